@@ -1,0 +1,46 @@
+use std::io::{self, BufWriter, IsTerminal};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use lexfill::Result;
+use lexfill::pipeline::model::Model;
+use lexfill::pipeline::translate::translate;
+use lexfill::progress::{Progress, Silent};
+use lexfill::text::counted;
+
+use super::Console;
+
+/// Translate a list of words into a lexicon: source, target, probability, inverse and signal
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  lexfill oov --ini moses.ini --class content test.de | lexfill translate --model de-en.model -k 5"
+)]
+pub struct Translate {
+    /// A model that `train` wrote
+    #[arg(long)]
+    model: PathBuf,
+    /// The most translations a word gets
+    #[arg(short, default_value = "10")]
+    k: NonZeroUsize,
+    /// A word in the first column of each line
+    #[arg(default_value = "-")]
+    words: PathBuf,
+}
+
+impl Translate {
+    pub fn run(&self, console: &Console) -> Result<()> {
+        let model = Model::open(&self.model)?;
+        // A bar would tear results that go to the same screen.
+        let progress: &dyn Progress = if io::stdout().is_terminal() { &Silent } else { console };
+        let tally =
+            translate(&model, &self.words, self.k.get(), &mut BufWriter::new(io::stdout()), progress)?;
+        if tally.untranslated > 0 {
+            console.note(&format!(
+                "no translation for {} of {}",
+                tally.untranslated,
+                counted(tally.words, "word")
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,95 @@
+//! Why a job failed, and what to do about it.
+
+use std::fmt;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A file could not be read or written.
+    #[error("{}: {source}", path.display())]
+    Io { path: PathBuf, source: io::Error },
+    /// A file holds something that it should not.
+    #[error("{place}: {problem}")]
+    Input { place: Place, problem: String, help: String },
+    /// The request contradicts itself, whatever the files hold.
+    #[error("{problem}")]
+    Call { problem: String, help: String },
+    /// Each input is well formed, but together they give no result.
+    #[error("{problem}")]
+    Job { problem: String, help: String },
+}
+
+impl Error {
+    /// For `map_err`: attaches `path` to a failure of the operating system.
+    pub fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Io { path: path.to_owned(), source }
+    }
+
+    pub fn standard_output(source: io::Error) -> Self {
+        Self::Io { path: "standard output".into(), source }
+    }
+
+    pub fn in_file(path: &Path, problem: impl Into<String>, help: impl Into<String>) -> Self {
+        let place = Place { path: path.to_owned(), line: None };
+        Self::Input { place, problem: problem.into(), help: help.into() }
+    }
+
+    pub fn at_line(path: &Path, line: usize, problem: impl Into<String>, help: impl Into<String>) -> Self {
+        let place = Place { path: path.to_owned(), line: Some(line) };
+        Self::Input { place, problem: problem.into(), help: help.into() }
+    }
+
+    pub fn call(problem: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::Call { problem: problem.into(), help: help.into() }
+    }
+
+    pub fn job(problem: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::Job { problem: problem.into(), help: help.into() }
+    }
+
+    /// What the user can do about it.
+    pub fn help(&self) -> Option<&str> {
+        match self {
+            Self::Input { help, .. } | Self::Call { help, .. } | Self::Job { help, .. } => Some(help),
+            Self::Io { source, .. } => match source.kind() {
+                ErrorKind::NotFound => Some("check the path"),
+                ErrorKind::IsADirectory => Some("name a file, not a folder"),
+                ErrorKind::PermissionDenied => Some("check the permissions of the file and its folder"),
+                ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+                    Some("free some space or write elsewhere; earlier output is unchanged")
+                }
+                _ => None,
+            },
+        }
+    }
+}
+
+/// A file, and a line of it if one is at fault.
+#[derive(Debug)]
+pub struct Place {
+    pub path: PathBuf,
+    pub line: Option<usize>,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.path.display())?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
+}
+
+/// The advice for a file that looks broken rather than mistaken.
+pub const DAMAGED: &str = "the file may be cut short or damaged; copy or download it again";
+
+/// The start of some input, quoted so that it is safe to print.
+pub fn quoted(text: impl AsRef<[u8]>) -> String {
+    const SHOWN_BYTES: usize = 70;
+    let text = text.as_ref();
+    let shown = String::from_utf8_lossy(&text[..text.len().min(SHOWN_BYTES)]);
+    let shown = shown.replace(char::is_control, " ");
+    let more = if text.len() > SHOWN_BYTES { "…" } else { "" };
+    format!("\"{shown}{more}\"")
+}

@@ -1,0 +1,98 @@
+//! The mean negative log-likelihood of seed pairs under Pr(t|s) ∝ exp(sᵀWt).
+//!
+//! Nearly all of a softmax lies on a few targets, so each source's runs over its closest rivals.
+
+use ndarray::Axis;
+use ndarray::parallel::prelude::*;
+
+use crate::linalg::{Matrix, OwnedCodes, add_scaled, dot, nearest, product, row, softmax};
+
+pub struct Likelihood {
+    sources: Matrix,
+    targets: Matrix,
+    codes: OwnedCodes,
+    /// For each source, rows of `targets`: its translations, then its rivals.
+    contests: Vec<Contest>,
+}
+
+struct Contest {
+    rows: Vec<usize>,
+    translations: usize,
+}
+
+impl Likelihood {
+    /// `gold` has each source's translations, as rows of `targets`.
+    pub fn new(sources: Matrix, targets: Matrix, gold: impl Iterator<Item = Vec<usize>>) -> Self {
+        let contests = gold.map(|rows| Contest { translations: rows.len(), rows }).collect();
+        Self { sources, codes: OwnedCodes::of(&targets), targets, contests }
+    }
+
+    pub fn source_count(&self) -> usize {
+        self.sources.nrows()
+    }
+
+    pub fn dimension(&self) -> usize {
+        self.sources.ncols()
+    }
+
+    /// Makes each source's rivals the wrong ones among its `count` best targets under `weights`.
+    pub fn find_rivals(&mut self, weights: &Matrix, count: usize) {
+        let queries = product(self.sources.view(), weights.view());
+        let found = nearest(&queries, self.codes.view(), &vec![0.0; self.targets.nrows()], count);
+        for (Contest { rows, translations }, mut hits) in self.contests.iter_mut().zip(found) {
+            rows.truncate(*translations);
+            hits.retain(|hit| !rows.contains(&hit.row));
+            rows.extend(hits.iter().map(|hit| hit.row));
+        }
+    }
+
+    pub fn loss_and_gradient(&self, weights: &Matrix) -> (f32, Matrix) {
+        let queries = product(self.sources.view(), weights.view());
+        // For each source, the expected target vector less the observed one, over its pairs.
+        let mut residuals = Matrix::zeros(queries.dim());
+        let of_source = |(source, residual): (usize, ndarray::ArrayViewMut1<'_, f32>)| {
+            let Contest { rows, translations } = &self.contests[source];
+            let mut scores: Vec<f32> =
+                rows.iter().map(|&target| dot(row(&queries, source), row(&self.targets, target))).collect();
+            let observed: f32 = scores[..*translations].iter().sum();
+            let loss = *translations as f32 * softmax(&mut scores) - observed;
+            let residual = residual.into_slice().expect("matrices are row-major");
+            for (at, (&target, probability)) in rows.iter().zip(scores).enumerate() {
+                add_scaled(
+                    residual,
+                    1.0,
+                    *translations as f32 * probability - f32::from(at < *translations),
+                    row(&self.targets, target),
+                );
+            }
+            loss
+        };
+        let losses: Vec<f32> =
+            residuals.axis_iter_mut(Axis(0)).into_par_iter().enumerate().map(of_source).collect();
+        let pairs = self.contests.iter().map(|contest| contest.translations).sum::<usize>() as f32;
+        (losses.iter().sum::<f32>() / pairs, product(self.sources.t(), residuals.view()) / pairs)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random_matrix;
+
+    #[test]
+    fn gradient_equals_finite_differences() {
+        let gold = (0..200).map(|source| (0..=source % 3).map(|nth| (source + 7 * nth) % 30).collect());
+        let mut likelihood = Likelihood::new(random_matrix(200, 3, 1), random_matrix(30, 4, 2), gold);
+        likelihood.find_rivals(&random_matrix(3, 4, 3), 30);
+        assert!((likelihood.loss_and_gradient(&Matrix::zeros((3, 4))).0 - 30f32.ln()).abs() < 1e-5);
+        let weights = random_matrix(3, 4, 3);
+        for (cell, derivative) in likelihood.loss_and_gradient(&weights).1.indexed_iter() {
+            let loss_at = |shift| {
+                let mut shifted = weights.clone();
+                shifted[cell] += shift;
+                likelihood.loss_and_gradient(&shifted).0
+            };
+            assert!(((loss_at(0.02) - loss_at(-0.02)) / 0.04 - derivative).abs() < 2e-4);
+        }
+    }
+}

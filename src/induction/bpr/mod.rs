@@ -1,0 +1,11 @@
+//! Bayesian personalised ranking for translation, after Wijaya et al. (2017). For a row e, an
+//! observed column f and an unobserved column g, it maximises ln σ(x(e,f) − x(e,g)) − λ‖Θ‖².
+
+mod auxiliary;
+
+pub use auxiliary::Auxiliary;
+
+/// −ln σ(margin), where the margin is x(e,f) − x(e,g).
+pub fn loss(margin: f32) -> f32 {
+    (-margin.abs()).exp().ln_1p() + (-margin).max(0.0)
+}

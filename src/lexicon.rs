@@ -1,0 +1,191 @@
+//! What to add to a system: for each source word, ranked target phrases. Also a TSV file.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::Path;
+
+use foldhash::HashSet;
+
+use crate::error::{Error, Result, quoted};
+use crate::io::sheet::{Row, Sheet, cell, number};
+use crate::text::{decimal, tokens};
+
+/// The signal of the option that leaves a word as it is.
+pub const COPY: &str = "copy";
+/// The signal of a row that names none.
+const UNNAMED: &str = "lexicon";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    /// Plain text, without Moses' escapes; one word or several.
+    pub target: String,
+    /// p(target | source). Zero withholds the option, even if it is the copy.
+    pub probability: f32,
+    /// p(source | target).
+    pub inverse: f32,
+    /// What proposed it.
+    pub signal: String,
+}
+
+impl Candidate {
+    pub fn new(target: impl Into<String>, probability: f32, signal: &str) -> Self {
+        Self { target: target.into(), probability, inverse: probability, signal: signal.to_owned() }
+    }
+
+    pub fn is_copy(&self) -> bool {
+        self.signal == COPY
+    }
+}
+
+/// Puts the most probable first, and keeps only the best of equal targets.
+pub fn rank(candidates: &mut Vec<Candidate>) {
+    candidates.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+    let mut seen = HashSet::default();
+    candidates.retain(|candidate| seen.insert(candidate.target.clone()));
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Lexicon {
+    pub entries: BTreeMap<String, Vec<Candidate>>,
+}
+
+impl Lexicon {
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut sheet = Sheet::open(path)?;
+        sheet.skip_title();
+        let columns = Columns::of(&sheet);
+        let mut entries = BTreeMap::<String, Vec<Stated>>::new();
+        for row in &sheet.rows {
+            let help = "a row is source, target and optionally probability, inverse and signal, with tabs between them";
+            let (source, stated) =
+                columns.parse(row).map_err(|problem| Error::at_line(path, row.line, problem, help))?;
+            entries.entry(source.to_owned()).or_default().push(stated);
+        }
+        Ok(Self { entries: entries.into_iter().map(|(source, stated)| (source, complete(stated))).collect() })
+    }
+
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        self.entries.iter().try_for_each(|(source, candidates)| write_entry(out, source, candidates))
+    }
+}
+
+/// Writes one word's rows of a lexicon file.
+pub fn write_entry(out: &mut impl Write, source: &str, candidates: &[Candidate]) -> io::Result<()> {
+    candidates.iter().try_for_each(|Candidate { target, probability, inverse, signal }| {
+        writeln!(
+            out,
+            "{}\t{}\t{}\t{}\t{}",
+            cell(source),
+            cell(target),
+            decimal(*probability),
+            decimal(*inverse),
+            cell(signal)
+        )
+    })
+}
+
+/// A row before its defaults are filled in.
+struct Stated {
+    target: String,
+    probability: Option<f32>,
+    inverse: Option<f32>,
+    signal: String,
+}
+
+fn complete(rows: Vec<Stated>) -> Vec<Candidate> {
+    let share = 1.0 / rows.iter().map(|row| &row.target).collect::<HashSet<_>>().len() as f32;
+    let filled = |Stated { target, probability, inverse, signal }| {
+        let probability = probability.unwrap_or(share);
+        Candidate { target, probability, inverse: inverse.unwrap_or(probability), signal }
+    };
+    let mut candidates = rows.into_iter().map(filled).collect();
+    rank(&mut candidates);
+    candidates
+}
+
+struct Columns {
+    pair: (usize, usize),
+    probability: Option<usize>,
+    inverse: Option<usize>,
+    signal: Option<usize>,
+}
+
+impl Columns {
+    fn of(sheet: &Sheet) -> Self {
+        let column = |names, usual| if sheet.headings.is_some() { sheet.column(names) } else { Some(usual) };
+        Self {
+            pair: sheet.pair_columns(),
+            probability: column("probability prob p score weight", 2),
+            inverse: column("inverse", 3),
+            signal: column("signal", 4),
+        }
+    }
+
+    fn parse<'a>(&self, row: &'a Row) -> std::result::Result<(&'a str, Stated), String> {
+        let text = |column: Option<usize>| {
+            row.cells.get(column?).map(String::as_str).filter(|text| !text.is_empty())
+        };
+        let probability = |column| {
+            let parse = |text| number(text).filter(|value| (0.0..=1.0).contains(value)).ok_or(text);
+            text(column)
+                .map(parse)
+                .transpose()
+                .map_err(|text| format!("{} is not a probability from 0 to 1", quoted(text)))
+        };
+        let (Some(source), Some(target)) = (text(Some(self.pair.0)), text(Some(self.pair.1))) else {
+            return Err(format!("{} lacks a source or a target", quoted(row.cells.join(" "))));
+        };
+        let stated = Stated {
+            target: tokens(target).collect::<Vec<_>>().join(" "),
+            probability: probability(self.probability)?,
+            inverse: probability(self.inverse)?,
+            signal: text(self.signal).unwrap_or(UNNAMED).to_lowercase(),
+        };
+        Ok((source, stated))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{assert_fails, file};
+
+    fn rewritten(content: &str) -> Result<String> {
+        let mut out = Vec::new();
+        Lexicon::read(file(content).path())?.write(&mut out).unwrap();
+        Ok(String::from_utf8(out).unwrap())
+    }
+
+    #[test]
+    fn two_columns_give_equal_shares() {
+        let expected = "Hof\tyard\t0.5\t0.5\tlexicon\nHof\troyal court\t0.5\t0.5\tlexicon\n";
+        assert_eq!(rewritten("Hof\tyard\nHof\troyal  court\nHof\tyard\n").unwrap(), expected);
+    }
+
+    #[test]
+    fn a_header_names_the_columns_and_the_best_comes_first() {
+        let expected = "Hof\tcourt\t0.75\t0.75\tlexicon\nHof\tyard\t0.25\t0.25\tlexicon\n";
+        assert_eq!(rewritten("Probability;Target;Source\n25%;yard;Hof\n0,75;court;Hof\n").unwrap(), expected);
+    }
+
+    #[test]
+    fn bad_rows_are_errors() {
+        assert_fails(rewritten("a\tb\nc\td\t-3.5\n"), ":2: \"-3.5\" is not a probability");
+        assert_fails(rewritten("a\tb\nc\n"), ":2: \"c\" lacks a source or a target");
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn a_written_lexicon_reads_back(rows in prop::collection::btree_map("[ä\"&|,;#=\u{a0}]{1,4}", ("[b\"']{1,3}( c)?", 0u8..=100), 0..9)) {
+            let entry = |(source, (target, percent)): (String, (String, u8))| (source, vec![Candidate::new(target, f32::from(percent) / 100.0, "x")]);
+            let lexicon = Lexicon { entries: rows.into_iter().map(entry).collect() };
+            let mut out = Vec::new();
+            lexicon.write(&mut out).unwrap();
+            prop_assert_eq!(Lexicon::read(file(out).path()).unwrap(), lexicon);
+        }
+    }
+}

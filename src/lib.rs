@@ -1,0 +1,34 @@
+//! lexfill gives a Moses translation system options for the words that it has never seen.
+//!
+//! [`pipeline`] is the way in. Modules are listed from the lowest floor up, and each imports only
+//! from floors below its own; `docs/architecture.md` has the plan.
+
+pub mod error;
+pub mod io;
+pub mod linalg;
+pub mod progress;
+pub mod text;
+pub mod words;
+
+pub mod lexicon;
+pub mod vocabulary;
+
+pub mod dictionary;
+pub mod moses;
+pub mod store;
+pub mod vectors;
+
+pub mod augment;
+pub mod induction;
+pub mod unknowns;
+
+pub mod propose;
+
+pub mod pipeline;
+
+pub mod experiment;
+
+#[cfg(test)]
+mod testing;
+
+pub use error::{Error, Result};

@@ -1,0 +1,50 @@
+//! Dense linear algebra, and the only place that knows of SIMD.
+//!
+//! Work is split into pieces of fixed size, never by thread count, so results are the same on
+//! one thread and on many.
+
+mod codes;
+mod decompose;
+mod kernels;
+mod nearest;
+mod product;
+mod tiles;
+
+pub use codes::{Codes, OwnedCodes};
+pub use decompose::{Svd, Symmetric};
+pub use kernels::{add_scaled, dot, normalise, sigmoid, softmax};
+pub use nearest::{Hit, nearest};
+pub use product::{product, product_into};
+
+use half::f16;
+use half::slice::HalfFloatSliceExt;
+use ndarray::parallel::prelude::*;
+use ndarray::{Array2, Axis};
+
+/// Row-major, one vector a row.
+pub type Matrix = Array2<f32>;
+
+/// The rows of a matrix as slices.
+pub fn rows_mut(matrix: &mut Matrix) -> impl Iterator<Item = &mut [f32]> {
+    let width = matrix.ncols().max(1);
+    matrix.as_slice_mut().expect("matrices are row-major").chunks_exact_mut(width)
+}
+
+pub fn row(matrix: &Matrix, index: usize) -> &[f32] {
+    matrix.row(index).to_slice().expect("matrices are row-major")
+}
+
+/// Gives every row unit length. A zero row stays zero.
+pub fn normalise_rows(matrix: &mut Matrix) {
+    let rows = matrix.axis_iter_mut(Axis(0)).into_par_iter().with_min_len(1024);
+    rows.for_each(|row| normalise(row.into_slice().expect("matrices are row-major")));
+}
+
+/// Half precision is ample for vectors of about unit length, and halves a model.
+pub fn narrow(values: &[f32], halves: &mut [f16]) {
+    halves.convert_from_f32_slice(values);
+}
+
+pub fn widen(halves: &[f16], values: &mut [f32]) {
+    halves.convert_to_f32_slice(values);
+}

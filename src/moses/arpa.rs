@@ -1,0 +1,103 @@
+//! ARPA language models: after `\data\` and the counts, a `\N-grams:` part for each order with
+//! lines of `log10-probability words [back-off]`, then `\end\`.
+
+use std::io::Read;
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::escape::{is_reserved, unescape};
+use crate::error::{DAMAGED, Error, Result, quoted};
+use crate::io::{Blocks, Input};
+use crate::text::byte_tokens;
+use crate::vocabulary::TargetWords;
+
+pub struct Ngram<'a> {
+    pub words: &'a [&'a [u8]],
+    pub log10_probability: f32,
+    pub log10_backoff: f32,
+}
+
+/// False for the binary formats of KenLM, SRILM and IRSTLM, and for archives other than gzip.
+pub fn is_arpa(path: &Path) -> Result<bool> {
+    let mut start = Vec::new();
+    let file = std::fs::File::open(path).and_then(|file| file.take(6).read_to_end(&mut start));
+    file.map_err(Error::io(path))?;
+    let is_other_archive = start.starts_with(b"BZh") || start.starts_with(b"\xfd7zXZ");
+    Ok(!is_other_archive && Input::open(path)?.peek(4096)?.contains_str("\\data\\"))
+}
+
+/// Visits every n-gram up to `max_order`, and reads no further.
+pub fn read(path: &Path, max_order: usize, mut visit: impl FnMut(Ngram<'_>) + Send) -> Result<()> {
+    let mut blocks = Blocks::new(Input::open(path)?);
+    let mut order = 0;
+    let mut current = blocks.next_block()?;
+    while let Some(block) = current {
+        let scan = || {
+            let mut words = Vec::new();
+            for (number, line) in block.lines() {
+                if line.starts_with(b"\\") {
+                    let heading = line[1..]
+                        .split_once_str("-grams:")
+                        .and_then(|(order, _)| order.to_str().ok()?.parse().ok());
+                    order = heading.unwrap_or(0);
+                    if order > max_order || line.starts_with(b"\\end\\") {
+                        return Ok(true);
+                    }
+                } else if order > 0 && !line.trim_ascii().is_empty() {
+                    let problem = || format!("{} is not a probability and {order} words", quoted(line));
+                    visit(
+                        parse(line, order, &mut words)
+                            .ok_or_else(|| Error::at_line(path, number, problem(), DAMAGED))?,
+                    );
+                }
+            }
+            Ok(false)
+        };
+        let (is_done, next) = rayon::join(scan, || blocks.next_block());
+        current = next?;
+        if is_done? {
+            return Ok(());
+        }
+    }
+    Err(Error::in_file(path, "the language model ends before \\end\\", DAMAGED))
+}
+
+fn parse<'line, 'a>(line: &'line [u8], order: usize, words: &'a mut Vec<&'line [u8]>) -> Option<Ngram<'a>> {
+    let mut fields = byte_tokens(line);
+    let log10_probability = fast_float2::parse(fields.next()?).ok()?;
+    words.clear();
+    words.extend(fields.by_ref().take(order));
+    let log10_backoff = fields.next().map_or(Ok(0.0), fast_float2::parse).ok()?;
+    (words.len() == order).then_some(Ngram { words, log10_probability, log10_backoff })
+}
+
+pub fn target_words(path: &Path) -> Result<TargetWords> {
+    let mut scored = Vec::new();
+    read(path, 1, |unigram| {
+        let word = str::from_utf8(unigram.words[0]).ok().filter(|word| !is_reserved(word));
+        scored.extend(word.map(|word| (unescape(word).into_owned(), unigram.log10_probability.max(-99.0))));
+    })?;
+    Ok(TargetWords::from_scores(scored))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_fails, file};
+
+    const ARPA: &str = "\\data\\\r\nngram 1=3\r\n\r\n\\1-grams:\r\n-2\t&apos;s\t-0.5\r\n-1\ta\u{b}b\r\n-99\t<s>\r\n\r\n\\2-grams:\r\n-1\ta\r\n";
+
+    #[test]
+    fn unigrams_become_target_words() {
+        let targets = target_words(file(ARPA).path()).unwrap();
+        assert_eq!(targets.words().iter().collect::<Vec<_>>(), ["a\u{b}b", "'s"]);
+        assert_eq!(targets.score("'s"), Some(-2.0));
+    }
+
+    #[test]
+    fn broken_models_are_errors() {
+        assert_fails(read(file(ARPA).path(), 2, |_| {}), ":10: \"-1 a\" is not a probability and 2 words");
+        assert_fails(target_words(file(&ARPA[..47]).path()), "ends before");
+    }
+}

@@ -1,0 +1,275 @@
+//! moses.ini: `[section]` lines, each followed by its values, one a line. `#` starts a comment
+//! anywhere, and a repeated section appends. Edits keep the comments and the order.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+use nom::bytes::complete::is_not;
+use nom::character::complete::char;
+use nom::combinator::{all_consuming, rest};
+use nom::sequence::{delimited, separated_pair};
+use nom::{IResult, Parser};
+
+use crate::error::{Error, Result, quoted};
+use crate::io::read_lines;
+use crate::text::tokens;
+
+/// Moses takes a flag's short form as a section's name too.
+const SHORT_FORMS: [(&str, &str); 7] = [
+    ("dl", "distortion-limit"),
+    ("s", "stack"),
+    ("b", "beam-threshold"),
+    ("th", "threads"),
+    ("fd", "factor-delimiter"),
+    ("dpb", "decoding-graph-backoff"),
+    ("xi", "xml-input"),
+];
+
+#[derive(Clone, Debug)]
+pub struct Ini {
+    path: PathBuf,
+    lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug)]
+struct Line {
+    /// Where the line stood in the file; edits do not change it. Zero for an added line.
+    number: usize,
+    section: String,
+    text: String,
+}
+
+impl Line {
+    fn content(&self) -> &str {
+        content(&self.text)
+    }
+
+    fn is_value(&self) -> bool {
+        !self.content().is_empty() && section_name(self.content()).is_none()
+    }
+}
+
+/// A line of the `[feature]` section: `Kind key=value ...`.
+#[derive(Clone, Debug)]
+pub struct Feature {
+    pub line: usize,
+    pub kind: String,
+    pub name: String,
+    pub arguments: Vec<(String, String)>,
+}
+
+impl Feature {
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.arguments.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+}
+
+impl Ini {
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut section = String::new();
+        let mut lines = Vec::new();
+        for (number, text) in (1..).zip(read_lines(path)?) {
+            if let Some(name) = section_name(content(&text)) {
+                section = SHORT_FORMS
+                    .iter()
+                    .find(|(short, _)| *short == name)
+                    .map_or(name, |(_, long)| long)
+                    .to_owned();
+            }
+            lines.push(Line { number, section: section.clone(), text });
+        }
+        if section.is_empty() {
+            return Err(Error::in_file(
+                path,
+                "the file has no [section], so it is no moses.ini",
+                "name a phrase table with --table",
+            ));
+        }
+        Ok(Self { path: path.to_owned(), lines })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// A section's values with their line numbers.
+    pub fn values<'a>(&'a self, section: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
+        self.entries().filter(move |(_, name, _)| *name == section).map(|(number, _, value)| (number, value))
+    }
+
+    /// Every value with its line number and section.
+    pub fn entries(&self) -> impl Iterator<Item = (usize, &str, &str)> {
+        self.lines
+            .iter()
+            .filter(|line| line.is_value())
+            .map(|line| (line.number, line.section.as_str(), line.content()))
+    }
+
+    pub fn features(&self) -> Vec<Feature> {
+        let mut unnamed = HashMap::<&str, usize>::default();
+        let mut features = Vec::new();
+        for (line, value) in self.values("feature") {
+            let kind = tokens(value).next().unwrap_or_default();
+            let arguments = tokens(value)
+                .filter_map(key_and_value)
+                .map(|(key, value)| (key.to_owned(), value.to_owned()));
+            let mut feature =
+                Feature { line, kind: kind.to_owned(), name: String::new(), arguments: arguments.collect() };
+            feature.name = feature.get("name").map(str::to_owned).unwrap_or_else(|| {
+                let count = unnamed.entry(kind).or_default();
+                *count += 1;
+                format!("{kind}{}", *count - 1)
+            });
+            features.push(feature);
+        }
+        features
+    }
+
+    /// A feature's `count` weights. The last line for it wins; without one, all are 1.
+    pub fn weights(&self, name: &str, count: usize) -> Result<Vec<f32>> {
+        let lines = self.values("weight").filter_map(|(line, value)| Some((line, key_and_value(value)?)));
+        let Some((line, (_, numbers))) = lines.filter(|(_, (key, _))| *key == name).last() else {
+            return Ok(vec![1.0; count]);
+        };
+        let weights: Vec<f32> =
+            tokens(numbers).map(|number| self.parse(line, number)).collect::<Result<_>>()?;
+        if weights.len() != count {
+            let problem = format!("{name} has {} weights for {count} scores", weights.len());
+            return Err(self.error(line, problem, "give one weight for each score"));
+        }
+        Ok(weights)
+    }
+
+    pub fn parse<T: std::str::FromStr>(&self, line: usize, number: &str) -> Result<T> {
+        number.parse().map_err(|_| {
+            self.error(
+                line,
+                format!("{} is not the number that belongs here", quoted(number)),
+                "correct the line",
+            )
+        })
+    }
+
+    pub fn error(&self, line: usize, problem: impl Into<String>, help: impl Into<String>) -> Error {
+        Error::at_line(&self.path, line, problem, help)
+    }
+
+    /// Finds a file that the ini names, perhaps without its suffix: from the working directory
+    /// as Moses does, and otherwise from the ini's folder. The suffix is not added.
+    pub fn locate(&self, named: &str) -> PathBuf {
+        let exists = |path: &Path| {
+            ["", ".gz", ".minphr", ".minlexr", ".binlexr.idx", ".binphr.idx"]
+                .iter()
+                .any(|suffix| with_suffix(path, suffix).exists())
+        };
+        let beside = self.path.parent().unwrap_or(Path::new("")).join(named);
+        if exists(Path::new(named)) { named.into() } else { beside }
+    }
+
+    /// Sets `key=value` on a feature's line.
+    pub fn set_argument(&mut self, line: usize, key: &str, value: &str) {
+        self.edit(line, |content| {
+            let argument = format!("{key}={value}");
+            let is_it = |token: &str| key_and_value(token).is_some_and(|(name, _)| name == key);
+            let replaced = tokens(content).map(|token| if is_it(token) { &argument } else { token });
+            replaced
+                .chain((!tokens(content).any(is_it)).then_some(argument.as_str()))
+                .collect::<Vec<_>>()
+                .join(" ")
+        });
+    }
+
+    /// Rewrites a line's value, and keeps its comment.
+    pub fn edit(&mut self, line: usize, rewrite: impl FnOnce(&str) -> String) {
+        if let Some(line) = self.lines.iter_mut().find(|candidate| candidate.number == line) {
+            line.text = line.text.replacen(line.content(), &rewrite(line.content()), 1);
+        }
+    }
+
+    /// Adds a value after the section's last one, and the section itself if need be.
+    pub fn append(&mut self, section: &str, value: &str) {
+        let added = |text: &str| Line { number: 0, section: section.to_owned(), text: text.to_owned() };
+        match self.lines.iter().rposition(|line| line.section == section && !line.content().is_empty()) {
+            Some(last) => self.lines.insert(last + 1, added(value)),
+            None => self.lines.extend(["", &format!("[{section}]"), value].map(added)),
+        }
+    }
+}
+
+impl fmt::Display for Ini {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.lines.iter().try_for_each(|line| writeln!(f, "{}", line.text))
+    }
+}
+
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// A path as an ini must give it for Moses to find it from any directory.
+pub fn absolute_for_moses(path: &Path) -> Result<String> {
+    let absolute = std::path::absolute(path).map_err(Error::io(path))?;
+    match absolute.to_str() {
+        Some(text) if !text.contains([' ', '\t', '\n', '\r', '#']) => Ok(text.to_owned()),
+        _ => Err(Error::call(
+            format!(
+                "a moses.ini cannot name {}: Moses reads no path with a blank or a #",
+                absolute.display()
+            ),
+            "use another folder, or a symbolic link with a plain path",
+        )),
+    }
+}
+
+fn content(line: &str) -> &str {
+    line.split('#').next().unwrap_or_default().trim_ascii()
+}
+
+fn section_name(content: &str) -> Option<&str> {
+    let parsed: IResult<&str, &str> =
+        all_consuming(delimited(char('['), is_not("]"), char(']'))).parse(content);
+    parsed.ok().map(|(_, name)| name)
+}
+
+fn key_and_value(text: &str) -> Option<(&str, &str)> {
+    let parsed: IResult<&str, (&str, &str)> = separated_pair(is_not("="), char('='), rest).parse(text);
+    parsed.ok().map(|(_, pair)| pair)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_fails, file};
+
+    const INI: &str = "# tuned\n[feature]\nKENLM name=A path=a=b\nKENLM path=c # big\n\n[dl]\n6\n[feature]\nKENLM\n\n[weight]\nA= 1\nA= 0.5\n";
+
+    #[test]
+    fn features_are_named_and_weighted_as_in_moses() {
+        let ini = Ini::read(file(INI).path()).unwrap();
+        let features = ini.features();
+        assert_eq!(
+            features.iter().map(|feature| &feature.name).collect::<Vec<_>>(),
+            ["A", "KENLM0", "KENLM1"]
+        );
+        assert_eq!(features[0].get("path"), Some("a=b"));
+        assert_eq!(ini.values("distortion-limit").collect::<Vec<_>>(), [(7, "6")]);
+        assert_eq!(ini.weights("A", 1).unwrap(), [0.5]);
+        assert_eq!(ini.weights("KENLM0", 2).unwrap(), [1.0, 1.0]);
+        assert_fails(ini.weights("A", 2), ":13: A has 1 weights for 2 scores");
+    }
+
+    #[test]
+    fn edits_keep_comments_and_order() {
+        let mut ini = Ini::read(file(INI).path()).unwrap();
+        ini.append("feature", "Distortion");
+        ini.set_argument(4, "path", "/d");
+        ini.set_argument(4, "order", "3");
+        ini.append("stack", "9");
+        let expected = INI.replace("path=c", "path=/d order=3").replace("KENLM\n", "KENLM\nDistortion\n")
+            + "\n[stack]\n9\n";
+        assert_eq!(ini.to_string(), expected);
+    }
+}

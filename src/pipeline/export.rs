@@ -1,0 +1,43 @@
+//! A model's bilingual vectors as two word2vec files.
+
+use std::path::{Path, PathBuf};
+
+use super::model::Model;
+use crate::error::Result;
+use crate::induction::Side;
+use crate::io::{Folder, Output, protect_inputs};
+use crate::linalg::row;
+use crate::progress::Progress;
+use crate::vectors::{Format, write_header, write_row};
+
+/// Returns the paths of the source's and the target's file.
+pub fn export(
+    model_path: &Path,
+    format: Format,
+    folder: &Path,
+    progress: &dyn Progress,
+) -> Result<[PathBuf; 2]> {
+    let space = Model::open(model_path)?.space;
+    let folder = Folder::create(folder)?;
+    let extension = if format == Format::Text { "vec" } else { "bin" };
+    let paths = ["source", "target"].map(|side| folder.join(format!("{side}.{extension}")));
+    let mut outputs = Vec::new();
+    for (side, path) in [&space.source, &space.target].into_iter().zip(&paths) {
+        protect_inputs(path, [model_path])?;
+        outputs.push(write_side(side, format, path, progress)?);
+    }
+    Output::commit_all(outputs)?;
+    Ok(paths)
+}
+
+fn write_side(side: &Side, format: Format, path: &Path, progress: &dyn Progress) -> Result<Output> {
+    progress.begin(&format!("writing {}", path.display()), side.words.len() as u64);
+    let mut output = Output::create(path)?;
+    output.fill(|output| write_header(output, side.words.len(), side.vectors.width()))?;
+    for (at, word) in side.words.iter().enumerate() {
+        let vector = side.select(at..at + 1)?;
+        output.fill(|output| write_row(output, format, word, row(&vector, 0)))?;
+        progress.advance(1);
+    }
+    Ok(output)
+}

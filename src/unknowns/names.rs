@@ -1,0 +1,84 @@
+//! Which words a translation keeps as they are. A capital does not tell: German gives one to
+//! every noun, and many scripts have none. So a classifier learns it from the table's own rare
+//! words, by their letters.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
+use crate::linalg::sigmoid;
+use crate::text::{fold, is_capitalised};
+use crate::vocabulary::SystemVocabulary;
+
+const BUCKETS: usize = 1 << 18;
+const LONGEST_NGRAM: usize = 5;
+/// The rarest words are the most like unknown ones.
+const EXAMPLES: usize = 40_000;
+const EPOCHS: usize = 2;
+const STEP: f32 = 0.15;
+/// Before any evidence, a capital means a name. A few nouns that show otherwise overturn it.
+const CAPITAL_PRIOR: f32 = 3.0;
+/// The table cannot teach these two: the language model knows every word that it copies.
+const KNOWN_TO_TARGET: f32 = 2.0;
+const UNKNOWN_TO_TARGET: f32 = -0.1;
+
+pub struct Names<'a> {
+    vocabulary: &'a SystemVocabulary,
+    weights: Vec<f32>,
+    capital_weight: f32,
+    is_cased: bool,
+}
+
+impl<'a> Names<'a> {
+    /// Logistic regression by AdaGrad.
+    pub fn learn(vocabulary: &'a SystemVocabulary) -> Self {
+        let rare = (0..vocabulary.sources.len()).rev().take(EXAMPLES);
+        let mut rows: Vec<usize> =
+            rare.filter(|&row| vocabulary.sources.get(row).contains(char::is_alphabetic)).collect();
+        rows.sort_by_cached_key(|row| FixedState::default().hash_one(row));
+        let (mut weights, mut squares) = (vec![0.0_f32; BUCKETS], vec![0.1_f32; BUCKETS]);
+        let mut buckets = Vec::new();
+        for &row in std::iter::repeat_n(&rows, EPOCHS).flatten() {
+            let word = vocabulary.sources.get(row);
+            let error = f32::from(vocabulary.is_copied(row)) - sigmoid(logit(&weights, word, &mut buckets));
+            for &bucket in &buckets {
+                squares[bucket] += error * error;
+                weights[bucket] += STEP * error / squares[bucket].sqrt();
+            }
+        }
+        let capitalised = rows.iter().filter(|&&row| is_capitalised(vocabulary.sources.get(row))).count();
+        let capital_weight = CAPITAL_PRIOR / (1 + capitalised * capitalised) as f32;
+        Self { vocabulary, weights, capital_weight, is_cased: capitalised > 0 || rows.len() < 100 }
+    }
+
+    pub fn copy_probability(&self, word: &str) -> f32 {
+        let target_evidence =
+            if self.vocabulary.targets.score(word).is_some() { KNOWN_TO_TARGET } else { UNKNOWN_TO_TARGET };
+        let prior = if is_capitalised(word) { self.capital_weight } else { 0.0 };
+        sigmoid(logit(&self.weights, word, &mut Vec::new()) + prior + target_evidence)
+    }
+
+    /// Where names have capitals, a word without one is a loan word, however often it is copied.
+    pub fn could_be_name(&self, word: &str) -> bool {
+        !self.is_cased || word.contains(char::is_uppercase) || !word.contains(char::is_lowercase)
+    }
+}
+
+/// Leaves the word's features in `buckets`: its shape, and its letter n-grams with both ends marked.
+fn logit(weights: &[f32], word: &str, buckets: &mut Vec<usize>) -> f32 {
+    let bucket = |hash: u32| hash.wrapping_mul(0x9e37_79b1) as usize >> (32 - BUCKETS.ilog2());
+    let letters: Vec<char> = format!("^{}$", fold(word)).chars().collect();
+    let shape = [is_capitalised(word), word.chars().skip(1).any(char::is_uppercase), word.contains('-')]
+        .iter()
+        .fold(1, |shape, &bit| 2 * shape + u32::from(bit));
+    buckets.clear();
+    buckets.extend([bucket(shape), bucket(shape << 8 | letters.len().min(20) as u32)]);
+    for start in 0..letters.len() {
+        let mut hash = 0x811c_9dc5_u32;
+        for &letter in letters[start..].iter().take(LONGEST_NGRAM) {
+            hash = (hash ^ u32::from(letter)).wrapping_mul(0x0100_0193);
+            buckets.push(bucket(hash));
+        }
+    }
+    buckets.iter().map(|&bucket| weights[bucket]).sum::<f32>()
+}

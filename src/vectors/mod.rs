@@ -1,0 +1,191 @@
+//! Files of word vectors. The content tells the format, whatever the file is called.
+
+mod binary;
+mod text;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use bstr::ByteSlice;
+use foldhash::HashSet;
+use nom::character::complete::{space0, space1, usize as count};
+use nom::combinator::all_consuming;
+use nom::sequence::{delimited, separated_pair};
+use nom::{IResult, Parser};
+
+use crate::error::{Error, Result};
+use crate::io::Input;
+use crate::linalg::Matrix;
+use crate::progress::Progress;
+use crate::text::counted;
+use crate::words::Words;
+
+const MAX_DIMENSION: usize = 4096;
+const MAX_WORDS: usize = 50_000_000;
+/// Holds a header and a first row of the greatest dimension.
+const HEAD_BYTES: usize = 32 * MAX_DIMENSION;
+/// Squares of larger numbers overflow when summed.
+const MAX_MAGNITUDE: f32 = 1e15;
+
+pub struct Vectors {
+    pub words: Words,
+    pub matrix: Matrix,
+}
+
+impl Vectors {
+    /// Reads the first `limit` words of a word2vec text or binary file, or of a GloVe file.
+    pub fn read(path: &Path, limit: usize, progress: &dyn Progress) -> Result<Self> {
+        let mut input = Input::open_text(path)?;
+        let head = input.peek(HEAD_BYTES)?;
+        let (first_line, rest) = head.trim_ascii_start().split_once_str("\n").unwrap_or((&head, &[]));
+        let header = Header::parse(first_line);
+        let dimension =
+            header.map_or_else(|| text::dimension(path, first_line), |header| Ok(header.dimension))?;
+        if !(1..=MAX_DIMENSION).contains(&dimension) {
+            let problem =
+                format!("the vectors have {dimension} dimensions; lexfill takes 1 to {MAX_DIMENSION}");
+            return Err(Error::at_line(path, 1, problem, "check that this is a file of word vectors"));
+        }
+        let mut rows =
+            Rows { path, dimension, limit, promised: header.map(|header| header.rows), ..Rows::empty() };
+        if header.is_some() && binary::is_binary(rest, dimension) {
+            input.append_to(&mut Vec::new(), head.len() - rest.len())?;
+            binary::read(input, &mut rows, progress)?;
+        } else {
+            text::read(input, &mut rows, progress)?;
+        }
+        rows.finish(progress)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Binary,
+}
+
+/// Begins a word2vec file.
+pub fn write_header(out: &mut impl Write, rows: usize, dimension: usize) -> io::Result<()> {
+    writeln!(out, "{rows} {dimension}")
+}
+
+/// Appends a row of a word2vec file. Other readers end a word at a space, so it becomes `_`.
+pub fn write_row(out: &mut impl Write, format: Format, word: &str, vector: &[f32]) -> io::Result<()> {
+    write!(out, "{}", word.replace([' ', '\t'], "_"))?;
+    match format {
+        Format::Text => vector.iter().try_for_each(|value| write!(out, " {value:.5}"))?,
+        Format::Binary => out.write_all(&[b" ", bytemuck::cast_slice(vector)].concat())?,
+    }
+    writeln!(out)
+}
+
+#[derive(Clone, Copy)]
+struct Header {
+    rows: usize,
+    dimension: usize,
+}
+
+impl Header {
+    fn parse(line: &[u8]) -> Option<Self> {
+        let counts = delimited(space0, separated_pair(count, space1, count), space0);
+        let parsed: IResult<&[u8], (usize, usize)> = all_consuming(counts).parse(line.trim_ascii_end());
+        parsed.ok().map(|(_, (rows, dimension))| Self { rows, dimension })
+    }
+}
+
+/// The rows read so far. Nothing is allocated on a header's word.
+struct Rows<'a> {
+    path: &'a Path,
+    dimension: usize,
+    limit: usize,
+    promised: Option<usize>,
+    words: Vec<Box<str>>,
+    seen: HashSet<Box<str>>,
+    values: Vec<f32>,
+    repeated: usize,
+    unreadable: usize,
+    zero: usize,
+}
+
+impl Rows<'_> {
+    fn empty() -> Self {
+        let (words, seen, values) = Default::default();
+        Self {
+            path: Path::new(""),
+            dimension: 0,
+            limit: 0,
+            promised: None,
+            words,
+            seen,
+            values,
+            repeated: 0,
+            unreadable: 0,
+            zero: 0,
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.words.len() >= self.limit
+    }
+
+    fn total(&self) -> usize {
+        self.words.len() + self.repeated + self.unreadable + self.zero
+    }
+
+    fn push(&mut self, word: &[u8], vector: &[f32]) -> Result<()> {
+        match str::from_utf8(word) {
+            _ if self.is_full() => {}
+            _ if self.words.len() == MAX_WORDS => {
+                let problem = format!("the file has more words than the limit of {MAX_WORDS}");
+                return Err(Error::in_file(
+                    self.path,
+                    problem,
+                    "keep only its first rows, the most frequent words",
+                ));
+            }
+            Err(_) | Ok("") => self.unreadable += 1,
+            Ok(_) if vector.iter().all(|&value| value == 0.0) => self.zero += 1,
+            Ok(word) if !self.seen.insert(word.into()) => self.repeated += 1,
+            Ok(word) => {
+                self.words.push(word.into());
+                self.values.extend_from_slice(vector);
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self, progress: &dyn Progress) -> Result<Vectors> {
+        let path = self.path.display();
+        if self.words.is_empty() {
+            return Err(Error::in_file(
+                self.path,
+                "the file holds no vectors",
+                "check that it was copied whole",
+            ));
+        }
+        if let Some(promised) = self.promised.filter(|&promised| promised != self.total() && !self.is_full())
+        {
+            progress.note(&format!(
+                "{path}: the header promises {promised} rows, and the file has {}",
+                self.total()
+            ));
+        }
+        let skipped = [
+            (self.repeated, "a repeated word"),
+            (self.unreadable, "a word that is not UTF-8"),
+            (self.zero, "only zeros"),
+        ];
+        for (count, reason) in skipped.into_iter().filter(|&(count, _)| count > 0) {
+            progress.note(&format!("{path}: skipped {} with {reason}", counted(count, "row")));
+        }
+        let matrix = Matrix::from_shape_vec((self.words.len(), self.dimension), self.values);
+        Ok(Vectors { words: self.words.iter().collect(), matrix: matrix.expect("each word has a row") })
+    }
+}
+
+fn is_usable(value: f32) -> bool {
+    value.abs() < MAX_MAGNITUDE
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,110 @@
+//! Gathers a vocabulary from entries in any order, in bounded memory.
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::{Evidence, SystemVocabulary, TargetWords};
+use crate::text::tokens;
+
+const TRANSLATIONS_KEPT: usize = 4;
+
+pub struct VocabularyBuilder {
+    limit: usize,
+    sources: HashMap<Box<str>, Source>,
+}
+
+#[derive(Default)]
+struct Source {
+    count: f32,
+    translations: Vec<(Box<str>, Evidence)>,
+}
+
+impl VocabularyBuilder {
+    /// Keeps the `limit` most frequent source words.
+    pub fn new(limit: usize) -> Self {
+        Self { limit, sources: HashMap::default() }
+    }
+
+    pub fn add(&mut self, source: &str, source_count: f32, target: &str, evidence: Evidence) {
+        if let Some(known) = self.sources.get_mut(source) {
+            return known.offer(target, evidence);
+        }
+        if self.sources.len() > self.limit + self.limit / 2 {
+            self.sources = self.take_most_frequent().into_iter().collect();
+        }
+        self.sources.insert(
+            source.into(),
+            Source { count: source_count, translations: vec![(target.into(), evidence)] },
+        );
+    }
+
+    /// Without `targets` from a language model, the translations supply them.
+    pub fn finish(mut self, targets: Option<TargetWords>) -> SystemVocabulary {
+        let sources = self.take_most_frequent();
+        let translations = || sources.iter().flat_map(|(_, source)| &source.translations);
+        let run_end = |end: &mut u32, (_, source): &(_, Source)| {
+            *end += source.translations.len() as u32;
+            Some(*end)
+        };
+        let counted_words = translations().flat_map(|(phrase, evidence)| {
+            tokens(phrase).map(|word| (word, evidence.count + evidence.probability))
+        });
+        SystemVocabulary {
+            sources: sources.iter().map(|(word, _)| word).collect(),
+            counts: sources.iter().map(|(_, source)| source.count).collect(),
+            ends: sources.iter().scan(0, run_end).collect(),
+            phrases: translations().map(|(phrase, _)| phrase).collect(),
+            evidence: translations().map(|&(_, evidence)| evidence).collect(),
+            targets: targets.unwrap_or_else(|| TargetWords::from_counts(counted_words)),
+        }
+    }
+
+    fn take_most_frequent(&mut self) -> Vec<(Box<str>, Source)> {
+        // Ties go by hash, so that a cut does not favour the start of the alphabet.
+        let mut sources: Vec<_> = self
+            .sources
+            .drain()
+            .map(|(word, source)| (crc32fast::hash(word.as_bytes()), word, source))
+            .collect();
+        sources.par_sort_unstable_by(|a, b| {
+            b.2.count.total_cmp(&a.2.count).then_with(|| (a.0, &a.1).cmp(&(b.0, &b.1)))
+        });
+        sources.into_iter().take(self.limit).map(|(_, word, source)| (word, source)).collect()
+    }
+}
+
+impl Source {
+    fn offer(&mut self, target: &str, evidence: Evidence) {
+        let place = self.translations.partition_point(|(_, kept)| kept.merit() >= evidence.merit());
+        if place < TRANSLATIONS_KEPT && self.translations.iter().all(|(kept, _)| **kept != *target) {
+            self.translations.truncate(TRANSLATIONS_KEPT - 1);
+            self.translations.insert(place, (target.into(), evidence));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn evidence(probability: f32) -> Evidence {
+        Evidence { probability, inverse: 1.0, lexical: 1.0, count: 1.0 }
+    }
+
+    #[test]
+    fn keeps_the_best_translations_of_the_most_frequent_words() {
+        let mut builder = VocabularyBuilder::new(2);
+        for (target, probability) in [("a", 0.1), ("b", 0.3), ("c", 0.05), ("d", 0.2), ("e", 0.35)] {
+            builder.add("often", 900.0, target, evidence(probability));
+            (0..50).for_each(|count| builder.add(&format!("w{count}"), count as f32, "x", evidence(1.0)));
+            assert!(builder.sources.len() <= 4);
+        }
+        let vocabulary = builder.finish(None);
+        assert_eq!(vocabulary.sources.iter().collect::<Vec<_>>(), ["often", "w49"]);
+        assert_eq!(
+            vocabulary.translations(0).map(|(target, _)| target).collect::<Vec<_>>(),
+            ["e", "b", "d", "a"]
+        );
+        assert!(vocabulary.is_consistent());
+    }
+}

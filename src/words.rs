@@ -1,0 +1,116 @@
+//! A list of words, most frequent first, that can be searched by spelling.
+
+use rayon::prelude::*;
+
+use crate::text::fold;
+
+/// Flat arrays rather than a hash map, so that a model file holds the index ready for use.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Words {
+    text: String,
+    ends: Vec<u64>,
+    /// Sorted. The high half is the hash of a folded word, the low half its row.
+    index: Vec<u64>,
+}
+
+impl Words {
+    /// The reverse of [`Words::parts`]; `None` if the parts do not fit together.
+    pub fn from_parts(text: &[u8], ends: &[u64], index: &[u64]) -> Option<Self> {
+        let text = str::from_utf8(text).ok()?;
+        let fits = ends.is_sorted()
+            && ends.iter().all(|&end| text.is_char_boundary(end as usize))
+            && index.iter().all(|&key| (key as u32 as usize) < ends.len());
+        fits.then(|| Self { text: text.to_owned(), ends: ends.to_vec(), index: index.to_vec() })
+    }
+
+    pub fn parts(&self) -> (&[u8], &[u64], &[u64]) {
+        (self.text.as_bytes(), &self.ends, &self.index)
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    pub fn get(&self, row: usize) -> &str {
+        let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.text[start as usize..self.ends[row] as usize]
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.len()).map(|row| self.get(row))
+    }
+
+    /// The row of exactly this spelling.
+    pub fn exact(&self, word: &str) -> Option<usize> {
+        self.same_hash(&fold(word)).find(|&row| self.get(row) == word)
+    }
+
+    /// The row of the word's most frequent spelling, in any case.
+    pub fn commonest(&self, word: &str) -> Option<usize> {
+        let folded = fold(word);
+        self.same_hash(&folded).find(|&row| fold(self.get(row)) == folded)
+    }
+
+    /// The exact spelling or, failing that, the most frequent one.
+    pub fn find(&self, word: &str) -> Option<usize> {
+        self.exact(word).or_else(|| self.commonest(word))
+    }
+
+    fn same_hash(&self, folded: &str) -> impl Iterator<Item = usize> {
+        let hash = hash(folded);
+        let start = self.index.partition_point(|&key| key >> 32 < hash);
+        let keys = self.index[start..].iter().take_while(move |&&key| key >> 32 == hash);
+        keys.map(|&key| key as u32 as usize)
+    }
+}
+
+/// Model files hold these hashes, so the function must never change.
+fn hash(folded: &str) -> u64 {
+    crc32fast::hash(folded.as_bytes()).into()
+}
+
+impl<S: AsRef<str>> FromIterator<S> for Words {
+    fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
+        let mut words = Self::default();
+        for word in items {
+            words.text.push_str(word.as_ref());
+            words.ends.push(words.text.len() as u64);
+        }
+        let key = |row: usize| hash(&fold(words.get(row))) << 32 | row as u64;
+        words.index = (0..words.len()).into_par_iter().map(key).collect();
+        words.index.par_sort_unstable();
+        words
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exact_spelling_comes_before_the_most_frequent() {
+        let words: Words = ["Essen", "und", "essen", "Caf\u{e9}"].into_iter().collect();
+        assert_eq!(words.find("essen"), Some(2));
+        assert_eq!(words.find("ESSEN"), Some(0));
+        assert_eq!(words.commonest("essen"), Some(0));
+        assert_eq!(words.find("cafe\u{301}"), Some(3));
+        assert_eq!(words.exact("Und"), None);
+        assert_eq!(words.find("oder"), None);
+    }
+
+    #[test]
+    fn words_with_one_hash_stay_apart() {
+        assert_eq!(hash("plumless"), hash("buckeroo"));
+        let words: Words = ["plumless"].into_iter().collect();
+        assert_eq!(words.find("buckeroo"), None);
+    }
+
+    #[test]
+    fn parts_that_split_a_character_are_refused() {
+        assert_eq!(Words::from_parts("é".as_bytes(), &[1, 2], &[0, 1]), None);
+    }
+}
