@@ -1,0 +1,151 @@
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use assert_cmd::Command;
+use tempfile::TempDir;
+
+pub const LEXFILL: &str = env!("CARGO_BIN_EXE_lexfill");
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const VECTORS: &str = "--source-vectors demo/de.vec.gz --target-vectors demo/en.vec.gz";
+
+pub const TABLE: &str = "\
+Haus ||| house ||| 0.5 0.4 0.8 0.7 ||| 0-0 ||| 9 9 8 ||| |||
+Hund ||| dog ||| 0.5 0.4 0.8 0.7 ||| 0-0 ||| 9 9 8 ||| |||
+Katze ||| cat ||| 0.5 0.4 0.8 0.7 ||| 0-0 ||| 9 9 8 ||| |||
+Zebra läuft ||| zebra runs ||| 0.5 0.4 0.8 0.7 ||| 0-0 1-1 ||| 1 1 1 ||| |||
+das ||| the ||| 0.5 0.4 0.8 0.7 ||| 0-0 ||| 9 9 8 ||| |||
+";
+
+/// A scratch folder in which `demo` is the demo's data.
+pub struct Sandbox(TempDir);
+
+pub struct Ran {
+    pub out: String,
+    pub err: String,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        let sandbox = Self(TempDir::new().unwrap());
+        sandbox.link("demo", Path::new(ROOT).join("testdata/demo"));
+        sandbox
+    }
+
+    /// With the demo's model as `model`.
+    pub fn with_model() -> Self {
+        static MODEL: OnceLock<Vec<u8>> = OnceLock::new();
+        let bytes = MODEL.get_or_init(|| {
+            let sandbox = Self::new();
+            sandbox.ok(&format!(
+                "train {VECTORS} --dictionary demo/dictionary.tsv --ini demo/moses.ini -o model"
+            ));
+            sandbox.bytes("model")
+        });
+        let sandbox = Self::new();
+        sandbox.write("model", bytes);
+        sandbox
+    }
+
+    /// With the large data as `data`, if `LEXFILL_DATA` names it.
+    pub fn with_data() -> Option<Self> {
+        let sandbox = Self::new();
+        sandbox.link("data", folder_from("LEXFILL_DATA")?);
+        Some(sandbox)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().canonicalize().unwrap().join(name)
+    }
+
+    pub fn link(&self, name: &str, original: impl AsRef<Path>) {
+        std::os::unix::fs::symlink(original, self.path(name)).unwrap();
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// Unpacked, if the name ends in `.gz`.
+    pub fn read(&self, name: &str) -> String {
+        let mut text = String::new();
+        let bytes = self.bytes(name);
+        let mut reader: Box<dyn Read> = if name.ends_with(".gz") {
+            Box::new(flate2::read::MultiGzDecoder::new(&bytes[..]))
+        } else {
+            Box::new(&bytes[..])
+        };
+        reader.read_to_string(&mut text).unwrap();
+        text
+    }
+
+    /// Every file of a folder, with its bytes.
+    pub fn snapshot(&self, folder: &str) -> Vec<(PathBuf, Vec<u8>)> {
+        let paths = fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap().path());
+        let mut files: Vec<_> =
+            paths.filter(|path| path.is_file()).map(|path| (path.clone(), fs::read(path).unwrap())).collect();
+        files.sort();
+        files
+    }
+
+    /// Runs a shell line in which `lexfill` is the program under test.
+    #[track_caller]
+    pub fn shell(&self, line: &str, status: i32) -> Ran {
+        let path =
+            format!("{}:{}", Path::new(LEXFILL).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let mut command = Command::new("bash");
+        command.args(["-o", "pipefail", "-c", line]).env("PATH", path).current_dir(self.path(""));
+        let output = command.write_stdin("").output().unwrap();
+        let ran = Ran {
+            out: String::from_utf8_lossy(&output.stdout).into(),
+            err: String::from_utf8_lossy(&output.stderr).into(),
+        };
+        assert_eq!(output.status.code(), Some(status), "{line}\n{}", ran.err);
+        ran
+    }
+
+    #[track_caller]
+    pub fn ok(&self, arguments: &str) -> Ran {
+        self.shell(&format!("lexfill {arguments}"), 0)
+    }
+
+    /// Expects this exit status, and a message with `cause` in it.
+    #[track_caller]
+    pub fn fails(&self, arguments: &str, status: i32, cause: &str) {
+        assert_has(&self.shell(&format!("lexfill {arguments}"), status).err, cause);
+    }
+
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> serde_json::Value {
+        serde_json::from_str(&self.ok(&format!("{arguments} --json")).out).unwrap()
+    }
+}
+
+/// The folder that a variable names. Without it, the test that asks has nothing to check.
+pub fn folder_from(variable: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os(variable).map(|folder| std::path::absolute(folder).unwrap());
+    if folder.is_none() {
+        eprintln!("skipped: {variable} is not set");
+    }
+    folder
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in:\n{text}");
+}
+
+pub fn columns(text: &str) -> Vec<Vec<&str>> {
+    text.lines().map(|line| line.split('\t').collect()).collect()
+}
+
+/// The lines of a table that have this source.
+pub fn entries<'a>(table: &'a str, source: &str) -> Vec<&'a str> {
+    table.lines().filter(|line| line.starts_with(&format!("{source} |||"))).collect()
+}

@@ -1,0 +1,96 @@
+use crate::harness::*;
+
+fn train(sandbox: &Sandbox, flags: &str) -> Ran {
+    sandbox.ok(&format!("train {VECTORS} --dictionary demo/dictionary.tsv {flags}"))
+}
+
+fn p10(sandbox: &Sandbox, model: &str) -> f64 {
+    sandbox.json(&format!("evaluate --model {model} demo/dictionary.test.tsv"))["p10"].as_f64().unwrap()
+}
+
+fn number_after(text: &str, label: &str) -> f64 {
+    text.rsplit_once(label).unwrap().1.split([' ', '\n']).next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_model_is_the_same_at_any_thread_count() {
+    let sandbox = Sandbox::new();
+    for method in ["bilinear", "bpr"] {
+        train(&sandbox, &format!("--method {method} --threads 1 -o one"));
+        train(&sandbox, &format!("--method {method} --threads 5 -o five"));
+        assert!(sandbox.bytes("one") == sandbox.bytes("five"), "{method}");
+    }
+}
+
+#[test]
+fn a_rank_shrinks_the_model_and_its_exported_vectors() {
+    let sandbox = Sandbox::new();
+    train(&sandbox, "--method bilinear -o full");
+    train(&sandbox, "--method bilinear --rank 60 -o small");
+    assert!(sandbox.bytes("small").len() * 3 < sandbox.bytes("full").len());
+    assert!(p10(&sandbox, "small") > 70.0);
+    sandbox.ok("export --model small -o exported");
+    let exported = sandbox.read("exported/target.vec");
+    assert_eq!(exported.lines().next().unwrap(), format!("{} 60", exported.lines().count() - 1));
+    sandbox.ok("train --source-vectors exported/source.vec --target-vectors exported/target.vec --dictionary demo/dictionary.tsv -o again");
+    assert!(p10(&sandbox, "again") > 70.0);
+}
+
+#[test]
+fn the_nuclear_norm_lowers_the_rank_by_itself() {
+    let sandbox = Sandbox::new();
+    assert!(number_after(&train(&sandbox, "--method bilinear --lambda 0.003 -o model").err, "rank ") < 100.0);
+    assert!(p10(&sandbox, "model") > 50.0);
+    sandbox.fails(
+        &format!("train {VECTORS} --ini demo/moses.ini --method bilinear --lambda 9 -o none"),
+        1,
+        "shrinks the model to nothing",
+    );
+}
+
+#[test]
+fn bpr_lowers_its_held_out_loss() {
+    let sandbox = Sandbox::new();
+    let report = train(&sandbox, "--method bpr --retrieval softmax -o model").err;
+    assert!(number_after(&report, "before, ") < number_after(&report, "triples: ") - 0.1, "{report}");
+    assert!(p10(&sandbox, "model") > 75.0);
+}
+
+#[test]
+fn the_table_alone_gives_seeds_and_the_dimensions_may_differ() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("gzip -dc demo/en.vec.gz | tail -n +2 | cut -d ' ' -f 1-201 > glove.txt", 0);
+    sandbox.ok("train --source-vectors demo/de.vec.gz --target-vectors glove.txt --table demo/phrase-table.txt -o model");
+    assert!(p10(&sandbox, "model") > 80.0);
+}
+
+#[test]
+fn only_the_targets_are_capped() {
+    let sandbox = Sandbox::new();
+    let sources = sandbox.read("demo/de.vec.gz").lines().count() - 1;
+    assert_has(
+        &train(&sandbox, "--max-targets 3000 -o model").err,
+        &format!("{sources} source and 3000 target words"),
+    );
+}
+
+#[test]
+fn useless_seeds_fail_with_their_cause() {
+    let sandbox = Sandbox::new();
+    sandbox.shell(
+        "paste <(cut -f 1 demo/dictionary.tsv) <(cut -f 2 demo/dictionary.tsv | sort) > misaligned.tsv",
+        0,
+    );
+    sandbox.shell("paste <(cut -f 2 demo/dictionary.tsv) <(cut -f 1 demo/dictionary.tsv) > swapped.tsv", 0);
+    sandbox.write("few.tsv", "Haus\thouse\n");
+    for (file, cause) in [
+        ("misaligned.tsv", "near chance"),
+        ("swapped.tsv", "columns seem swapped"),
+        ("few.tsv", "only 1 seed word"),
+    ] {
+        sandbox.fails(&format!("train {VECTORS} --dictionary {file} -o model"), 1, cause);
+    }
+    sandbox.fails(&format!("train {VECTORS} -o model"), 2, "seed pairs");
+    assert!(!sandbox.path("model").exists());
+    sandbox.ok(&format!("train {VECTORS} --reversed-dictionary swapped.tsv -o model"));
+}
