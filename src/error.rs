@@ -50,6 +50,16 @@ impl Error {
         Self::Job { problem: problem.into(), help: help.into() }
     }
 
+    /// 2 for a wrong call, 1 for a failed job.
+    pub fn exit_status(&self) -> u8 {
+        if matches!(self, Self::Call { .. }) { 2 } else { 1 }
+    }
+
+    /// The whole message for a user.
+    pub fn with_help(&self) -> String {
+        format!("error: {self}{}", self.help().map(|help| format!("\nhelp: {help}")).unwrap_or_default())
+    }
+
     /// What the user can do about it.
     pub fn help(&self) -> Option<&str> {
         match self {

@@ -10,6 +10,7 @@ pub mod progress;
 pub mod text;
 pub mod words;
 
+pub mod language;
 pub mod lexicon;
 pub mod vocabulary;
 
@@ -19,7 +20,9 @@ pub mod store;
 pub mod vectors;
 
 pub mod augment;
+pub mod decoder;
 pub mod induction;
+pub mod metrics;
 pub mod unknowns;
 
 pub mod propose;

@@ -2,19 +2,22 @@
 
 pub trait Progress: Sync {
     /// A task of `steps` steps begins, and the one before it is over. Zero means an unknown length.
-    fn begin(&self, task: &str, steps: u64);
+    fn begin(&self, _task: &str, _steps: u64) {}
 
-    fn advance(&self, steps: u64);
+    fn advance(&self, _steps: u64) {}
 
     /// Something that the user should read now.
     fn note(&self, message: &str);
+
+    /// What one of several jobs came to.
+    fn summary(&self, message: &str) {
+        self.note(message);
+    }
 }
 
 /// Reports nothing.
 pub struct Silent;
 
 impl Progress for Silent {
-    fn begin(&self, _task: &str, _steps: u64) {}
-    fn advance(&self, _steps: u64) {}
     fn note(&self, _message: &str) {}
 }

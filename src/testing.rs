@@ -61,8 +61,6 @@ impl Notes {
 }
 
 impl crate::progress::Progress for Notes {
-    fn begin(&self, _task: &str, _steps: u64) {}
-    fn advance(&self, _steps: u64) {}
     fn note(&self, message: &str) {
         self.0.lock().unwrap().push_str(message);
     }

@@ -24,7 +24,7 @@ pub fn rewrite(
         }
         return Ok(None);
     };
-    make_paths_absolute(&mut ini)?;
+    ini.make_paths_absolute()?;
     for (reordering, path) in system.reorderings.iter().zip(&destination.reorderings) {
         ini.set_argument(reordering.line, "path", &absolute_for_moses(path)?);
     }
@@ -41,17 +41,6 @@ pub fn rewrite(
         ));
     }
     Ok(Some(ini))
-}
-
-fn make_paths_absolute(ini: &mut Ini) -> Result<()> {
-    for feature in ini.features() {
-        for (key, named) in
-            feature.arguments.iter().filter(|(key, _)| key.ends_with("path") || key.ends_with("file"))
-        {
-            ini.set_argument(feature.line, key, &absolute_for_moses(&ini.locate(named))?);
-        }
-    }
-    Ok(())
 }
 
 /// With the main table's weights, an entry scores just as it would in a merged table.

@@ -53,6 +53,10 @@ impl Progress for Console {
         self.bar.inc(steps);
     }
 
+    fn summary(&self, message: &str) {
+        self.say(message);
+    }
+
     fn note(&self, message: &str) {
         self.say(&format!("note: {message}"));
     }

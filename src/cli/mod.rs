@@ -1,7 +1,9 @@
 //! Arguments, printing and exit codes. The work is the library's.
 
 mod augment;
+mod compare;
 mod console;
+mod decode;
 mod evaluate;
 mod export;
 mod oov;
@@ -41,6 +43,8 @@ enum Command {
     Translate(translate::Translate),
     Evaluate(evaluate::Evaluate),
     Augment(augment::Augment),
+    Decode(decode::Decode),
+    Compare(compare::Compare),
     Run(run::Run),
     Export(export::Export),
 }
@@ -55,16 +59,16 @@ pub fn main() -> ExitCode {
         // As in `lexfill oov ... | head`.
         Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
-            console.say(&format!("error: {error}"));
-            error.help().inspect(|help| console.say(&format!("help: {help}")));
-            ExitCode::from(if matches!(error, Error::Call { .. }) { 2 } else { 1 })
+            console.say(&error.with_help());
+            ExitCode::from(error.exit_status())
         }
     }
 }
 
 fn run(arguments: &Arguments, console: &Console) -> Result<()> {
+    let threads = if let Command::Decode(decode) = &arguments.command { decode.threads() } else { None };
     let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(arguments.threads.map_or(0, |threads| threads.get().into()));
+        .num_threads(threads.or(arguments.threads).map_or(0, |threads| threads.get().into()));
     let pool = pool.use_current_thread().build_global();
     pool.map_err(|error| {
         Error::job(format!("threads could not be started: {error}"), "ask for fewer with --threads")
@@ -75,6 +79,8 @@ fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         Command::Translate(command) => command.run(console),
         Command::Evaluate(command) => command.run(console),
         Command::Augment(command) => command.run(console),
+        Command::Decode(command) => command.run(console),
+        Command::Compare(command) => command.run(arguments.seed, console),
         Command::Run(command) => command.run(arguments.seed, console),
         Command::Export(command) => command.run(console),
     }

@@ -2,11 +2,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use lexfill::Result;
+use lexfill::language::Languages;
 use lexfill::pipeline::find::find;
-use lexfill::pipeline::languages::Languages;
 use lexfill::pipeline::model::Model;
 use lexfill::pipeline::system_files::SystemFiles;
-use lexfill::text::{counted, percent};
 use lexfill::unknowns::Class;
 
 use super::Console;
@@ -44,16 +43,7 @@ impl Oov {
                 writeln!(out, "{}\t{}\t{}", unknown.token, unknown.count, unknown.class)
             })
         })?;
-        console.say(&describe(findings.unknowns.len(), findings.unknown_tokens(), findings.tokens));
+        console.say(&findings.extent().to_string());
         Ok(())
     }
-}
-
-pub fn describe(words: usize, unknown_tokens: usize, tokens: usize) -> String {
-    format!(
-        "{}: {unknown_tokens} of {} ({:.1}%)",
-        counted(words, "unknown word"),
-        counted(tokens, "token"),
-        percent(unknown_tokens, tokens)
-    )
 }

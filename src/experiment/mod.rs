@@ -1,35 +1,238 @@
-//! A whole experiment from one file: its models, then its systems.
+//! A whole experiment from one file: train, augment, decode and compare.
 
+mod check;
 mod config;
 mod keys;
+pub mod report;
+mod step;
 
-use std::path::Path;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 pub use config::Config;
+use serde::Serialize;
+use serde_json::json;
 
+use self::config::{Model, Named, Set};
+use self::step::Step;
+use crate::dictionary::Dictionary;
 use crate::error::Result;
-use crate::induction::Report;
-use crate::lexicon::Lexicon;
-use crate::pipeline::augment::Summary;
+use crate::induction::accuracy::{Evaluation, evaluate};
+use crate::io::{Output, protect_inputs, read_lines};
+use crate::moses::flags::Flags;
+use crate::moses::ini::Ini;
+use crate::moses::system::System;
+use crate::pipeline::augment::Augmenting;
+use crate::pipeline::compare::{Comparison, Entrant};
+use crate::pipeline::decode::{configure, decode, decode_with_moses, write_lines};
+use crate::pipeline::{self};
 use crate::progress::Progress;
 
-#[derive(Default)]
-pub struct Results {
-    pub models: Vec<(String, Report)>,
-    pub systems: Vec<(String, Summary, Lexicon)>,
+pub struct Experiment<'a> {
+    pub config: &'a Config,
+    pub folder: &'a Path,
+    /// The user's Moses, in place of the embedded decoder.
+    pub moses: Option<&'a Path>,
+    /// One system or model to do, leaving the comparison to a later run.
+    pub only: Option<&'a str>,
+    pub seed: u64,
+    pub progress: &'a dyn Progress,
 }
 
-pub fn run(config: &Config, folder: &Path, seed: u64, progress: &dyn Progress) -> Result<Results> {
-    let mut results = Results::default();
-    for model in &config.models {
-        let (_, report) = model.training.run(&config::model_path(folder, &model.name), seed, progress)?;
-        results.models.push((model.name.clone(), report));
+#[derive(Default, Serialize)]
+pub struct Results {
+    pub models: Vec<Titled<Evaluation>>,
+    pub comparisons: Vec<Titled<Comparison>>,
+    #[serde(skip)]
+    pub page: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+pub struct Titled<T> {
+    pub name: String,
+    #[serde(flatten)]
+    pub result: T,
+}
+
+impl Experiment<'_> {
+    pub fn run(&self) -> Result<Results> {
+        self.check()?;
+        let config = self.config;
+        let is_wanted = |name: &String| self.only.is_none_or(|only| only == name);
+        let systems: Vec<_> = config.systems.iter().filter(|system| is_wanted(&system.name)).collect();
+        let is_needed = |name: &String| {
+            systems
+                .iter()
+                .any(|system| config.model_of(&system.settings).is_some_and(|model| model.name == *name))
+        };
+        let mut results = Results::default();
+        for model in config.models.iter().filter(|model| is_wanted(&model.name) || is_needed(&model.name)) {
+            self.train(model)?;
+            results.models.extend(self.evaluate(model)?);
+        }
+        for set in &config.sets {
+            let entrants: Vec<Entrant> =
+                systems.iter().map(|system| self.translate(system, set)).collect::<Result<_>>()?;
+            if self.only.is_none() {
+                results.comparisons.extend(self.compare(set, entrants)?);
+            }
+        }
+        if self.only.is_none() {
+            results.page = Some(self.write_results(&results)?);
+        }
+        Ok(results)
     }
-    let texts: Vec<_> = config.sets.iter().map(|set| set.source.clone()).collect();
-    for system in &config.systems {
-        let summary = system.augmenting.run(&texts, &folder.join("systems").join(&system.name), progress)?;
-        let lexicon = Lexicon::read(&summary.destination.lexicon)?;
-        results.systems.push((system.name.clone(), summary, lexicon));
+
+    fn flags(&self) -> Result<Flags> {
+        let words = self.config.general.decoder_flags.iter().flat_map(|flags| {
+            if flags.starts_with('-') { crate::text::tokens(flags).collect() } else { vec![flags.as_str()] }
+        });
+        Flags::parse(&words.map(str::to_owned).collect::<Vec<_>>())
     }
-    Ok(results)
+
+    fn step<'a>(&self, label: String, settings: serde_json::Value, inputs: &'a [PathBuf]) -> Step<'a> {
+        Step {
+            record: self.folder.join("steps").join(format!("{}.json", label.replace(' ', "="))),
+            label,
+            settings,
+            inputs,
+        }
+    }
+
+    fn model_path(&self, model: &Named<Model>) -> PathBuf {
+        self.folder.join("models").join(format!("{}.model", model.name))
+    }
+
+    fn train(&self, model: &Named<Model>) -> Result<()> {
+        let (training, path) = (&model.settings.training, self.model_path(model));
+        let mut settings = training.clone();
+        // The inputs are recorded by their real paths, however the file was reached.
+        settings.paths_mut().for_each(|path| path.clear());
+        self.step(format!("train {}", model.name), json!([settings, self.seed]), &training.inputs()?).run(
+            self.progress,
+            || {
+                let summary = training.run(&path, self.seed, self.progress)?;
+                self.progress.summary(&format!("{}: {summary}", model.name));
+                Ok(((), vec![path.clone()]))
+            },
+        )
+    }
+
+    fn evaluate(&self, model: &Named<Model>) -> Result<Option<Titled<Evaluation>>> {
+        let Some(test) = &model.settings.test else { return Ok(None) };
+        let inputs = [self.model_path(model), test.clone()];
+        let result =
+            self.step(format!("evaluate {}", model.name), json!(null), &inputs).run(self.progress, || {
+                let model = pipeline::model::Model::open(&inputs[0])?;
+                Ok((evaluate(&model.space, &Dictionary::read(test, self.progress)?)?, Vec::new()))
+            })?;
+        Ok(Some(Titled { name: model.name.clone(), result }))
+    }
+
+    fn translate(&self, system: &Named<Augmenting>, set: &Named<Set>) -> Result<Entrant> {
+        let (folder, source) =
+            (self.folder.join("systems").join(&system.name).join(&set.name), &set.settings.source);
+        let label = format!("{} {}", system.name, set.name);
+        let mut augmenting = system.settings.clone();
+        augmenting.model =
+            self.config.model_of(&augmenting).map(|model| self.model_path(model)).or(augmenting.model);
+        let inputs = [augmenting.inputs()?, vec![source.clone()]].concat();
+        let ini = folder.join("moses.ini");
+        let mut settings = augmenting.clone();
+        settings.paths_mut().for_each(|path| path.clear());
+        self.step(format!("prepare {label}"), json!(settings), &inputs).run(self.progress, || {
+            if !augmenting.has_translations() {
+                return copy_ini(&augmenting.system.require()?, &ini).map(|()| ((), vec![ini.clone()]));
+            }
+            let summary = augmenting.run(std::slice::from_ref(source), &folder, self.progress)?;
+            self.progress.summary(&format!("{label}: {summary}"));
+            Ok(((), summary.destination.files().cloned().collect()))
+        })?;
+
+        let translations = folder.join("translation.txt");
+        let inputs = [
+            System::from_ini(Ini::read(&ini)?)?.files(),
+            [source.as_path()].into_iter().chain(self.moses).map(Path::to_owned).collect(),
+        ]
+        .concat();
+        protect_inputs(&translations, inputs.iter().chain(&set.settings.reference))?;
+        let step = self.step(format!("decode {label}"), json!(self.config.general.decoder_flags), &inputs);
+        step.run(self.progress, || {
+            self.decode(&ini, source, &translations).map(|()| ((), vec![translations.clone()]))
+        })?;
+        Ok(Entrant {
+            name: system.name.clone(),
+            translations,
+            lexicon: augmenting.has_translations().then(|| folder.join("lexicon.tsv")),
+        })
+    }
+
+    fn decode(&self, ini: &Path, source: &Path, translations: &Path) -> Result<()> {
+        let mut output = Output::create(translations)?;
+        if let Some(moses) = self.moses {
+            self.progress.begin("decoding with Moses", 0);
+            let lines = decode_with_moses(moses, ini, &self.flags()?, &read_lines(source)?)?;
+            output.fill(|output| write_lines(output, &lines))?;
+        } else {
+            decode(&configure(ini, &self.flags()?)?, source, &mut output, translations, self.progress)?;
+        }
+        output.commit()
+    }
+
+    /// Systems that start from the same ini are compared with the first of them.
+    fn compare(&self, set: &Named<Set>, entrants: Vec<Entrant>) -> Result<Vec<Titled<Comparison>>> {
+        let mut groups: Vec<(&Option<PathBuf>, Vec<Entrant>)> = Vec::new();
+        for (system, entrant) in self.config.systems.iter().zip(entrants) {
+            match groups.iter_mut().find(|(ini, _)| **ini == system.settings.system.ini) {
+                Some((_, group)) => group.push(entrant),
+                None => groups.push((&system.settings.system.ini, vec![entrant])),
+            }
+        }
+        // Systems that each have an ini of their own are meant to be compared with each other.
+        let mut groups: Vec<Vec<Entrant>> = groups.into_iter().map(|(_, group)| group).collect();
+        if groups.len() > 1 && groups.iter().any(|group| group.len() == 1) {
+            groups = vec![groups.into_iter().flatten().collect()];
+        }
+        self.progress.begin("scoring", 0);
+        let compare = |group: &Vec<Entrant>| {
+            let result = self.config.general.scoring.compare(
+                group,
+                &set.settings.reference,
+                Some(&set.settings.source),
+                self.seed,
+            )?;
+            Ok(Titled {
+                name: if groups.len() > 1 {
+                    format!("{}, against {}", set.name, group[0].name)
+                } else {
+                    set.name.clone()
+                },
+                result,
+            })
+        };
+        groups.iter().map(compare).collect()
+    }
+
+    /// Returns the page's path.
+    fn write_results(&self, results: &Results) -> Result<PathBuf> {
+        let mut output = Output::create(&self.folder.join("results.json"))?;
+        output.fill(|output| writeln!(output, "{:#}", json!(results)))?;
+        output.commit()?;
+        let page = self.folder.join("report.html");
+        let sections: Vec<_> =
+            results.comparisons.iter().map(|titled| (titled.name.as_str(), &titled.result)).collect();
+        report::write_page(&page, &sections)?;
+        Ok(page)
+    }
+}
+
+/// A baseline's ini, made to run from any directory.
+fn copy_ini(system: &System, path: &Path) -> Result<()> {
+    protect_inputs(path, system.files())?;
+    let mut output = Output::create(path)?;
+    if let Some(mut ini) = system.ini.clone() {
+        ini.make_paths_absolute()?;
+        output.fill(|output| write!(output, "{ini}"))?;
+    }
+    output.commit()
 }

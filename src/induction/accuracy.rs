@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::space::Space;
 use crate::dictionary::Dictionary;
@@ -15,7 +15,7 @@ use crate::text::{fold, percent};
 const DEEPEST_RANK: usize = 100;
 
 /// All in percent.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Accuracy {
     pub p1: f64,
     pub p5: f64,
@@ -32,7 +32,7 @@ impl Accuracy {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Evaluation {
     pub words: usize,
     /// The words that have a vector, as does one of their translations.

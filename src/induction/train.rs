@@ -1,5 +1,7 @@
 //! Training: fit on most of the seeds, judge on the rest, then fit on all of them.
 
+use std::fmt;
+
 use clap::ValueEnum;
 
 use super::accuracy::Accuracy;
@@ -21,6 +23,9 @@ const MAX_SEEDS: usize = 15_000;
 const MAX_HELD_OUT: usize = 500;
 
 pub struct Report {
+    pub source_words: usize,
+    pub target_words: usize,
+    pub rank: usize,
     pub seed_words: usize,
     pub held_out_words: usize,
     /// How many targets the held-out words chose from.
@@ -28,6 +33,25 @@ pub struct Report {
     pub held_out: Accuracy,
     /// BPR's loss on held-out triples, before and after training.
     pub triple_loss: Option<(f32, f32)>,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "{} source and {} target words, {} seed words, rank {}",
+            self.source_words, self.target_words, self.seed_words, self.rank
+        )?;
+        let Accuracy { p1, p5, p10, .. } = self.held_out;
+        write!(
+            f,
+            "{} held-out words among {} targets: P@1 {p1:.1}, P@5 {p5:.1}, P@10 {p10:.1}",
+            self.held_out_words, self.held_out_candidates
+        )?;
+        self.triple_loss.map_or(Ok(()), |(before, after)| {
+            write!(f, "\nloss on held-out triples: {before:.3} before, {after:.3} after")
+        })
+    }
 }
 
 pub fn train(
@@ -58,7 +82,10 @@ pub fn train(
     progress.begin("trying held-out seeds", 0);
     let trial = Trial::run(&embedding, vectors, &target.words, &held_out)?;
     trial.check()?;
-    let report = Report {
+    let mut report = Report {
+        source_words: source.words.len(),
+        target_words: target.words.len(),
+        rank: 0,
         seed_words: seeds.len(),
         held_out_words: held_out.len(),
         held_out_candidates: trial.candidates,
@@ -92,5 +119,6 @@ pub fn train(
             .unwrap_or_default(),
         seeded: seeds.iter().map(|(row, _)| row as u32).collect(),
     };
+    report.rank = space.dimension();
     Ok((space, report))
 }

@@ -11,20 +11,10 @@ use nom::combinator::{all_consuming, rest};
 use nom::sequence::{delimited, separated_pair};
 use nom::{IResult, Parser};
 
+use super::flags::{Flags, long_form};
 use crate::error::{Error, Result, quoted};
 use crate::io::read_lines;
 use crate::text::tokens;
-
-/// Moses takes a flag's short form as a section's name too.
-const SHORT_FORMS: [(&str, &str); 7] = [
-    ("dl", "distortion-limit"),
-    ("s", "stack"),
-    ("b", "beam-threshold"),
-    ("th", "threads"),
-    ("fd", "factor-delimiter"),
-    ("dpb", "decoding-graph-backoff"),
-    ("xi", "xml-input"),
-];
 
 #[derive(Clone, Debug)]
 pub struct Ini {
@@ -71,11 +61,7 @@ impl Ini {
         let mut lines = Vec::new();
         for (number, text) in (1..).zip(read_lines(path)?) {
             if let Some(name) = section_name(content(&text)) {
-                section = SHORT_FORMS
-                    .iter()
-                    .find(|(short, _)| *short == name)
-                    .map_or(name, |(_, long)| long)
-                    .to_owned();
+                section = long_form(name).to_owned();
             }
             lines.push(Line { number, section: section.clone(), text });
         }
@@ -151,8 +137,9 @@ impl Ini {
         })
     }
 
+    /// A line that is not the file's came from a flag.
     pub fn error(&self, line: usize, problem: impl Into<String>, help: impl Into<String>) -> Error {
-        Error::at_line(&self.path, line, problem, help)
+        if line == 0 { Error::call(problem, help) } else { Error::at_line(&self.path, line, problem, help) }
     }
 
     /// Finds a file that the ini names, perhaps without its suffix: from the working directory
@@ -165,6 +152,40 @@ impl Ini {
         };
         let beside = self.path.parent().unwrap_or(Path::new("")).join(named);
         if exists(Path::new(named)) { named.into() } else { beside }
+    }
+
+    /// Makes the ini run from any directory.
+    pub fn make_paths_absolute(&mut self) -> Result<()> {
+        for feature in self.features() {
+            for (key, named) in
+                feature.arguments.iter().filter(|(key, _)| key.ends_with("path") || key.ends_with("file"))
+            {
+                self.set_argument(feature.line, key, &absolute_for_moses(&self.locate(named))?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets each flag replace its section, as Moses does.
+    pub fn override_with(&mut self, flags: &Flags) {
+        for (section, values) in &flags.0 {
+            if section == "weight-overwrite" {
+                self.overwrite_weights(values);
+                continue;
+            }
+            self.lines.retain(|line| line.section != *section);
+            // A switch has no value, but must be seen.
+            let values = if values.is_empty() { &["true".to_owned()] } else { &values[..] };
+            values.iter().for_each(|value| self.append(section, value));
+        }
+    }
+
+    /// `values` read `A= 1 B= 2 3`.
+    pub fn overwrite_weights(&mut self, values: &[String]) {
+        let words: Vec<&str> = values.iter().flat_map(|value| tokens(value)).collect();
+        words
+            .chunk_by(|_, next| !next.ends_with('='))
+            .for_each(|line| self.append("weight", &line.join(" ")));
     }
 
     /// Sets `key=value` on a feature's line.

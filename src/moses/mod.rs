@@ -2,6 +2,7 @@
 
 pub mod arpa;
 pub mod escape;
+pub mod flags;
 pub mod ini;
 pub mod input;
 pub mod reordering;

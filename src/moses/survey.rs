@@ -93,9 +93,7 @@ impl Scanner<'_, '_> {
             _ if entry.scores.starts_with(b"(") => {
                 Some("this is a table in Phrasal's layout, with alignments before the scores")
             }
-            _ if entry.source.ends_with(b"]") && entry.target.ends_with(b"]") && !entry.is_one_word() => {
-                Some("this is a hierarchical rule table")
-            }
+            _ if entry.is_rule() => Some("this is a hierarchical rule table"),
             _ if entry.target.len() > 1 && entry.target.contains(&b'|') => Some("this is a factored table"),
             _ if entry.scores.is_empty() => Some("the line has no scores"),
             _ => None,

@@ -56,8 +56,7 @@ impl System {
         }
     }
 
-    pub fn from_ini(path: &Path) -> Result<Self> {
-        let ini = Ini::read(path)?;
+    pub fn from_ini(ini: Ini) -> Result<Self> {
         if let Some((line, _)) = ini.values("ttable-file").next() {
             return Err(ini.error(
                 line,

@@ -43,6 +43,14 @@ impl<'a> Entry<'a> {
         !self.source.is_empty() && !self.source.iter().any(|&byte| byte == b' ' || byte == b'\t')
     }
 
+    /// Each side of a hierarchical rule ends in a label such as `[X]`.
+    pub fn is_rule(&self) -> bool {
+        let is_labelled = |side: &[u8]| {
+            byte_tokens(side).next_back().is_some_and(|last| last.starts_with(b"[") && last.ends_with(b"]"))
+        };
+        is_labelled(self.source) && is_labelled(self.target)
+    }
+
     /// The alignment, the counts and so on.
     pub fn later_fields(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
         self.rest.into_iter().flat_map(|rest| rest.split_str(SEPARATOR)).map(<[u8]>::trim_ascii)

@@ -1,18 +1,20 @@
 //! The unknown words of some texts, with their classes.
 
 use std::cmp::Reverse;
+use std::fmt;
 use std::path::PathBuf;
 
 use foldhash::HashSet;
 
-use super::languages::Languages;
 use super::model::Model;
 use crate::error::Result;
+use crate::language::Languages;
 use crate::moses::escape::unescape;
 use crate::moses::survey::Survey;
 use crate::moses::system::System;
 use crate::progress::Progress;
-use crate::unknowns::{Class, Names, StopWords, Unknown, WordCounts};
+use crate::text::{counted, percent};
+use crate::unknowns::{Class, Names, Unknown, WordCounts};
 
 /// How many of the table's source words are kept to learn from.
 const VOCABULARY_LIMIT: usize = 100_000;
@@ -26,8 +28,42 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn unknown_tokens(&self) -> usize {
-        self.unknowns.iter().map(|unknown| unknown.count).sum()
+    pub fn extent(&self) -> Extent {
+        let tokens_of = |class: Option<Class>| {
+            self.unknowns
+                .iter()
+                .filter(|unknown| class.is_none_or(|class| unknown.class == class))
+                .map(|unknown| unknown.count)
+                .sum()
+        };
+        Extent {
+            words: self.unknowns.len(),
+            unknown_tokens: tokens_of(None),
+            name_tokens: tokens_of(Some(Class::Name)),
+            tokens: self.tokens,
+        }
+    }
+}
+
+/// How much of a text is unknown.
+pub struct Extent {
+    pub words: usize,
+    pub unknown_tokens: usize,
+    pub name_tokens: usize,
+    pub tokens: usize,
+}
+
+impl fmt::Display for Extent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { words, unknown_tokens, name_tokens, tokens } = *self;
+        write!(
+            f,
+            "{}: {unknown_tokens} of {} ({:.1}%)",
+            counted(words, "unknown word"),
+            counted(tokens, "token"),
+            percent(unknown_tokens, tokens)
+        )?;
+        write!(f, ", of which {:.0}% are names", percent(name_tokens, unknown_tokens))
     }
 }
 
@@ -45,7 +81,7 @@ pub fn find(
 
     let language = languages.or(model.map_or(languages, |model| &model.languages)).source_lang;
     let stop_words =
-        language.map_or_else(|| StopWords::fitting(&counts), |language| StopWords::of(language.code()));
+        language.or_else(|| counts.language()).map(|language| language.stop_words()).unwrap_or_default();
     let names = Names::learn(model.and_then(|model| model.vocabulary.as_ref()).unwrap_or(&survey.vocabulary));
     let classify = |token: &str| {
         let word = unescape(token).into_owned();

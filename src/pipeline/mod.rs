@@ -1,11 +1,13 @@
-//! The main job as library calls: train, find, choose, augment.
+//! The main job as library calls: train, find, choose, augment, decode, compare.
 
 pub mod augment;
 pub mod choose;
+pub mod compare;
+pub mod decode;
 pub mod export;
 pub mod find;
-pub mod languages;
 pub mod model;
+pub mod plugin;
 pub mod system_files;
 pub mod train;
 pub mod translate;

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::languages::Languages;
 use crate::error::{Error, Result};
 use crate::induction::Space;
 use crate::io::Output;
+use crate::language::Languages;
 use crate::store::{Sections, Store};
 use crate::vocabulary::{SystemVocabulary, TargetWords};
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::moses::ini::Ini;
 use crate::moses::system::System;
 
 #[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
@@ -25,7 +26,7 @@ impl SystemFiles {
                 "both an ini and a table are named",
                 "give only one; the ini names its table",
             )),
-            (Some(ini), None) => System::from_ini(ini).map(Some),
+            (Some(ini), None) => System::from_ini(Ini::read(ini)?).map(Some),
             (None, table) => Ok(table.as_deref().map(System::from_table)),
         }
     }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::languages::Languages;
 use super::model::Model;
 use super::system_files::SystemFiles;
 use crate::dictionary::Dictionary;
@@ -14,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::induction::seeds::Seeds;
 use crate::induction::{self, Report, Settings};
 use crate::io::{Output, protect_inputs};
+use crate::language::Languages;
 use crate::moses::survey::Survey;
 use crate::progress::Progress;
 use crate::vectors::Vectors;
@@ -79,7 +79,7 @@ impl Training {
             .chain(self.system.paths_mut())
     }
 
-    pub fn run(&self, output: &Path, seed: u64, progress: &dyn Progress) -> Result<(Model, Report)> {
+    pub fn run(&self, output: &Path, seed: u64, progress: &dyn Progress) -> Result<Report> {
         protect_inputs(output, self.inputs()?)?;
         let output = Output::create(output)?;
 
@@ -111,6 +111,6 @@ impl Training {
         let model = Model { languages: self.languages.clone(), space, vocabulary };
         progress.begin("writing the model", 0);
         model.save(output)?;
-        Ok((model, report))
+        Ok(report)
     }
 }

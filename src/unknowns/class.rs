@@ -3,11 +3,10 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use foldhash::HashSet;
 use regex::Regex;
 
-use super::WordCounts;
-use crate::text::{fold, is_letter};
+use crate::language::StopWords;
+use crate::text::is_letter;
 
 /// `'s`, `n't`, `l'`, `dell'`.
 static CLITIC: LazyLock<Regex> =
@@ -49,30 +48,6 @@ impl fmt::Display for Class {
     }
 }
 
-/// A language's function words, from NLTK's lists.
-#[derive(Default)]
-pub struct StopWords(HashSet<&'static str>);
-
-impl StopWords {
-    /// Empty for a language without a list.
-    pub fn of(language: &str) -> Self {
-        Self(stop_words::lookup(language).unwrap_or_default().iter().copied().collect())
-    }
-
-    /// The list that covers most of a text, if one covers enough to be its language's.
-    pub fn fitting(text: &WordCounts) -> Self {
-        let codes = stop_words::available_languages().iter().filter(|code| code.len() == 2);
-        let covered = |list: &Self| list.0.iter().filter_map(|&word| text.0.get(word)).sum::<usize>();
-        let best = codes.map(|code| Self::of(code)).max_by_key(covered);
-        best.filter(|list| 8 * covered(list) >= text.tokens()).unwrap_or_default()
-    }
-
-    /// An acronym such as "US" or "WHO" is none.
-    pub fn contains(&self, word: &str) -> bool {
-        !word.chars().skip(1).any(char::is_uppercase) && self.0.contains(&*fold(word))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::Class::*;
@@ -80,7 +55,7 @@ mod tests {
 
     #[test]
     fn classes_by_form() {
-        let english = StopWords::of("en");
+        let english = crate::language::Language::english().stop_words();
         for (words, class) in [
             ("23,4 1990er 3rd ½ ٢٠٢٠ 10:30", Some(Number)),
             ("'s n't l' Whom themselves", Some(Function)),
@@ -89,12 +64,5 @@ mod tests {
         ] {
             words.split(' ').for_each(|word| assert_eq!(Class::by_form(word, &english), class, "{word}"));
         }
-    }
-
-    #[test]
-    fn a_text_chooses_its_stop_words() {
-        let text = |words: &str| WordCounts(words.split(' ').map(|word| (word.to_owned(), 1)).collect());
-        assert!(StopWords::fitting(&text("der Hund und die Katze sind nicht hier")).contains("zwischen"));
-        assert!(StopWords::fitting(&text("mbwa paka hapa")).0.is_empty());
     }
 }

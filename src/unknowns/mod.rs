@@ -5,12 +5,13 @@ mod names;
 
 use std::path::PathBuf;
 
-pub use class::{Class, StopWords};
+pub use class::Class;
 use foldhash::HashMap;
 pub use names::Names;
 
 use crate::error::Result;
 use crate::io::{Blocks, Input};
+use crate::language::Language;
 use crate::moses;
 use crate::progress::Progress;
 
@@ -47,6 +48,10 @@ impl WordCounts {
             })?;
         }
         Ok(Self(counts))
+    }
+
+    pub fn language(&self) -> Option<Language> {
+        Language::guess(|word| self.0.get(word).copied().unwrap_or(0), self.tokens())
     }
 
     pub fn tokens(&self) -> usize {

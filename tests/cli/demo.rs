@@ -9,8 +9,14 @@ fn the_demo_model_keeps_its_accuracy() {
 
 #[test]
 fn the_readme_command_shows_sensible_translations() {
-    let shown = Sandbox::new().ok(&format!("run {ROOT}/configs/demo.toml")).out;
-    for translation in ["potatoes", "grandmother", "bridge", "earthquake", "Gosling", "4500"] {
-        assert_has(&shown, translation);
+    let sandbox = Sandbox::new();
+    let shown = sandbox.ok(&format!("run {ROOT}/configs/demo.toml")).out;
+    for choice in ["Kartoffeln → potatoes", "Brücke → bridge", "Gosling → Gosling", "4500 → 4500"] {
+        assert_has(&shown, choice);
     }
+    let results: serde_json::Value = serde_json::from_str(&sandbox.read("runs/demo/results.json")).unwrap();
+    let bleu =
+        |system: usize| results["comparisons"][0]["systems"][system]["bleu"]["score"].as_f64().unwrap();
+    assert!(bleu(1) > bleu(0) + 30.0, "{shown}");
+    assert_has(&sandbox.read("runs/demo/report.html"), "<ins>potatoes</ins>");
 }

@@ -51,7 +51,7 @@ impl Sandbox {
     /// With the large data as `data`, if `LEXFILL_DATA` names it.
     pub fn with_data() -> Option<Self> {
         let sandbox = Self::new();
-        sandbox.link("data", folder_from("LEXFILL_DATA")?);
+        sandbox.link("data", path_from("LEXFILL_DATA")?);
         Some(sandbox)
     }
 
@@ -127,13 +127,13 @@ impl Sandbox {
     }
 }
 
-/// The folder that a variable names. Without it, the test that asks has nothing to check.
-pub fn folder_from(variable: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os(variable).map(|folder| std::path::absolute(folder).unwrap());
-    if folder.is_none() {
+/// The path that a variable names. Without it, the test that asks has nothing to check.
+pub fn path_from(variable: &str) -> Option<PathBuf> {
+    let path = std::env::var_os(variable).map(|path| std::path::absolute(path).unwrap());
+    if path.is_none() {
         eprintln!("skipped: {variable} is not set");
     }
-    folder
+    path
 }
 
 #[track_caller]

@@ -1,10 +1,16 @@
 //! The commands, run as users run them. One binary, so that the demo model is trained once.
 
 mod augment;
+mod compare;
+mod decode;
 mod demo;
 mod harness;
 mod oov;
+mod oracles;
+mod plugin;
 mod real_data;
+mod real_moses;
+mod run;
 mod safety;
 mod train;
 mod translate;

@@ -40,3 +40,32 @@ fn a_real_dix_gives_the_pairs_listed_beside_it() {
     let (found, listed) = (read("apertium-eng-spa.eng-spa.dix"), read("en-es.full.tsv"));
     assert!(found.symmetric_difference(&listed).count() * 100 < listed.len());
 }
+
+#[test]
+fn the_decoder_finds_and_scores_what_moses_does() {
+    let Some(sandbox) = Sandbox::with_data() else { return };
+    for (pair, set) in [("de-en", "news"), ("en-es", "wiki")] {
+        let decode = format!(
+            "lexfill decode -f data/{pair}/moses-biglm.ini -n-best-list - 1 -include-segmentation-in-n-best"
+        );
+        let found = sandbox.shell(&format!("head -n 200 data/{pair}/{set}.{} | {decode}", &pair[..2]), 0).out;
+        let expected = sandbox.read(&format!("data/{pair}/moses-output/{set}200.moses-biglm.nbest"));
+        let mut as_good = 0;
+        for (found, expected) in found.lines().zip(expected.lines()) {
+            let [found, expected] = [found, expected].map(|line| line.split(" ||| ").collect::<Vec<_>>());
+            let number = |text: &str| text.parse::<f32>().unwrap();
+            as_good +=
+                usize::from(found[1] == expected[1] || number(found[3]) >= number(expected[3]) - 0.001);
+            if (found[1], found[4]) == (expected[1], expected[4]) {
+                let agree = |(a, b): (&str, &str)| a == b || (number(a) - number(b)).abs() < 0.002;
+                let values = |fields: &[&str]| format!("{} {}", fields[2], fields[3]);
+                assert!(
+                    values(&found).split(' ').zip(values(&expected).split(' ')).all(agree),
+                    "{found:?}\n{expected:?}"
+                );
+            }
+        }
+        eprintln!("{pair} {set}: {as_good} of 200 lines are Moses' own or score no worse");
+        assert!(as_good >= 194);
+    }
+}

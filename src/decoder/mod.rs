@@ -1,0 +1,86 @@
+//! A phrase-based stack decoder that scores as Moses does, so that a gain can be measured on a
+//! machine without Moses.
+
+mod config;
+mod coverage;
+mod language_model;
+mod nbest;
+mod options;
+mod phrases;
+mod reordering;
+mod report;
+mod search;
+mod sentence;
+mod stack;
+
+use std::path::Path;
+
+pub use config::Config;
+use rayon::prelude::*;
+
+use self::options::Options;
+use self::phrases::Corpus;
+use self::sentence::Sentence;
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+
+/// Search time and memory grow with the square of a sentence's length.
+const MAX_SENTENCE_WORDS: usize = 1000;
+
+/// One sentence's results, each as Moses would print it.
+pub struct Translation {
+    pub best: String,
+    pub nbest: Vec<String>,
+    pub unknowns: String,
+}
+
+pub struct Decoder<'a> {
+    config: &'a Config,
+    corpus: Corpus,
+    options: Options,
+}
+
+impl<'a> Decoder<'a> {
+    /// Loads only the entries and n-grams that `lines` can use.
+    pub fn load(
+        config: &'a Config,
+        source: &Path,
+        lines: &[String],
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let corpus = Corpus::new(lines, &config.system.factor_delimiter);
+        if let Some(line) = (0..lines.len()).find(|&line| corpus.sentence(line).len() > MAX_SENTENCE_WORDS) {
+            let problem = format!("the line has more words than the limit of {MAX_SENTENCE_WORDS}");
+            return Err(Error::at_line(source, line + 1, problem, "give one sentence a line"));
+        }
+        let options = Options::load(config, &corpus, progress)?;
+        Ok(Self { config, corpus, options })
+    }
+
+    /// Translates on all threads, and hands over the results in order.
+    pub fn translate(
+        &self,
+        progress: &dyn Progress,
+        mut deliver: impl FnMut(Translation) -> Result<()>,
+    ) -> Result<()> {
+        const SENTENCES_PER_THREAD: usize = 64;
+        progress.begin("decoding", self.corpus.len() as u64);
+        let lines: Vec<usize> = (0..self.corpus.len()).collect();
+        for batch in lines.chunks(SENTENCES_PER_THREAD * rayon::current_num_threads()) {
+            let translate = |&line: &usize| {
+                let sentence = Sentence::new(self.config, &self.options, self.corpus.sentence(line));
+                let paths = search::best_paths(&sentence);
+                progress.advance(1);
+                report::translation(&sentence, line, &paths)
+            };
+            batch
+                .par_iter()
+                .with_max_len(1)
+                .map(translate)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .try_for_each(&mut deliver)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! Words as numbers, and a way to ask whether the input holds a phrase.
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use crate::moses;
+
+pub type WordId = u32;
+const SENTENCE_END: WordId = WordId::MAX;
+
+#[derive(Clone, Default)]
+pub struct Spellings {
+    words: Vec<Box<str>>,
+    ids: HashMap<Box<[u8]>, WordId>,
+}
+
+impl Spellings {
+    pub fn add(&mut self, word: &str) -> WordId {
+        self.find(word.as_bytes()).unwrap_or_else(|| {
+            self.words.push(word.into());
+            *self.ids.entry(word.as_bytes().into()).or_insert(self.words.len() as WordId - 1)
+        })
+    }
+
+    pub fn find(&self, word: &[u8]) -> Option<WordId> {
+        self.ids.get(word).copied()
+    }
+
+    pub fn get(&self, id: WordId) -> &str {
+        &self.words[id as usize]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(AsRef::as_ref)
+    }
+}
+
+/// The input, with a suffix array over it.
+pub struct Corpus {
+    pub spellings: Spellings,
+    words: Vec<WordId>,
+    starts: Vec<usize>,
+    suffixes: Vec<usize>,
+}
+
+impl Corpus {
+    pub fn new(lines: &[String], factor_delimiter: &str) -> Self {
+        let (mut spellings, mut words, mut starts) = (Spellings::default(), Vec::new(), vec![0]);
+        for line in lines {
+            words.extend(
+                moses::input::words(line, factor_delimiter)
+                    .map(|word| spellings.add(word))
+                    .chain([SENTENCE_END]),
+            );
+            starts.push(words.len());
+        }
+        let mut suffixes: Vec<usize> = (0..words.len()).collect();
+        let suffix = |start: usize| {
+            words[start..].iter().take_while(|&&word| word != SENTENCE_END).chain([&SENTENCE_END])
+        };
+        suffixes.par_sort_unstable_by(|&a, &b| suffix(a).cmp(suffix(b)));
+        Self { spellings, words, starts, suffixes }
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn sentence(&self, line: usize) -> &[WordId] {
+        &self.words[self.starts[line]..self.starts[line + 1] - 1]
+    }
+
+    pub fn contains(&self, phrase: &[WordId]) -> bool {
+        let first = self.suffixes.partition_point(|&start| &self.words[start..] < phrase);
+        self.suffixes.get(first).is_some_and(|&start| self.words[start..].starts_with(phrase))
+    }
+}

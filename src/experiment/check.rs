@@ -1,0 +1,94 @@
+//! Everything that can be found wrong with an experiment before any of it is run.
+
+use std::path::{Path, PathBuf};
+
+use super::Experiment;
+use super::config::Set;
+use crate::error::{Error, Result};
+use crate::io::read_lines;
+use crate::metrics::Text;
+use crate::moses::ini::absolute_for_moses;
+use crate::pipeline::decode::configure;
+
+impl Experiment<'_> {
+    pub(super) fn check(&self) -> Result<()> {
+        let config = self.config;
+        if config.models.is_empty() && config.systems.is_empty() {
+            return Err(Error::in_file(
+                &config.path,
+                "the file has no [[model]] and no [[system]]",
+                "configs/demo.toml is an example",
+            ));
+        }
+        if config.sets.is_empty() && !config.systems.is_empty() {
+            return Err(Error::in_file(
+                &config.path,
+                "the systems have no [[set]] to translate",
+                "add one with a source and a reference",
+            ));
+        }
+        if let Some(name) = self.only.filter(|&name| {
+            config.systems.iter().all(|system| system.name != name)
+                && config.models.iter().all(|model| model.name != name)
+        }) {
+            return Err(Error::call(
+                format!("{} has no system or model named {name}", config.path.display()),
+                "`run --list` shows the names",
+            ));
+        }
+        require_files(config.general.scoring.synonyms.clone())?;
+        require_files(self.moses.filter(|moses| moses.components().count() > 1).map(Path::to_owned))?;
+        for set in &config.sets {
+            self.within(&set.name, check_set(&set.settings))?;
+        }
+        for model in &config.models {
+            let inputs = model.settings.training.inputs();
+            self.within(
+                &model.name,
+                inputs
+                    .and_then(|inputs| require_files(inputs.into_iter().chain(model.settings.test.clone()))),
+            )?;
+        }
+        for system in &config.systems {
+            self.within(&system.name, self.check_system(&system.settings))?;
+        }
+        Ok(())
+    }
+
+    fn check_system(&self, system: &crate::pipeline::augment::Augmenting) -> Result<()> {
+        let ini = system
+            .system
+            .ini
+            .as_ref()
+            .ok_or_else(|| Error::call("`ini` is missing", "a system needs a moses.ini to be decoded"))?;
+        if self.moses.is_none() {
+            configure(ini, &self.flags()?)?;
+        }
+        absolute_for_moses(self.folder)?;
+        let own_model = self.config.model_of(system).and(system.model.as_ref());
+        require_files(system.inputs()?.into_iter().filter(|path| Some(path) != own_model))
+    }
+
+    /// A wrong call is here a mistake in the file.
+    fn within(&self, name: &str, result: Result<()>) -> Result<()> {
+        result.map_err(|error| match error {
+            Error::Call { problem, help } => {
+                Error::in_file(&self.config.path, format!("{name}: {problem}"), help)
+            }
+            other => other,
+        })
+    }
+}
+
+fn check_set(set: &Set) -> Result<()> {
+    if set.source == Path::new("") || set.reference.is_empty() {
+        return Err(Error::call("`source` or `reference` is missing", "a set needs both"));
+    }
+    let read = |path: &PathBuf| Ok(Text { name: path.display().to_string(), lines: read_lines(path)? });
+    let source = read(&set.source)?;
+    set.reference.iter().try_for_each(|reference| read(reference)?.check_length(&source))
+}
+
+fn require_files(paths: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+    paths.into_iter().try_for_each(|path| std::fs::metadata(&path).map(drop).map_err(Error::io(&path)))
+}
