@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::moses::arpa;
 use crate::moses::ini::{Feature, Ini};
 use crate::moses::system::System;
-use crate::text::{decimal, tokens};
+use crate::text::tokens;
 
 const USE_MOSES: &str =
     "the embedded decoder does not have this; use Moses itself, as with `lexfill run --moses PATH`";
@@ -122,7 +122,7 @@ impl Config {
     /// What Moses prints for `-show-weights`.
     pub fn shown_weights(&self) -> impl Iterator<Item = String> {
         self.features.iter().map(|Weighted { name, weights, is_tuneable, .. }| {
-            let values: Vec<String> = weights.iter().copied().map(decimal).collect();
+            let values: Vec<String> = weights.iter().map(|weight| format!("{weight:.6}")).collect();
             if *is_tuneable { format!("{name}= {}", values.join(" ")) } else { format!("{name} UNTUNEABLE") }
         })
     }

@@ -19,7 +19,7 @@ fn sandbox() -> Sandbox {
 fn scores_are_those_of_arithmetic() {
     let sandbox = sandbox();
     let ran = sandbox.shell(
-        "echo a b | lexfill decode -f ini -n-best-list nbest 9 distinct -include-segmentation-in-n-best",
+        "echo a b | lexfill decode -f ini -n-best-list nbest 9 distinct -b 0 -include-segmentation-in-n-best",
         0,
     );
     assert_eq!(ran.out, "B A \n");
@@ -74,7 +74,7 @@ fn what_needs_moses_is_refused_by_name() {
         (
             "PhraseDictionaryMemory",
             "PhraseDictionaryCompact",
-            "ini:7: the feature PhraseDictionaryCompact needs real Moses",
+            "other:7: the feature PhraseDictionaryCompact needs real Moses",
         ),
         ("path=table", "path=table output-factor=0,1", "output-factor=0,1"),
         ("wbe-", "hier-", "type of reordering"),
