@@ -32,6 +32,18 @@ impl Candidate {
         Self { target: target.into(), probability, inverse: probability, signal: signal.to_owned() }
     }
 
+    /// As a line of a lexicon file.
+    pub fn row(&self, source: &str) -> String {
+        [
+            cell(source),
+            cell(&self.target),
+            decimal(self.probability),
+            decimal(self.inverse),
+            cell(&self.signal),
+        ]
+        .join("\t")
+    }
+
     pub fn is_copy(&self) -> bool {
         self.signal == COPY
     }
@@ -65,23 +77,12 @@ impl Lexicon {
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        self.entries.iter().try_for_each(|(source, candidates)| write_entry(out, source, candidates))
+        let mut rows = self
+            .entries
+            .iter()
+            .flat_map(|(source, candidates)| candidates.iter().map(|candidate| candidate.row(source)));
+        rows.try_for_each(|row| writeln!(out, "{row}"))
     }
-}
-
-/// Writes one word's rows of a lexicon file.
-pub fn write_entry(out: &mut impl Write, source: &str, candidates: &[Candidate]) -> io::Result<()> {
-    candidates.iter().try_for_each(|Candidate { target, probability, inverse, signal }| {
-        writeln!(
-            out,
-            "{}\t{}\t{}\t{}\t{}",
-            cell(source),
-            cell(target),
-            decimal(*probability),
-            decimal(*inverse),
-            cell(signal)
-        )
-    })
 }
 
 /// A row before its defaults are filled in.

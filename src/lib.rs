@@ -12,10 +12,12 @@ pub mod words;
 
 pub mod language;
 pub mod lexicon;
+pub mod spelling;
 pub mod vocabulary;
 
 pub mod dictionary;
 pub mod moses;
+pub mod ranker;
 pub mod store;
 pub mod vectors;
 

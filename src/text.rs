@@ -24,6 +24,11 @@ pub fn is_capitalised(word: &str) -> bool {
     word.starts_with(char::is_uppercase)
 }
 
+pub fn capitalise(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// Whether two strings hold the same digits in the same order, or both hold none.
 pub fn same_digits(one: &str, other: &str) -> bool {
     let is_digit = |character: &char| character.is_numeric();

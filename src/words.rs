@@ -68,6 +68,20 @@ impl Words {
     }
 }
 
+/// Where each of some runs ends, when they are laid end to end.
+pub fn ends(lengths: impl Iterator<Item = usize>) -> Vec<u32> {
+    let run_end = |end: &mut u32, length: usize| {
+        *end += length as u32;
+        Some(*end)
+    };
+    lengths.scan(0, run_end).collect()
+}
+
+/// The run that belongs to a word's row.
+pub fn run(ends: &[u32], row: usize) -> std::ops::Range<usize> {
+    row.checked_sub(1).map_or(0, |before| ends[before]) as usize..ends[row] as usize
+}
+
 /// Model files hold these hashes, so the function must never change.
 fn hash(folded: &str) -> u64 {
     crc32fast::hash(folded.as_bytes()).into()

@@ -1,8 +1,10 @@
 //! The augmented system's moses.ini: the user's own, pointed at the new files.
 
+use std::path::Path;
+
 use super::{Destination, Form};
 use crate::error::Result;
-use crate::moses::ini::{Ini, absolute_for_moses};
+use crate::moses::ini::{Feature, Ini, absolute_for_moses};
 use crate::moses::system::System;
 use crate::progress::Progress;
 
@@ -11,12 +13,19 @@ pub fn rewrite(
     system: &System,
     destination: &Destination,
     most_options: usize,
+    brackets: &[String; 2],
     progress: &dyn Progress,
 ) -> Result<Option<Ini>> {
     let table = system.main_table();
     let is_cut = table.limit > 0 && most_options > table.limit;
-    let Some(mut ini) = system.ini.clone() else {
-        if is_cut {
+    let brackets = (brackets[0] != "<").then(|| brackets.join(" "));
+    let (Some(mut ini), Some(feature)) = (system.ini.clone(), &table.feature) else {
+        if destination.form == Form::Markup {
+            progress.note(&format!(
+                "run Moses with -xml-input inclusive{}",
+                brackets.map(|pair| format!(" -xml-brackets '{pair}'")).unwrap_or_default()
+            ));
+        } else if is_cut {
             progress.note(&format!(
                 "Moses keeps {} options a word by default; give this table table-limit={most_options}",
                 table.limit
@@ -26,45 +35,84 @@ pub fn rewrite(
     };
     ini.make_paths_absolute()?;
     for (reordering, path) in system.reorderings.iter().zip(&destination.reorderings) {
-        ini.set_argument(reordering.line, "path", &absolute_for_moses(path)?);
+        let line = reordering.feature.line;
+        match path {
+            // Moses adds ".minlexr" itself.
+            Some(path) => {
+                _ = ini.set_argument(
+                    line,
+                    "path",
+                    &absolute_for_moses(&if destination.is_binarised {
+                        path.with_extension("")
+                    } else {
+                        path.clone()
+                    })?,
+                )
+            }
+            None if reordering.feature.get("default-scores").is_some() => {}
+            None if ini.set_argument(line, "default-scores", &reordering.scores_of_new_pair().join(",")) => {}
+            None => progress.note(
+                "an old-style ini cannot give new pairs the scores that its binarised reordering table lacks",
+            ),
+        }
     }
-    let path = absolute_for_moses(&destination.table)?;
-    match destination.form {
-        Form::Merged => ini.set_argument(table.line, "path", &path),
-        Form::SecondTable => add_table(&mut ini, system, &path),
-    }
-    if is_cut && destination.form == Form::Merged {
-        ini.set_argument(table.line, "table-limit", &most_options.to_string());
-        progress.note(&format!(
-            "table-limit rises from {} to {most_options} to keep every new option; known words get more options too, which --form second-table avoids",
-            table.limit
-        ));
+    match (destination.form, destination.table.as_deref()) {
+        (Form::Merged, Some(path)) => {
+            ini.set_argument(feature.line, "path", &absolute_for_moses(path)?);
+            if destination.is_binarised {
+                // An unnamed feature would change its name with its kind, and lose its weights.
+                ini.set_argument(feature.line, "name", &feature.name);
+                ini.set_kind(feature.line, "PhraseDictionaryCompact");
+            }
+            if is_cut {
+                ini.set_argument(feature.line, "table-limit", &most_options.to_string());
+                let limit = table.limit;
+                progress.note(&format!("table-limit rises from {limit} to {most_options} to keep every new option; known words get more options too, which --form second-table avoids"));
+            }
+        }
+        (_, Some(path)) => add_table(&mut ini, system, feature, path)?,
+        (_, None) if system.syntax.brackets.is_some() => {}
+        (_, None) => {
+            ini.replace("xml-input", &["inclusive".to_owned()]);
+            brackets.into_iter().for_each(|pair| ini.replace("xml-brackets", &[pair]));
+        }
     }
     Ok(Some(ini))
 }
 
 /// With the main table's weights, an entry scores just as it would in a merged table.
-fn add_table(ini: &mut Ini, system: &System, path: &str) {
-    let taken: Vec<String> = ini.features().into_iter().map(|feature| feature.name).collect();
-    let name = (0..).map(|nth| format!("OOV{nth}")).find(|name| !taken.contains(name)).unwrap_or_default();
-    let weights: Vec<String> =
-        system.main_table().weights.iter().flatten().map(|weight| weight.to_string()).collect();
-    // Moses' filter script dies on a table that filtering empties, and this one is small anyway.
-    let arguments = "input-factor=0 output-factor=0 table-limit=0 filterable=false";
-    ini.append(
-        "feature",
-        &format!("PhraseDictionaryMemory name={name} num-features={} path={path} {arguments}", weights.len()),
-    );
-    ini.append("weight", &format!("{name}= {}", weights.join(" ")));
+fn add_table(ini: &mut Ini, system: &System, main: &Feature, path: &Path) -> Result<()> {
+    let (path, [source, target]) = (absolute_for_moses(path)?, main.factors());
+    let weights: Vec<String> = system.main_table().weights.iter().flatten().map(f32::to_string).collect();
+    if ini.is_old_style() {
+        ini.add_old_style_table([source, target], &path, &weights);
+    } else {
+        let taken: Vec<String> = ini.features().into_iter().map(|feature| feature.name).collect();
+        let name =
+            (0..).map(|nth| format!("OOV{nth}")).find(|name| !taken.contains(name)).unwrap_or_default();
+        // Moses' filter script dies on a table that filtering empties, and this one is small anyway.
+        let arguments =
+            format!("input-factor={source} output-factor={target} table-limit=0 filterable=false");
+        ini.append(
+            "feature",
+            &format!(
+                "PhraseDictionaryMemory name={name} num-features={} path={path} {arguments}",
+                weights.len()
+            ),
+        );
+        ini.append("weight", &format!("{name}= {}", weights.join(" ")));
+    }
 
     if ini.values("mapping").next().is_none() {
         ini.append("mapping", "0 T 0");
     }
     let paths = system.tables.iter().filter_map(|table| table.decoding_path).max().map_or(0, |last| last + 1);
     ini.append("mapping", &format!("{paths} T {}", system.tables.len()));
-    // The list needs a value for each path; 1 consults a table only for words left without an option.
-    for _ in ini.values("decoding-graph-backoff").count()..paths {
-        ini.append("decoding-graph-backoff", "0");
-    }
-    ini.append("decoding-graph-backoff", "1");
+    // Each of these lists needs a value for each path. A back-off of 1 consults a table only for
+    // words that are left without an option.
+    let (section, usual) =
+        if system.is_chart() { ("max-chart-span", "10") } else { ("decoding-graph-backoff", "0") };
+    (ini.values(section).count()..paths).for_each(|_| ini.append(section, usual));
+    ini.append(section, "1");
+    Ok(())
 }

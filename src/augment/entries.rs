@@ -1,73 +1,92 @@
-//! A lexicon's options as lines of Moses' tables.
+//! A lexicon's options as Moses must read them: escaped, scored, factored and encoded.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::error::Result;
 use crate::io::{Blocks, Input};
 use crate::lexicon::{Candidate, Lexicon};
-use crate::moses::escape::{Escaping, unescape};
 use crate::moses::shape::{Column, Shape};
-use crate::moses::system::Reordering;
-use crate::moses::table::{Entry, Order};
+use crate::moses::system::{Reordering, System};
+use crate::moses::table::{Entry, Order, is_label};
 use crate::progress::Progress;
 
 pub struct Entries<'a> {
-    words: Vec<Word<'a>>,
+    system: &'a System,
+    shape: &'a Shape,
+    /// By token; each word's options are best first.
+    words: HashMap<&'a str, Vec<Offer<'a>>>,
 }
 
-struct Word<'a> {
-    token: &'a str,
-    /// Each with its escaped target.
-    options: Vec<(String, &'a Candidate)>,
+pub struct Offer<'a> {
+    /// Escaped, without factors.
+    target: String,
+    candidate: &'a Candidate,
 }
 
 impl<'a> Entries<'a> {
-    pub fn new(tokens: &[&'a str], lexicon: &'a Lexicon, escaping: Escaping) -> Self {
+    pub fn new(tokens: &[&'a str], lexicon: &'a Lexicon, system: &'a System, shape: &'a Shape) -> Self {
+        let syntax = &system.syntax;
         let word = |&token: &&'a str| {
             let candidates = lexicon
                 .entries
-                .get(&*unescape(token))?
+                .get(&syntax.plain(token))?
                 .iter()
                 .filter(|candidate| candidate.probability > 0.0);
             let target = |candidate: &Candidate| {
-                if candidate.is_copy() { token.to_owned() } else { escaping.escape(&candidate.target) }
+                if candidate.is_copy() {
+                    syntax.factors(token, 1).to_owned()
+                } else {
+                    shape.escaping().escape(&candidate.target)
+                }
             };
-            let options: Vec<_> = candidates.map(|candidate| (target(candidate), candidate)).collect();
+            let offers = candidates.map(|candidate| Offer { target: target(candidate), candidate }).collect();
             // Moses would take "[x]" for a rule's label.
-            let is_label = token.starts_with('[') && token.ends_with(']');
-            (!is_label).then_some(Word { token, options })
+            (!is_label(token.as_bytes())).then_some((token, offers))
         };
-        Self { words: tokens.iter().filter_map(word).collect() }
+        Self { system, shape, words: tokens.iter().filter_map(word).collect() }
     }
 
     pub fn most_options(&self) -> usize {
-        self.words.iter().map(|word| word.options.len()).max().unwrap_or(0)
+        self.words.values().map(Vec::len).max().unwrap_or(0)
     }
 
-    /// Sorted. Under a negative weight a column would favour the worst option, so there all of a
-    /// word's options get the best one's score.
-    pub fn table_lines(&self, shape: &Shape, weights: Option<&[f32]>) -> Vec<String> {
-        let mut lines = Vec::new();
-        // Moses copies a word without entries by itself.
-        let translated =
-            self.words.iter().filter(|word| word.options.iter().any(|(_, option)| !option.is_copy()));
-        for Word { token, options } in translated {
-            for (target, candidate) in options {
-                let score = |(at, column): (usize, &Column)| {
-                    let scored = if weights.is_some_and(|weights| weights[at] < 0.0) {
-                        options[0].1
-                    } else {
-                        candidate
-                    };
-                    match *column {
-                        Column::Inverse => scored.inverse,
-                        Column::Direct => scored.probability,
-                        Column::Constant(constant) => constant,
-                    }
-                };
-                lines.push(shape.line(token, target, shape.columns.iter().enumerate().map(score)));
-            }
-        }
+    /// A word's targets with their scores. A word with just its copy has none: Moses copies it.
+    /// Under a negative weight a column would favour the worst option, so there all of a word's
+    /// options get the best one's score.
+    pub fn scored(&self, token: &str) -> impl Iterator<Item = (String, Vec<f32>)> {
+        let offers = self
+            .words
+            .get(token)
+            .filter(|offers| offers.iter().any(|offer| !offer.candidate.is_copy()))
+            .map_or(&[][..], Vec::as_slice);
+        offers.iter().map(move |offer| {
+            let score = |(column, weight): (&Column, f32)| {
+                let scored = if weight < 0.0 { offers[0].candidate } else { offer.candidate };
+                match *column {
+                    Column::Inverse => scored.inverse,
+                    Column::Direct => scored.probability,
+                    Column::Constant(constant) => constant,
+                }
+            };
+            (
+                self.system.syntax.with_factors(&offer.target, self.shape.target_factors),
+                self.shape.columns.iter().zip(self.weights()).map(score).collect(),
+            )
+        })
+    }
+
+    /// The main table's weights; equal ones without an ini.
+    pub fn weights(&self) -> impl Iterator<Item = f32> {
+        (0..self.shape.columns.len())
+            .map(|column| self.system.main_table().weights.as_ref().map_or(1.0, |weights| weights[column]))
+    }
+
+    /// Sorted.
+    pub fn table_lines(&self) -> Vec<Vec<u8>> {
+        let lines = self.words.keys().flat_map(|token| {
+            self.scored(token).map(|(target, scores)| self.shape.line(token, &target, scores.into_iter()))
+        });
+        let mut lines: Vec<Vec<u8>> = lines.filter_map(|line| self.encode(&line)).collect();
         lines.sort_unstable();
         lines
     }
@@ -78,28 +97,38 @@ impl<'a> Entries<'a> {
         &self,
         reordering: &Reordering,
         progress: &dyn Progress,
-    ) -> Result<(Vec<String>, bool)> {
-        let pairs = self
-            .words
-            .iter()
-            .flat_map(|word| word.options.iter().map(|(target, _)| reordering.key(word.token, target)));
-        let mut keys: HashSet<String> = pairs.collect();
-        let mut order = Order::default();
-        let path = &reordering.path;
+    ) -> Result<(Vec<Vec<u8>>, bool)> {
+        let (syntax, [source_factors, target_factors]) =
+            (&self.system.syntax, reordering.feature.factor_counts());
+        let key = |token, offer: &Offer<'_>| {
+            reordering.key(
+                syntax.factors(token, source_factors),
+                &syntax.with_factors(&offer.target, target_factors),
+            )
+        };
+        let pairs =
+            self.words.iter().flat_map(|(token, offers)| offers.iter().map(|offer| key(token, offer)));
+        let mut keys: HashSet<Vec<u8>> = pairs.filter_map(|key| self.encode(&key)).collect();
+        let (mut order, path) = (Order::default(), &reordering.path);
         Blocks::new(Input::open(path)?).for_each(progress, |block| {
-            for (number, line) in block.text_lines(path)? {
-                let (key, scores) = line.split_at(line.rfind('|').map_or(0, |bar| bar + 1));
-                let scores =
-                    Entry { source: b"", target: b"", scores: scores.trim_ascii().as_bytes(), rest: None };
-                scores.check_score_count(path, number, reordering.scores)?;
-                order.see(line.as_bytes());
+            syntax.codec.check(block, path)?;
+            for (number, line) in block.lines() {
+                let (key, scores) = line.split_at(memchr::memrchr(b'|', line).map_or(0, |bar| bar + 1));
+                Entry { source: b"", target: b"", scores: scores.trim_ascii(), rest: None }
+                    .check_score_count(path, number, reordering.scores)?;
+                order.see(line);
                 keys.remove(key);
             }
             Ok(())
         })?;
-        let scores = reordering.scores_of_new_pair();
-        let mut lines: Vec<String> = keys.into_iter().map(|key| format!("{key} {scores}")).collect();
+        let scores = format!(" {}", reordering.scores_of_new_pair().join(" "));
+        let mut lines: Vec<Vec<u8>> =
+            keys.into_iter().map(|key| [&key, scores.as_bytes()].concat()).collect();
         lines.sort_unstable();
         Ok((lines, order.is_sorted()))
+    }
+
+    fn encode(&self, text: &str) -> Option<Vec<u8>> {
+        self.system.syntax.codec.encode(text).map(Into::into)
     }
 }

@@ -1,115 +1,110 @@
-//! Writing a lexicon into a Moses system: the new phrase table, reordering table and ini.
+//! Writing a lexicon into a Moses system: the new phrase table or markup, reordering table and ini.
 
 mod config;
+mod destination;
 mod entries;
+mod markup;
 mod merge;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
+pub use self::destination::{Binarize, Destination, Form, Layout};
 use self::entries::Entries;
+use self::merge::Old;
 use crate::error::{Error, Result};
-use crate::io::{Folder, Output, is_rereadable, protect_inputs};
+use crate::io::Output;
 use crate::lexicon::Lexicon;
-use crate::moses::ini::absolute_for_moses;
+use crate::moses::corpus::Corpus;
+use crate::moses::programs::{binarise, scratch_folder};
 use crate::moses::survey::Survey;
 use crate::moses::system::System;
 use crate::progress::Progress;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Form {
-    /// The old table with the new entries in it
-    #[default]
-    Merged,
-    /// A small table of the new entries, beside the old one
-    SecondTable,
+pub struct Writer<'a> {
+    pub system: &'a System,
+    pub survey: &'a Survey,
+    pub destination: &'a Destination,
+    /// Each input's lines, where markup or a filter needs them.
+    pub texts: &'a [Vec<String>],
+    pub is_filtered: bool,
+    pub progress: &'a dyn Progress,
 }
 
-/// The files that a run writes.
-#[derive(Clone, Debug)]
-pub struct Destination {
-    pub form: Form,
-    pub table: PathBuf,
-    /// One for each of the system's.
-    pub reorderings: Vec<PathBuf>,
-    pub lexicon: PathBuf,
-    pub ini: Option<PathBuf>,
-}
+impl Writer<'_> {
+    /// Gives each of `tokens` the options that `lexicon` has for it, and returns how many entries
+    /// that made. No file is replaced until all are complete.
+    pub fn write(&self, tokens: &[&str], lexicon: &Lexicon) -> Result<usize> {
+        let Self { system, survey, destination, progress, .. } = *self;
+        let (entries, table) = (Entries::new(tokens, lexicon, system, &survey.shape), system.main_table());
+        let brackets = markup::brackets(&system.syntax, self.texts);
+        let ini = config::rewrite(system, destination, entries.most_options(), &brackets, progress)?;
+        let filter = self.is_filtered.then(|| Corpus::new(&self.texts.concat(), &system.syntax));
+        let old = |path, is_sorted, filter| Old { path, is_sorted, filter, syntax: &system.syntax };
 
-impl Destination {
-    /// Checks, before any work is done, that the files can be written and used.
-    pub fn new(folder: &Folder, form: Form, system: &System, other_inputs: &[PathBuf]) -> Result<Self> {
-        let reordering = |nth| {
-            folder.join(if nth == 0 {
-                "reordering-table.gz".into()
-            } else {
-                format!("reordering-table.{nth}.gz")
-            })
-        };
-        let destination = Self {
-            form,
-            table: folder.join(if form == Form::Merged { "phrase-table.gz" } else { "oov-table.gz" }),
-            reorderings: (0..system.reorderings.len()).map(reordering).collect(),
-            lexicon: folder.join("lexicon.tsv"),
-            ini: system.ini.as_ref().map(|_| folder.join("moses.ini")),
-        };
-        let inputs = [&system.files(), other_inputs].concat();
-        destination.files().try_for_each(|output| protect_inputs(output, &inputs))?;
-        if system.ini.is_some() {
-            absolute_for_moses(&destination.table)?;
+        let (lines, mut outputs) = (entries.table_lines(), Vec::new());
+        if let Some(path) = &destination.table {
+            let mut arguments = vec!["-nscores".to_owned(), survey.shape.columns.len().to_string()];
+            arguments.extend(
+                ["-encoding", "None", "-no-alignment-info"]
+                    .into_iter()
+                    .filter(|_| !survey.shape.has_alignments())
+                    .map(str::to_owned),
+            );
+            let old = (destination.form == Form::Merged)
+                .then(|| old(&table.path, survey.is_sorted, filter.as_ref()));
+            outputs.push(self.write_table(old, &lines, path, "processPhraseTableMin", &arguments)?);
         }
-        let table = &system.main_table().path;
-        if form == Form::Merged
-            && !is_rereadable(table)
-            && (crate::io::is_stdin(table) || table.exists() && !table.is_dir())
-        {
-            let problem = "the table is a pipe, but merging reads it twice";
+        for (reordering, path) in system.reorderings.iter().zip(&destination.reorderings) {
+            let Some(path) = path else { continue };
+            let (lines, is_sorted) = entries.reordering_lines(reordering, progress)?;
+            let old = old(
+                &reordering.path,
+                is_sorted,
+                filter.as_ref().filter(|_| {
+                    reordering.feature.factor_counts()[0] == system.syntax.source_factors
+                        && reordering.has_source()
+                }),
+            );
+            outputs.push(self.write_table(Some(old), &lines, path, "processLexicalTableMin", &[])?);
+        }
+        for (lines, path) in self.texts.iter().zip(&destination.marked) {
+            outputs.push(Output::filled(path, |output| {
+                markup::write(output, lines, &entries, &system.syntax, &brackets)
+            })?);
+        }
+        outputs.push(Output::filled(&destination.lexicon, |output| lexicon.write(output))?);
+        if let Some((ini, path)) = ini.zip(destination.ini.as_ref()) {
+            outputs.push(Output::filled(path, |output| write!(output, "{ini}"))?);
+        }
+        Output::commit_all(outputs).map(|()| lines.len())
+    }
+
+    fn write_table(
+        &self,
+        old: Option<Old<'_>>,
+        lines: &[Vec<u8>],
+        path: &Path,
+        binariser: &str,
+        arguments: &[String],
+    ) -> Result<Output> {
+        if !self.destination.is_binarised {
+            return merge::write(old, lines, path, self.progress);
+        }
+        if let Some(old) = old.as_ref().filter(|old| !old.is_sorted) {
             return Err(Error::in_file(
-                table,
-                problem,
-                "name the file itself, gzipped or not, or use --form second-table",
+                old.path,
+                "Moses' binarisers need a sorted table",
+                "sort it with LC_ALL=C sort",
             ));
         }
-        Ok(destination)
+        let scratch = scratch_folder()?;
+        let text = scratch.path().join("table.gz");
+        merge::write(old, lines, &text, self.progress)?.commit()?;
+        self.progress.begin(binariser, 0);
+        let suffix = path.extension().unwrap_or_default().to_string_lossy();
+        let compact = binarise(binariser, self.system.help.moses.as_deref(), &text, arguments, &suffix)?;
+        let mut compact = std::fs::File::open(&compact).map_err(Error::io(&compact))?;
+        Output::filled(path, |output| std::io::copy(&mut compact, output).map(drop))
     }
-
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.table].into_iter().chain(&self.reorderings).chain([&self.lexicon]).chain(&self.ini)
-    }
-}
-
-/// Gives each of `tokens` the options that `lexicon` has for it, and returns how many entries
-/// that made. No file is replaced until all are complete.
-pub fn write(
-    system: &System,
-    survey: &Survey,
-    tokens: &[&str],
-    lexicon: &Lexicon,
-    destination: &Destination,
-    progress: &dyn Progress,
-) -> Result<usize> {
-    let entries = Entries::new(tokens, lexicon, survey.shape.escaping());
-    let table = system.main_table();
-    let ini = config::rewrite(system, destination, entries.most_options(), progress)?;
-
-    let lines = entries.table_lines(&survey.shape, table.weights.as_deref());
-    let old = (destination.form == Form::Merged).then_some((table.path.as_path(), survey.is_sorted));
-    let mut outputs = vec![merge::write(old, &lines, &destination.table, progress)?];
-    for (reordering, path) in system.reorderings.iter().zip(&destination.reorderings) {
-        let (lines, is_sorted) = entries.reordering_lines(reordering, progress)?;
-        outputs.push(merge::write(Some((&reordering.path, is_sorted)), &lines, path, progress)?);
-    }
-    let mut output = Output::create(&destination.lexicon)?;
-    output.fill(|output| lexicon.write(output))?;
-    outputs.push(output);
-    if let Some((ini, path)) = ini.zip(destination.ini.as_ref()) {
-        let mut output = Output::create(path)?;
-        output.fill(|output| write!(output, "{ini}"))?;
-        outputs.push(output);
-    }
-    Output::commit_all(outputs)?;
-    Ok(lines.len())
 }

@@ -50,7 +50,7 @@ impl Compare {
         })?;
         console.begin("scoring", 0);
         let comparison = self.scoring.compare(&entrants, &self.reference, self.source.as_deref(), seed)?;
-        self.html.iter().try_for_each(|page| write_page(page, &[("", &comparison)]))?;
+        self.html.iter().try_for_each(|page| write_page(page, &[], &[("", &comparison)]))?;
         console.print(|out| {
             if self.json {
                 return writeln!(out, "{:#}", serde_json::json!(comparison));

@@ -2,10 +2,10 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use lexfill::Result;
-use lexfill::dictionary::Dictionary;
-use lexfill::induction::accuracy::{Accuracy, Evaluation, evaluate};
+use lexfill::induction::accuracy::{Accuracy, Evaluation, Group};
+use lexfill::language::Languages;
+use lexfill::pipeline::evaluate::Matching;
 use lexfill::pipeline::model::Model;
-use lexfill::progress::Progress;
 
 use super::Console;
 
@@ -16,6 +16,10 @@ pub struct Evaluate {
     /// A model that `train` wrote
     #[arg(long)]
     model: PathBuf,
+    #[command(flatten)]
+    matching: Matching,
+    #[command(flatten)]
+    languages: Languages,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -25,16 +29,8 @@ pub struct Evaluate {
 
 impl Evaluate {
     pub fn run(&self, console: &Console) -> Result<()> {
-        let model = Model::open(&self.model)?;
-        let test = Dictionary::read(&self.test, console)?;
-        console.begin("translating the test words", 0);
-        let evaluation = evaluate(&model.space, &test)?;
-        if evaluation.seeds > 0 {
-            console.note(&format!(
-                "{} of the scored words were seeds too, which flatters the model",
-                evaluation.seeds
-            ));
-        }
+        let evaluation =
+            self.matching.evaluate(&Model::open(&self.model)?, &self.test, &self.languages, console)?;
         console.print(|out| {
             if self.json {
                 writeln!(out, "{:#}", serde_json::json!(evaluation))
@@ -46,12 +42,22 @@ impl Evaluate {
 }
 
 fn write_table(out: &mut impl Write, evaluation: &Evaluation) -> io::Result<()> {
-    writeln!(out, "{:<8}{:>7}{:>7}{:>7}{:>7}{:>7}", "", "words", "P@1", "P@5", "P@10", "MRR")?;
-    for (name, words, accuracy) in
-        [("scored", evaluation.scored, evaluation.of_scored), ("all", evaluation.words, evaluation.all)]
-    {
-        let Accuracy { p1, p5, p10, mrr } = accuracy;
-        writeln!(out, "{name:<8}{words:>7}{p1:>7.1}{p5:>7.1}{p10:>7.1}{mrr:>7.1}")?;
+    let overall = [
+        ("scored".to_owned(), evaluation.scored, evaluation.of_scored),
+        ("all".to_owned(), evaluation.words, evaluation.all),
+    ];
+    let row = |label: &'static str| {
+        move |group: &Group| (format!("{label} {}", group.name), group.words, group.accuracy)
+    };
+    let groups =
+        evaluation.by_frequency.iter().map(row("rank")).chain(evaluation.by_signal.iter().map(row("from")));
+    writeln!(out, "{:<20}{:>7}{:>7}{:>7}{:>7}{:>7}", "", "words", "P@1", "P@5", "P@10", "MRR")?;
+    for (name, words, Accuracy { p1, p5, p10, mrr }) in overall.into_iter().chain(groups) {
+        writeln!(out, "{name:<20}{words:>7}{p1:>7.1}{p5:>7.1}{p10:>7.1}{mrr:>7.1}")?;
     }
-    writeln!(out, "coverage {:.1}%", evaluation.coverage)
+    writeln!(
+        out,
+        "coverage {:.1}%, calibration error {:.3}",
+        evaluation.coverage, evaluation.calibration_error
+    )
 }

@@ -11,11 +11,11 @@ mod run;
 mod train;
 mod translate;
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::num::NonZeroU16;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use console::Console;
 use lexfill::{Error, Result};
 
@@ -38,7 +38,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Train(train::Train),
+    Train(Box<train::Train>),
     Oov(oov::Oov),
     Translate(translate::Translate),
     Evaluate(evaluate::Evaluate),
@@ -47,6 +47,13 @@ enum Command {
     Compare(compare::Compare),
     Run(run::Run),
     Export(export::Export),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  lexfill completions bash > ~/.local/share/bash-completion/completions/lexfill"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 pub fn main() -> ExitCode {
@@ -75,13 +82,18 @@ fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     })?;
     match &arguments.command {
         Command::Train(command) => command.run(arguments.seed, console),
-        Command::Oov(command) => command.run(console),
+        Command::Oov(command) => command.run(arguments.seed, console),
         Command::Translate(command) => command.run(console),
         Command::Evaluate(command) => command.run(console),
-        Command::Augment(command) => command.run(console),
+        Command::Augment(command) => command.run(arguments.seed, console),
         Command::Decode(command) => command.run(console),
         Command::Compare(command) => command.run(arguments.seed, console),
         Command::Run(command) => command.run(arguments.seed, console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "lexfill", &mut script);
+            console.print(|out| out.write_all(&script))
+        }
         Command::Export(command) => command.run(console),
     }
 }

@@ -3,10 +3,10 @@ use std::path::PathBuf;
 
 use lexfill::Result;
 use lexfill::language::Languages;
-use lexfill::pipeline::find::find;
+use lexfill::pipeline::find::Finder;
 use lexfill::pipeline::model::Model;
 use lexfill::pipeline::system_files::SystemFiles;
-use lexfill::unknowns::Class;
+use lexfill::unknowns::{Class, WordCounts};
 
 use super::Console;
 
@@ -14,9 +14,7 @@ use super::Console;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lexfill oov --ini moses.ini --class content test.de")]
 pub struct Oov {
-    #[command(flatten)]
-    system: SystemFiles,
-    /// A model, which tells names better than a filtered table can
+    /// A model, whose ranker tells names better than the table alone
     #[arg(long)]
     model: Option<PathBuf>,
     /// List only this class; may be repeated
@@ -27,20 +25,31 @@ pub struct Oov {
     /// Text as Moses gets it: tokenised, escaped and cased like the table
     #[arg(required = true, value_name = "TEXT")]
     texts: Vec<PathBuf>,
+    #[command(flatten)]
+    system: SystemFiles,
 }
 
 impl Oov {
-    pub fn run(&self, console: &Console) -> Result<()> {
+    pub fn run(&self, seed: u64, console: &Console) -> Result<()> {
         let system = self.system.require()?;
         let model = self.model.as_deref().map(Model::open).transpose()?;
-        let findings = find(&system, &self.texts, model.as_ref(), &self.languages, console)?;
+        let finder = Finder {
+            system: &system,
+            model: model.as_ref(),
+            languages: &self.languages,
+            scope: Default::default(),
+            as_is: self.system.as_is,
+            seed,
+            progress: console,
+        };
+        let findings = finder.find(WordCounts::read(&self.texts, &system.syntax, console)?)?;
         let mut wanted = findings
             .unknowns
             .iter()
             .filter(|unknown| self.class.is_empty() || self.class.contains(&unknown.class));
         console.print(|out| {
             wanted.try_for_each(|unknown| {
-                writeln!(out, "{}\t{}\t{}", unknown.token, unknown.count, unknown.class)
+                writeln!(out, "{}\t{}\t{}", unknown.token, unknown.usage.count, unknown.class)
             })
         })?;
         console.say(&findings.extent().to_string());

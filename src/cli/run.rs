@@ -67,8 +67,11 @@ fn write_results(out: &mut impl Write, results: &Results) -> io::Result<()> {
         if at == 0 {
             writeln!(out, "\n{:<width$}{:>7}{:>7}{:>7}{:>7}", "model", "words", "P@1", "P@5", "P@10")?;
         }
-        let Accuracy { p1, p5, p10, .. } = result.of_scored;
-        writeln!(out, "{name:<width$}{:>7}{p1:>7.1}{p5:>7.1}{p10:>7.1}", result.scored)?;
+        let Accuracy { p1, p5, p10, .. } = result.evaluation.of_scored;
+        writeln!(out, "{name:<width$}{:>7}{p1:>7.1}{p5:>7.1}{p10:>7.1}", result.evaluation.scored)?;
+        for (seeds, accuracy) in &result.sweep {
+            writeln!(out, "  with {seeds} seed words: {accuracy}")?;
+        }
     }
     for Titled { name, result } in &results.comparisons {
         writeln!(out, "\n== {name} ==")?;

@@ -11,11 +11,11 @@ use super::Console;
     after_help = "Example:\n  lexfill train --source-vectors de.vec --target-vectors en.vec --ini moses.ini -o de-en.model"
 )]
 pub struct Train {
-    #[command(flatten)]
-    training: Training,
     /// The model file to write
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
+    #[command(flatten)]
+    training: Training,
 }
 
 impl Train {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use lexfill::Result;
 use lexfill::pipeline::model::Model;
-use lexfill::pipeline::translate::translate;
+use lexfill::pipeline::translate::Translator;
 use lexfill::progress::{Progress, Silent};
 use lexfill::text::counted;
 
@@ -19,9 +19,15 @@ pub struct Translate {
     /// A model that `train` wrote
     #[arg(long)]
     model: PathBuf,
-    /// The most translations a word gets
+    /// The most translations a word gets, beside the copy
     #[arg(short, default_value = "10")]
     k: NonZeroUsize,
+    /// Add a column with what each signal contributed to the score
+    #[arg(long)]
+    explain: bool,
+    /// Use just the vectors' method, not what the model learned from a system's table
+    #[arg(long)]
+    raw: bool,
     /// A word in the first column of each line
     #[arg(default_value = "-")]
     words: PathBuf,
@@ -32,8 +38,11 @@ impl Translate {
         let model = Model::open(&self.model)?;
         // A bar would tear results that go to the same screen.
         let progress: &dyn Progress = if io::stdout().is_terminal() { &Silent } else { console };
-        let tally =
-            translate(&model, &self.words, self.k.get(), &mut BufWriter::new(io::stdout()), progress)?;
+        let tally = Translator::new(&model, self.k.get(), self.raw, self.explain).stream(
+            &self.words,
+            &mut BufWriter::new(io::stdout()),
+            progress,
+        )?;
         if tally.untranslated > 0 {
             console.note(&format!(
                 "no translation for {} of {}",

@@ -16,7 +16,8 @@ const USE_MOSES: &str =
 const SECTIONS: &str = "feature weight mapping decoding-graph-backoff distortion-limit stack beam-threshold \
     max-phrase-length max-trans-opt-per-coverage factor-delimiter n-best-list n-best-factor output-unknowns \
     include-segmentation-in-n-best report-segmentation drop-unknown mark-unknown verbose threads text-type \
-    cube-pruning-pop-limit show-weights";
+    cube-pruning-pop-limit show-weights ttable-file ttable-limit lmodel-file distortion-file weight-t weight-l \
+    weight-d weight-w weight-u";
 /// Sections that may only restate Moses' default.
 const DEFAULTS: [(&str, &str); 5] = [
     ("input-factors", "0"),
@@ -84,6 +85,9 @@ impl Config {
             if !arpa::is_arpa(path)? {
                 return Err(Error::in_file(path, "the language model is binary, not ARPA text", USE_MOSES));
             }
+        }
+        if let Some(binary) = system.reorderings.iter().find(|reordering| !reordering.is_text) {
+            return Err(refusal(ini, binary.feature.line, "a binarised reordering table"));
         }
         let reordering = ini.features().into_iter().find(|feature| feature.kind == "LexicalReordering");
         let orientations = reordering.map(|feature| {
@@ -156,7 +160,7 @@ fn features(ini: &Ini) -> Result<Vec<Weighted>> {
             .map_or(kind != Kind::UnknownPenalty, |value| ["true", "1", "yes"].contains(&value));
         features.push(Weighted {
             kind,
-            weights: ini.weights(&feature.name, count.into())?,
+            weights: ini.weights(&feature, count.into())?,
             name: feature.name,
             is_tuneable,
         });

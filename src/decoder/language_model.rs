@@ -6,9 +6,9 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::phrases::{Spellings, WordId};
 use crate::error::Result;
 use crate::moses::arpa;
+use crate::moses::corpus::{Spellings, WordId};
 
 pub const MAX_MODELS: usize = 3;
 /// KenLM's log₁₀ probability for an absent word, if the model has no `<unk>`.

@@ -6,7 +6,6 @@ mod coverage;
 mod language_model;
 mod nbest;
 mod options;
-mod phrases;
 mod reordering;
 mod report;
 mod search;
@@ -19,9 +18,9 @@ pub use config::Config;
 use rayon::prelude::*;
 
 use self::options::Options;
-use self::phrases::Corpus;
 use self::sentence::Sentence;
 use crate::error::{Error, Result};
+use crate::moses::corpus::Corpus;
 use crate::progress::Progress;
 
 /// Search time and memory grow with the square of a sentence's length.
@@ -48,7 +47,7 @@ impl<'a> Decoder<'a> {
         lines: &[String],
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let corpus = Corpus::new(lines, &config.system.factor_delimiter);
+        let corpus = Corpus::new(lines, &config.system.syntax);
         if let Some(line) = (0..lines.len()).find(|&line| corpus.sentence(line).len() > MAX_SENTENCE_WORDS) {
             let problem = format!("the line has more words than the limit of {MAX_SENTENCE_WORDS}");
             return Err(Error::at_line(source, line + 1, problem, "give one sentence a line"));
@@ -64,8 +63,8 @@ impl<'a> Decoder<'a> {
         mut deliver: impl FnMut(Translation) -> Result<()>,
     ) -> Result<()> {
         const SENTENCES_PER_THREAD: usize = 64;
-        progress.begin("decoding", self.corpus.len() as u64);
-        let lines: Vec<usize> = (0..self.corpus.len()).collect();
+        progress.begin("decoding", self.corpus.sentences() as u64);
+        let lines: Vec<usize> = (0..self.corpus.sentences()).collect();
         for batch in lines.chunks(SENTENCES_PER_THREAD * rayon::current_num_threads()) {
             let translate = |&line: &usize| {
                 let sentence = Sentence::new(self.config, &self.options, self.corpus.sentence(line));

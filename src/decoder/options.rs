@@ -7,11 +7,10 @@ use rayon::prelude::*;
 
 use super::config::{Config, Kind};
 use super::language_model::{LanguageModel, NO_CONTEXT};
-use super::phrases::{Corpus, Spellings, WordId};
 use super::reordering::{Scores, logarithm, logarithms};
 use crate::error::{Error, Result};
 use crate::io::{Blocks, Input};
-use crate::moses::input::first_factor;
+use crate::moses::corpus::{Corpus, Spellings, WordId};
 use crate::moses::system::Table;
 use crate::moses::table::Entry;
 use crate::progress::Progress;
@@ -90,7 +89,7 @@ impl Options {
         progress: &dyn Progress,
     ) -> Result<()> {
         let is_backoff = table.decoding_path.and_then(|path| config.is_backoff.get(path)) == Some(&true);
-        let (path, delimiter) = (&table.path, &config.system.factor_delimiter);
+        let (path, syntax) = (&table.path, &config.system.syntax);
         let mut scores = Vec::new();
         for_each_usable(
             path,
@@ -107,8 +106,7 @@ impl Options {
                     return Ok(());
                 }
                 let target = String::from_utf8_lossy(entry.target);
-                let target =
-                    tokens(&target).map(|word| self.targets.add(first_factor(word, delimiter))).collect();
+                let target = tokens(&target).map(|word| self.targets.add(syntax.factors(word, 1))).collect();
                 let table_scores = scores.iter().copied().map(logarithm).collect();
                 self.phrases.entry(phrase.into()).or_default().push(Choice {
                     target,
@@ -170,7 +168,7 @@ fn for_each_usable(
     Blocks::new(Input::open(path)?).for_each(progress, |block| {
         for (number, line) in block.text_lines(path)? {
             let entry = Entry::parse(path, number, line.as_bytes())?;
-            if number == 1 && (entry.source == b"[X]" || entry.is_rule()) {
+            if number == 1 && (entry.source == b"[X]" || entry.labels().is_some()) {
                 return Err(Error::at_line(
                     path,
                     1,

@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use super::config::{Config, Kind};
 use super::options::{Choice, Options};
-use super::phrases::WordId;
 use super::reordering::{Scores, Span};
+use crate::moses::corpus::WordId;
 
 /// An option in its place.
 pub struct Placed<'a> {

@@ -1,6 +1,8 @@
 //! Bilingual dictionaries: columns of text, or Apertium's XML.
 
 mod apertium;
+pub mod mediawiki;
+pub mod titles;
 
 use std::path::{Path, PathBuf};
 

@@ -1,11 +1,12 @@
 //! Everything that can be found wrong with an experiment before any of it is run.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::Experiment;
 use super::config::Set;
+use crate::augment::Form;
 use crate::error::{Error, Result};
-use crate::io::read_lines;
+use crate::io::require_files;
 use crate::metrics::Text;
 use crate::moses::ini::absolute_for_moses;
 use crate::pipeline::decode::configure;
@@ -42,11 +43,24 @@ impl Experiment<'_> {
             self.within(&set.name, check_set(&set.settings))?;
         }
         for model in &config.models {
+            if model.settings.test.is_none() && !model.settings.sweep.is_empty() {
+                return Err(Error::in_file(
+                    &config.path,
+                    format!("{}: a sweep needs a `test` dictionary", model.name),
+                    "add one",
+                ));
+            }
             let inputs = model.settings.training.inputs();
             self.within(
                 &model.name,
-                inputs
-                    .and_then(|inputs| require_files(inputs.into_iter().chain(model.settings.test.clone()))),
+                inputs.and_then(|inputs| {
+                    require_files(
+                        inputs
+                            .into_iter()
+                            .chain(model.settings.test.clone())
+                            .chain(model.settings.matching.lemmas.clone()),
+                    )
+                }),
             )?;
         }
         for system in &config.systems {
@@ -63,6 +77,12 @@ impl Experiment<'_> {
             .ok_or_else(|| Error::call("`ini` is missing", "a system needs a moses.ini to be decoded"))?;
         if self.moses.is_none() {
             configure(ini, &self.flags()?)?;
+            if system.layout.form == Some(Form::Markup) || system.layout.binarize.is_some() {
+                return Err(Error::call(
+                    "markup and binarised tables need real Moses",
+                    "run with --moses PATH",
+                ));
+            }
         }
         absolute_for_moses(self.folder)?;
         let own_model = self.config.model_of(system).and(system.model.as_ref());
@@ -84,11 +104,6 @@ fn check_set(set: &Set) -> Result<()> {
     if set.source == Path::new("") || set.reference.is_empty() {
         return Err(Error::call("`source` or `reference` is missing", "a set needs both"));
     }
-    let read = |path: &PathBuf| Ok(Text { name: path.display().to_string(), lines: read_lines(path)? });
-    let source = read(&set.source)?;
-    set.reference.iter().try_for_each(|reference| read(reference)?.check_length(&source))
-}
-
-fn require_files(paths: impl IntoIterator<Item = PathBuf>) -> Result<()> {
-    paths.into_iter().try_for_each(|path| std::fs::metadata(&path).map(drop).map_err(Error::io(&path)))
+    let source = Text::read(&set.source)?;
+    set.reference.iter().try_for_each(|reference| Text::read(reference)?.check_length(&source))
 }

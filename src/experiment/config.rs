@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::io::read_lines;
 use crate::pipeline::augment::Augmenting;
 use crate::pipeline::compare::Scoring;
+use crate::pipeline::evaluate::Matching;
 use crate::pipeline::train::Training;
 
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{(\w+)\}").expect("a valid pattern"));
@@ -62,6 +63,10 @@ pub struct Set {
 pub struct Model {
     /// A dictionary to evaluate the model on.
     pub test: Option<PathBuf>,
+    /// Numbers of seed words to train and evaluate with as well, for a curve.
+    pub sweep: Vec<std::num::NonZeroUsize>,
+    #[serde(flatten)]
+    pub matching: Matching,
     #[serde(flatten)]
     pub training: Training,
 }
@@ -84,9 +89,11 @@ impl Config {
             paths.extend([source].into_iter().chain(reference));
         }
         let names: Vec<PathBuf> = config.models.iter().map(|model| model.name.clone().into()).collect();
-        for Model { test, training } in config.models.iter_mut().map(|model| &mut model.settings) {
+        for Model { test, matching, training, .. } in
+            config.models.iter_mut().map(|model| &mut model.settings)
+        {
             training.languages = training.languages.or(&config.general.scoring.languages);
-            paths.extend(training.paths_mut().chain(test));
+            paths.extend(training.paths_mut().chain(test).chain(&mut matching.lemmas));
         }
         for system in config.systems.iter_mut().map(|system| &mut system.settings) {
             system.languages = system.languages.or(&config.general.scoring.languages);

@@ -3,6 +3,7 @@
 mod check;
 mod config;
 mod keys;
+mod models;
 pub mod report;
 mod step;
 
@@ -13,19 +14,18 @@ pub use config::Config;
 use serde::Serialize;
 use serde_json::json;
 
-use self::config::{Model, Named, Set};
+use self::config::{Named, Set};
+pub use self::models::Measured;
 use self::step::Step;
-use crate::dictionary::Dictionary;
 use crate::error::Result;
-use crate::induction::accuracy::{Evaluation, evaluate};
-use crate::io::{Output, protect_inputs, read_lines};
+use crate::io::{Output, protect_inputs};
 use crate::moses::flags::Flags;
 use crate::moses::ini::Ini;
+use crate::moses::programs;
 use crate::moses::system::System;
 use crate::pipeline::augment::Augmenting;
 use crate::pipeline::compare::{Comparison, Entrant};
-use crate::pipeline::decode::{configure, decode, decode_with_moses, write_lines};
-use crate::pipeline::{self};
+use crate::pipeline::decode::{configure, decode};
 use crate::progress::Progress;
 
 pub struct Experiment<'a> {
@@ -41,7 +41,7 @@ pub struct Experiment<'a> {
 
 #[derive(Default, Serialize)]
 pub struct Results {
-    pub models: Vec<Titled<Evaluation>>,
+    pub models: Vec<Titled<Measured>>,
     pub comparisons: Vec<Titled<Comparison>>,
     #[serde(skip)]
     pub page: Option<PathBuf>,
@@ -99,36 +99,6 @@ impl Experiment<'_> {
         }
     }
 
-    fn model_path(&self, model: &Named<Model>) -> PathBuf {
-        self.folder.join("models").join(format!("{}.model", model.name))
-    }
-
-    fn train(&self, model: &Named<Model>) -> Result<()> {
-        let (training, path) = (&model.settings.training, self.model_path(model));
-        let mut settings = training.clone();
-        // The inputs are recorded by their real paths, however the file was reached.
-        settings.paths_mut().for_each(|path| path.clear());
-        self.step(format!("train {}", model.name), json!([settings, self.seed]), &training.inputs()?).run(
-            self.progress,
-            || {
-                let summary = training.run(&path, self.seed, self.progress)?;
-                self.progress.summary(&format!("{}: {summary}", model.name));
-                Ok(((), vec![path.clone()]))
-            },
-        )
-    }
-
-    fn evaluate(&self, model: &Named<Model>) -> Result<Option<Titled<Evaluation>>> {
-        let Some(test) = &model.settings.test else { return Ok(None) };
-        let inputs = [self.model_path(model), test.clone()];
-        let result =
-            self.step(format!("evaluate {}", model.name), json!(null), &inputs).run(self.progress, || {
-                let model = pipeline::model::Model::open(&inputs[0])?;
-                Ok((evaluate(&model.space, &Dictionary::read(test, self.progress)?)?, Vec::new()))
-            })?;
-        Ok(Some(Titled { name: model.name.clone(), result }))
-    }
-
     fn translate(&self, system: &Named<Augmenting>, set: &Named<Set>) -> Result<Entrant> {
         let (folder, source) =
             (self.folder.join("systems").join(&system.name).join(&set.name), &set.settings.source);
@@ -136,20 +106,27 @@ impl Experiment<'_> {
         let mut augmenting = system.settings.clone();
         augmenting.model =
             self.config.model_of(&augmenting).map(|model| self.model_path(model)).or(augmenting.model);
+        augmenting.system.moses = augmenting.system.moses.or(self.moses.map(Path::to_owned));
         let inputs = [augmenting.inputs()?, vec![source.clone()]].concat();
         let ini = folder.join("moses.ini");
         let mut settings = augmenting.clone();
         settings.paths_mut().for_each(|path| path.clear());
-        self.step(format!("prepare {label}"), json!(settings), &inputs).run(self.progress, || {
-            if !augmenting.has_translations() {
-                return copy_ini(&augmenting.system.require()?, &ini).map(|()| ((), vec![ini.clone()]));
-            }
-            let summary = augmenting.run(std::slice::from_ref(source), &folder, self.progress)?;
-            self.progress.summary(&format!("{label}: {summary}"));
-            Ok(((), summary.destination.files().cloned().collect()))
-        })?;
+        let marked: Option<PathBuf> = self
+            .step(format!("prepare {label}"), json!([settings, self.seed]), &inputs)
+            .run(self.progress, || {
+                if !augmenting.has_translations() {
+                    return copy_ini(&augmenting.system.require()?, &ini).map(|()| (None, vec![ini.clone()]));
+                }
+                let summary =
+                    augmenting.run(std::slice::from_ref(source), &folder, self.seed, self.progress)?;
+                self.progress.summary(&format!("{label}: {summary}"));
+                Ok((
+                    summary.destination.marked.first().cloned(),
+                    summary.destination.files().cloned().collect(),
+                ))
+            })?;
 
-        let translations = folder.join("translation.txt");
+        let (source, translations) = (marked.as_ref().unwrap_or(source), folder.join("translation.txt"));
         let inputs = [
             System::from_ini(Ini::read(&ini)?)?.files(),
             [source.as_path()].into_iter().chain(self.moses).map(Path::to_owned).collect(),
@@ -171,8 +148,8 @@ impl Experiment<'_> {
         let mut output = Output::create(translations)?;
         if let Some(moses) = self.moses {
             self.progress.begin("decoding with Moses", 0);
-            let lines = decode_with_moses(moses, ini, &self.flags()?, &read_lines(source)?)?;
-            output.fill(|output| write_lines(output, &lines))?;
+            let printed = programs::decode(moses, ini, &self.flags()?, &programs::read_for_moses(source)?)?;
+            output.fill(|output| output.write_all(&printed))?;
         } else {
             decode(&configure(ini, &self.flags()?)?, source, &mut output, translations, self.progress)?;
         }
@@ -215,13 +192,12 @@ impl Experiment<'_> {
 
     /// Returns the page's path.
     fn write_results(&self, results: &Results) -> Result<PathBuf> {
-        let mut output = Output::create(&self.folder.join("results.json"))?;
-        output.fill(|output| writeln!(output, "{:#}", json!(results)))?;
-        output.commit()?;
+        Output::filled(&self.folder.join("results.json"), |output| writeln!(output, "{:#}", json!(results)))?
+            .commit()?;
         let page = self.folder.join("report.html");
         let sections: Vec<_> =
             results.comparisons.iter().map(|titled| (titled.name.as_str(), &titled.result)).collect();
-        report::write_page(&page, &sections)?;
+        report::write_page(&page, &results.models, &sections)?;
         Ok(page)
     }
 }
@@ -229,10 +205,7 @@ impl Experiment<'_> {
 /// A baseline's ini, made to run from any directory.
 fn copy_ini(system: &System, path: &Path) -> Result<()> {
     protect_inputs(path, system.files())?;
-    let mut output = Output::create(path)?;
-    if let Some(mut ini) = system.ini.clone() {
-        ini.make_paths_absolute()?;
-        output.fill(|output| write!(output, "{ini}"))?;
-    }
-    output.commit()
+    let Some(mut ini) = system.ini.clone() else { return Ok(()) };
+    ini.make_paths_absolute()?;
+    Output::filled(path, |output| write!(output, "{ini}"))?.commit()
 }

@@ -72,9 +72,8 @@ impl Step<'_> {
             outputs: outputs.iter().map(|path| FileState::of(path)).collect(),
             result,
         };
-        let mut output = Output::create(&self.record)?;
-        output.fill(|output| output.write_all(&serde_json::to_vec_pretty(&record)?))?;
-        output.commit()?;
+        Output::filled(&self.record, |output| output.write_all(&serde_json::to_vec_pretty(&record)?))?
+            .commit()?;
         Ok(record.result)
     }
 

@@ -1,4 +1,4 @@
-//! From a fitted method to a space: every word's final vector, and each target's bias.
+//! From seeds to a fitted method, and from that to every word's final vector.
 
 use half::f16;
 use ndarray::{ArrayView2, Axis, s};
@@ -6,23 +6,39 @@ use rayon::prelude::*;
 
 use super::bilinear;
 use super::bpr::Auxiliary;
-use super::mapping::{Both, Projection, least_squares};
+use super::mapping::{Both, Projection, Step, least_squares, network, whitened};
+use super::mutual::self_learn;
 use super::seeds::Seeds;
-use super::settings::{Method, Retrieval, Settings};
+use super::settings::{Mapping, Method, Retrieval, Settings};
+use super::space::{CSLS_NEIGHBOURS, Hub, Side};
 use crate::error::Result;
-use crate::linalg::{Matrix, OwnedCodes, narrow, nearest, normalise, rows_mut, widen};
-use crate::progress::Progress;
+use crate::linalg::{Matrix, narrow, nearest, normalise, rows_mut, select};
+use crate::progress::{Progress, Silent};
 use crate::store::Section;
+use crate::words::Words;
 
 const ROWS_PER_TASK: usize = 1024;
-/// CSLS (Conneau et al. 2018) averages a target's cosine with this many nearest sources...
-const CSLS_NEIGHBOURS: usize = 10;
-/// ...among this many frequent ones, which scores no worse than all of them.
-pub const CSLS_SOURCES: usize = 20_000;
+/// A target's nearest sources are sought among this many frequent ones, which scores no worse
+/// than among all.
+const CSLS_SOURCES: usize = 20_000;
+
+/// Prepared vectors with their words.
+#[derive(Clone, Copy)]
+pub struct Language<'a> {
+    pub words: &'a Words,
+    pub vectors: &'a Matrix,
+}
+
+impl<'a> Both<Language<'a>> {
+    pub fn vectors(self) -> Both<&'a Matrix> {
+        Both { source: self.source.vectors, target: self.target.vectors }
+    }
+}
 
 pub struct Embedding {
-    maps: Both<Projection>,
+    pub maps: Both<Projection>,
     pub auxiliary: Option<Auxiliary>,
+    pub signal: &'static str,
     is_unit: bool,
     retrieval: Retrieval,
 }
@@ -35,91 +51,95 @@ impl Embedding {
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let (maps, auxiliary) = match settings.method {
-            Method::Bilinear => (bilinear::fit(vectors, seeds, settings, progress)?, None),
-            Method::Linear => (least_squares(&vectors.paired(seeds))?, None),
+        let grown = self_learn(vectors, seeds, settings.self_learning.unwrap_or(0).into(), progress)?;
+        let (mut maps, auxiliary, signal) = match settings.method {
+            Method::Ensemble | Method::Bilinear => (
+                bilinear::fit(vectors, whitened(&vectors.paired(&grown))?, seeds, settings, progress)?,
+                None,
+                "bilinear",
+            ),
+            Method::Linear | Method::Avgmax => (least_squares(&vectors.paired(&grown))?, None, "linear"),
             Method::Bpr => {
-                let auxiliary = Auxiliary::new(vectors, least_squares(&vectors.paired(seeds))?, seed);
-                (auxiliary.features.clone(), Some(auxiliary))
+                let pairs = vectors.paired(&grown);
+                let maps = if settings.mapping == Mapping::Network {
+                    network(&pairs, seed, progress)?
+                } else {
+                    least_squares(&pairs)?
+                };
+                let auxiliary = Auxiliary::new(vectors, maps, seed);
+                (auxiliary.features.clone(), Some(auxiliary), "bpr")
             }
         };
-        let is_unit = settings.retrieval == Retrieval::Csls || settings.method == Method::Linear;
-        Ok(Self { maps, auxiliary, is_unit, retrieval: settings.retrieval })
+        let is_unit = settings.retrieval == Retrieval::Csls || signal == "linear";
+        maps.source.steps.extend(is_unit.then_some(Step::Normalise));
+        Ok(Self { maps, auxiliary, signal, is_unit, retrieval: settings.retrieval })
     }
 
-    pub fn sources(&self, vectors: &Matrix, progress: &dyn Progress) -> Section<f16> {
-        progress.begin("mapping source words", vectors.nrows() as u64);
-        self.embed(vectors, progress, |rows, _| self.maps.source.apply(rows))
+    /// The source words of some `rows`, or else all.
+    pub fn sources(&self, language: Language<'_>, rows: Option<&[usize]>, progress: &dyn Progress) -> Side {
+        embed(language, rows, "mapping source words", progress, |vectors, _| self.maps.source.apply(vectors))
     }
 
-    pub fn targets(&self, vectors: &Matrix, progress: &dyn Progress) -> Section<f16> {
-        progress.begin("mapping target words", vectors.nrows() as u64);
-        self.embed(vectors, progress, |rows, task| {
-            let mapped = self.maps.target.apply(rows);
-            self.auxiliary
+    pub fn targets(&self, language: Language<'_>, rows: Option<&[usize]>, progress: &dyn Progress) -> Side {
+        embed(language, rows, "mapping target words", progress, |vectors, task| {
+            let mapped = self.maps.target.apply(vectors);
+            let mut mapped = self
+                .auxiliary
                 .as_ref()
                 .map(|auxiliary| auxiliary.classifiers(&mapped, task as u64))
-                .unwrap_or(mapped)
+                .unwrap_or(mapped);
+            rows_mut(&mut mapped).filter(|_| self.is_unit).for_each(normalise);
+            mapped
         })
     }
 
-    /// With it, `cosine + bias` ranks as CSLS's `2 cosine − r(target) − r(source)` does.
-    pub fn bias(
+    /// For these `rows` of `targets`; `None` without CSLS.
+    pub fn hubs(
         &self,
-        sources: &Section<f16>,
-        targets: &Section<f16>,
+        sources: Language<'_>,
+        targets: &Side,
+        rows: &[usize],
         progress: &dyn Progress,
-    ) -> Result<Vec<f32>> {
+    ) -> Result<Option<Vec<Hub>>> {
         if self.retrieval == Retrieval::Softmax {
-            return Ok(vec![0.0; targets.rows()]);
+            return Ok(None);
         }
-        progress.begin("finding hubs", targets.rows() as u64);
-        let frequent = encode(sources, sources.rows().min(CSLS_SOURCES))?;
+        let frequent: Vec<usize> = (0..CSLS_SOURCES.min(sources.words.len())).collect();
+        let frequent = self.sources(sources, Some(&frequent), &Silent).encode(usize::MAX)?;
+        progress.begin("finding hubs", rows.len() as u64);
         let no_bias = vec![0.0; frequent.scales.len()];
-        let penalties = |halves: &[f16]| {
-            let neighbours =
-                nearest(&to_matrix(halves, targets.width()), frequent.view(), &no_bias, CSLS_NEIGHBOURS);
-            progress.advance(neighbours.len() as u64);
-            neighbours
-                .into_iter()
-                .map(|hits| -0.5 * hits.iter().map(|hit| hit.score).sum::<f32>() / hits.len() as f32)
+        let of_part = |rows: &[usize]| {
+            let found =
+                nearest(&targets.select(rows.iter().copied())?, frequent.view(), &no_bias, CSLS_NEIGHBOURS);
+            progress.advance(rows.len() as u64);
+            Ok(found.iter().map(|hits| Hub::of(hits)).collect::<Vec<_>>())
         };
-        Ok(targets.all()?.par_chunks(3 * ROWS_PER_TASK * targets.width()).flat_map_iter(penalties).collect())
-    }
-
-    fn embed(
-        &self,
-        vectors: &Matrix,
-        progress: &dyn Progress,
-        map: impl Fn(ArrayView2<'_, f32>, usize) -> Matrix + Sync,
-    ) -> Section<f16> {
-        let width = map(vectors.slice(s![..1, ..]), 0).ncols();
-        let mut halves = vec![f16::ZERO; vectors.nrows() * width];
-        let tasks = vectors.axis_chunks_iter(Axis(0), ROWS_PER_TASK).into_par_iter();
-        tasks.zip(halves.par_chunks_mut(ROWS_PER_TASK * width)).enumerate().for_each(
-            |(task, (rows, halves))| {
-                let mut mapped = map(rows, task);
-                for (row, halves) in rows_mut(&mut mapped).zip(halves.chunks_mut(width)) {
-                    if self.is_unit {
-                        normalise(row);
-                    }
-                    narrow(row, halves);
-                }
-                progress.advance(rows.nrows() as u64);
-            },
-        );
-        Section::new(halves, width)
+        Ok(Some(rows.par_chunks(3 * ROWS_PER_TASK).map(of_part).collect::<Result<Vec<_>>>()?.concat()))
     }
 }
 
-/// The first `rows` vectors, ready to be searched.
-pub fn encode(vectors: &Section<f16>, rows: usize) -> Result<OwnedCodes> {
-    let (halves, width) = (vectors.all()?, vectors.width());
-    Ok(OwnedCodes::new(rows, width, |row, values| widen(&halves[row * width..][..width], values)))
-}
-
-pub fn to_matrix(halves: &[f16], width: usize) -> Matrix {
-    let mut values = vec![0.0; halves.len()];
-    widen(halves, &mut values);
-    Matrix::from_shape_vec((halves.len() / width, width), values).expect("whole rows were given")
+fn embed(
+    language: Language<'_>,
+    rows: Option<&[usize]>,
+    task: &str,
+    progress: &dyn Progress,
+    map: impl Fn(ArrayView2<'_, f32>, usize) -> Matrix + Sync,
+) -> Side {
+    let chosen = rows.map(|rows| select(language.vectors, rows));
+    let vectors = chosen.as_ref().unwrap_or(language.vectors);
+    progress.begin(task, vectors.nrows() as u64);
+    let width = map(language.vectors.slice(s![..1, ..]), 0).ncols();
+    let mut halves = vec![f16::ZERO; vectors.nrows() * width];
+    let tasks = vectors.axis_chunks_iter(Axis(0), ROWS_PER_TASK).into_par_iter();
+    tasks.zip(halves.par_chunks_mut(ROWS_PER_TASK * width)).enumerate().for_each(
+        |(task, (vectors, halves))| {
+            narrow(map(vectors, task).as_slice().expect("matrices are row-major"), halves);
+            progress.advance(vectors.nrows() as u64);
+        },
+    );
+    let words = rows.map_or_else(
+        || language.words.clone(),
+        |rows| rows.iter().map(|&row| language.words.get(row)).collect(),
+    );
+    Side { words, vectors: Section::new(halves, width) }
 }

@@ -1,12 +1,13 @@
 //! Trying a fitted method on seeds that it has not seen.
 
 use super::accuracy::Accuracy;
-use super::embedding::{CSLS_SOURCES, Embedding, encode, to_matrix};
-use super::mapping::{Both, select};
+use super::embedding::{Embedding, Language};
+use super::inducer::SHORTLIST;
+use super::mapping::Both;
 use super::seeds::Seeds;
-use super::space::SHORTLIST;
+use super::space::Space;
 use crate::error::{Error, Result};
-use crate::linalg::{Matrix, nearest, softmax};
+use crate::linalg::{Hit, softmax};
 use crate::progress::Silent;
 use crate::text::fold;
 use crate::words::Words;
@@ -24,30 +25,50 @@ pub struct Trial {
 impl Trial {
     pub fn run(
         embedding: &Embedding,
-        vectors: Both<&Matrix>,
-        target_words: &Words,
+        Both { source, target }: Both<Language<'_>>,
         held_out: &Seeds,
     ) -> Result<Self> {
-        let candidates = held_out.targets_after(FREQUENT_TARGETS.min(vectors.target.nrows()));
-        let targets = embedding.targets(&select(vectors.target, &candidates), &Silent);
-        let sources = |rows: Vec<usize>| embedding.sources(&select(vectors.source, &rows), &Silent);
-        let bias = embedding.bias(
-            &sources((0..CSLS_SOURCES.min(vectors.source.nrows())).collect()),
-            &targets,
-            &Silent,
+        let candidates = held_out.targets_after(FREQUENT_TARGETS.min(target.words.len()));
+        let targets = embedding.targets(target, Some(&candidates), &Silent);
+        let hubs = embedding.hubs(source, &targets, &(0..candidates.len()).collect::<Vec<_>>(), &Silent)?;
+        let space = Space::new(
+            embedding.sources(source, Some(&held_out.sources()), &Silent),
+            targets,
+            hubs.as_deref(),
+            "",
         )?;
-        let queries = to_matrix(sources(held_out.sources()).all()?, targets.width());
-        let found = nearest(&queries, encode(&targets, candidates.len())?.view(), &bias, SHORTLIST);
-        let spelling = |row: usize| fold(target_words.get(row));
-        let judged = found.iter().zip(held_out.iter()).map(|(hits, (_, gold))| {
-            hits.iter()
-                .map(|hit| {
-                    (hit.score, gold.iter().any(|&row| spelling(row) == spelling(candidates[hit.row])))
+        let found = space.neighbours(&space.source.select(0..held_out.len())?, SHORTLIST)?;
+        let named = |hits: &Vec<Hit>| {
+            hits.iter().map(|hit| (space.target.words.get(hit.row), hit.score, "")).collect()
+        };
+        Ok(Self::judge(
+            &found.iter().map(named).collect::<Vec<_>>(),
+            held_out,
+            target.words,
+            candidates.len(),
+        ))
+    }
+
+    /// `scored` has each held-out word's best targets with their scores.
+    pub fn judge(
+        scored: &[Vec<(&str, f32, &str)>],
+        held_out: &Seeds,
+        target_words: &Words,
+        candidates: usize,
+    ) -> Self {
+        let judged = scored.iter().zip(held_out.iter()).map(|(targets, (_, gold))| {
+            targets
+                .iter()
+                .map(|&(target, score, _)| {
+                    (score, gold.iter().any(|&row| fold(target_words.get(row)) == fold(target)))
                 })
                 .collect()
         });
-        let translations_per_word = held_out.pairs().count() as f64 / held_out.len() as f64;
-        Ok(Self { shortlists: judged.collect(), candidates: candidates.len(), translations_per_word })
+        Self {
+            shortlists: judged.collect(),
+            candidates,
+            translations_per_word: held_out.pairs().count() as f64 / held_out.len() as f64,
+        }
     }
 
     pub fn accuracy(&self) -> Accuracy {

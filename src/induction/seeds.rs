@@ -109,12 +109,27 @@ impl Seeds {
         Self(self.0.clone().into_iter().take(count).collect())
     }
 
-    /// `count` source words drawn at random, and the rest.
-    pub fn split(&self, count: usize, seed: u64) -> (Self, Self) {
-        let mut words: Vec<_> = self.0.clone().into_iter().collect();
+    pub fn has(&self, source: usize) -> bool {
+        self.0.contains_key(&source)
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        Self(self.0.clone().into_iter().filter(|&(source, _)| !other.has(source)).collect())
+    }
+
+    /// Random sets of words to hold out, each at most a fifth of all: one to judge a method by,
+    /// or enough to teach a ranker. They are the rarer seeds, which are more like unknown words.
+    pub fn folds(&self, is_for_ranker: bool, seed: u64) -> Vec<Self> {
+        let (largest, wanted) = if is_for_ranker { (1000, 2000) } else { (500, 1) };
+        let size = (self.len() / 5).min(largest);
+        let mut words: Vec<_> =
+            self.0.clone().into_iter().rev().take((self.len() * 2 / 3).max(wanted)).collect();
         words.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
-        let rest = words.split_off(count);
-        (Self(words.into_iter().collect()), Self(rest.into_iter().collect()))
+        words
+            .chunks_exact(size)
+            .take(wanted.div_ceil(size).min(5))
+            .map(|fold| Self(fold.iter().cloned().collect()))
+            .collect()
     }
 }
 

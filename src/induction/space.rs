@@ -1,18 +1,14 @@
-//! A trained model: both languages' words in one space, where a dot product scores a translation.
+//! Both languages' words in one space, where a dot product scores a translation.
 
 use half::f16;
 use rayon::prelude::*;
 
+use super::subwords::Subwords;
 use crate::error::Result;
-use crate::lexicon::Candidate;
-use crate::linalg::{Codes, Hit, Matrix, dot, nearest, product_into, row, rows_mut, sigmoid, softmax, widen};
+use crate::linalg::{Codes, Hit, Matrix, OwnedCodes, add_scaled, dot, narrow, nearest, rows_mut, widen};
 use crate::store::{Section, Sections, Store};
+use crate::text::tokens;
 use crate::words::Words;
-
-/// Probabilities are shares of at least this many best targets.
-pub(super) const SHORTLIST: usize = 64;
-/// The frequent source words that an inverse probability is normalised over.
-const RIVAL_SOURCES: usize = 2000;
 
 pub struct Side {
     pub words: Words,
@@ -20,12 +16,32 @@ pub struct Side {
 }
 
 impl Side {
+    pub fn new(words: Words, vectors: &Matrix) -> Self {
+        let mut halves = vec![f16::ZERO; vectors.len()];
+        narrow(vectors.as_slice().expect("matrices are row-major"), &mut halves);
+        Self { words, vectors: Section::new(halves, vectors.ncols()) }
+    }
+
+    pub fn vector(&self, row: usize) -> Result<Vec<f32>> {
+        let mut vector = vec![0.0; self.vectors.width()];
+        widen(self.vectors.row(row)?, &mut vector);
+        Ok(vector)
+    }
+
     pub fn select(&self, rows: impl ExactSizeIterator<Item = usize>) -> Result<Matrix> {
         let mut matrix = Matrix::zeros((rows.len(), self.vectors.width()));
         for (row, values) in rows.zip(rows_mut(&mut matrix)) {
             widen(self.vectors.row(row)?, values);
         }
         Ok(matrix)
+    }
+
+    /// The first `rows` vectors, ready to be searched.
+    pub fn encode(&self, rows: usize) -> Result<OwnedCodes> {
+        let (halves, width) = (self.vectors.all()?, self.vectors.width());
+        Ok(OwnedCodes::new(rows.min(self.words.len()), width, |row, values| {
+            widen(&halves[row * width..][..width], values)
+        }))
     }
 
     fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) -> Result<()> {
@@ -44,134 +60,162 @@ impl Side {
     }
 }
 
+/// CSLS (Conneau et al. 2018) averages a word's cosine with this many nearest of the other language.
+pub const CSLS_NEIGHBOURS: usize = 10;
+
+/// How close a target is to the frequent source words.
+#[derive(Clone, Copy, Default)]
+pub struct Hub {
+    /// With it, `cosine + bias` ranks as CSLS's `2 cosine − r(target) − r(source)` does.
+    pub bias: f32,
+    /// The cosine with the nearest.
+    pub nearest: f32,
+}
+
+impl Hub {
+    pub fn of(nearest: &[Hit]) -> Self {
+        Self {
+            bias: -0.5 * nearest.iter().map(|hit| hit.score).sum::<f32>() / nearest.len() as f32,
+            nearest: nearest[0].score,
+        }
+    }
+}
+
 pub struct Space {
     pub source: Side,
     pub target: Side,
+    /// The name that a lexicon gives its candidates.
+    pub signal: String,
+    pub(super) subwords: Option<Subwords>,
     /// The targets once more, in the form that is searched.
-    pub(super) codes: Section<u8>,
-    pub(super) scales: Vec<f32>,
-    /// Added to each target's score: CSLS's penalty, or zero.
+    codes: Section<u8>,
+    scales: Vec<f32>,
+    /// For each target, its [`Hub`]; zeros without CSLS.
     pub(super) bias: Vec<f32>,
-    /// Scores are multiplied by this before a softmax.
-    pub(super) sharpness: f32,
-    /// The method, as a lexicon's signal.
-    pub(super) signal: String,
-    /// The source rows that had a seed, in order.
-    pub(super) seeded: Vec<u32>,
+    pub(super) nearest_source: Vec<f32>,
+}
+
+/// A word's vector and its best targets, best first.
+pub struct Found {
+    pub vector: Vec<f32>,
+    pub hits: Vec<Hit>,
 }
 
 impl Space {
+    pub fn new(source: Side, target: Side, hubs: Option<&[Hub]>, signal: &str) -> Result<Self> {
+        let OwnedCodes { bytes, scales } = target.encode(usize::MAX)?;
+        let hub = |row| hubs.map_or(Hub::default(), |hubs| hubs[row]);
+        let (bias, nearest_source) = (0..scales.len()).map(|row| (hub(row).bias, hub(row).nearest)).unzip();
+        Ok(Self {
+            source,
+            target,
+            signal: signal.to_owned(),
+            subwords: None,
+            codes: Section::new(bytes, 1),
+            scales,
+            bias,
+            nearest_source,
+        })
+    }
+
     pub fn dimension(&self) -> usize {
         self.source.vectors.width()
     }
 
-    pub fn was_seed(&self, source_row: usize) -> bool {
-        self.seeded.binary_search(&(source_row as u32)).is_ok()
+    /// Of the exact spelling, else of the most frequent one, else from the word's n-grams.
+    pub fn vector(&self, word: &str) -> Result<Option<Vec<f32>>> {
+        match (self.source.words.find(word), &self.subwords) {
+            (Some(row), _) => self.source.vector(row).map(Some),
+            (None, Some(subwords)) => subwords.vector(word),
+            (None, None) => Ok(None),
+        }
     }
 
-    /// The `k` best targets of each query, best first.
+    pub fn score(&self, vector: &[f32], target: usize) -> Result<f32> {
+        Ok(dot(vector, &self.target.vector(target)?) + self.bias[target])
+    }
+
+    /// The cosine of a source vector with the sum of a phrase's, if all its words have one.
+    pub fn closeness(&self, vector: &[f32], phrase: &str) -> Result<Option<f32>> {
+        let mut sum = vec![0.0; vector.len()];
+        for word in tokens(phrase) {
+            let Some(row) = self.target.words.find(word) else { return Ok(None) };
+            add_scaled(&mut sum, 1.0, 1.0, &self.target.vector(row)?);
+        }
+        Ok(Some(dot(vector, &sum) / (dot(vector, vector) * dot(&sum, &sum)).sqrt().max(1e-9)))
+    }
+
+    /// Each word's `k` best targets; `None` for a word without a vector.
+    pub fn search(&self, words: &[&str], k: usize) -> Result<Vec<Option<Found>>> {
+        let vectors: Vec<Option<Vec<f32>>> =
+            words.par_iter().map(|word| self.vector(word)).collect::<Result<_>>()?;
+        let values: Vec<f32> = vectors.iter().flatten().flatten().copied().collect();
+        let queries = Matrix::from_shape_vec((values.len() / self.dimension(), self.dimension()), values)
+            .expect("whole vectors were taken");
+        let mut hits = self.neighbours(&queries, k)?.into_iter();
+        Ok(vectors.into_iter().map(|vector| Some(Found { vector: vector?, hits: hits.next()? })).collect())
+    }
+
     pub fn neighbours(&self, queries: &Matrix, k: usize) -> Result<Vec<Vec<Hit>>> {
         if queries.is_empty() {
             return Ok(Vec::new());
         }
-        let targets = Codes { bytes: self.codes.all()?, scales: &self.scales };
         let rescored = |(query, mut hits): (usize, Vec<Hit>)| {
-            let vectors = self.target.select(hits.iter().map(|hit| hit.row))?;
-            for (at, hit) in hits.iter_mut().enumerate() {
-                hit.score = dot(row(queries, query), row(&vectors, at)) + self.bias[hit.row];
+            for hit in &mut hits {
+                hit.score = self.score(crate::linalg::row(queries, query), hit.row)?;
             }
             hits.sort_unstable_by(Hit::order);
             hits.truncate(k);
             Ok(hits)
         };
         // The search's scores are slightly off, so it brings some extra rows to score exactly.
-        nearest(queries, targets, &self.bias, k.saturating_add(12 + k / 8))
-            .into_par_iter()
-            .enumerate()
-            .map(rescored)
-            .collect()
+        let found = nearest(
+            queries,
+            Codes { bytes: self.codes.all()?, scales: &self.scales },
+            &self.bias,
+            k.saturating_add(12 + k / 8),
+        );
+        found.into_par_iter().enumerate().map(rescored).collect()
     }
 
-    /// Each word's `k` best translations among those that `is_offered`; none without a vector.
-    pub fn translate(
-        &self,
-        words: &[&str],
-        k: usize,
-        is_offered: fn(&str) -> bool,
-    ) -> Result<Vec<Vec<Candidate>>> {
-        let found: Vec<(usize, usize)> = words
-            .iter()
-            .enumerate()
-            .filter_map(|(at, word)| Some((at, self.source.words.find(word)?)))
-            .collect();
-        let queries = self.source.select(found.iter().map(|&(_, row)| row))?;
-        let rivals = self.source.select(0..RIVAL_SOURCES.min(self.source.words.len()))?;
-        let shortlists = self.neighbours(&queries, k.saturating_add(4).max(SHORTLIST))?;
-        let candidates = |(&(at, source), mut hits): (&(usize, usize), Vec<Hit>)| {
-            hits.retain(|hit| is_offered(self.target.words.get(hit.row)));
-            let mut probabilities: Vec<f32> = hits.iter().map(|hit| hit.score * self.sharpness).collect();
-            softmax(&mut probabilities);
-            hits.truncate(k);
-            let inverses = self.inverses(source, &hits, &rivals)?;
-            let candidate = |((hit, probability), inverse): ((&Hit, f32), f32)| Candidate {
-                inverse,
-                ..Candidate::new(self.target.words.get(hit.row), probability, &self.signal)
-            };
-            Ok((at, hits.iter().zip(probabilities).zip(inverses).map(candidate).collect()))
-        };
-        let mut translations = vec![Vec::new(); words.len()];
-        for (at, candidates) in
-            found.par_iter().zip(shortlists).map(candidates).collect::<Result<Vec<_>>>()?
+    pub fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) -> Result<()> {
+        self.source.save(&format!("{name}.source"), sections)?;
+        self.target.save(&format!("{name}.target"), sections)?;
+        sections.add_json(&format!("{name}.signal"), &self.signal);
+        sections.add(&format!("{name}.codes"), 1, self.codes.all()?);
+        for (part, values) in
+            [("scales", &self.scales), ("bias", &self.bias), ("nearest_source", &self.nearest_source)]
         {
-            translations[at] = candidates;
+            sections.add(&format!("{name}.{part}"), 1, values);
         }
-        Ok(translations)
+        self.subwords.iter().try_for_each(|subwords| subwords.save(&format!("{name}.subwords"), sections))
     }
 
-    /// p(source | target) for each hit, among the rivals and this source.
-    fn inverses(&self, source: usize, hits: &[Hit], rivals: &Matrix) -> Result<Vec<f32>> {
-        let targets = self.target.select(hits.iter().map(|hit| hit.row))? * self.sharpness;
-        let mut scores = Matrix::zeros((hits.len(), rivals.nrows()));
-        product_into(targets.view(), rivals.t(), scores.view_mut());
-        let inverse = |(scores, hit): (&mut [f32], &Hit)| {
-            if let Some(itself) = scores.get_mut(source) {
-                *itself = f32::MIN;
-            }
-            sigmoid((hit.score - self.bias[hit.row]) * self.sharpness - softmax(scores)).max(1e-30)
+    pub fn load(name: &str, store: &Store) -> Result<Self> {
+        let (source, target) =
+            (Side::load(&format!("{name}.source"), store)?, Side::load(&format!("{name}.target"), store)?);
+        let per_target = |part: &str| {
+            store
+                .vec(&format!("{name}.{part}"))
+                .and_then(|values| store.ensure(values.len() == target.words.len()).map(|()| values))
         };
-        Ok(rows_mut(&mut scores).zip(hits).map(inverse).collect())
-    }
-
-    pub fn save<'a>(&'a self, sections: &mut Sections<'a>) -> Result<()> {
-        self.source.save("space.source", sections)?;
-        self.target.save("space.target", sections)?;
-        sections.add("space.codes", 1, self.codes.all()?);
-        sections.add("space.scales", 1, &self.scales);
-        sections.add("space.bias", 1, &self.bias);
-        sections.add("space.seeded", 1, &self.seeded);
-        sections.add_json("space.scoring", &(&self.signal, self.sharpness));
-        Ok(())
-    }
-
-    pub fn load(store: &Store) -> Result<Self> {
-        let (signal, sharpness) = store.json("space.scoring")?;
-        let (source, target) = (Side::load("space.source", store)?, Side::load("space.target", store)?);
-        let (codes, scales) = (store.section("space.codes")?, store.vec("space.scales")?);
-        let space = Self {
+        let (scales, bias, nearest_source) =
+            (per_target("scales")?, per_target("bias")?, per_target("nearest_source")?);
+        let (codes, dimension) = (store.section(&format!("{name}.codes"))?, source.vectors.width());
+        store.ensure(
+            dimension == target.vectors.width()
+                && codes.rows() == Codes::byte_count(target.words.len(), dimension),
+        )?;
+        let subwords = Subwords::load(&format!("{name}.subwords"), store, dimension)?;
+        Ok(Self {
             source,
             target,
+            signal: store.json(&format!("{name}.signal"))?,
+            subwords,
             codes,
             scales,
-            bias: store.vec("space.bias")?,
-            sharpness,
-            signal,
-            seeded: store.vec("space.seeded")?,
-        };
-        let (targets, dimension) = (space.target.words.len(), space.target.vectors.width());
-        store.ensure(
-            space.bias.len() == targets && space.scales.len() == targets && space.dimension() == dimension,
-        )?;
-        store.ensure(space.codes.rows() == Codes::byte_count(targets, dimension))?;
-        Ok(space)
+            bias,
+            nearest_source,
+        })
     }
 }

@@ -137,6 +137,14 @@ pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// Fails on the first file that is missing, before time is spent on the others.
+pub fn require_files(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+    let check = |path: &Path| {
+        if is_stdin(path) { Ok(()) } else { std::fs::metadata(path).map(drop).map_err(Error::io(path)) }
+    };
+    paths.into_iter().try_for_each(|path| check(path.as_ref()))
+}
+
 /// False for pipes and standard input.
 pub fn is_rereadable(path: &Path) -> bool {
     !is_stdin(path) && path.is_file()

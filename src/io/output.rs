@@ -28,6 +28,12 @@ impl Output {
         Ok(Self { path: path.to_owned(), file: BufWriter::with_capacity(1 << 17, file) })
     }
 
+    /// Creates and fills a file, for the caller to commit.
+    pub fn filled(path: &Path, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<Self> {
+        let mut output = Self::create(path)?;
+        output.fill(write).map(|()| output)
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

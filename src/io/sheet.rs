@@ -91,7 +91,8 @@ pub fn cell(text: &str) -> String {
     if unquoted(text).is_some() { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_owned() }
 }
 
-fn unquoted(cell: &str) -> Option<String> {
+/// The inside of a cell that a spreadsheet has quoted.
+pub fn unquoted(cell: &str) -> Option<String> {
     let inner = cell.strip_prefix('"')?.strip_suffix('"')?;
     (!inner.replace("\"\"", "").contains('"')).then(|| inner.replace("\"\"", "\""))
 }

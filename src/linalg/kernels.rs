@@ -9,7 +9,7 @@ const LANES: usize = 16;
 
 /// Runs `work`, and what is inlined into it, with the widest instructions at hand.
 #[inline(always)]
-pub(super) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     struct Work<F>(F);
     impl<T, F: FnOnce() -> T> WithSimd for Work<F> {
         type Output = T;
@@ -62,6 +62,19 @@ pub(super) fn largest_magnitude(values: &[f32]) -> f32 {
 
 pub fn sigmoid(value: f32) -> f32 {
     1.0 / (1.0 + (-value).exp())
+}
+
+pub fn tanh(matrix: &mut super::Matrix) {
+    let values = matrix.as_slice_mut().expect("matrices are row-major");
+    vectorised(
+        #[inline(always)]
+        || {
+            for value in values {
+                let decay = exp_non_positive(-2.0 * value.abs());
+                *value = ((1.0 - decay) / (1.0 + decay)).copysign(*value);
+            }
+        },
+    );
 }
 
 /// Turns scores into probabilities in place, and returns ln Σ exp(score).

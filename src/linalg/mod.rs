@@ -12,7 +12,7 @@ mod tiles;
 
 pub use codes::{Codes, OwnedCodes};
 pub use decompose::{Svd, Symmetric};
-pub use kernels::{add_scaled, dot, normalise, sigmoid, softmax};
+pub use kernels::{add_scaled, dot, normalise, sigmoid, softmax, tanh, vectorised};
 pub use nearest::{Hit, nearest};
 pub use product::{product, product_into};
 
@@ -32,6 +32,12 @@ pub fn rows_mut(matrix: &mut Matrix) -> impl Iterator<Item = &mut [f32]> {
 
 pub fn row(matrix: &Matrix, index: usize) -> &[f32] {
     matrix.row(index).to_slice().expect("matrices are row-major")
+}
+
+pub fn select(matrix: &Matrix, rows: &[usize]) -> Matrix {
+    let mut values = Vec::with_capacity(rows.len() * matrix.ncols());
+    rows.iter().for_each(|&index| values.extend_from_slice(row(matrix, index)));
+    Matrix::from_shape_vec((rows.len(), matrix.ncols()), values).expect("whole rows were taken")
 }
 
 /// Gives every row unit length. A zero row stays zero.

@@ -82,6 +82,10 @@ pub struct Text {
 }
 
 impl Text {
+    pub fn read(path: &std::path::Path) -> Result<Self> {
+        Ok(Self { name: path.display().to_string(), lines: crate::io::read_lines(path)? })
+    }
+
     pub fn check_length(&self, reference: &Self) -> Result<()> {
         if self.lines.len() == reference.lines.len() {
             return Ok(());

@@ -5,10 +5,11 @@ use std::io::Read;
 use std::path::Path;
 
 use bstr::ByteSlice;
+use foldhash::HashMap;
 
 use super::escape::{is_reserved, unescape};
 use crate::error::{DAMAGED, Error, Result, quoted};
-use crate::io::{Blocks, Input};
+use crate::io::{Blocks, Codec, Input};
 use crate::text::byte_tokens;
 use crate::vocabulary::TargetWords;
 
@@ -72,13 +73,36 @@ fn parse<'line, 'a>(line: &'line [u8], order: usize, words: &'a mut Vec<&'line [
     (words.len() == order).then_some(Ngram { words, log10_probability, log10_backoff })
 }
 
-pub fn target_words(path: &Path) -> Result<TargetWords> {
-    let mut scored = Vec::new();
-    read(path, 1, |unigram| {
-        let word = str::from_utf8(unigram.words[0]).ok().filter(|word| !is_reserved(word));
-        scored.extend(word.map(|word| (unescape(word).into_owned(), unigram.log10_probability.max(-99.0))));
+/// The model's words, and up to `most_pairs` of its most probable bigrams.
+pub fn target_words(path: &Path, codec: Codec, most_pairs: usize) -> Result<TargetWords> {
+    let (mut scores, mut pairs) = (HashMap::<String, f32>::default(), Vec::<(f32, u64)>::new());
+    let keep_best = |pairs: &mut Vec<(f32, u64)>| {
+        if pairs.len() > most_pairs {
+            pairs.select_nth_unstable_by(most_pairs, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+            pairs.truncate(most_pairs);
+        }
+    };
+    read(path, if most_pairs > 0 { 2 } else { 1 }, |ngram| {
+        let word = |at: usize| {
+            Some(codec.decode(ngram.words[at]))
+                .filter(|word| !is_reserved(word) && !word.contains('\u{fffd}'))
+                .map(|word| if word.contains('&') { unescape(&word).into_owned().into() } else { word })
+        };
+        if ngram.words.len() == 1 {
+            scores.extend(word(0).map(|word| (word.into_owned(), ngram.log10_probability.max(-99.0))));
+        } else if let (Some(first), Some(second)) = (word(0), word(1)) {
+            pairs.push((
+                scores.get(&*first).unwrap_or(&-99.0) + ngram.log10_probability,
+                TargetWords::pair_key(&first, &second),
+            ));
+            if pairs.len() == 2 * most_pairs {
+                keep_best(&mut pairs);
+            }
+        }
     })?;
-    Ok(TargetWords::from_scores(scored))
+    keep_best(&mut pairs);
+    Ok(TargetWords::from_scores(scores.into_iter().collect())
+        .with_pairs(pairs.into_iter().map(|(_, key)| key).collect()))
 }
 
 #[cfg(test)]
@@ -90,7 +114,7 @@ mod tests {
 
     #[test]
     fn unigrams_become_target_words() {
-        let targets = target_words(file(ARPA).path()).unwrap();
+        let targets = target_words(file(ARPA).path(), Codec::default(), 0).unwrap();
         assert_eq!(targets.words().iter().collect::<Vec<_>>(), ["a\u{b}b", "'s"]);
         assert_eq!(targets.score("'s"), Some(-2.0));
     }
@@ -98,6 +122,6 @@ mod tests {
     #[test]
     fn broken_models_are_errors() {
         assert_fails(read(file(ARPA).path(), 2, |_| {}), ":10: \"-1 a\" is not a probability and 2 words");
-        assert_fails(target_words(file(&ARPA[..47]).path()), "ends before");
+        assert_fails(target_words(file(&ARPA[..47]).path(), Codec::default(), 0), "ends before");
     }
 }

@@ -41,12 +41,14 @@ impl Line {
 }
 
 /// A line of the `[feature]` section: `Kind key=value ...`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Feature {
     pub line: usize,
     pub kind: String,
     pub name: String,
     pub arguments: Vec<(String, String)>,
+    /// The line and the text of its weights.
+    pub(super) weights: Option<(usize, String)>,
 }
 
 impl Feature {
@@ -93,6 +95,9 @@ impl Ini {
     }
 
     pub fn features(&self) -> Vec<Feature> {
+        if self.is_old_style() {
+            return self.old_style_features();
+        }
         let mut unnamed = HashMap::<&str, usize>::default();
         let mut features = Vec::new();
         for (line, value) in self.values("feature") {
@@ -101,27 +106,30 @@ impl Ini {
                 .filter_map(key_and_value)
                 .map(|(key, value)| (key.to_owned(), value.to_owned()));
             let mut feature =
-                Feature { line, kind: kind.to_owned(), name: String::new(), arguments: arguments.collect() };
+                Feature { line, kind: kind.to_owned(), arguments: arguments.collect(), ..Feature::default() };
             feature.name = feature.get("name").map(str::to_owned).unwrap_or_else(|| {
                 let count = unnamed.entry(kind).or_default();
                 *count += 1;
                 format!("{kind}{}", *count - 1)
             });
+            let weights =
+                self.values("weight").filter_map(|(line, value)| Some((line, key_and_value(value)?)));
+            feature.weights = weights
+                .filter(|(_, (name, _))| *name == feature.name)
+                .last()
+                .map(|(line, (_, numbers))| (line, numbers.to_owned()));
             features.push(feature);
         }
         features
     }
 
     /// A feature's `count` weights. The last line for it wins; without one, all are 1.
-    pub fn weights(&self, name: &str, count: usize) -> Result<Vec<f32>> {
-        let lines = self.values("weight").filter_map(|(line, value)| Some((line, key_and_value(value)?)));
-        let Some((line, (_, numbers))) = lines.filter(|(_, (key, _))| *key == name).last() else {
-            return Ok(vec![1.0; count]);
-        };
+    pub fn weights(&self, feature: &Feature, count: usize) -> Result<Vec<f32>> {
+        let Some(&(line, ref numbers)) = feature.weights.as_ref() else { return Ok(vec![1.0; count]) };
         let weights: Vec<f32> =
             tokens(numbers).map(|number| self.parse(line, number)).collect::<Result<_>>()?;
         if weights.len() != count {
-            let problem = format!("{name} has {} weights for {count} scores", weights.len());
+            let problem = format!("{} has {} weights for {count} scores", feature.name, weights.len());
             return Err(self.error(line, problem, "give one weight for each score"));
         }
         Ok(weights)
@@ -173,11 +181,15 @@ impl Ini {
                 self.overwrite_weights(values);
                 continue;
             }
-            self.lines.retain(|line| line.section != *section);
             // A switch has no value, but must be seen.
-            let values = if values.is_empty() { &["true".to_owned()] } else { &values[..] };
-            values.iter().for_each(|value| self.append(section, value));
+            let switch = ["true".to_owned()];
+            self.replace(section, if values.is_empty() { &switch } else { values });
         }
+    }
+
+    pub fn replace(&mut self, section: &str, values: &[String]) {
+        self.lines.retain(|line| line.section != section || !line.is_value());
+        values.iter().for_each(|value| self.append(section, value));
     }
 
     /// `values` read `A= 1 B= 2 3`.
@@ -188,8 +200,21 @@ impl Ini {
             .for_each(|line| self.append("weight", &line.join(" ")));
     }
 
-    /// Sets `key=value` on a feature's line.
-    pub fn set_argument(&mut self, line: usize, key: &str, value: &str) {
+    pub fn set_kind(&mut self, line: usize, kind: &str) {
+        if self.is_old_style() {
+            self.set_old_style(line, "kind", kind);
+        } else {
+            self.edit(line, |content| {
+                [kind].into_iter().chain(tokens(content).skip(1)).collect::<Vec<_>>().join(" ")
+            });
+        }
+    }
+
+    /// Sets `key=value` on a feature's line, and returns whether the ini's style allows that.
+    pub fn set_argument(&mut self, line: usize, key: &str, value: &str) -> bool {
+        if self.is_old_style() {
+            return self.set_old_style(line, key, value);
+        }
         self.edit(line, |content| {
             let argument = format!("{key}={value}");
             let is_it = |token: &str| key_and_value(token).is_some_and(|(name, _)| name == key);
@@ -199,10 +224,11 @@ impl Ini {
                 .collect::<Vec<_>>()
                 .join(" ")
         });
+        true
     }
 
     /// Rewrites a line's value, and keeps its comment.
-    pub fn edit(&mut self, line: usize, rewrite: impl FnOnce(&str) -> String) {
+    pub(super) fn edit(&mut self, line: usize, rewrite: impl FnOnce(&str) -> String) {
         if let Some(line) = self.lines.iter_mut().find(|candidate| candidate.number == line) {
             line.text = line.text.replacen(line.content(), &rewrite(line.content()), 1);
         }
@@ -277,9 +303,9 @@ mod tests {
         );
         assert_eq!(features[0].get("path"), Some("a=b"));
         assert_eq!(ini.values("distortion-limit").collect::<Vec<_>>(), [(7, "6")]);
-        assert_eq!(ini.weights("A", 1).unwrap(), [0.5]);
-        assert_eq!(ini.weights("KENLM0", 2).unwrap(), [1.0, 1.0]);
-        assert_fails(ini.weights("A", 2), ":13: A has 1 weights for 2 scores");
+        assert_eq!(ini.weights(&features[0], 1).unwrap(), [0.5]);
+        assert_eq!(ini.weights(&features[1], 2).unwrap(), [1.0, 1.0]);
+        assert_fails(ini.weights(&features[0], 2), ":13: A has 1 weights for 2 scores");
     }
 
     #[test]

@@ -1,26 +1,105 @@
-//! A line of input, as the decoder splits it into words.
+//! A text, as the decoder reads it and splits it into words.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::error::Result;
+use crate::io::{Blocks, Codec, Input};
+use crate::progress::Progress;
 use crate::text::tokens;
 
 static SEGMENT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)^\s*<seg(?: [^>]*)?>(.*)</seg>\s*$").expect("a valid pattern"));
+    LazyLock::new(|| Regex::new(r"(?i)^<seg(?: [^>]*)?>(.*)</seg>$").expect("a valid pattern"));
 
-/// The words that Moses looks up: without a `<seg>` wrapper, `*EPS*` and surplus factors.
-pub fn words<'a>(line: &'a str, factor_delimiter: &'a str) -> impl Iterator<Item = &'a str> {
-    let line = line.trim_ascii();
-    let inner =
-        line.starts_with('<').then(|| SEGMENT.captures(line)).flatten().and_then(|found| found.get(1));
-    let words = tokens(inner.map_or(line, |inner| inner.as_str()))
-        .map(move |token| first_factor(token, factor_delimiter));
-    words.filter(|word| !word.is_empty() && *word != "*EPS*")
+/// How a system's input is written.
+#[derive(Clone, Debug)]
+pub struct Syntax {
+    pub codec: Codec,
+    /// Empty if tokens have no factors.
+    pub factor_delimiter: String,
+    /// How many of a token's factors the table looks at.
+    pub source_factors: usize,
+    /// What opens and closes a tag, if the decoder reads markup.
+    pub brackets: Option<[String; 2]>,
 }
 
-pub fn first_factor<'a>(token: &'a str, delimiter: &str) -> &'a str {
-    if delimiter.is_empty() { token } else { token.split_once(delimiter).map_or(token, |(first, _)| first) }
+impl Default for Syntax {
+    fn default() -> Self {
+        Self { codec: Codec::default(), factor_delimiter: "|".into(), source_factors: 1, brackets: None }
+    }
+}
+
+impl Syntax {
+    pub fn for_each_line(
+        &self,
+        path: &Path,
+        progress: &dyn Progress,
+        mut visit: impl FnMut(&str) + Send,
+    ) -> Result<()> {
+        Blocks::new(Input::open_text(path)?).for_each(progress, |block| {
+            self.codec.check(block, path)?;
+            block.lines().for_each(|(_, line)| visit(&self.codec.decode(line)));
+            Ok(())
+        })
+    }
+
+    pub fn read_lines(&self, path: &Path, progress: &dyn Progress) -> Result<Vec<String>> {
+        let mut lines = Vec::new();
+        self.for_each_line(path, progress, |line| lines.push(line.to_owned())).map(|()| lines)
+    }
+
+    /// The words that Moses looks up, as slices of the line: without a `<seg>` wrapper, `*EPS*`,
+    /// surplus factors, tags, and the words that a tag translates already.
+    pub fn words<'a>(&self, line: &'a str) -> Vec<&'a str> {
+        let line = line.trim_ascii();
+        let inner =
+            line.starts_with('<').then(|| SEGMENT.captures(line)).flatten().and_then(|found| found.get(1));
+        let tokens = self.untagged(inner.map_or(line, |inner| inner.as_str())).into_iter().flat_map(tokens);
+        tokens
+            .map(|token| self.factors(token, self.source_factors))
+            .filter(|word| !word.is_empty() && *word != "*EPS*")
+            .collect()
+    }
+
+    /// A token's first `count` factors.
+    pub fn factors<'a>(&self, token: &'a str, count: usize) -> &'a str {
+        let end = token
+            .match_indices(&self.factor_delimiter)
+            .nth(count - 1)
+            .filter(|_| !self.factor_delimiter.is_empty());
+        end.map_or(token, |(end, _)| &token[..end])
+    }
+
+    /// The token's word alone, as plain text.
+    pub fn plain(&self, token: &str) -> String {
+        super::escape::unescape(self.factors(token, 1)).into_owned()
+    }
+
+    /// Each word with `count` factors. Those it lacks are UNK, as for a word that Moses copies.
+    pub fn with_factors(&self, phrase: &str, count: usize) -> String {
+        let unknown = format!("{}UNK", self.factor_delimiter).repeat(count.saturating_sub(1));
+        tokens(phrase).map(|word| format!("{word}{unknown}")).collect::<Vec<_>>().join(" ")
+    }
+
+    fn untagged<'a>(&self, mut line: &'a str) -> Vec<&'a str> {
+        let Some([open, close]) = &self.brackets else { return vec![line] };
+        let (mut pieces, mut translated_depth) = (Vec::new(), 0_usize);
+        while let Some((text, (tag, rest))) =
+            line.split_once(open).and_then(|(text, rest)| Some((text, rest.split_once(close)?)))
+        {
+            pieces.extend((translated_depth == 0).then_some(text));
+            if tag.starts_with('/') {
+                translated_depth = translated_depth.saturating_sub(1);
+            } else if !tag.ends_with('/') && (translated_depth > 0 || tag.contains("translation=")) {
+                translated_depth += 1;
+            }
+            line = rest;
+        }
+        pieces.push(line);
+        pieces
+    }
 }
 
 #[cfg(test)]
@@ -30,7 +109,21 @@ mod tests {
     #[test]
     fn wrappers_and_factors_are_no_words() {
         for line in ["<seg id=\"3\"> das|ART *EPS* Haus </seg>", "<seg>das Haus</seg>", "das\tHaus\r"] {
-            assert_eq!(words(line, "|").collect::<Vec<_>>(), ["das", "Haus"], "{line}");
+            assert_eq!(Syntax::default().words(line), ["das", "Haus"], "{line}");
         }
+        assert_eq!(
+            Syntax { source_factors: 2, factor_delimiter: "++".into(), ..Syntax::default() }
+                .words("a++b++c a|b"),
+            ["a++b", "a|b"]
+        );
+    }
+
+    #[test]
+    fn markup_hides_the_words_that_it_translates() {
+        let syntax = Syntax { brackets: Some(["<".into(), ">".into()]), ..Syntax::default() };
+        assert_eq!(
+            syntax.words("a <zone>b <n translation=\"X\"><i>c</i> d</n></zone> <wall/> e"),
+            ["a", "b", "e"]
+        );
     }
 }

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::escape::Escaping;
+use super::system::Table;
 use super::table::Entry;
 use crate::text::{byte_tokens, decimal, tokens};
 use crate::vocabulary::Evidence;
@@ -21,6 +22,9 @@ pub enum Column {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub columns: Vec<Column>,
+    pub target_factors: usize,
+    /// What ends each side of a line in a rule table.
+    pub labels: Option<[String; 2]>,
     /// How many items each field after the scores holds: alignment, counts and so on.
     later_fields: Vec<usize>,
     has_raw_quotes: bool,
@@ -29,7 +33,7 @@ pub struct Shape {
 
 impl Shape {
     /// The shape of a table that starts with `entry`.
-    pub fn of(entry: &Entry<'_>, scores: &[f32]) -> Self {
+    pub fn of(entry: &Entry<'_>, scores: &[f32], target_factors: usize) -> Self {
         let has_penalty = scores.len() > 1 && scores.last().is_some_and(|last| (2.69..2.72).contains(last));
         let probabilities = (scores.len() - usize::from(has_penalty)).min(STANDARD_SCORES);
         let column = |(at, &score)| match at {
@@ -39,16 +43,26 @@ impl Shape {
         };
         Self {
             columns: scores.iter().enumerate().map(column).collect(),
+            target_factors,
+            labels: entry.labels().map(|labels| labels.map(|label| label.to_str_lossy().into_owned())),
             later_fields: entry.later_fields().map(|field| byte_tokens(field).count()).collect(),
             has_raw_quotes: false,
             has_entities: false,
         }
     }
 
-    /// For a table without lines.
-    pub fn standard(scores: Option<usize>) -> Self {
+    /// What training would have written, for a table that is empty or binarised.
+    pub fn standard(table: &Table) -> Self {
+        let mut scores = vec![1.0; table.weights.as_ref().map_or(STANDARD_SCORES, Vec::len)];
+        if let [_, _, _, _, penalty] = &mut scores[..] {
+            *penalty = std::f32::consts::E;
+        }
         let entry = Entry { source: b"", target: b"", scores: b"", rest: Some(b"0-0") };
-        Self::of(&entry, &vec![1.0; scores.unwrap_or(STANDARD_SCORES)])
+        Self::of(&entry, &scores, table.feature.as_ref().map_or(1, |feature| feature.factor_counts()[1]))
+    }
+
+    pub fn has_alignments(&self) -> bool {
+        self.later_fields.first().is_some_and(|&links| links > 0)
     }
 
     /// An extra column that varies gets 1, whose logarithm leaves a total unchanged.
@@ -96,8 +110,12 @@ impl Shape {
 
     /// A line for a one-word source. Both sides are escaped already.
     pub fn line(&self, source: &str, target: &str, scores: impl Iterator<Item = f32>) -> String {
-        let mut line =
-            format!("{source} ||| {target} ||| {}", scores.map(decimal).collect::<Vec<_>>().join(" "));
+        let [source_label, target_label] =
+            self.labels.clone().map(|labels| labels.map(|label| format!(" {label}"))).unwrap_or_default();
+        let mut line = format!(
+            "{source}{source_label} ||| {target}{target_label} ||| {}",
+            scores.map(decimal).collect::<Vec<_>>().join(" ")
+        );
         for (field, &items) in self.later_fields.iter().enumerate() {
             line.push_str(" |||");
             match field {
@@ -121,7 +139,7 @@ mod tests {
         let entry = Entry::parse(Path::new(""), 1, line.as_bytes()).unwrap();
         let mut scores = Vec::new();
         entry.read_scores(Path::new(""), 1, &mut scores).unwrap();
-        Shape::of(&entry, &scores)
+        Shape::of(&entry, &scores, 1)
     }
 
     #[test]

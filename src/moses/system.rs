@@ -3,25 +3,43 @@
 use std::path::{Path, PathBuf};
 
 use super::ini::{Feature, Ini, with_suffix};
+use super::input::Syntax;
 use crate::error::{Error, Result};
 use crate::text::tokens;
 
 pub const DEFAULT_TABLE_LIMIT: usize = 20;
+const TEXT_TABLES: [&str; 2] = ["PhraseDictionaryMemory", "PhraseDictionaryScope3"];
+/// A Moses token has at most this many.
+const MAX_FACTORS: usize = 4;
 
+#[derive(Default)]
 pub struct System {
     /// `None` for a bare phrase table.
     pub ini: Option<Ini>,
     /// In the ini's order, which `[mapping]` counts by.
     pub tables: Vec<Table>,
     pub reorderings: Vec<Reordering>,
+    /// Those of the words themselves, not of other factors.
     pub language_models: Vec<PathBuf>,
-    pub factor_delimiter: String,
+    language_model_weight: f32,
+    pub syntax: Syntax,
+    /// What the user supplies for files that only Moses can read.
+    pub help: Help,
 }
 
+#[derive(Default)]
+pub struct Help {
+    pub moses: Option<PathBuf>,
+    pub unknowns: Option<PathBuf>,
+    pub target_vocabulary: Option<PathBuf>,
+}
+
+#[derive(Default)]
 pub struct Table {
     pub path: PathBuf,
-    /// The ini's line.
-    pub line: usize,
+    pub is_text: bool,
+    /// The ini's line; `None` without an ini.
+    pub feature: Option<Feature>,
     /// One for each score; `None` without an ini.
     pub weights: Option<Vec<f32>>,
     /// How many options of a phrase Moses keeps; zero for all.
@@ -30,58 +48,59 @@ pub struct Table {
     pub decoding_path: Option<usize>,
 }
 
+#[derive(Default)]
 pub struct Reordering {
     pub path: PathBuf,
-    pub line: usize,
-    /// Such as `wbe-msd-bidirectional-fe`.
-    pub kind: String,
+    pub is_text: bool,
+    pub feature: Feature,
     pub scores: usize,
+}
+
+impl Feature {
+    /// The lists of source and of target factors.
+    pub fn factors(&self) -> [&str; 2] {
+        ["input-factor", "output-factor"].map(|key| self.get(key).unwrap_or("0"))
+    }
+
+    pub fn factor_counts(&self) -> [usize; 2] {
+        self.factors().map(|list| list.split(',').count().min(MAX_FACTORS))
+    }
 }
 
 impl System {
     pub fn from_table(path: &Path) -> Self {
         let table = Table {
             path: path.to_owned(),
-            line: 0,
-            weights: None,
+            is_text: true,
             limit: DEFAULT_TABLE_LIMIT,
             decoding_path: Some(0),
+            ..Table::default()
         };
-        Self {
-            ini: None,
-            tables: vec![table],
-            reorderings: Vec::new(),
-            language_models: Vec::new(),
-            factor_delimiter: "|".into(),
-        }
+        Self { tables: vec![table], ..Self::default() }
     }
 
     pub fn from_ini(ini: Ini) -> Result<Self> {
-        if let Some((line, _)) = ini.values("ttable-file").next() {
-            return Err(ini.error(
-                line,
-                "this is an old-style ini",
-                "convert it with Moses' convert-moses-ini-to-v2.perl",
-            ));
-        }
-        let (mut tables, mut reorderings, mut language_models) = (Vec::new(), Vec::new(), Vec::new());
+        let mut system = Self::default();
         for feature in ini.features() {
             match feature.kind.as_str() {
-                kind if is_table(kind) => tables.push(table(&ini, &feature)?),
-                "LexicalReordering" => reorderings.push(reordering(&ini, &feature)?),
+                kind if kind.starts_with("PhraseDictionary")
+                    || ["ProbingPT", "Mmsapt", "RuleTable"].contains(&kind) =>
+                {
+                    system.tables.push(table(&ini, feature)?)
+                }
+                "LexicalReordering" => system.reorderings.push(reordering(&ini, feature)?),
                 "KENLM" | "SRILM" | "IRSTLM" if feature.get("factor").is_none_or(|factor| factor == "0") => {
-                    language_models.push(ini.locate(required(&ini, &feature, "path")?));
+                    system.language_models.push(ini.locate(required(&ini, &feature, "path")?));
+                    system.language_model_weight +=
+                        ini.weights(&feature, 1).map_or(0.0, |weights| weights[0]);
                 }
                 _ => {}
             }
         }
-        assign_decoding_paths(&ini, &mut tables)?;
-        let factor_delimiter = ini
-            .values("factor-delimiter")
-            .next()
-            .map_or("|", |(_, delimiter)| if delimiter == "none" { "" } else { delimiter })
-            .to_owned();
-        Ok(Self { ini: Some(ini), tables, reorderings, language_models, factor_delimiter })
+        assign_decoding_paths(&ini, &mut system.tables)?;
+        system.syntax =
+            syntax(&ini, system.main_table().feature.as_ref().expect("an ini's tables have features"))?;
+        Ok(Self { ini: Some(ini), ..system })
     }
 
     /// The tables that Moses consults, of which there is at least one.
@@ -94,6 +113,20 @@ impl System {
         self.used_tables().min_by_key(|table| table.decoding_path).expect("a system uses a table")
     }
 
+    pub fn is_chart(&self) -> bool {
+        self.ini
+            .iter()
+            .flat_map(|ini| ini.values("search-algorithm"))
+            .any(|(_, algorithm)| !["0", "1"].contains(&algorithm))
+    }
+
+    /// The language models' weight over that of the main table's probabilities.
+    pub fn balance(&self) -> Option<f32> {
+        let of_table: f32 =
+            self.main_table().weights.iter().flatten().take(4).map(|weight| weight.max(0.0)).sum();
+        (of_table > 0.0).then_some(self.language_model_weight / of_table)
+    }
+
     /// Every file that the system consists of.
     pub fn files(&self) -> Vec<PathBuf> {
         let ini = self.ini.iter().map(|ini| ini.path());
@@ -103,67 +136,84 @@ impl System {
     }
 }
 
-fn is_table(kind: &str) -> bool {
-    kind.starts_with("PhraseDictionary") || ["ProbingPT", "Mmsapt", "RuleTable"].contains(&kind)
-}
-
 fn required<'a>(ini: &Ini, feature: &'a Feature, key: &str) -> Result<&'a str> {
-    feature.get(key).ok_or_else(|| {
-        ini.error(feature.line, format!("{} has no {key}=", feature.name), "add it; Moses needs it too")
-    })
+    let help = if ini.is_old_style() {
+        "Moses needs all of the line's fields too"
+    } else {
+        "add it; Moses needs it too"
+    };
+    feature.get(key).ok_or_else(|| ini.error(feature.line, format!("{} has no {key}", feature.name), help))
 }
 
-fn table(ini: &Ini, feature: &Feature) -> Result<Table> {
-    if feature.kind != "PhraseDictionaryMemory" {
-        let problem = format!("{} is not a text phrase table", feature.kind);
-        return Err(ini.error(
-            feature.line,
-            problem,
-            "use an ini that names the text table it was made from",
-        ));
-    }
-    if ["input-factor", "output-factor"]
+/// The first that exists of a named file with each suffix, and that suffix.
+fn existing(ini: &Ini, feature: &Feature, suffixes: &[&'static str]) -> Result<(PathBuf, &'static str)> {
+    let named = ini.locate(required(ini, feature, "path")?);
+    Ok(suffixes
         .iter()
-        .any(|key| feature.get(key).is_some_and(|factors| factors != "0"))
-    {
-        return Err(ini.error(
-            feature.line,
-            "the table is factored",
-            "use a system whose table maps factor 0 to factor 0",
-        ));
-    }
-    let scores: u8 = ini.parse(feature.line, required(ini, feature, "num-features")?)?;
+        .map(|&suffix| (with_suffix(&named, suffix), suffix))
+        .find(|(path, _)| path.exists())
+        .unwrap_or((named, "")))
+}
+
+fn table(ini: &Ini, feature: Feature) -> Result<Table> {
+    let scores: u8 = ini.parse(feature.line, required(ini, &feature, "num-features")?)?;
+    let is_text = TEXT_TABLES.contains(&feature.kind.as_str());
     Ok(Table {
-        path: ini.locate(required(ini, feature, "path")?),
-        line: feature.line,
-        weights: Some(ini.weights(&feature.name, scores.into())?),
+        path: existing(ini, &feature, if is_text { &[] } else { &["", ".minphr", ".binphr.idx"] })?.0,
+        is_text,
+        weights: Some(ini.weights(&feature, scores.into())?),
         limit: feature
             .get("table-limit")
             .map_or(Ok(DEFAULT_TABLE_LIMIT), |limit| ini.parse(feature.line, limit))?,
+        feature: Some(feature),
         decoding_path: None,
     })
 }
 
-fn reordering(ini: &Ini, feature: &Feature) -> Result<Reordering> {
-    let named = ini.locate(required(ini, feature, "path")?);
-    if [".minlexr", ".binlexr.idx"].iter().any(|suffix| with_suffix(&named, suffix).exists()) {
+/// As in Moses, a binary file hides a text file of the same name.
+fn reordering(ini: &Ini, feature: Feature) -> Result<Reordering> {
+    let (path, suffix) = existing(ini, &feature, &[".minlexr", ".binlexr.idx", "", ".gz"])?;
+    required(ini, &feature, "type")?;
+    let scores = ini.parse::<u8>(feature.line, required(ini, &feature, "num-features")?)?.into();
+    Ok(Reordering { path, is_text: !suffix.contains("lexr"), feature, scores })
+}
+
+fn syntax(ini: &Ini, table: &Feature) -> Result<Syntax> {
+    let first = |section| ini.values(section).next().map(|(_, value)| value);
+    let in_text =
+        format!("{},", ini.values("input-factors").map(|(_, factor)| factor).collect::<Vec<_>>().join(","));
+    let [source, target] = table.factors();
+    if !source.starts_with('0')
+        || !target.starts_with('0')
+        || (source != "0" && !in_text.starts_with(&format!("{source},")))
+    {
+        let problem = format!(
+            "the table maps factors {source} to {target}, so it does not translate the words themselves"
+        );
         return Err(ini.error(
-            feature.line,
-            "the reordering table is binarised",
-            "use an ini that names the text table it was made from",
+            table.line,
+            problem,
+            "lexfill needs a first table whose two sides start with factor 0",
         ));
     }
-    let zipped = with_suffix(&named, ".gz");
-    Ok(Reordering {
-        path: if !named.exists() && zipped.exists() { zipped } else { named },
-        line: feature.line,
-        kind: required(ini, feature, "type")?.to_owned(),
-        scores: ini.parse::<u8>(feature.line, required(ini, feature, "num-features")?)?.into(),
+    let brackets = match first("xml-brackets").map(|pair| tokens(pair).collect::<Vec<_>>()).as_deref() {
+        Some(&[open, close]) => [open, close],
+        _ => ["<", ">"],
+    }
+    .map(str::to_owned);
+    Ok(Syntax {
+        factor_delimiter: first("factor-delimiter")
+            .map_or("|", |delimiter| if delimiter == "none" { "" } else { delimiter })
+            .to_owned(),
+        source_factors: table.factor_counts()[0],
+        brackets: first("xml-input").is_some_and(|mode| mode != "pass-through").then_some(brackets),
+        ..Syntax::default()
     })
 }
 
 /// Reads `[mapping]`, whose lines are `path T table` or `T table`.
 fn assign_decoding_paths(ini: &Ini, tables: &mut [Table]) -> Result<()> {
+    const ONE_STEP: &str = "a new word would need an entry in every step; lexfill serves systems whose paths each have one table";
     if tables.is_empty() {
         return Err(Error::in_file(
             ini.path(),
@@ -173,25 +223,26 @@ fn assign_decoding_paths(ini: &Ini, tables: &mut [Table]) -> Result<()> {
     }
     let mut steps: Vec<(usize, &str)> = ini.values("mapping").collect();
     if steps.is_empty() {
-        steps.push((tables[0].line, "0 T 0"));
+        steps.push((0, "0 T 0"));
     }
     for (line, step) in steps {
         let (path, index) = match tokens(step).collect::<Vec<_>>()[..] {
             [path, "T", index] => (ini.parse::<u8>(line, path)?.into(), index),
             ["T", index] => (0, index),
-            _ => {
+            [.., "G", _] => {
                 return Err(ini.error(
                     line,
-                    "this step is not a translation step",
-                    "use a system without generation steps",
+                    "this factored system translates in several steps, with a generation step",
+                    ONE_STEP,
                 ));
             }
+            _ => return Err(ini.error(line, "this is not a decoding step", "write it as `0 T 0`")),
         };
         if tables.iter().any(|table| table.decoding_path == Some(path)) {
             return Err(ini.error(
                 line,
                 "two tables share a decoding path, so each word must be in both",
-                "give each table a path of its own",
+                ONE_STEP,
             ));
         }
         let table = tables.get_mut(ini.parse::<usize>(line, index)?);

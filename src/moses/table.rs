@@ -43,12 +43,16 @@ impl<'a> Entry<'a> {
         !self.source.is_empty() && !self.source.iter().any(|&byte| byte == b' ' || byte == b'\t')
     }
 
-    /// Each side of a hierarchical rule ends in a label such as `[X]`.
-    pub fn is_rule(&self) -> bool {
-        let is_labelled = |side: &[u8]| {
-            byte_tokens(side).next_back().is_some_and(|last| last.starts_with(b"[") && last.ends_with(b"]"))
-        };
-        is_labelled(self.source) && is_labelled(self.target)
+    /// The labels such as `[X]` that end each side of a hierarchical rule.
+    pub fn labels(&self) -> Option<[&'a [u8]; 2]> {
+        let label = |side: &'a [u8]| byte_tokens(side).next_back().filter(|last| is_label(last));
+        label(self.source).zip(label(self.target)).map(Into::into)
+    }
+
+    pub fn without_labels(self) -> Self {
+        let Some([source, target]) = self.labels() else { return self };
+        let cut = |side: &'a [u8], label: &[u8]| side[..side.len() - label.len()].trim_ascii();
+        Self { source: cut(self.source, source), target: cut(self.target, target), ..self }
     }
 
     /// The alignment, the counts and so on.
@@ -85,6 +89,11 @@ impl<'a> Entry<'a> {
         }
         Ok(())
     }
+}
+
+/// A rule's label, or a gap in it.
+pub fn is_label(token: &[u8]) -> bool {
+    token.starts_with(b"[") && token.ends_with(b"]")
 }
 
 fn split_field(text: &[u8]) -> Option<(&[u8], &[u8])> {

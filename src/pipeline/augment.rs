@@ -7,17 +7,20 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::choose::{Chooser, Outcome, Policy, read_keep_list};
-use super::find::{Extent, find};
+use super::find::{Extent, Finder};
 use super::model::Model;
 use super::system_files::SystemFiles;
-use crate::augment::{self, Destination, Form};
+use crate::augment::{Destination, Form, Layout, Writer};
 use crate::error::{Error, Result};
 use crate::io::Folder;
 use crate::language::Languages;
 use crate::lexicon::Lexicon;
+use crate::moses::survey::{Depth, Survey};
 use crate::moses::system::System;
 use crate::progress::Progress;
-use crate::unknowns::Class;
+use crate::propose::is_offered;
+use crate::text::percent;
+use crate::unknowns::{Class, WordCounts};
 
 /// The flags of `augment`, and the keys of an experiment's `[[system]]`.
 #[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
@@ -29,25 +32,33 @@ pub struct Augmenting {
     /// Translations of your own, which win over the model's
     #[arg(long, value_name = "TSV")]
     pub lexicon: Option<PathBuf>,
-    #[command(flatten)]
-    #[serde(flatten)]
-    pub system: SystemFiles,
-    /// Where the new entries go
-    #[arg(long, value_enum, default_value_t)]
-    pub form: Form,
-    #[command(flatten)]
-    #[serde(flatten)]
-    pub policy: Policy,
     /// Words never to translate, one a line, in any case
     #[arg(long, value_name = "FILE")]
     pub keep: Option<PathBuf>,
+    /// Also serve the model's N most frequent source words, as for a server without a test set
+    #[arg(long, value_name = "N")]
+    pub top_words: Option<usize>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub layout: Layout,
     #[command(flatten)]
     #[serde(flatten)]
     pub languages: Languages,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub policy: Policy,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub system: SystemFiles,
 }
+
+/// Confident translations for fewer tokens than this hardly move BLEU.
+const WORTHWHILE_PER_MILLE: f64 = 10.0;
 
 pub struct Summary {
     pub extent: Extent,
+    /// How many words a model has a confident translation for.
+    pub confident: Option<usize>,
     /// How many distinct unknown words met each outcome.
     pub outcomes: BTreeMap<Outcome, usize>,
     pub entries: usize,
@@ -71,14 +82,20 @@ impl Augmenting {
             .chain(self.system.paths_mut())
     }
 
-    pub fn run(&self, texts: &[PathBuf], folder: &Path, progress: &dyn Progress) -> Result<Summary> {
+    pub fn run(
+        &self,
+        texts: &[PathBuf],
+        folder: &Path,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Summary> {
         if !self.has_translations() {
             return Err(Error::call(
                 "there is nothing to translate with",
                 "give a --model, a --lexicon or both",
             ));
         }
-        self.run_on(&self.system.require()?, texts, folder, progress)
+        self.run_on(&self.system.require()?, texts, folder, seed, progress)
     }
 
     /// Like [`Self::run`], for a system that is open already.
@@ -87,25 +104,111 @@ impl Augmenting {
         system: &System,
         texts: &[PathBuf],
         folder: &Path,
+        seed: u64,
         progress: &dyn Progress,
     ) -> Result<Summary> {
+        let needs_lines = self.layout.filter || self.layout.form == Some(Form::Markup);
+        if needs_lines && self.top_words.is_some() {
+            return Err(Error::call(
+                "a filter and markup serve just the input, not the top words",
+                "leave out --top-words",
+            ));
+        }
         let folder = Folder::create(folder)?;
-        let inputs: Vec<PathBuf> =
-            self.clone().paths_mut().map(std::mem::take).chain(texts.to_vec()).collect();
-        let destination = Destination::new(&folder, self.form, system, &inputs)?;
+        let inputs: Vec<PathBuf> = self.clone().paths_mut().map(std::mem::take).collect();
+        let destination = Destination::new(&folder, &self.layout, system, texts, &inputs)?;
         let model = self.model.as_deref().map(Model::open).transpose()?;
         let lexicon = self.lexicon.as_deref().map(Lexicon::read).transpose()?;
         let keep = self.keep.as_deref().map(read_keep_list).transpose()?.unwrap_or_default();
 
-        let findings = find(system, texts, model.as_ref(), &self.languages, progress)?;
-        progress.begin("choosing options", 0);
-        let chooser =
-            Chooser { model: model.as_ref(), lexicon: lexicon.as_ref(), keep: &keep, policy: &self.policy };
-        let (chosen, outcomes) = chooser.choose(&findings)?;
+        let syntax = &system.syntax;
+        let lines: Vec<Vec<String>> = texts
+            .iter()
+            .filter(|_| needs_lines)
+            .map(|text| syntax.read_lines(text, progress))
+            .collect::<Result<_>>()?;
+        let mut counts = if needs_lines {
+            WordCounts::of(lines.iter().flatten(), syntax)
+        } else {
+            WordCounts::read(texts, syntax, progress)?
+        };
+        if let Some(count) = self.top_words {
+            top_words(count, model.as_ref(), lexicon.as_ref(), system, progress)?
+                .into_iter()
+                .for_each(|token| _ = counts.0.entry(token).or_default());
+        }
+        let finder = Finder {
+            system,
+            model: model.as_ref(),
+            languages: &self.languages,
+            scope: self.policy.scope(),
+            as_is: self.system.as_is,
+            seed,
+            progress,
+        };
+        let findings = finder.find(counts)?;
+        let (chosen, outcomes) = Chooser {
+            model: model.as_ref(),
+            lexicon: lexicon.as_ref(),
+            keep: &keep,
+            policy: &self.policy,
+            system,
+        }
+        .choose(&findings)?;
+
         let tokens: Vec<&str> = findings.unknowns.iter().map(|unknown| unknown.token.as_str()).collect();
-        let entries = augment::write(system, &findings.survey, &tokens, &chosen, &destination, progress)?;
-        Ok(Summary { extent: findings.extent(), outcomes, entries, destination })
+        let writer = Writer {
+            system,
+            survey: &findings.survey,
+            destination: &destination,
+            texts: &lines,
+            is_filtered: self.layout.filter,
+            progress,
+        };
+        let entries = writer.write(&tokens, &chosen)?;
+        Ok(Summary {
+            extent: findings.extent(),
+            confident: model.map(|_| findings.confident_words()),
+            outcomes,
+            entries,
+            destination,
+        })
     }
+}
+
+/// The model's most frequent source words and the lexicon's, escaped and cased like the table's.
+fn top_words(
+    count: usize,
+    model: Option<&Model>,
+    lexicon: Option<&Lexicon>,
+    system: &System,
+    progress: &dyn Progress,
+) -> Result<Vec<String>> {
+    if system.syntax.source_factors > 1 {
+        return Err(Error::call(
+            "the table's sources are factored, and only a text can give a word's factors",
+            "use --input",
+        ));
+    }
+    let survey = Survey::of(system, &mut Default::default(), Depth::Words, progress)?;
+    let is_lower_case = model
+        .and_then(|model| model.system.as_ref())
+        .map_or(&survey.vocabulary, |(vocabulary, _)| vocabulary)
+        .is_source_lower_case();
+    let frequent = model
+        .map(Model::require_inducer)
+        .transpose()?
+        .into_iter()
+        .flat_map(|inducer| inducer.space().source.words.iter().take(count));
+    let listed = lexicon.into_iter().flat_map(|lexicon| lexicon.entries.keys().map(String::as_str));
+    let words = frequent.chain(listed).filter(|word| {
+        !word.contains([' ', '\t']) && is_offered(word) && system.syntax.codec.encode(word).is_some()
+    });
+    Ok(words
+        .map(|word| {
+            survey.shape.escaping().escape(&if is_lower_case { word.to_lowercase() } else { word.to_owned() })
+        })
+        .collect())
 }
 
 impl fmt::Display for Summary {
@@ -114,6 +217,19 @@ impl fmt::Display for Summary {
         self.outcomes
             .iter()
             .try_for_each(|(&outcome, words)| writeln!(f, "{words:>8} {}", reason(outcome)))?;
+        if let Some(confident) = self.confident.filter(|_| self.extent.unknown_tokens > 0) {
+            let share = percent(confident, self.extent.words);
+            let per_mille = 10.0 * percent(self.extent.unknown_tokens, self.extent.tokens) * share / 100.0;
+            let verdict = if per_mille < WORTHWHILE_PER_MILLE {
+                "expect little change in BLEU"
+            } else {
+                "expect a gain in BLEU"
+            };
+            writeln!(
+                f,
+                "{share:.0}% of the words have a confident translation, about {per_mille:.0} in 1000 tokens: {verdict}"
+            )?;
+        }
         write!(f, "new entries: {}", self.entries)
     }
 }

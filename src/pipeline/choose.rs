@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::find::Findings;
 use super::model::Model;
+use super::translate::Translator;
 use crate::error::Result;
 use crate::io::sheet::Sheet;
 use crate::lexicon::{COPY, Candidate, Lexicon, rank};
 use crate::moses::escape::unescape;
-use crate::propose;
+use crate::moses::system::System;
+use crate::propose::{self, Scope, Source};
 use crate::text::{fold, same_digits, tokens};
 use crate::unknowns::{Class, Unknown};
 use crate::vocabulary::TargetWords;
@@ -26,24 +28,37 @@ const COPY_SHARE: f32 = 0.01;
 #[serde(rename_all = "kebab-case")]
 pub enum Selection {
     /// Content words only
-    #[default]
     Content,
-    /// Names and all other words too
+    /// Names and all other words too, where the model believes in a translation
+    #[default]
     All,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[command(next_help_heading = "Options for a word")]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Policy {
     /// Which unknown words the model translates
     #[arg(long, value_enum, default_value_t)]
     pub select: Selection,
-    /// The most options a word gets, beside the copy [default: 10 from a model, all from a lexicon]
+    /// The most options a word gets, beside the copy [default: a model's 10 best, if probable; all of a lexicon's]
     #[arg(short)]
     pub k: Option<std::num::NonZeroUsize>,
     /// Do not offer the word itself beside its translations
     #[arg(long)]
     pub no_copy: bool,
+    /// Leave out a source of options; may be repeated
+    #[arg(long, value_enum, value_name = "SOURCE", value_delimiter = ',')]
+    pub without: Vec<Source>,
+    /// Offer just the vectors' translations with their own probabilities, as the papers do
+    #[arg(long)]
+    pub raw: bool,
+}
+
+impl Policy {
+    pub fn scope(&self) -> Scope<'_> {
+        Scope { without: &self.without, options: self.k.map_or(0, usize::from) }
+    }
 }
 
 /// What became of an unknown word.
@@ -64,6 +79,7 @@ pub struct Chooser<'a> {
     /// Folded words never to translate.
     pub keep: &'a HashSet<String>,
     pub policy: &'a Policy,
+    pub system: &'a System,
 }
 
 impl Chooser<'_> {
@@ -71,59 +87,59 @@ impl Chooser<'_> {
     pub fn choose(&self, findings: &Findings) -> Result<(Lexicon, BTreeMap<Outcome, usize>)> {
         let targets = &findings.survey.vocabulary.targets;
         let listed: Words = self.lexicon.iter().flat_map(|lexicon| lexicon.entries.keys()).collect();
-        let mut decided: Vec<(&Unknown, Vec<Candidate>, Outcome)> = Vec::new();
-        let mut open = Vec::new();
-        for unknown in &findings.unknowns {
+        let k = self.policy.k.map(usize::from);
+        let (mut lexicon, mut outcomes) = (Lexicon::default(), BTreeMap::new());
+        for (unknown, proposed) in findings.unknowns.iter().zip(self.proposals(findings)?) {
             let given = self
                 .lexicon
                 .zip(listed.find(&unknown.word))
                 .map(|(lexicon, row)| &lexicon.entries[listed.get(row)]);
-            match given {
-                _ if self.keep.contains(&*fold(&unknown.word)) => {
-                    decided.push((unknown, Vec::new(), Outcome::Kept))
+            let is_selected = unknown.class == Class::Content
+                || (self.policy.select == Selection::All && unknown.class != Class::Other);
+            let (candidates, limit, outcome) = match given {
+                _ if self.keep.contains(&*fold(&unknown.word)) => (Vec::new(), 0, Outcome::Kept),
+                Some(candidates) => (candidates.clone(), usize::MAX, Outcome::FromLexicon),
+                None => {
+                    (if is_selected { proposed } else { Vec::new() }, DEFAULT_OPTIONS, Outcome::FromModel)
                 }
-                Some(candidates) => decided.push((unknown, candidates.clone(), Outcome::FromLexicon)),
-                None if self.policy.select == Selection::All || unknown.class == Class::Content => {
-                    open.push(unknown)
-                }
-                None => decided.push((unknown, Vec::new(), Outcome::Passed(unknown.class))),
-            }
-        }
-        let k = self.policy.k.map(usize::from);
-        let proposed = match self.model {
-            Some(model) => {
-                let stored = model.vocabulary.as_ref().map(|vocabulary| &vocabulary.targets);
-                let fuller =
-                    stored.filter(|stored| stored.words().len() > targets.words().len()).unwrap_or(targets);
-                propose::neighbours(&model.space, &open, k.unwrap_or(DEFAULT_OPTIONS), fuller)?
-            }
-            None => vec![Vec::new(); open.len()],
-        };
-        decided.extend(
-            open.into_iter()
-                .zip(proposed)
-                .map(|(unknown, candidates)| (unknown, candidates, Outcome::FromModel)),
-        );
-
-        let (mut lexicon, mut outcomes) = (Lexicon::default(), BTreeMap::new());
-        for (unknown, candidates, outcome) in decided {
-            let limit = k.unwrap_or(if outcome == Outcome::FromModel { DEFAULT_OPTIONS } else { usize::MAX });
-            let options = self.settle(unknown, candidates, limit, targets);
+            };
+            let options = self.settle(unknown, candidates, k.unwrap_or(limit), targets);
             let outcome = match outcome {
-                Outcome::FromLexicon | Outcome::FromModel
-                    if options.len() == 1 && unknown.class == Class::Content =>
-                {
-                    Outcome::NoCandidate
-                }
-                Outcome::FromLexicon | Outcome::FromModel if options.len() == 1 => {
-                    Outcome::Passed(unknown.class)
-                }
-                outcome => outcome,
+                Outcome::Kept => outcome,
+                _ if options.len() > 1 => outcome,
+                _ if unknown.class == Class::Content => Outcome::NoCandidate,
+                _ => Outcome::Passed(unknown.class),
             };
             *outcomes.entry(outcome).or_default() += 1;
             lexicon.entries.insert(unknown.word.clone(), options);
         }
         Ok((lexicon, outcomes))
+    }
+
+    /// The model's options for every unknown word, with scores for the decoder.
+    fn proposals(&self, findings: &Findings) -> Result<Vec<Vec<Candidate>>> {
+        let (targets, k) =
+            (&findings.survey.vocabulary.targets, self.policy.k.map_or(DEFAULT_OPTIONS, usize::from));
+        if let Some(model) = self.model.filter(|_| self.policy.raw) {
+            let words: Vec<&str> = findings.unknowns.iter().map(|unknown| unknown.word.as_str()).collect();
+            let recased = |(candidate, _): propose::Explained| Candidate {
+                target: targets.likeliest_spelling(&candidate.target),
+                ..candidate
+            };
+            // Recasing joins some translations, so more are fetched.
+            let found = Translator::new(model, k.saturating_mul(2), true, false).translate(&words)?;
+            return Ok(found.into_iter().map(|rows| rows.into_iter().map(recased).collect()).collect());
+        }
+        let stored =
+            self.model.and_then(|model| model.system.as_ref()).map(|(vocabulary, _)| &vocabulary.targets);
+        let mut proposals = findings.proposals.clone();
+        for candidates in &mut proposals {
+            if self.policy.k.is_none() {
+                propose::prune(candidates);
+            }
+            propose::scale(candidates, self.system.balance(), stored.unwrap_or(targets));
+        }
+        Ok(proposals)
     }
 
     /// At most `limit` translations in the system's casing, and exactly one row for the copy.
@@ -147,6 +163,7 @@ impl Chooser<'_> {
         options.retain(|option| {
             option.probability > 0.0 && propose::is_offered(&option.target) && keeps_number(option)
         });
+        options.retain(|option| self.system.syntax.codec.encode(&option.target).is_some());
         // A corrected target may have kept the label of the row that it replaced.
         options
             .iter_mut()

@@ -7,7 +7,6 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::io::read_lines;
 use crate::io::sheet::Sheet;
 use crate::language::{Language, Languages};
 use crate::lexicon::Lexicon;
@@ -71,10 +70,10 @@ impl Scoring {
         source: Option<&Path>,
         seed: u64,
     ) -> Result<Comparison> {
-        let references: Vec<Text> = references.iter().map(|path| read(path)).collect::<Result<_>>()?;
+        let references: Vec<Text> = references.iter().map(|path| Text::read(path)).collect::<Result<_>>()?;
         let texts: Vec<Text> =
-            entrants.iter().map(|entrant| read(&entrant.translations)).collect::<Result<_>>()?;
-        let source = source.map(read).transpose()?;
+            entrants.iter().map(|entrant| Text::read(&entrant.translations)).collect::<Result<_>>()?;
+        let source = source.map(Text::read).transpose()?;
         let language = self
             .languages
             .target_lang
@@ -123,10 +122,6 @@ impl Scoring {
         }
         Ok(Comparison { systems, signatures: scorer.signatures(references.len(), seed), source, references })
     }
-}
-
-fn read(path: &Path) -> Result<Text> {
-    Ok(Text { name: path.display().to_string(), lines: read_lines(path)? })
 }
 
 fn guess_language(references: &[Text]) -> Option<Language> {

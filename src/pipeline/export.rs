@@ -6,7 +6,6 @@ use super::model::Model;
 use crate::error::Result;
 use crate::induction::Side;
 use crate::io::{Folder, Output, protect_inputs};
-use crate::linalg::row;
 use crate::progress::Progress;
 use crate::vectors::{Format, write_header, write_row};
 
@@ -17,7 +16,8 @@ pub fn export(
     folder: &Path,
     progress: &dyn Progress,
 ) -> Result<[PathBuf; 2]> {
-    let space = Model::open(model_path)?.space;
+    let model = Model::open(model_path)?;
+    let space = model.require_inducer()?.space();
     let folder = Folder::create(folder)?;
     let extension = if format == Format::Text { "vec" } else { "bin" };
     let paths = ["source", "target"].map(|side| folder.join(format!("{side}.{extension}")));
@@ -35,8 +35,8 @@ fn write_side(side: &Side, format: Format, path: &Path, progress: &dyn Progress)
     let mut output = Output::create(path)?;
     output.fill(|output| write_header(output, side.words.len(), side.vectors.width()))?;
     for (at, word) in side.words.iter().enumerate() {
-        let vector = side.select(at..at + 1)?;
-        output.fill(|output| write_row(output, format, word, row(&vector, 0)))?;
+        let vector = side.vector(at)?;
+        output.fill(|output| write_row(output, format, word, &vector))?;
         progress.advance(1);
     }
     Ok(output)

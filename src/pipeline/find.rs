@@ -2,38 +2,136 @@
 
 use std::cmp::Reverse;
 use std::fmt;
-use std::path::PathBuf;
 
 use foldhash::HashSet;
 
 use super::model::Model;
 use crate::error::Result;
+use crate::induction::Inducer;
 use crate::language::Languages;
-use crate::moses::escape::unescape;
-use crate::moses::survey::Survey;
+use crate::lexicon::Candidate;
+use crate::moses::survey::{Depth, Survey};
 use crate::moses::system::System;
 use crate::progress::Progress;
+use crate::propose::{Knowledge, Request, Scope};
 use crate::text::{counted, percent};
-use crate::unknowns::{Class, Names, Unknown, WordCounts};
-
-/// How many of the table's source words are kept to learn from.
-const VOCABULARY_LIMIT: usize = 100_000;
+use crate::unknowns::{Class, Names, Unknown, WordCounts, check_preparation};
+use crate::vocabulary::{SystemVocabulary, TargetWords};
 
 pub struct Findings {
     /// The most frequent first.
     pub unknowns: Vec<Unknown>,
+    /// For each, the model's candidates, if there is a model.
+    pub proposals: Vec<Vec<Candidate>>,
     /// The length of the texts.
     pub tokens: usize,
     pub survey: Survey,
 }
 
+pub struct Finder<'a> {
+    pub system: &'a System,
+    pub model: Option<&'a Model>,
+    /// These override the model's; without either, the text shows its language.
+    pub languages: &'a Languages,
+    pub scope: Scope<'a>,
+    /// Whether a text that seems unprepared is accepted.
+    pub as_is: bool,
+    pub seed: u64,
+    pub progress: &'a dyn Progress,
+}
+
+impl Finder<'_> {
+    pub fn find(&self, mut counts: WordCounts) -> Result<Findings> {
+        let mut tokens: HashSet<String> = counts.0.keys().cloned().collect();
+        let stored = self.model.and_then(|model| model.system.as_ref());
+        let depth = if self.model.is_some() && stored.is_none() { Depth::Model } else { Depth::Words };
+        let survey = Survey::of(self.system, &mut tokens, depth, self.progress)?;
+        let inducer = self.model.and_then(|model| model.inducer.as_ref());
+        let stand_in = inducer
+            .filter(|_| stored.is_none() && survey.vocabulary.sources.is_empty())
+            .map(|inducer| from_seeds(inducer, &survey.vocabulary, &counts));
+        let vocabulary =
+            stored.map(|(vocabulary, _)| vocabulary).or(stand_in.as_ref()).unwrap_or(&survey.vocabulary);
+
+        let language =
+            self.languages.or(self.model.map_or(self.languages, |model| &model.languages)).source_lang;
+        let stop_words =
+            language.or_else(|| counts.language()).map(|language| language.stop_words()).unwrap_or_default();
+        let length = counts.tokens();
+        let unknown = |token: String| {
+            let word = self.system.syntax.plain(&token);
+            let class = Class::by_form(&word, &stop_words).unwrap_or(Class::Content);
+            Unknown { usage: counts.0.remove(&token).unwrap_or_default(), token, word, class }
+        };
+        let mut unknowns: Vec<Unknown> = tokens.into_iter().map(unknown).collect();
+        unknowns.sort_unstable_by(|a, b| {
+            (Reverse(a.usage.count), &a.token).cmp(&(Reverse(b.usage.count), &b.token))
+        });
+
+        check_preparation(&unknowns, length, &survey.vocabulary, self.as_is, self.progress)?;
+
+        let mut proposals = vec![Vec::new(); unknowns.len()];
+        if let Some(model) = self.model.filter(|_| !unknowns.is_empty()) {
+            let knowledge = Knowledge::learn(vocabulary, model.inducer.as_ref())?;
+            let ranker = match stored {
+                Some((_, ranker)) => ranker.clone(),
+                // The vectors have seen the seeds, so no ranker can be fitted on them.
+                None if stand_in.is_some() => Knowledge::unfitted_ranker(),
+                None => knowledge.fit_ranker(None, self.seed, self.progress)?,
+            };
+            self.progress.begin("proposing options", 0);
+            let requests: Vec<Request<'_>> = unknowns
+                .iter()
+                .map(|unknown| Request { word: &unknown.word, usage: Some(&unknown.usage) })
+                .collect();
+            proposals = knowledge.propose(&ranker, &requests, self.scope)?;
+            mark_names(&mut unknowns, &proposals, knowledge.names());
+        } else {
+            mark_names(&mut unknowns, &proposals, &Names::learn(vocabulary));
+        }
+        Ok(Findings { unknowns, proposals, tokens: length, survey })
+    }
+}
+
+/// For a binarised system, the model's seeds stand in for the table's words, and its target
+/// vectors for those of a binary language model.
+fn from_seeds(inducer: &Inducer, known: &SystemVocabulary, text: &WordCounts) -> SystemVocabulary {
+    let is_cased = text.0.keys().any(|word| word.contains(char::is_uppercase));
+    let spelled = |word: &str| if is_cased { word.to_owned() } else { word.to_lowercase() };
+    let by_rank: Vec<String> = inducer.space().target.words.iter().map(spelled).collect();
+    let guessed = || {
+        TargetWords::from_counts(
+            by_rank.iter().enumerate().map(|(rank, word)| (word.as_str(), 1e6 / (rank + 1) as f32)),
+        )
+    };
+    let targets = if known.targets.words().is_empty() { guessed() } else { known.targets.clone() };
+    SystemVocabulary { targets, ..SystemVocabulary::default() }.with_pairs(inducer.seed_pairs())
+}
+
+fn mark_names(unknowns: &mut [Unknown], proposals: &[Vec<Candidate>], names: &Names<'_>) {
+    for (unknown, candidates) in unknowns.iter_mut().zip(proposals) {
+        if unknown.class == Class::Content && names.is_name(&unknown.word, &unknown.usage, candidates) {
+            unknown.class = Class::Name;
+        }
+    }
+}
+
 impl Findings {
+    /// How many words have a translation that is right at least one time in three.
+    pub fn confident_words(&self) -> usize {
+        self.proposals
+            .iter()
+            .filter_map(|candidates| candidates.first())
+            .filter(|best| !best.is_copy() && best.probability > 1.0 / 3.0)
+            .count()
+    }
+
     pub fn extent(&self) -> Extent {
         let tokens_of = |class: Option<Class>| {
             self.unknowns
                 .iter()
                 .filter(|unknown| class.is_none_or(|class| unknown.class == class))
-                .map(|unknown| unknown.count)
+                .map(|unknown| unknown.usage.count)
                 .sum()
         };
         Extent {
@@ -56,6 +154,9 @@ pub struct Extent {
 impl fmt::Display for Extent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { words, unknown_tokens, name_tokens, tokens } = *self;
+        if tokens == 0 {
+            return write!(f, "{}", counted(words, "unknown word"));
+        }
         write!(
             f,
             "{}: {unknown_tokens} of {} ({:.1}%)",
@@ -65,33 +166,4 @@ impl fmt::Display for Extent {
         )?;
         write!(f, ", of which {:.0}% are names", percent(name_tokens, unknown_tokens))
     }
-}
-
-/// `languages` override the model's; without either, the text chooses its stop words.
-pub fn find(
-    system: &System,
-    texts: &[PathBuf],
-    model: Option<&Model>,
-    languages: &Languages,
-    progress: &dyn Progress,
-) -> Result<Findings> {
-    let counts = WordCounts::read(texts, &system.factor_delimiter, progress)?;
-    let mut tokens: HashSet<&str> = counts.0.keys().map(String::as_str).collect();
-    let survey = Survey::of(system, &mut tokens, VOCABULARY_LIMIT, progress)?;
-
-    let language = languages.or(model.map_or(languages, |model| &model.languages)).source_lang;
-    let stop_words =
-        language.or_else(|| counts.language()).map(|language| language.stop_words()).unwrap_or_default();
-    let names = Names::learn(model.and_then(|model| model.vocabulary.as_ref()).unwrap_or(&survey.vocabulary));
-    let classify = |token: &str| {
-        let word = unescape(token).into_owned();
-        let copy_probability = names.copy_probability(&word);
-        let open_class =
-            if copy_probability > 0.5 && names.could_be_name(&word) { Class::Name } else { Class::Content };
-        let class = Class::by_form(&word, &stop_words).unwrap_or(open_class);
-        Unknown { token: token.to_owned(), word, count: counts.0[token], class, copy_probability }
-    };
-    let mut unknowns: Vec<Unknown> = tokens.into_iter().map(classify).collect();
-    unknowns.sort_unstable_by(|a, b| (Reverse(a.count), &a.token).cmp(&(Reverse(b.count), &b.token)));
-    Ok(Findings { unknowns, tokens: counts.tokens(), survey })
 }

@@ -3,32 +3,50 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::induction::Space;
+use crate::induction::Inducer;
 use crate::io::Output;
 use crate::language::Languages;
+use crate::ranker::Ranker;
 use crate::store::{Sections, Store};
 use crate::vocabulary::{SystemVocabulary, TargetWords};
 
 pub struct Model {
     pub languages: Languages,
-    pub space: Space,
-    /// What the system knew at training, which a filtered table cannot tell later.
-    pub vocabulary: Option<SystemVocabulary>,
+    /// What was learned from vectors.
+    pub inducer: Option<Inducer>,
+    /// What the system knew at training, which a filtered or binarised table cannot tell later,
+    /// and how to choose among the options that come of it.
+    pub system: Option<(SystemVocabulary, Ranker)>,
 }
 
 impl Model {
     pub fn open(path: &Path) -> Result<Self> {
         let store = Store::open(path)?;
-        let vocabulary = store.has("system.counts").then(|| load_vocabulary(&store)).transpose()?;
-        Ok(Self { languages: store.json("languages")?, space: Space::load(&store)?, vocabulary })
+        let system =
+            store.has("system.ranker").then(|| Ok((load_vocabulary(&store)?, store.json("system.ranker")?)));
+        Ok(Self {
+            languages: store.json("languages")?,
+            inducer: Inducer::load(&store)?,
+            system: system.transpose()?,
+        })
+    }
+
+    pub fn require_inducer(&self) -> Result<&Inducer> {
+        self.inducer.as_ref().ok_or_else(|| {
+            Error::job(
+                "the model was trained without vectors",
+                "train it with --source-vectors and --target-vectors",
+            )
+        })
     }
 
     pub fn save(&self, mut output: Output) -> Result<()> {
         let mut sections = Sections::default();
         sections.add_json("languages", &self.languages);
-        self.space.save(&mut sections)?;
-        if let Some(vocabulary) = &self.vocabulary {
+        self.inducer.iter().try_for_each(|inducer| inducer.save(&mut sections))?;
+        if let Some((vocabulary, ranker)) = &self.system {
             save_vocabulary(vocabulary, &mut sections);
+            sections.add_json("system.ranker", ranker);
         }
         sections.write(&mut output).map_err(Error::io(output.path()))?;
         output.commit()
@@ -40,24 +58,20 @@ fn save_vocabulary<'a>(vocabulary: &'a SystemVocabulary, sections: &mut Sections
     sections.add("system.counts", 1, &vocabulary.counts);
     sections.add("system.ends", 1, &vocabulary.ends);
     sections.add_words("system.phrases", &vocabulary.phrases);
-    sections.add::<f32>("system.evidence", 4, bytemuck::cast_slice(&vocabulary.evidence));
+    sections.add_records("system.evidence", &vocabulary.evidence);
     sections.add_words("system.targets", vocabulary.targets.words());
     sections.add("system.target_scores", 1, vocabulary.targets.scores());
+    sections.add("system.target_pairs", 1, vocabulary.targets.pairs());
 }
 
 fn load_vocabulary(store: &Store) -> Result<SystemVocabulary> {
+    let (sources, counts) = (store.words("system.sources")?, store.vec("system.counts")?);
+    let (phrases, evidence) = (store.words("system.phrases")?, store.records("system.evidence")?);
     let (targets, scores) = (store.words("system.targets")?, store.vec("system.target_scores")?);
-    store.ensure(targets.len() == scores.len())?;
-    let vocabulary = SystemVocabulary {
-        sources: store.words("system.sources")?,
-        counts: store.vec("system.counts")?,
-        ends: store.vec("system.ends")?,
-        phrases: store.words("system.phrases")?,
-        evidence: bytemuck::try_cast_slice(store.section::<f32>("system.evidence")?.all()?)
-            .unwrap_or_default()
-            .to_vec(),
-        targets: TargetWords::new(targets, scores),
-    };
-    store.ensure(vocabulary.is_consistent())?;
-    Ok(vocabulary)
+    store.ensure(
+        counts.len() == sources.len() && evidence.len() == phrases.len() && scores.len() == targets.len(),
+    )?;
+    let ends = store.ends("system.ends", sources.len(), phrases.len())?;
+    let targets = TargetWords::new(targets, scores).with_pairs(store.vec("system.target_pairs")?);
+    Ok(SystemVocabulary { sources, counts, ends, phrases, evidence, targets })
 }

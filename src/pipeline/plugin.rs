@@ -1,16 +1,15 @@
 //! Standing in for Moses: augment for the input at hand, then call the real decoder.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
 use super::augment::Augmenting;
-use super::decode::write_lines;
 use crate::augment::Form;
 use crate::error::{Error, Result};
-use crate::io::{Output, read_lines};
 use crate::moses::flags::Flags;
 use crate::moses::ini::Ini;
+use crate::moses::programs::{read_for_moses, scratch_folder};
 use crate::moses::system::System;
 use crate::progress::Progress;
 
@@ -44,18 +43,30 @@ pub fn stand_in(
     }
     let source = PathBuf::from(setting("input-file").unwrap_or("-"));
 
-    let scratch =
-        tempfile::Builder::new().prefix("lexfill-").tempdir().map_err(Error::io(&std::env::temp_dir()))?;
-    let text = scratch.path().join("input");
-    let mut output = Output::create(&text)?;
-    let lines = read_lines(&source)?;
-    output.fill(|output| write_lines(output, &lines))?;
-    output.commit()?;
+    let scratch = scratch_folder()?;
+    let (text, folder) = (scratch.path().join("input"), scratch.path().join("system"));
+    fs::write(&text, read_for_moses(&source)?).map_err(Error::io(&text))?;
+    flags.take("input-file");
+    ini.replace("input-file", &[]);
+    let syntax_flags = flags
+        .0
+        .iter()
+        .filter(|(name, _)| ["xml-input", "xml-brackets", "factor-delimiter"].contains(&name.as_str()));
+    ini.override_with(&Flags(syntax_flags.cloned().collect()));
 
-    let summary =
-        augmenting.run_on(&System::from_ini(ini)?, std::slice::from_ref(&text), scratch.path(), progress)?;
+    // Moses gets this text whatever its state, and no other text will use these tables.
+    let mut augmenting = augmenting.clone();
+    (augmenting.system.moses, augmenting.system.as_is, augmenting.layout.filter) =
+        (Some(moses.to_owned()), true, true);
+    let summary = augmenting.run_on(
+        &augmenting.system.complete(System::from_ini(ini)?),
+        std::slice::from_ref(&text),
+        &folder,
+        1,
+        progress,
+    )?;
     progress.summary(&summary.to_string());
-    let augmented = scratch.path().join("moses.ini");
+    let (augmented, text) = (folder.join("moses.ini"), summary.destination.marked.first().unwrap_or(&text));
     if summary.destination.form == Form::SecondTable {
         hide_last_feature(&augmented)?;
     }
@@ -63,13 +74,13 @@ pub fn stand_in(
         .arg("-f")
         .arg(augmented)
         .args(flags.arguments())
-        .stdin(File::open(&text).map_err(Error::io(&text))?);
+        .stdin(File::open(text).map_err(Error::io(text))?);
     command.status().map_err(Error::io(moses))
 }
 
 /// Keeps the second table out of n-best lists, so that tuning sees only the user's own features.
 fn hide_last_feature(path: &Path) -> Result<()> {
     let mut ini = Ini::read(path)?;
-    ini.features().last().inspect(|feature| ini.set_argument(feature.line, "tuneable", "false"));
-    std::fs::write(path, ini.to_string()).map_err(Error::io(path))
+    ini.features().last().inspect(|feature| _ = ini.set_argument(feature.line, "tuneable", "false"));
+    fs::write(path, ini.to_string()).map_err(Error::io(path))
 }

@@ -1,15 +1,16 @@
 //! From a list of words to a lexicon, a batch at a time.
 
+use std::cell::OnceCell;
 use std::io::Write;
 use std::path::Path;
 
 use super::model::Model;
 use crate::error::{Error, Result};
 use crate::io::{Blocks, Input};
-use crate::lexicon::write_entry;
+use crate::lexicon::Candidate;
 use crate::moses::escape::unescape;
 use crate::progress::Progress;
-use crate::propose::is_offered;
+use crate::propose::{Explained, Knowledge, Request, Scope, is_offered};
 use crate::text::tokens;
 
 const BATCH: usize = 3072;
@@ -20,33 +21,139 @@ pub struct Tally {
     pub untranslated: usize,
 }
 
-/// Translates the first column of each line. Whatever has arrived is answered before more is
-/// waited for, so a script can hold a dialogue with it.
-pub fn translate(
-    model: &Model,
-    words: &Path,
+pub struct Translator<'a> {
+    model: &'a Model,
     k: usize,
-    out: &mut impl Write,
-    progress: &dyn Progress,
-) -> Result<Tally> {
-    let mut blocks = Blocks::new(Input::open_text(words)?);
-    blocks.input().announce(progress);
-    let mut tally = Tally::default();
-    while let Some(block) = blocks.next_available()? {
-        let first_columns = block.text_lines(words)?.filter_map(|(_, line)| tokens(line).next());
-        let plain: Vec<_> = first_columns.map(unescape).collect();
-        for batch in plain.chunks(BATCH) {
-            let batch: Vec<&str> = batch.iter().map(AsRef::as_ref).collect();
-            let translations = model.space.translate(&batch, k, is_offered)?;
-            tally.words += batch.len();
-            tally.untranslated += translations.iter().filter(|candidates| candidates.is_empty()).count();
-            let written = batch
-                .iter()
-                .zip(&translations)
-                .try_for_each(|(word, candidates)| write_entry(out, word, candidates));
-            written.and_then(|()| out.flush()).map_err(Error::standard_output)?;
-        }
-        blocks.input().report(progress);
+    is_raw: bool,
+    is_explained: bool,
+    /// Learned only once a word needs it.
+    knowledge: OnceCell<Knowledge<'a>>,
+}
+
+impl<'a> Translator<'a> {
+    /// With `is_raw`, only the vectors' method is asked, not the system's table.
+    pub fn new(model: &'a Model, k: usize, is_raw: bool, is_explained: bool) -> Self {
+        Self { model, k, is_raw, is_explained, knowledge: OnceCell::new() }
     }
-    Ok(tally)
+
+    /// Translates the first column of each line. Whatever has arrived is answered before more is
+    /// waited for, so a script can hold a dialogue with it.
+    pub fn stream(&self, words: &Path, out: &mut impl Write, progress: &dyn Progress) -> Result<Tally> {
+        let mut blocks = Blocks::new(Input::open_text(words)?);
+        blocks.input().announce(progress);
+        let mut tally = Tally::default();
+        while let Some(block) = blocks.next_available()? {
+            let plain: Vec<String> =
+                block.text_lines(words)?.filter_map(|(_, line)| first_column(line)).collect();
+            for batch in plain.chunks(BATCH) {
+                let batch: Vec<&str> = batch.iter().map(String::as_str).collect();
+                for (word, candidates) in batch.iter().zip(self.translate(&batch)?) {
+                    tally.words += 1;
+                    tally.untranslated += usize::from(candidates.is_empty());
+                    candidates
+                        .iter()
+                        .try_for_each(|row| self.write_row(out, word, row))
+                        .map_err(Error::standard_output)?;
+                }
+                out.flush().map_err(Error::standard_output)?;
+            }
+            blocks.input().report(progress);
+        }
+        Ok(tally)
+    }
+
+    /// A word that the model's system does not know gets all that `augment` would consider.
+    pub fn translate(&self, words: &[&str]) -> Result<Vec<Vec<Explained>>> {
+        let Model { inducer, system, .. } = self.model;
+        let Some((vocabulary, ranker)) = system.as_ref().filter(|_| !self.is_raw) else {
+            return self.by_vectors(words);
+        };
+        let is_new = |word: &str| {
+            vocabulary.sources.exact(word).is_none()
+                && !inducer.as_ref().is_some_and(|inducer| inducer.is_in_dictionary(word))
+        };
+        let (new, known): (Vec<&str>, Vec<&str>) = words.iter().partition(|word| is_new(word));
+        if !new.is_empty() && self.knowledge.get().is_none() {
+            _ = self.knowledge.set(Knowledge::learn(vocabulary, inducer.as_ref())?);
+        }
+        let requests: Vec<Request<'_>> = new.iter().map(|&word| Request { word, usage: None }).collect();
+        let scope = Scope { options: self.k, ..Scope::default() };
+        let proposed = self
+            .knowledge
+            .get()
+            .map(|knowledge| knowledge.explain(ranker, &requests, scope, self.is_explained))
+            .transpose()?;
+        let guessed =
+            if inducer.is_some() { self.by_vectors(&known)? } else { vec![Vec::new(); known.len()] };
+
+        let (mut proposed, mut guessed) = (proposed.unwrap_or_default().into_iter(), guessed.into_iter());
+        let from_table = |word: &str| {
+            let translations =
+                vocabulary.sources.exact(word).into_iter().flat_map(|row| vocabulary.translations(row));
+            let mut rows: Vec<Explained> = translations
+                .map(|(target, evidence)| {
+                    (
+                        Candidate {
+                            inverse: evidence.inverse,
+                            ..Candidate::new(target, evidence.probability, "table")
+                        },
+                        Vec::new(),
+                    )
+                })
+                .collect();
+            rows.sort_by(|a, b| b.0.probability.total_cmp(&a.0.probability));
+            rows
+        };
+        let of_word = |word: &&str| {
+            let rows = if is_new(word) { proposed.next() } else { guessed.next() };
+            let mut rows = rows.filter(|rows| !rows.is_empty()).unwrap_or_else(|| from_table(word));
+            let mut places = (0..self.k).map(|_| true);
+            rows.retain(|(candidate, _)| candidate.is_copy() || places.next().is_some());
+            rows
+        };
+        Ok(words.iter().map(of_word).collect())
+    }
+
+    fn by_vectors(&self, words: &[&str]) -> Result<Vec<Vec<Explained>>> {
+        let inducer = self.model.require_inducer()?;
+        let mut guesses = inducer.guess(words, self.k.saturating_add(3), self.is_explained)?;
+        for guesses in &mut guesses {
+            guesses.retain(|guess| is_offered(&guess.target));
+            guesses.truncate(self.k);
+        }
+        let targets = words
+            .iter()
+            .zip(&guesses)
+            .map(|(&word, guesses)| (word, guesses.iter().map(|guess| guess.target.as_str()).collect()));
+        let inverses = inducer.inverses(&targets.collect::<Vec<_>>())?;
+        let row = |(guess, inverse): (crate::induction::Guess, Option<f32>)| {
+            let candidate = Candidate::new(guess.target, guess.probability, &guess.signal);
+            (Candidate { inverse: inverse.unwrap_or(candidate.inverse), ..candidate }, guess.contributions)
+        };
+        Ok(guesses
+            .into_iter()
+            .zip(inverses)
+            .map(|(guesses, inverses)| guesses.into_iter().zip(inverses).map(row).collect())
+            .collect())
+    }
+
+    fn write_row(
+        &self,
+        out: &mut impl Write,
+        word: &str,
+        (candidate, contributions): &Explained,
+    ) -> std::io::Result<()> {
+        write!(out, "{}", candidate.row(word))?;
+        if self.is_explained {
+            let parts: Vec<String> =
+                contributions.iter().map(|(signal, amount)| format!("{signal}:{amount:+.2}")).collect();
+            write!(out, "\t{}", parts.join(" "))?;
+        }
+        writeln!(out)
+    }
+}
+
+fn first_column(line: &str) -> Option<String> {
+    let word = tokens(line).next()?;
+    Some(unescape(&crate::io::sheet::unquoted(word).unwrap_or_else(|| word.to_owned())).into_owned())
 }

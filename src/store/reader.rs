@@ -16,6 +16,7 @@ use serde::de::DeserializeOwned;
 use super::{BLOCK_BYTES, CHECKSUMS, Element, FORMAT_KEY, FORMAT_VERSION};
 use crate::error::{Error, Result};
 use crate::io::{Input, is_rereadable};
+use crate::linalg::Matrix;
 use crate::words::Words;
 
 pub struct Store {
@@ -66,6 +67,27 @@ impl Store {
     /// A copy of a small section.
     pub fn vec<T: Element>(&self, name: &str) -> Result<Vec<T>> {
         Ok(self.section(name)?.all()?.to_vec())
+    }
+
+    pub fn records<T: bytemuck::Pod>(&self, name: &str) -> Result<Vec<T>> {
+        bytemuck::try_cast_slice(self.section::<u32>(name)?.all()?)
+            .map(<[T]>::to_vec)
+            .map_err(|_| self.damaged())
+    }
+
+    pub fn matrix(&self, name: &str) -> Result<Matrix> {
+        let section = self.section(name)?;
+        Matrix::from_shape_vec((section.rows, section.width), section.all()?.to_vec())
+            .map_err(|_| self.damaged())
+    }
+
+    /// Where each of `runs` runs ends among `items` items.
+    pub fn ends(&self, name: &str, runs: usize, items: usize) -> Result<Vec<u32>> {
+        let ends: Vec<u32> = self.vec(name)?;
+        self.ensure(
+            ends.len() == runs && ends.is_sorted() && ends.last().map_or(0, |&end| end as usize) == items,
+        )?;
+        Ok(ends)
     }
 
     pub fn words(&self, name: &str) -> Result<Words> {

@@ -10,6 +10,7 @@ use safetensors::tensor::{Metadata, TensorInfo};
 use serde::Serialize;
 
 use super::{BLOCK_BYTES, CHECKSUMS, Element, FORMAT_KEY, FORMAT_VERSION};
+use crate::linalg::Matrix;
 use crate::words::Words;
 
 #[derive(Default)]
@@ -30,6 +31,22 @@ impl<'a> Sections<'a> {
         let shape = if width == 1 { vec![values.len()] } else { vec![values.len() / width, width] };
         let bytes = Cow::Borrowed(bytemuck::cast_slice(values));
         self.pending.push(Pending { name: name.to_owned(), dtype: T::DTYPE, shape, bytes });
+    }
+
+    /// Records of 32-bit fields, which may differ in type.
+    pub fn add_records<T: bytemuck::Pod>(&mut self, name: &str, records: &'a [T]) {
+        self.add::<u32>(name, size_of::<T>() / size_of::<u32>(), bytemuck::cast_slice(records));
+    }
+
+    /// A copy of a small matrix.
+    pub fn add_matrix(&mut self, name: &str, matrix: &Matrix) {
+        let bytes = matrix.iter().flat_map(|value| value.to_le_bytes()).collect();
+        self.pending.push(Pending {
+            name: name.to_owned(),
+            dtype: Dtype::F32,
+            shape: matrix.shape().to_vec(),
+            bytes,
+        });
     }
 
     pub fn add_words(&mut self, name: &str, words: &'a Words) {

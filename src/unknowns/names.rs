@@ -6,6 +6,8 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
+use super::Usage;
+use crate::lexicon::Candidate;
 use crate::linalg::sigmoid;
 use crate::text::{fold, is_capitalised};
 use crate::vocabulary::SystemVocabulary;
@@ -26,6 +28,8 @@ pub struct Names<'a> {
     vocabulary: &'a SystemVocabulary,
     weights: Vec<f32>,
     capital_weight: f32,
+    /// Of the words that look like names but are translated, the share that are common words.
+    common_share: f32,
     is_cased: bool,
 }
 
@@ -48,19 +52,72 @@ impl<'a> Names<'a> {
         }
         let capitalised = rows.iter().filter(|&&row| is_capitalised(vocabulary.sources.get(row))).count();
         let capital_weight = CAPITAL_PRIOR / (1 + capitalised * capitalised) as f32;
-        Self { vocabulary, weights, capital_weight, is_cased: capitalised > 0 || rows.len() < 100 }
+        // A word without a small letter has a capital, or is of a script that has none.
+        let translated = rows.iter().filter(|&&row| {
+            !vocabulary.is_copied(row) && !vocabulary.sources.get(row).starts_with(char::is_lowercase)
+        });
+        let is_common: Vec<bool> = translated
+            .filter_map(|&row| vocabulary.translations(row).next())
+            .map(|(target, _)| !target.contains(char::is_uppercase))
+            .collect();
+        let common_share = (0.5 + is_common.iter().filter(|&&is_common| is_common).count() as f32)
+            / (1.0 + is_common.len() as f32);
+        Self {
+            vocabulary,
+            weights,
+            capital_weight,
+            common_share,
+            is_cased: !vocabulary.is_source_lower_case(),
+        }
+    }
+
+    /// The log-odds that a word is copied, from its letters alone.
+    pub fn logit(&self, word: &str) -> f32 {
+        logit(&self.weights, word, &mut Vec::new())
+            + if is_capitalised(word) { self.capital_weight } else { 0.0 }
     }
 
     pub fn copy_probability(&self, word: &str) -> f32 {
-        let target_evidence =
-            if self.vocabulary.targets.score(word).is_some() { KNOWN_TO_TARGET } else { UNKNOWN_TO_TARGET };
-        let prior = if is_capitalised(word) { self.capital_weight } else { 0.0 };
-        sigmoid(logit(&self.weights, word, &mut Vec::new()) + prior + target_evidence)
+        sigmoid(
+            self.logit(word)
+                + if self.vocabulary.targets.score(word).is_some() {
+                    KNOWN_TO_TARGET
+                } else {
+                    UNKNOWN_TO_TARGET
+                },
+        )
     }
 
-    /// Where names have capitals, a word without one is a loan word, however often it is copied.
-    pub fn could_be_name(&self, word: &str) -> bool {
-        !self.is_cased || word.contains(char::is_uppercase) || !word.contains(char::is_lowercase)
+    /// A name is copied, or has a translation with a capital. `candidates` are a ranker's, or none.
+    pub fn is_name(&self, word: &str, usage: &Usage, candidates: &[Candidate]) -> bool {
+        // Where names have capitals, a word without one is a loan word, however often it is copied.
+        let lacks_capital = self.is_cased
+            && word.starts_with(char::is_lowercase)
+            && (word.contains('-') || !word.contains(char::is_uppercase));
+        let lower_case = word.to_lowercase();
+        if lacks_capital || (usage.is_always_first() && self.vocabulary.sources.exact(&lower_case).is_some())
+        {
+            return false;
+        }
+        let mass = |is_counted: fn(&Candidate) -> bool| {
+            candidates
+                .iter()
+                .filter(|candidate| is_counted(candidate))
+                .map(|candidate| candidate.probability)
+                .sum::<f32>()
+        };
+        let with_rest = |probability: f32| (probability, 1.0 - probability);
+        let (named, open) = match candidates {
+            [] if usage.is_always_first() => {
+                with_rest((self.copy_probability(word) + self.copy_probability(&lower_case)) / 2.0)
+            }
+            [] => with_rest(self.copy_probability(word)),
+            _ => (
+                mass(|candidate| candidate.is_copy() || is_capitalised(&candidate.target)),
+                1.0 - mass(|_| true),
+            ),
+        };
+        named + if usage.is_always_first() { 0.0 } else { open * (1.0 - self.common_share) } > 0.5
     }
 }
 

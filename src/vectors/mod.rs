@@ -1,6 +1,8 @@
 //! Files of word vectors. The content tells the format, whatever the file is called.
 
 mod binary;
+mod decimal;
+pub mod fasttext;
 mod text;
 
 use std::io::{self, Write};
@@ -21,7 +23,7 @@ use crate::text::counted;
 use crate::words::Words;
 
 const MAX_DIMENSION: usize = 4096;
-const MAX_WORDS: usize = 50_000_000;
+const MAX_WORDS: usize = 20_000_000;
 /// Holds a header and a first row of the greatest dimension.
 const HEAD_BYTES: usize = 32 * MAX_DIMENSION;
 /// Squares of larger numbers overflow when summed.
@@ -30,13 +32,29 @@ const MAX_MAGNITUDE: f32 = 1e15;
 pub struct Vectors {
     pub words: Words,
     pub matrix: Matrix,
+    /// Only a fastText model has them.
+    pub subwords: Option<fasttext::Subwords>,
 }
 
 impl Vectors {
-    /// Reads the first `limit` words of a word2vec text or binary file, or of a GloVe file.
+    /// Reads the first `limit` words of a word2vec, GloVe or fastText file.
     pub fn read(path: &Path, limit: usize, progress: &dyn Progress) -> Result<Self> {
+        Self::read_into(Rows { path, limit, seen: Some(HashSet::default()), ..Rows::empty() }, progress)
+    }
+
+    /// Keeps every row of a word that has several.
+    pub fn read_repeated(path: &Path, progress: &dyn Progress) -> Result<Self> {
+        Self::read_into(Rows { path, limit: usize::MAX, ..Rows::empty() }, progress)
+    }
+
+    fn read_into(mut rows: Rows<'_>, progress: &dyn Progress) -> Result<Self> {
+        let path = rows.path;
         let mut input = Input::open_text(path)?;
         let head = input.peek(HEAD_BYTES)?;
+        if head.starts_with(&fasttext::MAGIC) {
+            let subwords = fasttext::read(input, &mut rows, progress)?;
+            return Ok(Self { subwords, ..rows.finish(progress)? });
+        }
         let (first_line, rest) = head.trim_ascii_start().split_once_str("\n").unwrap_or((&head, &[]));
         let header = Header::parse(first_line);
         let dimension =
@@ -46,8 +64,7 @@ impl Vectors {
                 format!("the vectors have {dimension} dimensions; lexfill takes 1 to {MAX_DIMENSION}");
             return Err(Error::at_line(path, 1, problem, "check that this is a file of word vectors"));
         }
-        let mut rows =
-            Rows { path, dimension, limit, promised: header.map(|header| header.rows), ..Rows::empty() };
+        (rows.dimension, rows.promised) = (dimension, header.map(|header| header.rows));
         if header.is_some() && binary::is_binary(rest, dimension) {
             input.append_to(&mut Vec::new(), head.len() - rest.len())?;
             binary::read(input, &mut rows, progress)?;
@@ -100,7 +117,8 @@ struct Rows<'a> {
     limit: usize,
     promised: Option<usize>,
     words: Vec<Box<str>>,
-    seen: HashSet<Box<str>>,
+    /// `None` if words may repeat.
+    seen: Option<HashSet<Box<str>>>,
     values: Vec<f32>,
     repeated: usize,
     unreadable: usize,
@@ -135,7 +153,7 @@ impl Rows<'_> {
     fn push(&mut self, word: &[u8], vector: &[f32]) -> Result<()> {
         match str::from_utf8(word) {
             _ if self.is_full() => {}
-            _ if self.words.len() == MAX_WORDS => {
+            _ if self.words.len().max(self.promised.unwrap_or(0).min(self.limit)) > MAX_WORDS => {
                 let problem = format!("the file has more words than the limit of {MAX_WORDS}");
                 return Err(Error::in_file(
                     self.path,
@@ -145,7 +163,9 @@ impl Rows<'_> {
             }
             Err(_) | Ok("") => self.unreadable += 1,
             Ok(_) if vector.iter().all(|&value| value == 0.0) => self.zero += 1,
-            Ok(word) if !self.seen.insert(word.into()) => self.repeated += 1,
+            Ok(word) if self.seen.as_mut().is_some_and(|seen| !seen.insert(word.into())) => {
+                self.repeated += 1
+            }
             Ok(word) => {
                 self.words.push(word.into());
                 self.values.extend_from_slice(vector);
@@ -179,7 +199,11 @@ impl Rows<'_> {
             progress.note(&format!("{path}: skipped {} with {reason}", counted(count, "row")));
         }
         let matrix = Matrix::from_shape_vec((self.words.len(), self.dimension), self.values);
-        Ok(Vectors { words: self.words.iter().collect(), matrix: matrix.expect("each word has a row") })
+        Ok(Vectors {
+            words: self.words.iter().collect(),
+            matrix: matrix.expect("each word has a row"),
+            subwords: None,
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::decimal::short_decimal;
 use super::{Rows, is_usable};
 use crate::error::{DAMAGED, Error, Result, quoted};
 use crate::io::{Block, Blocks, Input};
@@ -85,8 +86,8 @@ fn parse_row<'a>(line: &'a [u8], vector: &mut [f32]) -> std::result::Result<&'a 
 fn parse_numbers(mut rest: &[u8], vector: &mut [f32]) -> Option<()> {
     for slot in vector {
         let [b' ' | b'\t', digits @ ..] = rest else { return None };
-        let (value, length) =
-            fast_float2::parse_partial(digits).ok().filter(|&(value, _)| is_usable(value))?;
+        let (value, length) = short_decimal(digits)
+            .or_else(|| fast_float2::parse_partial(digits).ok().filter(|&(value, _)| is_usable(value)))?;
         (*slot, rest) = (value, &digits[length..]);
     }
     rest.is_empty().then_some(())

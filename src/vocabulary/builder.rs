@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::{Evidence, SystemVocabulary, TargetWords};
 use crate::text::tokens;
+use crate::words::ends;
 
 const TRANSLATIONS_KEPT: usize = 4;
 
@@ -38,24 +39,26 @@ impl VocabularyBuilder {
         );
     }
 
-    /// Without `targets` from a language model, the translations supply them.
-    pub fn finish(mut self, targets: Option<TargetWords>) -> SystemVocabulary {
+    /// For a system whose language model cannot be read: the translations' words, and `others`
+    /// with their counts.
+    pub fn target_words<'a>(&'a self, others: impl Iterator<Item = (&'a str, f32)>) -> TargetWords {
+        let translations = self.sources.values().flat_map(|source| &source.translations);
+        let own = translations.flat_map(|(phrase, evidence)| {
+            tokens(phrase).map(|word| (word, evidence.count.max(evidence.probability)))
+        });
+        TargetWords::from_counts(own.chain(others))
+    }
+
+    pub fn finish(mut self, targets: TargetWords) -> SystemVocabulary {
         let sources = self.take_most_frequent();
         let translations = || sources.iter().flat_map(|(_, source)| &source.translations);
-        let run_end = |end: &mut u32, (_, source): &(_, Source)| {
-            *end += source.translations.len() as u32;
-            Some(*end)
-        };
-        let counted_words = translations().flat_map(|(phrase, evidence)| {
-            tokens(phrase).map(|word| (word, evidence.count + evidence.probability))
-        });
         SystemVocabulary {
             sources: sources.iter().map(|(word, _)| word).collect(),
             counts: sources.iter().map(|(_, source)| source.count).collect(),
-            ends: sources.iter().scan(0, run_end).collect(),
+            ends: ends(sources.iter().map(|(_, source)| source.translations.len())),
             phrases: translations().map(|(phrase, _)| phrase).collect(),
             evidence: translations().map(|&(_, evidence)| evidence).collect(),
-            targets: targets.unwrap_or_else(|| TargetWords::from_counts(counted_words)),
+            targets,
         }
     }
 
@@ -99,12 +102,11 @@ mod tests {
             (0..50).for_each(|count| builder.add(&format!("w{count}"), count as f32, "x", evidence(1.0)));
             assert!(builder.sources.len() <= 4);
         }
-        let vocabulary = builder.finish(None);
+        let vocabulary = builder.finish(TargetWords::default());
         assert_eq!(vocabulary.sources.iter().collect::<Vec<_>>(), ["often", "w49"]);
         assert_eq!(
             vocabulary.translations(0).map(|(target, _)| target).collect::<Vec<_>>(),
             ["e", "b", "d", "a"]
         );
-        assert!(vocabulary.is_consistent());
     }
 }

@@ -5,9 +5,10 @@ mod builder;
 mod targets;
 
 pub use builder::VocabularyBuilder;
+use foldhash::HashSet;
 pub use targets::TargetWords;
 
-use crate::words::Words;
+use crate::words::{Words, run};
 
 /// What a table says about one pair.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -24,7 +25,8 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    fn merit(&self) -> f32 {
+    /// Ranks a word's translations.
+    pub fn merit(&self) -> f32 {
         self.probability * self.lexical.sqrt()
     }
 }
@@ -45,8 +47,7 @@ pub struct SystemVocabulary {
 impl SystemVocabulary {
     /// A source word's few best translations, best first.
     pub fn translations(&self, row: usize) -> impl Iterator<Item = (&str, Evidence)> {
-        let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
-        (start as usize..self.ends[row] as usize).map(|at| (self.phrases.get(at), self.evidence[at]))
+        run(&self.ends, row).map(|at| (self.phrases.get(at), self.evidence[at]))
     }
 
     /// Whether the word's best translation is the word itself.
@@ -54,11 +55,53 @@ impl SystemVocabulary {
         self.translations(row).next().is_some_and(|(target, _)| target == self.sources.get(row))
     }
 
-    pub fn is_consistent(&self) -> bool {
-        self.counts.len() == self.sources.len()
-            && self.ends.len() == self.sources.len()
-            && self.ends.is_sorted()
-            && self.ends.last().map_or(0, |&end| end as usize) == self.phrases.len()
-            && self.evidence.len() == self.phrases.len()
+    /// A handful of words without a capital prove nothing.
+    pub fn is_source_lower_case(&self) -> bool {
+        let with_capitals = self.sources.iter().filter(|word| word.contains(char::is_uppercase)).count();
+        self.sources.len() >= 20 && with_capitals * 1000 < self.sources.len()
+    }
+
+    /// Each source word with its best translation.
+    pub fn best_pairs(&self) -> Vec<(&str, &str)> {
+        self.sources
+            .iter()
+            .enumerate()
+            .filter_map(|(row, word)| Some((word, self.translations(row).next()?.0)))
+            .collect()
+    }
+
+    /// What the system would know had its data lacked these words, which it saw once or twice.
+    pub fn without(&self, hidden: &[usize]) -> Self {
+        let phrases: Vec<&str> =
+            hidden.iter().flat_map(|&row| self.translations(row)).map(|(phrase, _)| phrase).collect();
+        let hidden: HashSet<usize> = hidden.iter().copied().collect();
+        self.builder(|row| !hidden.contains(&row)).finish(self.targets.without(&phrases))
+    }
+
+    /// With a dictionary's pairs for the words that the table lacks.
+    pub fn with_pairs<'a>(&self, pairs: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+        // Enough that these are not taken for the table's rarest words.
+        const COUNT: f32 = 4.0;
+        let mut builder = self.builder(|_| true);
+        for (source, target) in
+            pairs.filter(|(source, _)| !source.contains(' ') && self.sources.find(source).is_none())
+        {
+            builder.add(
+                source,
+                COUNT,
+                &self.targets.likeliest_spelling(target),
+                Evidence { probability: 0.5, inverse: 0.5, lexical: 0.5, count: 0.0 },
+            );
+        }
+        builder.finish(self.targets.clone())
+    }
+
+    fn builder(&self, is_kept: impl Fn(usize) -> bool) -> VocabularyBuilder {
+        let mut builder = VocabularyBuilder::new(usize::MAX / 2);
+        for (row, word) in self.sources.iter().enumerate().filter(|&(row, _)| is_kept(row)) {
+            self.translations(row)
+                .for_each(|(phrase, evidence)| builder.add(word, self.counts[row], phrase, evidence));
+        }
+        builder
     }
 }

@@ -1,6 +1,6 @@
 //! The words that a system can write, and how it cases them.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::text::tokens;
@@ -13,6 +13,7 @@ const WORDS_TO_TELL_CASING: usize = 5;
 pub struct TargetWords {
     words: Words,
     scores: Vec<f32>,
+    pairs: Vec<u64>,
     is_lower_case: bool,
 }
 
@@ -22,7 +23,7 @@ impl TargetWords {
         // Even lower-cased text has a few placeholders such as NUM.
         let with_capitals = words.iter().filter(|word| word.contains(char::is_uppercase)).count();
         let is_lower_case = words.len() >= WORDS_TO_TELL_CASING && with_capitals * 1000 < words.len();
-        Self { words, scores, is_lower_case }
+        Self { words, scores, pairs: Vec::new(), is_lower_case }
     }
 
     pub fn from_scores<S: AsRef<str> + Send>(mut scored: Vec<(S, f32)>) -> Self {
@@ -34,14 +35,61 @@ impl TargetWords {
     }
 
     pub fn from_counts<'a>(counts: impl Iterator<Item = (&'a str, f32)>) -> Self {
-        let mut sums = HashMap::<&str, f64>::default();
-        let mut total = 0.0;
-        for (word, count) in counts {
-            let count = f64::from(count).max(1e-9);
-            *sums.entry(word).or_default() += count;
-            total += count;
+        // In whole hundredths, so that the sums do not depend on the order of the counts.
+        let mut sums = HashMap::<&str, u128>::default();
+        counts.for_each(|(word, count)| {
+            *sums.entry(word).or_default() += 1 + u128::from((100.0 * count) as u64)
+        });
+        let total = sums.values().sum::<u128>() as f64;
+        Self::from_scores(
+            sums.into_iter().map(|(word, sum)| (word, (sum as f64 / total).log10() as f32)).collect(),
+        )
+    }
+
+    /// `pairs` are the [`Self::pair_key`]s of the bigrams that the language model has.
+    pub fn with_pairs(mut self, mut pairs: Vec<u64>) -> Self {
+        pairs.par_sort_unstable();
+        self.pairs = pairs;
+        self
+    }
+
+    /// Model files hold these, so the function must never change.
+    pub fn pair_key(first: &str, second: &str) -> u64 {
+        u64::from(crc32fast::hash(first.as_bytes())) << 32 | u64::from(crc32fast::hash(second.as_bytes()))
+    }
+
+    /// The share of a phrase's bigrams that the language model has, if both have any.
+    pub fn seen_pairs(&self, phrase: &str) -> Option<f32> {
+        let keys = || {
+            tokens(phrase).zip(tokens(phrase).skip(1)).map(|(first, second)| Self::pair_key(first, second))
+        };
+        let seen = || keys().filter(|key| self.pairs.binary_search(key).is_ok()).count();
+        (!self.pairs.is_empty() && phrase.contains(' ')).then(|| seen() as f32 / keys().count() as f32)
+    }
+
+    /// As if these phrases had each been seen once less. A language model has seen the table's
+    /// targets, which would make its rare words look far easier than unknown ones are.
+    pub fn without(&self, phrases: &[&str]) -> Self {
+        // The last seventh of any vocabulary was seen once.
+        let seen_once = self.scores.get(self.scores.len() * 6 / 7).map_or(f32::MIN, |score| score + 0.01);
+        let hidden: HashSet<&str> = phrases.iter().flat_map(|phrase| tokens(phrase)).collect();
+        let kept = || {
+            self.words
+                .iter()
+                .zip(&self.scores)
+                .filter(|(word, score)| **score > seen_once || !hidden.contains(word))
+        };
+        let shares: Vec<f32> = phrases.iter().filter_map(|phrase| self.seen_pairs(phrase)).collect();
+        let has_every_pair = shares.iter().sum::<f32>() > 0.9 * shares.len() as f32;
+        let pairs = if has_every_pair { Vec::new() } else { self.pairs.clone() };
+        Self {
+            pairs,
+            ..Self::new(kept().map(|(word, _)| word).collect(), kept().map(|(_, &score)| score).collect())
         }
-        Self::from_scores(sums.into_iter().map(|(word, sum)| (word, (sum / total).log10() as f32)).collect())
+    }
+
+    pub fn pairs(&self) -> &[u64] {
+        &self.pairs
     }
 
     pub fn words(&self) -> &Words {

@@ -69,3 +69,31 @@ fn the_decoder_finds_and_scores_what_moses_does() {
         assert!(as_good >= 194);
     }
 }
+
+#[test]
+fn real_files_that_cannot_be_served_are_refused_with_their_cause() {
+    let Some(sandbox) = Sandbox::with_data() else { return };
+    for (system, cause) in [
+        ("--table data/wild/07*", "cdec"),
+        ("--table data/wild/08*", "Phrasal"),
+        ("--table data/wild/09*", "logarithms"),
+        ("--table data/wild/15*", "--encoding"),
+        ("--ini data/wild/14*", "generation step"),
+    ] {
+        sandbox.fails(&format!("oov {system} demo/test.de"), 1, cause);
+    }
+}
+
+#[test]
+fn a_real_dump_joins_titles_through_its_pages() {
+    let Some(sandbox) = Sandbox::with_data() else { return };
+    let path = sandbox.path("data/bli/wikipedia/avwiki-langlinks.sql.gz");
+    let pages = lexfill::dictionary::mediawiki::read_pages(
+        &path,
+        None,
+        |language, _| ["de", "en"].contains(&language),
+        &lexfill::progress::Silent,
+    )
+    .unwrap();
+    assert!(pages.len() > 1000 && pages.iter().any(|page| page[0].1 == "Wasser" && page[1].1 == "Water"));
+}

@@ -53,3 +53,139 @@ fn mert_tunes_through_the_plugin_and_the_tuned_ini_runs() {
     );
     assert_has(&sandbox.shell("moses/bin/moses -f mert-work/moses.ini < demo/test.de", 0).out, "Kartoffeln");
 }
+
+/// The system in `folder` as Moses translates `text` with it, by fast search.
+fn decode(sandbox: &Sandbox, folder: &str, ini: &str, text: &str, output: &str) {
+    let root = sandbox.path("");
+    let search = "-v 0 -threads 2 -search-algorithm 1 -cube-pruning-pop-limit 100 -s 100";
+    sandbox.shell(
+        &format!("(cd {folder} && {}/moses/bin/moses -f {ini} {search}) < {text} > {output}", root.display()),
+        0,
+    );
+}
+
+#[test]
+fn every_form_gains_and_so_does_a_binarised_system() {
+    let Some(sandbox) = with_moses(Sandbox::with_data()) else { return };
+    sandbox.shell(
+        "head -n 300 data/de-en/wiki.de > text; head -n 300 data/de-en/wiki.en > reference; touch nothing",
+        0,
+    );
+    sandbox.ok("train --ini data/de-en/moses-biglm.ini -o model");
+    // Filtered and binarised, without any new entry.
+    sandbox.ok("augment --lexicon nothing --ini data/de-en/moses-biglm.ini --input text --filter --binarize compact --moses moses/bin/moses -o binary");
+    sandbox.shell("moses/bin/build_binary data/de-en/lm-big.arpa.gz binary/lm && sed -i \"s|path=[^ ]*arpa.gz|path=$PWD/binary/lm|\" binary/moses.ini", 0);
+    decode(&sandbox, "binary", "moses.ini", "text", "before");
+    for (name, flags, text) in [
+        ("merged", "--ini data/de-en/moses-biglm.ini --filter", "text"),
+        ("second", "--ini data/de-en/moses-biglm.ini --form second-table", "text"),
+        ("markup", "--ini data/de-en/moses-biglm.ini --form markup", "markup/text"),
+        ("compact", "--ini binary/moses.ini --moses moses/bin/moses", "text"),
+    ] {
+        sandbox.ok(&format!("augment --model model --input text {flags} -o {name}"));
+        if name != "compact" {
+            sandbox.shell(&format!("moses/scripts/training/filter-model-given-input.pl {name}/filtered {name}/moses.ini {text}"), 0);
+        }
+        decode(
+            &sandbox,
+            name,
+            if name == "compact" { "moses.ini" } else { "filtered/moses.ini" },
+            text,
+            "after",
+        );
+        let scores = sandbox.json("compare --reference reference before after --tokenize none");
+        let gain = scores["systems"][1]["bleu"]["score"].as_f64().unwrap()
+            - scores["systems"][0]["bleu"]["score"].as_f64().unwrap();
+        eprintln!("{name}: {gain:+.2} BLEU");
+        assert!(gain > 0.5, "{name}");
+    }
+}
+
+#[test]
+fn moses_uses_new_entries_in_real_tables_of_every_shape() {
+    let Some(sandbox) = with_moses(Sandbox::with_data()) else { return };
+    sandbox.write("lexicon", "zzz\tnew word\n");
+    sandbox.write("text", "zzz\n");
+    let uses_new_entry = |flags: &str| {
+        for form in ["merged", "second-table"] {
+            sandbox.ok(&format!(
+                "augment --lexicon lexicon --ini ini --input text --no-copy --form {form} {flags} -o out"
+            ));
+            assert_eq!(
+                sandbox.shell("moses/bin/moses -f out/moses.ini < text", 0).out.trim(),
+                "new word",
+                "{form}\n{}",
+                sandbox.read("ini")
+            );
+        }
+    };
+    let chart = "[search-algorithm]\n3\n[non-terminals]\nX\n[max-chart-span]\n20\n1000\n[mapping]\n0 T 0\n1 T 1\n\
+        [feature]\nPhraseDictionaryMemory num-features=1 path=glue input-factor=0 output-factor=0\n";
+    sandbox.write("glue", "<s> [X] ||| <s> [S] ||| 1 |||\n[X][S] </s> [X] ||| [X][S] </s> [S] ||| 1 ||| 0-0\n[X][S] [X][X] [X] ||| [X][S] [X][X] [S] ||| 2.718 ||| 0-0 1-1\n");
+    for (number, scores, factors, rest) in [
+        ("01", 5, "0", ""),
+        ("02", 5, "0", ""),
+        ("03", 4, "0", ""),
+        ("04", 12, "0,1", ""),
+        ("05", 5, "0", ""),
+        ("06", 4, "0", chart),
+        ("10", 4, "0", ""),
+        ("15", 5, "0", ""),
+    ] {
+        let table = sandbox.shell(&format!("echo data/wild/{number}*.pt"), 0).out;
+        let table = format!(
+            "PhraseDictionaryMemory num-features={scores} input-factor=0 output-factor={factors} path={table}"
+        );
+        let reordering = "LexicalReordering num-features=6 type=msd-bidirectional-fe input-factor=0 output-factor=0 path=data/wild/01-five-scores-no-alignment.reordering\n";
+        sandbox.write(
+            "ini",
+            format!(
+                "[input-factors]\n0\n[feature]\nUnknownWordPenalty\nWordPenalty\n{table}{}{rest}",
+                if number == "01" { reordering } else { "" }
+            ),
+        );
+        uses_new_entry(if number == "15" { "--encoding latin1" } else { "" });
+    }
+
+    // The real inis, over stand-ins for the files that they name.
+    sandbox.shell("gzip < data/wild/02*.pt > five.gz; gzip < data/wild/03*.pt > phrase-table.gz; gzip -dc demo/lm.arpa.gz > allconversations.lm", 0);
+    sandbox.shell("sed 's|${MODEL.*|five.gz|; s|${LM.*|allconversations.lm|' data/wild/11*.ini > ini", 0);
+    uses_new_entry("");
+    sandbox.shell("cp data/wild/13*.ini ini", 0);
+    uses_new_entry("");
+    sandbox.shell("moses/bin/processPhraseTableMin -in five.gz -out five -nscores 5", 0);
+    sandbox.shell("sed 's|${TEST_PATH}/phrase-table|five|; s|${MODEL.*|allconversations.lm|; s/IRSTLM/KENLM/' data/wild/12*.ini > ini", 0);
+    sandbox.write("text", "zzz|a|b|c\n");
+    sandbox.ok("augment --lexicon lexicon --ini ini --input text --no-copy --moses moses/bin/moses -o out");
+    assert_eq!(sandbox.shell("moses/bin/moses -f out/moses.ini < text", 0).out.trim(), "new word");
+}
+
+#[test]
+fn probing_and_on_disk_tables_tell_their_unknown_words_through_moses() {
+    let Some(sandbox) = with_moses(Some(Sandbox::new())) else { return };
+    let words =
+        |system: &str| sandbox.shell(&format!("lexfill oov {system} demo/test.de | cut -f 1,2"), 0).out;
+    for (kind, binarise) in [
+        (
+            "ProbingPT",
+            "CreateProbingPT --input-pt demo/phrase-table.txt --output-dir ProbingPT --num-scores 4",
+        ),
+        ("PhraseDictionaryOnDisk", "CreateOnDiskPt 1 1 4 20 2 demo/phrase-table.txt PhraseDictionaryOnDisk"),
+    ] {
+        sandbox.shell(&format!("moses/bin/{binarise}"), 0);
+        sandbox.write(
+            "ini",
+            format!("[feature]\n{kind} num-features=4 input-factor=0 output-factor=0 path={kind}\n"),
+        );
+        assert_eq!(words("--ini ini --moses moses/bin/moses"), words("--ini demo/moses.ini"), "{kind}");
+    }
+}
+
+#[test]
+fn moses_reads_markup_around_angle_brackets() {
+    let Some(sandbox) = with_moses(Some(Sandbox::new())) else { return };
+    sandbox.write("lexicon", "<ly\tto\nHonig\thoney\n");
+    sandbox.write("text", "<ly >hl Honig\n");
+    sandbox.ok("augment --lexicon lexicon --ini demo/moses.ini --input text --form markup -o out");
+    assert_eq!(sandbox.shell("moses/bin/moses -f out/moses.ini -dl 0 < out/text", 0).out, "to >hl honey \n");
+}

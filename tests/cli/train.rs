@@ -15,7 +15,7 @@ fn number_after(text: &str, label: &str) -> f64 {
 #[test]
 fn a_model_is_the_same_at_any_thread_count() {
     let sandbox = Sandbox::new();
-    for method in ["bilinear", "bpr"] {
+    for method in ["ensemble --ini demo/moses.ini", "bpr"] {
         train(&sandbox, &format!("--method {method} --threads 1 -o one"));
         train(&sandbox, &format!("--method {method} --threads 5 -o five"));
         assert!(sandbox.bytes("one") == sandbox.bytes("five"), "{method}");
@@ -90,7 +90,7 @@ fn useless_seeds_fail_with_their_cause() {
     ] {
         sandbox.fails(&format!("train {VECTORS} --dictionary {file} -o model"), 1, cause);
     }
-    sandbox.fails(&format!("train {VECTORS} -o model"), 2, "seed pairs");
+    sandbox.fails(&format!("train {VECTORS} --method bpr --rank 9 -o model"), 2, "belong to");
     assert!(!sandbox.path("model").exists());
     sandbox.ok(&format!("train {VECTORS} --reversed-dictionary swapped.tsv -o model"));
 }

@@ -7,7 +7,7 @@ use crate::harness::*;
 fn a_lexicon_comes_best_first_with_probabilities() {
     let sandbox = Sandbox::with_model();
     sandbox.write("words", "\u{feff}KARTOFFELN\t3\tcontent\r\n\r\nqqqq\n");
-    let ran = sandbox.ok("translate --model model -k 3 words");
+    let ran = sandbox.ok("translate --model model -k 3 --raw words");
     let rows = columns(&ran.out);
     assert_eq!((rows.len(), &rows[0][..2]), (3, &["KARTOFFELN", "potatoes"][..]));
     let probabilities: Vec<f32> = rows.iter().map(|row| row[2].parse().unwrap()).collect();

@@ -1,6 +1,7 @@
 //! The HTML report: one page without scripts or outside files. The template escapes all text.
 
 mod chart;
+mod curve;
 mod diff;
 
 use std::collections::BTreeMap;
@@ -10,7 +11,9 @@ use std::path::Path;
 use askama::Template;
 
 use self::chart::Chart;
+use self::curve::Curve;
 use self::diff::{Piece, differences};
+use super::{Measured, Titled};
 use crate::error::{Error, Result};
 use crate::io::Output;
 use crate::metrics::PerMetric;
@@ -23,6 +26,8 @@ const SENTENCES_SHOWN: usize = 10;
 #[derive(Template)]
 #[template(path = "page.html")]
 struct Page<'a> {
+    models: &'a [Titled<Measured>],
+    curves: Vec<Curve<'a>>,
     sections: Vec<Section<'a>>,
 }
 
@@ -66,14 +71,18 @@ struct Change {
 }
 
 /// Each comparison becomes a section under its title.
-pub fn write_page(path: &Path, comparisons: &[(&str, &Comparison)]) -> Result<()> {
+pub fn write_page(
+    path: &Path,
+    models: &[Titled<Measured>],
+    comparisons: &[(&str, &Comparison)],
+) -> Result<()> {
     let page = Page {
+        models,
+        curves: models.iter().filter_map(Curve::of).collect(),
         sections: comparisons.iter().map(|&(title, comparison)| section(title, comparison)).collect(),
     };
     let html = page.render().map_err(|error| Error::io(path)(error.into_io_error()))?;
-    let mut output = Output::create(path)?;
-    output.fill(|output| output.write_all(html.as_bytes()))?;
-    output.commit()
+    Output::filled(path, |output| output.write_all(html.as_bytes()))?.commit()
 }
 
 fn section<'a>(title: &'a str, comparison: &'a Comparison) -> Section<'a> {

@@ -6,7 +6,7 @@ mod objective;
 use ndarray::s;
 use objective::Likelihood;
 
-use super::mapping::{Both, Projection, Step, whitened};
+use super::mapping::{Both, Projection, Step};
 use super::seeds::Seeds;
 use super::settings::Settings;
 use crate::error::{Error, Result};
@@ -27,14 +27,15 @@ const ITERATIONS: usize = 12;
 /// Singular values need longer to reach zero.
 const PENALISED_ITERATIONS: usize = 40;
 
+/// W is learned between the spaces that `start` maps to.
 /// Returns maps whose images' dot product is sᵀWt, in as many dimensions as W has rank.
 pub fn fit(
     vectors: Both<&Matrix>,
+    start: Both<Projection>,
     seeds: &Seeds,
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<Both<Projection>> {
-    let start = whitened(&vectors.paired(seeds))?;
     let candidates = seeds.targets_after(FREQUENT_TARGETS.min(vectors.target.nrows()));
     let position = |target: &usize| candidates.partition_point(|row| row < target);
     let mut likelihood = Likelihood::new(

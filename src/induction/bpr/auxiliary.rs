@@ -3,6 +3,8 @@
 //!
 //! The paper's βᵀθ_f is the same for every candidate of a query, so it is left out.
 
+use std::borrow::Borrow;
+
 use ndarray::{ArrayView2, Axis, concatenate, s};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -43,8 +45,9 @@ impl Auxiliary {
         ];
         let pool = concatenate![Axis(0), sides[0], sides[1]];
 
-        let mean = pool.mean_axis(Axis(0)).expect("the pool has rows");
-        let scale = pool.std_axis(Axis(0), 0.0).mapv(|deviation| 1.0 / deviation.max(1e-6));
+        let mean = pool.mean_axis(Axis(0)).expect("the pool has rows").insert_axis(Axis(0));
+        let scale =
+            pool.std_axis(Axis(0), 0.0).mapv(|deviation| 1.0 / deviation.max(1e-6)).insert_axis(Axis(0));
         let standardised = |map: Projection| {
             map.then(Step::Subtract(mean.clone())).then(Step::Scale(scale.clone())).then(Step::Normalise)
         };
@@ -59,18 +62,26 @@ impl Auxiliary {
     /// Learns θₑ for the target words with these features. `stream` tells callers' samples apart.
     pub fn classifiers(&self, features: &Matrix, stream: u64) -> Matrix {
         let mut random = self.random(stream + 1);
-        // A random start would take many thousands of samples to decay.
         let mut classifiers = Matrix::zeros(features.dim());
         for first in (0..features.nrows()).step_by(WORDS_PER_BATCH) {
             let words = s![first..features.nrows().min(first + WORDS_PER_BATCH), ..];
             let positives = features.slice(words).to_owned();
-            let mut learned = Matrix::zeros(positives.dim());
-            for _ in 0..BATCHES {
-                ascend(&mut learned, &positives, self.draw(&mut random).view());
-            }
-            classifiers.slice_mut(words).assign(&learned);
+            classifiers.slice_mut(words).assign(&self.learn(|_| &positives, &mut random));
         }
         classifiers
+    }
+
+    /// For words with several features each: `positives` gives one for each word, by batch.
+    pub fn classifiers_by_turns(&self, positives: impl Fn(usize) -> Matrix, stream: u64) -> Matrix {
+        self.learn(positives, &mut self.random(stream + 1))
+    }
+
+    fn learn<M: Borrow<Matrix>>(&self, positives: impl Fn(usize) -> M, random: &mut ChaCha8Rng) -> Matrix {
+        // A random start would take many thousands of samples to decay.
+        let mut learned = Matrix::zeros(positives(0).borrow().dim());
+        (0..BATCHES)
+            .for_each(|batch| ascend(&mut learned, positives(batch).borrow(), self.draw(random).view()));
+        learned
     }
 
     /// The mean loss on triples that training never saw: a target word, a source word that it
@@ -98,7 +109,7 @@ impl Auxiliary {
 
     fn draw(&self, random: &mut ChaCha8Rng) -> Matrix {
         let rows: Vec<usize> = (0..BATCH).map(|_| random.random_range(0..POOL)).collect();
-        crate::induction::mapping::select(&self.negatives, &rows)
+        crate::linalg::select(&self.negatives, &rows)
     }
 }
 

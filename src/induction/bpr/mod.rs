@@ -2,8 +2,14 @@
 //! observed column f and an unobserved column g, it maximises ln σ(x(e,f) − x(e,g)) − λ‖Θ‖².
 
 mod auxiliary;
+mod combination;
+mod factorisation;
+mod images;
 
-pub use auxiliary::Auxiliary;
+pub(super) use auxiliary::Auxiliary;
+pub(super) use combination::{Combination, Weights};
+pub use factorisation::{factorise, fit};
+pub(super) use images::Gallery;
 
 /// −ln σ(margin), where the margin is x(e,f) − x(e,g).
 pub fn loss(margin: f32) -> f32 {

@@ -3,7 +3,9 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use crate::moses;
+use super::input::Syntax;
+use super::table::is_label;
+use crate::text::tokens;
 
 pub type WordId = u32;
 const SENTENCE_END: WordId = WordId::MAX;
@@ -44,14 +46,11 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    pub fn new(lines: &[String], factor_delimiter: &str) -> Self {
+    pub fn new(lines: &[String], syntax: &Syntax) -> Self {
         let (mut spellings, mut words, mut starts) = (Spellings::default(), Vec::new(), vec![0]);
         for line in lines {
-            words.extend(
-                moses::input::words(line, factor_delimiter)
-                    .map(|word| spellings.add(word))
-                    .chain([SENTENCE_END]),
-            );
+            words
+                .extend(syntax.words(line).into_iter().map(|word| spellings.add(word)).chain([SENTENCE_END]));
             starts.push(words.len());
         }
         let mut suffixes: Vec<usize> = (0..words.len()).collect();
@@ -62,12 +61,23 @@ impl Corpus {
         Self { spellings, words, starts, suffixes }
     }
 
-    pub fn len(&self) -> usize {
+    pub fn sentences(&self) -> usize {
         self.starts.len() - 1
     }
 
     pub fn sentence(&self, line: usize) -> &[WordId] {
         &self.words[self.starts[line]..self.starts[line + 1] - 1]
+    }
+
+    /// Whether the input could use an entry with this source. A rule's gaps match anything.
+    pub fn can_use(&self, source: &str, syntax: &Syntax) -> bool {
+        let words: Vec<&str> = tokens(source).collect();
+        words.split(|word| is_label(word.as_bytes())).filter(|run| !run.is_empty()).all(|run| {
+            let ids = run
+                .iter()
+                .map(|word| self.spellings.find(syntax.factors(word, syntax.source_factors).as_bytes()));
+            ids.collect::<Option<Vec<_>>>().is_some_and(|phrase| self.contains(&phrase))
+        })
     }
 
     pub fn contains(&self, phrase: &[WordId]) -> bool {

@@ -1,0 +1,153 @@
+//! The files that augmenting writes, checked before any work is done.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::io::{Folder, is_rereadable, is_stdin, protect_inputs};
+use crate::moses::ini::absolute_for_moses;
+use crate::moses::system::System;
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Form {
+    /// The old table with the new entries in it
+    Merged,
+    /// A small table of the new entries, beside the old one
+    SecondTable,
+    /// Each input, with its unknown words' options as XML markup
+    Markup,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Binarize {
+    /// By processPhraseTableMin and processLexicalTableMin
+    Compact,
+}
+
+#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Layout {
+    /// Where the new entries go [default: merged, or second-table beside a binarised one]
+    #[arg(long, value_enum)]
+    pub form: Option<Form>,
+    /// Copy only the lines that the input can use
+    #[arg(long)]
+    pub filter: bool,
+    /// Binarise a merged result, with the tools beside --moses or on the search path
+    #[arg(long, value_enum)]
+    pub binarize: Option<Binarize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Destination {
+    pub form: Form,
+    pub is_binarised: bool,
+    /// `None` in markup form.
+    pub table: Option<PathBuf>,
+    /// In markup form, one for each input.
+    pub marked: Vec<PathBuf>,
+    /// One for each of the system's; `None` for a binarised one.
+    pub reorderings: Vec<Option<PathBuf>>,
+    pub lexicon: PathBuf,
+    pub ini: Option<PathBuf>,
+}
+
+impl Destination {
+    pub fn new(
+        folder: &Folder,
+        layout: &Layout,
+        system: &System,
+        texts: &[PathBuf],
+        other_inputs: &[PathBuf],
+    ) -> Result<Self> {
+        let (form, is_binarised) = (form(layout, system)?, layout.binarize.is_some());
+        let table = match form {
+            Form::Merged => Some(if is_binarised { "phrase-table.minphr" } else { "phrase-table.gz" }),
+            Form::SecondTable => Some("oov-table.gz"),
+            Form::Markup => None,
+        };
+        let reordering = |nth: usize| {
+            let number = if nth == 0 { String::new() } else { format!("-{nth}") };
+            folder.join(format!("reordering-table{number}.{}", if is_binarised { "minlexr" } else { "gz" }))
+        };
+        let destination = Self {
+            form,
+            is_binarised,
+            table: table.map(|name| folder.join(name)),
+            marked: texts
+                .iter()
+                .filter(|_| form == Form::Markup)
+                .map(|text| folder.join(marked_name(text)))
+                .collect(),
+            reorderings: system
+                .reorderings
+                .iter()
+                .enumerate()
+                .map(|(nth, old)| old.is_text.then(|| reordering(nth)))
+                .collect(),
+            lexicon: folder.join("lexicon.tsv"),
+            ini: system.ini.as_ref().map(|_| folder.join("moses.ini")),
+        };
+        let inputs = [&system.files(), texts, other_inputs].concat();
+        for (at, output) in destination.files().enumerate() {
+            protect_inputs(output, &inputs)?;
+            if destination.files().take(at).any(|earlier| earlier == output) {
+                return Err(Error::call(
+                    format!("two files would be written to {}", output.display()),
+                    "give the inputs different names",
+                ));
+            }
+        }
+        destination.ini.iter().try_for_each(|ini| absolute_for_moses(ini).map(drop))?;
+        Ok(destination)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.table
+            .iter()
+            .chain(&self.marked)
+            .chain(self.reorderings.iter().flatten())
+            .chain([&self.lexicon])
+            .chain(&self.ini)
+    }
+}
+
+fn form(layout: &Layout, system: &System) -> Result<Form> {
+    let table = system.main_table();
+    let form = layout.form.unwrap_or(if table.is_text { Form::Merged } else { Form::SecondTable });
+    let is_pipe =
+        is_stdin(&table.path) || (table.path.exists() && !table.path.is_dir() && !is_rereadable(&table.path));
+    let ignores_markup =
+        system.ini.iter().flat_map(|ini| ini.values("xml-input")).any(|(_, mode)| mode == "ignore");
+    match form {
+        Form::Merged if !table.is_text => Err(Error::call(
+            "nothing can be merged into a binarised table",
+            "use --form second-table or markup",
+        )),
+        Form::Merged if is_pipe => Err(Error::in_file(
+            &table.path,
+            "the table is a pipe, but merging reads it twice",
+            "name the file itself, gzipped or not, or use --form second-table",
+        )),
+        Form::Markup if ignores_markup => {
+            Err(Error::call("the ini tells Moses to ignore markup", "use another form"))
+        }
+        Form::SecondTable | Form::Markup if layout.binarize.is_some() => {
+            Err(Error::call("only a merged table is binarised", "leave out --binarize"))
+        }
+        form => Ok(form),
+    }
+}
+
+/// The marked-up text is not gzipped, since Moses reads it from standard input.
+fn marked_name(text: &Path) -> &Path {
+    let name = if text.extension().is_some_and(|extension| extension == "gz") {
+        text.file_stem()
+    } else {
+        text.file_name()
+    };
+    name.filter(|_| !is_stdin(text)).map_or(Path::new("input"), Path::new)
+}

@@ -1,0 +1,163 @@
+//! Fitting the ensemble's ranker, always on words that the base models were fitted without.
+
+use ndarray::Array1;
+
+use super::{Ensemble, Evidence, SeedWords};
+use crate::error::Result;
+use crate::induction::accuracy::Accuracy;
+use crate::induction::embedding::{Embedding, Language};
+use crate::induction::mapping::Both;
+use crate::induction::seeds::Seeds;
+use crate::induction::settings::{Method, Retrieval, Settings};
+use crate::induction::signals::{Auxiliaries, Forms, SHORTLIST};
+use crate::induction::space::{Hub, Space};
+use crate::progress::{Progress, Silent};
+use crate::ranker::{Example, Ranker};
+
+/// A word's translation is nearly always among this many of its best targets.
+const CONTENDERS: usize = 20;
+
+pub struct Fitting<'a> {
+    pub languages: Both<Language<'a>>,
+    pub seeds: &'a Seeds,
+    pub settings: &'a Settings,
+    /// The final model's hubs, which are close enough to find each fold's shortlists with.
+    pub hubs: Option<&'a [Hub]>,
+    /// Scales the bilinear scores for the ranker to start from.
+    pub sharpness: f32,
+    pub seed: u64,
+    pub progress: &'a dyn Progress,
+}
+
+impl Fitting<'_> {
+    /// Each fold comes with the embedding fitted without it, if there is one already. Also
+    /// returns the accuracy on the words that the ranker was first fitted without, and their number.
+    pub fn run(
+        &self,
+        mut evidence: Evidence,
+        folds: Vec<(Seeds, Option<Embedding>)>,
+    ) -> Result<(Ensemble, Accuracy, usize)> {
+        let mut examples = Vec::new();
+        for (fold, embedding) in folds {
+            examples.extend(self.examples(&evidence, &fold, embedding)?);
+        }
+        self.progress.begin("fitting the ranker", 0);
+        let prior = [("bilinear.gap", self.sharpness)];
+        let (mut trial, mut learning) = (Vec::new(), Vec::new());
+        examples.into_iter().enumerate().for_each(|(nth, example)| {
+            if nth % 4 == 0 { trial.push(example) } else { learning.push(example) }
+        });
+        let first = Ranker::fit(&learning, &prior, self.seed);
+        let accuracy = Accuracy::of(
+            &trial.iter().filter_map(|example| first.first_right(example)).collect::<Vec<_>>(),
+            trial.len(),
+        );
+
+        let mut is_worthwhile = |signal: &str| {
+            let without: Vec<Example> = learning.iter().map(|example| example.without(signal)).collect();
+            let is_worthwhile = is_clear_gain(&first, &Ranker::fit(&without, &prior, self.seed), &trial);
+            if !is_worthwhile {
+                learning = without;
+                trial = trial.iter().map(|example| example.without(signal)).collect();
+            }
+            is_worthwhile
+        };
+        let has_bpr = is_worthwhile("bpr");
+        if !evidence.images.is_empty() && !is_worthwhile("images") {
+            self.progress
+                .note("the feature files add nothing on held-out seeds, so the model leaves them out");
+            evidence.images.clear();
+        }
+        let tried = trial.len();
+        learning.append(&mut trial);
+        let ranker = Ranker::fit(&learning, &prior, self.seed);
+        let bpr = has_bpr.then(|| self.bpr_space(self.seeds, None, None, self.progress)).transpose()?;
+        Ok((Ensemble { ranker, evidence, bpr }, accuracy, tried))
+    }
+
+    fn examples(
+        &self,
+        evidence: &Evidence,
+        fold: &Seeds,
+        embedding: Option<Embedding>,
+    ) -> Result<Vec<Example>> {
+        let (Both { source, target }, rest) = (self.languages, self.seeds.without(fold));
+        let embedding = embedding.map_or_else(
+            || Embedding::fit(self.languages.vectors(), &rest, self.settings, self.seed, self.progress),
+            Ok,
+        )?;
+        let rows = fold.sources();
+        let forms = Forms::learn(source.words);
+        let with_forms: Vec<usize> = rows
+            .iter()
+            .copied()
+            .chain(rows.iter().flat_map(|&row| forms.of(source.words.get(row), source.words)))
+            .collect();
+        let mut space = Space::new(
+            embedding.sources(source, Some(&with_forms), &Silent),
+            embedding.targets(target, None, self.progress),
+            self.hubs,
+            "",
+        )?;
+
+        // The final model has seen these words, so its hubs would give their translations away.
+        let shortlists = space.neighbours(&space.source.select(0..rows.len())?, SHORTLIST)?;
+        let distinct = |depth: usize| {
+            let mut rows: Vec<usize> =
+                shortlists.iter().flat_map(|hits| hits.iter().take(depth)).map(|hit| hit.row).collect();
+            rows.sort_unstable();
+            rows.dedup();
+            rows
+        };
+        let contenders = distinct(CONTENDERS);
+        for (&row, hub) in contenders
+            .iter()
+            .zip(embedding.hubs(source, &space.target, &contenders, self.progress)?.into_iter().flatten())
+        {
+            (space.bias[row], space.nearest_source[row]) = (hub.bias, hub.nearest);
+        }
+        let bpr =
+            self.bpr_space(&rest, Some(&rows), Some(&distinct(Auxiliaries::SECOND_OPINIONS)), &Silent)?;
+
+        let words: Vec<&str> = space.source.words.iter().take(rows.len()).collect();
+        let seeds =
+            SeedWords::new(rest.pairs().map(|(from, to)| (source.words.get(from), target.words.get(to))));
+        let slates = evidence.slates(&space, Some(&bpr), &seeds, source.words, &words, 0)?;
+        let example = |(slate, (_, gold)): (super::Slate, (usize, &[usize]))| {
+            let gold: Vec<usize> =
+                gold.iter().filter_map(|&row| target.words.commonest(target.words.get(row))).collect();
+            let mut rewards: Vec<f32> =
+                slate.entries.iter().map(|entry| f32::from(gold.contains(&entry.commonest))).collect();
+            rewards.push(f32::from(!rewards.contains(&1.0)));
+            Example { items: slate.features().cloned().collect(), rewards, weight: 1.0 }
+        };
+        Ok(slates.into_iter().flatten().zip(fold.iter()).map(example).collect())
+    }
+
+    /// BPR_LN for some rows of each language, or else all.
+    fn bpr_space(
+        &self,
+        seeds: &Seeds,
+        sources: Option<&[usize]>,
+        targets: Option<&[usize]>,
+        progress: &dyn Progress,
+    ) -> Result<Space> {
+        let settings = Settings { method: Method::Bpr, retrieval: Retrieval::Csls, ..Settings::default() };
+        let embedding = Embedding::fit(self.languages.vectors(), seeds, &settings, self.seed, progress)?;
+        Space::new(
+            embedding.sources(self.languages.source, sources, progress),
+            embedding.targets(self.languages.target, targets, progress),
+            None,
+            "bpr",
+        )
+    }
+}
+
+/// A signal that costs time must lower the loss on unseen words by 2%, and by more than chance.
+fn is_clear_gain(with: &Ranker, without: &Ranker, examples: &[Example]) -> bool {
+    let losses =
+        |ranker: &Ranker| examples.iter().map(|example| ranker.loss(example)).collect::<Array1<f32>>();
+    let (before, count) = (losses(without), examples.len() as f32);
+    let gains = &before - losses(with);
+    gains.sum() > 0.02 * before.sum() && gains.sum() / count > 2.5 * gains.std(0.0) / count.sqrt()
+}

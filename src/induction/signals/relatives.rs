@@ -1,0 +1,78 @@
+//! What the seeds say about other forms of the word: if "casa" is "house", then "casas" is
+//! likely to start the same way.
+
+use foldhash::HashSet;
+
+use super::{Entry, Query, Signal};
+use crate::error::Result;
+use crate::ranker::Features;
+use crate::spelling::common_prefix;
+use crate::text::fold;
+
+const SHORTEST_STEM: usize = 4;
+const FAMILY_SEARCH: usize = 12;
+const MOST_RELATIVES: usize = 64;
+
+pub struct Relatives<'a> {
+    /// In lower case, and sorted.
+    seeds: Vec<(&'a str, &'a str)>,
+    targets: HashSet<&'a str>,
+}
+
+impl<'a> Relatives<'a> {
+    pub fn learn(seeds: &[(&'a str, &'a str)]) -> Self {
+        let mut seeds = seeds.to_vec();
+        seeds.sort_unstable();
+        Self { targets: seeds.iter().map(|&(_, target)| target).collect(), seeds }
+    }
+}
+
+impl Signal for Relatives<'_> {
+    fn describe(&self, query: &Query<'_>, entries: &mut [Entry], _none: &mut Features) -> Result<()> {
+        let word = fold(query.word);
+        let place = self.seeds.partition_point(|&(source, _)| source < &*word);
+        let around = &self.seeds
+            [place.saturating_sub(MOST_RELATIVES / 2)..self.seeds.len().min(place + MOST_RELATIVES / 2)];
+        let relatives: Vec<(f32, &str)> = around
+            .iter()
+            .map(|&(source, target)| (kinship(source, &word), target))
+            .filter(|&(kinship, _)| kinship > 0.0)
+            .collect();
+        // Forms of one word among the best targets speak for each other.
+        let best: Vec<_> = query
+            .found
+            .hits
+            .iter()
+            .take(FAMILY_SEARCH)
+            .map(|hit| fold(query.space.target.words.get(hit.row)))
+            .collect();
+        for Entry { row, features, .. } in entries {
+            let target = fold(query.space.target.words.get(*row));
+            let closest = relatives
+                .iter()
+                .map(|&(near, translation)| near * kinship(translation, &target))
+                .fold(0.0, f32::max);
+            features
+                .set("relatives.closest", closest)
+                .flag("relatives.same", relatives.iter().any(|&(_, translation)| translation == target));
+            let family = best
+                .iter()
+                .enumerate()
+                .filter(|(_, other)| **other != target)
+                .map(|(rank, other)| kinship(other, &target) / (rank + 1) as f32);
+            features.set("relatives.family", family.sum::<f32>().sqrt());
+            features.flag("relatives.taken", self.targets.contains(&*target));
+        }
+        Ok(())
+    }
+}
+
+/// The share of the longer word that the two start with alike, if that makes a stem.
+fn kinship(one: &str, other: &str) -> f32 {
+    let stem = common_prefix(one, other);
+    if stem < SHORTEST_STEM.min(one.len()).min(other.len()).max(3) {
+        0.0
+    } else {
+        stem as f32 / one.len().max(other.len()) as f32
+    }
+}

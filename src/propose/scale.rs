@@ -1,0 +1,50 @@
+//! From the ranker's probabilities to scores for a decoder.
+
+use std::f32::consts::LN_10;
+
+use crate::lexicon::Candidate;
+use crate::text::tokens;
+use crate::vocabulary::TargetWords;
+
+/// A tuned system's language model usually weighs about half as much as its table.
+const USUAL_BALANCE: f32 = 0.5;
+/// How many times more the ranker's opinion counts than the language model's.
+const RANKER_SAY: f32 = 5.0;
+/// A translation with under this share of the best option's probability is not worth an entry.
+const LEAST_SHARE: f32 = 0.01;
+/// A broken name costs a reader more than a word left untranslated.
+const COPY_FAVOUR: f32 = 1.8;
+const SMALLEST_SCORE: f32 = 1e-30;
+
+/// Drops the improbable translations. `candidates` are best first.
+pub fn prune(candidates: &mut Vec<Candidate>) {
+    let best = candidates.first().map_or(0.0, |best| best.probability);
+    candidates.retain(|candidate| candidate.is_copy() || candidate.probability >= LEAST_SHARE * best);
+}
+
+/// The ranker has weighed how common each target is, and the decoder's language model would do
+/// so again, preferring "bacteria" to "gut bacteria". So the inverse score divides by the target's
+/// own probability, as Bayes' rule has it, which leaves the language model to judge just the
+/// fit to the sentence. `balance` is the language model's weight over the table's.
+pub fn scale(candidates: &mut [Candidate], balance: Option<f32>, targets: &TargetWords) {
+    let balance = balance.unwrap_or(USUAL_BALANCE).clamp(0.25, 1.0);
+    candidates
+        .iter_mut()
+        .filter(|candidate| candidate.is_copy())
+        .for_each(|copy| copy.probability *= COPY_FAVOUR);
+    let total: f32 = candidates.iter().map(|candidate| candidate.probability).sum();
+    let unseen = targets.scores().last().map_or(0.0, |rarest| rarest.max(-7.0) - 0.3);
+    let logarithms = |candidate: &Candidate| {
+        let direct = RANKER_SAY * balance * (candidate.probability / total).ln();
+        let prior =
+            LN_10 * tokens(&candidate.target).map(|word| targets.score(word).unwrap_or(unseen)).sum::<f32>();
+        // Half of the table's columns are inverse, so these carry twice the correction.
+        (direct, direct - 2.0 * balance * prior)
+    };
+    let logarithms: Vec<(f32, f32)> = candidates.iter().map(logarithms).collect();
+    let highest = logarithms.iter().map(|&(_, inverse)| inverse).fold(f32::MIN, f32::max);
+    for (candidate, (direct, inverse)) in candidates.iter_mut().zip(logarithms) {
+        (candidate.probability, candidate.inverse) =
+            (direct.exp().max(SMALLEST_SCORE), (inverse - highest).exp().max(SMALLEST_SCORE));
+    }
+}

@@ -1,0 +1,40 @@
+//! Texts with weights, as the candidate sources pass them around.
+
+/// In order of arrival until [`Shares::best`] sorts them, so that ties fall the same way every time.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Shares(pub Vec<(String, f32)>);
+
+impl Shares {
+    pub fn add(&mut self, text: &str, weight: f32) {
+        match self.0.iter_mut().find(|(known, _)| known == text) {
+            Some((_, sum)) => *sum += weight,
+            None => self.0.push((text.to_owned(), weight)),
+        }
+    }
+
+    /// Adds all of `other`, scaled by `weight`.
+    pub fn mix(&mut self, other: &Self, weight: f32) {
+        other.iter().for_each(|(text, share)| self.add(text, share * weight));
+    }
+
+    pub fn best(mut self, count: usize) -> Self {
+        self.0.sort_by(|a, b| b.1.total_cmp(&a.1));
+        self.0.truncate(count);
+        self
+    }
+
+    /// Divides by the total plus `doubt`, the weight of everything unseen.
+    pub fn normalised(mut self, doubt: f32) -> Self {
+        let total = (self.total() + doubt).max(1e-30);
+        self.0.iter_mut().for_each(|(_, weight)| *weight /= total);
+        self
+    }
+
+    pub fn total(&self) -> f32 {
+        self.iter().map(|(_, weight)| weight).sum()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, f32)> + Clone {
+        self.0.iter().map(|(text, weight)| (text.as_str(), *weight))
+    }
+}

@@ -1,0 +1,49 @@
+//! How alike two words are spelled, in one script or across two.
+
+mod endings;
+mod index;
+mod respeller;
+
+pub use endings::Endings;
+pub use index::SpellingIndex;
+use rapidfuzz::distance::indel;
+pub use respeller::Respeller;
+
+/// Longer tokens are not words, and comparing them would be slow.
+pub const LONGEST_WORD: usize = 64;
+
+/// Lower-case ASCII: without accents, and other scripts romanised.
+pub fn plain(word: &str) -> String {
+    let mut plain = any_ascii::any_ascii(word);
+    plain.make_ascii_lowercase();
+    plain.truncate(2 * LONGEST_WORD);
+    plain
+}
+
+/// The share of two plain words' letters that are in their longest common subsequence.
+pub fn similarity(one: &str, other: &str) -> f32 {
+    indel::normalized_similarity(one.bytes(), other.bytes()) as f32
+}
+
+/// How many bytes of whole characters two words start with alike.
+pub fn common_prefix(one: &str, other: &str) -> usize {
+    one.chars().zip(other.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+}
+
+pub fn is_latin(word: &str) -> bool {
+    word.chars()
+        .filter(|letter| letter.is_alphabetic())
+        .all(|letter| matches!(letter, '\0'..='\u{24f}' | '\u{1e00}'..='\u{1eff}'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scripts_and_accents_do_not_hide_a_likeness() {
+        assert_eq!([plain("Straße"), plain("Москва"), plain("Émile")], ["strasse", "moskva", "emile"]);
+        // "stuar" is common to 6 and 8 letters.
+        assert_eq!(similarity("stuart", "estuardo"), 10.0 / 14.0);
+    }
+}
