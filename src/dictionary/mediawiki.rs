@@ -158,6 +158,6 @@ mod tests {
     fn broken_dumps_are_errors() {
         assert_fails(read(PAGES, LINKS), "no column ll_from");
         assert_fails(read(&LINKS[..LINKS.len() - 6], PAGES), ":10: \"('fr','Eau\" is not a row");
-        assert_fails(read(&LINKS[..LINKS.len() - 15], PAGES), "ends inside a statement");
+        assert_fails(read(&LINKS[..LINKS.len() - 16], PAGES), "ends inside a statement");
     }
 }

@@ -107,8 +107,8 @@ impl<'a> Translator<'a> {
         let of_word = |word: &&str| {
             let rows = if is_new(word) { proposed.next() } else { guessed.next() };
             let mut rows = rows.filter(|rows| !rows.is_empty()).unwrap_or_else(|| from_table(word));
-            let mut places = (0..self.k).map(|_| true);
-            rows.retain(|(candidate, _)| candidate.is_copy() || places.next().is_some());
+            let translations = rows.iter().enumerate().filter(|(_, (candidate, _))| !candidate.is_copy());
+            rows.truncate(translations.map(|(at, _)| at + 1).nth(self.k - 1).unwrap_or(usize::MAX));
             rows
         };
         Ok(words.iter().map(of_word).collect())

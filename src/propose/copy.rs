@@ -44,6 +44,16 @@ impl NameVectors {
 }
 
 impl Knowledge<'_> {
+    /// The copy's rough probability, by the word's letters and by its vector.
+    pub(super) fn belief_in_copy(&self, query: &Query<'_>) -> f32 {
+        let by_letters = self.names.copy_probability(query.word);
+        match query.vector.as_ref().zip(self.name_vectors.as_ref()) {
+            _ if self.respeller.needs_other_script(query.word) && !query.respellings.is_empty() => 0.01,
+            Some((vector, names)) => 2.0 * (by_letters * sigmoid(names.logit(vector))).sqrt(),
+            None => 2.0 * by_letters,
+        }
+    }
+
     /// Features of the word, which every one of its candidates gets.
     pub(super) fn describe_word(&self, query: &Query<'_>) -> Features {
         let (word, targets) = (query.word, self.targets());

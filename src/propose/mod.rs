@@ -210,11 +210,7 @@ impl<'a> Knowledge<'a> {
     }
 
     fn draft_word(&self, query: &Query<'_>, neighbours: &Neighbours, without: &[Source]) -> Result<Unranked> {
-        let is_foreign = self.respeller.needs_other_script(query.word) && !query.respellings.is_empty();
-        let mut drafts = Drafts::new(
-            query.word,
-            if is_foreign { 0.01 } else { 2.0 * self.names.copy_probability(query.word) },
-        );
+        let mut drafts = Drafts::new(query.word, self.belief_in_copy(query));
         let is_word = !query.respellings.is_empty();
         for source in
             <Source as clap::ValueEnum>::value_variants().iter().filter(|source| !without.contains(source))

@@ -3,7 +3,7 @@
 use std::f32::consts::LN_10;
 
 use crate::lexicon::Candidate;
-use crate::text::tokens;
+use crate::text::{is_capitalised, tokens};
 use crate::vocabulary::TargetWords;
 
 /// A tuned system's language model usually weighs about half as much as its table.
@@ -12,14 +12,28 @@ const USUAL_BALANCE: f32 = 0.5;
 const RANKER_SAY: f32 = 5.0;
 /// A translation with under this share of the best option's probability is not worth an entry.
 const LEAST_SHARE: f32 = 0.01;
+const LEAST_SHARE_OF_COPY: f32 = 0.1;
 /// A broken name costs a reader more than a word left untranslated.
 const COPY_FAVOUR: f32 = 1.8;
 const SMALLEST_SCORE: f32 = 1e-30;
 
-/// Drops the improbable translations. `candidates` are best first.
+/// Drops the improbable translations. `candidates` are best first. A word that is best copied
+/// keeps only serious rivals, and what could be a name's usual form: "Estuardo" for "Stuart".
 pub fn prune(candidates: &mut Vec<Candidate>) {
-    let best = candidates.first().map_or(0.0, |best| best.probability);
-    candidates.retain(|candidate| candidate.is_copy() || candidate.probability >= LEAST_SHARE * best);
+    let Some((best, is_copied)) = candidates.first().map(|best| (best.probability, best.is_copy())) else {
+        return;
+    };
+    let mut usual_forms =
+        candidates.iter().filter(|candidate| !candidate.is_copy() && is_capitalised(&candidate.target));
+    let usual_form = usual_forms.next().map(|candidate| candidate.target.clone());
+    candidates.retain(|candidate| {
+        let least = if is_copied && usual_form.as_ref() != Some(&candidate.target) {
+            LEAST_SHARE_OF_COPY
+        } else {
+            LEAST_SHARE
+        };
+        candidate.is_copy() || candidate.probability >= least * best
+    });
 }
 
 /// The ranker has weighed how common each target is, and the decoder's language model would do

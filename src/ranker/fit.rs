@@ -14,6 +14,8 @@ use crate::linalg::{softmax, vectorised};
 /// Each is noisy on so few examples; their mean is less so.
 const NETWORKS: u64 = 4;
 const LISTS_PER_STEP: usize = 16;
+/// What fewer lists teach is scaled down, in favour of the prior.
+const LISTS_FOR_FULL_TRUST: f32 = 750.0;
 const EPOCHS: usize = 10;
 /// The rate falls from this to zero.
 const FIRST_RATE: f32 = 0.01;
@@ -60,6 +62,13 @@ impl Ranker {
             train(&lists, ranker.features.len(), &mut random)
         };
         ranker.networks = (0..NETWORKS).into_par_iter().map(train).collect();
+        let trust = (lists.len() as f32 / LISTS_FOR_FULL_TRUST).min(1.0);
+        ranker
+            .networks
+            .iter_mut()
+            .flat_map(|network| network.rows.last_mut())
+            .flatten()
+            .for_each(|output| *output *= trust);
         ranker
     }
 }

@@ -60,7 +60,7 @@ impl<'a> Names<'a> {
             .filter_map(|&row| vocabulary.translations(row).next())
             .map(|(target, _)| !target.contains(char::is_uppercase))
             .collect();
-        let common_share = (0.5 + is_common.iter().filter(|&&is_common| is_common).count() as f32)
+        let common_share = (1.0 + is_common.iter().filter(|&&is_common| is_common).count() as f32)
             / (1.0 + is_common.len() as f32);
         Self {
             vocabulary,

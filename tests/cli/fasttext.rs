@@ -11,8 +11,9 @@ fn word_and_ngram_vectors_equal_fasttexts_own() {
     if sandbox.shell("command -v fasttext || true", 0).out.is_empty() {
         return eprintln!("skipped: fasttext is not installed");
     }
-    // Word lists alone teach little, but give every word a vector of its own.
-    let settings = "-dim 12 -bucket 3000 -minCount 1 -minn 1 -maxn 5 -epoch 20 -thread 1 -verbose 0";
+    // Hardly trained, the n-grams keep their random vectors, which tell words apart.
+    let settings =
+        "-dim 40 -bucket 20000 -minCount 1 -minn 1 -maxn 6 -epoch 1 -lr 0.001 -thread 1 -verbose 0";
     sandbox.shell(
         &format!("fasttext skipgram -input demo/dictionary.tsv -output de {settings} && gzip -k de.bin"),
         0,
@@ -21,9 +22,9 @@ fn word_and_ngram_vectors_equal_fasttexts_own() {
     let subwords = vectors.subwords.as_ref().unwrap();
     let from_ngrams = |word: &str| {
         let buckets = subwords.hashing.buckets_of(word.as_bytes());
-        (0..12)
+        (0..40)
             .map(|at| {
-                buckets.iter().map(|bucket| subwords.values[bucket * 12 + at]).sum::<f32>()
+                buckets.iter().map(|bucket| subwords.values[bucket * 40 + at]).sum::<f32>()
                     / buckets.len() as f32
             })
             .collect()

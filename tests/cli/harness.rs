@@ -138,7 +138,7 @@ pub fn path_from(variable: &str) -> Option<PathBuf> {
 
 #[track_caller]
 pub fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    assert!(text.contains(part), "{part:?} is not in:\n{}", text.chars().take(3000).collect::<String>());
 }
 
 pub fn columns(text: &str) -> Vec<Vec<&str>> {

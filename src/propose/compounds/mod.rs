@@ -39,7 +39,9 @@ impl Knowledge<'_> {
             let phrases = self.arrange(split, &meanings);
             let weakest = split.parts.iter().map(|part| part.score).fold(f32::MAX, f32::min);
             let shortest = split.parts.iter().map(|part| part.text.chars().count()).min().unwrap_or(0);
-            let trust = crate::linalg::sigmoid(weakest) * (split.score - best.score).exp();
+            // A compound common enough to have a vector often means more than its parts.
+            let novelty = if self.vector_rank(query.word).is_some() { 0.3 } else { 1.0 };
+            let trust = novelty * crate::linalg::sigmoid(weakest) * (split.score - best.score).exp();
             let head_alone = meanings[last]
                 .iter()
                 .take(2)
