@@ -18,7 +18,7 @@ use crate::words::Words;
 
 /// The authors' 20 cannot tell tens of thousands of titles apart.
 const FACTORS: usize = 64;
-const EPOCHS: usize = 60;
+pub const EPOCHS: usize = 60;
 const STEP: f32 = 0.15;
 const PENALTY: f32 = 0.02;
 const INITIAL_SIZE: f32 = 0.05;

@@ -8,7 +8,7 @@ mod images;
 
 pub(super) use auxiliary::Auxiliary;
 pub(super) use combination::{Combination, Weights};
-pub use factorisation::{factorise, fit};
+pub use factorisation::{EPOCHS, factorise, fit};
 pub(super) use images::Gallery;
 
 /// −ln σ(margin), where the margin is x(e,f) − x(e,g).

@@ -1,0 +1,235 @@
+#!/usr/bin/env python3
+"""Time each of lexfill's jobs beside its peer, and print a Markdown table.
+
+Usage: benches/peers.py [JOB...]
+
+LEXFILL_DATA and LEXFILL_VECTORS name the data. VECMAP and MOSES name those peers'
+folders; numpy, implicit and sacrebleu come from this Python. A job whose peer is
+missing is reported as skipped.
+"""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SCRATCH = tempfile.TemporaryDirectory(prefix="lexfill-bench-")
+ES_EN = (
+    "--source-vectors $LEXFILL_VECTORS/es.vec --target-vectors $LEXFILL_VECTORS/en.vec"
+    " --dictionary $MUSE/es-en.train.tsv"
+)
+CUBE = "-search-algorithm 1 -cube-pruning-pop-limit 100 -s 100"
+
+
+@dataclass
+class Cost:
+    cpu: float
+    wall: float
+    mebibytes: float
+    printed: str
+
+    def __str__(self) -> str:
+        return f"{self.cpu:.2f} / {self.wall:.2f} / {self.mebibytes:.0f}"
+
+
+Row = tuple[str, object, object, str]
+
+
+class MissingPeer(Exception):
+    pass
+
+
+def need(*peers: str) -> None:
+    """Each peer is a variable's name, or a module's."""
+    for peer in peers:
+        if not (os.getenv(peer) if peer.isupper() else importlib.util.find_spec(peer)):
+            raise MissingPeer(peer)
+
+
+@cache
+def run(command: str, repeats: int = 1) -> Cost:
+    """The quickest run of a shell line in the scratch folder, children included."""
+    costs = []
+    for _ in range(repeats):
+        with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as log:
+            start = time.perf_counter()
+            shell = ["bash", "-o", "pipefail", "-c", command]
+            child = subprocess.Popen(shell, cwd=SCRATCH.name, stdout=out, stderr=log)
+            _, status, usage = os.wait4(child.pid, 0)
+            wall = time.perf_counter() - start
+            out.seek(0)
+            log.seek(0)
+            if status != 0:
+                sys.exit(f"failed: {command}\n{log.read()[-2000:]}")
+            cpu = usage.ru_utime + usage.ru_stime
+            costs.append(Cost(cpu, wall, usage.ru_maxrss / 1024, out.read()))
+    return min(costs, key=lambda cost: cost.wall)
+
+
+def by_cpu(job: str, own: Cost, peer: Cost, more: str = "") -> Row:
+    return job, own, peer, f"{own.cpu / peer.cpu:.3f} of the CPU time{more}"
+
+
+def by_wall(job: str, own: Cost, peer: Cost, more: str = "") -> Row:
+    return job, own, peer, f"{peer.wall / own.wall:.1f} times as fast{more}"
+
+
+def train_and_evaluate(method: str) -> Cost:
+    return run(
+        f"lexfill train {ES_EN} --method {method} -o {method}"
+        f" && lexfill evaluate --model {method} $MUSE/es-en.test.tsv"
+    )
+
+
+def induction() -> Iterator[Row]:
+    need("VECMAP", "numpy")
+    vectors = "$LEXFILL_VECTORS/es.vec $LEXFILL_VECTORS/en.vec"
+    peer = run(
+        f"$PYTHON $VECMAP/map_embeddings.py --supervised $MUSE/es-en.train.tsv"
+        f" {vectors} s t && $PYTHON $VECMAP/eval_translation.py s t"
+        " -d $MUSE/es-en.test.tsv --retrieval csls && rm s t"
+    )
+    for method in ["bilinear", "ensemble"]:
+        own = train_and_evaluate(method)
+        memory = f", {own.mebibytes / peer.mebibytes:.2f} of the memory"
+        yield by_cpu(f"train and evaluate, {method}; VecMap", own, peer, memory)
+
+
+def search() -> Iterator[Row]:
+    need("numpy")
+    run(
+        f"lexfill train {ES_EN} --method linear --retrieval softmax -o plain"
+        " && lexfill export --model plain --format binary -o exported"
+        " && sed -n '2,10001s/ .*//p' $LEXFILL_VECTORS/es.vec > words"
+    )
+    own = run("lexfill translate --model plain words > found")
+    printed = run(f"$PYTHON {ROOT}/benches/peer_kernels.py search").printed
+    cpu, wall, mebibytes, same = map(float, printed.split())
+    peer = Cost(cpu, wall, mebibytes, "")
+    yield by_cpu("top 10 for 10,000 words; numpy", own, peer, f", {same:.2%} the same")
+
+
+def kernels() -> Iterator[Row]:
+    printed = run(f"cd {ROOT} && cargo bench --quiet --bench kernels").printed
+    rate = {name: float(value) for name, value in map(str.split, printed.splitlines())}
+    # An 8-bit multiply-add takes four times the values of a 32-bit one.
+    for name, width in [("product_flops", 1), ("search_ops", 4)]:
+        own, peak = rate[name] / 1e9, width * rate["peak_flops"] / 1e9
+        yield f"{name}; peak", f"{own:.0f} G", f"{peak:.0f} G", f"{own / peak:.0%}"
+    need("implicit")
+    own = rate["bpr_updates"] / 1e6
+    peer = float(run(f"$PYTHON {ROOT}/benches/peer_kernels.py bpr").printed) / 1e6
+    ratio = f"{own / peer:.1f} times as many"
+    yield "BPR updates a second; implicit", f"{own:.1f} M", f"{peer:.1f} M", ratio
+
+
+def one_word() -> Iterator[Row]:
+    for method in ["bilinear", "ensemble"]:
+        training = train_and_evaluate(method)
+        own = run(f"lexfill translate --model {method} <<< caballo", repeats=5)
+        ratio = f"{own.wall / training.wall:.4f} of the wall time"
+        yield f"translate one word, {method}; train", own, training, ratio
+
+
+def augment() -> Cost:
+    run(
+        "lexfill train --source-vectors $LEXFILL_VECTORS/de.vec --ini $INI"
+        " --target-vectors $LEXFILL_VECTORS/en.vec -o de-en"
+        " --dictionary $MUSE/de-en.train.tsv"
+    )
+    return run("lexfill augment --model de-en --ini $INI --input $DE/wiki.de -o out")
+
+
+def tables() -> Iterator[Row]:
+    table = "$DE/phrase-table.gz"
+    own = run(f"lexfill oov --table {table} $DE/wiki.de", repeats=5)
+    yield by_wall("oov; zcat", own, run(f"zcat {table} > /dev/null", repeats=5))
+    augment()
+    job = (
+        f"lexfill augment --lexicon out/lexicon.tsv --table {table} --input $DE/wiki.de"
+    )
+    run(f"{job} --form second-table -o second && zcat second/oov-table.gz > new")
+    own = run(f"{job} -o merged", repeats=3)
+    peer = run(f"zcat {table} | LC_ALL=C sort -m - new | gzip > piped.gz", repeats=2)
+    ours, theirs = (
+        Path(SCRATCH.name, name).stat().st_size
+        for name in ["merged/phrase-table.gz", "piped.gz"]
+    )
+    yield by_wall("merge; sort and gzip", own, peer, f", {ours / theirs - 1:+.0%} size")
+
+
+def compare() -> Iterator[Row]:
+    need("sacrebleu")
+    run("lexfill decode -f $INI -s 3 < $DE/news.de > other")
+    files = "$DE/moses-output/news.moses-biglm.en other"
+    own = run(f"lexfill compare --reference $DE/news.en {files}", repeats=3)
+    flags = "-m bleu chrf ter --paired-bs --force"
+    peer = run(f"$PYTHON -m sacrebleu $DE/news.en -i {files} {flags} -f text")
+    yield by_cpu("compare; sacreBLEU", own, peer)
+
+
+def moses(flags: str) -> Cost:
+    return run(f"cd $DE && $MOSES/bin/moses -f $INI -v 0 {flags}")
+
+
+def augment_and_moses() -> Iterator[Row]:
+    need("MOSES")
+    yield by_cpu("augment; Moses, cube pruning", augment(), moses(f"{CUBE} < wiki.de"))
+
+
+def decode() -> Iterator[Row]:
+    need("MOSES")
+    own = run("lexfill decode -f $INI < $DE/news.de")
+    yield by_cpu("decode; Moses", own, moses("-threads all < news.de"))
+
+
+JOBS: dict[str, Callable[[], Iterator[Row]]] = {
+    job.__name__: job
+    for job in [
+        induction,
+        search,
+        kernels,
+        one_word,
+        tables,
+        compare,
+        augment_and_moses,
+        decode,
+    ]
+}
+
+
+def main() -> None:
+    names = sys.argv[1:] or list(JOBS)
+    data = os.getenv("LEXFILL_DATA")
+    if not data or not os.getenv("LEXFILL_VECTORS") or set(names) - set(JOBS):
+        sys.exit(f"{__doc__}\nJobs: {' '.join(JOBS)}")
+    subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
+    os.environ.update(
+        PATH=f"{ROOT}/target/release:{os.environ['PATH']}",
+        PYTHON=sys.executable,
+        MUSE=f"{data}/bli/muse",
+        DE=f"{data}/de-en",
+        INI=f"{data}/de-en/moses-biglm.ini",
+        # Idle BLAS threads spin, which would count against the peers.
+        OPENBLAS_NUM_THREADS="1",
+    )
+    print("| Job; peer | lexfill | Peer | Result |\n|---|---|---|---|")
+    for name in names:
+        try:
+            for row in JOBS[name]():
+                print("|", " | ".join(map(str, row)), "|", flush=True)
+        except MissingPeer as peer:
+            print(f"| {name} | | | skipped: no {peer} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

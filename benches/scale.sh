@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Runs lexfill on inputs of ten or a hundred times the usual size, made from the real files.
+# Needs LEXFILL_DATA, LEXFILL_VECTORS, GNU time, and about 8 GB in TMPDIR.
+set -euo pipefail
+export LC_ALL=C
+
+cargo build --release --quiet --manifest-path "$(dirname "$0")/../Cargo.toml"
+lexfill=$(realpath "$(dirname "$0")/../target/release/lexfill")
+de=$LEXFILL_DATA/de-en
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+measure() {
+  local name=$1
+  shift
+  /usr/bin/time -o cost -f '%U %S %e %M' "$lexfill" "$@" > /dev/null 2> log || { cat log >&2; exit 1; }
+  awk -v name="$name" '{ printf "| %s | %.1f | %.1f | %.0f |\n", name, $1 + $2, $3, $4 / 1024 }' cost
+}
+
+# The vectors, then further copies of them under new words.
+vectors() {
+  tail -n +2 "$LEXFILL_VECTORS/$1.vec"
+  for ((copy = 1; copy < $2; copy++)); do
+    tail -n +2 "$LEXFILL_VECTORS/$1.vec" | sed "s/^/x$copy/"
+  done
+}
+
+# The table, then further copies of it under new sources; gzip members may follow each other.
+table() {
+  cat "$de/phrase-table.gz"
+  for ((copy = 1; copy < $1; copy++)); do
+    gzip -dc "$de/phrase-table.gz" | sed "s/^/x$copy/" | gzip -1
+  done
+}
+
+echo '| Job | CPU s | Wall s | MiB |'
+echo '|---|---|---|---|'
+for times in 1 10; do
+  measure "train, $((200 * times)),000 vectors a language" train -o model \
+    --source-vectors <(vectors de $times) --target-vectors <(vectors en $times) \
+    --dictionary "$LEXFILL_DATA/bli/muse/de-en.train.tsv"
+done
+rm model
+
+"$lexfill" train --ini "$de/moses-biglm.ini" -o model 2> log
+for times in 11 109; do
+  table $times > table.gz
+  measure "augment, $((924 * times / 1000)) million lines" augment --model model --table table.gz --input "$de/wiki.de" -o out
+done
+
+for times in 10 100; do
+  for name in news.en moses-output/news.moses-biglm.en; do
+    for ((copy = 0; copy < times; copy++)); do cat "$de/$name"; done > "$(basename $name)"
+  done
+  sed 's/ the / a /' news.moses-biglm.en > other
+  measure "compare, $times,000 sentences" compare --reference news.en news.moses-biglm.en other
+done
