@@ -21,6 +21,9 @@ const RIVAL_SOURCES: usize = 2000;
 const DICTIONARY_SHARE: f32 = 0.9;
 pub const DICTIONARY: &str = "dictionary";
 
+/// A target, its raw score, and the signal that gave it.
+type Scored<'a> = (&'a str, f32, &'a str);
+
 #[derive(Clone, Debug)]
 pub struct Guess {
     pub target: String,
@@ -106,7 +109,7 @@ impl Inducer {
     }
 
     /// Targets with their scores and signals, by any method but the ensemble.
-    pub(super) fn scores(&self, words: &[&str], k: usize) -> Result<Vec<Vec<(&str, f32, &str)>>> {
+    pub(super) fn scores(&self, words: &[&str], k: usize) -> Result<Vec<Vec<Scored<'_>>>> {
         let Space { target, signal, .. } = &self.space;
         match &self.scorer {
             Scorer::Combination(combination) => combination.rank(&self.space, words, k),
@@ -142,10 +145,13 @@ impl Inducer {
                 .iter()
                 .position(|guess| fold(&guess.target) == fold(entry))
                 .map(|at| guesses.remove(at));
-            let spelling = targets
-                .commonest(entry)
-                .filter(|_| fold(entry) == entry)
-                .map_or(entry, |row| targets.get(row));
+            // Most dictionaries are in lower case, so such an entry says nothing about capitals.
+            let spelling = match targets.commonest(entry) {
+                _ if fold(entry) != entry => entry,
+                Some(row) => targets.get(row),
+                None if fold(word) == entry => word,
+                None => entry,
+            };
             entries.push(Guess {
                 target: spelling.to_owned(),
                 signal: DICTIONARY.into(),

@@ -208,9 +208,9 @@ mod tests {
         let items =
             |context: bool| ["a", "b"].map(|name| item(&[(name, 1.0), ("x", f32::from(context))])).to_vec();
         let example = |nth: usize| {
-            let is_a = (nth % 5 == 0) != (nth % 2 == 0);
+            let is_a = (nth.is_multiple_of(5)) != (nth.is_multiple_of(2));
             Example {
-                items: items(nth % 2 == 0),
+                items: items(nth.is_multiple_of(2)),
                 rewards: vec![f32::from(is_a), f32::from(!is_a)],
                 weight: 1.0,
             }

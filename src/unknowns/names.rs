@@ -31,6 +31,8 @@ pub struct Names<'a> {
     /// Of the words that look like names but are translated, the share that are common words.
     common_share: f32,
     is_cased: bool,
+    /// As German does; elsewhere, a capital inside a sentence marks a name, translated or not.
+    capitalises_common_words: bool,
 }
 
 impl<'a> Names<'a> {
@@ -63,6 +65,7 @@ impl<'a> Names<'a> {
         let common_share = (1.0 + is_common.iter().filter(|&&is_common| is_common).count() as f32)
             / (1.0 + is_common.len() as f32);
         Self {
+            capitalises_common_words: capitalised_share_of_common_words(vocabulary, &rows) > 0.25,
             vocabulary,
             weights,
             capital_weight,
@@ -99,6 +102,10 @@ impl<'a> Names<'a> {
         {
             return false;
         }
+        if self.is_cased && !self.capitalises_common_words && is_capitalised(word) && !usage.is_always_first()
+        {
+            return true;
+        }
         let mass = |is_counted: fn(&Candidate) -> bool| {
             candidates
                 .iter()
@@ -119,6 +126,15 @@ impl<'a> Names<'a> {
         };
         named + if usage.is_always_first() { 0.0 } else { open * (1.0 - self.common_share) } > 0.5
     }
+}
+
+/// A common word is one whose translation has no capital. A half where there is no evidence.
+fn capitalised_share_of_common_words(vocabulary: &SystemVocabulary, rows: &[usize]) -> f32 {
+    let is_common = |&&row: &&usize| {
+        vocabulary.translations(row).next().is_some_and(|(target, _)| target.starts_with(char::is_lowercase))
+    };
+    let common: Vec<&str> = rows.iter().filter(is_common).map(|&row| vocabulary.sources.get(row)).collect();
+    (1 + common.iter().filter(|word| is_capitalised(word)).count()) as f32 / (2 + common.len()) as f32
 }
 
 /// Leaves the word's features in `buckets`: its shape, and its letter n-grams with both ends marked.
