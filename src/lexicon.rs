@@ -93,8 +93,14 @@ struct Stated {
     signal: String,
 }
 
-fn complete(rows: Vec<Stated>) -> Vec<Candidate> {
-    let share = 1.0 / rows.iter().map(|row| &row.target).collect::<HashSet<_>>().len() as f32;
+/// A row without a probability is a correction, so the copy that `augment` listed gives way to it.
+fn complete(mut rows: Vec<Stated>) -> Vec<Candidate> {
+    let unscored = rows.iter().filter(|row| row.probability.is_none());
+    let corrections = unscored.map(|row| &row.target).collect::<HashSet<_>>().len();
+    if corrections > 0 {
+        rows.retain(|row| row.signal != COPY || row.probability.is_none_or(|probability| probability == 0.0));
+    }
+    let share = 1.0 / corrections as f32;
     let filled = |Stated { target, probability, inverse, signal }| {
         let probability = probability.unwrap_or(share);
         Candidate { target, probability, inverse: inverse.unwrap_or(probability), signal }
@@ -169,6 +175,12 @@ mod tests {
     fn a_header_names_the_columns_and_the_best_comes_first() {
         let expected = "Hof\tcourt\t0.75\t0.75\tlexicon\nHof\tyard\t0.25\t0.25\tlexicon\n";
         assert_eq!(rewritten("Probability;Target;Source\n25%;yard;Hof\n0,75;court;Hof\n").unwrap(), expected);
+    }
+
+    #[test]
+    fn an_added_row_displaces_the_listed_copy() {
+        let listed = "Hof\tHof\t1\t1\tcopy\nHof\tyard\n";
+        assert_eq!(rewritten(listed).unwrap(), "Hof\tyard\t1\t1\tlexicon\n");
     }
 
     #[test]

@@ -48,8 +48,7 @@ impl Dictionary {
 
 fn from_columns(input: Input, progress: &dyn Progress) -> Result<Vec<Pair>> {
     let path = input.path().to_owned();
-    let mut sheet = Sheet::read(input)?;
-    sheet.skip_title();
+    let sheet = Sheet::read(input)?;
     let (source, target) = sheet.pair_columns();
     let is_pair = |row: &Row| {
         let has = |column: usize| row.cells.get(column).is_some_and(|cell| !cell.is_empty());

@@ -152,7 +152,7 @@ pub fn check_column_order(dictionary: &Dictionary, sources: &Words, targets: &Wo
     let problem = format!(
         "the columns seem swapped: {given} of {total} pairs have vectors, but {swapped} would in the other order"
     );
-    let help = "put the source language first, or train with --reversed-dictionary; check the order of the vector files too";
+    let help = "put the source language first (`train` also takes --reversed-dictionary); check the order of the vector files too";
     Err(Error::in_file(&dictionary.path, problem, help))
 }
 

@@ -192,12 +192,12 @@ fn usable_seeds(
     let seeds = seeds.most_frequent(settings.max_seeds.map_or(MAX_SEEDS, usize::from));
     if seeds.len() < MIN_SEEDS {
         let problem = format!(
-            "only {} and a translation have vectors; training needs {MIN_SEEDS}, and does well from 1,000",
+            "only {} with vectors on both sides; training needs {MIN_SEEDS}, and does well from 1,000",
             counted(seeds.len(), "seed word")
         );
         return Err(Error::job(
             problem,
-            "give a dictionary for the same two languages as the vectors, in the same order",
+            "give a dictionary for the same two languages as the vectors, in the same order, and check --max-seeds and --max-targets",
         ));
     }
     Ok(seeds)

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
@@ -34,6 +34,13 @@ impl Input {
     /// Opens `path`, or standard input for `-`. The content decides whether it is gzipped.
     pub fn open(path: &Path) -> Result<Self> {
         let (source, size): (Box<dyn Read + Send>, u64) = if is_stdin(path) {
+            static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+            if IS_TAKEN.swap(true, Ordering::Relaxed) {
+                return Err(Error::call(
+                    "standard input can be read only once",
+                    "name a file for the other input",
+                ));
+            }
             (Box::new(io::stdin()), 0)
         } else {
             let file = File::open(path).map_err(Error::io(path))?;

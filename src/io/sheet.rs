@@ -41,22 +41,21 @@ impl Sheet {
     pub fn read(input: Input) -> Result<Self> {
         let path = &input.path().to_owned();
         let lines = Blocks::new(input).into_lines()?;
-        if let Some(at) = lines.iter().position(|line| line.trim_end().contains(['\r', '\0'])) {
-            let problem = "the line holds a bare CR or a NUL, as old Mac files and UTF-16 without a mark do";
-            return Err(Error::at_line(
-                path,
-                at + 1,
-                problem,
-                "save the file as UTF-8 with LF or CRLF line ends",
-            ));
-        }
-        let separator = separator(&lines);
-        let rows = (1..).zip(&lines).map(|(number, line)| split(number, line, separator));
-        let mut rows: Vec<Row> = rows.filter(|row| !row.cells.is_empty()).collect();
+        refuse_odd_line_ends(path, 1, &lines)?;
+        Ok(Self::of(&lines, separator(&lines)))
+    }
+
+    fn of(lines: &[String], separator: u8) -> Self {
+        let mut rows = rows(lines, separator);
         let header = rows.iter().take(PREAMBLE_ROWS).position(is_header);
         let headings = header.map(|at| rows[at].cells.iter().map(|cell| heading(cell)).collect());
         rows.drain(..header.map_or(0, |at| at + 1));
-        Ok(Self { headings, rows })
+        Self { headings, rows }
+    }
+
+    /// The column of a list's words.
+    pub fn word_column(&self) -> usize {
+        self.column(SOURCE_HEADINGS).unwrap_or(0)
     }
 
     /// The column whose heading is one of the space-separated `names`.
@@ -78,6 +77,44 @@ impl Sheet {
             self.rows.drain(..first.unwrap_or(0));
         }
     }
+}
+
+/// The words of a list that arrives in parts. The first part decides the separator and the column.
+#[derive(Default)]
+pub struct WordColumn {
+    layout: Option<(u8, usize)>,
+    lines_read: usize,
+}
+
+impl WordColumn {
+    pub fn read(&mut self, path: &Path, lines: &[String]) -> Result<Vec<String>> {
+        refuse_odd_line_ends(path, self.lines_read + 1, lines)?;
+        self.lines_read += lines.len();
+        let (rows, column) = if let Some((separator, column)) = self.layout {
+            (rows(lines, separator), column)
+        } else {
+            let separator = separator(lines);
+            let sheet = Sheet::of(lines, separator);
+            let column = sheet.word_column();
+            self.layout = Some((separator, column));
+            (sheet.rows, column)
+        };
+        let cells = rows.into_iter().filter_map(|row| row.cells.into_iter().nth(column));
+        Ok(cells.filter(|cell| !cell.is_empty()).collect())
+    }
+}
+
+fn refuse_odd_line_ends(path: &Path, first_line: usize, lines: &[String]) -> Result<()> {
+    let Some(at) = lines.iter().position(|line| line.trim_end().contains(['\r', '\0'])) else {
+        return Ok(());
+    };
+    let problem = "the line holds a bare CR or a NUL, as old Mac files and UTF-16 without a mark do";
+    Err(Error::at_line(path, first_line + at, problem, "save the file as UTF-8 with LF or CRLF line ends"))
+}
+
+fn rows(lines: &[String], separator: u8) -> Vec<Row> {
+    let rows = (1..).zip(lines).map(|(number, line)| split(number, line, separator));
+    rows.filter(|row| !row.cells.is_empty()).collect()
 }
 
 /// A number with a decimal point or a decimal comma, or a percentage.

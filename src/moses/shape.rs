@@ -145,10 +145,10 @@ mod tests {
     #[test]
     fn columns_follow_the_score_count() {
         assert_eq!(shape("a ||| b ||| 0.5").columns, [Direct]);
-        assert_eq!(shape("a ||| b ||| 0.5 0.5 2.5").columns, [Inverse, Direct, Constant(2.5)]);
-        let mut wide = shape("a|||b|||1 1 1 1 2.5 0.3");
-        wide.see_scores(&[0.1, 0.1, 0.1, 0.1, 2.5, 0.4]);
-        assert_eq!(wide.columns, [Inverse, Inverse, Direct, Direct, Constant(2.5), Constant(1.0)]);
+        assert_eq!(shape("a ||| b ||| 0.5 0.5 2.7").columns, [Inverse, Direct, Constant(2.7)]);
+        let mut wide = shape("a|||b|||1 1 1 1 2.7 0.3");
+        wide.see_scores(&[0.1, 0.1, 0.1, 0.1, 2.7, 0.4]);
+        assert_eq!(wide.columns, [Inverse, Inverse, Direct, Direct, Constant(2.7), Constant(1.0)]);
     }
 
     #[test]

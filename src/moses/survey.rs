@@ -150,6 +150,10 @@ impl Scanner<'_> {
                 "Moses ignores every line with a negative score; turn the log scores into probabilities";
             return Err(Error::in_file(path, "the table's scores are logarithms", help));
         }
+        // An ini's table may have been filtered down to nothing, and the ini still gives its layout.
+        if shape.is_none() && declared.is_none() {
+            return Err(Error::in_file(path, "the table is empty", "give the system's phrase table"));
+        }
         Ok((shape.unwrap_or_else(|| Shape::standard(table)), order.is_sorted()))
     }
 

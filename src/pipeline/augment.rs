@@ -147,14 +147,15 @@ impl Augmenting {
             progress,
         };
         let findings = finder.find(counts)?;
-        let (chosen, outcomes) = Chooser {
+        let chooser = Chooser {
             model: model.as_ref(),
             lexicon: lexicon.as_ref(),
             keep: &keep,
             policy: &self.policy,
             system,
-        }
-        .choose(&findings)?;
+        };
+        let (chosen, outcomes) = chooser.choose(&findings)?;
+        chooser.idle_lexicon(&findings.unknowns).into_iter().for_each(|cause| progress.note(cause));
 
         let tokens: Vec<&str> = findings.unknowns.iter().map(|unknown| unknown.token.as_str()).collect();
         let writer = Writer {
@@ -168,7 +169,7 @@ impl Augmenting {
         let entries = writer.write(&tokens, &chosen)?;
         Ok(Summary {
             extent: findings.extent(),
-            confident: model.map(|_| findings.confident_words()),
+            confident: model.map(|_| findings.confident_words(&chosen)),
             outcomes,
             entries,
             destination,
@@ -239,6 +240,7 @@ fn reason(outcome: Outcome) -> &'static str {
         Outcome::FromLexicon => "given options from the lexicon",
         Outcome::FromModel => "given options from the model",
         Outcome::Kept => "left alone: on the list to keep",
+        Outcome::CopiedByLexicon => "left alone: as the lexicon says",
         Outcome::Passed(Class::Name) => "left alone: names",
         Outcome::Passed(Class::Number) => "left alone: numbers",
         Outcome::Passed(Class::Function) => "left alone: function words",

@@ -68,6 +68,8 @@ pub enum Outcome {
     FromModel,
     /// On the list of words to keep.
     Kept,
+    /// The lexicon offers just the copy.
+    CopiedByLexicon,
     /// Of a class that is not translated.
     Passed(Class),
     NoCandidate,
@@ -107,6 +109,7 @@ impl Chooser<'_> {
             let outcome = match outcome {
                 Outcome::Kept => outcome,
                 _ if options.len() > 1 => outcome,
+                Outcome::FromLexicon if unknown.class == Class::Content => Outcome::CopiedByLexicon,
                 _ if unknown.class == Class::Content => Outcome::NoCandidate,
                 _ => Outcome::Passed(unknown.class),
             };
@@ -114,6 +117,21 @@ impl Chooser<'_> {
             lexicon.entries.insert(unknown.word.clone(), options);
         }
         Ok((lexicon, outcomes))
+    }
+
+    /// Why the lexicon serves none of the unknown words, if that is so.
+    pub fn idle_lexicon(&self, unknowns: &[Unknown]) -> Option<&'static str> {
+        let entries = &self.lexicon.filter(|_| !unknowns.is_empty())?.entries;
+        let has_unknown = |words: Words| unknowns.iter().any(|unknown| words.find(&unknown.word).is_some());
+        if has_unknown(entries.keys().collect()) {
+            None
+        } else if has_unknown(entries.values().flatten().map(|candidate| &candidate.target).collect()) {
+            Some("the lexicon has unknown words only among its targets: its columns seem swapped")
+        } else {
+            Some(
+                "the lexicon has no row for any of the unknown words; rows for known words and phrases are not used",
+            )
+        }
     }
 
     /// The model's options for every unknown word, with scores for the decoder.
@@ -186,9 +204,10 @@ impl Chooser<'_> {
     }
 }
 
-/// The words in a file's first column, folded and without escapes.
+/// Every word of a file, or of the column that its header names; folded and without escapes.
 pub fn read_keep_list(path: &Path) -> Result<HashSet<String>> {
-    let rows = Sheet::open(path)?.rows;
-    let cells = rows.iter().flat_map(|row| &row.cells[..if row.is_spaced { row.cells.len() } else { 1 }]);
+    let sheet = Sheet::open(path)?;
+    let (skipped, taken) = if sheet.headings.is_some() { (sheet.word_column(), 1) } else { (0, usize::MAX) };
+    let cells = sheet.rows.iter().flat_map(|row| row.cells.iter().skip(skipped).take(taken));
     Ok(cells.flat_map(|cell| tokens(cell)).map(|word| fold(&unescape(word)).into_owned()).collect())
 }

@@ -9,7 +9,7 @@ use super::model::Model;
 use crate::error::Result;
 use crate::induction::Inducer;
 use crate::language::Languages;
-use crate::lexicon::Candidate;
+use crate::lexicon::{Candidate, Lexicon};
 use crate::moses::survey::{Depth, Survey};
 use crate::moses::system::System;
 use crate::progress::Progress;
@@ -117,11 +117,13 @@ fn mark_names(unknowns: &mut [Unknown], proposals: &[Vec<Candidate>], names: &Na
 }
 
 impl Findings {
-    /// How many words have a translation that is right at least one time in three.
-    pub fn confident_words(&self) -> usize {
-        self.proposals
+    /// How many of the words that got options have one that is right at least one time in three.
+    pub fn confident_words(&self, chosen: &Lexicon) -> usize {
+        self.unknowns
             .iter()
-            .filter_map(|candidates| candidates.first())
+            .zip(&self.proposals)
+            .filter(|(unknown, _)| chosen.entries.get(&unknown.word).is_some_and(|options| options.len() > 1))
+            .filter_map(|(_, candidates)| candidates.first())
             .filter(|best| !best.is_copy() && best.probability > 1.0 / 3.0)
             .count()
     }

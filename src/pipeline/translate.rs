@@ -6,12 +6,12 @@ use std::path::Path;
 
 use super::model::Model;
 use crate::error::{Error, Result};
+use crate::io::sheet::WordColumn;
 use crate::io::{Blocks, Input};
 use crate::lexicon::Candidate;
 use crate::moses::escape::unescape;
 use crate::progress::Progress;
 use crate::propose::{Explained, Knowledge, Request, Scope, is_offered};
-use crate::text::tokens;
 
 const BATCH: usize = 3072;
 
@@ -41,11 +41,12 @@ impl<'a> Translator<'a> {
     pub fn stream(&self, words: &Path, out: &mut impl Write, progress: &dyn Progress) -> Result<Tally> {
         let mut blocks = Blocks::new(Input::open_text(words)?);
         blocks.input().announce(progress);
-        let mut tally = Tally::default();
+        let (mut tally, mut column) = (Tally::default(), WordColumn::default());
         while let Some(block) = blocks.next_available()? {
-            let plain: Vec<String> =
-                block.text_lines(words)?.filter_map(|(_, line)| first_column(line)).collect();
-            for batch in plain.chunks(BATCH) {
+            // An escape ends in a semicolon, which must not pass for a separator.
+            let lines: Vec<String> =
+                block.text_lines(words)?.map(|(_, line)| unescape(line).into_owned()).collect();
+            for batch in column.read(words, &lines)?.chunks(BATCH) {
                 let batch: Vec<&str> = batch.iter().map(String::as_str).collect();
                 for (word, candidates) in batch.iter().zip(self.translate(&batch)?) {
                     tally.words += 1;
@@ -151,9 +152,4 @@ impl<'a> Translator<'a> {
         }
         writeln!(out)
     }
-}
-
-fn first_column(line: &str) -> Option<String> {
-    let word = tokens(line).next()?;
-    Some(unescape(&crate::io::sheet::unquoted(word).unwrap_or_else(|| word.to_owned())).into_owned())
 }

@@ -105,13 +105,13 @@ fn the_written_lexicon_reproduces_the_table() {
 fn the_users_lists_win_over_the_model() {
     let sandbox = Sandbox::with_model();
     sandbox.write("lexicon", "kartoffeln,spuds\nHonig,nectar\n");
-    sandbox.write("keep", "HONIG\n");
+    sandbox.write("keep", "Gosling, HONIG\n");
     let summary = sandbox.ok(&format!("{FROM_MODEL} --lexicon lexicon --keep keep -o out")).err;
     let table = sandbox.read("out/phrase-table.gz");
     assert_eq!(entries(&table, "Kartoffeln").len(), 2);
     assert_has(&table, "Kartoffeln ||| spuds");
     assert!(entries(&table, "Honig").iter().all(|line| line.starts_with("Honig ||| Honig |||")));
-    assert_has(&summary, "1 left alone: on the list to keep");
+    assert_has(&summary, "2 left alone: on the list to keep");
 }
 
 #[test]
@@ -136,4 +136,20 @@ fn an_unsorted_table_is_appended_to() {
         sandbox.read("out/phrase-table.gz"),
         sandbox.read("table") + "\r\nm ||| n ||| 1 1 1 1 2.718\r\n"
     );
+}
+
+#[test]
+fn inputs_that_cannot_be_meant_are_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("table", TABLE);
+    sandbox.write("empty", "");
+    sandbox.write("text", "das Boot\n");
+    sandbox.write("swapped", "boat\tBoot\n");
+    assert_has(
+        &sandbox.ok("augment --lexicon swapped --table table --input text -o out").err,
+        "seem swapped",
+    );
+    sandbox.fails("oov --table empty text", 1, "the table is empty");
+    let twice = sandbox.shell("lexfill augment --lexicon - --table table --input - -o out < swapped", 2);
+    assert_has(&twice.err, "only once");
 }

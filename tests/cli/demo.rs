@@ -19,5 +19,5 @@ fn the_readme_command_shows_sensible_translations() {
     let bleu =
         |system: usize| results["comparisons"][0]["systems"][system]["bleu"]["score"].as_f64().unwrap();
     assert!(bleu(1) > bleu(0) + 30.0, "{shown}");
-    assert_has(&sandbox.read("runs/demo/report.html"), "<ins>potatoes</ins>");
+    assert_has(&sandbox.read("runs/demo/report.html"), "<ins>strawberries</ins>");
 }

@@ -59,3 +59,19 @@ fn evaluation_counts_words_with_and_without_vectors() {
     ];
     assert_eq!(found.map(|value| value.as_f64().unwrap()), [4.0, 2.0, 1.0, 50.0, 50.0, 25.0]);
 }
+
+#[test]
+fn a_word_list_may_have_a_header_and_any_separator() {
+    let sandbox = Sandbox::with_model();
+    let translated = |list: &str| {
+        sandbox.write("words", list);
+        sandbox.ok("translate --model model -k 1 words").out
+    };
+    let clean = translated("Honig\nWolke\n");
+    assert_has(&clean, "honey");
+    for list in ["Honig;honey\nWolke;cloud\n", "My words\n\ntarget,source\nx,\"Honig\"\ny,Wolke\n"] {
+        assert_eq!(translated(list), clean, "{list}");
+    }
+    sandbox.write("words", "Honig\rWolke\r");
+    sandbox.fails("translate --model model words", 1, "bare CR");
+}
