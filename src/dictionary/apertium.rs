@@ -12,10 +12,14 @@ use crate::error::{DAMAGED, Error, Result};
 use crate::io::Input;
 
 const MAX_DEPTH: usize = 64;
+const MAX_MEBIBYTES: usize = 256;
 
 pub(super) fn read(mut input: Input) -> Result<Vec<Pair>> {
     let mut xml = Vec::new();
-    input.append_to(&mut xml, usize::MAX)?;
+    if input.append_to(&mut xml, MAX_MEBIBYTES << 20)? == MAX_MEBIBYTES << 20 {
+        let problem = format!("the XML is larger than the limit of {MAX_MEBIBYTES} MiB");
+        return Err(Error::in_file(input.path(), problem, "check that this is an Apertium bilingual .dix"));
+    }
     let mut reader = Reader::from_reader(&xml[..]);
     reader.config_mut().expand_empty_elements = true;
     let mut parser = Parser::default();

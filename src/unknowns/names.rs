@@ -31,7 +31,7 @@ pub struct Names<'a> {
     /// Of the words that look like names but are translated, the share that are common words.
     common_share: f32,
     is_cased: bool,
-    /// As German does; elsewhere, a capital inside a sentence marks a name, translated or not.
+    /// As German does; elsewhere, a capital inside a sentence nearly always marks a name.
     capitalises_common_words: bool,
 }
 
@@ -102,10 +102,6 @@ impl<'a> Names<'a> {
         {
             return false;
         }
-        if self.is_cased && !self.capitalises_common_words && is_capitalised(word) && !usage.is_always_first()
-        {
-            return true;
-        }
         let mass = |is_counted: fn(&Candidate) -> bool| {
             candidates
                 .iter()
@@ -113,6 +109,12 @@ impl<'a> Names<'a> {
                 .map(|candidate| candidate.probability)
                 .sum::<f32>()
         };
+        if self.is_cased && !self.capitalises_common_words && is_capitalised(word) && !usage.is_always_first()
+        {
+            // "Venetian" is a common word if it stands alone, but not as part of a title.
+            let is_in_title = usage.neighbours.iter().flatten().any(|neighbour| is_capitalised(neighbour));
+            return is_in_title || mass(|candidate| candidate.target.starts_with(char::is_lowercase)) <= 0.5;
+        }
         let with_rest = |probability: f32| (probability, 1.0 - probability);
         let (named, open) = match candidates {
             [] if usage.is_always_first() => {

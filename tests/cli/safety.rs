@@ -94,3 +94,23 @@ fn what_cannot_work_is_refused_before_a_folder_is_left() {
     );
     assert!(!sandbox.path("my out").exists() && !sandbox.path("out").exists());
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn input_past_a_limit_is_refused_under_a_memory_cap() {
+    let sandbox = Sandbox::new();
+    sandbox.write("vectors", "1 2\na 1 2\n");
+    sandbox.write("pairs", "a\ta\n");
+    let vectors = "train --source-vectors - --target-vectors vectors --dictionary pairs -o m";
+    let dictionary = "train --source-vectors vectors --target-vectors vectors --dictionary - -o m";
+    for (input, job, cause) in [
+        ("yes | tr -d '\\n'", "oov --table - pairs", "limit of 16 MiB"),
+        ("echo 5 99999999", vectors, "1 to 4096"),
+        ("echo 19000000 4000; echo a 1", vectors, "4000"),
+        ("echo '<dictionary>'; yes '<e>' | head -n 99", dictionary, "limit of 64"),
+        ("echo '<dictionary>'; yes '<e>'", dictionary, "limit of 256 MiB"),
+    ] {
+        let line = format!("ulimit -v 1500000; lexfill {job} --threads 1 < <({input})");
+        assert_has(&sandbox.shell(&line, 1).err, cause);
+    }
+}
