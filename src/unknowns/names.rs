@@ -109,11 +109,19 @@ impl<'a> Names<'a> {
                 .map(|candidate| candidate.probability)
                 .sum::<f32>()
         };
-        if self.is_cased && !self.capitalises_common_words && is_capitalised(word) && !usage.is_always_first()
-        {
-            // "Venetian" is a common word if it stands alone, but not as part of a title.
-            let is_in_title = usage.neighbours.iter().flatten().any(|neighbour| is_capitalised(neighbour));
-            return is_in_title || mass(|candidate| candidate.target.starts_with(char::is_lowercase)) <= 0.5;
+        if self.is_cased && !self.capitalises_common_words && is_capitalised(word) {
+            // Beside another capital, the word is part of a name or a title, even at a sentence's start.
+            if usage.neighbours.iter().flatten().any(|neighbour| is_capitalised(neighbour)) {
+                return true;
+            }
+            // Alone, "Dax-listed" and "Venetian" are common words.
+            let has_common_head = word.rsplit_once('-').is_some_and(|(_, head)| {
+                head.starts_with(char::is_lowercase) && self.vocabulary.sources.exact(head).is_some()
+            });
+            if has_common_head || !usage.is_always_first() {
+                return !has_common_head
+                    && mass(|candidate| candidate.target.starts_with(char::is_lowercase)) <= 0.5;
+            }
         }
         let with_rest = |probability: f32| (probability, 1.0 - probability);
         let (named, open) = match candidates {

@@ -36,3 +36,13 @@ fn a_language_chooses_the_stop_words() {
     );
     sandbox.fails("oov --table table --source-lang german text", 2, "not a language code");
 }
+
+#[test]
+fn where_common_words_have_no_capital_a_words_company_decides() {
+    let sandbox = Sandbox::new();
+    let pairs = ["dog ||| perro", "listed ||| listado", "moon ||| luna", "the ||| el", "Spain ||| España"];
+    sandbox.write("table", pairs.map(|pair| format!("{pair} ||| 1\n")).concat());
+    sandbox.write("text", "the Dax-listed dog\nthe Ban Ki-moon\n");
+    let expected = "Ban\t1\tname\nDax-listed\t1\tcontent\nKi-moon\t1\tname\n";
+    assert_eq!(sandbox.ok("oov --table table text").out, expected);
+}
