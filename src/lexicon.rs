@@ -8,6 +8,7 @@ use foldhash::HashSet;
 
 use crate::error::{Error, Result, quoted};
 use crate::io::sheet::{Row, Sheet, cell, number};
+use crate::progress::Progress;
 use crate::text::{decimal, tokens};
 
 /// The signal of the option that leaves a word as it is.
@@ -62,16 +63,24 @@ pub struct Lexicon {
 }
 
 impl Lexicon {
-    pub fn read(path: &Path) -> Result<Self> {
-        let mut sheet = Sheet::open(path)?;
-        sheet.skip_title();
+    pub fn read(path: &Path, progress: &dyn Progress) -> Result<Self> {
+        let sheet = Sheet::open(path)?;
+        let help =
+            "a row is source, target and optionally probability, inverse and signal, with tabs between them";
+        let fail = |row: &Row, problem: String| Error::at_line(path, row.line, problem, help);
+        // Above the first pair stands a title, and a row with an empty cell is yet to be filled in.
+        let first = sheet.rows.iter().position(|row| sheet.is_pair(row)).unwrap_or(0);
+        if let Some(row) = sheet.rows[first..].iter().find(|row| row.is_spaced && !sheet.is_pair(row)) {
+            return Err(fail(
+                row,
+                format!("{} is not one source and one target", quoted(row.cells.join(" "))),
+            ));
+        }
         let columns = Columns::of(&sheet);
         let mut entries = BTreeMap::<String, Vec<Stated>>::new();
-        for row in &sheet.rows {
-            let help = "a row is source, target and optionally probability, inverse and signal, with tabs between them";
-            let (source, stated) =
-                columns.parse(row).map_err(|problem| Error::at_line(path, row.line, problem, help))?;
-            entries.entry(source.to_owned()).or_default().push(stated);
+        for row in &sheet.into_pairs(progress) {
+            let stated = columns.parse(row).map_err(|problem| fail(row, problem))?;
+            entries.entry(row.cells[columns.pair.0].clone()).or_default().push(stated);
         }
         Ok(Self { entries: entries.into_iter().map(|(source, stated)| (source, complete(stated))).collect() })
     }
@@ -128,7 +137,7 @@ impl Columns {
         }
     }
 
-    fn parse<'a>(&self, row: &'a Row) -> std::result::Result<(&'a str, Stated), String> {
+    fn parse(&self, row: &Row) -> std::result::Result<Stated, String> {
         let text = |column: Option<usize>| {
             row.cells.get(column?).map(String::as_str).filter(|text| !text.is_empty())
         };
@@ -139,16 +148,12 @@ impl Columns {
                 .transpose()
                 .map_err(|text| format!("{} is not a probability from 0 to 1", quoted(text)))
         };
-        let (Some(source), Some(target)) = (text(Some(self.pair.0)), text(Some(self.pair.1))) else {
-            return Err(format!("{} lacks a source or a target", quoted(row.cells.join(" "))));
-        };
-        let stated = Stated {
-            target: tokens(target).collect::<Vec<_>>().join(" "),
+        Ok(Stated {
+            target: tokens(&row.cells[self.pair.1]).collect::<Vec<_>>().join(" "),
             probability: probability(self.probability)?,
             inverse: probability(self.inverse)?,
             signal: text(self.signal).unwrap_or(UNNAMED).to_lowercase(),
-        };
-        Ok((source, stated))
+        })
     }
 }
 
@@ -157,11 +162,12 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::{assert_fails, file};
+    use crate::progress::Silent;
+    use crate::testing::{Notes, assert_fails, file};
 
     fn rewritten(content: &str) -> Result<String> {
         let mut out = Vec::new();
-        Lexicon::read(file(content).path())?.write(&mut out).unwrap();
+        Lexicon::read(file(content).path(), &Silent)?.write(&mut out).unwrap();
         Ok(String::from_utf8(out).unwrap())
     }
 
@@ -186,7 +192,15 @@ mod tests {
     #[test]
     fn bad_rows_are_errors() {
         assert_fails(rewritten("a\tb\nc\td\t-3.5\n"), ":2: \"-3.5\" is not a probability");
-        assert_fails(rewritten("a\tb\nc\n"), ":2: \"c\" lacks a source or a target");
+        assert_fails(rewritten("a\tb\nc\n"), ":2: \"c\" is not one source and one target");
+    }
+
+    #[test]
+    fn rows_without_a_clear_target_are_reported() {
+        let (content, notes) = ("Hof,\nHaus,house\nBoot,\"boat\nship\"\n", Notes::default());
+        let lexicon = Lexicon::read(file(content).path(), &notes).unwrap();
+        assert_eq!(lexicon.entries.keys().collect::<Vec<_>>(), ["Haus"]);
+        assert!(notes.text().contains("skipped 2 lines without a clear pair, such as line 1: \"Hof\""));
     }
 
     proptest! {
@@ -198,7 +212,7 @@ mod tests {
             let lexicon = Lexicon { entries: rows.into_iter().map(entry).collect() };
             let mut out = Vec::new();
             lexicon.write(&mut out).unwrap();
-            prop_assert_eq!(Lexicon::read(file(out).path()).unwrap(), lexicon);
+            prop_assert_eq!(Lexicon::read(file(out).path(), &Silent).unwrap(), lexicon);
         }
     }
 }

@@ -49,7 +49,8 @@ impl Compare {
             protect_inputs(page, entrants.iter().map(|entrant| &entrant.translations).chain(others.clone()))
         })?;
         console.begin("scoring", 0);
-        let comparison = self.scoring.compare(&entrants, &self.reference, self.source.as_deref(), seed)?;
+        let comparison =
+            self.scoring.compare(&entrants, &self.reference, self.source.as_deref(), seed, console)?;
         self.html.iter().try_for_each(|page| write_page(page, &[], &[("", &comparison)]))?;
         console.print(|out| {
             if self.json {

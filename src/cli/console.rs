@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use lexfill::progress::Progress;
 use lexfill::{Error, Result};
 
@@ -28,6 +28,10 @@ impl Console {
         self.clear();
         let mut out = BufWriter::new(io::stdout().lock());
         write(&mut out).and_then(|()| out.flush()).map_err(Error::standard_output)
+    }
+
+    pub fn hide_bar(&self) {
+        self.bar.set_draw_target(ProgressDrawTarget::hidden());
     }
 
     pub fn clear(&self) {

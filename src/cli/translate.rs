@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use lexfill::Result;
 use lexfill::pipeline::model::Model;
 use lexfill::pipeline::translate::Translator;
-use lexfill::progress::{Progress, Silent};
+use lexfill::progress::Progress;
 use lexfill::text::counted;
 
 use super::Console;
@@ -37,11 +37,13 @@ impl Translate {
     pub fn run(&self, console: &Console) -> Result<()> {
         let model = Model::open(&self.model)?;
         // A bar would tear results that go to the same screen.
-        let progress: &dyn Progress = if io::stdout().is_terminal() { &Silent } else { console };
+        if io::stdout().is_terminal() {
+            console.hide_bar();
+        }
         let tally = Translator::new(&model, self.k.get(), self.raw, self.explain).stream(
             &self.words,
             &mut BufWriter::new(io::stdout()),
-            progress,
+            console,
         )?;
         if tally.untranslated > 0 {
             console.note(&format!(

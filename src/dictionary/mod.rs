@@ -8,11 +8,10 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result};
 use crate::io::Input;
-use crate::io::sheet::{Row, Sheet, number};
+use crate::io::sheet::{Row, Sheet};
 use crate::progress::Progress;
-use crate::text::counted;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pair {
@@ -47,29 +46,10 @@ impl Dictionary {
 }
 
 fn from_columns(input: Input, progress: &dyn Progress) -> Result<Vec<Pair>> {
-    let path = input.path().to_owned();
     let sheet = Sheet::read(input)?;
     let (source, target) = sheet.pair_columns();
-    let is_pair = |row: &Row| {
-        let has = |column: usize| row.cells.get(column).is_some_and(|cell| !cell.is_empty());
-        // Without a separator, nothing tells which side a third word belongs to.
-        has(source)
-            && has(target)
-            && (!row.is_spaced || row.cells[2..].iter().all(|cell| number(cell).is_some()))
-    };
-    let (rows, others): (Vec<Row>, Vec<Row>) = sheet.rows.into_iter().partition(is_pair);
-    if let Some(first) = others.first() {
-        let (lines, example) = (counted(others.len(), "line"), quoted(first.cells.join(" ")));
-        progress.note(&format!(
-            "{}: skipped {lines} without a clear pair, such as line {}: {example}",
-            path.display(),
-            first.line
-        ));
-    }
-    Ok(rows
-        .into_iter()
-        .map(|row| Pair { source: row.cells[source].clone(), target: row.cells[target].clone() })
-        .collect())
+    let pair = |row: &Row| Pair { source: row.cells[source].clone(), target: row.cells[target].clone() };
+    Ok(sheet.into_pairs(progress).iter().map(pair).collect())
 }
 
 #[cfg(test)]

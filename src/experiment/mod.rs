@@ -177,6 +177,7 @@ impl Experiment<'_> {
                 &set.settings.reference,
                 Some(&set.settings.source),
                 self.seed,
+                self.progress,
             )?;
             Ok(Titled {
                 name: if groups.len() > 1 {

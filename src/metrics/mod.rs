@@ -194,3 +194,18 @@ struct Sentence {
     lower_case: String,
     meteor: Vec<meteor::Word>,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::Language;
+
+    #[test]
+    fn unequal_line_counts_are_an_error_in_the_library_too() {
+        let text = |name: &str, lines| Text { name: name.into(), lines: vec![String::new(); lines] };
+        let scorer =
+            Scorer { tokenizer: Tokenizer::default(), meteor: Meteor::new(Language::english(), &[]) };
+        let counts = scorer.count(&[text("out", 2)], &[text("reference", 3)]);
+        crate::testing::assert_fails(counts, "out has 2 lines, but reference has 3");
+    }
+}

@@ -1,7 +1,7 @@
 //! Moses' own programs, each started without a shell.
 
 use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -114,14 +114,20 @@ pub fn binarise(
 ) -> Result<PathBuf> {
     let program = moses.map_or(tool.into(), |moses| moses.with_file_name(tool));
     let compact = text.with_extension(suffix);
-    run(Command::new(program)
+    let ran = run(Command::new(program)
         .arg("-in")
         .arg(text)
         .arg("-out")
         .arg(text.with_extension(""))
         .args(["-threads", &rayon::current_num_threads().to_string()])
-        .args(arguments))?;
-    Ok(compact)
+        .args(arguments));
+    match ran {
+        Err(Error::Io { path, source }) if source.kind() == ErrorKind::NotFound => Err(Error::job(
+            format!("Moses' binariser {} was not found", path.display()),
+            "it must lie beside the --moses program or, without that flag, on the search path; Moses builds it only --with-cmph",
+        )),
+        ran => ran.map(|_| compact),
+    }
 }
 
 /// Returns what a program printed, and the end of its log as advice for an error.

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::choose::{Chooser, Outcome, Policy, read_keep_list};
+use super::choose::{Chooser, Outcome, Policy};
 use super::find::{Extent, Finder};
+use super::lists::{read_keep_list, unused_rows};
 use super::model::Model;
 use super::system_files::SystemFiles;
 use crate::augment::{Destination, Form, Layout, Writer};
@@ -118,7 +119,7 @@ impl Augmenting {
         let inputs: Vec<PathBuf> = self.clone().paths_mut().map(std::mem::take).collect();
         let destination = Destination::new(&folder, &self.layout, system, texts, &inputs)?;
         let model = self.model.as_deref().map(Model::open).transpose()?;
-        let lexicon = self.lexicon.as_deref().map(Lexicon::read).transpose()?;
+        let lexicon = self.lexicon.as_deref().map(|path| Lexicon::read(path, progress)).transpose()?;
         let keep = self.keep.as_deref().map(read_keep_list).transpose()?.unwrap_or_default();
 
         let syntax = &system.syntax;
@@ -155,7 +156,10 @@ impl Augmenting {
             system,
         };
         let (chosen, outcomes) = chooser.choose(&findings)?;
-        chooser.idle_lexicon(&findings.unknowns).into_iter().for_each(|cause| progress.note(cause));
+        lexicon
+            .iter()
+            .flat_map(|lexicon| unused_rows(lexicon, &findings))
+            .for_each(|cause| progress.note(&cause));
 
         let tokens: Vec<&str> = findings.unknowns.iter().map(|unknown| unknown.token.as_str()).collect();
         let writer = Writer {

@@ -1,21 +1,19 @@
 //! Deciding each unknown word's options: from the user's lexicon, from the model, or none.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::find::Findings;
+use super::lists::{rows_for, tokenised};
 use super::model::Model;
 use super::translate::Translator;
 use crate::error::Result;
-use crate::io::sheet::Sheet;
 use crate::lexicon::{COPY, Candidate, Lexicon, rank};
-use crate::moses::escape::unescape;
 use crate::moses::system::System;
 use crate::propose::{self, Scope, Source};
-use crate::text::{fold, same_digits, tokens};
+use crate::text::{fold, same_digits};
 use crate::unknowns::{Class, Unknown};
 use crate::vocabulary::TargetWords;
 use crate::words::Words;
@@ -92,15 +90,12 @@ impl Chooser<'_> {
         let k = self.policy.k.map(usize::from);
         let (mut lexicon, mut outcomes) = (Lexicon::default(), BTreeMap::new());
         for (unknown, proposed) in findings.unknowns.iter().zip(self.proposals(findings)?) {
-            let given = self
-                .lexicon
-                .zip(listed.find(&unknown.word))
-                .map(|(lexicon, row)| &lexicon.entries[listed.get(row)]);
+            let given = self.lexicon.and_then(|lexicon| rows_for(unknown, lexicon, &listed));
             let is_selected = unknown.class == Class::Content
                 || (self.policy.select == Selection::All && unknown.class != Class::Other);
             let (candidates, limit, outcome) = match given {
                 _ if self.keep.contains(&*fold(&unknown.word)) => (Vec::new(), 0, Outcome::Kept),
-                Some(candidates) => (candidates.clone(), usize::MAX, Outcome::FromLexicon),
+                Some(candidates) => (candidates.to_vec(), usize::MAX, Outcome::FromLexicon),
                 None => {
                     (if is_selected { proposed } else { Vec::new() }, DEFAULT_OPTIONS, Outcome::FromModel)
                 }
@@ -117,21 +112,6 @@ impl Chooser<'_> {
             lexicon.entries.insert(unknown.word.clone(), options);
         }
         Ok((lexicon, outcomes))
-    }
-
-    /// Why the lexicon serves none of the unknown words, if that is so.
-    pub fn idle_lexicon(&self, unknowns: &[Unknown]) -> Option<&'static str> {
-        let entries = &self.lexicon.filter(|_| !unknowns.is_empty())?.entries;
-        let has_unknown = |words: Words| unknowns.iter().any(|unknown| words.find(&unknown.word).is_some());
-        if has_unknown(entries.keys().collect()) {
-            None
-        } else if has_unknown(entries.values().flatten().map(|candidate| &candidate.target).collect()) {
-            Some("the lexicon has unknown words only among its targets: its columns seem swapped")
-        } else {
-            Some(
-                "the lexicon has no row for any of the unknown words; rows for known words and phrases are not used",
-            )
-        }
     }
 
     /// The model's options for every unknown word, with scores for the decoder.
@@ -173,7 +153,8 @@ impl Chooser<'_> {
             candidate.target == *word || (candidate.is_copy() && fold(&candidate.target) == fold(word))
         };
         for candidate in candidates.iter_mut().filter(|candidate| !is_itself(candidate)) {
-            candidate.target = targets.known_spelling(&candidate.target);
+            candidate.target =
+                targets.known_spelling(&tokenised(&candidate.target, targets).unwrap_or_default());
         }
         let (copies, mut options): (Vec<_>, Vec<_>) = candidates.into_iter().partition(is_itself);
         let keeps_number =
@@ -202,12 +183,4 @@ impl Chooser<'_> {
         rank(&mut options);
         options
     }
-}
-
-/// Every word of a file, or of the column that its header names; folded and without escapes.
-pub fn read_keep_list(path: &Path) -> Result<HashSet<String>> {
-    let sheet = Sheet::open(path)?;
-    let (skipped, taken) = if sheet.headings.is_some() { (sheet.word_column(), 1) } else { (0, usize::MAX) };
-    let cells = sheet.rows.iter().flat_map(|row| row.cells.iter().skip(skipped).take(taken));
-    Ok(cells.flat_map(|cell| tokens(cell)).map(|word| fold(&unescape(word)).into_owned()).collect())
 }

@@ -12,6 +12,7 @@ use crate::language::{Language, Languages};
 use crate::lexicon::Lexicon;
 use crate::metrics::unknown_words::{Judge, Occurrence, WordScores};
 use crate::metrics::{Counts, Estimate, Meteor, PerMetric, Scorer, Text, Tokenizer};
+use crate::progress::Progress;
 use crate::text::tokens;
 
 #[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
@@ -69,6 +70,7 @@ impl Scoring {
         references: &[PathBuf],
         source: Option<&Path>,
         seed: u64,
+        progress: &dyn Progress,
     ) -> Result<Comparison> {
         let references: Vec<Text> = references.iter().map(|path| Text::read(path)).collect::<Result<_>>()?;
         let texts: Vec<Text> =
@@ -101,7 +103,7 @@ impl Scoring {
                         baseline: &texts[0],
                         stop_words: &stop_words,
                     };
-                    Some(judge.occurrences(&Lexicon::read(lexicon)?, text))
+                    Some(judge.occurrences(&Lexicon::read(lexicon, progress)?, text))
                 }
                 (None, Some(_)) => {
                     return Err(Error::call("a lexicon needs the source text too", "give --source"));
@@ -136,6 +138,7 @@ fn guess_language(references: &[Text]) -> Option<Language> {
 /// The scores as tables for a terminal.
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SCORE_WIDTH: usize = "100.00 (100.0-100.0)".len();
         let width = self
             .systems
             .iter()
@@ -145,7 +148,7 @@ impl fmt::Display for Comparison {
             let cells: String = cells.iter().map(|cell| format!("  {cell:<cell_width$}")).collect();
             writeln!(f, "{}", format!("{name:<width$}{cells}").trim_end())
         };
-        row(f, "system", &PerMetric::<()>::NAMES.map(String::from), 18)?;
+        row(f, "system", &PerMetric::<()>::NAMES.map(String::from), SCORE_WIDTH)?;
         for (at, Scored { name, scores, .. }) in self.systems.iter().enumerate() {
             row(
                 f,
@@ -153,7 +156,7 @@ impl fmt::Display for Comparison {
                 &scores
                     .each()
                     .map(|Estimate { score, low, high, .. }| format!("{score:.2} ({low:.1}–{high:.1})")),
-                18,
+                SCORE_WIDTH,
             )?;
             if at > 0 {
                 let change = |(own, baseline): (&Estimate, &Estimate)| {
@@ -168,7 +171,7 @@ impl fmt::Display for Comparison {
                         .zip(self.systems[0].scores.each())
                         .map(change)
                         .collect::<Vec<_>>(),
-                    18,
+                    SCORE_WIDTH,
                 )?;
             }
         }

@@ -9,6 +9,7 @@ pub mod evaluate;
 pub mod export;
 pub mod find;
 pub mod links;
+mod lists;
 pub mod model;
 pub mod plugin;
 pub mod system_files;

@@ -221,7 +221,7 @@ impl fmt::Display for Summary {
         let choice = self.learned_from.map(|(table, dev)| {
             let dev =
                 dev.map(|words| format!(" and the dev set's {words} unknown words")).unwrap_or_default();
-            format!("the choice of options is learned from the table's {table} words{dev}")
+            format!("the choice of options is learned from {table} known words{dev}")
         });
         write!(
             f,

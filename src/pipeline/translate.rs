@@ -6,8 +6,7 @@ use std::path::Path;
 
 use super::model::Model;
 use crate::error::{Error, Result};
-use crate::io::sheet::WordColumn;
-use crate::io::{Blocks, Input};
+use crate::io::sheet::WordList;
 use crate::lexicon::Candidate;
 use crate::moses::escape::unescape;
 use crate::progress::Progress;
@@ -39,15 +38,11 @@ impl<'a> Translator<'a> {
     /// Translates the first column of each line. Whatever has arrived is answered before more is
     /// waited for, so a script can hold a dialogue with it.
     pub fn stream(&self, words: &Path, out: &mut impl Write, progress: &dyn Progress) -> Result<Tally> {
-        let mut blocks = Blocks::new(Input::open_text(words)?);
-        blocks.input().announce(progress);
-        let (mut tally, mut column) = (Tally::default(), WordColumn::default());
-        while let Some(block) = blocks.next_available()? {
-            // An escape ends in a semicolon, which must not pass for a separator.
-            let lines: Vec<String> =
-                block.text_lines(words)?.map(|(_, line)| unescape(line).into_owned()).collect();
-            for batch in column.read(words, &lines)?.chunks(BATCH) {
-                let batch: Vec<&str> = batch.iter().map(String::as_str).collect();
+        let (mut list, mut tally) = (WordList::open(words, progress)?, Tally::default());
+        while let Some(arrived) = list.next_words()? {
+            let arrived: Vec<_> = arrived.iter().map(|word| unescape(word)).collect();
+            for batch in arrived.chunks(BATCH) {
+                let batch: Vec<&str> = batch.iter().map(AsRef::as_ref).collect();
                 for (word, candidates) in batch.iter().zip(self.translate(&batch)?) {
                     tally.words += 1;
                     tally.untranslated += usize::from(candidates.is_empty());
@@ -58,7 +53,6 @@ impl<'a> Translator<'a> {
                 }
                 out.flush().map_err(Error::standard_output)?;
             }
-            blocks.input().report(progress);
         }
         Ok(tally)
     }

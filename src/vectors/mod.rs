@@ -57,8 +57,7 @@ impl Vectors {
         }
         let (first_line, rest) = head.trim_ascii_start().split_once_str("\n").unwrap_or((&head, &[]));
         let header = Header::parse(first_line);
-        let dimension =
-            header.map_or_else(|| text::dimension(path, first_line), |header| Ok(header.dimension))?;
+        let dimension = header.map_or_else(|| text::dimension(path, &head), |header| Ok(header.dimension))?;
         if !(1..=MAX_DIMENSION).contains(&dimension) {
             let problem =
                 format!("the vectors have {dimension} dimensions; lexfill takes 1 to {MAX_DIMENSION}");

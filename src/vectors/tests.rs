@@ -22,7 +22,7 @@ fn every_form_gives_the_same_vectors() {
     let rows: [(&[u8], _); 2] = [(b"casa", [0.5, -1.0]), ("año".as_bytes(), [2.0, 0.03])];
     for content in [
         "2 2\ncasa 0.5 -1\naño 2 3e-2\n".into(),
-        "casa 0.5 -1\naño 2 0.03".into(),
+        "casa 0.5 -1\naño 2 0.03\n".into(),
         "\u{feff}2 2 \r\ncasa 0.5 -1 \r\n\r\naño\t2  0.03 \r\n".into(),
         binary(&rows, "\n"),
         binary(&rows, ""),
@@ -50,6 +50,13 @@ fn skipped_and_missing_rows_are_reported() {
 }
 
 #[test]
+fn a_last_line_without_its_end_loads_and_is_reported() {
+    let (_, matrix, notes) = read("a 1 2\nb 1 2.1").unwrap();
+    assert_eq!(matrix, array![[1.0, 2.0], [1.0, 2.1]]);
+    assert!(notes.contains(":2: the last line has no line end"), "{notes}");
+}
+
+#[test]
 fn a_word_cut_inside_a_character_is_skipped() {
     let (words, _, notes) = read(binary(&[(b"a\xc3", [1.0, 2.0]), (b"b", [3.0, 4.0])], "\n")).unwrap();
     assert_eq!(words, ["b"]);
@@ -60,7 +67,11 @@ fn a_word_cut_inside_a_character_is_skipped() {
 fn broken_files_say_where_and_what() {
     assert_fails(read("a 1 2 3\ncasa 1 2\n"), ":2: \"casa\" has 2 numbers, but the file's rows have 3");
     assert_fails(read("a 1 2\ncasa 0.1 0.2 0.3\n"), ":2: \"casa\" has 3 numbers");
-    assert_fails(read("2 2\na 1 2\nb NaN 2\n"), ":3: \"b\" has \"NaN\"");
+    assert_fails(
+        read("2 2\na 1 2\nb NaN 2\n"),
+        ":3: \"b\" has \"NaN\" and 1 finite number, but the file's rows have 2",
+    );
+    assert_fails(read("a 1 2\nb 1 2 3\nc 1 2 3\n"), ":1: \"a\" has 2 numbers, but the file's rows have 3");
     assert_fails(read("2 2\na 1 inf\n"), ":2: \"a\" has \"inf\"");
     assert_fails(read("3 2\na 1 2\nb 1 2.1"), ":3: the file ends inside row 2 of 3");
     assert_fails(read("<!DOCTYPE html>\n<html>"), ":1: \"<!DOCTYPE html>\"");

@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use bstr::ByteSlice;
 use rayon::prelude::*;
 
 use super::decimal::short_decimal;
@@ -10,18 +11,25 @@ use super::{Rows, is_usable};
 use crate::error::{DAMAGED, Error, Result, quoted};
 use crate::io::{Block, Blocks, Input};
 use crate::progress::Progress;
-use crate::text::byte_tokens;
+use crate::text::{byte_tokens, counted};
 
-/// The dimension of a file without a header, from its first line.
-pub(super) fn dimension(path: &Path, line: &[u8]) -> Result<usize> {
-    match trailing_numbers(line) {
-        0 | 1 => Err(Error::at_line(
+/// The dimension of a file without a header: what most of its first rows have.
+pub(super) fn dimension(path: &Path, head: &[u8]) -> Result<usize> {
+    const ROWS_ASKED: usize = 5;
+    let lines = head.trim_ascii_start().lines().filter(|line| !line.trim_ascii().is_empty());
+    let counts: Vec<usize> = lines.clone().take(ROWS_ASKED).map(trailing_numbers).collect();
+    let votes = |count: &usize| counts.iter().filter(|&other| other == count).count();
+    match counts.iter().copied().rev().max_by_key(votes) {
+        Some(dimension @ 2..) => Ok(dimension),
+        _ => Err(Error::at_line(
             path,
             1,
-            format!("{} is neither a header nor a word with its vector", quoted(line)),
+            format!(
+                "{} is neither a header nor a word with its vector",
+                quoted(lines.clone().next().unwrap_or_default())
+            ),
             "lexfill reads word2vec and GloVe files; if this is a web page, the download failed",
         )),
-        dimension => Ok(dimension),
     }
 }
 
@@ -39,7 +47,7 @@ pub(super) fn read(input: Input, rows: &mut Rows<'_>, progress: &dyn Progress) -
     let mut current = blocks.next_block()?;
     while let Some(block) = current.filter(|_| !rows.is_full()) {
         let (added, next) = rayon::join(
-            || add_block(&block, std::mem::take(&mut header_lines), rows),
+            || add_block(&block, std::mem::take(&mut header_lines), rows, progress),
             || blocks.next_block(),
         );
         current = next?;
@@ -49,7 +57,7 @@ pub(super) fn read(input: Input, rows: &mut Rows<'_>, progress: &dyn Progress) -
     blocks.input().verify_rest()
 }
 
-fn add_block(block: &Block, header_lines: usize, rows: &mut Rows<'_>) -> Result<()> {
+fn add_block(block: &Block, header_lines: usize, rows: &mut Rows<'_>, progress: &dyn Progress) -> Result<()> {
     let lines = block.lines().filter(|(_, line)| !line.trim_ascii().is_empty());
     let lines: Vec<(usize, &[u8])> = lines.skip(header_lines).collect();
     let mut values = vec![0.0; lines.len().min(block.bytes.len() / rows.dimension + 1) * rows.dimension];
@@ -62,15 +70,17 @@ fn add_block(block: &Block, header_lines: usize, rows: &mut Rows<'_>) -> Result<
     for (word, vector) in words.into_iter().zip(values.chunks(rows.dimension)) {
         rows.push(word?, vector)?;
     }
-    let is_short = rows.promised.is_some_and(|promised| rows.total() < promised) && !rows.is_full();
-    match lines.last() {
-        Some(&(number, _)) if is_short && !block.bytes.ends_with(b"\n") => {
-            let problem =
-                format!("the file ends inside row {} of {}", rows.total(), rows.promised.unwrap_or_default());
-            Err(Error::at_line(rows.path, number, problem, DAMAGED))
-        }
-        _ => Ok(()),
+    let is_unended = !rows.is_full() && !block.bytes.last().is_some_and(u8::is_ascii_whitespace);
+    let Some(&(number, _)) = lines.last().filter(|_| is_unended) else { return Ok(()) };
+    if let Some(promised) = rows.promised.filter(|&promised| rows.total() < promised) {
+        let problem = format!("the file ends inside row {} of {promised}", rows.total());
+        return Err(Error::at_line(rows.path, number, problem, DAMAGED));
     }
+    let path = rows.path.display();
+    progress.note(&format!(
+        "{path}:{number}: the last line has no line end, so its last number may be cut short"
+    ));
+    Ok(())
 }
 
 /// Fills `vector` and returns the word.
@@ -103,9 +113,12 @@ fn parse_odd_row<'a>(line: &'a [u8], vector: &mut [f32]) -> std::result::Result<
     if is_short || is_long {
         return Err(format!("{name} has {} numbers, but the file's rows have {dimension}", fields.len() - 1));
     }
+    let usable = |field: &[u8]| number(field).filter(|&value| is_usable(value));
     for (slot, field) in vector.iter_mut().zip(numbers) {
-        let value = number(field).filter(|&value| is_usable(value));
-        *slot = value.ok_or_else(|| format!("{name} has {} where a finite number belongs", quoted(field)))?;
+        *slot = usable(field).ok_or_else(|| {
+            let finite = counted(numbers.iter().filter_map(|field| usable(field)).count(), "finite number");
+            format!("{name} has {} and {finite}, but the file's rows have {dimension}", quoted(field))
+        })?;
     }
     Ok(line[..numbers[0].as_ptr().addr() - line.as_ptr().addr()].trim_ascii())
 }

@@ -16,6 +16,7 @@ mod real_data;
 mod real_moses;
 mod run;
 mod safety;
+mod saved_files;
 mod setups;
 mod signals;
 mod stored;

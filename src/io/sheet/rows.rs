@@ -1,0 +1,124 @@
+//! Cutting lines into rows and cells.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::error::{Error, Result};
+use crate::text::tokens;
+
+/// In order of preference: a semicolon file may have decimal commas on every line.
+const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
+/// A quote that stays open for longer is a word, not the start of a cell.
+const MOST_LINES_IN_A_ROW: usize = 50;
+
+/// The end of an escape such as `&apos;`, and a decimal comma.
+static NO_SEPARATOR: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"&(?:amp|lt|gt|apos|quot|#[0-9]+);|[0-9],[0-9]").expect("a valid pattern"));
+/// A cell as a spreadsheet quotes it. Scripts do not quote, so one with a tab in it is two cells.
+static QUOTED_CELL: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#""(?:\n*(?:[^"\t\n]|""))+\n*"|"""#).expect("a valid pattern"));
+
+#[derive(Debug, PartialEq)]
+pub struct Row {
+    pub line: usize,
+    pub cells: Vec<String>,
+    /// The line had no separator, so each word became a cell.
+    pub is_spaced: bool,
+}
+
+pub(super) fn refuse_odd_line_ends(path: &Path, first_line: usize, lines: &[String]) -> Result<()> {
+    let Some(at) = lines.iter().position(|line| line.trim_end().contains(['\r', '\0'])) else {
+        return Ok(());
+    };
+    let problem = "the line holds a bare CR or a NUL, as old Mac files and UTF-16 without a mark do";
+    Err(Error::at_line(path, first_line + at, problem, "save the file as UTF-8 with LF or CRLF line ends"))
+}
+
+pub(super) fn rows(lines: &[String], separator: char) -> Vec<Row> {
+    let rows = records(lines, separator).map(|(number, text)| split(number, &text, separator));
+    rows.filter(|row| !row.cells.is_empty()).collect()
+}
+
+/// The first separator that at least half of the rows have; tabs otherwise.
+pub(super) fn separator(lines: &[String]) -> char {
+    let is_usual = |&separator: &char| {
+        let separates = |text: &str| {
+            let text = if separator == '\t' { text.into() } else { NO_SEPARATOR.replace_all(text, "x") };
+            text.match_indices(separator).any(|(at, _)| at > 0 && at + 1 < text.len())
+        };
+        let filled = records(lines, separator).filter(|(_, text)| !text.trim().is_empty());
+        filled.map(|(_, text)| if separates(&text) { 1 } else { -1 }).sum::<isize>() >= 0
+    };
+    SEPARATORS.into_iter().find(is_usual).unwrap_or('\t')
+}
+
+/// Whether the last row may be inside a quoted cell that further lines will close.
+pub(super) fn is_unfinished(lines: &[String], separator: char) -> bool {
+    let opening = format!("{separator}\"");
+    records(lines, separator).any(|(number, text)| {
+        lines.len() - number < MOST_LINES_IN_A_ROW && has_odd_quotes(&text) && text.contains(&opening)
+    })
+}
+
+/// Each row's first line number and its text, which has several lines if a quoted cell does.
+fn records(lines: &[String], separator: char) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let (first, number) = (lines.get(next)?, next + 1);
+        let (text, length) = long_record(&lines[next..], separator)
+            .map_or((first.into(), 1), |(text, length)| (text.into(), length));
+        next += length;
+        Some((number, text))
+    })
+}
+
+/// The row of several lines that `lines` start with, and how many those are.
+fn long_record(lines: &[String], separator: char) -> Option<(String, usize)> {
+    let mut is_open = false;
+    let last = lines.iter().take(MOST_LINES_IN_A_ROW).position(|line| {
+        is_open ^= has_odd_quotes(line);
+        !is_open
+    });
+    let length = last.filter(|&last| last > 0)? + 1;
+    let text = lines[..length].join("\n");
+    let outline = QUOTED_CELL.replace_all(&text, "\"");
+    let is_whole = |cell: &str| cell == "\"" || !cell.contains(['"', '\n']);
+    (outline.contains(separator) && outline.split(separator).all(is_whole)).then_some((text, length))
+}
+
+fn has_odd_quotes(text: &str) -> bool {
+    text.matches('"').count() % 2 == 1
+}
+
+fn split(line: usize, text: &str, separator: char) -> Row {
+    let is_spaced = !text.contains([separator, '\t']);
+    let plain = |cell: &str| unquoted(cell.trim_ascii()).unwrap_or_else(|| cell.to_owned());
+    let cells: Vec<String> = if is_spaced {
+        tokens(&plain(text)).map(plain).collect()
+    } else if separator == '\t' || !text.contains(separator) {
+        // Scripts write tabs without quoting, so a lone quote is a word here, unlike in CSV.
+        text.split('\t').map(plain).collect()
+    } else {
+        let mut reader = csv::ReaderBuilder::new();
+        reader.delimiter(separator as u8).has_headers(false).buffer_capacity(text.len() + 1);
+        let record = reader.from_reader(text.as_bytes()).into_records().flatten().next();
+        record.unwrap_or_default().iter().map(str::to_owned).collect()
+    };
+    let mut cells: Vec<String> = cells.iter().map(|cell| cell.trim_ascii().to_owned()).collect();
+    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+    Row { line, cells, is_spaced }
+}
+
+/// A cell for a tab-separated file, quoted only if the reader would otherwise take its quotes off.
+pub fn cell(text: &str) -> String {
+    if unquoted(text).is_some() { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_owned() }
+}
+
+/// The inside of a cell that a spreadsheet has quoted.
+fn unquoted(cell: &str) -> Option<String> {
+    let inner = cell.strip_prefix('"')?.strip_suffix('"')?;
+    (!inner.replace("\"\"", "").contains('"')).then(|| inner.replace("\"\"", "\""))
+}

@@ -1,0 +1,118 @@
+//! A list of words that is answered as it arrives.
+
+use std::path::Path;
+
+use super::rows::{is_unfinished, refuse_odd_line_ends, rows, separator};
+use super::{Row, Sheet, number};
+use crate::error::{Result, quoted};
+use crate::io::{Blocks, Input};
+use crate::progress::Progress;
+
+pub struct WordList<'a> {
+    path: &'a Path,
+    blocks: Blocks,
+    /// The first rows to arrive decide it.
+    layout: Option<Layout>,
+    lines_read: usize,
+    progress: &'a dyn Progress,
+}
+
+#[derive(Clone, Copy)]
+struct Layout {
+    separator: char,
+    column: usize,
+    /// Otherwise a line such as "New York" is one entry.
+    has_spaced_columns: bool,
+}
+
+impl<'a> WordList<'a> {
+    pub fn open(path: &'a Path, progress: &'a dyn Progress) -> Result<Self> {
+        let input = Input::open_text(path)?;
+        input.announce(progress);
+        Ok(Self { path, blocks: Blocks::new(input), layout: None, lines_read: 0, progress })
+    }
+
+    /// The words that have arrived, or `None` at the end.
+    pub fn next_words(&mut self) -> Result<Option<Vec<String>>> {
+        self.blocks.input().report(self.progress);
+        let mut lines = Vec::new();
+        if !self.read_into(&mut lines)? {
+            return Ok(None);
+        }
+        let separator = self.layout.map_or_else(|| separator(&lines), |layout| layout.separator);
+        while is_unfinished(&lines, separator) && self.read_into(&mut lines)? {}
+        refuse_odd_line_ends(self.path, self.lines_read + 1, &lines)?;
+        self.lines_read += lines.len();
+        let (rows, layout) = match self.layout {
+            Some(layout) => (rows(&lines, separator), layout),
+            None => {
+                let sheet = Sheet::of(self.path, &lines, separator);
+                let has_spaced_columns = self.has_spaced_columns(&sheet);
+                let layout = Layout { separator, column: sheet.word_column(), has_spaced_columns };
+                (sheet.rows, *self.layout.insert(layout))
+            }
+        };
+        Ok(Some(rows.iter().filter_map(|row| layout.word(row)).collect()))
+    }
+
+    fn read_into(&mut self, lines: &mut Vec<String>) -> Result<bool> {
+        let Some(block) = self.blocks.next_available()? else { return Ok(false) };
+        lines.extend(block.text_lines(self.path)?.map(|(_, line)| line.to_owned()));
+        Ok(true)
+    }
+
+    /// Spaces part columns if most lines have them. Unless a header or counts confirm it, the user is told.
+    fn has_spaced_columns(&self, sheet: &Sheet) -> bool {
+        let spaced: Vec<&Row> =
+            sheet.rows.iter().filter(|row| row.is_spaced && row.cells.len() > 1).collect();
+        let has_columns = 2 * spaced.len() > sheet.rows.len();
+        if has_columns && sheet.headings.is_none() && number(&spaced[0].cells[1]).is_none() {
+            self.progress.note(&format!(
+                "{}:{}: {} is read as columns, of which the first is the word; end a phrase with a tab",
+                self.path.display(),
+                spaced[0].line,
+                quoted(spaced[0].cells.join(" "))
+            ));
+        }
+        has_columns
+    }
+}
+
+impl Layout {
+    fn word(self, row: &Row) -> Option<String> {
+        if row.is_spaced && !self.has_spaced_columns {
+            return Some(row.cells.join(" "));
+        }
+        row.cells.get(self.column).filter(|cell| !cell.is_empty()).map(|cell| cell.replace('\n', " "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Notes, file};
+
+    fn read(content: &str) -> (Vec<String>, String) {
+        let (file, notes) = (file(content), Notes::default());
+        let mut list = WordList::open(file.path(), &notes).unwrap();
+        (std::iter::from_fn(|| list.next_words().unwrap()).flatten().collect(), notes.text())
+    }
+
+    #[test]
+    fn a_space_parts_columns_only_where_most_lines_have_one() {
+        assert_eq!(
+            read("New York\nO&apos;Hare\n"),
+            (vec!["New York".into(), "O&apos;Hare".into()], "".into())
+        );
+        assert_eq!(read("Haus 12\nHund 3\n"), (vec!["Haus".into(), "Hund".into()], "".into()));
+        let (words, notes) = read("Haus house\nHund dog\n");
+        assert_eq!(words, ["Haus", "Hund"]);
+        assert!(notes.contains(":1: \"Haus house\" is read as columns"), "{notes}");
+    }
+
+    #[test]
+    fn a_long_cell_may_span_two_reads() {
+        let (words, _) = read(&"Haus,\"a note\nof\nfour\nlines\"\n".repeat(30_000));
+        assert_eq!(words, vec!["Haus"; 30_000]);
+    }
+}
