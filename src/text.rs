@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 /// The form in which spellings of one word are equal: lower case, accents composed.
 pub fn fold(word: &str) -> Cow<'_, str> {
     if !word.is_ascii() {
-        Cow::Owned(word.to_lowercase().nfc().collect())
+        let lower_case = word.to_lowercase();
+        let is_composed = is_nfc_quick(lower_case.chars()) == IsNormalized::Yes;
+        Cow::Owned(if is_composed { lower_case } else { lower_case.nfc().collect() })
     } else if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
         Cow::Owned(word.to_ascii_lowercase())
     } else {

@@ -4,27 +4,23 @@ use rayon::prelude::*;
 
 use crate::text::fold;
 
-/// Flat arrays rather than a hash map, so that a model file holds the index ready for use.
+/// Strings laid end to end, as a model file holds them.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Words {
+pub struct Strings {
     text: String,
     ends: Vec<u64>,
-    /// Sorted. The high half is the hash of a folded word, the low half its row.
-    index: Vec<u64>,
 }
 
-impl Words {
-    /// The reverse of [`Words::parts`]; `None` if the parts do not fit together.
-    pub fn from_parts(text: &[u8], ends: &[u64], index: &[u64]) -> Option<Self> {
+impl Strings {
+    /// The reverse of [`Strings::parts`]; `None` if the parts do not fit together.
+    pub fn from_parts(text: &[u8], ends: &[u64]) -> Option<Self> {
         let text = str::from_utf8(text).ok()?;
-        let fits = ends.is_sorted()
-            && ends.iter().all(|&end| text.is_char_boundary(end as usize))
-            && index.iter().all(|&key| (key as u32 as usize) < ends.len());
-        fits.then(|| Self { text: text.to_owned(), ends: ends.to_vec(), index: index.to_vec() })
+        let fits = ends.is_sorted() && ends.iter().all(|&end| text.is_char_boundary(end as usize));
+        fits.then(|| Self { text: text.to_owned(), ends: ends.to_vec() })
     }
 
-    pub fn parts(&self) -> (&[u8], &[u64], &[u64]) {
-        (self.text.as_bytes(), &self.ends, &self.index)
+    pub fn parts(&self) -> (&[u8], &[u64]) {
+        (self.text.as_bytes(), &self.ends)
     }
 
     pub fn len(&self) -> usize {
@@ -35,6 +31,7 @@ impl Words {
         self.ends.is_empty()
     }
 
+    #[inline]
     pub fn get(&self, row: usize) -> &str {
         let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.text[start as usize..self.ends[row] as usize]
@@ -42,6 +39,47 @@ impl Words {
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
         (0..self.len()).map(|row| self.get(row))
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for Strings {
+    fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
+        let mut strings = Self::default();
+        for item in items {
+            strings.text.push_str(item.as_ref());
+            strings.ends.push(strings.text.len() as u64);
+        }
+        strings
+    }
+}
+
+/// Flat arrays rather than a hash map, so that a model file holds the index ready for use.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Words {
+    strings: Strings,
+    /// Sorted. The high half is the hash of a folded word, the low half its row.
+    index: Vec<u64>,
+    /// Where in `index` each of as many equal ranges of hashes ends, which spares a binary search.
+    buckets: Vec<u32>,
+}
+
+impl std::ops::Deref for Words {
+    type Target = Strings;
+
+    fn deref(&self) -> &Strings {
+        &self.strings
+    }
+}
+
+impl Words {
+    /// `None` if the index does not fit the strings.
+    pub fn from_parts(strings: Strings, index: &[u64]) -> Option<Self> {
+        let fits = index.iter().all(|&key| (key as u32 as usize) < strings.len());
+        fits.then(|| Self::indexed(strings, index.to_vec()))
+    }
+
+    pub fn index(&self) -> &[u64] {
+        &self.index
     }
 
     /// The row of exactly this spelling.
@@ -52,7 +90,7 @@ impl Words {
     /// The row of the word's most frequent spelling, in any case.
     pub fn commonest(&self, word: &str) -> Option<usize> {
         let folded = fold(word);
-        self.same_hash(&folded).find(|&row| fold(self.get(row)) == folded)
+        self.same_hash(&folded).find(|&row| self.get(row) == word || fold(self.get(row)) == folded)
     }
 
     /// The exact spelling or, failing that, the most frequent one.
@@ -60,12 +98,23 @@ impl Words {
         self.exact(word).or_else(|| self.commonest(word))
     }
 
-    fn same_hash(&self, folded: &str) -> impl Iterator<Item = usize> {
-        let hash = hash(folded);
-        let start = self.index.partition_point(|&key| key >> 32 < hash);
-        let keys = self.index[start..].iter().take_while(move |&&key| key >> 32 == hash);
-        keys.map(|&key| key as u32 as usize)
+    fn indexed(strings: Strings, index: Vec<u64>) -> Self {
+        let mut sizes = vec![0; index.len() / 2 + usize::from(!index.is_empty())];
+        let count = sizes.len();
+        index.iter().for_each(|key| sizes[bucket(key >> 32, count)] += 1);
+        Self { strings, index, buckets: ends(sizes.into_iter()) }
     }
+
+    fn same_hash(&self, folded: &str) -> impl Iterator<Item = usize> + use<'_> {
+        let hash = hash(folded);
+        let range =
+            if self.buckets.is_empty() { 0..0 } else { run(&self.buckets, bucket(hash, self.buckets.len())) };
+        self.index[range].iter().filter(move |&&key| key >> 32 == hash).map(|&key| key as u32 as usize)
+    }
+}
+
+fn bucket(hash: u64, buckets: usize) -> usize {
+    ((hash * buckets as u64) >> 32) as usize
 }
 
 /// Where each of some runs ends, when they are laid end to end.
@@ -89,15 +138,11 @@ fn hash(folded: &str) -> u64 {
 
 impl<S: AsRef<str>> FromIterator<S> for Words {
     fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
-        let mut words = Self::default();
-        for word in items {
-            words.text.push_str(word.as_ref());
-            words.ends.push(words.text.len() as u64);
-        }
+        let words: Strings = items.into_iter().collect();
         let key = |row: usize| hash(&fold(words.get(row))) << 32 | row as u64;
-        words.index = (0..words.len()).into_par_iter().map(key).collect();
-        words.index.par_sort_unstable();
-        words
+        let mut index: Vec<u64> = (0..words.len()).into_par_iter().map(key).collect();
+        index.par_sort_unstable();
+        Self::indexed(words, index)
     }
 }
 
@@ -125,6 +170,6 @@ mod tests {
 
     #[test]
     fn parts_that_split_a_character_are_refused() {
-        assert_eq!(Words::from_parts("é".as_bytes(), &[1, 2], &[0, 1]), None);
+        assert_eq!(Strings::from_parts("é".as_bytes(), &[1, 2]), None);
     }
 }

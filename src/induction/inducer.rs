@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::bpr::{Combination, Gallery};
+use super::bpr::{Combination, Gallery, Scored};
 use super::ensemble::{Ensemble, SeedWords};
 use super::mapping::Both;
 use super::space::Space;
@@ -20,9 +20,6 @@ const RIVAL_SOURCES: usize = 2000;
 /// The share of a word's probability that its dictionary entries get beforehand.
 const DICTIONARY_SHARE: f32 = 0.9;
 pub const DICTIONARY: &str = "dictionary";
-
-/// A target, its raw score, and the signal that gave it.
-type Scored<'a> = (&'a str, f32, &'a str);
 
 #[derive(Clone, Debug)]
 pub struct Guess {
@@ -86,7 +83,7 @@ impl Inducer {
     /// Each word's `k` best translations, best first.
     pub fn guess(&self, words: &[&str], k: usize, is_explained: bool) -> Result<Vec<Vec<Guess>>> {
         let Scorer::Ensemble(ensemble) = &self.scorer else {
-            let guesses = |scored: Vec<(&str, f32, &str)>| {
+            let guesses = |scored: Vec<Scored<'_>>| {
                 let mut shares: Vec<f32> =
                     scored.iter().map(|(_, score, _)| score * self.sharpness.of_scorer).collect();
                 softmax(&mut shares);

@@ -9,6 +9,7 @@ use crate::error::{Error, Result, quoted};
 use crate::progress::{Progress, Silent};
 
 const BLOCK_BYTES: usize = 1 << 20;
+const RUN_BYTES: usize = 1 << 16;
 const MAX_LINE_BYTES: usize = 16 << 20;
 
 /// Whole lines. Only the last line of a file can lack its line feed.
@@ -21,6 +22,19 @@ impl Block {
     /// Numbered lines without their ends. Only LF ends a line; a CR before it is dropped.
     pub fn lines(&self) -> impl Iterator<Item = (usize, &[u8])> {
         (self.first_line..).zip(self.bytes.lines())
+    }
+
+    /// [`Block::lines`] in runs, to be shared among threads.
+    pub fn runs(&self) -> Vec<impl Iterator<Item = (usize, &[u8])> + Send> {
+        let (mut runs, mut rest, mut first_line) = (Vec::new(), &self.bytes[..], self.first_line);
+        while !rest.is_empty() {
+            let line_end = rest.get(RUN_BYTES..).and_then(|tail| tail.find_byte(b'\n'));
+            let run;
+            (run, rest) = rest.split_at(line_end.map_or(rest.len(), |end| RUN_BYTES + end + 1));
+            runs.push((first_line..).zip(run.lines()));
+            first_line += memchr::memchr_iter(b'\n', run).count();
+        }
+        runs
     }
 
     /// [`Block::lines`] for a file that must be UTF-8.
@@ -40,18 +54,20 @@ pub struct Blocks {
     input: Input,
     unfinished_line: Vec<u8>,
     next_line: usize,
+    /// A visited block's memory. Fresh pages cost more than unpacking into them does.
+    spare: Vec<u8>,
 }
 
 impl Blocks {
     pub fn new(input: Input) -> Self {
-        Self { input, unfinished_line: Vec::new(), next_line: 1 }
+        Self { input, unfinished_line: Vec::new(), next_line: 1, spare: Vec::new() }
     }
 
     pub fn input(&mut self) -> &mut Input {
         &mut self.input
     }
 
-    pub fn next_block(&mut self) -> Result<Option<Block>> {
+    fn next_block(&mut self) -> Result<Option<Block>> {
         self.next_with(|input, bytes| input.append_to(bytes, BLOCK_BYTES))
     }
 
@@ -66,16 +82,28 @@ impl Blocks {
         progress: &dyn Progress,
         mut visit: impl FnMut(&Block) -> Result<()> + Send,
     ) -> Result<()> {
+        self.until(progress, |block| visit(block).map(|()| false)).map(drop)
+    }
+
+    /// Like [`Self::for_each`], but stops once `is_done` says so. Returns whether it did.
+    pub fn until(
+        &mut self,
+        progress: &dyn Progress,
+        mut is_done: impl FnMut(&Block) -> Result<bool> + Send,
+    ) -> Result<bool> {
         self.input.announce(progress);
         let mut current = self.next_block()?;
         while let Some(block) = current {
-            let (visited, next) = rayon::join(|| visit(&block), || self.next_block());
+            let (is_done, next) = rayon::join(|| is_done(&block), || self.next_block());
             // Damage explains a bad line better than the line does.
             current = next?;
-            visited?;
+            if is_done? {
+                return Ok(true);
+            }
+            self.spare = block.bytes;
             self.input.report(progress);
         }
-        Ok(())
+        Ok(false)
     }
 
     pub fn into_lines(self) -> Result<Vec<String>> {
@@ -92,7 +120,9 @@ impl Blocks {
         &mut self,
         read: impl Fn(&mut Input, &mut Vec<u8>) -> Result<usize>,
     ) -> Result<Option<Block>> {
-        let mut bytes = Vec::with_capacity(self.unfinished_line.len() + BLOCK_BYTES);
+        let mut bytes = std::mem::take(&mut self.spare);
+        bytes.clear();
+        bytes.reserve(self.unfinished_line.len() + BLOCK_BYTES);
         bytes.append(&mut self.unfinished_line);
         loop {
             let searched = bytes.len();
@@ -155,6 +185,12 @@ mod tests {
     fn line_numbers_run_across_blocks() {
         let content = ["0123456789\n".repeat(250_000).as_bytes(), b"gr\xfcn\n"].concat();
         assert_fails(lines(content), ":250001: \"gr\u{fffd}n\" is not UTF-8");
+    }
+
+    #[test]
+    fn runs_hold_the_blocks_lines() {
+        let block = Block { first_line: 7, bytes: ("0123456\r\n\n".repeat(20_000) + "last").into() };
+        assert!(block.runs().len() > 1 && block.runs().into_iter().flatten().eq(block.lines()));
     }
 
     #[test]

@@ -36,7 +36,9 @@ impl Codec {
     /// Fails on lines that are plainly in another encoding.
     pub fn check(self, block: &Block, path: &Path) -> Result<()> {
         let (is_utf8, name) = (self.0 == UTF_8, self.0.name());
-        if is_utf8 == str::from_utf8(&block.bytes).is_ok() || block.bytes.is_ascii() {
+        if is_utf8 == (Encoding::utf8_valid_up_to(&block.bytes) == block.bytes.len())
+            || block.bytes.is_ascii()
+        {
             return Ok(());
         }
         let (number, line) =

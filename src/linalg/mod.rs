@@ -3,6 +3,7 @@
 //! Work is split into pieces of fixed size, never by thread count, so results are the same on
 //! one thread and on many.
 
+mod bits;
 mod codes;
 mod decompose;
 mod kernels;
@@ -10,6 +11,7 @@ mod nearest;
 mod product;
 mod tiles;
 
+pub use bits::overlapping;
 pub use codes::{Codes, OwnedCodes};
 pub use decompose::{Svd, Symmetric};
 pub use kernels::{add_scaled, dot, normalise, sigmoid, softmax, tanh, vectorised};

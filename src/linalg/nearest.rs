@@ -146,6 +146,10 @@ struct Best {
 impl Best {
     #[inline(always)]
     fn offer(&mut self, first_row: usize, scores: &[f32; PANEL_ROWS]) {
+        // Most panels have no such score, and that is quicker to see than which they are.
+        if !scores.iter().fold(false, |is_any, &score| is_any | (score > self.floor)) {
+            return;
+        }
         let mut above = 0_u64;
         for (at, &score) in scores.iter().enumerate() {
             above |= u64::from(score > self.floor) << at;

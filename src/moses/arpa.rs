@@ -10,6 +10,7 @@ use foldhash::HashMap;
 use super::escape::{is_reserved, unescape};
 use crate::error::{DAMAGED, Error, Result, quoted};
 use crate::io::{Blocks, Codec, Input};
+use crate::progress::Silent;
 use crate::text::byte_tokens;
 use crate::vocabulary::TargetWords;
 
@@ -30,38 +31,33 @@ pub fn is_arpa(path: &Path) -> Result<bool> {
 
 /// Visits every n-gram up to `max_order`, and reads no further.
 pub fn read(path: &Path, max_order: usize, mut visit: impl FnMut(Ngram<'_>) + Send) -> Result<()> {
-    let mut blocks = Blocks::new(Input::open(path)?);
     let mut order = 0;
-    let mut current = blocks.next_block()?;
-    while let Some(block) = current {
-        let scan = || {
-            let mut words = Vec::new();
-            for (number, line) in block.lines() {
-                if line.starts_with(b"\\") {
-                    let heading = line[1..]
-                        .split_once_str("-grams:")
-                        .and_then(|(order, _)| order.to_str().ok()?.parse().ok());
-                    order = heading.unwrap_or(0);
-                    if order > max_order || line.starts_with(b"\\end\\") {
-                        return Ok(true);
-                    }
-                } else if order > 0 && !line.trim_ascii().is_empty() {
-                    let problem = || format!("{} is not a probability and {order} words", quoted(line));
-                    visit(
-                        parse(line, order, &mut words)
-                            .ok_or_else(|| Error::at_line(path, number, problem(), DAMAGED))?,
-                    );
+    let is_whole = Blocks::new(Input::open(path)?).until(&Silent, |block| {
+        let mut words = Vec::new();
+        for (number, line) in block.lines() {
+            if line.starts_with(b"\\") {
+                let heading = line[1..]
+                    .split_once_str("-grams:")
+                    .and_then(|(order, _)| order.to_str().ok()?.parse().ok());
+                order = heading.unwrap_or(0);
+                if order > max_order || line.starts_with(b"\\end\\") {
+                    return Ok(true);
                 }
+            } else if order > 0 && !line.trim_ascii().is_empty() {
+                let problem = || format!("{} is not a probability and {order} words", quoted(line));
+                visit(
+                    parse(line, order, &mut words)
+                        .ok_or_else(|| Error::at_line(path, number, problem(), DAMAGED))?,
+                );
             }
-            Ok(false)
-        };
-        let (is_done, next) = rayon::join(scan, || blocks.next_block());
-        current = next?;
-        if is_done? {
-            return Ok(());
         }
+        Ok(false)
+    })?;
+    if is_whole {
+        Ok(())
+    } else {
+        Err(Error::in_file(path, "the language model ends before \\end\\", DAMAGED))
     }
-    Err(Error::in_file(path, "the language model ends before \\end\\", DAMAGED))
 }
 
 fn parse<'line, 'a>(line: &'line [u8], order: usize, words: &'a mut Vec<&'line [u8]>) -> Option<Ngram<'a>> {

@@ -36,12 +36,11 @@ impl Escaping {
 }
 
 pub fn unescape(escaped: &str) -> Cow<'_, str> {
-    let mut pieces = escaped.split('&');
-    let first = pieces.next().unwrap_or_default();
-    if first.len() == escaped.len() {
+    if !escaped.bytes().any(|byte| byte == b'&') {
         return Cow::Borrowed(escaped);
     }
-    let mut plain = first.to_owned();
+    let mut pieces = escaped.split('&');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let known =
             ENTITIES.iter().find_map(|(special, entity)| Some((*special, piece.strip_prefix(&entity[1..])?)));

@@ -65,11 +65,12 @@ impl Syntax {
 
     /// A token's first `count` factors.
     pub fn factors<'a>(&self, token: &'a str, count: usize) -> &'a str {
-        let end = token
-            .match_indices(&self.factor_delimiter)
-            .nth(count - 1)
-            .filter(|_| !self.factor_delimiter.is_empty());
-        end.map_or(token, |(end, _)| &token[..end])
+        // Few tokens have factors, and a search for a string is slow to set up.
+        if !self.factor_delimiter.bytes().next().is_some_and(|first| token.bytes().any(|byte| byte == first))
+        {
+            return token;
+        }
+        token.match_indices(&self.factor_delimiter).nth(count - 1).map_or(token, |(end, _)| &token[..end])
     }
 
     /// The token's word alone, as plain text.

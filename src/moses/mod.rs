@@ -9,6 +9,7 @@ pub mod input;
 mod old_style;
 pub mod programs;
 pub mod reordering;
+mod scan;
 pub mod shape;
 pub mod survey;
 pub mod system;

@@ -74,6 +74,12 @@ impl Shape {
         }
     }
 
+    /// Takes in what a copy of this shape has seen.
+    pub fn see_columns(&mut self, other: &Self) {
+        let differing = self.columns.iter_mut().zip(&other.columns).filter(|(own, other)| *own != *other);
+        differing.for_each(|(own, _)| *own = Column::Constant(1.0));
+    }
+
     pub fn see_text(&mut self, text: &[u8]) {
         if !self.has_entities {
             self.has_entities = text.contains_str("&apos;") || text.contains_str("&quot;");

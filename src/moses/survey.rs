@@ -3,14 +3,12 @@
 use foldhash::HashSet;
 
 use super::escape::unescape;
-use super::input::Syntax;
+use super::scan::Scanner;
 use super::shape::Shape;
-use super::system::{System, Table};
-use super::table::{Entry, Order};
+use super::system::System;
 use super::{arpa, programs};
 use crate::error::{Error, Result};
 use crate::io::sheet::{Row, Sheet, number};
-use crate::io::{Blocks, Input};
 use crate::progress::Progress;
 use crate::text::tokens;
 use crate::vocabulary::{SystemVocabulary, TargetWords, VocabularyBuilder};
@@ -43,12 +41,8 @@ impl Survey {
         let (most_words, most_pairs) =
             if depth == Depth::Model { (400_000, 3_000_000) } else { (100_000, 0) };
         ask_about_binary_tables(system, unknown, progress)?;
-        let mut scanner = Scanner {
-            syntax: &system.syntax,
-            unknown,
-            builder: VocabularyBuilder::new(most_words),
-            scores: Vec::new(),
-        };
+        let mut scanner =
+            Scanner { syntax: &system.syntax, unknown, builder: VocabularyBuilder::new(most_words) };
         let main = system.main_table();
         let mut scan = || -> Result<_> {
             let mut others =
@@ -62,8 +56,11 @@ impl Survey {
         // A binarised rule table shows no labels, and these are the usual ones.
         shape.labels =
             shape.labels.or_else(|| system.is_chart().then(|| ["[X]".to_owned(), "[X]".to_owned()]));
-        let targets = from_model?.map_or_else(|| listed_words(system, &scanner.builder), Ok)?;
-        Ok(Self { vocabulary: scanner.builder.finish(targets), shape, is_sorted })
+        let (vocabulary, targets) = rayon::join(
+            || scanner.builder.finish(TargetWords::default()),
+            || from_model?.map_or_else(|| listed_words(system, &scanner.builder), Ok),
+        );
+        Ok(Self { vocabulary: SystemVocabulary { targets: targets?, ..vocabulary }, shape, is_sorted })
     }
 }
 
@@ -98,109 +95,6 @@ fn ask_about_binary_tables(
     };
     unknown.retain(|word| listed.contains(word));
     Ok(())
-}
-
-struct Scanner<'a> {
-    syntax: &'a Syntax,
-    unknown: &'a mut HashSet<String>,
-    builder: VocabularyBuilder,
-    scores: Vec<f32>,
-}
-
-impl Scanner<'_> {
-    /// Returns the table's shape, and whether it is sorted.
-    fn scan(&mut self, table: &Table, progress: &dyn Progress) -> Result<(Shape, bool)> {
-        let (path, declared) = (&table.path, table.weights.as_ref().map(Vec::len));
-        let (mut shape, mut order) = (None, Order::default());
-        let (mut positive, mut negative) = (0_usize, 0_usize);
-        Blocks::new(Input::open(path)?).for_each(progress, |block| {
-            if block.first_line == 1 && block.bytes[..block.bytes.len().min(256)].contains(&0) {
-                return Err(Error::in_file(
-                    path,
-                    "this is not a text table",
-                    "give a binarised system by its ini, with --moses or --unknowns",
-                ));
-            }
-            self.syntax.codec.check(block, path)?;
-            for (number, line) in block.lines() {
-                let entry = Entry::parse(path, number, line)?;
-                let shape = match &mut shape {
-                    Some(shape) => shape,
-                    None => shape.insert(self.first_shape(table, &entry)?),
-                };
-                entry.check_score_count(path, number, declared.unwrap_or(shape.columns.len()))?;
-                order.see(line);
-                let entry = if shape.labels.is_some() { entry.without_labels() } else { entry };
-                if entry.is_one_word() {
-                    entry.read_scores(path, number, &mut self.scores)?;
-                    // Moses loads an entry with a negative score, but never uses it.
-                    if self.scores.iter().any(|&score| score < 0.0) {
-                        negative += 1;
-                    } else {
-                        positive += usize::from(self.scores[0] > 0.0);
-                        self.add(&entry, shape);
-                    }
-                }
-            }
-            shape.iter_mut().for_each(|shape| shape.see_text(&block.bytes));
-            Ok(())
-        })?;
-        if negative > positive {
-            let help =
-                "Moses ignores every line with a negative score; turn the log scores into probabilities";
-            return Err(Error::in_file(path, "the table's scores are logarithms", help));
-        }
-        // An ini's table may have been filtered down to nothing, and the ini still gives its layout.
-        if shape.is_none() && declared.is_none() {
-            return Err(Error::in_file(path, "the table is empty", "give the system's phrase table"));
-        }
-        Ok((shape.unwrap_or_else(|| Shape::standard(table)), order.is_sorted()))
-    }
-
-    fn first_shape(&mut self, table: &Table, entry: &Entry<'_>) -> Result<Shape> {
-        let factors = |side: &[u8]| {
-            crate::text::byte_tokens(side).next().map_or(1, |word| {
-                word.split(|&byte| byte == b'|').filter(|factor| !factor.is_empty()).count().max(1)
-            })
-        };
-        let refused = match entry {
-            _ if entry.source == b"[X]" => Some("this is a grammar in cdec's or Joshua's layout"),
-            _ if entry.scores.starts_with(b"(") => {
-                Some("this is a table in Phrasal's layout, with alignments before the scores")
-            }
-            _ if entry.scores.is_empty() => Some("the line has no scores"),
-            _ if table.feature.is_none() && factors(entry.source) > 1 => {
-                Some("the table's sources are factored, which only its ini explains")
-            }
-            _ => None,
-        };
-        if let Some(problem) = refused {
-            return Err(Error::at_line(
-                &table.path,
-                1,
-                problem,
-                "lexfill needs a Moses table, source ||| target ||| scores, or the --ini that names it",
-            ));
-        }
-        entry.read_scores(&table.path, 1, &mut self.scores)?;
-        let target_factors = table
-            .feature
-            .as_ref()
-            .map_or_else(|| factors(entry.target), |feature| feature.factor_counts()[1]);
-        Ok(Shape::of(entry, &self.scores, target_factors))
-    }
-
-    fn add(&mut self, entry: &Entry<'_>, shape: &mut Shape) {
-        let syntax = self.syntax;
-        let (source, mut target) = (syntax.codec.decode(entry.source), syntax.codec.decode(entry.target));
-        self.unknown.remove(syntax.factors(&source, syntax.source_factors));
-        if shape.target_factors > 1 {
-            target = tokens(&target).map(|word| syntax.factors(word, 1)).collect::<Vec<_>>().join(" ").into();
-        }
-        shape.see_scores(&self.scores);
-        let (evidence, source_count) = shape.evidence(entry, &self.scores);
-        self.builder.add(&unescape(syntax.factors(&source, 1)), source_count, &unescape(&target), evidence);
-    }
 }
 
 /// Of the first language model that can be read, unless the user lists the words.

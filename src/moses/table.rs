@@ -4,8 +4,6 @@
 
 use std::path::Path;
 
-use bstr::ByteSlice;
-
 use crate::error::{Error, Result, quoted};
 use crate::text::{byte_tokens, counted};
 
@@ -22,6 +20,7 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
+    #[inline]
     pub fn parse(path: &Path, number: usize, line: &'a [u8]) -> Result<Self> {
         let fields = split_field(line).and_then(|(source, rest)| Some((source, split_field(rest)?)));
         let Some((source, (target, rest))) = fields else {
@@ -34,8 +33,7 @@ impl<'a> Entry<'a> {
                 "Moses stops at such a line too; remove it, or check that the file is whole",
             ));
         };
-        let (scores, rest) =
-            split_field(rest).map_or((rest.trim_ascii(), None), |(scores, rest)| (scores, Some(rest)));
+        let (scores, rest) = first_field(rest);
         Ok(Self { source, target, scores, rest })
     }
 
@@ -57,12 +55,32 @@ impl<'a> Entry<'a> {
 
     /// The alignment, the counts and so on.
     pub fn later_fields(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-        self.rest.into_iter().flat_map(|rest| rest.split_str(SEPARATOR)).map(<[u8]>::trim_ascii)
+        let mut rest = self.rest;
+        std::iter::from_fn(move || {
+            let field;
+            (field, rest) = first_field(rest?);
+            Some(field)
+        })
     }
 
     pub fn score_count(&self) -> usize {
-        let token_starts = self.scores.windows(2).filter(|pair| (pair[0] <= b' ') & (pair[1] > b' ')).count();
-        token_starts + usize::from(!self.scores.is_empty())
+        // Windows of a fixed length become single vector instructions. The last overlaps the others.
+        const WIDTH: usize = 16;
+        const FRESH: [[u8; WIDTH]; 2] = [[0; WIDTH], [1; WIDTH]];
+        let is_start = |before: u8, byte: u8| (before <= b' ') & (byte > b' ');
+        let (text, mut starts) = (self.scores, usize::from(!self.scores.is_empty()));
+        if text.len() <= WIDTH {
+            return starts + text.windows(2).filter(|pair| is_start(pair[0], pair[1])).count();
+        }
+        for done in (1..text.len()).step_by(WIDTH) {
+            let end = text.len().min(done + WIDTH);
+            let (window, fresh) =
+                (&text[end - WIDTH - 1..][..=WIDTH], &FRESH.as_flattened()[end - done..][..WIDTH]);
+            let marks: [u8; WIDTH] =
+                std::array::from_fn(|at| u8::from(is_start(window[at], window[at + 1])) & fresh[at]);
+            starts += usize::from(marks.iter().sum::<u8>());
+        }
+        starts
     }
 
     pub fn check_score_count(&self, path: &Path, number: usize, expected: usize) -> Result<()> {
@@ -96,6 +114,12 @@ pub fn is_label(token: &[u8]) -> bool {
     token.starts_with(b"[") && token.ends_with(b"]")
 }
 
+/// A field, and what follows its separator if it has one.
+fn first_field(text: &[u8]) -> (&[u8], Option<&[u8]>) {
+    split_field(text).map_or((text.trim_ascii(), None), |(field, rest)| (field, Some(rest)))
+}
+
+#[inline]
 fn split_field(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let at = memchr::memchr_iter(b'|', text).find(|&at| text[at..].starts_with(SEPARATOR))?;
     Some((text[..at].trim_ascii(), &text[at + SEPARATOR.len()..]))
@@ -116,7 +140,31 @@ impl Order {
         }
     }
 
+    /// For several lines at once: their ends if they are in order among themselves.
+    pub fn see_run(&mut self, sorted_ends: Option<[&[u8]; 2]>) {
+        self.is_broken |= sorted_ends.is_none();
+        sorted_ends.into_iter().flatten().for_each(|line| self.see(line));
+    }
+
     pub fn is_sorted(&self) -> bool {
         !self.is_broken
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn scores_are_counted_as_splitting_counts_them(scores in "[0.e \t]{0,70}") {
+            let line = format!("a ||| b |||{scores}||| 0-0");
+            let entry = Entry::parse(Path::new(""), 1, line.as_bytes()).unwrap();
+            prop_assert_eq!(entry.score_count(), scores.split_whitespace().count());
+        }
     }
 }

@@ -57,7 +57,7 @@ fn save_vocabulary<'a>(vocabulary: &'a SystemVocabulary, sections: &mut Sections
     sections.add_words("system.sources", &vocabulary.sources);
     sections.add("system.counts", 1, &vocabulary.counts);
     sections.add("system.ends", 1, &vocabulary.ends);
-    sections.add_words("system.phrases", &vocabulary.phrases);
+    sections.add_strings("system.phrases", &vocabulary.phrases, &[]);
     sections.add_records("system.evidence", &vocabulary.evidence);
     sections.add_words("system.targets", vocabulary.targets.words());
     sections.add("system.target_scores", 1, vocabulary.targets.scores());
@@ -66,7 +66,7 @@ fn save_vocabulary<'a>(vocabulary: &'a SystemVocabulary, sections: &mut Sections
 
 fn load_vocabulary(store: &Store) -> Result<SystemVocabulary> {
     let (sources, counts) = (store.words("system.sources")?, store.vec("system.counts")?);
-    let (phrases, evidence) = (store.words("system.phrases")?, store.records("system.evidence")?);
+    let (phrases, evidence) = (store.strings("system.phrases")?, store.records("system.evidence")?);
     let (targets, scores) = (store.words("system.targets")?, store.vec("system.target_scores")?);
     store.ensure(
         counts.len() == sources.len() && evidence.len() == phrases.len() && scores.len() == targets.len(),

@@ -89,8 +89,7 @@ impl Glossary {
 
 pub fn is_function_word(word: &str, targets: &TargetWords) -> bool {
     let frequent = FUNCTION_WORDS.min(targets.words().len() / 100);
-    !word.contains(char::is_alphanumeric)
-        || targets.words().iter().take(frequent).any(|common| common == word)
+    !word.contains(char::is_alphanumeric) || targets.words().exact(word).is_some_and(|row| row < frequent)
 }
 
 /// A phrase without the function words that alignment left at its edges.

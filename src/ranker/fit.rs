@@ -115,7 +115,10 @@ fn train(lists: &[Encoded<'_>], features: usize, random: &mut ChaCha8Rng) -> Net
             vectorised(
                 #[inline(always)]
                 || {
-                    batch.iter().for_each(|list| _ = add_gradient(&network, list, &mut gradient));
+                    // Not `for_each`, which is not inlined and so would lose the wide instructions.
+                    for list in batch {
+                        add_gradient(&network, list, &mut gradient);
+                    }
                     gradient[features + 1][LINEAR] = 0.0;
                     let moments = mean.as_flattened_mut().iter_mut().zip(square.as_flattened_mut());
                     for ((weight, slope), (mean, square)) in network

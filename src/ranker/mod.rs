@@ -11,7 +11,7 @@ pub use fit::Example;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::linalg::softmax;
+use crate::linalg::{softmax, vectorised};
 
 const UNITS: usize = 32;
 /// A feature's weights into the units; the last unit is not rectified, which makes it the linear term.
@@ -106,7 +106,15 @@ pub struct Ranker {
 impl Ranker {
     pub fn score(&self, features: &Features) -> f32 {
         let inputs = self.inputs(features);
-        let learned: f32 = self.networks.iter().map(|network| network.score(&network.units(&inputs))).sum();
+        let mut learned = 0.0;
+        vectorised(
+            #[inline(always)]
+            || {
+                for network in &self.networks {
+                    learned += network.score(&network.units(&inputs));
+                }
+            },
+        );
         self.prior_score(features) + learned / self.networks.len().max(1) as f32
     }
 
@@ -151,13 +159,11 @@ impl Ranker {
     }
 
     fn inputs(&self, features: &Features) -> Vec<(u32, f32)> {
-        features
-            .0
-            .iter()
-            .filter_map(|&(name, value)| {
-                self.features.get(name).map(|(index, scale)| (*index, scale.apply(value)))
-            })
-            .collect()
+        let mut inputs = Vec::with_capacity(features.0.len());
+        inputs.extend(features.0.iter().filter_map(|&(name, value)| {
+            self.features.get(name).map(|(index, scale)| (*index, scale.apply(value)))
+        }));
+        inputs
     }
 
     fn prior_score(&self, features: &Features) -> f32 {

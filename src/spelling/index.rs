@@ -4,7 +4,7 @@ use rapidfuzz::distance::indel::BatchComparator;
 use rayon::prelude::*;
 
 use super::plain;
-use crate::linalg::{Hit, vectorised};
+use crate::linalg::{Hit, overlapping};
 use crate::words::Words;
 
 /// The most words that are compared letter by letter.
@@ -30,41 +30,18 @@ impl SpellingIndex {
     /// Up to `k` of the indexed `words` with at least this similarity to a plain word, best first.
     pub fn closest(&self, words: &Words, query: &str, least: f32, k: usize) -> Vec<Hit> {
         let wanted = signature(query);
-        let mut rows = Vec::new();
-        vectorised(
-            #[inline(always)]
-            || {
-                for (run, signatures) in self.signatures.chunks(64).enumerate() {
-                    let mut close = 0_u64;
-                    for (at, &other) in signatures.iter().enumerate() {
-                        close |=
-                            u64::from(4 * (wanted & other).count_ones() >= 3 * (wanted ^ other).count_ones())
-                                << at;
-                    }
-                    while close != 0 {
-                        rows.push(run * 64 + close.trailing_zeros() as usize);
-                        close &= close - 1;
-                    }
-                }
-            },
-        );
+        let mut rows = overlapping(&self.signatures, wanted);
         let comparator = BatchComparator::new(query.bytes());
         let hit = |row: usize| Hit {
             row,
             score: comparator.normalized_similarity(plain(words.get(row)).bytes()) as f32,
         };
-        let overlap = |row: &usize| {
-            (
-                1000 * (wanted ^ self.signatures[*row]).count_ones()
-                    / (wanted | self.signatures[*row]).count_ones(),
-                *row,
-            )
-        };
         if rows.len() > COMPARED {
-            rows.select_nth_unstable_by_key(COMPARED, overlap);
+            let distance = |other: u64| 1000 * (wanted ^ other).count_ones() / (wanted | other).count_ones();
+            let mut keys: Vec<_> = rows.iter().map(|&row| (distance(self.signatures[row]), row)).collect();
+            rows = keys.select_nth_unstable(COMPARED).0.iter().map(|&(_, row)| row).collect();
         }
-        let mut hits: Vec<Hit> =
-            rows.into_iter().take(COMPARED).map(hit).filter(|hit| hit.score >= least).collect();
+        let mut hits: Vec<Hit> = rows.into_iter().map(hit).filter(|hit| hit.score >= least).collect();
         hits.sort_unstable_by(Hit::order);
         hits.truncate(k);
         hits

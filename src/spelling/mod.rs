@@ -14,7 +14,7 @@ pub const LONGEST_WORD: usize = 64;
 
 /// Lower-case ASCII: without accents, and other scripts romanised.
 pub fn plain(word: &str) -> String {
-    let mut plain = any_ascii::any_ascii(word);
+    let mut plain = if word.is_ascii() { word.to_owned() } else { any_ascii::any_ascii(word) };
     plain.make_ascii_lowercase();
     plain.truncate(2 * LONGEST_WORD);
     plain

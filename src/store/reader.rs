@@ -17,7 +17,7 @@ use super::{BLOCK_BYTES, CHECKSUMS, Element, FORMAT_KEY, FORMAT_VERSION};
 use crate::error::{Error, Result};
 use crate::io::{Input, is_rereadable};
 use crate::linalg::Matrix;
-use crate::words::Words;
+use crate::words::{Strings, Words};
 
 pub struct Store {
     file: Arc<Mapped>,
@@ -90,10 +90,14 @@ impl Store {
         Ok(ends)
     }
 
+    pub fn strings(&self, name: &str) -> Result<Strings> {
+        let (text, ends) = (self.section(&format!("{name}.text"))?, self.section(&format!("{name}.ends"))?);
+        Strings::from_parts(text.all()?, ends.all()?).ok_or_else(|| self.damaged())
+    }
+
     pub fn words(&self, name: &str) -> Result<Words> {
-        let text = self.section(&format!("{name}.text"))?;
-        let (ends, index) = (self.section(&format!("{name}.ends"))?, self.section(&format!("{name}.index"))?);
-        Words::from_parts(text.all()?, ends.all()?, index.all()?).ok_or_else(|| self.damaged())
+        let index = self.section(&format!("{name}.index"))?;
+        Words::from_parts(self.strings(name)?, index.all()?).ok_or_else(|| self.damaged())
     }
 
     pub fn json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::{BLOCK_BYTES, CHECKSUMS, Element, FORMAT_KEY, FORMAT_VERSION};
 use crate::linalg::Matrix;
-use crate::words::Words;
+use crate::words::{Strings, Words};
 
 #[derive(Default)]
 pub struct Sections<'a> {
@@ -50,7 +50,12 @@ impl<'a> Sections<'a> {
     }
 
     pub fn add_words(&mut self, name: &str, words: &'a Words) {
-        let (text, ends, index) = words.parts();
+        self.add_strings(name, words, words.index());
+    }
+
+    /// Strings that are never searched have an empty `index`.
+    pub fn add_strings(&mut self, name: &str, strings: &'a Strings, index: &'a [u64]) {
+        let (text, ends) = strings.parts();
         self.add(&format!("{name}.text"), 1, text);
         self.add(&format!("{name}.ends"), 1, ends);
         self.add(&format!("{name}.index"), 1, index);

@@ -1,6 +1,7 @@
 //! Finding a text's unknown words, and telling what kind of word each is.
 
 mod class;
+mod letters;
 mod names;
 mod preparation;
 

@@ -41,19 +41,11 @@ pub(super) fn trailing_numbers(line: &[u8]) -> usize {
 }
 
 pub(super) fn read(input: Input, rows: &mut Rows<'_>, progress: &dyn Progress) -> Result<()> {
-    input.announce(progress);
     let mut blocks = Blocks::new(input);
     let mut header_lines = usize::from(rows.promised.is_some());
-    let mut current = blocks.next_block()?;
-    while let Some(block) = current.filter(|_| !rows.is_full()) {
-        let (added, next) = rayon::join(
-            || add_block(&block, std::mem::take(&mut header_lines), rows, progress),
-            || blocks.next_block(),
-        );
-        current = next?;
-        added?;
-        blocks.input().report(progress);
-    }
+    blocks.until(progress, |block| {
+        add_block(block, std::mem::take(&mut header_lines), rows, progress).map(|()| rows.is_full())
+    })?;
     blocks.input().verify_rest()
 }
 

@@ -1,6 +1,9 @@
 //! Gathers a vocabulary from entries in any order, in bounded memory.
 
-use foldhash::HashMap;
+use arrayvec::ArrayVec;
+use compact_str::CompactString;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::{Evidence, SystemVocabulary, TargetWords};
@@ -11,32 +14,36 @@ const TRANSLATIONS_KEPT: usize = 4;
 
 pub struct VocabularyBuilder {
     limit: usize,
-    sources: HashMap<Box<str>, Source>,
+    sources: IndexMap<CompactString, Source, RandomState>,
 }
 
-#[derive(Default)]
+/// Held inline: allocating for each phrase would take longer than reading the table.
 struct Source {
     count: f32,
-    translations: Vec<(Box<str>, Evidence)>,
+    translations: ArrayVec<(CompactString, Evidence), TRANSLATIONS_KEPT>,
 }
 
 impl VocabularyBuilder {
     /// Keeps the `limit` most frequent source words.
     pub fn new(limit: usize) -> Self {
-        Self { limit, sources: HashMap::default() }
+        Self { limit, sources: IndexMap::default() }
     }
 
-    pub fn add(&mut self, source: &str, source_count: f32, target: &str, evidence: Evidence) {
-        if let Some(known) = self.sources.get_mut(source) {
-            return known.offer(target, evidence);
+    pub fn add<'a>(
+        &mut self,
+        source: &str,
+        count: f32,
+        translations: impl IntoIterator<Item = (&'a str, Evidence)>,
+    ) {
+        if self.sources.len() > self.limit + self.limit / 4 && !self.sources.contains_key(source) {
+            let mut is_kept = vec![false; self.sources.len()];
+            self.most_frequent().into_iter().for_each(|row| is_kept[row] = true);
+            let mut is_kept = is_kept.into_iter();
+            self.sources.retain(|_, _| is_kept.next() == Some(true));
         }
-        if self.sources.len() > self.limit + self.limit / 2 {
-            self.sources = self.take_most_frequent().into_iter().collect();
-        }
-        self.sources.insert(
-            source.into(),
-            Source { count: source_count, translations: vec![(target.into(), evidence)] },
-        );
+        let source =
+            self.sources.entry(source.into()).or_insert(Source { count, translations: ArrayVec::new() });
+        translations.into_iter().for_each(|(target, evidence)| source.offer(target, evidence));
     }
 
     /// For a system whose language model cannot be read: the translations' words, and `others`
@@ -49,8 +56,9 @@ impl VocabularyBuilder {
         TargetWords::from_counts(own.chain(others))
     }
 
-    pub fn finish(mut self, targets: TargetWords) -> SystemVocabulary {
-        let sources = self.take_most_frequent();
+    pub fn finish(&self, targets: TargetWords) -> SystemVocabulary {
+        let sources: Vec<_> =
+            self.most_frequent().into_iter().filter_map(|row| self.sources.get_index(row)).collect();
         let translations = || sources.iter().flat_map(|(_, source)| &source.translations);
         SystemVocabulary {
             sources: sources.iter().map(|(word, _)| word).collect(),
@@ -62,24 +70,21 @@ impl VocabularyBuilder {
         }
     }
 
-    fn take_most_frequent(&mut self) -> Vec<(Box<str>, Source)> {
+    /// The rows to keep, in order.
+    fn most_frequent(&self) -> Vec<usize> {
         // Ties go by hash, so that a cut does not favour the start of the alphabet.
-        let mut sources: Vec<_> = self
-            .sources
-            .drain()
-            .map(|(word, source)| (crc32fast::hash(word.as_bytes()), word, source))
+        let mut keys: Vec<_> = (self.sources.iter().enumerate())
+            .map(|(row, (word, source))| (source.count, (crc32fast::hash(word.as_bytes()), word), row))
             .collect();
-        sources.par_sort_unstable_by(|a, b| {
-            b.2.count.total_cmp(&a.2.count).then_with(|| (a.0, &a.1).cmp(&(b.0, &b.1)))
-        });
-        sources.into_iter().take(self.limit).map(|(_, word, source)| (word, source)).collect()
+        keys.par_sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+        keys.into_iter().take(self.limit).map(|(.., row)| row).collect()
     }
 }
 
 impl Source {
     fn offer(&mut self, target: &str, evidence: Evidence) {
         let place = self.translations.partition_point(|(_, kept)| kept.merit() >= evidence.merit());
-        if place < TRANSLATIONS_KEPT && self.translations.iter().all(|(kept, _)| **kept != *target) {
+        if place < TRANSLATIONS_KEPT && self.translations.iter().all(|(kept, _)| kept != target) {
             self.translations.truncate(TRANSLATIONS_KEPT - 1);
             self.translations.insert(place, (target.into(), evidence));
         }
@@ -98,8 +103,8 @@ mod tests {
     fn keeps_the_best_translations_of_the_most_frequent_words() {
         let mut builder = VocabularyBuilder::new(2);
         for (target, probability) in [("a", 0.1), ("b", 0.3), ("c", 0.05), ("d", 0.2), ("e", 0.35)] {
-            builder.add("often", 900.0, target, evidence(probability));
-            (0..50).for_each(|count| builder.add(&format!("w{count}"), count as f32, "x", evidence(1.0)));
+            builder.add("often", 900.0, [(target, evidence(probability))]);
+            (0..50).for_each(|count| builder.add(&format!("w{count}"), count as f32, [("x", evidence(1.0))]));
             assert!(builder.sources.len() <= 4);
         }
         let vocabulary = builder.finish(TargetWords::default());

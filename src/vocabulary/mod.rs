@@ -8,7 +8,7 @@ pub use builder::VocabularyBuilder;
 use foldhash::HashSet;
 pub use targets::TargetWords;
 
-use crate::words::{Words, run};
+use crate::words::{Strings, Words, run};
 
 /// What a table says about one pair.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -39,7 +39,7 @@ pub struct SystemVocabulary {
     pub counts: Vec<f32>,
     /// Where each source's run of `phrases` and `evidence` ends.
     pub ends: Vec<u32>,
-    pub phrases: Words,
+    pub phrases: Strings,
     pub evidence: Vec<Evidence>,
     pub targets: TargetWords,
 }
@@ -82,16 +82,12 @@ impl SystemVocabulary {
     pub fn with_pairs<'a>(&self, pairs: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
         // Enough that these are not taken for the table's rarest words.
         const COUNT: f32 = 4.0;
+        const EVIDENCE: Evidence = Evidence { probability: 0.5, inverse: 0.5, lexical: 0.5, count: 0.0 };
         let mut builder = self.builder(|_| true);
         for (source, target) in
             pairs.filter(|(source, _)| !source.contains(' ') && self.sources.find(source).is_none())
         {
-            builder.add(
-                source,
-                COUNT,
-                &self.targets.likeliest_spelling(target),
-                Evidence { probability: 0.5, inverse: 0.5, lexical: 0.5, count: 0.0 },
-            );
+            builder.add(source, COUNT, [(&*self.targets.likeliest_spelling(target), EVIDENCE)]);
         }
         builder.finish(self.targets.clone())
     }
@@ -99,8 +95,7 @@ impl SystemVocabulary {
     fn builder(&self, is_kept: impl Fn(usize) -> bool) -> VocabularyBuilder {
         let mut builder = VocabularyBuilder::new(usize::MAX / 2);
         for (row, word) in self.sources.iter().enumerate().filter(|&(row, _)| is_kept(row)) {
-            self.translations(row)
-                .for_each(|(phrase, evidence)| builder.add(word, self.counts[row], phrase, evidence));
+            builder.add(word, self.counts[row], self.translations(row));
         }
         builder
     }

@@ -7,7 +7,7 @@ mod factorisation;
 mod images;
 
 pub(super) use auxiliary::Auxiliary;
-pub(super) use combination::{Combination, Weights};
+pub(super) use combination::{Combination, Scored, Weights};
 pub use factorisation::{EPOCHS, factorise, fit};
 pub(super) use images::Gallery;
 

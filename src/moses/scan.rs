@@ -1,0 +1,181 @@
+//! Checking every line of a text table, and gathering its one-word entries. Three blocks are in
+//! hand at once: one is unpacked, one is parsed on all cores, and one joins the vocabulary.
+
+use std::path::Path;
+
+use compact_str::CompactString;
+use foldhash::HashSet;
+use rayon::prelude::*;
+
+use super::escape::unescape;
+use super::input::Syntax;
+use super::shape::Shape;
+use super::system::Table;
+use super::table::{Entry, Order};
+use crate::error::{Error, Result};
+use crate::io::{Block, Blocks, Input};
+use crate::progress::Progress;
+use crate::text::{byte_tokens, tokens};
+use crate::vocabulary::{Evidence, VocabularyBuilder};
+
+pub struct Scanner<'a> {
+    pub syntax: &'a Syntax,
+    /// Each word with an entry of its own is removed.
+    pub unknown: &'a mut HashSet<String>,
+    pub builder: VocabularyBuilder,
+}
+
+struct WordEntry {
+    /// As a text spells it.
+    token: CompactString,
+    source_count: f32,
+    /// Plain, and without factors.
+    target: CompactString,
+    evidence: Evidence,
+}
+
+/// What a run of lines holds.
+struct Parsed<'a> {
+    entries: Vec<WordEntry>,
+    shape: Shape,
+    /// The first and the last line, if those between are in order.
+    sorted_ends: Option<[&'a [u8]; 2]>,
+    /// How many more one-word entries have a negative score than a positive one.
+    negative_lead: isize,
+}
+
+impl Scanner<'_> {
+    /// Returns the table's shape, and whether it is sorted.
+    pub fn scan(&mut self, table: &Table, progress: &dyn Progress) -> Result<(Shape, bool)> {
+        let (syntax, path, declared) = (self.syntax, &table.path, table.weights.as_ref().map(Vec::len));
+        let (mut shape, mut order, mut negative_lead) = (None, Order::default(), 0);
+        let mut pending = Vec::new();
+        Blocks::new(Input::open(path)?).for_each(progress, |block| {
+            let shape = match &mut shape {
+                Some(shape) => shape,
+                None => shape.insert(first_shape(table, block)?),
+            };
+            let parser = Parser { syntax, path, shape, scores: declared.unwrap_or(shape.columns.len()) };
+            let (encoded, runs): (_, Vec<_>) = rayon::join(
+                || {
+                    self.add(std::mem::take(&mut pending));
+                    syntax.codec.check(block, path)
+                },
+                || block.runs().into_par_iter().map(|lines| parser.parse(lines)).collect(),
+            );
+            encoded?;
+            for run in runs {
+                let run = run?;
+                order.see_run(run.sorted_ends);
+                shape.see_columns(&run.shape);
+                negative_lead += run.negative_lead;
+                pending.push(run.entries);
+            }
+            shape.see_text(&block.bytes);
+            Ok(())
+        })?;
+        self.add(pending);
+        if negative_lead > 0 {
+            let help =
+                "Moses ignores every line with a negative score; turn the log scores into probabilities";
+            return Err(Error::in_file(path, "the table's scores are logarithms", help));
+        }
+        // An ini's table may have been filtered down to nothing, and the ini still gives its layout.
+        if shape.is_none() && declared.is_none() {
+            return Err(Error::in_file(path, "the table is empty", "give the system's phrase table"));
+        }
+        Ok((shape.unwrap_or_else(|| Shape::standard(table)), order.is_sorted()))
+    }
+
+    fn add(&mut self, runs: Vec<Vec<WordEntry>>) {
+        for entries in runs.iter().flat_map(|run| run.chunk_by(|a, b| a.token == b.token)) {
+            let WordEntry { token, source_count, .. } = &entries[0];
+            self.unknown.remove(token.as_str());
+            let translations = entries.iter().map(|entry| (entry.target.as_str(), entry.evidence));
+            self.builder.add(&unescape(self.syntax.factors(token, 1)), *source_count, translations);
+        }
+    }
+}
+
+struct Parser<'a> {
+    syntax: &'a Syntax,
+    path: &'a Path,
+    shape: &'a Shape,
+    /// How many each line must have.
+    scores: usize,
+}
+
+impl Parser<'_> {
+    fn parse<'a>(&self, lines: impl Iterator<Item = (usize, &'a [u8])>) -> Result<Parsed<'a>> {
+        let (mut shape, mut entries, mut scores) = (self.shape.clone(), Vec::new(), Vec::new());
+        let (mut first, mut last, mut is_sorted, mut negative_lead) = (None, &[][..], true, 0);
+        for (number, line) in lines {
+            let entry = Entry::parse(self.path, number, line)?;
+            entry.check_score_count(self.path, number, self.scores)?;
+            is_sorted = is_sorted && last <= line;
+            (first, last) = (first.or(Some(line)), line);
+            let entry = if shape.labels.is_some() { entry.without_labels() } else { entry };
+            if entry.is_one_word() {
+                entry.read_scores(self.path, number, &mut scores)?;
+                // Moses loads an entry with a negative score, but never uses it.
+                if scores.iter().any(|&score| score < 0.0) {
+                    negative_lead += 1;
+                } else {
+                    negative_lead -= isize::from(scores[0] > 0.0);
+                    shape.see_scores(&scores);
+                    entries.push(self.word_entry(&entry, &scores));
+                }
+            }
+        }
+        let sorted_ends = is_sorted.then_some([first.unwrap_or(last), last]);
+        Ok(Parsed { entries, shape, sorted_ends, negative_lead })
+    }
+
+    fn word_entry(&self, entry: &Entry<'_>, scores: &[f32]) -> WordEntry {
+        let syntax = self.syntax;
+        let (source, mut target) = (syntax.codec.decode(entry.source), syntax.codec.decode(entry.target));
+        if self.shape.target_factors > 1 {
+            target = tokens(&target).map(|word| syntax.factors(word, 1)).collect::<Vec<_>>().join(" ").into();
+        }
+        let (evidence, source_count) = self.shape.evidence(entry, scores);
+        let token = syntax.factors(&source, syntax.source_factors).into();
+        WordEntry { token, source_count, target: unescape(&target).into(), evidence }
+    }
+}
+
+fn first_shape(table: &Table, block: &Block) -> Result<Shape> {
+    if block.bytes[..block.bytes.len().min(256)].contains(&0) {
+        let help = "give a binarised system by its ini, with --moses or --unknowns";
+        return Err(Error::in_file(&table.path, "this is not a text table", help));
+    }
+    let entry = &Entry::parse(&table.path, 1, block.lines().next().unwrap_or_default().1)?;
+    let factors = |side: &[u8]| {
+        byte_tokens(side).next().map_or(1, |word| {
+            word.split(|&byte| byte == b'|').filter(|factor| !factor.is_empty()).count().max(1)
+        })
+    };
+    let refused = match entry {
+        _ if entry.source == b"[X]" => Some("this is a grammar in cdec's or Joshua's layout"),
+        _ if entry.scores.starts_with(b"(") => {
+            Some("this is a table in Phrasal's layout, with alignments before the scores")
+        }
+        _ if entry.scores.is_empty() => Some("the line has no scores"),
+        _ if table.feature.is_none() && factors(entry.source) > 1 => {
+            Some("the table's sources are factored, which only its ini explains")
+        }
+        _ => None,
+    };
+    if let Some(problem) = refused {
+        return Err(Error::at_line(
+            &table.path,
+            1,
+            problem,
+            "lexfill needs a Moses table, source ||| target ||| scores, or the --ini that names it",
+        ));
+    }
+    let mut scores = Vec::new();
+    entry.read_scores(&table.path, 1, &mut scores)?;
+    let target_factors =
+        table.feature.as_ref().map_or_else(|| factors(entry.target), |feature| feature.factor_counts()[1]);
+    Ok(Shape::of(entry, &scores, target_factors))
+}
