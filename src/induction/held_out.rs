@@ -1,6 +1,7 @@
 //! Trying a fitted method on seeds that it has not seen.
 
 use super::accuracy::Accuracy;
+use super::bpr::Scored;
 use super::embedding::{Embedding, Language};
 use super::inducer::SHORTLIST;
 use super::mapping::Both;
@@ -51,7 +52,7 @@ impl Trial {
 
     /// `scored` has each held-out word's best targets with their scores.
     pub fn judge(
-        scored: &[Vec<(&str, f32, &str)>],
+        scored: &[Vec<Scored<'_>>],
         held_out: &Seeds,
         target_words: &Words,
         candidates: usize,

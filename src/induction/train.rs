@@ -104,14 +104,16 @@ pub fn train(
     let targets = embedding.targets(languages.target, None, progress);
     let hubs =
         embedding.hubs(languages.source, &targets, &(0..target.words.len()).collect::<Vec<_>>(), progress)?;
+    // The ensemble's folds need the room, and mapping the targets again is quick.
+    let targets = (settings.method != Method::Ensemble).then_some(targets);
     let image_spaces = || {
         galleries
             .iter()
             .map(|galleries| galleries.auxiliary_space("images", seed))
             .collect::<Result<Vec<_>>>()
     };
-    let (sharpness, mut ensemble_accuracy) = (trial.sharpness(), None);
-    let scorer = match settings.method {
+    let (sharpness, mut ensemble_accuracy, mut bpr) = (trial.sharpness(), None, None);
+    let mut scorer = match settings.method {
         Method::Ensemble => {
             let links = (!bridges.is_empty()).then(|| Links::new(&bridges));
             let evidence =
@@ -120,7 +122,7 @@ pub fn train(
                 .into_iter()
                 .zip([Some(first)].into_iter().chain(std::iter::repeat_with(|| None)))
                 .collect();
-            let (ensemble, accuracy, words) = Fitting {
+            let fitted = Fitting {
                 languages,
                 seeds,
                 settings: for_trials,
@@ -130,8 +132,8 @@ pub fn train(
                 progress,
             }
             .run(evidence, folds)?;
-            ensemble_accuracy = Some((accuracy, words));
-            Scorer::Ensemble(Box::new(ensemble))
+            (ensemble_accuracy, bpr) = (Some(fitted.held_out), fitted.bpr);
+            Scorer::Ensemble(Box::new(fitted.ensemble))
         }
         Method::Bpr if !bridges.is_empty() || !galleries.is_empty() || !settings.alpha.is_empty() => {
             Scorer::Combination(combine(&bridges, image_spaces()?, &target.words, settings, seed, progress)?)
@@ -143,12 +145,20 @@ pub fn train(
         Method::Bilinear | Method::Linear | Method::Bpr => Scorer::Vectors,
     };
 
-    let mut space = Space::new(
-        embedding.sources(languages.source, None, progress),
-        targets,
-        hubs.as_deref(),
-        embedding.signal,
-    )?;
+    // Each language's vectors go as soon as they are mapped, which keeps the peak of memory low.
+    let targets = targets.unwrap_or_else(|| embedding.targets(languages.target, None, progress));
+    let bpr_targets = bpr.as_ref().map(|bpr| bpr.targets(languages.target, None, progress));
+    drop(target.matrix);
+    let language = Language { words: &source.words, vectors: &source.matrix };
+    let sources = embedding.sources(language, None, progress);
+    let bpr_sources = bpr.as_ref().map(|bpr| bpr.sources(language, None, progress));
+    drop(source.matrix);
+    if let (Scorer::Ensemble(ensemble), Some((sources, targets))) =
+        (&mut scorer, bpr_sources.zip(bpr_targets))
+    {
+        ensemble.bpr = Some(Space::new(sources, targets, None, "bpr")?);
+    }
+    let mut space = Space::new(sources, targets, hubs.as_deref(), embedding.signal)?;
     subwords
         .iter_mut()
         .for_each(|subwords| subwords.projection.steps.extend(embedding.maps.source.steps.clone()));

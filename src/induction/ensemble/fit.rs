@@ -29,14 +29,17 @@ pub struct Fitting<'a> {
     pub progress: &'a dyn Progress,
 }
 
+pub struct Fitted {
+    pub ensemble: Ensemble,
+    /// BPR_LN, if the ranker gains from it. The ensemble then needs its space.
+    pub bpr: Option<Embedding>,
+    /// The accuracy on the words that the ranker was first fitted without, and their number.
+    pub held_out: (Accuracy, usize),
+}
+
 impl Fitting<'_> {
-    /// Each fold comes with the embedding fitted without it, if there is one already. Also
-    /// returns the accuracy on the words that the ranker was first fitted without, and their number.
-    pub fn run(
-        &self,
-        mut evidence: Evidence,
-        folds: Vec<(Seeds, Option<Embedding>)>,
-    ) -> Result<(Ensemble, Accuracy, usize)> {
+    /// Each fold comes with the embedding fitted without it, if there is one already.
+    pub fn run(&self, mut evidence: Evidence, folds: Vec<(Seeds, Option<Embedding>)>) -> Result<Fitted> {
         let mut examples = Vec::new();
         for (fold, embedding) in folds {
             examples.extend(self.examples(&evidence, &fold, embedding)?);
@@ -71,8 +74,8 @@ impl Fitting<'_> {
         let tried = trial.len();
         learning.append(&mut trial);
         let ranker = Ranker::fit(&learning, &prior, self.seed);
-        let bpr = has_bpr.then(|| self.bpr_space(self.seeds, None, None, self.progress)).transpose()?;
-        Ok((Ensemble { ranker, evidence, bpr }, accuracy, tried))
+        let bpr = has_bpr.then(|| self.bpr(self.seeds, self.progress)).transpose()?;
+        Ok(Fitted { ensemble: Ensemble { ranker, evidence, bpr: None }, bpr, held_out: (accuracy, tried) })
     }
 
     fn examples(
@@ -116,8 +119,13 @@ impl Fitting<'_> {
         {
             (space.bias[row], space.nearest_source[row]) = (hub.bias, hub.nearest);
         }
-        let bpr =
-            self.bpr_space(&rest, Some(&rows), Some(&distinct(Auxiliaries::SECOND_OPINIONS)), &Silent)?;
+        let bpr = self.bpr(&rest, &Silent)?;
+        let bpr = Space::new(
+            bpr.sources(source, Some(&rows), &Silent),
+            bpr.targets(target, Some(&distinct(Auxiliaries::SECOND_OPINIONS)), &Silent),
+            None,
+            bpr.signal,
+        )?;
 
         let words: Vec<&str> = space.source.words.iter().take(rows.len()).collect();
         let seeds =
@@ -134,22 +142,9 @@ impl Fitting<'_> {
         Ok(slates.into_iter().flatten().zip(fold.iter()).map(example).collect())
     }
 
-    /// BPR_LN for some rows of each language, or else all.
-    fn bpr_space(
-        &self,
-        seeds: &Seeds,
-        sources: Option<&[usize]>,
-        targets: Option<&[usize]>,
-        progress: &dyn Progress,
-    ) -> Result<Space> {
+    fn bpr(&self, seeds: &Seeds, progress: &dyn Progress) -> Result<Embedding> {
         let settings = Settings { method: Method::Bpr, retrieval: Retrieval::Csls, ..Settings::default() };
-        let embedding = Embedding::fit(self.languages.vectors(), seeds, &settings, self.seed, progress)?;
-        Space::new(
-            embedding.sources(self.languages.source, sources, progress),
-            embedding.targets(self.languages.target, targets, progress),
-            None,
-            "bpr",
-        )
+        Embedding::fit(self.languages.vectors(), seeds, &settings, self.seed, progress)
     }
 }
 

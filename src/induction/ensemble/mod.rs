@@ -22,7 +22,7 @@ use crate::words::Words;
 pub struct Ensemble {
     ranker: Ranker,
     evidence: Evidence,
-    bpr: Option<Space>,
+    pub(super) bpr: Option<Space>,
 }
 
 /// What the signals draw on, beside the seeds.
