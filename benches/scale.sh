@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs lexfill on inputs of ten or a hundred times the usual size, made from the real files.
-# Needs LEXFILL_DATA, LEXFILL_VECTORS, GNU time, and about 8 GB in TMPDIR.
+# Needs LEXFILL_DATA, LEXFILL_VECTORS, GNU time, and about 10 GB in TMPDIR.
 set -euo pipefail
 export LC_ALL=C
 
@@ -36,16 +36,18 @@ table() {
 
 echo '| Job | CPU s | Wall s | MiB |'
 echo '|---|---|---|---|'
-for times in 1 10; do
-  measure "train, $((200 * times)),000 vectors a language" train -o model \
-    --source-vectors <(vectors de $times) --target-vectors <(vectors en $times) \
-    --dictionary "$LEXFILL_DATA/bli/muse/de-en.train.tsv"
+for sizes in "1 200000" "10 200000" "10 2000000"; do
+  read -r times targets <<< "$sizes"
+  measure "train, $((200000 * times)) vectors a language, $targets targets" train -o model \
+    --source-vectors <(vectors de "$times") --target-vectors <(vectors en "$times") \
+    --max-targets "$targets" --dictionary "$LEXFILL_DATA/bli/muse/de-en.train.tsv"
 done
 rm model
 
 "$lexfill" train --ini "$de/moses-biglm.ini" -o model 2> log
 for times in 11 109; do
   table $times > table.gz
+  measure "oov, $((924 * times / 1000)) million lines" oov --table table.gz "$de/wiki.de"
   measure "augment, $((924 * times / 1000)) million lines" augment --model model --table table.gz --input "$de/wiki.de" -o out
 done
 

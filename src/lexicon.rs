@@ -69,14 +69,20 @@ impl Lexicon {
             "a row is source, target and optionally probability, inverse and signal, with tabs between them";
         let fail = |row: &Row, problem: String| Error::at_line(path, row.line, problem, help);
         // Above the first pair stands a title, and a row with an empty cell is yet to be filled in.
-        let first = sheet.rows.iter().position(|row| sheet.is_pair(row)).unwrap_or(0);
-        if let Some(row) = sheet.rows[first..].iter().find(|row| row.is_spaced && !sheet.is_pair(row)) {
-            return Err(fail(
-                row,
-                format!("{} is not one source and one target", quoted(row.cells.join(" "))),
-            ));
+        let is_pair = sheet.pair_test();
+        let first = sheet.rows.iter().position(&is_pair).unwrap_or(0);
+        if let Some(row) = sheet.rows[first..].iter().find(|row| row.is_spaced && !is_pair(row)) {
+            return Err(fail(row, format!("{} is not one source and one target", row.quoted())));
         }
         let columns = Columns::of(&sheet);
+        if columns.probability == Some(columns.pair.1) {
+            return Err(Error::in_file(path, "the header names no target column", help));
+        }
+        if let Some(heading) = columns.unread_numbers(&sheet) {
+            let (path, heading) = (path.display(), quoted(heading));
+            progress
+                .note(&format!("{path}: the column {heading} is not used; call it probability if it is one"));
+        }
         let mut entries = BTreeMap::<String, Vec<Stated>>::new();
         for row in &sheet.into_pairs(progress) {
             let stated = columns.parse(row).map_err(|problem| fail(row, problem))?;
@@ -124,17 +130,32 @@ struct Columns {
     probability: Option<usize>,
     inverse: Option<usize>,
     signal: Option<usize>,
+    /// With commas between cells, how many a row has before a decimal comma can have made one more.
+    comma_width: Option<usize>,
 }
 
 impl Columns {
     fn of(sheet: &Sheet) -> Self {
-        let column = |names, usual| if sheet.headings.is_some() { sheet.column(names) } else { Some(usual) };
+        let header = sheet.header.as_ref();
+        let column =
+            |names, usual| header.map_or(Some(sheet.first_column + usual), |header| header.column(names));
         Self {
             pair: sheet.pair_columns(),
-            probability: column("probability prob p score weight", 2),
+            probability: column("probability prob p score weight confidence", 2),
             inverse: column("inverse", 3),
             signal: column("signal", 4),
+            comma_width: (sheet.separator == ',').then(|| header.map_or(0, |header| header.headings().len())),
         }
+    }
+
+    /// The heading of a column of fractions, in a file that names no probabilities.
+    fn unread_numbers<'a>(&self, sheet: &'a Sheet) -> Option<&'a String> {
+        let headings = sheet.header.as_ref().filter(|_| self.probability.is_none())?.headings();
+        let is_fraction = |cell: &String| number(cell).is_some_and(|value| (0.0..1.0).contains(&value));
+        let has_fractions =
+            |at: usize| sheet.rows.iter().any(|row| row.cells.get(at).is_some_and(is_fraction));
+        let is_read = |at: usize| at == self.pair.0 || at == self.pair.1 || Some(at) == self.inverse;
+        (0..headings.len()).find(|&at| !is_read(at) && has_fractions(at)).map(|at| &headings[at])
     }
 
     fn parse(&self, row: &Row) -> std::result::Result<Stated, String> {
@@ -148,11 +169,17 @@ impl Columns {
                 .transpose()
                 .map_err(|text| format!("{} is not a probability from 0 to 1", quoted(text)))
         };
+        if let Some(("0", digits)) = text(self.probability).zip(text(self.probability.map(|at| at + 1)))
+            && digits.parse::<u64>().is_ok_and(|digits| digits > 0)
+            && self.comma_width.is_some_and(|width| row.cells.len() > width)
+        {
+            return Err(format!("\"0,{digits}\" is two cells, since commas part them; write 0.{digits}"));
+        }
         Ok(Stated {
             target: tokens(&row.cells[self.pair.1]).collect::<Vec<_>>().join(" "),
             probability: probability(self.probability)?,
             inverse: probability(self.inverse)?,
-            signal: text(self.signal).unwrap_or(UNNAMED).to_lowercase(),
+            signal: text(self.signal).unwrap_or(UNNAMED).to_lowercase().replace(char::is_control, " "),
         })
     }
 }
@@ -193,6 +220,15 @@ mod tests {
     fn bad_rows_are_errors() {
         assert_fails(rewritten("a\tb\nc\td\t-3.5\n"), ":2: \"-3.5\" is not a probability");
         assert_fails(rewritten("a\tb\nc\n"), ":2: \"c\" is not one source and one target");
+        assert_fails(rewritten("source,target,score\na,b,0,25\n"), ":2: \"0,25\" is two cells");
+        assert_fails(rewritten("source,probability\na,0.5\n"), "names no target column");
+    }
+
+    #[test]
+    fn a_column_of_fractions_under_an_unknown_heading_is_reported() {
+        let notes = Notes::default();
+        Lexicon::read(file("source;target;p(e|f)\na;b;0,5\n").path(), &notes).unwrap();
+        assert!(notes.text().contains("the column \"p(e|f)\" is not used"));
     }
 
     #[test]

@@ -4,10 +4,11 @@
 //! from floors below its own; `docs/architecture.md` has the plan.
 
 pub mod error;
-pub mod io;
-pub mod linalg;
 pub mod progress;
 pub mod text;
+
+pub mod io;
+pub mod linalg;
 pub mod words;
 
 pub mod language;

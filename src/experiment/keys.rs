@@ -46,7 +46,11 @@ impl Document<'_> {
             };
             table.insert(key.clone(), value);
             table.clone().try_into::<T>().map_err(|error| {
-                self.error(at, format!("`{key}`: {}", error.message()), "correct the value")
+                self.error(
+                    at,
+                    format!("`{key}`: {}", error.message().replace("usize", "whole number")),
+                    "correct the value",
+                )
             })?;
         }
         Ok(table.try_into().expect("the last key was checked with all the others"))

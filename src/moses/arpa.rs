@@ -5,7 +5,9 @@ use std::io::Read;
 use std::path::Path;
 
 use bstr::ByteSlice;
-use foldhash::HashMap;
+use compact_str::CompactString;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 
 use super::escape::{is_reserved, unescape};
 use crate::error::{DAMAGED, Error, Result, quoted};
@@ -71,7 +73,8 @@ fn parse<'line, 'a>(line: &'line [u8], order: usize, words: &'a mut Vec<&'line [
 
 /// The model's words, and up to `most_pairs` of its most probable bigrams.
 pub fn target_words(path: &Path, codec: Codec, most_pairs: usize) -> Result<TargetWords> {
-    let (mut scores, mut pairs) = (HashMap::<String, f32>::default(), Vec::<(f32, u64)>::new());
+    let (mut scores, mut pairs) =
+        (IndexMap::<CompactString, f32, RandomState>::default(), Vec::<(f32, u64)>::new());
     let keep_best = |pairs: &mut Vec<(f32, u64)>| {
         if pairs.len() > most_pairs {
             pairs.select_nth_unstable_by(most_pairs, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
@@ -85,7 +88,7 @@ pub fn target_words(path: &Path, codec: Codec, most_pairs: usize) -> Result<Targ
                 .map(|word| if word.contains('&') { unescape(&word).into_owned().into() } else { word })
         };
         if ngram.words.len() == 1 {
-            scores.extend(word(0).map(|word| (word.into_owned(), ngram.log10_probability.max(-99.0))));
+            scores.extend(word(0).map(|word| (word.into(), ngram.log10_probability.max(-99.0))));
         } else if let (Some(first), Some(second)) = (word(0), word(1)) {
             pairs.push((
                 scores.get(&*first).unwrap_or(&-99.0) + ngram.log10_probability,
@@ -97,7 +100,7 @@ pub fn target_words(path: &Path, codec: Codec, most_pairs: usize) -> Result<Targ
         }
     })?;
     keep_best(&mut pairs);
-    Ok(TargetWords::from_scores(scores.into_iter().collect())
+    Ok(TargetWords::from_scores(scores.iter().map(|(word, &score)| (word.as_str(), score)))
         .with_pairs(pairs.into_iter().map(|(_, key)| key).collect()))
 }
 

@@ -14,7 +14,7 @@ use nom::{IResult, Parser};
 use super::flags::{Flags, long_form};
 use crate::error::{Error, Result, quoted};
 use crate::io::read_lines;
-use crate::text::tokens;
+use crate::text::{counted, tokens};
 
 #[derive(Clone, Debug)]
 pub struct Ini {
@@ -129,7 +129,12 @@ impl Ini {
         let weights: Vec<f32> =
             tokens(numbers).map(|number| self.parse(line, number)).collect::<Result<_>>()?;
         if weights.len() != count {
-            let problem = format!("{} has {} weights for {count} scores", feature.name, weights.len());
+            let problem = format!(
+                "{} has {} for {}",
+                feature.name,
+                counted(weights.len(), "weight"),
+                counted(count, "score")
+            );
             return Err(self.error(line, problem, "give one weight for each score"));
         }
         Ok(weights)
@@ -305,7 +310,7 @@ mod tests {
         assert_eq!(ini.values("distortion-limit").collect::<Vec<_>>(), [(7, "6")]);
         assert_eq!(ini.weights(&features[0], 1).unwrap(), [0.5]);
         assert_eq!(ini.weights(&features[1], 2).unwrap(), [1.0, 1.0]);
-        assert_fails(ini.weights(&features[0], 2), ":13: A has 1 weights for 2 scores");
+        assert_fails(ini.weights(&features[0], 2), ":13: A has 1 weight for 2 scores");
     }
 
     #[test]

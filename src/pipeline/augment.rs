@@ -160,6 +160,9 @@ impl Augmenting {
             .iter()
             .flat_map(|lexicon| unused_rows(lexicon, &findings))
             .for_each(|cause| progress.note(&cause));
+        if !keep.is_empty() && !outcomes.contains_key(&Outcome::Kept) {
+            progress.note("none of the unknown words is on the list to keep");
+        }
 
         let tokens: Vec<&str> = findings.unknowns.iter().map(|unknown| unknown.token.as_str()).collect();
         let writer = Writer {

@@ -100,11 +100,16 @@ impl Chooser<'_> {
                     (if is_selected { proposed } else { Vec::new() }, DEFAULT_OPTIONS, Outcome::FromModel)
                 }
             };
+            let is_translated = candidates
+                .iter()
+                .any(|row| row.probability > 0.0 && fold(&row.target) != fold(&unknown.word));
             let options = self.settle(unknown, candidates, k.unwrap_or(limit), targets);
             let outcome = match outcome {
                 Outcome::Kept => outcome,
                 _ if options.len() > 1 => outcome,
-                Outcome::FromLexicon if unknown.class == Class::Content => Outcome::CopiedByLexicon,
+                Outcome::FromLexicon if unknown.class == Class::Content && !is_translated => {
+                    Outcome::CopiedByLexicon
+                }
                 _ if unknown.class == Class::Content => Outcome::NoCandidate,
                 _ => Outcome::Passed(unknown.class),
             };

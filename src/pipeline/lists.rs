@@ -1,8 +1,10 @@
 //! The user's own lexicon and words to keep, as people type them.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use foldhash::HashSet;
+use regex::Regex;
 
 use super::find::Findings;
 use crate::error::{Result, quoted};
@@ -14,13 +16,20 @@ use crate::unknowns::Unknown;
 use crate::vocabulary::TargetWords;
 use crate::words::Words;
 
+/// A full stop is none, since it may end an abbreviation.
+static ATTACHED_MARK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\(|[,;:!?)]$|\pL[,;]\pL").expect("a valid pattern"));
+static ALTERNATIVES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\pL/\pL").expect("a valid pattern"));
+
 /// Every word of a file, or of the column that its header names; folded and without escapes.
 pub fn read_keep_list(path: &Path) -> Result<HashSet<String>> {
     let sheet = Sheet::open(path)?;
-    let (skipped, taken) = if sheet.headings.is_some() { (sheet.word_column(), 1) } else { (0, usize::MAX) };
+    let (skipped, taken) = if sheet.header.is_some() { (sheet.word_column(), 1) } else { (0, usize::MAX) };
     let cells = sheet.rows.iter().flat_map(|row| row.cells.iter().skip(skipped).take(taken));
-    let words = cells.flat_map(|cell| cell.lines()).flat_map(tokens);
-    Ok(words.map(|word| fold(&unescape(word)).into_owned()).collect())
+    let words: Vec<_> = cells.flat_map(|cell| cell.lines()).flat_map(tokens).map(unescape).collect();
+    // A comma may part two words, or belong to one.
+    let readings = words.iter().flat_map(|word| word.split([',', ';']).chain([&**word]));
+    Ok(readings.map(|word| fold(word).into_owned()).collect())
 }
 
 /// `sources` are the lexicon's. One that was pasted from `oov` still has its escapes.
@@ -38,8 +47,8 @@ pub fn tokenised(target: &str, targets: &TargetWords) -> Option<String> {
             return Some(word.to_owned());
         }
         let word = unescape(word);
-        let has_mark = word.starts_with('(') || word.ends_with([',', ';', ')']);
-        if has_mark && word.contains(char::is_alphanumeric) {
+        let has_mark = ATTACHED_MARK.is_match(&word) || (ALTERNATIVES.is_match(&word) && is_known("/"));
+        if has_mark && word.contains(char::is_alphanumeric) && !is_known(&word) {
             return None;
         }
         // English keeps the apostrophe with what follows it, French with what precedes it.
@@ -100,12 +109,14 @@ mod tests {
 
     #[test]
     fn typed_targets_become_the_systems_tokens() {
-        let targets = TargetWords::from_counts(tokens("dog 's l' it's :-) x)").map(|word| (word, 1.0)));
+        let targets = TargetWords::from_counts(tokens("dog 's l' it's :-) x) /").map(|word| (word, 1.0)));
         for (typed, expected) in [
             ("dog's l'eau", Some("dog 's l' eau")),
             ("it's O'Hare 1,5 , x)", Some("it's O'Hare 1,5 , x)")),
             ("&quot; dog&apos;s R&amp;D", Some("\" dog 's R&D")),
             ("boat, ship", None),
+            ("boat,ship", None),
+            ("boat/ship", None),
             ("bank (river)", None),
         ] {
             assert_eq!(tokenised(typed, &targets).as_deref(), expected, "{typed}");

@@ -1,5 +1,7 @@
 //! Noticing a text that was not prepared as the table was, and only seems full of unknown words.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Unknown;
 use crate::error::{Error, Result, quoted};
 use crate::progress::Progress;
@@ -11,7 +13,8 @@ const CONCLUSIVE_TOKENS: usize = 20;
 
 struct Symptom<'a> {
     cause: &'static str,
-    cure: &'static str,
+    /// `None` for what only earns a note, because prepared texts can have it too.
+    cure: Option<&'static str>,
     /// The share of a text's tokens, in percent, from which it is no accident.
     share: f64,
     shows_in: &'a dyn Fn(&Unknown) -> bool,
@@ -36,13 +39,15 @@ pub fn check_preparation(
     let symptoms = [
         Symptom {
             cause: "is not tokenised",
-            cure: "run Moses' tokenizer.perl on it",
+            cure: Some("run Moses' tokenizer.perl on it"),
             share: 2.0,
             shows_in: &has_loose_marks,
         },
         Symptom {
             cause: "is not escaped as the table is",
-            cure: "run Moses' escape-special-chars.perl, or deescape-special-chars.perl for a table with raw quotes",
+            cure: Some(
+                "run Moses' escape-special-chars.perl, or deescape-special-chars.perl for a table with raw quotes",
+            ),
             share: 0.2,
             shows_in: &|unknown| {
                 unknown.word.contains(['&', '\'', '"', '<', '>', '[', ']'])
@@ -51,19 +56,34 @@ pub fn check_preparation(
         },
         Symptom {
             cause: "has capitals, but the table has none",
-            cure: "run Moses' lowercase.perl on it",
+            cure: Some("run Moses' lowercase.perl on it"),
             share: 2.0,
             shows_in: &|unknown| is_lower_case && has_capital(&unknown.word),
         },
         Symptom {
             cause: "is in lower case, but the table is cased",
-            cure: "truecase the original text instead",
+            cure: Some("truecase the original text instead"),
             share: 2.0,
             shows_in: &|unknown| {
                 is_text_lower_case
                     && sources.exact(&unknown.word).is_none()
                     && sources.commonest(&unknown.word).is_some()
             },
+        },
+        Symptom {
+            cause: "has accents in another Unicode form than the table",
+            cure: None,
+            share: 0.1,
+            shows_in: &|unknown| {
+                let forms: [String; 2] = [unknown.word.nfc().collect(), unknown.word.nfd().collect()];
+                forms.iter().any(|form| *form != unknown.word && sources.exact(form).is_some())
+            },
+        },
+        Symptom {
+            cause: "has a bare CR or a no-break space between words, where Moses does not part them",
+            cure: None,
+            share: 0.1,
+            shows_in: &|unknown| unknown.word.contains(['\r', '\u{a0}']),
         },
     ];
     for Symptom { cause, cure, share, shows_in } in symptoms {
@@ -75,7 +95,7 @@ pub fn check_preparation(
                 "the text {cause}: {count} of its {tokens} tokens are unknown for that reason, such as {}",
                 examples.join(", ")
             );
-            if count >= CONCLUSIVE_TOKENS && !is_accepted {
+            if let Some(cure) = cure.filter(|_| count >= CONCLUSIVE_TOKENS && !is_accepted) {
                 return Err(Error::job(
                     problem,
                     format!("{cure}; or give --as-is if Moses really gets it like this"),

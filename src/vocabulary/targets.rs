@@ -26,11 +26,15 @@ impl TargetWords {
         Self { words, scores, pairs: Vec::new(), is_lower_case }
     }
 
-    pub fn from_scores<S: AsRef<str> + Send>(mut scored: Vec<(S, f32)>) -> Self {
-        scored.par_sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then_with(|| a.0.as_ref().cmp(b.0.as_ref())));
+    pub fn from_scores<'a>(scored: impl IntoIterator<Item = (&'a str, f32)>) -> Self {
+        // Most scores are tied, and a word's first bytes settle that without a look at the word.
+        let start =
+            |word: &str| u32::from_be_bytes(std::array::from_fn(|at| *word.as_bytes().get(at).unwrap_or(&0)));
+        let mut keys: Vec<_> = scored.into_iter().map(|(word, score)| (score, start(word), word)).collect();
+        keys.par_sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| (a.1, a.2).cmp(&(b.1, b.2))));
         Self::new(
-            scored.iter().map(|(word, _)| word).collect(),
-            scored.iter().map(|&(_, score)| score).collect(),
+            keys.iter().map(|(.., word)| word).collect(),
+            keys.iter().map(|&(score, ..)| score).collect(),
         )
     }
 
@@ -41,9 +45,7 @@ impl TargetWords {
             *sums.entry(word).or_default() += 1 + u128::from((100.0 * count) as u64)
         });
         let total = sums.values().sum::<u128>() as f64;
-        Self::from_scores(
-            sums.into_iter().map(|(word, sum)| (word, (sum as f64 / total).log10() as f32)).collect(),
-        )
+        Self::from_scores(sums.into_iter().map(|(word, sum)| (word, (sum as f64 / total).log10() as f32)))
     }
 
     /// `pairs` are the [`Self::pair_key`]s of the bigrams that the language model has.
@@ -131,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_cased_system_picks_its_spelling() {
-        let targets = TargetWords::from_scores(vec![("House", -4.0), ("house", -3.0), ("Paris", -4.0)]);
+        let targets = TargetWords::from_scores([("House", -4.0), ("house", -3.0), ("Paris", -4.0)]);
         assert_eq!(targets.likeliest_spelling("House paris Oslo"), "house Paris Oslo");
         assert_eq!(targets.known_spelling("House paris HOUSE"), "House Paris house");
     }

@@ -93,3 +93,28 @@ fn a_missing_binariser_is_named() {
     let job = "augment --lexicon lexicon --ini demo/moses.ini --input demo/test.de --binarize compact";
     sandbox.fails(&format!("{job} --moses bin/moses -o out"), 1, "processPhraseTableMin was not found");
 }
+
+#[test]
+fn a_test_set_in_another_unicode_form_or_with_old_mac_line_ends_is_noticed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("table", "über ||| over ||| 1\ndas ||| the ||| 1\n");
+    for (text, cause) in [("das u\u{308}ber\n", "another Unicode form"), ("das\rüber\r", "a bare CR")] {
+        sandbox.write("text", text);
+        assert_has(&sandbox.ok("oov --table table text").err, cause);
+    }
+}
+
+#[test]
+fn a_list_to_keep_may_have_empty_cells_comments_and_stray_commas() {
+    let sandbox = Sandbox::new();
+    sandbox.write("table", TABLE);
+    sandbox.write("text", "Boot Hof Zug Tal\n");
+    sandbox.write("lexicon", "Boot\tboat\nHof\tyard\nZug\ttrain\nTal\tvalley\n");
+    for list in ["word,note\nBoot,\nHof,\nZug,\n", "# all but Tal\nBoot\nx\nHof,Zug\n"] {
+        sandbox.write("keep", list);
+        let summary =
+            sandbox.ok("augment --lexicon lexicon --keep keep --table table --input text -o out").err;
+        assert_has(&summary, "3 left alone: on the list to keep");
+        assert_has(&sandbox.read("out/phrase-table.gz"), "Tal ||| valley");
+    }
+}

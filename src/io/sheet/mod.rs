@@ -7,22 +7,24 @@ mod word_list;
 
 use std::path::{Path, PathBuf};
 
-use self::header::{SOURCE_HEADINGS, TARGET_HEADINGS, heading, is_among, is_header};
+pub use self::header::Header;
 pub use self::rows::{Row, cell};
 use self::rows::{refuse_odd_line_ends, rows, separator};
 pub use self::word_list::WordList;
 use super::{Blocks, Input};
-use crate::error::{Result, quoted};
+use crate::error::Result;
 use crate::progress::Progress;
 use crate::text::counted;
 
-/// A title and a header come within this many rows.
-const PREAMBLE_ROWS: usize = 6;
+/// What a spreadsheet saves for a formula that failed.
+const FAILED_FORMULAS: [&str; 5] = ["#N/A", "#NV", "#NAME?", "#REF!", "#VALUE!"];
 
 pub struct Sheet {
     path: PathBuf,
-    /// The header's cells in lower case, if there is one.
-    pub headings: Option<Vec<String>>,
+    pub separator: char,
+    pub header: Option<Header>,
+    /// Without a header, the first column that is neither empty nor numbers the rows.
+    pub first_column: usize,
     pub rows: Vec<Row>,
 }
 
@@ -40,49 +42,56 @@ impl Sheet {
 
     fn of(path: &Path, lines: &[String], separator: char) -> Self {
         let mut rows = rows(lines, separator);
-        let header = rows.iter().take(PREAMBLE_ROWS).position(is_header);
-        let headings = header.map(|at| rows[at].cells.iter().map(|cell| heading(cell)).collect());
-        rows.drain(..header.map_or(0, |at| at + 1));
-        Self { path: path.to_owned(), headings, rows }
+        let header = Header::take(&mut rows);
+        let indent = |row: &Row| match &row.cells[..] {
+            [id, _, target, ..]
+                if id.parse::<usize>().is_ok() && !row.is_spaced && number(target).is_none() =>
+            {
+                1
+            }
+            cells => cells.iter().take_while(|cell| cell.is_empty()).count(),
+        };
+        let first_column = rows.iter().map(indent).min().unwrap_or(0);
+        Self { path: path.to_owned(), separator, header, first_column, rows }
     }
 
     /// The column of a list's words.
     pub fn word_column(&self) -> usize {
-        self.column(SOURCE_HEADINGS).unwrap_or(0)
-    }
-
-    /// The column whose heading is one of the space-separated `names`.
-    pub fn column(&self, names: &str) -> Option<usize> {
-        self.headings.as_ref()?.iter().position(|heading| is_among(heading, names))
+        self.header.as_ref().and_then(Header::source).unwrap_or(self.first_column)
     }
 
     /// The columns of the source and the target word.
     pub fn pair_columns(&self) -> (usize, usize) {
-        self.column(SOURCE_HEADINGS).zip(self.column(TARGET_HEADINGS)).unwrap_or((0, 1))
+        self.header.as_ref().and_then(Header::pair).unwrap_or((self.first_column, self.first_column + 1))
     }
 
-    /// Whether the row has one source and one target.
-    pub fn is_pair(&self, row: &Row) -> bool {
+    /// Tells whether a row has one source and one target.
+    pub fn pair_test(&self) -> impl Fn(&Row) -> bool + use<> {
         let (source, target) = self.pair_columns();
-        let has = |at: usize| row.cells.get(at).is_some_and(|cell| !cell.is_empty() && !cell.contains('\n'));
-        // Without a separator, nothing tells which side a third word belongs to.
-        let is_ambiguous = row.is_spaced
-            && self.headings.as_ref().is_none_or(|headings| headings.len() != row.cells.len())
-            && row.cells.get(2).is_some_and(|cell| number(cell).is_none());
-        has(source) && has(target) && !is_ambiguous
+        let width = self.header.as_ref().map(|header| header.headings().len());
+        move |row| {
+            let cell = |at: usize| row.cells.get(at).filter(|cell| !cell.is_empty() && !cell.contains('\n'));
+            // Without a separator, nothing tells which side a third word belongs to.
+            let is_ambiguous = row.is_spaced
+                && width != Some(row.cells.len())
+                && row.cells.get(2).is_some_and(|cell| number(cell).is_none());
+            let is_meant =
+                |(source, target): (_, &String)| source == target || !FAILED_FORMULAS.contains(&&**target);
+            !is_ambiguous && cell(source).zip(cell(target)).is_some_and(is_meant)
+        }
     }
 
     /// The rows that are pairs. The others, such as a title, are reported.
-    pub fn into_pairs(mut self, progress: &dyn Progress) -> Vec<Row> {
-        let rows = std::mem::take(&mut self.rows).into_iter();
-        let (pairs, others): (Vec<Row>, Vec<Row>) = rows.partition(|row| self.is_pair(row));
+    pub fn into_pairs(self, progress: &dyn Progress) -> Vec<Row> {
+        let is_pair = self.pair_test();
+        let (pairs, others): (Vec<Row>, Vec<Row>) = self.rows.into_iter().partition(is_pair);
         if let Some(first) = others.first() {
             progress.note(&format!(
                 "{}: skipped {} without a clear pair, such as line {}: {}",
                 self.path.display(),
                 counted(others.len(), "line"),
                 first.line,
-                quoted(first.cells.join(" "))
+                first.quoted()
             ));
         }
         pairs
@@ -126,6 +135,13 @@ mod tests {
             "German\tEnglish\n\"Haus\"\t\"house\"\ngrün \t green\t\n",
             "Haus,house,\"a note,\r\n\r\nsaid \"\"so\"\"\"\r\ngrün,\"green\n\",\"one\ntwo\nthree\"\r\n",
             "\"Source\nword\"\tTarget\tNote\nHaus\thouse\t\"one\ntwo\"\ngrün\tgreen\n",
+            "sep=;\n;Haus;house\n# a comment\n;grün;green\n",
+            "1,Haus,house\n2,grün,green\n3,Boot,#N/A\n",
+            "id\tDeutsch\tEnglisch\n1\tHaus\thouse\n2\tgrün\tgreen\n",
+            "Source language,Target language,Source term,Target term\nde,en,Haus,house\nde,en,grün,green\n",
+            "Source language;Target language\nHaus;house\ngrün;green\n",
+            "| Quelle | Ziel |\n|---|:---|\n| Haus | house |\n| grün | green |\n",
+            "Haus ||| house\ngrün ||| green\n",
             "id;TARGET;SOURCE\n1;house;Haus\n2;green;grün\n",
         ] {
             assert_eq!(pairs(saved), clean, "{saved:?}");
@@ -137,7 +153,9 @@ mod tests {
 
     #[test]
     fn a_pair_that_looks_like_a_header_is_kept() {
-        assert_eq!(pairs("source\tsource\nWort\tword\n").len(), 2);
+        for content in ["source\tsource\nWort\tword\n", "Deutsch\tGerman\na\tb\n", "que\tthat\nes\tit\n"] {
+            assert_eq!(pairs(content).len(), 2, "{content:?}");
+        }
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quoted};
 use crate::text::tokens;
 
 /// In order of preference: a semicolon file may have decimal commas on every line.
@@ -20,6 +20,9 @@ static NO_SEPARATOR: LazyLock<Regex> =
 /// A cell as a spreadsheet quotes it. Scripts do not quote, so one with a tab in it is two cells.
 static QUOTED_CELL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""(?:\n*(?:[^"\t\n]|""))+\n*"|"""#).expect("a valid pattern"));
+/// A comment, Excel's hint at the separator, and the rule under a Markdown header.
+static NO_ROW: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(?:# [^\t]*|sep=.|(?:\| ?:?---+:? ?)+\|)$").expect("a valid pattern"));
 
 #[derive(Debug, PartialEq)]
 pub struct Row {
@@ -27,6 +30,13 @@ pub struct Row {
     pub cells: Vec<String>,
     /// The line had no separator, so each word became a cell.
     pub is_spaced: bool,
+}
+
+impl Row {
+    /// For a message.
+    pub fn quoted(&self) -> String {
+        quoted(self.cells.join(if self.is_spaced { " " } else { " | " }))
+    }
 }
 
 pub(super) fn refuse_odd_line_ends(path: &Path, first_line: usize, lines: &[String]) -> Result<()> {
@@ -47,7 +57,9 @@ pub(super) fn separator(lines: &[String]) -> char {
     let is_usual = |&separator: &char| {
         let separates = |text: &str| {
             let text = if separator == '\t' { text.into() } else { NO_SEPARATOR.replace_all(text, "x") };
-            text.match_indices(separator).any(|(at, _)| at > 0 && at + 1 < text.len())
+            // Alone, a mark is a word.
+            text.contains(separator)
+                && (text.contains(char::is_alphanumeric) || text.trim_matches(separator).contains(separator))
         };
         let filled = records(lines, separator).filter(|(_, text)| !text.trim().is_empty());
         filled.map(|(_, text)| if separates(&text) { 1 } else { -1 }).sum::<isize>() >= 0
@@ -73,6 +85,7 @@ fn records(lines: &[String], separator: char) -> impl Iterator<Item = (usize, Co
         next += length;
         Some((number, text))
     })
+    .filter(|(_, text): &(usize, Cow<'_, str>)| !NO_ROW.is_match(text))
 }
 
 /// The row of several lines that `lines` start with, and how many those are.
@@ -94,6 +107,7 @@ fn has_odd_quotes(text: &str) -> bool {
 }
 
 fn split(line: usize, text: &str, separator: char) -> Row {
+    let text = &if separator == '|' { text.replace(" ||| ", "\t") } else { text.to_owned() };
     let is_spaced = !text.contains([separator, '\t']);
     let plain = |cell: &str| unquoted(cell.trim_ascii()).unwrap_or_else(|| cell.to_owned());
     let cells: Vec<String> = if is_spaced {

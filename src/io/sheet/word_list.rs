@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::rows::{is_unfinished, refuse_odd_line_ends, rows, separator};
 use super::{Row, Sheet, number};
-use crate::error::{Result, quoted};
+use crate::error::Result;
 use crate::io::{Blocks, Input};
 use crate::progress::Progress;
 
@@ -42,8 +42,7 @@ impl<'a> WordList<'a> {
         let separator = self.layout.map_or_else(|| separator(&lines), |layout| layout.separator);
         while is_unfinished(&lines, separator) && self.read_into(&mut lines)? {}
         refuse_odd_line_ends(self.path, self.lines_read + 1, &lines)?;
-        self.lines_read += lines.len();
-        let (rows, layout) = match self.layout {
+        let (mut rows, layout) = match self.layout {
             Some(layout) => (rows(&lines, separator), layout),
             None => {
                 let sheet = Sheet::of(self.path, &lines, separator);
@@ -52,6 +51,16 @@ impl<'a> WordList<'a> {
                 (sheet.rows, *self.layout.insert(layout))
             }
         };
+        rows.iter_mut().for_each(|row| row.line += self.lines_read);
+        self.lines_read += lines.len();
+        if let Some(row) = rows.iter().find(|row| layout.word(row).is_none()) {
+            let (path, column) = (self.path.display(), layout.column + 1);
+            self.progress.note(&format!(
+                "{path}:{}: rows with nothing in column {column} are skipped, such as {}",
+                row.line,
+                row.quoted()
+            ));
+        }
         Ok(Some(rows.iter().filter_map(|row| layout.word(row)).collect()))
     }
 
@@ -61,17 +70,17 @@ impl<'a> WordList<'a> {
         Ok(true)
     }
 
-    /// Spaces part columns if most lines have them. Unless a header or counts confirm it, the user is told.
+    /// Spaces part columns if most rows have several. Unless a header or a count confirms it, the user is told.
     fn has_spaced_columns(&self, sheet: &Sheet) -> bool {
-        let spaced: Vec<&Row> =
-            sheet.rows.iter().filter(|row| row.is_spaced && row.cells.len() > 1).collect();
-        let has_columns = 2 * spaced.len() > sheet.rows.len();
-        if has_columns && sheet.headings.is_none() && number(&spaced[0].cells[1]).is_none() {
+        let mut wide = sheet.rows.iter().filter(|row| row.cells.len() > 1);
+        let has_columns = 2 * wide.clone().count() > sheet.rows.len();
+        let doubtful = wide.find(|row| row.is_spaced && number(&row.cells[1]).is_none());
+        if let Some(row) = doubtful.filter(|_| has_columns && sheet.header.is_none()) {
             self.progress.note(&format!(
                 "{}:{}: {} is read as columns, of which the first is the word; end a phrase with a tab",
                 self.path.display(),
-                spaced[0].line,
-                quoted(spaced[0].cells.join(" "))
+                row.line,
+                row.quoted()
             ));
         }
         has_columns
@@ -99,15 +108,23 @@ mod tests {
     }
 
     #[test]
-    fn a_space_parts_columns_only_where_most_lines_have_one() {
+    fn a_space_parts_columns_only_where_most_lines_have_columns() {
         assert_eq!(
             read("New York\nO&apos;Hare\n"),
             (vec!["New York".into(), "O&apos;Hare".into()], "".into())
         );
         assert_eq!(read("Haus 12\nHund 3\n"), (vec!["Haus".into(), "Hund".into()], "".into()));
-        let (words, notes) = read("Haus house\nHund dog\n");
+        let (words, notes) = read("Haus house\nHund\tdog\n");
         assert_eq!(words, ["Haus", "Hund"]);
         assert!(notes.contains(":1: \"Haus house\" is read as columns"), "{notes}");
+    }
+
+    #[test]
+    fn empty_cells_hide_no_word() {
+        for content in ["Haus;\nHund;\n", "\tHaus\n\tHund\n", "sep=,\nword,note\nHaus,\nHund,\n"] {
+            assert_eq!(read(content), (vec!["Haus".into(), "Hund".into()], "".into()), "{content:?}");
+        }
+        assert!(read("Haus\t1\n\tHund\n").1.contains(":2: rows with nothing in column 1 are skipped"));
     }
 
     #[test]
