@@ -16,6 +16,7 @@ use crate::progress::Progress;
 /// Rivals are sought among this many frequent targets and the seeds' own.
 const FREQUENT_TARGETS: usize = 20_000;
 const RIVALS: usize = 96;
+const SAMPLE: usize = 96;
 const ITERATIONS_PER_SEARCH: usize = 4;
 /// W starts as this multiple of the identity; its scale is the softmax's temperature.
 const INITIAL_SCALE: f32 = 24.0;
@@ -75,7 +76,7 @@ fn minimise(likelihood: &mut Likelihood, settings: &Settings, progress: &dyn Pro
     let (mut step, mut run, mut last_objective) = (first_step, 0.0, f32::INFINITY);
     for iteration in 0..iterations {
         if iteration % ITERATIONS_PER_SEARCH == 0 {
-            likelihood.find_rivals(&ahead, RIVALS);
+            likelihood.find_rivals(&ahead, RIVALS, if settings.lambda > 0.0 { SAMPLE } else { 0 });
             last_objective = f32::INFINITY;
         }
         let (loss, gradient) = likelihood.loss_and_gradient(&ahead);

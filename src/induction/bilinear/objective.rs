@@ -1,6 +1,7 @@
 //! The mean negative log-likelihood of seed pairs under Pr(t|s) ∝ exp(sᵀWt).
 //!
 //! Nearly all of a softmax lies on a few targets, so each source's runs over its closest rivals.
+//! A penalty flattens it, and then a sample must stand in for the other targets.
 
 use ndarray::Axis;
 use ndarray::parallel::prelude::*;
@@ -11,19 +12,20 @@ pub struct Likelihood {
     sources: Matrix,
     targets: Matrix,
     codes: OwnedCodes,
-    /// For each source, rows of `targets`: its translations, then its rivals.
+    /// For each source, rows of `targets`: its translations, its rivals, then its sample.
     contests: Vec<Contest>,
 }
 
 struct Contest {
     rows: Vec<usize>,
     translations: usize,
+    sampled: usize,
 }
 
 impl Likelihood {
     /// `gold` has each source's translations, as rows of `targets`.
     pub fn new(sources: Matrix, targets: Matrix, gold: impl Iterator<Item = Vec<usize>>) -> Self {
-        let contests = gold.map(|rows| Contest { translations: rows.len(), rows }).collect();
+        let contests = gold.map(|rows| Contest { translations: rows.len(), rows, sampled: 0 }).collect();
         Self { sources, codes: OwnedCodes::of(&targets), targets, contests }
     }
 
@@ -35,14 +37,23 @@ impl Likelihood {
         self.sources.ncols()
     }
 
-    /// Makes each source's rivals the wrong ones among its `count` best targets under `weights`.
-    pub fn find_rivals(&mut self, weights: &Matrix, count: usize) {
+    /// Makes each source's rivals the wrong ones among its `count` best targets under `weights`,
+    /// and draws about `sample` others at even steps.
+    pub fn find_rivals(&mut self, weights: &Matrix, count: usize, sample: usize) {
         let queries = product(self.sources.view(), weights.view());
         let found = nearest(&queries, self.codes.view(), &vec![0.0; self.targets.nrows()], count);
-        for (Contest { rows, translations }, mut hits) in self.contests.iter_mut().zip(found) {
+        let targets = self.targets.nrows();
+        let step = targets.div_ceil(sample.max(1));
+        for (source, (Contest { rows, translations, sampled }, mut hits)) in
+            self.contests.iter_mut().zip(found).enumerate()
+        {
             rows.truncate(*translations);
             hits.retain(|hit| !rows.contains(&hit.row));
             rows.extend(hits.iter().map(|hit| hit.row));
+            let drawn = (source % step..targets).step_by(step).take(sample);
+            let others: Vec<usize> = drawn.filter(|row| !rows.contains(row)).collect();
+            *sampled = others.len();
+            rows.extend(others);
         }
     }
 
@@ -51,9 +62,12 @@ impl Likelihood {
         // For each source, the expected target vector less the observed one, over its pairs.
         let mut residuals = Matrix::zeros(queries.dim());
         let of_source = |(source, residual): (usize, ndarray::ArrayViewMut1<'_, f32>)| {
-            let Contest { rows, translations } = &self.contests[source];
+            let Contest { rows, translations, sampled } = &self.contests[source];
             let mut scores: Vec<f32> =
                 rows.iter().map(|&target| dot(row(&queries, source), row(&self.targets, target))).collect();
+            let close = rows.len() - sampled;
+            let stands_for = (self.targets.nrows() - close) as f32 / *sampled as f32;
+            scores[close..].iter_mut().for_each(|score| *score += stands_for.ln());
             let observed: f32 = scores[..*translations].iter().sum();
             let loss = *translations as f32 * softmax(&mut scores) - observed;
             let residual = residual.into_slice().expect("matrices are row-major");
@@ -83,7 +97,7 @@ mod tests {
     fn gradient_equals_finite_differences() {
         let gold = (0..200).map(|source| (0..=source % 3).map(|nth| (source + 7 * nth) % 30).collect());
         let mut likelihood = Likelihood::new(random_matrix(200, 3, 1), random_matrix(30, 4, 2), gold);
-        likelihood.find_rivals(&random_matrix(3, 4, 3), 30);
+        likelihood.find_rivals(&random_matrix(3, 4, 3), 8, 10);
         assert!((likelihood.loss_and_gradient(&Matrix::zeros((3, 4))).0 - 30f32.ln()).abs() < 1e-5);
         let weights = random_matrix(3, 4, 3);
         for (cell, derivative) in likelihood.loss_and_gradient(&weights).1.indexed_iter() {
