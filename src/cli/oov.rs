@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use lexfill::Result;
 use lexfill::language::Languages;
+use lexfill::moses::survey::Depth;
 use lexfill::pipeline::find::Finder;
 use lexfill::pipeline::model::Model;
 use lexfill::pipeline::system_files::SystemFiles;
@@ -38,6 +39,7 @@ impl Oov {
             model: model.as_ref(),
             languages: &self.languages,
             scope: Default::default(),
+            depth: Depth::Classes,
             as_is: self.system.as_is,
             seed,
             progress: console,

@@ -71,8 +71,13 @@ fn parse<'line, 'a>(line: &'line [u8], order: usize, words: &'a mut Vec<&'line [
     (words.len() == order).then_some(Ngram { words, log10_probability, log10_backoff })
 }
 
-/// The model's words, and up to `most_pairs` of its most probable bigrams.
-pub fn target_words(path: &Path, codec: Codec, most_pairs: usize) -> Result<TargetWords> {
+/// The model's wanted words, and up to `most_pairs` of its most probable bigrams.
+pub fn target_words(
+    path: &Path,
+    codec: Codec,
+    most_pairs: usize,
+    is_wanted: impl Fn(&str) -> bool + Sync,
+) -> Result<TargetWords> {
     let (mut scores, mut pairs) =
         (IndexMap::<CompactString, f32, RandomState>::default(), Vec::<(f32, u64)>::new());
     let keep_best = |pairs: &mut Vec<(f32, u64)>| {
@@ -88,7 +93,11 @@ pub fn target_words(path: &Path, codec: Codec, most_pairs: usize) -> Result<Targ
                 .map(|word| if word.contains('&') { unescape(&word).into_owned().into() } else { word })
         };
         if ngram.words.len() == 1 {
-            scores.extend(word(0).map(|word| (word.into(), ngram.log10_probability.max(-99.0))));
+            scores.extend(
+                word(0)
+                    .filter(|word| is_wanted(word))
+                    .map(|word| (word.into(), ngram.log10_probability.max(-99.0))),
+            );
         } else if let (Some(first), Some(second)) = (word(0), word(1)) {
             pairs.push((
                 scores.get(&*first).unwrap_or(&-99.0) + ngram.log10_probability,
@@ -113,7 +122,7 @@ mod tests {
 
     #[test]
     fn unigrams_become_target_words() {
-        let targets = target_words(file(ARPA).path(), Codec::default(), 0).unwrap();
+        let targets = target_words(file(ARPA).path(), Codec::default(), 0, |_| true).unwrap();
         assert_eq!(targets.words().iter().collect::<Vec<_>>(), ["a\u{b}b", "'s"]);
         assert_eq!(targets.score("'s"), Some(-2.0));
     }
@@ -121,6 +130,6 @@ mod tests {
     #[test]
     fn broken_models_are_errors() {
         assert_fails(read(file(ARPA).path(), 2, |_| {}), ":10: \"-1 a\" is not a probability and 2 words");
-        assert_fails(target_words(file(&ARPA[..47]).path(), Codec::default(), 0), "ends before");
+        assert_fails(target_words(file(&ARPA[..47]).path(), Codec::default(), 0, |_| true), "ends before");
     }
 }

@@ -21,10 +21,12 @@ pub struct Survey {
     pub is_sorted: bool,
 }
 
-/// How much of a system is kept. Both are bounded, so memory does not grow with the tables.
+/// How much of a system is kept. Each is bounded, so memory does not grow with the tables.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
-    /// Enough to class and to case words.
+    /// Enough to class the words asked about. Of the target words, only those are kept.
+    Classes,
+    /// Enough to class and to case any word.
     Words,
     /// Enough to learn from.
     Model,
@@ -41,6 +43,10 @@ impl Survey {
         let (most_words, most_pairs) =
             if depth == Depth::Model { (400_000, 3_000_000) } else { (100_000, 0) };
         ask_about_binary_tables(system, unknown, progress)?;
+        let words =
+            unknown.iter().filter(|_| depth == Depth::Classes).map(|token| system.syntax.plain(token));
+        let asked: HashSet<String> = words.flat_map(|word| [word.to_lowercase(), word]).collect();
+        let is_wanted = |word: &str| depth != Depth::Classes || asked.contains(word);
         let mut scanner =
             Scanner { syntax: &system.syntax, unknown, builder: VocabularyBuilder::new(most_words) };
         let main = system.main_table();
@@ -51,14 +57,14 @@ impl Survey {
             if main.is_text { scanner.scan(main, progress) } else { Ok((Shape::standard(main), false)) }
         };
         let (layout, from_model) =
-            rayon::join(&mut scan, || language_model_words(system, most_pairs, progress));
+            rayon::join(&mut scan, || language_model_words(system, most_pairs, &is_wanted, progress));
         let (mut shape, is_sorted) = layout?;
         // A binarised rule table shows no labels, and these are the usual ones.
         shape.labels =
             shape.labels.or_else(|| system.is_chart().then(|| ["[X]".to_owned(), "[X]".to_owned()]));
         let (vocabulary, targets) = rayon::join(
             || scanner.builder.finish(TargetWords::default()),
-            || from_model?.map_or_else(|| listed_words(system, &scanner.builder), Ok),
+            || from_model?.map_or_else(|| listed_words(system, &scanner.builder, &is_wanted), Ok),
         );
         Ok(Self { vocabulary: SystemVocabulary { targets: targets?, ..vocabulary }, shape, is_sorted })
     }
@@ -101,11 +107,12 @@ fn ask_about_binary_tables(
 fn language_model_words(
     system: &System,
     most_pairs: usize,
+    is_wanted: &(impl Fn(&str) -> bool + Sync),
     progress: &dyn Progress,
 ) -> Result<Option<TargetWords>> {
     for path in system.language_models.iter().filter(|_| system.help.target_vocabulary.is_none()) {
         if path.is_file() && arpa::is_arpa(path)? {
-            return arpa::target_words(path, system.syntax.codec, most_pairs).map(Some);
+            return arpa::target_words(path, system.syntax.codec, most_pairs, is_wanted).map(Some);
         }
         let what = if path.exists() { "is binary" } else { "is missing" };
         progress.note(&format!(
@@ -117,7 +124,11 @@ fn language_model_words(
 }
 
 /// The table's target words, with those of the user's list.
-fn listed_words(system: &System, table: &VocabularyBuilder) -> Result<TargetWords> {
+fn listed_words(
+    system: &System,
+    table: &VocabularyBuilder,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<TargetWords> {
     let rows = system
         .help
         .target_vocabulary
@@ -133,5 +144,6 @@ fn listed_words(system: &System, table: &VocabularyBuilder) -> Result<TargetWord
         words => words.iter().map(|word| (unescape(word).into_owned(), 1.0)).collect(),
     };
     let listed: Vec<(String, f32)> = rows.iter().flat_map(counted).collect();
-    Ok(table.target_words(listed.iter().map(|(word, count)| (word.as_str(), *count))))
+    let words = table.target_counts().chain(listed.iter().map(|(word, count)| (word.as_str(), *count)));
+    Ok(TargetWords::from_counts(words.filter(|(word, _)| is_wanted(word))))
 }

@@ -98,12 +98,18 @@ impl<'a> Entry<'a> {
     /// Replaces the contents of `scores`.
     pub fn read_scores(&self, path: &Path, number: usize, scores: &mut Vec<f32>) -> Result<()> {
         scores.clear();
-        for field in byte_tokens(self.scores) {
-            let score = fast_float2::parse(field).ok().filter(|score: &f32| !score.is_nan());
-            let help = "Moses stops at this line too; scores are plain numbers with a decimal point";
-            scores.push(score.ok_or_else(|| {
-                Error::at_line(path, number, format!("{} is not a score", quoted(field)), help)
-            })?);
+        let mut rest = self.scores;
+        while !rest.is_empty() {
+            let is_whole = |&(score, end): &(f32, usize)| {
+                !score.is_nan() && rest.get(end).is_none_or(u8::is_ascii_whitespace)
+            };
+            let Some((score, end)) = fast_float2::parse_partial(rest).ok().filter(is_whole) else {
+                let problem = format!("{} is not a score", quoted(byte_tokens(rest).next().unwrap_or(rest)));
+                let help = "Moses stops at this line too; scores are plain numbers with a decimal point";
+                return Err(Error::at_line(path, number, problem, help));
+            };
+            scores.push(score);
+            rest = rest[end..].trim_ascii_start();
         }
         Ok(())
     }

@@ -143,6 +143,7 @@ impl Augmenting {
             model: model.as_ref(),
             languages: &self.languages,
             scope: self.policy.scope(),
+            depth: Depth::Words,
             as_is: self.system.as_is,
             seed,
             progress,

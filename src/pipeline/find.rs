@@ -34,6 +34,8 @@ pub struct Finder<'a> {
     /// These override the model's; without either, the text shows its language.
     pub languages: &'a Languages,
     pub scope: Scope<'a>,
+    /// How much of the system the caller needs, unless a model needs more.
+    pub depth: Depth,
     /// Whether a text that seems unprepared is accepted.
     pub as_is: bool,
     pub seed: u64,
@@ -44,7 +46,7 @@ impl Finder<'_> {
     pub fn find(&self, mut counts: WordCounts) -> Result<Findings> {
         let mut tokens: HashSet<String> = counts.0.keys().cloned().collect();
         let stored = self.model.and_then(|model| model.system.as_ref());
-        let depth = if self.model.is_some() && stored.is_none() { Depth::Model } else { Depth::Words };
+        let depth = if self.model.is_some() && stored.is_none() { Depth::Model } else { self.depth };
         let survey = Survey::of(self.system, &mut tokens, depth, self.progress)?;
         let inducer = self.model.and_then(|model| model.inducer.as_ref());
         let stand_in = inducer

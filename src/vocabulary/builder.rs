@@ -46,14 +46,12 @@ impl VocabularyBuilder {
         translations.into_iter().for_each(|(target, evidence)| source.offer(target, evidence));
     }
 
-    /// For a system whose language model cannot be read: the translations' words, and `others`
-    /// with their counts.
-    pub fn target_words<'a>(&'a self, others: impl Iterator<Item = (&'a str, f32)>) -> TargetWords {
+    /// For a system whose language model cannot be read: the translations' words, with rough counts.
+    pub fn target_counts(&self) -> impl Iterator<Item = (&str, f32)> {
         let translations = self.sources.values().flat_map(|source| &source.translations);
-        let own = translations.flat_map(|(phrase, evidence)| {
+        translations.flat_map(|(phrase, evidence)| {
             tokens(phrase).map(|word| (word, evidence.count.max(evidence.probability)))
-        });
-        TargetWords::from_counts(own.chain(others))
+        })
     }
 
     pub fn finish(&self, targets: TargetWords) -> SystemVocabulary {

@@ -141,7 +141,7 @@ fn no_damaged_file_causes_a_panic() {
         ("file", "a\tb\t0.5\t0.5\tcopy\n".into(), &|path| Lexicon::read(path, &Silent).map(drop)),
         ("file", dump.into(), &|path| mediawiki::read_pages(path, None, |_, _| true, &Silent).map(drop)),
         ("file", "\\data\\\n\\1-grams:\n-1\ta\t-1\n\\2-grams:\n-1\ta a\n\\end\\\n".into(), &|path| {
-            arpa::target_words(path, Codec::default(), 1).map(drop)
+            arpa::target_words(path, Codec::default(), 1, |_| true).map(drop)
         }),
         (
             "file",
