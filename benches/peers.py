@@ -61,6 +61,8 @@ def run(command: str, repeats: int = 1) -> Cost:
     costs = []
     for _ in range(repeats):
         with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as log:
+            # Writing out the last job's files would take a core from this one.
+            os.sync()
             start = time.perf_counter()
             shell = ["bash", "-o", "pipefail", "-c", command]
             child = subprocess.Popen(shell, cwd=SCRATCH.name, stdout=out, stderr=log)
@@ -151,8 +153,8 @@ def augment() -> Cost:
 
 def tables() -> Iterator[Row]:
     table = "$DE/phrase-table.gz"
-    own = run(f"lexfill oov --table {table} $DE/wiki.de", repeats=5)
-    yield by_wall("oov; zcat", own, run(f"zcat {table} > /dev/null", repeats=5))
+    own = run(f"lexfill oov --table {table} $DE/wiki.de", repeats=9)
+    yield by_wall("oov; zcat", own, run(f"zcat {table} > /dev/null", repeats=9))
     augment()
     job = (
         f"lexfill augment --lexicon out/lexicon.tsv --table {table} --input $DE/wiki.de"

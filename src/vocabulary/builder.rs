@@ -58,12 +58,21 @@ impl VocabularyBuilder {
         let sources: Vec<_> =
             self.most_frequent().into_iter().filter_map(|row| self.sources.get_index(row)).collect();
         let translations = || sources.iter().flat_map(|(_, source)| &source.translations);
+        let (phrases, (words, evidence)) = rayon::join(
+            || translations().map(|(phrase, _)| phrase).collect(),
+            || {
+                (
+                    sources.iter().map(|(word, _)| word).collect(),
+                    translations().map(|&(_, evidence)| evidence).collect(),
+                )
+            },
+        );
         SystemVocabulary {
-            sources: sources.iter().map(|(word, _)| word).collect(),
+            sources: words,
             counts: sources.iter().map(|(_, source)| source.count).collect(),
             ends: ends(sources.iter().map(|(_, source)| source.translations.len())),
-            phrases: translations().map(|(phrase, _)| phrase).collect(),
-            evidence: translations().map(|&(_, evidence)| evidence).collect(),
+            phrases,
+            evidence,
             targets,
         }
     }

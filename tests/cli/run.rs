@@ -31,8 +31,11 @@ fn only_the_steps_whose_inputs_changed_are_done_again() {
 #[test]
 fn jobs_at_the_same_time_share_a_folder() {
     let sandbox = sandbox();
-    let jobs =
-        sandbox.shell("lexfill run demo.toml --list | xargs -P 3 -n 1 lexfill run demo.toml --system", 0).err;
+    // GNU parallel where it is installed; xargs takes the same flags.
+    let spread = "$(command -v parallel || command -v xargs) -P 3 -n 1";
+    let jobs = sandbox
+        .shell(&format!("lexfill run demo.toml --list | {spread} lexfill run demo.toml --system"), 0)
+        .err;
     assert_eq!(jobs.matches("seed words").count(), 1, "{jobs}");
     assert_eq!(sandbox.ok("run demo.toml").err.matches("reused").count(), 5);
 }
