@@ -151,7 +151,7 @@ impl Columns {
     /// The heading of a column of fractions, in a file that names no probabilities.
     fn unread_numbers<'a>(&self, sheet: &'a Sheet) -> Option<&'a String> {
         let headings = sheet.header.as_ref().filter(|_| self.probability.is_none())?.headings();
-        let is_fraction = |cell: &String| number(cell).is_some_and(|value| (0.0..1.0).contains(&value));
+        let is_fraction = |cell: &String| number(cell).is_some_and(|value| 0.0 < value && value < 1.0);
         let has_fractions =
             |at: usize| sheet.rows.iter().any(|row| row.cells.get(at).is_some_and(is_fraction));
         let is_read = |at: usize| at == self.pair.0 || at == self.pair.1 || Some(at) == self.inverse;

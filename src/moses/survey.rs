@@ -64,7 +64,7 @@ impl Survey {
             shape.labels.or_else(|| system.is_chart().then(|| ["[X]".to_owned(), "[X]".to_owned()]));
         let (vocabulary, targets) = rayon::join(
             || scanner.builder.finish(TargetWords::default()),
-            || from_model?.map_or_else(|| listed_words(system, &scanner.builder, &is_wanted), Ok),
+            || from_model?.map_or_else(|| listed_words(system, &scanner.builder, is_wanted), Ok),
         );
         Ok(Self { vocabulary: SystemVocabulary { targets: targets?, ..vocabulary }, shape, is_sorted })
     }

@@ -159,7 +159,7 @@ impl Chooser<'_> {
         };
         for candidate in candidates.iter_mut().filter(|candidate| !is_itself(candidate)) {
             candidate.target =
-                targets.known_spelling(&tokenised(&candidate.target, targets).unwrap_or_default());
+                targets.known_spelling(&tokenised(word, &candidate.target, targets).unwrap_or_default());
         }
         let (copies, mut options): (Vec<_>, Vec<_>) = candidates.into_iter().partition(is_itself);
         let keeps_number =

@@ -39,16 +39,19 @@ pub fn rows_for<'a>(unknown: &Unknown, lexicon: &'a Lexicon, sources: &Words) ->
 }
 
 /// A target in the system's own tokens, without escapes. `None` for "boat, ship" or "bank (river)",
-/// which may be a phrase, a list or a remark.
-pub fn tokenised(target: &str, targets: &TargetWords) -> Option<String> {
+/// which may be a phrase, a list or a remark, unless the `source` has such marks too.
+pub fn tokenised(source: &str, target: &str, targets: &TargetWords) -> Option<String> {
     let is_known = |word: &str| targets.words().find(word).is_some();
+    let has_mark = |word: &str| {
+        word.contains(char::is_alphanumeric)
+            && (ATTACHED_MARK.is_match(word) || (ALTERNATIVES.is_match(word) && is_known("/")))
+    };
     let tokenised_word = |word: &str| {
         if is_known(word) {
             return Some(word.to_owned());
         }
         let word = unescape(word);
-        let has_mark = ATTACHED_MARK.is_match(&word) || (ALTERNATIVES.is_match(&word) && is_known("/"));
-        if has_mark && word.contains(char::is_alphanumeric) && !is_known(&word) {
+        if has_mark(&word) && !is_known(&word) && !source.contains(|mark| "(),;:!?/".contains(mark)) {
             return None;
         }
         // English keeps the apostrophe with what follows it, French with what precedes it.
@@ -56,7 +59,7 @@ pub fn tokenised(target: &str, targets: &TargetWords) -> Option<String> {
         let cuts = word.match_indices('\'').flat_map(|(at, _)| [at, at + 1]);
         let mut parts = cuts.filter(|&at| at > 0 && at < word.len()).map(|at| word.split_at(at));
         match parts.find(|(head, tail)| !is_known(&word) && (is_clitic(head) || is_clitic(tail))) {
-            Some((head, tail)) => tokenised(&format!("{head} {tail}"), targets),
+            Some((head, tail)) => tokenised(source, &format!("{head} {tail}"), targets),
             None => Some(word.to_string()),
         }
     };
@@ -72,7 +75,7 @@ pub fn unused_rows(lexicon: &Lexicon, findings: &Findings) -> Vec<String> {
 
     let unclear = used.clone().flat_map(|(unknown, rows)| {
         let others = rows.iter().map(|row| &row.target).filter(|&target| *target != unknown.word);
-        others.filter(|target| tokenised(target, &vocabulary.targets).is_none())
+        others.filter(|target| tokenised(&unknown.word, target, &vocabulary.targets).is_none())
     });
     causes.extend(unclear.clone().next().map(|first| {
         format!(
@@ -119,7 +122,8 @@ mod tests {
             ("boat/ship", None),
             ("bank (river)", None),
         ] {
-            assert_eq!(tokenised(typed, &targets).as_deref(), expected, "{typed}");
+            assert_eq!(tokenised("Wort", typed, &targets).as_deref(), expected, "{typed}");
         }
+        assert_eq!(tokenised("Haus-Hund!", "house Hund!", &targets).unwrap(), "house Hund!");
     }
 }

@@ -1,6 +1,6 @@
 //! Telling a header from the rows below it, and what its columns hold.
 
-use super::Row;
+use super::{Row, number};
 use crate::text::{fold, tokens};
 
 /// A title and a header come within this many rows.
@@ -57,16 +57,15 @@ impl Header {
             [SOURCE, TARGET, OTHER].iter().any(|names| is_among(heading, names))
                 || language(heading).is_some()
         };
-        if row.is_spaced && !self.0.iter().all(is_heading) {
-            return false;
-        }
-        match self.languages() {
-            // Below other pairs, "es it" is one more.
-            Some(_) if self.column(SOURCE).is_none() => !above
-                .iter()
-                .any(|other| (other.cells.len(), other.is_spaced) == (row.cells.len(), row.is_spaced)),
-            _ => self.source().is_some() && (self.pair().is_some() || self.column(OTHER).is_some()),
-        }
+        let is_title = row.is_spaced && !self.0.iter().all(is_heading);
+        let is_scored_pair = row.cells.get(2).and_then(|cell| number(cell)).is_some_and(|value| value <= 1.0);
+        // Below other pairs, "es it" or "mot note" is one more.
+        let is_like = |other: &Row| (other.cells.len(), other.is_spaced) == (row.cells.len(), row.is_spaced);
+        let is_one_more =
+            above.iter().any(is_like) && self.column("source").and(self.column("target")).is_none();
+        let names_columns =
+            self.source().is_some() && (self.pair().is_some() || self.column(OTHER).is_some());
+        names_columns && !is_title && !is_scored_pair && !is_one_more
     }
 
     /// The first two columns, after any that numbers the rows, if they are named after different languages.

@@ -23,7 +23,7 @@ pub struct Sheet {
     path: PathBuf,
     pub separator: char,
     pub header: Option<Header>,
-    /// Without a header, the first column that is neither empty nor numbers the rows.
+    /// Without a header, the first column that in most rows is neither empty nor their number.
     pub first_column: usize,
     pub rows: Vec<Row>,
 }
@@ -43,15 +43,9 @@ impl Sheet {
     fn of(path: &Path, lines: &[String], separator: char) -> Self {
         let mut rows = rows(lines, separator);
         let header = Header::take(&mut rows);
-        let indent = |row: &Row| match &row.cells[..] {
-            [id, _, target, ..]
-                if id.parse::<usize>().is_ok() && !row.is_spaced && number(target).is_none() =>
-            {
-                1
-            }
-            cells => cells.iter().take_while(|cell| cell.is_empty()).count(),
-        };
-        let first_column = rows.iter().map(indent).min().unwrap_or(0);
+        let mut indents: Vec<usize> = rows.iter().map(indent).collect();
+        indents.sort_unstable();
+        let first_column = indents.get(indents.len().saturating_sub(1) / 2).copied().unwrap_or(0);
         Self { path: path.to_owned(), separator, header, first_column, rows }
     }
 
@@ -98,6 +92,19 @@ impl Sheet {
     }
 }
 
+/// How many cells at the left are empty, or number a pair of words.
+fn indent(row: &Row) -> usize {
+    let is_word = |cell: &str| number(cell).is_none();
+    match &row.cells[..] {
+        [id, source, target, ..]
+            if !row.is_spaced && id.parse::<usize>().is_ok() && is_word(source) && is_word(target) =>
+        {
+            1
+        }
+        cells => cells.iter().take_while(|cell| cell.is_empty()).count(),
+    }
+}
+
 /// A number with a decimal point or a decimal comma, or a percentage.
 pub fn number(cell: &str) -> Option<f32> {
     let (digits, unit) = cell.strip_suffix('%').map_or((cell, 1.0), |digits| (digits.trim_end(), 100.0));
@@ -137,6 +144,7 @@ mod tests {
             "\"Source\nword\"\tTarget\tNote\nHaus\thouse\t\"one\ntwo\"\ngrün\tgreen\n",
             "sep=;\n;Haus;house\n# a comment\n;grün;green\n",
             "1,Haus,house\n2,grün,green\n3,Boot,#N/A\n",
+            "Meine Liste\n1\tHaus\thouse\n2\tBoot\t\n3\tgrün\tgreen\n4\tZug\t#N/A\n",
             "id\tDeutsch\tEnglisch\n1\tHaus\thouse\n2\tgrün\tgreen\n",
             "Source language,Target language,Source term,Target term\nde,en,Haus,house\nde,en,grün,green\n",
             "Source language;Target language\nHaus;house\ngrün;green\n",
@@ -153,7 +161,13 @@ mod tests {
 
     #[test]
     fn a_pair_that_looks_like_a_header_is_kept() {
-        for content in ["source\tsource\nWort\tword\n", "Deutsch\tGerman\na\tb\n", "que\tthat\nes\tit\n"] {
+        for content in [
+            "source\tsource\nWort\tword\n",
+            "Deutsch\tGerman\na\tb\n",
+            "que\tthat\nes\tit\n",
+            "Kuh\tcow\nmot\tnote\n",
+            "deutsch\tEnglish\t0.1\na\tb\t1\n",
+        ] {
             assert_eq!(pairs(content).len(), 2, "{content:?}");
         }
     }

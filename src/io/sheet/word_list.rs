@@ -5,7 +5,7 @@ use std::path::Path;
 use super::rows::{is_unfinished, refuse_odd_line_ends, rows, separator};
 use super::{Row, Sheet, number};
 use crate::error::Result;
-use crate::io::{Blocks, Input};
+use crate::io::{Blocks, Input, is_rereadable};
 use crate::progress::Progress;
 
 pub struct WordList<'a> {
@@ -40,7 +40,8 @@ impl<'a> WordList<'a> {
             return Ok(None);
         }
         let separator = self.layout.map_or_else(|| separator(&lines), |layout| layout.separator);
-        while is_unfinished(&lines, separator) && self.read_into(&mut lines)? {}
+        // Whoever writes to a pipe may be waiting for the answer.
+        while is_rereadable(self.path) && is_unfinished(&lines, separator) && self.read_into(&mut lines)? {}
         refuse_odd_line_ends(self.path, self.lines_read + 1, &lines)?;
         let (mut rows, layout) = match self.layout {
             Some(layout) => (rows(&lines, separator), layout),
@@ -89,7 +90,8 @@ impl<'a> WordList<'a> {
 
 impl Layout {
     fn word(self, row: &Row) -> Option<String> {
-        if row.is_spaced && !self.has_spaced_columns {
+        let is_counted = matches!(&row.cells[..], [_, count] if number(count).is_some());
+        if row.is_spaced && !self.has_spaced_columns && !is_counted {
             return Some(row.cells.join(" "));
         }
         row.cells.get(self.column).filter(|cell| !cell.is_empty()).map(|cell| cell.replace('\n', " "))
@@ -117,6 +119,12 @@ mod tests {
         let (words, notes) = read("Haus house\nHund\tdog\n");
         assert_eq!(words, ["Haus", "Hund"]);
         assert!(notes.contains(":1: \"Haus house\" is read as columns"), "{notes}");
+    }
+
+    #[test]
+    fn a_count_is_no_word_and_a_number_is_one() {
+        assert_eq!(read("1984\t1\tnumber\n777\t1\tnumber\n").0, ["1984", "777"]);
+        assert_eq!(read("Haus 12\nHund\nZug\n").0, ["Haus", "Hund", "Zug"]);
     }
 
     #[test]
