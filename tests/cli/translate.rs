@@ -69,9 +69,11 @@ fn a_word_list_may_have_a_header_and_any_separator() {
     };
     let clean = translated("Honig\nWolke\n");
     assert_has(&clean, "honey");
-    for list in ["Honig;honey\nWolke;cloud\n", "My words\n\ntarget,source\nx,\"Honig\"\ny,Wolke\n"] {
+    for list in
+        ["Honig;honey\nWolke;cloud\n", "Honig\rWolke\r", "My words\n\ntarget,source\nx,\"Honig\"\ny,Wolke\n"]
+    {
         assert_eq!(translated(list), clean, "{list}");
     }
-    sandbox.write("words", "Honig\rWolke\r");
+    sandbox.write("words", "Honig\rWolke\nHund\n");
     sandbox.fails("translate --model model words", 1, "bare CR");
 }

@@ -38,6 +38,11 @@ impl Header {
         self.0.iter().position(|heading| is_among(heading, names))
     }
 
+    /// Whether a `row` that was not taken for a header may still head a list's only column.
+    pub(super) fn is_possible(row: &Row) -> bool {
+        matches!(Self::of(row).headings(), [only] if is_among(only, SOURCE) || language(only).is_some())
+    }
+
     /// "Source language" holds the words only if no other column does.
     pub(super) fn source(&self) -> Option<usize> {
         self.column(SOURCE).or_else(|| self.column("source_language")).or_else(|| Some(self.languages()?.0))

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::header::Header;
 pub use self::rows::{Row, cell};
-use self::rows::{refuse_odd_line_ends, rows, separator};
+use self::rows::{rows, separator, sheet_lines};
 pub use self::word_list::WordList;
 use super::{Blocks, Input};
 use crate::error::Result;
@@ -35,8 +35,7 @@ impl Sheet {
 
     pub fn read(input: Input) -> Result<Self> {
         let path = &input.path().to_owned();
-        let lines = Blocks::new(input).into_lines()?;
-        refuse_odd_line_ends(path, 1, &lines)?;
+        let lines = sheet_lines(path, 1, Blocks::new(input).into_lines()?)?;
         Ok(Self::of(path, &lines, separator(&lines)))
     }
 
@@ -88,8 +87,20 @@ impl Sheet {
                 first.quoted()
             ));
         }
+        if let [first, rest @ ..] = &pairs[..]
+            && first.is_spaced
+            && !rest.is_empty()
+            && rest.iter().all(|row| !row.is_spaced)
+        {
+            progress.note(&maybe_title(&self.path, first, "a pair"));
+        }
         pairs
     }
+}
+
+fn maybe_title(path: &Path, row: &Row, reading: &str) -> String {
+    let (path, text) = (path.display(), row.quoted());
+    format!("{path}:{}: {text} is read as {reading}; if it is a heading, put \"# \" before it", row.line)
 }
 
 /// How many cells at the left are empty, or number a pair of words.
@@ -116,7 +127,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::{assert_fails, file};
+    use crate::testing::{Notes, assert_fails, file};
 
     fn pairs(content: impl AsRef<[u8]>) -> Vec<(String, String)> {
         let sheet = Sheet::open(file(content).path()).unwrap();
@@ -149,6 +160,7 @@ mod tests {
             "Source language,Target language,Source term,Target term\nde,en,Haus,house\nde,en,grün,green\n",
             "Source language;Target language\nHaus;house\ngrün;green\n",
             "| Quelle | Ziel |\n|---|:---|\n| Haus | house |\n| grün | green |\n",
+            "source,target\rHaus,house\r\rgrün,green\r",
             "Haus ||| house\ngrün ||| green\n",
             "id;TARGET;SOURCE\n1;house;Haus\n2;green;grün\n",
         ] {
@@ -180,8 +192,21 @@ mod tests {
     }
 
     #[test]
-    fn bare_carriage_returns_are_named() {
-        assert_fails(Sheet::open(file("a\tb\rc\td\r").path()), "bare CR");
+    fn mixed_line_ends_are_named() {
+        assert_fails(Sheet::open(file("a\r\tb\nc\r\td\n").path()), "bare CR");
+    }
+
+    #[test]
+    fn a_first_pair_that_may_be_a_title_is_named() {
+        let notes = |content: &str| {
+            let notes = Notes::default();
+            Sheet::open(file(content).path()).unwrap().into_pairs(&notes);
+            notes.text()
+        };
+        assert!(
+            notes("My glossary\nHaus,house\nHund,dog\n").contains(":1: \"My glossary\" is read as a pair")
+        );
+        assert_eq!(notes("# My glossary\nHaus house\nHund\tdog\nZug train\n"), "");
     }
 
     proptest! {

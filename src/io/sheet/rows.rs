@@ -39,11 +39,16 @@ impl Row {
     }
 }
 
-pub(super) fn refuse_odd_line_ends(path: &Path, first_line: usize, lines: &[String]) -> Result<()> {
+/// A sheet saved "for Macintosh" is one line, with a bare CR after each row. Among other line ends,
+/// such a CR may end a row or not.
+pub(super) fn sheet_lines(path: &Path, first_line: usize, mut lines: Vec<String>) -> Result<Vec<String>> {
+    if let (1, [only]) = (first_line, &lines[..]) {
+        lines = only.split('\r').map(str::to_owned).collect();
+    }
     let Some(at) = lines.iter().position(|line| line.trim_end().contains(['\r', '\0'])) else {
-        return Ok(());
+        return Ok(lines);
     };
-    let problem = "the line holds a bare CR or a NUL, as old Mac files and UTF-16 without a mark do";
+    let problem = "the line holds a bare CR or a NUL, as mixed line ends and UTF-16 without a mark do";
     Err(Error::at_line(path, first_line + at, problem, "save the file as UTF-8 with LF or CRLF line ends"))
 }
 

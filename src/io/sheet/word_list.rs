@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::rows::{is_unfinished, refuse_odd_line_ends, rows, separator};
-use super::{Row, Sheet, number};
+use super::rows::{is_unfinished, rows, separator, sheet_lines};
+use super::{Header, Row, Sheet, maybe_title, number};
 use crate::error::Result;
 use crate::io::{Blocks, Input, is_rereadable};
 use crate::progress::Progress;
@@ -42,11 +42,15 @@ impl<'a> WordList<'a> {
         let separator = self.layout.map_or_else(|| separator(&lines), |layout| layout.separator);
         // Whoever writes to a pipe may be waiting for the answer.
         while is_rereadable(self.path) && is_unfinished(&lines, separator) && self.read_into(&mut lines)? {}
-        refuse_odd_line_ends(self.path, self.lines_read + 1, &lines)?;
         let (mut rows, layout) = match self.layout {
             Some(layout) => (rows(&lines, separator), layout),
             None => {
                 let sheet = Sheet::of(self.path, &lines, separator);
+                if let (None, [first, _, ..]) = (&sheet.header, &sheet.rows[..])
+                    && Header::is_possible(first)
+                {
+                    self.progress.note(&maybe_title(self.path, first, "a word"));
+                }
                 let has_spaced_columns = self.has_spaced_columns(&sheet);
                 let layout = Layout { separator, column: sheet.word_column(), has_spaced_columns };
                 (sheet.rows, *self.layout.insert(layout))
@@ -67,7 +71,8 @@ impl<'a> WordList<'a> {
 
     fn read_into(&mut self, lines: &mut Vec<String>) -> Result<bool> {
         let Some(block) = self.blocks.next_available()? else { return Ok(false) };
-        lines.extend(block.text_lines(self.path)?.map(|(_, line)| line.to_owned()));
+        let arrived = block.text_lines(self.path)?.map(|(_, line)| line.to_owned()).collect();
+        lines.extend(sheet_lines(self.path, block.first_line, arrived)?);
         Ok(true)
     }
 
@@ -119,6 +124,13 @@ mod tests {
         let (words, notes) = read("Haus house\nHund\tdog\n");
         assert_eq!(words, ["Haus", "Hund"]);
         assert!(notes.contains(":1: \"Haus house\" is read as columns"), "{notes}");
+    }
+
+    #[test]
+    fn a_first_word_that_may_be_a_heading_is_named() {
+        let (words, notes) = read("Word\nHaus\n");
+        assert_eq!(words, ["Word", "Haus"]);
+        assert!(notes.contains(":1: \"Word\" is read as a word"), "{notes}");
     }
 
     #[test]
