@@ -6,6 +6,7 @@ use std::time::Instant;
 use lexfill::induction::bpr;
 use lexfill::linalg::{Matrix, OwnedCodes, nearest, product};
 use lexfill::progress::Silent;
+use pulp::{Arch, Simd, WithSimd};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -22,26 +23,30 @@ fn rate<T>(work: usize, mut run: impl FnMut() -> T) -> f64 {
 }
 
 /// Independent multiply-adds on registers: what the processor can do at best.
-#[allow(clippy::redundant_closure, reason = "the closure carries the attribute")]
-fn peak_flops() -> f64 {
-    const STEPS: usize = 20_000_000;
-    const LANES: usize = 12 * 16;
-    #[inline(always)]
-    fn run() -> [f32; LANES] {
-        let (mut values, factor) = (black_box([1.0_f32; LANES]), black_box(0.5));
-        for _ in 0..STEPS {
-            for value in &mut values {
-                *value = value.mul_add(factor, factor);
-            }
-        }
-        values
+struct PeakFlops;
+
+impl WithSimd for PeakFlops {
+    type Output = f64;
+
+    fn with_simd<S: Simd>(self, simd: S) -> f64 {
+        const STEPS: usize = 100_000_000;
+        const REGISTERS: usize = 12;
+        rate(2 * REGISTERS * S::F32_LANES * STEPS, || {
+            simd.vectorize(
+                #[inline(always)]
+                || {
+                    let factor = simd.splat_f32s(black_box(0.5));
+                    let mut values = black_box([factor; REGISTERS]);
+                    for _ in 0..STEPS {
+                        for value in &mut values {
+                            *value = simd.mul_add_f32s(*value, factor, factor);
+                        }
+                    }
+                    values
+                },
+            )
+        })
     }
-    rate(2 * LANES * STEPS, || {
-        lexfill::linalg::vectorised(
-            #[inline(always)]
-            || run(),
-        )
-    })
 }
 
 fn main() {
@@ -51,7 +56,7 @@ fn main() {
         |rows| Matrix::from_shape_simple_fn((rows, DIMENSION), || random.random_range(-1.0..1.0));
     let (queries, candidates, square) = (matrix(3072), matrix(100_000), matrix(DIMENSION));
     let (codes, bias) = (OwnedCodes::of(&candidates), vec![0.0; candidates.nrows()]);
-    println!("peak_flops\t{:.0}", peak_flops());
+    println!("peak_flops\t{:.0}", Arch::new().dispatch(PeakFlops));
     println!(
         "product_flops\t{:.0}",
         rate(2 * queries.len() * DIMENSION, || product(queries.view(), square.view()))

@@ -4,9 +4,9 @@
 use rayon::prelude::*;
 
 use super::kernels::largest_magnitude;
-use super::tiles::{GROUP, PANEL_ROWS};
+use super::tiles::{GROUP, PANEL_ROWS, RUN, RUN_LIMIT};
 
-/// Candidates take 7 bits and queries 8, so that two products fit the 16 bits that AVX2 sums in.
+/// Candidates take 7 bits and queries at most 8, so that products can be summed in 16 bits.
 const CANDIDATE_RANGE: f32 = 63.0;
 const QUERY_RANGE: f32 = 127.0;
 /// The instructions need one side unsigned.
@@ -37,7 +37,7 @@ impl OwnedCodes {
             let mut codes = vec![0; dimension.next_multiple_of(GROUP)];
             for (row, scale) in scales.iter_mut().enumerate() {
                 read(panel * PANEL_ROWS + row, &mut values);
-                *scale = encode(&values, CANDIDATE_RANGE, &mut codes);
+                *scale = encode(&values, largest_magnitude(&values) / CANDIDATE_RANGE, &mut codes);
                 let slots = bytes.as_chunks_mut::<GROUP>().0[row..].iter_mut().step_by(PANEL_ROWS);
                 for (slot, group) in slots.zip(codes.as_chunks::<GROUP>().0) {
                     *slot = group.map(|code| (code + CANDIDATE_OFFSET as i8) as u8);
@@ -65,14 +65,25 @@ impl Codes<'_> {
 }
 
 pub(super) fn encode_query(values: &[f32], codes: &mut [i8]) -> f32 {
-    encode(values, QUERY_RANGE, codes)
+    let heaviest_of_run = |run: &[f32]| {
+        let (mut positive, mut negative) = ([0.0; 2], [0.0; 2]);
+        for (at, value) in run.iter().enumerate() {
+            positive[at / 2 % 2] += value.max(0.0);
+            negative[at / 2 % 2] -= value.min(0.0);
+        }
+        positive.into_iter().chain(negative).fold(0.0, f32::max)
+    };
+    let heaviest = values.chunks(RUN * GROUP).map(heaviest_of_run).fold(0.0, f32::max);
+    // Rounding adds up to a half to each of a sum's values.
+    let room = f32::from(RUN_LIMIT) - RUN as f32;
+    encode(values, (largest_magnitude(values) / QUERY_RANGE).max(heaviest / room), codes)
 }
 
-/// Returns what one step is worth.
-fn encode(values: &[f32], range: f32, codes: &mut [i8]) -> f32 {
+/// Returns what one step is worth: `scale`, unless that is zero.
+fn encode(values: &[f32], scale: f32, codes: &mut [i8]) -> f32 {
     // Adding this rounds to a whole number, which then stands in the lowest bits.
     const ROUNDER: f32 = 12_582_912.0;
-    let scale = (largest_magnitude(values) / range).max(1e-30);
+    let scale = scale.max(1e-30);
     let steps = 1.0 / scale;
     codes.iter_mut().zip(values).for_each(|(code, value)| *code = (value * steps + ROUNDER).to_bits() as i8);
     scale

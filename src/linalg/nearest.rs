@@ -173,6 +173,15 @@ mod tests {
     use crate::testing::random_matrix;
 
     #[test]
+    fn the_largest_sums_do_not_overflow() {
+        for sign in [1.0, -1.0] {
+            let (query, candidate) = (Matrix::from_elem((1, 50), sign), Matrix::ones((1, 50)));
+            let score = nearest(&query, OwnedCodes::of(&candidate).view(), &[0.0], 1)[0][0].score;
+            assert!((score - 50.0 * sign).abs() < 1.0, "{score}");
+        }
+    }
+
+    #[test]
     fn agrees_with_sorting_every_score() {
         // Whole numbers that span the codes' range make the products exact, with many ties.
         let whole = |rows, range, seed| {

@@ -5,6 +5,10 @@ pub const GROUP: usize = 4;
 pub const PANEL_ROWS: usize = 64;
 /// With 64 candidates, this many queries fill AVX-512's registers.
 pub const TILE_QUERIES: usize = 6;
+/// AVX2 sums this many groups in 16 bits: the first two values of each, and apart the last two.
+pub const RUN: usize = 3;
+/// The most that a query's values of one sign may add up to in such a sum; a candidate's reach 127.
+pub const RUN_LIMIT: i16 = i16::MAX / 127;
 
 /// The same four dimensions of each query, and of each candidate.
 pub type QueryGroup = [[i8; GROUP]; TILE_QUERIES];
@@ -48,7 +52,7 @@ mod x86 {
 
     use bytemuck::{cast, cast_mut, cast_ref};
 
-    use super::{PanelGroup, QueryGroup, Sums, TILE_QUERIES};
+    use super::{PanelGroup, QueryGroup, RUN, Sums, TILE_QUERIES};
 
     #[target_feature(enable = "avx512f,avx512vnni")]
     pub fn vnni(queries: &[QueryGroup], panel: &[PanelGroup], sums: &mut Sums) {
@@ -65,22 +69,40 @@ mod x86 {
         *sums = cast(totals);
     }
 
-    /// Sixteen registers hold an eighth of the panel's sums at a time.
+    /// Sixteen registers hold an eighth of the panel's sums at a time. Widening a sum costs as much
+    /// as a product does, so each run is first summed in 16 bits.
     #[target_feature(enable = "avx2")]
     pub fn avx2(queries: &[QueryGroup], panel: &[PanelGroup], sums: &mut Sums) {
-        let ones = _mm256_set1_epi16(1);
+        let ((query_runs, query_rest), (panel_runs, panel_rest)) =
+            (queries.as_chunks::<RUN>(), panel.as_chunks::<RUN>());
         for part in 0..8 {
             let mut totals = [_mm256_setzero_si256(); TILE_QUERIES];
-            for (queries, candidates) in queries.iter().zip(panel) {
-                let candidates: __m256i = cast(cast_ref::<_, [[u8; 32]; 8]>(candidates)[part]);
-                for query in 0..TILE_QUERIES {
-                    let pairs = _mm256_maddubs_epi16(candidates, _mm256_set1_epi32(cast(queries[query])));
-                    totals[query] = _mm256_add_epi32(totals[query], _mm256_madd_epi16(pairs, ones));
-                }
+            for (queries, panel) in query_runs.iter().zip(panel_runs) {
+                add_run(queries, panel, part, &mut totals);
             }
+            add_run(query_rest, panel_rest, part, &mut totals);
             for query in 0..TILE_QUERIES {
                 cast_mut::<_, [[i32; 8]; 8]>(&mut sums[query])[part] = cast(totals[query]);
             }
+        }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn add_run(
+        queries: &[QueryGroup],
+        panel: &[PanelGroup],
+        part: usize,
+        totals: &mut [__m256i; TILE_QUERIES],
+    ) {
+        for query in 0..TILE_QUERIES {
+            let mut narrow = _mm256_setzero_si256();
+            for (queries, candidates) in queries.iter().zip(panel) {
+                let candidates: __m256i = cast(cast_ref::<_, [[u8; 32]; 8]>(candidates)[part]);
+                let pairs = _mm256_maddubs_epi16(candidates, _mm256_set1_epi32(cast(queries[query])));
+                narrow = _mm256_add_epi16(narrow, pairs);
+            }
+            totals[query] = _mm256_add_epi32(totals[query], _mm256_madd_epi16(narrow, _mm256_set1_epi16(1)));
         }
     }
 }
@@ -97,12 +119,15 @@ mod tests {
     fn every_kernel_equals_the_portable_one() {
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
         let mut queries: Vec<QueryGroup> =
-            (0..75).map(|_| from_fn(|_| from_fn(|_| random.random_range(-127..=127)))).collect();
+            (0..77).map(|_| from_fn(|_| from_fn(|_| random.random_range(-43..=43)))).collect();
         let mut panel: Vec<PanelGroup> =
-            (0..75).map(|_| from_fn(|_| from_fn(|_| random.random_range(1..=127)))).collect();
-        // The extremes, which would saturate with one bit more.
-        (queries[0], queries[1]) = ([[127; GROUP]; TILE_QUERIES], [[-127; GROUP]; TILE_QUERIES]);
-        panel[..2].fill([[127; GROUP]; PANEL_ROWS]);
+            (0..77).map(|_| from_fn(|_| from_fn(|_| random.random_range(1..=127)))).collect();
+        // A run at each limit: 127 + 127 + 2 + 2.
+        assert_eq!(RUN_LIMIT, 258);
+        for (group, value) in queries.iter_mut().zip([127, 2, 0, -127, -2, 0]) {
+            *group = [[value; GROUP]; TILE_QUERIES];
+        }
+        panel[..2 * RUN].fill([[127; GROUP]; PANEL_ROWS]);
         let run = |kernel: Kernel| {
             let mut sums = [[-1; PANEL_ROWS]; TILE_QUERIES];
             kernel(&queries, &panel, &mut sums);
