@@ -171,12 +171,14 @@ impl Inducer {
     pub fn inverses(&self, translations: &[(&str, Vec<&str>)]) -> Result<Vec<Vec<Option<f32>>>> {
         let Space { source, target, .. } = &self.space;
         let rivals = source.select(0..RIVAL_SOURCES.min(source.words.len()))?;
+        // As columns, or each word's product would rearrange them.
+        let rivals = rivals.t().as_standard_layout().into_owned();
         let of_word = |(word, targets): &(&str, Vec<&str>)| {
             let Some(vector) = self.space.vector(word)? else { return Ok(vec![None; targets.len()]) };
             let rows: Vec<Option<usize>> = targets.iter().map(|phrase| target.words.find(phrase)).collect();
             let vectors = target.select(rows.iter().map(|row| row.unwrap_or(0)))? * self.sharpness.of_space;
-            let mut scores = Matrix::zeros((rows.len(), rivals.nrows()));
-            product_into(vectors.view(), rivals.t(), scores.view_mut());
+            let mut scores = Matrix::zeros((rows.len(), rivals.ncols()));
+            product_into(vectors.view(), rivals.view(), scores.view_mut());
             let inverse = |(at, scores): (usize, &mut [f32])| {
                 source
                     .words

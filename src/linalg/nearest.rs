@@ -82,6 +82,9 @@ impl Batch {
         let groups: &[PanelGroup] = bytemuck::cast_slice(candidates.bytes);
         let mut best = vec![Best { keys: Vec::new(), k, floor: f32::NEG_INFINITY }; self.scales.len()];
         let mut sums = [[0; PANEL_ROWS]; TILE_QUERIES];
+        // In a model file, panels lie anywhere, and a load from two cache lines costs double.
+        let mut lines = vec![AlignedGroup([[0; GROUP]; PANEL_ROWS]); self.groups_per_tile];
+        let aligned: &mut [PanelGroup] = bytemuck::cast_slice_mut(&mut lines);
         vectorised(
             #[inline(always)]
             || {
@@ -92,9 +95,9 @@ impl Batch {
                         padded(&candidates.scales[first_row..], 0.0),
                         padded(&bias[first_row..], f32::NEG_INFINITY),
                     );
-                    let panel = &groups[panel * self.groups_per_tile..][..self.groups_per_tile];
+                    aligned.copy_from_slice(&groups[panel * self.groups_per_tile..][..self.groups_per_tile]);
                     for (tile, queries) in self.groups.chunks_exact(self.groups_per_tile).enumerate() {
-                        kernel(queries, panel, &mut sums);
+                        kernel(queries, aligned, &mut sums);
                         for (query, sums) in (tile * TILE_QUERIES..best.len()).zip(&sums) {
                             let (excess, scale) = (self.excess[query], self.scales[query]);
                             let mut scores = [0.0; PANEL_ROWS];
@@ -111,6 +114,10 @@ impl Batch {
         best
     }
 }
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct AlignedGroup(PanelGroup);
 
 fn padded(values: &[f32], filler: f32) -> [f32; PANEL_ROWS] {
     std::array::from_fn(|at| values.get(at).copied().unwrap_or(filler))
