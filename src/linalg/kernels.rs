@@ -22,7 +22,7 @@ pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
 }
 
 pub fn dot(left: &[f32], right: &[f32]) -> f32 {
-    debug_assert_eq!(left.len(), right.len());
+    assert_eq!(left.len(), right.len());
     vectorised(
         #[inline(always)]
         || {

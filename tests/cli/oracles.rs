@@ -92,7 +92,10 @@ fn scores_of_random_text_equal_sacrebleus_and_nltks() {
 fn check_outputs_of(pair: &str, language: (&str, &str)) {
     let (Some(sandbox), Some(_)) = (Sandbox::with_data(), path_from("LEXFILL_PYTHON")) else { return };
     sandbox.write("synonyms", "");
-    for output in sandbox.shell(&format!("ls data/{pair}/moses-output/*.{}", language.0), 0).out.lines() {
+    // One system's outputs: sacreBLEU takes 20 seconds for each.
+    for output in
+        sandbox.shell(&format!("ls data/{pair}/moses-output/*-biglm*.{}", language.0), 0).out.lines()
+    {
         let set = output.rsplit('/').next().unwrap().split('.').next().unwrap();
         // NLTK's port of the Snowball stemmers differs from the original on a few words.
         assert_scores_agree(
