@@ -29,12 +29,22 @@ impl Progress for Log {
 
 fn main() -> ExitCode {
     match run() {
-        Ok(status) => ExitCode::from(status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1)),
+        Ok(status) => {
+            ExitCode::from(as_a_shell_gives_it(status).and_then(|code| u8::try_from(code).ok()).unwrap_or(1))
+        }
         Err(error) => {
             Log.note(&error.with_help());
             ExitCode::from(error.exit_status())
         }
     }
+}
+
+fn as_a_shell_gives_it(status: ExitStatus) -> Option<i32> {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return Some(128 + signal);
+    }
+    status.code()
 }
 
 fn run() -> Result<ExitStatus> {

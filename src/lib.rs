@@ -4,6 +4,7 @@
 //! from floors below its own; `docs/architecture.md` has the plan.
 
 pub mod error;
+pub mod escape;
 pub mod progress;
 pub mod text;
 

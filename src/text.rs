@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+use unicode_script::{Script, UnicodeScript};
 
 /// The form in which spellings of one word are equal: lower case, accents composed.
 pub fn fold(word: &str) -> Cow<'_, str> {
@@ -15,6 +16,48 @@ pub fn fold(word: &str) -> Cow<'_, str> {
     } else {
         Cow::Borrowed(word)
     }
+}
+
+/// [`fold`] where I and İ are different letters.
+pub fn fold_turkic(word: &str) -> String {
+    fold(&word.nfc().collect::<String>().replace('I', "ı").replace('İ', "i")).into_owned()
+}
+
+/// Soft hyphens, marks of direction and the like. Joiners are none: they are part of Persian and
+/// Indic spelling.
+pub fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
+}
+
+/// A word as a reader sees it.
+pub fn visible(word: &str) -> Cow<'_, str> {
+    if !word.is_ascii() && word.contains(is_invisible) {
+        word.replace(is_invisible, "").into()
+    } else {
+        word.into()
+    }
+}
+
+/// Whether a run of letters has two scripts that no language writes together.
+pub fn mixes_scripts(text: &str) -> bool {
+    let mixes = |run: &str| {
+        // Chinese, Japanese and Korean write their scripts side by side, and Latin among them.
+        let is_shared = |script: &Script| {
+            use Script::*;
+            matches!(script, Common | Inherited | Han | Hiragana | Katakana | Hangul | Bopomofo)
+        };
+        let mut scripts = run.chars().map(|letter| letter.script()).filter(|script| !is_shared(script));
+        scripts.next().is_some_and(|first| scripts.any(|script| script != first))
+    };
+    !text.is_ascii() && text.split(|character| !is_letter(character)).any(mixes)
+}
+
+/// Of a script that puts no spaces between words.
+pub fn is_unspaced(letter: char) -> bool {
+    use Script::*;
+    !letter.is_ascii()
+        && matches!(letter.script(), Han | Hiragana | Katakana | Thai | Lao | Khmer | Myanmar | Tibetan)
 }
 
 /// Combining marks count, so that a virama or a decomposed accent is part of its word.
@@ -74,6 +117,14 @@ mod tests {
     fn folding_joins_cases_and_accent_forms() {
         assert_eq!(fold("CAFE\u{301}"), "caf\u{e9}");
         assert_eq!(fold("Haus"), "haus");
+    }
+
+    #[test]
+    fn scripts_may_meet_at_a_hyphen_but_not_inside_a_word() {
+        assert_eq!(
+            ["Таvуко", "IT-компания", "食べるTシャツ", "Straße"].map(mixes_scripts),
+            [true, false, false, false]
+        );
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::text::fold;
+use crate::text::{fold, fold_turkic};
 
 /// Strings laid end to end, as a model file holds them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,7 +15,9 @@ impl Strings {
     /// The reverse of [`Strings::parts`]; `None` if the parts do not fit together.
     pub fn from_parts(text: &[u8], ends: &[u64]) -> Option<Self> {
         let text = str::from_utf8(text).ok()?;
-        let fits = ends.is_sorted() && ends.iter().all(|&end| text.is_char_boundary(end as usize));
+        let fits = ends.is_sorted()
+            && ends.last().map_or(0, |&end| end as usize) == text.len()
+            && ends.iter().all(|&end| text.is_char_boundary(end as usize));
         fits.then(|| Self { text: text.to_owned(), ends: ends.to_vec() })
     }
 
@@ -74,7 +76,12 @@ impl std::ops::Deref for Words {
 impl Words {
     /// `None` if the index does not fit the strings.
     pub fn from_parts(strings: Strings, index: &[u64]) -> Option<Self> {
-        let fits = index.iter().all(|&key| (key as u32 as usize) < strings.len());
+        let fits = index.len() == strings.len()
+            && index.is_sorted()
+            && index.iter().all(|&key| (key as u32 as usize) < strings.len());
+        // An index that was made for other words is wrong nearly everywhere.
+        let is_own = |key: &u64| hash(&fold(strings.get(*key as u32 as usize))) == key >> 32;
+        let fits = fits && index.iter().step_by(index.len() / 64 + 1).all(is_own);
         fits.then(|| Self::indexed(strings, index.to_vec()))
     }
 
@@ -89,8 +96,11 @@ impl Words {
 
     /// The row of the word's most frequent spelling, in any case.
     pub fn commonest(&self, word: &str) -> Option<usize> {
-        let folded = fold(word);
-        self.same_hash(&folded).find(|&row| self.get(row) == word || fold(self.get(row)) == folded)
+        let find = |folded: &str| {
+            self.same_hash(folded).find(|&row| self.get(row) == word || fold(self.get(row)) == folded)
+        };
+        // Only a Turkic list can have the word that this second folding gives.
+        find(&fold(word)).or_else(|| word.contains(['I', 'İ']).then(|| find(&fold_turkic(word))).flatten())
     }
 
     /// The exact spelling or, failing that, the most frequent one.
@@ -159,6 +169,8 @@ mod tests {
         assert_eq!(words.find("cafe\u{301}"), Some(3));
         assert_eq!(words.exact("Und"), None);
         assert_eq!(words.find("oder"), None);
+        let turkish: Words = ["ilaç", "ışık"].into_iter().collect();
+        assert_eq!(["İlaç", "Işık"].map(|word| turkish.find(word)), [Some(0), Some(1)]);
     }
 
     #[test]

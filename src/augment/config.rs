@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::{Destination, Form};
 use crate::error::Result;
-use crate::moses::ini::{Feature, Ini, absolute_for_moses};
+use crate::moses::ini::{Feature, Ini};
+use crate::moses::paths::absolute_for_moses;
 use crate::moses::system::System;
 use crate::progress::Progress;
 
@@ -49,7 +50,10 @@ pub fn rewrite(
                     })?,
                 )
             }
-            None if reordering.feature.get("default-scores").is_some() => {}
+            None if reordering.feature.get("default-scores").is_some()
+                || reordering.feature.get("path").is_none() => {}
+            // It rejects the argument.
+            None if system.help.moses.as_ref().is_some_and(|moses| moses.ends_with("moses2")) => {}
             None if ini.set_argument(line, "default-scores", &reordering.scores_of_new_pair().join(",")) => {}
             None => progress.note(
                 "an old-style ini cannot give new pairs the scores that its binarised reordering table lacks",
@@ -64,24 +68,36 @@ pub fn rewrite(
                 ini.set_argument(feature.line, "name", &feature.name);
                 ini.set_kind(feature.line, "PhraseDictionaryCompact");
             }
-            if is_cut {
-                ini.set_argument(feature.line, "table-limit", &most_options.to_string());
-                let limit = table.limit;
-                progress.note(&format!("table-limit rises from {limit} to {most_options} to keep every new option; known words get more options too, which --form second-table avoids"));
-            }
+            // A higher limit would give known words more options too.
+            destination
+                .overflow
+                .iter()
+                .try_for_each(|path| add_table(&mut ini, system, destination, feature, path))?;
         }
-        (_, Some(path)) => add_table(&mut ini, system, feature, path)?,
-        (_, None) if system.syntax.brackets.is_some() => {}
+        (_, Some(path)) => add_table(&mut ini, system, destination, feature, path)?,
         (_, None) => {
-            ini.replace("xml-input", &["inclusive".to_owned()]);
-            brackets.into_iter().for_each(|pair| ini.replace("xml-brackets", &[pair]));
+            ini.replace("input-file", &[]);
+            if !system.syntax.obeys_tags {
+                ini.replace("xml-input", &["inclusive".to_owned()]);
+                brackets.into_iter().for_each(|pair| ini.replace("xml-brackets", &[pair]));
+            }
         }
     }
     Ok(Some(ini))
 }
 
 /// With the main table's weights, an entry scores just as it would in a merged table.
-fn add_table(ini: &mut Ini, system: &System, main: &Feature, path: &Path) -> Result<()> {
+fn add_table(
+    ini: &mut Ini,
+    system: &System,
+    destination: &Destination,
+    main: &Feature,
+    path: &Path,
+) -> Result<()> {
+    if let Some((line, _)) = ini.values("alternate-weight-setting").next() {
+        let help = "use a merged table with at most `table-limit` options a word, or markup";
+        return Err(ini.error(line, "`alternate-weight-setting` has no weights for a second table", help));
+    }
     let (path, [source, target]) = (absolute_for_moses(path)?, main.factors());
     let weights: Vec<String> = system.main_table().weights.iter().flatten().map(f32::to_string).collect();
     if ini.is_old_style() {
@@ -90,16 +106,15 @@ fn add_table(ini: &mut Ini, system: &System, main: &Feature, path: &Path) -> Res
         let taken: Vec<String> = ini.features().into_iter().map(|feature| feature.name).collect();
         let name =
             (0..).map(|nth| format!("OOV{nth}")).find(|name| !taken.contains(name)).unwrap_or_default();
-        // Moses' filter script dies on a table that filtering empties, and this one is small anyway.
-        let arguments =
-            format!("input-factor={source} output-factor={target} table-limit=0 filterable=false");
-        ini.append(
-            "feature",
-            &format!(
-                "PhraseDictionaryMemory name={name} num-features={} path={path} {arguments}",
-                weights.len()
-            ),
+        let hidden = if destination.is_hidden_from_tuning { " tuneable=false" } else { "" };
+        let arguments = format!("input-factor={source} output-factor={target} table-limit=0{hidden}");
+        // Moses' filter script dies on a table that filtering empties. It reads comments too, while
+        // moses2 would reject the argument.
+        let line = format!(
+            "PhraseDictionaryMemory name={name} num-features={} path={path} {arguments}",
+            weights.len()
         );
+        ini.append("feature", &format!("{line} # filterable=false"));
         ini.append("weight", &format!("{name}= {}", weights.join(" ")));
     }
 
@@ -113,6 +128,6 @@ fn add_table(ini: &mut Ini, system: &System, main: &Feature, path: &Path) -> Res
     let (section, usual) =
         if system.is_chart() { ("max-chart-span", "10") } else { ("decoding-graph-backoff", "0") };
     (ini.values(section).count()..paths).for_each(|_| ini.append(section, usual));
-    ini.append(section, "1");
+    ini.append(section, if destination.overflow.is_some() && !system.is_chart() { "0" } else { "1" });
     Ok(())
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::io::{Folder, is_rereadable, is_stdin, protect_inputs};
-use crate::moses::ini::absolute_for_moses;
+use crate::io::{Folder, is_rereadable, is_stdin};
+use crate::moses::paths::absolute_for_moses;
 use crate::moses::system::System;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
@@ -39,10 +39,27 @@ pub struct Layout {
     /// Binarise a merged result, with the tools beside --moses or on the search path
     #[arg(long, value_enum)]
     pub binarize: Option<Binarize>,
+    /// Keeps a second table out of n-best lists, so that tuning sees only the user's own features.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub is_hidden_from_tuning: bool,
 }
+
+const SECOND_TABLE: &str = "oov-table.gz";
+/// These read an option's alignment, and markup gives it none.
+const NEEDS_ALIGNMENT: [&str; 5] = [
+    "OpSequenceModel",
+    "WordTranslationFeature",
+    "UnalignedWordCountFeature",
+    "TargetWordInsertionFeature",
+    "SourceWordDeletionFeature",
+];
 
 #[derive(Clone, Debug)]
 pub struct Destination {
+    pub is_hidden_from_tuning: bool,
+    /// Beside a merged table, the words that have more options than its `table-limit` lets through.
+    pub overflow: Option<PathBuf>,
     pub form: Form,
     pub is_binarised: bool,
     /// `None` in markup form.
@@ -56,17 +73,11 @@ pub struct Destination {
 }
 
 impl Destination {
-    pub fn new(
-        folder: &Folder,
-        layout: &Layout,
-        system: &System,
-        texts: &[PathBuf],
-        other_inputs: &[PathBuf],
-    ) -> Result<Self> {
+    pub fn new(folder: &Folder, layout: &Layout, system: &System, texts: &[PathBuf]) -> Result<Self> {
         let (form, is_binarised) = (form(layout, system)?, layout.binarize.is_some());
         let table = match form {
             Form::Merged => Some(if is_binarised { "phrase-table.minphr" } else { "phrase-table.gz" }),
-            Form::SecondTable => Some("oov-table.gz"),
+            Form::SecondTable => Some(SECOND_TABLE),
             Form::Markup => None,
         };
         let reordering = |nth: usize| {
@@ -76,6 +87,8 @@ impl Destination {
         let destination = Self {
             form,
             is_binarised,
+            is_hidden_from_tuning: layout.is_hidden_from_tuning,
+            overflow: None,
             table: table.map(|name| folder.join(name)),
             marked: texts
                 .iter()
@@ -91,9 +104,9 @@ impl Destination {
             lexicon: folder.join("lexicon.tsv"),
             ini: system.ini.as_ref().map(|_| folder.join("moses.ini")),
         };
-        let inputs = [&system.files(), texts, other_inputs].concat();
+
         for (at, output) in destination.files().enumerate() {
-            protect_inputs(output, &inputs)?;
+            folder.claim(output)?;
             if destination.files().take(at).any(|earlier| earlier == output) {
                 return Err(Error::call(
                     format!("two files would be written to {}", output.display()),
@@ -105,9 +118,16 @@ impl Destination {
         Ok(destination)
     }
 
+    /// `most_options` is the largest number of options that one word got.
+    pub fn make_room(&mut self, system: &System, most_options: usize) {
+        let is_cut = (1..most_options).contains(&system.main_table().limit) && self.form == Form::Merged;
+        self.overflow = self.ini.as_ref().filter(|_| is_cut).map(|ini| ini.with_file_name(SECOND_TABLE));
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.table
             .iter()
+            .chain(&self.overflow)
             .chain(&self.marked)
             .chain(self.reorderings.iter().flatten())
             .chain([&self.lexicon])
@@ -122,6 +142,24 @@ fn form(layout: &Layout, system: &System) -> Result<Form> {
         is_stdin(&table.path) || (table.path.exists() && !table.path.is_dir() && !is_rereadable(&table.path));
     let ignores_markup =
         system.ini.iter().flat_map(|ini| ini.values("xml-input")).any(|(_, mode)| mode == "ignore");
+    let features = system.ini.iter().flat_map(|ini| ini.features());
+    let aligned = features.map(|feature| feature.kind).find(|kind| NEEDS_ALIGNMENT.contains(&kind.as_str()));
+    if let Some(kind) = aligned.filter(|_| form == Form::Markup) {
+        return Err(Error::call(
+            format!("markup gives an option no alignment, which the {kind} scores"),
+            "use another form",
+        ));
+    }
+    if let Some(piped) =
+        system.reorderings.iter().find(|old| old.is_text && old.path.exists() && !is_rereadable(&old.path))
+    {
+        let help = "name the file itself, packed or not";
+        return Err(Error::in_file(
+            &piped.path,
+            "the reordering table is a pipe, but merging reads it twice",
+            help,
+        ));
+    }
     match form {
         Form::Merged if !table.is_text => Err(Error::call(
             "nothing can be merged into a binarised table",
@@ -144,7 +182,10 @@ fn form(layout: &Layout, system: &System) -> Result<Form> {
 
 /// The marked-up text is not gzipped, since Moses reads it from standard input.
 fn marked_name(text: &Path) -> &Path {
-    let name = if text.extension().is_some_and(|extension| extension == "gz") {
+    let name = if text
+        .extension()
+        .is_some_and(|extension| ["gz", "bz2", "xz"].iter().any(|packed| extension == *packed))
+    {
         text.file_stem()
     } else {
         text.file_name()

@@ -27,14 +27,16 @@ impl<'a> Entries<'a> {
     pub fn new(tokens: &[&'a str], lexicon: &'a Lexicon, system: &'a System, shape: &'a Shape) -> Self {
         let syntax = &system.syntax;
         let word = |&token: &&'a str| {
+            let unmarked =
+                token.strip_prefix('\u{feff}').filter(|rest| tokens.contains(rest)).unwrap_or(token);
             let candidates = lexicon
                 .entries
-                .get(&syntax.plain(token))?
+                .get(&syntax.plain(unmarked))?
                 .iter()
                 .filter(|candidate| candidate.probability > 0.0);
             let target = |candidate: &Candidate| {
                 if candidate.is_copy() {
-                    syntax.factors(token, 1).to_owned()
+                    syntax.factors(unmarked, 1).to_owned()
                 } else {
                     shape.escaping().escape(&candidate.target)
                 }
@@ -81,11 +83,20 @@ impl<'a> Entries<'a> {
             .map(|column| self.system.main_table().weights.as_ref().map_or(1.0, |weights| weights[column]))
     }
 
-    /// Sorted.
-    pub fn table_lines(&self) -> Vec<Vec<u8>> {
-        let lines = self.words.keys().flat_map(|token| {
-            self.scored(token).map(|(target, scores)| self.shape.line(token, &target, scores.into_iter()))
-        });
+    /// Moses scores markup as if it came from its first table, used or not.
+    pub fn mean_markup_weight(&self) -> f32 {
+        self.system.tables[0]
+            .weights
+            .as_ref()
+            .map_or(1.0, |weights| weights.iter().sum::<f32>() / weights.len() as f32)
+    }
+
+    /// Sorted, for the words that have more than so many options.
+    pub fn table_lines(&self, more_than: usize) -> Vec<Vec<u8>> {
+        let lines =
+            self.words.iter().filter(|(_, offers)| offers.len() > more_than).flat_map(|(token, _)| {
+                self.scored(token).map(|(target, scores)| self.shape.line(token, &target, scores.into_iter()))
+            });
         let mut lines: Vec<Vec<u8>> = lines.filter_map(|line| self.encode(&line)).collect();
         lines.sort_unstable();
         lines

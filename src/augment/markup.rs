@@ -11,16 +11,14 @@ const LOWEST_LOGARITHM: f32 = -85.0;
 
 /// The system's own; else angle brackets, unless the text has them as letters.
 pub fn brackets(syntax: &Syntax, texts: &[Vec<String>]) -> [String; 2] {
-    let is_free = |[open, close]: &[String; 2]| {
-        !texts
-            .iter()
-            .flatten()
-            .flat_map(|line| syntax.words(line))
-            .any(|word| word.contains(open) || word.contains(close))
-    };
-    let choices = (3..).map(|length| ["{", "}"].map(|brace| brace.repeat(length)));
+    let words = || texts.iter().flatten().flat_map(|line| syntax.words(line));
+    let runs = |brace: char| words().flat_map(move |word| word.split(move |other| other != brace));
     syntax.brackets.clone().unwrap_or_else(|| {
-        [["<", ">"].map(str::to_owned)].into_iter().chain(choices).find(is_free).unwrap_or_default()
+        if !words().any(|word| word.contains(['<', '>'])) {
+            return ["<", ">"].map(str::to_owned);
+        }
+        let longest = runs('{').chain(runs('}')).map(str::len).max().unwrap_or(0);
+        ["{", "}"].map(|brace| brace.repeat(longest.max(2) + 1))
     })
 }
 
@@ -84,7 +82,7 @@ fn attributes(entries: &Entries<'_>, word: &str) -> Option<String> {
         .map(|(target, scores)| (target, weighted(scores)))
         .collect();
     let best = options.iter().map(|&(_, total)| total).reduce(f32::max).filter(|_| fits_quotes(word))?;
-    let mean_weight = entries.weights().sum::<f32>() / entries.weights().count() as f32;
+    let mean_weight = entries.mean_markup_weight();
     if mean_weight <= 0.0 {
         // Any probability would count against its option.
         options.retain(|&(_, total)| total == best);

@@ -13,10 +13,10 @@ pub use self::destination::{Binarize, Destination, Form, Layout};
 use self::entries::Entries;
 use self::merge::Old;
 use crate::error::{Error, Result};
-use crate::io::Output;
+use crate::io::{Output, Scratch};
 use crate::lexicon::Lexicon;
 use crate::moses::corpus::Corpus;
-use crate::moses::programs::{binarise, scratch_folder};
+use crate::moses::programs::binarise;
 use crate::moses::survey::Survey;
 use crate::moses::system::System;
 use crate::progress::Progress;
@@ -32,9 +32,9 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// Gives each of `tokens` the options that `lexicon` has for it, and returns how many entries
-    /// that made. No file is replaced until all are complete.
-    pub fn write(&self, tokens: &[&str], lexicon: &Lexicon) -> Result<usize> {
+    /// Gives each of `tokens` the options that `lexicon` has for it. Returns how many entries that
+    /// made, and the files in the order to publish them, the ini last.
+    pub fn write(&self, tokens: &[&str], lexicon: &Lexicon) -> Result<(usize, Vec<Output>)> {
         let Self { system, survey, destination, progress, .. } = *self;
         let (entries, table) = (Entries::new(tokens, lexicon, system, &survey.shape), system.main_table());
         let brackets = markup::brackets(&system.syntax, self.texts);
@@ -42,7 +42,11 @@ impl Writer<'_> {
         let filter = self.is_filtered.then(|| Corpus::new(&self.texts.concat(), &system.syntax));
         let old = |path, is_sorted, filter| Old { path, is_sorted, filter, syntax: &system.syntax };
 
-        let (lines, mut outputs) = (entries.table_lines(), Vec::new());
+        let lines = entries.table_lines(0);
+        let mut outputs = vec![Output::filled(&destination.lexicon, |output| lexicon.write(output))?];
+        if let Some(path) = &destination.overflow {
+            outputs.push(merge::write(None, &entries.table_lines(table.limit), path, progress)?);
+        }
         if let Some(path) = &destination.table {
             let mut arguments = vec!["-nscores".to_owned(), survey.shape.columns.len().to_string()];
             arguments.extend(
@@ -73,11 +77,11 @@ impl Writer<'_> {
                 markup::write(output, lines, &entries, &system.syntax, &brackets)
             })?);
         }
-        outputs.push(Output::filled(&destination.lexicon, |output| lexicon.write(output))?);
+
         if let Some((ini, path)) = ini.zip(destination.ini.as_ref()) {
             outputs.push(Output::filled(path, |output| write!(output, "{ini}"))?);
         }
-        Output::commit_all(outputs).map(|()| lines.len())
+        Ok((lines.len(), outputs))
     }
 
     fn write_table(
@@ -98,8 +102,8 @@ impl Writer<'_> {
                 "sort it with LC_ALL=C sort",
             ));
         }
-        let scratch = scratch_folder()?;
-        let text = scratch.path().join("table.gz");
+        let scratch = Scratch::new()?;
+        let text = scratch.join("table.gz");
         merge::write(old, lines, &text, self.progress)?.commit()?;
         self.progress.begin(binariser, 0);
         let suffix = path.extension().unwrap_or_default().to_string_lossy();

@@ -6,6 +6,7 @@ use super::language_model::MAX_MODELS;
 use super::reordering::Orientations;
 use crate::error::{Error, Result};
 use crate::moses::arpa;
+use crate::moses::flags::long_form;
 use crate::moses::ini::{Feature, Ini};
 use crate::moses::system::System;
 use crate::text::tokens;
@@ -87,7 +88,11 @@ impl Config {
             }
         }
         if let Some(binary) = system.reorderings.iter().find(|reordering| !reordering.is_text) {
-            return Err(refusal(ini, binary.feature.line, "a binarised reordering table"));
+            return Err(refusal(
+                ini,
+                binary.feature.line,
+                "a reordering table that is binarised or inside the phrase table",
+            ));
         }
         let reordering = ini.features().into_iter().find(|feature| feature.kind == "LexicalReordering");
         let orientations = reordering.map(|feature| {
@@ -95,7 +100,7 @@ impl Config {
                 .ok_or_else(|| refusal(ini, feature.line, "this type of reordering model"))
         });
         let unlimited_if_zero = |count: usize| if count == 0 { usize::MAX / 4 } else { count };
-        let is_on = |section| ini.values(section).any(|(_, value)| !["0", "false", "no"].contains(&value));
+        let is_on = |section| ini.is_on(section);
         Ok(Self {
             system,
             features,
@@ -138,7 +143,11 @@ fn refusal(ini: &Ini, line: usize, what: &str) -> Error {
 
 fn check_sections(ini: &Ini) -> Result<()> {
     for (line, section, value) in ini.entries() {
-        if !tokens(SECTIONS).any(|known| known == section) && !DEFAULTS.contains(&(section, value)) {
+        let is_ignored = long_form(section).is_some();
+        if !is_ignored
+            && !tokens(SECTIONS).any(|known| known == section)
+            && !DEFAULTS.contains(&(section, value))
+        {
             return Err(refusal(ini, line, &format!("`{section}` set to `{value}`")));
         }
     }

@@ -47,11 +47,12 @@ impl<'a> Decoder<'a> {
         lines: &[String],
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let corpus = Corpus::new(lines, &config.system.syntax);
-        if let Some(line) = (0..lines.len()).find(|&line| corpus.sentence(line).len() > MAX_SENTENCE_WORDS) {
+        let syntax = &config.system.syntax;
+        if let Some(line) = lines.iter().position(|line| syntax.all_words(line).len() > MAX_SENTENCE_WORDS) {
             let problem = format!("the line has more words than the limit of {MAX_SENTENCE_WORDS}");
             return Err(Error::at_line(source, line + 1, problem, "give one sentence a line"));
         }
+        let corpus = Corpus::new(lines, syntax);
         let options = Options::load(config, &corpus, progress)?;
         Ok(Self { config, corpus, options })
     }

@@ -1,108 +1,68 @@
 //! Apertium's bilingual `.dix`. An entry `<e>` of a `<section>` is built from `<l>` (left side),
-//! `<r>` (right side) and `<i>` (both); `<b/>` is a blank and `<s/>` a tag. Direction
-//! restrictions are ignored, since such a pair is still a translation.
+//! `<r>` (right side), `<i>` (both) and `<par>` (each entry of a `<pardef>`); `<b/>` is a blank and
+//! `<s/>` a tag. Direction restrictions are ignored, since such a pair is still a translation.
 
-use bstr::ByteSlice;
-use quick_xml::Reader;
-use quick_xml::escape::resolve_predefined_entity;
-use quick_xml::events::{BytesStart, Event};
+use foldhash::HashMap;
 
 use super::Pair;
-use crate::error::{DAMAGED, Error, Result};
-use crate::io::Input;
+use crate::error::Result;
+use crate::io::xml::{Document, Element};
+use crate::spelling::LONGEST_WORD;
 
-const MAX_DEPTH: usize = 64;
-const MAX_MEBIBYTES: usize = 256;
+/// Paradigms multiply, and those that give more forms than this spell out numbers or the like.
+const MOST_FORMS: usize = 64;
 
-pub(super) fn read(mut input: Input) -> Result<Vec<Pair>> {
-    let mut xml = Vec::new();
-    if input.append_to(&mut xml, MAX_MEBIBYTES << 20)? == MAX_MEBIBYTES << 20 {
-        let problem = format!("the XML is larger than the limit of {MAX_MEBIBYTES} MiB");
-        return Err(Error::in_file(input.path(), problem, "check that this is an Apertium bilingual .dix"));
-    }
-    let mut reader = Reader::from_reader(&xml[..]);
-    reader.config_mut().expand_empty_elements = true;
-    let mut parser = Parser::default();
-    loop {
-        match reader.read_event().map_err(|error| error.to_string()).and_then(|event| parser.take(event)) {
-            Ok(true) => {}
-            Ok(false) => return Ok(parser.pairs),
-            Err(problem) => {
-                let line = 1 + xml[..reader.buffer_position() as usize].find_iter("\n").count();
-                return Err(Error::at_line(input.path(), line, problem, DAMAGED));
-            }
+type Paradigms = HashMap<String, Vec<[String; 2]>>;
+
+pub(super) fn read(document: &Document) -> Result<Vec<Pair>> {
+    let mut paradigms = Paradigms::default();
+    let mut pairs = Vec::new();
+    document.records(&["pardef", "e"], |record| {
+        if record.name == "e" {
+            let whole =
+                forms(&record, &paradigms).into_iter().filter(|sides| !sides.iter().any(String::is_empty));
+            pairs.extend(whole.map(|[left, right]| Pair::new(left, right)));
+        } else {
+            let own = distinct(record.children().flat_map(|entry| forms(entry, &paradigms)));
+            paradigms.insert(record.attribute("n").unwrap_or_default().to_owned(), own);
         }
-    }
+    })?;
+    Ok(pairs)
 }
 
-#[derive(Default)]
-struct Parser {
-    open: Vec<String>,
-    /// `None` inside an entry that gives no pair.
-    entry: Option<Pair>,
-    pairs: Vec<Pair>,
+fn forms(entry: &Element, paradigms: &Paradigms) -> Vec<[String; 2]> {
+    let letters = |element: &Element| element.text_with(&|name| (name == "b").then_some(" "));
+    let side = |pair: &Element, name| pair.find(&[name]).into_iter().map(letters).collect::<String>();
+    let mut forms = Vec::from_iter((entry.attribute("i") != Some("yes")).then(<[String; 2]>::default));
+    for part in entry.children() {
+        let own = match part.name.as_str() {
+            "i" | "ig" => vec![[letters(part), letters(part)]],
+            "p" => vec![[side(part, "l"), side(part, "r")]],
+            "re" => Vec::new(),
+            _ => continue_with(part, paradigms),
+        };
+        let joined = |[left, right]: &[String; 2]| {
+            own.iter()
+                .map(|end| [format!("{left}{}", end[0]), format!("{right}{}", end[1])])
+                .collect::<Vec<_>>()
+        };
+        forms = distinct(forms.iter().flat_map(joined));
+    }
+    forms
 }
 
-impl Parser {
-    /// Returns whether more events follow.
-    fn take(&mut self, event: Event<'_>) -> std::result::Result<bool, String> {
-        match event {
-            Event::Start(tag) => self.start(&tag)?,
-            Event::End(_) if self.open.pop().as_deref() == Some("e") => {
-                self.pairs.extend(
-                    self.entry.take().filter(|pair| !pair.source.is_empty() && !pair.target.is_empty()),
-                );
-            }
-            Event::Text(text) => self.append(&text),
-            Event::GeneralRef(entity) => {
-                match entity.resolve_char_ref().map_err(|error| error.to_string())? {
-                    Some(character) => self.append(&character.to_string()),
-                    None => self.append(resolve_predefined_entity(&entity).unwrap_or_default()),
-                }
-            }
-            Event::Eof => {
-                return self
-                    .open
-                    .last()
-                    .map_or(Ok(false), |tag| Err(format!("the file ends before </{tag}>")));
-            }
-            _ => {}
-        }
-        Ok(true)
-    }
+/// An unknown paradigm or element adds nothing.
+fn continue_with(part: &Element, paradigms: &Paradigms) -> Vec<[String; 2]> {
+    let named = part.attribute("n").filter(|_| part.name == "par").and_then(|name| paradigms.get(name));
+    named.cloned().unwrap_or_else(|| vec![Default::default()])
+}
 
-    fn start(&mut self, tag: &BytesStart<'_>) -> std::result::Result<(), String> {
-        let name = tag.name().0;
-        match name {
-            _ if self.open.is_empty() && name != "dictionary" => {
-                return Err(format!("the file holds <{name}>, not an Apertium <dictionary>"));
-            }
-            _ if self.open.len() == MAX_DEPTH => {
-                return Err(format!("elements are nested deeper than the limit of {MAX_DEPTH}"));
-            }
-            "e" => {
-                let is_ignored =
-                    tag.try_get_attribute("i").ok().flatten().is_some_and(|flag| flag.value == "yes");
-                let empty = Pair { source: String::new(), target: String::new() };
-                self.entry = (self.is_inside("section") && !is_ignored).then_some(empty);
-            }
-            "re" => self.entry = None,
-            "b" => self.append(" "),
-            _ => {}
-        }
-        self.open.push(name.to_owned());
-        Ok(())
-    }
-
-    fn append(&mut self, text: &str) {
-        let (left, right, both) = (self.is_inside("l"), self.is_inside("r"), self.is_inside("i"));
-        if let Some(pair) = &mut self.entry {
-            pair.source.extend((left || both).then_some(text));
-            pair.target.extend((right || both).then_some(text));
+fn distinct(forms: impl Iterator<Item = [String; 2]>) -> Vec<[String; 2]> {
+    let mut kept = Vec::new();
+    for form in forms.filter(|form| form.iter().all(|side| side.len() <= 4 * LONGEST_WORD)) {
+        if kept.len() < MOST_FORMS && !kept.contains(&form) {
+            kept.push(form);
         }
     }
-
-    fn is_inside(&self, name: &str) -> bool {
-        self.open.iter().any(|open| open == name)
-    }
+    kept
 }

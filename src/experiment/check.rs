@@ -6,9 +6,9 @@ use super::Experiment;
 use super::config::Set;
 use crate::augment::Form;
 use crate::error::{Error, Result};
-use crate::io::require_files;
+use crate::io::{read_lines, require_files};
 use crate::metrics::Text;
-use crate::moses::ini::absolute_for_moses;
+use crate::moses::paths::absolute_for_moses;
 use crate::pipeline::decode::configure;
 
 impl Experiment<'_> {
@@ -50,6 +50,7 @@ impl Experiment<'_> {
                     "add one",
                 ));
             }
+            self.note_leaks(&model.name, model.settings.training.dev.dev_source.as_deref());
             let inputs = model.settings.training.inputs();
             self.within(
                 &model.name,
@@ -67,6 +68,23 @@ impl Experiment<'_> {
             self.within(&system.name, self.check_system(&system.settings))?;
         }
         Ok(())
+    }
+
+    /// A ranker that was fitted on a test set's sentences has seen their answers.
+    fn note_leaks(&self, model: &str, dev: Option<&Path>) {
+        let lines =
+            |path: &Path| read_lines(path).unwrap_or_default().into_iter().filter(|line| line.contains(' '));
+        let dev: foldhash::HashSet<String> = dev.into_iter().flat_map(lines).collect();
+        for set in self.config.sets.iter().filter(|_| !dev.is_empty()) {
+            let (shared, all) = lines(&set.settings.source)
+                .fold((0, 0), |(shared, all), line| (shared + usize::from(dev.contains(&line)), all + 1));
+            if 20 * shared > all {
+                self.progress.note(&format!(
+                    "{model}: its dev set has {shared} of the {all} sentences of {}, which flatters it there",
+                    set.name
+                ));
+            }
+        }
     }
 
     fn check_system(&self, system: &crate::pipeline::augment::Augmenting) -> Result<()> {

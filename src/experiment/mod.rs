@@ -18,7 +18,7 @@ use self::config::{Named, Set};
 pub use self::models::Measured;
 use self::step::Step;
 use crate::error::Result;
-use crate::io::{Output, protect_inputs};
+use crate::io::{Folder, Output, protect_inputs};
 use crate::moses::flags::Flags;
 use crate::moses::ini::Ini;
 use crate::moses::programs;
@@ -112,10 +112,15 @@ impl Experiment<'_> {
         let mut settings = augmenting.clone();
         settings.paths_mut().for_each(|path| path.clear());
         let marked: Option<PathBuf> = self
-            .step(format!("prepare {label}"), json!([settings, self.seed]), &inputs)
+            .step(
+                format!("prepare {label}"),
+                json!([settings, self.seed, std::path::absolute(&folder).ok()]),
+                &inputs,
+            )
             .run(self.progress, || {
                 if !augmenting.has_translations() {
-                    return copy_ini(&augmenting.system.require()?, &ini).map(|()| (None, vec![ini.clone()]));
+                    return copy_ini(&augmenting.system.require()?, &folder)
+                        .map(|()| (None, vec![ini.clone()]));
                 }
                 let summary =
                     augmenting.run(std::slice::from_ref(source), &folder, self.seed, self.progress)?;
@@ -128,8 +133,8 @@ impl Experiment<'_> {
 
         let (source, translations) = (marked.as_ref().unwrap_or(source), folder.join("translation.txt"));
         let inputs = [
-            System::from_ini(Ini::read(&ini)?)?.files(),
-            [source.as_path()].into_iter().chain(self.moses).map(Path::to_owned).collect(),
+            System::from_ini(Ini::read_under(&ini, &self.flags()?)?)?.files(),
+            [source.clone()].into_iter().chain(self.moses.map(programs::locate)).collect(),
         ]
         .concat();
         protect_inputs(&translations, inputs.iter().chain(&set.settings.reference))?;
@@ -145,6 +150,9 @@ impl Experiment<'_> {
     }
 
     fn decode(&self, ini: &Path, source: &Path, translations: &Path) -> Result<()> {
+        let folder = Folder::open(translations.parent().unwrap_or(self.folder), "translation", &[])?;
+        let translations = &folder.join(translations.file_name().unwrap_or_default());
+        folder.claim(translations)?;
         let mut output = Output::create(translations)?;
         if let Some(moses) = self.moses {
             self.progress.begin("decoding with Moses", 0);
@@ -153,7 +161,7 @@ impl Experiment<'_> {
         } else {
             decode(&configure(ini, &self.flags()?)?, source, &mut output, translations, self.progress)?;
         }
-        output.commit()
+        folder.publish(vec![output])
     }
 
     /// Systems that start from the same ini are compared with the first of them.
@@ -193,20 +201,23 @@ impl Experiment<'_> {
 
     /// Returns the page's path.
     fn write_results(&self, results: &Results) -> Result<PathBuf> {
-        Output::filled(&self.folder.join("results.json"), |output| writeln!(output, "{:#}", json!(results)))?
-            .commit()?;
-        let page = self.folder.join("report.html");
+        let (folder, page) = (Folder::open(self.folder, "report", &[])?, self.folder.join("report.html"));
+        let figures =
+            Output::filled(&folder.join("results.json"), |output| writeln!(output, "{:#}", json!(results)))?;
         let sections: Vec<_> =
             results.comparisons.iter().map(|titled| (titled.name.as_str(), &titled.result)).collect();
-        report::write_page(&page, &results.models, &sections)?;
+        folder
+            .publish(vec![figures, report::page(&folder.join("report.html"), &results.models, &sections)?])?;
         Ok(page)
     }
 }
 
 /// A baseline's ini, made to run from any directory.
-fn copy_ini(system: &System, path: &Path) -> Result<()> {
-    protect_inputs(path, system.files())?;
+fn copy_ini(system: &System, folder: &Path) -> Result<()> {
+    let folder = Folder::open(folder, "augment", &system.files())?;
+    let path = &folder.join("moses.ini");
+    folder.claim(path)?;
     let Some(mut ini) = system.ini.clone() else { return Ok(()) };
     ini.make_paths_absolute()?;
-    Output::filled(path, |output| write!(output, "{ini}"))?.commit()
+    folder.publish(vec![Output::filled(path, |output| write!(output, "{ini}"))?])
 }

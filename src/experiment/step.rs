@@ -2,15 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::io::Output;
+use crate::io::{Output, Stamp, lock};
 use crate::progress::Progress;
 
 pub struct Step<'a> {
@@ -25,22 +24,9 @@ pub struct Step<'a> {
 struct Record<T> {
     version: String,
     settings: Value,
-    inputs: Vec<FileState>,
-    outputs: Vec<FileState>,
+    inputs: Vec<Stamp>,
+    outputs: Vec<Stamp>,
     result: T,
-}
-
-#[derive(PartialEq, Serialize, Deserialize)]
-struct FileState {
-    path: PathBuf,
-    size_and_time: Option<(u64, SystemTime)>,
-}
-
-impl FileState {
-    fn of(path: &Path) -> Self {
-        let size_and_time = fs::metadata(path).and_then(|file| Ok((file.len(), file.modified()?))).ok();
-        Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), size_and_time }
-    }
 }
 
 impl Step<'_> {
@@ -53,12 +39,12 @@ impl Step<'_> {
     ) -> Result<T> {
         let _lock = self.lock()?;
         let version = env!("CARGO_PKG_VERSION").to_owned();
-        let inputs: Vec<FileState> = self.inputs.iter().map(|path| FileState::of(path)).collect();
+        let inputs: Vec<Stamp> = self.inputs.iter().map(|path| Stamp::of(path)).collect();
         let earlier =
             fs::read(&self.record).ok().and_then(|json| serde_json::from_slice::<Record<T>>(&json).ok());
         let is_current = |record: &Record<T>| {
             (&record.version, &record.settings, &record.inputs) == (&version, &self.settings, &inputs)
-                && record.outputs.iter().all(|output| *output == FileState::of(&output.path))
+                && record.outputs.iter().all(|output| output.is_current())
         };
         if let Some(record) = earlier.filter(is_current) {
             progress.note(&format!("{}: reused", self.label));
@@ -69,7 +55,7 @@ impl Step<'_> {
             version,
             settings: self.settings,
             inputs,
-            outputs: outputs.iter().map(|path| FileState::of(path)).collect(),
+            outputs: outputs.iter().map(|path| Stamp::of(path)).collect(),
             result,
         };
         Output::filled(&self.record, |output| output.write_all(&serde_json::to_vec_pretty(&record)?))?
@@ -78,12 +64,7 @@ impl Step<'_> {
     }
 
     fn lock(&self) -> Result<File> {
-        let path = self.record.with_extension("lock");
-        let open = || {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            let file = File::create(&path)?;
-            file.lock().map(|()| file)
-        };
-        open().map_err(Error::io(&path))
+        self.record.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::io(&self.record))?;
+        lock(&self.record.with_extension("lock"))
     }
 }

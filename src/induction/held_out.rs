@@ -24,11 +24,12 @@ pub struct Trial {
 }
 
 impl Trial {
+    /// Also returns the space of the held-out words and their rival targets.
     pub fn run(
         embedding: &Embedding,
         Both { source, target }: Both<Language<'_>>,
         held_out: &Seeds,
-    ) -> Result<Self> {
+    ) -> Result<(Self, Space)> {
         let candidates = held_out.targets_after(FREQUENT_TARGETS.min(target.words.len()));
         let targets = embedding.targets(target, Some(&candidates), &Silent);
         let hubs = embedding.hubs(source, &targets, &(0..candidates.len()).collect::<Vec<_>>(), &Silent)?;
@@ -42,12 +43,13 @@ impl Trial {
         let named = |hits: &Vec<Hit>| {
             hits.iter().map(|hit| (space.target.words.get(hit.row), hit.score, "")).collect()
         };
-        Ok(Self::judge(
+        let trial = Self::judge(
             &found.iter().map(named).collect::<Vec<_>>(),
             held_out,
             target.words,
             candidates.len(),
-        ))
+        );
+        Ok((trial, space))
     }
 
     /// `scored` has each held-out word's best targets with their scores.
@@ -91,7 +93,7 @@ impl Trial {
                 self.shortlists.len()
             ),
             "likely causes: the dictionary's columns or the two vector files are swapped; the dictionary is for other languages, \
-             or its rows are misaligned; there are too few seeds; the rank is too low or lambda too high",
+             or its rows are misaligned; there are too few seeds; the vectors were trained on too little monolingual text; the rank is too low or lambda too high",
         ))
     }
 

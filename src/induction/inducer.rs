@@ -1,5 +1,8 @@
 //! A trained model of any method: words in, ranked translations out.
 
+use std::borrow::Cow;
+
+use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +15,7 @@ use crate::error::Result;
 use crate::linalg::{Matrix, dot, product_into, row, rows_mut, sigmoid, softmax};
 use crate::store::{Sections, Store};
 use crate::text::fold;
+use crate::vectors::is_label;
 
 /// Probabilities are shares of at least this many best targets.
 pub(super) const SHORTLIST: usize = 64;
@@ -44,6 +48,33 @@ pub(super) enum Scorer {
     AvgMax(Box<Both<Gallery>>),
 }
 
+impl Scorer {
+    /// Targets with their scores and signals, by any method but the ensemble.
+    pub fn scores<'a>(&'a self, space: &'a Space, words: &[&str], k: usize) -> Result<Vec<Vec<Scored<'a>>>> {
+        match self {
+            Self::Combination(combination) => combination.rank(space, words, k),
+            Self::AvgMax(galleries) => {
+                let scored = |word: &&str| {
+                    galleries
+                        .avgmax(word, k)
+                        .into_iter()
+                        .map(|(target, score)| (target, score, "avgmax"))
+                        .collect()
+                };
+                Ok(words.par_iter().map(scored).collect())
+            }
+            Self::Vectors | Self::Ensemble(_) => {
+                let scored = |found: Option<super::space::Found>| {
+                    let hits = found.iter().flat_map(|found| &found.hits);
+                    hits.map(|hit| (space.target.words.get(hit.row), hit.score, space.signal.as_str()))
+                        .collect()
+                };
+                Ok(space.search(words, k)?.into_iter().map(scored).collect())
+            }
+        }
+    }
+}
+
 pub struct Inducer {
     pub(super) space: Space,
     pub(super) scorer: Scorer,
@@ -70,7 +101,7 @@ impl Inducer {
         self.dictionary.translations(word).next().is_some()
     }
 
-    pub fn seed_pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub fn seed_pairs(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
         self.seeds.iter().map(|&[source, target]| {
             (self.space.source.words.get(source as usize), self.space.target.words.get(target as usize))
         })
@@ -82,6 +113,17 @@ impl Inducer {
 
     /// Each word's `k` best translations, best first.
     pub fn guess(&self, words: &[&str], k: usize, is_explained: bool) -> Result<Vec<Vec<Guess>>> {
+        let mut found = self.best_rows(words, k, is_explained)?;
+        for guesses in &mut found {
+            guesses.retain(|guess| guess.signal == DICTIONARY || !is_label(&guess.target));
+            let joined =
+                guesses.iter_mut().filter(|guess| guess.signal != DICTIONARY && guess.target.contains('_'));
+            joined.for_each(|guess| guess.target = guess.target.replace('_', " "));
+        }
+        Ok(found)
+    }
+
+    fn best_rows(&self, words: &[&str], k: usize, is_explained: bool) -> Result<Vec<Vec<Guess>>> {
         let Scorer::Ensemble(ensemble) = &self.scorer else {
             let guesses = |scored: Vec<Scored<'_>>| {
                 let mut shares: Vec<f32> =
@@ -94,7 +136,12 @@ impl Inducer {
                 };
                 scored.iter().zip(shares).take(k).map(guess).collect()
             };
-            return Ok(self.scores(words, k.max(SHORTLIST))?.into_par_iter().map(guesses).collect());
+            return Ok(self
+                .scorer
+                .scores(&self.space, words, k.max(SHORTLIST))?
+                .into_par_iter()
+                .map(guesses)
+                .collect());
         };
         let seeds = SeedWords::new(self.seed_pairs());
         let mut ranked = ensemble.rank(&self.space, &seeds, words, k.max(SHORTLIST / 2), is_explained)?;
@@ -105,43 +152,18 @@ impl Inducer {
         Ok(ranked)
     }
 
-    /// Targets with their scores and signals, by any method but the ensemble.
-    pub(super) fn scores(&self, words: &[&str], k: usize) -> Result<Vec<Vec<Scored<'_>>>> {
-        let Space { target, signal, .. } = &self.space;
-        match &self.scorer {
-            Scorer::Combination(combination) => combination.rank(&self.space, words, k),
-            Scorer::AvgMax(galleries) => Ok(words
-                .par_iter()
-                .map(|word| {
-                    galleries
-                        .avgmax(word, k)
-                        .into_iter()
-                        .map(|(target, score)| (target, score, "avgmax"))
-                        .collect()
-                })
-                .collect()),
-            Scorer::Vectors | Scorer::Ensemble(_) => {
-                let scored = |found: Option<super::space::Found>| {
-                    found
-                        .iter()
-                        .flat_map(|found| &found.hits)
-                        .map(|hit| (target.words.get(hit.row), hit.score, signal.as_str()))
-                        .collect()
-                };
-                Ok(self.space.search(words, k)?.into_iter().map(scored).collect())
-            }
-        }
-    }
-
     /// Several entries are ordered by the ranker, and each ends up ahead of all other guesses.
     fn put_dictionary_first(&self, word: &str, guesses: &mut Vec<Guess>) {
         let targets = &self.space.target.words;
         let mut entries = Vec::new();
-        for entry in self.dictionary.translations(word) {
-            let guessed = guesses
-                .iter()
-                .position(|guess| fold(&guess.target) == fold(entry))
-                .map(|at| guesses.remove(at));
+        let listed: HashMap<Cow<'_, str>, usize> =
+            self.dictionary.translations(word).map(|(entry, _)| fold(entry)).zip(0..).collect();
+        let mut guessed: HashMap<usize, Guess> = HashMap::default();
+        for guess in guesses.extract_if(.., |guess| listed.contains_key(&fold(&guess.target))) {
+            guessed.entry(listed[&fold(&guess.target)]).or_insert(guess);
+        }
+        for (at, (entry, weight)) in self.dictionary.translations(word).enumerate() {
+            let guessed = guessed.remove(&at).unwrap_or_else(|| Guess::new("", 0.0, ""));
             // Most dictionaries are in lower case, so such an entry says nothing about capitals.
             let spelling = match targets.commonest(entry) {
                 _ if fold(entry) != entry => entry,
@@ -152,12 +174,12 @@ impl Inducer {
             entries.push(Guess {
                 target: spelling.to_owned(),
                 signal: DICTIONARY.into(),
-                ..guessed.unwrap_or_else(|| Guess::new("", 0.0, ""))
+                probability: weight * (guessed.probability + 0.1),
+                ..guessed
             });
         }
-        let weight = |entry: &Guess| entry.probability + 0.1;
-        let total: f32 = entries.iter().map(weight).sum();
-        entries.iter_mut().for_each(|entry| entry.probability = DICTIONARY_SHARE * weight(entry) / total);
+        let total: f32 = entries.iter().map(|entry| entry.probability).sum();
+        entries.iter_mut().for_each(|entry| entry.probability *= DICTIONARY_SHARE / total);
         entries.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         if let Some(weakest) = entries.last() {
             let rest = weakest.probability.min(1.0 - DICTIONARY_SHARE);
@@ -197,7 +219,7 @@ impl Inducer {
         self.space.save("space", sections)?;
         sections.add_json("sharpness", &self.sharpness);
         sections.add_records("seeds", &self.seeds);
-        self.dictionary.save(sections);
+        self.dictionary.save("dictionary", sections);
         match &self.scorer {
             Scorer::Vectors => {}
             Scorer::Ensemble(ensemble) => ensemble.save(sections)?,
@@ -213,9 +235,13 @@ impl Inducer {
             return Ok(None);
         }
         let (space, seeds): (Space, Vec<[u32; 2]>) = (Space::load("space", store)?, store.records("seeds")?);
-        store.ensure(seeds.iter().all(|&[source, target]| {
-            (source as usize) < space.source.words.len() && (target as usize) < space.target.words.len()
-        }))?;
+        store.ensure(
+            seeds.is_sorted()
+                && seeds.iter().all(|&[source, target]| {
+                    (source as usize) < space.source.words.len()
+                        && (target as usize) < space.target.words.len()
+                }),
+        )?;
         let scorer = match () {
             () if store.has("ensemble") => {
                 Scorer::Ensemble(Box::new(Ensemble::load(store, space.target.words.len())?))
@@ -229,7 +255,7 @@ impl Inducer {
             scorer,
             sharpness: store.json("sharpness")?,
             seeds,
-            dictionary: Wordlist::load(store)?,
+            dictionary: Wordlist::load("dictionary", store)?,
         }))
     }
 }

@@ -23,3 +23,4 @@ pub use mapping::Both;
 pub use settings::{Combine, Mapping, Method, Retrieval, Settings};
 pub use space::{Side, Space};
 pub use train::{Material, Report, train};
+pub use wordlist::Wordlist;

@@ -62,7 +62,15 @@ impl Seeds {
     ) {
         let is_likely = |evidence: &Evidence| evidence.probability >= 0.25 && evidence.inverse >= 0.1;
         let mut likely = Vec::new();
-        for (row, word) in vocabulary.sources.iter().enumerate() {
+        // The ranker learns from these as if they were unknown, so the map must not have seen them.
+        let hidden: foldhash::HashSet<usize> = vocabulary
+            .rarest_rows()
+            .into_iter()
+            .filter_map(|row| sources.find(vocabulary.sources.get(row)))
+            .collect();
+        let is_shown =
+            |(_, word): &(usize, &str)| sources.find(word).is_some_and(|row| !hidden.contains(&row));
+        for (row, word) in vocabulary.sources.iter().enumerate().filter(is_shown) {
             let translations = vocabulary.translations(row).filter(|(_, evidence)| is_likely(evidence));
             likely.extend(translations.filter_map(|(target, evidence)| {
                 Some((sources.find(word)?, targets.find(target)?, evidence.count))
@@ -133,7 +141,7 @@ impl Seeds {
     }
 }
 
-/// Fails if far more pairs have vectors with their columns swapped.
+/// Fails if far more pairs are among these words with their columns swapped.
 pub fn check_column_order(dictionary: &Dictionary, sources: &Words, targets: &Words) -> Result<()> {
     let covered = |first: &Words, second: &Words| {
         dictionary
@@ -150,7 +158,7 @@ pub fn check_column_order(dictionary: &Dictionary, sources: &Words, targets: &Wo
         return Ok(());
     }
     let problem = format!(
-        "the columns seem swapped: {given} of {total} pairs have vectors, but {swapped} would in the other order"
+        "the columns seem swapped: {given} of {total} pairs are known words on both sides, but {swapped} would be in the other order"
     );
     let help = "put the source language first (`train` also takes --reversed-dictionary); check the order of the vector files too";
     Err(Error::in_file(&dictionary.path, problem, help))

@@ -196,7 +196,7 @@ impl Space {
             (Side::load(&format!("{name}.source"), store)?, Side::load(&format!("{name}.target"), store)?);
         let per_target = |part: &str| {
             store
-                .vec(&format!("{name}.{part}"))
+                .floats(&format!("{name}.{part}"))
                 .and_then(|values| store.ensure(values.len() == target.words.len()).map(|()| values))
         };
         let (scales, bias, nearest_source) =

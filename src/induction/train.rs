@@ -95,7 +95,7 @@ pub fn train(
     let held_out = folds[0].clone();
     let first = Embedding::fit(languages.vectors(), &seeds.without(&held_out), for_trials, seed, progress)?;
     progress.begin("trying held-out seeds", 0);
-    let trial = Trial::run(&first, languages, &held_out)?;
+    let (trial, unseen) = Trial::run(&first, languages, &held_out)?;
     trial.check()?;
     let triple_loss =
         first.auxiliary.as_ref().map(|auxiliary| auxiliary.loss_on(languages.vectors(), &held_out));
@@ -172,8 +172,11 @@ pub fn train(
         ensemble: ensemble_accuracy,
         triple_loss,
     };
-    let dictionary =
-        if settings.method == Method::Ensemble { Wordlist::new(dictionaries) } else { Wordlist::default() };
+    let dictionary = if settings.method == Method::Ensemble {
+        Wordlist::new(dictionaries.iter().flat_map(|dictionary| &dictionary.pairs))
+    } else {
+        Wordlist::default()
+    };
     let seed_rows = seeds.pairs().map(|(source, target)| [source as u32, target as u32]).collect();
     let mut inducer = Inducer {
         space,
@@ -184,9 +187,10 @@ pub fn train(
     };
     if matches!(inducer.scorer, Scorer::Combination(_) | Scorer::AvgMax(_)) {
         let words: Vec<&str> = held_out.iter().map(|(row, _)| source.words.get(row)).collect();
+        // The final space has seen these words.
+        let scored = inducer.scorer.scores(&unseen, &words, SHORTLIST)?;
         inducer.sharpness.of_scorer =
-            Trial::judge(&inducer.scores(&words, SHORTLIST)?, &held_out, &target.words, target.words.len())
-                .sharpness();
+            Trial::judge(&scored, &held_out, &target.words, target.words.len()).sharpness();
     }
     Ok((inducer, report))
 }

@@ -1,4 +1,4 @@
-//! A file or standard input, unpacked if it is gzipped.
+//! A file or standard input, unpacked if it is packed with gzip, bzip2 or xz.
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, ErrorKind, Read};
@@ -9,29 +9,35 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
+use super::folder::{UNFINISHED, WHY_UNFINISHED};
 use crate::error::{DAMAGED, Error, Result};
 use crate::progress::Progress;
 
-const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
-const OTHER_ARCHIVES: [(&[u8], &str); 4] = [
-    (b"BZh91AY", "a bzip2 archive"),
-    (b"\xfd7zXZ", "an xz archive"),
+/// What follows "BZh" and a digit.
+const BZIP2_BLOCK: &[u8] = b"1AY&SY";
+const OTHER_ARCHIVES: [(&[u8], &str); 5] = [
     (b"\x28\xb5\x2f\xfd", "a zstd archive"),
+    (b"7z\xbc\xaf", "a 7-Zip archive"),
+    (b"Rar!\x1a", "a RAR archive"),
     (b"PK\x03\x04", "a zip archive or a spreadsheet's own format"),
+    (b"\xd0\xcf\x11\xe0", "an Office document in the old binary format"),
 ];
+/// Where a tar archive says that it is one.
+const TAR_MARK: std::ops::Range<usize> = 257..263;
 const READ_BUFFER: usize = 1 << 17;
 
 pub struct Input {
     path: PathBuf,
     reader: Box<dyn Read + Send>,
-    is_gzip: bool,
+    /// The name of the file's compression.
+    packing: Option<&'static str>,
     size: u64,
     /// Bytes taken from the file since progress was last told.
     unreported: Arc<AtomicU64>,
 }
 
 impl Input {
-    /// Opens `path`, or standard input for `-`. The content decides whether it is gzipped.
+    /// Opens `path`, or standard input for `-`. The content decides whether it is packed.
     pub fn open(path: &Path) -> Result<Self> {
         let (source, size): (Box<dyn Read + Send>, u64) = if is_stdin(path) {
             static IS_TAKEN: AtomicBool = AtomicBool::new(false);
@@ -43,24 +49,28 @@ impl Input {
             }
             (Box::new(io::stdin()), 0)
         } else {
+            if !path.exists() && path.with_file_name(UNFINISHED).exists() {
+                return Err(Error::in_file(
+                    path,
+                    WHY_UNFINISHED,
+                    "run the command that writes the folder again",
+                ));
+            }
             let file = File::open(path).map_err(Error::io(path))?;
             let size = file.metadata().map_err(Error::io(path))?.len();
             (Box::new(file), size)
         };
         let unreported = Arc::<AtomicU64>::default();
         let reader = Box::new(Counted { source, count: Arc::clone(&unreported) });
-        let mut input = Self { path: path.to_owned(), reader, is_gzip: false, size, unreported };
-        if input.starts_with(GZIP_MAGIC)? {
-            input.is_gzip = true;
-            input.wrap(|packed| MultiGzDecoder::new(BufReader::with_capacity(READ_BUFFER, packed)));
-        }
-        for (magic, kind) in OTHER_ARCHIVES {
-            if input.starts_with(magic)? {
-                let help = "unpack it, or save it as text; lexfill reads plain and gzipped files";
-                return Err(Error::in_file(path, format!("this is {kind}"), help));
+        let mut input = Self { path: path.to_owned(), reader, packing: None, size, unreported };
+        input.unpack()?;
+        match input.archive_kind()? {
+            None => Ok(input),
+            Some(kind) => {
+                let help = "unpack it, or save it as text; lexfill reads single files, plain or packed with gzip, bzip2 or xz";
+                Err(Error::in_file(path, format!("this is {kind}"), help))
             }
         }
-        Ok(input)
     }
 
     /// Opens a file that people edit: a byte-order mark is obeyed and removed.
@@ -74,8 +84,8 @@ impl Input {
         &self.path
     }
 
-    pub fn is_gzip(&self) -> bool {
-        self.is_gzip
+    pub fn is_packed(&self) -> bool {
+        self.packing.is_some()
     }
 
     /// Up to `count` bytes, which the next read gives again.
@@ -101,9 +111,9 @@ impl Input {
         Ok(count)
     }
 
-    /// For a reader that stops early: gzip shows damage only in the checksum at its end.
+    /// For a reader that stops early: packed data shows damage only in the checksum at its end.
     pub fn verify_rest(&mut self) -> Result<()> {
-        if self.is_gzip {
+        if self.is_packed() {
             io::copy(&mut self.reader, &mut io::sink()).map_err(|error| self.explain(error))?;
         }
         Ok(())
@@ -119,9 +129,41 @@ impl Input {
         progress.advance(self.unreported.swap(0, Ordering::Relaxed));
     }
 
+    fn unpack(&mut self) -> Result<()> {
+        let buffered = |packed| BufReader::with_capacity(READ_BUFFER, packed);
+        if self.starts_with(b"\x1f\x8b")? {
+            self.packing = Some("gzip");
+            self.wrap(|packed| MultiGzDecoder::new(buffered(packed)));
+        } else if self.starts_with(b"BZh")? && self.peek(10)?.ends_with(BZIP2_BLOCK) {
+            self.packing = Some("bzip2");
+            self.wrap(|packed| bzip2::bufread::MultiBzDecoder::new(buffered(packed)));
+        } else if self.starts_with(b"\xfd7zXZ")? {
+            self.packing = Some("xz");
+            self.wrap(|packed| lzma_rust2::XzReader::new(buffered(packed), true));
+        }
+        Ok(())
+    }
+
+    fn archive_kind(&mut self) -> Result<Option<&'static str>> {
+        for (magic, kind) in OTHER_ARCHIVES {
+            if self.starts_with(magic)? {
+                return Ok(Some(kind));
+            }
+        }
+        let may_wait = self.is_packed() || is_rereadable(&self.path);
+        let head = if may_wait { self.peek(TAR_MARK.end)? } else { Vec::new() };
+        Ok((head.contains(&0) && head.get(TAR_MARK).is_some_and(|mark| mark.starts_with(b"ustar")))
+            .then_some("a tar archive"))
+    }
+
     /// Looks no further than the first byte that differs, so that a pipe is not waited on.
     fn starts_with(&mut self, magic: &[u8]) -> Result<bool> {
-        Ok(self.peek(1)? == magic[..1] && self.peek(2)? == magic[..2] && self.peek(magic.len())? == magic)
+        for length in 1..=magic.len() {
+            if self.peek(length)? != magic[..length] {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn wrap<R: Read + Send + 'static>(&mut self, outer: impl FnOnce(Box<dyn Read + Send>) -> R) {
@@ -130,12 +172,14 @@ impl Input {
     }
 
     fn explain(&self, error: io::Error) -> Error {
-        match error.kind() {
-            ErrorKind::UnexpectedEof => Error::in_file(&self.path, "the gzip data ends too early", DAMAGED),
-            ErrorKind::InvalidInput | ErrorKind::InvalidData if self.is_gzip => {
-                Error::in_file(&self.path, format!("the gzip data is damaged ({error})"), DAMAGED)
+        match self.packing.filter(|_| error.raw_os_error().is_none()) {
+            Some(packing) if error.kind() == ErrorKind::UnexpectedEof => {
+                Error::in_file(&self.path, format!("the {packing} data ends too early"), DAMAGED)
             }
-            _ => Error::io(&self.path)(error),
+            Some(packing) => {
+                Error::in_file(&self.path, format!("the {packing} data is damaged ({error})"), DAMAGED)
+            }
+            None => Error::io(&self.path)(error),
         }
     }
 }

@@ -2,13 +2,20 @@
 
 mod blocks;
 mod codec;
+mod folder;
 mod gzip;
 mod input;
 mod output;
+mod scratch;
 pub mod sheet;
+mod stamp;
+pub mod xml;
 
 pub use blocks::{Block, Blocks, read_lines};
 pub use codec::Codec;
+pub use folder::{Folder, lock};
 pub use gzip::GzipWriter;
 pub use input::{Input, is_rereadable, is_stdin, require_files};
-pub use output::{Folder, Output, protect_inputs};
+pub use output::{Output, is_same_file, protect_inputs};
+pub use scratch::Scratch;
+pub use stamp::Stamp;

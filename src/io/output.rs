@@ -1,4 +1,4 @@
-//! Outputs that appear whole or not at all.
+//! A file that appears whole or not at all.
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
@@ -9,23 +9,28 @@ use atomic_write_file::AtomicWriteFile;
 use super::{is_rereadable, is_stdin};
 use crate::error::{Error, Result};
 
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
 /// A file that has no name until it is committed, so even a kill leaves nothing behind.
 pub struct Output {
     path: PathBuf,
-    file: BufWriter<AtomicWriteFile>,
+    file: BufWriter<Summed<AtomicWriteFile>>,
 }
 
 impl Output {
+    /// A symbolic link is written through, and stays a link.
     pub fn create(path: &Path) -> Result<Self> {
-        if is_stdin(path) || (path.exists() && !path.is_file()) {
+        let real = behind_links(path);
+        if is_stdin(path) || real.is_symlink() || (path.exists() && !real.is_file()) {
             let problem = format!("cannot write to {}, which is not an ordinary file", path.display());
             return Err(Error::call(problem, "name a file for the output"));
         }
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder).map_err(Error::io(folder))?;
         }
-        let file = AtomicWriteFile::open(path).map_err(Error::io(path))?;
-        Ok(Self { path: path.to_owned(), file: BufWriter::with_capacity(1 << 17, file) })
+        let file = AtomicWriteFile::open(real).map_err(Error::io(path))?;
+        Ok(Self { path: path.to_owned(), file: BufWriter::with_capacity(1 << 17, Summed::new(file)) })
     }
 
     /// Creates and fills a file, for the caller to commit.
@@ -43,16 +48,21 @@ impl Output {
         write(self).map_err(Error::io(&self.path))
     }
 
-    pub fn commit(self) -> Result<()> {
-        let file = self.file.into_inner().map_err(|error| error.into_error());
-        file.and_then(AtomicWriteFile::commit).map_err(Error::io(&self.path))
+    /// Puts all that was written safely on disk, still without a name.
+    pub fn sync(&mut self) -> Result<Content> {
+        self.fill(|output| output.flush().and_then(|()| output.file.get_ref().sink.sync_all()))?;
+        Ok(self.file.get_ref().content)
     }
 
-    /// Names no file until all of them are safely on disk.
+    pub fn commit(self) -> Result<()> {
+        let file = self.file.into_inner().map_err(|error| error.into_error());
+        file.and_then(|file| file.sink.commit()).map_err(Error::io(&self.path))
+    }
+
+    /// For files that belong together: no old one is ever seen beside a new one.
     pub fn commit_all(mut outputs: Vec<Self>) -> Result<()> {
-        for output in &mut outputs {
-            output.fill(|output| output.flush().and_then(|()| output.file.get_ref().sync_all()))?;
-        }
+        outputs.iter_mut().try_for_each(|output| output.sync().map(drop))?;
+        outputs.iter().skip(1).try_for_each(|output| remove(&behind_links(&output.path)))?;
         outputs.into_iter().try_for_each(Self::commit)
     }
 }
@@ -67,46 +77,66 @@ impl Write for Output {
     }
 }
 
-/// An output folder. If it is new and the job leaves it empty, it goes away again.
-pub struct Folder {
-    path: PathBuf,
-    is_new: bool,
+/// Enough to tell whether a file still holds what was written to it.
+#[derive(Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Content {
+    pub size: u64,
+    crc32: u32,
 }
 
-impl Folder {
-    pub fn create(path: &Path) -> Result<Self> {
-        if is_stdin(path) || (path.exists() && !path.is_dir()) {
-            return Err(Error::call(
-                format!("{} is not a folder", path.display()),
-                "name a folder for the output",
-            ));
-        }
-        let is_new = !path.exists();
-        fs::create_dir_all(path).map_err(Error::io(path))?;
-        Ok(Self { path: std::path::absolute(path).map_err(Error::io(path))?, is_new })
-    }
-
-    /// The absolute path of a file in the folder.
-    pub fn join(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.path.join(name)
+impl Content {
+    pub fn of(path: &Path) -> Result<Self> {
+        let mut sum = BufWriter::with_capacity(1 << 20, Summed::new(io::sink()));
+        let read = fs::File::open(path).and_then(|mut file| io::copy(&mut file, &mut sum));
+        read.and_then(|_| sum.flush()).map(|()| sum.get_ref().content).map_err(Error::io(path))
     }
 }
 
-impl Drop for Folder {
-    fn drop(&mut self) {
-        if self.is_new {
-            // Fails, as it should, once the folder holds results.
-            let _ = fs::remove_dir(&self.path);
-        }
+struct Summed<W> {
+    sink: W,
+    content: Content,
+}
+
+impl<W> Summed<W> {
+    fn new(sink: W) -> Self {
+        Self { sink, content: Content::default() }
     }
+}
+
+impl<W: Write> Write for Summed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let count = self.sink.write(bytes)?;
+        let mut hasher = crc32fast::Hasher::new_with_initial(self.content.crc32);
+        hasher.update(&bytes[..count]);
+        self.content = Content { size: self.content.size + count as u64, crc32: hasher.finalize() };
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.sink.flush()
+    }
+}
+
+/// Where a path leads, even if nothing is there yet.
+fn behind_links(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last().unwrap_or_default()
+}
+
+pub(super) fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(Error::io(path)(error)),
+        _ => Ok(()),
+    }
+}
+
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    is_rereadable(one) && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }
 
 /// Refuses an output that is one of the inputs, under any name.
 pub fn protect_inputs(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-    let is_output = |input: &Path| {
-        is_rereadable(input) && output.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
-    };
-    match inputs.into_iter().find(|input| is_output(input.as_ref())) {
+    match inputs.into_iter().find(|input| is_same_file(input.as_ref(), output)) {
         None => Ok(()),
         Some(input) => Err(Error::call(
             format!("the output {} would replace the input {}", output.display(), input.as_ref().display()),

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
-use rust_stemmers::Stemmer;
+use frostem::Stemmer;
 
 use super::tokenize::words;
 use crate::language::Language;
@@ -34,20 +34,18 @@ pub struct Word {
 pub struct Meteor {
     language: Language,
     stemmer: Option<Stemmer>,
-    /// By stem, since that is all that the stage before leaves of a word.
-    synonyms: HashMap<String, HashSet<String>>,
+    /// The sets that each word is in. By stem, since that is all that the stage before leaves of a word.
+    synonyms: HashMap<String, Vec<usize>>,
 }
 
 impl Meteor {
     /// Each of `synonym_sets` lists words that mean the same.
     pub fn new(language: Language, synonym_sets: &[Vec<String>]) -> Self {
         let mut meteor = Self { stemmer: language.stemmer(), language, synonyms: HashMap::default() };
-        for set in synonym_sets {
-            let stems: Vec<String> =
+        for (number, set) in synonym_sets.iter().enumerate() {
+            let stems: HashSet<String> =
                 set.iter().map(|word| meteor.stem(&word.to_lowercase()).into_owned()).collect();
-            stems.iter().for_each(|stem| {
-                meteor.synonyms.entry(stem.clone()).or_default().extend(stems.iter().cloned())
-            });
+            stems.into_iter().for_each(|stem| meteor.synonyms.entry(stem).or_default().push(number));
         }
         meteor
     }
@@ -90,11 +88,11 @@ impl Meteor {
 
     fn score(&self, hypothesis: &[Word], reference: &[Word]) -> f64 {
         let mut links = vec![None; hypothesis.len()];
-        link(&mut links, reference.iter().map(|word| &word.form), |at| [&hypothesis[at].form]);
-        link(&mut links, reference.iter().map(|word| &word.stem), |at| [&hypothesis[at].stem]);
+        link(&mut links, hypothesis, reference, |word| [&word.form]);
+        link(&mut links, hypothesis, reference, |word| [&word.stem]);
         if !self.synonyms.is_empty() {
-            link(&mut links, reference.iter().map(|word| &word.stem), |at| {
-                self.synonyms.get(&hypothesis[at].stem).into_iter().flatten()
+            link(&mut links, hypothesis, reference, |word| {
+                self.synonyms.get(&word.stem).into_iter().flatten()
             });
         }
         let matches = links.iter().flatten().count() as f64;
@@ -110,22 +108,27 @@ impl Meteor {
     }
 }
 
-/// From the last word back, links each free word to the last free reference word that it `accepts`.
-fn link<'a, Keys: IntoIterator<Item = &'a String>>(
+/// From the last word back, links each free word to the last free reference word that shares a key.
+fn link<'a, Keys: IntoIterator<Item: std::hash::Hash + Eq>>(
     links: &mut [Option<usize>],
-    reference: impl Iterator<Item = &'a String>,
-    accepts: impl Fn(usize) -> Keys,
+    hypothesis: &'a [Word],
+    reference: &'a [Word],
+    keys: impl Fn(&'a Word) -> Keys,
 ) {
-    let taken: HashSet<usize> = links.iter().flatten().copied().collect();
-    let mut free = HashMap::<&String, Vec<usize>>::default();
-    reference
-        .enumerate()
-        .filter(|(at, _)| !taken.contains(at))
-        .for_each(|(at, key)| free.entry(key).or_default().push(at));
-    for (at, link) in links.iter_mut().enumerate().rev().filter(|(_, link)| link.is_none()) {
-        let best =
-            accepts(at).into_iter().max_by_key(|key| free.get(key).and_then(|places| places.last().copied()));
-        *link = best.and_then(|key| free.get_mut(key)?.pop());
+    let mut is_taken = vec![false; reference.len()];
+    links.iter().flatten().for_each(|&at| is_taken[at] = true);
+    let mut places = HashMap::<_, Vec<usize>>::default();
+    for (at, word) in reference.iter().enumerate().filter(|&(at, _)| !is_taken[at]) {
+        keys(word).into_iter().for_each(|key| places.entry(key).or_default().push(at));
+    }
+    for (word, link) in hypothesis.iter().zip(links).rev().filter(|(_, link)| link.is_none()) {
+        let last_free = |key| {
+            let places = places.get_mut(&key)?;
+            while places.pop_if(|at| is_taken[*at]).is_some() {}
+            places.last().copied()
+        };
+        *link = keys(word).into_iter().filter_map(last_free).max();
+        link.inspect(|at| is_taken[*at] = true);
     }
 }
 

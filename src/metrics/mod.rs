@@ -97,7 +97,8 @@ impl Text {
             reference.name,
             reference.lines.len()
         );
-        Err(Error::job(problem, "each file needs one line for each sentence, empty ones included"))
+        let help = "each file needs one line for each sentence, empty ones included, and each reference a file of its own";
+        Err(Error::job(problem, help))
     }
 }
 

@@ -18,11 +18,15 @@ pub enum Tokenizer {
     Intl,
     /// For text that is tokenised already
     None,
+    /// Every character is a word
+    Char,
+    /// Every Chinese character is a word, and the rest is split as by 13a
+    Zh,
 }
 
 impl Tokenizer {
     pub fn name(self) -> &'static str {
-        ["13a", "intl", "none"][self as usize]
+        ["13a", "intl", "none", "char", "zh"][self as usize]
     }
 
     /// The line with blanks between its tokens.
@@ -32,6 +36,8 @@ impl Tokenizer {
             Self::Mteval13a => mteval_13a(line),
             Self::Intl => international(line),
             Self::None => line.to_owned(),
+            Self::Char => isolate(line, |_| true),
+            Self::Zh => split_punctuation(&isolate(line.trim_start_matches(is_blank), is_chinese)),
         }
     }
 }
@@ -40,8 +46,20 @@ fn mteval_13a(line: &str) -> String {
     let entities = [("<skipped>", ""), ("&quot;", "\""), ("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">")];
     let plain =
         entities.iter().fold(format!(" {line} "), |text, (entity, plain)| text.replace(entity, plain));
+    split_punctuation(&plain)
+}
+
+/// sacreBLEU's ranges as they work: two that are meant to lie beyond U+FFFF take in general
+/// punctuation and symbols instead.
+fn is_chinese(character: char) -> bool {
+    matches!(character, '\u{2001}'..='\u{2a6d}' | '\u{2e80}'..='\u{2fdf}' | '\u{2ff0}'..='\u{303f}' | '\u{3100}'..='\u{312f}')
+        || matches!(character, '\u{31a0}'..='\u{31ef}' | '\u{3200}'..='\u{4db5}' | '\u{4e00}'..='\u{9fbb}' | '\u{f900}'..='\u{fa2d}')
+        || matches!(character, '\u{fa30}'..='\u{fa6a}' | '\u{fa70}'..='\u{fad9}' | '\u{fe10}'..='\u{fe1f}' | '\u{fe30}'..='\u{fe4f}' | '\u{ff00}'..='\u{ffef}')
+}
+
+fn split_punctuation(plain: &str) -> String {
     let is_stop = |character| matches!(character, '.' | ',');
-    let text = isolate(&plain, |character| {
+    let text = isolate(plain, |character| {
         character.is_ascii_punctuation() && !matches!(character, '.' | ',' | '-' | '\'')
     });
     let text = split_marks(&text, is_stop, |character| character.is_ascii_digit());

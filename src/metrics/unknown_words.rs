@@ -1,11 +1,12 @@
 //! What became of the unknown words themselves, which BLEU hides among all the others.
 
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::{Counts, Text};
+use crate::escape::unescape;
 use crate::language::StopWords;
 use crate::lexicon::{Candidate, Lexicon};
-use crate::moses::escape::unescape;
 use crate::text::{percent, tokens};
 
 /// One occurrence of an unknown word.
@@ -70,39 +71,48 @@ impl WordScores {
 pub struct Judge<'a> {
     pub source: &'a Text,
     pub references: &'a [Text],
-    pub baseline: &'a Text,
+    /// Whether the source, the references and the translations have their punctuation attached.
+    pub is_raw: [bool; 3],
     pub stop_words: &'a StopWords,
 }
 
 impl Judge<'_> {
     /// The source's tokens that the lexicon lists, in order.
     pub fn occurrences(&self, lexicon: &Lexicon, system: &Text) -> Vec<Occurrence> {
+        let [is_source_raw, is_reference_raw, is_system_raw] = self.is_raw;
+        let targets: HashSet<&str> =
+            lexicon.entries.values().flatten().flat_map(|option| tokens(&option.target)).collect();
         let mut occurrences = Vec::new();
         for (line, sentence) in self.source.lines.iter().enumerate() {
-            let words = |text: &Text| -> Vec<String> {
-                tokens(&text.lines[line]).map(|token| unescape(token).into_owned()).collect()
-            };
-            let references: Vec<Vec<String>> = self.references.iter().map(words).collect();
-            let (before, after) = (words(self.baseline), words(system));
-            for word in tokens(sentence).map(unescape) {
-                let Some(candidates) = lexicon.entries.get(&*word) else { continue };
+            let target_words =
+                |text: &Text, is_raw| words(&text.lines[line], is_raw, |word| targets.contains(word));
+            let references: Vec<HashSet<String>> = self
+                .references
+                .iter()
+                .map(|text| target_words(text, is_reference_raw).into_iter().collect())
+                .collect();
+            let translation = target_words(system, is_system_raw);
+            let mut unclaimed = Unclaimed { words: &translation, by_length: HashMap::default() };
+            for word in words(sentence, is_source_raw, |word| lexicon.entries.contains_key(word)) {
+                let Some(candidates) = lexicon.entries.get(&word) else { continue };
                 let mut options: Vec<Candidate> =
                     candidates.iter().filter(|option| option.probability > 0.0).cloned().collect();
-                if !candidates.iter().any(|option| option.target == word) {
-                    options.push(Candidate::new(&*word, 0.0, crate::lexicon::COPY));
+                if !options.iter().any(|option| option.target == word) {
+                    options.push(Candidate::new(&word, 0.0, crate::lexicon::COPY));
                 }
                 let is_right =
                     |target: &str| references.iter().any(|reference| self.has_words(reference, target));
+                let judged = |option: Candidate| {
+                    let is_right = is_right(&option.target);
+                    (option, is_right)
+                };
+                let chosen = unclaimed.claim(&options);
                 occurrences.push(Occurrence {
                     line,
-                    chosen: chosen(&options, &before, &after),
+                    chosen,
                     is_copy_right: is_right(&word),
-                    options: options
-                        .into_iter()
-                        .map(|option| (is_right(&option.target), option))
-                        .map(|(is_right, option)| (option, is_right))
-                        .collect(),
-                    word: word.into_owned(),
+                    options: options.into_iter().map(judged).collect(),
+                    word,
                 });
             }
         }
@@ -110,26 +120,66 @@ impl Judge<'_> {
     }
 
     /// Function words aside, unless the phrase has no others.
-    fn has_words(&self, reference: &[String], phrase: &str) -> bool {
-        let is_present = |word: &str| reference.iter().any(|token| token == word);
-        tokens(phrase).any(is_present)
-            && tokens(phrase).all(|word| {
-                is_present(word)
-                    || (self.stop_words.contains(word)
-                        && tokens(phrase).any(|word| !self.stop_words.contains(word)))
-            })
+    fn has_words(&self, reference: &HashSet<String>, phrase: &str) -> bool {
+        let has_content = tokens(phrase).any(|word| !self.stop_words.contains(word));
+        tokens(phrase).any(|word| reference.contains(word))
+            && tokens(phrase)
+                .all(|word| reference.contains(word) || (has_content && self.stop_words.contains(word)))
     }
 }
 
-/// Plain output does not say which option was used. This takes the copy if it is there, and
-/// otherwise the longest option that the baseline's sentence has less often.
-fn chosen(options: &[Candidate], before: &[String], after: &[String]) -> Option<usize> {
-    let times = |sentence: &[String], option: &Candidate| {
-        let phrase: Vec<&str> = tokens(&option.target).collect();
-        sentence.windows(phrase.len()).filter(|window| **window == phrase[..]).count()
-    };
-    let shown = options.iter().enumerate().filter(|(_, option)| {
-        times(after, option) > if option.is_copy() { 0 } else { times(before, option) }
-    });
-    shown.rev().max_by_key(|(_, option)| (option.is_copy(), tokens(&option.target).count())).map(|(at, _)| at)
+/// A line's plain words, without factors. A raw line's are cut and cased so that they are listed, if they can be.
+fn words(line: &str, is_raw: bool, is_listed: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut words = Vec::new();
+    for token in tokens(line) {
+        let word = unescape(
+            token.split('|').next().filter(|first| !first.is_empty() && !is_listed(token)).unwrap_or(token),
+        );
+        if !is_raw {
+            words.push(word.into_owned());
+            continue;
+        }
+        let is_mark = |letter: char| !letter.is_alphanumeric();
+        let bare = word.trim_matches(is_mark);
+        let abbreviation =
+            word.trim_start_matches(is_mark).trim_end_matches(|letter| letter != '.' && is_mark(letter));
+        let stem = bare.split(['\'', '’']).max_by_key(|part| part.len()).unwrap_or(bare);
+        let uncapitalised = if words.is_empty() { bare.to_lowercase() } else { String::new() };
+        let forms = [&*word, abbreviation, bare, stem, &uncapitalised];
+        words.push(forms.into_iter().find(|form| is_listed(form)).unwrap_or(bare).to_owned());
+    }
+    words
+}
+
+/// A translation's phrases that no unknown word has been credited with.
+struct Unclaimed<'a> {
+    words: &'a [String],
+    by_length: HashMap<usize, HashMap<String, usize>>,
+}
+
+impl Unclaimed<'_> {
+    /// Plain output does not say which option was used. This takes the copy if it is there, and
+    /// otherwise the longest option that is; of those, the first.
+    fn claim(&mut self, options: &[Candidate]) -> Option<usize> {
+        let length = |option: &Candidate| tokens(&option.target).count();
+        let shown = options
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, option)| self.count(&option.target).is_some_and(|count| *count > 0));
+        let (at, option) =
+            shown.max_by_key(|(_, option)| (option.is_copy() && length(option) == 1, length(option)))?;
+        *self.count(&option.target)? -= 1;
+        Some(at)
+    }
+
+    fn count(&mut self, phrase: &str) -> Option<&mut usize> {
+        let length = tokens(phrase).count().max(1);
+        let counts = self.by_length.entry(length).or_insert_with(|| {
+            let mut counts = HashMap::default();
+            self.words.windows(length).for_each(|words| *counts.entry(words.join(" ")).or_default() += 1);
+            counts
+        });
+        counts.get_mut(phrase)
+    }
 }

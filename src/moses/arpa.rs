@@ -1,7 +1,6 @@
 //! ARPA language models: after `\data\` and the counts, a `\N-grams:` part for each order with
 //! lines of `log10-probability words [back-off]`, then `\end\`.
 
-use std::io::Read;
 use std::path::Path;
 
 use bstr::ByteSlice;
@@ -9,8 +8,8 @@ use compact_str::CompactString;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
-use super::escape::{is_reserved, unescape};
 use crate::error::{DAMAGED, Error, Result, quoted};
+use crate::escape::{is_reserved, unescape};
 use crate::io::{Blocks, Codec, Input};
 use crate::progress::Silent;
 use crate::text::byte_tokens;
@@ -22,13 +21,9 @@ pub struct Ngram<'a> {
     pub log10_backoff: f32,
 }
 
-/// False for the binary formats of KenLM, SRILM and IRSTLM, and for archives other than gzip.
+/// False for the binary formats of KenLM, SRILM and IRSTLM.
 pub fn is_arpa(path: &Path) -> Result<bool> {
-    let mut start = Vec::new();
-    let file = std::fs::File::open(path).and_then(|file| file.take(6).read_to_end(&mut start));
-    file.map_err(Error::io(path))?;
-    let is_other_archive = start.starts_with(b"BZh") || start.starts_with(b"\xfd7zXZ");
-    Ok(!is_other_archive && Input::open(path)?.peek(4096)?.contains_str("\\data\\"))
+    Ok(Input::open(path)?.peek(4096)?.contains_str("\\data\\"))
 }
 
 /// Visits every n-gram up to `max_order`, and reads no further.
@@ -66,7 +61,8 @@ fn parse<'line, 'a>(line: &'line [u8], order: usize, words: &'a mut Vec<&'line [
     let mut fields = byte_tokens(line);
     let log10_probability = fast_float2::parse(fields.next()?).ok()?;
     words.clear();
-    words.extend(fields.by_ref().take(order));
+    // KenLM takes both spellings.
+    words.extend(fields.by_ref().take(order).map(|word| if word == b"<UNK>" { b"<unk>" } else { word }));
     let log10_backoff = fields.next().map_or(Ok(0.0), fast_float2::parse).ok()?;
     (words.len() == order).then_some(Ngram { words, log10_probability, log10_backoff })
 }

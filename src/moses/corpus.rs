@@ -9,6 +9,8 @@ use crate::text::tokens;
 
 pub type WordId = u32;
 const SENTENCE_END: WordId = WordId::MAX;
+/// Phrases are told apart by this many words, or a line that repeats itself would sort slowly.
+const DEPTH: usize = 24;
 
 #[derive(Clone, Default)]
 pub struct Spellings {
@@ -49,13 +51,14 @@ impl Corpus {
     pub fn new(lines: &[String], syntax: &Syntax) -> Self {
         let (mut spellings, mut words, mut starts) = (Spellings::default(), Vec::new(), vec![0]);
         for line in lines {
-            words
-                .extend(syntax.words(line).into_iter().map(|word| spellings.add(word)).chain([SENTENCE_END]));
+            words.extend(
+                syntax.all_words(line).into_iter().map(|word| spellings.add(word)).chain([SENTENCE_END]),
+            );
             starts.push(words.len());
         }
         let mut suffixes: Vec<usize> = (0..words.len()).collect();
         let suffix = |start: usize| {
-            words[start..].iter().take_while(|&&word| word != SENTENCE_END).chain([&SENTENCE_END])
+            words[start..].iter().take(DEPTH).take_while(|&&word| word != SENTENCE_END).chain([&SENTENCE_END])
         };
         suffixes.par_sort_unstable_by(|&a, &b| suffix(a).cmp(suffix(b)));
         Self { spellings, words, starts, suffixes }
@@ -81,6 +84,7 @@ impl Corpus {
     }
 
     pub fn contains(&self, phrase: &[WordId]) -> bool {
+        let phrase = &phrase[..phrase.len().min(DEPTH)];
         let first = self.suffixes.partition_point(|&start| &self.words[start..] < phrase);
         self.suffixes.get(first).is_some_and(|&start| self.words[start..].starts_with(phrase))
     }

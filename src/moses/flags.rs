@@ -1,33 +1,31 @@
 //! Moses' command line: each `-name value ...` overrides the ini's section of that name.
 
 use crate::error::{Error, Result};
+use crate::text::tokens;
 
-/// Moses takes a short form as a flag and as a section's name.
-const SHORT_FORMS: [(&str, &str); 14] = [
-    ("f", "config"),
-    ("i", "input-file"),
-    ("v", "verbose"),
-    ("s", "stack"),
-    ("b", "beam-threshold"),
-    ("t", "report-segmentation"),
-    ("dl", "distortion-limit"),
-    ("du", "drop-unknown"),
-    ("mu", "mark-unknown"),
-    ("th", "threads"),
-    ("fd", "factor-delimiter"),
-    ("xi", "xml-input"),
-    ("cbp", "cube-pruning-pop-limit"),
-    ("dpb", "decoding-graph-backoff"),
-];
+/// From Moses' `Parameter.cpp`. They are flags only: Moses ignores a section with such a name.
+const SHORT_FORMS: &str = "f=config i=input-file v=verbose fd=factor-delimiter b=beam-threshold \
+    edt=early-discarding-threshold s=stack sd=stack-diversity wf=weight-file tot=translation-option-threshold \
+    dd=disable-discarding da=phrase-drop-allowed th=threads dl=distortion-limit mp=monotone-at-punctuation \
+    edc=early-distortion-cost cbp=cube-pruning-pop-limit cbd=cube-pruning-diversity cbls=cube-pruning-lazy-scoring \
+    cbds=cube-pruning-deterministic-search mbr=minimum-bayes-risk lmbr=lminimum-bayes-risk con=consensus-decoding \
+    du=drop-unknown mu=mark-unknown xi=xml-input xb=xml-brackets aws=alternate-weight-setting \
+    T=translation-details owg=output-word-graph Ttree=tree-translation-details t=report-segmentation \
+    tt=report-segmentation-enriched Tall=translation-all-details osg=output-search-graph \
+    osgx=output-search-graph-extended usg=unpruned-search-graph slf=output-search-graph-slf \
+    lhssg=include-lhs-in-search-graph cpt=continue-partial-translation dpb=decoding-graph-backoff \
+    r=recover-input-path d=weight-d lr=weight-lr g=weight-generation I=weight-i lm=weight-l tm=weight-t w=weight-w \
+    u=weight-u";
 
-pub fn long_form(name: &str) -> &str {
-    SHORT_FORMS.iter().find(|(short, _)| *short == name).map_or(name, |(_, long)| long)
+pub fn long_form(name: &str) -> Option<&'static str> {
+    tokens(SHORT_FORMS).find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Flags(pub Vec<(String, Vec<String>)>);
 
 impl Flags {
+    /// As in Moses, the first of a repeated flag counts, and a short form beats a long one.
     pub fn parse(arguments: &[String]) -> Result<Self> {
         let mut flags = Self::default();
         for argument in arguments {
@@ -37,14 +35,22 @@ impl Flags {
                 .map(|name| name.trim_start_matches('-'))
                 .filter(|name| name.starts_with(char::is_alphabetic));
             match (name, flags.0.last_mut()) {
-                (Some(name), _) => flags.0.push((long_form(name).to_owned(), Vec::new())),
+                (Some(name), _) => flags.0.push((name.to_owned(), Vec::new())),
                 (None, Some((_, values))) => values.push(argument.clone()),
                 (None, None) => {
                     return Err(Error::call(format!("{argument:?} follows no flag"), "name the ini with -f"));
                 }
             }
         }
-        Ok(flags)
+        let mut counted = Self::default();
+        for (name, values) in &flags.0 {
+            let long = long_form(name).unwrap_or(name);
+            let short = flags.0.iter().find(|(other, _)| long_form(other) == Some(long));
+            if counted.get(long).is_none() {
+                counted.0.push((long.to_owned(), short.map_or(values, |(_, values)| values).clone()));
+            }
+        }
+        Ok(counted)
     }
 
     pub fn get(&self, name: &str) -> Option<&[String]> {
@@ -71,8 +77,10 @@ mod tests {
 
     #[test]
     fn short_forms_and_negative_values() {
-        let flags =
-            Flags::parse(&["-f", "a.ini", "--dl", "-1", "-n-best-list", "-", "5"].map(String::from)).unwrap();
+        let flags = Flags::parse(
+            &["-f", "a.ini", "--dl", "-1", "-n-best-list", "-", "5", "-f", "b"].map(String::from),
+        )
+        .unwrap();
         assert_eq!(
             flags.arguments().collect::<Vec<_>>(),
             ["-config", "a.ini", "-distortion-limit", "-1", "-n-best-list", "-", "5"]

@@ -11,7 +11,7 @@ use nom::combinator::{all_consuming, rest};
 use nom::sequence::{delimited, separated_pair};
 use nom::{IResult, Parser};
 
-use super::flags::{Flags, long_form};
+use super::flags::Flags;
 use crate::error::{Error, Result, quoted};
 use crate::io::read_lines;
 use crate::text::{counted, tokens};
@@ -20,11 +20,14 @@ use crate::text::{counted, tokens};
 pub struct Ini {
     path: PathBuf,
     lines: Vec<Line>,
+    /// How many lines the file has, and how many numbers are given out.
+    length: usize,
+    numbered: usize,
 }
 
 #[derive(Clone, Debug)]
 struct Line {
-    /// Where the line stood in the file; edits do not change it. Zero for an added line.
+    /// Where the line stood in the file; edits do not change it. Added lines count on from its end.
     number: usize,
     section: String,
     text: String,
@@ -59,11 +62,16 @@ impl Feature {
 
 impl Ini {
     pub fn read(path: &Path) -> Result<Self> {
+        Self::read_under(path, &Flags::default())
+    }
+
+    /// The ini as Moses sees it under these flags.
+    pub fn read_under(path: &Path, flags: &Flags) -> Result<Self> {
         let mut section = String::new();
         let mut lines = Vec::new();
         for (number, text) in (1..).zip(read_lines(path)?) {
             if let Some(name) = section_name(content(&text)) {
-                section = long_form(name).to_owned();
+                name.clone_into(&mut section);
             }
             lines.push(Line { number, section: section.clone(), text });
         }
@@ -74,7 +82,9 @@ impl Ini {
                 "name a phrase table with --table",
             ));
         }
-        Ok(Self { path: path.to_owned(), lines })
+        let mut ini = Self { path: path.to_owned(), length: lines.len(), numbered: lines.len(), lines };
+        ini.override_with(flags);
+        ini.fold_overrides().map(|()| ini)
     }
 
     pub fn path(&self) -> &Path {
@@ -84,6 +94,14 @@ impl Ini {
     /// A section's values with their line numbers.
     pub fn values<'a>(&'a self, section: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
         self.entries().filter(move |(_, name, _)| *name == section).map(|(number, _, value)| (number, value))
+    }
+
+    pub fn first(&self, section: &str) -> Option<&str> {
+        self.entries().find(|(_, name, _)| *name == section).map(|(.., value)| value)
+    }
+
+    pub fn is_on(&self, section: &str) -> bool {
+        self.first(section).is_some_and(is_true)
     }
 
     /// Every value with its line number and section.
@@ -112,18 +130,20 @@ impl Ini {
                 *count += 1;
                 format!("{kind}{}", *count - 1)
             });
-            let weights =
-                self.values("weight").filter_map(|(line, value)| Some((line, key_and_value(value)?)));
-            feature.weights = weights
-                .filter(|(_, (name, _))| *name == feature.name)
-                .last()
-                .map(|(line, (_, numbers))| (line, numbers.to_owned()));
+            feature.weights =
+                self.weights_named(&feature.name).map(|(line, numbers)| (line, numbers.to_owned()));
             features.push(feature);
         }
         features
     }
 
-    /// A feature's `count` weights. The last line for it wins; without one, all are 1.
+    /// The last line for a feature wins.
+    pub(super) fn weights_named(&self, feature: &str) -> Option<(usize, &str)> {
+        let weights = self.values("weight").filter_map(|(line, value)| Some((line, key_and_value(value)?)));
+        weights.filter(|(_, (name, _))| *name == feature).last().map(|(line, (_, numbers))| (line, numbers))
+    }
+
+    /// A feature's `count` weights. Without a line for it, all are 1.
     pub fn weights(&self, feature: &Feature, count: usize) -> Result<Vec<f32>> {
         let Some(&(line, ref numbers)) = feature.weights.as_ref() else { return Ok(vec![1.0; count]) };
         let weights: Vec<f32> =
@@ -152,57 +172,16 @@ impl Ini {
 
     /// A line that is not the file's came from a flag.
     pub fn error(&self, line: usize, problem: impl Into<String>, help: impl Into<String>) -> Error {
-        if line == 0 { Error::call(problem, help) } else { Error::at_line(&self.path, line, problem, help) }
-    }
-
-    /// Finds a file that the ini names, perhaps without its suffix: from the working directory
-    /// as Moses does, and otherwise from the ini's folder. The suffix is not added.
-    pub fn locate(&self, named: &str) -> PathBuf {
-        let exists = |path: &Path| {
-            ["", ".gz", ".minphr", ".minlexr", ".binlexr.idx", ".binphr.idx"]
-                .iter()
-                .any(|suffix| with_suffix(path, suffix).exists())
-        };
-        let beside = self.path.parent().unwrap_or(Path::new("")).join(named);
-        if exists(Path::new(named)) { named.into() } else { beside }
-    }
-
-    /// Makes the ini run from any directory.
-    pub fn make_paths_absolute(&mut self) -> Result<()> {
-        for feature in self.features() {
-            for (key, named) in
-                feature.arguments.iter().filter(|(key, _)| key.ends_with("path") || key.ends_with("file"))
-            {
-                self.set_argument(feature.line, key, &absolute_for_moses(&self.locate(named))?);
-            }
-        }
-        Ok(())
-    }
-
-    /// Lets each flag replace its section, as Moses does.
-    pub fn override_with(&mut self, flags: &Flags) {
-        for (section, values) in &flags.0 {
-            if section == "weight-overwrite" {
-                self.overwrite_weights(values);
-                continue;
-            }
-            // A switch has no value, but must be seen.
-            let switch = ["true".to_owned()];
-            self.replace(section, if values.is_empty() { &switch } else { values });
+        if (1..=self.length).contains(&line) {
+            Error::at_line(&self.path, line, problem, help)
+        } else {
+            Error::call(problem, help)
         }
     }
 
     pub fn replace(&mut self, section: &str, values: &[String]) {
         self.lines.retain(|line| line.section != section || !line.is_value());
         values.iter().for_each(|value| self.append(section, value));
-    }
-
-    /// `values` read `A= 1 B= 2 3`.
-    pub fn overwrite_weights(&mut self, values: &[String]) {
-        let words: Vec<&str> = values.iter().flat_map(|value| tokens(value)).collect();
-        words
-            .chunk_by(|_, next| !next.ends_with('='))
-            .for_each(|line| self.append("weight", &line.join(" ")));
     }
 
     pub fn set_kind(&mut self, line: usize, kind: &str) {
@@ -241,7 +220,12 @@ impl Ini {
 
     /// Adds a value after the section's last one, and the section itself if need be.
     pub fn append(&mut self, section: &str, value: &str) {
-        let added = |text: &str| Line { number: 0, section: section.to_owned(), text: text.to_owned() };
+        self.numbered += 1;
+        let added = |text: &str| Line {
+            number: if text == value { self.numbered } else { 0 },
+            section: section.to_owned(),
+            text: text.to_owned(),
+        };
         match self.lines.iter().rposition(|line| line.section == section && !line.content().is_empty()) {
             Some(last) => self.lines.insert(last + 1, added(value)),
             None => self.lines.extend(["", &format!("[{section}]"), value].map(added)),
@@ -255,25 +239,9 @@ impl fmt::Display for Ini {
     }
 }
 
-pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
-/// A path as an ini must give it for Moses to find it from any directory.
-pub fn absolute_for_moses(path: &Path) -> Result<String> {
-    let absolute = std::path::absolute(path).map_err(Error::io(path))?;
-    match absolute.to_str() {
-        Some(text) if !text.contains([' ', '\t', '\n', '\r', '#']) => Ok(text.to_owned()),
-        _ => Err(Error::call(
-            format!(
-                "a moses.ini cannot name {}: Moses reads no path with a blank or a #",
-                absolute.display()
-            ),
-            "use another folder, or a symbolic link with a plain path",
-        )),
-    }
+/// A switch's value, as Moses reads it.
+pub fn is_true(value: &str) -> bool {
+    ["true", "yes", "y", "1"].iter().any(|yes| yes.eq_ignore_ascii_case(value))
 }
 
 fn content(line: &str) -> &str {
@@ -307,7 +275,7 @@ mod tests {
             ["A", "KENLM0", "KENLM1"]
         );
         assert_eq!(features[0].get("path"), Some("a=b"));
-        assert_eq!(ini.values("distortion-limit").collect::<Vec<_>>(), [(7, "6")]);
+        assert_eq!((ini.first("dl"), ini.first("distortion-limit")), (Some("6"), None));
         assert_eq!(ini.weights(&features[0], 1).unwrap(), [0.5]);
         assert_eq!(ini.weights(&features[1], 2).unwrap(), [1.0, 1.0]);
         assert_fails(ini.weights(&features[0], 2), ":13: A has 1 weight for 2 scores");

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::error::Result;
-use crate::io::{Blocks, Codec, Input};
+use crate::io::{Blocks, Codec, Input, is_rereadable};
 use crate::progress::Progress;
 use crate::text::tokens;
 
@@ -23,11 +23,19 @@ pub struct Syntax {
     pub source_factors: usize,
     /// What opens and closes a tag, if the decoder reads markup.
     pub brackets: Option<[String; 2]>,
+    /// Whether it uses the translations in tags, or only takes the tags away.
+    pub obeys_tags: bool,
 }
 
 impl Default for Syntax {
     fn default() -> Self {
-        Self { codec: Codec::default(), factor_delimiter: "|".into(), source_factors: 1, brackets: None }
+        Self {
+            codec: Codec::default(),
+            factor_delimiter: "|".into(),
+            source_factors: 1,
+            brackets: None,
+            obeys_tags: false,
+        }
     }
 }
 
@@ -50,13 +58,35 @@ impl Syntax {
         self.for_each_line(path, progress, |line| lines.push(line.to_owned())).map(|()| lines)
     }
 
-    /// The words that Moses looks up, as slices of the line: without a `<seg>` wrapper, `*EPS*`,
-    /// surplus factors, tags, and the words that a tag translates already.
+    /// The words that need a translation: [`Self::all_words`] but those that a tag translates.
     pub fn words<'a>(&self, line: &'a str) -> Vec<&'a str> {
+        self.words_of(line, self.obeys_tags)
+    }
+
+    /// The words that Moses looks up, as slices of the line: without a `<seg>` wrapper, `*EPS*`,
+    /// surplus factors and tags.
+    pub fn all_words<'a>(&self, line: &'a str) -> Vec<&'a str> {
+        self.words_of(line, false)
+    }
+
+    /// Moses takes a byte-order mark for a letter. This is the first token as it sees it then.
+    pub fn marked_first_token(&self, path: &Path) -> Result<Option<String>> {
+        let start = if is_rereadable(path) { Input::open(path)?.peek(1024)? } else { Vec::new() };
+        let token = self
+            .all_words(String::from_utf8_lossy(&start).lines().next().unwrap_or_default())
+            .first()
+            .map(|&token| token.to_owned());
+        Ok(token.filter(|_| encoding_rs::Encoding::for_bom(&start).is_some()))
+    }
+
+    fn words_of<'a>(&self, line: &'a str, hides_translated: bool) -> Vec<&'a str> {
         let line = line.trim_ascii();
         let inner =
             line.starts_with('<').then(|| SEGMENT.captures(line)).flatten().and_then(|found| found.get(1));
-        let tokens = self.untagged(inner.map_or(line, |inner| inner.as_str())).into_iter().flat_map(tokens);
+        let tokens = self
+            .untagged(inner.map_or(line, |inner| inner.as_str()), hides_translated)
+            .into_iter()
+            .flat_map(tokens);
         tokens
             .map(|token| self.factors(token, self.source_factors))
             .filter(|word| !word.is_empty() && *word != "*EPS*")
@@ -75,7 +105,7 @@ impl Syntax {
 
     /// The token's word alone, as plain text.
     pub fn plain(&self, token: &str) -> String {
-        super::escape::unescape(self.factors(token, 1)).into_owned()
+        crate::escape::unescape(self.factors(token, 1)).into_owned()
     }
 
     /// Each word with `count` factors. Those it lacks are UNK, as for a word that Moses copies.
@@ -84,16 +114,18 @@ impl Syntax {
         tokens(phrase).map(|word| format!("{word}{unknown}")).collect::<Vec<_>>().join(" ")
     }
 
-    fn untagged<'a>(&self, mut line: &'a str) -> Vec<&'a str> {
+    fn untagged<'a>(&self, mut line: &'a str, hides_translated: bool) -> Vec<&'a str> {
         let Some([open, close]) = &self.brackets else { return vec![line] };
         let (mut pieces, mut translated_depth) = (Vec::new(), 0_usize);
         while let Some((text, (tag, rest))) =
             line.split_once(open).and_then(|(text, rest)| Some((text, rest.split_once(close)?)))
         {
-            pieces.extend((translated_depth == 0).then_some(text));
+            pieces.extend((translated_depth == 0 || !hides_translated).then_some(text));
             if tag.starts_with('/') {
                 translated_depth = translated_depth.saturating_sub(1);
-            } else if !tag.ends_with('/') && (translated_depth > 0 || tag.contains("translation=")) {
+            } else if !tag.ends_with('/')
+                && (translated_depth > 0 || tag.contains("translation=") || tag.contains("english="))
+            {
                 translated_depth += 1;
             }
             line = rest;
@@ -121,7 +153,9 @@ mod tests {
 
     #[test]
     fn markup_hides_the_words_that_it_translates() {
-        let syntax = Syntax { brackets: Some(["<".into(), ">".into()]), ..Syntax::default() };
+        let syntax =
+            Syntax { brackets: Some(["<".into(), ">".into()]), obeys_tags: true, ..Syntax::default() };
+        assert_eq!(syntax.all_words("am <ne translation=\"@num@\">@num@</ne> Mai"), ["am", "@num@", "Mai"]);
         assert_eq!(
             syntax.words("a <zone>b <n translation=\"X\"><i>c</i> d</n></zone> <wall/> e"),
             ["a", "b", "e"]

@@ -2,15 +2,18 @@
 
 pub mod arpa;
 pub mod corpus;
-pub mod escape;
 pub mod flags;
 pub mod ini;
 pub mod input;
+mod kenlm;
 mod old_style;
+mod overrides;
+pub mod paths;
 pub mod programs;
 pub mod reordering;
 mod scan;
 pub mod shape;
+mod steps;
 pub mod survey;
 pub mod system;
 pub mod table;

@@ -3,29 +3,36 @@
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use foldhash::HashSet;
-use tempfile::TempDir;
 
 use super::flags::Flags;
-use super::ini::absolute_for_moses;
+use super::paths::absolute_for_moses;
 use super::system::System;
 use crate::error::{Error, Result};
-use crate::io::Input;
+use crate::io::{Blocks, Input, Scratch};
+use crate::progress::Silent;
 use crate::text::byte_tokens;
-
-/// A folder for files that Moses must find by name. It goes away with its value.
-pub fn scratch_folder() -> Result<TempDir> {
-    tempfile::Builder::new().prefix("lexfill-").tempdir().map_err(Error::io(&std::env::temp_dir()))
-}
 
 /// A text as Moses needs it: unpacked, and with a line feed after its last line.
 pub fn read_for_moses(path: &Path) -> Result<Vec<u8>> {
     let mut text = Vec::new();
-    Input::open_text(path)?.append_to(&mut text, usize::MAX)?;
+    Blocks::new(Input::open_text(path)?).for_each(&Silent, |block| {
+        text.extend_from_slice(&block.bytes);
+        Ok(())
+    })?;
     text.extend(text.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
     Ok(text)
+}
+
+/// The file that starting `program` would run.
+pub fn locate(program: &Path) -> PathBuf {
+    let folders = std::env::var_os("PATH").filter(|_| program.components().count() == 1).unwrap_or_default();
+    std::env::split_paths(&folders)
+        .map(|folder| folder.join(program))
+        .find(|path| path.is_file())
+        .unwrap_or(program.to_owned())
 }
 
 /// Returns what Moses printed for `text`, which must be a line for each of its lines.
@@ -53,7 +60,7 @@ pub fn unknown_to_binary_tables(
     system: &System,
     words: &HashSet<String>,
 ) -> Result<HashSet<String>> {
-    let (scratch, syntax) = (scratch_folder()?, &system.syntax);
+    let (scratch, syntax) = (Scratch::new()?, &system.syntax);
     let (mut features, mut steps) = (String::new(), String::new());
     for (nth, (table, feature)) in system
         .used_tables()
@@ -78,7 +85,7 @@ pub fn unknown_to_binary_tables(
     let factors =
         system.main_table().feature.as_ref().map_or("0", |feature| feature.factors()[0]).replace(',', "\n");
     let delimiter = if syntax.factor_delimiter.is_empty() { "none" } else { &syntax.factor_delimiter };
-    let (ini, listed) = (scratch.path().join("moses.ini"), scratch.path().join("unknowns"));
+    let (ini, listed) = (scratch.join("moses.ini"), scratch.join("unknowns"));
     let text = format!(
         "[input-factors]\n{factors}\n[factor-delimiter]\n{delimiter}\n[mapping]\n{steps}[feature]\nUnknownWordPenalty\nWordPenalty\nDistortion\n{features}"
     );
@@ -135,7 +142,8 @@ fn run(command: &mut Command) -> Result<(Vec<u8>, String)> {
     const LOG_TAIL: u64 = 800;
     let program = Path::new(command.get_program()).to_owned();
     let mut log = nameless_file()?;
-    let output = log.try_clone().and_then(|log| command.stderr(log).output()).map_err(Error::io(&program))?;
+    command.stdout(Stdio::piped()).stderr(log.try_clone().map_err(Error::io(&program))?);
+    let output = Scratch::new()?.run(command)?;
     let mut tail = Vec::new();
     let read = log
         .stream_position()

@@ -7,12 +7,12 @@ use compact_str::CompactString;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::escape::unescape;
 use super::input::Syntax;
 use super::shape::Shape;
 use super::system::Table;
 use super::table::{Entry, Order};
 use crate::error::{Error, Result};
+use crate::escape::unescape;
 use crate::io::{Block, Blocks, Input};
 use crate::progress::Progress;
 use crate::text::{byte_tokens, tokens};

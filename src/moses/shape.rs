@@ -2,9 +2,9 @@
 
 use bstr::ByteSlice;
 
-use super::escape::Escaping;
 use super::system::Table;
 use super::table::Entry;
+use crate::escape::Escaping;
 use crate::text::{byte_tokens, decimal, tokens};
 use crate::vocabulary::Evidence;
 

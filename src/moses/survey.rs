@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 
-use super::escape::unescape;
 use super::scan::Scanner;
 use super::shape::Shape;
 use super::system::System;
-use super::{arpa, programs};
+use super::{arpa, kenlm, programs};
 use crate::error::{Error, Result};
+use crate::escape::unescape;
 use crate::io::sheet::{Row, Sheet, number};
 use crate::progress::Progress;
 use crate::text::tokens;
@@ -42,6 +42,7 @@ impl Survey {
     ) -> Result<Self> {
         let (most_words, most_pairs) =
             if depth == Depth::Model { (400_000, 3_000_000) } else { (100_000, 0) };
+        system.ini.iter().for_each(|ini| ini.note_shadowed_files(progress));
         ask_about_binary_tables(system, unknown, progress)?;
         let words =
             unknown.iter().filter(|_| depth == Depth::Classes).map(|token| system.syntax.plain(token));
@@ -114,7 +115,12 @@ fn language_model_words(
         if path.is_file() && arpa::is_arpa(path)? {
             return arpa::target_words(path, system.syntax.codec, most_pairs, is_wanted).map(Some);
         }
-        let what = if path.exists() { "is binary" } else { "is missing" };
+        if path.is_file()
+            && let Some(words) = kenlm::target_words(path, system.syntax.codec, is_wanted)?
+        {
+            return Ok(Some(words));
+        }
+        let what = if path.exists() { "is binary and lists no words" } else { "is missing" };
         progress.note(&format!(
             "the language model {} {what}, so its words are guessed; --target-vocabulary can list them",
             path.display()

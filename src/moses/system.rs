@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::ini::{Feature, Ini, with_suffix};
+use super::ini::{Feature, Ini, is_true};
 use super::input::Syntax;
-use crate::error::{Error, Result};
+use super::paths::with_suffix;
+use super::steps::assign_decoding_paths;
+use crate::error::Result;
 use crate::text::tokens;
 
 pub const DEFAULT_TABLE_LIMIT: usize = 20;
@@ -57,6 +59,13 @@ pub struct Reordering {
 }
 
 impl Feature {
+    /// A language model with `oov-feature` has a second.
+    fn first_weight(&self) -> f32 {
+        self.weights
+            .as_ref()
+            .map_or(1.0, |(_, text)| tokens(text).next().and_then(|first| first.parse().ok()).unwrap_or(0.0))
+    }
+
     /// The lists of source and of target factors.
     pub fn factors(&self) -> [&str; 2] {
         ["input-factor", "output-factor"].map(|key| self.get(key).unwrap_or("0"))
@@ -91,8 +100,7 @@ impl System {
                 "LexicalReordering" => system.reorderings.push(reordering(&ini, feature)?),
                 "KENLM" | "SRILM" | "IRSTLM" if feature.get("factor").is_none_or(|factor| factor == "0") => {
                     system.language_models.push(ini.locate(required(&ini, &feature, "path")?));
-                    system.language_model_weight +=
-                        ini.weights(&feature, 1).map_or(0.0, |weights| weights[0]);
+                    system.language_model_weight += feature.first_weight();
                 }
                 _ => {}
             }
@@ -120,6 +128,19 @@ impl System {
             .any(|(_, algorithm)| !["0", "1"].contains(&algorithm))
     }
 
+    /// Whether Moses drops or marks a word that it copies. An entry for the copy would prevent that.
+    pub fn singles_out_copies(&self) -> bool {
+        // The second is how moses2 says it.
+        let by_feature = |feature: &Feature| {
+            feature.kind == "UnknownWordPenalty"
+                && (feature.get("drop").is_some_and(is_true)
+                    || feature.get("prefix").or(feature.get("suffix")).is_some())
+        };
+        self.ini.as_ref().is_some_and(|ini| {
+            ini.is_on("drop-unknown") || ini.is_on("mark-unknown") || ini.features().iter().any(by_feature)
+        })
+    }
+
     /// The language models' weight over that of the main table's probabilities.
     pub fn balance(&self) -> Option<f32> {
         let of_table: f32 =
@@ -129,10 +150,11 @@ impl System {
 
     /// Every file that the system consists of.
     pub fn files(&self) -> Vec<PathBuf> {
-        let ini = self.ini.iter().map(|ini| ini.path());
-        let tables = self.tables.iter().map(|table| table.path.as_path());
-        let reorderings = self.reorderings.iter().map(|reordering| reordering.path.as_path());
-        ini.chain(tables).chain(reorderings).map(Path::to_owned).chain(self.language_models.clone()).collect()
+        let tables = self.tables.iter().map(|table| table.path.clone());
+        let reorderings = self.reorderings.iter().map(|reordering| reordering.path.clone());
+        let named = self.ini.iter().flat_map(|ini| [vec![ini.path().to_owned()], ini.files()].concat());
+        let all = named.chain(tables).chain(reorderings).chain(self.language_models.clone());
+        all.filter(|path| *path != Path::new("")).collect()
     }
 }
 
@@ -158,8 +180,12 @@ fn existing(ini: &Ini, feature: &Feature, suffixes: &[&'static str]) -> Result<(
 fn table(ini: &Ini, feature: Feature) -> Result<Table> {
     let scores: u8 = ini.parse(feature.line, required(ini, &feature, "num-features")?)?;
     let is_text = TEXT_TABLES.contains(&feature.kind.as_str());
+    let path = match feature.get("path") {
+        None if !is_text => PathBuf::new(),
+        _ => existing(ini, &feature, if is_text { &[] } else { &["", ".minphr", ".binphr.idx"] })?.0,
+    };
     Ok(Table {
-        path: existing(ini, &feature, if is_text { &[] } else { &["", ".minphr", ".binphr.idx"] })?.0,
+        path,
         is_text,
         weights: Some(ini.weights(&feature, scores.into())?),
         limit: feature
@@ -170,16 +196,20 @@ fn table(ini: &Ini, feature: Feature) -> Result<Table> {
     })
 }
 
-/// As in Moses, a binary file hides a text file of the same name.
+/// As in Moses, a binary file hides a text file of the same name. Without a path, the scores are
+/// inside the phrase table.
 fn reordering(ini: &Ini, feature: Feature) -> Result<Reordering> {
-    let (path, suffix) = existing(ini, &feature, &[".minlexr", ".binlexr.idx", "", ".gz"])?;
+    let suffixes = [".minlexr", ".binlexr.idx", "", ".gz"];
+    let found = feature.get("path").map(|_| existing(ini, &feature, &suffixes)).transpose()?;
+    let is_text = found.as_ref().is_some_and(|(_, suffix)| !suffix.contains("lexr"));
     required(ini, &feature, "type")?;
     let scores = ini.parse::<u8>(feature.line, required(ini, &feature, "num-features")?)?.into();
-    Ok(Reordering { path, is_text: !suffix.contains("lexr"), feature, scores })
+    Ok(Reordering { path: found.unwrap_or_default().0, is_text, feature, scores })
 }
 
 fn syntax(ini: &Ini, table: &Feature) -> Result<Syntax> {
-    let first = |section| ini.values(section).next().map(|(_, value)| value);
+    let first = |section| ini.first(section);
+    let has_trees = reads_trees(ini)?;
     let in_text =
         format!("{},", ini.values("input-factors").map(|(_, factor)| factor).collect::<Vec<_>>().join(","));
     let [source, target] = table.factors();
@@ -196,6 +226,13 @@ fn syntax(ini: &Ini, table: &Feature) -> Result<Syntax> {
             "lexfill needs a first table whose two sides start with factor 0",
         ));
     }
+    if let Some((line, _)) = ini.values("input-factors").next().filter(|(_, factor)| *factor != "0") {
+        return Err(ini.error(
+            line,
+            "`input-factors` does not start with 0",
+            "lexfill needs a token's word to be its first factor",
+        ));
+    }
     let brackets = match first("xml-brackets").map(|pair| tokens(pair).collect::<Vec<_>>()).as_deref() {
         Some(&[open, close]) => [open, close],
         _ => ["<", ">"],
@@ -206,49 +243,27 @@ fn syntax(ini: &Ini, table: &Feature) -> Result<Syntax> {
             .map_or("|", |delimiter| if delimiter == "none" { "" } else { delimiter })
             .to_owned(),
         source_factors: table.factor_counts()[0],
-        brackets: first("xml-input").is_some_and(|mode| mode != "pass-through").then_some(brackets),
+        brackets: (has_trees || first("xml-input").is_some_and(|mode| mode != "pass-through"))
+            .then_some(brackets),
+        obeys_tags: first("xml-input").is_some_and(|mode| !["pass-through", "ignore"].contains(&mode)),
         ..Syntax::default()
     })
 }
 
-/// Reads `[mapping]`, whose lines are `path T table` or `T table`.
-fn assign_decoding_paths(ini: &Ini, tables: &mut [Table]) -> Result<()> {
-    const ONE_STEP: &str = "a new word would need an entry in every step; lexfill serves systems whose paths each have one table";
-    if tables.is_empty() {
-        return Err(Error::in_file(
-            ini.path(),
-            "the ini names no phrase table",
-            "check its [feature] section",
-        ));
-    }
-    let mut steps: Vec<(usize, &str)> = ini.values("mapping").collect();
-    if steps.is_empty() {
-        steps.push((0, "0 T 0"));
-    }
-    for (line, step) in steps {
-        let (path, index) = match tokens(step).collect::<Vec<_>>()[..] {
-            [path, "T", index] => (ini.parse::<u8>(line, path)?.into(), index),
-            ["T", index] => (0, index),
-            [.., "G", _] => {
-                return Err(ini.error(
-                    line,
-                    "this factored system translates in several steps, with a generation step",
-                    ONE_STEP,
-                ));
-            }
-            _ => return Err(ini.error(line, "this is not a decoding step", "write it as `0 T 0`")),
-        };
-        if tables.iter().any(|table| table.decoding_path == Some(path)) {
-            return Err(ini.error(
-                line,
-                "two tables share a decoding path, so each word must be in both",
-                ONE_STEP,
-            ));
-        }
-        let table = tables.get_mut(ini.parse::<usize>(line, index)?);
-        table
-            .ok_or_else(|| ini.error(line, format!("there is no table {index}"), "tables count from 0"))?
-            .decoding_path = Some(path);
-    }
-    Ok(())
+/// Hierarchical systems read plain text as trees, whose labels are tags.
+fn reads_trees(ini: &Ini) -> Result<bool> {
+    let Some((line, kind)) = ini.values("inputtype").next() else { return Ok(false) };
+    let name = match kind {
+        "0" | "3" => return Ok(kind == "3"),
+        "1" => "a confusion network",
+        "2" => "a word lattice",
+        "4" => "a tabbed sentence",
+        "5" => "a forest",
+        _ => "no input that Moses knows",
+    };
+    Err(ini.error(
+        line,
+        format!("`inputtype` {kind} is {name}"),
+        "lexfill reads plain text, which is inputtype 0 or 3",
+    ))
 }

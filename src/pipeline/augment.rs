@@ -8,14 +8,15 @@ use serde::{Deserialize, Serialize};
 
 use super::choose::{Chooser, Outcome, Policy};
 use super::find::{Extent, Finder};
-use super::lists::{read_keep_list, unused_rows};
+use super::lists::UserLists;
 use super::model::Model;
 use super::system_files::SystemFiles;
 use crate::augment::{Destination, Form, Layout, Writer};
 use crate::error::{Error, Result};
-use crate::io::Folder;
-use crate::language::Languages;
-use crate::lexicon::Lexicon;
+use crate::io::sheet::Sheet;
+use crate::io::{Folder, Input};
+use crate::language::{Casing, Expected, Languages};
+use crate::lexicon::{Candidate, Lexicon};
 use crate::moses::survey::{Depth, Survey};
 use crate::moses::system::System;
 use crate::progress::Progress;
@@ -115,13 +116,12 @@ impl Augmenting {
                 "leave out --top-words",
             ));
         }
-        let folder = Folder::create(folder)?;
-        let inputs: Vec<PathBuf> = self.clone().paths_mut().map(std::mem::take).collect();
-        let destination = Destination::new(&folder, &self.layout, system, texts, &inputs)?;
+        let own: Vec<PathBuf> = self.clone().paths_mut().map(std::mem::take).collect();
+        let folder = Folder::open(folder, "augment", &[&own, texts, &system.files()].concat())?;
+        let mut destination = Destination::new(&folder, &self.layout, system, texts)?;
         let model = self.model.as_deref().map(Model::open).transpose()?;
-        let lexicon = self.lexicon.as_deref().map(|path| Lexicon::read(path, progress)).transpose()?;
-        let keep = self.keep.as_deref().map(read_keep_list).transpose()?.unwrap_or_default();
-
+        let sheet = self.lexicon.as_deref().map(|path| Sheet::read(Input::open_text(path)?)).transpose()?;
+        let keep = self.keep.as_deref().map(Sheet::open).transpose()?;
         let syntax = &system.syntax;
         let lines: Vec<Vec<String>> = texts
             .iter()
@@ -133,6 +133,10 @@ impl Augmenting {
         } else {
             WordCounts::read(texts, syntax, progress)?
         };
+        let stated = self.languages.or(model.as_ref().map_or(&self.languages, |model| &model.languages));
+        let expected =
+            Expected { stated, guessed: Languages { source_lang: counts.language(), target_lang: None } };
+        let lexicon = sheet.map(|sheet| Lexicon::of(sheet, &expected, progress)).transpose()?;
         if let Some(count) = self.top_words {
             top_words(count, model.as_ref(), lexicon.as_ref(), system, progress)?
                 .into_iter()
@@ -149,23 +153,27 @@ impl Augmenting {
             progress,
         };
         let findings = finder.find(counts)?;
-        let chooser = Chooser {
-            model: model.as_ref(),
-            lexicon: lexicon.as_ref(),
-            keep: &keep,
-            policy: &self.policy,
-            system,
-        };
-        let (chosen, outcomes) = chooser.choose(&findings)?;
-        lexicon
-            .iter()
-            .flat_map(|lexicon| unused_rows(lexicon, &findings))
-            .for_each(|cause| progress.note(&cause));
-        if !keep.is_empty() && !outcomes.contains_key(&Outcome::Kept) {
+        let lists = UserLists::new(lexicon, keep, Casing::of(expected.likeliest().source_lang.as_ref()));
+        let chooser = Chooser { model: model.as_ref(), lists: &lists, policy: &self.policy, system };
+        let (chosen, outcomes) = chooser.choose(&findings, progress)?;
+        if self.keep.is_some() && !outcomes.contains_key(&Outcome::Kept) {
             progress.note("none of the unknown words is on the list to keep");
         }
-
-        let tokens: Vec<&str> = findings.unknowns.iter().map(|unknown| unknown.token.as_str()).collect();
+        let marked = if destination.form == Form::Markup {
+            Vec::new()
+        } else {
+            marked_first_tokens(texts, system, progress)?
+        };
+        let mut tokens: Vec<&str> = findings.unknowns.iter().map(|unknown| unknown.token.as_str()).collect();
+        let aliases: Vec<&str> = marked
+            .iter()
+            .map(String::as_str)
+            .filter(|token| tokens.contains(&token.trim_start_matches('\u{feff}')))
+            .collect();
+        tokens.extend(aliases);
+        let offered =
+            |options: &Vec<Candidate>| options.iter().filter(|option| option.probability > 0.0).count();
+        destination.make_room(system, chosen.entries.values().map(offered).max().unwrap_or(0));
         let writer = Writer {
             system,
             survey: &findings.survey,
@@ -174,7 +182,8 @@ impl Augmenting {
             is_filtered: self.layout.filter,
             progress,
         };
-        let entries = writer.write(&tokens, &chosen)?;
+        let (entries, outputs) = writer.write(&tokens, &chosen)?;
+        folder.publish(outputs)?;
         Ok(Summary {
             extent: findings.extent(),
             confident: model.map(|_| findings.confident_words(&chosen)),
@@ -183,6 +192,18 @@ impl Augmenting {
             destination,
         })
     }
+}
+
+fn marked_first_tokens(texts: &[PathBuf], system: &System, progress: &dyn Progress) -> Result<Vec<String>> {
+    let mut tokens = Vec::new();
+    for text in texts {
+        if let Some(token) = system.syntax.marked_first_token(text)? {
+            let path = text.display();
+            progress.note(&format!("{path} starts with a byte-order mark, which Moses takes for a letter; save it as UTF-8 without one"));
+            tokens.push(token);
+        }
+    }
+    Ok(tokens)
 }
 
 /// The model's most frequent source words and the lexicon's, escaped and cased like the table's.

@@ -2,21 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::find::Findings;
-use super::lists::{rows_for, tokenised};
+use super::lists::{Unused, UserLists, tokenised};
 use super::model::Model;
 use super::translate::Translator;
 use crate::error::Result;
-use crate::lexicon::{COPY, Candidate, Lexicon, rank};
+use crate::lexicon::{COPY, Candidate, Lexicon, USER, loose_key, rank};
 use crate::moses::system::System;
+use crate::progress::Progress;
 use crate::propose::{self, Scope, Source};
 use crate::text::{fold, same_digits};
 use crate::unknowns::{Class, Unknown};
-use crate::vocabulary::TargetWords;
-use crate::words::Words;
+use crate::vocabulary::SystemVocabulary;
 
 pub const DEFAULT_OPTIONS: usize = 10;
 /// Beside a user's own translation, the copy is a last resort.
@@ -75,38 +74,66 @@ pub enum Outcome {
 
 pub struct Chooser<'a> {
     pub model: Option<&'a Model>,
-    pub lexicon: Option<&'a Lexicon>,
-    /// Folded words never to translate.
-    pub keep: &'a HashSet<String>,
+    pub lists: &'a UserLists,
     pub policy: &'a Policy,
     pub system: &'a System,
 }
 
 impl Chooser<'_> {
     /// A lexicon with every unknown word in it, which choosing from again changes nothing.
-    pub fn choose(&self, findings: &Findings) -> Result<(Lexicon, BTreeMap<Outcome, usize>)> {
-        let targets = &findings.survey.vocabulary.targets;
-        let listed: Words = self.lexicon.iter().flat_map(|lexicon| lexicon.entries.keys()).collect();
-        let k = self.policy.k.map(usize::from);
-        let (mut lexicon, mut outcomes) = (Lexicon::default(), BTreeMap::new());
-        for (unknown, proposed) in findings.unknowns.iter().zip(self.proposals(findings)?) {
-            let given = self.lexicon.and_then(|lexicon| rows_for(unknown, lexicon, &listed));
+    pub fn choose(
+        &self,
+        findings: &Findings,
+        progress: &dyn Progress,
+    ) -> Result<(Lexicon, BTreeMap<Outcome, usize>)> {
+        let (vocabulary, k) = (&findings.survey.vocabulary, self.policy.k.map(usize::from));
+        let (mut lexicon, mut outcomes, mut unused) =
+            (Lexicon::default(), BTreeMap::new(), Unused::default());
+        for (unknown, mut proposed) in findings.unknowns.iter().zip(self.proposals(findings)?) {
+            let word = &unknown.word;
+            let given = self.lists.rows_for(word).map_or(&[][..], |(_, rows)| rows);
             let is_selected = unknown.class == Class::Content
                 || (self.policy.select == Selection::All && unknown.class != Class::Other);
-            let (candidates, limit, outcome) = match given {
-                _ if self.keep.contains(&*fold(&unknown.word)) => (Vec::new(), 0, Outcome::Kept),
-                Some(candidates) => (candidates.to_vec(), usize::MAX, Outcome::FromLexicon),
-                None => {
-                    (if is_selected { proposed } else { Vec::new() }, DEFAULT_OPTIONS, Outcome::FromModel)
+            let key = |candidate: &Candidate| loose_key(&candidate.target, self.lists.casing);
+            let (options, outcome) = if self.lists.is_kept(word) {
+                let overruled = given.iter().filter(|row| row.probability > 0.0 && !row.is_copy());
+                overruled.for_each(|row| unused.add("the word is on the list to keep", word, &row.target));
+                (vec![Candidate::new(word, 1.0, COPY)], Outcome::Kept)
+            } else if given.iter().any(|row| row.probability > 0.0) {
+                (
+                    self.settle(unknown, given.to_vec(), k.unwrap_or(usize::MAX), vocabulary, &mut unused),
+                    Outcome::FromLexicon,
+                )
+            } else {
+                let keeps_number =
+                    |option: &Candidate| unknown.class != Class::Number || same_digits(&option.target, word);
+                proposed.retain(|option| {
+                    is_selected && keeps_number(option) && given.iter().all(|row| key(row) != key(option))
+                });
+                proposed.extend_from_slice(given);
+                let is_copy_best = proposed
+                    .iter()
+                    .max_by(|a, b| a.probability.total_cmp(&b.probability))
+                    .is_some_and(Candidate::is_copy);
+                if self.system.singles_out_copies() {
+                    proposed.retain(|option| !is_copy_best && !option.is_copy());
                 }
+                (
+                    self.settle(
+                        unknown,
+                        proposed,
+                        k.unwrap_or(DEFAULT_OPTIONS),
+                        vocabulary,
+                        &mut Unused::default(),
+                    ),
+                    Outcome::FromModel,
+                )
             };
-            let is_translated = candidates
-                .iter()
-                .any(|row| row.probability > 0.0 && fold(&row.target) != fold(&unknown.word));
-            let options = self.settle(unknown, candidates, k.unwrap_or(limit), targets);
+            let is_translated =
+                given.iter().any(|row| row.probability > 0.0 && fold(&row.target) != fold(word));
             let outcome = match outcome {
                 Outcome::Kept => outcome,
-                _ if options.len() > 1 => outcome,
+                _ if options.iter().any(|option| !option.is_copy()) => outcome,
                 Outcome::FromLexicon if unknown.class == Class::Content && !is_translated => {
                     Outcome::CopiedByLexicon
                 }
@@ -114,8 +141,10 @@ impl Chooser<'_> {
                 _ => Outcome::Passed(unknown.class),
             };
             *outcomes.entry(outcome).or_default() += 1;
-            lexicon.entries.insert(unknown.word.clone(), options);
+            lexicon.entries.insert(word.clone(), options);
         }
+        self.lists.find_unmatched(&findings.unknowns, vocabulary, &mut unused);
+        unused.report(progress);
         Ok((lexicon, outcomes))
     }
 
@@ -126,7 +155,7 @@ impl Chooser<'_> {
         if let Some(model) = self.model.filter(|_| self.policy.raw) {
             let words: Vec<&str> = findings.unknowns.iter().map(|unknown| unknown.word.as_str()).collect();
             let recased = |(candidate, _): propose::Explained| Candidate {
-                target: targets.likeliest_spelling(&candidate.target),
+                target: targets.spelling_of_guess(&candidate.target),
                 ..candidate
             };
             // Recasing joins some translations, so more are fetched.
@@ -151,35 +180,44 @@ impl Chooser<'_> {
         unknown: &Unknown,
         mut candidates: Vec<Candidate>,
         limit: usize,
-        targets: &TargetWords,
+        vocabulary: &SystemVocabulary,
+        unused: &mut Unused,
     ) -> Vec<Candidate> {
-        let word = &unknown.word;
+        let (word, is_singled_out) = (&unknown.word, self.system.singles_out_copies());
+        let same = |target: &str| loose_key(target, self.lists.casing) == loose_key(word, self.lists.casing);
+        // Where Moses would drop or mark the word, a user's row for the word itself needs an entry.
         let is_itself = |candidate: &Candidate| {
-            candidate.target == *word || (candidate.is_copy() && fold(&candidate.target) == fold(word))
+            (candidate.target == *word && !(is_singled_out && candidate.signal == USER))
+                || (candidate.is_copy() && same(&candidate.target))
         };
-        for candidate in candidates.iter_mut().filter(|candidate| !is_itself(candidate)) {
-            candidate.target =
-                targets.known_spelling(&tokenised(word, &candidate.target, targets).unwrap_or_default());
-        }
-        let (copies, mut options): (Vec<_>, Vec<_>) = candidates.into_iter().partition(is_itself);
-        let keeps_number =
-            |option: &Candidate| unknown.class != Class::Number || same_digits(&option.target, word);
-        options.retain(|option| {
-            option.probability > 0.0 && propose::is_offered(&option.target) && keeps_number(option)
+        candidates.retain_mut(|candidate| {
+            if is_itself(candidate) || candidate.probability == 0.0 {
+                return is_itself(candidate);
+            }
+            let spelled = tokenised(word, &candidate.target, vocabulary).map(|target| vocabulary.targets.known_spelling(&target));
+            let reason = match spelled {
+                None => "a mark is attached to a word; give each translation a row of its own, with spaces around its punctuation",
+                Some(target) if !propose::is_offered(&target) => "the target is one of Moses' own tokens, or has a control character",
+                Some(target) if self.system.syntax.codec.encode(&target).is_none() => "the system's encoding lacks one of its letters",
+                Some(target) => {
+                    candidate.target = target;
+                    return true;
+                }
+            };
+            unused.add(reason, word, &candidate.target);
+            false
         });
-        options.retain(|option| self.system.syntax.codec.encode(&option.target).is_some());
-        // A corrected target may have kept the label of the row that it replaced.
-        options
-            .iter_mut()
-            .filter(|option| option.is_copy())
-            .for_each(|option| option.signal = "lexicon".into());
+        let (copies, mut options): (Vec<_>, Vec<_>) = candidates.into_iter().partition(is_itself);
         rank(&mut options);
+        options
+            .iter()
+            .skip(limit)
+            .for_each(|option| unused.add("-k allows no more options", word, &option.target));
         options.truncate(limit);
-
         let copy = |probability| Candidate::new(word, probability, COPY);
         options.push(match (options.first(), copies.first()) {
             (None, _) => copy(1.0),
-            _ if self.policy.no_copy && unknown.class != Class::Number => copy(0.0),
+            _ if is_singled_out || (self.policy.no_copy && unknown.class != Class::Number) => copy(0.0),
             (_, Some(stated)) => Candidate { inverse: stated.inverse, ..copy(stated.probability) },
             (Some(best), None) => {
                 Candidate { inverse: COPY_SHARE * best.inverse, ..copy(COPY_SHARE * best.probability) }

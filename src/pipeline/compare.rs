@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::scored_text::{is_tokenised, note_doubts, read_one, read_references};
 use crate::error::{Error, Result};
 use crate::io::sheet::Sheet;
-use crate::language::{Language, Languages};
+use crate::language::{Expected, Language, Languages};
 use crate::lexicon::Lexicon;
 use crate::metrics::unknown_words::{Judge, Occurrence, WordScores};
 use crate::metrics::{Counts, Estimate, Meteor, PerMetric, Scorer, Text, Tokenizer};
@@ -18,9 +19,9 @@ use crate::text::tokens;
 #[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Scoring {
-    /// How BLEU and METEOR split a line into words
-    #[arg(long, value_enum, default_value_t)]
-    pub tokenize: Tokenizer,
+    /// How BLEU and METEOR split a line into words [default: 13a, or zh for Chinese]
+    #[arg(long, value_enum)]
+    pub tokenize: Option<Tokenizer>,
     /// Synonyms for METEOR's third stage, one set a line
     #[arg(long, value_name = "FILE")]
     pub synonyms: Option<PathBuf>,
@@ -72,10 +73,16 @@ impl Scoring {
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<Comparison> {
-        let references: Vec<Text> = references.iter().map(|path| Text::read(path)).collect::<Result<_>>()?;
-        let texts: Vec<Text> =
-            entrants.iter().map(|entrant| Text::read(&entrant.translations)).collect::<Result<_>>()?;
-        let source = source.map(Text::read).transpose()?;
+        let references = references
+            .iter()
+            .map(|path| read_references(path, progress))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
+        let texts: Vec<Text> = entrants
+            .iter()
+            .map(|entrant| read_one(&entrant.translations, progress))
+            .collect::<Result<_>>()?;
+        let source = source.map(|path| read_one(path, progress)).transpose()?;
         let language = self
             .languages
             .target_lang
@@ -87,8 +94,14 @@ impl Scoring {
             None => Vec::new(),
         };
         let stop_words = language.stop_words();
-        let scorer = Scorer { tokenizer: self.tokenize, meteor: Meteor::new(language, &synonyms) };
+        let tokenizer = self.tokenize.unwrap_or(if language.code() == "zh" {
+            Tokenizer::Zh
+        } else {
+            Tokenizer::Mteval13a
+        });
+        let scorer = Scorer { tokenizer, meteor: Meteor::new(language, &synonyms) };
         let counts = scorer.count(&texts, &references)?;
+        note_doubts(&texts, &references[0], tokenizer, progress);
         source.iter().try_for_each(|source| source.check_length(&references[0]))?;
 
         let mut systems = Vec::new();
@@ -97,13 +110,12 @@ impl Scoring {
         {
             let occurrences = match (&source, &entrant.lexicon) {
                 (Some(source), Some(lexicon)) => {
-                    let judge = Judge {
-                        source,
-                        references: &references,
-                        baseline: &texts[0],
-                        stop_words: &stop_words,
-                    };
-                    Some(judge.occurrences(&Lexicon::read(lexicon, progress)?, text))
+                    let is_raw = [source, &references[0], text].map(|text| is_tokenised(text) == Some(false));
+                    let judge = Judge { source, references: &references, is_raw, stop_words: &stop_words };
+                    Some(judge.occurrences(
+                        &Lexicon::read(lexicon, &Expected::stated(&self.languages), progress)?,
+                        text,
+                    ))
                 }
                 (None, Some(_)) => {
                     return Err(Error::call("a lexicon needs the source text too", "give --source"));

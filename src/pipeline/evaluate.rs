@@ -9,7 +9,7 @@ use super::model::Model;
 use crate::dictionary::Dictionary;
 use crate::error::{Error, Result};
 use crate::induction::accuracy::{Evaluation, evaluate};
-use crate::language::Languages;
+use crate::language::{Expected, Languages};
 use crate::progress::Progress;
 use crate::text::fold;
 
@@ -49,7 +49,7 @@ impl Matching {
         for pair in self
             .lemmas
             .as_ref()
-            .map(|path| Dictionary::read(path, progress))
+            .map(|path| Dictionary::read(path, &Expected::default(), progress))
             .transpose()?
             .iter()
             .flat_map(|listed| &listed.pairs)
@@ -64,7 +64,8 @@ impl Matching {
                 .chain(stem)
                 .collect()
         };
-        let test = Dictionary::read(test, progress)?;
+        let test = Dictionary::read(test, &Expected::stated(&languages.or(&model.languages)), progress)?
+            .with_alternatives_apart();
         progress.begin("translating the test words", 0);
         let evaluation = evaluate(model.require_inducer()?, &test, forms)?;
         if evaluation.seeds > 0 {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::model::Model;
 use crate::error::Result;
 use crate::induction::Side;
-use crate::io::{Folder, Output, protect_inputs};
+use crate::io::{Folder, Output};
 use crate::progress::Progress;
 use crate::vectors::{Format, write_header, write_row};
 
@@ -18,15 +18,15 @@ pub fn export(
 ) -> Result<[PathBuf; 2]> {
     let model = Model::open(model_path)?;
     let space = model.require_inducer()?.space();
-    let folder = Folder::create(folder)?;
     let extension = if format == Format::Text { "vec" } else { "bin" };
+    let folder = Folder::open(folder, extension, &[model_path.to_owned()])?;
     let paths = ["source", "target"].map(|side| folder.join(format!("{side}.{extension}")));
     let mut outputs = Vec::new();
     for (side, path) in [&space.source, &space.target].into_iter().zip(&paths) {
-        protect_inputs(path, [model_path])?;
+        folder.claim(path)?;
         outputs.push(write_side(side, format, path, progress)?);
     }
-    Output::commit_all(outputs)?;
+    folder.publish(outputs)?;
     Ok(paths)
 }
 

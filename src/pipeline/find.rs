@@ -5,6 +5,7 @@ use std::fmt;
 
 use foldhash::HashSet;
 
+use super::mismatch::check_model;
 use super::model::Model;
 use crate::error::Result;
 use crate::induction::Inducer;
@@ -14,7 +15,7 @@ use crate::moses::survey::{Depth, Survey};
 use crate::moses::system::System;
 use crate::progress::Progress;
 use crate::propose::{Knowledge, Request, Scope};
-use crate::text::{counted, percent};
+use crate::text::{counted, percent, visible};
 use crate::unknowns::{Class, Names, Unknown, WordCounts, check_preparation};
 use crate::vocabulary::{SystemVocabulary, TargetWords};
 
@@ -55,14 +56,25 @@ impl Finder<'_> {
         let vocabulary =
             stored.map(|(vocabulary, _)| vocabulary).or(stand_in.as_ref()).unwrap_or(&survey.vocabulary);
 
+        self.model
+            .iter()
+            .try_for_each(|model| check_model(model, self.languages, &survey.vocabulary, self.progress))?;
         let language =
             self.languages.or(self.model.map_or(self.languages, |model| &model.languages)).source_lang;
-        let stop_words =
-            language.or_else(|| counts.language()).map(|language| language.stop_words()).unwrap_or_default();
+        let stop_words = language
+            .clone()
+            .or_else(|| counts.language())
+            .map(|language| language.stop_words())
+            .unwrap_or_default();
+        if let Some(language) = language.filter(|_| stop_words.is_empty()) {
+            self.progress.note(&format!(
+                "there is no list of function words for {language}, so they count as content words"
+            ));
+        }
         let length = counts.tokens();
         let unknown = |token: String| {
             let word = self.system.syntax.plain(&token);
-            let class = Class::by_form(&word, &stop_words).unwrap_or(Class::Content);
+            let class = Class::by_form(&visible(&word), &stop_words).unwrap_or(Class::Content);
             Unknown { usage: counts.0.remove(&token).unwrap_or_default(), token, word, class }
         };
         let mut unknowns: Vec<Unknown> = tokens.into_iter().map(unknown).collect();
@@ -70,7 +82,7 @@ impl Finder<'_> {
             (Reverse(a.usage.count), &a.token).cmp(&(Reverse(b.usage.count), &b.token))
         });
 
-        check_preparation(&unknowns, length, &survey.vocabulary, self.as_is, self.progress)?;
+        check_preparation(&unknowns, &counts, length, &survey.vocabulary, self.as_is, self.progress)?;
 
         let mut proposals = vec![Vec::new(); unknowns.len()];
         if let Some(model) = self.model.filter(|_| !unknowns.is_empty()) {
@@ -82,11 +94,17 @@ impl Finder<'_> {
                 None => knowledge.fit_ranker(None, self.seed, self.progress)?,
             };
             self.progress.begin("proposing options", 0);
+            let words: Vec<_> = unknowns.iter().map(|unknown| visible(&unknown.word)).collect();
             let requests: Vec<Request<'_>> = unknowns
                 .iter()
-                .map(|unknown| Request { word: &unknown.word, usage: Some(&unknown.usage) })
+                .zip(&words)
+                .map(|(unknown, word)| Request { word, usage: Some(&unknown.usage) })
                 .collect();
             proposals = knowledge.propose(&ranker, &requests, self.scope)?;
+            for (word, candidates) in words.iter().zip(&mut proposals) {
+                candidates
+                    .retain(|candidate| candidate.is_copy() || !model.forbidden.has(word, &candidate.target));
+            }
             mark_names(&mut unknowns, &proposals, knowledge.names());
         } else {
             mark_names(&mut unknowns, &proposals, &Names::learn(vocabulary));
@@ -100,14 +118,22 @@ impl Finder<'_> {
 fn from_seeds(inducer: &Inducer, known: &SystemVocabulary, text: &WordCounts) -> SystemVocabulary {
     let is_cased = text.0.keys().any(|word| word.contains(char::is_uppercase));
     let spelled = |word: &str| if is_cased { word.to_owned() } else { word.to_lowercase() };
-    let by_rank: Vec<String> = inducer.space().target.words.iter().map(spelled).collect();
+    let by_rank: Vec<String> = inducer
+        .space()
+        .target
+        .words
+        .iter()
+        .filter(|word| !word.contains('_') && !crate::vectors::is_label(word))
+        .map(spelled)
+        .collect();
     let guessed = || {
         TargetWords::from_counts(
             by_rank.iter().enumerate().map(|(rank, word)| (word.as_str(), 1e6 / (rank + 1) as f32)),
         )
     };
     let targets = if known.targets.words().is_empty() { guessed() } else { known.targets.clone() };
-    SystemVocabulary { targets, ..SystemVocabulary::default() }.with_pairs(inducer.seed_pairs())
+    SystemVocabulary { targets, ..SystemVocabulary::default() }
+        .with_pairs(inducer.seed_pairs().map(|(source, target)| (source, target, 1.0)))
 }
 
 fn mark_names(unknowns: &mut [Unknown], proposals: &[Vec<Candidate>], names: &Names<'_>) {

@@ -7,10 +7,10 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::dictionary::mediawiki::read_pages;
-use crate::dictionary::{Dictionary, titles};
+use crate::dictionary::{Dictionary, Unread, titles};
 use crate::error::{Error, Result};
 use crate::induction::links::{Bridge, Route};
-use crate::language::{Language, Languages};
+use crate::language::{Expected, Language, Languages};
 use crate::progress::Progress;
 use crate::text::fold;
 use crate::words::Words;
@@ -106,7 +106,7 @@ impl LinkFiles {
         };
         for path in &self.titles {
             bridges.extend(
-                Dictionary::read(path, progress)?
+                Dictionary::read(path, &Expected::stated(languages), progress)?
                     .pairs
                     .iter()
                     .filter_map(|pair| title(&titles::clean(&pair.source), &titles::clean(&pair.target))),
@@ -114,8 +114,12 @@ impl LinkFiles {
         }
         for pivot in &self.pivot {
             let (side, third, is_third_first) = pivot.side(languages)?;
-            let dictionary = Dictionary::read(&pivot.path, progress)?;
-            for pair in if is_third_first { dictionary } else { dictionary.reversed() }.pairs {
+            let named = Languages {
+                source_lang: Some(pivot.columns.0.clone()),
+                target_lang: Some(pivot.columns.1.clone()),
+            };
+            let expected = Expected::stated(&if is_third_first { named } else { named.reversed() });
+            for pair in Unread::open(&pivot.path)?.read(&expected, !is_third_first, progress)?.pairs {
                 thirds
                     .entry((third.to_owned(), fold(&titles::clean(&pair.source)).into_owned()))
                     .or_default()[side]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::induction::Inducer;
+use crate::induction::{Inducer, Wordlist};
 use crate::io::Output;
 use crate::language::Languages;
 use crate::ranker::Ranker;
@@ -17,6 +17,8 @@ pub struct Model {
     /// What the system knew at training, which a filtered or binarised table cannot tell later,
     /// and how to choose among the options that come of it.
     pub system: Option<(SystemVocabulary, Ranker)>,
+    /// The pairs that the dictionaries rule out.
+    pub forbidden: Wordlist,
 }
 
 impl Model {
@@ -24,11 +26,15 @@ impl Model {
         let store = Store::open(path)?;
         let system =
             store.has("system.ranker").then(|| Ok((load_vocabulary(&store)?, store.json("system.ranker")?)));
-        Ok(Self {
+        let forbidden = store.has("forbidden.ends").then(|| Wordlist::load("forbidden", &store));
+        let model = Self {
             languages: store.json("languages")?,
             inducer: Inducer::load(&store)?,
             system: system.transpose()?,
-        })
+            forbidden: forbidden.transpose()?.unwrap_or_default(),
+        };
+        store.ensure(model.inducer.is_some() || model.system.is_some())?;
+        store.ensure_all_read().map(|()| model)
     }
 
     pub fn require_inducer(&self) -> Result<&Inducer> {
@@ -48,6 +54,9 @@ impl Model {
             save_vocabulary(vocabulary, &mut sections);
             sections.add_json("system.ranker", ranker);
         }
+        if !self.forbidden.is_empty() {
+            self.forbidden.save("forbidden", &mut sections);
+        }
         sections.write(&mut output).map_err(Error::io(output.path()))?;
         output.commit()
     }
@@ -65,11 +74,16 @@ fn save_vocabulary<'a>(vocabulary: &'a SystemVocabulary, sections: &mut Sections
 }
 
 fn load_vocabulary(store: &Store) -> Result<SystemVocabulary> {
-    let (sources, counts) = (store.words("system.sources")?, store.vec("system.counts")?);
+    let (sources, counts) = (store.words("system.sources")?, store.floats("system.counts")?);
     let (phrases, evidence) = (store.strings("system.phrases")?, store.records("system.evidence")?);
-    let (targets, scores) = (store.words("system.targets")?, store.vec("system.target_scores")?);
+    let (targets, scores) = (store.words("system.targets")?, store.floats("system.target_scores")?);
     store.ensure(
         counts.len() == sources.len() && evidence.len() == phrases.len() && scores.len() == targets.len(),
+    )?;
+    store.ensure(
+        bytemuck::cast_slice::<crate::vocabulary::Evidence, f32>(&evidence)
+            .iter()
+            .all(|value| (0.0..f32::MAX).contains(value)),
     )?;
     let ends = store.ends("system.ends", sources.len(), phrases.len())?;
     let targets = TargetWords::new(targets, scores).with_pairs(store.vec("system.target_pairs")?);

@@ -10,16 +10,17 @@ use super::dev::DevFiles;
 use super::links::LinkFiles;
 use super::model::Model;
 use super::system_files::SystemFiles;
-use crate::dictionary::Dictionary;
+use crate::dictionary::{Dictionary, Pair, Unread};
 use crate::error::{Error, Result};
-use crate::induction::seeds::Seeds;
-use crate::induction::{self, Both, Inducer, Material, Settings};
-use crate::io::{Output, protect_inputs};
-use crate::language::Languages;
+use crate::induction::seeds::{Seeds, check_column_order};
+use crate::induction::{self, Both, Inducer, Material, Settings, Wordlist};
+use crate::io::{Output, is_rereadable, protect_inputs};
+use crate::language::{Expected, Language, Languages};
 use crate::moses::survey::{Depth, Survey};
 use crate::progress::Progress;
 use crate::propose::Knowledge;
-use crate::vectors::Vectors;
+use crate::text::tokens;
+use crate::vectors::{Vectors, is_alphabetical};
 use crate::vocabulary::SystemVocabulary;
 
 const DEFAULT_MAX_TARGETS: usize = 200_000;
@@ -130,10 +131,13 @@ impl Training {
 
     pub fn fit(&self, seed: u64, progress: &dyn Progress) -> Result<(Model, Summary)> {
         // The small files first, so that a mistake in one shows at once.
-        let read = |path: &PathBuf| Dictionary::read(path, progress);
-        let reversed = self.reversed_dictionary.iter().map(|path| read(path).map(Dictionary::reversed));
-        let dictionaries: Vec<Dictionary> =
-            self.dictionary.iter().map(read).chain(reversed).collect::<Result<_>>()?;
+        let files = self
+            .dictionary
+            .iter()
+            .map(|path| (path, false))
+            .chain(self.reversed_dictionary.iter().map(|path| (path, true)));
+        let unread: Vec<(Unread, bool)> =
+            files.map(|(path, is_reversed)| Ok((Unread::open(path)?, is_reversed))).collect::<Result<_>>()?;
         let (mut vocabulary, mut dev) = (None, None);
         if let Some(system) = self.system.open()? {
             let mut text = self.dev.read(&system)?;
@@ -151,14 +155,32 @@ impl Training {
             }
         }
 
-        let (inducer, induction) = self.induce(&dictionaries, vocabulary.as_ref(), seed, progress)?.unzip();
+        let vectors = self.read_vectors(progress)?;
+        let by_vectors = vectors.as_ref().map(|Both { source, target }| Languages {
+            source_lang: Language::of_ranked(&source.words),
+            target_lang: Language::of_ranked(&target.words),
+        });
+        let guessed = by_vectors
+            .unwrap_or_default()
+            .or(&vocabulary.as_ref().map(SystemVocabulary::languages).unwrap_or_default());
+        let expected = Expected { stated: self.languages.clone(), guessed };
+        let read = |(unread, is_reversed): (Unread, bool)| {
+            Ok(unread.read(&expected, is_reversed, progress)?.with_alternatives_apart())
+        };
+        let mut dictionaries: Vec<Dictionary> = unread.into_iter().map(read).collect::<Result<_>>()?;
+        let forbidden = Wordlist::new(dictionaries.iter().flat_map(|dictionary| &dictionary.forbidden));
+        dictionaries.iter_mut().for_each(|dictionary| {
+            dictionary.pairs.retain(|pair| !forbidden.has(&pair.source, &pair.target))
+        });
+        let induced =
+            vectors.map(|vectors| self.induce(vectors, &dictionaries, vocabulary.as_ref(), seed, progress));
+        let (inducer, induction) = induced.transpose()?.unzip();
         if inducer.is_none() {
-            let pairs = dictionaries
-                .iter()
-                .flat_map(|dictionary| &dictionary.pairs)
-                .map(|pair| (pair.source.as_str(), pair.target.as_str()));
-            vocabulary = vocabulary.map(|vocabulary| vocabulary.with_pairs(pairs));
+            vocabulary = vocabulary
+                .map(|vocabulary| with_dictionaries(&vocabulary, &dictionaries, progress))
+                .transpose()?;
         }
+        drop(dictionaries);
         let fit_ranker = |vocabulary| {
             Knowledge::learn(vocabulary, inducer.as_ref())?.fit_ranker(dev.as_ref(), seed, progress)
         };
@@ -167,25 +189,45 @@ impl Training {
             .as_ref()
             .map(|vocabulary| (vocabulary.sources.len(), dev.map(|dev| dev.unknowns.len())));
         Ok((
-            Model { languages: self.languages.clone(), inducer, system: vocabulary.zip(ranker) },
+            Model { languages: self.languages.clone(), inducer, system: vocabulary.zip(ranker), forbidden },
             Summary { induction, learned_from },
         ))
     }
 
+    fn read_vectors(&self, progress: &dyn Progress) -> Result<Option<Both<Vectors>>> {
+        let (Some(source_path), Some(target_path)) = (&self.source_vectors, &self.target_vectors) else {
+            return Ok(None);
+        };
+        let mut target =
+            Vectors::read(target_path, self.max_targets.map_or(DEFAULT_MAX_TARGETS, usize::from), progress)?;
+        let is_cut = self.max_targets.is_none() && target.words.len() == DEFAULT_MAX_TARGETS;
+        if is_cut && is_alphabetical(&target.words) && is_rereadable(target_path) {
+            target = Vectors::read(target_path, usize::MAX, progress)?;
+        }
+        target.subwords = None;
+        let source = Vectors::read(source_path, usize::MAX, progress)?;
+        for (path, _) in [(source_path, &source), (target_path, &target)]
+            .into_iter()
+            .filter(|(_, vectors)| is_alphabetical(&vectors.words))
+        {
+            let harm =
+                "rare words are taken for frequent ones, and --max-targets cuts off the end of the alphabet";
+            progress.note(&format!(
+                "{}: the words are in alphabetical order, so {harm}; sort them by frequency",
+                path.display()
+            ));
+        }
+        Ok(Some(Both { source, target }))
+    }
+
     fn induce(
         &self,
+        Both { source, target }: Both<Vectors>,
         dictionaries: &[Dictionary],
         vocabulary: Option<&SystemVocabulary>,
         seed: u64,
         progress: &dyn Progress,
-    ) -> Result<Option<(Inducer, induction::Report)>> {
-        let (Some(source), Some(target)) = (&self.source_vectors, &self.target_vectors) else {
-            return Ok(None);
-        };
-        let mut target =
-            Vectors::read(target, self.max_targets.map_or(DEFAULT_MAX_TARGETS, usize::from), progress)?;
-        target.subwords = None;
-        let source = Vectors::read(source, usize::MAX, progress)?;
+    ) -> Result<(Inducer, induction::Report)> {
         let mut seeds = Seeds::default();
         dictionaries.iter().try_for_each(|dictionary| {
             seeds.add_dictionary(dictionary, &source.words, &target.words, progress)
@@ -212,8 +254,31 @@ impl Training {
             seed,
             progress,
         )
-        .map(Some)
     }
+}
+
+/// Without vectors, the dictionaries' pairs join the table's.
+fn with_dictionaries(
+    table: &SystemVocabulary,
+    dictionaries: &[Dictionary],
+    progress: &dyn Progress,
+) -> Result<SystemVocabulary> {
+    for dictionary in dictionaries {
+        check_column_order(dictionary, &table.sources, table.targets.words())?;
+        let count = |test: &dyn Fn(&Pair) -> bool| dictionary.pairs.iter().filter(|pair| test(pair)).count();
+        let new = count(&|pair| !pair.source.contains(' ') && table.sources.find(&pair.source).is_none());
+        let known =
+            count(&|pair| tokens(&pair.target).all(|word| table.targets.words().find(word).is_some()));
+        let (path, total) = (dictionary.path.display(), dictionary.pairs.len());
+        let doubt = if total >= 20 && 20 * known < total {
+            "; the system knows hardly any of their targets, so check the file's languages"
+        } else {
+            ""
+        };
+        progress.note(&format!("{path}: {new} of {total} pairs are for words that the table lacks{doubt}"));
+    }
+    let pairs = dictionaries.iter().flat_map(|dictionary| &dictionary.pairs);
+    Ok(table.with_pairs(pairs.map(|pair| (pair.source.as_str(), pair.target.as_str(), pair.weight))))
 }
 
 impl fmt::Display for Summary {

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use super::model::Model;
 use crate::error::{Error, Result};
+use crate::escape::unescape;
 use crate::io::sheet::WordList;
 use crate::lexicon::Candidate;
-use crate::moses::escape::unescape;
 use crate::progress::Progress;
 use crate::propose::{Explained, Knowledge, Request, Scope, is_offered};
 
@@ -102,6 +102,7 @@ impl<'a> Translator<'a> {
         let of_word = |word: &&str| {
             let rows = if is_new(word) { proposed.next() } else { guessed.next() };
             let mut rows = rows.filter(|rows| !rows.is_empty()).unwrap_or_else(|| from_table(word));
+            rows.retain(|(candidate, _)| !self.model.forbidden.has(word, &candidate.target));
             let translations = rows.iter().enumerate().filter(|(_, (candidate, _))| !candidate.is_copy());
             rows.truncate(translations.map(|(at, _)| at + 1).nth(self.k - 1).unwrap_or(usize::MAX));
             rows
@@ -112,8 +113,9 @@ impl<'a> Translator<'a> {
     fn by_vectors(&self, words: &[&str]) -> Result<Vec<Vec<Explained>>> {
         let inducer = self.model.require_inducer()?;
         let mut guesses = inducer.guess(words, self.k.saturating_add(3), self.is_explained)?;
-        for guesses in &mut guesses {
-            guesses.retain(|guess| is_offered(&guess.target));
+        for (word, guesses) in words.iter().zip(&mut guesses) {
+            guesses
+                .retain(|guess| is_offered(&guess.target) && !self.model.forbidden.has(word, &guess.target));
             guesses.truncate(self.k);
         }
         let targets = words

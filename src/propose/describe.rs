@@ -1,5 +1,7 @@
 //! Features that every candidate has, whichever source proposed it.
 
+use foldhash::HashMap;
+
 use super::drafts::Drafts;
 use super::{Knowledge, Query};
 use crate::error::Result;
@@ -18,7 +20,11 @@ impl Knowledge<'_> {
         let mut of_word = self.describe_word(query);
         let best_belief = drafts.0[1..].iter().map(|draft| draft.belief).fold(0.0, f32::max);
         of_word.set("word.best_belief", best_belief.sqrt());
-        let overlaps: Vec<(f32, f32)> = (0..drafts.0.len()).map(|at| overlap(drafts, at)).collect();
+        let mut by_word = HashMap::<&str, Vec<usize>>::default();
+        for (at, draft) in drafts.0.iter().enumerate() {
+            tokens(&draft.target).for_each(|word| by_word.entry(word).or_default().push(at));
+        }
+        let overlaps: Vec<(f32, f32)> = (0..drafts.0.len()).map(|at| overlap(drafts, at, &by_word)).collect();
         let respelled: Vec<String> =
             query.respellings.iter().take(3).map(|(spelling, _)| plain(spelling)).collect();
 
@@ -85,13 +91,13 @@ impl Knowledge<'_> {
 
 /// How much belief other sources put in a candidate's words, and the most that is put in a longer
 /// phrase around it: "bacteria" lies within "gut bacteria", and drops a part.
-fn overlap(drafts: &Drafts, at: usize) -> (f32, f32) {
+fn overlap(drafts: &Drafts, at: usize, by_word: &HashMap<&str, Vec<usize>>) -> (f32, f32) {
     let own = &drafts.0[at];
     let source = |draft: &super::drafts::Draft| draft.origin.map(|(source, _)| source);
     let (mut agreement, mut within) = (0.0, 0.0_f32);
-    for other in drafts.0.iter().filter(|other| {
-        other.target != own.target && (other.target.contains(' ') || own.target.contains(' '))
-    }) {
+    let others: std::collections::BTreeSet<usize> =
+        tokens(&own.target).flat_map(|word| &by_word[word]).copied().collect();
+    for other in others.into_iter().filter(|&other| other != at).map(|other| &drafts.0[other]) {
         let shared =
             tokens(&own.target).filter(|word| tokens(&other.target).any(|others| others == *word)).count();
         if shared > 0 && source(other) != source(own) {

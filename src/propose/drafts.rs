@@ -1,10 +1,11 @@
 //! One word's candidates while the sources are still adding to them.
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::moses::escape::is_reserved;
+use crate::escape::is_reserved;
 use crate::ranker::Features;
-use crate::text::{same_digits, tokens};
+use crate::text::{mixes_scripts, same_digits, tokens};
 
 /// What proposes candidates, beside the copy.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
@@ -41,20 +42,23 @@ pub struct Draft {
 }
 
 /// The first is always the copy.
-pub struct Drafts(pub Vec<Draft>);
+pub struct Drafts(pub Vec<Draft>, HashMap<String, usize>);
 
 impl Drafts {
     pub fn new(word: &str, belief: f32) -> Self {
-        Self(vec![Draft { target: word.to_owned(), origin: None, belief, features: Features::default() }])
+        Self(
+            vec![Draft { target: word.to_owned(), origin: None, belief, features: Features::default() }],
+            [(word.to_owned(), 0)].into_iter().collect(),
+        )
     }
 
     /// Returns the candidate's features for the source to describe it, or `None` if the source
     /// has proposed it already or it may not be offered. No candidate changes a word's digits.
     pub fn add(&mut self, source: Source, target: &str, belief: f32) -> Option<&mut Features> {
-        if !is_offered(target) || !same_digits(target, &self.0[0].target) {
+        if !is_offered(target) || !same_digits(target, &self.0[0].target) || mixes_scripts(target) {
             return None;
         }
-        let at = self.0.iter().position(|draft| draft.target == target).unwrap_or_else(|| {
+        let at = *self.1.entry(target.to_owned()).or_insert_with(|| {
             self.0.push(Draft {
                 target: target.to_owned(),
                 origin: Some((source, belief)),

@@ -12,7 +12,8 @@ use crate::text::{fold, tokens};
 use crate::unknowns::Usage;
 use crate::vocabulary::{SystemVocabulary, TargetWords};
 
-const HIDDEN_WORDS: usize = 3000;
+/// A longer line is no sentence, and tells little of where a word's translation is.
+const LONGEST_SENTENCE: usize = 250;
 /// What a phrase earns that is right but drops a part, and one that is right only in part.
 const TOO_SHORT: f32 = 0.1;
 const PARTLY_RIGHT: f32 = 0.5;
@@ -33,7 +34,11 @@ pub fn from_dev_set(knowledge: &Knowledge<'_>, dev: &DevSet) -> Result<Vec<Examp
     let lists: HashMap<&str, Unranked> =
         requests.iter().map(|request| request.word).zip(knowledge.draft_all(&requests)?).collect();
     let mut examples = Vec::new();
-    for (source, reference) in &dev.sentences {
+    for (source, reference) in dev
+        .sentences
+        .iter()
+        .filter(|(source, reference)| source.len().max(reference.len()) <= LONGEST_SENTENCE)
+    {
         let unexplained = unexplained(knowledge.vocabulary, source, reference);
         for (at, word) in source.iter().enumerate() {
             let Some(list) = lists.get(word.as_str()) else { continue };
@@ -77,16 +82,7 @@ pub fn from_table(
     inducer: Option<&Inducer>,
     weight: f32,
 ) -> Result<Vec<Example>> {
-    let is_usable = |&row: &usize| {
-        let word = vocabulary.sources.get(row);
-        word.contains(char::is_alphanumeric)
-            && vocabulary
-                .translations(row)
-                .next()
-                .is_some_and(|(phrase, _)| core(phrase, &vocabulary.targets).contains(char::is_alphanumeric))
-    };
-    let wanted = HIDDEN_WORDS.min(vocabulary.sources.len() / 5);
-    let hidden: Vec<usize> = (0..vocabulary.sources.len()).rev().filter(is_usable).take(wanted).collect();
+    let hidden = vocabulary.rarest_rows();
     let rest = vocabulary.without(&hidden);
     let knowledge = Knowledge::learn(&rest, inducer)?;
     let requests: Vec<Request<'_>> =

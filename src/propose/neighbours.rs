@@ -27,12 +27,11 @@ impl Knowledge<'_> {
         // Recasing joins some neighbours, so more are fetched.
         let found = inducer.guess(&words, count.saturating_mul(2), false)?;
         let recased = |guesses: Vec<Guess>| {
-            let mut shares = Shares::default();
             let offered = guesses.iter().filter(|guess| is_offered(&guess.target));
-            offered.for_each(|guess| {
-                shares.add(&self.targets().likeliest_spelling(&guess.target), guess.probability)
-            });
-            shares.best(count)
+            offered
+                .map(|guess| (self.targets().spelling_of_guess(&guess.target), guess.probability))
+                .collect::<Shares>()
+                .best(count)
         };
         Ok(Neighbours(words.into_iter().map(str::to_owned).zip(found.into_iter().map(recased)).collect()))
     }
@@ -59,8 +58,9 @@ impl Knowledge<'_> {
         let (found, trust) = match (neighbours.of(query.word), borrowed) {
             (Some(own), _) => (own.clone(), None),
             (None, Some((others, form))) => {
-                let mut shares = form.inflect(others, self.targets());
-                shares.mix(others, 0.3);
+                let uninflected = others.iter().map(|(text, share)| (text.to_owned(), 0.3 * share));
+                let shares: Shares =
+                    form.inflect(others, self.targets()).0.into_iter().chain(uninflected).collect();
                 (shares.normalised(0.1).best(others.0.len()), Some(form.trust()))
             }
             (None, None) => return,

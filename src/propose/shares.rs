@@ -38,3 +38,12 @@ impl Shares {
         self.0.iter().map(|(text, weight)| (text.as_str(), *weight))
     }
 }
+
+/// Like [`Shares::add`], for more texts than a search among them can bear.
+impl FromIterator<(String, f32)> for Shares {
+    fn from_iter<I: IntoIterator<Item = (String, f32)>>(weights: I) -> Self {
+        let mut sums = indexmap::IndexMap::<String, f32, foldhash::fast::RandomState>::default();
+        weights.into_iter().for_each(|(text, weight)| *sums.entry(text).or_default() += weight);
+        Self(sums.into_iter().collect())
+    }
+}

@@ -49,7 +49,7 @@ impl Ranker {
     /// `prior` weighs some features by hand. With few examples, the ranker stays close to it.
     pub fn fit(examples: &[Example], prior: &[(&str, f32)], seed: u64) -> Self {
         let prior = prior.iter().map(|&(name, weight)| (name.to_owned(), weight)).collect();
-        let mut ranker = Self::from(Stored { features: scales(examples), networks: Vec::new(), prior });
+        let mut ranker = Self::new(Stored { features: scales(examples), networks: Vec::new(), prior });
         let encode = |example| encode(&ranker, example);
         let lists: Vec<Encoded<'_>> = examples
             .par_iter()

@@ -94,7 +94,7 @@ impl Network {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(from = "Stored", into = "Stored")]
+#[serde(try_from = "Stored", into = "Stored")]
 pub struct Ranker {
     features: HashMap<String, (u32, Scale)>,
     /// Their scores are averaged.
@@ -179,9 +179,17 @@ struct Stored {
     prior: BTreeMap<String, f32>,
 }
 
-impl From<Stored> for Ranker {
-    fn from(Stored { features, mut networks, prior }: Stored) -> Self {
-        networks.retain(|network| network.rows.len() == features.len() + 2);
+impl TryFrom<Stored> for Ranker {
+    type Error = &'static str;
+
+    fn try_from(stored: Stored) -> Result<Self, Self::Error> {
+        let fits = stored.networks.iter().all(|network| network.rows.len() == stored.features.len() + 2);
+        fits.then(|| Self::new(stored)).ok_or("a network does not fit the features")
+    }
+}
+
+impl Ranker {
+    fn new(Stored { features, networks, prior }: Stored) -> Self {
         Self {
             features: features
                 .into_iter()

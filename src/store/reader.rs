@@ -3,10 +3,11 @@
 use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use bstr::ByteSlice;
+use foldhash::HashSet;
 use memmap2::{Mmap, MmapMut};
 use rayon::prelude::*;
 use safetensors::SafeTensors;
@@ -22,6 +23,8 @@ use crate::words::{Strings, Words};
 pub struct Store {
     file: Arc<Mapped>,
     index: Metadata,
+    /// The sections that nothing has asked for yet.
+    unread: Mutex<HashSet<String>>,
 }
 
 impl Store {
@@ -45,7 +48,8 @@ impl Store {
         }
         let blocks = checksums[1..].iter().map(|&checksum| (checksum, AtomicBool::new(false))).collect();
         let file = Mapped { path: path.to_owned(), bytes, data: data_start..checksums_start, blocks };
-        Ok(Self { file: Arc::new(file), index })
+        let unread = Mutex::new(index.offset_keys().into_iter().filter(|name| name != CHECKSUMS).collect());
+        Ok(Self { file: Arc::new(file), index, unread })
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -55,6 +59,7 @@ impl Store {
     pub fn section<T: Element>(&self, name: &str) -> Result<Section<T>> {
         let info =
             self.index.info(name).filter(|info| info.dtype == T::DTYPE).ok_or_else(|| self.damaged())?;
+        _ = self.unread.lock().map(|mut unread| unread.remove(name));
         let (rows, width) = match info.shape[..] {
             [rows] => (rows, 1),
             [rows, width] if width > 0 => (rows, width),
@@ -69,6 +74,11 @@ impl Store {
         Ok(self.section(name)?.all()?.to_vec())
     }
 
+    pub fn floats(&self, name: &str) -> Result<Vec<f32>> {
+        let values: Vec<f32> = self.vec(name)?;
+        self.ensure(values.iter().all(|value| value.is_finite())).map(|()| values)
+    }
+
     pub fn records<T: bytemuck::Pod>(&self, name: &str) -> Result<Vec<T>> {
         bytemuck::try_cast_slice(self.section::<u32>(name)?.all()?)
             .map(<[T]>::to_vec)
@@ -76,9 +86,8 @@ impl Store {
     }
 
     pub fn matrix(&self, name: &str) -> Result<Matrix> {
-        let section = self.section(name)?;
-        Matrix::from_shape_vec((section.rows, section.width), section.all()?.to_vec())
-            .map_err(|_| self.damaged())
+        let section = self.section::<f32>(name)?;
+        Matrix::from_shape_vec((section.rows, section.width), self.floats(name)?).map_err(|_| self.damaged())
     }
 
     /// Where each of `runs` runs ends among `items` items.
@@ -92,6 +101,7 @@ impl Store {
 
     pub fn strings(&self, name: &str) -> Result<Strings> {
         let (text, ends) = (self.section(&format!("{name}.text"))?, self.section(&format!("{name}.ends"))?);
+        self.section::<u64>(&format!("{name}.index"))?;
         Strings::from_parts(text.all()?, ends.all()?).ok_or_else(|| self.damaged())
     }
 
@@ -107,6 +117,11 @@ impl Store {
     /// For readers to state what must hold between sections.
     pub fn ensure(&self, is_consistent: bool) -> Result<()> {
         if is_consistent { Ok(()) } else { Err(self.damaged()) }
+    }
+
+    /// A section that is left over has lost the one that it belongs to.
+    pub fn ensure_all_read(&self) -> Result<()> {
+        self.ensure(self.unread.lock().is_ok_and(|unread| unread.is_empty()))
     }
 
     fn damaged(&self) -> Error {
@@ -195,7 +210,7 @@ fn map(path: &Path) -> Result<Mmap> {
             "`lexfill train` writes models",
         ));
     }
-    if is_rereadable(path) && !input.is_gzip() {
+    if is_rereadable(path) && !input.is_packed() {
         let file = File::open(path).map_err(Error::io(path))?;
         // SAFETY: lexfill replaces a model by renaming, and never changes one in place.
         #[allow(unsafe_code)]

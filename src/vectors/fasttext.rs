@@ -60,8 +60,19 @@ pub struct Subwords {
 pub(super) fn read(input: Input, rows: &mut Rows<'_>, progress: &dyn Progress) -> Result<Option<Subwords>> {
     input.announce(progress);
     let mut reader = Reader { input, buffer: Vec::new(), used: 0 };
-    let [_, version, dimension, .., buckets, shortest, longest, _, _, _, entries, words, _] =
-        reader.numbers::<19>()?;
+    let [_, version, dimension, .., buckets, shortest, longest] = reader.numbers::<13>()?;
+    // floret adds its mode and its count of hashes here.
+    match reader.available(8)?.get(..8) {
+        Some([1, 0, 0, 0, 1..=4, 0, 0, 0]) => _ = reader.take(8)?,
+        Some([2, 0, 0, 0, 1..=4, 0, 0, 0]) => {
+            return Err(reader.error(
+                "this is a model in floret's own hashing mode",
+                "use the .vec that floret wrote beside it",
+            ));
+        }
+        _ => {}
+    }
+    let [_, _, _, entries, words, _] = reader.numbers()?;
     if version > NEWEST_VERSION
         || !(1..=MAX_DIMENSION).contains(&dimension)
         || longest > LONGEST_NGRAM

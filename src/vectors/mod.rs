@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::io::Input;
 use crate::linalg::Matrix;
 use crate::progress::Progress;
-use crate::text::counted;
+use crate::text::{byte_tokens, counted, fold};
 use crate::words::Words;
 
 const MAX_DIMENSION: usize = 4096;
@@ -57,6 +57,7 @@ impl Vectors {
         }
         let (first_line, rest) = head.trim_ascii_start().split_once_str("\n").unwrap_or((&head, &[]));
         let header = Header::parse(first_line);
+        check_kind(path, first_line)?;
         let dimension = header.map_or_else(|| text::dimension(path, &head), |header| Ok(header.dimension))?;
         if !(1..=MAX_DIMENSION).contains(&dimension) {
             let problem =
@@ -72,6 +73,45 @@ impl Vectors {
         }
         rows.finish(progress)
     }
+}
+
+fn check_kind(path: &Path, first_line: &[u8]) -> Result<()> {
+    let fields: Vec<&[u8]> = byte_tokens(first_line).take(9).collect();
+    if matches!(fields[..], [_, _, _, _, _, _, b"<", _]) {
+        return Err(Error::in_file(
+            path,
+            "this is a floret table of hashed n-grams, without words",
+            "use the .vec that floret wrote beside it",
+        ));
+    }
+    if first_line.contains(&0) || first_line.starts_with(b"\x80") {
+        let problem =
+            "this is a binary file of another kind, such as gensim's, NumPy's or fastText's from before 2017";
+        return Err(Error::in_file(path, problem, "use the .vec beside it, or save it in word2vec's format"));
+    }
+    Ok(())
+}
+
+/// Whether a row stands for a page, a class or a tagged lemma, and not for a word or a phrase:
+/// "ENTITY/Honey", "__label__food", "honey|NOUN", "honey_NN".
+pub fn is_label(row: &str) -> bool {
+    let is_tag =
+        |part: &str| part.len() > 1 && part.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
+    let has_lower_case = row.contains(char::is_lowercase);
+    row.contains('|')
+        || row.starts_with(['/', '_'])
+        || row.ends_with('_')
+        || row.split_once(['/', ':']).is_some_and(|(kind, _)| kind.len() > 4 && is_tag(kind))
+        || row.rsplit_once('_').is_some_and(|(_, tag)| is_tag(tag) && has_lower_case)
+}
+
+/// Frequency is what decides which words are cut, and which are taken for rare.
+pub fn is_alphabetical(words: &Words) -> bool {
+    const SAMPLE: usize = 200;
+    let sample: Vec<&str> = words.iter().step_by(words.len() / SAMPLE + 1).collect();
+    let rising =
+        sample.windows(2).filter(|pair| pair[0] <= pair[1] || fold(pair[0]) <= fold(pair[1])).count();
+    words.len() >= SAMPLE && 100 * rising >= 93 * (sample.len() - 1)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]

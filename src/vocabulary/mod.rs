@@ -5,9 +5,10 @@ mod builder;
 mod targets;
 
 pub use builder::VocabularyBuilder;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 pub use targets::TargetWords;
 
+use crate::language::{Language, Languages};
 use crate::words::{Strings, Words, run};
 
 /// What a table says about one pair.
@@ -61,6 +62,30 @@ impl SystemVocabulary {
         self.sources.len() >= 20 && with_capitals * 1000 < self.sources.len()
     }
 
+    /// Whether the system's text went through `tokenizer.perl -a`.
+    pub fn splits_hyphens(&self) -> bool {
+        [&self.sources, self.targets.words()].iter().any(|words| words.exact("@-@").is_some())
+    }
+
+    /// The rarest words that have a word for a translation, which a ranker learns from by doing without.
+    pub fn rarest_rows(&self) -> Vec<usize> {
+        const MOST: usize = 3000;
+        let is_word = |text: &str| text.contains(char::is_alphanumeric);
+        let is_usable = |&row: &usize| {
+            is_word(self.sources.get(row))
+                && self.translations(row).next().is_some_and(|(phrase, _)| is_word(phrase))
+        };
+        (0..self.sources.len()).rev().filter(is_usable).take(MOST.min(self.sources.len() / 5)).collect()
+    }
+
+    /// A guess at both sides' languages.
+    pub fn languages(&self) -> Languages {
+        Languages {
+            source_lang: Language::of_ranked(&self.sources),
+            target_lang: Language::of_ranked(self.targets.words()),
+        }
+    }
+
     /// Each source word with its best translation.
     pub fn best_pairs(&self) -> Vec<(&str, &str)> {
         self.sources
@@ -78,16 +103,20 @@ impl SystemVocabulary {
         self.builder(|row| !hidden.contains(&row)).finish(self.targets.without(&phrases))
     }
 
-    /// With a dictionary's pairs for the words that the table lacks.
-    pub fn with_pairs<'a>(&self, pairs: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+    /// With a dictionary's pairs, each with its weight, for the words that the table lacks.
+    pub fn with_pairs<'a>(&self, pairs: impl Iterator<Item = (&'a str, &'a str, f32)> + Clone) -> Self {
         // Enough that these are not taken for the table's rarest words.
         const COUNT: f32 = 4.0;
-        const EVIDENCE: Evidence = Evidence { probability: 0.5, inverse: 0.5, lexical: 0.5, count: 0.0 };
+        /// A dictionary that lists one translation has left out as many again.
+        const LEAST_TOTAL: f32 = 2.0;
+        let pairs = pairs.filter(|(source, ..)| !source.contains(' ') && self.sources.find(source).is_none());
+        let mut totals = HashMap::<&str, f32>::default();
+        pairs.clone().for_each(|(source, _, weight)| *totals.entry(source).or_default() += weight);
         let mut builder = self.builder(|_| true);
-        for (source, target) in
-            pairs.filter(|(source, _)| !source.contains(' ') && self.sources.find(source).is_none())
-        {
-            builder.add(source, COUNT, [(&*self.targets.likeliest_spelling(target), EVIDENCE)]);
+        for (source, target, weight) in pairs {
+            let probability = weight / totals[source].max(LEAST_TOTAL);
+            let evidence = Evidence { probability, inverse: 0.5, lexical: 0.5, count: 0.0 };
+            builder.add(source, COUNT, [(&*self.targets.likeliest_spelling(target), evidence)]);
         }
         builder.finish(self.targets.clone())
     }

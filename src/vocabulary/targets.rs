@@ -112,6 +112,12 @@ impl TargetWords {
         self.respell(phrase, Words::commonest)
     }
 
+    /// Vectors join a phrase's words with `_`. So do a few systems, and they keep it.
+    pub fn spelling_of_guess(&self, guess: &str) -> String {
+        let joined = guess.replace(' ', "_");
+        self.likeliest_spelling(if self.words.commonest(&joined).is_some() { &joined } else { guess })
+    }
+
     /// Like [`Self::likeliest_spelling`], but a spelling that the system knows stays.
     pub fn known_spelling(&self, phrase: &str) -> String {
         self.respell(phrase, Words::find)

@@ -24,10 +24,8 @@ Zebra ||| dog &apos;s &#91;x&#124;y&#93; ||| 0.3 0.3 0.8 0.8 ||| 0-0 0-1 0-2 |||
 }
 
 #[test]
-fn a_number_is_never_replaced() {
-    let table = merged("23,4 1,5\n", "23,4\t36.2\n1,5\t1.5\n", "--no-copy --select all");
-    assert!(!table.contains("36.2"));
-    assert_eq!(entries(&table, "1,5").len(), 2);
+fn a_users_row_holds_for_a_number_too() {
+    assert_has(&merged("3te\n", "3te\tthird\n", ""), "3te ||| third |||");
 }
 
 #[test]
@@ -108,7 +106,7 @@ fn the_users_lists_win_over_the_model() {
     sandbox.write("keep", "Gosling, HONIG\n");
     let summary = sandbox.ok(&format!("{FROM_MODEL} --lexicon lexicon --keep keep -o out")).err;
     let table = sandbox.read("out/phrase-table.gz");
-    assert_eq!(entries(&table, "Kartoffeln").len(), 2);
+    assert_eq!(entries(&table, "Kartoffeln").len(), 1);
     assert_has(&table, "Kartoffeln ||| spuds");
     assert!(entries(&table, "Honig").iter().all(|line| line.starts_with("Honig ||| Honig |||")));
     assert_has(&summary, "2 left alone: on the list to keep");
@@ -119,11 +117,11 @@ fn table_limit_makes_room_for_the_options_asked_for() {
     let sandbox = Sandbox::new();
     sandbox
         .write("lexicon", (0..30).map(|nth| format!("Honig\t{}\n", "x".repeat(nth + 1))).collect::<String>());
-    assert_has(
-        &sandbox.ok("augment --lexicon lexicon --ini demo/moses.ini --input demo/test.de -k 25 -o out").err,
-        "table-limit rises from 20 to 26",
-    );
-    assert_has(&sandbox.read("out/moses.ini"), "table-limit=26");
+    sandbox.ok("augment --lexicon lexicon --ini demo/moses.ini --input demo/test.de -k 25 -o out");
+    assert_eq!(entries(&sandbox.read("out/oov-table.gz"), "Honig").len(), 25);
+    let best =
+        sandbox.shell("echo Honig | lexfill decode -f out/moses.ini -b 0 -n-best-list - 99 distinct", 0).out;
+    assert_eq!((best.lines().count(), sandbox.read("out/moses.ini").matches("table-limit").count()), (25, 1));
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn unknown_words_are_copied_and_listed() {
 fn a_backoff_table_serves_only_single_unknown_words() {
     let sandbox = sandbox();
     sandbox.write("second", "a ||| B ||| 1\nz ||| A ||| 1\nz z ||| B ||| 1\n");
-    sandbox.write("ini", format!("{INI}[feature]\nPhraseDictionaryMemory num-features=1 path=second\n[mapping]\n0 T 0\n1 T 1\n[dpb]\n0\n1\n"));
+    sandbox.write("ini", format!("{INI}[feature]\nPhraseDictionaryMemory num-features=1 path=second\n[mapping]\n0 T 0\n1 T 1\n[decoding-graph-backoff]\n0\n1\n"));
     assert_eq!(sandbox.shell("printf 'a\\nz z\\n' | lexfill decode -f ini", 0).out, "A \nA A \n");
 }
 
@@ -84,7 +84,7 @@ fn what_needs_moses_is_refused_by_name() {
         sandbox.write("other", INI.replace(old, new));
         sandbox.fails("decode -f other", 1, cause);
     }
-    sandbox.fails("decode -f ini -mbr", 2, "`mbr`");
+    sandbox.fails("decode -f ini -mbr", 2, "`minimum-bayes-risk`");
     sandbox.write("table", "a [X] ||| A [X] ||| 1\n");
     sandbox.fails("decode -f ini", 1, "rule table");
 }

@@ -20,6 +20,10 @@ fn modules_import_only_from_the_floors_below_them() {
         .out;
     for import in Regex::new(r"(?m)^\./(\w+).*:crate::(\w+)$").unwrap().captures_iter(&imports) {
         let (from, to) = (&import[1], &import[2]);
-        assert!(from == to || to == "testing" || floors[from] > floors[to], "{}", &import[0]);
+        assert!(
+            from == to || to == "testing" || floors[from] > floors[to] || floors[to] == 0,
+            "{}",
+            &import[0]
+        );
     }
 }

@@ -113,7 +113,7 @@ fn no_damaged_file_causes_a_panic() {
         )
     };
     let vectors = |path: &Path| Vectors::read(path, usize::MAX, &Silent).map(drop);
-    let dictionary = |path: &Path| Dictionary::read(path, &Silent).map(drop);
+    let dictionary = |path: &Path| Dictionary::read(path, &Default::default(), &Silent).map(drop);
     let dump = "CREATE TABLE `l` (\n `ll_from` x\n `ll_lang` x\n `ll_title` x\nINSERT INTO `l` VALUES (1,'en','A:B\\'s (c)'),(1,'de','D');\n";
     type Reader<'a> = &'a dyn Fn(&Path) -> Result<()>;
     let cases: [(&str, Vec<u8>, Reader<'_>); 16] = [
@@ -138,7 +138,9 @@ fn no_damaged_file_causes_a_panic() {
             &dictionary,
         ),
         ("file", "My list\nde,en\n\"a,b\",c\nd e 0.5\n".into(), &dictionary),
-        ("file", "a\tb\t0.5\t0.5\tcopy\n".into(), &|path| Lexicon::read(path, &Silent).map(drop)),
+        ("file", "a\tb\t0.5\t0.5\tcopy\n".into(), &|path| {
+            Lexicon::read(path, &Default::default(), &Silent).map(drop)
+        }),
         ("file", dump.into(), &|path| mediawiki::read_pages(path, None, |_, _| true, &Silent).map(drop)),
         ("file", "\\data\\\n\\1-grams:\n-1\ta\t-1\n\\2-grams:\n-1\ta a\n\\end\\\n".into(), &|path| {
             arpa::target_words(path, Codec::default(), 1, |_| true).map(drop)

@@ -31,10 +31,13 @@ fn a_real_dix_gives_the_pairs_listed_beside_it() {
     use lexfill::dictionary::Dictionary;
     let Some(sandbox) = Sandbox::with_data() else { return };
     let read = |name| {
-        let pairs =
-            Dictionary::read(&sandbox.path("data/bli/apertium").join(name), &lexfill::progress::Silent)
-                .unwrap()
-                .pairs;
+        let pairs = Dictionary::read(
+            &sandbox.path("data/bli/apertium").join(name),
+            &Default::default(),
+            &lexfill::progress::Silent,
+        )
+        .unwrap()
+        .pairs;
         pairs.into_iter().map(|pair| (pair.source, pair.target)).collect::<std::collections::BTreeSet<_>>()
     };
     let (found, listed) = (read("apertium-eng-spa.eng-spa.dix"), read("en-es.full.tsv"));

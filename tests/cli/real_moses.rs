@@ -189,3 +189,22 @@ fn moses_reads_markup_around_angle_brackets() {
     sandbox.ok("augment --lexicon lexicon --ini demo/moses.ini --input text --form markup -o out");
     assert_eq!(sandbox.shell("moses/bin/moses -f out/moses.ini -dl 0 < out/text", 0).out, "to >hl honey \n");
 }
+
+#[test]
+fn a_binary_language_model_gives_the_words_of_its_text() {
+    let Some(moses) = path_from("MOSES") else { return };
+    let sandbox = Sandbox::new();
+    sandbox.link("moses", moses);
+    let options = "lexfill train --ini sys/moses.ini -o model && lexfill augment --model model --ini sys/moses.ini --input demo/test.de -o out && cat out/lexicon.tsv";
+    // A binary's bigrams cannot be listed.
+    sandbox.shell(
+        "cp -rL demo sys; gzip -dc demo/lm.arpa.gz | sed '/2-grams:/,/end/{/^-/d}' > sys/lm.arpa.gz",
+        0,
+    );
+    let expected = sandbox.shell(options, 0).out;
+    for kind in ["probing", "trie", "-a 22 trie", "-q 8 -b 7 trie", "-q 6 -a 22 trie"] {
+        let ran = sandbox
+            .shell(&format!("moses/bin/build_binary {kind} demo/lm.arpa.gz sys/lm.arpa.gz && {options}"), 0);
+        assert_eq!(ran.out, expected, "{kind}");
+    }
+}

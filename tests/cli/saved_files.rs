@@ -59,8 +59,8 @@ fn a_typed_lexicon_is_tokenised_and_unescaped_or_its_row_is_named() {
     assert_has(&table, "Hundes ||| dog &apos;s |||");
     assert_has(&table, "O&apos;Hara ||| &quot; cat |||");
     assert!(entries(&table, "Boot").is_empty());
-    assert_has(&notes, "a mark attached to a word, such as \"boat, ship\"");
-    assert_has(&notes, "the lexicon has 1, such as \"Haus\"");
+    assert_has(&notes, "\"boat, ship\": a mark is attached");
+    assert_has(&notes, "\"Haus\" = \"home\": phrases and known words");
 }
 
 #[test]

@@ -11,7 +11,9 @@ pub struct Piece {
 }
 
 pub fn differences(before: &str, after: &str) -> (Vec<Piece>, Vec<Piece>) {
-    let (before, after): (Vec<&str>, Vec<&str>) = (tokens(before).collect(), tokens(after).collect());
+    /// A longer line is no sentence, and comparing all of it would take long.
+    const WORDS_SHOWN: usize = 500;
+    let [before, after] = [before, after].map(|line| tokens(line).take(WORDS_SHOWN).collect::<Vec<_>>());
     let (mut old, mut new) = (Vec::new(), Vec::new());
     for step in capture_diff_slices(Algorithm::Myers, &before, &after) {
         let piece = |words: &[&str]| {

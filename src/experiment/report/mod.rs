@@ -15,10 +15,10 @@ use self::curve::Curve;
 use self::diff::{Piece, differences};
 use super::{Measured, Titled};
 use crate::error::{Error, Result};
+use crate::escape::unescape;
 use crate::io::Output;
 use crate::metrics::PerMetric;
 use crate::metrics::unknown_words::Occurrence;
-use crate::moses::escape::unescape;
 use crate::pipeline::compare::{Comparison, Scored};
 
 const SENTENCES_SHOWN: usize = 10;
@@ -71,18 +71,14 @@ struct Change {
 }
 
 /// Each comparison becomes a section under its title.
-pub fn write_page(
-    path: &Path,
-    models: &[Titled<Measured>],
-    comparisons: &[(&str, &Comparison)],
-) -> Result<()> {
+pub fn page(path: &Path, models: &[Titled<Measured>], comparisons: &[(&str, &Comparison)]) -> Result<Output> {
     let page = Page {
         models,
         curves: models.iter().filter_map(Curve::of).collect(),
         sections: comparisons.iter().map(|&(title, comparison)| section(title, comparison)).collect(),
     };
     let html = page.render().map_err(|error| Error::io(path)(error.into_io_error()))?;
-    Output::filled(path, |output| output.write_all(html.as_bytes()))?.commit()
+    Output::filled(path, |output| output.write_all(html.as_bytes()))
 }
 
 fn section<'a>(title: &'a str, comparison: &'a Comparison) -> Section<'a> {

@@ -86,6 +86,7 @@ impl Combination {
 
     pub fn load(store: &Store) -> Result<Self> {
         let weights: Weights = store.json("combination")?;
+        store.ensure(!weights.alphas.is_empty())?;
         let count = weights.factorisations.saturating_add(weights.alphas.len().saturating_sub(1));
         Ok(Self {
             spaces: (0..count)

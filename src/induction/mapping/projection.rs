@@ -91,7 +91,7 @@ impl Projection {
                 "subtract" => Step::Subtract(matrix()?),
                 "scale" => Step::Scale(matrix()?),
                 "tanh" => Step::Tanh,
-                _ => Step::Normalise,
+                other => store.ensure(other == "normalise").map(|()| Step::Normalise)?,
             };
             match &step {
                 Step::Multiply(matrix) => {

@@ -18,8 +18,9 @@ impl Signal for Vectors {
         let best = hits.first().map_or(0.0, |hit| hit.score);
         let crowd = hits.iter().take(10).map(|hit| hit.score).sum::<f32>() / hits.len().min(10) as f32;
         none.set("bilinear.best", best).set("bilinear.best_lead", best - crowd);
+        let ranks: foldhash::HashMap<usize, usize> = hits.iter().map(|hit| hit.row).zip(0..).collect();
         for Entry { row, features, .. } in entries {
-            let rank = hits.iter().position(|hit| hit.row == *row);
+            let rank = ranks.get(row).copied();
             let score =
                 rank.map_or_else(|| space.score(&query.found.vector, *row), |rank| Ok(hits[rank].score))?;
             let cosine = score - space.bias[*row];

@@ -2,50 +2,46 @@
 //! title, a header, quotes and empty rows.
 
 mod header;
+mod languages;
+mod pairs;
+mod remarks;
 mod rows;
+mod status;
 mod word_list;
 
 use std::path::{Path, PathBuf};
 
 pub use self::header::Header;
-pub use self::rows::{Row, cell};
+pub use self::pairs::Pairs;
+pub use self::rows::{Row, cell, unguarded};
 use self::rows::{rows, separator, sheet_lines};
+pub use self::status::Status;
 pub use self::word_list::WordList;
 use super::{Blocks, Input};
 use crate::error::Result;
-use crate::progress::Progress;
-use crate::text::counted;
-
-/// What a spreadsheet saves for a formula that failed.
-const FAILED_FORMULAS: [&str; 5] = ["#N/A", "#NV", "#NAME?", "#REF!", "#VALUE!"];
+use crate::language::Expected;
 
 pub struct Sheet {
     path: PathBuf,
-    pub separator: char,
+    separator: &'static str,
     pub header: Option<Header>,
     /// Without a header, the first column that in most rows is neither empty nor their number.
-    pub first_column: usize,
+    first_column: usize,
     pub rows: Vec<Row>,
 }
 
 impl Sheet {
     pub fn open(path: &Path) -> Result<Self> {
-        Self::read(Input::open_text(path)?)
+        let mut sheet = Self::read(Input::open_text(path)?)?;
+        sheet.find_header(&Expected::default());
+        Ok(sheet)
     }
 
+    /// With its title and header still among the rows, since these depend on the languages expected.
     pub fn read(input: Input) -> Result<Self> {
         let path = &input.path().to_owned();
         let lines = sheet_lines(path, 1, Blocks::new(input).into_lines()?)?;
         Ok(Self::of(path, &lines, separator(&lines)))
-    }
-
-    fn of(path: &Path, lines: &[String], separator: char) -> Self {
-        let mut rows = rows(lines, separator);
-        let header = Header::take(&mut rows);
-        let mut indents: Vec<usize> = rows.iter().map(indent).collect();
-        indents.sort_unstable();
-        let first_column = indents.get(indents.len().saturating_sub(1) / 2).copied().unwrap_or(0);
-        Self { path: path.to_owned(), separator, header, first_column, rows }
     }
 
     /// The column of a list's words.
@@ -53,48 +49,16 @@ impl Sheet {
         self.header.as_ref().and_then(Header::source).unwrap_or(self.first_column)
     }
 
-    /// The columns of the source and the target word.
-    pub fn pair_columns(&self) -> (usize, usize) {
-        self.header.as_ref().and_then(Header::pair).unwrap_or((self.first_column, self.first_column + 1))
+    fn of(path: &Path, lines: &[String], separator: &'static str) -> Self {
+        Self { path: path.to_owned(), separator, header: None, first_column: 0, rows: rows(lines, separator) }
     }
 
-    /// Tells whether a row has one source and one target.
-    pub fn pair_test(&self) -> impl Fn(&Row) -> bool + use<> {
-        let (source, target) = self.pair_columns();
-        let width = self.header.as_ref().map(|header| header.headings().len());
-        move |row| {
-            let cell = |at: usize| row.cells.get(at).filter(|cell| !cell.is_empty() && !cell.contains('\n'));
-            // Without a separator, nothing tells which side a third word belongs to.
-            let is_ambiguous = row.is_spaced
-                && width != Some(row.cells.len())
-                && row.cells.get(2).is_some_and(|cell| number(cell).is_none());
-            let is_meant =
-                |(source, target): (_, &String)| source == target || !FAILED_FORMULAS.contains(&&**target);
-            !is_ambiguous && cell(source).zip(cell(target)).is_some_and(is_meant)
-        }
-    }
-
-    /// The rows that are pairs. The others, such as a title, are reported.
-    pub fn into_pairs(self, progress: &dyn Progress) -> Vec<Row> {
-        let is_pair = self.pair_test();
-        let (pairs, others): (Vec<Row>, Vec<Row>) = self.rows.into_iter().partition(is_pair);
-        if let Some(first) = others.first() {
-            progress.note(&format!(
-                "{}: skipped {} without a clear pair, such as line {}: {}",
-                self.path.display(),
-                counted(others.len(), "line"),
-                first.line,
-                first.quoted()
-            ));
-        }
-        if let [first, rest @ ..] = &pairs[..]
-            && first.is_spaced
-            && !rest.is_empty()
-            && rest.iter().all(|row| !row.is_spaced)
-        {
-            progress.note(&maybe_title(&self.path, first, "a pair"));
-        }
-        pairs
+    fn find_header(&mut self, expected: &Expected) {
+        self.header = Header::take(&mut self.rows, expected);
+        self.rows.retain(|row| !row.is_comment());
+        let mut indents: Vec<usize> = self.rows.iter().map(indent).collect();
+        indents.sort_unstable();
+        self.first_column = indents.get(indents.len().saturating_sub(1) / 2).copied().unwrap_or(0);
     }
 }
 
@@ -127,16 +91,52 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::language::Languages;
     use crate::testing::{Notes, assert_fails, file};
 
+    fn read(
+        content: impl AsRef<[u8]>,
+        [source, target]: [&str; 2],
+        notes: &Notes,
+    ) -> Result<Vec<(String, String)>> {
+        let stated = Languages { source_lang: source.parse().ok(), target_lang: target.parse().ok() };
+        let mut pairs =
+            Sheet::read(Input::open_text(file(content).path())?)?.pairs(&Expected::stated(&stated), notes)?;
+        pairs.tidy(|_| false, notes);
+        Ok(pairs.rows.iter().map(|row| pairs.sides(row).map(str::to_owned).into()).collect())
+    }
+
     fn pairs(content: impl AsRef<[u8]>) -> Vec<(String, String)> {
-        let sheet = Sheet::open(file(content).path()).unwrap();
-        let (source, target) = sheet.pair_columns();
-        sheet
-            .into_pairs(&crate::progress::Silent)
-            .iter()
-            .map(|row| (row.cells[source].clone(), row.cells[target].clone()))
-            .collect()
+        read(content, ["", ""], &Notes::default()).unwrap()
+    }
+
+    #[test]
+    fn columns_and_rows_are_chosen_by_their_languages() {
+        for saved in [
+            "de,fr,en\nHaus,maison,house\n",
+            "id;English (UK);English note;German term\n1;house;a building;Haus\n",
+            "target_en\tsource_de\nhouse\tHaus\n",
+            "eng\tdeu\nhouse\tHaus\n",
+            "Haus,maison,de,fr\nHaus,house,DE,EN-US\n",
+            "English,German,house,Haus\nFrench,German,maison,Haus\n",
+            "source lang,target lang,source,target\nde,fr,Haus,maison\nen,de,house,Haus\n",
+        ] {
+            assert_eq!(
+                read(saved, ["de", "en"], &Notes::default()).unwrap(),
+                [("Haus".into(), "house".into())],
+                "{saved}"
+            );
+        }
+        assert_eq!(read("en\tis\nhouse\thús\n", ["is", "en"], &Notes::default()).unwrap()[0].0, "hús");
+        assert_eq!(read("es\tit\nHaus\thouse\n", ["de", "en"], &Notes::default()).unwrap().len(), 2);
+        assert_fails(
+            read("fr,en\nmaison,house\n", ["de", "en"], &Notes::default()),
+            "the source language is de",
+        );
+        assert_fails(
+            read("de,fr,en\na,b,c\n", ["de", ""], &Notes::default()),
+            "for the languages de, en, fr",
+        );
     }
 
     #[test]
@@ -162,6 +162,10 @@ mod tests {
             "| Quelle | Ziel |\n|---|:---|\n| Haus | house |\n| grün | green |\n",
             "source,target\rHaus,house\r\rgrün,green\r",
             "Haus ||| house\ngrün ||| green\n",
+            "Haus|||house\ngrün|||green\n",
+            "Haus {n} :: house [arch.]\ngrün :: green\n",
+            "# a list\tof words\n// from a book\nHaus = house\ngrün = green\n",
+            "Haus house 0.9\nHaus NULL 0.1\n<eps> the 0.5\ngrün green 1\n",
             "id;TARGET;SOURCE\n1;house;Haus\n2;green;grün\n",
         ] {
             assert_eq!(pairs(saved), clean, "{saved:?}");
@@ -178,6 +182,8 @@ mod tests {
             "Deutsch\tGerman\na\tb\n",
             "que\tthat\nes\tit\n",
             "Kuh\tcow\nmot\tnote\n",
+            "Boot\tboat\t0.9\nes\tit\n",
+            "en\tin\nes\tis\n",
             "deutsch\tEnglish\t0.1\na\tb\t1\n",
         ] {
             assert_eq!(pairs(content).len(), 2, "{content:?}");
@@ -200,7 +206,7 @@ mod tests {
     fn a_first_pair_that_may_be_a_title_is_named() {
         let notes = |content: &str| {
             let notes = Notes::default();
-            Sheet::open(file(content).path()).unwrap().into_pairs(&notes);
+            read(content, ["", ""], &notes).unwrap();
             notes.text()
         };
         assert!(

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::rows::{is_unfinished, rows, separator, sheet_lines};
+use super::rows::{is_unfinished, rows, separator, sheet_lines, unguarded};
 use super::{Header, Row, Sheet, maybe_title, number};
 use crate::error::Result;
 use crate::io::{Blocks, Input, is_rereadable};
@@ -19,7 +19,7 @@ pub struct WordList<'a> {
 
 #[derive(Clone, Copy)]
 struct Layout {
-    separator: char,
+    separator: &'static str,
     column: usize,
     /// Otherwise a line such as "New York" is one entry.
     has_spaced_columns: bool,
@@ -45,7 +45,8 @@ impl<'a> WordList<'a> {
         let (mut rows, layout) = match self.layout {
             Some(layout) => (rows(&lines, separator), layout),
             None => {
-                let sheet = Sheet::of(self.path, &lines, separator);
+                let mut sheet = Sheet::of(self.path, &lines, separator);
+                sheet.find_header(&Default::default());
                 if let (None, [first, _, ..]) = (&sheet.header, &sheet.rows[..])
                     && Header::is_possible(first)
                 {
@@ -56,6 +57,7 @@ impl<'a> WordList<'a> {
                 (sheet.rows, *self.layout.insert(layout))
             }
         };
+        rows.retain(|row| !row.is_comment());
         rows.iter_mut().for_each(|row| row.line += self.lines_read);
         self.lines_read += lines.len();
         if let Some(row) = rows.iter().find(|row| layout.word(row).is_none()) {
@@ -95,11 +97,13 @@ impl<'a> WordList<'a> {
 
 impl Layout {
     fn word(self, row: &Row) -> Option<String> {
-        let is_counted = matches!(&row.cells[..], [_, count] if number(count).is_some());
-        if row.is_spaced && !self.has_spaced_columns && !is_counted {
+        if row.is_spaced && !self.has_spaced_columns {
             return Some(row.cells.join(" "));
         }
-        row.cells.get(self.column).filter(|cell| !cell.is_empty()).map(|cell| cell.replace('\n', " "))
+        row.cells
+            .get(self.column)
+            .filter(|cell| !cell.is_empty())
+            .map(|cell| unguarded(cell).replace('\n', " "))
     }
 }
 
@@ -136,7 +140,8 @@ mod tests {
     #[test]
     fn a_count_is_no_word_and_a_number_is_one() {
         assert_eq!(read("1984\t1\tnumber\n777\t1\tnumber\n").0, ["1984", "777"]);
-        assert_eq!(read("Haus 12\nHund\nZug\n").0, ["Haus", "Hund", "Zug"]);
+        assert_eq!(read("Boeing 747\nHund\nZug\n").0, ["Boeing 747", "Hund", "Zug"]);
+        assert_eq!(read("a\rb\t2\tcontent\n").0, ["a\rb"]);
     }
 
     #[test]

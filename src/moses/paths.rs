@@ -1,0 +1,116 @@
+//! The files that an ini names.
+
+use std::path::{Path, PathBuf};
+
+use super::ini::Ini;
+use crate::error::{Error, Result};
+use crate::io::is_same_file;
+use crate::progress::Progress;
+use crate::text::tokens;
+
+/// What Moses may add to a name.
+const SUFFIXES: [&str; 6] = ["", ".gz", ".minphr", ".minlexr", ".binlexr.idx", ".binphr.idx"];
+/// The sections whose values are files that Moses reads.
+const FILE_SECTIONS: [&str; 3] = ["weight-file", "unknown-lhs", "input-file"];
+/// Features' arguments that name a file and do not say so.
+const FILE_KEYS: &str = "filename references source-vocab target-vocab source_vocab target_vocab lex-e2f lex-f2e \
+    alignment soft-matches model-path-prefix";
+
+impl Ini {
+    /// Finds a file that the ini names, perhaps without its suffix: from the working directory
+    /// as Moses does, and otherwise from the ini's folder. The suffix is not added.
+    pub fn locate(&self, named: &str) -> PathBuf {
+        if existing(Path::new(named)).is_some() { named.into() } else { self.beside(named) }
+    }
+
+    /// Every file that the ini names and that exists.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.named_files().iter().filter_map(|(_, named)| existing(&self.locate(named))).collect()
+    }
+
+    /// Makes the ini run from any directory.
+    pub fn make_paths_absolute(&mut self) -> Result<()> {
+        for (line, named) in self.named_files() {
+            let absolute = absolute_for_moses(&self.locate(&named))?;
+            let replaced = |token: &str| match token.split_once('=') {
+                Some((key, value)) if value == named && names_file(key) => format!("{key}={absolute}"),
+                _ => token.to_owned(),
+            };
+            let is_positional = self.entries().any(|(at, section, _)| {
+                at == line && section != "feature" && section != "alternate-weight-setting"
+            });
+            self.edit(line, |content| match content.strip_suffix(&named).filter(|_| is_positional) {
+                Some(start) => format!("{start}{absolute}"),
+                None => tokens(content).map(replaced).collect::<Vec<_>>().join(" "),
+            });
+        }
+        Ok(())
+    }
+
+    /// Moses would take the working directory's file too, but the user hardly means it.
+    pub fn note_shadowed_files(&self, progress: &dyn Progress) {
+        for (_, named) in self.named_files() {
+            if let Some((here, beside)) = existing(Path::new(&named)).zip(existing(&self.beside(&named)))
+                && here.is_file()
+                && !is_same_file(&here, &beside)
+            {
+                let (here, beside) = (here.display(), beside.display());
+                progress.note(&format!(
+                    "{here} is read from the working directory, as Moses would, and not {beside}"
+                ));
+            }
+        }
+    }
+
+    fn beside(&self, named: &str) -> PathBuf {
+        self.path().parent().unwrap_or(Path::new("")).join(named)
+    }
+
+    /// Each with its line.
+    fn named_files(&self) -> Vec<(usize, String)> {
+        let mut files = Vec::new();
+        for feature in self.features() {
+            let named = feature.arguments.into_iter().filter(|(key, _)| names_file(key));
+            files.extend(named.map(|(_, path)| (feature.line, path)));
+        }
+        for (line, section, value) in self.entries().filter(|&(.., value)| value != "-") {
+            let sparse = tokens(value).filter_map(|token| token.strip_prefix("weight-file="));
+            let named = FILE_SECTIONS.contains(&section).then_some(value).into_iter().chain(sparse);
+            files.extend(named.map(|path| (line, path.to_owned())));
+        }
+        files
+    }
+}
+
+fn names_file(key: &str) -> bool {
+    let key = key.to_ascii_lowercase();
+    key.ends_with("path")
+        || key.ends_with("file")
+        || key.contains("-words-")
+        || tokens(FILE_KEYS).any(|known| known == key)
+}
+
+fn existing(named: &Path) -> Option<PathBuf> {
+    SUFFIXES.iter().map(|suffix| with_suffix(named, suffix)).find(|path| path.exists())
+}
+
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// A path as an ini must give it for Moses to find it from any directory.
+pub fn absolute_for_moses(path: &Path) -> Result<String> {
+    let absolute = std::path::absolute(path).map_err(Error::io(path))?;
+    match absolute.to_str() {
+        Some(text) if !text.contains([' ', '\t', '\n', '\r', '#']) => Ok(text.to_owned()),
+        _ => Err(Error::call(
+            format!(
+                "a moses.ini cannot name {}: Moses reads no path with a blank or a #",
+                absolute.display()
+            ),
+            "use another folder, or a symbolic link with a plain path",
+        )),
+    }
+}
