@@ -261,7 +261,8 @@ mod tests {
             [stem("en", "running"), stem("de", "häusern"), stem("es", "canciones"), stem("tr", "kitaplar")],
             ["run", "haus", "cancion", "kitap"]
         );
-        assert!("ανευρετε".starts_with(&stem("el", "ανεύρετε")));
+        // As Snowball's own Python build has it.
+        assert_eq!(stem("el", "ανεύρετε"), "ανετ");
     }
 
     #[test]

@@ -13,6 +13,10 @@ use crate::text::tokens;
 
 const USE_MOSES: &str =
     "the embedded decoder does not have this; use Moses itself, as with `lexfill run --moses PATH`";
+/// Moses checks a hypothesis against the best that has arrived so far, in no particular order, and
+/// so keeps some from outside its beam. Here the best arrive first.
+const BEAM_SLACK: f32 = std::f32::consts::LN_2;
+
 /// Sections that are obeyed, or that cannot change a translation.
 const SECTIONS: &str = "feature weight mapping decoding-graph-backoff distortion-limit stack beam-threshold \
     max-phrase-length max-trans-opt-per-coverage factor-delimiter n-best-list n-best-factor output-unknowns \
@@ -108,7 +112,7 @@ impl Config {
             is_backoff: ini.values("decoding-graph-backoff").map(|(_, length)| length != "0").collect(),
             distortion_limit: setting(ini, "distortion-limit", -1_i64)?.try_into().ok(),
             stack: unlimited_if_zero(setting::<u32>(ini, "stack", 200)? as usize),
-            beam: setting(ini, "beam-threshold", 1e-5_f32)?.clamp(0.0, 1.0).ln(),
+            beam: setting(ini, "beam-threshold", 1e-5_f32)?.clamp(0.0, 1.0).ln() - BEAM_SLACK,
             max_phrase_length: setting(ini, "max-phrase-length", 20_usize)?.max(1),
             max_options: unlimited_if_zero(setting(ini, "max-trans-opt-per-coverage", 5000)?),
             drop_unknown: is_on("drop-unknown"),

@@ -86,11 +86,30 @@ impl Folder {
         // Until the end, the ledger vouches for both results' files.
         record(&mut ledger, &new).map_err(Error::io(&self.ledger))?;
         let marker = self.join(UNFINISHED);
+        if marker.exists() {
+            self.remove_strays(&old)?;
+        }
         fs::write(&marker, format!("{WHY_UNFINISHED}. Run it again.\n")).map_err(Error::io(&marker))?;
         earlier.iter().try_for_each(|path| remove(path))?;
         outputs.into_iter().try_for_each(Output::commit)?;
         remove(&marker)?;
         ledger.rewind().and_then(|()| record(&mut ledger, &new)).map_err(Error::io(&self.ledger))
+    }
+
+    /// On its way to its name, a file has a hidden one for a moment, and a kill may leave it there.
+    fn remove_strays(&self, written: &[Written]) -> Result<()> {
+        for path in
+            fs::read_dir(&self.path).map_err(Error::io(&self.path))?.flatten().map(|entry| entry.path())
+        {
+            let is_it = |file: &Written| {
+                name(&path.with_extension("")) == format!(".{}", file.name)
+                    && Content::of(&path).is_ok_and(|content| content == file.content)
+            };
+            if written.iter().any(is_it) {
+                remove(&path)?;
+            }
+        }
+        Ok(())
     }
 
     fn lock(&self) -> Result<(File, Vec<Written>)> {

@@ -198,7 +198,7 @@ fn a_binary_language_model_gives_the_words_of_its_text() {
     let options = "lexfill train --ini sys/moses.ini -o model && lexfill augment --model model --ini sys/moses.ini --input demo/test.de -o out && cat out/lexicon.tsv";
     // A binary's bigrams cannot be listed.
     sandbox.shell(
-        "cp -rL demo sys; gzip -dc demo/lm.arpa.gz | sed '/2-grams:/,/end/{/^-/d}' > sys/lm.arpa.gz",
+        "cp -rL demo sys; gzip -dc demo/lm.arpa.gz | sed '/2-grams:/,/end/{/\\t/d}' > sys/lm.arpa.gz",
         0,
     );
     let expected = sandbox.shell(options, 0).out;

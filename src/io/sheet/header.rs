@@ -113,7 +113,9 @@ impl Header {
             && row.cells.len() > self.languages.len()
             && rows
                 .get(at + 1)
-                .is_some_and(|below| self.languages.iter().all(|&(column, _)| names_language(below, column)));
+                .into_iter()
+                .chain(rows[..at].last())
+                .any(|below| self.languages.iter().all(|&(column, _)| names_language(below, column)));
         names_columns
             && !(is_repeated && self.languages.len() == 2)
             && !is_title
