@@ -4,8 +4,8 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use lexfill::induction::bpr;
-use lexfill::linalg::{Matrix, OwnedCodes, nearest, product};
-use lexfill::progress::Silent;
+use lexfill::support::linalg::{Matrix, OwnedCodes, nearest, product};
+use lexfill::support::progress::Silent;
 use pulp::{Arch, Simd, WithSimd};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;

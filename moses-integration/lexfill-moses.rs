@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use std::process::{ExitCode, ExitStatus};
 
 use clap::Parser;
-use lexfill::pipeline::augment::Augmenting;
-use lexfill::pipeline::plugin::stand_in;
-use lexfill::progress::Progress;
+use lexfill::jobs::augment::Augmenting;
+use lexfill::jobs::plugin::stand_in;
+use lexfill::support::progress::Progress;
 use lexfill::{Error, Result};
 
 #[derive(Parser)]

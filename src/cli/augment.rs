@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use lexfill::Result;
-use lexfill::pipeline::augment::Augmenting;
+use lexfill::jobs::augment::Augmenting;
 
 use super::Console;
 

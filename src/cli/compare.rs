@@ -1,11 +1,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use lexfill::experiment::report;
-use lexfill::io::protect_inputs;
+use lexfill::jobs::compare::{Entrant, Scoring};
+use lexfill::jobs::experiment::report;
 use lexfill::metrics::PerMetric;
-use lexfill::pipeline::compare::{Entrant, Scoring};
-use lexfill::progress::Progress;
+use lexfill::support::io::protect_inputs;
+use lexfill::support::progress::Progress;
 use lexfill::{Error, Result};
 
 use super::Console;

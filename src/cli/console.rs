@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use lexfill::progress::Progress;
+use lexfill::support::progress::Progress;
 use lexfill::{Error, Result};
 
 /// The bar draws itself only on a terminal.

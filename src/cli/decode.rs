@@ -2,9 +2,9 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::num::NonZeroU16;
 use std::path::Path;
 
+use lexfill::jobs::decode::{configure, decode};
 use lexfill::moses::flags::Flags;
-use lexfill::pipeline::decode::{configure, decode};
-use lexfill::progress::{Progress, Silent};
+use lexfill::support::progress::{Progress, Silent};
 use lexfill::{Error, Result};
 
 use super::Console;

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 
 use lexfill::Result;
 use lexfill::induction::accuracy::{Accuracy, Evaluation, Group};
-use lexfill::language::Languages;
-use lexfill::pipeline::evaluate::Matching;
-use lexfill::pipeline::model::Model;
+use lexfill::jobs::evaluate::Matching;
+use lexfill::jobs::model::Model;
+use lexfill::support::language::Languages;
 
 use super::Console;
 

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use lexfill::Result;
-use lexfill::pipeline::export::export;
-use lexfill::vectors::Format;
+use lexfill::formats::vectors::Format;
+use lexfill::jobs::export::export;
 
 use super::Console;
 

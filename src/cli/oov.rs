@@ -2,12 +2,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use lexfill::Result;
-use lexfill::language::Languages;
+use lexfill::jobs::find::Finder;
+use lexfill::jobs::model::Model;
+use lexfill::jobs::system_files::SystemFiles;
 use lexfill::moses::survey::Depth;
-use lexfill::pipeline::find::Finder;
-use lexfill::pipeline::model::Model;
-use lexfill::pipeline::system_files::SystemFiles;
-use lexfill::unknowns::{Class, WordCounts};
+use lexfill::propose::gaps::{Class, WordCounts};
+use lexfill::support::language::Languages;
 
 use super::Console;
 

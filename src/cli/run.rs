@@ -2,9 +2,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use lexfill::Result;
-use lexfill::experiment::{Config, Experiment, Results, Titled};
 use lexfill::induction::accuracy::Accuracy;
-use lexfill::pipeline::compare::Comparison;
+use lexfill::jobs::compare::Comparison;
+use lexfill::jobs::experiment::{Config, Experiment, Results, Titled};
 
 use super::Console;
 

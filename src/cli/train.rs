@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use lexfill::Result;
-use lexfill::pipeline::train::Training;
+use lexfill::jobs::train::Training;
 
 use super::Console;
 

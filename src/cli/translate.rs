@@ -3,10 +3,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use lexfill::Result;
-use lexfill::pipeline::model::Model;
-use lexfill::pipeline::translate::Translator;
-use lexfill::progress::Progress;
-use lexfill::text::counted;
+use lexfill::jobs::model::Model;
+use lexfill::jobs::translate::Translator;
+use lexfill::support::progress::Progress;
+use lexfill::support::text::counted;
 
 use super::Console;
 

@@ -7,9 +7,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::inducer::Inducer;
-use crate::dictionary::Dictionary;
-use crate::error::Result;
-use crate::text::{fold, percent};
+use crate::formats::dictionary::Dictionary;
+use crate::support::error::Result;
+use crate::support::text::{fold, percent};
 
 /// A translation ranked lower than this adds nothing to the mean reciprocal rank.
 const DEEPEST_RANK: usize = 100;

@@ -11,11 +11,11 @@ use super::mutual::self_learn;
 use super::seeds::Seeds;
 use super::settings::{Mapping, Method, Retrieval, Settings};
 use super::space::{CSLS_NEIGHBOURS, Hub, Side};
-use crate::error::Result;
-use crate::linalg::{Matrix, narrow, nearest, normalise, rows_mut, select};
-use crate::progress::{Progress, Silent};
-use crate::store::Section;
-use crate::words::Words;
+use crate::support::error::Result;
+use crate::support::linalg::{Matrix, narrow, nearest, normalise, rows_mut, select};
+use crate::support::progress::{Progress, Silent};
+use crate::support::store::Section;
+use crate::support::words::Words;
 
 const ROWS_PER_TASK: usize = 1024;
 /// A target's nearest sources are sought among this many frequent ones, which scores no worse

@@ -7,11 +7,11 @@ use super::inducer::SHORTLIST;
 use super::mapping::Both;
 use super::seeds::Seeds;
 use super::space::Space;
-use crate::error::{Error, Result};
-use crate::linalg::{Hit, softmax};
-use crate::progress::Silent;
-use crate::text::fold;
-use crate::words::Words;
+use crate::support::error::{Error, Result};
+use crate::support::linalg::{Hit, softmax};
+use crate::support::progress::Silent;
+use crate::support::text::fold;
+use crate::support::words::Words;
 
 /// The held-out translations compete with this many frequent targets.
 const FREQUENT_TARGETS: usize = 20_000;

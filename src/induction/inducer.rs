@@ -11,11 +11,11 @@ use super::ensemble::{Ensemble, SeedWords};
 use super::mapping::Both;
 use super::space::Space;
 use super::wordlist::Wordlist;
-use crate::error::Result;
-use crate::linalg::{Matrix, dot, product_into, row, rows_mut, sigmoid, softmax};
-use crate::store::{Sections, Store};
-use crate::text::fold;
-use crate::vectors::is_label;
+use crate::formats::vectors::is_label;
+use crate::support::error::Result;
+use crate::support::linalg::{Matrix, dot, product_into, row, rows_mut, sigmoid, softmax};
+use crate::support::store::{Sections, Store};
+use crate::support::text::fold;
 
 /// Probabilities are shares of at least this many best targets.
 pub(super) const SHORTLIST: usize = 64;

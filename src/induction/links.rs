@@ -3,10 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::error::Result;
-use crate::store::{Sections, Store};
-use crate::text::fold;
-use crate::words::Words;
+use crate::support::error::Result;
+use crate::support::store::{Sections, Store};
+use crate::support::text::fold;
+use crate::support::words::Words;
 
 /// A third-language word with more translations than this says nothing about any of them.
 const MOST_PER_SIDE: usize = 24;
@@ -96,7 +96,7 @@ impl Links {
                 }
             }
         }
-        let ends = crate::words::ends(ties.values().map(BTreeMap::len));
+        let ends = crate::support::words::ends(ties.values().map(BTreeMap::len));
         Self {
             sources: ties.keys().collect(),
             ends,
@@ -105,7 +105,9 @@ impl Links {
     }
 
     pub fn of(&self, word: &str) -> &[Tie] {
-        self.sources.commonest(word).map_or(&[], |row| &self.ties[crate::words::run(&self.ends, row)])
+        self.sources
+            .commonest(word)
+            .map_or(&[], |row| &self.ties[crate::support::words::run(&self.ends, row)])
     }
 
     /// A word's `count` strongest ties, each with its share of all.

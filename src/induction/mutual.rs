@@ -4,10 +4,10 @@
 use super::mapping::{Both, whitened};
 use super::seeds::Seeds;
 use super::space::{CSLS_NEIGHBOURS, Hub};
-use crate::error::Result;
-use crate::linalg::{Hit, Matrix, OwnedCodes, nearest};
-use crate::progress::Progress;
-use crate::words::Words;
+use crate::support::error::Result;
+use crate::support::linalg::{Hit, Matrix, OwnedCodes, nearest};
+use crate::support::progress::Progress;
+use crate::support::words::Words;
 
 /// Pairs are sought among this many frequent words of each language.
 const FREQUENT: usize = 20_000;

@@ -6,12 +6,12 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::dictionary::{Dictionary, Pair};
-use crate::error::{Error, Result, quoted};
-use crate::progress::Progress;
-use crate::text::percent;
-use crate::vocabulary::{Evidence, SystemVocabulary};
-use crate::words::Words;
+use crate::formats::dictionary::{Dictionary, Pair};
+use crate::lexicon::vocabulary::{Evidence, SystemVocabulary};
+use crate::support::error::{Error, Result, quoted};
+use crate::support::progress::Progress;
+use crate::support::text::percent;
+use crate::support::words::Words;
 
 /// Below this many pairs seen twice, a table's pairs seen once are used too.
 const ENOUGH_TABLE_PAIRS: usize = 500;

@@ -4,11 +4,13 @@ use half::f16;
 use rayon::prelude::*;
 
 use super::subwords::Subwords;
-use crate::error::Result;
-use crate::linalg::{Codes, Hit, Matrix, OwnedCodes, add_scaled, dot, narrow, nearest, rows_mut, widen};
-use crate::store::{Section, Sections, Store};
-use crate::text::tokens;
-use crate::words::Words;
+use crate::support::error::Result;
+use crate::support::linalg::{
+    Codes, Hit, Matrix, OwnedCodes, add_scaled, dot, narrow, nearest, rows_mut, widen,
+};
+use crate::support::store::{Section, Sections, Store};
+use crate::support::text::tokens;
+use crate::support::words::Words;
 
 pub struct Side {
     pub words: Words,
@@ -162,7 +164,7 @@ impl Space {
         }
         let rescored = |(query, mut hits): (usize, Vec<Hit>)| {
             for hit in &mut hits {
-                hit.score = self.score(crate::linalg::row(queries, query), hit.row)?;
+                hit.score = self.score(crate::support::linalg::row(queries, query), hit.row)?;
             }
             hits.sort_unstable_by(Hit::order);
             hits.truncate(k);

@@ -16,13 +16,13 @@ use super::settings::{Combine, Method, Settings};
 use super::space::Space;
 use super::subwords::Subwords;
 use super::wordlist::Wordlist;
-use crate::dictionary::Dictionary;
-use crate::error::{Error, Result};
-use crate::progress::Progress;
-use crate::spelling::SpellingIndex;
-use crate::text::counted;
-use crate::vectors::Vectors;
-use crate::words::Words;
+use crate::formats::dictionary::Dictionary;
+use crate::formats::vectors::Vectors;
+use crate::learn::spelling::SpellingIndex;
+use crate::support::error::{Error, Result};
+use crate::support::progress::Progress;
+use crate::support::text::counted;
+use crate::support::words::Words;
 
 pub(super) const MIN_SEEDS: usize = 10;
 /// Accuracy levels off well before this many source words, and time does not.

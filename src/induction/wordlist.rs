@@ -1,10 +1,10 @@
 //! The user's dictionaries as a model keeps them: whole, whether their words have vectors or not.
 
-use crate::dictionary::Pair;
-use crate::error::Result;
-use crate::store::{Sections, Store};
-use crate::text::fold;
-use crate::words::{Words, ends, run};
+use crate::formats::dictionary::Pair;
+use crate::support::error::Result;
+use crate::support::store::{Sections, Store};
+use crate::support::text::fold;
+use crate::support::words::{Words, ends, run};
 
 #[derive(Default)]
 pub struct Wordlist {

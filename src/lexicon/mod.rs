@@ -1,15 +1,15 @@
 //! What to add to a system: for each source word, ranked target phrases. Also a TSV file.
 
-mod file;
+pub mod vocabulary;
 
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use crate::escape::unescape;
-use crate::io::sheet::unguarded;
-use crate::language::Casing;
-use crate::text::visible;
+use crate::support::escape::unescape;
+
+use crate::support::language::Casing;
+use crate::support::text::visible;
 
 /// The signal of the option that leaves a word as it is.
 pub const COPY: &str = "copy";
@@ -47,7 +47,7 @@ pub fn rank(candidates: &mut Vec<Candidate>) {
 
 /// The form in which a word is the same however a user typed or pasted it.
 pub fn loose_key(word: &str, casing: Casing) -> String {
-    casing.fold(&visible(&unescape(&unguarded(word)))).into_owned()
+    casing.fold(&visible(&unescape(word))).into_owned()
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use frostem::Stemmer;
 
 use super::tokenize::words;
-use crate::language::Language;
+use crate::support::language::Language;
 
 const ALPHA: f64 = 0.9;
 const BETA: i32 = 3;

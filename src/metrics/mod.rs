@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 pub use tokenize::Tokenizer;
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// One value for each metric.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,7 +83,7 @@ pub struct Text {
 
 impl Text {
     pub fn read(path: &std::path::Path) -> Result<Self> {
-        Ok(Self { name: path.display().to_string(), lines: crate::io::read_lines(path)? })
+        Ok(Self { name: path.display().to_string(), lines: crate::support::io::read_lines(path)? })
     }
 
     pub fn check_length(&self, reference: &Self) -> Result<()> {
@@ -199,7 +199,7 @@ struct Sentence {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::Language;
+    use crate::support::language::Language;
 
     #[test]
     fn unequal_line_counts_are_an_error_in_the_library_too() {
@@ -207,6 +207,6 @@ mod tests {
         let scorer =
             Scorer { tokenizer: Tokenizer::default(), meteor: Meteor::new(Language::english(), &[]) };
         let counts = scorer.count(&[text("out", 2)], &[text("reference", 3)]);
-        crate::testing::assert_fails(counts, "out has 2 lines, but reference has 3");
+        crate::support::testing::assert_fails(counts, "out has 2 lines, but reference has 3");
     }
 }

@@ -4,10 +4,10 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::{Counts, Text};
-use crate::escape::unescape;
-use crate::language::StopWords;
 use crate::lexicon::{Candidate, Lexicon};
-use crate::text::{percent, tokens};
+use crate::support::escape::unescape;
+use crate::support::language::StopWords;
+use crate::support::text::{percent, tokens};
 
 /// One occurrence of an unknown word.
 pub struct Occurrence {

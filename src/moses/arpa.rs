@@ -8,12 +8,12 @@ use compact_str::CompactString;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
-use crate::error::{DAMAGED, Error, Result, quoted};
-use crate::escape::{is_reserved, unescape};
-use crate::io::{Blocks, Codec, Input};
-use crate::progress::Silent;
-use crate::text::byte_tokens;
-use crate::vocabulary::TargetWords;
+use crate::lexicon::vocabulary::TargetWords;
+use crate::support::error::{DAMAGED, Error, Result, quoted};
+use crate::support::escape::{is_reserved, unescape};
+use crate::support::io::{Blocks, Codec, Input};
+use crate::support::progress::Silent;
+use crate::support::text::byte_tokens;
 
 pub struct Ngram<'a> {
     pub words: &'a [&'a [u8]],
@@ -112,7 +112,7 @@ pub fn target_words(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{assert_fails, file};
+    use crate::support::testing::{assert_fails, file};
 
     const ARPA: &str = "\\data\\\r\nngram 1=3\r\n\r\n\\1-grams:\r\n-2\t&apos;s\t-0.5\r\n-1\ta\u{b}b\r\n-99\t<s>\r\n\r\n\\2-grams:\r\n-1\ta\r\n";
 

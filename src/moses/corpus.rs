@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::input::Syntax;
 use super::table::is_label;
-use crate::text::tokens;
+use crate::support::text::tokens;
 
 pub type WordId = u32;
 const SENTENCE_END: WordId = WordId::MAX;

@@ -7,10 +7,10 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use crate::error::{Error, Result};
-use crate::escape::{is_reserved, unescape};
-use crate::io::Codec;
-use crate::vocabulary::TargetWords;
+use crate::lexicon::vocabulary::TargetWords;
+use crate::support::error::{Error, Result};
+use crate::support::escape::{is_reserved, unescape};
+use crate::support::io::Codec;
 
 const MAGIC: &[u8] = b"mmap lm http://kheafield.com/code format version 5\n";
 const FIRST_WORD: &[u8] = b"<unk>\0";

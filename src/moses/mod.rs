@@ -2,6 +2,7 @@
 
 pub mod arpa;
 pub mod corpus;
+pub mod decoder;
 pub mod flags;
 pub mod ini;
 pub mod input;
@@ -17,3 +18,4 @@ mod steps;
 pub mod survey;
 pub mod system;
 pub mod table;
+pub mod write;

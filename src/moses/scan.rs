@@ -11,12 +11,12 @@ use super::input::Syntax;
 use super::shape::Shape;
 use super::system::Table;
 use super::table::{Entry, Order};
-use crate::error::{Error, Result};
-use crate::escape::unescape;
-use crate::io::{Block, Blocks, Input};
-use crate::progress::Progress;
-use crate::text::{byte_tokens, tokens};
-use crate::vocabulary::{Evidence, VocabularyBuilder};
+use crate::lexicon::vocabulary::{Evidence, VocabularyBuilder};
+use crate::support::error::{Error, Result};
+use crate::support::escape::unescape;
+use crate::support::io::{Block, Blocks, Input};
+use crate::support::progress::Progress;
+use crate::support::text::{byte_tokens, tokens};
 
 pub struct Scanner<'a> {
     pub syntax: &'a Syntax,

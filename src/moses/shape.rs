@@ -4,9 +4,9 @@ use bstr::ByteSlice;
 
 use super::system::Table;
 use super::table::Entry;
-use crate::escape::Escaping;
-use crate::text::{byte_tokens, decimal, tokens};
-use crate::vocabulary::Evidence;
+use crate::lexicon::vocabulary::Evidence;
+use crate::support::escape::Escaping;
+use crate::support::text::{byte_tokens, decimal, tokens};
 
 /// Training writes p(f|e), lex(f|e), p(e|f) and lex(e|f), f being the source.
 const STANDARD_SCORES: usize = 4;

@@ -6,12 +6,12 @@ use super::scan::Scanner;
 use super::shape::Shape;
 use super::system::System;
 use super::{arpa, kenlm, programs};
-use crate::error::{Error, Result};
-use crate::escape::unescape;
-use crate::io::sheet::{Row, Sheet, number};
-use crate::progress::Progress;
-use crate::text::tokens;
-use crate::vocabulary::{SystemVocabulary, TargetWords, VocabularyBuilder};
+use crate::formats::sheet::{Row, Sheet, number};
+use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords, VocabularyBuilder};
+use crate::support::error::{Error, Result};
+use crate::support::escape::unescape;
+use crate::support::progress::Progress;
+use crate::support::text::tokens;
 
 pub struct Survey {
     /// Of the text tables; a binary one gives none.

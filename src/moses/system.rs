@@ -6,8 +6,8 @@ use super::ini::{Feature, Ini, is_true};
 use super::input::Syntax;
 use super::paths::with_suffix;
 use super::steps::assign_decoding_paths;
-use crate::error::Result;
-use crate::text::tokens;
+use crate::support::error::Result;
+use crate::support::text::tokens;
 
 pub const DEFAULT_TABLE_LIMIT: usize = 20;
 const TEXT_TABLES: [&str; 2] = ["PhraseDictionaryMemory", "PhraseDictionaryScope3"];

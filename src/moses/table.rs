@@ -4,8 +4,8 @@
 
 use std::path::Path;
 
-use crate::error::{Error, Result, quoted};
-use crate::text::{byte_tokens, counted};
+use crate::support::error::{Error, Result, quoted};
+use crate::support::text::{byte_tokens, counted};
 
 const SEPARATOR: &[u8] = b"|||";
 
@@ -164,7 +164,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(crate::support::testing::seeded())]
 
         #[test]
         fn scores_are_counted_as_splitting_counts_them(scores in "[0.e \t]{0,70}") {

@@ -2,7 +2,7 @@
 
 use super::drafts::{Drafts, Source};
 use super::{Knowledge, Query};
-use crate::spelling::plain;
+use crate::learn::spelling::plain;
 
 const LEAST_SIMILARITY: f32 = 0.7;
 const PER_SPELLING: usize = 5;

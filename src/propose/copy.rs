@@ -1,12 +1,12 @@
 //! The word itself, and all that speaks for or against its being a name.
 
 use super::{Knowledge, Query};
-use crate::error::Result;
 use crate::induction::Space;
-use crate::linalg::{add_scaled, dot, row, sigmoid};
-use crate::ranker::Features;
-use crate::text::is_capitalised;
-use crate::vocabulary::SystemVocabulary;
+use crate::learn::ranker::Features;
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::support::error::Result;
+use crate::support::linalg::{add_scaled, dot, row, sigmoid};
+use crate::support::text::is_capitalised;
 
 /// Names lie together in a vector space. This is a logistic regression on the table's rare words.
 pub struct NameVectors {

@@ -4,10 +4,10 @@ use foldhash::HashMap;
 
 use super::drafts::Drafts;
 use super::{Knowledge, Query};
-use crate::error::Result;
-use crate::ranker::Features;
-use crate::spelling::{common_prefix, plain, similarity};
-use crate::text::{fold, is_capitalised, tokens};
+use crate::learn::ranker::Features;
+use crate::learn::spelling::{common_prefix, plain, similarity};
+use crate::support::error::Result;
+use crate::support::text::{fold, is_capitalised, tokens};
 
 /// Before any learning, a candidate is as probable as its sources believe.
 pub const PRIOR: [(&str, f32); 1] = [("belief.log", 1.0)];

@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::escape::is_reserved;
-use crate::ranker::Features;
-use crate::text::{mixes_scripts, same_digits, tokens};
+use crate::learn::ranker::Features;
+use crate::support::escape::is_reserved;
+use crate::support::text::{mixes_scripts, same_digits, tokens};
 
 /// What proposes candidates, beside the copy.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize, Deserialize)]

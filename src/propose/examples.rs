@@ -5,12 +5,12 @@ use foldhash::{HashMap, HashSet};
 use super::drafts::Drafts;
 use super::glossary::{core, is_function_word};
 use super::{Knowledge, Request, Unranked};
-use crate::error::Result;
 use crate::induction::Inducer;
-use crate::ranker::Example;
-use crate::text::{fold, tokens};
-use crate::unknowns::Usage;
-use crate::vocabulary::{SystemVocabulary, TargetWords};
+use crate::learn::ranker::Example;
+use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
+use crate::propose::gaps::Usage;
+use crate::support::error::Result;
+use crate::support::text::{fold, tokens};
 
 /// A longer line is no sentence, and tells little of where a word's translation is.
 const LONGEST_SENTENCE: usize = 250;

@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::shares::Shares;
-use crate::spelling::{LONGEST_WORD, plain};
-use crate::text::{fold, is_capitalised, tokens};
-use crate::vocabulary::{SystemVocabulary, TargetWords};
+use crate::learn::shares::Shares;
+use crate::learn::spelling::{LONGEST_WORD, plain};
+use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
+use crate::support::text::{fold, is_capitalised, tokens};
 
 /// So many of the commonest target words are articles, prepositions and punctuation.
 const FUNCTION_WORDS: usize = 40;

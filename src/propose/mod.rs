@@ -7,11 +7,11 @@ mod copy;
 mod describe;
 mod drafts;
 mod examples;
+pub mod gaps;
 mod glossary;
 mod neighbours;
 mod numbers;
 mod scale;
-mod shares;
 mod transliterations;
 mod variants;
 
@@ -27,15 +27,15 @@ use self::neighbours::Neighbours;
 use self::numbers::NumberFormats;
 pub use self::scale::{prune, scale};
 use self::variants::Inflections;
-use crate::error::Result;
 use crate::induction::Inducer;
+use crate::learn::ranker::{Example, Features, Ranker};
+use crate::learn::spelling::{Endings, LONGEST_WORD, Respeller, SpellingIndex, plain};
+use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
 use crate::lexicon::{COPY, Candidate};
-use crate::progress::Progress;
-use crate::ranker::{Example, Features, Ranker};
-use crate::spelling::{Endings, LONGEST_WORD, Respeller, SpellingIndex, plain};
-use crate::text::fold;
-use crate::unknowns::{Names, Usage};
-use crate::vocabulary::{SystemVocabulary, TargetWords};
+use crate::propose::gaps::{Names, Usage};
+use crate::support::error::Result;
+use crate::support::progress::Progress;
+use crate::support::text::fold;
 
 /// How many neighbours a word gets, unless more options are asked for.
 const NEIGHBOURS: usize = 12;

@@ -3,11 +3,11 @@
 use foldhash::HashMap;
 
 use super::drafts::{Drafts, Source, is_offered};
-use super::shares::Shares;
 use super::variants::Form;
 use super::{Knowledge, Query};
-use crate::error::Result;
 use crate::induction::Guess;
+use crate::learn::shares::Shares;
+use crate::support::error::Result;
 
 /// Each word's neighbours in the system's casing, looked up in one batch.
 #[derive(Default)]

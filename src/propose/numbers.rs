@@ -7,8 +7,8 @@ use foldhash::HashMap;
 use regex::{Captures, Regex};
 
 use super::drafts::{Drafts, Source};
-use super::shares::Shares;
-use crate::vocabulary::SystemVocabulary;
+use crate::learn::shares::Shares;
+use crate::lexicon::vocabulary::SystemVocabulary;
 
 static DIGITS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+").expect("a valid pattern"));
 /// Stands for a run of digits in a format.

@@ -3,8 +3,8 @@
 use std::f32::consts::LN_10;
 
 use crate::lexicon::Candidate;
-use crate::text::{is_capitalised, tokens};
-use crate::vocabulary::TargetWords;
+use crate::lexicon::vocabulary::TargetWords;
+use crate::support::text::{is_capitalised, tokens};
 
 /// A tuned system's language model usually weighs about half as much as its table.
 const USUAL_BALANCE: f32 = 0.5;

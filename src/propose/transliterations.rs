@@ -2,7 +2,7 @@
 
 use super::drafts::{Drafts, Source};
 use super::{Knowledge, Query};
-use crate::text::capitalise;
+use crate::support::text::capitalise;
 
 const OFFERED: usize = 4;
 

@@ -6,10 +6,10 @@ use rayon::prelude::*;
 
 use super::drafts::{Drafts, Source};
 use super::glossary::{Gloss, Glossary};
-use super::shares::Shares;
 use super::{Knowledge, Query};
-use crate::spelling::common_prefix;
-use crate::vocabulary::TargetWords;
+use crate::learn::shares::Shares;
+use crate::learn::spelling::common_prefix;
+use crate::lexicon::vocabulary::TargetWords;
 
 const SHORTEST_STEM: usize = 3;
 const LONGEST_ENDING: usize = 5;

@@ -1,7 +1,7 @@
 //! With the `fasttext` program, if it is installed.
 
-use lexfill::progress::Silent;
-use lexfill::vectors::Vectors;
+use lexfill::formats::vectors::Vectors;
+use lexfill::support::progress::Silent;
 
 use crate::harness::*;
 

@@ -4,16 +4,16 @@
 use std::path::Path;
 
 use lexfill::Result;
-use lexfill::dictionary::{Dictionary, mediawiki};
-use lexfill::experiment::Config;
-use lexfill::io::Codec;
+use lexfill::formats::dictionary::{Dictionary, mediawiki};
+use lexfill::formats::vectors::Vectors;
+use lexfill::jobs::augment::Augmenting;
+use lexfill::jobs::decode::{configure, decode};
+use lexfill::jobs::experiment::Config;
+use lexfill::jobs::system_files::SystemFiles;
 use lexfill::lexicon::Lexicon;
 use lexfill::moses::arpa;
-use lexfill::pipeline::augment::Augmenting;
-use lexfill::pipeline::decode::{configure, decode};
-use lexfill::pipeline::system_files::SystemFiles;
-use lexfill::progress::Silent;
-use lexfill::vectors::Vectors;
+use lexfill::support::io::Codec;
+use lexfill::support::progress::Silent;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -100,7 +100,7 @@ fn no_damaged_file_causes_a_panic() {
         let system = SystemFiles { ini: Some(sandbox.path("ini")), ..SystemFiles::default() };
         let mut augmenting =
             Augmenting { lexicon: Some(sandbox.path("lexicon")), system, ..Augmenting::default() };
-        for form in [lexfill::augment::Form::Markup, lexfill::augment::Form::SecondTable] {
+        for form in [lexfill::moses::write::Form::Markup, lexfill::moses::write::Form::SecondTable] {
             augmenting.layout.form = Some(form);
             augmenting.run(&[sandbox.path("text")], &sandbox.path("out"), 1, &Silent)?;
         }

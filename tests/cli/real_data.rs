@@ -28,13 +28,13 @@ fn oov_lists_exactly_what_moses_lists() {
 
 #[test]
 fn a_real_dix_gives_the_pairs_listed_beside_it() {
-    use lexfill::dictionary::Dictionary;
+    use lexfill::formats::dictionary::Dictionary;
     let Some(sandbox) = Sandbox::with_data() else { return };
     let read = |name| {
         let pairs = Dictionary::read(
             &sandbox.path("data/bli/apertium").join(name),
             &Default::default(),
-            &lexfill::progress::Silent,
+            &lexfill::support::progress::Silent,
         )
         .unwrap()
         .pairs;
@@ -91,11 +91,11 @@ fn real_files_that_cannot_be_served_are_refused_with_their_cause() {
 fn a_real_dump_joins_titles_through_its_pages() {
     let Some(sandbox) = Sandbox::with_data() else { return };
     let path = sandbox.path("data/bli/wikipedia/avwiki-langlinks.sql.gz");
-    let pages = lexfill::dictionary::mediawiki::read_pages(
+    let pages = lexfill::formats::dictionary::mediawiki::read_pages(
         &path,
         None,
         |language, _| ["de", "en"].contains(&language),
-        &lexfill::progress::Silent,
+        &lexfill::support::progress::Silent,
     )
     .unwrap();
     assert!(pages.len() > 1000 && pages.iter().any(|page| page[0].1 == "Wasser" && page[1].1 == "Water"));

@@ -6,7 +6,7 @@
 use ndarray::Axis;
 use ndarray::parallel::prelude::*;
 
-use crate::linalg::{Matrix, OwnedCodes, add_scaled, dot, nearest, product, row, softmax};
+use crate::support::linalg::{Matrix, OwnedCodes, add_scaled, dot, nearest, product, row, softmax};
 
 pub struct Likelihood {
     sources: Matrix,
@@ -91,7 +91,7 @@ impl Likelihood {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::random_matrix;
+    use crate::support::testing::random_matrix;
 
     #[test]
     fn gradient_equals_finite_differences() {

@@ -3,7 +3,6 @@
 use ndarray::Array1;
 
 use super::{Ensemble, Evidence, SeedWords};
-use crate::error::Result;
 use crate::induction::accuracy::Accuracy;
 use crate::induction::embedding::{Embedding, Language};
 use crate::induction::mapping::Both;
@@ -11,8 +10,9 @@ use crate::induction::seeds::Seeds;
 use crate::induction::settings::{Method, Retrieval, Settings};
 use crate::induction::signals::{Auxiliaries, Forms, SHORTLIST};
 use crate::induction::space::{Hub, Space};
-use crate::progress::{Progress, Silent};
-use crate::ranker::{Example, Ranker};
+use crate::learn::ranker::{Example, Ranker};
+use crate::support::error::Result;
+use crate::support::progress::{Progress, Silent};
 
 /// A word's translation is nearly always among this many of its best targets.
 const CONTENDERS: usize = 20;

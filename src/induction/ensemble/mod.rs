@@ -12,12 +12,12 @@ use super::signals::{
     Auxiliaries, Entry, Forms, Frequency, Query, Relatives, SHORTLIST, Signal, Spelling, Vectors,
 };
 use super::space::Space;
-use crate::error::Result;
-use crate::ranker::{Features, Ranker};
-use crate::spelling::SpellingIndex;
-use crate::store::{Sections, Store};
-use crate::text::fold;
-use crate::words::Words;
+use crate::learn::ranker::{Features, Ranker};
+use crate::learn::spelling::SpellingIndex;
+use crate::support::error::Result;
+use crate::support::store::{Sections, Store};
+use crate::support::text::fold;
+use crate::support::words::Words;
 
 pub struct Ensemble {
     ranker: Ranker,

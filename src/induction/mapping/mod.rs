@@ -11,7 +11,7 @@ pub use projection::{Projection, Step};
 pub use whitened::whitened;
 
 use super::seeds::Seeds;
-use crate::linalg::{Matrix, product, select};
+use crate::support::linalg::{Matrix, product, select};
 
 /// One of a kind for each language.
 #[derive(Clone, Copy, Default)]

@@ -2,9 +2,9 @@
 
 use ndarray::{ArrayView2, Axis};
 
-use crate::error::Result;
-use crate::linalg::{Matrix, normalise, normalise_rows, product_into, rows_mut, select, tanh};
-use crate::store::{Sections, Store};
+use crate::support::error::Result;
+use crate::support::linalg::{Matrix, normalise, normalise_rows, product_into, rows_mut, select, tanh};
+use crate::support::store::{Sections, Store};
 
 /// An offset or a set of factors is a matrix of one row.
 #[derive(Clone)]

@@ -3,8 +3,8 @@
 //! undo the whitening.
 
 use super::{Both, Projection, Step, scatter};
-use crate::error::Result;
-use crate::linalg::{Matrix, Svd, Symmetric, product};
+use crate::support::error::Result;
+use crate::support::linalg::{Matrix, Svd, Symmetric, product};
 
 /// Maps to unit vectors whose first dimensions agree best.
 pub fn whitened(pairs: &Both<Matrix>) -> Result<Both<Projection>> {
@@ -23,7 +23,7 @@ pub fn whitened(pairs: &Both<Matrix>) -> Result<Both<Projection>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{assert_close, random_matrix};
+    use crate::support::testing::{assert_close, random_matrix};
 
     #[test]
     fn a_rotated_copy_in_more_dimensions_is_mapped_back() {

@@ -4,10 +4,10 @@
 use std::collections::BTreeMap;
 
 use super::{Entry, Query, Signal};
-use crate::error::Result;
-use crate::linalg::dot;
-use crate::ranker::Features;
-use crate::words::Words;
+use crate::learn::ranker::Features;
+use crate::support::error::Result;
+use crate::support::linalg::dot;
+use crate::support::words::Words;
 
 const SHORTEST_STEM: usize = 3;
 const LONGEST_ENDING: usize = 2;

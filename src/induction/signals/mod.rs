@@ -16,8 +16,8 @@ pub use spelling::Spelling;
 pub use vectors::{SHORTLIST, Vectors};
 
 use super::space::{Found, Space};
-use crate::error::Result;
-use crate::ranker::Features;
+use crate::learn::ranker::Features;
+use crate::support::error::Result;
 
 pub struct Query<'a> {
     pub word: &'a str,

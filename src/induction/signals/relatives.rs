@@ -4,10 +4,10 @@
 use foldhash::HashSet;
 
 use super::{Entry, Query, Signal};
-use crate::error::Result;
-use crate::ranker::Features;
-use crate::spelling::common_prefix;
-use crate::text::fold;
+use crate::learn::ranker::Features;
+use crate::learn::spelling::common_prefix;
+use crate::support::error::Result;
+use crate::support::text::fold;
 
 const SHORTEST_STEM: usize = 4;
 const FAMILY_SEARCH: usize = 12;

@@ -1,10 +1,10 @@
 //! Spelling, across scripts too, with the correspondences that the seeds show.
 
 use super::{Entry, Query, Signal};
-use crate::error::Result;
-use crate::ranker::Features;
-use crate::spelling::{Endings, Respeller, SpellingIndex, common_prefix, plain, similarity};
-use crate::text::fold;
+use crate::learn::ranker::Features;
+use crate::learn::spelling::{Endings, Respeller, SpellingIndex, common_prefix, plain, similarity};
+use crate::support::error::Result;
+use crate::support::text::fold;
 
 pub struct Spelling<'a> {
     index: &'a SpellingIndex,
@@ -62,7 +62,7 @@ impl Signal for Spelling<'_> {
                 .set("spelling.endings", self.endings.affinity(&folded, &target));
             features
                 .set("spelling.length_ratio", ((other.len() + 1) as f32 / (letters.len() + 1) as f32).ln());
-            features.flag("spelling.not_a_word", !target.chars().all(crate::text::is_letter));
+            features.flag("spelling.not_a_word", !target.chars().all(crate::support::text::is_letter));
         }
         Ok(())
     }

@@ -10,9 +10,9 @@ pub use split::Split;
 
 use super::drafts::{Drafts, Source};
 use super::neighbours::Neighbours;
-use super::shares::Shares;
 use super::{Knowledge, Query};
-use crate::text::{capitalise, fold};
+use crate::learn::shares::Shares;
+use crate::support::text::{capitalise, fold};
 
 const TRANSLATIONS_PER_PART: usize = 5;
 const PHRASES_PER_SPLIT: usize = 14;
@@ -41,7 +41,7 @@ impl Knowledge<'_> {
             let shortest = split.parts.iter().map(|part| part.text.chars().count()).min().unwrap_or(0);
             // A compound common enough to have a vector often means more than its parts.
             let novelty = if self.vector_rank(query.word).is_some() { 0.3 } else { 1.0 };
-            let trust = novelty * crate::linalg::sigmoid(weakest) * (split.score - best.score).exp();
+            let trust = novelty * crate::support::linalg::sigmoid(weakest) * (split.score - best.score).exp();
             let head_alone = meanings[last]
                 .iter()
                 .take(2)
@@ -98,7 +98,7 @@ impl Knowledge<'_> {
             meanings
                 .add(&itself, if is_code { 2.0 } else { 0.02 + 0.7 * self.names.copy_probability(&itself) });
         }
-        meanings.0.retain(|(phrase, _)| crate::text::same_digits(phrase, &part.text));
+        meanings.0.retain(|(phrase, _)| crate::support::text::same_digits(phrase, &part.text));
         meanings.normalised(0.2).best(TRANSLATIONS_PER_PART)
     }
 

@@ -4,11 +4,11 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use crate::learn::shares::Shares;
+use crate::learn::spelling::common_prefix;
+use crate::lexicon::vocabulary::TargetWords;
 use crate::propose::glossary::{Gloss, Glossary, is_function_word};
-use crate::propose::shares::Shares;
-use crate::spelling::common_prefix;
-use crate::text::{fold, tokens};
-use crate::vocabulary::TargetWords;
+use crate::support::text::{fold, tokens};
 
 pub const SHORTEST_PART: usize = 3;
 /// The most letters that a word loses or gains before the next part.

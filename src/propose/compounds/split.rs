@@ -2,7 +2,7 @@
 
 use super::patterns::SHORTEST_PART;
 use crate::propose::Knowledge;
-use crate::text::{fold, is_capitalised};
+use crate::support::text::{fold, is_capitalised};
 
 const MOST_PARTS: usize = 4;
 const SPLITS_KEPT: usize = 3;

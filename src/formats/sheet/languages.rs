@@ -1,0 +1,104 @@
+//! Choosing a sheet's columns and rows by the languages that it names.
+
+use std::path::Path;
+
+use foldhash::HashMap;
+
+use super::Row;
+use crate::support::error::{Error, Result};
+use crate::support::language::{Expected, Language, Languages};
+use crate::support::progress::Progress;
+
+/// A source and a target language.
+pub type Direction = [Language; 2];
+
+/// The direction to read a file in. Those `offered` may also be turned round.
+pub fn choose(
+    path: &Path,
+    offered: &[Direction],
+    expected: &Expected,
+    progress: &dyn Progress,
+) -> Result<Direction> {
+    let mut names: Vec<&str> = offered.iter().flatten().map(Language::code).collect();
+    names.sort_unstable();
+    names.dedup();
+    let problem = |more: &str| format!("the file is for the languages {}{more}", names.join(", "));
+    let turned = offered.iter().map(|[source, target]| [target.clone(), source.clone()]);
+    let mut left: Vec<Direction> = offered.iter().cloned().chain(turned).collect();
+    for (languages, is_stated) in [(&expected.stated, true), (&expected.guessed, false)] {
+        for (side, language) in
+            sides(languages).filter(|&(side, _)| is_stated || expected.stated.sides()[side].is_none())
+        {
+            let (fits, role) =
+                (|direction: &Direction| direction[side].is_like(language), ["source", "target"][side]);
+            if left.iter().any(fits) {
+                left.retain(fits);
+            } else if is_stated {
+                let help =
+                    "give a file for the system's own languages, or correct --source-lang and --target-lang";
+                return Err(Error::in_file(
+                    path,
+                    problem(&format!(", but the {role} language is {language}")),
+                    help,
+                ));
+            } else {
+                let doubt = problem(&format!(", but the {role} language seems to be {language}"));
+                progress.note(&format!("{}: {doubt}", path.display()));
+            }
+        }
+    }
+    match left.split_first() {
+        Some((first, rest)) if rest.iter().flatten().all(|language| first.contains(language)) => {
+            Ok(first.clone())
+        }
+        _ => Err(Error::in_file(
+            path,
+            problem(""),
+            "say which two to use with --source-lang and --target-lang",
+        )),
+    }
+}
+
+fn sides(languages: &Languages) -> impl Iterator<Item = (usize, &Language)> {
+    languages.sides().into_iter().enumerate().filter_map(|(side, language)| Some((side, language?)))
+}
+
+/// Of a sheet with a column for each language.
+pub(super) fn columns(
+    path: &Path,
+    named: &[(usize, Language)],
+    expected: &Expected,
+    progress: &dyn Progress,
+) -> Result<(usize, usize)> {
+    let mut firsts: Vec<&(usize, Language)> = Vec::new();
+    for column in named {
+        firsts.extend(firsts.iter().all(|first| first.1 != column.1).then_some(column));
+    }
+    let pairs = firsts
+        .iter()
+        .enumerate()
+        .flat_map(|(at, first)| firsts[at + 1..].iter().map(|second| [first.1.clone(), second.1.clone()]));
+    let [source, target] = choose(path, &pairs.collect::<Vec<_>>(), expected, progress)?.map(|language| {
+        let mut own = named.iter().filter(|(_, other)| *other == language).map(|(column, _)| *column);
+        let first = own.next().unwrap_or_default();
+        if own.next().is_some() {
+            progress.note(&format!(
+                "{}: of several columns for {language}, only the first is used",
+                path.display()
+            ));
+        }
+        first
+    });
+    Ok((source, target))
+}
+
+/// Each row's direction, if every one names it in these two columns.
+pub(super) fn of_rows(rows: &[Row], columns: (usize, usize)) -> Option<Vec<Direction>> {
+    let mut known = HashMap::<&str, Option<Language>>::default();
+    let mut language = |row, column: usize| {
+        let label = Row::cell(row, Some(column))?;
+        known.entry(label).or_insert_with(|| Language::named(label)).clone()
+    };
+    let direction = |row| Some([language(row, columns.0)?, language(row, columns.1)?]);
+    rows.iter().map(direction).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())
+}

@@ -1,0 +1,111 @@
+use ndarray::array;
+use proptest::prelude::*;
+
+use super::*;
+use crate::support::testing::{Notes, assert_close, assert_fails, file, gzipped, random_matrix};
+
+fn read(content: impl AsRef<[u8]>) -> Result<(Vec<String>, Matrix, String)> {
+    let notes = Notes::default();
+    let vectors = Vectors::read(file(content).path(), usize::MAX, &notes)?;
+    Ok((vectors.words.iter().map(str::to_owned).collect(), vectors.matrix, notes.text()))
+}
+
+fn binary(rows: &[(&[u8], [f32; 2])], row_end: &str) -> Vec<u8> {
+    let row = |(word, vector): &(&[u8], [f32; 2])| {
+        [*word, b" ", bytemuck::cast_slice(vector), row_end.as_bytes()].concat()
+    };
+    [format!("{} 2\n", rows.len()).into_bytes(), rows.iter().flat_map(row).collect()].concat()
+}
+
+#[test]
+fn every_form_gives_the_same_vectors() {
+    let rows: [(&[u8], _); 2] = [(b"casa", [0.5, -1.0]), ("año".as_bytes(), [2.0, 0.03])];
+    for content in [
+        "2 2\ncasa 0.5 -1\naño 2 3e-2\n".into(),
+        "casa 0.5 -1\naño 2 0.03\n".into(),
+        "\u{feff}2 2 \r\ncasa 0.5 -1 \r\n\r\naño\t2  0.03 \r\n".into(),
+        binary(&rows, "\n"),
+        binary(&rows, ""),
+        gzipped(binary(&rows, "\n")),
+    ] {
+        let expected = (vec!["casa".into(), "año".into()], array![[0.5, -1.0], [2.0, 0.03]], String::new());
+        assert_eq!(read(content).unwrap(), expected);
+    }
+}
+
+#[test]
+fn words_may_hold_blanks() {
+    let (words, ..) = read("\u{a0} 1 2\na\u{2009}b 1 2\n. . . 1 2\nroute 66 1.5 2\n").unwrap();
+    assert_eq!(words, ["\u{a0}", "a\u{2009}b", ". . .", "route 66"]);
+}
+
+#[test]
+fn skipped_and_missing_rows_are_reported() {
+    let (words, matrix, notes) = read("9 2\na 1 2\na 3 4\nb 0 0\n").unwrap();
+    assert_eq!((words, matrix), (vec!["a".into()], array![[1.0, 2.0]]));
+    for part in ["promises 9 rows, and the file has 3", "1 row with a repeated word", "1 row with only zeros"]
+    {
+        assert!(notes.contains(part), "{notes}");
+    }
+}
+
+#[test]
+fn a_last_line_without_its_end_loads_and_is_reported() {
+    let (_, matrix, notes) = read("a 1 2\nb 1 2.1").unwrap();
+    assert_eq!(matrix, array![[1.0, 2.0], [1.0, 2.1]]);
+    assert!(notes.contains(":2: the last line has no line end"), "{notes}");
+}
+
+#[test]
+fn a_word_cut_inside_a_character_is_skipped() {
+    let (words, _, notes) = read(binary(&[(b"a\xc3", [1.0, 2.0]), (b"b", [3.0, 4.0])], "\n")).unwrap();
+    assert_eq!(words, ["b"]);
+    assert!(notes.contains("1 row with a word that is not UTF-8"));
+}
+
+#[test]
+fn broken_files_say_where_and_what() {
+    assert_fails(read("a 1 2 3\ncasa 1 2\n"), ":2: \"casa\" has 2 numbers, but the file's rows have 3");
+    assert_fails(read("a 1 2\ncasa 0.1 0.2 0.3\n"), ":2: \"casa\" has 3 numbers");
+    assert_fails(
+        read("2 2\na 1 2\nb NaN 2\n"),
+        ":3: \"b\" has \"NaN\" and 1 finite number, but the file's rows have 2",
+    );
+    assert_fails(read("a 1 2\nb 1 2 3\nc 1 2 3\n"), ":1: \"a\" has 2 numbers, but the file's rows have 3");
+    assert_fails(read("2 2\na 1 inf\n"), ":2: \"a\" has \"inf\"");
+    assert_fails(read("3 2\na 1 2\nb 1 2.1"), ":3: the file ends inside row 2 of 3");
+    assert_fails(read("<!DOCTYPE html>\n<html>"), ":1: \"<!DOCTYPE html>\"");
+    assert_fails(read("999999999999 999999999999\n"), "dimensions");
+    assert_fails(read("999999999999 300\n"), "no vectors");
+    let whole = binary(&[(b"a", [1.0, 2.0]), (b"b", [3.0, 4.0])], "");
+    assert_fails(read(&whole[..whole.len() - 1]), "ends inside row 2");
+    assert_fails(read(binary(&[(b"a", [1.0, f32::NAN])], "")), "not a finite number");
+}
+
+#[test]
+fn the_limit_keeps_the_first_words() {
+    let vectors = Vectors::read(file("a 1 2\nb 1 3\nc 1 4\n").path(), 2, &Notes::default()).unwrap();
+    assert_eq!(vectors.words.iter().collect::<Vec<_>>(), ["a", "b"]);
+}
+
+proptest! {
+    #![proptest_config(crate::support::testing::seeded())]
+
+    #[test]
+    fn written_vectors_come_back(
+        words in prop::collection::btree_set("[a-zéß0-9.]{1,6}", 1..20),
+        dimension in 2usize..40,
+        seed: u64,
+        format in prop::sample::select(vec![Format::Text, Format::Binary]),
+    ) {
+        let matrix = random_matrix(words.len(), dimension, seed);
+        let mut bytes = Vec::new();
+        write_header(&mut bytes, words.len(), dimension).unwrap();
+        for (at, word) in words.iter().enumerate() {
+            write_row(&mut bytes, format, word, crate::support::linalg::row(&matrix, at)).unwrap();
+        }
+        let (found_words, found, _) = read(bytes).unwrap();
+        prop_assert_eq!(found_words, Vec::from_iter(words));
+        assert_close(&found, &matrix, 1e-5);
+    }
+}

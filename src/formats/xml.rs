@@ -1,0 +1,164 @@
+//! XML that is a long list of small records. Each is handed over as a tree.
+
+use bstr::ByteSlice;
+use quick_xml::Reader;
+use quick_xml::escape::resolve_predefined_entity;
+use quick_xml::events::{BytesStart, Event};
+
+use crate::support::error::{Error, Result};
+use crate::support::io::Input;
+
+const MAX_DEPTH: usize = 64;
+const MAX_MEBIBYTES: usize = 256;
+
+/// Names are without their namespace's prefix.
+#[derive(Default)]
+pub struct Element {
+    pub name: String,
+    attributes: Vec<(String, String)>,
+    pub content: Vec<Node>,
+}
+
+pub enum Node {
+    Text(String),
+    Element(Element),
+}
+
+impl Element {
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.content
+            .iter()
+            .filter_map(|node| if let Node::Element(child) = node { Some(child) } else { None })
+    }
+
+    /// The outermost elements below this one that have one of these names.
+    pub fn find(&self, names: &[&str]) -> Vec<&Self> {
+        let of_child =
+            |child| if names.contains(&Self::name(child)) { vec![child] } else { child.find(names) };
+        self.children().flat_map(of_child).collect()
+    }
+
+    /// All text within. An element that `replace` has a text for gives that instead.
+    pub fn text_with(&self, replace: &dyn Fn(&str) -> Option<&'static str>) -> String {
+        let of_node = |node: &Node| match node {
+            Node::Text(text) => text.clone(),
+            Node::Element(child) => {
+                replace(&child.name).map_or_else(|| child.text_with(replace), str::to_owned)
+            }
+        };
+        self.content.iter().map(of_node).collect()
+    }
+
+    /// All text within, with single spaces between its words.
+    pub fn text(&self) -> String {
+        self.text_with(&|_| None).split_ascii_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn of(tag: &BytesStart<'_>) -> Self {
+        let attributes =
+            tag.attributes().flatten().map(|pair| (local(pair.key.0), pair.value.into_owned())).collect();
+        Self { name: local(tag.name().0), attributes, content: Vec::new() }
+    }
+}
+
+fn local(name: &str) -> String {
+    name.rsplit(':').next().unwrap_or(name).to_owned()
+}
+
+pub fn is_xml(input: &mut Input) -> Result<bool> {
+    let head = input.peek(256)?;
+    let starts = ["<?xml", "<!", "<dictionary", "<html", "<TEI", "<martif", "<tbx", "<tmx", "<mtf"];
+    Ok(starts.iter().any(|start| head.trim_ascii_start().starts_with_str(start)))
+}
+
+pub struct Document {
+    input: Input,
+    text: String,
+}
+
+impl Document {
+    pub fn read(mut input: Input) -> Result<Self> {
+        let mut bytes = Vec::new();
+        if input.append_to(&mut bytes, MAX_MEBIBYTES << 20)? == MAX_MEBIBYTES << 20 {
+            let problem = format!("the XML is larger than the limit of {MAX_MEBIBYTES} MiB");
+            return Err(Error::in_file(input.path(), problem, "split it, or save it as columns of text"));
+        }
+        // A byte-order mark has been obeyed already, and UTF-16 is then no longer the encoding.
+        let declared = match Reader::from_reader(&bytes[..]).read_event() {
+            Ok(Event::Decl(declaration)) => declaration.encoder(),
+            _ => None,
+        };
+        let encoding = declared.map_or(encoding_rs::UTF_8, encoding_rs::Encoding::output_encoding);
+        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes).ok_or_else(|| {
+            let help =
+                "name its encoding in its first line, as in <?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>";
+            Error::in_file(input.path(), format!("the XML is not {}", encoding.name()), help)
+        })?;
+        Ok(Self { text: text.into_owned(), input })
+    }
+
+    pub fn root(&self) -> String {
+        let mut reader = Reader::from_str(&self.text);
+        loop {
+            match reader.read_event() {
+                Ok(Event::Start(tag) | Event::Empty(tag)) => return local(tag.name().0),
+                Ok(Event::Eof) | Err(_) => return String::new(),
+                Ok(_) => {}
+            }
+        }
+    }
+
+    /// Visits each outermost element that has one of these `names`.
+    pub fn records(&self, names: &[&str], mut visit: impl FnMut(Element)) -> Result<()> {
+        let mut reader = Reader::from_str(&self.text);
+        reader.config_mut().expand_empty_elements = true;
+        let mut open: Vec<Element> = Vec::new();
+        let problem = loop {
+            let node = match reader.read_event() {
+                Ok(Event::Start(_)) if open.len() == MAX_DEPTH => {
+                    break format!("elements are nested deeper than the limit of {MAX_DEPTH}");
+                }
+                Ok(Event::Start(tag)) => {
+                    open.push(Element::of(&tag));
+                    continue;
+                }
+                Ok(Event::End(_)) => Node::Element(open.pop().unwrap_or_default()),
+                Ok(Event::Text(text)) => Node::Text(text.to_string()),
+                Ok(Event::CData(text)) => Node::Text(text.to_string()),
+                Ok(Event::GeneralRef(entity)) => match entity.resolve_char_ref() {
+                    Ok(Some(character)) => Node::Text(character.into()),
+                    Ok(None) => Node::Text(resolve_predefined_entity(&entity).unwrap_or_default().into()),
+                    Err(error) => break error.to_string(),
+                },
+                Ok(Event::Eof) => match open.last() {
+                    Some(element) => break format!("the file ends before </{}>", element.name),
+                    None => return Ok(()),
+                },
+                Ok(_) => continue,
+                Err(error) => break error.to_string(),
+            };
+            let is_in_record = open.iter().any(|element| names.contains(&element.name()));
+            match (node, open.last_mut()) {
+                (node, Some(parent)) if is_in_record => parent.content.push(node),
+                (Node::Element(record), _) if names.contains(&record.name()) => visit(record),
+                _ => {}
+            }
+        };
+        let read = self.text.bytes().take(reader.buffer_position() as usize);
+        let line = 1 + read.filter(|&byte| byte == b'\n').count();
+        Err(Error::at_line(
+            self.input.path(),
+            line,
+            problem,
+            "the XML is not well formed; export or copy it again",
+        ))
+    }
+}

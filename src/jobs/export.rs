@@ -1,0 +1,43 @@
+//! A model's bilingual vectors as two word2vec files.
+
+use std::path::{Path, PathBuf};
+
+use super::model::Model;
+use crate::formats::vectors::{Format, write_header, write_row};
+use crate::induction::Side;
+use crate::support::error::Result;
+use crate::support::io::{Folder, Output};
+use crate::support::progress::Progress;
+
+/// Returns the paths of the source's and the target's file.
+pub fn export(
+    model_path: &Path,
+    format: Format,
+    folder: &Path,
+    progress: &dyn Progress,
+) -> Result<[PathBuf; 2]> {
+    let model = Model::open(model_path)?;
+    let space = model.require_inducer()?.space();
+    let extension = if format == Format::Text { "vec" } else { "bin" };
+    let folder = Folder::open(folder, extension, &[model_path.to_owned()])?;
+    let paths = ["source", "target"].map(|side| folder.join(format!("{side}.{extension}")));
+    let mut outputs = Vec::new();
+    for (side, path) in [&space.source, &space.target].into_iter().zip(&paths) {
+        folder.claim(path)?;
+        outputs.push(write_side(side, format, path, progress)?);
+    }
+    folder.publish(outputs)?;
+    Ok(paths)
+}
+
+fn write_side(side: &Side, format: Format, path: &Path, progress: &dyn Progress) -> Result<Output> {
+    progress.begin(&format!("writing {}", path.display()), side.words.len() as u64);
+    let mut output = Output::create(path)?;
+    output.fill(|output| write_header(output, side.words.len(), side.vectors.width()))?;
+    for (at, word) in side.words.iter().enumerate() {
+        let vector = side.vector(at)?;
+        output.fill(|output| write_row(output, format, word, &vector))?;
+        progress.advance(1);
+    }
+    Ok(output)
+}

@@ -1,0 +1,297 @@
+//! From files to a model file.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::dev::DevFiles;
+use super::links::LinkFiles;
+use super::model::Model;
+use super::system_files::SystemFiles;
+use crate::formats::dictionary::{Dictionary, Pair, Unread};
+use crate::formats::vectors::{Vectors, is_alphabetical};
+use crate::induction::seeds::{Seeds, check_column_order};
+use crate::induction::{self, Both, Inducer, Material, Settings, Wordlist};
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::moses::survey::{Depth, Survey};
+use crate::propose::Knowledge;
+use crate::support::error::{Error, Result};
+use crate::support::io::{Output, is_rereadable, protect_inputs};
+use crate::support::language::{Expected, Language, Languages};
+use crate::support::progress::Progress;
+use crate::support::text::tokens;
+
+const DEFAULT_MAX_TARGETS: usize = 200_000;
+
+/// The flags of `train`, and the keys of an experiment's `[[model]]`.
+#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Training {
+    /// The source language's vectors: word2vec text or binary, GloVe, or a fastText .bin
+    #[arg(long, value_name = "FILE")]
+    pub source_vectors: Option<PathBuf>,
+    /// The target language's vectors, most frequent word first
+    #[arg(long, value_name = "FILE")]
+    pub target_vectors: Option<PathBuf>,
+    /// How many of the first target words are candidates [default: 200000]
+    #[arg(long, value_name = "N")]
+    pub max_targets: Option<NonZeroUsize>,
+    /// Seed pairs, source first: columns of text or an Apertium .dix; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub dictionary: Vec<PathBuf>,
+    /// Seed pairs with the target first; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub reversed_dictionary: Vec<PathBuf>,
+    /// Source words' features in a space that both languages share, such as a CNN's for images;
+    /// a word may have several rows; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub source_features: Vec<PathBuf>,
+    /// Target words' features, one file for each of the source's
+    #[arg(long, value_name = "FILE")]
+    pub target_features: Vec<PathBuf>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub languages: Languages,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub system: SystemFiles,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub dev: DevFiles,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub links: LinkFiles,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub settings: Settings,
+}
+
+pub struct Summary {
+    induction: Option<induction::Report>,
+    /// The words of the table, and the unknown words of the dev set.
+    learned_from: Option<(usize, Option<usize>)>,
+}
+
+impl Training {
+    /// Checks all that can be checked at once, and returns every file that training reads.
+    pub fn inputs(&self) -> Result<Vec<PathBuf>> {
+        let system = self.system.open()?;
+        let needs_vectors = system.is_none()
+            || self.settings != Settings::default()
+            || !self.links.is_empty()
+            || !self.source_features.is_empty();
+        if self.source_vectors.is_some() != self.target_vectors.is_some()
+            || (self.source_vectors.is_none() && needs_vectors)
+        {
+            return Err(Error::call(
+                "this training needs both languages' vectors",
+                "give --source-vectors and --target-vectors; with just --ini, leave out both",
+            ));
+        }
+        if self.source_features.len() != self.target_features.len() {
+            return Err(Error::call(
+                "feature files come in pairs",
+                "give one --target-features for each --source-features",
+            ));
+        }
+        self.settings.check(self.source_features.len(), !self.links.is_empty())?;
+        self.links.check(&self.languages)?;
+        self.dev.check(system.is_some())?;
+        Ok(self
+            .clone()
+            .paths_mut()
+            .map(std::mem::take)
+            .chain(system.iter().flat_map(|system| system.files()))
+            .collect())
+    }
+
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let lists = [
+            &mut self.dictionary,
+            &mut self.reversed_dictionary,
+            &mut self.source_features,
+            &mut self.target_features,
+        ];
+        let own =
+            self.source_vectors.iter_mut().chain(&mut self.target_vectors).chain(lists.into_iter().flatten());
+        own.chain(self.system.paths_mut()).chain(self.dev.paths_mut()).chain(self.links.paths_mut())
+    }
+
+    pub fn run(&self, output: &Path, seed: u64, progress: &dyn Progress) -> Result<Summary> {
+        let inputs = self.inputs()?;
+        protect_inputs(output, &inputs)?;
+        crate::support::io::require_files(self.clone().paths_mut())?;
+        let output = Output::create(output)?;
+        let (model, summary) = self.fit(seed, progress)?;
+        progress.begin("writing the model", 0);
+        model.save(output).map(|()| summary)
+    }
+
+    pub fn fit(&self, seed: u64, progress: &dyn Progress) -> Result<(Model, Summary)> {
+        // The small files first, so that a mistake in one shows at once.
+        let files = self
+            .dictionary
+            .iter()
+            .map(|path| (path, false))
+            .chain(self.reversed_dictionary.iter().map(|path| (path, true)));
+        let unread: Vec<(Unread, bool)> =
+            files.map(|(path, is_reversed)| Ok((Unread::open(path)?, is_reversed))).collect::<Result<_>>()?;
+        let (mut vocabulary, mut dev) = (None, None);
+        if let Some(system) = self.system.open()? {
+            let mut text = self.dev.read(&system)?;
+            let survey = Survey::of(&system, &mut text.unknown, Depth::Model, progress)?;
+            vocabulary = Some(survey.vocabulary).filter(|vocabulary| !vocabulary.sources.is_empty());
+            dev = text.into_dev_set(&system);
+            if vocabulary.is_none() {
+                let (table, problem) =
+                    (&system.main_table().path, "no one-word entries can be read from this table");
+                let advice = "train with the text table that the system was made from, to get compounds, inflections and a fitted choice";
+                if self.source_vectors.is_none() || dev.is_some() {
+                    return Err(Error::in_file(table, problem, advice));
+                }
+                progress.note(&format!("{}: {problem}; {advice}", table.display()));
+            }
+        }
+
+        let vectors = self.read_vectors(progress)?;
+        let by_vectors = vectors.as_ref().map(|Both { source, target }| Languages {
+            source_lang: Language::of_ranked(&source.words),
+            target_lang: Language::of_ranked(&target.words),
+        });
+        let guessed = by_vectors
+            .unwrap_or_default()
+            .or(&vocabulary.as_ref().map(SystemVocabulary::languages).unwrap_or_default());
+        let expected = Expected { stated: self.languages.clone(), guessed };
+        let read = |(unread, is_reversed): (Unread, bool)| {
+            Ok(unread.read(&expected, is_reversed, progress)?.with_alternatives_apart())
+        };
+        let mut dictionaries: Vec<Dictionary> = unread.into_iter().map(read).collect::<Result<_>>()?;
+        let forbidden = Wordlist::new(dictionaries.iter().flat_map(|dictionary| &dictionary.forbidden));
+        dictionaries.iter_mut().for_each(|dictionary| {
+            dictionary.pairs.retain(|pair| !forbidden.has(&pair.source, &pair.target))
+        });
+        let induced =
+            vectors.map(|vectors| self.induce(vectors, &dictionaries, vocabulary.as_ref(), seed, progress));
+        let (inducer, induction) = induced.transpose()?.unzip();
+        if inducer.is_none() {
+            vocabulary = vocabulary
+                .map(|vocabulary| with_dictionaries(&vocabulary, &dictionaries, progress))
+                .transpose()?;
+        }
+        drop(dictionaries);
+        let fit_ranker = |vocabulary| {
+            Knowledge::learn(vocabulary, inducer.as_ref())?.fit_ranker(dev.as_ref(), seed, progress)
+        };
+        let ranker = vocabulary.as_ref().map(fit_ranker).transpose()?;
+        let learned_from = vocabulary
+            .as_ref()
+            .map(|vocabulary| (vocabulary.sources.len(), dev.map(|dev| dev.unknowns.len())));
+        Ok((
+            Model { languages: self.languages.clone(), inducer, system: vocabulary.zip(ranker), forbidden },
+            Summary { induction, learned_from },
+        ))
+    }
+
+    fn read_vectors(&self, progress: &dyn Progress) -> Result<Option<Both<Vectors>>> {
+        let (Some(source_path), Some(target_path)) = (&self.source_vectors, &self.target_vectors) else {
+            return Ok(None);
+        };
+        let mut target =
+            Vectors::read(target_path, self.max_targets.map_or(DEFAULT_MAX_TARGETS, usize::from), progress)?;
+        let is_cut = self.max_targets.is_none() && target.words.len() == DEFAULT_MAX_TARGETS;
+        if is_cut && is_alphabetical(&target.words) && is_rereadable(target_path) {
+            target = Vectors::read(target_path, usize::MAX, progress)?;
+        }
+        target.subwords = None;
+        let source = Vectors::read(source_path, usize::MAX, progress)?;
+        for (path, _) in [(source_path, &source), (target_path, &target)]
+            .into_iter()
+            .filter(|(_, vectors)| is_alphabetical(&vectors.words))
+        {
+            let harm =
+                "rare words are taken for frequent ones, and --max-targets cuts off the end of the alphabet";
+            progress.note(&format!(
+                "{}: the words are in alphabetical order, so {harm}; sort them by frequency",
+                path.display()
+            ));
+        }
+        Ok(Some(Both { source, target }))
+    }
+
+    fn induce(
+        &self,
+        Both { source, target }: Both<Vectors>,
+        dictionaries: &[Dictionary],
+        vocabulary: Option<&SystemVocabulary>,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<(Inducer, induction::Report)> {
+        let mut seeds = Seeds::default();
+        dictionaries.iter().try_for_each(|dictionary| {
+            seeds.add_dictionary(dictionary, &source.words, &target.words, progress)
+        })?;
+        vocabulary.inspect(|vocabulary| seeds.add_table(vocabulary, &source.words, &target.words, progress));
+        let seeds = (!dictionaries.is_empty() || vocabulary.is_some()).then_some(seeds);
+
+        let bridges = self.links.read(&self.languages, &target.words, progress)?;
+        let read_features = |(source, target): (&PathBuf, &PathBuf)| {
+            Ok(Both {
+                source: Vectors::read_repeated(source, progress)?,
+                target: Vectors::read_repeated(target, progress)?,
+            })
+        };
+        let features = self
+            .source_features
+            .iter()
+            .zip(&self.target_features)
+            .map(read_features)
+            .collect::<Result<_>>()?;
+        induction::train(
+            Material { vectors: Both { source, target }, seeds, dictionaries, bridges, features },
+            &self.settings,
+            seed,
+            progress,
+        )
+    }
+}
+
+/// Without vectors, the dictionaries' pairs join the table's.
+fn with_dictionaries(
+    table: &SystemVocabulary,
+    dictionaries: &[Dictionary],
+    progress: &dyn Progress,
+) -> Result<SystemVocabulary> {
+    for dictionary in dictionaries {
+        check_column_order(dictionary, &table.sources, table.targets.words())?;
+        let count = |test: &dyn Fn(&Pair) -> bool| dictionary.pairs.iter().filter(|pair| test(pair)).count();
+        let new = count(&|pair| !pair.source.contains(' ') && table.sources.find(&pair.source).is_none());
+        let known =
+            count(&|pair| tokens(&pair.target).all(|word| table.targets.words().find(word).is_some()));
+        let (path, total) = (dictionary.path.display(), dictionary.pairs.len());
+        let doubt = if total >= 20 && 20 * known < total {
+            "; the system knows hardly any of their targets, so check the file's languages"
+        } else {
+            ""
+        };
+        progress.note(&format!("{path}: {new} of {total} pairs are for words that the table lacks{doubt}"));
+    }
+    let pairs = dictionaries.iter().flat_map(|dictionary| &dictionary.pairs);
+    Ok(table.with_pairs(pairs.map(|pair| (pair.source.as_str(), pair.target.as_str(), pair.weight))))
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let choice = self.learned_from.map(|(table, dev)| {
+            let dev =
+                dev.map(|words| format!(" and the dev set's {words} unknown words")).unwrap_or_default();
+            format!("the choice of options is learned from {table} known words{dev}")
+        });
+        write!(
+            f,
+            "{}",
+            self.induction.iter().map(ToString::to_string).chain(choice).collect::<Vec<_>>().join("\n")
+        )
+    }
+}

@@ -1,0 +1,5 @@
+//! The learners that both the vectors' ensemble and the sources of options use.
+
+pub mod ranker;
+pub mod shares;
+pub mod spelling;

@@ -1,0 +1,184 @@
+//! How one language spells the other's words, learned from pairs: "-tät" becomes "-ty", and
+//! "ж" becomes "zh". It serves cognates and transliterations alike.
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::{LONGEST_WORD, is_latin, plain, similarity};
+use crate::support::text::fold;
+
+/// Pairs less alike than this are translations, not spellings.
+const LEAST_SIMILARITY: f32 = 0.55;
+/// Letters of context to the left and right, from the least telling to the most.
+const WINDOWS: [(usize, usize); 5] = [(0, 0), (0, 1), (1, 1), (1, 2), (2, 3)];
+const BEAM: usize = 6;
+const EDGE: char = '\0';
+
+/// A letter with some of its neighbours, by hash.
+type Context = u64;
+
+pub struct Respeller {
+    /// What a letter in a context was written as, and how often.
+    seen: HashMap<Context, Vec<(Box<str>, f32)>>,
+    is_target_latin: bool,
+}
+
+impl Respeller {
+    pub fn learn<'a>(pairs: &[(&'a str, &'a str)]) -> Self {
+        let is_cognate = |(source, target): &&(&str, &str)| {
+            source.len().max(target.len()) <= 2 * LONGEST_WORD
+                && !target.contains(' ')
+                && fold(source) != fold(target)
+                && similarity(&plain(source), &plain(target)) >= LEAST_SIMILARITY
+        };
+        let aligned: Vec<_> = pairs
+            .par_iter()
+            .filter(is_cognate)
+            .map(|(source, target)| align(&fold(source), &fold(target)))
+            .collect();
+        let mut seen = HashMap::<Context, Vec<(Box<str>, f32)>>::default();
+        for (letters, spellings) in &aligned {
+            for (at, spelling) in spellings.iter().enumerate() {
+                for context in contexts(letters, at) {
+                    let counts = seen.entry(context).or_default();
+                    match counts.iter_mut().find(|(known, _)| **known == **spelling) {
+                        Some((_, count)) => *count += 1.0,
+                        None => counts.push((spelling.as_str().into(), 1.0)),
+                    }
+                }
+            }
+        }
+        Self {
+            seen,
+            is_target_latin: 2 * pairs.iter().filter(|(_, target)| is_latin(target)).count() >= pairs.len(),
+        }
+    }
+
+    pub fn needs_other_script(&self, word: &str) -> bool {
+        is_latin(word) != self.is_target_latin
+    }
+
+    /// The likeliest target spellings in lower case, with their probabilities.
+    pub fn respell(&self, word: &str) -> Vec<(String, f32)> {
+        let letters: Vec<char> = fold(word).chars().take(LONGEST_WORD).collect();
+        let mut beam = vec![(String::new(), 1.0)];
+        for at in 0..letters.len() {
+            let spellings = self.spellings(&letters, at);
+            let mut longer: Vec<(String, f32)> = Vec::new();
+            for ((start, so_far), (spelling, share)) in
+                beam.iter().flat_map(|start| spellings.iter().map(move |next| (start, next)))
+            {
+                add(&mut longer, format!("{start}{spelling}"), so_far * share);
+            }
+            beam = best(longer, BEAM);
+        }
+        beam
+    }
+
+    /// Witten-Bell interpolation over ever wider contexts, starting from the letter itself.
+    fn spellings(&self, letters: &[char], at: usize) -> Vec<(String, f32)> {
+        let letter = letters[at].to_string();
+        let mut shares =
+            vec![(if self.is_target_latin && !is_latin(&letter) { plain(&letter) } else { letter }, 1.0)];
+        for counts in contexts(letters, at).map_while(|context| self.seen.get(&context)) {
+            let novelty = 2.0 * counts.len() as f32;
+            let total = novelty + counts.iter().map(|(_, count)| count).sum::<f32>();
+            shares.iter_mut().for_each(|(_, share)| *share *= novelty / total);
+            let usual = counts.iter().filter(|(_, count)| count / total > 0.01);
+            usual.for_each(|(spelling, count)| add(&mut shares, spelling.to_string(), count / total));
+        }
+        best(shares, 3)
+    }
+}
+
+fn add(shares: &mut Vec<(String, f32)>, text: String, share: f32) {
+    match shares.iter_mut().find(|(known, _)| *known == text) {
+        Some((_, sum)) => *sum += share,
+        None => shares.push((text, share)),
+    }
+}
+
+fn best(mut shares: Vec<(String, f32)>, count: usize) -> Vec<(String, f32)> {
+    shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+    shares.truncate(count);
+    shares
+}
+
+fn contexts(letters: &[char], at: usize) -> impl Iterator<Item = Context> {
+    WINDOWS.into_iter().map(move |(left, right)| {
+        let window = (0..=left + right)
+            .map(|offset| (at + offset).checked_sub(left).and_then(|at| letters.get(at)).unwrap_or(&EDGE));
+        window.fold((left * 8 + right + 1) as u64, |hash, &letter| {
+            (hash.rotate_left(23) ^ u64::from(letter)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        })
+    })
+}
+
+/// The source's letters, and the part of the target that each accounts for, by the cheapest
+/// edits between their romanised forms.
+fn align(source: &str, target: &str) -> (Vec<char>, Vec<String>) {
+    let romanised = |word: &str| -> Vec<(usize, u8)> {
+        let bytes = |(at, letter): (usize, char)| {
+            plain(&letter.to_string()).into_bytes().into_iter().map(move |byte| (at, byte))
+        };
+        word.chars().enumerate().flat_map(bytes).collect()
+    };
+    let (from, to) = (romanised(source), romanised(target));
+    let change = |i: usize, j: usize| if from[i].1 == to[j].1 { 0 } else { 3 };
+    let mut cost = vec![vec![0; to.len() + 1]; from.len() + 1];
+    for (i, j) in (0..=from.len()).rev().flat_map(|i| (0..=to.len()).rev().map(move |j| (i, j))) {
+        cost[i][j] = if i == from.len() || j == to.len() {
+            2 * (from.len() - i + to.len() - j)
+        } else {
+            (cost[i + 1][j + 1] + change(i, j)).min(cost[i + 1][j] + 2).min(cost[i][j + 1] + 2)
+        };
+    }
+    // Each target letter goes to the source letter that its first byte meets or follows.
+    let mut owners = vec![None; target.chars().count()];
+    let (mut i, mut j) = (0, 0);
+    while j < to.len() {
+        let is_paired = i < from.len() && cost[i][j] == cost[i + 1][j + 1] + change(i, j);
+        if is_paired || i == from.len() || cost[i][j] != cost[i + 1][j] + 2 {
+            owners[to[j].0].get_or_insert(
+                from.get(if is_paired { i } else { i.saturating_sub(1) }).map_or(0, |&(at, _)| at),
+            );
+            (i, j) = (i + usize::from(is_paired), j + 1);
+        } else {
+            i += 1;
+        }
+    }
+    let letters: Vec<char> = source.chars().collect();
+    let mut spellings = vec![String::new(); letters.len().max(1)];
+    let mut owner = 0;
+    for (letter, own) in target.chars().zip(owners) {
+        owner = own.unwrap_or(owner);
+        spellings[owner].push(letter);
+    }
+    spellings.truncate(letters.len());
+    (letters, spellings)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn first(pairs: &str, word: &str) -> String {
+        let pairs: Vec<_> = pairs.split(' ').filter_map(|pair| pair.split_once('=')).collect();
+        Respeller::learn(&pairs).respell(word).swap_remove(0).0
+    }
+
+    #[test]
+    fn endings_carry_over_to_new_words() {
+        let pairs = "Qualität=quality Realität=reality Kapazität=capacity Aktivität=activity Kultur=culture Haus=building";
+        assert_eq!(first(pairs, "Kausalität"), "causality");
+    }
+
+    #[test]
+    fn scripts_are_learned_in_either_direction() {
+        assert_eq!(first("Хана=Hana Хелен=Helen Холмс=Holms", "Харрис"), "harris");
+        assert_eq!(
+            first("Anton=Антон Boris=Борис Nina=Нина Marat=Марат Roman=Роман Sima=Сима Boba=Боба", "Marina"),
+            "марина"
+        );
+    }
+}

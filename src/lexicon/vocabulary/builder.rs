@@ -1,0 +1,124 @@
+//! Gathers a vocabulary from entries in any order, in bounded memory.
+
+use arrayvec::ArrayVec;
+use compact_str::CompactString;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::{Evidence, SystemVocabulary, TargetWords};
+use crate::support::text::tokens;
+use crate::support::words::ends;
+
+const TRANSLATIONS_KEPT: usize = 4;
+
+pub struct VocabularyBuilder {
+    limit: usize,
+    sources: IndexMap<CompactString, Source, RandomState>,
+}
+
+/// Held inline: allocating for each phrase would take longer than reading the table.
+struct Source {
+    count: f32,
+    translations: ArrayVec<(CompactString, Evidence), TRANSLATIONS_KEPT>,
+}
+
+impl VocabularyBuilder {
+    /// Keeps the `limit` most frequent source words.
+    pub fn new(limit: usize) -> Self {
+        Self { limit, sources: IndexMap::default() }
+    }
+
+    pub fn add<'a>(
+        &mut self,
+        source: &str,
+        count: f32,
+        translations: impl IntoIterator<Item = (&'a str, Evidence)>,
+    ) {
+        if self.sources.len() > self.limit + self.limit / 4 && !self.sources.contains_key(source) {
+            let mut is_kept = vec![false; self.sources.len()];
+            self.most_frequent().into_iter().for_each(|row| is_kept[row] = true);
+            let mut is_kept = is_kept.into_iter();
+            self.sources.retain(|_, _| is_kept.next() == Some(true));
+        }
+        let source =
+            self.sources.entry(source.into()).or_insert(Source { count, translations: ArrayVec::new() });
+        translations.into_iter().for_each(|(target, evidence)| source.offer(target, evidence));
+    }
+
+    /// For a system whose language model cannot be read: the translations' words, with rough counts.
+    pub fn target_counts(&self) -> impl Iterator<Item = (&str, f32)> {
+        let translations = self.sources.values().flat_map(|source| &source.translations);
+        translations.flat_map(|(phrase, evidence)| {
+            tokens(phrase).map(|word| (word, evidence.count.max(evidence.probability)))
+        })
+    }
+
+    pub fn finish(&self, targets: TargetWords) -> SystemVocabulary {
+        let sources: Vec<_> =
+            self.most_frequent().into_iter().filter_map(|row| self.sources.get_index(row)).collect();
+        let translations = || sources.iter().flat_map(|(_, source)| &source.translations);
+        let (phrases, (words, evidence)) = rayon::join(
+            || translations().map(|(phrase, _)| phrase).collect(),
+            || {
+                (
+                    sources.iter().map(|(word, _)| word).collect(),
+                    translations().map(|&(_, evidence)| evidence).collect(),
+                )
+            },
+        );
+        SystemVocabulary {
+            sources: words,
+            counts: sources.iter().map(|(_, source)| source.count).collect(),
+            ends: ends(sources.iter().map(|(_, source)| source.translations.len())),
+            phrases,
+            evidence,
+            targets,
+        }
+    }
+
+    /// The rows to keep, in order.
+    fn most_frequent(&self) -> Vec<usize> {
+        // Ties go by hash, so that a cut does not favour the start of the alphabet.
+        let mut keys: Vec<_> = (self.sources.iter().enumerate())
+            .map(|(row, (word, source))| (source.count, (crc32fast::hash(word.as_bytes()), word), row))
+            .collect();
+        keys.par_sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+        keys.into_iter().take(self.limit).map(|(.., row)| row).collect()
+    }
+}
+
+impl Source {
+    fn offer(&mut self, target: &str, evidence: Evidence) {
+        let place = self.translations.partition_point(|(_, kept)| kept.merit() >= evidence.merit());
+        if place < TRANSLATIONS_KEPT && self.translations.iter().all(|(kept, _)| kept != target) {
+            self.translations.truncate(TRANSLATIONS_KEPT - 1);
+            self.translations.insert(place, (target.into(), evidence));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn evidence(probability: f32) -> Evidence {
+        Evidence { probability, inverse: 1.0, lexical: 1.0, count: 1.0 }
+    }
+
+    #[test]
+    fn keeps_the_best_translations_of_the_most_frequent_words() {
+        let mut builder = VocabularyBuilder::new(2);
+        for (target, probability) in [("a", 0.1), ("b", 0.3), ("c", 0.05), ("d", 0.2), ("e", 0.35)] {
+            builder.add("often", 900.0, [(target, evidence(probability))]);
+            (0..50).for_each(|count| builder.add(&format!("w{count}"), count as f32, [("x", evidence(1.0))]));
+            assert!(builder.sources.len() <= 4);
+        }
+        let vocabulary = builder.finish(TargetWords::default());
+        assert_eq!(vocabulary.sources.iter().collect::<Vec<_>>(), ["often", "w49"]);
+        assert_eq!(
+            vocabulary.translations(0).map(|(target, _)| target).collect::<Vec<_>>(),
+            ["e", "b", "d", "a"]
+        );
+    }
+}

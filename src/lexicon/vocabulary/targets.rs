@@ -1,0 +1,152 @@
+//! The words that a system can write, and how it cases them.
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use crate::support::text::tokens;
+use crate::support::words::Words;
+
+/// A handful of words without a capital prove nothing about a system's casing.
+const WORDS_TO_TELL_CASING: usize = 5;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TargetWords {
+    words: Words,
+    scores: Vec<f32>,
+    pairs: Vec<u64>,
+    is_lower_case: bool,
+}
+
+impl TargetWords {
+    /// `words` are most probable first, and `scores` their log₁₀ probabilities.
+    pub fn new(words: Words, scores: Vec<f32>) -> Self {
+        // Even lower-cased text has a few placeholders such as NUM.
+        let with_capitals = words.iter().filter(|word| word.contains(char::is_uppercase)).count();
+        let is_lower_case = words.len() >= WORDS_TO_TELL_CASING && with_capitals * 1000 < words.len();
+        Self { words, scores, pairs: Vec::new(), is_lower_case }
+    }
+
+    pub fn from_scores<'a>(scored: impl IntoIterator<Item = (&'a str, f32)>) -> Self {
+        // Most scores are tied, and a word's first bytes settle that without a look at the word.
+        let start =
+            |word: &str| u32::from_be_bytes(std::array::from_fn(|at| *word.as_bytes().get(at).unwrap_or(&0)));
+        let mut keys: Vec<_> = scored.into_iter().map(|(word, score)| (score, start(word), word)).collect();
+        keys.par_sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| (a.1, a.2).cmp(&(b.1, b.2))));
+        Self::new(
+            keys.iter().map(|(.., word)| word).collect(),
+            keys.iter().map(|&(score, ..)| score).collect(),
+        )
+    }
+
+    pub fn from_counts<'a>(counts: impl Iterator<Item = (&'a str, f32)>) -> Self {
+        // In whole hundredths, so that the sums do not depend on the order of the counts.
+        let mut sums = HashMap::<&str, u128>::default();
+        counts.for_each(|(word, count)| {
+            *sums.entry(word).or_default() += 1 + u128::from((100.0 * count) as u64)
+        });
+        let total = sums.values().sum::<u128>() as f64;
+        Self::from_scores(sums.into_iter().map(|(word, sum)| (word, (sum as f64 / total).log10() as f32)))
+    }
+
+    /// `pairs` are the [`Self::pair_key`]s of the bigrams that the language model has.
+    pub fn with_pairs(mut self, mut pairs: Vec<u64>) -> Self {
+        pairs.par_sort_unstable();
+        self.pairs = pairs;
+        self
+    }
+
+    /// Model files hold these, so the function must never change.
+    pub fn pair_key(first: &str, second: &str) -> u64 {
+        u64::from(crc32fast::hash(first.as_bytes())) << 32 | u64::from(crc32fast::hash(second.as_bytes()))
+    }
+
+    /// The share of a phrase's bigrams that the language model has, if both have any.
+    pub fn seen_pairs(&self, phrase: &str) -> Option<f32> {
+        let keys = || {
+            tokens(phrase).zip(tokens(phrase).skip(1)).map(|(first, second)| Self::pair_key(first, second))
+        };
+        let seen = || keys().filter(|key| self.pairs.binary_search(key).is_ok()).count();
+        (!self.pairs.is_empty() && phrase.contains(' ')).then(|| seen() as f32 / keys().count() as f32)
+    }
+
+    /// As if these phrases had each been seen once less. A language model has seen the table's
+    /// targets, which would make its rare words look far easier than unknown ones are.
+    pub fn without(&self, phrases: &[&str]) -> Self {
+        // The last seventh of any vocabulary was seen once.
+        let seen_once = self.scores.get(self.scores.len() * 6 / 7).map_or(f32::MIN, |score| score + 0.01);
+        let hidden: HashSet<&str> = phrases.iter().flat_map(|phrase| tokens(phrase)).collect();
+        let kept = || {
+            self.words
+                .iter()
+                .zip(&self.scores)
+                .filter(|(word, score)| **score > seen_once || !hidden.contains(word))
+        };
+        let shares: Vec<f32> = phrases.iter().filter_map(|phrase| self.seen_pairs(phrase)).collect();
+        let has_every_pair = shares.iter().sum::<f32>() > 0.9 * shares.len() as f32;
+        let pairs = if has_every_pair { Vec::new() } else { self.pairs.clone() };
+        Self {
+            pairs,
+            ..Self::new(kept().map(|(word, _)| word).collect(), kept().map(|(_, &score)| score).collect())
+        }
+    }
+
+    pub fn pairs(&self) -> &[u64] {
+        &self.pairs
+    }
+
+    pub fn words(&self) -> &Words {
+        &self.words
+    }
+
+    pub fn scores(&self) -> &[f32] {
+        &self.scores
+    }
+
+    /// The log₁₀ probability of exactly this spelling.
+    pub fn score(&self, word: &str) -> Option<f32> {
+        self.words.exact(word).map(|row| self.scores[row])
+    }
+
+    /// Each word in the system's most probable spelling of it.
+    pub fn likeliest_spelling(&self, phrase: &str) -> String {
+        self.respell(phrase, Words::commonest)
+    }
+
+    /// Vectors join a phrase's words with `_`. So do a few systems, and they keep it.
+    pub fn spelling_of_guess(&self, guess: &str) -> String {
+        let joined = guess.replace(' ', "_");
+        self.likeliest_spelling(if self.words.commonest(&joined).is_some() { &joined } else { guess })
+    }
+
+    /// Like [`Self::likeliest_spelling`], but a spelling that the system knows stays.
+    pub fn known_spelling(&self, phrase: &str) -> String {
+        self.respell(phrase, Words::find)
+    }
+
+    fn respell(&self, phrase: &str, find: fn(&Words, &str) -> Option<usize>) -> String {
+        let spelling = |word: &str| match find(&self.words, word) {
+            Some(row) => self.words.get(row).to_owned(),
+            None if self.is_lower_case => word.to_lowercase(),
+            None => word.to_owned(),
+        };
+        tokens(phrase).map(spelling).collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cased_system_picks_its_spelling() {
+        let targets = TargetWords::from_scores([("House", -4.0), ("house", -3.0), ("Paris", -4.0)]);
+        assert_eq!(targets.likeliest_spelling("House paris Oslo"), "house Paris Oslo");
+        assert_eq!(targets.known_spelling("House paris HOUSE"), "House Paris house");
+    }
+
+    #[test]
+    fn a_lower_case_system_gets_lower_case() {
+        let targets = TargetWords::from_counts(tokens("the house in paris is old").map(|word| (word, 1.0)));
+        assert_eq!(targets.known_spelling("Paris Oslo"), "paris oslo");
+    }
+}

@@ -1,0 +1,133 @@
+//! The augmented system's moses.ini: the user's own, pointed at the new files.
+
+use std::path::Path;
+
+use super::{Destination, Form};
+use crate::moses::ini::{Feature, Ini};
+use crate::moses::paths::absolute_for_moses;
+use crate::moses::system::System;
+use crate::support::error::Result;
+use crate::support::progress::Progress;
+
+/// `most_options` is the largest number of options that one word got.
+pub fn rewrite(
+    system: &System,
+    destination: &Destination,
+    most_options: usize,
+    brackets: &[String; 2],
+    progress: &dyn Progress,
+) -> Result<Option<Ini>> {
+    let table = system.main_table();
+    let is_cut = table.limit > 0 && most_options > table.limit;
+    let brackets = (brackets[0] != "<").then(|| brackets.join(" "));
+    let (Some(mut ini), Some(feature)) = (system.ini.clone(), &table.feature) else {
+        if destination.form == Form::Markup {
+            progress.note(&format!(
+                "run Moses with -xml-input inclusive{}",
+                brackets.map(|pair| format!(" -xml-brackets '{pair}'")).unwrap_or_default()
+            ));
+        } else if is_cut {
+            progress.note(&format!(
+                "Moses keeps {} options a word by default; give this table table-limit={most_options}",
+                table.limit
+            ));
+        }
+        return Ok(None);
+    };
+    ini.make_paths_absolute()?;
+    for (reordering, path) in system.reorderings.iter().zip(&destination.reorderings) {
+        let line = reordering.feature.line;
+        match path {
+            // Moses adds ".minlexr" itself.
+            Some(path) => {
+                _ = ini.set_argument(
+                    line,
+                    "path",
+                    &absolute_for_moses(&if destination.is_binarised {
+                        path.with_extension("")
+                    } else {
+                        path.clone()
+                    })?,
+                )
+            }
+            None if reordering.feature.get("default-scores").is_some()
+                || reordering.feature.get("path").is_none() => {}
+            // It rejects the argument.
+            None if system.help.moses.as_ref().is_some_and(|moses| moses.ends_with("moses2")) => {}
+            None if ini.set_argument(line, "default-scores", &reordering.scores_of_new_pair().join(",")) => {}
+            None => progress.note(
+                "an old-style ini cannot give new pairs the scores that its binarised reordering table lacks",
+            ),
+        }
+    }
+    match (destination.form, destination.table.as_deref()) {
+        (Form::Merged, Some(path)) => {
+            ini.set_argument(feature.line, "path", &absolute_for_moses(path)?);
+            if destination.is_binarised {
+                // An unnamed feature would change its name with its kind, and lose its weights.
+                ini.set_argument(feature.line, "name", &feature.name);
+                ini.set_kind(feature.line, "PhraseDictionaryCompact");
+            }
+            // A higher limit would give known words more options too.
+            destination
+                .overflow
+                .iter()
+                .try_for_each(|path| add_table(&mut ini, system, destination, feature, path))?;
+        }
+        (_, Some(path)) => add_table(&mut ini, system, destination, feature, path)?,
+        (_, None) => {
+            ini.replace("input-file", &[]);
+            if !system.syntax.obeys_tags {
+                ini.replace("xml-input", &["inclusive".to_owned()]);
+                brackets.into_iter().for_each(|pair| ini.replace("xml-brackets", &[pair]));
+            }
+        }
+    }
+    Ok(Some(ini))
+}
+
+/// With the main table's weights, an entry scores just as it would in a merged table.
+fn add_table(
+    ini: &mut Ini,
+    system: &System,
+    destination: &Destination,
+    main: &Feature,
+    path: &Path,
+) -> Result<()> {
+    if let Some((line, _)) = ini.values("alternate-weight-setting").next() {
+        let help = "use a merged table with at most `table-limit` options a word, or markup";
+        return Err(ini.error(line, "`alternate-weight-setting` has no weights for a second table", help));
+    }
+    let (path, [source, target]) = (absolute_for_moses(path)?, main.factors());
+    let weights: Vec<String> = system.main_table().weights.iter().flatten().map(f32::to_string).collect();
+    if ini.is_old_style() {
+        ini.add_old_style_table([source, target], &path, &weights);
+    } else {
+        let taken: Vec<String> = ini.features().into_iter().map(|feature| feature.name).collect();
+        let name =
+            (0..).map(|nth| format!("OOV{nth}")).find(|name| !taken.contains(name)).unwrap_or_default();
+        let hidden = if destination.is_hidden_from_tuning { " tuneable=false" } else { "" };
+        let arguments = format!("input-factor={source} output-factor={target} table-limit=0{hidden}");
+        // Moses' filter script dies on a table that filtering empties. It reads comments too, while
+        // moses2 would reject the argument.
+        let line = format!(
+            "PhraseDictionaryMemory name={name} num-features={} path={path} {arguments}",
+            weights.len()
+        );
+        ini.append("feature", &format!("{line} # filterable=false"));
+        ini.append("weight", &format!("{name}= {}", weights.join(" ")));
+    }
+
+    if ini.values("mapping").next().is_none() {
+        ini.append("mapping", "0 T 0");
+    }
+    let paths = system.tables.iter().filter_map(|table| table.decoding_path).max().map_or(0, |last| last + 1);
+    ini.append("mapping", &format!("{paths} T {}", system.tables.len()));
+    // Each of these lists needs a value for each path. A back-off of 1 consults a table only for
+    // words that are left without an option.
+    let (section, usual) =
+        if system.is_chart() { ("max-chart-span", "10") } else { ("decoding-graph-backoff", "0") };
+    (ini.values(section).count()..paths).for_each(|_| ini.append(section, usual));
+    ini.append(section, if destination.overflow.is_some() && !system.is_chart() { "0" } else { "1" });
+    Ok(())
+}

@@ -1,0 +1,145 @@
+//! A lexicon's options as Moses must read them: escaped, scored, factored and encoded.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::lexicon::{Candidate, Lexicon};
+use crate::moses::shape::{Column, Shape};
+use crate::moses::system::{Reordering, System};
+use crate::moses::table::{Entry, Order, is_label};
+use crate::support::error::Result;
+use crate::support::io::{Blocks, Input};
+use crate::support::progress::Progress;
+
+pub struct Entries<'a> {
+    system: &'a System,
+    shape: &'a Shape,
+    /// By token; each word's options are best first.
+    words: HashMap<&'a str, Vec<Offer<'a>>>,
+}
+
+pub struct Offer<'a> {
+    /// Escaped, without factors.
+    target: String,
+    candidate: &'a Candidate,
+}
+
+impl<'a> Entries<'a> {
+    pub fn new(tokens: &[&'a str], lexicon: &'a Lexicon, system: &'a System, shape: &'a Shape) -> Self {
+        let syntax = &system.syntax;
+        let word = |&token: &&'a str| {
+            let unmarked =
+                token.strip_prefix('\u{feff}').filter(|rest| tokens.contains(rest)).unwrap_or(token);
+            let candidates = lexicon
+                .entries
+                .get(&syntax.plain(unmarked))?
+                .iter()
+                .filter(|candidate| candidate.probability > 0.0);
+            let target = |candidate: &Candidate| {
+                if candidate.is_copy() {
+                    syntax.factors(unmarked, 1).to_owned()
+                } else {
+                    shape.escaping().escape(&candidate.target)
+                }
+            };
+            let offers = candidates.map(|candidate| Offer { target: target(candidate), candidate }).collect();
+            // Moses would take "[x]" for a rule's label.
+            (!is_label(token.as_bytes())).then_some((token, offers))
+        };
+        Self { system, shape, words: tokens.iter().filter_map(word).collect() }
+    }
+
+    pub fn most_options(&self) -> usize {
+        self.words.values().map(Vec::len).max().unwrap_or(0)
+    }
+
+    /// A word's targets with their scores. A word with just its copy has none: Moses copies it.
+    /// Under a negative weight a column would favour the worst option, so there all of a word's
+    /// options get the best one's score.
+    pub fn scored(&self, token: &str) -> impl Iterator<Item = (String, Vec<f32>)> {
+        let offers = self
+            .words
+            .get(token)
+            .filter(|offers| offers.iter().any(|offer| !offer.candidate.is_copy()))
+            .map_or(&[][..], Vec::as_slice);
+        offers.iter().map(move |offer| {
+            let score = |(column, weight): (&Column, f32)| {
+                let scored = if weight < 0.0 { offers[0].candidate } else { offer.candidate };
+                match *column {
+                    Column::Inverse => scored.inverse,
+                    Column::Direct => scored.probability,
+                    Column::Constant(constant) => constant,
+                }
+            };
+            (
+                self.system.syntax.with_factors(&offer.target, self.shape.target_factors),
+                self.shape.columns.iter().zip(self.weights()).map(score).collect(),
+            )
+        })
+    }
+
+    /// The main table's weights; equal ones without an ini.
+    pub fn weights(&self) -> impl Iterator<Item = f32> {
+        (0..self.shape.columns.len())
+            .map(|column| self.system.main_table().weights.as_ref().map_or(1.0, |weights| weights[column]))
+    }
+
+    /// Moses scores markup as if it came from its first table, used or not.
+    pub fn mean_markup_weight(&self) -> f32 {
+        self.system.tables[0]
+            .weights
+            .as_ref()
+            .map_or(1.0, |weights| weights.iter().sum::<f32>() / weights.len() as f32)
+    }
+
+    /// Sorted, for the words that have more than so many options.
+    pub fn table_lines(&self, more_than: usize) -> Vec<Vec<u8>> {
+        let lines =
+            self.words.iter().filter(|(_, offers)| offers.len() > more_than).flat_map(|(token, _)| {
+                self.scored(token).map(|(target, scores)| self.shape.line(token, &target, scores.into_iter()))
+            });
+        let mut lines: Vec<Vec<u8>> = lines.filter_map(|line| self.encode(&line)).collect();
+        lines.sort_unstable();
+        lines
+    }
+
+    /// Sorted lines for the pairs that the reordering table lacks, and whether that is sorted.
+    /// Words left alone get one too: without it, Moses moves them about at no cost.
+    pub fn reordering_lines(
+        &self,
+        reordering: &Reordering,
+        progress: &dyn Progress,
+    ) -> Result<(Vec<Vec<u8>>, bool)> {
+        let (syntax, [source_factors, target_factors]) =
+            (&self.system.syntax, reordering.feature.factor_counts());
+        let key = |token, offer: &Offer<'_>| {
+            reordering.key(
+                syntax.factors(token, source_factors),
+                &syntax.with_factors(&offer.target, target_factors),
+            )
+        };
+        let pairs =
+            self.words.iter().flat_map(|(token, offers)| offers.iter().map(|offer| key(token, offer)));
+        let mut keys: HashSet<Vec<u8>> = pairs.filter_map(|key| self.encode(&key)).collect();
+        let (mut order, path) = (Order::default(), &reordering.path);
+        Blocks::new(Input::open(path)?).for_each(progress, |block| {
+            syntax.codec.check(block, path)?;
+            for (number, line) in block.lines() {
+                let (key, scores) = line.split_at(memchr::memrchr(b'|', line).map_or(0, |bar| bar + 1));
+                Entry { source: b"", target: b"", scores: scores.trim_ascii(), rest: None }
+                    .check_score_count(path, number, reordering.scores)?;
+                order.see(line);
+                keys.remove(key);
+            }
+            Ok(())
+        })?;
+        let scores = format!(" {}", reordering.scores_of_new_pair().join(" "));
+        let mut lines: Vec<Vec<u8>> =
+            keys.into_iter().map(|key| [&key, scores.as_bytes()].concat()).collect();
+        lines.sort_unstable();
+        Ok((lines, order.is_sorted()))
+    }
+
+    fn encode(&self, text: &str) -> Option<Vec<u8>> {
+        self.system.syntax.codec.encode(text).map(Into::into)
+    }
+}

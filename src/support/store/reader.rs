@@ -1,0 +1,228 @@
+//! Opening a model file, and checking its blocks as they are used.
+
+use std::fs::File;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use bstr::ByteSlice;
+use foldhash::HashSet;
+use memmap2::{Mmap, MmapMut};
+use rayon::prelude::*;
+use safetensors::SafeTensors;
+use safetensors::tensor::Metadata;
+use serde::de::DeserializeOwned;
+
+use super::{BLOCK_BYTES, CHECKSUMS, Element, FORMAT_KEY, FORMAT_VERSION};
+use crate::support::error::{Error, Result};
+use crate::support::io::{Input, is_rereadable};
+use crate::support::linalg::Matrix;
+use crate::support::words::{Strings, Words};
+
+pub struct Store {
+    file: Arc<Mapped>,
+    index: Metadata,
+    /// The sections that nothing has asked for yet.
+    unread: Mutex<HashSet<String>>,
+}
+
+impl Store {
+    pub fn open(path: &Path) -> Result<Self> {
+        let bytes = map(path)?;
+        let (header_length, index) = SafeTensors::read_metadata(&bytes).map_err(|_| damaged(path))?;
+        let data_start = size_of::<u64>() + header_length;
+        let checksums_start = data_start + index.info(CHECKSUMS).ok_or_else(|| damaged(path))?.data_offsets.0;
+        let checksums: Vec<u32> =
+            bytes[checksums_start..].as_chunks().0.iter().map(|&sum| u32::from_le_bytes(sum)).collect();
+        let blocks = (checksums_start - data_start).div_ceil(BLOCK_BYTES);
+        if checksums.len() != 1 + blocks || checksums[0] != crc32fast::hash(&bytes[..data_start]) {
+            return Err(damaged(path));
+        }
+        let version = index.metadata().as_ref().and_then(|keys| keys.get(FORMAT_KEY)?.parse::<u32>().ok());
+        let version = version.ok_or_else(|| damaged(path))?;
+        if version > FORMAT_VERSION {
+            let problem =
+                format!("the model has format {version}, but this lexfill reads up to {FORMAT_VERSION}");
+            return Err(Error::in_file(path, problem, "install a newer lexfill"));
+        }
+        let blocks = checksums[1..].iter().map(|&checksum| (checksum, AtomicBool::new(false))).collect();
+        let file = Mapped { path: path.to_owned(), bytes, data: data_start..checksums_start, blocks };
+        let unread = Mutex::new(index.offset_keys().into_iter().filter(|name| name != CHECKSUMS).collect());
+        Ok(Self { file: Arc::new(file), index, unread })
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.index.info(name).is_some()
+    }
+
+    pub fn section<T: Element>(&self, name: &str) -> Result<Section<T>> {
+        let info =
+            self.index.info(name).filter(|info| info.dtype == T::DTYPE).ok_or_else(|| self.damaged())?;
+        _ = self.unread.lock().map(|mut unread| unread.remove(name));
+        let (rows, width) = match info.shape[..] {
+            [rows] => (rows, 1),
+            [rows, width] if width > 0 => (rows, width),
+            _ => return Err(self.damaged()),
+        };
+        let values = Values::Mapped { file: Arc::clone(&self.file), start: info.data_offsets.0 };
+        Ok(Section { values, rows, width })
+    }
+
+    /// A copy of a small section.
+    pub fn vec<T: Element>(&self, name: &str) -> Result<Vec<T>> {
+        Ok(self.section(name)?.all()?.to_vec())
+    }
+
+    pub fn floats(&self, name: &str) -> Result<Vec<f32>> {
+        let values: Vec<f32> = self.vec(name)?;
+        self.ensure(values.iter().all(|value| value.is_finite())).map(|()| values)
+    }
+
+    pub fn records<T: bytemuck::Pod>(&self, name: &str) -> Result<Vec<T>> {
+        bytemuck::try_cast_slice(self.section::<u32>(name)?.all()?)
+            .map(<[T]>::to_vec)
+            .map_err(|_| self.damaged())
+    }
+
+    pub fn matrix(&self, name: &str) -> Result<Matrix> {
+        let section = self.section::<f32>(name)?;
+        Matrix::from_shape_vec((section.rows, section.width), self.floats(name)?).map_err(|_| self.damaged())
+    }
+
+    /// Where each of `runs` runs ends among `items` items.
+    pub fn ends(&self, name: &str, runs: usize, items: usize) -> Result<Vec<u32>> {
+        let ends: Vec<u32> = self.vec(name)?;
+        self.ensure(
+            ends.len() == runs && ends.is_sorted() && ends.last().map_or(0, |&end| end as usize) == items,
+        )?;
+        Ok(ends)
+    }
+
+    pub fn strings(&self, name: &str) -> Result<Strings> {
+        let (text, ends) = (self.section(&format!("{name}.text"))?, self.section(&format!("{name}.ends"))?);
+        self.section::<u64>(&format!("{name}.index"))?;
+        Strings::from_parts(text.all()?, ends.all()?).ok_or_else(|| self.damaged())
+    }
+
+    pub fn words(&self, name: &str) -> Result<Words> {
+        let index = self.section(&format!("{name}.index"))?;
+        Words::from_parts(self.strings(name)?, index.all()?).ok_or_else(|| self.damaged())
+    }
+
+    pub fn json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        serde_json::from_slice(self.section(name)?.all()?).map_err(|_| self.damaged())
+    }
+
+    /// For readers to state what must hold between sections.
+    pub fn ensure(&self, is_consistent: bool) -> Result<()> {
+        if is_consistent { Ok(()) } else { Err(self.damaged()) }
+    }
+
+    /// A section that is left over has lost the one that it belongs to.
+    pub fn ensure_all_read(&self) -> Result<()> {
+        self.ensure(self.unread.lock().is_ok_and(|unread| unread.is_empty()))
+    }
+
+    fn damaged(&self) -> Error {
+        damaged(&self.file.path)
+    }
+}
+
+/// Rows of numbers, in memory or in a model file.
+pub struct Section<T> {
+    values: Values<T>,
+    rows: usize,
+    width: usize,
+}
+
+enum Values<T> {
+    Owned(Vec<T>),
+    Mapped { file: Arc<Mapped>, start: usize },
+}
+
+impl<T: Element> Section<T> {
+    pub fn new(values: Vec<T>, width: usize) -> Self {
+        Self { rows: values.len() / width, width, values: Values::Owned(values) }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn row(&self, row: usize) -> Result<&[T]> {
+        self.slice(row..row + 1)
+    }
+
+    pub fn all(&self) -> Result<&[T]> {
+        self.slice(0..self.rows)
+    }
+
+    fn slice(&self, rows: Range<usize>) -> Result<&[T]> {
+        let (first, end) = (rows.start * self.width, rows.end * self.width);
+        match &self.values {
+            Values::Owned(values) => Ok(&values[first..end]),
+            Values::Mapped { file, start } => {
+                let bytes = file.checked(start + first * size_of::<T>()..start + end * size_of::<T>());
+                bytes
+                    .and_then(|bytes| bytemuck::try_cast_slice(bytes).ok())
+                    .ok_or_else(|| damaged(&file.path))
+            }
+        }
+    }
+}
+
+struct Mapped {
+    path: PathBuf,
+    bytes: Mmap,
+    data: Range<usize>,
+    /// Each block's checksum, and whether the block was seen to have it.
+    blocks: Vec<(u32, AtomicBool)>,
+}
+
+impl Mapped {
+    fn checked(&self, range: Range<usize>) -> Option<&[u8]> {
+        let data = &self.bytes[self.data.clone()];
+        let wanted = data.get(range.clone())?;
+        let is_known = |block: usize| self.blocks[block].1.load(Ordering::Relaxed);
+        let is_intact = |block: usize| {
+            let (checksum, verified) = &self.blocks[block];
+            let bytes = &data[block * BLOCK_BYTES..data.len().min((block + 1) * BLOCK_BYTES)];
+            let intact = is_known(block) || crc32fast::hash(bytes) == *checksum;
+            verified.store(intact, Ordering::Relaxed);
+            intact
+        };
+        let blocks = range.start / BLOCK_BYTES..range.end.div_ceil(BLOCK_BYTES);
+        (blocks.clone().all(is_known) || blocks.into_par_iter().all(is_intact)).then_some(wanted)
+    }
+}
+
+fn map(path: &Path) -> Result<Mmap> {
+    let mut input = Input::open(path)?;
+    if !input.peek(64)?.contains_str(FORMAT_KEY) {
+        return Err(Error::in_file(
+            path,
+            "this is not a lexfill model, or its start is damaged",
+            "`lexfill train` writes models",
+        ));
+    }
+    if is_rereadable(path) && !input.is_packed() {
+        let file = File::open(path).map_err(Error::io(path))?;
+        // SAFETY: lexfill replaces a model by renaming, and never changes one in place.
+        #[allow(unsafe_code)]
+        return unsafe { Mmap::map(&file) }.map_err(Error::io(path));
+    }
+    let mut bytes = Vec::new();
+    input.append_to(&mut bytes, usize::MAX)?;
+    let mut copy = MmapMut::map_anon(bytes.len()).map_err(Error::io(path))?;
+    copy.copy_from_slice(&bytes);
+    copy.make_read_only().map_err(Error::io(path))
+}
+
+fn damaged(path: &Path) -> Error {
+    Error::in_file(path, "the model is damaged or cut short", "copy it again, or train it again")
+}

@@ -1,0 +1,187 @@
+//! A list of words, most frequent first, that can be searched by spelling.
+
+use rayon::prelude::*;
+
+use crate::support::text::{fold, fold_turkic};
+
+/// Strings laid end to end, as a model file holds them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Strings {
+    text: String,
+    ends: Vec<u64>,
+}
+
+impl Strings {
+    /// The reverse of [`Strings::parts`]; `None` if the parts do not fit together.
+    pub fn from_parts(text: &[u8], ends: &[u64]) -> Option<Self> {
+        let text = str::from_utf8(text).ok()?;
+        let fits = ends.is_sorted()
+            && ends.last().map_or(0, |&end| end as usize) == text.len()
+            && ends.iter().all(|&end| text.is_char_boundary(end as usize));
+        fits.then(|| Self { text: text.to_owned(), ends: ends.to_vec() })
+    }
+
+    pub fn parts(&self) -> (&[u8], &[u64]) {
+        (self.text.as_bytes(), &self.ends)
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize) -> &str {
+        let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.text[start as usize..self.ends[row] as usize]
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.len()).map(|row| self.get(row))
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for Strings {
+    fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
+        let mut strings = Self::default();
+        for item in items {
+            strings.text.push_str(item.as_ref());
+            strings.ends.push(strings.text.len() as u64);
+        }
+        strings
+    }
+}
+
+/// Flat arrays rather than a hash map, so that a model file holds the index ready for use.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Words {
+    strings: Strings,
+    /// Sorted. The high half is the hash of a folded word, the low half its row.
+    index: Vec<u64>,
+    /// Where in `index` each of as many equal ranges of hashes ends, which spares a binary search.
+    buckets: Vec<u32>,
+}
+
+impl std::ops::Deref for Words {
+    type Target = Strings;
+
+    fn deref(&self) -> &Strings {
+        &self.strings
+    }
+}
+
+impl Words {
+    /// `None` if the index does not fit the strings.
+    pub fn from_parts(strings: Strings, index: &[u64]) -> Option<Self> {
+        let fits = index.len() == strings.len()
+            && index.is_sorted()
+            && index.iter().all(|&key| (key as u32 as usize) < strings.len());
+        // An index that was made for other words is wrong nearly everywhere.
+        let is_own = |key: &u64| hash(&fold(strings.get(*key as u32 as usize))) == key >> 32;
+        let fits = fits && index.iter().step_by(index.len() / 64 + 1).all(is_own);
+        fits.then(|| Self::indexed(strings, index.to_vec()))
+    }
+
+    pub fn index(&self) -> &[u64] {
+        &self.index
+    }
+
+    /// The row of exactly this spelling.
+    pub fn exact(&self, word: &str) -> Option<usize> {
+        self.same_hash(&fold(word)).find(|&row| self.get(row) == word)
+    }
+
+    /// The row of the word's most frequent spelling, in any case.
+    pub fn commonest(&self, word: &str) -> Option<usize> {
+        let find = |folded: &str| {
+            self.same_hash(folded).find(|&row| self.get(row) == word || fold(self.get(row)) == folded)
+        };
+        // Only a Turkic list can have the word that this second folding gives.
+        find(&fold(word)).or_else(|| word.contains(['I', 'İ']).then(|| find(&fold_turkic(word))).flatten())
+    }
+
+    /// The exact spelling or, failing that, the most frequent one.
+    pub fn find(&self, word: &str) -> Option<usize> {
+        self.exact(word).or_else(|| self.commonest(word))
+    }
+
+    fn indexed(strings: Strings, index: Vec<u64>) -> Self {
+        let mut sizes = vec![0; index.len() / 2 + usize::from(!index.is_empty())];
+        let count = sizes.len();
+        index.iter().for_each(|key| sizes[bucket(key >> 32, count)] += 1);
+        Self { strings, index, buckets: ends(sizes.into_iter()) }
+    }
+
+    fn same_hash(&self, folded: &str) -> impl Iterator<Item = usize> + use<'_> {
+        let hash = hash(folded);
+        let range =
+            if self.buckets.is_empty() { 0..0 } else { run(&self.buckets, bucket(hash, self.buckets.len())) };
+        self.index[range].iter().filter(move |&&key| key >> 32 == hash).map(|&key| key as u32 as usize)
+    }
+}
+
+fn bucket(hash: u64, buckets: usize) -> usize {
+    ((hash * buckets as u64) >> 32) as usize
+}
+
+/// Where each of some runs ends, when they are laid end to end.
+pub fn ends(lengths: impl Iterator<Item = usize>) -> Vec<u32> {
+    let run_end = |end: &mut u32, length: usize| {
+        *end += length as u32;
+        Some(*end)
+    };
+    lengths.scan(0, run_end).collect()
+}
+
+/// The run that belongs to a word's row.
+pub fn run(ends: &[u32], row: usize) -> std::ops::Range<usize> {
+    row.checked_sub(1).map_or(0, |before| ends[before]) as usize..ends[row] as usize
+}
+
+/// Model files hold these hashes, so the function must never change.
+fn hash(folded: &str) -> u64 {
+    crc32fast::hash(folded.as_bytes()).into()
+}
+
+impl<S: AsRef<str>> FromIterator<S> for Words {
+    fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
+        let words: Strings = items.into_iter().collect();
+        let key = |row: usize| hash(&fold(words.get(row))) << 32 | row as u64;
+        let mut index: Vec<u64> = (0..words.len()).into_par_iter().map(key).collect();
+        index.par_sort_unstable();
+        Self::indexed(words, index)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exact_spelling_comes_before_the_most_frequent() {
+        let words: Words = ["Essen", "und", "essen", "Caf\u{e9}"].into_iter().collect();
+        assert_eq!(words.find("essen"), Some(2));
+        assert_eq!(words.find("ESSEN"), Some(0));
+        assert_eq!(words.commonest("essen"), Some(0));
+        assert_eq!(words.find("cafe\u{301}"), Some(3));
+        assert_eq!(words.exact("Und"), None);
+        assert_eq!(words.find("oder"), None);
+        let turkish: Words = ["ilaç", "ışık"].into_iter().collect();
+        assert_eq!(["İlaç", "Işık"].map(|word| turkish.find(word)), [Some(0), Some(1)]);
+    }
+
+    #[test]
+    fn words_with_one_hash_stay_apart() {
+        assert_eq!(hash("plumless"), hash("buckeroo"));
+        let words: Words = ["plumless"].into_iter().collect();
+        assert_eq!(words.find("buckeroo"), None);
+    }
+
+    #[test]
+    fn parts_that_split_a_character_are_refused() {
+        assert_eq!(Strings::from_parts("é".as_bytes(), &[1, 2]), None);
+    }
+}
