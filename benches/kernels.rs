@@ -3,9 +3,8 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use lexfill::induction::bpr;
-use lexfill::support::linalg::{Matrix, OwnedCodes, nearest, product};
-use lexfill::support::progress::Silent;
+use lexfill::Silent;
+use lexfill::kernels::{self as bpr, Matrix, OwnedCodes, nearest, product};
 use pulp::{Arch, Simd, WithSimd};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;

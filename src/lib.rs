@@ -1,13 +1,71 @@
 //! lexfill gives a Moses translation system options for the words that it has never seen.
+//!
+//! There is a function for each command, which takes its settings as a plain struct. None prints:
+//! each reports through a [`Progress`] and returns its result or an [`Error`].
+//!
+//! ```
+//! use std::path::PathBuf;
+//!
+//! use lexfill::{Augmenting, Model, Silent, SystemFiles, Training, Translating};
+//!
+//! # let scratch = tempfile::tempdir().unwrap();
+//! # let folder = scratch.path();
+//! let system = SystemFiles { ini: Some("testdata/demo/moses.ini".into()), ..Default::default() };
+//! let model = folder.join("de-en.model");
+//! lexfill::train(&Training { system: system.clone(), ..Default::default() }, &model, 1, &Silent)?;
+//!
+//! let candidates = Model::open(&model)?.translate(&["Apfelbaum"], &Translating::default())?;
+//! assert_eq!(candidates[0][0].target, "apple tree");
+//!
+//! let job = Augmenting { model: Some(model), system, ..Default::default() };
+//! let text = PathBuf::from("testdata/demo/test.de");
+//! let augmented = lexfill::augment(&job, &[text], &folder.join("augmented"), 1, &Silent)?;
+//! assert_eq!(augmented.extent.unknown_tokens, 52);
+//! # Ok::<(), lexfill::Error>(())
+//! ```
 
-pub mod formats;
-pub mod induction;
-pub mod jobs;
-pub mod learn;
-pub mod lexicon;
-pub mod metrics;
-pub mod moses;
-pub mod propose;
-pub mod support;
+#![deny(missing_docs, unnameable_types)]
 
-pub use support::error::{Error, Result};
+mod formats;
+mod induction;
+mod jobs;
+mod learn;
+mod lexicon;
+mod metrics;
+mod moses;
+mod propose;
+mod support;
+
+pub use formats::vectors::Format;
+pub use induction::accuracy::{Accuracy, Evaluation};
+pub use induction::{Combine, Mapping, Method, Retrieval, Settings};
+pub use jobs::augment::{Augmented, Augmenting, Choosing, Selection, augment};
+pub use jobs::compare::{Comparing, Comparison, Scored, Scoring, compare};
+pub use jobs::decode::decode;
+pub use jobs::dev::DevFiles;
+pub use jobs::evaluate::{Matching, evaluate};
+pub use jobs::experiment::{Results, Running, experiment_names, run};
+pub use jobs::export::export;
+pub use jobs::find::Extent;
+pub use jobs::links::{LinkFiles, Pivot};
+pub use jobs::oov::{Finding, UnknownWord, Unknowns, oov};
+pub use jobs::plugin::stand_in;
+pub use jobs::system_files::SystemFiles;
+pub use jobs::train::{Trained, Training, train};
+pub use jobs::translate::{Translating, translate};
+pub use lexicon::{Candidate, Class};
+pub use metrics::{Estimate, PerMetric, Tokenizer};
+pub use moses::write::{Binarize, Form, Layout};
+pub use propose::{Model, source_names};
+pub use support::error::{Error, Place, Result};
+pub use support::io::Codec;
+pub use support::language::{Language, Languages};
+pub use support::progress::{Progress, Silent};
+
+/// The inner loops, for `benches/kernels.rs`.
+#[cfg(feature = "kernels")]
+#[doc(hidden)]
+pub mod kernels {
+    pub use crate::induction::bpr::{EPOCHS, fit};
+    pub use crate::support::linalg::{Codes, Hit, Matrix, OwnedCodes, nearest, product};
+}

@@ -4,8 +4,7 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use lexfill::support::progress::Progress;
-use lexfill::{Error, Result};
+use lexfill::{Error, Progress, Result};
 
 /// The bar draws itself only on a terminal.
 pub struct Console {
@@ -28,6 +27,11 @@ impl Console {
         self.clear();
         let mut out = BufWriter::new(io::stdout().lock());
         write(&mut out).and_then(|()| out.flush()).map_err(Error::standard_output)
+    }
+
+    pub fn wrote(&self, files: impl IntoIterator<Item = std::path::PathBuf>) -> Result<()> {
+        files.into_iter().for_each(|path| self.say(&format!("wrote {}", path.display())));
+        Ok(())
     }
 
     pub fn hide_bar(&self) {

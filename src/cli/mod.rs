@@ -1,21 +1,16 @@
 //! Arguments, printing and exit codes. The work is the library's.
 
-mod augment;
-mod compare;
+mod commands;
 mod console;
-mod decode;
-mod evaluate;
-mod export;
-mod oov;
-mod run;
-mod train;
-mod translate;
+mod flags;
+mod references;
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::num::NonZeroU16;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::Parser;
+use commands::Command;
 use console::Console;
 use lexfill::{Error, Result};
 
@@ -36,30 +31,10 @@ struct Arguments {
     seed: u64,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    Train(Box<train::Train>),
-    Oov(oov::Oov),
-    Translate(translate::Translate),
-    Evaluate(evaluate::Evaluate),
-    Augment(augment::Augment),
-    Decode(decode::Decode),
-    Compare(compare::Compare),
-    Run(run::Run),
-    Export(export::Export),
-    /// Print a shell's completion script
-    #[command(
-        after_help = "Example:\n  lexfill completions bash > ~/.local/share/bash-completion/completions/lexfill"
-    )]
-    Completions {
-        shell: clap_complete::Shell,
-    },
-}
-
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let console = Console::default();
-    let result = run(&arguments, &console);
+    let result = run(arguments, &console);
     console.clear();
     match result {
         Ok(()) => ExitCode::SUCCESS,
@@ -72,28 +47,13 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(arguments: &Arguments, console: &Console) -> Result<()> {
-    let threads = if let Command::Decode(decode) = &arguments.command { decode.threads() } else { None };
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads.or(arguments.threads).map_or(0, |threads| threads.get().into()));
-    let pool = pool.use_current_thread().build_global();
-    pool.map_err(|error| {
-        Error::job(format!("threads could not be started: {error}"), "ask for fewer with --threads")
-    })?;
-    match &arguments.command {
-        Command::Train(command) => command.run(arguments.seed, console),
-        Command::Oov(command) => command.run(arguments.seed, console),
-        Command::Translate(command) => command.run(console),
-        Command::Evaluate(command) => command.run(console),
-        Command::Augment(command) => command.run(arguments.seed, console),
-        Command::Decode(command) => command.run(console),
-        Command::Compare(command) => command.run(arguments.seed, console),
-        Command::Run(command) => command.run(arguments.seed, console),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Arguments::command(), "lexfill", &mut script);
-            console.print(|out| out.write_all(&script))
-        }
-        Command::Export(command) => command.run(console),
-    }
+fn run(Arguments { command, threads, seed }: Arguments, console: &Console) -> Result<()> {
+    let threads = command.threads().or(threads).map_or(0, |threads| threads.get().into());
+    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global().map_err(
+        |error| Error::Job {
+            problem: format!("threads could not be started: {error}"),
+            help: "ask for fewer with --threads".into(),
+        },
+    )?;
+    command.run(seed, console)
 }

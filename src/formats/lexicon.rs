@@ -8,7 +8,7 @@ use std::path::Path;
 use foldhash::HashSet;
 
 use crate::formats::sheet::{Pairs, Row, Sheet, Status, cell, number, unguarded};
-use crate::lexicon::{COPY, Candidate, Lexicon, USER, loose_key, rank};
+use crate::lexicon::{COPY, Lexicon, Scores, TableOption, USER, loose_key, rank};
 use crate::support::error::{Error, Result, quoted};
 use crate::support::io::Input;
 use crate::support::language::{Casing, Expected};
@@ -18,10 +18,10 @@ use crate::support::text::{decimal, tokens};
 const LAYOUT: &str =
     "a row is source, target and optionally probability, inverse and signal, with tabs between them";
 
-impl Candidate {
+impl TableOption {
     /// As a line of a lexicon file.
     pub fn row(&self, source: &str) -> String {
-        let [probability, inverse] = [self.probability, self.inverse].map(decimal);
+        let [probability, inverse] = [self.scores.direct, self.scores.inverse].map(decimal);
         [cell(source), cell(&self.target), probability, inverse, cell(&self.signal)].join("\t")
     }
 }
@@ -45,17 +45,15 @@ impl Lexicon {
         }
         spread_corrections(&mut entries, casing);
         let completed = |(source, rows): (String, _)| {
-            let candidates = complete(&source, rows, casing);
-            (source, candidates)
+            let options = complete(&source, rows, casing);
+            (source, options)
         };
         Ok(Self { entries: entries.into_iter().map(completed).collect() })
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let mut rows = self
-            .entries
-            .iter()
-            .flat_map(|(source, candidates)| candidates.iter().map(|candidate| candidate.row(source)));
+        let mut rows =
+            self.entries.iter().flat_map(|(source, options)| options.iter().map(|option| option.row(source)));
         rows.try_for_each(|row| writeln!(out, "{row}"))
     }
 }
@@ -97,7 +95,7 @@ fn spread_corrections(entries: &mut BTreeMap<String, Vec<Stated>>, casing: Casin
 }
 
 /// The user's translations replace lexfill's, and a withheld target goes whoever else offers it.
-fn complete(source: &str, rows: Vec<Stated>, casing: Casing) -> Vec<Candidate> {
+fn complete(source: &str, rows: Vec<Stated>, casing: Casing) -> Vec<TableOption> {
     let (own, mut written): (Vec<Stated>, Vec<Stated>) =
         rows.into_iter().partition(|row| row.signal.is_none());
     let (withheld, mut own): (Vec<Stated>, Vec<Stated>) = own.into_iter().partition(Stated::is_withheld);
@@ -117,14 +115,18 @@ fn complete(source: &str, rows: Vec<Stated>, casing: Casing) -> Vec<Candidate> {
             None => row.status.weight(best) / total.max(row.status.weight(best)),
         };
         let signal = row.signal.unwrap_or_else(|| USER.into());
-        Candidate { target: row.target, probability, inverse: row.inverse.unwrap_or(probability), signal }
+        TableOption {
+            target: row.target,
+            scores: Scores { direct: probability, inverse: row.inverse.unwrap_or(probability) },
+            signal,
+        }
     };
     let offered = if own.is_empty() { written } else { own };
-    let mut candidates: Vec<Candidate> = offered.into_iter().chain(withheld).map(filled).collect();
+    let mut options: Vec<TableOption> = offered.into_iter().chain(withheld).map(filled).collect();
     // Beside a correction, even a faint copy wins where the language model knows only the copy.
-    candidates.extend(is_corrected.then(|| Candidate::new(source, 0.0, COPY)));
-    rank(&mut candidates);
-    candidates
+    options.extend(is_corrected.then(|| TableOption::new(source, 0.0, COPY)));
+    rank(&mut options);
+    options
 }
 
 struct Columns {
@@ -233,8 +235,8 @@ mod tests {
     fn offered(content: &str) -> Result<String> {
         let entries = read(content, &Silent)?.entries;
         let rows = entries.iter().flat_map(|(source, rows)| rows.iter().map(move |row| (source, row)));
-        let shown = rows.filter(|(_, row)| row.probability > 0.0);
-        Ok(shown.map(|(source, row)| format!("{source}={}:{:.2} ", row.target, row.probability)).collect())
+        let shown = rows.filter(|(_, row)| !row.is_withheld());
+        Ok(shown.map(|(source, row)| format!("{source}={}:{:.2} ", row.target, row.scores.direct)).collect())
     }
 
     #[test]
@@ -312,7 +314,7 @@ mod tests {
             rows in prop::collection::btree_map(ODD_WORD, (prop::collection::vec(ODD_WORD, 1..3), 0u8..=100), 0..5)
         ) {
             let entry = |(source, (target, percent)): (String, (Vec<String>, u8))| {
-                (source, vec![Candidate::new(target.join(" "), f32::from(percent) / 100.0, "x")])
+                (source, vec![TableOption::new(target.join(" "), f32::from(percent) / 100.0, "x")])
             };
             let lexicon = Lexicon { entries: rows.into_iter().map(entry).collect() };
             let mut out = Vec::new();

@@ -17,18 +17,22 @@ const DEEPEST_RANK: usize = 100;
 const BANDS: [usize; 5] = [5_000, 20_000, 50_000, 200_000, usize::MAX];
 const CALIBRATION_BINS: usize = 10;
 
-/// All in percent.
+/// How often a translation is among the first guesses, in percent.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Accuracy {
+    /// It is the first.
     pub p1: f64,
+    /// It is among the first five.
     pub p5: f64,
+    /// It is among the first ten.
     pub p10: f64,
+    /// The mean reciprocal rank, down to rank 100.
     pub mrr: f64,
 }
 
 impl Accuracy {
     /// `ranks` count from 1, and leave out the words whose translation was not found.
-    pub fn of(ranks: &[usize], words: usize) -> Self {
+    pub(crate) fn of(ranks: &[usize], words: usize) -> Self {
         let within = |k: usize| percent(ranks.iter().filter(|&&rank| rank <= k).count(), words);
         let mrr = ranks.iter().fold(0.0, |sum, &rank| sum + percent(1, words) / rank as f64);
         Self { p1: within(1), p5: within(5), p10: within(10), mrr }
@@ -41,30 +45,50 @@ impl fmt::Display for Accuracy {
     }
 }
 
+/// What [`evaluate`](crate::evaluate) measured. It prints as a table, and serialises with more figures.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Evaluation {
+    /// The test dictionary's source words.
     pub words: usize,
     /// The words that have a vector, as does one of their translations.
     pub scored: usize,
-    pub coverage: f64,
+    coverage: f64,
     /// Scored words that were seeds too, and so flatter the model.
     pub seeds: usize,
+    /// Over the scored words.
     #[serde(flatten)]
     pub of_scored: Accuracy,
+    /// Over all words.
     pub all: Accuracy,
     /// The first choice's expected calibration error, from 0 to 1.
     pub calibration_error: f64,
-    pub by_frequency: Vec<Group>,
+    by_frequency: Vec<Group>,
     /// By the signal of the first choice.
-    pub by_signal: Vec<Group>,
+    by_signal: Vec<Group>,
+}
+
+impl fmt::Display for Evaluation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let overall =
+            [("scored".to_owned(), self.scored, self.of_scored), ("all".to_owned(), self.words, self.all)];
+        let row = |label: &'static str| {
+            move |group: &Group| (format!("{label} {}", group.name), group.words, group.accuracy)
+        };
+        let groups = self.by_frequency.iter().map(row("rank")).chain(self.by_signal.iter().map(row("from")));
+        writeln!(f, "{:<20}{:>7}{:>7}{:>7}{:>7}{:>7}", "", "words", "P@1", "P@5", "P@10", "MRR")?;
+        for (name, words, Accuracy { p1, p5, p10, mrr }) in overall.into_iter().chain(groups) {
+            writeln!(f, "{name:<20}{words:>7}{p1:>7.1}{p5:>7.1}{p10:>7.1}{mrr:>7.1}")?;
+        }
+        write!(f, "coverage {:.1}%, calibration error {:.3}", self.coverage, self.calibration_error)
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Group {
-    pub name: String,
-    pub words: usize,
+struct Group {
+    name: String,
+    words: usize,
     #[serde(flatten)]
-    pub accuracy: Accuracy,
+    accuracy: Accuracy,
 }
 
 /// How one scored word fared.

@@ -29,6 +29,12 @@ pub struct Language<'a> {
     pub vectors: &'a Matrix,
 }
 
+impl<'a> Language<'a> {
+    pub fn of(vectors: &'a crate::formats::vectors::Vectors) -> Self {
+        Self { words: &vectors.words, vectors: &vectors.matrix }
+    }
+}
+
 impl<'a> Both<Language<'a>> {
     pub fn vectors(self) -> Both<&'a Matrix> {
         Both { source: self.source.vectors, target: self.target.vectors }

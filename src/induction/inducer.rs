@@ -7,14 +7,15 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::bpr::{Combination, Gallery, Scored};
-use super::ensemble::{Ensemble, SeedWords};
+use super::ensemble::Ensemble;
 use super::mapping::Both;
 use super::space::Space;
 use super::wordlist::Wordlist;
 use crate::formats::vectors::is_label;
+use crate::support::array::Array;
 use crate::support::error::Result;
 use crate::support::linalg::{Matrix, dot, product_into, row, rows_mut, sigmoid, softmax};
-use crate::support::store::{Sections, Store};
+use crate::support::store::{Sections, Store, Stored};
 use crate::support::text::fold;
 
 /// Probabilities are shares of at least this many best targets.
@@ -80,7 +81,7 @@ pub struct Inducer {
     pub(super) scorer: Scorer,
     pub(super) sharpness: Sharpness,
     /// Rows of the space, in order.
-    pub(super) seeds: Vec<[u32; 2]>,
+    pub(super) seeds: Array<[u32; 2]>,
     /// The user's own entries, which an ensemble puts first.
     pub(super) dictionary: Wordlist,
 }
@@ -143,8 +144,7 @@ impl Inducer {
                 .map(guesses)
                 .collect());
         };
-        let seeds = SeedWords::new(self.seed_pairs());
-        let mut ranked = ensemble.rank(&self.space, &seeds, words, k.max(SHORTLIST / 2), is_explained)?;
+        let mut ranked = ensemble.rank(&self.space, words, k.max(SHORTLIST / 2), is_explained)?;
         for (word, guesses) in words.iter().zip(&mut ranked) {
             self.put_dictionary_first(word, guesses);
             guesses.truncate(k);
@@ -234,7 +234,8 @@ impl Inducer {
         if !store.has("sharpness") {
             return Ok(None);
         }
-        let (space, seeds): (Space, Vec<[u32; 2]>) = (Space::load("space", store)?, store.records("seeds")?);
+        let (space, seeds): (Space, Array<[u32; 2]>) =
+            (Space::load("space", store)?, store.records("seeds")?);
         store.ensure(
             seeds.is_sorted()
                 && seeds.iter().all(|&[source, target]| {
@@ -243,9 +244,7 @@ impl Inducer {
                 }),
         )?;
         let scorer = match () {
-            () if store.has("ensemble") => {
-                Scorer::Ensemble(Box::new(Ensemble::load(store, space.target.words.len())?))
-            }
+            () if store.has("ensemble") => Scorer::Ensemble(Box::new(Ensemble::load(store, &space, &seeds)?)),
             () if store.has("combination") => Scorer::Combination(Combination::load(store)?),
             () if store.has("avgmax.source.ends") => Scorer::AvgMax(Box::new(Both::load(store)?)),
             () => Scorer::Vectors,

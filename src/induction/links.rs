@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::support::array::Array;
 use crate::support::error::Result;
 use crate::support::store::{Sections, Store};
 use crate::support::text::fold;
@@ -71,8 +72,8 @@ impl Tie {
 #[derive(Clone)]
 pub struct Links {
     sources: Words,
-    ends: Vec<u32>,
-    ties: Vec<Tie>,
+    ends: Array<u32>,
+    ties: Array<Tie>,
 }
 
 impl Links {
@@ -131,7 +132,7 @@ impl Links {
         if !store.has("links.ends") {
             return Ok(None);
         }
-        let (sources, ties): (Words, Vec<Tie>) =
+        let (sources, ties): (Words, Array<Tie>) =
             (store.words("links.sources")?, store.records("links.ties")?);
         store.ensure(ties.iter().all(|tie| (tie.target as usize) < targets))?;
         Ok(Some(Self { ends: store.ends("links.ends", sources.len(), ties.len())?, sources, ties }))

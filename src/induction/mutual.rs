@@ -55,7 +55,7 @@ pub fn from_identical_strings(
         seeds.len()
     ));
     progress.begin("finding mutual neighbours", ROUNDS as u64);
-    for _ in 0..if seeds.len() >= super::train::MIN_SEEDS { ROUNDS } else { 0 } {
+    for _ in 0..if seeds.len() >= super::seeds::MIN_SEEDS { ROUNDS } else { 0 } {
         seeds = mutual_neighbours(vectors, &seeds, VERY_FREQUENT)?;
         progress.advance(1);
     }

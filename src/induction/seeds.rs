@@ -13,6 +13,7 @@ use crate::support::progress::Progress;
 use crate::support::text::percent;
 use crate::support::words::Words;
 
+pub const MIN_SEEDS: usize = 10;
 /// Below this many pairs seen twice, a table's pairs seen once are used too.
 const ENOUGH_TABLE_PAIRS: usize = 500;
 
@@ -86,10 +87,6 @@ impl Seeds {
     /// The number of source words.
     pub fn len(&self) -> usize {
         self.0.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (usize, &[usize])> {

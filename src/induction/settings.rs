@@ -6,7 +6,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::error::{Error, Result};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
+/// How translations are learned from vectors.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    Serialize,
+    Deserialize,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Method {
     /// A learned ranker over every signal at hand
@@ -22,7 +35,20 @@ pub enum Method {
     Avgmax,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
+/// How targets are ranked by their vectors.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    Serialize,
+    Deserialize,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Retrieval {
     /// Cosine, less a penalty on targets that are close to everything
@@ -32,7 +58,20 @@ pub enum Retrieval {
     Softmax,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
+/// How BPR maps target vectors into the source's space.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    Serialize,
+    Deserialize,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Mapping {
     /// Least squares
@@ -42,7 +81,20 @@ pub enum Mapping {
     Network,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
+/// How BPR combines its parts.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    Serialize,
+    Deserialize,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Combine {
     /// Titles if the word has one, else two or more third languages, else the auxiliary models
@@ -52,42 +104,33 @@ pub enum Combine {
     Sum,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
-#[command(next_help_heading = "Method")]
+/// The vectors' method, and its settings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Settings {
-    /// How to learn translations
-    #[arg(long, value_enum, default_value_t)]
+    /// How to learn translations.
     pub method: Method,
-    /// How to rank the targets by their vectors
-    #[arg(long, value_enum, default_value_t)]
+    /// How to rank the targets by their vectors.
     pub retrieval: Retrieval,
-    /// Keep the bilinear model to at most this rank, which shrinks the model file
-    #[arg(long, value_name = "K")]
+    /// Keep the bilinear model to at most this rank, which shrinks the model file.
     pub rank: Option<usize>,
-    /// Weight of the bilinear model's nuclear norm, per seed pair; try 0.001
-    #[arg(long, default_value_t, allow_negative_numbers = true)]
+    /// Weight of the bilinear model's nuclear norm, per seed pair; try 0.001.
     pub lambda: f32,
-    /// How bpr maps target vectors into the source's space
-    #[arg(long, value_enum, default_value_t)]
+    /// How bpr maps target vectors into the source's space.
     pub mapping: Mapping,
-    /// How bpr combines its parts
-    #[arg(long, value_enum, default_value_t)]
+    /// How bpr combines its parts.
     pub combine: Combine,
-    /// bpr's weights for the word vectors and then each pair of feature files [default: equal]
-    #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
+    /// bpr's weights for the word vectors and then each pair of feature files; by default, equal.
     pub alpha: Vec<f32>,
-    /// Rounds of adding mutual neighbours to the seeds [default: 1 for an ensemble, or 2
-    /// with under 2500 seed words; else 0]
-    #[arg(long, value_name = "ROUNDS")]
+    /// Rounds of adding mutual neighbours to the seeds; by default, 1 for an ensemble, or 2
+    /// with under 2500 seed words; else 0.
     pub self_learning: Option<u8>,
-    /// Use only this many seed words, the most frequent [default: 15000]
-    #[arg(long, value_name = "N")]
+    /// Use only this many seed words, the most frequent; by default, 15000.
     pub max_seeds: Option<NonZeroUsize>,
 }
 
 impl Settings {
-    pub fn check(&self, feature_files: usize, has_links: bool) -> Result<()> {
+    pub(crate) fn check(&self, feature_files: usize, has_links: bool) -> Result<()> {
         let is_weight = |weight: &f32| (0.0..1e6).contains(weight);
         let is = |methods: &[Method]| methods.contains(&self.method);
         let has_bpr_settings = self.mapping != Mapping::default()

@@ -198,8 +198,8 @@ impl Space {
             (Side::load(&format!("{name}.source"), store)?, Side::load(&format!("{name}.target"), store)?);
         let per_target = |part: &str| {
             store
-                .floats(&format!("{name}.{part}"))
-                .and_then(|values| store.ensure(values.len() == target.words.len()).map(|()| values))
+                .load::<crate::support::array::Array<f32>>(&format!("{name}.{part}"))
+                .and_then(|values| store.ensure(values.len() == target.words.len()).map(|()| values.to_vec()))
         };
         let (scales, bias, nearest_source) =
             (per_target("scales")?, per_target("bias")?, per_target("nearest_source")?);

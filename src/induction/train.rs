@@ -11,9 +11,9 @@ use super::inducer::{Inducer, SHORTLIST, Scorer, Sharpness};
 use super::links::{Bridge, Links, Route};
 use super::mapping::{Both, Projection};
 use super::mutual::from_identical_strings;
-use super::seeds::Seeds;
+use super::seeds::{MIN_SEEDS, Seeds};
 use super::settings::{Combine, Method, Settings};
-use super::space::Space;
+use super::space::{Hub, Side, Space};
 use super::subwords::Subwords;
 use super::wordlist::Wordlist;
 use crate::formats::dictionary::Dictionary;
@@ -24,7 +24,6 @@ use crate::support::progress::Progress;
 use crate::support::text::counted;
 use crate::support::words::Words;
 
-pub(super) const MIN_SEEDS: usize = 10;
 /// Accuracy levels off well before this many source words, and time does not.
 const MAX_SEEDS: usize = 15_000;
 
@@ -74,125 +73,217 @@ pub fn train(
     seed: u64,
     progress: &dyn Progress,
 ) -> Result<(Inducer, Report)> {
-    let Material { vectors: Both { mut source, mut target }, seeds, dictionaries, bridges, features } =
-        material;
-    let galleries: Vec<_> = features
-        .into_iter()
-        .map(|files| Both { source: Gallery::new(&files.source), target: Gallery::new(&files.target) })
-        .collect();
-    galleries.iter().try_for_each(Both::check)?;
-    let preparation = Projection::prepare(&mut source.matrix);
-    let mut subwords = source.subwords.take().map(|read| Subwords::new(&read, preparation));
-    Projection::prepare(&mut target.matrix);
-    let languages = Both {
-        source: Language { words: &source.words, vectors: &source.matrix },
-        target: Language { words: &target.words, vectors: &target.matrix },
-    };
+    let Material { mut vectors, seeds, dictionaries, bridges, features } = material;
+    let galleries = galleries(features)?;
+    let subwords = prepare(&mut vectors);
+    let languages = Both { source: Language::of(&vectors.source), target: Language::of(&vectors.target) };
     let seeds = &usable_seeds(seeds, languages, settings, progress)?;
+    let stages = Stages { languages, seeds, settings, seed, progress };
+    let (trial, mut report) = stages.try_held_out()?;
+    let fitted = stages.fit_all(trial, &bridges, galleries, &mut report)?;
+    let (sharpness, is_ensemble) = (fitted.sharpness, settings.method == Method::Ensemble);
+    let (space, scorer) = fitted.into_space(vectors, subwords, progress)?;
+    report.rank = space.dimension();
+    let dictionary =
+        Wordlist::new(dictionaries.iter().filter(|_| is_ensemble).flat_map(|dictionary| &dictionary.pairs));
+    let seeds = seeds.pairs().map(|(source, target)| [source as u32, target as u32]).collect();
+    Ok((Inducer { space, scorer, sharpness, seeds, dictionary }, report))
+}
 
-    let [for_trials, for_final] = &settings.with_self_learning(seeds.len());
-    let folds = seeds.folds(settings.method == Method::Ensemble, seed);
-    let held_out = folds[0].clone();
-    let first = Embedding::fit(languages.vectors(), &seeds.without(&held_out), for_trials, seed, progress)?;
-    progress.begin("trying held-out seeds", 0);
-    let (trial, unseen) = Trial::run(&first, languages, &held_out)?;
-    trial.check()?;
-    let triple_loss =
-        first.auxiliary.as_ref().map(|auxiliary| auxiliary.loss_on(languages.vectors(), &held_out));
-
-    let embedding = Embedding::fit(languages.vectors(), seeds, for_final, seed, progress)?;
-    let targets = embedding.targets(languages.target, None, progress);
-    let hubs =
-        embedding.hubs(languages.source, &targets, &(0..target.words.len()).collect::<Vec<_>>(), progress)?;
-    // The ensemble's folds need the room, and mapping the targets again is quick.
-    let targets = (settings.method != Method::Ensemble).then_some(targets);
-    let image_spaces = || {
-        galleries
-            .iter()
-            .map(|galleries| galleries.auxiliary_space("images", seed))
-            .collect::<Result<Vec<_>>>()
+fn galleries(features: Vec<Both<Vectors>>) -> Result<Vec<Both<Gallery>>> {
+    let galleries = |files: Both<Vectors>| Both {
+        source: Gallery::new(&files.source),
+        target: Gallery::new(&files.target),
     };
-    let (sharpness, mut ensemble_accuracy, mut bpr) = (trial.sharpness(), None, None);
-    let mut scorer = match settings.method {
-        Method::Ensemble => {
-            let links = (!bridges.is_empty()).then(|| Links::new(&bridges));
-            let evidence =
-                Evidence { spellings: SpellingIndex::new(&target.words), links, images: image_spaces()? };
-            let folds = folds
-                .into_iter()
-                .zip([Some(first)].into_iter().chain(std::iter::repeat_with(|| None)))
-                .collect();
-            let fitted = Fitting {
-                languages,
-                seeds,
-                settings: for_trials,
-                hubs: hubs.as_deref(),
-                sharpness,
-                seed,
-                progress,
-            }
-            .run(evidence, folds)?;
-            (ensemble_accuracy, bpr) = (Some(fitted.held_out), fitted.bpr);
-            Scorer::Ensemble(Box::new(fitted.ensemble))
+    features.into_iter().map(galleries).map(|galleries| galleries.check().map(|()| galleries)).collect()
+}
+
+/// Centres and normalises both sides, and returns the source's n-grams, which need the same done to them.
+fn prepare(Both { source, target }: &mut Both<Vectors>) -> Option<Subwords> {
+    let preparation = Projection::prepare(&mut source.matrix);
+    Projection::prepare(&mut target.matrix);
+    source.subwords.take().map(|read| Subwords::new(&read, preparation))
+}
+
+struct Stages<'a> {
+    languages: Both<Language<'a>>,
+    seeds: &'a Seeds,
+    settings: &'a Settings,
+    seed: u64,
+    progress: &'a dyn Progress,
+}
+
+/// The method as fitted without the first of the folds.
+struct Tried {
+    folds: Vec<Seeds>,
+    embedding: Embedding,
+    /// The held-out words and their rival targets.
+    space: Space,
+    sharpness: f32,
+}
+
+/// The method as fitted on all seeds.
+struct Fitted {
+    embedding: Embedding,
+    targets: Option<Side>,
+    hubs: Option<Vec<Hub>>,
+    scorer: Scorer,
+    /// The ensemble's second opinion.
+    bpr: Option<Embedding>,
+    sharpness: Sharpness,
+}
+
+impl Stages<'_> {
+    fn try_held_out(&self) -> Result<(Tried, Report)> {
+        let Self { languages, seeds, settings, seed, progress } = *self;
+        let folds = seeds.folds(settings.method == Method::Ensemble, seed);
+        let [for_trials, _] = &settings.with_self_learning(seeds.len());
+        let embedding =
+            Embedding::fit(languages.vectors(), &seeds.without(&folds[0]), for_trials, seed, progress)?;
+        progress.begin("trying held-out seeds", 0);
+        let (trial, space) = Trial::run(&embedding, languages, &folds[0])?;
+        trial.check()?;
+        let report = Report {
+            source_words: languages.source.words.len(),
+            target_words: languages.target.words.len(),
+            seed_words: seeds.len(),
+            rank: 0,
+            held_out: (trial.accuracy(), folds[0].len(), trial.candidates),
+            ensemble: None,
+            triple_loss: embedding
+                .auxiliary
+                .as_ref()
+                .map(|auxiliary| auxiliary.loss_on(languages.vectors(), &folds[0])),
+        };
+        Ok((Tried { folds, embedding, space, sharpness: trial.sharpness() }, report))
+    }
+
+    fn fit_all(
+        &self,
+        tried: Tried,
+        bridges: &[Bridge],
+        galleries: Vec<Both<Gallery>>,
+        report: &mut Report,
+    ) -> Result<Fitted> {
+        let Self { languages, seeds, settings, seed, progress } = *self;
+        let [for_trials, for_final] = &settings.with_self_learning(seeds.len());
+        let embedding = Embedding::fit(languages.vectors(), seeds, for_final, seed, progress)?;
+        let targets = embedding.targets(languages.target, None, progress);
+        let hubs = embedding.hubs(
+            languages.source,
+            &targets,
+            &(0..targets.words.len()).collect::<Vec<_>>(),
+            progress,
+        )?;
+        let sharpness = Sharpness { of_space: tried.sharpness, of_scorer: tried.sharpness };
+        if settings.method != Method::Ensemble {
+            let scorer = self.plain_scorer(bridges, galleries)?;
+            let sharpness = Sharpness { of_scorer: self.sharpness_of(&scorer, &tried)?, ..sharpness };
+            return Ok(Fitted { embedding, targets: Some(targets), hubs, scorer, bpr: None, sharpness });
         }
-        Method::Bpr if !bridges.is_empty() || !galleries.is_empty() || !settings.alpha.is_empty() => {
-            Scorer::Combination(combine(&bridges, image_spaces()?, &target.words, settings, seed, progress)?)
-        }
-        Method::Avgmax => galleries
+        // The folds need the room, and mapping the targets again is quick.
+        drop((targets, tried.space));
+        let links = (!bridges.is_empty()).then(|| Links::new(bridges));
+        let evidence = Evidence {
+            spellings: SpellingIndex::new(languages.target.words),
+            links,
+            images: self.image_spaces(&galleries)?,
+        };
+        let folds = tried
+            .folds
             .into_iter()
-            .next()
-            .map_or(Scorer::Vectors, |galleries| Scorer::AvgMax(Box::new(galleries))),
-        Method::Bilinear | Method::Linear | Method::Bpr => Scorer::Vectors,
-    };
+            .zip([Some(tried.embedding)].into_iter().chain(std::iter::repeat_with(|| None)))
+            .collect();
+        let fitting = Fitting {
+            languages,
+            seeds,
+            settings: for_trials,
+            hubs: hubs.as_deref(),
+            sharpness: tried.sharpness,
+            seed,
+            progress,
+        };
+        let fitted = fitting.run(evidence, folds)?;
+        report.ensemble = Some(fitted.held_out);
+        Ok(Fitted {
+            embedding,
+            targets: None,
+            hubs,
+            scorer: Scorer::Ensemble(Box::new(fitted.ensemble)),
+            bpr: fitted.bpr,
+            sharpness,
+        })
+    }
 
-    // Each language's vectors go as soon as they are mapped, which keeps the peak of memory low.
-    let targets = targets.unwrap_or_else(|| embedding.targets(languages.target, None, progress));
-    let bpr_targets = bpr.as_ref().map(|bpr| bpr.targets(languages.target, None, progress));
-    drop(target.matrix);
-    let language = Language { words: &source.words, vectors: &source.matrix };
-    let sources = embedding.sources(language, None, progress);
-    let bpr_sources = bpr.as_ref().map(|bpr| bpr.sources(language, None, progress));
-    drop(source.matrix);
-    if let (Scorer::Ensemble(ensemble), Some((sources, targets))) =
-        (&mut scorer, bpr_sources.zip(bpr_targets))
-    {
-        ensemble.bpr = Some(Space::new(sources, targets, None, "bpr")?);
+    fn plain_scorer(&self, bridges: &[Bridge], galleries: Vec<Both<Gallery>>) -> Result<Scorer> {
+        let Self { languages, settings, seed, progress, .. } = *self;
+        Ok(match settings.method {
+            Method::Bpr if !bridges.is_empty() || !galleries.is_empty() || !settings.alpha.is_empty() => {
+                Scorer::Combination(combine(
+                    bridges,
+                    self.image_spaces(&galleries)?,
+                    languages.target.words,
+                    settings,
+                    seed,
+                    progress,
+                )?)
+            }
+            Method::Avgmax => galleries
+                .into_iter()
+                .next()
+                .map_or(Scorer::Vectors, |galleries| Scorer::AvgMax(Box::new(galleries))),
+            _ => Scorer::Vectors,
+        })
     }
-    let mut space = Space::new(sources, targets, hubs.as_deref(), embedding.signal)?;
-    subwords
-        .iter_mut()
-        .for_each(|subwords| subwords.projection.steps.extend(embedding.maps.source.steps.clone()));
-    space.subwords = subwords;
-    let report = Report {
-        source_words: source.words.len(),
-        target_words: target.words.len(),
-        seed_words: seeds.len(),
-        rank: space.dimension(),
-        held_out: (trial.accuracy(), held_out.len(), trial.candidates),
-        ensemble: ensemble_accuracy,
-        triple_loss,
-    };
-    let dictionary = if settings.method == Method::Ensemble {
-        Wordlist::new(dictionaries.iter().flat_map(|dictionary| &dictionary.pairs))
-    } else {
-        Wordlist::default()
-    };
-    let seed_rows = seeds.pairs().map(|(source, target)| [source as u32, target as u32]).collect();
-    let mut inducer = Inducer {
-        space,
-        scorer,
-        sharpness: Sharpness { of_space: sharpness, of_scorer: sharpness },
-        seeds: seed_rows,
-        dictionary,
-    };
-    if matches!(inducer.scorer, Scorer::Combination(_) | Scorer::AvgMax(_)) {
+
+    /// On the space that has not seen the held-out words.
+    fn sharpness_of(&self, scorer: &Scorer, tried: &Tried) -> Result<f32> {
+        if matches!(scorer, Scorer::Vectors) {
+            return Ok(tried.sharpness);
+        }
+        let (Both { source, target }, held_out) = (self.languages, &tried.folds[0]);
         let words: Vec<&str> = held_out.iter().map(|(row, _)| source.words.get(row)).collect();
-        // The final space has seen these words.
-        let scored = inducer.scorer.scores(&unseen, &words, SHORTLIST)?;
-        inducer.sharpness.of_scorer =
-            Trial::judge(&scored, &held_out, &target.words, target.words.len()).sharpness();
+        Ok(Trial::judge(
+            &scorer.scores(&tried.space, &words, SHORTLIST)?,
+            held_out,
+            target.words,
+            target.words.len(),
+        )
+        .sharpness())
     }
-    Ok((inducer, report))
+
+    fn image_spaces(&self, galleries: &[Both<Gallery>]) -> Result<Vec<Space>> {
+        galleries.iter().map(|galleries| galleries.auxiliary_space("images", self.seed)).collect()
+    }
+}
+
+impl Fitted {
+    /// Each language's vectors go as soon as they are mapped, which keeps the peak of memory low.
+    fn into_space(
+        self,
+        Both { source, target }: Both<Vectors>,
+        mut subwords: Option<Subwords>,
+        progress: &dyn Progress,
+    ) -> Result<(Space, Scorer)> {
+        let Self { embedding, targets, hubs, mut scorer, bpr, .. } = self;
+        let targets = targets.unwrap_or_else(|| embedding.targets(Language::of(&target), None, progress));
+        let bpr_targets = bpr.as_ref().map(|bpr| bpr.targets(Language::of(&target), None, progress));
+        drop(target);
+        let sources = embedding.sources(Language::of(&source), None, progress);
+        let bpr_sources = bpr.as_ref().map(|bpr| bpr.sources(Language::of(&source), None, progress));
+        drop(source);
+        if let (Scorer::Ensemble(ensemble), Some((sources, targets))) =
+            (&mut scorer, bpr_sources.zip(bpr_targets))
+        {
+            ensemble.bpr = Some(Space::new(sources, targets, None, "bpr")?);
+        }
+        let mut space = Space::new(sources, targets, hubs.as_deref(), embedding.signal)?;
+        subwords
+            .iter_mut()
+            .for_each(|subwords| subwords.projection.steps.extend(embedding.maps.source.steps.clone()));
+        space.subwords = subwords;
+        Ok((space, scorer))
+    }
 }
 
 fn usable_seeds(

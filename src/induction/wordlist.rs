@@ -1,18 +1,19 @@
 //! The user's dictionaries as a model keeps them: whole, whether their words have vectors or not.
 
 use crate::formats::dictionary::Pair;
+use crate::support::array::Array;
 use crate::support::error::Result;
-use crate::support::store::{Sections, Store};
+use crate::support::store::{Sections, Store, Stored};
 use crate::support::text::fold;
 use crate::support::words::{Words, ends, run};
 
 #[derive(Default)]
 pub struct Wordlist {
     sources: Words,
-    ends: Vec<u32>,
+    ends: Array<u32>,
     targets: Words,
     /// For each target; empty if all have 1.
-    weights: Vec<f32>,
+    weights: Array<f32>,
 }
 
 impl Wordlist {
@@ -44,8 +45,10 @@ impl Wordlist {
     pub fn is_empty(&self) -> bool {
         self.sources.is_empty()
     }
+}
 
-    pub fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) {
+impl Stored for Wordlist {
+    fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) {
         sections.add_words(&format!("{name}.sources"), &self.sources);
         sections.add(&format!("{name}.ends"), 1, &self.ends);
         sections.add_words(&format!("{name}.targets"), &self.targets);
@@ -54,10 +57,10 @@ impl Wordlist {
         }
     }
 
-    pub fn load(name: &str, store: &Store) -> Result<Self> {
+    fn load(name: &str, store: &Store) -> Result<Self> {
         let part = |part: &str| format!("{name}.{part}");
         let (sources, targets) = (store.words(&part("sources"))?, store.words(&part("targets"))?);
-        let weights = if store.has(&part("weights")) { store.floats(&part("weights"))? } else { Vec::new() };
+        let weights: Array<f32> = store.optional(&part("weights"))?.unwrap_or_default();
         store.ensure(weights.is_empty() || weights.len() == targets.len())?;
         Ok(Self { ends: store.ends(&part("ends"), sources.len(), targets.len())?, sources, targets, weights })
     }

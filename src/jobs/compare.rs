@@ -1,33 +1,92 @@
 //! From files of translations to scores, and to what became of the unknown words.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::report;
 use super::scored_text::{is_tokenised, note_doubts, read_one, read_references};
 use crate::formats::sheet::Sheet;
 use crate::lexicon::Lexicon;
 use crate::metrics::unknown_words::{Judge, Occurrence, WordScores};
 use crate::metrics::{Counts, Estimate, Meteor, PerMetric, Scorer, Text, Tokenizer};
 use crate::support::error::{Error, Result};
+use crate::support::io::protect_inputs;
 use crate::support::language::{Expected, Language, Languages};
 use crate::support::progress::Progress;
 use crate::support::text::tokens;
 
-#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
+/// How translations are scored.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Scoring {
-    /// How BLEU and METEOR split a line into words [default: 13a, or zh for Chinese]
-    #[arg(long, value_enum)]
+    /// How BLEU and METEOR split a line into words; by default, 13a, or zh for Chinese.
     pub tokenize: Option<Tokenizer>,
-    /// Synonyms for METEOR's third stage, one set a line
-    #[arg(long, value_name = "FILE")]
+    /// Synonyms for METEOR's third stage, one set a line.
     pub synonyms: Option<PathBuf>,
-    #[command(flatten)]
+    /// The two languages.
     #[serde(flatten)]
     pub languages: Languages,
+}
+
+/// The settings of [`compare`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Comparing {
+    /// A reference translation.
+    pub reference: Vec<PathBuf>,
+    /// The text that was translated, for the report on unknown words and the page.
+    pub source: Option<PathBuf>,
+    /// The lexicon.tsv that `augment` wrote: one for all systems, or one for each.
+    pub lexicon: Vec<PathBuf>,
+    /// Also write a self-contained page.
+    pub html: Option<PathBuf>,
+    /// How translations are scored.
+    #[serde(flatten)]
+    pub scoring: Scoring,
+}
+
+/// Scores files of `translations`, and tests each against the first.
+pub fn compare(
+    job: &Comparing,
+    translations: &[PathBuf],
+    seed: u64,
+    progress: &dyn Progress,
+) -> Result<Comparison> {
+    let systems = translations
+        .len()
+        .checked_sub(1)
+        .ok_or_else(|| Error::call("there is nothing to score", "name a file of translations"))?;
+    if job.lexicon.len() > 1 && job.lexicon.len() != systems {
+        let problem = format!("there are {} lexicons for {systems} systems", job.lexicon.len());
+        return Err(Error::call(
+            problem,
+            "give one lexicon for all systems, or one for each after the baseline",
+        ));
+    }
+    let entrant = |(at, path): (usize, &PathBuf)| Entrant {
+        name: path.display().to_string(),
+        translations: path.clone(),
+        lexicon: job
+            .lexicon
+            .get(at.saturating_sub(1))
+            .or(job.lexicon.first())
+            .filter(|_| at > 0 || systems == 0)
+            .cloned(),
+    };
+    let inputs = translations
+        .iter()
+        .chain(&job.reference)
+        .chain(&job.lexicon)
+        .chain(&job.source)
+        .chain(&job.scoring.synonyms);
+    job.html.iter().try_for_each(|page| protect_inputs(page, inputs.clone()))?;
+    progress.begin("scoring", 0);
+    let entrants: Vec<Entrant> = translations.iter().enumerate().map(entrant).collect();
+    let comparison = job.scoring.compare(&entrants, &job.reference, job.source.as_deref(), seed, progress)?;
+    job.html.iter().try_for_each(|page| report::page(page, &[], &[("", &comparison)])?.commit())?;
+    Ok(comparison)
 }
 
 /// A system's translations, and the lexicon that it was augmented with.
@@ -37,35 +96,41 @@ pub struct Entrant {
     pub lexicon: Option<PathBuf>,
 }
 
+/// What [`compare`] measured. It prints as tables, with `{:#}` with the signatures too, and
+/// serialises as `compare --json` does.
 #[derive(Serialize)]
 pub struct Comparison {
     /// The baseline first.
     pub systems: Vec<Scored>,
+    /// All that each score depends on, in sacreBLEU's notation.
     pub signatures: PerMetric<String>,
     #[serde(skip)]
-    pub source: Option<Text>,
+    pub(crate) source: Option<Text>,
     #[serde(skip)]
-    pub references: Vec<Text>,
+    pub(crate) references: Vec<Text>,
 }
 
+/// One system's scores.
 #[derive(Serialize)]
 pub struct Scored {
+    /// Of its file, or in its experiment.
     pub name: String,
+    /// With their intervals.
     #[serde(flatten)]
     pub scores: PerMetric<Estimate>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub unknown_words: Option<WordScores>,
+    pub(crate) unknown_words: Option<WordScores>,
     #[serde(skip)]
-    pub occurrences: Vec<Occurrence>,
+    pub(crate) occurrences: Vec<Occurrence>,
     #[serde(skip)]
-    pub lines: Vec<String>,
+    pub(crate) lines: Vec<String>,
     #[serde(skip)]
-    pub counts: Vec<Counts>,
+    pub(crate) counts: Vec<Counts>,
 }
 
 impl Scoring {
     /// The first entrant is the baseline. Unknown words are reported where there is a source and a lexicon.
-    pub fn compare(
+    pub(crate) fn compare(
         &self,
         entrants: &[Entrant],
         references: &[PathBuf],
@@ -145,79 +210,4 @@ fn guess_language(references: &[Text]) -> Option<Language> {
         references.iter().flat_map(|text| text.lines.iter().take(SAMPLE_LINES)).flat_map(|line| tokens(line));
     words.for_each(|word| *counts.entry(word).or_default() += 1);
     Language::guess(|word| counts.get(word).copied().unwrap_or(0), counts.values().sum())
-}
-
-/// The scores as tables for a terminal.
-impl fmt::Display for Comparison {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const SCORE_WIDTH: usize = "100.00 (100.0-100.0)".len();
-        let width = self
-            .systems
-            .iter()
-            .map(|system| system.name.chars().count())
-            .fold("unknown words".len(), usize::max);
-        let row = |f: &mut fmt::Formatter<'_>, name: &str, cells: &[String], cell_width: usize| {
-            let cells: String = cells.iter().map(|cell| format!("  {cell:<cell_width$}")).collect();
-            writeln!(f, "{}", format!("{name:<width$}{cells}").trim_end())
-        };
-        row(f, "system", &PerMetric::<()>::NAMES.map(String::from), SCORE_WIDTH)?;
-        for (at, Scored { name, scores, .. }) in self.systems.iter().enumerate() {
-            row(
-                f,
-                name,
-                &scores
-                    .each()
-                    .map(|Estimate { score, low, high, .. }| format!("{score:.2} ({low:.1}–{high:.1})")),
-                SCORE_WIDTH,
-            )?;
-            if at > 0 {
-                let change = |(own, baseline): (&Estimate, &Estimate)| {
-                    format!("{:+.2} p={:.3}", own.score - baseline.score, own.p.unwrap_or(1.0))
-                };
-                row(
-                    f,
-                    "",
-                    &scores
-                        .each()
-                        .into_iter()
-                        .zip(self.systems[0].scores.each())
-                        .map(change)
-                        .collect::<Vec<_>>(),
-                    SCORE_WIDTH,
-                )?;
-            }
-        }
-        let reported =
-            self.systems.iter().filter_map(|system| Some((&system.name, system.unknown_words.as_ref()?)));
-        for (at, (name, words)) in reported.enumerate() {
-            if at == 0 {
-                writeln!(f)?;
-                row(
-                    f,
-                    "unknown words",
-                    &["tokens", "reachable", "right", "fixed", "broken", "BLEU of their sentences"]
-                        .map(String::from),
-                    9,
-                )?;
-            }
-            let WordScores {
-                tokens, reachable, right, copies_fixed, copies_broken, baseline_bleu, bleu, ..
-            } = words;
-            let bleu = format!("{baseline_bleu:.2} → {bleu:.2}");
-            row(
-                f,
-                name,
-                &[
-                    tokens.to_string(),
-                    format!("{reachable:.1}%"),
-                    format!("{right:.1}%"),
-                    copies_fixed.to_string(),
-                    copies_broken.to_string(),
-                    bleu,
-                ],
-                9,
-            )?;
-        }
-        Ok(())
-    }
 }

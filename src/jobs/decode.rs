@@ -15,11 +15,27 @@ pub fn configure(ini: &Path, flags: &Flags) -> Result<Config> {
     Config::new(&Ini::read_under(ini, flags)?)
 }
 
+/// Translates as Moses would under these `arguments`, which are its own flags, `-f` among them.
+pub fn decode(arguments: &[String], out: &mut dyn Write, progress: &dyn Progress) -> Result<()> {
+    let mut flags = Flags::parse(arguments)?;
+    let ini = flags.take("config").ok_or_else(|| Error::call("no ini is named", "give one with -f"))?;
+    let source = flags.take("input-file").unwrap_or_else(|| "-".into());
+    // Decoding makes no random choice.
+    flags.take("seed");
+    let config = configure(Path::new(&ini), &flags)?;
+    if flags.get("show-weights").is_some() {
+        return write_lines(out, &config.shown_weights().collect::<Vec<_>>())
+            .and_then(|()| out.flush())
+            .map_err(Error::standard_output);
+    }
+    translate_file(&config, Path::new(&source), out, Path::new("standard output"), progress)
+}
+
 /// Writes the translations to `out`, and any n-best list and unknown words to their files.
-pub fn decode(
+pub fn translate_file(
     config: &Config,
     source: &Path,
-    out: &mut impl Write,
+    out: &mut dyn Write,
     out_name: &Path,
     progress: &dyn Progress,
 ) -> Result<()> {
@@ -59,6 +75,6 @@ pub fn decode(
     Output::commit_all(nbest_file.into_iter().chain(unknowns_file).collect())
 }
 
-fn write_lines(out: &mut impl Write, lines: &[String]) -> std::io::Result<()> {
+fn write_lines(out: &mut dyn Write, lines: &[String]) -> std::io::Result<()> {
     lines.iter().try_for_each(|line| writeln!(out, "{line}"))
 }

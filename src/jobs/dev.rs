@@ -5,21 +5,21 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::lexicon::{Gap, Status};
 use crate::metrics::Text;
+use crate::moses::counts::WordCounts;
 use crate::moses::system::System;
 use crate::propose::DevSet;
-use crate::propose::gaps::WordCounts;
 use crate::support::error::{Error, Result};
 use crate::support::progress::Silent;
 
-#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
+/// A dev set: sentences with their translations, which are no part of a test set.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct DevFiles {
-    /// A dev set's source, prepared like the table, to fit the choice among options on
-    #[arg(long, value_name = "SRC")]
+    /// A dev set's source, prepared like the table, to fit the choice among options on.
     pub dev_source: Option<PathBuf>,
-    /// Its reference translation
-    #[arg(long, value_name = "REF")]
+    /// Its reference translation.
     pub dev_reference: Option<PathBuf>,
 }
 
@@ -32,11 +32,11 @@ pub struct DevText {
 }
 
 impl DevFiles {
-    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         self.dev_source.iter_mut().chain(&mut self.dev_reference)
     }
 
-    pub fn check(&self, has_system: bool) -> Result<()> {
+    pub(crate) fn check(&self, has_system: bool) -> Result<()> {
         if self.dev_source.is_some() != self.dev_reference.is_some()
             || (self.dev_source.is_some() && !has_system)
         {
@@ -49,7 +49,7 @@ impl DevFiles {
     }
 
     /// Empty without a dev set.
-    pub fn read(&self, system: &System) -> Result<DevText> {
+    pub(crate) fn read(&self, system: &System) -> Result<DevText> {
         let (Some(source), Some(reference)) = (&self.dev_source, &self.dev_reference) else {
             return Ok(DevText::default());
         };
@@ -75,9 +75,14 @@ impl DevFiles {
 }
 
 impl DevText {
-    pub fn into_dev_set(self, system: &System) -> Option<DevSet> {
+    pub(crate) fn into_dev_set(self, system: &System) -> Option<DevSet> {
         let unknowns = self.counts.0.into_iter().filter(|(token, _)| self.unknown.contains(token));
-        let unknowns = unknowns.map(|(token, usage)| (system.syntax.plain(&token), usage)).collect();
+        let gap = |(token, usage): (String, _)| Gap {
+            usage,
+            ..Gap::listed(&system.syntax.plain(&token), Status::Unknown)
+        };
+        let mut unknowns: Vec<Gap> = unknowns.map(gap).collect();
+        unknowns.sort_by(|a, b| (&a.word, &a.usage.neighbours).cmp(&(&b.word, &b.usage.neighbours)));
         (!self.sentences.is_empty()).then_some(DevSet { sentences: self.sentences, unknowns })
     }
 }

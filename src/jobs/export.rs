@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::model::Model;
 use crate::formats::vectors::{Format, write_header, write_row};
 use crate::induction::Side;
+use crate::propose::Model;
 use crate::support::error::Result;
 use crate::support::io::{Folder, Output};
 use crate::support::progress::Progress;
 
-/// Returns the paths of the source's and the target's file.
+/// Writes a model's bilingual vectors to `folder`. Returns the paths of the source's and the target's file.
 pub fn export(
     model_path: &Path,
     format: Format,

@@ -15,25 +15,22 @@ use crate::support::progress::Progress;
 use crate::support::text::fold;
 use crate::support::words::Words;
 
-#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
-#[command(next_help_heading = "Links")]
+/// Translations that were observed: linked titles, and words of third languages.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct LinkFiles {
-    /// Linked Wikipedia titles, source first; may be repeated
-    #[arg(long, value_name = "TSV")]
+    /// Linked Wikipedia titles, source first.
     pub titles: Vec<PathBuf>,
     /// Pairs between a third language and either side, as fr-en=FILE, or just FILE if it is
-    /// named fr-en.*; may be repeated
-    #[arg(long, value_name = "[XX-YY=]FILE")]
+    /// named fr-en.*.
     pub pivot: Vec<Pivot>,
-    /// Any Wikipedia's langlinks.sql dump
-    #[arg(long, value_name = "DUMP")]
+    /// Any Wikipedia's langlinks.sql dump.
     pub langlinks: Option<PathBuf>,
-    /// The same Wikipedia's page.sql dump, which adds its own titles
-    #[arg(long, value_name = "DUMP")]
+    /// The same Wikipedia's page.sql dump, which adds its own titles.
     pub pages: Option<PathBuf>,
 }
 
+/// A dictionary with a third language, parsed from `fr-en=FILE` or from a path named `fr-en.*`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Pivot {
@@ -72,7 +69,7 @@ impl TryFrom<String> for Pivot {
 type Thirds = BTreeMap<(String, String), [Vec<String>; 2]>;
 
 impl LinkFiles {
-    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         self.titles
             .iter_mut()
             .chain(self.pivot.iter_mut().map(|pivot| &mut pivot.path))
@@ -80,11 +77,11 @@ impl LinkFiles {
             .chain(&mut self.pages)
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.titles.is_empty() && self.pivot.is_empty() && self.langlinks.is_none()
     }
 
-    pub fn check(&self, languages: &Languages) -> Result<()> {
+    pub(crate) fn check(&self, languages: &Languages) -> Result<()> {
         if self.pages.is_some() && self.langlinks.is_none() {
             return Err(Error::call("a page dump is no use without its langlinks", "give --langlinks too"));
         }
@@ -94,7 +91,7 @@ impl LinkFiles {
         self.pivot.iter().try_for_each(|pivot| pivot.side(languages).map(drop))
     }
 
-    pub fn read(
+    pub(crate) fn read(
         &self,
         languages: &Languages,
         candidates: &Words,

@@ -1,7 +1,7 @@
 //! Noticing a model that was trained for another system.
 
-use super::model::Model;
 use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::propose::Model;
 use crate::support::error::{Error, Result};
 use crate::support::language::Languages;
 use crate::support::progress::Progress;
@@ -34,11 +34,12 @@ pub fn check_model(
         .filter_map(|row| Some((table.sources.get(row), table.translations(row).next()?.0)));
     let pairs: Vec<(&str, &str)> =
         translated.filter(|(word, target)| is_word(word) && word != target).take(SAMPLE).collect();
-    let (sources, targets) = match (&model.system, &model.inducer) {
-        (Some((vocabulary, _)), _) => (&vocabulary.sources, vocabulary.targets.words()),
-        (None, Some(inducer)) => (&inducer.space().source.words, &inducer.space().target.words),
-        (None, None) => return Ok(()),
-    };
+    let (sources, targets) =
+        match (model.guesser.as_ref().map(|guesser| guesser.vocabulary()), &model.inducer) {
+            (Some(vocabulary), _) => (&vocabulary.sources, vocabulary.targets.words()),
+            (None, Some(inducer)) => (&inducer.space().source.words, &inducer.space().target.words),
+            (None, None) => return Ok(()),
+        };
     let share = |known: &Words, words: Vec<&str>| {
         let found = words.iter().filter(|word| known.find(word).is_some()).count();
         if words.len() < LEAST_SAMPLE { 100.0 } else { percent(found, words.len()) }

@@ -1,7 +1,6 @@
-//! The main job as library calls: train, find, choose, augment, decode, compare.
+//! A file or a folder for each command, with its settings and its results.
 
 pub mod augment;
-pub mod choose;
 pub mod compare;
 pub mod decode;
 pub mod dev;
@@ -9,12 +8,15 @@ pub mod evaluate;
 pub mod experiment;
 pub mod export;
 pub mod find;
+#[cfg(test)]
+mod fuzz;
 pub mod links;
-mod lists;
 mod mismatch;
-pub mod model;
+pub mod oov;
 pub mod plugin;
+pub mod report;
 mod scored_text;
 pub mod system_files;
+mod tables;
 pub mod train;
 pub mod translate;

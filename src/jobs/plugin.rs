@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
-use super::augment::Augmenting;
+use super::augment::{Augmentation, Augmenting};
 use crate::moses::flags::Flags;
 use crate::moses::ini::Ini;
 use crate::moses::programs::read_for_moses;
@@ -18,7 +18,8 @@ use crate::support::text::tokens;
 const IN_THE_INI: &str = "input-file feature feature-add feature-name-overwrite feature-overwrite weight weight-add \
     mapping decoding-graph-backoff max-chart-span xml-input xml-brackets ttable-file ttable-limit distortion-file weight-t";
 
-/// `arguments` are Moses' own. Whatever Moses prints or writes is left as it is.
+/// Augments a system for the input at hand, and runs `moses` on it. `arguments` are Moses' own.
+/// Whatever Moses prints or writes is left as it is.
 pub fn stand_in(
     moses: &Path,
     arguments: &[String],
@@ -48,16 +49,12 @@ pub fn stand_in(
     let mut augmenting = augmenting.clone();
     (augmenting.system.moses, augmenting.system.as_is) = (Some(moses.to_owned()), true);
     (augmenting.layout.filter, augmenting.layout.is_hidden_from_tuning) = (true, true);
-    let summary = augmenting.run_on(
-        &augmenting.system.complete(system),
-        std::slice::from_ref(&text),
-        &folder,
-        1,
-        progress,
-    )?;
+    let system = &augmenting.system.complete(system);
+    let summary = Augmentation { job: &augmenting, system, seed: 1, progress }
+        .run(std::slice::from_ref(&text), &folder)?;
     progress.summary(&summary.to_string());
 
-    let text = summary.destination.marked.first().unwrap_or(&text);
+    let text = summary.marked.first().unwrap_or(&text);
     tokens(IN_THE_INI).for_each(|name| _ = flags.take(name));
     command.arg("-f").arg(folder.join("moses.ini")).args(flags.arguments());
     Ok(scratch.run(command.stdin(File::open(text).map_err(Error::io(text))?))?.status)

@@ -9,35 +9,28 @@ use crate::moses::system::{Help, System};
 use crate::support::error::{Error, Result};
 use crate::support::io::Codec;
 
-#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
-#[command(next_help_heading = "Moses system")]
+/// A Moses system, and what its files cannot say.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct SystemFiles {
-    /// The system's moses.ini
-    #[arg(long)]
+    /// The system's moses.ini.
     pub ini: Option<PathBuf>,
-    /// A text phrase table, in place of an ini
-    #[arg(long, value_name = "PT")]
+    /// A text phrase table, in place of an ini.
     pub table: Option<PathBuf>,
-    /// The encoding of the system's files and of its text, such as latin1 [default: utf-8]
-    #[arg(long, value_name = "NAME")]
+    /// The encoding of the system's files and of its text, such as latin1; by default, utf-8.
     pub encoding: Option<Codec>,
-    /// Your Moses program, to ask which words a binarised table knows
-    #[arg(long, value_name = "PATH")]
+    /// Your Moses program, to ask which words a binarised table knows.
     pub moses: Option<PathBuf>,
-    /// The words that a binarised table does not know, as Moses' -output-unknowns lists them
-    #[arg(long, value_name = "FILE")]
+    /// The words that a binarised table does not know, as Moses' -output-unknowns lists them.
     pub unknowns: Option<PathBuf>,
-    /// The words of a binary language model, one a line, with or without counts
-    #[arg(long, value_name = "FILE")]
+    /// The words of a binary language model, one a line, with or without counts.
     pub target_vocabulary: Option<PathBuf>,
-    /// Accept a text that does not seem tokenised, escaped or cased like the table
-    #[arg(long)]
+    /// Accept a text that does not seem tokenised, escaped or cased like the table.
     pub as_is: bool,
 }
 
 impl SystemFiles {
-    pub fn open(&self) -> Result<Option<System>> {
+    pub(crate) fn open(&self) -> Result<Option<System>> {
         let system = match (&self.ini, &self.table) {
             (Some(_), Some(_)) => {
                 return Err(Error::call(
@@ -51,12 +44,12 @@ impl SystemFiles {
         Ok(system.map(|system| self.complete(system)))
     }
 
-    pub fn require(&self) -> Result<System> {
+    pub(crate) fn require(&self) -> Result<System> {
         self.open()?.ok_or_else(|| Error::call("no Moses system is named", "give --ini or --table"))
     }
 
     /// Adds what an ini cannot say.
-    pub fn complete(&self, mut system: System) -> System {
+    pub(crate) fn complete(&self, mut system: System) -> System {
         system.syntax.codec = self.encoding.unwrap_or_default();
         system.help = Help {
             moses: self.moses.clone(),
@@ -66,7 +59,7 @@ impl SystemFiles {
         system
     }
 
-    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         [&mut self.ini, &mut self.table, &mut self.unknowns, &mut self.target_vocabulary]
             .into_iter()
             .flatten()

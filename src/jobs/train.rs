@@ -3,12 +3,13 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::dev::DevFiles;
 use super::links::LinkFiles;
-use super::model::Model;
+
 use super::system_files::SystemFiles;
 use crate::formats::dictionary::{Dictionary, Pair, Unread};
 use crate::formats::vectors::{Vectors, is_alphabetical};
@@ -16,7 +17,7 @@ use crate::induction::seeds::{Seeds, check_column_order};
 use crate::induction::{self, Both, Inducer, Material, Settings, Wordlist};
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::moses::survey::{Depth, Survey};
-use crate::propose::Knowledge;
+use crate::propose::{DevSet, Guesser, Model};
 use crate::support::error::{Error, Result};
 use crate::support::io::{Output, is_rereadable, protect_inputs};
 use crate::support::language::{Expected, Language, Languages};
@@ -25,58 +26,62 @@ use crate::support::text::tokens;
 
 const DEFAULT_MAX_TARGETS: usize = 200_000;
 
-/// The flags of `train`, and the keys of an experiment's `[[model]]`.
-#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
+/// The settings of [`train`], and the keys of an experiment's `[[model]]`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Training {
-    /// The source language's vectors: word2vec text or binary, GloVe, or a fastText .bin
-    #[arg(long, value_name = "FILE")]
+    /// The source language's vectors: word2vec text or binary, GloVe, or a fastText .bin.
     pub source_vectors: Option<PathBuf>,
-    /// The target language's vectors, most frequent word first
-    #[arg(long, value_name = "FILE")]
+    /// The target language's vectors, most frequent word first.
     pub target_vectors: Option<PathBuf>,
-    /// How many of the first target words are candidates [default: 200000]
-    #[arg(long, value_name = "N")]
+    /// How many of the first target words are candidates; by default, 200000.
     pub max_targets: Option<NonZeroUsize>,
-    /// Seed pairs, source first: columns of text or an Apertium .dix; may be repeated
-    #[arg(long, value_name = "FILE")]
+    /// Seed pairs, source first: columns of text or an Apertium .dix.
     pub dictionary: Vec<PathBuf>,
-    /// Seed pairs with the target first; may be repeated
-    #[arg(long, value_name = "FILE")]
+    /// Seed pairs with the target first.
     pub reversed_dictionary: Vec<PathBuf>,
     /// Source words' features in a space that both languages share, such as a CNN's for images;
-    /// a word may have several rows; may be repeated
-    #[arg(long, value_name = "FILE")]
+    /// a word may have several rows.
     pub source_features: Vec<PathBuf>,
-    /// Target words' features, one file for each of the source's
-    #[arg(long, value_name = "FILE")]
+    /// Target words' features, one file for each of the source's.
     pub target_features: Vec<PathBuf>,
-    #[command(flatten)]
+    /// The two languages.
     #[serde(flatten)]
     pub languages: Languages,
-    #[command(flatten)]
+    /// The Moses system.
     #[serde(flatten)]
     pub system: SystemFiles,
-    #[command(flatten)]
+    /// A dev set.
     #[serde(flatten)]
     pub dev: DevFiles,
-    #[command(flatten)]
+    /// Linked titles and third languages.
     #[serde(flatten)]
     pub links: LinkFiles,
-    #[command(flatten)]
+    /// The vectors' method.
     #[serde(flatten)]
     pub settings: Settings,
 }
 
-pub struct Summary {
+/// What [`train`] learned from, and how well. It prints as a summary for the user.
+pub struct Trained {
     induction: Option<induction::Report>,
     /// The words of the table, and the unknown words of the dev set.
     learned_from: Option<(usize, Option<usize>)>,
 }
 
+/// Learns translations, and writes the model to `output`.
+pub fn train(job: &Training, output: &Path, seed: u64, progress: &dyn Progress) -> Result<Trained> {
+    protect_inputs(output, job.inputs()?)?;
+    crate::support::io::require_files(job.clone().paths_mut())?;
+    let output = Output::create(output)?;
+    let (model, summary) = job.fit(seed, progress)?;
+    progress.begin("writing the model", 0);
+    model.save(output).map(|()| summary)
+}
+
 impl Training {
     /// Checks all that can be checked at once, and returns every file that training reads.
-    pub fn inputs(&self) -> Result<Vec<PathBuf>> {
+    pub(crate) fn inputs(&self) -> Result<Vec<PathBuf>> {
         let system = self.system.open()?;
         let needs_vectors = system.is_none()
             || self.settings != Settings::default()
@@ -107,7 +112,7 @@ impl Training {
             .collect())
     }
 
-    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let lists = [
             &mut self.dictionary,
             &mut self.reversed_dictionary,
@@ -119,50 +124,76 @@ impl Training {
         own.chain(self.system.paths_mut()).chain(self.dev.paths_mut()).chain(self.links.paths_mut())
     }
 
-    pub fn run(&self, output: &Path, seed: u64, progress: &dyn Progress) -> Result<Summary> {
-        let inputs = self.inputs()?;
-        protect_inputs(output, &inputs)?;
-        crate::support::io::require_files(self.clone().paths_mut())?;
-        let output = Output::create(output)?;
-        let (model, summary) = self.fit(seed, progress)?;
-        progress.begin("writing the model", 0);
-        model.save(output).map(|()| summary)
-    }
-
-    pub fn fit(&self, seed: u64, progress: &dyn Progress) -> Result<(Model, Summary)> {
+    pub(crate) fn fit(&self, seed: u64, progress: &dyn Progress) -> Result<(Model, Trained)> {
         // The small files first, so that a mistake in one shows at once.
         let files = self
             .dictionary
             .iter()
             .map(|path| (path, false))
             .chain(self.reversed_dictionary.iter().map(|path| (path, true)));
-        let unread: Vec<(Unread, bool)> =
+        let unread =
             files.map(|(path, is_reversed)| Ok((Unread::open(path)?, is_reversed))).collect::<Result<_>>()?;
-        let (mut vocabulary, mut dev) = (None, None);
-        if let Some(system) = self.system.open()? {
-            let mut text = self.dev.read(&system)?;
-            let survey = Survey::of(&system, &mut text.unknown, Depth::Model, progress)?;
-            vocabulary = Some(survey.vocabulary).filter(|vocabulary| !vocabulary.sources.is_empty());
-            dev = text.into_dev_set(&system);
-            if vocabulary.is_none() {
-                let (table, problem) =
-                    (&system.main_table().path, "no one-word entries can be read from this table");
-                let advice = "train with the text table that the system was made from, to get compounds, inflections and a fitted choice";
-                if self.source_vectors.is_none() || dev.is_some() {
-                    return Err(Error::in_file(table, problem, advice));
-                }
-                progress.note(&format!("{}: {problem}; {advice}", table.display()));
-            }
-        }
-
+        let (mut vocabulary, dev) = self.read_system(progress)?;
         let vectors = self.read_vectors(progress)?;
-        let by_vectors = vectors.as_ref().map(|Both { source, target }| Languages {
+        let (dictionaries, forbidden) =
+            self.read_dictionaries(unread, vectors.as_ref(), vocabulary.as_deref(), progress)?;
+        let induced =
+            vectors.map(|vectors| self.induce(vectors, &dictionaries, vocabulary.as_deref(), seed, progress));
+        let (inducer, induction) =
+            induced.transpose()?.map(|(inducer, report)| (Arc::new(inducer), report)).unzip();
+        if let Some(table) = vocabulary.as_mut().filter(|_| inducer.is_none()) {
+            *table = Arc::new(with_dictionaries(table, &dictionaries, progress)?);
+        }
+        drop(dictionaries);
+        let learned_from = vocabulary
+            .as_ref()
+            .map(|table| (table.sources.len(), dev.as_ref().map(|dev| dev.unknowns.len())));
+        let guesser = vocabulary
+            .map(|table| Guesser::learn(table, inducer.clone(), dev.as_ref(), seed, progress))
+            .transpose()?;
+        let model = Model {
+            languages: self.languages.clone(),
+            inducer,
+            guesser: guesser.map(Arc::new),
+            forbidden: Arc::new(forbidden),
+        };
+        Ok((model, Trained { induction, learned_from }))
+    }
+
+    fn read_system(
+        &self,
+        progress: &dyn Progress,
+    ) -> Result<(Option<Arc<SystemVocabulary>>, Option<DevSet>)> {
+        let Some(system) = self.system.open()? else { return Ok((None, None)) };
+        let mut text = self.dev.read(&system)?;
+        let vocabulary = Survey::of(&system, &mut text.unknown, Depth::Model, progress)?.vocabulary;
+        let dev = text.into_dev_set(&system);
+        if !vocabulary.sources.is_empty() {
+            return Ok((Some(vocabulary), dev));
+        }
+        let (table, problem) = (&system.main_table().path, "no one-word entries can be read from this table");
+        let advice = "train with the text table that the system was made from, to get compounds, inflections and a fitted choice";
+        if self.source_vectors.is_none() || dev.is_some() {
+            return Err(Error::in_file(table, problem, advice));
+        }
+        progress.note(&format!("{}: {problem}; {advice}", table.display()));
+        Ok((None, None))
+    }
+
+    /// In the languages that the vectors or the table seem to have. Also returns the forbidden pairs.
+    fn read_dictionaries(
+        &self,
+        unread: Vec<(Unread, bool)>,
+        vectors: Option<&Both<Vectors>>,
+        table: Option<&SystemVocabulary>,
+        progress: &dyn Progress,
+    ) -> Result<(Vec<Dictionary>, Wordlist)> {
+        let by_vectors = vectors.map(|Both { source, target }| Languages {
             source_lang: Language::of_ranked(&source.words),
             target_lang: Language::of_ranked(&target.words),
         });
-        let guessed = by_vectors
-            .unwrap_or_default()
-            .or(&vocabulary.as_ref().map(SystemVocabulary::languages).unwrap_or_default());
+        let guessed =
+            by_vectors.unwrap_or_default().or(&table.map(SystemVocabulary::languages).unwrap_or_default());
         let expected = Expected { stated: self.languages.clone(), guessed };
         let read = |(unread, is_reversed): (Unread, bool)| {
             Ok(unread.read(&expected, is_reversed, progress)?.with_alternatives_apart())
@@ -172,26 +203,7 @@ impl Training {
         dictionaries.iter_mut().for_each(|dictionary| {
             dictionary.pairs.retain(|pair| !forbidden.has(&pair.source, &pair.target))
         });
-        let induced =
-            vectors.map(|vectors| self.induce(vectors, &dictionaries, vocabulary.as_ref(), seed, progress));
-        let (inducer, induction) = induced.transpose()?.unzip();
-        if inducer.is_none() {
-            vocabulary = vocabulary
-                .map(|vocabulary| with_dictionaries(&vocabulary, &dictionaries, progress))
-                .transpose()?;
-        }
-        drop(dictionaries);
-        let fit_ranker = |vocabulary| {
-            Knowledge::learn(vocabulary, inducer.as_ref())?.fit_ranker(dev.as_ref(), seed, progress)
-        };
-        let ranker = vocabulary.as_ref().map(fit_ranker).transpose()?;
-        let learned_from = vocabulary
-            .as_ref()
-            .map(|vocabulary| (vocabulary.sources.len(), dev.map(|dev| dev.unknowns.len())));
-        Ok((
-            Model { languages: self.languages.clone(), inducer, system: vocabulary.zip(ranker), forbidden },
-            Summary { induction, learned_from },
-        ))
+        Ok((dictionaries, forbidden))
     }
 
     fn read_vectors(&self, progress: &dyn Progress) -> Result<Option<Both<Vectors>>> {
@@ -281,7 +293,7 @@ fn with_dictionaries(
     Ok(table.with_pairs(pairs.map(|pair| (pair.source.as_str(), pair.target.as_str(), pair.weight))))
 }
 
-impl fmt::Display for Summary {
+impl fmt::Display for Trained {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let choice = self.learned_from.map(|(table, dev)| {
             let dev =

@@ -1,7 +1,7 @@
 //! Texts with weights, as the candidate sources pass them around.
 
 /// In order of arrival until [`Shares::best`] sorts them, so that ties fall the same way every time.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Shares(pub Vec<(String, f32)>);
 
 impl Shares {
@@ -13,8 +13,8 @@ impl Shares {
     }
 
     /// Adds all of `other`, scaled by `weight`.
-    pub fn mix(&mut self, other: &Self, weight: f32) {
-        other.iter().for_each(|(text, share)| self.add(text, share * weight));
+    pub fn mix<'a>(&mut self, other: impl Iterator<Item = (&'a str, f32)>, weight: f32) {
+        other.for_each(|(text, share)| self.add(text, share * weight));
     }
 
     pub fn best(mut self, count: usize) -> Self {

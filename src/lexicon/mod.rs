@@ -1,48 +1,76 @@
-//! What to add to a system: for each source word, ranked target phrases. Also a TSV file.
+//! The plain types in which the learning half and the Moses half meet. A [`Gap`] gets a
+//! [`Proposal`] of [`Candidate`]s, which become a [`Lexicon`]'s [`TableOption`]s.
 
+mod class;
+mod gap;
+mod proposal;
 pub mod vocabulary;
 
 use std::collections::BTreeMap;
 
+pub use class::Class;
 use foldhash::HashSet;
+pub use gap::{Gap, Status, Usage};
+pub use proposal::{Basis, Candidate, Proposal, Reason};
 
-use crate::support::escape::unescape;
-
+use crate::support::escape::{is_reserved, unescape};
 use crate::support::language::Casing;
-use crate::support::text::visible;
+use crate::support::text::{tokens, visible};
 
 /// The signal of the option that leaves a word as it is.
 pub const COPY: &str = "copy";
 /// The signal of a user's own row.
 pub const USER: &str = "lexicon";
 
+/// What a decoder is given. These are weights, and no chance of being right.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scores {
+    /// For the table's columns of p(target | source). Zero withholds the option, even if it is the copy.
+    pub direct: f32,
+    /// For those of p(source | target).
+    pub inverse: f32,
+}
+
+impl Scores {
+    pub fn both(score: f32) -> Self {
+        Self { direct: score, inverse: score }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
-pub struct Candidate {
+pub struct TableOption {
     /// Plain text, without Moses' escapes; one word or several.
     pub target: String,
-    /// p(target | source). Zero withholds the option, even if it is the copy.
-    pub probability: f32,
-    /// p(source | target).
-    pub inverse: f32,
+    pub scores: Scores,
     /// What proposed it.
     pub signal: String,
 }
 
-impl Candidate {
-    pub fn new(target: impl Into<String>, probability: f32, signal: &str) -> Self {
-        Self { target: target.into(), probability, inverse: probability, signal: signal.to_owned() }
+impl TableOption {
+    pub fn new(target: impl Into<String>, score: f32, signal: &str) -> Self {
+        Self { target: target.into(), scores: Scores::both(score), signal: signal.to_owned() }
     }
 
     pub fn is_copy(&self) -> bool {
         self.signal == COPY
     }
+
+    pub fn is_withheld(&self) -> bool {
+        self.scores.direct == 0.0
+    }
 }
 
-/// Puts the most probable first, and keeps only the best of equal targets.
-pub fn rank(candidates: &mut Vec<Candidate>) {
-    candidates.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+/// What to add to a system: each source's options, best first.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Lexicon {
+    pub entries: BTreeMap<String, Vec<TableOption>>,
+}
+
+/// Puts the best first, and keeps only the best of equal targets.
+pub fn rank(options: &mut Vec<TableOption>) {
+    options.sort_by(|a, b| b.scores.direct.total_cmp(&a.scores.direct));
     let mut seen = HashSet::default();
-    candidates.retain(|candidate| seen.insert(candidate.target.clone()));
+    options.retain(|option| seen.insert(option.target.clone()));
 }
 
 /// The form in which a word is the same however a user typed or pasted it.
@@ -50,7 +78,7 @@ pub fn loose_key(word: &str, casing: Casing) -> String {
     casing.fold(&visible(&unescape(word))).into_owned()
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Lexicon {
-    pub entries: BTreeMap<String, Vec<Candidate>>,
+/// Whether a phrase may stand in a table at all.
+pub fn is_offered(target: &str) -> bool {
+    tokens(target).next().is_some() && !tokens(target).any(is_reserved) && !target.contains(char::is_control)
 }

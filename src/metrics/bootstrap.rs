@@ -9,11 +9,14 @@ use super::{Counts, PerMetric};
 
 pub const RESAMPLES: usize = 1000;
 
+/// A score, and how far chance could move it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
+    /// On the whole test set.
     pub score: f64,
-    /// The ends of the 95% interval.
+    /// The lower end of the 95% interval.
     pub low: f64,
+    /// Its upper end.
     pub high: f64,
     /// How likely chance is to give such a difference from the baseline; `None` for that itself.
     pub p: Option<f64>,

@@ -21,16 +21,20 @@ use crate::support::error::{Error, Result};
 /// One value for each metric.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PerMetric<T> {
+    /// BLEU (Papineni et al. 2002).
     pub bleu: T,
+    /// chrF (Popović 2015).
     pub chrf: T,
+    /// TER (Snover et al. 2006); lower is better.
     pub ter: T,
+    /// METEOR (Lavie and Agarwal 2007), as NLTK has it.
     pub meteor: T,
 }
 
 impl<T> PerMetric<T> {
-    pub const NAMES: [&'static str; 4] = ["BLEU", "chrF", "TER", "METEOR"];
+    pub(crate) const NAMES: [&'static str; 4] = ["BLEU", "chrF", "TER", "METEOR"];
 
-    pub fn each(&self) -> [&T; 4] {
+    pub(crate) fn each(&self) -> [&T; 4] {
         [&self.bleu, &self.chrf, &self.ter, &self.meteor]
     }
 

@@ -6,12 +6,25 @@ use foldhash::HashMap;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
+/// How a line is split into words to be scored.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    Serialize,
+    Deserialize,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "lowercase")]
 pub enum Tokenizer {
     /// Splits off ASCII punctuation, as WMT does
     #[default]
-    #[value(name = "13a")]
+    #[strum(serialize = "13a")]
     #[serde(rename = "13a")]
     Mteval13a,
     /// Splits off all Unicode punctuation and symbols
@@ -25,12 +38,12 @@ pub enum Tokenizer {
 }
 
 impl Tokenizer {
-    pub fn name(self) -> &'static str {
-        ["13a", "intl", "none", "char", "zh"][self as usize]
+    pub(crate) fn name(self) -> &'static str {
+        self.into()
     }
 
     /// The line with blanks between its tokens.
-    pub fn apply(self, line: &str) -> String {
+    pub(crate) fn apply(self, line: &str) -> String {
         let line = line.trim_end_matches(is_blank);
         match self {
             Self::Mteval13a => mteval_13a(line),

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::{Counts, Text};
-use crate::lexicon::{Candidate, Lexicon};
+use crate::lexicon::{Lexicon, TableOption};
 use crate::support::escape::unescape;
 use crate::support::language::StopWords;
 use crate::support::text::{percent, tokens};
@@ -14,7 +14,7 @@ pub struct Occurrence {
     pub line: usize,
     pub word: String,
     /// The lexicon's options, each with whether a reference has it.
-    pub options: Vec<(Candidate, bool)>,
+    pub options: Vec<(TableOption, bool)>,
     /// The option that the translation shows; `None` if a longer phrase covered the word.
     pub chosen: Option<usize>,
     pub is_copy_right: bool,
@@ -95,14 +95,14 @@ impl Judge<'_> {
             let mut unclaimed = Unclaimed { words: &translation, by_length: HashMap::default() };
             for word in words(sentence, is_source_raw, |word| lexicon.entries.contains_key(word)) {
                 let Some(candidates) = lexicon.entries.get(&word) else { continue };
-                let mut options: Vec<Candidate> =
-                    candidates.iter().filter(|option| option.probability > 0.0).cloned().collect();
+                let mut options: Vec<TableOption> =
+                    candidates.iter().filter(|option| !option.is_withheld()).cloned().collect();
                 if !options.iter().any(|option| option.target == word) {
-                    options.push(Candidate::new(&word, 0.0, crate::lexicon::COPY));
+                    options.push(TableOption::new(&word, 0.0, crate::lexicon::COPY));
                 }
                 let is_right =
                     |target: &str| references.iter().any(|reference| self.has_words(reference, target));
-                let judged = |option: Candidate| {
+                let judged = |option: TableOption| {
                     let is_right = is_right(&option.target);
                     (option, is_right)
                 };
@@ -160,8 +160,8 @@ struct Unclaimed<'a> {
 impl Unclaimed<'_> {
     /// Plain output does not say which option was used. This takes the copy if it is there, and
     /// otherwise the longest option that is; of those, the first.
-    fn claim(&mut self, options: &[Candidate]) -> Option<usize> {
-        let length = |option: &Candidate| tokens(&option.target).count();
+    fn claim(&mut self, options: &[TableOption]) -> Option<usize> {
+        let length = |option: &TableOption| tokens(&option.target).count();
         let shown = options
             .iter()
             .enumerate()

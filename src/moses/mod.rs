@@ -1,15 +1,18 @@
-//! Moses' formats, a file each.
+//! The Moses half: its formats, a file each; the augmented system's files; the embedded decoder.
 
 pub mod arpa;
 pub mod corpus;
+pub mod counts;
 pub mod decoder;
 pub mod flags;
 pub mod ini;
 pub mod input;
 mod kenlm;
 mod old_style;
+pub mod options;
 mod overrides;
 pub mod paths;
+pub mod preparation;
 pub mod programs;
 pub mod reordering;
 mod scan;

@@ -1,5 +1,7 @@
 //! One pass over a system's tables: which words it knows, and what its lines look like.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 
 use super::scan::Scanner;
@@ -15,7 +17,7 @@ use crate::support::text::tokens;
 
 pub struct Survey {
     /// Of the text tables; a binary one gives none.
-    pub vocabulary: SystemVocabulary,
+    pub vocabulary: Arc<SystemVocabulary>,
     /// Of the main table.
     pub shape: Shape,
     pub is_sorted: bool,
@@ -67,7 +69,11 @@ impl Survey {
             || scanner.builder.finish(TargetWords::default()),
             || from_model?.map_or_else(|| listed_words(system, &scanner.builder, is_wanted), Ok),
         );
-        Ok(Self { vocabulary: SystemVocabulary { targets: targets?, ..vocabulary }, shape, is_sorted })
+        Ok(Self {
+            vocabulary: Arc::new(SystemVocabulary { targets: targets?, ..vocabulary }),
+            shape,
+            is_sorted,
+        })
     }
 }
 

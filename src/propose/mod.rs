@@ -1,258 +1,178 @@
-//! What to offer for an unknown word. Each source of candidates has a file, and learns what it
-//! can from the system's own table; one ranker then weighs all their candidates.
+//! The one way from a gap to its candidates: the user's rows, the sources, the ranker, the guards.
 
-mod cognates;
-mod compounds;
-mod copy;
-mod describe;
-mod drafts;
-mod examples;
-pub mod gaps;
-mod glossary;
-mod neighbours;
-mod numbers;
-mod scale;
-mod transliterations;
-mod variants;
+mod guards;
+mod guesser;
+mod model;
+mod rank;
+mod shared;
+mod sources;
+#[cfg(test)]
+mod testing;
+mod user;
 
-use rayon::prelude::*;
+use std::sync::Arc;
 
-use self::compounds::{Patterns, Split};
-use self::copy::NameVectors;
-use self::drafts::Drafts;
-pub use self::drafts::{Source, is_offered};
-pub use self::examples::DevSet;
-use self::glossary::Glossary;
-use self::neighbours::Neighbours;
-use self::numbers::NumberFormats;
-pub use self::scale::{prune, scale};
-use self::variants::Inflections;
-use crate::induction::Inducer;
-use crate::learn::ranker::{Example, Features, Ranker};
-use crate::learn::spelling::{Endings, LONGEST_WORD, Respeller, SpellingIndex, plain};
-use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
-use crate::lexicon::{COPY, Candidate};
-use crate::propose::gaps::{Names, Usage};
+pub use self::guesser::Guesser;
+pub use self::model::Model;
+pub use self::rank::DevSet;
+use self::shared::Names;
+pub use self::sources::source_names;
+pub use self::user::UserRows;
+use crate::induction::Guess;
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::lexicon::{Basis, Candidate, Class, Gap, Proposal, Reason, Scores, Status};
 use crate::support::error::Result;
-use crate::support::progress::Progress;
-use crate::support::text::fold;
 
-/// How many neighbours a word gets, unless more options are asked for.
-const NEIGHBOURS: usize = 12;
-const WORDS_PER_BATCH: usize = 4096;
-
-/// A candidate, and what each signal added to its score.
-pub type Explained = (Candidate, Vec<(&'static str, f32)>);
-
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    pub word: &'a str,
-    /// Where the word stands in a text, if it comes from one.
-    pub usage: Option<&'a Usage>,
-}
-
-/// What to propose, where that is not everything.
-#[derive(Clone, Copy, Default)]
-pub struct Scope<'a> {
-    pub without: &'a [Source],
-    /// How many options the caller wants at least.
+/// All in which `augment`, `translate`, `--raw` and the plug-in differ.
+#[derive(Clone, Default)]
+pub struct Policy {
+    /// How many translations a gap should get, if there are so many.
     pub options: usize,
+    /// Only the vectors' method is asked, and its scores stand.
+    pub is_raw: bool,
+    pub is_explained: bool,
+    /// The names of sources to leave out.
+    pub without: Vec<String>,
+    /// The classes that the model leaves alone.
+    pub passed: Vec<Class>,
 }
 
-/// All that the sources have learned. It is quick to learn, so a model does not store it.
-pub struct Knowledge<'a> {
-    vocabulary: &'a SystemVocabulary,
-    inducer: Option<&'a Inducer>,
-    glossary: Glossary,
-    inflections: Inflections,
-    patterns: Patterns,
-    respeller: Respeller,
-    spellings: SpellingIndex,
-    endings: Endings,
-    numbers: NumberFormats,
-    names: Names<'a>,
-    name_vectors: Option<NameVectors>,
+pub struct Proposer {
+    model: Option<Model>,
+    /// The system at hand, whose casing the vectors' guesses get and whose gaps are classed.
+    system: Option<Arc<SystemVocabulary>>,
+    user: UserRows,
+    policy: Policy,
 }
 
-/// A word with what several sources need to know of it.
-struct Query<'a> {
-    word: &'a str,
-    usage: Option<&'a Usage>,
-    folded: String,
-    plain: String,
-    respellings: Vec<(String, f32)>,
-    splits: Vec<Split>,
-    vector: Option<Vec<f32>>,
-}
+impl Proposer {
+    pub fn new(
+        model: Option<Model>,
+        system: Option<Arc<SystemVocabulary>>,
+        user: UserRows,
+        policy: Policy,
+    ) -> Self {
+        Self { model, system, user, policy }
+    }
 
-struct Unranked {
-    drafts: Drafts,
-    /// The features of "none of these is right".
-    none: Features,
-}
+    pub fn user(&self) -> &UserRows {
+        &self.user
+    }
 
-impl<'a> Knowledge<'a> {
-    pub fn learn(vocabulary: &'a SystemVocabulary, inducer: Option<&'a Inducer>) -> Result<Self> {
-        let from_glossary = || {
-            let glossary = Glossary::new(vocabulary);
-            let (inflections, patterns) = rayon::join(
-                || Inflections::learn(&glossary),
-                || Patterns::learn(&glossary, &vocabulary.targets),
-            );
-            (glossary, inflections, patterns)
+    pub fn propose(&self, gaps: &[Gap]) -> Result<Vec<Proposal>> {
+        let mut candidates = self.by_sources(gaps)?;
+        let classes = self.classes(gaps, &candidates);
+        self.by_vectors(gaps, &mut candidates)?;
+        let decided = |((gap, class), candidates)| self.decide(gap, class, candidates);
+        Ok(gaps.iter().zip(classes).zip(candidates).map(decided).collect())
+    }
+
+    fn guesser(&self) -> Option<&Guesser> {
+        self.model.as_ref()?.guesser.as_deref()
+    }
+
+    /// The ranked candidates of each unknown gap, unless nothing needs them.
+    fn by_sources(&self, gaps: &[Gap]) -> Result<Vec<Vec<Candidate>>> {
+        let guesser = self.guesser().filter(|_| !self.policy.is_raw || self.system.is_some());
+        let unknown: Vec<&Gap> = gaps.iter().filter(|gap| gap.status != Status::Known).collect();
+        let ranked = guesser.map(|guesser| guesser.rank(&unknown, &self.policy)).transpose()?;
+        let mut ranked = ranked.unwrap_or_default().into_iter();
+        Ok(gaps
+            .iter()
+            .map(|gap| if gap.status == Status::Known { None } else { ranked.next() }.unwrap_or_default())
+            .collect())
+    }
+
+    /// Tells names from content words, by their candidates if they have any.
+    fn classes(&self, gaps: &[Gap], candidates: &[Vec<Candidate>]) -> Vec<Class> {
+        let Some(system) = &self.system else { return gaps.iter().map(|gap| gap.class).collect() };
+        let learned;
+        let (names, vocabulary) = match self.guesser() {
+            Some(guesser) => (&guesser.shared().names, &*guesser.shared().vocabulary),
+            None => {
+                learned = Names::learn(system);
+                (&learned, &**system)
+            }
         };
-        let pairs = vocabulary.best_pairs();
-        let from_pairs = || {
-            (
-                Respeller::learn(&pairs),
-                Endings::learn(&pairs),
-                Names::learn(vocabulary),
-                NumberFormats::learn(vocabulary),
-            )
+        let class = |(gap, candidates): (&Gap, &Vec<Candidate>)| {
+            if gap.class == Class::Content && names.is_name(gap, candidates, vocabulary) {
+                Class::Name
+            } else {
+                gap.class
+            }
         };
-        let ((glossary, inflections, patterns), (respeller, endings, names, numbers)) =
-            rayon::join(from_glossary, from_pairs);
-        let spellings = SpellingIndex::new(vocabulary.targets.words());
-        let name_vectors =
-            inducer.map(|inducer| NameVectors::learn(inducer.space(), vocabulary)).transpose()?;
-        Ok(Self {
-            vocabulary,
-            inducer,
-            glossary,
-            inflections,
-            patterns,
-            respeller,
-            spellings,
-            endings,
-            numbers,
-            names,
-            name_vectors,
-        })
+        gaps.iter().zip(candidates).map(class).collect()
     }
 
-    /// Beside a dev set, the table's words count less: their translations are only alignments.
-    pub fn fit_ranker(&self, dev: Option<&DevSet>, seed: u64, progress: &dyn Progress) -> Result<Ranker> {
-        progress.begin("learning to choose options", 0);
-        let mut examples = dev.map(|dev| examples::from_dev_set(self, dev)).transpose()?.unwrap_or_default();
-        let table_weight = if examples.len() >= 100 { 0.5 } else { 1.0 };
-        examples.extend(examples::from_table(self.vocabulary, self.inducer, table_weight)?);
-        Ok(Ranker::fit(&examples, &describe::PRIOR, seed))
-    }
-
-    /// A ranker that trusts the sources' own beliefs.
-    pub fn unfitted_ranker() -> Ranker {
-        Ranker::fit(&[], &describe::PRIOR, 0)
-    }
-
-    /// Each word's candidates, best first, the copy among them. What their probabilities leave
-    /// over is the chance that none is right.
-    pub fn propose(
-        &self,
-        ranker: &Ranker,
-        requests: &[Request<'_>],
-        scope: Scope<'_>,
-    ) -> Result<Vec<Vec<Candidate>>> {
-        let proposals = self.explain(ranker, requests, scope, false)?.into_iter();
-        Ok(proposals.map(|rows| rows.into_iter().map(|(candidate, _)| candidate).collect()).collect())
-    }
-
-    /// Like [`Self::propose`], with each signal's contribution if `is_explained`.
-    pub fn explain(
-        &self,
-        ranker: &Ranker,
-        requests: &[Request<'_>],
-        scope: Scope<'_>,
-        is_explained: bool,
-    ) -> Result<Vec<Vec<Explained>>> {
-        let mut proposals = Vec::new();
-        for batch in requests.chunks(WORDS_PER_BATCH) {
-            proposals.par_extend(
-                self.draft(batch, scope)?.into_par_iter().map(|list| list.ranked(ranker, is_explained)),
-            );
+    /// Replaces the candidates of the gaps that the sources do not serve: by the vectors' own
+    /// guesses or, failing these, the table's entries.
+    fn by_vectors(&self, gaps: &[Gap], candidates: &mut [Vec<Candidate>]) -> Result<()> {
+        let Some(model) = &self.model else { return Ok(()) };
+        let guesser = self.guesser().filter(|_| !self.policy.is_raw);
+        let is_due = |(gap, _): &(&Gap, _)| guesser.is_none() || gap.status == Status::Known;
+        let (due, slots): (Vec<&Gap>, Vec<&mut Vec<Candidate>>) =
+            gaps.iter().zip(candidates).filter(is_due).unzip();
+        let words: Vec<&str> = due.iter().map(|gap| gap.word.as_str()).collect();
+        let has_work = !words.is_empty() && (guesser.is_none() || model.inducer.is_some());
+        let mut guessed = if has_work { self.guesses(model, &words)? } else { Vec::new() }.into_iter();
+        for (word, slot) in words.into_iter().zip(slots) {
+            let from_table = || guesser.map(|guesser| guesser.entries(word));
+            *slot = guessed.next().filter(|found| !found.is_empty()).or_else(from_table).unwrap_or_default();
         }
-        Ok(proposals)
+        Ok(())
     }
 
-    pub fn names(&self) -> &Names<'a> {
-        &self.names
+    fn guesses(&self, model: &Model, words: &[&str]) -> Result<Vec<Vec<Candidate>>> {
+        /// A few guesses are labels or ruled out.
+        const SPARE: usize = 3;
+        // Recasing joins some guesses, so more are fetched for a system.
+        let count = self.policy.options.saturating_mul(if self.system.is_some() { 2 } else { 1 });
+        let inducer = model.require_inducer()?;
+        let guesses = inducer.guess(words, count.saturating_add(SPARE), self.policy.is_explained)?;
+        let targets =
+            guesses.iter().map(|guesses| guesses.iter().map(|guess| guess.target.as_str()).collect());
+        let inverses = inducer.inverses(&words.iter().copied().zip(targets).collect::<Vec<_>>())?;
+        let candidate = |(guess, inverse): (Guess, Option<f32>)| {
+            let spelled = self.system.as_ref().map(|system| system.targets.spelling_of_guess(&guess.target));
+            Candidate {
+                stated: Some(Scores {
+                    direct: guess.probability,
+                    inverse: inverse.unwrap_or(guess.probability),
+                }),
+                contributions: guess.contributions,
+                ..Candidate::new(spelled.unwrap_or(guess.target), guess.probability, &guess.signal)
+            }
+        };
+        let of_word =
+            |(guesses, inverses): (Vec<Guess>, _)| guesses.into_iter().zip(inverses).map(candidate).collect();
+        Ok(guesses.into_iter().zip(inverses).map(of_word).collect())
     }
 
-    fn targets(&self) -> &TargetWords {
-        &self.vocabulary.targets
-    }
-
-    fn draft_all(&self, requests: &[Request<'_>]) -> Result<Vec<Unranked>> {
-        self.draft(requests, Scope::default())
-    }
-
-    fn draft(&self, requests: &[Request<'_>], scope: Scope<'_>) -> Result<Vec<Unranked>> {
-        let queries: Vec<Query<'_>> =
-            requests.par_iter().map(|request| self.query(*request)).collect::<Result<_>>()?;
-        let stand_ins: Vec<String> =
-            queries.par_iter().filter_map(|query| Some(self.stand_in(&query.folded)?.word)).collect();
-        let words = queries.iter().map(|query| query.word).chain(stand_ins.iter().map(String::as_str));
-        let words = words.chain(queries.iter().flat_map(|query| self.rare_parts(&query.splits)));
-        let neighbours = self.find_neighbours(words.collect(), NEIGHBOURS.max(scope.options))?;
-        queries.par_iter().map(|query| self.draft_word(query, &neighbours, scope.without)).collect()
-    }
-
-    fn query<'q>(&self, Request { word, usage }: Request<'q>) -> Result<Query<'q>> {
-        let is_word = word.chars().count() <= LONGEST_WORD && word.contains(char::is_alphabetic);
-        Ok(Query {
-            word,
-            usage,
-            folded: fold(word).into_owned(),
-            plain: plain(word).replace('-', ""),
-            respellings: if is_word { self.respeller.respell(word) } else { Vec::new() },
-            splits: if is_word { self.splits(word) } else { Vec::new() },
-            vector: self.inducer.map(|inducer| inducer.space().vector(word)).transpose()?.flatten(),
-        })
-    }
-
-    fn draft_word(&self, query: &Query<'_>, neighbours: &Neighbours, without: &[Source]) -> Result<Unranked> {
-        let mut drafts = Drafts::new(query.word, self.belief_in_copy(query));
-        let is_word = !query.respellings.is_empty();
-        for source in
-            <Source as clap::ValueEnum>::value_variants().iter().filter(|source| !without.contains(source))
-        {
-            match source {
-                Source::Number => self.numbers.add(query.word, &mut drafts),
-                _ if !is_word => {}
-                Source::Neighbour => self.add_neighbours(query, neighbours, &mut drafts),
-                Source::Variant => self.add_variants(query, &mut drafts),
-                Source::Compound => self.add_compounds(query, neighbours, &mut drafts),
-                Source::Cognate => self.add_cognates(query, &mut drafts),
-                Source::Transliteration => self.add_transliterations(query, &mut drafts),
+    /// The user's word beats the model's, which must pass the guards.
+    fn decide(&self, gap: &Gap, class: Class, guessed: Vec<Candidate>) -> Proposal {
+        let rows = self.user.rows_for(&gap.word).map_or(&[][..], |(_, rows)| rows);
+        let stated = rows.iter().map(Candidate::of_row);
+        let mut proposal =
+            Proposal { basis: Basis::Model, class, candidates: Vec::new(), rejected: Vec::new() };
+        if self.user.is_kept(&gap.word) {
+            let overruled = stated.filter(|row| row.confidence > 0.0 && !row.is_copy());
+            return Proposal {
+                basis: Basis::KeepList,
+                rejected: overruled.map(|row| (row, Reason::Kept)).collect(),
+                ..proposal
+            };
+        }
+        if rows.iter().any(|row| !row.is_withheld()) {
+            return Proposal { basis: Basis::Lexicon, candidates: stated.collect(), ..proposal };
+        }
+        for candidate in guessed {
+            match self.objection(gap, class, &candidate) {
+                Some(reason) => proposal.rejected.push((candidate, reason)),
+                None => proposal.candidates.push(candidate),
             }
         }
-        Ok(Unranked { none: self.describe(query, &mut drafts)?, drafts })
-    }
-}
-
-impl Unranked {
-    fn features(&self) -> impl Iterator<Item = &Features> {
-        self.drafts.0.iter().map(|draft| &draft.features).chain([&self.none])
-    }
-
-    fn example(&self, rewards: Vec<f32>, weight: f32) -> Example {
-        Example { items: self.features().cloned().collect(), rewards, weight }
-    }
-
-    fn ranked(self, ranker: &Ranker, is_explained: bool) -> Vec<Explained> {
-        let probabilities = ranker.probabilities(self.features());
-        let row = |(draft, probability): (drafts::Draft, f32)| {
-            let contributions = if is_explained { ranker.contributions(&draft.features) } else { Vec::new() };
-            (
-                Candidate::new(
-                    draft.target,
-                    probability,
-                    draft.origin.map_or(COPY, |(source, _)| source.name()),
-                ),
-                contributions,
-            )
-        };
-        let mut rows: Vec<Explained> = self.drafts.0.into_iter().zip(probabilities).map(row).collect();
-        rows.sort_by(|a, b| b.0.probability.total_cmp(&a.0.probability));
-        rows
+        // A withheld copy must be stated, or the word would get one.
+        proposal.candidates.extend(stated.filter(|row| row.target == gap.word));
+        proposal
     }
 }

@@ -4,49 +4,80 @@ use std::fmt;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+/// What every job returns.
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Why a job failed. [`Error::help`] says what to do about it.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// A file could not be read or written.
     #[error("{}: {source}", path.display())]
-    Io { path: PathBuf, source: io::Error },
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the operating system said.
+        source: io::Error,
+    },
     /// A file holds something that it should not.
     #[error("{place}: {problem}")]
-    Input { place: Place, problem: String, help: String },
+    Input {
+        /// Where.
+        place: Place,
+        /// What is wrong.
+        problem: String,
+        /// What to do.
+        help: String,
+    },
     /// The request contradicts itself, whatever the files hold.
     #[error("{problem}")]
-    Call { problem: String, help: String },
+    Call {
+        /// What is wrong.
+        problem: String,
+        /// What to do.
+        help: String,
+    },
     /// Each input is well formed, but together they give no result.
     #[error("{problem}")]
-    Job { problem: String, help: String },
+    Job {
+        /// What is wrong.
+        problem: String,
+        /// What to do.
+        help: String,
+    },
 }
 
 impl Error {
     /// For `map_err`: attaches `path` to a failure of the operating system.
-    pub fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
+    pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io { path: path.to_owned(), source }
     }
 
+    /// A failure to print.
     pub fn standard_output(source: io::Error) -> Self {
         Self::Io { path: "standard output".into(), source }
     }
 
-    pub fn in_file(path: &Path, problem: impl Into<String>, help: impl Into<String>) -> Self {
+    pub(crate) fn in_file(path: &Path, problem: impl Into<String>, help: impl Into<String>) -> Self {
         let place = Place { path: path.to_owned(), line: None };
         Self::Input { place, problem: problem.into(), help: help.into() }
     }
 
-    pub fn at_line(path: &Path, line: usize, problem: impl Into<String>, help: impl Into<String>) -> Self {
+    pub(crate) fn at_line(
+        path: &Path,
+        line: usize,
+        problem: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Self {
         let place = Place { path: path.to_owned(), line: Some(line) };
         Self::Input { place, problem: problem.into(), help: help.into() }
     }
 
+    /// A wrong call.
     pub fn call(problem: impl Into<String>, help: impl Into<String>) -> Self {
         Self::Call { problem: problem.into(), help: help.into() }
     }
 
-    pub fn job(problem: impl Into<String>, help: impl Into<String>) -> Self {
+    pub(crate) fn job(problem: impl Into<String>, help: impl Into<String>) -> Self {
         Self::Job { problem: problem.into(), help: help.into() }
     }
 
@@ -80,7 +111,9 @@ impl Error {
 /// A file, and a line of it if one is at fault.
 #[derive(Debug)]
 pub struct Place {
+    /// The file.
     pub path: PathBuf,
+    /// Counted from 1.
     pub line: Option<usize>,
 }
 

@@ -18,31 +18,30 @@ const OTHER_CODES: &str = "alb=sq arm=hy baq=eu bur=my chi=zh cze=cs dut=nl fre=
 const OTHER_NAMES: &str = "allemand=de alemán=de englisch=en anglais=en inglés=en spanisch=es espagnol=es \
     französisch=fr francés=fr italienisch=it italien=it greek=el";
 
-#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+/// A system's two languages, as far as they are stated.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct Languages {
-    /// The source language's ISO 639 code, which chooses stop words, casing and a dictionary's column
-    #[arg(long, value_name = "CODE")]
+    /// The source language's ISO 639 code, which chooses stop words, casing and a dictionary's column.
     pub source_lang: Option<Language>,
-    /// The target language's ISO 639 code, which chooses a stemmer too
-    #[arg(long, value_name = "CODE")]
+    /// The target language's ISO 639 code, which chooses a stemmer too.
     pub target_lang: Option<Language>,
 }
 
 impl Languages {
     /// Fills the gaps from `fallback`.
-    pub fn or(&self, fallback: &Self) -> Self {
+    pub(crate) fn or(&self, fallback: &Self) -> Self {
         Self {
             source_lang: self.source_lang.clone().or_else(|| fallback.source_lang.clone()),
             target_lang: self.target_lang.clone().or_else(|| fallback.target_lang.clone()),
         }
     }
 
-    pub fn reversed(&self) -> Self {
+    pub(crate) fn reversed(&self) -> Self {
         Self { source_lang: self.target_lang.clone(), target_lang: self.source_lang.clone() }
     }
 
-    pub fn sides(&self) -> [Option<&Language>; 2] {
+    pub(crate) fn sides(&self) -> [Option<&Language>; 2] {
         [self.source_lang.as_ref(), self.target_lang.as_ref()]
     }
 }
@@ -55,41 +54,41 @@ pub struct Expected {
 }
 
 impl Expected {
-    pub fn stated(languages: &Languages) -> Self {
+    pub(crate) fn stated(languages: &Languages) -> Self {
         Self { stated: languages.clone(), ..Self::default() }
     }
 
-    pub fn reversed(&self) -> Self {
+    pub(crate) fn reversed(&self) -> Self {
         Self { stated: self.stated.reversed(), guessed: self.guessed.reversed() }
     }
 
-    pub fn likeliest(&self) -> Languages {
+    pub(crate) fn likeliest(&self) -> Languages {
         self.stated.or(&self.guessed)
     }
 
-    pub fn has(&self, language: &Language) -> bool {
+    pub(crate) fn has(&self, language: &Language) -> bool {
         self.likeliest().sides().into_iter().flatten().any(|side| side.is_like(language))
     }
 }
 
-/// "pt-BR", "PT" and "por" are all "pt".
+/// A language, parsed from its code: "pt-BR", "PT" and "por" are all "pt".
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Language(String);
 
 impl Language {
-    pub fn code(&self) -> &str {
+    pub(crate) fn code(&self) -> &str {
         &self.0
     }
 
-    pub fn english() -> Self {
+    pub(crate) fn english() -> Self {
         Self("en".into())
     }
 
     /// The language that a file means by "de", "de-AT", "deu", "German (Austria)" or "Deutsch".
     /// Thousands of small languages have codes and names that are ordinary words, so only those
     /// with a two-letter code count.
-    pub fn named(label: &str) -> Option<Self> {
+    pub(crate) fn named(label: &str) -> Option<Self> {
         let label = fold(label);
         let mut words = label.split(['-', '_', '(', ' ']);
         let name = words.next()?;
@@ -108,7 +107,7 @@ impl Language {
 
     /// The language whose function words cover most of a text, if they cover enough of it.
     /// `count` tells how often a word occurs among the text's `tokens`.
-    pub fn guess(count: impl Fn(&str) -> usize, tokens: usize) -> Option<Self> {
+    pub(crate) fn guess(count: impl Fn(&str) -> usize, tokens: usize) -> Option<Self> {
         let languages = stop_words::available_languages()
             .iter()
             .filter(|code| code.len() == 2)
@@ -121,14 +120,14 @@ impl Language {
     }
 
     /// Of a list with the most frequent word first, by Zipf's law.
-    pub fn of_ranked(words: &Words) -> Option<Self> {
+    pub(crate) fn of_ranked(words: &Words) -> Option<Self> {
         const RANKS: usize = 2000;
         let count = |row: usize| if row < RANKS { 100 * RANKS / (row + 1) } else { 0 };
         Self::guess(|word| words.exact(word).map_or(0, count), (0..words.len().min(RANKS)).map(count).sum())
     }
 
     /// NLTK's list; empty for a language without one.
-    pub fn stop_words(&self) -> StopWords {
+    pub(crate) fn stop_words(&self) -> StopWords {
         StopWords(
             stop_words::lookup(self.parent()).unwrap_or_default().iter().copied().collect(),
             self.casing(),
@@ -136,16 +135,16 @@ impl Language {
     }
 
     /// The Snowball stemmer, which expects lower case. Of the two for Dutch, this is NLTK's.
-    pub fn stemmer(&self) -> Option<Stemmer> {
+    pub(crate) fn stemmer(&self) -> Option<Stemmer> {
         Stemmer::try_from_name(if self.0 == "nl" { "dutch_porter" } else { self.parent() }).ok()
     }
 
-    pub fn casing(&self) -> Casing {
+    pub(crate) fn casing(&self) -> Casing {
         if ["tr", "az"].contains(&self.code()) { Casing::Turkic } else { Casing::Usual }
     }
 
     /// Whether the two codes may stand for one language.
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
         self.parent() == other.parent()
     }
 
@@ -201,11 +200,11 @@ pub enum Casing {
 }
 
 impl Casing {
-    pub fn of(language: Option<&Language>) -> Self {
+    pub(crate) fn of(language: Option<&Language>) -> Self {
         language.map_or(Self::Usual, Language::casing)
     }
 
-    pub fn fold(self, word: &str) -> Cow<'_, str> {
+    pub(crate) fn fold(self, word: &str) -> Cow<'_, str> {
         match self {
             Self::Usual => fold(word),
             Self::Turkic => fold_turkic(word).into(),
@@ -218,11 +217,11 @@ pub struct StopWords(HashSet<&'static str>, Casing);
 
 impl StopWords {
     /// An acronym such as "US" or "WHO" is none.
-    pub fn contains(&self, word: &str) -> bool {
+    pub(crate) fn contains(&self, word: &str) -> bool {
         !word.chars().skip(1).any(char::is_uppercase) && self.0.contains(&*self.1.fold(word))
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 }

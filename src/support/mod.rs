@@ -1,5 +1,6 @@
 //! What every floor uses, and what knows nothing of translation.
 
+pub mod array;
 pub mod error;
 pub mod escape;
 pub mod io;

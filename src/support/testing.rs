@@ -19,6 +19,11 @@ pub fn file(content: impl AsRef<[u8]>) -> NamedTempFile {
     file
 }
 
+/// A file of the research data, for a test that is ignored by default.
+pub fn data(name: &str) -> std::path::PathBuf {
+    std::path::Path::new(&std::env::var_os("LEXFILL_DATA").expect("this test needs LEXFILL_DATA")).join(name)
+}
+
 pub fn gzipped(content: impl AsRef<[u8]>) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
     encoder.write_all(content.as_ref()).unwrap();

@@ -1,28 +1,32 @@
 //! A list of words, most frequent first, that can be searched by spelling.
 
+use bytes::Bytes;
+use bytestring::ByteString;
 use rayon::prelude::*;
+
+use super::array::Array;
 
 use crate::support::text::{fold, fold_turkic};
 
 /// Strings laid end to end, as a model file holds them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Strings {
-    text: String,
-    ends: Vec<u64>,
+    text: ByteString,
+    ends: Array<u64>,
 }
 
 impl Strings {
     /// The reverse of [`Strings::parts`]; `None` if the parts do not fit together.
-    pub fn from_parts(text: &[u8], ends: &[u64]) -> Option<Self> {
-        let text = str::from_utf8(text).ok()?;
+    pub fn from_parts(text: Bytes, ends: Array<u64>) -> Option<Self> {
+        let text = ByteString::try_from(text).ok()?;
         let fits = ends.is_sorted()
             && ends.last().map_or(0, |&end| end as usize) == text.len()
             && ends.iter().all(|&end| text.is_char_boundary(end as usize));
-        fits.then(|| Self { text: text.to_owned(), ends: ends.to_vec() })
+        fits.then_some(Self { text, ends })
     }
 
     pub fn parts(&self) -> (&[u8], &[u64]) {
-        (self.text.as_bytes(), &self.ends)
+        (self.text.as_bytes().as_ref(), &self.ends)
     }
 
     pub fn len(&self) -> usize {
@@ -39,19 +43,24 @@ impl Strings {
         &self.text[start as usize..self.ends[row] as usize]
     }
 
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+    /// As a slice's, for strings that are sorted.
+    pub fn partition_point(&self, is_before: impl Fn(&str) -> bool) -> usize {
+        self.ends.partition_point(|end| is_before(self.get(self.ends.element_offset(end).unwrap_or(0))))
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         (0..self.len()).map(|row| self.get(row))
     }
 }
 
 impl<S: AsRef<str>> FromIterator<S> for Strings {
     fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
-        let mut strings = Self::default();
+        let (mut text, mut ends) = (String::new(), Vec::new());
         for item in items {
-            strings.text.push_str(item.as_ref());
-            strings.ends.push(strings.text.len() as u64);
+            text.push_str(item.as_ref());
+            ends.push(text.len() as u64);
         }
-        strings
+        Self { text: text.into(), ends: ends.into() }
     }
 }
 
@@ -60,9 +69,9 @@ impl<S: AsRef<str>> FromIterator<S> for Strings {
 pub struct Words {
     strings: Strings,
     /// Sorted. The high half is the hash of a folded word, the low half its row.
-    index: Vec<u64>,
+    index: Array<u64>,
     /// Where in `index` each of as many equal ranges of hashes ends, which spares a binary search.
-    buckets: Vec<u32>,
+    buckets: Array<u32>,
 }
 
 impl std::ops::Deref for Words {
@@ -75,14 +84,14 @@ impl std::ops::Deref for Words {
 
 impl Words {
     /// `None` if the index does not fit the strings.
-    pub fn from_parts(strings: Strings, index: &[u64]) -> Option<Self> {
+    pub fn from_parts(strings: Strings, index: Array<u64>) -> Option<Self> {
         let fits = index.len() == strings.len()
             && index.is_sorted()
             && index.iter().all(|&key| (key as u32 as usize) < strings.len());
         // An index that was made for other words is wrong nearly everywhere.
         let is_own = |key: &u64| hash(&fold(strings.get(*key as u32 as usize))) == key >> 32;
         let fits = fits && index.iter().step_by(index.len() / 64 + 1).all(is_own);
-        fits.then(|| Self::indexed(strings, index.to_vec()))
+        fits.then(|| Self::indexed(strings, index))
     }
 
     pub fn index(&self) -> &[u64] {
@@ -92,6 +101,11 @@ impl Words {
     /// The row of exactly this spelling.
     pub fn exact(&self, word: &str) -> Option<usize> {
         self.same_hash(&fold(word)).find(|&row| self.get(row) == word)
+    }
+
+    /// Like [`Self::exact`] for a word that is folded already, and quicker.
+    pub fn folded(&self, word: &str) -> Option<usize> {
+        self.same_hash(word).find(|&row| self.get(row) == word)
     }
 
     /// The row of the word's most frequent spelling, in any case.
@@ -108,7 +122,7 @@ impl Words {
         self.exact(word).or_else(|| self.commonest(word))
     }
 
-    fn indexed(strings: Strings, index: Vec<u64>) -> Self {
+    fn indexed(strings: Strings, index: Array<u64>) -> Self {
         let mut sizes = vec![0; index.len() / 2 + usize::from(!index.is_empty())];
         let count = sizes.len();
         index.iter().for_each(|key| sizes[bucket(key >> 32, count)] += 1);
@@ -128,12 +142,16 @@ fn bucket(hash: u64, buckets: usize) -> usize {
 }
 
 /// Where each of some runs ends, when they are laid end to end.
-pub fn ends(lengths: impl Iterator<Item = usize>) -> Vec<u32> {
+pub fn ends(lengths: impl Iterator<Item = usize>) -> Array<u32> {
     let run_end = |end: &mut u32, length: usize| {
         *end += length as u32;
         Some(*end)
     };
     lengths.scan(0, run_end).collect()
+}
+
+pub fn are_ends(ends: &[u32], runs: usize, items: usize) -> bool {
+    ends.len() == runs && ends.is_sorted() && ends.last().map_or(0, |&end| end as usize) == items
 }
 
 /// The run that belongs to a word's row.
@@ -152,7 +170,7 @@ impl<S: AsRef<str>> FromIterator<S> for Words {
         let key = |row: usize| hash(&fold(words.get(row))) << 32 | row as u64;
         let mut index: Vec<u64> = (0..words.len()).into_par_iter().map(key).collect();
         index.par_sort_unstable();
-        Self::indexed(words, index)
+        Self::indexed(words, index.into())
     }
 }
 
@@ -182,6 +200,6 @@ mod tests {
 
     #[test]
     fn parts_that_split_a_character_are_refused() {
-        assert_eq!(Strings::from_parts("é".as_bytes(), &[1, 2]), None);
+        assert_eq!(Strings::from_parts("é".into(), vec![1, 2].into()), None);
     }
 }

@@ -4,26 +4,27 @@ use regex::Regex;
 
 use crate::harness::*;
 
+fn grep(arguments: &str) -> String {
+    Sandbox::new().shell(&format!("cd {ROOT}/src && grep -r {arguments}"), 0).out
+}
+
 #[test]
-fn modules_import_only_from_the_floors_below_them() {
+fn folders_import_only_from_the_floors_below_them() {
     let plan = std::fs::read_to_string(format!("{ROOT}/docs/architecture.md")).unwrap();
-    let mut floors = HashMap::new();
-    for row in Regex::new(r"(?m)^\| (\d) \| (.*?) \|").unwrap().captures_iter(&plan) {
-        floors.extend(
-            row[2]
-                .split(", ")
-                .map(|module| (module.trim_matches('`').to_owned(), row[1].parse::<u8>().unwrap())),
-        );
-    }
-    let imports = Sandbox::new()
-        .shell(&format!("cd {ROOT}/src && grep -roE 'crate::[a-z_]+' . --exclude testing.rs"), 0)
-        .out;
-    for import in Regex::new(r"(?m)^\./(\w+).*:crate::(\w+)$").unwrap().captures_iter(&imports) {
+    let row = Regex::new(r"(?m)^\| (\d) \| `(\w+)/` \|").unwrap();
+    let floors: HashMap<&str, &str> =
+        row.captures_iter(&plan).map(|row| row.extract().1).map(|[floor, name]| (name, floor)).collect();
+    for import in Regex::new(r"(?m)^\./(\w+)/.*:crate::(\w+)::$")
+        .unwrap()
+        .captures_iter(&grep("-oE 'crate::[a-z_]+::' ."))
+    {
         let (from, to) = (&import[1], &import[2]);
-        assert!(
-            from == to || to == "testing" || floors[from] > floors[to] || floors[to] == 0,
-            "{}",
-            &import[0]
-        );
+        assert!(from == to || floors[from] > floors[to], "{}", &import[0]);
     }
+}
+
+#[test]
+fn the_two_halves_stay_apart_and_clap_in_its_folder() {
+    assert!(!grep("-h crate:: moses metrics").contains("crate::induction"));
+    assert!(grep("-l clap .").lines().all(|file| file.starts_with("./cli/")));
 }

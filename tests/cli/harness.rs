@@ -48,11 +48,11 @@ impl Sandbox {
         sandbox
     }
 
-    /// With the large data as `data`, if `LEXFILL_DATA` names it.
-    pub fn with_data() -> Option<Self> {
+    /// With the large data as `data`.
+    pub fn with_data() -> Self {
         let sandbox = Self::new();
-        sandbox.link("data", path_from("LEXFILL_DATA")?);
-        Some(sandbox)
+        sandbox.link("data", path_from("LEXFILL_DATA"));
+        sandbox
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -127,13 +127,10 @@ impl Sandbox {
     }
 }
 
-/// The path that a variable names. Without it, the test that asks has nothing to check.
-pub fn path_from(variable: &str) -> Option<PathBuf> {
-    let path = std::env::var_os(variable).map(|path| std::path::absolute(path).unwrap());
-    if path.is_none() {
-        eprintln!("skipped: {variable} is not set");
-    }
-    path
+/// The path that a variable names. A test that asks for one is ignored by default.
+pub fn path_from(variable: &str) -> PathBuf {
+    std::path::absolute(std::env::var_os(variable).unwrap_or_else(|| panic!("this test needs {variable}")))
+        .unwrap()
 }
 
 #[track_caller]

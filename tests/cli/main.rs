@@ -7,7 +7,6 @@ mod demo;
 mod fasttext;
 mod floors;
 mod folders;
-mod fuzz;
 mod glossaries;
 mod harness;
 mod misleading;

@@ -14,7 +14,7 @@ fn assert_scores_agree(
     references: &[&str],
     meteor_tolerance: f64,
 ) {
-    let python = path_from("LEXFILL_PYTHON").unwrap();
+    let python = path_from("LEXFILL_PYTHON");
     let oracle = format!(
         "{} {ROOT}/tests/oracles/scores.py {} synonyms {hypothesis} {}",
         python.display(),
@@ -46,10 +46,8 @@ fn assert_scores_agree(
 }
 
 #[test]
+#[ignore = "needs LEXFILL_PYTHON"]
 fn scores_of_random_text_equal_sacrebleus_and_nltks() {
-    if path_from("LEXFILL_PYTHON").is_none() {
-        return;
-    }
     let sandbox = Sandbox::new();
     sandbox.write("synonyms", "house homes\ncat dog house\n");
     let pieces: Vec<&str> = "the The cat cats running run dog house home a 1 23 . , - ' &amp; &quot; &amp;lt; <skipped> ( É ß ΟΣ 你 “ € ٣ \u{a0} \u{2028} \u{1c} \t".split(' ').collect();
@@ -90,7 +88,7 @@ fn scores_of_random_text_equal_sacrebleus_and_nltks() {
 }
 
 fn check_outputs_of(pair: &str, language: (&str, &str)) {
-    let (Some(sandbox), Some(_)) = (Sandbox::with_data(), path_from("LEXFILL_PYTHON")) else { return };
+    let sandbox = Sandbox::with_data();
     sandbox.write("synonyms", "");
     // One system's outputs: sacreBLEU takes 20 seconds for each.
     for output in
@@ -109,11 +107,13 @@ fn check_outputs_of(pair: &str, language: (&str, &str)) {
 }
 
 #[test]
+#[ignore = "needs LEXFILL_PYTHON and LEXFILL_DATA"]
 fn scores_of_real_english_equal_sacrebleus_and_nltks() {
     check_outputs_of("de-en", ("en", "english"));
 }
 
 #[test]
+#[ignore = "needs LEXFILL_PYTHON and LEXFILL_DATA"]
 fn scores_of_real_spanish_equal_sacrebleus_and_nltks() {
     check_outputs_of("en-es", ("es", "spanish"));
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use crate::harness::*;
 
 #[test]
+#[ignore = "needs LEXFILL_DATA"]
 fn oov_lists_exactly_what_moses_lists() {
-    let Some(sandbox) = Sandbox::with_data() else { return };
+    let sandbox = Sandbox::with_data();
     let lists = sandbox.shell("ls data/*/moses-output/*.unknowns", 0).out;
     assert!(lists.lines().count() >= 10);
     for list in lists.lines() {
@@ -27,26 +28,9 @@ fn oov_lists_exactly_what_moses_lists() {
 }
 
 #[test]
-fn a_real_dix_gives_the_pairs_listed_beside_it() {
-    use lexfill::formats::dictionary::Dictionary;
-    let Some(sandbox) = Sandbox::with_data() else { return };
-    let read = |name| {
-        let pairs = Dictionary::read(
-            &sandbox.path("data/bli/apertium").join(name),
-            &Default::default(),
-            &lexfill::support::progress::Silent,
-        )
-        .unwrap()
-        .pairs;
-        pairs.into_iter().map(|pair| (pair.source, pair.target)).collect::<std::collections::BTreeSet<_>>()
-    };
-    let (found, listed) = (read("apertium-eng-spa.eng-spa.dix"), read("en-es.full.tsv"));
-    assert!(found.symmetric_difference(&listed).count() * 100 < listed.len());
-}
-
-#[test]
+#[ignore = "needs LEXFILL_DATA"]
 fn the_decoder_finds_and_scores_what_moses_does() {
-    let Some(sandbox) = Sandbox::with_data() else { return };
+    let sandbox = Sandbox::with_data();
     for (pair, set) in [("de-en", "news"), ("en-es", "wiki")] {
         let decode = format!(
             "lexfill decode -f data/{pair}/moses-biglm.ini -n-best-list - 1 -include-segmentation-in-n-best"
@@ -74,8 +58,9 @@ fn the_decoder_finds_and_scores_what_moses_does() {
 }
 
 #[test]
+#[ignore = "needs LEXFILL_DATA"]
 fn real_files_that_cannot_be_served_are_refused_with_their_cause() {
-    let Some(sandbox) = Sandbox::with_data() else { return };
+    let sandbox = Sandbox::with_data();
     for (system, cause) in [
         ("--table data/wild/07*", "cdec"),
         ("--table data/wild/08*", "Phrasal"),
@@ -85,18 +70,4 @@ fn real_files_that_cannot_be_served_are_refused_with_their_cause() {
     ] {
         sandbox.fails(&format!("oov {system} demo/test.de"), 1, cause);
     }
-}
-
-#[test]
-fn a_real_dump_joins_titles_through_its_pages() {
-    let Some(sandbox) = Sandbox::with_data() else { return };
-    let path = sandbox.path("data/bli/wikipedia/avwiki-langlinks.sql.gz");
-    let pages = lexfill::formats::dictionary::mediawiki::read_pages(
-        &path,
-        None,
-        |language, _| ["de", "en"].contains(&language),
-        &lexfill::support::progress::Silent,
-    )
-    .unwrap();
-    assert!(pages.len() > 1000 && pages.iter().any(|page| page[0].1 == "Wasser" && page[1].1 == "Water"));
 }

@@ -2,15 +2,15 @@
 
 use crate::harness::*;
 
-fn with_moses(sandbox: Option<Sandbox>) -> Option<Sandbox> {
-    let sandbox = sandbox?;
-    sandbox.link("moses", path_from("MOSES")?);
-    Some(sandbox)
+fn with_moses(sandbox: Sandbox) -> Sandbox {
+    sandbox.link("moses", path_from("MOSES"));
+    sandbox
 }
 
 #[test]
+#[ignore = "needs MOSES"]
 fn moses_and_the_embedded_decoder_agree_on_an_augmented_system() {
-    let Some(sandbox) = with_moses(Some(Sandbox::with_model())) else { return };
+    let sandbox = with_moses(Sandbox::with_model());
     for form in ["merged", "second-table"] {
         sandbox.ok(&format!(
             "augment --model model --ini demo/moses.ini --input demo/test.de --form {form} -o {form}"
@@ -37,8 +37,9 @@ fn moses_and_the_embedded_decoder_agree_on_an_augmented_system() {
 }
 
 #[test]
+#[ignore = "needs MOSES"]
 fn mert_tunes_through_the_plugin_and_the_tuned_ini_runs() {
-    let Some(sandbox) = with_moses(Some(Sandbox::with_model())) else { return };
+    let sandbox = with_moses(Sandbox::with_model());
     sandbox.write(
         "start.ini",
         sandbox.read("demo/moses.ini").replace("path=", &format!("path={}/", sandbox.path("demo").display())),
@@ -65,8 +66,9 @@ fn decode(sandbox: &Sandbox, folder: &str, ini: &str, text: &str, output: &str) 
 }
 
 #[test]
+#[ignore = "needs MOSES and LEXFILL_DATA"]
 fn every_form_gains_and_so_does_a_binarised_system() {
-    let Some(sandbox) = with_moses(Sandbox::with_data()) else { return };
+    let sandbox = with_moses(Sandbox::with_data());
     sandbox.shell(
         "head -n 300 data/de-en/wiki.de > text; head -n 300 data/de-en/wiki.en > reference; touch nothing",
         0,
@@ -102,8 +104,9 @@ fn every_form_gains_and_so_does_a_binarised_system() {
 }
 
 #[test]
+#[ignore = "needs MOSES and LEXFILL_DATA"]
 fn moses_uses_new_entries_in_real_tables_of_every_shape() {
-    let Some(sandbox) = with_moses(Sandbox::with_data()) else { return };
+    let sandbox = with_moses(Sandbox::with_data());
     sandbox.write("lexicon", "zzz\tnew word\n");
     sandbox.write("text", "zzz\n");
     let uses_new_entry = |flags: &str| {
@@ -161,8 +164,9 @@ fn moses_uses_new_entries_in_real_tables_of_every_shape() {
 }
 
 #[test]
+#[ignore = "needs MOSES"]
 fn probing_and_on_disk_tables_tell_their_unknown_words_through_moses() {
-    let Some(sandbox) = with_moses(Some(Sandbox::new())) else { return };
+    let sandbox = with_moses(Sandbox::new());
     let words =
         |system: &str| sandbox.shell(&format!("lexfill oov {system} demo/test.de | cut -f 1,2"), 0).out;
     for (kind, binarise) in [
@@ -182,8 +186,9 @@ fn probing_and_on_disk_tables_tell_their_unknown_words_through_moses() {
 }
 
 #[test]
+#[ignore = "needs MOSES"]
 fn moses_reads_markup_around_angle_brackets() {
-    let Some(sandbox) = with_moses(Some(Sandbox::new())) else { return };
+    let sandbox = with_moses(Sandbox::new());
     sandbox.write("lexicon", "<ly\tto\nHonig\thoney\n");
     sandbox.write("text", "<ly >hl Honig\n");
     sandbox.ok("augment --lexicon lexicon --ini demo/moses.ini --input text --form markup -o out");
@@ -191,10 +196,9 @@ fn moses_reads_markup_around_angle_brackets() {
 }
 
 #[test]
+#[ignore = "needs MOSES"]
 fn a_binary_language_model_gives_the_words_of_its_text() {
-    let Some(moses) = path_from("MOSES") else { return };
-    let sandbox = Sandbox::new();
-    sandbox.link("moses", moses);
+    let sandbox = with_moses(Sandbox::new());
     let options = "lexfill train --ini sys/moses.ini -o model && lexfill augment --model model --ini sys/moses.ini --input demo/test.de -o out && cat out/lexicon.tsv";
     // A binary's bigrams cannot be listed.
     sandbox.shell(

@@ -140,7 +140,8 @@ fn alternatives(pair: Pair) -> Vec<Pair> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::testing::{Notes, assert_fails, file};
+    use crate::support::progress::Silent;
+    use crate::support::testing::{Notes, assert_fails, data, file};
 
     fn read(content: impl AsRef<[u8]>) -> Result<(Vec<String>, String)> {
         let notes = Notes::default();
@@ -218,6 +219,35 @@ mod tests {
             <cit type="example"><quote>süßer Honig</quote><cit type="trans"><quote>sweet honey</quote></cit></cit>
             </sense></entry></TEI>"#;
         assert_eq!(read(tei).unwrap().0, ["Honig=honey"]);
+    }
+
+    #[test]
+    #[ignore = "needs LEXFILL_DATA"]
+    fn a_real_dix_gives_the_pairs_listed_beside_it() {
+        let pairs = |name: &str| {
+            let pairs = Dictionary::read(&data("bli/apertium").join(name), &Expected::default(), &Silent)
+                .unwrap()
+                .pairs;
+            pairs
+                .into_iter()
+                .map(|pair| (pair.source, pair.target))
+                .collect::<std::collections::BTreeSet<_>>()
+        };
+        let (found, listed) = (pairs("apertium-eng-spa.eng-spa.dix"), pairs("en-es.full.tsv"));
+        // The list leaves out what paradigms add.
+        assert!(
+            listed.difference(&found).count() * 100 < listed.len() && found.len() < listed.len() * 11 / 10
+        );
+    }
+
+    #[test]
+    #[ignore = "needs LEXFILL_DATA"]
+    fn a_real_dump_joins_titles_through_its_pages() {
+        let path = data("bli/wikipedia/avwiki-langlinks.sql.gz");
+        let pages =
+            mediawiki::read_pages(&path, None, |language, _| ["de", "en"].contains(&language), &Silent)
+                .unwrap();
+        assert!(pages.len() > 1000 && pages.iter().any(|page| page[0].1 == "Wasser" && page[1].1 == "Water"));
     }
 
     #[test]

@@ -18,8 +18,10 @@ use self::rows::{rows, separator, sheet_lines};
 pub use self::status::Status;
 pub use self::word_list::WordList;
 use crate::support::error::Result;
+use crate::support::escape::unescape;
 use crate::support::io::{Blocks, Input};
 use crate::support::language::Expected;
+use crate::support::text::tokens;
 
 pub struct Sheet {
     path: PathBuf,
@@ -42,6 +44,20 @@ impl Sheet {
         let path = &input.path().to_owned();
         let lines = sheet_lines(path, 1, Blocks::new(input).into_lines()?)?;
         Ok(Self::of(path, &lines, separator(&lines)))
+    }
+
+    /// Every word of the sheet, or of the column that its header names.
+    pub fn words(&self) -> Vec<String> {
+        let (skipped, taken) = if self.header.is_some() { (self.word_column(), 1) } else { (0, usize::MAX) };
+        let cells = self.rows.iter().flat_map(|row| row.cells.iter().skip(skipped).take(taken));
+        let words = cells
+            .flat_map(|cell| cell.lines())
+            .flat_map(tokens)
+            .map(|word| unescape(&unguarded(word)).into_owned());
+        // A comma may part two words, or belong to one.
+        words
+            .flat_map(|word| word.split([',', ';']).chain([&*word]).map(str::to_owned).collect::<Vec<_>>())
+            .collect()
     }
 
     /// The column of a list's words.

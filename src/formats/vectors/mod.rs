@@ -114,9 +114,13 @@ pub fn is_alphabetical(words: &Words) -> bool {
     words.len() >= SAMPLE && 100 * rising >= 93 * (sample.len() - 1)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+/// One of word2vec's formats.
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Format {
+    /// A word and its numbers on each line
     Text,
+    /// Each number as four bytes
     Binary,
 }
 

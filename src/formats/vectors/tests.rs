@@ -109,3 +109,35 @@ proptest! {
         assert_close(&found, &matrix, 1e-5);
     }
 }
+
+#[test]
+#[ignore = "needs the fasttext program"]
+fn word_and_ngram_vectors_equal_fasttexts_own() {
+    const DIMENSION: usize = 40;
+    let folder = tempfile::tempdir().unwrap();
+    // Hardly trained, the n-grams keep their random vectors, which tell words apart.
+    let script = format!(
+        "fasttext skipgram -input testdata/demo/dictionary.tsv -output $0/de -dim {DIMENSION} -bucket 20000 -minCount 1 \
+         -minn 1 -maxn 6 -epoch 1 -lr 0.001 -thread 1 -verbose 0 && \
+         echo Haus Größe '</s>' Häuserübergröße 日本 x | fasttext print-word-vectors $0/de.bin"
+    );
+    let printed =
+        std::process::Command::new("sh").args(["-c", &script]).arg(folder.path()).output().unwrap().stdout;
+    let vectors = Vectors::read(&folder.path().join("de.bin"), usize::MAX, &crate::Silent).unwrap();
+    let subwords = vectors.subwords.as_ref().unwrap();
+    for (word, expected) in str::from_utf8(&printed).unwrap().lines().filter_map(|line| line.split_once(' '))
+    {
+        let buckets = subwords.hashing.buckets_of(word.as_bytes());
+        let mean = |at| {
+            buckets.iter().map(|bucket| subwords.values[bucket * DIMENSION + at]).sum::<f32>()
+                / buckets.len() as f32
+        };
+        let found = vectors
+            .words
+            .exact(word)
+            .map_or_else(|| (0..DIMENSION).map(mean).collect(), |row| vectors.matrix.row(row).to_vec());
+        let expected: Vec<f32> = expected.split_whitespace().map(|value| value.parse().unwrap()).collect();
+        crate::support::testing::assert_close(&found, &expected, 3e-6);
+    }
+    assert_eq!(printed.lines().count(), 6);
+}

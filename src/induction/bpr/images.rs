@@ -7,6 +7,7 @@ use super::Auxiliary;
 use crate::formats::vectors::Vectors;
 use crate::induction::mapping::Both;
 use crate::induction::space::{Side, Space};
+use crate::support::array::Array;
 use crate::support::error::{Error, Result};
 use crate::support::linalg::{Hit, Matrix, normalise_rows, product, select};
 use crate::support::store::{Sections, Store};
@@ -15,7 +16,7 @@ use crate::support::words::{Words, ends, run};
 /// Words with one or more rows each.
 pub struct Gallery {
     words: Words,
-    ends: Vec<u32>,
+    ends: Array<u32>,
     rows: Matrix,
 }
 

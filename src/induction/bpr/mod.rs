@@ -8,7 +8,9 @@ mod images;
 
 pub(super) use auxiliary::Auxiliary;
 pub(super) use combination::{Combination, Scored, Weights};
-pub use factorisation::{EPOCHS, factorise, fit};
+pub use factorisation::factorise;
+#[cfg(feature = "kernels")]
+pub use factorisation::{EPOCHS, fit};
 pub(super) use images::Gallery;
 
 /// −ln σ(margin), where the margin is x(e,f) − x(e,g).

@@ -2,13 +2,13 @@
 
 use ndarray::Array1;
 
-use super::{Ensemble, Evidence, SeedWords};
+use super::{Ensemble, Evidence, Lessons};
 use crate::induction::accuracy::Accuracy;
 use crate::induction::embedding::{Embedding, Language};
 use crate::induction::mapping::Both;
 use crate::induction::seeds::Seeds;
 use crate::induction::settings::{Method, Retrieval, Settings};
-use crate::induction::signals::{Auxiliaries, Forms, SHORTLIST};
+use crate::induction::signals::{Auxiliaries, SHORTLIST};
 use crate::induction::space::{Hub, Space};
 use crate::learn::ranker::{Example, Ranker};
 use crate::support::error::Result;
@@ -75,7 +75,13 @@ impl Fitting<'_> {
         learning.append(&mut trial);
         let ranker = Ranker::fit(&learning, &prior, self.seed);
         let bpr = has_bpr.then(|| self.bpr(self.seeds, self.progress)).transpose()?;
-        Ok(Fitted { ensemble: Ensemble { ranker, evidence, bpr: None }, bpr, held_out: (accuracy, tried) })
+        let lessons =
+            Lessons::learn(self.seeds.pairs(), self.languages.source.words, self.languages.target.words);
+        Ok(Fitted {
+            ensemble: Ensemble { ranker, evidence, lessons, bpr: None },
+            bpr,
+            held_out: (accuracy, tried),
+        })
     }
 
     fn examples(
@@ -90,11 +96,11 @@ impl Fitting<'_> {
             Ok,
         )?;
         let rows = fold.sources();
-        let forms = Forms::learn(source.words);
+        let lessons = Lessons::learn(rest.pairs(), source.words, target.words);
         let with_forms: Vec<usize> = rows
             .iter()
             .copied()
-            .chain(rows.iter().flat_map(|&row| forms.of(source.words.get(row), source.words)))
+            .chain(rows.iter().flat_map(|&row| lessons.forms.of(source.words.get(row), source.words)))
             .collect();
         let mut space = Space::new(
             embedding.sources(source, Some(&with_forms), &Silent),
@@ -128,9 +134,7 @@ impl Fitting<'_> {
         )?;
 
         let words: Vec<&str> = space.source.words.iter().take(rows.len()).collect();
-        let seeds =
-            SeedWords::new(rest.pairs().map(|(from, to)| (source.words.get(from), target.words.get(to))));
-        let slates = evidence.slates(&space, Some(&bpr), &seeds, source.words, &words, 0)?;
+        let slates = evidence.slates(&space, Some(&bpr), &lessons, source.words, &words, 0)?;
         let example = |(slate, (_, gold)): (super::Slate, (usize, &[usize]))| {
             let gold: Vec<usize> =
                 gold.iter().filter_map(|&row| target.words.commonest(target.words.get(row))).collect();

@@ -13,15 +13,16 @@ use super::signals::{
 };
 use super::space::Space;
 use crate::learn::ranker::{Features, Ranker};
-use crate::learn::spelling::SpellingIndex;
+use crate::learn::spelling::{Endings, Respeller, SpellingIndex};
 use crate::support::error::Result;
-use crate::support::store::{Sections, Store};
+use crate::support::store::{Sections, Store, Stored, stored};
 use crate::support::text::fold;
 use crate::support::words::Words;
 
 pub struct Ensemble {
     ranker: Ranker,
     evidence: Evidence,
+    lessons: Lessons,
     pub(super) bpr: Option<Space>,
 }
 
@@ -38,12 +39,24 @@ struct Slate {
     none: Features,
 }
 
-/// Seed pairs in lower case.
-pub struct SeedWords(Vec<(String, String)>);
+/// What the signals learn from the seeds and the source words.
+pub struct Lessons {
+    respeller: Respeller,
+    endings: Endings,
+    relatives: Relatives,
+    forms: Forms,
+}
 
-impl SeedWords {
-    pub fn new<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
-        Self(pairs.map(|(source, target)| (fold(source).into_owned(), fold(target).into_owned())).collect())
+stored!(Lessons { respeller, endings, relatives, forms });
+
+impl Lessons {
+    /// `seeds` are rows of the two lists of words.
+    pub fn learn(seeds: impl Iterator<Item = (usize, usize)>, sources: &Words, targets: &Words) -> Self {
+        let folded: Vec<_> =
+            seeds.map(|(source, target)| (fold(sources.get(source)), fold(targets.get(target)))).collect();
+        let pairs: Vec<(&str, &str)> = folded.iter().map(|(source, target)| (&**source, &**target)).collect();
+        let (respeller, endings) = rayon::join(|| Respeller::learn(&pairs), || Endings::learn(&pairs));
+        Self { respeller, endings, relatives: Relatives::learn(&pairs), forms: Forms::learn(sources) }
     }
 }
 
@@ -53,18 +66,16 @@ impl Evidence {
         &self,
         space: &Space,
         bpr: Option<&Space>,
-        seeds: &SeedWords,
+        lessons: &Lessons,
         sources: &Words,
         words: &[&str],
         k: usize,
     ) -> Result<Vec<Option<Slate>>> {
-        let pairs: Vec<(&str, &str)> =
-            seeds.0.iter().map(|(source, target)| (source.as_str(), target.as_str())).collect();
-        let (spelling, relatives) = (Spelling::learn(&self.spellings, &pairs), Relatives::learn(&pairs));
+        let Lessons { respeller, endings, relatives, forms } = lessons;
+        let spelling = Spelling { index: &self.spellings, respeller, endings };
         let (auxiliaries, links) = (Auxiliaries { bpr, images: &self.images }, self.links.as_ref());
-        let forms = Forms::learn(sources);
         let mut signals: Vec<&dyn Signal> =
-            vec![&Vectors, &spelling, &relatives, &forms, &Frequency, &auxiliaries];
+            vec![&Vectors, &spelling, relatives, forms, &Frequency, &auxiliaries];
         signals.extend(links.as_ref().map(|links| links as &dyn Signal));
         let slate = |(&word, found): (&&str, Option<super::space::Found>)| {
             let Some(found) = found else { return Ok(None) };
@@ -112,7 +123,6 @@ impl Ensemble {
     pub fn rank(
         &self,
         space: &Space,
-        seeds: &SeedWords,
         words: &[&str],
         k: usize,
         is_explained: bool,
@@ -120,7 +130,7 @@ impl Ensemble {
         let slates = self.evidence.slates(
             space,
             self.bpr.as_ref(),
-            seeds,
+            &self.lessons,
             &space.source.words,
             words,
             k.saturating_mul(2),
@@ -161,6 +171,7 @@ impl Ensemble {
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) -> Result<()> {
         sections.add_json("ensemble", &self.ranker);
         sections.add("ensemble.spellings", 1, &self.evidence.spellings.signatures);
+        self.lessons.save("ensemble.lessons", sections);
         self.evidence.links.iter().for_each(|links| links.save(sections));
         self.bpr.iter().try_for_each(|space| space.save("ensemble.bpr", sections))?;
         self.evidence
@@ -170,14 +181,19 @@ impl Ensemble {
             .try_for_each(|(nth, space)| space.save(&format!("ensemble.images.{nth}"), sections))
     }
 
-    pub fn load(store: &Store, targets: usize) -> Result<Self> {
-        let ranker = store.json("ensemble")?;
+    /// A model of format 1 lacks the lessons, so they are learned now.
+    pub fn load(store: &Store, space: &Space, seeds: &[[u32; 2]]) -> Result<Self> {
+        let (ranker, targets) = (store.json("ensemble")?, space.target.words.len());
+        let seeds = seeds.iter().map(|&[source, target]| (source as usize, target as usize));
+        let lessons = store
+            .optional("ensemble.lessons")?
+            .unwrap_or_else(|| Lessons::learn(seeds, &space.source.words, &space.target.words));
         let optional = |name: String| store.has(&format!("{name}.signal")).then(|| Space::load(&name, store));
         let images =
             (0..).map_while(|nth| optional(format!("ensemble.images.{nth}"))).collect::<Result<_>>()?;
-        let spellings = SpellingIndex { signatures: store.vec("ensemble.spellings")? };
+        let spellings = SpellingIndex { signatures: store.load("ensemble.spellings")? };
         store.ensure(spellings.signatures.len() == targets)?;
         let evidence = Evidence { spellings, links: Links::load(store, targets)?, images };
-        Ok(Self { ranker, evidence, bpr: optional("ensemble.bpr".into()).transpose()? })
+        Ok(Self { ranker, evidence, lessons, bpr: optional("ensemble.bpr".into()).transpose()? })
     }
 }

@@ -7,7 +7,8 @@ use super::{Entry, Query, Signal};
 use crate::learn::ranker::Features;
 use crate::support::error::Result;
 use crate::support::linalg::dot;
-use crate::support::words::Words;
+use crate::support::store::stored;
+use crate::support::words::{Strings, Words};
 
 const SHORTEST_STEM: usize = 3;
 const LONGEST_ENDING: usize = 2;
@@ -15,13 +16,15 @@ const ENDINGS_KEPT: usize = 10;
 /// Endings are counted among this many frequent words.
 const SAMPLE: usize = 4000;
 
-pub struct Forms<'a> {
+pub struct Forms {
     /// What most often turns one source word into another.
-    endings: Vec<&'a str>,
+    endings: Strings,
 }
 
-impl<'a> Forms<'a> {
-    pub fn learn(sources: &'a Words) -> Self {
+stored!(Forms { endings });
+
+impl Forms {
+    pub fn learn(sources: &Words) -> Self {
         let mut counts = BTreeMap::<&str, usize>::new();
         for word in sources.iter().take(SAMPLE) {
             stems(word)
@@ -32,12 +35,13 @@ impl<'a> Forms<'a> {
         let mut endings: Vec<&str> = counts.keys().copied().collect();
         endings.sort_by_key(|ending| std::cmp::Reverse(counts[ending]));
         endings.truncate(ENDINGS_KEPT);
-        Self { endings: [vec![""], endings].concat() }
+        Self { endings: [""].into_iter().chain(endings).collect() }
     }
 
     /// The rows of the words that differ from this one by a usual ending.
     pub fn of(&self, word: &str, sources: &Words) -> Vec<usize> {
-        let stems = stems(word).filter(|stem| self.endings.contains(&&word[stem.len()..]));
+        let stems =
+            stems(word).filter(|stem| self.endings.iter().any(|ending| ending == &word[stem.len()..]));
         let forms = stems.flat_map(|stem| self.endings.iter().map(move |ending| format!("{stem}{ending}")));
         let mut rows: Vec<usize> =
             forms.filter(|form| form != word).filter_map(|form| sources.exact(&form)).collect();
@@ -54,7 +58,7 @@ fn stems(word: &str) -> impl Iterator<Item = &str> {
     cuts.into_iter().rev().take(LONGEST_ENDING + 1).map(|cut| &word[..cut])
 }
 
-impl Signal for Forms<'_> {
+impl Signal for Forms {
     fn describe(&self, query: &Query<'_>, entries: &mut [Entry], _none: &mut Features) -> Result<()> {
         let (source, own) = (&query.space.source, &query.found.vector);
         let mut others: Vec<Vec<f32>> = self

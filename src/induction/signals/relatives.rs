@@ -1,41 +1,45 @@
 //! What the seeds say about other forms of the word: if "casa" is "house", then "casas" is
 //! likely to start the same way.
 
-use foldhash::HashSet;
-
 use super::{Entry, Query, Signal};
 use crate::learn::ranker::Features;
 use crate::learn::spelling::common_prefix;
 use crate::support::error::Result;
+use crate::support::store::stored;
 use crate::support::text::fold;
+use crate::support::words::{Strings, Words};
 
 const SHORTEST_STEM: usize = 4;
 const FAMILY_SEARCH: usize = 12;
 const MOST_RELATIVES: usize = 64;
 
-pub struct Relatives<'a> {
-    /// In lower case, and sorted.
-    seeds: Vec<(&'a str, &'a str)>,
-    targets: HashSet<&'a str>,
+/// The seeds in lower case, sorted.
+pub struct Relatives {
+    sources: Strings,
+    targets: Words,
 }
 
-impl<'a> Relatives<'a> {
-    pub fn learn(seeds: &[(&'a str, &'a str)]) -> Self {
+stored!(Relatives { sources, targets }, |seeds| seeds.sources.len() == seeds.targets.len());
+
+impl Relatives {
+    pub fn learn(seeds: &[(&str, &str)]) -> Self {
         let mut seeds = seeds.to_vec();
         seeds.sort_unstable();
-        Self { targets: seeds.iter().map(|&(_, target)| target).collect(), seeds }
+        Self {
+            sources: seeds.iter().map(|(source, _)| source).collect(),
+            targets: seeds.iter().map(|(_, target)| target).collect(),
+        }
     }
 }
 
-impl Signal for Relatives<'_> {
+impl Signal for Relatives {
     fn describe(&self, query: &Query<'_>, entries: &mut [Entry], _none: &mut Features) -> Result<()> {
         let word = fold(query.word);
-        let place = self.seeds.partition_point(|&(source, _)| source < &*word);
-        let around = &self.seeds
-            [place.saturating_sub(MOST_RELATIVES / 2)..self.seeds.len().min(place + MOST_RELATIVES / 2)];
+        let place = self.sources.partition_point(|source| source < &*word);
+        let around =
+            place.saturating_sub(MOST_RELATIVES / 2)..self.sources.len().min(place + MOST_RELATIVES / 2);
         let relatives: Vec<(f32, &str)> = around
-            .iter()
-            .map(|&(source, target)| (kinship(source, &word), target))
+            .map(|at| (kinship(self.sources.get(at), &word), self.targets.get(at)))
             .filter(|&(kinship, _)| kinship > 0.0)
             .collect();
         // Forms of one word among the best targets speak for each other.
@@ -61,7 +65,7 @@ impl Signal for Relatives<'_> {
                 .filter(|(_, other)| **other != target)
                 .map(|(rank, other)| kinship(other, &target) / (rank + 1) as f32);
             features.set("relatives.family", family.sum::<f32>().sqrt());
-            features.flag("relatives.taken", self.targets.contains(&*target));
+            features.flag("relatives.taken", self.targets.folded(&target).is_some());
         }
         Ok(())
     }

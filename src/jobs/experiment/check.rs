@@ -102,6 +102,7 @@ impl Experiment<'_> {
                 ));
             }
         }
+        system.choosing.policy()?;
         absolute_for_moses(self.folder)?;
         let own_model = self.config.model_of(system).and(system.model.as_ref());
         require_files(system.inputs()?.into_iter().filter(|path| Some(path) != own_model))

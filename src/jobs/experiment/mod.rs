@@ -4,22 +4,23 @@ mod check;
 mod config;
 mod keys;
 mod models;
-pub mod report;
+
 mod step;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use config::Config;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use self::config::{Named, Set};
 pub use self::models::Measured;
 use self::step::Step;
-use crate::jobs::augment::Augmenting;
+use super::report;
+use crate::jobs::augment::{Augmenting, augment};
 use crate::jobs::compare::{Comparison, Entrant};
-use crate::jobs::decode::{configure, decode};
+use crate::jobs::decode::{configure, translate_file};
 use crate::moses::flags::Flags;
 use crate::moses::ini::Ini;
 use crate::moses::programs;
@@ -28,7 +29,44 @@ use crate::support::error::Result;
 use crate::support::io::{Folder, Output, protect_inputs};
 use crate::support::progress::Progress;
 
-pub struct Experiment<'a> {
+/// The settings of [`run`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Running {
+    /// The folder to write to; by default, runs/NAME, after the file.
+    pub output: Option<PathBuf>,
+    /// Decode with this Moses program instead of the embedded decoder.
+    pub moses: Option<PathBuf>,
+    /// Do only this system or model, as one job of many; a later run compares.
+    pub system: Option<String>,
+}
+
+/// Trains, augments, decodes and compares as the TOML file `config` says. Finished steps are reused.
+pub fn run(job: &Running, config: &Path, seed: u64, progress: &dyn Progress) -> Result<Results> {
+    let folder =
+        &job.output.clone().unwrap_or_else(|| Path::new("runs").join(config.file_stem().unwrap_or_default()));
+    Experiment {
+        config: &Config::read(config)?,
+        folder,
+        moses: job.moses.as_deref(),
+        only: job.system.as_deref(),
+        seed,
+        progress,
+    }
+    .run()
+}
+
+/// The names of an experiment's models and systems.
+pub fn experiment_names(config: &Path) -> Result<Vec<String>> {
+    let Config { models, systems, .. } = Config::read(config)?;
+    Ok(models
+        .into_iter()
+        .map(|model| model.name)
+        .chain(systems.into_iter().map(|system| system.name))
+        .collect())
+}
+
+struct Experiment<'a> {
     pub config: &'a Config,
     pub folder: &'a Path,
     /// The user's Moses, in place of the embedded decoder.
@@ -39,10 +77,12 @@ pub struct Experiment<'a> {
     pub progress: &'a dyn Progress,
 }
 
+/// What [`run`] measured. It prints as tables, and serialises as `results.json`.
 #[derive(Default, Serialize)]
 pub struct Results {
-    pub models: Vec<Titled<Measured>>,
-    pub comparisons: Vec<Titled<Comparison>>,
+    pub(crate) models: Vec<Titled<Measured>>,
+    pub(crate) comparisons: Vec<Titled<Comparison>>,
+    /// The report, unless only one system was asked for.
     #[serde(skip)]
     pub page: Option<PathBuf>,
 }
@@ -127,12 +167,9 @@ impl Experiment<'_> {
                         .map(|()| (None, vec![ini.clone()]));
                 }
                 let summary =
-                    augmenting.run(std::slice::from_ref(source), &folder, self.seed, self.progress)?;
+                    augment(&augmenting, std::slice::from_ref(source), &folder, self.seed, self.progress)?;
                 self.progress.summary(&format!("{label}: {summary}"));
-                Ok((
-                    summary.destination.marked.first().cloned(),
-                    summary.destination.files().cloned().collect(),
-                ))
+                Ok((summary.marked.first().cloned(), summary.files))
             })?;
 
         let (source, translations) = (marked.as_ref().unwrap_or(source), folder.join("translation.txt"));
@@ -163,7 +200,13 @@ impl Experiment<'_> {
             let printed = programs::decode(moses, ini, &self.flags()?, &programs::read_for_moses(source)?)?;
             output.fill(|output| output.write_all(&printed))?;
         } else {
-            decode(&configure(ini, &self.flags()?)?, source, &mut output, translations, self.progress)?;
+            translate_file(
+                &configure(ini, &self.flags()?)?,
+                source,
+                &mut output,
+                translations,
+                self.progress,
+            )?;
         }
         folder.publish(vec![output])
     }

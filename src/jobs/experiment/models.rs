@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use super::config::{Model, Named};
 use super::{Experiment, Titled};
 use crate::induction::accuracy::{Accuracy, Evaluation};
-use crate::jobs;
-use crate::jobs::train::Training;
+use crate::jobs::evaluate::evaluate;
+use crate::jobs::train::{Training, train};
+use crate::propose;
 use crate::support::error::Result;
 
 #[derive(Serialize)]
@@ -30,7 +31,7 @@ impl Experiment<'_> {
         self.step(format!("train {}", model.name), self.recorded(training), &training.inputs()?).run(
             self.progress,
             || {
-                let summary = training.run(&path, self.seed, self.progress)?;
+                let summary = train(training, &path, self.seed, self.progress)?;
                 self.progress.summary(&format!("{}: {summary}", model.name));
                 Ok(((), vec![path.clone()]))
             },
@@ -40,14 +41,14 @@ impl Experiment<'_> {
     /// `None` for a model without a test dictionary. A sweep's models are not kept.
     pub(super) fn evaluate(&self, model: &Named<Model>) -> Result<Option<Titled<Measured>>> {
         let Model { test: Some(test), sweep, matching, training } = &model.settings else { return Ok(None) };
-        let evaluate = |model: &jobs::model::Model| {
-            Ok((matching.evaluate(model, test, &training.languages, self.progress)?, Vec::new()))
+        let evaluate = |model: &propose::Model| {
+            Ok((evaluate(model, test, matching, &training.languages, self.progress)?, Vec::new()))
         };
         let inputs: Vec<PathBuf> =
             [self.model_path(model), test.clone()].into_iter().chain(matching.lemmas.clone()).collect();
         let step = |label: String| self.step(label, json!(matching.stem), &inputs);
         let evaluation = step(format!("evaluate {}", model.name))
-            .run(self.progress, || evaluate(&jobs::model::Model::open(&inputs[0])?))?;
+            .run(self.progress, || evaluate(&propose::Model::open(&inputs[0])?))?;
 
         let mut points = Vec::new();
         for &seeds in sweep.iter().collect::<std::collections::BTreeSet<_>>() {

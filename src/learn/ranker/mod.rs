@@ -31,6 +31,15 @@ impl Features {
         self
     }
 
+    /// Shares too small to matter are all alike.
+    pub fn set_logarithm(&mut self, name: &'static str, share: f32) -> &mut Self {
+        self.set(name, share.ln().max(-12.0))
+    }
+
+    pub fn set_rank(&mut self, name: &'static str, rank: usize) -> &mut Self {
+        self.set(name, (rank as f32).ln_1p())
+    }
+
     pub fn flag(&mut self, name: &'static str, is_set: bool) -> &mut Self {
         if is_set { self.set(name, 1.0) } else { self }
     }

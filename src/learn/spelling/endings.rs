@@ -2,16 +2,22 @@
 
 use foldhash::HashMap;
 
+use crate::learn::lists::{Hashes, mix};
+use crate::support::array::Array;
+use crate::support::store::{Json, stored};
+
 /// Lengths of the source's ending and of the target's.
 const LENGTHS: [(usize, usize); 3] = [(1, 1), (2, 2), (3, 3)];
 /// Stands for any ending on the other side.
 const ANY: u64 = 0;
 
-#[derive(Default)]
 pub struct Endings {
-    counts: HashMap<(u64, u64), f32>,
-    total: f32,
+    pairs: Hashes,
+    counts: Array<f32>,
+    total: Json<f32>,
 }
+
+stored!(Endings { pairs, counts, total }, |endings| endings.pairs.len() == endings.counts.len());
 
 impl Endings {
     pub fn learn(pairs: &[(&str, &str)]) -> Self {
@@ -19,20 +25,25 @@ impl Endings {
         for (source, target) in pairs.iter().flat_map(|(source, target)| keys(source, target)) {
             [(source, target), (source, ANY), (ANY, target)]
                 .into_iter()
-                .for_each(|key| *counts.entry(key).or_default() += 1.0);
+                .for_each(|key| *counts.entry(hash(key)).or_default() += 1.0);
         }
-        Self { counts, total: pairs.len() as f32 }
+        let (hashes, counts) = Hashes::new::<f32>(counts);
+        Self { pairs: hashes, counts: counts.into(), total: Json(pairs.len() as f32) }
     }
 
     /// The logarithm of how much more often than by chance the two words' endings meet.
     pub fn affinity(&self, source: &str, target: &str) -> f32 {
-        let count = |key| self.counts.get(&key).copied().unwrap_or(0.0);
+        let count = |key| self.pairs.find(hash(key)).map_or(0.0, |at| self.counts[at]);
         let of_length = |(source, target)| {
             let expected = count((source, ANY)) * count((ANY, target)) / self.total.max(1.0);
             ((count((source, target)) + 1.0) / (expected + 1.0)).ln()
         };
         keys(source, target).map(of_length).sum::<f32>() / LENGTHS.len() as f32
     }
+}
+
+fn hash((source, target): (u64, u64)) -> u64 {
+    mix(mix(1, source), target)
 }
 
 fn keys(source: &str, target: &str) -> impl Iterator<Item = (u64, u64)> {

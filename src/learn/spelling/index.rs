@@ -4,7 +4,9 @@ use rapidfuzz::distance::indel::BatchComparator;
 use rayon::prelude::*;
 
 use super::plain;
+use crate::support::array::Array;
 use crate::support::linalg::{Hit, overlapping};
+use crate::support::store::stored;
 use crate::support::words::Words;
 
 /// The most words that are compared letter by letter.
@@ -14,8 +16,10 @@ const COMPARED: usize = 300;
 /// word, and only the few others are compared letter by letter.
 pub struct SpellingIndex {
     /// Model files hold these, so `signature` must never change.
-    pub signatures: Vec<u64>,
+    pub signatures: Array<u64>,
 }
+
+stored!(SpellingIndex { signatures });
 
 impl SpellingIndex {
     pub fn new(words: &Words) -> Self {
@@ -23,7 +27,8 @@ impl SpellingIndex {
             signatures: (0..words.len())
                 .into_par_iter()
                 .map(|row| signature(&plain(words.get(row))))
-                .collect(),
+                .collect::<Vec<_>>()
+                .into(),
         }
     }
 

@@ -1,10 +1,12 @@
 //! How alike two words are spelled, in one script or across two.
 
 mod endings;
+mod features;
 mod index;
 mod respeller;
 
 pub use endings::Endings;
+pub use features::Spelled;
 pub use index::SpellingIndex;
 use rapidfuzz::distance::indel;
 pub use respeller::Respeller;

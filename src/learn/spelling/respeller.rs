@@ -5,6 +5,9 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{LONGEST_WORD, is_latin, plain, similarity};
+use crate::learn::lists::{Hashes, Lists, mix};
+use crate::learn::shares::Shares;
+use crate::support::store::{Json, stored};
 use crate::support::text::fold;
 
 /// Pairs less alike than this are translations, not spellings.
@@ -18,10 +21,14 @@ const EDGE: char = '\0';
 type Context = u64;
 
 pub struct Respeller {
-    /// What a letter in a context was written as, and how often.
-    seen: HashMap<Context, Vec<(Box<str>, f32)>>,
-    is_target_latin: bool,
+    contexts: Hashes,
+    /// What a letter in each context was written as, and how often.
+    seen: Lists,
+    is_target_latin: Json<bool>,
 }
+
+stored!(Respeller { contexts, seen, is_target_latin }, |respeller| respeller.contexts.len()
+    == respeller.seen.len());
 
 impl Respeller {
     pub fn learn<'a>(pairs: &[(&'a str, &'a str)]) -> Self {
@@ -36,81 +43,64 @@ impl Respeller {
             .filter(is_cognate)
             .map(|(source, target)| align(&fold(source), &fold(target)))
             .collect();
-        let mut seen = HashMap::<Context, Vec<(Box<str>, f32)>>::default();
+        let mut seen = HashMap::<Context, Shares>::default();
         for (letters, spellings) in &aligned {
             for (at, spelling) in spellings.iter().enumerate() {
-                for context in contexts(letters, at) {
-                    let counts = seen.entry(context).or_default();
-                    match counts.iter_mut().find(|(known, _)| **known == **spelling) {
-                        Some((_, count)) => *count += 1.0,
-                        None => counts.push((spelling.as_str().into(), 1.0)),
-                    }
-                }
+                contexts(letters, at).for_each(|context| seen.entry(context).or_default().add(spelling, 1.0));
             }
         }
-        Self {
-            seen,
-            is_target_latin: 2 * pairs.iter().filter(|(_, target)| is_latin(target)).count() >= pairs.len(),
-        }
+        let (contexts, seen) = Hashes::new(seen);
+        let is_target_latin = 2 * pairs.iter().filter(|(_, target)| is_latin(target)).count() >= pairs.len();
+        Self { contexts, seen: Lists::new(seen.iter()), is_target_latin: Json(is_target_latin) }
     }
 
     pub fn needs_other_script(&self, word: &str) -> bool {
-        is_latin(word) != self.is_target_latin
+        is_latin(word) != *self.is_target_latin
     }
 
     /// The likeliest target spellings in lower case, with their probabilities.
-    pub fn respell(&self, word: &str) -> Vec<(String, f32)> {
+    pub fn respell(&self, word: &str) -> Shares {
         let letters: Vec<char> = fold(word).chars().take(LONGEST_WORD).collect();
-        let mut beam = vec![(String::new(), 1.0)];
+        let mut beam = Shares(vec![(String::new(), 1.0)]);
         for at in 0..letters.len() {
-            let spellings = self.spellings(&letters, at);
-            let mut longer: Vec<(String, f32)> = Vec::new();
-            for ((start, so_far), (spelling, share)) in
-                beam.iter().flat_map(|start| spellings.iter().map(move |next| (start, next)))
-            {
-                add(&mut longer, format!("{start}{spelling}"), so_far * share);
+            let (spellings, mut longer) = (self.spellings(&letters, at), Shares::default());
+            for (start, so_far) in beam.iter() {
+                spellings
+                    .iter()
+                    .for_each(|(spelling, share)| longer.add(&[start, spelling].concat(), so_far * share));
             }
-            beam = best(longer, BEAM);
+            beam = longer.best(BEAM);
         }
         beam
     }
 
     /// Witten-Bell interpolation over ever wider contexts, starting from the letter itself.
-    fn spellings(&self, letters: &[char], at: usize) -> Vec<(String, f32)> {
+    fn spellings(&self, letters: &[char], at: usize) -> Shares {
+        /// A rarer spelling would not stay in the beam.
+        const LEAST_SHARE: f32 = 0.01;
         let letter = letters[at].to_string();
-        let mut shares =
-            vec![(if self.is_target_latin && !is_latin(&letter) { plain(&letter) } else { letter }, 1.0)];
-        for counts in contexts(letters, at).map_while(|context| self.seen.get(&context)) {
-            let novelty = 2.0 * counts.len() as f32;
-            let total = novelty + counts.iter().map(|(_, count)| count).sum::<f32>();
-            shares.iter_mut().for_each(|(_, share)| *share *= novelty / total);
-            let usual = counts.iter().filter(|(_, count)| count / total > 0.01);
-            usual.for_each(|(spelling, count)| add(&mut shares, spelling.to_string(), count / total));
+        let mut shares = Shares(vec![(
+            if *self.is_target_latin && !is_latin(&letter) { plain(&letter) } else { letter },
+            1.0,
+        )]);
+        for counts in
+            contexts(letters, at).map_while(|context| self.contexts.find(context)).map(|at| self.seen.get(at))
+        {
+            let novelty = 2.0 * counts.iter().len() as f32;
+            let total = novelty + counts.total();
+            shares.0.iter_mut().for_each(|(_, share)| *share *= novelty / total);
+            let usual = counts.iter().filter(|(_, count)| count / total > LEAST_SHARE);
+            usual.for_each(|(spelling, count)| shares.add(spelling, count / total));
         }
-        best(shares, 3)
+        shares.best(BEAM / 2)
     }
-}
-
-fn add(shares: &mut Vec<(String, f32)>, text: String, share: f32) {
-    match shares.iter_mut().find(|(known, _)| *known == text) {
-        Some((_, sum)) => *sum += share,
-        None => shares.push((text, share)),
-    }
-}
-
-fn best(mut shares: Vec<(String, f32)>, count: usize) -> Vec<(String, f32)> {
-    shares.sort_by(|a, b| b.1.total_cmp(&a.1));
-    shares.truncate(count);
-    shares
 }
 
 fn contexts(letters: &[char], at: usize) -> impl Iterator<Item = Context> {
     WINDOWS.into_iter().map(move |(left, right)| {
         let window = (0..=left + right)
             .map(|offset| (at + offset).checked_sub(left).and_then(|at| letters.get(at)).unwrap_or(&EDGE));
-        window.fold((left * 8 + right + 1) as u64, |hash, &letter| {
-            (hash.rotate_left(23) ^ u64::from(letter)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        })
+        window.fold((left * 8 + right + 1) as u64, |hash, &letter| mix(hash, letter.into()))
     })
 }
 
@@ -164,7 +154,7 @@ mod tests {
 
     fn first(pairs: &str, word: &str) -> String {
         let pairs: Vec<_> = pairs.split(' ').filter_map(|pair| pair.split_once('=')).collect();
-        Respeller::learn(&pairs).respell(word).swap_remove(0).0
+        Respeller::learn(&pairs).respell(word).0.swap_remove(0).0
     }
 
     #[test]

@@ -2,12 +2,14 @@
 //! All text is plain, without Moses' escapes.
 
 mod builder;
+mod stored;
 mod targets;
 
 pub use builder::VocabularyBuilder;
 use foldhash::{HashMap, HashSet};
 pub use targets::TargetWords;
 
+use crate::support::array::Array;
 use crate::support::language::{Language, Languages};
 use crate::support::words::{Strings, Words, run};
 
@@ -37,11 +39,11 @@ pub struct SystemVocabulary {
     /// The words with an entry of their own, most frequent first.
     pub sources: Words,
     /// How often each was seen; zero if the table does not say.
-    pub counts: Vec<f32>,
+    pub counts: Array<f32>,
     /// Where each source's run of `phrases` and `evidence` ends.
-    pub ends: Vec<u32>,
+    pub ends: Array<u32>,
     pub phrases: Strings,
-    pub evidence: Vec<Evidence>,
+    pub evidence: Array<Evidence>,
     pub targets: TargetWords,
 }
 

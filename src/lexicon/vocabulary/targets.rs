@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use crate::support::array::Array;
 use crate::support::text::tokens;
 use crate::support::words::Words;
 
@@ -12,18 +13,22 @@ const WORDS_TO_TELL_CASING: usize = 5;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TargetWords {
     words: Words,
-    scores: Vec<f32>,
-    pairs: Vec<u64>,
+    scores: Array<f32>,
+    pairs: Array<u64>,
     is_lower_case: bool,
 }
 
 impl TargetWords {
     /// `words` are most probable first, and `scores` their log₁₀ probabilities.
-    pub fn new(words: Words, scores: Vec<f32>) -> Self {
+    pub fn new(words: Words, scores: Array<f32>, sorted_pairs: Array<u64>) -> Self {
         // Even lower-cased text has a few placeholders such as NUM.
-        let with_capitals = words.iter().filter(|word| word.contains(char::is_uppercase)).count();
+        let with_capitals = words
+            .iter()
+            .filter(|word| word.contains(char::is_uppercase))
+            .take(words.len() / 1000 + 1)
+            .count();
         let is_lower_case = words.len() >= WORDS_TO_TELL_CASING && with_capitals * 1000 < words.len();
-        Self { words, scores, pairs: Vec::new(), is_lower_case }
+        Self { words, scores, pairs: sorted_pairs, is_lower_case }
     }
 
     pub fn from_scores<'a>(scored: impl IntoIterator<Item = (&'a str, f32)>) -> Self {
@@ -35,6 +40,7 @@ impl TargetWords {
         Self::new(
             keys.iter().map(|(.., word)| word).collect(),
             keys.iter().map(|&(score, ..)| score).collect(),
+            Array::default(),
         )
     }
 
@@ -51,7 +57,7 @@ impl TargetWords {
     /// `pairs` are the [`Self::pair_key`]s of the bigrams that the language model has.
     pub fn with_pairs(mut self, mut pairs: Vec<u64>) -> Self {
         pairs.par_sort_unstable();
-        self.pairs = pairs;
+        self.pairs = pairs.into();
         self
     }
 
@@ -78,16 +84,13 @@ impl TargetWords {
         let kept = || {
             self.words
                 .iter()
-                .zip(&self.scores)
+                .zip(self.scores.iter())
                 .filter(|(word, score)| **score > seen_once || !hidden.contains(word))
         };
         let shares: Vec<f32> = phrases.iter().filter_map(|phrase| self.seen_pairs(phrase)).collect();
         let has_every_pair = shares.iter().sum::<f32>() > 0.9 * shares.len() as f32;
-        let pairs = if has_every_pair { Vec::new() } else { self.pairs.clone() };
-        Self {
-            pairs,
-            ..Self::new(kept().map(|(word, _)| word).collect(), kept().map(|(_, &score)| score).collect())
-        }
+        let pairs = if has_every_pair { Array::default() } else { self.pairs.clone() };
+        Self::new(kept().map(|(word, _)| word).collect(), kept().map(|(_, &score)| score).collect(), pairs)
     }
 
     pub fn pairs(&self) -> &[u64] {
@@ -105,6 +108,26 @@ impl TargetWords {
     /// The log₁₀ probability of exactly this spelling.
     pub fn score(&self, word: &str) -> Option<f32> {
         self.words.exact(word).map(|row| self.scores[row])
+    }
+
+    /// The commonest words are articles, prepositions and punctuation.
+    pub fn is_function_word(&self, word: &str) -> bool {
+        const FUNCTION_WORDS: usize = 40;
+        let frequent = FUNCTION_WORDS.min(self.words.len() / 100);
+        !word.contains(char::is_alphanumeric) || self.words.exact(word).is_some_and(|row| row < frequent)
+    }
+
+    /// A phrase without the function words that alignment left at its edges.
+    pub fn core<'a>(&self, phrase: &'a str) -> &'a str {
+        if !phrase.contains(' ') {
+            return phrase;
+        }
+        let mut content = tokens(phrase).filter(|word| !self.is_function_word(word));
+        let offset = |word: &str| word.as_ptr().addr() - phrase.as_ptr().addr();
+        content.next().map_or("", |first| {
+            let last = content.next_back().unwrap_or(first);
+            &phrase[offset(first)..offset(last) + last.len()]
+        })
     }
 
     /// Each word in the system's most probable spelling of it.

@@ -4,12 +4,25 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::lexicon::Lexicon;
 use crate::moses::paths::absolute_for_moses;
 use crate::moses::system::System;
 use crate::support::error::{Error, Result};
 use crate::support::io::{Folder, is_rereadable, is_stdin};
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
+/// Where new entries go.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    Serialize,
+    Deserialize,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Form {
     /// The old table with the new entries in it
@@ -20,27 +33,36 @@ pub enum Form {
     Markup,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
+/// A binary format of Moses.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    Serialize,
+    Deserialize,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Binarize {
     /// By processPhraseTableMin and processLexicalTableMin
     Compact,
 }
 
-#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
+/// The files that an augmented system consists of.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Layout {
-    /// Where the new entries go [default: merged, or second-table beside a binarised one]
-    #[arg(long, value_enum)]
+    /// Where the new entries go; by default, merged, or second-table beside a binarised one.
     pub form: Option<Form>,
-    /// Copy only the lines that the input can use
-    #[arg(long)]
+    /// Copy only the lines that the input can use.
     pub filter: bool,
-    /// Binarise a merged result, with the tools beside --moses or on the search path
-    #[arg(long, value_enum)]
+    /// Binarise a merged result, with the tools beside --moses or on the search path.
     pub binarize: Option<Binarize>,
     /// Keeps a second table out of n-best lists, so that tuning sees only the user's own features.
-    #[arg(skip)]
     #[serde(skip)]
     pub is_hidden_from_tuning: bool,
 }
@@ -118,8 +140,12 @@ impl Destination {
         Ok(destination)
     }
 
-    /// `most_options` is the largest number of options that one word got.
-    pub fn make_room(&mut self, system: &System, most_options: usize) {
+    pub fn make_room(&mut self, system: &System, lexicon: &Lexicon) {
+        let offered = lexicon
+            .entries
+            .values()
+            .map(|options| options.iter().filter(|option| !option.is_withheld()).count());
+        let most_options = offered.max().unwrap_or(0);
         let is_cut = (1..most_options).contains(&system.main_table().limit) && self.form == Form::Merged;
         self.overflow = self.ini.as_ref().filter(|_| is_cut).map(|ini| ini.with_file_name(SECOND_TABLE));
     }

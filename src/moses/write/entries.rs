@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::lexicon::{Candidate, Lexicon};
+use crate::lexicon::{Lexicon, TableOption};
 use crate::moses::shape::{Column, Shape};
 use crate::moses::system::{Reordering, System};
 use crate::moses::table::{Entry, Order, is_label};
@@ -20,7 +20,7 @@ pub struct Entries<'a> {
 pub struct Offer<'a> {
     /// Escaped, without factors.
     target: String,
-    candidate: &'a Candidate,
+    option: &'a TableOption,
 }
 
 impl<'a> Entries<'a> {
@@ -29,19 +29,16 @@ impl<'a> Entries<'a> {
         let word = |&token: &&'a str| {
             let unmarked =
                 token.strip_prefix('\u{feff}').filter(|rest| tokens.contains(rest)).unwrap_or(token);
-            let candidates = lexicon
-                .entries
-                .get(&syntax.plain(unmarked))?
-                .iter()
-                .filter(|candidate| candidate.probability > 0.0);
-            let target = |candidate: &Candidate| {
-                if candidate.is_copy() {
+            let options =
+                lexicon.entries.get(&syntax.plain(unmarked))?.iter().filter(|option| !option.is_withheld());
+            let target = |option: &TableOption| {
+                if option.is_copy() {
                     syntax.factors(unmarked, 1).to_owned()
                 } else {
-                    shape.escaping().escape(&candidate.target)
+                    shape.escaping().escape(&option.target)
                 }
             };
-            let offers = candidates.map(|candidate| Offer { target: target(candidate), candidate }).collect();
+            let offers = options.map(|option| Offer { target: target(option), option }).collect();
             // Moses would take "[x]" for a rule's label.
             (!is_label(token.as_bytes())).then_some((token, offers))
         };
@@ -59,14 +56,14 @@ impl<'a> Entries<'a> {
         let offers = self
             .words
             .get(token)
-            .filter(|offers| offers.iter().any(|offer| !offer.candidate.is_copy()))
+            .filter(|offers| offers.iter().any(|offer| !offer.option.is_copy()))
             .map_or(&[][..], Vec::as_slice);
         offers.iter().map(move |offer| {
             let score = |(column, weight): (&Column, f32)| {
-                let scored = if weight < 0.0 { offers[0].candidate } else { offer.candidate };
+                let scored = if weight < 0.0 { offers[0].option } else { offer.option };
                 match *column {
-                    Column::Inverse => scored.inverse,
-                    Column::Direct => scored.probability,
+                    Column::Inverse => scored.scores.inverse,
+                    Column::Direct => scored.scores.direct,
                     Column::Constant(constant) => constant,
                 }
             };

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Block;
 use crate::support::error::{Error, Result, quoted};
 
+/// An encoding, parsed from its name.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Codec(&'static Encoding);
@@ -23,18 +24,18 @@ impl Default for Codec {
 }
 
 impl Codec {
-    pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
+    pub(crate) fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         self.0.decode_without_bom_handling(bytes).0
     }
 
     /// `None` if the encoding lacks one of the characters.
-    pub fn encode(self, text: &str) -> Option<Cow<'_, [u8]>> {
+    pub(crate) fn encode(self, text: &str) -> Option<Cow<'_, [u8]>> {
         let (bytes, _, has_gaps) = self.0.encode(text);
         (!has_gaps).then_some(bytes)
     }
 
     /// Fails on lines that are plainly in another encoding.
-    pub fn check(self, block: &Block, path: &Path) -> Result<()> {
+    pub(crate) fn check(self, block: &Block, path: &Path) -> Result<()> {
         let (is_utf8, name) = (self.0 == UTF_8, self.0.name());
         if is_utf8 == (Encoding::utf8_valid_up_to(&block.bytes) == block.bytes.len())
             || block.bytes.is_ascii()

@@ -4,22 +4,30 @@
 //! Opening checks the length and the header; a block is checked when it is first used.
 
 mod reader;
+mod stored;
 mod writer;
 
 use bytemuck::Pod;
 use half::f16;
 pub use reader::{Section, Store};
 use safetensors::Dtype;
+pub(crate) use stored::stored;
+pub use stored::{Json, Stored};
 pub use writer::Sections;
 
 const FORMAT_KEY: &str = "lexfill_format";
-const FORMAT_VERSION: u32 = 1;
+/// Format 2 adds what format 1 left to be learned at every start.
+const FORMAT_VERSION: u32 = 2;
 const CHECKSUMS: &str = "checksums";
 const BLOCK_BYTES: usize = 1 << 18;
 
 /// What a section can be an array of.
 pub trait Element: Pod + Send + Sync {
     const DTYPE: Dtype;
+
+    fn is_sound(self) -> bool {
+        true
+    }
 }
 
 impl Element for u8 {
@@ -36,6 +44,10 @@ impl Element for u32 {
 
 impl Element for f32 {
     const DTYPE: Dtype = Dtype::F32;
+
+    fn is_sound(self) -> bool {
+        self.is_finite()
+    }
 }
 
 impl Element for u64 {

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use bstr::ByteSlice;
+use bytes::Bytes;
 use foldhash::HashSet;
 use memmap2::{Mmap, MmapMut};
 use rayon::prelude::*;
@@ -14,11 +15,12 @@ use safetensors::SafeTensors;
 use safetensors::tensor::Metadata;
 use serde::de::DeserializeOwned;
 
-use super::{BLOCK_BYTES, CHECKSUMS, Element, FORMAT_KEY, FORMAT_VERSION};
+use super::{BLOCK_BYTES, CHECKSUMS, Element, FORMAT_KEY, FORMAT_VERSION, Stored};
+use crate::support::array::Array;
 use crate::support::error::{Error, Result};
 use crate::support::io::{Input, is_rereadable};
 use crate::support::linalg::Matrix;
-use crate::support::words::{Strings, Words};
+use crate::support::words::{Strings, Words, are_ends};
 
 pub struct Store {
     file: Arc<Mapped>,
@@ -69,45 +71,64 @@ impl Store {
         Ok(Section { values, rows, width })
     }
 
-    /// A copy of a small section.
-    pub fn vec<T: Element>(&self, name: &str) -> Result<Vec<T>> {
-        Ok(self.section(name)?.all()?.to_vec())
+    /// Whether any section's name starts with this one.
+    pub fn has_part(&self, name: &str) -> bool {
+        self.index.offset_keys().iter().any(|key| key.starts_with(name))
     }
 
-    pub fn floats(&self, name: &str) -> Result<Vec<f32>> {
-        let values: Vec<f32> = self.vec(name)?;
-        self.ensure(values.iter().all(|value| value.is_finite())).map(|()| values)
+    pub fn load<T: Stored>(&self, name: &str) -> Result<T> {
+        T::load(name, self)
     }
 
-    pub fn records<T: bytemuck::Pod>(&self, name: &str) -> Result<Vec<T>> {
-        bytemuck::try_cast_slice(self.section::<u32>(name)?.all()?)
-            .map(<[T]>::to_vec)
-            .map_err(|_| self.damaged())
+    /// `None` if the file lacks it.
+    pub fn optional<T: Stored>(&self, name: &str) -> Result<Option<T>> {
+        self.has_part(name).then(|| self.load(name)).transpose()
+    }
+
+    /// A whole section of `E`s, checked now, as records of any type.
+    pub fn array<E: Element, T: bytemuck::Pod>(&self, name: &str) -> Result<Array<T>> {
+        Array::over(self.bytes::<E>(name)?).ok_or_else(|| self.damaged())
+    }
+
+    /// Of 32-bit fields.
+    pub fn records<T: bytemuck::Pod>(&self, name: &str) -> Result<Array<T>> {
+        self.array::<u32, T>(name)
+    }
+
+    fn bytes<E: Element>(&self, name: &str) -> Result<Bytes> {
+        struct Part(Arc<Mapped>, Range<usize>);
+        impl AsRef<[u8]> for Part {
+            fn as_ref(&self) -> &[u8] {
+                &self.0.bytes[self.1.clone()]
+            }
+        }
+        let section = self.section::<E>(name)?;
+        let values = section.all()?;
+        let start = values.as_ptr().addr() - self.file.bytes.as_ptr().addr();
+        Ok(Bytes::from_owner(Part(Arc::clone(&self.file), start..start + size_of_val(values))))
     }
 
     pub fn matrix(&self, name: &str) -> Result<Matrix> {
         let section = self.section::<f32>(name)?;
-        Matrix::from_shape_vec((section.rows, section.width), self.floats(name)?).map_err(|_| self.damaged())
+        Matrix::from_shape_vec((section.rows, section.width), self.load::<Array<f32>>(name)?.to_vec())
+            .map_err(|_| self.damaged())
     }
 
     /// Where each of `runs` runs ends among `items` items.
-    pub fn ends(&self, name: &str, runs: usize, items: usize) -> Result<Vec<u32>> {
-        let ends: Vec<u32> = self.vec(name)?;
-        self.ensure(
-            ends.len() == runs && ends.is_sorted() && ends.last().map_or(0, |&end| end as usize) == items,
-        )?;
-        Ok(ends)
+    pub fn ends(&self, name: &str, runs: usize, items: usize) -> Result<Array<u32>> {
+        let ends: Array<u32> = self.load(name)?;
+        self.ensure(are_ends(&ends, runs, items)).map(|()| ends)
     }
 
     pub fn strings(&self, name: &str) -> Result<Strings> {
-        let (text, ends) = (self.section(&format!("{name}.text"))?, self.section(&format!("{name}.ends"))?);
         self.section::<u64>(&format!("{name}.index"))?;
-        Strings::from_parts(text.all()?, ends.all()?).ok_or_else(|| self.damaged())
+        let (text, ends) = (self.bytes::<u8>(&format!("{name}.text"))?, self.load(&format!("{name}.ends"))?);
+        Strings::from_parts(text, ends).ok_or_else(|| self.damaged())
     }
 
     pub fn words(&self, name: &str) -> Result<Words> {
-        let index = self.section(&format!("{name}.index"))?;
-        Words::from_parts(self.strings(name)?, index.all()?).ok_or_else(|| self.damaged())
+        Words::from_parts(self.strings(name)?, self.load(&format!("{name}.index"))?)
+            .ok_or_else(|| self.damaged())
     }
 
     pub fn json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {

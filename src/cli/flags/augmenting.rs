@@ -1,0 +1,72 @@
+//! The flags of `augment`, which the plug-in takes too.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use lexfill::{Binarize, Form, Selection};
+
+use super::system::{Languages, SystemFiles};
+use super::{one_of, source};
+
+flags! {
+    #[command(next_help_heading = "Options for a word")]
+    struct Choosing {
+        /// Which unknown words the model translates
+        #[arg(long, value_parser = one_of::<Selection>(), default_value = "all")]
+        select: Selection,
+        /// The most options a word gets, beside the copy [default: a model's 10 best, if probable; all of a lexicon's]
+        #[arg(short)]
+        k: Option<NonZeroUsize>,
+        /// Do not offer the word itself beside its translations
+        #[arg(long)]
+        no_copy: bool,
+        /// Leave out a source of options; may be repeated
+        #[arg(long, value_parser = source(), value_name = "SOURCE", value_delimiter = ',')]
+        without: Vec<String>,
+        /// Offer just the vectors' translations with their own probabilities, as the papers do
+        #[arg(long)]
+        raw: bool,
+    }
+}
+
+flags! {
+    struct Augmenting {
+        /// A model that `train` wrote
+        #[arg(long)]
+        model: Option<PathBuf>,
+        /// Translations of your own, which win over the model's
+        #[arg(long, value_name = "TSV")]
+        lexicon: Option<PathBuf>,
+        /// Words never to translate, one a line, in any case
+        #[arg(long, value_name = "FILE")]
+        keep: Option<PathBuf>,
+        /// Also serve the model's N most frequent source words, as for a server without a test set
+        #[arg(long, value_name = "N")]
+        top_words: Option<usize>,
+        #[command(flatten)]
+        layout: Layout,
+        #[command(flatten)]
+        languages: Languages,
+        #[command(flatten)]
+        choosing: Choosing,
+        #[command(flatten)]
+        system: SystemFiles,
+    }
+}
+
+flags! {
+    struct Layout {
+        /// Where the new entries go [default: merged, or second-table beside a binarised one]
+        #[arg(long, value_parser = one_of::<Form>())]
+        form: Option<Form>,
+        /// Copy only the lines that the input can use
+        #[arg(long)]
+        filter: bool,
+        /// Binarise a merged result, with the tools beside --moses or on the search path
+        #[arg(long, value_parser = one_of::<Binarize>())]
+        binarize: Option<Binarize>,
+        /// Keeps a second table out of n-best lists, so that tuning sees only the user's own features.
+        #[arg(skip)]
+        is_hidden_from_tuning: bool,
+    }
+}

@@ -1,0 +1,43 @@
+//! The flags that name a system and its languages.
+
+use std::path::PathBuf;
+
+use lexfill::{Codec, Language};
+
+flags! {
+    #[command(next_help_heading = "Moses system")]
+    struct SystemFiles {
+        /// The system's moses.ini
+        #[arg(long)]
+        ini: Option<PathBuf>,
+        /// A text phrase table, in place of an ini
+        #[arg(long, value_name = "PT")]
+        table: Option<PathBuf>,
+        /// The encoding of the system's files and of its text, such as latin1 [default: utf-8]
+        #[arg(long, value_name = "NAME")]
+        encoding: Option<Codec>,
+        /// Your Moses program, to ask which words a binarised table knows
+        #[arg(long, value_name = "PATH")]
+        moses: Option<PathBuf>,
+        /// The words that a binarised table does not know, as Moses' -output-unknowns lists them
+        #[arg(long, value_name = "FILE")]
+        unknowns: Option<PathBuf>,
+        /// The words of a binary language model, one a line, with or without counts
+        #[arg(long, value_name = "FILE")]
+        target_vocabulary: Option<PathBuf>,
+        /// Accept a text that does not seem tokenised, escaped or cased like the table
+        #[arg(long)]
+        as_is: bool,
+    }
+}
+
+flags! {
+    struct Languages {
+        /// The source language's ISO 639 code, which chooses stop words, casing and a dictionary's column
+        #[arg(long, value_name = "CODE")]
+        source_lang: Option<Language>,
+        /// The target language's ISO 639 code, which chooses a stemmer too
+        #[arg(long, value_name = "CODE")]
+        target_lang: Option<Language>,
+    }
+}

@@ -1,0 +1,72 @@
+//! The settings that decide a word's options.
+
+use std::num::NonZeroUsize;
+
+use serde::{Deserialize, Serialize};
+
+use crate::lexicon::Class;
+use crate::moses::options::DEFAULT_OPTIONS;
+use crate::propose::{Policy, source_names};
+use crate::support::error::{Error, Result};
+
+/// Which unknown words a model translates.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    Serialize,
+    Deserialize,
+)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+pub enum Selection {
+    /// Content words only
+    Content,
+    /// Names and all other words too, where the model believes in a translation
+    #[default]
+    All,
+}
+
+/// How a word's options are chosen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Choosing {
+    /// Which unknown words the model translates.
+    pub select: Selection,
+    /// The most options a word gets, beside the copy; by default, a model's 10 best, if probable; all of a lexicon's.
+    pub k: Option<NonZeroUsize>,
+    /// Do not offer the word itself beside its translations.
+    pub no_copy: bool,
+    /// Leave out a source of options.
+    pub without: Vec<String>,
+    /// Offer just the vectors' translations with their own probabilities, as the papers do.
+    pub raw: bool,
+}
+
+impl Choosing {
+    pub(crate) fn policy(&self) -> Result<Policy> {
+        let names: Vec<&str> = source_names().map(|(name, _)| name).collect();
+        if let Some(name) = self.without.iter().find(|name| !names.contains(&name.as_str())) {
+            return Err(Error::call(
+                format!("there is no source {name:?}"),
+                format!("the sources are {}", names.join(", ")),
+            ));
+        }
+        let passed = match self.select {
+            Selection::Content => vec![Class::Name, Class::Number, Class::Function, Class::Other],
+            Selection::All => vec![Class::Other],
+        };
+        Ok(Policy {
+            options: self.k.map_or(DEFAULT_OPTIONS, usize::from),
+            is_raw: self.raw,
+            without: self.without.clone(),
+            passed,
+            ..Policy::default()
+        })
+    }
+}

@@ -1,0 +1,112 @@
+//! What became of the unknown words, and of the user's rows.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::jobs::find::Extent;
+use crate::lexicon::{Basis, Class, Proposal, Reason, TableOption};
+use crate::support::error::quoted;
+use crate::support::progress::Progress;
+use crate::support::text::{counted, percent};
+
+/// A translation is confident if it is right more often than this.
+const CONFIDENT: f32 = 1.0 / 3.0;
+/// Confident translations for fewer tokens than this hardly move BLEU.
+const WORTHWHILE_PER_MILLE: f64 = 10.0;
+
+/// What [`augment`](crate::augment) did. It prints as a summary for the user.
+#[derive(Debug, Serialize)]
+pub struct Augmented {
+    /// How much of the texts is unknown.
+    pub extent: Extent,
+    /// How many entries the system has gained.
+    pub entries: usize,
+    /// All that were written.
+    pub files: Vec<PathBuf>,
+    /// In markup form, what Moses is to be given in place of each text.
+    pub marked: Vec<PathBuf>,
+    #[serde(skip)]
+    pub(super) tally: Tally,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Tally {
+    /// How many words met each outcome, by its place in the summary and its name.
+    outcomes: BTreeMap<(u8, &'static str), usize>,
+    /// How many words a model has a confident translation for; `None` without a model.
+    confident: Option<usize>,
+}
+
+impl Tally {
+    pub fn new(has_model: bool) -> Self {
+        Self { confident: has_model.then_some(0), ..Self::default() }
+    }
+
+    pub fn add(
+        &mut self,
+        Proposal { basis, class, candidates, .. }: &Proposal,
+        options: &[TableOption],
+        has_left_out: bool,
+    ) {
+        let is_translated = options.iter().any(|option| !option.is_copy());
+        let outcome = match (basis, class) {
+            (Basis::Lexicon, _) if is_translated => (0, "given options from the lexicon"),
+            (Basis::Model, _) if is_translated => (1, "given options from the model"),
+            (Basis::KeepList, _) => (2, "left alone: on the list to keep"),
+            (Basis::Lexicon, Class::Content) if !has_left_out => (3, "left alone: as the lexicon says"),
+            (_, Class::Name) => (4, "left alone: names"),
+            (_, Class::Number) => (5, "left alone: numbers"),
+            (_, Class::Function) => (6, "left alone: function words"),
+            (_, Class::Other) => (7, "left alone: symbols and addresses"),
+            (_, Class::Content) => (8, "left alone: no translation found"),
+        };
+        *self.outcomes.entry(outcome).or_default() += 1;
+        let is_confident = is_translated
+            && candidates.first().is_some_and(|best| !best.is_copy() && best.confidence > CONFIDENT);
+        self.confident = self.confident.map(|words| words + usize::from(is_confident));
+    }
+}
+
+impl fmt::Display for Augmented {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Extent { words, unknown_tokens, tokens, .. } = self.extent;
+        writeln!(f, "{}", self.extent)?;
+        self.tally
+            .outcomes
+            .iter()
+            .try_for_each(|((_, outcome), words)| writeln!(f, "{words:>8} {outcome}"))?;
+        if let Some(confident) = self.tally.confident.filter(|_| unknown_tokens > 0) {
+            let share = percent(confident, words);
+            let per_mille = 10.0 * percent(unknown_tokens, tokens) * share / 100.0;
+            let verdict = if per_mille < WORTHWHILE_PER_MILLE { "little change" } else { "a gain" };
+            writeln!(
+                f,
+                "{share:.0}% of the words have a confident translation, about {per_mille:.0} in 1000 tokens: expect {verdict} in BLEU"
+            )?;
+        }
+        write!(f, "new entries: {}", self.entries)
+    }
+}
+
+/// For each reason why a lexicon's rows have no effect: how many, and the first.
+#[derive(Default)]
+pub(super) struct Unused(BTreeMap<Reason, (usize, String)>);
+
+impl Unused {
+    pub fn add(&mut self, reason: Reason, source: &str, target: &str) {
+        self.0.entry(reason).or_insert_with(|| (0, format!("{} = {}", quoted(source), quoted(target)))).0 +=
+            1;
+    }
+
+    pub fn report(&self, progress: &dyn Progress) {
+        for (reason, (count, first)) in &self.0 {
+            progress.note(&format!(
+                "left out {} of the lexicon, such as {first}: {reason}",
+                counted(*count, "row")
+            ));
+        }
+    }
+}

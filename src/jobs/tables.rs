@@ -1,0 +1,141 @@
+//! Results as tables for a terminal.
+
+use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::compare::{Comparison, Scored};
+use super::experiment::{Results, Titled};
+use crate::induction::accuracy::Accuracy;
+use crate::metrics::unknown_words::{Occurrence, WordScores};
+use crate::metrics::{Estimate, PerMetric};
+
+/// Up to this many unknown words are shown with what became of them.
+const WORDS_SHOWN: usize = 60;
+
+/// Each column is as wide as its widest cell.
+fn write_table(f: &mut fmt::Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result {
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    rows.iter().try_for_each(|row| {
+        let cells =
+            row.iter().zip(&widths).map(|(cell, width)| cell.clone() + &" ".repeat(2 + width - cell.width()));
+        writeln!(f, "{}", cells.collect::<String>().trim_end())
+    })
+}
+
+fn row(name: &str, cells: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    [name.to_owned()].into_iter().chain(cells.into_iter().map(|cell| cell.to_string())).collect()
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut scores = vec![row("system", PerMetric::<()>::NAMES)];
+        let mut words = vec![row(
+            "unknown words",
+            ["tokens", "reachable", "right", "fixed", "broken", "BLEU of their sentences"],
+        )];
+        for (at, Scored { name, scores: own, unknown_words, .. }) in self.systems.iter().enumerate() {
+            scores.push(row(
+                name,
+                own.each()
+                    .map(|Estimate { score, low, high, .. }| format!("{score:.2} ({low:.1}–{high:.1})")),
+            ));
+            let change = |(own, baseline): (&Estimate, &Estimate)| {
+                format!("{:+.2} p={:.3}", own.score - baseline.score, own.p.unwrap_or(1.0))
+            };
+            scores.extend(
+                (at > 0)
+                    .then(|| row("", own.each().into_iter().zip(self.systems[0].scores.each()).map(change))),
+            );
+            if let Some(WordScores {
+                tokens,
+                reachable,
+                right,
+                copies_fixed,
+                copies_broken,
+                baseline_bleu,
+                bleu,
+                ..
+            }) = unknown_words
+            {
+                let [reachable, right] = [reachable, right].map(|share| format!("{share:.1}%"));
+                let bleu = format!("{baseline_bleu:.2} → {bleu:.2}");
+                words.push(row(
+                    name,
+                    [
+                        tokens.to_string(),
+                        reachable,
+                        right,
+                        copies_fixed.to_string(),
+                        copies_broken.to_string(),
+                        bleu,
+                    ],
+                ));
+            }
+        }
+        write_table(f, &scores)?;
+        if words.len() > 1 {
+            writeln!(f).and_then(|()| write_table(f, &words))?;
+        }
+        if f.alternate() {
+            let signatures = PerMetric::<()>::NAMES.into_iter().zip(self.signatures.each());
+            writeln!(f).and_then(|()| {
+                write_table(
+                    f,
+                    &signatures.map(|(name, signature)| row(name, [signature])).collect::<Vec<_>>(),
+                )
+            })?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Results {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut models = vec![row("model", ["words", "P@1", "P@5", "P@10"])];
+        for Titled { name, result } in &self.models {
+            let measured = |name: &str, Accuracy { p1, p5, p10, .. }| {
+                row(
+                    name,
+                    [
+                        result.evaluation.scored.to_string(),
+                        format!("{p1:.1}"),
+                        format!("{p5:.1}"),
+                        format!("{p10:.1}"),
+                    ],
+                )
+            };
+            models.push(measured(name, result.evaluation.of_scored));
+            models.extend(
+                result
+                    .sweep
+                    .iter()
+                    .map(|&(seeds, accuracy)| measured(&format!("  with {seeds} seed words"), accuracy)),
+            );
+        }
+        if models.len() > 1 {
+            writeln!(f).and_then(|()| write_table(f, &models))?;
+        }
+        for Titled { name, result } in &self.comparisons {
+            writeln!(f, "\n== {name} ==")?;
+            write_choices(f, result.systems.last().map_or(&[], |system| &system.occurrences))?;
+            write!(f, "{result}")?;
+        }
+        Ok(())
+    }
+}
+
+/// For a set small enough to read: each unknown word, and what the last system made of it.
+fn write_choices(f: &mut fmt::Formatter<'_>, occurrences: &[Occurrence]) -> fmt::Result {
+    if occurrences.is_empty() || occurrences.len() > WORDS_SHOWN {
+        return Ok(());
+    }
+    let shown = |word: &Occurrence| {
+        format!("{} → {}", word.word, word.chosen.map_or("?", |at| &word.options[at].0.target))
+    };
+    write_table(f, &occurrences.chunks(2).map(|pair| pair.iter().map(shown).collect()).collect::<Vec<_>>())?;
+    writeln!(f)
+}

@@ -1,0 +1,126 @@
+//! Many [`Shares`] laid end to end, as a model stores them, and two ways to find one.
+
+use std::ops::Range;
+
+use super::shares::Shares;
+use crate::support::array::Array;
+use crate::support::store::stored;
+use crate::support::words::{Strings, Words, are_ends, ends, run};
+
+#[derive(Default)]
+pub struct Lists {
+    ends: Array<u32>,
+    texts: Strings,
+    weights: Array<f32>,
+}
+
+stored!(Lists { ends, texts, weights }, |lists| {
+    are_ends(&lists.ends, lists.len(), lists.texts.len()) && lists.weights.len() == lists.texts.len()
+});
+
+impl Lists {
+    pub fn new<'a>(lists: impl Iterator<Item = &'a Shares> + Clone) -> Self {
+        let items = lists.clone().flat_map(Shares::iter);
+        Self {
+            ends: ends(lists.map(|shares| shares.0.len())),
+            texts: items.clone().map(|(text, _)| text).collect(),
+            weights: items.map(|(_, weight)| weight).collect(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// How many items all lists have together.
+    pub fn items(&self) -> usize {
+        self.texts.len()
+    }
+
+    pub fn get(&self, nth: usize) -> List<'_> {
+        let Range { start, end } = run(&self.ends, nth);
+        List { lists: self, start, end }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct List<'a> {
+    lists: &'a Lists,
+    /// The number of its first item among those of all lists.
+    pub start: usize,
+    end: usize,
+}
+
+impl<'a> List<'a> {
+    pub fn iter(self) -> impl ExactSizeIterator<Item = (&'a str, f32)> + Clone {
+        (self.start..self.end).map(|at| (self.lists.texts.get(at), self.lists.weights[at]))
+    }
+
+    pub fn total(self) -> f32 {
+        self.lists.weights[self.start..self.end].iter().sum()
+    }
+}
+
+/// Lists by folded words.
+#[derive(Default)]
+pub struct Table {
+    pub keys: Words,
+    pub lists: Lists,
+}
+
+stored!(Table { keys, lists }, |table| table.keys.len() == table.lists.len());
+
+impl Table {
+    /// The keys end up sorted.
+    pub fn new(entries: impl IntoIterator<Item = (impl AsRef<str>, Shares)>) -> Self {
+        let mut entries: Vec<_> = entries.into_iter().collect();
+        entries.sort_by(|a, b| a.0.as_ref().cmp(b.0.as_ref()));
+        Self {
+            keys: entries.iter().map(|(key, _)| key).collect(),
+            lists: Lists::new(entries.iter().map(|(_, list)| list)),
+        }
+    }
+
+    pub fn get(&self, folded: &str) -> Option<List<'_>> {
+        self.keys.folded(folded).map(|row| self.lists.get(row))
+    }
+}
+
+/// Hashes, each with its place in some other array.
+#[derive(Default)]
+pub struct Hashes {
+    sorted: Array<u64>,
+    /// Where each of as many equal ranges of hashes ends.
+    buckets: Array<u32>,
+}
+
+stored!(Hashes { sorted, buckets }, |hashes| are_ends(&hashes.buckets, hashes.len() / 2 + 1, hashes.len()));
+
+impl Hashes {
+    /// Also returns the values, in the places that [`Self::find`] gives.
+    pub fn new<T>(entries: impl IntoIterator<Item = (u64, T)>) -> (Self, Vec<T>) {
+        let mut entries: Vec<(u64, T)> = entries.into_iter().collect();
+        entries.sort_unstable_by_key(|(hash, _)| *hash);
+        let (sorted, values): (Vec<u64>, Vec<T>) = entries.into_iter().unzip();
+        let mut sizes = vec![0; sorted.len() / 2 + 1];
+        sorted.iter().for_each(|&hash| sizes[bucket(hash, sorted.len() / 2 + 1)] += 1);
+        (Self { sorted: sorted.into(), buckets: ends(sizes.into_iter()) }, values)
+    }
+
+    pub fn len(&self) -> usize {
+        self.sorted.len()
+    }
+
+    pub fn find(&self, hash: u64) -> Option<usize> {
+        run(&self.buckets, bucket(hash, self.buckets.len())).find(|&at| self.sorted[at] == hash)
+    }
+}
+
+fn bucket(hash: u64, buckets: usize) -> usize {
+    (((hash >> 32) * buckets as u64) >> 32) as usize
+}
+
+/// Stirs `part` into a hash. Model files hold the results, so this must never change.
+pub fn mix(hash: u64, part: u64) -> u64 {
+    (hash.rotate_left(23) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}

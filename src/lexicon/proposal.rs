@@ -1,0 +1,100 @@
+//! What is offered for a gap, and what was turned down.
+
+use std::fmt;
+
+use super::{COPY, Class, Scores, TableOption};
+
+/// A translation that may be right.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    /// Plain text, without Moses' escapes; one word or several.
+    pub target: String,
+    /// The chance that it is right. What a word's candidates leave over is the chance that none is.
+    pub confidence: f32,
+    /// What proposed it; `copy` is the word itself.
+    pub signal: String,
+    /// How much lower it would rank without each signal, if that was asked for.
+    pub contributions: Vec<(&'static str, f32)>,
+    /// Scores that come with it, from a lexicon's row or the vectors' own method, and are not scaled.
+    pub(crate) stated: Option<Scores>,
+}
+
+impl Candidate {
+    pub(crate) fn new(target: impl Into<String>, confidence: f32, signal: &str) -> Self {
+        Self {
+            target: target.into(),
+            confidence,
+            signal: signal.to_owned(),
+            contributions: Vec::new(),
+            stated: None,
+        }
+    }
+
+    pub(crate) fn of_row(row: &TableOption) -> Self {
+        Self { stated: Some(row.scores), ..Self::new(&row.target, row.scores.direct, &row.signal) }
+    }
+
+    pub(crate) fn is_copy(&self) -> bool {
+        self.signal == COPY
+    }
+
+    /// Without stated scores, its confidence stands for both.
+    pub(crate) fn unscaled(&self) -> TableOption {
+        let scores = self.stated.unwrap_or(Scores::both(self.confidence));
+        TableOption { scores, ..TableOption::new(&self.target, 0.0, &self.signal) }
+    }
+}
+
+pub struct Proposal {
+    pub basis: Basis,
+    pub class: Class,
+    /// Best first.
+    pub candidates: Vec<Candidate>,
+    pub rejected: Vec<(Candidate, Reason)>,
+}
+
+/// Who decided a gap's candidates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Basis {
+    Model,
+    Lexicon,
+    KeepList,
+}
+
+/// Why a candidate or a user's row is not used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    Kept,
+    Withheld,
+    NotSelected,
+    Reserved,
+    OtherDigits,
+    MixedScripts,
+    AttachedMark,
+    Encoding,
+    OverLimit,
+    Swapped,
+    Known,
+    NotInText,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Kept => "the word is on the list to keep",
+            Self::Withheld => "a lexicon or a dictionary rules it out",
+            Self::NotSelected => "words of this class are not translated",
+            Self::Reserved => "the target is one of Moses' own tokens, or has a control character",
+            Self::OtherDigits => "it has other digits",
+            Self::MixedScripts => "it mixes scripts",
+            Self::AttachedMark => {
+                "a mark is attached to a word; give each translation a row of its own, with spaces around its punctuation"
+            }
+            Self::Encoding => "the system's encoding lacks one of its letters",
+            Self::OverLimit => "-k allows no more options",
+            Self::Swapped => "the target is an unknown word, so the columns seem swapped",
+            Self::Known => "phrases and known words get no new entries",
+            Self::NotInText => "the source is not among the unknown words",
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! A typed target in the system's own tokens.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::support::escape::unescape;
+use crate::support::text::tokens;
+
+/// A full stop is none, since it may end an abbreviation.
+static ATTACHED_MARK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\(|[,;:!?)]$|\pL[,;]\pL").expect("a valid pattern"));
+static ALTERNATIVES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\pL/\pL").expect("a valid pattern"));
+
+/// Without escapes. `None` for "boat, ship" or "bank (river)",
+/// which may be a phrase, a list or a remark, unless the `source` has such marks too.
+pub fn tokenised(source: &str, target: &str, vocabulary: &SystemVocabulary) -> Option<String> {
+    let is_known = |word: &str| vocabulary.targets.words().find(word).is_some();
+    let has_mark = |word: &str| {
+        word.contains(char::is_alphanumeric)
+            && (ATTACHED_MARK.is_match(word) || (ALTERNATIVES.is_match(word) && is_known("/")))
+    };
+    let mut words = Vec::new();
+    for token in tokens(target) {
+        let word = if is_known(token) { token.into() } else { unescape(token) };
+        if is_known(&word) {
+            words.push(word.into_owned());
+        } else if has_mark(&word) && !source.contains(|mark| "(),;:!?/".contains(mark)) {
+            return None;
+        } else {
+            let parted = apart_from_clitics(&word, is_known);
+            words.push(if vocabulary.splits_hyphens() { with_split_hyphens(&parted) } else { parted });
+        }
+    }
+    Some(words.join(" "))
+}
+
+/// English keeps the apostrophe with what follows it, French with what precedes it.
+fn apart_from_clitics(word: &str, is_known: impl Fn(&str) -> bool) -> String {
+    /// As in "qu'l'on's"; no word has more.
+    const MOST_CLITICS: usize = 3;
+    let is_clitic = |part: &str| part.len() > 1 && part.contains('\'') && is_known(part);
+    let (mut before, mut stem, mut after) = (Vec::new(), word, Vec::new());
+    for _ in 0..MOST_CLITICS {
+        let ends = stem.find('\'').into_iter().chain(stem.rfind('\''));
+        let cuts = ends.flat_map(|at| [at, at + 1, stem.floor_char_boundary(at.saturating_sub(1))]);
+        let mut parts =
+            cuts.filter(|&at| at > 0 && at < stem.len() && !is_known(stem)).map(|at| stem.split_at(at));
+        match parts.find(|(head, tail)| is_clitic(head) || is_clitic(tail)) {
+            Some((head, tail)) if is_clitic(head) => (_, stem) = (before.push(head), tail),
+            Some((head, tail)) => (_, stem) = (after.insert(0, tail), head),
+            None => break,
+        }
+    }
+    [before, vec![stem], after].concat().join(" ")
+}
+
+/// As `tokenizer.perl -a` writes them.
+fn with_split_hyphens(phrase: &str) -> String {
+    let is_inner = |at: usize| {
+        phrase[..at].ends_with(char::is_alphanumeric) && phrase[at + 1..].starts_with(char::is_alphanumeric)
+    };
+    let piece = |(at, letter): (usize, char)| {
+        if letter == '-' && is_inner(at) { " @-@ ".to_owned() } else { letter.to_string() }
+    };
+    phrase.char_indices().map(piece).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::vocabulary::TargetWords;
+
+    #[test]
+    fn typed_targets_become_the_systems_tokens() {
+        let targets = TargetWords::from_counts(tokens("dog 's l' it's :-) x) / @-@").map(|word| (word, 1.0)));
+        let vocabulary = SystemVocabulary { targets, ..Default::default() };
+        for (typed, expected) in [
+            ("dog's l'eau l'eau's", Some("dog 's l' eau l' eau 's")),
+            ("it's O'Hare 1,5 , x)", Some("it's O'Hare 1,5 , x)")),
+            ("&quot; dog&apos;s R&amp;D", Some("\" dog 's R&D")),
+            ("brother-in-law -5", Some("brother @-@ in @-@ law -5")),
+            ("boat, ship", None),
+            ("boat,ship", None),
+            ("boat/ship", None),
+            ("bank (river)", None),
+        ] {
+            assert_eq!(tokenised("Wort", typed, &vocabulary).as_deref(), expected, "{typed}");
+        }
+        assert_eq!(tokenised("Haus-Hund!", "house Hund!", &vocabulary).unwrap(), "house Hund!");
+    }
+}

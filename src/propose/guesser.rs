@@ -1,0 +1,97 @@
+//! The sources and their ranker, as learned from one system.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::Policy;
+use super::rank::{self, DevSet, PRIOR};
+use super::shared::Shared;
+use super::sources::Sources;
+use crate::induction::Inducer;
+use crate::learn::ranker::Ranker;
+use crate::lexicon::vocabulary::{Evidence, SystemVocabulary};
+use crate::lexicon::{Candidate, Gap, Scores};
+use crate::support::error::Result;
+use crate::support::progress::Progress;
+use crate::support::store::{Sections, Store};
+
+/// Bounds the memory that drafts take.
+const GAPS_PER_BATCH: usize = 4096;
+
+pub struct Guesser {
+    sources: Sources,
+    ranker: Ranker,
+}
+
+impl Guesser {
+    pub fn learn(
+        vocabulary: Arc<SystemVocabulary>,
+        inducer: Option<Arc<Inducer>>,
+        dev: Option<&DevSet>,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        progress.begin("learning to choose options", 0);
+        let sources = Sources::learn(Shared::learn(vocabulary, inducer)?);
+        Ok(Self { ranker: Ranker::fit(&rank::examples(&sources, dev)?, &PRIOR, seed), sources })
+    }
+
+    /// With a ranker that trusts the sources' own beliefs.
+    pub fn unfitted(vocabulary: Arc<SystemVocabulary>, inducer: Option<Arc<Inducer>>) -> Result<Self> {
+        Ok(Self {
+            sources: Sources::learn(Shared::learn(vocabulary, inducer)?),
+            ranker: Ranker::fit(&[], &PRIOR, 0),
+        })
+    }
+
+    pub fn vocabulary(&self) -> &Arc<SystemVocabulary> {
+        &self.shared().vocabulary
+    }
+
+    pub(super) fn shared(&self) -> &Shared {
+        &self.sources.shared
+    }
+
+    /// Each gap's candidates, best first, the copy among them.
+    pub(super) fn rank(&self, gaps: &[&Gap], policy: &Policy) -> Result<Vec<Vec<Candidate>>> {
+        let mut ranked = Vec::new();
+        for batch in gaps.chunks(GAPS_PER_BATCH) {
+            let slates = rank::slates(&self.sources, batch, policy)?;
+            ranked.par_extend(
+                slates.into_par_iter().map(|slate| slate.ranked(&self.ranker, policy.is_explained)),
+            );
+        }
+        Ok(ranked)
+    }
+
+    /// What the table itself has for a word.
+    pub(super) fn entries(&self, word: &str) -> Vec<Candidate> {
+        let candidate = |(target, Evidence { probability, inverse, .. })| Candidate {
+            stated: Some(Scores { direct: probability, inverse }),
+            ..Candidate::new(target, probability, "table")
+        };
+        let vocabulary = self.vocabulary();
+        let mut entries: Vec<Candidate> = vocabulary
+            .sources
+            .exact(word)
+            .into_iter()
+            .flat_map(|row| vocabulary.translations(row))
+            .map(candidate)
+            .collect();
+        entries.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+        entries
+    }
+
+    pub(super) fn save<'a>(&'a self, sections: &mut Sections<'a>) {
+        self.sources.save(sections);
+        sections.add_json("system.ranker", &self.ranker);
+    }
+
+    /// `None` for a model that was trained without a system.
+    pub(super) fn load(store: &Store, inducer: Option<Arc<Inducer>>) -> Result<Option<Self>> {
+        let load =
+            || Ok(Self { sources: Sources::load(store, inducer)?, ranker: store.json("system.ranker")? });
+        store.has("system.ranker").then(load).transpose()
+    }
+}

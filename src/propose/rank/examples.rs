@@ -1,0 +1,147 @@
+//! What the ranker learns from: a dev set's unknown words, and rare words hidden from the table.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Slate, slates};
+use crate::learn::ranker::Example;
+use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
+use crate::lexicon::{Gap, Status};
+use crate::propose::Policy;
+use crate::propose::shared::Shared;
+use crate::propose::sources::Sources;
+use crate::support::error::Result;
+use crate::support::text::{fold, tokens};
+
+/// Beside so many examples from a dev set, the table's count less: their translations are only alignments.
+const AMPLE_DEV: usize = 100;
+const TABLE_BESIDE_DEV: f32 = 0.5;
+/// A longer line is no sentence, and tells little of where a word's translation is.
+const LONGEST_SENTENCE: usize = 250;
+/// What a phrase earns that is right but drops a part, and one that is right only in part.
+const TOO_SHORT: f32 = 0.1;
+const PARTLY_RIGHT: f32 = 0.5;
+/// Of that, what is left beside a phrase that is wholly right.
+const BESIDE_RIGHT_PHRASE: f32 = 0.2;
+/// A translation lies within this share of the sentence from where its source word does, or so many words.
+const REACH: (f32, f32) = (0.4, 6.0);
+
+/// Sentences as plain words, each with its reference.
+pub struct DevSet {
+    pub sentences: Vec<(Vec<String>, Vec<String>)>,
+    /// The words to learn from.
+    pub unknowns: Vec<Gap>,
+}
+
+pub fn examples(sources: &Sources, dev: Option<&DevSet>) -> Result<Vec<Example>> {
+    let mut examples = dev.map(|dev| from_dev_set(sources, dev)).transpose()?.unwrap_or_default();
+    let table_weight = if examples.len() >= AMPLE_DEV { TABLE_BESIDE_DEV } else { 1.0 };
+    examples.extend(from_table(&sources.shared, table_weight)?);
+    Ok(examples)
+}
+
+fn from_dev_set(sources: &Sources, dev: &DevSet) -> Result<Vec<Example>> {
+    let (gaps, vocabulary): (Vec<&Gap>, _) = (dev.unknowns.iter().collect(), &sources.shared.vocabulary);
+    let slates = gaps.iter().zip(slates(sources, &gaps, &Policy::default())?);
+    let slates: HashMap<&str, (Slate, usize)> =
+        slates.map(|(gap, slate)| (gap.word.as_str(), (slate, gap.usage.count))).collect();
+    let mut examples = Vec::new();
+    for (source, reference) in dev
+        .sentences
+        .iter()
+        .filter(|(source, reference)| source.len().max(reference.len()) <= LONGEST_SENTENCE)
+    {
+        let unexplained = unexplained(vocabulary, source, reference);
+        let place = |at: usize, sentence: &[String]| (at as f32 + 0.5) / sentence.len() as f32;
+        for (at, word) in source.iter().enumerate() {
+            let Some((slate, count)) = slates.get(word.as_str()) else { continue };
+            let is_near = |other: usize| {
+                (place(other, reference) - place(at, source)).abs()
+                    <= REACH.0.max(REACH.1 / reference.len() as f32)
+            };
+            let near = (0..reference.len()).filter(|&other| unexplained[other] && is_near(other));
+            let wanted: Vec<&str> = near.map(|other| reference[other].as_str()).collect();
+            examples.push(slate.example(
+                reference.contains(word),
+                &wanted,
+                &vocabulary.targets,
+                1.0 / (*count as f32).sqrt(),
+            ));
+        }
+    }
+    Ok(examples)
+}
+
+/// For each word of a reference, whether no known source word accounts for it.
+fn unexplained(vocabulary: &SystemVocabulary, source: &[String], reference: &[String]) -> Vec<bool> {
+    let mut is_free = vec![true; reference.len()];
+    for row in source.iter().filter_map(|word| vocabulary.sources.exact(word)) {
+        let mut translations =
+            vocabulary.translations(row).map(|(phrase, _)| vocabulary.targets.core(phrase));
+        let found = translations
+            .find_map(|phrase| (0..reference.len()).find(|&at| is_free[at] && reference[at] == phrase));
+        found.inspect(|&at| is_free[at] = false);
+    }
+    is_free
+}
+
+/// The rarest words are taken out of the vocabulary, and must be translated from the rest.
+fn from_table(Shared { vocabulary, inducer, .. }: &Shared, weight: f32) -> Result<Vec<Example>> {
+    let hidden = vocabulary.rarest_rows();
+    let sources = Sources::learn(Shared::learn(Arc::new(vocabulary.without(&hidden)), inducer.clone())?);
+    let gaps: Vec<Gap> =
+        hidden.iter().map(|&row| Gap::listed(vocabulary.sources.get(row), Status::Unknown)).collect();
+    let example = |(slate, &row): (Slate, &usize)| {
+        let wanted: Vec<&str> = vocabulary.translations(row).flat_map(|(phrase, _)| tokens(phrase)).collect();
+        let mut example = slate.example(
+            wanted.contains(&vocabulary.sources.get(row)),
+            &wanted,
+            &vocabulary.targets,
+            weight,
+        );
+        example.items.iter_mut().for_each(|item| _ = item.flag("hidden_word", weight < 1.0));
+        example
+    };
+    Ok(slates(&sources, &gaps.iter().collect::<Vec<_>>(), &Policy::default())?
+        .into_iter()
+        .zip(&hidden)
+        .map(example)
+        .collect())
+}
+
+impl Slate {
+    /// The phrase that accounts for most of the `wanted` words earns 1; one that drops a part, or is
+    /// partly wrong, earns little.
+    fn example(&self, is_copy_right: bool, wanted: &[&str], targets: &TargetWords, weight: f32) -> Example {
+        let matches: Vec<(usize, usize)> =
+            self.drafts.iter().map(|draft| matched(&draft.target, wanted, targets)).collect();
+        let longest =
+            matches.iter().filter(|(right, all)| right == all).map(|&(right, _)| right).max().unwrap_or(0);
+        let reward = |&(right, all): &(usize, usize)| match right {
+            _ if is_copy_right => 0.0,
+            _ if right == all && right == longest => 1.0,
+            _ if right == all => TOO_SHORT,
+            _ => {
+                PARTLY_RIGHT * right as f32 / all as f32 * if longest > 1 { BESIDE_RIGHT_PHRASE } else { 1.0 }
+            }
+        };
+        let mut rewards: Vec<f32> = matches.iter().map(reward).collect();
+        rewards[0] = f32::from(is_copy_right);
+        rewards.push(match rewards.iter().copied().fold(0.0, f32::max) {
+            0.0 => 1.0,
+            1.0 => 0.0,
+            best => best / 2.0,
+        });
+        Example { items: self.features().cloned().collect(), rewards, weight }
+    }
+}
+
+/// How many of a phrase's words are wanted, and how many count. A function word counts only against it.
+fn matched(phrase: &str, wanted: &[&str], targets: &TargetWords) -> (usize, usize) {
+    let (function, content): (Vec<&str>, Vec<&str>) =
+        tokens(phrase).partition(|word| targets.is_function_word(word));
+    let right: HashSet<_> =
+        content.iter().filter(|word| wanted.contains(word)).map(|word| fold(word)).collect();
+    (right.len(), content.len().max(1) + function.iter().filter(|word| !wanted.contains(word)).count())
+}

@@ -1,0 +1,100 @@
+//! Features of a candidate, whichever source proposed it.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+
+use crate::learn::ranker::Features;
+use crate::learn::spelling::{Spelled, plain};
+use crate::lexicon::vocabulary::TargetWords;
+use crate::propose::shared::{Query, Shared};
+use crate::propose::sources::Draft;
+use crate::support::error::Result;
+use crate::support::text::{is_capitalised, tokens};
+
+/// So many respellings are compared with a candidate, and a shared start counts up to so many letters.
+const RESPELLINGS: usize = 3;
+const LONGEST_PREFIX: usize = 8;
+
+pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) -> Result<()> {
+    let (spelled, overlaps) =
+        (Spelled::new(&query.plain, &query.respellings, RESPELLINGS, LONGEST_PREFIX), overlaps(drafts));
+    for (Draft { target, origin, belief, features }, (agreement, within)) in drafts.iter_mut().zip(overlaps) {
+        if let Some((vector, inducer)) = query.vector.as_ref().zip(shared.inducer.as_ref()) {
+            let closeness = inducer.space().closeness(vector, target)?;
+            let name = if origin.is_some() { "vector.closeness" } else { "copy.closeness" };
+            features.flag("vector", closeness.is_some()).set(name, closeness.unwrap_or(f32::NAN));
+        }
+        if origin.is_some() {
+            features
+                .set("belief.root", belief.sqrt())
+                .set("belief.agreement", agreement.sqrt())
+                .set("belief.within", within.sqrt());
+            describe_phrase(target, shared.targets(), features);
+            let letters = plain(target).replace([' ', '-'], "");
+            let (all, features) = (features, &mut Features::default());
+            let likeness = spelled.describe(target, &letters, features);
+            features
+                .flag("spelling.same", query.plain == letters)
+                .set("spelling.close", Spelled::closeness(likeness.respelled));
+            features
+                .set("spelling.endings", shared.endings.affinity(&query.word, target))
+                .set("spelling.length_gap", likeness.length_ratio.abs());
+            for name in [
+                "spelling.similarity",
+                "spelling.same",
+                "spelling.respelled",
+                "spelling.close",
+                "spelling.predicted",
+                "spelling.prefix",
+                "spelling.endings",
+                "spelling.length_ratio",
+                "spelling.length_gap",
+            ] {
+                all.set(name, features.get(name).unwrap_or(f32::NAN));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn describe_phrase(phrase: &str, targets: &TargetWords, features: &mut Features) {
+    let scores: Vec<Option<f32>> = tokens(phrase).map(|word| targets.score(word)).collect();
+    features
+        .flag("target.phrase", scores.len() > 1)
+        .flag("target.long", scores.len() > 2)
+        .flag("target.hyphen", phrase.contains('-'));
+    features
+        .flag("target.capital", is_capitalised(phrase))
+        .flag("target.later_capital", tokens(phrase).skip(1).any(is_capitalised));
+    features.flag("target.unseen", scores.contains(&None));
+    features.set("target.rarest", scores.iter().flatten().copied().reduce(f32::min).unwrap_or(f32::NAN));
+    features.set("target.commonest", scores.iter().flatten().copied().reduce(f32::max).unwrap_or(f32::NAN));
+    features.set("target.seen_pairs", targets.seen_pairs(phrase).unwrap_or(f32::NAN));
+}
+
+/// For each draft, how much belief other sources put in its words, and the most that is put in a
+/// longer phrase around it: "bacteria" lies within "gut bacteria", and drops a part.
+fn overlaps(drafts: &[Draft]) -> Vec<(f32, f32)> {
+    let mut by_word = HashMap::<&str, Vec<usize>>::default();
+    for (at, draft) in drafts.iter().enumerate() {
+        tokens(&draft.target).for_each(|word| by_word.entry(word).or_default().push(at));
+    }
+    let of_draft = |(at, own): (usize, &Draft)| {
+        let others: BTreeSet<usize> = tokens(&own.target)
+            .flat_map(|word| &by_word[word])
+            .copied()
+            .filter(|&other| other != at)
+            .collect();
+        let others = others.iter().map(|&other| &drafts[other]);
+        let is_around = |other: &&Draft| {
+            tokens(&own.target).all(|word| tokens(&other.target).any(|others| others == word))
+        };
+        let agreement = others
+            .clone()
+            .filter(|other| other.signal() != own.signal())
+            .fold(0.0, |sum, other| sum + other.belief);
+        (agreement, others.filter(is_around).map(|other| other.belief).fold(0.0, f32::max))
+    };
+    drafts.iter().enumerate().map(of_draft).collect()
+}

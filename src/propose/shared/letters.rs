@@ -1,0 +1,91 @@
+//! How likely a word is copied, by its letters: a logistic regression on their n-grams.
+
+use rayon::prelude::*;
+
+use crate::support::array::Array;
+use crate::support::linalg::sigmoid;
+use crate::support::store::stored;
+use crate::support::text::{fold, is_capitalised};
+use crate::support::words::run;
+
+const BUCKETS: usize = 1 << 18;
+const LONGEST_NGRAM: usize = 5;
+const EPOCHS: usize = 2;
+const WORDS_PER_TASK: usize = 256;
+const STEP: f32 = 0.15;
+/// Keeps the first steps from being too long.
+const FIRST_SQUARES: f32 = 0.1;
+
+pub struct Letters {
+    weights: Array<f32>,
+}
+
+stored!(Letters { weights }, |letters| letters.weights.len() == BUCKETS);
+
+#[derive(Clone, Copy)]
+struct Weight {
+    value: f32,
+    /// The sum of its squared gradients, by which AdaGrad shortens its steps.
+    squares: f32,
+}
+
+impl Letters {
+    /// From words, and whether each is copied.
+    pub fn learn(examples: &[(&str, bool)]) -> Self {
+        let mut weights = vec![Weight { value: 0.0, squares: FIRST_SQUARES }; BUCKETS];
+        let described: Vec<Features> = examples
+            .par_chunks(WORDS_PER_TASK)
+            .map(|words| Features::of(words.iter().map(|&(word, _)| word)))
+            .collect();
+        let epoch = described.iter().flat_map(Features::each).zip(examples);
+        for (buckets, &(_, is_copied)) in std::iter::repeat_n(epoch, EPOCHS).flatten() {
+            let error = f32::from(is_copied)
+                - sigmoid(buckets.iter().map(|&bucket| weights[bucket as usize].value).sum());
+            for &bucket in buckets {
+                let weight = &mut weights[bucket as usize];
+                weight.squares += error * error;
+                weight.value += STEP * error / weight.squares.sqrt();
+            }
+        }
+        Self { weights: weights.iter().map(|weight| weight.value).collect() }
+    }
+
+    pub fn logit(&self, word: &str) -> f32 {
+        Features::of([word].into_iter()).buckets.iter().map(|&bucket| self.weights[bucket as usize]).sum()
+    }
+}
+
+/// For some words, the buckets of their shapes and of their letter n-grams with both ends marked.
+struct Features {
+    buckets: Vec<u32>,
+    ends: Vec<u32>,
+}
+
+impl Features {
+    fn of<'a>(words: impl Iterator<Item = &'a str>) -> Self {
+        let bucket = |hash: u32| hash.wrapping_mul(0x9e37_79b1) >> (32 - BUCKETS.ilog2());
+        let (mut letters, mut buckets, mut ends) = (Vec::new(), Vec::new(), Vec::new());
+        for word in words {
+            letters.clear();
+            letters.extend(['^'].into_iter().chain(fold(word).chars()).chain(['$']));
+            let shape =
+                [is_capitalised(word), word.chars().skip(1).any(char::is_uppercase), word.contains('-')]
+                    .iter()
+                    .fold(1, |shape, &bit| 2 * shape + u32::from(bit));
+            buckets.extend([bucket(shape), bucket(shape << 8 | letters.len().min(20) as u32)]);
+            for start in 0..letters.len() {
+                let mut hash = 0x811c_9dc5_u32;
+                for &letter in letters[start..].iter().take(LONGEST_NGRAM) {
+                    hash = (hash ^ u32::from(letter)).wrapping_mul(0x0100_0193);
+                    buckets.push(bucket(hash));
+                }
+            }
+            ends.push(buckets.len() as u32);
+        }
+        Self { buckets, ends }
+    }
+
+    fn each(&self) -> impl Iterator<Item = &[u32]> + Clone {
+        (0..self.ends.len()).map(|word| &self.buckets[run(&self.ends, word)])
+    }
+}

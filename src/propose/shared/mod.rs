@@ -1,0 +1,119 @@
+//! What several sources, the ranker's features and the guards all draw on.
+
+mod glossary;
+mod inflections;
+mod letters;
+mod name_vectors;
+mod names;
+mod patterns;
+mod query;
+mod split;
+
+use std::sync::Arc;
+
+pub use self::glossary::{Gloss, Glossary};
+pub use self::inflections::{Form, Inflections};
+use self::name_vectors::NameVectors;
+pub use self::names::Names;
+pub use self::patterns::{FIRST, LAST, Patterns};
+pub use self::query::{Neighbours, Query};
+pub use self::split::{Part, Split};
+use crate::induction::Inducer;
+use crate::learn::spelling::{Endings, Respeller, SpellingIndex};
+use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
+use crate::support::error::Result;
+use crate::support::linalg::sigmoid;
+use crate::support::store::{Sections, Store, Stored, stored};
+
+pub struct Shared {
+    pub vocabulary: Arc<SystemVocabulary>,
+    pub inducer: Option<Arc<Inducer>>,
+    learned: Learned,
+}
+
+pub struct Learned {
+    pub glossary: Glossary,
+    pub inflections: Inflections,
+    pub patterns: Patterns,
+    pub respeller: Respeller,
+    pub spellings: SpellingIndex,
+    pub endings: Endings,
+    pub names: Names,
+    name_vectors: NameVectors,
+}
+
+stored!(Learned { glossary, inflections, patterns, respeller, spellings, endings, names, name_vectors });
+
+impl std::ops::Deref for Shared {
+    type Target = Learned;
+
+    fn deref(&self) -> &Learned {
+        &self.learned
+    }
+}
+
+impl Shared {
+    pub fn learn(vocabulary: Arc<SystemVocabulary>, inducer: Option<Arc<Inducer>>) -> Result<Self> {
+        let (pairs, targets) = (vocabulary.best_pairs(), &vocabulary.targets);
+        let from_glossary = || {
+            let glossary = Glossary::new(&vocabulary);
+            (rayon::join(|| Inflections::learn(&glossary), || Patterns::learn(&glossary, targets)), glossary)
+        };
+        let from_pairs = || (Respeller::learn(&pairs), Endings::learn(&pairs), Names::learn(&vocabulary));
+        let (((inflections, patterns), glossary), (respeller, endings, names)) =
+            rayon::join(from_glossary, from_pairs);
+        let spellings = SpellingIndex::new(targets.words());
+        let name_vectors = inducer.as_ref().map(|inducer| NameVectors::learn(inducer.space(), &vocabulary));
+        let name_vectors = name_vectors.transpose()?.unwrap_or_default();
+        let learned =
+            Learned { glossary, inflections, patterns, respeller, spellings, endings, names, name_vectors };
+        Ok(Self { vocabulary, inducer, learned })
+    }
+
+    pub fn targets(&self) -> &TargetWords {
+        &self.vocabulary.targets
+    }
+
+    /// How frequent a word is among the vectors, from 0.
+    pub fn vector_rank(&self, word: &str) -> Option<usize> {
+        self.inducer.as_ref()?.space().source.words.find(word)
+    }
+
+    /// The log-odds that a word is copied, by its vector.
+    pub fn name_logit(&self, query: &Query<'_>) -> Option<f32> {
+        query.vector.as_ref().map(|vector| self.name_vectors.logit(vector))
+    }
+
+    /// The copy's rough probability, by the word's letters and by its vector.
+    pub fn belief_in_copy(&self, query: &Query<'_>) -> f32 {
+        /// A reader of the target cannot read the copy.
+        const IN_OTHER_SCRIPT: f32 = 0.01;
+        /// The other sources' beliefs add up, so the copy's is raised to match.
+        const FAVOUR: f32 = 2.0;
+        let by_letters = self.names.copy_probability(&query.word, self.targets());
+        match self.name_logit(query) {
+            _ if query.is_word && self.respeller.needs_other_script(&query.word) => IN_OTHER_SCRIPT,
+            Some(logit) => FAVOUR * (by_letters * sigmoid(logit)).sqrt(),
+            None => FAVOUR * by_letters,
+        }
+    }
+
+    pub fn save<'a>(&'a self, sections: &mut Sections<'a>) {
+        self.vocabulary.save("system", sections);
+        self.learned.save("learned", sections);
+    }
+
+    /// A model of format 1 has only the vocabulary, so the rest is learned now.
+    pub fn load(store: &Store, inducer: Option<Arc<Inducer>>) -> Result<Self> {
+        let vocabulary = Arc::new(store.load::<SystemVocabulary>("system")?);
+        let Some(learned) = store.optional::<Learned>("learned")? else {
+            return Self::learn(vocabulary, inducer);
+        };
+        store.ensure(learned.spellings.signatures.len() == vocabulary.targets.words().len())?;
+        store.ensure(
+            learned.name_vectors.dimension()
+                == inducer.as_ref().map_or(0, |inducer| inducer.space().dimension()),
+        )?;
+        Ok(Self { vocabulary, inducer, learned })
+    }
+}

@@ -1,0 +1,69 @@
+//! One word's candidates while the sources are still adding to them.
+
+use foldhash::HashMap;
+
+use crate::learn::ranker::Features;
+use crate::lexicon::COPY;
+use crate::propose::guards::fault_of_form;
+
+pub struct Draft {
+    pub target: String,
+    /// The source that believes in it most, and how much; `None` for the copy.
+    pub origin: Option<(&'static str, f32)>,
+    /// The sum of the sources' own rough probabilities.
+    pub belief: f32,
+    pub features: Features,
+}
+
+impl Draft {
+    pub fn signal(&self) -> &'static str {
+        self.origin.map_or(COPY, |(source, _)| source)
+    }
+}
+
+pub struct Drafts {
+    /// The first is always the copy.
+    drafts: Vec<Draft>,
+    places: HashMap<String, usize>,
+    /// The source whose turn it is.
+    source: &'static str,
+}
+
+impl Drafts {
+    pub(super) fn new(word: &str, belief: f32) -> Self {
+        let copy = Draft { target: word.to_owned(), origin: None, belief, features: Features::default() };
+        Self { drafts: vec![copy], places: [(word.to_owned(), 0)].into_iter().collect(), source: COPY }
+    }
+
+    pub(super) fn crediting(&mut self, source: &'static str) -> &mut Self {
+        self.source = source;
+        self
+    }
+
+    /// `belief` is a rough probability. Returns the candidate's features for the source to describe
+    /// it, or `None` if the source has proposed it already or it may not be offered.
+    pub fn add(&mut self, target: &str, belief: f32) -> Option<&mut Features> {
+        if fault_of_form(&self.drafts[0].target, target).is_some() {
+            return None;
+        }
+        let source = self.source;
+        let at = *self.places.entry(target.to_owned()).or_insert_with(|| {
+            let origin = Some((source, belief));
+            self.drafts.push(Draft {
+                target: target.to_owned(),
+                origin,
+                belief: 0.0,
+                features: Features::default(),
+            });
+            self.drafts.len() - 1
+        });
+        let draft = &mut self.drafts[at];
+        draft.belief += belief;
+        draft.origin = draft.origin.map(|held| if belief > held.1 { (source, belief) } else { held });
+        draft.features.get(source).is_none().then(|| draft.features.flag(source, true))
+    }
+
+    pub fn into_vec(self) -> Vec<Draft> {
+        self.drafts
+    }
+}

@@ -1,0 +1,134 @@
+//! What proposes candidates, beside the copy. Each source is a file, and learns what it can from
+//! the system's own table.
+
+mod drafts;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use self::drafts::{Draft, Drafts};
+use super::Policy;
+use super::shared::{Neighbours, Query, Shared};
+use crate::induction::Inducer;
+use crate::lexicon::Gap;
+use crate::support::error::Result;
+use crate::support::store::{Sections, Store, Stored};
+
+macro_rules! sources {
+    ($($file:ident :: $source:ident),* $(,)?) => {
+        $(mod $file;)*
+        const KINDS: &[Kind] = &[$(Kind::of::<$file::$source>()),*];
+    };
+}
+
+// Of sources that believe equally in a candidate, the first gets the credit.
+sources![
+    neighbour::Neighbour,
+    variant::Variant,
+    compound::Compound,
+    cognate::Cognate,
+    transliteration::Transliteration,
+    number::Number,
+];
+
+/// How many neighbours a word gets, unless more options are asked for.
+const NEIGHBOURS: usize = 12;
+
+pub trait Source: Stored + Send + Sync {
+    /// Its signal, and what it proposes.
+    fn about() -> (&'static str, &'static str)
+    where
+        Self: Sized;
+
+    fn learn(shared: &Shared) -> Self
+    where
+        Self: Sized;
+
+    /// The words whose neighbours it needs. Those of all gaps are searched in one batch.
+    fn lookups(&self, _query: &Query<'_>, _shared: &Shared) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn propose(&self, query: &Query<'_>, shared: &Shared, found: &Neighbours, drafts: &mut Drafts);
+}
+
+struct Kind {
+    about: fn() -> (&'static str, &'static str),
+    learn: fn(&Shared) -> Box<dyn Source>,
+    load: fn(&str, &Store) -> Result<Box<dyn Source>>,
+}
+
+impl Kind {
+    const fn of<T: Source + 'static>() -> Self {
+        Self {
+            about: T::about,
+            learn: |shared| Box::new(T::learn(shared)),
+            load: |name, store| Ok(Box::new(T::load(name, store)?)),
+        }
+    }
+
+    fn name(&self) -> &'static str {
+        (self.about)().0
+    }
+
+    fn section(&self) -> String {
+        format!("source.{}", self.name())
+    }
+}
+
+/// Each source of options, by its name and with what it proposes.
+pub fn source_names() -> impl Iterator<Item = (&'static str, &'static str)> {
+    KINDS.iter().map(|kind| (kind.about)())
+}
+
+pub struct Sources {
+    pub shared: Shared,
+    /// One for each of the kinds.
+    sources: Vec<Box<dyn Source>>,
+}
+
+impl Sources {
+    pub fn learn(shared: Shared) -> Self {
+        Self { sources: KINDS.iter().map(|kind| (kind.learn)(&shared)).collect(), shared }
+    }
+
+    pub fn draft<'a>(&self, gaps: &[&'a Gap], policy: &Policy) -> Result<Vec<(Query<'a>, Drafts)>> {
+        let named = KINDS.iter().map(Kind::name).zip(&self.sources);
+        let asked: Vec<_> =
+            named.filter(|(name, _)| policy.without.iter().all(|left_out| left_out != name)).collect();
+        let shared = &self.shared;
+        let queries: Vec<Query<'_>> =
+            gaps.par_iter().map(|gap| Query::new(gap, shared)).collect::<Result<_>>()?;
+        let lookups = queries
+            .par_iter()
+            .flat_map_iter(|query| self.sources.iter().flat_map(|source| source.lookups(query, shared)));
+        let found = Neighbours::search(lookups.collect(), NEIGHBOURS.max(policy.options), shared)?;
+        let drafted = |query: Query<'a>| {
+            let mut drafts = Drafts::new(&query.word, shared.belief_in_copy(&query));
+            asked
+                .iter()
+                .for_each(|(name, source)| source.propose(&query, shared, &found, drafts.crediting(name)));
+            (query, drafts)
+        };
+        Ok(queries.into_par_iter().map(drafted).collect())
+    }
+
+    pub fn save<'a>(&'a self, sections: &mut Sections<'a>) {
+        self.shared.save(sections);
+        KINDS.iter().zip(&self.sources).for_each(|(kind, source)| source.save(&kind.section(), sections));
+    }
+
+    /// A source that is newer than the model learns now.
+    pub fn load(store: &Store, inducer: Option<Arc<Inducer>>) -> Result<Self> {
+        let shared = Shared::load(store, inducer)?;
+        let load = |kind: &Kind| {
+            if store.has_part(&kind.section()) {
+                (kind.load)(&kind.section(), store)
+            } else {
+                Ok((kind.learn)(&shared))
+            }
+        };
+        Ok(Self { sources: KINDS.iter().map(load).collect::<Result<_>>()?, shared })
+    }
+}

@@ -1,0 +1,33 @@
+//! Sources that have learned from a few pairs, for unit tests.
+
+use std::sync::Arc;
+
+use super::Policy;
+use super::shared::Shared;
+use super::sources::{Sources, source_names};
+use crate::lexicon::vocabulary::{Evidence, SystemVocabulary, TargetWords, VocabularyBuilder};
+use crate::lexicon::{Gap, Status};
+use crate::support::text::tokens;
+
+/// `pairs` read `Haus=house Haustür=house_door`. The target language also has `more_targets`.
+pub fn vocabulary(pairs: &str, more_targets: &str) -> Arc<SystemVocabulary> {
+    let mut builder = VocabularyBuilder::new(1000);
+    for (source, target) in pairs.split_whitespace().filter_map(|pair| pair.split_once('=')) {
+        let evidence = Evidence { probability: 1.0, inverse: 1.0, lexical: 1.0, count: 9.0 };
+        builder.add(source, 9.0, [(&*target.replace('_', " "), evidence)]);
+    }
+    let targets =
+        TargetWords::from_counts(builder.target_counts().chain(tokens(more_targets).map(|word| (word, 1.0))));
+    Arc::new(builder.finish(targets))
+}
+
+/// What one source proposes for a word, the most believed first.
+pub fn proposed(source: &str, pairs: &str, more_targets: &str, word: &str) -> Vec<String> {
+    let sources = Sources::learn(Shared::learn(vocabulary(pairs, more_targets), None).unwrap());
+    let without = source_names().map(|(name, _)| name.to_owned()).filter(|name| name != source).collect();
+    let gap = Gap::listed(word, Status::Unknown);
+    let (_, drafts) = sources.draft(&[&gap], &Policy { without, ..Policy::default() }).unwrap().remove(0);
+    let mut translations = drafts.into_vec().split_off(1);
+    translations.sort_by(|a, b| b.belief.total_cmp(&a.belief));
+    translations.into_iter().map(|draft| draft.target).collect()
+}

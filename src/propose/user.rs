@@ -1,0 +1,66 @@
+//! The user's own lexicon and words to keep, as people type them.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::lexicon::{Gap, Lexicon, Reason, TableOption, loose_key};
+use crate::support::language::Casing;
+
+#[derive(Default)]
+pub struct UserRows {
+    lexicon: Lexicon,
+    /// The lexicon's sources by their loose keys.
+    typed: HashMap<String, String>,
+    keep: HashSet<String>,
+    casing: Casing,
+}
+
+impl UserRows {
+    pub fn new(lexicon: Lexicon, keep: &[String], casing: Casing) -> Self {
+        let typed =
+            lexicon.entries.keys().rev().map(|source| (loose_key(source, casing), source.clone())).collect();
+        Self { lexicon, typed, keep: keep.iter().map(|word| loose_key(word, casing)).collect(), casing }
+    }
+
+    pub fn casing(&self) -> Casing {
+        self.casing
+    }
+
+    pub fn is_kept(&self, word: &str) -> bool {
+        !self.keep.is_empty() && self.keep.contains(&self.key(word))
+    }
+
+    /// The source as the lexicon spells it, and its rows.
+    pub fn rows_for(&self, word: &str) -> Option<(&String, &Vec<TableOption>)> {
+        let rows = |source: &str| self.lexicon.entries.get_key_value(source);
+        rows(word).or_else(|| rows(self.typed.get(&(!self.typed.is_empty()).then(|| self.key(word))?)?))
+    }
+
+    pub fn withholds(&self, word: &str, target: &str) -> bool {
+        let mut rows = self.rows_for(word).into_iter().flat_map(|(_, rows)| rows);
+        rows.any(|row| row.is_withheld() && self.key(&row.target) == self.key(target))
+    }
+
+    /// The source and the target of each row that none of the `gaps` has a use for.
+    pub fn unmatched(&self, gaps: &[Gap], system: &SystemVocabulary) -> Vec<(Reason, &str, &str)> {
+        let used: HashSet<&String> =
+            gaps.iter().filter_map(|gap| Some(self.rows_for(&gap.word)?.0)).collect();
+        let words: HashSet<String> =
+            gaps.iter().filter(|_| used.is_empty()).map(|gap| self.key(&gap.word)).collect();
+        let reason = |source: &str, target: &str| match () {
+            () if used.is_empty() && words.contains(&self.key(target)) => Reason::Swapped,
+            () if source.contains(' ') || system.sources.exact(source).is_some() => Reason::Known,
+            () => Reason::NotInText,
+        };
+        let unused = self.lexicon.entries.iter().filter(|(source, _)| !used.contains(source));
+        let rows = unused.flat_map(|(source, rows)| {
+            rows.iter().filter(|row| !row.is_copy()).map(move |row| (source, row))
+        });
+        rows.map(|(source, row)| (reason(source, &row.target), source.as_str(), row.target.as_str()))
+            .collect()
+    }
+
+    fn key(&self, word: &str) -> String {
+        loose_key(word, self.casing)
+    }
+}
