@@ -38,26 +38,11 @@ impl Signal for Spelling<'_> {
         for Entry { row, features, .. } in entries {
             let target = fold(query.space.target.words.get(*row));
             let other = plain(&target);
-            let (all, features) = (features, &mut Features::default());
             let likeness = spelled.describe(&target, &other, features);
             features.set("spelling.close", Spelled::closeness(likeness.respelled.max(likeness.direct)));
             features.flag("spelling.same", target == folded).flag("spelling.same_letters", other == letters);
             features.set("spelling.endings", self.endings.affinity(&folded, &target));
             features.flag("spelling.not_a_word", !target.chars().all(is_letter));
-            for name in [
-                "spelling.similarity",
-                "spelling.respelled",
-                "spelling.close",
-                "spelling.same",
-                "spelling.same_letters",
-                "spelling.predicted",
-                "spelling.prefix",
-                "spelling.endings",
-                "spelling.length_ratio",
-                "spelling.not_a_word",
-            ] {
-                all.set(name, features.get(name).unwrap_or(f32::NAN));
-            }
         }
         Ok(())
     }

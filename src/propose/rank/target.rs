@@ -32,7 +32,6 @@ pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) -> Res
                 .set("belief.within", within.sqrt());
             describe_phrase(target, shared.targets(), features);
             let letters = plain(target).replace([' ', '-'], "");
-            let (all, features) = (features, &mut Features::default());
             let likeness = spelled.describe(target, &letters, features);
             features
                 .flag("spelling.same", query.plain == letters)
@@ -40,19 +39,6 @@ pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) -> Res
             features
                 .set("spelling.endings", shared.endings.affinity(&query.word, target))
                 .set("spelling.length_gap", likeness.length_ratio.abs());
-            for name in [
-                "spelling.similarity",
-                "spelling.same",
-                "spelling.respelled",
-                "spelling.close",
-                "spelling.predicted",
-                "spelling.prefix",
-                "spelling.endings",
-                "spelling.length_ratio",
-                "spelling.length_gap",
-            ] {
-                all.set(name, features.get(name).unwrap_or(f32::NAN));
-            }
         }
     }
     Ok(())
