@@ -65,7 +65,14 @@ impl Experiment<'_> {
             )?;
         }
         for system in &config.systems {
-            self.within(&system.name, self.check_system(&system.settings))?;
+            if !config.sets.iter().any(|set| system.settings.translates(&set.name)) {
+                return Err(Error::in_file(
+                    &config.path,
+                    format!("{}: `sets` names no set", system.name),
+                    "correct the names",
+                ));
+            }
+            self.within(&system.name, self.check_system(&system.settings.augmenting))?;
         }
         Ok(())
     }

@@ -23,7 +23,7 @@ pub struct Config {
     pub general: General,
     pub sets: Vec<Named<Set>>,
     pub models: Vec<Named<Model>>,
-    pub systems: Vec<Named<Augmenting>>,
+    pub systems: Vec<Named<System>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -71,6 +71,22 @@ pub struct Model {
     pub training: Training,
 }
 
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct System {
+    /// The sets that it translates, if not all. A `*` at a name's end stands for anything.
+    sets: Vec<String>,
+    #[serde(flatten)]
+    pub augmenting: Augmenting,
+}
+
+impl System {
+    pub fn translates(&self, set: &str) -> bool {
+        let fits = |name: &String| name.strip_suffix('*').map_or(name == set, |start| set.starts_with(start));
+        self.sets.is_empty() || self.sets.iter().any(fits)
+    }
+}
+
 impl Config {
     /// A system's `model` is the name of one of the file's models, or else a path.
     pub fn read(path: &Path) -> Result<Self> {
@@ -95,7 +111,7 @@ impl Config {
             training.languages = training.languages.or(&config.general.scoring.languages);
             paths.extend(training.paths_mut().chain(test).chain(&mut matching.lemmas));
         }
-        for system in config.systems.iter_mut().map(|system| &mut system.settings) {
+        for system in config.systems.iter_mut().map(|system| &mut system.settings.augmenting) {
             system.languages = system.languages.or(&config.general.scoring.languages);
             let own_model = system.model.clone().filter(|model| names.contains(model));
             paths.extend(system.paths_mut().filter(move |path| Some(&**path) != own_model.as_ref()));
@@ -115,14 +131,14 @@ fn named<T: Default + Serialize + DeserializeOwned>(
     tables: &[Spanned<Keys>],
 ) -> Result<Vec<Named<T>>> {
     let mut all: Vec<Named<T>> = Vec::new();
-    for table in tables {
-        let next: Named<T> = document.settings(table.get_ref())?;
+    for (place, keys) in super::repeat::expand(document, tables)? {
+        let next: Named<T> = document.settings(&keys)?;
         let is_plain = next.name.starts_with(char::is_alphanumeric)
             && next.name.chars().all(|letter| letter.is_alphanumeric() || "-_+.".contains(letter));
         if !is_plain || all.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&next.name)) {
             let problem = format!("the name {:?} is missing, taken or not plain", next.name);
             return Err(document.error(
-                table.span().start,
+                place,
                 problem,
                 "give each table a name of its own, made of letters, digits and - _ + .",
             ));

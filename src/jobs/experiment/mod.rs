@@ -5,6 +5,7 @@ mod config;
 mod keys;
 mod models;
 
+mod repeat;
 mod step;
 
 use std::io::Write;
@@ -18,7 +19,7 @@ use self::config::{Named, Set};
 pub use self::models::Measured;
 use self::step::Step;
 use super::report;
-use crate::jobs::augment::{Augmenting, augment};
+use crate::jobs::augment::augment;
 use crate::jobs::compare::{Comparison, Entrant};
 use crate::jobs::decode::{configure, translate_file};
 use crate::moses::flags::Flags;
@@ -101,9 +102,9 @@ impl Experiment<'_> {
         let is_wanted = |name: &String| self.only.is_none_or(|only| only == name);
         let systems: Vec<_> = config.systems.iter().filter(|system| is_wanted(&system.name)).collect();
         let is_needed = |name: &String| {
-            systems
-                .iter()
-                .any(|system| config.model_of(&system.settings).is_some_and(|model| model.name == *name))
+            systems.iter().any(|system| {
+                config.model_of(&system.settings.augmenting).is_some_and(|model| model.name == *name)
+            })
         };
         let mut results = Results::default();
         for model in config.models.iter().filter(|model| is_wanted(&model.name) || is_needed(&model.name)) {
@@ -111,8 +112,10 @@ impl Experiment<'_> {
             results.models.extend(self.evaluate(model)?);
         }
         for set in &config.sets {
-            let entrants: Vec<Entrant> =
-                systems.iter().map(|system| self.translate(system, set)).collect::<Result<_>>()?;
+            let own = systems.iter().filter(|system| system.settings.translates(&set.name));
+            let entrants: Vec<_> = own
+                .map(|system| Ok((&system.settings.augmenting.system.ini, self.translate(system, set)?)))
+                .collect::<Result<_>>()?;
             if self.only.is_none() {
                 results.comparisons.extend(self.compare(set, entrants)?);
             }
@@ -143,11 +146,11 @@ impl Experiment<'_> {
         }
     }
 
-    fn translate(&self, system: &Named<Augmenting>, set: &Named<Set>) -> Result<Entrant> {
+    fn translate(&self, system: &Named<config::System>, set: &Named<Set>) -> Result<Entrant> {
         let (folder, source) =
             (self.folder.join("systems").join(&system.name).join(&set.name), &set.settings.source);
         let label = format!("{} {}", system.name, set.name);
-        let mut augmenting = system.settings.clone();
+        let mut augmenting = system.settings.augmenting.clone();
         augmenting.model =
             self.config.model_of(&augmenting).map(|model| self.model_path(model)).or(augmenting.model);
         augmenting.system.moses = augmenting.system.moses.or(self.moses.map(Path::to_owned));
@@ -212,12 +215,16 @@ impl Experiment<'_> {
     }
 
     /// Systems that start from the same ini are compared with the first of them.
-    fn compare(&self, set: &Named<Set>, entrants: Vec<Entrant>) -> Result<Vec<Titled<Comparison>>> {
+    fn compare(
+        &self,
+        set: &Named<Set>,
+        entrants: Vec<(&Option<PathBuf>, Entrant)>,
+    ) -> Result<Vec<Titled<Comparison>>> {
         let mut groups: Vec<(&Option<PathBuf>, Vec<Entrant>)> = Vec::new();
-        for (system, entrant) in self.config.systems.iter().zip(entrants) {
-            match groups.iter_mut().find(|(ini, _)| **ini == system.settings.system.ini) {
+        for (ini, entrant) in entrants {
+            match groups.iter_mut().find(|(shared, _)| *shared == ini) {
                 Some((_, group)) => group.push(entrant),
-                None => groups.push((&system.settings.system.ini, vec![entrant])),
+                None => groups.push((ini, vec![entrant])),
             }
         }
         // Systems that each have an ini of their own are meant to be compared with each other.
