@@ -12,6 +12,7 @@ pub use class::Class;
 use foldhash::HashSet;
 pub use gap::{Gap, Status, Usage};
 pub use proposal::{Basis, Candidate, Proposal, Reason};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::support::escape::{is_reserved, unescape};
 use crate::support::language::Casing;
@@ -75,7 +76,8 @@ pub fn rank(options: &mut Vec<TableOption>) {
 
 /// The form in which a word is the same however a user typed or pasted it.
 pub fn loose_key(word: &str, casing: Casing) -> String {
-    casing.fold(&visible(&unescape(word))).into_owned()
+    let plain = unescape(word);
+    casing.fold(&if plain.is_ascii() { plain } else { visible(&plain).nfkc().collect() }).into_owned()
 }
 
 /// Whether a phrase may stand in a table at all.

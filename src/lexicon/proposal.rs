@@ -74,6 +74,7 @@ pub enum Reason {
     Encoding,
     OverLimit,
     Swapped,
+    OtherSpelling,
     Known,
     NotInText,
 }
@@ -93,6 +94,7 @@ impl fmt::Display for Reason {
             Self::Encoding => "the system's encoding lacks one of its letters",
             Self::OverLimit => "-k allows no more options",
             Self::Swapped => "the target is an unknown word, so the columns seem swapped",
+            Self::OtherSpelling => "the text's own spelling of the source has rows too",
             Self::Known => "phrases and known words get no new entries",
             Self::NotInText => "the source is not among the unknown words",
         })

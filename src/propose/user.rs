@@ -45,10 +45,10 @@ impl UserRows {
     pub fn unmatched(&self, gaps: &[Gap], system: &SystemVocabulary) -> Vec<(Reason, &str, &str)> {
         let used: HashSet<&String> =
             gaps.iter().filter_map(|gap| Some(self.rows_for(&gap.word)?.0)).collect();
-        let words: HashSet<String> =
-            gaps.iter().filter(|_| used.is_empty()).map(|gap| self.key(&gap.word)).collect();
+        let words: HashSet<String> = gaps.iter().map(|gap| self.key(&gap.word)).collect();
         let reason = |source: &str, target: &str| match () {
             () if used.is_empty() && words.contains(&self.key(target)) => Reason::Swapped,
+            () if words.contains(&self.key(source)) => Reason::OtherSpelling,
             () if source.contains(' ') || system.sources.exact(source).is_some() => Reason::Known,
             () => Reason::NotInText,
         };

@@ -7,6 +7,8 @@ use crate::support::text::{fold, tokens};
 /// A title and a header come within this many rows.
 const PREAMBLE_ROWS: usize = 6;
 
+/// Looking a language up takes a while, and a longer row is a list of words.
+const MOST_HEADINGS: usize = 256;
 const SOURCE: &str = "source src word words term token headword lemma from quelle wort origen palabra mot";
 const TARGET: &str =
     "target tgt trg translation translations to ziel übersetzung destino traducción cible traduction";
@@ -77,7 +79,7 @@ impl Header {
         };
         Self {
             headings: row.cells.iter().map(|cell| heading(cell)).collect(),
-            languages: row.cells.iter().enumerate().filter_map(language).collect(),
+            languages: row.cells.iter().take(MOST_HEADINGS).enumerate().filter_map(language).collect(),
         }
     }
 

@@ -22,9 +22,9 @@ static NO_SEPARATOR: LazyLock<Regex> =
 /// A cell as a spreadsheet quotes it. Scripts do not quote, so one with a tab in it is two cells.
 static QUOTED_CELL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""(?:\n*(?:[^"\t\n]|""))+\n*"|"""#).expect("a valid pattern"));
-/// A comment, Excel's hint at the separator, and the rule under a Markdown header.
+/// A comment, Excel's hint at the separator, and Markdown's fences and rules.
 static NO_ROW: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?:(?:#+|//) [^\t]*|sep=.|(?:\| ?:?---+:? ?)+\|)$").expect("a valid pattern")
+    Regex::new(r"^(?:(?:#+|//) [^\t]*|sep=.|```\w*|(?:\| ?:?---+:? ?)+\|)$").expect("a valid pattern")
 });
 
 /// What would end a row or mark a file's encoding, and what would be mistaken for its escape.

@@ -14,6 +14,8 @@ use crate::support::text::fold;
 const LEAST_SIMILARITY: f32 = 0.55;
 /// Letters of context to the left and right, from the least telling to the most.
 const WINDOWS: [(usize, usize); 5] = [(0, 0), (0, 1), (1, 1), (1, 2), (2, 3)];
+/// Of more pairs than this, a sample shows the spellings as well, in bounded memory.
+const AMPLE_PAIRS: usize = 150_000;
 const BEAM: usize = 6;
 const EDGE: char = '\0';
 
@@ -40,6 +42,7 @@ impl Respeller {
         };
         let aligned: Vec<_> = pairs
             .par_iter()
+            .step_by(pairs.len() / AMPLE_PAIRS + 1)
             .filter(is_cognate)
             .map(|(source, target)| align(&fold(source), &fold(target)))
             .collect();

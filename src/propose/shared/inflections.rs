@@ -16,6 +16,8 @@ const SHORTEST_STEM: usize = 3;
 const LONGEST_ENDING: usize = 5;
 /// Forms of one word lie this close together in the alphabet.
 const NEIGHBOURHOOD: usize = 24;
+/// Of more words than this, a sample shows the endings as well, in bounded memory.
+const AMPLE_WORDS: usize = 120_000;
 const RULES_PER_ENDING: usize = 40;
 const CHANGES_PER_RULE: usize = 8;
 /// A rule seen once is an accident; as many sightings are counted against every rule.
@@ -68,6 +70,7 @@ impl Inflections {
         }
         let mut seen: Vec<Sighting<'_>> = (0..glossary.len())
             .into_par_iter()
+            .step_by(glossary.len() / AMPLE_WORDS + 1)
             .flat_map_iter(|at| sightings(at).flat_map(both_ways))
             .collect();
         seen.par_sort_unstable();
