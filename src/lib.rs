@@ -25,6 +25,7 @@
 //! ```
 
 #![deny(missing_docs, unnameable_types)]
+#![cfg_attr(feature = "kernels", allow(missing_docs))]
 
 mod formats;
 mod induction;

@@ -1,10 +1,13 @@
 //! Decompositions of small matrices, in double precision.
 
-use faer::{Mat, MatRef, Side};
+use nalgebra::DMatrix;
 use ndarray::{Array1, ArrayView2, s};
 
 use super::{Matrix, product};
 use crate::support::error::{Error, Result};
+
+/// For each row of a matrix; far more than one that is fit to use needs.
+const ITERATIONS: usize = 100;
 
 /// `left · diag(values) · rightᵀ`, largest value first.
 pub struct Svd {
@@ -15,9 +18,12 @@ pub struct Svd {
 
 impl Svd {
     pub fn of(matrix: ArrayView2<'_, f32>) -> Result<Self> {
-        let svd = to_faer(matrix).thin_svd().map_err(|_| no_convergence())?;
-        let values = svd.S().column_vector().iter().map(|&value| value as f32).collect();
-        Ok(Self { left: from_faer(svd.U()), values, right: from_faer(svd.V()) })
+        let svd = widened(matrix)
+            .try_svd(true, true, 5.0 * f64::EPSILON, ITERATIONS * matrix.nrows())
+            .ok_or_else(no_convergence)?;
+        let (left, right) = svd.u.zip(svd.v_t).ok_or_else(no_convergence)?;
+        let values = svd.singular_values.iter().map(|&value| value as f32).collect();
+        Ok(Self { left: narrowed(&left), values, right: narrowed(&right.transpose()) })
     }
 
     /// Takes `amount` off each singular value, and keeps at most `max_rank` that stay positive.
@@ -43,10 +49,11 @@ pub struct Symmetric {
 
 impl Symmetric {
     pub fn of(matrix: ArrayView2<'_, f32>) -> Result<Self> {
-        let eigen = to_faer(matrix).self_adjoint_eigen(Side::Lower).map_err(|_| no_convergence())?;
-        let values =
-            eigen.S().column_vector().iter().map(|&value| (value as f32).max(f32::EPSILON)).collect();
-        Ok(Self { vectors: from_faer(eigen.U()), values })
+        let eigen = widened(matrix)
+            .try_symmetric_eigen(f64::EPSILON, ITERATIONS * matrix.nrows())
+            .ok_or_else(no_convergence)?;
+        let values = eigen.eigenvalues.iter().map(|&value| (value as f32).max(f32::EPSILON)).collect();
+        Ok(Self { vectors: narrowed(&eigen.eigenvectors), values })
     }
 
     pub fn power(&self, exponent: f32) -> Matrix {
@@ -54,11 +61,11 @@ impl Symmetric {
     }
 }
 
-fn to_faer(matrix: ArrayView2<'_, f32>) -> Mat<f64> {
-    Mat::from_fn(matrix.nrows(), matrix.ncols(), |i, j| matrix[[i, j]].into())
+fn widened(matrix: ArrayView2<'_, f32>) -> DMatrix<f64> {
+    DMatrix::from_fn(matrix.nrows(), matrix.ncols(), |i, j| matrix[[i, j]].into())
 }
 
-fn from_faer(matrix: MatRef<'_, f64>) -> Matrix {
+fn narrowed(matrix: &DMatrix<f64>) -> Matrix {
     Matrix::from_shape_fn(matrix.shape(), |(i, j)| matrix[(i, j)] as f32)
 }
 
