@@ -31,7 +31,7 @@ pub struct Store {
 
 impl Store {
     pub fn open(path: &Path) -> Result<Self> {
-        let bytes = map(path)?;
+        let (bytes, file) = map(path)?;
         let (header_length, index) = SafeTensors::read_metadata(&bytes).map_err(|_| damaged(path))?;
         let data_start = size_of::<u64>() + header_length;
         let checksums_start = data_start + index.info(CHECKSUMS).ok_or_else(|| damaged(path))?.data_offsets.0;
@@ -49,7 +49,7 @@ impl Store {
             return Err(Error::in_file(path, problem, "install a newer lexfill"));
         }
         let blocks = checksums[1..].iter().map(|&checksum| (checksum, AtomicBool::new(false))).collect();
-        let file = Mapped { path: path.to_owned(), bytes, data: data_start..checksums_start, blocks };
+        let file = Mapped { path: path.to_owned(), file, bytes, data: data_start..checksums_start, blocks };
         let unread = Mutex::new(index.offset_keys().into_iter().filter(|name| name != CHECKSUMS).collect());
         Ok(Self { file: Arc::new(file), index, unread })
     }
@@ -199,6 +199,8 @@ impl<T: Element> Section<T> {
 
 struct Mapped {
     path: PathBuf,
+    /// Unless the bytes are a copy.
+    file: Option<File>,
     bytes: Mmap,
     data: Range<usize>,
     /// Each block's checksum, and whether the block was seen to have it.
@@ -206,14 +208,26 @@ struct Mapped {
 }
 
 impl Mapped {
+    /// Where few bytes of a block are `wanted`, it is read past the map, so that the rest takes no memory.
+    fn checksum(&self, block: Range<usize>, wanted: usize) -> u32 {
+        #[cfg(unix)]
+        if let Some(file) = self.file.as_ref().filter(|_| wanted < block.len()) {
+            let mut bytes = vec![0; block.len()];
+            if std::os::unix::fs::FileExt::read_exact_at(file, &mut bytes, block.start as u64).is_ok() {
+                return crc32fast::hash(&bytes);
+            }
+        }
+        crc32fast::hash(&self.bytes[block])
+    }
     fn checked(&self, range: Range<usize>) -> Option<&[u8]> {
         let data = &self.bytes[self.data.clone()];
         let wanted = data.get(range.clone())?;
         let is_known = |block: usize| self.blocks[block].1.load(Ordering::Relaxed);
         let is_intact = |block: usize| {
             let (checksum, verified) = &self.blocks[block];
-            let bytes = &data[block * BLOCK_BYTES..data.len().min((block + 1) * BLOCK_BYTES)];
-            let intact = is_known(block) || crc32fast::hash(bytes) == *checksum;
+            let start = self.data.start + block * BLOCK_BYTES;
+            let intact = is_known(block)
+                || self.checksum(start..self.data.end.min(start + BLOCK_BYTES), wanted.len()) == *checksum;
             verified.store(intact, Ordering::Relaxed);
             intact
         };
@@ -222,7 +236,7 @@ impl Mapped {
     }
 }
 
-fn map(path: &Path) -> Result<Mmap> {
+fn map(path: &Path) -> Result<(Mmap, Option<File>)> {
     let mut input = Input::open(path)?;
     if !input.peek(64)?.contains_str(FORMAT_KEY) {
         return Err(Error::in_file(
@@ -235,13 +249,13 @@ fn map(path: &Path) -> Result<Mmap> {
         let file = File::open(path).map_err(Error::io(path))?;
         // SAFETY: lexfill replaces a model by renaming, and never changes one in place.
         #[allow(unsafe_code)]
-        return unsafe { Mmap::map(&file) }.map_err(Error::io(path));
+        return unsafe { Mmap::map(&file) }.map(|bytes| (bytes, Some(file))).map_err(Error::io(path));
     }
     let mut bytes = Vec::new();
     input.append_to(&mut bytes, usize::MAX)?;
     let mut copy = MmapMut::map_anon(bytes.len()).map_err(Error::io(path))?;
     copy.copy_from_slice(&bytes);
-    copy.make_read_only().map_err(Error::io(path))
+    copy.make_read_only().map(|bytes| (bytes, None)).map_err(Error::io(path))
 }
 
 fn damaged(path: &Path) -> Error {
