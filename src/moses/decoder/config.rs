@@ -21,10 +21,12 @@ const BEAM_SLACK: f32 = std::f32::consts::LN_2;
 const SECTIONS: &str = "feature weight mapping decoding-graph-backoff distortion-limit stack beam-threshold \
     max-phrase-length max-trans-opt-per-coverage factor-delimiter n-best-list n-best-factor output-unknowns \
     include-segmentation-in-n-best report-segmentation drop-unknown mark-unknown verbose threads text-type \
-    cube-pruning-pop-limit show-weights ttable-file ttable-limit lmodel-file distortion-file weight-t weight-l \
+    cube-pruning-pop-limit cube-pruning-deterministic-search show-weights ttable-file ttable-limit lmodel-file distortion-file weight-t weight-l \
     weight-d weight-w weight-u";
-/// Sections that may only restate Moses' default.
-const DEFAULTS: [(&str, &str); 5] = [
+/// Sections that may have only these values.
+const ALLOWED: [(&str, &str); 7] = [
+    ("cube-pruning-diversity", "0"),
+    ("search-algorithm", "1"),
     ("input-factors", "0"),
     ("output-factors", "0"),
     ("search-algorithm", "0"),
@@ -70,6 +72,8 @@ pub struct Config {
     pub is_backoff: Vec<bool>,
     pub distortion_limit: Option<usize>,
     pub stack: usize,
+    /// How many hypotheses cube pruning makes for a stack; `None` for the full search.
+    pub pop_limit: Option<usize>,
     /// How far below a stack's best a hypothesis may be; negative.
     pub beam: f32,
     pub max_phrase_length: usize,
@@ -112,6 +116,8 @@ impl Config {
             is_backoff: ini.values("decoding-graph-backoff").map(|(_, length)| length != "0").collect(),
             distortion_limit: setting(ini, "distortion-limit", -1_i64)?.try_into().ok(),
             stack: unlimited_if_zero(setting::<u32>(ini, "stack", 200)? as usize),
+            pop_limit: Some(setting::<u32>(ini, "cube-pruning-pop-limit", 1000)?.max(1) as usize)
+                .filter(|_| ini.first("search-algorithm") == Some("1")),
             beam: setting(ini, "beam-threshold", 1e-5_f32)?.clamp(0.0, 1.0).ln() - BEAM_SLACK,
             max_phrase_length: setting(ini, "max-phrase-length", 20_usize)?.max(1),
             max_options: unlimited_if_zero(setting(ini, "max-trans-opt-per-coverage", 5000)?),
@@ -150,7 +156,7 @@ fn check_sections(ini: &Ini) -> Result<()> {
         let is_ignored = long_form(section).is_some();
         if !is_ignored
             && !tokens(SECTIONS).any(|known| known == section)
-            && !DEFAULTS.contains(&(section, value))
+            && !ALLOWED.contains(&(section, value))
         {
             return Err(refusal(ini, line, &format!("`{section}` set to `{value}`")));
         }

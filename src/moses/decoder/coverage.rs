@@ -10,6 +10,7 @@ use super::sentence::{Sentence, Slot};
 pub type CoverageId = u32;
 
 /// A span that may be translated next, and where that leads.
+#[derive(Clone, Copy)]
 pub struct Extension<'a> {
     pub slot: &'a Slot,
     pub coverage: CoverageId,
@@ -45,18 +46,15 @@ impl<'a> Coverages<'a> {
         }
         let (sentence, bits) = (self.sentence, Rc::clone(&self.known[id as usize].bits));
         let limit = sentence.config.distortion_limit.unwrap_or(sentence.words.len());
-        let gap = (0..sentence.words.len())
-            .find(|&position| !is_set(&bits, position))
-            .unwrap_or(sentence.words.len());
+        let gap = next(&bits, 0, false).min(sentence.words.len());
         let is_allowed = |&Span { first, last }: &Span| {
-            (first == gap || last + 1 - gap <= limit)
-                && (first..=last).all(|position| !is_set(&bits, position))
+            (first == gap || last + 1 - gap <= limit) && next(&bits, first, true) > last
         };
-        let mut extensions = Vec::new();
+        let (mut extensions, mut extended) = (Vec::new(), bits.to_vec());
         for slot in
             sentence.slots[gap..].iter().take(limit + 1).flatten().filter(|slot| is_allowed(&slot.span))
         {
-            let mut extended = bits.to_vec();
+            extended.copy_from_slice(&bits);
             (slot.span.first..=slot.span.last)
                 .for_each(|position| extended[position / 64] |= 1 << (position % 64));
             let coverage = self.intern(&extended);
@@ -69,13 +67,12 @@ impl<'a> Coverages<'a> {
         if let Some(&id) = self.ids.get(bits) {
             return id;
         }
-        let (mut future, mut first) = (0.0, 0);
-        let length = self.sentence.words.len();
-        for position in (0..=length).filter(|&position| position == length || is_set(bits, position)) {
-            if position > first {
-                future += self.sentence.future(Span { first, last: position - 1 });
-            }
-            first = position + 1;
+        let (mut future, length) = (0.0, self.sentence.words.len());
+        let mut first = next(bits, 0, false);
+        while first < length {
+            let end = next(bits, first, true).min(length);
+            future += self.sentence.future(Span { first, last: end - 1 });
+            first = next(bits, end, false);
         }
         let (bits, id): (Rc<[u64]>, _) = (bits.into(), self.known.len() as CoverageId);
         self.known.push(Known { bits: Rc::clone(&bits), future, extensions: None });
@@ -84,6 +81,12 @@ impl<'a> Coverages<'a> {
     }
 }
 
-fn is_set(bits: &[u64], position: usize) -> bool {
-    bits[position / 64] >> (position % 64) & 1 == 1
+/// The first position from `start` on whose bit is as wanted; past the end if there is none.
+fn next(bits: &[u64], start: usize, is_set: bool) -> usize {
+    let in_word = |at: usize| {
+        let wanted =
+            (if is_set { bits[at] } else { !bits[at] }) & (u64::MAX << start.saturating_sub(64 * at));
+        (wanted != 0).then(|| 64 * at + wanted.trailing_zeros() as usize)
+    };
+    (start / 64..bits.len()).find_map(in_word).unwrap_or(usize::MAX)
 }

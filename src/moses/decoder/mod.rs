@@ -1,8 +1,10 @@
 //! A phrase-based stack decoder that scores as Moses does, so that a gain can be measured on a
 //! machine without Moses.
 
+mod best;
 mod config;
 mod coverage;
+mod cube;
 mod language_model;
 mod nbest;
 mod options;

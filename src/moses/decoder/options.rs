@@ -191,7 +191,7 @@ fn for_each_usable(
     })
 }
 
-/// Keeps each table's best options by their estimate, and puts the highest ceiling first.
+/// Keeps each table's best options by their estimate. The full search wants the highest ceiling first.
 fn score_and_limit(choices: &mut Vec<Choice>, config: &Config, language_models: &[(LanguageModel, f32)]) {
     for choice in choices.iter_mut() {
         let own = match choice.table {
@@ -223,5 +223,7 @@ fn score_and_limit(choices: &mut Vec<Choice>, config: &Config, language_models: 
     });
     choices.truncate(config.max_options);
     choices.shrink_to_fit();
-    choices.sort_by(|a, b| b.ceiling.total_cmp(&a.ceiling));
+    if config.pop_limit.is_none() {
+        choices.sort_by(|a, b| b.ceiling.total_cmp(&a.ceiling));
+    }
 }

@@ -16,6 +16,9 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn len(self) -> usize {
+        self.last + 1 - self.first
+    }
     /// How many words are jumped to get here from the phrase before.
     pub fn distance_from(self, before: Option<Self>) -> usize {
         before.map_or(0, |before| before.last + 1).abs_diff(self.first)

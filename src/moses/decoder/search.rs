@@ -3,10 +3,11 @@
 
 use super::config::Kind;
 use super::coverage::{Coverages, Extension};
+use super::cube::Cubes;
 use super::language_model::{MAX_MODELS, NO_CONTEXT};
 use super::nbest::{self, Path};
-use super::sentence::Sentence;
-use super::stack::{Edge, Hypothesis, Key, Stack};
+use super::sentence::{Placed, Sentence, Slot};
+use super::stack::{Edge, Hypothesis, Key, Stack, Successor};
 
 /// The best translation first, and as many more as an n-best list asks for.
 pub fn best_paths(sentence: &Sentence<'_>) -> Vec<Path> {
@@ -19,28 +20,28 @@ pub fn best_paths(sentence: &Sentence<'_>) -> Vec<Path> {
         .iter_mut()
         .zip(&sentence.options.language_models)
         .for_each(|(state, (model, _))| *state = model.start);
-    stacks[0].add(
-        Key { coverage: Coverages::EMPTY, ending: 0, states },
-        Edge { from: 0, option: 0, score: 0.0 },
-        0.0,
-    );
+    let key = Key { coverage: Coverages::EMPTY, ending: 0, states };
+    stacks[0].add(Successor { key, edge: Edge { from: 0, option: 0, score: 0.0 }, outlook: 0.0 });
 
     let search = Search { sentence, distortion_weight: config.weight(Kind::Distortion) };
-    let mut coverages = Coverages::new(sentence);
+    let (mut coverages, mut cubes) =
+        (Coverages::new(sentence), config.pop_limit.map(|limit| Cubes::new(limit, length)));
     let mut expanded: Vec<Hypothesis> = Vec::new();
     for covered in 0..length {
-        for hypothesis in stacks[covered].take_best() {
+        let first = expanded.len();
+        expanded.extend(stacks[covered].take_best());
+        if let Some(cubes) = &mut cubes {
+            cubes.add(&search, &expanded, first, covered, &mut coverages);
+            cubes.fill(&search, &expanded, covered + 1, &mut stacks[covered + 1]);
+            continue;
+        }
+        for (hypothesis, from) in expanded[first..].iter().zip(first as u32..) {
             for extension in coverages.extensions(hypothesis.key.coverage).iter() {
-                let next = covered + extension.slot.span.last + 1 - extension.slot.span.first;
-                search.extend(
-                    &hypothesis,
-                    expanded.len() as u32,
-                    extension,
-                    next == length,
-                    &mut stacks[next],
-                );
+                let next = covered + extension.slot.span.len();
+                search
+                    .step(hypothesis, from, extension, next)
+                    .inspect(|step| step.take_all(&mut stacks[next]));
             }
-            expanded.push(hypothesis);
         }
     }
     let first_complete = expanded.len();
@@ -48,53 +49,109 @@ pub fn best_paths(sentence: &Sentence<'_>) -> Vec<Path> {
     nbest::paths(sentence, &expanded, first_complete)
 }
 
-struct Search<'a> {
+pub struct Search<'a> {
     sentence: &'a Sentence<'a>,
     distortion_weight: f32,
 }
 
-impl Search<'_> {
-    /// Hypothesis 0 is the empty one.
-    fn extend(
-        &self,
-        hypothesis: &Hypothesis,
-        from: u32,
-        extension: &Extension<'_>,
-        is_complete: bool,
-        stack: &mut Stack,
-    ) {
-        let Sentence { config, options, placed, .. } = self.sentence;
-        let before = (from > 0).then(|| &placed[hypothesis.edge.option as usize]);
-        let (slot, before_span) = (extension.slot, before.map(|before| before.span));
-        let distance = slot.span.distance_from(before_span);
-        if config.distortion_limit.is_some_and(|limit| distance > limit) {
-            return;
-        }
-        let (own_column, before_column) =
-            config.orientations.as_ref().map_or((None, None), |model| model.columns(before_span, slot.span));
-        let leaving = before.zip(before_column).map_or(0.0, |(before, column)| before.reordering[column]);
-        let start = hypothesis.edge.score + leaving - self.distortion_weight * distance as f32;
-        let best_reordering = own_column.map_or(0.0, |column| slot.best_reordering[column]);
+/// A hypothesis on its way to a span, before an option is chosen.
+pub struct Step<'a> {
+    sentence: &'a Sentence<'a>,
+    hypothesis: &'a Hypothesis,
+    from: u32,
+    extension: &'a Extension<'a>,
+    is_complete: bool,
+    score: f32,
+    /// Which of an option's reordering scores it will get.
+    column: Option<usize>,
+}
 
-        for (index, option) in slot.options.clone().zip(&placed[slot.options.clone()]) {
-            let ceiling = start + option.choice.ceiling + extension.future;
-            if ceiling + best_reordering < stack.floor {
+impl<'a> Search<'a> {
+    /// Hypothesis 0 is the empty one.
+    fn last_option(&self, hypothesis: &Hypothesis, from: u32) -> Option<&'a Placed<'a>> {
+        (from > 0).then(|| &self.sentence.placed[hypothesis.edge.option as usize])
+    }
+
+    /// The score with the distortion; `None` past its limit.
+    #[inline]
+    pub fn after_jump(&self, hypothesis: &Hypothesis, from: u32, slot: &Slot) -> Option<f32> {
+        let distance = slot.span.distance_from(self.last_option(hypothesis, from).map(|before| before.span));
+        let is_allowed = self.sentence.config.distortion_limit.is_none_or(|limit| distance <= limit);
+        is_allowed.then_some(hypothesis.edge.score - self.distortion_weight * distance as f32)
+    }
+
+    /// The step will have `covered` so many words.
+    #[inline]
+    pub fn step<'s>(
+        &'s self,
+        hypothesis: &'s Hypothesis,
+        from: u32,
+        extension: &'s Extension<'s>,
+        covered: usize,
+    ) -> Option<Step<'s>> {
+        let (sentence, before) = (self.sentence, self.last_option(hypothesis, from));
+        let score = self.after_jump(hypothesis, from, extension.slot)?;
+        let orientations = sentence.config.orientations.as_ref();
+        let (column, before_column) = orientations.map_or((None, None), |model| {
+            model.columns(before.map(|before| before.span), extension.slot.span)
+        });
+        let score =
+            score + before.zip(before_column).map_or(0.0, |(before, column)| before.reordering[column]);
+        Some(Step {
+            sentence,
+            hypothesis,
+            from,
+            extension,
+            is_complete: covered == sentence.words.len(),
+            score,
+            column,
+        })
+    }
+}
+
+impl Step<'_> {
+    fn take_all(&self, stack: &mut Stack) {
+        let slot = self.extension.slot;
+        let best_start = self.score
+            + self.extension.future
+            + self.column.map_or(0.0, |column| slot.best_reordering[column]);
+        for index in slot.options.clone() {
+            if best_start + self.sentence.placed[index].choice.ceiling < stack.floor {
                 break;
             }
-            let reordering = own_column.map_or(0.0, |column| option.reordering[column]);
-            if ceiling + reordering < stack.floor {
-                continue;
+            if self.ceiling(index) >= stack.floor {
+                stack.add(self.take(index));
             }
-            let (mut score, mut states) = (start + reordering + option.choice.base, hypothesis.key.states);
-            for ((model, weight), state) in options.language_models.iter().zip(&mut states) {
-                score += weight * model.score(state, &option.choice.target);
-                // Moses does not score the sentence's end after an empty phrase.
-                if is_complete && !option.choice.target.is_empty() {
-                    score += weight * model.score_end(*state);
-                }
-            }
-            let key = Key { coverage: extension.coverage, ending: option.ending, states };
-            stack.add(key, Edge { from, option: index as u32, score }, score + extension.future);
         }
+    }
+
+    /// An outlook that the option cannot beat.
+    #[inline]
+    pub fn ceiling(&self, index: usize) -> f32 {
+        let option = &self.sentence.placed[index];
+        self.reordered(option) + option.choice.ceiling + self.extension.future
+    }
+
+    #[inline]
+    pub fn take(&self, index: usize) -> Successor {
+        let option = &self.sentence.placed[index];
+        let (mut score, mut states) =
+            (self.reordered(option) + option.choice.base, self.hypothesis.key.states);
+        for ((model, weight), state) in self.sentence.options.language_models.iter().zip(&mut states) {
+            score += weight * model.score(state, &option.choice.target);
+            // Moses does not score the sentence's end after an empty phrase.
+            if self.is_complete && !option.choice.target.is_empty() {
+                score += weight * model.score_end(*state);
+            }
+        }
+        Successor {
+            key: Key { coverage: self.extension.coverage, ending: option.ending, states },
+            edge: Edge { from: self.from, option: index as u32, score },
+            outlook: score + self.extension.future,
+        }
+    }
+
+    fn reordered(&self, option: &Placed<'_>) -> f32 {
+        self.score + self.column.map_or(0.0, |column| option.reordering[column])
     }
 }

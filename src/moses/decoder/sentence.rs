@@ -1,10 +1,11 @@
 //! One sentence's options, laid out for the search.
 
+use arrayvec::ArrayVec;
 use foldhash::HashMap;
 
 use super::config::{Config, Kind};
 use super::options::{Choice, Options};
-use super::reordering::{Scores, Span};
+use super::reordering::{COLUMNS, Scores, Span};
 use crate::moses::corpus::WordId;
 
 /// An option in its place.
@@ -19,7 +20,7 @@ pub struct Placed<'a> {
 
 pub struct Slot {
     pub span: Span,
-    /// Indices into the sentence's options, the highest ceiling first.
+    /// Indices into the sentence's options, the most promising first.
     pub options: std::ops::Range<usize>,
     /// The most that any of the options gets in each reordering column.
     pub best_reordering: Scores,
@@ -62,7 +63,11 @@ impl<'a> Sentence<'a> {
             .unwrap_or_default()
     }
 
-    fn place(&mut self, span: Span, endings: &mut HashMap<(usize, usize, Vec<u32>), u32>) -> Option<Slot> {
+    fn place(
+        &mut self,
+        span: Span,
+        endings: &mut HashMap<(usize, usize, ArrayVec<u32, COLUMNS>), u32>,
+    ) -> Option<Slot> {
         let start = self.placed.len();
         let weights = self.config.weights(Kind::Reordering);
         let mut best_reordering = [f32::NEG_INFINITY; _];
@@ -77,7 +82,7 @@ impl<'a> Sentence<'a> {
                     span.last,
                     model.forward_scores(&scores).iter().map(|score| score.to_bits()).collect(),
                 ),
-                None => (0, span.last, Vec::new()),
+                None => (0, span.last, ArrayVec::new()),
             };
             let next = endings.len() as u32;
             self.placed.push(Placed {

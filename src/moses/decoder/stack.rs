@@ -24,6 +24,14 @@ pub struct Edge {
     pub score: f32,
 }
 
+/// A hypothesis that is yet to be admitted.
+#[derive(Clone, Copy)]
+pub struct Successor {
+    pub key: Key,
+    pub edge: Edge,
+    pub outlook: f32,
+}
+
 pub struct Hypothesis {
     pub key: Key,
     pub edge: Edge,
@@ -55,7 +63,7 @@ impl Stack {
         }
     }
 
-    pub fn add(&mut self, key: Key, edge: Edge, outlook: f32) {
+    pub fn add(&mut self, Successor { key, edge, outlook }: Successor) {
         if outlook < self.floor {
             return;
         }
