@@ -48,6 +48,7 @@ pub use jobs::evaluate::{Matching, evaluate};
 pub use jobs::experiment::{Results, Running, experiment_names, run};
 pub use jobs::export::export;
 pub use jobs::find::Extent;
+pub use jobs::guarding::Guarding;
 pub use jobs::links::{LinkFiles, Pivot};
 pub use jobs::oov::{Finding, UnknownWord, Unknowns, oov};
 pub use jobs::plugin::stand_in;

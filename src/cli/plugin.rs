@@ -64,11 +64,12 @@ fn run() -> Result<ExitStatus> {
             .augmenting
             .into();
     augmenting.model = path("LEXFILL_MODEL").or(augmenting.model);
-    augmenting.lexicon = path("LEXFILL_LEXICON").or(augmenting.lexicon);
+    augmenting.lexicon.extend(path("LEXFILL_LEXICON"));
+    augmenting.terms.extend(path("LEXFILL_TERMS"));
     augmenting.keep = path("LEXFILL_KEEP").or(augmenting.keep);
     if !augmenting.has_translations() {
         return Err(Error::call(
-            "neither LEXFILL_MODEL nor LEXFILL_LEXICON is set",
+            "none of LEXFILL_MODEL, LEXFILL_LEXICON and LEXFILL_TERMS is set",
             "export one with an absolute path, since tuning changes directory",
         ));
     }

@@ -7,10 +7,10 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
+use super::review::{self, Reviewed};
 use crate::formats::sheet::{Pairs, Row, Sheet, Status, cell, number, unguarded};
-use crate::lexicon::{COPY, Lexicon, Scores, TableOption, USER, loose_key, rank};
+use crate::lexicon::{COPY, Lexicon, SHOWN, Scores, TERM, TableOption, USER, loose_key, rank};
 use crate::support::error::{Error, Result, quoted};
-use crate::support::io::Input;
 use crate::support::language::{Casing, Expected};
 use crate::support::progress::Progress;
 use crate::support::text::{decimal, tokens};
@@ -19,7 +19,7 @@ const LAYOUT: &str =
     "a row is source, target and optionally probability, inverse and signal, with tabs between them";
 
 impl TableOption {
-    /// As a line of a lexicon file.
+    /// As a line of a lexicon file, without the confidence.
     pub fn row(&self, source: &str) -> String {
         let [probability, inverse] = [self.scores.direct, self.scores.inverse].map(decimal);
         [cell(source), cell(&self.target), probability, inverse, cell(&self.signal)].join("\t")
@@ -27,21 +27,30 @@ impl TableOption {
 }
 
 impl Lexicon {
-    pub fn read(path: &Path, expected: &Expected, progress: &dyn Progress) -> Result<Self> {
-        Self::of(Sheet::read(Input::open_text(path)?)?, expected, progress)
-    }
-
-    pub fn of(sheet: Sheet, expected: &Expected, progress: &dyn Progress) -> Result<Self> {
-        let mut pairs = sheet.pairs(expected, progress)?;
-        let columns = Columns::of(&pairs, progress)?;
-        pairs.tidy(|row| columns.signal_of(row).is_some(), progress);
+    /// Several files are read as one.
+    pub fn read(paths: &[impl AsRef<Path>], expected: &Expected, progress: &dyn Progress) -> Result<Self> {
         let casing = Casing::of(expected.likeliest().source_lang.as_ref());
         let mut entries = BTreeMap::<String, Vec<Stated>>::new();
-        for row in &pairs.rows {
-            let source = unguarded(pairs.sides(row)[0]).into_owned();
-            let stated = columns.parse(&pairs, row, casing);
-            let stated = stated.map_err(|problem| Error::at_line(&pairs.path, row.line, problem, LAYOUT))?;
-            entries.entry(source).or_default().push(stated);
+        for path in paths {
+            let mut pairs = Sheet::load(path.as_ref())?.pairs(expected, progress)?;
+            let mut add = |source: &str, stated| {
+                entries.entry(unguarded(source).into_owned()).or_default().push(stated)
+            };
+            if let Some(rows) = review::read(&pairs) {
+                rows.for_each(|row| {
+                    Stated::of_review(&row).into_iter().for_each(|stated| add(row.word, stated))
+                });
+                continue;
+            }
+            let columns = Columns::of(&pairs, progress)?;
+            pairs.tidy(|row| columns.signal_of(row).is_some(), progress);
+            for row in &pairs.rows {
+                let stated = columns.parse(&pairs, row, casing);
+                add(
+                    pairs.sides(row)[0],
+                    stated.map_err(|problem| Error::at_line(&pairs.path, row.line, problem, LAYOUT))?,
+                );
+            }
         }
         spread_corrections(&mut entries, casing);
         let completed = |(source, rows): (String, _)| {
@@ -52,8 +61,9 @@ impl Lexicon {
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let mut rows =
-            self.entries.iter().flat_map(|(source, options)| options.iter().map(|option| option.row(source)));
+        let mut rows = self.entries.iter().flat_map(|(source, options)| {
+            options.iter().map(|option| format!("{}\t{}", option.row(source), decimal(option.confidence)))
+        });
         rows.try_for_each(|row| writeln!(out, "{row}"))
     }
 }
@@ -67,9 +77,24 @@ struct Stated {
     /// `None` for the user's own row.
     signal: Option<String>,
     status: Status,
+    confidence: Option<f32>,
 }
 
 impl Stated {
+    /// The choice as it was shown, and any correction.
+    fn of_review(row: &Reviewed<'_>) -> Vec<Self> {
+        let stated = |target: &str, signal: Option<&str>| Self {
+            target: unguarded(&target.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned(),
+            probability: signal.map(|_| 1.0),
+            inverse: None,
+            signal: signal.map(str::to_owned),
+            status: Status::default(),
+            confidence: Some(1.0),
+        };
+        let shown = (!row.choice.is_empty())
+            .then(|| stated(row.choice, Some(if row.signal == TERM { TERM } else { SHOWN })));
+        shown.into_iter().chain(row.correction.map(|correction| stated(correction, None))).collect()
+    }
     fn is_withheld(&self) -> bool {
         self.probability == Some(0.0) || self.status == Status::Forbidden
     }
@@ -98,6 +123,22 @@ fn spread_corrections(entries: &mut BTreeMap<String, Vec<Stated>>, casing: Casin
 fn complete(source: &str, rows: Vec<Stated>, casing: Casing) -> Vec<TableOption> {
     let (own, mut written): (Vec<Stated>, Vec<Stated>) =
         rows.into_iter().partition(|row| row.signal.is_none());
+    // What a review sheet shows counts beside other rows only if it was typed over.
+    let shown: Vec<Stated> = written.extract_if(.., |row| row.signal.as_deref() == Some(SHOWN)).collect();
+    let is_listed = |row: &Stated| {
+        written
+            .iter()
+            .chain(&own)
+            .any(|other| loose_key(&other.target, casing) == loose_key(&row.target, casing))
+    };
+    let own = match shown.into_iter().find(|row| own.is_empty() && !is_listed(row)) {
+        Some(row) if written.is_empty() => {
+            return vec![TableOption { confidence: 1.0, ..TableOption::new(row.target, 1.0, SHOWN) }];
+        }
+        Some(row) => vec![Stated { probability: None, signal: None, ..row }],
+        None => own,
+    };
+    let own_signal = if written.iter().any(|row| row.signal.as_deref() == Some(TERM)) { TERM } else { USER };
     let (withheld, mut own): (Vec<Stated>, Vec<Stated>) = own.into_iter().partition(Stated::is_withheld);
     let barred: HashSet<String> = withheld.iter().map(|row| loose_key(&row.target, casing)).collect();
     for rows in [&mut own, &mut written].into_iter().filter(|_| !barred.is_empty()) {
@@ -114,17 +155,20 @@ fn complete(source: &str, rows: Vec<Stated>, casing: Casing) -> Vec<TableOption>
             Some(stated) => stated * row.status.weight(best),
             None => row.status.weight(best) / total.max(row.status.weight(best)),
         };
-        let signal = row.signal.unwrap_or_else(|| USER.into());
+        let confidence =
+            if row.signal.is_some() { row.confidence.unwrap_or(0.0) } else { f32::from(probability > 0.0) };
+        let signal = row.signal.unwrap_or_else(|| own_signal.into());
         TableOption {
             target: row.target,
             scores: Scores { direct: probability, inverse: row.inverse.unwrap_or(probability) },
             signal,
+            confidence,
         }
     };
     let offered = if own.is_empty() { written } else { own };
     let mut options: Vec<TableOption> = offered.into_iter().chain(withheld).map(filled).collect();
     // Beside a correction, even a faint copy wins where the language model knows only the copy.
-    options.extend(is_corrected.then(|| TableOption::new(source, 0.0, COPY)));
+    options.extend((is_corrected && own_signal == USER).then(|| TableOption::new(source, 0.0, COPY)));
     rank(&mut options);
     options
 }
@@ -133,6 +177,7 @@ struct Columns {
     probability: Option<usize>,
     inverse: Option<usize>,
     signal: Option<usize>,
+    confidence: Option<usize>,
     /// With commas between cells, how many a row has before a decimal comma can have made one more.
     comma_width: Option<usize>,
 }
@@ -150,6 +195,7 @@ impl Columns {
             probability: pairs.column("probability prob p score weight confidence", 1),
             inverse: pairs.column("inverse", 2),
             signal: pairs.column("signal", 3),
+            confidence: pairs.column("confidence", 4),
             comma_width: (pairs.separator == ",").then(|| header.map_or(0, |header| header.headings().len())),
         };
         if columns.probability == Some(pairs.target) {
@@ -210,6 +256,7 @@ impl Columns {
                 .signal_of(row)
                 .map(|signal| unguarded(signal).to_lowercase().replace(char::is_control, " ")),
             status: pairs.status(row),
+            confidence: probability(self.confidence).unwrap_or_default(),
         };
         // A target typed over a copy is a correction.
         if stated.signal.as_deref() == Some(COPY) && loose_key(source, casing) != loose_key(target, casing) {
@@ -228,7 +275,7 @@ mod tests {
     use crate::support::testing::{Notes, assert_fails, file};
 
     fn read(content: impl AsRef<[u8]>, progress: &dyn Progress) -> Result<Lexicon> {
-        Lexicon::read(file(content).path(), &Expected::default(), progress)
+        Lexicon::read(&[file(content).path()], &Expected::default(), progress)
     }
 
     /// The options that are not withheld.

@@ -1,7 +1,10 @@
 //! Other people's files, and the lexicon's.
 
 pub mod dictionary;
+mod file;
 mod lexicon;
+pub mod review;
 pub mod sheet;
+pub mod terms;
 pub mod vectors;
 mod xml;

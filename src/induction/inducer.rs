@@ -102,6 +102,11 @@ impl Inducer {
         self.dictionary.translations(word).next().is_some()
     }
 
+    /// Whether a dictionary has this pair.
+    pub fn lists(&self, word: &str, target: &str) -> bool {
+        self.dictionary.has(word, target)
+    }
+
     pub fn seed_pairs(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
         self.seeds.iter().map(|&[source, target]| {
             (self.space.source.words.get(source as usize), self.space.target.words.get(target as usize))

@@ -18,7 +18,7 @@ mod subwords;
 mod train;
 mod wordlist;
 
-pub use inducer::{Guess, Inducer};
+pub use inducer::{DICTIONARY, Guess, Inducer};
 pub use mapping::Both;
 pub use settings::{Combine, Mapping, Method, Retrieval, Settings};
 pub use space::{Side, Space};

@@ -178,7 +178,7 @@ impl Scoring {
                     let is_raw = [source, &references[0], text].map(|text| is_tokenised(text) == Some(false));
                     let judge = Judge { source, references: &references, is_raw, stop_words: &stop_words };
                     Some(judge.occurrences(
-                        &Lexicon::read(lexicon, &Expected::stated(&self.languages), progress)?,
+                        &Lexicon::read(&[lexicon], &Expected::stated(&self.languages), progress)?,
                         text,
                     ))
                 }

@@ -98,7 +98,7 @@ fn no_damaged_file_causes_a_panic() {
     let old_style = "[ttable-file]\n0 0 0 4 table\n[ttable-limit]\n9\n[weight-t]\n1 1 1 1\n[distortion-file]\n0-0 monotonicity-fe 2 reordering\n[weight-d]\n1\n1 1\n";
     let augment_and_decode = |_: &Path| {
         let system = SystemFiles { ini: Some(path("ini")), ..SystemFiles::default() };
-        let mut augmenting = Augmenting { lexicon: Some(path("lexicon")), system, ..Augmenting::default() };
+        let mut augmenting = Augmenting { lexicon: vec![path("lexicon")], system, ..Augmenting::default() };
         for form in [crate::moses::write::Form::Markup, crate::moses::write::Form::SecondTable] {
             augmenting.layout.form = Some(form);
             augment(&augmenting, &[path("text")], &path("out"), 1, &Silent)?;
@@ -138,7 +138,7 @@ fn no_damaged_file_causes_a_panic() {
         ),
         ("file", "My list\nde,en\n\"a,b\",c\nd e 0.5\n".into(), &dictionary),
         ("file", "a\tb\t0.5\t0.5\tcopy\n".into(), &|path| {
-            Lexicon::read(path, &Default::default(), &Silent).map(drop)
+            Lexicon::read(&[path], &Default::default(), &Silent).map(drop)
         }),
         ("file", dump.into(), &|path| mediawiki::read_pages(path, None, |_, _| true, &Silent).map(drop)),
         ("file", "\\data\\\n\\1-grams:\n-1\ta\t-1\n\\2-grams:\n-1\ta a\n\\end\\\n".into(), &|path| {

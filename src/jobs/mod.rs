@@ -10,6 +10,7 @@ pub mod export;
 pub mod find;
 #[cfg(test)]
 mod fuzz;
+pub mod guarding;
 pub mod links;
 mod mismatch;
 pub mod oov;

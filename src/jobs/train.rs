@@ -20,7 +20,7 @@ use crate::moses::survey::{Depth, Survey};
 use crate::propose::{DevSet, Guesser, Model};
 use crate::support::error::{Error, Result};
 use crate::support::io::{Output, is_rereadable, protect_inputs};
-use crate::support::language::{Expected, Language, Languages};
+use crate::support::language::{Expected, Languages};
 use crate::support::progress::Progress;
 use crate::support::text::tokens;
 
@@ -141,7 +141,8 @@ impl Training {
             vectors.map(|vectors| self.induce(vectors, &dictionaries, vocabulary.as_deref(), seed, progress));
         let (inducer, induction) =
             induced.transpose()?.map(|(inducer, report)| (Arc::new(inducer), report)).unzip();
-        if let Some(table) = vocabulary.as_mut().filter(|_| inducer.is_none()) {
+
+        if let Some(table) = vocabulary.as_mut().filter(|_| !dictionaries.is_empty()) {
             *table = Arc::new(with_dictionaries(table, &dictionaries, progress)?);
         }
         drop(dictionaries);
@@ -188,10 +189,8 @@ impl Training {
         table: Option<&SystemVocabulary>,
         progress: &dyn Progress,
     ) -> Result<(Vec<Dictionary>, Wordlist)> {
-        let by_vectors = vectors.map(|Both { source, target }| Languages {
-            source_lang: Language::of_ranked(&source.words),
-            target_lang: Language::of_ranked(&target.words),
-        });
+        let by_vectors =
+            vectors.map(|Both { source, target }| Languages::of_ranked(&source.words, &target.words));
         let guessed =
             by_vectors.unwrap_or_default().or(&table.map(SystemVocabulary::languages).unwrap_or_default());
         let expected = Expected { stated: self.languages.clone(), guessed };
@@ -269,7 +268,7 @@ impl Training {
     }
 }
 
-/// Without vectors, the dictionaries' pairs join the table's.
+/// The dictionaries' pairs join the table's, so that they reach compounds and inflected forms too.
 fn with_dictionaries(
     table: &SystemVocabulary,
     dictionaries: &[Dictionary],

@@ -6,11 +6,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::guarding::Guarding;
 use crate::formats::sheet::WordList;
-use crate::lexicon::{Candidate, Gap, Status};
+use crate::lexicon::{Candidate, Gap, Proposal, Status};
 use crate::moses::options::DEFAULT_OPTIONS;
 use crate::propose::{Model, Policy, Proposer, UserRows};
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, Result, quoted};
 use crate::support::escape::unescape;
 use crate::support::progress::Progress;
 use crate::support::text::counted;
@@ -28,23 +29,33 @@ pub struct Translating {
     pub explain: bool,
     /// Use just the vectors' method, not what the model learned from a system's table.
     pub raw: bool,
+    /// What the model may not offer. By default there is no floor.
+    #[serde(flatten)]
+    pub guarding: Guarding,
 }
 
 impl Model {
     /// Each word's candidates, best first. A word that the model's system does not know gets all
     /// that [`augment`](crate::augment) would consider.
     pub fn translate(&self, words: &[&str], how: &Translating) -> Result<Vec<Vec<Candidate>>> {
-        let options = how.k.map_or(DEFAULT_OPTIONS, usize::from);
-        let policy = Policy { options, is_raw: how.raw, is_explained: how.explain, ..Policy::default() };
-        let gaps: Vec<Gap> = words.iter().map(|word| Gap::listed(word, self.status(word))).collect();
-        let proposals =
-            Proposer::new(Some(self.clone()), None, UserRows::default(), policy).propose(&gaps)?;
-        let best = |mut candidates: Vec<Candidate>| {
-            let translations = candidates.iter().enumerate().filter(|(_, candidate)| !candidate.is_copy());
-            candidates.truncate(translations.map(|(at, _)| at + 1).nth(options - 1).unwrap_or(usize::MAX));
-            candidates
-        };
-        Ok(proposals.into_iter().map(|proposal| best(proposal.candidates)).collect())
+        Ok(self
+            .proposals(&self.proposer(how)?, words)?
+            .into_iter()
+            .map(|proposal| proposal.candidates)
+            .collect())
+    }
+
+    fn proposer(&self, how: &Translating) -> Result<Proposer> {
+        let (options, guards) = (
+            how.k.map_or(DEFAULT_OPTIONS, usize::from),
+            how.guarding.policy(0.0, &self.likeliest_languages())?,
+        );
+        let policy = Policy { options, is_raw: how.raw, is_explained: how.explain, is_cut: true, ..guards };
+        Ok(Proposer::new(Some(self.clone()), None, UserRows::default(), policy))
+    }
+
+    fn proposals(&self, proposer: &Proposer, words: &[&str]) -> Result<Vec<Proposal>> {
+        proposer.propose(&words.iter().map(|word| Gap::listed(word, self.status(word))).collect::<Vec<_>>())
     }
 
     fn status(&self, word: &str) -> Status {
@@ -65,10 +76,19 @@ pub fn translate(
     progress: &dyn Progress,
 ) -> Result<()> {
     let (mut list, mut total, mut untranslated) = (WordList::open(words, progress)?, 0, 0);
+    let proposer = model.proposer(how)?;
     while let Some(arrived) = list.next_words()? {
         let arrived: Vec<_> = arrived.iter().map(|word| unescape(word)).collect();
         for batch in arrived.iter().map(AsRef::as_ref).collect::<Vec<&str>>().chunks(BATCH) {
-            for (word, candidates) in batch.iter().zip(model.translate(batch, how)?) {
+            for (word, Proposal { candidates, rejected, .. }) in
+                batch.iter().zip(model.proposals(&proposer, batch)?)
+            {
+                let least = candidates.last().map_or(0.0, |last| last.confidence);
+                for (Candidate { target, .. }, reason) in
+                    rejected.iter().filter(|(candidate, _)| how.explain && candidate.confidence >= least)
+                {
+                    progress.note(&format!("{word}: {} is not offered: {reason}", quoted(target)));
+                }
                 (total, untranslated) = (total + 1, untranslated + usize::from(candidates.is_empty()));
                 candidates
                     .iter()

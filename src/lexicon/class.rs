@@ -11,9 +11,10 @@ use crate::support::text::is_letter;
 /// `'s`, `n't`, `l'`, `dell'`.
 static CLITIC: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)^(['’]\pL{1,3}|n['’]t|\pL{1,4}['’])$").expect("a valid pattern"));
-/// Web and mail addresses, handles, tags and markup.
+/// Web and mail addresses, file names, paths, flags, handles, tags and markup.
 static CODE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)://|^www\.|\.(com|org|net)$|^#|[@<>\[\]{}=\\_]").expect("a valid pattern")
+    Regex::new(r"://|\w\w\.\pL[\pL\d]+(\.|$)|\w/[\w.-]+/|^[#/]|^--?\pL|[@<>\[\]{}=\\_]")
+        .expect("a valid pattern")
 });
 
 /// The kind of an unknown word.
@@ -80,7 +81,7 @@ mod tests {
         for (words, class) in [
             ("23,4 1990er 3rd ½ ٢٠٢٠ 10:30", Some(Number)),
             ("'s n't l' Whom themselves", Some(Function)),
-            ("... § | http://a.b/1 me@example.org #tag \u{301}", Some(Other)),
+            ("... § | http://a.b/1 me@example.org nord-werk.de a1.txt --help #tag \u{301}", Some(Other)),
             ("25-jährige research WHO O'Neill हिन्दी தமிழ் cafe\u{301} 一起 e-mail", None),
         ] {
             words.split(' ').for_each(|word| assert_eq!(Class::by_form(word, &english), class, "{word}"));

@@ -29,7 +29,7 @@ impl Gap {
             token: word.to_owned(),
             word: word.to_owned(),
             status,
-            class: Class::Content,
+            class: Class::by_form(word, &Default::default()).unwrap_or(Class::Content),
             usage: Usage::default(),
         }
     }

@@ -23,6 +23,11 @@ pub const COPY: &str = "copy";
 /// The signal of a user's own row.
 pub const USER: &str = "lexicon";
 
+/// The signal of a term, which is forced on the system.
+pub const TERM: &str = "term";
+/// The signal of a review sheet's choice, which stands only if the model would not have made it.
+pub const SHOWN: &str = "review";
+
 /// What a decoder is given. These are weights, and no chance of being right.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scores {
@@ -45,15 +50,26 @@ pub struct TableOption {
     pub scores: Scores,
     /// What proposed it.
     pub signal: String,
+    /// Its candidate's: 1 for the user's own, and 0 where none is known.
+    pub confidence: f32,
 }
 
 impl TableOption {
     pub fn new(target: impl Into<String>, score: f32, signal: &str) -> Self {
-        Self { target: target.into(), scores: Scores::both(score), signal: signal.to_owned() }
+        Self {
+            target: target.into(),
+            scores: Scores::both(score),
+            signal: signal.to_owned(),
+            confidence: 0.0,
+        }
     }
 
     pub fn is_copy(&self) -> bool {
         self.signal == COPY
+    }
+
+    pub fn is_term(&self) -> bool {
+        self.signal == TERM
     }
 
     pub fn is_withheld(&self) -> bool {

@@ -17,6 +17,8 @@ pub struct Candidate {
     pub contributions: Vec<(&'static str, f32)>,
     /// Scores that come with it, from a lexicon's row or the vectors' own method, and are not scaled.
     pub(crate) stated: Option<Scores>,
+    /// What the table has against it, until the guards act on that.
+    pub(crate) objection: Option<Reason>,
 }
 
 impl Candidate {
@@ -27,11 +29,12 @@ impl Candidate {
             signal: signal.to_owned(),
             contributions: Vec::new(),
             stated: None,
+            objection: None,
         }
     }
 
     pub(crate) fn of_row(row: &TableOption) -> Self {
-        Self { stated: Some(row.scores), ..Self::new(&row.target, row.scores.direct, &row.signal) }
+        Self { stated: Some(row.scores), ..Self::new(&row.target, row.confidence, &row.signal) }
     }
 
     pub(crate) fn is_copy(&self) -> bool {
@@ -41,7 +44,11 @@ impl Candidate {
     /// Without stated scores, its confidence stands for both.
     pub(crate) fn unscaled(&self) -> TableOption {
         let scores = self.stated.unwrap_or(Scores::both(self.confidence));
-        TableOption { scores, ..TableOption::new(&self.target, 0.0, &self.signal) }
+        TableOption {
+            scores,
+            confidence: self.confidence,
+            ..TableOption::new(&self.target, 0.0, &self.signal)
+        }
     }
 }
 
@@ -58,6 +65,7 @@ pub struct Proposal {
 pub enum Basis {
     Model,
     Lexicon,
+    Terms,
     KeepList,
 }
 
@@ -70,6 +78,17 @@ pub enum Reason {
     Reserved,
     OtherDigits,
     MixedScripts,
+    Doubtful,
+    Blocked,
+    Offensive,
+    Name,
+    Code,
+    FunctionWord,
+    Invented,
+    DropsPart,
+    DropsAffix,
+    Uncounted,
+    Opposite,
     AttachedMark,
     Encoding,
     OverLimit,
@@ -88,6 +107,17 @@ impl fmt::Display for Reason {
             Self::Reserved => "the target is one of Moses' own tokens, or has a control character",
             Self::OtherDigits => "it has other digits",
             Self::MixedScripts => "it mixes scripts",
+            Self::Doubtful => "the confidence is under --min-confidence",
+            Self::Blocked => "it is on the list to block",
+            Self::Offensive => "it may be a slur or an obscenity",
+            Self::Name => "a title or a first name stands before the word",
+            Self::Code => "a code, an address or a unit stays whole",
+            Self::FunctionWord => "it is a bare function word",
+            Self::Invented => "the target language has no such word",
+            Self::DropsPart => "it translates only a part of the word",
+            Self::DropsAffix => "it drops an affix, such as a negation",
+            Self::Uncounted => "it does not translate the word's numeral",
+            Self::Opposite => "its opposite fits as well",
             Self::AttachedMark => {
                 "a mark is attached to a word; give each translation a row of its own, with spaces around its punctuation"
             }
@@ -95,7 +125,7 @@ impl fmt::Display for Reason {
             Self::OverLimit => "-k allows no more options",
             Self::Swapped => "the target is an unknown word, so the columns seem swapped",
             Self::OtherSpelling => "the text's own spelling of the source has rows too",
-            Self::Known => "phrases and known words get no new entries",
+            Self::Known => "phrases and known words get no new entries, unless they come by --terms",
             Self::NotInText => "the source is not among the unknown words",
         })
     }

@@ -103,9 +103,14 @@ impl Syntax {
         token.match_indices(&self.factor_delimiter).nth(count - 1).map_or(token, |(end, _)| &token[..end])
     }
 
-    /// The token's word alone, as plain text.
-    pub fn plain(&self, token: &str) -> String {
-        crate::support::escape::unescape(self.factors(token, 1)).into_owned()
+    /// Each token of a phrase with its first `count` factors.
+    pub fn phrase_factors(&self, phrase: &str, count: usize) -> String {
+        phrase.split(' ').map(|token| self.factors(token, count)).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The tokens' words alone, as plain text.
+    pub fn plain(&self, phrase: &str) -> String {
+        crate::support::escape::unescape(&self.phrase_factors(phrase, 1)).into_owned()
     }
 
     /// Each word with `count` factors. Those it lacks are UNK, as for a word that Moses copies.

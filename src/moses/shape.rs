@@ -114,7 +114,7 @@ impl Shape {
         (Evidence { probability, inverse, lexical, count }, source_count)
     }
 
-    /// A line for a one-word source. Both sides are escaped already.
+    /// Both sides are escaped already. Each target word is aligned to the source word at its place.
     pub fn line(&self, source: &str, target: &str, scores: impl Iterator<Item = f32>) -> String {
         let [source_label, target_label] =
             self.labels.clone().map(|labels| labels.map(|label| format!(" {label}"))).unwrap_or_default();
@@ -125,7 +125,12 @@ impl Shape {
         for (field, &items) in self.later_fields.iter().enumerate() {
             line.push_str(" |||");
             match field {
-                0 => line.extend((0..tokens(target).count()).map(|position| format!(" 0-{position}"))),
+                0 => {
+                    let [sources, targets] = [source, target].map(|side| tokens(side).count());
+                    line.extend(
+                        (0..targets).map(|position| format!(" {}-{position}", position * sources / targets)),
+                    );
+                }
                 1 => line.push_str(&" 1".repeat(items)),
                 _ => {}
             }

@@ -6,21 +6,26 @@ mod model;
 mod rank;
 mod shared;
 mod sources;
+mod terms;
 #[cfg(test)]
 mod testing;
 mod user;
 
 use std::sync::Arc;
 
+pub use self::guards::Blocked;
 pub use self::guesser::Guesser;
 pub use self::model::Model;
 pub use self::rank::DevSet;
 use self::shared::Names;
 pub use self::sources::source_names;
+pub use self::terms::Terms;
 pub use self::user::UserRows;
 use crate::induction::Guess;
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::lexicon::{Basis, Candidate, Class, Gap, Proposal, Reason, Scores, Status};
+use crate::lexicon::{
+    Basis, COPY, Candidate, Class, Gap, Proposal, Reason, SHOWN, Scores, Status, TableOption, USER,
+};
 use crate::support::error::Result;
 
 /// All in which `augment`, `translate`, `--raw` and the plug-in differ.
@@ -28,6 +33,8 @@ use crate::support::error::Result;
 pub struct Policy {
     /// How many translations a gap should get, if there are so many.
     pub options: usize,
+    /// A gap gets no more than that.
+    pub is_cut: bool,
     /// Only the vectors' method is asked, and its scores stand.
     pub is_raw: bool,
     pub is_explained: bool,
@@ -35,6 +42,11 @@ pub struct Policy {
     pub without: Vec<String>,
     /// The classes that the model leaves alone.
     pub passed: Vec<Class>,
+    /// The least confidence of a translation.
+    pub floor: f32,
+    /// Only a word's best translation must reach the floor.
+    pub keeps_runners_up: bool,
+    pub blocked: Blocked,
 }
 
 pub struct Proposer {
@@ -109,7 +121,9 @@ impl Proposer {
     fn by_vectors(&self, gaps: &[Gap], candidates: &mut [Vec<Candidate>]) -> Result<()> {
         let Some(model) = &self.model else { return Ok(()) };
         let guesser = self.guesser().filter(|_| !self.policy.is_raw);
-        let is_due = |(gap, _): &(&Gap, _)| guesser.is_none() || gap.status == Status::Known;
+        let is_due = |(gap, _): &(&Gap, _)| {
+            (guesser.is_none() || gap.status == Status::Known) && self.user.term(&gap.word).is_none()
+        };
         let (due, slots): (Vec<&Gap>, Vec<&mut Vec<Candidate>>) =
             gaps.iter().zip(candidates).filter(is_due).unzip();
         let words: Vec<&str> = due.iter().map(|gap| gap.word.as_str()).collect();
@@ -155,24 +169,44 @@ impl Proposer {
         let mut proposal =
             Proposal { basis: Basis::Model, class, candidates: Vec::new(), rejected: Vec::new() };
         if self.user.is_kept(&gap.word) {
-            let overruled = stated.filter(|row| row.confidence > 0.0 && !row.is_copy());
+            let overruled =
+                rows.iter().filter(|row| !row.is_withheld() && !row.is_copy()).map(Candidate::of_row);
             return Proposal {
                 basis: Basis::KeepList,
                 rejected: overruled.map(|row| (row, Reason::Kept)).collect(),
                 ..proposal
             };
         }
-        if rows.iter().any(|row| !row.is_withheld()) {
-            return Proposal { basis: Basis::Lexicon, candidates: stated.collect(), ..proposal };
+        let term = self.user.term(&gap.word).unwrap_or_default();
+        if term.iter().any(|row| !row.is_withheld()) || (!term.is_empty() && gap.status == Status::Known) {
+            return Proposal {
+                basis: Basis::Terms,
+                candidates: term.iter().map(Candidate::of_row).collect(),
+                ..proposal
+            };
         }
-        for candidate in guessed {
-            match self.objection(gap, class, &candidate) {
-                Some(reason) => proposal.rejected.push((candidate, reason)),
-                None => proposal.candidates.push(candidate),
-            }
+        proposal.candidates = guessed;
+        self.guard(gap, &mut proposal);
+        let is_shown_again = |row: &TableOption| {
+            row.signal == SHOWN
+                && (row.target == gap.word
+                    || proposal.candidates.iter().any(|own| self.user.is_same(&own.target, &row.target)))
+        };
+        if rows.iter().any(|row| !row.is_withheld() && !is_shown_again(row)) {
+            let mut candidates: Vec<Candidate> = stated.collect();
+            // A choice that was typed over is a correction, and has no copy beside it.
+            candidates.extend(
+                rows.iter()
+                    .find(|row| row.signal == SHOWN)
+                    .map(|_| Candidate::of_row(&TableOption::new(&gap.word, 0.0, COPY))),
+            );
+            candidates.iter_mut().filter(|row| row.signal == SHOWN).for_each(|row| row.signal = USER.into());
+            return Proposal { basis: Basis::Lexicon, candidates, rejected: Vec::new(), ..proposal };
         }
         // A withheld copy must be stated, or the word would get one.
-        proposal.candidates.extend(stated.filter(|row| row.target == gap.word));
+        proposal.candidates.extend(
+            rows.iter().filter(|row| row.is_withheld() && row.target == gap.word).map(Candidate::of_row),
+        );
         proposal
     }
 }

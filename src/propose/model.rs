@@ -37,6 +37,15 @@ impl Model {
         store.ensure_all_read().map(|()| model)
     }
 
+    /// As stated at training, or else as its words seem.
+    pub(crate) fn likeliest_languages(&self) -> Languages {
+        let by_table = self.guesser.as_ref().map(|guesser| guesser.vocabulary().languages());
+        let by_vectors = self.inducer.as_ref().map(|inducer| {
+            Languages::of_ranked(&inducer.space().source.words, &inducer.space().target.words)
+        });
+        self.languages.or(&by_table.unwrap_or_default()).or(&by_vectors.unwrap_or_default())
+    }
+
     pub(crate) fn require_inducer(&self) -> Result<&Inducer> {
         let help = "train it with --source-vectors and --target-vectors";
         self.inducer.as_deref().ok_or_else(|| Error::job("the model was trained without vectors", help))

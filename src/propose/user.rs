@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::lexicon::{Gap, Lexicon, Reason, TableOption, loose_key};
+use crate::lexicon::{Gap, Lexicon, Reason, SHOWN, TERM, TableOption, USER, loose_key};
 use crate::support::language::Casing;
 
 #[derive(Default)]
@@ -12,6 +12,8 @@ pub struct UserRows {
     /// The lexicon's sources by their loose keys.
     typed: HashMap<String, String>,
     keep: HashSet<String>,
+    /// By the spans of the text that are terms.
+    terms: HashMap<String, Vec<TableOption>>,
     casing: Casing,
 }
 
@@ -19,7 +21,32 @@ impl UserRows {
     pub fn new(lexicon: Lexicon, keep: &[String], casing: Casing) -> Self {
         let typed =
             lexicon.entries.keys().rev().map(|source| (loose_key(source, casing), source.clone())).collect();
-        Self { lexicon, typed, keep: keep.iter().map(|word| loose_key(word, casing)).collect(), casing }
+        Self {
+            lexicon,
+            typed,
+            terms: HashMap::default(),
+            keep: keep.iter().map(|word| loose_key(word, casing)).collect(),
+            casing,
+        }
+    }
+
+    /// Makes a span a term. The user's own rows for it, if any, are corrections of the termbase.
+    pub fn add_term(&mut self, span: &str, options: &[TableOption]) {
+        let rows = self.rows_for(span).map_or(&[][..], |(_, rows)| rows);
+        let own: Vec<TableOption> = rows
+            .iter()
+            .filter(|row| row.signal == USER && !row.is_withheld())
+            .map(|row| TableOption { signal: TERM.into(), ..row.clone() })
+            .collect();
+        self.terms.insert(span.to_owned(), if own.is_empty() { options.to_vec() } else { own });
+    }
+
+    pub fn term(&self, span: &str) -> Option<&[TableOption]> {
+        self.terms.get(span).map(Vec::as_slice)
+    }
+
+    pub fn is_same(&self, one: &str, other: &str) -> bool {
+        self.key(one) == self.key(other)
     }
 
     pub fn casing(&self) -> Casing {
@@ -38,7 +65,10 @@ impl UserRows {
 
     pub fn withholds(&self, word: &str, target: &str) -> bool {
         let mut rows = self.rows_for(word).into_iter().flat_map(|(_, rows)| rows);
-        rows.any(|row| row.is_withheld() && self.key(&row.target) == self.key(target))
+        rows.any(|row| row.is_withheld() && self.is_same(&row.target, target))
+            || self.term(word).is_some_and(|rows| {
+                rows.iter().any(|row| row.is_withheld() && self.is_same(&row.target, target))
+            })
     }
 
     /// The source and the target of each row that none of the `gaps` has a use for.
@@ -54,7 +84,7 @@ impl UserRows {
         };
         let unused = self.lexicon.entries.iter().filter(|(source, _)| !used.contains(source));
         let rows = unused.flat_map(|(source, rows)| {
-            rows.iter().filter(|row| !row.is_copy()).map(move |row| (source, row))
+            rows.iter().filter(|row| !row.is_copy() && row.signal != SHOWN).map(move |row| (source, row))
         });
         rows.map(|(source, row)| (reason(source, &row.target), source.as_str(), row.target.as_str()))
             .collect()

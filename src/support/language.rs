@@ -41,6 +41,11 @@ impl Languages {
         Self { source_lang: self.target_lang.clone(), target_lang: self.source_lang.clone() }
     }
 
+    /// A guess from two lists with the most frequent word first.
+    pub(crate) fn of_ranked(sources: &Words, targets: &Words) -> Self {
+        Self { source_lang: Language::of_ranked(sources), target_lang: Language::of_ranked(targets) }
+    }
+
     pub(crate) fn sides(&self) -> [Option<&Language>; 2] {
         [self.source_lang.as_ref(), self.target_lang.as_ref()]
     }
@@ -72,9 +77,22 @@ impl Expected {
 }
 
 /// A language, parsed from its code: "pt-BR", "PT" and "por" are all "pt".
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Language(String);
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Language(String, String);
+
+/// The region counts only where a file has several.
+impl PartialEq for Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl From<Language> for String {
+    fn from(Language(code, region): Language) -> Self {
+        if region.is_empty() { code } else { format!("{code}-{region}") }
+    }
+}
 
 impl Language {
     pub(crate) fn code(&self) -> &str {
@@ -82,7 +100,12 @@ impl Language {
     }
 
     pub(crate) fn english() -> Self {
-        Self("en".into())
+        Self("en".into(), String::new())
+    }
+
+    /// What follows the code, in lower case; often nothing.
+    pub(crate) fn region(&self) -> &str {
+        &self.1
     }
 
     /// The language that a file means by "de", "de-AT", "deu", "German (Austria)" or "Deutsch".
@@ -102,7 +125,12 @@ impl Language {
                 .to_639_1()
         };
         let code = two_letter_code(name).or_else(|| listed(OTHER_NAMES, name)).or_else(by_name);
-        code.filter(|_| is_plain).map(|code| Self(code.into()))
+        code.filter(|_| is_plain).map(|code| {
+            Self(
+                code.into(),
+                words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").replace(')', ""),
+            )
+        })
     }
 
     /// The language whose function words cover most of a text, if they cover enough of it.
@@ -111,7 +139,7 @@ impl Language {
         let languages = stop_words::available_languages()
             .iter()
             .filter(|code| code.len() == 2)
-            .map(|&code| Self(code.to_owned()));
+            .map(|&code| Self(code.to_owned(), String::new()));
         let covered = languages.map(|language| {
             (language.stop_words().0.iter().map(|word| count(word)).sum::<usize>(), language)
         });
@@ -170,7 +198,8 @@ impl FromStr for Language {
         let code = given.split(['-', '_']).next().unwrap_or_default().to_ascii_lowercase();
         let is_code = (2..=3).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_lowercase());
         if is_code {
-            Ok(Self(two_letter_code(&code).map_or(code, str::to_owned)))
+            let region = given.get(code.len() + 1..).unwrap_or_default().to_lowercase().replace('_', "-");
+            Ok(Self(two_letter_code(&code).map_or(code, str::to_owned), region))
         } else {
             Err(format!("{given:?} is not a language code such as de or en"))
         }

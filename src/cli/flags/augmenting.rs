@@ -26,6 +26,8 @@ flags! {
         /// Offer just the vectors' translations with their own probabilities, as the papers do
         #[arg(long)]
         raw: bool,
+        #[command(flatten)]
+        guarding: Guarding,
     }
 }
 
@@ -34,9 +36,15 @@ flags! {
         /// A model that `train` wrote
         #[arg(long)]
         model: Option<PathBuf>,
-        /// Translations of your own, which win over the model's
+        /// Translations of your own, which win over the model's; may be repeated
         #[arg(long, value_name = "TSV")]
-        lexicon: Option<PathBuf>,
+        lexicon: Vec<PathBuf>,
+        /// Terms to force on the system: TBX, TMX, MultiTerm XML, xlsx, CSV or TSV; may be repeated
+        #[arg(long, value_name = "FILE")]
+        terms: Vec<PathBuf>,
+        /// Also write a sheet in which to correct the choices, as .xlsx or .tsv
+        #[arg(long, value_name = "FILE")]
+        review: Option<PathBuf>,
         /// Words never to translate, one a line, in any case
         #[arg(long, value_name = "FILE")]
         keep: Option<PathBuf>,
@@ -68,5 +76,16 @@ flags! {
         /// Keeps a second table out of n-best lists, so that tuning sees only the user's own features.
         #[arg(skip)]
         is_hidden_from_tuning: bool,
+    }
+}
+
+flags! {
+    struct Guarding {
+        /// Do not offer a translation that is right less often than this [default: 0.18; 0 for translate and --raw]
+        #[arg(long, value_name = "P")]
+        min_confidence: Option<f32>,
+        /// Targets that the model must never offer, one a line; may be repeated
+        #[arg(long, value_name = "FILE")]
+        block: Vec<PathBuf>,
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use lexfill::{Class, Tokenizer};
 
+use super::augmenting::Guarding;
 use super::one_of;
 use super::system::{Languages, SystemFiles};
 
@@ -91,5 +92,7 @@ flags! {
         /// Use just the vectors' method, not what the model learned from a system's table
         #[arg(long)]
         raw: bool,
+        #[command(flatten)]
+        guarding: Guarding,
     }
 }

@@ -6,11 +6,12 @@ use foldhash::HashMap;
 
 use super::Pair;
 use crate::formats::xml::{Document, Element};
-use crate::learn::spelling::LONGEST_WORD;
 use crate::support::error::Result;
 
 /// Paradigms multiply, and those that give more forms than this spell out numbers or the like.
 const MOST_FORMS: usize = 64;
+/// In bytes. A paradigm that names itself doubles a side at each step.
+const LONGEST_SIDE: usize = 256;
 
 type Paradigms = HashMap<String, Vec<[String; 2]>>;
 
@@ -59,7 +60,7 @@ fn continue_with(part: &Element, paradigms: &Paradigms) -> Vec<[String; 2]> {
 
 fn distinct(forms: impl Iterator<Item = [String; 2]>) -> Vec<[String; 2]> {
     let mut kept = Vec::new();
-    for form in forms.filter(|form| form.iter().all(|side| side.len() <= 4 * LONGEST_WORD)) {
+    for form in forms.filter(|form| form.iter().all(|side| side.len() <= LONGEST_SIDE)) {
         if kept.len() < MOST_FORMS && !kept.contains(&form) {
             kept.push(form);
         }

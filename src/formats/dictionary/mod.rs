@@ -11,10 +11,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::file;
 use crate::formats::sheet::Sheet;
-use crate::formats::xml::{Document, is_xml};
 use crate::support::error::{Error, Result};
-use crate::support::io::Input;
+
 use crate::support::language::Expected;
 use crate::support::progress::Progress;
 
@@ -55,16 +55,17 @@ enum Content {
 
 impl Unread {
     pub fn open(path: &Path) -> Result<Self> {
-        let mut input = Input::open_text(path)?;
-        if !is_xml(&mut input)? {
-            return Ok(Self { path: path.to_owned(), content: Content::Columns(Sheet::read(input)?) });
-        }
-        let document = Document::read(input)?;
+        let document = match file::Content::of(path)? {
+            file::Content::Sheet(sheet) => {
+                return Ok(Self { path: path.to_owned(), content: Content::Columns(sheet) });
+            }
+            file::Content::Xml(document) => document,
+        };
         let pairs = match document.root().as_str() {
             "dictionary" => apertium::read(&document)?,
             "TEI" | "TEI.2" => tei::read(&document)?,
             root => {
-                let help = "a dictionary is columns of text, an Apertium .dix or FreeDict's TEI; export this one as CSV";
+                let help = "a dictionary is columns of text, an Apertium .dix or FreeDict's TEI; a termbase goes to `augment --terms`";
                 return Err(Error::in_file(
                     path,
                     format!("the file holds <{root}>, which is no dictionary"),

@@ -10,8 +10,7 @@ const PREAMBLE_ROWS: usize = 6;
 /// Looking a language up takes a while, and a longer row is a list of words.
 const MOST_HEADINGS: usize = 256;
 const SOURCE: &str = "source src word words term token headword lemma from quelle wort origen palabra mot";
-const TARGET: &str =
-    "target tgt trg translation translations to ziel übersetzung destino traducción cible traduction";
+const TARGET: &str = "target tgt trg translation translations correction to ziel übersetzung destino traducción cible traduction";
 const OTHER: &str = "probability prob score weight confidence inverse signal count class note comment status";
 /// What may stand beside a language in the heading of its words.
 const FILLERS: &str = "source src target tgt trg word words term terms text phrase language translation";
@@ -25,7 +24,7 @@ pub struct Header {
     /// In lower case.
     headings: Vec<String>,
     /// The columns that are named after a language.
-    pub(super) languages: Vec<(usize, Language)>,
+    pub languages: Vec<(usize, Language)>,
 }
 
 impl Header {
@@ -145,6 +144,7 @@ fn heading(cell: &str) -> String {
 fn language_of(cell: &str) -> Option<Language> {
     let folded = fold(cell.trim_start_matches("# "));
     let words = words(&folded);
+
     let own: Vec<&str> = words.iter().copied().filter(|word| !is_among(word, FILLERS)).collect();
     match own[..] {
         _ if words.iter().any(|word| is_among(word, ATTRIBUTES)) => None,

@@ -70,26 +70,29 @@ pub(super) fn columns(
     expected: &Expected,
     progress: &dyn Progress,
 ) -> Result<(usize, usize)> {
-    let mut firsts: Vec<&(usize, Language)> = Vec::new();
-    for column in named {
-        firsts.extend(firsts.iter().all(|first| first.1 != column.1).then_some(column));
-    }
-    let pairs = firsts
+    let mut distinct: Vec<&Language> = Vec::new();
+    named
         .iter()
-        .enumerate()
-        .flat_map(|(at, first)| firsts[at + 1..].iter().map(|second| [first.1.clone(), second.1.clone()]));
-    let [source, target] = choose(path, &pairs.collect::<Vec<_>>(), expected, progress)?.map(|language| {
-        let mut own = named.iter().filter(|(_, other)| *other == language).map(|(column, _)| *column);
-        let first = own.next().unwrap_or_default();
-        if own.next().is_some() {
-            progress.note(&format!(
-                "{}: of several columns for {language}, only the first is used",
-                path.display()
-            ));
-        }
-        first
-    });
-    Ok((source, target))
+        .for_each(|(_, language)| distinct.extend((!distinct.contains(&language)).then_some(language)));
+    let [source, target] = choose(path, &directions(&distinct), expected, progress)?;
+    let column = |language: Language, stated: Option<&Language>| {
+        let own = || named.iter().filter(|(_, other)| *other == language);
+        let in_region =
+            own().find(|(_, other)| stated.is_some_and(|stated| stated.region() == other.region()));
+        in_region.or(own().next()).map_or(0, |(column, _)| *column)
+    };
+    Ok((
+        column(source, expected.stated.source_lang.as_ref()),
+        column(target, expected.stated.target_lang.as_ref()),
+    ))
+}
+
+/// Every two of some languages, in their order.
+pub fn directions(languages: &[&Language]) -> Vec<Direction> {
+    let from = |(at, first): (usize, &&Language)| {
+        languages[at + 1..].iter().map(|second| [(*first).clone(), (*second).clone()]).collect::<Vec<_>>()
+    };
+    languages.iter().enumerate().flat_map(from).collect()
 }
 
 /// Each row's direction, if every one names it in these two columns.

@@ -2,12 +2,13 @@
 //! title, a header, quotes and empty rows.
 
 mod header;
-mod languages;
+pub(super) mod languages;
 mod pairs;
 mod remarks;
 mod rows;
 mod status;
 mod word_list;
+mod workbook;
 
 use std::path::{Path, PathBuf};
 
@@ -17,6 +18,7 @@ pub use self::rows::{Row, cell, unguarded};
 use self::rows::{rows, separator, sheet_lines};
 pub use self::status::Status;
 pub use self::word_list::WordList;
+pub use self::workbook::is_workbook;
 use crate::support::error::Result;
 use crate::support::escape::unescape;
 use crate::support::io::{Blocks, Input};
@@ -24,7 +26,7 @@ use crate::support::language::Expected;
 use crate::support::text::tokens;
 
 pub struct Sheet {
-    path: PathBuf,
+    pub path: PathBuf,
     separator: &'static str,
     pub header: Option<Header>,
     /// Without a header, the first column that in most rows is neither empty nor their number.
@@ -34,12 +36,20 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn open(path: &Path) -> Result<Self> {
-        let mut sheet = Self::read(Input::open_text(path)?)?;
+        let mut sheet = Self::load(path)?;
         sheet.find_header(&Expected::default());
         Ok(sheet)
     }
 
     /// With its title and header still among the rows, since these depend on the languages expected.
+    pub fn load(path: &Path) -> Result<Self> {
+        if is_workbook(path) {
+            return Ok(Self { rows: workbook::rows(path)?, ..Self::of(path, &[], "\t") });
+        }
+        Self::read(Input::open_text(path)?)
+    }
+
+    /// Like [`Self::load`], for text.
     pub fn read(input: Input) -> Result<Self> {
         let path = &input.path().to_owned();
         let lines = sheet_lines(path, 1, Blocks::new(input).into_lines()?)?;
@@ -58,6 +68,18 @@ impl Sheet {
         words
             .flat_map(|word| word.split([',', ';']).chain([&*word]).map(str::to_owned).collect::<Vec<_>>())
             .collect()
+    }
+
+    /// Every cell of the sheet, or of the column that its header names. Spaces part no entries.
+    pub fn entries(&self) -> Vec<String> {
+        let column =
+            self.header.as_ref().map(|header| header.pair().map_or(self.word_column(), |(_, target)| target));
+        let of_row = |row: &Row| match row.cell(column) {
+            Some(cell) if !row.is_spaced => vec![cell.to_owned()],
+            _ if row.is_spaced => vec![row.cells.join(" ")],
+            _ => row.cells.clone(),
+        };
+        self.rows.iter().flat_map(of_row).map(|entry| unescape(&unguarded(&entry)).into_owned()).collect()
     }
 
     /// The column of a list's words.

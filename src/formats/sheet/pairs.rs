@@ -76,6 +76,7 @@ impl Pairs {
     /// Leaves the rows that are pairs, without their remarks. The others, such as a title, are
     /// reported. A row that `is_literal` stays as it is.
     pub fn tidy(&mut self, is_literal: impl Fn(&Row) -> bool, progress: &dyn Progress) {
+        self.note_further_columns(progress);
         let is_scored = |row: &Row| row.cells.get(self.target + 1).is_some_and(|cell| number(cell).is_some());
         let is_unaligned = |row: &Row| {
             !is_literal(row)
@@ -113,6 +114,18 @@ impl Pairs {
         }
         self.report("read", &remarked, "without the remarks in them", progress);
         self.rows = rows;
+    }
+
+    fn note_further_columns(&self, progress: &dyn Progress) {
+        let named = self.header.as_ref().map_or(&[][..], |header| &header.languages);
+        for (_, language) in named.iter().filter(|(column, _)| [self.source, self.target].contains(column)) {
+            if named.iter().filter(|(_, other)| other == language).count() > 1 {
+                progress.note(&format!(
+                    "{}: of several columns for {language}, only one is used",
+                    self.path.display()
+                ));
+            }
+        }
     }
 
     fn report(&self, verb: &str, rows: &[Row], how: &str, progress: &dyn Progress) {

@@ -45,6 +45,12 @@ pub struct Row {
 }
 
 impl Row {
+    pub(super) fn of_cells(line: usize, cells: impl Iterator<Item = String>, is_spaced: bool) -> Self {
+        let mut cells: Vec<String> = cells.map(|cell| cell.trim_ascii().to_owned()).collect();
+        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        Self { line, cells, is_spaced }
+    }
+
     /// `None` for an empty one.
     pub fn cell(&self, column: Option<usize>) -> Option<&str> {
         self.cells.get(column?).map(String::as_str).filter(|text| !text.is_empty())
@@ -153,9 +159,7 @@ fn split(line: usize, text: &str, separator: &str) -> Row {
         let record = reader.from_reader(text.as_bytes()).into_records().flatten().next();
         record.unwrap_or_default().iter().map(str::to_owned).collect()
     };
-    let mut cells: Vec<String> = cells.iter().map(|cell| cell.trim_ascii().to_owned()).collect();
-    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-    Row { line, cells, is_spaced }
+    Row::of_cells(line, cells.into_iter(), is_spaced)
 }
 
 /// A cell for a tab-separated file, which a spreadsheet takes for text and [`unguarded`] restores.

@@ -33,6 +33,10 @@ pub enum Status {
 impl Status {
     /// A field's `value` names a status, or says yes to the one that is the field's `name`.
     pub fn of_field(name: &str, value: &str) -> Self {
+        // As memoQ lists a term's properties.
+        if value.split(';').any(|property| property == "NonTerm") {
+            return Self::Forbidden;
+        }
         Self::named(if YES.iter().any(|yes| yes.eq_ignore_ascii_case(value)) { name } else { value })
     }
 

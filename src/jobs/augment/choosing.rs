@@ -4,10 +4,15 @@ use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
+use crate::jobs::guarding::Guarding;
 use crate::lexicon::Class;
 use crate::moses::options::DEFAULT_OPTIONS;
 use crate::propose::{Policy, source_names};
 use crate::support::error::{Error, Result};
+use crate::support::language::Languages;
+
+/// Chosen on dev sets: a higher floor loses more right words than it spares wrong ones.
+const USUAL_FLOOR: f32 = 0.18;
 
 /// Which unknown words a model translates.
 #[derive(
@@ -46,10 +51,13 @@ pub struct Choosing {
     pub without: Vec<String>,
     /// Offer just the vectors' translations with their own probabilities, as the papers do.
     pub raw: bool,
+    /// What the model may not offer.
+    #[serde(flatten)]
+    pub guarding: Guarding,
 }
 
 impl Choosing {
-    pub(crate) fn policy(&self) -> Result<Policy> {
+    pub(crate) fn policy(&self, languages: &Languages) -> Result<Policy> {
         let names: Vec<&str> = source_names().map(|(name, _)| name).collect();
         if let Some(name) = self.without.iter().find(|name| !names.contains(&name.as_str())) {
             return Err(Error::call(
@@ -66,7 +74,8 @@ impl Choosing {
             is_raw: self.raw,
             without: self.without.clone(),
             passed,
-            ..Policy::default()
+            keeps_runners_up: self.k.is_some(),
+            ..self.guarding.policy(if self.raw { 0.0 } else { USUAL_FLOOR }, languages)?
         })
     }
 }

@@ -1,7 +1,9 @@
 //! From a system and a text to an augmented system.
 
 mod choosing;
+mod review;
 mod summary;
+mod terms;
 mod texts;
 
 use std::path::{Path, PathBuf};
@@ -13,8 +15,9 @@ pub use self::summary::Augmented;
 use self::summary::{Tally, Unused};
 use super::find::{Extent, Finder, Findings};
 use super::system_files::SystemFiles;
+use crate::formats;
 use crate::formats::sheet::Sheet;
-use crate::lexicon::{Basis, Lexicon, Proposal};
+use crate::lexicon::{Basis, Lexicon, Proposal, TableOption};
 use crate::moses::counts::WordCounts;
 use crate::moses::options::Fitting;
 use crate::moses::survey::Depth;
@@ -22,7 +25,7 @@ use crate::moses::system::System;
 use crate::moses::write::{Destination, Form, Layout, Writer};
 use crate::propose::{Model, Proposer, UserRows};
 use crate::support::error::{Error, Result};
-use crate::support::io::{Folder, Input};
+use crate::support::io::{Folder, Output, protect_inputs, require_files};
 use crate::support::language::{Casing, Expected, Languages};
 use crate::support::progress::Progress;
 
@@ -33,7 +36,11 @@ pub struct Augmenting {
     /// A model that `train` wrote.
     pub model: Option<PathBuf>,
     /// Translations of your own, which win over the model's.
-    pub lexicon: Option<PathBuf>,
+    pub lexicon: Vec<PathBuf>,
+    /// Termbases, whose terms are forced on the system: TBX, TMX, MultiTerm XML, xlsx or columns of text.
+    pub terms: Vec<PathBuf>,
+    /// Where to write a sheet in which the choices can be corrected: an xlsx file, or else one with tabs.
+    pub review: Option<PathBuf>,
     /// Words never to translate, one a line, in any case.
     pub keep: Option<PathBuf>,
     /// Also serve the model's N most frequent source words, as for a server without a test set.
@@ -61,7 +68,10 @@ pub fn augment(
     progress: &dyn Progress,
 ) -> Result<Augmented> {
     if !job.has_translations() {
-        return Err(Error::call("there is nothing to translate with", "give a --model, a --lexicon or both"));
+        return Err(Error::call(
+            "there is nothing to translate with",
+            "give a --model, a --lexicon or --terms",
+        ));
     }
     Augmentation { job, system: &job.system.require()?, seed, progress }.run(texts, folder)
 }
@@ -69,7 +79,7 @@ pub fn augment(
 impl Augmenting {
     /// Whether there is anything to translate with.
     pub fn has_translations(&self) -> bool {
-        self.model.is_some() || self.lexicon.is_some()
+        self.model.is_some() || !self.lexicon.is_empty() || !self.terms.is_empty()
     }
 
     /// Every file that is read, apart from the texts.
@@ -82,10 +92,9 @@ impl Augmenting {
     }
 
     pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        [&mut self.model, &mut self.lexicon, &mut self.keep]
-            .into_iter()
-            .flatten()
-            .chain(self.system.paths_mut())
+        let lists =
+            [&mut self.lexicon, &mut self.terms, &mut self.choosing.guarding.block].into_iter().flatten();
+        self.model.iter_mut().chain(&mut self.keep).chain(lists).chain(self.system.paths_mut())
     }
 }
 
@@ -99,34 +108,13 @@ pub struct Augmentation<'a> {
 
 impl Augmentation<'_> {
     pub fn run(&self, texts: &[PathBuf], folder: &Path) -> Result<Augmented> {
-        let Self { job, system, seed, progress } = *self;
-        let needs_lines = job.layout.filter || job.layout.form == Some(Form::Markup);
-        if needs_lines && job.top_words.is_some() {
-            return Err(Error::call(
-                "a filter and markup serve just the input, not the top words",
-                "leave out --top-words",
-            ));
-        }
-        let folder = Folder::open(folder, "augment", &[&job.paths(), texts, &system.files()].concat())?;
-        let (mut destination, policy) =
-            (Destination::new(&folder, &job.layout, system, texts)?, job.choosing.policy()?);
+        let Self { job, system, progress, .. } = *self;
+        let (folder, mut destination) = self.claim(texts, folder)?;
         let model = job.model.as_deref().map(Model::open).transpose()?;
-        let (lines, mut counts) = texts::read(texts, needs_lines, system, progress)?;
-        let user = self.user_rows(model.as_ref(), &mut counts)?;
-        let finder = Finder {
-            system,
-            model: model.as_ref(),
-            languages: &job.languages,
-            depth: Depth::Words,
-            as_is: job.system.as_is,
-            seed,
-            progress,
-        };
-        let findings = finder.find(counts)?;
+        let (lines, counts) = texts::read(texts, system, progress)?;
+        let (findings, proposer) = self.find(model.as_ref(), &lines, counts)?;
 
         progress.begin("proposing options", 0);
-        let proposer =
-            Proposer::new(findings.model.clone(), Some(findings.survey.vocabulary.clone()), user, policy);
         let proposals = proposer.propose(&findings.gaps)?;
         let (lexicon, tally) = self.choose(&findings, &proposals, proposer.user(), model.as_ref());
 
@@ -148,8 +136,12 @@ impl Augmentation<'_> {
             progress,
         };
         let (entries, outputs) = writer.write(&tokens, &lexicon)?;
+        let rows =
+            || review::rows(&findings.gaps, &proposals, &lexicon, lines.iter().flatten(), &system.syntax);
+        let sheet = job.review.as_ref().map(|path| formats::review::write(path, &rows())).transpose()?;
         folder.publish(outputs)?;
-        let files = destination.files().cloned().collect();
+        sheet.map(Output::commit).transpose()?;
+        let files = destination.files().chain(&job.review).cloned().collect();
         Ok(Augmented {
             extent: Extent::of(&findings, &proposals),
             entries,
@@ -159,22 +151,103 @@ impl Augmentation<'_> {
         })
     }
 
-    /// Also adds the top words to `counts`, since the lexicon's are among them.
-    fn user_rows(&self, model: Option<&Model>, counts: &mut WordCounts) -> Result<UserRows> {
-        let Self { job, system, progress, .. } = *self;
+    /// Fails now if the result could not be written.
+    fn claim(&self, texts: &[PathBuf], folder: &Path) -> Result<(Folder, Destination)> {
+        let Self { job, system, .. } = *self;
+        if job.top_words.is_some() && (job.layout.filter || job.layout.form == Some(Form::Markup)) {
+            return Err(Error::call(
+                "a filter and markup serve just the input, not the top words",
+                "leave out --top-words",
+            ));
+        }
+        require_files(job.paths())?;
+        let inputs = [&job.paths(), texts, &system.files()].concat();
+        let folder = Folder::open(folder, "augment", &inputs)?;
+        let destination = Destination::new(&folder, &job.layout, system, texts)?;
+        if let Some(path) = &job.review {
+            if std::path::absolute(path).is_ok_and(|path| destination.files().any(|file| *file == path)) {
+                return Err(Error::call(
+                    format!("two files would be written to {}", path.display()),
+                    "name another file for --review",
+                ));
+            }
+            protect_inputs(path, &inputs).and_then(|()| formats::review::claim(path))?;
+        }
+        Ok((folder, destination))
+    }
+
+    /// The texts' gaps, terms among them, and the proposer for them.
+    fn find(
+        &self,
+        model: Option<&Model>,
+        lines: &[Vec<String>],
+        mut counts: WordCounts,
+    ) -> Result<(Findings, Proposer)> {
+        let Self { job, system, seed, progress } = *self;
         let stated = job.languages.or(model.map_or(&job.languages, |model| &model.languages));
-        let expected =
-            Expected { stated, guessed: Languages { source_lang: counts.language(), target_lang: None } };
-        let read = |path: &PathBuf| Lexicon::of(Sheet::read(Input::open_text(path)?)?, &expected, progress);
-        let lexicon = job.lexicon.as_ref().map(read).transpose()?.unwrap_or_default();
+        let guessed = Languages { source_lang: counts.language(), target_lang: None };
+        let mut expected = Expected {
+            stated,
+            guessed: guessed.or(&model.map(Model::likeliest_languages).unwrap_or_default()),
+        };
+        let read_lexicon = |expected: &Expected| Lexicon::read(&job.lexicon, expected, progress);
+        let early = job
+            .top_words
+            .map(|count| self.add_top_words(count, model, read_lexicon(&expected)?, &mut counts))
+            .transpose()?;
+        let finder = Finder {
+            system,
+            model,
+            languages: &job.languages,
+            depth: Depth::Words,
+            as_is: job.system.as_is,
+            seed,
+            progress,
+        };
+        let mut findings = finder.find(counts)?;
+        let vocabulary = findings.survey.vocabulary.clone();
+        expected.guessed = expected.guessed.or(&vocabulary.languages());
+
+        let mut lexicon = early.map_or_else(|| read_lexicon(&expected), Ok)?;
+        let mut termbase = formats::terms::read(&job.terms, &expected, progress)?;
+        termbase
+            .entries
+            .extend(lexicon.entries.extract_if(.., |_, options| options.iter().any(TableOption::is_term)));
         let keep =
             job.keep.as_deref().map(Sheet::open).transpose()?.map(|sheet| sheet.words()).unwrap_or_default();
-        if let Some(count) = job.top_words {
-            texts::top_words(count, model, &lexicon, system, progress)?
-                .into_iter()
-                .for_each(|token| _ = counts.0.entry(token).or_default());
-        }
-        Ok(UserRows::new(lexicon, &keep, Casing::of(expected.likeliest().source_lang.as_ref())))
+        let mut user = UserRows::new(lexicon, &keep, Casing::of(expected.likeliest().source_lang.as_ref()));
+        let escaped = |source: &String| findings.survey.shape.escaping().escape(source);
+        let all_terms: Vec<String> =
+            termbase.entries.keys().filter(|_| job.top_words.is_some()).map(escaped).collect();
+        terms::add_gaps(
+            &termbase,
+            lines.iter().flatten().chain(&all_terms),
+            (&system.syntax, &vocabulary),
+            &mut findings.gaps,
+            &mut user,
+            progress,
+        );
+        let proposer = Proposer::new(
+            findings.model.clone(),
+            Some(vocabulary),
+            user,
+            job.choosing.policy(&expected.likeliest())?,
+        );
+        Ok((findings, proposer))
+    }
+
+    /// The lexicon's words are among them, and it is handed back.
+    fn add_top_words(
+        &self,
+        count: usize,
+        model: Option<&Model>,
+        lexicon: Lexicon,
+        counts: &mut WordCounts,
+    ) -> Result<Lexicon> {
+        texts::top_words(count, model, &lexicon, self.system, self.progress)?
+            .into_iter()
+            .for_each(|token| _ = counts.0.entry(token).or_default());
+        Ok(lexicon)
     }
 
     /// A lexicon with every gap in it. Tells of the user's rows that are not.
@@ -202,6 +275,7 @@ impl Augmentation<'_> {
             (Lexicon::default(), Tally::new(trained.is_some()), Unused::default());
         for (gap, proposal) in findings.gaps.iter().zip(proposals) {
             let (options, left_out) = fitting.options(gap, proposal);
+
             tally.add(proposal, &options, !left_out.is_empty());
             lexicon.entries.insert(gap.word.clone(), options);
             if proposal.basis != Basis::Model {

@@ -35,7 +35,9 @@ pub struct Augmented {
 #[derive(Debug, Default)]
 pub(super) struct Tally {
     /// How many words met each outcome, by its place in the summary and its name.
-    outcomes: BTreeMap<(u8, &'static str), usize>,
+    outcomes: BTreeMap<(u8, String), usize>,
+    /// How many words have a model's guess for their first option, and the sum of those confidences.
+    guesses: (usize, f32),
     /// How many words a model has a confident translation for; `None` without a model.
     confident: Option<usize>,
 }
@@ -47,23 +49,37 @@ impl Tally {
 
     pub fn add(
         &mut self,
-        Proposal { basis, class, candidates, .. }: &Proposal,
+        Proposal { basis, class, candidates, rejected }: &Proposal,
         options: &[TableOption],
         has_left_out: bool,
     ) {
         let is_translated = options.iter().any(|option| !option.is_copy());
-        let outcome = match (basis, class) {
-            (Basis::Lexicon, _) if is_translated => (0, "given options from the lexicon"),
-            (Basis::Model, _) if is_translated => (1, "given options from the model"),
-            (Basis::KeepList, _) => (2, "left alone: on the list to keep"),
-            (Basis::Lexicon, Class::Content) if !has_left_out => (3, "left alone: as the lexicon says"),
-            (_, Class::Name) => (4, "left alone: names"),
-            (_, Class::Number) => (5, "left alone: numbers"),
-            (_, Class::Function) => (6, "left alone: function words"),
-            (_, Class::Other) => (7, "left alone: symbols and addresses"),
-            (_, Class::Content) => (8, "left alone: no translation found"),
+        let copy =
+            candidates.iter().find(|candidate| candidate.is_copy()).map_or(0.0, |copy| copy.confidence);
+        let best_rejected = rejected
+            .iter()
+            .filter(|(candidate, _)| candidate.confidence > copy)
+            .max_by(|a, b| a.0.confidence.total_cmp(&b.0.confidence));
+        let left = |place, why: &str| (place, format!("left alone: {why}"));
+        let outcome = match (basis, class, best_rejected) {
+            (Basis::Terms, ..) => (0, "given their terms".to_owned()),
+            (Basis::Lexicon, ..) if is_translated => (1, "given options from the lexicon".to_owned()),
+            (Basis::Model, ..) if is_translated => (2, "given options from the model".to_owned()),
+            (Basis::KeepList, ..) => left(3, "on the list to keep"),
+            (Basis::Lexicon, Class::Content, _) if !has_left_out => left(4, "as the lexicon says"),
+            (_, Class::Name, _) => left(5, "names"),
+            (_, Class::Number, _) => left(5, "numbers"),
+            (_, Class::Function, _) => left(5, "function words"),
+            (_, Class::Other, _) => left(5, "symbols and addresses"),
+            (_, Class::Content, None) => left(6, "no translation found"),
+            (_, Class::Content, Some((_, reason))) => {
+                (7, format!("left alone, the best guess rejected: {reason}"))
+            }
         };
         *self.outcomes.entry(outcome).or_default() += 1;
+        if let Some(best) = options.first().filter(|best| *basis == Basis::Model && !best.is_copy()) {
+            self.guesses = (self.guesses.0 + 1, self.guesses.1 + best.confidence);
+        }
         let is_confident = is_translated
             && candidates.first().is_some_and(|best| !best.is_copy() && best.confidence > CONFIDENT);
         self.confident = self.confident.map(|words| words + usize::from(is_confident));
@@ -86,6 +102,9 @@ impl fmt::Display for Augmented {
                 f,
                 "{share:.0}% of the words have a confident translation, about {per_mille:.0} in 1000 tokens: expect {verdict} in BLEU"
             )?;
+        }
+        if let (count @ 1.., sum) = self.tally.guesses {
+            writeln!(f, "the {count} first choices have a mean confidence of {:.2}", sum / count as f32)?;
         }
         write!(f, "new entries: {}", self.entries)
     }

@@ -10,16 +10,12 @@ use crate::propose::Model;
 use crate::support::error::{Error, Result};
 use crate::support::progress::Progress;
 
-/// Each text's lines if they are `needed`, and all their words.
+/// Each text's lines, and all their words.
 pub fn read(
     texts: &[PathBuf],
-    are_needed: bool,
     system: &System,
     progress: &dyn Progress,
 ) -> Result<(Vec<Vec<String>>, WordCounts)> {
-    if !are_needed {
-        return Ok((Vec::new(), WordCounts::read(texts, &system.syntax, progress)?));
-    }
     let lines: Vec<Vec<String>> =
         texts.iter().map(|text| system.syntax.read_lines(text, progress)).collect::<Result<_>>()?;
     let counts = WordCounts::of(lines.iter().flatten(), &system.syntax);

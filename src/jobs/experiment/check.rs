@@ -109,7 +109,7 @@ impl Experiment<'_> {
                 ));
             }
         }
-        system.choosing.policy()?;
+        system.choosing.policy(&system.languages)?;
         absolute_for_moses(self.folder)?;
         let own_model = self.config.model_of(system).and(system.model.as_ref());
         require_files(system.inputs()?.into_iter().filter(|path| Some(path) != own_model))

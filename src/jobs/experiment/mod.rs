@@ -154,6 +154,8 @@ impl Experiment<'_> {
         augmenting.model =
             self.config.model_of(&augmenting).map(|model| self.model_path(model)).or(augmenting.model);
         augmenting.system.moses = augmenting.system.moses.or(self.moses.map(Path::to_owned));
+        // Each set gets a sheet of its own.
+        augmenting.review = augmenting.review.and_then(|path| Some(folder.join(path.file_name()?)));
         let inputs = [augmenting.inputs()?, vec![source.clone()]].concat();
         let ini = folder.join("moses.ini");
         let mut settings = augmenting.clone();

@@ -56,7 +56,7 @@ struct Word<'a> {
 struct Offer<'a> {
     target: &'a str,
     signal: &'a str,
-    probability: f32,
+    confidence: f32,
     times_chosen: usize,
     is_in_reference: bool,
 }
@@ -113,7 +113,7 @@ fn summarise<'a>(word: &'a str, same: &[&'a Occurrence]) -> Word<'a> {
     let offers = same[0].options.iter().enumerate().map(|(at, (option, _))| Offer {
         target: &option.target,
         signal: &option.signal,
-        probability: option.scores.direct,
+        confidence: option.confidence,
         times_chosen: same.iter().filter(|occurrence| occurrence.chosen == Some(at)).count(),
         is_in_reference: same.iter().any(|occurrence| occurrence.options[at].1),
     });

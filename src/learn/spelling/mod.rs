@@ -32,6 +32,18 @@ pub fn common_prefix(one: &str, other: &str) -> usize {
     one.chars().zip(other.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
 }
 
+/// A word's first letters, which its forms and derivatives share in most languages.
+pub fn stem(word: &str) -> &str {
+    word.char_indices().nth(5).map_or(word, |(end, _)| &word[..end])
+}
+
+/// Equal but for a short ending.
+pub fn is_same_word(one: &str, other: &str) -> bool {
+    let shared = common_prefix(one, other);
+    let is_ending = |word: &str| word[shared..].chars().count() <= 3 && !word[shared..].contains([' ', '-']);
+    one == other || (one[..shared].chars().count() >= 4 && is_ending(one) && is_ending(other))
+}
+
 pub fn is_latin(word: &str) -> bool {
     word.chars()
         .filter(|letter| letter.is_alphabetic())

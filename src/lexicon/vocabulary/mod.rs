@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 pub use targets::TargetWords;
 
 use crate::support::array::Array;
-use crate::support::language::{Language, Languages};
+use crate::support::language::Languages;
 use crate::support::words::{Strings, Words, run};
 
 /// What a table says about one pair.
@@ -82,10 +82,7 @@ impl SystemVocabulary {
 
     /// A guess at both sides' languages.
     pub fn languages(&self) -> Languages {
-        Languages {
-            source_lang: Language::of_ranked(&self.sources),
-            target_lang: Language::of_ranked(self.targets.words()),
-        }
+        Languages::of_ranked(&self.sources, self.targets.words())
     }
 
     /// Each source word with its best translation.

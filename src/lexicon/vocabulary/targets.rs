@@ -63,7 +63,18 @@ impl TargetWords {
 
     /// Model files hold these, so the function must never change.
     pub fn pair_key(first: &str, second: &str) -> u64 {
-        u64::from(crc32fast::hash(first.as_bytes())) << 32 | u64::from(crc32fast::hash(second.as_bytes()))
+        u64::from(Self::word_key(first)) << 32 | u64::from(Self::word_key(second))
+    }
+
+    pub fn word_key(word: &str) -> u32 {
+        crc32fast::hash(word.as_bytes())
+    }
+
+    /// Of the words that the language model has seen after this one.
+    pub fn keys_after(&self, word: &str) -> impl Iterator<Item = u32> {
+        let key = u64::from(Self::word_key(word));
+        let from = self.pairs.partition_point(|pair| pair >> 32 < key);
+        self.pairs[from..].iter().take_while(move |&pair| pair >> 32 == key).map(|&pair| pair as u32)
     }
 
     /// The share of a phrase's bigrams that the language model has, if both have any.
@@ -91,6 +102,10 @@ impl TargetWords {
         let has_every_pair = shares.iter().sum::<f32>() > 0.9 * shares.len() as f32;
         let pairs = if has_every_pair { Array::default() } else { self.pairs.clone() };
         Self::new(kept().map(|(word, _)| word).collect(), kept().map(|(_, &score)| score).collect(), pairs)
+    }
+
+    pub fn is_lower_case(&self) -> bool {
+        self.is_lower_case
     }
 
     pub fn pairs(&self) -> &[u64] {

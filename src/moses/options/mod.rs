@@ -5,7 +5,7 @@ mod scale;
 mod tokens;
 
 use self::scale::{prune, scale};
-use self::tokens::tokenised;
+use self::tokens::{tokenised, tokenised_term};
 use super::system::System;
 use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
 use crate::lexicon::{
@@ -37,6 +37,9 @@ pub type LeftOut = Vec<(Reason, String)>;
 impl Fitting<'_> {
     /// A gap's translations, and exactly one option for the copy. As a lexicon's rows, they give the same again.
     pub fn options(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
+        if proposal.basis == Basis::Terms {
+            return self.terms(proposal);
+        }
         let (mut options, mut copy, mut left_out) = (Vec::new(), None, Vec::new());
         for mut option in self.scored(proposal) {
             if !self.is_copy(gap, &option) && !option.is_withheld() {
@@ -61,7 +64,23 @@ impl Fitting<'_> {
             options.drain(limit.min(options.len())..).map(|option| (Reason::OverLimit, option.target)),
         );
         let scores = self.scores_of_copy(gap, options.first(), copy);
-        options.push(TableOption { scores, ..TableOption::new(&gap.word, 0.0, COPY) });
+        let itself =
+            proposal.candidates.iter().find(|candidate| candidate.is_copy() || candidate.target == gap.word);
+        let confidence = itself.map_or(f32::from(proposal.basis == Basis::KeepList), |copy| copy.confidence);
+        options.push(TableOption { scores, confidence, ..TableOption::new(&gap.word, 0.0, COPY) });
+        rank(&mut options);
+        (options, left_out)
+    }
+
+    /// Terms have no copy beside them, and the forbidden ones stay on record.
+    fn terms(&self, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
+        let (mut options, mut left_out) = (Vec::new(), Vec::new());
+        for term in proposal.candidates.iter().map(Candidate::unscaled) {
+            match self.checked(tokenised_term(&term.target, self.vocabulary)) {
+                Ok(target) => options.push(TableOption { target, ..term }),
+                Err(reason) => left_out.push((reason, term.target)),
+            }
+        }
         rank(&mut options);
         (options, left_out)
     }
@@ -93,10 +112,11 @@ impl Fitting<'_> {
     }
 
     fn spelled(&self, gap: &Gap, target: &str) -> Result<String, Reason> {
-        let target = self
-            .vocabulary
-            .targets
-            .known_spelling(&tokenised(&gap.word, target, self.vocabulary).ok_or(Reason::AttachedMark)?);
+        let target = tokenised(&gap.word, target, self.vocabulary).ok_or(Reason::AttachedMark)?;
+        self.checked(self.vocabulary.targets.known_spelling(&target))
+    }
+
+    fn checked(&self, target: String) -> Result<String, Reason> {
         match () {
             () if !is_offered(&target) => Err(Reason::Reserved),
             () if self.system.syntax.codec.encode(&target).is_none() => Err(Reason::Encoding),

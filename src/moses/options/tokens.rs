@@ -36,6 +36,32 @@ pub fn tokenised(source: &str, target: &str, vocabulary: &SystemVocabulary) -> O
     Some(words.join(" "))
 }
 
+/// A term is one phrase, whatever marks it has. Capitals inside a word are part of it.
+pub fn tokenised_term(target: &str, vocabulary: &SystemVocabulary) -> String {
+    static MARK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"[()\[\]"“”„«»!?;%®™©¿¡]|[,:]\B|\B[,:]"#).expect("a valid pattern"));
+    let targets = &vocabulary.targets;
+    let is_known = |word: &str| targets.words().find(word).is_some();
+    let apart = |token: &str| {
+        let word = unescape(token).replace('’', "'");
+        let spaced = if is_known(&word) {
+            word.into()
+        } else {
+            MARK.replace_all(&word, " $0 ").replace('/', if is_known("/") { " / " } else { "/" })
+        };
+        tokenised("()", &spaced, vocabulary).unwrap_or(spaced)
+    };
+    let words: Vec<String> = target.split_whitespace().map(apart).collect();
+    let cased = |word: &str| {
+        if word.chars().skip(1).any(char::is_uppercase) && !targets.is_lower_case() {
+            word.to_owned()
+        } else {
+            targets.known_spelling(word)
+        }
+    };
+    words.iter().flat_map(|word| tokens(word)).map(cased).collect::<Vec<_>>().join(" ")
+}
+
 /// English keeps the apostrophe with what follows it, French with what precedes it.
 fn apart_from_clitics(word: &str, is_known: impl Fn(&str) -> bool) -> String {
     /// As in "qu'l'on's"; no word has more.

@@ -128,6 +128,6 @@ fn add_table(
     let (section, usual) =
         if system.is_chart() { ("max-chart-span", "10") } else { ("decoding-graph-backoff", "0") };
     (ini.values(section).count()..paths).for_each(|_| ini.append(section, usual));
-    ini.append(section, if destination.overflow.is_some() && !system.is_chart() { "0" } else { "1" });
+    ini.append(section, if destination.competes { usual } else { "1" });
     Ok(())
 }

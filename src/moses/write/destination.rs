@@ -82,6 +82,8 @@ pub struct Destination {
     pub is_hidden_from_tuning: bool,
     /// Beside a merged table, the words that have more options than its `table-limit` lets through.
     pub overflow: Option<PathBuf>,
+    /// Whether a second table has entries that must compete with the first one's.
+    pub competes: bool,
     pub form: Form,
     pub is_binarised: bool,
     /// `None` in markup form.
@@ -111,6 +113,7 @@ impl Destination {
             is_binarised,
             is_hidden_from_tuning: layout.is_hidden_from_tuning,
             overflow: None,
+            competes: false,
             table: table.map(|name| folder.join(name)),
             marked: texts
                 .iter()
@@ -148,6 +151,7 @@ impl Destination {
         let most_options = offered.max().unwrap_or(0);
         let is_cut = (1..most_options).contains(&system.main_table().limit) && self.form == Form::Merged;
         self.overflow = self.ini.as_ref().filter(|_| is_cut).map(|ini| ini.with_file_name(SECOND_TABLE));
+        self.competes = is_cut || lexicon.entries.values().flatten().any(|option| option.is_term());
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {

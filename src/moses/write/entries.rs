@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::terms;
 use crate::lexicon::{Lexicon, TableOption};
 use crate::moses::shape::{Column, Shape};
 use crate::moses::system::{Reordering, System};
@@ -21,16 +22,23 @@ pub struct Offer<'a> {
     /// Escaped, without factors.
     target: String,
     option: &'a TableOption,
+    /// A factor on its scores.
+    boost: f32,
 }
 
 impl<'a> Entries<'a> {
     pub fn new(tokens: &[&'a str], lexicon: &'a Lexicon, system: &'a System, shape: &'a Shape) -> Self {
-        let syntax = &system.syntax;
+        let (syntax, balance) = (&system.syntax, system.balance().unwrap_or(1.0).max(0.0));
         let word = |&token: &&'a str| {
             let unmarked =
                 token.strip_prefix('\u{feff}').filter(|rest| tokens.contains(rest)).unwrap_or(token);
-            let options =
-                lexicon.entries.get(&syntax.plain(unmarked))?.iter().filter(|option| !option.is_withheld());
+            let (source, options) = lexicon.entries.get_key_value(&syntax.plain(unmarked))?;
+            let boost = if options.iter().any(TableOption::is_term) {
+                terms::boost(source, lexicon, balance).exp()
+            } else {
+                1.0
+            };
+            let options = options.iter().filter(|option| !option.is_withheld());
             let target = |option: &TableOption| {
                 if option.is_copy() {
                     syntax.factors(unmarked, 1).to_owned()
@@ -38,11 +46,20 @@ impl<'a> Entries<'a> {
                     shape.escaping().escape(&option.target)
                 }
             };
-            let offers = options.map(|option| Offer { target: target(option), option }).collect();
+            let offers = options.map(|option| Offer { target: target(option), option, boost }).collect();
             // Moses would take "[x]" for a rule's label.
-            (!is_label(token.as_bytes())).then_some((token, offers))
+            (!token.split(' ').any(|word| is_label(word.as_bytes()))).then_some((token, offers))
         };
         Self { system, shape, words: tokens.iter().filter_map(word).collect() }
+    }
+
+    pub fn is_term(&self, token: &str) -> bool {
+        self.words.get(token).is_some_and(|offers| offers.iter().any(|offer| offer.option.is_term()))
+    }
+
+    /// In tokens.
+    pub fn longest_source(&self) -> usize {
+        self.words.keys().map(|source| source.split(' ').count()).max().unwrap_or(0)
     }
 
     pub fn most_options(&self) -> usize {
@@ -61,9 +78,10 @@ impl<'a> Entries<'a> {
         offers.iter().map(move |offer| {
             let score = |(column, weight): (&Column, f32)| {
                 let scored = if weight < 0.0 { offers[0].option } else { offer.option };
+                let boost = if weight > 0.0 { offer.boost } else { 1.0 };
                 match *column {
-                    Column::Inverse => scored.scores.inverse,
-                    Column::Direct => scored.scores.direct,
+                    Column::Inverse => boost * scored.scores.inverse,
+                    Column::Direct => boost * scored.scores.direct,
                     Column::Constant(constant) => constant,
                 }
             };
@@ -110,7 +128,7 @@ impl<'a> Entries<'a> {
             (&self.system.syntax, reordering.feature.factor_counts());
         let key = |token, offer: &Offer<'_>| {
             reordering.key(
-                syntax.factors(token, source_factors),
+                &syntax.phrase_factors(token, source_factors),
                 &syntax.with_factors(&offer.target, target_factors),
             )
         };

@@ -1,8 +1,10 @@
 //! Options as XML markup: `<n translation="a||b" prob="0.8||0.2"> word </n>`.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use super::entries::Entries;
+use super::terms::HIGHEST_BOOST;
 use crate::moses::input::Syntax;
 use crate::support::text::decimal;
 
@@ -29,18 +31,22 @@ pub fn write(
     syntax: &Syntax,
     [open, close]: &[String; 2],
 ) -> io::Result<()> {
+    let longest = entries.longest_source();
     for line in lines {
         let (mut marked, mut copied) = (String::new(), 0);
-        for word in syntax.words(line) {
-            let Some(attributes) = attributes(entries, word) else { continue };
-            let start = word.as_ptr().addr() - line.as_ptr().addr();
+        let words = syntax.words(line);
+        for (span, attributes) in marked_spans(&words, entries, longest) {
+            let offset = |word: &str| word.as_ptr().addr() - line.as_ptr().addr();
+            let (start, last) = (offset(words[span.start]), words[span.end - 1]);
             // The tag takes in the factors that the table does not look at.
-            let rest = &line[start + word.len()..];
+            let rest = &line[offset(last) + last.len()..];
             let has_factors =
                 !syntax.factor_delimiter.is_empty() && rest.starts_with(&syntax.factor_delimiter);
-            let end = start
-                + word.len()
+            let end = line.len() - rest.len()
                 + if has_factors { rest.find([' ', '\t']).unwrap_or(rest.len()) } else { 0 };
+            if span.len() > 1 && syntax.brackets.is_some() && line[start..end].contains(open) {
+                continue;
+            }
             marked += &format!(
                 "{}{open}n {attributes}{close}{}{open}/n{close}",
                 &line[copied..start],
@@ -58,6 +64,25 @@ pub fn write(
         writeln!(out)?;
     }
     Ok(())
+}
+
+/// In order. Tags cannot overlap, so the longest come first.
+fn marked_spans(words: &[&str], entries: &Entries<'_>, longest: usize) -> Vec<(Range<usize>, String)> {
+    let (mut spans, mut is_taken) = (Vec::new(), vec![false; words.len()]);
+    for span in (1..=longest.min(words.len()))
+        .rev()
+        .flat_map(|length| (length..=words.len()).map(move |end| end - length..end))
+    {
+        let is_free = !is_taken[span.clone()].contains(&true);
+        if let Some(attributes) =
+            is_free.then(|| attributes(entries, &words[span.clone()].join(" "))).flatten()
+        {
+            is_taken[span.clone()].fill(true);
+            spans.push((span, attributes));
+        }
+    }
+    spans.sort_by_key(|(span, _)| span.start);
+    spans
 }
 
 /// A brace at a word's edge would run into the tag's.
@@ -87,8 +112,9 @@ fn attributes(entries: &Entries<'_>, word: &str) -> Option<String> {
         // Any probability would count against its option.
         options.retain(|&(_, total)| total == best);
     }
+    let boost = if entries.is_term(word) { HIGHEST_BOOST } else { 0.0 };
     let probability = |&(_, total): &(String, f32)| {
-        decimal(((total - best) / mean_weight.max(1e-9)).max(LOWEST_LOGARITHM).exp())
+        decimal((boost + (total - best) / mean_weight.max(1e-9)).max(LOWEST_LOGARITHM).exp())
     };
     let targets: Vec<&str> = options.iter().map(|(target, _)| target.as_str()).collect();
     Some(format!(

@@ -5,8 +5,10 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
+use super::terms::Withdrawn;
 use crate::moses::corpus::Corpus;
 use crate::moses::input::Syntax;
+use crate::moses::table::Entry;
 use crate::support::error::{Error, Result};
 use crate::support::io::{Block, Blocks, GzipWriter, Input, Output};
 use crate::support::progress::Progress;
@@ -17,6 +19,7 @@ pub struct Old<'a> {
     pub is_sorted: bool,
     /// Only the lines that this input can use are kept.
     pub filter: Option<&'a Corpus>,
+    pub withdrawn: Option<&'a Withdrawn<'a>>,
     pub syntax: &'a Syntax,
 }
 
@@ -32,12 +35,16 @@ pub fn write(
     if let Some(old) = old {
         let mut last = (Vec::new(), true);
         let mut is_kept = |line: &[u8]| {
-            let Some(corpus) = old.filter else { return true };
-            let source = line.split_once_str("|||").map_or(line, |(source, _)| source);
-            if source != last.0 {
-                last = (source.to_vec(), corpus.can_use(&old.syntax.codec.decode(source), old.syntax));
+            if let Some(corpus) = old.filter {
+                let source = line.split_once_str("|||").map_or(line, |(source, _)| source);
+                if source != last.0 {
+                    last = (source.to_vec(), corpus.can_use(&old.syntax.codec.decode(source), old.syntax));
+                }
             }
             last.1
+                && old.withdrawn.is_none_or(|withdrawn| {
+                    !Entry::parse(old.path, 0, line).is_ok_and(|entry| withdrawn.has(entry))
+                })
         };
         let copy =
             |block: &Block| merger.copy(&block.bytes, old.is_sorted, &mut is_kept).map_err(Error::io(path));

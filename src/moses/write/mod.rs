@@ -5,6 +5,7 @@ mod destination;
 mod entries;
 mod markup;
 mod merge;
+mod terms;
 
 use std::io::Write;
 use std::path::Path;
@@ -12,14 +13,18 @@ use std::path::Path;
 pub use self::destination::{Binarize, Destination, Form, Layout};
 use self::entries::Entries;
 use self::merge::Old;
+use self::terms::Withdrawn;
 use crate::lexicon::Lexicon;
 use crate::moses::corpus::Corpus;
 use crate::moses::programs::binarise;
 use crate::moses::survey::Survey;
 use crate::moses::system::System;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, Result, quoted};
 use crate::support::io::{Output, Scratch};
 use crate::support::progress::Progress;
+
+/// Moses' default.
+const USUAL_PHRASE_LIMIT: usize = 20;
 
 pub struct Writer<'a> {
     pub system: &'a System,
@@ -37,10 +42,18 @@ impl Writer<'_> {
     pub fn write(&self, tokens: &[&str], lexicon: &Lexicon) -> Result<(usize, Vec<Output>)> {
         let Self { system, survey, destination, progress, .. } = *self;
         let (entries, table) = (Entries::new(tokens, lexicon, system, &survey.shape), system.main_table());
+        let withdrawn = Withdrawn::new(lexicon, system);
+        self.check_terms(&withdrawn, &entries)?;
         let brackets = markup::brackets(&system.syntax, self.texts);
         let ini = config::rewrite(system, destination, entries.most_options(), &brackets, progress)?;
         let filter = self.is_filtered.then(|| Corpus::new(&self.texts.concat(), &system.syntax));
-        let old = |path, is_sorted, filter| Old { path, is_sorted, filter, syntax: &system.syntax };
+        let old = |path, is_sorted, filter| Old {
+            path,
+            is_sorted,
+            filter,
+            withdrawn: None,
+            syntax: &system.syntax,
+        };
 
         let lines = entries.table_lines(0);
         let mut outputs = vec![Output::filled(&destination.lexicon, |output| lexicon.write(output))?];
@@ -55,8 +68,10 @@ impl Writer<'_> {
                     .filter(|_| !survey.shape.has_alignments())
                     .map(str::to_owned),
             );
-            let old = (destination.form == Form::Merged)
-                .then(|| old(&table.path, survey.is_sorted, filter.as_ref()));
+            let old = (destination.form == Form::Merged).then(|| Old {
+                withdrawn: Some(&withdrawn).filter(|withdrawn| !withdrawn.is_empty()),
+                ..old(&table.path, survey.is_sorted, filter.as_ref())
+            });
             outputs.push(self.write_table(old, &lines, path, "processPhraseTableMin", &arguments)?);
         }
         for (reordering, path) in system.reorderings.iter().zip(&destination.reorderings) {
@@ -82,6 +97,45 @@ impl Writer<'_> {
             outputs.push(Output::filled(path, |output| write!(output, "{ini}"))?);
         }
         Ok((lines.len(), outputs))
+    }
+
+    /// Fails if this system, in this form, cannot be made to obey the terms.
+    fn check_terms(&self, withdrawn: &Withdrawn<'_>, entries: &Entries<'_>) -> Result<()> {
+        let (system, form) = (self.system, self.destination.form);
+        if let Some(term) =
+            withdrawn.only_forbidden().filter(|_| form != Form::Merged || system.used_tables().count() > 1)
+        {
+            let problem = format!(
+                "{} has only forbidden targets, and these can be taken only out of a single, merged table",
+                quoted(term)
+            );
+            return Err(Error::job(
+                problem,
+                "give the term a target too, or use --form merged with the text table",
+            ));
+        }
+        let has_weight = if form == Form::Markup {
+            entries.mean_markup_weight() > 0.0
+        } else {
+            entries.weights().any(|weight| weight > 0.0)
+        };
+        if !withdrawn.is_empty() && !has_weight {
+            return Err(Error::job(
+                "under the table's weights, no score can force a term",
+                "use a merged table with a positive weight",
+            ));
+        }
+        let limit = system
+            .ini
+            .as_ref()
+            .and_then(|ini| ini.first("max-phrase-length")?.parse().ok())
+            .unwrap_or(USUAL_PHRASE_LIMIT);
+        if entries.longest_source() > limit {
+            let problem =
+                format!("a term has {} tokens, but `max-phrase-length` is {limit}", entries.longest_source());
+            return Err(Error::job(problem, "raise it in the ini, or shorten the term"));
+        }
+        Ok(())
     }
 
     fn write_table(

@@ -6,13 +6,14 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Slate, slates};
 use crate::learn::ranker::Example;
+use crate::learn::spelling::is_same_word;
 use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
 use crate::lexicon::{Gap, Status};
 use crate::propose::Policy;
 use crate::propose::shared::Shared;
 use crate::propose::sources::Sources;
 use crate::support::error::Result;
-use crate::support::text::{fold, tokens};
+use crate::support::text::{fold, is_capitalised, tokens};
 
 /// Beside so many examples from a dev set, the table's count less: their translations are only alignments.
 const AMPLE_DEV: usize = 100;
@@ -24,6 +25,9 @@ const TOO_SHORT: f32 = 0.1;
 const PARTLY_RIGHT: f32 = 0.5;
 /// Of that, what is left beside a phrase that is wholly right.
 const BESIDE_RIGHT_PHRASE: f32 = 0.2;
+/// What the right word earns with another ending.
+const OTHER_FORM_ALONE: f32 = 0.9;
+const BESIDE_VERY_FORM: f32 = 0.3;
 /// A translation lies within this share of the sentence from where its source word does, or so many words.
 const REACH: (f32, f32) = (0.4, 6.0);
 
@@ -114,13 +118,26 @@ impl Slate {
     /// The phrase that accounts for most of the `wanted` words earns 1; one that drops a part, or is
     /// partly wrong, earns little.
     fn example(&self, is_copy_right: bool, wanted: &[&str], targets: &TargetWords, weight: f32) -> Example {
-        let matches: Vec<(usize, usize)> =
-            self.drafts.iter().map(|draft| matched(&draft.target, wanted, targets)).collect();
-        let longest =
-            matches.iter().filter(|(right, all)| right == all).map(|&(right, _)| right).max().unwrap_or(0);
-        let reward = |&(right, all): &(usize, usize)| match right {
+        let matches: Vec<Match> =
+            self.drafts.iter().map(|draft| Match::of(&draft.target, wanted, targets)).collect();
+        let longest = matches
+            .iter()
+            .filter(|found| found.right == found.all)
+            .map(|found| found.right)
+            .max()
+            .unwrap_or(0);
+        let has_very_form =
+            matches.iter().any(|found| found.is_exact && found.right == found.all && found.right == longest);
+        let reward = |&Match { right, all, is_exact }: &Match| match right {
             _ if is_copy_right => 0.0,
-            _ if right == all && right == longest => 1.0,
+            _ if right == all && right == longest && is_exact => 1.0,
+            _ if right == all && right == longest => {
+                if has_very_form {
+                    BESIDE_VERY_FORM
+                } else {
+                    OTHER_FORM_ALONE
+                }
+            }
             _ if right == all => TOO_SHORT,
             _ => {
                 PARTLY_RIGHT * right as f32 / all as f32 * if longest > 1 { BESIDE_RIGHT_PHRASE } else { 1.0 }
@@ -130,18 +147,33 @@ impl Slate {
         rewards[0] = f32::from(is_copy_right);
         rewards.push(match rewards.iter().copied().fold(0.0, f32::max) {
             0.0 => 1.0,
-            1.0 => 0.0,
+            OTHER_FORM_ALONE.. => 0.0,
             best => best / 2.0,
         });
         Example { items: self.features().cloned().collect(), rewards, weight }
     }
 }
 
-/// How many of a phrase's words are wanted, and how many count. A function word counts only against it.
-fn matched(phrase: &str, wanted: &[&str], targets: &TargetWords) -> (usize, usize) {
-    let (function, content): (Vec<&str>, Vec<&str>) =
-        tokens(phrase).partition(|word| targets.is_function_word(word));
-    let right: HashSet<_> =
-        content.iter().filter(|word| wanted.contains(word)).map(|word| fold(word)).collect();
-    (right.len(), content.len().max(1) + function.iter().filter(|word| !wanted.contains(word)).count())
+/// How many of a phrase's words are wanted in some form, and how many count. A function word
+/// counts only against it.
+struct Match {
+    right: usize,
+    all: usize,
+    is_exact: bool,
+}
+
+impl Match {
+    fn of(phrase: &str, wanted: &[&str], targets: &TargetWords) -> Self {
+        let (function, content): (Vec<&str>, Vec<&str>) =
+            tokens(phrase).partition(|word| targets.is_function_word(word));
+        // A name with other letters is not the same name.
+        let is_wanted = |word: &&&str| {
+            wanted
+                .iter()
+                .any(|other| other == *word || (!is_capitalised(word) && is_same_word(&fold(other), word)))
+        };
+        let right: HashSet<_> = content.iter().filter(is_wanted).map(|word| fold(word)).collect();
+        let all = content.len().max(1) + function.iter().filter(|word| !wanted.contains(word)).count();
+        Self { right: right.len(), all, is_exact: content.iter().all(|word| wanted.contains(word)) }
+    }
 }

@@ -1,28 +1,36 @@
 //! Weighing all sources' drafts against each other, and against "none of these is right".
 
 mod examples;
+mod support;
 mod target;
 mod word;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub use self::examples::{DevSet, examples};
-use super::Policy;
 use super::shared::{Query, Shared};
 use super::sources::{Draft, Sources};
+use super::{Policy, guards};
 use crate::learn::ranker::{Features, Ranker};
-use crate::lexicon::{Candidate, Gap};
+use crate::learn::spelling::stem;
+use crate::lexicon::{Candidate, Gap, Reason};
 use crate::support::error::Result;
+use crate::support::text::is_capitalised;
 
 /// Before any learning, a candidate is as probable as its sources believe.
 pub const PRIOR: [(&str, f32); 1] = [("belief.log", 1.0)];
 /// The belief that no candidate is right, and the least that one gets.
 const DOUBT: f32 = 0.5;
 const LEAST_BELIEF: f32 = 1e-5;
+/// A form this likely keeps its confidence, and a less likely one gives up this share of it.
+const OWN_FORM: f32 = 0.2;
+const POOLED: f32 = 0.8;
 
 /// A gap's drafts with all their features. The first is the copy.
 pub struct Slate {
     drafts: Vec<Draft>,
+    objections: Vec<Option<Reason>>,
     /// The features of "none of these is right".
     none: Features,
 }
@@ -45,23 +53,48 @@ impl Slate {
             draft.features.set("belief.log", draft.belief.max(LEAST_BELIEF).ln());
         }
         target::describe(query, &mut drafts, shared)?;
+        support::describe(query, &mut drafts, shared)?;
+        let objections = guards::objections(query, &drafts, shared)?;
+        drafts
+            .iter_mut()
+            .zip(&objections)
+            .for_each(|(draft, objection)| _ = draft.features.flag("guard", objection.is_some()));
         drafts[0].features.flag("copy", true).set("copy.name", of_word.get("word.name").unwrap_or(0.0));
         of_word.flag("none", true).set("belief.log", DOUBT.ln());
-        Ok(Self { drafts, none: of_word })
+        Ok(Self { drafts, objections, none: of_word })
     }
 
     fn features(&self) -> impl Iterator<Item = &Features> {
         self.drafts.iter().map(|draft| &draft.features).chain([&self.none])
     }
 
+    /// "screams", "scream" and "screaming" split the chance that the word means that. So the likeliest
+    /// form gets most of what the unlikely ones have.
+    fn pool_forms(&self, confidences: &mut [f32]) {
+        let mut order: Vec<usize> = (1..self.drafts.len())
+            .filter(|&at| self.objections[at].is_none() && !is_capitalised(&self.drafts[at].target))
+            .collect();
+        order.sort_by(|&a, &b| confidences[b].total_cmp(&confidences[a]));
+        let mut likeliest = HashMap::<Vec<&str>, usize>::default();
+        for at in order {
+            let first =
+                *likeliest.entry(self.drafts[at].target.split([' ', '-']).map(stem).collect()).or_insert(at);
+            let given = if confidences[at] < OWN_FORM { POOLED * confidences[at] } else { 0.0 };
+            confidences[at] -= given;
+            confidences[first] += given;
+        }
+    }
+
     pub fn ranked(self, ranker: &Ranker, is_explained: bool) -> Vec<Candidate> {
-        let confidences = ranker.probabilities(self.features());
-        let candidate = |(draft, confidence): (Draft, f32)| Candidate {
+        let mut confidences = ranker.probabilities(self.features());
+        self.pool_forms(&mut confidences);
+        let candidate = |((draft, objection), confidence): ((Draft, _), f32)| Candidate {
+            objection,
             contributions: if is_explained { ranker.contributions(&draft.features) } else { Vec::new() },
             ..Candidate::new(&draft.target, confidence, draft.signal())
         };
         let mut candidates: Vec<Candidate> =
-            self.drafts.into_iter().zip(confidences).map(candidate).collect();
+            self.drafts.into_iter().zip(self.objections).zip(confidences).map(candidate).collect();
         candidates.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
         candidates
     }

@@ -19,11 +19,21 @@ const LONGEST_PREFIX: usize = 8;
 pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) -> Result<()> {
     let (spelled, overlaps) =
         (Spelled::new(&query.plain, &query.respellings, RESPELLINGS, LONGEST_PREFIX), overlaps(drafts));
-    for (Draft { target, origin, belief, features }, (agreement, within)) in drafts.iter_mut().zip(overlaps) {
+    for (Draft { target, origin, belief, features, .. }, (agreement, within)) in
+        drafts.iter_mut().zip(overlaps)
+    {
         if let Some((vector, inducer)) = query.vector.as_ref().zip(shared.inducer.as_ref()) {
             let closeness = inducer.space().closeness(vector, target)?;
             let name = if origin.is_some() { "vector.closeness" } else { "copy.closeness" };
             features.flag("vector", closeness.is_some()).set(name, closeness.unwrap_or(f32::NAN));
+        }
+        if let Some((relative, inducer)) =
+            query.relative.as_ref().zip(shared.inducer.as_ref()).filter(|_| origin.is_some())
+        {
+            features.set(
+                "vector.by_relative",
+                inducer.space().closeness(&relative.vector, target)?.unwrap_or(f32::NAN),
+            );
         }
         if origin.is_some() {
             features

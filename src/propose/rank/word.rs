@@ -11,6 +11,7 @@ pub fn describe(query: &Query<'_>, shared: &Shared) -> Features {
     let mut features = Features::default();
     by_form(query, shared, &mut features);
     by_vocabularies(query, shared, &mut features);
+    features.set("word.relative", query.relative.as_ref().map_or(f32::NAN, |relative| relative.kinship));
     features.flag("word.splits", !query.splits.is_empty());
     features.set("word.split_score", query.splits.first().map_or(f32::NAN, |split| split.score));
     by_context(&query.usage.neighbours, shared, &mut features);
@@ -57,6 +58,7 @@ fn by_context(neighbours: &[[String; 2]], shared: &Shared, features: &mut Featur
         |of: &dyn Fn(&[String; 2]) -> f32| neighbours.iter().map(of).sum::<f32>() / neighbours.len() as f32;
     features.set("context.first", mean(&|[before, _]| f32::from(before.is_empty())));
     features.set("context.name_before", mean(&|[before, _]| nameness(before, shared)));
+    features.set("context.lead", mean(&|[before, _]| shared.lead(before)));
     features.set("context.name_after", mean(&|[_, after]| nameness(after, shared)));
     features.set(
         "context.capitals",

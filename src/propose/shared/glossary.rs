@@ -78,7 +78,7 @@ impl Glossary {
     }
 
     pub fn get(&self, folded: &str) -> Option<Gloss<'_>> {
-        self.table.keys.folded(folded).map(|row| self.nth(row))
+        self.row(folded).map(|row| self.nth(row))
     }
 
     /// A word that differs only in its accents, as "Kongress" does from "Kongreß".
@@ -88,9 +88,19 @@ impl Glossary {
         self.get(&plain).filter(|_| plain != folded).or_else(accented).filter(|gloss| gloss.word != folded)
     }
 
+    pub fn row(&self, folded: &str) -> Option<usize> {
+        self.table.keys.folded(folded)
+    }
+
+    /// The row where a word is, or would be.
+    pub fn place(&self, folded: &str) -> usize {
+        self.table.keys.partition_point(|word| word < folded)
+    }
+
     pub fn starting_with(&self, prefix: &str) -> impl Iterator<Item = Gloss<'_>> {
-        let first = self.table.keys.partition_point(|word| word < prefix);
-        (first..self.len()).map(|row| self.nth(row)).take_while(move |gloss| gloss.word.starts_with(prefix))
+        (self.place(prefix)..self.len())
+            .map(|row| self.nth(row))
+            .take_while(move |gloss| gloss.word.starts_with(prefix))
     }
 }
 

@@ -1,7 +1,10 @@
 //! What several sources, the ranker's features and the guards all draw on.
 
+mod affixes;
 mod glossary;
 mod inflections;
+mod kin;
+mod leads;
 mod letters;
 mod name_vectors;
 mod names;
@@ -11,19 +14,24 @@ mod split;
 
 use std::sync::Arc;
 
+pub use self::affixes::{Affixes, Cut, SLOT};
 pub use self::glossary::{Gloss, Glossary};
 pub use self::inflections::{Form, Inflections};
+pub use self::kin::{Kin, around, kinship};
 use self::name_vectors::NameVectors;
 pub use self::names::Names;
 pub use self::patterns::{FIRST, LAST, Patterns};
 pub use self::query::{Neighbours, Query};
 pub use self::split::{Part, Split};
 use crate::induction::Inducer;
+use crate::learn::shares::Shares;
 use crate::learn::spelling::{Endings, Respeller, SpellingIndex};
 use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
+use crate::support::array::Array;
 use crate::support::error::Result;
 use crate::support::linalg::sigmoid;
 use crate::support::store::{Sections, Store, Stored, stored};
+use crate::support::text::{fold, is_capitalised};
 
 pub struct Shared {
     pub vocabulary: Arc<SystemVocabulary>,
@@ -40,9 +48,28 @@ pub struct Learned {
     pub endings: Endings,
     pub names: Names,
     name_vectors: NameVectors,
+    pub affixes: Affixes,
+    pub kin: Kin,
+    /// For each row of the glossary.
+    leads: Array<f32>,
 }
 
-stored!(Learned { glossary, inflections, patterns, respeller, spellings, endings, names, name_vectors });
+stored!(
+    Learned {
+        glossary,
+        inflections,
+        patterns,
+        respeller,
+        spellings,
+        endings,
+        names,
+        name_vectors,
+        affixes,
+        kin,
+        leads
+    },
+    |learned| { learned.leads.len() == learned.glossary.len() }
+);
 
 impl std::ops::Deref for Shared {
     type Target = Learned;
@@ -65,8 +92,24 @@ impl Shared {
         let spellings = SpellingIndex::new(targets.words());
         let name_vectors = inducer.as_ref().map(|inducer| NameVectors::learn(inducer.space(), &vocabulary));
         let name_vectors = name_vectors.transpose()?.unwrap_or_default();
-        let learned =
-            Learned { glossary, inflections, patterns, respeller, spellings, endings, names, name_vectors };
+        let vectors = inducer.as_ref().map(|inducer| &inducer.space().source.words);
+        let (kin, (affixes, leads)) = rayon::join(
+            || Kin::learn(&glossary, targets, vectors),
+            || (Affixes::learn(&glossary), leads::learn(&glossary, targets)),
+        );
+        let learned = Learned {
+            glossary,
+            inflections,
+            patterns,
+            respeller,
+            spellings,
+            endings,
+            names,
+            name_vectors,
+            affixes,
+            kin,
+            leads,
+        };
         Ok(Self { vocabulary, inducer, learned })
     }
 
@@ -77,6 +120,24 @@ impl Shared {
     /// How frequent a word is among the vectors, from 0.
     pub fn vector_rank(&self, word: &str) -> Option<usize> {
         self.inducer.as_ref()?.space().source.words.find(word)
+    }
+
+    /// The table's translations of a folded word, or else of its other forms.
+    pub fn meanings(&self, folded: &str) -> Shares {
+        let own = |gloss: Gloss<'_>| {
+            gloss.translations.iter().map(|(phrase, share)| (phrase.to_owned(), share)).collect()
+        };
+        self.glossary
+            .get(folded)
+            .map_or_else(|| self.inflections.translate(folded, &self.glossary, self.targets()).0, own)
+    }
+
+    /// How likely a word with a capital after this one is a name, as it is after a title or a first name.
+    pub fn lead(&self, word: &str) -> f32 {
+        let unknown = || {
+            if is_capitalised(word) { self.names.copy_probability(word, self.targets()).powi(2) } else { 0.0 }
+        };
+        self.glossary.row(&fold(word)).map_or_else(unknown, |row| self.leads[row])
     }
 
     /// The log-odds that a word is copied, by its vector.
@@ -110,6 +171,9 @@ impl Shared {
             return Self::learn(vocabulary, inducer);
         };
         store.ensure(learned.spellings.signatures.len() == vocabulary.targets.words().len())?;
+        store.ensure(
+            learned.kin.fits(inducer.as_ref().map_or(0, |inducer| inducer.space().source.words.len())),
+        )?;
         store.ensure(
             learned.name_vectors.dimension()
                 == inducer.as_ref().map_or(0, |inducer| inducer.space().dimension()),

@@ -26,6 +26,8 @@ const UNKNOWN_TO_TARGET: f32 = -0.1;
 /// If more of the common words have a capital, it marks no name.
 const MANY_CAPITALS: f32 = 0.25;
 
+const MANY_ENDINGS: f32 = 0.15;
+
 pub struct Names {
     letters: Letters,
     capitals: Json<Capitals>,
@@ -42,6 +44,8 @@ struct Capitals {
     is_cased: bool,
     /// As German does; elsewhere, a capital inside a sentence nearly always marks a name.
     are_on_common_words: bool,
+    /// Whether many names lose an ending in translation.
+    are_inflected: bool,
 }
 
 impl Names {
@@ -61,8 +65,17 @@ impl Names {
             common_share: common_share(&pairs),
             is_cased: !vocabulary.is_source_lower_case(),
             are_on_common_words: capitalised_share(&pairs) > MANY_CAPITALS,
+            are_inflected: inflected_share(&pairs) > MANY_ENDINGS,
         };
         Self { letters: Letters::learn(&examples), capitals: Json(capitals) }
+    }
+
+    pub fn is_cased(&self) -> bool {
+        self.capitals.is_cased
+    }
+
+    pub fn are_inflected(&self) -> bool {
+        self.capitals.are_inflected
     }
 
     /// The log-odds that a word is copied, from its letters alone.
@@ -155,4 +168,10 @@ fn common_share(pairs: &[(&str, &str)]) -> f32 {
 fn capitalised_share(pairs: &[(&str, &str)]) -> f32 {
     let common = pairs.iter().filter(|(_, target)| target.starts_with(char::is_lowercase));
     (1 + common.clone().filter(|(word, _)| is_capitalised(word)).count()) as f32 / (2 + common.count()) as f32
+}
+
+/// Of the words that start with their capitalised translation, the share that go on.
+fn inflected_share(pairs: &[(&str, &str)]) -> f32 {
+    let names = pairs.iter().filter(|(word, target)| is_capitalised(target) && word.starts_with(target));
+    names.clone().filter(|(word, target)| word != target).count() as f32 / (1 + names.count()) as f32
 }

@@ -106,7 +106,7 @@ fn analyse<'a>(gloss: Gloss<'a>, glossary: &'a Glossary, targets: &TargetWords) 
         <[&str; 2]>::try_from(words).ok().map(|words| (phrase, words))
     })?;
     let position = |gloss: Gloss<'_>| {
-        words.iter().position(|word| gloss.translations.iter().any(|(known, _)| is_same_word(known, word)))
+        words.iter().position(|word| gloss.translations.iter().any(|(known, _)| is_nearly(known, word)))
     };
     let has_hyphen = word.contains('-');
     let cuts = word.char_indices().filter(|&(_, letter)| !has_hyphen || letter == '-');
@@ -162,8 +162,8 @@ fn arrangement(phrase: &str, words: [&str; 2], first_at: usize) -> String {
     if first_at == 0 { format!("{FIRST}{joint}{LAST}") } else { format!("{LAST}{joint}{FIRST}") }
 }
 
-/// Equal but for case and a short ending.
-fn is_same_word(one: &str, other: &str) -> bool {
+/// Equal but for case and two letters at the end.
+fn is_nearly(one: &str, other: &str) -> bool {
     let (one, other) = (fold(one), fold(other));
     let stem = common_prefix(&one, &other);
     one == other || (stem >= 4 && one.len().max(other.len()) <= stem + 2)

@@ -9,9 +9,12 @@ use super::{Shared, Split};
 use crate::induction::Guess;
 use crate::learn::shares::Shares;
 use crate::learn::spelling::{LONGEST_WORD, plain};
-use crate::lexicon::{Gap, Usage, is_offered};
+use crate::lexicon::{Class, Gap, Usage, is_offered};
 use crate::support::error::Result;
 use crate::support::text::{fold, visible};
+
+/// A word that shares less is more often another one.
+const LEAST_KINSHIP: f32 = 0.45;
 
 pub struct Query<'a> {
     /// Without invisible characters.
@@ -26,25 +29,43 @@ pub struct Query<'a> {
     /// Best first.
     pub splits: Vec<Split>,
     pub vector: Option<Vec<f32>>,
+    /// For a word without a vector, the most similar one that has one.
+    pub relative: Option<Relative>,
+    pub class: Class,
+}
+
+pub struct Relative {
+    pub word: String,
+    pub kinship: f32,
+    pub vector: Vec<f32>,
 }
 
 impl<'a> Query<'a> {
     pub fn new(gap: &'a Gap, shared: &Shared) -> Result<Self> {
         let word = visible(&gap.word);
         let is_word = word.chars().count() <= LONGEST_WORD && word.contains(char::is_alphabetic);
+        let space = shared.inducer.as_ref().map(|inducer| inducer.space());
+        let vector_of = |word: &str| space.map(|space| space.vector(word)).transpose().map(Option::flatten);
+        let vector = vector_of(&word)?;
+        let nearest = space
+            .filter(|_| is_word && vector.is_none())
+            .and_then(|space| shared.kin.nearest_vector(&fold(&word), &space.source.words));
+        let relative = match nearest.filter(|&(_, kinship)| kinship >= LEAST_KINSHIP) {
+            Some((word, kinship)) => {
+                vector_of(word)?.map(|vector| Relative { word: word.to_owned(), kinship, vector })
+            }
+            None => None,
+        };
         Ok(Self {
+            relative,
+            class: gap.class,
             usage: &gap.usage,
             is_word,
             folded: fold(&word).into_owned(),
             plain: plain(&word).replace('-', ""),
             respellings: if is_word { shared.respeller.respell(&word) } else { Shares::default() },
             splits: if is_word { splits(&word, shared) } else { Vec::new() },
-            vector: shared
-                .inducer
-                .as_ref()
-                .map(|inducer| inducer.space().vector(&word))
-                .transpose()?
-                .flatten(),
+            vector,
             word,
         })
     }

@@ -12,6 +12,8 @@ pub struct Draft {
     pub origin: Option<(&'static str, f32)>,
     /// The sum of the sources' own rough probabilities.
     pub belief: f32,
+    /// Each source that proposed it, with its belief.
+    pub sources: Vec<(&'static str, f32)>,
     pub features: Features,
 }
 
@@ -31,7 +33,13 @@ pub struct Drafts {
 
 impl Drafts {
     pub(super) fn new(word: &str, belief: f32) -> Self {
-        let copy = Draft { target: word.to_owned(), origin: None, belief, features: Features::default() };
+        let copy = Draft {
+            target: word.to_owned(),
+            origin: None,
+            belief,
+            sources: Vec::new(),
+            features: Features::default(),
+        };
         Self { drafts: vec![copy], places: [(word.to_owned(), 0)].into_iter().collect(), source: COPY }
     }
 
@@ -53,12 +61,14 @@ impl Drafts {
                 target: target.to_owned(),
                 origin,
                 belief: 0.0,
+                sources: Vec::new(),
                 features: Features::default(),
             });
             self.drafts.len() - 1
         });
         let draft = &mut self.drafts[at];
         draft.belief += belief;
+        draft.sources.push((source, belief));
         draft.origin = draft.origin.map(|held| if belief > held.1 { (source, belief) } else { held });
         draft.features.get(source).is_none().then(|| draft.features.flag(source, true))
     }

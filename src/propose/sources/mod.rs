@@ -30,8 +30,11 @@ sources![
     cognate::Cognate,
     transliteration::Transliteration,
     number::Number,
+    affix::Affix,
+    relative::Relative,
 ];
 
+const OF_FORMAT_1: [&str; 6] = ["neighbour", "variant", "compound", "cognate", "transliteration", "number"];
 /// How many neighbours a word gets, unless more options are asked for.
 const NEIGHBOURS: usize = 12;
 
@@ -84,17 +87,16 @@ pub fn source_names() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 pub struct Sources {
     pub shared: Shared,
-    /// One for each of the kinds.
-    sources: Vec<Box<dyn Source>>,
+    sources: Vec<(&'static Kind, Box<dyn Source>)>,
 }
 
 impl Sources {
     pub fn learn(shared: Shared) -> Self {
-        Self { sources: KINDS.iter().map(|kind| (kind.learn)(&shared)).collect(), shared }
+        Self { sources: KINDS.iter().map(|kind| (kind, (kind.learn)(&shared))).collect(), shared }
     }
 
     pub fn draft<'a>(&self, gaps: &[&'a Gap], policy: &Policy) -> Result<Vec<(Query<'a>, Drafts)>> {
-        let named = KINDS.iter().map(Kind::name).zip(&self.sources);
+        let named = self.sources.iter().map(|(kind, source)| (kind.name(), source));
         let asked: Vec<_> =
             named.filter(|(name, _)| policy.without.iter().all(|left_out| left_out != name)).collect();
         let shared = &self.shared;
@@ -102,7 +104,7 @@ impl Sources {
             gaps.par_iter().map(|gap| Query::new(gap, shared)).collect::<Result<_>>()?;
         let lookups = queries
             .par_iter()
-            .flat_map_iter(|query| self.sources.iter().flat_map(|source| source.lookups(query, shared)));
+            .flat_map_iter(|query| asked.iter().flat_map(|(_, source)| source.lookups(query, shared)));
         let found = Neighbours::search(lookups.collect(), NEIGHBOURS.max(policy.options), shared)?;
         let drafted = |query: Query<'a>| {
             let mut drafts = Drafts::new(&query.word, shared.belief_in_copy(&query));
@@ -116,19 +118,24 @@ impl Sources {
 
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) {
         self.shared.save(sections);
-        KINDS.iter().zip(&self.sources).for_each(|(kind, source)| source.save(&kind.section(), sections));
+        sections.add_json("sources", &self.sources.iter().map(|(kind, _)| kind.name()).collect::<Vec<_>>());
+        self.sources.iter().for_each(|(kind, source)| source.save(&kind.section(), sections));
     }
 
-    /// A source that is newer than the model learns now.
+    /// Only the sources that the model's ranker was fitted with. Those of format 1 learn now.
     pub fn load(store: &Store, inducer: Option<Arc<Inducer>>) -> Result<Self> {
         let shared = Shared::load(store, inducer)?;
-        let load = |kind: &Kind| {
-            if store.has_part(&kind.section()) {
-                (kind.load)(&kind.section(), store)
-            } else {
-                Ok((kind.learn)(&shared))
-            }
-        };
-        Ok(Self { sources: KINDS.iter().map(load).collect::<Result<_>>()?, shared })
+        if !store.has("sources") {
+            let kinds = KINDS.iter().filter(|kind| OF_FORMAT_1.contains(&kind.name()));
+            return Ok(Self { sources: kinds.map(|kind| (kind, (kind.learn)(&shared))).collect(), shared });
+        }
+        let names: Vec<String> = store.json("sources")?;
+        let kinds = KINDS.iter().filter(|kind| names.iter().any(|name| name == kind.name()));
+        Ok(Self {
+            sources: kinds
+                .map(|kind| Ok((kind, (kind.load)(&kind.section(), store)?)))
+                .collect::<Result<_>>()?,
+            shared,
+        })
     }
 }

@@ -20,9 +20,11 @@ const LEAST_SHARE: f32 = 0.1;
 pub struct Number {
     /// By the source's shape.
     formats: Json<BTreeMap<String, Shares>>,
+    /// The source's, if the table shows it.
+    decimal_mark: Json<Option<char>>,
 }
 
-stored!(Number { formats });
+stored!(Number { formats, decimal_mark });
 
 impl Source for Number {
     fn about() -> (&'static str, &'static str) {
@@ -31,12 +33,29 @@ impl Source for Number {
 
     fn learn(shared: &Shared) -> Self {
         let mut formats = BTreeMap::<String, Shares>::new();
+        // Thousands come in threes, so whatever stands before a single digit parts decimals.
+        let tenths = |mark: &char| {
+            shared
+                .vocabulary
+                .sources
+                .iter()
+                .filter_map(|word| word.split_once(*mark))
+                .filter(|(whole, tenths)| {
+                    tenths.len() == 1 && [whole, tenths].iter().all(|part| part.parse::<u32>().is_ok())
+                })
+                .count()
+        };
+        let decimal_mark = [',', '.'].into_iter().max_by_key(tenths).filter(|mark| tenths(mark) > 0);
         for (word, target) in shared.vocabulary.best_pairs() {
             if word.contains(char::is_numeric) && runs(target).eq(runs(word)) {
-                formats.entry(shape(word)).or_default().add(&DIGITS.replace_all(target, SLOT), 1.0);
+                formats
+                    .entry(shape(word, decimal_mark))
+                    .or_default()
+                    .add(&DIGITS.replace_all(target, SLOT), 1.0);
             }
         }
         Self {
+            decimal_mark: Json(decimal_mark),
             formats: Json(
                 formats
                     .into_iter()
@@ -47,8 +66,11 @@ impl Source for Number {
     }
 
     fn propose(&self, query: &Query<'_>, _: &Shared, _: &Neighbours, drafts: &mut Drafts) {
-        let formats =
-            query.word.contains(char::is_numeric).then(|| self.formats.get(&shape(&query.word))).flatten();
+        let formats = query
+            .word
+            .contains(char::is_numeric)
+            .then(|| self.formats.get(&shape(&query.word, *self.decimal_mark)))
+            .flatten();
         for (format, share) in
             formats.into_iter().flat_map(Shares::iter).filter(|&(_, share)| share >= LEAST_SHARE)
         {
@@ -63,10 +85,20 @@ fn runs(text: &str) -> impl Iterator<Item = &str> {
     DIGITS.find_iter(text).map(|run| run.as_str())
 }
 
-/// Three digits after a mark may be thousands, so they have a sign of their own.
-fn shape(word: &str) -> String {
-    let sign = |run: &Captures<'_>| {
-        if run.get_match().start() > 0 && run[0].chars().count() == 3 { "000" } else { "0" }
+/// Three digits after any mark but the decimal one have a sign of their own: one where they can be
+/// thousands, and another in "4711.250" or "0.125".
+fn shape(word: &str, decimal_mark: Option<char>) -> String {
+    let leads_thousands =
+        runs(word).next().is_some_and(|first| first.chars().count() <= 3 && !first.starts_with('0'));
+    let sign = |run: &Captures<'_>| match word[..run.get_match().start()].chars().next_back() {
+        mark @ Some(_) if mark != decimal_mark && run[0].chars().count() == 3 => {
+            if leads_thousands {
+                "000"
+            } else {
+                "999"
+            }
+        }
+        _ => "0",
     };
     DIGITS.replace_all(word, sign).into_owned()
 }
@@ -79,8 +111,9 @@ mod tests {
     fn a_number_is_written_like_others_of_its_shape() {
         let pairs = "1,5=1.5 2,25=2.25 3.000=3,000 1980er=1980s 7,1=8.2";
         assert_eq!(
-            ["23,4", "12.500", "1990er", "4:3"].map(|word| proposed("number", pairs, "", word).concat()),
-            ["23.4", "12,500", "1990s", ""]
+            ["0,125", "12.500", "1990er", "4711.250"]
+                .map(|word| proposed("number", pairs, "", word).concat()),
+            ["0.125", "12,500", "1990s", ""]
         );
     }
 }

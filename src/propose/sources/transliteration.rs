@@ -23,12 +23,12 @@ impl Source for Transliteration {
     }
 
     fn propose(&self, query: &Query<'_>, shared: &Shared, _: &Neighbours, drafts: &mut Drafts) {
-        if !shared.respeller.needs_other_script(&query.word) {
+        // A script without case does not show that this is a name, but little else is transliterated.
+        let is_lower_case = query.word.starts_with(char::is_lowercase);
+        if !shared.respeller.needs_other_script(&query.word) || (is_lower_case && shared.names.is_cased()) {
             return;
         }
         let total = query.respellings.total();
-        // A script without case does not show that this is a name, but little else is transliterated.
-        let is_lower_case = query.word.starts_with(char::is_lowercase);
         for (rank, (spelling, share)) in query.respellings.iter().take(OFFERED).enumerate() {
             let target = shared.targets().known_spelling(&if is_lower_case {
                 spelling.to_owned()
@@ -51,6 +51,8 @@ mod tests {
     #[test]
     fn a_name_gets_the_targets_letters_or_none() {
         assert_eq!(proposed("transliteration", NAMES, "", "Marina")[0], "Марина");
-        assert!(proposed("transliteration", NAMES, "", "Maxim").is_empty());
+        assert!(
+            ["Maxim", "marina"].iter().all(|word| proposed("transliteration", NAMES, "", word).is_empty())
+        );
     }
 }

@@ -1,0 +1,93 @@
+//! What must stay as it is, and what is no word of the target.
+
+use crate::learn::spelling::plain;
+use crate::lexicon::{Class, Reason, is_offered};
+use crate::propose::shared::{Query, Shared};
+use crate::propose::sources::Draft;
+use crate::support::text::{fold, is_letter, mixes_scripts, same_digits, tokens};
+
+/// A word this short after a number is a unit.
+const LONGEST_UNIT: usize = 3;
+
+/// The checks that need nothing but the two strings. The sources' drafts pass them before ranking.
+pub fn fault_of_form(word: &str, target: &str) -> Option<Reason> {
+    match () {
+        () if !is_offered(target) => Some(Reason::Reserved),
+        () if !same_digits(target, word) => Some(Reason::OtherDigits),
+        () if mixes_scripts(target) => Some(Reason::MixedScripts),
+        () => None,
+    }
+}
+
+pub fn fault_by_table(query: &Query<'_>, draft: &Draft, shared: &Shared) -> Option<Reason> {
+    let target = draft.target.as_str();
+    let is_function_word = |word| shared.targets().is_function_word(word);
+    match () {
+        () if breaks_code(query, target, shared) => Some(Reason::Code),
+        () if query.class == Class::Number => None,
+        () if shared.respeller.needs_other_script(target) => Some(Reason::MixedScripts),
+        () if query.class != Class::Function && tokens(target).all(is_function_word) => {
+            Some(Reason::FunctionWord)
+        }
+        () if pieces(target).any(|piece| is_invented(piece, query, shared)) => Some(Reason::Invented),
+        () => None,
+    }
+}
+
+fn pieces(text: &str) -> impl Iterator<Item = &str> {
+    text.split([' ', '-']).filter(|piece| !piece.is_empty())
+}
+
+/// A code may only be written in the target's letters.
+fn breaks_code(query: &Query<'_>, target: &str, shared: &Shared) -> bool {
+    let word = &*query.word;
+    let before = || query.usage.neighbours.iter().map(|[before, _]| before.as_str());
+    if query.class == Class::Number {
+        return before().any(is_label);
+    }
+    let follows_number =
+        before().any(|before| before.starts_with(char::is_numeric) && before.ends_with(char::is_numeric));
+    let is_unit = follows_number && word.chars().count() <= LONGEST_UNIT;
+    let is_whole_code = is_unit
+        || (!word.contains(char::is_lowercase)
+            && word.contains(char::is_numeric)
+            && word.contains(char::is_uppercase));
+    let is_kept = |code: &str| {
+        if shared.respeller.needs_other_script(code) {
+            plain(target).contains(&plain(code))
+        } else {
+            target.contains(code)
+        }
+    };
+    if is_whole_code {
+        return !is_kept(word) || pieces(target).count() != pieces(word).count();
+    }
+    pieces(word)
+        .any(|piece| is_code(piece) && shared.vocabulary.sources.exact(piece).is_none() && !is_kept(piece))
+}
+
+/// After "No." or "§", digits name something and are no amount.
+fn is_label(word: &str) -> bool {
+    ["§", "#", "№"].contains(&word) || (word.starts_with(char::is_uppercase) && word.ends_with('.'))
+}
+
+/// "A320", "kWh", "getValue", and the G of "Super-G".
+fn is_code(piece: &str) -> bool {
+    let has_inner_capital =
+        piece.chars().zip(piece.chars().skip(1)).any(|(one, next)| one.is_lowercase() && next.is_uppercase());
+    let has_capital = piece.contains(char::is_uppercase);
+    has_inner_capital || (has_capital && (piece.contains(char::is_numeric) || piece.chars().count() == 1))
+}
+
+/// A word in lower case that neither the target nor the source has. Names are new by nature.
+fn is_invented(piece: &str, query: &Query<'_>, shared: &Shared) -> bool {
+    let is_target = |word| shared.targets().words().find(word).is_some();
+    let has_vector =
+        shared.inducer.as_ref().is_some_and(|inducer| inducer.space().target.words.exact(piece).is_some());
+    let may_be_name = !piece.starts_with(char::is_lowercase) || !shared.names.is_cased();
+    piece.chars().all(is_letter)
+        && !may_be_name
+        && !is_target(piece)
+        && !has_vector
+        && !query.folded.contains(&*fold(piece))
+}

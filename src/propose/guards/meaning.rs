@@ -1,0 +1,208 @@
+//! Every part of a word must show in its translation. Vectors put "ungiftig" beside "toxic",
+//! "Apfelbaum" beside "tree" and "dreifach" beside "double".
+
+use crate::learn::shares::Shares;
+use crate::learn::spelling::{is_same_word, stem};
+use crate::lexicon::Reason;
+use crate::propose::shared::{Cut, Query, SLOT, Shared};
+use crate::propose::sources::Draft;
+use crate::support::error::Result;
+use crate::support::text::{fold, tokens};
+
+/// A shorter stretch is a word by accident too often.
+const SHORTEST_PART: usize = 4;
+/// A split whose weakest part scores less may be none.
+const SURE_PART: f32 = 1.0;
+/// A target is a part's, by its vector, from this cosine on, if it is closer than to the word by the second.
+const CLOSE: (f32, f32) = (0.35, 0.05);
+/// Of two guesses that differ by an affix, the second casts doubt from this share of the first's belief.
+const RIVAL: f32 = 0.15;
+
+/// A word's proper parts that mean something by themselves.
+pub struct Parts<'a> {
+    query: &'a Query<'a>,
+    shared: &'a Shared,
+    /// With the affix that the target would show, if that is all that the part lacks.
+    parts: Vec<(Meaning, Option<Cut<'a>>)>,
+    /// For each numeral in the word, what may translate it.
+    numerals: Vec<Shares>,
+}
+
+struct Meaning {
+    translations: Shares,
+    vector: Option<Vec<f32>>,
+}
+
+impl<'a> Parts<'a> {
+    pub fn of(query: &'a Query<'a>, shared: &'a Shared) -> Result<Self> {
+        let mut parts = Vec::new();
+        let cuts: Vec<Cut<'_>> = shared.affixes.cuts(&query.folded).filter(|_| query.is_word).collect();
+        for cut in cuts.iter().filter(|cut| cut.is_carried() || (cut.is_prefix && cut.is_opaque())) {
+            parts.push((Meaning::of(cut.base, cut.is_carried(), shared)?, cut.is_carried().then_some(*cut)));
+        }
+        let is_sure = |part: &crate::propose::shared::Part| {
+            part.score >= SURE_PART && part.text.chars().count() >= SHORTEST_PART
+        };
+        let is_empty = |text: &str| cuts.iter().any(|cut| cut.affix == fold(text) && cut.is_neutral());
+        let split =
+            query.splits.iter().find(|split| query.word.contains('-') || split.parts.iter().all(is_sure));
+        let split = split
+            .filter(|split| split.parts.len() > 1 && !split.parts.iter().any(|part| is_empty(&part.text)));
+        for part in split.iter().flat_map(|split| &split.parts) {
+            parts.push((Meaning::of(&part.base, true, shared)?, None));
+        }
+        Ok(Self { query, shared, parts, numerals: numerals(query, shared) })
+    }
+
+    pub fn fault(&self, draft: &Draft) -> Result<Option<Reason>> {
+        let target = fold(&draft.target);
+        let has = |wanted: &Shares| {
+            wanted.iter().any(|(word, _)| {
+                target.split([' ', '-']).any(|own| own.starts_with(word) || is_same_word(own, word))
+            })
+        };
+        let is_own_entry = draft.features.get("variant").is_some();
+        if !is_own_entry && !self.numerals.iter().all(has) {
+            return Ok(Some(Reason::Uncounted));
+        }
+        let own = self.closeness(self.query.vector.as_deref(), &draft.target)?;
+        let content = self.shared.targets().core(&target);
+        for (part, affix) in &self.parts {
+            let closeness = self.closeness(part.vector.as_deref(), &draft.target)?;
+            let is_listed = part.translations.iter().any(|(known, _)| is_same_word(known, content));
+            let Some(affix) = affix else {
+                let is_closer = !content.contains([' ', '-'])
+                    && closeness > CLOSE.0
+                    && self.query.vector.is_some()
+                    && closeness > own + CLOSE.1;
+                if (is_listed || is_closer)
+                    && !(is_own_entry && draft.features.get("variant.same_share").is_some())
+                {
+                    return Ok(Some(Reason::DropsPart));
+                }
+                continue;
+            };
+            let is_akin = affix.is_prefix
+                && part
+                    .translations
+                    .iter()
+                    .any(|(known, _)| tokens(content).any(|word| stem(known) == stem(word)));
+            if (is_listed || is_akin || closeness > own.max(CLOSE.0))
+                && !self.shows(affix, part, &target, closeness)?
+            {
+                return Ok(Some(Reason::DropsAffix));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the target is the affix's translation and the base's. "Installed" is not "in" and "stalled".
+    fn shows(&self, affix: &Cut<'_>, base: &Meaning, target: &str, closeness: f32) -> Result<bool> {
+        let mut as_word =
+            self.shared.glossary.get(affix.affix).into_iter().flat_map(|gloss| gloss.translations.iter());
+        if as_word
+            .any(|(known, _)| known.len() >= SHORTEST_PART - 1 && known != target && target.contains(known))
+            && affix.affix.chars().count() >= SHORTEST_PART
+        {
+            return Ok(true);
+        }
+        for (before, after) in affix.markers().filter_map(|(marker, _)| marker.split_once(SLOT)) {
+            let Some(rest) = target.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)) else {
+                continue;
+            };
+            let is_apart = before.ends_with([' ', '-']) || after.starts_with([' ', '-']);
+            if is_apart
+                || base.translations.iter().any(|(known, _)| stem(known) == stem(rest))
+                || self.closeness(base.vector.as_deref(), rest)? > closeness
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Vectors cannot tell "deforestation" from "reforestation". Where nothing else does, both go.
+    pub fn mark_opposites(&self, drafts: &[Draft], objections: &mut [Option<Reason>]) {
+        let is_by_vector = |draft: &Draft| {
+            draft
+                .sources
+                .iter()
+                .all(|&(source, belief)| source == "neighbour" || belief < RIVAL * draft.belief)
+        };
+        let mut leaders: Vec<usize> = (1..drafts.len())
+            .filter(|&at| objections[at].is_none() && drafts[at].features.get("neighbour").is_some())
+            .collect();
+        leaders.sort_by(|&a, &b| drafts[b].belief.total_cmp(&drafts[a].belief));
+        leaders.truncate(6);
+        let is_explained = self.parts.iter().any(|(_, affix)| affix.is_some_and(|affix| affix.is_prefix));
+        for &at in leaders.iter().filter(|&&at| !is_explained && is_by_vector(&drafts[at])) {
+            let (own, belief) = (drafts[at].target.as_str(), drafts[at].belief);
+            let rests = self
+                .shared
+                .affixes
+                .target_prefixes()
+                .filter_map(|prefix| own.strip_prefix(prefix))
+                .filter(|rest| rest.len() > SHORTEST_PART + 1);
+            let is_rival = |rest: &str, other: &Draft| {
+                other.target != own && other.target.ends_with(rest) && other.belief > RIVAL * belief
+            };
+            if rests.into_iter().any(|rest| leaders.iter().any(|&other| is_rival(rest, &drafts[other]))) {
+                objections[at] = Some(Reason::Opposite);
+            }
+        }
+    }
+
+    /// Zero without both vectors.
+    fn closeness(&self, vector: Option<&[f32]>, target: &str) -> Result<f32> {
+        let both = vector.zip(self.shared.inducer.as_ref());
+        Ok(both
+            .map(|(vector, inducer)| inducer.space().closeness(vector, target))
+            .transpose()?
+            .flatten()
+            .unwrap_or(0.0))
+    }
+}
+
+impl Meaning {
+    /// Only a part that is surely one gets a vector.
+    fn of(word: &str, is_sure: bool, shared: &Shared) -> Result<Self> {
+        let inducer = shared.inducer.as_ref().filter(|_| is_sure && shared.vector_rank(word).is_some());
+        let mut translations = shared.meanings(word);
+        translations.0.iter_mut().for_each(|(phrase, _)| *phrase = fold(phrase).into_owned());
+        Ok(Self {
+            translations,
+            vector: inducer.map(|inducer| inducer.space().vector(word)).transpose()?.flatten(),
+        })
+    }
+}
+
+/// A numeral is a word that the table sometimes translates as digits. It counts if a word follows it.
+fn numerals(query: &Query<'_>, shared: &Shared) -> Vec<Shares> {
+    let of_stretch = |stretch: &str| {
+        let starts = || {
+            stretch
+                .char_indices()
+                .map(|(at, _)| at)
+                .chain([stretch.len()])
+                .skip(SHORTEST_PART - 1)
+                .filter_map(|at| shared.glossary.get(&stretch[..at]))
+        };
+        let numeral = starts()
+            .filter(|gloss| gloss.translations.iter().any(|(phrase, _)| phrase.chars().all(char::is_numeric)))
+            .last()?;
+        let rest = &stretch[numeral.word.len()..];
+        let is_followed = rest
+            .char_indices()
+            .map(|(at, _)| at)
+            .chain([rest.len()])
+            .skip(SHORTEST_PART)
+            .any(|at| shared.glossary.get(&rest[..at]).is_some());
+        let forms = starts()
+            .filter(|gloss| gloss.word.len() >= numeral.word.len())
+            .flat_map(|gloss| gloss.translations.iter());
+        let words = forms
+            .filter_map(|(phrase, share)| Some((fold(phrase.split([' ', '-']).next()?).into_owned(), share)));
+        (is_followed || rest.is_empty()).then(|| words.collect())
+    };
+    query.folded.split('-').filter(|_| query.is_word).filter_map(of_stretch).collect()
+}

@@ -1,0 +1,103 @@
+//! Every check on what a model offers. A guard removes a candidate, and changes no other's confidence.
+//!
+//! Those that need the table run while a word's drafts are ranked, and leave their objection on
+//! the candidate. All objections take effect in [`Proposer::guard`].
+
+mod block;
+mod form;
+mod meaning;
+mod names;
+
+pub use self::block::Blocked;
+pub use self::form::fault_of_form;
+use super::Proposer;
+use super::shared::{Query, Shared};
+use super::sources::Draft;
+use crate::induction::DICTIONARY;
+use crate::lexicon::{Candidate, Class, Gap, Proposal, Reason, is_offered};
+use crate::support::error::Result;
+
+/// For each of a word's drafts, what the table has against it. A dictionary's entry is no guess.
+pub fn objections(query: &Query<'_>, drafts: &[Draft], shared: &Shared) -> Result<Vec<Option<Reason>>> {
+    let (parts, is_name) = (meaning::Parts::of(query, shared)?, names::is_named_by_context(query, shared));
+    let objection = |draft: &Draft| {
+        let target = draft.target.as_str();
+        if draft.origin.is_none()
+            || shared.inducer.as_ref().is_some_and(|inducer| inducer.lists(&query.word, target))
+        {
+            return Ok(None);
+        }
+        let by_name = (is_name && !names::keeps_name(query, target, shared)).then_some(Reason::Name);
+        match by_name.or_else(|| form::fault_by_table(query, draft, shared)) {
+            None => parts.fault(draft),
+            fault => Ok(fault),
+        }
+    };
+    let mut objections: Vec<Option<Reason>> = drafts.iter().map(objection).collect::<Result<_>>()?;
+    parts.mark_opposites(drafts, &mut objections);
+    Ok(objections)
+}
+
+impl Proposer {
+    /// Moves what may not be offered from the proposal's candidates to its rejected ones.
+    pub(super) fn guard(&self, gap: &Gap, proposal: &mut Proposal) {
+        let Proposal { class, candidates, rejected, .. } = proposal;
+        let mut reject = |candidates: &mut Vec<Candidate>,
+                          objection: &dyn Fn(&Candidate) -> Option<Reason>| {
+            candidates.retain(|candidate| {
+                objection(candidate).map(|reason| rejected.push((candidate.clone(), reason))).is_none()
+            });
+        };
+        reject(candidates, &|candidate| self.objection(gap, *class, candidate));
+        let best =
+            candidates.iter().find(|candidate| !candidate.is_copy()).map_or(0.0, |best| best.confidence);
+        let is_doubtful = |candidate: &Candidate| {
+            (if self.policy.keeps_runners_up { best } else { candidate.confidence }) < self.policy.floor
+        };
+        reject(candidates, &|candidate| {
+            (!candidate.is_copy() && is_doubtful(candidate)).then_some(Reason::Doubtful)
+        });
+        let mut offered = 0;
+        candidates.retain(|candidate| {
+            let is_wanted = !self.policy.is_cut || offered < self.policy.options;
+            let is_offensive = is_wanted && self.is_offensive(gap, candidate);
+            rejected.extend(is_offensive.then(|| (candidate.clone(), Reason::Offensive)));
+            offered += usize::from(!is_offensive && !candidate.is_copy());
+            is_wanted && !is_offensive
+        });
+    }
+
+    fn objection(&self, gap: &Gap, class: Class, candidate: &Candidate) -> Option<Reason> {
+        let (word, target) = (gap.word.as_str(), candidate.target.as_str());
+        match () {
+            () if self.user.withholds(word, target) => Some(Reason::Withheld),
+            () if candidate.is_copy() => None,
+            () if self.model.as_ref().is_some_and(|model| model.forbidden.has(word, target)) => {
+                Some(Reason::Withheld)
+            }
+            () if self.policy.blocked.lists(target) => Some(Reason::Blocked),
+            () if self.policy.passed.contains(&class) => {
+                Some(if class == Class::Other { Reason::Code } else { Reason::NotSelected })
+            }
+            // The papers' systems take any word for any other, but for a number.
+            () if candidate.stated.is_some() && class != Class::Number => {
+                (!is_offered(target)).then_some(Reason::Reserved)
+            }
+            () => fault_of_form(word, target).or(candidate.objection),
+        }
+    }
+
+    /// This costs more than the others, so it sees only what they leave.
+    fn is_offensive(&self, gap: &Gap, candidate: &Candidate) -> bool {
+        let is_guess = !self.policy.is_raw
+            && !candidate.is_copy()
+            && ![DICTIONARY, "table"].contains(&candidate.signal.as_str());
+        let is_listed = || {
+            self.model
+                .iter()
+                .flat_map(|model| &model.inducer)
+                .any(|inducer| inducer.lists(&gap.word, &candidate.target))
+        };
+        is_guess && self.policy.blocked.is_offensive(&candidate.target, &gap.word) && !is_listed()
+    }
+}

@@ -1,0 +1,37 @@
+//! A name stays, whatever it would mean as a word.
+
+use crate::learn::spelling::{common_prefix, plain, similarity};
+use crate::propose::shared::{Query, Shared};
+use crate::support::text::{is_capitalised, tokens};
+
+/// After a title or a first name, more words than this are names.
+const LEADS_TO_NAME: f32 = 0.55;
+/// A name in another script keeps about this much of its letters.
+const TRANSLITERATED: f32 = 0.55;
+
+pub fn is_named_by_context(query: &Query<'_>, shared: &Shared) -> bool {
+    // In "Thomas Mann-Preis", the word is more than the name.
+    let is_plain = is_capitalised(&query.word)
+        && query
+            .word
+            .rsplit_once('-')
+            .is_none_or(|(_, last)| shared.names.copy_probability(last, shared.targets()) > 0.5);
+    is_plain && query.usage.neighbours.iter().any(|[before, _]| shared.lead(before) > LEADS_TO_NAME)
+}
+
+/// A name may lose its ending or its accents, and change its script.
+pub fn keeps_name(query: &Query<'_>, target: &str, shared: &Shared) -> bool {
+    let Some(name) = tokens(target).find(|word| is_capitalised(word)) else { return false };
+    let (own, letters) = (plain(&query.word), plain(name));
+    if shared.respeller.needs_other_script(&query.word) {
+        let spellings = query.respellings.iter().map(|(spelling, _)| plain(spelling));
+        return spellings.chain([own]).any(|spelling| similarity(&spelling, &letters) >= TRANSLITERATED);
+    }
+    let shared_start = common_prefix(&own, &letters);
+    own == letters
+        || (shared.names.are_inflected()
+            && letters.len() < own.len() + 1
+            && shared_start + 2 >= letters.len()
+            && 2 * shared_start >= own.len())
+        || own.strip_prefix(&letters).is_some_and(|ending| ending.len() == 1 && tokens(target).count() > 1)
+}

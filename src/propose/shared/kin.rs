@@ -1,0 +1,86 @@
+//! Words that belong together: those that share a translation, and those that start alike.
+
+use std::collections::BTreeMap;
+
+use super::Glossary;
+use crate::learn::lists::{List, Table};
+use crate::learn::shares::Shares;
+use crate::learn::spelling::{common_prefix, stem};
+use crate::lexicon::vocabulary::TargetWords;
+use crate::support::array::Array;
+use crate::support::store::stored;
+use crate::support::text::{fold, tokens};
+use crate::support::words::Words;
+
+const SOURCES_PER_STEM: usize = 12;
+/// A word's relatives lie this close to it in the alphabet.
+const REACH: usize = 12;
+const SHORTEST_STEM: usize = 4;
+
+pub struct Kin {
+    /// By the stem of a target word, the source words that it translates.
+    sources: Table,
+    /// The rows of the source vectors, by their folded words.
+    alphabetical: Array<u32>,
+}
+
+stored!(Kin { sources, alphabetical });
+
+impl Kin {
+    pub fn learn(glossary: &Glossary, targets: &TargetWords, vectors: Option<&Words>) -> Self {
+        let mut sources = BTreeMap::<String, Shares>::new();
+        for gloss in (0..glossary.len()).map(|row| glossary.nth(row)) {
+            for (phrase, share) in gloss.translations.iter().take(2) {
+                let content = tokens(phrase).filter(|word| !targets.is_function_word(word));
+                let weight = share / tokens(phrase).count() as f32;
+                content.for_each(|word| {
+                    sources
+                        .entry(stem(&fold(word)).to_owned())
+                        .or_default()
+                        .0
+                        .push((gloss.word.to_owned(), weight))
+                });
+            }
+        }
+        let mut rows: Vec<_> = vectors.iter().flat_map(|words| words.iter().map(fold).zip(0..)).collect();
+        rows.sort_unstable();
+        Self {
+            sources: Table::new(
+                sources.into_iter().map(|(stem, words)| (stem, words.best(SOURCES_PER_STEM))),
+            ),
+            alphabetical: rows.into_iter().map(|(_, row)| row).collect(),
+        }
+    }
+
+    pub fn fits(&self, vectors: usize) -> bool {
+        self.alphabetical.len() == vectors && self.alphabetical.iter().all(|&row| (row as usize) < vectors)
+    }
+
+    pub fn sources_of(&self, folded_target: &str) -> Option<List<'_>> {
+        self.sources.get(stem(folded_target))
+    }
+
+    /// The word with a vector that starts most like this one, and how alike they are.
+    pub fn nearest_vector<'a>(&self, folded: &str, vectors: &'a Words) -> Option<(&'a str, f32)> {
+        let place = self.alphabetical.partition_point(|&row| *fold(vectors.get(row as usize)) < *folded);
+        let around = self.alphabetical[around(place, self.alphabetical.len())]
+            .iter()
+            .map(|&row| vectors.get(row as usize));
+        around.map(|word| (word, kinship(folded, &fold(word)))).max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}
+
+/// The places of a sorted list that may hold the relatives of a word that belongs at `place`.
+pub fn around(place: usize, length: usize) -> std::ops::Range<usize> {
+    place.saturating_sub(REACH)..length.min(place + REACH)
+}
+
+/// The product of the shares of two words that they start with alike.
+pub fn kinship(one: &str, other: &str) -> f32 {
+    let shared = one[..common_prefix(one, other)].chars().count();
+    if shared < SHORTEST_STEM {
+        0.0
+    } else {
+        (shared * shared) as f32 / (one.chars().count() * other.chars().count()) as f32
+    }
+}
