@@ -12,7 +12,7 @@ use super::seeds::Seeds;
 use super::settings::{Mapping, Method, Retrieval, Settings};
 use super::space::{CSLS_NEIGHBOURS, Hub, Side};
 use crate::support::error::Result;
-use crate::support::linalg::{Matrix, narrow, nearest, normalise, rows_mut, select};
+use crate::support::linalg::{Matrix, dot, narrow, nearest, normalise, row, rows_mut, select};
 use crate::support::progress::{Progress, Silent};
 use crate::support::store::Section;
 use crate::support::words::Words;
@@ -115,10 +115,25 @@ impl Embedding {
         progress.begin("finding hubs", rows.len() as u64);
         let no_bias = vec![0.0; frequent.scales.len()];
         let of_part = |rows: &[usize]| {
-            let found =
-                nearest(&targets.select(rows.iter().copied())?, frequent.view(), &no_bias, CSLS_NEIGHBOURS);
+            let vectors = targets.select(rows.iter().copied())?;
+            let mut hubs: Vec<Hub> = nearest(&vectors, frequent.view(), &no_bias, CSLS_NEIGHBOURS)
+                .iter()
+                .map(|hits| Hub::of(hits))
+                .collect();
+            // Of the rarer source words, the one that is spelled the same is the likeliest to be nearest.
+            let twins = rows
+                .iter()
+                .enumerate()
+                .filter_map(|(at, &row)| Some((at, sources.words.find(targets.words.get(row))?)));
+            let (places, twins): (Vec<usize>, Vec<usize>) =
+                twins.filter(|&(_, twin)| twin >= CSLS_SOURCES).unzip();
+            let twins = self.maps.source.apply(select(sources.vectors, &twins).view());
+
+            places.iter().enumerate().for_each(|(nth, &at)| {
+                hubs[at].nearest = hubs[at].nearest.max(dot(row(&twins, nth), row(&vectors, at)))
+            });
             progress.advance(rows.len() as u64);
-            Ok(found.iter().map(|hits| Hub::of(hits)).collect::<Vec<_>>())
+            Ok(hubs)
         };
         Ok(Some(rows.par_chunks(3 * ROWS_PER_TASK).map(of_part).collect::<Result<Vec<_>>>()?.concat()))
     }
