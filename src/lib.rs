@@ -40,7 +40,7 @@ mod support;
 pub use formats::vectors::Format;
 pub use induction::accuracy::{Accuracy, Evaluation};
 pub use induction::{Combine, Mapping, Method, Retrieval, Settings};
-pub use jobs::augment::{Augmented, Augmenting, Choosing, Selection, augment};
+pub use jobs::augment::{Augmented, Augmenting, Choosing, Fill, Marker, Selection, augment, stream};
 pub use jobs::compare::{Comparing, Comparison, Scored, Scoring, compare};
 pub use jobs::decode::decode;
 pub use jobs::dev::DevFiles;

@@ -62,17 +62,20 @@ pub enum Command {
         #[command(flatten)]
         languages: system::Languages,
     },
-    /// Write a copy of a system that has options for a text's unknown words
+    /// Write a copy of a system that has options for a text's unknown words, rare words and phrases
     #[command(
         after_help = "Example:\n  lexfill augment --model de-en.model --ini moses.ini --input test.de -o augmented"
     )]
     Augment {
         /// Text as Moses gets it: tokenised, escaped and cased like the table; may be repeated
-        #[arg(long, required_unless_present = "top_words", value_name = "TEXT")]
+        #[arg(long, required_unless_present = "stream", value_name = "TEXT")]
         input: Vec<PathBuf>,
         /// The folder to write to
-        #[arg(short, long, value_name = "DIR")]
-        output: PathBuf,
+        #[arg(short, long, value_name = "DIR", required_unless_present = "stream")]
+        output: Option<PathBuf>,
+        /// Be a filter: print each line at once, with its options as Moses' XML markup
+        #[arg(long, conflicts_with_all = ["output", "filter"])]
+        stream: bool,
         #[command(flatten)]
         job: Box<augmenting::Augmenting>,
     },
@@ -165,7 +168,16 @@ impl Command {
                     if json { writeln!(out, "{:#}", json!(result)) } else { writeln!(out, "{result}") }
                 })
             }
-            Self::Augment { input, output, job } => {
+            Self::Augment { input, output: None, job, .. } => {
+                let [text] =
+                    <[PathBuf; 1]>::try_from(if input.is_empty() { vec!["-".into()] } else { input })
+                        .map_err(|_| {
+                            lexfill::Error::call("a stream has one input", "give --input once, or not at all")
+                        })?;
+                console.hide_bar();
+                lexfill::stream(&(*job).into(), &text, &mut io::stdout(), seed, console)
+            }
+            Self::Augment { input, output: Some(output), job, .. } => {
                 let summary = lexfill::augment(&(*job).into(), &input, &output, seed, console)?;
                 console.say(&summary.to_string());
                 console.wrote(summary.files)

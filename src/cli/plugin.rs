@@ -14,6 +14,8 @@ use lexfill::{Augmenting, Error, Progress, Result, stand_in};
 #[derive(Parser)]
 #[command(name = "LEXFILL_FLAGS", no_binary_name = true, disable_help_flag = true)]
 struct Settings {
+    #[arg(long)]
+    stream: bool,
     #[command(flatten)]
     augmenting: flags::augmenting::Augmenting,
 }
@@ -59,10 +61,8 @@ fn run() -> Result<ExitStatus> {
         Error::call("LEXFILL_MOSES does not name the real decoder", "export LEXFILL_MOSES=/path/to/bin/moses")
     })?;
 
-    let mut augmenting: Augmenting =
-        Settings::parse_from(env::var("LEXFILL_FLAGS").unwrap_or_default().split_whitespace())
-            .augmenting
-            .into();
+    let settings = Settings::parse_from(env::var("LEXFILL_FLAGS").unwrap_or_default().split_whitespace());
+    let mut augmenting: Augmenting = settings.augmenting.into();
     augmenting.model = path("LEXFILL_MODEL").or(augmenting.model);
     augmenting.lexicon.extend(path("LEXFILL_LEXICON"));
     augmenting.terms.extend(path("LEXFILL_TERMS"));
@@ -75,5 +75,5 @@ fn run() -> Result<ExitStatus> {
     }
     let arguments: Vec<String> =
         env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
-    stand_in(&moses, &arguments, &augmenting, &Log)
+    stand_in(&moses, &arguments, &augmenting, settings.stream, &Log)
 }

@@ -9,7 +9,9 @@ use foldhash::HashSet;
 
 use super::review::{self, Reviewed};
 use crate::formats::sheet::{Pairs, Row, Sheet, Status, cell, number, unguarded};
-use crate::lexicon::{COPY, Lexicon, SHOWN, Scores, TERM, TableOption, USER, loose_key, rank};
+use crate::lexicon::{
+    COPY, Lexicon, RARE, SHOWN, Scores, TERM, TableOption, USER, competes, loose_key, rank,
+};
 use crate::support::error::{Error, Result, quoted};
 use crate::support::language::{Casing, Expected};
 use crate::support::progress::Progress;
@@ -91,8 +93,10 @@ impl Stated {
             status: Status::default(),
             confidence: Some(1.0),
         };
-        let shown = (!row.choice.is_empty())
-            .then(|| stated(row.choice, Some(if row.signal == TERM { TERM } else { SHOWN })));
+        // Only a term can beat the entries that a rare word has.
+        let is_term = row.signal == TERM || (row.signal == RARE && row.correction.is_some());
+        let shown =
+            (!row.choice.is_empty()).then(|| stated(row.choice, Some(if is_term { TERM } else { SHOWN })));
         shown.into_iter().chain(row.correction.map(|correction| stated(correction, None))).collect()
     }
     fn is_withheld(&self) -> bool {
@@ -138,7 +142,9 @@ fn complete(source: &str, rows: Vec<Stated>, casing: Casing) -> Vec<TableOption>
         Some(row) => vec![Stated { probability: None, signal: None, ..row }],
         None => own,
     };
-    let own_signal = if written.iter().any(|row| row.signal.as_deref() == Some(TERM)) { TERM } else { USER };
+    let signals = || written.iter().filter_map(|row| row.signal.as_deref());
+    let is_known = !written.is_empty() && signals().all(competes) && own.iter().any(|row| !row.is_withheld());
+    let own_signal = if is_known || signals().any(|signal| signal == TERM) { TERM } else { USER };
     let (withheld, mut own): (Vec<Stated>, Vec<Stated>) = own.into_iter().partition(Stated::is_withheld);
     let barred: HashSet<String> = withheld.iter().map(|row| loose_key(&row.target, casing)).collect();
     for rows in [&mut own, &mut written].into_iter().filter(|_| !barred.is_empty()) {
@@ -236,7 +242,8 @@ impl Columns {
                     && text.starts_with(char::is_alphabetic)
                     && text.parse::<f32>().is_err()
             };
-            let parse = |text| number(text).filter(|value| (0.0..=1.0).contains(value)).ok_or(text);
+            let highest = if self.signal_of(row).is_some_and(competes) { f32::MAX } else { 1.0 };
+            let parse = |text| number(text).filter(|value| (0.0..=highest).contains(value)).ok_or(text);
             let parsed = row.cell(column).filter(|text| !is_comment(text)).map(parse).transpose();
             parsed.map_err(|text| format!("{} is not a probability from 0 to 1", quoted(text)))
         };

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::report;
 use super::scored_text::{is_tokenised, note_doubts, read_one, read_references};
 use crate::formats::sheet::Sheet;
-use crate::lexicon::Lexicon;
+use crate::lexicon::{Lexicon, TableOption};
 use crate::metrics::unknown_words::{Judge, Occurrence, WordScores};
 use crate::metrics::{Counts, Estimate, Meteor, PerMetric, Scorer, Text, Tokenizer};
 use crate::support::error::{Error, Result};
@@ -177,10 +177,11 @@ impl Scoring {
                 (Some(source), Some(lexicon)) => {
                     let is_raw = [source, &references[0], text].map(|text| is_tokenised(text) == Some(false));
                     let judge = Judge { source, references: &references, is_raw, stop_words: &stop_words };
-                    Some(judge.occurrences(
-                        &Lexicon::read(&[lexicon], &Expected::stated(&self.languages), progress)?,
-                        text,
-                    ))
+                    let mut lexicon =
+                        Lexicon::read(&[lexicon], &Expected::stated(&self.languages), progress)?;
+                    lexicon.take_competing();
+                    lexicon.entries.retain(|_, options| !options.iter().any(TableOption::is_term));
+                    Some(judge.occurrences(&lexicon, text))
                 }
                 (None, Some(_)) => {
                     return Err(Error::call("a lexicon needs the source text too", "give --source"));

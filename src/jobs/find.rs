@@ -12,6 +12,8 @@ use crate::induction::Inducer;
 use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
 use crate::lexicon::{Class, Gap, Proposal, Status};
 use crate::moses::counts::WordCounts;
+use crate::moses::gather::Gathering;
+use crate::moses::input::Syntax;
 use crate::moses::preparation::check_preparation;
 use crate::moses::survey::{Depth, Survey};
 use crate::moses::system::System;
@@ -28,6 +30,7 @@ pub struct Finder<'a> {
     pub languages: &'a Languages,
     /// How much of the system the caller needs, unless a model needs more.
     pub depth: Depth,
+    pub gathering: Gathering<'a>,
     /// Whether a text that seems unprepared is accepted.
     pub as_is: bool,
     pub seed: u64,
@@ -39,6 +42,9 @@ pub struct Findings {
     pub gaps: Vec<Gap>,
     /// The length of the texts.
     pub tokens: usize,
+    /// The texts' other words.
+    pub known: WordCounts,
+    pub stop_words: StopWords,
     pub survey: Survey,
     /// With what it has learned from this system, if it was trained without one.
     pub model: Option<Model>,
@@ -52,29 +58,23 @@ impl Finder<'_> {
             self.system,
             &mut unknown,
             if must_learn { Depth::Model } else { self.depth },
+            self.gathering,
             self.progress,
         )?;
         self.model
             .iter()
             .try_for_each(|model| check_model(model, self.languages, &survey.vocabulary, self.progress))?;
         let (tokens, stop_words) = (counts.tokens(), self.stop_words(&counts));
-        let is_cased = counts.0.keys().any(|word| word.contains(char::is_uppercase));
-        let gap = |token: String| {
-            let (word, usage) =
-                (self.system.syntax.plain(&token), counts.0.remove(&token).unwrap_or_default());
-            let class = Class::by_form(&visible(&word), &stop_words).unwrap_or(Class::Content);
-            Gap { token, word, status: Status::Unknown, class, usage }
-        };
-        let mut gaps: Vec<Gap> = unknown.into_iter().map(gap).collect();
-        gaps.sort_unstable_by(|a, b| {
-            (Reverse(a.usage.count), &a.token).cmp(&(Reverse(b.usage.count), &b.token))
-        });
+        let is_cased = tokens == 0 || counts.0.keys().any(|word| word.contains(char::is_uppercase));
+        let gaps = take_gaps(unknown, Status::Unknown, &mut counts, &self.system.syntax, &stop_words);
         check_preparation(&gaps, &counts, tokens, &survey.vocabulary, self.as_is, self.progress)?;
         let mut model = self.model.cloned();
-        if let Some(model) = model.as_mut().filter(|_| must_learn && !gaps.is_empty()) {
+        if let Some(model) = model.as_mut().filter(|_| {
+            must_learn && (!gaps.is_empty() || self.gathering.samples || self.gathering.lists_words)
+        }) {
             model.guesser = Some(Arc::new(self.learn(model, &survey, is_cased)?));
         }
-        Ok(Findings { gaps, tokens, survey, model })
+        Ok(Findings { gaps, tokens, known: counts, stop_words, survey, model })
     }
 
     fn stop_words(&self, text: &WordCounts) -> StopWords {
@@ -96,7 +96,7 @@ impl Finder<'_> {
     fn learn(
         &self,
         Model { inducer, .. }: &Model,
-        Survey { vocabulary, .. }: &Survey,
+        Survey { vocabulary, gathered, .. }: &Survey,
         is_cased: bool,
     ) -> Result<Guesser> {
         match inducer.as_ref().filter(|_| vocabulary.sources.is_empty()) {
@@ -104,9 +104,34 @@ impl Finder<'_> {
             Some(seeded) => {
                 Guesser::unfitted(Arc::new(from_seeds(seeded, vocabulary, is_cased)), inducer.clone())
             }
-            None => Guesser::learn(Arc::clone(vocabulary), inducer.clone(), None, self.seed, self.progress),
+            None => Guesser::learn(
+                Arc::clone(vocabulary),
+                inducer.clone(),
+                self.gathering.samples.then_some(&gathered.sightings),
+                None,
+                self.seed,
+                self.progress,
+            ),
         }
     }
+}
+
+/// Takes `tokens` out of `counts`. The most frequent come first.
+pub fn take_gaps(
+    tokens: impl IntoIterator<Item = String>,
+    status: Status,
+    counts: &mut WordCounts,
+    syntax: &Syntax,
+    stop_words: &StopWords,
+) -> Vec<Gap> {
+    let gap = |token: String| {
+        let (word, usage) = (syntax.plain(&token), counts.0.remove(&token).unwrap_or_default());
+        let class = Class::by_form(&visible(&word), stop_words).unwrap_or(Class::Content);
+        Gap { token, word, status, class, usage }
+    };
+    let mut gaps: Vec<Gap> = tokens.into_iter().map(gap).collect();
+    gaps.sort_unstable_by(|a, b| (Reverse(a.usage.count), &a.token).cmp(&(Reverse(b.usage.count), &b.token)));
+    gaps
 }
 
 /// For a binarised system, the model's seeds stand in for the table's words, and its target
@@ -139,14 +164,14 @@ pub struct Extent {
 }
 
 impl Extent {
-    pub(crate) fn of(Findings { gaps, tokens, .. }: &Findings, proposals: &[Proposal]) -> Self {
+    pub(crate) fn of(gaps: &[Gap], proposals: &[Proposal], tokens: usize) -> Self {
         let unknown = || gaps.iter().zip(proposals).filter(|(gap, _)| gap.status == Status::Unknown);
         let names = unknown().filter(|(_, proposal)| proposal.class == Class::Name);
         Self {
             words: unknown().count(),
             unknown_tokens: unknown().map(|(gap, _)| gap.usage.count).sum(),
             name_tokens: names.map(|(gap, _)| gap.usage.count).sum(),
-            tokens: *tokens,
+            tokens,
         }
     }
 }

@@ -59,6 +59,7 @@ pub fn oov(job: &Finding, texts: &[PathBuf], seed: u64, progress: &dyn Progress)
         model: model.as_ref(),
         languages: &job.languages,
         depth: Depth::Classes,
+        gathering: Default::default(),
         as_is: job.system.as_is,
         seed,
         progress,
@@ -71,7 +72,7 @@ pub fn oov(job: &Finding, texts: &[PathBuf], seed: u64, progress: &dyn Progress)
         Policy::default(),
     );
     let proposals = proposer.propose(&findings.gaps)?;
-    let extent = Extent::of(&findings, &proposals);
+    let extent = Extent::of(&findings.gaps, &proposals, findings.tokens);
     let words = findings.gaps.into_iter().zip(proposals).map(|(gap, proposal)| UnknownWord {
         word: gap.token,
         count: gap.usage.count,

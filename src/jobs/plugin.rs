@@ -1,16 +1,20 @@
 //! Standing in for Moses: augment for the input at hand, then call the real decoder.
 
 use std::fs::{self, File};
+use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, sync_channel};
+use std::time::Duration;
 
-use super::augment::{Augmentation, Augmenting};
+use super::augment::{Augmentation, Augmenting, Marker};
 use crate::moses::flags::Flags;
 use crate::moses::ini::Ini;
 use crate::moses::programs::read_for_moses;
 use crate::moses::system::System;
 use crate::support::error::{Error, Result};
-use crate::support::io::Scratch;
+use crate::support::io::{Input, Scratch};
 use crate::support::progress::Progress;
 use crate::support::text::tokens;
 
@@ -19,11 +23,12 @@ const IN_THE_INI: &str = "input-file feature feature-add feature-name-overwrite 
     mapping decoding-graph-backoff max-chart-span xml-input xml-brackets ttable-file ttable-limit distortion-file weight-t";
 
 /// Augments a system for the input at hand, and runs `moses` on it. `arguments` are Moses' own.
-/// Whatever Moses prints or writes is left as it is.
+/// Whatever Moses prints or writes is left as it is. If it `is_streamed`, each line goes to Moses as it comes.
 pub fn stand_in(
     moses: &Path,
     arguments: &[String],
     augmenting: &Augmenting,
+    is_streamed: bool,
     progress: &dyn Progress,
 ) -> Result<ExitStatus> {
     let (mut command, scratch) = (Command::new(moses), Scratch::new()?);
@@ -33,7 +38,7 @@ pub fn stand_in(
     };
     let mut ini = Ini::read_under(Path::new(&ini), &flags)?;
     if let Some(mode) = ["server", "daemon"].into_iter().find(|mode| ini.is_on(mode)) {
-        let help = "give the server a system from `lexfill augment --top-words`";
+        let help = "send the server lines that `lexfill augment --stream` has marked";
         return Err(Error::call(
             format!("with `{mode}`, Moses' input does not pass through the plug-in"),
             help,
@@ -43,19 +48,61 @@ pub fn stand_in(
     ini.replace("input-file", &[]);
     let system = System::from_ini(ini)?;
     let (text, folder) = (scratch.join("input"), scratch.join("system"));
-    fs::write(&text, read_for_moses(&source)?).map_err(Error::io(&text))?;
 
     // Moses gets this text whatever its state, and no other text will use these tables.
     let mut augmenting = augmenting.clone();
     (augmenting.system.moses, augmenting.system.as_is) = (Some(moses.to_owned()), true);
     (augmenting.layout.filter, augmenting.layout.is_hidden_from_tuning) = (true, true);
-    let system = &augmenting.system.complete(system);
-    let summary = Augmentation { job: &augmenting, system, seed: 1, progress }
-        .run(std::slice::from_ref(&text), &folder)?;
+    let augmentation = Augmentation {
+        job: &augmenting,
+        system: Arc::new(augmenting.system.complete(system)),
+        seed: 1,
+        progress,
+    };
+    tokens(IN_THE_INI).for_each(|name| _ = flags.take(name));
+    if is_streamed {
+        let (marker, ini) = (Marker::of(&augmentation)?, scratch.join("moses.ini"));
+        marker
+            .ini(progress)?
+            .iter()
+            .try_for_each(|marked| fs::write(&ini, marked.to_string()))
+            .map_err(Error::io(&ini))?;
+        let input = BufReader::new(Input::open(&source)?);
+        return scratch.feed(command.arg("-f").arg(ini).args(flags.arguments()), |moses| {
+            pass_lines(marker, input, moses, progress)
+        });
+    }
+    fs::write(&text, read_for_moses(&source)?).map_err(Error::io(&text))?;
+    let summary = augmentation.run(std::slice::from_ref(&text), &folder)?;
     progress.summary(&summary.to_string());
 
     let text = summary.marked.first().unwrap_or(&text);
-    tokens(IN_THE_INI).for_each(|name| _ = flags.take(name));
     command.arg("-f").arg(folder.join("moses.ini")).args(flags.arguments());
     Ok(scratch.run(command.stdin(File::open(text).map_err(Error::io(text))?))?.status)
+}
+
+/// Until the input ends or Moses does. Its answers go straight to the caller.
+fn pass_lines(
+    mut marker: Marker,
+    mut input: BufReader<Input>,
+    moses: &mut Child,
+    progress: &dyn Progress,
+) -> Result<()> {
+    const PATIENCE: Duration = Duration::from_millis(200);
+    // A read cannot be cancelled, so it has a thread that nobody waits for.
+    let (sender, lines) = sync_channel(0);
+    std::thread::spawn(move || {
+        std::iter::from_fn(|| Marker::read(&mut input).transpose()).try_for_each(|line| sender.send(line))
+    });
+    let Some(mut pipe) = moses.stdin.take() else { return Ok(()) };
+    loop {
+        let is_over = match lines.recv_timeout(PATIENCE) {
+            Ok(line) => pipe.write_all(&marker.pass(&line?, progress)?).is_err(),
+            Err(RecvTimeoutError::Timeout) => !matches!(moses.try_wait(), Ok(None)),
+            Err(RecvTimeoutError::Disconnected) => true,
+        };
+        if is_over {
+            return Ok(());
+        }
+    }
 }

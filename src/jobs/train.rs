@@ -15,7 +15,9 @@ use crate::formats::dictionary::{Dictionary, Pair, Unread};
 use crate::formats::vectors::{Vectors, is_alphabetical};
 use crate::induction::seeds::{Seeds, check_column_order};
 use crate::induction::{self, Both, Inducer, Material, Settings, Wordlist};
+use crate::lexicon::held::Sighting;
 use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::moses::gather::Gathering;
 use crate::moses::survey::{Depth, Survey};
 use crate::propose::{DevSet, Guesser, Model};
 use crate::support::error::{Error, Result};
@@ -67,6 +69,14 @@ pub struct Trained {
     induction: Option<induction::Report>,
     /// The words of the table, and the unknown words of the dev set.
     learned_from: Option<(usize, Option<usize>)>,
+}
+
+/// What a system gives to learn from.
+#[derive(Default)]
+struct Surveyed {
+    vocabulary: Option<Arc<SystemVocabulary>>,
+    sightings: Option<Vec<Sighting>>,
+    dev: Option<DevSet>,
 }
 
 /// Learns translations, and writes the model to `output`.
@@ -133,7 +143,7 @@ impl Training {
             .chain(self.reversed_dictionary.iter().map(|path| (path, true)));
         let unread =
             files.map(|(path, is_reversed)| Ok((Unread::open(path)?, is_reversed))).collect::<Result<_>>()?;
-        let (mut vocabulary, dev) = self.read_system(progress)?;
+        let Surveyed { mut vocabulary, sightings, dev } = self.read_system(progress)?;
         let vectors = self.read_vectors(progress)?;
         let (dictionaries, forbidden) =
             self.read_dictionaries(unread, vectors.as_ref(), vocabulary.as_deref(), progress)?;
@@ -150,27 +160,35 @@ impl Training {
             .as_ref()
             .map(|table| (table.sources.len(), dev.as_ref().map(|dev| dev.unknowns.len())));
         let guesser = vocabulary
-            .map(|table| Guesser::learn(table, inducer.clone(), dev.as_ref(), seed, progress))
+            .map(|table| {
+                Guesser::learn(table, inducer.clone(), sightings.as_deref(), dev.as_ref(), seed, progress)
+            })
             .transpose()?;
         let model = Model {
             languages: self.languages.clone(),
             inducer,
             guesser: guesser.map(Arc::new),
             forbidden: Arc::new(forbidden),
+            is_format_1: false,
         };
         Ok((model, Trained { induction, learned_from }))
     }
 
-    fn read_system(
-        &self,
-        progress: &dyn Progress,
-    ) -> Result<(Option<Arc<SystemVocabulary>>, Option<DevSet>)> {
-        let Some(system) = self.system.open()? else { return Ok((None, None)) };
-        let mut text = self.dev.read(&system)?;
-        let vocabulary = Survey::of(&system, &mut text.unknown, Depth::Model, progress)?.vocabulary;
+    fn read_system(&self, progress: &dyn Progress) -> Result<Surveyed> {
+        let Some(system) = self.system.open()? else { return Ok(Surveyed::default()) };
+        let (mut text, gathering) = (
+            self.dev.read(&system)?,
+            Gathering { samples: system.lack_of_phrases().is_none(), ..Gathering::default() },
+        );
+        let Survey { vocabulary, gathered, .. } =
+            Survey::of(&system, &mut text.unknown, Depth::Model, gathering, progress)?;
         let dev = text.into_dev_set(&system);
         if !vocabulary.sources.is_empty() {
-            return Ok((Some(vocabulary), dev));
+            return Ok(Surveyed {
+                vocabulary: Some(vocabulary),
+                sightings: gathering.samples.then_some(gathered.sightings),
+                dev,
+            });
         }
         let (table, problem) = (&system.main_table().path, "no one-word entries can be read from this table");
         let advice = "train with the text table that the system was made from, to get compounds, inflections and a fitted choice";
@@ -178,7 +196,7 @@ impl Training {
             return Err(Error::in_file(table, problem, advice));
         }
         progress.note(&format!("{}: {problem}; {advice}", table.display()));
-        Ok((None, None))
+        Ok(Surveyed::default())
     }
 
     /// In the languages that the vectors or the table seem to have. Also returns the forbidden pairs.

@@ -3,4 +3,5 @@
 pub mod lists;
 pub mod ranker;
 pub mod shares;
+pub mod sparse;
 pub mod spelling;

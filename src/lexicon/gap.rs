@@ -18,6 +18,8 @@ pub struct Gap {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
     Unknown,
+    /// The table has seen it too seldom to be trusted alone.
+    Rare,
     /// The table or a dictionary has it.
     Known,
 }

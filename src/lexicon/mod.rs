@@ -3,6 +3,7 @@
 
 mod class;
 mod gap;
+pub mod held;
 mod proposal;
 pub mod vocabulary;
 
@@ -27,6 +28,16 @@ pub const USER: &str = "lexicon";
 pub const TERM: &str = "term";
 /// The signal of a review sheet's choice, which stands only if the model would not have made it.
 pub const SHOWN: &str = "review";
+
+/// The signals of options that compete with a table's own: for a rare word, for a word with the
+/// function words that it implies, and for a span.
+pub const RARE: &str = "rare";
+pub const FRAME: &str = "frame";
+pub const PHRASE: &str = "phrase";
+
+pub fn competes(signal: &str) -> bool {
+    [RARE, FRAME, PHRASE].contains(&signal)
+}
 
 /// What a decoder is given. These are weights, and no chance of being right.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,6 +79,10 @@ impl TableOption {
         self.signal == COPY
     }
 
+    pub fn competes(&self) -> bool {
+        competes(&self.signal)
+    }
+
     pub fn is_term(&self) -> bool {
         self.signal == TERM
     }
@@ -81,6 +96,20 @@ impl TableOption {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lexicon {
     pub entries: BTreeMap<String, Vec<TableOption>>,
+}
+
+impl Lexicon {
+    /// Takes out the options that compete with a table's own.
+    pub fn take_competing(&mut self) -> Self {
+        let mut taken = Self::default();
+        self.entries.retain(|source, options| {
+            let competing: Vec<TableOption> = options.extract_if(.., |option| option.competes()).collect();
+            let is_left = competing.is_empty() || !options.is_empty();
+            taken.entries.extend((!competing.is_empty()).then(|| (source.clone(), competing)));
+            is_left
+        });
+        taken
+    }
 }
 
 /// Puts the best first, and keeps only the best of equal targets.

@@ -75,10 +75,10 @@ pub fn target_words(
     is_wanted: impl Fn(&str) -> bool + Sync,
 ) -> Result<TargetWords> {
     let (mut scores, mut pairs) =
-        (IndexMap::<CompactString, f32, RandomState>::default(), Vec::<(f32, u64)>::new());
-    let keep_best = |pairs: &mut Vec<(f32, u64)>| {
+        (IndexMap::<CompactString, f32, RandomState>::default(), Vec::<(f32, (u64, f32))>::new());
+    let keep_best = |pairs: &mut Vec<(f32, (u64, f32))>| {
         if pairs.len() > most_pairs {
-            pairs.select_nth_unstable_by(most_pairs, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+            pairs.select_nth_unstable_by(most_pairs, |a, b| b.0.total_cmp(&a.0).then(a.1.0.cmp(&b.1.0)));
             pairs.truncate(most_pairs);
         }
     };
@@ -97,7 +97,7 @@ pub fn target_words(
         } else if let (Some(first), Some(second)) = (word(0), word(1)) {
             pairs.push((
                 scores.get(&*first).unwrap_or(&-99.0) + ngram.log10_probability,
-                TargetWords::pair_key(&first, &second),
+                (TargetWords::pair_key(&first, &second), ngram.log10_probability.clamp(-99.0, 0.0)),
             ));
             if pairs.len() == 2 * most_pairs {
                 keep_best(&mut pairs);
@@ -106,7 +106,7 @@ pub fn target_words(
     })?;
     keep_best(&mut pairs);
     Ok(TargetWords::from_scores(scores.iter().map(|(word, &score)| (word.as_str(), score)))
-        .with_pairs(pairs.into_iter().map(|(_, key)| key).collect()))
+        .with_pairs(pairs.into_iter().map(|(_, pair)| pair).collect()))
 }
 
 #[cfg(test)]

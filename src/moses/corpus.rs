@@ -1,5 +1,6 @@
 //! Words as numbers, and a way to ask whether the input holds a phrase.
 
+use arrayvec::ArrayVec;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -48,11 +49,15 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    pub fn new(lines: &[String], syntax: &Syntax) -> Self {
+    pub fn new(lines: &[impl AsRef<str>], syntax: &Syntax) -> Self {
         let (mut spellings, mut words, mut starts) = (Spellings::default(), Vec::new(), vec![0]);
         for line in lines {
             words.extend(
-                syntax.all_words(line).into_iter().map(|word| spellings.add(word)).chain([SENTENCE_END]),
+                syntax
+                    .all_words(line.as_ref())
+                    .into_iter()
+                    .map(|word| spellings.add(word))
+                    .chain([SENTENCE_END]),
             );
             starts.push(words.len());
         }
@@ -74,16 +79,27 @@ impl Corpus {
 
     /// Whether the input could use an entry with this source. A rule's gaps match anything.
     pub fn can_use(&self, source: &str, syntax: &Syntax) -> bool {
-        let words: Vec<&str> = tokens(source).collect();
-        words.split(|word| is_label(word.as_bytes())).filter(|run| !run.is_empty()).all(|run| {
-            let ids = run
-                .iter()
-                .map(|word| self.spellings.find(syntax.factors(word, syntax.source_factors).as_bytes()));
-            ids.collect::<Option<Vec<_>>>().is_some_and(|phrase| self.contains(&phrase))
-        })
+        let mut run = ArrayVec::<WordId, DEPTH>::new();
+        for word in tokens(source) {
+            if is_label(word.as_bytes()) {
+                if !self.contains(&run.take()) {
+                    return false;
+                }
+            } else if let Some(id) =
+                self.spellings.find(syntax.factors(word, syntax.source_factors).as_bytes())
+            {
+                _ = run.try_push(id);
+            } else {
+                return false;
+            }
+        }
+        self.contains(&run)
     }
 
     pub fn contains(&self, phrase: &[WordId]) -> bool {
+        if phrase.len() < 2 {
+            return true;
+        }
         let phrase = &phrase[..phrase.len().min(DEPTH)];
         let first = self.suffixes.partition_point(|&start| &self.words[start..] < phrase);
         self.suffixes.get(first).is_some_and(|&start| self.words[start..].starts_with(phrase))

@@ -23,9 +23,9 @@ impl WordCounts {
         Ok(counts)
     }
 
-    pub fn of<'a>(lines: impl IntoIterator<Item = &'a String>, syntax: &Syntax) -> Self {
+    pub fn of(lines: impl IntoIterator<Item = impl AsRef<str>>, syntax: &Syntax) -> Self {
         let mut counts = Self::default();
-        lines.into_iter().for_each(|line| counts.add(&syntax.words(line)));
+        lines.into_iter().for_each(|line| counts.add(&syntax.words(line.as_ref())));
         counts
     }
 

@@ -14,7 +14,7 @@ use nom::{IResult, Parser};
 use super::flags::Flags;
 use crate::support::error::{Error, Result, quoted};
 use crate::support::io::read_lines;
-use crate::support::text::{counted, tokens};
+use crate::support::text::{counted, decimal, tokens};
 
 #[derive(Clone, Debug)]
 pub struct Ini {
@@ -182,6 +182,23 @@ impl Ini {
     pub fn replace(&mut self, section: &str, values: &[String]) {
         self.lines.retain(|line| line.section != section || !line.is_value());
         values.iter().for_each(|value| self.append(section, value));
+    }
+
+    pub fn set_word_penalty(&mut self, weight: f32) {
+        let Some(Feature { name, weights, .. }) =
+            self.features().into_iter().find(|feature| feature.kind == "WordPenalty")
+        else {
+            return;
+        };
+        let (section, value) = if self.is_old_style() {
+            ("weight-w", decimal(weight))
+        } else {
+            ("weight", format!("{name}= {}", decimal(weight)))
+        };
+        match weights {
+            Some((line, _)) => self.edit(line, |_| value),
+            None => self.append(section, &value),
+        }
     }
 
     pub fn set_kind(&mut self, line: usize, kind: &str) {

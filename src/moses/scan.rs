@@ -7,10 +7,13 @@ use compact_str::CompactString;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
+use super::gather::{Gathered, Gathering, HeldLine, is_sampled, links};
 use super::input::Syntax;
 use super::shape::Shape;
-use super::system::Table;
+use super::system::{System, Table};
 use super::table::{Entry, Order};
+use super::weighing::Weighing;
+use crate::lexicon::held::{LONGEST_SPAN, Sighting};
 use crate::lexicon::vocabulary::{Evidence, VocabularyBuilder};
 use crate::support::error::{Error, Result};
 use crate::support::escape::unescape;
@@ -19,10 +22,18 @@ use crate::support::progress::Progress;
 use crate::support::text::{byte_tokens, tokens};
 
 pub struct Scanner<'a> {
-    pub syntax: &'a Syntax,
+    pub system: &'a System,
     /// Each word with an entry of its own is removed.
     pub unknown: &'a mut HashSet<String>,
     pub builder: VocabularyBuilder,
+    pub gathered: Gathered,
+}
+
+#[derive(Default)]
+struct Kept {
+    words: Vec<WordEntry>,
+    held: Vec<HeldLine>,
+    sightings: Vec<Sighting>,
 }
 
 struct WordEntry {
@@ -36,7 +47,7 @@ struct WordEntry {
 
 /// What a run of lines holds.
 struct Parsed<'a> {
-    entries: Vec<WordEntry>,
+    kept: Kept,
     shape: Shape,
     /// The first and the last line, if those between are in order.
     sorted_ends: Option<[&'a [u8]; 2]>,
@@ -46,8 +57,14 @@ struct Parsed<'a> {
 
 impl Scanner<'_> {
     /// Returns the table's shape, and whether it is sorted.
-    pub fn scan(&mut self, table: &Table, progress: &dyn Progress) -> Result<(Shape, bool)> {
-        let (syntax, path, declared) = (self.syntax, &table.path, table.weights.as_ref().map(Vec::len));
+    pub fn scan(
+        &mut self,
+        table: &Table,
+        gathering: Gathering<'_>,
+        progress: &dyn Progress,
+    ) -> Result<(Shape, bool)> {
+        let system = self.system;
+        let (syntax, path, declared) = (&system.syntax, &table.path, table.weights.as_ref().map(Vec::len));
         let (mut shape, mut order, mut negative_lead) = (None, Order::default(), 0);
         let mut pending = Vec::new();
         Blocks::new(Input::open(path)?).for_each(progress, |block| {
@@ -55,10 +72,18 @@ impl Scanner<'_> {
                 Some(shape) => shape,
                 None => shape.insert(first_shape(table, block)?),
             };
-            let parser = Parser { syntax, path, shape, scores: declared.unwrap_or(shape.columns.len()) };
+            let parser = Parser {
+                syntax,
+                path,
+                shape,
+                gathering,
+                weighing: Weighing::of(system, shape),
+                zeros: self.gathered.zeros,
+                scores: declared.unwrap_or(shape.columns.len()),
+            };
             let (encoded, runs): (_, Vec<_>) = rayon::join(
                 || {
-                    self.add(std::mem::take(&mut pending));
+                    self.add(std::mem::take(&mut pending), gathering);
                     syntax.codec.check(block, path)
                 },
                 || block.runs().into_par_iter().map(|lines| parser.parse(lines)).collect(),
@@ -69,12 +94,12 @@ impl Scanner<'_> {
                 order.see_run(run.sorted_ends);
                 shape.see_columns(&run.shape);
                 negative_lead += run.negative_lead;
-                pending.push(run.entries);
+                pending.push(run.kept);
             }
             shape.see_text(&block.bytes);
             Ok(())
         })?;
-        self.add(pending);
+        self.add(pending, gathering);
         if negative_lead > 0 {
             let help =
                 "Moses ignores every line with a negative score; turn the log scores into probabilities";
@@ -87,12 +112,17 @@ impl Scanner<'_> {
         Ok((shape.unwrap_or_else(|| Shape::standard(table)), order.is_sorted()))
     }
 
-    fn add(&mut self, runs: Vec<Vec<WordEntry>>) {
-        for entries in runs.iter().flat_map(|run| run.chunk_by(|a, b| a.token == b.token)) {
+    fn add(&mut self, mut runs: Vec<Kept>, gathering: Gathering<'_>) {
+        for run in &mut runs {
+            self.gathered.hold(&run.held);
+            self.gathered.sample(std::mem::take(&mut run.sightings));
+        }
+        for entries in runs.iter().flat_map(|run| run.words.chunk_by(|a, b| a.token == b.token)) {
             let WordEntry { token, source_count, .. } = &entries[0];
             self.unknown.remove(token.as_str());
+            self.gathered.words.extend(gathering.lists_words.then(|| token.clone()));
             let translations = entries.iter().map(|entry| (entry.target.as_str(), entry.evidence));
-            self.builder.add(&unescape(self.syntax.factors(token, 1)), *source_count, translations);
+            self.builder.add(&unescape(self.system.syntax.factors(token, 1)), *source_count, translations);
         }
     }
 }
@@ -101,13 +131,17 @@ struct Parser<'a> {
     syntax: &'a Syntax,
     path: &'a Path,
     shape: &'a Shape,
+    gathering: Gathering<'a>,
+    weighing: Weighing,
+    zeros: u32,
     /// How many each line must have.
     scores: usize,
 }
 
 impl Parser<'_> {
     fn parse<'a>(&self, lines: impl Iterator<Item = (usize, &'a [u8])>) -> Result<Parsed<'a>> {
-        let (mut shape, mut entries, mut scores) = (self.shape.clone(), Vec::new(), Vec::new());
+        let (mut shape, mut kept, mut scores) = (self.shape.clone(), Kept::default(), Vec::new());
+        let mut uses = (&[][..], [false; 2]);
         let (mut first, mut last, mut is_sorted, mut negative_lead) = (None, &[][..], true, 0);
         for (number, line) in lines {
             let entry = Entry::parse(self.path, number, line)?;
@@ -123,12 +157,62 @@ impl Parser<'_> {
                 } else {
                     negative_lead -= isize::from(scores[0] > 0.0);
                     shape.see_scores(&scores);
-                    entries.push(self.word_entry(&entry, &scores));
+                    kept.words.push(self.word_entry(&entry, &scores));
+                }
+            }
+            if self.gathering.wanted.is_some() || self.gathering.samples {
+                if entry.source != uses.0 {
+                    uses = (entry.source, self.uses(entry.source));
+                }
+                if uses.1.contains(&true) {
+                    if !entry.is_one_word() {
+                        entry.read_scores(self.path, number, &mut scores)?;
+                    }
+                    self.gather(&entry, &scores, uses.1, &mut kept);
                 }
             }
         }
         let sorted_ends = is_sorted.then_some([first.unwrap_or(last), last]);
-        Ok(Parsed { entries, shape, sorted_ends, negative_lead })
+        Ok(Parsed { kept, shape, sorted_ends, negative_lead })
+    }
+
+    /// Whether a source's lines are held, and whether they are sampled.
+    fn uses(&self, source: &[u8]) -> [bool; 2] {
+        let (words, source) =
+            (1 + memchr::memchr_iter(b' ', source).count(), self.syntax.codec.decode(source));
+        let is_teacher = || {
+            is_sampled(&unescape(&source), self.zeros)
+                && tokens(&source).all(|word| word.contains(char::is_alphanumeric))
+        };
+        [
+            words <= LONGEST_SPAN && self.gathering.wanted.is_some_and(|is_wanted| is_wanted(&source)),
+            words <= 2 && self.gathering.samples && is_teacher(),
+        ]
+    }
+
+    fn gather(&self, entry: &Entry<'_>, scores: &[f32], [is_held, is_sampled]: [bool; 2], kept: &mut Kept) {
+        if scores.iter().any(|&score| score < 0.0) {
+            return;
+        }
+        let plain = |side| CompactString::from(&*unescape(&self.syntax.codec.decode(side)));
+        let (Evidence { probability, .. }, count) = self.shape.evidence(entry, scores);
+        let (source, target) = (plain(entry.source), plain(entry.target));
+        if is_sampled {
+            kept.sightings.push(Sighting {
+                source: source.clone(),
+                target: target.clone(),
+                links: links(entry),
+                probability,
+                count,
+            });
+        }
+        kept.held.extend(is_held.then(|| HeldLine {
+            source,
+            target,
+            score: self.weighing.score(scores),
+            probability,
+            count,
+        }));
     }
 
     fn word_entry(&self, entry: &Entry<'_>, scores: &[f32]) -> WordEntry {

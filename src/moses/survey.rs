@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::gather::{Gathered, Gathering};
 use super::scan::Scanner;
 use super::shape::Shape;
 use super::system::System;
@@ -21,6 +22,7 @@ pub struct Survey {
     /// Of the main table.
     pub shape: Shape,
     pub is_sorted: bool,
+    pub gathered: Gathered,
 }
 
 /// How much of a system is kept. Each is bounded, so memory does not grow with the tables.
@@ -40,6 +42,7 @@ impl Survey {
         system: &System,
         unknown: &mut HashSet<String>,
         depth: Depth,
+        gathering: Gathering<'_>,
         progress: &dyn Progress,
     ) -> Result<Self> {
         let (most_words, most_pairs) =
@@ -50,14 +53,27 @@ impl Survey {
             unknown.iter().filter(|_| depth == Depth::Classes).map(|token| system.syntax.plain(token));
         let asked: HashSet<String> = words.flat_map(|word| [word.to_lowercase(), word]).collect();
         let is_wanted = |word: &str| depth != Depth::Classes || asked.contains(word);
-        let mut scanner =
-            Scanner { syntax: &system.syntax, unknown, builder: VocabularyBuilder::new(most_words) };
+        let mut scanner = Scanner {
+            system,
+            unknown,
+            builder: VocabularyBuilder::new(most_words),
+            gathered: Gathered::default(),
+        };
+
         let main = system.main_table();
         let mut scan = || -> Result<_> {
             let mut others =
                 system.used_tables().filter(|table| table.is_text && !std::ptr::eq(*table, main));
-            others.try_for_each(|table| scanner.scan(table, progress).map(drop))?;
-            if main.is_text { scanner.scan(main, progress) } else { Ok((Shape::standard(main), false)) }
+            others.try_for_each(|table| {
+                scanner
+                    .scan(table, Gathering { wanted: None, samples: false, ..gathering }, progress)
+                    .map(drop)
+            })?;
+            if main.is_text {
+                scanner.scan(main, gathering, progress)
+            } else {
+                Ok((Shape::standard(main), false))
+            }
         };
         let (layout, from_model) =
             rayon::join(&mut scan, || language_model_words(system, most_pairs, &is_wanted, progress));
@@ -73,6 +89,7 @@ impl Survey {
             vocabulary: Arc::new(SystemVocabulary { targets: targets?, ..vocabulary }),
             shape,
             is_sorted,
+            gathered: scanner.gathered.finish(),
         })
     }
 }

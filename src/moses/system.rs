@@ -128,6 +128,28 @@ impl System {
             .any(|(_, algorithm)| !["0", "1"].contains(&algorithm))
     }
 
+    /// Why no option can be built to compete with the table's own, if none can.
+    pub fn lack_of_phrases(&self) -> Option<&'static str> {
+        let table = self.main_table();
+        match () {
+            () if !table.is_text => Some("the table is binarised"),
+            () if self.is_chart() => Some("the system is hierarchical"),
+            () if table.feature.as_ref().is_some_and(|feature| feature.factor_counts() != [1, 1]) => {
+                Some("the table is factored")
+            }
+            () if table.weights.is_some() && self.balance().is_none() => {
+                Some("none of the table's weights is positive")
+            }
+            () => None,
+        }
+    }
+
+    /// In source words.
+    pub fn longest_phrase(&self) -> usize {
+        const USUAL: usize = 20;
+        self.ini.as_ref().and_then(|ini| ini.first("max-phrase-length")?.parse().ok()).unwrap_or(USUAL)
+    }
+
     /// Whether Moses drops or marks a word that it copies. An entry for the copy would prevent that.
     pub fn singles_out_copies(&self) -> bool {
         // The second is how moses2 says it.
@@ -146,6 +168,15 @@ impl System {
         let of_table: f32 =
             self.main_table().weights.iter().flatten().take(4).map(|weight| weight.max(0.0)).sum();
         (of_table > 0.0).then_some(self.language_model_weight / of_table)
+    }
+
+    /// Of the feature of this kind; zero if there is none.
+    pub fn weight_of(&self, kind: &str) -> f32 {
+        self.ini
+            .iter()
+            .flat_map(Ini::features)
+            .find(|feature| feature.kind == kind)
+            .map_or(0.0, |feature| feature.first_weight())
     }
 
     /// Every file that the system consists of.

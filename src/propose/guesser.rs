@@ -5,16 +5,18 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::Policy;
+use super::phrases::Phrasing;
 use super::rank::{self, DevSet, PRIOR};
 use super::shared::Shared;
 use super::sources::Sources;
 use crate::induction::Inducer;
 use crate::learn::ranker::Ranker;
+use crate::lexicon::held::Sighting;
 use crate::lexicon::vocabulary::{Evidence, SystemVocabulary};
 use crate::lexicon::{Candidate, Gap, Scores};
 use crate::support::error::Result;
 use crate::support::progress::Progress;
-use crate::support::store::{Sections, Store};
+use crate::support::store::{Sections, Store, Stored};
 
 /// Bounds the memory that drafts take.
 const GAPS_PER_BATCH: usize = 4096;
@@ -22,19 +24,28 @@ const GAPS_PER_BATCH: usize = 4096;
 pub struct Guesser {
     sources: Sources,
     ranker: Ranker,
+    /// A model of format 1 has none, nor has one of a binarised system.
+    pub(super) phrasing: Option<Phrasing>,
 }
 
 impl Guesser {
     pub fn learn(
         vocabulary: Arc<SystemVocabulary>,
         inducer: Option<Arc<Inducer>>,
+        sightings: Option<&[Sighting]>,
         dev: Option<&DevSet>,
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<Self> {
         progress.begin("learning to choose options", 0);
-        let sources = Sources::learn(Shared::learn(vocabulary, inducer)?);
-        Ok(Self { ranker: Ranker::fit(&rank::examples(&sources, dev)?, &PRIOR, seed), sources })
+        let rank = || -> Result<_> {
+            let sources = Sources::learn(Shared::learn(Arc::clone(&vocabulary), inducer)?);
+            Ok((Ranker::fit(&rank::examples(&sources, dev)?, &PRIOR, seed), sources))
+        };
+        let (ranked, phrasing) = rayon::join(rank, || {
+            sightings.map(|sightings| Phrasing::learn(sightings, &vocabulary.targets, seed))
+        });
+        ranked.map(|(ranker, sources)| Self { sources, ranker, phrasing })
     }
 
     /// With a ranker that trusts the sources' own beliefs.
@@ -42,11 +53,17 @@ impl Guesser {
         Ok(Self {
             sources: Sources::learn(Shared::learn(vocabulary, inducer)?),
             ranker: Ranker::fit(&[], &PRIOR, 0),
+            phrasing: None,
         })
     }
 
     pub fn vocabulary(&self) -> &Arc<SystemVocabulary> {
         &self.shared().vocabulary
+    }
+
+    /// `None` if it has learned nothing of phrases; else whether it can join words.
+    pub fn composes(&self) -> Option<bool> {
+        self.phrasing.as_ref().map(Phrasing::composes)
     }
 
     pub(super) fn shared(&self) -> &Shared {
@@ -86,12 +103,18 @@ impl Guesser {
     pub(super) fn save<'a>(&'a self, sections: &mut Sections<'a>) {
         self.sources.save(sections);
         sections.add_json("system.ranker", &self.ranker);
+        self.phrasing.iter().for_each(|phrasing| phrasing.save("phrasing", sections));
     }
 
     /// `None` for a model that was trained without a system.
     pub(super) fn load(store: &Store, inducer: Option<Arc<Inducer>>) -> Result<Option<Self>> {
-        let load =
-            || Ok(Self { sources: Sources::load(store, inducer)?, ranker: store.json("system.ranker")? });
+        let load = || {
+            Ok(Self {
+                sources: Sources::load(store, inducer)?,
+                ranker: store.json("system.ranker")?,
+                phrasing: store.optional("phrasing")?,
+            })
+        };
         store.has("system.ranker").then(load).transpose()
     }
 }

@@ -3,6 +3,7 @@
 mod guards;
 mod guesser;
 mod model;
+mod phrases;
 mod rank;
 mod shared;
 mod sources;
@@ -11,20 +12,23 @@ mod terms;
 mod testing;
 mod user;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
 
 pub use self::guards::Blocked;
 pub use self::guesser::Guesser;
 pub use self::model::Model;
+pub use self::phrases::{Composer, Known, RARE_COUNT};
 pub use self::rank::DevSet;
 use self::shared::Names;
 pub use self::sources::source_names;
-pub use self::terms::Terms;
+pub use self::terms::{TermId, Terms};
 pub use self::user::UserRows;
 use crate::induction::Guess;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{
-    Basis, COPY, Candidate, Class, Gap, Proposal, Reason, SHOWN, Scores, Status, TableOption, USER,
+    Basis, COPY, Candidate, Class, Gap, Proposal, Reason, SHOWN, Scores, Status, TERM, TableOption, USER,
 };
 use crate::support::error::Result;
 
@@ -42,6 +46,8 @@ pub struct Policy {
     pub without: Vec<String>,
     /// The classes that the model leaves alone.
     pub passed: Vec<Class>,
+    /// It serves only the other gaps.
+    pub leaves_unknown: bool,
     /// The least confidence of a translation.
     pub floor: f32,
     /// Only a word's best translation must reach the floor.
@@ -53,6 +59,8 @@ pub struct Proposer {
     model: Option<Model>,
     /// The system at hand, whose casing the vectors' guesses get and whose gaps are classed.
     system: Option<Arc<SystemVocabulary>>,
+    /// What it shows of names, for want of a model that knows.
+    names: OnceLock<Names>,
     user: UserRows,
     policy: Policy,
 }
@@ -64,11 +72,15 @@ impl Proposer {
         user: UserRows,
         policy: Policy,
     ) -> Self {
-        Self { model, system, user, policy }
+        Self { model, system, names: OnceLock::new(), user, policy }
     }
 
     pub fn user(&self) -> &UserRows {
         &self.user
+    }
+
+    pub fn user_mut(&mut self) -> &mut UserRows {
+        &mut self.user
     }
 
     pub fn propose(&self, gaps: &[Gap]) -> Result<Vec<Proposal>> {
@@ -76,7 +88,7 @@ impl Proposer {
         let classes = self.classes(gaps, &candidates);
         self.by_vectors(gaps, &mut candidates)?;
         let decided = |((gap, class), candidates)| self.decide(gap, class, candidates);
-        Ok(gaps.iter().zip(classes).zip(candidates).map(decided).collect())
+        Ok(gaps.par_iter().zip(classes).zip(candidates).map(decided).collect())
     }
 
     fn guesser(&self) -> Option<&Guesser> {
@@ -98,13 +110,10 @@ impl Proposer {
     /// Tells names from content words, by their candidates if they have any.
     fn classes(&self, gaps: &[Gap], candidates: &[Vec<Candidate>]) -> Vec<Class> {
         let Some(system) = &self.system else { return gaps.iter().map(|gap| gap.class).collect() };
-        let learned;
+
         let (names, vocabulary) = match self.guesser() {
             Some(guesser) => (&guesser.shared().names, &*guesser.shared().vocabulary),
-            None => {
-                learned = Names::learn(system);
-                (&learned, &**system)
-            }
+            None => (self.names.get_or_init(|| Names::learn(system)), &**system),
         };
         let class = |(gap, candidates): (&Gap, &Vec<Candidate>)| {
             if gap.class == Class::Content && names.is_name(gap, candidates, vocabulary) {
@@ -192,6 +201,18 @@ impl Proposer {
                 && (row.target == gap.word
                     || proposal.candidates.iter().any(|own| self.user.is_same(&own.target, &row.target)))
         };
+        if let Some(row) =
+            rows.iter().find(|row| gap.status == Status::Rare && row.signal == SHOWN && !is_shown_again(row))
+        {
+            // Only a term can beat the table's own entries.
+            let term = Candidate { signal: TERM.into(), ..Candidate::of_row(row) };
+            return Proposal {
+                basis: Basis::Terms,
+                candidates: vec![term],
+                rejected: Vec::new(),
+                ..proposal
+            };
+        }
         if rows.iter().any(|row| !row.is_withheld() && !is_shown_again(row)) {
             let mut candidates: Vec<Candidate> = stated.collect();
             // A choice that was typed over is a correction, and has no copy beside it.

@@ -20,6 +20,8 @@ pub struct Model {
     pub(crate) guesser: Option<Arc<Guesser>>,
     /// The pairs that the dictionaries rule out.
     pub(crate) forbidden: Arc<Wordlist>,
+    /// Such a model serves unknown words alone.
+    pub(crate) is_format_1: bool,
 }
 
 impl Model {
@@ -29,6 +31,7 @@ impl Model {
         let inducer = Inducer::load(&store)?.map(Arc::new);
         let model = Self {
             languages: store.json("languages")?,
+            is_format_1: store.version == 1,
             guesser: Guesser::load(&store, inducer.clone())?.map(Arc::new),
             inducer,
             forbidden: Arc::new(store.optional("forbidden")?.unwrap_or_default()),

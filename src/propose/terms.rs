@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -16,48 +17,47 @@ const STEM: usize = 4;
 /// Of the terms whose words start alike, so many are compared with a form.
 const MOST_ALIKE: usize = 64;
 
-pub struct Terms<'a> {
-    lexicon: &'a Lexicon,
-    system: &'a SystemVocabulary,
+/// A term's place in the termbase.
+pub type TermId = usize;
+
+pub struct Terms {
+    entries: Vec<(String, Vec<TableOption>)>,
+    system: Arc<SystemVocabulary>,
     is_cased: bool,
     casing: Casing,
     /// By their atoms, and by their atoms' stems.
-    exact: HashMap<String, Vec<&'a str>>,
-    near: HashMap<String, Vec<(String, &'a str)>>,
+    exact: HashMap<String, Vec<TermId>>,
+    near: HashMap<String, Vec<(String, TermId)>>,
     /// The stems that some term starts with.
     starts: HashSet<String>,
     /// Each inflected form that was seen, with its term.
-    pub inflected: BTreeMap<String, &'a str>,
+    pub inflected: BTreeMap<String, TermId>,
 }
 
-impl<'a> Terms<'a> {
-    pub fn new(lexicon: &'a Lexicon, system: &'a SystemVocabulary, casing: Casing) -> Self {
+impl Terms {
+    pub fn new(termbase: Lexicon, system: Arc<SystemVocabulary>, casing: Casing) -> Self {
         let (exact, near, starts, inflected) = Default::default();
-        let mut terms = Self {
-            lexicon,
-            system,
-            is_cased: !system.is_source_lower_case(),
-            casing,
-            exact,
-            near,
-            starts,
-            inflected,
-        };
-        for source in lexicon.entries.keys() {
+        let (entries, is_cased) = (termbase.entries.into_iter().collect(), !system.is_source_lower_case());
+        let mut terms = Self { entries, system, is_cased, casing, exact, near, starts, inflected };
+        for (term, (source, _)) in terms.entries.iter().enumerate() {
             let (mut whole, mut stems) = (String::new(), String::new());
             for atom in atoms(&loose_key(source, casing)) {
                 extend(&mut whole, &mut stems, atom);
                 terms.starts.insert(stems.clone());
             }
-            terms.near.entry(stems).or_default().push((whole.clone(), source));
-            terms.exact.entry(whole).or_default().push(source);
+            terms.near.entry(stems).or_default().push((whole.clone(), term));
+            terms.exact.entry(whole).or_default().push(term);
         }
         terms
     }
 
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
     /// The spans of a sentence's plain words that are terms, each with the term. Of two that
     /// overlap, the longer wins, and then the earlier.
-    pub fn find(&mut self, words: &[String]) -> Vec<(Range<usize>, &'a str)> {
+    pub fn find(&mut self, words: &[String]) -> Vec<(Range<usize>, TermId)> {
         let keys: Vec<String> = words.iter().map(|word| loose_key(word, self.casing)).collect();
         let (mut found, mut nearly) = (Vec::new(), Vec::new());
         for start in 0..words.len() {
@@ -90,13 +90,21 @@ impl<'a> Terms<'a> {
         found
     }
 
-    pub fn options(&self, source: &str) -> &'a [TableOption] {
-        &self.lexicon.entries[source]
+    pub fn options_by_source(&self) -> &[(String, Vec<TableOption>)] {
+        &self.entries
+    }
+
+    pub fn source(&self, term: TermId) -> &str {
+        &self.entries[term].0
+    }
+
+    pub fn options(&self, term: TermId) -> &[TableOption] {
+        &self.entries[term].1
     }
 
     /// The term that is cased like the text, or else one that is not another word for its case:
     /// "IT" is not "it", nor "Essen" "essen".
-    fn best_cased(&self, sources: &[&'a str], text: &str) -> Option<&'a str> {
+    fn best_cased(&self, terms: &[TermId], text: &str) -> Option<TermId> {
         let count =
             |word: &str| self.system.sources.exact(word).map_or(0.0, |row| self.system.counts[row].max(1.0));
         let is_other_word = |(own, seen): (&str, &str)| {
@@ -107,16 +115,14 @@ impl<'a> Terms<'a> {
         };
         let is_alone = atoms(text).nth(1).is_none();
         let fits =
-            |source: &&str| !self.is_cased || !is_alone || !atoms(source).zip(atoms(text)).any(is_other_word);
-        let same = sources
-            .iter()
-            .copied()
-            .find(|source| *source == text)
-            .or_else(|| sources.iter().copied().find(|source| atoms(source).eq(atoms(text))));
-        same.or_else(|| sources.iter().copied().find(fits))
+            |source: &str| !self.is_cased || !is_alone || !atoms(source).zip(atoms(text)).any(is_other_word);
+        let first = |test: &dyn Fn(&str) -> bool| terms.iter().copied().find(|&term| test(self.source(term)));
+        first(&|source| source == text)
+            .or_else(|| first(&|source| atoms(source).eq(atoms(text))))
+            .or_else(|| first(&fits))
     }
 
-    fn inflected_as(&self, whole: &str, stems: &str) -> Option<&'a str> {
+    fn inflected_as(&self, whole: &str, stems: &str) -> Option<TermId> {
         let is_form =
             |term: &str| term.split(' ').zip(whole.split(' ')).all(|(own, seen)| is_same_word(own, seen));
         self.near
@@ -167,12 +173,14 @@ mod tests {
         let lexicon =
             Lexicon { entries: sources.iter().map(|source| (source.to_string(), Vec::new())).collect() };
         let system = vocabulary("Essen=food essen=eat", "");
-        let mut terms = Terms::new(&lexicon, &system, Casing::Usual);
+        let mut terms = Terms::new(lexicon, system, Casing::Usual);
         let words: Vec<String> = "Europäische Bank it essen E @-@ Mail-Konto BANK roten Karten"
             .split(' ')
             .map(String::from)
             .collect();
-        assert_eq!(terms.find(&words), [(4..7, "E-Mail-Konto"), (0..2, "europäische Bank"), (7..8, "Bank")]);
-        assert_eq!(terms.inflected, [("roten Karten".to_owned(), "rote Karte")].into());
+        let found: Vec<_> =
+            terms.find(&words).into_iter().map(|(span, term)| (span, terms.source(term))).collect();
+        assert_eq!(found, [(4..7, "E-Mail-Konto"), (0..2, "europäische Bank"), (7..8, "Bank")]);
+        assert_eq!(terms.source(terms.inflected["roten Karten"]), "rote Karte");
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Policy;
 use super::shared::Shared;
 use super::sources::{Sources, source_names};
+use crate::lexicon::held::Sighting;
 use crate::lexicon::vocabulary::{Evidence, SystemVocabulary, TargetWords, VocabularyBuilder};
 use crate::lexicon::{Gap, Status};
 use crate::support::text::tokens;
@@ -19,6 +20,18 @@ pub fn vocabulary(pairs: &str, more_targets: &str) -> Arc<SystemVocabulary> {
     let targets =
         TargetWords::from_counts(builder.target_counts().chain(tokens(more_targets).map(|word| (word, 1.0))));
     Arc::new(builder.finish(targets))
+}
+
+/// Many rare target words, after these function words.
+pub fn targets_after(function_words: &str) -> TargetWords {
+    let rare: Vec<String> = (0..100 * tokens(function_words).count()).map(|nth| format!("n{nth}")).collect();
+    TargetWords::from_counts(
+        tokens(function_words).map(|word| (word, 100.0)).chain(rare.iter().map(|word| (word.as_str(), 1.0))),
+    )
+}
+
+pub fn sighting(source: &str, target: &str, links: [u16; 2]) -> Sighting {
+    Sighting { source: source.into(), target: target.into(), links, probability: 1.0, count: 1.0 }
 }
 
 /// What one source proposes for a word, the most believed first.

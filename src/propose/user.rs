@@ -45,6 +45,25 @@ impl UserRows {
         self.terms.get(span).map(Vec::as_slice)
     }
 
+    pub fn has_term_in(&self, span: &[&str]) -> bool {
+        !self.terms.is_empty()
+            && (1..=span.len())
+                .any(|length| span.windows(length).any(|part| self.terms.contains_key(&part.join(" "))))
+    }
+
+    /// Whether the user has had a say on any word of a span, which what was built from it earlier does not know of.
+    pub fn has_say_in(&self, span: &str) -> bool {
+        let words: Vec<&str> = span.split(' ').collect();
+        let has_row = |word: &str| {
+            self.rows_for(word).is_some_and(|(_, rows)| rows.iter().any(|row| row.signal == USER))
+        };
+        self.has_term_in(&words) || words.iter().any(|word| self.is_kept(word) || has_row(word))
+    }
+
+    pub fn forget_terms(&mut self) {
+        self.terms.clear();
+    }
+
     pub fn is_same(&self, one: &str, other: &str) -> bool {
         self.key(one) == self.key(other)
     }
@@ -72,7 +91,7 @@ impl UserRows {
     }
 
     /// The source and the target of each row that none of the `gaps` has a use for.
-    pub fn unmatched(&self, gaps: &[Gap], system: &SystemVocabulary) -> Vec<(Reason, &str, &str)> {
+    pub fn unmatched(&self, gaps: &[&Gap], system: &SystemVocabulary) -> Vec<(Reason, &str, &str)> {
         let used: HashSet<&String> =
             gaps.iter().filter_map(|gap| Some(self.rows_for(&gap.word)?.0)).collect();
         let words: HashSet<String> = gaps.iter().map(|gap| self.key(&gap.word)).collect();

@@ -65,6 +65,11 @@ pub fn is_letter(character: char) -> bool {
     character.is_alphabetic() || unicode_normalization::char::is_combining_mark(character)
 }
 
+/// The last letters, or the whole word if it has no more.
+pub fn ending(word: &str, letters: usize) -> &str {
+    &word[word.char_indices().nth_back(letters - 1).map_or(0, |(at, _)| at)..]
+}
+
 pub fn is_capitalised(word: &str) -> bool {
     word.starts_with(char::is_uppercase)
 }

@@ -175,13 +175,6 @@ fn a_filter_keeps_just_what_the_input_can_use() {
 }
 
 #[test]
-fn top_words_serve_a_text_that_was_not_given() {
-    let sandbox = Sandbox::with_model();
-    sandbox.ok("augment --model model --ini demo/moses.ini --top-words 700 -o out");
-    assert_eq!(sandbox.shell("echo Deutschland | lexfill decode -f out/moses.ini", 0).out, "Germany \n");
-}
-
-#[test]
 fn augmenting_again_or_without_need_changes_no_translation() {
     let sandbox = Sandbox::with_model();
     let translated =

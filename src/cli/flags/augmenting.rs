@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use lexfill::{Binarize, Form, Selection};
+use lexfill::{Binarize, Fill, Form, Selection};
 
 use super::system::{Languages, SystemFiles};
 use super::{one_of, source};
@@ -11,7 +11,10 @@ use super::{one_of, source};
 flags! {
     #[command(next_help_heading = "Options for a word")]
     struct Choosing {
-        /// Which unknown words the model translates
+        /// The kinds of gap to fill [default: all that the model and the system allow]
+#[arg(long, value_parser = one_of::<Fill>(), value_name = "KINDS", value_delimiter = ',')]
+fill: Vec<Fill>,
+/// Which unknown words the model translates
         #[arg(long, value_parser = one_of::<Selection>(), default_value = "all")]
         select: Selection,
         /// The most options a word gets, beside the copy [default: a model's 10 best, if probable; all of a lexicon's]
@@ -48,9 +51,8 @@ flags! {
         /// Words never to translate, one a line, in any case
         #[arg(long, value_name = "FILE")]
         keep: Option<PathBuf>,
-        /// Also serve the model's N most frequent source words, as for a server without a test set
-        #[arg(long, value_name = "N")]
-        top_words: Option<usize>,
+        #[command(flatten)]
+dev: DevFiles,
         #[command(flatten)]
         layout: Layout,
         #[command(flatten)]
@@ -87,5 +89,16 @@ flags! {
         /// Targets that the model must never offer, one a line; may be repeated
         #[arg(long, value_name = "FILE")]
         block: Vec<PathBuf>,
+    }
+}
+
+flags! {
+    struct DevFiles {
+        /// A dev set's source, to refit the word penalty on; alone, it keeps the baseline's length
+        #[arg(long, value_name = "SRC")]
+        dev_source: Option<PathBuf>,
+        /// Its reference translation
+        #[arg(long, value_name = "REF")]
+        dev_reference: Option<PathBuf>,
     }
 }

@@ -37,10 +37,35 @@ pub enum Selection {
     All,
 }
 
+/// A kind of gap in a table.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    Serialize,
+    Deserialize,
+)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+pub enum Fill {
+    /// Words that the table lacks
+    Unknown,
+    /// Words that it has seen only a few times
+    Rare,
+    /// Spans of up to four words that it lacks, and the function words that an ending implies
+    Phrases,
+}
+
 /// How a word's options are chosen.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Choosing {
+    /// The kinds of gap to fill; if none is named, all that the model and the system allow.
+    pub fill: Vec<Fill>,
     /// Which unknown words the model translates.
     pub select: Selection,
     /// The most options a word gets, beside the copy; by default, a model's 10 best, if probable; all of a lexicon's.
@@ -57,6 +82,10 @@ pub struct Choosing {
 }
 
 impl Choosing {
+    pub(crate) fn fills(&self, kind: Fill) -> bool {
+        if self.fill.is_empty() { kind == Fill::Unknown || !self.raw } else { self.fill.contains(&kind) }
+    }
+
     pub(crate) fn policy(&self, languages: &Languages) -> Result<Policy> {
         let names: Vec<&str> = source_names().map(|(name, _)| name).collect();
         if let Some(name) = self.without.iter().find(|name| !names.contains(&name.as_str())) {
@@ -64,6 +93,9 @@ impl Choosing {
                 format!("there is no source {name:?}"),
                 format!("the sources are {}", names.join(", ")),
             ));
+        }
+        if self.raw && (self.fills(Fill::Rare) || self.fills(Fill::Phrases)) {
+            return Err(Error::call("--raw serves only unknown words, as the papers do", "leave out --fill"));
         }
         let passed = match self.select {
             Selection::Content => vec![Class::Name, Class::Number, Class::Function, Class::Other],
@@ -74,6 +106,7 @@ impl Choosing {
             is_raw: self.raw,
             without: self.without.clone(),
             passed,
+            leaves_unknown: !self.fills(Fill::Unknown),
             keeps_runners_up: self.k.is_some(),
             ..self.guarding.policy(if self.raw { 0.0 } else { USUAL_FLOOR }, languages)?
         })

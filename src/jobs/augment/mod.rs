@@ -1,32 +1,39 @@
 //! From a system and a text to an augmented system.
 
 mod choosing;
+mod competing;
+mod length;
 mod review;
+mod scope;
+mod stream;
 mod summary;
+mod supplier;
 mod terms;
 mod texts;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::choosing::{Choosing, Selection};
+pub use self::choosing::{Choosing, Fill, Selection};
+use self::scope::Scope;
+pub use self::stream::{Marker, stream};
 pub use self::summary::Augmented;
-use self::summary::{Tally, Unused};
-use super::find::{Extent, Finder, Findings};
+use self::supplier::{Supplied, Supplier};
+use super::dev::DevFiles;
+use super::find::Extent;
 use super::system_files::SystemFiles;
 use crate::formats;
-use crate::formats::sheet::Sheet;
-use crate::lexicon::{Basis, Lexicon, Proposal, TableOption};
-use crate::moses::counts::WordCounts;
-use crate::moses::options::Fitting;
-use crate::moses::survey::Depth;
+use crate::lexicon::{Basis, Gap, Status};
+use crate::moses::corpus::Corpus;
+use crate::moses::gather::Gathering;
 use crate::moses::system::System;
 use crate::moses::write::{Destination, Form, Layout, Writer};
-use crate::propose::{Model, Proposer, UserRows};
+use crate::propose::Model;
 use crate::support::error::{Error, Result};
-use crate::support::io::{Folder, Output, protect_inputs, require_files};
-use crate::support::language::{Casing, Expected, Languages};
+use crate::support::io::{Folder, Output, is_rereadable, protect_inputs, require_files};
+use crate::support::language::Languages;
 use crate::support::progress::Progress;
 
 /// The settings of [`augment`], and the keys of an experiment's `[[system]]`.
@@ -43,8 +50,9 @@ pub struct Augmenting {
     pub review: Option<PathBuf>,
     /// Words never to translate, one a line, in any case.
     pub keep: Option<PathBuf>,
-    /// Also serve the model's N most frequent source words, as for a server without a test set.
-    pub top_words: Option<usize>,
+    /// What the word penalty is refitted on. Without a reference, translations keep the baseline's length.
+    #[serde(flatten)]
+    pub dev: DevFiles,
     /// The files to write.
     #[serde(flatten)]
     pub layout: Layout,
@@ -59,7 +67,7 @@ pub struct Augmenting {
     pub system: SystemFiles,
 }
 
-/// Writes to `folder` a copy of a system that has options for the unknown words of `texts`.
+/// Writes to `folder` a copy of a system that has options for the gaps that `texts` show in it.
 pub fn augment(
     job: &Augmenting,
     texts: &[PathBuf],
@@ -67,19 +75,22 @@ pub fn augment(
     seed: u64,
     progress: &dyn Progress,
 ) -> Result<Augmented> {
-    if !job.has_translations() {
-        return Err(Error::call(
-            "there is nothing to translate with",
-            "give a --model, a --lexicon or --terms",
-        ));
+    if job.dev.dev_source.is_none() {
+        job.require_translations()?;
     }
-    Augmentation { job, system: &job.system.require()?, seed, progress }.run(texts, folder)
+    Augmentation { job, system: Arc::new(job.system.require()?), seed, progress }.run(texts, folder)
 }
 
 impl Augmenting {
     /// Whether there is anything to translate with.
     pub fn has_translations(&self) -> bool {
         self.model.is_some() || !self.lexicon.is_empty() || !self.terms.is_empty()
+    }
+
+    fn require_translations(&self) -> Result<()> {
+        self.has_translations().then_some(()).ok_or_else(|| {
+            Error::call("there is nothing to translate with", "give a --model, a --lexicon or --terms")
+        })
     }
 
     /// Every file that is read, apart from the texts.
@@ -94,73 +105,93 @@ impl Augmenting {
     pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let lists =
             [&mut self.lexicon, &mut self.terms, &mut self.choosing.guarding.block].into_iter().flatten();
-        self.model.iter_mut().chain(&mut self.keep).chain(lists).chain(self.system.paths_mut())
+        self.model
+            .iter_mut()
+            .chain(&mut self.keep)
+            .chain(lists)
+            .chain(self.dev.paths_mut())
+            .chain(self.system.paths_mut())
     }
 }
 
 /// The job, with its system open.
 pub struct Augmentation<'a> {
     pub job: &'a Augmenting,
-    pub system: &'a System,
+    pub system: Arc<System>,
     pub seed: u64,
     pub progress: &'a dyn Progress,
 }
 
 impl Augmentation<'_> {
     pub fn run(&self, texts: &[PathBuf], folder: &Path) -> Result<Augmented> {
-        let Self { job, system, progress, .. } = *self;
+        let Self { job, ref system, progress, .. } = *self;
         let (folder, mut destination) = self.claim(texts, folder)?;
-        let model = job.model.as_deref().map(Model::open).transpose()?;
-        let (lines, counts) = texts::read(texts, system, progress)?;
-        let (findings, proposer) = self.find(model.as_ref(), &lines, counts)?;
+        let (model, is_markup) =
+            (job.model.as_deref().map(Model::open).transpose()?, destination.form == Form::Markup);
+        let scope = Scope::of(job, model.as_ref(), system, is_markup, progress);
+        let (by_text, counts) = texts::read(texts, system, progress)?;
+        let (lines, tokens): (Vec<&str>, _) =
+            (by_text.iter().flatten().map(String::as_str).collect(), counts.tokens());
+        let corpus = (job.layout.filter || scope.is_built).then(|| Corpus::new(&lines, &system.syntax));
+        let is_in_text =
+            |source: &str| corpus.as_ref().is_some_and(|corpus| corpus.can_use(source, &system.syntax));
+        let gathering = Gathering { wanted: scope.is_built.then_some(&is_in_text), ..Gathering::default() };
+        let (mut supplier, words) = Supplier::new(self, model, scope, counts, gathering)?;
+        let mut supplied = supplier.supply(&lines, words, progress)?;
+        self.note_unused(&supplier, &mut supplied);
+        let word_penalty = self.refit_length()?;
 
-        progress.begin("proposing options", 0);
-        let proposals = proposer.propose(&findings.gaps)?;
-        let (lexicon, tally) = self.choose(&findings, &proposals, proposer.user(), model.as_ref());
-
-        let aliases = texts::marked_gaps(
-            if destination.form == Form::Markup { &[] } else { texts },
-            &findings.gaps,
+        supplied.tokens.extend(texts::marked_gaps(
+            if is_markup { &[] } else { texts },
+            &supplied.gaps,
             system,
             progress,
-        )?;
-        let tokens: Vec<&str> =
-            findings.gaps.iter().map(|gap| &gap.token).chain(&aliases).map(String::as_str).collect();
-        destination.make_room(system, &lexicon);
+        )?);
+        destination.make_room(system, &supplied.lexicon);
         let writer = Writer {
             system,
-            survey: &findings.survey,
+            survey: &supplier.survey,
             destination: &destination,
-            texts: &lines,
-            is_filtered: job.layout.filter,
+            texts: &by_text,
+            filter: corpus.as_ref().filter(|_| job.layout.filter),
+            word_penalty: word_penalty.map(|[_, new]| new),
             progress,
         };
-        let (entries, outputs) = writer.write(&tokens, &lexicon)?;
-        let rows =
-            || review::rows(&findings.gaps, &proposals, &lexicon, lines.iter().flatten(), &system.syntax);
-        let sheet = job.review.as_ref().map(|path| formats::review::write(path, &rows())).transpose()?;
+        let (entries, outputs) = writer
+            .write(&supplied.tokens.iter().map(String::as_str).collect::<Vec<_>>(), &supplied.lexicon)?;
+        let sheet = job
+            .review
+            .as_ref()
+            .map(|path| formats::review::write(path, &review::rows(&supplied, &lines, &system.syntax)))
+            .transpose()?;
         folder.publish(outputs)?;
         sheet.map(Output::commit).transpose()?;
-        let files = destination.files().chain(&job.review).cloned().collect();
         Ok(Augmented {
-            extent: Extent::of(&findings, &proposals),
+            extent: Extent::of(&supplied.gaps, &supplied.proposals, tokens),
             entries,
-            files,
+            word_penalty,
+            files: destination.files().chain(&job.review).cloned().collect(),
             marked: destination.marked,
-            tally,
+            tally: supplied.tally,
         })
     }
 
     /// Fails now if the result could not be written.
     fn claim(&self, texts: &[PathBuf], folder: &Path) -> Result<(Folder, Destination)> {
-        let Self { job, system, .. } = *self;
-        if job.top_words.is_some() && (job.layout.filter || job.layout.form == Some(Form::Markup)) {
-            return Err(Error::call(
-                "a filter and markup serve just the input, not the top words",
-                "leave out --top-words",
+        let Self { job, ref system, .. } = *self;
+        require_files(job.paths())?;
+        if job.dev.dev_source.is_none() && job.dev.dev_reference.is_some() {
+            return Err(Error::call("a dev set's reference needs its source", "give --dev-source too"));
+        }
+        if let Some(pipe) =
+            job.paths().iter().find(|path| job.dev.dev_source.is_some() && !is_rereadable(path))
+        {
+            return Err(Error::in_file(
+                pipe,
+                "this is a pipe, but refitting the length reads it twice",
+                "name a file",
             ));
         }
-        require_files(job.paths())?;
         let inputs = [&job.paths(), texts, &system.files()].concat();
         let folder = Folder::open(folder, "augment", &inputs)?;
         let destination = Destination::new(&folder, &job.layout, system, texts)?;
@@ -176,123 +207,14 @@ impl Augmentation<'_> {
         Ok((folder, destination))
     }
 
-    /// The texts' gaps, terms among them, and the proposer for them.
-    fn find(
-        &self,
-        model: Option<&Model>,
-        lines: &[Vec<String>],
-        mut counts: WordCounts,
-    ) -> Result<(Findings, Proposer)> {
-        let Self { job, system, seed, progress } = *self;
-        let stated = job.languages.or(model.map_or(&job.languages, |model| &model.languages));
-        let guessed = Languages { source_lang: counts.language(), target_lang: None };
-        let mut expected = Expected {
-            stated,
-            guessed: guessed.or(&model.map(Model::likeliest_languages).unwrap_or_default()),
-        };
-        let read_lexicon = |expected: &Expected| Lexicon::read(&job.lexicon, expected, progress);
-        let early = job
-            .top_words
-            .map(|count| self.add_top_words(count, model, read_lexicon(&expected)?, &mut counts))
-            .transpose()?;
-        let finder = Finder {
-            system,
-            model,
-            languages: &job.languages,
-            depth: Depth::Words,
-            as_is: job.system.as_is,
-            seed,
-            progress,
-        };
-        let mut findings = finder.find(counts)?;
-        let vocabulary = findings.survey.vocabulary.clone();
-        expected.guessed = expected.guessed.or(&vocabulary.languages());
-
-        let mut lexicon = early.map_or_else(|| read_lexicon(&expected), Ok)?;
-        let mut termbase = formats::terms::read(&job.terms, &expected, progress)?;
-        termbase
-            .entries
-            .extend(lexicon.entries.extract_if(.., |_, options| options.iter().any(TableOption::is_term)));
-        let keep =
-            job.keep.as_deref().map(Sheet::open).transpose()?.map(|sheet| sheet.words()).unwrap_or_default();
-        let mut user = UserRows::new(lexicon, &keep, Casing::of(expected.likeliest().source_lang.as_ref()));
-        let escaped = |source: &String| findings.survey.shape.escaping().escape(source);
-        let all_terms: Vec<String> =
-            termbase.entries.keys().filter(|_| job.top_words.is_some()).map(escaped).collect();
-        terms::add_gaps(
-            &termbase,
-            lines.iter().flatten().chain(&all_terms),
-            (&system.syntax, &vocabulary),
-            &mut findings.gaps,
-            &mut user,
-            progress,
-        );
-        let proposer = Proposer::new(
-            findings.model.clone(),
-            Some(vocabulary),
-            user,
-            job.choosing.policy(&expected.likeliest())?,
-        );
-        Ok((findings, proposer))
-    }
-
-    /// The lexicon's words are among them, and it is handed back.
-    fn add_top_words(
-        &self,
-        count: usize,
-        model: Option<&Model>,
-        lexicon: Lexicon,
-        counts: &mut WordCounts,
-    ) -> Result<Lexicon> {
-        texts::top_words(count, model, &lexicon, self.system, self.progress)?
-            .into_iter()
-            .for_each(|token| _ = counts.0.entry(token).or_default());
-        Ok(lexicon)
-    }
-
-    /// A lexicon with every gap in it. Tells of the user's rows that are not.
-    fn choose(
-        &self,
-        findings: &Findings,
-        proposals: &[Proposal],
-        user: &UserRows,
-        trained: Option<&Model>,
-    ) -> (Lexicon, Tally) {
-        let vocabulary = &findings.survey.vocabulary;
-        let fitting = Fitting {
-            system: self.system,
-            vocabulary,
-            priors: &trained
-                .and_then(|model| model.guesser.as_ref())
-                .map_or(vocabulary, |guesser| guesser.vocabulary())
-                .targets,
-            most_options: self.job.choosing.k.map(usize::from),
-            offers_copy: !self.job.choosing.no_copy,
-            singles_out_copies: self.system.singles_out_copies(),
-            casing: user.casing(),
-        };
-        let (mut lexicon, mut tally, mut unused) =
-            (Lexicon::default(), Tally::new(trained.is_some()), Unused::default());
-        for (gap, proposal) in findings.gaps.iter().zip(proposals) {
-            let (options, left_out) = fitting.options(gap, proposal);
-
-            tally.add(proposal, &options, !left_out.is_empty());
-            lexicon.entries.insert(gap.word.clone(), options);
-            if proposal.basis != Basis::Model {
-                left_out.iter().for_each(|(reason, target)| unused.add(*reason, &gap.word, target));
-                proposal
-                    .rejected
-                    .iter()
-                    .for_each(|(row, reason)| unused.add(*reason, &gap.word, &row.target));
-            }
-        }
-        user.unmatched(&findings.gaps, vocabulary)
-            .into_iter()
-            .for_each(|(reason, source, target)| unused.add(reason, source, target));
+    /// Tells of the user's rows that have no effect.
+    fn note_unused(&self, supplier: &Supplier, Supplied { gaps, proposals, unused, .. }: &mut Supplied) {
+        let served: Vec<&Gap> = gaps.iter().filter(|gap| gap.status != Status::Rare).collect();
+        let unmatched = supplier.proposer.user().unmatched(&served, &supplier.survey.vocabulary);
+        unmatched.into_iter().for_each(|(reason, source, target)| unused.add(reason, source, target));
         unused.report(self.progress);
         if self.job.keep.is_some() && proposals.iter().all(|proposal| proposal.basis != Basis::KeepList) {
             self.progress.note("none of the unknown words is on the list to keep");
         }
-        (lexicon, tally)
     }
 }

@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
+use super::supplier::Supplied;
 use crate::formats::review::ReviewRow;
-use crate::lexicon::{Basis, Gap, Lexicon, Proposal, TableOption};
+use crate::lexicon::{Basis, FRAME, Gap, Status, TableOption};
 use crate::moses::input::Syntax;
 
 /// A word that is left shows that it is untranslated, so it misleads less than a wrong one.
@@ -12,18 +13,23 @@ const OTHERS_SHOWN: usize = 3;
 /// A sentence is cut to so many words on each side of the gap.
 const CONTEXT: usize = 20;
 
-pub fn rows<'a>(
-    gaps: &[Gap],
-    proposals: &[Proposal],
-    lexicon: &Lexicon,
-    lines: impl Iterator<Item = &'a String>,
+/// Of the rare words, only those have a row that the model would translate otherwise than the table.
+pub fn rows(
+    Supplied { gaps, proposals, lexicon, overturned, .. }: &Supplied,
+    lines: &[&str],
     syntax: &Syntax,
 ) -> Vec<ReviewRow> {
     let mut sentences = sentences(gaps, lines, syntax);
     let mut rows: Vec<(f32, ReviewRow)> = Vec::new();
-    for (gap, proposal) in gaps.iter().zip(proposals) {
-        let mut offered: Vec<&TableOption> =
-            lexicon.entries[&gap.word].iter().filter(|option| !option.is_withheld()).collect();
+    for (gap, proposal) in gaps
+        .iter()
+        .zip(proposals)
+        .filter(|(gap, _)| gap.status != Status::Rare || overturned.contains(&gap.word))
+    {
+        let mut offered: Vec<&TableOption> = lexicon.entries[&gap.word]
+            .iter()
+            .filter(|option| !option.is_withheld() && option.signal != FRAME)
+            .collect();
         if offered.is_empty() {
             continue;
         }
@@ -55,16 +61,12 @@ pub fn rows<'a>(
 }
 
 /// For each gap's token, the first sentence that has it.
-fn sentences<'g, 'a>(
-    gaps: &'g [Gap],
-    lines: impl Iterator<Item = &'a String>,
-    syntax: &Syntax,
-) -> HashMap<&'g str, Option<String>> {
+fn sentences<'g>(gaps: &'g [Gap], lines: &[&str], syntax: &Syntax) -> HashMap<&'g str, Option<String>> {
     let mut sentences: HashMap<&str, Option<String>> =
         gaps.iter().map(|gap| (gap.token.as_str(), None)).collect();
     let lengths: std::collections::BTreeSet<usize> =
         gaps.iter().map(|gap| gap.token.split(' ').count()).collect();
-    for words in lines.map(|line| syntax.words(line)) {
+    for words in lines.iter().map(|line| syntax.words(line)) {
         for (at, span) in lengths.iter().flat_map(|&length| words.windows(length).enumerate()) {
             let around = || {
                 syntax.plain(

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::jobs::find::Extent;
-use crate::lexicon::{Basis, Class, Proposal, Reason, TableOption};
+use crate::lexicon::{Basis, Class, FRAME, PHRASE, Proposal, RARE, Reason, TableOption};
 use crate::support::error::quoted;
 use crate::support::progress::Progress;
 use crate::support::text::{counted, percent};
@@ -17,6 +17,9 @@ const CONFIDENT: f32 = 1.0 / 3.0;
 /// Confident translations for fewer tokens than this hardly move BLEU.
 const WORTHWHILE_PER_MILLE: f64 = 10.0;
 
+const COMPETING: [(&str, &str); 3] =
+    [(RARE, "rare words"), (FRAME, "words with implied function words"), (PHRASE, "phrases")];
+
 /// What [`augment`](crate::augment) did. It prints as a summary for the user.
 #[derive(Debug, Serialize)]
 pub struct Augmented {
@@ -24,6 +27,8 @@ pub struct Augmented {
     pub extent: Extent,
     /// How many entries the system has gained.
     pub entries: usize,
+    /// The word penalty's old and new weight, if it was refitted.
+    pub word_penalty: Option<[f32; 2]>,
     /// All that were written.
     pub files: Vec<PathBuf>,
     /// In markup form, what Moses is to be given in place of each text.
@@ -40,11 +45,19 @@ pub(super) struct Tally {
     guesses: (usize, f32),
     /// How many words a model has a confident translation for; `None` without a model.
     confident: Option<usize>,
+    /// How many sources have options of each kind that competes with the table.
+    competing: [usize; 3],
 }
 
 impl Tally {
     pub fn new(has_model: bool) -> Self {
         Self { confident: has_model.then_some(0), ..Self::default() }
+    }
+
+    pub fn add_competing(&mut self, options: &[TableOption]) {
+        for (count, (signal, _)) in self.competing.iter_mut().zip(COMPETING) {
+            *count += usize::from(options.iter().any(|option| option.signal == signal));
+        }
     }
 
     pub fn add(
@@ -100,11 +113,19 @@ impl fmt::Display for Augmented {
             let verdict = if per_mille < WORTHWHILE_PER_MILLE { "little change" } else { "a gain" };
             writeln!(
                 f,
-                "{share:.0}% of the words have a confident translation, about {per_mille:.0} in 1000 tokens: expect {verdict} in BLEU"
+                "{share:.0}% of the words have a confident translation, about {per_mille:.0} in 1000 tokens: expect {verdict} in BLEU from them"
             )?;
         }
         if let (count @ 1.., sum) = self.tally.guesses {
             writeln!(f, "the {count} first choices have a mean confidence of {:.2}", sum / count as f32)?;
+        }
+        let competing = self.tally.competing.iter().zip(COMPETING).filter(|(count, _)| **count > 0);
+        let competing: Vec<String> = competing.map(|(count, (_, what))| format!("{count} {what}")).collect();
+        if !competing.is_empty() {
+            writeln!(f, "also served: {}", competing.join(", "))?;
+        }
+        if let Some([old, new]) = self.word_penalty {
+            writeln!(f, "the word penalty is refitted on the dev set, from {old:.4} to {new:.4}")?;
         }
         write!(f, "new entries: {}", self.entries)
     }

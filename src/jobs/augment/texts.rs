@@ -1,13 +1,11 @@
-//! The words to serve: those of the texts, and a model's most frequent.
+//! The texts to serve, as Moses will read them.
 
 use std::path::PathBuf;
 
-use crate::lexicon::{Gap, Lexicon, is_offered};
+use crate::lexicon::Gap;
 use crate::moses::counts::WordCounts;
-use crate::moses::survey::{Depth, Survey};
 use crate::moses::system::System;
-use crate::propose::Model;
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 use crate::support::progress::Progress;
 
 /// Each text's lines, and all their words.
@@ -39,32 +37,4 @@ pub fn marked_gaps(
         );
     }
     Ok(tokens)
-}
-
-/// The model's most frequent source words and the lexicon's, escaped and cased like the table's.
-pub fn top_words(
-    count: usize,
-    model: Option<&Model>,
-    lexicon: &Lexicon,
-    system: &System,
-    progress: &dyn Progress,
-) -> Result<Vec<String>> {
-    if system.syntax.source_factors > 1 {
-        return Err(Error::call(
-            "the table's sources are factored, and only a text can give a word's factors",
-            "use --input",
-        ));
-    }
-    let survey = Survey::of(system, &mut Default::default(), Depth::Words, progress)?;
-    let stored = model.and_then(|model| model.guesser.as_ref()).map(|guesser| guesser.vocabulary());
-    let is_lower_case = stored.unwrap_or(&survey.vocabulary).is_source_lower_case();
-    let inducer = model.map(Model::require_inducer).transpose()?;
-    let frequent = inducer.into_iter().flat_map(|inducer| inducer.space().source.words.iter().take(count));
-    let is_token = |word: &&str| {
-        !word.contains([' ', '\t']) && is_offered(word) && system.syntax.codec.encode(word).is_some()
-    };
-    let token = |word: &str| {
-        survey.shape.escaping().escape(&if is_lower_case { word.to_lowercase() } else { word.to_owned() })
-    };
-    Ok(frequent.chain(lexicon.entries.keys().map(String::as_str)).filter(is_token).map(token).collect())
 }

@@ -167,7 +167,7 @@ impl Experiment<'_> {
                 &inputs,
             )
             .run(self.progress, || {
-                if !augmenting.has_translations() {
+                if !augmenting.has_translations() && augmenting.dev.dev_source.is_none() {
                     return copy_ini(&augmenting.system.require()?, &folder)
                         .map(|()| (None, vec![ini.clone()]));
                 }

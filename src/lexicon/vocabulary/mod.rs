@@ -27,6 +27,9 @@ pub struct Evidence {
     pub count: f32,
 }
 
+/// Of a dictionary's pair.
+const LISTED: Evidence = Evidence { probability: 1.0, inverse: 0.5, lexical: 0.5, count: 0.0 };
+
 impl Evidence {
     /// Ranks a word's translations.
     pub fn merit(&self) -> f32 {
@@ -51,6 +54,12 @@ impl SystemVocabulary {
     /// A source word's few best translations, best first.
     pub fn translations(&self, row: usize) -> impl Iterator<Item = (&str, Evidence)> {
         run(&self.ends, row).map(|at| (self.phrases.get(at), self.evidence[at]))
+    }
+
+    /// Whether the table has the word, and not only a dictionary.
+    pub fn is_in_table(&self, word: &str) -> bool {
+        let mut translations = self.sources.exact(word).into_iter().flat_map(|row| self.translations(row));
+        translations.any(|(_, evidence)| Evidence { probability: 1.0, ..evidence } != LISTED)
     }
 
     /// Whether the word's best translation is the word itself.
@@ -114,7 +123,7 @@ impl SystemVocabulary {
         let mut builder = self.builder(|_| true);
         for (source, target, weight) in pairs {
             let probability = weight / totals[source].max(LEAST_TOTAL);
-            let evidence = Evidence { probability, inverse: 0.5, lexical: 0.5, count: 0.0 };
+            let evidence = Evidence { probability, ..LISTED };
             builder.add(source, COUNT, [(&*self.targets.likeliest_spelling(target), evidence)]);
         }
         builder.finish(self.targets.clone())

@@ -16,6 +16,7 @@ impl Stored for SystemVocabulary {
         self.targets.words().save(&part("targets"), sections);
         sections.add(&part("target_scores"), 1, self.targets.scores());
         sections.add(&part("target_pairs"), 1, self.targets.pairs());
+        sections.add(&part("target_pair_scores"), 1, self.targets.pair_scores());
     }
 
     fn load(name: &str, store: &Store) -> Result<Self> {
@@ -31,7 +32,8 @@ impl Stored for SystemVocabulary {
             counts.len() == sources.len() && evidence.len() == phrases.len() && scores.len() == targets.len(),
         )?;
         let is_sound = bytemuck::cast_slice(&evidence).iter().all(|value| (0.0..f32::MAX).contains(value));
-        store.ensure(is_sound && pairs.is_sorted())?;
+        let pair_scores: Array<f32> = store.optional(&part("target_pair_scores"))?.unwrap_or_default();
+        store.ensure(is_sound && pairs.is_sorted() && [0, pairs.len()].contains(&pair_scores.len()))?;
         let ends = store.ends(&part("ends"), sources.len(), phrases.len())?;
         Ok(Self {
             sources,
@@ -39,7 +41,7 @@ impl Stored for SystemVocabulary {
             ends,
             phrases,
             evidence,
-            targets: TargetWords::new(targets, scores, pairs),
+            targets: TargetWords::new(targets, scores, pairs).with_pair_scores(pair_scores),
         })
     }
 }

@@ -1,5 +1,7 @@
 //! The words that a system can write, and how it cases them.
 
+use std::ops::Range;
+
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
@@ -15,6 +17,8 @@ pub struct TargetWords {
     words: Words,
     scores: Array<f32>,
     pairs: Array<u64>,
+    /// For each pair, log₁₀ p(second | first). A model of format 1 has none.
+    pair_scores: Array<f32>,
     is_lower_case: bool,
 }
 
@@ -28,7 +32,7 @@ impl TargetWords {
             .take(words.len() / 1000 + 1)
             .count();
         let is_lower_case = words.len() >= WORDS_TO_TELL_CASING && with_capitals * 1000 < words.len();
-        Self { words, scores, pairs: sorted_pairs, is_lower_case }
+        Self { words, scores, pairs: sorted_pairs, pair_scores: Array::default(), is_lower_case }
     }
 
     pub fn from_scores<'a>(scored: impl IntoIterator<Item = (&'a str, f32)>) -> Self {
@@ -54,11 +58,37 @@ impl TargetWords {
         Self::from_scores(sums.into_iter().map(|(word, sum)| (word, (sum as f64 / total).log10() as f32)))
     }
 
-    /// `pairs` are the [`Self::pair_key`]s of the bigrams that the language model has.
-    pub fn with_pairs(mut self, mut pairs: Vec<u64>) -> Self {
-        pairs.par_sort_unstable();
-        self.pairs = pairs.into();
-        self
+    /// `pairs` are the [`Self::pair_key`]s of the bigrams that the language model has, with their scores.
+    pub fn with_pairs(self, mut pairs: Vec<(u64, f32)>) -> Self {
+        pairs.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        let (keys, scores): (Vec<u64>, Vec<f32>) = pairs.into_iter().unzip();
+        Self { pairs: keys.into(), ..self }.with_pair_scores(scores.into())
+    }
+
+    pub(super) fn with_pair_scores(self, pair_scores: Array<f32>) -> Self {
+        Self { pair_scores, ..self }
+    }
+
+    pub(super) fn pair_scores(&self) -> &[f32] {
+        &self.pair_scores
+    }
+
+    /// Where the pairs that start with the word of this key lie.
+    pub fn pairs_after(&self, key: u32) -> Range<usize> {
+        let from = self.pairs.partition_point(|pair| pair >> 32 < u64::from(key));
+        from..from + self.pairs[from..].partition_point(|pair| pair >> 32 == u64::from(key))
+    }
+
+    /// Of the one among these pairs that ends in the word of this key.
+    pub fn pair_score(&self, among: Range<usize>, key: u32) -> Option<f32> {
+        let at = among.start + self.pairs[among].binary_search_by_key(&key, |&pair| pair as u32).ok()?;
+        self.pair_scores.get(at).copied()
+    }
+
+    /// In log₁₀: a word that the language model lacks is half as likely as its rarest, which is
+    /// taken to be no rarer than 10⁻⁷.
+    pub fn unseen_score(&self) -> f32 {
+        self.scores.last().map_or(0.0, |rarest| rarest.max(-7.0) - 0.3)
     }
 
     /// Model files hold these, so the function must never change.
@@ -72,9 +102,7 @@ impl TargetWords {
 
     /// Of the words that the language model has seen after this one.
     pub fn keys_after(&self, word: &str) -> impl Iterator<Item = u32> {
-        let key = u64::from(Self::word_key(word));
-        let from = self.pairs.partition_point(|pair| pair >> 32 < key);
-        self.pairs[from..].iter().take_while(move |&pair| pair >> 32 == key).map(|&pair| pair as u32)
+        self.pairs[self.pairs_after(Self::word_key(word))].iter().map(|&pair| pair as u32)
     }
 
     /// The share of a phrase's bigrams that the language model has, if both have any.

@@ -31,6 +31,7 @@ const MAX_SENTENCE_WORDS: usize = 1000;
 /// One sentence's results, each as Moses would print it.
 pub struct Translation {
     pub best: String,
+    pub words: usize,
     pub nbest: Vec<String>,
     pub unknowns: String,
 }
@@ -57,6 +58,14 @@ impl<'a> Decoder<'a> {
         let corpus = Corpus::new(lines, syntax);
         let options = Options::load(config, &corpus, progress)?;
         Ok(Self { config, corpus, options })
+    }
+
+    /// The length of all translations if each word gained so much more than it has so far.
+    pub fn length_after(&mut self, gain: f32, progress: &dyn Progress) -> Result<usize> {
+        self.options.reward_words(gain, self.config);
+        let mut length = 0;
+        self.translate(progress, |translation| Ok(length += translation.words))?;
+        Ok(length)
     }
 
     /// Translates on all threads, and hands over the results in order.

@@ -76,6 +76,17 @@ impl Options {
         Ok(options)
     }
 
+    pub fn reward_words(&mut self, gain: f32, config: &Config) {
+        self.phrases.par_iter_mut().for_each(|(_, choices)| {
+            for choice in choices.iter_mut() {
+                let gain = gain * choice.target.len() as f32;
+                (choice.base, choice.estimate, choice.ceiling) =
+                    (choice.base + gain, choice.estimate + gain, choice.ceiling + gain);
+            }
+            order(choices, config);
+        });
+    }
+
     pub fn of(&self, phrase: &[WordId]) -> &[Choice] {
         self.phrases.get(phrase).map_or(&[], Vec::as_slice)
     }
@@ -191,7 +202,7 @@ fn for_each_usable(
     })
 }
 
-/// Keeps each table's best options by their estimate. The full search wants the highest ceiling first.
+/// Keeps each table's best options by their estimate.
 fn score_and_limit(choices: &mut Vec<Choice>, config: &Config, language_models: &[(LanguageModel, f32)]) {
     for choice in choices.iter_mut() {
         let own = match choice.table {
@@ -223,7 +234,11 @@ fn score_and_limit(choices: &mut Vec<Choice>, config: &Config, language_models: 
     });
     choices.truncate(config.max_options);
     choices.shrink_to_fit();
-    if config.pop_limit.is_none() {
-        choices.sort_by(|a, b| b.ceiling.total_cmp(&a.ceiling));
-    }
+    order(choices, config);
+}
+
+/// The full search wants the highest ceiling first, and cube pruning the highest estimate.
+fn order(choices: &mut [Choice], config: &Config) {
+    let promise = |choice: &Choice| if config.pop_limit.is_some() { choice.estimate } else { choice.ceiling };
+    choices.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
 }

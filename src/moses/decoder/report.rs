@@ -29,6 +29,7 @@ pub fn translation(sentence: &Sentence<'_>, line: usize, paths: &[Path]) -> Tran
     let copies = sentence.placed.iter().filter(|placed| placed.choice.table.is_none());
     Translation {
         best: paths.first().map(|path| text(sentence, &steps(path))).unwrap_or_default(),
+        words: paths.iter().take(1).flat_map(steps).map(|placed| placed.choice.target.len()).sum(),
         nbest: paths
             .iter()
             .take(sentence.config.nbest.as_ref().map_or(0, |nbest| nbest.size))

@@ -20,6 +20,8 @@ const COPY_SHARE: f32 = 0.01;
 
 pub struct Fitting<'a> {
     pub system: &'a System,
+    /// The system's [`System::balance`].
+    pub balance: Option<f32>,
     pub vocabulary: &'a SystemVocabulary,
     /// The target words as the ranker knew them.
     pub priors: &'a TargetWords,
@@ -91,7 +93,7 @@ impl Fitting<'_> {
         if self.most_options.is_none() {
             prune(&mut ranked);
         }
-        let mut options = scale(&ranked, self.system.balance(), self.priors);
+        let mut options = scale(&ranked, self.balance, self.priors);
         // The copy can have no entry then, so a word that is best copied must have none at all.
         if self.singles_out_copies
             && options

@@ -4,6 +4,7 @@ use std::f32::consts::LN_10;
 
 use crate::lexicon::vocabulary::TargetWords;
 use crate::lexicon::{Candidate, Scores, TableOption};
+use crate::moses::weighing::BALANCES;
 use crate::support::text::{is_capitalised, tokens};
 
 /// A tuned system's language model usually weighs about half as much as its table.
@@ -16,11 +17,6 @@ const LEAST_SHARE_OF_COPY: f32 = 0.1;
 /// A broken name costs a reader more than a word left untranslated.
 const COPY_FAVOUR: f32 = 1.8;
 const SMALLEST_SCORE: f32 = 1e-30;
-/// Outside these, tuning has gone astray, and the scores would follow it.
-const BALANCES: (f32, f32) = (0.25, 1.0);
-/// In log₁₀: a word that the language model lacks is half as likely as its rarest, which is taken
-/// to be no rarer than the second.
-const UNSEEN: (f32, f32) = (-0.3, -7.0);
 
 /// Drops the improbable translations. `candidates` are best first. A word that is best copied
 /// keeps only serious rivals, and what could be a name's usual form: "Estuardo" for "Stuart".
@@ -50,7 +46,7 @@ pub fn scale(candidates: &[&Candidate], balance: Option<f32>, targets: &TargetWo
     let weight =
         |candidate: &Candidate| candidate.confidence * if candidate.is_copy() { COPY_FAVOUR } else { 1.0 };
     let total: f32 = candidates.iter().map(|candidate| weight(candidate)).sum();
-    let unseen = targets.scores().last().map_or(0.0, |rarest| rarest.max(UNSEEN.1) + UNSEEN.0);
+    let unseen = targets.unseen_score();
     let logarithms = |candidate: &&Candidate| {
         let direct = RANKER_SAY * balance * (weight(candidate) / total).ln();
         let prior =

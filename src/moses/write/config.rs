@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::{Destination, Form};
+use super::{Destination, Form, Markup};
 use crate::moses::ini::{Feature, Ini};
 use crate::moses::paths::absolute_for_moses;
-use crate::moses::system::System;
+use crate::moses::system::{Reordering, System};
 use crate::support::error::Result;
 use crate::support::progress::Progress;
 
@@ -14,17 +14,17 @@ pub fn rewrite(
     system: &System,
     destination: &Destination,
     most_options: usize,
-    brackets: &[String; 2],
+    markup: &Markup,
     progress: &dyn Progress,
 ) -> Result<Option<Ini>> {
     let table = system.main_table();
     let is_cut = table.limit > 0 && most_options > table.limit;
-    let brackets = (brackets[0] != "<").then(|| brackets.join(" "));
+
     let (Some(mut ini), Some(feature)) = (system.ini.clone(), &table.feature) else {
         if destination.form == Form::Markup {
             progress.note(&format!(
                 "run Moses with -xml-input inclusive{}",
-                brackets.map(|pair| format!(" -xml-brackets '{pair}'")).unwrap_or_default()
+                markup.unusual_brackets().map(|pair| format!(" -xml-brackets '{pair}'")).unwrap_or_default()
             ));
         } else if is_cut {
             progress.note(&format!(
@@ -50,14 +50,7 @@ pub fn rewrite(
                     })?,
                 )
             }
-            None if reordering.feature.get("default-scores").is_some()
-                || reordering.feature.get("path").is_none() => {}
-            // It rejects the argument.
-            None if system.help.moses.as_ref().is_some_and(|moses| moses.ends_with("moses2")) => {}
-            None if ini.set_argument(line, "default-scores", &reordering.scores_of_new_pair().join(",")) => {}
-            None => progress.note(
-                "an old-style ini cannot give new pairs the scores that its binarised reordering table lacks",
-            ),
+            None => default_reordering(&mut ini, system, reordering, progress),
         }
     }
     match (destination.form, destination.table.as_deref()) {
@@ -75,15 +68,22 @@ pub fn rewrite(
                 .try_for_each(|path| add_table(&mut ini, system, destination, feature, path))?;
         }
         (_, Some(path)) => add_table(&mut ini, system, destination, feature, path)?,
-        (_, None) => {
-            ini.replace("input-file", &[]);
-            if !system.syntax.obeys_tags {
-                ini.replace("xml-input", &["inclusive".to_owned()]);
-                brackets.into_iter().for_each(|pair| ini.replace("xml-brackets", &[pair]));
-            }
-        }
+        (_, None) => markup.switch_on(&mut ini, system),
     }
     Ok(Some(ini))
+}
+
+/// Gives the pairs without a line the scores of a new pair.
+pub fn default_reordering(ini: &mut Ini, system: &System, reordering: &Reordering, progress: &dyn Progress) {
+    let feature = &reordering.feature;
+    // moses2 rejects the argument.
+    let is_due = feature.get("default-scores").is_none()
+        && feature.get("path").is_some()
+        && !system.help.moses.as_ref().is_some_and(|moses| moses.ends_with("moses2"));
+    if is_due && !ini.set_argument(feature.line, "default-scores", &reordering.scores_of_new_pair().join(","))
+    {
+        progress.note("an old-style ini cannot give new pairs the scores that its reordering table lacks");
+    }
 }
 
 /// With the main table's weights, an entry scores just as it would in a merged table.

@@ -68,14 +68,6 @@ pub struct Layout {
 }
 
 const SECOND_TABLE: &str = "oov-table.gz";
-/// These read an option's alignment, and markup gives it none.
-const NEEDS_ALIGNMENT: [&str; 5] = [
-    "OpSequenceModel",
-    "WordTranslationFeature",
-    "UnalignedWordCountFeature",
-    "TargetWordInsertionFeature",
-    "SourceWordDeletionFeature",
-];
 
 #[derive(Clone, Debug)]
 pub struct Destination {
@@ -144,14 +136,14 @@ impl Destination {
     }
 
     pub fn make_room(&mut self, system: &System, lexicon: &Lexicon) {
-        let offered = lexicon
-            .entries
-            .values()
-            .map(|options| options.iter().filter(|option| !option.is_withheld()).count());
+        let offered = lexicon.entries.values().map(|options| {
+            options.iter().filter(|option| !option.is_withheld() && !option.competes()).count()
+        });
         let most_options = offered.max().unwrap_or(0);
         let is_cut = (1..most_options).contains(&system.main_table().limit) && self.form == Form::Merged;
         self.overflow = self.ini.as_ref().filter(|_| is_cut).map(|ini| ini.with_file_name(SECOND_TABLE));
-        self.competes = is_cut || lexicon.entries.values().flatten().any(|option| option.is_term());
+        self.competes =
+            is_cut || lexicon.entries.values().flatten().any(|option| option.is_term() || option.competes());
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -170,15 +162,8 @@ fn form(layout: &Layout, system: &System) -> Result<Form> {
     let form = layout.form.unwrap_or(if table.is_text { Form::Merged } else { Form::SecondTable });
     let is_pipe =
         is_stdin(&table.path) || (table.path.exists() && !table.path.is_dir() && !is_rereadable(&table.path));
-    let ignores_markup =
-        system.ini.iter().flat_map(|ini| ini.values("xml-input")).any(|(_, mode)| mode == "ignore");
-    let features = system.ini.iter().flat_map(|ini| ini.features());
-    let aligned = features.map(|feature| feature.kind).find(|kind| NEEDS_ALIGNMENT.contains(&kind.as_str()));
-    if let Some(kind) = aligned.filter(|_| form == Form::Markup) {
-        return Err(Error::call(
-            format!("markup gives an option no alignment, which the {kind} scores"),
-            "use another form",
-        ));
+    if form == Form::Markup {
+        super::Markup::check(system)?;
     }
     if let Some(piped) =
         system.reorderings.iter().find(|old| old.is_text && old.path.exists() && !is_rereadable(&old.path))
@@ -200,9 +185,7 @@ fn form(layout: &Layout, system: &System) -> Result<Form> {
             "the table is a pipe, but merging reads it twice",
             "name the file itself, gzipped or not, or use --form second-table",
         )),
-        Form::Markup if ignores_markup => {
-            Err(Error::call("the ini tells Moses to ignore markup", "use another form"))
-        }
+
         Form::SecondTable | Form::Markup if layout.binarize.is_some() => {
             Err(Error::call("only a merged table is binarised", "leave out --binarize"))
         }

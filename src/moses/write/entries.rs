@@ -1,21 +1,29 @@
 //! A lexicon's options as Moses must read them: escaped, scored, factored and encoded.
 
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::terms;
-use crate::lexicon::{Lexicon, TableOption};
-use crate::moses::shape::{Column, Shape};
+use crate::lexicon::{Lexicon, PHRASE, TableOption};
+use crate::moses::shape::Shape;
 use crate::moses::system::{Reordering, System};
 use crate::moses::table::{Entry, Order, is_label};
+use crate::moses::weighing::Weighing;
 use crate::support::error::Result;
 use crate::support::io::{Blocks, Input};
 use crate::support::progress::Progress;
 
 pub struct Entries<'a> {
-    system: &'a System,
+    pub system: &'a System,
+    /// In tokens.
+    pub longest_source: usize,
+    pub has_competing: bool,
     shape: &'a Shape,
     /// By token; each word's options are best first.
     words: HashMap<&'a str, Vec<Offer<'a>>>,
+    pub weighing: Weighing,
+    /// The plain words inside new phrases.
+    bridged: HashSet<&'a str>,
 }
 
 pub struct Offer<'a> {
@@ -50,70 +58,73 @@ impl<'a> Entries<'a> {
             // Moses would take "[x]" for a rule's label.
             (!token.split(' ').any(|word| is_label(word.as_bytes()))).then_some((token, offers))
         };
-        Self { system, shape, words: tokens.iter().filter_map(word).collect() }
+        let phrases = lexicon
+            .entries
+            .iter()
+            .filter(|(_, options)| options.iter().any(|option| option.signal == PHRASE));
+        Self {
+            system,
+            shape,
+            longest_source: tokens.iter().map(|source| source.split(' ').count()).max().unwrap_or(0),
+            has_competing: lexicon.entries.values().flatten().any(TableOption::competes),
+            words: tokens.par_iter().filter_map(word).collect(),
+            weighing: Weighing::of(system, shape),
+            bridged: phrases.flat_map(|(source, _)| source.split(' ')).collect(),
+        }
     }
 
     pub fn is_term(&self, token: &str) -> bool {
         self.words.get(token).is_some_and(|offers| offers.iter().any(|offer| offer.option.is_term()))
     }
 
-    /// In tokens.
-    pub fn longest_source(&self) -> usize {
-        self.words.keys().map(|source| source.split(' ').count()).max().unwrap_or(0)
+    /// Whether all of a source's options compete with the table's own.
+    pub fn only_competes(&self, token: &str) -> bool {
+        self.words.get(token).is_some_and(|offers| offers.iter().all(|offer| offer.option.competes()))
     }
 
     pub fn most_options(&self) -> usize {
-        self.words.values().map(Vec::len).max().unwrap_or(0)
+        self.words
+            .values()
+            .map(|offers| offers.iter().filter(|offer| !offer.option.competes()).count())
+            .max()
+            .unwrap_or(0)
     }
 
-    /// A word's targets with their scores. A word with just its copy has none: Moses copies it.
-    /// Under a negative weight a column would favour the worst option, so there all of a word's
-    /// options get the best one's score.
+    /// A word's targets with their scores. A word with just its copy has none, and Moses copies it.
+    /// But then any new phrase over it would win, by avoiding the penalty for that.
     pub fn scored(&self, token: &str) -> impl Iterator<Item = (String, Vec<f32>)> {
         let offers = self
             .words
             .get(token)
-            .filter(|offers| offers.iter().any(|offer| !offer.option.is_copy()))
+            .filter(|offers| {
+                offers.iter().any(|offer| {
+                    !offer.option.is_copy() || self.bridged.contains(offer.option.target.as_str())
+                })
+            })
             .map_or(&[][..], Vec::as_slice);
         offers.iter().map(move |offer| {
-            let score = |(column, weight): (&Column, f32)| {
-                let scored = if weight < 0.0 { offers[0].option } else { offer.option };
-                let boost = if weight > 0.0 { offer.boost } else { 1.0 };
-                match *column {
-                    Column::Inverse => boost * scored.scores.inverse,
-                    Column::Direct => boost * scored.scores.direct,
-                    Column::Constant(constant) => constant,
-                }
-            };
             (
                 self.system.syntax.with_factors(&offer.target, self.shape.target_factors),
-                self.shape.columns.iter().zip(self.weights()).map(score).collect(),
+                self.weighing.line(offer.option, offers[0].option, offer.boost),
             )
         })
     }
 
-    /// The main table's weights; equal ones without an ini.
-    pub fn weights(&self) -> impl Iterator<Item = f32> {
-        (0..self.shape.columns.len())
-            .map(|column| self.system.main_table().weights.as_ref().map_or(1.0, |weights| weights[column]))
-    }
-
-    /// Moses scores markup as if it came from its first table, used or not.
-    pub fn mean_markup_weight(&self) -> f32 {
-        self.system.tables[0]
-            .weights
-            .as_ref()
-            .map_or(1.0, |weights| weights.iter().sum::<f32>() / weights.len() as f32)
-    }
-
     /// Sorted, for the words that have more than so many options.
-    pub fn table_lines(&self, more_than: usize) -> Vec<Vec<u8>> {
-        let lines =
-            self.words.iter().filter(|(_, offers)| offers.len() > more_than).flat_map(|(token, _)| {
+    pub fn table_lines(&self, more_than: Option<usize>) -> Vec<Vec<u8>> {
+        let lines = self
+            .words
+            .par_iter()
+            .filter(|(_, offers)| {
+                more_than.is_none_or(|limit| {
+                    offers.iter().filter(|offer| !offer.option.competes()).count() > limit
+                })
+            })
+            .flat_map_iter(|(token, _)| {
                 self.scored(token).map(|(target, scores)| self.shape.line(token, &target, scores.into_iter()))
             });
         let mut lines: Vec<Vec<u8>> = lines.filter_map(|line| self.encode(&line)).collect();
-        lines.sort_unstable();
+        lines.par_sort_unstable();
         lines
     }
 

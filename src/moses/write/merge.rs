@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use bstr::ByteSlice;
+use foldhash::HashSet;
 
 use super::terms::Withdrawn;
 use crate::moses::corpus::Corpus;
@@ -24,7 +25,7 @@ pub struct Old<'a> {
 }
 
 /// Writes the `old` table, if any, with the sorted `lines`: in their places if it is sorted, and
-/// otherwise at the end. The caller commits the output.
+/// otherwise at the end. A new line replaces an old one for the same pair. The caller commits the output.
 pub fn write(
     old: Option<Old<'_>>,
     lines: &[Vec<u8>],
@@ -33,15 +34,22 @@ pub fn write(
 ) -> Result<Output> {
     let mut merger = Merger { out: GzipWriter::new(Output::create(path)?), lines, line_end: b"\n" };
     if let Some(old) = old {
-        let mut last = (Vec::new(), true);
+        let (replaced, sources): (HashSet<&[u8]>, HashSet<&[u8]>) =
+            lines.iter().map(|line| (fields(line, 2), fields(line, 1))).unzip();
+        // The last source, whether it is of use, and whether it has new lines.
+        let mut last = (b"\n".to_vec(), true, false);
         let mut is_kept = |line: &[u8]| {
-            if let Some(corpus) = old.filter {
-                let source = line.split_once_str("|||").map_or(line, |(source, _)| source);
-                if source != last.0 {
-                    last = (source.to_vec(), corpus.can_use(&old.syntax.codec.decode(source), old.syntax));
-                }
+            if !line.starts_with(&last.0) {
+                let source = fields(line, 1);
+                let words = || old.syntax.codec.decode(source.strip_suffix(b"|||").unwrap_or(source));
+                source.clone_into(&mut last.0);
+                (last.1, last.2) = (
+                    old.filter.is_none_or(|corpus| corpus.can_use(&words(), old.syntax)),
+                    sources.contains(source),
+                );
             }
             last.1
+                && !(last.2 && replaced.contains(fields(line, 2)))
                 && old.withdrawn.is_none_or(|withdrawn| {
                     !Entry::parse(old.path, 0, line).is_ok_and(|entry| withdrawn.has(entry))
                 })
@@ -51,6 +59,18 @@ pub fn write(
         Blocks::new(Input::open(old.path)?).for_each(progress, copy)?;
     }
     merger.insert_while(|_| true).and_then(|()| merger.out.finish()).map_err(Error::io(path))
+}
+
+/// Up to the end of so many separators.
+fn fields(line: &[u8], count: usize) -> &[u8] {
+    let mut end = 0;
+    for _ in 0..count {
+        end = memchr::memchr_iter(b'|', &line[end..])
+            .map(|at| end + at)
+            .find(|&at| line[at..].starts_with(b"|||"))
+            .map_or(line.len(), |at| at + 3);
+    }
+    &line[..end]
 }
 
 struct Merger<'a, W> {

@@ -12,6 +12,7 @@ use std::path::Path;
 
 pub use self::destination::{Binarize, Destination, Form, Layout};
 use self::entries::Entries;
+pub use self::markup::Markup;
 use self::merge::Old;
 use self::terms::Withdrawn;
 use crate::lexicon::Lexicon;
@@ -19,12 +20,9 @@ use crate::moses::corpus::Corpus;
 use crate::moses::programs::binarise;
 use crate::moses::survey::Survey;
 use crate::moses::system::System;
-use crate::support::error::{Error, Result, quoted};
+use crate::support::error::{Error, Result};
 use crate::support::io::{Output, Scratch};
 use crate::support::progress::Progress;
-
-/// Moses' default.
-const USUAL_PHRASE_LIMIT: usize = 20;
 
 pub struct Writer<'a> {
     pub system: &'a System,
@@ -32,7 +30,10 @@ pub struct Writer<'a> {
     pub destination: &'a Destination,
     /// Each input's lines, where markup or a filter needs them.
     pub texts: &'a [Vec<String>],
-    pub is_filtered: bool,
+    /// What a filter lets through.
+    pub filter: Option<&'a Corpus>,
+    /// In place of the ini's own.
+    pub word_penalty: Option<f32>,
     pub progress: &'a dyn Progress,
 }
 
@@ -44,9 +45,13 @@ impl Writer<'_> {
         let (entries, table) = (Entries::new(tokens, lexicon, system, &survey.shape), system.main_table());
         let withdrawn = Withdrawn::new(lexicon, system);
         self.check_terms(&withdrawn, &entries)?;
-        let brackets = markup::brackets(&system.syntax, self.texts);
-        let ini = config::rewrite(system, destination, entries.most_options(), &brackets, progress)?;
-        let filter = self.is_filtered.then(|| Corpus::new(&self.texts.concat(), &system.syntax));
+        let markup = Markup::for_texts(
+            &system.syntax,
+            if destination.form == Form::Markup { self.texts } else { &[] },
+        );
+        let mut ini = config::rewrite(system, destination, entries.most_options(), &markup, progress)?;
+        ini.iter_mut().zip(self.word_penalty).for_each(|(ini, weight)| ini.set_word_penalty(weight));
+        let filter = self.filter;
         let old = |path, is_sorted, filter| Old {
             path,
             is_sorted,
@@ -55,10 +60,10 @@ impl Writer<'_> {
             syntax: &system.syntax,
         };
 
-        let lines = entries.table_lines(0);
+        let lines = entries.table_lines(None);
         let mut outputs = vec![Output::filled(&destination.lexicon, |output| lexicon.write(output))?];
         if let Some(path) = &destination.overflow {
-            outputs.push(merge::write(None, &entries.table_lines(table.limit), path, progress)?);
+            outputs.push(merge::write(None, &entries.table_lines(Some(table.limit)), path, progress)?);
         }
         if let Some(path) = &destination.table {
             let mut arguments = vec!["-nscores".to_owned(), survey.shape.columns.len().to_string()];
@@ -70,7 +75,7 @@ impl Writer<'_> {
             );
             let old = (destination.form == Form::Merged).then(|| Old {
                 withdrawn: Some(&withdrawn).filter(|withdrawn| !withdrawn.is_empty()),
-                ..old(&table.path, survey.is_sorted, filter.as_ref())
+                ..old(&table.path, survey.is_sorted, filter)
             });
             outputs.push(self.write_table(old, &lines, path, "processPhraseTableMin", &arguments)?);
         }
@@ -80,7 +85,7 @@ impl Writer<'_> {
             let old = old(
                 &reordering.path,
                 is_sorted,
-                filter.as_ref().filter(|_| {
+                filter.filter(|_| {
                     reordering.feature.factor_counts()[0] == system.syntax.source_factors
                         && reordering.has_source()
                 }),
@@ -89,7 +94,16 @@ impl Writer<'_> {
         }
         for (lines, path) in self.texts.iter().zip(&destination.marked) {
             outputs.push(Output::filled(path, |output| {
-                markup::write(output, lines, &entries, &system.syntax, &brackets)
+                lines.iter().try_for_each(|line| {
+                    let marked = markup.marked(line, &entries, &system.syntax) + "\n";
+                    output.write_all(
+                        &system
+                            .syntax
+                            .codec
+                            .encode(&marked)
+                            .ok_or_else(|| std::io::Error::other("the text does not fit its own encoding"))?,
+                    )
+                })
             })?);
         }
 
@@ -105,34 +119,20 @@ impl Writer<'_> {
         if let Some(term) =
             withdrawn.only_forbidden().filter(|_| form != Form::Merged || system.used_tables().count() > 1)
         {
-            let problem = format!(
-                "{} has only forbidden targets, and these can be taken only out of a single, merged table",
-                quoted(term)
-            );
-            return Err(Error::job(
-                problem,
-                "give the term a target too, or use --form merged with the text table",
-            ));
+            return Err(terms::only_forbidden(term));
         }
         let has_weight = if form == Form::Markup {
-            entries.mean_markup_weight() > 0.0
+            markup::mean_weight(system) > 0.0
         } else {
-            entries.weights().any(|weight| weight > 0.0)
+            entries.weighing.is_positive()
         };
         if !withdrawn.is_empty() && !has_weight {
-            return Err(Error::job(
-                "under the table's weights, no score can force a term",
-                "use a merged table with a positive weight",
-            ));
+            return Err(terms::unforceable());
         }
-        let limit = system
-            .ini
-            .as_ref()
-            .and_then(|ini| ini.first("max-phrase-length")?.parse().ok())
-            .unwrap_or(USUAL_PHRASE_LIMIT);
-        if entries.longest_source() > limit {
+        let limit = system.longest_phrase();
+        if entries.longest_source > limit {
             let problem =
-                format!("a term has {} tokens, but `max-phrase-length` is {limit}", entries.longest_source());
+                format!("a term has {} tokens, but `max-phrase-length` is {limit}", entries.longest_source);
             return Err(Error::job(problem, "raise it in the ini, or shorten the term"));
         }
         Ok(())

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use crate::lexicon::{Lexicon, TableOption};
 use crate::moses::system::System;
 use crate::moses::table::Entry;
+use crate::support::error::{Error, quoted};
 use crate::support::text::{fold, tokens};
 
 /// A score's logarithm must fit a 32-bit float.
@@ -28,6 +29,21 @@ pub fn boost(source: &str, lexicon: &Lexicon, balance: f32) -> f32 {
     let words: Vec<&str> = tokens(source).collect();
     let spans = (1..=words.len()).flat_map(|length| words.windows(length));
     spans.filter_map(|span| own(&span.join(" "))).sum::<f32>().min(HIGHEST_BOOST)
+}
+
+pub fn only_forbidden(term: &str) -> Error {
+    let problem = format!(
+        "{} has only forbidden targets, and these can be taken only out of a single, merged table",
+        quoted(term)
+    );
+    Error::job(problem, "give the term a target too, or use --form merged with the text table")
+}
+
+pub fn unforceable() -> Error {
+    Error::job(
+        "under the table's weights, no score can force a term",
+        "use a merged table with a positive weight",
+    )
 }
 
 /// The old entries that give way to terms.

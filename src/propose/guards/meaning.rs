@@ -17,6 +17,8 @@ const SURE_PART: f32 = 1.0;
 const CLOSE: (f32, f32) = (0.35, 0.05);
 /// Of two guesses that differ by an affix, the second casts doubt from this share of the first's belief.
 const RIVAL: f32 = 0.15;
+/// Of such an affix, in letters.
+const LONGEST_PREFIX: usize = 3;
 
 /// A word's proper parts that mean something by themselves.
 pub struct Parts<'a> {
@@ -37,7 +39,11 @@ impl<'a> Parts<'a> {
     pub fn of(query: &'a Query<'a>, shared: &'a Shared) -> Result<Self> {
         let mut parts = Vec::new();
         let cuts: Vec<Cut<'_>> = shared.affixes.cuts(&query.folded).filter(|_| query.is_word).collect();
-        for cut in cuts.iter().filter(|cut| cut.is_carried() || (cut.is_prefix && cut.is_opaque())) {
+        for cut in cuts.iter().filter(|cut| {
+            cut.is_carried()
+                || (cut.is_prefix
+                    && (cut.is_opaque() || (!cut.is_neutral() && cut.affix.chars().count() >= SHORTEST_PART)))
+        }) {
             parts.push((Meaning::of(cut.base, cut.is_carried(), shared)?, cut.is_carried().then_some(*cut)));
         }
         let is_sure = |part: &crate::propose::shared::Part| {
@@ -49,7 +55,9 @@ impl<'a> Parts<'a> {
         let split = split
             .filter(|split| split.parts.len() > 1 && !split.parts.iter().any(|part| is_empty(&part.text)));
         for part in split.iter().flat_map(|split| &split.parts) {
-            parts.push((Meaning::of(&part.base, true, shared)?, None));
+            let mut meaning = Meaning::of(&part.base, true, shared)?;
+            meaning.translations.add(&fold(&part.text), 0.0);
+            parts.push((meaning, None));
         }
         Ok(Self { query, shared, parts, numerals: numerals(query, shared) })
     }
@@ -137,14 +145,20 @@ impl<'a> Parts<'a> {
         let is_explained = self.parts.iter().any(|(_, affix)| affix.is_some_and(|affix| affix.is_prefix));
         for &at in leaders.iter().filter(|&&at| !is_explained && is_by_vector(&drafts[at])) {
             let (own, belief) = (drafts[at].target.as_str(), drafts[at].belief);
-            let rests = self
-                .shared
-                .affixes
-                .target_prefixes()
-                .filter_map(|prefix| own.strip_prefix(prefix))
-                .filter(|rest| rest.len() > SHORTEST_PART + 1);
+            let rests = own
+                .char_indices()
+                .take(LONGEST_PREFIX + 1)
+                .map(|(at, _)| &own[at..])
+                .filter(|rest| rest.chars().count() > SHORTEST_PART + 2);
             let is_rival = |rest: &str, other: &Draft| {
-                other.target != own && other.target.ends_with(rest) && other.belief > RIVAL * belief
+                let is_short = |prefix: &str| {
+                    prefix.chars().count() <= LONGEST_PREFIX && prefix.chars().all(char::is_lowercase)
+                };
+
+                rest != own
+                    && fold(&other.target) != fold(own)
+                    && other.target.strip_suffix(rest).is_some_and(is_short)
+                    && other.belief > RIVAL * belief
             };
             if rests.into_iter().any(|rest| leaders.iter().any(|&other| is_rival(rest, &drafts[other]))) {
                 objections[at] = Some(Reason::Opposite);

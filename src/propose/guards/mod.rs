@@ -14,8 +14,12 @@ use super::Proposer;
 use super::shared::{Query, Shared};
 use super::sources::Draft;
 use crate::induction::DICTIONARY;
-use crate::lexicon::{Candidate, Class, Gap, Proposal, Reason, is_offered};
+use crate::lexicon::{Candidate, Class, Gap, Proposal, Reason, Status, is_offered};
 use crate::support::error::Result;
+
+/// A broken name costs a reader more than a word left untranslated, so a translation must be so
+/// many times as likely as the copy. A language model would choose nearly any over a word that it lacks.
+const OVER_COPY: f32 = 2.0;
 
 /// For each of a word's drafts, what the table has against it. A dictionary's entry is no guess.
 pub fn objections(query: &Query<'_>, drafts: &[Draft], shared: &Shared) -> Result<Vec<Option<Reason>>> {
@@ -57,6 +61,13 @@ impl Proposer {
         reject(candidates, &|candidate| {
             (!candidate.is_copy() && is_doubtful(candidate)).then_some(Reason::Doubtful)
         });
+        let copy = candidates.iter().find(|candidate| candidate.is_copy()).filter(|_| {
+            self.policy.floor > 0.0 && gap.status == Status::Unknown && gap.class != Class::Number
+        });
+        let least = copy.map_or(0.0, |copy| OVER_COPY * copy.confidence);
+        reject(candidates, &|candidate| {
+            (!candidate.is_copy() && best < least).then_some(Reason::AsLikelyKept)
+        });
         let mut offered = 0;
         candidates.retain(|candidate| {
             let is_wanted = !self.policy.is_cut || offered < self.policy.options;
@@ -67,16 +78,29 @@ impl Proposer {
         });
     }
 
+    /// For what is built from pieces that have passed the other guards, or are the table's own.
+    pub(super) fn allows(&self, source: &str, target: &str) -> bool {
+        !self.is_ruled_out(source, target) && !self.policy.blocked.lists(target)
+    }
+
+    fn is_ruled_out(&self, source: &str, target: &str) -> bool {
+        self.user.withholds(source, target)
+            || self
+                .model
+                .as_ref()
+                .is_some_and(|model| !model.forbidden.is_empty() && model.forbidden.has(source, target))
+    }
+
     fn objection(&self, gap: &Gap, class: Class, candidate: &Candidate) -> Option<Reason> {
         let (word, target) = (gap.word.as_str(), candidate.target.as_str());
         match () {
             () if self.user.withholds(word, target) => Some(Reason::Withheld),
             () if candidate.is_copy() => None,
-            () if self.model.as_ref().is_some_and(|model| model.forbidden.has(word, target)) => {
-                Some(Reason::Withheld)
-            }
+            () if self.is_ruled_out(word, target) => Some(Reason::Withheld),
             () if self.policy.blocked.lists(target) => Some(Reason::Blocked),
-            () if self.policy.passed.contains(&class) => {
+            () if self.policy.passed.contains(&class)
+                || (self.policy.leaves_unknown && gap.status == Status::Unknown) =>
+            {
                 Some(if class == Class::Other { Reason::Code } else { Reason::NotSelected })
             }
             // The papers' systems take any word for any other, but for a number.

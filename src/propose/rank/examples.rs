@@ -25,6 +25,8 @@ const TOO_SHORT: f32 = 0.1;
 const PARTLY_RIGHT: f32 = 0.5;
 /// Of that, what is left beside a phrase that is wholly right.
 const BESIDE_RIGHT_PHRASE: f32 = 0.2;
+/// What is left of any reward if a guard will reject the candidate.
+const IF_REJECTED: f32 = 0.2;
 /// What the right word earns with another ending.
 const OTHER_FORM_ALONE: f32 = 0.9;
 const BESIDE_VERY_FORM: f32 = 0.3;
@@ -145,6 +147,11 @@ impl Slate {
         };
         let mut rewards: Vec<f32> = matches.iter().map(reward).collect();
         rewards[0] = f32::from(is_copy_right);
+        rewards
+            .iter_mut()
+            .zip(&self.objections)
+            .filter(|(_, objection)| objection.is_some())
+            .for_each(|(reward, _)| *reward *= IF_REJECTED);
         rewards.push(match rewards.iter().copied().fold(0.0, f32::max) {
             0.0 => 1.0,
             OTHER_FORM_ALONE.. => 0.0,

@@ -13,10 +13,9 @@ use super::shared::{Query, Shared};
 use super::sources::{Draft, Sources};
 use super::{Policy, guards};
 use crate::learn::ranker::{Features, Ranker};
-use crate::learn::spelling::stem;
-use crate::lexicon::{Candidate, Gap, Reason};
+use crate::learn::spelling::{plain, stem};
+use crate::lexicon::{Candidate, Gap, Reason, Status};
 use crate::support::error::Result;
-use crate::support::text::is_capitalised;
 
 /// Before any learning, a candidate is as probable as its sources believe.
 pub const PRIOR: [(&str, f32); 1] = [("belief.log", 1.0)];
@@ -33,6 +32,8 @@ pub struct Slate {
     objections: Vec<Option<Reason>>,
     /// The features of "none of these is right".
     none: Features,
+    /// A rare word's forms stay apart, for phrases to choose among.
+    pools: bool,
 }
 
 pub fn slates(sources: &Sources, gaps: &[&Gap], policy: &Policy) -> Result<Vec<Slate>> {
@@ -61,7 +62,7 @@ impl Slate {
             .for_each(|(draft, objection)| _ = draft.features.flag("guard", objection.is_some()));
         drafts[0].features.flag("copy", true).set("copy.name", of_word.get("word.name").unwrap_or(0.0));
         of_word.flag("none", true).set("belief.log", DOUBT.ln());
-        Ok(Self { drafts, objections, none: of_word })
+        Ok(Self { drafts, objections, none: of_word, pools: query.status != Status::Rare })
     }
 
     fn features(&self) -> impl Iterator<Item = &Features> {
@@ -71,14 +72,20 @@ impl Slate {
     /// "screams", "scream" and "screaming" split the chance that the word means that. So the likeliest
     /// form gets most of what the unlikely ones have.
     fn pool_forms(&self, confidences: &mut [f32]) {
-        let mut order: Vec<usize> = (1..self.drafts.len())
-            .filter(|&at| self.objections[at].is_none() && !is_capitalised(&self.drafts[at].target))
-            .collect();
+        let mut order: Vec<usize> =
+            (1..self.drafts.len()).filter(|&at| self.pools && self.objections[at].is_none()).collect();
         order.sort_by(|&a, &b| confidences[b].total_cmp(&confidences[a]));
-        let mut likeliest = HashMap::<Vec<&str>, usize>::default();
+        let mut likeliest = HashMap::<Vec<String>, usize>::default();
         for at in order {
-            let first =
-                *likeliest.entry(self.drafts[at].target.split([' ', '-']).map(stem).collect()).or_insert(at);
+            let first = *likeliest
+                .entry(
+                    self.drafts[at]
+                        .target
+                        .split([' ', '-'])
+                        .map(|word| stem(&plain(word)).to_owned())
+                        .collect(),
+                )
+                .or_insert(at);
             let given = if confidences[at] < OWN_FORM { POOLED * confidences[at] } else { 0.0 };
             confidences[at] -= given;
             confidences[first] += given;

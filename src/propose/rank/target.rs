@@ -15,10 +15,12 @@ use crate::support::text::{is_capitalised, tokens};
 /// So many respellings are compared with a candidate, and a shared start counts up to so many letters.
 const RESPELLINGS: usize = 3;
 const LONGEST_PREFIX: usize = 8;
+const NEIGHBOURS_OPTIONS: usize = 3;
 
 pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) -> Result<()> {
     let (spelled, overlaps) =
         (Spelled::new(&query.plain, &query.respellings, RESPELLINGS, LONGEST_PREFIX), overlaps(drafts));
+    let beside = translations_beside(query, shared);
     for (Draft { target, origin, belief, features, .. }, (agreement, within)) in
         drafts.iter_mut().zip(overlaps)
     {
@@ -41,6 +43,7 @@ pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) -> Res
                 .set("belief.agreement", agreement.sqrt())
                 .set("belief.within", within.sqrt());
             describe_phrase(target, shared.targets(), features);
+            describe_fit(target, &beside, shared.targets(), features);
             let letters = plain(target).replace([' ', '-'], "");
             let likeness = spelled.describe(target, &letters, features);
             features
@@ -52,6 +55,45 @@ pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) -> Res
         }
     }
     Ok(())
+}
+
+/// The target words that are likely to stand before the word's translation, and after it.
+fn translations_beside<'a>(query: &Query<'_>, shared: &'a Shared) -> [Vec<&'a str>; 2] {
+    let vocabulary = &shared.vocabulary;
+    [0, 1].map(|side| {
+        let rows = query.usage.neighbours.iter().filter_map(|pair| vocabulary.sources.exact(&pair[side]));
+        let phrases = rows.flat_map(|row| vocabulary.translations(row).take(NEIGHBOURS_OPTIONS));
+        phrases
+            .filter_map(
+                |(phrase, _)| if side == 0 { tokens(phrase).next_back() } else { tokens(phrase).next() },
+            )
+            .collect()
+    })
+}
+
+/// How much likelier the language model finds the phrase beside those words than anywhere.
+fn describe_fit(
+    phrase: &str,
+    [before, after]: &[Vec<&str>; 2],
+    targets: &TargetWords,
+    features: &mut Features,
+) {
+    let lift = |first: &str, second: &str| {
+        Some(
+            targets.pair_score(
+                targets.pairs_after(TargetWords::word_key(first)),
+                TargetWords::word_key(second),
+            )? - targets.score(second)?,
+        )
+    };
+    let (first, last) =
+        (tokens(phrase).next().unwrap_or_default(), tokens(phrase).next_back().unwrap_or_default());
+    let best = |lifts: &mut dyn Iterator<Item = Option<f32>>| {
+        lifts.map(|lift| lift.map_or(0.0, |lift| 1.0 + lift.max(-0.5))).reduce(f32::max).unwrap_or(f32::NAN)
+    };
+    features
+        .set("fit.before", best(&mut before.iter().map(|word| lift(word, first))))
+        .set("fit.after", best(&mut after.iter().map(|word| lift(last, word))));
 }
 
 fn describe_phrase(phrase: &str, targets: &TargetWords, features: &mut Features) {

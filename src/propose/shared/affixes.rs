@@ -11,7 +11,6 @@ use crate::learn::shares::Shares;
 use crate::learn::spelling::is_same_word;
 use crate::support::store::stored;
 use crate::support::text::fold;
-use crate::support::words::Strings;
 
 /// Stands for the base's translation in a marker. Alone, it means that the affix changes nothing.
 pub const SLOT: &str = "\u{1}";
@@ -23,16 +22,13 @@ const MARKERS: usize = 10;
 const LEAST_COUNT: f32 = 2.0;
 /// An affix that leaves this share of translations as they are says little.
 const NEUTRAL: f32 = 0.12;
-/// So many of the target's commonest prefixes may turn a meaning round.
-const TARGET_PREFIXES: usize = 6;
 
 pub struct Affixes {
     /// By "un-" or "-frei", each marker's count. The empty one counts unrelated translations.
     seen: Table,
-    target_prefixes: Strings,
 }
 
-stored!(Affixes { seen, target_prefixes });
+stored!(Affixes { seen });
 
 /// A word as an affix and the rest, which may or may not be a word.
 #[derive(Clone, Copy)]
@@ -62,27 +58,11 @@ impl Affixes {
             usual.add("", markers.total() - usual.total());
             usual
         };
-        let prefixes =
-            counts.iter().filter(|(affix, _)| affix.ends_with('-')).flat_map(|(_, markers)| markers.iter());
-        let prefixes =
-            prefixes.filter_map(|(marker, count)| Some((marker.strip_suffix(SLOT)?.to_owned(), count)));
-        let prefixes: Shares = prefixes
-            .filter(|(prefix, count)| {
-                *count >= LEAST_COUNT && prefix.len() > 1 && prefix.chars().all(char::is_alphabetic)
-            })
-            .collect();
-        Self {
-            seen: Table::new(counts.iter().map(|(affix, markers)| (affix, usual(markers)))),
-            target_prefixes: prefixes.best(TARGET_PREFIXES).iter().map(|(prefix, _)| prefix).collect(),
-        }
+        Self { seen: Table::new(counts.iter().map(|(affix, markers)| (affix, usual(markers)))) }
     }
 
     pub fn cuts<'a>(&'a self, folded: &'a str) -> impl Iterator<Item = Cut<'a>> {
         cuts(folded).map(|cut| Cut { seen: self.seen.get(&cut.key()), ..cut })
-    }
-
-    pub fn target_prefixes(&self) -> impl Iterator<Item = &str> {
-        self.target_prefixes.iter()
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Shared, Split};
 use crate::induction::Guess;
 use crate::learn::shares::Shares;
 use crate::learn::spelling::{LONGEST_WORD, plain};
-use crate::lexicon::{Class, Gap, Usage, is_offered};
+use crate::lexicon::{Class, Gap, Status, Usage, is_offered};
 use crate::support::error::Result;
 use crate::support::text::{fold, visible};
 
@@ -32,6 +32,7 @@ pub struct Query<'a> {
     /// For a word without a vector, the most similar one that has one.
     pub relative: Option<Relative>,
     pub class: Class,
+    pub status: Status,
 }
 
 pub struct Relative {
@@ -59,6 +60,7 @@ impl<'a> Query<'a> {
         Ok(Self {
             relative,
             class: gap.class,
+            status: gap.status,
             usage: &gap.usage,
             is_word,
             folded: fold(&word).into_owned(),

@@ -10,6 +10,8 @@ const OFFERED: usize = 6;
 /// A high power, so that the closest relatives decide.
 const FALL: i32 = 3;
 const BELIEF: f32 = 0.5;
+/// A word that shares less is more often just the first part of a compound.
+const LEAST_KINSHIP: f32 = 0.4;
 
 pub struct Relative;
 
@@ -35,7 +37,7 @@ impl Source for Relative {
             .filter(|_| query.is_word)
         {
             let kinship = kinship(&query.folded, gloss.word);
-            if kinship > 0.0 {
+            if kinship > LEAST_KINSHIP {
                 shares.mix(gloss.translations.iter(), kinship.powi(FALL));
                 closest = closest.max(kinship);
             }
@@ -64,6 +66,6 @@ mod tests {
     #[test]
     fn the_word_that_shares_most_comes_first() {
         let pairs = "kirjasto=library kirja=book kissa=cat";
-        assert_eq!(proposed("relative", pairs, "", "kirjastoissamme"), ["library", "book"]);
+        assert_eq!(proposed("relative", pairs, "", "kirjastosta"), ["library", "book"]);
     }
 }

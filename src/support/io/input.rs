@@ -184,6 +184,12 @@ impl Input {
     }
 }
 
+impl Read for Input {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.reader.read(buffer)
+    }
+}
+
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }

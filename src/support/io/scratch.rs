@@ -3,7 +3,7 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
 
 use tempfile::TempDir;
 
@@ -51,6 +51,20 @@ impl Scratch {
             output
         };
         run().map_err(Error::io(Path::new(command.get_program())))
+    }
+
+    /// Runs a program to its end while `feed` writes to its standard input.
+    pub fn feed(
+        &self,
+        command: &mut Command,
+        feed: impl FnOnce(&mut Child) -> Result<()>,
+    ) -> Result<ExitStatus> {
+        let program = PathBuf::from(command.get_program());
+        let mut child = command.stdin(Stdio::piped()).spawn().map_err(Error::io(&program))?;
+        self.tell(&child.id().to_string());
+        let (fed, status) = (feed(&mut child), child.wait());
+        self.tell("");
+        fed.and(status.map_err(Error::io(&program)))
     }
 
     fn tell(&self, line: &str) {

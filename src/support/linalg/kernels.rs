@@ -64,6 +64,21 @@ pub fn sigmoid(value: f32) -> f32 {
     1.0 / (1.0 + (-value).exp())
 }
 
+/// [`dot`] for short vectors, where choosing instructions would cost more than it saves.
+#[inline(always)]
+pub fn dot_of<const N: usize>(left: &[f32; N], right: &[f32; N]) -> f32 {
+    reduce(&std::array::from_fn::<_, N, _>(|at| left[at] * right[at]), 0.0, |a, b| a + b)
+}
+
+#[inline(always)]
+pub fn sigmoids<const N: usize>(mut values: [f32; N]) -> [f32; N] {
+    for value in &mut values {
+        let decay = exp_non_positive(-value.abs().min(15.0));
+        *value = if *value < 0.0 { decay } else { 1.0 } / (1.0 + decay);
+    }
+    values
+}
+
 pub fn tanh(matrix: &mut super::Matrix) {
     let values = matrix.as_slice_mut().expect("matrices are row-major");
     vectorised(

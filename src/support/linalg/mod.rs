@@ -14,7 +14,7 @@ mod tiles;
 pub use bits::overlapping;
 pub use codes::{Codes, OwnedCodes};
 pub use decompose::{Svd, Symmetric};
-pub use kernels::{add_scaled, dot, normalise, sigmoid, softmax, tanh, vectorised};
+pub use kernels::{add_scaled, dot, dot_of, normalise, sigmoid, sigmoids, softmax, tanh, vectorised};
 pub use nearest::{Hit, nearest};
 pub use product::{product, product_into};
 

@@ -24,6 +24,7 @@ use crate::support::words::{Strings, Words, are_ends};
 
 pub struct Store {
     file: Arc<Mapped>,
+    pub version: u32,
     index: Metadata,
     /// The sections that nothing has asked for yet.
     unread: Mutex<HashSet<String>>,
@@ -51,7 +52,7 @@ impl Store {
         let blocks = checksums[1..].iter().map(|&checksum| (checksum, AtomicBool::new(false))).collect();
         let file = Mapped { path: path.to_owned(), file, bytes, data: data_start..checksums_start, blocks };
         let unread = Mutex::new(index.offset_keys().into_iter().filter(|name| name != CHECKSUMS).collect());
-        Ok(Self { file: Arc::new(file), index, unread })
+        Ok(Self { file: Arc::new(file), version, index, unread })
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -1,0 +1,137 @@
+//! The options that compete with a table's own: those that the model builds, and a lexicon's.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
+
+use super::supplier::{Supplied, Supplier};
+use crate::lexicon::held::{Held, LONGEST_SPAN};
+use crate::lexicon::{Basis, Candidate, Lexicon, RARE, Status, TableOption, rank};
+use crate::moses::weighing::Weighing;
+use crate::propose::{Composer, Known};
+use crate::support::escape::unescape;
+
+impl Supplier {
+    pub(super) fn add_competing(&self, sentences: &[Vec<&str>], supplied: &mut Supplied) {
+        if !(self.scope.is_built
+            || (!self.given.entries.is_empty() && (self.scope.rare || self.scope.phrases)))
+        {
+            return;
+        }
+        let unescaped: Vec<Vec<Cow<'_, str>>> =
+            sentences.iter().map(|tokens| tokens.iter().copied().map(unescape).collect()).collect();
+        let plain: Vec<Vec<&str>> =
+            unescaped.iter().map(|words| words.iter().map(AsRef::as_ref).collect()).collect();
+        let mut competing = self.build(&plain, supplied);
+        let mut source = String::new();
+        for (tokens, words) in sentences.iter().zip(&plain) {
+            for span in
+                (1..=LONGEST_SPAN).flat_map(|length| (length..=words.len()).map(move |end| end - length..end))
+            {
+                source.clear();
+                source.extend(words[span.clone()].iter().flat_map(|word| [" ", word]).skip(1));
+                let built = competing.remove(&source);
+                let is_served = supplied
+                    .lexicon
+                    .entries
+                    .get(&source)
+                    .is_some_and(|options| options.iter().any(TableOption::competes));
+                let options = if is_served { None } else { self.given_for(&source).or(built) };
+                if options.is_some_and(|options| self.add(&source, options, supplied)) || is_served {
+                    supplied.tokens.insert(tokens[span].join(" "));
+                }
+            }
+        }
+    }
+
+    fn given_for(&self, source: &str) -> Option<Vec<TableOption>> {
+        let rows = self.given.entries.get(source).filter(|_| !self.proposer.user().has_say_in(source))?;
+        let is_in_scope =
+            |row: &&TableOption| if row.signal == RARE { self.scope.rare } else { self.scope.phrases };
+        Some(rows.iter().filter(is_in_scope).cloned().collect())
+    }
+
+    /// Returns whether any was of use.
+    fn add(&self, source: &str, mut options: Vec<TableOption>, supplied: &mut Supplied) -> bool {
+        let own = supplied.lexicon.entries.get(source).map_or(&[][..], Vec::as_slice);
+        options.retain(|option| {
+            own.iter().all(|other| other.target != option.target)
+                && self.system.syntax.codec.encode(&option.target).is_some()
+        });
+        rank(&mut options);
+        options.truncate(self.choosing.k.map_or(usize::MAX, |k| {
+            k.get().saturating_sub(own.iter().filter(|option| !option.is_copy()).count())
+        }));
+        if options.is_empty() {
+            return false;
+        }
+        supplied.tally.add_competing(&options);
+        let (held, best) =
+            (self.survey.gathered.holdings.get(source), options.iter().find(|option| option.signal == RARE));
+        if let Some((held, best)) =
+            held.zip(best).filter(|(held, best)| held.score_of(&best.target).is_none())
+        {
+            let is_ahead = options[0].target == best.target
+                && held.options.iter().all(|(_, score)| *score < best.scores.direct.ln());
+            supplied.overturned.extend(is_ahead.then(|| source.to_owned()));
+        }
+        supplied.lexicon.entries.entry(source.to_owned()).or_default().extend(options);
+        true
+    }
+
+    fn build(
+        &self,
+        sentences: &[Vec<&str>],
+        Supplied { gaps, proposals, lexicon, .. }: &Supplied,
+    ) -> HashMap<String, Vec<TableOption>> {
+        let (weighing, holdings) =
+            (Weighing::of(&self.system, &self.survey.shape), &self.survey.gathered.holdings);
+        let Some(composer) = self
+            .scope
+            .is_built
+            .then(|| Composer::new(&self.proposer, weighing.balance(&self.system)))
+            .flatten()
+        else {
+            return HashMap::default();
+        };
+        let unknown = self.held_for_unknown(lexicon, &weighing);
+        let guessed = gaps
+            .iter()
+            .zip(proposals)
+            .filter(|(gap, proposal)| gap.status == Status::Rare && proposal.basis == Basis::Model);
+        let guessed: HashMap<&str, &[Candidate]> =
+            guessed.map(|(gap, proposal)| (gap.word.as_str(), &proposal.candidates[..])).collect();
+        let mut seen = HashSet::default();
+        let known = |&word| {
+            let held =
+                if lexicon.entries.contains_key(word) { unknown.get(word) } else { holdings.get(word) };
+            Some(Known { word, held: held?, candidates: guessed.get(word).copied().unwrap_or_default() })
+        };
+        let words: Vec<Known<'_>> =
+            sentences.iter().flatten().filter(|word| seen.insert(**word)).filter_map(known).collect();
+        composer.compose(&words, self.scope.phrases.then_some(sentences), holdings, self.longest_span)
+    }
+
+    /// As the new table will hold them. A term is no piece of anything, nor is a word that Moses must copy itself.
+    fn held_for_unknown<'a>(&self, lexicon: &'a Lexicon, weighing: &Weighing) -> HashMap<&'a str, Held> {
+        let singles_out_copies = self.system.singles_out_copies();
+        let held = |(word, options): (&'a String, &Vec<TableOption>)| {
+            let offered = options.iter().filter(|option| {
+                !option.is_withheld() && !option.is_term() && !(singles_out_copies && option.is_copy())
+            });
+            let mut scored: Vec<_> = offered
+                .map(|option| {
+                    (option.target.as_str().into(), weighing.score(&weighing.line(option, &options[0], 1.0)))
+                })
+                .collect();
+            scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+            (word.as_str(), Held { count: 0.0, options: scored })
+        };
+        lexicon
+            .entries
+            .iter()
+            .filter(|(word, _)| !crate::moses::table::is_label(word.as_bytes()))
+            .map(held)
+            .collect()
+    }
+}

@@ -1,0 +1,57 @@
+//! Which gaps beyond unknown words can be filled, with this model, this system and this form.
+
+use super::{Augmenting, Fill};
+use crate::moses::system::System;
+use crate::propose::Model;
+use crate::support::progress::Progress;
+
+#[derive(Clone, Copy, Default)]
+pub struct Scope {
+    pub rare: bool,
+    pub phrases: bool,
+    /// Whether the model builds such options, or only a lexicon has them.
+    pub is_built: bool,
+}
+
+impl Scope {
+    /// Says why, if it is narrower than was asked for.
+    pub fn of(
+        job: &Augmenting,
+        model: Option<&Model>,
+        system: &System,
+        is_markup: bool,
+        progress: &dyn Progress,
+    ) -> Self {
+        let scope = Self {
+            rare: job.choosing.fills(Fill::Rare),
+            phrases: job.choosing.fills(Fill::Phrases),
+            is_built: false,
+        };
+        let is_asked = (scope.rare || scope.phrases) && (model.is_some() || !job.choosing.fill.is_empty());
+        let tell = |why: &str| {
+            is_asked.then(|| progress.note(&format!("rare words and phrases get no options: {why}")))
+        };
+        let shuts_out = is_markup
+            && system.syntax.obeys_tags
+            && system.ini.as_ref().and_then(|ini| ini.first("xml-input")) != Some("inclusive");
+        if let Some(why) = system
+            .lack_of_phrases()
+            .or(shuts_out.then_some("the ini's `xml-input` lets no markup compete with the table"))
+        {
+            tell(why);
+            return Self::default();
+        }
+        match model {
+            Some(model) if model.is_format_1 => {
+                _ = tell("the model has format 1; train it again to get them")
+            }
+            Some(Model { guesser: Some(guesser), .. }) if guesser.composes().is_none() => {
+                _ = tell("train the model again with this system to get them")
+            }
+            Some(_) => return Self { is_built: scope.rare || scope.phrases, ..scope },
+            None if job.lexicon.is_empty() => _ = tell("they need a --model"),
+            None => {}
+        }
+        scope
+    }
+}

@@ -1,0 +1,236 @@
+//! Options as markup, a line at a time.
+
+use std::borrow::Cow;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::scope::Scope;
+use super::supplier::{Supplier, Words};
+use super::{Augmentation, Augmenting};
+use crate::jobs::find::take_gaps;
+use crate::lexicon::Status;
+use crate::moses::counts::WordCounts;
+use crate::moses::gather::Gathering;
+use crate::moses::ini::Ini;
+use crate::moses::table::is_label;
+use crate::moses::write::{Form, Markup};
+use crate::propose::Model;
+use crate::support::error::{Error, Result};
+use crate::support::escape::{Escaping, unescape};
+use crate::support::io::{Input, require_files};
+use crate::support::progress::{Progress, Silent};
+use crate::support::text::tokens;
+
+/// A longer line is no sentence, and passes through as it is.
+const LONGEST_LINE: u64 = 1 << 16;
+/// Longer spans would need most of the table at hand.
+const LONGEST_SPAN: usize = 2;
+
+/// Gives single lines their options, as Moses' XML markup.
+///
+/// ```
+/// use lexfill::{Augmenting, Marker, Silent, SystemFiles};
+///
+/// # let scratch = tempfile::tempdir().unwrap();
+/// # let terms = scratch.path().join("terms.tsv");
+/// std::fs::write(&terms, "Haus\tvilla\n").unwrap();
+/// let system = SystemFiles { ini: Some("testdata/demo/moses.ini".into()), ..Default::default() };
+/// let mut marker = Marker::new(&Augmenting { terms: vec![terms], system, ..Default::default() }, 1, &Silent)?;
+/// assert!(marker.mark("das Haus")?.starts_with("das <n translation=\"villa\""));
+/// # Ok::<(), lexfill::Error>(())
+/// ```
+pub struct Marker {
+    supplier: Supplier,
+    markup: Markup,
+    /// How many pieces of a stream have passed, and whether the last ended inside a line.
+    passed: (usize, bool),
+}
+
+/// Writes each line of the file `text` to `out` with its options as Moses' XML markup, before the next is read.
+pub fn stream(
+    job: &Augmenting,
+    text: &Path,
+    out: &mut dyn Write,
+    seed: u64,
+    progress: &dyn Progress,
+) -> Result<()> {
+    require_files([text])?;
+    let (mut marker, mut input) = (Marker::new(job, seed, progress)?, BufReader::new(Input::open(text)?));
+    if !marker.supplier.system.syntax.obeys_tags {
+        progress.note("run Moses with -xml-input inclusive");
+    }
+    while let Some(piece) = Marker::read(&mut input)? {
+        out.write_all(&marker.pass(&piece, progress)?)
+            .and_then(|()| out.flush())
+            .map_err(Error::standard_output)?;
+    }
+    Ok(())
+}
+
+impl Marker {
+    /// Reads the system once. Its settings for files to write must be left unset.
+    pub fn new(job: &Augmenting, seed: u64, progress: &dyn Progress) -> Result<Self> {
+        Self::of(&Augmentation { job, system: Arc::new(job.system.require()?), seed, progress })
+    }
+
+    pub(crate) fn of(augmentation: &Augmentation<'_>) -> Result<Self> {
+        let Augmentation { job, ref system, progress, .. } = *augmentation;
+        job.require_translations().and_then(|()| require_files(job.paths()))?;
+        if job.review.is_some()
+            || job.dev.dev_source.is_some()
+            || job.layout.binarize.is_some()
+            || job.layout.form.is_some_and(|form| form != Form::Markup)
+        {
+            return Err(Error::call(
+                "a stream is markup, and writes no files",
+                "leave out --review, --dev-source, --binarize and --form",
+            ));
+        }
+        Markup::check(system)?;
+        let model = job.model.as_deref().map(Model::open).transpose()?;
+        let (scope, priors) = (
+            Scope::of(job, model.as_ref(), system, true, progress),
+            model.as_ref().and_then(|model| model.guesser.clone()),
+        );
+        let is_content = |word: &str| {
+            let best = priors.iter().find_map(|guesser| {
+                Some((
+                    guesser
+                        .vocabulary()
+                        .translations(guesser.vocabulary().sources.exact(&unescape(word))?)
+                        .next()?
+                        .0,
+                    &guesser.vocabulary().targets,
+                ))
+            });
+            best.is_none_or(|(phrase, targets)| !tokens(phrase).all(|word| targets.is_function_word(word)))
+        };
+        let is_wanted = |source: &str| {
+            tokens(source).count() <= if scope.phrases { LONGEST_SPAN } else { 1 }
+                && tokens(source).all(is_content)
+        };
+        let gathering =
+            Gathering { wanted: scope.is_built.then_some(&is_wanted), lists_words: true, samples: false };
+        let (mut supplier, _) = Supplier::new(augmentation, model, scope, WordCounts::default(), gathering)?;
+        supplier.longest_span = supplier.longest_span.min(LONGEST_SPAN);
+        supplier.check_stream()?;
+        Ok(Self { markup: Markup::for_stream(system), supplier, passed: (0, false) })
+    }
+
+    /// The line, tokenised and cased like the table, with tags around the words that have options.
+    pub fn mark(&mut self, line: &str) -> Result<String> {
+        let (line, Supplier { system, stop_words, .. }) = (&*self.defused(line), &self.supplier);
+        let mut known = WordCounts::of([line], &system.syntax);
+        let unknown: Vec<String> =
+            known.0.keys().filter(|token| !self.supplier.knows(token)).cloned().collect();
+        let unknown = take_gaps(unknown, Status::Unknown, &mut known, &system.syntax, stop_words);
+        let supplied = self.supplier.supply(&[line], Words { unknown, known }, &Silent)?;
+        let tokens: Vec<&str> = supplied.tokens.iter().map(String::as_str).collect();
+        Ok(self.markup.of_line(
+            line,
+            &tokens,
+            &supplied.lexicon,
+            &self.supplier.system,
+            &self.supplier.survey.shape,
+        ))
+    }
+
+    /// Escapes the tokens that would stop Moses.
+    fn defused<'a>(&self, line: &'a str) -> Cow<'a, str> {
+        let syntax = &self.supplier.system.syntax;
+        let is_live = |token: &str| {
+            (syntax.brackets.is_none() && token.contains(['<', '>']))
+                || is_label(token.as_bytes())
+                || (syntax.factor_delimiter == "|" && token.starts_with('|'))
+        };
+        if !syntax.all_words(line).into_iter().any(is_live)
+            && !tokens(line).any(|token| token.starts_with('|'))
+        {
+            return line.into();
+        }
+        tokens(line)
+            .map(|token| if is_live(token) { Escaping::Minimal.escape(token) } else { token.to_owned() })
+            .collect::<Vec<_>>()
+            .join(" ")
+            .into()
+    }
+
+    /// The next line, or the next part of a long one.
+    pub(crate) fn read(input: &mut BufReader<Input>) -> Result<Option<Vec<u8>>> {
+        let mut piece = Vec::new();
+        let read = input.take(LONGEST_LINE).read_until(b'\n', &mut piece);
+        read.map_err(Error::io(input.get_ref().path()))?;
+        Ok((!piece.is_empty()).then_some(piece))
+    }
+
+    /// What [`Self::read`] gave, marked if it can be. No line ends a stream.
+    pub(crate) fn pass(&mut self, piece: &[u8], progress: &dyn Progress) -> Result<Vec<u8>> {
+        let (codec, is_cut) = (
+            self.supplier.system.syntax.codec,
+            piece.len() as u64 == LONGEST_LINE && !piece.ends_with(b"\n"),
+        );
+        let (earlier, was_cut) = self.passed;
+        self.passed = (earlier + usize::from(!was_cut), is_cut);
+        let piece =
+            if earlier == 0 { piece.strip_prefix("\u{feff}".as_bytes()).unwrap_or(piece) } else { piece };
+        let line = codec.decode(piece);
+        let is_whole = !is_cut && !was_cut;
+        let marked = (is_whole && codec.encode(&line).is_some_and(|bytes| bytes == piece))
+            .then(|| self.mark(line.trim_end_matches(['\r', '\n'])))
+            .transpose()?;
+        if let Some(bytes) = marked.as_deref().and_then(|marked| codec.encode(marked)) {
+            return Ok([&bytes, &b"\n"[..]].concat());
+        }
+        if !was_cut {
+            let why = if is_cut { "is too long to be a sentence" } else { "is not in the system's encoding" };
+            progress.note(&format!("line {} {why}, and gets no options", self.passed.0));
+        }
+        let is_read_as_tag =
+            |byte: &u8| self.supplier.system.syntax.brackets.is_none() && b"<>".contains(byte);
+        let escaped = piece.iter().flat_map(|byte| {
+            if !is_read_as_tag(byte) {
+                std::slice::from_ref(byte)
+            } else if *byte == b'<' {
+                b"&lt;"
+            } else {
+                b"&gt;"
+            }
+        });
+        Ok(escaped.copied().chain((!is_cut && !piece.ends_with(b"\n")).then_some(b'\n')).collect())
+    }
+
+    /// The system's ini, made to read this markup.
+    pub(crate) fn ini(&self, progress: &dyn Progress) -> Result<Option<Ini>> {
+        self.markup.ini(&self.supplier.system, progress)
+    }
+}
+
+impl Supplier {
+    /// Of a binarised table, only the model can tell.
+    fn knows(&self, token: &str) -> bool {
+        let by_model = || {
+            self.model
+                .iter()
+                .flat_map(|model| &model.guesser)
+                .any(|guesser| guesser.vocabulary().is_in_table(&self.system.syntax.plain(token)))
+        };
+        self.survey.gathered.words.contains(token)
+            || (self.system.used_tables().any(|table| !table.is_text) && by_model())
+    }
+
+    fn check_stream(&self) -> Result<()> {
+        let has_table = self.model.as_ref().is_some_and(|model| model.guesser.is_some());
+        if let Some(table) =
+            self.system.used_tables().find(|table| !table.is_text && !has_table && self.model.is_some())
+        {
+            let problem = "a stream cannot ask which words this binarised table knows";
+            return Err(Error::in_file(
+                &table.path,
+                problem,
+                "train the model with the text table that it was made from",
+            ));
+        }
+        Markup::check_terms(self.terms.options_by_source(), &self.system)
+    }
+}
