@@ -52,11 +52,15 @@ pub use jobs::guarding::Guarding;
 pub use jobs::links::{LinkFiles, Pivot};
 pub use jobs::oov::{Finding, UnknownWord, Unknowns, oov};
 pub use jobs::plugin::stand_in;
+pub use jobs::score::{
+    BleuSettings, ChrfSettings, Figure, Measure, Measures, Measuring, MetricName, Printing, Resampling,
+    Style, TerSettings, score,
+};
 pub use jobs::system_files::SystemFiles;
 pub use jobs::train::{Trained, Training, train};
 pub use jobs::translate::{Translating, translate};
 pub use lexicon::{Candidate, Class};
-pub use metrics::{Estimate, PerMetric, Tokenizer};
+pub use metrics::{Estimate, PerMetric, Smoothing, Tokenizer};
 pub use moses::write::{Binarize, Form, Layout};
 pub use propose::{Model, source_names};
 pub use support::error::{Error, Place, Result};

@@ -7,8 +7,8 @@ use clap::CommandFactory;
 use lexfill::{Format, Model, Result};
 use serde_json::json;
 
-use super::flags::{augmenting, one_of, others, system, training};
-use super::{Arguments, Console, references};
+use super::flags::{augmenting, measuring, one_of, others, system, training};
+use super::{Arguments, Console, references, sacrebleu};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -85,6 +85,24 @@ pub enum Command {
         /// Moses' own flags, of which -f is required
         #[arg(required = true, allow_hyphen_values = true, trailing_var_arg = true, value_name = "FLAG")]
         flags: Vec<String>,
+    },
+    /// Score translations as sacreBLEU does, with its flags and its output
+    #[command(
+        args_override_self = true,
+        infer_long_args = true,
+        after_help = "Example:\n  lexfill score test.en -i after.out -m bleu chrf -f text"
+    )]
+    Score {
+        /// A reference translation
+        #[arg(required = true, value_name = "REF")]
+        references: Vec<PathBuf>,
+        /// Each system's translations [default: standard input, with tabs between systems]
+        #[arg(short, long, num_args = 1.., action = clap::ArgAction::Set, value_name = "HYP")]
+        input: Vec<PathBuf>,
+        #[command(flatten)]
+        job: Box<measuring::Measuring>,
+        #[command(flatten)]
+        ignored: sacrebleu::Ignored,
     },
     /// Score translations by BLEU, chrF, TER and METEOR, with intervals and significance
     #[command(
@@ -183,6 +201,10 @@ impl Command {
                 console.wrote(summary.files)
             }
             Self::Decode { flags } => lexfill::decode(&flags, &mut running_output(console), console),
+            Self::Score { references, input, job, .. } => {
+                let measures = lexfill::score(&(*job).into(), &references, &input, seed, console)?;
+                console.print(|out| write!(out, "{measures}"))
+            }
             Self::Compare { mut translations, json, job } => {
                 let mut job: lexfill::Comparing = job.into();
                 references::take_more(&mut job.reference, &mut translations, console);

@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod flags;
 mod references;
+mod sacrebleu;
 
 use std::io::ErrorKind;
 use std::num::NonZeroU16;
@@ -32,9 +33,8 @@ struct Arguments {
 }
 
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
     let console = Console::default();
-    let result = run(arguments, &console);
+    let result = sacrebleu::arguments().and_then(|arguments| run(Arguments::parse_from(arguments), &console));
     console.clear();
     match result {
         Ok(()) => ExitCode::SUCCESS,

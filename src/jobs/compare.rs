@@ -9,8 +9,11 @@ use super::report;
 use super::scored_text::{is_tokenised, note_doubts, read_one, read_references};
 use crate::formats::sheet::Sheet;
 use crate::lexicon::{Lexicon, TableOption};
+use crate::metrics::resample::{RESAMPLES, bootstrap};
 use crate::metrics::unknown_words::{Judge, Occurrence, WordScores};
-use crate::metrics::{Counts, Estimate, Meteor, PerMetric, Scorer, Text, Tokenizer};
+use crate::metrics::{
+    Bleu, Chrf, Counts, Estimate, Meteor, Metric, PerMetric, Ter, Text, Tokenizer, signature,
+};
 use crate::support::error::{Error, Result};
 use crate::support::io::protect_inputs;
 use crate::support::language::{Expected, Language, Languages};
@@ -124,8 +127,9 @@ pub struct Scored {
     pub(crate) occurrences: Vec<Occurrence>,
     #[serde(skip)]
     pub(crate) lines: Vec<String>,
+    /// Of each line.
     #[serde(skip)]
-    pub(crate) counts: Vec<Counts>,
+    pub(crate) chrf: Vec<f64>,
 }
 
 impl Scoring {
@@ -154,53 +158,69 @@ impl Scoring {
             .clone()
             .or_else(|| guess_language(&references))
             .unwrap_or_else(Language::english);
-        let synonyms: Vec<Vec<String>> = match &self.synonyms {
-            Some(path) => Sheet::open(path)?.rows.into_iter().map(|row| row.cells).collect(),
-            None => Vec::new(),
-        };
-        let stop_words = language.stop_words();
         let tokenizer = self.tokenize.unwrap_or(if language.code() == "zh" {
             Tokenizer::Zh
         } else {
             Tokenizer::Mteval13a
         });
-        let scorer = Scorer { tokenizer, meteor: Meteor::new(language, &synonyms) };
-        let counts = scorer.count(&texts, &references)?;
+        let (stop_words, meteor) =
+            (language.stop_words(), Meteor::new(tokenizer, language, &self.synonym_sets()?));
+        let metrics: [&dyn Metric; 4] =
+            [&Bleu { tokenizer, ..Bleu::default() }, &Chrf::default(), &Ter::default(), &meteor];
+        let counts: Vec<Vec<Counts>> =
+            metrics.iter().map(|metric| Counts::of(*metric, &texts, &references)).collect::<Result<_>>()?;
         note_doubts(&texts, &references[0], tokenizer, progress);
         source.iter().try_for_each(|source| source.check_length(&references[0]))?;
 
-        let mut systems = Vec::new();
-        for (((entrant, text), own), scores) in
-            entrants.iter().zip(&texts).zip(&counts).zip(scorer.estimate(&counts, seed))
-        {
-            let occurrences = match (&source, &entrant.lexicon) {
-                (Some(source), Some(lexicon)) => {
-                    let is_raw = [source, &references[0], text].map(|text| is_tokenised(text) == Some(false));
-                    let judge = Judge { source, references: &references, is_raw, stop_words: &stop_words };
-                    let mut lexicon =
-                        Lexicon::read(&[lexicon], &Expected::stated(&self.languages), progress)?;
-                    lexicon.take_competing();
-                    lexicon.entries.retain(|_, options| !options.iter().any(TableOption::is_term));
-                    Some(judge.occurrences(&lexicon, text))
-                }
-                (None, Some(_)) => {
-                    return Err(Error::call("a lexicon needs the source text too", "give --source"));
-                }
-                _ => None,
+        let estimates =
+            PerMetric::from_fn(|metric| bootstrap(metrics[metric], &counts[metric], RESAMPLES, seed));
+        let scored = |(at, (entrant, text)): (usize, (&Entrant, Text))| {
+            let judged = |lexicon: &PathBuf| {
+                let source = source
+                    .as_ref()
+                    .ok_or_else(|| Error::call("a lexicon needs the source text too", "give --source"))?;
+                let is_raw = [source, &references[0], &text].map(|text| is_tokenised(text) == Some(false));
+                Ok(Judge { source, references: &references, is_raw, stop_words: &stop_words }
+                    .occurrences(&self.unknown_words(lexicon, progress)?, &text))
             };
-            let unknown_words =
-                occurrences.as_ref().map(|occurrences| WordScores::of(occurrences, &counts[0], own));
-            let (name, lines, counts) = (entrant.name.clone(), text.lines.clone(), own.clone());
-            systems.push(Scored {
-                name,
-                scores,
-                unknown_words,
+            let occurrences: Option<Vec<Occurrence>> = entrant.lexicon.as_ref().map(judged).transpose()?;
+            Ok(Scored {
+                name: entrant.name.clone(),
+                scores: PerMetric::from_fn(|metric| estimates.each()[metric][at].0),
+                unknown_words: occurrences
+                    .as_ref()
+                    .map(|occurrences| WordScores::of(occurrences, &counts[0][0], &counts[0][at])),
                 occurrences: occurrences.unwrap_or_default(),
-                lines,
-                counts,
-            });
-        }
-        Ok(Comparison { systems, signatures: scorer.signatures(references.len(), seed), source, references })
+                chrf: (0..text.lines.len())
+                    .map(|line| metrics[1].score(counts[1][at].sentence(line)))
+                    .collect(),
+                lines: text.lines,
+            })
+        };
+        let systems = entrants.iter().zip(texts).enumerate().map(scored).collect::<Result<_>>()?;
+        let signed = |metric: usize| {
+            format!(
+                "nrefs:{}|bs:{RESAMPLES}|seed:{seed}|{}|lexfill:{}",
+                references.len(),
+                signature(&metrics[metric].settings(), false),
+                env!("CARGO_PKG_VERSION")
+            )
+        };
+        Ok(Comparison { systems, signatures: PerMetric::from_fn(signed), source, references })
+    }
+
+    fn synonym_sets(&self) -> Result<Vec<Vec<String>>> {
+        let rows =
+            self.synonyms.as_deref().map(Sheet::open).transpose()?.into_iter().flat_map(|sheet| sheet.rows);
+        Ok(rows.map(|row| row.cells).collect())
+    }
+
+    /// A lexicon without its terms, rare words and phrases.
+    fn unknown_words(&self, path: &Path, progress: &dyn Progress) -> Result<Lexicon> {
+        let mut lexicon = Lexicon::read(&[path], &Expected::stated(&self.languages), progress)?;
+        lexicon.take_competing();
+        lexicon.entries.retain(|_, options| !options.iter().any(TableOption::is_term));
+        Ok(lexicon)
     }
 }
 

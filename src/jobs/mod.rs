@@ -16,6 +16,7 @@ mod mismatch;
 pub mod oov;
 pub mod plugin;
 pub mod report;
+pub mod score;
 mod scored_text;
 pub mod system_files;
 mod tables;

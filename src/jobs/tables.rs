@@ -6,24 +6,33 @@ use unicode_width::UnicodeWidthStr;
 
 use super::compare::{Comparison, Scored};
 use super::experiment::{Results, Titled};
+use super::report::Overview;
 use crate::induction::accuracy::Accuracy;
 use crate::metrics::unknown_words::{Occurrence, WordScores};
 use crate::metrics::{Estimate, PerMetric};
+use crate::support::text::visible;
 
 /// Up to this many unknown words are shown with what became of them.
 const WORDS_SHOWN: usize = 60;
 
 /// Each column is as wide as its widest cell.
 fn write_table(f: &mut fmt::Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result {
+    let rows: Vec<Vec<String>> =
+        rows.iter().map(|row| row.iter().map(|cell| printable(cell)).collect()).collect();
     let width = |column: usize| {
         rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0)
     };
-    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
     rows.iter().try_for_each(|row| {
         let cells =
             row.iter().zip(&widths).map(|(cell, width)| cell.clone() + &" ".repeat(2 + width - cell.width()));
         writeln!(f, "{}", cells.collect::<String>().trim_end())
     })
+}
+
+/// A tab, a line break or a mark of direction in a name would move the columns.
+fn printable(text: &str) -> String {
+    visible(text).replace(char::is_control, " ")
 }
 
 fn row(name: &str, cells: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
@@ -124,7 +133,27 @@ impl fmt::Display for Results {
             write_choices(f, result.systems.last().map_or(&[], |system| &system.occurrences))?;
             write!(f, "{result}")?;
         }
-        Ok(())
+        let overview = Overview::of(
+            &self.comparisons.iter().map(|titled| (titled.name.as_str(), &titled.result)).collect::<Vec<_>>(),
+        );
+        for grid in overview.grids.iter().filter(|_| self.comparisons.len() > 1) {
+            let rows = grid.rows.iter().map(|(set, cells)| {
+                row(
+                    set,
+                    cells.iter().map(|cell| {
+                        format!(
+                            "{:.2}{}",
+                            cell.score,
+                            cell.change.map(|change| format!(" {change:+.2}")).unwrap_or_default()
+                        )
+                    }),
+                )
+            });
+            writeln!(f).and_then(|()| {
+                write_table(f, &[row("BLEU", &grid.systems)].into_iter().chain(rows).collect::<Vec<_>>())
+            })?;
+        }
+        if overview.verdict.is_empty() { Ok(()) } else { writeln!(f, "\n{}", printable(&overview.verdict)) }
     }
 }
 

@@ -6,32 +6,21 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashSet};
 use frostem::Stemmer;
 
-use super::tokenize::words;
+use super::{Metric, Setting, Tokenizer, case_setting};
 use crate::support::language::Language;
 
 const ALPHA: f64 = 0.9;
 const BETA: i32 = 3;
 const GAMMA: f64 = 0.5;
 
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Counts {
-    total: f64,
-    sentences: f64,
-}
-
-impl Counts {
-    pub fn score(&self) -> f64 {
-        100.0 * self.total / self.sentences.max(1.0)
-    }
-}
-
-pub struct Word {
+struct Word {
     form: String,
     stem: String,
 }
 
+/// Its counts are the sum of the sentences' scores, and their number.
 pub struct Meteor {
+    tokenizer: Tokenizer,
     language: Language,
     stemmer: Option<Stemmer>,
     /// The sets that each word is in. By stem, since that is all that the stage before leaves of a word.
@@ -40,8 +29,9 @@ pub struct Meteor {
 
 impl Meteor {
     /// Each of `synonym_sets` lists words that mean the same.
-    pub fn new(language: Language, synonym_sets: &[Vec<String>]) -> Self {
-        let mut meteor = Self { stemmer: language.stemmer(), language, synonyms: HashMap::default() };
+    pub fn new(tokenizer: Tokenizer, language: Language, synonym_sets: &[Vec<String>]) -> Self {
+        let mut meteor =
+            Self { tokenizer, stemmer: language.stemmer(), language, synonyms: HashMap::default() };
         for (number, set) in synonym_sets.iter().enumerate() {
             let stems: HashSet<String> =
                 set.iter().map(|word| meteor.stem(&word.to_lowercase()).into_owned()).collect();
@@ -50,7 +40,7 @@ impl Meteor {
         meteor
     }
 
-    pub(super) fn signature(&self) -> String {
+    fn stages(&self) -> String {
         let stem = if self.stemmer.is_some() {
             format!("+stem(snowball-{})", self.language.code())
         } else {
@@ -61,32 +51,23 @@ impl Meteor {
         } else {
             format!("+synonym({} words)", self.synonyms.len())
         };
-        format!("variant:nltk|stages:exact{stem}{synonym}|alpha:{ALPHA}|beta:{BETA}|gamma:{GAMMA}")
+        format!("exact{stem}{synonym}")
     }
 
-    pub(super) fn words(&self, tokenized: &str) -> Vec<Word> {
-        words(tokenized)
-            .map(str::to_lowercase)
-            .map(|form| Word { stem: self.stem(&form).into_owned(), form })
-            .collect()
-    }
-
-    pub(super) fn count<'a>(
-        &self,
-        hypothesis: &[Word],
-        references: impl Iterator<Item = &'a [Word]>,
-    ) -> Counts {
-        Counts {
-            total: references.map(|reference| self.score(hypothesis, reference)).fold(0.0, f64::max),
-            sentences: 1.0,
-        }
+    fn words(&self, line: &str) -> Vec<Word> {
+        let mut words = Vec::new();
+        self.tokenizer.for_each_word(line, |word| {
+            let form = word.to_lowercase();
+            words.push(Word { stem: self.stem(&form).into_owned(), form });
+        });
+        words
     }
 
     fn stem<'a>(&self, word: &'a str) -> Cow<'a, str> {
         self.stemmer.as_ref().map_or(word.into(), |stemmer| stemmer.stem(word))
     }
 
-    fn score(&self, hypothesis: &[Word], reference: &[Word]) -> f64 {
+    fn of_pair(&self, hypothesis: &[Word], reference: &[Word]) -> f64 {
         let mut links = vec![None; hypothesis.len()];
         link(&mut links, hypothesis, reference, |word| [&word.form]);
         link(&mut links, hypothesis, reference, |word| [&word.stem]);
@@ -105,6 +86,40 @@ impl Meteor {
         let (precision, recall) = (matches / hypothesis.len() as f64, matches / reference.len() as f64);
         let mean = precision * recall / (ALPHA * precision + (1.0 - ALPHA) * recall);
         mean * (1.0 - GAMMA * ((matches - joined) / matches).powi(BETA))
+    }
+}
+
+impl Metric for Meteor {
+    fn name(&self) -> String {
+        "METEOR".into()
+    }
+
+    fn settings(&self) -> Vec<Setting> {
+        let own = [
+            ("tok", self.tokenizer.name().into()),
+            ("variant", "nltk".into()),
+            ("stages", self.stages()),
+            ("alpha", ALPHA.to_string()),
+            ("beta", BETA.to_string()),
+            ("gamma", GAMMA.to_string()),
+        ];
+        [case_setting(true)].into_iter().chain(own.map(|(name, value)| (name, name, value))).collect()
+    }
+
+    fn width(&self) -> usize {
+        2
+    }
+
+    fn count(&self, hypothesis: &str, references: &[&str], counts: &mut [f64]) {
+        let hypothesis = self.words(hypothesis);
+        counts.copy_from_slice(&[
+            references.iter().map(|line| self.of_pair(&hypothesis, &self.words(line))).fold(0.0, f64::max),
+            1.0,
+        ]);
+    }
+
+    fn score(&self, counts: &[f64]) -> f64 {
+        100.0 * counts[0] / counts[1].max(1.0)
     }
 }
 
@@ -137,8 +152,9 @@ mod tests {
     use super::*;
 
     fn score(hypothesis: &str, reference: &str) -> f64 {
-        let meteor = Meteor::new(Language::english(), &[vec!["houses".into(), "Home".into()]]);
-        meteor.score(&meteor.words(hypothesis), &meteor.words(reference))
+        let meteor =
+            Meteor::new(Tokenizer::None, Language::english(), &[vec!["houses".into(), "Home".into()]]);
+        meteor.of_pair(&meteor.words(hypothesis), &meteor.words(reference))
     }
 
     #[test]

@@ -4,8 +4,6 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::tokenize::Numbering;
-
 const LONGEST_MOVE: usize = 10;
 const FARTHEST_MOVE: usize = 50;
 /// The search ends once this many moves have been tried.
@@ -14,35 +12,7 @@ const MOVES_TRIED: usize = 1000;
 const BAND: usize = 25;
 const UNREACHABLE: u32 = u32::MAX / 2;
 
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Counts {
-    edits: f64,
-    reference_length: f64,
-}
-
-impl Counts {
-    /// The fewest edits to any reference, and the references' mean length.
-    pub fn of<'a>(hypothesis: &'a str, references: impl Iterator<Item = &'a str>) -> Self {
-        let mut numbering = Numbering::default();
-        let hypothesis = numbering.of(hypothesis);
-        let references: Vec<Vec<u32>> = references.map(|line| numbering.of(line)).collect();
-        let edits = references.iter().map(|reference| edits(hypothesis.clone(), reference)).min();
-        let words: usize = references.iter().map(Vec::len).sum();
-        Self { edits: edits.unwrap_or(0) as f64, reference_length: words as f64 / references.len() as f64 }
-    }
-
-    pub fn score(&self) -> f64 {
-        100.0
-            * if self.reference_length > 0.0 {
-                self.edits / self.reference_length
-            } else {
-                self.edits.min(1.0)
-            }
-    }
-}
-
-fn edits(mut words: Vec<u32>, reference: &[u32]) -> usize {
+pub fn edits(mut words: Vec<u32>, reference: &[u32]) -> usize {
     if words.is_empty() || reference.is_empty() {
         return words.len() + reference.len();
     }
@@ -213,20 +183,5 @@ impl<'a> Grid<'a> {
         }
         alignment.words_before[..=column].fill(0);
         alignment
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_papers_example_takes_four_edits() {
-        let reference = "saudi arabia denied this week information published in the american new york times";
-        let counts = Counts::of(
-            "this week the saudis denied information published in the new york times",
-            [reference].into_iter(),
-        );
-        assert_eq!((counts.edits, counts.reference_length), (4.0, 13.0));
     }
 }

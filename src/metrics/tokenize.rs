@@ -42,24 +42,80 @@ impl Tokenizer {
         self.into()
     }
 
+    #[inline]
+    pub(crate) fn for_each_word(self, line: &str, mut visit: impl FnMut(&str)) {
+        if !matches!(self, Self::Mteval13a | Self::None) {
+            return words(&self.apply(line)).for_each(visit);
+        }
+        // No rule of these looks past a space, and most words have no mark, or one at their end.
+        let (mut start, mut first_odd) = (0, usize::MAX);
+        for (at, byte) in
+            line.bytes().chain([b' ']).enumerate().filter(|&(_, byte)| !IS_PLAIN[usize::from(byte)])
+        {
+            if byte != b' ' {
+                first_odd = first_odd.min(at);
+                continue;
+            }
+            let word = &line[start..at];
+            if first_odd == usize::MAX || (self == Self::None && !word.contains(is_blank)) {
+                (!word.is_empty()).then(|| visit(word));
+            } else if first_odd + 1 == at
+                && self == Self::Mteval13a
+                && word.ends_with(['.', ',', '?', '!', ':', ';'])
+            {
+                <[&str; 2]>::from(word.split_at(word.len() - 1))
+                    .into_iter()
+                    .filter(|part| !part.is_empty())
+                    .for_each(&mut visit);
+            } else {
+                words(&self.apply(word)).for_each(&mut visit);
+            }
+            (start, first_odd) = (at + 1, usize::MAX);
+        }
+    }
+
     /// The line with blanks between its tokens.
-    pub(crate) fn apply(self, line: &str) -> String {
+    fn apply(self, line: &str) -> String {
         let line = line.trim_end_matches(is_blank);
         match self {
             Self::Mteval13a => mteval_13a(line),
             Self::Intl => international(line),
             Self::None => line.to_owned(),
             Self::Char => isolate(line, |_| true),
-            Self::Zh => split_punctuation(&isolate(line.trim_start_matches(is_blank), is_chinese)),
+            Self::Zh => split_stops(&isolate(line.trim_start_matches(is_blank), |character| {
+                is_chinese(character) || is_split_off(character)
+            })),
         }
     }
 }
 
+/// The bytes that are neither punctuation, nor a blank or the start of one.
+const IS_PLAIN: [bool; 256] = {
+    let (mut is_plain, mut byte) = ([true; 256], 0);
+    while byte < u8::MAX {
+        is_plain[byte as usize] = !(matches!(byte, 0..=b' ' | 0xc2 | 0xe1..=0xe3)
+            || (byte.is_ascii_punctuation() && byte != b'\''));
+        byte += 1;
+    }
+    is_plain
+};
+
 fn mteval_13a(line: &str) -> String {
-    let entities = [("<skipped>", ""), ("&quot;", "\""), ("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">")];
-    let plain =
-        entities.iter().fold(format!(" {line} "), |text, (entity, plain)| text.replace(entity, plain));
-    split_punctuation(&plain)
+    let line = if line.contains('<') { &line.replace("<skipped>", "") } else { line };
+    split_stops(&isolate(&padded_without_entities(line), is_split_off))
+}
+
+/// As 13a, but with an English genitive split off.
+pub(super) fn normalise_for_ter(line: &str) -> String {
+    split_stops(&isolate(&padded_without_entities(line), is_split_off).replace("'s ", " 's "))
+}
+
+fn padded_without_entities(line: &str) -> String {
+    let entities = [("&quot;", "\""), ("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">")];
+    entities
+        .iter()
+        .filter(|_| line.contains('&'))
+        .fold([" ", line, " "].concat(), |text, (entity, plain)| text.replace(entity, plain))
 }
 
 /// sacreBLEU's ranges as they work: two that are meant to lie beyond U+FFFF take in general
@@ -70,12 +126,13 @@ fn is_chinese(character: char) -> bool {
         || matches!(character, '\u{fa30}'..='\u{fa6a}' | '\u{fa70}'..='\u{fad9}' | '\u{fe10}'..='\u{fe1f}' | '\u{fe30}'..='\u{fe4f}' | '\u{ff00}'..='\u{ffef}')
 }
 
-fn split_punctuation(plain: &str) -> String {
-    let is_stop = |character| matches!(character, '.' | ',');
-    let text = isolate(plain, |character| {
-        character.is_ascii_punctuation() && !matches!(character, '.' | ',' | '-' | '\'')
-    });
-    let text = split_marks(&text, is_stop, |character| character.is_ascii_digit());
+fn is_split_off(character: char) -> bool {
+    character.is_ascii_punctuation() && !matches!(character, '.' | ',' | '-' | '\'')
+}
+
+fn split_stops(text: &str) -> String {
+    let text =
+        split_marks(text, |character| matches!(character, '.' | ','), |character| character.is_ascii_digit());
     split_pairs(&text, |first, second| first.is_ascii_digit() && second == '-', Outside::After)
 }
 
@@ -98,7 +155,7 @@ impl Category {
     }
 }
 
-fn isolate(text: &str, is_alone: impl Fn(char) -> bool) -> String {
+pub(super) fn isolate(text: &str, is_alone: impl Fn(char) -> bool) -> String {
     let mut spaced = String::with_capacity(text.len() * 2);
     for character in text.chars() {
         if is_alone(character) { spaced.extend([' ', character, ' ']) } else { spaced.push(character) }
@@ -134,7 +191,7 @@ fn split_pairs(text: &str, matches: impl Fn(char, char) -> bool, outside: Outsid
 }
 
 /// Python's idea of white space, which takes in four more control characters than Unicode's.
-pub(super) fn is_blank(character: char) -> bool {
+pub fn is_blank(character: char) -> bool {
     character.is_whitespace() || ('\u{1c}'..='\u{1f}').contains(&character)
 }
 
@@ -153,5 +210,24 @@ impl<'a> Numbering<'a> {
             *self.0.entry(word).or_insert(next)
         };
         words(line).map(number).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::support::testing::seeded())]
+        #[test]
+        fn word_by_word_equals_the_whole_line(line in "([aé1 .,:'\t\u{a0}\u{3000}-]|&amp;|<skipped>){0,24}") {
+            for tokenizer in [Tokenizer::Mteval13a, Tokenizer::None] {
+                let mut found = Vec::new();
+                tokenizer.for_each_word(&line, |word| found.push(word.to_owned()));
+                prop_assert_eq!(found, words(&tokenizer.apply(&line)).map(String::from).collect::<Vec<_>>());
+            }
+        }
     }
 }

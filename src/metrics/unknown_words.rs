@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
-use super::{Counts, Text};
+use super::{Bleu, Counts, Metric, Text};
 use crate::lexicon::{Lexicon, TableOption};
 use crate::support::escape::unescape;
 use crate::support::language::StopWords;
@@ -46,12 +46,13 @@ pub struct WordScores {
 }
 
 impl WordScores {
-    pub fn of(occurrences: &[Occurrence], baseline: &[Counts], system: &[Counts]) -> Self {
+    /// The counts are BLEU's.
+    pub fn of(occurrences: &[Occurrence], baseline: &Counts, system: &Counts) -> Self {
         let count =
             |test: fn(&Occurrence) -> bool| occurrences.iter().filter(|occurrence| test(occurrence)).count();
         let lines: Vec<usize> =
             occurrences.chunk_by(|a, b| a.line == b.line).map(|same| same[0].line).collect();
-        let bleu = |counts: &[Counts]| Counts::sum(lines.iter().map(|&line| &counts[line])).scores().bleu;
+        let bleu = |counts: &Counts| Bleu::default().score(&counts.sum(lines.iter().copied()));
         Self {
             tokens: occurrences.len(),
             reachable: percent(

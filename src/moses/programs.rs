@@ -22,8 +22,12 @@ pub fn read_for_moses(path: &Path) -> Result<Vec<u8>> {
         text.extend_from_slice(&block.bytes);
         Ok(())
     })?;
-    text.extend(text.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
+    end_last_line(&mut text);
     Ok(text)
+}
+
+fn end_last_line(text: &mut Vec<u8>) {
+    text.extend(text.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
 }
 
 /// The file that starting `program` would run.
@@ -35,22 +39,30 @@ pub fn locate(program: &Path) -> PathBuf {
         .unwrap_or(program.to_owned())
 }
 
-/// Returns what Moses printed for `text`, which must be a line for each of its lines.
 pub fn decode(moses: &Path, ini: &Path, flags: &Flags, text: &[u8]) -> Result<Vec<u8>> {
     let mut command = Command::new(moses);
     command.arg("-f").arg(ini).args(flags.arguments());
     if flags.get("threads").is_none() {
         command.args(["-threads", &rayon::current_num_threads().to_string()]);
     }
+    filter(&mut command, text)
+}
+
+/// Returns what a program printed for `text`, which must be a line for each of its lines.
+pub fn filter(command: &mut Command, text: &[u8]) -> Result<Vec<u8>> {
     let mut input = nameless_file()?;
     input.write_all(text).and_then(|()| input.rewind()).map_err(Error::io(&std::env::temp_dir()))?;
-    let (printed, log) = run(command.stdin(input))?;
+    let (mut printed, log) = run(command.stdin(input))?;
+    end_last_line(&mut printed);
     // Moses can give up with status 0.
     let [given, translated] = [text, &printed].map(|bytes| memchr::memchr_iter(b'\n', bytes).count());
     if translated == given {
         Ok(printed)
     } else {
-        Err(Error::job(format!("{} translated {translated} of {given} lines", moses.display()), log))
+        Err(Error::job(
+            format!("{} translated {translated} of {given} lines", command.get_program().display()),
+            log,
+        ))
     }
 }
 

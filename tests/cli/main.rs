@@ -22,6 +22,7 @@ mod real_moses;
 mod run;
 mod safety;
 mod saved_files;
+mod score;
 mod setups;
 mod signals;
 mod stored;

@@ -18,6 +18,7 @@ macro_rules! flags {
 }
 
 pub mod augmenting;
+pub mod measuring;
 pub mod others;
 pub mod system;
 pub mod training;

@@ -41,6 +41,8 @@ impl Experiment<'_> {
         require_files(self.moses.filter(|moses| moses.components().count() > 1).map(Path::to_owned))?;
         for set in &config.sets {
             self.within(&set.name, check_set(&set.settings))?;
+            self.commands(set.settings.pipelines.prepare.as_ref())?;
+            self.commands(set.settings.pipelines.finish.as_ref())?;
         }
         for model in &config.models {
             if model.settings.test.is_none() && !model.settings.sweep.is_empty() {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::keys::{Document, Keys};
+use super::pipeline::Pipelines;
 use crate::jobs::augment::Augmenting;
 use crate::jobs::compare::Scoring;
 use crate::jobs::evaluate::Matching;
@@ -41,6 +42,9 @@ pub struct General {
     pub decoder_flags: Vec<String>,
     #[serde(flatten)]
     pub scoring: Scoring,
+    /// For the sets that have none of their own.
+    #[serde(flatten)]
+    pub pipelines: Pipelines,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -56,6 +60,8 @@ pub struct Named<T> {
 pub struct Set {
     pub source: PathBuf,
     pub reference: Vec<PathBuf>,
+    #[serde(flatten)]
+    pub pipelines: Pipelines,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -101,7 +107,16 @@ impl Config {
             systems: named(&document, &tables.system)?,
         };
         let mut paths: Vec<&mut PathBuf> = config.general.scoring.synonyms.iter_mut().collect();
-        for Set { source, reference } in config.sets.iter_mut().map(|set| &mut set.settings) {
+        for Set { source, reference, pipelines } in config.sets.iter_mut().map(|set| &mut set.settings) {
+            let usual = config.general.pipelines.clone();
+            for (own, usual) in
+                [(&mut pipelines.prepare, usual.prepare), (&mut pipelines.finish, usual.finish)]
+            {
+                *own = own.take().or(usual);
+                for word in own.iter_mut().flat_map(|pipeline| pipeline.commands_mut()).flatten() {
+                    *word = expand(path, word, word.contains('/'))?;
+                }
+            }
             paths.extend([source].into_iter().chain(reference));
         }
         let names: Vec<PathBuf> = config.models.iter().map(|model| model.name.clone().into()).collect();
@@ -148,9 +163,9 @@ fn named<T: Default + Serialize + DeserializeOwned>(
     Ok(all)
 }
 
-fn resolve(config: &Path, named: &mut PathBuf) -> Result<()> {
-    let mut text = named.to_string_lossy().into_owned();
-    for found in VARIABLE.captures_iter(&text.clone()) {
+fn expand(config: &Path, written: &str, is_path: bool) -> Result<String> {
+    let mut text = written.to_owned();
+    for found in VARIABLE.captures_iter(written) {
         let unset = || {
             Error::in_file(
                 config,
@@ -160,13 +175,18 @@ fn resolve(config: &Path, named: &mut PathBuf) -> Result<()> {
         };
         let value = std::env::var(&found[1]).map_err(|_| unset())?;
         // A variable is the caller's, so a path that starts with one counts from the working directory.
-        let value = if text.starts_with(&found[0]) {
+        let value = if is_path && text.starts_with(&found[0]) {
             std::path::absolute(&value).map_err(|_| unset())?.display().to_string()
         } else {
             value
         };
         text = text.replace(&found[0], &value);
     }
+    Ok(text)
+}
+
+fn resolve(config: &Path, named: &mut PathBuf) -> Result<()> {
+    let text = expand(config, &named.to_string_lossy(), true)?;
     if !text.is_empty() {
         *named = config.parent().filter(|folder| *folder != "").unwrap_or(Path::new(".")).join(text);
     }

@@ -5,6 +5,7 @@ mod config;
 mod keys;
 mod models;
 
+mod pipeline;
 mod repeat;
 mod step;
 
@@ -113,11 +114,20 @@ impl Experiment<'_> {
         }
         for set in &config.sets {
             let own = systems.iter().filter(|system| system.settings.translates(&set.name));
+            let prepared = self.folder.join("sets").join(&set.name).join("source.txt");
+            let source = self.pipe(
+                format!("source {}", set.name),
+                set.settings.pipelines.prepare.as_ref(),
+                &set.settings.source,
+                prepared,
+            )?;
             let entrants: Vec<_> = own
-                .map(|system| Ok((&system.settings.augmenting.system.ini, self.translate(system, set)?)))
+                .map(|system| {
+                    Ok((&system.settings.augmenting.system.ini, self.translate(system, set, &source)?))
+                })
                 .collect::<Result<_>>()?;
             if self.only.is_none() {
-                results.comparisons.extend(self.compare(set, entrants)?);
+                results.comparisons.extend(self.compare(set, &source, entrants)?);
             }
         }
         if self.only.is_none() {
@@ -146,9 +156,13 @@ impl Experiment<'_> {
         }
     }
 
-    fn translate(&self, system: &Named<config::System>, set: &Named<Set>) -> Result<Entrant> {
-        let (folder, source) =
-            (self.folder.join("systems").join(&system.name).join(&set.name), &set.settings.source);
+    fn translate(
+        &self,
+        system: &Named<config::System>,
+        set: &Named<Set>,
+        source: &PathBuf,
+    ) -> Result<Entrant> {
+        let folder = self.folder.join("systems").join(&system.name).join(&set.name);
         let label = format!("{} {}", system.name, set.name);
         let mut augmenting = system.settings.augmenting.clone();
         augmenting.model =
@@ -190,7 +204,12 @@ impl Experiment<'_> {
         })?;
         Ok(Entrant {
             name: system.name.clone(),
-            translations,
+            translations: self.pipe(
+                format!("finish {label}"),
+                set.settings.pipelines.finish.as_ref(),
+                &translations,
+                folder.join("finished.txt"),
+            )?,
             lexicon: augmenting.has_translations().then(|| folder.join("lexicon.tsv")),
         })
     }
@@ -220,6 +239,7 @@ impl Experiment<'_> {
     fn compare(
         &self,
         set: &Named<Set>,
+        source: &Path,
         entrants: Vec<(&Option<PathBuf>, Entrant)>,
     ) -> Result<Vec<Titled<Comparison>>> {
         let mut groups: Vec<(&Option<PathBuf>, Vec<Entrant>)> = Vec::new();
@@ -239,7 +259,7 @@ impl Experiment<'_> {
             let result = self.config.general.scoring.compare(
                 group,
                 &set.settings.reference,
-                Some(&set.settings.source),
+                Some(source),
                 self.seed,
                 self.progress,
             )?;

@@ -1,9 +1,8 @@
 //! One metric's scores and intervals, placed on an axis.
 
+use super::overview::Cell;
 use crate::jobs::compare::Comparison;
 use crate::metrics::{Estimate, PerMetric};
-
-const SIGNIFICANCE: f64 = 0.05;
 
 pub struct Chart<'a> {
     pub metric: &'static str,
@@ -44,11 +43,7 @@ impl<'a> Chart<'a> {
         let is_lower_better = name == "TER";
         let bars = comparison.systems.iter().zip(&estimates).map(|(system, &estimate)| {
             let change = estimate.score - estimates[0].score;
-            let verdict = match estimate.p {
-                Some(p) if p < SIGNIFICANCE && (change < 0.0) == is_lower_better => "better",
-                Some(p) if p < SIGNIFICANCE => "worse",
-                _ => "same",
-            };
+            let verdict = Cell::of(estimate, estimates[0].score, is_lower_better).verdict;
             let (left, point) = (place(estimate.low), place(estimate.score));
             Bar {
                 name: &system.name,

@@ -3,6 +3,7 @@
 mod chart;
 mod curve;
 mod diff;
+mod overview;
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -13,6 +14,8 @@ use askama::Template;
 use self::chart::Chart;
 use self::curve::Curve;
 use self::diff::{Piece, differences};
+pub use self::overview::Overview;
+use self::overview::{Doubt, doubts};
 use super::experiment::{Measured, Titled};
 use crate::jobs::compare::{Comparison, Scored};
 use crate::metrics::PerMetric;
@@ -26,6 +29,8 @@ const SENTENCES_SHOWN: usize = 10;
 #[derive(Template)]
 #[template(path = "page.html")]
 struct Page<'a> {
+    overview: Overview<'a>,
+    doubts: Vec<Doubt<'a>>,
     models: &'a [Titled<Measured>],
     curves: Vec<Curve<'a>>,
     sections: Vec<Section<'a>>,
@@ -73,6 +78,8 @@ struct Change {
 /// Each comparison becomes a section under its title.
 pub fn page(path: &Path, models: &[Titled<Measured>], comparisons: &[(&str, &Comparison)]) -> Result<Output> {
     let page = Page {
+        overview: Overview::of(comparisons),
+        doubts: doubts(comparisons),
         models,
         curves: models.iter().filter_map(Curve::of).collect(),
         sections: comparisons.iter().map(|&(title, comparison)| section(title, comparison)).collect(),
@@ -130,7 +137,7 @@ fn summarise<'a>(word: &'a str, same: &[&'a Occurrence]) -> Word<'a> {
 /// By chrF, which unlike BLEU means something for a single sentence.
 fn changes(comparison: &Comparison, scored: &Scored) -> [(&'static str, Vec<Change>); 2] {
     let baseline = &comparison.systems[0];
-    let gain = |line: usize| scored.counts[line].scores().chrf - baseline.counts[line].scores().chrf;
+    let gain = |line: usize| scored.chrf[line] - baseline.chrf[line];
     let mut gains: Vec<(usize, f64)> = (0..scored.lines.len()).map(|line| (line, gain(line))).collect();
     gains.sort_by(|a, b| b.1.total_cmp(&a.1));
     let change = |&(line, gain): &(usize, f64)| {

@@ -6,7 +6,7 @@ use super::vectorised;
 pub fn overlapping(sets: &[u64], wanted: u64) -> Vec<usize> {
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code)]
-    if is_x86_feature_detected!("avx512vpopcntdq") {
+    if cfg!(feature = "avx512") && is_x86_feature_detected!("avx512vpopcntdq") {
         #[target_feature(enable = "avx512vpopcntdq")]
         fn with_vector_counts(sets: &[u64], wanted: u64) -> Vec<usize> {
             scan(sets, wanted)

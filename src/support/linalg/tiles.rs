@@ -23,7 +23,10 @@ pub fn kernels() -> Vec<Kernel> {
     #[allow(unsafe_code)]
     {
         // SAFETY: each function is offered only where its instructions were just detected.
-        if is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vnni") {
+        if cfg!(feature = "avx512")
+            && is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512vnni")
+        {
             kernels.push(|queries, panel, sums| unsafe { x86::vnni(queries, panel, sums) });
         }
         if is_x86_feature_detected!("avx2") {

@@ -1,0 +1,93 @@
+import logging
+import os
+import re
+import signal
+import threading
+import time
+from pathlib import Path
+
+import lexfill
+import pytest
+
+ROOT = Path(__file__).parents[2]
+DEMO = ROOT / "testdata/demo"
+INI = DEMO / "moses.ini"
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "de-en.model"
+    assert "known words" in lexfill.train(path, ini=INI)
+    return path
+
+
+def test_candidates_come_best_first(model):
+    compound, name = lexfill.Model(model).translate(["Apfelbaum", "Zxqw"], k=3)
+    assert (compound[0].target, compound[0].signal) == ("apple tree", "compound")
+    assert [found.confidence for found in compound] == sorted((found.confidence for found in compound), reverse=True)
+    assert (name[0].target, name[0].signal) == ("Zxqw", "copy")
+
+
+def test_the_unknown_words_are_those_that_get_options(model, tmp_path):
+    words = {entry["word"] for entry in lexfill.oov(DEMO / "test.de", ini=INI)["words"]}
+    done = lexfill.augment([DEMO / "test.de"], tmp_path, model=model, ini=INI, fill="unknown")
+    assert {row.split("\t")[0] for row in (tmp_path / "lexicon.tsv").read_text().splitlines()} == words
+    assert str(tmp_path / "moses.ini") in done["files"]
+
+
+def test_a_line_is_marked_and_notes_are_logged(tmp_path, caplog):
+    (tmp_path / "terms.tsv").write_text("Haus\tvilla\n")
+    settings = {"terms": tmp_path / "terms.tsv", "ini": INI, "fill": ["unknown", "rare"]}
+    with caplog.at_level(logging.WARNING, "lexfill"):
+        marked = lexfill.mark("das Haus", **settings)
+    assert re.fullmatch(r'das <n translation="villa" prob="[^"]+">Haus</n>', marked)
+    assert lexfill.Marker(**settings).mark("das Haus") == marked
+    assert "need a --model" in caplog.text
+
+
+def test_scores_by_arithmetic(tmp_path):
+    (tmp_path / "ref").write_text("a b c d\n")
+    (tmp_path / "out").write_text("a b c x\n")
+    figures = lexfill.score(tmp_path / "ref", tmp_path / "out", metrics="ter")["systems"][0]["figures"]
+    assert [(figure["metric"], figure["score"]) for figure in figures] == [("TER", 25.0)]
+    assert lexfill.compare(tmp_path / "out", reference=tmp_path / "ref")["systems"][0]["ter"]["score"] == 25.0
+
+
+def test_each_kind_of_error_has_its_exception(model, tmp_path):
+    with pytest.raises(FileNotFoundError):
+        lexfill.Model(tmp_path / "absent")
+    with pytest.raises(lexfill.InputError, match="not a lexfill model"):
+        lexfill.Model(INI)
+    with pytest.raises(lexfill.JobError, match="lines"):
+        lexfill.score(DEMO / "test.en", INI)
+    with pytest.raises(TypeError, match="confidence"):
+        lexfill.Model(model).translate(["Haus"], confidence=1)
+    with pytest.raises(ValueError, match="no chance"):
+        lexfill.Model(model).translate(["Haus"], min_confidence=2)
+
+
+def test_a_waiting_job_lets_threads_run_and_answers_ctrl_c(tmp_path):
+    os.mkfifo(tmp_path / "table")
+
+    def interrupt():
+        # Opening returns once the job has the other end, so this runs while the job does.
+        with open(tmp_path / "table", "w"):
+            signal.raise_signal(signal.SIGINT)
+            stopped.wait(60)
+
+    stopped = threading.Event()
+    thread = threading.Thread(target=interrupt)
+    thread.start()
+    with pytest.raises(KeyboardInterrupt):
+        lexfill.train(tmp_path / "model", table=tmp_path / "table")
+    stopped.set()
+    thread.join()
+    time.sleep(0.1)
+    assert not (tmp_path / "model").exists()
+
+
+def test_the_readmes_example_runs(tmp_path, monkeypatch, capsys):
+    (tmp_path / "testdata").symlink_to(ROOT / "testdata")
+    monkeypatch.chdir(tmp_path)
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1], {})
+    assert "apple tree" in capsys.readouterr().out
