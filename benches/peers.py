@@ -4,8 +4,10 @@
 Usage: benches/peers.py [JOB...]
 
 LEXFILL_DATA and LEXFILL_VECTORS name the data. VECMAP and MOSES name those peers'
-folders; numpy, implicit and sacrebleu come from this Python. A job whose peer is
-missing is reported as skipped.
+folders, and RELEASED the program lexfill 0.1.0; numpy, implicit and sacrebleu come
+from this Python. A job whose peer is missing is reported as skipped.
+
+Both sides are held to AVX2. Each cost is the median of REPEATS runs, by default 5.
 """
 
 from __future__ import annotations
@@ -20,6 +22,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from statistics import median
 
 ROOT = Path(__file__).resolve().parent.parent
 SCRATCH = tempfile.TemporaryDirectory(prefix="lexfill-bench-")
@@ -27,7 +30,20 @@ ES_EN = (
     "--source-vectors $LEXFILL_VECTORS/es.vec --target-vectors $LEXFILL_VECTORS/en.vec"
     " --dictionary $MUSE/es-en.train.tsv"
 )
+DE_EN = (
+    "--source-vectors $LEXFILL_VECTORS/de.vec --target-vectors $LEXFILL_VECTORS/en.vec"
+    " --dictionary $MUSE/de-en.train.tsv --ini $INI"
+    " --dev-source $DE/dev.de --dev-reference $DE/dev.en"
+)
 CUBE = "-search-algorithm 1 -cube-pruning-pop-limit 100 -s 100"
+REPEATS = int(os.getenv("REPEATS", "5"))
+AVX2_ONLY = {
+    "CARGO_TARGET_DIR": os.getenv("CARGO_TARGET_DIR", f"{ROOT}/target/avx2"),
+    # Read by the crate matrixmultiply as it is built.
+    "MMTEST_FEATURE": "avx,avx2,fma",
+    "OPENBLAS_CORETYPE": "Haswell",
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+}
 
 
 @dataclass
@@ -56,8 +72,8 @@ def need(*peers: str) -> None:
 
 
 @cache
-def run(command: str, repeats: int = 1) -> Cost:
-    """The quickest run of a shell line in the scratch folder, children included."""
+def run(command: str, repeats: int = REPEATS) -> Cost:
+    """The median cost of a shell line in the scratch folder, children included."""
     costs = []
     for _ in range(repeats):
         with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as log:
@@ -74,11 +90,21 @@ def run(command: str, repeats: int = 1) -> Cost:
                 sys.exit(f"failed: {command}\n{log.read()[-2000:]}")
             cpu = usage.ru_utime + usage.ru_stime
             costs.append(Cost(cpu, wall, usage.ru_maxrss / 1024, out.read()))
-    return min(costs, key=lambda cost: cost.wall)
+    return Cost(
+        median(cost.cpu for cost in costs),
+        median(cost.wall for cost in costs),
+        median(cost.mebibytes for cost in costs),
+        costs[0].printed,
+    )
+
+
+def prepare(command: str) -> str:
+    return run(command, 1).printed
 
 
 def by_cpu(job: str, own: Cost, peer: Cost, more: str = "") -> Row:
-    return job, own, peer, f"{own.cpu / peer.cpu:.3f} of the CPU time{more}"
+    share = own.cpu / peer.cpu
+    return job, own, peer, f"{share:.3f} of the CPU time ({1 / share:.1f} times){more}"
 
 
 def by_wall(job: str, own: Cost, peer: Cost, more: str = "") -> Row:
@@ -108,20 +134,21 @@ def induction() -> Iterator[Row]:
 
 def search() -> Iterator[Row]:
     need("numpy")
-    run(
+    prepare(
         f"lexfill train {ES_EN} --method linear --retrieval softmax -o plain"
         " && lexfill export --model plain --format binary -o exported"
         " && sed -n '2,10001s/ .*//p' $LEXFILL_VECTORS/es.vec > words"
     )
     own = run("lexfill translate --model plain words > found")
-    printed = run(f"$PYTHON {ROOT}/benches/peer_kernels.py search").printed
+    printed = prepare(f"$PYTHON {ROOT}/benches/peer_kernels.py search")
     cpu, wall, mebibytes, same = map(float, printed.split())
     peer = Cost(cpu, wall, mebibytes, "")
     yield by_cpu("top 10 for 10,000 words; numpy", own, peer, f", {same:.2%} the same")
 
 
 def kernels() -> Iterator[Row]:
-    printed = run(f"cd {ROOT} && cargo bench --quiet --bench kernels").printed
+    flags = "--no-default-features --features kernels --bench kernels"
+    printed = prepare(f"cd {ROOT} && cargo bench --quiet {flags}")
     rate = {name: float(value) for name, value in map(str.split, printed.splitlines())}
     # An 8-bit multiply-add takes four times the values of a 32-bit one.
     for name, width in [("product_flops", 1), ("search_ops", 4)]:
@@ -129,39 +156,43 @@ def kernels() -> Iterator[Row]:
         yield f"{name}; peak", f"{own:.0f} G", f"{peak:.0f} G", f"{own / peak:.0%}"
     need("implicit")
     own = rate["bpr_updates"] / 1e6
-    peer = float(run(f"$PYTHON {ROOT}/benches/peer_kernels.py bpr").printed) / 1e6
+    peer = float(prepare(f"$PYTHON {ROOT}/benches/peer_kernels.py bpr")) / 1e6
     ratio = f"{own / peer:.1f} times as many"
     yield "BPR updates a second; implicit", f"{own:.1f} M", f"{peer:.1f} M", ratio
 
 
+def train_system() -> Cost:
+    return run(f"lexfill train {DE_EN} -o de-en")
+
+
+def train() -> Iterator[Row]:
+    need("RELEASED")
+    peer = run(f"$RELEASED train {DE_EN} -o released")
+    yield by_cpu("train for a system; lexfill 0.1.0", train_system(), peer)
+
+
 def one_word() -> Iterator[Row]:
-    for method in ["bilinear", "ensemble"]:
-        training = train_and_evaluate(method)
-        own = run(f"lexfill translate --model {method} <<< caballo", repeats=5)
-        ratio = f"{own.wall / training.wall:.4f} of the wall time"
-        yield f"translate one word, {method}; train", own, training, ratio
+    train_system()
+    own = run("lexfill translate --model de-en <<< Apfelbaum")
+    yield "translate one word", own, "", ""
 
 
-def augment() -> Cost:
-    run(
-        "lexfill train --source-vectors $LEXFILL_VECTORS/de.vec --ini $INI"
-        " --target-vectors $LEXFILL_VECTORS/en.vec -o de-en"
-        " --dictionary $MUSE/de-en.train.tsv"
-    )
-    return run("lexfill augment --model de-en --ini $INI --input $DE/wiki.de -o out")
+def augment(fill: str) -> Cost:
+    train_system()
+    job = "lexfill augment --model de-en --ini $INI --input $DE/news.de"
+    return run(f"{job} --fill {fill} -o {fill}")
 
 
 def tables() -> Iterator[Row]:
     table = "$DE/phrase-table.gz"
-    own = run(f"lexfill oov --table {table} $DE/wiki.de", repeats=9)
-    yield by_wall("oov; zcat", own, run(f"zcat {table} > /dev/null", repeats=9))
-    augment()
-    job = (
-        f"lexfill augment --lexicon out/lexicon.tsv --table {table} --input $DE/wiki.de"
-    )
-    run(f"{job} --form second-table -o second && zcat second/oov-table.gz > new")
-    own = run(f"{job} -o merged", repeats=3)
-    peer = run(f"zcat {table} | LC_ALL=C sort -m - new | gzip > piped.gz", repeats=2)
+    own = run(f"lexfill oov --table {table} $DE/wiki.de")
+    yield by_wall("oov; zcat", own, run(f"zcat {table} > /dev/null"))
+    augment("unknown")
+    files = f"--lexicon unknown/lexicon.tsv --table {table} --input $DE/news.de"
+    job = f"lexfill augment {files}"
+    prepare(f"{job} --form second-table -o second && zcat second/oov-table.gz > new")
+    own = run(f"{job} -o merged")
+    peer = run(f"zcat {table} | LC_ALL=C sort -m - new | gzip > piped.gz")
     ours, theirs = (
         Path(SCRATCH.name, name).stat().st_size
         for name in ["merged/phrase-table.gz", "piped.gz"]
@@ -169,29 +200,40 @@ def tables() -> Iterator[Row]:
     yield by_wall("merge; sort and gzip", own, peer, f", {ours / theirs - 1:+.0%} size")
 
 
+def score() -> Iterator[Row]:
+    need("sacrebleu")
+    # Each copy gets a word of its own, or sacreBLEU would find its tokens in a cache.
+    copies = "for n in $(seq 100); do sed \"s/^/n$n /\" {}; done > {}"
+    prepare(copies.format("$DE/news.en", "many.ref"))
+    prepare(copies.format("$DE/moses-output/news.moses-biglm.en", "many.out"))
+    flags = "many.ref -i many.out -b --force"
+    own, peer = run(f"lexfill score {flags}"), run(f"$PYTHON -m sacrebleu {flags}")
+    if own.printed != peer.printed:
+        sys.exit(f"the scores differ: {own.printed} {peer.printed}")
+    yield by_cpu("score of 100,000 sentences; sacreBLEU", own, peer)
+
+
 def compare() -> Iterator[Row]:
     need("sacrebleu")
-    run("lexfill decode -f $INI -s 3 < $DE/news.de > other")
+    prepare("lexfill decode -f $INI -s 3 < $DE/news.de > other")
     files = "$DE/moses-output/news.moses-biglm.en other"
-    own = run(f"lexfill compare --reference $DE/news.en {files}", repeats=3)
+    own = run(f"lexfill compare --reference $DE/news.en {files}")
     flags = "-m bleu chrf ter --paired-bs --force"
     peer = run(f"$PYTHON -m sacrebleu $DE/news.en -i {files} {flags} -f text")
     yield by_cpu("compare; sacreBLEU", own, peer)
 
 
-def moses(flags: str) -> Cost:
-    return run(f"cd $DE && $MOSES/bin/moses -f $INI -v 0 {flags}")
-
-
-def augment_and_moses() -> Iterator[Row]:
+def moses() -> Iterator[Row]:
     need("MOSES")
-    yield by_cpu("augment; Moses, cube pruning", augment(), moses(f"{CUBE} < wiki.de"))
-
-
-def decode() -> Iterator[Row]:
-    need("MOSES")
-    own = run("lexfill decode -f $INI < $DE/news.de")
-    yield by_cpu("decode; Moses", own, moses("-threads all < news.de"))
+    peer = run(f"cd $DE && $MOSES/bin/moses -f $INI -v 0 {CUBE} < news.de")
+    for fill in ["unknown", "unknown,rare,phrases"]:
+        yield by_cpu(f"augment --fill {fill}; Moses", augment(fill), peer)
+    own = run(f"lexfill decode -f $INI {CUBE} < $DE/news.de")
+    same = sum(
+        ours.split() == theirs.split()
+        for ours, theirs in zip(own.printed.splitlines(), peer.printed.splitlines())
+    )
+    yield by_cpu("decode; Moses", own, peer, f", {same} sentences the same")
 
 
 JOBS: dict[str, Callable[[], Iterator[Row]]] = {
@@ -200,11 +242,12 @@ JOBS: dict[str, Callable[[], Iterator[Row]]] = {
         induction,
         search,
         kernels,
+        train,
         one_word,
+        moses,
         tables,
+        score,
         compare,
-        augment_and_moses,
-        decode,
     ]
 }
 
@@ -214,9 +257,11 @@ def main() -> None:
     data = os.getenv("LEXFILL_DATA")
     if not data or not os.getenv("LEXFILL_VECTORS") or set(names) - set(JOBS):
         sys.exit(f"{__doc__}\nJobs: {' '.join(JOBS)}")
-    subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
+    os.environ.update(AVX2_ONLY)
+    build = ["cargo", "build", "--release", "--quiet", "--no-default-features"]
+    subprocess.run(build, cwd=ROOT, check=True)
     os.environ.update(
-        PATH=f"{ROOT}/target/release:{os.environ['PATH']}",
+        PATH=f"{AVX2_ONLY['CARGO_TARGET_DIR']}/release:{os.environ['PATH']}",
         PYTHON=sys.executable,
         MUSE=f"{data}/bli/muse",
         DE=f"{data}/de-en",

@@ -11,6 +11,9 @@ use std::process::{ExitCode, ExitStatus};
 use clap::Parser;
 use lexfill::{Augmenting, Error, Progress, Result, stand_in};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 #[command(name = "LEXFILL_FLAGS", no_binary_name = true, disable_help_flag = true)]
 struct Settings {

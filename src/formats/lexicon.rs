@@ -15,7 +15,7 @@ use crate::lexicon::{
 use crate::support::error::{Error, Result, quoted};
 use crate::support::language::{Casing, Expected};
 use crate::support::progress::Progress;
-use crate::support::text::{decimal, tokens};
+use crate::support::text::{decimal, decimals, tokens};
 
 const LAYOUT: &str =
     "a row is source, target and optionally probability, inverse and signal, with tabs between them";
@@ -23,8 +23,13 @@ const LAYOUT: &str =
 impl TableOption {
     /// As a line of a lexicon file, without the confidence.
     pub fn row(&self, source: &str) -> String {
-        let [probability, inverse] = [self.scores.direct, self.scores.inverse].map(decimal);
-        [cell(source), cell(&self.target), probability, inverse, cell(&self.signal)].join("\t")
+        [
+            cell(source),
+            cell(&self.target),
+            decimals([self.scores.direct, self.scores.inverse], "\t"),
+            cell(&self.signal),
+        ]
+        .join("\t")
     }
 }
 

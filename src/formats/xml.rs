@@ -86,7 +86,8 @@ pub struct Document {
 
 impl Document {
     pub fn read(mut input: Input) -> Result<Self> {
-        let mut bytes = Vec::new();
+        // Untouched pages cost nothing, and a buffer that doubles its way there would take four times the room.
+        let mut bytes = Vec::with_capacity(MAX_MEBIBYTES << 20);
         if input.append_to(&mut bytes, MAX_MEBIBYTES << 20)? == MAX_MEBIBYTES << 20 {
             let problem = format!("the XML is larger than the limit of {MAX_MEBIBYTES} MiB");
             return Err(Error::in_file(input.path(), problem, "split it, or save it as columns of text"));

@@ -12,7 +12,7 @@ use super::seeds::Seeds;
 use super::settings::{Mapping, Method, Retrieval, Settings};
 use super::space::{CSLS_NEIGHBOURS, Hub, Side};
 use crate::support::error::Result;
-use crate::support::linalg::{Matrix, dot, narrow, nearest, normalise, row, rows_mut, select};
+use crate::support::linalg::{Matrix, dot, narrow, nearest_in_groups, normalise, row, rows_mut, select};
 use crate::support::progress::{Progress, Silent};
 use crate::support::store::Section;
 use crate::support::words::Words;
@@ -77,6 +77,9 @@ impl Embedding {
             }
         };
         let is_unit = settings.retrieval == Retrieval::Csls || signal == "linear";
+        if is_unit && auxiliary.is_none() {
+            maps = Both { source: maps.source.fused(), target: maps.target.fused() };
+        }
         maps.source.steps.extend(is_unit.then_some(Step::Normalise));
         Ok(Self { maps, auxiliary, signal, is_unit, retrieval: settings.retrieval })
     }
@@ -113,29 +116,27 @@ impl Embedding {
         let frequent: Vec<usize> = (0..CSLS_SOURCES.min(sources.words.len())).collect();
         let frequent = self.sources(sources, Some(&frequent), &Silent).encode(usize::MAX)?;
         progress.begin("finding hubs", rows.len() as u64);
-        let no_bias = vec![0.0; frequent.scales.len()];
-        let of_part = |rows: &[usize]| {
-            let vectors = targets.select(rows.iter().copied())?;
-            let mut hubs: Vec<Hub> = nearest(&vectors, frequent.view(), &no_bias, CSLS_NEIGHBOURS)
-                .iter()
-                .map(|hits| Hub::of(hits))
-                .collect();
-            // Of the rarer source words, the one that is spelled the same is the likeliest to be nearest.
-            let twins = rows
-                .iter()
-                .enumerate()
-                .filter_map(|(at, &row)| Some((at, sources.words.find(targets.words.get(row))?)));
-            let (places, twins): (Vec<usize>, Vec<usize>) =
-                twins.filter(|&(_, twin)| twin >= CSLS_SOURCES).unzip();
-            let twins = self.maps.source.apply(select(sources.vectors, &twins).view());
-
-            places.iter().enumerate().for_each(|(nth, &at)| {
-                hubs[at].nearest = hubs[at].nearest.max(dot(row(&twins, nth), row(&vectors, at)))
-            });
+        let vectors = |places: &[usize]| targets.select(places.iter().map(|&at| rows[at]));
+        let hub = |hits: Vec<_>| Hub::of(&hits);
+        let mut hubs = nearest_in_groups(rows.len(), vectors, frequent.view(), CSLS_NEIGHBOURS, hub)?;
+        // Of the rarer source words, the one that is spelled the same is the likeliest to be nearest.
+        let meet_twins = |(rows, hubs): (&[usize], &mut [Hub])| {
+            let twin = |(at, &row)| Some((at, sources.words.find(targets.words.get(row))?));
+            let (places, twins): (Vec<usize>, Vec<usize>) = rows.iter().enumerate().filter_map(twin).unzip();
+            let (twins, vectors) = (
+                self.maps.source.apply_to(sources.vectors, &twins),
+                targets.select(places.iter().map(|&at| rows[at]))?,
+            );
+            for (nth, &at) in places.iter().enumerate() {
+                hubs[at].nearest = hubs[at].nearest.max(dot(row(&twins, nth), row(&vectors, nth)));
+            }
             progress.advance(rows.len() as u64);
-            Ok(hubs)
+            Ok(())
         };
-        Ok(Some(rows.par_chunks(3 * ROWS_PER_TASK).map(of_part).collect::<Result<Vec<_>>>()?.concat()))
+        rows.par_chunks(ROWS_PER_TASK)
+            .zip(hubs.par_chunks_mut(ROWS_PER_TASK))
+            .try_for_each(meet_twins)
+            .map(|()| Some(hubs))
     }
 }
 

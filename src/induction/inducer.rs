@@ -41,6 +41,14 @@ impl Guess {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// How many of a word's nearest targets an ensemble weighs, and how many frequent ones are searched.
+    pub shortlist: usize,
+    pub targets: usize,
+    pub is_explained: bool,
+}
+
 pub(super) enum Scorer {
     /// The space's own scores.
     Vectors,
@@ -51,7 +59,13 @@ pub(super) enum Scorer {
 
 impl Scorer {
     /// Targets with their scores and signals, by any method but the ensemble.
-    pub fn scores<'a>(&'a self, space: &'a Space, words: &[&str], k: usize) -> Result<Vec<Vec<Scored<'a>>>> {
+    pub fn scores<'a>(
+        &'a self,
+        space: &'a Space,
+        words: &[&str],
+        k: usize,
+        targets: usize,
+    ) -> Result<Vec<Vec<Scored<'a>>>> {
         match self {
             Self::Combination(combination) => combination.rank(space, words, k),
             Self::AvgMax(galleries) => {
@@ -70,7 +84,7 @@ impl Scorer {
                     hits.map(|hit| (space.target.words.get(hit.row), hit.score, space.signal.as_str()))
                         .collect()
                 };
-                Ok(space.search(words, k)?.into_iter().map(scored).collect())
+                Ok(space.search_among(words, k, targets)?.into_iter().map(scored).collect())
             }
         }
     }
@@ -119,7 +133,21 @@ impl Inducer {
 
     /// Each word's `k` best translations, best first.
     pub fn guess(&self, words: &[&str], k: usize, is_explained: bool) -> Result<Vec<Vec<Guess>>> {
-        let mut found = self.best_rows(words, k, is_explained)?;
+        self.guess_with(
+            words,
+            k,
+            Effort { shortlist: SHORTLIST.max(k.saturating_mul(2)), targets: usize::MAX, is_explained },
+        )
+    }
+
+    /// Quicker, for guesses that are only one source of several: it weighs no more than it returns,
+    /// and seeks them among so many frequent `targets`.
+    pub fn skim(&self, words: &[&str], k: usize, targets: usize) -> Result<Vec<Vec<Guess>>> {
+        self.guess_with(words, k, Effort { shortlist: k, targets, is_explained: false })
+    }
+
+    fn guess_with(&self, words: &[&str], k: usize, effort: Effort) -> Result<Vec<Vec<Guess>>> {
+        let mut found = self.best_rows(words, k, effort)?;
         for guesses in &mut found {
             guesses.retain(|guess| guess.signal == DICTIONARY || !is_label(&guess.target));
             let joined =
@@ -129,13 +157,14 @@ impl Inducer {
         Ok(found)
     }
 
-    fn best_rows(&self, words: &[&str], k: usize, is_explained: bool) -> Result<Vec<Vec<Guess>>> {
+    fn best_rows(&self, words: &[&str], k: usize, effort: Effort) -> Result<Vec<Vec<Guess>>> {
         let Scorer::Ensemble(ensemble) = &self.scorer else {
             let guesses = |scored: Vec<Scored<'_>>| {
                 let mut shares: Vec<f32> =
                     scored.iter().map(|(_, score, _)| score * self.sharpness.of_scorer).collect();
                 softmax(&mut shares);
-                let explained = |score: f32| is_explained.then_some(("score", score)).into_iter().collect();
+                let explained =
+                    |score: f32| effort.is_explained.then_some(("score", score)).into_iter().collect();
                 let guess = |(&(target, score, signal), share)| Guess {
                     contributions: explained(score),
                     ..Guess::new(target, share, signal)
@@ -144,12 +173,12 @@ impl Inducer {
             };
             return Ok(self
                 .scorer
-                .scores(&self.space, words, k.max(SHORTLIST))?
+                .scores(&self.space, words, k.max(SHORTLIST), effort.targets)?
                 .into_par_iter()
                 .map(guesses)
                 .collect());
         };
-        let mut ranked = ensemble.rank(&self.space, words, k.max(SHORTLIST / 2), is_explained)?;
+        let mut ranked = ensemble.rank(&self.space, words, k.max(SHORTLIST / 2), effort)?;
         for (word, guesses) in words.iter().zip(&mut ranked) {
             self.put_dictionary_first(word, guesses);
             guesses.truncate(k);

@@ -5,7 +5,7 @@ use super::mapping::{Both, whitened};
 use super::seeds::Seeds;
 use super::space::{CSLS_NEIGHBOURS, Hub};
 use crate::support::error::Result;
-use crate::support::linalg::{Hit, Matrix, OwnedCodes, nearest};
+use crate::support::linalg::{Hit, Matrix, OwnedCodes, nearest_in_groups, select};
 use crate::support::progress::Progress;
 use crate::support::words::Words;
 
@@ -73,9 +73,15 @@ fn mutual_neighbours(vectors: Both<&Matrix>, seeds: &Seeds, count: usize) -> Res
     let (source_codes, target_codes) = (OwnedCodes::of(&sources), OwnedCodes::of(&targets));
     // Each word's few nearest give both its hub penalty and the candidates to choose from.
     let search = |queries: &Matrix, codes: &OwnedCodes| {
-        nearest(queries, codes.view(), &vec![0.0; codes.scales.len()], CSLS_NEIGHBOURS)
+        nearest_in_groups(
+            queries.nrows(),
+            |rows| Ok(select(queries, rows)),
+            codes.view(),
+            CSLS_NEIGHBOURS,
+            |hits| hits,
+        )
     };
-    let (of_sources, of_targets) = (search(&sources, &target_codes), search(&targets, &source_codes));
+    let (of_sources, of_targets) = (search(&sources, &target_codes)?, search(&targets, &source_codes)?);
     let best = |own: &[Vec<Hit>], others: &[Vec<Hit>]| -> Vec<usize> {
         let csls = |hit: &Hit| Hit { row: hit.row, score: hit.score + Hub::of(&others[hit.row]).bias };
         own.iter().map(|hits| hits.iter().map(csls).min_by(Hit::order).map_or(0, |hit| hit.row)).collect()

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::subwords::Subwords;
 use crate::support::error::Result;
 use crate::support::linalg::{
-    Codes, Hit, Matrix, OwnedCodes, add_scaled, dot, narrow, nearest, rows_mut, widen,
+    Codes, Hit, Matrix, OwnedCodes, add_scaled, dot, narrow, nearest, normalise, rows_mut, widen,
 };
 use crate::support::store::{Section, Sections, Store};
 use crate::support::text::tokens;
@@ -26,7 +26,7 @@ impl Side {
 
     pub fn vector(&self, row: usize) -> Result<Vec<f32>> {
         let mut vector = vec![0.0; self.vectors.width()];
-        widen(self.vectors.row(row)?, &mut vector);
+        widen(&self.vectors.copy_of_row(row)?, &mut vector);
         Ok(vector)
     }
 
@@ -137,28 +137,38 @@ impl Space {
         Ok(dot(vector, &self.target.vector(target)?) + self.bias[target])
     }
 
-    /// The cosine of a source vector with the sum of a phrase's, if all its words have one.
-    pub fn closeness(&self, vector: &[f32], phrase: &str) -> Result<Option<f32>> {
-        let mut sum = vec![0.0; vector.len()];
+    /// The direction of the sum of a target phrase's vectors, if all its words have one.
+    pub fn direction(&self, phrase: &str) -> Result<Option<Vec<f32>>> {
+        let mut sum = vec![0.0; self.dimension()];
         for word in tokens(phrase) {
             let Some(row) = self.target.words.find(word) else { return Ok(None) };
             add_scaled(&mut sum, 1.0, 1.0, &self.target.vector(row)?);
         }
-        Ok(Some(dot(vector, &sum) / (dot(vector, vector) * dot(&sum, &sum)).sqrt().max(1e-9)))
+        normalise(&mut sum);
+        Ok(Some(sum))
     }
 
     /// Each word's `k` best targets; `None` for a word without a vector.
     pub fn search(&self, words: &[&str], k: usize) -> Result<Vec<Option<Found>>> {
+        self.search_among(words, k, usize::MAX)
+    }
+
+    /// Among so many frequent `targets`.
+    pub fn search_among(&self, words: &[&str], k: usize, targets: usize) -> Result<Vec<Option<Found>>> {
         let vectors: Vec<Option<Vec<f32>>> =
             words.par_iter().map(|word| self.vector(word)).collect::<Result<_>>()?;
         let values: Vec<f32> = vectors.iter().flatten().flatten().copied().collect();
         let queries = Matrix::from_shape_vec((values.len() / self.dimension(), self.dimension()), values)
             .expect("whole vectors were taken");
-        let mut hits = self.neighbours(&queries, k)?.into_iter();
+        let mut hits = self.neighbours_among(&queries, k, targets)?.into_iter();
         Ok(vectors.into_iter().map(|vector| Some(Found { vector: vector?, hits: hits.next()? })).collect())
     }
 
     pub fn neighbours(&self, queries: &Matrix, k: usize) -> Result<Vec<Vec<Hit>>> {
+        self.neighbours_among(queries, k, usize::MAX)
+    }
+
+    fn neighbours_among(&self, queries: &Matrix, k: usize, targets: usize) -> Result<Vec<Vec<Hit>>> {
         if queries.is_empty() {
             return Ok(Vec::new());
         }
@@ -173,9 +183,9 @@ impl Space {
         // The search's scores are slightly off, so it brings some extra rows to score exactly.
         let found = nearest(
             queries,
-            Codes { bytes: self.codes.all()?, scales: &self.scales },
-            &self.bias,
-            k.saturating_add(12 + k / 8),
+            Codes { bytes: self.codes.all()?, scales: &self.scales[..targets.min(self.scales.len())] },
+            &self.bias[..targets.min(self.bias.len())],
+            k.saturating_add(4 + k / 4),
         );
         found.into_par_iter().enumerate().map(rescored).collect()
     }

@@ -244,7 +244,7 @@ impl Stages<'_> {
         let (Both { source, target }, held_out) = (self.languages, &tried.folds[0]);
         let words: Vec<&str> = held_out.iter().map(|(row, _)| source.words.get(row)).collect();
         Ok(Trial::judge(
-            &scorer.scores(&tried.space, &words, SHORTLIST)?,
+            &scorer.scores(&tried.space, &words, SHORTLIST, usize::MAX)?,
             held_out,
             target.words,
             target.words.len(),

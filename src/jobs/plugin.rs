@@ -14,7 +14,7 @@ use crate::moses::ini::Ini;
 use crate::moses::programs::read_for_moses;
 use crate::moses::system::System;
 use crate::support::error::{Error, Result};
-use crate::support::io::{Input, Scratch};
+use crate::support::io::{Input, Scratch, require_files};
 use crate::support::progress::Progress;
 use crate::support::text::tokens;
 
@@ -67,9 +67,9 @@ pub fn stand_in(
             .iter()
             .try_for_each(|marked| fs::write(&ini, marked.to_string()))
             .map_err(Error::io(&ini))?;
-        let input = BufReader::new(Input::open(&source)?);
+        require_files([&source])?;
         return scratch.feed(command.arg("-f").arg(ini).args(flags.arguments()), |moses| {
-            pass_lines(marker, input, moses, progress)
+            pass_lines(marker, source, moses, progress)
         });
     }
     fs::write(&text, read_for_moses(&source)?).map_err(Error::io(&text))?;
@@ -82,17 +82,15 @@ pub fn stand_in(
 }
 
 /// Until the input ends or Moses does. Its answers go straight to the caller.
-fn pass_lines(
-    mut marker: Marker,
-    mut input: BufReader<Input>,
-    moses: &mut Child,
-    progress: &dyn Progress,
-) -> Result<()> {
+fn pass_lines(mut marker: Marker, source: PathBuf, moses: &mut Child, progress: &dyn Progress) -> Result<()> {
     const PATIENCE: Duration = Duration::from_millis(200);
-    // A read cannot be cancelled, so it has a thread that nobody waits for.
+    // A read cannot be cancelled, so it has a thread that nobody waits for. Even opening reads.
     let (sender, lines) = sync_channel(0);
-    std::thread::spawn(move || {
-        std::iter::from_fn(|| Marker::read(&mut input).transpose()).try_for_each(|line| sender.send(line))
+    std::thread::spawn(move || match Input::open(&source).map(BufReader::new) {
+        Ok(mut input) => {
+            std::iter::from_fn(|| Marker::read(&mut input).transpose()).all(|line| sender.send(line).is_ok())
+        }
+        Err(error) => sender.send(Err(error)).is_ok(),
     });
     let Some(mut pipe) = moses.stdin.take() else { return Ok(()) };
     loop {

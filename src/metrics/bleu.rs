@@ -151,8 +151,9 @@ impl Metric for Bleu {
         if precisions.is_empty() || (precisions.len() < ORDER && !self.is_effective) {
             return 0.0;
         }
-        brevity
-            * (precisions.iter().map(|precision| precision.ln()).sum::<f64>() / precisions.len() as f64).exp()
+        let mean = precisions.iter().map(|precision| precision.ln()).sum::<f64>() / precisions.len() as f64;
+        // Rounding would lift a perfect score above 100.
+        (brevity * mean.exp()).min(100.0)
     }
 
     fn details(&self, counts: &[f64]) -> Option<String> {

@@ -6,7 +6,7 @@ use super::system::Table;
 use super::table::Entry;
 use crate::lexicon::vocabulary::Evidence;
 use crate::support::escape::Escaping;
-use crate::support::text::{byte_tokens, decimal, tokens};
+use crate::support::text::{byte_tokens, decimals, tokens};
 
 /// Training writes p(f|e), lex(f|e), p(e|f) and lex(e|f), f being the source.
 const STANDARD_SCORES: usize = 4;
@@ -118,10 +118,8 @@ impl Shape {
     pub fn line(&self, source: &str, target: &str, scores: impl Iterator<Item = f32>) -> String {
         let [source_label, target_label] =
             self.labels.clone().map(|labels| labels.map(|label| format!(" {label}"))).unwrap_or_default();
-        let mut line = format!(
-            "{source}{source_label} ||| {target}{target_label} ||| {}",
-            scores.map(decimal).collect::<Vec<_>>().join(" ")
-        );
+        let mut line =
+            format!("{source}{source_label} ||| {target}{target_label} ||| {}", decimals(scores, " "));
         for (field, &items) in self.later_fields.iter().enumerate() {
             line.push_str(" |||");
             match field {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::Policy;
 use super::phrases::Phrasing;
 use super::rank::{self, DevSet, PRIOR};
@@ -18,7 +16,7 @@ use crate::support::error::Result;
 use crate::support::progress::Progress;
 use crate::support::store::{Sections, Store, Stored};
 
-/// Bounds the memory that drafts take.
+/// Bounds the memory that queries and their neighbours take.
 const GAPS_PER_BATCH: usize = 4096;
 
 pub struct Guesser {
@@ -74,10 +72,9 @@ impl Guesser {
     pub(super) fn rank(&self, gaps: &[&Gap], policy: &Policy) -> Result<Vec<Vec<Candidate>>> {
         let mut ranked = Vec::new();
         for batch in gaps.chunks(GAPS_PER_BATCH) {
-            let slates = rank::slates(&self.sources, batch, policy)?;
-            ranked.par_extend(
-                slates.into_par_iter().map(|slate| slate.ranked(&self.ranker, policy.is_explained)),
-            );
+            ranked.extend(rank::slates(&self.sources, batch, policy, |slate| {
+                slate.ranked(&self.ranker, policy.is_explained)
+            })?);
         }
         Ok(ranked)
     }

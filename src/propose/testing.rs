@@ -39,7 +39,10 @@ pub fn proposed(source: &str, pairs: &str, more_targets: &str, word: &str) -> Ve
     let sources = Sources::learn(Shared::learn(vocabulary(pairs, more_targets), None).unwrap());
     let without = source_names().map(|(name, _)| name.to_owned()).filter(|name| name != source).collect();
     let gap = Gap::listed(word, Status::Unknown);
-    let (_, drafts) = sources.draft(&[&gap], &Policy { without, ..Policy::default() }).unwrap().remove(0);
+    let drafts = sources
+        .draft(&[&gap], &Policy { without, ..Policy::default() }, |_, drafts| Ok(drafts))
+        .unwrap()
+        .remove(0);
     let mut translations = drafts.into_vec().split_off(1);
     translations.sort_by(|a, b| b.belief.total_cmp(&a.belief));
     translations.into_iter().map(|draft| draft.target).collect()

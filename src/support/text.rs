@@ -102,6 +102,16 @@ pub fn decimal(value: f32) -> String {
     if rounded != 0.0 && rounded.abs() < 1e-4 { format!("{rounded:e}") } else { rounded.to_string() }
 }
 
+/// [`decimal`]s with a separator between them. A line's scores are often equal, and printing one is slow.
+pub fn decimals(values: impl IntoIterator<Item = f32>, separator: &str) -> String {
+    let (mut all, mut last) = (String::new(), (f32::NAN, String::new()));
+    for value in values {
+        last = if value == last.0 { last } else { (value, decimal(value)) };
+        all.extend([if all.is_empty() { "" } else { separator }, &last.1]);
+    }
+    all
+}
+
 /// "1 word", "2 words".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -72,8 +72,8 @@ fn a_merged_system_keeps_its_lines_and_order_and_runs_from_anywhere() {
 #[test]
 fn a_second_table_holds_the_same_entries_on_a_path_of_its_own() {
     let sandbox = Sandbox::with_model();
-    sandbox.ok(&format!("{FROM_MODEL} -o merged"));
-    sandbox.ok(&format!("{FROM_MODEL} --form second-table -o second"));
+    sandbox.ok(&format!("{FROM_MODEL} --fill unknown -o merged"));
+    sandbox.ok(&format!("{FROM_MODEL} --fill unknown --form second-table -o second"));
     let both = sandbox.read("demo/phrase-table.txt") + &sandbox.read("second/oov-table.gz");
     let mut lines: Vec<&str> = both.lines().collect();
     lines.sort();

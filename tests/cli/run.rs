@@ -44,15 +44,15 @@ fn jobs_at_the_same_time_share_a_folder() {
 fn a_mistake_fails_before_any_training() {
     let sandbox = sandbox();
     sandbox.write(
-        "cube.ini",
-        sandbox.read("demo/moses.ini").replace("path=", "path=demo/") + "[search-algorithm]\n1\n",
+        "mbr.ini",
+        sandbox.read("demo/moses.ini").replace("path=", "path=demo/") + "[minimum-bayes-risk]\ntrue\n",
     );
     for (addition, cause) in [
         ("modle = 'de-en'", "unknown key `modle`"),
         ("k = 'many'", "`k`"),
         ("keep = 'absent.txt'", "absent.txt"),
         ("keep = '${LEXFILL_ABSENT}/x'", "LEXFILL_ABSENT is not set"),
-        ("[[system]]\nname = 'cube'\nini = 'cube.ini'", "needs real Moses"),
+        ("[[system]]\nname = 'mbr'\nini = 'mbr.ini'", "needs real Moses"),
         ("[[system]]\nname = '../up'", "not plain"),
         ("[[set]]\nname = 'odd'\nsource = 'test.de'\nreference = 'demo/moses.ini'", "but ./test.de has 24"),
     ] {

@@ -181,17 +181,12 @@ fn augmenting_again_or_without_need_changes_no_translation() {
         |ini: &str, text: &str| sandbox.shell(&format!("lexfill decode -f {ini}/moses.ini < {text}"), 0).out;
     sandbox.write("known", "das Haus ist groß .\n");
     for form in ["merged", "second-table"] {
-        sandbox.ok(&format!(
-            "augment --model model --ini demo/moses.ini --input demo/test.de --form {form} -o once"
-        ));
-        sandbox.ok(&format!(
-            "augment --model model --ini once/moses.ini --input demo/test.de --form {form} -o twice"
-        ));
+        let job = format!("augment --model model --fill unknown --form {form}");
+        sandbox.ok(&format!("{job} --ini demo/moses.ini --input demo/test.de -o once"));
+        sandbox.ok(&format!("{job} --ini once/moses.ini --input demo/test.de -o twice"));
         assert_eq!(translated("twice", "demo/test.de"), translated("once", "demo/test.de"));
         assert_eq!(sandbox.read("twice/reordering-table.gz"), sandbox.read("once/reordering-table.gz"));
-        sandbox.ok(&format!(
-            "augment --model model --ini demo/moses.ini --input known --form {form} -o needless"
-        ));
+        sandbox.ok(&format!("{job} --ini demo/moses.ini --input known -o needless"));
         assert_eq!(translated("needless", "known"), translated("demo", "known"));
     }
 }

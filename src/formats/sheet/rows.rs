@@ -89,9 +89,9 @@ pub(super) fn rows(lines: &[String], separator: &str) -> Vec<Row> {
     rows.filter(|row| !row.cells.is_empty()).collect()
 }
 
-/// The first separator that at least half of the rows have; tabs otherwise.
+/// Of the separators that at least half of the rows have: the tab, or else the first that most have.
 pub(super) fn separator(lines: &[String]) -> &'static str {
-    let is_usual = |&separator: &&str| {
+    let majority = |separator: &'static str| {
         let separates = |text: &str| {
             let text = if separator == "\t" { text.into() } else { NO_SEPARATOR.replace_all(text, "x") };
             // Alone, a mark is a word.
@@ -100,9 +100,11 @@ pub(super) fn separator(lines: &[String]) -> &'static str {
                     || text.trim_start_matches(separator).trim_end_matches(separator).contains(separator))
         };
         let filled = records(lines, separator).filter(|(_, text)| !text.trim().is_empty());
-        filled.map(|(_, text)| if separates(&text) { 1 } else { -1 }).sum::<isize>() >= 0
+        let majority: isize = filled.map(|(_, text)| if separates(&text) { 1 } else { -1 }).sum();
+        (majority >= 0).then_some((majority, separator))
     };
-    SEPARATORS.into_iter().find(is_usual).unwrap_or("\t")
+    let commonest = || SEPARATORS.into_iter().filter_map(majority).min_by_key(|(majority, _)| -majority);
+    majority("\t").or_else(commonest).map_or("\t", |(_, separator)| separator)
 }
 
 /// Whether the last row may be inside a quoted cell that further lines will close.

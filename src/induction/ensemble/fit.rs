@@ -1,6 +1,7 @@
 //! Fitting the ensemble's ranker, always on words that the base models were fitted without.
 
 use ndarray::Array1;
+use rayon::prelude::*;
 
 use super::{Ensemble, Evidence, Lessons};
 use crate::induction::accuracy::Accuracy;
@@ -134,7 +135,12 @@ impl Fitting<'_> {
         )?;
 
         let words: Vec<&str> = space.source.words.iter().take(rows.len()).collect();
-        let slates = evidence.slates(&space, Some(&bpr), &lessons, source.words, &words, 0)?;
+        let slate_of = evidence.slates(&space, Some(&bpr), &lessons, source.words);
+        let slates: Vec<_> = words
+            .par_iter()
+            .zip(space.search(&words, SHORTLIST)?)
+            .map(|(word, found)| slate_of(word, found))
+            .collect::<Result<_>>()?;
         let example = |(slate, (_, gold)): (super::Slate, (usize, &[usize]))| {
             let gold: Vec<usize> =
                 gold.iter().filter_map(|&row| target.words.commonest(target.words.get(row))).collect();

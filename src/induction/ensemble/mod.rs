@@ -7,11 +7,10 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::Guess;
+use super::inducer::Effort;
 use super::links::Links;
-use super::signals::{
-    Auxiliaries, Entry, Forms, Frequency, Query, Relatives, SHORTLIST, Signal, Spelling, Vectors,
-};
-use super::space::Space;
+use super::signals::{Auxiliaries, Entry, Forms, Frequency, Query, Relatives, Signal, Spelling, Vectors};
+use super::space::{Found, Space};
 use crate::learn::ranker::{Features, Ranker};
 use crate::learn::spelling::{Endings, Respeller, SpellingIndex};
 use crate::support::error::Result;
@@ -61,34 +60,34 @@ impl Lessons {
 }
 
 impl Evidence {
-    /// Each word's slate, with its frequency taken from `sources`; `None` for a word without a vector.
-    fn slates(
-        &self,
-        space: &Space,
-        bpr: Option<&Space>,
-        lessons: &Lessons,
-        sources: &Words,
-        words: &[&str],
-        k: usize,
-    ) -> Result<Vec<Option<Slate>>> {
+    /// Makes a word's slate, with its frequency taken from `sources`; `None` for a word without a vector.
+    fn slates<'a>(
+        &'a self,
+        space: &'a Space,
+        bpr: Option<&'a Space>,
+        lessons: &'a Lessons,
+        sources: &'a Words,
+    ) -> impl Fn(&str, Option<Found>) -> Result<Option<Slate>> + Sync {
         let Lessons { respeller, endings, relatives, forms } = lessons;
-        let spelling = Spelling { index: &self.spellings, respeller, endings };
-        let (auxiliaries, links) = (Auxiliaries { bpr, images: &self.images }, self.links.as_ref());
-        let mut signals: Vec<&dyn Signal> =
-            vec![&Vectors, &spelling, relatives, forms, &Frequency, &auxiliaries];
-        signals.extend(links.as_ref().map(|links| links as &dyn Signal));
-        let slate = |(&word, found): (&&str, Option<super::space::Found>)| {
+        move |word, found| {
             let Some(found) = found else { return Ok(None) };
+            let (spelling, auxiliaries) =
+                (Spelling { index: &self.spellings, endings }, Auxiliaries { bpr, images: &self.images });
+            let links = self.links.as_ref();
+            let mut signals: Vec<&dyn Signal> =
+                vec![&Vectors, &spelling, relatives, forms, &Frequency, &auxiliaries];
+            signals.extend(links.as_ref().map(|links| links as &dyn Signal));
             let row = sources.find(word);
+            let word = row.map_or(word, |row| sources.get(row));
             let query = Query {
-                word: row.map_or(word, |row| sources.get(row)),
+                word,
+                respellings: respeller.respell(word),
                 rank: row.unwrap_or(sources.len()),
                 found: &found,
                 space,
             };
             Slate::gather(&query, &signals).map(Some)
-        };
-        words.par_iter().zip(space.search(words, SHORTLIST.max(k))?).map(slate).collect()
+        }
     }
 }
 
@@ -125,18 +124,11 @@ impl Ensemble {
         space: &Space,
         words: &[&str],
         k: usize,
-        is_explained: bool,
+        Effort { shortlist, targets, is_explained }: Effort,
     ) -> Result<Vec<Vec<Guess>>> {
-        let slates = self.evidence.slates(
-            space,
-            self.bpr.as_ref(),
-            &self.lessons,
-            &space.source.words,
-            words,
-            k.saturating_mul(2),
-        )?;
-        let ranked = |(word, slate): (&&str, Option<Slate>)| {
-            let Some(slate) = slate else { return self.by_links_alone(word, space, k) };
+        let slate_of = self.evidence.slates(space, self.bpr.as_ref(), &self.lessons, &space.source.words);
+        let ranked = |(word, found): (&&str, Option<Found>)| {
+            let Some(slate) = slate_of(word, found)? else { return Ok(self.by_links_alone(word, space, k)) };
             let mut ranked: Vec<(&Entry, f32)> =
                 slate.entries.iter().zip(self.ranker.probabilities(slate.features())).collect();
             ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -154,9 +146,9 @@ impl Ensemble {
                     Vec::new()
                 },
             };
-            ranked.iter().take(k).map(guess).collect()
+            Ok(ranked.iter().take(k).map(guess).collect())
         };
-        Ok(words.par_iter().zip(slates).map(ranked).collect())
+        words.par_iter().zip(space.search_among(words, shortlist, targets)?).map(ranked).collect()
     }
 
     /// A lone link is right about half the time.

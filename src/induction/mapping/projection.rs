@@ -37,6 +37,16 @@ impl Projection {
         Self { steps: vec![Step::Normalise, Step::Subtract(mean), Step::Normalise] }
     }
 
+    /// The same directions from fewer products, for a caller who normalises the result.
+    pub fn fused(self) -> Self {
+        match &self.steps[..] {
+            [Step::Multiply(first), Step::Normalise, Step::Multiply(second)] => {
+                Self { steps: vec![Step::Multiply(first.dot(second))] }
+            }
+            _ => self,
+        }
+    }
+
     pub fn then(mut self, step: Step) -> Self {
         self.steps.push(step);
         self

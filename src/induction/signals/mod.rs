@@ -17,10 +17,12 @@ pub use vectors::{SHORTLIST, Vectors};
 
 use super::space::{Found, Space};
 use crate::learn::ranker::Features;
+use crate::learn::shares::Shares;
 use crate::support::error::Result;
 
 pub struct Query<'a> {
     pub word: &'a str,
+    pub respellings: Shares,
     /// How frequent it is among the source vectors, from 0.
     pub rank: usize,
     pub found: &'a Found,

@@ -2,7 +2,7 @@
 
 use super::{Entry, Query, Signal};
 use crate::learn::ranker::Features;
-use crate::learn::spelling::{Endings, Respeller, Spelled, SpellingIndex, plain};
+use crate::learn::spelling::{Endings, Spelled, SpellingIndex, plain};
 use crate::support::error::Result;
 use crate::support::text::{fold, is_letter};
 
@@ -14,13 +14,13 @@ const CLOSE: (f32, usize) = (0.75, 6);
 
 pub struct Spelling<'a> {
     pub index: &'a SpellingIndex,
-    pub respeller: &'a Respeller,
+
     pub endings: &'a Endings,
 }
 
 impl Signal for Spelling<'_> {
     fn propose(&self, query: &Query<'_>) -> Result<Vec<(usize, &'static str)>> {
-        let (targets, respellings) = (&query.space.target.words, self.respeller.respell(query.word));
+        let (targets, respellings) = (&query.space.target.words, &query.respellings);
         let spellings = || [query.word].into_iter().chain(respellings.iter().map(|(spelling, _)| spelling));
         let likeliest = plain(spellings().nth(1).unwrap_or(query.word));
         let close = self.index.closest(targets, &likeliest, CLOSE.0, CLOSE.1).into_iter().map(|hit| hit.row);
@@ -32,9 +32,8 @@ impl Signal for Spelling<'_> {
     }
 
     fn describe(&self, query: &Query<'_>, entries: &mut [Entry], _none: &mut Features) -> Result<()> {
-        let (folded, letters, respellings) =
-            (fold(query.word), plain(query.word), self.respeller.respell(query.word));
-        let spelled = Spelled::new(&letters, &respellings, RESPELLINGS, LONGEST_PREFIX);
+        let (folded, letters, respellings) = (fold(query.word), plain(query.word), &query.respellings);
+        let spelled = Spelled::new(&letters, respellings, RESPELLINGS, LONGEST_PREFIX);
         for Entry { row, features, .. } in entries {
             let target = fold(query.space.target.words.get(*row));
             let other = plain(&target);

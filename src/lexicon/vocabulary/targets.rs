@@ -7,10 +7,11 @@ use rayon::prelude::*;
 
 use crate::support::array::Array;
 use crate::support::text::tokens;
-use crate::support::words::Words;
+use crate::support::words::{Words, ends, run};
 
 /// A handful of words without a capital prove nothing about a system's casing.
 const WORDS_TO_TELL_CASING: usize = 5;
+const FUNCTION_WORDS: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TargetWords {
@@ -19,6 +20,9 @@ pub struct TargetWords {
     pairs: Array<u64>,
     /// For each pair, log₁₀ p(second | first). A model of format 1 has none.
     pair_scores: Array<f32>,
+    /// Where the pairs end whose keys start alike, which spares most of a binary search.
+    pair_buckets: Array<u32>,
+    longest_function_word: usize,
     is_lower_case: bool,
 }
 
@@ -32,7 +36,18 @@ impl TargetWords {
             .take(words.len() / 1000 + 1)
             .count();
         let is_lower_case = words.len() >= WORDS_TO_TELL_CASING && with_capitals * 1000 < words.len();
-        Self { words, scores, pairs: sorted_pairs, pair_scores: Array::default(), is_lower_case }
+        let mut sizes = vec![0; if sorted_pairs.is_empty() { 0 } else { 1 << u16::BITS }];
+        sorted_pairs.iter().for_each(|pair| sizes[(pair >> 48) as usize] += 1);
+        let longest_function_word = words.iter().take(FUNCTION_WORDS).map(str::len).max().unwrap_or(0);
+        Self {
+            words,
+            scores,
+            pairs: sorted_pairs,
+            pair_scores: Array::default(),
+            pair_buckets: ends(sizes.into_iter()),
+            longest_function_word,
+            is_lower_case,
+        }
     }
 
     pub fn from_scores<'a>(scored: impl IntoIterator<Item = (&'a str, f32)>) -> Self {
@@ -62,7 +77,7 @@ impl TargetWords {
     pub fn with_pairs(self, mut pairs: Vec<(u64, f32)>) -> Self {
         pairs.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         let (keys, scores): (Vec<u64>, Vec<f32>) = pairs.into_iter().unzip();
-        Self { pairs: keys.into(), ..self }.with_pair_scores(scores.into())
+        Self::new(self.words, self.scores, keys.into()).with_pair_scores(scores.into())
     }
 
     pub(super) fn with_pair_scores(self, pair_scores: Array<f32>) -> Self {
@@ -75,8 +90,11 @@ impl TargetWords {
 
     /// Where the pairs that start with the word of this key lie.
     pub fn pairs_after(&self, key: u32) -> Range<usize> {
-        let from = self.pairs.partition_point(|pair| pair >> 32 < u64::from(key));
-        from..from + self.pairs[from..].partition_point(|pair| pair >> 32 == u64::from(key))
+        let bucket =
+            if self.pair_buckets.is_empty() { 0..0 } else { run(&self.pair_buckets, key as usize >> 16) };
+        let before =
+            |key: u64| bucket.start + self.pairs[bucket.clone()].partition_point(|pair| pair >> 32 < key);
+        before(key.into())..before(u64::from(key) + 1)
     }
 
     /// Of the one among these pairs that ends in the word of this key.
@@ -110,7 +128,11 @@ impl TargetWords {
         let keys = || {
             tokens(phrase).zip(tokens(phrase).skip(1)).map(|(first, second)| Self::pair_key(first, second))
         };
-        let seen = || keys().filter(|key| self.pairs.binary_search(key).is_ok()).count();
+        let seen = || {
+            keys()
+                .filter(|key| self.pairs[self.pairs_after((key >> 32) as u32)].binary_search(key).is_ok())
+                .count()
+        };
         (!self.pairs.is_empty() && phrase.contains(' ')).then(|| seen() as f32 / keys().count() as f32)
     }
 
@@ -155,9 +177,10 @@ impl TargetWords {
 
     /// The commonest words are articles, prepositions and punctuation.
     pub fn is_function_word(&self, word: &str) -> bool {
-        const FUNCTION_WORDS: usize = 40;
         let frequent = FUNCTION_WORDS.min(self.words.len() / 100);
-        !word.contains(char::is_alphanumeric) || self.words.exact(word).is_some_and(|row| row < frequent)
+        !word.contains(char::is_alphanumeric)
+            || (word.len() <= self.longest_function_word
+                && self.words.exact(word).is_some_and(|row| row < frequent))
     }
 
     /// A phrase without the function words that alignment left at its edges.

@@ -40,7 +40,7 @@ impl Fitting<'_> {
     /// A gap's translations, and exactly one option for the copy. As a lexicon's rows, they give the same again.
     pub fn options(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
         if proposal.basis == Basis::Terms {
-            return self.terms(proposal);
+            return self.terms(gap, proposal);
         }
         let (mut options, mut copy, mut left_out) = (Vec::new(), None, Vec::new());
         for mut option in self.scored(proposal) {
@@ -75,10 +75,10 @@ impl Fitting<'_> {
     }
 
     /// Terms have no copy beside them, and the forbidden ones stay on record.
-    fn terms(&self, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
+    fn terms(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
         let (mut options, mut left_out) = (Vec::new(), Vec::new());
         for term in proposal.candidates.iter().map(Candidate::unscaled) {
-            match self.checked(tokenised_term(&term.target, self.vocabulary)) {
+            match self.checked(tokenised_term(&gap.word, &term.target, self.vocabulary)) {
                 Ok(target) => options.push(TableOption { target, ..term }),
                 Err(reason) => left_out.push((reason, term.target)),
             }

@@ -36,8 +36,9 @@ pub fn tokenised(source: &str, target: &str, vocabulary: &SystemVocabulary) -> O
     Some(words.join(" "))
 }
 
-/// A term is one phrase, whatever marks it has. Capitals inside a word are part of it.
-pub fn tokenised_term(target: &str, vocabulary: &SystemVocabulary) -> String {
+/// A term is one phrase, whatever marks it has. A word loses its first capital if the system knows it
+/// only without, unless the `source` has it too, as it has a product's name.
+pub fn tokenised_term(source: &str, target: &str, vocabulary: &SystemVocabulary) -> String {
     static MARK: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"[()\[\]"“”„«»!?;%®™©¿¡]|[,:]\B|\B[,:]"#).expect("a valid pattern"));
     let targets = &vocabulary.targets;
@@ -53,10 +54,13 @@ pub fn tokenised_term(target: &str, vocabulary: &SystemVocabulary) -> String {
     };
     let words: Vec<String> = target.split_whitespace().map(apart).collect();
     let cased = |word: &str| {
-        if word.chars().skip(1).any(char::is_uppercase) && !targets.is_lower_case() {
-            word.to_owned()
+        let (lower, has) = (word.to_lowercase(), |word: &str| targets.score(word).is_some());
+        let is_name =
+            word.chars().skip(1).any(char::is_uppercase) || source.split([' ', '-']).any(|own| own == word);
+        if targets.is_lower_case() || (!is_name && !has(word) && has(&lower)) {
+            lower
         } else {
-            targets.known_spelling(word)
+            word.to_owned()
         }
     };
     words.iter().flat_map(|word| tokens(word)).map(cased).collect::<Vec<_>>().join(" ")
@@ -97,6 +101,16 @@ fn with_split_hyphens(phrase: &str) -> String {
 mod tests {
     use super::*;
     use crate::lexicon::vocabulary::TargetWords;
+
+    #[test]
+    fn a_term_loses_only_a_needless_capital() {
+        let targets = TargetWords::from_counts(tokens("hard disk teams Villa Paris").map(|word| (word, 1.0)));
+        let vocabulary = SystemVocabulary { targets, ..Default::default() };
+        assert_eq!(
+            tokenised_term("Teams-Platte", "Hard DISK Teams villa", &vocabulary),
+            "hard DISK Teams villa"
+        );
+    }
 
     #[test]
     fn typed_targets_become_the_systems_tokens() {

@@ -129,7 +129,7 @@ impl<'a> Entries<'a> {
     }
 
     /// Sorted lines for the pairs that the reordering table lacks, and whether that is sorted.
-    /// Words left alone get one too: without it, Moses moves them about at no cost.
+    /// Words left alone get one too, or Moses moves them about at no cost; but terms alone change no other sentence.
     pub fn reordering_lines(
         &self,
         reordering: &Reordering,
@@ -143,8 +143,10 @@ impl<'a> Entries<'a> {
                 &syntax.with_factors(&offer.target, target_factors),
             )
         };
-        let pairs =
-            self.words.iter().flat_map(|(token, offers)| offers.iter().map(|offer| key(token, offer)));
+        let serves_words =
+            self.words.values().flatten().any(|offer| !offer.option.is_term() && !offer.option.is_copy());
+        let served = self.words.iter().filter(|(token, _)| serves_words || self.is_term(token));
+        let pairs = served.flat_map(|(token, offers)| offers.iter().map(|offer| key(token, offer)));
         let mut keys: HashSet<Vec<u8>> = pairs.filter_map(|key| self.encode(&key)).collect();
         let (mut order, path) = (Order::default(), &reordering.path);
         Blocks::new(Input::open(path)?).for_each(progress, |block| {

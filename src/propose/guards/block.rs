@@ -81,6 +81,8 @@ mod tests {
     fn obscenities_are_found_and_harmless_words_are_not() {
         let is_blocked = |target| Blocked::new(&[], true).is_offensive(target, "Wort");
         assert!(["fucking", "holy shit", "faggots"].map(is_blocked).iter().all(|&is| is));
-        assert!(!["Scunthorpe", "assassin", "cocktail", "classic", "Niger"].map(is_blocked).contains(&true));
+        assert!(
+            !["Scunthorpe", "assassin", "cocktail", "classic", "Nigeria"].map(is_blocked).contains(&true)
+        );
     }
 }

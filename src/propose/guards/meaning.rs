@@ -7,6 +7,7 @@ use crate::lexicon::Reason;
 use crate::propose::shared::{Cut, Query, SLOT, Shared};
 use crate::propose::sources::Draft;
 use crate::support::error::Result;
+use crate::support::linalg::dot;
 use crate::support::text::{fold, tokens};
 
 /// A shorter stretch is a word by accident too often.
@@ -73,10 +74,13 @@ impl<'a> Parts<'a> {
         if !is_own_entry && !self.numerals.iter().all(has) {
             return Ok(Some(Reason::Uncounted));
         }
-        let own = self.closeness(self.query.vector.as_deref(), &draft.target)?;
+        let closeness_to = |vector: &Option<Vec<f32>>| {
+            vector.as_ref().and_then(|vector| draft.closeness(vector)).unwrap_or(0.0)
+        };
+        let own = closeness_to(&self.query.vector);
         let content = self.shared.targets().core(&target);
         for (part, affix) in &self.parts {
-            let closeness = self.closeness(part.vector.as_deref(), &draft.target)?;
+            let closeness = closeness_to(&part.vector);
             let is_listed = part.translations.iter().any(|(known, _)| is_same_word(known, content));
             let Some(affix) = affix else {
                 let is_closer = !content.contains([' ', '-'])
@@ -168,25 +172,19 @@ impl<'a> Parts<'a> {
 
     /// Zero without both vectors.
     fn closeness(&self, vector: Option<&[f32]>, target: &str) -> Result<f32> {
-        let both = vector.zip(self.shared.inducer.as_ref());
-        Ok(both
-            .map(|(vector, inducer)| inducer.space().closeness(vector, target))
-            .transpose()?
-            .flatten()
-            .unwrap_or(0.0))
+        Ok(vector
+            .zip(self.shared.target_direction(target)?)
+            .map_or(0.0, |(vector, direction)| dot(vector, &direction)))
     }
 }
 
 impl Meaning {
     /// Only a part that is surely one gets a vector.
     fn of(word: &str, is_sure: bool, shared: &Shared) -> Result<Self> {
-        let inducer = shared.inducer.as_ref().filter(|_| is_sure && shared.vector_rank(word).is_some());
+        let has_vector = is_sure && shared.vector_rank(word).is_some();
         let mut translations = shared.meanings(word);
         translations.0.iter_mut().for_each(|(phrase, _)| *phrase = fold(phrase).into_owned());
-        Ok(Self {
-            translations,
-            vector: inducer.map(|inducer| inducer.space().vector(word)).transpose()?.flatten(),
-        })
+        Ok(Self { translations, vector: if has_vector { shared.direction(word)? } else { None } })
     }
 }
 

@@ -49,7 +49,7 @@ pub fn examples(sources: &Sources, dev: Option<&DevSet>) -> Result<Vec<Example>>
 
 fn from_dev_set(sources: &Sources, dev: &DevSet) -> Result<Vec<Example>> {
     let (gaps, vocabulary): (Vec<&Gap>, _) = (dev.unknowns.iter().collect(), &sources.shared.vocabulary);
-    let slates = gaps.iter().zip(slates(sources, &gaps, &Policy::default())?);
+    let slates = gaps.iter().zip(slates(sources, &gaps, &Policy::default(), |slate| slate)?);
     let slates: HashMap<&str, (Slate, usize)> =
         slates.map(|(gap, slate)| (gap.word.as_str(), (slate, gap.usage.count))).collect();
     let mut examples = Vec::new();
@@ -109,7 +109,7 @@ fn from_table(Shared { vocabulary, inducer, .. }: &Shared, weight: f32) -> Resul
         example.items.iter_mut().for_each(|item| _ = item.flag("hidden_word", weight < 1.0));
         example
     };
-    Ok(slates(&sources, &gaps.iter().collect::<Vec<_>>(), &Policy::default())?
+    Ok(slates(&sources, &gaps.iter().collect::<Vec<_>>(), &Policy::default(), |slate| slate)?
         .into_iter()
         .zip(&hidden)
         .map(example)

@@ -6,7 +6,6 @@ mod target;
 mod word;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 
 pub use self::examples::{DevSet, examples};
 use super::shared::{Query, Shared};
@@ -36,12 +35,15 @@ pub struct Slate {
     pools: bool,
 }
 
-pub fn slates(sources: &Sources, gaps: &[&Gap], policy: &Policy) -> Result<Vec<Slate>> {
-    sources
-        .draft(gaps, policy)?
-        .into_par_iter()
-        .map(|(query, drafts)| Slate::new(&query, drafts.into_vec(), &sources.shared))
-        .collect()
+pub fn slates<T: Send>(
+    sources: &Sources,
+    gaps: &[&Gap],
+    policy: &Policy,
+    finish: impl Fn(Slate) -> T + Sync,
+) -> Result<Vec<T>> {
+    sources.draft(gaps, policy, |query, drafts| {
+        Slate::new(query, drafts.into_vec(), &sources.shared).map(&finish)
+    })
 }
 
 impl Slate {
@@ -50,10 +52,10 @@ impl Slate {
         of_word
             .set("word.best_belief", drafts[1..].iter().map(|draft| draft.belief).fold(0.0, f32::max).sqrt());
         for draft in &mut drafts {
-            draft.features.extend(&of_word);
+            draft.direction = if query.is_word { shared.target_direction(&draft.target)? } else { None };
             draft.features.set("belief.log", draft.belief.max(LEAST_BELIEF).ln());
         }
-        target::describe(query, &mut drafts, shared)?;
+        target::describe(query, &mut drafts, shared);
         support::describe(query, &mut drafts, shared)?;
         let objections = guards::objections(query, &drafts, shared)?;
         drafts
@@ -61,6 +63,10 @@ impl Slate {
             .zip(&objections)
             .for_each(|(draft, objection)| _ = draft.features.flag("guard", objection.is_some()));
         drafts[0].features.flag("copy", true).set("copy.name", of_word.get("word.name").unwrap_or(0.0));
+        for draft in &mut drafts {
+            draft.features.extend(&of_word);
+            draft.direction = None;
+        }
         of_word.flag("none", true).set("belief.log", DOUBT.ln());
         Ok(Self { drafts, objections, none: of_word, pools: query.status != Status::Rare })
     }

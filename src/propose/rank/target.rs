@@ -9,7 +9,7 @@ use crate::learn::spelling::{Spelled, plain};
 use crate::lexicon::vocabulary::TargetWords;
 use crate::propose::shared::{Query, Shared};
 use crate::propose::sources::Draft;
-use crate::support::error::Result;
+
 use crate::support::text::{is_capitalised, tokens};
 
 /// So many respellings are compared with a candidate, and a shared start counts up to so many letters.
@@ -17,27 +17,21 @@ const RESPELLINGS: usize = 3;
 const LONGEST_PREFIX: usize = 8;
 const NEIGHBOURS_OPTIONS: usize = 3;
 
-pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) -> Result<()> {
+pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) {
     let (spelled, overlaps) =
         (Spelled::new(&query.plain, &query.respellings, RESPELLINGS, LONGEST_PREFIX), overlaps(drafts));
     let beside = translations_beside(query, shared);
-    for (Draft { target, origin, belief, features, .. }, (agreement, within)) in
-        drafts.iter_mut().zip(overlaps)
-    {
-        if let Some((vector, inducer)) = query.vector.as_ref().zip(shared.inducer.as_ref()) {
-            let closeness = inducer.space().closeness(vector, target)?;
-            let name = if origin.is_some() { "vector.closeness" } else { "copy.closeness" };
-            features.flag("vector", closeness.is_some()).set(name, closeness.unwrap_or(f32::NAN));
-        }
-        if let Some((relative, inducer)) =
-            query.relative.as_ref().zip(shared.inducer.as_ref()).filter(|_| origin.is_some())
-        {
-            features.set(
-                "vector.by_relative",
-                inducer.space().closeness(&relative.vector, target)?.unwrap_or(f32::NAN),
-            );
-        }
+    for (draft, (agreement, within)) in drafts.iter_mut().zip(overlaps) {
+        let [own, by_relative] =
+            [query.vector.as_ref(), query.relative.as_ref().map(|relative| &relative.vector)]
+                .map(|vector| draft.closeness(vector?));
+        let Draft { target, origin, belief, features, .. } = draft;
+        features.flag("vector", own.is_some()).set(
+            if origin.is_some() { "vector.closeness" } else { "copy.closeness" },
+            own.unwrap_or(f32::NAN),
+        );
         if origin.is_some() {
+            features.set("vector.by_relative", by_relative.unwrap_or(f32::NAN));
             features
                 .set("belief.root", belief.sqrt())
                 .set("belief.agreement", agreement.sqrt())
@@ -54,7 +48,6 @@ pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) -> Res
                 .set("spelling.length_gap", likeness.length_ratio.abs());
         }
     }
-    Ok(())
 }
 
 /// The target words that are likely to stand before the word's translation, and after it.

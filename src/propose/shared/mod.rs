@@ -29,7 +29,7 @@ use crate::learn::spelling::{Endings, Respeller, SpellingIndex};
 use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
 use crate::support::array::Array;
 use crate::support::error::Result;
-use crate::support::linalg::sigmoid;
+use crate::support::linalg::{normalise, sigmoid};
 use crate::support::store::{Sections, Store, Stored, stored};
 use crate::support::text::{fold, is_capitalised};
 
@@ -115,6 +115,18 @@ impl Shared {
 
     pub fn targets(&self) -> &TargetWords {
         &self.vocabulary.targets
+    }
+
+    /// Of a source word, at unit length.
+    pub fn direction(&self, word: &str) -> Result<Option<Vec<f32>>> {
+        let mut vector =
+            self.inducer.as_ref().map(|inducer| inducer.space().vector(word)).transpose()?.flatten();
+        vector.iter_mut().for_each(|vector| normalise(vector));
+        Ok(vector)
+    }
+
+    pub fn target_direction(&self, phrase: &str) -> Result<Option<Vec<f32>>> {
+        Ok(self.inducer.as_ref().map(|inducer| inducer.space().direction(phrase)).transpose()?.flatten())
     }
 
     /// How frequent a word is among the vectors, from 0.

@@ -4,7 +4,7 @@ use crate::induction::Space;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::support::array::Array;
 use crate::support::error::Result;
-use crate::support::linalg::{add_scaled, dot, row, sigmoid};
+use crate::support::linalg::{add_scaled, dot, normalise_rows, row, sigmoid};
 use crate::support::store::{Json, stored};
 
 const EXAMPLES: usize = 12_000;
@@ -29,13 +29,14 @@ impl NameVectors {
         let mut examples: Vec<(usize, bool)> =
             (0..vocabulary.sources.len()).rev().filter_map(example).take(EXAMPLES).collect();
         examples.sort_by_key(|&(row, _)| (row as u32).wrapping_mul(0x9e37_79b1));
-        let vectors = space.source.select(examples.iter().map(|&(row, _)| row))?;
+        let mut vectors = space.source.select(examples.iter().map(|&(row, _)| row))?;
+        normalise_rows(&mut vectors);
         let (mut weights, mut bias) = (vec![0.0; space.dimension()], 0.0);
         for step in STEPS {
             for (at, &(_, is_copied)) in examples.iter().enumerate() {
                 let vector = row(&vectors, at);
                 let error = step * (f32::from(is_copied) - sigmoid(dot(&weights, vector) + bias));
-                add_scaled(&mut weights, 1.0, error / dot(vector, vector).max(1e-6), vector);
+                add_scaled(&mut weights, 1.0, error, vector);
                 bias += BIAS_STEP * error;
             }
         }

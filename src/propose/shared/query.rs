@@ -15,6 +15,8 @@ use crate::support::text::{fold, visible};
 
 /// A word that shares less is more often another one.
 const LEAST_KINSHIP: f32 = 0.45;
+/// How many source words are frequent, and how many targets.
+const FREQUENT: (usize, usize) = (15_000, 50_000);
 
 pub struct Query<'a> {
     /// Without invisible characters.
@@ -28,6 +30,7 @@ pub struct Query<'a> {
     pub respellings: Shares,
     /// Best first.
     pub splits: Vec<Split>,
+    /// At unit length.
     pub vector: Option<Vec<f32>>,
     /// For a word without a vector, the most similar one that has one.
     pub relative: Option<Relative>,
@@ -46,14 +49,13 @@ impl<'a> Query<'a> {
         let word = visible(&gap.word);
         let is_word = word.chars().count() <= LONGEST_WORD && word.contains(char::is_alphabetic);
         let space = shared.inducer.as_ref().map(|inducer| inducer.space());
-        let vector_of = |word: &str| space.map(|space| space.vector(word)).transpose().map(Option::flatten);
-        let vector = vector_of(&word)?;
+        let vector = shared.direction(&word)?;
         let nearest = space
             .filter(|_| is_word && vector.is_none())
             .and_then(|space| shared.kin.nearest_vector(&fold(&word), &space.source.words));
         let relative = match nearest.filter(|&(_, kinship)| kinship >= LEAST_KINSHIP) {
             Some((word, kinship)) => {
-                vector_of(word)?.map(|vector| Relative { word: word.to_owned(), kinship, vector })
+                shared.direction(word)?.map(|vector| Relative { word: word.to_owned(), kinship, vector })
             }
             None => None,
         };
@@ -78,16 +80,21 @@ impl<'a> Query<'a> {
 pub struct Neighbours(pub HashMap<String, Shares>);
 
 impl Neighbours {
-    pub fn search(mut words: Vec<String>, count: usize, shared: &Shared) -> Result<Self> {
+    /// The table's own rare words, and any frequent word, have their translations among the frequent targets.
+    pub fn search(mut words: Vec<String>, count: usize, are_known: bool, shared: &Shared) -> Result<Self> {
         let Some(inducer) = &shared.inducer else { return Ok(Self::default()) };
         words.sort_unstable();
         words.dedup();
+        let (frequent, others): (Vec<&str>, Vec<&str>) = words
+            .iter()
+            .map(String::as_str)
+            .partition(|word| are_known || shared.vector_rank(word).is_some_and(|rank| rank < FREQUENT.0));
         // Recasing joins some neighbours, so more are fetched.
-        let found = inducer.guess(
-            &words.iter().map(String::as_str).collect::<Vec<_>>(),
-            count.saturating_mul(2),
-            false,
-        )?;
+        let fetched = count.saturating_add(count / 2);
+        let found =
+            [inducer.skim(&frequent, fetched, FREQUENT.1)?, inducer.skim(&others, fetched, usize::MAX)?]
+                .into_iter()
+                .flatten();
         let recased = |guesses: Vec<Guess>| {
             let offered = guesses.iter().filter(|guess| is_offered(&guess.target));
             offered
@@ -95,7 +102,9 @@ impl Neighbours {
                 .collect::<Shares>()
                 .best(count)
         };
-        Ok(Self(words.into_iter().zip(found.into_iter().map(recased)).collect()))
+        Ok(Self(
+            frequent.iter().chain(&others).map(|&word| word.to_owned()).zip(found.map(recased)).collect(),
+        ))
     }
 
     pub fn of(&self, word: &str) -> Option<&Shares> {

@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use crate::learn::ranker::Features;
 use crate::lexicon::COPY;
 use crate::propose::guards::fault_of_form;
+use crate::support::linalg::dot;
 
 pub struct Draft {
     pub target: String,
@@ -15,9 +16,15 @@ pub struct Draft {
     /// Each source that proposed it, with its belief.
     pub sources: Vec<(&'static str, f32)>,
     pub features: Features,
+    /// Of its words' vectors, once all sources have spoken.
+    pub direction: Option<Vec<f32>>,
 }
 
 impl Draft {
+    /// Its cosine with a source vector of unit length.
+    pub fn closeness(&self, vector: &[f32]) -> Option<f32> {
+        self.direction.as_ref().map(|direction| dot(vector, direction))
+    }
     pub fn signal(&self) -> &'static str {
         self.origin.map_or(COPY, |(source, _)| source)
     }
@@ -39,6 +46,7 @@ impl Drafts {
             belief,
             sources: Vec::new(),
             features: Features::default(),
+            direction: None,
         };
         Self { drafts: vec![copy], places: [(word.to_owned(), 0)].into_iter().collect(), source: COPY }
     }
@@ -63,6 +71,7 @@ impl Drafts {
                 belief: 0.0,
                 sources: Vec::new(),
                 features: Features::default(),
+                direction: None,
             });
             self.drafts.len() - 1
         });

@@ -11,7 +11,7 @@ pub use self::drafts::{Draft, Drafts};
 use super::Policy;
 use super::shared::{Neighbours, Query, Shared};
 use crate::induction::Inducer;
-use crate::lexicon::Gap;
+use crate::lexicon::{Gap, Status};
 use crate::support::error::Result;
 use crate::support::store::{Sections, Store, Stored};
 
@@ -95,25 +95,37 @@ impl Sources {
         Self { sources: KINDS.iter().map(|kind| (kind, (kind.learn)(&shared))).collect(), shared }
     }
 
-    pub fn draft<'a>(&self, gaps: &[&'a Gap], policy: &Policy) -> Result<Vec<(Query<'a>, Drafts)>> {
+    /// Each gap's drafts go to `finish` at once, so that they take no room together.
+    pub fn draft<T: Send>(
+        &self,
+        gaps: &[&Gap],
+        policy: &Policy,
+        finish: impl Fn(&Query<'_>, Drafts) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
         let named = self.sources.iter().map(|(kind, source)| (kind.name(), source));
         let asked: Vec<_> =
             named.filter(|(name, _)| policy.without.iter().all(|left_out| left_out != name)).collect();
         let shared = &self.shared;
         let queries: Vec<Query<'_>> =
             gaps.par_iter().map(|gap| Query::new(gap, shared)).collect::<Result<_>>()?;
-        let lookups = queries
-            .par_iter()
-            .flat_map_iter(|query| asked.iter().flat_map(|(_, source)| source.lookups(query, shared)));
-        let found = Neighbours::search(lookups.collect(), NEIGHBOURS.max(policy.options), shared)?;
-        let drafted = |query: Query<'a>| {
-            let mut drafts = Drafts::new(&query.word, shared.belief_in_copy(&query));
+        let search = |are_known: bool| {
+            let queries = queries.par_iter().filter(|query| (query.status == Status::Rare) == are_known);
+            let lookups = queries
+                .flat_map_iter(|query| asked.iter().flat_map(|(_, source)| source.lookups(query, shared)));
+            Neighbours::search(lookups.collect(), NEIGHBOURS.max(policy.options), are_known, shared)
+        };
+        let found = [search(false)?, search(true)?];
+        let drafted = |query: Query<'_>| {
+            let (mut drafts, found) = (
+                Drafts::new(&query.word, shared.belief_in_copy(&query)),
+                &found[usize::from(query.status == Status::Rare)],
+            );
             asked
                 .iter()
-                .for_each(|(name, source)| source.propose(&query, shared, &found, drafts.crediting(name)));
-            (query, drafts)
+                .for_each(|(name, source)| source.propose(&query, shared, found, drafts.crediting(name)));
+            finish(&query, drafts)
         };
-        Ok(queries.into_par_iter().map(drafted).collect())
+        queries.into_par_iter().map(drafted).collect()
     }
 
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) {

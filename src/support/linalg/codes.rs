@@ -62,6 +62,19 @@ impl Codes<'_> {
     pub fn byte_count(rows: usize, dimension: usize) -> usize {
         rows.next_multiple_of(PANEL_ROWS) * dimension.next_multiple_of(GROUP)
     }
+
+    pub(super) fn select(self, rows: impl ExactSizeIterator<Item = usize>) -> OwnedCodes {
+        let panel = self.bytes.len() / self.scales.len().div_ceil(PANEL_ROWS) / GROUP;
+        let start = |row: usize| row / PANEL_ROWS * panel + row % PANEL_ROWS;
+        let (mut groups, mut scales) =
+            (vec![[0; GROUP]; rows.len().div_ceil(PANEL_ROWS) * panel], Vec::new());
+        for (at, row) in rows.enumerate() {
+            let (from, to) = (&self.bytes.as_chunks().0[start(row)..], &mut groups[start(at)..]);
+            (0..panel).step_by(PANEL_ROWS).for_each(|group| to[group] = from[group]);
+            scales.push(self.scales[row]);
+        }
+        OwnedCodes { bytes: groups.into_flattened(), scales }
+    }
 }
 
 pub(super) fn encode_query(values: &[f32], codes: &mut [i8]) -> f32 {

@@ -6,6 +6,7 @@
 mod bits;
 mod codes;
 mod decompose;
+mod grouped;
 mod kernels;
 mod nearest;
 mod product;
@@ -14,6 +15,7 @@ mod tiles;
 pub use bits::overlapping;
 pub use codes::{Codes, OwnedCodes};
 pub use decompose::{Svd, Symmetric};
+pub use grouped::nearest_in_groups;
 pub use kernels::{add_scaled, dot, dot_of, normalise, sigmoid, sigmoids, softmax, tanh, vectorised};
 pub use nearest::{Hit, nearest};
 pub use product::{product, product_into};

@@ -33,8 +33,7 @@ impl Hit {
 pub fn nearest(queries: &Matrix, candidates: Codes<'_>, bias: &[f32], k: usize) -> Vec<Vec<Hit>> {
     let k = k.clamp(1, candidates.scales.len().max(1));
     let panels = candidates.scales.len().div_ceil(PANEL_ROWS);
-    let panels_per_task =
-        if queries.nrows() > 8 * QUERIES_PER_TASK { panels.max(1) } else { PANELS_PER_TASK };
+    let panels_per_task = if queries.nrows() > QUERIES_PER_TASK { panels.max(1) } else { PANELS_PER_TASK };
     let search = |first: usize| {
         let batch = Batch::new(queries, first..queries.nrows().min(first + QUERIES_PER_TASK));
         let starts = (0..panels).into_par_iter().step_by(panels_per_task);

@@ -1,9 +1,10 @@
 //! Opening a model file, and checking its blocks as they are used.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use bstr::ByteSlice;
@@ -21,6 +22,11 @@ use crate::support::error::{Error, Result};
 use crate::support::io::{Input, is_rereadable};
 use crate::support::linalg::Matrix;
 use crate::support::words::{Strings, Words, are_ends};
+
+/// The start of a section holds the frequent words' rows.
+const OFTEN_USED_BYTES: usize = 16 << 20;
+/// After so many, mapping is worth its memory.
+const MOST_SCATTERED_READS: usize = 1 << 20;
 
 pub struct Store {
     file: Arc<Mapped>,
@@ -50,7 +56,14 @@ impl Store {
             return Err(Error::in_file(path, problem, "install a newer lexfill"));
         }
         let blocks = checksums[1..].iter().map(|&checksum| (checksum, AtomicBool::new(false))).collect();
-        let file = Mapped { path: path.to_owned(), file, bytes, data: data_start..checksums_start, blocks };
+        let file = Mapped {
+            path: path.to_owned(),
+            file,
+            bytes,
+            data: data_start..checksums_start,
+            blocks,
+            scattered_reads: AtomicUsize::new(0),
+        };
         let unread = Mutex::new(index.offset_keys().into_iter().filter(|name| name != CHECKSUMS).collect());
         Ok(Self { file: Arc::new(file), version, index, unread })
     }
@@ -180,6 +193,24 @@ impl<T: Element> Section<T> {
         self.slice(row..row + 1)
     }
 
+    /// Like [`Self::row`]. A few rows from all over a large section would map all of it in, so they are read instead.
+    pub fn copy_of_row(&self, row: usize) -> Result<Cow<'_, [T]>> {
+        let (values, mut copy) = (self.row(row)?, Vec::new());
+        if let Values::Mapped { file, .. } = &self.values
+            && row * size_of_val(values) > OFTEN_USED_BYTES
+            && file.scattered_reads.fetch_add(1, Ordering::Relaxed) < MOST_SCATTERED_READS
+        {
+            copy.resize(values.len(), T::zeroed());
+            if file.read_past_map(
+                values.as_ptr().addr() - file.bytes.as_ptr().addr(),
+                bytemuck::cast_slice_mut(&mut copy),
+            ) {
+                return Ok(copy.into());
+            }
+        }
+        Ok(values.into())
+    }
+
     pub fn all(&self) -> Result<&[T]> {
         self.slice(0..self.rows)
     }
@@ -206,19 +237,28 @@ struct Mapped {
     data: Range<usize>,
     /// Each block's checksum, and whether the block was seen to have it.
     blocks: Vec<(u32, AtomicBool)>,
+    scattered_reads: AtomicUsize,
 }
 
 impl Mapped {
     /// Where few bytes of a block are `wanted`, it is read past the map, so that the rest takes no memory.
     fn checksum(&self, block: Range<usize>, wanted: usize) -> u32 {
+        let mut copy = vec![0; if wanted < block.len() { block.len() } else { 0 }];
+        crc32fast::hash(if !copy.is_empty() && self.read_past_map(block.start, &mut copy) {
+            &copy
+        } else {
+            &self.bytes[block]
+        })
+    }
+
+    /// Returns whether it could.
+    #[cfg_attr(not(unix), allow(unused_variables))]
+    fn read_past_map(&self, start: usize, bytes: &mut [u8]) -> bool {
         #[cfg(unix)]
-        if let Some(file) = self.file.as_ref().filter(|_| wanted < block.len()) {
-            let mut bytes = vec![0; block.len()];
-            if std::os::unix::fs::FileExt::read_exact_at(file, &mut bytes, block.start as u64).is_ok() {
-                return crc32fast::hash(&bytes);
-            }
+        if let Some(file) = &self.file {
+            return std::os::unix::fs::FileExt::read_exact_at(file, bytes, start as u64).is_ok();
         }
-        crc32fast::hash(&self.bytes[block])
+        false
     }
     fn checked(&self, range: Range<usize>) -> Option<&[u8]> {
         let data = &self.bytes[self.data.clone()];
