@@ -117,11 +117,8 @@ impl Header {
                 .into_iter()
                 .chain(rows[..at].last())
                 .any(|below| self.languages.iter().all(|&(column, _)| names_language(below, column)));
-        names_columns
-            && !(is_repeated && self.languages.len() == 2)
-            && !is_title
-            && !is_scored_pair
-            && (is_certain || !(is_two_words || rows[..at].iter().any(is_pair)))
+        let is_other_row = is_title || is_scored_pair || (is_repeated && self.languages.len() == 2);
+        names_columns && !is_other_row && (is_certain || !(is_two_words || rows[..at].iter().any(is_pair)))
     }
 }
 

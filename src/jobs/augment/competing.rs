@@ -117,7 +117,7 @@ impl Supplier {
         let singles_out_copies = self.system.singles_out_copies();
         let held = |(word, options): (&'a String, &Vec<TableOption>)| {
             let offered = options.iter().filter(|option| {
-                !option.is_withheld() && !option.is_term() && !(singles_out_copies && option.is_copy())
+                !(option.is_withheld() || option.is_term() || (singles_out_copies && option.is_copy()))
             });
             let mut scored: Vec<_> = offered
                 .map(|option| {

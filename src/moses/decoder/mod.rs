@@ -64,7 +64,10 @@ impl<'a> Decoder<'a> {
     pub fn length_after(&mut self, gain: f32, progress: &dyn Progress) -> Result<usize> {
         self.options.reward_words(gain, self.config);
         let mut length = 0;
-        self.translate(progress, |translation| Ok(length += translation.words))?;
+        self.translate(progress, |translation| {
+            length += translation.words;
+            Ok(())
+        })?;
         Ok(length)
     }
 

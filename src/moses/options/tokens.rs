@@ -46,7 +46,7 @@ pub fn tokenised_term(source: &str, target: &str, vocabulary: &SystemVocabulary)
     let apart = |token: &str| {
         let word = unescape(token).replace('’', "'");
         let spaced = if is_known(&word) {
-            word.into()
+            word
         } else {
             MARK.replace_all(&word, " $0 ").replace('/', if is_known("/") { " / " } else { "/" })
         };

@@ -49,9 +49,12 @@ pub fn unforceable() -> Error {
 /// The old entries that give way to terms.
 pub struct Withdrawn<'a> {
     system: &'a System,
-    /// By a term's first word: its words, whether it has a target, and its forbidden ones.
-    terms: HashMap<&'a str, Vec<(&'a str, bool, Vec<String>)>>,
+    /// By their first words.
+    terms: HashMap<&'a str, Vec<Term<'a>>>,
 }
+
+/// Its words, whether it has a target, and its forbidden ones.
+type Term<'a> = (&'a str, bool, Vec<String>);
 
 impl<'a> Withdrawn<'a> {
     pub fn new(lexicon: &'a Lexicon, system: &'a System) -> Self {

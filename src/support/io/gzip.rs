@@ -56,8 +56,8 @@ impl<W: Write> Write for GzipWriter<W> {
 }
 
 fn member(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    // On phrase tables, within 15% of gzip's size at a tenth of its time.
-    let mut compressor = Compressor::new(CompressionLvl::new(1).unwrap_or_default());
+    // Tables come out a tenth larger than gzip makes them, in a sixth of its time. Level 1 is a sixth larger.
+    let mut compressor = Compressor::new(CompressionLvl::new(2).unwrap_or_default());
     let mut packed = vec![0; compressor.gzip_compress_bound(bytes.len())];
     let length = compressor.gzip_compress(bytes, &mut packed).map_err(io::Error::other)?;
     packed.truncate(length);
