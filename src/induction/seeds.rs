@@ -122,11 +122,11 @@ impl Seeds {
         Self(self.0.clone().into_iter().filter(|&(source, _)| !other.has(source)).collect())
     }
 
-    /// Random sets of words to hold out, each at most a fifth of all: one to judge a method by,
+    /// Random sets of words to hold out, each at most a quarter of all: one to judge a method by,
     /// or enough to teach a ranker. They are the rarer seeds, which are more like unknown words.
     pub fn folds(&self, is_for_ranker: bool, seed: u64) -> Vec<Self> {
-        let (largest, wanted) = if is_for_ranker { (1000, 2000) } else { (500, 1) };
-        let size = (self.len() / 5).min(largest);
+        let (largest, wanted) = if is_for_ranker { (2000, 1800) } else { (500, 1) };
+        let size = (self.len() / if is_for_ranker { 4 } else { 5 }).min(largest);
         let mut words: Vec<_> =
             self.0.clone().into_iter().rev().take((self.len() * 2 / 3).max(wanted)).collect();
         words.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));

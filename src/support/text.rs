@@ -98,8 +98,13 @@ pub fn byte_tokens(line: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clon
 /// A number with six significant digits, as Moses prints it. Reading it back and printing it
 /// again gives the same text.
 pub fn decimal(value: f32) -> String {
-    let rounded: f32 = format!("{value:.5e}").parse().unwrap_or(value);
+    let rounded = rounded(value);
     if rounded != 0.0 && rounded.abs() < 1e-4 { format!("{rounded:e}") } else { rounded.to_string() }
+}
+
+/// What a number is once it has been written and read again.
+pub fn rounded(value: f32) -> f32 {
+    format!("{value:.5e}").parse().unwrap_or(value)
 }
 
 /// [`decimal`]s with a separator between them. A line's scores are often equal, and printing one is slow.

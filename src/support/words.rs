@@ -119,7 +119,11 @@ impl Words {
 
     /// The exact spelling or, failing that, the most frequent one.
     pub fn find(&self, word: &str) -> Option<usize> {
-        self.exact(word).or_else(|| self.commonest(word))
+        let mut alike = self.same_hash(&fold(word)).peekable();
+        if alike.peek().is_none() && !word.contains(['I', 'İ']) {
+            return None;
+        }
+        alike.find(|&row| self.get(row) == word).or_else(|| self.commonest(word))
     }
 
     fn indexed(strings: Strings, index: Array<u64>) -> Self {

@@ -65,6 +65,9 @@ impl Vectors {
             return Err(Error::at_line(path, 1, problem, "check that this is a file of word vectors"));
         }
         (rows.dimension, rows.promised) = (dimension, header.map(|header| header.rows));
+        // A list that grows is copied again and again. Room that is never filled costs nothing.
+        let expected = rows.promised.unwrap_or(0).min(rows.limit).saturating_mul(dimension);
+        _ = rows.values.try_reserve_exact(expected.min(MOST_RESERVED));
         if header.is_some() && binary::is_binary(rest, dimension) {
             input.append_to(&mut Vec::new(), head.len() - rest.len())?;
             binary::read(input, &mut rows, progress)?;
@@ -153,7 +156,10 @@ impl Header {
     }
 }
 
-/// The rows read so far. Nothing is allocated on a header's word.
+/// So many numbers at most get their room on a header's word.
+const MOST_RESERVED: usize = 1 << 26;
+
+/// The rows read so far.
 struct Rows<'a> {
     path: &'a Path,
     dimension: usize,

@@ -17,7 +17,7 @@ use crate::support::progress::Progress;
 const FREQUENT_TARGETS: usize = 20_000;
 const RIVALS: usize = 96;
 const SAMPLE: usize = 96;
-const ITERATIONS_PER_SEARCH: usize = 4;
+const ITERATIONS_PER_SEARCH: usize = 6;
 /// W starts as this multiple of the identity; its scale is the softmax's temperature.
 const INITIAL_SCALE: f32 = 24.0;
 const STEP: f32 = 250.0;

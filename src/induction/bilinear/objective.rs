@@ -3,14 +3,18 @@
 //! Nearly all of a softmax lies on a few targets, so each source's runs over its closest rivals.
 //! A penalty flattens it, and then a sample must stand in for the other targets.
 
+use half::f16;
 use ndarray::Axis;
 use ndarray::parallel::prelude::*;
 
-use crate::support::linalg::{Matrix, OwnedCodes, add_scaled, dot, nearest, product, row, softmax};
+use crate::support::linalg::{
+    Matrix, OwnedCodes, add_scaled, dot, narrow, nearest, product, row, softmax, widen,
+};
 
 pub struct Likelihood {
     sources: Matrix,
-    targets: Matrix,
+    /// Fetching them is most of the work, and half as much in half precision.
+    targets: Vec<f16>,
     codes: OwnedCodes,
     /// For each source, rows of `targets`: its translations, its rivals, then its sample.
     contests: Vec<Contest>,
@@ -26,7 +30,9 @@ impl Likelihood {
     /// `gold` has each source's translations, as rows of `targets`.
     pub fn new(sources: Matrix, targets: Matrix, gold: impl Iterator<Item = Vec<usize>>) -> Self {
         let contests = gold.map(|rows| Contest { translations: rows.len(), rows, sampled: 0 }).collect();
-        Self { sources, codes: OwnedCodes::of(&targets), targets, contests }
+        let mut halves = vec![f16::ZERO; targets.len()];
+        narrow(targets.as_slice().expect("matrices are row-major"), &mut halves);
+        Self { sources, codes: OwnedCodes::of(&targets), targets: halves, contests }
     }
 
     pub fn source_count(&self) -> usize {
@@ -41,8 +47,8 @@ impl Likelihood {
     /// and draws about `sample` others at even steps.
     pub fn find_rivals(&mut self, weights: &Matrix, count: usize, sample: usize) {
         let queries = product(self.sources.view(), weights.view());
-        let found = nearest(&queries, self.codes.view(), &vec![0.0; self.targets.nrows()], count);
-        let targets = self.targets.nrows();
+        let found = nearest(&queries, self.codes.view(), &vec![0.0; self.codes.scales.len()], count);
+        let targets = self.codes.scales.len();
         let step = targets.div_ceil(sample.max(1));
         for (source, (Contest { rows, translations, sampled }, mut hits)) in
             self.contests.iter_mut().zip(found).enumerate()
@@ -61,28 +67,38 @@ impl Likelihood {
         let queries = product(self.sources.view(), weights.view());
         // For each source, the expected target vector less the observed one, over its pairs.
         let mut residuals = Matrix::zeros(queries.dim());
-        let of_source = |(source, residual): (usize, ndarray::ArrayViewMut1<'_, f32>)| {
-            let Contest { rows, translations, sampled } = &self.contests[source];
-            let mut scores: Vec<f32> =
-                rows.iter().map(|&target| dot(row(&queries, source), row(&self.targets, target))).collect();
-            let close = rows.len() - sampled;
-            let stands_for = (self.targets.nrows() - close) as f32 / *sampled as f32;
-            scores[close..].iter_mut().for_each(|score| *score += stands_for.ln());
-            let observed: f32 = scores[..*translations].iter().sum();
-            let loss = *translations as f32 * softmax(&mut scores) - observed;
-            let residual = residual.into_slice().expect("matrices are row-major");
-            for (at, (&target, probability)) in rows.iter().zip(scores).enumerate() {
-                add_scaled(
-                    residual,
-                    1.0,
-                    *translations as f32 * probability - f32::from(at < *translations),
-                    row(&self.targets, target),
-                );
-            }
-            loss
-        };
-        let losses: Vec<f32> =
-            residuals.axis_iter_mut(Axis(0)).into_par_iter().enumerate().map(of_source).collect();
+        let width = queries.ncols();
+        let of_source =
+            |vectors: &mut Vec<f32>, (source, residual): (usize, ndarray::ArrayViewMut1<'_, f32>)| {
+                let Contest { rows, translations, sampled } = &self.contests[source];
+                vectors.resize(rows.len() * width, 0.0);
+                for (&target, vector) in rows.iter().zip(vectors.chunks_exact_mut(width)) {
+                    widen(&self.targets[target * width..][..width], vector);
+                }
+                let mut scores: Vec<f32> =
+                    vectors.chunks_exact(width).map(|vector| dot(row(&queries, source), vector)).collect();
+                let close = rows.len() - sampled;
+                let stands_for = (self.codes.scales.len() - close) as f32 / *sampled as f32;
+                scores[close..].iter_mut().for_each(|score| *score += stands_for.ln());
+                let observed: f32 = scores[..*translations].iter().sum();
+                let loss = *translations as f32 * softmax(&mut scores) - observed;
+                let residual = residual.into_slice().expect("matrices are row-major");
+                for (at, (vector, probability)) in vectors.chunks_exact(width).zip(scores).enumerate() {
+                    add_scaled(
+                        residual,
+                        1.0,
+                        *translations as f32 * probability - f32::from(at < *translations),
+                        vector,
+                    );
+                }
+                loss
+            };
+        let losses: Vec<f32> = residuals
+            .axis_iter_mut(Axis(0))
+            .into_par_iter()
+            .enumerate()
+            .map_init(Vec::new, of_source)
+            .collect();
         let pairs = self.contests.iter().map(|contest| contest.translations).sum::<usize>() as f32;
         (losses.iter().sum::<f32>() / pairs, product(self.sources.t(), residuals.view()) / pairs)
     }

@@ -162,7 +162,7 @@ impl Ensemble {
 
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) -> Result<()> {
         sections.add_json("ensemble", &self.ranker);
-        sections.add("ensemble.spellings", 1, &self.evidence.spellings.signatures);
+        self.evidence.spellings.save("ensemble.spellings", sections);
         self.lessons.save("ensemble.lessons", sections);
         self.evidence.links.iter().for_each(|links| links.save(sections));
         self.bpr.iter().try_for_each(|space| space.save("ensemble.bpr", sections))?;
@@ -183,7 +183,7 @@ impl Ensemble {
         let optional = |name: String| store.has(&format!("{name}.signal")).then(|| Space::load(&name, store));
         let images =
             (0..).map_while(|nth| optional(format!("ensemble.images.{nth}"))).collect::<Result<_>>()?;
-        let spellings = SpellingIndex { signatures: store.load("ensemble.spellings")? };
+        let spellings: SpellingIndex = store.load("ensemble.spellings")?;
         store.ensure(spellings.signatures.len() == targets)?;
         let evidence = Evidence { spellings, links: Links::load(store, targets)?, images };
         Ok(Self { ranker, evidence, lessons, bpr: optional("ensemble.bpr".into()).transpose()? })

@@ -1,12 +1,15 @@
 //! Finding the words of a large list that are spelled most like a given one.
 
+use std::sync::OnceLock;
+
 use rapidfuzz::distance::indel::BatchComparator;
 use rayon::prelude::*;
 
 use super::plain;
 use crate::support::array::Array;
-use crate::support::linalg::{Hit, overlapping};
-use crate::support::store::stored;
+use crate::support::error::Result;
+use crate::support::linalg::{BitPlanes, Hit};
+use crate::support::store::{Sections, Store, Stored};
 use crate::support::words::Words;
 
 /// The most words that are compared letter by letter.
@@ -17,9 +20,18 @@ const COMPARED: usize = 300;
 pub struct SpellingIndex {
     /// Model files hold these, so `signature` must never change.
     pub signatures: Array<u64>,
+    planes: OnceLock<BitPlanes>,
 }
 
-stored!(SpellingIndex { signatures });
+impl Stored for SpellingIndex {
+    fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) {
+        self.signatures.save(name, sections);
+    }
+
+    fn load(name: &str, store: &Store) -> Result<Self> {
+        Ok(Self { signatures: store.load(name)?, planes: OnceLock::new() })
+    }
+}
 
 impl SpellingIndex {
     pub fn new(words: &Words) -> Self {
@@ -29,13 +41,14 @@ impl SpellingIndex {
                 .map(|row| signature(&plain(words.get(row))))
                 .collect::<Vec<_>>()
                 .into(),
+            planes: OnceLock::new(),
         }
     }
 
     /// Up to `k` of the indexed `words` with at least this similarity to a plain word, best first.
     pub fn closest(&self, words: &Words, query: &str, least: f32, k: usize) -> Vec<Hit> {
         let wanted = signature(query);
-        let mut rows = overlapping(&self.signatures, wanted);
+        let mut rows = self.planes.get_or_init(|| BitPlanes::new(&self.signatures)).overlapping(wanted);
         let comparator = BatchComparator::new(query.bytes());
         let hit = |row: usize| Hit {
             row,

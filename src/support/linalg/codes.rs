@@ -63,30 +63,61 @@ impl Codes<'_> {
         rows.next_multiple_of(PANEL_ROWS) * dimension.next_multiple_of(GROUP)
     }
 
-    pub(super) fn select(self, rows: impl ExactSizeIterator<Item = usize>) -> OwnedCodes {
-        let panel = self.bytes.len() / self.scales.len().div_ceil(PANEL_ROWS) / GROUP;
-        let start = |row: usize| row / PANEL_ROWS * panel + row % PANEL_ROWS;
+    /// In a panel, each group of a row lies in another cache line, which makes picking rows slow.
+    pub(super) fn by_rows(self) -> RowCodes {
+        let width = self.bytes.len() / self.scales.len().next_multiple_of(PANEL_ROWS) / GROUP;
+        let of_row =
+            |row| self.bytes.as_chunks().0[start_of(row, width)..].iter().step_by(PANEL_ROWS).take(width);
+        RowCodes {
+            groups: (0..self.scales.len()).flat_map(of_row).copied().collect(),
+            scales: self.scales.to_vec(),
+        }
+    }
+}
+
+pub(super) struct RowCodes {
+    groups: Vec<[u8; GROUP]>,
+    scales: Vec<f32>,
+}
+
+impl RowCodes {
+    pub fn select(&self, rows: impl ExactSizeIterator<Item = usize>) -> OwnedCodes {
+        let width = self.groups.len() / self.scales.len();
         let (mut groups, mut scales) =
-            (vec![[0; GROUP]; rows.len().div_ceil(PANEL_ROWS) * panel], Vec::new());
+            (vec![[0; GROUP]; rows.len().next_multiple_of(PANEL_ROWS) * width], Vec::new());
         for (at, row) in rows.enumerate() {
-            let (from, to) = (&self.bytes.as_chunks().0[start(row)..], &mut groups[start(at)..]);
-            (0..panel).step_by(PANEL_ROWS).for_each(|group| to[group] = from[group]);
+            let lines = groups[start_of(at, width) - at % PANEL_ROWS..].as_chunks_mut::<PANEL_ROWS>().0;
+            for (line, group) in lines.iter_mut().zip(&self.groups[row * width..][..width]) {
+                line[at % PANEL_ROWS] = *group;
+            }
             scales.push(self.scales[row]);
         }
         OwnedCodes { bytes: groups.into_flattened(), scales }
     }
 }
 
+/// Where a row's first group is, among rows of `width` groups.
+fn start_of(row: usize, width: usize) -> usize {
+    row / PANEL_ROWS * PANEL_ROWS * width + row % PANEL_ROWS
+}
+
 pub(super) fn encode_query(values: &[f32], codes: &mut [i8]) -> f32 {
-    let heaviest_of_run = |run: &[f32]| {
-        let (mut positive, mut negative) = ([0.0; 2], [0.0; 2]);
-        for (at, value) in run.iter().enumerate() {
-            positive[at / 2 % 2] += value.max(0.0);
-            negative[at / 2 % 2] -= value.min(0.0);
+    let heaviest_of_run = |run: &[[f32; GROUP]]| {
+        let (mut positive, mut negative) = ([0.0; GROUP], [0.0; GROUP]);
+        for group in run {
+            for at in 0..GROUP {
+                positive[at] += if group[at] > 0.0 { group[at] } else { 0.0 };
+                negative[at] -= if group[at] < 0.0 { group[at] } else { 0.0 };
+            }
         }
-        positive.into_iter().chain(negative).fold(0.0, f32::max)
+        let pairs = |[a, b, c, d]: [f32; GROUP]| f32::max(a + b, c + d);
+        pairs(positive).max(pairs(negative))
     };
-    let heaviest = values.chunks(RUN * GROUP).map(heaviest_of_run).fold(0.0, f32::max);
+    let (groups, rest) = values.as_chunks::<GROUP>();
+    let (runs, last) = groups.as_chunks::<RUN>();
+    let rest = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0.0));
+    let last: arrayvec::ArrayVec<_, RUN> = last.iter().copied().chain([rest]).collect();
+    let heaviest = runs.iter().map(|run| heaviest_of_run(run)).fold(heaviest_of_run(&last), f32::max);
     // Rounding adds up to a half to each of a sum's values.
     let room = f32::from(RUN_LIMIT) - RUN as f32;
     encode(values, (largest_magnitude(values) / QUERY_RANGE).max(heaviest / room), codes)

@@ -8,6 +8,8 @@ use crate::support::error::Result;
 
 /// Among 20,000 word vectors, such a list has the nearest for 94% of queries, and one nearly as near for the rest.
 const GROUPS: usize = 512;
+/// For fewer queries, making a list takes longer than searching it.
+const LEAST_GROUP: usize = 64;
 const LISTED: usize = 2560;
 const QUERIES_PER_TASK: usize = 2048;
 
@@ -22,19 +24,21 @@ pub fn nearest_in_groups<T: Send>(
     let search =
         |queries: &Matrix, among: Codes<'_>, k| nearest(queries, among, &vec![0.0; among.scales.len()], k);
     let all: Vec<usize> = (0..count).collect();
-    if count <= 8 * GROUPS || candidates.scales.len() <= 2 * LISTED {
+    if count <= LEAST_GROUP * LEAST_GROUP || candidates.scales.len() <= 2 * LISTED {
         let kept = |rows| Ok(search(&select(rows)?, candidates, k).into_iter().map(&keep).collect());
         let parts: Vec<Vec<T>> = all.par_chunks(QUERIES_PER_TASK).map(kept).collect::<Result<_>>()?;
         return Ok(parts.into_iter().flatten().collect());
     }
 
-    let pivots = OwnedCodes::of(&select(&(0..GROUPS).map(|nth| nth * count / GROUPS).collect::<Vec<_>>())?);
+    let step = count.div_ceil(GROUPS).max(LEAST_GROUP);
+    let pivots = OwnedCodes::of(&select(&(0..count).step_by(step).collect::<Vec<_>>())?);
     let pivots_of = |rows| Ok(search(&select(rows)?, pivots.view(), 1));
     let closest: Vec<_> = all.par_chunks(QUERIES_PER_TASK).map(pivots_of).collect::<Result<_>>()?;
     let mut groups = vec![Vec::new(); GROUPS];
     closest.iter().flatten().enumerate().for_each(|(query, hits)| groups[hits[0].row].push(query));
     let groups: Vec<&[usize]> = groups.iter().flat_map(|group| group.chunks(QUERIES_PER_TASK)).collect();
 
+    let rows = candidates.by_rows();
     let of_some = |groups: &[&[usize]]| {
         let members: Vec<Matrix> = groups.iter().map(|group| select(group)).collect::<Result<_>>()?;
         let mut centres = Matrix::zeros((groups.len(), members[0].ncols()));
@@ -44,7 +48,7 @@ pub fn nearest_in_groups<T: Send>(
         let mut found = Vec::new();
         for ((group, members), list) in groups.iter().zip(&members).zip(search(&centres, candidates, LISTED))
         {
-            let listed = candidates.select(list.iter().map(|hit| hit.row));
+            let listed = rows.select(list.iter().map(|hit| hit.row));
             for (&query, mut hits) in group.iter().zip(search(members, listed.view(), k)) {
                 hits.iter_mut().for_each(|hit| hit.row = list[hit.row].row);
                 found.push((query, keep(hits)));

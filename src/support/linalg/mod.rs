@@ -7,21 +7,21 @@ mod bits;
 mod codes;
 mod decompose;
 mod grouped;
+mod halves;
 mod kernels;
 mod nearest;
 mod product;
 mod tiles;
 
-pub use bits::overlapping;
+pub use bits::BitPlanes;
 pub use codes::{Codes, OwnedCodes};
 pub use decompose::{Svd, Symmetric};
 pub use grouped::nearest_in_groups;
+pub use halves::{narrow, widen};
 pub use kernels::{add_scaled, dot, dot_of, normalise, sigmoid, sigmoids, softmax, tanh, vectorised};
 pub use nearest::{Hit, nearest};
 pub use product::{product, product_into};
 
-use half::f16;
-use half::slice::HalfFloatSliceExt;
 use ndarray::parallel::prelude::*;
 use ndarray::{Array2, Axis};
 
@@ -48,13 +48,4 @@ pub fn select(matrix: &Matrix, rows: &[usize]) -> Matrix {
 pub fn normalise_rows(matrix: &mut Matrix) {
     let rows = matrix.axis_iter_mut(Axis(0)).into_par_iter().with_min_len(1024);
     rows.for_each(|row| normalise(row.into_slice().expect("matrices are row-major")));
-}
-
-/// Half precision is ample for vectors of about unit length, and halves a model.
-pub fn narrow(values: &[f32], halves: &mut [f16]) {
-    halves.convert_from_f32_slice(values);
-}
-
-pub fn widen(halves: &[f16], values: &mut [f32]) {
-    halves.convert_to_f32_slice(values);
 }
