@@ -62,7 +62,7 @@ def test_each_kind_of_error_has_its_exception(model, tmp_path):
         lexfill.score(DEMO / "test.en", INI)
     with pytest.raises(TypeError, match="confidence"):
         lexfill.Model(model).translate(["Haus"], confidence=1)
-    with pytest.raises(ValueError, match="no chance"):
+    with pytest.raises(ValueError, match="is a probability"):
         lexfill.Model(model).translate(["Haus"], min_confidence=2)
 
 

@@ -48,12 +48,6 @@ pub fn main() -> ExitCode {
 }
 
 fn run(Arguments { command, threads, seed }: Arguments, console: &Console) -> Result<()> {
-    let threads = command.threads().or(threads).map_or(0, |threads| threads.get().into());
-    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global().map_err(
-        |error| Error::Job {
-            problem: format!("threads could not be started: {error}"),
-            help: "ask for fewer with --threads".into(),
-        },
-    )?;
+    flags::start_threads(command.threads().or(threads))?;
     command.run(seed, console)
 }

@@ -19,6 +19,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 struct Settings {
     #[arg(long)]
     stream: bool,
+    #[arg(long)]
+    threads: Option<std::num::NonZeroU16>,
     #[command(flatten)]
     augmenting: flags::augmenting::Augmenting,
 }
@@ -65,6 +67,7 @@ fn run() -> Result<ExitStatus> {
     })?;
 
     let settings = Settings::parse_from(env::var("LEXFILL_FLAGS").unwrap_or_default().split_whitespace());
+    flags::start_threads(settings.threads)?;
     let mut augmenting: Augmenting = settings.augmenting.into();
     augmenting.model = path("LEXFILL_MODEL").or(augmenting.model);
     augmenting.lexicon.extend(path("LEXFILL_LEXICON"));

@@ -43,7 +43,7 @@ impl Lexicon {
             let mut add = |source: &str, stated| {
                 entries.entry(unguarded(source).into_owned()).or_default().push(stated)
             };
-            if let Some(rows) = review::read(&pairs) {
+            if let Some(rows) = review::read(&pairs, progress) {
                 rows.for_each(|row| {
                     Stated::of_review(&row).into_iter().for_each(|stated| add(row.word, stated))
                 });
@@ -98,10 +98,15 @@ impl Stated {
             status: Status::default(),
             confidence: Some(1.0),
         };
-        // Only a term can beat the entries that a rare word has.
-        let is_term = row.signal == TERM || (row.signal == RARE && row.correction.is_some());
-        let shown =
-            (!row.choice.is_empty()).then(|| stated(row.choice, Some(if is_term { TERM } else { SHOWN })));
+        // Only a term can beat the entries of a word that the table may have, or hold any punctuation.
+        let needs_term = |correction: &str| {
+            row.signal == RARE
+                || row.choice.is_empty()
+                || correction.contains(|mark| "(),;:!?/".contains(mark))
+        };
+        let is_term = row.signal == TERM || row.correction.is_some_and(needs_term);
+        let shown = Some(row.choice).filter(|choice| !choice.is_empty()).or(row.correction);
+        let shown = shown.map(|choice| stated(choice, Some(if is_term { TERM } else { SHOWN })));
         shown.into_iter().chain(row.correction.map(|correction| stated(correction, None))).collect()
     }
     fn is_withheld(&self) -> bool {

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
 
-use super::sheet::{Pairs, Row, Sheet, cell};
+use super::sheet::{FAILED_FORMULAS, Pairs, Row, Sheet, cell};
 use crate::support::error::{Error, Result};
 use crate::support::io::Output;
+use crate::support::progress::Progress;
 
 /// Each column's heading, and its width in letters.
 const COLUMNS: [(&str, u8); 9] = [
@@ -84,11 +85,18 @@ pub(super) struct Reviewed<'a> {
 }
 
 /// `None` for a sheet of another kind.
-pub(super) fn read(pairs: &Pairs) -> Option<impl Iterator<Item = Reviewed<'_>>> {
+pub(super) fn read<'a>(
+    pairs: &'a Pairs,
+    progress: &dyn Progress,
+) -> Option<impl Iterator<Item = Reviewed<'a>> + use<'a>> {
     let header = pairs.header.as_ref()?;
     let (choice, correction, signal) =
         (header.column("choice")?, header.column("correction")?, header.column("signal"));
-    let rows = pairs.rows.iter().filter_map(move |row: &Row| {
+    let has_failed =
+        move |row: &&Row| row.cell(Some(correction)).is_some_and(|cell| FAILED_FORMULAS.contains(&cell));
+    let failed: Vec<Row> = pairs.rows.iter().filter(has_failed).cloned().collect();
+    pairs.report("skipped", &failed, "whose correction is a failed formula", progress);
+    let rows = pairs.rows.iter().filter(move |row| !has_failed(row)).filter_map(move |row: &Row| {
         let (word, choice) = (row.cell(Some(pairs.source))?, row.cell(Some(choice)).unwrap_or_default());
         Some(Reviewed {
             word,

@@ -24,7 +24,7 @@ impl Guarding {
         let floor = self.min_confidence.unwrap_or(usual_floor);
         if !(0.0..=1.0).contains(&floor) {
             return Err(Error::call(
-                format!("a confidence of {floor} is no chance"),
+                format!("a confidence is a probability, and {floor} is none"),
                 "give --min-confidence from 0 to 1",
             ));
         }

@@ -147,7 +147,10 @@ fn words(line: &str, is_raw: bool, is_listed: impl Fn(&str) -> bool) -> Vec<Stri
         let stem = bare.split(['\'', '’']).max_by_key(|part| part.len()).unwrap_or(bare);
         let uncapitalised = if words.is_empty() { bare.to_lowercase() } else { String::new() };
         let forms = [&*word, abbreviation, bare, stem, &uncapitalised];
-        words.push(forms.into_iter().find(|form| is_listed(form)).unwrap_or(bare).to_owned());
+        let marks = word.matches(is_mark);
+        let listed = forms.into_iter().find(|form| is_listed(form)).unwrap_or(bare);
+        words.push(listed.to_owned());
+        words.extend(marks.filter(|mark| !listed.contains(mark) && is_listed(mark)).map(str::to_owned));
     }
     words
 }

@@ -4,6 +4,7 @@ pub mod arpa;
 pub mod corpus;
 pub mod counts;
 pub mod decoder;
+mod defuse;
 pub mod flags;
 pub mod gather;
 pub mod ini;

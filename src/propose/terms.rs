@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::learn::spelling::is_same_word;
+use crate::learn::spelling::{common_prefix, is_same_word};
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{Lexicon, TableOption, loose_key};
 use crate::support::language::Casing;
@@ -123,8 +123,11 @@ impl Terms {
     }
 
     fn inflected_as(&self, whole: &str, stems: &str) -> Option<TermId> {
-        let is_form =
-            |term: &str| term.split(' ').zip(whole.split(' ')).all(|(own, seen)| is_same_word(own, seen));
+        // A form keeps nearly all of the term's letters.
+        let is_inflected = |(own, seen): (&str, &str)| {
+            is_same_word(own, seen) && own[common_prefix(own, seen)..].chars().count() <= 2
+        };
+        let is_form = |term: &str| term.split(' ').zip(whole.split(' ')).all(is_inflected);
         self.near
             .get(stems)?
             .iter()

@@ -83,7 +83,7 @@ flags! {
 
 flags! {
     struct Guarding {
-        /// Do not offer a translation that is right less often than this [default: 0.18; 0 for translate and --raw]
+        /// Do not offer a translation that is right less often than this [default: 0.16; 0 for translate and --raw]
         #[arg(long, value_name = "P")]
         min_confidence: Option<f32>,
         /// Targets that the model must never offer, one a line; may be repeated

@@ -42,3 +42,12 @@ fn source() -> PossibleValuesParser {
         lexfill::source_names().map(|(name, about)| PossibleValue::new(name).help(about)),
     )
 }
+
+/// By default, one for each core.
+pub fn start_threads(count: Option<std::num::NonZeroU16>) -> lexfill::Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, |count| count.get().into()));
+    pool.use_current_thread().build_global().map_err(|error| lexfill::Error::Job {
+        problem: format!("threads could not be started: {error}"),
+        help: "ask for fewer with --threads".into(),
+    })
+}

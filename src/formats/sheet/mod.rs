@@ -13,7 +13,7 @@ mod workbook;
 use std::path::{Path, PathBuf};
 
 pub use self::header::Header;
-pub use self::pairs::Pairs;
+pub use self::pairs::{FAILED_FORMULAS, Pairs};
 pub use self::rows::{Row, cell, unguarded};
 use self::rows::{rows, separator, sheet_lines};
 pub use self::status::Status;

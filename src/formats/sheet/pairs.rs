@@ -10,7 +10,7 @@ use crate::support::progress::Progress;
 use crate::support::text::{counted, fold};
 
 /// What a spreadsheet saves for a formula that failed.
-const FAILED_FORMULAS: [&str; 5] = ["#N/A", "#NV", "#NAME?", "#REF!", "#VALUE!"];
+pub const FAILED_FORMULAS: [&str; 6] = ["#DIV/0!", "#N/A", "#NV", "#NAME?", "#REF!", "#VALUE!"];
 /// What word aligners pair an untranslated word with.
 const EMPTY_WORDS: [&str; 4] = ["NULL", "<eps>", "<null>", "<NULL>"];
 
@@ -128,7 +128,7 @@ impl Pairs {
         }
     }
 
-    fn report(&self, verb: &str, rows: &[Row], how: &str, progress: &dyn Progress) {
+    pub fn report(&self, verb: &str, rows: &[Row], how: &str, progress: &dyn Progress) {
         if let Some(first) = rows.first() {
             let (path, lines) = (self.path.display(), counted(rows.len(), "line"));
             progress.note(&format!(

@@ -19,13 +19,14 @@ pub(super) fn read(sheet: Sheet, expected: &Expected, progress: &dyn Progress) -
     if let Some(concepts) = with_synonyms(&pairs) {
         return paired(&pairs.path, &concepts, expected, progress);
     }
-    // A term may have brackets, so nothing in it is a remark.
+    // A term may have brackets, so only a row with a dictionary's gender marks has remarks.
+    let has_gender = |cell: &str| ["{m}", "{f}", "{n}", "{pl}"].iter().any(|mark| cell.contains(mark));
     let (source, target) = (pairs.source, pairs.target);
     let is_whole = |row: &Row| {
         !row.is_spaced
             && [source, target].iter().all(|&column| {
                 row.cell(Some(column))
-                    .is_some_and(|cell| !cell.contains(['\n', '{', '[']) && !cell.starts_with('#'))
+                    .is_some_and(|cell| !cell.contains('\n') && !has_gender(cell) && !cell.starts_with('#'))
             })
     };
     pairs.tidy(is_whole, progress);

@@ -12,7 +12,7 @@ use crate::support::error::{Error, Result};
 use crate::support::language::Languages;
 
 /// Chosen on dev sets: a higher floor loses more right words than it spares wrong ones.
-const USUAL_FLOOR: f32 = 0.18;
+const USUAL_FLOOR: f32 = 0.16;
 
 /// Which unknown words a model translates.
 #[derive(

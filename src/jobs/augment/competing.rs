@@ -66,14 +66,14 @@ impl Supplier {
             return false;
         }
         supplied.tally.add_competing(&options);
-        let (held, best) =
-            (self.survey.gathered.holdings.get(source), options.iter().find(|option| option.signal == RARE));
-        if let Some((held, best)) =
-            held.zip(best).filter(|(held, best)| held.score_of(&best.target).is_none())
+        let guesses = options.iter().filter(|option| option.signal == RARE);
+        let best = guesses.max_by(|a, b| a.confidence.total_cmp(&b.confidence));
+        if let Some((held, best)) = self.survey.gathered.holdings.get(source).zip(best)
+            && let Some((usual, score)) = held.options.first()
+            && held.score_of(&best.target).is_none()
+            && *score < best.scores.direct.ln()
         {
-            let is_ahead = options[0].target == best.target
-                && held.options.iter().all(|(_, score)| *score < best.scores.direct.ln());
-            supplied.overturned.extend(is_ahead.then(|| source.to_owned()));
+            supplied.overturned.insert(source.to_owned(), usual.to_string());
         }
         supplied.lexicon.entries.entry(source.to_owned()).or_default().extend(options);
         true

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::supplier::Supplied;
 use crate::formats::review::ReviewRow;
-use crate::lexicon::{Basis, FRAME, Gap, Status, TableOption};
+use crate::lexicon::{Basis, FRAME, Gap, Reason, Status, TableOption};
 use crate::moses::input::Syntax;
 
 /// A word that is left shows that it is untranslated, so it misleads less than a wrong one.
@@ -24,7 +24,7 @@ pub fn rows(
     for (gap, proposal) in gaps
         .iter()
         .zip(proposals)
-        .filter(|(gap, _)| gap.status != Status::Rare || overturned.contains(&gap.word))
+        .filter(|(gap, _)| gap.status != Status::Rare || overturned.contains_key(&gap.word))
     {
         let mut offered: Vec<&TableOption> = lexicon.entries[&gap.word]
             .iter()
@@ -33,13 +33,20 @@ pub fn rows(
         if offered.is_empty() {
             continue;
         }
+        if gap.status == Status::Rare {
+            offered.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+        }
         let choice = offered.remove(0);
         let doubt = if proposal.basis == Basis::Model { 1.0 - choice.confidence } else { 0.0 };
         let runners_up = offered
             .iter()
             .take(OTHERS_SHOWN)
             .map(|option| format!("{} ({:.2})", option.target, option.confidence));
-        let mut rejected: Vec<_> = proposal.rejected.iter().collect();
+        let runners_up =
+            overturned.get(&gap.word).map(|usual| format!("{usual} (table)")).into_iter().chain(runners_up);
+        // Beside a translation, the less likely ones explain nothing.
+        let is_telling = |(_, reason): &&(_, Reason)| choice.is_copy() || *reason != Reason::Doubtful;
+        let mut rejected: Vec<_> = proposal.rejected.iter().filter(is_telling).collect();
         rejected.sort_by(|a, b| b.0.confidence.total_cmp(&a.0.confidence));
         let rejected = rejected.iter().take(OTHERS_SHOWN).map(|(candidate, reason)| {
             format!("{} ({:.2}): {reason}", candidate.target, candidate.confidence)

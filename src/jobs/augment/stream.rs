@@ -1,6 +1,5 @@
 //! Options as markup, a line at a time.
 
-use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -13,11 +12,11 @@ use crate::lexicon::Status;
 use crate::moses::counts::WordCounts;
 use crate::moses::gather::Gathering;
 use crate::moses::ini::Ini;
-use crate::moses::table::is_label;
+use crate::moses::preparation::check_preparation;
 use crate::moses::write::{Form, Markup};
 use crate::propose::Model;
 use crate::support::error::{Error, Result};
-use crate::support::escape::{Escaping, unescape};
+use crate::support::escape::unescape;
 use crate::support::io::{Input, require_files};
 use crate::support::progress::{Progress, Silent};
 use crate::support::text::tokens;
@@ -26,6 +25,7 @@ use crate::support::text::tokens;
 const LONGEST_LINE: u64 = 1 << 16;
 /// Longer spans would need most of the table at hand.
 const LONGEST_SPAN: usize = 2;
+const LINES_CHECKED: usize = 30;
 
 /// Gives single lines their options, as Moses' XML markup.
 ///
@@ -45,6 +45,7 @@ pub struct Marker {
     markup: Markup,
     /// How many pieces of a stream have passed, and whether the last ended inside a line.
     passed: (usize, bool),
+    first_lines: Vec<String>,
 }
 
 /// Writes each line of the file `text` to `out` with its options as Moses' XML markup, before the next is read.
@@ -58,7 +59,9 @@ pub fn stream(
     require_files([text])?;
     let (mut marker, mut input) = (Marker::new(job, seed, progress)?, BufReader::new(Input::open(text)?));
     if !marker.supplier.system.syntax.obeys_tags {
-        progress.note("run Moses with -xml-input inclusive");
+        progress.note(
+            "run Moses with -xml-input inclusive; the text's own tags are escaped unless the ini says so too",
+        );
     }
     while let Some(piece) = Marker::read(&mut input)? {
         out.write_all(&marker.pass(&piece, progress)?)
@@ -115,17 +118,14 @@ impl Marker {
         let (mut supplier, _) = Supplier::new(augmentation, model, scope, WordCounts::default(), gathering)?;
         supplier.longest_span = supplier.longest_span.min(LONGEST_SPAN);
         supplier.check_stream()?;
-        Ok(Self { markup: Markup::for_stream(system), supplier, passed: (0, false) })
+        Ok(Self { markup: Markup::for_stream(system), supplier, passed: (0, false), first_lines: Vec::new() })
     }
 
     /// The line, tokenised and cased like the table, with tags around the words that have options.
     pub fn mark(&mut self, line: &str) -> Result<String> {
-        let (line, Supplier { system, stop_words, .. }) = (&*self.defused(line), &self.supplier);
-        let mut known = WordCounts::of([line], &system.syntax);
-        let unknown: Vec<String> =
-            known.0.keys().filter(|token| !self.supplier.knows(token)).cloned().collect();
-        let unknown = take_gaps(unknown, Status::Unknown, &mut known, &system.syntax, stop_words);
-        let supplied = self.supplier.supply(&[line], Words { unknown, known }, &Silent)?;
+        let line = self.supplier.system.syntax.defused(line.as_bytes(), true);
+        let line = &*String::from_utf8_lossy(&line);
+        let supplied = self.supplier.supply(&[line], self.supplier.words_of(&[line]), &Silent)?;
         let tokens: Vec<&str> = supplied.tokens.iter().map(String::as_str).collect();
         Ok(self.markup.of_line(
             line,
@@ -136,24 +136,19 @@ impl Marker {
         ))
     }
 
-    /// Escapes the tokens that would stop Moses.
-    fn defused<'a>(&self, line: &'a str) -> Cow<'a, str> {
-        let syntax = &self.supplier.system.syntax;
-        let is_live = |token: &str| {
-            (syntax.brackets.is_none() && token.contains(['<', '>']))
-                || is_label(token.as_bytes())
-                || (syntax.factor_delimiter == "|" && token.starts_with('|'))
-        };
-        if !syntax.all_words(line).into_iter().any(is_live)
-            && !tokens(line).any(|token| token.starts_with('|'))
-        {
-            return line.into();
+    /// Notes it if the first lines were not prepared like the table.
+    fn watch(&mut self, line: &str, progress: &dyn Progress) -> Result<()> {
+        if self.first_lines.len() == LINES_CHECKED {
+            return Ok(());
         }
-        tokens(line)
-            .map(|token| if is_live(token) { Escaping::Minimal.escape(token) } else { token.to_owned() })
-            .collect::<Vec<_>>()
-            .join(" ")
-            .into()
+        self.first_lines.push(line.to_owned());
+        if self.first_lines.len() < LINES_CHECKED {
+            return Ok(());
+        }
+        let lines: Vec<&str> = self.first_lines.iter().map(String::as_str).collect();
+        let Words { unknown, known } = self.supplier.words_of(&lines);
+        let length = lines.iter().map(|line| tokens(line).count()).sum();
+        check_preparation(&unknown, &known, length, &self.supplier.survey.vocabulary, true, progress)
     }
 
     /// The next line, or the next part of a long one.
@@ -176,9 +171,10 @@ impl Marker {
             if earlier == 0 { piece.strip_prefix("\u{feff}".as_bytes()).unwrap_or(piece) } else { piece };
         let line = codec.decode(piece);
         let is_whole = !is_cut && !was_cut;
-        let marked = (is_whole && codec.encode(&line).is_some_and(|bytes| bytes == piece))
-            .then(|| self.mark(line.trim_end_matches(['\r', '\n'])))
-            .transpose()?;
+        let is_readable = is_whole && codec.encode(&line).is_some_and(|bytes| bytes == piece);
+        let line = line.trim_end_matches(['\r', '\n']);
+        let marked =
+            is_readable.then(|| self.watch(line, progress).and_then(|()| self.mark(line))).transpose()?;
         if let Some(bytes) = marked.as_deref().and_then(|marked| codec.encode(marked)) {
             return Ok([&bytes, &b"\n"[..]].concat());
         }
@@ -186,18 +182,9 @@ impl Marker {
             let why = if is_cut { "is too long to be a sentence" } else { "is not in the system's encoding" };
             progress.note(&format!("line {} {why}, and gets no options", self.passed.0));
         }
-        let is_read_as_tag =
-            |byte: &u8| self.supplier.system.syntax.brackets.is_none() && b"<>".contains(byte);
-        let escaped = piece.iter().flat_map(|byte| {
-            if !is_read_as_tag(byte) {
-                std::slice::from_ref(byte)
-            } else if *byte == b'<' {
-                b"&lt;"
-            } else {
-                b"&gt;"
-            }
-        });
-        Ok(escaped.copied().chain((!is_cut && !piece.ends_with(b"\n")).then_some(b'\n')).collect())
+        let mut safe = self.supplier.system.syntax.defused(piece, is_whole);
+        safe.extend((!is_cut && !piece.ends_with(b"\n")).then_some(b'\n'));
+        Ok(safe)
     }
 
     /// The system's ini, made to read this markup.
@@ -207,6 +194,12 @@ impl Marker {
 }
 
 impl Supplier {
+    fn words_of(&self, lines: &[&str]) -> Words {
+        let mut known = WordCounts::of(lines, &self.system.syntax);
+        let unknown: Vec<String> = known.0.keys().filter(|token| !self.knows(token)).cloned().collect();
+        let unknown = take_gaps(unknown, Status::Unknown, &mut known, &self.system.syntax, &self.stop_words);
+        Words { unknown, known }
+    }
     /// Of a binarised table, only the model can tell.
     fn knows(&self, token: &str) -> bool {
         let by_model = || {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::scope::Scope;
 use super::summary::{Tally, Unused};
@@ -50,8 +50,8 @@ pub struct Supplied {
     pub lexicon: Lexicon,
     /// The lexicon's sources, as the text spells them.
     pub tokens: HashSet<String>,
-    /// The rare words whose best option is now one that the table lacks.
-    pub overturned: HashSet<String>,
+    /// The rare words whose best option is now one that the table lacks, each with the table's best.
+    pub overturned: HashMap<String, String>,
     pub(super) tally: Tally,
     pub(super) unused: Unused,
 }
@@ -204,7 +204,7 @@ impl Supplier {
             proposals,
             lexicon: Lexicon { entries },
             tokens,
-            overturned: HashSet::default(),
+            overturned: HashMap::default(),
             tally,
             unused,
         }

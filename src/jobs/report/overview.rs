@@ -7,7 +7,7 @@ use crate::support::escape::unescape;
 use crate::support::text::counted;
 
 pub const SIGNIFICANCE: f64 = 0.05;
-const WORDS_SHOWN: usize = 25;
+const WORDS_SHOWN: usize = 12;
 
 pub struct Overview<'a> {
     pub verdict: String,
@@ -36,6 +36,8 @@ pub struct Doubt<'a> {
     pub confidence: f32,
     pub count: usize,
     pub is_broken: bool,
+    /// Of its first sentence.
+    pub line: usize,
     pub reference: String,
 }
 
@@ -148,6 +150,7 @@ pub fn doubts<'a>(comparisons: &[(&str, &'a Comparison)]) -> Vec<Doubt<'a>> {
                 confidence: option.confidence,
                 count: 0,
                 is_broken: false,
+                line: line + 1,
                 reference: reference(),
             };
             let doubt = doubts.entry((word, &option.target)).or_insert_with(first);

@@ -36,8 +36,8 @@ pub fn tokenised(source: &str, target: &str, vocabulary: &SystemVocabulary) -> O
     Some(words.join(" "))
 }
 
-/// A term is one phrase, whatever marks it has. A word loses its first capital if the system knows it
-/// only without, unless the `source` has it too, as it has a product's name.
+/// A term is one phrase, whatever marks it has. It loses its only capital if the system knows the first
+/// word only without, unless the `source` has that word too, as it has a product's name.
 pub fn tokenised_term(source: &str, target: &str, vocabulary: &SystemVocabulary) -> String {
     static MARK: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"[()\[\]"“”„«»!?;%®™©¿¡]|[,:]\B|\B[,:]"#).expect("a valid pattern"));
@@ -53,17 +53,15 @@ pub fn tokenised_term(source: &str, target: &str, vocabulary: &SystemVocabulary)
         tokenised("()", &spaced, vocabulary).unwrap_or(spaced)
     };
     let words: Vec<String> = target.split_whitespace().map(apart).collect();
-    let cased = |word: &str| {
-        let (lower, has) = (word.to_lowercase(), |word: &str| targets.score(word).is_some());
-        let is_name =
-            word.chars().skip(1).any(char::is_uppercase) || source.split([' ', '-']).any(|own| own == word);
-        if targets.is_lower_case() || (!is_name && !has(word) && has(&lower)) {
-            lower
-        } else {
-            word.to_owned()
-        }
-    };
-    words.iter().flat_map(|word| tokens(word)).map(cased).collect::<Vec<_>>().join(" ")
+    let term = words.iter().flat_map(|word| tokens(word)).collect::<Vec<_>>().join(" ");
+    let (first, has) = (tokens(&term).next().unwrap_or_default(), |word: &str| targets.score(word).is_some());
+    let is_name =
+        term.chars().skip(1).any(char::is_uppercase) || source.split([' ', '-']).any(|own| own == first);
+    if targets.is_lower_case() || (!is_name && !has(first) && has(&first.to_lowercase())) {
+        term.to_lowercase()
+    } else {
+        term
+    }
 }
 
 /// English keeps the apostrophe with what follows it, French with what precedes it.
@@ -106,9 +104,10 @@ mod tests {
     fn a_term_loses_only_a_needless_capital() {
         let targets = TargetWords::from_counts(tokens("hard disk teams Villa Paris").map(|word| (word, 1.0)));
         let vocabulary = SystemVocabulary { targets, ..Default::default() };
+        let typed = ["Hard disk", "Hard Disk", "Teams disk", "villa"];
         assert_eq!(
-            tokenised_term("Teams-Platte", "Hard DISK Teams villa", &vocabulary),
-            "hard DISK Teams villa"
+            typed.map(|target| tokenised_term("Teams-Platte", target, &vocabulary)),
+            ["hard disk", "Hard Disk", "Teams disk", "villa"]
         );
     }
 

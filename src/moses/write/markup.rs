@@ -12,7 +12,7 @@ use crate::moses::shape::Shape;
 use crate::moses::system::System;
 use crate::support::error::{Error, Result};
 use crate::support::progress::Progress;
-use crate::support::text::decimal;
+use crate::support::text::{decimal, rounded};
 
 /// Moses reads a probability as a 32-bit float.
 const LOWEST_LOGARITHM: f32 = -85.0;
@@ -195,7 +195,9 @@ fn attributes(entries: &Entries<'_>, word: &str) -> Option<String> {
     let mut options: Vec<(String, f32)> = entries
         .scored(word)
         .filter(|(target, _)| fits_quotes(target))
-        .map(|(target, scores)| (target, entries.weighing.sum(&scores)))
+        .map(|(target, scores)| {
+            (target, entries.weighing.sum(&scores.into_iter().map(rounded).collect::<Vec<_>>()))
+        })
         .collect();
     let best = options.iter().map(|&(_, total)| total).reduce(f32::max).filter(|_| fits_quotes(word))?;
     let mean_weight = mean_weight(entries.system);

@@ -42,7 +42,7 @@ fn pieces(text: &str) -> impl Iterator<Item = &str> {
 fn breaks_code(query: &Query<'_>, target: &str, shared: &Shared) -> bool {
     let word = &*query.word;
     let before = || query.usage.neighbours.iter().map(|[before, _]| before.as_str());
-    if query.class == Class::Number {
+    if query.class == Class::Number && (before().any(is_label) || !word.contains(char::is_uppercase)) {
         return before().any(is_label);
     }
     let follows_number =
@@ -62,8 +62,16 @@ fn breaks_code(query: &Query<'_>, target: &str, shared: &Shared) -> bool {
     if is_whole_code {
         return !is_kept(word) || pieces(target).count() != pieces(word).count();
     }
-    pieces(word)
-        .any(|piece| is_code(piece) && shared.vocabulary.sources.exact(piece).is_none() && !is_kept(piece))
+    let is_translated = |piece: &str| {
+        let mut known = shared
+            .vocabulary
+            .sources
+            .exact(piece)
+            .into_iter()
+            .flat_map(|row| shared.vocabulary.translations(row));
+        known.any(|(phrase, _)| target.contains(phrase))
+    };
+    pieces(word).any(|piece| is_code(piece) && !is_kept(piece) && !is_translated(piece))
 }
 
 /// After "No." or "§", digits name something and are no amount.

@@ -2,7 +2,7 @@
 //! "Apfelbaum" beside "tree" and "dreifach" beside "double".
 
 use crate::learn::shares::Shares;
-use crate::learn::spelling::{is_same_word, stem};
+use crate::learn::spelling::{is_same_word, plain, similarity, stem};
 use crate::lexicon::Reason;
 use crate::propose::shared::{Cut, Query, SLOT, Shared};
 use crate::propose::sources::Draft;
@@ -16,10 +16,13 @@ const SHORTEST_PART: usize = 4;
 const SURE_PART: f32 = 1.0;
 /// A target is a part's, by its vector, from this cosine on, if it is closer than to the word by the second.
 const CLOSE: (f32, f32) = (0.35, 0.05);
-/// Of two guesses that differ by an affix, the second casts doubt from this share of the first's belief.
-const RIVAL: f32 = 0.15;
-/// Of such an affix, in letters.
-const LONGEST_PREFIX: usize = 3;
+/// Another source backs a vector's guess from this share of the belief in it.
+const BACKING: f32 = 0.15;
+/// An affix that the table has seen so often as a word is a part of a compound.
+const AS_A_WORD: f32 = 10.0;
+
+/// A target that shares so much of a word's letters is related to it.
+const ALIKE: f32 = 0.6;
 
 /// A word's proper parts that mean something by themselves.
 pub struct Parts<'a> {
@@ -29,6 +32,8 @@ pub struct Parts<'a> {
     parts: Vec<(Meaning, Option<Cut<'a>>)>,
     /// For each numeral in the word, what may translate it.
     numerals: Vec<Shares>,
+    /// Whether it ends in a word of the table, after enough letters for another.
+    has_head: bool,
 }
 
 struct Meaning {
@@ -40,17 +45,27 @@ impl<'a> Parts<'a> {
     pub fn of(query: &'a Query<'a>, shared: &'a Shared) -> Result<Self> {
         let mut parts = Vec::new();
         let cuts: Vec<Cut<'_>> = shared.affixes.cuts(&query.folded).filter(|_| query.is_word).collect();
-        for cut in cuts.iter().filter(|cut| {
-            cut.is_carried()
-                || (cut.is_prefix
-                    && (cut.is_opaque() || (!cut.is_neutral() && cut.affix.chars().count() >= SHORTEST_PART)))
-        }) {
-            parts.push((Meaning::of(cut.base, cut.is_carried(), shared)?, cut.is_carried().then_some(*cut)));
+        let is_word = |cut: &Cut<'_>| {
+            cut.affix.chars().count() >= SHORTEST_PART
+                && shared.glossary.get(cut.affix).is_some_and(|gloss| gloss.count >= AS_A_WORD)
+        };
+        // Alignments often lose a part, which makes it seem to mean nothing.
+        let is_idle = |cut: &Cut<'_>| cut.is_neutral() && (cut.is_prefix || !is_word(cut));
+        let has_meaning = |cut: &&Cut<'_>| match cut.is_prefix {
+            _ if cut.is_carried() => true,
+            true => cut.is_opaque() || (!is_idle(cut) && cut.affix.chars().count() >= SHORTEST_PART),
+            false => is_word(cut),
+        };
+        for cut in cuts.iter().filter(has_meaning) {
+            parts.push((
+                Meaning::of(cut.base, cut.is_carried() || !cut.is_prefix, shared)?,
+                cut.is_carried().then_some(*cut),
+            ));
         }
         let is_sure = |part: &crate::propose::shared::Part| {
             part.score >= SURE_PART && part.text.chars().count() >= SHORTEST_PART
         };
-        let is_empty = |text: &str| cuts.iter().any(|cut| cut.affix == fold(text) && cut.is_neutral());
+        let is_empty = |text: &str| cuts.iter().any(|cut| cut.affix == fold(text) && is_idle(cut));
         let split =
             query.splits.iter().find(|split| query.word.contains('-') || split.parts.iter().all(is_sure));
         let split = split
@@ -60,7 +75,10 @@ impl<'a> Parts<'a> {
             meaning.translations.add(&fold(&part.text), 0.0);
             parts.push((meaning, None));
         }
-        Ok(Self { query, shared, parts, numerals: numerals(query, shared) })
+        let mut ends = query.folded.char_indices().skip(SHORTEST_PART).map(|(at, _)| &query.folded[at..]);
+        let has_head =
+            ends.any(|end| end.chars().count() > SHORTEST_PART && shared.glossary.get(end).is_some());
+        Ok(Self { query, shared, parts, numerals: numerals(query, shared), has_head })
     }
 
     pub fn fault(&self, draft: &Draft) -> Result<Option<Reason>> {
@@ -133,41 +151,17 @@ impl<'a> Parts<'a> {
         Ok(false)
     }
 
-    /// Vectors cannot tell "deforestation" from "reforestation". Where nothing else does, both go.
-    pub fn mark_opposites(&self, drafts: &[Draft], objections: &mut [Option<Reason>]) {
-        let is_by_vector = |draft: &Draft| {
-            draft
-                .sources
-                .iter()
-                .all(|&(source, belief)| source == "neighbour" || belief < RIVAL * draft.belief)
-        };
-        let mut leaders: Vec<usize> = (1..drafts.len())
-            .filter(|&at| objections[at].is_none() && drafts[at].features.get("neighbour").is_some())
-            .collect();
-        leaders.sort_by(|&a, &b| drafts[b].belief.total_cmp(&drafts[a].belief));
-        leaders.truncate(6);
-        let is_explained = self.parts.iter().any(|(_, affix)| affix.is_some_and(|affix| affix.is_prefix));
-        for &at in leaders.iter().filter(|&&at| !is_explained && is_by_vector(&drafts[at])) {
-            let (own, belief) = (drafts[at].target.as_str(), drafts[at].belief);
-            let rests = own
-                .char_indices()
-                .take(LONGEST_PREFIX + 1)
-                .map(|(at, _)| &own[at..])
-                .filter(|rest| rest.chars().count() > SHORTEST_PART + 2);
-            let is_rival = |rest: &str, other: &Draft| {
-                let is_short = |prefix: &str| {
-                    prefix.chars().count() <= LONGEST_PREFIX && prefix.chars().all(char::is_lowercase)
-                };
-
-                rest != own
-                    && fold(&other.target) != fold(own)
-                    && other.target.strip_suffix(rest).is_some_and(is_short)
-                    && other.belief > RIVAL * belief
-            };
-            if rests.into_iter().any(|rest| leaders.iter().any(|&other| is_rival(rest, &drafts[other]))) {
-                objections[at] = Some(Reason::Opposite);
-            }
-        }
+    /// A vector by itself offers what is merely related: for a compound, mostly something about one of
+    /// its parts, and for a word that is far from every target, anything.
+    pub fn is_shaky(&self, draft: &Draft) -> bool {
+        let is_far = self
+            .query
+            .vector
+            .as_ref()
+            .and_then(|vector| draft.closeness(vector))
+            .is_some_and(|own| own < CLOSE.0);
+        let is_alike = similarity(&self.query.plain, &plain(&draft.target)) >= ALIKE;
+        is_by_vector(draft) && !is_alike && (is_far || (self.has_head && !draft.target.contains([' ', '-'])))
     }
 
     /// Zero without both vectors.
@@ -186,6 +180,10 @@ impl Meaning {
         translations.0.iter_mut().for_each(|(phrase, _)| *phrase = fold(phrase).into_owned());
         Ok(Self { translations, vector: if has_vector { shared.direction(word)? } else { None } })
     }
+}
+
+pub fn is_by_vector(draft: &Draft) -> bool {
+    draft.sources.iter().all(|&(source, belief)| source == "neighbour" || belief < BACKING * draft.belief)
 }
 
 /// A numeral is a word that the table sometimes translates as digits. It counts if a word follows it.

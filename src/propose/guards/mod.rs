@@ -7,6 +7,7 @@ mod block;
 mod form;
 mod meaning;
 mod names;
+mod opposites;
 
 pub use self::block::Blocked;
 pub use self::form::fault_of_form;
@@ -21,25 +22,41 @@ use crate::support::error::Result;
 /// many times as likely as the copy. A language model would choose nearly any over a word that it lacks.
 const OVER_COPY: f32 = 2.0;
 
-/// For each of a word's drafts, what the table has against it. A dictionary's entry is no guess.
-pub fn objections(query: &Query<'_>, drafts: &[Draft], shared: &Shared) -> Result<Vec<Option<Reason>>> {
+/// What the table has against a draft.
+#[derive(Clone, Copy, Default)]
+pub struct Verdict {
+    pub objection: Option<Reason>,
+    is_guess: bool,
+    is_shaky: bool,
+}
+
+impl Verdict {
+    /// A shaky guess must be likelier right than wrong.
+    pub fn given(self, confidence: f32) -> Option<Reason> {
+        self.objection.or((self.is_shaky && confidence < 0.5).then_some(Reason::Unsupported))
+    }
+}
+
+/// For each of a word's drafts. A dictionary's entry is no guess.
+pub fn verdicts(query: &Query<'_>, drafts: &[Draft], shared: &Shared) -> Result<Vec<Verdict>> {
     let (parts, is_name) = (meaning::Parts::of(query, shared)?, names::is_named_by_context(query, shared));
-    let objection = |draft: &Draft| {
+    let verdict = |draft: &Draft| {
         let target = draft.target.as_str();
         if draft.origin.is_none()
             || shared.inducer.as_ref().is_some_and(|inducer| inducer.lists(&query.word, target))
         {
-            return Ok(None);
+            return Ok(Verdict::default());
         }
         let by_name = (is_name && !names::keeps_name(query, target, shared)).then_some(Reason::Name);
-        match by_name.or_else(|| form::fault_by_table(query, draft, shared)) {
-            None => parts.fault(draft),
-            fault => Ok(fault),
-        }
+        let objection = match by_name.or_else(|| form::fault_by_table(query, draft, shared)) {
+            None => parts.fault(draft)?,
+            fault => fault,
+        };
+        Ok(Verdict { objection, is_guess: true, is_shaky: parts.is_shaky(draft) })
     };
-    let mut objections: Vec<Option<Reason>> = drafts.iter().map(objection).collect::<Result<_>>()?;
-    parts.mark_opposites(drafts, &mut objections);
-    Ok(objections)
+    let mut verdicts: Vec<Verdict> = drafts.iter().map(verdict).collect::<Result<_>>()?;
+    opposites::object(query, drafts, shared, &mut verdicts);
+    Ok(verdicts)
 }
 
 impl Proposer {
@@ -59,7 +76,9 @@ impl Proposer {
             (if self.policy.keeps_runners_up { best } else { candidate.confidence }) < self.policy.floor
         };
         reject(candidates, &|candidate| {
-            (!candidate.is_copy() && is_doubtful(candidate)).then_some(Reason::Doubtful)
+            // A rare word has translations, so its copy is one more guess.
+            ((gap.status == Status::Rare || !candidate.is_copy()) && is_doubtful(candidate))
+                .then_some(Reason::Doubtful)
         });
         let copy = candidates.iter().find(|candidate| candidate.is_copy()).filter(|_| {
             self.policy.floor > 0.0 && gap.status == Status::Unknown && gap.class != Class::Number

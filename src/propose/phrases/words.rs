@@ -12,7 +12,7 @@ use crate::support::text::tokens;
 /// A word that was seen more often gains nothing from guesses.
 pub const RARE_COUNT: f32 = 100.0;
 const GUESSES: usize = 6;
-/// Below any floor, and the copy has none.
+/// With a lower floor than this, guesses would only cost time.
 const LEAST_CONFIDENCE: f32 = 0.02;
 const PIECES: usize = 6;
 

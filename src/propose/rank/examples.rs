@@ -149,8 +149,8 @@ impl Slate {
         rewards[0] = f32::from(is_copy_right);
         rewards
             .iter_mut()
-            .zip(&self.objections)
-            .filter(|(_, objection)| objection.is_some())
+            .zip(&self.verdicts)
+            .filter(|(_, verdict)| verdict.objection.is_some())
             .for_each(|(reward, _)| *reward *= IF_REJECTED);
         rewards.push(match rewards.iter().copied().fold(0.0, f32::max) {
             0.0 => 1.0,

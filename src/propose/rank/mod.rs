@@ -13,7 +13,7 @@ use super::sources::{Draft, Sources};
 use super::{Policy, guards};
 use crate::learn::ranker::{Features, Ranker};
 use crate::learn::spelling::{plain, stem};
-use crate::lexicon::{Candidate, Gap, Reason, Status};
+use crate::lexicon::{Candidate, Gap, Status};
 use crate::support::error::Result;
 
 /// Before any learning, a candidate is as probable as its sources believe.
@@ -28,7 +28,7 @@ const POOLED: f32 = 0.8;
 /// A gap's drafts with all their features. The first is the copy.
 pub struct Slate {
     drafts: Vec<Draft>,
-    objections: Vec<Option<Reason>>,
+    verdicts: Vec<guards::Verdict>,
     /// The features of "none of these is right".
     none: Features,
     /// A rare word's forms stay apart, for phrases to choose among.
@@ -57,18 +57,17 @@ impl Slate {
         }
         target::describe(query, &mut drafts, shared);
         support::describe(query, &mut drafts, shared)?;
-        let objections = guards::objections(query, &drafts, shared)?;
-        drafts
-            .iter_mut()
-            .zip(&objections)
-            .for_each(|(draft, objection)| _ = draft.features.flag("guard", objection.is_some()));
+        let verdicts = guards::verdicts(query, &drafts, shared)?;
+        for (draft, verdict) in drafts.iter_mut().zip(&verdicts) {
+            draft.features.flag("guard", verdict.objection.is_some());
+        }
         drafts[0].features.flag("copy", true).set("copy.name", of_word.get("word.name").unwrap_or(0.0));
         for draft in &mut drafts {
             draft.features.extend(&of_word);
             draft.direction = None;
         }
         of_word.flag("none", true).set("belief.log", DOUBT.ln());
-        Ok(Self { drafts, objections, none: of_word, pools: query.status != Status::Rare })
+        Ok(Self { drafts, verdicts, none: of_word, pools: query.status != Status::Rare })
     }
 
     fn features(&self) -> impl Iterator<Item = &Features> {
@@ -78,8 +77,9 @@ impl Slate {
     /// "screams", "scream" and "screaming" split the chance that the word means that. So the likeliest
     /// form gets most of what the unlikely ones have.
     fn pool_forms(&self, confidences: &mut [f32]) {
-        let mut order: Vec<usize> =
-            (1..self.drafts.len()).filter(|&at| self.pools && self.objections[at].is_none()).collect();
+        let mut order: Vec<usize> = (1..self.drafts.len())
+            .filter(|&at| self.pools && self.verdicts[at].objection.is_none())
+            .collect();
         order.sort_by(|&a, &b| confidences[b].total_cmp(&confidences[a]));
         let mut likeliest = HashMap::<Vec<String>, usize>::default();
         for at in order {
@@ -101,13 +101,13 @@ impl Slate {
     pub fn ranked(self, ranker: &Ranker, is_explained: bool) -> Vec<Candidate> {
         let mut confidences = ranker.probabilities(self.features());
         self.pool_forms(&mut confidences);
-        let candidate = |((draft, objection), confidence): ((Draft, _), f32)| Candidate {
-            objection,
+        let candidate = |((draft, verdict), confidence): ((Draft, guards::Verdict), f32)| Candidate {
+            objection: verdict.given(confidence),
             contributions: if is_explained { ranker.contributions(&draft.features) } else { Vec::new() },
             ..Candidate::new(&draft.target, confidence, draft.signal())
         };
         let mut candidates: Vec<Candidate> =
-            self.drafts.into_iter().zip(self.objections).zip(confidences).map(candidate).collect();
+            self.drafts.into_iter().zip(self.verdicts).zip(confidences).map(candidate).collect();
         candidates.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
         candidates
     }

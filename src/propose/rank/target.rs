@@ -1,6 +1,7 @@
 //! Features of a candidate, whichever source proposed it.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use foldhash::HashMap;
 
@@ -50,37 +51,45 @@ pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) {
     }
 }
 
+/// A target word, with all that a look-up of its pairs needs.
+struct Beside {
+    key: u32,
+    pairs: Range<usize>,
+    score: Option<f32>,
+}
+
+impl Beside {
+    fn new(word: &str, targets: &TargetWords) -> Self {
+        let key = TargetWords::word_key(word);
+        Self { key, pairs: targets.pairs_after(key), score: targets.score(word) }
+    }
+}
+
 /// The target words that are likely to stand before the word's translation, and after it.
-fn translations_beside<'a>(query: &Query<'_>, shared: &'a Shared) -> [Vec<&'a str>; 2] {
+fn translations_beside(query: &Query<'_>, shared: &Shared) -> [Vec<Beside>; 2] {
     let vocabulary = &shared.vocabulary;
     [0, 1].map(|side| {
         let rows = query.usage.neighbours.iter().filter_map(|pair| vocabulary.sources.exact(&pair[side]));
         let phrases = rows.flat_map(|row| vocabulary.translations(row).take(NEIGHBOURS_OPTIONS));
-        phrases
-            .filter_map(
-                |(phrase, _)| if side == 0 { tokens(phrase).next_back() } else { tokens(phrase).next() },
-            )
-            .collect()
+        let edge = |(phrase, _)| if side == 0 { tokens(phrase).next_back() } else { tokens(phrase).next() };
+        let words: BTreeSet<&str> = phrases.filter_map(edge).collect();
+        words.into_iter().map(|word| Beside::new(word, shared.targets())).collect()
     })
 }
 
 /// How much likelier the language model finds the phrase beside those words than anywhere.
 fn describe_fit(
     phrase: &str,
-    [before, after]: &[Vec<&str>; 2],
+    [before, after]: &[Vec<Beside>; 2],
     targets: &TargetWords,
     features: &mut Features,
 ) {
-    let lift = |first: &str, second: &str| {
-        Some(
-            targets.pair_score(
-                targets.pairs_after(TargetWords::word_key(first)),
-                TargetWords::word_key(second),
-            )? - targets.score(second)?,
-        )
+    let lift = |first: &Beside, second: &Beside| {
+        Some(-second.score? + targets.pair_score(first.pairs.clone(), second.key)?)
     };
-    let (first, last) =
-        (tokens(phrase).next().unwrap_or_default(), tokens(phrase).next_back().unwrap_or_default());
+    let first = &Beside::new(tokens(phrase).next().unwrap_or_default(), targets);
+    let last = phrase.rsplit_once(' ').map(|(_, last)| Beside::new(last, targets));
+    let last = last.as_ref().unwrap_or(first);
     let best = |lifts: &mut dyn Iterator<Item = Option<f32>>| {
         lifts.map(|lift| lift.map_or(0.0, |lift| 1.0 + lift.max(-0.5))).reduce(f32::max).unwrap_or(f32::NAN)
     };

@@ -6,6 +6,7 @@ mod inflections;
 mod kin;
 mod leads;
 mod letters;
+mod marks;
 mod name_vectors;
 mod names;
 mod patterns;
@@ -18,6 +19,7 @@ pub use self::affixes::{Affixes, Cut, SLOT};
 pub use self::glossary::{Gloss, Glossary};
 pub use self::inflections::{Form, Inflections};
 pub use self::kin::{Kin, around, kinship};
+pub use self::marks::{Charge, Marks};
 use self::name_vectors::NameVectors;
 pub use self::names::Names;
 pub use self::patterns::{FIRST, LAST, Patterns};
@@ -49,6 +51,7 @@ pub struct Learned {
     pub names: Names,
     name_vectors: NameVectors,
     pub affixes: Affixes,
+    pub marks: Marks,
     pub kin: Kin,
     /// For each row of the glossary.
     leads: Array<f32>,
@@ -65,6 +68,7 @@ stored!(
         names,
         name_vectors,
         affixes,
+        marks,
         kin,
         leads
     },
@@ -97,6 +101,7 @@ impl Shared {
             || Kin::learn(&glossary, targets, vectors),
             || (Affixes::learn(&glossary), leads::learn(&glossary, targets)),
         );
+        let marks = Marks::learn(&glossary, targets);
         let learned = Learned {
             glossary,
             inflections,
@@ -107,6 +112,7 @@ impl Shared {
             names,
             name_vectors,
             affixes,
+            marks,
             kin,
             leads,
         };
