@@ -1,6 +1,7 @@
 //! Every part of a word must show in its translation. Vectors put "ungiftig" beside "toxic",
 //! "Apfelbaum" beside "tree" and "dreifach" beside "double".
 
+use super::numerals::Numerals;
 use crate::learn::shares::Shares;
 use crate::learn::spelling::{is_same_word, plain, similarity, stem};
 use crate::lexicon::Reason;
@@ -11,7 +12,7 @@ use crate::support::linalg::dot;
 use crate::support::text::{fold, tokens};
 
 /// A shorter stretch is a word by accident too often.
-const SHORTEST_PART: usize = 4;
+pub const SHORTEST_PART: usize = 4;
 /// A split whose weakest part scores less may be none.
 const SURE_PART: f32 = 1.0;
 /// A target is a part's, by its vector, from this cosine on, if it is closer than to the word by the second.
@@ -21,6 +22,8 @@ const BACKING: f32 = 0.15;
 /// An affix that the table has seen so often as a word is a part of a compound.
 const AS_A_WORD: f32 = 10.0;
 
+/// A word that stands in the compound's phrases, with this much belief in them, is a part's.
+const IN_PHRASES: f32 = 0.01;
 /// A target that shares so much of a word's letters is related to it.
 const ALIKE: f32 = 0.6;
 
@@ -30,8 +33,9 @@ pub struct Parts<'a> {
     shared: &'a Shared,
     /// With the affix that the target would show, if that is all that the part lacks.
     parts: Vec<(Meaning, Option<Cut<'a>>)>,
-    /// For each numeral in the word, what may translate it.
-    numerals: Vec<Shares>,
+    numerals: Numerals,
+    /// The words of the phrases that translate it part by part, with the belief in those.
+    in_phrases: Shares,
     /// Whether it ends in a word of the table, after enough letters for another.
     has_head: bool,
 }
@@ -42,7 +46,7 @@ struct Meaning {
 }
 
 impl<'a> Parts<'a> {
-    pub fn of(query: &'a Query<'a>, shared: &'a Shared) -> Result<Self> {
+    pub fn of(query: &'a Query<'a>, drafts: &[Draft], shared: &'a Shared) -> Result<Self> {
         let mut parts = Vec::new();
         let cuts: Vec<Cut<'_>> = shared.affixes.cuts(&query.folded).filter(|_| query.is_word).collect();
         let is_word = |cut: &Cut<'_>| {
@@ -75,21 +79,21 @@ impl<'a> Parts<'a> {
             meaning.translations.add(&fold(&part.text), 0.0);
             parts.push((meaning, None));
         }
+        // An ending may be a word by itself, as Finnish "-ssa" is after a number.
+        let last = query.splits.first().and_then(|split| split.parts.last()).map(|last| fold(&last.text));
+        let has_ending =
+            cuts.iter().any(|cut| !cut.is_prefix && Some(cut.affix) == last.as_deref() && is_idle(cut));
+        let in_phrases = if has_ending { Shares::default() } else { in_phrases(drafts, shared) };
         let mut ends = query.folded.char_indices().skip(SHORTEST_PART).map(|(at, _)| &query.folded[at..]);
         let has_head =
             ends.any(|end| end.chars().count() > SHORTEST_PART && shared.glossary.get(end).is_some());
-        Ok(Self { query, shared, parts, numerals: numerals(query, shared), has_head })
+        Ok(Self { query, shared, parts, numerals: Numerals::of(query, shared), in_phrases, has_head })
     }
 
     pub fn fault(&self, draft: &Draft) -> Result<Option<Reason>> {
         let target = fold(&draft.target);
-        let has = |wanted: &Shares| {
-            wanted.iter().any(|(word, _)| {
-                target.split([' ', '-']).any(|own| own.starts_with(word) || is_same_word(own, word))
-            })
-        };
         let is_own_entry = draft.features.get("variant").is_some();
-        if !is_own_entry && !self.numerals.iter().all(has) {
+        if !is_own_entry && !self.numerals.are_in(&target) {
             return Ok(Some(Reason::Uncounted));
         }
         let closeness_to = |vector: &Option<Vec<f32>>| {
@@ -97,17 +101,22 @@ impl<'a> Parts<'a> {
         };
         let own = closeness_to(&self.query.vector);
         let content = self.shared.targets().core(&target);
+        let is_tables = is_own_entry && draft.features.get("variant.same_share").is_some();
+        let as_part = self.in_phrases.iter().filter(|(word, _)| is_close_form(word, content));
+        if !is_tables && as_part.map(|(_, belief)| belief).sum::<f32>() >= IN_PHRASES {
+            return Ok(Some(Reason::DropsPart));
+        }
         for (part, affix) in &self.parts {
             let closeness = closeness_to(&part.vector);
-            let is_listed = part.translations.iter().any(|(known, _)| is_same_word(known, content));
+            let is_listed = part.translations.iter().any(|(known, _)| {
+                known == content || (is_same_word(known, content) && known.contains(char::is_alphabetic))
+            });
             let Some(affix) = affix else {
                 let is_closer = !content.contains([' ', '-'])
                     && closeness > CLOSE.0
                     && self.query.vector.is_some()
                     && closeness > own + CLOSE.1;
-                if (is_listed || is_closer)
-                    && !(is_own_entry && draft.features.get("variant.same_share").is_some())
-                {
+                if (is_listed || is_closer) && !is_tables {
                     return Ok(Some(Reason::DropsPart));
                 }
                 continue;
@@ -182,37 +191,30 @@ impl Meaning {
     }
 }
 
-pub fn is_by_vector(draft: &Draft) -> bool {
-    draft.sources.iter().all(|&(source, belief)| source == "neighbour" || belief < BACKING * draft.belief)
+fn in_phrases(drafts: &[Draft], shared: &Shared) -> Shares {
+    let mut words = Shares::default();
+    for draft in drafts {
+        let Some(&(_, belief)) = draft.sources.iter().find(|(source, _)| *source == "compound") else {
+            continue;
+        };
+        let target = fold(&draft.target);
+        let content = target.split([' ', '-']).filter(|word| !shared.targets().is_function_word(word));
+        if content.clone().count() > 1 {
+            content.for_each(|word| words.add(word, belief));
+        }
+    }
+    words
 }
 
-/// A numeral is a word that the table sometimes translates as digits. It counts if a word follows it.
-fn numerals(query: &Query<'_>, shared: &Shared) -> Vec<Shares> {
-    let of_stretch = |stretch: &str| {
-        let starts = || {
-            stretch
-                .char_indices()
-                .map(|(at, _)| at)
-                .chain([stretch.len()])
-                .skip(SHORTEST_PART - 1)
-                .filter_map(|at| shared.glossary.get(&stretch[..at]))
-        };
-        let numeral = starts()
-            .filter(|gloss| gloss.translations.iter().any(|(phrase, _)| phrase.chars().all(char::is_numeric)))
-            .last()?;
-        let rest = &stretch[numeral.word.len()..];
-        let is_followed = rest
-            .char_indices()
-            .map(|(at, _)| at)
-            .chain([rest.len()])
-            .skip(SHORTEST_PART)
-            .any(|at| shared.glossary.get(&rest[..at]).is_some());
-        let forms = starts()
-            .filter(|gloss| gloss.word.len() >= numeral.word.len())
-            .flat_map(|gloss| gloss.translations.iter());
-        let words = forms
-            .filter_map(|(phrase, share)| Some((fold(phrase.split([' ', '-']).next()?).into_owned(), share)));
-        (is_followed || rest.is_empty()).then(|| words.collect())
+/// The same word, but for one last letter, which a number cannot have.
+fn is_close_form(one: &str, other: &str) -> bool {
+    let has_one_more = |long: &str, short: &str| {
+        short.contains(char::is_alphabetic)
+            && long.strip_prefix(short).is_some_and(|rest| rest.chars().count() == 1)
     };
-    query.folded.split('-').filter(|_| query.is_word).filter_map(of_stretch).collect()
+    one == other || has_one_more(one, other) || has_one_more(other, one)
+}
+
+pub fn is_by_vector(draft: &Draft) -> bool {
+    draft.sources.iter().all(|&(source, belief)| source == "neighbour" || belief < BACKING * draft.belief)
 }

@@ -7,6 +7,7 @@ mod block;
 mod form;
 mod meaning;
 mod names;
+mod numerals;
 mod opposites;
 
 pub use self::block::Blocked;
@@ -39,7 +40,8 @@ impl Verdict {
 
 /// For each of a word's drafts. A dictionary's entry is no guess.
 pub fn verdicts(query: &Query<'_>, drafts: &[Draft], shared: &Shared) -> Result<Vec<Verdict>> {
-    let (parts, is_name) = (meaning::Parts::of(query, shared)?, names::is_named_by_context(query, shared));
+    let (parts, is_name) =
+        (meaning::Parts::of(query, drafts, shared)?, names::is_named_by_context(query, shared));
     let verdict = |draft: &Draft| {
         let target = draft.target.as_str();
         if draft.origin.is_none()

@@ -16,7 +16,12 @@ pub fn is_named_by_context(query: &Query<'_>, shared: &Shared) -> bool {
             .word
             .rsplit_once('-')
             .is_none_or(|(_, last)| shared.names.copy_probability(last, shared.targets()) > 0.5);
-    is_plain && query.usage.neighbours.iter().any(|[before, _]| shared.lead(before) > LEADS_TO_NAME)
+    is_plain
+        && query
+            .usage
+            .neighbours
+            .iter()
+            .any(|[before, _]| before.contains(char::is_alphabetic) && shared.lead(before) > LEADS_TO_NAME)
 }
 
 /// A name may lose its ending or its accents, and change its script.

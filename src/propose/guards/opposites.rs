@@ -30,18 +30,31 @@ pub fn object(query: &Query<'_>, drafts: &[Draft], shared: &Shared, verdicts: &m
         .collect();
     leaders.sort_by(|a, b| b.belief.total_cmp(&a.belief));
     leaders.truncate(LEADERS);
+    let is_derived = shared.affixes.cuts(&query.folded).any(|cut| {
+        cut.is_prefix
+            && (cut.is_opaque() || cut.is_carried())
+            && cut.affix.chars().count() > 1
+            && shared.vector_rank(cut.base).is_some()
+    });
+    let rivals = leaders.iter().filter(|_| is_derived);
+    let marked_leaders: Vec<&str> =
+        rivals.flat_map(|draft| shared.marks.bases(&draft.target, shared.targets())).collect();
     for (draft, verdict) in
         drafts.iter().zip(verdicts).filter(|(_, verdict)| verdict.is_guess && verdict.objection.is_none())
     {
-        let is_expected =
-            charge.likely >= CHARGED.0 || bases.iter().any(|base| is_same_word(base, &draft.target));
-        if is_expected && lacks_mark(query, &draft.target, shared) {
+        let is_among = |bases: &[&str]| bases.iter().any(|base| is_same_word(base, &draft.target));
+        let is_plain = || lacks_mark(query, &draft.target, shared);
+        if (charge.likely >= CHARGED.0 || is_among(&bases)) && is_plain() {
             verdict.objection = Some(Reason::DropsAffix);
         } else if is_by_vector(draft)
             && has_opposite(draft, &leaders)
             && !is_explained(query, &draft.target, shared)
         {
             verdict.objection = Some(Reason::Opposite);
+        } else {
+            let may_be_marked =
+                charge.possible >= CHARGED.1 || (is_by_vector(draft) && is_among(&marked_leaders));
+            verdict.is_shaky |= may_be_marked && is_plain();
         }
     }
 }

@@ -1,8 +1,10 @@
 //! A gap with what several sources need to know of it.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::split::splits;
 use super::{Shared, Split};
@@ -80,21 +82,15 @@ impl<'a> Query<'a> {
 pub struct Neighbours(pub HashMap<String, Shares>);
 
 impl Neighbours {
-    /// The table's own rare words, and any frequent word, have their translations among the frequent targets.
-    pub fn search(mut words: Vec<String>, count: usize, are_known: bool, shared: &Shared) -> Result<Self> {
-        let Some(inducer) = &shared.inducer else { return Ok(Self::default()) };
-        words.sort_unstable();
-        words.dedup();
-        let (frequent, others): (Vec<&str>, Vec<&str>) = words
-            .iter()
-            .map(String::as_str)
-            .partition(|word| are_known || shared.vector_rank(word).is_some_and(|rank| rank < FREQUENT.0));
-        // Recasing joins some neighbours, so more are fetched.
-        let fetched = count.saturating_add(count / 2);
-        let found =
-            [inducer.skim(&frequent, fetched, FREQUENT.1)?, inducer.skim(&others, fetched, usize::MAX)?]
-                .into_iter()
-                .flatten();
+    /// For what unknown words look up, and for what the table's rare words do. Those, and any frequent
+    /// word, have their translations among the frequent targets.
+    pub fn search(lookups: [Vec<String>; 2], count: usize, shared: &Shared) -> Result<[Self; 2]> {
+        let Some(inducer) = &shared.inducer else { return Ok(Default::default()) };
+        let is_frequent = |word: &&str| shared.vector_rank(word).is_some_and(|rank| rank < FREQUENT.0);
+        let [of_unknown, of_rare] = lookups.each_ref().map(|words| words.iter().map(String::as_str));
+        let (mut frequent, others): (BTreeSet<&str>, BTreeSet<&str>) =
+            of_unknown.clone().partition(is_frequent);
+        frequent.extend(of_rare);
         let recased = |guesses: Vec<Guess>| {
             let offered = guesses.iter().filter(|guess| is_offered(&guess.target));
             offered
@@ -102,9 +98,20 @@ impl Neighbours {
                 .collect::<Shares>()
                 .best(count)
         };
-        Ok(Self(
-            frequent.iter().chain(&others).map(|&word| word.to_owned()).zip(found.map(recased)).collect(),
-        ))
+        let search = |words: &BTreeSet<&str>, targets: usize| -> Result<HashMap<String, Shares>> {
+            let words: Vec<&str> = words.iter().copied().collect();
+            // Recasing joins some neighbours, so more are fetched.
+            let found = inducer.skim(&words, count.saturating_add(count / 2), targets)?;
+            let found: Vec<Shares> = found.into_par_iter().map(recased).collect();
+            Ok(words.into_iter().map(str::to_owned).zip(found).collect())
+        };
+        let (among_all, among_frequent) =
+            rayon::join(|| search(&others, usize::MAX), || search(&frequent, FREQUENT.1));
+        let (mut among_all, among_frequent) = (among_all?, among_frequent?);
+        for word in of_unknown.filter(is_frequent) {
+            among_all.entry(word.to_owned()).or_insert_with(|| among_frequent[word].clone());
+        }
+        Ok([Self(among_all), Self(among_frequent)])
     }
 
     pub fn of(&self, word: &str) -> Option<&Shares> {

@@ -108,13 +108,13 @@ impl Sources {
         let shared = &self.shared;
         let queries: Vec<Query<'_>> =
             gaps.par_iter().map(|gap| Query::new(gap, shared)).collect::<Result<_>>()?;
-        let search = |are_known: bool| {
+        let lookups = [false, true].map(|are_known| {
             let queries = queries.par_iter().filter(|query| (query.status == Status::Rare) == are_known);
-            let lookups = queries
-                .flat_map_iter(|query| asked.iter().flat_map(|(_, source)| source.lookups(query, shared)));
-            Neighbours::search(lookups.collect(), NEIGHBOURS.max(policy.options), are_known, shared)
-        };
-        let found = [search(false)?, search(true)?];
+            queries
+                .flat_map_iter(|query| asked.iter().flat_map(|(_, source)| source.lookups(query, shared)))
+                .collect()
+        });
+        let found = Neighbours::search(lookups, NEIGHBOURS.max(policy.options), shared)?;
         let drafted = |query: Query<'_>| {
             let (mut drafts, found) = (
                 Drafts::new(&query.word, shared.belief_in_copy(&query)),

@@ -3,65 +3,57 @@
 
 use super::vectorised;
 
-const LANES: usize = 8;
+const LANES: usize = 4;
 const SETS_PER_BLOCK: usize = 64 * LANES;
+/// Enough to count to 64.
+const DIGITS: usize = 6;
 
 /// A bit for each set of a block.
 type Plane = [u64; LANES];
 
 pub struct BitPlanes {
-    blocks: Vec<Block>,
-}
-
-#[derive(Clone)]
-struct Block {
-    with_bit: [Plane; 64],
-    /// By n, the sets that have at most n bits.
-    at_most: [Plane; 65],
+    /// For each bit, the sets that have it, block by block.
+    with_bit: Vec<Vec<Plane>>,
+    /// The sets of a block all have the same number of bits.
+    sizes: Vec<usize>,
+    rows: Vec<[u32; SETS_PER_BLOCK]>,
 }
 
 impl BitPlanes {
     pub fn new(sets: &[u64]) -> Self {
-        let block = |sets: &[u64]| {
-            let mut block = Block { with_bit: [[0; LANES]; 64], at_most: [[0; LANES]; 65] };
-            for (at, &set) in sets.iter().enumerate() {
-                ones(set).for_each(|bit| block.with_bit[bit][at / 64] |= 1 << (at % 64));
-                block.at_most[set.count_ones() as usize][at / 64] |= 1 << (at % 64);
+        let mut by_size = vec![Vec::new(); 65];
+        sets.iter().enumerate().for_each(|(row, set)| by_size[set.count_ones() as usize].push(row as u32));
+        let mut planes = Self { with_bit: vec![Vec::new(); 64], sizes: Vec::new(), rows: Vec::new() };
+        for (size, rows) in by_size.iter().enumerate() {
+            for rows in rows.chunks(SETS_PER_BLOCK) {
+                let mut with_bit = [[0; LANES]; 64];
+                for (at, &row) in rows.iter().enumerate() {
+                    ones(sets[row as usize]).for_each(|bit| with_bit[bit][at / 64] |= 1 << (at % 64));
+                }
+                planes.with_bit.iter_mut().zip(with_bit).for_each(|(all, plane)| all.push(plane));
+                planes.sizes.push(size);
+                planes.rows.push(std::array::from_fn(|at| rows.get(at).copied().unwrap_or(0)));
             }
-            for size in 1..=64 {
-                let smaller = block.at_most[size - 1];
-                add_both(&mut block.at_most[size], &smaller, &smaller);
-            }
-            block
-        };
-        Self { blocks: sets.chunks(SETS_PER_BLOCK).map(block).collect() }
+        }
+        planes
     }
 
-    /// The rows whose bits in common with `wanted` are at least three quarters as many as those that differ.
+    /// The rows that share bits with `wanted`, and at least three quarters as many as differ. In no order.
     pub fn overlapping(&self, wanted: u64) -> Vec<usize> {
-        let (bits, mut rows): (Vec<usize>, _) = (ones(wanted).collect(), Vec::new());
-        // With c bits in common, sets of a and b bits differ in a + b − 2c.
-        let largest = |common: usize| (10 * common / 3).checked_sub(bits.len()).map(|size| size.min(64));
-        let mut at_least = vec![[u64::MAX; LANES]; bits.len() + 1];
+        let planes: Vec<&[Plane]> = ones(wanted).map(|bit| &self.with_bit[bit][..]).collect();
+        let mut rows = Vec::new();
         vectorised(
             #[inline(always)]
             || {
-                for (nth, block) in self.blocks.iter().enumerate() {
-                    at_least[1..].fill([0; LANES]);
-                    for (seen, &bit) in bits.iter().enumerate() {
-                        for common in (0..=seen).rev() {
-                            let fewer = at_least[common];
-                            add_both(&mut at_least[common + 1], &fewer, &block.with_bit[bit]);
-                        }
+                for (block, &size) in self.sizes.iter().enumerate() {
+                    // With c bits in common, sets of a and b bits differ in a + b − 2c.
+                    let needed = (3 * (size + planes.len())).div_ceil(10).max(1);
+                    if needed > size.min(planes.len()) {
+                        continue;
                     }
-                    let mut close = [0; LANES];
-                    for (common, sets) in at_least.iter().enumerate() {
-                        if let Some(size) = largest(common) {
-                            add_both(&mut close, sets, &block.at_most[size]);
-                        }
-                    }
+                    let close = at_least(needed, planes.iter().map(|plane| plane[block]));
                     for (lane, &close) in close.iter().enumerate() {
-                        rows.extend(ones(close).map(|at| nth * SETS_PER_BLOCK + lane * 64 + at));
+                        rows.extend(ones(close).map(|at| self.rows[block][lane * 64 + at] as usize));
                     }
                 }
             },
@@ -70,11 +62,24 @@ impl BitPlanes {
     }
 }
 
+/// The sets that are in so many of the planes. Each has a binary counter, started so that it overflows then.
 #[inline(always)]
-fn add_both(sets: &mut Plane, one: &Plane, other: &Plane) {
-    for lane in 0..LANES {
-        sets[lane] |= one[lane] & other[lane];
+fn at_least(needed: usize, planes: impl Iterator<Item = Plane>) -> Plane {
+    let start = (1 << DIGITS) - needed as u64;
+    let mut digits: [Plane; DIGITS] =
+        std::array::from_fn(|digit| [(start >> digit & 1).wrapping_neg(); LANES]);
+    let mut overflown = [0; LANES];
+    for mut carry in planes {
+        for digit in &mut digits {
+            for lane in 0..LANES {
+                (digit[lane], carry[lane]) = (digit[lane] ^ carry[lane], digit[lane] & carry[lane]);
+            }
+        }
+        for lane in 0..LANES {
+            overflown[lane] |= carry[lane];
+        }
     }
+    overflown
 }
 
 #[inline(always)]
@@ -99,8 +104,10 @@ mod tests {
         fn the_scan_equals_a_count_of_bits(sets in prop::collection::vec(any::<u64>(), 0..1100), wanted: u64, shift in 0..64) {
             let (sets, wanted): (Vec<u64>, _) = (sets.iter().map(|set| set >> shift).collect(), wanted >> shift);
             let count = |bits: u64| (0..64).filter(|at| bits >> at & 1 == 1).count();
-            let expected: Vec<usize> = (0..sets.len()).filter(|&row| 4 * count(sets[row] & wanted) >= 3 * count(sets[row] ^ wanted)).collect();
-            prop_assert_eq!(BitPlanes::new(&sets).overlapping(wanted), expected);
+            let expected: Vec<usize> = (0..sets.len()).filter(|&row| sets[row] & wanted != 0 && 4 * count(sets[row] & wanted) >= 3 * count(sets[row] ^ wanted)).collect();
+            let mut found = BitPlanes::new(&sets).overlapping(wanted);
+            found.sort_unstable();
+            prop_assert_eq!(found, expected);
         }
     }
 }

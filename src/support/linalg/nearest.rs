@@ -13,7 +13,8 @@ use super::{Matrix, row};
 /// This many queries stay in the second-level cache while each panel passes through the first.
 const QUERIES_PER_TASK: usize = 64 * TILE_QUERIES;
 /// With few queries the candidates are shared out too, so that one query uses several threads.
-const PANELS_PER_TASK: usize = 1024;
+const PANELS_PER_TASK: usize = 256;
+const QUERIES_WORTH_ALIGNING: usize = 4 * TILE_QUERIES;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
@@ -94,9 +95,14 @@ impl Batch {
                         padded(&candidates.scales[first_row..], 0.0),
                         padded(&bias[first_row..], f32::NEG_INFINITY),
                     );
-                    aligned.copy_from_slice(&groups[panel * self.groups_per_tile..][..self.groups_per_tile]);
+                    let mut ahead = groups[panel * self.groups_per_tile..].chunks(self.groups_per_tile);
+                    let (mut values, mut next) = (ahead.next().unwrap_or_default(), ahead.next());
+                    if best.len() > QUERIES_WORTH_ALIGNING {
+                        aligned.copy_from_slice(values);
+                        values = aligned;
+                    }
                     for (tile, queries) in self.groups.chunks_exact(self.groups_per_tile).enumerate() {
-                        kernel(queries, aligned, &mut sums);
+                        kernel(queries, [values, next.take().unwrap_or_default()], &mut sums);
                         for (query, sums) in (tile * TILE_QUERIES..best.len()).zip(&sums) {
                             let (excess, scale) = (self.excess[query], self.scales[query]);
                             let mut scores = [0.0; PANEL_ROWS];

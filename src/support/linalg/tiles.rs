@@ -14,7 +14,8 @@ pub const RUN_LIMIT: i16 = i16::MAX / 127;
 pub type QueryGroup = [[i8; GROUP]; TILE_QUERIES];
 pub type PanelGroup = [[u8; GROUP]; PANEL_ROWS];
 pub type Sums = [[i32; PANEL_ROWS]; TILE_QUERIES];
-pub type Kernel = fn(&[QueryGroup], &[PanelGroup], &mut Sums);
+/// It takes a panel to multiply, and one to fetch from memory meanwhile.
+pub type Kernel = fn(&[QueryGroup], [&[PanelGroup]; 2], &mut Sums);
 
 /// The versions that this processor can run, fastest first.
 pub fn kernels() -> Vec<Kernel> {
@@ -37,7 +38,7 @@ pub fn kernels() -> Vec<Kernel> {
     kernels
 }
 
-fn portable(queries: &[QueryGroup], panel: &[PanelGroup], sums: &mut Sums) {
+fn portable(queries: &[QueryGroup], [panel, _]: [&[PanelGroup]; 2], sums: &mut Sums) {
     *sums = [[0; PANEL_ROWS]; TILE_QUERIES];
     for (queries, candidates) in queries.iter().zip(panel) {
         for (query, sums) in queries.iter().zip(sums.iter_mut()) {
@@ -58,9 +59,11 @@ mod x86 {
     use super::{PanelGroup, QueryGroup, RUN, Sums, TILE_QUERIES};
 
     #[target_feature(enable = "avx512f,avx512vnni")]
-    pub fn vnni(queries: &[QueryGroup], panel: &[PanelGroup], sums: &mut Sums) {
+    pub fn vnni(queries: &[QueryGroup], [panel, next]: [&[PanelGroup]; 2], sums: &mut Sums) {
+        let mut next = next.chunks(1);
         let mut totals = [[_mm512_setzero_si512(); 4]; TILE_QUERIES];
         for (queries, candidates) in queries.iter().zip(panel) {
+            fetch(next.next());
             let candidates: [__m512i; 4] = cast(*candidates);
             for query in 0..TILE_QUERIES {
                 let values = _mm512_set1_epi32(cast(queries[query]));
@@ -75,10 +78,12 @@ mod x86 {
     /// Sixteen registers hold an eighth of the panel's sums at a time. Widening a sum costs as much
     /// as a product does, so each run is first summed in 16 bits.
     #[target_feature(enable = "avx2")]
-    pub fn avx2(queries: &[QueryGroup], panel: &[PanelGroup], sums: &mut Sums) {
+    pub fn avx2(queries: &[QueryGroup], [panel, next]: [&[PanelGroup]; 2], sums: &mut Sums) {
+        let mut next = next.chunks(panel.len() / 8 + 1);
         let ((query_runs, query_rest), (panel_runs, panel_rest)) =
             (queries.as_chunks::<RUN>(), panel.as_chunks::<RUN>());
         for part in 0..8 {
+            fetch(next.next());
             let mut totals = [_mm256_setzero_si256(); TILE_QUERIES];
             for (queries, panel) in query_runs.iter().zip(panel_runs) {
                 add_run(queries, panel, part, &mut totals);
@@ -87,6 +92,14 @@ mod x86 {
             for query in 0..TILE_QUERIES {
                 cast_mut::<_, [[i32; 8]; 8]>(&mut sums[query])[part] = cast(totals[query]);
             }
+        }
+    }
+
+    #[inline]
+    #[target_feature(enable = "sse")]
+    fn fetch(groups: Option<&[PanelGroup]>) {
+        for line in bytemuck::cast_slice::<_, [i8; 64]>(groups.unwrap_or_default()) {
+            _mm_prefetch::<_MM_HINT_T1>(line.as_ptr());
         }
     }
 
@@ -133,7 +146,7 @@ mod tests {
         panel[..2 * RUN].fill([[127; GROUP]; PANEL_ROWS]);
         let run = |kernel: Kernel| {
             let mut sums = [[-1; PANEL_ROWS]; TILE_QUERIES];
-            kernel(&queries, &panel, &mut sums);
+            kernel(&queries, [&panel, &panel], &mut sums);
             sums
         };
         kernels().into_iter().for_each(|kernel| assert_eq!(run(kernel), run(portable)));
