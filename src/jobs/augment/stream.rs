@@ -25,6 +25,8 @@ use crate::support::text::tokens;
 const LONGEST_LINE: u64 = 1 << 16;
 /// Longer spans would need most of the table at hand.
 const LONGEST_SPAN: usize = 2;
+/// Guesses for commoner words would make a line wait half as long again, and gain little.
+const RARE_COUNT: f32 = 25.0;
 const LINES_CHECKED: usize = 30;
 
 /// Gives single lines their options, as Moses' XML markup.
@@ -117,6 +119,7 @@ impl Marker {
             Gathering { wanted: scope.is_built.then_some(&is_wanted), lists_words: true, samples: false };
         let (mut supplier, _) = Supplier::new(augmentation, model, scope, WordCounts::default(), gathering)?;
         supplier.longest_span = supplier.longest_span.min(LONGEST_SPAN);
+        supplier.rare_count = RARE_COUNT;
         supplier.check_stream()?;
         Ok(Self { markup: Markup::for_stream(system), supplier, passed: (0, false), first_lines: Vec::new() })
     }

@@ -34,6 +34,8 @@ pub struct Supplier {
     pub(super) given: Lexicon,
     pub(super) choosing: Choosing,
     pub(super) longest_span: usize,
+    /// A word that the table has seen more often gets no guesses.
+    pub(super) rare_count: f32,
     pub(super) terms: Terms,
 }
 
@@ -118,6 +120,7 @@ impl Supplier {
             given,
             choosing: job.choosing.clone(),
             longest_span: crate::lexicon::held::LONGEST_SPAN.min(system.longest_phrase()),
+            rare_count: RARE_COUNT,
         };
         Ok((supplier, Words { unknown: gaps, known }))
     }
@@ -151,8 +154,12 @@ impl Supplier {
         let (syntax, user) = (&self.system.syntax, self.proposer.user());
         let is_rare = |token: &&String| {
             let word = syntax.plain(token);
-            let is_seldom =
-                self.survey.gathered.holdings.get(word.as_str()).is_some_and(|held| held.count <= RARE_COUNT);
+            let is_seldom = self
+                .survey
+                .gathered
+                .holdings
+                .get(word.as_str())
+                .is_some_and(|held| held.count <= self.rare_count);
             is_seldom && word.contains(char::is_alphabetic) && user.term(&word).is_none()
         };
         let rare: Vec<String> = known

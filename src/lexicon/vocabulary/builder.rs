@@ -11,6 +11,8 @@ use crate::support::text::tokens;
 use crate::support::words::ends;
 
 const TRANSLATIONS_KEPT: usize = 4;
+/// With so many words, all the room is taken at once, since growing would copy them again and again.
+const LARGE: usize = 3000;
 
 pub struct VocabularyBuilder {
     limit: usize,
@@ -35,7 +37,11 @@ impl VocabularyBuilder {
         count: f32,
         translations: impl IntoIterator<Item = (&'a str, Evidence)>,
     ) {
-        if self.sources.len() > self.limit + self.limit / 4 && !self.sources.contains_key(source) {
+        let room = self.limit + self.limit / 4;
+        if self.sources.len() == LARGE {
+            self.sources.reserve(room.saturating_sub(LARGE) + 1);
+        }
+        if self.sources.len() > room && !self.sources.contains_key(source) {
             let mut is_kept = vec![false; self.sources.len()];
             self.most_frequent().into_iter().for_each(|row| is_kept[row] = true);
             let mut is_kept = is_kept.into_iter();
