@@ -11,8 +11,9 @@ use crate::support::text::tokens;
 use crate::support::words::ends;
 
 const TRANSLATIONS_KEPT: usize = 4;
-/// With so many words, all the room is taken at once, since growing would copy them again and again.
+/// At the first number of words, room is made for the second, since growing copies them again and again.
 const LARGE: usize = 3000;
+const USUAL: usize = 125_000;
 
 pub struct VocabularyBuilder {
     limit: usize,
@@ -39,7 +40,7 @@ impl VocabularyBuilder {
     ) {
         let room = self.limit + self.limit / 4;
         if self.sources.len() == LARGE {
-            self.sources.reserve(room.saturating_sub(LARGE) + 1);
+            self.sources.reserve(room.min(USUAL));
         }
         if self.sources.len() > room && !self.sources.contains_key(source) {
             let mut is_kept = vec![false; self.sources.len()];
