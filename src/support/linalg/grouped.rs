@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::{Codes, Hit, Matrix, OwnedCodes, nearest};
 use crate::support::error::Result;
 
-/// Among 20,000 word vectors, such a list has the nearest for 94% of queries, and one nearly as near for the rest.
+/// Among 20,000 word vectors, the lists serve 85% of the queries. The rest search all.
 const GROUPS: usize = 512;
 /// For fewer queries, making a list takes longer than searching it.
 const LEAST_GROUP: usize = 64;
@@ -24,12 +24,14 @@ pub fn nearest_in_groups<T: Send>(
     let search =
         |queries: &Matrix, among: Codes<'_>, k| nearest(queries, among, &vec![0.0; among.scales.len()], k);
     let all: Vec<usize> = (0..count).collect();
-    if count <= LEAST_GROUP * LEAST_GROUP || candidates.scales.len() <= 2 * LISTED {
+    let among_all = |queries: &[usize]| {
         let kept = |rows| Ok(search(&select(rows)?, candidates, k).into_iter().map(&keep).collect());
-        let parts: Vec<Vec<T>> = all.par_chunks(QUERIES_PER_TASK).map(kept).collect::<Result<_>>()?;
-        return Ok(parts.into_iter().flatten().collect());
+        let parts: Vec<Vec<T>> = queries.par_chunks(QUERIES_PER_TASK).map(kept).collect::<Result<_>>()?;
+        Ok(parts.into_iter().flatten())
+    };
+    if count <= LEAST_GROUP * LEAST_GROUP || candidates.scales.len() <= 2 * LISTED {
+        return among_all(&all).map(Iterator::collect);
     }
-
     let step = count.div_ceil(GROUPS).max(LEAST_GROUP);
     let pivots = OwnedCodes::of(&select(&(0..count).step_by(step).collect::<Vec<_>>())?);
     let pivots_of = |rows| Ok(search(&select(rows)?, pivots.view(), 1));
@@ -50,16 +52,21 @@ pub fn nearest_in_groups<T: Send>(
         {
             let listed = rows.select(list.iter().map(|hit| hit.row));
             for (&query, mut hits) in group.iter().zip(search(members, listed.view(), k)) {
+                // Hits from the list's far end promise more beyond it.
+                let is_served = 4 * hits.iter().filter(|hit| hit.row >= list.len() / 2).count() <= k;
                 hits.iter_mut().for_each(|hit| hit.row = list[hit.row].row);
-                found.push((query, keep(hits)));
+                found.push((query, is_served.then(|| keep(hits))));
             }
         }
         Ok(found)
     };
     let parts: Vec<_> = groups.par_chunks(super::tiles::TILE_QUERIES).map(of_some).collect::<Result<_>>()?;
-    let mut found: Vec<(usize, T)> = parts.into_iter().flatten().collect();
+    let mut found: Vec<(usize, Option<T>)> = parts.into_iter().flatten().collect();
     found.sort_unstable_by_key(|(query, _)| *query);
-    Ok(found.into_iter().map(|(_, kept)| kept).collect())
+    let ill_served: Vec<usize> =
+        found.iter().filter(|(_, kept)| kept.is_none()).map(|(query, _)| *query).collect();
+    let mut again = among_all(&ill_served)?;
+    Ok(found.into_iter().filter_map(|(_, kept)| kept.or_else(|| again.next())).collect())
 }
 
 #[cfg(test)]
