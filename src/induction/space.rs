@@ -187,6 +187,9 @@ impl Space {
             &self.bias[..targets.min(self.bias.len())],
             k.saturating_add(4 + k / 4),
         );
+        if targets >= self.scales.len() {
+            self.codes.release_once();
+        }
         found.into_par_iter().enumerate().map(rescored).collect()
     }
 

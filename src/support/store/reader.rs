@@ -5,7 +5,7 @@ use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Once};
 
 use bstr::ByteSlice;
 use bytes::Bytes;
@@ -63,6 +63,7 @@ impl Store {
             data: data_start..checksums_start,
             blocks,
             scattered_reads: AtomicUsize::new(0),
+            released: Once::new(),
         };
         let unread = Mutex::new(index.offset_keys().into_iter().filter(|name| name != CHECKSUMS).collect());
         Ok(Self { file: Arc::new(file), version, index, unread })
@@ -156,6 +157,7 @@ impl Store {
 
     /// A section that is left over has lost the one that it belongs to.
     pub fn ensure_all_read(&self) -> Result<()> {
+        self.file.release();
         self.ensure(self.unread.lock().is_ok_and(|unread| unread.is_empty()))
     }
 
@@ -211,6 +213,13 @@ impl<T: Element> Section<T> {
         Ok(values.into())
     }
 
+    /// After a first pass over a large section, since a short job makes no second one.
+    pub fn release_once(&self) {
+        if let Values::Mapped { file, .. } = &self.values {
+            file.released.call_once(|| file.release());
+        }
+    }
+
     pub fn all(&self) -> Result<&[T]> {
         self.slice(0..self.rows)
     }
@@ -238,9 +247,19 @@ struct Mapped {
     /// Each block's checksum, and whether the block was seen to have it.
     blocks: Vec<(u32, AtomicBool)>,
     scattered_reads: AtomicUsize,
+    released: Once,
 }
 
 impl Mapped {
+    /// Gives back the pages that were touched so far. Those that are needed again come from the file.
+    fn release(&self) {
+        #[cfg(unix)]
+        if self.file.is_some() {
+            // SAFETY: the map is a read-only view of a file, so it has no bytes of its own to lose.
+            #[allow(unsafe_code)]
+            let _ = unsafe { self.bytes.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+        }
+    }
     /// Where few bytes of a block are `wanted`, it is read past the map, so that the rest takes no memory.
     fn checksum(&self, block: Range<usize>, wanted: usize) -> u32 {
         let mut copy = vec![0; if wanted < block.len() { block.len() } else { 0 }];
