@@ -218,3 +218,37 @@ fn is_close_form(one: &str, other: &str) -> bool {
 pub fn is_by_vector(draft: &Draft) -> bool {
     draft.sources.iter().all(|&(source, belief)| source == "neighbour" || belief < BACKING * draft.belief)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::{Gap, Status};
+    use crate::propose::testing::vocabulary;
+
+    #[test]
+    fn a_word_of_the_compounds_phrase_is_no_translation_of_it() {
+        let shared = Shared::learn(vocabulary("Haus=house", ""), None).unwrap();
+        let gap = Gap::listed("Fahrertür", Status::Unknown);
+        let draft = |(target, source): (&str, &'static str)| Draft {
+            target: target.into(),
+            origin: Some((source, 0.2)),
+            belief: 0.2,
+            sources: vec![(source, 0.2)],
+            features: Default::default(),
+            direction: None,
+        };
+        let drafts = [
+            ("driver door", "compound"),
+            ("driver", "neighbour"),
+            ("doors", "neighbour"),
+            ("hatch", "neighbour"),
+        ]
+        .map(draft);
+        let query = Query::new(&gap, &shared).unwrap();
+        let parts = Parts::of(&query, &drafts, &shared).unwrap();
+        assert_eq!(
+            drafts.each_ref().map(|draft| parts.fault(draft).unwrap() == Some(Reason::DropsPart)),
+            [false, true, true, false]
+        );
+    }
+}
