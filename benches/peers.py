@@ -203,7 +203,7 @@ def tables() -> Iterator[Row]:
 def score() -> Iterator[Row]:
     need("sacrebleu")
     # Each copy gets a word of its own, or sacreBLEU would find its tokens in a cache.
-    copies = "for n in $(seq 100); do sed \"s/^/n$n /\" {}; done > {}"
+    copies = 'for n in $(seq 100); do sed "s/^/n$n /" {}; done > {}'
     prepare(copies.format("$DE/news.en", "many.ref"))
     prepare(copies.format("$DE/moses-output/news.moses-biglm.en", "many.out"))
     flags = "many.ref -i many.out -b --force"

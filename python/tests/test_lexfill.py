@@ -1,6 +1,7 @@
 import logging
 import os
 import re
+import runpy
 import signal
 import threading
 import time
@@ -24,20 +25,31 @@ def model(tmp_path_factory):
 def test_candidates_come_best_first(model):
     compound, name = lexfill.Model(model).translate(["Apfelbaum", "Zxqw"], k=3)
     assert (compound[0].target, compound[0].signal) == ("apple tree", "compound")
-    assert [found.confidence for found in compound] == sorted((found.confidence for found in compound), reverse=True)
+    assert [found.confidence for found in compound] == sorted(
+        (found.confidence for found in compound), reverse=True
+    )
     assert (name[0].target, name[0].signal) == ("Zxqw", "copy")
 
 
 def test_the_unknown_words_are_those_that_get_options(model, tmp_path):
     words = {entry["word"] for entry in lexfill.oov(DEMO / "test.de", ini=INI)["words"]}
-    done = lexfill.augment([DEMO / "test.de"], tmp_path, model=model, ini=INI, fill="unknown")
-    assert {row.split("\t")[0] for row in (tmp_path / "lexicon.tsv").read_text().splitlines()} == words
+    done = lexfill.augment(
+        [DEMO / "test.de"], tmp_path, model=model, ini=INI, fill="unknown"
+    )
+    assert {
+        row.split("\t")[0]
+        for row in (tmp_path / "lexicon.tsv").read_text().splitlines()
+    } == words
     assert str(tmp_path / "moses.ini") in done["files"]
 
 
 def test_a_line_is_marked_and_notes_are_logged(tmp_path, caplog):
     (tmp_path / "terms.tsv").write_text("Haus\tvilla\n")
-    settings = {"terms": tmp_path / "terms.tsv", "ini": INI, "fill": ["unknown", "rare"]}
+    settings = {
+        "terms": tmp_path / "terms.tsv",
+        "ini": INI,
+        "fill": ["unknown", "rare"],
+    }
     with caplog.at_level(logging.WARNING, "lexfill"):
         marked = lexfill.mark("das Haus", **settings)
     assert re.fullmatch(r'das <n translation="villa" prob="[^"]+">Haus</n>', marked)
@@ -48,9 +60,11 @@ def test_a_line_is_marked_and_notes_are_logged(tmp_path, caplog):
 def test_scores_by_arithmetic(tmp_path):
     (tmp_path / "ref").write_text("a b c d\n")
     (tmp_path / "out").write_text("a b c x\n")
-    figures = lexfill.score(tmp_path / "ref", tmp_path / "out", metrics="ter")["systems"][0]["figures"]
-    assert [(figure["metric"], figure["score"]) for figure in figures] == [("TER", 25.0)]
-    assert lexfill.compare(tmp_path / "out", reference=tmp_path / "ref")["systems"][0]["ter"]["score"] == 25.0
+    scored = lexfill.score(tmp_path / "ref", tmp_path / "out", metrics="ter")
+    [figure] = scored["systems"][0]["figures"]
+    assert (figure["metric"], figure["score"]) == ("TER", 25.0)
+    compared = lexfill.compare(tmp_path / "out", reference=tmp_path / "ref")
+    assert compared["systems"][0]["ter"]["score"] == 25.0
 
 
 def test_each_kind_of_error_has_its_exception(model, tmp_path):
@@ -68,6 +82,8 @@ def test_each_kind_of_error_has_its_exception(model, tmp_path):
 
 def test_a_waiting_job_lets_threads_run_and_answers_ctrl_c(tmp_path):
     os.mkfifo(tmp_path / "table")
+    # A shell starts its background jobs with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def interrupt():
         # Opening returns once the job has the other end, so this runs while the job does.
@@ -89,5 +105,7 @@ def test_a_waiting_job_lets_threads_run_and_answers_ctrl_c(tmp_path):
 def test_the_readmes_example_runs(tmp_path, monkeypatch, capsys):
     (tmp_path / "testdata").symlink_to(ROOT / "testdata")
     monkeypatch.chdir(tmp_path)
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1], {})
+    readme = (ROOT / "README.md").read_text()
+    Path("example.py").write_text(re.search(r"(?s)```python\n(.*?)```", readme)[1])
+    runpy.run_path("example.py")
     assert "apple tree" in capsys.readouterr().out
