@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use lexfill::Silent;
-use lexfill::kernels::{self as bpr, Matrix, OwnedCodes, nearest, product};
+use lexfill::kernels::{self as bpr, Matrix, OwnedCodes, Sketch, nearest, product};
 use pulp::{Arch, Simd, WithSimd};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -54,7 +54,7 @@ fn main() {
     let mut matrix =
         |rows| Matrix::from_shape_simple_fn((rows, DIMENSION), || random.random_range(-1.0..1.0));
     let (queries, candidates, square) = (matrix(3072), matrix(100_000), matrix(DIMENSION));
-    let (codes, bias) = (OwnedCodes::of(&candidates), vec![0.0; candidates.nrows()]);
+    let (codes, bias) = (OwnedCodes::of(&candidates, Sketch::Whole), vec![0.0; candidates.nrows()]);
     println!("peak_flops\t{:.0}", Arch::new().dispatch(PeakFlops));
     println!(
         "product_flops\t{:.0}",

@@ -73,5 +73,5 @@ pub use support::progress::{Progress, Silent};
 #[doc(hidden)]
 pub mod kernels {
     pub use crate::induction::bpr::{EPOCHS, fit};
-    pub use crate::support::linalg::{Codes, Hit, Matrix, OwnedCodes, nearest, product};
+    pub use crate::support::linalg::{Codes, Hit, Matrix, OwnedCodes, Sketch, nearest, product};
 }

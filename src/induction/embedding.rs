@@ -1,19 +1,18 @@
 //! From seeds to a fitted method, and from that to every word's final vector.
 
-use half::f16;
-use ndarray::{ArrayView2, Axis, s};
+use ndarray::{ArrayView2, s};
 use rayon::prelude::*;
 
 use super::bilinear;
 use super::bpr::Auxiliary;
-use super::mapping::{Both, Projection, Step, least_squares, network, whitened};
+use super::mapping::{Both, Projection, Step, least_squares, map_to_halves, network, whitened};
 use super::mutual::self_learn;
 use super::seeds::Seeds;
 use super::settings::{Mapping, Method, Retrieval, Settings};
 use super::space::{CSLS_NEIGHBOURS, Hub, Side};
 use crate::support::error::Result;
-use crate::support::linalg::{Matrix, dot, narrow, nearest_in_groups, normalise, row, rows_mut, select};
-use crate::support::progress::{Progress, Silent};
+use crate::support::linalg::{Matrix, dot, nearest_in_groups, normalise, row, rows_mut};
+use crate::support::progress::Progress;
 use crate::support::store::Section;
 use crate::support::words::Words;
 
@@ -60,7 +59,7 @@ impl Embedding {
         let grown = self_learn(vectors, seeds, settings.self_learning.unwrap_or(0).into(), progress)?;
         let (mut maps, auxiliary, signal) = match settings.method {
             Method::Ensemble | Method::Bilinear => (
-                bilinear::fit(vectors, whitened(&vectors.paired(&grown))?, seeds, settings, progress)?,
+                bilinear::fit(vectors, whitened(&vectors.paired(&grown))?, seeds, settings, seed, progress)?,
                 None,
                 "bilinear",
             ),
@@ -79,6 +78,9 @@ impl Embedding {
         let is_unit = settings.retrieval == Retrieval::Csls || signal == "linear";
         if is_unit && auxiliary.is_none() {
             maps = Both { source: maps.source.fused(), target: maps.target.fused() };
+        }
+        if signal == "bilinear" {
+            maps = maps.with_principal_axes(vectors)?;
         }
         maps.source.steps.extend(is_unit.then_some(Step::Normalise));
         Ok(Self { maps, auxiliary, signal, is_unit, retrieval: settings.retrieval })
@@ -114,11 +116,11 @@ impl Embedding {
             return Ok(None);
         }
         let frequent: Vec<usize> = (0..CSLS_SOURCES.min(sources.words.len())).collect();
-        let frequent = self.sources(sources, Some(&frequent), &Silent).encode(usize::MAX)?;
+        let frequent = self.maps.source.candidates(sources.vectors, &frequent);
         progress.begin("finding hubs", rows.len() as u64);
         let vectors = |places: &[usize]| targets.select(places.iter().map(|&at| rows[at]));
         let hub = |hits: Vec<_>| Hub::of(&hits);
-        let mut hubs = nearest_in_groups(rows.len(), vectors, frequent.view(), CSLS_NEIGHBOURS, hub)?;
+        let mut hubs = nearest_in_groups(rows.len(), vectors, &frequent, CSLS_NEIGHBOURS, hub)?;
         // Of the rarer source words, the one that is spelled the same is the likeliest to be nearest.
         let meet_twins = |(rows, hubs): (&[usize], &mut [Hub])| {
             let twin = |(at, &row)| Some((at, sources.words.find(targets.words.get(row))?));
@@ -147,18 +149,13 @@ fn embed(
     progress: &dyn Progress,
     map: impl Fn(ArrayView2<'_, f32>, usize) -> Matrix + Sync,
 ) -> Side {
-    let chosen = rows.map(|rows| select(language.vectors, rows));
-    let vectors = chosen.as_ref().unwrap_or(language.vectors);
-    progress.begin(task, vectors.nrows() as u64);
-    let width = map(language.vectors.slice(s![..1, ..]), 0).ncols();
-    let mut halves = vec![f16::ZERO; vectors.nrows() * width];
-    let tasks = vectors.axis_chunks_iter(Axis(0), ROWS_PER_TASK).into_par_iter();
-    tasks.zip(halves.par_chunks_mut(ROWS_PER_TASK * width)).enumerate().for_each(
-        |(task, (vectors, halves))| {
-            narrow(map(vectors, task).as_slice().expect("matrices are row-major"), halves);
-            progress.advance(vectors.nrows() as u64);
-        },
-    );
+    let (all, vectors) = (Vec::from_iter(0..language.words.len()), language.vectors);
+    progress.begin(task, rows.unwrap_or(&all).len() as u64);
+    let width = map(vectors.slice(s![..1, ..]), 0).ncols();
+    let halves = map_to_halves(vectors, rows.unwrap_or(&all), width, |vectors, task| {
+        progress.advance(vectors.nrows() as u64);
+        map(vectors, task)
+    });
     let words = rows.map_or_else(
         || language.words.clone(),
         |rows| rows.iter().map(|&row| language.words.get(row)).collect(),

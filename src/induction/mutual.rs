@@ -5,7 +5,7 @@ use super::mapping::{Both, whitened};
 use super::seeds::Seeds;
 use super::space::{CSLS_NEIGHBOURS, Hub};
 use crate::support::error::Result;
-use crate::support::linalg::{Hit, Matrix, OwnedCodes, nearest_in_groups, select};
+use crate::support::linalg::{Candidates, Hit, Matrix, nearest_in_groups, select};
 use crate::support::progress::Progress;
 use crate::support::words::Words;
 
@@ -70,18 +70,18 @@ fn mutual_neighbours(vectors: Both<&Matrix>, seeds: &Seeds, count: usize) -> Res
         || maps.source.apply_to(vectors.source, &frequent(vectors.source)),
         || maps.target.apply_to(vectors.target, &frequent(vectors.target)),
     );
-    let (source_codes, target_codes) = (OwnedCodes::of(&sources), OwnedCodes::of(&targets));
+
     // Each word's few nearest give both its hub penalty and the candidates to choose from.
-    let search = |queries: &Matrix, codes: &OwnedCodes| {
+    let search = |queries: &Matrix, candidates: &Matrix| {
         nearest_in_groups(
             queries.nrows(),
             |rows| Ok(select(queries, rows)),
-            codes.view(),
+            &Candidates::of(candidates),
             CSLS_NEIGHBOURS,
             |hits| hits,
         )
     };
-    let (of_sources, of_targets) = (search(&sources, &target_codes)?, search(&targets, &source_codes)?);
+    let (of_sources, of_targets) = (search(&sources, &targets)?, search(&targets, &sources)?);
     let best = |own: &[Vec<Hit>], others: &[Vec<Hit>]| -> Vec<usize> {
         let csls = |hit: &Hit| Hit { row: hit.row, score: hit.score + Hub::of(&others[hit.row]).bias };
         own.iter().map(|hits| hits.iter().map(csls).min_by(Hit::order).map_or(0, |hit| hit.row)).collect()

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use super::subwords::Subwords;
 use crate::support::error::Result;
 use crate::support::linalg::{
-    Codes, Hit, Matrix, OwnedCodes, add_scaled, dot, narrow, nearest, normalise, rows_mut, widen,
+    Codes, Hit, Matrix, OwnedCodes, Sketch, add_rows, dots, narrow, nearest, normalise, rescored, row,
+    rows_mut, widen,
 };
 use crate::support::store::{Section, Sections, Store};
 use crate::support::text::tokens;
@@ -25,9 +26,12 @@ impl Side {
     }
 
     pub fn vector(&self, row: usize) -> Result<Vec<f32>> {
-        let mut vector = vec![0.0; self.vectors.width()];
-        widen(&self.vectors.copy_of_row(row)?, &mut vector);
-        Ok(vector)
+        self.vectors.row(row).map(widened)
+    }
+
+    /// [`Self::vector`] for one of many rows that lie all over a model file, which is left unmapped.
+    pub fn scattered_vector(&self, row: usize) -> Result<Vec<f32>> {
+        Ok(widened(&self.vectors.copy_of_row(row)?))
     }
 
     pub fn select(&self, rows: impl ExactSizeIterator<Item = usize>) -> Result<Matrix> {
@@ -36,14 +40,6 @@ impl Side {
             widen(self.vectors.row(row)?, values);
         }
         Ok(matrix)
-    }
-
-    /// The first `rows` vectors, ready to be searched.
-    pub fn encode(&self, rows: usize) -> Result<OwnedCodes> {
-        let (halves, width) = (self.vectors.all()?, self.vectors.width());
-        Ok(OwnedCodes::new(rows.min(self.words.len()), width, |row, values| {
-            widen(&halves[row * width..][..width], values)
-        }))
     }
 
     fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) -> Result<()> {
@@ -62,8 +58,17 @@ impl Side {
     }
 }
 
+fn widened(halves: &[f16]) -> Vec<f32> {
+    let mut vector = vec![0.0; halves.len()];
+    widen(halves, &mut vector);
+    vector
+}
+
 /// CSLS (Conneau et al. 2018) averages a word's cosine with this many nearest of the other language.
 pub const CSLS_NEIGHBOURS: usize = 10;
+
+/// Beside half as many again as are wanted, a search by leading dimensions scores so many exactly.
+const EXTRA_HITS: usize = 80;
 
 /// How close a target is to the frequent source words.
 #[derive(Clone, Copy, Default)]
@@ -92,6 +97,7 @@ pub struct Space {
     /// The targets once more, in the form that is searched.
     codes: Section<u8>,
     scales: Vec<f32>,
+    coded_dimensions: usize,
     /// For each target, its [`Hub`]; zeros without CSLS.
     pub(super) bias: Vec<f32>,
     pub(super) nearest_source: Vec<f32>,
@@ -105,7 +111,8 @@ pub struct Found {
 
 impl Space {
     pub fn new(source: Side, target: Side, hubs: Option<&[Hub]>, signal: &str) -> Result<Self> {
-        let OwnedCodes { bytes, scales } = target.encode(usize::MAX)?;
+        let OwnedCodes { bytes, scales, dimensions } =
+            OwnedCodes::of_halves(target.vectors.all()?, target.vectors.width(), Sketch::Fine);
         let hub = |row| hubs.map_or(Hub::default(), |hubs| hubs[row]);
         let (bias, nearest_source) = (0..scales.len()).map(|row| (hub(row).bias, hub(row).nearest)).unzip();
         Ok(Self {
@@ -114,10 +121,25 @@ impl Space {
             signal: signal.to_owned(),
             subwords: None,
             codes: Section::new(bytes, 1),
+            coded_dimensions: dimensions,
             scales,
             bias,
             nearest_source,
         })
+    }
+
+    /// Gives some targets other hubs, and ranks again what was `found` with the old ones.
+    pub(super) fn correct_hubs<'a>(
+        &mut self,
+        hubs: impl Iterator<Item = (usize, Hub)>,
+        found: impl Iterator<Item = &'a mut Found>,
+    ) {
+        let old = self.bias.clone();
+        hubs.for_each(|(row, hub)| (self.bias[row], self.nearest_source[row]) = (hub.bias, hub.nearest));
+        for Found { hits, .. } in found {
+            hits.iter_mut().for_each(|hit| hit.score += self.bias[hit.row] - old[hit.row]);
+            hits.sort_unstable_by(Hit::order);
+        }
     }
 
     pub fn dimension(&self) -> usize {
@@ -127,14 +149,14 @@ impl Space {
     /// Of the exact spelling, else of the most frequent one, else from the word's n-grams.
     pub fn vector(&self, word: &str) -> Result<Option<Vec<f32>>> {
         match (self.source.words.find(word), &self.subwords) {
-            (Some(row), _) => self.source.vector(row).map(Some),
+            (Some(row), _) => self.source.scattered_vector(row).map(Some),
             (None, Some(subwords)) => subwords.vector(word),
             (None, None) => Ok(None),
         }
     }
 
     pub fn score(&self, vector: &[f32], target: usize) -> Result<f32> {
-        Ok(dot(vector, &self.target.vector(target)?) + self.bias[target])
+        Ok(dots(vector, &[self.target.vectors.row(target)?])[0] + self.bias[target])
     }
 
     /// The direction of the sum of a target phrase's vectors, if all its words have one.
@@ -142,7 +164,7 @@ impl Space {
         let mut sum = vec![0.0; self.dimension()];
         for word in tokens(phrase) {
             let Some(row) = self.target.words.find(word) else { return Ok(None) };
-            add_scaled(&mut sum, 1.0, 1.0, &self.target.vector(row)?);
+            add_rows(&mut sum, [(self.target.vectors.row(row)?, 1.0)].into_iter());
         }
         normalise(&mut sum);
         Ok(Some(sum))
@@ -172,25 +194,25 @@ impl Space {
         if queries.is_empty() {
             return Ok(Vec::new());
         }
-        let rescored = |(query, mut hits): (usize, Vec<Hit>)| {
-            for hit in &mut hits {
-                hit.score = self.score(crate::support::linalg::row(queries, query), hit.row)?;
-            }
-            hits.sort_unstable_by(Hit::order);
-            hits.truncate(k);
-            Ok(hits)
+        let targets = targets.min(self.scales.len());
+        let codes = Codes {
+            bytes: self.codes.all()?,
+            scales: &self.scales[..targets],
+            dimensions: self.coded_dimensions,
         };
-        // The search's scores are slightly off, so it brings some extra rows to score exactly.
-        let found = nearest(
-            queries,
-            Codes { bytes: self.codes.all()?, scales: &self.scales[..targets.min(self.scales.len())] },
-            &self.bias[..targets.min(self.bias.len())],
-            k.saturating_add(4 + k / 4),
-        );
-        if targets >= self.scales.len() {
+        // The codes' scores are off, and more so for fewer dimensions, so extra rows are scored exactly.
+        let extra = if codes.dimensions < self.dimension() { EXTRA_HITS + k / 2 } else { 4 + k / 4 };
+        let exact = |(query, hits): (usize, Vec<Hit>)| {
+            let rows: Vec<_> =
+                hits.iter().map(|hit| self.target.vectors.row(hit.row)).collect::<Result<_>>()?;
+            Ok(rescored(row(queries, query), hits, &rows, |row| self.bias[row], k))
+        };
+        let found = nearest(queries, codes, &self.bias[..targets], k.saturating_add(extra));
+        let found = found.into_par_iter().enumerate().map(exact).collect();
+        if targets == self.scales.len() {
             self.codes.release_once();
         }
-        found.into_par_iter().enumerate().map(rescored).collect()
+        found
     }
 
     pub fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) -> Result<()> {
@@ -217,10 +239,9 @@ impl Space {
         let (scales, bias, nearest_source) =
             (per_target("scales")?, per_target("bias")?, per_target("nearest_source")?);
         let (codes, dimension) = (store.section(&format!("{name}.codes"))?, source.vectors.width());
-        store.ensure(
-            dimension == target.vectors.width()
-                && codes.rows() == Codes::byte_count(target.words.len(), dimension),
-        )?;
+        store.ensure(dimension == target.vectors.width())?;
+        let coded_dimensions = Codes::dimensions_in(codes.rows(), target.words.len(), dimension)
+            .ok_or_else(|| store.damaged())?;
         let subwords = Subwords::load(&format!("{name}.subwords"), store, dimension)?;
         Ok(Self {
             source,
@@ -228,6 +249,7 @@ impl Space {
             signal: store.json(&format!("{name}.signal"))?,
             subwords,
             codes,
+            coded_dimensions,
             scales,
             bias,
             nearest_source,

@@ -125,7 +125,7 @@ struct Tried {
 /// The method as fitted on all seeds.
 struct Fitted {
     embedding: Embedding,
-    targets: Option<Side>,
+    targets: Side,
     hubs: Option<Vec<Hub>>,
     scorer: Scorer,
     /// The ensemble's second opinion.
@@ -179,10 +179,9 @@ impl Stages<'_> {
         if settings.method != Method::Ensemble {
             let scorer = self.plain_scorer(bridges, galleries)?;
             let sharpness = Sharpness { of_scorer: self.sharpness_of(&scorer, &tried)?, ..sharpness };
-            return Ok(Fitted { embedding, targets: Some(targets), hubs, scorer, bpr: None, sharpness });
+            return Ok(Fitted { embedding, targets, hubs, scorer, bpr: None, sharpness });
         }
-        // The folds need the room, and mapping the targets again is quick.
-        drop((targets, tried.space));
+        drop(tried.space);
         let links = (!bridges.is_empty()).then(|| Links::new(bridges));
         let evidence = Evidence {
             spellings: SpellingIndex::new(languages.target.words),
@@ -207,7 +206,7 @@ impl Stages<'_> {
         report.ensemble = Some(fitted.held_out);
         Ok(Fitted {
             embedding,
-            targets: None,
+            targets,
             hubs,
             scorer: Scorer::Ensemble(Box::new(fitted.ensemble)),
             bpr: fitted.bpr,
@@ -266,7 +265,7 @@ impl Fitted {
         progress: &dyn Progress,
     ) -> Result<(Space, Scorer)> {
         let Self { embedding, targets, hubs, mut scorer, bpr, .. } = self;
-        let targets = targets.unwrap_or_else(|| embedding.targets(Language::of(&target), None, progress));
+
         let bpr_targets = bpr.as_ref().map(|bpr| bpr.targets(Language::of(&target), None, progress));
         drop(target);
         let sources = embedding.sources(Language::of(&source), None, progress);

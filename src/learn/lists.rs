@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::shares::Shares;
 use crate::support::array::Array;
-use crate::support::store::stored;
+use crate::support::buckets::Buckets;
+use crate::support::error::Result;
+use crate::support::store::{Sections, Store, Stored, stored};
 use crate::support::words::{Strings, Words, are_ends, ends, run};
 
 #[derive(Default)]
@@ -90,11 +92,19 @@ impl Table {
 #[derive(Default)]
 pub struct Hashes {
     sorted: Array<u64>,
-    /// Where each of as many equal ranges of hashes ends.
-    buckets: Array<u32>,
+    buckets: Buckets,
 }
 
-stored!(Hashes { sorted, buckets }, |hashes| are_ends(&hashes.buckets, hashes.len() / 2 + 1, hashes.len()));
+impl Stored for Hashes {
+    fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) {
+        self.sorted.save(name, sections);
+    }
+
+    fn load(name: &str, store: &Store) -> Result<Self> {
+        let sorted: Array<u64> = store.load(name)?;
+        store.ensure(sorted.is_sorted()).map(|()| Self { buckets: Buckets::new(&sorted), sorted })
+    }
+}
 
 impl Hashes {
     /// Also returns the values, in the places that [`Self::find`] gives.
@@ -102,9 +112,7 @@ impl Hashes {
         let mut entries: Vec<(u64, T)> = entries.into_iter().collect();
         entries.sort_unstable_by_key(|(hash, _)| *hash);
         let (sorted, values): (Vec<u64>, Vec<T>) = entries.into_iter().unzip();
-        let mut sizes = vec![0; sorted.len() / 2 + 1];
-        sorted.iter().for_each(|&hash| sizes[bucket(hash, sorted.len() / 2 + 1)] += 1);
-        (Self { sorted: sorted.into(), buckets: ends(sizes.into_iter()) }, values)
+        (Self { buckets: Buckets::new(&sorted), sorted: sorted.into() }, values)
     }
 
     pub fn len(&self) -> usize {
@@ -112,12 +120,8 @@ impl Hashes {
     }
 
     pub fn find(&self, hash: u64) -> Option<usize> {
-        run(&self.buckets, bucket(hash, self.buckets.len())).find(|&at| self.sorted[at] == hash)
+        self.buckets.places((hash >> 32) as u32).find(|&at| self.sorted[at] == hash)
     }
-}
-
-fn bucket(hash: u64, buckets: usize) -> usize {
-    (((hash >> 32) * buckets as u64) >> 32) as usize
 }
 
 /// Stirs `part` into a hash. Model files hold the results, so this must never change.

@@ -1,14 +1,16 @@
 //! Texts with weights, as the candidate sources pass them around.
 
+use compact_str::CompactString;
+
 /// In order of arrival until [`Shares::best`] sorts them, so that ties fall the same way every time.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Shares(pub Vec<(String, f32)>);
+pub struct Shares(pub Vec<(CompactString, f32)>);
 
 impl Shares {
     pub fn add(&mut self, text: &str, weight: f32) {
         match self.0.iter_mut().find(|(known, _)| known == text) {
             Some((_, sum)) => *sum += weight,
-            None => self.0.push((text.to_owned(), weight)),
+            None => self.0.push((text.into(), weight)),
         }
     }
 
@@ -40,10 +42,10 @@ impl Shares {
 }
 
 /// Like [`Shares::add`], for more texts than a search among them can bear.
-impl FromIterator<(String, f32)> for Shares {
-    fn from_iter<I: IntoIterator<Item = (String, f32)>>(weights: I) -> Self {
-        let mut sums = indexmap::IndexMap::<String, f32, foldhash::fast::RandomState>::default();
-        weights.into_iter().for_each(|(text, weight)| *sums.entry(text).or_default() += weight);
+impl<S: Into<CompactString>> FromIterator<(S, f32)> for Shares {
+    fn from_iter<I: IntoIterator<Item = (S, f32)>>(weights: I) -> Self {
+        let mut sums = indexmap::IndexMap::<CompactString, f32, foldhash::fast::RandomState>::default();
+        weights.into_iter().for_each(|(text, weight)| *sums.entry(text.into()).or_default() += weight);
         Self(sums.into_iter().collect())
     }
 }

@@ -121,7 +121,7 @@ Self::Blocked => "it is on the list to block",
             Self::DropsAffix => "it drops an affix, such as a negation",
             Self::Uncounted => "it does not translate the word's numeral",
             Self::Opposite => "its opposite fits as well",
-            Self::Unsupported => "only a vector speaks for it, and it is likelier wrong than right",
+            Self::Unsupported => "it is likelier wrong than right, and rests on a vector alone or may lack a negation",
             Self::AttachedMark => {
                 "a mark is attached to a word; give each translation a row of its own, with spaces around its punctuation"
             }

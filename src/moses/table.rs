@@ -4,6 +4,8 @@
 
 use std::path::Path;
 
+use wide::u8x16;
+
 use crate::support::error::{Error, Result, quoted};
 use crate::support::text::{byte_tokens, counted};
 
@@ -121,14 +123,35 @@ pub fn is_label(token: &[u8]) -> bool {
 }
 
 /// A field, and what follows its separator if it has one.
+#[inline(always)]
 fn first_field(text: &[u8]) -> (&[u8], Option<&[u8]>) {
     split_field(text).map_or((text.trim_ascii(), None), |(field, rest)| (field, Some(rest)))
 }
 
-#[inline]
+#[inline(always)]
 fn split_field(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    let at = memchr::memchr_iter(b'|', text).find(|&at| text[at..].starts_with(SEPARATOR))?;
+    let at = find_separator(text)?;
     Some((text[..at].trim_ascii(), &text[at + SEPARATOR.len()..]))
+}
+
+/// Fields are so short that calling a library's search takes longer than the search.
+#[inline(always)]
+pub fn find_separator(text: &[u8]) -> Option<usize> {
+    const WINDOW: usize = 32;
+    let Some(last) = text.len().checked_sub(WINDOW) else {
+        return text.windows(SEPARATOR.len()).position(|bytes| bytes == SEPARATOR);
+    };
+    let mut start = 0;
+    loop {
+        let halves: [u8x16; 2] = bytemuck::pod_read_unaligned(&text[start..][..WINDOW]);
+        let [low, high] = halves.map(|half| half.simd_eq(u8x16::splat(b'|')).to_bitmask());
+        let bars = low | high << 16;
+        match bars & bars >> 1 & bars >> 2 {
+            0 if start == last => return None,
+            0 => start = last.min(start + WINDOW + 1 - SEPARATOR.len()),
+            found => return Some(start + found.trailing_zeros() as usize),
+        }
+    }
 }
 
 /// Watches whether lines come in the byte order that Moses' binarisers need.
@@ -164,13 +187,18 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::support::testing::seeded())]
+            #![proptest_config(crate::support::testing::seeded())]
 
-        #[test]
-        fn scores_are_counted_as_splitting_counts_them(scores in "[0.e \t]{0,70}") {
-            let line = format!("a ||| b |||{scores}||| 0-0");
-            let entry = Entry::parse(Path::new(""), 1, line.as_bytes()).unwrap();
-            prop_assert_eq!(entry.score_count(), scores.split_whitespace().count());
-        }
+            #[test]
+    fn the_first_separator_is_found(text in "([a|]{0,3}a{0,40}){0,4}") {
+        prop_assert_eq!(find_separator(text.as_bytes()), text.find("|||"));
     }
+
+    #[test]
+    fn scores_are_counted_as_splitting_counts_them(scores in "[0.e \t]{0,70}") {
+                let line = format!("a ||| b |||{scores}||| 0-0");
+                let entry = Entry::parse(Path::new(""), 1, line.as_bytes()).unwrap();
+                prop_assert_eq!(entry.score_count(), scores.split_whitespace().count());
+            }
+        }
 }

@@ -37,6 +37,7 @@ impl Model {
             forbidden: Arc::new(store.optional("forbidden")?.unwrap_or_default()),
         };
         store.ensure(model.inducer.is_some() || model.guesser.is_some())?;
+        store.release_pages();
         store.ensure_all_read().map(|()| model)
     }
 

@@ -45,5 +45,5 @@ pub fn proposed(source: &str, pairs: &str, more_targets: &str, word: &str) -> Ve
         .remove(0);
     let mut translations = drafts.into_vec().split_off(1);
     translations.sort_by(|a, b| b.belief.total_cmp(&a.belief));
-    translations.into_iter().map(|draft| draft.target).collect()
+    translations.into_iter().map(|draft| draft.target.into()).collect()
 }

@@ -1,6 +1,7 @@
 //! What every floor uses, and what knows nothing of translation.
 
 pub mod array;
+pub mod buckets;
 pub mod error;
 pub mod escape;
 pub mod io;

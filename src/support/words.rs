@@ -1,10 +1,12 @@
 //! A list of words, most frequent first, that can be searched by spelling.
 
+use arrayvec::ArrayString;
 use bytes::Bytes;
 use bytestring::ByteString;
 use rayon::prelude::*;
 
 use super::array::Array;
+use super::buckets::Buckets;
 
 use crate::support::text::{fold, fold_turkic};
 
@@ -70,8 +72,7 @@ pub struct Words {
     strings: Strings,
     /// Sorted. The high half is the hash of a folded word, the low half its row.
     index: Array<u64>,
-    /// Where in `index` each of as many equal ranges of hashes ends, which spares a binary search.
-    buckets: Array<u32>,
+    buckets: Buckets,
 }
 
 impl std::ops::Deref for Words {
@@ -100,49 +101,51 @@ impl Words {
 
     /// The row of exactly this spelling.
     pub fn exact(&self, word: &str) -> Option<usize> {
-        self.same_hash(&fold(word)).find(|&row| self.get(row) == word)
+        self.alike(word).find(|&row| self.get(row) == word)
     }
 
     /// Like [`Self::exact`] for a word that is folded already, and quicker.
     pub fn folded(&self, word: &str) -> Option<usize> {
-        self.same_hash(word).find(|&row| self.get(row) == word)
+        self.with_hash(hash(word)).find(|&row| self.get(row) == word)
     }
 
     /// The row of the word's most frequent spelling, in any case.
     pub fn commonest(&self, word: &str) -> Option<usize> {
-        let find = |folded: &str| {
-            self.same_hash(folded).find(|&row| self.get(row) == word || fold(self.get(row)) == folded)
-        };
-        // Only a Turkic list can have the word that this second folding gives.
-        find(&fold(word)).or_else(|| word.contains(['I', 'İ']).then(|| find(&fold_turkic(word))).flatten())
+        self.commonest_of(self.alike(word), word)
     }
 
     /// The exact spelling or, failing that, the most frequent one.
     pub fn find(&self, word: &str) -> Option<usize> {
-        let mut alike = self.same_hash(&fold(word)).peekable();
-        if alike.peek().is_none() && !word.contains(['I', 'İ']) {
-            return None;
-        }
-        alike.find(|&row| self.get(row) == word).or_else(|| self.commonest(word))
+        let alike = self.alike(word);
+        alike.clone().find(|&row| self.get(row) == word).or_else(|| self.commonest_of(alike, word))
+    }
+
+    fn commonest_of(&self, mut alike: impl Iterator<Item = usize>, word: &str) -> Option<usize> {
+        let is_same = |own: &str| own.eq_ignore_ascii_case(word) || fold(own) == fold(word);
+        // Only a Turkic list can have the word that this second folding gives.
+        let as_turkic = || {
+            let folded = word.contains(['I', 'İ']).then(|| fold_turkic(word))?;
+            self.with_hash(hash(&folded)).find(|&row| fold(self.get(row)) == folded)
+        };
+        alike.find(|&row| is_same(self.get(row))).or_else(as_turkic)
     }
 
     fn indexed(strings: Strings, index: Array<u64>) -> Self {
-        let mut sizes = vec![0; index.len() / 2 + usize::from(!index.is_empty())];
-        let count = sizes.len();
-        index.iter().for_each(|key| sizes[bucket(key >> 32, count)] += 1);
-        Self { strings, index, buckets: ends(sizes.into_iter()) }
+        Self { strings, buckets: Buckets::new(&index), index }
     }
 
-    fn same_hash(&self, folded: &str) -> impl Iterator<Item = usize> + use<'_> {
-        let hash = hash(folded);
-        let range =
-            if self.buckets.is_empty() { 0..0 } else { run(&self.buckets, bucket(hash, self.buckets.len())) };
-        self.index[range].iter().filter(move |&&key| key >> 32 == hash).map(|&key| key as u32 as usize)
+    /// The rows that may be spellings of this word.
+    fn alike(&self, word: &str) -> impl Iterator<Item = usize> + Clone + use<'_> {
+        self.with_hash(hash_of_folded(word))
     }
-}
 
-fn bucket(hash: u64, buckets: usize) -> usize {
-    ((hash * buckets as u64) >> 32) as usize
+    #[inline]
+    fn with_hash(&self, hash: u64) -> impl Iterator<Item = usize> + Clone + use<'_> {
+        self.index[self.buckets.places(hash as u32)]
+            .iter()
+            .filter(move |&&key| key >> 32 == hash)
+            .map(|&key| key as u32 as usize)
+    }
 }
 
 /// Where each of some runs ends, when they are laid end to end.
@@ -168,10 +171,21 @@ fn hash(folded: &str) -> u64 {
     crc32fast::hash(folded.as_bytes()).into()
 }
 
+/// Most words can be folded on the stack.
+fn hash_of_folded(word: &str) -> u64 {
+    match ArrayString::<32>::from(word) {
+        Ok(mut folded) if word.is_ascii() => {
+            folded.make_ascii_lowercase();
+            hash(&folded)
+        }
+        _ => hash(&fold(word)),
+    }
+}
+
 impl<S: AsRef<str>> FromIterator<S> for Words {
     fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
         let words: Strings = items.into_iter().collect();
-        let key = |row: usize| hash(&fold(words.get(row))) << 32 | row as u64;
+        let key = |row: usize| hash_of_folded(words.get(row)) << 32 | row as u64;
         let mut index: Vec<u64> = (0..words.len()).into_par_iter().map(key).collect();
         index.par_sort_unstable();
         Self::indexed(words, index.into())

@@ -9,6 +9,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use bstr::ByteSlice;
+use compact_str::CompactString;
 use foldhash::HashSet;
 use nom::character::complete::{space0, space1, usize as count};
 use nom::combinator::all_consuming;
@@ -165,9 +166,9 @@ struct Rows<'a> {
     dimension: usize,
     limit: usize,
     promised: Option<usize>,
-    words: Vec<Box<str>>,
+    words: Vec<CompactString>,
     /// `None` if words may repeat.
-    seen: Option<HashSet<Box<str>>>,
+    seen: Option<HashSet<CompactString>>,
     values: Vec<f32>,
     repeated: usize,
     unreadable: usize,

@@ -10,7 +10,7 @@ use crate::induction::mapping::Both;
 use crate::induction::seeds::Seeds;
 use crate::induction::settings::{Method, Retrieval, Settings};
 use crate::induction::signals::{Auxiliaries, SHORTLIST};
-use crate::induction::space::{Hub, Space};
+use crate::induction::space::{Found, Hub, Space};
 use crate::learn::ranker::{Example, Ranker};
 use crate::support::error::Result;
 use crate::support::progress::{Progress, Silent};
@@ -110,37 +110,25 @@ impl Fitting<'_> {
             "",
         )?;
 
+        let mut found =
+            space.search(&space.source.words.iter().take(rows.len()).collect::<Vec<_>>(), SHORTLIST)?;
         // The final model has seen these words, so its hubs would give their translations away.
-        let shortlists = space.neighbours(&space.source.select(0..rows.len())?, SHORTLIST)?;
-        let distinct = |depth: usize| {
-            let mut rows: Vec<usize> =
-                shortlists.iter().flat_map(|hits| hits.iter().take(depth)).map(|hit| hit.row).collect();
-            rows.sort_unstable();
-            rows.dedup();
-            rows
-        };
-        let contenders = distinct(CONTENDERS);
-        for (&row, hub) in contenders
-            .iter()
-            .zip(embedding.hubs(source, &space.target, &contenders, self.progress)?.into_iter().flatten())
-        {
-            (space.bias[row], space.nearest_source[row]) = (hub.bias, hub.nearest);
-        }
+        let contenders = among_best(&found, CONTENDERS);
+        let hubs = embedding.hubs(source, &space.target, &contenders, self.progress)?.unwrap_or_default();
+        space.correct_hubs(contenders.into_iter().zip(hubs), found.iter_mut().flatten());
+
         let bpr = self.bpr(&rest, &Silent)?;
         let bpr = Space::new(
             bpr.sources(source, Some(&rows), &Silent),
-            bpr.targets(target, Some(&distinct(Auxiliaries::SECOND_OPINIONS)), &Silent),
+            bpr.targets(target, Some(&among_best(&found, Auxiliaries::SECOND_OPINIONS)), &Silent),
             None,
             bpr.signal,
         )?;
 
         let words: Vec<&str> = space.source.words.iter().take(rows.len()).collect();
         let slate_of = evidence.slates(&space, Some(&bpr), &lessons, source.words);
-        let slates: Vec<_> = words
-            .par_iter()
-            .zip(space.search(&words, SHORTLIST)?)
-            .map(|(word, found)| slate_of(word, found))
-            .collect::<Result<_>>()?;
+        let slates: Vec<_> =
+            words.par_iter().zip(found).map(|(word, found)| slate_of(word, found)).collect::<Result<_>>()?;
         let example = |(slate, (_, gold)): (super::Slate, (usize, &[usize]))| {
             let gold: Vec<usize> =
                 gold.iter().filter_map(|&row| target.words.commonest(target.words.get(row))).collect();
@@ -156,6 +144,15 @@ impl Fitting<'_> {
         let settings = Settings { method: Method::Bpr, retrieval: Retrieval::Csls, ..Settings::default() };
         Embedding::fit(self.languages.vectors(), seeds, &settings, self.seed, progress)
     }
+}
+
+/// The targets that are among some word's `count` best, in order.
+fn among_best(found: &[Option<Found>], count: usize) -> Vec<usize> {
+    let mut rows: Vec<usize> =
+        found.iter().flatten().flat_map(|found| found.hits.iter().take(count)).map(|hit| hit.row).collect();
+    rows.sort_unstable();
+    rows.dedup();
+    rows
 }
 
 /// A signal that costs time must lower the loss on unseen words by 2%, and by more than chance.

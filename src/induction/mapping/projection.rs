@@ -1,10 +1,16 @@
 //! What is done to a vector, step by step.
 
+use half::f16;
 use ndarray::{ArrayView2, Axis};
+use rayon::prelude::*;
 
 use crate::support::error::Result;
-use crate::support::linalg::{Matrix, normalise, normalise_rows, product_into, rows_mut, select, tanh};
+use crate::support::linalg::{
+    Candidates, Matrix, narrow, normalise, normalise_rows, product_into, rows_mut, select, tanh,
+};
 use crate::support::store::{Sections, Store};
+
+const ROWS_PER_TASK: usize = 1024;
 
 /// An offset or a set of factors is a matrix of one row.
 #[derive(Clone)]
@@ -48,20 +54,27 @@ impl Projection {
     }
 
     pub fn then(mut self, step: Step) -> Self {
-        self.steps.push(step);
+        match (self.steps.last_mut(), step) {
+            (Some(Step::Multiply(first)), Step::Multiply(second)) => *first = first.dot(&second),
+            (_, step) => self.steps.push(step),
+        }
         self
     }
 
     /// Runs on this thread; callers share out the rows.
     pub fn apply(&self, vectors: ArrayView2<'_, f32>) -> Matrix {
-        let mut rows = vectors.to_owned();
-        for step in &self.steps {
+        let times = |rows: ArrayView2<'_, f32>, matrix: &Matrix| {
+            let mut mapped = Matrix::zeros((rows.nrows(), matrix.ncols()));
+            product_into(rows, matrix.view(), mapped.view_mut());
+            mapped
+        };
+        let (mut rows, steps) = match &self.steps[..] {
+            [Step::Multiply(matrix), later @ ..] => (times(vectors, matrix), later),
+            steps => (vectors.to_owned(), steps),
+        };
+        for step in steps {
             match step {
-                Step::Multiply(matrix) => {
-                    let mut mapped = Matrix::zeros((rows.nrows(), matrix.ncols()));
-                    product_into(rows.view(), matrix.view(), mapped.view_mut());
-                    rows = mapped;
-                }
+                Step::Multiply(matrix) => rows = times(rows.view(), matrix),
                 Step::Subtract(offset) => rows -= offset,
                 Step::Scale(factors) => rows *= factors,
                 Step::Tanh => tanh(&mut rows),
@@ -71,8 +84,28 @@ impl Projection {
         rows
     }
 
+    /// Runs on all threads.
     pub fn apply_to(&self, vectors: &Matrix, rows: &[usize]) -> Matrix {
-        self.apply(select(vectors, rows).view())
+        let mut mapped = Matrix::zeros((rows.len(), self.width_from(vectors.ncols())));
+        let tasks = mapped
+            .axis_chunks_iter_mut(Axis(0), ROWS_PER_TASK)
+            .into_par_iter()
+            .zip(rows.par_chunks(ROWS_PER_TASK));
+        tasks.for_each(|(mut mapped, rows)| mapped.assign(&self.apply(select(vectors, rows).view())));
+        mapped
+    }
+
+    /// The images of these `rows`, ready to be searched.
+    pub fn candidates(&self, vectors: &Matrix, rows: &[usize]) -> Candidates {
+        let width = self.width_from(vectors.ncols());
+        Candidates::new(map_to_halves(vectors, rows, width, |vectors, _| self.apply(vectors)), width)
+    }
+
+    pub fn width_from(&self, width: usize) -> usize {
+        self.steps.iter().fold(width, |width, step| match step {
+            Step::Multiply(matrix) => matrix.ncols(),
+            _ => width,
+        })
     }
 
     pub fn save(&self, name: &str, sections: &mut Sections<'_>) {
@@ -114,4 +147,19 @@ impl Projection {
         }
         store.ensure(width == final_width).map(|()| Self { steps })
     }
+}
+
+/// What `map` makes of these `rows`, on all threads. It takes a task's rows and the task's number.
+pub fn map_to_halves(
+    vectors: &Matrix,
+    rows: &[usize],
+    width: usize,
+    map: impl Fn(ArrayView2<'_, f32>, usize) -> Matrix + Sync,
+) -> Vec<f16> {
+    let mut halves: Vec<f16> = bytemuck::zeroed_vec(rows.len() * width);
+    let tasks = rows.par_chunks(ROWS_PER_TASK).zip(halves.par_chunks_mut(ROWS_PER_TASK * width));
+    tasks.enumerate().for_each(|(task, (rows, halves))| {
+        narrow(map(select(vectors, rows).view(), task).as_slice().expect("matrices are row-major"), halves);
+    });
+    halves
 }

@@ -6,18 +6,23 @@ use super::{Both, Projection, Step, scatter};
 use crate::support::error::Result;
 use crate::support::linalg::{Matrix, Svd, Symmetric, product};
 
-/// Maps to unit vectors whose first dimensions agree best.
+/// Maps to unit vectors whose first dimensions hold most of their length.
 pub fn whitened(pairs: &Both<Matrix>) -> Result<Both<Projection>> {
     let (source, target) =
         (Symmetric::of(scatter(&pairs.source).view())?, Symmetric::of(scatter(&pairs.target).view())?);
     let cross = product(pairs.source.t(), pairs.target.view());
     let agreement = Svd::of(source.power(-0.5).dot(&cross).dot(&target.power(-0.5)).view())?;
-    let projection = |scatter: &Symmetric, rotation: &Matrix| {
-        let weighted = scatter.power(-0.5).dot(rotation) * agreement.values.sqrt();
+    // Each side's map, and the scatter of the pairs' images under it.
+    let side = |scatter: &Symmetric, rotation: &Matrix| {
         let unwhitening = rotation.t().dot(&scatter.power(0.5)).dot(rotation);
-        Projection { steps: vec![Step::Multiply(weighted.dot(&unwhitening)), Step::Normalise] }
+        let weighted = &unwhitening * &agreement.values.sqrt().insert_axis(ndarray::Axis(1));
+        (scatter.power(-0.5).dot(rotation).dot(&weighted), weighted.t().dot(&weighted))
     };
-    Ok(Both { source: projection(&source, &agreement.left), target: projection(&target, &agreement.right) })
+    let (source, target) = (side(&source, &agreement.left), side(&target, &agreement.right));
+    let axes = Symmetric::of((source.1 + target.1).view())?.axes();
+    let projection =
+        |map: Matrix| Projection { steps: vec![Step::Multiply(map.dot(&axes)), Step::Normalise] };
+    Ok(Both { source: projection(source.0), target: projection(target.0) })
 }
 
 #[cfg(test)]

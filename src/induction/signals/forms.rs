@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::{Entry, Query, Signal};
 use crate::learn::ranker::Features;
 use crate::support::error::Result;
-use crate::support::linalg::dot;
+use crate::support::linalg::{dot, dots};
 use crate::support::store::stored;
 use crate::support::words::{Strings, Words};
 
@@ -42,7 +42,9 @@ impl Forms {
     pub fn of(&self, word: &str, sources: &Words) -> Vec<usize> {
         let stems =
             stems(word).filter(|stem| self.endings.iter().any(|ending| ending == &word[stem.len()..]));
-        let forms = stems.flat_map(|stem| self.endings.iter().map(move |ending| format!("{stem}{ending}")));
+        let forms = stems.flat_map(|stem| {
+            self.endings.iter().map(move |ending| compact_str::CompactString::from_iter([stem, ending]))
+        });
         let mut rows: Vec<usize> =
             forms.filter(|form| form != word).filter_map(|form| sources.exact(&form)).collect();
         rows.sort_unstable();
@@ -64,7 +66,7 @@ impl Signal for Forms {
         let mut others: Vec<Vec<f32>> = self
             .of(query.word, &source.words)
             .into_iter()
-            .map(|row| source.vector(row))
+            .map(|row| source.scattered_vector(row))
             .collect::<Result<_>>()?;
         // A word that is only spelled alike means something else.
         others.retain(|other| dot(own, other) > 0.4 * (dot(own, own) * dot(other, other)).sqrt());
@@ -72,15 +74,13 @@ impl Signal for Forms {
             return Ok(());
         }
         // Each target's cosine with the word, and the best and the mean with its other forms.
-        let mut cosines = Vec::new();
-        for entry in entries.iter() {
-            let target = query.space.target.vector(entry.row)?;
-            let with_others: Vec<f32> = others.iter().map(|other| dot(other, &target)).collect();
-            cosines.push((
-                dot(own, &target),
-                with_others.iter().copied().fold(f32::MIN, f32::max),
-                with_others.iter().sum::<f32>() / others.len() as f32,
-            ));
+        let targets: Vec<_> =
+            entries.iter().map(|entry| query.space.target.vectors.row(entry.row)).collect::<Result<_>>()?;
+        let mut cosines: Vec<_> = dots(own, &targets).into_iter().map(|own| (own, f32::MIN, 0.0)).collect();
+        for other in &others {
+            for ((_, best, mean), cosine) in cosines.iter_mut().zip(dots(other, &targets)) {
+                (*best, *mean) = (cosine.max(*best), *mean + cosine / others.len() as f32);
+            }
         }
         let leaders = &cosines[..cosines.len().min(5)];
         let usual_lead = leaders.iter().map(|(own, _, mean)| own - mean).sum::<f32>() / leaders.len() as f32;

@@ -109,7 +109,7 @@ impl Supplier {
         };
         let words: Vec<Known<'_>> =
             sentences.iter().flatten().filter(|word| seen.insert(**word)).filter_map(known).collect();
-        composer.compose(&words, self.scope.phrases.then_some(sentences), holdings, self.longest_span)
+        composer.compose(&words, self.scope.phrases.then_some(sentences), holdings, self.scope.longest_span)
     }
 
     /// As the new table will hold them. A term is no piece of anything, nor is a word that Moses must copy itself.

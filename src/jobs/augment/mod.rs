@@ -139,6 +139,7 @@ impl Augmentation<'_> {
         let (mut supplier, words) = Supplier::new(self, model, scope, counts, gathering)?;
         let mut supplied = supplier.supply(&lines, words, progress)?;
         self.note_unused(&supplier, &mut supplied);
+        let survey = supplier.into_survey();
         let word_penalty = self.refit_length()?;
 
         supplied.tokens.extend(texts::marked_gaps(
@@ -150,7 +151,7 @@ impl Augmentation<'_> {
         destination.make_room(system, &supplied.lexicon);
         let writer = Writer {
             system,
-            survey: &supplier.survey,
+            survey: &survey,
             destination: &destination,
             texts: &by_text,
             filter: corpus.as_ref().filter(|_| job.layout.filter),

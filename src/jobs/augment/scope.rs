@@ -1,8 +1,9 @@
 //! Which gaps beyond unknown words can be filled, with this model, this system and this form.
 
 use super::{Augmenting, Fill};
+use crate::lexicon::held::LONGEST_SPAN;
 use crate::moses::system::System;
-use crate::propose::Model;
+use crate::propose::{Model, RARE_COUNT};
 use crate::support::progress::Progress;
 
 #[derive(Clone, Copy, Default)]
@@ -11,6 +12,9 @@ pub struct Scope {
     pub phrases: bool,
     /// Whether the model builds such options, or only a lexicon has them.
     pub is_built: bool,
+    /// A word that the table has seen more often gets no guesses.
+    pub rare_count: f32,
+    pub longest_span: usize,
 }
 
 impl Scope {
@@ -26,6 +30,8 @@ impl Scope {
             rare: job.choosing.fills(Fill::Rare),
             phrases: job.choosing.fills(Fill::Phrases),
             is_built: false,
+            rare_count: RARE_COUNT,
+            longest_span: LONGEST_SPAN.min(system.longest_phrase()),
         };
         let is_asked = (scope.rare || scope.phrases) && (model.is_some() || !job.choosing.fill.is_empty());
         let tell = |why: &str| {

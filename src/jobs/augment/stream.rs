@@ -98,6 +98,8 @@ impl Marker {
             Scope::of(job, model.as_ref(), system, true, progress),
             model.as_ref().and_then(|model| model.guesser.clone()),
         );
+        let scope =
+            Scope { rare_count: RARE_COUNT, longest_span: scope.longest_span.min(LONGEST_SPAN), ..scope };
         let is_content = |word: &str| {
             let best = priors.iter().find_map(|guesser| {
                 Some((
@@ -117,9 +119,8 @@ impl Marker {
         };
         let gathering =
             Gathering { wanted: scope.is_built.then_some(&is_wanted), lists_words: true, samples: false };
-        let (mut supplier, _) = Supplier::new(augmentation, model, scope, WordCounts::default(), gathering)?;
-        supplier.longest_span = supplier.longest_span.min(LONGEST_SPAN);
-        supplier.rare_count = RARE_COUNT;
+        let (supplier, _) = Supplier::new(augmentation, model, scope, WordCounts::default(), gathering)?;
+
         supplier.check_stream()?;
         Ok(Self { markup: Markup::for_stream(system), supplier, passed: (0, false), first_lines: Vec::new() })
     }

@@ -17,7 +17,7 @@ use crate::moses::gather::Gathering;
 use crate::moses::options::Fitting;
 use crate::moses::survey::{Depth, Survey};
 use crate::moses::system::System;
-use crate::propose::{Model, Proposer, RARE_COUNT, Terms, UserRows};
+use crate::propose::{Model, Proposer, Terms, UserRows};
 use crate::support::error::Result;
 use crate::support::language::{Casing, Expected, Languages, StopWords};
 use crate::support::progress::Progress;
@@ -33,9 +33,6 @@ pub struct Supplier {
     /// The rows of the user's lexicons that compete with the table's entries.
     pub(super) given: Lexicon,
     pub(super) choosing: Choosing,
-    pub(super) longest_span: usize,
-    /// A word that the table has seen more often gets no guesses.
-    pub(super) rare_count: f32,
     pub(super) terms: Terms,
 }
 
@@ -119,10 +116,13 @@ impl Supplier {
             scope,
             given,
             choosing: job.choosing.clone(),
-            longest_span: crate::lexicon::held::LONGEST_SPAN.min(system.longest_phrase()),
-            rare_count: RARE_COUNT,
         };
         Ok((supplier, Words { unknown: gaps, known }))
+    }
+
+    /// Lets go of the model, whose pages are most of a job's memory.
+    pub(super) fn into_survey(self) -> Survey {
+        self.survey
     }
 
     /// Only the terms' matches are told to `progress`.
@@ -159,7 +159,7 @@ impl Supplier {
                 .gathered
                 .holdings
                 .get(word.as_str())
-                .is_some_and(|held| held.count <= self.rare_count);
+                .is_some_and(|held| held.count <= self.scope.rare_count);
             is_seldom && word.contains(char::is_alphabetic) && user.term(&word).is_none()
         };
         let rare: Vec<String> = known

@@ -164,9 +164,10 @@ fn add_gradient(network: &Network, list: &Encoded<'_>, gradient: &mut [Layer]) -
         if slope.abs() < 1e-4 {
             continue;
         }
-        let into: Layer = std::array::from_fn(|unit| {
-            if units[unit] > 0.0 || unit == LINEAR { slope * network.rows[outputs][unit] } else { 0.0 }
-        });
+        let mut into = network.rows[outputs];
+        for unit in 0..UNITS {
+            into[unit] *= if units[unit] > 0.0 || unit == LINEAR { slope } else { 0.0 };
+        }
         gradient[outputs].iter_mut().zip(units).for_each(|(sum, unit)| *sum += slope * unit);
         for &(row, value) in inputs.iter().chain(&[(biases as u32, 1.0)]) {
             gradient[row as usize].iter_mut().zip(&into).for_each(|(sum, into)| *sum += into * value);

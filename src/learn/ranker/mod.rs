@@ -11,7 +11,7 @@ pub use fit::Example;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::support::linalg::{softmax, vectorised};
+use crate::support::linalg::{softmax, total, vectorised};
 
 const UNITS: usize = 32;
 /// A feature's weights into the units; the last unit is not rectified, which makes it the linear term.
@@ -19,13 +19,21 @@ type Layer = [f32; UNITS];
 const LINEAR: usize = UNITS - 1;
 
 /// One item's features. A feature that is left out counts as its mean.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Features(Vec<(&'static str, f32)>);
 
+impl Default for Features {
+    fn default() -> Self {
+        const USUAL_COUNT: usize = 32;
+        Self(Vec::with_capacity(USUAL_COUNT))
+    }
+}
+
 impl Features {
-    /// Names read `signal.detail`. The first value set for a name stays.
+    /// Names read `signal.detail`, and each is set once. A value that is no number is left out.
+    #[inline]
     pub fn set(&mut self, name: &'static str, value: f32) -> &mut Self {
-        if value.is_finite() && self.get(name).is_none() {
+        if value.is_finite() {
             self.0.push((name, value));
         }
         self
@@ -96,9 +104,15 @@ impl Network {
 
     #[inline(always)]
     fn score(&self, units: &Layer) -> f32 {
-        let products: Layer = std::array::from_fn(|unit| units[unit] * self.rows[self.rows.len() - 1][unit]);
-        let folded: [f32; 8] = std::array::from_fn(|lane| products[lane..].iter().step_by(8).sum());
-        folded.iter().sum()
+        let mut sums = [0.0; 8];
+        for (units, outputs) in
+            units.as_chunks::<8>().0.iter().zip(self.rows[self.rows.len() - 1].as_chunks::<8>().0)
+        {
+            for lane in 0..8 {
+                sums[lane] += units[lane] * outputs[lane];
+            }
+        }
+        total(sums)
     }
 }
 

@@ -1,5 +1,7 @@
 //! How alike a word and a candidate are spelled, as features for a ranker.
 
+use compact_str::CompactString;
+
 use super::{common_prefix, plain, similarity};
 use crate::learn::ranker::Features;
 use crate::learn::shares::Shares;
@@ -9,7 +11,7 @@ use crate::support::text::fold;
 pub struct Spelled<'a> {
     letters: &'a str,
     respellings: &'a Shares,
-    plain_respellings: Vec<String>,
+    plain_respellings: Vec<CompactString>,
     longest_prefix: usize,
 }
 

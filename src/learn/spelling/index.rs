@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use rapidfuzz::distance::indel::BatchComparator;
+use rapidfuzz::distance::indel::{Args, BatchComparator};
 use rayon::prelude::*;
 
 use super::plain;
@@ -47,19 +47,19 @@ impl SpellingIndex {
 
     /// Up to `k` of the indexed `words` with at least this similarity to a plain word, best first.
     pub fn closest(&self, words: &Words, query: &str, least: f32, k: usize) -> Vec<Hit> {
-        let wanted = signature(query);
-        let mut rows = self.planes.get_or_init(|| BitPlanes::new(&self.signatures)).overlapping(wanted);
-        let comparator = BatchComparator::new(query.bytes());
-        let hit = |row: usize| Hit {
-            row,
-            score: comparator.normalized_similarity(plain(words.get(row)).bytes()) as f32,
+        let rows =
+            self.planes.get_or_init(|| BitPlanes::new(&self.signatures)).closest(signature(query), COMPARED);
+        // Fetched in one go, the words wait for the memory together.
+        let texts: Vec<&str> = rows.iter().map(|&row| words.get(row)).collect();
+        let (comparator, cutoff) =
+            (BatchComparator::new(query.bytes()), Args::default().score_cutoff(f64::from(least) - 1e-6));
+        let hit = |(row, text)| {
+            Some(Hit {
+                row,
+                score: comparator.normalized_similarity_with_args(plain(text).bytes(), &cutoff)? as f32,
+            })
         };
-        if rows.len() > COMPARED {
-            let distance = |other: u64| 1000 * (wanted ^ other).count_ones() / (wanted | other).count_ones();
-            let mut keys: Vec<_> = rows.iter().map(|&row| (distance(self.signatures[row]), row)).collect();
-            rows = keys.select_nth_unstable(COMPARED).0.iter().map(|&(_, row)| row).collect();
-        }
-        let mut hits: Vec<Hit> = rows.into_iter().map(hit).filter(|hit| hit.score >= least).collect();
+        let mut hits: Vec<Hit> = rows.into_iter().zip(texts).filter_map(hit).collect();
         hits.sort_unstable_by(Hit::order);
         hits.truncate(k);
         hits

@@ -5,6 +5,7 @@ mod features;
 mod index;
 mod respeller;
 
+use compact_str::CompactString;
 pub use endings::Endings;
 pub use features::Spelled;
 pub use index::SpellingIndex;
@@ -15,8 +16,9 @@ pub use respeller::Respeller;
 pub const LONGEST_WORD: usize = 64;
 
 /// Lower-case ASCII: without accents, and other scripts romanised.
-pub fn plain(word: &str) -> String {
-    let mut plain = if word.is_ascii() { word.to_owned() } else { any_ascii::any_ascii(word) };
+pub fn plain(word: &str) -> CompactString {
+    let mut plain: CompactString =
+        if word.is_ascii() { word.into() } else { word.chars().map(any_ascii::any_ascii_char).collect() };
     plain.make_ascii_lowercase();
     plain.truncate(2 * LONGEST_WORD);
     plain

@@ -1,6 +1,7 @@
 //! How one language spells the other's words, learned from pairs: "-tät" becomes "-ty", and
 //! "ж" becomes "zh". It serves cognates and transliterations alike.
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -64,15 +65,20 @@ impl Respeller {
     /// The likeliest target spellings in lower case, with their probabilities.
     pub fn respell(&self, word: &str) -> Shares {
         let letters: Vec<char> = fold(word).chars().take(LONGEST_WORD).collect();
-        let mut beam = Shares(vec![(String::new(), 1.0)]);
+        let (mut beam, mut longer) =
+            (Shares(vec![(CompactString::default(), 1.0)]), Shares(Vec::with_capacity(BEAM * BEAM)));
+        let mut text = String::new();
         for at in 0..letters.len() {
-            let (spellings, mut longer) = (self.spellings(&letters, at), Shares::default());
+            let spellings = self.spellings(&letters, at);
             for (start, so_far) in beam.iter() {
-                spellings
-                    .iter()
-                    .for_each(|(spelling, share)| longer.add(&[start, spelling].concat(), so_far * share));
+                for (spelling, share) in spellings.iter() {
+                    text.clear();
+                    text.extend([start, spelling]);
+                    longer.add(&text, so_far * share);
+                }
             }
-            beam = longer.best(BEAM);
+            beam.0.clear();
+            (beam, longer) = (longer.best(BEAM), beam);
         }
         beam
     }
@@ -81,7 +87,7 @@ impl Respeller {
     fn spellings(&self, letters: &[char], at: usize) -> Shares {
         /// A rarer spelling would not stay in the beam.
         const LEAST_SHARE: f32 = 0.01;
-        let letter = letters[at].to_string();
+        let letter = CompactString::from_iter([letters[at]]);
         let mut shares = Shares(vec![(
             if *self.is_target_latin && !is_latin(&letter) { plain(&letter) } else { letter },
             1.0,
@@ -112,7 +118,7 @@ fn contexts(letters: &[char], at: usize) -> impl Iterator<Item = Context> {
 fn align(source: &str, target: &str) -> (Vec<char>, Vec<String>) {
     let romanised = |word: &str| -> Vec<(usize, u8)> {
         let bytes = |(at, letter): (usize, char)| {
-            plain(&letter.to_string()).into_bytes().into_iter().map(move |byte| (at, byte))
+            any_ascii::any_ascii_char(letter).bytes().map(move |byte| (at, byte.to_ascii_lowercase()))
         };
         word.chars().enumerate().flat_map(bytes).collect()
     };
@@ -157,7 +163,7 @@ mod tests {
 
     fn first(pairs: &str, word: &str) -> String {
         let pairs: Vec<_> = pairs.split(' ').filter_map(|pair| pair.split_once('=')).collect();
-        Respeller::learn(&pairs).respell(word).0.swap_remove(0).0
+        Respeller::learn(&pairs).respell(word).0.swap_remove(0).0.into()
     }
 
     #[test]

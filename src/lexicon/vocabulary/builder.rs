@@ -65,14 +65,12 @@ impl VocabularyBuilder {
         let sources: Vec<_> =
             self.most_frequent().into_iter().filter_map(|row| self.sources.get_index(row)).collect();
         let translations = || sources.iter().flat_map(|(_, source)| &source.translations);
-        let (phrases, (words, evidence)) = rayon::join(
-            || translations().map(|(phrase, _)| phrase).collect(),
-            || {
-                (
-                    sources.iter().map(|(word, _)| word).collect(),
-                    translations().map(|&(_, evidence)| evidence).collect(),
-                )
-            },
+        // The sources lie all over the memory. Fetched in a tight loop, they wait for it together.
+        let phrases =
+            || translations().map(|(phrase, _)| phrase.as_str()).collect::<Vec<_>>().into_iter().collect();
+        let ((phrases, evidence), words) = rayon::join(
+            || (phrases(), translations().map(|&(_, evidence)| evidence).collect()),
+            || sources.iter().map(|(word, _)| word).collect(),
         );
         SystemVocabulary {
             sources: words,

@@ -7,7 +7,7 @@ mod targets;
 
 pub use builder::VocabularyBuilder;
 use foldhash::{HashMap, HashSet};
-pub use targets::TargetWords;
+pub use targets::{TargetWord, TargetWords};
 
 use crate::support::array::Array;
 use crate::support::language::Languages;

@@ -6,8 +6,9 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::support::array::Array;
+use crate::support::buckets::Buckets;
 use crate::support::text::tokens;
-use crate::support::words::{Words, ends, run};
+use crate::support::words::Words;
 
 /// A handful of words without a capital prove nothing about a system's casing.
 const WORDS_TO_TELL_CASING: usize = 5;
@@ -20,10 +21,17 @@ pub struct TargetWords {
     pairs: Array<u64>,
     /// For each pair, log₁₀ p(second | first). A model of format 1 has none.
     pair_scores: Array<f32>,
-    /// Where the pairs end whose keys start alike, which spares most of a binary search.
-    pair_buckets: Array<u32>,
+    pair_buckets: Buckets,
     longest_function_word: usize,
     is_lower_case: bool,
+}
+
+/// A word with all that a look-up of its pairs needs.
+pub struct TargetWord {
+    key: u32,
+    pairs: Range<usize>,
+    /// As [`TargetWords::score`] gives it.
+    pub score: Option<f32>,
 }
 
 impl TargetWords {
@@ -36,15 +44,14 @@ impl TargetWords {
             .take(words.len() / 1000 + 1)
             .count();
         let is_lower_case = words.len() >= WORDS_TO_TELL_CASING && with_capitals * 1000 < words.len();
-        let mut sizes = vec![0; if sorted_pairs.is_empty() { 0 } else { 1 << u16::BITS }];
-        sorted_pairs.iter().for_each(|pair| sizes[(pair >> 48) as usize] += 1);
+
         let longest_function_word = words.iter().take(FUNCTION_WORDS).map(str::len).max().unwrap_or(0);
         Self {
             words,
             scores,
+            pair_buckets: Buckets::new(&sorted_pairs),
             pairs: sorted_pairs,
             pair_scores: Array::default(),
-            pair_buckets: ends(sizes.into_iter()),
             longest_function_word,
             is_lower_case,
         }
@@ -89,18 +96,23 @@ impl TargetWords {
     }
 
     /// Where the pairs that start with the word of this key lie.
-    pub fn pairs_after(&self, key: u32) -> Range<usize> {
-        let bucket =
-            if self.pair_buckets.is_empty() { 0..0 } else { run(&self.pair_buckets, key as usize >> 16) };
+    fn pairs_after(&self, key: u32) -> Range<usize> {
+        let places = self.pair_buckets.places(key);
         let before =
-            |key: u64| bucket.start + self.pairs[bucket.clone()].partition_point(|pair| pair >> 32 < key);
+            |key: u64| places.start + self.pairs[places.clone()].partition_point(|pair| pair >> 32 < key);
         before(key.into())..before(u64::from(key) + 1)
     }
 
-    /// Of the one among these pairs that ends in the word of this key.
-    pub fn pair_score(&self, among: Range<usize>, key: u32) -> Option<f32> {
-        let at = among.start + self.pairs[among].binary_search_by_key(&key, |&pair| pair as u32).ok()?;
-        self.pair_scores.get(at).copied()
+    pub fn word(&self, word: &str) -> TargetWord {
+        let key = Self::word_key(word);
+        TargetWord { key, pairs: self.pairs_after(key), score: self.score(word) }
+    }
+
+    /// log₁₀ p(second | first), if the language model has the pair.
+    pub fn pair_score(&self, first: &TargetWord, second: &TargetWord) -> Option<f32> {
+        let at =
+            self.pairs[first.pairs.clone()].binary_search_by_key(&second.key, |&pair| pair as u32).ok()?;
+        self.pair_scores.get(first.pairs.start + at).copied()
     }
 
     /// In log₁₀: a word that the language model lacks is half as likely as its rarest, which is
@@ -130,7 +142,9 @@ impl TargetWords {
         };
         let seen = || {
             keys()
-                .filter(|key| self.pairs[self.pairs_after((key >> 32) as u32)].binary_search(key).is_ok())
+                .filter(|key| {
+                    self.pairs[self.pair_buckets.places((key >> 32) as u32)].binary_search(key).is_ok()
+                })
                 .count()
         };
         (!self.pairs.is_empty() && phrase.contains(' ')).then(|| seen() as f32 / keys().count() as f32)
@@ -203,8 +217,10 @@ impl TargetWords {
 
     /// Vectors join a phrase's words with `_`. So do a few systems, and they keep it.
     pub fn spelling_of_guess(&self, guess: &str) -> String {
-        let joined = guess.replace(' ', "_");
-        self.likeliest_spelling(if self.words.commonest(&joined).is_some() { &joined } else { guess })
+        let joined = guess.contains(' ').then(|| guess.replace(' ', "_"));
+        self.likeliest_spelling(
+            joined.as_deref().filter(|joined| self.words.commonest(joined).is_some()).unwrap_or(guess),
+        )
     }
 
     /// Like [`Self::likeliest_spelling`], but a spelling that the system knows stays.

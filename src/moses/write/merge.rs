@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::terms::Withdrawn;
 use crate::moses::corpus::Corpus;
 use crate::moses::input::Syntax;
-use crate::moses::table::Entry;
+use crate::moses::table::{Entry, find_separator};
 use crate::support::error::{Error, Result};
 use crate::support::io::{Block, Blocks, GzipWriter, Input, Output};
 use crate::support::progress::Progress;
@@ -63,14 +63,9 @@ pub fn write(
 
 /// Up to the end of so many separators.
 fn fields(line: &[u8], count: usize) -> &[u8] {
-    let mut end = 0;
-    for _ in 0..count {
-        end = memchr::memchr_iter(b'|', &line[end..])
-            .map(|at| end + at)
-            .find(|&at| line[at..].starts_with(b"|||"))
-            .map_or(line.len(), |at| at + 3);
-    }
-    &line[..end]
+    let next_end =
+        |end: usize, _| find_separator(&line[end..]).map_or(line.len(), |at| end + at + b"|||".len());
+    &line[..(0..count).fold(0, next_end)]
 }
 
 struct Merger<'a, W> {

@@ -54,7 +54,7 @@ fn breaks_code(query: &Query<'_>, target: &str, shared: &Shared) -> bool {
             && word.contains(char::is_uppercase));
     let is_kept = |code: &str| {
         if shared.respeller.needs_other_script(code) {
-            plain(target).contains(&plain(code))
+            plain(target).contains(&*plain(code))
         } else {
             target.contains(code)
         }

@@ -186,7 +186,7 @@ impl Meaning {
     fn of(word: &str, is_sure: bool, shared: &Shared) -> Result<Self> {
         let has_vector = is_sure && shared.vector_rank(word).is_some();
         let mut translations = shared.meanings(word);
-        translations.0.iter_mut().for_each(|(phrase, _)| *phrase = fold(phrase).into_owned());
+        translations.0.iter_mut().for_each(|(phrase, _)| *phrase = fold(phrase).into());
         Ok(Self { translations, vector: if has_vector { shared.direction(word)? } else { None } })
     }
 }

@@ -23,6 +23,9 @@ use crate::support::error::Result;
 /// many times as likely as the copy. A language model would choose nearly any over a word that it lacks.
 const OVER_COPY: f32 = 2.0;
 
+/// A shaky guess must be likelier right than wrong.
+const LEAST_IF_SHAKY: f32 = 0.5;
+
 /// What the table has against a draft.
 #[derive(Clone, Copy, Default)]
 pub struct Verdict {
@@ -32,9 +35,8 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// A shaky guess must be likelier right than wrong.
     pub fn given(self, confidence: f32) -> Option<Reason> {
-        self.objection.or((self.is_shaky && confidence < 0.5).then_some(Reason::Unsupported))
+        self.objection.or((self.is_shaky && confidence < LEAST_IF_SHAKY).then_some(Reason::Unsupported))
     }
 }
 

@@ -38,5 +38,5 @@ pub fn keeps_name(query: &Query<'_>, target: &str, shared: &Shared) -> bool {
             && letters.len() < own.len() + 1
             && shared_start + 2 >= letters.len()
             && 2 * shared_start >= own.len())
-        || own.strip_prefix(&letters).is_some_and(|ending| ending.len() == 1 && tokens(target).count() > 1)
+        || own.strip_prefix(&*letters).is_some_and(|ending| ending.len() == 1 && tokens(target).count() > 1)
 }

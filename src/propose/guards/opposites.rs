@@ -48,6 +48,7 @@ pub fn object(query: &Query<'_>, drafts: &[Draft], shared: &Shared, verdicts: &m
             verdict.objection = Some(Reason::DropsAffix);
         } else if is_by_vector(draft)
             && has_opposite(draft, &leaders)
+            && charge.likely < CHARGED.0
             && !is_explained(query, &draft.target, shared)
         {
             verdict.objection = Some(Reason::Opposite);
@@ -90,5 +91,4 @@ fn is_explained(query: &Query<'_>, target: &str, shared: &Shared) -> bool {
     let cuts = shared.affixes.cuts(&query.folded).filter(|cut| cut.is_prefix && cut.is_carried());
     let mut prefixes = cuts.flat_map(|cut| cut.markers()).filter_map(|(marker, _)| marker.strip_suffix(SLOT));
     prefixes.any(|prefix| target.starts_with(prefix))
-        || shared.marks.charge(&query.folded).likely >= CHARGED.0
 }

@@ -1,14 +1,14 @@
 //! A target phrase with all that joining it to another needs, so that no text is looked at then.
 
 use std::f32::consts::LN_10;
-use std::ops::Range;
+
 use std::sync::Arc;
 
 use compact_str::CompactString;
 
 use super::agreement::{Agreement, Side, fit};
 use crate::lexicon::held::Balance;
-use crate::lexicon::vocabulary::TargetWords;
+use crate::lexicon::vocabulary::{TargetWord, TargetWords};
 use crate::support::text::{is_capitalised, tokens};
 
 /// What a language model usually takes off for a pair that it has not seen, as a natural logarithm.
@@ -34,9 +34,8 @@ pub struct Size {
 }
 
 struct Word {
-    key: u32,
+    listed: TargetWord,
     commonness: f32,
-    pairs: Range<usize>,
     sides: [Side; 2],
 }
 
@@ -150,21 +149,14 @@ impl Scales<'_> {
     }
 
     fn word(&self, word: &str) -> Word {
-        let (key, score) = (
-            TargetWords::word_key(word),
-            self.targets.score(word).unwrap_or_else(|| self.targets.unseen_score()),
-        );
-        Word {
-            key,
-            commonness: LN_10 * score,
-            pairs: self.targets.pairs_after(key),
-            sides: self.agreement.sides(word),
-        }
+        let listed = self.targets.word(word);
+        let commonness = LN_10 * listed.score.unwrap_or_else(|| self.targets.unseen_score());
+        Word { listed, commonness, sides: self.agreement.sides(word) }
     }
 
     /// How much likelier the second word is after the first, if the language model has the pair.
     fn lift(&self, first: &Word, second: &Word) -> Option<f32> {
-        Some(LN_10 * self.targets.pair_score(first.pairs.clone(), second.key)? - second.commonness)
+        Some(LN_10 * self.targets.pair_score(&first.listed, &second.listed)? - second.commonness)
     }
 }
 

@@ -5,6 +5,8 @@ mod support;
 mod target;
 mod word;
 
+use compact_str::CompactString;
+
 use foldhash::HashMap;
 
 pub use self::examples::{DevSet, examples};
@@ -81,15 +83,11 @@ impl Slate {
             .filter(|&at| self.pools && self.verdicts[at].objection.is_none())
             .collect();
         order.sort_by(|&a, &b| confidences[b].total_cmp(&confidences[a]));
-        let mut likeliest = HashMap::<Vec<String>, usize>::default();
+        let mut likeliest = HashMap::<Vec<CompactString>, usize>::default();
         for at in order {
             let first = *likeliest
                 .entry(
-                    self.drafts[at]
-                        .target
-                        .split([' ', '-'])
-                        .map(|word| stem(&plain(word)).to_owned())
-                        .collect(),
+                    self.drafts[at].target.split([' ', '-']).map(|word| stem(&plain(word)).into()).collect(),
                 )
                 .or_insert(at);
             let given = if confidences[at] < OWN_FORM { POOLED * confidences[at] } else { 0.0 };
@@ -104,7 +102,7 @@ impl Slate {
         let candidate = |((draft, verdict), confidence): ((Draft, guards::Verdict), f32)| Candidate {
             objection: verdict.given(confidence),
             contributions: if is_explained { ranker.contributions(&draft.features) } else { Vec::new() },
-            ..Candidate::new(&draft.target, confidence, draft.signal())
+            ..Candidate::new(draft.target.as_str(), confidence, draft.signal())
         };
         let mut candidates: Vec<Candidate> =
             self.drafts.into_iter().zip(self.verdicts).zip(confidences).map(candidate).collect();

@@ -1,6 +1,8 @@
 //! What speaks for a candidate's meaning, whatever its form: other sources, and the table's words
 //! that it translates already.
 
+use compact_str::CompactString;
+
 use foldhash::HashMap;
 
 use crate::learn::shares::Shares;
@@ -32,9 +34,9 @@ struct Support {
 pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) -> Result<()> {
     let stems_of = |draft: &Draft| {
         let content = draft.target.split([' ', '-']).filter(|word| !shared.targets().is_function_word(word));
-        content.map(|word| stem(&fold(word)).to_owned()).collect::<Vec<_>>()
+        content.map(|word| stem(&fold(word)).into()).collect::<Vec<_>>()
     };
-    let stems: Vec<Vec<String>> = drafts.iter().map(stems_of).collect();
+    let stems: Vec<Vec<CompactString>> = drafts.iter().map(stems_of).collect();
     let mut supports = HashMap::<&str, Support>::default();
     for (draft, stems) in drafts.iter().zip(&stems).skip(1) {
         for stem in stems {
@@ -94,7 +96,7 @@ impl Support {
             if let Some((vector, inducer)) = vector.zip(shared.inducer.as_ref()).filter(|_| nth < COMPARED)
                 && let Some(row) = inducer.space().source.words.commonest(source)
             {
-                let cosine = dot(vector, &inducer.space().source.vector(row)?);
+                let cosine = dot(vector, &inducer.space().source.scattered_vector(row)?);
                 support.cosine = Some(support.cosine.map_or(cosine, |best| best.max(cosine)));
             }
         }

@@ -1,13 +1,12 @@
 //! Features of a candidate, whichever source proposed it.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use foldhash::HashMap;
 
 use crate::learn::ranker::Features;
 use crate::learn::spelling::{Spelled, plain};
-use crate::lexicon::vocabulary::TargetWords;
+use crate::lexicon::vocabulary::{TargetWord, TargetWords};
 use crate::propose::shared::{Query, Shared};
 use crate::propose::sources::Draft;
 
@@ -39,7 +38,8 @@ pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) {
                 .set("belief.within", within.sqrt());
             describe_phrase(target, shared.targets(), features);
             describe_fit(target, &beside, shared.targets(), features);
-            let letters = plain(target).replace([' ', '-'], "");
+            let mut letters = plain(target);
+            letters.retain(|letter| ![' ', '-'].contains(&letter));
             let likeness = spelled.describe(target, &letters, features);
             features
                 .flag("spelling.same", query.plain == letters)
@@ -51,44 +51,29 @@ pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) {
     }
 }
 
-/// A target word, with all that a look-up of its pairs needs.
-struct Beside {
-    key: u32,
-    pairs: Range<usize>,
-    score: Option<f32>,
-}
-
-impl Beside {
-    fn new(word: &str, targets: &TargetWords) -> Self {
-        let key = TargetWords::word_key(word);
-        Self { key, pairs: targets.pairs_after(key), score: targets.score(word) }
-    }
-}
-
 /// The target words that are likely to stand before the word's translation, and after it.
-fn translations_beside(query: &Query<'_>, shared: &Shared) -> [Vec<Beside>; 2] {
+fn translations_beside(query: &Query<'_>, shared: &Shared) -> [Vec<TargetWord>; 2] {
     let vocabulary = &shared.vocabulary;
     [0, 1].map(|side| {
         let rows = query.usage.neighbours.iter().filter_map(|pair| vocabulary.sources.exact(&pair[side]));
         let phrases = rows.flat_map(|row| vocabulary.translations(row).take(NEIGHBOURS_OPTIONS));
         let edge = |(phrase, _)| if side == 0 { tokens(phrase).next_back() } else { tokens(phrase).next() };
         let words: BTreeSet<&str> = phrases.filter_map(edge).collect();
-        words.into_iter().map(|word| Beside::new(word, shared.targets())).collect()
+        words.into_iter().map(|word| shared.targets().word(word)).collect()
     })
 }
 
 /// How much likelier the language model finds the phrase beside those words than anywhere.
 fn describe_fit(
     phrase: &str,
-    [before, after]: &[Vec<Beside>; 2],
+    [before, after]: &[Vec<TargetWord>; 2],
     targets: &TargetWords,
     features: &mut Features,
 ) {
-    let lift = |first: &Beside, second: &Beside| {
-        Some(-second.score? + targets.pair_score(first.pairs.clone(), second.key)?)
-    };
-    let first = &Beside::new(tokens(phrase).next().unwrap_or_default(), targets);
-    let last = phrase.rsplit_once(' ').map(|(_, last)| Beside::new(last, targets));
+    let lift =
+        |first: &TargetWord, second: &TargetWord| Some(-second.score? + targets.pair_score(first, second)?);
+    let first = &targets.word(tokens(phrase).next().unwrap_or_default());
+    let last = phrase.rsplit_once(' ').map(|(_, last)| targets.word(last));
     let last = last.as_ref().unwrap_or(first);
     let best = |lifts: &mut dyn Iterator<Item = Option<f32>>| {
         lifts.map(|lift| lift.map_or(0.0, |lift| 1.0 + lift.max(-0.5))).reduce(f32::max).unwrap_or(f32::NAN)
@@ -121,11 +106,13 @@ fn overlaps(drafts: &[Draft]) -> Vec<(f32, f32)> {
         tokens(&draft.target).for_each(|word| by_word.entry(word).or_default().push(at));
     }
     let of_draft = |(at, own): (usize, &Draft)| {
-        let others: BTreeSet<usize> = tokens(&own.target)
+        let mut others: Vec<usize> = tokens(&own.target)
             .flat_map(|word| &by_word[word])
             .copied()
             .filter(|&other| other != at)
             .collect();
+        others.sort_unstable();
+        others.dedup();
         let others = others.iter().map(|&other| &drafts[other]);
         let is_around = |other: &&Draft| {
             tokens(&own.target).all(|word| tokens(&other.target).any(|others| others == word))

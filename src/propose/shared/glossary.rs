@@ -1,5 +1,7 @@
 //! The table's words without regard to case, with their translations stripped of context.
 
+use compact_str::CompactString;
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
@@ -57,7 +59,7 @@ impl Glossary {
             rows.par_chunk_by(|a, b| a.0 == b.0).map(|spellings| pooled(spellings, vocabulary)).unzip();
         let table = Table::new(entries);
         let accented = table.keys.iter().zip(0..).filter(|(word, _)| !word.is_ascii());
-        let by_plain: BTreeMap<String, u32> = accented.map(|(word, row)| (plain(word), row)).collect();
+        let by_plain: BTreeMap<CompactString, u32> = accented.map(|(word, row)| (plain(word), row)).collect();
         Self {
             table,
             counts: counts.into(),

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use compact_str::CompactString;
 use rayon::prelude::*;
 
 use super::{Gloss, Glossary};
@@ -40,7 +41,7 @@ stored!(Inflections { rules, changes }, |learned| learned.rules.lists.items() ==
 
 /// Another form of a word, which may or may not exist.
 pub struct Form<'a> {
-    pub word: String,
+    pub word: CompactString,
     stem_bytes: usize,
     reliability: f32,
     changes: List<'a>,
@@ -83,7 +84,7 @@ impl Inflections {
             rules.truncate(RULES_PER_ENDING);
         }
         let listed = |rules: &[Rule<'_>]| {
-            Shares(rules.iter().map(|rule| (rule.known_ending.to_owned(), rule.reliability)).collect())
+            Shares(rules.iter().map(|rule| (rule.known_ending.into(), rule.reliability)).collect())
         };
         Self {
             rules: Table::new(by_ending.iter().map(|(ending, rules)| (ending, listed(rules)))),
@@ -96,7 +97,7 @@ impl Inflections {
         let cuts = word.char_indices().map(|(at, _)| at).chain([word.len()]).skip(SHORTEST_STEM);
         cuts.filter_map(|cut| Some((cut, self.rules.get(&word[cut..])?))).flat_map(move |(cut, rules)| {
             rules.iter().zip(rules.start..).map(move |((ending, reliability), rule)| Form {
-                word: [&word[..cut], ending].concat(),
+                word: CompactString::from_iter([&word[..cut], ending]),
                 stem_bytes: cut,
                 reliability,
                 changes: self.changes.get(rule),
@@ -126,7 +127,9 @@ impl<'a> Rule<'a> {
     fn of(same: &[Sighting<'a>]) -> Option<Self> {
         let count = same.iter().filter(|(_, change)| change.is_some()).count() as f32;
         let change = |run: &[Sighting<'_>]| {
-            run[0].1.map(|(gained, lost)| (format!("{lost} {gained}"), run.len() as f32 / (count + 1.0)))
+            run[0]
+                .1
+                .map(|(gained, lost)| (format!("{lost} {gained}").into(), run.len() as f32 / (count + 1.0)))
         };
         (count >= LEAST_COUNT).then(|| Self {
             known_ending: same[0].0.1,
@@ -150,15 +153,16 @@ impl Form<'_> {
         translations: impl Iterator<Item = (&'a str, f32)>,
         targets: &TargetWords,
     ) -> Shares {
-        let exists =
-            |changed: &String| changed.rsplit(' ').next().is_some_and(|last| targets.score(last).is_some());
+        let exists = |changed: &CompactString| {
+            changed.rsplit(' ').next().is_some_and(|last| targets.score(last).is_some())
+        };
         let mut inflected = Shares::default();
         for (phrase, share) in translations.take(3) {
-            let mut own = Shares(vec![(phrase.to_owned(), UNCHANGED)]);
+            let mut own = Shares(vec![(phrase.into(), UNCHANGED)]);
             for (change, weight) in self.changes.iter() {
-                let changed = change
-                    .split_once(' ')
-                    .and_then(|(lost, gained)| Some([phrase.strip_suffix(lost)?, gained].concat()));
+                let changed = change.split_once(' ').and_then(|(lost, gained)| {
+                    Some(CompactString::from_iter([phrase.strip_suffix(lost)?, gained]))
+                });
                 changed.filter(exists).inspect(|changed| own.add(changed, weight));
             }
             inflected.mix(own.normalised(DOUBT).iter(), share);

@@ -38,7 +38,7 @@ impl Kin {
                         .entry(stem(&fold(word)).to_owned())
                         .or_default()
                         .0
-                        .push((gloss.word.to_owned(), weight))
+                        .push((gloss.word.into(), weight))
                 });
             }
         }

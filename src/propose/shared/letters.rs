@@ -13,6 +13,8 @@ const LONGEST_NGRAM: usize = 5;
 const EPOCHS: usize = 2;
 const WORDS_PER_TASK: usize = 256;
 const STEP: f32 = 0.15;
+/// Most words soon have a smaller one, and would teach nothing.
+const LEAST_ERROR: f32 = 0.02;
 /// Keeps the first steps from being too long.
 const FIRST_SQUARES: f32 = 0.1;
 
@@ -41,7 +43,7 @@ impl Letters {
         for (buckets, &(_, is_copied)) in std::iter::repeat_n(epoch, EPOCHS).flatten() {
             let error = f32::from(is_copied)
                 - sigmoid(buckets.iter().map(|&bucket| weights[bucket as usize].value).sum());
-            for &bucket in buckets {
+            for &bucket in if error.abs() > LEAST_ERROR { buckets } else { &[] } {
                 let weight = &mut weights[bucket as usize];
                 weight.squares += error * error;
                 weight.value += STEP * error / weight.squares.sqrt();

@@ -54,8 +54,11 @@ impl Patterns {
         // Without examples, parts keep their form and their order.
         let mut links = Shares(vec![(" ".into(), 1.0)]);
         let mut arrangements = [" ", "-"].map(|joint| {
-            Shares(vec![(format!("{FIRST} {LAST}"), 1.0), (format!("{FIRST}{joint}{LAST}"), 0.5)])
-                .normalised(0.0)
+            Shares(vec![
+                (format!("{FIRST} {LAST}").into(), 1.0),
+                (format!("{FIRST}{joint}{LAST}").into(), 0.5),
+            ])
+            .normalised(0.0)
         });
         let (mut firsts, mut lasts) =
             (HashMap::<String, Shares>::default(), HashMap::<String, Shares>::default());

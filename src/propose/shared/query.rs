@@ -1,5 +1,7 @@
 //! A gap with what several sources need to know of it.
 
+use compact_str::CompactString;
+
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
@@ -28,7 +30,7 @@ pub struct Query<'a> {
     pub is_word: bool,
     pub folded: String,
     /// Romanised, and without hyphens.
-    pub plain: String,
+    pub plain: CompactString,
     pub respellings: Shares,
     /// Best first.
     pub splits: Vec<Split>,
@@ -68,7 +70,7 @@ impl<'a> Query<'a> {
             usage: &gap.usage,
             is_word,
             folded: fold(&word).into_owned(),
-            plain: plain(&word).replace('-', ""),
+            plain: plain(&word).split('-').collect(),
             respellings: if is_word { shared.respeller.respell(&word) } else { Shares::default() },
             splits: if is_word { splits(&word, shared) } else { Vec::new() },
             vector,

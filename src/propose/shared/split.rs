@@ -1,5 +1,7 @@
 //! The likeliest ways to cut a word into known parts.
 
+use compact_str::CompactString;
+
 use super::Shared;
 use super::patterns::SHORTEST_PART;
 use crate::support::text::{fold, is_capitalised};
@@ -29,9 +31,9 @@ const VECTOR_COUNT: (f32, f32, usize) = (30_000.0, 1000.0, 30_000);
 #[derive(Clone)]
 pub struct Part {
     /// As it stands in the word.
-    pub text: String,
+    pub text: CompactString,
     /// The word that it is a form of, in lower case.
-    pub base: String,
+    pub base: CompactString,
     /// The logarithm of how often it was seen, less what its link and its shortness cost.
     pub score: f32,
     pub follows_hyphen: bool,
@@ -55,8 +57,8 @@ pub fn splits(word: &str, shared: &Shared) -> Vec<Split> {
         let mut own = cuts(stretch, is_last, shared);
         if word.contains('-') {
             let unknown = || Part {
-                text: stretch.to_owned(),
-                base: fold(stretch).into_owned(),
+                text: stretch.into(),
+                base: fold(stretch).into(),
                 score: UNKNOWN_STRETCH,
                 follows_hyphen: false,
             };
@@ -110,7 +112,7 @@ fn part(text: &str, is_last: bool, shared: &Shared) -> Option<Part> {
         .filter(|_| sightings < 2.0)
         .unwrap_or(&0.0);
     (count > 0.0).then(|| Part {
-        text: text.to_owned(),
+        text: text.into(),
         base,
         score: count.ln() - shortness,
         follows_hyphen: false,
@@ -118,12 +120,12 @@ fn part(text: &str, is_last: bool, shared: &Shared) -> Option<Part> {
 }
 
 /// The words that a part may be a form of, with their weights.
-fn bases(folded: &str, is_last: bool, shared: &Shared) -> Vec<(String, f32)> {
-    let (mut bases, links) = (vec![(folded.to_owned(), 1.0)], &shared.patterns.links);
+fn bases(folded: &str, is_last: bool, shared: &Shared) -> Vec<(CompactString, f32)> {
+    let (mut bases, links) = (vec![(folded.into(), 1.0)], &shared.patterns.links);
     if !is_last {
         let usual = links.first().map_or(1.0, |link| link.2);
         let linked = links.iter().filter_map(|(lost, gained, share)| {
-            Some(([folded.strip_suffix(lost)?, gained].concat(), LINKED * share / usual))
+            Some((CompactString::from_iter([folded.strip_suffix(lost)?, gained]), LINKED * share / usual))
         });
         bases.extend(linked.filter(|(base, _)| base.chars().count() >= SHORTEST_PART));
     } else if count(folded, shared) == 0.0 && folded.chars().count() > SHORTEST_PART + 1 {

@@ -57,7 +57,7 @@ impl Source for Compound {
         let bases = query.splits.iter().flat_map(|split| &split.parts).map(|part| &part.base);
         bases
             .filter(|base| shared.glossary.get(base).is_none_or(|gloss| gloss.count < WELL_KNOWN))
-            .cloned()
+            .map(ToString::to_string)
             .collect()
     }
 
@@ -133,8 +133,11 @@ fn add_by_letters(part: &Part, shared: &Shared, meanings: &mut Shares) {
         words.commonest(spelling).inspect(|&row| meanings.add(words.get(row), trust::COGNATE * share.sqrt()));
     }
     let is_cased = part.follows_hyphen || fold(&part.text) != part.text;
-    let itself =
-        if is_cased { part.text.clone() } else { shared.targets().known_spelling(&capitalise(&part.text)) };
+    let itself = if is_cased {
+        part.text.to_string()
+    } else {
+        shared.targets().known_spelling(&capitalise(&part.text))
+    };
     let as_name = trust::COPY.0 + trust::COPY.1 * shared.names.copy_probability(&itself, shared.targets());
     meanings.add(&itself, if part.text.contains(char::is_lowercase) { as_name } else { trust::CODE });
 }

@@ -1,5 +1,7 @@
 //! One word's candidates while the sources are still adding to them.
 
+use compact_str::CompactString;
+
 use foldhash::HashMap;
 
 use crate::learn::ranker::Features;
@@ -8,7 +10,7 @@ use crate::propose::guards::fault_of_form;
 use crate::support::linalg::dot;
 
 pub struct Draft {
-    pub target: String,
+    pub target: CompactString,
     /// The source that believes in it most, and how much; `None` for the copy.
     pub origin: Option<(&'static str, f32)>,
     /// The sum of the sources' own rough probabilities.
@@ -33,7 +35,7 @@ impl Draft {
 pub struct Drafts {
     /// The first is always the copy.
     drafts: Vec<Draft>,
-    places: HashMap<String, usize>,
+    places: HashMap<CompactString, usize>,
     /// The source whose turn it is.
     source: &'static str,
 }
@@ -41,14 +43,14 @@ pub struct Drafts {
 impl Drafts {
     pub(super) fn new(word: &str, belief: f32) -> Self {
         let copy = Draft {
-            target: word.to_owned(),
+            target: word.into(),
             origin: None,
             belief,
             sources: Vec::new(),
             features: Features::default(),
             direction: None,
         };
-        Self { drafts: vec![copy], places: [(word.to_owned(), 0)].into_iter().collect(), source: COPY }
+        Self { drafts: vec![copy], places: [(word.into(), 0)].into_iter().collect(), source: COPY }
     }
 
     pub(super) fn crediting(&mut self, source: &'static str) -> &mut Self {
@@ -63,10 +65,10 @@ impl Drafts {
             return None;
         }
         let source = self.source;
-        let at = *self.places.entry(target.to_owned()).or_insert_with(|| {
+        let at = *self.places.entry(target.into()).or_insert_with(|| {
             let origin = Some((source, belief));
             self.drafts.push(Draft {
-                target: target.to_owned(),
+                target: target.into(),
                 origin,
                 belief: 0.0,
                 sources: Vec::new(),

@@ -28,7 +28,7 @@ impl Source for Neighbour {
     fn lookups(&self, query: &Query<'_>, shared: &Shared) -> Vec<String> {
         [query.word.to_string()]
             .into_iter()
-            .chain(stand_in(&query.folded, shared).map(|form| form.word))
+            .chain(stand_in(&query.folded, shared).map(|form| form.word.into()))
             .collect()
     }
 
@@ -36,7 +36,7 @@ impl Source for Neighbour {
         let borrowed = || {
             let form = stand_in(&query.folded, shared)?;
             let others = found.of(&form.word)?;
-            let uninflected = others.iter().map(|(text, share)| (text.to_owned(), UNINFLECTED * share));
+            let uninflected = others.iter().map(|(text, share)| (text.into(), UNINFLECTED * share));
             let shares: Shares =
                 form.inflect(others.iter(), shared.targets()).0.into_iter().chain(uninflected).collect();
             Some((shares.normalised(DOUBT).best(others.0.len()), Some(form.trust())))

@@ -16,14 +16,15 @@ pub struct BitPlanes {
     with_bit: Vec<Vec<Plane>>,
     /// The sets of a block all have the same number of bits.
     sizes: Vec<usize>,
-    rows: Vec<[u32; SETS_PER_BLOCK]>,
+    /// Each set with its row, block by block.
+    sets: Vec<[(u64, u32); SETS_PER_BLOCK]>,
 }
 
 impl BitPlanes {
     pub fn new(sets: &[u64]) -> Self {
         let mut by_size = vec![Vec::new(); 65];
         sets.iter().enumerate().for_each(|(row, set)| by_size[set.count_ones() as usize].push(row as u32));
-        let mut planes = Self { with_bit: vec![Vec::new(); 64], sizes: Vec::new(), rows: Vec::new() };
+        let mut planes = Self { with_bit: vec![Vec::new(); 64], sizes: Vec::new(), sets: Vec::new() };
         for (size, rows) in by_size.iter().enumerate() {
             for rows in rows.chunks(SETS_PER_BLOCK) {
                 let mut with_bit = [[0; LANES]; 64];
@@ -32,16 +33,19 @@ impl BitPlanes {
                 }
                 planes.with_bit.iter_mut().zip(with_bit).for_each(|(all, plane)| all.push(plane));
                 planes.sizes.push(size);
-                planes.rows.push(std::array::from_fn(|at| rows.get(at).copied().unwrap_or(0)));
+                planes.sets.push(std::array::from_fn(|at| {
+                    rows.get(at).map_or((0, 0), |&row| (sets[row as usize], row))
+                }));
             }
         }
         planes
     }
 
-    /// The rows that share bits with `wanted`, and at least three quarters as many as differ. In no order.
-    pub fn overlapping(&self, wanted: u64) -> Vec<usize> {
+    /// The rows of the `count` sets that differ least from `wanted`, among those that share bits with
+    /// it, and at least three quarters as many as differ. In no order.
+    pub fn closest(&self, wanted: u64, count: usize) -> Vec<usize> {
         let planes: Vec<&[Plane]> = ones(wanted).map(|bit| &self.with_bit[bit][..]).collect();
-        let mut rows = Vec::new();
+        let (mut places, mut keys) = (Vec::with_capacity(4 * count), Vec::new());
         vectorised(
             #[inline(always)]
             || {
@@ -53,12 +57,24 @@ impl BitPlanes {
                     }
                     let close = at_least(needed, planes.iter().map(|plane| plane[block]));
                     for (lane, &close) in close.iter().enumerate() {
-                        rows.extend(ones(close).map(|at| self.rows[block][lane * 64 + at] as usize));
+                        for at in ones(close) {
+                            places.push(block * SETS_PER_BLOCK + lane * 64 + at);
+                        }
                     }
+                }
+                // In a loop of their own, the loads wait for the memory together.
+                keys.resize(places.len(), 0);
+                for (key, &place) in keys.iter_mut().zip(&places) {
+                    let (set, row) = self.sets.as_flattened()[place];
+                    let distance = (wanted ^ set).count_ones() as f32 / (wanted | set).count_ones() as f32;
+                    *key = u64::from(distance.to_bits()) << 32 | u64::from(row);
                 }
             },
         );
-        rows
+        if keys.len() > count {
+            keys.select_nth_unstable(count);
+        }
+        keys.iter().take(count).map(|&key| key as u32 as usize).collect()
     }
 }
 
@@ -105,7 +121,7 @@ mod tests {
             let (sets, wanted): (Vec<u64>, _) = (sets.iter().map(|set| set >> shift).collect(), wanted >> shift);
             let count = |bits: u64| (0..64).filter(|at| bits >> at & 1 == 1).count();
             let expected: Vec<usize> = (0..sets.len()).filter(|&row| sets[row] & wanted != 0 && 4 * count(sets[row] & wanted) >= 3 * count(sets[row] ^ wanted)).collect();
-            let mut found = BitPlanes::new(&sets).overlapping(wanted);
+            let mut found = BitPlanes::new(&sets).closest(wanted, sets.len());
             found.sort_unstable();
             prop_assert_eq!(found, expected);
         }

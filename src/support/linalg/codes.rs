@@ -4,6 +4,7 @@
 use rayon::prelude::*;
 
 use super::kernels::largest_magnitude;
+use super::sketch::{Sketch, stretch};
 use super::tiles::{GROUP, PANEL_ROWS, RUN, RUN_LIMIT};
 
 /// Candidates take 7 bits and queries at most 8, so that products can be summed in 16 bits.
@@ -19,70 +20,90 @@ pub struct Codes<'a> {
     pub bytes: &'a [u8],
     /// What one step of each row's values is worth.
     pub scales: &'a [f32],
+    /// How many leading dimensions of the vectors they stand for.
+    pub dimensions: usize,
 }
 
 pub struct OwnedCodes {
     pub bytes: Vec<u8>,
     pub scales: Vec<f32>,
+    pub dimensions: usize,
 }
 
 impl OwnedCodes {
     /// `read` puts a row's values in the buffer that it is given.
-    pub fn new(rows: usize, dimension: usize, read: impl Fn(usize, &mut [f32]) + Sync) -> Self {
-        let (mut bytes, mut scales) = (vec![0; Codes::byte_count(rows, dimension)], vec![0.0; rows]);
+    fn new(rows: usize, width: usize, sketch: Sketch, read: impl Fn(usize, &mut [f32]) + Sync) -> Self {
+        let dimensions = sketch.dimensions(rows, width, &read);
+        let (mut bytes, mut scales) = (vec![0; Codes::byte_count(rows, dimensions)], vec![0.0; rows]);
         let panels =
-            bytes.par_chunks_mut(Codes::byte_count(1, dimension)).zip(scales.par_chunks_mut(PANEL_ROWS));
+            bytes.par_chunks_mut(Codes::byte_count(1, dimensions)).zip(scales.par_chunks_mut(PANEL_ROWS));
         panels.enumerate().for_each(|(panel, (bytes, scales))| {
-            let mut values = vec![0.0; dimension];
-            let mut codes = vec![0; dimension.next_multiple_of(GROUP)];
+            let mut values = vec![0.0; width];
+            let mut codes = vec![0; dimensions.next_multiple_of(GROUP)];
             for (row, scale) in scales.iter_mut().enumerate() {
                 read(panel * PANEL_ROWS + row, &mut values);
-                *scale = encode(&values, largest_magnitude(&values) / CANDIDATE_RANGE, &mut codes);
+                let leading = &values[..dimensions];
+                *scale = encode(leading, largest_magnitude(leading) / CANDIDATE_RANGE, &mut codes)
+                    * stretch(&values, dimensions);
                 let slots = bytes.as_chunks_mut::<GROUP>().0[row..].iter_mut().step_by(PANEL_ROWS);
                 for (slot, group) in slots.zip(codes.as_chunks::<GROUP>().0) {
                     *slot = group.map(|code| (code + CANDIDATE_OFFSET as i8) as u8);
                 }
             }
         });
-        Self { bytes, scales }
+        Self { bytes, scales, dimensions }
     }
 
-    pub fn of(matrix: &super::Matrix) -> Self {
-        Self::new(matrix.nrows(), matrix.ncols(), |row, values| {
+    pub fn of(matrix: &super::Matrix, sketch: Sketch) -> Self {
+        Self::new(matrix.nrows(), matrix.ncols(), sketch, |row, values| {
             values.copy_from_slice(super::row(matrix, row))
         })
     }
 
+    pub fn of_halves(halves: &[half::f16], width: usize, sketch: Sketch) -> Self {
+        Self::new(halves.len() / width, width, sketch, |row, values| {
+            super::widen(&halves[row * width..][..width], values)
+        })
+    }
+
     pub fn view(&self) -> Codes<'_> {
-        Codes { bytes: &self.bytes, scales: &self.scales }
+        Codes { bytes: &self.bytes, scales: &self.scales, dimensions: self.dimensions }
     }
 }
 
 impl Codes<'_> {
-    pub fn byte_count(rows: usize, dimension: usize) -> usize {
+    fn byte_count(rows: usize, dimension: usize) -> usize {
         rows.next_multiple_of(PANEL_ROWS) * dimension.next_multiple_of(GROUP)
+    }
+
+    /// How many of `width` dimensions so many bytes hold for `rows`; `None` if they fit no number.
+    pub fn dimensions_in(bytes: usize, rows: usize, width: usize) -> Option<usize> {
+        let dimensions = bytes.checked_div(rows.next_multiple_of(PANEL_ROWS))?.min(width);
+        (dimensions > 0 && bytes == Self::byte_count(rows, dimensions)).then_some(dimensions)
     }
 
     /// In a panel, each group of a row lies in another cache line, which makes picking rows slow.
     pub(super) fn by_rows(self) -> RowCodes {
-        let width = self.bytes.len() / self.scales.len().next_multiple_of(PANEL_ROWS) / GROUP;
+        let width = self.dimensions.div_ceil(GROUP);
         let of_row =
             |row| self.bytes.as_chunks().0[start_of(row, width)..].iter().step_by(PANEL_ROWS).take(width);
         RowCodes {
             groups: (0..self.scales.len()).flat_map(of_row).copied().collect(),
             scales: self.scales.to_vec(),
+            dimensions: self.dimensions,
         }
     }
 }
 
 pub(super) struct RowCodes {
     groups: Vec<[u8; GROUP]>,
+    dimensions: usize,
     scales: Vec<f32>,
 }
 
 impl RowCodes {
     pub fn select(&self, rows: impl ExactSizeIterator<Item = usize>) -> OwnedCodes {
-        let width = self.groups.len() / self.scales.len();
+        let width = self.dimensions.div_ceil(GROUP);
         let (mut groups, mut scales) =
             (vec![[0; GROUP]; rows.len().next_multiple_of(PANEL_ROWS) * width], Vec::new());
         for (at, row) in rows.enumerate() {
@@ -92,7 +113,7 @@ impl RowCodes {
             }
             scales.push(self.scales[row]);
         }
-        OwnedCodes { bytes: groups.into_flattened(), scales }
+        OwnedCodes { bytes: groups.into_flattened(), scales, dimensions: self.dimensions }
     }
 }
 

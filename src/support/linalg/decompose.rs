@@ -56,6 +56,13 @@ impl Symmetric {
         Ok(Self { vectors: narrowed(&eigen.eigenvectors), values })
     }
 
+    /// Its eigenvectors as columns, that of the largest value first.
+    pub fn axes(&self) -> Matrix {
+        let mut order: Vec<usize> = (0..self.values.len()).collect();
+        order.sort_by(|&a, &b| self.values[b].total_cmp(&self.values[a]));
+        self.vectors.select(ndarray::Axis(1), &order)
+    }
+
     pub fn power(&self, exponent: f32) -> Matrix {
         product((&self.vectors * &self.values.powf(exponent)).view(), self.vectors.t())
     }

@@ -3,70 +3,94 @@
 use ndarray::Axis;
 use rayon::prelude::*;
 
-use super::{Codes, Hit, Matrix, OwnedCodes, nearest};
+use super::{Candidates, Hit, Matrix, OwnedCodes, Sketch, nearest, roughly_nearest, row};
 use crate::support::error::Result;
 
-/// Among 20,000 word vectors, the lists serve 85% of the queries. The rest search all.
 const GROUPS: usize = 512;
+/// Among 20,000 word vectors, so many serve 80% of the queries. The rest search all.
+const LISTED: usize = 3584;
 /// For fewer queries, making a list takes longer than searching it.
 const LEAST_GROUP: usize = 64;
-const LISTED: usize = 2560;
-const QUERIES_PER_TASK: usize = 2048;
+const QUERIES_PER_TASK: usize = 1536;
 
-/// [`nearest`] for `count` queries, which `select` gives by their numbers. `keep` sums up each one's hits.
+/// For each of `count` queries, which `select` gives by their numbers, what `keep` makes of its `k`
+/// nearest candidates, best first and with exact scores.
 pub fn nearest_in_groups<T: Send>(
     count: usize,
     select: impl Fn(&[usize]) -> Result<Matrix> + Sync,
-    candidates: Codes<'_>,
+    candidates: &Candidates,
     k: usize,
     keep: impl Fn(Vec<Hit>) -> T + Sync,
 ) -> Result<Vec<T>> {
-    let search =
-        |queries: &Matrix, among: Codes<'_>, k| nearest(queries, among, &vec![0.0; among.scales.len()], k);
+    let spare = 2 * k;
     let all: Vec<usize> = (0..count).collect();
+    let of_queries = |rows: &[usize]| {
+        let queries = select(rows)?;
+        let found = roughly_nearest(&queries, candidates.codes(), spare).into_iter().enumerate();
+        Ok(found.map(|(query, hits)| keep(candidates.rescored(row(&queries, query), hits, k))).collect())
+    };
     let among_all = |queries: &[usize]| {
-        let kept = |rows| Ok(search(&select(rows)?, candidates, k).into_iter().map(&keep).collect());
-        let parts: Vec<Vec<T>> = queries.par_chunks(QUERIES_PER_TASK).map(kept).collect::<Result<_>>()?;
+        let parts: Vec<Vec<T>> =
+            queries.par_chunks(QUERIES_PER_TASK).map(of_queries).collect::<Result<_>>()?;
         Ok(parts.into_iter().flatten())
     };
-    if count <= LEAST_GROUP * LEAST_GROUP || candidates.scales.len() <= 2 * LISTED {
+    if count <= GROUPS * LEAST_GROUP || candidates.len() <= 2 * LISTED {
         return among_all(&all).map(Iterator::collect);
     }
-    let step = count.div_ceil(GROUPS).max(LEAST_GROUP);
-    let pivots = OwnedCodes::of(&select(&(0..count).step_by(step).collect::<Vec<_>>())?);
-    let pivots_of = |rows| Ok(search(&select(rows)?, pivots.view(), 1));
-    let closest: Vec<_> = all.par_chunks(QUERIES_PER_TASK).map(pivots_of).collect::<Result<_>>()?;
-    let mut groups = vec![Vec::new(); GROUPS];
-    closest.iter().flatten().enumerate().for_each(|(query, hits)| groups[hits[0].row].push(query));
+    let groups = group(&all, candidates.codes().dimensions, &select)?;
     let groups: Vec<&[usize]> = groups.iter().flat_map(|group| group.chunks(QUERIES_PER_TASK)).collect();
-
-    let rows = candidates.by_rows();
-    let of_some = |groups: &[&[usize]]| {
+    let rows = candidates.codes().by_rows();
+    let of_groups = |groups: &[&[usize]]| {
         let members: Vec<Matrix> = groups.iter().map(|group| select(group)).collect::<Result<_>>()?;
-        let mut centres = Matrix::zeros((groups.len(), members[0].ncols()));
-        for (mut centre, members) in centres.rows_mut().into_iter().zip(&members) {
-            centre.assign(&members.sum_axis(Axis(0)));
-        }
+        let lists = nearest(&centres(&members), candidates.codes(), &vec![0.0; candidates.len()], LISTED);
         let mut found = Vec::new();
-        for ((group, members), list) in groups.iter().zip(&members).zip(search(&centres, candidates, LISTED))
-        {
-            let listed = rows.select(list.iter().map(|hit| hit.row));
-            for (&query, mut hits) in group.iter().zip(search(members, listed.view(), k)) {
+        for ((group, members), list) in groups.iter().zip(&members).zip(lists) {
+            let codes = rows.select(list.iter().map(|hit| hit.row));
+            for (member, mut hits) in roughly_nearest(members, codes.view(), spare).into_iter().enumerate() {
                 // Hits from the list's far end promise more beyond it.
-                let is_served = 4 * hits.iter().filter(|hit| hit.row >= list.len() / 2).count() <= k;
+                let is_served = 10 * hits.iter().take(k).filter(|hit| hit.row >= LISTED / 2).count() <= k;
                 hits.iter_mut().for_each(|hit| hit.row = list[hit.row].row);
-                found.push((query, is_served.then(|| keep(hits))));
+                let kept = is_served.then(|| keep(candidates.rescored(row(members, member), hits, k)));
+                found.push((group[member], kept));
             }
         }
         Ok(found)
     };
-    let parts: Vec<_> = groups.par_chunks(super::tiles::TILE_QUERIES).map(of_some).collect::<Result<_>>()?;
+    let parts: Vec<_> =
+        groups.par_chunks(super::tiles::TILE_QUERIES).map(of_groups).collect::<Result<_>>()?;
     let mut found: Vec<(usize, Option<T>)> = parts.into_iter().flatten().collect();
     found.sort_unstable_by_key(|(query, _)| *query);
     let ill_served: Vec<usize> =
         found.iter().filter(|(_, kept)| kept.is_none()).map(|(query, _)| *query).collect();
     let mut again = among_all(&ill_served)?;
     Ok(found.into_iter().filter_map(|(_, kept)| kept.or_else(|| again.next())).collect())
+}
+
+/// Puts each query with the closest of some evenly spaced ones.
+fn group(
+    all: &[usize],
+    dimensions: usize,
+    select: &(impl Fn(&[usize]) -> Result<Matrix> + Sync),
+) -> Result<Vec<Vec<usize>>> {
+    let spaced: Vec<usize> = all.iter().copied().step_by(all.len().div_ceil(GROUPS)).collect();
+    let pivots = select(&spaced)?;
+    let pivots = OwnedCodes::of(
+        &pivots.slice(ndarray::s![.., ..dimensions]).as_standard_layout().into_owned(),
+        Sketch::Whole,
+    );
+    let pivots_of = |rows| Ok(roughly_nearest(&select(rows)?, pivots.view(), 1));
+    let closest: Vec<_> = all.par_chunks(QUERIES_PER_TASK).map(pivots_of).collect::<Result<_>>()?;
+    let mut groups = vec![Vec::new(); GROUPS];
+    closest.iter().flatten().zip(all).for_each(|(hits, &query)| groups[hits[0].row].push(query));
+    Ok(groups)
+}
+
+fn centres(groups: &[Matrix]) -> Matrix {
+    let mut centres = Matrix::zeros((groups.len(), groups[0].ncols()));
+    for (mut centre, members) in centres.rows_mut().into_iter().zip(groups) {
+        centre.assign(&members.sum_axis(Axis(0)));
+    }
+    centres
 }
 
 #[cfg(test)]
@@ -77,19 +101,16 @@ mod tests {
 
     #[test]
     fn in_few_dimensions_the_lists_miss_nothing() {
-        let [queries, candidates] = [(5000, 1), (6000, 2)].map(|(rows, seed)| {
+        let [queries, candidates] = [(40_000, 1), (8000, 2)].map(|(rows, seed)| {
             let mut matrix = random_matrix(rows, 5, seed);
             normalise_rows(&mut matrix);
             matrix
         });
-        let codes = OwnedCodes::of(&candidates);
-        let scores = |hits: Vec<Hit>| hits.iter().map(|hit| hit.score).collect::<Vec<_>>();
-        let exact = nearest(&queries, codes.view(), &[0.0; 6000], 3);
-        let found =
-            nearest_in_groups(5000, |rows| Ok(select(&queries, rows)), codes.view(), 3, |hits| hits).unwrap();
-        let same_rows =
-            found.iter().zip(&exact).filter(|(found, exact)| found[0].row == exact[0].row).count();
-        assert!(same_rows > 4990, "only ties may differ: {same_rows}");
-        assert!(found.into_iter().map(scores).eq(exact.into_iter().map(scores)));
+        let (of_rows, searched) = (|rows: &[usize]| Ok(select(&queries, rows)), Candidates::of(&candidates));
+        let found = nearest_in_groups(40_000, of_rows, &searched, 3, |hits| hits[0].score).unwrap();
+        for query in (0..40_000).step_by(97) {
+            let best = candidates.dot(&queries.row(query)).fold(f32::MIN, |best, &score| best.max(score));
+            assert!((found[query] - best).abs() < 1e-3, "{} for {best}", found[query]);
+        }
     }
 }

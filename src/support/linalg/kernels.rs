@@ -35,9 +35,21 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
                 }
             }
             let rest: f32 = left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum();
-            sums.iter().sum::<f32>() + rest
+            total(sums) + rest
         },
     )
+}
+
+/// Of a loop's partial sums, whose number is a power of two.
+#[inline(always)]
+pub fn total<const N: usize>(lanes: [f32; N]) -> f32 {
+    // If the compiler sees how the lanes are joined, it spreads them over many narrow registers.
+    let (mut lanes, mut half) = (std::hint::black_box(lanes), N / 2);
+    while half > 0 {
+        (0..half).for_each(|lane| lanes[lane] += lanes[lane + half]);
+        half /= 2;
+    }
+    lanes[0]
 }
 
 /// `target ← keep · target + scale · other`.
@@ -120,7 +132,7 @@ fn reduce(values: &[f32], start: f32, join: impl Fn(f32, f32) -> f32) -> f32 {
             lanes[lane] = join(lanes[lane], chunk[lane]);
         }
     }
-    lanes.iter().chain(rest).fold(start, |total, &value| join(total, value))
+    std::hint::black_box(lanes).iter().chain(rest).fold(start, |total, &value| join(total, value))
 }
 
 /// eˣ = 2ⁿ·eʳ with |r| ≤ ½ ln 2, and eʳ by its Taylor series. The library's `exp` does not vectorise.

@@ -6,21 +6,26 @@
 mod bits;
 mod codes;
 mod decompose;
+mod exact;
 mod grouped;
 mod halves;
 mod kernels;
 mod nearest;
+mod picks;
 mod product;
+mod sketch;
 mod tiles;
 
 pub use bits::BitPlanes;
 pub use codes::{Codes, OwnedCodes};
 pub use decompose::{Svd, Symmetric};
+pub use exact::{Candidates, rescored};
 pub use grouped::nearest_in_groups;
-pub use halves::{narrow, widen};
-pub use kernels::{add_scaled, dot, dot_of, normalise, sigmoid, sigmoids, softmax, tanh, vectorised};
-pub use nearest::{Hit, nearest};
+pub use halves::{add_rows, dots, narrow, widen};
+pub use kernels::{add_scaled, dot, dot_of, normalise, sigmoid, sigmoids, softmax, tanh, total, vectorised};
+pub use nearest::{Hit, nearest, roughly_nearest};
 pub use product::{product, product_into};
+pub use sketch::Sketch;
 
 use ndarray::parallel::prelude::*;
 use ndarray::{Array2, Axis};

@@ -7,6 +7,8 @@ use rayon::prelude::*;
 
 use super::codes::{CANDIDATE_OFFSET, Codes, encode_query};
 use super::kernels::vectorised;
+use super::picks::{Best, Bins, Key, Picker};
+use super::sketch::stretch;
 use super::tiles::{GROUP, PANEL_ROWS, PanelGroup, QueryGroup, TILE_QUERIES, kernels};
 use super::{Matrix, row};
 
@@ -32,19 +34,35 @@ impl Hit {
 /// For each query, the `k` rows with the highest `query · candidate + bias`, best first.
 /// The scores are those of the codes: a caller who needs exact ones asks for more, and rescores.
 pub fn nearest(queries: &Matrix, candidates: Codes<'_>, bias: &[f32], k: usize) -> Vec<Vec<Hit>> {
+    search::<Best>(queries, candidates, bias, k)
+}
+
+/// [`nearest`] without a bias, for a caller who can do without a few of the later hits. Unless
+/// the candidates are very many, it is twice as quick.
+pub fn roughly_nearest(queries: &Matrix, candidates: Codes<'_>, k: usize) -> Vec<Vec<Hit>> {
+    search::<Bins>(queries, candidates, &vec![0.0; candidates.scales.len()], k)
+}
+
+fn search<P: Picker>(queries: &Matrix, candidates: Codes<'_>, bias: &[f32], k: usize) -> Vec<Vec<Hit>> {
     let k = k.clamp(1, candidates.scales.len().max(1));
     let panels = candidates.scales.len().div_ceil(PANEL_ROWS);
     let panels_per_task = if queries.nrows() > QUERIES_PER_TASK { panels.max(1) } else { PANELS_PER_TASK };
     let search = |first: usize| {
-        let batch = Batch::new(queries, first..queries.nrows().min(first + QUERIES_PER_TASK));
+        let batch =
+            Batch::new(queries, candidates.dimensions, first..queries.nrows().min(first + QUERIES_PER_TASK));
         let starts = (0..panels).into_par_iter().step_by(panels_per_task);
-        let parts: Vec<_> = starts
+        let parts: Vec<Vec<P>> = starts
             .map(|start| batch.search(candidates, start..panels.min(start + panels_per_task), bias, k))
             .collect();
         let joined = |query: usize| {
-            let mut keys: Vec<Key> = parts.iter().flat_map(|part| &part[query].keys).copied().collect();
+            let mut keys: Vec<Key> = Vec::with_capacity(8 * k);
+            parts.iter().for_each(|part| keys.extend(part[query].keys()));
+            if keys.len() > k {
+                keys.select_nth_unstable(k);
+                keys.truncate(k);
+            }
             keys.sort_unstable();
-            keys.iter().take(k).map(|key| key.hit()).collect()
+            keys.iter().map(|key| key.hit()).collect()
         };
         (0..batch.scales.len()).map(joined).collect::<Vec<_>>()
     };
@@ -61,13 +79,14 @@ struct Batch {
 }
 
 impl Batch {
-    fn new(queries: &Matrix, rows: Range<usize>) -> Self {
-        let groups_per_tile = queries.ncols().div_ceil(GROUP);
+    fn new(queries: &Matrix, dimensions: usize, rows: Range<usize>) -> Self {
+        let groups_per_tile = dimensions.div_ceil(GROUP);
         let groups = vec![QueryGroup::default(); rows.len().div_ceil(TILE_QUERIES) * groups_per_tile];
         let mut batch = Self { groups, groups_per_tile, scales: Vec::new(), excess: Vec::new() };
         let mut codes = vec![0; groups_per_tile * GROUP];
         for (at, query) in rows.enumerate() {
-            batch.scales.push(encode_query(row(queries, query), &mut codes));
+            let values = row(queries, query);
+            batch.scales.push(encode_query(&values[..dimensions], &mut codes) * stretch(values, dimensions));
             batch.excess.push(CANDIDATE_OFFSET * codes.iter().map(|&code| i32::from(code)).sum::<i32>());
             let tile = &mut batch.groups[at / TILE_QUERIES * groups_per_tile..];
             tile.iter_mut()
@@ -77,10 +96,16 @@ impl Batch {
         batch
     }
 
-    fn search(&self, candidates: Codes<'_>, panels: Range<usize>, bias: &[f32], k: usize) -> Vec<Best> {
+    fn search<P: Picker>(
+        &self,
+        candidates: Codes<'_>,
+        panels: Range<usize>,
+        bias: &[f32],
+        k: usize,
+    ) -> Vec<P> {
         let kernel = kernels()[0];
         let groups: &[PanelGroup] = bytemuck::cast_slice(candidates.bytes);
-        let mut best = vec![Best { keys: Vec::new(), k, floor: f32::NEG_INFINITY }; self.scales.len()];
+        let mut best: Vec<P> = self.scales.iter().map(|_| P::new(k, panels.end)).collect();
         let mut sums = [[0; PANEL_ROWS]; TILE_QUERIES];
         // In a model file, panels lie anywhere, and a load from two cache lines costs double.
         let mut lines = vec![AlignedGroup([[0; GROUP]; PANEL_ROWS]); self.groups_per_tile];
@@ -91,10 +116,8 @@ impl Batch {
                 for panel in panels {
                     let first_row = panel * PANEL_ROWS;
                     // The last panel's empty rows can never win.
-                    let (scales, bias) = (
-                        padded(&candidates.scales[first_row..], 0.0),
-                        padded(&bias[first_row..], f32::NEG_INFINITY),
-                    );
+                    let (scales, bias) =
+                        (padded(&candidates.scales[first_row..], 0.0), padded(&bias[first_row..], f32::MIN));
                     let mut ahead = groups[panel * self.groups_per_tile..].chunks(self.groups_per_tile);
                     let (mut values, mut next) = (ahead.next().unwrap_or_default(), ahead.next());
                     if best.len() > QUERIES_WORTH_ALIGNING {
@@ -110,7 +133,7 @@ impl Batch {
                                 scores[at] =
                                     sums[at].wrapping_sub(excess) as f32 * scale * scales[at] + bias[at];
                             }
-                            best[query].offer(first_row, &scores);
+                            best[query].offer(panel, &scores);
                         }
                     }
                 }
@@ -128,69 +151,38 @@ fn padded(values: &[f32], filler: f32) -> [f32; PANEL_ROWS] {
     std::array::from_fn(|at| values.get(at).copied().unwrap_or(filler))
 }
 
-/// A hit as one number that sorts as [`Hit::order`] does.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Key(u64);
-
-impl Key {
-    fn new(row: usize, score: f32) -> Self {
-        Self(u64::from(Self::flip(score.to_bits())) << 32 | row as u64)
-    }
-
-    fn hit(self) -> Hit {
-        Hit { row: self.0 as u32 as usize, score: f32::from_bits(Self::flip((self.0 >> 32) as u32)) }
-    }
-
-    /// Negative floats already count up as they fall; positive ones must be made to.
-    fn flip(bits: u32) -> u32 {
-        if bits >> 31 == 0 { bits ^ (u32::MAX >> 1) } else { bits }
-    }
-}
-
-/// Holds the best `k` hits so far, and about as many again that await the next cut.
-#[derive(Clone)]
-struct Best {
-    keys: Vec<Key>,
-    k: usize,
-    floor: f32,
-}
-
-impl Best {
-    #[inline(always)]
-    fn offer(&mut self, first_row: usize, scores: &[f32; PANEL_ROWS]) {
-        // Most panels have no such score, and that is quicker to see than which they are.
-        if !scores.iter().fold(false, |is_any, &score| is_any | (score > self.floor)) {
-            return;
-        }
-        let mut above = 0_u64;
-        for (at, &score) in scores.iter().enumerate() {
-            above |= u64::from(score > self.floor) << at;
-        }
-        while above != 0 {
-            let at = above.trailing_zeros() as usize;
-            self.keys.push(Key::new(first_row + at, scores[at]));
-            above &= above - 1;
-        }
-        if self.keys.len() >= 2 * self.k {
-            self.floor = self.keys.select_nth_unstable(self.k - 1).1.hit().score;
-            self.keys.truncate(self.k);
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::linalg::OwnedCodes;
+    use crate::support::linalg::{OwnedCodes, Sketch};
     use crate::support::testing::random_matrix;
 
     #[test]
     fn the_largest_sums_do_not_overflow() {
         for sign in [1.0, -1.0] {
             let (query, candidate) = (Matrix::from_elem((1, 50), sign), Matrix::ones((1, 50)));
-            let score = nearest(&query, OwnedCodes::of(&candidate).view(), &[0.0], 1)[0][0].score;
+            let score =
+                nearest(&query, OwnedCodes::of(&candidate, Sketch::Whole).view(), &[0.0], 1)[0][0].score;
             assert!((score - 50.0 * sign).abs() < 1.0, "{score}");
         }
+    }
+
+    #[test]
+    fn the_rough_search_finds_the_first_and_most_others() {
+        let (queries, codes) =
+            (random_matrix(50, 9, 1), OwnedCodes::of(&random_matrix(3001, 9, 2), Sketch::Whole));
+        let mut found = 0;
+        for (rough, exact) in roughly_nearest(&queries, codes.view(), 16).iter().zip(nearest(
+            &queries,
+            codes.view(),
+            &[0.0; 3001],
+            16,
+        )) {
+            assert_eq!((rough.len(), rough[0].row), (16, exact[0].row));
+            found += exact.iter().filter(|hit| rough.iter().any(|other| other.row == hit.row)).count();
+        }
+        // Sixteen hits fall into 64 · (1 − (63/64)¹⁶) = 14.3 of 64 bins.
+        assert!((690..740).contains(&found), "{found}");
     }
 
     #[test]
@@ -204,7 +196,7 @@ mod tests {
         for (queries, candidates, k) in [(400, 700, 10), (2, 70_000, 3), (3, 4, 9)] {
             let (queries, candidates) = (whole(queries, 127.0, 1), whole(candidates, 63.0, 2));
             let bias = (&whole(candidates.nrows(), 0.0, 3).column(0) - 8050.5).to_vec();
-            let found = nearest(&queries, OwnedCodes::of(&candidates).view(), &bias, k);
+            let found = nearest(&queries, OwnedCodes::of(&candidates, Sketch::Whole).view(), &bias, k);
             for (query, found) in queries.rows().into_iter().zip(found) {
                 let hit = |row| Hit { row, score: query.dot(&candidates.row(row)) + bias[row] };
                 let mut all: Vec<Hit> = (0..candidates.nrows()).map(hit).collect();

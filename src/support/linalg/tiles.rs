@@ -38,6 +38,19 @@ pub fn kernels() -> Vec<Kernel> {
     kernels
 }
 
+/// Asks for bytes that will be needed soon.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+pub fn fetch(bytes: &[u8]) {
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    for byte in bytes.iter().step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 has the instruction, and it is only a hint.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(byte).cast()) };
+    }
+}
+
 fn portable(queries: &[QueryGroup], [panel, _]: [&[PanelGroup]; 2], sums: &mut Sums) {
     *sums = [[0; PANEL_ROWS]; TILE_QUERIES];
     for (queries, candidates) in queries.iter().zip(panel) {
@@ -95,12 +108,9 @@ mod x86 {
         }
     }
 
-    #[inline]
-    #[target_feature(enable = "sse")]
+    #[inline(always)]
     fn fetch(groups: Option<&[PanelGroup]>) {
-        for line in bytemuck::cast_slice::<_, [i8; 64]>(groups.unwrap_or_default()) {
-            _mm_prefetch::<_MM_HINT_T1>(line.as_ptr());
-        }
+        super::fetch(bytemuck::cast_slice(groups.unwrap_or_default()));
     }
 
     #[inline]

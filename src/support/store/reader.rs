@@ -157,11 +157,15 @@ impl Store {
 
     /// A section that is left over has lost the one that it belongs to.
     pub fn ensure_all_read(&self) -> Result<()> {
-        self.file.release();
         self.ensure(self.unread.lock().is_ok_and(|unread| unread.is_empty()))
     }
 
-    fn damaged(&self) -> Error {
+    /// Opening has checked pages that most jobs never look at again.
+    pub fn release_pages(&self) {
+        self.file.release();
+    }
+
+    pub fn damaged(&self) -> Error {
         damaged(&self.file.path)
     }
 }
