@@ -1,4 +1,4 @@
-//! Finding a hash among sorted ones without a search.
+//! Finding a hash among sorted ones without a search, and ruling one out at a glance.
 
 use std::ops::Range;
 
@@ -50,6 +50,32 @@ fn locate(hash: u32, buckets: usize) -> (usize, u32) {
     ((scaled >> 32) as usize, 1 << (scaled as u32 >> 27))
 }
 
+/// A Bloom filter whose bits for a key lie in one word. It lets about one absent key in 25 through.
+#[derive(Clone, Debug)]
+pub struct Filter(Vec<u64>);
+
+impl Filter {
+    pub fn new(keys: &[u64]) -> Self {
+        let mut filter = Self(vec![0; keys.len() / 8 + 1]);
+        for &key in keys {
+            let (word, bits) = filter.bits(key);
+            filter.0[word] |= bits;
+        }
+        filter
+    }
+
+    pub fn may_have(&self, key: u64) -> bool {
+        let (word, bits) = self.bits(key);
+        self.0[word] & bits == bits
+    }
+
+    fn bits(&self, key: u64) -> (usize, u64) {
+        let hash = (key ^ key >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let bits = [14, 20, 26].map(|shift| 1 << (hash >> shift & 63));
+        (locate((hash >> 32) as u32, self.0.len()).0, bits[0] | bits[1] | bits[2])
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -64,9 +90,9 @@ mod tests {
             let repeated = |&(hash, count): &(u32, u64)| (0..count).map(move |nth| u64::from(hash) << 32 | nth);
             let mut keys: Vec<u64> = hashes.iter().flat_map(repeated).collect();
             keys.sort_unstable();
-            let buckets = Buckets::new(&keys);
+            let (buckets, filter) = (Buckets::new(&keys), Filter::new(&keys));
             for (place, key) in keys.iter().enumerate() {
-                prop_assert!(buckets.places((key >> 32) as u32).contains(&place));
+                prop_assert!(buckets.places((key >> 32) as u32).contains(&place) && filter.may_have(*key));
             }
             prop_assert!(Buckets::default().places(7).is_empty());
         }

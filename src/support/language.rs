@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use frostem::Stemmer;
 use serde::{Deserialize, Serialize};
 
@@ -94,6 +95,19 @@ impl From<Language> for String {
     }
 }
 
+/// Two-letter codes by their languages' folded names, in English and in the language itself.
+static BY_NAME: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
+    let codes =
+        ('a'..='z').flat_map(|first| ('a'..='z').map(move |second| String::from_iter([first, second])));
+    let mut by_name = HashMap::default();
+    for language in codes.filter_map(|code| isolang::Language::from_639_1(&code)) {
+        for name in [language.to_name()].into_iter().chain(language.to_autonym()) {
+            by_name.entry(fold(name).into_owned()).or_insert(language.to_639_1().unwrap_or_default());
+        }
+    }
+    by_name
+});
+
 impl Language {
     pub(crate) fn code(&self) -> &str {
         &self.0
@@ -117,13 +131,7 @@ impl Language {
         let name = words.next()?;
         // "en-US" is a language and "Deutsch Kurs" is not.
         let is_plain = !label.contains(' ') || label.contains('(');
-        let by_name = || {
-            let is_it = |own: &str| fold(own) == name;
-            let mut languages = isolang::languages().filter(|language| language.to_639_1().is_some());
-            languages
-                .find(|language| is_it(language.to_name()) || language.to_autonym().is_some_and(is_it))?
-                .to_639_1()
-        };
+        let by_name = || BY_NAME.get(name).copied();
         let code = two_letter_code(name).or_else(|| listed(OTHER_NAMES, name)).or_else(by_name);
         code.filter(|_| is_plain).map(|code| {
             Self(

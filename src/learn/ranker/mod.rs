@@ -24,7 +24,7 @@ pub struct Features(Vec<(&'static str, f32)>);
 
 impl Default for Features {
     fn default() -> Self {
-        const USUAL_COUNT: usize = 32;
+        const USUAL_COUNT: usize = 64;
         Self(Vec::with_capacity(USUAL_COUNT))
     }
 }

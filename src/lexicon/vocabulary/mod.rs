@@ -37,7 +37,7 @@ impl Evidence {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct SystemVocabulary {
     /// The words with an entry of their own, most frequent first.
     pub sources: Words,

@@ -1,12 +1,12 @@
 //! The words that a system can write, and how it cases them.
 
-use std::ops::Range;
+use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::support::array::Array;
-use crate::support::buckets::Buckets;
+use crate::support::buckets::{Buckets, Filter};
 use crate::support::text::tokens;
 use crate::support::words::Words;
 
@@ -14,7 +14,7 @@ use crate::support::words::Words;
 const WORDS_TO_TELL_CASING: usize = 5;
 const FUNCTION_WORDS: usize = 40;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct TargetWords {
     words: Words,
     scores: Array<f32>,
@@ -22,6 +22,8 @@ pub struct TargetWords {
     /// For each pair, log₁₀ p(second | first). A model of format 1 has none.
     pair_scores: Array<f32>,
     pair_buckets: Buckets,
+    /// Most pairs that are asked about were never seen, and a search among those of "the" is long.
+    pair_filter: OnceLock<Filter>,
     longest_function_word: usize,
     is_lower_case: bool,
 }
@@ -29,7 +31,7 @@ pub struct TargetWords {
 /// A word with all that a look-up of its pairs needs.
 pub struct TargetWord {
     key: u32,
-    pairs: Range<usize>,
+
     /// As [`TargetWords::score`] gives it.
     pub score: Option<f32>,
 }
@@ -49,6 +51,7 @@ impl TargetWords {
         Self {
             words,
             scores,
+            pair_filter: OnceLock::new(),
             pair_buckets: Buckets::new(&sorted_pairs),
             pairs: sorted_pairs,
             pair_scores: Array::default(),
@@ -95,24 +98,21 @@ impl TargetWords {
         &self.pair_scores
     }
 
-    /// Where the pairs that start with the word of this key lie.
-    fn pairs_after(&self, key: u32) -> Range<usize> {
-        let places = self.pair_buckets.places(key);
-        let before =
-            |key: u64| places.start + self.pairs[places.clone()].partition_point(|pair| pair >> 32 < key);
-        before(key.into())..before(u64::from(key) + 1)
-    }
-
     pub fn word(&self, word: &str) -> TargetWord {
-        let key = Self::word_key(word);
-        TargetWord { key, pairs: self.pairs_after(key), score: self.score(word) }
+        TargetWord { key: Self::word_key(word), score: self.score(word) }
     }
 
     /// log₁₀ p(second | first), if the language model has the pair.
     pub fn pair_score(&self, first: &TargetWord, second: &TargetWord) -> Option<f32> {
-        let at =
-            self.pairs[first.pairs.clone()].binary_search_by_key(&second.key, |&pair| pair as u32).ok()?;
-        self.pair_scores.get(first.pairs.start + at).copied()
+        self.pair_scores.get(self.place_of(u64::from(first.key) << 32 | u64::from(second.key))?).copied()
+    }
+
+    fn place_of(&self, pair: u64) -> Option<usize> {
+        if !self.pair_filter.get_or_init(|| Filter::new(&self.pairs)).may_have(pair) {
+            return None;
+        }
+        let places = self.pair_buckets.places((pair >> 32) as u32);
+        Some(places.start + self.pairs[places].binary_search(&pair).ok()?)
     }
 
     /// In log₁₀: a word that the language model lacks is half as likely as its rarest, which is
@@ -132,7 +132,9 @@ impl TargetWords {
 
     /// Of the words that the language model has seen after this one.
     pub fn keys_after(&self, word: &str) -> impl Iterator<Item = u32> {
-        self.pairs[self.pairs_after(Self::word_key(word))].iter().map(|&pair| pair as u32)
+        let key = Self::word_key(word);
+        let pairs = self.pairs[self.pair_buckets.places(key)].iter();
+        pairs.filter(move |&pair| (pair >> 32) as u32 == key).map(|&pair| pair as u32)
     }
 
     /// The share of a phrase's bigrams that the language model has, if both have any.
@@ -140,13 +142,7 @@ impl TargetWords {
         let keys = || {
             tokens(phrase).zip(tokens(phrase).skip(1)).map(|(first, second)| Self::pair_key(first, second))
         };
-        let seen = || {
-            keys()
-                .filter(|key| {
-                    self.pairs[self.pair_buckets.places((key >> 32) as u32)].binary_search(key).is_ok()
-                })
-                .count()
-        };
+        let seen = || keys().filter_map(|key| self.place_of(key)).count();
         (!self.pairs.is_empty() && phrase.contains(' ')).then(|| seen() as f32 / keys().count() as f32)
     }
 

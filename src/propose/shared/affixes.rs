@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use compact_str::CompactString;
 use rayon::prelude::*;
 
 use super::{Gloss, Glossary};
@@ -45,7 +46,7 @@ impl Affixes {
             let word = glossary.nth(row);
             cuts(word.word).filter_map(move |cut| Some((cut.key(), marker(word, glossary.get(cut.base)?))))
         };
-        let mut counts = BTreeMap::<String, Shares>::new();
+        let mut counts = BTreeMap::<CompactString, Shares>::new();
         for (affix, marker) in
             (0..glossary.len()).into_par_iter().flat_map_iter(sightings).collect::<Vec<_>>()
         {
@@ -96,8 +97,8 @@ impl<'a> Cut<'a> {
         self.outcomes().find(|(marker, _)| *marker == SLOT).map_or(0.0, |(_, share)| share)
     }
 
-    fn key(&self) -> String {
-        if self.is_prefix { [self.affix, "-"] } else { ["-", self.affix] }.concat()
+    fn key(&self) -> CompactString {
+        CompactString::from_iter(if self.is_prefix { [self.affix, "-"] } else { ["-", self.affix] })
     }
 }
 

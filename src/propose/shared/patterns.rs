@@ -16,8 +16,8 @@ pub const SHORTEST_PART: usize = 3;
 /// The most letters that a word loses or gains before the next part.
 const LONGEST_LINK: usize = 2;
 /// Stand for the translations of the first and the last part in an arrangement.
-pub const FIRST: &str = "\u{1}";
-pub const LAST: &str = "\u{2}";
+pub const FIRST: char = '\u{1}';
+pub const LAST: char = '\u{2}';
 
 /// What a part's translation counts for if the table does not confirm the other part's.
 const UNCONFIRMED: f32 = 0.6;

@@ -1,5 +1,7 @@
 //! Compounds and hyphenated words, translated part by part into phrases.
 
+use compact_str::CompactString;
+
 use super::{Drafts, Source};
 use crate::learn::shares::Shares;
 use crate::lexicon::vocabulary::TargetWords;
@@ -152,10 +154,10 @@ fn arrange(split: &Split, meanings: &[Shares], shared: &Shared) -> Shares {
         {
             for (arrangement, usual) in shared.patterns.arrangements[usize::from(part.follows_hyphen)].iter()
             {
-                let phrase = arrangement.replace(FIRST, first).replace(LAST, last);
+                let phrase = filled(arrangement, first, last);
                 longer.add(&phrase, so_far * share * usual * fluency(&phrase, targets));
             }
-            let closed = targets.words().commonest(&format!("{first}{last}"));
+            let closed = targets.words().commonest(&CompactString::from_iter([first, last]));
             closed.inspect(|&row| {
                 longer.add(targets.words().get(row), so_far * share * fluency::CLOSED_COMPOUND)
             });
@@ -163,6 +165,18 @@ fn arrange(split: &Split, meanings: &[Shares], shared: &Shared) -> Shares {
         phrases = longer.best(PHRASES_PER_SPLIT);
     }
     phrases
+}
+
+fn filled(arrangement: &str, first: &str, last: &str) -> CompactString {
+    let mut phrase = CompactString::default();
+    for letter in arrangement.chars() {
+        match letter {
+            FIRST => phrase.push_str(first),
+            LAST => phrase.push_str(last),
+            _ => phrase.push(letter),
+        }
+    }
+    phrase
 }
 
 fn fluency(phrase: &str, targets: &TargetWords) -> f32 {

@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use crate::learn::ranker::Features;
 use crate::lexicon::COPY;
@@ -50,7 +50,11 @@ impl Drafts {
             features: Features::default(),
             direction: None,
         };
-        Self { drafts: vec![copy], places: [(word.into(), 0)].into_iter().collect(), source: COPY }
+        const USUAL_COUNT: usize = 64;
+        let (mut drafts, mut places) = (Vec::with_capacity(USUAL_COUNT), HashMap::with_capacity(USUAL_COUNT));
+        drafts.push(copy);
+        places.insert(word.into(), 0);
+        Self { drafts, places, source: COPY }
     }
 
     pub(super) fn crediting(&mut self, source: &'static str) -> &mut Self {

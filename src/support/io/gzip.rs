@@ -6,8 +6,8 @@ use libdeflater::{CompressionLvl, Compressor};
 use rayon::prelude::*;
 
 /// Fixed, so that the output is the same at any thread count.
-const MEMBER_BYTES: usize = 1 << 19;
-const MEMBERS_PER_THREAD: usize = 4;
+const MEMBER_BYTES: usize = 1 << 18;
+const MEMBERS_PER_THREAD: usize = 12;
 
 pub struct GzipWriter<W> {
     sink: W,
@@ -30,7 +30,8 @@ impl<W: Write> GzipWriter<W> {
     }
 
     fn compress(&mut self, length: usize) -> io::Result<()> {
-        let members: Vec<_> = self.pending[..length].par_chunks(MEMBER_BYTES).map(member).collect();
+        let members: Vec<_> =
+            self.pending[..length].par_chunks(MEMBER_BYTES).with_max_len(1).map(member).collect();
         for member in members {
             self.sink.write_all(&member?)?;
             self.is_started = true;
@@ -72,7 +73,7 @@ mod tests {
 
     #[test]
     fn any_length_comes_back() {
-        for length in [0, 1, MEMBER_BYTES, 21 * MEMBER_BYTES + 5] {
+        for length in [0, 1, MEMBER_BYTES, 41 * MEMBER_BYTES + 5] {
             let plain: Vec<u8> = (0..length).map(|at| (at % 251) as u8).collect();
             let mut writer = GzipWriter::new(Vec::new());
             plain.chunks(70_001).for_each(|piece| writer.write_all(piece).unwrap());

@@ -80,13 +80,20 @@ impl BitPlanes {
 
 /// The sets that are in so many of the planes. Each has a binary counter, started so that it overflows then.
 #[inline(always)]
-fn at_least(needed: usize, planes: impl Iterator<Item = Plane>) -> Plane {
+fn at_least(needed: usize, mut planes: impl Iterator<Item = Plane>) -> Plane {
     let start = (1 << DIGITS) - needed as u64;
     let mut digits: [Plane; DIGITS] =
         std::array::from_fn(|digit| [(start >> digit & 1).wrapping_neg(); LANES]);
     let mut overflown = [0; LANES];
-    for mut carry in planes {
-        for digit in &mut digits {
+    // Two planes at a time go into the lowest digit, and give one carry.
+    while let Some(first) = planes.next() {
+        let (second, mut carry) = (planes.next().unwrap_or_default(), [0; LANES]);
+        for lane in 0..LANES {
+            let odd = first[lane] ^ second[lane];
+            carry[lane] = first[lane] & second[lane] | odd & digits[0][lane];
+            digits[0][lane] ^= odd;
+        }
+        for digit in &mut digits[1..] {
             for lane in 0..LANES {
                 (digit[lane], carry[lane]) = (digit[lane] ^ carry[lane], digit[lane] & carry[lane]);
             }
