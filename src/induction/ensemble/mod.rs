@@ -106,9 +106,8 @@ impl Slate {
                 }));
             }
         }
-        signals.iter().try_for_each(|signal| {
-            signal.describe(query, &mut slate.entries, slate.none.flag("none", true))
-        })?;
+        slate.none.flag("none", true);
+        signals.iter().try_for_each(|signal| signal.describe(query, &mut slate.entries, &mut slate.none))?;
         Ok(slate)
     }
 

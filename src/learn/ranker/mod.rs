@@ -33,6 +33,7 @@ impl Features {
     /// Names read `signal.detail`, and each is set once. A value that is no number is left out.
     #[inline]
     pub fn set(&mut self, name: &'static str, value: f32) -> &mut Self {
+        assert!(!cfg!(test) || self.get(name).is_none(), "{name} is set twice");
         if value.is_finite() {
             self.0.push((name, value));
         }
