@@ -14,7 +14,7 @@ use super::system::{System, Table};
 use super::table::{Entry, Order};
 use super::weighing::Weighing;
 use crate::lexicon::held::{LONGEST_SPAN, Sighting};
-use crate::lexicon::vocabulary::{Evidence, VocabularyBuilder};
+use crate::lexicon::vocabulary::{Evidence, Translations, VocabularyBuilder};
 use crate::support::error::{Error, Result};
 use crate::support::escape::unescape;
 use crate::support::io::{Block, Blocks, Input};
@@ -31,18 +31,18 @@ pub struct Scanner<'a> {
 
 #[derive(Default)]
 struct Kept {
-    words: Vec<WordEntry>,
+    words: Vec<Word>,
     held: Vec<HeldLine>,
     sightings: Vec<Sighting>,
 }
 
-struct WordEntry {
+/// The entries of one word that follow each other.
+struct Word {
     /// As a text spells it.
     token: CompactString,
-    source_count: f32,
+    count: f32,
     /// Plain, and without factors.
-    target: CompactString,
-    evidence: Evidence,
+    translations: Translations,
 }
 
 /// What a run of lines holds.
@@ -117,12 +117,10 @@ impl Scanner<'_> {
             self.gathered.hold(&run.held);
             self.gathered.sample(std::mem::take(&mut run.sightings));
         }
-        for entries in runs.iter().flat_map(|run| run.words.chunk_by(|a, b| a.token == b.token)) {
-            let WordEntry { token, source_count, .. } = &entries[0];
+        for Word { token, count, translations } in runs.iter().flat_map(|run| &run.words) {
             self.unknown.remove(token.as_str());
             self.gathered.words.extend(gathering.lists_words.then(|| token.clone()));
-            let translations = entries.iter().map(|entry| (entry.target.as_str(), entry.evidence));
-            self.builder.add(&unescape(self.system.syntax.factors(token, 1)), *source_count, translations);
+            self.builder.add(&unescape(self.system.syntax.factors(token, 1)), *count, translations.iter());
         }
     }
 }
@@ -141,7 +139,7 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn parse<'a>(&self, lines: impl Iterator<Item = (usize, &'a [u8])>) -> Result<Parsed<'a>> {
         let (mut shape, mut kept, mut scores) = (self.shape.clone(), Kept::default(), Vec::new());
-        let mut uses = (&[][..], [false; 2]);
+        let (mut uses, mut last_word) = ((&[][..], [false; 2]), &[][..]);
         let (mut first, mut last, mut is_sorted, mut negative_lead) = (None, &[][..], true, 0);
         for (number, line) in lines {
             let entry = Entry::parse(self.path, number, line)?;
@@ -157,7 +155,8 @@ impl Parser<'_> {
                 } else {
                     negative_lead -= isize::from(scores[0] > 0.0);
                     shape.see_scores(&scores);
-                    kept.words.push(self.word_entry(&entry, &scores));
+                    let is_new = std::mem::replace(&mut last_word, entry.source) != entry.source;
+self.keep_word(&entry, &scores, is_new, &mut kept.words);
                 }
             }
             if self.gathering.wanted.is_some() || self.gathering.samples {
@@ -215,15 +214,22 @@ impl Parser<'_> {
         }));
     }
 
-    fn word_entry(&self, entry: &Entry<'_>, scores: &[f32]) -> WordEntry {
-        let syntax = self.syntax;
-        let (source, mut target) = (syntax.codec.decode(entry.source), syntax.codec.decode(entry.target));
-        if self.shape.target_factors > 1 {
-            target = tokens(&target).map(|word| syntax.factors(word, 1)).collect::<Vec<_>>().join(" ").into();
+    fn keep_word(&self, entry: &Entry<'_>, scores: &[f32], is_new: bool, words: &mut Vec<Word>) {
+        let (syntax, (evidence, count)) = (self.syntax, self.shape.evidence(entry, scores));
+        if is_new {
+            let token = syntax.factors(&syntax.codec.decode(entry.source), syntax.source_factors).into();
+            words.push(Word { token, count, translations: Translations::default() });
         }
-        let (evidence, source_count) = self.shape.evidence(entry, scores);
-        let token = syntax.factors(&source, syntax.source_factors).into();
-        WordEntry { token, source_count, target: unescape(&target).into(), evidence }
+        let target = || {
+            let mut target = syntax.codec.decode(entry.target);
+            if self.shape.target_factors > 1 {
+                target = tokens(&target).map(|word| syntax.factors(word, 1)).collect::<Vec<_>>().join(" ").into();
+            }
+            unescape(&target).into()
+        };
+        if let Some(word) = words.last_mut() {
+            word.translations.offer(evidence, target);
+        }
     }
 }
 

@@ -45,6 +45,12 @@ impl Strings {
         &self.text[start as usize..self.ends[row] as usize]
     }
 
+    /// Even lower-cased text has a few placeholders such as NUM.
+    pub fn are_lower_case(&self) -> bool {
+        let with_capitals = self.iter().filter(|word| word.contains(char::is_uppercase));
+        with_capitals.take(self.len() / 1000 + 1).count() * 1000 < self.len()
+    }
+
     /// As a slice's, for strings that are sorted.
     pub fn partition_point(&self, is_before: impl Fn(&str) -> bool) -> usize {
         self.ends.partition_point(|end| is_before(self.get(self.ends.element_offset(end).unwrap_or(0))))

@@ -20,11 +20,14 @@ pub struct VocabularyBuilder {
     sources: IndexMap<CompactString, Source, RandomState>,
 }
 
-/// Held inline: allocating for each phrase would take longer than reading the table.
 struct Source {
     count: f32,
-    translations: ArrayVec<(CompactString, Evidence), TRANSLATIONS_KEPT>,
+    translations: Translations,
 }
+
+/// A word's few best, best first. Held inline: allocating for each phrase would take longer than reading the table.
+#[derive(Default)]
+pub struct Translations(ArrayVec<(CompactString, Evidence), TRANSLATIONS_KEPT>);
 
 impl VocabularyBuilder {
     /// Keeps the `limit` most frequent source words.
@@ -49,33 +52,33 @@ impl VocabularyBuilder {
             self.sources.retain(|_, _| is_kept.next() == Some(true));
         }
         let source =
-            self.sources.entry(source.into()).or_insert(Source { count, translations: ArrayVec::new() });
-        translations.into_iter().for_each(|(target, evidence)| source.offer(target, evidence));
+            self.sources.entry(source.into()).or_insert(Source { count, translations: Translations::default() });
+        translations.into_iter().for_each(|(target, evidence)| source.translations.offer(evidence, || target.into()));
     }
 
     /// For a system whose language model cannot be read: the translations' words, with rough counts.
     pub fn target_counts(&self) -> impl Iterator<Item = (&str, f32)> {
-        let translations = self.sources.values().flat_map(|source| &source.translations);
+        let translations = self.sources.values().flat_map(|source| source.translations.iter());
         translations.flat_map(|(phrase, evidence)| {
-            tokens(phrase).map(|word| (word, evidence.count.max(evidence.probability)))
+            tokens(phrase).map(move |word| (word, evidence.count.max(evidence.probability)))
         })
     }
 
     pub fn finish(&self, targets: TargetWords) -> SystemVocabulary {
         let sources: Vec<_> =
             self.most_frequent().into_iter().filter_map(|row| self.sources.get_index(row)).collect();
-        let translations = || sources.iter().flat_map(|(_, source)| &source.translations);
+        let translations = || sources.iter().flat_map(|(_, source)| source.translations.iter());
         // The sources lie all over the memory. Fetched in a tight loop, they wait for it together.
         let phrases =
-            || translations().map(|(phrase, _)| phrase.as_str()).collect::<Vec<_>>().into_iter().collect();
+            || translations().map(|(phrase, _)| phrase).collect::<Vec<_>>().into_iter().collect();
         let ((phrases, evidence), words) = rayon::join(
-            || (phrases(), translations().map(|&(_, evidence)| evidence).collect()),
+            || (phrases(), translations().map(|(_, evidence)| evidence).collect()),
             || sources.iter().map(|(word, _)| word).collect(),
         );
         SystemVocabulary {
             sources: words,
             counts: sources.iter().map(|(_, source)| source.count).collect(),
-            ends: ends(sources.iter().map(|(_, source)| source.translations.len())),
+            ends: ends(sources.iter().map(|(_, source)| source.translations.0.len())),
             phrases,
             evidence,
             targets,
@@ -93,13 +96,21 @@ impl VocabularyBuilder {
     }
 }
 
-impl Source {
-    fn offer(&mut self, target: &str, evidence: Evidence) {
-        let place = self.translations.partition_point(|(_, kept)| kept.merit() >= evidence.merit());
-        if place < TRANSLATIONS_KEPT && self.translations.iter().all(|(kept, _)| kept != target) {
-            self.translations.truncate(TRANSLATIONS_KEPT - 1);
-            self.translations.insert(place, (target.into(), evidence));
+impl Translations {
+    /// The target is spelled out only if it is among the best so far.
+    pub fn offer(&mut self, evidence: Evidence, target: impl FnOnce() -> CompactString) {
+        let merit = evidence.merit();
+        let place = self.0.iter().take_while(|(_, kept)| kept.merit() >= merit).count();
+        if let Some(target) = (place < TRANSLATIONS_KEPT).then(target)
+            && self.0.iter().all(|(kept, _)| *kept != target)
+        {
+            self.0.truncate(TRANSLATIONS_KEPT - 1);
+            self.0.insert(place, (target, evidence));
         }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, Evidence)> {
+        self.0.iter().map(|(target, evidence)| (target.as_str(), *evidence))
     }
 }
 

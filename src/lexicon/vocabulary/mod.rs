@@ -5,7 +5,7 @@ mod builder;
 mod stored;
 mod targets;
 
-pub use builder::VocabularyBuilder;
+pub use builder::{Translations, VocabularyBuilder};
 use foldhash::{HashMap, HashSet};
 pub use targets::{TargetWord, TargetWords};
 
@@ -69,8 +69,7 @@ impl SystemVocabulary {
 
     /// A handful of words without a capital prove nothing.
     pub fn is_source_lower_case(&self) -> bool {
-        let with_capitals = self.sources.iter().filter(|word| word.contains(char::is_uppercase)).count();
-        self.sources.len() >= 20 && with_capitals * 1000 < self.sources.len()
+        self.sources.len() >= 20 && self.sources.are_lower_case()
     }
 
     /// Whether the system's text went through `tokenizer.perl -a`.

@@ -39,13 +39,7 @@ pub struct TargetWord {
 impl TargetWords {
     /// `words` are most probable first, and `scores` their log₁₀ probabilities.
     pub fn new(words: Words, scores: Array<f32>, sorted_pairs: Array<u64>) -> Self {
-        // Even lower-cased text has a few placeholders such as NUM.
-        let with_capitals = words
-            .iter()
-            .filter(|word| word.contains(char::is_uppercase))
-            .take(words.len() / 1000 + 1)
-            .count();
-        let is_lower_case = words.len() >= WORDS_TO_TELL_CASING && with_capitals * 1000 < words.len();
+        let is_lower_case = words.len() >= WORDS_TO_TELL_CASING && words.are_lower_case();
 
         let longest_function_word = words.iter().take(FUNCTION_WORDS).map(str::len).max().unwrap_or(0);
         Self {

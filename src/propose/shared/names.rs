@@ -4,7 +4,6 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
-use rayon::prelude::*;
 
 use serde::{Deserialize, Serialize};
 
@@ -54,20 +53,25 @@ impl Names {
         let best = |row| Some((row, (vocabulary.sources.get(row), vocabulary.translations(row).next()?.0)));
         let (rows, pairs): (Vec<usize>, Vec<(&str, &str)>) =
             rare.filter_map(best).filter(|(_, (word, _))| word.contains(char::is_alphabetic)).unzip();
-        let mut shuffled: Vec<_> = (rows.iter().zip(&pairs))
-            .map(|(row, &(word, target))| (FixedState::default().hash_one(row), (word, word == target)))
-            .collect();
-        shuffled.par_sort_unstable_by_key(|&(place, _)| place);
-        let examples: Vec<(&str, bool)> = shuffled.into_iter().map(|(_, example)| example).collect();
-        let capitalised = pairs.iter().filter(|(word, _)| is_capitalised(word)).count();
-        let capitals = Capitals {
-            weight: CAPITAL_PRIOR / (1 + capitalised * capitalised) as f32,
-            common_share: common_share(&pairs),
-            is_cased: !vocabulary.is_source_lower_case(),
-            are_on_common_words: capitalised_share(&pairs) > MANY_CAPITALS,
-            are_inflected: inflected_share(&pairs) > MANY_ENDINGS,
+        let letters = || {
+            let mut shuffled: Vec<_> = (rows.iter().zip(&pairs))
+                .map(|(row, &(word, target))| (FixedState::default().hash_one(row), (word, word == target)))
+                .collect();
+            shuffled.sort_unstable_by_key(|&(place, _)| place);
+            Letters::learn(&shuffled.into_iter().map(|(_, example)| example).collect::<Vec<_>>())
         };
-        Self { letters: Letters::learn(&examples), capitals: Json(capitals) }
+        let capitals = || {
+            let capitalised = pairs.iter().filter(|(word, _)| is_capitalised(word)).count();
+            Json(Capitals {
+                weight: CAPITAL_PRIOR / (1 + capitalised * capitalised) as f32,
+                common_share: common_share(&pairs),
+                is_cased: !vocabulary.is_source_lower_case(),
+                are_on_common_words: capitalised_share(&pairs) > MANY_CAPITALS,
+                are_inflected: inflected_share(&pairs) > MANY_ENDINGS,
+            })
+        };
+        let (letters, capitals) = rayon::join(letters, capitals);
+        Self { letters, capitals }
     }
 
     pub fn is_cased(&self) -> bool {

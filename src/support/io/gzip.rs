@@ -1,54 +1,66 @@
 //! Parallel gzip: each piece becomes a member of its own, which every gzip reader joins.
 
+use std::collections::VecDeque;
 use std::io::{self, Write};
+use std::sync::mpsc::{Receiver, channel};
 
 use libdeflater::{CompressionLvl, Compressor};
-use rayon::prelude::*;
+use rayon::Yield;
 
 /// Fixed, so that the output is the same at any thread count.
 const MEMBER_BYTES: usize = 1 << 18;
-const MEMBERS_PER_THREAD: usize = 12;
+const MEMBERS_PER_THREAD: usize = 8;
 
 pub struct GzipWriter<W> {
     sink: W,
-    pending: Vec<u8>,
-    is_started: bool,
+    piece: Vec<u8>,
+    /// Other threads compress these while the caller writes on.
+    members: VecDeque<Receiver<io::Result<Vec<u8>>>>,
 }
 
 impl<W: Write> GzipWriter<W> {
     pub fn new(sink: W) -> Self {
-        Self { sink, pending: Vec::new(), is_started: false }
+        Self { sink, piece: Vec::new(), members: VecDeque::new() }
     }
 
+    /// The last piece becomes a member even if it is empty, since a file of no bytes is not valid gzip.
     pub fn finish(mut self) -> io::Result<W> {
-        self.compress(self.pending.len())?;
-        if !self.is_started {
-            // A file of no bytes is not valid gzip.
-            self.sink.write_all(&member(&[])?)?;
-        }
-        Ok(self.sink)
+        self.hand_over();
+        self.write_all_but(0).map(|()| self.sink)
     }
 
-    fn compress(&mut self, length: usize) -> io::Result<()> {
-        let members: Vec<_> =
-            self.pending[..length].par_chunks(MEMBER_BYTES).with_max_len(1).map(member).collect();
-        for member in members {
-            self.sink.write_all(&member?)?;
-            self.is_started = true;
+    fn hand_over(&mut self) {
+        let piece = std::mem::replace(&mut self.piece, Vec::with_capacity(MEMBER_BYTES));
+        let (sender, receiver) = channel();
+        rayon::spawn_fifo(move || _ = sender.send(member(&piece)));
+        self.members.push_back(receiver);
+    }
+
+    fn write_all_but(&mut self, kept: usize) -> io::Result<()> {
+        for member in self.members.drain(..self.members.len().saturating_sub(kept)) {
+            let packed = loop {
+                match member.try_recv() {
+                    Ok(packed) => break packed,
+                    // A thread of the pool must help: it may be the only one.
+                    Err(_) if rayon::yield_now() == Some(Yield::Executed) => {}
+                    Err(_) => break member.recv().map_err(io::Error::other)?,
+                }
+            };
+            self.sink.write_all(&packed?)?;
         }
-        self.pending.drain(..length);
         Ok(())
     }
 }
 
 impl<W: Write> Write for GzipWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.pending.extend_from_slice(bytes);
-        let members = self.pending.len() / MEMBER_BYTES;
-        if members >= MEMBERS_PER_THREAD && members >= MEMBERS_PER_THREAD * rayon::current_num_threads() {
-            self.compress(members * MEMBER_BYTES)?;
+        if self.piece.len() == MEMBER_BYTES {
+            self.hand_over();
+            self.write_all_but(MEMBERS_PER_THREAD * rayon::current_num_threads())?;
         }
-        Ok(bytes.len())
+        let taken = bytes.len().min(MEMBER_BYTES - self.piece.len());
+        self.piece.extend_from_slice(&bytes[..taken]);
+        Ok(taken)
     }
 
     fn flush(&mut self) -> io::Result<()> {
