@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use foldhash::HashSet;
+use rayon::prelude::*;
 
 use super::review::{self, Reviewed};
 use crate::formats::sheet::{Pairs, Row, Sheet, Status, cell, number, unguarded};
@@ -68,10 +69,16 @@ impl Lexicon {
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let mut rows = self.entries.iter().flat_map(|(source, options)| {
-            options.iter().map(|option| format!("{}\t{}", option.row(source), decimal(option.confidence)))
-        });
-        rows.try_for_each(|row| writeln!(out, "{row}"))
+        const SOURCES_AT_ONCE: usize = 4096;
+        let rows = |&(source, options): &(&String, &Vec<TableOption>)| -> String {
+            options
+                .iter()
+                .map(|option| format!("{}\t{}\n", option.row(source), decimal(option.confidence)))
+                .collect()
+        };
+        Vec::from_iter(&self.entries).chunks(SOURCES_AT_ONCE).try_for_each(|entries| {
+            out.write_all(entries.par_iter().map(rows).collect::<String>().as_bytes())
+        })
     }
 }
 

@@ -209,10 +209,16 @@ impl Space {
         };
         let found = nearest(queries, codes, &self.bias[..targets], k.saturating_add(extra));
         let found = found.into_par_iter().enumerate().map(exact).collect();
-        if targets == self.scales.len() {
-            self.codes.release_once();
-        }
+        self.release_after(if targets == self.scales.len() { queries.nrows() } else { 0 });
         found
+    }
+
+    /// Many words touch most of a model file, and the next stage of a job needs other parts of it.
+    pub fn release_after(&self, words: usize) {
+        const MANY: usize = 200;
+        if words >= MANY {
+            self.codes.release_pages();
+        }
     }
 
     pub fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) -> Result<()> {

@@ -18,6 +18,13 @@ pub struct Held {
 }
 
 impl Held {
+    /// Whether the source was seen a few times, and its best target is far ahead of the others.
+    pub fn is_settled(&self) -> bool {
+        const COUNT: f32 = 3.0;
+        const LEAD: f32 = 2.0;
+        self.count >= COUNT && self.options.iter().skip(1).all(|(_, score)| self.options[0].1 - score > LEAD)
+    }
+
     pub fn score_of(&self, target: &str) -> Option<f32> {
         self.options.iter().find(|(own, _)| own == target).map(|&(_, score)| score)
     }

@@ -156,7 +156,7 @@ impl Parser<'_> {
                     negative_lead -= isize::from(scores[0] > 0.0);
                     shape.see_scores(&scores);
                     let is_new = std::mem::replace(&mut last_word, entry.source) != entry.source;
-self.keep_word(&entry, &scores, is_new, &mut kept.words);
+                    self.keep_word(&entry, &scores, is_new, &mut kept.words);
                 }
             }
             if self.gathering.wanted.is_some() || self.gathering.samples {
@@ -223,7 +223,8 @@ self.keep_word(&entry, &scores, is_new, &mut kept.words);
         let target = || {
             let mut target = syntax.codec.decode(entry.target);
             if self.shape.target_factors > 1 {
-                target = tokens(&target).map(|word| syntax.factors(word, 1)).collect::<Vec<_>>().join(" ").into();
+                target =
+                    tokens(&target).map(|word| syntax.factors(word, 1)).collect::<Vec<_>>().join(" ").into();
             }
             unescape(&target).into()
         };

@@ -76,6 +76,7 @@ impl Guesser {
                 slate.ranked(&self.ranker, policy.is_explained)
             })?);
         }
+        self.shared().inducer.iter().for_each(|inducer| inducer.space().release_after(gaps.len()));
         Ok(ranked)
     }
 

@@ -36,7 +36,7 @@ impl Buckets {
         let (bucket, slot) = locate(hash, self.0.len().saturating_sub(1));
         match self.0.get(bucket..bucket + 2) {
             Some([own, next]) if own.filled & slot != 0 => {
-                let (before, after) = (own.filled & (slot - 1), own.filled & !(slot - 1 | slot));
+                let (before, after) = (own.filled & (slot - 1), own.filled & !((slot - 1) | slot));
                 (own.start + before.count_ones()) as usize..(next.start - after.count_ones()) as usize
             }
             _ => 0..0,

@@ -159,7 +159,7 @@ impl Supplier {
                 .gathered
                 .holdings
                 .get(word.as_str())
-                .is_some_and(|held| held.count <= self.scope.rare_count);
+                .is_some_and(|held| held.count <= self.scope.rare_count && !held.is_settled());
             is_seldom && word.contains(char::is_alphabetic) && user.term(&word).is_none()
         };
         let rare: Vec<String> = known

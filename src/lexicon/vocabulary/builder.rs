@@ -51,9 +51,13 @@ impl VocabularyBuilder {
             let mut is_kept = is_kept.into_iter();
             self.sources.retain(|_, _| is_kept.next() == Some(true));
         }
-        let source =
-            self.sources.entry(source.into()).or_insert(Source { count, translations: Translations::default() });
-        translations.into_iter().for_each(|(target, evidence)| source.translations.offer(evidence, || target.into()));
+        let source = self
+            .sources
+            .entry(source.into())
+            .or_insert(Source { count, translations: Translations::default() });
+        translations
+            .into_iter()
+            .for_each(|(target, evidence)| source.translations.offer(evidence, || target.into()));
     }
 
     /// For a system whose language model cannot be read: the translations' words, with rough counts.
@@ -69,8 +73,7 @@ impl VocabularyBuilder {
             self.most_frequent().into_iter().filter_map(|row| self.sources.get_index(row)).collect();
         let translations = || sources.iter().flat_map(|(_, source)| source.translations.iter());
         // The sources lie all over the memory. Fetched in a tight loop, they wait for it together.
-        let phrases =
-            || translations().map(|(phrase, _)| phrase).collect::<Vec<_>>().into_iter().collect();
+        let phrases = || translations().map(|(phrase, _)| phrase).collect::<Vec<_>>().into_iter().collect();
         let ((phrases, evidence), words) = rayon::join(
             || (phrases(), translations().map(|(_, evidence)| evidence).collect()),
             || sources.iter().map(|(word, _)| word).collect(),

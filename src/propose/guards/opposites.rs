@@ -62,13 +62,13 @@ pub fn object(query: &Query<'_>, drafts: &[Draft], shared: &Shared, verdicts: &m
 
 /// A plain word is right all the same if the table gives it to another form of the word.
 fn lacks_mark(query: &Query<'_>, target: &str, shared: &Shared) -> bool {
-    let is_other_form = |(source, _): (&str, f32)| {
+    let is_other_form = |(source, _): (&str, _)| {
         common_prefix(source, &query.folded) >= SAME_START
             && shared.marks.charge(source).possible >= CHARGED.1
     };
     target.chars().all(char::is_lowercase)
         && !shared.marks.is_marked(target, shared.targets())
-        && !shared.kin.sources_of(target).is_some_and(|sources| sources.iter().any(is_other_form))
+        && !shared.kin.sources_of(target).any(is_other_form)
 }
 
 /// As "deforestation" has in "reforestation".

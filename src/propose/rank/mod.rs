@@ -6,7 +6,6 @@ mod target;
 mod word;
 
 use compact_str::CompactString;
-
 use foldhash::HashMap;
 
 pub use self::examples::{DevSet, examples};
@@ -23,6 +22,8 @@ pub const PRIOR: [(&str, f32); 1] = [("belief.log", 1.0)];
 /// The belief that no candidate is right, and the least that one gets.
 const DOUBT: f32 = 0.5;
 const LEAST_BELIEF: f32 = 1e-5;
+/// With less, a guess for a word that has entries would not beat them.
+const LEAST_BELIEF_IF_RARE: f32 = 0.01;
 /// A form this likely keeps its confidence, and a less likely one gives up this share of it.
 const OWN_FORM: f32 = 0.2;
 const POOLED: f32 = 0.8;
@@ -50,6 +51,9 @@ pub fn slates<T: Send>(
 
 impl Slate {
     fn new(query: &Query<'_>, mut drafts: Vec<Draft>, shared: &Shared) -> Result<Self> {
+        if query.status == Status::Rare {
+            drafts.retain(|draft| draft.origin.is_none() || draft.belief >= LEAST_BELIEF_IF_RARE);
+        }
         let mut of_word = word::describe(query, shared);
         of_word
             .set("word.best_belief", drafts[1..].iter().map(|draft| draft.belief).fold(0.0, f32::max).sqrt());

@@ -2,7 +2,6 @@
 //! that it translates already.
 
 use compact_str::CompactString;
-
 use foldhash::HashMap;
 
 use crate::learn::shares::Shares;
@@ -86,15 +85,13 @@ impl Support {
     fn by_table(stem: &str, query: &Query<'_>, shared: &Shared) -> Result<Self> {
         let (mut support, word) = (Self::default(), query.folded.as_str());
         let vector = query.vector.as_ref().or(query.relative.as_ref().map(|relative| &relative.vector));
-        for (nth, (source, _)) in
-            shared.kin.sources_of(stem).into_iter().flat_map(|sources| sources.iter()).enumerate()
-        {
+        for (nth, (source, row)) in shared.kin.sources_of(stem).enumerate() {
             let starts = source.char_indices().map(|(at, _)| at).chain([source.len()]).skip(SHORTEST_STEM);
             let inside = starts.take_while(|&end| word.contains(&source[..end])).last().unwrap_or(0) as f32;
             support.kin = support.kin.max(inside / source.len() as f32);
             support.cover = support.cover.max(inside / word.len() as f32);
             if let Some((vector, inducer)) = vector.zip(shared.inducer.as_ref()).filter(|_| nth < COMPARED)
-                && let Some(row) = inducer.space().source.words.commonest(source)
+                && let Some(row) = row
             {
                 let cosine = dot(vector, &inducer.space().source.scattered_vector(row)?);
                 support.cosine = Some(support.cosine.map_or(cosine, |best| best.max(cosine)));

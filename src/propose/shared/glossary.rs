@@ -1,10 +1,9 @@
 //! The table's words without regard to case, with their translations stripped of context.
 
-use compact_str::CompactString;
-
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use compact_str::CompactString;
 use rayon::prelude::*;
 
 use crate::learn::lists::{List, Table};

@@ -108,10 +108,11 @@ impl Inflections {
     /// What the table's other forms of a word suggest for it, and how far the best form is trusted.
     pub fn translate(&self, folded: &str, glossary: &Glossary, targets: &TargetWords) -> (Shares, f32) {
         const KEPT: usize = 8;
+        /// Most forms are trusted less, and would weigh next to nothing.
+        const LEAST_TRUST: f32 = 0.1;
         let (mut translations, mut total, mut best) = (Shares::default(), 0.0_f32, 0.0_f32);
-        for (form, gloss) in
-            self.forms(folded).filter_map(|form| glossary.get(&form.word).map(|gloss| (form, gloss)))
-        {
+        let forms = self.forms(folded).filter(|form| form.trust() >= LEAST_TRUST);
+        for (form, gloss) in forms.filter_map(|form| glossary.get(&form.word).map(|gloss| (form, gloss))) {
             let weight = form.trust().powi(2);
             translations.mix(form.inflect(gloss.translations.iter(), targets).iter(), weight);
             (total, best) = (total + weight, best.max(form.trust()));

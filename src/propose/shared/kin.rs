@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Glossary;
-use crate::learn::lists::{List, Table};
+use crate::learn::lists::Table;
 use crate::learn::shares::Shares;
 use crate::learn::spelling::{common_prefix, stem};
 use crate::lexicon::vocabulary::TargetWords;
@@ -20,11 +20,13 @@ const SHORTEST_STEM: usize = 4;
 pub struct Kin {
     /// By the stem of a target word, the source words that it translates.
     sources: Table,
+    /// For each of those, its row among the source vectors; past their end if it has none.
+    rows: Array<u32>,
     /// The rows of the source vectors, by their folded words.
     alphabetical: Array<u32>,
 }
 
-stored!(Kin { sources, alphabetical });
+stored!(Kin { sources, rows, alphabetical }, |kin| kin.rows.len() == kin.sources.lists.items());
 
 impl Kin {
     pub fn learn(glossary: &Glossary, targets: &TargetWords, vectors: Option<&Words>) -> Self {
@@ -42,13 +44,17 @@ impl Kin {
                 });
             }
         }
-        let mut rows: Vec<_> = vectors.iter().flat_map(|words| words.iter().map(fold).zip(0..)).collect();
-        rows.sort_unstable();
+        let sources =
+            Table::new(sources.into_iter().map(|(stem, words)| (stem, words.best(SOURCES_PER_STEM))));
+        let listed = (0..sources.lists.len()).flat_map(|nth| sources.lists.get(nth).iter());
+        let row =
+            |(word, _)| vectors.and_then(|words| words.commonest(word)).map_or(u32::MAX, |row| row as u32);
+        let mut sorted: Vec<_> = vectors.iter().flat_map(|words| words.iter().map(fold).zip(0..)).collect();
+        sorted.sort_unstable();
         Self {
-            sources: Table::new(
-                sources.into_iter().map(|(stem, words)| (stem, words.best(SOURCES_PER_STEM))),
-            ),
-            alphabetical: rows.into_iter().map(|(_, row)| row).collect(),
+            rows: listed.map(row).collect(),
+            sources,
+            alphabetical: sorted.into_iter().map(|(_, row)| row).collect(),
         }
     }
 
@@ -56,8 +62,12 @@ impl Kin {
         self.alphabetical.len() == vectors && self.alphabetical.iter().all(|&row| (row as usize) < vectors)
     }
 
-    pub fn sources_of(&self, folded_target: &str) -> Option<List<'_>> {
-        self.sources.get(stem(folded_target))
+    /// Each with its row among the source vectors, if it has one.
+    pub fn sources_of(&self, folded_target: &str) -> impl Iterator<Item = (&str, Option<usize>)> {
+        let row = |at: usize| Some(self.rows[at] as usize).filter(|&row| row < self.alphabetical.len());
+        let listed =
+            self.sources.get(stem(folded_target)).into_iter().flat_map(|list| list.iter().zip(list.start..));
+        listed.map(move |((word, _), at)| (word, row(at)))
     }
 
     /// The word with a vector that starts most like this one, and how alike they are.

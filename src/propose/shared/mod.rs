@@ -142,8 +142,7 @@ impl Shared {
 
     /// The table's translations of a folded word, or else of its other forms.
     pub fn meanings(&self, folded: &str) -> Shares {
-        let own =
-            |gloss: Gloss<'_>| gloss.translations.iter().map(|(phrase, share)| (phrase, share)).collect();
+        let own = |gloss: Gloss<'_>| gloss.translations.iter().collect();
         self.glossary
             .get(folded)
             .map_or_else(|| self.inflections.translate(folded, &self.glossary, self.targets()).0, own)

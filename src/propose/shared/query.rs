@@ -1,10 +1,9 @@
 //! A gap with what several sources need to know of it.
 
-use compact_str::CompactString;
-
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -19,8 +18,10 @@ use crate::support::text::{fold, visible};
 
 /// A word that shares less is more often another one.
 const LEAST_KINSHIP: f32 = 0.45;
-/// How many source words are frequent, and how many targets.
-const FREQUENT: (usize, usize) = (15_000, 50_000);
+/// So many source words are frequent, and have their translations among so many targets.
+const FREQUENT: (usize, usize) = (15_000, 25_000);
+/// Any other word that the table knows has its translations among so many.
+const TARGETS_OF_KNOWN: usize = 50_000;
 
 pub struct Query<'a> {
     /// Without invisible characters.
@@ -84,15 +85,18 @@ impl<'a> Query<'a> {
 pub struct Neighbours(pub HashMap<String, Shares>);
 
 impl Neighbours {
-    /// For what unknown words look up, and for what the table's rare words do. Those, and any frequent
-    /// word, have their translations among the frequent targets.
+    /// For what unknown words look up, and for what the table's rare words do.
     pub fn search(lookups: [Vec<String>; 2], count: usize, shared: &Shared) -> Result<[Self; 2]> {
         let Some(inducer) = &shared.inducer else { return Ok(Default::default()) };
-        let is_frequent = |word: &&str| shared.vector_rank(word).is_some_and(|rank| rank < FREQUENT.0);
-        let [of_unknown, of_rare] = lookups.each_ref().map(|words| words.iter().map(String::as_str));
-        let (mut frequent, others): (BTreeSet<&str>, BTreeSet<&str>) =
-            of_unknown.clone().partition(is_frequent);
-        frequent.extend(of_rare);
+        // By how many targets are searched, the words and who asks for each.
+        let mut by_reach = BTreeMap::<usize, BTreeMap<&str, [bool; 2]>>::new();
+        for (asker, (words, reach)) in lookups.iter().zip([usize::MAX, TARGETS_OF_KNOWN]).enumerate() {
+            for word in words {
+                let is_frequent = shared.vector_rank(word).is_some_and(|rank| rank < FREQUENT.0);
+                let words = by_reach.entry(if is_frequent { FREQUENT.1 } else { reach }).or_default();
+                words.entry(word).or_default()[asker] = true;
+            }
+        }
         let recased = |guesses: Vec<Guess>| {
             let offered = guesses.iter().filter(|guess| is_offered(&guess.target));
             offered
@@ -100,20 +104,19 @@ impl Neighbours {
                 .collect::<Shares>()
                 .best(count)
         };
-        let search = |words: &BTreeSet<&str>, targets: usize| -> Result<HashMap<String, Shares>> {
-            let words: Vec<&str> = words.iter().copied().collect();
+        let mut neighbours: [Self; 2] = Default::default();
+        for (reach, askers) in by_reach.into_iter().rev() {
+            let words: Vec<&str> = askers.keys().copied().collect();
             // Recasing joins some neighbours, so more are fetched.
-            let found = inducer.skim(&words, count.saturating_add(count / 2), targets)?;
+            let found = inducer.skim(&words, count.saturating_add(count / 2), reach)?;
             let found: Vec<Shares> = found.into_par_iter().map(recased).collect();
-            Ok(words.into_iter().map(str::to_owned).zip(found).collect())
-        };
-        let (among_all, among_frequent) =
-            rayon::join(|| search(&others, usize::MAX), || search(&frequent, FREQUENT.1));
-        let (mut among_all, among_frequent) = (among_all?, among_frequent?);
-        for word in of_unknown.filter(is_frequent) {
-            among_all.entry(word.to_owned()).or_insert_with(|| among_frequent[word].clone());
+            for ((word, asks), shares) in askers.into_iter().zip(found) {
+                for (Self(own), _) in neighbours.iter_mut().zip(asks).filter(|&(_, asks)| asks) {
+                    own.insert(word.to_owned(), shares.clone());
+                }
+            }
         }
-        Ok([Self(among_all), Self(among_frequent)])
+        Ok(neighbours)
     }
 
     pub fn of(&self, word: &str) -> Option<&Shares> {

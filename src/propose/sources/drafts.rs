@@ -1,7 +1,6 @@
 //! One word's candidates while the sources are still adding to them.
 
 use compact_str::CompactString;
-
 use foldhash::{HashMap, HashMapExt};
 
 use crate::learn::ranker::Features;

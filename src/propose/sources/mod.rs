@@ -125,7 +125,8 @@ impl Sources {
                 .for_each(|(name, source)| source.propose(&query, shared, found, drafts.crediting(name)));
             finish(&query, drafts)
         };
-        queries.into_par_iter().map(drafted).collect()
+        // Words differ so much in cost that long runs would leave a thread idle.
+        queries.into_par_iter().with_max_len(16).map(drafted).collect()
     }
 
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) {

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, Once};
+use std::sync::{Arc, Mutex};
 
 use bstr::ByteSlice;
 use bytes::Bytes;
@@ -63,7 +63,6 @@ impl Store {
             data: data_start..checksums_start,
             blocks,
             scattered_reads: AtomicUsize::new(0),
-            released: Once::new(),
         };
         let unread = Mutex::new(index.offset_keys().into_iter().filter(|name| name != CHECKSUMS).collect());
         Ok(Self { file: Arc::new(file), version, index, unread })
@@ -217,10 +216,10 @@ impl<T: Element> Section<T> {
         Ok(values.into())
     }
 
-    /// After a first pass over a large section, since a short job makes no second one.
-    pub fn release_once(&self) {
+    /// Of the whole file. Those that are needed again come back from the system's cache.
+    pub fn release_pages(&self) {
         if let Values::Mapped { file, .. } = &self.values {
-            file.released.call_once(|| file.release());
+            file.release();
         }
     }
 
@@ -251,7 +250,6 @@ struct Mapped {
     /// Each block's checksum, and whether the block was seen to have it.
     blocks: Vec<(u32, AtomicBool)>,
     scattered_reads: AtomicUsize,
-    released: Once,
 }
 
 impl Mapped {
