@@ -9,7 +9,7 @@ use crate::support::linalg::{Matrix, Svd};
 use crate::support::progress::Progress;
 
 /// W starts as this multiple of the identity, cut to its rank.
-const INITIAL_SCALE: f32 = 26.0;
+const INITIAL_SCALE: f32 = 24.0;
 const RIVALS: usize = 96;
 const SAMPLE: usize = 96;
 const STEP: f32 = 250.0;
@@ -19,7 +19,7 @@ const STEPS_PER_SEARCH: usize = 4;
 /// Singular values need longer to reach zero.
 const PENALISED_SEARCHES: usize = 10;
 
-/// FISTA, with the step halved and the momentum dropped whenever the objective rises.
+/// FISTA. When the objective rises, the momentum is dropped; if there was none, the step is halved.
 pub fn minimise(
     likelihood: &Likelihood,
     lambda: f32,
@@ -42,7 +42,7 @@ pub fn minimise(
             let (loss, gradient) = batch.loss_and_gradient(&ahead);
             let objective = loss + lambda * nuclear_norm;
             if objective > last_objective {
-                (step, run) = (step / 2.0, 0.0);
+                (step, run) = (if run <= 1.0 { step / 2.0 } else { step }, 0.0);
             }
             let shrunk = Svd::of((&ahead - &(gradient * step)).view())?.shrink(step * lambda, max_rank);
             let next = shrunk.matrix();
