@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::bilinear;
 use super::bpr::Auxiliary;
-use super::mapping::{Both, Projection, Step, least_squares, map_to_halves, network, whitened};
+use super::mapping::{Both, Leading, Projection, Step, least_squares, map_to_halves, network, whitened};
 use super::mutual::self_learn;
 use super::seeds::Seeds;
 use super::settings::{Mapping, Method, Retrieval, Settings};
@@ -58,11 +58,11 @@ impl Embedding {
     ) -> Result<Self> {
         let grown = self_learn(vectors, seeds, settings.self_learning.unwrap_or(0).into(), progress)?;
         let (mut maps, auxiliary, signal) = match settings.method {
-            Method::Ensemble | Method::Bilinear => (
-                bilinear::fit(vectors, whitened(&vectors.paired(&grown))?, seeds, settings, seed, progress)?,
-                None,
-                "bilinear",
-            ),
+            Method::Ensemble | Method::Bilinear => {
+                let leading = if settings.rank.is_some() { Leading::Agreeing } else { Leading::Longest };
+                let start = whitened(&vectors.paired(&grown), leading)?;
+                (bilinear::fit(vectors, start, seeds, settings, seed, progress)?, None, "bilinear")
+            }
             Method::Linear | Method::Avgmax => (least_squares(&vectors.paired(&grown))?, None, "linear"),
             Method::Bpr => {
                 let pairs = vectors.paired(&grown);

@@ -1,7 +1,7 @@
 //! Self-learning: words that are each other's nearest neighbour become seeds, and the map is
 //! fitted again.
 
-use super::mapping::{Both, whitened};
+use super::mapping::{Both, Leading, whitened};
 use super::seeds::Seeds;
 use super::space::{CSLS_NEIGHBOURS, Hub};
 use crate::support::error::Result;
@@ -64,7 +64,7 @@ pub fn from_identical_strings(
 
 /// Among each language's first `count` words, by CSLS under the whitened map of `seeds`.
 fn mutual_neighbours(vectors: Both<&Matrix>, seeds: &Seeds, count: usize) -> Result<Seeds> {
-    let maps = whitened(&vectors.paired(seeds))?;
+    let maps = whitened(&vectors.paired(seeds), Leading::Longest)?;
     let frequent = |matrix: &Matrix| (0..count.min(matrix.nrows())).collect::<Vec<_>>();
     let (sources, targets) = rayon::join(
         || maps.source.apply_to(vectors.source, &frequent(vectors.source)),

@@ -67,7 +67,7 @@ fn widened(halves: &[f16]) -> Vec<f32> {
 /// CSLS (Conneau et al. 2018) averages a word's cosine with this many nearest of the other language.
 pub const CSLS_NEIGHBOURS: usize = 10;
 
-/// Beside half as many again as are wanted, a search by leading dimensions scores so many exactly.
+/// For the best k, a search by leading dimensions scores 1.5 k rows exactly, and so many more.
 const EXTRA_HITS: usize = 80;
 
 /// How close a target is to the frequent source words.

@@ -265,7 +265,6 @@ impl Fitted {
         progress: &dyn Progress,
     ) -> Result<(Space, Scorer)> {
         let Self { embedding, targets, hubs, mut scorer, bpr, .. } = self;
-
         let bpr_targets = bpr.as_ref().map(|bpr| bpr.targets(Language::of(&target), None, progress));
         drop(target);
         let sources = embedding.sources(Language::of(&source), None, progress);

@@ -56,3 +56,17 @@ pub struct Sighting {
 pub fn count_or_guess(stated: f32, least_probability: f32) -> f32 {
     if stated > 0.0 { stated } else { 1.0 / least_probability.max(1e-9) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_is_settled_by_its_count_and_its_lead() {
+        let held =
+            |count, runner_up| Held { count, options: vec![("a".into(), -0.5), ("b".into(), runner_up)] };
+        assert!(held(3.0, -2.6).is_settled());
+        assert!(!held(3.0, -2.4).is_settled());
+        assert!(!held(2.0, -9.0).is_settled());
+    }
+}

@@ -187,18 +187,18 @@ mod tests {
     use super::*;
 
     proptest! {
-            #![proptest_config(crate::support::testing::seeded())]
+        #![proptest_config(crate::support::testing::seeded())]
 
-            #[test]
-    fn the_first_separator_is_found(text in "([a|]{0,3}a{0,40}){0,4}") {
-        prop_assert_eq!(find_separator(text.as_bytes()), text.find("|||"));
-    }
-
-    #[test]
-    fn scores_are_counted_as_splitting_counts_them(scores in "[0.e \t]{0,70}") {
-                let line = format!("a ||| b |||{scores}||| 0-0");
-                let entry = Entry::parse(Path::new(""), 1, line.as_bytes()).unwrap();
-                prop_assert_eq!(entry.score_count(), scores.split_whitespace().count());
-            }
+        #[test]
+        fn the_first_separator_is_found(text in "([a|]{0,3}a{0,40}){0,4}") {
+            prop_assert_eq!(find_separator(text.as_bytes()), text.find("|||"));
         }
+
+        #[test]
+        fn scores_are_counted_as_splitting_counts_them(scores in "[0.e \t]{0,70}") {
+            let line = format!("a ||| b |||{scores}||| 0-0");
+            let entry = Entry::parse(Path::new(""), 1, line.as_bytes()).unwrap();
+            prop_assert_eq!(entry.score_count(), scores.split_whitespace().count());
+        }
+    }
 }

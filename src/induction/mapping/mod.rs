@@ -8,7 +8,7 @@ mod whitened;
 pub use least_squares::least_squares;
 pub use network::network;
 pub use projection::{Projection, Step, map_to_halves};
-pub use whitened::whitened;
+pub use whitened::{Leading, whitened};
 
 use super::seeds::Seeds;
 use crate::support::error::Result;

@@ -6,8 +6,17 @@ use super::{Both, Projection, Step, scatter};
 use crate::support::error::Result;
 use crate::support::linalg::{Matrix, Svd, Symmetric, product};
 
-/// Maps to unit vectors whose first dimensions hold most of their length.
-pub fn whitened(pairs: &Both<Matrix>) -> Result<Both<Projection>> {
+/// Which dimensions come first.
+#[derive(Clone, Copy)]
+pub enum Leading {
+    /// Those that hold most of a vector's length, which shortens a search.
+    Longest,
+    /// Those in which the languages agree best, which a low rank should keep.
+    Agreeing,
+}
+
+/// Maps to unit vectors.
+pub fn whitened(pairs: &Both<Matrix>, leading: Leading) -> Result<Both<Projection>> {
     let (source, target) =
         (Symmetric::of(scatter(&pairs.source).view())?, Symmetric::of(scatter(&pairs.target).view())?);
     let cross = product(pairs.source.t(), pairs.target.view());
@@ -19,7 +28,10 @@ pub fn whitened(pairs: &Both<Matrix>) -> Result<Both<Projection>> {
         (scatter.power(-0.5).dot(rotation).dot(&weighted), weighted.t().dot(&weighted))
     };
     let (source, target) = (side(&source, &agreement.left), side(&target, &agreement.right));
-    let axes = Symmetric::of((source.1 + target.1).view())?.axes();
+    let axes = match leading {
+        Leading::Longest => Symmetric::of((source.1 + target.1).view())?.axes(),
+        Leading::Agreeing => Matrix::eye(source.0.ncols()),
+    };
     let projection =
         |map: Matrix| Projection { steps: vec![Step::Multiply(map.dot(&axes)), Step::Normalise] };
     Ok(Both { source: projection(source.0), target: projection(target.0) })
@@ -34,7 +46,7 @@ mod tests {
     fn a_rotated_copy_in_more_dimensions_is_mapped_back() {
         let source = random_matrix(200, 6, 1);
         let rotation = Svd::of(random_matrix(9, 6, 2).view()).unwrap().left;
-        let maps = whitened(&Both { target: source.dot(&rotation.t()), source }).unwrap();
+        let maps = whitened(&Both { target: source.dot(&rotation.t()), source }, Leading::Longest).unwrap();
         let unseen = random_matrix(5, 6, 3);
         assert_close(
             &maps.source.apply(unseen.view()),

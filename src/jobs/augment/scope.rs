@@ -6,7 +6,7 @@ use crate::moses::system::System;
 use crate::propose::{Model, RARE_COUNT};
 use crate::support::progress::Progress;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Scope {
     pub rare: bool,
     pub phrases: bool,
@@ -45,7 +45,7 @@ impl Scope {
             .or(shuts_out.then_some("the ini's `xml-input` lets no markup compete with the table"))
         {
             tell(why);
-            return Self::default();
+            return Self { rare: false, phrases: false, ..scope };
         }
         match model {
             Some(model) if model.is_format_1 => {

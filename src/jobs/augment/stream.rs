@@ -24,9 +24,9 @@ use crate::support::text::tokens;
 /// A longer line is no sentence, and passes through as it is.
 const LONGEST_LINE: u64 = 1 << 16;
 /// Longer spans would need most of the table at hand.
-const LONGEST_SPAN: usize = 2;
+const LONGEST_STREAMED_SPAN: usize = 2;
 /// Guesses for commoner words would make a line wait half as long again, and gain little.
-const RARE_COUNT: f32 = 25.0;
+const STREAMED_RARE_COUNT: f32 = 25.0;
 const LINES_CHECKED: usize = 30;
 
 /// Gives single lines their options, as Moses' XML markup.
@@ -98,8 +98,11 @@ impl Marker {
             Scope::of(job, model.as_ref(), system, true, progress),
             model.as_ref().and_then(|model| model.guesser.clone()),
         );
-        let scope =
-            Scope { rare_count: RARE_COUNT, longest_span: scope.longest_span.min(LONGEST_SPAN), ..scope };
+        let scope = Scope {
+            rare_count: STREAMED_RARE_COUNT,
+            longest_span: scope.longest_span.min(LONGEST_STREAMED_SPAN),
+            ..scope
+        };
         let is_content = |word: &str| {
             let best = priors.iter().find_map(|guesser| {
                 Some((
@@ -114,7 +117,7 @@ impl Marker {
             best.is_none_or(|(phrase, targets)| !tokens(phrase).all(|word| targets.is_function_word(word)))
         };
         let is_wanted = |source: &str| {
-            tokens(source).count() <= if scope.phrases { LONGEST_SPAN } else { 1 }
+            tokens(source).count() <= if scope.phrases { LONGEST_STREAMED_SPAN } else { 1 }
                 && tokens(source).all(is_content)
         };
         let gathering =

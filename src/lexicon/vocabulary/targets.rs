@@ -31,7 +31,6 @@ pub struct TargetWords {
 /// A word with all that a look-up of its pairs needs.
 pub struct TargetWord {
     key: u32,
-
     /// As [`TargetWords::score`] gives it.
     pub score: Option<f32>,
 }

@@ -1,7 +1,6 @@
 //! A target phrase with all that joining it to another needs, so that no text is looked at then.
 
 use std::f32::consts::LN_10;
-
 use std::sync::Arc;
 
 use compact_str::CompactString;

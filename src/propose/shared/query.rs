@@ -1,7 +1,7 @@
 //! A gap with what several sources need to know of it.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use compact_str::CompactString;
 use foldhash::HashMap;
@@ -18,8 +18,9 @@ use crate::support::text::{fold, visible};
 
 /// A word that shares less is more often another one.
 const LEAST_KINSHIP: f32 = 0.45;
-/// So many source words are frequent, and have their translations among so many targets.
-const FREQUENT: (usize, usize) = (15_000, 25_000);
+const FREQUENT_SOURCES: usize = 15_000;
+/// A frequent word has its translations among so many targets.
+const TARGETS_OF_FREQUENT: usize = 25_000;
 /// Any other word that the table knows has its translations among so many.
 const TARGETS_OF_KNOWN: usize = 50_000;
 
@@ -88,15 +89,15 @@ impl Neighbours {
     /// For what unknown words look up, and for what the table's rare words do.
     pub fn search(lookups: [Vec<String>; 2], count: usize, shared: &Shared) -> Result<[Self; 2]> {
         let Some(inducer) = &shared.inducer else { return Ok(Default::default()) };
-        // By how many targets are searched, the words and who asks for each.
-        let mut by_reach = BTreeMap::<usize, BTreeMap<&str, [bool; 2]>>::new();
-        for (asker, (words, reach)) in lookups.iter().zip([usize::MAX, TARGETS_OF_KNOWN]).enumerate() {
-            for word in words {
-                let is_frequent = shared.vector_rank(word).is_some_and(|rank| rank < FREQUENT.0);
-                let words = by_reach.entry(if is_frequent { FREQUENT.1 } else { reach }).or_default();
-                words.entry(word).or_default()[asker] = true;
-            }
-        }
+        let reach = |word: &str, is_known: bool| match shared.vector_rank(word) {
+            Some(..FREQUENT_SOURCES) => TARGETS_OF_FREQUENT,
+            _ if is_known => TARGETS_OF_KNOWN,
+            _ => usize::MAX,
+        };
+        let asked = [false, true].map(|are_known| {
+            let words = lookups[usize::from(are_known)].iter();
+            words.map(|word| (reach(word, are_known), word.as_str())).collect::<BTreeSet<_>>()
+        });
         let recased = |guesses: Vec<Guess>| {
             let offered = guesses.iter().filter(|guess| is_offered(&guess.target));
             offered
@@ -104,19 +105,16 @@ impl Neighbours {
                 .collect::<Shares>()
                 .best(count)
         };
-        let mut neighbours: [Self; 2] = Default::default();
-        for (reach, askers) in by_reach.into_iter().rev() {
-            let words: Vec<&str> = askers.keys().copied().collect();
+        let (searches, mut found) = (Vec::from_iter(asked[0].union(&asked[1]).copied()), HashMap::default());
+        for alike in searches.chunk_by(|a, b| a.0 == b.0).rev() {
+            let words: Vec<&str> = alike.iter().map(|&(_, word)| word).collect();
             // Recasing joins some neighbours, so more are fetched.
-            let found = inducer.skim(&words, count.saturating_add(count / 2), reach)?;
-            let found: Vec<Shares> = found.into_par_iter().map(recased).collect();
-            for ((word, asks), shares) in askers.into_iter().zip(found) {
-                for (Self(own), _) in neighbours.iter_mut().zip(asks).filter(|&(_, asks)| asks) {
-                    own.insert(word.to_owned(), shares.clone());
-                }
-            }
+            let guesses = inducer.skim(&words, count.saturating_add(count / 2), alike[0].0)?;
+            found.extend(alike.iter().zip(guesses.into_par_iter().map(recased).collect::<Vec<_>>()));
         }
-        Ok(neighbours)
+        Ok(asked
+            .each_ref()
+            .map(|asked| Self(asked.iter().map(|key| (key.1.to_owned(), found[key].clone())).collect())))
     }
 
     pub fn of(&self, word: &str) -> Option<&Shares> {

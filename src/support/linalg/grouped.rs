@@ -7,7 +7,7 @@ use super::{Candidates, Hit, Matrix, OwnedCodes, Sketch, nearest, roughly_neares
 use crate::support::error::Result;
 
 const GROUPS: usize = 512;
-/// Among 20,000 word vectors, so many serve 80% of the queries. The rest search all.
+/// Among 20,000 word vectors, so many serve most queries. The rest search all.
 const LISTED: usize = 3584;
 /// For fewer queries, making a list takes longer than searching it.
 const LEAST_GROUP: usize = 64;

@@ -81,7 +81,7 @@ fn padded<T: Copy + Default>(values: &[T]) -> [T; LANES] {
 fn widening(work: impl FnOnce(Widen)) {
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code)]
-    if is_x86_feature_detected!("f16c") {
+    if is_x86_feature_detected!("avx") && is_x86_feature_detected!("f16c") {
         #[target_feature(enable = "f16c")]
         fn inlined(work: impl FnOnce(Widen)) {
             work(|halves| bytemuck::cast(std::arch::x86_64::_mm256_cvtph_ps(bytemuck::cast(halves))));

@@ -14,7 +14,7 @@ const FEWEST_DIMENSIONS: usize = 64;
 pub enum Sketch {
     /// Every dimension.
     Whole,
-    /// Enough to miss under 1% of a query's best 20, if five times as many are scored again.
+    /// Enough to find nearly all of a query's best 20, if a hundred are scored again.
     Fine,
     /// Enough for the mean score of its best 10, if twice as many are.
     Rough,
