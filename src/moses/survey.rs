@@ -28,7 +28,7 @@ pub struct Survey {
 /// How much of a system is kept. Each is bounded, so memory does not grow with the tables.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
-    /// Enough to class the words asked about. Of the target words, only those are kept.
+    /// Enough to class the words asked about. Of the target words only those are kept, and of a source's translations the best.
     Classes,
     /// Enough to class and to case any word.
     Words,
@@ -82,7 +82,11 @@ impl Survey {
         shape.labels =
             shape.labels.or_else(|| system.is_chart().then(|| ["[X]".to_owned(), "[X]".to_owned()]));
         let (vocabulary, targets) = rayon::join(
-            || scanner.builder.finish(TargetWords::default()),
+            || {
+                scanner
+                    .builder
+                    .finish_with(if depth == Depth::Classes { 1 } else { usize::MAX }, TargetWords::default())
+            },
             || from_model?.map_or_else(|| listed_words(system, &scanner.builder, is_wanted), Ok),
         );
         Ok(Self {

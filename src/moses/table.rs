@@ -22,7 +22,7 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn parse(path: &Path, number: usize, line: &'a [u8]) -> Result<Self> {
         let fields = split_field(line).and_then(|(source, rest)| Some((source, split_field(rest)?)));
         let Some((source, (target, rest))) = fields else {
@@ -39,6 +39,7 @@ impl<'a> Entry<'a> {
         Ok(Self { source, target, scores, rest })
     }
 
+    #[inline]
     pub fn is_one_word(&self) -> bool {
         !self.source.is_empty() && !self.source.iter().any(|&byte| byte == b' ' || byte == b'\t')
     }
@@ -65,6 +66,7 @@ impl<'a> Entry<'a> {
         })
     }
 
+    #[inline(always)]
     pub fn score_count(&self) -> usize {
         // Windows of a fixed length become single vector instructions. The last overlaps the others.
         const WIDTH: usize = 16;
@@ -85,6 +87,7 @@ impl<'a> Entry<'a> {
         starts
     }
 
+    #[inline(always)]
     pub fn check_score_count(&self, path: &Path, number: usize, expected: usize) -> Result<()> {
         match self.score_count() {
             count if count == expected => Ok(()),

@@ -8,7 +8,7 @@ use super::rank::{self, DevSet, PRIOR};
 use super::shared::Shared;
 use super::sources::Sources;
 use crate::induction::Inducer;
-use crate::learn::ranker::Ranker;
+use crate::learn::ranker::{Ranker, Recipe};
 use crate::lexicon::held::Sighting;
 use crate::lexicon::vocabulary::{Evidence, SystemVocabulary};
 use crate::lexicon::{Candidate, Gap, Scores};
@@ -38,7 +38,13 @@ impl Guesser {
         progress.begin("learning to choose options", 0);
         let rank = || -> Result<_> {
             let sources = Sources::learn(Shared::learn(Arc::clone(&vocabulary), inducer)?);
-            Ok((Ranker::fit(&rank::examples(&sources, dev)?, &PRIOR, seed), sources))
+            Ok((
+                Ranker::fit(
+                    &rank::examples(&sources, dev)?,
+                    Recipe { prior: &PRIOR, seed, ..Recipe::default() },
+                ),
+                sources,
+            ))
         };
         let (ranked, phrasing) = rayon::join(rank, || {
             sightings.map(|sightings| Phrasing::learn(sightings, &vocabulary.targets, seed))
@@ -50,7 +56,7 @@ impl Guesser {
     pub fn unfitted(vocabulary: Arc<SystemVocabulary>, inducer: Option<Arc<Inducer>>) -> Result<Self> {
         Ok(Self {
             sources: Sources::learn(Shared::learn(vocabulary, inducer)?),
-            ranker: Ranker::fit(&[], &PRIOR, 0),
+            ranker: Ranker::fit(&[], Recipe { prior: &PRIOR, ..Recipe::default() }),
             phrasing: None,
         })
     }

@@ -11,7 +11,7 @@ use crate::induction::seeds::Seeds;
 use crate::induction::settings::{Method, Retrieval, Settings};
 use crate::induction::signals::{Auxiliaries, SHORTLIST};
 use crate::induction::space::{Found, Hub, Space};
-use crate::learn::ranker::{Example, Ranker};
+use crate::learn::ranker::{Example, Ranker, Recipe};
 use crate::support::error::Result;
 use crate::support::progress::{Progress, Silent};
 
@@ -51,19 +51,19 @@ impl Fitting<'_> {
         examples.into_iter().enumerate().for_each(|(nth, example)| {
             if nth % 4 == 0 { trial.push(example) } else { learning.push(example) }
         });
-        let first = Ranker::fit(&learning, &prior, self.seed);
+        let fit = |examples: &[Example], without: &[&str], is_trial| {
+            Ranker::fit(examples, Recipe { prior: &prior, without, is_trial, seed: self.seed })
+        };
+        let (first, mut left_out) = (fit(&learning, &[], true), Vec::new());
         let accuracy = Accuracy::of(
             &trial.iter().filter_map(|example| first.first_right(example)).collect::<Vec<_>>(),
             trial.len(),
         );
 
-        let mut is_worthwhile = |signal: &str| {
-            let without: Vec<Example> = learning.iter().map(|example| example.without(signal)).collect();
-            let is_worthwhile = is_clear_gain(&first, &Ranker::fit(&without, &prior, self.seed), &trial);
-            if !is_worthwhile {
-                learning = without;
-                trial = trial.iter().map(|example| example.without(signal)).collect();
-            }
+        let mut is_worthwhile = |signal| {
+            let without = fit(&learning, &[&left_out[..], &[signal]].concat(), true);
+            let is_worthwhile = is_clear_gain(&first, &without, &trial);
+            left_out.extend((!is_worthwhile).then_some(signal));
             is_worthwhile
         };
         let has_bpr = is_worthwhile("bpr");
@@ -74,7 +74,7 @@ impl Fitting<'_> {
         }
         let tried = trial.len();
         learning.append(&mut trial);
-        let ranker = Ranker::fit(&learning, &prior, self.seed);
+        let ranker = fit(&learning, &left_out, false);
         let bpr = has_bpr.then(|| self.bpr(self.seeds, self.progress)).transpose()?;
         let lessons =
             Lessons::learn(self.seeds.pairs(), self.languages.source.words, self.languages.target.words);
@@ -127,9 +127,7 @@ impl Fitting<'_> {
 
         let words: Vec<&str> = space.source.words.iter().take(rows.len()).collect();
         let slate_of = evidence.slates(&space, Some(&bpr), &lessons, source.words);
-        let slates: Vec<_> =
-            words.par_iter().zip(found).map(|(word, found)| slate_of(word, found)).collect::<Result<_>>()?;
-        let example = |(slate, (_, gold)): (super::Slate, (usize, &[usize]))| {
+        let example = |slate: super::Slate, gold: &[usize]| {
             let gold: Vec<usize> =
                 gold.iter().filter_map(|&row| target.words.commonest(target.words.get(row))).collect();
             let mut rewards: Vec<f32> =
@@ -137,7 +135,13 @@ impl Fitting<'_> {
             rewards.push(f32::from(!rewards.contains(&1.0)));
             Example { items: slate.features().cloned().collect(), rewards, weight: 1.0 }
         };
-        Ok(slates.into_iter().flatten().zip(fold.iter()).map(example).collect())
+        let golds: Vec<&[usize]> = fold.iter().map(|(_, gold)| gold).collect();
+        (words, found, golds)
+            .into_par_iter()
+            .filter_map(|(word, found, gold)| {
+                slate_of(word, found).transpose().map(|slate| Ok(example(slate?, gold)))
+            })
+            .collect()
     }
 
     fn bpr(&self, seeds: &Seeds, progress: &dyn Progress) -> Result<Embedding> {

@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::{Features, LINEAR, Layer, Network, Ranker, Scale, Stored, UNITS};
+use super::{Features, LINEAR, Layer, Network, Ranker, Scale, Stored, UNITS, signal};
 use crate::support::linalg::{softmax, vectorised};
 
 /// Each is noisy on so few examples; their mean is less so.
@@ -28,14 +28,16 @@ pub struct Example {
     pub weight: f32,
 }
 
-impl Example {
-    pub fn without(&self, signal: &str) -> Self {
-        Self {
-            items: self.items.iter().map(|item| item.without(signal)).collect(),
-            rewards: self.rewards.clone(),
-            weight: self.weight,
-        }
-    }
+/// What a ranker is fitted with, beside its examples.
+#[derive(Clone, Copy, Default)]
+pub struct Recipe<'a> {
+    /// Weighs some features by hand. With few examples, the ranker stays close to it.
+    pub prior: &'a [(&'a str, f32)],
+    /// The signals whose features it is blind to.
+    pub without: &'a [&'a str],
+    /// A ranker that is only measured makes do with half the networks.
+    pub is_trial: bool,
+    pub seed: u64,
 }
 
 /// An example with its features looked up and scaled.
@@ -46,10 +48,11 @@ struct Encoded<'a> {
 }
 
 impl Ranker {
-    /// `prior` weighs some features by hand. With few examples, the ranker stays close to it.
-    pub fn fit(examples: &[Example], prior: &[(&str, f32)], seed: u64) -> Self {
+    pub fn fit(examples: &[Example], Recipe { prior, without, is_trial, seed }: Recipe<'_>) -> Self {
+        let mut features = scales(examples);
+        features.retain(|name, _| !without.contains(&signal(name)));
         let prior = prior.iter().map(|&(name, weight)| (name.to_owned(), weight)).collect();
-        let mut ranker = Self::new(Stored { features: scales(examples), networks: Vec::new(), prior });
+        let mut ranker = Self::new(Stored { features, networks: Vec::new(), prior });
         let encode = |example| encode(&ranker, example);
         let lists: Vec<Encoded<'_>> = examples
             .par_iter()
@@ -61,7 +64,8 @@ impl Ranker {
             random.set_stream(stream);
             train(&lists, ranker.features.len(), &mut random)
         };
-        ranker.networks = (0..NETWORKS).into_par_iter().map(train).collect();
+        ranker.networks =
+            (0..if is_trial { NETWORKS / 2 } else { NETWORKS }).into_par_iter().map(train).collect();
         let trust = (lists.len() as f32 / LISTS_FOR_FULL_TRUST).min(1.0);
         ranker
             .networks
@@ -219,7 +223,7 @@ mod tests {
                 weight: 1.0,
             }
         };
-        let ranker = Ranker::fit(&(0..2000).map(example).collect::<Vec<_>>(), &[], 1);
+        let ranker = Ranker::fit(&(0..2000).map(example).collect::<Vec<_>>(), Recipe::default());
         let stored: Ranker = serde_json::from_str(&serde_json::to_string(&ranker).unwrap()).unwrap();
         crate::support::testing::assert_close(
             &[stored.probabilities(&items(true))[0], stored.probabilities(&items(false))[0]],
@@ -230,7 +234,7 @@ mod tests {
 
     #[test]
     fn without_examples_the_prior_decides() {
-        let ranker = Ranker::fit(&[], &[("a.log", 1.0)], 1);
+        let ranker = Ranker::fit(&[], Recipe { prior: &[("a.log", 1.0)], ..Recipe::default() });
         crate::support::testing::assert_close(
             &ranker.probabilities(&[item(&[("a.log", 3f32.ln())]), item(&[])]),
             &[0.75, 0.25],

@@ -7,7 +7,7 @@ mod fit;
 
 use std::collections::BTreeMap;
 
-pub use fit::Example;
+pub use fit::{Example, Recipe};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 

@@ -69,9 +69,14 @@ impl VocabularyBuilder {
     }
 
     pub fn finish(&self, targets: TargetWords) -> SystemVocabulary {
+        self.finish_with(TRANSLATIONS_KEPT, targets)
+    }
+
+    /// With at most so many translations of each word.
+    pub fn finish_with(&self, most: usize, targets: TargetWords) -> SystemVocabulary {
         let sources: Vec<_> =
             self.most_frequent().into_iter().filter_map(|row| self.sources.get_index(row)).collect();
-        let translations = || sources.iter().flat_map(|(_, source)| source.translations.iter());
+        let translations = || sources.iter().flat_map(|(_, source)| source.translations.iter().take(most));
         // The sources lie all over the memory. Fetched in a tight loop, they wait for it together.
         let phrases = || translations().map(|(phrase, _)| phrase).collect::<Vec<_>>().into_iter().collect();
         let ((phrases, evidence), words) = rayon::join(
@@ -81,7 +86,7 @@ impl VocabularyBuilder {
         SystemVocabulary {
             sources: words,
             counts: sources.iter().map(|(_, source)| source.count).collect(),
-            ends: ends(sources.iter().map(|(_, source)| source.translations.0.len())),
+            ends: ends(sources.iter().map(|(_, source)| source.translations.0.len().min(most))),
             phrases,
             evidence,
             targets,

@@ -24,37 +24,33 @@ pub struct Letters {
 
 stored!(Letters { weights }, |letters| letters.weights.len() == BUCKETS);
 
-#[derive(Clone, Copy)]
-struct Weight {
-    value: f32,
-    /// The sum of its squared gradients, by which AdaGrad shortens its steps.
-    squares: f32,
-}
-
 impl Letters {
     /// From words, and whether each is copied.
     pub fn learn(examples: &[(&str, bool)]) -> Self {
-        let mut weights = vec![Weight { value: 0.0, squares: FIRST_SQUARES }; BUCKETS];
+        // AdaGrad shortens a weight's steps by the sum of its squared gradients.
+        let (mut weights, mut squares) = (vec![0.0; BUCKETS], vec![FIRST_SQUARES; BUCKETS]);
         let described: Vec<Features> = examples
             .par_chunks(WORDS_PER_TASK)
             .map(|words| Features::of(words.iter().map(|&(word, _)| word)))
             .collect();
         let epoch = described.iter().flat_map(Features::each).zip(examples);
         for (buckets, &(_, is_copied)) in std::iter::repeat_n(epoch, EPOCHS).flatten() {
-            let error = f32::from(is_copied)
-                - sigmoid(buckets.iter().map(|&bucket| weights[bucket as usize].value).sum());
+            let error = f32::from(is_copied) - sigmoid(sum(&weights, buckets));
             for &bucket in if error.abs() > LEAST_ERROR { buckets } else { &[] } {
-                let weight = &mut weights[bucket as usize];
-                weight.squares += error * error;
-                weight.value += STEP * error / weight.squares.sqrt();
+                squares[bucket as usize] += error * error;
+                weights[bucket as usize] += STEP * error / squares[bucket as usize].sqrt();
             }
         }
-        Self { weights: weights.iter().map(|weight| weight.value).collect() }
+        Self { weights: weights.into() }
     }
 
     pub fn logit(&self, word: &str) -> f32 {
-        Features::of([word].into_iter()).buckets.iter().map(|&bucket| self.weights[bucket as usize]).sum()
+        sum(&self.weights, &Features::of([word].into_iter()).buckets)
     }
+}
+
+fn sum(weights: &[f32], buckets: &[u32]) -> f32 {
+    buckets.iter().map(|&bucket| weights[bucket as usize]).sum()
 }
 
 /// For some words, the buckets of their shapes and of their letter n-grams with both ends marked.
@@ -64,9 +60,10 @@ struct Features {
 }
 
 impl Features {
-    fn of<'a>(words: impl Iterator<Item = &'a str>) -> Self {
+    fn of<'a>(words: impl Iterator<Item = &'a str> + Clone) -> Self {
         let bucket = |hash: u32| hash.wrapping_mul(0x9e37_79b1) >> (32 - BUCKETS.ilog2());
-        let (mut letters, mut buckets, mut ends) = (Vec::new(), Vec::new(), Vec::new());
+        let room = words.clone().map(|word| LONGEST_NGRAM * (word.len() + 1)).sum();
+        let (mut letters, mut buckets, mut ends) = (Vec::new(), Vec::with_capacity(room), Vec::new());
         for word in words {
             letters.clear();
             letters.extend(['^'].into_iter().chain(fold(word).chars()).chain(['$']));

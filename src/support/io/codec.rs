@@ -24,6 +24,7 @@ impl Default for Codec {
 }
 
 impl Codec {
+    #[inline]
     pub(crate) fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         self.0.decode_without_bom_handling(bytes).0
     }
