@@ -21,7 +21,7 @@ const BATCHES: usize = 50;
 const BATCH: usize = 20;
 const WORDS_PER_BATCH: usize = 128;
 /// A uniform sample of the columns, which negatives are drawn from.
-const POOL: usize = 20_000;
+const POOL: usize = 5000;
 
 pub struct Auxiliary {
     /// From word vectors to features θ_f.
