@@ -201,10 +201,8 @@ fn a_binary_language_model_gives_the_words_of_its_text() {
     let sandbox = with_moses(Sandbox::new());
     let options = "lexfill train --ini sys/moses.ini -o model && lexfill augment --model model --ini sys/moses.ini --input demo/test.de -o out && cat out/lexicon.tsv";
     // A binary's bigrams cannot be listed.
-    sandbox.shell(
-        "cp -rL demo sys; gzip -dc demo/lm.arpa.gz | sed '/2-grams:/,/end/{/\\t/d}' > sys/lm.arpa.gz",
-        0,
-    );
+    sandbox
+        .shell("cp -rL demo sys; gzip -dc demo/lm.arpa.gz | sed '/2-grams:/,${/\\t/d}' > sys/lm.arpa.gz", 0);
     let expected = sandbox.shell(options, 0).out;
     for kind in ["probing", "trie", "-a 22 trie", "-q 8 -b 7 trie", "-q 6 -a 22 trie"] {
         let ran = sandbox
