@@ -209,7 +209,9 @@ impl Space {
         };
         let found = nearest(queries, codes, &self.bias[..targets], k.saturating_add(extra));
         let found = found.into_par_iter().enumerate().map(exact).collect();
-        self.release_after(if targets == self.scales.len() { queries.nrows() } else { 0 });
+        if targets == self.scales.len() {
+            self.release_after(queries.nrows());
+        }
         found
     }
 

@@ -81,12 +81,9 @@ impl Survey {
         // A binarised rule table shows no labels, and these are the usual ones.
         shape.labels =
             shape.labels.or_else(|| system.is_chart().then(|| ["[X]".to_owned(), "[X]".to_owned()]));
+        let translations = if depth == Depth::Classes { 1 } else { usize::MAX };
         let (vocabulary, targets) = rayon::join(
-            || {
-                scanner
-                    .builder
-                    .finish_with(if depth == Depth::Classes { 1 } else { usize::MAX }, TargetWords::default())
-            },
+            || scanner.builder.finish_with(translations, TargetWords::default()),
             || from_model?.map_or_else(|| listed_words(system, &scanner.builder, is_wanted), Ok),
         );
         Ok(Self {

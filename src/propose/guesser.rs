@@ -38,13 +38,8 @@ impl Guesser {
         progress.begin("learning to choose options", 0);
         let rank = || -> Result<_> {
             let sources = Sources::learn(Shared::learn(Arc::clone(&vocabulary), inducer)?);
-            Ok((
-                Ranker::fit(
-                    &rank::examples(&sources, dev)?,
-                    Recipe { prior: &PRIOR, seed, ..Recipe::default() },
-                ),
-                sources,
-            ))
+            let recipe = Recipe { prior: &PRIOR, seed, ..Recipe::default() };
+            Ok((Ranker::fit(&rank::examples(&sources, dev)?, recipe), sources))
         };
         let (ranked, phrasing) = rayon::join(rank, || {
             sightings.map(|sightings| Phrasing::learn(sightings, &vocabulary.targets, seed))

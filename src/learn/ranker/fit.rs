@@ -223,7 +223,8 @@ mod tests {
                 weight: 1.0,
             }
         };
-        let ranker = Ranker::fit(&(0..2000).map(example).collect::<Vec<_>>(), Recipe::default());
+        let ranker =
+            Ranker::fit(&(0..2000).map(example).collect::<Vec<_>>(), Recipe { seed: 1, ..Recipe::default() });
         let stored: Ranker = serde_json::from_str(&serde_json::to_string(&ranker).unwrap()).unwrap();
         crate::support::testing::assert_close(
             &[stored.probabilities(&items(true))[0], stored.probabilities(&items(false))[0]],
@@ -234,7 +235,7 @@ mod tests {
 
     #[test]
     fn without_examples_the_prior_decides() {
-        let ranker = Ranker::fit(&[], Recipe { prior: &[("a.log", 1.0)], ..Recipe::default() });
+        let ranker = Ranker::fit(&[], Recipe { prior: &[("a.log", 1.0)], seed: 1, ..Recipe::default() });
         crate::support::testing::assert_close(
             &ranker.probabilities(&[item(&[("a.log", 3f32.ln())]), item(&[])]),
             &[0.75, 0.25],

@@ -4,7 +4,6 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
-
 use serde::{Deserialize, Serialize};
 
 use super::letters::Letters;
