@@ -17,3 +17,62 @@ fn format_1_files_give_what_they_gave() {
     sandbox.ok("augment --lexicon stored/lexicon.tsv --ini demo/moses.ini --input demo/test.de -o out");
     assert_has(&sandbox.read("out/phrase-table.gz"), "Gartentisch ||| garden table |||");
 }
+
+/// A copy of the files of format 2, whose ini is pointed at the copy.
+fn format_2() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.shell(&format!("cp -r {ROOT}/testdata/format-2/. ."), 0);
+    sandbox.shell("sed \"s|/tmp/format-2|$PWD|\" out/moses.ini > moved.ini", 0);
+    sandbox
+}
+
+fn translation(sandbox: &Sandbox, flags: &str) -> String {
+    sandbox.ok(&format!("augment --ini moses.ini --input text.de {flags} -o new"));
+    sandbox.ok("decode -f new/moses.ini < text.de").out
+}
+
+#[test]
+fn a_format_2_model_gives_what_it_gave() {
+    let sandbox = format_2();
+    let stored = sandbox.read("words.tsv");
+    let found = sandbox.shell("cut -f 1 words.tsv | uniq | lexfill translate --model model.gz -k 1", 0).out;
+    assert_eq!(columns(&found).len(), columns(&stored).len());
+    for (found, stored) in columns(&found).iter().zip(columns(&stored)) {
+        assert_eq!((&found[..2], found[4]), (&stored[..2], stored[4]));
+        let [found, stored] = [found[2], stored[2]].map(|confidence| confidence.parse::<f32>().unwrap());
+        assert!((found - stored).abs() < 0.01, "{found} was {stored}");
+    }
+    assert_eq!(translation(&sandbox, "--model model.gz --terms terms.tsv"), sandbox.read("translation.en"));
+    assert_has(&sandbox.read("new/lexicon.tsv"), "\tphrase\t");
+}
+
+#[test]
+fn a_six_column_lexicon_gives_the_same_translation() {
+    let sandbox = format_2();
+    assert_eq!(translation(&sandbox, "--lexicon out/lexicon.tsv"), sandbox.read("translation.en"));
+}
+
+#[test]
+fn a_format_2_review_sheet_means_what_it_meant() {
+    let sandbox = format_2();
+    let sheets = [
+        ("review.tsv", "corrected.en"),
+        ("review.xlsx", "corrected.en"),
+        ("untouched.tsv", "translation.en"),
+    ];
+    for (sheet, expected) in sheets {
+        let found = translation(&sandbox, &format!("--model model.gz --terms terms.tsv --lexicon {sheet}"));
+        assert_eq!(found, sandbox.read(expected), "{sheet}");
+    }
+}
+
+#[test]
+fn a_format_2_folder_still_runs_and_can_be_written_again() {
+    let sandbox = format_2();
+    assert_eq!(sandbox.ok("decode -f moved.ini < text.de").out, sandbox.read("translation.en"));
+
+    let again = "augment --ini moses.ini --input text.de --model model.gz --terms terms.tsv -o out";
+    sandbox.ok(&format!("{again} --review untouched.tsv"));
+    assert_eq!(sandbox.ok("decode -f out/moses.ini < text.de").out, sandbox.read("translation.en"));
+    sandbox.fails(&format!("{again} --review review.tsv"), 1, "will not be replaced");
+}

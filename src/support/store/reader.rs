@@ -85,9 +85,17 @@ impl Store {
         Ok(Section { values, rows, width })
     }
 
-    /// Whether any section's name starts with this one.
+    /// Whether the file has a section of this name, or sections below it such as `name.ends`.
     pub fn has_part(&self, name: &str) -> bool {
-        self.index.offset_keys().iter().any(|key| key.starts_with(name))
+        self.index.offset_keys().iter().any(|section| belongs_to(section, name))
+    }
+
+    /// Accepts a part that earlier releases wrote, and that nothing reads any more.
+    #[allow(dead_code, reason = "`stored!` calls this once a field is retired")]
+    pub fn pass_over(&self, name: &str) {
+        if let Ok(mut unread) = self.unread.lock() {
+            unread.retain(|section| !belongs_to(section, name));
+        }
     }
 
     pub fn load<T: Stored>(&self, name: &str) -> Result<T> {
@@ -167,6 +175,10 @@ impl Store {
     pub fn damaged(&self) -> Error {
         damaged(&self.file.path)
     }
+}
+
+fn belongs_to(section: &str, part: &str) -> bool {
+    section.strip_prefix(part).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// Rows of numbers, in memory or in a model file.
