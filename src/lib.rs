@@ -33,10 +33,13 @@ mod jobs;
 mod learn;
 mod lexicon;
 mod metrics;
+mod morphology;
 mod moses;
 mod propose;
 mod support;
+mod terms;
 
+pub use formats::sheet::ColumnNames;
 pub use formats::vectors::Format;
 pub use induction::accuracy::{Accuracy, Evaluation};
 pub use induction::{Combine, Mapping, Method, Retrieval, Settings};

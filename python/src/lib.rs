@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use self::convert::{InputError, JobError, Paths, plain, raised, read_settings};
-use self::running::interruptible;
+use self::running::{interruptible, log};
 
 type Keywords<'py> = Bound<'py, PyDict>;
 
@@ -92,8 +92,12 @@ impl Marker {
 
     /// The line with tags around the words that have options.
     fn mark(&self, py: Python<'_>, line: &str) -> PyResult<String> {
-        py.detach(|| self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner).mark(line))
-            .map_err(raised)
+        let (marked, notes) = py.detach(|| {
+            let mut marker = self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+            (marker.mark(line), marker.take_notes())
+        });
+        log(py, &notes)?;
+        marked.map_err(raised)
     }
 }
 

@@ -36,7 +36,16 @@ impl Progress for Watch {
     }
 }
 
-/// Notes go to the logger `lexfill`. After Ctrl-C, the job ends at its next report of progress.
+/// Notes go to the logger `lexfill`.
+pub fn log(py: Python<'_>, notes: &[String]) -> PyResult<()> {
+    for note in notes {
+        let logger = py.import("logging")?.call_method1("getLogger", ("lexfill",))?;
+        logger.call_method1("warning", ("%s", note))?;
+    }
+    Ok(())
+}
+
+/// After Ctrl-C, the job ends at its next report of progress.
 pub fn interruptible<T: Send + 'static>(
     py: Python<'_>,
     job: impl FnOnce(&dyn Progress) -> lexfill::Result<T> + Send + 'static,
@@ -51,11 +60,10 @@ pub fn interruptible<T: Send + 'static>(
         result
     });
     let wait = || -> PyResult<()> {
-        let logger = py.import("logging")?.call_method1("getLogger", ("lexfill",))?;
         loop {
             let is_over = is_done.load(Ordering::Acquire) || worker.is_finished();
             let notes = std::mem::take(&mut *watch.notes.lock().unwrap_or_else(PoisonError::into_inner));
-            notes.iter().try_for_each(|note| logger.call_method1("warning", ("%s", note)).map(drop))?;
+            log(py, &notes)?;
             if is_over {
                 return Ok(());
             }

@@ -75,7 +75,7 @@ fn run() -> Result<ExitStatus> {
     augmenting.keep = path("LEXFILL_KEEP").or(augmenting.keep);
     if !augmenting.has_translations() {
         return Err(Error::call(
-            "none of LEXFILL_MODEL, LEXFILL_LEXICON and LEXFILL_TERMS is set",
+            "none of LEXFILL_MODEL, LEXFILL_LEXICON, LEXFILL_TERMS and LEXFILL_KEEP is set",
             "export one with an absolute path, since tuning changes directory",
         ));
     }

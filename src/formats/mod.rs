@@ -2,9 +2,11 @@
 
 pub mod dictionary;
 mod file;
-mod lexicon;
+pub mod keep;
+pub mod lexicon;
 pub mod review;
 pub mod sheet;
 pub mod terms;
 pub mod vectors;
 mod xml;
+mod xml_entities;

@@ -1,10 +1,12 @@
 //! XML that is a long list of small records. Each is handed over as a tree.
 
+use std::path::{Path, PathBuf};
+
 use bstr::ByteSlice;
 use quick_xml::Reader;
-use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 
+use super::xml_entities::Entities;
 use crate::support::error::{Error, Result};
 use crate::support::io::Input;
 
@@ -17,6 +19,10 @@ pub struct Element {
     pub name: String,
     attributes: Vec<(String, String)>,
     pub content: Vec<Node>,
+    /// The line on which it starts.
+    pub line: usize,
+    /// Whether its text has an entity that could not be expanded, and stands as it was written.
+    pub has_unknown_entity: bool,
 }
 
 pub enum Node {
@@ -62,10 +68,10 @@ impl Element {
         &self.name
     }
 
-    fn of(tag: &BytesStart<'_>) -> Self {
+    fn of(tag: &BytesStart<'_>, line: usize) -> Self {
         let attributes =
             tag.attributes().flatten().map(|pair| (local(pair.key.0), pair.value.into_owned())).collect();
-        Self { name: local(tag.name().0), attributes, content: Vec::new() }
+        Self { name: local(tag.name().0), attributes, line, ..Self::default() }
     }
 }
 
@@ -80,7 +86,7 @@ pub fn is_xml(input: &mut Input) -> Result<bool> {
 }
 
 pub struct Document {
-    input: Input,
+    path: PathBuf,
     text: String,
 }
 
@@ -103,7 +109,11 @@ impl Document {
                 "name its encoding in its first line, as in <?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>";
             Error::in_file(input.path(), format!("the XML is not {}", encoding.name()), help)
         })?;
-        Ok(Self { text: text.into_owned(), input })
+        Ok(Self::of_text(input.path(), text.into_owned()))
+    }
+
+    pub fn of_text(path: &Path, text: String) -> Self {
+        Self { path: path.to_owned(), text }
     }
 
     pub fn root(&self) -> String {
@@ -119,25 +129,45 @@ impl Document {
 
     /// Visits each outermost element that has one of these `names`.
     pub fn records(&self, names: &[&str], mut visit: impl FnMut(Element)) -> Result<()> {
+        self.records_within(names, |record, _| {
+            visit(record);
+            Ok(())
+        })
+    }
+
+    /// Like [`Self::records`]. `visit` also gets the elements around the record, without their content.
+    pub fn records_within(
+        &self,
+        names: &[&str],
+        mut visit: impl FnMut(Element, &[Element]) -> Result<()>,
+    ) -> Result<()> {
         let mut reader = Reader::from_str(&self.text);
         reader.config_mut().expand_empty_elements = true;
         let mut open: Vec<Element> = Vec::new();
+        let mut entities = Entities::default();
+        let mut lines = LineCounter { text: self.text.as_bytes(), counted: 0, line: 1 };
         let problem = loop {
             let node = match reader.read_event() {
                 Ok(Event::Start(_)) if open.len() == MAX_DEPTH => {
                     break format!("elements are nested deeper than the limit of {MAX_DEPTH}");
                 }
                 Ok(Event::Start(tag)) => {
-                    open.push(Element::of(&tag));
+                    open.push(Element::of(&tag, lines.line_at(reader.buffer_position())));
+                    continue;
+                }
+                Ok(Event::DocType(declarations)) => {
+                    entities = Entities::declared_in(&declarations);
                     continue;
                 }
                 Ok(Event::End(_)) => Node::Element(open.pop().unwrap_or_default()),
                 Ok(Event::Text(text)) => Node::Text(text.to_string()),
                 Ok(Event::CData(text)) => Node::Text(text.to_string()),
-                Ok(Event::GeneralRef(entity)) => match entity.resolve_char_ref() {
-                    Ok(Some(character)) => Node::Text(character.into()),
-                    Ok(None) => Node::Text(resolve_predefined_entity(&entity).unwrap_or_default().into()),
-                    Err(error) => break error.to_string(),
+                Ok(Event::GeneralRef(entity)) => match entities.expand(&entity) {
+                    Some(text) => Node::Text(text),
+                    None => {
+                        open.iter_mut().for_each(|element| element.has_unknown_entity = true);
+                        Node::Text(format!("&{};", &*entity))
+                    }
                 },
                 Ok(Event::Eof) => match open.last() {
                     Some(element) => break format!("the file ends before </{}>", element.name),
@@ -149,17 +179,27 @@ impl Document {
             let is_in_record = open.iter().any(|element| names.contains(&element.name()));
             match (node, open.last_mut()) {
                 (node, Some(parent)) if is_in_record => parent.content.push(node),
-                (Node::Element(record), _) if names.contains(&record.name()) => visit(record),
+                (Node::Element(record), _) if names.contains(&record.name()) => visit(record, &open)?,
                 _ => {}
             }
         };
-        let read = self.text.bytes().take(reader.buffer_position() as usize);
-        let line = 1 + read.filter(|&byte| byte == b'\n').count();
-        Err(Error::at_line(
-            self.input.path(),
-            line,
-            problem,
-            "the XML is not well formed; export or copy it again",
-        ))
+        let line = lines.line_at(reader.buffer_position());
+        Err(Error::at_line(&self.path, line, problem, "the XML is not well formed; export or copy it again"))
+    }
+}
+
+/// Counts each line break once, as the reader moves on.
+struct LineCounter<'a> {
+    text: &'a [u8],
+    counted: usize,
+    line: usize,
+}
+
+impl LineCounter<'_> {
+    fn line_at(&mut self, position: u64) -> usize {
+        let end = (position as usize).clamp(self.counted, self.text.len());
+        self.line += memchr::memchr_iter(b'\n', &self.text[self.counted..end]).count();
+        self.counted = end;
+        self.line
     }
 }

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::report;
 use super::scored_text::{is_tokenised, note_doubts, read_one, read_references};
-use crate::formats::sheet::Sheet;
-use crate::lexicon::{Lexicon, TableOption};
+use crate::formats;
+use crate::formats::lexicon::LexiconFiles;
+use crate::formats::sheet::{ColumnNames, Sheet};
+use crate::lexicon::{Lexicon, Origin};
 use crate::metrics::resample::{RESAMPLES, bootstrap};
 use crate::metrics::unknown_words::{Judge, Occurrence, WordScores};
 use crate::metrics::{
@@ -19,6 +21,7 @@ use crate::support::io::protect_inputs;
 use crate::support::language::{Expected, Language, Languages};
 use crate::support::progress::Progress;
 use crate::support::text::tokens;
+use crate::terms::{Matcher, Obedience, SourceLanguage, TermUses};
 
 /// How translations are scored.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -39,10 +42,15 @@ pub struct Scoring {
 pub struct Comparing {
     /// A reference translation.
     pub reference: Vec<PathBuf>,
-    /// The text that was translated, for the report on unknown words and the page.
+    /// The text that was translated, for the reports on unknown words and terms, and the page.
     pub source: Option<PathBuf>,
     /// The lexicon.tsv that `augment` wrote: one for all systems, or one for each.
     pub lexicon: Vec<PathBuf>,
+    /// Termbases, to count the uses of their terms that each translation obeys.
+    pub terms: Vec<PathBuf>,
+    /// The columns of a termbase whose header does not settle them.
+    #[serde(flatten)]
+    pub columns: ColumnNames,
     /// Also write a self-contained page.
     pub html: Option<PathBuf>,
     /// How translations are scored.
@@ -83,11 +91,14 @@ pub fn compare(
         .chain(&job.reference)
         .chain(&job.lexicon)
         .chain(&job.source)
+        .chain(&job.terms)
         .chain(&job.scoring.synonyms);
     job.html.iter().try_for_each(|page| protect_inputs(page, inputs.clone()))?;
     progress.begin("scoring", 0);
     let entrants: Vec<Entrant> = translations.iter().enumerate().map(entrant).collect();
-    let comparison = job.scoring.compare(&entrants, &job.reference, job.source.as_deref(), seed, progress)?;
+    let mut comparison =
+        job.scoring.compare(&entrants, &job.reference, job.source.as_deref(), seed, progress)?;
+    comparison.check_terms(&job.terms, &job.columns, &job.scoring.languages, progress)?;
     job.html.iter().try_for_each(|page| report::page(page, &[], &[("", &comparison)])?.commit())?;
     Ok(comparison)
 }
@@ -123,6 +134,8 @@ pub struct Scored {
     pub scores: PerMetric<Estimate>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) unknown_words: Option<WordScores>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) terms: Option<Obedience>,
     #[serde(skip)]
     pub(crate) occurrences: Vec<Occurrence>,
     #[serde(skip)]
@@ -190,6 +203,7 @@ impl Scoring {
                 unknown_words: occurrences
                     .as_ref()
                     .map(|occurrences| WordScores::of(occurrences, &counts[0][0], &counts[0][at])),
+                terms: None,
                 occurrences: occurrences.unwrap_or_default(),
                 chrf: (0..text.lines.len())
                     .map(|line| metrics[1].score(counts[1][at].sentence(line)))
@@ -215,12 +229,61 @@ impl Scoring {
         Ok(rows.map(|row| row.cells).collect())
     }
 
-    /// A lexicon without its terms, rare words and phrases.
+    /// The options of the unknown words in a lexicon: all but terms, rare words and phrases.
     fn unknown_words(&self, path: &Path, progress: &dyn Progress) -> Result<Lexicon> {
-        let mut lexicon = Lexicon::read(&[path], &Expected::stated(&self.languages), progress)?;
-        lexicon.take_competing();
-        lexicon.entries.retain(|_, options| !options.iter().any(TableOption::is_term));
+        let mut instructions =
+            LexiconFiles::open(&[path])?.read(&Expected::stated(&self.languages), progress)?.instructions;
+        instructions.sort_by_key(|instruction| instruction.authority);
+        let mut lexicon = Lexicon::default();
+        for mut instruction in instructions {
+            // A forced word is an unknown one if its copy is listed too.
+            let is_unknown =
+                instruction.options.iter().any(|option| option.is_copy()) || !instruction.overrules_table();
+            instruction
+                .options
+                .retain(|option| !option.competes() && !matches!(option.origin, Origin::Term | Origin::Keep));
+            if is_unknown && !instruction.options.is_empty() {
+                lexicon.entries.insert(instruction.source, instruction.options);
+            }
+        }
         Ok(lexicon)
+    }
+}
+
+impl Comparison {
+    /// Counts, for each system, the uses of the termbases' terms that it obeys.
+    pub(crate) fn check_terms(
+        &mut self,
+        termbases: &[PathBuf],
+        columns: &ColumnNames,
+        stated: &Languages,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        if termbases.is_empty() {
+            return Ok(());
+        }
+        let source = self
+            .source
+            .as_ref()
+            .ok_or_else(|| Error::call("terms need the source text too", "give --source"))?;
+        let guessed = Languages {
+            source_lang: guess_language(std::slice::from_ref(source)),
+            target_lang: guess_language(&self.references),
+        };
+        let expected = Expected { stated: stated.clone(), guessed };
+        let termbase = formats::terms::read(termbases, columns, &expected, progress)?;
+
+        let languages = expected.likeliest();
+        let mut source_language = SourceLanguage::new(&languages, Default::default());
+        if !source.lines.iter().any(|line| line.contains(char::is_uppercase)) {
+            source_language = source_language.lower_cased();
+        }
+        let matcher = Matcher::new(termbase.terms, source_language);
+        let uses = TermUses::find(&matcher, &source.lines, languages.target_lang.as_ref());
+        for system in &mut self.systems {
+            system.terms = Some(uses.check(&system.lines));
+        }
+        Ok(())
     }
 }
 

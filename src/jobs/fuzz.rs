@@ -5,12 +5,12 @@ use std::path::Path;
 
 use crate::Result;
 use crate::formats::dictionary::{Dictionary, mediawiki};
+use crate::formats::lexicon::LexiconFiles;
 use crate::formats::vectors::Vectors;
 use crate::jobs::augment::{Augmenting, augment};
 use crate::jobs::decode::{configure, translate_file};
 use crate::jobs::experiment::Config;
 use crate::jobs::system_files::SystemFiles;
-use crate::lexicon::Lexicon;
 use crate::moses::arpa;
 use crate::support::io::Codec;
 use crate::support::progress::Silent;
@@ -138,7 +138,7 @@ fn no_damaged_file_causes_a_panic() {
         ),
         ("file", "My list\nde,en\n\"a,b\",c\nd e 0.5\n".into(), &dictionary),
         ("file", "a\tb\t0.5\t0.5\tcopy\n".into(), &|path| {
-            Lexicon::read(&[path], &Default::default(), &Silent).map(drop)
+            LexiconFiles::open(&[path])?.read(&Default::default(), &Silent).map(drop)
         }),
         ("file", dump.into(), &|path| mediawiki::read_pages(path, None, |_, _| true, &Silent).map(drop)),
         ("file", "\\data\\\n\\1-grams:\n-1\ta\t-1\n\\2-grams:\n-1\ta a\n\\end\\\n".into(), &|path| {

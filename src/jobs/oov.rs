@@ -9,7 +9,7 @@ use super::system_files::SystemFiles;
 use crate::lexicon::Class;
 use crate::moses::counts::WordCounts;
 use crate::moses::survey::Depth;
-use crate::propose::{Model, Policy, Proposer, UserRows};
+use crate::propose::{Model, Policy, Proposer, UserInstructions};
 use crate::support::error::Result;
 use crate::support::language::Languages;
 use crate::support::progress::Progress;
@@ -68,7 +68,7 @@ pub fn oov(job: &Finding, texts: &[PathBuf], seed: u64, progress: &dyn Progress)
     let proposer = Proposer::new(
         findings.model.clone(),
         Some(findings.survey.vocabulary.clone()),
-        UserRows::default(),
+        UserInstructions::default(),
         Policy::default(),
     );
     let proposals = proposer.propose(&findings.gaps)?;

@@ -97,7 +97,10 @@ fn pass_lines(mut marker: Marker, source: PathBuf, moses: &mut Child, progress: 
         let is_over = match lines.recv_timeout(PATIENCE) {
             Ok(line) => pipe.write_all(&marker.pass(&line?, progress)?).is_err(),
             Err(RecvTimeoutError::Timeout) => !matches!(moses.try_wait(), Ok(None)),
-            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            Err(RecvTimeoutError::Disconnected) => {
+                marker.tell_terms(progress);
+                return Ok(());
+            }
         };
         if is_over {
             progress.note("Moses ended before its input did");

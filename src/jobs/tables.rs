@@ -11,9 +11,12 @@ use crate::induction::accuracy::Accuracy;
 use crate::metrics::unknown_words::{Occurrence, WordScores};
 use crate::metrics::{Estimate, PerMetric};
 use crate::support::text::visible;
+use crate::terms::Obedience;
 
 /// Up to this many unknown words are shown with what became of them.
 const WORDS_SHOWN: usize = 60;
+/// So many of the term uses that a system misses are shown.
+const MISSES_SHOWN: usize = 20;
 
 /// Each column is as wide as its widest cell.
 fn write_table(f: &mut fmt::Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result {
@@ -89,6 +92,7 @@ impl fmt::Display for Comparison {
         if words.len() > 1 {
             writeln!(f).and_then(|()| write_table(f, &words))?;
         }
+        write_terms(f, &self.systems)?;
         if f.alternate() {
             let signatures = PerMetric::<()>::NAMES.into_iter().zip(self.signatures.each());
             writeln!(f).and_then(|()| {
@@ -100,6 +104,43 @@ impl fmt::Display for Comparison {
         }
         Ok(())
     }
+}
+
+/// The share of term uses that each system obeys, and the first that it misses.
+fn write_terms(f: &mut fmt::Formatter<'_>, systems: &[Scored]) -> fmt::Result {
+    let checked: Vec<(&String, &Obedience)> =
+        systems.iter().filter_map(|system| Some((&system.name, system.terms.as_ref()?))).collect();
+    if checked.is_empty() {
+        return Ok(());
+    }
+    let mut shares = vec![row("terms", ["uses", "obeyed", "missed"])];
+    for (name, terms) in &checked {
+        shares.push(row(
+            name,
+            [terms.uses.to_string(), format!("{:.1}%", terms.share), terms.missed.len().to_string()],
+        ));
+    }
+    writeln!(f)?;
+    write_table(f, &shares)?;
+
+    for (name, terms) in checked.iter().filter(|(_, terms)| !terms.missed.is_empty()) {
+        writeln!(f, "\nmissed by {}", printable(name))?;
+        let shown = terms.missed.iter().take(MISSES_SHOWN);
+        write_table(
+            f,
+            &shown
+                .map(|miss| row(&format!("line {}", miss.line), [&miss.source, &miss.fault()]))
+                .collect::<Vec<_>>(),
+        )?;
+        if terms.missed.len() > MISSES_SHOWN {
+            writeln!(
+                f,
+                "and {} more, which the JSON and the HTML report list",
+                terms.missed.len() - MISSES_SHOWN
+            )?;
+        }
+    }
+    Ok(())
 }
 
 impl fmt::Display for Results {

@@ -10,7 +10,7 @@ use super::guarding::Guarding;
 use crate::formats::sheet::WordList;
 use crate::lexicon::{Candidate, Gap, Proposal, Status};
 use crate::moses::options::DEFAULT_OPTIONS;
-use crate::propose::{Model, Policy, Proposer, UserRows};
+use crate::propose::{Model, Policy, Proposer, UserInstructions};
 use crate::support::error::{Error, Result, quoted};
 use crate::support::escape::unescape;
 use crate::support::progress::Progress;
@@ -51,7 +51,7 @@ impl Model {
             how.guarding.policy(0.0, &self.likeliest_languages())?,
         );
         let policy = Policy { options, is_raw: how.raw, is_explained: how.explain, is_cut: true, ..guards };
-        Ok(Proposer::new(Some(self.clone()), None, UserRows::default(), policy))
+        Ok(Proposer::new(Some(self.clone()), None, UserInstructions::default(), policy))
     }
 
     fn proposals(&self, proposer: &Proposer, words: &[&str]) -> Result<Vec<Proposal>> {

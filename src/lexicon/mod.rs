@@ -1,10 +1,16 @@
 //! The plain types in which the learning half and the Moses half meet. A [`Gap`] gets a
-//! [`Proposal`] of [`Candidate`]s, which become a [`Lexicon`]'s [`TableOption`]s.
+//! [`Proposal`] of [`Candidate`]s, which become a [`Lexicon`]'s [`TableOption`]s. What the user
+//! states about a gap is an [`Instruction`].
 
 mod class;
 mod gap;
 pub mod held;
+mod instruction;
+mod origin;
 mod proposal;
+mod spans;
+#[cfg(test)]
+pub mod testing;
 pub mod vocabulary;
 
 use std::collections::BTreeMap;
@@ -12,32 +18,19 @@ use std::collections::BTreeMap;
 pub use class::Class;
 use foldhash::HashSet;
 pub use gap::{Gap, Status, Usage};
-pub use proposal::{Basis, Candidate, Proposal, Reason};
+pub use instruction::{Authority, CaseRule, Instruction, Matching};
+pub use origin::{COPY, Origin};
+pub use proposal::{Candidate, Proposal, Reason};
+pub use spans::{Occurrence, Spans, keep_longest, precedence};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::support::escape::{is_reserved, unescape};
 use crate::support::language::Casing;
 use crate::support::text::{tokens, visible};
 
-/// The signal of the option that leaves a word as it is.
-pub const COPY: &str = "copy";
-/// The signal of a user's own row.
-pub const USER: &str = "lexicon";
-
-/// The signal of a term, which is forced on the system.
-pub const TERM: &str = "term";
-/// The signal of a review sheet's choice, which stands only if the model would not have made it.
-pub const SHOWN: &str = "review";
-
-/// The signals of options that compete with a table's own: for a rare word, for a word with the
-/// function words that it implies, and for a span.
-pub const RARE: &str = "rare";
-pub const FRAME: &str = "frame";
-pub const PHRASE: &str = "phrase";
-
-pub fn competes(signal: &str) -> bool {
-    [RARE, FRAME, PHRASE].contains(&signal)
-}
+/// The score of an admitted term beside a preferred one. It is listed for a reviewer to see, and
+/// the decoder never gets it.
+pub const UNUSED_SCORE: f32 = 1e-15;
 
 /// What a decoder is given. These are weights, and no chance of being right.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,36 +52,47 @@ pub struct TableOption {
     /// Plain text, without Moses' escapes; one word or several.
     pub target: String,
     pub scores: Scores,
-    /// What proposed it.
-    pub signal: String,
+    pub origin: Origin,
     /// Its candidate's: 1 for the user's own, and 0 where none is known.
     pub confidence: f32,
 }
 
 impl TableOption {
-    pub fn new(target: impl Into<String>, score: f32, signal: &str) -> Self {
-        Self {
-            target: target.into(),
-            scores: Scores::both(score),
-            signal: signal.to_owned(),
-            confidence: 0.0,
-        }
+    pub fn new(target: impl Into<String>, score: f32, origin: Origin) -> Self {
+        Self { target: target.into(), scores: Scores::both(score), origin, confidence: 0.0 }
+    }
+
+    /// One that the user has given without a probability.
+    pub fn stated(target: impl Into<String>, origin: Origin) -> Self {
+        Self { confidence: 1.0, ..Self::new(target, 1.0, origin) }
     }
 
     pub fn is_copy(&self) -> bool {
-        self.signal == COPY
+        self.origin == Origin::Copy
     }
 
     pub fn competes(&self) -> bool {
-        competes(&self.signal)
-    }
-
-    pub fn is_term(&self) -> bool {
-        self.signal == TERM
+        self.origin.competes()
     }
 
     pub fn is_withheld(&self) -> bool {
         self.scores.direct == 0.0
+    }
+
+    /// Whether the decoder may use it.
+    pub fn is_usable(&self) -> bool {
+        let is_only_listed = self.origin == Origin::Term && self.scores.direct <= UNUSED_SCORE;
+        !self.is_withheld() && !is_only_listed
+    }
+
+    /// Whether the decoder must use it, or another forced option of the same source.
+    pub fn is_forced(&self) -> bool {
+        self.origin.is_forced() && self.is_usable()
+    }
+
+    /// Whether a termbase rules it out, so that the table's own entries must not give it either.
+    pub fn is_forbidden(&self) -> bool {
+        self.origin == Origin::Term && self.is_withheld()
     }
 }
 
@@ -98,25 +102,14 @@ pub struct Lexicon {
     pub entries: BTreeMap<String, Vec<TableOption>>,
 }
 
-impl Lexicon {
-    /// Takes out the options that compete with a table's own.
-    pub fn take_competing(&mut self) -> Self {
-        let mut taken = Self::default();
-        self.entries.retain(|source, options| {
-            let competing: Vec<TableOption> = options.extract_if(.., |option| option.competes()).collect();
-            let is_left = competing.is_empty() || !options.is_empty();
-            taken.entries.extend((!competing.is_empty()).then(|| (source.clone(), competing)));
-            is_left
-        });
-        taken
-    }
-}
-
-/// Puts the best first, and keeps only the best of equal targets.
+/// Puts the best first, and keeps only the best of equal targets. A forced option is kept beside the copy.
 pub fn rank(options: &mut Vec<TableOption>) {
+    if options.len() < 2 {
+        return;
+    }
     options.sort_by(|a, b| b.scores.direct.total_cmp(&a.scores.direct));
     let mut seen = HashSet::default();
-    options.retain(|option| seen.insert(option.target.clone()));
+    options.retain(|option| seen.insert((option.target.clone(), option.origin.is_forced())));
 }
 
 /// The form in which a word is the same however a user typed or pasted it.

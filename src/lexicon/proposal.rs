@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{COPY, Class, Scores, TableOption};
+use super::{Authority, COPY, Class, Origin, Scores, TableOption};
 
 /// A translation that may be right.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +34,7 @@ impl Candidate {
     }
 
     pub(crate) fn of_row(row: &TableOption) -> Self {
-        Self { stated: Some(row.scores), ..Self::new(&row.target, row.confidence, &row.signal) }
+        Self { stated: Some(row.scores), ..Self::new(&row.target, row.confidence, row.origin.signal()) }
     }
 
     pub(crate) fn is_copy(&self) -> bool {
@@ -47,32 +47,34 @@ impl Candidate {
         TableOption {
             scores,
             confidence: self.confidence,
-            ..TableOption::new(&self.target, 0.0, &self.signal)
+            ..TableOption::new(&self.target, 0.0, Origin::of_signal(&self.signal))
         }
     }
 }
 
 pub struct Proposal {
-    pub basis: Basis,
+    /// Who decided the candidates.
+    pub authority: Authority,
     pub class: Class,
     /// Best first.
     pub candidates: Vec<Candidate>,
     pub rejected: Vec<(Candidate, Reason)>,
-}
-
-/// Who decided a gap's candidates.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Basis {
-    Model,
-    Lexicon,
-    Terms,
-    KeepList,
+    /// The targets that a termbase rules out.
+    pub forbidden: Vec<String>,
+    /// The termbase's entry that decided, as the termbase spells its source.
+    pub term: Option<String>,
+    /// Whether the gap is the plural of that source.
+    pub is_plural: bool,
+    /// The user's rows that lost to a higher authority.
+    pub overruled: Vec<(String, Reason)>,
 }
 
 /// Why a candidate or a user's row is not used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
     Kept,
+    Corrected,
+    HasTerm,
     Withheld,
     NotSelected,
     Reserved,
@@ -104,14 +106,16 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Kept => "the word is on the list to keep",
-            Self::Withheld => "a lexicon or a dictionary rules it out",
+            Self::Corrected => "a later correction replaces it",
+            Self::HasTerm => "the termbase has a term for the word",
+            Self::Withheld => "a lexicon, a termbase or a dictionary rules it out",
             Self::NotSelected => "words of this class are not translated",
             Self::Reserved => "the target is one of Moses' own tokens, or has a control character",
             Self::OtherDigits => "it has other digits",
             Self::MixedScripts => "it mixes scripts",
             Self::Doubtful => "the confidence is under --min-confidence",
             Self::AsLikelyKept => "the word may as well be right as it is",
-Self::Blocked => "it is on the list to block",
+            Self::Blocked => "it is on the list to block",
             Self::Offensive => "it may be a slur or an obscenity",
             Self::Name => "a title or a first name stands before the word",
             Self::Code => "a code, an address or a unit stays whole",
@@ -130,7 +134,7 @@ Self::Blocked => "it is on the list to block",
             Self::Swapped => "the target is an unknown word, so the columns seem swapped",
             Self::OtherSpelling => "the text's own spelling of the source has rows too",
             Self::Known => "phrases and known words get no new entries, unless they come by --terms",
-            Self::NotInText => "the source is not among the unknown words",
+            Self::NotInText => "the source is not in the text, or not among its unknown words",
         })
     }
 }

@@ -99,7 +99,7 @@ impl Judge<'_> {
                 let mut options: Vec<TableOption> =
                     candidates.iter().filter(|option| !option.is_withheld()).cloned().collect();
                 if !options.iter().any(|option| option.target == word) {
-                    options.push(TableOption::new(&word, 0.0, crate::lexicon::COPY));
+                    options.push(TableOption::new(&word, 0.0, crate::lexicon::Origin::Copy));
                 }
                 let is_right =
                     |target: &str| references.iter().any(|reference| self.has_words(reference, target));

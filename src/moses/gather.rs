@@ -1,7 +1,7 @@
 //! What a scan keeps of a table for phrases, in memory that does not grow with the table.
 
 use compact_str::CompactString;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::table::Entry;
 use crate::learn::sparse::feature;
@@ -10,6 +10,8 @@ use crate::support::text::byte_tokens;
 
 /// How many options are held for a word, and for a longer source.
 const OPTIONS: (usize, usize) = (32, 8);
+/// Of a source, so many lines are kept whole.
+const WHOLE_LINES: usize = 24;
 /// A sample has between half as many sightings and so many.
 const MOST_SIGHTINGS: usize = 600_000;
 
@@ -20,6 +22,8 @@ pub type Wanted<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 #[derive(Clone, Copy, Default)]
 pub struct Gathering<'a> {
     pub wanted: Option<Wanted<'a>>,
+    /// The sources whose best lines are kept whole, so that those which obey a term can be copied.
+    pub kept_whole: Option<Wanted<'a>>,
     pub samples: bool,
     /// Every word that has an entry, for a text that is yet to come.
     pub lists_words: bool,
@@ -34,8 +38,16 @@ pub struct HeldLine {
     pub count: f32,
 }
 
+/// A line as the table has it, and what it weighs.
+pub struct WholeLine {
+    pub bytes: Box<[u8]>,
+    pub score: f32,
+}
+
 #[derive(Default)]
 pub struct Gathered {
+    /// By their sources as the table spells them, best first.
+    pub whole_lines: HashMap<CompactString, Vec<WholeLine>>,
     pub holdings: Holdings,
     /// As a text spells them.
     pub words: HashSet<CompactString>,
@@ -61,6 +73,14 @@ impl Gathered {
             options.truncate(if first.source.contains(' ') { OPTIONS.1 } else { OPTIONS.0 });
             options.shrink_to_fit();
         }
+    }
+
+    pub(super) fn keep_whole(&mut self, source: CompactString, lines: Vec<WholeLine>) {
+        let kept = self.whole_lines.entry(source).or_default();
+        kept.extend(lines);
+        kept.sort_by(|a, b| b.score.total_cmp(&a.score));
+        kept.truncate(WHOLE_LINES);
+        kept.shrink_to_fit();
     }
 
     pub(super) fn sample(&mut self, sightings: Vec<Sighting>) {

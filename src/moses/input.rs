@@ -63,6 +63,23 @@ impl Syntax {
         self.words_of(line, self.obeys_tags)
     }
 
+    /// [`Self::words`] in runs that stand side by side: a word that a tag translates ends a run.
+    pub fn runs_of_words<'a>(&self, line: &'a str) -> Vec<Vec<&'a str>> {
+        let words = self.words(line);
+        if !self.obeys_tags {
+            return vec![words];
+        }
+        let mut wanted = words.into_iter().peekable();
+        let mut runs = vec![Vec::new()];
+        for word in self.all_words(line) {
+            match (wanted.next_if(|next| std::ptr::eq(*next, word)), runs.last_mut()) {
+                (Some(word), Some(run)) => run.push(word),
+                _ => runs.push(Vec::new()),
+            }
+        }
+        runs
+    }
+
     /// The words that Moses looks up, as slices of the line: without a `<seg>` wrapper, `*EPS*`,
     /// surplus factors and tags.
     pub fn all_words<'a>(&self, line: &'a str) -> Vec<&'a str> {

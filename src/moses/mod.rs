@@ -24,4 +24,5 @@ pub mod survey;
 pub mod system;
 pub mod table;
 pub mod weighing;
+pub mod word_pairs;
 pub mod write;

@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::gather::{Gathered, Gathering, HeldLine, is_sampled, links};
+use super::gather::{Gathered, Gathering, HeldLine, WholeLine, is_sampled, links};
 use super::input::Syntax;
 use super::shape::Shape;
 use super::system::{System, Table};
@@ -34,6 +34,16 @@ struct Kept {
     words: Vec<Word>,
     held: Vec<HeldLine>,
     sightings: Vec<Sighting>,
+    /// Each source with its lines.
+    whole: Vec<(CompactString, Vec<WholeLine>)>,
+}
+
+/// What is gathered of one source's lines.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    is_held: bool,
+    is_sampled: bool,
+    is_kept_whole: bool,
 }
 
 /// The entries of one word that follow each other.
@@ -115,6 +125,7 @@ impl Scanner<'_> {
     fn add(&mut self, mut runs: Vec<Kept>, gathering: Gathering<'_>) {
         for run in &mut runs {
             self.gathered.hold(&run.held);
+            run.whole.drain(..).for_each(|(source, lines)| self.gathered.keep_whole(source, lines));
             self.gathered.sample(std::mem::take(&mut run.sightings));
         }
         for Word { token, count, translations } in runs.iter().flat_map(|run| &run.words) {
@@ -139,7 +150,9 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn parse<'a>(&self, lines: impl Iterator<Item = (usize, &'a [u8])>) -> Result<Parsed<'a>> {
         let (mut shape, mut kept, mut scores) = (self.shape.clone(), Kept::default(), Vec::new());
-        let (mut uses, mut last_word) = ((&[][..], [false; 2]), &[][..]);
+        let (mut last_source, mut uses, mut last_word) = (&[][..], Uses::default(), &[][..]);
+        let gathers =
+            self.gathering.wanted.is_some() || self.gathering.kept_whole.is_some() || self.gathering.samples;
         let (mut first, mut last, mut is_sorted, mut negative_lead) = (None, &[][..], true, 0);
         for (number, line) in lines {
             let entry = Entry::parse(self.path, number, line)?;
@@ -159,44 +172,53 @@ impl Parser<'_> {
                     self.keep_word(&entry, &scores, is_new, &mut kept.words);
                 }
             }
-            if self.gathering.wanted.is_some() || self.gathering.samples {
-                if entry.source != uses.0 {
-                    uses = (entry.source, self.uses(entry.source));
+            if gathers && entry.source != last_source {
+                last_source = entry.source;
+                uses = self.uses(entry.source);
+                if uses.is_kept_whole {
+                    kept.whole.push((self.syntax.codec.decode(entry.source).into(), Vec::new()));
                 }
-                if uses.1.contains(&true) {
-                    if !entry.is_one_word() {
-                        entry.read_scores(self.path, number, &mut scores)?;
-                    }
-                    self.gather(&entry, &scores, uses.1, &mut kept);
+            }
+            if uses.is_held || uses.is_sampled || uses.is_kept_whole {
+                if !entry.is_one_word() {
+                    entry.read_scores(self.path, number, &mut scores)?;
                 }
+                self.gather(line, &entry, &scores, uses, &mut kept);
             }
         }
         let sorted_ends = is_sorted.then_some([first.unwrap_or(last), last]);
         Ok(Parsed { kept, shape, sorted_ends, negative_lead })
     }
 
-    /// Whether a source's lines are held, and whether they are sampled.
-    fn uses(&self, source: &[u8]) -> [bool; 2] {
+    fn uses(&self, source: &[u8]) -> Uses {
         let (words, source) =
             (1 + memchr::memchr_iter(b' ', source).count(), self.syntax.codec.decode(source));
         let is_teacher = || {
             is_sampled(&unescape(&source), self.zeros)
                 && tokens(&source).all(|word| word.contains(char::is_alphanumeric))
         };
-        [
-            words <= LONGEST_SPAN && self.gathering.wanted.is_some_and(|is_wanted| is_wanted(&source)),
-            words <= 2 && self.gathering.samples && is_teacher(),
-        ]
+        Uses {
+            is_held: words <= LONGEST_SPAN
+                && self.gathering.wanted.is_some_and(|is_wanted| is_wanted(&source)),
+            is_sampled: words <= 2 && self.gathering.samples && is_teacher(),
+            is_kept_whole: self.gathering.kept_whole.is_some_and(|is_wanted| is_wanted(&source)),
+        }
     }
 
-    fn gather(&self, entry: &Entry<'_>, scores: &[f32], [is_held, is_sampled]: [bool; 2], kept: &mut Kept) {
+    fn gather(&self, line: &[u8], entry: &Entry<'_>, scores: &[f32], uses: Uses, kept: &mut Kept) {
         if scores.iter().any(|&score| score < 0.0) {
+            return;
+        }
+        if let Some((_, lines)) = kept.whole.last_mut().filter(|_| uses.is_kept_whole) {
+            lines.push(WholeLine { bytes: line.into(), score: self.weighing.sum(scores) });
+        }
+        if !uses.is_held && !uses.is_sampled {
             return;
         }
         let plain = |side| CompactString::from(&*unescape(&self.syntax.codec.decode(side)));
         let (Evidence { probability, .. }, count) = self.shape.evidence(entry, scores);
         let (source, target) = (plain(entry.source), plain(entry.target));
-        if is_sampled {
+        if uses.is_sampled {
             kept.sightings.push(Sighting {
                 source: source.clone(),
                 target: target.clone(),
@@ -205,7 +227,7 @@ impl Parser<'_> {
                 count,
             });
         }
-        kept.held.extend(is_held.then(|| HeldLine {
+        kept.held.extend(uses.is_held.then(|| HeldLine {
             source,
             target,
             score: self.weighing.score(scores),

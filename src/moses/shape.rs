@@ -116,10 +116,14 @@ impl Shape {
 
     /// Both sides are escaped already. Each target word is aligned to the source word at its place.
     pub fn line(&self, source: &str, target: &str, scores: impl Iterator<Item = f32>) -> String {
+        self.line_with(source, target, &decimals(scores, " "))
+    }
+
+    /// Like [`Self::line`], for scores that are written out already.
+    pub fn line_with(&self, source: &str, target: &str, scores: &str) -> String {
         let [source_label, target_label] =
             self.labels.clone().map(|labels| labels.map(|label| format!(" {label}"))).unwrap_or_default();
-        let mut line =
-            format!("{source}{source_label} ||| {target}{target_label} ||| {}", decimals(scores, " "));
+        let mut line = format!("{source}{source_label} ||| {target}{target_label} ||| {scores}");
         for (field, &items) in self.later_fields.iter().enumerate() {
             line.push_str(" |||");
             match field {

@@ -66,7 +66,11 @@ impl Survey {
                 system.used_tables().filter(|table| table.is_text && !std::ptr::eq(*table, main));
             others.try_for_each(|table| {
                 scanner
-                    .scan(table, Gathering { wanted: None, samples: false, ..gathering }, progress)
+                    .scan(
+                        table,
+                        Gathering { wanted: None, kept_whole: None, samples: false, ..gathering },
+                        progress,
+                    )
                     .map(drop)
             })?;
             if main.is_text {

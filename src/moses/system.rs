@@ -92,11 +92,7 @@ impl System {
         let mut system = Self::default();
         for feature in ini.features() {
             match feature.kind.as_str() {
-                kind if kind.starts_with("PhraseDictionary")
-                    || ["ProbingPT", "Mmsapt", "RuleTable"].contains(&kind) =>
-                {
-                    system.tables.push(table(&ini, feature)?)
-                }
+                _ if is_table(&feature) => system.tables.push(table(&ini, feature)?),
                 "LexicalReordering" => system.reorderings.push(reordering(&ini, feature)?),
                 "KENLM" | "SRILM" | "IRSTLM" if feature.get("factor").is_none_or(|factor| factor == "0") => {
                     system.language_models.push(ini.locate(required(&ini, &feature, "path")?));
@@ -187,6 +183,12 @@ impl System {
         let all = named.chain(tables).chain(reorderings).chain(self.language_models.clone());
         all.filter(|path| *path != Path::new("")).collect()
     }
+}
+
+/// Whether `[mapping]` counts this feature among the phrase tables.
+pub fn is_table(feature: &Feature) -> bool {
+    feature.kind.starts_with("PhraseDictionary")
+        || ["ProbingPT", "Mmsapt", "RuleTable"].contains(&feature.kind.as_str())
 }
 
 fn required<'a>(ini: &Ini, feature: &'a Feature, key: &str) -> Result<&'a str> {

@@ -7,7 +7,6 @@ mod phrases;
 mod rank;
 mod shared;
 mod sources;
-mod terms;
 #[cfg(test)]
 mod testing;
 mod user;
@@ -23,13 +22,11 @@ pub use self::phrases::{Composer, Known, RARE_COUNT};
 pub use self::rank::DevSet;
 use self::shared::Names;
 pub use self::sources::source_names;
-pub use self::terms::{TermId, Terms};
-pub use self::user::UserRows;
+pub use self::user::UserInstructions;
+use self::user::resolve;
 use crate::induction::Guess;
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::lexicon::{
-    Basis, COPY, Candidate, Class, Gap, Proposal, Reason, SHOWN, Scores, Status, TERM, TableOption, USER,
-};
+use crate::lexicon::{Authority, Candidate, Class, Gap, Proposal, Scores, Status};
 use crate::support::error::Result;
 
 /// All in which `augment`, `translate`, `--raw` and the plug-in differ.
@@ -61,7 +58,7 @@ pub struct Proposer {
     system: Option<Arc<SystemVocabulary>>,
     /// What it shows of names, for want of a model that knows.
     names: OnceLock<Names>,
-    user: UserRows,
+    user: UserInstructions,
     policy: Policy,
 }
 
@@ -69,17 +66,17 @@ impl Proposer {
     pub fn new(
         model: Option<Model>,
         system: Option<Arc<SystemVocabulary>>,
-        user: UserRows,
+        user: UserInstructions,
         policy: Policy,
     ) -> Self {
         Self { model, system, names: OnceLock::new(), user, policy }
     }
 
-    pub fn user(&self) -> &UserRows {
+    pub fn user(&self) -> &UserInstructions {
         &self.user
     }
 
-    pub fn user_mut(&mut self) -> &mut UserRows {
+    pub fn user_mut(&mut self) -> &mut UserInstructions {
         &mut self.user
     }
 
@@ -131,7 +128,8 @@ impl Proposer {
         let Some(model) = &self.model else { return Ok(()) };
         let guesser = self.guesser().filter(|_| !self.policy.is_raw);
         let is_due = |(gap, _): &(&Gap, _)| {
-            (guesser.is_none() || gap.status == Status::Known) && self.user.term(&gap.word).is_none()
+            // In a text, a known word is a gap only for the sake of the user's instructions.
+            if gap.status == Status::Known { self.system.is_none() } else { guesser.is_none() }
         };
         let (due, slots): (Vec<&Gap>, Vec<&mut Vec<Candidate>>) =
             gaps.iter().zip(candidates).filter(is_due).unzip();
@@ -171,63 +169,37 @@ impl Proposer {
         Ok(guesses.into_iter().zip(inverses).map(of_word).collect())
     }
 
-    /// The user's word beats the model's, which must pass the guards.
-    fn decide(&self, gap: &Gap, class: Class, guessed: Vec<Candidate>) -> Proposal {
-        let rows = self.user.rows_for(&gap.word).map_or(&[][..], |(_, rows)| rows);
-        let stated = rows.iter().map(Candidate::of_row);
-        let mut proposal =
-            Proposal { basis: Basis::Model, class, candidates: Vec::new(), rejected: Vec::new() };
-        if self.user.is_kept(&gap.word) {
-            let overruled =
-                rows.iter().filter(|row| !row.is_withheld() && !row.is_copy()).map(Candidate::of_row);
-            return Proposal {
-                basis: Basis::KeepList,
-                rejected: overruled.map(|row| (row, Reason::Kept)).collect(),
-                ..proposal
-            };
-        }
-        let term = self.user.term(&gap.word).unwrap_or_default();
-        if term.iter().any(|row| !row.is_withheld()) || (!term.is_empty() && gap.status == Status::Known) {
-            return Proposal {
-                basis: Basis::Terms,
-                candidates: term.iter().map(Candidate::of_row).collect(),
-                ..proposal
-            };
-        }
-        proposal.candidates = guessed;
-        self.guard(gap, &mut proposal);
-        let is_shown_again = |row: &TableOption| {
-            row.signal == SHOWN
-                && (row.target == gap.word
-                    || proposal.candidates.iter().any(|own| self.user.is_same(&own.target, &row.target)))
+    /// The user's instructions decide if they can. Otherwise the model's guesses must pass the guards.
+    fn decide(&self, gap: &Gap, class: Class, guesses: Vec<Candidate>) -> Proposal {
+        let instructions = self.user.about(&gap.word, gap.status);
+        let ruling = resolve(gap, instructions.clone(), &guesses, &self.policy.blocked, self.user.casing());
+        let forbidden = ruling.vetoes.iter().filter(|veto| veto.is_forbidden());
+        // A term that only forbids decides nothing, but it has matched.
+        let term = ruling
+            .winner
+            .or(instructions.into_iter().find(|instruction| instruction.authority == Authority::Termbase));
+        let term = term.filter(|instruction| instruction.authority == Authority::Termbase);
+        let mut proposal = Proposal {
+            authority: ruling.authority,
+            class,
+            candidates: ruling.options.iter().map(Candidate::of_row).collect(),
+            rejected: Vec::new(),
+            forbidden: forbidden.map(|veto| veto.target.clone()).collect(),
+            term: term.map(|term| term.source.clone()),
+            is_plural: term.is_some_and(|term| self.user.is_plural_of(&gap.word, term)),
+            overruled: ruling
+                .overruled
+                .iter()
+                .map(|(option, reason)| (option.target.clone(), *reason))
+                .collect(),
         };
-        if let Some(row) =
-            rows.iter().find(|row| gap.status == Status::Rare && row.signal == SHOWN && !is_shown_again(row))
-        {
-            // Only a term can beat the table's own entries.
-            let term = Candidate { signal: TERM.into(), ..Candidate::of_row(row) };
-            return Proposal {
-                basis: Basis::Terms,
-                candidates: vec![term],
-                rejected: Vec::new(),
-                ..proposal
-            };
-        }
-        if rows.iter().any(|row| !row.is_withheld() && !is_shown_again(row)) {
-            let mut candidates: Vec<Candidate> = stated.collect();
-            // A choice that was typed over is a correction, and has no copy beside it.
-            candidates.extend(
-                rows.iter()
-                    .find(|row| row.signal == SHOWN)
-                    .map(|_| Candidate::of_row(&TableOption::new(&gap.word, 0.0, COPY))),
-            );
-            candidates.iter_mut().filter(|row| row.signal == SHOWN).for_each(|row| row.signal = USER.into());
-            return Proposal { basis: Basis::Lexicon, candidates, rejected: Vec::new(), ..proposal };
+        if ruling.winner.is_none() {
+            proposal.candidates = guesses;
+            self.guard(gap, &mut proposal);
         }
         // A withheld copy must be stated, or the word would get one.
-        proposal.candidates.extend(
-            rows.iter().filter(|row| row.is_withheld() && row.target == gap.word).map(Candidate::of_row),
-        );
+        let withheld_copy = ruling.vetoes.iter().find(|veto| veto.target == gap.word);
+        proposal.candidates.extend(withheld_copy.map(|veto| Candidate::of_row(veto)));
         proposal
     }
 }

@@ -1,26 +1,13 @@
 //! Sources that have learned from a few pairs, for unit tests.
 
-use std::sync::Arc;
-
 use super::Policy;
 use super::shared::Shared;
 use super::sources::{Sources, source_names};
 use crate::lexicon::held::Sighting;
-use crate::lexicon::vocabulary::{Evidence, SystemVocabulary, TargetWords, VocabularyBuilder};
+pub use crate::lexicon::testing::vocabulary;
+use crate::lexicon::vocabulary::TargetWords;
 use crate::lexicon::{Gap, Status};
 use crate::support::text::tokens;
-
-/// `pairs` read `Haus=house Haustür=house_door`. The target language also has `more_targets`.
-pub fn vocabulary(pairs: &str, more_targets: &str) -> Arc<SystemVocabulary> {
-    let mut builder = VocabularyBuilder::new(1000);
-    for (source, target) in pairs.split_whitespace().filter_map(|pair| pair.split_once('=')) {
-        let evidence = Evidence { probability: 1.0, inverse: 1.0, lexical: 1.0, count: 9.0 };
-        builder.add(source, 9.0, [(&*target.replace('_', " "), evidence)]);
-    }
-    let targets =
-        TargetWords::from_counts(builder.target_counts().chain(tokens(more_targets).map(|word| (word, 1.0))));
-    Arc::new(builder.finish(targets))
-}
 
 /// Many rare target words, after these function words.
 pub fn targets_after(function_words: &str) -> TargetWords {

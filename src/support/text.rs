@@ -90,6 +90,18 @@ pub fn tokens(line: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     line.split([' ', '\t']).filter(|token| !token.is_empty())
 }
 
+/// What people type, with one plain space between its words and none around them.
+pub fn single_spaced(text: &str) -> String {
+    let mut spaced = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !spaced.is_empty() {
+            spaced.push(' ');
+        }
+        spaced.push_str(word);
+    }
+    spaced
+}
+
 /// [`tokens`] for text that may not be UTF-8.
 pub fn byte_tokens(line: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
     line.split(|&byte| byte == b' ' || byte == b'\t').filter(|token| !token.is_empty())
@@ -120,6 +132,14 @@ pub fn decimals(values: impl IntoIterator<Item = f32>, separator: &str) -> Strin
 /// "1 word", "2 words".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first items for a note, with how many more there are.
+pub fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
+    const SHOWN: usize = 30;
+    let more = items.len().saturating_sub(SHOWN);
+    let shown = items.take(SHOWN).collect::<Vec<_>>().join(", ");
+    if more == 0 { shown } else { format!("{shown} and {more} more") }
 }
 
 /// `part` of `whole` in percent; zero of nothing.

@@ -19,6 +19,7 @@ mod plugin;
 mod propose;
 mod real_data;
 mod real_moses;
+mod review;
 mod run;
 mod safety;
 mod saved_files;

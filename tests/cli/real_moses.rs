@@ -210,3 +210,22 @@ fn a_binary_language_model_gives_the_words_of_its_text() {
         assert_eq!(ran.out, expected, "{kind}");
     }
 }
+
+#[test]
+#[ignore = "needs MOSES"]
+fn moses_obeys_terms_in_every_form_under_negative_weights() {
+    let sandbox = with_moses(Sandbox::new());
+    let ini = sandbox
+        .read("demo/moses.ini")
+        .replace("path=", "path=demo/")
+        .replace("0.2 0.2 0.2 0.2", "-0.4 0.1 0.1 -0.1");
+    sandbox.write("ini", format!("{ini}[xml-input]\ninclusive\n"));
+    let sentence = "der Mann ist in der Stadt und die Frau ist in dem Haus und das Kind ist in der Schule .";
+    sandbox.write("terms", format!("Markt\tzzz yyy (xxx)\nTee mit Honig\tchai\n{sentence}\taway\n"));
+    sandbox.write("text", format!("auf dem Markt\nTee mit <b> Honig </b>\n{sentence}\n"));
+    for (form, text) in [("merged", "text"), ("second-table", "text"), ("markup", "out/text")] {
+        sandbox.ok(&format!("augment --ini ini --terms terms --input text --form {form} -o out"));
+        let found = sandbox.shell(&format!("moses/bin/moses -f out/moses.ini -dl 0 < {text}"), 0).out;
+        assert_has(&found, "zzz yyy ( xxx ) \nchai \naway \n");
+    }
+}

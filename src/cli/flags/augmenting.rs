@@ -12,9 +12,9 @@ flags! {
     #[command(next_help_heading = "Options for a word")]
     struct Choosing {
         /// The kinds of gap to fill [default: all that the model and the system allow]
-#[arg(long, value_parser = one_of::<Fill>(), value_name = "KINDS", value_delimiter = ',')]
-fill: Vec<Fill>,
-/// Which unknown words the model translates
+        #[arg(long, value_parser = one_of::<Fill>(), value_name = "KINDS", value_delimiter = ',')]
+        fill: Vec<Fill>,
+        /// Which unknown words the model translates
         #[arg(long, value_parser = one_of::<Selection>(), default_value = "all")]
         select: Selection,
         /// The most options a word gets, beside the copy [default: a model's 10 best, if probable; all of a lexicon's]
@@ -39,20 +39,22 @@ flags! {
         /// A model that `train` wrote
         #[arg(long)]
         model: Option<PathBuf>,
-        /// Translations of your own, which win over the model's; may be repeated
+        /// Translations of your own, which win over the model's, or a corrected review sheet; may be repeated
         #[arg(long, value_name = "TSV")]
         lexicon: Vec<PathBuf>,
-        /// Terms to force on the system: TBX, TMX, MultiTerm XML, xlsx, CSV or TSV; may be repeated
+        /// Terms to force on the system: TBX, TMX, MultiTerm XML, PO, xlsx, ods, CSV or TSV; may be repeated
         #[arg(long, value_name = "FILE")]
         terms: Vec<PathBuf>,
+        #[command(flatten)]
+        columns: ColumnNames,
         /// Also write a sheet in which to correct the choices, as .xlsx or .tsv
         #[arg(long, value_name = "FILE")]
         review: Option<PathBuf>,
-        /// Words never to translate, one a line, in any case
+        /// Words and phrases never to translate, one a line
         #[arg(long, value_name = "FILE")]
         keep: Option<PathBuf>,
         #[command(flatten)]
-dev: DevFiles,
+        dev: DevFiles,
         #[command(flatten)]
         layout: Layout,
         #[command(flatten)]
@@ -61,6 +63,17 @@ dev: DevFiles,
         choosing: Choosing,
         #[command(flatten)]
         system: SystemFiles,
+    }
+}
+
+flags! {
+    struct ColumnNames {
+        /// The heading or number of the source terms' column, where a termbase's header does not settle it
+        #[arg(long, value_name = "COLUMN", requires = "target_column")]
+        source_column: Option<String>,
+        /// The same for the target terms
+        #[arg(long, value_name = "COLUMN", requires = "source_column")]
+        target_column: Option<String>,
     }
 }
 

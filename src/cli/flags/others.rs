@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use lexfill::{Class, Tokenizer};
 
-use super::augmenting::Guarding;
+use super::augmenting::{ColumnNames, Guarding};
 use super::one_of;
 use super::system::{Languages, SystemFiles};
 
@@ -67,12 +67,17 @@ flags! {
         /// A reference translation; may be repeated
         #[arg(long, required = true, value_name = "REF")]
         reference: Vec<PathBuf>,
-        /// The text that was translated, for the report on unknown words and the page
+        /// The text that was translated, for the reports on unknown words and terms, and the page
         #[arg(long, value_name = "TEXT")]
         source: Option<PathBuf>,
         /// The lexicon.tsv that `augment` wrote: one for all systems, or one for each
         #[arg(long, value_name = "TSV", requires = "source")]
         lexicon: Vec<PathBuf>,
+        /// A termbase, to count the uses of its terms that each translation obeys; may be repeated
+        #[arg(long, value_name = "FILE", requires = "source")]
+        terms: Vec<PathBuf>,
+        #[command(flatten)]
+        columns: ColumnNames,
         /// Also write a self-contained page
         #[arg(long, value_name = "FILE")]
         html: Option<PathBuf>,

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::file;
-use crate::formats::sheet::Sheet;
+use crate::formats::sheet::{Numbers, Sheet};
 use crate::support::error::{Error, Result};
 
 use crate::support::language::Expected;
@@ -55,11 +55,15 @@ enum Content {
 
 impl Unread {
     pub fn open(path: &Path) -> Result<Self> {
-        let document = match file::Content::of(path)? {
+        let document = match file::Content::of(path, Numbers::Exact)? {
             file::Content::Sheet(sheet) => {
                 return Ok(Self { path: path.to_owned(), content: Content::Columns(sheet) });
             }
             file::Content::Xml(document) => document,
+            file::Content::Po(_) => {
+                let help = "a glossary in this format goes to `augment --terms`";
+                return Err(Error::in_file(path, "this is a gettext PO file, and no dictionary", help));
+            }
         };
         let pairs = match document.root().as_str() {
             "dictionary" => apertium::read(&document)?,

@@ -1,29 +1,30 @@
-//! Telling a header from the rows below it, and what its columns hold.
+//! Tells a header from the rows below it, and finds the columns of the source and the target.
+//!
+//! A header that does not settle those two is an error: guessing would force a description or an
+//! id into the translation.
 
-use super::{Row, number};
+use std::path::Path;
+
+use super::headings::{Heading, OTHER, SOURCE, TARGET, is_among};
+use super::{Flags, Row, languages, number};
+use crate::support::error::{Error, Result, quoted};
 use crate::support::language::{Expected, Language};
-use crate::support::text::{fold, tokens};
+use crate::support::progress::Progress;
+use crate::support::text::fold;
 
 /// A title and a header come within this many rows.
-const PREAMBLE_ROWS: usize = 6;
-
+pub(super) const PREAMBLE_ROWS: usize = 6;
 /// Looking a language up takes a while, and a longer row is a list of words.
-const MOST_HEADINGS: usize = 256;
-const SOURCE: &str = "source src word words term token headword lemma from quelle wort origen palabra mot";
-const TARGET: &str = "target tgt trg translation translations correction to ziel übersetzung destino traducción cible traduction";
-const OTHER: &str = "probability prob score weight confidence inverse signal count class note comment status";
-/// What may stand beside a language in the heading of its words.
-const FILLERS: &str = "source src target tgt trg word words term terms text phrase language translation";
-/// After a language, these head a column about its words.
-const ATTRIBUTES: &str = "def definition info example note notes comment status usage pos gender context";
+const MOST_HEADINGS: usize = 1024;
 /// Other bare codes, such as "is", "to" and "no", are more often words.
 const FAMILIAR_CODES: &str = "ar ca cs da de el en es fi fr hi hu it ja ko nl pl pt ro ru sv tr uk zh \
     ara ces deu ger eng fra fre ita jpn nld rus spa zho";
 
 pub struct Header {
-    /// In lower case.
-    headings: Vec<String>,
-    /// The columns that are named after a language.
+    /// As the sheet has it.
+    pub row: Row,
+    headings: Vec<Heading>,
+    /// The columns that hold the words of a language.
     pub languages: Vec<(usize, Language)>,
 }
 
@@ -36,120 +37,209 @@ impl Header {
         Some(header)
     }
 
-    pub fn headings(&self) -> &[String] {
-        &self.headings
+    pub(super) fn of(row: &Row, expected: &Expected) -> Self {
+        let headings: Vec<Heading> =
+            row.cells.iter().take(MOST_HEADINGS).map(|cell| Heading::of(cell)).collect();
+        let language = |(at, (heading, cell)): (usize, (&Heading, &String))| {
+            let language = heading.language.clone().filter(|_| !heading.is_attribute)?;
+            let is_bare_code = cell.len() <= 3 && !is_among(&fold(cell), FAMILIAR_CODES);
+            (!is_bare_code || expected.has(&language)).then_some((at, language))
+        };
+        let languages = headings.iter().zip(&row.cells).enumerate().filter_map(language).collect();
+        Self { row: row.clone(), headings, languages }
+    }
+
+    pub fn width(&self) -> usize {
+        self.row.cells.len()
     }
 
     /// The first column whose heading is one of the space-separated `names`.
     pub fn column(&self, names: &str) -> Option<usize> {
-        self.headings.iter().position(|heading| is_among(heading, names))
+        self.headings.iter().position(|heading| heading.is(names))
     }
 
-    /// Whether a `row` that was not taken for a header may still head a list's only column.
-    pub(super) fn is_possible(row: &Row) -> bool {
-        let header = Self::of(row, &Expected::default());
-        matches!(header.headings(), [only] if is_among(only, SOURCE) || !header.languages.is_empty())
+    /// The language whose words a column holds.
+    pub fn language_of(&self, column: usize) -> Option<&Language> {
+        self.languages.iter().find(|(own, _)| *own == column).map(|(_, language)| language)
     }
 
-    /// "Source language" holds the words only if no other column does.
-    pub(super) fn source(&self) -> Option<usize> {
-        self.column(SOURCE)
+    /// The column of the words in a list. "Source language" is that only if no other is.
+    pub fn source(&self) -> Option<usize> {
+        self.column("source")
+            .or_else(|| self.column(SOURCE))
             .or_else(|| self.column("source_language"))
             .or_else(|| Some(self.two_languages()?.0))
     }
 
     pub(super) fn pair(&self) -> Option<(usize, usize)> {
-        let target = self.column(TARGET).or_else(|| self.column("target_language"));
+        let target =
+            self.column("target").or_else(|| self.column(TARGET)).or_else(|| self.column("target_language"));
         self.source().zip(target).or_else(|| self.two_languages())
     }
 
+    /// The columns of the source and of the target for the `expected` languages.
+    pub(super) fn choose_pair(
+        &self,
+        path: &Path,
+        expected: &Expected,
+        progress: &dyn Progress,
+    ) -> Result<(usize, usize)> {
+        if let Some(pair) = self.term_and_language(expected) {
+            return Ok(pair);
+        }
+        if self.two_languages().is_some() {
+            return languages::columns(path, &self.languages, expected, progress);
+        }
+        self.pair().ok_or_else(|| self.unsettled(path))
+    }
+
+    /// Lokalise, Phrase and Transifex name no language for their column `term`. It is the source
+    /// if the target language has a column and the source language has none.
+    fn term_and_language(&self, expected: &Expected) -> Option<(usize, usize)> {
+        let term = self.column("source").or_else(|| self.column(SOURCE))?;
+        if self.language_of(term).is_some() {
+            return None;
+        }
+        let likeliest = expected.likeliest();
+        let column_of = |language: Option<&Language>| {
+            let language = language?;
+            self.languages.iter().find(|(_, own)| own.is_like(language)).map(|(column, _)| *column)
+        };
+        if column_of(likeliest.source_lang.as_ref()).is_some() {
+            return None;
+        }
+        let is_open =
+            expected.stated.target_lang.is_none() && self.two_languages().is_none() && self.pair().is_none();
+        let only = self.languages.first().map(|(column, _)| *column).filter(|_| is_open);
+        let target = column_of(likeliest.target_lang.as_ref()).or(only)?;
+        let language = self.language_of(target)?;
+        Some((term, languages::in_region(&self.languages, language, expected.stated.target_lang.as_ref())))
+    }
+
+    pub fn unsettled(&self, path: &Path) -> Error {
+        let columns: Vec<String> = self
+            .row
+            .cells
+            .iter()
+            .zip(1..)
+            .map(|(cell, number)| format!("{number} {}", quoted(cell)))
+            .collect();
+        let problem = format!(
+            "the header does not say which columns are the source and the target; they are {}",
+            columns.join(", ")
+        );
+        let help = "head the two `source` and `target`, or by their languages; for --terms, \
+            --source-column and --target-column can also name them, by heading or by number";
+        Error::at_line(path, self.row.line, problem, help)
+    }
+
+    /// The columns that describe the term in `column`, each with its name. `terms` are the columns
+    /// of the pair.
+    ///
+    /// A heading that names a language or a side belongs to that. A heading that is repeated belongs
+    /// to the term before it. Any other describes the whole row.
+    pub(super) fn fields_of(&self, column: usize, terms: [usize; 2]) -> Vec<(usize, String)> {
+        let holds_terms = |at: usize| terms.contains(&at) || self.language_of(at).is_some();
+        let side = if column == terms[0] { "source" } else { "target" };
+        let field = |(at, heading): (usize, &Heading)| {
+            let named_side = heading.words.iter().find(|word| ["source", "target"].contains(&word.as_str()));
+            let is_repeated = self.headings.iter().filter(|other| other.name == heading.name).count() > 1;
+            let follows = (0..at).rfind(|&before| holds_terms(before)) == Some(column);
+            let is_own = match (&heading.language, named_side) {
+                (Some(language), _) => {
+                    self.language_of(column) == Some(language) && (follows || !is_repeated)
+                }
+                (None, Some(named_side)) => named_side == side,
+                (None, None) => follows || !is_repeated,
+            };
+            let name =
+                heading.words.iter().filter(|word| Some(*word) != named_side).map(String::as_str).collect();
+            (is_own && !holds_terms(at)).then_some((at, name))
+        };
+        self.headings.iter().enumerate().filter_map(field).collect()
+    }
+
+    /// Whether a `row` that was not taken for a header may still head a list's only column.
+    pub(super) fn is_possible(row: &Row) -> bool {
+        let header = Self::of(row, &Expected::default());
+        matches!(&header.headings[..], [only] if only.is(SOURCE) || !header.languages.is_empty())
+    }
+
+    /// Whether a first row has so much of a header that it cannot be taken for a term. Two cells of
+    /// one kind, such as "Wort" and "word", are a term.
+    pub(super) fn is_likely(&self) -> bool {
+        let kind = |(at, heading): (usize, &Heading)| match self.language_of(at) {
+            Some(language) => Some(language.code()),
+            None if heading.is(SOURCE) => Some("source"),
+            None if heading.is(TARGET) => Some("target"),
+            // Beside a term, a status or a remark is likelier than a heading for one.
+            None if at > 1
+                && (heading.words.len() > 2
+                    || Flags::of([("", &*self.row.cells[at])]) != Flags::default()) =>
+            {
+                None
+            }
+            None => (heading.is_attribute || heading.is(OTHER)).then_some("attribute"),
+        };
+        let kinds: Vec<Option<&str>> = self.headings.iter().enumerate().map(kind).collect();
+        let known: Vec<&str> = kinds.iter().copied().flatten().collect();
+        let has_two_kinds = known.iter().any(|kind| *kind != known[0]);
+        let is_wide = kinds.len() > 2;
+        let has_own_heading = |at: usize| kinds[at].is_some() && (at > 1 || kinds[0] != kinds[1]);
+        !self.row.is_spaced && (has_two_kinds || (is_wide && (0..kinds.len()).any(has_own_heading)))
+    }
+
     /// The first columns that are named after different languages.
-    pub(super) fn two_languages(&self) -> Option<(usize, usize)> {
+    fn two_languages(&self) -> Option<(usize, usize)> {
         let (first, language) = self.languages.first()?;
         self.languages.iter().find(|(_, other)| other != language).map(|(second, _)| (*first, *second))
     }
 
-    fn of(row: &Row, expected: &Expected) -> Self {
-        let language = |(at, cell): (usize, &String)| {
-            let is_bare_code = cell.len() <= 3 && !is_among(&fold(cell), FAMILIAR_CODES);
-            language_of(cell)
-                .filter(|language| !is_bare_code || expected.has(language))
-                .map(|language| (at, language))
-        };
-        Self {
-            headings: row.cells.iter().map(|cell| heading(cell)).collect(),
-            languages: row.cells.iter().take(MOST_HEADINGS).enumerate().filter_map(language).collect(),
-        }
-    }
-
+    /// Whether this is the header of `rows`, among which it has the place `at`.
     fn heads(&self, rows: &[Row], at: usize, expected: &Expected) -> bool {
-        let row = &rows[at];
-        let is_heading = |(column, heading): (usize, &String)| {
-            [SOURCE, TARGET, OTHER].iter().any(|names| is_among(heading, names))
-                || self.languages.iter().any(|(named, _)| *named == column)
-        };
-        let is_title = row.is_spaced && !self.headings.iter().enumerate().all(is_heading);
-        let is_scored_pair = row.cells.get(2).and_then(|cell| number(cell)).is_some_and(|value| value <= 1.0);
-        let names_columns =
-            self.source().is_some() && (self.pair().is_some() || self.column(OTHER).is_some());
+        let has_other_column =
+            self.pair().is_some() || self.column(OTHER).is_some() || !self.languages.is_empty();
+        if self.source().is_none() || !has_other_column || self.is_other_row(rows, at) {
+            return false;
+        }
         let wanted = self.languages.iter().filter(|(_, language)| expected.has(language)).count();
         let is_certain = self.column("source").and(self.column("target")).is_some() || wanted > 1;
+        // "es it" is a pair of words at the top of a file for other languages.
+        let is_two_words = matches!(&self.row.cells[..], [a, b] if a.len().max(b.len()) <= 3 && self.two_languages().is_some())
+            && wanted == 0
+            && expected.likeliest().sides().iter().any(Option::is_some);
         // Below other pairs, "es it" or "mot note" is one more.
         let is_pair = |above: &Row| {
             let is_like =
                 |other: &Row| (other.cells.len(), other.is_spaced) == (above.cells.len(), above.is_spaced);
-            let is_scored = above.cells.get(2).is_some_and(|cell| number(cell).is_some());
+            let has_like_below = rows[at..].iter().take(PREAMBLE_ROWS).any(is_like);
             !above.is_comment()
                 && above.cells.len() > 1
-                && (is_scored || rows[at..].iter().take(PREAMBLE_ROWS).any(is_like))
+                && (above.cells.get(2).is_some_and(|cell| number(cell).is_some()) || has_like_below)
         };
-        // So is "es it" at the top of a file for other languages.
-        let is_two_words = matches!(&row.cells[..], [a, b] if a.len().max(b.len()) <= 3 && self.two_languages().is_some())
-            && wanted == 0
-            && expected.likeliest().sides().iter().any(Option::is_some);
-        // In "Haus,maison,de,fr", each row names its own languages.
-        let names_language =
-            |below: &Row, column: usize| below.cell(Some(column)).and_then(Language::named).is_some();
-        let is_repeated = self.pair() == self.two_languages()
-            && row.cells.len() > self.languages.len()
-            && rows
-                .get(at + 1)
-                .into_iter()
-                .chain(rows[..at].last())
-                .any(|below| self.languages.iter().all(|&(column, _)| names_language(below, column)));
-        let is_other_row = is_title || is_scored_pair || (is_repeated && self.languages.len() == 2);
-        names_columns && !is_other_row && (is_certain || !(is_two_words || rows[..at].iter().any(is_pair)))
+        is_certain || !(is_two_words || rows[..at].iter().any(is_pair))
     }
-}
 
-fn words(folded: &str) -> Vec<&str> {
-    folded.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty()).collect()
-}
+    /// A title, a pair with its score, or a row that names its own languages as "Haus,maison,de,fr" does.
+    fn is_other_row(&self, rows: &[Row], at: usize) -> bool {
+        let is_heading = |(column, heading): (usize, &Heading)| {
+            [SOURCE, TARGET, OTHER].iter().any(|names| heading.is(names))
+                || self.language_of(column).is_some()
+        };
+        let is_title = self.row.is_spaced && !self.headings.iter().enumerate().all(is_heading);
+        let is_scored_pair =
+            self.row.cells.get(2).and_then(|cell| number(cell)).is_some_and(|value| value <= 1.0);
 
-/// "Source word", "source_text" and "Source (de)" are all "source".
-fn heading(cell: &str) -> String {
-    let folded = fold(cell);
-    match words(&folded)[..] {
-        [word] | [word, "word" | "words" | "term" | "text" | "phrase"] => word.to_owned(),
-        [word @ ("source" | "target"), "language" | "lang" | "locale"] => format!("{word}_language"),
-        [word @ ("source" | "target"), ..] if language_of(cell).is_some() => word.to_owned(),
-        _ => folded.into_owned(),
+        let names_languages = |other: &Row| {
+            self.languages
+                .iter()
+                .all(|&(column, _)| other.cell(Some(column)).and_then(Language::named).is_some())
+        };
+        let mut neighbours = rows.get(at + 1).into_iter().chain(rows[..at].last());
+        let names_own_languages = self.languages.len() == 2
+            && self.width() > 2
+            && self.pair() == self.two_languages()
+            && neighbours.any(names_languages);
+        is_title || is_scored_pair || names_own_languages
     }
-}
-
-/// Of "en-US", "English (UK)", "English term" or "target_en".
-fn language_of(cell: &str) -> Option<Language> {
-    let folded = fold(cell.trim_start_matches("# "));
-    let words = words(&folded);
-
-    let own: Vec<&str> = words.iter().copied().filter(|word| !is_among(word, FILLERS)).collect();
-    match own[..] {
-        _ if words.iter().any(|word| is_among(word, ATTRIBUTES)) => None,
-        [name] | [name, _] if words.len() > own.len() => Language::named(name),
-        _ => Language::named(&folded),
-    }
-}
-
-fn is_among(word: &str, names: &str) -> bool {
-    tokens(names).any(|name| name == word)
 }

@@ -75,16 +75,21 @@ pub(super) fn columns(
         .iter()
         .for_each(|(_, language)| distinct.extend((!distinct.contains(&language)).then_some(language)));
     let [source, target] = choose(path, &directions(&distinct), expected, progress)?;
-    let column = |language: Language, stated: Option<&Language>| {
-        let own = || named.iter().filter(|(_, other)| *other == language);
-        let in_region =
-            own().find(|(_, other)| stated.is_some_and(|stated| stated.region() == other.region()));
-        in_region.or(own().next()).map_or(0, |(column, _)| *column)
-    };
     Ok((
-        column(source, expected.stated.source_lang.as_ref()),
-        column(target, expected.stated.target_lang.as_ref()),
+        in_region(named, &source, expected.stated.source_lang.as_ref()),
+        in_region(named, &target, expected.stated.target_lang.as_ref()),
     ))
+}
+
+/// Of a language's columns, the one for the `stated` region, or else the first.
+pub(super) fn in_region(
+    named: &[(usize, Language)],
+    language: &Language,
+    stated: Option<&Language>,
+) -> usize {
+    let own = || named.iter().filter(|(_, other)| other == language);
+    let in_region = own().find(|(_, other)| stated.is_some_and(|stated| stated.region() == other.region()));
+    in_region.or(own().next()).map_or(0, |(column, _)| *column)
 }
 
 /// Every two of some languages, in their order.

@@ -1,29 +1,34 @@
 //! Rows and columns as people save them: tabs, commas, semicolons or spaces, with or without a
 //! title, a header, quotes and empty rows.
 
+mod flags;
 mod header;
+mod headings;
 pub(super) mod languages;
 mod pairs;
 mod remarks;
 mod rows;
 mod status;
+mod term_columns;
 mod word_list;
 mod workbook;
 
 use std::path::{Path, PathBuf};
 
+pub use self::flags::Flags;
 pub use self::header::Header;
-pub use self::pairs::{FAILED_FORMULAS, Pairs};
+pub use self::pairs::{FAILED_FORMULAS, Pairs, UNKNOWN_FORMAT};
+pub use self::remarks::without_remarks;
 pub use self::rows::{Row, cell, unguarded};
 use self::rows::{rows, separator, sheet_lines};
 pub use self::status::Status;
+pub use self::term_columns::{ColumnNames, TermColumn};
 pub use self::word_list::WordList;
-pub use self::workbook::is_workbook;
+pub use self::workbook::{Numbers, is_workbook};
 use crate::support::error::Result;
 use crate::support::escape::unescape;
 use crate::support::io::{Blocks, Input};
 use crate::support::language::Expected;
-use crate::support::text::tokens;
 
 pub struct Sheet {
     pub path: PathBuf,
@@ -32,21 +37,35 @@ pub struct Sheet {
     /// Without a header, the first column that in most rows is neither empty nor their number.
     first_column: usize,
     pub rows: Vec<Row>,
+    /// The names of a workbook's sheets that were passed over.
+    hidden_sheets: Vec<String>,
 }
 
 impl Sheet {
     pub fn open(path: &Path) -> Result<Self> {
-        let mut sheet = Self::load(path)?;
-        sheet.find_header(&Expected::default());
-        Ok(sheet)
+        Self::load(path, Numbers::Exact).map(Self::with_header)
     }
 
     /// With its title and header still among the rows, since these depend on the languages expected.
-    pub fn load(path: &Path) -> Result<Self> {
-        if is_workbook(path) {
-            return Ok(Self { rows: workbook::rows(path)?, ..Self::of(path, &[], "\t") });
+    pub fn load(path: &Path, numbers: Numbers) -> Result<Self> {
+        let mut input = Input::open_any(path)?;
+        if is_workbook(&mut input)? {
+            Self::of_workbook(input, numbers)
+        } else {
+            Self::read(input.into_text()?)
         }
-        Self::read(Input::open_text(path)?)
+    }
+
+    /// For a list, whose header does not depend on languages.
+    pub fn with_header(mut self) -> Self {
+        self.find_header(&Expected::default());
+        self
+    }
+
+    pub fn of_workbook(input: Input, numbers: Numbers) -> Result<Self> {
+        let empty = Self::of(input.path(), &[], "\t");
+        let workbook = workbook::read(input, numbers)?;
+        Ok(Self { rows: workbook.rows, hidden_sheets: workbook.hidden_sheets, ..empty })
     }
 
     /// Like [`Self::load`], for text.
@@ -54,20 +73,6 @@ impl Sheet {
         let path = &input.path().to_owned();
         let lines = sheet_lines(path, 1, Blocks::new(input).into_lines()?)?;
         Ok(Self::of(path, &lines, separator(&lines)))
-    }
-
-    /// Every word of the sheet, or of the column that its header names.
-    pub fn words(&self) -> Vec<String> {
-        let (skipped, taken) = if self.header.is_some() { (self.word_column(), 1) } else { (0, usize::MAX) };
-        let cells = self.rows.iter().flat_map(|row| row.cells.iter().skip(skipped).take(taken));
-        let words = cells
-            .flat_map(|cell| cell.lines())
-            .flat_map(tokens)
-            .map(|word| unescape(&unguarded(word)).into_owned());
-        // A comma may part two words, or belong to one.
-        words
-            .flat_map(|word| word.split([',', ';']).chain([&*word]).map(str::to_owned).collect::<Vec<_>>())
-            .collect()
     }
 
     /// Every cell of the sheet, or of the column that its header names. Spaces part no entries.
@@ -88,11 +93,20 @@ impl Sheet {
     }
 
     fn of(path: &Path, lines: &[String], separator: &'static str) -> Self {
-        Self { path: path.to_owned(), separator, header: None, first_column: 0, rows: rows(lines, separator) }
+        Self {
+            path: path.to_owned(),
+            separator,
+            header: None,
+            first_column: 0,
+            rows: rows(lines, separator),
+            hidden_sheets: Vec::new(),
+        }
     }
 
     fn find_header(&mut self, expected: &Expected) {
-        self.header = Header::take(&mut self.rows, expected);
+        if self.header.is_none() {
+            self.header = Header::take(&mut self.rows, expected);
+        }
         self.rows.retain(|row| !row.is_comment());
         let mut indents: Vec<usize> = self.rows.iter().map(indent).collect();
         indents.sort_unstable();

@@ -3,14 +3,17 @@
 use std::path::PathBuf;
 
 use super::remarks::without_remarks;
-use super::{Header, Row, Sheet, Status, languages, maybe_title, number};
-use crate::support::error::Result;
+use super::{Flags, Header, Row, Sheet, Status, languages, maybe_title, number};
+use crate::support::error::{Result, quoted};
 use crate::support::language::Expected;
 use crate::support::progress::Progress;
-use crate::support::text::{counted, fold};
+use crate::support::text::counted;
 
+/// Stands for a date or a number of which the workbook does not show how it is displayed.
+pub const UNKNOWN_FORMAT: &str = "#FORMAT?";
 /// What a spreadsheet saves for a formula that failed.
-pub const FAILED_FORMULAS: [&str; 6] = ["#DIV/0!", "#N/A", "#NV", "#NAME?", "#REF!", "#VALUE!"];
+pub const FAILED_FORMULAS: [&str; 9] =
+    ["#DIV/0!", "#N/A", "#NV", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", UNKNOWN_FORMAT];
 /// What word aligners pair an untranslated word with.
 const EMPTY_WORDS: [&str; 4] = ["NULL", "<eps>", "<null>", "<NULL>"];
 
@@ -21,24 +24,49 @@ pub struct Pairs {
     pub source: usize,
     pub target: usize,
     pub rows: Vec<Row>,
-    /// The columns that may give the target's status.
-    status_columns: Vec<usize>,
+    /// Where each row names its languages, those that name others.
+    pub rows_of_other_languages: Vec<Row>,
+    /// The columns that describe the target, each with its name.
+    target_fields: Vec<(usize, String)>,
 }
 
 impl Sheet {
     /// The rows for the `expected` languages, whether they are clear pairs or not.
     pub fn pairs(mut self, expected: &Expected, progress: &dyn Progress) -> Result<Pairs> {
         self.find_header(expected);
-        let Self { path, separator, header, first_column: first, rows } = self;
-        let (source, target) = match &header {
-            Some(header) if header.two_languages().is_some() => {
-                languages::columns(&path, &header.languages, expected, progress)?
-            }
-            header => header.as_ref().and_then(Header::pair).unwrap_or((first, first + 1)),
+        let columns = match &self.header {
+            Some(header) => header.choose_pair(&self.path, expected, progress)?,
+            None => (self.first_column, self.first_column + 1),
         };
-        let mut pairs = Pairs { path, separator, header, source, target, rows, status_columns: Vec::new() };
+        self.pairs_in(columns, expected, progress)
+    }
+
+    pub(super) fn pairs_in(
+        self,
+        (source, target): (usize, usize),
+        expected: &Expected,
+        progress: &dyn Progress,
+    ) -> Result<Pairs> {
+        let Self { path, separator, header, rows, hidden_sheets, .. } = self;
+        for name in hidden_sheets {
+            progress.note(&format!(
+                "{}: the sheet {} is hidden, and is not read",
+                path.display(),
+                quoted(name)
+            ));
+        }
+        let mut pairs = Pairs {
+            path,
+            separator,
+            header,
+            source,
+            target,
+            rows,
+            rows_of_other_languages: Vec::new(),
+            target_fields: Vec::new(),
+        };
         pairs.keep_direction(expected, progress)?;
-        pairs.status_columns = pairs.find_status_columns();
+        pairs.target_fields = pairs.fields_of(pairs.target);
         Ok(pairs)
     }
 }
@@ -54,11 +82,17 @@ impl Pairs {
     }
 
     pub fn status(&self, row: &Row) -> Status {
-        let of_column = |&column: &usize| {
-            let heading = self.header.as_ref().and_then(|header| header.headings().get(column));
-            Some(Status::of_field(heading.map_or("", String::as_str), row.cell(Some(column))?))
-        };
-        self.status_columns.iter().filter_map(of_column).max().unwrap_or_default()
+        flags_in(row, &self.target_fields).status
+    }
+
+    /// The columns that describe the term in `column`. Without a header, all others do, and have no names.
+    pub(super) fn fields_of(&self, column: usize) -> Vec<(usize, String)> {
+        let terms = [self.source, self.target];
+        if let Some(header) = &self.header {
+            return header.fields_of(column, terms);
+        }
+        let width = self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        (0..width).filter(|other| !terms.contains(other)).map(|other| (other, String::new())).collect()
     }
 
     /// Whether a row has one source and one target.
@@ -66,7 +100,7 @@ impl Pairs {
         let [source, target] = self.sides(row);
         // Without a separator, nothing tells which side a third word belongs to.
         let is_ambiguous = row.is_spaced
-            && self.header.as_ref().is_none_or(|header| header.headings().len() != row.cells.len())
+            && self.header.as_ref().is_none_or(|header| header.width() != row.cells.len())
             && row.cells.get(2).is_some_and(|cell| number(cell).is_none());
         !is_ambiguous
             && [source, target].iter().all(|cell| !cell.is_empty() && !cell.contains('\n'))
@@ -77,6 +111,7 @@ impl Pairs {
     /// reported. A row that `is_literal` stays as it is.
     pub fn tidy(&mut self, is_literal: impl Fn(&Row) -> bool, progress: &dyn Progress) {
         self.note_further_columns(progress);
+        self.report("skipped", &self.rows_of_other_languages, "for other languages", progress);
         let is_scored = |row: &Row| row.cells.get(self.target + 1).is_some_and(|cell| number(cell).is_some());
         let is_unaligned = |row: &Row| {
             !is_literal(row)
@@ -96,13 +131,7 @@ impl Pairs {
         }
         self.report("skipped", &unclear, "without a clear pair", progress);
         self.report("skipped", &unaligned, "with an aligner's empty word", progress);
-        if let [first, rest @ ..] = &rows[..]
-            && first.is_spaced
-            && !rest.is_empty()
-            && rest.iter().all(|row| !row.is_spaced)
-        {
-            progress.note(&maybe_title(&self.path, first, "a pair"));
-        }
+        self.note_possible_title(&rows, progress);
         let mut remarked = Vec::new();
         for row in rows.iter_mut().filter(|row| !is_literal(row)) {
             let bare = self.sides(row).map(without_remarks);
@@ -114,6 +143,16 @@ impl Pairs {
         }
         self.report("read", &remarked, "without the remarks in them", progress);
         self.rows = rows;
+    }
+
+    fn note_possible_title(&self, rows: &[Row], progress: &dyn Progress) {
+        if let [first, rest @ ..] = rows
+            && first.is_spaced
+            && !rest.is_empty()
+            && rest.iter().all(|row| !row.is_spaced)
+        {
+            progress.note(&maybe_title(&self.path, first, "a pair"));
+        }
     }
 
     fn note_further_columns(&self, progress: &dyn Progress) {
@@ -162,32 +201,21 @@ impl Pairs {
             offered.extend((!offered.contains(direction)).then(|| direction.clone()));
         }
         let wanted = languages::choose(&self.path, &offered, expected, progress)?;
-        let mut others = Vec::new();
         for (mut row, [from, to]) in std::mem::take(&mut self.rows).into_iter().zip(directions) {
             if [&to, &from] == wanted.each_ref() && from != to && row.cells.len() > source.max(target) {
                 row.cells.swap(source, target);
             } else if [from, to] != wanted {
-                others.push(row);
+                self.rows_of_other_languages.push(row);
                 continue;
             }
             self.rows.push(row);
         }
         (self.source, self.target) = (source, target);
-        self.report("skipped", &others, "for other languages", progress);
         Ok(())
     }
+}
 
-    /// If each language has a status, the target's is the first after its column.
-    fn find_status_columns(&self) -> Vec<usize> {
-        let width = self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        let others = (0..width).filter(|&column| column != self.source && column != self.target);
-        let Some(header) = &self.header else { return others.collect() };
-        let is_status =
-            |&column: &usize| header.headings().get(column).is_some_and(|name| fold(name).contains("status"));
-        let named: Vec<usize> = others.clone().filter(is_status).collect();
-        match named.iter().find(|&&column| column > self.target) {
-            Some(&own) if named.len() > 1 => vec![own],
-            _ => others.filter(|column| header.languages.iter().all(|(named, _)| named != column)).collect(),
-        }
-    }
+/// What a row's `fields` say.
+pub(super) fn flags_in(row: &Row, fields: &[(usize, String)]) -> Flags {
+    Flags::of(fields.iter().filter_map(|(column, name)| Some((name.as_str(), row.cell(Some(*column))?))))
 }

@@ -2,7 +2,8 @@
 
 /// How TBX, TermWeb, memoQ, Weblate and people start to say each, without blanks and in lower case.
 const PREFERRED: [&str; 6] = ["preferred", "recommended", "bevorzugt", "vorzugs", "préféré", "preferido"];
-const FORBIDDEN: [&str; 15] = [
+const FORBIDDEN: [&str; 16] = [
+    "nonterm",
     "forbidden",
     "prohibited",
     "deprecated",
@@ -19,7 +20,6 @@ const FORBIDDEN: [&str; 15] = [
     "interdit",
     "prohibido",
 ];
-const YES: [&str; 7] = ["true", "yes", "y", "x", "1", "ja", "wahr"];
 
 /// Of several, the greatest holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,15 +31,6 @@ pub enum Status {
 }
 
 impl Status {
-    /// A field's `value` names a status, or says yes to the one that is the field's `name`.
-    pub fn of_field(name: &str, value: &str) -> Self {
-        // As memoQ lists a term's properties.
-        if value.split(';').any(|property| property == "NonTerm") {
-            return Self::Forbidden;
-        }
-        Self::named(if YES.iter().any(|yes| yes.eq_ignore_ascii_case(value)) { name } else { value })
-    }
-
     /// Of a translation whose source has some of the `best` status, relative to those.
     pub fn weight(self, best: Self) -> f32 {
         /// Low enough that only a much better fit to the sentence outweighs a preferred term.
@@ -51,42 +42,19 @@ impl Status {
         }
     }
 
-    fn named(text: &str) -> Self {
-        if !text.starts_with(char::is_alphabetic) {
-            return Self::Admitted;
-        }
-        let letters: String =
-            text.chars().filter(|letter| letter.is_alphabetic()).flat_map(char::to_lowercase).collect();
+    /// `word` is in lower case, with nothing but its letters and digits.
+    pub(super) fn named(word: &str) -> Self {
         // "Forbidden fruit" is a comment.
         let is = |name: &&str| {
-            letters
-                .strip_prefix(name)
+            word.strip_prefix(name)
                 .is_some_and(|rest| ["", "term", "termadmnsts", "benennung"].contains(&rest))
         };
-        match () {
-            () if FORBIDDEN.iter().any(is) => Self::Forbidden,
-            () if PREFERRED.iter().any(is) => Self::Preferred,
-            () => Self::Admitted,
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Status::*;
-    use super::*;
-
-    #[test]
-    fn a_status_is_named_or_ticked() {
-        for (name, value, status) in [
-            ("status", "deprecatedTerm-admn-sts", Forbidden),
-            ("", "Do not use", Forbidden),
-            ("usage", "Preferred", Preferred),
-            ("forbidden", "TRUE", Forbidden),
-            ("forbidden", "false", Admitted),
-            ("note", "forbidden fruit", Admitted),
-        ] {
-            assert_eq!(Status::of_field(name, value), status, "{value}");
+        if FORBIDDEN.iter().any(is) {
+            Self::Forbidden
+        } else if PREFERRED.iter().any(is) {
+            Self::Preferred
+        } else {
+            Self::Admitted
         }
     }
 }

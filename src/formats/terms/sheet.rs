@@ -1,86 +1,126 @@
-//! Terms in columns: a pair on each row, a concept on each row, or a term on each row.
+//! Terms in columns: a concept on each row, or a single term on each row as IATE exports them.
 
 use indexmap::IndexMap;
 
-use super::{Concept, Pair, Term, paired};
-use crate::formats::sheet::{Pairs, Row, Sheet, Status, unguarded};
+use super::{Cause, Entry, Term, alternatives, direction};
+use crate::formats::sheet::{ColumnNames, Flags, Pairs, Row, Sheet, TermColumn, unguarded, without_remarks};
 use crate::support::error::Result;
 use crate::support::language::{Expected, Language};
 use crate::support::progress::Progress;
 
 /// IATE's headings for a concept, a language and a term.
-const TERM_A_ROW: [&str; 3] = ["E_ID", "L_CODE", "T_TERM"];
+const IATE_HEADINGS: [&str; 3] = ["E_ID", "L_CODE", "T_TERM"];
 
-pub(super) fn read(sheet: Sheet, expected: &Expected, progress: &dyn Progress) -> Result<Vec<Pair>> {
-    if let Some(concepts) = by_ids(&sheet.rows) {
-        return paired(&sheet.path, &concepts, expected, progress);
+pub(super) fn entries(
+    sheet: Sheet,
+    names: &ColumnNames,
+    expected: &Expected,
+    progress: &dyn Progress,
+) -> Result<Vec<Entry>> {
+    if let Some(columns) = iate_columns(&sheet) {
+        return by_concept_ids(&sheet, columns, expected, progress);
     }
-    let mut pairs = sheet.pairs(expected, progress)?;
-    if let Some(concepts) = with_synonyms(&pairs) {
-        return paired(&pairs.path, &concepts, expected, progress);
+    let pairs = sheet.term_pairs(names, expected, progress)?;
+    let [sources, targets] = pairs.term_columns();
+    let has_separators = 2 * pairs.rows.iter().filter(|row| row.is_spaced).count() < pairs.rows.len();
+    let mut splits = Vec::new();
+
+    let mut entries = Vec::new();
+    for row in &pairs.rows {
+        // In a file with separators, a line such as "hard disk" is one term without a target.
+        if row.is_spaced && (has_separators || !pairs.is_pair(row)) {
+            entries.push(unusable(row, row.cells.join(" "), Cause::NoSeparator));
+            continue;
+        }
+        let entry = Entry {
+            line: row.line,
+            sources: terms(row, &sources, &targets),
+            targets: terms(row, &targets, &sources),
+            fault: None,
+        };
+        let filled = sources.iter().chain(&targets).filter(|column| column.text(row).is_some()).count();
+        if entry.sources.len() + entry.targets.len() > filled {
+            splits.push(row.clone());
+        }
+        entries.push(entry);
     }
-    // A term may have brackets, so only a row with a dictionary's gender marks has remarks.
-    let has_gender = |cell: &str| ["{m}", "{f}", "{n}", "{pl}"].iter().any(|mark| cell.contains(mark));
-    let (source, target) = (pairs.source, pairs.target);
-    let is_whole = |row: &Row| {
-        !row.is_spaced
-            && [source, target].iter().all(|&column| {
-                row.cell(Some(column))
-                    .is_some_and(|cell| !cell.contains('\n') && !has_gender(cell) && !cell.starts_with('#'))
-            })
-    };
-    pairs.tidy(is_whole, progress);
-    let pair = |row: &Row| {
-        let [source, target] = pairs.sides(row).map(|cell| unguarded(cell).into_owned());
-        (source, target, pairs.status(row))
-    };
-    Ok(pairs.rows.iter().map(pair).collect())
+    pairs.report("read", &splits, "as lists of alternatives", progress);
+    entries.extend(other_languages(&pairs));
+    Ok(entries)
 }
 
-fn by_ids(rows: &[Row]) -> Option<Vec<Concept>> {
-    let (header, rows) = rows.split_first()?;
+fn other_languages(pairs: &Pairs) -> impl Iterator<Item = Entry> {
+    pairs
+        .rows_of_other_languages
+        .iter()
+        .map(|row| unusable(row, pairs.sides(row)[0].to_owned(), Cause::OtherLanguages))
+}
+
+fn unusable(row: &Row, text: String, cause: Cause) -> Entry {
+    Entry {
+        line: row.line,
+        sources: vec![Term { text, ..Term::default() }],
+        targets: Vec::new(),
+        fault: Some(cause),
+    }
+}
+
+/// The terms of one language in a row. `others` are the columns of the other language.
+fn terms(row: &Row, columns: &[TermColumn], others: &[TermColumn]) -> Vec<Term> {
+    let other = others.iter().find_map(|column| column.text(row)).unwrap_or_default();
+    let mut terms = Vec::new();
+    for column in columns {
+        let Some(cell) = column.text(row) else { continue };
+        if column.is_fallback && !terms.is_empty() {
+            continue;
+        }
+        // A term may have brackets, so only a row with a dictionary's gender marks has remarks.
+        let has_gender = |text: &str| {
+            text.contains('{') && ["{m}", "{f}", "{n}", "{pl}"].iter().any(|mark| text.contains(mark))
+        };
+        let bare = if has_gender(cell) || has_gender(other) { without_remarks(cell) } else { None };
+        let flags = column.flags(row);
+        for text in alternatives::split(&unguarded(bare.as_deref().unwrap_or(cell)), other) {
+            terms.push(Term { text, region: column.region.clone(), flags });
+        }
+    }
+    terms.retain(|term| !term.text.is_empty());
+    terms
+}
+
+fn iate_columns(sheet: &Sheet) -> Option<[usize; 3]> {
+    let header = &sheet.rows.first()?.cells;
     let [id, language, text] =
-        TERM_A_ROW.map(|name| header.cells.iter().position(|heading| heading.eq_ignore_ascii_case(name)));
-    id.and(language).and(text)?;
-    let mut concepts = IndexMap::<&str, Concept>::new();
-    for row in rows {
-        let others = (0..row.cells.len()).filter(|&column| Some(column) != text);
-        let term = || {
-            Some(Term {
-                language: row.cell(language)?.parse::<Language>().ok()?,
-                text: row.cell(text)?.to_owned(),
-                status: status(row, &header.cells, others),
-            })
-        };
-        concepts.entry(row.cell(id).unwrap_or_default()).or_default().terms.extend(term());
+        IATE_HEADINGS.map(|name| header.iter().position(|heading| heading.eq_ignore_ascii_case(name)));
+    Some([id?, language?, text?])
+}
+
+fn by_concept_ids(
+    sheet: &Sheet,
+    [id, language, text]: [usize; 3],
+    expected: &Expected,
+    progress: &dyn Progress,
+) -> Result<Vec<Entry>> {
+    let headings = &sheet.rows[0].cells;
+    let language_of = |row: &Row| row.cell(Some(language))?.parse::<Language>().ok();
+    let rows: Vec<(&Row, Language)> =
+        sheet.rows[1..].iter().filter_map(|row| Some((row, language_of(row)?))).collect();
+    let [source, target] =
+        direction(&sheet.path, rows.iter().map(|(_, language)| language), expected, progress)?;
+
+    let mut entries = IndexMap::<&str, Entry>::new();
+    for (row, language) in rows {
+        let concept = row.cell(Some(id)).unwrap_or_default();
+        let entry = entries.entry(concept).or_insert_with(|| Entry { line: row.line, ..Entry::default() });
+        let Some(term) = row.cell(Some(text)) else { continue };
+        let fields = headings.iter().zip(&row.cells).enumerate().filter(|(column, _)| *column != text);
+        let flags = Flags::of(fields.map(|(_, (name, value))| (name.as_str(), value.as_str())));
+        let term = Term { text: term.to_owned(), region: language.region().to_owned(), flags };
+        if language == source {
+            entry.sources.push(term);
+        } else if language == target {
+            entry.targets.push(term);
+        }
     }
-    Some(concepts.into_values().collect())
-}
-
-/// Where a language has several columns, each is a term with its own fields after it.
-fn with_synonyms(pairs: &Pairs) -> Option<Vec<Concept>> {
-    let header = pairs.header.as_ref()?;
-    let columns = &header.languages;
-    let ends = || columns.iter().skip(1).map(|(next, _)| *next).chain([header.headings().len()]);
-    let concept = |row: &Row| {
-        let term = |((column, language), end): (&(usize, Language), usize)| {
-            let text = unguarded(row.cell(Some(*column))?).into_owned();
-            Some(Term {
-                language: language.clone(),
-                text,
-                status: status(row, header.headings(), column + 1..end),
-            })
-        };
-        Concept { terms: columns.iter().zip(ends()).filter_map(term).collect(), is_kept: false }
-    };
-    let is_repeated =
-        |(_, language): &(usize, Language)| columns.iter().filter(|(_, other)| other == language).count() > 1;
-    columns.iter().any(is_repeated).then(|| pairs.rows.iter().map(concept).collect())
-}
-
-fn status(row: &Row, headings: &[String], columns: impl Iterator<Item = usize>) -> Status {
-    columns
-        .filter_map(|column| Some(Status::of_field(headings.get(column)?, row.cell(Some(column))?)))
-        .max()
-        .unwrap_or_default()
+    Ok(entries.into_values().collect())
 }

@@ -6,7 +6,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::supplier::{Supplied, Supplier};
 use crate::lexicon::held::{Held, LONGEST_SPAN};
-use crate::lexicon::{Basis, Candidate, Lexicon, RARE, Status, TableOption, rank};
+use crate::lexicon::{Authority, Candidate, Gap, Origin, Proposal, Spans, Status, TableOption, rank};
+use crate::moses::table::is_label;
 use crate::moses::weighing::Weighing;
 use crate::propose::{Composer, Known};
 use crate::support::escape::unescape;
@@ -14,7 +15,7 @@ use crate::support::escape::unescape;
 impl Supplier {
     pub(super) fn add_competing(&self, sentences: &[Vec<&str>], supplied: &mut Supplied) {
         if !(self.scope.is_built
-            || (!self.given.entries.is_empty() && (self.scope.rare || self.scope.phrases)))
+            || (!self.proposer.user().competing().is_empty() && (self.scope.rare || self.scope.phrases)))
         {
             return;
         }
@@ -22,6 +23,9 @@ impl Supplier {
             sentences.iter().map(|tokens| tokens.iter().copied().map(unescape).collect()).collect();
         let plain: Vec<Vec<&str>> =
             unescaped.iter().map(|words| words.iter().map(AsRef::as_ref).collect()).collect();
+        let restated = supplied.spans_where(|proposal, options| {
+            proposal.authority > Authority::EarlierRun || options.iter().any(TableOption::is_forced)
+        });
         let mut competing = self.build(&plain, supplied);
         let mut source = String::new();
         for (tokens, words) in sentences.iter().zip(&plain) {
@@ -36,7 +40,8 @@ impl Supplier {
                     .entries
                     .get(&source)
                     .is_some_and(|options| options.iter().any(TableOption::competes));
-                let options = if is_served { None } else { self.given_for(&source).or(built) };
+                let options =
+                    if is_served { None } else { self.of_earlier_run(&source, &restated).or(built) };
                 if options.is_some_and(|options| self.add(&source, options, supplied)) || is_served {
                     supplied.tokens.insert(tokens[span].join(" "));
                 }
@@ -44,11 +49,20 @@ impl Supplier {
         }
     }
 
-    fn given_for(&self, source: &str) -> Option<Vec<TableOption>> {
-        let rows = self.given.entries.get(source).filter(|_| !self.proposer.user().has_say_in(source))?;
+    /// The user's word wins over what an earlier run built from the `restated` words.
+    fn of_earlier_run(&self, source: &str, restated: &Spans<()>) -> Option<Vec<TableOption>> {
+        let rows = self.proposer.user().competing().get(source)?;
+        if !restated.occurrences(&source.split(' ').collect::<Vec<_>>()).is_empty() {
+            return None;
+        }
         let is_in_scope =
-            |row: &&TableOption| if row.signal == RARE { self.scope.rare } else { self.scope.phrases };
-        Some(rows.iter().filter(is_in_scope).cloned().collect())
+            |row: &TableOption| if row.origin == Origin::Rare { self.scope.rare } else { self.scope.phrases };
+        Some(
+            rows.iter()
+                .filter(|row| is_in_scope(row) && self.proposer.allows(source, &row.target))
+                .cloned()
+                .collect(),
+        )
     }
 
     /// Returns whether any was of use.
@@ -66,7 +80,7 @@ impl Supplier {
             return false;
         }
         supplied.tally.add_competing(&options);
-        let guesses = options.iter().filter(|option| option.signal == RARE);
+        let guesses = options.iter().filter(|option| option.origin == Origin::Rare);
         let best = guesses.max_by(|a, b| a.confidence.total_cmp(&b.confidence));
         if let Some((held, best)) = self.survey.gathered.holdings.get(source).zip(best)
             && let Some((usual, score)) = held.options.first()
@@ -79,32 +93,29 @@ impl Supplier {
         true
     }
 
-    fn build(
-        &self,
-        sentences: &[Vec<&str>],
-        Supplied { gaps, proposals, lexicon, .. }: &Supplied,
-    ) -> HashMap<String, Vec<TableOption>> {
+    fn build(&self, sentences: &[Vec<&str>], supplied: &Supplied) -> HashMap<String, Vec<TableOption>> {
+        let Supplied { gaps, proposals, .. } = supplied;
+        let fixed = supplied.spans_where(|_, options| options.iter().any(|option| option.origin.is_forced()));
         let (weighing, holdings) =
             (Weighing::of(&self.system, &self.survey.shape), &self.survey.gathered.holdings);
         let Some(composer) = self
             .scope
             .is_built
-            .then(|| Composer::new(&self.proposer, weighing.balance(&self.system)))
+            .then(|| Composer::new(&self.proposer, &fixed, weighing.balance(&self.system)))
             .flatten()
         else {
             return HashMap::default();
         };
-        let unknown = self.held_for_unknown(lexicon, &weighing);
+        let unknown = self.held_for_unknown(supplied, &weighing);
         let guessed = gaps
             .iter()
             .zip(proposals)
-            .filter(|(gap, proposal)| gap.status == Status::Rare && proposal.basis == Basis::Model);
+            .filter(|(gap, proposal)| gap.status == Status::Rare && proposal.authority == Authority::Model);
         let guessed: HashMap<&str, &[Candidate]> =
             guessed.map(|(gap, proposal)| (gap.word.as_str(), &proposal.candidates[..])).collect();
         let mut seen = HashSet::default();
         let known = |&word| {
-            let held =
-                if lexicon.entries.contains_key(word) { unknown.get(word) } else { holdings.get(word) };
+            let held = unknown.get(word).or_else(|| holdings.get(word));
             Some(Known { word, held: held?, candidates: guessed.get(word).copied().unwrap_or_default() })
         };
         let words: Vec<Known<'_>> =
@@ -112,26 +123,36 @@ impl Supplier {
         composer.compose(&words, self.scope.phrases.then_some(sentences), holdings, self.scope.longest_span)
     }
 
-    /// As the new table will hold them. A term is no piece of anything, nor is a word that Moses must copy itself.
-    fn held_for_unknown<'a>(&self, lexicon: &'a Lexicon, weighing: &Weighing) -> HashMap<&'a str, Held> {
+    /// The unknown words, as the new table will hold them. A forced word is no piece of anything,
+    /// nor is a word that Moses must copy itself.
+    fn held_for_unknown<'a>(&self, supplied: &'a Supplied, weighing: &Weighing) -> HashMap<&'a str, Held> {
         let singles_out_copies = self.system.singles_out_copies();
-        let held = |(word, options): (&'a String, &Vec<TableOption>)| {
-            let offered = options.iter().filter(|option| {
-                !(option.is_withheld() || option.is_term() || (singles_out_copies && option.is_copy()))
-            });
-            let mut scored: Vec<_> = offered
-                .map(|option| {
-                    (option.target.as_str().into(), weighing.score(&weighing.line(option, &options[0], 1.0)))
-                })
-                .collect();
+        let held = |gap: &'a Gap| {
+            let options = supplied.lexicon.entries.get(&gap.word)?;
+            if options.iter().any(TableOption::is_forced) || is_label(gap.word.as_bytes()) {
+                return Some((gap.word.as_str(), Held::default()));
+            }
+            let offered = options
+                .iter()
+                .filter(|option| option.is_usable() && !(singles_out_copies && option.is_copy()));
+            let scored = |option: &TableOption| {
+                (option.target.as_str().into(), weighing.score(&weighing.line(option, &options[0], 1.0)))
+            };
+            let mut scored: Vec<_> = offered.map(scored).collect();
             scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-            (word.as_str(), Held { count: 0.0, options: scored })
+            (gap.status == Status::Unknown)
+                .then_some((gap.word.as_str(), Held { count: 0.0, options: scored }))
         };
-        lexicon
-            .entries
-            .iter()
-            .filter(|(word, _)| !crate::moses::table::is_label(word.as_bytes()))
-            .map(held)
-            .collect()
+        supplied.gaps.iter().filter_map(held).collect()
+    }
+}
+
+impl Supplied {
+    /// The plain words and spans whose proposal and options pass a test.
+    fn spans_where(&self, test: impl Fn(&Proposal, &[TableOption]) -> bool) -> Spans<()> {
+        let options = |gap: &Gap| self.lexicon.entries.get(&gap.word).map_or(&[][..], Vec::as_slice);
+        let passing =
+            self.gaps.iter().zip(&self.proposals).filter(|(gap, proposal)| test(proposal, options(gap)));
+        passing.map(|(gap, _)| (gap.word.clone(), ())).collect()
     }
 }

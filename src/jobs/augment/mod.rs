@@ -17,6 +17,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::choosing::{Choosing, Fill, Selection};
+use self::review::Review;
 use self::scope::Scope;
 pub use self::stream::{Marker, stream};
 pub use self::summary::Augmented;
@@ -25,16 +26,22 @@ use super::dev::DevFiles;
 use super::find::Extent;
 use super::system_files::SystemFiles;
 use crate::formats;
-use crate::lexicon::{Basis, Gap, Status};
+use crate::formats::lexicon::LexiconFiles;
+use crate::formats::sheet::ColumnNames;
+use crate::lexicon::Authority;
 use crate::moses::corpus::Corpus;
 use crate::moses::gather::Gathering;
 use crate::moses::system::System;
 use crate::moses::write::{Destination, Form, Layout, Writer};
 use crate::propose::Model;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, Result, quoted};
 use crate::support::io::{Folder, Output, is_rereadable, protect_inputs, require_files};
 use crate::support::language::Languages;
 use crate::support::progress::Progress;
+use crate::support::text::listed;
+
+/// Lists the termbases' entries that are not used, if there are any.
+const DROPPED_TERMS: &str = "dropped-terms.tsv";
 
 /// The settings of [`augment`], and the keys of an experiment's `[[system]]`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -44,8 +51,11 @@ pub struct Augmenting {
     pub model: Option<PathBuf>,
     /// Translations of your own, which win over the model's.
     pub lexicon: Vec<PathBuf>,
-    /// Termbases, whose terms are forced on the system: TBX, TMX, MultiTerm XML, xlsx or columns of text.
+    /// Termbases, whose terms are forced on the system: TBX, TMX, MultiTerm XML, PO, xlsx or columns of text.
     pub terms: Vec<PathBuf>,
+    /// The columns of a termbase whose header does not settle them.
+    #[serde(flatten)]
+    pub columns: ColumnNames,
     /// Where to write a sheet in which the choices can be corrected: an xlsx file, or else one with tabs.
     pub review: Option<PathBuf>,
     /// Words never to translate, one a line, in any case.
@@ -84,12 +94,15 @@ pub fn augment(
 impl Augmenting {
     /// Whether there is anything to translate with.
     pub fn has_translations(&self) -> bool {
-        self.model.is_some() || !self.lexicon.is_empty() || !self.terms.is_empty()
+        self.model.is_some() || !self.lexicon.is_empty() || !self.terms.is_empty() || self.keep.is_some()
     }
 
     fn require_translations(&self) -> Result<()> {
         self.has_translations().then_some(()).ok_or_else(|| {
-            Error::call("there is nothing to translate with", "give a --model, a --lexicon or --terms")
+            Error::call(
+                "there is nothing to translate with",
+                "give a --model, a --lexicon, --terms or --keep",
+            )
         })
     }
 
@@ -132,14 +145,26 @@ impl Augmentation<'_> {
         let (by_text, counts) = texts::read(texts, system, progress)?;
         let (lines, tokens): (Vec<&str>, _) =
             (by_text.iter().flatten().map(String::as_str).collect(), counts.tokens());
-        let corpus = (job.layout.filter || scope.is_built).then(|| Corpus::new(&lines, &system.syntax));
+        let lexicons = LexiconFiles::open(&job.lexicon)?;
+        let has_terms = !job.terms.is_empty() || lexicons.has_terms();
+        let copies_entries =
+            has_terms && !is_markup && system.ini.is_some() && system.lack_of_phrases().is_none();
+        let corpus = (job.layout.filter || scope.is_built || copies_entries)
+            .then(|| Corpus::new(&lines, &system.syntax));
         let is_in_text =
             |source: &str| corpus.as_ref().is_some_and(|corpus| corpus.can_use(source, &system.syntax));
-        let gathering = Gathering { wanted: scope.is_built.then_some(&is_in_text), ..Gathering::default() };
-        let (mut supplier, words) = Supplier::new(self, model, scope, counts, gathering)?;
+        let gathering = Gathering {
+            wanted: scope.is_built.then_some(&is_in_text),
+            kept_whole: copies_entries.then_some(&is_in_text),
+            ..Gathering::default()
+        };
+        let (mut supplier, words) = Supplier::new(self, model, scope, counts, lexicons, gathering)?;
         let mut supplied = supplier.supply(&lines, words, progress)?;
-        self.note_unused(&supplier, &mut supplied);
-        let survey = supplier.into_survey();
+        self.check_forbidden(destination.form, &mut supplied)?;
+        supplied.terms.tell(supplier.proposer.user(), progress);
+        self.note_unused(&supplier, &mut supplied, &lines);
+        let round = supplier.last_review + 1;
+        let (survey, dropped) = supplier.into_survey();
         let word_penalty = self.refit_length()?;
 
         supplied.tokens.extend(texts::marked_gaps(
@@ -158,20 +183,23 @@ impl Augmentation<'_> {
             word_penalty: word_penalty.map(|[_, new]| new),
             progress,
         };
-        let (entries, outputs) = writer
+        let (entries, mut outputs) = writer
             .write(&supplied.tokens.iter().map(String::as_str).collect::<Vec<_>>(), &supplied.lexicon)?;
-        let sheet = job
-            .review
-            .as_ref()
-            .map(|path| formats::review::write(path, &review::rows(&supplied, &lines, &system.syntax)))
-            .transpose()?;
-        folder.publish(outputs)?;
-        sheet.map(Output::commit).transpose()?;
+        let list_of_dropped = (!dropped.is_empty()).then(|| folder.join(DROPPED_TERMS));
+        if let Some(path) = &list_of_dropped {
+            outputs.insert(0, Output::filled(path, |output| dropped.write(output))?);
+        }
+        let sheet =
+            job.review.as_ref().map(|path| Review::new(path, &supplied, &lines, &system.syntax, round));
+        match sheet {
+            Some(sheet) => sheet.publish_after(&folder, outputs)?,
+            None => folder.publish(outputs)?,
+        }
         Ok(Augmented {
             extent: Extent::of(&supplied.gaps, &supplied.proposals, tokens),
             entries,
             word_penalty,
-            files: destination.files().chain(&job.review).cloned().collect(),
+            files: destination.files().chain(&list_of_dropped).chain(&job.review).cloned().collect(),
             marked: destination.marked,
             tally: supplied.tally,
         })
@@ -203,19 +231,52 @@ impl Augmentation<'_> {
                     "name another file for --review",
                 ));
             }
-            protect_inputs(path, &inputs).and_then(|()| formats::review::claim(path))?;
+            protect_inputs(path, &inputs).and_then(|()| formats::review::claim(path, &|_, _| true))?;
         }
         Ok((folder, destination))
     }
 
+    /// Fails if a known word has only forbidden targets, and its entries cannot be taken away.
+    fn check_forbidden(&self, form: Form, supplied: &mut Supplied) -> Result<()> {
+        let terms: Vec<String> = supplied.terms.only_forbidding().map(quoted).collect();
+        if !terms.is_empty() && (form != Form::Merged || self.system.used_tables().count() > 1) {
+            let problem = format!(
+                "these terms have only forbidden targets, which can be taken only out of a single, merged table: {}",
+                listed(terms.into_iter())
+            );
+            return Err(Error::job(
+                problem,
+                "give each a target too, or use --form merged with the text table",
+            ));
+        }
+        supplied.terms.enforce_forbidding();
+        Ok(())
+    }
+
     /// Tells of the user's rows that have no effect.
-    fn note_unused(&self, supplier: &Supplier, Supplied { gaps, proposals, unused, .. }: &mut Supplied) {
-        let served: Vec<&Gap> = gaps.iter().filter(|gap| gap.status != Status::Rare).collect();
-        let unmatched = supplier.proposer.user().unmatched(&served, &supplier.survey.vocabulary);
-        unmatched.into_iter().for_each(|(reason, source, target)| unused.add(reason, source, target));
-        unused.report(self.progress);
-        if self.job.keep.is_some() && proposals.iter().all(|proposal| proposal.basis != Basis::KeepList) {
-            self.progress.note("none of the unknown words is on the list to keep");
+    fn note_unused(&self, supplier: &Supplier, supplied: &mut Supplied, lines: &[&str]) {
+        let user = supplier.proposer.user();
+        for (reason, source, target) in user.unmatched(&supplied.gaps, &supplier.survey.vocabulary) {
+            supplied.unused.add(reason, source, target);
+        }
+        supplied.unused.notes().for_each(|note| self.progress.note(&note));
+
+        let kept = supplied
+            .gaps
+            .iter()
+            .zip(&supplied.proposals)
+            .filter(|(_, proposal)| proposal.authority == Authority::KeepList);
+        let kept: Vec<&str> = kept.map(|(gap, _)| gap.word.as_str()).collect();
+        if self.job.keep.is_some() && kept.is_empty() {
+            self.progress.note("nothing in the text is on the list to keep");
+        }
+        let words = lines.iter().flat_map(|line| self.system.syntax.words(line));
+        let translated = user.known_words_of_unused_phrases(&kept, words);
+        if !translated.is_empty() {
+            self.progress.note(&format!(
+                "the list to keep has these known words only inside phrases, so they are translated; give each a line of its own: {}",
+                listed(translated.into_iter().map(quoted))
+            ));
         }
     }
 }

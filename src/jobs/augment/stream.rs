@@ -4,9 +4,13 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::scope::Scope;
 use super::supplier::{Supplier, Words};
+use super::terms::TermReport;
 use super::{Augmentation, Augmenting};
+use crate::formats::lexicon::LexiconFiles;
 use crate::jobs::find::take_gaps;
 use crate::lexicon::Status;
 use crate::moses::counts::WordCounts;
@@ -15,7 +19,7 @@ use crate::moses::ini::Ini;
 use crate::moses::preparation::check_preparation;
 use crate::moses::write::{Form, Markup};
 use crate::propose::Model;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, Result, quoted};
 use crate::support::escape::unescape;
 use crate::support::io::{Input, require_files};
 use crate::support::progress::{Progress, Silent};
@@ -48,6 +52,11 @@ pub struct Marker {
     /// How many pieces of a stream have passed, and whether the last ended inside a line.
     passed: (usize, bool),
     first_lines: Vec<String>,
+    terms: TermReport,
+    /// The notes that the caller has not taken yet.
+    notes: Vec<String>,
+    /// All notes so far, since each is given once.
+    noted: HashSet<String>,
 }
 
 /// Writes each line of the file `text` to `out` with its options as Moses' XML markup, before the next is read.
@@ -70,6 +79,7 @@ pub fn stream(
             .and_then(|()| out.flush())
             .map_err(Error::standard_output)?;
     }
+    marker.tell_terms(progress);
     Ok(())
 }
 
@@ -120,12 +130,26 @@ impl Marker {
             tokens(source).count() <= if scope.phrases { LONGEST_STREAMED_SPAN } else { 1 }
                 && tokens(source).all(is_content)
         };
-        let gathering =
-            Gathering { wanted: scope.is_built.then_some(&is_wanted), lists_words: true, samples: false };
-        let (supplier, _) = Supplier::new(augmentation, model, scope, WordCounts::default(), gathering)?;
+        let gathering = Gathering {
+            wanted: scope.is_built.then_some(&is_wanted),
+            lists_words: true,
+            ..Gathering::default()
+        };
+        let lexicons = LexiconFiles::open(&job.lexicon)?;
+        let (mut supplier, _) =
+            Supplier::new(augmentation, model, scope, WordCounts::default(), lexicons, gathering)?;
 
         supplier.check_stream()?;
-        Ok(Self { markup: Markup::for_stream(system), supplier, passed: (0, false), first_lines: Vec::new() })
+        supplier.prepare_for_terms()?;
+        Ok(Self {
+            markup: Markup::for_stream(system),
+            supplier,
+            passed: (0, false),
+            first_lines: Vec::new(),
+            terms: TermReport::default(),
+            notes: Vec::new(),
+            noted: HashSet::default(),
+        })
     }
 
     /// The line, tokenised and cased like the table, with tags around the words that have options.
@@ -134,13 +158,36 @@ impl Marker {
         let line = &*String::from_utf8_lossy(&line);
         let supplied = self.supplier.supply(&[line], self.supplier.words_of(&[line]), &Silent)?;
         let tokens: Vec<&str> = supplied.tokens.iter().map(String::as_str).collect();
-        Ok(self.markup.of_line(
+        let (marked, mut notes) = self.markup.of_line(
             line,
             &tokens,
             &supplied.lexicon,
             &self.supplier.system,
             &self.supplier.survey.shape,
-        ))
+        );
+
+        let forbidding = supplied.terms.only_forbidding();
+        notes.extend(forbidding.map(|term| {
+            format!(
+                "{} is not enforced: it has only forbidden targets, which markup cannot rule out",
+                quoted(term)
+            )
+        }));
+        notes.extend(supplied.unused.notes());
+        self.notes.extend(notes.into_iter().filter(|note| self.noted.insert(note.clone())));
+        self.terms.add(supplied.terms);
+        Ok(marked)
+    }
+
+    /// What the user should know about the lines marked since the last call, such as a term that
+    /// could not be enforced. Each note is given only once.
+    pub fn take_notes(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notes)
+    }
+
+    /// Tells which terms were enforced in all lines so far.
+    pub(crate) fn tell_terms(&self, progress: &dyn Progress) {
+        self.terms.tell(self.supplier.proposer.user(), progress);
     }
 
     /// Notes it if the first lines were not prepared like the table.
@@ -182,12 +229,15 @@ impl Marker {
         let line = line.trim_end_matches(['\r', '\n']);
         let marked =
             is_readable.then(|| self.watch(line, progress).and_then(|()| self.mark(line))).transpose()?;
+        for note in self.take_notes() {
+            progress.note(&format!("line {}: {note}", self.passed.0));
+        }
         if let Some(bytes) = marked.as_deref().and_then(|marked| codec.encode(marked)) {
             return Ok([&bytes, &b"\n"[..]].concat());
         }
         if !was_cut {
             let why = if is_cut { "is too long to be a sentence" } else { "is not in the system's encoding" };
-            progress.note(&format!("line {} {why}, and gets no options", self.passed.0));
+            progress.note(&format!("line {} {why}, and gets no options and no terms", self.passed.0));
         }
         let mut safe = self.supplier.system.syntax.defused(piece, is_whole);
         safe.extend((!is_cut && !piece.ends_with(b"\n")).then_some(b'\n'));
@@ -196,7 +246,9 @@ impl Marker {
 
     /// The system's ini, made to read this markup.
     pub(crate) fn ini(&self, progress: &dyn Progress) -> Result<Option<Ini>> {
-        self.markup.ini(&self.supplier.system, progress)
+        let has_free_options =
+            self.supplier.model.is_some() || self.supplier.proposer.user().has_free_options();
+        self.markup.ini(&self.supplier.system, has_free_options, progress)
     }
 }
 
@@ -231,6 +283,6 @@ impl Supplier {
                 "train the model with the text table that it was made from",
             ));
         }
-        Markup::check_terms(self.terms.options_by_source(), &self.system)
+        Ok(())
     }
 }

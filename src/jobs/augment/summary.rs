@@ -6,10 +6,10 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::supplier::Supplied;
 use crate::jobs::find::Extent;
-use crate::lexicon::{Basis, Class, FRAME, PHRASE, Proposal, RARE, Reason, TableOption};
+use crate::lexicon::{Authority, Class, Origin, Proposal, Reason, Status, TableOption};
 use crate::support::error::quoted;
-use crate::support::progress::Progress;
 use crate::support::text::{counted, percent};
 
 /// A translation is confident if it is right more often than this.
@@ -17,8 +17,11 @@ const CONFIDENT: f32 = 1.0 / 3.0;
 /// Confident translations for fewer tokens than this hardly move BLEU.
 const WORTHWHILE_PER_MILLE: f64 = 10.0;
 
-const COMPETING: [(&str, &str); 3] =
-    [(RARE, "rare words"), (FRAME, "words with implied function words"), (PHRASE, "phrases")];
+const COMPETING: [(Origin, &str); 3] = [
+    (Origin::Rare, "rare words"),
+    (Origin::Frame, "words with implied function words"),
+    (Origin::Phrase, "phrases"),
+];
 
 /// What [`augment`](crate::augment) did. It prints as a summary for the user.
 #[derive(Debug, Serialize)]
@@ -49,24 +52,37 @@ pub(super) struct Tally {
     competing: [usize; 3],
 }
 
-impl Tally {
-    pub fn new(has_model: bool) -> Self {
-        Self { confident: has_model.then_some(0), ..Self::default() }
+impl Supplied {
+    /// Tallies the unknown words, and the other gaps whose translation is forced.
+    pub(super) fn count_outcomes(&mut self, has_model: bool) {
+        self.tally.confident = has_model.then_some(0);
+        for (gap, proposal) in self.gaps.iter().zip(&self.proposals) {
+            let Some(options) = self.lexicon.entries.get(&gap.word) else { continue };
+            if gap.status == Status::Unknown {
+                self.tally.add_confidence(proposal, options);
+            }
+            if gap.status == Status::Unknown || options.iter().any(TableOption::is_forced) {
+                self.tally.add_outcome(proposal, options, self.with_targets_left_out.contains(&gap.word));
+            }
+        }
     }
+}
 
+impl Tally {
     pub fn add_competing(&mut self, options: &[TableOption]) {
-        for (count, (signal, _)) in self.competing.iter_mut().zip(COMPETING) {
-            *count += usize::from(options.iter().any(|option| option.signal == signal));
+        for (count, (origin, _)) in self.competing.iter_mut().zip(COMPETING) {
+            *count += usize::from(options.iter().any(|option| option.origin == origin));
         }
     }
 
-    pub fn add(
+    fn add_outcome(
         &mut self,
-        Proposal { basis, class, candidates, rejected }: &Proposal,
+        Proposal { authority, class, candidates, rejected, .. }: &Proposal,
         options: &[TableOption],
         has_left_out: bool,
     ) {
-        let is_translated = options.iter().any(|option| !option.is_copy());
+        let is_translated = is_translated(options);
+        let forced = options.iter().find(|option| option.is_forced()).map(|option| &option.origin);
         let copy =
             candidates.iter().find(|candidate| candidate.is_copy()).map_or(0.0, |copy| copy.confidence);
         let best_rejected = rejected
@@ -74,12 +90,17 @@ impl Tally {
             .filter(|(candidate, _)| candidate.confidence > copy)
             .max_by(|a, b| a.0.confidence.total_cmp(&b.0.confidence));
         let left = |place, why: &str| (place, format!("left alone: {why}"));
-        let outcome = match (basis, class, best_rejected) {
-            (Basis::Terms, ..) => (0, "given their terms".to_owned()),
-            (Basis::Lexicon, ..) if is_translated => (1, "given options from the lexicon".to_owned()),
-            (Basis::Model, ..) if is_translated => (2, "given options from the model".to_owned()),
-            (Basis::KeepList, ..) => left(3, "on the list to keep"),
-            (Basis::Lexicon, Class::Content, _) if !has_left_out => left(4, "as the lexicon says"),
+        let outcome = match (authority, class, best_rejected) {
+            _ if forced == Some(&Origin::Correction) => (0, "given their corrections".to_owned()),
+            (Authority::Termbase, ..) if forced.is_some() => (0, "given their terms".to_owned()),
+            _ if forced == Some(&Origin::Term) => (0, "given their terms".to_owned()),
+            _ if forced == Some(&Origin::Keep) => left(3, "on the list to keep"),
+            (Authority::Model, ..) if is_translated => (2, "given options from the model".to_owned()),
+            _ if is_translated => (1, "given options from the lexicon".to_owned()),
+            (Authority::Correction(_), ..) if !has_left_out => left(4, "as the reviewer says"),
+            (Authority::EarlierRun | Authority::Lexicon, Class::Content, _) if !has_left_out => {
+                left(4, "as the lexicon says")
+            }
             (_, Class::Name, _) => left(5, "names"),
             (_, Class::Number, _) => left(5, "numbers"),
             (_, Class::Function, _) => left(5, "function words"),
@@ -90,13 +111,23 @@ impl Tally {
             }
         };
         *self.outcomes.entry(outcome).or_default() += 1;
-        if let Some(best) = options.first().filter(|best| *basis == Basis::Model && !best.is_copy()) {
+    }
+
+    /// For an unknown word.
+    fn add_confidence(&mut self, proposal: &Proposal, options: &[TableOption]) {
+        if let Some(best) =
+            options.first().filter(|best| proposal.authority == Authority::Model && !best.is_copy())
+        {
             self.guesses = (self.guesses.0 + 1, self.guesses.1 + best.confidence);
         }
-        let is_confident = is_translated
-            && candidates.first().is_some_and(|best| !best.is_copy() && best.confidence > CONFIDENT);
+        let is_confident = is_translated(options)
+            && proposal.candidates.first().is_some_and(|best| !best.is_copy() && best.confidence > CONFIDENT);
         self.confident = self.confident.map(|words| words + usize::from(is_confident));
     }
+}
+
+fn is_translated(options: &[TableOption]) -> bool {
+    options.iter().any(|option| option.is_usable() && !matches!(option.origin, Origin::Copy | Origin::Keep))
 }
 
 impl fmt::Display for Augmented {
@@ -141,12 +172,12 @@ impl Unused {
             1;
     }
 
-    pub fn report(&self, progress: &dyn Progress) {
-        for (reason, (count, first)) in &self.0 {
-            progress.note(&format!(
-                "left out {} of the lexicon, such as {first}: {reason}",
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(reason, (count, first))| {
+            format!(
+                "left out {} of the lexicons, terms or corrections, such as {first}: {reason}",
                 counted(*count, "row")
-            ));
-        }
+            )
+        })
     }
 }

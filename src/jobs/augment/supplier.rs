@@ -1,26 +1,30 @@
 //! From sentences to a lexicon for them: once for a batch, or line by line for a stream.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
 use super::scope::Scope;
 use super::summary::{Tally, Unused};
-use super::{Augmentation, Choosing, terms};
+use super::terms::{self, TermReport};
+use super::{Augmentation, Choosing};
 use crate::formats;
-use crate::formats::sheet::Sheet;
+use crate::formats::lexicon::LexiconFiles;
+use crate::formats::terms::Dropped;
 use crate::jobs::find::{Finder, Findings, take_gaps};
-use crate::lexicon::{Basis, Gap, Lexicon, Proposal, Status, TableOption};
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::lexicon::{Authority, Gap, Lexicon, Proposal, Scores, Status};
 use crate::moses::counts::WordCounts;
 use crate::moses::gather::Gathering;
 use crate::moses::options::Fitting;
 use crate::moses::survey::{Depth, Survey};
 use crate::moses::system::System;
-use crate::propose::{Model, Proposer, Terms, UserRows};
+use crate::moses::word_pairs::WordPairs;
+use crate::propose::{Model, Proposer, UserInstructions};
 use crate::support::error::Result;
-use crate::support::language::{Casing, Expected, Languages, StopWords};
+use crate::support::language::{Expected, Languages, StopWords};
 use crate::support::progress::Progress;
+use crate::terms::{Inflector, SourceLanguage};
 
 pub struct Supplier {
     pub system: Arc<System>,
@@ -30,10 +34,15 @@ pub struct Supplier {
     pub model: Option<Model>,
     pub(super) proposer: Proposer,
     pub(super) scope: Scope,
-    /// The rows of the user's lexicons that compete with the table's entries.
-    pub(super) given: Lexicon,
     pub(super) choosing: Choosing,
-    pub(super) terms: Terms,
+    /// The termbases' entries that are not used.
+    pub(super) dropped: Dropped,
+    /// The number of the latest review sheet that was given; zero without one.
+    pub(super) last_review: usize,
+    languages: Languages,
+    /// These two take a moment to set up, and many jobs need neither.
+    inflector: OnceLock<Inflector>,
+    word_pairs: OnceLock<Result<WordPairs>>,
 }
 
 /// The words of some sentences.
@@ -42,15 +51,21 @@ pub struct Words {
     pub known: WordCounts,
 }
 
+#[derive(Default)]
 pub struct Supplied {
-    /// Unknown words, terms and rare words.
+    /// Unknown words, rare words, and the spans that the user has stated something about.
     pub gaps: Vec<Gap>,
     pub proposals: Vec<Proposal>,
+    /// For each gap, how often its options can be used: a longer term may cover it.
+    pub uses: Vec<usize>,
+    pub(super) terms: TermReport,
     pub lexicon: Lexicon,
     /// The lexicon's sources, as the text spells them.
     pub tokens: HashSet<String>,
     /// The rare words whose best option is now one that the table lacks, each with the table's best.
     pub overturned: HashMap<String, String>,
+    /// The words with a target that the system cannot be given.
+    pub(super) with_targets_left_out: HashSet<String>,
     pub(super) tally: Tally,
     pub(super) unused: Unused,
 }
@@ -62,6 +77,7 @@ impl Supplier {
         model: Option<Model>,
         scope: Scope,
         counts: WordCounts,
+        lexicons: LexiconFiles,
         gathering: Gathering<'_>,
     ) -> Result<(Self, Words)> {
         let Augmentation { job, ref system, seed, progress } = *augmentation;
@@ -86,17 +102,12 @@ impl Supplier {
         note_shortcomings(scope, learned.as_ref(), &survey, progress);
 
         let expected = Expected { stated, guessed: guessed.or(&survey.vocabulary.languages()) };
-        let (languages, mut lexicon) =
-            (expected.likeliest(), Lexicon::read(&job.lexicon, &expected, progress)?);
-        let (given, mut termbase) =
-            (lexicon.take_competing(), formats::terms::read(&job.terms, &expected, progress)?);
-        termbase
-            .entries
-            .extend(lexicon.entries.extract_if(.., |_, options| options.iter().any(TableOption::is_term)));
-        let keep =
-            job.keep.as_deref().map(Sheet::open).transpose()?.map(|sheet| sheet.words()).unwrap_or_default();
-        let (casing, vocabulary) =
-            (Casing::of(languages.source_lang.as_ref()), Arc::clone(&survey.vocabulary));
+        let languages = expected.likeliest();
+        let lexicons = lexicons.read(&expected, progress)?;
+        let termbase = formats::terms::read(&job.terms, &job.columns, &expected, progress)?;
+        let keep = job.keep.as_deref().map(formats::keep::read).transpose()?.unwrap_or_default();
+        let source_language = SourceLanguage::new(&languages, table_words(&survey, model.as_ref()));
+        let user = UserInstructions::new(lexicons.instructions, termbase.terms, keep, source_language);
         let supplier = Self {
             system: Arc::clone(system),
             stop_words: languages
@@ -105,27 +116,29 @@ impl Supplier {
                 .filter(|_| gathering.lists_words)
                 .map_or(stop_words, |language| language.stop_words()),
             model,
-            terms: Terms::new(termbase, Arc::clone(&vocabulary), casing),
             proposer: Proposer::new(
                 learned,
-                Some(vocabulary),
-                UserRows::new(lexicon, &keep, casing),
+                Some(Arc::clone(&survey.vocabulary)),
+                user,
                 job.choosing.policy(&languages)?,
             ),
+            dropped: termbase.dropped,
+            last_review: lexicons.last_review,
+            languages,
+            inflector: OnceLock::new(),
+            word_pairs: OnceLock::new(),
             survey,
             scope,
-            given,
             choosing: job.choosing.clone(),
         };
         Ok((supplier, Words { unknown: gaps, known }))
     }
 
     /// Lets go of the model, whose pages are most of a job's memory.
-    pub(super) fn into_survey(self) -> Survey {
-        self.survey
+    pub(super) fn into_survey(self) -> (Survey, Dropped) {
+        (self.survey, self.dropped)
     }
 
-    /// Only the terms' matches are told to `progress`.
     pub fn supply(
         &mut self,
         lines: &[&str],
@@ -134,24 +147,28 @@ impl Supplier {
     ) -> Result<Supplied> {
         let system = Arc::clone(&self.system);
         let sentences: Vec<Vec<&str>> = lines.iter().map(|line| system.syntax.words(line)).collect();
-        terms::add_gaps(
-            &mut self.terms,
-            &sentences,
-            &system.syntax,
-            &mut gaps,
-            self.proposer.user_mut(),
-            progress,
-        );
         gaps.extend(self.take_rare(&mut known));
+        // A term cannot reach across a word that one of the text's own tags translates.
+        let mut runs = Vec::new();
+        let mut report = TermReport::default();
+        if self.proposer.user().has_spans() {
+            runs.extend(lines.iter().flat_map(|line| system.syntax.runs_of_words(line)));
+            report = terms::add_gaps(self.proposer.user_mut(), &runs, &system.syntax, &mut gaps);
+        }
+
         progress.begin("proposing options", 0);
         let proposals = self.proposer.propose(&gaps)?;
-        let mut supplied = self.choose(gaps, proposals);
+        let mut supplied = Supplied { terms: report, ..self.choose(gaps, proposals) };
+        self.check_word_pairs()?;
+        supplied.settle_overlaps(&runs);
+        supplied.count_terms();
+        supplied.count_outcomes(self.model.is_some());
         self.add_competing(&sentences, &mut supplied);
         Ok(supplied)
     }
 
     fn take_rare(&self, known: &mut WordCounts) -> Vec<Gap> {
-        let (syntax, user) = (&self.system.syntax, self.proposer.user());
+        let syntax = &self.system.syntax;
         let is_rare = |token: &&String| {
             let word = syntax.plain(token);
             let is_seldom = self
@@ -160,7 +177,7 @@ impl Supplier {
                 .holdings
                 .get(word.as_str())
                 .is_some_and(|held| held.count <= self.scope.rare_count && !held.is_settled());
-            is_seldom && word.contains(char::is_alphabetic) && user.term(&word).is_none()
+            is_seldom && word.contains(char::is_alphabetic)
         };
         let rare: Vec<String> = known
             .0
@@ -172,8 +189,8 @@ impl Supplier {
         take_gaps(rare, Status::Rare, known, syntax, &self.stop_words)
     }
 
-    /// The options of the unknown words and of the terms.
-    fn choose(&self, mut gaps: Vec<Gap>, proposals: Vec<Proposal>) -> Supplied {
+    /// The options of the unknown words, and of all that the user has stated something about.
+    fn choose(&self, gaps: Vec<Gap>, proposals: Vec<Proposal>) -> Supplied {
         let (vocabulary, guesser) =
             (&self.survey.vocabulary, self.model.as_ref().and_then(|model| model.guesser.as_ref()));
         let fitting = Fitting {
@@ -185,37 +202,69 @@ impl Supplier {
             offers_copy: !self.choosing.no_copy,
             singles_out_copies: self.system.singles_out_copies(),
             casing: self.proposer.user().casing(),
+            inflect: &|gap, proposal, target| self.inflect(gap, proposal, target),
         };
-        let (mut entries, mut tally, mut unused) =
-            (BTreeMap::new(), Tally::new(self.model.is_some()), Unused::default());
-        for (gap, proposal) in gaps.iter_mut().zip(&proposals) {
-            if gap.status == Status::Rare && proposal.basis != Basis::Terms {
-                continue;
-            }
-            gap.status = if gap.status == Status::Rare { Status::Known } else { gap.status };
+        let mut supplied = Supplied::default();
+        for (gap, proposal) in gaps.iter().zip(&proposals) {
             let (options, left_out) = fitting.options(gap, proposal);
-            tally.add(proposal, &options, !left_out.is_empty());
-            entries.insert(gap.word.clone(), options);
-            if proposal.basis != Basis::Model {
-                left_out.iter().for_each(|(reason, target)| unused.add(*reason, &gap.word, target));
-                proposal
-                    .rejected
-                    .iter()
-                    .for_each(|(row, reason)| unused.add(*reason, &gap.word, &row.target));
+            for (target, reason) in &proposal.overruled {
+                supplied.unused.add(*reason, &gap.word, target);
+            }
+            if proposal.authority > Authority::Model {
+                left_out.iter().for_each(|(reason, target)| supplied.unused.add(*reason, &gap.word, target));
+            }
+            if !left_out.is_empty() {
+                supplied.with_targets_left_out.insert(gap.word.clone());
+            }
+            if !options.is_empty() {
+                supplied.lexicon.entries.insert(gap.word.clone(), options);
+                supplied.tokens.insert(gap.token.clone());
             }
         }
-        let tokens =
-            gaps.iter().filter(|gap| gap.status != Status::Rare).map(|gap| gap.token.clone()).collect();
-        Supplied {
-            gaps,
-            proposals,
-            lexicon: Lexicon { entries },
-            tokens,
-            overturned: HashMap::default(),
-            tally,
-            unused,
-        }
+        Supplied { gaps, proposals, ..supplied }
     }
+
+    fn inflect(&self, gap: &Gap, proposal: &Proposal, target: &str) -> Vec<(String, Scores)> {
+        let is_seen_pair =
+            |first: &str, second: &str| self.word_pairs().is_some_and(|pairs| pairs.has(first, second));
+        self.inflector().forms(&gap.word, proposal.is_plural, target, &is_seen_pair)
+    }
+
+    fn inflector(&self) -> &Inflector {
+        let table = || table_words(&self.survey, self.model.as_ref());
+        self.inflector
+            .get_or_init(|| Inflector::new(&self.languages, Arc::clone(&self.survey.vocabulary), table()))
+    }
+
+    /// `None` if they could not be read. [`Self::check_word_pairs`] then gives the error.
+    fn word_pairs(&self) -> Option<&WordPairs> {
+        self.word_pairs.get_or_init(|| WordPairs::of(&self.system, &self.survey.gathered)).as_ref().ok()
+    }
+
+    fn check_word_pairs(&mut self) -> Result<()> {
+        if let Some(pairs) = self.word_pairs.take() {
+            self.word_pairs = OnceLock::from(Ok(pairs?));
+        }
+        Ok(())
+    }
+
+    /// Sets up now what terms may need, so that no line of a stream has to wait for it.
+    pub(super) fn prepare_for_terms(&mut self) -> Result<()> {
+        let terms = self.proposer.user().terms().iter().filter(|term| !term.is_kept());
+        if terms.clone().next().is_some() {
+            self.inflector();
+        }
+        if terms.flat_map(|term| &term.options).any(|option| option.target.contains(' ')) {
+            self.word_pairs();
+        }
+        self.check_word_pairs()
+    }
+}
+
+/// The words of the system's text table or, if it has none, those that the model has kept.
+fn table_words(survey: &Survey, model: Option<&Model>) -> Arc<SystemVocabulary> {
+    let of_model = model.and_then(|model| model.guesser.as_ref()).map(|guesser| guesser.vocabulary());
+    Arc::clone(of_model.filter(|_| survey.vocabulary.sources.is_empty()).unwrap_or(&survey.vocabulary))
 }
 
 fn note_shortcomings(

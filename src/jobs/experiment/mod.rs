@@ -29,7 +29,7 @@ use crate::moses::programs;
 use crate::moses::system::System;
 use crate::support::error::Result;
 use crate::support::io::{Folder, Output, protect_inputs};
-use crate::support::progress::Progress;
+use crate::support::progress::{Progress, Silent};
 
 /// The settings of [`run`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -256,13 +256,21 @@ impl Experiment<'_> {
         }
         self.progress.begin("scoring", 0);
         let compare = |group: &Vec<Entrant>| {
-            let result = self.config.general.scoring.compare(
+            let mut result = self.config.general.scoring.compare(
                 group,
                 &set.settings.reference,
                 Some(source),
                 self.seed,
                 self.progress,
             )?;
+            // All systems of a group are held to the terms of the first one that has any.
+            let in_group =
+                |system: &&Named<config::System>| group.iter().any(|entrant| entrant.name == system.name);
+            let mut jobs =
+                self.config.systems.iter().filter(in_group).map(|system| &system.settings.augmenting);
+            if let Some(job) = jobs.find(|job| !job.terms.is_empty()) {
+                result.check_terms(&job.terms, &job.columns, &job.languages, &Silent)?;
+            }
             Ok(Titled {
                 name: if groups.len() > 1 {
                     format!("{}, against {}", set.name, group[0].name)

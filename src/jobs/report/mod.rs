@@ -23,6 +23,7 @@ use crate::metrics::unknown_words::Occurrence;
 use crate::support::error::{Error, Result};
 use crate::support::escape::unescape;
 use crate::support::io::Output;
+use crate::terms::Obedience;
 
 const SENTENCES_SHOWN: usize = 10;
 
@@ -40,6 +41,8 @@ struct Section<'a> {
     title: &'a str,
     charts: Vec<Chart<'a>>,
     signatures: Vec<(&'static str, &'a String)>,
+    /// For every system, the baseline too, if there are terms.
+    terms: Vec<(&'a Scored, &'a Obedience)>,
     systems: Vec<Details<'a>>,
 }
 
@@ -47,6 +50,13 @@ struct Details<'a> {
     scored: &'a Scored,
     words: Vec<Word<'a>>,
     changes: [(&'static str, Vec<Change>); 2],
+}
+
+impl Scored {
+    /// The translation of a line, counted from 1, as plain text.
+    fn plain_line(&self, line: &usize) -> String {
+        unescape(&self.lines[line - 1]).into_owned()
+    }
 }
 
 /// All occurrences of one unknown word.
@@ -98,6 +108,11 @@ fn section<'a>(title: &'a str, comparison: &'a Comparison) -> Section<'a> {
         title,
         charts: (0..4).map(|metric| Chart::of(comparison, metric)).collect(),
         signatures: PerMetric::<()>::NAMES.into_iter().zip(comparison.signatures.each()).collect(),
+        terms: comparison
+            .systems
+            .iter()
+            .filter_map(|scored| Some((scored, scored.terms.as_ref()?)))
+            .collect(),
         systems: comparison
             .systems
             .iter()
@@ -119,7 +134,7 @@ fn words(occurrences: &[Occurrence]) -> Vec<Word<'_>> {
 fn summarise<'a>(word: &'a str, same: &[&'a Occurrence]) -> Word<'a> {
     let offers = same[0].options.iter().enumerate().map(|(at, (option, _))| Offer {
         target: &option.target,
-        signal: &option.signal,
+        signal: option.origin.signal(),
         confidence: option.confidence,
         times_chosen: same.iter().filter(|occurrence| occurrence.chosen == Some(at)).count(),
         is_in_reference: same.iter().any(|occurrence| occurrence.options[at].1),

@@ -1,16 +1,17 @@
 //! From a proposal to the options that one system is given: scored for its weights, and spelled
 //! in its tokens.
 
+mod forced;
 mod scale;
 mod tokens;
 
 use self::scale::{prune, scale};
-use self::tokens::{tokenised, tokenised_term};
+use self::tokens::tokenised;
 use super::system::System;
 use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
 use crate::lexicon::{
-    Basis, COPY, Candidate, Class, Gap, Proposal, Reason, Scores, TableOption, USER, is_offered, loose_key,
-    rank,
+    Authority, Candidate, Class, Gap, Origin, Proposal, Reason, Scores, Status, TableOption, is_offered,
+    loose_key, rank,
 };
 use crate::support::language::Casing;
 
@@ -31,17 +32,36 @@ pub struct Fitting<'a> {
     /// Whether Moses drops or marks a word that it copies.
     pub singles_out_copies: bool,
     pub casing: Casing,
+    /// Gives a term's target and its inflected forms, for a gap and its proposal.
+    pub inflect: &'a dyn Fn(&Gap, &Proposal, &str) -> Vec<(String, Scores)>,
 }
 
 /// The targets that a system cannot be given.
 pub type LeftOut = Vec<(Reason, String)>;
 
 impl Fitting<'_> {
-    /// A gap's translations, and exactly one option for the copy. As a lexicon's rows, they give the same again.
+    /// A gap's options, with those that a termbase forbids. As a lexicon's rows, they give the same again.
     pub fn options(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
-        if proposal.basis == Basis::Terms {
-            return self.terms(gap, proposal);
+        let is_corrected = matches!(proposal.authority, Authority::Correction(_));
+        let is_forced = proposal.candidates.iter().any(|candidate| candidate.unscaled().is_forced());
+        let (mut options, left_out) = match gap.status {
+            _ if is_forced => self.forced(gap, proposal),
+            Status::Unknown => self.for_unknown_word(gap, proposal),
+            _ if is_corrected => self.forced(gap, proposal),
+            _ => Default::default(),
+        };
+        if is_corrected {
+            options
+                .iter_mut()
+                .filter(|option| option.origin == Origin::Lexicon)
+                .for_each(|option| option.origin = Origin::Correction);
         }
+        self.add_forbidden(gap, proposal, &mut options);
+        (options, left_out)
+    }
+
+    /// The word's translations, and exactly one option for the copy.
+    fn for_unknown_word(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
         let (mut options, mut copy, mut left_out) = (Vec::new(), None, Vec::new());
         for mut option in self.scored(proposal) {
             if !self.is_copy(gap, &option) && !option.is_withheld() {
@@ -57,7 +77,7 @@ impl Fitting<'_> {
             }
         }
         rank(&mut options);
-        let limit = self.most_options.unwrap_or(if proposal.basis == Basis::Model {
+        let limit = self.most_options.unwrap_or(if proposal.authority == Authority::Model {
             DEFAULT_OPTIONS
         } else {
             usize::MAX
@@ -68,21 +88,8 @@ impl Fitting<'_> {
         let scores = self.scores_of_copy(gap, options.first(), copy);
         let itself =
             proposal.candidates.iter().find(|candidate| candidate.is_copy() || candidate.target == gap.word);
-        let confidence = itself.map_or(f32::from(proposal.basis == Basis::KeepList), |copy| copy.confidence);
-        options.push(TableOption { scores, confidence, ..TableOption::new(&gap.word, 0.0, COPY) });
-        rank(&mut options);
-        (options, left_out)
-    }
-
-    /// Terms have no copy beside them, and the forbidden ones stay on record.
-    fn terms(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
-        let (mut options, mut left_out) = (Vec::new(), Vec::new());
-        for term in proposal.candidates.iter().map(Candidate::unscaled) {
-            match self.checked(tokenised_term(&gap.word, &term.target, self.vocabulary)) {
-                Ok(target) => options.push(TableOption { target, ..term }),
-                Err(reason) => left_out.push((reason, term.target)),
-            }
-        }
+        let confidence = itself.map_or(0.0, |copy| copy.confidence);
+        options.push(TableOption { scores, confidence, ..TableOption::new(&gap.word, 0.0, Origin::Copy) });
         rank(&mut options);
         (options, left_out)
     }
@@ -109,7 +116,7 @@ impl Fitting<'_> {
 
     /// Where Moses would drop or mark the word, a user's row for the word itself needs an entry.
     fn is_copy(&self, Gap { word, .. }: &Gap, option: &TableOption) -> bool {
-        (option.target == *word && !(self.singles_out_copies && option.signal == USER))
+        (option.target == *word && !(self.singles_out_copies && option.origin == Origin::Lexicon))
             || (option.is_copy() && loose_key(&option.target, self.casing) == loose_key(word, self.casing))
     }
 

@@ -36,9 +36,8 @@ pub fn tokenised(source: &str, target: &str, vocabulary: &SystemVocabulary) -> O
     Some(words.join(" "))
 }
 
-/// A term is one phrase, whatever marks it has. It loses its only capital if the system knows the first
-/// word only without, unless the `source` has that word too, as it has a product's name.
-pub fn tokenised_term(source: &str, target: &str, vocabulary: &SystemVocabulary) -> String {
+/// A term is one phrase, whatever marks it has.
+pub fn tokenised_term(target: &str, vocabulary: &SystemVocabulary) -> String {
     static MARK: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"[()\[\]"“”„«»!?;%®™©¿¡]|[,:]\B|\B[,:]"#).expect("a valid pattern"));
     let targets = &vocabulary.targets;
@@ -53,15 +52,15 @@ pub fn tokenised_term(source: &str, target: &str, vocabulary: &SystemVocabulary)
         tokenised("()", &spaced, vocabulary).unwrap_or(spaced)
     };
     let words: Vec<String> = target.split_whitespace().map(apart).collect();
-    let term = words.iter().flat_map(|word| tokens(word)).collect::<Vec<_>>().join(" ");
-    let (first, has) = (tokens(&term).next().unwrap_or_default(), |word: &str| targets.score(word).is_some());
-    let is_name =
-        term.chars().skip(1).any(char::is_uppercase) || source.split([' ', '-']).any(|own| own == first);
-    if targets.is_lower_case() || (!is_name && !has(first) && has(&first.to_lowercase())) {
-        term.to_lowercase()
-    } else {
-        term
+    let mut words: Vec<&str> = words.iter().flat_map(|word| tokens(word)).collect();
+    // A sentence from a translation memory ends in a full stop, and an abbreviation has its own.
+    if let [_, _, .., last] = words[..]
+        && let Some(word) = last.strip_suffix('.').filter(|word| is_known(word) && !is_known(last))
+    {
+        words.pop();
+        words.extend([word, "."]);
     }
+    words.join(" ")
 }
 
 /// English keeps the apostrophe with what follows it, French with what precedes it.
@@ -101,13 +100,13 @@ mod tests {
     use crate::lexicon::vocabulary::TargetWords;
 
     #[test]
-    fn a_term_loses_only_a_needless_capital() {
-        let targets = TargetWords::from_counts(tokens("hard disk teams Villa Paris").map(|word| (word, 1.0)));
+    fn a_term_keeps_its_capitals_and_parts_from_its_punctuation() {
+        let targets = TargetWords::from_counts(tokens("hard disk is full etc.").map(|word| (word, 1.0)));
         let vocabulary = SystemVocabulary { targets, ..Default::default() };
-        let typed = ["Hard disk", "Hard Disk", "Teams disk", "villa"];
+        let typed = ["Hard disk", "disk (hard)", "The disk is full.", "hard disk etc."];
         assert_eq!(
-            typed.map(|target| tokenised_term("Teams-Platte", target, &vocabulary)),
-            ["hard disk", "Hard Disk", "Teams disk", "villa"]
+            typed.map(|target| tokenised_term(target, &vocabulary)),
+            ["Hard disk", "disk ( hard )", "The disk is full .", "hard disk etc."]
         );
     }
 

@@ -2,22 +2,24 @@
 
 use std::path::Path;
 
+use super::entries::Entries;
+use super::term_table::BONUS_WEIGHT;
 use super::{Destination, Form, Markup};
 use crate::moses::ini::{Feature, Ini};
 use crate::moses::paths::absolute_for_moses;
-use crate::moses::system::{Reordering, System};
+use crate::moses::system::{Reordering, System, is_table};
 use crate::support::error::Result;
 use crate::support::progress::Progress;
 
-/// `most_options` is the largest number of options that one word got.
 pub fn rewrite(
     system: &System,
     destination: &Destination,
-    most_options: usize,
+    entries: &Entries<'_>,
     markup: &Markup,
     progress: &dyn Progress,
 ) -> Result<Option<Ini>> {
     let table = system.main_table();
+    let most_options = entries.most_options();
     let is_cut = table.limit > 0 && most_options > table.limit;
 
     let (Some(mut ini), Some(feature)) = (system.ini.clone(), &table.feature) else {
@@ -50,7 +52,8 @@ pub fn rewrite(
                     })?,
                 )
             }
-            None => default_reordering(&mut ini, system, reordering, progress),
+            None if entries.has_free_options() => default_reordering(&mut ini, system, reordering, progress),
+            None => {}
         }
     }
     match (destination.form, destination.table.as_deref()) {
@@ -62,13 +65,15 @@ pub fn rewrite(
                 ini.set_kind(feature.line, "PhraseDictionaryCompact");
             }
             // A higher limit would give known words more options too.
-            destination
-                .overflow
-                .iter()
-                .try_for_each(|path| add_table(&mut ini, system, destination, feature, path))?;
+            destination.overflow.iter().try_for_each(|path| {
+                add_table(&mut ini, system, NewTable::of_options(system, destination, path))
+            })?;
         }
-        (_, Some(path)) => add_table(&mut ini, system, destination, feature, path)?,
+        (_, Some(path)) => add_table(&mut ini, system, NewTable::of_options(system, destination, path))?,
         (_, None) => markup.switch_on(&mut ini, system),
+    }
+    if let Some(path) = &destination.term_table {
+        add_table(&mut ini, system, NewTable::of_terms(system, path))?;
     }
     Ok(Some(ini))
 }
@@ -86,27 +91,56 @@ pub fn default_reordering(ini: &mut Ini, system: &System, reordering: &Reorderin
     }
 }
 
-/// With the main table's weights, an entry scores just as it would in a merged table.
-fn add_table(
-    ini: &mut Ini,
-    system: &System,
-    destination: &Destination,
-    main: &Feature,
-    path: &Path,
-) -> Result<()> {
+/// A table on a decoding path of its own.
+struct NewTable<'a> {
+    path: &'a Path,
+    /// A number follows it.
+    name: &'static str,
+    weights: Vec<f32>,
+    is_tuneable: bool,
+    /// Otherwise it is consulted only for words that are left without an option.
+    competes: bool,
+}
+
+impl<'a> NewTable<'a> {
+    /// With the main table's weights, an entry scores just as it would in a merged table.
+    fn of_options(system: &System, destination: &Destination, path: &'a Path) -> Self {
+        let weights = system.main_table().weights.clone().unwrap_or_default();
+        Self {
+            path,
+            name: "OOV",
+            weights,
+            is_tuneable: !destination.is_hidden_from_tuning,
+            competes: destination.competes,
+        }
+    }
+
+    fn of_terms(system: &System, path: &'a Path) -> Self {
+        let mut weights = system.main_table().weights.clone().unwrap_or_default();
+        weights.push(BONUS_WEIGHT);
+        Self { path, name: "Terms", weights, is_tuneable: false, competes: true }
+    }
+}
+
+fn add_table(ini: &mut Ini, system: &System, table: NewTable<'_>) -> Result<()> {
     if let Some((line, _)) = ini.values("alternate-weight-setting").next() {
         let help = "use a merged table with at most `table-limit` options a word, or markup";
         return Err(ini.error(line, "`alternate-weight-setting` has no weights for a second table", help));
     }
-    let (path, [source, target]) = (absolute_for_moses(path)?, main.factors());
-    let weights: Vec<String> = system.main_table().weights.iter().flatten().map(f32::to_string).collect();
+    // An earlier call may have added a table, and a path.
+    let added = ini.features().iter().filter(|feature| is_table(feature)).count() - system.tables.len();
+    let path = absolute_for_moses(table.path)?;
+    let [source, target] = system.main_table().feature.as_ref().map_or(["0"; 2], Feature::factors);
+    let weights: Vec<String> = table.weights.iter().map(f32::to_string).collect();
     if ini.is_old_style() {
         ini.add_old_style_table([source, target], &path, &weights);
     } else {
         let taken: Vec<String> = ini.features().into_iter().map(|feature| feature.name).collect();
-        let name =
-            (0..).map(|nth| format!("OOV{nth}")).find(|name| !taken.contains(name)).unwrap_or_default();
-        let hidden = if destination.is_hidden_from_tuning { " tuneable=false" } else { "" };
+        let name = (0..)
+            .map(|nth| format!("{}{nth}", table.name))
+            .find(|name| !taken.contains(name))
+            .unwrap_or_default();
+        let hidden = if table.is_tuneable { "" } else { " tuneable=false" };
         let arguments = format!("input-factor={source} output-factor={target} table-limit=0{hidden}");
         // Moses' filter script dies on a table that filtering empties. It reads comments too, while
         // moses2 would reject the argument.
@@ -121,13 +155,14 @@ fn add_table(
     if ini.values("mapping").next().is_none() {
         ini.append("mapping", "0 T 0");
     }
-    let paths = system.tables.iter().filter_map(|table| table.decoding_path).max().map_or(0, |last| last + 1);
-    ini.append("mapping", &format!("{paths} T {}", system.tables.len()));
+    let paths =
+        added + system.tables.iter().filter_map(|table| table.decoding_path).max().map_or(0, |last| last + 1);
+    ini.append("mapping", &format!("{paths} T {}", system.tables.len() + added));
     // Each of these lists needs a value for each path. A back-off of 1 consults a table only for
     // words that are left without an option.
     let (section, usual) =
         if system.is_chart() { ("max-chart-span", "10") } else { ("decoding-graph-backoff", "0") };
     (ini.values(section).count()..paths).for_each(|_| ini.append(section, usual));
-    ini.append(section, if destination.competes { usual } else { "1" });
+    ini.append(section, if table.competes { usual } else { "1" });
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::lexicon::Lexicon;
+use crate::lexicon::{Lexicon, TableOption};
 use crate::moses::paths::absolute_for_moses;
 use crate::moses::system::System;
 use crate::support::error::{Error, Result};
@@ -68,12 +68,15 @@ pub struct Layout {
 }
 
 const SECOND_TABLE: &str = "oov-table.gz";
+const TERM_TABLE: &str = "term-table.gz";
 
 #[derive(Clone, Debug)]
 pub struct Destination {
     pub is_hidden_from_tuning: bool,
     /// Beside a merged table, the words that have more options than its `table-limit` lets through.
     pub overflow: Option<PathBuf>,
+    /// `None` if nothing is forced, in markup form, and where the ini cannot take one more table.
+    pub term_table: Option<PathBuf>,
     /// Whether a second table has entries that must compete with the first one's.
     pub competes: bool,
     pub form: Form,
@@ -105,6 +108,7 @@ impl Destination {
             is_binarised,
             is_hidden_from_tuning: layout.is_hidden_from_tuning,
             overflow: None,
+            term_table: None,
             competes: false,
             table: table.map(|name| folder.join(name)),
             marked: texts
@@ -135,21 +139,32 @@ impl Destination {
         Ok(destination)
     }
 
+    /// Adds the tables that this lexicon needs beside the first.
     pub fn make_room(&mut self, system: &System, lexicon: &Lexicon) {
         let offered = lexicon.entries.values().map(|options| {
-            options.iter().filter(|option| !option.is_withheld() && !option.competes()).count()
+            options
+                .iter()
+                .filter(|option| option.is_usable() && !option.is_forced() && !option.competes())
+                .count()
         });
         let most_options = offered.max().unwrap_or(0);
         let is_cut = (1..most_options).contains(&system.main_table().limit) && self.form == Form::Merged;
         self.overflow = self.ini.as_ref().filter(|_| is_cut).map(|ini| ini.with_file_name(SECOND_TABLE));
-        self.competes =
-            is_cut || lexicon.entries.values().flatten().any(|option| option.is_term() || option.competes());
+
+        let options = || lexicon.entries.values().flatten();
+        let is_forcing = options().any(TableOption::is_forced);
+        let takes_table = self.form != Form::Markup
+            && system.ini.as_ref().is_some_and(|ini| ini.first("alternate-weight-setting").is_none());
+        self.term_table =
+            self.ini.as_ref().filter(|_| is_forcing && takes_table).map(|ini| ini.with_file_name(TERM_TABLE));
+        self.competes = is_cut || options().any(TableOption::competes);
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.table
             .iter()
             .chain(&self.overflow)
+            .chain(&self.term_table)
             .chain(&self.marked)
             .chain(self.reorderings.iter().flatten())
             .chain([&self.lexicon])

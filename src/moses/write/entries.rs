@@ -3,8 +3,8 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::terms;
-use crate::lexicon::{Lexicon, PHRASE, TableOption};
+use super::forced::{Forced, without_mark};
+use crate::lexicon::{Lexicon, Origin, TableOption};
 use crate::moses::shape::Shape;
 use crate::moses::system::{Reordering, System};
 use crate::moses::table::{Entry, Order, is_label};
@@ -13,12 +13,17 @@ use crate::support::error::Result;
 use crate::support::io::{Blocks, Input};
 use crate::support::progress::Progress;
 
+/// A score's logarithm must fit a 32-bit float.
+pub const HIGHEST_LOGARITHM: f32 = 85.0;
+/// Where no term table can be added, each unit of a bonus adds this much to the logarithm of every score.
+const LOGARITHM_OF_A_UNIT: f32 = 40.0;
+
 pub struct Entries<'a> {
     pub system: &'a System,
     /// In tokens.
     pub longest_source: usize,
     pub has_competing: bool,
-    shape: &'a Shape,
+    pub shape: &'a Shape,
     /// By token; each word's options are best first.
     words: HashMap<&'a str, Vec<Offer<'a>>>,
     pub weighing: Weighing,
@@ -35,18 +40,28 @@ pub struct Offer<'a> {
 }
 
 impl<'a> Entries<'a> {
-    pub fn new(tokens: &[&'a str], lexicon: &'a Lexicon, system: &'a System, shape: &'a Shape) -> Self {
-        let (syntax, balance) = (&system.syntax, system.balance().unwrap_or(1.0).max(0.0));
+    /// The `boosted` spans are forced by very high scores in these entries. Other terms are no entries here.
+    pub fn new(
+        tokens: &[&'a str],
+        lexicon: &'a Lexicon,
+        system: &'a System,
+        shape: &'a Shape,
+        boosted: Option<&Forced<'_>>,
+    ) -> Self {
+        let syntax = &system.syntax;
+        let most_units =
+            boosted.iter().flat_map(|forced| forced.0.iter()).map(|(_, span)| span.units).max().unwrap_or(1);
+        let unit = LOGARITHM_OF_A_UNIT.min(HIGHEST_LOGARITHM / most_units as f32);
         let word = |&token: &&'a str| {
-            let unmarked =
-                token.strip_prefix('\u{feff}').filter(|rest| tokens.contains(rest)).unwrap_or(token);
-            let (source, options) = lexicon.entries.get_key_value(&syntax.plain(unmarked))?;
-            let boost = if options.iter().any(TableOption::is_term) {
-                terms::boost(source, lexicon, balance).exp()
-            } else {
-                1.0
+            let unmarked = without_mark(token, tokens);
+            let span = boosted.and_then(|forced| forced.0.get(token));
+            let boost = span.map_or(1.0, |span| (unit * span.units as f32).exp());
+            let is_entry = |option: &&TableOption| match option.origin {
+                _ if span.is_some() => option.is_forced(),
+                Origin::Term | Origin::Keep => false,
+                _ => option.is_usable(),
             };
-            let options = options.iter().filter(|option| !option.is_withheld());
+            let options = lexicon.entries.get(&syntax.plain(unmarked))?.iter().filter(is_entry);
             let target = |option: &TableOption| {
                 if option.is_copy() {
                     syntax.factors(unmarked, 1).to_owned()
@@ -61,7 +76,7 @@ impl<'a> Entries<'a> {
         let phrases = lexicon
             .entries
             .iter()
-            .filter(|(_, options)| options.iter().any(|option| option.signal == PHRASE));
+            .filter(|(_, options)| options.iter().any(|option| option.origin == Origin::Phrase));
         Self {
             system,
             shape,
@@ -73,8 +88,10 @@ impl<'a> Entries<'a> {
         }
     }
 
-    pub fn is_term(&self, token: &str) -> bool {
-        self.words.get(token).is_some_and(|offers| offers.iter().any(|offer| offer.option.is_term()))
+    /// Whether any option is left to the decoder's choice. If none is, sentences without a forced
+    /// span must stay just as they are.
+    pub fn has_free_options(&self) -> bool {
+        self.words.values().flatten().any(|offer| !offer.option.is_forced() && !offer.option.is_copy())
     }
 
     /// Whether all of a source's options compete with the table's own.
@@ -129,7 +146,7 @@ impl<'a> Entries<'a> {
     }
 
     /// Sorted lines for the pairs that the reordering table lacks, and whether that is sorted.
-    /// Words left alone get one too, or Moses moves them about at no cost; but terms alone change no other sentence.
+    /// Words left alone get one too, or Moses moves them about at no cost. Terms were measured to gain nothing from one.
     pub fn reordering_lines(
         &self,
         reordering: &Reordering,
@@ -143,10 +160,16 @@ impl<'a> Entries<'a> {
                 &syntax.with_factors(&offer.target, target_factors),
             )
         };
-        let serves_words =
-            self.words.values().flatten().any(|offer| !offer.option.is_term() && !offer.option.is_copy());
-        let served = self.words.iter().filter(|(token, _)| serves_words || self.is_term(token));
-        let pairs = served.flat_map(|(token, offers)| offers.iter().map(|offer| key(token, offer)));
+        let has_free_options = self.has_free_options();
+        let needs_line = |offer: &&Offer<'_>| match offer.option.origin {
+            Origin::Copy => has_free_options,
+            Origin::Term => false,
+            _ => true,
+        };
+        let pairs = self
+            .words
+            .iter()
+            .flat_map(|(token, offers)| offers.iter().filter(needs_line).map(|offer| key(token, offer)));
         let mut keys: HashSet<Vec<u8>> = pairs.filter_map(|key| self.encode(&key)).collect();
         let (mut order, path) = (Order::default(), &reordering.path);
         Blocks::new(Input::open(path)?).for_each(progress, |block| {

@@ -6,7 +6,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 use foldhash::HashSet;
 
-use super::terms::Withdrawn;
+use super::forbidden::Forbidden;
 use crate::moses::corpus::Corpus;
 use crate::moses::input::Syntax;
 use crate::moses::table::{Entry, find_separator};
@@ -20,8 +20,17 @@ pub struct Old<'a> {
     pub is_sorted: bool,
     /// Only the lines that this input can use are kept.
     pub filter: Option<&'a Corpus>,
-    pub withdrawn: Option<&'a Withdrawn<'a>>,
+    pub forbidden: Option<&'a Forbidden<'a>>,
     pub syntax: &'a Syntax,
+}
+
+/// What is known of the last line's source. The lines of one source follow each other.
+struct LastSource<'a> {
+    /// How its lines start.
+    start: Vec<u8>,
+    is_of_use: bool,
+    has_new_lines: bool,
+    forbidden: Vec<&'a str>,
 }
 
 /// Writes the `old` table, if any, with the sorted `lines`: in their places if it is sorted, and
@@ -36,23 +45,30 @@ pub fn write(
     if let Some(old) = old {
         let (replaced, sources): (HashSet<&[u8]>, HashSet<&[u8]>) =
             lines.iter().map(|line| (fields(line, 2), fields(line, 1))).unzip();
-        // The last source, whether it is of use, and whether it has new lines.
-        let mut last = (b"\n".to_vec(), true, false);
+        let mut last = LastSource {
+            start: b"\n".to_vec(),
+            is_of_use: true,
+            has_new_lines: false,
+            forbidden: Vec::new(),
+        };
         let mut is_kept = |line: &[u8]| {
-            if !line.starts_with(&last.0) {
+            if !line.starts_with(&last.start) {
                 let source = fields(line, 1);
                 let words = || old.syntax.codec.decode(source.strip_suffix(b"|||").unwrap_or(source));
-                source.clone_into(&mut last.0);
-                (last.1, last.2) = (
-                    old.filter.is_none_or(|corpus| corpus.can_use(&words(), old.syntax)),
-                    sources.contains(source),
-                );
+                source.clone_into(&mut last.start);
+                last.is_of_use = old.filter.is_none_or(|corpus| corpus.can_use(&words(), old.syntax));
+                last.has_new_lines = sources.contains(source);
+                if let Some(forbidden) = old.forbidden.filter(|_| last.is_of_use) {
+                    last.forbidden = forbidden.for_source(&words());
+                }
             }
-            last.1
-                && !(last.2 && replaced.contains(fields(line, 2)))
-                && old.withdrawn.is_none_or(|withdrawn| {
-                    !Entry::parse(old.path, 0, line).is_ok_and(|entry| withdrawn.has(entry))
-                })
+            let is_replaced = || last.has_new_lines && replaced.contains(fields(line, 2));
+            let is_forbidden = |forbidden: &Forbidden<'_>| {
+                !last.forbidden.is_empty()
+                    && Entry::parse(old.path, 0, line)
+                        .is_ok_and(|entry| forbidden.is_in(&entry, &last.forbidden))
+            };
+            last.is_of_use && !is_replaced() && !old.forbidden.is_some_and(is_forbidden)
         };
         let copy =
             |block: &Block| merger.copy(&block.bytes, old.is_sorted, &mut is_kept).map_err(Error::io(path));

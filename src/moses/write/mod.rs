@@ -3,24 +3,31 @@
 mod config;
 mod destination;
 mod entries;
+mod forbidden;
+mod forced;
 mod markup;
 mod merge;
-mod terms;
+mod tags;
+mod term_table;
 
 use std::io::Write;
 use std::path::Path;
 
 pub use self::destination::{Binarize, Destination, Form, Layout};
 use self::entries::Entries;
+use self::forbidden::Forbidden;
+use self::forced::Forced;
 pub use self::markup::Markup;
 use self::merge::Old;
-use self::terms::Withdrawn;
+use self::tags::Tags;
+use self::term_table::TermTable;
 use crate::lexicon::Lexicon;
 use crate::moses::corpus::Corpus;
+use crate::moses::ini::Ini;
 use crate::moses::programs::binarise;
 use crate::moses::survey::Survey;
 use crate::moses::system::System;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, Result, quoted};
 use crate::support::io::{Output, Scratch};
 use crate::support::progress::Progress;
 
@@ -28,7 +35,7 @@ pub struct Writer<'a> {
     pub system: &'a System,
     pub survey: &'a Survey,
     pub destination: &'a Destination,
-    /// Each input's lines, where markup or a filter needs them.
+    /// Each input's lines.
     pub texts: &'a [Vec<String>],
     /// What a filter lets through.
     pub filter: Option<&'a Corpus>,
@@ -42,21 +49,34 @@ impl Writer<'_> {
     /// made, and the files in the order to publish them, the ini last.
     pub fn write(&self, tokens: &[&str], lexicon: &Lexicon) -> Result<(usize, Vec<Output>)> {
         let Self { system, survey, destination, progress, .. } = *self;
-        let (entries, table) = (Entries::new(tokens, lexicon, system, &survey.shape), system.main_table());
-        let withdrawn = Withdrawn::new(lexicon, system);
-        self.check_terms(&withdrawn, &entries)?;
+        let table = system.main_table();
+        let mut forced = Forced::new(tokens, lexicon, &system.syntax);
+        let is_in_tables = !forced.0.is_empty() && destination.form != Form::Markup;
+        let lines = self.texts.iter().flatten().filter(|_| is_in_tables);
+        let sentences: Vec<Vec<&str>> = lines.flat_map(|line| system.syntax.runs_of_words(line)).collect();
+        forced.outbid_rivals(&sentences);
+        let is_boosted = is_in_tables && destination.term_table.is_none();
+        let entries = Entries::new(tokens, lexicon, system, &survey.shape, is_boosted.then_some(&forced));
+        if is_boosted {
+            self.check_boosts(&entries)?;
+        }
+
+        let forbidden = Forbidden::new(lexicon, system);
         let markup = Markup::for_texts(
             &system.syntax,
             if destination.form == Form::Markup { self.texts } else { &[] },
         );
-        let mut ini = config::rewrite(system, destination, entries.most_options(), &markup, progress)?;
+        let mut ini = config::rewrite(system, destination, &entries, &markup, progress)?;
+        if is_in_tables {
+            self.allow_long_terms(&forced, ini.as_mut())?;
+        }
         ini.iter_mut().zip(self.word_penalty).for_each(|(ini, weight)| ini.set_word_penalty(weight));
         let filter = self.filter;
         let old = |path, is_sorted, filter| Old {
             path,
             is_sorted,
             filter,
-            withdrawn: None,
+            forbidden: None,
             syntax: &system.syntax,
         };
 
@@ -64,6 +84,12 @@ impl Writer<'_> {
         let mut outputs = vec![Output::filled(&destination.lexicon, |output| lexicon.write(output))?];
         if let Some(path) = &destination.overflow {
             outputs.push(merge::write(None, &entries.table_lines(Some(table.limit)), path, progress)?);
+        }
+        let mut count = lines.len();
+        if let Some(path) = &destination.term_table {
+            let lines = TermTable::lines(&forced, &sentences, system, survey);
+            count += lines.len();
+            outputs.push(merge::write(None, &lines, path, progress)?);
         }
         if let Some(path) = &destination.table {
             let mut arguments = vec!["-nscores".to_owned(), survey.shape.columns.len().to_string()];
@@ -74,7 +100,7 @@ impl Writer<'_> {
                     .map(str::to_owned),
             );
             let old = (destination.form == Form::Merged).then(|| Old {
-                withdrawn: Some(&withdrawn).filter(|withdrawn| !withdrawn.is_empty()),
+                forbidden: Some(&forbidden).filter(|forbidden| !forbidden.is_empty()),
                 ..old(&table.path, survey.is_sorted, filter)
             });
             outputs.push(self.write_table(old, &lines, path, "processPhraseTableMin", &arguments)?);
@@ -92,10 +118,15 @@ impl Writer<'_> {
             );
             outputs.push(self.write_table(Some(old), &lines, path, "processLexicalTableMin", &[])?);
         }
+        let tags = Tags { markup: &markup, entries: &entries, forced: &forced };
+        if destination.form == Form::Markup {
+            count += forced.0.iter().map(|(_, span)| span.options.len()).sum::<usize>();
+            tags.changed_targets().iter().for_each(|note| progress.note(note));
+        }
         for (lines, path) in self.texts.iter().zip(&destination.marked) {
             outputs.push(Output::filled(path, |output| {
                 lines.iter().try_for_each(|line| {
-                    let marked = markup.marked(line, &entries, &system.syntax) + "\n";
+                    let marked = tags.added_to(line) + "\n";
                     output.write_all(
                         &system
                             .syntax
@@ -110,32 +141,50 @@ impl Writer<'_> {
         if let Some((ini, path)) = ini.zip(destination.ini.as_ref()) {
             outputs.push(Output::filled(path, |output| write!(output, "{ini}"))?);
         }
-        Ok((lines.len(), outputs))
+        Ok((count, outputs))
     }
 
-    /// Fails if this system, in this form, cannot be made to obey the terms.
-    fn check_terms(&self, withdrawn: &Withdrawn<'_>, entries: &Entries<'_>) -> Result<()> {
-        let (system, form) = (self.system, self.destination.form);
-        if let Some(term) =
-            withdrawn.only_forbidden().filter(|_| form != Form::Merged || system.used_tables().count() > 1)
-        {
-            return Err(terms::only_forbidden(term));
+    /// Without a term table, a term rests on high scores under the main table's own weights.
+    fn check_boosts(&self, entries: &Entries<'_>) -> Result<()> {
+        if !entries.weighing.is_positive() {
+            return Err(Error::job(
+                "under the table's weights, no score can force a term",
+                "use --form markup",
+            ));
         }
-        let has_weight = if form == Form::Markup {
-            markup::mean_weight(system) > 0.0
-        } else {
-            entries.weighing.is_positive()
-        };
-        if !withdrawn.is_empty() && !has_weight {
-            return Err(terms::unforceable());
-        }
-        let limit = system.longest_phrase();
-        if entries.longest_source > limit {
-            let problem =
-                format!("a term has {} tokens, but `max-phrase-length` is {limit}", entries.longest_source);
-            return Err(Error::job(problem, "raise it in the ini, or shorten the term"));
-        }
+        let cause =
+            if self.system.ini.is_none() { "without an --ini" } else { "with `alternate-weight-setting`" };
+        self.progress.note(&format!(
+            "{cause}, terms get no table of their own: they are forced by high scores, which tuning may undo"
+        ));
         Ok(())
+    }
+
+    /// Moses passes over an entry that is longer than `max-phrase-length`. No trained table comes
+    /// near the default, so raising that changes nothing else.
+    fn allow_long_terms(&self, forced: &Forced<'_>, ini: Option<&mut Ini>) -> Result<()> {
+        let limit = self.system.longest_phrase();
+        let length = |source: &&str| source.split(' ').count();
+        let sources = forced.0.iter().map(|(source, _)| source);
+        let Some(longest) =
+            sources.filter(|source| length(source) > limit).max_by_key(|source| (length(source), *source))
+        else {
+            return Ok(());
+        };
+        match ini {
+            Some(ini) if ini.first("max-phrase-length").is_none() => {
+                ini.append("max-phrase-length", &length(&longest).to_string());
+                Ok(())
+            }
+            _ => Err(Error::job(
+                format!(
+                    "the term {} has {} tokens, but `max-phrase-length` is {limit}",
+                    quoted(longest),
+                    length(&longest)
+                ),
+                "raise it in the ini, shorten the term, or use --form markup",
+            )),
+        }
     }
 
     fn write_table(

@@ -102,7 +102,7 @@ impl Proposer {
     }
 
     /// For what is built from pieces that have passed the other guards, or are the table's own.
-    pub(super) fn allows(&self, source: &str, target: &str) -> bool {
+    pub fn allows(&self, source: &str, target: &str) -> bool {
         !self.is_ruled_out(source, target) && !self.policy.blocked.lists(target)
     }
 

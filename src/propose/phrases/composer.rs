@@ -9,8 +9,8 @@ use super::Phrasing;
 use super::piece::{Piece, Scales};
 use super::templates::Role;
 use super::words::Known;
-use crate::lexicon::TableOption;
 use crate::lexicon::held::{Balance, Holdings};
+use crate::lexicon::{Origin, Spans, TableOption};
 use crate::propose::Proposer;
 
 /// What is this far below the best estimate is not worth an entry.
@@ -20,6 +20,8 @@ const WIDEST_SCORE: f32 = 80.0;
 
 pub struct Composer<'a> {
     pub(super) proposer: &'a Proposer,
+    /// The words and spans that have terms or corrections. No phrase is built over them.
+    pub(super) fixed: &'a Spans<()>,
     pub(super) phrasing: &'a Phrasing,
     pub(super) scales: Scales<'a>,
     /// The function words of each frame, and of each template.
@@ -47,7 +49,7 @@ pub(super) struct Arm<'w> {
 
 impl<'a> Composer<'a> {
     /// `None` for a model that has learned no phrases.
-    pub fn new(proposer: &'a Proposer, balance: Balance) -> Option<Self> {
+    pub fn new(proposer: &'a Proposer, fixed: &'a Spans<()>, balance: Balance) -> Option<Self> {
         let guesser = proposer.guesser()?;
         let phrasing = guesser.phrasing.as_ref()?;
         let scales =
@@ -64,7 +66,7 @@ impl<'a> Composer<'a> {
             .iter()
             .map(|template| scales.piece(&template.between, 0.0))
             .collect();
-        Some(Self { proposer, phrasing, scales, frame_words, template_words })
+        Some(Self { proposer, fixed, phrasing, scales, frame_words, template_words })
     }
 
     /// The guesses for `words` and, if there are `sentences` to take spans from, their frames and
@@ -97,6 +99,6 @@ impl<'a> Composer<'a> {
     }
 }
 
-pub(super) fn option(piece: &Piece, signal: &str) -> TableOption {
-    TableOption::new(&*piece.text, piece.score.clamp(-WIDEST_SCORE, WIDEST_SCORE).exp(), signal)
+pub(super) fn option(piece: &Piece, origin: Origin) -> TableOption {
+    TableOption::new(&*piece.text, piece.score.clamp(-WIDEST_SCORE, WIDEST_SCORE).exp(), origin)
 }

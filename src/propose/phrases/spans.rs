@@ -7,7 +7,7 @@ use super::composer::{Arm, Composer, Part, Parts, REACH, option};
 use super::piece::{Chain, Piece};
 use super::words::Framing;
 use crate::lexicon::held::{Holdings, LONGEST_SPAN};
-use crate::lexicon::{PHRASE, TableOption};
+use crate::lexicon::{Origin, TableOption};
 
 const PIECES: usize = 4;
 const LEAST_TEMPLATE: f32 = 0.02;
@@ -29,7 +29,7 @@ impl Composer<'_> {
             role: Arc::clone(&parts[&span[span.len() - 1..]].arms[0].role),
             opener,
         };
-        if self.proposer.user().has_term_in(span) {
+        if !self.fixed.occurrences(span).is_empty() {
             return (Vec::new(), Part { arms: Vec::new(), count });
         }
         if let Some(held) = holdings.get(source.as_str()) {
@@ -59,7 +59,11 @@ impl Composer<'_> {
         );
         let framed = self.scales.best(&framed, OF_SPAN.kept, f32::INFINITY, is_allowed);
         (
-            arms.iter().map(|arm| &arm.piece).chain(&framed).map(|piece| option(piece, PHRASE)).collect(),
+            arms.iter()
+                .map(|arm| &arm.piece)
+                .chain(&framed)
+                .map(|piece| option(piece, Origin::Phrase))
+                .collect(),
             Part { arms, count },
         )
     }

@@ -6,7 +6,7 @@ use super::boost::{Framed, Guessed};
 use super::composer::{Arm, Composer, Part, REACH, option};
 use super::piece::{Chain, Piece};
 use crate::lexicon::held::Held;
-use crate::lexicon::{Candidate, FRAME, RARE, TableOption};
+use crate::lexicon::{Candidate, Origin, TableOption};
 use crate::support::text::tokens;
 
 /// A word that was seen more often gains nothing from guesses.
@@ -43,7 +43,7 @@ impl Composer<'_> {
         let (Known { word, held, .. }, guesses) = (*known, self.guesses(known));
         let mut options: Vec<TableOption> = guesses
             .iter()
-            .map(|&(ref piece, confidence)| TableOption { confidence, ..option(piece, RARE) })
+            .map(|&(ref piece, confidence)| TableOption { confidence, ..option(piece, Origin::Rare) })
             .collect();
         let pieces = if is_joinable {
             self.pieces(word, held, guesses.into_iter().map(|(piece, _)| piece), PIECES)
@@ -57,7 +57,7 @@ impl Composer<'_> {
                 && self.proposer.allows(word, target)
         };
         let framed = self.scales.best(&framed, OF_WORD.kept, f32::INFINITY, is_new);
-        options.extend(framed.iter().map(|piece| option(piece, FRAME)));
+        options.extend(framed.iter().map(|piece| option(piece, Origin::Frame)));
         let arm = |piece: Piece| Arm {
             role: Arc::new(self.phrasing.templates.role(word, &piece.text, self.scales.targets)),
             piece,

@@ -39,6 +39,11 @@ pub struct Input {
 impl Input {
     /// Opens `path`, or standard input for `-`. The content decides whether it is packed.
     pub fn open(path: &Path) -> Result<Self> {
+        Self::open_any(path)?.unless_archive()
+    }
+
+    /// Like [`Self::open`], for a caller who also reads workbooks, which are archives.
+    pub fn open_any(path: &Path) -> Result<Self> {
         let (source, size): (Box<dyn Read + Send>, u64) = if is_stdin(path) {
             static IS_TAKEN: AtomicBool = AtomicBool::new(false);
             if IS_TAKEN.swap(true, Ordering::Relaxed) {
@@ -64,18 +69,27 @@ impl Input {
         let reader = Box::new(Counted { source, count: Arc::clone(&unreported) });
         let mut input = Self { path: path.to_owned(), reader, packing: None, size, unreported };
         input.unpack()?;
-        match input.archive_kind()? {
-            None => Ok(input),
+        Ok(input)
+    }
+
+    fn unless_archive(mut self) -> Result<Self> {
+        match self.archive_kind()? {
+            None => Ok(self),
             Some(kind) => {
                 let help = "unpack it, or save it as text; lexfill reads single files, plain or packed with gzip, bzip2 or xz";
-                Err(Error::in_file(path, format!("this is {kind}"), help))
+                Err(Error::in_file(&self.path, format!("this is {kind}"), help))
             }
         }
     }
 
     /// Opens a file that people edit: a byte-order mark is obeyed and removed.
     pub fn open_text(path: &Path) -> Result<Self> {
-        let mut input = Self::open(path)?;
+        Self::open_any(path)?.into_text()
+    }
+
+    /// What [`Self::open_text`] makes of an input that is open already.
+    pub fn into_text(self) -> Result<Self> {
+        let mut input = self.unless_archive()?;
         input.wrap(|bytes| DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes));
         Ok(input)
     }
@@ -157,7 +171,7 @@ impl Input {
     }
 
     /// Looks no further than the first byte that differs, so that a pipe is not waited on.
-    fn starts_with(&mut self, magic: &[u8]) -> Result<bool> {
+    pub fn starts_with(&mut self, magic: &[u8]) -> Result<bool> {
         for length in 1..=magic.len() {
             if self.peek(length)? != magic[..length] {
                 return Ok(false);

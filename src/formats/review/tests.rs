@@ -1,0 +1,105 @@
+use std::path::Path;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::formats::sheet::{Numbers, Sheet};
+use crate::lexicon::Authority;
+use crate::support::testing::{Notes, assert_fails};
+
+fn row(word: &str, choice: &str) -> ReviewRow {
+    let runners_up = "chef (0.31); Koch (0.02)".into();
+    ReviewRow {
+        word: word.into(),
+        choice: choice.into(),
+        signal: "neighbour".into(),
+        runners_up,
+        ..ReviewRow::default()
+    }
+}
+
+/// Each correction as "word=target", and the notes.
+fn corrections(path: &Path) -> (Vec<String>, String) {
+    let notes = Notes::default();
+    let sheet = ReviewSheet::of(&Sheet::load(path, Numbers::Exact).unwrap(), &notes).unwrap();
+    let shown = sheet.instructions(Authority::Correction(1)).map(|instruction| {
+        format!("{}={}", instruction.source, instruction.options.first().map_or("", |option| &option.target))
+    });
+    (shown.collect(), notes.text())
+}
+
+/// Writes a sheet of two rows, edits its text, and reads it back. It must then be safe from being replaced.
+fn edited(edit: impl Fn(&str) -> String) -> (Vec<String>, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("review.tsv");
+    write(&path, &[row("Koch", "cook"), row("1.50", "1,50")], 1).unwrap().commit().unwrap();
+    std::fs::write(&path, edit(&std::fs::read_to_string(&path).unwrap())).unwrap();
+    assert_fails(claim(&path, &|_, _| true), "will not be replaced");
+    corrections(&path)
+}
+
+#[test]
+fn a_translation_may_be_typed_into_any_cell_that_holds_one() {
+    assert_eq!(edited(|text| text.replace("cook", "Cook")).0, ["Koch=Cook"]);
+    assert_eq!(edited(|text| text.replace("cook", "chef (0.31)")).0, ["Koch=chef"]);
+    assert_eq!(edited(|text| text.replace("cook", "Koch")).0, ["Koch=Koch"]);
+    assert_eq!(edited(|text| text.replacen("; Koch (0.02)", "", 1)).0, ["Koch=chef"]);
+    assert_eq!(edited(|text| text.replacen("\t\tr1-", "\tbaker\tr1-", 1)).0, ["Koch=baker"]);
+    assert_eq!(edited(|text| format!("{}1.5\n", text.trim_end())).0, ["1.50=1.5"]);
+    assert_eq!(edited(|text| format!("{text}Tee\tchai\n")).0, ["Tee=chai"]);
+    assert_eq!(edited(|text| text.replace("cook", "")).0, ["Koch="]);
+}
+
+#[test]
+fn sorting_and_deleting_rows_corrects_nothing() {
+    let nothing = (Vec::new(), String::new());
+    assert_eq!(edited(|text| text.lines().rev().map(|line| format!("{line}\r\n")).collect()), nothing);
+    assert_eq!(edited(|text| text.lines().take(2).map(|line| format!("{line}\n")).collect()), nothing);
+
+    let without_the_checks = |text: &str| {
+        let rows: Vec<(&str, &str)> = text.lines().map(|line| line.rsplit_once('\t').unwrap()).collect();
+        [(0, 0), (2, 1), (1, 2)]
+            .map(|(cells, check)| format!("{}\t{}\n", rows[cells].0, rows[check].1))
+            .concat()
+    };
+    assert_eq!(edited(without_the_checks), nothing);
+}
+
+#[test]
+fn a_change_that_gives_no_translation_is_reported() {
+    for (from, to, cause) in [
+        ("\nKoch", "\nchef", "its word was changed"),
+        ("neighbour", "wrong!", "holds no translation"),
+        ("cook", "#N/A", "formula"),
+    ] {
+        let (found, notes) = edited(|text| text.replacen(from, to, 1));
+        assert!(found.is_empty() && notes.contains("review.tsv:2: ") && notes.contains(cause), "{notes}");
+    }
+}
+
+#[test]
+fn a_cell_that_is_too_long_for_a_spreadsheet_is_cut() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("review.xlsx");
+    write(&path, &[row(&"𝔞".repeat(40_000), "x")], 1).unwrap().commit().unwrap();
+    claim(&path, &|_, _| true).unwrap();
+}
+
+const ODD_TEXT: &str = "([ä\"'&|,;#=@01.\u{a0}\u{c}-]|&#x000D;|_x0041_|#N/A|true|choice){1,3}";
+
+proptest! {
+    #![proptest_config(crate::support::testing::seeded())]
+
+    #[test]
+    fn an_untouched_sheet_has_no_corrections_and_may_be_replaced(
+        words in prop::collection::btree_map(ODD_TEXT, ODD_TEXT, 0..4),
+        name in "review\\.(tsv|xlsx)",
+    ) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(name);
+        let rows: Vec<ReviewRow> = words.iter().map(|(word, choice)| ReviewRow { sentence: word.clone(), ..row(word, choice) }).collect();
+        write(&path, &rows, 3).unwrap().commit().unwrap();
+        prop_assert_eq!(corrections(&path), (Vec::new(), String::new()));
+        prop_assert!(claim(&path, &|_, _| true).is_ok());
+    }
+}

@@ -1,0 +1,75 @@
+//! Where an option comes from. A lexicon file shows it in the column `signal`.
+
+use compact_str::CompactString;
+
+/// The signal of the option that leaves a word as it is.
+pub const COPY: &str = "copy";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    /// The model's translation of an unknown word, with the name of the source that proposed it.
+    Guess(CompactString),
+    /// The unknown word itself.
+    Copy,
+    /// The model's translation of a word that the table has seldom seen.
+    Rare,
+    /// A word's translation with the function words that its ending implies.
+    Frame,
+    /// A translation of several words, composed from those of its parts.
+    Phrase,
+    /// A row of the user's lexicon.
+    Lexicon,
+    /// A termbase's target, or an inflected form of it.
+    Term,
+    /// A word of the list to keep, as its own translation.
+    Keep,
+    /// What a reviewer typed.
+    Correction,
+}
+
+impl Origin {
+    const NAMED: [Self; 8] = [
+        Self::Copy,
+        Self::Rare,
+        Self::Frame,
+        Self::Phrase,
+        Self::Lexicon,
+        Self::Term,
+        Self::Keep,
+        Self::Correction,
+    ];
+
+    pub fn of_signal(signal: &str) -> Self {
+        let named = Self::NAMED.into_iter().find(|origin| origin.signal() == signal);
+        named.unwrap_or_else(|| Self::Guess(signal.into()))
+    }
+
+    pub fn signal(&self) -> &str {
+        match self {
+            Self::Guess(source) => source,
+            Self::Copy => COPY,
+            Self::Rare => "rare",
+            Self::Frame => "frame",
+            Self::Phrase => "phrase",
+            Self::Lexicon => "lexicon",
+            Self::Term => "term",
+            Self::Keep => "keep",
+            Self::Correction => "correction",
+        }
+    }
+
+    /// Whether such an option competes with the table's own entries, on equal terms.
+    pub fn competes(&self) -> bool {
+        matches!(self, Self::Rare | Self::Frame | Self::Phrase)
+    }
+
+    /// Whether the decoder must use such an option.
+    pub fn is_forced(&self) -> bool {
+        matches!(self, Self::Term | Self::Keep | Self::Correction)
+    }
+
+    /// Whether it came from the model, and not from the user.
+    pub fn is_guess(&self) -> bool {
+        self.competes() || matches!(self, Self::Guess(_))
+    }
+}

@@ -1,0 +1,30 @@
+//! Small values of the plain types, for unit tests.
+
+use std::sync::Arc;
+
+use super::vocabulary::{Evidence, SystemVocabulary, TargetWords, VocabularyBuilder};
+use super::{Authority, CaseRule, Instruction, Matching, Origin, TableOption};
+use crate::support::language::Languages;
+use crate::support::text::tokens;
+
+/// `pairs` read `Haus=house Haustür=house_door`. The target language also has `more_targets`.
+pub fn vocabulary(pairs: &str, more_targets: &str) -> Arc<SystemVocabulary> {
+    let mut builder = VocabularyBuilder::new(1000);
+    for (source, target) in pairs.split_whitespace().filter_map(|pair| pair.split_once('=')) {
+        let evidence = Evidence { probability: 1.0, inverse: 1.0, lexical: 1.0, count: 9.0 };
+        builder.add(source, 9.0, [(&*target.replace('_', " "), evidence)]);
+    }
+    let targets =
+        TargetWords::from_counts(builder.target_counts().chain(tokens(more_targets).map(|word| (word, 1.0))));
+    Arc::new(builder.finish(targets))
+}
+
+/// An empty code leaves that language open.
+pub fn languages(source: &str, target: &str) -> Languages {
+    Languages { source_lang: source.parse().ok(), target_lang: target.parse().ok() }
+}
+
+pub fn term(source: &str, target: &str) -> Instruction {
+    let options = vec![TableOption::stated(target, Origin::Term)];
+    Instruction::new(source.into(), Authority::Termbase, Matching::Term(CaseRule::Unstated), options)
+}
