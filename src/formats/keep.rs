@@ -8,18 +8,26 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use super::sheet::{Numbers, Row, Sheet, unguarded};
+use super::sheet::{Header, Numbers, Row, Sheet, unguarded};
 use crate::support::error::Result;
 use crate::support::escape::unescape;
 use crate::support::text::tokens;
 
 /// The entries, each once, as plain text.
 pub fn read(path: &Path) -> Result<Vec<String>> {
-    let sheet = Sheet::load(path, Numbers::Displayed)?.with_header();
-    let cells_of = |row: &Row| match sheet.header {
-        Some(_) if !row.is_spaced => Vec::from_iter(row.cell(Some(sheet.word_column())).map(str::to_owned)),
-        _ if row.is_spaced => vec![row.cells.join(" ")],
-        _ => row.cells.clone(),
+    let mut sheet = Sheet::load(path, Numbers::Displayed)?.with_header();
+    let has_remarks = sheet.header.is_none() && sheet.rows.len() > 1 && Header::is_of_remarks(&sheet.rows[0]);
+    if has_remarks {
+        sheet.rows.remove(0);
+    }
+    let cells_of = |row: &Row| {
+        if row.is_spaced {
+            vec![row.cells.join(" ")]
+        } else if sheet.header.is_some() || has_remarks {
+            Vec::from_iter(row.cell(Some(sheet.word_column())).map(str::to_owned))
+        } else {
+            row.cells.clone()
+        }
     };
 
     let mut entries = IndexSet::new();
@@ -52,5 +60,6 @@ mod tests {
     fn lines_cells_and_commas_part_entries_and_spaces_do_not() {
         let entries = read(file("Bank of America\nHof,Zug\n1,5\nR&amp;D\n").path()).unwrap();
         assert_eq!(entries, ["Bank of America", "Hof", "Zug", "1,5", "R&D"]);
+        assert_eq!(read(file("Brand,Comment\nMarkt,Haus\n").path()).unwrap(), ["Markt"]);
     }
 }

@@ -30,6 +30,9 @@ const INFLECTING_SHARE: f32 = 0.4;
 /// That share starts from so many forms that were not.
 const SMOOTHING: f32 = 4.0;
 
+/// In a language that capitalises its nouns, more than this share of the common words have a capital.
+const CAPITALISED_NOUNS: f32 = 0.25;
+
 /// How well a span of the text fits a term. The best comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
@@ -94,7 +97,8 @@ impl SourceLanguage {
             return None;
         }
         if self.morphology.is_plural(base, word) {
-            let is_other_word = self.are_unrelated(base, word, COUNT_AGAINST_PLURAL);
+            let is_other_word =
+                self.are_unrelated(base, word, COUNT_AGAINST_PLURAL) || self.is_singular(word);
             return Some(if is_other_word { Likeness::DoubtfulForm } else { Likeness::Plural });
         }
         let ending = self.morphology.ending(base, word)?;
@@ -158,6 +162,34 @@ impl SourceLanguage {
         counts.into_iter().filter(is_inflecting).map(|(ending, _)| ending).collect()
     }
 
+    /// Whether the table has a plural of the word, which then is none itself: "Reise" has "Reisen",
+    /// so it is not the plural of "Reis".
+    fn is_singular(&self, word: &str) -> bool {
+        let Some(own) = self.best_translation(word) else { return false };
+        let mut of_plurals =
+            self.morphology.plurals(word).filter_map(|plural| self.best_translation(&plural));
+        of_plurals.any(|of_plural| self.target_morphology.is_plural(&own, &of_plural))
+    }
+
+    fn best_translation(&self, word: &str) -> Option<String> {
+        let (phrase, _) = self.table.translations(self.table.sources.find(word)?).next()?;
+        Some(fold(self.table.targets.core(phrase)).into_owned()).filter(|core| !core.is_empty())
+    }
+
+    /// Whether common nouns have a capital, as in German. A term's first capital then tells its word class.
+    pub(super) fn capitalises_nouns(&self) -> bool {
+        let is_common_word = |&row: &usize| {
+            self.table
+                .translations(row)
+                .next()
+                .is_some_and(|(phrase, _)| phrase.starts_with(char::is_lowercase))
+        };
+        let common: Vec<usize> =
+            (0..self.table.sources.len().min(WORDS_TO_LEARN_FROM)).filter(is_common_word).collect();
+        let capitalised = common.iter().filter(|&&row| is_capitalised(self.table.sources.get(row))).count();
+        capitalised as f32 > CAPITALISED_NOUNS * common.len() as f32
+    }
+
     pub(super) fn has_table(&self) -> bool {
         !self.table.sources.is_empty()
     }
@@ -182,11 +214,10 @@ impl SourceLanguage {
 
     /// Whether the words have the same best translation, or `word` has the plural of `base`'s.
     fn are_translated_alike(&self, base: &str, word: &str) -> bool {
-        let best = |word: &str| {
-            let (phrase, _) = self.table.translations(self.table.sources.find(word)?).next()?;
-            Some(fold(self.table.targets.core(phrase)).into_owned()).filter(|core| !core.is_empty())
+        let (Some(of_base), Some(of_word)) = (self.best_translation(base), self.best_translation(word))
+        else {
+            return false;
         };
-        let (Some(of_base), Some(of_word)) = (best(base), best(word)) else { return false };
         let is_plural = self.target_morphology.is_plural(&of_base, &of_word)
             && Ending::between(&of_base, &of_word).is_some();
         of_base == of_word || is_plural

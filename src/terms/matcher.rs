@@ -40,7 +40,7 @@ pub struct Matcher {
     children: HashMap<(Node, AtomId), Node>,
     /// The terms that end at each node.
     ends: HashMap<Node, Vec<usize>>,
-    /// False if the termbase starts nearly every entry with a capital.
+    /// False if the termbase starts nearly every entry with a capital that the language does not ask for.
     first_capital_counts: bool,
 }
 
@@ -67,7 +67,8 @@ impl Matcher {
             ends.entry(node).or_default().push(place);
         }
         Self {
-            first_capital_counts: !capitalises_all(&terms, language.has_table()),
+            first_capital_counts: language.capitalises_nouns()
+                || !capitalises_all(&terms, language.has_table()),
             forms: FormIndex::new(keys.iter().map(String::as_str)),
             atoms: keys,
             terms,
@@ -254,6 +255,13 @@ mod tests {
         let table = "ячейка=cell ячейке=cell Haus=house Häuser=houses Spiel=game Spieler=player";
         assert_eq!(found(terms(&["ячейка"]), table, "ru", "ячейке ячейкой"), ["ячейке=ячейка"]);
         assert_eq!(found(terms(&["Haus", "Spiel"]), table, "de", "Häuser Spieler"), ["Häuser=Haus"]);
+    }
+
+    #[test]
+    fn a_noun_takes_neither_a_verb_nor_a_word_that_has_a_plural_of_its_own() {
+        let table = "Reise=trip Reisen=trips weinen=cry essen=eat Weine=wines";
+        let text = "Reise weinen essen Weine";
+        assert_eq!(found(terms(&["Reis", "Wein", "Essen"]), table, "de", text), ["Weine=Wein"]);
     }
 
     #[test]

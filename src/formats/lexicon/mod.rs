@@ -80,7 +80,11 @@ impl LexiconFiles {
             review.note_missing_rounds(&instructions, progress);
             instructions.extend(review.instructions(Authority::Correction(place)));
         }
-        Ok(Lexicons { instructions, last_review: reviews.last().map_or(0, ReviewSheet::round) })
+        // Corrections that come in a lexicon were made in a first round, if not in a later one.
+        let has_corrections =
+            instructions.iter().any(|instruction| matches!(instruction.authority, Authority::Correction(_)));
+        let last_review = reviews.last().map_or(usize::from(has_corrections), ReviewSheet::round);
+        Ok(Lexicons { instructions, last_review })
     }
 }
 

@@ -37,7 +37,13 @@ struct Edit {
     target: String,
     matching: Matching,
     /// In a sheet without checks, the row's origin if its choice may be just what was shown.
-    possibly_shown: Option<Origin>,
+    possibly_shown: Option<PossiblyShown>,
+}
+
+struct PossiblyShown {
+    origin: Origin,
+    /// As the row has it.
+    confidence: f32,
 }
 
 /// Where a sheet has each of its columns.
@@ -83,6 +89,14 @@ impl ReviewSheet {
                 Outcome::Edited(edit) if FAILED_FORMULAS.contains(&edit.target.as_str()) => {
                     review.note(row, word, "its correction is a failed formula", progress);
                 }
+                Outcome::Edited(edit) if is_tick(&edit) => {
+                    review.note(
+                        row,
+                        word,
+                        "its correction is a tick or a dash, and no translation",
+                        progress,
+                    );
+                }
                 Outcome::Edited(edit) => review.edits.push(edit),
                 Outcome::Unclear(why) => review.note(row, word, why, progress),
                 Outcome::Untouched if layout.origin(row) == Origin::Correction => {
@@ -109,12 +123,14 @@ impl ReviewSheet {
 
     pub fn instructions(&self, authority: Authority) -> impl Iterator<Item = Instruction> {
         self.edits.iter().map(move |edit| {
-            let origin = edit.possibly_shown.clone().unwrap_or(Origin::Correction);
-            let options = if edit.target.is_empty() {
-                Vec::new()
-            } else {
-                vec![TableOption::stated(&edit.target, origin)]
+            let option = match &edit.possibly_shown {
+                Some(PossiblyShown { origin, confidence }) => TableOption {
+                    confidence: *confidence,
+                    ..TableOption::stated(&edit.target, origin.clone())
+                },
+                None => TableOption::stated(&edit.target, Origin::Correction),
             };
+            let options = if edit.target.is_empty() { Vec::new() } else { vec![option] };
             Instruction {
                 may_be_untouched: edit.possibly_shown.is_some(),
                 ..Instruction::new(edit.word.clone(), authority, edit.matching, options)
@@ -147,7 +163,8 @@ impl Layout<'_> {
 
     fn is_complete(&self) -> bool {
         self.header.cells.len() > 2
-            && ["choice", "correction", "word"].iter().all(|heading| self.column(heading).is_some())
+            && ["correction", "word"].iter().all(|heading| self.column(heading).is_some())
+            && ["choice", "check"].iter().any(|heading| self.column(heading).is_some())
     }
 
     fn cell<'a>(&self, row: &'a Row, heading: &str) -> &'a str {
@@ -166,7 +183,9 @@ impl Layout<'_> {
     fn correction<'a>(&self, row: &'a Row) -> Option<&'a str> {
         let last_cell = self.cell(row, "check");
         let at_end = Check::parse(last_cell).map_or(last_cell, |(_, rest)| rest);
-        [self.cell(row, "correction"), at_end].into_iter().find(|text| !text.trim().is_empty())
+        // The column `check` is hidden, so the next one that a reviewer sees lies beyond the header.
+        let beyond = row.cells.iter().skip(self.header.cells.len()).map(String::as_str).take(1);
+        [self.cell(row, "correction"), at_end].into_iter().chain(beyond).find(|text| !text.trim().is_empty())
     }
 
     /// `words` has the checksums of all words in the sheet.
@@ -195,7 +214,9 @@ impl Layout<'_> {
             !runners_up.is_empty() && !is_same("runners-up", &|sum| sum as u16 == check.runners_up);
         let typed = match self.correction(row) {
             Some(correction) => correction,
-            None if !is_same("choice", &|sum| sum == check.choice) => self.cell(row, "choice"),
+            None if self.column("choice").is_some() && !is_same("choice", &|sum| sum == check.choice) => {
+                self.cell(row, "choice")
+            }
             None if has_new_runner_up && runners_up.contains("; ") => {
                 return Outcome::Unclear(
                     "its runners-up were changed, but are still several; type one into the column `correction`",
@@ -255,7 +276,10 @@ impl Layout<'_> {
         match origin {
             Origin::Copy if edit.target == edit.word => Outcome::Untouched,
             Origin::Copy => Outcome::Edited(edit),
-            origin => Outcome::Edited(Edit { possibly_shown: Some(origin), ..edit }),
+            origin => {
+                let confidence = number(self.cell(row, "confidence")).unwrap_or(0.0);
+                Outcome::Edited(Edit { possibly_shown: Some(PossiblyShown { origin, confidence }), ..edit })
+            }
         }
     }
 }
@@ -264,6 +288,13 @@ impl Layout<'_> {
 /// saved either kind of file as the other.
 fn spellings(cell: &str) -> [String; 2] {
     [cell.to_owned(), without_guard(cell)]
+}
+
+/// Reviewers tick off the rows that need no correction.
+fn is_tick(Edit { word, target, .. }: &Edit) -> bool {
+    let is_mark = ["-", "–", "—", "✓", "✔", "√", "+", "?"].contains(&target.as_str())
+        && word.contains(char::is_alphabetic);
+    is_mark || (target.eq_ignore_ascii_case("ok") && !word.to_lowercase().starts_with("ok"))
 }
 
 fn target(typed: &str) -> String {

@@ -48,6 +48,8 @@ fn a_translation_may_be_typed_into_any_cell_that_holds_one() {
     assert_eq!(edited(|text| format!("{}1.5\n", text.trim_end())).0, ["1.50=1.5"]);
     assert_eq!(edited(|text| format!("{text}Tee\tchai\n")).0, ["Tee=chai"]);
     assert_eq!(edited(|text| text.replace("cook", "")).0, ["Koch="]);
+    assert_eq!(edited(|text| format!("{}\t1.5\n", text.trim_end())).0, ["1.50=1.5"]);
+    assert!(edited(|text| text.replacen("\t\tr1-", "\tOK\tr1-", 1)).0.is_empty());
 }
 
 #[test]

@@ -37,10 +37,13 @@ const KEPT: &[&str] = &[
     "nottranslatable",
     "notranslate",
     "readonly",
+    "nichtübersetzen",
 ];
 /// A field of this name says no to the same effect.
 const TRANSLATED: &[&str] =
     &["translatable", "istranslatable", "entrytranslatable", "translate", "translationneeded"];
+/// A field of this name says no if the term is forbidden.
+const ALLOWED: &[&str] = &["allowed", "permitted", "erlaubt", "zulässig"];
 const CASE_SENSITIVE: &[&str] = &["casesensitive", "iscasesensitive", "casesensitivity", "matchcase", "case"];
 /// The name of a field that states a status has one of these in it.
 const STATUS_NAMES: &[&str] = &["status", "normativeauthorization", "forbidden", "preferred"];
@@ -102,6 +105,16 @@ impl Flags {
             && ["donottranslate", "donttranslate", "dnt"].contains(&&*bare(text))
     }
 
+    /// Whether a field such as "Do not use" holds a term, and not a tick.
+    pub(super) fn is_forbidden_term(name: &str, value: &str) -> bool {
+        Status::named(&bare(name)) == Status::Forbidden && !is_answer(&bare(value))
+    }
+
+    /// Whether a field states a status whose meaning is not known.
+    pub(super) fn is_unknown_status(name: &str, value: &str) -> bool {
+        name.contains("status") && !is_answer(&bare(value)) && Self::of_field(name, value) == Self::default()
+    }
+
     fn of_field(name: &str, value: &str) -> Self {
         let answer = bare(value);
         if YES.contains(&&*answer) {
@@ -110,7 +123,8 @@ impl Flags {
         if NO.contains(&&*answer) {
             let case =
                 if CASE_SENSITIVE.contains(&name) { CaseRule::Insensitive } else { CaseRule::Unstated };
-            return Self { is_kept: TRANSLATED.contains(&name), case, ..Self::default() };
+            let status = if ALLOWED.contains(&name) { Status::Forbidden } else { Status::Admitted };
+            return Self { status, is_kept: TRANSLATED.contains(&name), case };
         }
         // memoQ and Weblate list several properties in one field.
         value.split([';', ',']).map(|property| Self::named(&bare(property))).fold(Self::default(), Self::and)
@@ -125,6 +139,11 @@ impl Flags {
         let status = Status::named(property.strip_prefix("is").unwrap_or(property));
         Self { status, is_kept: KEPT.contains(&property), case }
     }
+}
+
+/// Whether a value says yes or no, or is a status.
+fn is_answer(value: &str) -> bool {
+    value.is_empty() || YES.contains(&value) || NO.contains(&value) || Status::is_known(value)
 }
 
 fn bare(text: &str) -> Cow<'_, str> {

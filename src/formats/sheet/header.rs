@@ -34,7 +34,31 @@ impl Header {
         let mut candidates = rows.iter().take(PREAMBLE_ROWS).map(|row| Self::of(row, expected)).enumerate();
         let (at, header) = candidates.find(|(at, header)| header.heads(rows, *at, expected))?;
         rows.drain(..=at);
-        Some(header)
+        let Some(joined) = rows.first().and_then(|below| header.joined_with(below)) else {
+            return Some(header);
+        };
+        rows.remove(0);
+        Some(Self::of(&joined, expected))
+    }
+
+    /// A header may have two rows: each language in a merged cell, above "Term" and "Status".
+    fn joined_with(&self, below: &Row) -> Option<Row> {
+        let is_heading = |cell: &String| {
+            let heading = Heading::of(cell);
+            cell.is_empty() || heading.is_attribute || heading.is(SOURCE) || heading.is(TARGET)
+        };
+        let has_merged_cell = self.languages.iter().any(|(column, _)| {
+            self.row.cell(Some(column + 1)).is_none() && below.cell(Some(column + 1)).is_some()
+        });
+        if !has_merged_cell || !below.cells.iter().all(is_heading) {
+            return None;
+        }
+        let mut above = "";
+        let joined = |(column, cell): (usize, &String)| {
+            above = self.row.cell(Some(column)).unwrap_or(above);
+            format!("{above} {cell}")
+        };
+        Some(Row { cells: below.cells.iter().enumerate().map(joined).collect(), ..self.row.clone() })
     }
 
     pub(super) fn of(row: &Row, expected: &Expected) -> Self {
@@ -165,6 +189,13 @@ impl Header {
         matches!(&header.headings[..], [only] if only.is(SOURCE) || !header.languages.is_empty())
     }
 
+    /// Whether all cells of a `row` but the first head remarks, as in "Brand, Comment".
+    pub fn is_of_remarks(row: &Row) -> bool {
+        !row.is_spaced
+            && row.cells.len() > 1
+            && row.cells[1..].iter().all(|cell| Heading::of(cell).is_attribute)
+    }
+
     /// Whether a first row has so much of a header that it cannot be taken for a term. Two cells of
     /// one kind, such as "Wort" and "word", are a term.
     pub(super) fn is_likely(&self) -> bool {
@@ -172,6 +203,7 @@ impl Header {
             Some(language) => Some(language.code()),
             None if heading.is(SOURCE) => Some("source"),
             None if heading.is(TARGET) => Some("target"),
+            None if at == 0 && heading.head_word().is_some() => Some("source"),
             // Beside a term, a status or a remark is likelier than a heading for one.
             None if at > 1
                 && (heading.words.len() > 2
@@ -186,7 +218,11 @@ impl Header {
         let has_two_kinds = known.iter().any(|kind| *kind != known[0]);
         let is_wide = kinds.len() > 2;
         let has_own_heading = |at: usize| kinds[at].is_some() && (at > 1 || kinds[0] != kinds[1]);
-        !self.row.is_spaced && (has_two_kinds || (is_wide && (0..kinds.len()).any(has_own_heading)))
+        // "Zielsprache" beside "Ausgangssprache".
+        let repeats_head_word = matches!(&self.headings[..], [one, other, ..]
+            if one.head_word().is_some() && one.head_word() == other.head_word() && one.name != other.name);
+        !self.row.is_spaced
+            && (has_two_kinds || repeats_head_word || (is_wide && (0..kinds.len()).any(has_own_heading)))
     }
 
     /// The first columns that are named after different languages.

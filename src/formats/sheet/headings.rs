@@ -6,19 +6,21 @@
 use crate::support::language::Language;
 use crate::support::text::{fold, tokens};
 
-pub(super) const SOURCE: &str = "source src word words term terms token headword lemma from quelle wort begriff benennung origen palabra término mot terme";
-pub(super) const TARGET: &str = "target tgt trg translation translations correction to ziel übersetzung destino traducción cible traduction";
+pub(super) const SOURCE: &str = "source src word words term terms token keyword headword lemma from quelle wort begriff benennung origen palabra término mot terme";
+pub(super) const TARGET: &str = "target tgt trg translation translations correction equivalent entsprechung to ziel übersetzung destino traducción cible traduction";
 /// The columns of a lexicon beside its pair.
 pub(super) const OTHER: &str =
     "probability prob score weight confidence inverse signal count class note comment status";
 /// What may stand beside a language in the heading of its words.
-const FILLERS: &str =
-    "source src target tgt trg word words term terms text phrase string language translation";
+const FILLERS: &str = "source src target tgt trg word words term terms text phrase string language translation \
+    benennung begriff término terme approved";
 /// These head a column about the words of a row, or of the language that is named with them.
-const ATTRIBUTES: &str = "def definition description desc explanation info example note notes comment comments remark \
+const ATTRIBUTES: &str = "def definition description desc explanation meaning info example note notes comment comments remark \
     remarks status usage pos speech gender number context domain subject category tags type url created modified \
-    forbidden preferred translatable sensitive casesensitive id key beschreibung erklärung kommentar bemerkung \
+    forbidden preferred translatable sensitive casesensitive id key beschreibung erklärung erläuterung bedeutung kommentar bemerkung \
     anmerkung kontext descripción comentario commentaire";
+
+const HEAD_WORDS: &str = "begriff benennung wort sprache language term";
 
 pub(super) struct Heading {
     /// In lower case. "Source word", "source_text" and "Source (de)" are all "source".
@@ -53,6 +55,11 @@ impl Heading {
         let words =
             all.iter().filter(|word| language.is_none() || !own.contains(&word.as_str())).cloned().collect();
         Self { name, words, is_attribute: is_attribute && (language.is_none() || all.len() > 1), language }
+    }
+
+    /// The word for a term or a language that ends one of its words, as in "Fachbegriff".
+    pub fn head_word(&self) -> Option<&'static str> {
+        tokens(HEAD_WORDS).find(|head| self.words.iter().any(|word| word.ends_with(head)))
     }
 
     pub fn is(&self, names: &str) -> bool {

@@ -2,7 +2,7 @@
 
 /// How TBX, TermWeb, memoQ, Weblate and people start to say each, without blanks and in lower case.
 const PREFERRED: [&str; 6] = ["preferred", "recommended", "bevorzugt", "vorzugs", "préféré", "preferido"];
-const FORBIDDEN: [&str; 16] = [
+const FORBIDDEN: [&str; 27] = [
     "nonterm",
     "forbidden",
     "prohibited",
@@ -15,10 +15,39 @@ const FORBIDDEN: [&str; 16] = [
     "notallowed",
     "donotuse",
     "dontuse",
+    "outdated",
+    "blacklisted",
+    "avoid",
     "verboten",
+    "nichtverwenden",
+    "veraltet",
+    "unzulässig",
+    "gesperrt",
+    "obsolète",
+    "obsoleto",
+    "запрещено",
+    "устаревший",
     "abgelehnt",
     "interdit",
     "prohibido",
+];
+
+/// The usual words for the rest.
+const ADMITTED: [&str; 14] = [
+    "admitted",
+    "approved",
+    "accepted",
+    "allowed",
+    "active",
+    "valid",
+    "new",
+    "draft",
+    "standard",
+    "final",
+    "ok",
+    "erlaubt",
+    "zugelassen",
+    "freigegeben",
 ];
 
 /// Of several, the greatest holds.
@@ -40,6 +69,11 @@ impl Status {
             (Self::Admitted, Self::Preferred) => BESIDE_PREFERRED,
             _ => 1.0,
         }
+    }
+
+    /// Whether a status, given as for [`Self::named`], has a meaning that is known.
+    pub(super) fn is_known(word: &str) -> bool {
+        Self::named(word) != Self::Admitted || ADMITTED.iter().any(|name| word.starts_with(name))
     }
 
     /// `word` is in lower case, with nothing but its letters and digits.

@@ -39,6 +39,21 @@ impl TermColumn {
     pub fn flags(&self, row: &Row) -> Flags {
         flags_in(row, &self.fields)
     }
+
+    /// The terms in a column such as "Do not use".
+    pub fn forbidden_terms<'a>(&self, row: &'a Row) -> impl Iterator<Item = &'a str> {
+        self.fields_where(row, Flags::is_forbidden_term)
+    }
+
+    pub fn unknown_statuses<'a>(&self, row: &'a Row) -> impl Iterator<Item = &'a str> {
+        self.fields_where(row, Flags::is_unknown_status)
+    }
+
+    fn fields_where<'a>(&self, row: &'a Row, test: fn(&str, &str) -> bool) -> impl Iterator<Item = &'a str> {
+        self.fields
+            .iter()
+            .filter_map(move |(column, name)| row.cell(Some(*column)).filter(|value| test(name, value)))
+    }
 }
 
 impl ColumnNames {

@@ -5,6 +5,7 @@
 //! [`Instruction`] for each source. Whatever is left out on the way is listed with its reason.
 
 mod alternatives;
+mod cells;
 mod dropped;
 mod po;
 mod sheet;

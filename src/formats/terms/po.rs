@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ferrocat_po::{PoItem, parse_po_bytes};
 
+use super::alternatives::Side;
 use super::{Cause, Entry, Term, alternatives};
 use crate::formats::sheet::Flags;
 use crate::support::error::{Error, Result};
@@ -61,15 +62,15 @@ fn entry(item: &PoItem, is_reversed: bool) -> Entry {
     if is_reversed && !flags.is_kept {
         sides.reverse();
     }
-    let terms = |text: &str, other: &str| {
-        let listed = alternatives::split(text, other).into_iter().filter(|text| !text.is_empty());
+    let terms = |text: &str, other: &str, side: Side| {
+        let listed = alternatives::split(text, other, side).into_iter().filter(|text| !text.is_empty());
         listed.map(|text| Term { text, flags, ..Term::default() }).collect()
     };
     let is_unfinished = item.obsolete || item.flags.iter().any(|flag| flag == "fuzzy");
     Entry {
         line: 0,
-        sources: terms(sides[0], sides[1]),
-        targets: terms(sides[1], sides[0]),
+        sources: terms(sides[0], sides[1], Side::Source),
+        targets: terms(sides[1], sides[0], Side::Target),
         fault: is_unfinished.then_some(Cause::Unfinished),
     }
 }

@@ -1,12 +1,14 @@
 //! Terms in columns: a concept on each row, or a single term on each row as IATE exports them.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::{Cause, Entry, Term, alternatives, direction};
-use crate::formats::sheet::{ColumnNames, Flags, Pairs, Row, Sheet, TermColumn, unguarded, without_remarks};
-use crate::support::error::Result;
+use super::alternatives::{self, Side};
+use super::{Cause, Entry, Term, cells, direction};
+use crate::formats::sheet::{ColumnNames, Flags, Pairs, Row, Sheet, Status, TermColumn};
+use crate::support::error::{Result, quoted};
 use crate::support::language::{Expected, Language};
 use crate::support::progress::Progress;
+use crate::support::text::listed;
 
 /// IATE's headings for a concept, a language and a term.
 const IATE_HEADINGS: [&str; 3] = ["E_ID", "L_CODE", "T_TERM"];
@@ -23,7 +25,10 @@ pub(super) fn entries(
     let pairs = sheet.term_pairs(names, expected, progress)?;
     let [sources, targets] = pairs.term_columns();
     let has_separators = 2 * pairs.rows.iter().filter(|row| row.is_spaced).count() < pairs.rows.len();
+    let concept_column = pairs.header.as_ref().and_then(|header| header.column("cid"));
+    let mut sources_by_concept = IndexMap::<&str, Vec<Term>>::new();
     let mut splits = Vec::new();
+    let mut unknown_statuses = IndexSet::new();
 
     let mut entries = Vec::new();
     for row in &pairs.rows {
@@ -32,19 +37,37 @@ pub(super) fn entries(
             entries.push(unusable(row, row.cells.join(" "), Cause::NoSeparator));
             continue;
         }
-        let entry = Entry {
+        let mut entry = Entry {
             line: row.line,
-            sources: terms(row, &sources, &targets),
-            targets: terms(row, &targets, &sources),
+            sources: terms(row, &sources, &targets, Side::Source),
+            targets: terms(row, &targets, &sources, Side::Target),
             fault: None,
         };
-        let filled = sources.iter().chain(&targets).filter(|column| column.text(row).is_some()).count();
-        if entry.sources.len() + entry.targets.len() > filled {
+        // Phrase writes a concept's further targets on rows of their own, with the same id.
+        if let Some(concept) = row.cell(concept_column) {
+            let known = sources_by_concept.entry(concept).or_insert_with(|| entry.sources.clone());
+            if entry.sources.is_empty() {
+                entry.sources.clone_from(known);
+            }
+        }
+        let is_split = |terms: &[Term], columns: &[TermColumn]| {
+            terms.len() > columns.iter().filter(|column| column.text(row).is_some()).count().max(1)
+        };
+        if is_split(&entry.sources, &sources) || is_split(&entry.targets, &targets) {
             splits.push(row.clone());
         }
+        entry.targets.extend(forbidden_terms(row, &targets));
+        unknown_statuses.extend(targets.iter().flat_map(|column| column.unknown_statuses(row)));
         entries.push(entry);
     }
     pairs.report("read", &splits, "as lists of alternatives", progress);
+    if !unknown_statuses.is_empty() {
+        progress.note(&format!(
+            "{}: terms with these statuses are used; write `forbidden` for any that must not be: {}",
+            pairs.path.display(),
+            listed(unknown_statuses.into_iter().map(quoted))
+        ));
+    }
     entries.extend(other_languages(&pairs));
     Ok(entries)
 }
@@ -66,7 +89,7 @@ fn unusable(row: &Row, text: String, cause: Cause) -> Entry {
 }
 
 /// The terms of one language in a row. `others` are the columns of the other language.
-fn terms(row: &Row, columns: &[TermColumn], others: &[TermColumn]) -> Vec<Term> {
+fn terms(row: &Row, columns: &[TermColumn], others: &[TermColumn], side: Side) -> Vec<Term> {
     let other = others.iter().find_map(|column| column.text(row)).unwrap_or_default();
     let mut terms = Vec::new();
     for column in columns {
@@ -74,17 +97,27 @@ fn terms(row: &Row, columns: &[TermColumn], others: &[TermColumn]) -> Vec<Term> 
         if column.is_fallback && !terms.is_empty() {
             continue;
         }
-        // A term may have brackets, so only a row with a dictionary's gender marks has remarks.
-        let has_gender = |text: &str| {
-            text.contains('{') && ["{m}", "{f}", "{n}", "{pl}"].iter().any(|mark| text.contains(mark))
-        };
-        let bare = if has_gender(cell) || has_gender(other) { without_remarks(cell) } else { None };
+        if side == Side::Target && cells::is_placeholder(cell, other) {
+            continue;
+        }
         let flags = column.flags(row);
-        for text in alternatives::split(&unguarded(bare.as_deref().unwrap_or(cell)), other) {
+        for text in alternatives::split(&cells::term_in(cell, other), other, side) {
             terms.push(Term { text, region: column.region.clone(), flags });
         }
     }
     terms.retain(|term| !term.text.is_empty());
+    terms
+}
+
+fn forbidden_terms(row: &Row, columns: &[TermColumn]) -> Vec<Term> {
+    let flags = Flags { status: Status::Forbidden, ..Flags::default() };
+    let mut terms = Vec::new();
+    for column in columns {
+        for cell in column.forbidden_terms(row) {
+            let texts = alternatives::split(&cells::term_in(cell, ""), "", Side::Target);
+            terms.extend(texts.into_iter().map(|text| Term { text, region: column.region.clone(), flags }));
+        }
+    }
     terms
 }
 

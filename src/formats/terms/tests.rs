@@ -163,3 +163,40 @@ fn every_dropped_row_is_reported_with_its_reason() {
         assert!(notes.contains(part), "{part} is not in {notes}");
     }
 }
+
+#[test]
+fn a_forbidden_target_is_known_however_the_sheet_says_so() {
+    for saved in [
+        "de,en,Status\nBauer,farmer,\nBauer,peasant,nicht verwenden\n",
+        "de,en,Allowed\nBauer,farmer,yes\nBauer,peasant,no\n",
+        "German,English,Do not use\nBauer,farmer,peasant\n",
+        "German,,English,\nTerm,Status,Term,Status\nBauer,,farmer,\nBauer,,peasant,forbidden\n",
+        "CID,de,en,status\n1,Bauer,farmer,New\n1,,peasant,Rejected\n",
+    ] {
+        assert_eq!(terms(saved), "Bauer=farmer, Bauer≠peasant", "{saved}");
+    }
+    let (_, notes) =
+        read_as("de,en,Status\nBauer,farmer,kielletty\n", "en", &ColumnNames::default()).unwrap();
+    assert!(notes.contains("these statuses are used") && notes.contains("kielletty"), "{notes}");
+}
+
+#[test]
+fn a_header_in_other_words_is_read_or_refused_but_is_no_term() {
+    assert_eq!(terms("Benennung EN;Benennung DE\nblade;Messer\n"), "Messer=blade");
+    for header in [
+        "Fachbegriff;Erläuterung;Entsprechung",
+        "Fachwort;Erklärung;Rest",
+        "Zielsprache;Ausgangssprache;Rest",
+    ] {
+        let saved = format!("{header}\nMesser;schneidet;blade\n");
+        assert_fails(read_as(saved, "en", &ColumnNames::default()), "the header does not say which columns");
+    }
+}
+
+#[test]
+fn remarks_and_placeholders_are_no_part_of_a_term() {
+    let saved =
+        "de;en\nSchraube(n);screw\nMesser;blade (tool)\nBoot;n/a\nZug;???\nSchraube, verzinkt;zinc screw\n";
+    assert_eq!(terms(saved), "Schraube=screw, Messer=blade, Schraube, verzinkt=zinc screw");
+    assert_eq!(terms("de,en\nKaffee,caf&eacute;\n"), "Kaffee=café");
+}

@@ -13,6 +13,9 @@ use crate::lexicon::{
 use crate::propose::Blocked;
 use crate::support::language::Casing;
 
+/// A review sheet shows two decimals of a confidence.
+const ROUNDING: f32 = 0.005;
+
 pub struct Ruling<'a> {
     pub authority: Authority,
     /// `None` if it is left to the model or the system.
@@ -113,7 +116,9 @@ fn reason_given_by(winner: &Instruction) -> Reason {
 
 fn as_it_applies(option: &TableOption, instruction: &Instruction, gap: &Gap) -> TableOption {
     match option.origin {
-        _ if instruction.may_be_untouched => TableOption { origin: Origin::Correction, ..option.clone() },
+        _ if instruction.may_be_untouched => {
+            TableOption { origin: Origin::Correction, confidence: 1.0, ..option.clone() }
+        }
         // A word is kept as the text spells it.
         Origin::Keep if instruction.authority != Authority::EarlierRun => {
             TableOption { target: gap.word.clone(), ..option.clone() }
@@ -134,6 +139,12 @@ fn is_untouched(
         shown.options.iter().any(|option| loose_key(&option.target, casing) == loose_key(target, casing))
     };
     let is_term = shown.options.iter().any(|option| option.origin == Origin::Term);
+    // If the likeliest translation has the confidence that the row shows, the row showed that one.
+    let has_confidence = |guess: &&Candidate| {
+        shown.options.iter().any(|option| (option.confidence - guess.confidence).abs() <= ROUNDING)
+    };
+    let likeliest = guesses.iter().find(|guess| !guess.is_copy() && guess.objection.is_none());
+    let guesses = likeliest.filter(has_confidence).map_or(guesses, std::slice::from_ref);
     let mut stated = others.iter().flat_map(|other| &other.options);
     (gap.status == Status::Known && !is_term)
         || guesses.iter().any(|guess| is_shown(&guess.target))

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use zip::ZipArchive;
 
-use super::Row;
+use super::{Flags, Row};
 use crate::support::error::{Error, Result};
 use crate::support::io::Input;
 
@@ -137,6 +137,11 @@ impl Grid<'_> {
             if !is_table(&all) && (all.is_empty() || is_table(&rows)) {
                 all = rows;
             } else if rows.first().map(|row| &row.cells) == all.first().map(|row| &row.cells) {
+                if Flags::of([("", name.as_str())]) != Flags::default() {
+                    let problem = format!("only its name says what the terms of the sheet {name:?} are");
+                    let help = "say it in a column such as `status` or `do not translate`, or hide the sheet";
+                    return Err(Error::in_file(self.path, problem, help));
+                }
                 all.extend(rows.into_iter().skip(1));
             } else if is_table(&rows) {
                 let problem = format!("the sheet {name:?} has other columns than the first");
