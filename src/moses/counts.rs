@@ -10,6 +10,11 @@ use crate::support::error::Result;
 use crate::support::language::Language;
 use crate::support::progress::Progress;
 
+/// The neighbours of so many occurrences tell a name from a common word.
+const OCCURRENCES_KEPT: usize = 3;
+/// "3.11" gets a decimal comma only if it is a quantity everywhere, so far more of its uses are kept.
+const OCCURRENCES_OF_DECIMAL: usize = 1000;
+
 /// The words of some texts.
 #[derive(Default)]
 pub struct WordCounts(pub HashMap<String, Usage>);
@@ -30,7 +35,6 @@ impl WordCounts {
     }
 
     fn add(&mut self, sentence: &[&str]) {
-        const OCCURRENCES_KEPT: usize = 3;
         for (at, &word) in sentence.iter().enumerate() {
             let usage = if let Some(usage) = self.0.get_mut(word) {
                 usage
@@ -38,7 +42,8 @@ impl WordCounts {
                 self.0.entry(word.to_owned()).or_default()
             };
             usage.count += 1;
-            if usage.neighbours.len() < OCCURRENCES_KEPT {
+            let is_decimal = word.contains('.') && word.starts_with(char::is_numeric);
+            if usage.neighbours.len() < if is_decimal { OCCURRENCES_OF_DECIMAL } else { OCCURRENCES_KEPT } {
                 let before = sentence[..at]
                     .iter()
                     .rev()

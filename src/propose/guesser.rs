@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Policy;
+use super::guards::LabelWords;
 use super::phrases::Phrasing;
 use super::rank::{self, DevSet, PRIOR};
 use super::shared::Shared;
@@ -24,6 +25,8 @@ pub struct Guesser {
     ranker: Ranker,
     /// A model of format 1 has none, nor has one of a binarised system.
     pub(super) phrasing: Option<Phrasing>,
+    /// Empty in a model of release 0.2.0.
+    pub(super) label_words: LabelWords,
 }
 
 impl Guesser {
@@ -44,7 +47,8 @@ impl Guesser {
         let (ranked, phrasing) = rayon::join(rank, || {
             sightings.map(|sightings| Phrasing::learn(sightings, &vocabulary.targets, seed))
         });
-        ranked.map(|(ranker, sources)| Self { sources, ranker, phrasing })
+        let label_words = LabelWords::learn(sightings.unwrap_or_default());
+        ranked.map(|(ranker, sources)| Self { sources, ranker, phrasing, label_words })
     }
 
     /// With a ranker that trusts the sources' own beliefs.
@@ -53,6 +57,7 @@ impl Guesser {
             sources: Sources::learn(Shared::learn(vocabulary, inducer)?),
             ranker: Ranker::fit(&[], Recipe { prior: &PRIOR, ..Recipe::default() }),
             phrasing: None,
+            label_words: LabelWords::default(),
         })
     }
 
@@ -103,6 +108,7 @@ impl Guesser {
         self.sources.save(sections);
         sections.add_json("system.ranker", &self.ranker);
         self.phrasing.iter().for_each(|phrasing| phrasing.save("phrasing", sections));
+        self.label_words.save("label_words", sections);
     }
 
     /// `None` for a model that was trained without a system.
@@ -112,6 +118,7 @@ impl Guesser {
                 sources: Sources::load(store, inducer)?,
                 ranker: store.json("system.ranker")?,
                 phrasing: store.optional("phrasing")?,
+                label_words: store.optional("label_words")?.unwrap_or_default(),
             })
         };
         store.has("system.ranker").then(load).transpose()

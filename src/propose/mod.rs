@@ -15,6 +15,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
+use self::guards::Amounts;
 pub use self::guards::Blocked;
 pub use self::guesser::Guesser;
 pub use self::model::Model;
@@ -58,6 +59,8 @@ pub struct Proposer {
     system: Option<Arc<SystemVocabulary>>,
     /// What it shows of names, for want of a model that knows.
     names: OnceLock<Names>,
+    /// Learned when the first token with a digit needs it.
+    amounts: OnceLock<Amounts>,
     user: UserInstructions,
     policy: Policy,
 }
@@ -69,7 +72,7 @@ impl Proposer {
         user: UserInstructions,
         policy: Policy,
     ) -> Self {
-        Self { model, system, names: OnceLock::new(), user, policy }
+        Self { model, system, names: OnceLock::new(), amounts: OnceLock::new(), user, policy }
     }
 
     pub fn user(&self) -> &UserInstructions {

@@ -9,6 +9,7 @@ mod floors;
 mod folders;
 mod glossaries;
 mod guards;
+mod harm;
 mod harness;
 mod misleading;
 mod moses_settings;

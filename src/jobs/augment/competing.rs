@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::supplier::{Supplied, Supplier};
 use crate::lexicon::held::{Held, LONGEST_SPAN};
-use crate::lexicon::{Authority, Candidate, Gap, Origin, Proposal, Spans, Status, TableOption, rank};
+use crate::lexicon::{Authority, Gap, Origin, Proposal, Spans, Status, TableOption, rank};
 use crate::moses::table::is_label;
 use crate::moses::weighing::Weighing;
 use crate::propose::{Composer, Known};
@@ -101,7 +101,7 @@ impl Supplier {
         let Some(composer) = self
             .scope
             .is_built
-            .then(|| Composer::new(&self.proposer, &fixed, weighing.balance(&self.system)))
+            .then(|| Composer::new(&self.proposer, &fixed, &self.stop_words, weighing.balance(&self.system)))
             .flatten()
         else {
             return HashMap::default();
@@ -111,12 +111,15 @@ impl Supplier {
             .iter()
             .zip(proposals)
             .filter(|(gap, proposal)| gap.status == Status::Rare && proposal.authority == Authority::Model);
-        let guessed: HashMap<&str, &[Candidate]> =
-            guessed.map(|(gap, proposal)| (gap.word.as_str(), &proposal.candidates[..])).collect();
+        let guessed: HashMap<&str, &Proposal> =
+            guessed.map(|(gap, proposal)| (gap.word.as_str(), proposal)).collect();
         let mut seen = HashSet::default();
         let known = |&word| {
             let held = unknown.get(word).or_else(|| holdings.get(word));
-            Some(Known { word, held: held?, candidates: guessed.get(word).copied().unwrap_or_default() })
+            let proposal = guessed.get(word);
+            let candidates = proposal.map_or(&[][..], |proposal| &proposal.candidates);
+            let rejected = proposal.map_or(&[][..], |proposal| &proposal.rejected);
+            Some(Known { word, held: held?, candidates, rejected })
         };
         let words: Vec<Known<'_>> =
             sentences.iter().flatten().filter(|word| seen.insert(**word)).filter_map(known).collect();

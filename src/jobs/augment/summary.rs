@@ -16,6 +16,8 @@ use crate::support::text::{counted, percent};
 const CONFIDENT: f32 = 1.0 / 3.0;
 /// Confident translations for fewer tokens than this hardly move BLEU.
 const WORTHWHILE_PER_MILLE: f64 = 10.0;
+/// Most options for rare words and phrases lose to the table's own, so far more of them are needed.
+const WORTHWHILE_COMPETING_PER_MILLE: f64 = 200.0;
 
 const COMPETING: [(Origin, &str); 3] = [
     (Origin::Rare, "rare words"),
@@ -138,13 +140,12 @@ impl fmt::Display for Augmented {
             .outcomes
             .iter()
             .try_for_each(|((_, outcome), words)| writeln!(f, "{words:>8} {outcome}"))?;
-        if let Some(confident) = self.tally.confident.filter(|_| unknown_tokens > 0) {
-            let share = percent(confident, words);
-            let per_mille = 10.0 * percent(unknown_tokens, tokens) * share / 100.0;
-            let verdict = if per_mille < WORTHWHILE_PER_MILLE { "little change" } else { "a gain" };
+        let confident = self.tally.confident.map(|confident| percent(confident, words));
+        let per_mille = confident.map_or(0.0, |share| percent(unknown_tokens, tokens) * share / 10.0);
+        if let Some(share) = confident.filter(|_| unknown_tokens > 0) {
             writeln!(
                 f,
-                "{share:.0}% of the words have a confident translation, about {per_mille:.0} in 1000 tokens: expect {verdict} in BLEU from them"
+                "{share:.0}% of the words have a confident translation, about {per_mille:.0} in 1000 tokens"
             )?;
         }
         if let (count @ 1.., sum) = self.tally.guesses {
@@ -155,10 +156,25 @@ impl fmt::Display for Augmented {
         if !competing.is_empty() {
             writeln!(f, "also served: {}", competing.join(", "))?;
         }
+        if confident.is_some() {
+            let competing_per_mille = 10.0 * percent(self.tally.competing.iter().sum(), tokens);
+            writeln!(f, "{}", forecast(per_mille, competing_per_mille))?;
+        }
         if let Some([old, new]) = self.word_penalty {
             writeln!(f, "the word penalty is refitted on the dev set, from {old:.4} to {new:.4}")?;
         }
         write!(f, "new entries: {}", self.entries)
+    }
+}
+
+/// Both figures are for 1000 tokens of the text.
+fn forecast(confident_tokens: f64, rare_words_and_phrases: f64) -> &'static str {
+    match (confident_tokens >= WORTHWHILE_PER_MILLE, rare_words_and_phrases >= WORTHWHILE_COMPETING_PER_MILLE)
+    {
+        (true, true) => "expect a gain in BLEU, from unknown words and from rare words and phrases",
+        (true, false) => "expect a gain in BLEU, from unknown words",
+        (false, true) => "expect a small gain in BLEU, from rare words and phrases",
+        (false, false) => "expect little change in BLEU",
     }
 }
 

@@ -206,6 +206,15 @@ impl TargetWords {
 
     /// Vectors join a phrase's words with `_`. So do a few systems, and they keep it.
     pub fn spelling_of_guess(&self, guess: &str) -> String {
+        /// In log₁₀: half as likely.
+        const NEARLY: f32 = 0.3;
+        // Names and titles can make "Library" a little commoner than "library", which is no less right for that.
+        let commonest = self.words.commonest(guess).map(|row| self.scores[row]);
+        if guess.starts_with(char::is_lowercase)
+            && self.score(guess).zip(commonest).is_some_and(|(own, best)| own + NEARLY >= best)
+        {
+            return guess.to_owned();
+        }
         let joined = guess.contains(' ').then(|| guess.replace(' ', "_"));
         self.likeliest_spelling(
             joined.as_deref().filter(|joined| self.words.commonest(joined).is_some()).unwrap_or(guess),

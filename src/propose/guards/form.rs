@@ -23,8 +23,8 @@ pub fn fault_by_table(query: &Query<'_>, draft: &Draft, shared: &Shared) -> Opti
     let target = draft.target.as_str();
     let is_function_word = |word| shared.targets().is_function_word(word);
     match () {
-        () if breaks_code(query, target, shared) => Some(Reason::Code),
         () if query.class == Class::Number => None,
+        () if breaks_code(query, target, shared) => Some(Reason::Code),
         () if shared.respeller.needs_other_script(target) => Some(Reason::MixedScripts),
         () if query.class != Class::Function && tokens(target).all(is_function_word) => {
             Some(Reason::FunctionWord)
@@ -38,20 +38,13 @@ fn pieces(text: &str) -> impl Iterator<Item = &str> {
     text.split([' ', '-']).filter(|piece| !piece.is_empty())
 }
 
-/// A code may only be written in the target's letters.
+/// A code without digits may only be written in the target's letters. Tokens with a digit have
+/// a [rule of their own](super::amounts).
 fn breaks_code(query: &Query<'_>, target: &str, shared: &Shared) -> bool {
     let word = &*query.word;
-    let before = || query.usage.neighbours.iter().map(|[before, _]| before.as_str());
-    if query.class == Class::Number && (before().any(is_label) || !word.contains(char::is_uppercase)) {
-        return before().any(is_label);
-    }
-    let follows_number =
-        before().any(|before| before.starts_with(char::is_numeric) && before.ends_with(char::is_numeric));
+    let is_number = |word: &str| word.starts_with(char::is_numeric) && word.ends_with(char::is_numeric);
+    let follows_number = query.usage.neighbours.iter().any(|[before, _]| is_number(before));
     let is_unit = follows_number && word.chars().count() <= LONGEST_UNIT;
-    let is_whole_code = is_unit
-        || (!word.contains(char::is_lowercase)
-            && word.contains(char::is_numeric)
-            && word.contains(char::is_uppercase));
     let is_kept = |code: &str| {
         if shared.respeller.needs_other_script(code) {
             plain(target).contains(&*plain(code))
@@ -59,7 +52,7 @@ fn breaks_code(query: &Query<'_>, target: &str, shared: &Shared) -> bool {
             target.contains(code)
         }
     };
-    if is_whole_code {
+    if is_unit {
         return !is_kept(word) || pieces(target).count() != pieces(word).count();
     }
     let is_translated = |piece: &str| {
@@ -71,20 +64,15 @@ fn breaks_code(query: &Query<'_>, target: &str, shared: &Shared) -> bool {
             .flat_map(|row| shared.vocabulary.translations(row));
         known.any(|(phrase, _)| target.contains(phrase))
     };
-    pieces(word).any(|piece| is_code(piece) && !is_kept(piece) && !is_translated(piece))
+    let is_name = |piece: &str| shared.respeller.needs_other_script(piece) && shared.starts_like_name(piece);
+    pieces(word).any(|piece| is_code(piece) && !is_kept(piece) && !is_translated(piece) && !is_name(piece))
 }
 
-/// After "No." or "§", digits name something and are no amount.
-fn is_label(word: &str) -> bool {
-    ["§", "#", "№"].contains(&word) || (word.starts_with(char::is_uppercase) && word.ends_with('.'))
-}
-
-/// "A320", "kWh", "getValue", and the G of "Super-G".
+/// "kWh", "getValue", and the G of "Super-G".
 fn is_code(piece: &str) -> bool {
     let has_inner_capital =
         piece.chars().zip(piece.chars().skip(1)).any(|(one, next)| one.is_lowercase() && next.is_uppercase());
-    let has_capital = piece.contains(char::is_uppercase);
-    has_inner_capital || (has_capital && (piece.contains(char::is_numeric) || piece.chars().count() == 1))
+    has_inner_capital || (piece.contains(char::is_uppercase) && piece.chars().count() == 1)
 }
 
 /// A word in lower case that neither the target nor the source has. Names are new by nature.

@@ -4,7 +4,7 @@
 use super::numerals::Numerals;
 use crate::learn::shares::Shares;
 use crate::learn::spelling::{is_same_word, plain, similarity, stem};
-use crate::lexicon::Reason;
+use crate::lexicon::{Reason, Status};
 use crate::propose::shared::{Cut, Query, SLOT, Shared};
 use crate::propose::sources::Draft;
 use crate::support::error::Result;
@@ -101,7 +101,9 @@ impl<'a> Parts<'a> {
         };
         let own = closeness_to(&self.query.vector);
         let content = self.shared.targets().core(&target);
-        let is_tables = is_own_entry && draft.features.get("variant.same_share").is_some();
+        // For a rare word, the table's own entries are just what is in doubt.
+        let is_tables =
+            draft.features.get("variant.same_share").is_some() && self.query.status != Status::Rare;
         let as_part = self.in_phrases.iter().filter(|(word, _)| is_close_form(word, content));
         if !is_tables && as_part.map(|(_, belief)| belief).sum::<f32>() >= IN_PHRASES {
             return Ok(Some(Reason::DropsPart));
@@ -169,8 +171,12 @@ impl<'a> Parts<'a> {
             .as_ref()
             .and_then(|vector| draft.closeness(vector))
             .is_some_and(|own| own < CLOSE.0);
-        let is_alike = similarity(&self.query.plain, &plain(&draft.target)) >= ALIKE;
-        is_by_vector(draft) && !is_alike && (is_far || (self.has_head && !draft.target.contains([' ', '-'])))
+        self.rests_on_vector(draft) && (is_far || (self.has_head && !draft.target.contains([' ', '-'])))
+    }
+
+    /// Whether neither another source nor its spelling speaks for a draft.
+    pub fn rests_on_vector(&self, draft: &Draft) -> bool {
+        is_by_vector(draft) && similarity(&self.query.plain, &plain(&draft.target)) < ALIKE
     }
 
     /// Zero without both vectors.
@@ -222,7 +228,7 @@ pub fn is_by_vector(draft: &Draft) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lexicon::{Gap, Status};
+    use crate::lexicon::Gap;
     use crate::propose::testing::vocabulary;
 
     #[test]

@@ -2,6 +2,7 @@
 
 use crate::learn::spelling::{common_prefix, plain, similarity};
 use crate::propose::shared::{Query, Shared};
+use crate::propose::sources::Draft;
 use crate::support::text::{is_capitalised, tokens};
 
 /// After a title or a first name, more words than this are names.
@@ -22,6 +23,21 @@ pub fn is_named_by_context(query: &Query<'_>, shared: &Shared) -> bool {
             .neighbours
             .iter()
             .any(|[before, _]| before.contains(char::is_alphabetic) && shared.lead(before) > LEADS_TO_NAME)
+}
+
+/// Whether a name from another script becomes a common word that only looks like it, as "Louna"
+/// does in "луна". Its vector or the table may still show that it is one, as "Venetian" is.
+pub fn makes_common_word(query: &Query<'_>, draft: &Draft, shared: &Shared) -> bool {
+    let has_vector_in_lower_case = shared
+        .inducer
+        .as_ref()
+        .is_some_and(|inducer| inducer.space().source.words.exact(&query.folded).is_some());
+    let is_name = shared.respeller.needs_other_script(&query.word)
+        && query.word.split('-').all(is_capitalised)
+        && query.word.contains(char::is_lowercase)
+        && !(query.usage.is_always_first() && has_vector_in_lower_case);
+    let is_backed = draft.sources.iter().any(|(source, _)| ["neighbour", "variant"].contains(source));
+    is_name && !shared.targets().is_lower_case() && !draft.target.contains(char::is_uppercase) && !is_backed
 }
 
 /// A name may lose its ending or its accents, and change its script.

@@ -63,7 +63,8 @@ pub fn object(query: &Query<'_>, drafts: &[Draft], shared: &Shared, verdicts: &m
 /// A plain word is right all the same if the table gives it to another form of the word.
 fn lacks_mark(query: &Query<'_>, target: &str, shared: &Shared) -> bool {
     let is_other_form = |(source, _): (&str, _)| {
-        common_prefix(source, &query.folded) >= SAME_START
+        source != query.folded
+            && common_prefix(source, &query.folded) >= SAME_START
             && shared.marks.charge(source).possible >= CHARGED.1
     };
     target.chars().all(char::is_lowercase)

@@ -12,6 +12,7 @@ use super::words::Known;
 use crate::lexicon::held::{Balance, Holdings};
 use crate::lexicon::{Origin, Spans, TableOption};
 use crate::propose::Proposer;
+use crate::support::language::StopWords;
 
 /// What is this far below the best estimate is not worth an entry.
 pub(super) const REACH: f32 = 2.5;
@@ -24,6 +25,8 @@ pub struct Composer<'a> {
     pub(super) fixed: &'a Spans<()>,
     pub(super) phrasing: &'a Phrasing,
     pub(super) scales: Scales<'a>,
+    /// Of the source language.
+    pub(super) stop_words: &'a StopWords,
     /// The function words of each frame, and of each template.
     pub(super) frame_words: Vec<[Option<Piece>; 2]>,
     pub(super) template_words: Vec<Option<Piece>>,
@@ -49,7 +52,12 @@ pub(super) struct Arm<'w> {
 
 impl<'a> Composer<'a> {
     /// `None` for a model that has learned no phrases.
-    pub fn new(proposer: &'a Proposer, fixed: &'a Spans<()>, balance: Balance) -> Option<Self> {
+    pub fn new(
+        proposer: &'a Proposer,
+        fixed: &'a Spans<()>,
+        stop_words: &'a StopWords,
+        balance: Balance,
+    ) -> Option<Self> {
         let guesser = proposer.guesser()?;
         let phrasing = guesser.phrasing.as_ref()?;
         let scales =
@@ -66,7 +74,7 @@ impl<'a> Composer<'a> {
             .iter()
             .map(|template| scales.piece(&template.between, 0.0))
             .collect();
-        Some(Self { proposer, fixed, phrasing, scales, frame_words, template_words })
+        Some(Self { proposer, fixed, phrasing, scales, stop_words, frame_words, template_words })
     }
 
     /// The guesses for `words` and, if there are `sentences` to take spans from, their frames and

@@ -33,7 +33,7 @@ impl Composer<'_> {
             return (Vec::new(), Part { arms: Vec::new(), count });
         }
         if let Some(held) = holdings.get(source.as_str()) {
-            let pieces = self.pieces(&source, held, std::iter::empty(), PIECES);
+            let pieces = self.pieces(&source, held, std::iter::empty(), &[], PIECES);
             return (
                 Vec::new(),
                 Part { arms: pieces.into_iter().map(|piece| arm(span[0], piece)).collect(), count },
@@ -41,7 +41,10 @@ impl Composer<'_> {
         }
         let cuts = || (1..span.len()).map(|cut| [&parts[&span[..cut]], &parts[&span[cut..]]]);
         let mut chains = Vec::new();
-        cuts().for_each(|halves| self.join(halves, span.len() == LONGEST_SPAN, count, &mut chains));
+        // A determiner or an auxiliary marks the edge of a noun phrase. Across it, another order gives
+        // the words other roles: "fight other charges" is not "otros cargos de lucha".
+        let may_swap = !span.iter().any(|word| self.stop_words.contains(word));
+        cuts().for_each(|halves| self.join(halves, span.len() == LONGEST_SPAN, may_swap, count, &mut chains));
         let with_opener = |piece: Piece| {
             let opens = |half: &&Arm<'w>| {
                 piece.text.strip_prefix(&*half.piece.text).is_some_and(|rest| rest.starts_with(' '))
@@ -73,6 +76,7 @@ impl Composer<'_> {
         &'p self,
         [first, second]: [&'p Part<'_>; 2],
         is_longest: bool,
+        may_swap: bool,
         count: f32,
         chains: &mut Vec<Chain<'p>>,
     ) {
@@ -85,9 +89,10 @@ impl Composer<'_> {
                 .iter()
                 .zip(&self.template_words)
                 .zip(templates.probabilities(&one.role, &other.role));
-            for ((template, between), probability) in
-                all.filter(|&(_, probability)| probability > LEAST_TEMPLATE)
-            {
+            for ((template, between), probability) in all {
+                if probability <= LEAST_TEMPLATE || (template.is_swapped && !may_swap) {
+                    continue;
+                }
                 let pieces =
                     if template.is_swapped { [&other.piece, &one.piece] } else { [&one.piece, &other.piece] };
                 let mut chain = self.scales.joined(pieces, between.as_ref());

@@ -6,7 +6,7 @@ use super::boost::{Framed, Guessed};
 use super::composer::{Arm, Composer, Part, REACH, option};
 use super::piece::{Chain, Piece};
 use crate::lexicon::held::Held;
-use crate::lexicon::{Candidate, Origin, TableOption};
+use crate::lexicon::{Candidate, Origin, Reason, TableOption, Usage};
 use crate::support::text::tokens;
 
 /// A word that was seen more often gains nothing from guesses.
@@ -35,6 +35,7 @@ pub struct Known<'a> {
     pub word: &'a str,
     pub held: &'a Held,
     pub candidates: &'a [Candidate],
+    pub rejected: &'a [(Candidate, Reason)],
 }
 
 impl Composer<'_> {
@@ -46,7 +47,7 @@ impl Composer<'_> {
             .map(|&(ref piece, confidence)| TableOption { confidence, ..option(piece, Origin::Rare) })
             .collect();
         let pieces = if is_joinable {
-            self.pieces(word, held, guesses.into_iter().map(|(piece, _)| piece), PIECES)
+            self.pieces(word, held, guesses.into_iter().map(|(piece, _)| piece), known.rejected, PIECES)
         } else {
             Vec::new()
         };
@@ -67,7 +68,7 @@ impl Composer<'_> {
     }
 
     /// Each with its confidence. A pair that the table has comes only if it scores better now.
-    fn guesses(&self, Known { word, held, candidates }: &Known<'_>) -> Vec<(Piece, f32)> {
+    fn guesses(&self, Known { word, held, candidates, .. }: &Known<'_>) -> Vec<(Piece, f32)> {
         let scored = |&Candidate { ref target, confidence, .. }: &Candidate| {
             let (mut piece, old) = (self.scales.piece(target, 0.0)?, held.score_of(target));
             let guess = Guessed {
@@ -89,11 +90,15 @@ impl Composer<'_> {
     }
 
     /// The best of those that are held and those that are `added`. A function word has none.
+    ///
+    /// A piece makes its entry of the table stronger, so it must not be one that the guards have
+    /// `rejected` for its meaning, nor one that changes an amount.
     pub(super) fn pieces(
         &self,
         source: &str,
         held: &Held,
         added: impl Iterator<Item = Piece>,
+        rejected: &[(Candidate, Reason)],
         count: usize,
     ) -> Vec<Piece> {
         let is_function_word = |word: &str| self.scales.targets.is_function_word(word);
@@ -108,7 +113,19 @@ impl Composer<'_> {
         if !is_content || !source.contains(char::is_alphanumeric) {
             return Vec::new();
         }
-        let cores = held.options.iter().filter(|(target, _)| is_core(target)).take(2 * count);
+        let changes_meaning = |target: &str| {
+            let is_rejected = |(candidate, reason): &(Candidate, Reason)| {
+                candidate.target == target
+                    && [Reason::DropsAffix, Reason::Opposite, Reason::Uncounted].contains(reason)
+            };
+            rejected.iter().any(is_rejected)
+                || self.proposer.fault_of_amounts(source, target, &Usage::default()).is_some()
+        };
+        let cores = held
+            .options
+            .iter()
+            .filter(|(target, _)| is_core(target) && !changes_meaning(target))
+            .take(2 * count);
         let all: Vec<Piece> = added
             .filter(|piece| is_core(&piece.text))
             .chain(cores.filter_map(|(target, score)| self.scales.piece(target, *score)))

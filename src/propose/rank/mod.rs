@@ -100,11 +100,27 @@ impl Slate {
         }
     }
 
+    /// The likeliest translations of an unknown word, romanised, with their confidences.
+    fn leaders(&self, confidences: &[f32]) -> Vec<(CompactString, f32)> {
+        const LEAST_CONFIDENCE: f32 = 0.05;
+        let translations = self.drafts.iter().zip(confidences).skip(1);
+        let likely = translations.filter(|&(_, &confidence)| self.pools && confidence >= LEAST_CONFIDENCE);
+        let mut leaders: Vec<_> =
+            likely.map(|(draft, &confidence)| (plain(&draft.target), confidence)).collect();
+        leaders.sort_by(|a, b| b.1.total_cmp(&a.1));
+        leaders
+    }
+
     pub fn ranked(self, ranker: &Ranker, is_explained: bool) -> Vec<Candidate> {
         let mut confidences = ranker.probabilities(self.features());
         self.pool_forms(&mut confidences);
+        let leaders = self.leaders(&confidences);
+        let rival_of = |target: &str| {
+            let mut others = leaders.iter().filter(|(other, _)| stem(other) != stem(&plain(target)));
+            others.next().map_or(0.0, |&(_, confidence)| confidence)
+        };
         let candidate = |((draft, verdict), confidence): ((Draft, guards::Verdict), f32)| Candidate {
-            objection: verdict.given(confidence),
+            objection: verdict.given(confidence, rival_of(&draft.target)),
             contributions: if is_explained { ranker.contributions(&draft.features) } else { Vec::new() },
             ..Candidate::new(draft.target.as_str(), confidence, draft.signal())
         };

@@ -7,19 +7,21 @@ mod kin;
 mod leads;
 mod letters;
 mod marks;
+mod name_prefixes;
 mod name_vectors;
 mod names;
 mod patterns;
 mod query;
 mod split;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use self::affixes::{Affixes, Cut, SLOT};
 pub use self::glossary::{Gloss, Glossary};
 pub use self::inflections::{Form, Inflections};
 pub use self::kin::{Kin, around, kinship};
 pub use self::marks::{Charge, Marks};
+use self::name_prefixes::NamePrefixes;
 use self::name_vectors::NameVectors;
 pub use self::names::Names;
 pub use self::patterns::{FIRST, LAST, Patterns};
@@ -39,6 +41,8 @@ pub struct Shared {
     pub vocabulary: Arc<SystemVocabulary>,
     pub inducer: Option<Arc<Inducer>>,
     learned: Learned,
+    /// Few texts need these, so they are learned when first asked for.
+    name_prefixes: OnceLock<NamePrefixes>,
 }
 
 pub struct Learned {
@@ -116,7 +120,7 @@ impl Shared {
             kin,
             leads,
         };
-        Ok(Self { vocabulary, inducer, learned })
+        Ok(Self { vocabulary, inducer, learned, name_prefixes: OnceLock::new() })
     }
 
     pub fn targets(&self) -> &TargetWords {
@@ -154,6 +158,11 @@ impl Shared {
             if is_capitalised(word) { self.names.copy_probability(word, self.targets()).powi(2) } else { 0.0 }
         };
         self.glossary.row(&fold(word)).map_or_else(unknown, |row| self.leads[row])
+    }
+
+    /// Whether a word with a capital inside starts as names do that the table transliterates.
+    pub fn starts_like_name(&self, word: &str) -> bool {
+        self.name_prefixes.get_or_init(|| NamePrefixes::learn(&self.vocabulary)).start(word)
     }
 
     /// The log-odds that a word is copied, by its vector.
@@ -194,6 +203,6 @@ impl Shared {
             learned.name_vectors.dimension()
                 == inducer.as_ref().map_or(0, |inducer| inducer.space().dimension()),
         )?;
-        Ok(Self { vocabulary, inducer, learned })
+        Ok(Self { vocabulary, inducer, learned, name_prefixes: OnceLock::new() })
     }
 }

@@ -3,7 +3,7 @@
 use super::{Drafts, Source};
 use crate::propose::shared::{Neighbours, Query, Shared};
 use crate::support::store::stored;
-use crate::support::text::capitalise;
+use crate::support::text::{capitalise, is_capitalised};
 
 const OFFERED: usize = 4;
 /// About half of the unknown words in another script are names.
@@ -30,16 +30,27 @@ impl Source for Transliteration {
         }
         let total = query.respellings.total();
         for (rank, (spelling, share)) in query.respellings.iter().take(OFFERED).enumerate() {
-            let target = shared.targets().known_spelling(&if is_lower_case {
-                spelling.to_owned()
-            } else {
-                capitalise(spelling)
-            });
+            let cased = with_capitals_of(&query.word, spelling);
+            // The target may write "НАТО", but its "луна" is no spelling of the name "Louna".
+            let known = shared.targets().known_spelling(&cased);
+            let keeps_case =
+                is_capitalised(&known) == is_capitalised(&cased) || shared.targets().is_lower_case();
+            let target = if keeps_case || !is_capitalised(&query.word) { known } else { cased };
             if let Some(features) = drafts.add(&target, BELIEF * share / total) {
                 features.set("transliteration.share", share / total).set("transliteration.rank", rank as f32);
             }
         }
     }
+}
+
+/// Each part of a name such as "Dewey-Hagborg" gets its capital. So does a script without case.
+fn with_capitals_of(word: &str, spelling: &str) -> String {
+    let mut own_parts = word.split('-');
+    let cased = |part: &str| {
+        let is_lower_case = own_parts.next().is_none_or(|own| own.starts_with(char::is_lowercase));
+        if is_lower_case { part.to_owned() } else { capitalise(part) }
+    };
+    spelling.split('-').map(cased).collect::<Vec<_>>().join("-")
 }
 
 #[cfg(test)]
@@ -51,6 +62,8 @@ mod tests {
     #[test]
     fn a_name_gets_the_targets_letters_or_none() {
         assert_eq!(proposed("transliteration", NAMES, "", "Marina")[0], "Марина");
+        assert_eq!(proposed("transliteration", NAMES, "", "Marina-Sabina")[0], "Марина-Сабина");
+        assert_eq!(proposed("transliteration", NAMES, "марина", "Marina")[0], "Марина");
         assert!(
             ["Maxim", "marina"].iter().all(|word| proposed("transliteration", NAMES, "", word).is_empty())
         );

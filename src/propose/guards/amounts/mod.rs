@@ -1,0 +1,87 @@
+//! The one rule for tokens with a digit: an amount or a code keeps its meaning.
+//!
+//! Such a token keeps its digits and its signs. Each of its letters is kept, or translated as the
+//! table shows for that unit. A decimal point becomes a comma only where the text shows a quantity.
+//! Whatever is in doubt is rejected, and the token is then copied.
+
+mod quantities;
+#[cfg(test)]
+mod tests;
+mod units;
+
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+
+pub use self::quantities::LabelWords;
+use self::quantities::Quantities;
+use self::units::Units;
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::lexicon::{Reason, Usage};
+use crate::support::text::{is_letter, same_digits, tokens};
+
+/// Digits, with the marks that stand between them.
+static NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\d+(?:[.,:'’]\d+)*").expect("a valid pattern"));
+static DIGITS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+").expect("a valid pattern"));
+/// These part a token's pieces, and a translation may part them otherwise.
+const SEPARATORS: &str = ".,:'’-–/ ";
+
+pub struct Amounts {
+    units: Units,
+    quantities: Quantities,
+}
+
+impl Amounts {
+    pub fn new(vocabulary: Arc<SystemVocabulary>, label_words: LabelWords) -> Self {
+        Self { quantities: Quantities::new(&vocabulary, label_words), units: Units::new(vocabulary) }
+    }
+
+    /// What a `target` does wrong with the digits of `source`, which may have several words.
+    pub fn fault(&self, source: &str, target: &str, usage: &Usage) -> Option<Reason> {
+        if !same_digits(source, target) {
+            return Some(Reason::OtherDigits);
+        }
+        let is_one_word = !source.contains(' ');
+        let mut with_digits = tokens(source).filter(|token| token.contains(char::is_numeric));
+        with_digits.find_map(|token| {
+            let is_bare_number = token.ends_with(char::is_numeric) && !token.contains(is_letter);
+            let gains_unit = is_one_word && is_bare_number && target.contains(is_letter);
+            if gains_unit || !keeps_signs(token, target) || !self.units.are_kept(token, target) {
+                return Some(Reason::Code);
+            }
+            NUMBER.find_iter(token).find_map(|number| {
+                self.fault_of_number(number.as_str(), &token[number.end()..], target, usage)
+            })
+        })
+    }
+
+    /// `suffix` is what follows the number in its token.
+    fn fault_of_number(&self, number: &str, suffix: &str, target: &str, usage: &Usage) -> Option<Reason> {
+        if NUMBER.find_iter(target).any(|written| written.as_str() == number) {
+            return None;
+        }
+        let has_same_groups =
+            NUMBER.find_iter(target).any(|written| groups(written.as_str()).eq(groups(number)));
+        let has_lost_only_thousands_marks = self.quantities.has_thousands_marks(number)
+            && [" ", ""].iter().any(|mark| target.contains(&groups(number).collect::<Vec<_>>().join(mark)));
+        if !has_same_groups && !has_lost_only_thousands_marks {
+            return Some(Reason::OtherDigits);
+        }
+        (!self.quantities.is_quantity(number, suffix, usage)).then_some(Reason::NoQuantity)
+    }
+}
+
+fn groups(number: &str) -> impl Iterator<Item = &str> {
+    DIGITS.find_iter(number).map(|group| group.as_str())
+}
+
+/// A minus, a currency sign or a per cent sign is as much a part of an amount as its digits.
+fn keeps_signs(token: &str, target: &str) -> bool {
+    let is_sign = |&character: &char| {
+        !character.is_numeric() && !is_letter(character) && !SEPARATORS.contains(character)
+    };
+    let starts_with_mark = |text: &str| text.starts_with(['-', '–', '.', ',']);
+    starts_with_mark(token) <= tokens(target).any(starts_with_mark)
+        && token.chars().filter(is_sign).all(|sign| target.contains(sign))
+}

@@ -1,0 +1,89 @@
+//! A prefix that changes a word's meaning must show in its translation.
+//!
+//! Vectors put "disconnected" beside "connected", so they offer "angeschlossen" for both. A target
+//! is taken for the base's if it is spelled like the base. So it is if it fits the base about as
+//! well as the whole word, and is not itself a prefix before a word that fits the base better.
+
+use compact_str::CompactString;
+
+use crate::learn::spelling::{common_prefix, plain, similarity};
+use crate::propose::shared::{Cut, Query, Shared};
+use crate::propose::sources::Draft;
+use crate::support::error::Result;
+use crate::support::linalg::dot;
+use crate::support::text::fold;
+
+/// The lengths of a prefix, in letters, in the source and in the target.
+const SOURCE_PREFIX: std::ops::RangeInclusive<usize> = 2..=3;
+const TARGET_PREFIX: std::ops::RangeInclusive<usize> = 1..=5;
+/// A shorter rest is a word by accident too often.
+const SHORTEST_BASE: usize = 4;
+/// A base must be among this many of the vectors' most frequent words.
+const FREQUENT_WORDS: usize = 60_000;
+/// A target with a lower cosine is no translation of the base.
+const CLOSE: f32 = 0.35;
+/// A word's own translation is closer to it than to its base, by at least this much.
+const MARGIN: f32 = 0.03;
+
+/// A target that shares this much of the base's letters, and starts as it does, is its cognate.
+const ALIKE: f32 = 0.6;
+const SAME_START: usize = 3;
+
+/// The words that a word is with such a prefix.
+pub struct Bases(Vec<Base>);
+
+struct Base {
+    romanised: CompactString,
+    vector: Vec<f32>,
+}
+
+impl Bases {
+    pub fn of(query: &Query<'_>, shared: &Shared) -> Result<Self> {
+        let changes_meaning = |cut: &Cut<'_>| {
+            cut.is_prefix
+                && SOURCE_PREFIX.contains(&cut.affix.chars().count())
+                && (cut.is_carried() || cut.is_opaque())
+                && shared.vector_rank(cut.base).is_some_and(|rank| rank < FREQUENT_WORDS)
+        };
+        let is_common_word = query.is_word && query.word.starts_with(char::is_lowercase);
+        let cuts = shared.affixes.cuts(&query.folded).filter(|cut| is_common_word && changes_meaning(cut));
+        let mut bases = Vec::new();
+        for cut in cuts {
+            bases.extend(
+                shared.direction(cut.base)?.map(|vector| Base { romanised: plain(cut.base), vector }),
+            );
+        }
+        Ok(Self(bases))
+    }
+
+    /// Whether the draft translates a base, and not the word.
+    pub fn are_translated_by(&self, draft: &Draft, query: &Query<'_>, shared: &Shared) -> Result<bool> {
+        let target = fold(shared.targets().core(&draft.target));
+        // A further word may be the negation.
+        if draft.target.contains([' ', '-']) {
+            return Ok(false);
+        }
+        let to_word = query.vector.as_ref().and_then(|vector| draft.closeness(vector)).unwrap_or(0.0);
+        for Base { romanised, vector: base } in &self.0 {
+            let letters = plain(&target);
+            if common_prefix(romanised, &letters) >= SAME_START && similarity(romanised, &letters) >= ALIKE {
+                return Ok(true);
+            }
+            let to_base = draft.closeness(base).unwrap_or(0.0);
+            if to_base > CLOSE && to_base + MARGIN > to_word && !has_prefix(&target, base, to_base, shared)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+fn has_prefix(target: &str, base: &[f32], to_base: f32, shared: &Shared) -> Result<bool> {
+    let cuts = target.char_indices().enumerate().filter(|(letters, _)| TARGET_PREFIX.contains(letters));
+    for rest in cuts.map(|(_, (at, _))| &target[at..]).filter(|rest| rest.chars().count() >= SHORTEST_BASE) {
+        if shared.target_direction(rest)?.is_some_and(|direction| dot(base, &direction) > to_base) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
