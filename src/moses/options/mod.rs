@@ -32,9 +32,11 @@ pub struct Fitting<'a> {
     /// Whether Moses drops or marks a word that it copies.
     pub singles_out_copies: bool,
     pub casing: Casing,
-    /// Gives a term's target and its inflected forms, for a gap and its proposal.
-    pub inflect: &'a dyn Fn(&Gap, &Proposal, &str) -> Vec<(String, Scores)>,
+    pub inflect: &'a Inflect<'a>,
 }
+
+/// Gives a term's target and its inflected forms, for a gap and its proposal.
+pub type Inflect<'a> = dyn Fn(&Gap, &Proposal, &str) -> Vec<(String, Scores)> + 'a;
 
 /// The targets that a system cannot be given.
 pub type LeftOut = Vec<(Reason, String)>;
