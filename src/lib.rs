@@ -70,6 +70,7 @@ pub use support::error::{Error, Place, Result};
 pub use support::io::Codec;
 pub use support::language::{Language, Languages};
 pub use support::progress::{Progress, Silent};
+pub use support::store::{check_mapped_models, map_models};
 
 /// The inner loops, for `benches/kernels.rs`.
 #[cfg(feature = "kernels")]

@@ -2,6 +2,7 @@
 
 mod convert;
 mod running;
+mod threads;
 
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -11,6 +12,7 @@ use pyo3::types::PyDict;
 
 use self::convert::{InputError, JobError, Paths, plain, raised, read_settings};
 use self::running::{interruptible, log};
+use self::threads::shared_pool;
 
 type Keywords<'py> = Bound<'py, PyDict>;
 
@@ -38,7 +40,7 @@ impl Candidate {
     }
 }
 
-/// What `train` wrote. Opening it is quick, and threads may share it.
+/// What `train` wrote. Opening it is quick, and threads and forked processes may share it.
 #[pyclass(module = "lexfill", frozen)]
 struct Model(lexfill::Model);
 
@@ -46,7 +48,8 @@ struct Model(lexfill::Model);
 impl Model {
     #[new]
     fn new(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        py.detach(|| lexfill::Model::open(&path)).map(Self).map_err(raised)
+        let pool = shared_pool(py)?;
+        py.detach(|| pool.install(|| lexfill::Model::open(&path))).map(Self).map_err(raised)
     }
 
     /// For each word, its candidates, best first.
@@ -58,6 +61,7 @@ impl Model {
         settings: Option<&Keywords<'_>>,
     ) -> PyResult<Vec<Vec<Candidate>>> {
         let (how, mut all) = (read_settings(settings)?, Vec::new());
+        let pool = shared_pool(py)?;
         for batch in words.iter().map(String::as_str).collect::<Vec<_>>().chunks(WORDS_AT_ONCE) {
             py.check_signals()?;
             let candidate = |lexfill::Candidate { target, confidence, signal, .. }| Candidate {
@@ -66,7 +70,7 @@ impl Model {
                 signal,
             };
             all.extend(
-                py.detach(|| self.0.translate(batch, &how))
+                py.detach(|| pool.install(|| self.0.translate(batch, &how)))
                     .map_err(raised)?
                     .into_iter()
                     .map(|found| found.into_iter().map(candidate).collect()),
@@ -92,9 +96,11 @@ impl Marker {
 
     /// The line with tags around the words that have options.
     fn mark(&self, py: Python<'_>, line: &str) -> PyResult<String> {
+        let pool = shared_pool(py)?;
         let (marked, notes) = py.detach(|| {
             let mut marker = self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-            (marker.mark(line), marker.take_notes())
+            let marker = &mut *marker;
+            (pool.install(|| marker.mark(line)), marker.take_notes())
         });
         log(py, &notes)?;
         marked.map_err(raised)

@@ -10,6 +10,7 @@ use lexfill::Progress;
 use pyo3::prelude::*;
 
 use super::convert::raised;
+use super::threads::new_pool;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
@@ -53,8 +54,9 @@ pub fn interruptible<T: Send + 'static>(
     let (watch, caller, is_done) =
         (Arc::new(Watch::default()), thread::current(), Arc::new(AtomicBool::new(false)));
     let (progress, done) = (Arc::clone(&watch), Arc::clone(&is_done));
+    let pool = new_pool()?;
     let worker = thread::spawn(move || {
-        let result = job(&*progress);
+        let result = pool.install(|| job(&*progress));
         done.store(true, Ordering::Release);
         caller.unpark();
         result

@@ -1,4 +1,5 @@
 import logging
+import multiprocessing
 import os
 import re
 import runpy
@@ -52,9 +53,36 @@ def test_a_line_is_marked_and_notes_are_logged(tmp_path, caplog):
     }
     with caplog.at_level(logging.WARNING, "lexfill"):
         marked = lexfill.mark("das Haus", **settings)
-    assert re.fullmatch(r'das <n translation="villa" prob="[^"]+">Haus</n>', marked)
+    assert marked == 'das <n translation="villa" prob="1">term__Haus</n>'
     assert lexfill.Marker(**settings).mark("das Haus") == marked
     assert "need a --model" in caplog.text
+
+
+def test_a_forked_worker_answers(model):
+    opened = lexfill.Model(model)
+    marker = lexfill.Marker(model=model, ini=INI)
+
+    def work():
+        return (
+            [found[0].target for found in opened.translate(["Apfelbaum", "Zxqw"])],
+            marker.mark("der Apfelbaum und der Gartentisch"),
+            lexfill.oov(DEMO / "test.de", ini=INI, model=model)["extent"],
+        )
+
+    expected = work()
+    context = multiprocessing.get_context("fork")
+    answers = context.Queue()
+    worker = context.Process(target=lambda: answers.put(work()), daemon=True)
+    worker.start()
+    assert answers.get(timeout=60) == expected
+
+
+def test_a_model_outlasts_its_file(model, tmp_path):
+    live = tmp_path / "live"
+    live.write_bytes(model.read_bytes())
+    opened = lexfill.Model(live)
+    live.write_bytes(b"")
+    assert opened.translate(["Apfelbaum"])[0][0].target == "apple tree"
 
 
 def test_scores_by_arithmetic(tmp_path):

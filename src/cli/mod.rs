@@ -3,6 +3,7 @@
 mod commands;
 mod console;
 mod flags;
+mod mapped_models;
 mod references;
 mod sacrebleu;
 
@@ -49,5 +50,10 @@ pub fn main() -> ExitCode {
 
 fn run(Arguments { command, threads, seed }: Arguments, console: &Console) -> Result<()> {
     flags::start_threads(command.threads().or(threads))?;
-    command.run(seed, console)
+    if !matches!(command, Command::Augment { stream: true, .. }) {
+        mapped_models::switch_on();
+    }
+    let result = command.run(seed, console);
+    // An overwritten model is the cause of any other error, and spoils a result too.
+    lexfill::check_mapped_models().and(result)
 }

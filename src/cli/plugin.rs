@@ -2,6 +2,7 @@
 //! writes a decoder's flags into the tuned ini.
 
 mod flags;
+mod mapped_models;
 
 use std::env;
 use std::io::{self, Write};
@@ -68,6 +69,9 @@ fn run() -> Result<ExitStatus> {
 
     let settings = Settings::parse_from(env::var("LEXFILL_FLAGS").unwrap_or_default().split_whitespace());
     flags::start_threads(settings.threads)?;
+    if !settings.stream {
+        mapped_models::switch_on();
+    }
     let mut augmenting: Augmenting = settings.augmenting.into();
     augmenting.model = path("LEXFILL_MODEL").or(augmenting.model);
     augmenting.lexicon.extend(path("LEXFILL_LEXICON"));

@@ -14,7 +14,7 @@ use crate::lexicon::{Class, Gap, Proposal, Status};
 use crate::moses::counts::WordCounts;
 use crate::moses::gather::Gathering;
 use crate::moses::input::Syntax;
-use crate::moses::preparation::check_preparation;
+use crate::moses::preparation::{Role, check_preparation};
 use crate::moses::survey::{Depth, Survey};
 use crate::moses::system::System;
 use crate::propose::{Guesser, Model};
@@ -67,7 +67,15 @@ impl Finder<'_> {
         let (tokens, stop_words) = (counts.tokens(), self.stop_words(&counts));
         let is_cased = tokens == 0 || counts.0.keys().any(|word| word.contains(char::is_uppercase));
         let gaps = take_gaps(unknown, Status::Unknown, &mut counts, &self.system.syntax, &stop_words);
-        check_preparation(&gaps, &counts, tokens, &survey.vocabulary, self.as_is, self.progress)?;
+        check_preparation(
+            Role::Input,
+            &gaps,
+            &counts,
+            tokens,
+            &survey.vocabulary,
+            self.as_is,
+            self.progress,
+        )?;
         let mut model = self.model.cloned();
         if let Some(model) = model.as_mut().filter(|_| {
             must_learn && (!gaps.is_empty() || self.gathering.samples || self.gathering.lists_words)

@@ -3,14 +3,15 @@
 use std::fs::{self, File};
 use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
 use super::augment::{Augmentation, Augmenting, Marker};
 use crate::moses::flags::Flags;
-use crate::moses::ini::Ini;
+use crate::moses::ini::{Ini, fits_ini};
+use crate::moses::nbest_folding::Folding;
 use crate::moses::programs::read_for_moses;
 use crate::moses::system::System;
 use crate::support::error::{Error, Result};
@@ -20,10 +21,11 @@ use crate::support::text::tokens;
 
 /// Flags whose effect is in the augmented ini, and that would undo it or count twice.
 const IN_THE_INI: &str = "input-file feature feature-add feature-name-overwrite feature-overwrite weight weight-add \
-    mapping decoding-graph-backoff max-chart-span xml-input xml-brackets ttable-file ttable-limit distortion-file weight-t";
+    mapping decoding-graph-backoff max-chart-span inputtype xml-input ttable-file ttable-limit distortion-file weight-t";
 
 /// Augments a system for the input at hand, and runs `moses` on it. `arguments` are Moses' own.
-/// Whatever Moses prints or writes is left as it is. If it `is_streamed`, each line goes to Moses as it comes.
+/// Whatever Moses prints or writes is left as it is, except that an n-best list counts an added table's
+/// scores as the main table's. If it `is_streamed`, each line goes to Moses as it comes.
 pub fn stand_in(
     moses: &Path,
     arguments: &[String],
@@ -60,6 +62,12 @@ pub fn stand_in(
         progress,
     };
     tokens(IN_THE_INI).for_each(|name| _ = flags.take(name));
+    // Brackets such as `[[ ]]` cannot stand in an ini, so Moses needs the flag if it reads the text's own tags.
+    let are_brackets_in_ini = flags.get("xml-brackets").into_iter().flatten().all(|pair| fits_ini(pair));
+    if are_brackets_in_ini || augmentation.system.syntax.brackets.is_none() {
+        flags.take("xml-brackets");
+    }
+
     if is_streamed {
         let (marker, ini) = (Marker::of(&augmentation)?, scratch.join("moses.ini"));
         marker
@@ -76,9 +84,24 @@ pub fn stand_in(
     let summary = augmentation.run(std::slice::from_ref(&text), &folder)?;
     progress.summary(&summary.to_string());
 
+    let ini_path = folder.join("moses.ini");
+    let mut ini = Ini::read(&ini_path)?;
+    let folding = Folding::prepare(&augmentation.system, &mut ini, &scratch.join("n-best"), progress)?;
+    if let Some(folding) = &folding {
+        fs::write(&ini_path, ini.to_string()).map_err(Error::io(&ini_path))?;
+        flags.take("n-best-list");
+        if folding.is_printed() {
+            command.stdout(Stdio::null());
+        }
+    }
+
     let text = summary.marked.first().unwrap_or(&text);
-    command.arg("-f").arg(folder.join("moses.ini")).args(flags.arguments());
-    Ok(scratch.run(command.stdin(File::open(text).map_err(Error::io(text))?))?.status)
+    command.arg("-f").arg(ini_path).args(flags.arguments());
+    let status = scratch.run(command.stdin(File::open(text).map_err(Error::io(text))?))?.status;
+    if status.success() {
+        folding.iter().try_for_each(Folding::finish)?;
+    }
+    Ok(status)
 }
 
 /// Until the input ends or Moses does. Its answers go straight to the caller.

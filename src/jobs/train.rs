@@ -176,14 +176,18 @@ impl Training {
 
     fn read_system(&self, progress: &dyn Progress) -> Result<Surveyed> {
         let Some(system) = self.system.open()? else { return Ok(Surveyed::default()) };
-        let (mut text, gathering) = (
-            self.dev.read(&system)?,
-            Gathering { samples: system.lack_of_phrases().is_none(), ..Gathering::default() },
-        );
+        let syntax = &system.syntax;
+        let dev = self.dev.read(syntax, progress)?;
+        let mut unknown = dev.as_ref().map(|dev| dev.source.distinct_tokens(syntax)).unwrap_or_default();
+        let gathering = Gathering { samples: system.lack_of_phrases().is_none(), ..Gathering::default() };
         let Survey { vocabulary, gathered, .. } =
-            Survey::of(&system, &mut text.unknown, Depth::Model, gathering, progress)?;
-        let dev = text.into_dev_set(&system);
+            Survey::of(&system, &mut unknown, Depth::Model, gathering, progress)?;
+
         if !vocabulary.sources.is_empty() {
+            if let Some(dev) = &dev {
+                dev.check_preparation(&unknown, &vocabulary, syntax, self.system.as_is, progress)?;
+            }
+            let dev = dev.and_then(|dev| dev.into_dev_set(&unknown, &system));
             return Ok(Surveyed {
                 vocabulary: Some(vocabulary),
                 sightings: gathering.samples.then_some(gathered.sightings),

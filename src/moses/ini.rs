@@ -31,15 +31,17 @@ struct Line {
     number: usize,
     section: String,
     text: String,
+    /// A flag's value that no ini can hold. It counts like any other, but is not written.
+    is_flag_only: bool,
 }
 
 impl Line {
     fn content(&self) -> &str {
-        content(&self.text)
+        if self.is_flag_only { &self.text } else { content(&self.text) }
     }
 
     fn is_value(&self) -> bool {
-        !self.content().is_empty() && section_name(self.content()).is_none()
+        self.is_flag_only || (!self.content().is_empty() && section_name(self.content()).is_none())
     }
 }
 
@@ -73,7 +75,7 @@ impl Ini {
             if let Some(name) = section_name(content(&text)) {
                 name.clone_into(&mut section);
             }
-            lines.push(Line { number, section: section.clone(), text });
+            lines.push(Line { number, section: section.clone(), text, is_flag_only: false });
         }
         if section.is_empty() {
             return Err(Error::in_file(
@@ -83,6 +85,7 @@ impl Ini {
             ));
         }
         let mut ini = Self { path: path.to_owned(), length: lines.len(), numbered: lines.len(), lines };
+        ini.follow_own_folder()?;
         ini.override_with(flags);
         ini.fold_overrides().map(|()| ini)
     }
@@ -242,18 +245,32 @@ impl Ini {
             number: if text == value { self.numbered } else { 0 },
             section: section.to_owned(),
             text: text.to_owned(),
+            is_flag_only: false,
         };
         match self.lines.iter().rposition(|line| line.section == section && !line.content().is_empty()) {
             Some(last) => self.lines.insert(last + 1, added(value)),
             None => self.lines.extend(["", &format!("[{section}]"), value].map(added)),
         }
     }
+
+    /// Like [`Self::append`], for a value from the command line, which may be any text.
+    pub(super) fn append_from_flag(&mut self, section: &str, value: &str) {
+        self.append(section, value);
+        if let Some(line) = self.lines.iter_mut().find(|line| line.number == self.numbered) {
+            line.is_flag_only = !fits_ini(value);
+        }
+    }
 }
 
 impl fmt::Display for Ini {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lines.iter().try_for_each(|line| writeln!(f, "{}", line.text))
+        self.lines.iter().filter(|line| !line.is_flag_only).try_for_each(|line| writeln!(f, "{}", line.text))
     }
+}
+
+/// Moses takes any line that starts with `[` for a section's name, and `#` for the start of a comment.
+pub fn fits_ini(value: &str) -> bool {
+    !value.trim_start().starts_with('[') && !value.contains('#')
 }
 
 /// A switch's value, as Moses reads it.

@@ -142,8 +142,12 @@ impl Syntax {
         while let Some((text, (tag, rest))) =
             line.split_once(open).and_then(|(text, rest)| Some((text, rest.split_once(close)?)))
         {
-            pieces.extend((translated_depth == 0 || !hides_translated).then_some(text));
-            if tag.starts_with('/') {
+            let is_shown = translated_depth == 0 || !hides_translated;
+            pieces.extend(is_shown.then_some(text));
+            // To Moses, "< 3 >" is text like any other, and its brackets are words.
+            if !tag.starts_with(|first: char| first == '/' || first.is_ascii_alphabetic()) {
+                pieces.extend(is_shown.then_some(&line[text.len()..line.len() - rest.len()]));
+            } else if tag.starts_with('/') {
                 translated_depth = translated_depth.saturating_sub(1);
             } else if !tag.ends_with('/')
                 && (translated_depth > 0 || tag.contains("translation=") || tag.contains("english="))
@@ -182,5 +186,6 @@ mod tests {
             syntax.words("a <zone>b <n translation=\"X\"><i>c</i> d</n></zone> <wall/> e"),
             ["a", "b", "e"]
         );
+        assert_eq!(syntax.words("1 < das Haus > 2 <b>a</b>"), ["1", "<", "das", "Haus", ">", "2", "a"]);
     }
 }

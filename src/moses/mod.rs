@@ -10,6 +10,7 @@ pub mod gather;
 pub mod ini;
 pub mod input;
 mod kenlm;
+pub mod nbest_folding;
 mod old_style;
 pub mod options;
 mod overrides;

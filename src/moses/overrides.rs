@@ -17,7 +17,8 @@ impl Ini {
             let mut all: Vec<String> = values.iter().cloned().chain(kept).collect();
             // A switch has no value, but must be seen.
             all.extend(all.is_empty().then(|| "true".to_owned()));
-            self.replace(section, &all);
+            self.replace(section, &[]);
+            all.iter().for_each(|value| self.append_from_flag(section, value));
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::ini::Ini;
 use crate::support::error::{Error, Result};
-use crate::support::io::is_same_file;
+use crate::support::io::{Folder, is_same_file};
 use crate::support::progress::Progress;
 use crate::support::text::tokens;
 
@@ -32,19 +32,55 @@ impl Ini {
     pub fn make_paths_absolute(&mut self) -> Result<()> {
         for (line, named) in self.named_files() {
             let absolute = absolute_for_moses(&self.locate(&named))?;
-            let replaced = |token: &str| match token.split_once('=') {
-                Some((key, value)) if value == named && names_file(key) => format!("{key}={absolute}"),
-                _ => token.to_owned(),
-            };
-            let is_positional = self.entries().any(|(at, section, _)| {
-                at == line && section != "feature" && section != "alternate-weight-setting"
-            });
-            self.edit(line, |content| match content.strip_suffix(&named).filter(|_| is_positional) {
-                Some(start) => format!("{start}{absolute}"),
-                None => tokens(content).map(replaced).collect::<Vec<_>>().join(" "),
-            });
+            self.replace_path(line, &named, &absolute);
         }
         Ok(())
+    }
+
+    /// An augmented ini names its tables by absolute paths. If its folder was copied or moved since,
+    /// those may be gone or belong to another result, so the ini is pointed at the tables beside it.
+    pub(super) fn follow_own_folder(&mut self) -> Result<()> {
+        let written = Folder::names_written_with(self.path(), "augment");
+        // Moses adds ".minlexr" itself.
+        let is_written =
+            |name: &str| written.iter().any(|own| own == name || own.strip_suffix(".minlexr") == Some(name));
+        let mut tables: Vec<(usize, PathBuf)> = Vec::new();
+        for (line, named) in self.named_files() {
+            let path = PathBuf::from(named);
+            if path.file_name().and_then(|name| name.to_str()).is_some_and(is_written) {
+                tables.push((line, path));
+            }
+        }
+
+        // A table of the user's own may have the same name as a written one. But only the folder
+        // that was written to has all of them, and new tables come last in the ini.
+        let folders = || tables.iter().map(|(_, path)| path.parent());
+        let Some(first_home) = folders().max_by_key(|&one| folders().filter(|&other| other == one).count())
+        else {
+            return Ok(());
+        };
+        for (line, path) in tables.iter().filter(|(_, path)| path.parent() == first_home) {
+            let own = self.path().with_file_name(path.file_name().unwrap_or_default());
+            let is_in_use = existing(path).zip(existing(&own)).is_some_and(|(a, b)| is_same_file(&a, &b));
+            if !is_in_use {
+                self.replace_path(*line, &path.to_string_lossy(), &absolute_for_moses(&own)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn replace_path(&mut self, line: usize, old: &str, new: &str) {
+        let replaced = |token: &str| match token.split_once('=') {
+            Some((key, value)) if value == old && names_file(key) => format!("{key}={new}"),
+            _ => token.to_owned(),
+        };
+        let is_positional = self.entries().any(|(at, section, _)| {
+            at == line && section != "feature" && section != "alternate-weight-setting"
+        });
+        self.edit(line, |content| match content.strip_suffix(old).filter(|_| is_positional) {
+            Some(start) => format!("{start}{new}"),
+            None => tokens(content).map(replaced).collect::<Vec<_>>().join(" "),
+        });
     }
 
     /// Moses would take the working directory's file too, but the user hardly means it.

@@ -1,5 +1,7 @@
 //! Noticing a text that was not prepared as the table was, and only seems full of unknown words.
 
+use std::path::Path;
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::counts::WordCounts;
@@ -8,9 +10,29 @@ use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::support::error::{Error, Result, quoted};
 use crate::support::progress::Progress;
 use crate::support::text::{is_capitalised, is_invisible, is_unspaced, percent};
+use crate::support::words::Words;
 
 /// Fewer tokens than this may be a short text's accidents, and only earn a note.
 const CONCLUSIVE_TOKENS: usize = 20;
+
+/// What a text is to the system.
+#[derive(Clone, Copy)]
+pub enum Role<'a> {
+    Input,
+    DevSource(&'a Path),
+    /// It is compared with the system's target words.
+    DevReference(&'a Path),
+}
+
+impl Role<'_> {
+    fn name(self) -> String {
+        match self {
+            Self::Input => "the text".to_owned(),
+            Self::DevSource(path) => format!("the dev source {}", path.display()),
+            Self::DevReference(path) => format!("the dev reference {}", path.display()),
+        }
+    }
+}
 
 struct Symptom {
     cause: &'static str,
@@ -23,7 +45,9 @@ struct Symptom {
 
 /// How the table and the text are written.
 struct Habits<'a> {
-    table: &'a SystemVocabulary,
+    /// The system's words in the text's language, most frequent first.
+    words: &'a Words,
+    splits_hyphens: bool,
     is_table_lower_case: bool,
     is_text_lower_case: bool,
     has_table_subwords: bool,
@@ -32,11 +56,11 @@ struct Habits<'a> {
 
 impl Habits<'_> {
     fn has(&self, word: &str) -> bool {
-        self.table.sources.exact(word).is_some()
+        self.words.exact(word).is_some()
     }
 
     fn has_in_any_case(&self, word: &str) -> bool {
-        self.table.sources.commonest(word).is_some()
+        self.words.commonest(word).is_some()
     }
 }
 
@@ -113,9 +137,7 @@ const SYMPTOMS: &[Symptom] = &[
         cause: "has whole hyphenated words, but the table has them split by @-@, as tokenizer.perl -a does",
         cure: None,
         share: 0.1,
-        shows_in: |unknown, habits| {
-            habits.table.splits_hyphens() && unknown.word.trim_matches('-').contains('-')
-        },
+        shows_in: |unknown, habits| habits.splits_hyphens && unknown.word.trim_matches('-').contains('-'),
     },
     Symptom {
         cause: "has its hyphens split off as @-@, but the table does not",
@@ -192,6 +214,7 @@ fn is_subword(token: &str) -> bool {
 
 /// `known` are the text's other words, and `tokens` its length. With `is_accepted`, a symptom is only noted.
 pub fn check_preparation(
+    role: Role<'_>,
     unknowns: &[Gap],
     known: &WordCounts,
     tokens: usize,
@@ -201,16 +224,21 @@ pub fn check_preparation(
 ) -> Result<()> {
     const FREQUENT: usize = 2000;
     let words = || unknowns.iter().map(|unknown| &unknown.word).chain(known.0.keys());
+    let (system_words, is_table_lower_case, verb) = match role {
+        Role::DevReference(_) => (table.targets.words(), table.targets.is_lower_case(), "writes"),
+        Role::Input | Role::DevSource(_) => (&table.sources, table.is_source_lower_case(), "gets"),
+    };
     let habits = Habits {
-        table,
-        is_table_lower_case: table.is_source_lower_case(),
+        words: system_words,
+        splits_hyphens: table.splits_hyphens(),
+        is_table_lower_case,
         is_text_lower_case: !unknowns.iter().any(|unknown| unknown.word.contains(char::is_uppercase)),
-        has_table_subwords: 50 * table.sources.iter().take(FREQUENT).filter(|word| is_subword(word)).count()
-            > table.sources.len().min(FREQUENT),
+        has_table_subwords: 50 * system_words.iter().take(FREQUENT).filter(|word| is_subword(word)).count()
+            > system_words.len().min(FREQUENT),
         has_text_subwords: words().any(|word| is_subword(word)),
     };
     let last_resort =
-        (tokens >= 5 * CONCLUSIVE_TOKENS && !table.sources.is_empty()).then_some(&MOSTLY_UNKNOWN);
+        (tokens >= 5 * CONCLUSIVE_TOKENS && !system_words.is_empty()).then_some(&MOSTLY_UNKNOWN);
     let mut is_explained = false;
     for Symptom { cause, cure, share, shows_in } in SYMPTOMS.iter().chain(last_resort) {
         let shown: Vec<&Gap> = unknowns.iter().filter(|unknown| shows_in(unknown, &habits)).collect();
@@ -220,13 +248,14 @@ pub fn check_preparation(
         }
         let examples: Vec<String> = shown.iter().take(3).map(|unknown| quoted(&unknown.token)).collect();
         let problem = format!(
-            "the text {cause}: {count} of its {tokens} tokens are unknown for that reason, such as {}",
+            "{} {cause}: {count} of its {tokens} tokens are unknown for that reason, such as {}",
+            role.name(),
             examples.join(", ")
         );
         if let Some(cure) = cure.filter(|_| count >= CONCLUSIVE_TOKENS && !is_accepted) {
             return Err(Error::job(
                 problem,
-                format!("{cure}; or give --as-is if Moses really gets it like this"),
+                format!("{cure}; or give --as-is if Moses really {verb} it like this"),
             ));
         }
         progress.note(&format!("it seems that {problem}"));

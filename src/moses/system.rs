@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::ini::{Feature, Ini, is_true};
 use super::input::Syntax;
 use super::paths::with_suffix;
+use super::programs::locate;
 use super::steps::assign_decoding_paths;
 use crate::support::error::Result;
 use crate::support::text::tokens;
@@ -122,6 +123,19 @@ impl System {
             .iter()
             .flat_map(|ini| ini.values("search-algorithm"))
             .any(|(_, algorithm)| !["0", "1"].contains(&algorithm))
+    }
+
+    /// Whether Moses reads each line as a tree, as `train-model.perl -hierarchical` tells it to.
+    pub fn reads_trees(&self) -> bool {
+        self.ini.as_ref().is_some_and(|ini| ini.first("inputtype") == Some("3"))
+    }
+
+    /// Whether the user's decoder is moses2, going by its name or by that of the file it links to.
+    pub fn runs_moses2(&self) -> bool {
+        let Some(moses) = &self.help.moses else { return false };
+        let is_named_so =
+            |path: &Path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("moses2"));
+        is_named_so(moses) || locate(moses).canonicalize().is_ok_and(|file| is_named_so(&file))
     }
 
     /// Why no option can be built to compete with the table's own, if none can.
@@ -266,11 +280,7 @@ fn syntax(ini: &Ini, table: &Feature) -> Result<Syntax> {
             "lexfill needs a token's word to be its first factor",
         ));
     }
-    let brackets = match first("xml-brackets").map(|pair| tokens(pair).collect::<Vec<_>>()).as_deref() {
-        Some(&[open, close]) => [open, close],
-        _ => ["<", ">"],
-    }
-    .map(str::to_owned);
+    let brackets = stated_brackets(ini).unwrap_or_else(|| ["<", ">"].map(str::to_owned));
     Ok(Syntax {
         factor_delimiter: first("factor-delimiter")
             .map_or("|", |delimiter| if delimiter == "none" { "" } else { delimiter })
@@ -281,6 +291,12 @@ fn syntax(ini: &Ini, table: &Feature) -> Result<Syntax> {
         obeys_tags: first("xml-input").is_some_and(|mode| !["pass-through", "ignore"].contains(&mode)),
         ..Syntax::default()
     })
+}
+
+/// What `xml-brackets` says, whether or not `xml-input` is on.
+pub fn stated_brackets(ini: &Ini) -> Option<[String; 2]> {
+    let brackets: Vec<String> = tokens(ini.first("xml-brackets")?).map(str::to_owned).collect();
+    brackets.try_into().ok()
 }
 
 /// Hierarchical systems read plain text as trees, whose labels are tags.

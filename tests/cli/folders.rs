@@ -79,3 +79,26 @@ fn run_decodes_again_when_moses_or_a_named_file_changes() {
         stub a; echo 1 > sys/weights; go; echo 2 > sys/weights; go; stub b; go"#;
     assert_eq!(sandbox.shell(script, 0).out, "a 1\na 2\nb 2\n");
 }
+
+#[test]
+fn a_copied_or_moved_folder_runs_its_own_tables() {
+    for form in ["merged", "second-table"] {
+        let sandbox = with_lexicons();
+        let translation = |folder: &str| {
+            sandbox.shell(&format!("echo Pferd | lexfill decode -f {folder}/moses.ini"), 0).out
+        };
+        let first = sandbox.ok(&format!("{AUGMENT} --form {form} --lexicon OLD --no-copy"));
+        sandbox.shell("cp -r out kept", 0);
+        let second = sandbox.ok(&format!("{AUGMENT} --form {form} --lexicon NEW --no-copy"));
+        assert_has(&translation("kept"), "OLDHORSE");
+        assert!(!first.err.contains("copied"));
+        assert_has(&second.err, "copied to another folder");
+
+        sandbox.shell("mv out moved", 0);
+        assert_has(&translation("moved"), "NEWHORSE");
+
+        // An ini that the user has edited means what it says.
+        sandbox.shell("sed -i 's|/out/|/kept/|' moved/moses.ini", 0);
+        assert_has(&translation("moved"), "OLDHORSE");
+    }
+}

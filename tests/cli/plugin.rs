@@ -48,3 +48,49 @@ fn the_script_compares_before_and_after() {
     assert_has(&ran.out, "p=0.001");
     assert_has(&sandbox.read("out/report.html"), "potatoes");
 }
+
+/// Without a model, and with `script` in Moses' place.
+fn with_lexicon(script: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("lexicon", "Honig\thoney\t0.9\nHonig\tsugar\t0.001\n");
+    sandbox.write("text", "Tee mit Honig .\n");
+    sandbox.write("moses", format!("#!/bin/sh\n{script}\n"));
+    sandbox.shell("chmod +x moses", 0);
+    sandbox
+}
+
+const PLUGIN: &str = "LEXFILL_MOSES=./moses LEXFILL_LEXICON=lexicon lexfill-moses -f demo/moses.ini";
+
+#[test]
+fn an_n_best_list_counts_a_second_tables_scores_as_the_main_tables() {
+    let sandbox = with_lexicon("exec lexfill decode \"$@\"");
+    let list = |flags: &str, more: &str| {
+        sandbox.shell(&format!("LEXFILL_FLAGS='{flags}' {PLUGIN} -n-best-list {more} < text"), 0)
+    };
+    let merged = list("--form merged", "- 5").out;
+    let second = list("--form second-table", "- 5").out;
+    assert_has(&second, "honey");
+    assert_eq!(merged.split_whitespace().count(), second.split_whitespace().count());
+    for (one, other) in merged.split_whitespace().zip(second.split_whitespace()) {
+        match (one.parse::<f32>(), other.parse::<f32>()) {
+            (Ok(one), Ok(other)) => assert!((one - other).abs() < 1e-3, "{merged}\n{second}"),
+            _ => assert_eq!(one, other),
+        }
+    }
+
+    assert_has(&list("--form second-table", "'list#1' 5").out, "honey");
+    assert_eq!(sandbox.read("list#1"), second);
+
+    sandbox.write("moses", "#!/bin/sh\n");
+    assert_has(&list("--form second-table", "list 5 -labeled-n-best-list false").err, "tuning will misjudge");
+}
+
+#[test]
+fn brackets_that_no_ini_can_hold_reach_moses_as_a_flag() {
+    let sandbox = with_lexicon("cp \"$2\" given.ini; echo \"$@\"");
+    for flags in ["", "--stream"] {
+        let line = format!("LEXFILL_FLAGS='{flags}' {PLUGIN} -xi exclusive -xb '[[ ]]' < text");
+        assert_has(&sandbox.shell(&line, 0).out, "-xml-brackets [[ ]]");
+        assert!(!sandbox.read("given.ini").contains("[[ ]]"));
+    }
+}

@@ -229,3 +229,53 @@ fn moses_obeys_terms_in_every_form_under_negative_weights() {
         assert_has(&found, "zzz yyy ( xxx ) \nchai \naway \n");
     }
 }
+
+#[test]
+#[ignore = "needs MOSES"]
+fn the_plugin_reads_tags_and_brackets_as_moses_does() {
+    let sandbox = with_moses(Sandbox::new());
+    sandbox.write("ini", sandbox.read("demo/moses.ini").replace("path=", "path=demo/"));
+    sandbox.write("lexicon", "Honig\thoney\n");
+    let plugin = "LEXFILL_MOSES=moses/bin/moses LEXFILL_LEXICON=lexicon lexfill-moses -f ini -dl 0";
+    for (text, flags, expected) in [
+        ("1 < das Haus > 2", "-xi exclusive", "1 < the house > 2"),
+        ("das [[zone]]Haus[[/zone]]", "-xi exclusive -xb '[[ ]]'", "the house"),
+    ] {
+        assert_has(&sandbox.shell(&format!("echo '{text}' | {plugin} {flags}"), 0).out, expected);
+    }
+    for own_flags in ["--stream", "--form markup"] {
+        for flags in ["-xi inclusive -xb '[[ ]]'", "-xb '[[ ]]'", "-xb '{{ }}'"] {
+            let line = format!("echo 'mit Honig' | LEXFILL_FLAGS='{own_flags}' {plugin} {flags}");
+            assert_eq!(sandbox.shell(&line, 0).out.trim(), "with honey", "{line}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs MOSES"]
+fn the_chart_decoder_runs_markup_with_options_and_terms() {
+    let sandbox = with_moses(Sandbox::new());
+    sandbox.write("rules", "der [X] ||| the [X] ||| 1 ||| 0-0\nMarkt [X] ||| market [X] ||| 1 ||| 0-0\n");
+    sandbox.write(
+        "glue",
+        "<s> [X] ||| <s> [S] ||| 1 |||\n[X][S] </s> [X] ||| [X][S] </s> [S] ||| 1 ||| 0-0\n\
+         [X][S] [X][X] [X] ||| [X][S] [X][X] [S] ||| 2.718 ||| 0-0 1-1\n",
+    );
+    let table = "PhraseDictionaryMemory num-features=1 input-factor=0 output-factor=0";
+    sandbox.write(
+        "ini",
+        format!(
+            "[input-factors]\n0\n[inputtype]\n3\n[search-algorithm]\n3\n[non-terminals]\nX\n\
+             [max-chart-span]\n20\n1000\n[mapping]\n0 T 0\n1 T 1\n\
+             [feature]\nUnknownWordPenalty\nWordPenalty\n{table} path=rules\n{table} path=glue\n"
+        ),
+    );
+    sandbox.write("lexicon", "Hund\tdog\n");
+    sandbox.write("terms", "Markt\tbazaar\n");
+    let settings = "LEXFILL_MOSES=moses/bin/moses LEXFILL_LEXICON=lexicon LEXFILL_TERMS=terms";
+    for form in ["--stream", "--form markup"] {
+        let plugin = format!("{settings} LEXFILL_FLAGS='{form} --no-copy' lexfill-moses -f ini -inputtype 3");
+        let translation = sandbox.shell(&format!("echo 'der Hund der Markt' | {plugin}"), 0).out;
+        assert_eq!(translation.trim(), "the dog the bazaar");
+    }
+}

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Augmentation, Augmenting};
-use crate::metrics::Text;
+use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::moses::decoder::{Config, Decoder};
 use crate::moses::ini::Ini;
 use crate::moses::write::{Form, Layout};
@@ -22,22 +22,23 @@ const SLOPES: (f32, f32) = (0.15, 0.03);
 
 impl Augmentation<'_> {
     /// The word penalty's old and new weight, if there is a dev set and the embedded decoder can run the system.
-    pub(super) fn refit_length(&self) -> Result<Option<[f32; 2]>> {
+    pub(super) fn refit_length(&self, vocabulary: &SystemVocabulary) -> Result<Option<[f32; 2]>> {
         let Self { job, ref system, progress, .. } = *self;
-        let Some(source) = &job.dev.dev_source else { return Ok(None) };
+        let syntax = &system.syntax;
+        let Some(dev) = job.dev.read(syntax, progress)? else { return Ok(None) };
         let (baseline, table_weight) = match self.decodable() {
             Ok(decodable) => decodable,
             Err(why) => {
                 return Ok(None).inspect(|_| progress.note(&format!("the weights stay as they are: {why}")));
             }
         };
-        let text = Text::read(source)?;
-        let wanted = match &job.dev.dev_reference {
-            Some(path) => Text::read(path).and_then(|reference| {
-                text.check_length(&reference)
-                    .map(|()| reference.lines.iter().map(|line| system.syntax.all_words(line).len()).sum())
-            })?,
-            None => Decoder::load(&baseline, source, &text.lines, progress)?.length_after(0.0, progress)?,
+        let unknown = dev.source.tokens_outside(&vocabulary.sources, syntax);
+        dev.check_preparation(&unknown, vocabulary, syntax, job.system.as_is, progress)?;
+
+        let (source, lines) = (&dev.source.path, &dev.source.lines);
+        let wanted = match &dev.reference {
+            Some(reference) => reference.length(syntax),
+            None => Decoder::load(&baseline, source, lines, progress)?.length_after(0.0, progress)?,
         };
         if wanted == 0 {
             return Err(Error::in_file(
@@ -48,7 +49,7 @@ impl Augmentation<'_> {
         }
         let scratch = Scratch::new()?;
         let config = self.augmented_for(source, &scratch)?;
-        let mut decoder = Decoder::load(&config, source, &text.lines, progress)?;
+        let mut decoder = Decoder::load(&config, source, lines, progress)?;
         let excess =
             |step: f32| Ok((decoder.length_after(-step, progress)?.max(1) as f32 / wanted as f32).ln());
         let old = system.weight_of("WordPenalty");

@@ -142,7 +142,7 @@ impl Augmentation<'_> {
         let (model, is_markup) =
             (job.model.as_deref().map(Model::open).transpose()?, destination.form == Form::Markup);
         let scope = Scope::of(job, model.as_ref(), system, is_markup, progress);
-        let (by_text, counts) = texts::read(texts, system, progress)?;
+        let (by_text, counts) = texts::read(texts, system, is_markup, progress)?;
         let (lines, tokens): (Vec<&str>, _) =
             (by_text.iter().flatten().map(String::as_str).collect(), counts.tokens());
         let lexicons = LexiconFiles::open(&job.lexicon)?;
@@ -165,7 +165,7 @@ impl Augmentation<'_> {
         self.note_unused(&supplier, &mut supplied, &lines);
         let round = supplier.last_review + 1;
         let (survey, dropped) = supplier.into_survey();
-        let word_penalty = self.refit_length()?;
+        let word_penalty = self.refit_length(&survey.vocabulary)?;
 
         supplied.tokens.extend(texts::marked_gaps(
             if is_markup { &[] } else { texts },
@@ -188,6 +188,12 @@ impl Augmentation<'_> {
         let list_of_dropped = (!dropped.is_empty()).then(|| folder.join(DROPPED_TERMS));
         if let Some(path) = &list_of_dropped {
             outputs.insert(0, Output::filled(path, |output| dropped.write(output))?);
+        }
+        if let Some(ini) = destination.ini.as_ref().filter(|ini| ini.exists()) {
+            progress.note(&format!(
+                "{} is replaced; if the earlier result was copied to another folder, correct the paths in the copy's ini, or Moses will run it with the new tables",
+                ini.display()
+            ));
         }
         let sheet =
             job.review.as_ref().map(|path| Review::new(path, &supplied, &lines, &system.syntax, round));

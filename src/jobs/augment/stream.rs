@@ -16,7 +16,7 @@ use crate::lexicon::Status;
 use crate::moses::counts::WordCounts;
 use crate::moses::gather::Gathering;
 use crate::moses::ini::Ini;
-use crate::moses::preparation::check_preparation;
+use crate::moses::preparation::{Role, check_preparation};
 use crate::moses::write::{Form, Markup};
 use crate::propose::Model;
 use crate::support::error::{Error, Result, quoted};
@@ -69,11 +69,6 @@ pub fn stream(
 ) -> Result<()> {
     require_files([text])?;
     let (mut marker, mut input) = (Marker::new(job, seed, progress)?, BufReader::new(Input::open(text)?));
-    if !marker.supplier.system.syntax.obeys_tags {
-        progress.note(
-            "run Moses with -xml-input inclusive; the text's own tags are escaped unless the ini says so too",
-        );
-    }
     while let Some(piece) = Marker::read(&mut input)? {
         out.write_all(&marker.pass(&piece, progress)?)
             .and_then(|()| out.flush())
@@ -84,9 +79,13 @@ pub fn stream(
 }
 
 impl Marker {
-    /// Reads the system once. Its settings for files to write must be left unset.
+    /// Reads the system once. Its settings for files to write must be left unset. The notes
+    /// tell how Moses must be run to read the markup.
     pub fn new(job: &Augmenting, seed: u64, progress: &dyn Progress) -> Result<Self> {
-        Self::of(&Augmentation { job, system: Arc::new(job.system.require()?), seed, progress })
+        let marker =
+            Self::of(&Augmentation { job, system: Arc::new(job.system.require()?), seed, progress })?;
+        Markup::advise(&marker.supplier.system, marker.has_free_options(), progress);
+        Ok(marker)
     }
 
     pub(crate) fn of(augmentation: &Augmentation<'_>) -> Result<Self> {
@@ -174,6 +173,11 @@ impl Marker {
             )
         }));
         notes.extend(supplied.unused.notes());
+        if Markup::loses_labels(&self.supplier.system, line) {
+            notes.push(
+                "Moses ignores a parse tree's labels in a stream; use a merged or second table".to_owned(),
+            );
+        }
         self.notes.extend(notes.into_iter().filter(|note| self.noted.insert(note.clone())));
         self.terms.add(supplied.terms);
         Ok(marked)
@@ -202,7 +206,15 @@ impl Marker {
         let lines: Vec<&str> = self.first_lines.iter().map(String::as_str).collect();
         let Words { unknown, known } = self.supplier.words_of(&lines);
         let length = lines.iter().map(|line| tokens(line).count()).sum();
-        check_preparation(&unknown, &known, length, &self.supplier.survey.vocabulary, true, progress)
+        check_preparation(
+            Role::Input,
+            &unknown,
+            &known,
+            length,
+            &self.supplier.survey.vocabulary,
+            true,
+            progress,
+        )
     }
 
     /// The next line, or the next part of a long one.
@@ -246,9 +258,12 @@ impl Marker {
 
     /// The system's ini, made to read this markup.
     pub(crate) fn ini(&self, progress: &dyn Progress) -> Result<Option<Ini>> {
-        let has_free_options =
-            self.supplier.model.is_some() || self.supplier.proposer.user().has_free_options();
-        self.markup.ini(&self.supplier.system, has_free_options, progress)
+        self.markup.ini(&self.supplier.system, self.has_free_options(), progress)
+    }
+
+    /// Whether any option may be left to the decoder's choice.
+    fn has_free_options(&self) -> bool {
+        self.supplier.model.is_some() || self.supplier.proposer.user().has_free_options()
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::lexicon::Gap;
 use crate::moses::counts::WordCounts;
 use crate::moses::system::System;
+use crate::moses::write::Markup;
 use crate::support::error::Result;
 use crate::support::progress::Progress;
 
@@ -12,10 +13,16 @@ use crate::support::progress::Progress;
 pub fn read(
     texts: &[PathBuf],
     system: &System,
+    is_markup: bool,
     progress: &dyn Progress,
 ) -> Result<(Vec<Vec<String>>, WordCounts)> {
-    let lines: Vec<Vec<String>> =
+    let mut lines: Vec<Vec<String>> =
         texts.iter().map(|text| system.syntax.read_lines(text, progress)).collect::<Result<_>>()?;
+    if is_markup {
+        for (path, lines) in texts.iter().zip(&mut lines) {
+            Markup::prepare_text(system, path, lines)?;
+        }
+    }
     let counts = WordCounts::of(lines.iter().flatten(), &system.syntax);
     Ok((lines, counts))
 }

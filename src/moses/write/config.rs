@@ -70,7 +70,7 @@ pub fn rewrite(
             })?;
         }
         (_, Some(path)) => add_table(&mut ini, system, NewTable::of_options(system, destination, path))?,
-        (_, None) => markup.switch_on(&mut ini, system),
+        (_, None) => markup.switch_on(&mut ini, system, progress),
     }
     if let Some(path) = &destination.term_table {
         add_table(&mut ini, system, NewTable::of_terms(system, path))?;
@@ -81,14 +81,17 @@ pub fn rewrite(
 /// Gives the pairs without a line the scores of a new pair.
 pub fn default_reordering(ini: &mut Ini, system: &System, reordering: &Reordering, progress: &dyn Progress) {
     let feature = &reordering.feature;
-    // moses2 rejects the argument.
-    let is_due = feature.get("default-scores").is_none()
-        && feature.get("path").is_some()
-        && !system.help.moses.as_ref().is_some_and(|moses| moses.ends_with("moses2"));
-    if is_due && !ini.set_argument(feature.line, "default-scores", &reordering.scores_of_new_pair().join(","))
+    if lacks_default_scores(system, reordering)
+        && !ini.set_argument(feature.line, "default-scores", &reordering.scores_of_new_pair().join(","))
     {
         progress.note("an old-style ini cannot give new pairs the scores that its reordering table lacks");
     }
+}
+
+pub fn lacks_default_scores(system: &System, reordering: &Reordering) -> bool {
+    let feature = &reordering.feature;
+    // moses2 rejects the argument.
+    feature.get("default-scores").is_none() && feature.get("path").is_some() && !system.runs_moses2()
 }
 
 /// A table on a decoding path of its own.

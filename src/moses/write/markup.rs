@@ -1,14 +1,15 @@
 //! What a system needs to read options as XML markup: its brackets, and the settings of its ini.
 
+use std::path::Path;
+
 use super::config;
 use super::entries::Entries;
 use super::forced::Forced;
 use super::tags::Tags;
 use crate::lexicon::Lexicon;
-use crate::moses::ini::Ini;
-use crate::moses::input::Syntax;
+use crate::moses::ini::{Ini, fits_ini};
 use crate::moses::shape::Shape;
-use crate::moses::system::System;
+use crate::moses::system::{System, stated_brackets};
 use crate::support::error::{Error, Result};
 use crate::support::progress::Progress;
 
@@ -21,32 +22,80 @@ const NEEDS_ALIGNMENT: [&str; 5] = [
     "SourceWordDeletionFeature",
 ];
 
+/// These switches make Moses print word alignments, as `alignment-output-file` does.
+const PRINTS_ALIGNMENT: [&str; 3] =
+    ["print-alignment-info", "print-alignment-info-in-n-best", "report-segmentation-enriched"];
+
+/// The values of `search-algorithm` that use a tag's options: both phrase-based ones, and the chart decoder.
+const SEARCHES_WITH_MARKUP: [&str; 3] = ["0", "1", "3"];
+
 pub struct Markup {
     /// What opens and closes a tag.
     pub(super) brackets: [String; 2],
 }
 
 impl Markup {
-    /// The system's own brackets; else angle brackets, unless the text has them as letters.
-    pub fn for_texts(syntax: &Syntax, texts: &[Vec<String>]) -> Self {
+    /// The brackets that Moses reads already. If it reads none, they are those of `xml-brackets` or
+    /// angle brackets, unless the text has these as letters.
+    pub fn for_texts(system: &System, texts: &[Vec<String>]) -> Self {
+        let syntax = &system.syntax;
+        if let Some(brackets) = &syntax.brackets {
+            return Self { brackets: brackets.clone() };
+        }
         let words = || texts.iter().flatten().flat_map(|line| syntax.words(line));
+        let stated = system.ini.as_ref().and_then(stated_brackets).filter(|pair| fits_ini(&pair.join(" ")));
+        let brackets = stated.unwrap_or_else(|| ["<", ">"].map(str::to_owned));
+        if !words().any(|word| brackets.iter().any(|bracket| word.contains(bracket))) {
+            return Self { brackets };
+        }
+
         let runs = |brace: char| words().flat_map(move |word| word.split(move |other| other != brace));
-        let brackets = syntax.brackets.clone().unwrap_or_else(|| {
-            if !words().any(|word| word.contains(['<', '>'])) {
-                return ["<", ">"].map(str::to_owned);
-            }
-            let longest = runs('{').chain(runs('}')).map(str::len).max().unwrap_or(0);
-            ["{", "}"].map(|brace| brace.repeat(longest.max(2) + 1))
-        });
-        Self { brackets }
+        let longest = runs('{').chain(runs('}')).map(str::len).max().unwrap_or(0);
+        Self { brackets: ["{", "}"].map(|brace| brace.repeat(longest.max(2) + 1)) }
     }
 
     pub fn for_stream(system: &System) -> Self {
-        Self::for_texts(&system.syntax, &[])
+        Self::for_texts(system, &[])
+    }
+
+    /// Makes a text fit to take tags, or fails if it cannot take any.
+    pub fn prepare_text(system: &System, path: &Path, lines: &mut [String]) -> Result<()> {
+        let syntax = &system.syntax;
+        let Some([open, _]) = &syntax.brackets else { return Ok(()) };
+        for (number, line) in (1..).zip(lines) {
+            if Self::loses_labels(system, line) {
+                let problem =
+                    "the line is a parse tree, and Moses cannot read markup together with its labels";
+                return Err(Error::at_line(path, number, problem, "use --form merged or second-table"));
+            }
+            // Moses would read from a stray bracket to the end of the next tag as one piece of text.
+            if syntax.all_words(line).iter().any(|word| word.contains(open)) {
+                *line = String::from_utf8_lossy(&syntax.defused(line.as_bytes(), true)).into_owned();
+            }
+        }
+        Ok(())
+    }
+
+    /// Markup is read as plain text, where the labels of a parse tree mean nothing.
+    pub fn loses_labels(system: &System, line: &str) -> bool {
+        line.contains(" label=\"") && system.reads_trees()
     }
 
     /// Fails if the system would not score markup as it should.
     pub fn check(system: &System) -> Result<()> {
+        if system.runs_moses2() {
+            return Err(Error::call(
+                "moses2 cannot read this markup: it knows neither several options in a tag nor `span`",
+                "use --form merged or second-table, and no stream",
+            ));
+        }
+        let search = system.ini.as_ref().and_then(|ini| ini.first("search-algorithm"));
+        if let Some(search) = search.filter(|search| !SEARCHES_WITH_MARKUP.contains(search)) {
+            return Err(Error::call(
+                format!("with `search-algorithm` {search}, Moses does not use the options in markup"),
+                "use another form",
+            ));
+        }
         let mut kinds = system.ini.iter().flat_map(Ini::features).map(|feature| feature.kind);
         if let Some(kind) = kinds.find(|kind| NEEDS_ALIGNMENT.contains(&kind.as_str())) {
             return Err(Error::call(
@@ -75,16 +124,47 @@ impl Markup {
                 config::default_reordering(&mut ini, system, reordering, progress);
             }
         }
-        self.switch_on(&mut ini, system);
+        self.switch_on(&mut ini, system, progress);
         Ok(Some(ini))
     }
 
-    pub(super) fn switch_on(&self, ini: &mut Ini, system: &System) {
+    /// For a user who runs Moses on a stream with their own ini: all that [`Self::ini`] would change.
+    pub fn advise(system: &System, has_free_options: bool, progress: &dyn Progress) {
+        if !system.syntax.obeys_tags {
+            progress.note(
+                "run Moses with -xml-input inclusive; the text's own tags are escaped unless the ini says so too",
+            );
+        }
+        if system.reads_trees() {
+            progress.note(
+                "run Moses with -inputtype 0, since it crashes on markup under the ini's `inputtype` 3",
+            );
+        }
+        for reordering in &system.reorderings {
+            if has_free_options && config::lacks_default_scores(system, reordering) {
+                progress.note(&format!(
+                    "add default-scores={} to the ini's feature {}, or Moses reorders new options at no cost",
+                    reordering.scores_of_new_pair().join(","),
+                    reordering.feature.name
+                ));
+            }
+        }
+        note_missing_alignment(system, progress);
+    }
+
+    pub(super) fn switch_on(&self, ini: &mut Ini, system: &System, progress: &dyn Progress) {
         ini.replace("input-file", &[]);
         if !system.syntax.obeys_tags {
             ini.replace("xml-input", &["inclusive".to_owned()]);
-            self.unusual_brackets().into_iter().for_each(|pair| ini.replace("xml-brackets", &[pair]));
         }
+        if system.syntax.brackets.is_none() {
+            ini.replace("xml-brackets", self.unusual_brackets().as_slice());
+        }
+        // Moses' reader of trees crashes on a tag with a translation. The chart decoder takes plain text too.
+        if system.reads_trees() {
+            ini.replace("inputtype", &["0".to_owned()]);
+        }
+        note_missing_alignment(system, progress);
     }
 
     pub(super) fn unusual_brackets(&self) -> Option<String> {
@@ -105,5 +185,16 @@ impl Markup {
         let tags =
             Tags { markup: self, entries: &entries, forced: &Forced::new(tokens, lexicon, &system.syntax) };
         (tags.added_to(line), tags.changed_targets())
+    }
+}
+
+fn note_missing_alignment(system: &System, progress: &dyn Progress) {
+    let Some(ini) = &system.ini else { return };
+    if ini.first("alignment-output-file").is_some() || PRINTS_ALIGNMENT.iter().any(|switch| ini.is_on(switch))
+    {
+        progress.note(
+            "markup cannot state a word alignment, so Moses reports none for the words that a tag translates; \
+             a merged or second table has one",
+        );
     }
 }

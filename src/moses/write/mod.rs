@@ -62,10 +62,8 @@ impl Writer<'_> {
         }
 
         let forbidden = Forbidden::new(lexicon, system);
-        let markup = Markup::for_texts(
-            &system.syntax,
-            if destination.form == Form::Markup { self.texts } else { &[] },
-        );
+        let markup =
+            Markup::for_texts(system, if destination.form == Form::Markup { self.texts } else { &[] });
         let mut ini = config::rewrite(system, destination, &entries, &markup, progress)?;
         if is_in_tables {
             self.allow_long_terms(&forced, ini.as_mut())?;

@@ -43,7 +43,22 @@ impl Folder {
         fs::create_dir_all(path).map_err(Error::io(path))?;
         let path = std::path::absolute(path).map_err(Error::io(path))?;
         let inputs = inputs.iter().filter(|input| is_rereadable(input)).map(|input| Stamp::of(input));
-        Ok(Self { ledger: path.join(format!(".lexfill-{kind}")), path, is_new, inputs: inputs.collect() })
+        Ok(Self { ledger: path.join(ledger_name(kind)), path, is_new, inputs: inputs.collect() })
+    }
+
+    /// The names of the files that were written together with this one. It is empty unless the file
+    /// is part of a result of this `kind`, and is still as lexfill wrote it.
+    pub fn names_written_with(file: &Path, kind: &str) -> Vec<String> {
+        let written = parse_ledger(&fs::read(file.with_file_name(ledger_name(kind))).unwrap_or_default());
+        let is_unchanged = |entry: &Written| {
+            entry.name == name(file)
+                && file.is_file()
+                && Content::of(file).is_ok_and(|content| content == entry.content)
+        };
+        if !written.iter().any(is_unchanged) {
+            return Vec::new();
+        }
+        written.into_iter().map(|entry| entry.name).collect()
     }
 
     /// The absolute path of a file in the folder.
@@ -115,8 +130,7 @@ impl Folder {
     fn lock(&self) -> Result<(File, Vec<Written>)> {
         let (mut file, mut lines) = (lock(&self.ledger)?, Vec::new());
         file.read_to_end(&mut lines).map_err(Error::io(&self.ledger))?;
-        let parsed = lines.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
-        Ok((file, parsed.collect()))
+        Ok((file, parse_ledger(&lines)))
     }
 }
 
@@ -134,6 +148,14 @@ impl Drop for Folder {
 pub fn lock(path: &Path) -> Result<File> {
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
     file.inspect(|file| _ = file.lock()).map_err(Error::io(path))
+}
+
+fn ledger_name(kind: &str) -> String {
+    format!(".lexfill-{kind}")
+}
+
+fn parse_ledger(lines: &[u8]) -> Vec<Written> {
+    lines.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
 }
 
 /// Ends the ledger with these files, from where it stands.

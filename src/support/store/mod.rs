@@ -1,14 +1,16 @@
-//! The model file: named sections in the safetensors layout, read through a memory map.
+//! The model file: named sections in the safetensors layout, which are used as they are stored.
 //!
 //! The last section holds a CRC-32 of the header and of each block of the other sections.
 //! Opening checks the length and the header; a block is checked when it is first used.
 
+mod in_place;
 mod reader;
 mod stored;
 mod writer;
 
 use bytemuck::Pod;
 use half::f16;
+pub use in_place::{check_mapped_models, map_models};
 pub use reader::{Section, Store};
 use safetensors::Dtype;
 pub(crate) use stored::stored;
@@ -96,6 +98,14 @@ mod tests {
             changed[at] ^= 1;
             assert!(loaded(&changed).is_err(), "byte {at}");
         }
+    }
+
+    #[test]
+    fn an_open_store_outlasts_its_file() {
+        let model = file(saved(&vec![1.5; BLOCK_BYTES]));
+        let numbers = Store::open(model.path()).unwrap().section::<f32>("numbers").unwrap();
+        std::fs::write(model.path(), saved(&[2.0])).unwrap();
+        assert_eq!(numbers.row(BLOCK_BYTES - 1).unwrap(), [1.5]);
     }
 
     #[test]

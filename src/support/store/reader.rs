@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -16,7 +17,7 @@ use safetensors::SafeTensors;
 use safetensors::tensor::Metadata;
 use serde::de::DeserializeOwned;
 
-use super::{BLOCK_BYTES, CHECKSUMS, Element, FORMAT_KEY, FORMAT_VERSION, Stored};
+use super::{BLOCK_BYTES, CHECKSUMS, Element, FORMAT_KEY, FORMAT_VERSION, Stored, in_place};
 use crate::support::array::Array;
 use crate::support::error::{Error, Result};
 use crate::support::io::{Input, is_rereadable};
@@ -37,8 +38,9 @@ pub struct Store {
 }
 
 impl Store {
+    /// Maps the file if the program has asked for that, and otherwise copies it into memory.
     pub fn open(path: &Path) -> Result<Self> {
-        let (bytes, file) = map(path)?;
+        let (bytes, file) = contents(path)?;
         let (header_length, index) = SafeTensors::read_metadata(&bytes).map_err(|_| damaged(path))?;
         let data_start = size_of::<u64>() + header_length;
         let checksums_start = data_start + index.info(CHECKSUMS).ok_or_else(|| damaged(path))?.data_offsets.0;
@@ -310,7 +312,8 @@ impl Mapped {
     }
 }
 
-fn map(path: &Path) -> Result<(Mmap, Option<File>)> {
+/// The model's bytes, with their file if they are a map of it.
+fn contents(path: &Path) -> Result<(Mmap, Option<File>)> {
     let mut input = Input::open(path)?;
     if !input.peek(64)?.contains_str(FORMAT_KEY) {
         return Err(Error::in_file(
@@ -321,15 +324,28 @@ fn map(path: &Path) -> Result<(Mmap, Option<File>)> {
     }
     if is_rereadable(path) && !input.is_packed() {
         let file = File::open(path).map_err(Error::io(path))?;
-        // SAFETY: lexfill replaces a model by renaming, and never changes one in place.
-        #[allow(unsafe_code)]
-        return unsafe { Mmap::map(&file) }.map(|bytes| (bytes, Some(file))).map_err(Error::io(path));
+        let contents = if in_place::is_allowed() {
+            in_place::map(path, &file).map(|bytes| (bytes, Some(file)))
+        } else {
+            let length = file.metadata().map_err(Error::io(path))?.len();
+            copy_of(file, length as usize).map(|bytes| (bytes, None))
+        };
+        return contents.map_err(Error::io(path));
     }
+
     let mut bytes = Vec::new();
     input.append_to(&mut bytes, usize::MAX)?;
-    let mut copy = MmapMut::map_anon(bytes.len()).map_err(Error::io(path))?;
-    copy.copy_from_slice(&bytes);
-    copy.make_read_only().map(|bytes| (bytes, None)).map_err(Error::io(path))
+    copy_of(&bytes[..], bytes.len()).map(|bytes| (bytes, None)).map_err(Error::io(path))
+}
+
+/// An anonymous map is aligned for any element, which a `Vec<u8>` is not.
+fn copy_of(mut source: impl Read, length: usize) -> io::Result<Mmap> {
+    let mut copy = MmapMut::map_anon(length)?;
+    // With small pages, most of the time would go into page faults.
+    #[cfg(target_os = "linux")]
+    let _ = copy.advise(memmap2::Advice::HugePage);
+    source.read_exact(&mut copy)?;
+    copy.make_read_only()
 }
 
 fn damaged(path: &Path) -> Error {
