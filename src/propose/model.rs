@@ -10,7 +10,7 @@ use crate::support::io::Output;
 use crate::support::language::Languages;
 use crate::support::store::{Sections, Store, Stored};
 
-/// What [`train`](crate::train) wrote. Its file is mapped, so opening is quick and a clone is free.
+/// What [`train`](crate::train) wrote. A clone is free.
 #[derive(Clone)]
 pub struct Model {
     pub(crate) languages: Languages,

@@ -11,8 +11,13 @@ fn the_demo_model_keeps_its_accuracy() {
 fn the_readme_command_shows_sensible_translations() {
     let sandbox = Sandbox::new();
     let shown = sandbox.ok(&format!("run {ROOT}/configs/demo.toml")).out;
-    for choice in ["Kartoffeln → potatoes", "Gartentisch → garden table", "Gosling → Gosling", "4500 → 4500"]
-    {
+    for choice in [
+        "Kartoffeln → potatoes",
+        "Bibliothek → library",
+        "Gartentisch → garden table",
+        "Gosling → Gosling",
+        "4500 → 4500",
+    ] {
         assert_has(&shown, choice);
     }
     let results: serde_json::Value = serde_json::from_str(&sandbox.read("runs/demo/results.json")).unwrap();

@@ -92,3 +92,18 @@ fn the_floor_holds_and_every_command_shows_the_same_confidence() {
     assert_eq!(listed(&format!("--min-confidence {}", 0.999 * best)).lines().count(), 1);
     sandbox.fails("translate --model model --min-confidence 2", 2, "from 0 to 1");
 }
+
+#[test]
+fn an_amount_keeps_its_unit_though_the_table_drops_it() {
+    let table: String = (1..30).map(|number| format!("{number}bn={number};{number}.5={number},5;")).collect();
+    let sandbox = trained(&format!("{table}seconds=Sekunden;Python=Python"), "");
+    assert_eq!(offered(&sandbox, "77bn Python 3.11 77.7 seconds", ""), ["77,7"]);
+}
+
+#[test]
+fn a_rare_word_is_copied_only_if_the_table_copies_it() {
+    let names: String = ('A'..='Z').map(|first| format!("{first}un={first}un;")).collect();
+    let sandbox = trained(&names.replace("Sun=Sun", "Sun=Sonne;Sun=Stern"), "Sun Sonne");
+    let notes = sandbox.shell("echo Sun > text; lexfill augment --model model --table table --input text --as-is --fill rare --min-confidence 0 -o out; cat out/lexicon.tsv", 0).out;
+    assert!(!notes.contains("Sun\tSun\t"), "{notes}");
+}

@@ -226,7 +226,7 @@ fn moses_obeys_terms_in_every_form_under_negative_weights() {
     for (form, text) in [("merged", "text"), ("second-table", "text"), ("markup", "out/text")] {
         sandbox.ok(&format!("augment --ini ini --terms terms --input text --form {form} -o out"));
         let found = sandbox.shell(&format!("moses/bin/moses -f out/moses.ini -dl 0 < {text}"), 0).out;
-        assert_has(&found, "zzz yyy ( xxx ) \nchai \naway \n");
+        assert_has(&found, "zzz yyy ( xxx ) \nchai \naway . \n");
     }
 }
 

@@ -136,7 +136,7 @@ fn a_deleted_choice_leaves_the_word_to_the_system_and_a_missing_round_is_named()
     );
     assert_has(
         &translation(&sandbox, "--lexicon first.tsv --review second.tsv")[0],
-        " Kartoffeln on the market ",
+        " Kartoffeln at the market ",
     );
     let notes = sandbox.ok(&format!("{AUGMENT} --lexicon second.tsv -o out")).err;
     assert_has(

@@ -12,6 +12,8 @@ use crate::support::words::Words;
 
 /// A handful of words without a capital prove nothing about a system's casing.
 const WORDS_TO_TELL_CASING: usize = 5;
+/// If nouns have a capital, so have more than a quarter of this many frequent words.
+const WORDS_TO_TELL_NOUNS: usize = 2000;
 const FUNCTION_WORDS: usize = 40;
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +28,8 @@ pub struct TargetWords {
     pair_filter: OnceLock<Filter>,
     longest_function_word: usize,
     is_lower_case: bool,
+    /// As German does.
+    capitalises_nouns: bool,
 }
 
 /// A word with all that a look-up of its pairs needs.
@@ -39,6 +43,12 @@ impl TargetWords {
     /// `words` are most probable first, and `scores` their log₁₀ probabilities.
     pub fn new(words: Words, scores: Array<f32>, sorted_pairs: Array<u64>) -> Self {
         let is_lower_case = words.len() >= WORDS_TO_TELL_CASING && words.are_lower_case();
+        let capitalised = words
+            .iter()
+            .take(WORDS_TO_TELL_NOUNS)
+            .filter(|word| word.starts_with(char::is_uppercase))
+            .count();
+        let capitalises_nouns = 4 * capitalised > words.len().min(WORDS_TO_TELL_NOUNS);
 
         let longest_function_word = words.iter().take(FUNCTION_WORDS).map(str::len).max().unwrap_or(0);
         Self {
@@ -50,6 +60,7 @@ impl TargetWords {
             pair_scores: Array::default(),
             longest_function_word,
             is_lower_case,
+            capitalises_nouns,
         }
     }
 
@@ -210,10 +221,11 @@ impl TargetWords {
         const NEARLY: f32 = 0.3;
         // Names and titles can make "Library" a little commoner than "library", which is no less right for that.
         let commonest = self.words.commonest(guess).map(|row| self.scores[row]);
-        if guess.starts_with(char::is_lowercase)
-            && self.score(guess).zip(commonest).is_some_and(|(own, best)| own + NEARLY >= best)
-        {
-            return guess.to_owned();
+        let lower_case = guess.to_lowercase();
+        let is_nearly_as_common =
+            self.score(&lower_case).zip(commonest).is_some_and(|(own, best)| own + NEARLY >= best);
+        if is_nearly_as_common && !self.capitalises_nouns {
+            return lower_case;
         }
         let joined = guess.contains(' ').then(|| guess.replace(' ', "_"));
         self.likeliest_spelling(

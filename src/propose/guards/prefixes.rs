@@ -18,6 +18,8 @@ const SOURCE_PREFIX: std::ops::RangeInclusive<usize> = 2..=3;
 const TARGET_PREFIX: std::ops::RangeInclusive<usize> = 1..=5;
 /// A shorter rest is a word by accident too often.
 const SHORTEST_BASE: usize = 4;
+/// A prefix counts if this share of its words show it in their translations.
+const SOMETIMES: f32 = 0.1;
 /// A base must be among this many of the vectors' most frequent words.
 const FREQUENT_WORDS: usize = 60_000;
 /// A target with a lower cosine is no translation of the base.
@@ -39,10 +41,14 @@ struct Base {
 
 impl Bases {
     pub fn of(query: &Query<'_>, shared: &Shared) -> Result<Self> {
+        // Aligners often leave a negation such as "no" unaligned, which makes its prefix seem to mean nothing.
+        let may_be_negated = shared.marks.charge(&query.folded).possible >= SOMETIMES;
         let changes_meaning = |cut: &Cut<'_>| {
             cut.is_prefix
                 && SOURCE_PREFIX.contains(&cut.affix.chars().count())
-                && (cut.is_carried() || cut.is_opaque())
+                && (cut.is_opaque()
+                    || may_be_negated
+                    || cut.markers().map(|(_, share)| share).sum::<f32>() >= SOMETIMES)
                 && shared.vector_rank(cut.base).is_some_and(|rank| rank < FREQUENT_WORDS)
         };
         let is_common_word = query.is_word && query.word.starts_with(char::is_lowercase);
