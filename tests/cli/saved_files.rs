@@ -14,7 +14,7 @@ fn encodings(text: &str) -> [Vec<u8>; 3] {
 
 /// Thirty words, far fewer than any default cut-off, with the same vector in both languages.
 fn tiny_vectors(sandbox: &Sandbox) {
-    for (file, stem) in [("de.vec", "Grün"), ("en.vec", "green")] {
+    for (file, stem) in [("de.vec", "Grün-"), ("en.vec", "green-")] {
         let row = |word: usize| {
             let numbers =
                 (0..6).map(|at| format!(" {:.3}", ((word * word + 1) as f32 * (at + 1) as f32).sin()));
@@ -28,24 +28,24 @@ fn tiny_vectors(sandbox: &Sandbox) {
 fn a_dictionary_in_any_case_or_accent_form_finds_the_same_pairs_among_a_few_vectors() {
     let sandbox = Sandbox::new();
     tiny_vectors(&sandbox);
-    let clean: String = (0..28).map(|word| format!("Grün{word}\tgreen{word}\n")).collect();
+    let clean: String = (0..28).map(|word| format!("Grün-{word}\tgreen-{word}\n")).collect();
     let train = |dictionary: &[u8]| {
         sandbox.write("pairs", dictionary);
         let notes = sandbox
             .ok("train --source-vectors de.vec --target-vectors en.vec --dictionary pairs -o model")
             .err;
-        (notes, sandbox.shell("printf 'Grün29\\nzero\\n' | lexfill translate --model model", 0).out)
+        (notes, sandbox.shell("printf 'Grün-29\\nzero\\n' | lexfill translate --model model", 0).out)
     };
     let expected = train(clean.as_bytes()).1;
-    assert!(expected.starts_with("Grün29\tgreen29\t") && !expected.contains("NaN"), "{expected}");
+    assert!(expected.starts_with("Grün-29\tgreen-29\t") && !expected.contains("NaN"), "{expected}");
     let typed = [clean.to_lowercase(), clean.to_uppercase(), clean.replace('ü', "u\u{308}")];
     for saved in typed.map(String::into_bytes).into_iter().chain(encodings(&clean)) {
         let (notes, translated) = train(&saved);
         assert_has(&notes, "28 of 28 pairs have vectors (100.0%)");
         assert_eq!(translated, expected);
     }
-    let notes = train(format!("{clean}Grün28,\tgreen28\n").as_bytes()).0;
-    assert_has(&notes, "1 do not, such as \"Grün28, = green28\"");
+    let notes = train(format!("{clean}Grün-28,\tgreen-28\n").as_bytes()).0;
+    assert_has(&notes, "1 do not, such as \"Grün-28, = green-28\"");
 }
 
 #[test]
