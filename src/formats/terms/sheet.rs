@@ -28,6 +28,7 @@ pub(super) fn entries(
     let concept_column = pairs.header.as_ref().and_then(|header| header.column("cid"));
     let mut sources_by_concept = IndexMap::<&str, Vec<Term>>::new();
     let mut splits = Vec::new();
+    let mut bracketed = Vec::new();
     let mut unknown_statuses = IndexSet::new();
 
     let mut entries = Vec::new();
@@ -56,11 +57,16 @@ pub(super) fn entries(
         if is_split(&entry.sources, &sources) || is_split(&entry.targets, &targets) {
             splits.push(row.clone());
         }
+        let [source, target] = pairs.sides(row);
+        if cells::has_own_bracket(target, source) {
+            bracketed.push(row.clone());
+        }
         entry.targets.extend(forbidden_terms(row, &targets));
         unknown_statuses.extend(targets.iter().flat_map(|column| column.unknown_statuses(row)));
         entries.push(entry);
     }
     pairs.report("read", &splits, "as lists of alternatives", progress);
+    pairs.report("read", &bracketed, "with brackets as a part of the target", progress);
     if !unknown_statuses.is_empty() {
         progress.note(&format!(
             "{}: terms with these statuses are used; write `forbidden` for any that must not be: {}",
@@ -101,7 +107,7 @@ fn terms(row: &Row, columns: &[TermColumn], others: &[TermColumn], side: Side) -
             continue;
         }
         let flags = column.flags(row);
-        for text in alternatives::split(&cells::term_in(cell, other), other, side) {
+        for text in alternatives::split(&cells::term_in(cell, other, side), other, side) {
             terms.push(Term { text, region: column.region.clone(), flags });
         }
     }
@@ -114,7 +120,7 @@ fn forbidden_terms(row: &Row, columns: &[TermColumn]) -> Vec<Term> {
     let mut terms = Vec::new();
     for column in columns {
         for cell in column.forbidden_terms(row) {
-            let texts = alternatives::split(&cells::term_in(cell, ""), "", Side::Target);
+            let texts = alternatives::split(&cells::term_in(cell, "", Side::Target), "", Side::Target);
             terms.extend(texts.into_iter().map(|text| Term { text, region: column.region.clone(), flags }));
         }
     }

@@ -197,6 +197,6 @@ fn a_header_in_other_words_is_read_or_refused_but_is_no_term() {
 fn remarks_and_placeholders_are_no_part_of_a_term() {
     let saved =
         "de;en\nSchraube(n);screw\nMesser;blade (tool)\nBoot;n/a\nZug;???\nSchraube, verzinkt;zinc screw\n";
-    assert_eq!(terms(saved), "Schraube=screw, Messer=blade, Schraube, verzinkt=zinc screw");
+    assert_eq!(terms(saved), "Schraube=screw, Messer=blade (tool), Schraube, verzinkt=zinc screw");
     assert_eq!(terms("de,en\nKaffee,caf&eacute;\n"), "Kaffee=café");
 }

@@ -33,6 +33,8 @@ const LEAST_WHOLE_NUMBERS: usize = 3;
 const LOG_LIFT: f32 = 1.0;
 /// Years, which any word may follow, have more digits.
 const LONGEST_WHOLE_NUMBER: usize = 3;
+/// In a small system, a measure can be among the commonest words. So a function word must be short too.
+const LONGEST_FUNCTION_WORD: usize = 4;
 /// A rarer translation is an accident of alignment.
 const LEAST_PROBABILITY: f32 = 0.15;
 
@@ -149,9 +151,9 @@ impl Quantities {
     fn is_measure(&self, word: &str, may_be_time: bool) -> bool {
         let targets = &self.vocabulary.targets;
         let translations = self.translations(word, Side::After);
-        if self.stop_words.contains(word)
-            || translations.iter().all(|translation| targets.is_function_word(translation))
-        {
+        let is_function_word = word.chars().count() <= LONGEST_FUNCTION_WORD
+            && translations.iter().all(|translation| targets.is_function_word(translation));
+        if translations.is_empty() || is_function_word || self.stop_words.contains(word) {
             return false;
         }
         if targets.pairs().is_empty() {
