@@ -38,8 +38,8 @@ fn pieces(text: &str) -> impl Iterator<Item = &str> {
     text.split([' ', '-']).filter(|piece| !piece.is_empty())
 }
 
-/// A code without digits may only be written in the target's letters. Tokens with a digit have
-/// a [rule of their own](super::amounts).
+/// Whether the target changes a code without digits by more than its script. Tokens with a digit
+/// have a [rule of their own](super::amounts).
 fn breaks_code(query: &Query<'_>, target: &str, shared: &Shared) -> bool {
     let word = &*query.word;
     let is_number = |word: &str| word.starts_with(char::is_numeric) && word.ends_with(char::is_numeric);

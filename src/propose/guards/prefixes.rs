@@ -1,8 +1,10 @@
 //! A prefix that changes a word's meaning must show in its translation.
 //!
-//! Vectors put "disconnected" beside "connected", so they offer "angeschlossen" for both. A target
-//! is taken for the base's if it is spelled like the base. So it is if it fits the base about as
-//! well as the whole word, and is not itself a prefix before a word that fits the base better.
+//! Vectors put "disconnected" beside "connected", so they offer "angeschlossen" for both. The word
+//! without its prefix, here "connected", is called its base. A target translates only the base if:
+//!
+//! - it is spelled like the base, or
+//! - its vector is about as close to the base as to the whole word, and it has no prefix of its own.
 
 use compact_str::CompactString;
 
@@ -31,7 +33,7 @@ const MARGIN: f32 = 0.03;
 const ALIKE: f32 = 0.6;
 const SAME_START: usize = 3;
 
-/// The words that a word is with such a prefix.
+/// The bases of a word, one for each prefix that may change its meaning.
 pub struct Bases(Vec<Base>);
 
 struct Base {
