@@ -27,22 +27,36 @@
 #![deny(missing_docs, unnameable_types)]
 #![cfg_attr(feature = "kernels", allow(missing_docs))]
 
+mod error;
 mod formats;
 mod induction;
+mod io;
 mod jobs;
+mod language;
 mod learn;
 mod lexicon;
+mod linalg;
 mod metrics;
 mod morphology;
 mod moses;
+mod ngrams;
+mod parallel;
+mod progress;
 mod propose;
-mod support;
+mod report;
+mod sort;
+mod store;
 mod terms;
+#[cfg(test)]
+mod testing;
+mod text;
 
+pub use error::{Error, Place, Result};
 pub use formats::sheet::ColumnNames;
 pub use formats::vectors::Format;
 pub use induction::accuracy::{Accuracy, Evaluation};
 pub use induction::{Combine, Mapping, Method, Retrieval, Settings};
+pub use io::Codec;
 pub use jobs::augment::{Augmented, Augmenting, Choosing, Fill, Marker, Selection, augment, stream};
 pub use jobs::compare::{Comparing, Comparison, Scored, Scoring, compare};
 pub use jobs::decode::decode;
@@ -62,20 +76,18 @@ pub use jobs::score::{
 pub use jobs::system_files::SystemFiles;
 pub use jobs::train::{Trained, Training, train};
 pub use jobs::translate::{Translating, translate};
+pub use language::{Language, Languages};
 pub use lexicon::{Candidate, Class};
 pub use metrics::{Estimate, PerMetric, Smoothing, Tokenizer};
 pub use moses::write::{Binarize, Form, Layout};
+pub use progress::{Progress, Silent};
 pub use propose::{Model, source_names};
-pub use support::error::{Error, Place, Result};
-pub use support::io::Codec;
-pub use support::language::{Language, Languages};
-pub use support::progress::{Progress, Silent};
-pub use support::store::{check_mapped_models, map_models};
+pub use store::{check_mapped_models, map_models};
 
 /// The inner loops, for `benches/kernels.rs`.
 #[cfg(feature = "kernels")]
 #[doc(hidden)]
 pub mod kernels {
     pub use crate::induction::bpr::{EPOCHS, fit};
-    pub use crate::support::linalg::{Codes, Hit, Matrix, OwnedCodes, Sketch, nearest, product};
+    pub use crate::linalg::{Codes, Hit, Matrix, OwnedCodes, Sketch, nearest, product};
 }

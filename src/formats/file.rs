@@ -7,8 +7,8 @@ use regex::bytes::Regex;
 
 use super::sheet::{Numbers, Sheet, is_workbook};
 use super::xml::{Document, is_xml};
-use crate::support::error::{Error, Result};
-use crate::support::io::Input;
+use crate::error::{Error, Result};
+use crate::io::Input;
 
 /// A PO file's first message comes after its comments, which may hold a whole licence.
 const PO_PREAMBLE_BYTES: usize = 1 << 16;

@@ -9,9 +9,9 @@ use std::path::Path;
 use indexmap::IndexSet;
 
 use super::sheet::{Header, Numbers, Row, Sheet, unguarded};
-use crate::support::error::Result;
-use crate::support::escape::unescape;
-use crate::support::text::tokens;
+use crate::error::Result;
+use crate::text::escape::unescape;
+use crate::text::tokens;
 
 /// The entries, each once, as plain text.
 pub fn read(path: &Path) -> Result<Vec<String>> {
@@ -54,7 +54,7 @@ fn split_at_commas(line: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::testing::file;
+    use crate::testing::file;
 
     #[test]
     fn lines_cells_and_commas_part_entries_and_spaces_do_not() {

@@ -7,8 +7,8 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use super::xml_entities::Entities;
-use crate::support::error::{Error, Result};
-use crate::support::io::Input;
+use crate::error::{Error, Result};
+use crate::io::Input;
 
 const MAX_DEPTH: usize = 64;
 const MAX_MEBIBYTES: usize = 256;

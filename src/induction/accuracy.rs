@@ -6,10 +6,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::inducer::Inducer;
+use super::vector_model::VectorModel;
+use crate::error::Result;
 use crate::formats::dictionary::Dictionary;
-use crate::support::error::Result;
-use crate::support::text::{fold, percent};
+use crate::text::{fold, percent};
 
 /// A translation ranked lower than this adds nothing to the mean reciprocal rank.
 const DEEPEST_RANK: usize = 100;
@@ -102,11 +102,11 @@ struct Outcome {
 /// A test word stands for its most frequent spelling. An answer is right if, in lower case, it
 /// shares one of its `lemmas` with a translation.
 pub fn evaluate(
-    inducer: &Inducer,
+    vector_model: &VectorModel,
     test: &Dictionary,
     lemmas: impl Fn(&str) -> Vec<String>,
 ) -> Result<Evaluation> {
-    let (sources, targets) = (&inducer.space().source.words, &inducer.space().target.words);
+    let (sources, targets) = (&vector_model.space().source.words, &vector_model.space().target.words);
     super::seeds::check_column_order(test, sources, targets)?;
     let mut gold = BTreeMap::<Cow<'_, str>, Vec<Cow<'_, str>>>::new();
     test.pairs.iter().for_each(|pair| gold.entry(fold(&pair.source)).or_default().push(fold(&pair.target)));
@@ -120,7 +120,7 @@ pub fn evaluate(
     let words: Vec<&str> = scored.iter().map(|&(row, _)| sources.get(row)).collect();
     let mut outcomes = Vec::new();
     for (guesses, &(source_row, translations)) in
-        inducer.guess(&words, DEEPEST_RANK, false)?.iter().zip(&scored)
+        vector_model.guess(&words, DEEPEST_RANK, false)?.iter().zip(&scored)
     {
         let wanted: Vec<String> = translations.iter().flat_map(|translation| lemmas(translation)).collect();
         let place = guesses
@@ -140,7 +140,7 @@ pub fn evaluate(
         words: gold.len(),
         scored: scored.len(),
         coverage: percent(scored.len(), gold.len()),
-        seeds: scored.iter().filter(|&&(row, _)| inducer.was_seed(row)).count(),
+        seeds: scored.iter().filter(|&&(row, _)| vector_model.was_seed(row)).count(),
         of_scored: Accuracy::of(&ranks, scored.len()),
         all: Accuracy::of(&ranks, gold.len()),
         calibration_error: calibration_error(&outcomes),

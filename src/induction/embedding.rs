@@ -10,11 +10,11 @@ use super::mutual::self_learn;
 use super::seeds::Seeds;
 use super::settings::{Mapping, Method, Retrieval, Settings};
 use super::space::{CSLS_NEIGHBOURS, Hub, Side};
-use crate::support::error::Result;
-use crate::support::linalg::{Matrix, dot, nearest_in_groups, normalise, row, rows_mut};
-use crate::support::progress::Progress;
-use crate::support::store::Section;
-use crate::support::words::Words;
+use crate::error::Result;
+use crate::linalg::{Matrix, dot, nearest_in_groups, normalise, row, rows_mut};
+use crate::progress::Progress;
+use crate::store::Section;
+use crate::store::words::Words;
 
 const ROWS_PER_TASK: usize = 1024;
 /// A target's nearest sources are sought among this many frequent ones, which scores no worse

@@ -3,15 +3,15 @@
 use super::accuracy::Accuracy;
 use super::bpr::Scored;
 use super::embedding::{Embedding, Language};
-use super::inducer::SHORTLIST;
 use super::mapping::Both;
 use super::seeds::Seeds;
 use super::space::Space;
-use crate::support::error::{Error, Result};
-use crate::support::linalg::{Hit, softmax};
-use crate::support::progress::Silent;
-use crate::support::text::fold;
-use crate::support::words::Words;
+use super::vector_model::SHORTLIST;
+use crate::error::{Error, Result};
+use crate::linalg::{Hit, softmax};
+use crate::progress::Silent;
+use crate::store::words::Words;
+use crate::text::fold;
 
 /// The held-out translations compete with this many frequent targets.
 const FREQUENT_TARGETS: usize = 20_000;

@@ -3,11 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::support::array::Array;
-use crate::support::error::Result;
-use crate::support::store::{Sections, Store};
-use crate::support::text::fold;
-use crate::support::words::Words;
+use crate::error::Result;
+use crate::store::array::Array;
+use crate::store::words::Words;
+use crate::store::{Sections, Store};
+use crate::text::fold;
 
 /// A third-language word with more translations than this says nothing about any of them.
 const MOST_PER_SIDE: usize = 24;
@@ -97,7 +97,7 @@ impl Links {
                 }
             }
         }
-        let ends = crate::support::words::ends(ties.values().map(BTreeMap::len));
+        let ends = crate::store::words::ends(ties.values().map(BTreeMap::len));
         Self {
             sources: ties.keys().collect(),
             ends,
@@ -106,9 +106,7 @@ impl Links {
     }
 
     pub fn of(&self, word: &str) -> &[Tie] {
-        self.sources
-            .commonest(word)
-            .map_or(&[], |row| &self.ties[crate::support::words::run(&self.ends, row)])
+        self.sources.commonest(word).map_or(&[], |row| &self.ties[crate::store::words::run(&self.ends, row)])
     }
 
     /// A word's `count` strongest ties, each with its share of all.

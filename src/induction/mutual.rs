@@ -4,10 +4,10 @@
 use super::mapping::{Both, Leading, whitened};
 use super::seeds::Seeds;
 use super::space::{CSLS_NEIGHBOURS, Hub};
-use crate::support::error::Result;
-use crate::support::linalg::{Candidates, Hit, Matrix, nearest_in_groups, select};
-use crate::support::progress::Progress;
-use crate::support::words::Words;
+use crate::error::Result;
+use crate::linalg::{Candidates, Hit, Matrix, nearest_in_groups, select};
+use crate::progress::Progress;
+use crate::store::words::Words;
 
 /// Pairs are sought among this many frequent words of each language.
 const FREQUENT: usize = 20_000;

@@ -6,12 +6,12 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
+use crate::error::{Error, Result, quoted};
 use crate::formats::dictionary::{Dictionary, Pair};
-use crate::lexicon::vocabulary::{Evidence, SystemVocabulary};
-use crate::support::error::{Error, Result, quoted};
-use crate::support::progress::Progress;
-use crate::support::text::percent;
-use crate::support::words::Words;
+use crate::lexicon::vocabulary::{PairStatistics, SystemVocabulary};
+use crate::progress::Progress;
+use crate::store::words::Words;
+use crate::text::percent;
 
 pub const MIN_SEEDS: usize = 10;
 /// Below this many pairs seen twice, a table's pairs seen once are used too.
@@ -61,7 +61,7 @@ impl Seeds {
         targets: &Words,
         progress: &dyn Progress,
     ) {
-        let is_likely = |evidence: &Evidence| evidence.probability >= 0.25 && evidence.inverse >= 0.1;
+        let is_likely = |evidence: &PairStatistics| evidence.probability >= 0.25 && evidence.inverse >= 0.1;
         let mut likely = Vec::new();
         // The ranker learns from these as if they were unknown, so the map must not have seen them.
         let hidden: foldhash::HashSet<usize> = vocabulary

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
-use crate::support::error::{Error, Result};
+use crate::error::{Error, Result};
 
 /// How translations are learned from vectors.
 #[derive(

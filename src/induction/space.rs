@@ -4,14 +4,14 @@ use half::f16;
 use rayon::prelude::*;
 
 use super::subwords::Subwords;
-use crate::support::error::Result;
-use crate::support::linalg::{
+use crate::error::Result;
+use crate::linalg::{
     Codes, Hit, Matrix, OwnedCodes, Sketch, add_rows, dots, narrow, nearest, normalise, rescored, row,
     rows_mut, widen,
 };
-use crate::support::store::{Section, Sections, Store};
-use crate::support::text::tokens;
-use crate::support::words::Words;
+use crate::store::words::Words;
+use crate::store::{Section, Sections, Store};
+use crate::text::tokens;
 
 pub struct Side {
     pub words: Words,
@@ -241,7 +241,7 @@ impl Space {
             (Side::load(&format!("{name}.source"), store)?, Side::load(&format!("{name}.target"), store)?);
         let per_target = |part: &str| {
             store
-                .load::<crate::support::array::Array<f32>>(&format!("{name}.{part}"))
+                .load::<crate::store::array::Array<f32>>(&format!("{name}.{part}"))
                 .and_then(|values| store.ensure(values.len() == target.words.len()).map(|()| values.to_vec()))
         };
         let (scales, bias, nearest_source) =

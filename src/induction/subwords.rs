@@ -3,11 +3,11 @@
 use half::f16;
 
 use super::mapping::Projection;
+use crate::error::Result;
 use crate::formats::vectors::fasttext::{self, Hashing};
 use crate::learn::spelling::LONGEST_WORD;
-use crate::support::error::Result;
-use crate::support::linalg::{Matrix, add_scaled, narrow, widen};
-use crate::support::store::{Section, Sections, Store};
+use crate::linalg::{Matrix, add_scaled, narrow, widen};
+use crate::store::{Section, Sections, Store};
 
 pub struct Subwords {
     hashing: Hashing,

@@ -7,7 +7,6 @@ use super::bpr::{Combination, Gallery, Weights, factorise};
 use super::embedding::{Embedding, Language};
 use super::ensemble::{Evidence, Fitting};
 use super::held_out::Trial;
-use super::inducer::{Inducer, SHORTLIST, Scorer, Sharpness};
 use super::links::{Bridge, Links, Route};
 use super::mapping::{Both, Projection};
 use super::mutual::from_identical_strings;
@@ -15,14 +14,15 @@ use super::seeds::{MIN_SEEDS, Seeds};
 use super::settings::{Combine, Method, Settings};
 use super::space::{Hub, Side, Space};
 use super::subwords::Subwords;
+use super::vector_model::{SHORTLIST, Scorer, Sharpness, VectorModel};
 use super::wordlist::Wordlist;
+use crate::error::{Error, Result};
 use crate::formats::dictionary::Dictionary;
 use crate::formats::vectors::Vectors;
 use crate::learn::spelling::SpellingIndex;
-use crate::support::error::{Error, Result};
-use crate::support::progress::Progress;
-use crate::support::text::counted;
-use crate::support::words::Words;
+use crate::progress::Progress;
+use crate::store::words::Words;
+use crate::text::counted;
 
 /// Accuracy levels off well before this many source words, and time does not.
 const MAX_SEEDS: usize = 15_000;
@@ -72,7 +72,7 @@ pub fn train(
     settings: &Settings,
     seed: u64,
     progress: &dyn Progress,
-) -> Result<(Inducer, Report)> {
+) -> Result<(VectorModel, Report)> {
     let Material { mut vectors, seeds, dictionaries, bridges, features } = material;
     let galleries = galleries(features)?;
     let subwords = prepare(&mut vectors);
@@ -87,7 +87,7 @@ pub fn train(
     let dictionary =
         Wordlist::new(dictionaries.iter().filter(|_| is_ensemble).flat_map(|dictionary| &dictionary.pairs));
     let seeds = seeds.pairs().map(|(source, target)| [source as u32, target as u32]).collect();
-    Ok((Inducer { space, scorer, sharpness, seeds, dictionary }, report))
+    Ok((VectorModel { space, scorer, sharpness, seeds, dictionary }, report))
 }
 
 fn galleries(features: Vec<Both<Vectors>>) -> Result<Vec<Both<Gallery>>> {

@@ -1,11 +1,11 @@
 //! The user's dictionaries as a model keeps them: whole, whether their words have vectors or not.
 
+use crate::error::Result;
 use crate::formats::dictionary::Pair;
-use crate::support::array::Array;
-use crate::support::error::Result;
-use crate::support::store::{Sections, Store, Stored};
-use crate::support::text::fold;
-use crate::support::words::{Words, ends, run};
+use crate::store::array::Array;
+use crate::store::words::{Words, ends, run};
+use crate::store::{Sections, Store, Stored};
+use crate::text::fold;
 
 #[derive(Default)]
 pub struct Wordlist {

@@ -5,23 +5,22 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::report;
 use super::scored_text::{is_tokenised, note_doubts, read_one, read_references};
-use crate::formats;
+use crate::error::{Error, Result};
 use crate::formats::lexicon::LexiconFiles;
 use crate::formats::sheet::{ColumnNames, Sheet};
+use crate::io::protect_inputs;
+use crate::language::{Expected, Language, Languages};
 use crate::lexicon::{Lexicon, Origin};
 use crate::metrics::resample::{RESAMPLES, bootstrap};
 use crate::metrics::unknown_words::{Judge, Occurrence, WordScores};
 use crate::metrics::{
     Bleu, Chrf, Counts, Estimate, Meteor, Metric, PerMetric, Ter, Text, Tokenizer, signature,
 };
-use crate::support::error::{Error, Result};
-use crate::support::io::protect_inputs;
-use crate::support::language::{Expected, Language, Languages};
-use crate::support::progress::Progress;
-use crate::support::text::tokens;
+use crate::progress::Progress;
 use crate::terms::{Matcher, Obedience, SourceLanguage, TermUses};
+use crate::text::tokens;
+use crate::{formats, report};
 
 /// How translations are scored.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

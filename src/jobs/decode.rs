@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::path::Path;
 
+use crate::error::{Error, Result};
+use crate::io::{Output, is_stdin, protect_inputs, read_lines};
 use crate::moses::decoder::{Config, Decoder};
 use crate::moses::flags::Flags;
 use crate::moses::ini::Ini;
-use crate::support::error::{Error, Result};
-use crate::support::io::{Output, is_stdin, protect_inputs, read_lines};
-use crate::support::progress::Progress;
+use crate::progress::Progress;
 
 /// The embedded decoder's view of an ini under some of Moses' flags.
 pub fn configure(ini: &Path, flags: &Flags) -> Result<Config> {

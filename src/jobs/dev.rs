@@ -7,19 +7,19 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::find::take_gaps;
+use crate::error::{Error, Result};
+use crate::language::StopWords;
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::lexicon::{Gap, Status};
+use crate::lexicon::{Gap, GapKind};
 use crate::metrics::Text;
 use crate::moses::counts::WordCounts;
 use crate::moses::input::Syntax;
 use crate::moses::preparation::{Role, check_preparation};
 use crate::moses::system::System;
+use crate::progress::{Progress, Silent};
 use crate::propose::DevSet;
-use crate::support::error::{Error, Result};
-use crate::support::language::StopWords;
-use crate::support::progress::{Progress, Silent};
-use crate::support::text::{counted, percent, tokens};
-use crate::support::words::Words;
+use crate::store::words::Words;
+use crate::text::{counted, percent, tokens};
 
 /// In percent of a file's lines. Fewer lines with a tab are taken for accidents of the text.
 const LINES_WITH_COLUMNS: f64 = 2.0;
@@ -161,7 +161,7 @@ impl DevText {
         let check = |role: Role<'_>, side: &Side, unknown: HashSet<String>| {
             let mut counts = WordCounts::of(&side.lines, syntax);
             let length = counts.tokens();
-            let gaps = take_gaps(unknown, Status::Unknown, &mut counts, syntax, &StopWords::default());
+            let gaps = take_gaps(unknown, GapKind::Unknown, &mut counts, syntax, &StopWords::default());
             check_preparation(role, &gaps, &counts, length, vocabulary, as_is, progress)
         };
         check(Role::DevSource(&self.source.path), &self.source, unknown.clone())?;
@@ -182,7 +182,7 @@ impl DevText {
         let unknowns = counts.0.into_iter().filter(|(token, _)| unknown.contains(token));
         let gap = |(token, usage): (String, _)| Gap {
             usage,
-            ..Gap::listed(&syntax.plain(&token), Status::Unknown)
+            ..Gap::listed(&syntax.plain(&token), GapKind::Unknown)
         };
         let mut unknowns: Vec<Gap> = unknowns.map(gap).collect();
         unknowns.sort_by(|a, b| (&a.word, &a.usage.neighbours).cmp(&(&b.word, &b.usage.neighbours)));

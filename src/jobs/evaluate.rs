@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
 use crate::formats::dictionary::Dictionary;
 use crate::induction::accuracy::{self, Evaluation};
+use crate::language::{Expected, Languages};
+use crate::progress::Progress;
 use crate::propose::Model;
-use crate::support::error::{Error, Result};
-use crate::support::language::{Expected, Languages};
-use crate::support::progress::Progress;
-use crate::support::text::fold;
+use crate::text::fold;
 
 /// When an answer counts as a test word's translation, beside being equal to it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ pub fn evaluate(
     };
     let test = Dictionary::read(test, &Expected::stated(&languages), progress)?.with_alternatives_apart();
     progress.begin("translating the test words", 0);
-    let evaluation = accuracy::evaluate(model.require_inducer()?, &test, forms)?;
+    let evaluation = accuracy::evaluate(model.require_vector_model()?, &test, forms)?;
     if evaluation.seeds > 0 {
         progress.note(&format!(
             "{} of the scored words were seeds too, which flatters the model",

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::error::Result;
 use crate::formats::vectors::{Format, write_header, write_row};
 use crate::induction::Side;
+use crate::io::{Folder, Output};
+use crate::progress::Progress;
 use crate::propose::Model;
-use crate::support::error::Result;
-use crate::support::io::{Folder, Output};
-use crate::support::progress::Progress;
 
 /// Writes a model's bilingual vectors to `folder`. Returns the paths of the source's and the target's file.
 pub fn export(
@@ -17,7 +17,7 @@ pub fn export(
     progress: &dyn Progress,
 ) -> Result<[PathBuf; 2]> {
     let model = Model::open(model_path)?;
-    let space = model.require_inducer()?.space();
+    let space = model.require_vector_model()?.space();
     let extension = if format == Format::Text { "vec" } else { "bin" };
     let folder = Folder::open(folder, extension, &[model_path.to_owned()])?;
     let paths = ["source", "target"].map(|side| folder.join(format!("{side}.{extension}")));

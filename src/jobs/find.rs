@@ -7,21 +7,22 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::mismatch::check_model;
+use crate::error::Result;
 use crate::formats::vectors::is_label;
-use crate::induction::Inducer;
-use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
-use crate::lexicon::{Class, Gap, Proposal, Status};
+use crate::induction::VectorModel;
+use crate::language::{Languages, StopWords};
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::lexicon::{Class, Gap, GapKind, Proposal};
 use crate::moses::counts::WordCounts;
 use crate::moses::gather::Gathering;
 use crate::moses::input::Syntax;
 use crate::moses::preparation::{Role, check_preparation};
 use crate::moses::survey::{Depth, Survey};
 use crate::moses::system::System;
-use crate::propose::{Guesser, Model};
-use crate::support::error::Result;
-use crate::support::language::{Languages, StopWords};
-use crate::support::progress::Progress;
-use crate::support::text::{counted, percent, visible};
+use crate::ngrams::TargetWords;
+use crate::progress::Progress;
+use crate::propose::{CandidateModel, Model};
+use crate::text::{counted, percent, visible};
 
 pub struct Finder<'a> {
     pub system: &'a System,
@@ -53,7 +54,7 @@ pub struct Findings {
 impl Finder<'_> {
     pub fn find(&self, mut counts: WordCounts) -> Result<Findings> {
         let mut unknown: HashSet<String> = counts.0.keys().cloned().collect();
-        let must_learn = self.model.is_some_and(|model| model.guesser.is_none());
+        let must_learn = self.model.is_some_and(|model| model.candidate_model.is_none());
         let survey = Survey::of(
             self.system,
             &mut unknown,
@@ -66,7 +67,7 @@ impl Finder<'_> {
             .try_for_each(|model| check_model(model, self.languages, &survey.vocabulary, self.progress))?;
         let (tokens, stop_words) = (counts.tokens(), self.stop_words(&counts));
         let is_cased = tokens == 0 || counts.0.keys().any(|word| word.contains(char::is_uppercase));
-        let gaps = take_gaps(unknown, Status::Unknown, &mut counts, &self.system.syntax, &stop_words);
+        let gaps = take_gaps(unknown, GapKind::Unknown, &mut counts, &self.system.syntax, &stop_words);
         check_preparation(
             Role::Input,
             &gaps,
@@ -80,7 +81,7 @@ impl Finder<'_> {
         if let Some(model) = model.as_mut().filter(|_| {
             must_learn && (!gaps.is_empty() || self.gathering.samples || self.gathering.lists_words)
         }) {
-            model.guesser = Some(Arc::new(self.learn(model, &survey, is_cased)?));
+            model.candidate_model = Some(Arc::new(self.learn(model, &survey, is_cased)?));
         }
         Ok(Findings { gaps, tokens, known: counts, stop_words, survey, model })
     }
@@ -103,18 +104,19 @@ impl Finder<'_> {
 
     fn learn(
         &self,
-        Model { inducer, .. }: &Model,
+        Model { vector_model, .. }: &Model,
         Survey { vocabulary, gathered, .. }: &Survey,
         is_cased: bool,
-    ) -> Result<Guesser> {
-        match inducer.as_ref().filter(|_| vocabulary.sources.is_empty()) {
+    ) -> Result<CandidateModel> {
+        match vector_model.as_ref().filter(|_| vocabulary.sources.is_empty()) {
             // The vectors have seen the seeds, so no ranker can be fitted on them.
-            Some(seeded) => {
-                Guesser::unfitted(Arc::new(from_seeds(seeded, vocabulary, is_cased)), inducer.clone())
-            }
-            None => Guesser::learn(
+            Some(seeded) => CandidateModel::unfitted(
+                Arc::new(from_seeds(seeded, vocabulary, is_cased)),
+                vector_model.clone(),
+            ),
+            None => CandidateModel::learn(
                 Arc::clone(vocabulary),
-                inducer.clone(),
+                vector_model.clone(),
                 self.gathering.samples.then_some(&gathered.sightings),
                 None,
                 self.seed,
@@ -127,7 +129,7 @@ impl Finder<'_> {
 /// Takes `tokens` out of `counts`. The most frequent come first.
 pub fn take_gaps(
     tokens: impl IntoIterator<Item = String>,
-    status: Status,
+    kind: GapKind,
     counts: &mut WordCounts,
     syntax: &Syntax,
     stop_words: &StopWords,
@@ -135,7 +137,7 @@ pub fn take_gaps(
     let gap = |token: String| {
         let (word, usage) = (syntax.plain(&token), counts.0.remove(&token).unwrap_or_default());
         let class = Class::by_form(&visible(&word), stop_words).unwrap_or(Class::Content);
-        Gap { token, word, status, class, usage }
+        Gap { token, word, kind, class, usage }
     };
     let mut gaps: Vec<Gap> = tokens.into_iter().map(gap).collect();
     gaps.sort_unstable_by(|a, b| (Reverse(a.usage.count), &a.token).cmp(&(Reverse(b.usage.count), &b.token)));
@@ -144,9 +146,10 @@ pub fn take_gaps(
 
 /// For a binarised system, the model's seeds stand in for the table's words, and its target
 /// vectors for those of a language model that cannot be read.
-fn from_seeds(inducer: &Inducer, known: &SystemVocabulary, is_cased: bool) -> SystemVocabulary {
+fn from_seeds(vector_model: &VectorModel, known: &SystemVocabulary, is_cased: bool) -> SystemVocabulary {
     let guessed = || {
-        let words = inducer.space().target.words.iter().filter(|word| !word.contains('_') && !is_label(word));
+        let words =
+            vector_model.space().target.words.iter().filter(|word| !word.contains('_') && !is_label(word));
         let by_rank: Vec<String> =
             words.map(|word| if is_cased { word.to_owned() } else { word.to_lowercase() }).collect();
         TargetWords::from_counts(
@@ -155,7 +158,7 @@ fn from_seeds(inducer: &Inducer, known: &SystemVocabulary, is_cased: bool) -> Sy
     };
     let targets = if known.targets.words().is_empty() { guessed() } else { known.targets.clone() };
     SystemVocabulary { targets, ..SystemVocabulary::default() }
-        .with_pairs(inducer.seed_pairs().map(|(source, target)| (source, target, 1.0)))
+        .with_pairs(vector_model.seed_pairs().map(|(source, target)| (source, target, 1.0)))
 }
 
 /// How much of a text is unknown.
@@ -173,7 +176,7 @@ pub struct Extent {
 
 impl Extent {
     pub(crate) fn of(gaps: &[Gap], proposals: &[Proposal], tokens: usize) -> Self {
-        let unknown = || gaps.iter().zip(proposals).filter(|(gap, _)| gap.status == Status::Unknown);
+        let unknown = || gaps.iter().zip(proposals).filter(|(gap, _)| gap.kind == GapKind::Unknown);
         let names = unknown().filter(|(_, proposal)| proposal.class == Class::Name);
         Self {
             words: unknown().count(),

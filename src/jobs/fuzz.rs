@@ -3,20 +3,21 @@
 
 use std::path::Path;
 
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
 use crate::Result;
 use crate::formats::dictionary::{Dictionary, mediawiki};
 use crate::formats::lexicon::LexiconFiles;
 use crate::formats::vectors::Vectors;
+use crate::io::Codec;
 use crate::jobs::augment::{Augmenting, augment};
 use crate::jobs::decode::{configure, translate_file};
 use crate::jobs::experiment::Config;
 use crate::jobs::system_files::SystemFiles;
-use crate::moses::arpa;
-use crate::support::io::Codec;
-use crate::support::progress::Silent;
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use crate::ngrams::arpa;
+use crate::progress::Silent;
 
 const PIECES: [&[u8]; 22] = [
     b" ",

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
 use crate::formats::sheet::Sheet;
+use crate::language::{Language, Languages};
 use crate::propose::{Blocked, Policy};
-use crate::support::error::{Error, Result};
-use crate::support::language::{Language, Languages};
 
 /// What a model may not offer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

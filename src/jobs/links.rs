@@ -6,14 +6,14 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
 use crate::formats::dictionary::mediawiki::read_pages;
 use crate::formats::dictionary::{Dictionary, Unread, titles};
 use crate::induction::links::{Bridge, Route};
-use crate::support::error::{Error, Result};
-use crate::support::language::{Expected, Language, Languages};
-use crate::support::progress::Progress;
-use crate::support::text::fold;
-use crate::support::words::Words;
+use crate::language::{Expected, Language, Languages};
+use crate::progress::Progress;
+use crate::store::words::Words;
+use crate::text::fold;
 
 /// Translations that were observed: linked titles, and words of third languages.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -1,12 +1,12 @@
 //! Noticing a model that was trained for another system.
 
+use crate::error::{Error, Result};
+use crate::language::Languages;
 use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::progress::Progress;
 use crate::propose::Model;
-use crate::support::error::{Error, Result};
-use crate::support::language::Languages;
-use crate::support::progress::Progress;
-use crate::support::text::{percent, tokens};
-use crate::support::words::Words;
+use crate::store::words::Words;
+use crate::text::{percent, tokens};
 
 const ADVICE: &str = "train a model with this system's --ini";
 /// So many of the table's frequent words are looked up; fewer than the least prove nothing.
@@ -34,12 +34,16 @@ pub fn check_model(
         .filter_map(|row| Some((table.sources.get(row), table.translations(row).next()?.0)));
     let pairs: Vec<(&str, &str)> =
         translated.filter(|(word, target)| is_word(word) && word != target).take(SAMPLE).collect();
-    let (sources, targets) =
-        match (model.guesser.as_ref().map(|guesser| guesser.vocabulary()), &model.inducer) {
-            (Some(vocabulary), _) => (&vocabulary.sources, vocabulary.targets.words()),
-            (None, Some(inducer)) => (&inducer.space().source.words, &inducer.space().target.words),
-            (None, None) => return Ok(()),
-        };
+    let (sources, targets) = match (
+        model.candidate_model.as_ref().map(|candidate_model| candidate_model.vocabulary()),
+        &model.vector_model,
+    ) {
+        (Some(vocabulary), _) => (&vocabulary.sources, vocabulary.targets.words()),
+        (None, Some(vector_model)) => {
+            (&vector_model.space().source.words, &vector_model.space().target.words)
+        }
+        (None, None) => return Ok(()),
+    };
     let share = |known: &Words, words: Vec<&str>| {
         let found = words.iter().filter(|word| known.find(word).is_some()).count();
         if words.len() < LEAST_SAMPLE { 100.0 } else { percent(found, words.len()) }

@@ -15,7 +15,6 @@ pub mod links;
 mod mismatch;
 pub mod oov;
 pub mod plugin;
-pub mod report;
 pub mod score;
 mod scored_text;
 pub mod system_files;

@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::find::{Extent, Finder};
 use super::system_files::SystemFiles;
+use crate::error::Result;
+use crate::language::Languages;
 use crate::lexicon::Class;
 use crate::moses::counts::WordCounts;
 use crate::moses::survey::Depth;
+use crate::progress::Progress;
 use crate::propose::{Model, Policy, Proposer, UserInstructions};
-use crate::support::error::Result;
-use crate::support::language::Languages;
-use crate::support::progress::Progress;
 
 /// The settings of [`oov`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

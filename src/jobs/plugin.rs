@@ -9,15 +9,15 @@ use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
 use super::augment::{Augmentation, Augmenting, Marker};
+use crate::error::{Error, Result};
+use crate::io::{Input, Scratch, require_files};
 use crate::moses::flags::Flags;
 use crate::moses::ini::{Ini, fits_ini};
 use crate::moses::nbest_folding::Folding;
 use crate::moses::programs::read_for_moses;
 use crate::moses::system::System;
-use crate::support::error::{Error, Result};
-use crate::support::io::{Input, Scratch, require_files};
-use crate::support::progress::Progress;
-use crate::support::text::tokens;
+use crate::progress::Progress;
+use crate::text::tokens;
 
 /// Flags whose effect is in the augmented ini, and that would undo it or count twice.
 const IN_THE_INI: &str = "input-file feature feature-add feature-name-overwrite feature-overwrite weight weight-add \

@@ -7,10 +7,10 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use regex::Regex;
 
+use crate::error::Result;
 use crate::metrics::{Text, Tokenizer};
-use crate::support::error::Result;
-use crate::support::progress::Progress;
-use crate::support::text::{is_unspaced, tokens};
+use crate::progress::Progress;
+use crate::text::{is_unspaced, tokens};
 
 /// So many lines show how a file is written.
 const SAMPLE: usize = 500;

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
+use crate::io::Codec;
 use crate::moses::ini::Ini;
 use crate::moses::system::{Help, System};
-use crate::support::error::{Error, Result};
-use crate::support::io::Codec;
 
 /// A Moses system, and what its files cannot say.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

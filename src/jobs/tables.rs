@@ -6,12 +6,12 @@ use unicode_width::UnicodeWidthStr;
 
 use super::compare::{Comparison, Scored};
 use super::experiment::{Results, Titled};
-use super::report::Overview;
 use crate::induction::accuracy::Accuracy;
 use crate::metrics::unknown_words::{Occurrence, WordScores};
 use crate::metrics::{Estimate, PerMetric};
-use crate::support::text::visible;
+use crate::report::Overview;
 use crate::terms::Obedience;
+use crate::text::visible;
 
 /// Up to this many unknown words are shown with what became of them.
 const WORDS_SHOWN: usize = 60;

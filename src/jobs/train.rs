@@ -9,22 +9,21 @@ use serde::{Deserialize, Serialize};
 
 use super::dev::DevFiles;
 use super::links::LinkFiles;
-
 use super::system_files::SystemFiles;
+use crate::error::{Error, Result};
 use crate::formats::dictionary::{Dictionary, Pair, Unread};
 use crate::formats::vectors::{Vectors, is_alphabetical};
 use crate::induction::seeds::{Seeds, check_column_order};
-use crate::induction::{self, Both, Inducer, Material, Settings, Wordlist};
-use crate::lexicon::held::Sighting;
+use crate::induction::{self, Both, Material, Settings, VectorModel, Wordlist};
+use crate::io::{Output, is_rereadable, protect_inputs};
+use crate::language::{Expected, Languages};
+use crate::lexicon::entries::AlignedPair;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::moses::gather::Gathering;
 use crate::moses::survey::{Depth, Survey};
-use crate::propose::{DevSet, Guesser, Model};
-use crate::support::error::{Error, Result};
-use crate::support::io::{Output, is_rereadable, protect_inputs};
-use crate::support::language::{Expected, Languages};
-use crate::support::progress::Progress;
-use crate::support::text::tokens;
+use crate::progress::Progress;
+use crate::propose::{CandidateModel, DevSet, Model};
+use crate::text::tokens;
 
 const DEFAULT_MAX_TARGETS: usize = 200_000;
 
@@ -75,14 +74,14 @@ pub struct Trained {
 #[derive(Default)]
 struct Surveyed {
     vocabulary: Option<Arc<SystemVocabulary>>,
-    sightings: Option<Vec<Sighting>>,
+    sightings: Option<Vec<AlignedPair>>,
     dev: Option<DevSet>,
 }
 
 /// Learns translations, and writes the model to `output`.
 pub fn train(job: &Training, output: &Path, seed: u64, progress: &dyn Progress) -> Result<Trained> {
     protect_inputs(output, job.inputs()?)?;
-    crate::support::io::require_files(job.clone().paths_mut())?;
+    crate::io::require_files(job.clone().paths_mut())?;
     let output = Output::create(output)?;
     let (model, summary) = job.fit(seed, progress)?;
     progress.begin("writing the model", 0);
@@ -149,8 +148,8 @@ impl Training {
             self.read_dictionaries(unread, vectors.as_ref(), vocabulary.as_deref(), progress)?;
         let induced =
             vectors.map(|vectors| self.induce(vectors, &dictionaries, vocabulary.as_deref(), seed, progress));
-        let (inducer, induction) =
-            induced.transpose()?.map(|(inducer, report)| (Arc::new(inducer), report)).unzip();
+        let (vector_model, induction) =
+            induced.transpose()?.map(|(vector_model, report)| (Arc::new(vector_model), report)).unzip();
 
         if let Some(table) = vocabulary.as_mut().filter(|_| !dictionaries.is_empty()) {
             *table = Arc::new(with_dictionaries(table, &dictionaries, progress)?);
@@ -159,15 +158,22 @@ impl Training {
         let learned_from = vocabulary
             .as_ref()
             .map(|table| (table.sources.len(), dev.as_ref().map(|dev| dev.unknowns.len())));
-        let guesser = vocabulary
+        let candidate_model = vocabulary
             .map(|table| {
-                Guesser::learn(table, inducer.clone(), sightings.as_deref(), dev.as_ref(), seed, progress)
+                CandidateModel::learn(
+                    table,
+                    vector_model.clone(),
+                    sightings.as_deref(),
+                    dev.as_ref(),
+                    seed,
+                    progress,
+                )
             })
             .transpose()?;
         let model = Model {
             languages: self.languages.clone(),
-            inducer,
-            guesser: guesser.map(Arc::new),
+            vector_model,
+            candidate_model: candidate_model.map(Arc::new),
             forbidden: Arc::new(forbidden),
             is_format_1: false,
         };
@@ -260,7 +266,7 @@ impl Training {
         vocabulary: Option<&SystemVocabulary>,
         seed: u64,
         progress: &dyn Progress,
-    ) -> Result<(Inducer, induction::Report)> {
+    ) -> Result<(VectorModel, induction::Report)> {
         let mut seeds = Seeds::default();
         dictionaries.iter().try_for_each(|dictionary| {
             seeds.add_dictionary(dictionary, &source.words, &target.words, progress)

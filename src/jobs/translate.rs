@@ -7,14 +7,14 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::guarding::Guarding;
+use crate::error::{Error, Result, quoted};
 use crate::formats::sheet::WordList;
-use crate::lexicon::{Candidate, Gap, Proposal, Status};
+use crate::lexicon::{Candidate, Gap, GapKind, Proposal};
 use crate::moses::options::DEFAULT_OPTIONS;
+use crate::progress::Progress;
 use crate::propose::{Model, Policy, Proposer, UserInstructions};
-use crate::support::error::{Error, Result, quoted};
-use crate::support::escape::unescape;
-use crate::support::progress::Progress;
-use crate::support::text::counted;
+use crate::text::counted;
+use crate::text::escape::unescape;
 
 /// Enough to keep the search for neighbours at full speed.
 const BATCH: usize = 3072;
@@ -58,11 +58,13 @@ impl Model {
         proposer.propose(&words.iter().map(|word| Gap::listed(word, self.status(word))).collect::<Vec<_>>())
     }
 
-    fn status(&self, word: &str) -> Status {
-        let is_known =
-            self.guesser.as_ref().is_some_and(|guesser| guesser.vocabulary().sources.exact(word).is_some())
-                || self.inducer.as_ref().is_some_and(|inducer| inducer.is_in_dictionary(word));
-        if is_known { Status::Known } else { Status::Unknown }
+    fn status(&self, word: &str) -> GapKind {
+        let is_known = self
+            .candidate_model
+            .as_ref()
+            .is_some_and(|candidate_model| candidate_model.vocabulary().sources.exact(word).is_some())
+            || self.vector_model.as_ref().is_some_and(|vector_model| vector_model.is_in_dictionary(word));
+        if is_known { GapKind::Known } else { GapKind::Unknown }
     }
 }
 

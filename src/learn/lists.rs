@@ -1,28 +1,28 @@
-//! Many [`Shares`] laid end to end, as a model stores them, and two ways to find one.
+//! Many [`WeightedTexts`] laid end to end, as a model stores them, and two ways to find one.
 
 use std::ops::Range;
 
-use super::shares::Shares;
-use crate::support::array::Array;
-use crate::support::buckets::Buckets;
-use crate::support::error::Result;
-use crate::support::store::{Sections, Store, Stored, stored};
-use crate::support::words::{Strings, Words, are_ends, ends, run};
+use super::weighted_texts::WeightedTexts;
+use crate::error::Result;
+use crate::store::array::Array;
+use crate::store::buckets::Buckets;
+use crate::store::words::{Strings, Words, are_ends, ends, run};
+use crate::store::{Sections, Store, Stored, stored};
 
 #[derive(Default)]
-pub struct Lists {
+pub struct WeightedLists {
     ends: Array<u32>,
     texts: Strings,
     weights: Array<f32>,
 }
 
-stored!(Lists { ends, texts, weights }, |lists| {
+stored!(WeightedLists { ends, texts, weights }, |lists| {
     are_ends(&lists.ends, lists.len(), lists.texts.len()) && lists.weights.len() == lists.texts.len()
 });
 
-impl Lists {
-    pub fn new<'a>(lists: impl Iterator<Item = &'a Shares> + Clone) -> Self {
-        let items = lists.clone().flat_map(Shares::iter);
+impl WeightedLists {
+    pub fn new<'a>(lists: impl Iterator<Item = &'a WeightedTexts> + Clone) -> Self {
+        let items = lists.clone().flat_map(WeightedTexts::iter);
         Self {
             ends: ends(lists.map(|shares| shares.0.len())),
             texts: items.clone().map(|(text, _)| text).collect(),
@@ -39,21 +39,21 @@ impl Lists {
         self.texts.len()
     }
 
-    pub fn get(&self, nth: usize) -> List<'_> {
+    pub fn get(&self, nth: usize) -> WeightedList<'_> {
         let Range { start, end } = run(&self.ends, nth);
-        List { lists: self, start, end }
+        WeightedList { lists: self, start, end }
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct List<'a> {
-    lists: &'a Lists,
+pub struct WeightedList<'a> {
+    lists: &'a WeightedLists,
     /// The number of its first item among those of all lists.
     pub start: usize,
     end: usize,
 }
 
-impl<'a> List<'a> {
+impl<'a> WeightedList<'a> {
     pub fn iter(self) -> impl ExactSizeIterator<Item = (&'a str, f32)> + Clone {
         (self.start..self.end).map(|at| (self.lists.texts.get(at), self.lists.weights[at]))
     }
@@ -65,25 +65,25 @@ impl<'a> List<'a> {
 
 /// Lists by folded words.
 #[derive(Default)]
-pub struct Table {
+pub struct WeightedListMap {
     pub keys: Words,
-    pub lists: Lists,
+    pub lists: WeightedLists,
 }
 
-stored!(Table { keys, lists }, |table| table.keys.len() == table.lists.len());
+stored!(WeightedListMap { keys, lists }, |table| table.keys.len() == table.lists.len());
 
-impl Table {
+impl WeightedListMap {
     /// The keys end up sorted.
-    pub fn new(entries: impl IntoIterator<Item = (impl AsRef<str>, Shares)>) -> Self {
+    pub fn new(entries: impl IntoIterator<Item = (impl AsRef<str>, WeightedTexts)>) -> Self {
         let mut entries: Vec<_> = entries.into_iter().collect();
         entries.sort_by(|a, b| a.0.as_ref().cmp(b.0.as_ref()));
         Self {
             keys: entries.iter().map(|(key, _)| key).collect(),
-            lists: Lists::new(entries.iter().map(|(_, list)| list)),
+            lists: WeightedLists::new(entries.iter().map(|(_, list)| list)),
         }
     }
 
-    pub fn get(&self, folded: &str) -> Option<List<'_>> {
+    pub fn get(&self, folded: &str) -> Option<WeightedList<'_>> {
         self.keys.folded(folded).map(|row| self.lists.get(row))
     }
 }

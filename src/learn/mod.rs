@@ -2,6 +2,6 @@
 
 pub mod lists;
 pub mod ranker;
-pub mod shares;
 pub mod sparse;
 pub mod spelling;
+pub mod weighted_texts;

@@ -7,9 +7,9 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::lists::{Hashes, mix};
-use crate::support::array::Array;
-use crate::support::linalg::{narrow, softmax, vectorised, widen};
-use crate::support::store::stored;
+use crate::linalg::{narrow, softmax, vectorised, widen};
+use crate::store::array::Array;
+use crate::store::stored;
 
 const MOST_FEATURES: usize = 20;
 
@@ -170,6 +170,6 @@ mod tests {
             softmax(&mut shares);
             shares[0]
         };
-        crate::support::testing::assert_close(&[first("a"), first("b"), first("c")], &[0.75, 0.0, 0.5], 0.03);
+        crate::testing::assert_close(&[first("a"), first("b"), first("c")], &[0.75, 0.0, 0.5], 0.03);
     }
 }

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::support::language::StopWords;
-use crate::support::text::is_letter;
+use crate::language::StopWords;
+use crate::text::is_letter;
 
 /// `'s`, `n't`, `l'`, `dell'`.
 static CLITIC: LazyLock<Regex> =
@@ -77,7 +77,7 @@ mod tests {
 
     #[test]
     fn classes_by_form() {
-        let english = crate::support::language::Language::english().stop_words();
+        let english = crate::language::Language::english().stop_words();
         for (words, class) in [
             ("23,4 1990er 3rd ½ ٢٠٢٠ 10:30", Some(Number)),
             ("'s n't l' Whom themselves", Some(Function)),

@@ -9,14 +9,14 @@ pub struct Gap {
     pub token: String,
     /// Plain, with spaces between a span's words.
     pub word: String,
-    pub status: Status,
+    pub kind: GapKind,
     /// As far as its form tells; names are told apart later.
     pub class: Class,
     pub usage: Usage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Status {
+pub enum GapKind {
     Unknown,
     /// The table has seen it too seldom to be trusted alone.
     Rare,
@@ -26,11 +26,11 @@ pub enum Status {
 
 impl Gap {
     /// A word that comes from no text.
-    pub fn listed(word: &str, status: Status) -> Self {
+    pub fn listed(word: &str, kind: GapKind) -> Self {
         Self {
             token: word.to_owned(),
             word: word.to_owned(),
-            status,
+            kind,
             class: Class::by_form(word, &Default::default()).unwrap_or(Class::Content),
             usage: Usage::default(),
         }

@@ -3,8 +3,8 @@
 //! states about a gap is an [`Instruction`].
 
 mod class;
+pub mod entries;
 mod gap;
-pub mod held;
 mod instruction;
 mod origin;
 mod proposal;
@@ -17,16 +17,16 @@ use std::collections::BTreeMap;
 
 pub use class::Class;
 use foldhash::HashSet;
-pub use gap::{Gap, Status, Usage};
+pub use gap::{Gap, GapKind, Usage};
 pub use instruction::{Authority, CaseRule, Instruction, Matching};
 pub use origin::{COPY, Origin};
 pub use proposal::{Candidate, Proposal, Reason};
 pub use spans::{Occurrence, Spans, keep_longest, precedence};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::support::escape::{is_reserved, unescape};
-use crate::support::language::Casing;
-use crate::support::text::{tokens, visible};
+use crate::language::Casing;
+use crate::text::escape::{is_reserved, unescape};
+use crate::text::{mixes_scripts, same_digits, tokens, visible};
 
 /// The score of an admitted term beside a preferred one. It is listed for a reviewer to see, and
 /// the decoder never gets it.
@@ -121,4 +121,14 @@ pub fn loose_key(word: &str, casing: Casing) -> String {
 /// Whether a phrase may stand in a table at all.
 pub fn is_offered(target: &str) -> bool {
     tokens(target).next().is_some() && !tokens(target).any(is_reserved) && !target.contains(char::is_control)
+}
+
+/// The checks that need nothing but the two strings. The sources' drafts pass them before ranking.
+pub fn fault_of_form(word: &str, target: &str) -> Option<Reason> {
+    match () {
+        () if !is_offered(target) => Some(Reason::Reserved),
+        () if !same_digits(target, word) => Some(Reason::OtherDigits),
+        () if mixes_scripts(target) => Some(Reason::MixedScripts),
+        () => None,
+    }
 }

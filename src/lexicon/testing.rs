@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use super::vocabulary::{Evidence, SystemVocabulary, TargetWords, VocabularyBuilder};
+use super::vocabulary::{PairStatistics, SystemVocabulary, VocabularyBuilder};
 use super::{Authority, CaseRule, Instruction, Matching, Origin, TableOption};
-use crate::support::language::Languages;
-use crate::support::text::tokens;
+use crate::language::Languages;
+use crate::ngrams::TargetWords;
+use crate::text::tokens;
 
 /// `pairs` read `Haus=house Haustür=house_door`. The target language also has `more_targets`.
 pub fn vocabulary(pairs: &str, more_targets: &str) -> Arc<SystemVocabulary> {
     let mut builder = VocabularyBuilder::new(1000);
     for (source, target) in pairs.split_whitespace().filter_map(|pair| pair.split_once('=')) {
-        let evidence = Evidence { probability: 1.0, inverse: 1.0, lexical: 1.0, count: 9.0 };
+        let evidence = PairStatistics { probability: 1.0, inverse: 1.0, lexical: 1.0, count: 9.0 };
         builder.add(source, 9.0, [(&*target.replace('_', " "), evidence)]);
     }
     let targets =

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use frostem::Stemmer;
 
 use super::{Metric, Setting, Tokenizer, case_setting};
-use crate::support::language::Language;
+use crate::language::Language;
 
 const ALPHA: f64 = 0.9;
 const BETA: i32 = 3;

@@ -22,7 +22,7 @@ pub use self::resample::Estimate;
 pub use self::tercom::Ter;
 pub use self::text::Text;
 pub use self::tokenize::{Tokenizer, is_blank};
-use crate::support::error::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A part of a signature in sacreBLEU's notation: its name, its short name and its value.
 pub type Setting = (&'static str, &'static str, String);

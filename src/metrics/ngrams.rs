@@ -89,7 +89,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::support::testing::seeded())]
+        #![proptest_config(crate::testing::seeded())]
         #[test]
         fn matches_equal_a_plain_count(texts in prop::collection::vec(prop::collection::vec(0u64..3, 0..30), 2..5)) {
             let mut matches = [0.0; 5];

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::support::error::{Error, Result};
-use crate::support::io::read_lines;
+use crate::error::{Error, Result};
+use crate::io::read_lines;
 
 #[derive(Clone)]
 pub struct Text {

@@ -220,7 +220,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::support::testing::seeded())]
+        #![proptest_config(crate::testing::seeded())]
         #[test]
         fn word_by_word_equals_the_whole_line(line in "([aé1 .,:'\t\u{a0}\u{3000}-]|&amp;|<skipped>){0,24}") {
             for tokenizer in [Tokenizer::Mteval13a, Tokenizer::None] {

@@ -4,10 +4,10 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::{Bleu, Counts, Metric, Text};
+use crate::language::StopWords;
 use crate::lexicon::{Lexicon, TableOption};
-use crate::support::escape::unescape;
-use crate::support::language::StopWords;
-use crate::support::text::{percent, tokens};
+use crate::text::escape::unescape;
+use crate::text::{percent, tokens};
 
 /// One occurrence of an unknown word.
 pub struct Occurrence {

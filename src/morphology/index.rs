@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use rayon::prelude::*;
 
 use super::{MOST_ADDED, MOST_REMOVED, SHORTEST_STEM, differing_ends, without_accents};
-use crate::support::text::fold;
+use crate::text::fold;
 
 /// The words in lower case and without accents, sorted, each with its place in the list.
 pub struct FormIndex(Vec<(CompactString, usize)>);

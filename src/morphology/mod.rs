@@ -6,8 +6,15 @@
 //!
 //! All words given to this module are in lower case.
 
+mod affixes;
+mod compound_patterns;
 mod index;
+mod inflections;
+mod negation;
 mod plurals;
+mod related_words;
+pub mod split;
+mod word_table;
 
 use std::borrow::Cow;
 
@@ -15,10 +22,17 @@ use frostem::Stemmer;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+pub use self::affixes::{AffixCut, Affixes, SLOT};
+pub use self::compound_patterns::{CompoundPatterns, FIRST, LAST};
 pub use self::index::FormIndex;
+pub use self::inflections::{Form, Inflections};
+pub use self::negation::{NegationAffixes, NegationRate};
 use self::plurals::plural_endings;
-use crate::support::language::Language;
-use crate::support::text::is_letter;
+pub use self::related_words::{RelatedWords, around, prefix_overlap};
+pub use self::split::{CompoundPart, Split};
+pub use self::word_table::{WordEntry, WordTable};
+use crate::language::Language;
+use crate::text::is_letter;
 
 /// A form keeps at least this many of its dictionary form's first letters.
 const SHORTEST_STEM: usize = 3;

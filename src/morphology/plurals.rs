@@ -4,8 +4,8 @@
 //! and a customer's terms are often new to it. No maintained crate has plurals beyond English, so
 //! they are listed here. An ending that more often derives a new word, such as German "-er", is left out.
 
-use crate::support::language::Language;
-use crate::support::text::tokens;
+use crate::language::Language;
+use crate::text::tokens;
 
 /// "y>ies" replaces a last "y" by "ies", and "s" alone is added to any word.
 const ENGLISH: &str = "s s>ses x>xes z>zes ch>ches sh>shes o>oes y>ies sis>ses";

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::input::Syntax;
 use super::table::is_label;
-use crate::support::text::tokens;
+use crate::text::tokens;
 
 pub type WordId = u32;
 const SENTENCE_END: WordId = WordId::MAX;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use foldhash::HashMap;
 
 use super::input::Syntax;
+use crate::error::Result;
+use crate::language::Language;
 use crate::lexicon::Usage;
-use crate::support::error::Result;
-use crate::support::language::Language;
-use crate::support::progress::Progress;
+use crate::progress::Progress;
 
 /// The neighbours of so many occurrences tell a name from a common word.
 const OCCURRENCES_KEPT: usize = 3;

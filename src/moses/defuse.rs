@@ -8,7 +8,7 @@ use regex::bytes::{Captures, Regex};
 
 use super::input::Syntax;
 use super::table::is_label;
-use crate::support::escape::Escaping;
+use crate::text::escape::Escaping;
 
 /// What stands between a tag's brackets: a closing slash, a name, attributes, and an empty tag's slash.
 static INSIDE_TAG: LazyLock<Regex> =

@@ -1,7 +1,7 @@
 //! Moses' command line: each `-name value ...` overrides the ini's section of that name.
 
-use crate::support::error::{Error, Result};
-use crate::support::text::tokens;
+use crate::error::{Error, Result};
+use crate::text::tokens;
 
 /// From Moses' `Parameter.cpp`. They are flags only: Moses ignores a section with such a name.
 const SHORT_FORMS: &str = "f=config i=input-file v=verbose fd=factor-delimiter b=beam-threshold \

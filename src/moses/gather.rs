@@ -5,8 +5,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::table::Entry;
 use crate::learn::sparse::feature;
-use crate::lexicon::held::{Held, Holdings, Sighting, count_or_guess};
-use crate::support::text::byte_tokens;
+use crate::lexicon::entries::{AlignedPair, EntriesBySource, TableEntries, count_or_guess};
+use crate::text::byte_tokens;
 
 /// How many options are held for a word, and for a longer source.
 const OPTIONS: (usize, usize) = (32, 8);
@@ -48,11 +48,11 @@ pub struct WholeLine {
 pub struct Gathered {
     /// By their sources as the table spells them, best first.
     pub whole_lines: HashMap<CompactString, Vec<WholeLine>>,
-    pub holdings: Holdings,
+    pub holdings: EntriesBySource,
     /// As a text spells them.
     pub words: HashSet<CompactString>,
     /// Those of one source lie together.
-    pub sightings: Vec<Sighting>,
+    pub sightings: Vec<AlignedPair>,
     /// Only sources whose hash starts with so many zeros are sampled.
     pub(super) zeros: u32,
     pub has_counts: bool,
@@ -61,7 +61,7 @@ pub struct Gathered {
 impl Gathered {
     pub(super) fn hold(&mut self, lines: &[HeldLine]) {
         for same in lines.chunk_by(|a, b| a.source == b.source) {
-            let (Held { count, options }, first) =
+            let (TableEntries { count, options }, first) =
                 (self.holdings.entry(same[0].source.clone()).or_default(), &same[0]);
             self.has_counts |= first.count > 0.0;
             *count = count.max(count_or_guess(
@@ -83,7 +83,7 @@ impl Gathered {
         kept.shrink_to_fit();
     }
 
-    pub(super) fn sample(&mut self, sightings: Vec<Sighting>) {
+    pub(super) fn sample(&mut self, sightings: Vec<AlignedPair>) {
         self.sightings
             .extend(sightings.into_iter().filter(|sighting| is_sampled(&sighting.source, self.zeros)));
         while self.sightings.len() > MOST_SIGHTINGS {
@@ -102,7 +102,7 @@ pub(super) fn is_sampled(source: &str, zeros: u32) -> bool {
     feature(0, source).leading_zeros() >= zeros
 }
 
-/// As a [`Sighting`] has them. A target too long for that has none.
+/// As a [`AlignedPair`] has them. A target too long for that has none.
 pub(super) fn links(entry: &Entry<'_>) -> [u16; 2] {
     let add = |mut links: [u16; 2], link: &[u8]| {
         let (source, target) = str::from_utf8(link).ok()?.split_once('-')?;

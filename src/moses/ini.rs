@@ -12,9 +12,9 @@ use nom::sequence::{delimited, separated_pair};
 use nom::{IResult, Parser};
 
 use super::flags::Flags;
-use crate::support::error::{Error, Result, quoted};
-use crate::support::io::read_lines;
-use crate::support::text::{counted, decimal, tokens};
+use crate::error::{Error, Result, quoted};
+use crate::io::read_lines;
+use crate::text::{counted, decimal, tokens};
 
 #[derive(Clone, Debug)]
 pub struct Ini {
@@ -296,7 +296,7 @@ fn key_and_value(text: &str) -> Option<(&str, &str)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::testing::{assert_fails, file};
+    use crate::testing::{assert_fails, file};
 
     const INI: &str = "# tuned\n[feature]\nKENLM name=A path=a=b\nKENLM path=c # big\n\n[dl]\n6\n[feature]\nKENLM\n\n[weight]\nA= 1\nA= 0.5\n";
 

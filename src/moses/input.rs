@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::support::error::Result;
-use crate::support::io::{Blocks, Codec, Input, is_rereadable};
-use crate::support::progress::Progress;
-use crate::support::text::tokens;
+use crate::error::Result;
+use crate::io::{Blocks, Codec, Input, is_rereadable};
+use crate::progress::Progress;
+use crate::text::tokens;
 
 static SEGMENT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)^<seg(?: [^>]*)?>(.*)</seg>$").expect("a valid pattern"));
@@ -127,7 +127,7 @@ impl Syntax {
 
     /// The tokens' words alone, as plain text.
     pub fn plain(&self, phrase: &str) -> String {
-        crate::support::escape::unescape(&self.phrase_factors(phrase, 1)).into_owned()
+        crate::text::escape::unescape(&self.phrase_factors(phrase, 1)).into_owned()
     }
 
     /// Each word with `count` factors. Those it lacks are UNK, as for a word that Moses copies.

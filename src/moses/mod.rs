@@ -1,6 +1,5 @@
 //! The Moses half: its formats, a file each; the augmented system's files; the embedded decoder.
 
-pub mod arpa;
 pub mod corpus;
 pub mod counts;
 pub mod decoder;
@@ -9,7 +8,6 @@ pub mod flags;
 pub mod gather;
 pub mod ini;
 pub mod input;
-mod kenlm;
 pub mod nbest_folding;
 mod old_style;
 pub mod options;

@@ -13,9 +13,9 @@ use bstr::ByteSlice;
 use super::ini::{Ini, is_true};
 use super::paths::absolute_for_moses;
 use super::system::{System, is_table};
-use crate::support::error::{Error, Result};
-use crate::support::progress::Progress;
-use crate::support::text::tokens;
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::text::tokens;
 
 /// These outputs list features too, and would show the added tables.
 const OTHER_LISTS: [&str; 2] = ["lattice-samples", "output-search-graph-hypergraph"];

@@ -2,7 +2,7 @@
 //! `[weight-…]` section that lists the weights of all models of that kind in a row.
 
 use super::ini::{Feature, Ini};
-use crate::support::text::tokens;
+use crate::text::tokens;
 
 const TABLE_TYPES: [(&str, &str); 5] = [
     ("0", "PhraseDictionaryMemory"),

@@ -3,8 +3,8 @@
 
 use super::flags::Flags;
 use super::ini::Ini;
-use crate::support::error::{Result, quoted};
-use crate::support::text::tokens;
+use crate::error::{Result, quoted};
+use crate::text::tokens;
 
 /// The sections that [`Ini::fold_overrides`] takes away.
 const FOLDED: [&str; 4] = ["feature-add", "feature-name-overwrite", "feature-overwrite", "weight-add"];
@@ -92,7 +92,7 @@ impl Ini {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::testing::file;
+    use crate::testing::file;
 
     #[test]
     fn flags_and_sections_end_up_in_features_and_weights() {

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::ini::Ini;
-use crate::support::error::{Error, Result};
-use crate::support::io::{Folder, is_same_file};
-use crate::support::progress::Progress;
-use crate::support::text::tokens;
+use crate::error::{Error, Result};
+use crate::io::{Folder, is_same_file};
+use crate::progress::Progress;
+use crate::text::tokens;
 
 /// What Moses may add to a name.
 const SUFFIXES: [&str; 6] = ["", ".gz", ".minphr", ".minlexr", ".binlexr.idx", ".binphr.idx"];

@@ -5,12 +5,12 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use super::counts::WordCounts;
+use crate::error::{Error, Result, quoted};
 use crate::lexicon::Gap;
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::support::error::{Error, Result, quoted};
-use crate::support::progress::Progress;
-use crate::support::text::{is_capitalised, is_invisible, is_unspaced, percent};
-use crate::support::words::Words;
+use crate::progress::Progress;
+use crate::store::words::Words;
+use crate::text::{is_capitalised, is_invisible, is_unspaced, percent};
 
 /// Fewer tokens than this may be a short text's accidents, and only earn a note.
 const CONCLUSIVE_TOKENS: usize = 20;

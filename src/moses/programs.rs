@@ -10,10 +10,10 @@ use foldhash::HashSet;
 use super::flags::Flags;
 use super::paths::absolute_for_moses;
 use super::system::System;
-use crate::support::error::{Error, Result};
-use crate::support::io::{Blocks, Input, Scratch};
-use crate::support::progress::Silent;
-use crate::support::text::byte_tokens;
+use crate::error::{Error, Result};
+use crate::io::{Blocks, Input, Scratch};
+use crate::progress::Silent;
+use crate::text::byte_tokens;
 
 /// A text as Moses needs it: unpacked, and with a line feed after its last line.
 pub fn read_for_moses(path: &Path) -> Result<Vec<u8>> {

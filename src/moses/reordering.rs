@@ -2,7 +2,7 @@
 //! each orientation and direction.
 
 use super::system::Reordering;
-use crate::support::text::decimal;
+use crate::text::decimal;
 
 /// What training adds to each orientation's count.
 const SMOOTHING: f32 = 0.5;

@@ -13,13 +13,13 @@ use super::shape::Shape;
 use super::system::{System, Table};
 use super::table::{Entry, Order};
 use super::weighing::Weighing;
-use crate::lexicon::held::{LONGEST_SPAN, Sighting};
-use crate::lexicon::vocabulary::{Evidence, Translations, VocabularyBuilder};
-use crate::support::error::{Error, Result};
-use crate::support::escape::unescape;
-use crate::support::io::{Block, Blocks, Input};
-use crate::support::progress::Progress;
-use crate::support::text::{byte_tokens, tokens};
+use crate::error::{Error, Result};
+use crate::io::{Block, Blocks, Input};
+use crate::lexicon::entries::{AlignedPair, LONGEST_SPAN};
+use crate::lexicon::vocabulary::{PairStatistics, Translations, VocabularyBuilder};
+use crate::progress::Progress;
+use crate::text::escape::unescape;
+use crate::text::{byte_tokens, tokens};
 
 pub struct Scanner<'a> {
     pub system: &'a System,
@@ -33,7 +33,7 @@ pub struct Scanner<'a> {
 struct Kept {
     words: Vec<Word>,
     held: Vec<HeldLine>,
-    sightings: Vec<Sighting>,
+    sightings: Vec<AlignedPair>,
     /// Each source with its lines.
     whole: Vec<(CompactString, Vec<WholeLine>)>,
 }
@@ -216,10 +216,10 @@ impl Parser<'_> {
             return;
         }
         let plain = |side| CompactString::from(&*unescape(&self.syntax.codec.decode(side)));
-        let (Evidence { probability, .. }, count) = self.shape.evidence(entry, scores);
+        let (PairStatistics { probability, .. }, count) = self.shape.evidence(entry, scores);
         let (source, target) = (plain(entry.source), plain(entry.target));
         if uses.is_sampled {
-            kept.sightings.push(Sighting {
+            kept.sightings.push(AlignedPair {
                 source: source.clone(),
                 target: target.clone(),
                 links: links(entry),

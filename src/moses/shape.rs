@@ -4,9 +4,9 @@ use bstr::ByteSlice;
 
 use super::system::Table;
 use super::table::Entry;
-use crate::lexicon::vocabulary::Evidence;
-use crate::support::escape::Escaping;
-use crate::support::text::{byte_tokens, decimals, tokens};
+use crate::lexicon::vocabulary::PairStatistics;
+use crate::text::escape::Escaping;
+use crate::text::{byte_tokens, decimals, tokens};
 
 /// Training writes p(f|e), lex(f|e), p(e|f) and lex(e|f), f being the source.
 const STANDARD_SCORES: usize = 4;
@@ -92,7 +92,7 @@ impl Shape {
     }
 
     /// What an entry says about its pair, and how often its source was seen.
-    pub fn evidence(&self, entry: &Entry<'_>, scores: &[f32]) -> (Evidence, f32) {
+    pub fn evidence(&self, entry: &Entry<'_>, scores: &[f32]) -> (PairStatistics, f32) {
         let of_kind = |kind| {
             self.columns
                 .iter()
@@ -111,7 +111,7 @@ impl Shape {
         });
         let source_count = counts.next().unwrap_or(0.0);
         let count = counts.next().unwrap_or((source_count * probability).round());
-        (Evidence { probability, inverse, lexical, count }, source_count)
+        (PairStatistics { probability, inverse, lexical, count }, source_count)
     }
 
     /// Both sides are escaped already. Each target word is aligned to the source word at its place.

@@ -2,8 +2,8 @@
 
 use super::ini::{Ini, is_true};
 use super::system::Table;
-use crate::support::error::{Error, Result};
-use crate::support::text::tokens;
+use crate::error::{Error, Result};
+use crate::text::tokens;
 
 const ONE_STEP: &str =
     "a new word would need an entry in every step; lexfill serves systems whose paths each have one table";

@@ -5,16 +5,17 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::gather::{Gathered, Gathering};
+use super::programs;
 use super::scan::Scanner;
 use super::shape::Shape;
 use super::system::System;
-use super::{arpa, kenlm, programs};
+use crate::error::{Error, Result};
 use crate::formats::sheet::{Row, Sheet, number};
-use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords, VocabularyBuilder};
-use crate::support::error::{Error, Result};
-use crate::support::escape::unescape;
-use crate::support::progress::Progress;
-use crate::support::text::tokens;
+use crate::lexicon::vocabulary::{SystemVocabulary, VocabularyBuilder};
+use crate::ngrams::{TargetWords, arpa, kenlm};
+use crate::progress::Progress;
+use crate::text::escape::unescape;
+use crate::text::tokens;
 
 pub struct Survey {
     /// Of the text tables; a binary one gives none.

@@ -7,8 +7,8 @@ use super::input::Syntax;
 use super::paths::with_suffix;
 use super::programs::locate;
 use super::steps::assign_decoding_paths;
-use crate::support::error::Result;
-use crate::support::text::tokens;
+use crate::error::Result;
+use crate::text::tokens;
 
 pub const DEFAULT_TABLE_LIMIT: usize = 20;
 const TEXT_TABLES: [&str; 2] = ["PhraseDictionaryMemory", "PhraseDictionaryScope3"];

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use wide::u8x16;
 
-use crate::support::error::{Error, Result, quoted};
-use crate::support::text::{byte_tokens, counted};
+use crate::error::{Error, Result, quoted};
+use crate::text::{byte_tokens, counted};
 
 const SEPARATOR: &[u8] = b"|||";
 
@@ -190,7 +190,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::support::testing::seeded())]
+        #![proptest_config(crate::testing::seeded())]
 
         #[test]
         fn the_first_separator_is_found(text in "([a|]{0,3}a{0,40}){0,4}") {

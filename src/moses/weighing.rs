@@ -2,11 +2,11 @@
 
 use super::shape::{Column, Shape};
 use super::system::System;
-use crate::lexicon::held::Balance;
+use crate::lexicon::entries::RelativeWeights;
 use crate::lexicon::{Scores, TableOption};
 
 /// Without an ini, the weights are taken to be those that Moses' training writes.
-const UNTUNED: Balance = Balance { language_model: 0.625, word: 1.25, phrase: 0.25 };
+const UNTUNED: RelativeWeights = RelativeWeights { language_model: 0.625, word: 1.25, phrase: 0.25 };
 /// Outside these, tuning has gone astray, and the scores would follow it.
 pub const BALANCES: (f32, f32) = (0.25, 1.0);
 
@@ -51,7 +51,7 @@ impl Weighing {
         self.columns.iter().zip(scores).map(|((_, weight), score)| weight * score.ln().max(-100.0)).sum()
     }
 
-    /// As a [`Held`](crate::lexicon::held::Held) option has it.
+    /// As a [`TableEntries`](crate::lexicon::entries::Held) option has it.
     pub fn score(&self, scores: &[f32]) -> f32 {
         let varying =
             self.columns.iter().zip(scores).filter(|((column, _), _)| !matches!(column, Column::Constant(_)));
@@ -76,12 +76,12 @@ impl Weighing {
         self.columns.iter().map(score).collect()
     }
 
-    pub fn balance(&self, system: &System) -> Balance {
+    pub fn balance(&self, system: &System) -> RelativeWeights {
         let Some(balance) = system.balance().filter(|_| system.ini.is_some()) else { return UNTUNED };
         let constant = |&(column, weight): &(Column, f32)| {
             if let Column::Constant(score) = column { weight * score.ln().max(-100.0) } else { 0.0 }
         };
-        Balance {
+        RelativeWeights {
             language_model: balance.clamp(BALANCES.0, BALANCES.1),
             word: -system.weight_of("WordPenalty") / self.total,
             phrase: (system.weight_of("PhrasePenalty") + self.columns.iter().map(constant).sum::<f32>())

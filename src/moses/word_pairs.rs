@@ -7,13 +7,12 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::arpa;
 use super::gather::Gathered;
 use super::system::System;
 use super::table::Entry;
-use crate::lexicon::vocabulary::TargetWords;
-use crate::support::error::Result;
-use crate::support::text::byte_tokens;
+use crate::error::Result;
+use crate::ngrams::{TargetWords, arpa};
+use crate::text::byte_tokens;
 
 /// Bounds the memory for a very large language model.
 const MOST_PAIRS: usize = 20_000_000;

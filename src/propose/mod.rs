@@ -1,64 +1,46 @@
 //! The one way from a gap to its candidates: the user's rows, the sources, the ranker, the guards.
 
+mod candidate_model;
+mod filter;
 mod guards;
-mod guesser;
 mod model;
+mod names;
 mod phrases;
+mod policy;
+mod query;
 mod rank;
-mod shared;
+pub mod resources;
 mod sources;
 #[cfg(test)]
-mod testing;
+pub mod testing;
 mod user;
 
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
+pub use self::candidate_model::CandidateModel;
 use self::guards::Amounts;
 pub use self::guards::Blocked;
-pub use self::guesser::Guesser;
 pub use self::model::Model;
 pub use self::phrases::{Composer, Known, RARE_COUNT};
+pub use self::policy::Policy;
 pub use self::rank::DevSet;
-use self::shared::Names;
 pub use self::sources::source_names;
 pub use self::user::UserInstructions;
 use self::user::resolve;
+use crate::error::Result;
 use crate::induction::Guess;
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::lexicon::{Authority, Candidate, Class, Gap, Proposal, Scores, Status};
-use crate::support::error::Result;
-
-/// All in which `augment`, `translate`, `--raw` and the plug-in differ.
-#[derive(Clone, Default)]
-pub struct Policy {
-    /// How many translations a gap should get, if there are so many.
-    pub options: usize,
-    /// A gap gets no more than that.
-    pub is_cut: bool,
-    /// Only the vectors' method is asked, and its scores stand.
-    pub is_raw: bool,
-    pub is_explained: bool,
-    /// The names of sources to leave out.
-    pub without: Vec<String>,
-    /// The classes that the model leaves alone.
-    pub passed: Vec<Class>,
-    /// It serves only the other gaps.
-    pub leaves_unknown: bool,
-    /// The least confidence of a translation.
-    pub floor: f32,
-    /// Only a word's best translation must reach the floor.
-    pub keeps_runners_up: bool,
-    pub blocked: Blocked,
-}
+use crate::lexicon::{Authority, Candidate, Class, Gap, GapKind, Proposal, Scores};
+use crate::propose::names::NameClassifier;
 
 pub struct Proposer {
     model: Option<Model>,
     /// The system at hand, whose casing the vectors' guesses get and whose gaps are classed.
     system: Option<Arc<SystemVocabulary>>,
     /// What it shows of names, for want of a model that knows.
-    names: OnceLock<Names>,
+    names: OnceLock<NameClassifier>,
     /// Learned when the first token with a digit needs it.
     amounts: OnceLock<Amounts>,
     user: UserInstructions,
@@ -91,19 +73,21 @@ impl Proposer {
         Ok(gaps.par_iter().zip(classes).zip(candidates).map(decided).collect())
     }
 
-    fn guesser(&self) -> Option<&Guesser> {
-        self.model.as_ref()?.guesser.as_deref()
+    fn candidate_model(&self) -> Option<&CandidateModel> {
+        self.model.as_ref()?.candidate_model.as_deref()
     }
 
     /// The ranked candidates of each unknown gap, unless nothing needs them.
     fn by_sources(&self, gaps: &[Gap]) -> Result<Vec<Vec<Candidate>>> {
-        let guesser = self.guesser().filter(|_| !self.policy.is_raw || self.system.is_some());
-        let unknown: Vec<&Gap> = gaps.iter().filter(|gap| gap.status != Status::Known).collect();
-        let ranked = guesser.map(|guesser| guesser.rank(&unknown, &self.policy)).transpose()?;
+        let candidate_model = self.candidate_model().filter(|_| !self.policy.is_raw || self.system.is_some());
+        let unknown: Vec<&Gap> = gaps.iter().filter(|gap| gap.kind != GapKind::Known).collect();
+        let ranked = candidate_model
+            .map(|candidate_model| candidate_model.rank(&unknown, &self.policy))
+            .transpose()?;
         let mut ranked = ranked.unwrap_or_default().into_iter();
         Ok(gaps
             .iter()
-            .map(|gap| if gap.status == Status::Known { None } else { ranked.next() }.unwrap_or_default())
+            .map(|gap| if gap.kind == GapKind::Known { None } else { ranked.next() }.unwrap_or_default())
             .collect())
     }
 
@@ -111,9 +95,11 @@ impl Proposer {
     fn classes(&self, gaps: &[Gap], candidates: &[Vec<Candidate>]) -> Vec<Class> {
         let Some(system) = &self.system else { return gaps.iter().map(|gap| gap.class).collect() };
 
-        let (names, vocabulary) = match self.guesser() {
-            Some(guesser) => (&guesser.shared().names, &*guesser.shared().vocabulary),
-            None => (self.names.get_or_init(|| Names::learn(system)), &**system),
+        let (names, vocabulary) = match self.candidate_model() {
+            Some(candidate_model) => {
+                (&candidate_model.resources().names, &*candidate_model.resources().vocabulary)
+            }
+            None => (self.names.get_or_init(|| NameClassifier::learn(system)), &**system),
         };
         let class = |(gap, candidates): (&Gap, &Vec<Candidate>)| {
             if gap.class == Class::Content && names.is_name(gap, candidates, vocabulary) {
@@ -129,18 +115,18 @@ impl Proposer {
     /// guesses or, failing these, the table's entries.
     fn by_vectors(&self, gaps: &[Gap], candidates: &mut [Vec<Candidate>]) -> Result<()> {
         let Some(model) = &self.model else { return Ok(()) };
-        let guesser = self.guesser().filter(|_| !self.policy.is_raw);
+        let candidate_model = self.candidate_model().filter(|_| !self.policy.is_raw);
         let is_due = |(gap, _): &(&Gap, _)| {
             // In a text, a known word is a gap only for the sake of the user's instructions.
-            if gap.status == Status::Known { self.system.is_none() } else { guesser.is_none() }
+            if gap.kind == GapKind::Known { self.system.is_none() } else { candidate_model.is_none() }
         };
         let (due, slots): (Vec<&Gap>, Vec<&mut Vec<Candidate>>) =
             gaps.iter().zip(candidates).filter(is_due).unzip();
         let words: Vec<&str> = due.iter().map(|gap| gap.word.as_str()).collect();
-        let has_work = !words.is_empty() && (guesser.is_none() || model.inducer.is_some());
+        let has_work = !words.is_empty() && (candidate_model.is_none() || model.vector_model.is_some());
         let mut guessed = if has_work { self.guesses(model, &words)? } else { Vec::new() }.into_iter();
         for (word, slot) in words.into_iter().zip(slots) {
-            let from_table = || guesser.map(|guesser| guesser.entries(word));
+            let from_table = || candidate_model.map(|candidate_model| candidate_model.entries(word));
             *slot = guessed.next().filter(|found| !found.is_empty()).or_else(from_table).unwrap_or_default();
         }
         Ok(())
@@ -151,11 +137,11 @@ impl Proposer {
         const SPARE: usize = 3;
         // Recasing joins some guesses, so more are fetched for a system.
         let count = self.policy.options.saturating_mul(if self.system.is_some() { 2 } else { 1 });
-        let inducer = model.require_inducer()?;
-        let guesses = inducer.guess(words, count.saturating_add(SPARE), self.policy.is_explained)?;
+        let vector_model = model.require_vector_model()?;
+        let guesses = vector_model.guess(words, count.saturating_add(SPARE), self.policy.is_explained)?;
         let targets =
             guesses.iter().map(|guesses| guesses.iter().map(|guess| guess.target.as_str()).collect());
-        let inverses = inducer.inverses(&words.iter().copied().zip(targets).collect::<Vec<_>>())?;
+        let inverses = vector_model.inverses(&words.iter().copied().zip(targets).collect::<Vec<_>>())?;
         let candidate = |(guess, inverse): (Guess, Option<f32>)| {
             let spelled = self.system.as_ref().map(|system| system.targets.spelling_of_guess(&guess.target));
             Candidate {
@@ -174,7 +160,7 @@ impl Proposer {
 
     /// The user's instructions decide if they can. Otherwise the model's guesses must pass the guards.
     fn decide(&self, gap: &Gap, class: Class, guesses: Vec<Candidate>) -> Proposal {
-        let instructions = self.user.about(&gap.word, gap.status);
+        let instructions = self.user.about(&gap.word, gap.kind);
         let ruling = resolve(gap, instructions.clone(), &guesses, &self.policy.blocked, self.user.casing());
         let forbidden = ruling.vetoes.iter().filter(|veto| veto.is_forbidden());
         // A term that only forbids decides nothing, but it has matched.

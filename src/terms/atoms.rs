@@ -6,9 +6,9 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_script::{Script, UnicodeScript};
 
+use crate::language::Casing;
 use crate::lexicon::loose_key;
-use crate::support::language::Casing;
-use crate::support::text::{is_invisible, is_letter, is_unspaced};
+use crate::text::{is_invisible, is_letter, is_unspaced};
 
 pub fn atoms(text: &str) -> impl Iterator<Item = &str> {
     text.split_whitespace().flat_map(|token| {

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::morphology::{Ending, Morphology};
-use crate::support::text::fold;
+use crate::text::fold;
 
 /// So many of the table's most frequent words are looked at.
 const SOURCES: usize = 4000;

@@ -10,11 +10,11 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::endings::EndingRates;
+use crate::language::Languages;
 use crate::lexicon::Scores;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::morphology::{Ending, FormIndex, Morphology};
-use crate::support::language::Languages;
-use crate::support::text::{capitalise, fold, is_capitalised, tokens};
+use crate::text::{capitalise, fold, is_capitalised, tokens};
 
 /// The score of a likely form that the table does not have for the term.
 const USUAL_SCORE: f32 = 0.01;

@@ -9,10 +9,10 @@ use std::sync::{Arc, OnceLock};
 use foldhash::{HashMap, HashSet};
 
 use super::atoms::without_optional_marks;
+use crate::language::{Casing, Languages, StopWords};
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::morphology::{Ending, FormIndex, Morphology, without_accents};
-use crate::support::language::{Casing, Languages, StopWords};
-use crate::support::text::{fold, is_capitalised, tokens};
+use crate::text::{fold, is_capitalised, tokens};
 
 /// A word in capitals of up to this length is an acronym, and never the lower-case word.
 const LONGEST_ACRONYM: usize = 4;

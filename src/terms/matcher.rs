@@ -14,7 +14,7 @@ use super::atoms::{atoms, key};
 use super::likeness::{Likeness, SourceLanguage, have_same_case};
 use crate::lexicon::{CaseRule, Instruction, Matching};
 use crate::morphology::FormIndex;
-use crate::support::text::is_capitalised;
+use crate::text::is_capitalised;
 
 /// Without a table to ask, a termbase needs this many entries to show that it capitalises them all.
 const TERMS_TO_SHOW_A_HABIT: usize = 5;

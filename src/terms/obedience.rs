@@ -8,11 +8,11 @@ use serde::Serialize;
 
 use super::atoms::{atoms, key};
 use super::matcher::{Match, Matcher};
+use crate::language::{Casing, Language};
 use crate::lexicon::{Instruction, keep_longest};
 use crate::morphology::Morphology;
-use crate::support::escape::unescape;
-use crate::support::language::{Casing, Language};
-use crate::support::text::{is_capitalised, percent, tokens};
+use crate::text::escape::unescape;
+use crate::text::{is_capitalised, percent, tokens};
 
 /// A compound's other parts have at least this many letters.
 const SHORTEST_PART: usize = 3;

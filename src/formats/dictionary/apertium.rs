@@ -5,8 +5,8 @@
 use foldhash::HashMap;
 
 use super::Pair;
+use crate::error::Result;
 use crate::formats::xml::{Document, Element};
-use crate::support::error::Result;
 
 /// Paradigms multiply, and those that give more forms than this spell out numbers or the like.
 const MOST_FORMS: usize = 64;

@@ -3,11 +3,11 @@
 use foldhash::HashMap;
 
 use super::Pair;
+use crate::error::Result;
 use crate::formats::sheet::{Pairs, Row, Sheet, Status, number};
-use crate::support::error::Result;
-use crate::support::language::Expected;
-use crate::support::progress::Progress;
-use crate::support::text::counted;
+use crate::language::Expected;
+use crate::progress::Progress;
+use crate::text::counted;
 
 /// A pair with under this share of its source's best score is an accident of alignment.
 const LEAST_SHARE: f32 = 0.1;

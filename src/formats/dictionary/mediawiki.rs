@@ -15,9 +15,9 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::titles::clean;
-use crate::support::error::{DAMAGED, Error, Result, quoted};
-use crate::support::io::{Blocks, Input};
-use crate::support::progress::Progress;
+use crate::error::{DAMAGED, Error, Result, quoted};
+use crate::io::{Blocks, Input};
+use crate::progress::Progress;
 
 /// One page's titles, each with its language's code.
 pub type Page = Vec<(Box<str>, String)>;
@@ -133,8 +133,8 @@ fn unquote(value: &[u8]) -> Cow<'_, str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::progress::Silent;
-    use crate::support::testing::{assert_fails, file};
+    use crate::progress::Silent;
+    use crate::testing::{assert_fails, file};
 
     const LINKS: &str = "CREATE TABLE `langlinks` (\n  `ll_lang` x,\n  `ll_title` x,\n  `ll_from` x,\n  KEY `k` (`ll_lang`)\n);\n\
         INSERT INTO `langlinks` VALUES ('en','O\\'Neil, (a) (actor)',7),('xx','',7);\nINSERT INTO `langlinks` VALUES\n('en','Alone',8),\n('fr','Eau',9);\n";

@@ -12,11 +12,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::file;
+use crate::error::{Error, Result};
 use crate::formats::sheet::{Numbers, Sheet};
-use crate::support::error::{Error, Result};
-
-use crate::support::language::Expected;
-use crate::support::progress::Progress;
+use crate::language::Expected;
+use crate::progress::Progress;
 
 /// A cell that lists more is a text, not a list.
 const MOST_ALTERNATIVES: usize = 16;
@@ -145,8 +144,8 @@ fn alternatives(pair: Pair) -> Vec<Pair> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::progress::Silent;
-    use crate::support::testing::{Notes, assert_fails, data, file};
+    use crate::progress::Silent;
+    use crate::testing::{Notes, assert_fails, data, file};
 
     fn read(content: impl AsRef<[u8]>) -> Result<(Vec<String>, String)> {
         let notes = Notes::default();

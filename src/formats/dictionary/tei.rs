@@ -2,8 +2,8 @@
 //! `<quote>`s of `<cit type="trans">`, or in older files in `<tr>`.
 
 use super::Pair;
+use crate::error::Result;
 use crate::formats::xml::{Document, Element};
-use crate::support::error::Result;
 
 pub(super) fn read(document: &Document) -> Result<Vec<Pair>> {
     let mut pairs = Vec::new();

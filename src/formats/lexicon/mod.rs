@@ -14,10 +14,10 @@ use foldhash::{HashMap, HashSet};
 use self::rows::Stated;
 use super::review::ReviewSheet;
 use super::sheet::{Numbers, Sheet};
+use crate::error::Result;
+use crate::language::{Casing, Expected};
 use crate::lexicon::{Authority, Instruction, Matching, Origin, Scores, TableOption, loose_key, rank};
-use crate::support::error::Result;
-use crate::support::language::{Casing, Expected};
-use crate::support::progress::Progress;
+use crate::progress::Progress;
 
 /// Where a row that lexfill wrote has its signal.
 const SIGNAL_COLUMN: usize = 4;
@@ -204,8 +204,8 @@ mod tests {
 
     use super::*;
     use crate::lexicon::Lexicon;
-    use crate::support::progress::Silent;
-    use crate::support::testing::{Notes, assert_fails, file};
+    use crate::progress::Silent;
+    use crate::testing::{Notes, assert_fails, file};
 
     /// For each source, the options of the highest authority.
     fn read(content: impl AsRef<[u8]>, progress: &dyn Progress) -> Result<Lexicon> {
@@ -295,7 +295,7 @@ mod tests {
         "([ä\"'&|,;#=@1\u{a0}\r\0\u{c}\u{feff}-]|&#x000D;|NULL|#N/A|\\{m\\}|source|de|en){1,3}";
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 1000, ..crate::support::testing::seeded() })]
+        #![proptest_config(ProptestConfig { cases: 1000, ..crate::testing::seeded() })]
 
         #[test]
         fn a_written_lexicon_reads_back_and_holds_no_formula(

@@ -1,11 +1,11 @@
 //! Reads the rows of one lexicon file. A row with a signal was written by lexfill, and one without by the user.
 
+use crate::error::{Error, Result, quoted};
 use crate::formats::sheet::{Pairs, Row, Status, number, unguarded};
+use crate::language::Casing;
 use crate::lexicon::{Origin, loose_key};
-use crate::support::error::{Error, Result, quoted};
-use crate::support::language::Casing;
-use crate::support::progress::Progress;
-use crate::support::text::tokens;
+use crate::progress::Progress;
+use crate::text::tokens;
 
 const LAYOUT: &str =
     "a row is source, target and optionally probability, inverse and signal, with tabs between them";

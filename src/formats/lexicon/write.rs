@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::formats::sheet::cell;
 use crate::lexicon::{Lexicon, TableOption};
-use crate::support::text::{decimal, decimals};
+use crate::text::{decimal, decimals};
 
 impl TableOption {
     /// As a line of a lexicon file, without the confidence.

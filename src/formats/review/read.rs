@@ -12,11 +12,11 @@ use regex::Regex;
 
 use super::check::{Check, checksum};
 use super::write::without_guard;
+use crate::error::quoted;
 use crate::formats::sheet::{FAILED_FORMULAS, Row, Sheet, number};
 use crate::lexicon::{Authority, Instruction, Matching, Origin, TableOption};
-use crate::support::error::quoted;
-use crate::support::progress::Progress;
-use crate::support::text::{counted, listed, single_spaced};
+use crate::progress::Progress;
+use crate::text::{counted, listed, single_spaced};
 
 /// What follows a runner-up or a rejected candidate in its cell, and is easily pasted with it.
 static ANNOTATION: LazyLock<Regex> =

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::formats::sheet::{Numbers, Sheet};
 use crate::lexicon::Authority;
-use crate::support::testing::{Notes, assert_fails};
+use crate::testing::{Notes, assert_fails};
 
 fn row(word: &str, choice: &str) -> ReviewRow {
     let runners_up = "chef (0.31); Koch (0.02)".into();
@@ -90,7 +90,7 @@ fn a_cell_that_is_too_long_for_a_spreadsheet_is_cut() {
 const ODD_TEXT: &str = "([ä\"'&|,;#=@01.\u{a0}\u{c}-]|&#x000D;|_x0041_|#N/A|true|choice){1,3}";
 
 proptest! {
-    #![proptest_config(crate::support::testing::seeded())]
+    #![proptest_config(crate::testing::seeded())]
 
     #[test]
     fn an_untouched_sheet_has_no_corrections_and_may_be_replaced(

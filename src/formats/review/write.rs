@@ -9,9 +9,9 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError}
 
 use super::check::Check;
 use super::{COLUMNS, ReviewRow};
+use crate::error::{Error, Result};
 use crate::formats::sheet::{Numbers, Row, Sheet, cell, unguarded};
-use crate::support::error::{Error, Result};
-use crate::support::io::Output;
+use crate::io::Output;
 
 /// A spreadsheet takes no longer text in a cell, and has no more rows below the header.
 const LONGEST_CELL: usize = 32_000;

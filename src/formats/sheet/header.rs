@@ -7,10 +7,10 @@ use std::path::Path;
 
 use super::headings::{Heading, OTHER, SOURCE, TARGET, is_among};
 use super::{Flags, Row, languages, number};
-use crate::support::error::{Error, Result, quoted};
-use crate::support::language::{Expected, Language};
-use crate::support::progress::Progress;
-use crate::support::text::fold;
+use crate::error::{Error, Result, quoted};
+use crate::language::{Expected, Language};
+use crate::progress::Progress;
+use crate::text::fold;
 
 /// A title and a header come within this many rows.
 pub(super) const PREAMBLE_ROWS: usize = 6;

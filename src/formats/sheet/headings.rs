@@ -3,8 +3,8 @@
 //! Tools write "Source term", "sourceString", "translation_de", "Term [en]" or "en_description". A
 //! heading is cut into words, of which one may name a language and the others what the column holds.
 
-use crate::support::language::Language;
-use crate::support::text::{fold, tokens};
+use crate::language::Language;
+use crate::text::{fold, tokens};
 
 pub(super) const SOURCE: &str = "source src word words term terms token keyword headword lemma from quelle wort begriff benennung origen palabra término mot terme";
 pub(super) const TARGET: &str = "target tgt trg translation translations correction equivalent entsprechung to ziel übersetzung destino traducción cible traduction";

@@ -5,9 +5,9 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use super::Row;
-use crate::support::error::{Error, Result};
-use crate::support::language::{Expected, Language, Languages};
-use crate::support::progress::Progress;
+use crate::error::{Error, Result};
+use crate::language::{Expected, Language, Languages};
+use crate::progress::Progress;
 
 /// A source and a target language.
 pub type Direction = [Language; 2];

@@ -25,10 +25,10 @@ pub use self::status::Status;
 pub use self::term_columns::{ColumnNames, TermColumn};
 pub use self::word_list::WordList;
 pub use self::workbook::{Numbers, is_workbook};
-use crate::support::error::Result;
-use crate::support::escape::unescape;
-use crate::support::io::{Blocks, Input};
-use crate::support::language::Expected;
+use crate::error::Result;
+use crate::io::{Blocks, Input};
+use crate::language::Expected;
+use crate::text::escape::unescape;
 
 pub struct Sheet {
     pub path: PathBuf,
@@ -143,8 +143,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::support::language::Languages;
-    use crate::support::testing::{Notes, assert_fails, file};
+    use crate::language::Languages;
+    use crate::testing::{Notes, assert_fails, file};
 
     fn read(
         content: impl AsRef<[u8]>,
@@ -268,7 +268,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::support::testing::seeded())]
+        #![proptest_config(crate::testing::seeded())]
 
         #[test]
         fn written_cells_come_back(source in "[a\",;|]{1,5}", target in "[b\",;|]{1,5}") {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::remarks::without_remarks;
 use super::{Flags, Header, Row, Sheet, Status, languages, maybe_title, number};
-use crate::support::error::{Result, quoted};
-use crate::support::language::Expected;
-use crate::support::progress::Progress;
-use crate::support::text::counted;
+use crate::error::{Result, quoted};
+use crate::language::Expected;
+use crate::progress::Progress;
+use crate::text::counted;
 
 /// Stands for a date or a number of which the workbook does not show how it is displayed.
 pub const UNKNOWN_FORMAT: &str = "#FORMAT?";

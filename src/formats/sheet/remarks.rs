@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::support::text::tokens;
+use crate::text::tokens;
 
 /// A gender in braces; any remark in brackets that stands apart; a comment at the end.
 static BRACKETED: LazyLock<Regex> = LazyLock::new(|| {

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use crate::support::error::{Error, Result, quoted};
-use crate::support::text::tokens;
+use crate::error::{Error, Result, quoted};
+use crate::text::tokens;
 
 /// In order of preference: a semicolon file may have decimal commas on every line.
 const SEPARATORS: [&str; 10] = ["\t", "|||", " :: ", ";", ",", "|", " -> ", " => ", " → ", " = "];

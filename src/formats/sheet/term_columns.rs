@@ -6,10 +6,10 @@ use super::header::PREAMBLE_ROWS;
 use super::headings::SOURCE;
 use super::pairs::flags_in;
 use super::{Flags, Header, Pairs, Row, Sheet};
-use crate::support::error::{Error, Result, quoted};
-use crate::support::language::{Expected, Language};
-use crate::support::progress::Progress;
-use crate::support::text::fold;
+use crate::error::{Error, Result, quoted};
+use crate::language::{Expected, Language};
+use crate::progress::Progress;
+use crate::text::fold;
 
 /// The two columns of a sheet of terms, for a header that does not settle them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

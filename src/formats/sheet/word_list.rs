@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::rows::{is_unfinished, rows, separator, sheet_lines, unguarded};
 use super::{Header, Row, Sheet, maybe_title, number};
-use crate::support::error::Result;
-use crate::support::io::{Blocks, Input, is_rereadable};
-use crate::support::progress::Progress;
+use crate::error::Result;
+use crate::io::{Blocks, Input, is_rereadable};
+use crate::progress::Progress;
 
 pub struct WordList<'a> {
     path: &'a Path,
@@ -110,7 +110,7 @@ impl Layout {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::testing::{Notes, file};
+    use crate::testing::{Notes, file};
 
     fn read(content: &str) -> (Vec<String>, String) {
         let (file, notes) = (file(content), Notes::default());

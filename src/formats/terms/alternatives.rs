@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::support::text::{is_capitalised, single_spaced, tokens};
+use crate::text::{is_capitalised, single_spaced, tokens};
 
 /// These hardly occur inside a term, so they part both languages' cells alike.
 static STRONG_SEPARATOR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\n|\||;").expect("a valid pattern"));

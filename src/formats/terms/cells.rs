@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::alternatives::Side;
 use crate::formats::sheet::{unguarded, without_remarks};
-use crate::support::escape::unescape;
+use crate::text::escape::unescape;
 
 /// "Bauer (m.)" and "Schraube(n)". A capital or a digit in brackets belongs to a name.
 static LAST_REMARK: LazyLock<Regex> =

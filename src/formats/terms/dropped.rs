@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Entry, Term};
+use crate::error::quoted;
 use crate::formats::sheet::cell;
-use crate::support::error::quoted;
-use crate::support::progress::Progress;
-use crate::support::text::listed;
+use crate::progress::Progress;
+use crate::text::listed;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 pub(super) enum Cause {

@@ -24,10 +24,10 @@ use self::dropped::Cause;
 pub use self::dropped::Dropped;
 use super::file::Content;
 use super::sheet::{ColumnNames, FAILED_FORMULAS, Flags, Numbers, Status, UNKNOWN_FORMAT, languages};
+use crate::error::{Error, Result};
+use crate::language::{Expected, Language};
 use crate::lexicon::{Authority, CaseRule, Instruction, Matching, Origin, TableOption, UNUSED_SCORE, rank};
-use crate::support::error::{Error, Result};
-use crate::support::language::{Expected, Language};
-use crate::support::progress::Progress;
+use crate::progress::Progress;
 
 pub struct Termbase {
     /// One for each source.

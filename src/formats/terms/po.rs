@@ -6,9 +6,9 @@ use ferrocat_po::{PoItem, parse_po_bytes};
 
 use super::alternatives::Side;
 use super::{Cause, Entry, Term, alternatives};
+use crate::error::{Error, Result};
 use crate::formats::sheet::Flags;
-use crate::support::error::{Error, Result};
-use crate::support::language::{Expected, Language};
+use crate::language::{Expected, Language};
 
 pub(super) fn entries(path: &Path, bytes: &[u8], expected: &Expected) -> Result<Vec<Entry>> {
     let file = parse_po_bytes(bytes).map_err(|error| {

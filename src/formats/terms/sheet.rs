@@ -4,11 +4,11 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::alternatives::{self, Side};
 use super::{Cause, Entry, Term, cells, direction};
+use crate::error::{Result, quoted};
 use crate::formats::sheet::{ColumnNames, Flags, Pairs, Row, Sheet, Status, TermColumn};
-use crate::support::error::{Result, quoted};
-use crate::support::language::{Expected, Language};
-use crate::support::progress::Progress;
-use crate::support::text::listed;
+use crate::language::{Expected, Language};
+use crate::progress::Progress;
+use crate::text::listed;
 
 /// IATE's headings for a concept, a language and a term.
 const IATE_HEADINGS: [&str; 3] = ["E_ID", "L_CODE", "T_TERM"];

@@ -1,6 +1,6 @@
 use super::*;
 use crate::lexicon::testing::languages;
-use crate::support::testing::{Notes, assert_fails, file};
+use crate::testing::{Notes, assert_fails, file};
 
 /// Each usable target as "source=target", a forbidden one as "source≠target", and the notes.
 fn read_as(content: impl AsRef<[u8]>, target: &str, columns: &ColumnNames) -> Result<(String, String)> {

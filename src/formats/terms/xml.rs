@@ -6,12 +6,12 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use super::{Cause, Entry, Term, direction};
+use crate::error::{Error, Result};
 use crate::formats::sheet::Flags;
 use crate::formats::xml::{Document, Element};
-use crate::support::error::{Error, Result};
-use crate::support::language::{Expected, Language};
-use crate::support::progress::Progress;
-use crate::support::text::single_spaced;
+use crate::language::{Expected, Language};
+use crate::progress::Progress;
+use crate::text::single_spaced;
 
 const ROOTS: [&str; 4] = ["martif", "tbx", "tmx", "mtf"];
 const CONCEPTS: [&str; 4] = ["termEntry", "conceptEntry", "tu", "conceptGrp"];

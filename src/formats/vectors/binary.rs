@@ -4,9 +4,9 @@
 use bstr::ByteSlice;
 
 use super::{Rows, is_usable, text};
-use crate::support::error::{DAMAGED, Error, Result, quoted};
-use crate::support::io::Input;
-use crate::support::progress::Progress;
+use crate::error::{DAMAGED, Error, Result, quoted};
+use crate::io::Input;
+use crate::progress::Progress;
 
 const MAX_WORD_BYTES: usize = 10_000;
 const READ_BYTES: usize = 1 << 20;

@@ -34,7 +34,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 2000, ..crate::support::testing::seeded() })]
+        #![proptest_config(ProptestConfig { cases: 2000, ..crate::testing::seeded() })]
 
         #[test]
         fn agrees_with_the_standard_parser(number in "-?[0-9]{0,4}[.,é]?[0-9]{0,7}(e-2)?") {

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_DIMENSION, Rows, is_usable};
-use crate::support::error::{DAMAGED, Error, Result};
-use crate::support::io::Input;
-use crate::support::progress::Progress;
+use crate::error::{DAMAGED, Error, Result};
+use crate::io::Input;
+use crate::progress::Progress;
 
 pub(super) const MAGIC: [u8; 4] = 793_712_314_i32.to_le_bytes();
 const NEWEST_VERSION: usize = 12;
@@ -108,7 +108,7 @@ pub(super) fn read(input: Input, rows: &mut Rows<'_>, progress: &dyn Progress) -
         .for_each(|(vector, word)| {
             let buckets = subwords.hashing.buckets_of(word);
             buckets.iter().for_each(|bucket| {
-                crate::support::linalg::add_scaled(
+                crate::linalg::add_scaled(
                     vector,
                     1.0,
                     1.0,

@@ -16,12 +16,12 @@ use nom::combinator::all_consuming;
 use nom::sequence::{delimited, separated_pair};
 use nom::{IResult, Parser};
 
-use crate::support::error::{Error, Result};
-use crate::support::io::Input;
-use crate::support::linalg::Matrix;
-use crate::support::progress::Progress;
-use crate::support::text::{byte_tokens, counted, fold};
-use crate::support::words::Words;
+use crate::error::{Error, Result};
+use crate::io::Input;
+use crate::linalg::Matrix;
+use crate::progress::Progress;
+use crate::store::words::Words;
+use crate::text::{byte_tokens, counted, fold};
 
 const MAX_DIMENSION: usize = 4096;
 const MAX_WORDS: usize = 20_000_000;

@@ -2,7 +2,7 @@ use ndarray::array;
 use proptest::prelude::*;
 
 use super::*;
-use crate::support::testing::{Notes, assert_close, assert_fails, file, gzipped, random_matrix};
+use crate::testing::{Notes, assert_close, assert_fails, file, gzipped, random_matrix};
 
 fn read(content: impl AsRef<[u8]>) -> Result<(Vec<String>, Matrix, String)> {
     let notes = Notes::default();
@@ -89,7 +89,7 @@ fn the_limit_keeps_the_first_words() {
 }
 
 proptest! {
-    #![proptest_config(crate::support::testing::seeded())]
+    #![proptest_config(crate::testing::seeded())]
 
     #[test]
     fn written_vectors_come_back(
@@ -102,7 +102,7 @@ proptest! {
         let mut bytes = Vec::new();
         write_header(&mut bytes, words.len(), dimension).unwrap();
         for (at, word) in words.iter().enumerate() {
-            write_row(&mut bytes, format, word, crate::support::linalg::row(&matrix, at)).unwrap();
+            write_row(&mut bytes, format, word, crate::linalg::row(&matrix, at)).unwrap();
         }
         let (found_words, found, _) = read(bytes).unwrap();
         prop_assert_eq!(found_words, Vec::from_iter(words));
@@ -137,7 +137,7 @@ fn word_and_ngram_vectors_equal_fasttexts_own() {
             .exact(word)
             .map_or_else(|| (0..DIMENSION).map(mean).collect(), |row| vectors.matrix.row(row).to_vec());
         let expected: Vec<f32> = expected.split_whitespace().map(|value| value.parse().unwrap()).collect();
-        crate::support::testing::assert_close(&found, &expected, 3e-6);
+        crate::testing::assert_close(&found, &expected, 3e-6);
     }
     assert_eq!(printed.lines().count(), 6);
 }

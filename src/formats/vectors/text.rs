@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::decimal::short_decimal;
 use super::{Rows, is_usable};
-use crate::support::error::{DAMAGED, Error, Result, quoted};
-use crate::support::io::{Block, Blocks, Input};
-use crate::support::progress::Progress;
-use crate::support::text::{byte_tokens, counted};
+use crate::error::{DAMAGED, Error, Result, quoted};
+use crate::io::{Block, Blocks, Input};
+use crate::progress::Progress;
+use crate::text::{byte_tokens, counted};
 
 /// The dimension of a file without a header: what most of its first rows have.
 pub(super) fn dimension(path: &Path, head: &[u8]) -> Result<usize> {

@@ -9,9 +9,9 @@ use objective::Likelihood;
 use super::mapping::{Both, Projection, Step};
 use super::seeds::Seeds;
 use super::settings::Settings;
-use crate::support::error::{Error, Result};
-use crate::support::linalg::{Matrix, Svd};
-use crate::support::progress::Progress;
+use crate::error::{Error, Result};
+use crate::linalg::{Matrix, Svd};
+use crate::progress::Progress;
 
 /// Rivals are sought among this many frequent targets and the seeds' own.
 const FREQUENT_TARGETS: usize = 50_000;

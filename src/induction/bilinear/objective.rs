@@ -6,7 +6,7 @@
 use ndarray::Axis;
 use ndarray::parallel::prelude::*;
 
-use crate::support::linalg::{
+use crate::linalg::{
     Candidates, Hit, Matrix, add_rows, dots, product, roughly_nearest, row, select, softmax,
 };
 
@@ -99,7 +99,7 @@ impl Batch<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::testing::random_matrix;
+    use crate::testing::random_matrix;
 
     #[test]
     fn gradient_equals_finite_differences() {

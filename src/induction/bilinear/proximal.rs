@@ -4,9 +4,9 @@
 use ndarray::s;
 
 use super::{Likelihood, TASK, share_of_step};
-use crate::support::error::Result;
-use crate::support::linalg::{Matrix, Svd};
-use crate::support::progress::Progress;
+use crate::error::Result;
+use crate::linalg::{Matrix, Svd};
+use crate::progress::Progress;
 
 /// W starts as this multiple of the identity, cut to its rank.
 const INITIAL_SCALE: f32 = 24.0;

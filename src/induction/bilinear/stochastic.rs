@@ -6,8 +6,8 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::{Likelihood, TASK, share_of_step};
-use crate::support::linalg::Matrix;
-use crate::support::progress::Progress;
+use crate::linalg::Matrix;
+use crate::progress::Progress;
 
 /// W starts as this multiple of the identity; its scale is the softmax's temperature.
 const INITIAL_SCALE: f32 = 20.0;

@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::induction::mapping::{Both, Projection, Step};
 use crate::induction::seeds::Seeds;
-use crate::support::linalg::{Matrix, add_scaled, dot, product_into, row, rows_mut, sigmoid};
+use crate::linalg::{Matrix, add_scaled, dot, product_into, row, rows_mut, sigmoid};
 
 const STEP: f32 = 0.05;
 const PENALTY: f32 = 0.1;
@@ -109,7 +109,7 @@ impl Auxiliary {
 
     fn draw(&self, random: &mut ChaCha8Rng) -> Matrix {
         let rows: Vec<usize> = (0..BATCH).map(|_| random.random_range(0..POOL)).collect();
-        crate::support::linalg::select(&self.negatives, &rows)
+        crate::linalg::select(&self.negatives, &rows)
     }
 }
 
@@ -133,7 +133,7 @@ fn ascend(classifiers: &mut Matrix, positives: &Matrix, negatives: ArrayView2<'_
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::testing::random_matrix;
+    use crate::testing::random_matrix;
 
     #[test]
     fn a_step_follows_finite_differences_of_the_objective() {

@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::error::Result;
 use crate::induction::settings::Combine;
 use crate::induction::space::Space;
-use crate::support::error::Result;
-use crate::support::store::{Sections, Store};
+use crate::store::{Sections, Store};
 
 /// A target, its score, and the signal that added most to it.
 pub type Scored<'a> = (&'a str, f32, &'a str);

@@ -9,12 +9,12 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::error::Result;
 use crate::induction::links::Bridge;
 use crate::induction::space::{Side, Space};
-use crate::support::error::Result;
-use crate::support::linalg::{Matrix, sigmoid, vectorised};
-use crate::support::progress::Progress;
-use crate::support::words::Words;
+use crate::linalg::{Matrix, sigmoid, vectorised};
+use crate::progress::Progress;
+use crate::store::words::Words;
 
 /// The authors' 20 cannot tell tens of thousands of titles apart.
 const FACTORS: usize = 64;
@@ -57,10 +57,7 @@ pub fn factorise(
         fit(cells, bridges.len() + targets.len(), sources.len() + targets.len(), seed, progress);
     let source = Side::new(
         kept.iter().map(|(_, word)| word).collect(),
-        &crate::support::linalg::select(
-            &columns,
-            &kept.iter().map(|&(column, _)| column).collect::<Vec<_>>(),
-        ),
+        &crate::linalg::select(&columns, &kept.iter().map(|&(column, _)| column).collect::<Vec<_>>()),
     );
     let target = Side::new(
         targets.keys().map(|&row| candidates.get(row)).collect(),
@@ -124,15 +121,14 @@ fn ascend(row: &mut Factors, observed: &mut Factors, unobserved: &mut Factors) {
 mod tests {
     use super::*;
     use crate::induction::links::Route;
-    use crate::support::progress::Silent;
+    use crate::progress::Silent;
 
     #[test]
     fn a_step_follows_finite_differences_of_the_objective() {
-        let start: [Factors; 3] = bytemuck::cast_slice(
-            (crate::support::testing::random_matrix(3, FACTORS, 1) * 0.3).as_slice().unwrap(),
-        )
-        .try_into()
-        .unwrap();
+        let start: [Factors; 3] =
+            bytemuck::cast_slice((crate::testing::random_matrix(3, FACTORS, 1) * 0.3).as_slice().unwrap())
+                .try_into()
+                .unwrap();
         let objective = |[row, observed, unobserved]: [Factors; 3]| {
             let margin: f32 = (0..FACTORS).map(|at| row[at] * (observed[at] - unobserved[at])).sum();
             -super::super::loss(margin)

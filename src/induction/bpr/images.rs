@@ -4,14 +4,14 @@ use ndarray::{Axis, concatenate, s};
 use rayon::prelude::*;
 
 use super::Auxiliary;
+use crate::error::{Error, Result};
 use crate::formats::vectors::Vectors;
 use crate::induction::mapping::Both;
 use crate::induction::space::{Side, Space};
-use crate::support::array::Array;
-use crate::support::error::{Error, Result};
-use crate::support::linalg::{Hit, Matrix, normalise_rows, product, select};
-use crate::support::store::{Sections, Store};
-use crate::support::words::{Words, ends, run};
+use crate::linalg::{Hit, Matrix, normalise_rows, product, select};
+use crate::store::array::Array;
+use crate::store::words::{Words, ends, run};
+use crate::store::{Sections, Store};
 
 /// Words with one or more rows each.
 pub struct Gallery {
@@ -157,6 +157,6 @@ mod tests {
         let galleries = Both { source, target };
         let (words, scores): (Vec<_>, Vec<_>) = galleries.avgmax("s", 5).into_iter().unzip();
         assert_eq!(words, ["a", "b"]);
-        crate::support::testing::assert_close(&scores, &[0.9, 0.7], 1e-6);
+        crate::testing::assert_close(&scores, &[0.9, 0.7], 1e-6);
     }
 }

@@ -4,6 +4,7 @@ use ndarray::Array1;
 use rayon::prelude::*;
 
 use super::{Ensemble, Evidence, Lessons};
+use crate::error::Result;
 use crate::induction::accuracy::Accuracy;
 use crate::induction::embedding::{Embedding, Language};
 use crate::induction::mapping::Both;
@@ -12,8 +13,7 @@ use crate::induction::settings::{Method, Retrieval, Settings};
 use crate::induction::signals::{Auxiliaries, SHORTLIST};
 use crate::induction::space::{Found, Hub, Space};
 use crate::learn::ranker::{Example, Ranker, Recipe};
-use crate::support::error::Result;
-use crate::support::progress::{Progress, Silent};
+use crate::progress::{Progress, Silent};
 
 /// A word's translation is nearly always among this many of its best targets.
 const CONTENDERS: usize = 20;
@@ -127,7 +127,7 @@ impl Fitting<'_> {
 
         let words: Vec<&str> = space.source.words.iter().take(rows.len()).collect();
         let slate_of = evidence.slates(&space, Some(&bpr), &lessons, source.words);
-        let example = |slate: super::Slate, gold: &[usize]| {
+        let example = |slate: super::CandidateList, gold: &[usize]| {
             let gold: Vec<usize> =
                 gold.iter().filter_map(|&row| target.words.commonest(target.words.get(row))).collect();
             let mut rewards: Vec<f32> =

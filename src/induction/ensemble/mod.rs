@@ -7,16 +7,16 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::Guess;
-use super::inducer::Effort;
 use super::links::Links;
 use super::signals::{Auxiliaries, Entry, Forms, Frequency, Query, Relatives, Signal, Spelling, Vectors};
 use super::space::{Found, Space};
+use super::vector_model::Effort;
+use crate::error::Result;
 use crate::learn::ranker::{Features, Ranker};
 use crate::learn::spelling::{Endings, Respeller, SpellingIndex};
-use crate::support::error::Result;
-use crate::support::store::{Sections, Store, Stored, stored};
-use crate::support::text::fold;
-use crate::support::words::Words;
+use crate::store::words::Words;
+use crate::store::{Sections, Store, Stored, stored};
+use crate::text::fold;
 
 pub struct Ensemble {
     ranker: Ranker,
@@ -33,7 +33,7 @@ pub struct Evidence {
 }
 
 /// A word's candidates, and the features of "none of these is right".
-struct Slate {
+struct CandidateList {
     entries: Vec<Entry>,
     none: Features,
 }
@@ -67,7 +67,7 @@ impl Evidence {
         bpr: Option<&'a Space>,
         lessons: &'a Lessons,
         sources: &'a Words,
-    ) -> impl Fn(&str, Option<Found>) -> Result<Option<Slate>> + Sync {
+    ) -> impl Fn(&str, Option<Found>) -> Result<Option<CandidateList>> + Sync {
         let Lessons { respeller, endings, relatives, forms } = lessons;
         move |word, found| {
             let Some(found) = found else { return Ok(None) };
@@ -86,12 +86,12 @@ impl Evidence {
                 found: &found,
                 space,
             };
-            Slate::gather(&query, &signals).map(Some)
+            CandidateList::gather(&query, &signals).map(Some)
         }
     }
 }
 
-impl Slate {
+impl CandidateList {
     fn gather(query: &Query<'_>, signals: &[&dyn Signal]) -> Result<Self> {
         let (targets, mut seen) = (&query.space.target.words, HashSet::default());
         let mut slate = Self { entries: Vec::new(), none: Features::default() };

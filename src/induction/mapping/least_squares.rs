@@ -1,8 +1,8 @@
 //! The linear map of Mikolov et al. (2013), from target to source as in the BPR paper.
 
 use super::{Both, Projection, Step, scatter};
-use crate::support::error::Result;
-use crate::support::linalg::{Matrix, Symmetric, product};
+use crate::error::Result;
+use crate::linalg::{Matrix, Symmetric, product};
 
 /// Minimises ‖target · W − source‖², with a ridge.
 pub fn least_squares(pairs: &Both<Matrix>) -> Result<Both<Projection>> {
@@ -14,7 +14,7 @@ pub fn least_squares(pairs: &Both<Matrix>) -> Result<Both<Projection>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::testing::{assert_close, random_matrix};
+    use crate::testing::{assert_close, random_matrix};
 
     #[test]
     fn an_exact_map_is_recovered() {

@@ -11,8 +11,8 @@ pub use projection::{Projection, Step, map_to_halves};
 pub use whitened::{Leading, whitened};
 
 use super::seeds::Seeds;
-use crate::support::error::Result;
-use crate::support::linalg::{Matrix, Symmetric, normalise_rows, product, select};
+use crate::error::Result;
+use crate::linalg::{Matrix, Symmetric, normalise_rows, product, select};
 
 /// One of a kind for each language.
 #[derive(Clone, Copy, Default)]

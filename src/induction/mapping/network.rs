@@ -6,8 +6,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Both, Projection, Step};
-use crate::support::linalg::{Matrix, Symmetric, product, select, tanh};
-use crate::support::progress::Progress;
+use crate::linalg::{Matrix, Symmetric, product, select, tanh};
+use crate::progress::Progress;
 
 const HIDDEN: usize = 384;
 const EPOCHS: usize = 24;
@@ -20,13 +20,13 @@ pub fn network(
     pairs: &Both<Matrix>,
     seed: u64,
     progress: &dyn Progress,
-) -> crate::support::error::Result<Both<Projection>> {
+) -> crate::error::Result<Both<Projection>> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let sizes = [pairs.target.ncols(), HIDDEN, HIDDEN, HIDDEN, pairs.source.ncols()];
     let mut layers: Vec<Matrix> = sizes
         .windows(2)
         .map(|sizes| rotation(sizes[0], sizes[1], &mut random))
-        .collect::<crate::support::error::Result<_>>()?;
+        .collect::<crate::error::Result<_>>()?;
     // Unit vectors have tiny values; these bring them to where tanh begins to bend.
     let gain = 0.3 * (HIDDEN as f32).sqrt();
     let (inputs, outputs) = (&pairs.target * gain, &pairs.source * gain);
@@ -65,7 +65,7 @@ pub fn network(
 }
 
 /// A start that loses nothing of its input, which a deep map cannot learn back from few pairs.
-fn rotation(inputs: usize, outputs: usize, random: &mut ChaCha8Rng) -> crate::support::error::Result<Matrix> {
+fn rotation(inputs: usize, outputs: usize, random: &mut ChaCha8Rng) -> crate::error::Result<Matrix> {
     let noise = Matrix::from_shape_simple_fn((inputs.min(outputs), inputs.max(outputs)), || {
         random.random_range(-1.0..1.0)
     });
@@ -98,7 +98,7 @@ fn gradients(layers: &[Matrix], inputs: Matrix, wanted: &Matrix) -> Vec<Matrix> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::testing::random_matrix;
+    use crate::testing::random_matrix;
 
     #[test]
     fn gradients_equal_finite_differences() {

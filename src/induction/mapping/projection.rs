@@ -4,11 +4,11 @@ use half::f16;
 use ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
 
-use crate::support::error::Result;
-use crate::support::linalg::{
+use crate::error::Result;
+use crate::linalg::{
     Candidates, Matrix, narrow, normalise, normalise_rows, product_into, rows_mut, select, tanh,
 };
-use crate::support::store::{Sections, Store};
+use crate::store::{Sections, Store};
 
 const ROWS_PER_TASK: usize = 1024;
 

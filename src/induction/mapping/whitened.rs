@@ -3,8 +3,8 @@
 //! undo the whitening.
 
 use super::{Both, Projection, Step, scatter};
-use crate::support::error::Result;
-use crate::support::linalg::{Matrix, Svd, Symmetric, product};
+use crate::error::Result;
+use crate::linalg::{Matrix, Svd, Symmetric, product};
 
 /// Which dimensions come first.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ pub fn whitened(pairs: &Both<Matrix>, leading: Leading) -> Result<Both<Projectio
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::testing::{assert_close, random_matrix};
+    use crate::testing::{assert_close, random_matrix};
 
     #[test]
     fn a_rotated_copy_in_more_dimensions_is_mapped_back() {

@@ -2,10 +2,10 @@
 //! as images.
 
 use super::{Entry, Query, Signal};
+use crate::error::Result;
 use crate::induction::space::Space;
 use crate::learn::ranker::Features;
-use crate::support::error::Result;
-use crate::support::linalg::Matrix;
+use crate::linalg::Matrix;
 
 const PROPOSED_BY_IMAGES: usize = 5;
 

@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 
 use super::{Entry, Query, Signal};
+use crate::error::Result;
 use crate::learn::ranker::Features;
-use crate::support::error::Result;
-use crate::support::linalg::{dot, dots};
-use crate::support::store::stored;
-use crate::support::words::{Strings, Words};
+use crate::linalg::{dot, dots};
+use crate::store::stored;
+use crate::store::words::{Strings, Words};
 
 const SHORTEST_STEM: usize = 3;
 const LONGEST_ENDING: usize = 2;

@@ -1,9 +1,9 @@
 //! A word and its translation are about equally frequent, and rare spellings are mostly noise.
 
 use super::{Entry, Query, Signal};
+use crate::error::Result;
 use crate::learn::ranker::Features;
-use crate::support::error::Result;
-use crate::support::text::is_capitalised;
+use crate::text::is_capitalised;
 
 pub struct Frequency;
 

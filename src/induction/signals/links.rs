@@ -1,9 +1,9 @@
 //! Linked titles and third languages.
 
 use super::{Entry, Query, Signal};
+use crate::error::Result;
 use crate::induction::links::Links;
 use crate::learn::ranker::Features;
-use crate::support::error::Result;
 
 const PROPOSED: usize = 12;
 

@@ -16,13 +16,13 @@ pub use spelling::Spelling;
 pub use vectors::{SHORTLIST, Vectors};
 
 use super::space::{Found, Space};
+use crate::error::Result;
 use crate::learn::ranker::Features;
-use crate::learn::shares::Shares;
-use crate::support::error::Result;
+use crate::learn::weighted_texts::WeightedTexts;
 
 pub struct Query<'a> {
     pub word: &'a str,
-    pub respellings: Shares,
+    pub respellings: WeightedTexts,
     /// How frequent it is among the source vectors, from 0.
     pub rank: usize,
     pub found: &'a Found,

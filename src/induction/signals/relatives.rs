@@ -2,12 +2,12 @@
 //! likely to start the same way.
 
 use super::{Entry, Query, Signal};
+use crate::error::Result;
 use crate::learn::ranker::Features;
 use crate::learn::spelling::common_prefix;
-use crate::support::error::Result;
-use crate::support::store::stored;
-use crate::support::text::fold;
-use crate::support::words::{Strings, Words};
+use crate::store::stored;
+use crate::store::words::{Strings, Words};
+use crate::text::fold;
 
 const SHORTEST_STEM: usize = 4;
 const FAMILY_SEARCH: usize = 12;

@@ -1,10 +1,10 @@
 //! Spelling, across scripts too, with the correspondences that the seeds show.
 
 use super::{Entry, Query, Signal};
+use crate::error::Result;
 use crate::learn::ranker::Features;
 use crate::learn::spelling::{Endings, Spelled, SpellingIndex, plain};
-use crate::support::error::Result;
-use crate::support::text::{fold, is_letter};
+use crate::text::{fold, is_letter};
 
 /// So many respellings are compared with a candidate, and a shared start counts up to so many letters.
 const RESPELLINGS: usize = 2;

@@ -1,8 +1,8 @@
 //! The bilinear model's own scores.
 
 use super::{Entry, Query, Signal};
+use crate::error::Result;
 use crate::learn::ranker::Features;
-use crate::support::error::Result;
 
 pub const SHORTLIST: usize = 64;
 

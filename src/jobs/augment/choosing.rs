@@ -4,12 +4,12 @@ use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
 use crate::jobs::guarding::Guarding;
+use crate::language::Languages;
 use crate::lexicon::Class;
 use crate::moses::options::DEFAULT_OPTIONS;
 use crate::propose::{Policy, source_names};
-use crate::support::error::{Error, Result};
-use crate::support::language::Languages;
 
 /// Chosen on dev sets: a higher floor loses more right words than it spares wrong ones.
 const USUAL_FLOOR: f32 = 0.16;

@@ -4,16 +4,16 @@ use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
 
-use super::supplier::{Supplied, Supplier};
-use crate::lexicon::held::{Held, LONGEST_SPAN};
-use crate::lexicon::{Authority, Gap, Origin, Proposal, Spans, Status, TableOption, rank};
+use super::builder::{BuiltLexicon, LexiconBuilder};
+use crate::lexicon::entries::{LONGEST_SPAN, TableEntries};
+use crate::lexicon::{Authority, Gap, GapKind, Origin, Proposal, Spans, TableOption, rank};
 use crate::moses::table::is_label;
 use crate::moses::weighing::Weighing;
 use crate::propose::{Composer, Known};
-use crate::support::escape::unescape;
+use crate::text::escape::unescape;
 
-impl Supplier {
-    pub(super) fn add_competing(&self, sentences: &[Vec<&str>], supplied: &mut Supplied) {
+impl LexiconBuilder {
+    pub(super) fn add_competing(&self, sentences: &[Vec<&str>], built: &mut BuiltLexicon) {
         if !(self.scope.is_built
             || (!self.proposer.user().competing().is_empty() && (self.scope.rare || self.scope.phrases)))
         {
@@ -23,10 +23,10 @@ impl Supplier {
             sentences.iter().map(|tokens| tokens.iter().copied().map(unescape).collect()).collect();
         let plain: Vec<Vec<&str>> =
             unescaped.iter().map(|words| words.iter().map(AsRef::as_ref).collect()).collect();
-        let restated = supplied.spans_where(|proposal, options| {
+        let restated = built.spans_where(|proposal, options| {
             proposal.authority > Authority::EarlierRun || options.iter().any(TableOption::is_forced)
         });
-        let mut competing = self.build(&plain, supplied);
+        let mut competing = self.build(&plain, built);
         let mut source = String::new();
         for (tokens, words) in sentences.iter().zip(&plain) {
             for span in
@@ -34,16 +34,16 @@ impl Supplier {
             {
                 source.clear();
                 source.extend(words[span.clone()].iter().flat_map(|word| [" ", word]).skip(1));
-                let built = competing.remove(&source);
-                let is_served = supplied
+                let composed = competing.remove(&source);
+                let is_served = built
                     .lexicon
                     .entries
                     .get(&source)
                     .is_some_and(|options| options.iter().any(TableOption::competes));
                 let options =
-                    if is_served { None } else { self.of_earlier_run(&source, &restated).or(built) };
-                if options.is_some_and(|options| self.add(&source, options, supplied)) || is_served {
-                    supplied.tokens.insert(tokens[span].join(" "));
+                    if is_served { None } else { self.of_earlier_run(&source, &restated).or(composed) };
+                if options.is_some_and(|options| self.add(&source, options, built)) || is_served {
+                    built.tokens.insert(tokens[span].join(" "));
                 }
             }
         }
@@ -66,8 +66,8 @@ impl Supplier {
     }
 
     /// Returns whether any was of use.
-    fn add(&self, source: &str, mut options: Vec<TableOption>, supplied: &mut Supplied) -> bool {
-        let own = supplied.lexicon.entries.get(source).map_or(&[][..], Vec::as_slice);
+    fn add(&self, source: &str, mut options: Vec<TableOption>, built: &mut BuiltLexicon) -> bool {
+        let own = built.lexicon.entries.get(source).map_or(&[][..], Vec::as_slice);
         options.retain(|option| {
             own.iter().all(|other| other.target != option.target)
                 && self.system.syntax.codec.encode(&option.target).is_some()
@@ -79,7 +79,7 @@ impl Supplier {
         if options.is_empty() {
             return false;
         }
-        supplied.tally.add_competing(&options);
+        built.tally.add_competing(&options);
         let guesses = options.iter().filter(|option| option.origin == Origin::Rare);
         let best = guesses.max_by(|a, b| a.confidence.total_cmp(&b.confidence));
         if let Some((held, best)) = self.survey.gathered.holdings.get(source).zip(best)
@@ -87,15 +87,15 @@ impl Supplier {
             && held.score_of(&best.target).is_none()
             && *score < best.scores.direct.ln()
         {
-            supplied.overturned.insert(source.to_owned(), usual.to_string());
+            built.overturned.insert(source.to_owned(), usual.to_string());
         }
-        supplied.lexicon.entries.entry(source.to_owned()).or_default().extend(options);
+        built.lexicon.entries.entry(source.to_owned()).or_default().extend(options);
         true
     }
 
-    fn build(&self, sentences: &[Vec<&str>], supplied: &Supplied) -> HashMap<String, Vec<TableOption>> {
-        let Supplied { gaps, proposals, .. } = supplied;
-        let fixed = supplied.spans_where(|_, options| options.iter().any(|option| option.origin.is_forced()));
+    fn build(&self, sentences: &[Vec<&str>], built: &BuiltLexicon) -> HashMap<String, Vec<TableOption>> {
+        let BuiltLexicon { gaps, proposals, .. } = built;
+        let fixed = built.spans_where(|_, options| options.iter().any(|option| option.origin.is_forced()));
         let (weighing, holdings) =
             (Weighing::of(&self.system, &self.survey.shape), &self.survey.gathered.holdings);
         let Some(composer) = self
@@ -106,11 +106,11 @@ impl Supplier {
         else {
             return HashMap::default();
         };
-        let unknown = self.held_for_unknown(supplied, &weighing);
+        let unknown = self.held_for_unknown(built, &weighing);
         let guessed = gaps
             .iter()
             .zip(proposals)
-            .filter(|(gap, proposal)| gap.status == Status::Rare && proposal.authority == Authority::Model);
+            .filter(|(gap, proposal)| gap.kind == GapKind::Rare && proposal.authority == Authority::Model);
         let guessed: HashMap<&str, &Proposal> =
             guessed.map(|(gap, proposal)| (gap.word.as_str(), proposal)).collect();
         let mut seen = HashSet::default();
@@ -128,12 +128,16 @@ impl Supplier {
 
     /// The unknown words, as the new table will hold them. A forced word is no piece of anything,
     /// nor is a word that Moses must copy itself.
-    fn held_for_unknown<'a>(&self, supplied: &'a Supplied, weighing: &Weighing) -> HashMap<&'a str, Held> {
+    fn held_for_unknown<'a>(
+        &self,
+        built: &'a BuiltLexicon,
+        weighing: &Weighing,
+    ) -> HashMap<&'a str, TableEntries> {
         let singles_out_copies = self.system.singles_out_copies();
         let held = |gap: &'a Gap| {
-            let options = supplied.lexicon.entries.get(&gap.word)?;
+            let options = built.lexicon.entries.get(&gap.word)?;
             if options.iter().any(TableOption::is_forced) || is_label(gap.word.as_bytes()) {
-                return Some((gap.word.as_str(), Held::default()));
+                return Some((gap.word.as_str(), TableEntries::default()));
             }
             let offered = options
                 .iter()
@@ -143,14 +147,14 @@ impl Supplier {
             };
             let mut scored: Vec<_> = offered.map(scored).collect();
             scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-            (gap.status == Status::Unknown)
-                .then_some((gap.word.as_str(), Held { count: 0.0, options: scored }))
+            (gap.kind == GapKind::Unknown)
+                .then_some((gap.word.as_str(), TableEntries { count: 0.0, options: scored }))
         };
-        supplied.gaps.iter().filter_map(held).collect()
+        built.gaps.iter().filter_map(held).collect()
     }
 }
 
-impl Supplied {
+impl BuiltLexicon {
     /// The plain words and spans whose proposal and options pass a test.
     fn spans_where(&self, test: impl Fn(&Proposal, &[TableOption]) -> bool) -> Spans<()> {
         let options = |gap: &Gap| self.lexicon.entries.get(&gap.word).map_or(&[][..], Vec::as_slice);

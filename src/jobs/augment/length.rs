@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::{Augmentation, Augmenting};
+use crate::error::{Error, Result};
+use crate::io::Scratch;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::moses::decoder::{Config, Decoder};
 use crate::moses::ini::Ini;
 use crate::moses::write::{Form, Layout};
-use crate::support::error::{Error, Result};
-use crate::support::io::Scratch;
-use crate::support::progress::{Progress, Silent};
+use crate::progress::{Progress, Silent};
 
 /// A length is as good as found by a search that is far quicker than most inis ask for.
 const SEARCH: [(&str, &str); 3] =

@@ -1,5 +1,6 @@
 //! From a system and a text to an augmented system.
 
+mod builder;
 mod choosing;
 mod competing;
 mod length;
@@ -7,7 +8,6 @@ mod review;
 mod scope;
 mod stream;
 mod summary;
-mod supplier;
 mod terms;
 mod texts;
 
@@ -16,29 +16,29 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::builder::{BuiltLexicon, LexiconBuilder};
 pub use self::choosing::{Choosing, Fill, Selection};
 use self::review::Review;
 use self::scope::Scope;
 pub use self::stream::{Marker, stream};
 pub use self::summary::Augmented;
-use self::supplier::{Supplied, Supplier};
 use super::dev::DevFiles;
 use super::find::Extent;
 use super::system_files::SystemFiles;
+use crate::error::{Error, Result, quoted};
 use crate::formats;
 use crate::formats::lexicon::LexiconFiles;
 use crate::formats::sheet::ColumnNames;
+use crate::io::{Folder, Output, is_rereadable, protect_inputs, require_files};
+use crate::language::Languages;
 use crate::lexicon::Authority;
 use crate::moses::corpus::Corpus;
 use crate::moses::gather::Gathering;
 use crate::moses::system::System;
 use crate::moses::write::{Destination, Form, Layout, Writer};
+use crate::progress::Progress;
 use crate::propose::Model;
-use crate::support::error::{Error, Result, quoted};
-use crate::support::io::{Folder, Output, is_rereadable, protect_inputs, require_files};
-use crate::support::language::Languages;
-use crate::support::progress::Progress;
-use crate::support::text::listed;
+use crate::text::listed;
 
 /// Lists the termbases' entries that are not used, if there are any.
 const DROPPED_TERMS: &str = "dropped-terms.tsv";
@@ -158,22 +158,22 @@ impl Augmentation<'_> {
             kept_whole: copies_entries.then_some(&is_in_text),
             ..Gathering::default()
         };
-        let (mut supplier, words) = Supplier::new(self, model, scope, counts, lexicons, gathering)?;
-        let mut supplied = supplier.supply(&lines, words, progress)?;
-        self.check_forbidden(destination.form, &mut supplied)?;
-        supplied.terms.tell(supplier.proposer.user(), progress);
-        self.note_unused(&supplier, &mut supplied, &lines);
-        let round = supplier.last_review + 1;
-        let (survey, dropped) = supplier.into_survey();
+        let (mut builder, words) = LexiconBuilder::new(self, model, scope, counts, lexicons, gathering)?;
+        let mut built = builder.supply(&lines, words, progress)?;
+        self.check_forbidden(destination.form, &mut built)?;
+        built.terms.tell(builder.proposer.user(), progress);
+        self.note_unused(&builder, &mut built, &lines);
+        let round = builder.last_review + 1;
+        let (survey, dropped) = builder.into_survey();
         let word_penalty = self.refit_length(&survey.vocabulary)?;
 
-        supplied.tokens.extend(texts::marked_gaps(
+        built.tokens.extend(texts::marked_gaps(
             if is_markup { &[] } else { texts },
-            &supplied.gaps,
+            &built.gaps,
             system,
             progress,
         )?);
-        destination.make_room(system, &supplied.lexicon);
+        destination.make_room(system, &built.lexicon);
         let writer = Writer {
             system,
             survey: &survey,
@@ -183,8 +183,8 @@ impl Augmentation<'_> {
             word_penalty: word_penalty.map(|[_, new]| new),
             progress,
         };
-        let (entries, mut outputs) = writer
-            .write(&supplied.tokens.iter().map(String::as_str).collect::<Vec<_>>(), &supplied.lexicon)?;
+        let (entries, mut outputs) =
+            writer.write(&built.tokens.iter().map(String::as_str).collect::<Vec<_>>(), &built.lexicon)?;
         let list_of_dropped = (!dropped.is_empty()).then(|| folder.join(DROPPED_TERMS));
         if let Some(path) = &list_of_dropped {
             outputs.insert(0, Output::filled(path, |output| dropped.write(output))?);
@@ -195,19 +195,18 @@ impl Augmentation<'_> {
                 ini.display()
             ));
         }
-        let sheet =
-            job.review.as_ref().map(|path| Review::new(path, &supplied, &lines, &system.syntax, round));
+        let sheet = job.review.as_ref().map(|path| Review::new(path, &built, &lines, &system.syntax, round));
         match sheet {
             Some(sheet) => sheet.publish_after(&folder, outputs)?,
             None => folder.publish(outputs)?,
         }
         Ok(Augmented {
-            extent: Extent::of(&supplied.gaps, &supplied.proposals, tokens),
+            extent: Extent::of(&built.gaps, &built.proposals, tokens),
             entries,
             word_penalty,
             files: destination.files().chain(&list_of_dropped).chain(&job.review).cloned().collect(),
             marked: destination.marked,
-            tally: supplied.tally,
+            tally: built.tally,
         })
     }
 
@@ -243,8 +242,8 @@ impl Augmentation<'_> {
     }
 
     /// Fails if a known word has only forbidden targets, and its entries cannot be taken away.
-    fn check_forbidden(&self, form: Form, supplied: &mut Supplied) -> Result<()> {
-        let terms: Vec<String> = supplied.terms.only_forbidding().map(quoted).collect();
+    fn check_forbidden(&self, form: Form, built: &mut BuiltLexicon) -> Result<()> {
+        let terms: Vec<String> = built.terms.only_forbidding().map(quoted).collect();
         if !terms.is_empty() && (form != Form::Merged || self.system.used_tables().count() > 1) {
             let problem = format!(
                 "these terms have only forbidden targets, which can be taken only out of a single, merged table: {}",
@@ -255,22 +254,22 @@ impl Augmentation<'_> {
                 "give each a target too, or use --form merged with the text table",
             ));
         }
-        supplied.terms.enforce_forbidding();
+        built.terms.enforce_forbidding();
         Ok(())
     }
 
     /// Tells of the user's rows that have no effect.
-    fn note_unused(&self, supplier: &Supplier, supplied: &mut Supplied, lines: &[&str]) {
-        let user = supplier.proposer.user();
-        for (reason, source, target) in user.unmatched(&supplied.gaps, &supplier.survey.vocabulary) {
-            supplied.unused.add(reason, source, target);
+    fn note_unused(&self, builder: &LexiconBuilder, built: &mut BuiltLexicon, lines: &[&str]) {
+        let user = builder.proposer.user();
+        for (reason, source, target) in user.unmatched(&built.gaps, &builder.survey.vocabulary) {
+            built.unused.add(reason, source, target);
         }
-        supplied.unused.notes().for_each(|note| self.progress.note(&note));
+        built.unused.notes().for_each(|note| self.progress.note(&note));
 
-        let kept = supplied
+        let kept = built
             .gaps
             .iter()
-            .zip(&supplied.proposals)
+            .zip(&built.proposals)
             .filter(|(_, proposal)| proposal.authority == Authority::KeepList);
         let kept: Vec<&str> = kept.map(|(gap, _)| gap.word.as_str()).collect();
         if self.job.keep.is_some() && kept.is_empty() {

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::supplier::Supplied;
+use super::builder::BuiltLexicon;
+use crate::error::Result;
 use crate::formats::review::{self, ReviewRow};
-use crate::lexicon::{Authority, Gap, Origin, Proposal, Reason, Spans, Status, TableOption};
+use crate::io::{Folder, Output};
+use crate::lexicon::{Authority, Gap, GapKind, Origin, Proposal, Reason, Spans, TableOption};
 use crate::moses::input::Syntax;
-use crate::support::error::Result;
-use crate::support::io::{Folder, Output};
 
 /// A word that is left shows that it is untranslated, so it misleads less than a wrong one.
 const HARM_IF_LEFT: f32 = 0.25;
@@ -27,8 +27,8 @@ pub struct Review<'a> {
 }
 
 impl<'a> Review<'a> {
-    pub fn new(path: &'a Path, supplied: &Supplied, lines: &[&str], syntax: &Syntax, round: usize) -> Self {
-        let (covered, rows) = rows(supplied, lines, syntax).into_iter().partition(|row| row.count == "0");
+    pub fn new(path: &'a Path, built: &BuiltLexicon, lines: &[&str], syntax: &Syntax, round: usize) -> Self {
+        let (covered, rows) = rows(built, lines, syntax).into_iter().partition(|row| row.count == "0");
         Self { path, round, rows, covered }
     }
 
@@ -47,14 +47,14 @@ impl<'a> Review<'a> {
 }
 
 /// Of the rare words, only those have a row that the model would translate otherwise than the table.
-fn rows(supplied: &Supplied, lines: &[&str], syntax: &Syntax) -> Vec<ReviewRow> {
-    let mut sentences = sentences(&supplied.gaps, lines, syntax);
+fn rows(built: &BuiltLexicon, lines: &[&str], syntax: &Syntax) -> Vec<ReviewRow> {
+    let mut sentences = sentences(&built.gaps, lines, syntax);
     let mut rows: Vec<(f32, ReviewRow)> = Vec::new();
-    for ((gap, proposal), &uses) in supplied.gaps.iter().zip(&supplied.proposals).zip(&supplied.uses) {
-        let options = supplied.lexicon.entries.get(&gap.word).map_or(&[][..], Vec::as_slice);
-        let of_table = supplied.overturned.get(&gap.word);
+    for ((gap, proposal), &uses) in built.gaps.iter().zip(&built.proposals).zip(&built.uses) {
+        let options = built.lexicon.entries.get(&gap.word).map_or(&[][..], Vec::as_slice);
+        let of_table = built.overturned.get(&gap.word);
         let is_forced = options.iter().any(TableOption::is_forced);
-        if !(gap.status == Status::Unknown || is_forced || of_table.is_some()) {
+        if !(gap.kind == GapKind::Unknown || is_forced || of_table.is_some()) {
             continue;
         }
         // Beside a forced option, the copy and the inflected forms are no other choices.
@@ -65,7 +65,7 @@ fn rows(supplied: &Supplied, lines: &[&str], syntax: &Syntax) -> Vec<ReviewRow> 
                 && !(is_forced && (option.is_copy() || is_other_form))
         };
         let mut choices: Vec<&TableOption> = options.iter().filter(is_choice).collect();
-        if gap.status == Status::Rare && !is_forced {
+        if gap.kind == GapKind::Rare && !is_forced {
             choices.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
         }
         let Some((choice, others)) = choices.split_first() else { continue };

@@ -1,10 +1,10 @@
 //! Which gaps beyond unknown words can be filled, with this model, this system and this form.
 
 use super::{Augmenting, Fill};
-use crate::lexicon::held::LONGEST_SPAN;
+use crate::lexicon::entries::LONGEST_SPAN;
 use crate::moses::system::System;
+use crate::progress::Progress;
 use crate::propose::{Model, RARE_COUNT};
-use crate::support::progress::Progress;
 
 #[derive(Clone, Copy)]
 pub struct Scope {
@@ -51,7 +51,9 @@ impl Scope {
             Some(model) if model.is_format_1 => {
                 _ = tell("the model has format 1; train it again to get them")
             }
-            Some(Model { guesser: Some(guesser), .. }) if guesser.composes().is_none() => {
+            Some(Model { candidate_model: Some(candidate_model), .. })
+                if candidate_model.composes().is_none() =>
+            {
                 _ = tell("train the model again with this system to get them")
             }
             Some(_) => return Self { is_built: scope.rare || scope.phrases, ..scope },

@@ -6,24 +6,24 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::builder::{LexiconBuilder, Words};
 use super::scope::Scope;
-use super::supplier::{Supplier, Words};
 use super::terms::TermReport;
 use super::{Augmentation, Augmenting};
+use crate::error::{Error, Result, quoted};
 use crate::formats::lexicon::LexiconFiles;
+use crate::io::{Input, require_files};
 use crate::jobs::find::take_gaps;
-use crate::lexicon::Status;
+use crate::lexicon::GapKind;
 use crate::moses::counts::WordCounts;
 use crate::moses::gather::Gathering;
 use crate::moses::ini::Ini;
 use crate::moses::preparation::{Role, check_preparation};
 use crate::moses::write::{Form, Markup};
+use crate::progress::{Progress, Silent};
 use crate::propose::Model;
-use crate::support::error::{Error, Result, quoted};
-use crate::support::escape::unescape;
-use crate::support::io::{Input, require_files};
-use crate::support::progress::{Progress, Silent};
-use crate::support::text::tokens;
+use crate::text::escape::unescape;
+use crate::text::tokens;
 
 /// A longer line is no sentence, and passes through as it is.
 const LONGEST_LINE: u64 = 1 << 16;
@@ -47,7 +47,7 @@ const LINES_CHECKED: usize = 30;
 /// # Ok::<(), lexfill::Error>(())
 /// ```
 pub struct Marker {
-    supplier: Supplier,
+    builder: LexiconBuilder,
     markup: Markup,
     /// How many pieces of a stream have passed, and whether the last ended inside a line.
     passed: (usize, bool),
@@ -84,7 +84,7 @@ impl Marker {
     pub fn new(job: &Augmenting, seed: u64, progress: &dyn Progress) -> Result<Self> {
         let marker =
             Self::of(&Augmentation { job, system: Arc::new(job.system.require()?), seed, progress })?;
-        Markup::advise(&marker.supplier.system, marker.has_free_options(), progress);
+        Markup::advise(&marker.builder.system, marker.has_free_options(), progress);
         Ok(marker)
     }
 
@@ -105,7 +105,7 @@ impl Marker {
         let model = job.model.as_deref().map(Model::open).transpose()?;
         let (scope, priors) = (
             Scope::of(job, model.as_ref(), system, true, progress),
-            model.as_ref().and_then(|model| model.guesser.clone()),
+            model.as_ref().and_then(|model| model.candidate_model.clone()),
         );
         let scope = Scope {
             rare_count: STREAMED_RARE_COUNT,
@@ -113,14 +113,14 @@ impl Marker {
             ..scope
         };
         let is_content = |word: &str| {
-            let best = priors.iter().find_map(|guesser| {
+            let best = priors.iter().find_map(|candidate_model| {
                 Some((
-                    guesser
+                    candidate_model
                         .vocabulary()
-                        .translations(guesser.vocabulary().sources.exact(&unescape(word))?)
+                        .translations(candidate_model.vocabulary().sources.exact(&unescape(word))?)
                         .next()?
                         .0,
-                    &guesser.vocabulary().targets,
+                    &candidate_model.vocabulary().targets,
                 ))
             });
             best.is_none_or(|(phrase, targets)| !tokens(phrase).all(|word| targets.is_function_word(word)))
@@ -135,14 +135,14 @@ impl Marker {
             ..Gathering::default()
         };
         let lexicons = LexiconFiles::open(&job.lexicon)?;
-        let (mut supplier, _) =
-            Supplier::new(augmentation, model, scope, WordCounts::default(), lexicons, gathering)?;
+        let (mut builder, _) =
+            LexiconBuilder::new(augmentation, model, scope, WordCounts::default(), lexicons, gathering)?;
 
-        supplier.check_stream()?;
-        supplier.prepare_for_terms()?;
+        builder.check_stream()?;
+        builder.prepare_for_terms()?;
         Ok(Self {
             markup: Markup::for_stream(system),
-            supplier,
+            builder,
             passed: (0, false),
             first_lines: Vec::new(),
             terms: TermReport::default(),
@@ -153,33 +153,33 @@ impl Marker {
 
     /// The line, tokenised and cased like the table, with tags around the words that have options.
     pub fn mark(&mut self, line: &str) -> Result<String> {
-        let line = self.supplier.system.syntax.defused(line.as_bytes(), true);
+        let line = self.builder.system.syntax.defused(line.as_bytes(), true);
         let line = &*String::from_utf8_lossy(&line);
-        let supplied = self.supplier.supply(&[line], self.supplier.words_of(&[line]), &Silent)?;
-        let tokens: Vec<&str> = supplied.tokens.iter().map(String::as_str).collect();
+        let built = self.builder.supply(&[line], self.builder.words_of(&[line]), &Silent)?;
+        let tokens: Vec<&str> = built.tokens.iter().map(String::as_str).collect();
         let (marked, mut notes) = self.markup.of_line(
             line,
             &tokens,
-            &supplied.lexicon,
-            &self.supplier.system,
-            &self.supplier.survey.shape,
+            &built.lexicon,
+            &self.builder.system,
+            &self.builder.survey.shape,
         );
 
-        let forbidding = supplied.terms.only_forbidding();
+        let forbidding = built.terms.only_forbidding();
         notes.extend(forbidding.map(|term| {
             format!(
                 "{} is not enforced: it has only forbidden targets, which markup cannot rule out",
                 quoted(term)
             )
         }));
-        notes.extend(supplied.unused.notes());
-        if Markup::loses_labels(&self.supplier.system, line) {
+        notes.extend(built.unused.notes());
+        if Markup::loses_labels(&self.builder.system, line) {
             notes.push(
                 "Moses ignores a parse tree's labels in a stream; use a merged or second table".to_owned(),
             );
         }
         self.notes.extend(notes.into_iter().filter(|note| self.noted.insert(note.clone())));
-        self.terms.add(supplied.terms);
+        self.terms.add(built.terms);
         Ok(marked)
     }
 
@@ -191,7 +191,7 @@ impl Marker {
 
     /// Tells which terms were enforced in all lines so far.
     pub(crate) fn tell_terms(&self, progress: &dyn Progress) {
-        self.terms.tell(self.supplier.proposer.user(), progress);
+        self.terms.tell(self.builder.proposer.user(), progress);
     }
 
     /// Notes it if the first lines were not prepared like the table.
@@ -204,14 +204,14 @@ impl Marker {
             return Ok(());
         }
         let lines: Vec<&str> = self.first_lines.iter().map(String::as_str).collect();
-        let Words { unknown, known } = self.supplier.words_of(&lines);
+        let Words { unknown, known } = self.builder.words_of(&lines);
         let length = lines.iter().map(|line| tokens(line).count()).sum();
         check_preparation(
             Role::Input,
             &unknown,
             &known,
             length,
-            &self.supplier.survey.vocabulary,
+            &self.builder.survey.vocabulary,
             true,
             progress,
         )
@@ -227,10 +227,8 @@ impl Marker {
 
     /// What [`Self::read`] gave, marked if it can be. No line ends a stream.
     pub(crate) fn pass(&mut self, piece: &[u8], progress: &dyn Progress) -> Result<Vec<u8>> {
-        let (codec, is_cut) = (
-            self.supplier.system.syntax.codec,
-            piece.len() as u64 == LONGEST_LINE && !piece.ends_with(b"\n"),
-        );
+        let (codec, is_cut) =
+            (self.builder.system.syntax.codec, piece.len() as u64 == LONGEST_LINE && !piece.ends_with(b"\n"));
         let (earlier, was_cut) = self.passed;
         self.passed = (earlier + usize::from(!was_cut), is_cut);
         let piece =
@@ -251,43 +249,42 @@ impl Marker {
             let why = if is_cut { "is too long to be a sentence" } else { "is not in the system's encoding" };
             progress.note(&format!("line {} {why}, and gets no options and no terms", self.passed.0));
         }
-        let mut safe = self.supplier.system.syntax.defused(piece, is_whole);
+        let mut safe = self.builder.system.syntax.defused(piece, is_whole);
         safe.extend((!is_cut && !piece.ends_with(b"\n")).then_some(b'\n'));
         Ok(safe)
     }
 
     /// The system's ini, made to read this markup.
     pub(crate) fn ini(&self, progress: &dyn Progress) -> Result<Option<Ini>> {
-        self.markup.ini(&self.supplier.system, self.has_free_options(), progress)
+        self.markup.ini(&self.builder.system, self.has_free_options(), progress)
     }
 
     /// Whether any option may be left to the decoder's choice.
     fn has_free_options(&self) -> bool {
-        self.supplier.model.is_some() || self.supplier.proposer.user().has_free_options()
+        self.builder.model.is_some() || self.builder.proposer.user().has_free_options()
     }
 }
 
-impl Supplier {
+impl LexiconBuilder {
     fn words_of(&self, lines: &[&str]) -> Words {
         let mut known = WordCounts::of(lines, &self.system.syntax);
         let unknown: Vec<String> = known.0.keys().filter(|token| !self.knows(token)).cloned().collect();
-        let unknown = take_gaps(unknown, Status::Unknown, &mut known, &self.system.syntax, &self.stop_words);
+        let unknown = take_gaps(unknown, GapKind::Unknown, &mut known, &self.system.syntax, &self.stop_words);
         Words { unknown, known }
     }
     /// Of a binarised table, only the model can tell.
     fn knows(&self, token: &str) -> bool {
         let by_model = || {
-            self.model
-                .iter()
-                .flat_map(|model| &model.guesser)
-                .any(|guesser| guesser.vocabulary().is_in_table(&self.system.syntax.plain(token)))
+            self.model.iter().flat_map(|model| &model.candidate_model).any(|candidate_model| {
+                candidate_model.vocabulary().is_in_table(&self.system.syntax.plain(token))
+            })
         };
         self.survey.gathered.words.contains(token)
             || (self.system.used_tables().any(|table| !table.is_text) && by_model())
     }
 
     fn check_stream(&self) -> Result<()> {
-        let has_table = self.model.as_ref().is_some_and(|model| model.guesser.is_some());
+        let has_table = self.model.as_ref().is_some_and(|model| model.candidate_model.is_some());
         if let Some(table) =
             self.system.used_tables().find(|table| !table.is_text && !has_table && self.model.is_some())
         {

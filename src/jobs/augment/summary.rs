@@ -6,11 +6,11 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::supplier::Supplied;
+use super::builder::BuiltLexicon;
+use crate::error::quoted;
 use crate::jobs::find::Extent;
-use crate::lexicon::{Authority, Class, Origin, Proposal, Reason, Status, TableOption};
-use crate::support::error::quoted;
-use crate::support::text::{counted, percent};
+use crate::lexicon::{Authority, Class, GapKind, Origin, Proposal, Reason, TableOption};
+use crate::text::{counted, percent};
 
 /// A translation is confident if it is right more often than this.
 const CONFIDENT: f32 = 1.0 / 3.0;
@@ -54,16 +54,16 @@ pub(super) struct Tally {
     competing: [usize; 3],
 }
 
-impl Supplied {
+impl BuiltLexicon {
     /// Tallies the unknown words, and the other gaps whose translation is forced.
     pub(super) fn count_outcomes(&mut self, has_model: bool) {
         self.tally.confident = has_model.then_some(0);
         for (gap, proposal) in self.gaps.iter().zip(&self.proposals) {
             let Some(options) = self.lexicon.entries.get(&gap.word) else { continue };
-            if gap.status == Status::Unknown {
+            if gap.kind == GapKind::Unknown {
                 self.tally.add_confidence(proposal, options);
             }
-            if gap.status == Status::Unknown || options.iter().any(TableOption::is_forced) {
+            if gap.kind == GapKind::Unknown || options.iter().any(TableOption::is_forced) {
                 self.tally.add_outcome(proposal, options, self.with_targets_left_out.contains(&gap.word));
             }
         }

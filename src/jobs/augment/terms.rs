@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::supplier::Supplied;
-use crate::lexicon::{Authority, Class, Gap, Spans, Status, TableOption, Usage};
+use super::builder::BuiltLexicon;
+use crate::error::quoted;
+use crate::lexicon::{Authority, Class, Gap, GapKind, Spans, TableOption, Usage};
 use crate::moses::input::Syntax;
+use crate::progress::Progress;
 use crate::propose::UserInstructions;
-use crate::support::error::quoted;
-use crate::support::progress::Progress;
-use crate::support::text::{counted, listed};
 use crate::terms::Likeness;
+use crate::text::{counted, listed};
 
 /// A stream remembers no more near matches than this, so that its memory stays level.
 const MOST_NEAR_MATCHES: usize = 1000;
@@ -38,7 +38,7 @@ pub fn add_gaps(
     let plain: Vec<Vec<String>> =
         sentences.iter().map(|tokens| tokens.iter().map(|token| syntax.plain(token)).collect()).collect();
     let unknown: HashSet<&str> =
-        gaps.iter().filter(|gap| gap.status == Status::Unknown).map(|gap| gap.word.as_str()).collect();
+        gaps.iter().filter(|gap| gap.kind == GapKind::Unknown).map(|gap| gap.word.as_str()).collect();
     let found = user.find_in(&plain, &|word| !unknown.contains(word));
 
     let mut counts = BTreeMap::<String, usize>::new();
@@ -66,14 +66,14 @@ pub fn add_gaps(
     gaps.extend(counts.into_iter().map(|(token, count)| Gap {
         word: syntax.plain(&token),
         token,
-        status: Status::Known,
+        kind: GapKind::Known,
         class: Class::Content,
         usage: Usage { count, ..Usage::default() },
     }));
     report
 }
 
-impl Supplied {
+impl BuiltLexicon {
     /// Counts, for each gap, the places where it is forced, or else where no forced span covers it.
     /// A known word or a phrase that always loses to a longer one needs no options.
     pub(super) fn settle_overlaps(&mut self, sentences: &[Vec<&str>]) {
@@ -114,7 +114,7 @@ impl Supplied {
         for (gap, &uses) in self.gaps.iter().zip(&self.uses) {
             if uses == 0 && forced.get(&gap.token).is_some() {
                 self.tokens.remove(&gap.token);
-                if gap.status != Status::Unknown && !used.contains(&gap.word) {
+                if gap.kind != GapKind::Unknown && !used.contains(&gap.word) {
                     self.lexicon.entries.remove(&gap.word);
                 }
             }
@@ -127,7 +127,7 @@ impl Supplied {
             let Some(options) = self.lexicon.entries.get(&gap.word).filter(|_| uses > 0) else { continue };
             let is_forced = options.iter().any(TableOption::is_forced);
             let is_forbidding = options.iter().any(TableOption::is_forbidden);
-            if is_forbidding && !is_forced && gap.status != Status::Unknown {
+            if is_forbidding && !is_forced && gap.kind != GapKind::Unknown {
                 let term = proposal.term.clone().unwrap_or_else(|| gap.word.clone());
                 self.terms.only_forbidding.insert(gap.word.clone(), (term, uses));
             } else if let Some(term) = proposal.term.as_ref().filter(|_| is_forced || is_forbidding) {

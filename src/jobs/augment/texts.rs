@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::error::Result;
 use crate::lexicon::Gap;
 use crate::moses::counts::WordCounts;
 use crate::moses::system::System;
 use crate::moses::write::Markup;
-use crate::support::error::Result;
-use crate::support::progress::Progress;
+use crate::progress::Progress;
 
 /// Each text's lines, and all their words.
 pub fn read(

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::Experiment;
 use super::config::Set;
+use crate::error::{Error, Result};
+use crate::io::{read_lines, require_files};
 use crate::jobs::decode::configure;
 use crate::metrics::Text;
 use crate::moses::paths::absolute_for_moses;
 use crate::moses::write::Form;
-use crate::support::error::{Error, Result};
-use crate::support::io::{read_lines, require_files};
 
 impl Experiment<'_> {
     pub(super) fn check(&self) -> Result<()> {

@@ -10,12 +10,12 @@ use toml::Spanned;
 
 use super::keys::{Document, Keys};
 use super::pipeline::Pipelines;
+use crate::error::{Error, Result};
+use crate::io::read_lines;
 use crate::jobs::augment::Augmenting;
 use crate::jobs::compare::Scoring;
 use crate::jobs::evaluate::Matching;
 use crate::jobs::train::Training;
-use crate::support::error::{Error, Result};
-use crate::support::io::read_lines;
 
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{(\w+)\}").expect("a valid pattern"));
 

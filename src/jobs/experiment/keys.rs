@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Table, Value};
 
-use crate::support::error::{Error, Result};
+use crate::error::{Error, Result};
 
 pub type Keys = BTreeMap<Spanned<String>, Value>;
 

@@ -19,7 +19,8 @@ use serde_json::json;
 use self::config::{Named, Set};
 pub use self::models::Measured;
 use self::step::Step;
-use super::report;
+use crate::error::Result;
+use crate::io::{Folder, Output, protect_inputs};
 use crate::jobs::augment::augment;
 use crate::jobs::compare::{Comparison, Entrant};
 use crate::jobs::decode::{configure, translate_file};
@@ -27,9 +28,8 @@ use crate::moses::flags::Flags;
 use crate::moses::ini::Ini;
 use crate::moses::programs;
 use crate::moses::system::System;
-use crate::support::error::Result;
-use crate::support::io::{Folder, Output, protect_inputs};
-use crate::support::progress::{Progress, Silent};
+use crate::progress::{Progress, Silent};
+use crate::report;
 
 /// The settings of [`run`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -138,11 +138,7 @@ impl Experiment<'_> {
 
     fn flags(&self) -> Result<Flags> {
         let words = self.config.general.decoder_flags.iter().flat_map(|flags| {
-            if flags.starts_with('-') {
-                crate::support::text::tokens(flags).collect()
-            } else {
-                vec![flags.as_str()]
-            }
+            if flags.starts_with('-') { crate::text::tokens(flags).collect() } else { vec![flags.as_str()] }
         });
         Flags::parse(&words.map(str::to_owned).collect::<Vec<_>>())
     }

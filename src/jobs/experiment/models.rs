@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 
 use super::config::{Model, Named};
 use super::{Experiment, Titled};
+use crate::error::Result;
 use crate::induction::accuracy::{Accuracy, Evaluation};
 use crate::jobs::evaluate::evaluate;
 use crate::jobs::train::{Training, train};
 use crate::propose;
-use crate::support::error::Result;
 
 #[derive(Serialize)]
 pub struct Measured {

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Experiment;
+use crate::error::{Error, Result};
+use crate::io::{Folder, Output};
 use crate::moses::programs::{filter, locate, read_for_moses};
-use crate::support::error::{Error, Result};
-use crate::support::io::{Folder, Output};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]

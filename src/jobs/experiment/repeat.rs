@@ -3,7 +3,7 @@
 use toml::{Spanned, Value};
 
 use super::keys::{Document, Keys};
-use crate::support::error::Result;
+use crate::error::Result;
 
 /// Each table's keys in full, with its place in the file.
 pub fn expand(document: &Document<'_>, tables: &[Spanned<Keys>]) -> Result<Vec<(usize, Keys)>> {
@@ -54,7 +54,7 @@ fn filled(value: &Value, variables: &toml::Table) -> Value {
 #[cfg(test)]
 mod tests {
     use crate::jobs::experiment::Config;
-    use crate::support::testing::{assert_fails, file};
+    use crate::testing::{assert_fails, file};
 
     #[test]
     fn a_table_repeats_and_inherits() {

@@ -8,9 +8,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::support::error::{Error, Result};
-use crate::support::io::{Output, Stamp, lock};
-use crate::support::progress::Progress;
+use crate::error::{Error, Result};
+use crate::io::{Output, Stamp, lock};
+use crate::progress::Progress;
 
 pub struct Step<'a> {
     pub label: String,

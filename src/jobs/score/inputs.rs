@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::{Measuring, Style};
+use crate::error::{Error, Result};
+use crate::io::{Blocks, Input};
 use crate::metrics::{Text, Tokenizer, is_blank};
 use crate::moses::input::Syntax;
 use crate::moses::paths::with_suffix;
-use crate::support::error::{Error, Result};
-use crate::support::io::{Blocks, Input};
-use crate::support::progress::{Progress, Silent};
-use crate::support::text::counted;
+use crate::progress::{Progress, Silent};
+use crate::text::counted;
 
 /// From so many lines that end in " .", a text is taken to be tokenised.
 const TOKENISED_LINES: usize = 100;

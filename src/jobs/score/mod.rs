@@ -12,10 +12,10 @@ use serde::Serialize;
 pub use self::settings::{
     BleuSettings, ChrfSettings, Measuring, MetricName, Printing, Resampling, Style, TerSettings,
 };
+use crate::error::{Error, Result};
 use crate::metrics::resample::{bootstrap, randomise};
 use crate::metrics::{Counts, Metric, Setting, Text, signature};
-use crate::support::error::{Error, Result};
-use crate::support::progress::Progress;
+use crate::progress::Progress;
 
 /// What [`score`] measured. It prints as sacreBLEU would.
 #[derive(Serialize)]

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
+use crate::io::Codec;
 use crate::metrics::resample::RESAMPLES;
 use crate::metrics::{Bleu, Chrf, Metric, Smoothing, Ter, Tokenizer};
-use crate::support::error::{Error, Result};
-use crate::support::io::Codec;
 
 const SWAPS: usize = 10_000;
 

@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::{Features, LINEAR, Layer, Network, Ranker, Scale, Stored, UNITS, signal};
-use crate::support::linalg::{softmax, vectorised};
+use crate::linalg::{softmax, vectorised};
 
 /// Each is noisy on so few examples; their mean is less so.
 const NETWORKS: u64 = 4;
@@ -196,7 +196,7 @@ mod tests {
             priors: vec![0.0, 0.5, 0.1],
             example: &example,
         };
-        let weights = crate::support::testing::random_matrix(4, UNITS, 5) * 0.5;
+        let weights = crate::testing::random_matrix(4, UNITS, 5) * 0.5;
         let network = Network { rows: weights.as_slice().unwrap().as_chunks().0.to_vec() };
         let mut gradient = vec![[0.0; UNITS]; 4];
         add_gradient(&network, &list, &mut gradient);
@@ -226,7 +226,7 @@ mod tests {
         let ranker =
             Ranker::fit(&(0..2000).map(example).collect::<Vec<_>>(), Recipe { seed: 1, ..Recipe::default() });
         let stored: Ranker = serde_json::from_str(&serde_json::to_string(&ranker).unwrap()).unwrap();
-        crate::support::testing::assert_close(
+        crate::testing::assert_close(
             &[stored.probabilities(&items(true))[0], stored.probabilities(&items(false))[0]],
             &[0.8, 0.2],
             0.03,
@@ -236,7 +236,7 @@ mod tests {
     #[test]
     fn without_examples_the_prior_decides() {
         let ranker = Ranker::fit(&[], Recipe { prior: &[("a.log", 1.0)], seed: 1, ..Recipe::default() });
-        crate::support::testing::assert_close(
+        crate::testing::assert_close(
             &ranker.probabilities(&[item(&[("a.log", 3f32.ln())]), item(&[])]),
             &[0.75, 0.25],
             1e-5,

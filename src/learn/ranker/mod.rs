@@ -11,7 +11,7 @@ pub use fit::{Example, Recipe};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::support::linalg::{softmax, total, vectorised};
+use crate::linalg::{softmax, total, vectorised};
 
 const UNITS: usize = 32;
 /// A feature's weights into the units; the last unit is not rectified, which makes it the linear term.

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use crate::learn::lists::{Hashes, mix};
-use crate::support::array::Array;
-use crate::support::store::{Json, stored};
+use crate::store::array::Array;
+use crate::store::{Json, stored};
 
 /// Lengths of the source's ending and of the target's.
 const LENGTHS: [(usize, usize); 3] = [(1, 1), (2, 2), (3, 3)];

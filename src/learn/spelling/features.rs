@@ -4,13 +4,13 @@ use compact_str::CompactString;
 
 use super::{common_prefix, plain, similarity};
 use crate::learn::ranker::Features;
-use crate::learn::shares::Shares;
-use crate::support::text::fold;
+use crate::learn::weighted_texts::WeightedTexts;
+use crate::text::fold;
 
 /// A word, ready to be compared with many candidates.
 pub struct Spelled<'a> {
     letters: &'a str,
-    respellings: &'a Shares,
+    respellings: &'a WeightedTexts,
     plain_respellings: Vec<CompactString>,
     longest_prefix: usize,
 }
@@ -24,7 +24,12 @@ pub struct Likeness {
 
 impl<'a> Spelled<'a> {
     /// `letters` are plain. Only the first `compared` respellings are compared letter by letter.
-    pub fn new(letters: &'a str, respellings: &'a Shares, compared: usize, longest_prefix: usize) -> Self {
+    pub fn new(
+        letters: &'a str,
+        respellings: &'a WeightedTexts,
+        compared: usize,
+        longest_prefix: usize,
+    ) -> Self {
         let plain_respellings =
             respellings.iter().take(compared).map(|(spelling, _)| plain(spelling)).collect();
         Self { letters, respellings, plain_respellings, longest_prefix }

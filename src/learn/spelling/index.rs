@@ -6,11 +6,11 @@ use rapidfuzz::distance::indel::{Args, BatchComparator};
 use rayon::prelude::*;
 
 use super::plain;
-use crate::support::array::Array;
-use crate::support::error::Result;
-use crate::support::linalg::{BitPlanes, Hit};
-use crate::support::store::{Sections, Store, Stored};
-use crate::support::words::Words;
+use crate::error::Result;
+use crate::linalg::{BitPlanes, Hit};
+use crate::store::array::Array;
+use crate::store::words::Words;
+use crate::store::{Sections, Store, Stored};
 
 /// The most words that are compared letter by letter.
 const COMPARED: usize = 300;

@@ -6,10 +6,10 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{LONGEST_WORD, is_latin, plain, similarity};
-use crate::learn::lists::{Hashes, Lists, mix};
-use crate::learn::shares::Shares;
-use crate::support::store::{Json, stored};
-use crate::support::text::fold;
+use crate::learn::lists::{Hashes, WeightedLists, mix};
+use crate::learn::weighted_texts::WeightedTexts;
+use crate::store::{Json, stored};
+use crate::text::fold;
 
 /// Pairs less alike than this are translations, not spellings.
 const LEAST_SIMILARITY: f32 = 0.55;
@@ -26,7 +26,7 @@ type Context = u64;
 pub struct Respeller {
     contexts: Hashes,
     /// What a letter in each context was written as, and how often.
-    seen: Lists,
+    seen: WeightedLists,
     is_target_latin: Json<bool>,
 }
 
@@ -47,7 +47,7 @@ impl Respeller {
             .filter(is_cognate)
             .map(|(source, target)| align(&fold(source), &fold(target)))
             .collect();
-        let mut seen = HashMap::<Context, Shares>::default();
+        let mut seen = HashMap::<Context, WeightedTexts>::default();
         for (letters, spellings) in &aligned {
             for (at, spelling) in spellings.iter().enumerate() {
                 contexts(letters, at).for_each(|context| seen.entry(context).or_default().add(spelling, 1.0));
@@ -55,7 +55,7 @@ impl Respeller {
         }
         let (contexts, seen) = Hashes::new(seen);
         let is_target_latin = 2 * pairs.iter().filter(|(_, target)| is_latin(target)).count() >= pairs.len();
-        Self { contexts, seen: Lists::new(seen.iter()), is_target_latin: Json(is_target_latin) }
+        Self { contexts, seen: WeightedLists::new(seen.iter()), is_target_latin: Json(is_target_latin) }
     }
 
     pub fn needs_other_script(&self, word: &str) -> bool {
@@ -63,10 +63,12 @@ impl Respeller {
     }
 
     /// The likeliest target spellings in lower case, with their probabilities.
-    pub fn respell(&self, word: &str) -> Shares {
+    pub fn respell(&self, word: &str) -> WeightedTexts {
         let letters: Vec<char> = fold(word).chars().take(LONGEST_WORD).collect();
-        let (mut beam, mut longer) =
-            (Shares(vec![(CompactString::default(), 1.0)]), Shares(Vec::with_capacity(BEAM * BEAM)));
+        let (mut beam, mut longer) = (
+            WeightedTexts(vec![(CompactString::default(), 1.0)]),
+            WeightedTexts(Vec::with_capacity(BEAM * BEAM)),
+        );
         let mut text = String::new();
         for at in 0..letters.len() {
             let spellings = self.spellings(&letters, at);
@@ -84,11 +86,11 @@ impl Respeller {
     }
 
     /// Witten-Bell interpolation over ever wider contexts, starting from the letter itself.
-    fn spellings(&self, letters: &[char], at: usize) -> Shares {
+    fn spellings(&self, letters: &[char], at: usize) -> WeightedTexts {
         /// A rarer spelling would not stay in the beam.
         const LEAST_SHARE: f32 = 0.01;
         let letter = CompactString::from_iter([letters[at]]);
-        let mut shares = Shares(vec![(
+        let mut shares = WeightedTexts(vec![(
             if *self.is_target_latin && !is_latin(&letter) { plain(&letter) } else { letter },
             1.0,
         )]);

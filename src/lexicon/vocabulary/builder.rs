@@ -6,9 +6,9 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::{Evidence, SystemVocabulary, TargetWords};
-use crate::support::text::tokens;
-use crate::support::words::ends;
+use super::{PairStatistics, SystemVocabulary, TargetWords};
+use crate::store::words::ends;
+use crate::text::tokens;
 
 const TRANSLATIONS_KEPT: usize = 4;
 /// At the first number of words, room is made for the second, since growing copies them again and again.
@@ -27,7 +27,7 @@ struct Source {
 
 /// A word's few best, best first. Held inline: allocating for each phrase would take longer than reading the table.
 #[derive(Default)]
-pub struct Translations(ArrayVec<(CompactString, Evidence), TRANSLATIONS_KEPT>);
+pub struct Translations(ArrayVec<(CompactString, PairStatistics), TRANSLATIONS_KEPT>);
 
 impl VocabularyBuilder {
     /// Keeps the `limit` most frequent source words.
@@ -39,7 +39,7 @@ impl VocabularyBuilder {
         &mut self,
         source: &str,
         count: f32,
-        translations: impl IntoIterator<Item = (&'a str, Evidence)>,
+        translations: impl IntoIterator<Item = (&'a str, PairStatistics)>,
     ) {
         let room = self.limit + self.limit / 4;
         if self.sources.len() == LARGE {
@@ -106,7 +106,7 @@ impl VocabularyBuilder {
 
 impl Translations {
     /// The target is spelled out only if it is among the best so far.
-    pub fn offer(&mut self, evidence: Evidence, target: impl FnOnce() -> CompactString) {
+    pub fn offer(&mut self, evidence: PairStatistics, target: impl FnOnce() -> CompactString) {
         let merit = evidence.merit();
         let place = self.0.iter().take_while(|(_, kept)| kept.merit() >= merit).count();
         if let Some(target) = (place < TRANSLATIONS_KEPT).then(target)
@@ -117,7 +117,7 @@ impl Translations {
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&str, Evidence)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&str, PairStatistics)> {
         self.0.iter().map(|(target, evidence)| (target.as_str(), *evidence))
     }
 }
@@ -126,8 +126,8 @@ impl Translations {
 mod tests {
     use super::*;
 
-    fn evidence(probability: f32) -> Evidence {
-        Evidence { probability, inverse: 1.0, lexical: 1.0, count: 1.0 }
+    fn evidence(probability: f32) -> PairStatistics {
+        PairStatistics { probability, inverse: 1.0, lexical: 1.0, count: 1.0 }
     }
 
     #[test]

@@ -3,20 +3,19 @@
 
 mod builder;
 mod stored;
-mod targets;
 
 pub use builder::{Translations, VocabularyBuilder};
 use foldhash::{HashMap, HashSet};
-pub use targets::{TargetWord, TargetWords};
 
-use crate::support::array::Array;
-use crate::support::language::Languages;
-use crate::support::words::{Strings, Words, run};
+use crate::language::Languages;
+use crate::ngrams::TargetWords;
+use crate::store::array::Array;
+use crate::store::words::{Strings, Words, run};
 
 /// What a table says about one pair.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct Evidence {
+pub struct PairStatistics {
     /// p(target | source).
     pub probability: f32,
     /// p(source | target).
@@ -28,9 +27,9 @@ pub struct Evidence {
 }
 
 /// Of a dictionary's pair.
-const LISTED: Evidence = Evidence { probability: 1.0, inverse: 0.5, lexical: 0.5, count: 0.0 };
+const LISTED: PairStatistics = PairStatistics { probability: 1.0, inverse: 0.5, lexical: 0.5, count: 0.0 };
 
-impl Evidence {
+impl PairStatistics {
     /// Ranks a word's translations.
     pub fn merit(&self) -> f32 {
         self.probability * self.lexical.sqrt()
@@ -46,20 +45,20 @@ pub struct SystemVocabulary {
     /// Where each source's run of `phrases` and `evidence` ends.
     pub ends: Array<u32>,
     pub phrases: Strings,
-    pub evidence: Array<Evidence>,
+    pub evidence: Array<PairStatistics>,
     pub targets: TargetWords,
 }
 
 impl SystemVocabulary {
     /// A source word's few best translations, best first.
-    pub fn translations(&self, row: usize) -> impl Iterator<Item = (&str, Evidence)> {
+    pub fn translations(&self, row: usize) -> impl Iterator<Item = (&str, PairStatistics)> {
         run(&self.ends, row).map(|at| (self.phrases.get(at), self.evidence[at]))
     }
 
     /// Whether the table has the word, and not only a dictionary.
     pub fn is_in_table(&self, word: &str) -> bool {
         let mut translations = self.sources.exact(word).into_iter().flat_map(|row| self.translations(row));
-        translations.any(|(_, evidence)| Evidence { probability: 1.0, ..evidence } != LISTED)
+        translations.any(|(_, evidence)| PairStatistics { probability: 1.0, ..evidence } != LISTED)
     }
 
     /// Whether the word's best translation is the word itself.
@@ -122,7 +121,7 @@ impl SystemVocabulary {
         let mut builder = self.builder(|_| true);
         for (source, target, weight) in pairs {
             let probability = weight / totals[source].max(LEAST_TOTAL);
-            let evidence = Evidence { probability, ..LISTED };
+            let evidence = PairStatistics { probability, ..LISTED };
             builder.add(source, COUNT, [(&*self.targets.likeliest_spelling(target), evidence)]);
         }
         builder.finish(self.targets.clone())

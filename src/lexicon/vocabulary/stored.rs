@@ -1,9 +1,9 @@
 //! A vocabulary's sections in a model file.
 
-use super::{Evidence, SystemVocabulary, TargetWords};
-use crate::support::array::Array;
-use crate::support::error::Result;
-use crate::support::store::{Sections, Store, Stored};
+use super::{PairStatistics, SystemVocabulary, TargetWords};
+use crate::error::Result;
+use crate::store::array::Array;
+use crate::store::{Sections, Store, Stored};
 
 impl Stored for SystemVocabulary {
     fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) {
@@ -24,7 +24,7 @@ impl Stored for SystemVocabulary {
         let (sources, counts): (_, Array<f32>) =
             (store.words(&part("sources"))?, store.load(&part("counts"))?);
         let (phrases, evidence) =
-            (store.strings(&part("phrases"))?, store.records::<Evidence>(&part("evidence"))?);
+            (store.strings(&part("phrases"))?, store.records::<PairStatistics>(&part("evidence"))?);
         let (targets, scores): (_, Array<f32>) =
             (store.words(&part("targets"))?, store.load(&part("target_scores"))?);
         let pairs: Array<u64> = store.load(&part("target_pairs"))?;

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::language_model::MAX_MODELS;
 use super::reordering::Orientations;
-use crate::moses::arpa;
+use crate::error::{Error, Result};
 use crate::moses::flags::long_form;
 use crate::moses::ini::{Feature, Ini};
 use crate::moses::system::System;
-use crate::support::error::{Error, Result};
-use crate::support::text::tokens;
+use crate::ngrams::arpa;
+use crate::text::tokens;
 
 const USE_MOSES: &str =
     "the embedded decoder does not have this; use Moses itself, as with `lexfill run --moses PATH`";

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use crate::moses::arpa;
+use crate::error::Result;
 use crate::moses::corpus::{Spellings, WordId};
-use crate::support::error::Result;
+use crate::ngrams::arpa;
 
 pub const MAX_MODELS: usize = 3;
 /// KenLM's log₁₀ probability for an absent word, if the model has no `<unk>`.
@@ -194,7 +194,7 @@ impl<'a> Loader<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::testing::{assert_close, file};
+    use crate::testing::{assert_close, file};
 
     const ARPA: &str = "\\data\\\n\\1-grams:\n-99 <s> -0.5\n-1 </s>\n-2 a -0.25\n-3 b -0.125\n-4 <unk>\n-1 unused\n\
         \\2-grams:\n-0.5 <s> a -0.75\n-1.5 a b\n-1 a unused\n\\3-grams:\n-0.25 <s> a b\n\\end\\\n";

@@ -21,9 +21,9 @@ use rayon::prelude::*;
 
 use self::options::Options;
 use self::sentence::Sentence;
+use crate::error::{Error, Result};
 use crate::moses::corpus::Corpus;
-use crate::support::error::{Error, Result};
-use crate::support::progress::Progress;
+use crate::progress::Progress;
 
 /// Search time and memory grow with the square of a sentence's length.
 const MAX_SENTENCE_WORDS: usize = 1000;

@@ -8,13 +8,13 @@ use rayon::prelude::*;
 use super::config::{Config, Kind};
 use super::language_model::{LanguageModel, NO_CONTEXT};
 use super::reordering::{Scores, logarithm, logarithms};
+use crate::error::{Error, Result};
+use crate::io::{Blocks, Input};
 use crate::moses::corpus::{Corpus, Spellings, WordId};
 use crate::moses::system::Table;
 use crate::moses::table::Entry;
-use crate::support::error::{Error, Result};
-use crate::support::io::{Blocks, Input};
-use crate::support::progress::Progress;
-use crate::support::text::{byte_tokens, tokens};
+use crate::progress::Progress;
+use crate::text::{byte_tokens, tokens};
 
 pub const COPY_PENALTY: f32 = -100.0;
 

@@ -1,7 +1,7 @@
 //! Lexicalised reordering: which scores of a phrase pair an order of phrases calls on.
 
 use crate::moses::ini::Feature;
-use crate::support::text::tokens;
+use crate::text::tokens;
 
 /// Two directions of up to four orientations.
 pub const COLUMNS: usize = 8;

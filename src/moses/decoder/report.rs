@@ -5,7 +5,7 @@ use super::config::{Kind, Weighted};
 use super::nbest::Path;
 use super::options::COPY_PENALTY;
 use super::sentence::{Placed, Sentence};
-use crate::support::text::decimal;
+use crate::text::decimal;
 
 pub fn translation(sentence: &Sentence<'_>, line: usize, paths: &[Path]) -> Translation {
     let steps = |path: &Path| -> Vec<&Placed<'_>> {

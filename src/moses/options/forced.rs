@@ -1,11 +1,11 @@
 //! The options that the decoder must use: a term with its forms, a word to keep, or a correction.
 
 use super::tokens::tokenised_term;
-use super::{Fitting, LeftOut};
-use crate::lexicon::{Authority, Candidate, Gap, Origin, Proposal, Scores, Status, TableOption, rank};
-use crate::support::text::fold;
+use super::{LeftOut, OptionScorer};
+use crate::lexicon::{Authority, Candidate, Gap, GapKind, Origin, Proposal, Scores, TableOption, rank};
+use crate::text::fold;
 
-impl Fitting<'_> {
+impl OptionScorer<'_> {
     pub(super) fn forced(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
         let mut options = Vec::new();
         let mut left_out = LeftOut::new();
@@ -24,7 +24,7 @@ impl Fitting<'_> {
 
         // The copy's row shows that the word is unknown. A term takes the place of that too.
         let is_term = options.iter().any(|option| option.origin == Origin::Term);
-        if gap.status == Status::Unknown && !is_term {
+        if gap.kind == GapKind::Unknown && !is_term {
             let is_kept = options.iter().all(|option| option.origin == Origin::Keep);
             options.push(TableOption {
                 scores: Scores::both(f32::from(is_kept)),

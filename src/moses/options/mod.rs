@@ -8,18 +8,19 @@ mod tokens;
 use self::scale::{prune, scale};
 use self::tokens::tokenised;
 use super::system::System;
-use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
+use crate::language::Casing;
+use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{
-    Authority, Candidate, Class, Gap, Origin, Proposal, Reason, Scores, Status, TableOption, is_offered,
+    Authority, Candidate, Class, Gap, GapKind, Origin, Proposal, Reason, Scores, TableOption, is_offered,
     loose_key, rank,
 };
-use crate::support::language::Casing;
+use crate::ngrams::TargetWords;
 
 pub const DEFAULT_OPTIONS: usize = 10;
 /// Beside translations that come with their scores, the copy is a last resort.
 const COPY_SHARE: f32 = 0.01;
 
-pub struct Fitting<'a> {
+pub struct OptionScorer<'a> {
     pub system: &'a System,
     /// The system's [`System::balance`].
     pub balance: Option<f32>,
@@ -41,14 +42,14 @@ pub type Inflect<'a> = dyn Fn(&Gap, &Proposal, &str) -> Vec<(String, Scores)> + 
 /// The targets that a system cannot be given.
 pub type LeftOut = Vec<(Reason, String)>;
 
-impl Fitting<'_> {
+impl OptionScorer<'_> {
     /// A gap's options, with those that a termbase forbids. As a lexicon's rows, they give the same again.
     pub fn options(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
         let is_corrected = matches!(proposal.authority, Authority::Correction(_));
         let is_forced = proposal.candidates.iter().any(|candidate| candidate.unscaled().is_forced());
-        let (mut options, left_out) = match gap.status {
+        let (mut options, left_out) = match gap.kind {
             _ if is_forced => self.forced(gap, proposal),
-            Status::Unknown => self.for_unknown_word(gap, proposal),
+            GapKind::Unknown => self.for_unknown_word(gap, proposal),
             _ if is_corrected => self.forced(gap, proposal),
             _ => Default::default(),
         };

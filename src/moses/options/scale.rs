@@ -2,10 +2,10 @@
 
 use std::f32::consts::LN_10;
 
-use crate::lexicon::vocabulary::TargetWords;
 use crate::lexicon::{Candidate, Scores, TableOption};
 use crate::moses::weighing::BALANCES;
-use crate::support::text::{is_capitalised, tokens};
+use crate::ngrams::TargetWords;
+use crate::text::{is_capitalised, tokens};
 
 /// A tuned system's language model usually weighs about half as much as its table.
 const USUAL_BALANCE: f32 = 0.5;

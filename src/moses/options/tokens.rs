@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::support::escape::unescape;
-use crate::support::text::tokens;
+use crate::text::escape::unescape;
+use crate::text::tokens;
 
 /// A full stop is none, since it may end an abbreviation.
 static ATTACHED_MARK: LazyLock<Regex> =
@@ -97,7 +97,7 @@ fn with_split_hyphens(phrase: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lexicon::vocabulary::TargetWords;
+    use crate::ngrams::TargetWords;
 
     #[test]
     fn a_term_keeps_its_capitals_and_parts_from_its_punctuation() {

@@ -5,11 +5,11 @@ use std::path::Path;
 use super::entries::Entries;
 use super::term_table::BONUS_WEIGHT;
 use super::{Destination, Form, Markup};
+use crate::error::Result;
 use crate::moses::ini::{Feature, Ini};
 use crate::moses::paths::absolute_for_moses;
 use crate::moses::system::{Reordering, System, is_table};
-use crate::support::error::Result;
-use crate::support::progress::Progress;
+use crate::progress::Progress;
 
 pub fn rewrite(
     system: &System,

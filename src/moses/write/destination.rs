@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
+use crate::io::{Folder, is_rereadable, is_stdin};
 use crate::lexicon::{Lexicon, TableOption};
 use crate::moses::paths::absolute_for_moses;
 use crate::moses::system::System;
-use crate::support::error::{Error, Result};
-use crate::support::io::{Folder, is_rereadable, is_stdin};
 
 /// Where new entries go.
 #[derive(

@@ -4,14 +4,14 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::forced::{Forced, without_mark};
+use crate::error::Result;
+use crate::io::{Blocks, Input};
 use crate::lexicon::{Lexicon, Origin, TableOption};
 use crate::moses::shape::Shape;
 use crate::moses::system::{Reordering, System};
 use crate::moses::table::{Entry, Order, is_label};
 use crate::moses::weighing::Weighing;
-use crate::support::error::Result;
-use crate::support::io::{Blocks, Input};
-use crate::support::progress::Progress;
+use crate::progress::Progress;
 
 /// A score's logarithm must fit a 32-bit float.
 pub const HIGHEST_LOGARITHM: f32 = 85.0;

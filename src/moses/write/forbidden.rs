@@ -3,7 +3,7 @@
 use crate::lexicon::{Lexicon, Spans, TableOption};
 use crate::moses::system::System;
 use crate::moses::table::{Entry, is_label};
-use crate::support::text::{fold, tokens};
+use crate::text::{fold, tokens};
 
 pub struct Forbidden<'a> {
     system: &'a System,

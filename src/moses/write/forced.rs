@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use crate::lexicon::{Lexicon, Occurrence, Spans, TableOption, precedence};
 use crate::moses::input::Syntax;
 use crate::moses::table::is_label;
-use crate::support::text::tokens;
+use crate::text::tokens;
 
 /// A language model without `<unk>` charges much for each word that it lacks, so a target gets one
 /// more unit for every so many words.
@@ -124,7 +124,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::support::testing::seeded())]
+        #![proptest_config(crate::testing::seeded())]
 
         #[test]
         fn the_winners_alone_earn_the_most_units(

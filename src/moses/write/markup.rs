@@ -6,12 +6,12 @@ use super::config;
 use super::entries::Entries;
 use super::forced::Forced;
 use super::tags::Tags;
+use crate::error::{Error, Result};
 use crate::lexicon::Lexicon;
 use crate::moses::ini::{Ini, fits_ini};
 use crate::moses::shape::Shape;
 use crate::moses::system::{System, stated_brackets};
-use crate::support::error::{Error, Result};
-use crate::support::progress::Progress;
+use crate::progress::Progress;
 
 /// These read an option's alignment, and markup gives it none.
 const NEEDS_ALIGNMENT: [&str; 5] = [

@@ -7,12 +7,12 @@ use bstr::ByteSlice;
 use foldhash::HashSet;
 
 use super::forbidden::Forbidden;
+use crate::error::{Error, Result};
+use crate::io::{Block, Blocks, GzipWriter, Input, Output};
 use crate::moses::corpus::Corpus;
 use crate::moses::input::Syntax;
 use crate::moses::table::{Entry, find_separator};
-use crate::support::error::{Error, Result};
-use crate::support::io::{Block, Blocks, GzipWriter, Input, Output};
-use crate::support::progress::Progress;
+use crate::progress::Progress;
 
 /// The table to copy.
 pub struct Old<'a> {
@@ -141,7 +141,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::support::testing::seeded())]
+        #![proptest_config(crate::testing::seeded())]
 
         #[test]
         fn merging_equals_sorting_whole_lines(sources in prop::collection::btree_map("[aé~]{1,2}( [bé])?", any::<bool>(), 1..20)) {

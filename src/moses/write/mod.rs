@@ -21,15 +21,15 @@ pub use self::markup::Markup;
 use self::merge::Old;
 use self::tags::Tags;
 use self::term_table::TermTable;
+use crate::error::{Error, Result, quoted};
+use crate::io::{Output, Scratch};
 use crate::lexicon::Lexicon;
 use crate::moses::corpus::Corpus;
 use crate::moses::ini::Ini;
 use crate::moses::programs::binarise;
 use crate::moses::survey::Survey;
 use crate::moses::system::System;
-use crate::support::error::{Error, Result, quoted};
-use crate::support::io::{Output, Scratch};
-use crate::support::progress::Progress;
+use crate::progress::Progress;
 
 pub struct Writer<'a> {
     pub system: &'a System,

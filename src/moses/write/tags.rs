@@ -9,9 +9,9 @@ use std::ops::Range;
 use super::Markup;
 use super::entries::{Entries, HIGHEST_LOGARITHM};
 use super::forced::{Forced, ForcedSpan};
+use crate::error::quoted;
 use crate::moses::system::System;
-use crate::support::error::quoted;
-use crate::support::text::{decimal, rounded};
+use crate::text::{decimal, rounded};
 
 /// What stands before each word of a forced span.
 const MASK: &str = "term__";

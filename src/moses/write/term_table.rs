@@ -19,8 +19,8 @@ use crate::moses::survey::Survey;
 use crate::moses::system::System;
 use crate::moses::table::Entry;
 use crate::moses::weighing::Weighing;
-use crate::support::escape::unescape;
-use crate::support::text::{decimals, fold, is_capitalised, tokens};
+use crate::text::escape::unescape;
+use crate::text::{decimals, fold, is_capitalised, tokens};
 
 /// With this weight a unit of the bonus is worth 1,000. A tenth of it loses to a language model
 /// without `<unk>`, and with ten times as much, rounding begins to change translations.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use rustrict::{Censor, Type};
 
-use crate::support::text::{fold, is_letter};
+use crate::text::{fold, is_letter};
 
 #[derive(Clone, Default)]
 pub struct Blocked {

@@ -2,14 +2,16 @@
 //! "Apfelbaum" beside "tree" and "dreifach" beside "double".
 
 use super::numerals::Numerals;
-use crate::learn::shares::Shares;
+use crate::error::Result;
 use crate::learn::spelling::{is_same_word, plain, similarity, stem};
-use crate::lexicon::{Reason, Status};
-use crate::propose::shared::{Cut, Query, SLOT, Shared};
-use crate::propose::sources::Draft;
-use crate::support::error::Result;
-use crate::support::linalg::dot;
-use crate::support::text::{fold, tokens};
+use crate::learn::weighted_texts::WeightedTexts;
+use crate::lexicon::{GapKind, Reason};
+use crate::linalg::dot;
+use crate::morphology::{AffixCut, SLOT};
+use crate::propose::query::Query;
+use crate::propose::resources::Resources;
+use crate::propose::sources::RawCandidate;
+use crate::text::{fold, tokens};
 
 /// A shorter stretch is a word by accident too often.
 pub const SHORTEST_PART: usize = 4;
@@ -30,43 +32,44 @@ const ALIKE: f32 = 0.6;
 /// A word's proper parts that mean something by themselves.
 pub struct Parts<'a> {
     query: &'a Query<'a>,
-    shared: &'a Shared,
+    resources: &'a Resources,
     /// With the affix that the target would show, if that is all that the part lacks.
-    parts: Vec<(Meaning, Option<Cut<'a>>)>,
+    parts: Vec<(Meaning, Option<AffixCut<'a>>)>,
     numerals: Numerals,
     /// The words of the phrases that translate it part by part, with the belief in those.
-    in_phrases: Shares,
+    in_phrases: WeightedTexts,
     /// Whether it ends in a word of the table, after enough letters for another.
     has_head: bool,
 }
 
 struct Meaning {
-    translations: Shares,
+    translations: WeightedTexts,
     vector: Option<Vec<f32>>,
 }
 
 impl<'a> Parts<'a> {
-    pub fn of(query: &'a Query<'a>, drafts: &[Draft], shared: &'a Shared) -> Result<Self> {
+    pub fn of(query: &'a Query<'a>, drafts: &[RawCandidate], resources: &'a Resources) -> Result<Self> {
         let mut parts = Vec::new();
-        let cuts: Vec<Cut<'_>> = shared.affixes.cuts(&query.folded).filter(|_| query.is_word).collect();
-        let is_word = |cut: &Cut<'_>| {
+        let cuts: Vec<AffixCut<'_>> =
+            resources.affixes.cuts(&query.folded).filter(|_| query.is_word).collect();
+        let is_word = |cut: &AffixCut<'_>| {
             cut.affix.chars().count() >= SHORTEST_PART
-                && shared.glossary.get(cut.affix).is_some_and(|gloss| gloss.count >= AS_A_WORD)
+                && resources.word_table.get(cut.affix).is_some_and(|entry| entry.count >= AS_A_WORD)
         };
         // Alignments often lose a part, which makes it seem to mean nothing.
-        let is_idle = |cut: &Cut<'_>| cut.is_neutral() && (cut.is_prefix || !is_word(cut));
-        let has_meaning = |cut: &&Cut<'_>| match cut.is_prefix {
+        let is_idle = |cut: &AffixCut<'_>| cut.is_neutral() && (cut.is_prefix || !is_word(cut));
+        let has_meaning = |cut: &&AffixCut<'_>| match cut.is_prefix {
             _ if cut.is_carried() => true,
             true => cut.is_opaque() || (!is_idle(cut) && cut.affix.chars().count() >= SHORTEST_PART),
             false => is_word(cut),
         };
         for cut in cuts.iter().filter(has_meaning) {
             parts.push((
-                Meaning::of(cut.base, cut.is_carried() || !cut.is_prefix, shared)?,
+                Meaning::of(cut.base, cut.is_carried() || !cut.is_prefix, resources)?,
                 cut.is_carried().then_some(*cut),
             ));
         }
-        let is_sure = |part: &crate::propose::shared::Part| {
+        let is_sure = |part: &crate::morphology::CompoundPart| {
             part.score >= SURE_PART && part.text.chars().count() >= SHORTEST_PART
         };
         let is_empty = |text: &str| cuts.iter().any(|cut| cut.affix == fold(text) && is_idle(cut));
@@ -75,7 +78,7 @@ impl<'a> Parts<'a> {
         let split = split
             .filter(|split| split.parts.len() > 1 && !split.parts.iter().any(|part| is_empty(&part.text)));
         for part in split.iter().flat_map(|split| &split.parts) {
-            let mut meaning = Meaning::of(&part.base, true, shared)?;
+            let mut meaning = Meaning::of(&part.base, true, resources)?;
             meaning.translations.add(&fold(&part.text), 0.0);
             parts.push((meaning, None));
         }
@@ -83,14 +86,14 @@ impl<'a> Parts<'a> {
         let last = query.splits.first().and_then(|split| split.parts.last()).map(|last| fold(&last.text));
         let has_ending =
             cuts.iter().any(|cut| !cut.is_prefix && Some(cut.affix) == last.as_deref() && is_idle(cut));
-        let in_phrases = if has_ending { Shares::default() } else { in_phrases(drafts, shared) };
+        let in_phrases = if has_ending { WeightedTexts::default() } else { in_phrases(drafts, resources) };
         let mut ends = query.folded.char_indices().skip(SHORTEST_PART).map(|(at, _)| &query.folded[at..]);
         let has_head =
-            ends.any(|end| end.chars().count() > SHORTEST_PART && shared.glossary.get(end).is_some());
-        Ok(Self { query, shared, parts, numerals: Numerals::of(query, shared), in_phrases, has_head })
+            ends.any(|end| end.chars().count() > SHORTEST_PART && resources.word_table.get(end).is_some());
+        Ok(Self { query, resources, parts, numerals: Numerals::of(query, resources), in_phrases, has_head })
     }
 
-    pub fn fault(&self, draft: &Draft) -> Result<Option<Reason>> {
+    pub fn fault(&self, draft: &RawCandidate) -> Result<Option<Reason>> {
         let target = fold(&draft.target);
         let is_own_entry = draft.features.get("variant").is_some();
         if !is_own_entry && !self.numerals.are_in(&target) {
@@ -100,12 +103,12 @@ impl<'a> Parts<'a> {
             vector.as_ref().and_then(|vector| draft.closeness(vector)).unwrap_or(0.0)
         };
         let own = closeness_to(&self.query.vector);
-        let content = self.shared.targets().core(&target);
+        let content = self.resources.targets().core(&target);
         // For a rare word, the table's own entries are just what is in doubt.
         let is_tables =
-            draft.features.get("variant.same_share").is_some() && self.query.status != Status::Rare;
+            draft.features.get("variant.same_share").is_some() && self.query.kind != GapKind::Rare;
         let as_part = self.in_phrases.iter().filter(|(word, _)| is_close_form(word, content));
-        if !is_tables && as_part.map(|(_, belief)| belief).sum::<f32>() >= IN_PHRASES {
+        if !is_tables && as_part.map(|(_, prior)| prior).sum::<f32>() >= IN_PHRASES {
             return Ok(Some(Reason::DropsPart));
         }
         for (part, affix) in &self.parts {
@@ -138,9 +141,13 @@ impl<'a> Parts<'a> {
     }
 
     /// Whether the target is the affix's translation and the base's. "Installed" is not "in" and "stalled".
-    fn shows(&self, affix: &Cut<'_>, base: &Meaning, target: &str, closeness: f32) -> Result<bool> {
-        let mut as_word =
-            self.shared.glossary.get(affix.affix).into_iter().flat_map(|gloss| gloss.translations.iter());
+    fn shows(&self, affix: &AffixCut<'_>, base: &Meaning, target: &str, closeness: f32) -> Result<bool> {
+        let mut as_word = self
+            .resources
+            .word_table
+            .get(affix.affix)
+            .into_iter()
+            .flat_map(|entry| entry.translations.iter());
         if as_word
             .any(|(known, _)| known.len() >= SHORTEST_PART - 1 && known != target && target.contains(known))
             && affix.affix.chars().count() >= SHORTEST_PART
@@ -164,7 +171,7 @@ impl<'a> Parts<'a> {
 
     /// A vector by itself offers what is merely related: for a compound, mostly something about one of
     /// its parts, and for a word that is far from every target, anything.
-    pub fn is_shaky(&self, draft: &Draft) -> bool {
+    pub fn is_shaky(&self, draft: &RawCandidate) -> bool {
         let is_far = self
             .query
             .vector
@@ -175,38 +182,38 @@ impl<'a> Parts<'a> {
     }
 
     /// Whether neither another source nor its spelling speaks for a draft.
-    pub fn rests_on_vector(&self, draft: &Draft) -> bool {
+    pub fn rests_on_vector(&self, draft: &RawCandidate) -> bool {
         is_by_vector(draft) && similarity(&self.query.plain, &plain(&draft.target)) < ALIKE
     }
 
     /// Zero without both vectors.
     fn closeness(&self, vector: Option<&[f32]>, target: &str) -> Result<f32> {
         Ok(vector
-            .zip(self.shared.target_direction(target)?)
+            .zip(self.resources.target_direction(target)?)
             .map_or(0.0, |(vector, direction)| dot(vector, &direction)))
     }
 }
 
 impl Meaning {
     /// Only a part that is surely one gets a vector.
-    fn of(word: &str, is_sure: bool, shared: &Shared) -> Result<Self> {
-        let has_vector = is_sure && shared.vector_rank(word).is_some();
-        let mut translations = shared.meanings(word);
+    fn of(word: &str, is_sure: bool, resources: &Resources) -> Result<Self> {
+        let has_vector = is_sure && resources.vector_rank(word).is_some();
+        let mut translations = resources.meanings(word);
         translations.0.iter_mut().for_each(|(phrase, _)| *phrase = fold(phrase).into());
-        Ok(Self { translations, vector: if has_vector { shared.direction(word)? } else { None } })
+        Ok(Self { translations, vector: if has_vector { resources.direction(word)? } else { None } })
     }
 }
 
-fn in_phrases(drafts: &[Draft], shared: &Shared) -> Shares {
-    let mut words = Shares::default();
+fn in_phrases(drafts: &[RawCandidate], resources: &Resources) -> WeightedTexts {
+    let mut words = WeightedTexts::default();
     for draft in drafts {
-        let Some(&(_, belief)) = draft.sources.iter().find(|(source, _)| *source == "compound") else {
+        let Some(&(_, prior)) = draft.sources.iter().find(|(source, _)| *source == "compound") else {
             continue;
         };
         let target = fold(&draft.target);
-        let content = target.split([' ', '-']).filter(|word| !shared.targets().is_function_word(word));
+        let content = target.split([' ', '-']).filter(|word| !resources.targets().is_function_word(word));
         if content.clone().count() > 1 {
-            content.for_each(|word| words.add(word, belief));
+            content.for_each(|word| words.add(word, prior));
         }
     }
     words
@@ -221,8 +228,8 @@ fn is_close_form(one: &str, other: &str) -> bool {
     one == other || has_one_more(one, other) || has_one_more(other, one)
 }
 
-pub fn is_by_vector(draft: &Draft) -> bool {
-    draft.sources.iter().all(|&(source, belief)| source == "neighbour" || belief < BACKING * draft.belief)
+pub fn is_by_vector(draft: &RawCandidate) -> bool {
+    draft.sources.iter().all(|&(source, prior)| source == "neighbour" || prior < BACKING * draft.prior)
 }
 
 #[cfg(test)]
@@ -233,12 +240,12 @@ mod tests {
 
     #[test]
     fn a_word_of_the_compounds_phrase_is_no_translation_of_it() {
-        let shared = Shared::learn(vocabulary("Haus=house", ""), None).unwrap();
-        let gap = Gap::listed("Fahrertür", Status::Unknown);
-        let draft = |(target, source): (&str, &'static str)| Draft {
+        let resources = Resources::learn(vocabulary("Haus=house", ""), None).unwrap();
+        let gap = Gap::listed("Fahrertür", GapKind::Unknown);
+        let draft = |(target, source): (&str, &'static str)| RawCandidate {
             target: target.into(),
             origin: Some((source, 0.2)),
-            belief: 0.2,
+            prior: 0.2,
             sources: vec![(source, 0.2)],
             features: Default::default(),
             direction: None,
@@ -250,8 +257,8 @@ mod tests {
             ("hatch", "neighbour"),
         ]
         .map(draft);
-        let query = Query::new(&gap, &shared).unwrap();
-        let parts = Parts::of(&query, &drafts, &shared).unwrap();
+        let query = Query::new(&gap, &resources).unwrap();
+        let parts = Parts::of(&query, &drafts, &resources).unwrap();
         assert_eq!(
             drafts.each_ref().map(|draft| parts.fault(draft).unwrap() == Some(Reason::DropsPart)),
             [false, true, true, false]

@@ -1,18 +1,20 @@
 //! A number that is spelled out inside a word must show in its translation.
 
 use super::meaning::SHORTEST_PART;
-use crate::learn::shares::Shares;
 use crate::learn::spelling::is_same_word;
-use crate::propose::shared::{Gloss, Query, Shared};
-use crate::support::text::fold;
+use crate::learn::weighted_texts::WeightedTexts;
+use crate::morphology::WordEntry;
+use crate::propose::query::Query;
+use crate::propose::resources::Resources;
+use crate::text::fold;
 
 /// For each numeral in a word, what may translate it.
-pub struct Numerals(Vec<Shares>);
+pub struct Numerals(Vec<WeightedTexts>);
 
 impl Numerals {
-    pub fn of(query: &Query<'_>, shared: &Shared) -> Self {
+    pub fn of(query: &Query<'_>, resources: &Resources) -> Self {
         let stretches = query.folded.split('-').filter(|_| query.is_word);
-        Self(stretches.filter_map(|stretch| translations(stretch, shared)).collect())
+        Self(stretches.filter_map(|stretch| translations(stretch, resources)).collect())
     }
 
     pub fn are_in(&self, folded: &str) -> bool {
@@ -23,21 +25,26 @@ impl Numerals {
 }
 
 /// A numeral is a word that the table sometimes translates as digits. It counts if a word follows it.
-fn translations(stretch: &str, shared: &Shared) -> Option<Shares> {
-    let has_digits =
-        |gloss: &Gloss<'_>| gloss.translations.iter().any(|(phrase, _)| phrase.chars().all(char::is_numeric));
-    let numeral = starts(stretch, SHORTEST_PART - 1, shared).filter(has_digits).last()?;
+fn translations(stretch: &str, resources: &Resources) -> Option<WeightedTexts> {
+    let has_digits = |entry: &WordEntry<'_>| {
+        entry.translations.iter().any(|(phrase, _)| phrase.chars().all(char::is_numeric))
+    };
+    let numeral = starts(stretch, SHORTEST_PART - 1, resources).filter(has_digits).last()?;
     let rest = &stretch[numeral.word.len()..];
-    let is_followed = starts(rest, SHORTEST_PART, shared).next().is_some();
+    let is_followed = starts(rest, SHORTEST_PART, resources).next().is_some();
     let forms =
-        starts(stretch, numeral.word.chars().count(), shared).flat_map(|gloss| gloss.translations.iter());
+        starts(stretch, numeral.word.chars().count(), resources).flat_map(|entry| entry.translations.iter());
     let words = forms
         .filter_map(|(phrase, share)| Some((fold(phrase.split([' ', '-']).next()?).into_owned(), share)));
     (is_followed || rest.is_empty()).then(|| words.collect())
 }
 
 /// The table's words of at least so many letters that the text starts with.
-fn starts<'a>(text: &'a str, shortest: usize, shared: &'a Shared) -> impl Iterator<Item = Gloss<'a>> {
+fn starts<'a>(
+    text: &'a str,
+    shortest: usize,
+    resources: &'a Resources,
+) -> impl Iterator<Item = WordEntry<'a>> {
     let ends = text.char_indices().map(|(at, _)| at).chain([text.len()]);
-    ends.skip(shortest).filter_map(|at| shared.glossary.get(&text[..at]))
+    ends.skip(shortest).filter_map(|at| resources.word_table.get(&text[..at]))
 }

@@ -8,12 +8,14 @@
 
 use compact_str::CompactString;
 
+use crate::error::Result;
 use crate::learn::spelling::{common_prefix, plain, similarity};
-use crate::propose::shared::{Cut, Query, Shared};
-use crate::propose::sources::Draft;
-use crate::support::error::Result;
-use crate::support::linalg::dot;
-use crate::support::text::fold;
+use crate::linalg::dot;
+use crate::morphology::AffixCut;
+use crate::propose::query::Query;
+use crate::propose::resources::Resources;
+use crate::propose::sources::RawCandidate;
+use crate::text::fold;
 
 /// The lengths of a prefix, in letters, in the source and in the target.
 const SOURCE_PREFIX: std::ops::RangeInclusive<usize> = 2..=3;
@@ -42,31 +44,36 @@ struct Base {
 }
 
 impl Bases {
-    pub fn of(query: &Query<'_>, shared: &Shared) -> Result<Self> {
+    pub fn of(query: &Query<'_>, resources: &Resources) -> Result<Self> {
         // Aligners often leave a negation such as "no" unaligned, which makes its prefix seem to mean nothing.
-        let may_be_negated = shared.marks.charge(&query.folded).possible >= SOMETIMES;
-        let changes_meaning = |cut: &Cut<'_>| {
+        let may_be_negated = resources.negation.rate(&query.folded).possible >= SOMETIMES;
+        let changes_meaning = |cut: &AffixCut<'_>| {
             cut.is_prefix
                 && SOURCE_PREFIX.contains(&cut.affix.chars().count())
                 && (cut.is_opaque()
                     || may_be_negated
                     || cut.markers().map(|(_, share)| share).sum::<f32>() >= SOMETIMES)
-                && shared.vector_rank(cut.base).is_some_and(|rank| rank < FREQUENT_WORDS)
+                && resources.vector_rank(cut.base).is_some_and(|rank| rank < FREQUENT_WORDS)
         };
         let is_common_word = query.is_word && query.word.starts_with(char::is_lowercase);
-        let cuts = shared.affixes.cuts(&query.folded).filter(|cut| is_common_word && changes_meaning(cut));
+        let cuts = resources.affixes.cuts(&query.folded).filter(|cut| is_common_word && changes_meaning(cut));
         let mut bases = Vec::new();
         for cut in cuts {
             bases.extend(
-                shared.direction(cut.base)?.map(|vector| Base { romanised: plain(cut.base), vector }),
+                resources.direction(cut.base)?.map(|vector| Base { romanised: plain(cut.base), vector }),
             );
         }
         Ok(Self(bases))
     }
 
     /// Whether the draft translates a base, and not the word.
-    pub fn are_translated_by(&self, draft: &Draft, query: &Query<'_>, shared: &Shared) -> Result<bool> {
-        let target = fold(shared.targets().core(&draft.target));
+    pub fn are_translated_by(
+        &self,
+        draft: &RawCandidate,
+        query: &Query<'_>,
+        resources: &Resources,
+    ) -> Result<bool> {
+        let target = fold(resources.targets().core(&draft.target));
         // A further word may be the negation.
         if draft.target.contains([' ', '-']) {
             return Ok(false);
@@ -78,7 +85,10 @@ impl Bases {
                 return Ok(true);
             }
             let to_base = draft.closeness(base).unwrap_or(0.0);
-            if to_base > CLOSE && to_base + MARGIN > to_word && !has_prefix(&target, base, to_base, shared)? {
+            if to_base > CLOSE
+                && to_base + MARGIN > to_word
+                && !has_prefix(&target, base, to_base, resources)?
+            {
                 return Ok(true);
             }
         }
@@ -86,10 +96,10 @@ impl Bases {
     }
 }
 
-fn has_prefix(target: &str, base: &[f32], to_base: f32, shared: &Shared) -> Result<bool> {
+fn has_prefix(target: &str, base: &[f32], to_base: f32, resources: &Resources) -> Result<bool> {
     let cuts = target.char_indices().enumerate().filter(|(letters, _)| TARGET_PREFIX.contains(letters));
     for rest in cuts.map(|(_, (at, _))| &target[at..]).filter(|rest| rest.chars().count() >= SHORTEST_BASE) {
-        if shared.target_direction(rest)?.is_some_and(|direction| dot(base, &direction) > to_base) {
+        if resources.target_direction(rest)?.is_some_and(|direction| dot(base, &direction) > to_base) {
             return Ok(true);
         }
     }

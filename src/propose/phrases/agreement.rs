@@ -8,10 +8,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::slots::shape;
 use crate::learn::sparse::{Encoded, FeatureList, Learner, Rows, add, feature};
-use crate::lexicon::vocabulary::TargetWords;
-use crate::support::linalg::{dot_of, sigmoids, vectorised};
-use crate::support::store::stored;
-use crate::support::text::ending;
+use crate::linalg::{dot_of, sigmoids, vectorised};
+use crate::ngrams::TargetWords;
+use crate::store::stored;
+use crate::text::ending;
 
 const RANK: usize = 32;
 /// Only so many frequent words have vectors of their own.

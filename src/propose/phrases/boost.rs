@@ -1,10 +1,10 @@
 //! What each kind of option gains or loses against the table's own, as a logarithm on all its columns.
 //!
 //! The weights were fitted together, for the highest expected BLEU of n-best lists on the dev sets of
-//! four language pairs. Terms that carry the system's [`Balance`] let them suit other weights than those.
+//! four language pairs. Terms that carry the system's [`RelativeWeights`] let them suit other weights than those.
 
 use super::piece::Chain;
-use crate::lexicon::held::Balance;
+use crate::lexicon::entries::RelativeWeights;
 
 /// As natural logarithms of probability: a content word that is neither common nor rare, and a usual function word.
 const USUAL: (f32, f32) = (-11.0, -5.0);
@@ -23,7 +23,7 @@ pub struct Guessed {
 }
 
 impl Guessed {
-    pub fn score(&self, balance: Balance) -> f32 {
+    pub fn score(&self, balance: RelativeWeights) -> f32 {
         -0.6 + sum([
             (1.17, self.confidence.ln()),
             // A common target has many other sources, so its inverse probability is low.
@@ -46,7 +46,7 @@ pub struct Framed {
 }
 
 impl Framed {
-    pub fn boost(&self, chain: &Chain<'_>, balance: Balance) -> f32 {
+    pub fn boost(&self, chain: &Chain<'_>, balance: RelativeWeights) -> f32 {
         0.85 + sum([
             (0.82, self.odds.min(0.0)),
             (-0.3 * balance.language_model, chain.added.commonness - USUAL.1),
@@ -70,7 +70,7 @@ pub struct Joined {
 }
 
 impl Joined {
-    pub fn boost(&self, chain: &Chain<'_>, balance: Balance) -> f32 {
+    pub fn boost(&self, chain: &Chain<'_>, balance: RelativeWeights) -> f32 {
         0.17 + sum([
             (1.0, self.probability.ln()),
             (1.38, balance.phrase),

@@ -9,10 +9,10 @@ use super::Phrasing;
 use super::piece::{Piece, Scales};
 use super::templates::Role;
 use super::words::Known;
-use crate::lexicon::held::{Balance, Holdings};
+use crate::language::StopWords;
+use crate::lexicon::entries::{EntriesBySource, RelativeWeights};
 use crate::lexicon::{Origin, Spans, TableOption};
 use crate::propose::Proposer;
-use crate::support::language::StopWords;
 
 /// What is this far below the best estimate is not worth an entry.
 pub(super) const REACH: f32 = 2.5;
@@ -56,12 +56,15 @@ impl<'a> Composer<'a> {
         proposer: &'a Proposer,
         fixed: &'a Spans<()>,
         stop_words: &'a StopWords,
-        balance: Balance,
+        balance: RelativeWeights,
     ) -> Option<Self> {
-        let guesser = proposer.guesser()?;
-        let phrasing = guesser.phrasing.as_ref()?;
-        let scales =
-            Scales { targets: &guesser.vocabulary().targets, agreement: &phrasing.agreement, balance };
+        let candidate_model = proposer.candidate_model()?;
+        let phrasing = candidate_model.phrasing.as_ref()?;
+        let scales = Scales {
+            targets: &candidate_model.vocabulary().targets,
+            agreement: &phrasing.agreement,
+            balance,
+        };
         let frame_words = phrasing
             .frames
             .classes()
@@ -83,7 +86,7 @@ impl<'a> Composer<'a> {
         &self,
         words: &[Known<'_>],
         sentences: Option<&[Vec<&str>]>,
-        holdings: &Holdings,
+        holdings: &EntriesBySource,
         longest: usize,
     ) -> HashMap<String, Vec<TableOption>> {
         let (mut found, mut parts) = (HashMap::default(), Parts::default());

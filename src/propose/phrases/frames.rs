@@ -4,10 +4,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::slots::{Seen, number, share_out, slot};
 use crate::learn::sparse::{FeatureList, Rows, classify};
-use crate::lexicon::held::{Sighting, count_or_guess};
-use crate::lexicon::vocabulary::TargetWords;
-use crate::support::store::{Json, stored};
-use crate::support::text::tokens;
+use crate::lexicon::entries::{AlignedPair, count_or_guess};
+use crate::ngrams::TargetWords;
+use crate::store::{Json, stored};
+use crate::text::tokens;
 
 const WIDTH: usize = 48;
 /// Words seen more often teach little about those that need frames.
@@ -24,15 +24,15 @@ stored!(Frames { classes, rows }, |frames| frames.classes.len() < WIDTH && frame
 
 impl Frames {
     pub fn learn<'a>(
-        sources: impl Iterator<Item = &'a [Sighting]>,
+        sources: impl Iterator<Item = &'a [AlignedPair]>,
         targets: &TargetWords,
         random: &mut ChaCha8Rng,
     ) -> Self {
-        let is_teacher = |same: &&[Sighting]| {
+        let is_teacher = |same: &&[AlignedPair]| {
             let least = same.iter().map(|sighting| sighting.probability).fold(1.0, f32::min);
             !same[0].source.contains(' ') && count_or_guess(same[0].count, least) <= WELL_SEEN
         };
-        let of_word = |same: &[Sighting]| {
+        let of_word = |same: &[AlignedPair]| {
             share_out(same.iter().filter_map(|sighting| example(sighting, targets)).collect(), usize::MAX)
         };
         let (classes, examples) = number(sources.filter(is_teacher).flat_map(of_word).collect(), WIDTH);
@@ -65,7 +65,7 @@ fn features(source: &str, core: &str) -> FeatureList {
 }
 
 fn example(
-    Sighting { source, target, probability, .. }: &Sighting,
+    AlignedPair { source, target, probability, .. }: &AlignedPair,
     targets: &TargetWords,
 ) -> Option<Seen<[String; 2]>> {
     let core = targets.core(target);

@@ -21,9 +21,9 @@ pub use self::composer::Composer;
 use self::frames::Frames;
 use self::templates::Templates;
 pub use self::words::{Known, RARE_COUNT};
-use crate::lexicon::held::Sighting;
-use crate::lexicon::vocabulary::TargetWords;
-use crate::support::store::stored;
+use crate::lexicon::entries::AlignedPair;
+use crate::ngrams::TargetWords;
+use crate::store::stored;
 
 /// What a table and its language model teach about phrases.
 pub struct Phrasing {
@@ -36,7 +36,7 @@ stored!(Phrasing { frames, templates, agreement });
 
 impl Phrasing {
     /// The sightings of one source lie together.
-    pub fn learn(sightings: &[Sighting], targets: &TargetWords, seed: u64) -> Self {
+    pub fn learn(sightings: &[AlignedPair], targets: &TargetWords, seed: u64) -> Self {
         let (sources, random) =
             (|| sightings.chunk_by(|a, b| a.source == b.source), || ChaCha8Rng::seed_from_u64(seed));
         let (agreement, (frames, templates)) = rayon::join(

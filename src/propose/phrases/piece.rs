@@ -6,9 +6,9 @@ use std::sync::Arc;
 use compact_str::CompactString;
 
 use super::agreement::{Agreement, Side, fit};
-use crate::lexicon::held::Balance;
-use crate::lexicon::vocabulary::{TargetWord, TargetWords};
-use crate::support::text::{is_capitalised, tokens};
+use crate::lexicon::entries::RelativeWeights;
+use crate::ngrams::{TargetWord, TargetWords};
+use crate::text::{is_capitalised, tokens};
 
 /// What a language model usually takes off for a pair that it has not seen, as a natural logarithm.
 const BACK_OFF: f32 = -0.9;
@@ -57,7 +57,7 @@ pub struct Chain<'a> {
 pub struct Scales<'a> {
     pub targets: &'a TargetWords,
     pub agreement: &'a Agreement,
-    pub balance: Balance,
+    pub balance: RelativeWeights,
 }
 
 impl Piece {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::learn::sparse::{FeatureList, Labelled, feature};
-use crate::support::text::{ending, fold};
+use crate::text::{ending, fold};
 
 pub fn shape(word: &str) -> &'static str {
     match word.chars().next() {

@@ -6,7 +6,7 @@ use super::boost::Joined;
 use super::composer::{Arm, Composer, Part, Parts, REACH, option};
 use super::piece::{Chain, Piece};
 use super::words::Framing;
-use crate::lexicon::held::{Holdings, LONGEST_SPAN};
+use crate::lexicon::entries::{EntriesBySource, LONGEST_SPAN};
 use crate::lexicon::{Origin, TableOption};
 
 const PIECES: usize = 4;
@@ -19,7 +19,7 @@ impl Composer<'_> {
         &self,
         span: &[&'w str],
         parts: &Parts<'_, 'w>,
-        holdings: &Holdings,
+        holdings: &EntriesBySource,
     ) -> (Vec<TableOption>, Part<'w>) {
         let (source, count) =
             (span.join(" "), span.chunks(1).map(|word| parts[word].count).fold(f32::MAX, f32::min));

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::slots::{Seen, WHOLE, last_word, number, shape, share_out, slot};
 use crate::learn::lists::mix;
 use crate::learn::sparse::{Rows, add, classify, feature};
-use crate::lexicon::held::Sighting;
-use crate::lexicon::vocabulary::TargetWords;
-use crate::support::linalg::softmax;
-use crate::support::store::{Json, stored};
-use crate::support::text::{ending, fold, tokens};
+use crate::lexicon::entries::AlignedPair;
+use crate::linalg::softmax;
+use crate::ngrams::TargetWords;
+use crate::store::{Json, stored};
+use crate::text::{ending, fold, tokens};
 
 const WIDTH: usize = 24;
 const MOST_BETWEEN: usize = 2;
@@ -44,11 +44,11 @@ pub struct Role {
 
 impl Templates {
     pub fn learn<'a>(
-        sources: impl Iterator<Item = &'a [Sighting]>,
+        sources: impl Iterator<Item = &'a [AlignedPair]>,
         targets: &TargetWords,
         random: &mut ChaCha8Rng,
     ) -> Self {
-        let of_source = |same: &[Sighting]| {
+        let of_source = |same: &[AlignedPair]| {
             share_out(same.iter().filter_map(|sighting| example(sighting, targets)).collect(), PER_SOURCE)
         };
         let (classes, examples) = number(sources.flat_map(of_source).collect(), WIDTH);
@@ -93,7 +93,7 @@ fn joint(first: [u64; 2], second: [u64; 2]) -> [u64; 3] {
 }
 
 fn example(
-    Sighting { source, target, links, probability, .. }: &Sighting,
+    AlignedPair { source, target, links, probability, .. }: &AlignedPair,
     targets: &TargetWords,
 ) -> Option<Seen<Template>> {
     let sources: [&str; 2] = source.split_once(' ')?.into();

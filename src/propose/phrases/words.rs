@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::boost::{Framed, Guessed};
 use super::composer::{Arm, Composer, Part, REACH, option};
 use super::piece::{Chain, Piece};
-use crate::lexicon::held::Held;
+use crate::lexicon::entries::TableEntries;
 use crate::lexicon::{Candidate, Origin, Reason, TableOption, Usage};
-use crate::support::text::tokens;
+use crate::text::tokens;
 
 /// A word that was seen more often gains nothing from guesses.
 pub const RARE_COUNT: f32 = 100.0;
@@ -33,7 +33,7 @@ const OF_WORD: Framing = Framing { pieces: 3, frames: 6, least_odds: -5.0, kept:
 #[derive(Clone, Copy)]
 pub struct Known<'a> {
     pub word: &'a str,
-    pub held: &'a Held,
+    pub held: &'a TableEntries,
     pub candidates: &'a [Candidate],
     pub rejected: &'a [(Candidate, Reason)],
 }
@@ -96,7 +96,7 @@ impl Composer<'_> {
     pub(super) fn pieces(
         &self,
         source: &str,
-        held: &Held,
+        held: &TableEntries,
         added: impl Iterator<Item = Piece>,
         rejected: &[(Candidate, Reason)],
         count: usize,

@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Slate, slates};
+use super::{CandidateList, candidate_lists};
+use crate::error::Result;
 use crate::learn::ranker::Example;
 use crate::learn::spelling::is_same_word;
-use crate::lexicon::vocabulary::{SystemVocabulary, TargetWords};
-use crate::lexicon::{Gap, Status};
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::lexicon::{Gap, GapKind};
+use crate::ngrams::TargetWords;
 use crate::propose::Policy;
-use crate::propose::shared::Shared;
+use crate::propose::resources::Resources;
 use crate::propose::sources::Sources;
-use crate::support::error::Result;
-use crate::support::text::{fold, is_capitalised, tokens};
+use crate::text::{fold, is_capitalised, tokens};
 
 /// Beside so many examples from a dev set, the table's count less: their translations are only alignments.
 const AMPLE_DEV: usize = 100;
@@ -43,15 +44,15 @@ pub struct DevSet {
 pub fn examples(sources: &Sources, dev: Option<&DevSet>) -> Result<Vec<Example>> {
     let mut examples = dev.map(|dev| from_dev_set(sources, dev)).transpose()?.unwrap_or_default();
     let table_weight = if examples.len() >= AMPLE_DEV { TABLE_BESIDE_DEV } else { 1.0 };
-    examples.extend(from_table(&sources.shared, table_weight)?);
+    examples.extend(from_table(&sources.resources, table_weight)?);
     Ok(examples)
 }
 
 fn from_dev_set(sources: &Sources, dev: &DevSet) -> Result<Vec<Example>> {
-    let (gaps, vocabulary): (Vec<&Gap>, _) = (dev.unknowns.iter().collect(), &sources.shared.vocabulary);
-    let slates = gaps.iter().zip(slates(sources, &gaps, &Policy::default(), |slate| slate)?);
-    let slates: HashMap<&str, (Slate, usize)> =
-        slates.map(|(gap, slate)| (gap.word.as_str(), (slate, gap.usage.count))).collect();
+    let (gaps, vocabulary): (Vec<&Gap>, _) = (dev.unknowns.iter().collect(), &sources.resources.vocabulary);
+    let candidate_lists = gaps.iter().zip(candidate_lists(sources, &gaps, &Policy::default(), |list| list)?);
+    let candidate_lists: HashMap<&str, (CandidateList, usize)> =
+        candidate_lists.map(|(gap, list)| (gap.word.as_str(), (list, gap.usage.count))).collect();
     let mut examples = Vec::new();
     for (source, reference) in dev
         .sentences
@@ -61,14 +62,14 @@ fn from_dev_set(sources: &Sources, dev: &DevSet) -> Result<Vec<Example>> {
         let unexplained = unexplained(vocabulary, source, reference);
         let place = |at: usize, sentence: &[String]| (at as f32 + 0.5) / sentence.len() as f32;
         for (at, word) in source.iter().enumerate() {
-            let Some((slate, count)) = slates.get(word.as_str()) else { continue };
+            let Some((list, count)) = candidate_lists.get(word.as_str()) else { continue };
             let is_near = |other: usize| {
                 (place(other, reference) - place(at, source)).abs()
                     <= REACH.0.max(REACH.1 / reference.len() as f32)
             };
             let near = (0..reference.len()).filter(|&other| unexplained[other] && is_near(other));
             let wanted: Vec<&str> = near.map(|other| reference[other].as_str()).collect();
-            examples.push(slate.example(
+            examples.push(list.example(
                 reference.contains(word),
                 &wanted,
                 &vocabulary.targets,
@@ -93,30 +94,27 @@ fn unexplained(vocabulary: &SystemVocabulary, source: &[String], reference: &[St
 }
 
 /// The rarest words are taken out of the vocabulary, and must be translated from the rest.
-fn from_table(Shared { vocabulary, inducer, .. }: &Shared, weight: f32) -> Result<Vec<Example>> {
+fn from_table(Resources { vocabulary, vector_model, .. }: &Resources, weight: f32) -> Result<Vec<Example>> {
     let hidden = vocabulary.rarest_rows();
-    let sources = Sources::learn(Shared::learn(Arc::new(vocabulary.without(&hidden)), inducer.clone())?);
+    let sources =
+        Sources::learn(Resources::learn(Arc::new(vocabulary.without(&hidden)), vector_model.clone())?);
     let gaps: Vec<Gap> =
-        hidden.iter().map(|&row| Gap::listed(vocabulary.sources.get(row), Status::Unknown)).collect();
-    let example = |(slate, &row): (Slate, &usize)| {
+        hidden.iter().map(|&row| Gap::listed(vocabulary.sources.get(row), GapKind::Unknown)).collect();
+    let example = |(list, &row): (CandidateList, &usize)| {
         let wanted: Vec<&str> = vocabulary.translations(row).flat_map(|(phrase, _)| tokens(phrase)).collect();
-        let mut example = slate.example(
-            wanted.contains(&vocabulary.sources.get(row)),
-            &wanted,
-            &vocabulary.targets,
-            weight,
-        );
+        let mut example =
+            list.example(wanted.contains(&vocabulary.sources.get(row)), &wanted, &vocabulary.targets, weight);
         example.items.iter_mut().for_each(|item| _ = item.flag("hidden_word", weight < 1.0));
         example
     };
-    Ok(slates(&sources, &gaps.iter().collect::<Vec<_>>(), &Policy::default(), |slate| slate)?
+    Ok(candidate_lists(&sources, &gaps.iter().collect::<Vec<_>>(), &Policy::default(), |list| list)?
         .into_iter()
         .zip(&hidden)
         .map(example)
         .collect())
 }
 
-impl Slate {
+impl CandidateList {
     /// The phrase that accounts for most of the `wanted` words earns 1; one that drops a part, or is
     /// partly wrong, earns little.
     fn example(&self, is_copy_right: bool, wanted: &[&str], targets: &TargetWords, weight: f32) -> Example {

@@ -9,13 +9,14 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 
 pub use self::examples::{DevSet, examples};
-use super::shared::{Query, Shared};
-use super::sources::{Draft, Sources};
+use super::sources::{RawCandidate, Sources};
 use super::{Policy, guards};
+use crate::error::Result;
 use crate::learn::ranker::{Features, Ranker};
 use crate::learn::spelling::{plain, stem};
-use crate::lexicon::{Candidate, Gap, Status};
-use crate::support::error::Result;
+use crate::lexicon::{Candidate, Gap, GapKind};
+use crate::propose::query::Query;
+use crate::propose::resources::Resources;
 
 /// Before any learning, a candidate is as probable as its sources believe.
 pub const PRIOR: [(&str, f32); 1] = [("belief.log", 1.0)];
@@ -29,8 +30,8 @@ const OWN_FORM: f32 = 0.2;
 const POOLED: f32 = 0.8;
 
 /// A gap's drafts with all their features. The first is the copy.
-pub struct Slate {
-    drafts: Vec<Draft>,
+pub struct CandidateList {
+    drafts: Vec<RawCandidate>,
     verdicts: Vec<guards::Verdict>,
     /// The features of "none of these is right".
     none: Features,
@@ -38,32 +39,32 @@ pub struct Slate {
     pools: bool,
 }
 
-pub fn slates<T: Send>(
+pub fn candidate_lists<T: Send>(
     sources: &Sources,
     gaps: &[&Gap],
     policy: &Policy,
-    finish: impl Fn(Slate) -> T + Sync,
+    finish: impl Fn(CandidateList) -> T + Sync,
 ) -> Result<Vec<T>> {
     sources.draft(gaps, policy, |query, drafts| {
-        Slate::new(query, drafts.into_vec(), &sources.shared).map(&finish)
+        CandidateList::new(query, drafts.into_vec(), &sources.resources).map(&finish)
     })
 }
 
-impl Slate {
-    fn new(query: &Query<'_>, mut drafts: Vec<Draft>, shared: &Shared) -> Result<Self> {
-        if query.status == Status::Rare {
-            drafts.retain(|draft| draft.origin.is_none() || draft.belief >= LEAST_BELIEF_IF_RARE);
+impl CandidateList {
+    fn new(query: &Query<'_>, mut drafts: Vec<RawCandidate>, resources: &Resources) -> Result<Self> {
+        if query.kind == GapKind::Rare {
+            drafts.retain(|draft| draft.origin.is_none() || draft.prior >= LEAST_BELIEF_IF_RARE);
         }
-        let mut of_word = word::describe(query, shared);
+        let mut of_word = word::describe(query, resources);
         of_word
-            .set("word.best_belief", drafts[1..].iter().map(|draft| draft.belief).fold(0.0, f32::max).sqrt());
+            .set("word.best_belief", drafts[1..].iter().map(|draft| draft.prior).fold(0.0, f32::max).sqrt());
         for draft in &mut drafts {
-            draft.direction = if query.is_word { shared.target_direction(&draft.target)? } else { None };
-            draft.features.set("belief.log", draft.belief.max(LEAST_BELIEF).ln());
+            draft.direction = if query.is_word { resources.target_direction(&draft.target)? } else { None };
+            draft.features.set("belief.log", draft.prior.max(LEAST_BELIEF).ln());
         }
-        target::describe(query, &mut drafts, shared);
-        support::describe(query, &mut drafts, shared)?;
-        let verdicts = guards::verdicts(query, &drafts, shared)?;
+        target::describe(query, &mut drafts, resources);
+        support::describe(query, &mut drafts, resources)?;
+        let verdicts = guards::verdicts(query, &drafts, resources)?;
         for (draft, verdict) in drafts.iter_mut().zip(&verdicts) {
             draft.features.flag("guard", verdict.objection.is_some());
         }
@@ -73,7 +74,7 @@ impl Slate {
             draft.direction = None;
         }
         of_word.flag("none", true).set("belief.log", DOUBT.ln());
-        Ok(Self { drafts, verdicts, none: of_word, pools: query.status != Status::Rare })
+        Ok(Self { drafts, verdicts, none: of_word, pools: query.kind != GapKind::Rare })
     }
 
     fn features(&self) -> impl Iterator<Item = &Features> {
@@ -119,7 +120,7 @@ impl Slate {
             let mut others = leaders.iter().filter(|(other, _)| stem(other) != stem(&plain(target)));
             others.next().map_or(0.0, |&(_, confidence)| confidence)
         };
-        let candidate = |((draft, verdict), confidence): ((Draft, guards::Verdict), f32)| Candidate {
+        let candidate = |((draft, verdict), confidence): ((RawCandidate, guards::Verdict), f32)| Candidate {
             objection: verdict.given(confidence, rival_of(&draft.target)),
             contributions: if is_explained { ranker.contributions(&draft.features) } else { Vec::new() },
             ..Candidate::new(draft.target.as_str(), confidence, draft.signal())

@@ -6,26 +6,26 @@ use foldhash::HashMap;
 
 use crate::learn::ranker::Features;
 use crate::learn::spelling::{Spelled, plain};
-use crate::lexicon::vocabulary::{TargetWord, TargetWords};
-use crate::propose::shared::{Query, Shared};
-use crate::propose::sources::Draft;
-
-use crate::support::text::{is_capitalised, tokens};
+use crate::ngrams::{TargetWord, TargetWords};
+use crate::propose::query::Query;
+use crate::propose::resources::Resources;
+use crate::propose::sources::RawCandidate;
+use crate::text::{is_capitalised, tokens};
 
 /// So many respellings are compared with a candidate, and a shared start counts up to so many letters.
 const RESPELLINGS: usize = 3;
 const LONGEST_PREFIX: usize = 8;
 const NEIGHBOURS_OPTIONS: usize = 3;
 
-pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) {
+pub fn describe(query: &Query<'_>, drafts: &mut [RawCandidate], resources: &Resources) {
     let (spelled, overlaps) =
         (Spelled::new(&query.plain, &query.respellings, RESPELLINGS, LONGEST_PREFIX), overlaps(drafts));
-    let beside = translations_beside(query, shared);
+    let beside = translations_beside(query, resources);
     for (draft, (agreement, within)) in drafts.iter_mut().zip(overlaps) {
         let [own, by_relative] =
             [query.vector.as_ref(), query.relative.as_ref().map(|relative| &relative.vector)]
                 .map(|vector| draft.closeness(vector?));
-        let Draft { target, origin, belief, features, .. } = draft;
+        let RawCandidate { target, origin, prior, features, .. } = draft;
         features.flag("vector", own.is_some()).set(
             if origin.is_some() { "vector.closeness" } else { "copy.closeness" },
             own.unwrap_or(f32::NAN),
@@ -33,11 +33,11 @@ pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) {
         if origin.is_some() {
             features.set("vector.by_relative", by_relative.unwrap_or(f32::NAN));
             features
-                .set("belief.root", belief.sqrt())
+                .set("belief.root", prior.sqrt())
                 .set("belief.agreement", agreement.sqrt())
                 .set("belief.within", within.sqrt());
-            describe_phrase(target, shared.targets(), features);
-            describe_fit(target, &beside, shared.targets(), features);
+            describe_phrase(target, resources.targets(), features);
+            describe_fit(target, &beside, resources.targets(), features);
             let mut letters = plain(target);
             letters.retain(|letter| ![' ', '-'].contains(&letter));
             let likeness = spelled.describe(target, &letters, features);
@@ -45,21 +45,21 @@ pub fn describe(query: &Query<'_>, drafts: &mut [Draft], shared: &Shared) {
                 .flag("spelling.same", query.plain == letters)
                 .set("spelling.close", Spelled::closeness(likeness.respelled));
             features
-                .set("spelling.endings", shared.endings.affinity(&query.word, target))
+                .set("spelling.endings", resources.endings.affinity(&query.word, target))
                 .set("spelling.length_gap", likeness.length_ratio.abs());
         }
     }
 }
 
 /// The target words that are likely to stand before the word's translation, and after it.
-fn translations_beside(query: &Query<'_>, shared: &Shared) -> [Vec<TargetWord>; 2] {
-    let vocabulary = &shared.vocabulary;
+fn translations_beside(query: &Query<'_>, resources: &Resources) -> [Vec<TargetWord>; 2] {
+    let vocabulary = &resources.vocabulary;
     [0, 1].map(|side| {
         let rows = query.usage.neighbours.iter().filter_map(|pair| vocabulary.sources.exact(&pair[side]));
         let phrases = rows.flat_map(|row| vocabulary.translations(row).take(NEIGHBOURS_OPTIONS));
         let edge = |(phrase, _)| if side == 0 { tokens(phrase).next_back() } else { tokens(phrase).next() };
         let words: BTreeSet<&str> = phrases.filter_map(edge).collect();
-        words.into_iter().map(|word| shared.targets().word(word)).collect()
+        words.into_iter().map(|word| resources.targets().word(word)).collect()
     })
 }
 
@@ -100,12 +100,12 @@ fn describe_phrase(phrase: &str, targets: &TargetWords, features: &mut Features)
 
 /// For each draft, how much belief other sources put in its words, and the most that is put in a
 /// longer phrase around it: "bacteria" lies within "gut bacteria", and drops a part.
-fn overlaps(drafts: &[Draft]) -> Vec<(f32, f32)> {
+fn overlaps(drafts: &[RawCandidate]) -> Vec<(f32, f32)> {
     let mut by_word = HashMap::<&str, Vec<usize>>::default();
     for (at, draft) in drafts.iter().enumerate() {
         tokens(&draft.target).for_each(|word| by_word.entry(word).or_default().push(at));
     }
-    let of_draft = |(at, own): (usize, &Draft)| {
+    let of_draft = |(at, own): (usize, &RawCandidate)| {
         let mut others: Vec<usize> = tokens(&own.target)
             .flat_map(|word| &by_word[word])
             .copied()
@@ -114,14 +114,14 @@ fn overlaps(drafts: &[Draft]) -> Vec<(f32, f32)> {
         others.sort_unstable();
         others.dedup();
         let others = others.iter().map(|&other| &drafts[other]);
-        let is_around = |other: &&Draft| {
+        let is_around = |other: &&RawCandidate| {
             tokens(&own.target).all(|word| tokens(&other.target).any(|others| others == word))
         };
         let agreement = others
             .clone()
             .filter(|other| other.signal() != own.signal())
-            .fold(0.0, |sum, other| sum + other.belief);
-        (agreement, others.filter(is_around).map(|other| other.belief).fold(0.0, f32::max))
+            .fold(0.0, |sum, other| sum + other.prior);
+        (agreement, others.filter(is_around).map(|other| other.prior).fold(0.0, f32::max))
     };
     drafts.iter().enumerate().map(of_draft).collect()
 }

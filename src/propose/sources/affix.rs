@@ -1,8 +1,10 @@
 //! The translation of the word's base, with what its prefix or suffix usually adds.
 
-use super::{Drafts, Source};
-use crate::propose::shared::{Neighbours, Query, SLOT, Shared};
-use crate::support::store::stored;
+use super::{RawCandidates, Source};
+use crate::morphology::SLOT;
+use crate::propose::query::{Neighbours, Query};
+use crate::propose::resources::Resources;
+use crate::store::stored;
 
 const PER_BASE: usize = 3;
 /// An affix that shows in a word of the target is far likelier right than its share says.
@@ -19,32 +21,43 @@ impl Source for Affix {
         ("affix", "The translation of the word without its prefix or suffix, with what that adds")
     }
 
-    fn learn(_: &Shared) -> Self {
+    fn learn(_: &Resources) -> Self {
         Self
     }
 
-    fn lookups(&self, query: &Query<'_>, shared: &Shared) -> Vec<String> {
-        let carried = shared
+    fn lookups(&self, query: &Query<'_>, resources: &Resources) -> Vec<String> {
+        let carried = resources
             .affixes
             .cuts(&query.folded)
-            .filter(|cut| query.is_word && cut.is_carried() && shared.glossary.get(cut.base).is_none());
-        carried.filter(|cut| shared.vector_rank(cut.base).is_some()).map(|cut| cut.base.to_owned()).collect()
+            .filter(|cut| query.is_word && cut.is_carried() && resources.word_table.get(cut.base).is_none());
+        carried
+            .filter(|cut| resources.vector_rank(cut.base).is_some())
+            .map(|cut| cut.base.to_owned())
+            .collect()
     }
 
-    fn propose(&self, query: &Query<'_>, shared: &Shared, found: &Neighbours, drafts: &mut Drafts) {
+    fn propose(
+        &self,
+        query: &Query<'_>,
+        resources: &Resources,
+        found: &Neighbours,
+        drafts: &mut RawCandidates,
+    ) {
         let mut offers = Vec::new();
-        for cut in
-            shared.affixes.cuts(&query.folded).filter(|cut| query.is_word && cut.outcomes().next().is_some())
+        for cut in resources
+            .affixes
+            .cuts(&query.folded)
+            .filter(|cut| query.is_word && cut.outcomes().next().is_some())
         {
             // An ending's base must be known as it is, or two guesses would pile up.
-            let mut meanings = if cut.is_prefix || shared.glossary.get(cut.base).is_some() {
-                shared.meanings(cut.base)
+            let mut meanings = if cut.is_prefix || resources.word_table.get(cut.base).is_some() {
+                resources.meanings(cut.base)
             } else {
                 Default::default()
             };
             found
                 .of(cut.base)
-                .filter(|_| cut.is_carried() && shared.glossary.get(cut.base).is_none())
+                .filter(|_| cut.is_carried() && resources.word_table.get(cut.base).is_none())
                 .inspect(|found| meanings.mix(found.iter(), 1.0));
             for (base, share) in meanings.best(PER_BASE).iter() {
                 for (marker, usual) in cut
@@ -52,7 +65,7 @@ impl Source for Affix {
                     .filter(|&(marker, usual)| usual >= LEAST_SHARE && (marker != SLOT || cut.is_neutral()))
                 {
                     let target = marker.replace(SLOT, base);
-                    let is_attested = marker != SLOT && shared.targets().score(&target).is_some();
+                    let is_attested = marker != SLOT && resources.targets().score(&target).is_some();
                     if is_attested || marker == SLOT || marker.contains([' ', '-']) {
                         offers.push((
                             target,
@@ -66,10 +79,10 @@ impl Source for Affix {
             }
         }
         offers.sort_by(|a, b| b.1.total_cmp(&a.1));
-        for (target, belief, usual, is_attested, cut) in offers.into_iter().take(3 * PER_BASE) {
-            if let Some(features) = drafts.add(&target, belief) {
+        for (target, prior, usual, is_attested, cut) in offers.into_iter().take(3 * PER_BASE) {
+            if let Some(features) = drafts.add(&target, prior) {
                 features
-                    .set("affix.share", belief.sqrt())
+                    .set("affix.share", prior.sqrt())
                     .set("affix.usual", usual)
                     .flag("affix.attested", is_attested);
                 features

@@ -1,9 +1,10 @@
 //! Target words that are spelled like the word, or like its likeliest respelling.
 
-use super::{Drafts, Source};
+use super::{RawCandidates, Source};
 use crate::learn::spelling::plain;
-use crate::propose::shared::{Neighbours, Query, Shared};
-use crate::support::store::stored;
+use crate::propose::query::{Neighbours, Query};
+use crate::propose::resources::Resources;
+use crate::store::stored;
 
 const LEAST_SIMILARITY: f32 = 0.7;
 const PER_SPELLING: usize = 5;
@@ -22,12 +23,12 @@ impl Source for Cognate {
         ("cognate", "Target words that are spelled alike")
     }
 
-    fn learn(_: &Shared) -> Self {
+    fn learn(_: &Resources) -> Self {
         Self
     }
 
-    fn propose(&self, query: &Query<'_>, shared: &Shared, _: &Neighbours, drafts: &mut Drafts) {
-        let words = shared.targets().words();
+    fn propose(&self, query: &Query<'_>, resources: &Resources, _: &Neighbours, drafts: &mut RawCandidates) {
+        let words = resources.targets().words();
         let mut offer = |row: usize, similarity: f32| {
             let commonest = words.commonest(words.get(row)).unwrap_or(row);
             drafts.add(words.get(commonest), BELIEF * similarity.powi(FALL));
@@ -44,7 +45,7 @@ impl Source for Cognate {
             .map(|(spelling, _)| plain(spelling))
             .filter(|spelling| *spelling != query.plain);
         for spelling in likeliest.iter().chain([&query.plain]).filter(|_| query.is_word) {
-            let closest = shared.spellings.closest(words, spelling, LEAST_SIMILARITY, PER_SPELLING);
+            let closest = resources.spellings.closest(words, spelling, LEAST_SIMILARITY, PER_SPELLING);
             closest.into_iter().for_each(|hit| offer(hit.row, hit.score));
         }
     }

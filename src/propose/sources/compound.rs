@@ -2,13 +2,15 @@
 
 use compact_str::CompactString;
 
-use super::{Drafts, Source};
-use crate::learn::shares::Shares;
-use crate::lexicon::vocabulary::TargetWords;
-use crate::propose::shared::{FIRST, LAST, Neighbours, Part, Query, Shared, Split};
-use crate::support::linalg::sigmoid;
-use crate::support::store::stored;
-use crate::support::text::{capitalise, fold, same_digits};
+use super::{RawCandidates, Source};
+use crate::learn::weighted_texts::WeightedTexts;
+use crate::linalg::sigmoid;
+use crate::morphology::{CompoundPart, FIRST, LAST, Split};
+use crate::ngrams::TargetWords;
+use crate::propose::query::{Neighbours, Query};
+use crate::propose::resources::Resources;
+use crate::store::stored;
+use crate::text::{capitalise, fold, same_digits};
 
 const TRANSLATIONS_PER_PART: usize = 5;
 const PHRASES_PER_SPLIT: usize = 14;
@@ -51,30 +53,36 @@ impl Source for Compound {
         ("compound", "The word's parts, translated one by one")
     }
 
-    fn learn(_: &Shared) -> Self {
+    fn learn(_: &Resources) -> Self {
         Self
     }
 
-    fn lookups(&self, query: &Query<'_>, shared: &Shared) -> Vec<String> {
+    fn lookups(&self, query: &Query<'_>, resources: &Resources) -> Vec<String> {
         let bases = query.splits.iter().flat_map(|split| &split.parts).map(|part| &part.base);
         bases
-            .filter(|base| shared.glossary.get(base).is_none_or(|gloss| gloss.count < WELL_KNOWN))
+            .filter(|base| resources.word_table.get(base).is_none_or(|entry| entry.count < WELL_KNOWN))
             .map(ToString::to_string)
             .collect()
     }
 
-    fn propose(&self, query: &Query<'_>, shared: &Shared, found: &Neighbours, drafts: &mut Drafts) {
+    fn propose(
+        &self,
+        query: &Query<'_>,
+        resources: &Resources,
+        found: &Neighbours,
+        drafts: &mut RawCandidates,
+    ) {
         let Some(best) = query.splits.first() else { return };
-        let novelty = if shared.vector_rank(&query.word).is_some() { TRUST_IF_COMMON } else { 1.0 };
+        let novelty = if resources.vector_rank(&query.word).is_some() { TRUST_IF_COMMON } else { 1.0 };
         for split in query.splits.iter().filter(|split| split.score > best.score - SPLIT_MARGIN) {
             let last = split.parts.len() - 1;
-            let meanings: Vec<Shares> = split
+            let meanings: Vec<WeightedTexts> = split
                 .parts
                 .iter()
                 .enumerate()
-                .map(|(at, part)| meanings(part, at == last, shared, found))
+                .map(|(at, part)| meanings(part, at == last, resources, found))
                 .collect();
-            let phrases = arrange(split, &meanings, shared);
+            let phrases = arrange(split, &meanings, resources);
             let weakest = split.parts.iter().map(|part| part.score).fold(f32::MAX, f32::min);
             let shortest = split.parts.iter().map(|part| part.text.chars().count()).min().unwrap_or(0);
             let trust = novelty * sigmoid(weakest) * (split.score - best.score).exp();
@@ -105,54 +113,56 @@ impl Source for Compound {
 }
 
 /// All that is known of a part, mixed by how far each kind of evidence is trusted.
-fn meanings(part: &Part, is_last: bool, shared: &Shared, found: &Neighbours) -> Shares {
-    let (folded, mut meanings) = (fold(&part.text), Shares::default());
-    if let Some(inside) = shared.patterns.inside(&folded, is_last) {
+fn meanings(part: &CompoundPart, is_last: bool, resources: &Resources, found: &Neighbours) -> WeightedTexts {
+    let (folded, mut meanings) = (fold(&part.text), WeightedTexts::default());
+    if let Some(inside) = resources.compound_patterns.inside(&folded, is_last) {
         let total = inside.total() + trust::INSIDE_DOUBT;
         meanings.mix(inside.iter().map(|(phrase, count)| (phrase, count / total)), trust::INSIDE_COMPOUNDS);
     }
     let word = if is_last { &*folded } else { &part.base };
-    let gloss = shared.glossary.get(word);
-    gloss.inspect(|gloss| meanings.mix(gloss.translations.iter(), 1.0));
-    if gloss.is_none_or(|gloss| gloss.count < WELL_KNOWN) {
+    let entry = resources.word_table.get(word);
+    entry.inspect(|entry| meanings.mix(entry.translations.iter(), 1.0));
+    if entry.is_none_or(|entry| entry.count < WELL_KNOWN) {
         meanings.mix(
-            shared.inflections.translate(word, &shared.glossary, shared.targets()).0.iter(),
+            resources.inflections.translate(word, &resources.word_table, resources.targets()).0.iter(),
             trust::OTHER_FORMS,
         );
         found.of(&part.base).inspect(|found| meanings.mix(found.iter(), trust::NEIGHBOURS));
     }
-    if gloss.is_none() {
-        add_by_letters(part, shared, &mut meanings);
+    if entry.is_none() {
+        add_by_letters(part, resources, &mut meanings);
     }
     meanings.0.retain(|(phrase, _)| same_digits(phrase, &part.text));
     meanings.normalised(trust::DOUBT).best(TRANSLATIONS_PER_PART)
 }
 
 /// A part that the table lacks may be a cognate, a name or a code.
-fn add_by_letters(part: &Part, shared: &Shared, meanings: &mut Shares) {
-    let words = shared.targets().words();
-    for (spelling, share) in shared.respeller.respell(&part.base).iter() {
+fn add_by_letters(part: &CompoundPart, resources: &Resources, meanings: &mut WeightedTexts) {
+    let words = resources.targets().words();
+    for (spelling, share) in resources.respeller.respell(&part.base).iter() {
         words.commonest(spelling).inspect(|&row| meanings.add(words.get(row), trust::COGNATE * share.sqrt()));
     }
     let is_cased = part.follows_hyphen || fold(&part.text) != part.text;
     let itself = if is_cased {
         part.text.to_string()
     } else {
-        shared.targets().known_spelling(&capitalise(&part.text))
+        resources.targets().known_spelling(&capitalise(&part.text))
     };
-    let as_name = trust::COPY.0 + trust::COPY.1 * shared.names.copy_probability(&itself, shared.targets());
+    let as_name =
+        trust::COPY.0 + trust::COPY.1 * resources.names.copy_probability(&itself, resources.targets());
     meanings.add(&itself, if part.text.contains(char::is_lowercase) { as_name } else { trust::CODE });
 }
 
 /// Joins the parts' translations from the left, preferring word pairs that the target has.
-fn arrange(split: &Split, meanings: &[Shares], shared: &Shared) -> Shares {
-    let (mut phrases, targets) = (meanings[0].clone(), shared.targets());
+fn arrange(split: &Split, meanings: &[WeightedTexts], resources: &Resources) -> WeightedTexts {
+    let (mut phrases, targets) = (meanings[0].clone(), resources.targets());
     for (part, meanings) in split.parts.iter().zip(meanings).skip(1) {
-        let mut longer = Shares::default();
+        let mut longer = WeightedTexts::default();
         for ((first, so_far), (last, share)) in
             phrases.iter().flat_map(|first| meanings.iter().map(move |last| (first, last)))
         {
-            for (arrangement, usual) in shared.patterns.arrangements[usize::from(part.follows_hyphen)].iter()
+            for (arrangement, usual) in
+                resources.compound_patterns.arrangements[usize::from(part.follows_hyphen)].iter()
             {
                 let phrase = filled(arrangement, first, last);
                 longer.add(&phrase, so_far * share * usual * fluency(&phrase, targets));

@@ -1,19 +1,20 @@
 //! What proposes candidates, beside the copy. Each source is a file, and learns what it can from
 //! the system's own table.
 
-mod drafts;
+mod raw_candidates;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use self::drafts::{Draft, Drafts};
+pub use self::raw_candidates::{RawCandidate, RawCandidates};
 use super::Policy;
-use super::shared::{Neighbours, Query, Shared};
-use crate::induction::Inducer;
-use crate::lexicon::{Gap, Status};
-use crate::support::error::Result;
-use crate::support::store::{Sections, Store, Stored};
+use crate::error::Result;
+use crate::induction::VectorModel;
+use crate::lexicon::{Gap, GapKind};
+use crate::propose::query::{Neighbours, Query};
+use crate::propose::resources::Resources;
+use crate::store::{Sections, Store, Stored};
 
 macro_rules! sources {
     ($($file:ident :: $source:ident),* $(,)?) => {
@@ -44,21 +45,27 @@ pub trait Source: Stored + Send + Sync {
     where
         Self: Sized;
 
-    fn learn(shared: &Shared) -> Self
+    fn learn(resources: &Resources) -> Self
     where
         Self: Sized;
 
     /// The words whose neighbours it needs. Those of all gaps are searched in one batch.
-    fn lookups(&self, _query: &Query<'_>, _shared: &Shared) -> Vec<String> {
+    fn lookups(&self, _query: &Query<'_>, _shared: &Resources) -> Vec<String> {
         Vec::new()
     }
 
-    fn propose(&self, query: &Query<'_>, shared: &Shared, found: &Neighbours, drafts: &mut Drafts);
+    fn propose(
+        &self,
+        query: &Query<'_>,
+        resources: &Resources,
+        found: &Neighbours,
+        drafts: &mut RawCandidates,
+    );
 }
 
 struct Kind {
     about: fn() -> (&'static str, &'static str),
-    learn: fn(&Shared) -> Box<dyn Source>,
+    learn: fn(&Resources) -> Box<dyn Source>,
     load: fn(&str, &Store) -> Result<Box<dyn Source>>,
 }
 
@@ -66,7 +73,7 @@ impl Kind {
     const fn of<T: Source + 'static>() -> Self {
         Self {
             about: T::about,
-            learn: |shared| Box::new(T::learn(shared)),
+            learn: |resources| Box::new(T::learn(resources)),
             load: |name, store| Ok(Box::new(T::load(name, store)?)),
         }
     }
@@ -86,13 +93,13 @@ pub fn source_names() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 pub struct Sources {
-    pub shared: Shared,
+    pub resources: Resources,
     sources: Vec<(&'static Kind, Box<dyn Source>)>,
 }
 
 impl Sources {
-    pub fn learn(shared: Shared) -> Self {
-        Self { sources: KINDS.iter().map(|kind| (kind, (kind.learn)(&shared))).collect(), shared }
+    pub fn learn(resources: Resources) -> Self {
+        Self { sources: KINDS.iter().map(|kind| (kind, (kind.learn)(&resources))).collect(), resources }
     }
 
     /// Each gap's drafts go to `finish` at once, so that they take no room together.
@@ -100,29 +107,29 @@ impl Sources {
         &self,
         gaps: &[&Gap],
         policy: &Policy,
-        finish: impl Fn(&Query<'_>, Drafts) -> Result<T> + Sync,
+        finish: impl Fn(&Query<'_>, RawCandidates) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let named = self.sources.iter().map(|(kind, source)| (kind.name(), source));
         let asked: Vec<_> =
             named.filter(|(name, _)| policy.without.iter().all(|left_out| left_out != name)).collect();
-        let shared = &self.shared;
+        let resources = &self.resources;
         let queries: Vec<Query<'_>> =
-            gaps.par_iter().map(|gap| Query::new(gap, shared)).collect::<Result<_>>()?;
+            gaps.par_iter().map(|gap| Query::new(gap, resources)).collect::<Result<_>>()?;
         let lookups = [false, true].map(|are_known| {
-            let queries = queries.par_iter().filter(|query| (query.status == Status::Rare) == are_known);
+            let queries = queries.par_iter().filter(|query| (query.kind == GapKind::Rare) == are_known);
             queries
-                .flat_map_iter(|query| asked.iter().flat_map(|(_, source)| source.lookups(query, shared)))
+                .flat_map_iter(|query| asked.iter().flat_map(|(_, source)| source.lookups(query, resources)))
                 .collect()
         });
-        let found = Neighbours::search(lookups, NEIGHBOURS.max(policy.options), shared)?;
+        let found = Neighbours::search(lookups, NEIGHBOURS.max(policy.options), resources)?;
         let drafted = |query: Query<'_>| {
             let (mut drafts, found) = (
-                Drafts::new(&query.word, shared.belief_in_copy(&query)),
-                &found[usize::from(query.status == Status::Rare)],
+                RawCandidates::new(&query.word, resources.prior_of_copy(&query)),
+                &found[usize::from(query.kind == GapKind::Rare)],
             );
             asked
                 .iter()
-                .for_each(|(name, source)| source.propose(&query, shared, found, drafts.crediting(name)));
+                .for_each(|(name, source)| source.propose(&query, resources, found, drafts.crediting(name)));
             finish(&query, drafts)
         };
         // Words differ so much in cost that long runs would leave a thread idle.
@@ -130,17 +137,20 @@ impl Sources {
     }
 
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) {
-        self.shared.save(sections);
+        self.resources.save(sections);
         sections.add_json("sources", &self.sources.iter().map(|(kind, _)| kind.name()).collect::<Vec<_>>());
         self.sources.iter().for_each(|(kind, source)| source.save(&kind.section(), sections));
     }
 
     /// Only the sources that the model's ranker was fitted with. Those of format 1 learn now.
-    pub fn load(store: &Store, inducer: Option<Arc<Inducer>>) -> Result<Self> {
-        let shared = Shared::load(store, inducer)?;
+    pub fn load(store: &Store, vector_model: Option<Arc<VectorModel>>) -> Result<Self> {
+        let resources = Resources::load(store, vector_model)?;
         if !store.has("sources") {
             let kinds = KINDS.iter().filter(|kind| OF_FORMAT_1.contains(&kind.name()));
-            return Ok(Self { sources: kinds.map(|kind| (kind, (kind.learn)(&shared))).collect(), shared });
+            return Ok(Self {
+                sources: kinds.map(|kind| (kind, (kind.learn)(&resources))).collect(),
+                resources,
+            });
         }
         let names: Vec<String> = store.json("sources")?;
         let kinds = KINDS.iter().filter(|kind| names.iter().any(|name| name == kind.name()));
@@ -148,7 +158,7 @@ impl Sources {
             sources: kinds
                 .map(|kind| Ok((kind, (kind.load)(&kind.section(), store)?)))
                 .collect::<Result<_>>()?,
-            shared,
+            resources,
         })
     }
 }

@@ -1,9 +1,11 @@
 //! The model's translations of a word's vector, or of another form's if it has none.
 
-use super::{Drafts, Source};
-use crate::learn::shares::Shares;
-use crate::propose::shared::{Form, Neighbours, Query, Shared};
-use crate::support::store::stored;
+use super::{RawCandidates, Source};
+use crate::learn::weighted_texts::WeightedTexts;
+use crate::morphology::Form;
+use crate::propose::query::{Neighbours, Query};
+use crate::propose::resources::Resources;
+use crate::store::stored;
 
 /// A form that is trusted less is more often another word.
 const LEAST_TRUST: f32 = 0.15;
@@ -21,29 +23,38 @@ impl Source for Neighbour {
         ("neighbour", "The model's translations of the word's vector")
     }
 
-    fn learn(_: &Shared) -> Self {
+    fn learn(_: &Resources) -> Self {
         Self
     }
 
-    fn lookups(&self, query: &Query<'_>, shared: &Shared) -> Vec<String> {
+    fn lookups(&self, query: &Query<'_>, resources: &Resources) -> Vec<String> {
         [query.word.to_string()]
             .into_iter()
-            .chain(stand_in(&query.folded, shared).map(|form| form.word.into()))
+            .chain(stand_in(&query.folded, resources).map(|form| form.word.into()))
             .collect()
     }
 
-    fn propose(&self, query: &Query<'_>, shared: &Shared, found: &Neighbours, drafts: &mut Drafts) {
+    fn propose(
+        &self,
+        query: &Query<'_>,
+        resources: &Resources,
+        found: &Neighbours,
+        drafts: &mut RawCandidates,
+    ) {
         let borrowed = || {
-            let form = stand_in(&query.folded, shared)?;
+            let form = stand_in(&query.folded, resources)?;
             let others = found.of(&form.word)?;
             let uninflected = others.iter().map(|(text, share)| (text.into(), UNINFLECTED * share));
-            let shares: Shares =
-                form.inflect(others.iter(), shared.targets()).0.into_iter().chain(uninflected).collect();
+            let shares: WeightedTexts =
+                form.inflect(others.iter(), resources.targets()).0.into_iter().chain(uninflected).collect();
             Some((shares.normalised(DOUBT).best(others.0.len()), Some(form.trust())))
         };
         let own = found.of(&query.word).map(|own| (own.clone(), None));
         let Some((targets, trust)) = own.or_else(borrowed).filter(|_| query.is_word) else { return };
-        let is_listed = shared.inducer.as_ref().is_some_and(|inducer| inducer.is_in_dictionary(&query.word));
+        let is_listed = resources
+            .vector_model
+            .as_ref()
+            .is_some_and(|vector_model| vector_model.is_in_dictionary(&query.word));
         for (rank, (target, share)) in targets.iter().enumerate() {
             if let Some(features) = drafts.add(target, share * trust.unwrap_or(1.0)) {
                 features
@@ -58,41 +69,41 @@ impl Source for Neighbour {
 }
 
 /// For a word without a vector, its most trusted form that has one.
-fn stand_in<'a>(folded: &'a str, shared: &'a Shared) -> Option<Form<'a>> {
-    if shared.inducer.is_none() || shared.vector_rank(folded).is_some() {
+fn stand_in<'a>(folded: &'a str, resources: &'a Resources) -> Option<Form<'a>> {
+    if resources.vector_model.is_none() || resources.vector_rank(folded).is_some() {
         return None;
     }
-    let forms = shared
+    let forms = resources
         .inflections
         .forms(folded)
-        .filter(|form| form.trust() > LEAST_TRUST && shared.vector_rank(&form.word).is_some());
+        .filter(|form| form.trust() > LEAST_TRUST && resources.vector_rank(&form.word).is_some());
     forms.max_by(|a, b| a.trust().total_cmp(&b.trust()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lexicon::{Gap, Status};
+    use crate::lexicon::{Gap, GapKind};
     use crate::propose::testing::vocabulary;
 
     #[test]
     fn neighbours_keep_their_shares_but_never_change_digits() {
-        let (shared, gap) = (
-            Shared::learn(vocabulary("Haus=house", ""), None).unwrap(),
-            Gap::listed("Hütte", Status::Unknown),
+        let (resources, gap) = (
+            Resources::learn(vocabulary("Haus=house", ""), None).unwrap(),
+            Gap::listed("Hütte", GapKind::Unknown),
         );
-        let shares = Shares(vec![("hut".into(), 0.5), ("4x4".into(), 0.3), ("<unk>".into(), 0.1)]);
+        let shares = WeightedTexts(vec![("hut".into(), 0.5), ("4x4".into(), 0.3), ("<unk>".into(), 0.1)]);
         let (found, mut drafts) =
-            (Neighbours([("Hütte".into(), shares)].into_iter().collect()), Drafts::new("Hütte", 0.25));
+            (Neighbours([("Hütte".into(), shares)].into_iter().collect()), RawCandidates::new("Hütte", 0.25));
         Neighbour.propose(
-            &Query::new(&gap, &shared).unwrap(),
-            &shared,
+            &Query::new(&gap, &resources).unwrap(),
+            &resources,
             &found,
             drafts.crediting("neighbour"),
         );
         let drafts = drafts.into_vec();
         assert_eq!(
-            drafts.iter().map(|draft| (&*draft.target, draft.belief)).collect::<Vec<_>>(),
+            drafts.iter().map(|draft| (&*draft.target, draft.prior)).collect::<Vec<_>>(),
             [("Hütte", 0.25), ("hut", 0.5)]
         );
     }

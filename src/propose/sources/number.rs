@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::{Drafts, Source};
-use crate::learn::shares::Shares;
-use crate::propose::shared::{Neighbours, Query, Shared};
-use crate::support::store::{Json, stored};
+use super::{RawCandidates, Source};
+use crate::learn::weighted_texts::WeightedTexts;
+use crate::propose::query::{Neighbours, Query};
+use crate::propose::resources::Resources;
+use crate::store::{Json, stored};
 
 static DIGITS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+").expect("a valid pattern"));
 /// Stands for a run of digits in a format.
@@ -19,7 +20,7 @@ const LEAST_SHARE: f32 = 0.1;
 
 pub struct Number {
     /// By the source's shape.
-    formats: Json<BTreeMap<String, Shares>>,
+    formats: Json<BTreeMap<String, WeightedTexts>>,
     /// The source's, if the table shows it.
     decimal_mark: Json<Option<char>>,
 }
@@ -31,11 +32,11 @@ impl Source for Number {
         ("number", "The same digits in the target's format")
     }
 
-    fn learn(shared: &Shared) -> Self {
-        let mut formats = BTreeMap::<String, Shares>::new();
+    fn learn(resources: &Resources) -> Self {
+        let mut formats = BTreeMap::<String, WeightedTexts>::new();
         // Thousands come in threes, so whatever stands before a single digit parts decimals.
         let tenths = |mark: &char| {
-            shared
+            resources
                 .vocabulary
                 .sources
                 .iter()
@@ -46,7 +47,7 @@ impl Source for Number {
                 .count()
         };
         let decimal_mark = [',', '.'].into_iter().max_by_key(tenths).filter(|mark| tenths(mark) > 0);
-        for (word, target) in shared.vocabulary.best_pairs() {
+        for (word, target) in resources.vocabulary.best_pairs() {
             if word.contains(char::is_numeric) && runs(target).eq(runs(word)) {
                 formats
                     .entry(shape(word, decimal_mark))
@@ -65,14 +66,14 @@ impl Source for Number {
         }
     }
 
-    fn propose(&self, query: &Query<'_>, _: &Shared, _: &Neighbours, drafts: &mut Drafts) {
+    fn propose(&self, query: &Query<'_>, _: &Resources, _: &Neighbours, drafts: &mut RawCandidates) {
         let formats = query
             .word
             .contains(char::is_numeric)
             .then(|| self.formats.get(&shape(&query.word, *self.decimal_mark)))
             .flatten();
         for (format, share) in
-            formats.into_iter().flat_map(Shares::iter).filter(|&(_, share)| share >= LEAST_SHARE)
+            formats.into_iter().flat_map(WeightedTexts::iter).filter(|&(_, share)| share >= LEAST_SHARE)
         {
             let target: String =
                 format.split(SLOT).zip(runs(&query.word).chain([""])).flat_map(<[&str; 2]>::from).collect();

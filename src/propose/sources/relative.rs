@@ -1,10 +1,12 @@
 //! The translations of words that start like this one: the table's, and the vectors' where the word
 //! has none of its own. This reaches forms that no rule for endings does.
 
-use super::{Drafts, Source};
-use crate::learn::shares::Shares;
-use crate::propose::shared::{Neighbours, Query, Shared, around, kinship};
-use crate::support::store::stored;
+use super::{RawCandidates, Source};
+use crate::learn::weighted_texts::WeightedTexts;
+use crate::morphology::{around, prefix_overlap};
+use crate::propose::query::{Neighbours, Query};
+use crate::propose::resources::Resources;
+use crate::store::stored;
 
 const OFFERED: usize = 6;
 /// A high power, so that the closest relatives decide.
@@ -22,31 +24,38 @@ impl Source for Relative {
         ("relative", "The translations of words that start alike")
     }
 
-    fn learn(_: &Shared) -> Self {
+    fn learn(_: &Resources) -> Self {
         Self
     }
 
-    fn lookups(&self, query: &Query<'_>, _: &Shared) -> Vec<String> {
+    fn lookups(&self, query: &Query<'_>, _: &Resources) -> Vec<String> {
         query.relative.iter().map(|relative| relative.word.clone()).collect()
     }
 
-    fn propose(&self, query: &Query<'_>, shared: &Shared, found: &Neighbours, drafts: &mut Drafts) {
-        let (glossary, mut shares, mut closest) = (&shared.glossary, Shares::default(), 0.0_f32);
-        for gloss in around(glossary.place(&query.folded), glossary.len())
-            .map(|row| glossary.nth(row))
+    fn propose(
+        &self,
+        query: &Query<'_>,
+        resources: &Resources,
+        found: &Neighbours,
+        drafts: &mut RawCandidates,
+    ) {
+        let (word_table, mut shares, mut closest) =
+            (&resources.word_table, WeightedTexts::default(), 0.0_f32);
+        for entry in around(word_table.place(&query.folded), word_table.len())
+            .map(|row| word_table.nth(row))
             .filter(|_| query.is_word)
         {
-            let kinship = kinship(&query.folded, gloss.word);
-            if kinship > LEAST_KINSHIP {
-                shares.mix(gloss.translations.iter(), kinship.powi(FALL));
-                closest = closest.max(kinship);
+            let prefix_overlap = prefix_overlap(&query.folded, entry.word);
+            if prefix_overlap > LEAST_KINSHIP {
+                shares.mix(entry.translations.iter(), prefix_overlap.powi(FALL));
+                closest = closest.max(prefix_overlap);
             }
         }
         if let Some((relative, targets)) =
             query.relative.as_ref().and_then(|relative| Some((relative, found.of(&relative.word)?)))
         {
-            shares.mix(targets.iter(), relative.kinship.powi(FALL));
-            closest = closest.max(relative.kinship);
+            shares.mix(targets.iter(), relative.prefix_overlap.powi(FALL));
+            closest = closest.max(relative.prefix_overlap);
         }
         for (rank, (target, share)) in shares.normalised(BELIEF.powi(FALL)).best(OFFERED).iter().enumerate() {
             if let Some(features) = drafts.add(target, BELIEF * share * closest) {

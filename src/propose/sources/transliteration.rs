@@ -1,9 +1,10 @@
 //! The word in the target's script, for names that no language model has seen.
 
-use super::{Drafts, Source};
-use crate::propose::shared::{Neighbours, Query, Shared};
-use crate::support::store::stored;
-use crate::support::text::{capitalise, is_capitalised};
+use super::{RawCandidates, Source};
+use crate::propose::query::{Neighbours, Query};
+use crate::propose::resources::Resources;
+use crate::store::stored;
+use crate::text::{capitalise, is_capitalised};
 
 const OFFERED: usize = 4;
 /// About half of the unknown words in another script are names.
@@ -18,23 +19,25 @@ impl Source for Transliteration {
         ("transliteration", "The word in the target's script")
     }
 
-    fn learn(_: &Shared) -> Self {
+    fn learn(_: &Resources) -> Self {
         Self
     }
 
-    fn propose(&self, query: &Query<'_>, shared: &Shared, _: &Neighbours, drafts: &mut Drafts) {
+    fn propose(&self, query: &Query<'_>, resources: &Resources, _: &Neighbours, drafts: &mut RawCandidates) {
         // A script without case does not show that this is a name, but little else is transliterated.
         let is_lower_case = query.word.starts_with(char::is_lowercase);
-        if !shared.respeller.needs_other_script(&query.word) || (is_lower_case && shared.names.is_cased()) {
+        if !resources.respeller.needs_other_script(&query.word)
+            || (is_lower_case && resources.names.is_cased())
+        {
             return;
         }
         let total = query.respellings.total();
         for (rank, (spelling, share)) in query.respellings.iter().take(OFFERED).enumerate() {
             let cased = with_capitals_of(&query.word, spelling);
             // The target may write "НАТО", but its "луна" is no spelling of the name "Louna".
-            let known = shared.targets().known_spelling(&cased);
+            let known = resources.targets().known_spelling(&cased);
             let keeps_case =
-                is_capitalised(&known) == is_capitalised(&cased) || shared.targets().is_lower_case();
+                is_capitalised(&known) == is_capitalised(&cased) || resources.targets().is_lower_case();
             let target = if keeps_case || !is_capitalised(&query.word) { known } else { cased };
             if let Some(features) = drafts.add(&target, BELIEF * share / total) {
                 features.set("transliteration.share", share / total).set("transliteration.rank", rank as f32);

@@ -1,8 +1,9 @@
 //! The table's translations of the same word in another case, spelling or inflection.
 
-use super::{Drafts, Source};
-use crate::propose::shared::{Neighbours, Query, Shared};
-use crate::support::store::stored;
+use super::{RawCandidates, Source};
+use crate::propose::query::{Neighbours, Query};
+use crate::propose::resources::Resources;
+use crate::store::stored;
 
 pub struct Variant;
 
@@ -13,30 +14,31 @@ impl Source for Variant {
         ("variant", "The table's translations of the word in another case, spelling or inflection")
     }
 
-    fn learn(_: &Shared) -> Self {
+    fn learn(_: &Resources) -> Self {
         Self
     }
 
-    fn propose(&self, query: &Query<'_>, shared: &Shared, _: &Neighbours, drafts: &mut Drafts) {
+    fn propose(&self, query: &Query<'_>, resources: &Resources, _: &Neighbours, drafts: &mut RawCandidates) {
         if !query.is_word {
             return;
         }
-        let glossary = &shared.glossary;
+        let word_table = &resources.word_table;
         let same_word = [
-            ("variant.case", glossary.get(&query.folded)),
-            ("variant.accents", glossary.respelled(&query.folded)),
+            ("variant.case", word_table.get(&query.folded)),
+            ("variant.accents", word_table.respelled(&query.folded)),
         ];
-        for (kind, gloss) in same_word.into_iter().filter_map(|(kind, gloss)| Some((kind, gloss?))) {
-            for (phrase, share) in gloss.translations.iter() {
+        for (kind, entry) in same_word.into_iter().filter_map(|(kind, entry)| Some((kind, entry?))) {
+            for (phrase, share) in entry.translations.iter() {
                 if let Some(features) = drafts.add(phrase, share) {
                     features
                         .flag(kind, true)
                         .set("variant.same_share", share.sqrt())
-                        .set("variant.count", gloss.count.ln());
+                        .set("variant.count", entry.count.ln());
                 }
             }
         }
-        let (translations, trust) = shared.inflections.translate(&query.folded, glossary, shared.targets());
+        let (translations, trust) =
+            resources.inflections.translate(&query.folded, word_table, resources.targets());
         for (rank, (phrase, share)) in translations.iter().enumerate() {
             if let Some(features) = drafts.add(phrase, share) {
                 features

@@ -13,11 +13,11 @@ use foldhash::{HashMap, HashSet};
 
 pub(super) use self::precedence::resolve;
 use self::precedence::rules_out;
+use crate::language::Casing;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{
-    Authority, CaseRule, Gap, Instruction, Matching, Reason, Spans, Status, TableOption, loose_key,
+    Authority, CaseRule, Gap, GapKind, Instruction, Matching, Reason, Spans, TableOption, loose_key,
 };
-use crate::support::language::Casing;
 use crate::terms::{Likeness, Match, Matcher, SourceLanguage};
 
 #[derive(Default)]
@@ -149,10 +149,10 @@ impl UserInstructions {
     }
 
     /// All instructions about a word or a span of the current text.
-    pub fn about(&self, source: &str, status: Status) -> Vec<&Instruction> {
+    pub fn about(&self, source: &str, kind: GapKind) -> Vec<&Instruction> {
         let mut found: Vec<&Instruction> = self.by_source.get(source).into_iter().flatten().collect();
         found.extend(self.matched.get(source).into_iter().flatten().map(|&(_, term)| &self.terms()[term]));
-        if status == Status::Unknown && !(self.by_loose_key.is_empty() && self.kept_if_unknown.is_empty()) {
+        if kind == GapKind::Unknown && !(self.by_loose_key.is_empty() && self.kept_if_unknown.is_empty()) {
             let key = loose_key(source, self.casing);
             let exact: Vec<Authority> = found.iter().map(|instruction| instruction.authority).collect();
             let in_other_case =
@@ -178,7 +178,7 @@ impl UserInstructions {
             return false;
         }
         let options =
-            self.about(source, Status::Unknown).into_iter().flat_map(|instruction| &instruction.options);
+            self.about(source, GapKind::Unknown).into_iter().flat_map(|instruction| &instruction.options);
         options
             .filter(|option| option.is_withheld() && !option.is_copy())
             .any(|veto| rules_out(veto, target, self.casing))
@@ -210,11 +210,11 @@ impl UserInstructions {
 
     /// The source and the target of each row of a lexicon or a review sheet that is about none of the `gaps`.
     pub fn unmatched(&self, gaps: &[Gap], system: &SystemVocabulary) -> Vec<(Reason, &str, &str)> {
-        let instructions = gaps.iter().flat_map(|gap| self.about(&gap.word, gap.status));
+        let instructions = gaps.iter().flat_map(|gap| self.about(&gap.word, gap.kind));
         let used: HashSet<&String> = instructions.map(|instruction| &instruction.source).collect();
         let key = |word: &str| loose_key(word, self.casing);
         let unknown: HashSet<String> =
-            gaps.iter().filter(|gap| gap.status == Status::Unknown).map(|gap| key(&gap.word)).collect();
+            gaps.iter().filter(|gap| gap.kind == GapKind::Unknown).map(|gap| key(&gap.word)).collect();
         let reason = |instruction: &Instruction, target: &str| {
             let source = &instruction.source;
             let is_known = source.contains(' ') || system.sources.exact(source).is_some();

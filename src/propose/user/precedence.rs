@@ -7,11 +7,11 @@
 
 use std::cmp::Reverse;
 
+use crate::language::Casing;
 use crate::lexicon::{
-    Authority, Candidate, Gap, Instruction, Origin, Reason, Status, TableOption, loose_key,
+    Authority, Candidate, Gap, GapKind, Instruction, Origin, Reason, TableOption, loose_key,
 };
 use crate::propose::Blocked;
-use crate::support::language::Casing;
 
 /// A review sheet shows two decimals of a confidence.
 const ROUNDING: f32 = 0.005;
@@ -38,7 +38,7 @@ pub fn resolve<'a>(
 ) -> Ruling<'a> {
     instructions.sort_by_key(|instruction| Reverse(instruction.authority));
     let by_default =
-        if gap.status == Status::Known && guesses.is_empty() { Authority::System } else { Authority::Model };
+        if gap.kind == GapKind::Known && guesses.is_empty() { Authority::System } else { Authority::Model };
     let mut ruling = Ruling {
         authority: by_default,
         winner: None,
@@ -59,9 +59,7 @@ pub fn resolve<'a>(
             let objection = match ruling.winner {
                 Some(winner) if winner.authority == instruction.authority => continue,
                 Some(winner) => Some(reason_given_by(winner)),
-                None if gap.status != Status::Unknown && !instruction.overrules_table() => {
-                    Some(Reason::Known)
-                }
+                None if gap.kind != GapKind::Unknown && !instruction.overrules_table() => Some(Reason::Known),
                 None if ruling.vetoes.iter().any(|veto| rules_out(veto, &option.target, casing)) => {
                     Some(Reason::Withheld)
                 }
@@ -146,7 +144,7 @@ fn is_untouched(
     let likeliest = guesses.iter().find(|guess| !guess.is_copy() && guess.objection.is_none());
     let guesses = likeliest.filter(has_confidence).map_or(guesses, std::slice::from_ref);
     let mut stated = others.iter().flat_map(|other| &other.options);
-    (gap.status == Status::Known && !is_term)
+    (gap.kind == GapKind::Known && !is_term)
         || guesses.iter().any(|guess| is_shown(&guess.target))
         || stated.any(|option| is_shown(&option.target))
 }
@@ -175,9 +173,9 @@ mod tests {
 
     #[test]
     fn the_highest_authority_that_offers_a_target_wins() {
-        use Status::{Known, Unknown};
+        use GapKind::{Known, Unknown};
         // The word's status, what the user states, and who wins with what. "blocked" is on the list to block.
-        for (status, stated, expected) in [
+        for (kind, stated, expected) in [
             (Known, "", "System:"),
             (Unknown, "", "Model:"),
             (Unknown, "earlier=a", "EarlierRun:a"),
@@ -203,7 +201,7 @@ mod tests {
             let instructions: Vec<Instruction> = stated.split_whitespace().map(instruction).collect();
             let blocked = Blocked::new(&["blocked".into()], false);
             let ruling = resolve(
-                &Gap::listed("Wort", status),
+                &Gap::listed("Wort", kind),
                 instructions.iter().collect(),
                 &[],
                 &blocked,
@@ -217,7 +215,7 @@ mod tests {
     #[test]
     fn the_users_rows_that_lose_are_named_with_the_reason() {
         let instructions = ["earlier=a", "lexicon=b", "term=c", "keep=wort"].map(instruction);
-        let gap = Gap::listed("Wort", Status::Unknown);
+        let gap = Gap::listed("Wort", GapKind::Unknown);
         let ruling = resolve(&gap, instructions.iter().collect(), &[], &Blocked::default(), Casing::Usual);
         let overruled: Vec<_> =
             ruling.overruled.iter().map(|(option, reason)| (option.target.as_str(), *reason)).collect();

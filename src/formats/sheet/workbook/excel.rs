@@ -6,8 +6,8 @@ use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Xls, Xlsx};
 use ssfmt::{DateSystem, FormatOptions};
 
 use super::{Grid, Numbers};
+use crate::error::Result;
 use crate::formats::sheet::UNKNOWN_FORMAT;
-use crate::support::error::Result;
 
 /// Excel displays these two built-in formats in the reader's own locale, so the file does not say
 /// whether the day or the month comes first. ISO's order cannot be misread.

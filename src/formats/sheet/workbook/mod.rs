@@ -12,8 +12,8 @@ use std::path::Path;
 use zip::ZipArchive;
 
 use super::{Flags, Row};
-use crate::support::error::{Error, Result};
-use crate::support::io::Input;
+use crate::error::{Error, Result};
+use crate::io::Input;
 
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 const XLS_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0";
@@ -176,7 +176,7 @@ mod tests {
     use zip::write::SimpleFileOptions;
 
     use super::*;
-    use crate::support::testing::{assert_fails, file, gzipped};
+    use crate::testing::{assert_fails, file, gzipped};
 
     fn cells(bytes: &[u8], numbers: Numbers) -> Result<Vec<String>> {
         let workbook = read(Input::open_any(file(bytes).path())?, numbers)?;

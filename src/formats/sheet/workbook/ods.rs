@@ -7,8 +7,8 @@ use std::io::Read;
 use foldhash::HashSet;
 
 use super::{Grid, Numbers};
+use crate::error::Result;
 use crate::formats::xml::{Document, Element};
-use crate::support::error::Result;
 
 /// The archive's file that holds the cells.
 pub(super) const CONTENT: &str = "content.xml";

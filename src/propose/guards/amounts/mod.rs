@@ -18,7 +18,7 @@ use self::quantities::Quantities;
 use self::units::Units;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{Reason, Usage};
-use crate::support::text::{is_letter, same_digits, tokens};
+use crate::text::{is_letter, same_digits, tokens};
 
 /// Digits, with the marks that stand between them.
 static NUMBER: LazyLock<Regex> =

@@ -8,12 +8,13 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
+use crate::language::StopWords;
 use crate::lexicon::Usage;
-use crate::lexicon::held::Sighting;
-use crate::lexicon::vocabulary::{SystemVocabulary, TargetWord};
-use crate::support::language::StopWords;
-use crate::support::store::{Json, stored};
-use crate::support::text::{is_capitalised, is_letter, tokens};
+use crate::lexicon::entries::AlignedPair;
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::ngrams::TargetWord;
+use crate::store::{Json, stored};
+use crate::text::{is_capitalised, is_letter, tokens};
 
 static WITH_POINT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^\d+\.\d\d?$").expect("a valid pattern"));
 static WITH_COMMA: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^\d+,\d\d?$").expect("a valid pattern"));
@@ -47,9 +48,9 @@ pub struct LabelWords {
 stored!(LabelWords { words });
 
 impl LabelWords {
-    pub fn learn(sightings: &[Sighting]) -> Self {
+    pub fn learn(sightings: &[AlignedPair]) -> Self {
         let mut votes = BTreeMap::<&str, f32>::new();
-        for Sighting { source, target, probability, .. } in sightings {
+        for AlignedPair { source, target, probability, .. } in sightings {
             let Some((word, number)) = source.split_once(' ') else { continue };
             if number.starts_with(char::is_numeric) && WITH_POINT.is_match(number) {
                 let is_unchanged = tokens(target).any(|written| written == number);

@@ -74,7 +74,7 @@ fn a_decimal_point_changes_only_if_every_use_is_a_quantity() {
 }
 
 proptest! {
-    #![proptest_config(crate::support::testing::seeded())]
+    #![proptest_config(crate::testing::seeded())]
 
     #[test]
     fn a_token_may_always_stay_and_never_lose_its_letters(

@@ -10,7 +10,7 @@ use regex::Regex;
 
 use crate::learn::spelling::{is_latin, is_same_word, plain};
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::support::text::{fold, is_letter, tokens};
+use crate::text::{fold, is_letter, tokens};
 
 /// A number, and the letters or the ordinal's full stop that end its token.
 static WITH_SUFFIX: LazyLock<Regex> =

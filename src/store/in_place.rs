@@ -1,0 +1,72 @@
+//! Reading models where they lie, through a memory map, in place of a private copy.
+//!
+//! A map costs nothing to open, but it shows the file as it is now. `cp` and `scp` overwrite a file
+//! in place, and then the next read gives another model's bytes, or ends the process with SIGBUS.
+//! Only a program that owns its process can deal with that, so it has to ask for maps.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
+
+use memmap2::Mmap;
+
+use crate::error::{Error, Result};
+
+static IS_ALLOWED: AtomicBool = AtomicBool::new(false);
+static MAPPED: Mutex<Vec<MappedFile>> = Mutex::new(Vec::new());
+
+struct MappedFile {
+    path: PathBuf,
+    /// It stays the same file if another is renamed to its path, which does no harm.
+    file: File,
+    state_when_mapped: (u64, Option<SystemTime>),
+}
+
+/// From now on, [`Model::open`](crate::Model::open) maps a model's file and makes no copy of it.
+///
+/// This saves a short job time and memory. But if the file is overwritten while the model is in use,
+/// the process may panic or get SIGBUS. [`check_mapped_models`] tells whether it was.
+pub fn map_models() {
+    IS_ALLOWED.store(true, Ordering::Relaxed);
+}
+
+/// Fails if a model's file was overwritten after it was mapped.
+pub fn check_mapped_models() -> Result<()> {
+    let mapped = MAPPED.lock().unwrap_or_else(PoisonError::into_inner);
+    let has_changed =
+        |model: &&MappedFile| state_of(&model.file).is_ok_and(|state| state != model.state_when_mapped);
+    match mapped.iter().find(has_changed) {
+        Some(model) => Err(Error::in_file(
+            &model.path,
+            "the model was overwritten while lexfill was using it",
+            "run lexfill again; to replace a model in use, copy the new one beside it and rename it with mv",
+        )),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn is_allowed() -> bool {
+    IS_ALLOWED.load(Ordering::Relaxed)
+}
+
+pub(super) fn map(path: &Path, file: &File) -> io::Result<Mmap> {
+    let mapped =
+        MappedFile { path: path.to_owned(), file: file.try_clone()?, state_when_mapped: state_of(file)? };
+    MAPPED.lock().unwrap_or_else(PoisonError::into_inner).push(mapped);
+
+    // SAFETY: lexfill replaces a model by renaming, and never changes one in place. The caller of
+    // `map_models` answers for what other programs do.
+    #[allow(unsafe_code)]
+    unsafe {
+        Mmap::map(file)
+    }
+}
+
+/// The file's size, and when it was last written to.
+fn state_of(file: &File) -> io::Result<(u64, Option<SystemTime>)> {
+    let metadata = file.metadata()?;
+    Ok((metadata.len(), metadata.modified().ok()))
+}

@@ -1,0 +1,81 @@
+//! The entities that Moses' tokeniser writes for characters that mean something in its files.
+
+use std::borrow::Cow;
+
+const ENTITIES: [(char, &str); 8] = [
+    ('&', "&amp;"),
+    ('|', "&#124;"),
+    ('<', "&lt;"),
+    ('>', "&gt;"),
+    ('[', "&#91;"),
+    (']', "&#93;"),
+    ('\'', "&apos;"),
+    ('"', "&quot;"),
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Escaping {
+    #[default]
+    Full,
+    /// Older tables hold raw quotes and ampersands. Only what would break them is escaped.
+    Minimal,
+}
+
+impl Escaping {
+    pub fn escape(self, plain: &str) -> String {
+        let mut escaped = String::with_capacity(plain.len());
+        for character in plain.chars() {
+            let is_raw = self == Self::Minimal && matches!(character, '&' | '\'' | '"');
+            match ENTITIES.iter().find(|(special, _)| *special == character && !is_raw) {
+                Some((_, entity)) => escaped.push_str(entity),
+                None => escaped.push(character),
+            }
+        }
+        escaped
+    }
+}
+
+pub fn unescape(escaped: &str) -> Cow<'_, str> {
+    if !escaped.bytes().any(|byte| byte == b'&') {
+        return Cow::Borrowed(escaped);
+    }
+    let mut pieces = escaped.split('&');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let known =
+            ENTITIES.iter().find_map(|(special, entity)| Some((*special, piece.strip_prefix(&entity[1..])?)));
+        let (character, rest) = known.unwrap_or(('&', piece));
+        plain.push(character);
+        plain.push_str(rest);
+    }
+    Cow::Owned(plain)
+}
+
+/// The language model's and the decoder's own tokens, which are never a translation.
+pub fn is_reserved(word: &str) -> bool {
+    ["<s>", "</s>", "<unk>", "*EPS*"].iter().any(|reserved| reserved.eq_ignore_ascii_case(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn escapes_as_the_tokeniser_does() {
+        assert_eq!(Escaping::Full.escape("a|b [x] <'&\">"), "a&#124;b &#91;x&#93; &lt;&apos;&amp;&quot;&gt;");
+        assert_eq!(Escaping::Minimal.escape("a|b 's &"), "a&#124;b 's &");
+        assert_eq!(unescape("R&D &amp;lt; &nbsp;"), "R&D &lt; &nbsp;");
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn unescaping_undoes_escaping(plain in "(&|amp;|lt;|[|<>'\"é\\[\\]]){0,9}") {
+            let escaped = Escaping::Full.escape(&plain);
+            prop_assert_eq!(unescape(&escaped), plain);
+        }
+    }
+}
