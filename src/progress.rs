@@ -1,23 +1,27 @@
-//! How the library tells its caller what it is doing. It never prints.
+//! The channel by which a job tells its caller what it is doing.
+//!
+//! The library never prints. Each job takes a [`Progress`], which the command line implements with progress
+//! bars and notes on standard error. [`Silent`] discards everything.
 
-/// Receives what a job has to say while it runs.
+/// Receives a job's progress and notes while it runs, perhaps from several threads.
 pub trait Progress: Sync {
-    /// A task of `steps` steps begins, and the one before it is over. Zero means an unknown length.
+    /// Begins a task such as "reading phrase-table.gz", and ends the one before it. The task has `steps`
+    /// steps, or an unknown number if that is zero.
     fn begin(&self, _task: &str, _steps: u64) {}
 
-    /// So many more steps of the task are done.
+    /// Reports that `steps` more steps of the current task are done.
     fn advance(&self, _steps: u64) {}
 
-    /// Something that the user should read now.
+    /// Passes on a message that the user should read now, such as a warning about skipped lines.
     fn note(&self, message: &str);
 
-    /// What one of several jobs came to.
+    /// Passes on the outcome of one job in a series, such as one step of an experiment.
     fn summary(&self, message: &str) {
         self.note(message);
     }
 }
 
-/// Reports nothing.
+/// A [`Progress`] that reports nothing.
 pub struct Silent;
 
 impl Progress for Silent {

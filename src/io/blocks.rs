@@ -1,43 +1,60 @@
-//! Reading by runs of whole lines, so that one run is unpacked while the last is worked on.
+//! Reads a text file of any size in *blocks*: about a megabyte of whole lines at a time.
+//!
+//! While the caller works on one block, another thread reads and decompresses the next. A block knows its
+//! line numbers, for error messages. For a small file, [`read_lines`] simply returns every line.
+//!
+//! ```text
+//! Blocks::new(Input::open(path)?).for_each(progress, |block| {
+//!     for (number, line) in block.lines() { ... }
+//!     Ok(())
+//! })
+//! ```
 
 use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::Input;
+use super::input::Input;
 use crate::error::{Error, Result, quoted};
+use crate::parallel;
 use crate::progress::{Progress, Silent};
 
+/// This many bytes are read for a block, which then ends with the last whole line.
 const BLOCK_BYTES: usize = 1 << 20;
-const RUN_BYTES: usize = 1 << 16;
+/// To be shared among threads, a block is cut into chunks of about this size.
+const CHUNK_BYTES: usize = 1 << 16;
+/// A longer line is an error. Otherwise a file without line feeds would be read into memory whole.
 const MAX_LINE_BYTES: usize = 16 << 20;
 
-/// Whole lines. Only the last line of a file can lack its line feed.
+/// Some consecutive whole lines. Only the last line of a file can lack its line feed.
 pub struct Block {
+    /// The number of the block's first line in the file, counted from 1.
     pub first_line: usize,
     pub bytes: Vec<u8>,
 }
 
 impl Block {
-    /// Numbered lines without their ends. Only LF ends a line; a CR before it is dropped.
+    /// The lines with their numbers, and without their ends. Only LF ends a line; a CR before it is dropped.
     pub fn lines(&self) -> impl Iterator<Item = (usize, &[u8])> {
         (self.first_line..).zip(self.bytes.lines())
     }
 
-    /// [`Block::lines`] in runs, to be shared among threads.
+    /// Cuts [`Block::lines`] into consecutive chunks, which threads can work on side by side.
     pub fn runs(&self) -> Vec<impl Iterator<Item = (usize, &[u8])> + Send> {
-        let (mut runs, mut rest, mut first_line) = (Vec::new(), &self.bytes[..], self.first_line);
+        let mut chunks = Vec::new();
+        let mut rest = &self.bytes[..];
+        let mut first_line = self.first_line;
         while !rest.is_empty() {
-            let line_end = rest.get(RUN_BYTES..).and_then(|tail| tail.find_byte(b'\n'));
-            let run;
-            (run, rest) = rest.split_at(line_end.map_or(rest.len(), |end| RUN_BYTES + end + 1));
-            runs.push((first_line..).zip(run.lines()));
-            first_line += memchr::memchr_iter(b'\n', run).count();
+            let line_end = rest.get(CHUNK_BYTES..).and_then(|tail| tail.find_byte(b'\n'));
+            let chunk = &rest[..line_end.map_or(rest.len(), |end| CHUNK_BYTES + end + 1)];
+            chunks.push((first_line..).zip(chunk.lines()));
+            first_line += count_line_feeds(chunk);
+            rest = &rest[chunk.len()..];
         }
-        runs
+        chunks
     }
 
-    /// [`Block::lines`] for a file that must be UTF-8.
+    /// Like [`Block::lines`], for a file that must be UTF-8. `path` serves only for the error.
     pub fn text_lines(&self, path: &Path) -> Result<impl Iterator<Item = (usize, &str)> + use<'_>> {
         match str::from_utf8(&self.bytes) {
             Ok(text) => Ok((self.first_line..).zip(text.lines())),
@@ -50,62 +67,51 @@ impl Block {
     }
 }
 
+/// Reads an [`Input`] one [`Block`] after another.
 pub struct Blocks {
     input: Input,
+    /// The bytes that were read after the last line feed, with which the next block begins.
     unfinished_line: Vec<u8>,
+    /// The number of the next block's first line.
     next_line: usize,
-    /// A visited block's memory. Fresh pages cost more than unpacking into them does.
-    spare: Vec<u8>,
+    /// The memory of an earlier block, for reuse. Fresh pages cost more than decompressing into them does.
+    spare_buffer: Vec<u8>,
 }
 
 impl Blocks {
     pub fn new(input: Input) -> Self {
-        Self { input, unfinished_line: Vec::new(), next_line: 1, spare: Vec::new() }
+        Self { input, unfinished_line: Vec::new(), next_line: 1, spare_buffer: Vec::new() }
     }
 
     pub fn input(&mut self) -> &mut Input {
         &mut self.input
     }
 
-    fn next_block(&mut self) -> Result<Option<Block>> {
-        self.next_with(|input, bytes| input.append_to(bytes, BLOCK_BYTES))
-    }
-
-    /// The lines that have arrived so far, for a caller who answers a pipe line by line.
+    /// Reads the lines that have arrived so far, for a caller who answers a pipe line by line.
+    /// It waits for at least one, and gives `None` at the end.
     pub fn next_available(&mut self) -> Result<Option<Block>> {
-        self.next_with(Input::append_available)
+        self.read_block(Input::append_available)
     }
 
-    /// Visits every block, reading the next one meanwhile.
+    /// Calls `visit` with every block in turn, and reads the next block meanwhile.
     pub fn for_each(
-        mut self,
+        self,
         progress: &dyn Progress,
         mut visit: impl FnMut(&Block) -> Result<()> + Send,
     ) -> Result<()> {
-        self.until(progress, |block| visit(block).map(|()| false)).map(drop)
+        self.visit_all(progress, &mut visit)
     }
 
-    /// Like [`Self::for_each`], but stops once `is_done` says so. Returns whether it did.
+    /// Like [`Self::for_each`], but it stops once `visit` returns true. Returns whether that happened.
     pub fn until(
         &mut self,
         progress: &dyn Progress,
-        mut is_done: impl FnMut(&Block) -> Result<bool> + Send,
+        mut visit: impl FnMut(&Block) -> Result<bool> + Send,
     ) -> Result<bool> {
-        self.input.announce(progress);
-        let mut current = self.next_block()?;
-        while let Some(block) = current {
-            let (is_done, next) = rayon::join(|| is_done(&block), || self.next_block());
-            // Damage explains a bad line better than the line does.
-            current = next?;
-            if is_done? {
-                return Ok(true);
-            }
-            self.spare = block.bytes;
-            self.input.report(progress);
-        }
-        Ok(false)
+        self.visit_until(progress, &mut visit)
     }
 
+    /// Reads all lines, which must be UTF-8.
     pub fn into_lines(self) -> Result<Vec<String>> {
         let path = self.input.path().to_owned();
         let mut lines = Vec::new();
@@ -116,21 +122,49 @@ impl Blocks {
         Ok(lines)
     }
 
-    fn next_with(
-        &mut self,
-        read: impl Fn(&mut Input, &mut Vec<u8>) -> Result<usize>,
-    ) -> Result<Option<Block>> {
-        let mut bytes = std::mem::take(&mut self.spare);
+    /// The body of [`Self::for_each`], which is compiled once for all callers.
+    #[inline(never)]
+    fn visit_all(mut self, progress: &dyn Progress, visit: Visitor<'_, ()>) -> Result<()> {
+        self.visit_until(progress, &mut |block| visit(block).map(|()| false))?;
+        Ok(())
+    }
+
+    /// The body of [`Self::until`], which is compiled once for all callers.
+    #[inline(never)]
+    fn visit_until(&mut self, progress: &dyn Progress, visit: Visitor<'_, bool>) -> Result<bool> {
+        self.input.announce(progress);
+        let mut current = self.next_block()?;
+        while let Some(block) = current {
+            let (is_done, next) = parallel::join(|| visit(&block), || self.next_block());
+            // A failed read is reported first: a damaged file explains a bad line better than the line does.
+            current = next?;
+            if is_done? {
+                return Ok(true);
+            }
+            self.spare_buffer = block.bytes;
+            self.input.report(progress);
+        }
+        Ok(false)
+    }
+
+    fn next_block(&mut self) -> Result<Option<Block>> {
+        self.read_block(|input, bytes| input.append_to(bytes, BLOCK_BYTES))
+    }
+
+    /// Calls `append` until it has read a line feed or nothing more, and returns the whole lines.
+    fn read_block(&mut self, append: fn(&mut Input, &mut Vec<u8>) -> Result<usize>) -> Result<Option<Block>> {
+        let mut bytes = std::mem::take(&mut self.spare_buffer);
         bytes.clear();
         bytes.reserve(self.unfinished_line.len() + BLOCK_BYTES);
         bytes.append(&mut self.unfinished_line);
+
         loop {
-            let searched = bytes.len();
-            if read(&mut self.input, &mut bytes)? == 0 {
+            let old_length = bytes.len();
+            if append(&mut self.input, &mut bytes)? == 0 {
                 break;
             }
-            if let Some(end) = bytes[searched..].rfind_byte(b'\n') {
-                self.unfinished_line = bytes.split_off(searched + end + 1);
+            if let Some(line_feed) = bytes[old_length..].rfind_byte(b'\n') {
+                self.unfinished_line = bytes.split_off(old_length + line_feed + 1);
                 break;
             }
             if bytes.len() > MAX_LINE_BYTES {
@@ -139,13 +173,20 @@ impl Blocks {
                 return Err(Error::at_line(self.input.path(), self.next_line, problem, help));
             }
         }
+
         let first_line = self.next_line;
-        self.next_line += memchr::memchr_iter(b'\n', &bytes).count();
+        self.next_line += count_line_feeds(&bytes);
         Ok((!bytes.is_empty()).then_some(Block { first_line, bytes }))
     }
 }
 
-/// Every line of a text file, empty ones included.
+type Visitor<'a, T> = &'a mut (dyn FnMut(&Block) -> Result<T> + Send);
+
+fn count_line_feeds(bytes: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', bytes).count()
+}
+
+/// Reads every line of a UTF-8 text file, empty ones included.
 pub fn read_lines(path: &Path) -> Result<Vec<String>> {
     Blocks::new(Input::open_text(path)?).into_lines()
 }
@@ -172,13 +213,13 @@ mod tests {
 
     #[test]
     fn cut_and_corrupt_gzip_are_errors() {
-        let mut packed = gzipped("some words\n".repeat(50));
-        for length in 2..packed.len() {
-            assert_fails(lines(&packed[..length]), "ends too early");
+        let mut compressed = gzipped("some words\n".repeat(50));
+        for length in 2..compressed.len() {
+            assert_fails(lines(&compressed[..length]), "ends too early");
         }
-        let checksum = packed.len() - 6;
-        packed[checksum] ^= 1;
-        assert_fails(lines(packed), "damaged");
+        let checksum = compressed.len() - 6;
+        compressed[checksum] ^= 1;
+        assert_fails(lines(compressed), "damaged");
     }
 
     #[test]
@@ -188,7 +229,7 @@ mod tests {
     }
 
     #[test]
-    fn runs_hold_the_blocks_lines() {
+    fn the_chunks_hold_all_lines_of_the_block() {
         let block = Block { first_line: 7, bytes: ("0123456\r\n\n".repeat(20_000) + "last").into() };
         assert!(block.runs().len() > 1 && block.runs().into_iter().flatten().eq(block.lines()));
     }

@@ -1,5 +1,7 @@
-//! The encoding of a system's files. Moses matches bytes, so its table, its input and every new
-//! entry must share one.
+//! Converts between UTF-8 and the character encoding of a system's files, which `--encoding` names.
+//!
+//! Moses matches bytes, so a system's table, its input and every new entry must share one encoding. lexfill
+//! decodes what it reads from a system, works in UTF-8, and encodes what it writes for Moses.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -9,10 +11,10 @@ use bstr::ByteSlice;
 use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 
-use super::Block;
+use super::blocks::Block;
 use crate::error::{Error, Result, quoted};
 
-/// An encoding, parsed from its name.
+/// A character encoding, parsed from a name such as "latin1". The default is UTF-8.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Codec(&'static Encoding);
@@ -24,45 +26,46 @@ impl Default for Codec {
 }
 
 impl Codec {
+    /// Decodes bytes. Any that are invalid in this encoding become U+FFFD.
     #[inline]
     pub(crate) fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         self.0.decode_without_bom_handling(bytes).0
     }
 
-    /// `None` if the encoding lacks one of the characters.
+    /// Encodes text. It is `None` if the encoding lacks one of the characters.
     pub(crate) fn encode(self, text: &str) -> Option<Cow<'_, [u8]>> {
-        let (bytes, _, has_gaps) = self.0.encode(text);
-        (!has_gaps).then_some(bytes)
+        let (bytes, _, lacks_characters) = self.0.encode(text);
+        (!lacks_characters).then_some(bytes)
     }
 
-    /// Fails on lines that are plainly in another encoding.
+    /// Fails if a block's lines are plainly in another encoding. Text beyond ASCII is hardly ever valid
+    /// UTF-8 by chance, so it must be valid UTF-8 exactly if this encoding is UTF-8.
     pub(crate) fn check(self, block: &Block, path: &Path) -> Result<()> {
-        let (is_utf8, name) = (self.0 == UTF_8, self.0.name());
-        if is_utf8 == (Encoding::utf8_valid_up_to(&block.bytes) == block.bytes.len())
-            || block.bytes.is_ascii()
-        {
+        let expects_utf8 = self.0 == UTF_8;
+        let is_utf8 = Encoding::utf8_valid_up_to(&block.bytes) == block.bytes.len();
+        if is_utf8 == expects_utf8 || block.bytes.is_ascii() {
             return Ok(());
         }
-        let (number, line) =
-            block.lines().find(|(_, line)| !line.is_ascii() && line.is_utf8() != is_utf8).unwrap_or_default();
-        Err(if is_utf8 {
-            Error::at_line(
-                path,
-                number,
-                format!("{} is not UTF-8", quoted(line)),
-                "name the system's encoding, as in --encoding latin1; its table and its text must share it",
-            )
+
+        let is_wrong = |line: &[u8]| !line.is_ascii() && line.is_utf8() != expects_utf8;
+        let (number, line) = block.lines().find(|(_, line)| is_wrong(line)).unwrap_or_default();
+        if expects_utf8 {
+            let help =
+                "name the system's encoding, as in --encoding latin1; its table and its text must share it";
+            Err(Error::at_line(path, number, format!("{} is not UTF-8", quoted(line)), help))
         } else {
-            Error::at_line(
+            let help = "Moses matches bytes, so a table and its text must share one encoding; iconv converts";
+            Err(Error::at_line(
                 path,
                 number,
-                format!("{} is UTF-8, not {name}", quoted(line)),
-                "Moses matches bytes, so a table and its text must share one encoding; iconv converts",
-            )
-        })
+                format!("{} is UTF-8, not {}", quoted(line), self.0.name()),
+                help,
+            ))
+        }
     }
 }
 
+/// Only encodings that extend ASCII are accepted, because Moses looks for ASCII spaces and bars.
 impl FromStr for Codec {
     type Err = String;
 
@@ -88,5 +91,25 @@ impl TryFrom<String> for Codec {
 impl From<Codec> for String {
     fn from(codec: Codec) -> Self {
         codec.0.name().to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_fails;
+
+    #[test]
+    fn latin1_and_utf8_are_told_apart() {
+        let latin1: Codec = "latin-1".parse().unwrap();
+        assert_eq!(latin1.decode(b"gr\xfcn"), "grün");
+        assert_eq!(latin1.encode("дом"), None);
+
+        let check = |codec: Codec, bytes: &[u8]| {
+            codec.check(&Block { first_line: 1, bytes: bytes.to_vec() }, Path::new("table"))
+        };
+        assert!(check(latin1, b"rot\ngr\xfcn").is_ok());
+        assert_fails(check(Codec::default(), b"rot\ngr\xfcn"), "table:2:");
+        assert_fails(check(latin1, "grün".as_bytes()), "is UTF-8, not");
     }
 }

@@ -1,64 +1,69 @@
-//! Several files in one folder that make one result.
+//! Publishes several files in one folder as one *result*, such as a phrase table with its moses.ini.
 //!
-//! A hidden ledger lists what lexfill wrote, a JSON line for each file. Only a file that still
-//! matches its line is ever replaced or removed. The ledger is also the lock that runs take turns by.
+//! A job opens the [`Folder`], claims the paths that it means to write, fills an [`Output`] for each, and
+//! publishes them together. Publishing removes the earlier result, so old and new files never mix.
+//!
+//! The user's work is never lost: a file is replaced or removed only if the folder's ledger (see
+//! `ledger.rs`) shows that lexfill wrote it and that it has not changed since.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use super::output::{Content, is_same_file, remove};
-use super::{Output, Stamp, is_rereadable, is_stdin, protect_inputs};
+use super::ledger::{Ledger, WrittenFile};
+use super::output::{Fingerprint, Output};
+use super::paths::{
+    UNFINISHED_MARKER, UNFINISHED_MESSAGE, file_name, is_rereadable, is_same_file, is_stdin, protect_inputs,
+    remove_if_present,
+};
+use super::stamp::Stamp;
 use crate::error::{Error, Result};
 
-/// Stands in a folder while its files are exchanged, and stays if that is cut short.
-pub const UNFINISHED: &str = "lexfill-unfinished.txt";
-pub const WHY_UNFINISHED: &str = "lexfill was stopped while it replaced this folder's files";
-
+/// The folder into which a job writes its result.
 pub struct Folder {
     path: PathBuf,
+    /// Whether this job made the folder. If so, it is removed again unless something is written to it.
     is_new: bool,
-    ledger: PathBuf,
+    ledger_path: PathBuf,
+    /// The job's input files, as they were when the folder was opened.
     inputs: Vec<Stamp>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Written {
-    name: String,
-    #[serde(flatten)]
-    content: Content,
+/// How a file is compared with its line in the ledger.
+#[derive(Clone, Copy)]
+enum Comparison {
+    /// Only the size is compared, which is quick.
+    Size,
+    /// The file is read, and its checksum is compared too.
+    Content,
 }
 
 impl Folder {
-    /// Results of different `kind`s may share a folder. No input is replaced, and none may change
-    /// between now and [`Self::publish`].
+    /// Opens or makes the folder. Results of different `kind`s may share it, each with its own ledger.
+    /// None of the `inputs` will be replaced, and none may change before [`Self::publish`].
     pub fn open(path: &Path, kind: &str, inputs: &[PathBuf]) -> Result<Self> {
         if is_stdin(path) || (path.exists() && !path.is_dir()) {
             let problem = format!("{} is not a folder", path.display());
             return Err(Error::call(problem, "name a folder for the output"));
         }
+
         let is_new = !path.exists();
         fs::create_dir_all(path).map_err(Error::io(path))?;
         let path = std::path::absolute(path).map_err(Error::io(path))?;
         let inputs = inputs.iter().filter(|input| is_rereadable(input)).map(|input| Stamp::of(input));
-        Ok(Self { ledger: path.join(ledger_name(kind)), path, is_new, inputs: inputs.collect() })
+        Ok(Self { ledger_path: path.join(Ledger::file_name(kind)), path, is_new, inputs: inputs.collect() })
     }
 
-    /// The names of the files that were written together with this one. It is empty unless the file
-    /// is part of a result of this `kind`, and is still as lexfill wrote it.
+    /// The names of all files in the result that `file` belongs to. The list is empty unless the file is
+    /// part of a result of this `kind`, and is still as lexfill wrote it.
     pub fn names_written_with(file: &Path, kind: &str) -> Vec<String> {
-        let written = parse_ledger(&fs::read(file.with_file_name(ledger_name(kind))).unwrap_or_default());
-        let is_unchanged = |entry: &Written| {
-            entry.name == name(file)
-                && file.is_file()
-                && Content::of(file).is_ok_and(|content| content == entry.content)
+        let result = Ledger::read(&file.with_file_name(Ledger::file_name(kind)));
+        let describes_file = |written: &WrittenFile| {
+            written.name == file_name(file) && file.is_file() && has_fingerprint(file, written.fingerprint)
         };
-        if !written.iter().any(is_unchanged) {
+        if !result.iter().any(describes_file) {
             return Vec::new();
         }
-        written.into_iter().map(|entry| entry.name).collect()
+        result.into_iter().map(|written| written.name).collect()
     }
 
     /// The absolute path of a file in the folder.
@@ -66,121 +71,124 @@ impl Folder {
         self.path.join(name)
     }
 
-    /// Fails now, before time is spent, if `output` plainly could not be published.
+    /// Checks early, before time is spent, that nothing plainly keeps `output` from being published.
     pub fn claim(&self, output: &Path) -> Result<()> {
         protect_inputs(output, self.inputs.iter().map(|input| &input.path))?;
-        if !is_taken(output) {
+        if !is_occupied(output) {
             return Ok(());
         }
-        let locked = self.ledger.exists().then(|| self.lock()).transpose()?;
-        let written = locked.as_ref().map_or(&[][..], |(_, written)| written);
-        check_own(output, written, |content| {
-            Ok(fs::metadata(output).is_ok_and(|file| file.len() == content.size))
-        })
+        // Locking would create a ledger in a folder that may be the user's own.
+        if !self.ledger_path.exists() {
+            return ensure_replaceable(output, &[], Comparison::Size);
+        }
+        let ledger = Ledger::lock(&self.ledger_path)?;
+        ensure_replaceable(output, &ledger.earlier_files, Comparison::Size)
     }
 
-    /// Takes the earlier result away, last file first, and then names `outputs` in their order.
-    /// So a result whose last file is there is whole.
+    /// Removes the earlier result, last file first, and then commits `outputs` in their order.
+    /// So a result is whole if its last file is there.
     pub fn publish(&self, mut outputs: Vec<Output>) -> Result<()> {
-        let describe =
-            |output: &mut Output| Ok(Written { content: output.sync()?, name: name(output.path()) });
-        let new: Vec<Written> = outputs.iter_mut().map(describe).collect::<Result<_>>()?;
+        let mut new_files = Vec::new();
+        for output in &mut outputs {
+            new_files.push(WrittenFile { fingerprint: output.sync()?, name: file_name(output.path()) });
+        }
+
+        self.ensure_inputs_unchanged()?;
+        let mut ledger = Ledger::lock(&self.ledger_path)?;
+        for output in &outputs {
+            ensure_replaceable(output.path(), &ledger.earlier_files, Comparison::Content)?;
+        }
+        let obsolete_paths = self.obsolete_paths(&ledger.earlier_files, &outputs);
+
+        // Until the end, the ledger lists both results, in case this run is killed.
+        ledger.append(&new_files)?;
+        let marker = self.join(UNFINISHED_MARKER);
+        if marker.exists() {
+            self.remove_temporary_files(&ledger.earlier_files)?;
+        }
+        fs::write(&marker, format!("{UNFINISHED_MESSAGE}. Run it again.\n")).map_err(Error::io(&marker))?;
+
+        for path in &obsolete_paths {
+            remove_if_present(path)?;
+        }
+        for output in outputs {
+            output.commit()?;
+        }
+        remove_if_present(&marker)?;
+        ledger.replace(&new_files)
+    }
+
+    fn ensure_inputs_unchanged(&self) -> Result<()> {
         if let Some(input) = self.inputs.iter().find(|input| !input.is_current()) {
             let help = "run lexfill again once nothing writes to it";
             return Err(Error::in_file(&input.path, "the file changed while lexfill was reading it", help));
         }
-        let (mut ledger, old) = self.lock()?;
-        let check = |path: &Path| check_own(path, &old, |content| Ok(Content::of(path)? == content));
-        outputs.iter().try_for_each(|output| check(output.path()))?;
-        let is_replaced = |path: &PathBuf| outputs.iter().any(|output| output.path() == path);
-        let is_input = |path: &PathBuf| self.inputs.iter().any(|input| is_same_file(&input.path, path));
-        let earlier = old.iter().rev().map(|file| self.join(name(Path::new(&file.name))));
-        let earlier: Vec<PathBuf> =
-            earlier.filter(|path| is_replaced(path) || (!is_input(path) && check(path).is_ok())).collect();
-
-        // Until the end, the ledger vouches for both results' files.
-        record(&mut ledger, &new).map_err(Error::io(&self.ledger))?;
-        let marker = self.join(UNFINISHED);
-        if marker.exists() {
-            self.remove_strays(&old)?;
-        }
-        fs::write(&marker, format!("{WHY_UNFINISHED}. Run it again.\n")).map_err(Error::io(&marker))?;
-        earlier.iter().try_for_each(|path| remove(path))?;
-        outputs.into_iter().try_for_each(Output::commit)?;
-        remove(&marker)?;
-        ledger.rewind().and_then(|()| record(&mut ledger, &new)).map_err(Error::io(&self.ledger))
-    }
-
-    /// On its way to its name, a file has a hidden one for a moment, and a kill may leave it there.
-    fn remove_strays(&self, written: &[Written]) -> Result<()> {
-        for path in
-            fs::read_dir(&self.path).map_err(Error::io(&self.path))?.flatten().map(|entry| entry.path())
-        {
-            let is_it = |file: &Written| {
-                name(&path.with_extension("")) == format!(".{}", file.name)
-                    && Content::of(&path).is_ok_and(|content| content == file.content)
-            };
-            if written.iter().any(is_it) {
-                remove(&path)?;
-            }
-        }
         Ok(())
     }
 
-    fn lock(&self) -> Result<(File, Vec<Written>)> {
-        let (mut file, mut lines) = (lock(&self.ledger)?, Vec::new());
-        file.read_to_end(&mut lines).map_err(Error::io(&self.ledger))?;
-        Ok((file, parse_ledger(&lines)))
+    /// The files of the earlier result that are to be removed, last one first. A file that no output
+    /// replaces stays if it is an input of this job or has been edited.
+    fn obsolete_paths(&self, earlier_files: &[WrittenFile], outputs: &[Output]) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        for written in earlier_files.iter().rev() {
+            // Only the last component counts, so that a ledger cannot point out of its folder.
+            let path = self.join(file_name(Path::new(&written.name)));
+            let is_replaced = outputs.iter().any(|output| output.path() == path);
+            let is_input = || self.inputs.iter().any(|input| is_same_file(&input.path, &path));
+            let is_unchanged = || ensure_replaceable(&path, earlier_files, Comparison::Content).is_ok();
+            if is_replaced || (!is_input() && is_unchanged()) {
+                paths.push(path);
+            }
+        }
+        paths
+    }
+
+    /// Cleans up after a killed run. While a file is committed, it is briefly called `.NAME.RANDOM`.
+    fn remove_temporary_files(&self, earlier_files: &[WrittenFile]) -> Result<()> {
+        for entry in fs::read_dir(&self.path).map_err(Error::io(&self.path))?.flatten() {
+            let path = entry.path();
+            let stem = file_name(&path.with_extension(""));
+            let is_temporary_of = |written: &WrittenFile| {
+                stem == format!(".{}", written.name) && has_fingerprint(&path, written.fingerprint)
+            };
+            if earlier_files.iter().any(is_temporary_of) {
+                remove_if_present(&path)?;
+            }
+        }
+        Ok(())
     }
 }
 
 impl Drop for Folder {
     fn drop(&mut self) {
         if self.is_new {
-            // Fails, as it should, once the folder holds results.
+            // This fails, as it should, once the folder holds a result.
             let _ = fs::remove_dir(&self.path);
         }
     }
 }
 
-/// Waits until no other process holds the file. Some cluster file systems have no locks, and
-/// there it goes on without one.
-pub fn lock(path: &Path) -> Result<File> {
-    let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
-    file.inspect(|file| _ = file.lock()).map_err(Error::io(path))
-}
-
-fn ledger_name(kind: &str) -> String {
-    format!(".lexfill-{kind}")
-}
-
-fn parse_ledger(lines: &[u8]) -> Vec<Written> {
-    lines.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
-}
-
-/// Ends the ledger with these files, from where it stands.
-fn record(ledger: &mut File, files: &[Written]) -> io::Result<()> {
-    let lines: String = files.iter().map(|file| format!("\n{}", serde_json::json!(file))).collect();
-    ledger.write_all(format!("{lines}\n").as_bytes())?;
-    let end = ledger.stream_position()?;
-    ledger.set_len(end).and_then(|()| ledger.sync_all())
-}
-
-fn check_own(path: &Path, written: &[Written], holds: impl Fn(Content) -> Result<bool>) -> Result<()> {
-    if !is_taken(path) {
+/// Fails unless `path` is free, or holds a file that is just as the ledger describes it.
+fn ensure_replaceable(path: &Path, earlier_files: &[WrittenFile], comparison: Comparison) -> Result<()> {
+    if !is_occupied(path) {
         return Ok(());
     }
-    let versions: Vec<_> = written.iter().filter(|file| file.name == name(path)).collect();
+
+    // After a killed run, the ledger may list both an old and a new version of the file.
+    let name = file_name(path);
+    let versions: Vec<&WrittenFile> = earlier_files.iter().filter(|written| written.name == name).collect();
     if versions.is_empty() || path.is_symlink() || !path.is_file() {
         let problem = "lexfill has no record of writing this file, and will not replace it";
-        return Err(Error::in_file(
-            path,
-            problem,
-            "choose another folder for the output, or move the file away",
-        ));
+        let help = "choose another folder for the output, or move the file away";
+        return Err(Error::in_file(path, problem, help));
     }
+
     for version in versions {
-        if holds(version.content)? {
+        let is_unchanged = match comparison {
+            Comparison::Size => fs::metadata(path).is_ok_and(|file| file.len() == version.fingerprint.size),
+            Comparison::Content => Fingerprint::of(path)? == version.fingerprint,
+        };
+        if is_unchanged {
             return Ok(());
         }
     }
@@ -188,16 +196,20 @@ fn check_own(path: &Path, written: &[Written], holds: impl Fn(Content) -> Result
     Err(Error::in_file(path, "this file was changed after lexfill wrote it, and will not be replaced", help))
 }
 
-fn is_taken(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
+/// Whether the file can be read and has this fingerprint.
+fn has_fingerprint(path: &Path, expected: Fingerprint) -> bool {
+    Fingerprint::of(path).is_ok_and(|fingerprint| fingerprint == expected)
 }
 
-fn name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+/// Whether anything is at this path, even a broken symbolic link.
+fn is_occupied(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
 }
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+
     use super::*;
     use crate::testing::assert_fails;
 
@@ -208,29 +220,34 @@ mod tests {
 
     fn listing(folder: &Folder) -> Vec<String> {
         let paths = fs::read_dir(&folder.path).unwrap().map(|entry| entry.unwrap().path());
-        let shown = paths.filter(|path| *path != folder.ledger);
-        let mut files: Vec<_> =
-            shown.map(|path| format!("{}={}", name(&path), fs::read_to_string(&path).unwrap())).collect();
+        let shown = paths.filter(|path| *path != folder.ledger_path);
+        let mut files: Vec<_> = shown
+            .map(|path| format!("{}={}", file_name(&path), fs::read_to_string(&path).unwrap()))
+            .collect();
         files.sort();
         files
     }
 
     #[test]
     fn a_new_result_replaces_all_of_the_old_one_and_nothing_else() {
-        let place = tempfile::tempdir().unwrap();
-        let folder = Folder::open(place.path(), "test", &[]).unwrap();
+        let temporary = tempfile::tempdir().unwrap();
+        let folder = Folder::open(temporary.path(), "test", &[]).unwrap();
         publish(&folder, &["a", "b", "edited"], "old").unwrap();
-        ["edited", "notes"].iter().for_each(|name| fs::write(folder.join(name), "own").unwrap());
+        for name in ["edited", "notes"] {
+            fs::write(folder.join(name), "own").unwrap();
+        }
         publish(&folder, &["a", "c"], "new").unwrap();
         assert_eq!(listing(&folder), ["a=new", "c=new", "edited=own", "notes=own"]);
     }
 
     #[test]
     fn a_file_that_is_foreign_or_edited_stops_the_whole_result() {
-        let place = tempfile::tempdir().unwrap();
-        let folder = Folder::open(place.path(), "test", &[]).unwrap();
+        let temporary = tempfile::tempdir().unwrap();
+        let folder = Folder::open(temporary.path(), "test", &[]).unwrap();
         publish(&folder, &["a", "b"], "old").unwrap();
-        ["b", "c"].iter().for_each(|name| fs::write(folder.join(name), "own").unwrap());
+        for name in ["b", "c"] {
+            fs::write(folder.join(name), "own").unwrap();
+        }
         assert_fails(publish(&folder, &["a", "b"], "new"), "b: this file was changed");
         assert_fails(folder.claim(&folder.join("c")), "c: lexfill has no record");
         assert_eq!(listing(&folder), ["a=old", "b=own", "c=own"]);
@@ -238,9 +255,9 @@ mod tests {
 
     #[test]
     fn an_input_is_never_removed_and_may_not_change() {
-        let place = tempfile::tempdir().unwrap();
-        publish(&Folder::open(place.path(), "test", &[]).unwrap(), &["a"], "old").unwrap();
-        let folder = Folder::open(place.path(), "test", &[place.path().join("a")]).unwrap();
+        let temporary = tempfile::tempdir().unwrap();
+        publish(&Folder::open(temporary.path(), "test", &[]).unwrap(), &["a"], "old").unwrap();
+        let folder = Folder::open(temporary.path(), "test", &[temporary.path().join("a")]).unwrap();
         publish(&folder, &["b"], "new").unwrap();
         assert_eq!(listing(&folder), ["a=old", "b=new"]);
         fs::write(folder.join("a"), "o").unwrap();

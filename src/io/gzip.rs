@@ -1,4 +1,8 @@
-//! Parallel gzip: each piece becomes a member of its own, which every gzip reader joins.
+//! Writes gzip on all threads, which matters for a phrase table of several gigabytes.
+//!
+//! A gzip file may consist of several *members*, each a complete gzip stream, and every reader joins them.
+//! So the data is cut into chunks, the thread pool compresses each into a member while the caller writes
+//! on, and the members are written out in order.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
@@ -7,46 +11,49 @@ use std::sync::mpsc::{Receiver, channel};
 use libdeflater::{CompressionLvl, Compressor};
 use rayon::Yield;
 
-/// Fixed, so that the output is the same at any thread count.
-const MEMBER_BYTES: usize = 1 << 18;
-const MEMBERS_PER_THREAD: usize = 8;
+/// Each member holds this many uncompressed bytes. It is fixed, so the output is the same at any thread count.
+const CHUNK_BYTES: usize = 1 << 18;
+/// The writer waits once this many members for each thread are pending, which bounds its memory.
+const PENDING_MEMBERS_PER_THREAD: usize = 8;
+/// At this level, tables come out a tenth larger than gzip makes them, in a sixth of its time.
+/// At level 1 they are a sixth larger.
+const COMPRESSION_LEVEL: i32 = 2;
 
+/// A member that the thread pool is compressing.
+type PendingMember = Receiver<io::Result<Vec<u8>>>;
+
+/// Compresses what is written to it into `sink`. The data is complete only after [`GzipWriter::finish`].
 pub struct GzipWriter<W> {
     sink: W,
-    piece: Vec<u8>,
-    /// Other threads compress these while the caller writes on.
-    members: VecDeque<Receiver<io::Result<Vec<u8>>>>,
+    /// The bytes for the next member.
+    chunk: Vec<u8>,
+    /// The members that are not yet in `sink`, oldest first.
+    pending: VecDeque<PendingMember>,
 }
 
 impl<W: Write> GzipWriter<W> {
     pub fn new(sink: W) -> Self {
-        Self { sink, piece: Vec::new(), members: VecDeque::new() }
+        Self { sink, chunk: Vec::new(), pending: VecDeque::new() }
     }
 
-    /// The last piece becomes a member even if it is empty, since a file of no bytes is not valid gzip.
+    /// Writes out the rest, and returns the sink.
     pub fn finish(mut self) -> io::Result<W> {
-        self.hand_over();
-        self.write_all_but(0).map(|()| self.sink)
+        // Even an empty chunk becomes a member, since a file of no bytes is not valid gzip.
+        self.start_member();
+        self.write_members(0)?;
+        Ok(self.sink)
     }
 
-    fn hand_over(&mut self) {
-        let piece = std::mem::replace(&mut self.piece, Vec::with_capacity(MEMBER_BYTES));
-        let (sender, receiver) = channel();
-        rayon::spawn_fifo(move || _ = sender.send(member(&piece)));
-        self.members.push_back(receiver);
+    fn start_member(&mut self) {
+        let chunk = std::mem::replace(&mut self.chunk, Vec::with_capacity(CHUNK_BYTES));
+        self.pending.push_back(compress_in_background(chunk));
     }
 
-    fn write_all_but(&mut self, kept: usize) -> io::Result<()> {
-        for member in self.members.drain(..self.members.len().saturating_sub(kept)) {
-            let packed = loop {
-                match member.try_recv() {
-                    Ok(packed) => break packed,
-                    // A thread of the pool must help: it may be the only one.
-                    Err(_) if rayon::yield_now() == Some(Yield::Executed) => {}
-                    Err(_) => break member.recv().map_err(io::Error::other)?,
-                }
-            };
-            self.sink.write_all(&packed?)?;
+    /// Writes the oldest members to the sink, until at most `max_pending` are left.
+    fn write_members(&mut self, max_pending: usize) -> io::Result<()> {
+        let excess = self.pending.len().saturating_sub(max_pending);
+        for member in self.pending.drain(..excess) {
+            self.sink.write_all(&wait_for(&member)?)?;
         }
         Ok(())
     }
@@ -54,27 +61,46 @@ impl<W: Write> GzipWriter<W> {
 
 impl<W: Write> Write for GzipWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.piece.len() == MEMBER_BYTES {
-            self.hand_over();
-            self.write_all_but(MEMBERS_PER_THREAD * rayon::current_num_threads())?;
+        if self.chunk.len() == CHUNK_BYTES {
+            self.start_member();
+            self.write_members(PENDING_MEMBERS_PER_THREAD * rayon::current_num_threads())?;
         }
-        let taken = bytes.len().min(MEMBER_BYTES - self.piece.len());
-        self.piece.extend_from_slice(&bytes[..taken]);
-        Ok(taken)
+        let count = bytes.len().min(CHUNK_BYTES - self.chunk.len());
+        self.chunk.extend_from_slice(&bytes[..count]);
+        Ok(count)
     }
 
+    /// Does nothing, because ending a member early would change the output.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }
 
-fn member(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    // Tables come out a tenth larger than gzip makes them, in a sixth of its time. Level 1 is a sixth larger.
-    let mut compressor = Compressor::new(CompressionLvl::new(2).unwrap_or_default());
-    let mut packed = vec![0; compressor.gzip_compress_bound(bytes.len())];
-    let length = compressor.gzip_compress(bytes, &mut packed).map_err(io::Error::other)?;
-    packed.truncate(length);
-    Ok(packed)
+fn compress_in_background(chunk: Vec<u8>) -> PendingMember {
+    let (sender, receiver) = channel();
+    // Sending fails only if the writer was dropped, and then nobody needs the member.
+    rayon::spawn_fifo(move || _ = sender.send(compress(&chunk)));
+    receiver
+}
+
+fn wait_for(member: &PendingMember) -> io::Result<Vec<u8>> {
+    loop {
+        if let Ok(compressed) = member.try_recv() {
+            return compressed;
+        }
+        // A caller that is a thread of the pool must run its waiting tasks, since it may be the only thread.
+        if rayon::yield_now() != Some(Yield::Executed) {
+            return member.recv().map_err(io::Error::other)?;
+        }
+    }
+}
+
+fn compress(chunk: &[u8]) -> io::Result<Vec<u8>> {
+    let mut compressor = Compressor::new(CompressionLvl::new(COMPRESSION_LEVEL).unwrap_or_default());
+    let mut member = vec![0; compressor.gzip_compress_bound(chunk.len())];
+    let length = compressor.gzip_compress(chunk, &mut member).map_err(io::Error::other)?;
+    member.truncate(length);
+    Ok(member)
 }
 
 #[cfg(test)]
@@ -84,15 +110,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn any_length_comes_back() {
-        for length in [0, 1, MEMBER_BYTES, 41 * MEMBER_BYTES + 5] {
-            let plain: Vec<u8> = (0..length).map(|at| (at % 251) as u8).collect();
+    fn data_of_any_length_can_be_decompressed() {
+        for length in [0, 1, CHUNK_BYTES, 41 * CHUNK_BYTES + 5] {
+            let plain: Vec<u8> = (0..length).map(|index| (index % 251) as u8).collect();
             let mut writer = GzipWriter::new(Vec::new());
-            plain.chunks(70_001).for_each(|piece| writer.write_all(piece).unwrap());
-            let packed = writer.finish().unwrap();
-            let mut back = Vec::new();
-            flate2::read::MultiGzDecoder::new(&packed[..]).read_to_end(&mut back).unwrap();
-            assert!(back == plain);
+            for piece in plain.chunks(70_001) {
+                writer.write_all(piece).unwrap();
+            }
+            let compressed = writer.finish().unwrap();
+            let mut decompressed = Vec::new();
+            flate2::read::MultiGzDecoder::new(&compressed[..]).read_to_end(&mut decompressed).unwrap();
+            assert!(decompressed == plain);
         }
     }
 }

@@ -1,20 +1,29 @@
-//! Opening, decoding and writing files, whatever they hold.
+//! Reads and writes files, whatever they hold. File formats are parsed elsewhere.
+//!
+//! For reading, [`Input`] opens a file or standard input and decompresses it, [`Blocks`] cuts it into
+//! lines, and [`Codec`] decodes a system that is not in UTF-8.
+//!
+//! For writing, the rule is that a failed or killed job harms nothing. An [`Output`] file appears whole
+//! or not at all. A [`Folder`] does the same for several files, and never replaces one that the user
+//! has made or edited. A [`Scratch`] holds temporary files and is removed however lexfill ends.
 
 mod blocks;
 mod codec;
 mod folder;
 mod gzip;
 mod input;
+mod ledger;
 mod output;
+mod paths;
 mod scratch;
-
 mod stamp;
 
 pub use blocks::{Block, Blocks, read_lines};
 pub use codec::Codec;
-pub use folder::{Folder, lock};
+pub use folder::Folder;
 pub use gzip::GzipWriter;
-pub use input::{Input, is_rereadable, is_stdin, require_files};
-pub use output::{Output, is_same_file, protect_inputs};
+pub use input::Input;
+pub use output::Output;
+pub use paths::{is_rereadable, is_same_file, is_stdin, lock, protect_inputs, require_files};
 pub use scratch::Scratch;
 pub use stamp::Stamp;

@@ -1,71 +1,99 @@
-//! A file that appears whole or not at all.
+//! Writes a file so that it appears whole or not at all.
+//!
+//! An [`Output`] is written to a file that has no name, and only [`Output::commit`] puts it at its path.
+//! So an error or even a kill leaves nothing behind, and an older file at that path stays as it was.
+//! While it is written, its [`Fingerprint`] is computed, by which an output folder knows it again.
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use serde::{Deserialize, Serialize};
 
-use super::{is_rereadable, is_stdin};
+use super::paths::{is_stdin, remove_if_present};
 use crate::error::{Error, Result};
 
-/// As many as Linux follows.
-const MOST_LINKS: usize = 40;
+/// A chain of symbolic links is followed only this far, which is Linux's own limit.
+const MAX_LINK_CHAIN: usize = 40;
+/// An output is written to its file in pieces of this size.
+const WRITE_BUFFER_BYTES: usize = 1 << 17;
+/// A file is read in pieces of this size to compute its fingerprint.
+const READ_BUFFER_BYTES: usize = 1 << 20;
 
-/// A file that has no name until it is committed, so even a kill leaves nothing behind.
+/// A file that is being written. Dropping it without [`Output::commit`] discards it.
 pub struct Output {
     path: PathBuf,
-    file: BufWriter<Summed<AtomicWriteFile>>,
+    file: BufWriter<Fingerprinting<AtomicWriteFile>>,
 }
 
 impl Output {
-    /// A symbolic link is written through, and stays a link.
+    /// Starts a file, and makes its folder if need be. If `path` is a symbolic link, the link stays and
+    /// the file that it leads to is replaced.
     pub fn create(path: &Path) -> Result<Self> {
-        let real = behind_links(path);
-        if is_stdin(path) || real.is_symlink() || (path.exists() && !real.is_file()) {
+        let real_path = follow_links(path);
+        if is_stdin(path) || real_path.is_symlink() || (path.exists() && !real_path.is_file()) {
             let problem = format!("cannot write to {}, which is not an ordinary file", path.display());
             return Err(Error::call(problem, "name a file for the output"));
         }
+
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder).map_err(Error::io(folder))?;
         }
-        let file = AtomicWriteFile::open(real).map_err(Error::io(path))?;
-        Ok(Self { path: path.to_owned(), file: BufWriter::with_capacity(1 << 17, Summed::new(file)) })
+        let file = Fingerprinting::new(AtomicWriteFile::open(real_path).map_err(Error::io(path))?);
+        Ok(Self { path: path.to_owned(), file: BufWriter::with_capacity(WRITE_BUFFER_BYTES, file) })
     }
 
-    /// Creates and fills a file, for the caller to commit.
+    /// Creates a file and lets `write` fill it. The caller still has to commit it.
     pub fn filled(path: &Path, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<Self> {
+        Self::filled_by(path, Box::new(write))
+    }
+
+    /// The body of [`Self::filled`], which is compiled once for all callers.
+    #[inline(never)]
+    fn filled_by(path: &Path, write: BoxedWrite<'_>) -> Result<Self> {
         let mut output = Self::create(path)?;
-        output.fill(write).map(|()| output)
+        output.fill(write)?;
+        Ok(output)
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Writes to the file with its path on any error.
+    /// Lets `write` write to the file, and attaches the file's path to any error.
     pub fn fill(&mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<()> {
         write(self).map_err(Error::io(&self.path))
     }
 
-    /// Puts all that was written safely on disk, still without a name.
-    pub fn sync(&mut self) -> Result<Content> {
-        self.fill(|output| output.flush().and_then(|()| output.file.get_ref().sink.sync_all()))?;
-        Ok(self.file.get_ref().content)
+    /// Puts all that was written safely on disk, still without a name, and returns its fingerprint.
+    pub fn sync(&mut self) -> Result<Fingerprint> {
+        self.file.flush().map_err(Error::io(&self.path))?;
+        let file = self.file.get_ref();
+        file.sink.sync_all().map_err(Error::io(&self.path))?;
+        Ok(file.fingerprint)
     }
 
+    /// Puts the file at its path, in one step.
     pub fn commit(self) -> Result<()> {
         let file = self.file.into_inner().map_err(|error| error.into_error());
         file.and_then(|file| file.sink.commit()).map_err(Error::io(&self.path))
     }
 
-    /// For files that belong together: no old one is ever seen beside a new one.
+    /// Commits files that belong together, so that an old one is never seen beside a new one.
     pub fn commit_all(mut outputs: Vec<Self>) -> Result<()> {
-        outputs.iter_mut().try_for_each(|output| output.sync().map(drop))?;
-        outputs.iter().skip(1).try_for_each(|output| remove(&behind_links(&output.path)))?;
+        for output in &mut outputs {
+            output.sync()?;
+        }
+        // The first old file is replaced in one step, so only the others have to go beforehand.
+        for output in outputs.iter().skip(1) {
+            remove_if_present(&follow_links(&output.path))?;
+        }
         outputs.into_iter().try_for_each(Self::commit)
     }
 }
+
+type BoxedWrite<'a> = Box<dyn FnOnce(&mut Output) -> io::Result<()> + 'a>;
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -77,38 +105,43 @@ impl Write for Output {
     }
 }
 
-/// Enough to tell whether a file still holds what was written to it.
-#[derive(Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Content {
+/// A file's size and checksum, which tell whether it still holds what was written to it.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fingerprint {
     pub size: u64,
     crc32: u32,
 }
 
-impl Content {
+impl Fingerprint {
+    /// Reads the whole file to compute its fingerprint.
     pub fn of(path: &Path) -> Result<Self> {
-        let mut sum = BufWriter::with_capacity(1 << 20, Summed::new(io::sink()));
-        let read = fs::File::open(path).and_then(|mut file| io::copy(&mut file, &mut sum));
-        read.and_then(|_| sum.flush()).map(|()| sum.get_ref().content).map_err(Error::io(path))
+        let mut file = fs::File::open(path).map_err(Error::io(path))?;
+        let mut writer = BufWriter::with_capacity(READ_BUFFER_BYTES, Fingerprinting::new(io::sink()));
+        io::copy(&mut file, &mut writer).map_err(Error::io(path))?;
+        writer.flush().map_err(Error::io(path))?;
+        Ok(writer.get_ref().fingerprint)
     }
 }
 
-struct Summed<W> {
+/// A writer that passes bytes on to `sink`, and keeps their fingerprint.
+struct Fingerprinting<W> {
     sink: W,
-    content: Content,
+    fingerprint: Fingerprint,
 }
 
-impl<W> Summed<W> {
+impl<W> Fingerprinting<W> {
     fn new(sink: W) -> Self {
-        Self { sink, content: Content::default() }
+        Self { sink, fingerprint: Fingerprint::default() }
     }
 }
 
-impl<W: Write> Write for Summed<W> {
+impl<W: Write> Write for Fingerprinting<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let count = self.sink.write(bytes)?;
-        let mut hasher = crc32fast::Hasher::new_with_initial(self.content.crc32);
+        let mut hasher = crc32fast::Hasher::new_with_initial(self.fingerprint.crc32);
         hasher.update(&bytes[..count]);
-        self.content = Content { size: self.content.size + count as u64, crc32: hasher.finalize() };
+        self.fingerprint =
+            Fingerprint { size: self.fingerprint.size + count as u64, crc32: hasher.finalize() };
         Ok(count)
     }
 
@@ -117,30 +150,27 @@ impl<W: Write> Write for Summed<W> {
     }
 }
 
-/// Where a path leads, even if nothing is there yet.
-fn behind_links(path: &Path) -> PathBuf {
+/// Where a path leads through symbolic links, even if nothing is there yet.
+fn follow_links(path: &Path) -> PathBuf {
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last().unwrap_or_default()
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINK_CHAIN).last().unwrap_or_default()
 }
 
-pub(super) fn remove(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(Error::io(path)(error)),
-        _ => Ok(()),
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    is_rereadable(one) && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
-}
+    #[test]
+    fn a_file_appears_only_when_it_is_committed() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("digits");
+        let mut output = Output::filled(&path, |output| output.write_all(b"123456789")).unwrap();
+        let fingerprint = output.sync().unwrap();
+        assert!(!path.exists());
 
-/// Refuses an output that is one of the inputs, under any name.
-pub fn protect_inputs(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-    match inputs.into_iter().find(|input| is_same_file(input.as_ref(), output)) {
-        None => Ok(()),
-        Some(input) => Err(Error::call(
-            format!("the output {} would replace the input {}", output.display(), input.as_ref().display()),
-            "choose another place for the output",
-        )),
+        output.commit().unwrap();
+        assert!(Fingerprint::of(&path).unwrap() == fingerprint);
+        // This is the published check value of CRC-32.
+        assert_eq!((fingerprint.size, fingerprint.crc32), (9, 0xcbf4_3926));
     }
 }

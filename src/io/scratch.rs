@@ -1,60 +1,66 @@
-//! A private folder for files that another program must find by name, and that program's run.
-//! Neither outlives lexfill, however it ends.
+//! A temporary folder, and a way to run other programs, neither of which outlives lexfill.
+//!
+//! Moses and its tools need their files by name, and those can be huge. No process can clean up after its
+//! own SIGKILL, so each [`Scratch`] starts a small shell script, the *watchdog*, which reads from a pipe.
+//! However lexfill ends, the pipe closes. Then the watchdog stops the running program and removes the folder.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Output, Stdio};
 
 use tempfile::TempDir;
 
 use crate::error::{Error, Result};
 
-/// No process can clean up after its own SIGKILL, so a second one waits for its pipe to close.
-/// The last line that it was sent is the running program's id, or empty.
-const WATCHDOG: &str = r#"trap '' HUP INT QUIT TERM
+/// The watchdog's script. `$0` is the folder. The last line that it has read is the process id of the running
+/// program, or empty if none is running.
+const WATCHDOG_SCRIPT: &str = r#"trap '' HUP INT QUIT TERM
 while read -r line; do running=$line; done
 [ -z "$running" ] || kill "$running"
 rm -rf -- "$0""#;
 
+/// A private temporary folder, which is removed when this is dropped or lexfill is killed.
 pub struct Scratch {
     folder: TempDir,
-    /// `None` on a system without a shell.
+    /// The watchdog's process. It is `None` on a machine without a shell.
     watchdog: Option<Child>,
 }
 
 impl Scratch {
     pub fn new() -> Result<Self> {
-        let (mut builder, mut watchdog) = (tempfile::Builder::new(), Command::new("/bin/sh"));
+        let mut builder = tempfile::Builder::new();
+        let mut watchdog = Command::new("/bin/sh");
         #[cfg(unix)]
         {
             use std::os::unix::fs::PermissionsExt;
             use std::os::unix::process::CommandExt;
             builder.permissions(std::fs::Permissions::from_mode(0o700));
+            // In a process group of its own, the watchdog survives a signal to lexfill's group.
             watchdog.process_group(0);
         }
+
         let folder = builder.prefix("lexfill-").tempdir().map_err(Error::io(&std::env::temp_dir()))?;
-        watchdog.args(["-c", WATCHDOG]).arg(folder.path());
+        watchdog.args(["-c", WATCHDOG_SCRIPT]).arg(folder.path());
         let watchdog = watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         Ok(Self { folder, watchdog: watchdog.ok() })
     }
 
+    /// The path of a file in the folder.
     pub fn join(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
 
-    /// Runs a program to its end.
+    /// Runs a program to its end, watched by the watchdog.
     pub fn run(&self, command: &mut Command) -> Result<Output> {
-        let mut run = || -> io::Result<Output> {
-            let child = command.spawn()?;
-            self.tell(&child.id().to_string());
-            let output = child.wait_with_output();
-            self.tell("");
-            output
-        };
-        run().map_err(Error::io(Path::new(command.get_program())))
+        let program = PathBuf::from(command.get_program());
+        let child = command.spawn().map_err(Error::io(&program))?;
+        self.tell_watchdog(Some(&child));
+        let output = child.wait_with_output();
+        self.tell_watchdog(None);
+        output.map_err(Error::io(&program))
     }
 
-    /// Runs a program to its end while `feed` writes to its standard input.
+    /// Like [`Self::run`], while `feed` writes to the program's standard input.
     pub fn feed(
         &self,
         command: &mut Command,
@@ -62,22 +68,27 @@ impl Scratch {
     ) -> Result<ExitStatus> {
         let program = PathBuf::from(command.get_program());
         let mut child = command.stdin(Stdio::piped()).spawn().map_err(Error::io(&program))?;
-        self.tell(&child.id().to_string());
-        let (fed, status) = (feed(&mut child), child.wait());
-        self.tell("");
+        self.tell_watchdog(Some(&child));
+        let fed = feed(&mut child);
+        let status = child.wait();
+        self.tell_watchdog(None);
         fed.and(status.map_err(Error::io(&program)))
     }
 
-    fn tell(&self, line: &str) {
+    /// Tells the watchdog which program it must stop if lexfill ends now.
+    fn tell_watchdog(&self, running: Option<&Child>) {
+        let process_id = running.map(|child| child.id().to_string()).unwrap_or_default();
         if let Some(mut pipe) = self.watchdog.as_ref().and_then(|watchdog| watchdog.stdin.as_ref()) {
-            _ = pipe.write_all(format!("{line}\n").as_bytes());
+            _ = pipe.write_all(format!("{process_id}\n").as_bytes());
         }
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        // Waiting closes the pipe first.
-        _ = self.watchdog.as_mut().map(Child::wait);
+        if let Some(watchdog) = &mut self.watchdog {
+            // `wait` first closes the pipe, so the watchdog cleans up and ends.
+            _ = watchdog.wait();
+        }
     }
 }

@@ -1,4 +1,7 @@
-//! Telling whether a file has changed, without reading it.
+//! Tells whether a file has changed, from its size and times and without reading it.
+//!
+//! A job takes a [`Stamp`] of each input when it starts, and checks it before it publishes its result. An
+//! experiment saves its steps' stamps, so that it can skip a step whose files are unchanged.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,37 +9,46 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use crate::sort;
+
+/// The state of a file, or of a folder such as a binarised table, at one moment.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
+    /// The canonical path, if the file exists.
     pub path: PathBuf,
-    /// Of the file or, for a binarised table's folder, of each file in it. A pipe has none.
-    states: Vec<State>,
+    /// The state of the file, or of each file in the folder. It is empty for a pipe or a missing file.
+    states: Vec<FileState>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-struct State {
+struct FileState {
     size: u64,
     modified: Option<SystemTime>,
-    /// `cp -p` and `rsync` set a file's time back, but cannot do so with this one.
+    /// Unix's ctime, in seconds and nanoseconds. `cp -p` and `rsync` can set `modified` back, but not this.
     status_changed: (i64, i64),
 }
 
 impl Stamp {
     pub fn of(path: &Path) -> Self {
-        let mut files: Vec<PathBuf> =
-            fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-        files.sort();
+        let mut files = Vec::new();
+        if let Ok(entries) = fs::read_dir(path) {
+            files.extend(entries.flatten().map(|entry| entry.path()));
+            sort::ascending(&mut files);
+        }
         files.push(path.to_owned());
-        let states = files.iter().filter_map(|file| State::of(file)).collect();
+
+        let states = files.iter().filter_map(|file| FileState::of(file)).collect();
         Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), states }
     }
 
+    /// Whether the file is still as it was when the stamp was taken.
     pub fn is_current(&self) -> bool {
         *self == Self::of(&self.path)
     }
 }
 
-impl State {
+impl FileState {
+    /// This is `None` for anything but an ordinary file.
     fn of(path: &Path) -> Option<Self> {
         let file = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
         #[cfg(unix)]

@@ -1,76 +1,115 @@
-//! Finding the sets of 64 bits that overlap a given one. The sets are turned on their side, so that
-//! one instruction looks at the same bit of hundreds of them.
+//! Finds, among many sets of up to 64 elements, those that overlap most with a given set.
+//!
+//! Each set is a `u64` with a bit for each element. The spelling index uses this with a word's hashed
+//! letter pairs as its set.
+//!
+//! The sets are stored transposed, in blocks of 256: a *bit plane* holds the same bit of every set in
+//! a block. So one SIMD instruction looks at 256 sets, and a query reads only the planes of its own
+//! bits. Adding those planes up counts the bits that each set shares with the query.
 
-use super::vectorised;
+use super::simd::vectorised;
 
+/// A set has this many possible elements.
+const SET_BITS: usize = 64;
+/// A plane consists of this many `u64`s, which fill one AVX2 register.
 const LANES: usize = 4;
-const SETS_PER_BLOCK: usize = 64 * LANES;
-/// Enough to count to 64.
-const DIGITS: usize = 6;
+/// Each `u64` of a plane covers this many sets.
+const SETS_PER_LANE: usize = 64;
+/// A block has room for this many sets.
+const SETS_PER_BLOCK: usize = SETS_PER_LANE * LANES;
+/// A binary counter with this many digits overflows at 64, the most bits that two sets can share.
+const COUNTER_DIGITS: usize = 6;
 
-/// A bit for each set of a block.
+/// One bit for each set of a block.
 type Plane = [u64; LANES];
 
+/// An index of sets, which [`BitPlanes::closest`] searches.
 pub struct BitPlanes {
-    /// For each bit, the sets that have it, block by block.
-    with_bit: Vec<Vec<Plane>>,
-    /// The sets of a block all have the same number of bits.
-    sizes: Vec<usize>,
-    /// Each set with its row, block by block.
-    sets: Vec<[(u64, u32); SETS_PER_BLOCK]>,
+    /// `planes[bit][block]` tells which sets of the block have the bit.
+    planes: Vec<Vec<Plane>>,
+    /// The size of each block's sets. Only sets of the same size share a block.
+    set_sizes: Vec<usize>,
+    /// The sets of each block, padded with empty ones.
+    blocks: Vec<[IndexedSet; SETS_PER_BLOCK]>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct IndexedSet {
+    bits: u64,
+    /// The set's index in the list that was given to [`BitPlanes::new`].
+    row: u32,
 }
 
 impl BitPlanes {
     pub fn new(sets: &[u64]) -> Self {
-        let mut by_size = vec![Vec::new(); 65];
-        sets.iter().enumerate().for_each(|(row, set)| by_size[set.count_ones() as usize].push(row as u32));
-        let mut planes = Self { with_bit: vec![Vec::new(); 64], sizes: Vec::new(), sets: Vec::new() };
-        for (size, rows) in by_size.iter().enumerate() {
-            for rows in rows.chunks(SETS_PER_BLOCK) {
-                let mut with_bit = [[0; LANES]; 64];
-                for (at, &row) in rows.iter().enumerate() {
-                    ones(sets[row as usize]).for_each(|bit| with_bit[bit][at / 64] |= 1 << (at % 64));
-                }
-                planes.with_bit.iter_mut().zip(with_bit).for_each(|(all, plane)| all.push(plane));
-                planes.sizes.push(size);
-                planes.sets.push(std::array::from_fn(|at| {
-                    rows.get(at).map_or((0, 0), |&row| (sets[row as usize], row))
-                }));
+        let mut rows_by_size = vec![Vec::new(); SET_BITS + 1];
+        for (row, set) in sets.iter().enumerate() {
+            rows_by_size[set.count_ones() as usize].push(row as u32);
+        }
+
+        let mut index =
+            Self { planes: vec![Vec::new(); SET_BITS], set_sizes: Vec::new(), blocks: Vec::new() };
+        for (size, rows) in rows_by_size.iter().enumerate() {
+            for block_rows in rows.chunks(SETS_PER_BLOCK) {
+                index.add_block(sets, block_rows, size);
             }
         }
-        planes
+        index
     }
 
-    /// The rows of the `count` sets that differ least from `wanted`, among those that share bits with
-    /// it, and at least three quarters as many as differ. In no order.
-    pub fn closest(&self, wanted: u64, count: usize) -> Vec<usize> {
-        let planes: Vec<&[Plane]> = ones(wanted).map(|bit| &self.with_bit[bit][..]).collect();
-        let (mut places, mut keys) = (Vec::with_capacity(4 * count), Vec::new());
+    /// Adds a block with the given rows of `sets`, which all have `set_size` elements.
+    fn add_block(&mut self, sets: &[u64], rows: &[u32], set_size: usize) {
+        let mut block = [IndexedSet::default(); SETS_PER_BLOCK];
+        let mut block_planes = [Plane::default(); SET_BITS];
+        for (place, &row) in rows.iter().enumerate() {
+            let bits = sets[row as usize];
+            block[place] = IndexedSet { bits, row };
+            for bit in ones(bits) {
+                block_planes[bit][place / SETS_PER_LANE] |= 1 << (place % SETS_PER_LANE);
+            }
+        }
+
+        for (planes, plane) in self.planes.iter_mut().zip(block_planes) {
+            planes.push(plane);
+        }
+        self.set_sizes.push(set_size);
+        self.blocks.push(block);
+    }
+
+    /// The rows of the `count` sets with the least Jaccard distance from `query`, in no order.
+    /// A set is considered only if it shares enough bits with the query: see [`min_shared_bits`].
+    pub fn closest(&self, query: u64, count: usize) -> Vec<usize> {
+        let query_planes: Vec<&[Plane]> = ones(query).map(|bit| &self.planes[bit][..]).collect();
+        let query_size = query_planes.len();
+        let mut places = Vec::with_capacity(4 * count);
+        // A key has a set's distance in its high half and the set's row in its low half.
+        let mut keys: Vec<u64> = Vec::new();
         vectorised(
             #[inline(always)]
             || {
-                for (block, &size) in self.sizes.iter().enumerate() {
-                    // With c bits in common, sets of a and b bits differ in a + b − 2c.
-                    let needed = (3 * (size + planes.len())).div_ceil(10).max(1);
-                    if needed > size.min(planes.len()) {
+                for (block, &set_size) in self.set_sizes.iter().enumerate() {
+                    let needed = min_shared_bits(set_size, query_size);
+                    if needed > set_size.min(query_size) {
                         continue;
                     }
-                    let close = at_least(needed, planes.iter().map(|plane| plane[block]));
-                    for (lane, &close) in close.iter().enumerate() {
-                        for at in ones(close) {
-                            places.push(block * SETS_PER_BLOCK + lane * 64 + at);
+                    let close_sets = in_at_least(needed, query_planes.iter().map(|planes| planes[block]));
+                    for (lane, &close_sets) in close_sets.iter().enumerate() {
+                        for bit in ones(close_sets) {
+                            places.push(block * SETS_PER_BLOCK + lane * SETS_PER_LANE + bit);
                         }
                     }
                 }
-                // In a loop of their own, the loads wait for the memory together.
+
+                // The sets are loaded in a loop of their own, so that their cache misses overlap.
                 keys.resize(places.len(), 0);
                 for (key, &place) in keys.iter_mut().zip(&places) {
-                    let (set, row) = self.sets.as_flattened()[place];
-                    let distance = (wanted ^ set).count_ones() as f32 / (wanted | set).count_ones() as f32;
+                    let IndexedSet { bits, row } = self.blocks.as_flattened()[place];
+                    let distance = (query ^ bits).count_ones() as f32 / (query | bits).count_ones() as f32;
                     *key = u64::from(distance.to_bits()) << 32 | u64::from(row);
                 }
             },
         );
+
         if keys.len() > count {
             keys.select_nth_unstable(count);
         }
@@ -78,16 +117,28 @@ impl BitPlanes {
     }
 }
 
-/// The sets that are in so many of the planes. Each has a binary counter, started so that it overflows then.
+/// Two sets are close if they share at least one bit, and three quarters as many as they differ in.
+/// With c shared bits, sets of a and b bits differ in a + b − 2c. So they need c ≥ 3 (a + b) / 10.
 #[inline(always)]
-fn at_least(needed: usize, mut planes: impl Iterator<Item = Plane>) -> Plane {
-    let start = (1 << DIGITS) - needed as u64;
-    let mut digits: [Plane; DIGITS] =
+fn min_shared_bits(size: usize, other_size: usize) -> usize {
+    (3 * (size + other_size)).div_ceil(10).max(1)
+}
+
+/// Marks the sets that occur in at least `needed` of the planes.
+///
+/// Each set has a binary counter, whose digits are planes too. It starts at 64 − `needed`, so that it
+/// overflows when the set has been counted often enough.
+#[inline(always)]
+fn in_at_least(needed: usize, mut planes: impl Iterator<Item = Plane>) -> Plane {
+    let start = (1 << COUNTER_DIGITS) - needed as u64;
+    let mut digits: [Plane; COUNTER_DIGITS] =
         std::array::from_fn(|digit| [(start >> digit & 1).wrapping_neg(); LANES]);
-    let mut overflown = [0; LANES];
-    // Two planes at a time go into the lowest digit, and give one carry.
+    let mut overflowed = [0; LANES];
+
     while let Some(first) = planes.next() {
-        let (second, mut carry) = (planes.next().unwrap_or_default(), [0; LANES]);
+        // A full adder puts two planes at a time into the lowest digit, and gives one carry.
+        let second = planes.next().unwrap_or_default();
+        let mut carry = [0; LANES];
         for lane in 0..LANES {
             let odd = first[lane] ^ second[lane];
             carry[lane] = first[lane] & second[lane] | odd & digits[0][lane];
@@ -95,16 +146,19 @@ fn at_least(needed: usize, mut planes: impl Iterator<Item = Plane>) -> Plane {
         }
         for digit in &mut digits[1..] {
             for lane in 0..LANES {
-                (digit[lane], carry[lane]) = (digit[lane] ^ carry[lane], digit[lane] & carry[lane]);
+                let next_carry = digit[lane] & carry[lane];
+                digit[lane] ^= carry[lane];
+                carry[lane] = next_carry;
             }
         }
         for lane in 0..LANES {
-            overflown[lane] |= carry[lane];
+            overflowed[lane] |= carry[lane];
         }
     }
-    overflown
+    overflowed
 }
 
+/// The positions of the bits that are set, lowest first.
 #[inline(always)]
 fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -124,11 +178,20 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn the_scan_equals_a_count_of_bits(sets in prop::collection::vec(any::<u64>(), 0..1100), wanted: u64, shift in 0..64) {
-            let (sets, wanted): (Vec<u64>, _) = (sets.iter().map(|set| set >> shift).collect(), wanted >> shift);
-            let count = |bits: u64| (0..64).filter(|at| bits >> at & 1 == 1).count();
-            let expected: Vec<usize> = (0..sets.len()).filter(|&row| sets[row] & wanted != 0 && 4 * count(sets[row] & wanted) >= 3 * count(sets[row] ^ wanted)).collect();
-            let mut found = BitPlanes::new(&sets).closest(wanted, sets.len());
+        fn the_search_agrees_with_counting_bits(
+            sets in prop::collection::vec(any::<u64>(), 0..1100),
+            query: u64,
+            shift in 0..64_u32,
+        ) {
+            // Shifting gives sets of every size.
+            let sets: Vec<u64> = sets.iter().map(|set| set >> shift).collect();
+            let query = query >> shift;
+            let is_close = |set: u64| {
+                set & query != 0 && 4 * (set & query).count_ones() >= 3 * (set ^ query).count_ones()
+            };
+            let expected: Vec<usize> = (0..sets.len()).filter(|&row| is_close(sets[row])).collect();
+
+            let mut found = BitPlanes::new(&sets).closest(query, sets.len());
             found.sort_unstable();
             prop_assert_eq!(found, expected);
         }

@@ -1,29 +1,45 @@
-//! Vectors as small whole numbers, whose products are four times as fast as those of floats.
-//! For unit vectors of 300 dimensions, a product is off by about 0.001.
+//! Quantises vectors to one byte for each dimension, and lays the bytes out for the search.
+//!
+//! A vector becomes small integers, its *codes*, and one float, its *scale*: each value is about its
+//! code times the scale. Products of codes are four times as fast as those of floats. For unit
+//! vectors of 300 dimensions, a dot product is off by about 0.001.
+//!
+//! The searched rows are stored in *panels* of 64 rows. A panel holds the first *group* of four codes
+//! of each row, then the second group of each row, and so on, which is how the kernels in `tiles.rs`
+//! read them. Model files store this layout, so it must not change.
 
-use rayon::prelude::*;
+use arrayvec::ArrayVec;
+use half::f16;
 
-use super::kernels::largest_magnitude;
-use super::sketch::{Sketch, stretch};
-use super::tiles::{GROUP, PANEL_ROWS, RUN, RUN_LIMIT};
+use super::halves::widen;
+use super::matrix::{self, Matrix};
+use super::simd::ROUNDER;
+use super::sketch::{ReadRow, Sketch, length_correction};
+use super::tiles::{GROUP_SIZE, GROUPS_PER_RUN, PANEL_ROWS, RUN_LIMIT};
+use super::vector::largest_magnitude;
+use crate::parallel;
 
-/// Candidates take 7 bits and queries at most 8, so that products can be summed in 16 bits.
-const CANDIDATE_RANGE: f32 = 63.0;
-const QUERY_RANGE: f32 = 127.0;
-/// The instructions need one side unsigned.
-pub(super) const CANDIDATE_OFFSET: i32 = 64;
+/// A row's codes stay within ± this. They take only 7 bits, so that products can be summed in 16 bits.
+const MAX_ROW_CODE: f32 = 63.0;
+/// A query's codes stay within ± this.
+const MAX_QUERY_CODE: f32 = 127.0;
+/// This is added to each code of a row, because the instructions need one side unsigned.
+pub const ROW_CODE_OFFSET: i32 = 64;
+/// A zero vector gets this scale, to avoid a division by zero.
+const MIN_SCALE: f32 = 1e-30;
 
-/// Candidates in panels of 64 rows. A panel holds the first four values of each row, then the
-/// next four, and so on. Model files store this layout.
+/// The quantised rows that a search goes through, borrowed from memory or from a model file.
 #[derive(Clone, Copy)]
 pub struct Codes<'a> {
+    /// The panels, one after another. The last one is padded to 64 rows.
     pub bytes: &'a [u8],
-    /// What one step of each row's values is worth.
+    /// The scale of each row. Only rows that have a scale here are searched.
     pub scales: &'a [f32],
-    /// How many leading dimensions of the vectors they stand for.
+    /// The codes stand for this many leading dimensions of the vectors.
     pub dimensions: usize,
 }
 
+/// The owned form of [`Codes`], with the same fields.
 pub struct OwnedCodes {
     pub bytes: Vec<u8>,
     pub scales: Vec<f32>,
@@ -31,39 +47,39 @@ pub struct OwnedCodes {
 }
 
 impl OwnedCodes {
-    /// `read` puts a row's values in the buffer that it is given.
-    fn new(rows: usize, width: usize, sketch: Sketch, read: impl Fn(usize, &mut [f32]) + Sync) -> Self {
-        let dimensions = sketch.dimensions(rows, width, &read);
-        let (mut bytes, mut scales) = (vec![0; Codes::byte_count(rows, dimensions)], vec![0.0; rows]);
-        let panels =
-            bytes.par_chunks_mut(Codes::byte_count(1, dimensions)).zip(scales.par_chunks_mut(PANEL_ROWS));
-        panels.enumerate().for_each(|(panel, (bytes, scales))| {
-            let mut values = vec![0.0; width];
-            let mut codes = vec![0; dimensions.next_multiple_of(GROUP)];
+    /// Quantises the rows of a matrix.
+    pub fn of(vectors: &Matrix, sketch: Sketch) -> Self {
+        let read_row = |row: usize, vector: &mut [f32]| vector.copy_from_slice(matrix::row(vectors, row));
+        Self::new(vectors.nrows(), vectors.ncols(), sketch, &read_row)
+    }
+
+    /// Quantises half-precision vectors of `width` dimensions, which lie one after another.
+    pub fn of_halves(halves: &[f16], width: usize, sketch: Sketch) -> Self {
+        let read_row = |row: usize, vector: &mut [f32]| widen(&halves[row * width..][..width], vector);
+        Self::new(halves.len() / width, width, sketch, &read_row)
+    }
+
+    fn new(rows: usize, width: usize, sketch: Sketch, read_row: ReadRow<'_>) -> Self {
+        let dimensions = sketch.dimensions(rows, width, read_row);
+        let mut bytes = vec![0; byte_count(rows, dimensions)];
+        let mut scales = vec![0.0; rows];
+
+        let panels = bytes.chunks_mut(byte_count(PANEL_ROWS, dimensions)).zip(scales.chunks_mut(PANEL_ROWS));
+        parallel::for_each(panels.enumerate(), |(panel, (bytes, scales))| {
+            let mut vector = vec![0.0; width];
+            let mut codes = vec![0; dimensions.next_multiple_of(GROUP_SIZE)];
             for (row, scale) in scales.iter_mut().enumerate() {
-                read(panel * PANEL_ROWS + row, &mut values);
-                let leading = &values[..dimensions];
-                *scale = encode(leading, largest_magnitude(leading) / CANDIDATE_RANGE, &mut codes)
-                    * stretch(&values, dimensions);
-                let slots = bytes.as_chunks_mut::<GROUP>().0[row..].iter_mut().step_by(PANEL_ROWS);
-                for (slot, group) in slots.zip(codes.as_chunks::<GROUP>().0) {
-                    *slot = group.map(|code| (code + CANDIDATE_OFFSET as i8) as u8);
+                read_row(panel * PANEL_ROWS + row, &mut vector);
+                *scale =
+                    encode_row(&vector[..dimensions], &mut codes) * length_correction(&vector, dimensions);
+
+                let slots = bytes.as_chunks_mut::<GROUP_SIZE>().0[row..].iter_mut().step_by(PANEL_ROWS);
+                for (slot, group) in slots.zip(codes.as_chunks::<GROUP_SIZE>().0) {
+                    *slot = group.map(|code| (code + ROW_CODE_OFFSET as i8) as u8);
                 }
             }
         });
         Self { bytes, scales, dimensions }
-    }
-
-    pub fn of(matrix: &super::Matrix, sketch: Sketch) -> Self {
-        Self::new(matrix.nrows(), matrix.ncols(), sketch, |row, values| {
-            values.copy_from_slice(super::row(matrix, row))
-        })
-    }
-
-    pub fn of_halves(halves: &[half::f16], width: usize, sketch: Sketch) -> Self {
-        Self::new(halves.len() / width, width, sketch, |row, values| {
-            super::widen(&halves[row * width..][..width], values)
-        })
     }
 
     pub fn view(&self) -> Codes<'_> {
@@ -72,44 +88,50 @@ impl OwnedCodes {
 }
 
 impl Codes<'_> {
-    fn byte_count(rows: usize, dimension: usize) -> usize {
-        rows.next_multiple_of(PANEL_ROWS) * dimension.next_multiple_of(GROUP)
-    }
-
-    /// How many of `width` dimensions so many bytes hold for `rows`; `None` if they fit no number.
+    /// Works out [`Codes::dimensions`] from the size of stored codes, for `rows` vectors of `width`
+    /// dimensions. It is `None` if no number of dimensions gives that size.
     pub fn dimensions_in(bytes: usize, rows: usize, width: usize) -> Option<usize> {
         let dimensions = bytes.checked_div(rows.next_multiple_of(PANEL_ROWS))?.min(width);
-        (dimensions > 0 && bytes == Self::byte_count(rows, dimensions)).then_some(dimensions)
-    }
-
-    /// In a panel, each group of a row lies in another cache line, which makes picking rows slow.
-    pub(super) fn by_rows(self) -> RowCodes {
-        let width = self.dimensions.div_ceil(GROUP);
-        let of_row =
-            |row| self.bytes.as_chunks().0[start_of(row, width)..].iter().step_by(PANEL_ROWS).take(width);
-        RowCodes {
-            groups: (0..self.scales.len()).flat_map(of_row).copied().collect(),
-            scales: self.scales.to_vec(),
-            dimensions: self.dimensions,
-        }
+        (dimensions > 0 && bytes == byte_count(rows, dimensions)).then_some(dimensions)
     }
 }
 
-pub(super) struct RowCodes {
-    groups: Vec<[u8; GROUP]>,
-    dimensions: usize,
+/// The size of the panels for this many rows and dimensions, with their padding.
+fn byte_count(rows: usize, dimensions: usize) -> usize {
+    rows.next_multiple_of(PANEL_ROWS) * dimensions.next_multiple_of(GROUP_SIZE)
+}
+
+/// A copy of [`Codes`] in which each row's codes lie together, so that rows are quick to pick.
+/// In a panel, each group of a row lies in another cache line.
+pub struct RowMajorCodes {
+    groups: Vec<[u8; GROUP_SIZE]>,
     scales: Vec<f32>,
+    dimensions: usize,
 }
 
-impl RowCodes {
+impl RowMajorCodes {
+    pub fn new(codes: Codes<'_>) -> Self {
+        let groups_per_row = codes.dimensions.div_ceil(GROUP_SIZE);
+        let panel_groups = codes.bytes.as_chunks::<GROUP_SIZE>().0;
+        let mut groups = Vec::with_capacity(codes.scales.len() * groups_per_row);
+        for row in 0..codes.scales.len() {
+            let first_group = row / PANEL_ROWS * PANEL_ROWS * groups_per_row + row % PANEL_ROWS;
+            groups.extend(panel_groups[first_group..].iter().step_by(PANEL_ROWS).take(groups_per_row));
+        }
+        Self { groups, scales: codes.scales.to_vec(), dimensions: codes.dimensions }
+    }
+
+    /// Lays the given rows out in new panels, in the given order.
     pub fn select(&self, rows: impl ExactSizeIterator<Item = usize>) -> OwnedCodes {
-        let width = self.dimensions.div_ceil(GROUP);
-        let (mut groups, mut scales) =
-            (vec![[0; GROUP]; rows.len().next_multiple_of(PANEL_ROWS) * width], Vec::new());
-        for (at, row) in rows.enumerate() {
-            let lines = groups[start_of(at, width) - at % PANEL_ROWS..].as_chunks_mut::<PANEL_ROWS>().0;
-            for (line, group) in lines.iter_mut().zip(&self.groups[row * width..][..width]) {
-                line[at % PANEL_ROWS] = *group;
+        let groups_per_row = self.dimensions.div_ceil(GROUP_SIZE);
+        let mut groups = vec![[0; GROUP_SIZE]; rows.len().next_multiple_of(PANEL_ROWS) * groups_per_row];
+        let mut scales = Vec::with_capacity(rows.len());
+        for (new_row, row) in rows.enumerate() {
+            let panel_start = new_row / PANEL_ROWS * PANEL_ROWS * groups_per_row;
+            let panel = groups[panel_start..].as_chunks_mut::<PANEL_ROWS>().0;
+            let row_groups = &self.groups[row * groups_per_row..][..groups_per_row];
+            for (panel_group, group) in panel.iter_mut().zip(row_groups) {
+                panel_group[new_row % PANEL_ROWS] = *group;
             }
             scales.push(self.scales[row]);
         }
@@ -117,39 +139,74 @@ impl RowCodes {
     }
 }
 
-/// Where a row's first group is, among rows of `width` groups.
-fn start_of(row: usize, width: usize) -> usize {
-    row / PANEL_ROWS * PANEL_ROWS * width + row % PANEL_ROWS
+/// Quantises a row into `codes`, still without the offset, and returns its scale.
+fn encode_row(vector: &[f32], codes: &mut [i8]) -> f32 {
+    encode(vector, largest_magnitude(vector) / MAX_ROW_CODE, codes)
 }
 
-pub(super) fn encode_query(values: &[f32], codes: &mut [i8]) -> f32 {
-    let heaviest_of_run = |run: &[[f32; GROUP]]| {
-        let (mut positive, mut negative) = ([0.0; GROUP], [0.0; GROUP]);
-        for group in run {
-            for at in 0..GROUP {
-                positive[at] += if group[at] > 0.0 { group[at] } else { 0.0 };
-                negative[at] -= if group[at] < 0.0 { group[at] } else { 0.0 };
-            }
+/// Quantises a query into `codes`, and returns its scale. The codes are as fine as a byte allows,
+/// unless one of the AVX2 kernel's 16-bit sums could then overflow.
+pub fn encode_query(vector: &[f32], codes: &mut [i8]) -> f32 {
+    let (groups, spare_values) = vector.as_chunks::<GROUP_SIZE>();
+    let (runs, spare_groups) = groups.as_chunks::<GROUPS_PER_RUN>();
+    let mut last_run: ArrayVec<_, GROUPS_PER_RUN> = spare_groups.iter().copied().collect();
+    last_run.push(std::array::from_fn(|index| spare_values.get(index).copied().unwrap_or(0.0)));
+    let largest_sum = runs.iter().map(|run| largest_run_sum(run)).fold(largest_run_sum(&last_run), f32::max);
+
+    // Rounding adds up to a half to each of a sum's values, of which each group gives two.
+    let max_sum = f32::from(RUN_LIMIT) - GROUPS_PER_RUN as f32;
+    let scale = (largest_magnitude(vector) / MAX_QUERY_CODE).max(largest_sum / max_sum);
+    encode(vector, scale, codes)
+}
+
+/// The most that values of one sign add up to in either of a run's two sums (see [`GROUPS_PER_RUN`]).
+#[inline]
+fn largest_run_sum(run: &[[f32; GROUP_SIZE]]) -> f32 {
+    let mut positive = [0.0; GROUP_SIZE];
+    let mut negative = [0.0; GROUP_SIZE];
+    for group in run {
+        for index in 0..GROUP_SIZE {
+            positive[index] += if group[index] > 0.0 { group[index] } else { 0.0 };
+            negative[index] -= if group[index] < 0.0 { group[index] } else { 0.0 };
         }
-        let pairs = |[a, b, c, d]: [f32; GROUP]| f32::max(a + b, c + d);
-        pairs(positive).max(pairs(negative))
-    };
-    let (groups, rest) = values.as_chunks::<GROUP>();
-    let (runs, last) = groups.as_chunks::<RUN>();
-    let rest = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0.0));
-    let last: arrayvec::ArrayVec<_, RUN> = last.iter().copied().chain([rest]).collect();
-    let heaviest = runs.iter().map(|run| heaviest_of_run(run)).fold(heaviest_of_run(&last), f32::max);
-    // Rounding adds up to a half to each of a sum's values.
-    let room = f32::from(RUN_LIMIT) - RUN as f32;
-    encode(values, (largest_magnitude(values) / QUERY_RANGE).max(heaviest / room), codes)
+    }
+    let larger_pair = |[a, b, c, d]: [f32; GROUP_SIZE]| f32::max(a + b, c + d);
+    larger_pair(positive).max(larger_pair(negative))
 }
 
-/// Returns what one step is worth: `scale`, unless that is zero.
-fn encode(values: &[f32], scale: f32, codes: &mut [i8]) -> f32 {
-    // Adding this rounds to a whole number, which then stands in the lowest bits.
-    const ROUNDER: f32 = 12_582_912.0;
-    let scale = scale.max(1e-30);
-    let steps = 1.0 / scale;
-    codes.iter_mut().zip(values).for_each(|(code, value)| *code = (value * steps + ROUNDER).to_bits() as i8);
+/// Divides each value by `scale` and rounds it to a code. Returns the scale used, which is never zero.
+fn encode(vector: &[f32], scale: f32, codes: &mut [i8]) -> f32 {
+    let scale = scale.max(MIN_SCALE);
+    let inverse_scale = 1.0 / scale;
+    for (code, value) in codes.iter_mut().zip(vector) {
+        *code = (value * inverse_scale + ROUNDER).to_bits() as i8;
+    }
     scale
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random_matrix;
+
+    #[test]
+    fn a_panel_holds_the_first_group_of_every_row_and_then_the_second() {
+        let vectors = ndarray::array![[63.0, -63.0, 0.0, 1.4, 5.0], [2.0, 4.0, 6.0, 8.0, 126.0]];
+        let codes = OwnedCodes::of(&vectors, Sketch::Whole);
+        assert_eq!(codes.scales, [1.0, 2.0]);
+        assert_eq!(codes.bytes[..8], [127, 1, 64, 65, 65, 66, 67, 68]);
+        assert_eq!(codes.bytes[256..264], [69, 64, 64, 64, 127, 64, 64, 64]);
+        assert_eq!(Codes::dimensions_in(codes.bytes.len(), 2, 5), Some(5));
+    }
+
+    #[test]
+    fn selecting_codes_equals_encoding_the_selected_rows() {
+        let vectors = random_matrix(200, 10, 1);
+        let rows: Vec<usize> = (0..200).rev().step_by(2).collect();
+        let codes = OwnedCodes::of(&vectors, Sketch::Whole);
+        let selected = RowMajorCodes::new(codes.view()).select(rows.iter().copied());
+        let expected = OwnedCodes::of(&matrix::select(&vectors, &rows), Sketch::Whole);
+        assert_eq!(selected.bytes, expected.bytes);
+        assert_eq!(selected.scales, expected.scales);
+    }
 }

@@ -1,32 +1,43 @@
-//! Decompositions of small matrices, in double precision.
+//! The singular value decomposition (SVD) and the eigendecomposition of small matrices.
+//!
+//! They serve to learn a mapping between two languages' vectors, so a matrix has a few hundred rows.
+//! nalgebra does the work, in double precision.
 
 use nalgebra::DMatrix;
-use ndarray::{Array1, ArrayView2, s};
+use ndarray::{Array1, ArrayView2, Axis, s};
 
-use super::{Matrix, product};
+use super::matrix::{Matrix, product};
 use crate::error::{Error, Result};
+use crate::sort;
 
-/// For each row of a matrix; far more than one that is fit to use needs.
-const ITERATIONS: usize = 100;
+/// A decomposition gives up after this many iterations for each row. A sound matrix needs far fewer.
+const MAX_ITERATIONS_PER_ROW: usize = 100;
+/// The SVD takes a value for zero if it is this small.
+const SVD_TOLERANCE: f64 = 5.0 * f64::EPSILON;
 
-/// `left · diag(values) · rightᵀ`, largest value first.
+/// A matrix decomposed as `left · diag(values) · rightᵀ`.
 pub struct Svd {
+    /// The left singular vectors, as columns.
     pub left: Matrix,
+    /// The singular values, largest first.
     pub values: Array1<f32>,
+    /// The right singular vectors, as columns.
     pub right: Matrix,
 }
 
 impl Svd {
     pub fn of(matrix: ArrayView2<'_, f32>) -> Result<Self> {
-        let svd = widened(matrix)
-            .try_svd(true, true, 5.0 * f64::EPSILON, ITERATIONS * matrix.nrows())
+        let svd = to_double(matrix)
+            .try_svd(true, true, SVD_TOLERANCE, MAX_ITERATIONS_PER_ROW * matrix.nrows())
             .ok_or_else(no_convergence)?;
-        let (left, right) = svd.u.zip(svd.v_t).ok_or_else(no_convergence)?;
+        let left = svd.u.ok_or_else(no_convergence)?;
+        let right = svd.v_t.ok_or_else(no_convergence)?.transpose();
         let values = svd.singular_values.iter().map(|&value| value as f32).collect();
-        Ok(Self { left: narrowed(&left), values, right: narrowed(&right.transpose()) })
+        Ok(Self { left: to_single(&left), values, right: to_single(&right) })
     }
 
     /// Takes `amount` off each singular value, and keeps at most `max_rank` that stay positive.
+    /// This is the proximal step for a penalty on the nuclear norm.
     pub fn shrink(self, amount: f32, max_rank: usize) -> Self {
         let rank = self.values.iter().take(max_rank).take_while(|&&value| value > amount).count();
         Self {
@@ -36,43 +47,47 @@ impl Svd {
         }
     }
 
+    /// Multiplies the three factors together again.
     pub fn matrix(&self) -> Matrix {
         product((&self.left * &self.values).view(), self.right.t())
     }
 }
 
-/// A symmetric positive definite matrix, ready to be raised to any power.
+/// The eigendecomposition of a symmetric positive definite matrix, such as a covariance matrix.
 pub struct Symmetric {
+    /// The eigenvectors, as columns in no order.
     vectors: Matrix,
+    /// The eigenvalue of each column. They are kept above zero, so that negative powers exist.
     values: Array1<f32>,
 }
 
 impl Symmetric {
     pub fn of(matrix: ArrayView2<'_, f32>) -> Result<Self> {
-        let eigen = widened(matrix)
-            .try_symmetric_eigen(f64::EPSILON, ITERATIONS * matrix.nrows())
+        let eigen = to_double(matrix)
+            .try_symmetric_eigen(f64::EPSILON, MAX_ITERATIONS_PER_ROW * matrix.nrows())
             .ok_or_else(no_convergence)?;
         let values = eigen.eigenvalues.iter().map(|&value| (value as f32).max(f32::EPSILON)).collect();
-        Ok(Self { vectors: narrowed(&eigen.eigenvectors), values })
+        Ok(Self { vectors: to_single(&eigen.eigenvectors), values })
     }
 
-    /// Its eigenvectors as columns, that of the largest value first.
+    /// The principal axes: the eigenvectors as columns, that of the largest eigenvalue first.
     pub fn axes(&self) -> Matrix {
-        let mut order: Vec<usize> = (0..self.values.len()).collect();
-        order.sort_by(|&a, &b| self.values[b].total_cmp(&self.values[a]));
-        self.vectors.select(ndarray::Axis(1), &order)
+        let mut columns: Vec<usize> = (0..self.values.len()).collect();
+        sort::best_first(&mut columns, |&column| self.values[column]);
+        self.vectors.select(Axis(1), &columns)
     }
 
+    /// Raises the matrix to a power: −1 gives its inverse, and 0.5 its square root.
     pub fn power(&self, exponent: f32) -> Matrix {
         product((&self.vectors * &self.values.powf(exponent)).view(), self.vectors.t())
     }
 }
 
-fn widened(matrix: ArrayView2<'_, f32>) -> DMatrix<f64> {
+fn to_double(matrix: ArrayView2<'_, f32>) -> DMatrix<f64> {
     DMatrix::from_fn(matrix.nrows(), matrix.ncols(), |i, j| matrix[[i, j]].into())
 }
 
-fn narrowed(matrix: &DMatrix<f64>) -> Matrix {
+fn to_single(matrix: &DMatrix<f64>) -> Matrix {
     Matrix::from_shape_fn(matrix.shape(), |(i, j)| matrix[(i, j)] as f32)
 }
 
@@ -87,21 +102,21 @@ mod tests {
     use super::*;
     use crate::testing::assert_close;
 
-    /// Its singular values are 5 and 3, with first vectors (1, 1)/√2 and (1, 1, 0)/√2.
-    fn known() -> Matrix {
+    /// This matrix has the singular values 5 and 3, with first vectors (1, 1)/√2 and (1, 1, 0)/√2.
+    fn example() -> Matrix {
         array![[3.0, 2.0, 2.0], [2.0, 3.0, -2.0]]
     }
 
     #[test]
-    fn a_known_decomposition() {
-        let svd = Svd::of(known().view()).unwrap();
+    fn the_factors_multiply_to_the_matrix() {
+        let svd = Svd::of(example().view()).unwrap();
         assert_close(&svd.values, &[5.0, 3.0], 1e-5);
-        assert_close(&svd.matrix(), &known(), 1e-5);
+        assert_close(&svd.matrix(), &example(), 1e-5);
     }
 
     #[test]
     fn shrinking_is_the_nuclear_norms_proximal_step() {
-        let shrunk = |amount, rank| Svd::of(known().view()).unwrap().shrink(amount, rank);
+        let shrunk = |amount, rank| Svd::of(example().view()).unwrap().shrink(amount, rank);
         assert_close(&shrunk(1.0, 2).values, &[4.0, 2.0], 1e-5);
         assert_close(&shrunk(4.0, 2).matrix(), &[0.5, 0.5, 0.0, 0.5, 0.5, 0.0], 1e-5);
         assert_close(&shrunk(0.0, 1).matrix(), &[2.5, 2.5, 0.0, 2.5, 2.5, 0.0], 1e-5);

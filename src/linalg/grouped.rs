@@ -1,94 +1,169 @@
-//! Nearest rows for very many queries: those that point the same way share a short list of candidates.
+//! Finds the nearest rows for very many queries, without comparing each query with every row.
+//!
+//! Queries that point the same way have their neighbours among the same few rows. So:
+//!
+//! 1. The queries are put into clusters, each around one of 512 evenly spaced queries.
+//! 2. Each cluster gets a *shortlist* of the rows that are nearest to its centre.
+//! 3. Each query searches only its cluster's shortlist.
+//! 4. A query whose hits come from the far end of the shortlist probably has more neighbours beyond
+//!    it. Such a query searches all rows after all.
+//!
+//! With few queries or few rows, every query simply searches all rows.
 
-use ndarray::Axis;
-use rayon::prelude::*;
+use std::sync::Mutex;
 
-use super::{Candidates, Hit, Matrix, OwnedCodes, Sketch, nearest, roughly_nearest, row};
+use ndarray::{Axis, s};
+
+use super::codes::{OwnedCodes, RowMajorCodes};
+use super::hit::Hit;
+use super::matrix::{Matrix, row};
+use super::nearest::{nearest, roughly_nearest};
+use super::rescore::Candidates;
+use super::sketch::Sketch;
+use super::tiles::TILE_QUERIES;
 use crate::error::Result;
+use crate::parallel;
 
-const GROUPS: usize = 512;
-/// Among 20,000 word vectors, so many serve most queries. The rest search all.
-const LISTED: usize = 3584;
-/// For fewer queries, making a list takes longer than searching it.
-const LEAST_GROUP: usize = 64;
+/// The queries are put into at most this many clusters.
+const CLUSTERS: usize = 512;
+/// A shortlist has this many rows. Among 20,000 word vectors, that is enough for most queries.
+const SHORTLIST_ROWS: usize = 3584;
+/// Clusters must be larger than this on average, or making a shortlist takes longer than it saves.
+const MIN_MEAN_CLUSTER_SIZE: usize = 64;
+/// A task fetches and searches at most this many queries at a time. Larger clusters are split.
 const QUERIES_PER_TASK: usize = 1536;
+/// A task takes this many clusters, whose centres fill one tile of the search for their shortlists.
+const CLUSTERS_PER_TASK: usize = TILE_QUERIES;
+/// For each hit that is wanted, this many are found roughly and then rescored.
+const ROUGH_HITS_PER_HIT: usize = 2;
+/// A shortlist will do for a query if at most one in this many hits lies in the list's far half.
+const HITS_PER_FAR_HIT: usize = 10;
 
-/// For each of `count` queries, which `select` gives by their numbers, what `keep` makes of its `k`
-/// nearest candidates, best first and with exact scores.
+/// Finds the `k` nearest rows of `index` for each of `query_count` queries.
+///
+/// The queries need not all be in memory: `query_vectors` is given some queries' numbers, and returns
+/// their vectors. `summarise` is given one query's hits, best first and with exact scores, and returns
+/// what the caller wants to keep of them. The results come in the order of the queries.
 pub fn nearest_in_groups<T: Send>(
-    count: usize,
-    select: impl Fn(&[usize]) -> Result<Matrix> + Sync,
-    candidates: &Candidates,
+    query_count: usize,
+    query_vectors: impl Fn(&[usize]) -> Result<Matrix> + Sync,
+    index: &Candidates,
     k: usize,
-    keep: impl Fn(Vec<Hit>) -> T + Sync,
+    summarise: impl Fn(Vec<Hit>) -> T + Sync,
 ) -> Result<Vec<T>> {
-    let spare = 2 * k;
-    let all: Vec<usize> = (0..count).collect();
-    let of_queries = |rows: &[usize]| {
-        let queries = select(rows)?;
-        let found = roughly_nearest(&queries, candidates.codes(), spare).into_iter().enumerate();
-        Ok(found.map(|(query, hits)| keep(candidates.rescored(row(&queries, query), hits, k))).collect())
+    let slots: Vec<Mutex<Option<T>>> = (0..query_count).map(|_| Mutex::new(None)).collect();
+    let deliver = |query: usize, hits: Vec<Hit>| {
+        *slots[query].lock().expect("only one task uses a slot") = Some(summarise(hits));
     };
-    let among_all = |queries: &[usize]| {
-        let parts: Vec<Vec<T>> =
-            queries.par_chunks(QUERIES_PER_TASK).map(of_queries).collect::<Result<_>>()?;
-        Ok(parts.into_iter().flatten())
-    };
-    if count <= GROUPS * LEAST_GROUP || candidates.len() <= 2 * LISTED {
-        return among_all(&all).map(Iterator::collect);
+    GroupedSearch { query_vectors: &query_vectors, index, k, deliver: &deliver }.run(query_count)?;
+
+    let results = slots.into_iter().map(|slot| slot.into_inner().ok().flatten());
+    Ok(results.map(|result| result.expect("every query was searched")).collect())
+}
+
+/// The work of [`nearest_in_groups`], which is not generic so that it is compiled only once.
+struct GroupedSearch<'a> {
+    query_vectors: &'a (dyn Fn(&[usize]) -> Result<Matrix> + Sync),
+    index: &'a Candidates,
+    k: usize,
+    /// This is called once for each query, with its number and its final hits.
+    deliver: &'a (dyn Fn(usize, Vec<Hit>) + Sync),
+}
+
+impl GroupedSearch<'_> {
+    fn run(&self, query_count: usize) -> Result<()> {
+        let queries: Vec<usize> = (0..query_count).collect();
+        if query_count <= CLUSTERS * MIN_MEAN_CLUSTER_SIZE || self.index.len() <= 2 * SHORTLIST_ROWS {
+            return self.search_all_rows(&queries);
+        }
+
+        let clusters = self.clusters(&queries)?;
+        let clusters: Vec<&[usize]> =
+            clusters.iter().flat_map(|cluster| cluster.chunks(QUERIES_PER_TASK)).collect();
+        let codes = RowMajorCodes::new(self.index.codes());
+        let tasks = clusters.chunks(CLUSTERS_PER_TASK);
+        let mut remaining_queries = Vec::new();
+        for remaining in parallel::map(tasks, |clusters| self.search_shortlists(clusters, &codes)) {
+            remaining_queries.extend(remaining?);
+        }
+
+        remaining_queries.sort_unstable();
+        self.search_all_rows(&remaining_queries)
     }
-    let groups = group(&all, candidates.codes().dimensions, &select)?;
-    let groups: Vec<&[usize]> = groups.iter().flat_map(|group| group.chunks(QUERIES_PER_TASK)).collect();
-    let rows = candidates.codes().by_rows();
-    let of_groups = |groups: &[&[usize]]| {
-        let members: Vec<Matrix> = groups.iter().map(|group| select(group)).collect::<Result<_>>()?;
-        let lists = nearest(&centres(&members), candidates.codes(), &vec![0.0; candidates.len()], LISTED);
-        let mut found = Vec::new();
-        for ((group, members), list) in groups.iter().zip(&members).zip(lists) {
-            let codes = rows.select(list.iter().map(|hit| hit.row));
-            for (member, mut hits) in roughly_nearest(members, codes.view(), spare).into_iter().enumerate() {
-                // Hits from the list's far end promise more beyond it.
-                let is_served = 10 * hits.iter().take(k).filter(|hit| hit.row >= LISTED / 2).count() <= k;
-                hits.iter_mut().for_each(|hit| hit.row = list[hit.row].row);
-                let kept = is_served.then(|| keep(candidates.rescored(row(members, member), hits, k)));
-                found.push((group[member], kept));
+
+    /// Delivers these queries' nearest among all rows.
+    fn search_all_rows(&self, queries: &[usize]) -> Result<()> {
+        let outcomes = parallel::map(queries.chunks(QUERIES_PER_TASK), |queries| {
+            let vectors = (self.query_vectors)(queries)?;
+            let rough_hits = roughly_nearest(&vectors, self.index.codes(), ROUGH_HITS_PER_HIT * self.k);
+            for (position, hits) in rough_hits.into_iter().enumerate() {
+                (self.deliver)(queries[position], self.index.rescored(row(&vectors, position), hits, self.k));
+            }
+            Ok(())
+        });
+        outcomes.into_iter().collect()
+    }
+
+    /// Takes evenly spaced queries as pivots, and puts each query into the cluster of the nearest pivot.
+    fn clusters(&self, queries: &[usize]) -> Result<Vec<Vec<usize>>> {
+        let pivots: Vec<usize> = queries.iter().copied().step_by(queries.len().div_ceil(CLUSTERS)).collect();
+        let pivot_vectors = (self.query_vectors)(&pivots)?;
+        let leading_dimensions = pivot_vectors.slice(s![.., ..self.index.codes().dimensions]);
+        let pivot_codes =
+            OwnedCodes::of(&leading_dimensions.as_standard_layout().into_owned(), Sketch::Whole);
+
+        let nearest_pivots =
+            parallel::map(queries.chunks(QUERIES_PER_TASK), |queries| -> Result<Vec<usize>> {
+                let hits = roughly_nearest(&(self.query_vectors)(queries)?, pivot_codes.view(), 1);
+                Ok(hits.iter().map(|hits| hits[0].row).collect())
+            });
+
+        let mut clusters = vec![Vec::new(); CLUSTERS];
+        for (queries, pivots) in queries.chunks(QUERIES_PER_TASK).zip(nearest_pivots) {
+            for (&query, pivot) in queries.iter().zip(pivots?) {
+                clusters[pivot].push(query);
             }
         }
-        Ok(found)
-    };
-    let parts: Vec<_> =
-        groups.par_chunks(super::tiles::TILE_QUERIES).map(of_groups).collect::<Result<_>>()?;
-    let mut found: Vec<(usize, Option<T>)> = parts.into_iter().flatten().collect();
-    found.sort_unstable_by_key(|(query, _)| *query);
-    let ill_served: Vec<usize> =
-        found.iter().filter(|(_, kept)| kept.is_none()).map(|(query, _)| *query).collect();
-    let mut again = among_all(&ill_served)?;
-    Ok(found.into_iter().filter_map(|(_, kept)| kept.or_else(|| again.next())).collect())
+        Ok(clusters)
+    }
+
+    /// Delivers the hits of these clusters' queries from their shortlists. Returns the queries for which
+    /// the shortlist was not enough.
+    fn search_shortlists(&self, clusters: &[&[usize]], codes: &RowMajorCodes) -> Result<Vec<usize>> {
+        let mut cluster_vectors = Vec::with_capacity(clusters.len());
+        for cluster in clusters {
+            cluster_vectors.push((self.query_vectors)(cluster)?);
+        }
+        let no_bias = vec![0.0; self.index.len()];
+        let shortlists = nearest(&centres(&cluster_vectors), self.index.codes(), &no_bias, SHORTLIST_ROWS);
+
+        let mut remaining_queries = Vec::new();
+        for ((cluster, vectors), shortlist) in clusters.iter().zip(&cluster_vectors).zip(shortlists) {
+            let shortlist_codes = codes.select(shortlist.iter().map(|hit| hit.row));
+            let rough_hits = roughly_nearest(vectors, shortlist_codes.view(), ROUGH_HITS_PER_HIT * self.k);
+            for (position, mut hits) in rough_hits.into_iter().enumerate() {
+                // So far, a hit's row is its place in the shortlist.
+                let far_hits = hits.iter().take(self.k).filter(|hit| hit.row >= SHORTLIST_ROWS / 2).count();
+                if HITS_PER_FAR_HIT * far_hits > self.k {
+                    remaining_queries.push(cluster[position]);
+                    continue;
+                }
+
+                for hit in &mut hits {
+                    hit.row = shortlist[hit.row].row;
+                }
+                (self.deliver)(cluster[position], self.index.rescored(row(vectors, position), hits, self.k));
+            }
+        }
+        Ok(remaining_queries)
+    }
 }
 
-/// Puts each query with the closest of some evenly spaced ones.
-fn group(
-    all: &[usize],
-    dimensions: usize,
-    select: &(impl Fn(&[usize]) -> Result<Matrix> + Sync),
-) -> Result<Vec<Vec<usize>>> {
-    let spaced: Vec<usize> = all.iter().copied().step_by(all.len().div_ceil(GROUPS)).collect();
-    let pivots = select(&spaced)?;
-    let pivots = OwnedCodes::of(
-        &pivots.slice(ndarray::s![.., ..dimensions]).as_standard_layout().into_owned(),
-        Sketch::Whole,
-    );
-    let pivots_of = |rows| Ok(roughly_nearest(&select(rows)?, pivots.view(), 1));
-    let closest: Vec<_> = all.par_chunks(QUERIES_PER_TASK).map(pivots_of).collect::<Result<_>>()?;
-    let mut groups = vec![Vec::new(); GROUPS];
-    closest.iter().flatten().zip(all).for_each(|(hits, &query)| groups[hits[0].row].push(query));
-    Ok(groups)
-}
-
-fn centres(groups: &[Matrix]) -> Matrix {
-    let mut centres = Matrix::zeros((groups.len(), groups[0].ncols()));
-    for (mut centre, members) in centres.rows_mut().into_iter().zip(groups) {
-        centre.assign(&members.sum_axis(Axis(0)));
+/// The sum of each cluster's vectors, which points to the cluster's centre.
+fn centres(clusters: &[Matrix]) -> Matrix {
+    let mut centres = Matrix::zeros((clusters.len(), clusters[0].ncols()));
+    for (mut centre, vectors) in centres.rows_mut().into_iter().zip(clusters) {
+        centre.assign(&vectors.sum_axis(Axis(0)));
     }
     centres
 }
@@ -99,17 +174,22 @@ mod tests {
     use crate::linalg::{normalise_rows, select};
     use crate::testing::random_matrix;
 
+    fn unit_vectors(count: usize, seed: u64) -> Matrix {
+        let mut matrix = random_matrix(count, 5, seed);
+        normalise_rows(&mut matrix);
+        matrix
+    }
+
     #[test]
-    fn in_few_dimensions_the_lists_miss_nothing() {
-        let [queries, candidates] = [(40_000, 1), (8000, 2)].map(|(rows, seed)| {
-            let mut matrix = random_matrix(rows, 5, seed);
-            normalise_rows(&mut matrix);
-            matrix
-        });
-        let (of_rows, searched) = (|rows: &[usize]| Ok(select(&queries, rows)), Candidates::of(&candidates));
-        let found = nearest_in_groups(40_000, of_rows, &searched, 3, |hits| hits[0].score).unwrap();
+    fn in_few_dimensions_the_shortlists_miss_nothing() {
+        let queries = unit_vectors(40_000, 1);
+        let rows = unit_vectors(8000, 2);
+        let query_vectors = |numbers: &[usize]| Ok(select(&queries, numbers));
+        let index = Candidates::of(&rows);
+        let found = nearest_in_groups(40_000, query_vectors, &index, 3, |hits| hits[0].score).unwrap();
+
         for query in (0..40_000).step_by(97) {
-            let best = candidates.dot(&queries.row(query)).fold(f32::MIN, |best, &score| best.max(score));
+            let best = rows.dot(&queries.row(query)).fold(f32::MIN, |best, &score| best.max(score));
             assert!((found[query] - best).abs() < 1e-3, "{} for {best}", found[query]);
         }
     }

@@ -1,100 +1,123 @@
-//! Half precision is ample for vectors of about unit length, and halves a model.
+//! Arithmetic on vectors that are stored as 16-bit floats ("halves").
+//!
+//! Half precision is ample for vectors of about unit length, and it halves the size of a model. To
+//! *narrow* is to convert from `f32` to `f16`, and to *widen* is the reverse. The functions here widen
+//! eight values at a time as they compute, so no `f32` copy of a stored vector is made.
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
+use super::simd::{prefetch, total};
+
+/// One instruction widens this many values.
 const LANES: usize = 8;
-/// Rows from all over a large table are asked of the memory so many before their turn.
-const ROWS_AHEAD: usize = 4;
+/// Rows that lie all over a large table are prefetched this many rows before they are used.
+const PREFETCH_DISTANCE: usize = 4;
 
-type Widen = fn([f16; LANES]) -> [f32; LANES];
+/// A function that widens eight values.
+type WidenLanes = fn([f16; LANES]) -> [f32; LANES];
 
+/// Converts `values` to half precision, into `halves`.
 pub fn narrow(values: &[f32], halves: &mut [f16]) {
     halves.convert_from_f32_slice(values);
 }
 
+/// Converts `halves` to single precision, into `values`.
 pub fn widen(halves: &[f16], values: &mut [f32]) {
-    widening(
+    with_fastest_widening(
         #[inline(always)]
-        |widen| zip_widened(values, halves, widen, |value, wide| *value = wide),
+        |widen_lanes| update_from_halves(values, halves, widen_lanes, |value, widened| *value = widened),
     );
 }
 
 /// The dot product of `vector` with each of `rows`.
 pub fn dots(vector: &[f32], rows: &[&[f16]]) -> Vec<f32> {
-    let (wholes, rest) = vector.as_chunks::<LANES>();
-    let (rest, mut dots) = (padded(rest), vec![0.0; rows.len()]);
-    widening(
+    let (vector_chunks, vector_rest) = vector.as_chunks::<LANES>();
+    let vector_rest = padded(vector_rest);
+    let mut products = vec![0.0; rows.len()];
+    with_fastest_widening(
         #[inline(always)]
-        |widen| {
-            rows.iter().take(ROWS_AHEAD).for_each(|row| fetch(row));
-            for (at, (row, dot)) in rows.iter().zip(&mut dots).enumerate() {
-                fetch(rows.get(at + ROWS_AHEAD).unwrap_or(&&[][..]));
-                let (halves, halves_left) = row.as_chunks::<LANES>();
+        |widen_lanes| {
+            for row in rows.iter().take(PREFETCH_DISTANCE) {
+                prefetch_row(row);
+            }
+            for (index, (row, product)) in rows.iter().zip(&mut products).enumerate() {
+                prefetch_row(rows.get(index + PREFETCH_DISTANCE).copied().unwrap_or_default());
+                let (row_chunks, row_rest) = row.as_chunks::<LANES>();
                 let mut sums = [0.0; LANES];
-                let mut add = |values: &[f32; LANES], halves: [f16; LANES]| {
-                    let wide = widen(halves);
-                    (0..LANES).for_each(|lane| sums[lane] += values[lane] * wide[lane]);
+                let mut add_products = |values: &[f32; LANES], halves: [f16; LANES]| {
+                    let widened = widen_lanes(halves);
+                    (0..LANES).for_each(|lane| sums[lane] += values[lane] * widened[lane]);
                 };
-                for (values, halves) in wholes.iter().zip(halves) {
-                    add(values, *halves);
+                for (values, halves) in vector_chunks.iter().zip(row_chunks) {
+                    add_products(values, *halves);
                 }
-                add(&rest, padded(halves_left));
-                *dot = super::total(sums);
+                add_products(&vector_rest, padded(row_rest));
+                *product = total(sums);
             }
         },
     );
-    dots
+    products
 }
 
-/// Adds each row to `sum`, times its weight.
-pub fn add_rows<'a>(sum: &mut [f32], rows: impl Iterator<Item = (&'a [f16], f32)>) {
-    widening(
+/// Adds each row to `sum`, times the weight that comes with it.
+pub fn add_rows<'a>(sum: &mut [f32], weighted_rows: impl Iterator<Item = (&'a [f16], f32)>) {
+    with_fastest_widening(
         #[inline(always)]
-        |widen| {
-            for (row, weight) in rows {
-                zip_widened(sum, row, widen, |sum, wide| *sum += weight * wide);
+        |widen_lanes| {
+            for (row, weight) in weighted_rows {
+                update_from_halves(sum, row, widen_lanes, |sum, widened| *sum += weight * widened);
             }
         },
     );
 }
 
+/// Calls `update` with each of `values` and the widened half at the same index.
 #[inline(always)]
-fn zip_widened(values: &mut [f32], halves: &[f16], widen: Widen, update: impl Fn(&mut f32, f32)) {
-    let ((halves, halves_left), (values, values_left)) =
-        (halves.as_chunks::<LANES>(), values.as_chunks_mut::<LANES>());
-    for (values, halves) in values.iter_mut().zip(halves) {
-        let wide = widen(*halves);
-        (0..LANES).for_each(|lane| update(&mut values[lane], wide[lane]));
+fn update_from_halves(
+    values: &mut [f32],
+    halves: &[f16],
+    widen_lanes: WidenLanes,
+    update: impl Fn(&mut f32, f32),
+) {
+    let (half_chunks, half_rest) = halves.as_chunks::<LANES>();
+    let (value_chunks, value_rest) = values.as_chunks_mut::<LANES>();
+    for (values, halves) in value_chunks.iter_mut().zip(half_chunks) {
+        let widened = widen_lanes(*halves);
+        (0..LANES).for_each(|lane| update(&mut values[lane], widened[lane]));
     }
-    values_left.iter_mut().zip(widen(padded(halves_left))).for_each(|(value, wide)| update(value, wide));
+    value_rest
+        .iter_mut()
+        .zip(widen_lanes(padded(half_rest)))
+        .for_each(|(value, widened)| update(value, widened));
 }
 
+/// Fills up the last few values of a vector with zeros.
 #[inline(always)]
 fn padded<T: Copy + Default>(values: &[T]) -> [T; LANES] {
-    std::array::from_fn(|at| values.get(at).copied().unwrap_or_default())
+    std::array::from_fn(|lane| values.get(lane).copied().unwrap_or_default())
 }
 
-/// Gives `work` the quickest way to widen. `half` would make a call for each eight values, which
-/// takes three times as long.
+/// Runs `work` with the processor's instruction for widening inlined into it, if there is one.
+/// The `half` crate would make a call for each eight values, which takes three times as long.
 #[inline(always)]
-fn widening(work: impl FnOnce(Widen)) {
+fn with_fastest_widening(work: impl FnOnce(WidenLanes)) {
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code)]
     if is_x86_feature_detected!("avx") && is_x86_feature_detected!("f16c") {
         #[target_feature(enable = "f16c")]
-        fn inlined(work: impl FnOnce(Widen)) {
+        fn with_f16c(work: impl FnOnce(WidenLanes)) {
             work(|halves| bytemuck::cast(std::arch::x86_64::_mm256_cvtph_ps(bytemuck::cast(halves))));
         }
         // SAFETY: the instructions were just detected.
-        return unsafe { inlined(work) };
+        return unsafe { with_f16c(work) };
     }
     work(|halves| halves.map(f16::to_f32));
 }
 
 #[inline(always)]
-fn fetch(row: &[f16]) {
-    super::tiles::fetch(bytemuck::cast_slice(row));
+fn prefetch_row(row: &[f16]) {
+    prefetch(bytemuck::cast_slice(row));
 }
 
 #[cfg(test)]
@@ -116,7 +139,8 @@ mod tests {
 
         #[test]
         fn products_and_sums_of_whole_numbers_are_exact(pairs in prop::collection::vec((-9i8..9, -9i8..9), 0..40)) {
-            let (mut vector, row): (Vec<f32>, Vec<f16>) = pairs.iter().map(|&(a, b)| (f32::from(a), f16::from(b))).unzip();
+            let mut vector: Vec<f32> = pairs.iter().map(|&(a, _)| f32::from(a)).collect();
+            let row: Vec<f16> = pairs.iter().map(|&(_, b)| f16::from(b)).collect();
             let product = pairs.iter().map(|&(a, b)| f32::from(a * b)).sum::<f32>();
             prop_assert_eq!(dots(&vector, &[&row[..]; 7]), [product; 7]);
             add_rows(&mut vector, [(&row[..], 2.0), (&row[..], 1.0)].into_iter());

@@ -1,55 +1,64 @@
-//! Dense linear algebra, and the only place that knows of SIMD.
+//! Nearest-neighbour search over word vectors, and the dense linear algebra that training needs.
 //!
-//! Work is split into pieces of fixed size, never by thread count, so results are the same on
-//! one thread and on many.
+//! # One search
+//!
+//! Suppose that 1,000 source words (the *queries*) each need their 10 nearest among 200,000 target
+//! words (the *rows*), by the dot product of vectors with 300 dimensions. Multiplying all those
+//! floats would be slow, so the search finds a short list cheaply and then scores it exactly.
+//!
+//! Once, when the model is trained:
+//!
+//! 1. `sketch.rs` decides how many leading dimensions tell near rows from far ones, say 132.
+//! 2. `codes.rs` quantises those dimensions of each row to 7-bit integers, its *codes*. They are
+//!    stored in *panels* of 64 rows, in the order in which SIMD instructions read them.
+//!
+//! Then, for each search:
+//!
+//! 3. `nearest.rs` quantises the queries, packs them into *tiles* of 6, and shares out the work.
+//! 4. `tiles.rs` multiplies one tile with one panel. Nearly all of the time is spent there.
+//! 5. `pickers.rs` keeps each query's best rows (its *hits*) as the scores go by, so the full table
+//!    of scores never exists. These scores are approximate, so the caller asks for about 100 hits.
+//! 6. `rescore.rs` scores those hits from all 300 dimensions, which are stored as half-precision
+//!    floats (`halves.rs`), and keeps the best 10.
+//!
+//! For tens of thousands of queries, `grouped.rs` lets similar queries share a short list of rows.
+//! `bits.rs` is a separate search, over sets of 64 bits, which finds similar spellings.
+//!
+//! # The rest
+//!
+//! `vector.rs`, `activation.rs`, `matrix.rs` and `decompose.rs` hold dot products, softmax, matrix
+//! products, the SVD and the like.
+//!
+//! Only this folder knows of instruction sets, and it chooses one at run time (`simd.rs`). Work is
+//! split into tasks of fixed size, never by thread count, so results are the same on one thread
+//! and on many. `benches/kernels.rs` times the inner loops; run it before and after changing one.
 
+mod activation;
 mod bits;
 mod codes;
 mod decompose;
-mod exact;
 mod grouped;
 mod halves;
-mod kernels;
+mod hit;
+mod matrix;
 mod nearest;
-mod picks;
-mod product;
+mod pickers;
+mod rescore;
+mod simd;
 mod sketch;
 mod tiles;
+mod vector;
 
+pub use activation::{sigmoid, sigmoids, softmax, tanh};
 pub use bits::BitPlanes;
 pub use codes::{Codes, OwnedCodes};
 pub use decompose::{Svd, Symmetric};
-pub use exact::{Candidates, rescored};
 pub use grouped::nearest_in_groups;
 pub use halves::{add_rows, dots, narrow, widen};
-pub use kernels::{add_scaled, dot, dot_of, normalise, sigmoid, sigmoids, softmax, tanh, total, vectorised};
-use ndarray::parallel::prelude::*;
-use ndarray::{Array2, Axis};
-pub use nearest::{Hit, nearest, roughly_nearest};
-pub use product::{product, product_into};
+pub use hit::Hit;
+pub use matrix::{Matrix, normalise_rows, product, product_into, row, rows_mut, select};
+pub use nearest::{nearest, roughly_nearest};
+pub use rescore::{Candidates, rescored};
+pub use simd::{total, vectorised};
 pub use sketch::Sketch;
-
-/// Row-major, one vector a row.
-pub type Matrix = Array2<f32>;
-
-/// The rows of a matrix as slices.
-pub fn rows_mut(matrix: &mut Matrix) -> impl Iterator<Item = &mut [f32]> {
-    let width = matrix.ncols().max(1);
-    matrix.as_slice_mut().expect("matrices are row-major").chunks_exact_mut(width)
-}
-
-pub fn row(matrix: &Matrix, index: usize) -> &[f32] {
-    matrix.row(index).to_slice().expect("matrices are row-major")
-}
-
-pub fn select(matrix: &Matrix, rows: &[usize]) -> Matrix {
-    let mut values = Vec::with_capacity(rows.len() * matrix.ncols());
-    rows.iter().for_each(|&index| values.extend_from_slice(row(matrix, index)));
-    Matrix::from_shape_vec((rows.len(), matrix.ncols()), values).expect("whole rows were taken")
-}
-
-/// Gives every row unit length. A zero row stays zero.
-pub fn normalise_rows(matrix: &mut Matrix) {
-    let rows = matrix.axis_iter_mut(Axis(0)).into_par_iter().with_min_len(1024);
-    rows.for_each(|row| normalise(row.into_slice().expect("matrices are row-major")));
-}
+pub use vector::{add_scaled, dot, dot_of, normalise};

@@ -1,154 +1,178 @@
-//! The best-scoring rows for each query, picked as the products are made.
+//! Finds each query's best rows by multiplying it with every quantised row.
+//!
+//! The queries are quantised in batches, and packed into tiles of 6. A task takes one batch through a
+//! range of panels of 64 rows: the kernel multiplies each tile with each panel, the integer sums are
+//! scaled back to scores, and each query's picker keeps the best. At the end, the hits that the
+//! tasks found for a query are merged.
 
-use std::cmp::Ordering;
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use super::codes::{CANDIDATE_OFFSET, Codes, encode_query};
-use super::kernels::vectorised;
-use super::picks::{Best, Bins, Key, Picker};
-use super::sketch::stretch;
-use super::tiles::{GROUP, PANEL_ROWS, PanelGroup, QueryGroup, TILE_QUERIES, kernels};
-use super::{Matrix, row};
+use super::codes::{Codes, ROW_CODE_OFFSET, encode_query};
+use super::hit::{Hit, HitKey};
+use super::matrix::{Matrix, row};
+use super::pickers::{BinnedPicker, ExactPicker, Picker};
+use super::simd::vectorised;
+use super::sketch::length_correction;
+use super::tiles::{GROUP_SIZE, PANEL_ROWS, PanelGroup, TILE_QUERIES, TileGroup, kernels};
+use crate::parallel;
 
 /// This many queries stay in the second-level cache while each panel passes through the first.
-const QUERIES_PER_TASK: usize = 64 * TILE_QUERIES;
-/// With few queries the candidates are shared out too, so that one query uses several threads.
+const QUERIES_PER_BATCH: usize = 64 * TILE_QUERIES;
+/// If there is only one batch, each task takes this many panels, so that even one query uses several threads.
 const PANELS_PER_TASK: usize = 256;
+/// For more queries than this, it pays to copy each panel to an aligned buffer first.
 const QUERIES_WORTH_ALIGNING: usize = 4 * TILE_QUERIES;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit {
-    pub row: usize,
-    pub score: f32,
+/// For each query, finds the `k` rows with the highest `query · row + bias[row]`, best first.
+///
+/// The scores are those of the codes. A caller who needs exact ones asks for more hits, and rescores them.
+pub fn nearest(queries: &Matrix, codes: Codes<'_>, bias: &[f32], k: usize) -> Vec<Vec<Hit>> {
+    search::<ExactPicker>(queries, codes, bias, k)
 }
 
-impl Hit {
-    /// Best first; among equals, the earlier row.
-    pub fn order(&self, other: &Self) -> Ordering {
-        other.score.total_cmp(&self.score).then(self.row.cmp(&other.row))
-    }
+/// Like [`nearest`] without a bias, but it may miss a few of the later hits. Unless the rows are very
+/// many, it is twice as quick.
+pub fn roughly_nearest(queries: &Matrix, codes: Codes<'_>, k: usize) -> Vec<Vec<Hit>> {
+    search::<BinnedPicker>(queries, codes, &vec![0.0; codes.scales.len()], k)
 }
 
-/// For each query, the `k` rows with the highest `query · candidate + bias`, best first.
-/// The scores are those of the codes: a caller who needs exact ones asks for more, and rescores.
-pub fn nearest(queries: &Matrix, candidates: Codes<'_>, bias: &[f32], k: usize) -> Vec<Vec<Hit>> {
-    search::<Best>(queries, candidates, bias, k)
-}
+fn search<P: Picker>(queries: &Matrix, codes: Codes<'_>, bias: &[f32], k: usize) -> Vec<Vec<Hit>> {
+    let k = k.clamp(1, codes.scales.len().max(1));
+    let panel_count = codes.scales.len().div_ceil(PANEL_ROWS);
+    let has_several_batches = queries.nrows() > QUERIES_PER_BATCH;
+    let panels_per_task = if has_several_batches { panel_count.max(1) } else { PANELS_PER_TASK };
 
-/// [`nearest`] without a bias, for a caller who can do without a few of the later hits. Unless
-/// the candidates are very many, it is twice as quick.
-pub fn roughly_nearest(queries: &Matrix, candidates: Codes<'_>, k: usize) -> Vec<Vec<Hit>> {
-    search::<Bins>(queries, candidates, &vec![0.0; candidates.scales.len()], k)
-}
+    let hits_by_batch = parallel::map(ranges(queries.nrows(), QUERIES_PER_BATCH), |query_rows| {
+        let batch = QueryBatch::new(queries, query_rows, codes.dimensions);
+        let pickers_by_task: Vec<Vec<P>> = parallel::map(ranges(panel_count, panels_per_task), |panels| {
+            batch.search(codes, panels, bias, k)
+        });
 
-fn search<P: Picker>(queries: &Matrix, candidates: Codes<'_>, bias: &[f32], k: usize) -> Vec<Vec<Hit>> {
-    let k = k.clamp(1, candidates.scales.len().max(1));
-    let panels = candidates.scales.len().div_ceil(PANEL_ROWS);
-    let panels_per_task = if queries.nrows() > QUERIES_PER_TASK { panels.max(1) } else { PANELS_PER_TASK };
-    let search = |first: usize| {
-        let batch =
-            Batch::new(queries, candidates.dimensions, first..queries.nrows().min(first + QUERIES_PER_TASK));
-        let starts = (0..panels).into_par_iter().step_by(panels_per_task);
-        let parts: Vec<Vec<P>> = starts
-            .map(|start| batch.search(candidates, start..panels.min(start + panels_per_task), bias, k))
-            .collect();
-        let joined = |query: usize| {
-            let mut keys: Vec<Key> = Vec::with_capacity(8 * k);
-            parts.iter().for_each(|part| keys.extend(part[query].keys()));
-            if keys.len() > k {
-                keys.select_nth_unstable(k);
-                keys.truncate(k);
+        let mut hits = Vec::with_capacity(batch.len());
+        let mut keys = Vec::new();
+        for query in 0..batch.len() {
+            keys.clear();
+            for pickers in &pickers_by_task {
+                pickers[query].append_keys(&mut keys);
             }
-            keys.sort_unstable();
-            keys.iter().map(|key| key.hit()).collect()
-        };
-        (0..batch.scales.len()).map(joined).collect::<Vec<_>>()
-    };
-    (0..queries.nrows()).into_par_iter().step_by(QUERIES_PER_TASK).flat_map_iter(search).collect()
+            hits.push(best_hits(&mut keys, k));
+        }
+        hits
+    });
+    hits_by_batch.into_iter().flatten().collect()
 }
 
-/// Queries as codes, a tile after another.
-struct Batch {
-    groups: Vec<QueryGroup>,
-    groups_per_tile: usize,
+/// Cuts `0..count` into ranges of `length`. The last one may be shorter.
+fn ranges(count: usize, length: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..count).step_by(length).map(move |start| start..count.min(start + length))
+}
+
+/// The `k` best of some hits, best first.
+fn best_hits(keys: &mut Vec<HitKey>, k: usize) -> Vec<Hit> {
+    if keys.len() > k {
+        keys.select_nth_unstable(k);
+        keys.truncate(k);
+    }
+    keys.sort_unstable();
+    keys.iter().map(|&key| Hit::from_key(key)).collect()
+}
+
+/// Quantised queries, in the layout that the kernels read.
+struct QueryBatch {
+    /// The tiles, one after another. The last one is padded with zeros.
+    tiles: Vec<TileGroup>,
+    /// Each tile, and each panel too, consists of this many groups.
+    group_count: usize,
+    /// The scale of each query's codes.
     scales: Vec<f32>,
-    /// What the candidates' offset adds to each query's sums.
-    excess: Vec<i32>,
+    /// For each query, the amount that [`ROW_CODE_OFFSET`] adds to its sum with any row.
+    offset_sums: Vec<i32>,
 }
 
-impl Batch {
-    fn new(queries: &Matrix, dimensions: usize, rows: Range<usize>) -> Self {
-        let groups_per_tile = dimensions.div_ceil(GROUP);
-        let groups = vec![QueryGroup::default(); rows.len().div_ceil(TILE_QUERIES) * groups_per_tile];
-        let mut batch = Self { groups, groups_per_tile, scales: Vec::new(), excess: Vec::new() };
-        let mut codes = vec![0; groups_per_tile * GROUP];
-        for (at, query) in rows.enumerate() {
-            let values = row(queries, query);
-            batch.scales.push(encode_query(&values[..dimensions], &mut codes) * stretch(values, dimensions));
-            batch.excess.push(CANDIDATE_OFFSET * codes.iter().map(|&code| i32::from(code)).sum::<i32>());
-            let tile = &mut batch.groups[at / TILE_QUERIES * groups_per_tile..];
-            tile.iter_mut()
-                .zip(codes.as_chunks().0)
-                .for_each(|(slots, group)| slots[at % TILE_QUERIES] = *group);
+impl QueryBatch {
+    /// Quantises the first `dimensions` of some rows of `queries`.
+    fn new(queries: &Matrix, query_rows: Range<usize>, dimensions: usize) -> Self {
+        let group_count = dimensions.div_ceil(GROUP_SIZE);
+        let tiles = vec![TileGroup::default(); query_rows.len().div_ceil(TILE_QUERIES) * group_count];
+        let mut batch = Self { tiles, group_count, scales: Vec::new(), offset_sums: Vec::new() };
+
+        let mut codes = vec![0; group_count * GROUP_SIZE];
+        for (query, query_row) in query_rows.enumerate() {
+            let vector = row(queries, query_row);
+            let scale = encode_query(&vector[..dimensions], &mut codes);
+            batch.scales.push(scale * length_correction(vector, dimensions));
+            batch.offset_sums.push(ROW_CODE_OFFSET * codes.iter().map(|&code| i32::from(code)).sum::<i32>());
+
+            let tile = &mut batch.tiles[query / TILE_QUERIES * group_count..];
+            for (tile_group, group) in tile.iter_mut().zip(codes.as_chunks().0) {
+                tile_group[query % TILE_QUERIES] = *group;
+            }
         }
         batch
     }
 
-    fn search<P: Picker>(
-        &self,
-        candidates: Codes<'_>,
-        panels: Range<usize>,
-        bias: &[f32],
-        k: usize,
-    ) -> Vec<P> {
+    /// The number of queries.
+    fn len(&self) -> usize {
+        self.scales.len()
+    }
+
+    /// Scores every query against the rows of `panels`, and returns a picker for each query.
+    fn search<P: Picker>(&self, codes: Codes<'_>, panels: Range<usize>, bias: &[f32], k: usize) -> Vec<P> {
         let kernel = kernels()[0];
-        let groups: &[PanelGroup] = bytemuck::cast_slice(candidates.bytes);
-        let mut best: Vec<P> = self.scales.iter().map(|_| P::new(k, panels.end)).collect();
+        let panel_groups: &[PanelGroup] = bytemuck::cast_slice(codes.bytes);
+        let mut pickers: Vec<P> = self.scales.iter().map(|_| P::new(k, panels.end)).collect();
         let mut sums = [[0; PANEL_ROWS]; TILE_QUERIES];
-        // In a model file, panels lie anywhere, and a load from two cache lines costs double.
-        let mut lines = vec![AlignedGroup([[0; GROUP]; PANEL_ROWS]); self.groups_per_tile];
-        let aligned: &mut [PanelGroup] = bytemuck::cast_slice_mut(&mut lines);
+        // In a model file, panels lie at any address, and a load from two cache lines costs double.
+        let mut aligned_buffer = vec![AlignedGroup([[0; GROUP_SIZE]; PANEL_ROWS]); self.group_count];
+        let aligned_panel: &mut [PanelGroup] = bytemuck::cast_slice_mut(&mut aligned_buffer);
+
         vectorised(
             #[inline(always)]
             || {
-                for panel in panels {
-                    let first_row = panel * PANEL_ROWS;
-                    // The last panel's empty rows can never win.
-                    let (scales, bias) =
-                        (padded(&candidates.scales[first_row..], 0.0), padded(&bias[first_row..], f32::MIN));
-                    let mut ahead = groups[panel * self.groups_per_tile..].chunks(self.groups_per_tile);
-                    let (mut values, mut next) = (ahead.next().unwrap_or_default(), ahead.next());
-                    if best.len() > QUERIES_WORTH_ALIGNING {
-                        aligned.copy_from_slice(values);
-                        values = aligned;
+                for panel_index in panels {
+                    // The padding ensures that the last panel's empty rows never win.
+                    let first_row = panel_index * PANEL_ROWS;
+                    let row_scales = padded(&codes.scales[first_row..], 0.0);
+                    let row_bias = padded(&bias[first_row..], f32::MIN);
+
+                    let mut remaining =
+                        panel_groups[panel_index * self.group_count..].chunks(self.group_count);
+                    let mut panel = remaining.next().unwrap_or_default();
+                    let mut next_panel = remaining.next();
+                    if pickers.len() > QUERIES_WORTH_ALIGNING {
+                        aligned_panel.copy_from_slice(panel);
+                        panel = aligned_panel;
                     }
-                    for (tile, queries) in self.groups.chunks_exact(self.groups_per_tile).enumerate() {
-                        kernel(queries, [values, next.take().unwrap_or_default()], &mut sums);
-                        for (query, sums) in (tile * TILE_QUERIES..best.len()).zip(&sums) {
-                            let (excess, scale) = (self.excess[query], self.scales[query]);
+
+                    for (tile_index, tile) in self.tiles.chunks_exact(self.group_count).enumerate() {
+                        // Only the first tile prefetches the next panel.
+                        kernel(tile, panel, next_panel.take().unwrap_or_default(), &mut sums);
+                        for (query, sums) in (tile_index * TILE_QUERIES..pickers.len()).zip(&sums) {
+                            let offset_sum = self.offset_sums[query];
+                            let query_scale = self.scales[query];
                             let mut scores = [0.0; PANEL_ROWS];
-                            for at in 0..PANEL_ROWS {
-                                scores[at] =
-                                    sums[at].wrapping_sub(excess) as f32 * scale * scales[at] + bias[at];
+                            for row in 0..PANEL_ROWS {
+                                let product = sums[row].wrapping_sub(offset_sum) as f32;
+                                scores[row] = product * query_scale * row_scales[row] + row_bias[row];
                             }
-                            best[query].offer(panel, &scores);
+                            pickers[query].offer(panel_index, &scores);
                         }
                     }
                 }
             },
         );
-        best
+        pickers
     }
 }
 
+/// A group of a panel that starts on a cache line.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 struct AlignedGroup(PanelGroup);
 
+/// The first 64 values, with `filler` in place of any that are missing.
 fn padded(values: &[f32], filler: f32) -> [f32; PANEL_ROWS] {
-    std::array::from_fn(|at| values.get(at).copied().unwrap_or(filler))
+    std::array::from_fn(|row| values.get(row).copied().unwrap_or(filler))
 }
 
 #[cfg(test)]
@@ -159,50 +183,50 @@ mod tests {
 
     #[test]
     fn the_largest_sums_do_not_overflow() {
+        let codes = OwnedCodes::of(&Matrix::ones((1, 50)), Sketch::Whole);
         for sign in [1.0, -1.0] {
-            let (query, candidate) = (Matrix::from_elem((1, 50), sign), Matrix::ones((1, 50)));
-            let score =
-                nearest(&query, OwnedCodes::of(&candidate, Sketch::Whole).view(), &[0.0], 1)[0][0].score;
+            let query = Matrix::from_elem((1, 50), sign);
+            let score = nearest(&query, codes.view(), &[0.0], 1)[0][0].score;
             assert!((score - 50.0 * sign).abs() < 1.0, "{score}");
         }
     }
 
     #[test]
-    fn the_rough_search_finds_the_first_and_most_others() {
-        let (queries, codes) =
-            (random_matrix(50, 9, 1), OwnedCodes::of(&random_matrix(3001, 9, 2), Sketch::Whole));
+    fn the_rough_search_finds_the_best_hit_and_most_others() {
+        let queries = random_matrix(50, 9, 1);
+        let codes = OwnedCodes::of(&random_matrix(3001, 9, 2), Sketch::Whole);
+        let rough_hits = roughly_nearest(&queries, codes.view(), 16);
+        let exact_hits = nearest(&queries, codes.view(), &[0.0; 3001], 16);
+
         let mut found = 0;
-        for (rough, exact) in roughly_nearest(&queries, codes.view(), 16).iter().zip(nearest(
-            &queries,
-            codes.view(),
-            &[0.0; 3001],
-            16,
-        )) {
+        for (rough, exact) in rough_hits.iter().zip(exact_hits) {
             assert_eq!((rough.len(), rough[0].row), (16, exact[0].row));
             found += exact.iter().filter(|hit| rough.iter().any(|other| other.row == hit.row)).count();
         }
-        // Sixteen hits fall into 64 · (1 − (63/64)¹⁶) = 14.3 of 64 bins.
+        // Each of the 50 queries has sixteen hits, which fall into 64 · (1 − (63/64)¹⁶) = 14.3 of 64 bins.
         assert!((690..740).contains(&found), "{found}");
     }
 
     #[test]
-    fn agrees_with_sorting_every_score() {
-        // Whole numbers that span the codes' range make the products exact, with many ties.
-        let whole = |rows, range, seed| {
+    fn the_search_agrees_with_sorting_every_score() {
+        // Integers that span the codes' range are quantised without loss, and they make many ties.
+        let integers = |rows, largest, seed| {
             let mut matrix = random_matrix(rows, 7, seed).mapv(|value| (value * 5.0).round());
-            matrix.column_mut(6).fill(range);
+            matrix.column_mut(6).fill(largest);
             matrix
         };
-        for (queries, candidates, k) in [(400, 700, 10), (2, 70_000, 3), (3, 4, 9)] {
-            let (queries, candidates) = (whole(queries, 127.0, 1), whole(candidates, 63.0, 2));
-            let bias = (&whole(candidates.nrows(), 0.0, 3).column(0) - 8050.5).to_vec();
-            let found = nearest(&queries, OwnedCodes::of(&candidates, Sketch::Whole).view(), &bias, k);
+        for (query_count, row_count, k) in [(400, 700, 10), (2, 70_000, 3), (3, 4, 9)] {
+            let queries = integers(query_count, 127.0, 1);
+            let rows = integers(row_count, 63.0, 2);
+            let bias = (&integers(row_count, 0.0, 3).column(0) - 8050.5).to_vec();
+            let found = nearest(&queries, OwnedCodes::of(&rows, Sketch::Whole).view(), &bias, k);
+
             for (query, found) in queries.rows().into_iter().zip(found) {
-                let hit = |row| Hit { row, score: query.dot(&candidates.row(row)) + bias[row] };
-                let mut all: Vec<Hit> = (0..candidates.nrows()).map(hit).collect();
-                all.sort_by(Hit::order);
-                all.truncate(k);
-                assert_eq!(found, all);
+                let hit = |row| Hit { row, score: query.dot(&rows.row(row)) + bias[row] };
+                let mut expected: Vec<Hit> = (0..row_count).map(hit).collect();
+                expected.sort_by(Hit::order);
+                expected.truncate(k);
+                assert_eq!(found, expected);
             }
         }
     }

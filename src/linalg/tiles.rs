@@ -1,23 +1,33 @@
-//! Products of a few queries with one panel of candidates, in whole numbers. Every version
-//! gives exactly the same sums.
+//! The search's innermost loop: the integer dot products of 6 queries with 64 rows.
+//!
+//! The 6 queries are a *tile* and the 64 rows are a *panel*. Both hold quantised vectors (see
+//! `codes.rs`), cut into *groups* of four dimensions, because one instruction multiplies four pairs
+//! of bytes and adds them up. There is a kernel for AVX-512, one for AVX2 and a portable one. All
+//! give exactly the same sums.
 
-pub const GROUP: usize = 4;
+/// A group has this many dimensions.
+pub const GROUP_SIZE: usize = 4;
+/// A panel has this many rows.
 pub const PANEL_ROWS: usize = 64;
-/// With 64 candidates, this many queries fill AVX-512's registers.
+/// A tile has this many queries. Their sums with one panel fill AVX-512's registers.
 pub const TILE_QUERIES: usize = 6;
-/// AVX2 sums this many groups in 16 bits: the first two values of each, and apart the last two.
-pub const RUN: usize = 3;
-/// The most that a query's values of one sign may add up to in such a sum; a candidate's reach 127.
+/// The AVX2 kernel adds up a *run* of this many groups in 16 bits before it widens the sums. A run has
+/// two sums: one over the first two dimensions of each group, and one over the last two.
+pub const GROUPS_PER_RUN: usize = 3;
+/// In one sum of a run, a query's codes of one sign may add up to this much without an overflow,
+/// since a row's codes reach 127.
 pub const RUN_LIMIT: i16 = i16::MAX / 127;
 
-/// The same four dimensions of each query, and of each candidate.
-pub type QueryGroup = [[i8; GROUP]; TILE_QUERIES];
-pub type PanelGroup = [[u8; GROUP]; PANEL_ROWS];
+/// The same four dimensions of each query in a tile.
+pub type TileGroup = [[i8; GROUP_SIZE]; TILE_QUERIES];
+/// The same four dimensions of each row in a panel.
+pub type PanelGroup = [[u8; GROUP_SIZE]; PANEL_ROWS];
+/// The dot product of each query in a tile with each row in a panel.
 pub type Sums = [[i32; PANEL_ROWS]; TILE_QUERIES];
-/// It takes a panel to multiply, and one to fetch from memory meanwhile.
-pub type Kernel = fn(&[QueryGroup], [&[PanelGroup]; 2], &mut Sums);
+/// A kernel multiplies `tile` with `panel`. Meanwhile it prefetches `next_panel`, which may be empty.
+pub type Kernel = fn(tile: &[TileGroup], panel: &[PanelGroup], next_panel: &[PanelGroup], sums: &mut Sums);
 
-/// The versions that this processor can run, fastest first.
+/// The kernels that this processor can run, fastest first.
 pub fn kernels() -> Vec<Kernel> {
     let mut kernels: Vec<Kernel> = Vec::new();
     #[cfg(target_arch = "x86_64")]
@@ -28,35 +38,23 @@ pub fn kernels() -> Vec<Kernel> {
             && is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512vnni")
         {
-            kernels.push(|queries, panel, sums| unsafe { x86::vnni(queries, panel, sums) });
+            kernels.push(|tile, panel, next, sums| unsafe { x86::avx512(tile, panel, next, sums) });
         }
         if is_x86_feature_detected!("avx2") {
-            kernels.push(|queries, panel, sums| unsafe { x86::avx2(queries, panel, sums) });
+            kernels.push(|tile, panel, next, sums| unsafe { x86::avx2(tile, panel, next, sums) });
         }
     }
     kernels.push(portable);
     kernels
 }
 
-/// Asks for bytes that will be needed soon.
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-pub fn fetch(bytes: &[u8]) {
-    #[cfg(target_arch = "x86_64")]
-    #[allow(unsafe_code)]
-    for byte in bytes.iter().step_by(64) {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        // SAFETY: every x86-64 has the instruction, and it is only a hint.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(byte).cast()) };
-    }
-}
-
-fn portable(queries: &[QueryGroup], [panel, _]: [&[PanelGroup]; 2], sums: &mut Sums) {
+/// The kernel for any processor. It also defines what the others must compute.
+fn portable(tile: &[TileGroup], panel: &[PanelGroup], _next_panel: &[PanelGroup], sums: &mut Sums) {
     *sums = [[0; PANEL_ROWS]; TILE_QUERIES];
-    for (queries, candidates) in queries.iter().zip(panel) {
+    for (queries, rows) in tile.iter().zip(panel) {
         for (query, sums) in queries.iter().zip(sums.iter_mut()) {
-            for (candidate, sum) in candidates.iter().zip(sums) {
-                let product = |at: usize| i32::from(candidate[at]) * i32::from(query[at]);
+            for (row, sum) in rows.iter().zip(sums) {
+                let product = |dimension: usize| i32::from(row[dimension]) * i32::from(query[dimension]);
                 *sum = sum.wrapping_add(product(0) + product(1) + product(2) + product(3));
             }
         }
@@ -69,66 +67,77 @@ mod x86 {
 
     use bytemuck::{cast, cast_mut, cast_ref};
 
-    use super::{PanelGroup, QueryGroup, RUN, Sums, TILE_QUERIES};
+    use super::{GROUPS_PER_RUN, PanelGroup, Sums, TILE_QUERIES, TileGroup};
+    use crate::linalg::simd::prefetch;
 
+    /// A [`PanelGroup`] fills this many AVX-512 registers, with 16 rows in each.
+    const AVX512_REGISTERS: usize = 4;
+    /// A [`PanelGroup`] fills this many AVX2 registers, with 8 rows in each.
+    const AVX2_REGISTERS: usize = 8;
+
+    /// The kernel for AVX-512, whose VNNI instruction multiplies a group and adds it to a 32-bit sum.
     #[target_feature(enable = "avx512f,avx512vnni")]
-    pub fn vnni(queries: &[QueryGroup], [panel, next]: [&[PanelGroup]; 2], sums: &mut Sums) {
-        let mut next = next.chunks(1);
-        let mut totals = [[_mm512_setzero_si512(); 4]; TILE_QUERIES];
-        for (queries, candidates) in queries.iter().zip(panel) {
-            fetch(next.next());
-            let candidates: [__m512i; 4] = cast(*candidates);
+    pub fn avx512(tile: &[TileGroup], panel: &[PanelGroup], next_panel: &[PanelGroup], sums: &mut Sums) {
+        let mut to_prefetch = next_panel.chunks(1);
+        let mut totals = [[_mm512_setzero_si512(); AVX512_REGISTERS]; TILE_QUERIES];
+        for (queries, rows) in tile.iter().zip(panel) {
+            prefetch_groups(to_prefetch.next());
+            let rows: [__m512i; AVX512_REGISTERS] = cast(*rows);
             for query in 0..TILE_QUERIES {
                 let values = _mm512_set1_epi32(cast(queries[query]));
-                for part in 0..4 {
-                    totals[query][part] = _mm512_dpbusd_epi32(totals[query][part], candidates[part], values);
+                for register in 0..AVX512_REGISTERS {
+                    totals[query][register] =
+                        _mm512_dpbusd_epi32(totals[query][register], rows[register], values);
                 }
             }
         }
         *sums = cast(totals);
     }
 
-    /// Sixteen registers hold an eighth of the panel's sums at a time. Widening a sum costs as much
-    /// as a product does, so each run is first summed in 16 bits.
+    /// The kernel for AVX2. It has only sixteen registers, so it makes a pass for each 8 rows of the
+    /// panel. Widening a sum costs as much as a product does, so each run is first summed in 16 bits.
     #[target_feature(enable = "avx2")]
-    pub fn avx2(queries: &[QueryGroup], [panel, next]: [&[PanelGroup]; 2], sums: &mut Sums) {
-        let mut next = next.chunks(panel.len() / 8 + 1);
-        let ((query_runs, query_rest), (panel_runs, panel_rest)) =
-            (queries.as_chunks::<RUN>(), panel.as_chunks::<RUN>());
-        for part in 0..8 {
-            fetch(next.next());
+    pub fn avx2(tile: &[TileGroup], panel: &[PanelGroup], next_panel: &[PanelGroup], sums: &mut Sums) {
+        let mut to_prefetch = next_panel.chunks(panel.len() / AVX2_REGISTERS + 1);
+        let (tile_runs, tile_rest) = tile.as_chunks::<GROUPS_PER_RUN>();
+        let (panel_runs, panel_rest) = panel.as_chunks::<GROUPS_PER_RUN>();
+        for pass in 0..AVX2_REGISTERS {
+            prefetch_groups(to_prefetch.next());
             let mut totals = [_mm256_setzero_si256(); TILE_QUERIES];
-            for (queries, panel) in query_runs.iter().zip(panel_runs) {
-                add_run(queries, panel, part, &mut totals);
+            for (tile_run, panel_run) in tile_runs.iter().zip(panel_runs) {
+                add_run(tile_run, panel_run, pass, &mut totals);
             }
-            add_run(query_rest, panel_rest, part, &mut totals);
+            add_run(tile_rest, panel_rest, pass, &mut totals);
             for query in 0..TILE_QUERIES {
-                cast_mut::<_, [[i32; 8]; 8]>(&mut sums[query])[part] = cast(totals[query]);
+                cast_mut::<_, [[i32; 8]; AVX2_REGISTERS]>(&mut sums[query])[pass] = cast(totals[query]);
             }
         }
     }
 
     #[inline(always)]
-    fn fetch(groups: Option<&[PanelGroup]>) {
-        super::fetch(bytemuck::cast_slice(groups.unwrap_or_default()));
+    fn prefetch_groups(groups: Option<&[PanelGroup]>) {
+        prefetch(bytemuck::cast_slice(groups.unwrap_or_default()));
     }
 
+    /// Adds one run's products to `totals`, for each query and the 8 rows of this pass.
     #[inline]
     #[target_feature(enable = "avx2")]
     fn add_run(
-        queries: &[QueryGroup],
-        panel: &[PanelGroup],
-        part: usize,
+        tile_run: &[TileGroup],
+        panel_run: &[PanelGroup],
+        pass: usize,
         totals: &mut [__m256i; TILE_QUERIES],
     ) {
         for query in 0..TILE_QUERIES {
-            let mut narrow = _mm256_setzero_si256();
-            for (queries, candidates) in queries.iter().zip(panel) {
-                let candidates: __m256i = cast(cast_ref::<_, [[u8; 32]; 8]>(candidates)[part]);
-                let pairs = _mm256_maddubs_epi16(candidates, _mm256_set1_epi32(cast(queries[query])));
-                narrow = _mm256_add_epi16(narrow, pairs);
+            let mut short_sums = _mm256_setzero_si256();
+            for (queries, rows) in tile_run.iter().zip(panel_run) {
+                let rows: __m256i = cast(cast_ref::<_, [[u8; 32]; AVX2_REGISTERS]>(rows)[pass]);
+                let pairs = _mm256_maddubs_epi16(rows, _mm256_set1_epi32(cast(queries[query])));
+                short_sums = _mm256_add_epi16(short_sums, pairs);
             }
-            totals[query] = _mm256_add_epi32(totals[query], _mm256_madd_epi16(narrow, _mm256_set1_epi16(1)));
+            // Multiplying by one and adding neighbours joins a row's two sums, in 32 bits.
+            totals[query] =
+                _mm256_add_epi32(totals[query], _mm256_madd_epi16(short_sums, _mm256_set1_epi16(1)));
         }
     }
 }
@@ -144,21 +153,23 @@ mod tests {
     #[test]
     fn every_kernel_equals_the_portable_one() {
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-        let mut queries: Vec<QueryGroup> =
+        let mut queries: Vec<TileGroup> =
             (0..77).map(|_| from_fn(|_| from_fn(|_| random.random_range(-43..=43)))).collect();
         let mut panel: Vec<PanelGroup> =
             (0..77).map(|_| from_fn(|_| from_fn(|_| random.random_range(1..=127)))).collect();
-        // A run at each limit: 127 + 127 + 2 + 2.
+        // The first two runs reach the limit, one in each sign: 127 + 127 + 2 + 2.
         assert_eq!(RUN_LIMIT, 258);
         for (group, value) in queries.iter_mut().zip([127, 2, 0, -127, -2, 0]) {
-            *group = [[value; GROUP]; TILE_QUERIES];
+            *group = [[value; GROUP_SIZE]; TILE_QUERIES];
         }
-        panel[..2 * RUN].fill([[127; GROUP]; PANEL_ROWS]);
+        panel[..2 * GROUPS_PER_RUN].fill([[127; GROUP_SIZE]; PANEL_ROWS]);
         let run = |kernel: Kernel| {
             let mut sums = [[-1; PANEL_ROWS]; TILE_QUERIES];
-            kernel(&queries, [&panel, &panel], &mut sums);
+            kernel(&queries, &panel, &panel, &mut sums);
             sums
         };
-        kernels().into_iter().for_each(|kernel| assert_eq!(run(kernel), run(portable)));
+        for kernel in kernels() {
+            assert_eq!(run(kernel), run(portable));
+        }
     }
 }

@@ -1,10 +1,14 @@
-//! Numbers that read the same whether they were computed or lie in a mapped file.
+//! A read-only array that either owns its values or points into an open model file.
+//!
+//! Training makes an [`Array`] from a `Vec`, and opening a model makes one over the file's bytes without
+//! copying them. Both dereference to a slice, so the code that uses a model need not know which it has.
 
 use std::marker::PhantomData;
 
 use bytemuck::Pod;
 use bytes::Bytes;
 
+/// An immutable array of plain values. Its clones share their memory.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Array<T> {
     bytes: Bytes,
@@ -12,8 +16,8 @@ pub struct Array<T> {
 }
 
 impl<T: Pod> Array<T> {
-    /// `None` unless the bytes are whole, aligned elements.
-    pub fn over(bytes: Bytes) -> Option<Self> {
+    /// Views bytes as an array. It is `None` unless they are a whole number of aligned elements.
+    pub(super) fn from_bytes(bytes: Bytes) -> Option<Self> {
         bytemuck::try_cast_slice::<u8, T>(&bytes).is_ok().then(|| Self { bytes, element: PhantomData })
     }
 }
@@ -28,7 +32,9 @@ impl<T: Pod> std::ops::Deref for Array<T> {
 }
 
 impl<T: Pod + Send> From<Vec<T>> for Array<T> {
+    #[inline(never)]
     fn from(values: Vec<T>) -> Self {
+        /// Lends the values to `Bytes`, and keeps them alive and aligned.
         struct Owner<T>(Vec<T>);
         impl<T: Pod> AsRef<[u8]> for Owner<T> {
             fn as_ref(&self) -> &[u8] {

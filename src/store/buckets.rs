@@ -1,78 +1,103 @@
-//! Finding a hash among sorted ones without a search, and ruling one out at a glance.
+//! Two aids for looking up keys in a sorted array, which is how a model file stores a hash table.
+//!
+//! Both are built in memory from the keys. [`Buckets`] tells where in the array a hash must be, which
+//! saves a binary search. [`Filter`] rules out most absent keys with a single memory access.
 
 use std::ops::Range;
 
+/// A bucket holds about this many hashes.
 const HASHES_PER_BUCKET: usize = 4;
+/// This many bits of a hash choose among a bucket's 32 slots.
+const SLOT_BITS: u32 = 5;
+/// The Bloom filter has one `u64` for this many keys.
+const KEYS_PER_FILTER_CELL: usize = 8;
+/// Multiplying by this number (2⁶⁴ divided by the golden ratio) mixes a key's bits.
+const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// Equal ranges of 32-bit hashes, each cut into 32 slots.
+/// A directory of a sorted array of keys, whose high 32 bits are hashes.
+///
+/// The range of all hashes is cut into equal *buckets*, and each bucket into 32 equal *slots*. Hashes
+/// are spread evenly, so a bucket has few of them and most slots have none. One extra bucket at the
+/// end marks where the array ends.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Buckets(Vec<Bucket>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Bucket {
-    /// The place of its first hash.
+    /// The index of the bucket's first key in the array.
     start: u32,
-    /// A bit for each slot that has a hash.
-    filled: u32,
+    /// A bit for each slot, which is set if a key falls into the slot.
+    filled_slots: u32,
 }
 
 impl Buckets {
-    /// For sorted keys whose high halves are hashes.
-    pub fn new(keys: &[u64]) -> Self {
-        let count = keys.len() / HASHES_PER_BUCKET + 1;
-        let mut buckets = vec![Bucket::default(); count + 1];
-        for key in keys {
-            let (bucket, slot) = locate((key >> 32) as u32, count);
-            buckets[bucket].filled |= slot;
+    pub fn new(sorted_keys: &[u64]) -> Self {
+        let bucket_count = sorted_keys.len() / HASHES_PER_BUCKET + 1;
+        let mut buckets = vec![Bucket::default(); bucket_count + 1];
+        for key in sorted_keys {
+            let (bucket, slot_bit) = bucket_and_slot_bit((key >> 32) as u32, bucket_count);
+            buckets[bucket].filled_slots |= slot_bit;
             buckets[bucket + 1].start += 1;
         }
-        (1..=count).for_each(|bucket| buckets[bucket].start += buckets[bucket - 1].start);
+
+        // So far, `start` counts only the keys of the previous bucket.
+        for bucket in 1..=bucket_count {
+            buckets[bucket].start += buckets[bucket - 1].start;
+        }
         Self(buckets)
     }
 
-    /// The places that may have this hash. For most hashes that are absent, there are none.
+    /// The indices of the keys that may have this hash. For most absent hashes, the range is empty.
     #[inline]
     pub fn places(&self, hash: u32) -> Range<usize> {
-        let (bucket, slot) = locate(hash, self.0.len().saturating_sub(1));
-        match self.0.get(bucket..bucket + 2) {
-            Some([own, next]) if own.filled & slot != 0 => {
-                let (before, after) = (own.filled & (slot - 1), own.filled & !((slot - 1) | slot));
-                (own.start + before.count_ones()) as usize..(next.start - after.count_ones()) as usize
+        let (index, slot_bit) = bucket_and_slot_bit(hash, self.0.len().saturating_sub(1));
+        match self.0.get(index..index + 2) {
+            Some([bucket, next]) if bucket.filled_slots & slot_bit != 0 => {
+                // Every other filled slot holds at least one key, which narrows the range.
+                let slots_before = (bucket.filled_slots & (slot_bit - 1)).count_ones();
+                let slots_after = (bucket.filled_slots & !((slot_bit - 1) | slot_bit)).count_ones();
+                (bucket.start + slots_before) as usize..(next.start - slots_after) as usize
             }
             _ => 0..0,
         }
     }
 }
 
-/// A hash's bucket, and the bit of its slot.
-fn locate(hash: u32, buckets: usize) -> (usize, u32) {
-    let scaled = u64::from(hash) * buckets as u64;
-    ((scaled >> 32) as usize, 1 << (scaled as u32 >> 27))
+/// The index of a hash's bucket, and a mask with the bit of its slot.
+fn bucket_and_slot_bit(hash: u32, bucket_count: usize) -> (usize, u32) {
+    // The high half of the product is the bucket, and the low half is the position within it.
+    let scaled = u64::from(hash) * bucket_count as u64;
+    let slot = scaled as u32 >> (u32::BITS - SLOT_BITS);
+    ((scaled >> 32) as usize, 1 << slot)
 }
 
-/// A Bloom filter whose bits for a key lie in one word. It lets about one absent key in 25 through.
+/// A Bloom filter that sets three bits for a key, all in one `u64`. About one absent key in 25 passes it.
 #[derive(Clone, Debug)]
 pub struct Filter(Vec<u64>);
 
 impl Filter {
     pub fn new(keys: &[u64]) -> Self {
-        let mut filter = Self(vec![0; keys.len() / 8 + 1]);
+        let mut filter = Self(vec![0; keys.len() / KEYS_PER_FILTER_CELL + 1]);
         for &key in keys {
-            let (word, bits) = filter.bits(key);
-            filter.0[word] |= bits;
+            let (cell, mask) = filter.cell_and_mask(key);
+            filter.0[cell] |= mask;
         }
         filter
     }
 
+    /// This is false only for a key that is certainly absent.
     pub fn may_have(&self, key: u64) -> bool {
-        let (word, bits) = self.bits(key);
-        self.0[word] & bits == bits
+        let (cell, mask) = self.cell_and_mask(key);
+        self.0[cell] & mask == mask
     }
 
-    fn bits(&self, key: u64) -> (usize, u64) {
-        let hash = (key ^ key >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let bits = [14, 20, 26].map(|shift| 1 << (hash >> shift & 63));
-        (locate((hash >> 32) as u32, self.0.len()).0, bits[0] | bits[1] | bits[2])
+    /// The index of a key's `u64`, and a mask with its three bits.
+    fn cell_and_mask(&self, key: u64) -> (usize, u64) {
+        // The hash's high half chooses the cell, and the three fields of six bits below it choose the bits.
+        let hash = (key ^ key >> 32).wrapping_mul(MIXER);
+        let (cell, _) = bucket_and_slot_bit((hash >> 32) as u32, self.0.len());
+        let bit_at = |shift: u32| 1 << (hash >> shift & 63);
+        (cell, bit_at(14) | bit_at(20) | bit_at(26))
     }
 }
 
@@ -86,11 +111,15 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn every_key_is_among_its_hashs_places(hashes in prop::collection::vec((any::<u32>(), 1..4u64), 0..200)) {
-            let repeated = |&(hash, count): &(u32, u64)| (0..count).map(move |nth| u64::from(hash) << 32 | nth);
-            let mut keys: Vec<u64> = hashes.iter().flat_map(repeated).collect();
+        fn no_present_key_is_ruled_out(hashes in prop::collection::vec((any::<u32>(), 1..4u64), 0..200)) {
+            let mut keys = Vec::new();
+            for (hash, repeats) in hashes {
+                keys.extend((0..repeats).map(|low_half| u64::from(hash) << 32 | low_half));
+            }
             keys.sort_unstable();
-            let (buckets, filter) = (Buckets::new(&keys), Filter::new(&keys));
+
+            let buckets = Buckets::new(&keys);
+            let filter = Filter::new(&keys);
             for (place, key) in keys.iter().enumerate() {
                 prop_assert!(buckets.places((key >> 32) as u32).contains(&place) && filter.may_have(*key));
             }

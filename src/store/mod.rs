@@ -1,66 +1,39 @@
-//! The model file: named sections in the safetensors layout, which are used as they are stored.
+//! Writes and reads model files, whatever the model holds.
 //!
-//! The last section holds a CRC-32 of the header and of each block of the other sections.
-//! Opening checks the length and the header; a block is checked when it is first used.
+//! A model file is a set of named *sections*, each an array of numbers, in the safetensors layout.
+//! The data is used just as it is stored, so that even a large model opens at once.
+//!
+//! - To write a file, add sections to a [`Sections`]. To read one, open a [`Store`] and ask it for
+//!   sections by name. `layout.rs` describes the bytes, and `model_bytes.rs` verifies their checksums.
+//! - A type that implements [`Stored`] saves itself as one or more sections. For a struct,
+//!   `stored!(Endings { rules, counts })` implements it: saved as "endings", the struct gets the
+//!   sections "endings.rules" and "endings.counts".
+//! - The fields of such a struct are flat collections that work alike in memory and in a file:
+//!   `array.rs` for numbers, `words.rs` for strings and `runs.rs` for lists of lists. In place of a
+//!   hash map, sorted hashes are searched with `buckets.rs`. Small values of any shape go in [`Json`].
 
 pub mod array;
 pub mod buckets;
-mod in_place;
+mod layout;
+mod mapping;
+mod model_bytes;
 mod reader;
+pub mod runs;
+mod section;
 mod stored;
 pub mod words;
 mod writer;
 
-use bytemuck::Pod;
-use half::f16;
-pub use in_place::{check_mapped_models, map_models};
-pub use reader::{Section, Store};
-use safetensors::Dtype;
+pub use mapping::{check_mapped_models, map_models};
+pub use reader::Store;
+pub use section::Section;
 pub(crate) use stored::stored;
 pub use stored::{Json, Stored};
 pub use writer::Sections;
 
-const FORMAT_KEY: &str = "lexfill_format";
-/// Format 2 adds what format 1 left to be learned at every start.
-const FORMAT_VERSION: u32 = 2;
-const CHECKSUMS: &str = "checksums";
-const BLOCK_BYTES: usize = 1 << 18;
-
-/// What a section can be an array of.
-pub trait Element: Pod + Send + Sync {
-    const DTYPE: Dtype;
-
-    fn is_sound(self) -> bool {
-        true
-    }
-}
-
-impl Element for u8 {
-    const DTYPE: Dtype = Dtype::U8;
-}
-
-impl Element for f16 {
-    const DTYPE: Dtype = Dtype::F16;
-}
-
-impl Element for u32 {
-    const DTYPE: Dtype = Dtype::U32;
-}
-
-impl Element for f32 {
-    const DTYPE: Dtype = Dtype::F32;
-
-    fn is_sound(self) -> bool {
-        self.is_finite()
-    }
-}
-
-impl Element for u64 {
-    const DTYPE: Dtype = Dtype::U64;
-}
-
 #[cfg(test)]
 mod tests {
+    use super::layout::BLOCK_BYTES;
     use super::*;
     use crate::error::Result;
     use crate::store::words::Words;
@@ -95,11 +68,11 @@ mod tests {
     #[test]
     fn every_cut_and_every_changed_byte_is_refused() {
         let bytes = saved(&[1.5, -2.0]);
-        for at in 0..bytes.len() {
-            assert!(loaded(&bytes[..at]).is_err(), "cut at {at}");
+        for position in 0..bytes.len() {
+            assert!(loaded(&bytes[..position]).is_err(), "cut at {position}");
             let mut changed = bytes.clone();
-            changed[at] ^= 1;
-            assert!(loaded(&changed).is_err(), "byte {at}");
+            changed[position] ^= 1;
+            assert!(loaded(&changed).is_err(), "byte {position}");
         }
     }
 

@@ -1,54 +1,67 @@
-//! Values that are kept as sections under one name, and used from the mapped file as they lie.
+//! The [`Stored`] trait, by which a value saves itself in a model file and loads itself again.
+//!
+//! A value is stored under a name. A struct stores each field under that name, a dot and the field's
+//! name, and so on down to arrays, strings and JSON, which become sections. The `stored!` macro writes
+//! that code for a struct.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Element, Sections, Store};
+use super::array::Array;
+use super::layout::Element;
+use super::reader::Store;
+use super::words::{Strings, Words};
+use super::writer::Sections;
 use crate::error::Result;
-use crate::store::array::Array;
-use crate::store::words::{Strings, Words};
 
+/// A value that can be kept in a model file.
 pub trait Stored {
+    /// Adds the value as the section `name`, or as sections whose names begin with `name` and a dot.
     fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>);
 
+    /// Reads what [`Stored::save`] added under `name`.
     fn load(name: &str, store: &Store) -> Result<Self>
     where
         Self: Sized;
 }
 
-/// Stores a struct field by field, each under its own name. A loaded one must pass the check.
+/// Implements [`Stored`] for a struct whose fields all implement it.
+///
+/// ```text
+/// stored!(Endings { pairs as "rules", counts } optional { weights } retired { total }, |endings| ...);
+/// ```
+///
+/// The closure at the end may be left out. It says whether a loaded value is consistent; if not, the
+/// model counts as damaged.
 ///
 /// Models that users have stored must keep opening when the struct changes:
 ///
 /// - A field that is added after a release is listed as `optional`. Where a file lacks it, it gets
 ///   its default value.
 /// - A field that is renamed keeps its section's name, which follows `as`.
-/// - A field that is removed is listed as `retired`. Where a file has it, it is passed over.
-///
-/// ```text
-/// stored!(Endings { pairs as "rules", counts } optional { weights } retired { total }, |endings| ...);
-/// ```
+/// - A field that is removed is listed as `retired`. Where a file has it, it is skipped.
 macro_rules! stored {
     (
         $type:ty { $($field:ident $(as $section:literal)?),* }
         $(optional { $($optional:ident),* })?
         $(retired { $($retired:ident),* })?
-        $(, $check:expr)?
+        $(, $is_consistent:expr)?
     ) => {
+        // `[section, field][0]` is the name after `as` if there is one, and otherwise the field's name.
+        // The parameters have underscores because a struct without fields does not use them.
         impl $crate::store::Stored for $type {
             fn save<'a>(&'a self, _name: &str, _sections: &mut $crate::store::Sections<'a>) {
-                $(self.$field.save(&format!("{_name}.{}", [$($section,)? stringify!($field)][0]), _sections);)*
-                $($(self.$optional.save(&format!("{_name}.{}", stringify!($optional)), _sections);)*)?
+                $(_sections.add_field(_name, [$($section,)? stringify!($field)][0], &self.$field);)*
+                $($(_sections.add_field(_name, stringify!($optional), &self.$optional);)*)?
             }
 
             fn load(_name: &str, _store: &$crate::store::Store) -> $crate::Result<Self> {
-                let _part = |field: &str| format!("{_name}.{field}");
                 let loaded = Self {
-                    $($field: _store.load(&_part([$($section,)? stringify!($field)][0]))?,)*
-                    $($($optional: _store.optional(&_part(stringify!($optional)))?.unwrap_or_default(),)*)?
+                    $($field: _store.load_field(_name, [$($section,)? stringify!($field)][0])?,)*
+                    $($($optional: _store.load_field_or_default(_name, stringify!($optional))?,)*)?
                 };
-                $($(_store.pass_over(&_part(stringify!($retired)));)*)?
-                $(_store.ensure(($check as fn(&Self) -> bool)(&loaded))?;)?
+                $($(_store.skip_field(_name, stringify!($retired));)*)?
+                $(_store.ensure(($is_consistent as fn(&Self) -> bool)(&loaded))?;)?
                 Ok(loaded)
             }
         }
@@ -56,14 +69,57 @@ macro_rules! stored {
 }
 pub(crate) use stored;
 
+impl Store {
+    /// Loads the value that is stored under `name`.
+    pub fn load<T: Stored>(&self, name: &str) -> Result<T> {
+        T::load(name, self)
+    }
+
+    /// Loads the value that is stored under `name`, or gives `None` if the file has no section of it.
+    pub fn optional<T: Stored>(&self, name: &str) -> Result<Option<T>> {
+        if self.has_below(name) { self.load(name).map(Some) } else { Ok(None) }
+    }
+
+    /// Loads a field of the struct that is stored under `name`. Like the other methods for `stored!`, it is
+    /// kept out of line, so that each field adds only a call to the build.
+    #[inline(never)]
+    pub fn load_field<T: Stored>(&self, name: &str, field: &str) -> Result<T> {
+        self.load(&field_name(name, field))
+    }
+
+    /// Loads a field that `stored!` lists as `optional`.
+    #[inline(never)]
+    #[allow(dead_code, reason = "`stored!` calls this only while some field is optional")]
+    pub fn load_field_or_default<T: Stored + Default>(&self, name: &str, field: &str) -> Result<T> {
+        Ok(self.optional(&field_name(name, field))?.unwrap_or_default())
+    }
+
+    /// Accepts a field that `stored!` lists as `retired`: earlier releases wrote it, and nothing reads it.
+    #[allow(dead_code, reason = "`stored!` calls this only while some field is retired")]
+    pub fn skip_field(&self, name: &str, field: &str) {
+        self.skip(&field_name(name, field));
+    }
+}
+
+impl<'a> Sections<'a> {
+    /// Adds a field of the struct that is stored under `name`.
+    #[inline(never)]
+    pub fn add_field(&mut self, name: &str, field: &str, value: &'a dyn Stored) {
+        value.save(&field_name(name, field), self);
+    }
+}
+
+fn field_name(name: &str, field: &str) -> String {
+    format!("{name}.{field}")
+}
+
 impl<T: Element> Stored for Array<T> {
     fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) {
         sections.add(name, 1, self);
     }
 
     fn load(name: &str, store: &Store) -> Result<Self> {
-        let array: Self = store.array::<T, T>(name)?;
-        store.ensure(array.iter().fold(true, |all, value| all & value.is_sound())).map(|()| array)
+        store.array(name)
     }
 }
 
@@ -87,7 +143,7 @@ impl Stored for Words {
     }
 }
 
-/// A value that is small enough to be parsed at every start.
+/// Stores any serde value as JSON. It must be small, because it is parsed whenever the model is opened.
 #[derive(Clone, Default)]
 pub struct Json<T>(pub T);
 

@@ -1,24 +1,39 @@
-//! A list of words, most frequent first, that can be searched by spelling.
+//! Lists of strings in a form that a model file holds ready for use.
+//!
+//! [`Strings`] is a plain list, which gives the string in a *row* (an index). [`Words`] adds the
+//! reverse: it finds a word's row, by its exact spelling or in any case. Such a list has its most
+//! frequent word first, so among "Essen" and "essen" the earlier row is the more frequent spelling.
 
 use arrayvec::ArrayString;
 use bytes::Bytes;
 use bytestring::ByteString;
-use rayon::prelude::*;
 
 use super::array::Array;
 use super::buckets::Buckets;
+pub use super::runs::{are_ends, ends, run};
+use crate::parallel;
 use crate::text::{fold, fold_turkic};
 
-/// Strings laid end to end, as a model file holds them.
+/// A list counts as lower case if fewer than one in this many strings has a capital.
+const STRINGS_PER_CAPITALISED: usize = 1000;
+/// About this many keys of a loaded index are compared with their words.
+const SAMPLED_KEYS: usize = 64;
+/// One task hashes this many words.
+const WORDS_PER_TASK: usize = 4096;
+/// An ASCII word up to this length is folded without an allocation.
+const SHORT_WORD_BYTES: usize = 32;
+
+/// A list of strings that lie end to end in one text.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Strings {
     text: ByteString,
+    /// The offset in `text` at which each string ends.
     ends: Array<u64>,
 }
 
 impl Strings {
-    /// The reverse of [`Strings::parts`]; `None` if the parts do not fit together.
-    pub fn from_parts(text: Bytes, ends: Array<u64>) -> Option<Self> {
+    /// Puts a stored list together. It is `None` if the text is not UTF-8 or the ends do not fit it.
+    pub(super) fn from_parts(text: Bytes, ends: Array<u64>) -> Option<Self> {
         let text = ByteString::try_from(text).ok()?;
         let fits = ends.is_sorted()
             && ends.last().map_or(0, |&end| end as usize) == text.len()
@@ -26,8 +41,12 @@ impl Strings {
         fits.then_some(Self { text, ends })
     }
 
-    pub fn parts(&self) -> (&[u8], &[u64]) {
-        (self.text.as_bytes().as_ref(), &self.ends)
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn ends(&self) -> &[u64] {
+        &self.ends
     }
 
     pub fn len(&self) -> usize {
@@ -40,19 +59,23 @@ impl Strings {
 
     #[inline]
     pub fn get(&self, row: usize) -> &str {
-        let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let start = row.checked_sub(1).map_or(0, |previous| self.ends[previous]);
         &self.text[start as usize..self.ends[row] as usize]
     }
 
-    /// Even lower-cased text has a few placeholders such as NUM.
+    /// Whether the strings come from lower-cased text. Even that has a few placeholders such as NUM.
     pub fn are_lower_case(&self) -> bool {
         let with_capitals = self.iter().filter(|word| word.contains(char::is_uppercase));
-        with_capitals.take(self.len() / 1000 + 1).count() * 1000 < self.len()
+        let enough_to_decide = self.len() / STRINGS_PER_CAPITALISED + 1;
+        with_capitals.take(enough_to_decide).count() * STRINGS_PER_CAPITALISED < self.len()
     }
 
-    /// As a slice's, for strings that are sorted.
+    /// In a sorted list, finds the first row for which `is_before` is false, by binary search.
     pub fn partition_point(&self, is_before: impl Fn(&str) -> bool) -> usize {
-        self.ends.partition_point(|end| is_before(self.get(self.ends.element_offset(end).unwrap_or(0))))
+        self.ends.partition_point(|end| {
+            let row = self.ends.element_offset(end).unwrap_or(0);
+            is_before(self.get(row))
+        })
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
@@ -62,21 +85,44 @@ impl Strings {
 
 impl<S: AsRef<str>> FromIterator<S> for Strings {
     fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
-        let (mut text, mut ends) = (String::new(), Vec::new());
+        let mut builder = StringsBuilder::default();
         for item in items {
-            text.push_str(item.as_ref());
-            ends.push(text.len() as u64);
+            builder.push(item.as_ref());
         }
-        Self { text: text.into(), ends: ends.into() }
+        builder.finish()
     }
 }
 
-/// Flat arrays rather than a hash map, so that a model file holds the index ready for use.
+/// Does the work of collecting [`Strings`], so that it is not compiled again for each type of iterator.
+#[derive(Default)]
+struct StringsBuilder {
+    text: String,
+    ends: Vec<u64>,
+}
+
+impl StringsBuilder {
+    #[inline(never)]
+    fn push(&mut self, string: &str) {
+        self.text.push_str(string);
+        self.ends.push(self.text.len() as u64);
+    }
+
+    #[inline(never)]
+    fn finish(self) -> Strings {
+        Strings { text: self.text.into(), ends: self.ends.into() }
+    }
+}
+
+/// A list of words, most frequent first, that can be searched by spelling.
+///
+/// Its index is a sorted array and not a hash map, so that it need not be rebuilt when a model is opened.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Words {
     strings: Strings,
-    /// Sorted. The high half is the hash of a folded word, the low half its row.
+    /// A key for each word, in ascending order. Its high half is the hash of the folded word, and its
+    /// low half is the word's row. So a word's spellings lie together, the most frequent first.
     index: Array<u64>,
+    /// Finds a hash in `index`.
     buckets: Buckets,
 }
 
@@ -88,112 +134,113 @@ impl std::ops::Deref for Words {
     }
 }
 
+impl<S: AsRef<str>> FromIterator<S> for Words {
+    fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
+        Self::new(Strings::from_iter(items))
+    }
+}
+
 impl Words {
-    /// `None` if the index does not fit the strings.
-    pub fn from_parts(strings: Strings, index: Array<u64>) -> Option<Self> {
-        let fits = index.len() == strings.len()
+    /// Builds the index for a list of words.
+    #[inline(never)]
+    fn new(strings: Strings) -> Self {
+        let mut index = vec![0; strings.len()];
+        parallel::for_each(index.chunks_mut(WORDS_PER_TASK).enumerate(), |(task, keys)| {
+            for (row, key) in (task * WORDS_PER_TASK..).zip(keys) {
+                *key = u64::from(fold_and_hash(strings.get(row))) << 32 | row as u64;
+            }
+        });
+        index.sort_unstable();
+        Self::with_index(strings, index.into())
+    }
+
+    /// Puts a stored list together. It is `None` if the index does not fit the strings.
+    pub(super) fn from_parts(strings: Strings, index: Array<u64>) -> Option<Self> {
+        let is_well_formed = index.len() == strings.len()
             && index.is_sorted()
-            && index.iter().all(|&key| (key as u32 as usize) < strings.len());
-        // An index that was made for other words is wrong nearly everywhere.
-        let is_own = |key: &u64| hash(&fold(strings.get(*key as u32 as usize))) == key >> 32;
-        let fits = fits && index.iter().step_by(index.len() / 64 + 1).all(is_own);
-        fits.then(|| Self::indexed(strings, index))
+            && index.iter().all(|&key| row_in(key) < strings.len());
+        if !is_well_formed {
+            return None;
+        }
+
+        // An index that was made for other words is wrong nearly everywhere, so a sample shows it.
+        let mut sample = index.iter().step_by(index.len() / SAMPLED_KEYS + 1);
+        let fits_words = sample.all(|&key| hash(&fold(strings.get(row_in(key)))) == hash_in(key));
+        fits_words.then(|| Self::with_index(strings, index))
     }
 
-    pub fn index(&self) -> &[u64] {
-        &self.index
-    }
-
-    /// The row of exactly this spelling.
-    pub fn exact(&self, word: &str) -> Option<usize> {
-        self.alike(word).find(|&row| self.get(row) == word)
-    }
-
-    /// Like [`Self::exact`] for a word that is folded already, and quicker.
-    pub fn folded(&self, word: &str) -> Option<usize> {
-        self.with_hash(hash(word)).find(|&row| self.get(row) == word)
-    }
-
-    /// The row of the word's most frequent spelling, in any case.
-    pub fn commonest(&self, word: &str) -> Option<usize> {
-        self.commonest_of(self.alike(word), word)
-    }
-
-    /// The exact spelling or, failing that, the most frequent one.
-    pub fn find(&self, word: &str) -> Option<usize> {
-        let alike = self.alike(word);
-        alike.clone().find(|&row| self.get(row) == word).or_else(|| self.commonest_of(alike, word))
-    }
-
-    fn commonest_of(&self, mut alike: impl Iterator<Item = usize>, word: &str) -> Option<usize> {
-        let is_same = |own: &str| own.eq_ignore_ascii_case(word) || fold(own) == fold(word);
-        // Only a Turkic list can have the word that this second folding gives.
-        let as_turkic = || {
-            let folded = word.contains(['I', 'İ']).then(|| fold_turkic(word))?;
-            self.with_hash(hash(&folded)).find(|&row| fold(self.get(row)) == folded)
-        };
-        alike.find(|&row| is_same(self.get(row))).or_else(as_turkic)
-    }
-
-    fn indexed(strings: Strings, index: Array<u64>) -> Self {
+    fn with_index(strings: Strings, index: Array<u64>) -> Self {
         Self { strings, buckets: Buckets::new(&index), index }
     }
 
-    /// The rows that may be spellings of this word.
-    fn alike(&self, word: &str) -> impl Iterator<Item = usize> + Clone + use<'_> {
-        self.with_hash(hash_of_folded(word))
+    pub(super) fn index(&self) -> &[u64] {
+        &self.index
     }
 
+    /// Finds the row of exactly this spelling.
+    pub fn exact(&self, word: &str) -> Option<usize> {
+        self.rows_with_hash(fold_and_hash(word)).find(|&row| self.get(row) == word)
+    }
+
+    /// Like [`Self::exact`], but quicker, for a word that is folded already.
+    pub fn folded(&self, word: &str) -> Option<usize> {
+        self.rows_with_hash(hash(word)).find(|&row| self.get(row) == word)
+    }
+
+    /// Finds the row of the word's most frequent spelling, ignoring case.
+    pub fn commonest(&self, word: &str) -> Option<usize> {
+        self.first_spelling(self.rows_with_hash(fold_and_hash(word)), word)
+    }
+
+    /// Finds the row of exactly this spelling or, failing that, of the word's most frequent spelling.
+    pub fn find(&self, word: &str) -> Option<usize> {
+        let rows = self.rows_with_hash(fold_and_hash(word));
+        rows.clone().find(|&row| self.get(row) == word).or_else(|| self.first_spelling(rows, word))
+    }
+
+    /// The first of `rows` that holds the word in any case, or else its Turkic lower case.
+    fn first_spelling(&self, mut rows: impl Iterator<Item = usize>, word: &str) -> Option<usize> {
+        let is_same_word = |listed: &str| listed.eq_ignore_ascii_case(word) || fold(listed) == fold(word);
+        rows.find(|&row| is_same_word(self.get(row))).or_else(|| self.turkic_spelling(word))
+    }
+
+    /// Finds "ışık" for "Işık". Only a Turkic list can have such a word, so any list may be asked.
+    fn turkic_spelling(&self, word: &str) -> Option<usize> {
+        if !word.contains(['I', 'İ']) {
+            return None;
+        }
+        let folded = fold_turkic(word);
+        self.rows_with_hash(hash(&folded)).find(|&row| fold(self.get(row)) == folded)
+    }
+
+    /// The rows whose folded words have this hash, in ascending order.
     #[inline]
-    fn with_hash(&self, hash: u64) -> impl Iterator<Item = usize> + Clone + use<'_> {
-        self.index[self.buckets.places(hash as u32)]
-            .iter()
-            .filter(move |&&key| key >> 32 == hash)
-            .map(|&key| key as u32 as usize)
+    fn rows_with_hash(&self, hash: u32) -> impl Iterator<Item = usize> + Clone + use<'_> {
+        let keys = &self.index[self.buckets.places(hash)];
+        keys.iter().filter(move |&&key| hash_in(key) == hash).map(|&key| row_in(key))
     }
 }
 
-/// Where each of some runs ends, when they are laid end to end.
-pub fn ends(lengths: impl Iterator<Item = usize>) -> Array<u32> {
-    let run_end = |end: &mut u32, length: usize| {
-        *end += length as u32;
-        Some(*end)
-    };
-    lengths.scan(0, run_end).collect()
+fn hash_in(key: u64) -> u32 {
+    (key >> 32) as u32
 }
 
-pub fn are_ends(ends: &[u32], runs: usize, items: usize) -> bool {
-    ends.len() == runs && ends.is_sorted() && ends.last().map_or(0, |&end| end as usize) == items
+fn row_in(key: u64) -> usize {
+    key as u32 as usize
 }
 
-/// The run that belongs to a word's row.
-pub fn run(ends: &[u32], row: usize) -> std::ops::Range<usize> {
-    row.checked_sub(1).map_or(0, |before| ends[before]) as usize..ends[row] as usize
+/// Hashes a folded word. Model files hold these hashes, so the function must never change.
+fn hash(folded: &str) -> u32 {
+    crc32fast::hash(folded.as_bytes())
 }
 
-/// Model files hold these hashes, so the function must never change.
-fn hash(folded: &str) -> u64 {
-    crc32fast::hash(folded.as_bytes()).into()
-}
-
-/// Most words can be folded on the stack.
-fn hash_of_folded(word: &str) -> u64 {
-    match ArrayString::<32>::from(word) {
+fn fold_and_hash(word: &str) -> u32 {
+    match ArrayString::<SHORT_WORD_BYTES>::from(word) {
         Ok(mut folded) if word.is_ascii() => {
             folded.make_ascii_lowercase();
             hash(&folded)
         }
         _ => hash(&fold(word)),
-    }
-}
-
-impl<S: AsRef<str>> FromIterator<S> for Words {
-    fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
-        let words: Strings = items.into_iter().collect();
-        let key = |row: usize| hash_of_folded(words.get(row)) << 32 | row as u64;
-        let mut index: Vec<u64> = (0..words.len()).into_par_iter().map(key).collect();
-        index.par_sort_unstable();
-        Self::indexed(words, index.into())
     }
 }
 

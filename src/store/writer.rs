@@ -1,26 +1,34 @@
-//! Writing a model file.
+//! Collects a model's sections, and writes them as a model file (see `layout.rs`).
+//!
+//! The header, which comes first, describes every section. So nothing is written until all sections
+//! have been added. Large values are only borrowed until then, not copied.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use bytemuck::Pod;
 use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};
 use serde::Serialize;
 
-use super::{BLOCK_BYTES, CHECKSUMS, Element, FORMAT_KEY, FORMAT_VERSION};
+use super::layout::{BLOCK_BYTES, CHECKSUM_SECTION, Element, FORMAT_KEY, FORMAT_VERSION};
+use super::words::{Strings, Words};
 use crate::linalg::Matrix;
-use crate::store::words::{Strings, Words};
+use crate::sort;
 
+/// The sections of a model file that is about to be written.
 #[derive(Default)]
 pub struct Sections<'a> {
-    pending: Vec<Pending<'a>>,
+    pending: Vec<PendingSection<'a>>,
 }
 
-struct Pending<'a> {
+struct PendingSection<'a> {
     name: String,
+    /// The type of the section's elements.
     dtype: Dtype,
+    /// The number of rows, and the width unless the section is a plain list.
     shape: Vec<usize>,
     bytes: Cow<'a, [u8]>,
 }
@@ -29,91 +37,100 @@ impl<'a> Sections<'a> {
     /// Adds `values` as rows of `width`.
     pub fn add<T: Element>(&mut self, name: &str, width: usize, values: &'a [T]) {
         let shape = if width == 1 { vec![values.len()] } else { vec![values.len() / width, width] };
-        let bytes = Cow::Borrowed(bytemuck::cast_slice(values));
-        self.pending.push(Pending { name: name.to_owned(), dtype: T::DTYPE, shape, bytes });
+        self.push(name, T::DTYPE, shape, Cow::Borrowed(bytemuck::cast_slice(values)));
     }
 
-    /// Records of 32-bit fields, which may differ in type.
-    pub fn add_records<T: bytemuck::Pod>(&mut self, name: &str, records: &'a [T]) {
+    /// Adds structs whose fields all have 32 bits, as rows of `u32`. The fields may differ in type.
+    pub fn add_records<T: Pod>(&mut self, name: &str, records: &'a [T]) {
         self.add::<u32>(name, size_of::<T>() / size_of::<u32>(), bytemuck::cast_slice(records));
     }
 
-    /// A copy of a small matrix.
+    /// Adds a copy of a small matrix.
     pub fn add_matrix(&mut self, name: &str, matrix: &Matrix) {
         let bytes = matrix.iter().flat_map(|value| value.to_le_bytes()).collect();
-        self.pending.push(Pending {
-            name: name.to_owned(),
-            dtype: Dtype::F32,
-            shape: matrix.shape().to_vec(),
-            bytes,
-        });
+        self.push(name, Dtype::F32, matrix.shape().to_vec(), bytes);
     }
 
+    /// Adds a list of words with its index.
     pub fn add_words(&mut self, name: &str, words: &'a Words) {
         self.add_strings(name, words, words.index());
     }
 
-    /// Strings that are never searched have an empty `index`.
-    pub fn add_strings(&mut self, name: &str, strings: &'a Strings, index: &'a [u64]) {
-        let (text, ends) = strings.parts();
-        self.add(&format!("{name}.text"), 1, text);
-        self.add(&format!("{name}.ends"), 1, ends);
+    /// Adds a list of strings as three sections. Strings that are never searched have an empty `index`.
+    pub(super) fn add_strings(&mut self, name: &str, strings: &'a Strings, index: &'a [u64]) {
+        self.add(&format!("{name}.text"), 1, strings.text().as_bytes());
+        self.add(&format!("{name}.ends"), 1, strings.ends());
         self.add(&format!("{name}.index"), 1, index);
     }
 
-    /// For settings and other small values.
+    /// Adds settings or another small value as JSON.
     pub fn add_json(&mut self, name: &str, value: &impl Serialize) {
         let bytes = serde_json::to_vec(value).expect("plain data has a JSON form");
-        self.pending.push(Pending {
-            name: name.to_owned(),
-            dtype: Dtype::U8,
-            shape: vec![bytes.len()],
-            bytes: bytes.into(),
-        });
+        self.push(name, Dtype::U8, vec![bytes.len()], Cow::Owned(bytes));
     }
 
-    pub fn write(mut self, out: &mut impl Write) -> io::Result<()> {
-        // Widest elements first, so that every section is aligned without padding.
-        self.pending.sort_by_key(|section| Reverse(section.dtype.bitsize()));
+    #[inline(never)]
+    fn push(&mut self, name: &str, dtype: Dtype, shape: Vec<usize>, bytes: Cow<'a, [u8]>) {
+        self.pending.push(PendingSection { name: name.to_owned(), dtype, shape, bytes });
+    }
+
+    /// Writes the whole model file.
+    pub fn write(mut self, out: &mut dyn Write) -> io::Result<()> {
+        // The widest elements come first, so that every section is aligned without padding.
+        sort::by_key(&mut self.pending, |section| Reverse(section.dtype.bitsize()));
+
         let header = self.header()?;
         out.write_all(&header)?;
-        let mut checksums = vec![crc32fast::hash(&header)];
-        let mut block = Vec::with_capacity(BLOCK_BYTES);
         for section in &self.pending {
             out.write_all(&section.bytes)?;
+        }
+        out.write_all(bytemuck::cast_slice(&self.checksums(&header)))
+    }
+
+    /// The header's bytes: its length, and then its JSON, padded so that the data is aligned.
+    fn header(&self) -> io::Result<Vec<u8>> {
+        let mut infos = Vec::new();
+        let mut data_length = 0;
+        for section in &self.pending {
+            let data_offsets = (data_length, data_length + section.bytes.len());
+            let info = TensorInfo { dtype: section.dtype, shape: section.shape.clone(), data_offsets };
+            infos.push((section.name.clone(), info));
+            data_length += section.bytes.len();
+        }
+
+        let checksum_bytes = size_of::<u32>() * (1 + data_length.div_ceil(BLOCK_BYTES));
+        let data_offsets = (data_length, data_length + checksum_bytes);
+        let info = TensorInfo { dtype: Dtype::U8, shape: vec![checksum_bytes], data_offsets };
+        infos.push((CHECKSUM_SECTION.to_owned(), info));
+
+        let version = HashMap::from([(FORMAT_KEY.to_owned(), FORMAT_VERSION.to_string())]);
+        let metadata = Metadata::new(Some(version), infos).map_err(io::Error::other)?;
+        let mut json = serde_json::to_vec(&metadata)?;
+        json.resize(json.len().next_multiple_of(size_of::<u64>()), b' ');
+        Ok([&(json.len() as u64).to_le_bytes()[..], &json].concat())
+    }
+
+    /// The checksum of the header, and then that of each block of the data.
+    fn checksums(&self, header: &[u8]) -> Vec<u32> {
+        let mut checksums = vec![crc32fast::hash(header)];
+        let mut hasher = crc32fast::Hasher::new();
+        let mut bytes_in_block = 0;
+        for section in &self.pending {
             let mut rest = &section.bytes[..];
             while !rest.is_empty() {
-                let (taken, left) = rest.split_at(rest.len().min(BLOCK_BYTES - block.len()));
-                block.extend_from_slice(taken);
-                rest = left;
-                if block.len() == BLOCK_BYTES {
-                    checksums.push(crc32fast::hash(&block));
-                    block.clear();
+                let count = rest.len().min(BLOCK_BYTES - bytes_in_block);
+                hasher.update(&rest[..count]);
+                rest = &rest[count..];
+                bytes_in_block += count;
+                if bytes_in_block == BLOCK_BYTES {
+                    checksums.push(std::mem::take(&mut hasher).finalize());
+                    bytes_in_block = 0;
                 }
             }
         }
-        checksums.extend((!block.is_empty()).then(|| crc32fast::hash(&block)));
-        out.write_all(bytemuck::cast_slice(&checksums))
-    }
-
-    fn header(&self) -> io::Result<Vec<u8>> {
-        let mut index = Vec::new();
-        let mut end = 0;
-        for Pending { name, dtype, shape, bytes } in &self.pending {
-            index.push((
-                name.clone(),
-                TensorInfo { dtype: *dtype, shape: shape.clone(), data_offsets: (end, end + bytes.len()) },
-            ));
-            end += bytes.len();
+        if bytes_in_block > 0 {
+            checksums.push(hasher.finalize());
         }
-        let length = size_of::<u32>() * (1 + end.div_ceil(BLOCK_BYTES));
-        index.push((
-            CHECKSUMS.to_owned(),
-            TensorInfo { dtype: Dtype::U8, shape: vec![length], data_offsets: (end, end + length) },
-        ));
-        let version = HashMap::from([(FORMAT_KEY.to_owned(), FORMAT_VERSION.to_string())]);
-        let mut json = serde_json::to_vec(&Metadata::new(Some(version), index).map_err(io::Error::other)?)?;
-        json.resize(json.len().next_multiple_of(size_of::<u64>()), b' ');
-        Ok([&(json.len() as u64).to_le_bytes()[..], &json].concat())
+        checksums
     }
 }

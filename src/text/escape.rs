@@ -1,7 +1,11 @@
-//! The entities that Moses' tokeniser writes for characters that mean something in its files.
+//! Converts between plain words and the escaped tokens that Moses' tokeniser writes.
+//!
+//! Some characters have a meaning in Moses' files: `|` separates fields and factors, `<` starts markup, and
+//! `[` starts a non-terminal. So the tokeniser writes them as XML entities, and "R&D" becomes "R&amp;D".
 
 use std::borrow::Cow;
 
+/// Each character that the tokeniser escapes, with its entity.
 const ENTITIES: [(char, &str); 8] = [
     ('&', "&amp;"),
     ('|', "&#124;"),
@@ -13,32 +17,38 @@ const ENTITIES: [(char, &str); 8] = [
     ('"', "&quot;"),
 ];
 
+/// Which characters a system's tokens have escaped.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Escaping {
+    /// Every character is escaped that the tokeniser escapes by default.
     #[default]
     Full,
-    /// Older tables hold raw quotes and ampersands. Only what would break them is escaped.
+    /// Older tables hold raw quotes and ampersands. Only the characters that would break a table are escaped.
     Minimal,
 }
 
 impl Escaping {
+    /// Spells plain text as the system does.
     pub fn escape(self, plain: &str) -> String {
         let mut escaped = String::with_capacity(plain.len());
         for character in plain.chars() {
-            let is_raw = self == Self::Minimal && matches!(character, '&' | '\'' | '"');
-            match ENTITIES.iter().find(|(special, _)| *special == character && !is_raw) {
-                Some((_, entity)) => escaped.push_str(entity),
-                None => escaped.push(character),
+            let stays_raw = self == Self::Minimal && matches!(character, '&' | '\'' | '"');
+            match ENTITIES.iter().find(|(special, _)| *special == character) {
+                Some((_, entity)) if !stays_raw => escaped.push_str(entity),
+                _ => escaped.push(character),
             }
         }
         escaped
     }
 }
 
+/// Replaces the tokeniser's entities by their characters. Other entities, and a lone `&`, stay as they are.
 pub fn unescape(escaped: &str) -> Cow<'_, str> {
     if !escaped.bytes().any(|byte| byte == b'&') {
         return Cow::Borrowed(escaped);
     }
+
+    // Each piece but the first follows an ampersand, and so may begin with the rest of an entity.
     let mut pieces = escaped.split('&');
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -51,7 +61,7 @@ pub fn unescape(escaped: &str) -> Cow<'_, str> {
     Cow::Owned(plain)
 }
 
-/// The language model's and the decoder's own tokens, which are never a translation.
+/// Whether a word is one of the language model's or the decoder's own tokens, which are never a translation.
 pub fn is_reserved(word: &str) -> bool {
     ["<s>", "</s>", "<unk>", "*EPS*"].iter().any(|reserved| reserved.eq_ignore_ascii_case(word))
 }

@@ -1,8 +1,9 @@
-//! Reading models where they lie, through a memory map, in place of a private copy.
+//! Lets a program read model files through memory maps instead of copying them into memory.
 //!
 //! A map costs nothing to open, but it shows the file as it is now. `cp` and `scp` overwrite a file
 //! in place, and then the next read gives another model's bytes, or ends the process with SIGBUS.
-//! Only a program that owns its process can deal with that, so it has to ask for maps.
+//! Only a program that owns its process can deal with that, so it has to ask for maps with
+//! [`map_models`]. After a crash or a job, [`check_mapped_models`] tells whether a file was overwritten.
 
 use std::fs::File;
 use std::io;
@@ -15,14 +16,23 @@ use memmap2::Mmap;
 
 use crate::error::{Error, Result};
 
+/// Whether [`map_models`] has been called.
 static IS_ALLOWED: AtomicBool = AtomicBool::new(false);
+/// Every model file that this process has mapped.
 static MAPPED: Mutex<Vec<MappedFile>> = Mutex::new(Vec::new());
 
 struct MappedFile {
     path: PathBuf,
-    /// It stays the same file if another is renamed to its path, which does no harm.
+    /// The open file, which stays the same if another one is renamed to its path. That does no harm.
     file: File,
-    state_when_mapped: (u64, Option<SystemTime>),
+    state_when_mapped: FileState,
+}
+
+/// The facts about a file that change when it is overwritten.
+#[derive(PartialEq)]
+struct FileState {
+    size: u64,
+    modified: Option<SystemTime>,
 }
 
 /// From now on, [`Model::open`](crate::Model::open) maps a model's file and makes no copy of it.
@@ -52,6 +62,7 @@ pub(super) fn is_allowed() -> bool {
     IS_ALLOWED.load(Ordering::Relaxed)
 }
 
+/// Maps a model file, and remembers its state for [`check_mapped_models`].
 pub(super) fn map(path: &Path, file: &File) -> io::Result<Mmap> {
     let mapped =
         MappedFile { path: path.to_owned(), file: file.try_clone()?, state_when_mapped: state_of(file)? };
@@ -65,8 +76,7 @@ pub(super) fn map(path: &Path, file: &File) -> io::Result<Mmap> {
     }
 }
 
-/// The file's size, and when it was last written to.
-fn state_of(file: &File) -> io::Result<(u64, Option<SystemTime>)> {
+fn state_of(file: &File) -> io::Result<FileState> {
     let metadata = file.metadata()?;
-    Ok((metadata.len(), metadata.modified().ok()))
+    Ok(FileState { size: metadata.len(), modified: metadata.modified().ok() })
 }

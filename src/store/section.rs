@@ -1,0 +1,95 @@
+//! A large table of numbers, such as word vectors, of which a job may need only a few rows.
+//!
+//! An `Array` is verified whole when it is loaded. A [`Section`] verifies just the rows that are asked
+//! for, so reading a row can fail with the error that the model is damaged.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::layout::Element;
+use super::model_bytes::ModelBytes;
+use crate::error::Result;
+
+/// This many bytes at the start of a section hold the rows of frequent words, which are worth mapping.
+const OFTEN_USED_BYTES: usize = 16 << 20;
+
+/// Rows of numbers with one width, in memory or in a model file.
+pub struct Section<T> {
+    storage: Storage<T>,
+    rows: usize,
+    width: usize,
+}
+
+enum Storage<T> {
+    /// The values were computed by this process.
+    Owned(Vec<T>),
+    /// The values begin `start` bytes into the data of a model file.
+    InFile { model: Arc<ModelBytes>, start: usize },
+}
+
+impl<T: Element> Section<T> {
+    /// Takes computed values as rows of `width`.
+    pub fn new(values: Vec<T>, width: usize) -> Self {
+        Self { rows: values.len() / width, width, storage: Storage::Owned(values) }
+    }
+
+    pub(super) fn in_file(model: Arc<ModelBytes>, start: usize, rows: usize, width: usize) -> Self {
+        Self { storage: Storage::InFile { model, start }, rows, width }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of values in a row.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn row(&self, row: usize) -> Result<&[T]> {
+        self.slice(row..row + 1)
+    }
+
+    /// Like [`Self::row`], but a rare word's row is copied from the file. Otherwise a few rows from all
+    /// over a large section would bring all of its map into memory.
+    pub fn copy_of_row(&self, row: usize) -> Result<Cow<'_, [T]>> {
+        let values = self.row(row)?;
+        let offset = row * size_of_val(values);
+        if let Storage::InFile { model, start } = &self.storage
+            && offset > OFTEN_USED_BYTES
+        {
+            let mut copy = vec![T::zeroed(); values.len()];
+            if model.read_scattered(start + offset, bytemuck::cast_slice_mut(&mut copy)) {
+                return Ok(Cow::Owned(copy));
+            }
+        }
+        Ok(Cow::Borrowed(values))
+    }
+
+    /// Frees the memory that the map of the whole model file has taken so far. Pages that are needed
+    /// again come back from the operating system's cache.
+    pub fn release_pages(&self) {
+        if let Storage::InFile { model, .. } = &self.storage {
+            model.release_pages();
+        }
+    }
+
+    /// The values of all rows, one row after another.
+    pub fn all(&self) -> Result<&[T]> {
+        self.slice(0..self.rows)
+    }
+
+    fn slice(&self, rows: Range<usize>) -> Result<&[T]> {
+        let first = rows.start * self.width;
+        let end = rows.end * self.width;
+        match &self.storage {
+            Storage::Owned(values) => Ok(&values[first..end]),
+            Storage::InFile { model, start } => {
+                let bytes = model.verified(start + first * size_of::<T>()..start + end * size_of::<T>());
+                bytes.and_then(|bytes| bytemuck::try_cast_slice(bytes).ok()).ok_or_else(|| model.damaged())
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Prints scores as Moses does, with six significant digits: "0.666667", "1" or "1.23457e-7".
+
+/// A number nearer to zero than this is printed with an exponent.
+const SCIENTIFIC_BELOW: f32 = 1e-4;
+
+/// Prints a number with six significant digits. Reading it back and printing it again gives the same text.
+pub fn decimal(value: f32) -> String {
+    let rounded = rounded(value);
+    if rounded != 0.0 && rounded.abs() < SCIENTIFIC_BELOW {
+        format!("{rounded:e}")
+    } else {
+        rounded.to_string()
+    }
+}
+
+/// Rounds a number to six significant digits, which gives what would be read back from a file.
+pub fn rounded(value: f32) -> f32 {
+    format!("{value:.5e}").parse().unwrap_or(value)
+}
+
+/// Prints each number as [`decimal`] does, with a separator between them.
+pub fn decimals(values: impl IntoIterator<Item = f32>, separator: &str) -> String {
+    join_decimals(&mut values.into_iter(), separator)
+}
+
+fn join_decimals(values: &mut dyn Iterator<Item = f32>, separator: &str) -> String {
+    let mut joined = String::new();
+    let mut last_value = f32::NAN;
+    let mut last_text = String::new();
+    for value in values {
+        // Printing is slow, and a line's scores are often equal.
+        if value != last_value {
+            last_value = value;
+            last_text = decimal(value);
+        }
+        if !joined.is_empty() {
+            joined.push_str(separator);
+        }
+        joined.push_str(&last_text);
+    }
+    joined
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn decimals_have_six_digits() {
+        let printed = [1.0, 0.0, 2.0 / 3.0, 1.234_567_8e-7, -1234.5678].map(decimal);
+        assert_eq!(printed, ["1", "0", "0.666667", "1.23457e-7", "-1234.57"]);
+        assert_eq!(decimals([0.5, 0.5, 2.0], " "), "0.5 0.5 2");
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn decimals_survive_reading(exponent in -80f32..0.0) {
+            let text = decimal(exponent.exp());
+            prop_assert_eq!(decimal(text.parse().unwrap()), text);
+        }
+    }
+}

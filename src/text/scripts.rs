@@ -1,0 +1,70 @@
+//! Classifies characters by Unicode's properties: letters, invisible marks and writing systems (scripts).
+
+use std::borrow::Cow;
+
+use unicode_script::{Script, UnicodeScript};
+
+/// Whether a character belongs to a word. Combining marks do, such as a decomposed accent or an Indic virama.
+pub fn is_letter(character: char) -> bool {
+    character.is_alphabetic() || unicode_normalization::char::is_combining_mark(character)
+}
+
+/// Whether a character only steers the layout, as a soft hyphen or a mark of direction does. The zero-width
+/// joiner and non-joiner do not count, because they are part of Persian and Indic spelling.
+pub fn is_invisible(character: char) -> bool {
+    matches!(
+        character,
+        '\u{ad}' // soft hyphen
+        | '\u{34f}' // combining grapheme joiner
+        | '\u{200b}' // zero-width space
+        | '\u{feff}' // byte-order mark
+        | '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' // marks of direction
+        | '\u{2060}'..='\u{2069}' // word joiner, invisible operators and isolates of direction
+    )
+}
+
+/// Removes a word's invisible characters.
+pub fn visible(word: &str) -> Cow<'_, str> {
+    if !word.is_ascii() && word.contains(is_invisible) {
+        word.replace(is_invisible, "").into()
+    } else {
+        word.into()
+    }
+}
+
+/// Whether a letter belongs to a script that puts no spaces between words.
+pub fn is_unspaced(letter: char) -> bool {
+    use Script::*;
+    !letter.is_ascii()
+        && matches!(letter.script(), Han | Hiragana | Katakana | Thai | Lao | Khmer | Myanmar | Tibetan)
+}
+
+/// Whether some unbroken sequence of letters has two scripts that no language writes together, such as a
+/// Cyrillic word with a Latin letter in it.
+pub fn mixes_scripts(text: &str) -> bool {
+    let is_mixed = |letters: &str| {
+        let mut scripts = letters.chars().map(|letter| letter.script()).filter(|&script| !may_mix(script));
+        scripts.next().is_some_and(|first| scripts.any(|script| script != first))
+    };
+    !text.is_ascii() && text.split(|character| !is_letter(character)).any(is_mixed)
+}
+
+/// Whether a script may stand beside another in one word. Chinese, Japanese and Korean write their scripts
+/// side by side, and Latin among them.
+fn may_mix(script: Script) -> bool {
+    use Script::*;
+    matches!(script, Common | Inherited | Han | Hiragana | Katakana | Hangul | Bopomofo)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scripts_may_meet_at_a_hyphen_but_not_inside_a_word() {
+        assert_eq!(
+            ["Таvуко", "IT-компания", "食べるTシャツ", "Straße"].map(mixes_scripts),
+            [true, false, false, false]
+        );
+    }
+}
