@@ -1,4 +1,7 @@
-//! Words as numbers, and a way to ask whether the input holds a phrase.
+//! The input text as word ids, indexed so that we can ask whether it contains a phrase.
+//!
+//! The index is a suffix array: all positions of the text, sorted by the words that start there. Filtering
+//! and the embedded decoder use it to skip the entries whose source never occurs in the input.
 
 use arrayvec::ArrayVec;
 use foldhash::HashMap;
@@ -8,23 +11,31 @@ use super::input::Syntax;
 use super::table::is_label;
 use crate::text::tokens;
 
+/// A word's number in a [`WordIndex`].
 pub type WordId = u32;
+/// This id follows each sentence, so that no phrase matches across two.
 const SENTENCE_END: WordId = WordId::MAX;
-/// Phrases are told apart by this many words, or a line that repeats itself would sort slowly.
-const DEPTH: usize = 24;
+/// Phrases are compared by their first words only, or a line that repeats itself would sort slowly.
+const COMPARED_WORDS: usize = 24;
 
+/// Numbers words in the order of their first appearance.
 #[derive(Clone, Default)]
-pub struct Spellings {
+pub struct WordIndex {
     words: Vec<Box<str>>,
+    /// The keys are bytes, so that a table's words can be looked up without decoding them.
     ids: HashMap<Box<[u8]>, WordId>,
 }
 
-impl Spellings {
+impl WordIndex {
+    /// Returns the word's id, which is the next free one if the word is new.
     pub fn add(&mut self, word: &str) -> WordId {
-        self.find(word.as_bytes()).unwrap_or_else(|| {
-            self.words.push(word.into());
-            *self.ids.entry(word.as_bytes().into()).or_insert(self.words.len() as WordId - 1)
-        })
+        if let Some(id) = self.find(word.as_bytes()) {
+            return id;
+        }
+        let id = self.words.len() as WordId;
+        self.words.push(word.into());
+        self.ids.insert(word.as_bytes().into(), id);
+        id
     }
 
     pub fn find(&self, word: &[u8]) -> Option<WordId> {
@@ -40,33 +51,30 @@ impl Spellings {
     }
 }
 
-/// The input, with a suffix array over it.
+/// The input's sentences, with a suffix array over them.
 pub struct Corpus {
-    pub spellings: Spellings,
+    pub word_index: WordIndex,
+    /// All sentences in a row, each followed by [`SENTENCE_END`].
     words: Vec<WordId>,
+    /// Where each sentence starts in `words`, and finally the length of `words`.
     starts: Vec<usize>,
+    /// Every position in `words`, sorted by the phrase that starts there.
     suffixes: Vec<usize>,
 }
 
 impl Corpus {
     pub fn new(lines: &[impl AsRef<str>], syntax: &Syntax) -> Self {
-        let (mut spellings, mut words, mut starts) = (Spellings::default(), Vec::new(), vec![0]);
+        let mut word_index = WordIndex::default();
+        let mut words = Vec::new();
+        let mut starts = vec![0];
         for line in lines {
-            words.extend(
-                syntax
-                    .all_words(line.as_ref())
-                    .into_iter()
-                    .map(|word| spellings.add(word))
-                    .chain([SENTENCE_END]),
-            );
+            for word in syntax.all_words(line.as_ref()) {
+                words.push(word_index.add(word));
+            }
+            words.push(SENTENCE_END);
             starts.push(words.len());
         }
-        let mut suffixes: Vec<usize> = (0..words.len()).collect();
-        let suffix = |start: usize| {
-            words[start..].iter().take(DEPTH).take_while(|&&word| word != SENTENCE_END).chain([&SENTENCE_END])
-        };
-        suffixes.par_sort_unstable_by(|&a, &b| suffix(a).cmp(suffix(b)));
-        Self { spellings, words, starts, suffixes }
+        Self { word_index, suffixes: suffix_array(&words), words, starts }
     }
 
     pub fn sentences(&self) -> usize {
@@ -77,31 +85,61 @@ impl Corpus {
         &self.words[self.starts[line]..self.starts[line + 1] - 1]
     }
 
-    /// Whether the input could use an entry with this source. A rule's gaps match anything.
+    /// Whether the input could use an entry with this source. In a hierarchical rule, a non-terminal such as
+    /// `[X][X]` matches anything, so each run of words between two is looked up by itself.
     pub fn can_use(&self, source: &str, syntax: &Syntax) -> bool {
-        let mut run = ArrayVec::<WordId, DEPTH>::new();
-        for word in tokens(source) {
-            if is_label(word.as_bytes()) {
+        let mut run = ArrayVec::<WordId, COMPARED_WORDS>::new();
+        for token in tokens(source) {
+            if is_label(token.as_bytes()) {
                 if !self.contains(&run.take()) {
                     return false;
                 }
-            } else if let Some(id) =
-                self.spellings.find(syntax.factors(word, syntax.source_factors).as_bytes())
-            {
-                _ = run.try_push(id);
-            } else {
-                return false;
+                continue;
+            }
+            let word = syntax.factors(token, syntax.source_factors);
+            let Some(id) = self.word_index.find(word.as_bytes()) else { return false };
+            if !run.is_full() {
+                run.push(id);
             }
         }
         self.contains(&run)
     }
 
+    /// Whether the input contains the phrase. A single word is not checked, since its id came from the
+    /// input.
     pub fn contains(&self, phrase: &[WordId]) -> bool {
         if phrase.len() < 2 {
             return true;
         }
-        let phrase = &phrase[..phrase.len().min(DEPTH)];
+        let phrase = &phrase[..phrase.len().min(COMPARED_WORDS)];
         let first = self.suffixes.partition_point(|&start| &self.words[start..] < phrase);
         self.suffixes.get(first).is_some_and(|&start| self.words[start..].starts_with(phrase))
+    }
+}
+
+fn suffix_array(words: &[WordId]) -> Vec<usize> {
+    let suffix = |start: usize| {
+        let compared = words[start..].iter().take(COMPARED_WORDS);
+        compared.take_while(|&&word| word != SENTENCE_END).chain([&SENTENCE_END])
+    };
+    let mut suffixes: Vec<usize> = (0..words.len()).collect();
+    suffixes.par_sort_unstable_by(|&a, &b| suffix(a).cmp(suffix(b)));
+    suffixes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_source_must_occur_within_one_sentence() {
+        let syntax = Syntax::default();
+        let corpus = Corpus::new(&["a b c", "d a"], &syntax);
+        for source in ["c", "b c", "d a", "a b [X][X] d [X]"] {
+            assert!(corpus.can_use(source, &syntax), "{source}");
+        }
+        for source in ["e", "c d", "b a", "a c [X][X] d [X]"] {
+            assert!(!corpus.can_use(source, &syntax), "{source}");
+        }
     }
 }

@@ -1,4 +1,7 @@
-//! How often, and among which words, a text has each of its words.
+//! Counts the words of a text, and records the neighbours of each word's first few occurrences.
+//!
+//! The neighbours later help to classify an unknown word. For example, a capital suggests a name only if
+//! the word does not always start its sentence.
 
 use std::path::PathBuf;
 
@@ -10,57 +13,78 @@ use crate::language::Language;
 use crate::lexicon::Usage;
 use crate::progress::Progress;
 
-/// The neighbours of so many occurrences tell a name from a common word.
+/// The neighbours of this many occurrences are enough to tell a name from a common word.
 const OCCURRENCES_KEPT: usize = 3;
 /// "3.11" gets a decimal comma only if it is a quantity everywhere, so far more of its uses are kept.
 const OCCURRENCES_OF_DECIMAL: usize = 1000;
 
-/// The words of some texts.
+/// Each distinct token of some texts, with its count and its neighbours.
 #[derive(Default)]
 pub struct WordCounts(pub HashMap<String, Usage>);
 
 impl WordCounts {
     pub fn read(paths: &[PathBuf], syntax: &Syntax, progress: &dyn Progress) -> Result<Self> {
         let mut counts = Self::default();
-        paths.iter().try_for_each(|path| {
-            syntax.for_each_line(path, progress, |line| counts.add(&syntax.words(line)))
-        })?;
+        for path in paths {
+            syntax.for_each_line(path, progress, |line| counts.add(&syntax.words(line)))?;
+        }
         Ok(counts)
     }
 
     pub fn of(lines: impl IntoIterator<Item = impl AsRef<str>>, syntax: &Syntax) -> Self {
         let mut counts = Self::default();
-        lines.into_iter().for_each(|line| counts.add(&syntax.words(line.as_ref())));
+        for line in lines {
+            counts.add(&syntax.words(line.as_ref()));
+        }
         counts
     }
 
     fn add(&mut self, sentence: &[&str]) {
-        for (at, &word) in sentence.iter().enumerate() {
-            let usage = if let Some(usage) = self.0.get_mut(word) {
-                usage
-            } else {
-                self.0.entry(word.to_owned()).or_default()
+        for (position, &word) in sentence.iter().enumerate() {
+            // `entry` alone would allocate a key for every token.
+            let usage = match self.0.get_mut(word) {
+                Some(usage) => usage,
+                None => self.0.entry(word.to_owned()).or_default(),
             };
             usage.count += 1;
+
             let is_decimal = word.contains('.') && word.starts_with(char::is_numeric);
-            if usage.neighbours.len() < if is_decimal { OCCURRENCES_OF_DECIMAL } else { OCCURRENCES_KEPT } {
-                let before = sentence[..at]
-                    .iter()
-                    .rev()
-                    .find(|token| !["&quot;", "\"", "("].contains(token))
-                    .filter(|token| ![".", "!", "?"].contains(token));
-                usage.neighbours.push(
-                    [before, sentence.get(at + 1)].map(|token| token.copied().unwrap_or_default().to_owned()),
-                );
+            let limit = if is_decimal { OCCURRENCES_OF_DECIMAL } else { OCCURRENCES_KEPT };
+            if usage.neighbours.len() < limit {
+                let before = previous_word(&sentence[..position]);
+                let after = sentence.get(position + 1).copied().unwrap_or_default();
+                usage.neighbours.push([before.to_owned(), after.to_owned()]);
             }
         }
     }
 
+    /// Guesses the texts' language from their commonest words.
     pub fn language(&self) -> Option<Language> {
         Language::guess(|word| self.0.get(word).map_or(0, |usage| usage.count), self.tokens())
     }
 
+    /// The number of tokens in the texts, repeats included.
     pub fn tokens(&self) -> usize {
         self.0.values().map(|usage| usage.count).sum()
+    }
+}
+
+/// The last of the tokens that is no quote or opening bracket, or "" if a new sentence starts after them.
+fn previous_word<'a>(earlier: &[&'a str]) -> &'a str {
+    match earlier.iter().rev().find(|token| !["&quot;", "\"", "("].contains(token)) {
+        None | Some(&("." | "!" | "?")) => "",
+        Some(token) => token,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neighbours_skip_quotes_and_stop_at_a_full_stop() {
+        let counts = WordCounts::of(["a \" x b . ( x"], &Syntax::default());
+        assert_eq!(counts.tokens(), 7);
+        assert_eq!(counts.0["x"].neighbours, [["a", "b"], ["", ""]]);
     }
 }

@@ -1,9 +1,13 @@
-//! Moses' command line: each `-name value ...` overrides the ini's section of that name.
+//! Parses Moses' command line.
+//!
+//! Each flag `-name value ...` overrides the ini's section of that name, so `-dl 0` sets
+//! `[distortion-limit]`. The plug-in and the embedded decoder take such flags, because tuning scripts call
+//! them in place of Moses.
 
 use crate::error::{Error, Result};
 use crate::text::tokens;
 
-/// From Moses' `Parameter.cpp`. They are flags only: Moses ignores a section with such a name.
+/// The `short=long` names of flags, from Moses' `Parameter.cpp`. Moses ignores a section with a short name.
 const SHORT_FORMS: &str = "f=config i=input-file v=verbose fd=factor-delimiter b=beam-threshold \
     edt=early-discarding-threshold s=stack sd=stack-diversity wf=weight-file tot=translation-option-threshold \
     dd=disable-discarding da=phrase-drop-allowed th=threads dl=distortion-limit mp=monotone-at-punctuation \
@@ -17,40 +21,40 @@ const SHORT_FORMS: &str = "f=config i=input-file v=verbose fd=factor-delimiter b
     r=recover-input-path d=weight-d lr=weight-lr g=weight-generation I=weight-i lm=weight-l tm=weight-t w=weight-w \
     u=weight-u";
 
+/// The full name of a flag, if `name` is its short form.
 pub fn long_form(name: &str) -> Option<&'static str> {
     tokens(SHORT_FORMS).find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
 }
 
+/// Each flag's long name, without the dash, and its values.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Flags(pub Vec<(String, Vec<String>)>);
 
 impl Flags {
     /// As in Moses, the first of a repeated flag counts, and a short form beats a long one.
     pub fn parse(arguments: &[String]) -> Result<Self> {
-        let mut flags = Self::default();
+        let mut given: Vec<(&str, Vec<String>)> = Vec::new();
         for argument in arguments {
-            // "-1" is a value.
-            let name = argument
-                .strip_prefix('-')
-                .map(|name| name.trim_start_matches('-'))
-                .filter(|name| name.starts_with(char::is_alphabetic));
-            match (name, flags.0.last_mut()) {
-                (Some(name), _) => flags.0.push((name.to_owned(), Vec::new())),
-                (None, Some((_, values))) => values.push(argument.clone()),
-                (None, None) => {
-                    return Err(Error::call(format!("{argument:?} follows no flag"), "name the ini with -f"));
-                }
+            let name = argument.trim_start_matches('-');
+            // A negative number such as "-1" is a value.
+            if argument.starts_with('-') && name.starts_with(char::is_alphabetic) {
+                given.push((name, Vec::new()));
+            } else if let Some((_, values)) = given.last_mut() {
+                values.push(argument.clone());
+            } else {
+                return Err(Error::call(format!("{argument:?} follows no flag"), "name the ini with -f"));
             }
         }
-        let mut counted = Self::default();
-        for (name, values) in &flags.0 {
+
+        let mut flags = Self::default();
+        for (name, values) in &given {
             let long = long_form(name).unwrap_or(name);
-            let short = flags.0.iter().find(|(other, _)| long_form(other) == Some(long));
-            if counted.get(long).is_none() {
-                counted.0.push((long.to_owned(), short.map_or(values, |(_, values)| values).clone()));
+            let short = given.iter().find(|(other, _)| long_form(other) == Some(long));
+            if flags.get(long).is_none() {
+                flags.0.push((long.to_owned(), short.map_or(values, |(_, values)| values).clone()));
             }
         }
-        Ok(counted)
+        Ok(flags)
     }
 
     pub fn get(&self, name: &str) -> Option<&[String]> {
@@ -64,6 +68,7 @@ impl Flags {
         value
     }
 
+    /// The flags as arguments for Moses.
     pub fn arguments(&self) -> impl Iterator<Item = String> {
         self.0
             .iter()

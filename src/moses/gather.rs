@@ -1,113 +1,149 @@
-//! What a scan keeps of a table for phrases, in memory that does not grow with the table.
+//! The entries of the main table that a survey keeps beside the vocabulary.
+//!
+//! A phrase table may not fit in memory, so the caller says in a [`Gathering`] what it needs: the best
+//! entries for the phrases of a text, whole lines for the term table, or a sample of short entries to
+//! learn frames and templates from. The scan adds them to a [`Gathered`], block by block.
 
 use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 
-use super::table::Entry;
+use super::table::{Entry, parse_link};
 use crate::learn::sparse::feature;
 use crate::lexicon::entries::{AlignedPair, EntriesBySource, TableEntries, count_or_guess};
+use crate::sort;
 use crate::text::byte_tokens;
 
-/// How many options are held for a word, and for a longer source.
-const OPTIONS: (usize, usize) = (32, 8);
-/// Of a source, so many lines are kept whole.
-const WHOLE_LINES: usize = 24;
-/// A sample has between half as many sightings and so many.
-const MOST_SIGHTINGS: usize = 600_000;
+/// This many of the best targets are kept for a one-word source.
+const MAX_TARGETS_OF_WORD: usize = 32;
+/// This many are kept for a source of several words.
+const MAX_TARGETS_OF_SPAN: usize = 8;
+/// This many of a source's best lines are kept whole.
+const MAX_WHOLE_LINES: usize = 24;
+/// The sample is halved whenever it grows beyond this many pairs.
+const MAX_SAMPLE_SIZE: usize = 600_000;
 
-/// Whether the entries of a source, as the table spells it, are wanted.
-pub type Wanted<'a> = &'a (dyn Fn(&str) -> bool + Sync);
+/// Tells whether the entries of a source, as the table spells it, are wanted.
+pub type SourceFilter<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
-/// What a survey gathers beside the vocabulary.
+/// What a survey should gather beside the vocabulary.
 #[derive(Clone, Copy, Default)]
 pub struct Gathering<'a> {
-    pub wanted: Option<Wanted<'a>>,
-    /// The sources whose best lines are kept whole, so that those which obey a term can be copied.
-    pub kept_whole: Option<Wanted<'a>>,
+    /// Selects the sources whose best targets and scores are kept.
+    pub wanted: Option<SourceFilter<'a>>,
+    /// Selects the sources whose best lines are kept whole, for the term table to copy those that obey a term.
+    pub kept_whole: Option<SourceFilter<'a>>,
+    /// Whether to sample the entries with one or two source words.
     pub samples: bool,
-    /// Every word that has an entry, for a text that is yet to come.
+    /// Whether to list every word that has an entry. A stream needs that, as its text is not yet known.
     pub lists_words: bool,
 }
 
-/// One line of a wanted source.
-pub struct HeldLine {
+/// An entry of a wanted source, with both sides unescaped.
+pub struct WantedEntry {
     pub source: CompactString,
     pub target: CompactString,
+    /// The weighted mean of the entry's log scores.
     pub score: f32,
+    /// p(target | source).
     pub probability: f32,
-    pub count: f32,
+    /// How often the source was seen; zero if the table does not say.
+    pub source_count: f32,
 }
 
-/// A line as the table has it, and what it weighs.
+/// A line exactly as the table has it.
 pub struct WholeLine {
     pub bytes: Box<[u8]>,
+    /// The weighted sum of the line's log scores.
     pub score: f32,
 }
 
+/// What a survey has gathered, as a [`Gathering`] asked for it.
 #[derive(Default)]
 pub struct Gathered {
-    /// By their sources as the table spells them, best first.
+    /// The lines that are kept whole, best first, by their sources as the table spells them.
     pub whole_lines: HashMap<CompactString, Vec<WholeLine>>,
+    /// The best targets of each wanted source.
     pub holdings: EntriesBySource,
-    /// As a text spells them.
+    /// Every token that has a one-word entry.
     pub words: HashSet<CompactString>,
-    /// Those of one source lie together.
+    /// The sample of short entries, sorted by source.
     pub sightings: Vec<AlignedPair>,
-    /// Only sources whose hash starts with so many zeros are sampled.
-    pub(super) zeros: u32,
+    /// How often the sample has been halved. See [`is_sampled`].
+    pub(super) halvings: u32,
+    /// Whether any wanted entry states how often its source was seen.
     pub has_counts: bool,
 }
 
 impl Gathered {
-    pub(super) fn hold(&mut self, lines: &[HeldLine]) {
-        for same in lines.chunk_by(|a, b| a.source == b.source) {
-            let (TableEntries { count, options }, first) =
-                (self.holdings.entry(same[0].source.clone()).or_default(), &same[0]);
-            self.has_counts |= first.count > 0.0;
-            *count = count.max(count_or_guess(
-                first.count,
-                same.iter().map(|line| line.probability).fold(1.0, f32::min),
-            ));
-            options.extend(same.iter().map(|line| (line.target.clone(), line.score)));
-            options.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
-            options.truncate(if first.source.contains(' ') { OPTIONS.1 } else { OPTIONS.0 });
+    pub(super) fn add_wanted(&mut self, entries: &[WantedEntry]) {
+        for same_source in entries.chunk_by(|a, b| a.source == b.source) {
+            let first = &same_source[0];
+            let TableEntries { count, options } = self.holdings.entry(first.source.clone()).or_default();
+
+            self.has_counts |= first.source_count > 0.0;
+            let least_probability = same_source.iter().map(|entry| entry.probability).fold(1.0, f32::min);
+            *count = count.max(count_or_guess(first.source_count, least_probability));
+
+            options.extend(same_source.iter().map(|entry| (entry.target.clone(), entry.score)));
+            sort::by(options, |a, b| b.1.total_cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+            options.truncate(if first.source.contains(' ') {
+                MAX_TARGETS_OF_SPAN
+            } else {
+                MAX_TARGETS_OF_WORD
+            });
             options.shrink_to_fit();
         }
     }
 
-    pub(super) fn keep_whole(&mut self, source: CompactString, lines: Vec<WholeLine>) {
+    pub(super) fn add_whole_lines(&mut self, source: CompactString, lines: Vec<WholeLine>) {
         let kept = self.whole_lines.entry(source).or_default();
         kept.extend(lines);
-        kept.sort_by(|a, b| b.score.total_cmp(&a.score));
-        kept.truncate(WHOLE_LINES);
+        sort::best_first(kept, |line| line.score);
+        kept.truncate(MAX_WHOLE_LINES);
         kept.shrink_to_fit();
     }
 
-    pub(super) fn sample(&mut self, sightings: Vec<AlignedPair>) {
-        self.sightings
-            .extend(sightings.into_iter().filter(|sighting| is_sampled(&sighting.source, self.zeros)));
-        while self.sightings.len() > MOST_SIGHTINGS {
-            self.zeros += 1;
-            self.sightings.retain(|sighting| is_sampled(&sighting.source, self.zeros));
+    pub(super) fn add_to_sample(&mut self, pairs: Vec<AlignedPair>) {
+        self.sightings.extend(pairs.into_iter().filter(|pair| is_sampled(&pair.source, self.halvings)));
+        while self.sightings.len() > MAX_SAMPLE_SIZE {
+            self.halvings += 1;
+            self.sightings.retain(|pair| is_sampled(&pair.source, self.halvings));
         }
     }
 
     pub(super) fn finish(mut self) -> Self {
-        rayon::slice::ParallelSliceMut::par_sort_by(&mut self.sightings[..], |a, b| a.source.cmp(&b.source));
+        sort::by(&mut self.sightings, |a, b| a.source.cmp(&b.source));
         self
     }
 }
 
-pub(super) fn is_sampled(source: &str, zeros: u32) -> bool {
-    feature(0, source).leading_zeros() >= zeros
+/// Whether a source is in the sample: its hash must start with a zero bit for each halving. That keeps
+/// all entries of a source together, and does not depend on the table's order.
+pub(super) fn is_sampled(source: &str, halvings: u32) -> bool {
+    feature(0, source).leading_zeros() >= halvings
 }
 
-/// As a [`AlignedPair`] has them. A target too long for that has none.
-pub(super) fn links(entry: &Entry<'_>) -> [u16; 2] {
-    let add = |mut links: [u16; 2], link: &[u8]| {
-        let (source, target) = str::from_utf8(link).ok()?.split_once('-')?;
-        *links.get_mut(source.parse::<usize>().ok()?)? |= 1_u16.checked_shl(target.parse().ok()?)?;
-        Some(links)
+/// An entry's word alignment as an [`AlignedPair`] has it: for each of two source words, a bit for each
+/// target word that it is linked to. No bit is set if any link is malformed or does not fit.
+pub(super) fn link_bits(entry: &Entry<'_>) -> [u16; 2] {
+    let add = |mut bits: [u16; 2], link: &[u8]| {
+        let (source, target) = parse_link(str::from_utf8(link).ok()?)?;
+        *bits.get_mut(source)? |= 1_u16.checked_shl(target.try_into().ok()?)?;
+        Some(bits)
     };
-    byte_tokens(entry.later_fields().next().unwrap_or_default()).try_fold([0; 2], add).unwrap_or_default()
+    byte_tokens(entry.alignment()).try_fold([0; 2], add).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn links_become_bits() {
+        let bits = |alignment: &str| {
+            link_bits(&Entry { source: b"", target: b"", scores: b"", rest: Some(alignment.as_bytes()) })
+        };
+        assert_eq!(bits("0-0 0-2 1-1"), [0b101, 0b010]);
+        assert_eq!(bits("0-0 1-16"), [0, 0]);
+    }
 }

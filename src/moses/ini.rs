@@ -1,5 +1,10 @@
-//! moses.ini: `[section]` lines, each followed by its values, one a line. `#` starts a comment
-//! anywhere, and a repeated section appends. Edits keep the comments and the order.
+//! Reads, edits and prints a moses.ini.
+//!
+//! The file has `[section]` lines, each followed by its values, one on a line. `#` starts a comment
+//! anywhere, and a repeated section appends. An [`Ini`] keeps the lines as text, so that edits preserve the
+//! user's comments and order. A line is identified by its number, which edits never change.
+//!
+//! [`Ini`] has more methods in `old_style.rs`, `overrides.rs` and `paths.rs`.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -16,26 +21,32 @@ use crate::error::{Error, Result, quoted};
 use crate::io::read_lines;
 use crate::text::{counted, decimal, tokens};
 
+/// A Moses token has at most this many factors.
+const MAX_FACTORS: usize = 4;
+
+/// The lines of a moses.ini, with any edits.
 #[derive(Clone, Debug)]
 pub struct Ini {
     path: PathBuf,
     lines: Vec<Line>,
-    /// How many lines the file has, and how many numbers are given out.
-    length: usize,
-    numbered: usize,
+    /// How many lines the file on disk has.
+    lines_in_file: usize,
+    /// The highest number that any line has been given.
+    last_number: usize,
 }
 
 #[derive(Clone, Debug)]
 struct Line {
-    /// Where the line stood in the file; edits do not change it. Added lines count on from its end.
+    /// The line's number in the file. Added values count on from the file's end, and added headings have 0.
     number: usize,
     section: String,
     text: String,
-    /// A flag's value that no ini can hold. It counts like any other, but is not written.
+    /// Whether this is a flag's value that no ini can hold. It counts like any other, but is not printed.
     is_flag_only: bool,
 }
 
 impl Line {
+    /// The line without its comment and surrounding blanks.
     fn content(&self) -> &str {
         if self.is_flag_only { &self.text } else { content(&self.text) }
     }
@@ -48,17 +59,37 @@ impl Line {
 /// A line of the `[feature]` section: `Kind key=value ...`.
 #[derive(Clone, Debug, Default)]
 pub struct Feature {
+    /// The number of the feature's line in the ini.
     pub line: usize,
+    /// The line's first word, such as `KENLM`.
     pub kind: String,
+    /// The `name` argument, or else the kind and a number, as Moses names the feature: `KENLM0`.
     pub name: String,
     pub arguments: Vec<(String, String)>,
-    /// The line and the text of its weights.
+    /// The number of the line with the feature's weights, and those weights as text.
     pub(super) weights: Option<(usize, String)>,
 }
 
 impl Feature {
+    /// An argument's value. If the key is repeated, the last counts.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.arguments.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+
+    /// The weight of a feature with one score. A language model with `oov-feature` has a second, which is ignored.
+    pub(super) fn first_weight(&self) -> f32 {
+        let Some((_, weights)) = &self.weights else { return 1.0 };
+        tokens(weights).next().and_then(|first| first.parse().ok()).unwrap_or(0.0)
+    }
+
+    /// The source factors and the target factors, each as a list such as "0,1".
+    pub fn factors(&self) -> [&str; 2] {
+        ["input-factor", "output-factor"].map(|key| self.get(key).unwrap_or("0"))
+    }
+
+    /// How many factors a source token has, and how many a target token has.
+    pub fn factor_counts(&self) -> [usize; 2] {
+        self.factors().map(|list| list.split(',').count().min(MAX_FACTORS))
     }
 }
 
@@ -67,7 +98,7 @@ impl Ini {
         Self::read_under(path, &Flags::default())
     }
 
-    /// The ini as Moses sees it under these flags.
+    /// Reads the ini as Moses sees it when it is started with these flags.
     pub fn read_under(path: &Path, flags: &Flags) -> Result<Self> {
         let mut section = String::new();
         let mut lines = Vec::new();
@@ -84,10 +115,13 @@ impl Ini {
                 "name a phrase table with --table",
             ));
         }
-        let mut ini = Self { path: path.to_owned(), length: lines.len(), numbered: lines.len(), lines };
-        ini.follow_own_folder()?;
-        ini.override_with(flags);
-        ini.fold_overrides().map(|()| ini)
+
+        let mut ini =
+            Self { path: path.to_owned(), lines_in_file: lines.len(), last_number: lines.len(), lines };
+        ini.follow_moved_folder()?;
+        ini.apply_flags(flags);
+        ini.apply_override_sections()?;
+        Ok(ini)
     }
 
     pub fn path(&self) -> &Path {
@@ -99,10 +133,12 @@ impl Ini {
         self.entries().filter(move |(_, name, _)| *name == section).map(|(number, _, value)| (number, value))
     }
 
+    /// A section's first value.
     pub fn first(&self, section: &str) -> Option<&str> {
         self.entries().find(|(_, name, _)| *name == section).map(|(.., value)| value)
     }
 
+    /// Whether a section that acts as a switch is turned on.
     pub fn is_on(&self, section: &str) -> bool {
         self.first(section).is_some_and(is_true)
     }
@@ -115,24 +151,26 @@ impl Ini {
             .map(|line| (line.number, line.section.as_str(), line.content()))
     }
 
+    /// The features in the ini's order, each with its name and its weights.
     pub fn features(&self) -> Vec<Feature> {
         if self.is_old_style() {
             return self.old_style_features();
         }
-        let mut unnamed = HashMap::<&str, usize>::default();
+        let mut unnamed_counts = HashMap::<&str, usize>::default();
         let mut features = Vec::new();
-        for (line, value) in self.values("feature") {
-            let kind = tokens(value).next().unwrap_or_default();
-            let arguments = tokens(value)
-                .filter_map(key_and_value)
-                .map(|(key, value)| (key.to_owned(), value.to_owned()));
-            let mut feature =
-                Feature { line, kind: kind.to_owned(), arguments: arguments.collect(), ..Feature::default() };
-            feature.name = feature.get("name").map(str::to_owned).unwrap_or_else(|| {
-                let count = unnamed.entry(kind).or_default();
+        for (line, text) in self.values("feature") {
+            let kind = tokens(text).next().unwrap_or_default();
+            let mut feature = Feature { line, kind: kind.to_owned(), ..Feature::default() };
+            for (key, value) in tokens(text).filter_map(key_and_value) {
+                feature.arguments.push((key.to_owned(), value.to_owned()));
+            }
+            if let Some(name) = feature.get("name") {
+                feature.name = name.to_owned();
+            } else {
+                let count = unnamed_counts.entry(kind).or_default();
+                feature.name = format!("{kind}{count}");
                 *count += 1;
-                format!("{kind}{}", *count - 1)
-            });
+            }
             feature.weights =
                 self.weights_named(&feature.name).map(|(line, numbers)| (line, numbers.to_owned()));
             features.push(feature);
@@ -140,7 +178,24 @@ impl Ini {
         features
     }
 
-    /// The last line for a feature wins.
+    /// The value of an argument that the feature must have.
+    pub(super) fn required<'a>(&self, feature: &'a Feature, key: &str) -> Result<&'a str> {
+        let help = if self.is_old_style() {
+            "Moses needs all of the line's fields too"
+        } else {
+            "add it; Moses needs it too"
+        };
+        feature
+            .get(key)
+            .ok_or_else(|| self.error(feature.line, format!("{} has no {key}", feature.name), help))
+    }
+
+    /// How many scores each line of the feature's table has.
+    pub(super) fn score_count(&self, feature: &Feature) -> Result<usize> {
+        Ok(self.parse::<u8>(feature.line, self.required(feature, "num-features")?)?.into())
+    }
+
+    /// The line number and the text of a feature's weights. If several lines have them, the last wins.
     pub(super) fn weights_named(&self, feature: &str) -> Option<(usize, &str)> {
         let weights = self.values("weight").filter_map(|(line, value)| Some((line, key_and_value(value)?)));
         weights.filter(|(_, (name, _))| *name == feature).last().map(|(line, (_, numbers))| (line, numbers))
@@ -163,6 +218,7 @@ impl Ini {
         Ok(weights)
     }
 
+    /// Parses a number, and blames the given line if that fails.
     pub fn parse<T: std::str::FromStr>(&self, line: usize, number: &str) -> Result<T> {
         number.parse().map_err(|_| {
             self.error(
@@ -173,37 +229,40 @@ impl Ini {
         })
     }
 
-    /// A line that is not the file's came from a flag.
+    /// An error about a line. A line that came from a flag has no place in the file to point at.
     pub fn error(&self, line: usize, problem: impl Into<String>, help: impl Into<String>) -> Error {
-        if (1..=self.length).contains(&line) {
+        if (1..=self.lines_in_file).contains(&line) {
             Error::at_line(&self.path, line, problem, help)
         } else {
             Error::call(problem, help)
         }
     }
 
+    /// Replaces all values of a section.
     pub fn replace(&mut self, section: &str, values: &[String]) {
         self.lines.retain(|line| line.section != section || !line.is_value());
-        values.iter().for_each(|value| self.append(section, value));
+        for value in values {
+            self.append(section, value);
+        }
     }
 
+    /// Sets the weight of the word penalty, if the ini has that feature.
     pub fn set_word_penalty(&mut self, weight: f32) {
-        let Some(Feature { name, weights, .. }) =
-            self.features().into_iter().find(|feature| feature.kind == "WordPenalty")
-        else {
+        let Some(feature) = self.features().into_iter().find(|feature| feature.kind == "WordPenalty") else {
             return;
         };
         let (section, value) = if self.is_old_style() {
             ("weight-w", decimal(weight))
         } else {
-            ("weight", format!("{name}= {}", decimal(weight)))
+            ("weight", format!("{}= {}", feature.name, decimal(weight)))
         };
-        match weights {
+        match feature.weights {
             Some((line, _)) => self.edit(line, |_| value),
             None => self.append(section, &value),
         }
     }
 
+    /// Changes the kind of the feature on a line.
     pub fn set_kind(&mut self, line: usize, kind: &str) {
         if self.is_old_style() {
             self.set_old_style(line, "kind", kind);
@@ -214,19 +273,20 @@ impl Ini {
         }
     }
 
-    /// Sets `key=value` on a feature's line, and returns whether the ini's style allows that.
+    /// Sets `key=value` on a feature's line. Returns false if the ini is old-style and has no field for the key.
     pub fn set_argument(&mut self, line: usize, key: &str, value: &str) -> bool {
         if self.is_old_style() {
             return self.set_old_style(line, key, value);
         }
+        let argument = format!("{key}={value}");
+        let has_key = |token: &str| key_and_value(token).is_some_and(|(name, _)| name == key);
         self.edit(line, |content| {
-            let argument = format!("{key}={value}");
-            let is_it = |token: &str| key_and_value(token).is_some_and(|(name, _)| name == key);
-            let replaced = tokens(content).map(|token| if is_it(token) { &argument } else { token });
-            replaced
-                .chain((!tokens(content).any(is_it)).then_some(argument.as_str()))
-                .collect::<Vec<_>>()
-                .join(" ")
+            let mut words: Vec<&str> =
+                tokens(content).map(|token| if has_key(token) { &argument } else { token }).collect();
+            if !tokens(content).any(has_key) {
+                words.push(&argument);
+            }
+            words.join(" ")
         });
         true
     }
@@ -240,9 +300,9 @@ impl Ini {
 
     /// Adds a value after the section's last one, and the section itself if need be.
     pub fn append(&mut self, section: &str, value: &str) {
-        self.numbered += 1;
+        self.last_number += 1;
         let added = |text: &str| Line {
-            number: if text == value { self.numbered } else { 0 },
+            number: if text == value { self.last_number } else { 0 },
             section: section.to_owned(),
             text: text.to_owned(),
             is_flag_only: false,
@@ -256,7 +316,7 @@ impl Ini {
     /// Like [`Self::append`], for a value from the command line, which may be any text.
     pub(super) fn append_from_flag(&mut self, section: &str, value: &str) {
         self.append(section, value);
-        if let Some(line) = self.lines.iter_mut().find(|line| line.number == self.numbered) {
+        if let Some(line) = self.lines.iter_mut().find(|line| line.number == self.last_number) {
             line.is_flag_only = !fits_ini(value);
         }
     }
@@ -268,12 +328,13 @@ impl fmt::Display for Ini {
     }
 }
 
-/// Moses takes any line that starts with `[` for a section's name, and `#` for the start of a comment.
+/// Whether a value can be written into an ini. Moses takes a leading `[` for a section's name, and `#` for
+/// the start of a comment.
 pub fn fits_ini(value: &str) -> bool {
     !value.trim_start().starts_with('[') && !value.contains('#')
 }
 
-/// A switch's value, as Moses reads it.
+/// Whether Moses reads this value of a switch as "on".
 pub fn is_true(value: &str) -> bool {
     ["true", "yes", "y", "1"].iter().any(|yes| yes.eq_ignore_ascii_case(value))
 }

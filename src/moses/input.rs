@@ -1,4 +1,8 @@
-//! A text, as the decoder reads it and splits it into words.
+//! Splits a line of input into the words that Moses looks up.
+//!
+//! That depends on the ini: tokens may have factors, and the line may have markup. With the usual settings,
+//! `<seg id="3"> das|ART Haus </seg>` has the words `das` and `Haus`. Words are returned as slices of the
+//! line, so that markup can later be put around them.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -10,20 +14,21 @@ use crate::io::{Blocks, Codec, Input, is_rereadable};
 use crate::progress::Progress;
 use crate::text::tokens;
 
+/// Matches a line in a `<seg>` wrapper, which Moses removes, and captures the text inside.
 static SEGMENT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)^<seg(?: [^>]*)?>(.*)</seg>$").expect("a valid pattern"));
 
-/// How a system's input is written.
+/// How a system's input is written: its encoding, its factors and its markup.
 #[derive(Clone, Debug)]
 pub struct Syntax {
     pub codec: Codec,
-    /// Empty if tokens have no factors.
+    /// What separates a token's factors; empty if tokens have none.
     pub factor_delimiter: String,
     /// How many of a token's factors the table looks at.
     pub source_factors: usize,
     /// What opens and closes a tag, if the decoder reads markup.
     pub brackets: Option<[String; 2]>,
-    /// Whether it uses the translations in tags, or only takes the tags away.
+    /// Whether the decoder uses the translations in tags. Otherwise it only removes the tags.
     pub obeys_tags: bool,
 }
 
@@ -40,6 +45,7 @@ impl Default for Syntax {
 }
 
 impl Syntax {
+    /// Visits each line of a text, decoded from the system's encoding.
     pub fn for_each_line(
         &self,
         path: &Path,
@@ -48,22 +54,25 @@ impl Syntax {
     ) -> Result<()> {
         Blocks::new(Input::open_text(path)?).for_each(progress, |block| {
             self.codec.check(block, path)?;
-            block.lines().for_each(|(_, line)| visit(&self.codec.decode(line)));
+            for (_, line) in block.lines() {
+                visit(&self.codec.decode(line));
+            }
             Ok(())
         })
     }
 
     pub fn read_lines(&self, path: &Path, progress: &dyn Progress) -> Result<Vec<String>> {
         let mut lines = Vec::new();
-        self.for_each_line(path, progress, |line| lines.push(line.to_owned())).map(|()| lines)
+        self.for_each_line(path, progress, |line| lines.push(line.to_owned()))?;
+        Ok(lines)
     }
 
-    /// The words that need a translation: [`Self::all_words`] but those that a tag translates.
+    /// The words that need a translation: [`Self::all_words`] without those that a tag translates.
     pub fn words<'a>(&self, line: &'a str) -> Vec<&'a str> {
         self.words_of(line, self.obeys_tags)
     }
 
-    /// [`Self::words`] in runs that stand side by side: a word that a tag translates ends a run.
+    /// Splits [`Self::words`] into runs of adjacent words. A word that a tag translates ends a run.
     pub fn runs_of_words<'a>(&self, line: &'a str) -> Vec<Vec<&'a str>> {
         let words = self.words(line);
         if !self.obeys_tags {
@@ -86,24 +95,30 @@ impl Syntax {
         self.words_of(line, false)
     }
 
-    /// Moses takes a byte-order mark for a letter. This is the first token as it sees it then.
+    /// The first token of a file that starts with a byte-order mark. It includes the mark, which Moses takes
+    /// for a letter.
     pub fn marked_first_token(&self, path: &Path) -> Result<Option<String>> {
-        let start = if is_rereadable(path) { Input::open(path)?.peek(1024)? } else { Vec::new() };
-        let token = self
-            .all_words(String::from_utf8_lossy(&start).lines().next().unwrap_or_default())
-            .first()
-            .map(|&token| token.to_owned());
-        Ok(token.filter(|_| encoding_rs::Encoding::for_bom(&start).is_some()))
+        const PEEKED_BYTES: usize = 1024;
+        if !is_rereadable(path) {
+            return Ok(None);
+        }
+        let start = Input::open(path)?.peek(PEEKED_BYTES)?;
+        if encoding_rs::Encoding::for_bom(&start).is_none() {
+            return Ok(None);
+        }
+        let text = String::from_utf8_lossy(&start);
+        let first_line = text.lines().next().unwrap_or_default();
+        Ok(self.all_words(first_line).first().map(|&token| token.to_owned()))
     }
 
     fn words_of<'a>(&self, line: &'a str, hides_translated: bool) -> Vec<&'a str> {
-        let line = line.trim_ascii();
-        let inner =
-            line.starts_with('<').then(|| SEGMENT.captures(line)).flatten().and_then(|found| found.get(1));
-        let tokens = self
-            .untagged(inner.map_or(line, |inner| inner.as_str()), hides_translated)
-            .into_iter()
-            .flat_map(tokens);
+        let mut line = line.trim_ascii();
+        if line.starts_with('<')
+            && let Some(inner) = SEGMENT.captures(line).and_then(|segment| segment.get(1))
+        {
+            line = inner.as_str();
+        }
+        let tokens = self.text_between_tags(line, hides_translated).into_iter().flat_map(tokens);
         tokens
             .map(|token| self.factors(token, self.source_factors))
             .filter(|word| !word.is_empty() && *word != "*EPS*")
@@ -125,34 +140,43 @@ impl Syntax {
         phrase.split(' ').map(|token| self.factors(token, count)).collect::<Vec<_>>().join(" ")
     }
 
-    /// The tokens' words alone, as plain text.
+    /// Turns tokens into plain words, without factors and escapes.
     pub fn plain(&self, phrase: &str) -> String {
         crate::text::escape::unescape(&self.phrase_factors(phrase, 1)).into_owned()
     }
 
-    /// Each word with `count` factors. Those it lacks are UNK, as for a word that Moses copies.
+    /// Gives each plain word of a phrase `count` factors. The added ones are UNK, as for a word that Moses
+    /// copies.
     pub fn with_factors(&self, phrase: &str, count: usize) -> String {
         let unknown = format!("{}UNK", self.factor_delimiter).repeat(count.saturating_sub(1));
         tokens(phrase).map(|word| format!("{word}{unknown}")).collect::<Vec<_>>().join(" ")
     }
 
-    fn untagged<'a>(&self, mut line: &'a str, hides_translated: bool) -> Vec<&'a str> {
+    /// The pieces of a line that are not tags. With `hides_translated`, the text inside a tag that has a
+    /// translation is left out too.
+    fn text_between_tags<'a>(&self, mut line: &'a str, hides_translated: bool) -> Vec<&'a str> {
         let Some([open, close]) = &self.brackets else { return vec![line] };
-        let (mut pieces, mut translated_depth) = (Vec::new(), 0_usize);
-        while let Some((text, (tag, rest))) =
-            line.split_once(open).and_then(|(text, rest)| Some((text, rest.split_once(close)?)))
+        let mut pieces = Vec::new();
+        // How many tags are open, counting from the outermost one with a translation.
+        let mut translated_depth = 0_usize;
+        while let Some((text, after_open)) = line.split_once(open)
+            && let Some((tag, rest)) = after_open.split_once(close)
         {
             let is_shown = translated_depth == 0 || !hides_translated;
-            pieces.extend(is_shown.then_some(text));
-            // To Moses, "< 3 >" is text like any other, and its brackets are words.
-            if !tag.starts_with(|first: char| first == '/' || first.is_ascii_alphabetic()) {
-                pieces.extend(is_shown.then_some(&line[text.len()..line.len() - rest.len()]));
-            } else if tag.starts_with('/') {
+            if is_shown {
+                pieces.push(text);
+            }
+            if tag.starts_with('/') {
                 translated_depth = translated_depth.saturating_sub(1);
-            } else if !tag.ends_with('/')
-                && (translated_depth > 0 || tag.contains("translation=") || tag.contains("english="))
-            {
-                translated_depth += 1;
+            } else if tag.starts_with(|first: char| first.is_ascii_alphabetic()) {
+                let is_translated =
+                    translated_depth > 0 || tag.contains("translation=") || tag.contains("english=");
+                if is_translated && !tag.ends_with('/') {
+                    translated_depth += 1;
+                }
+            } else if is_shown {
+                // To Moses, "< 3 >" is text like any other, and its brackets are words.
+                pieces.push(&line[text.len()..line.len() - rest.len()]);
             }
             line = rest;
         }

@@ -1,8 +1,8 @@
-//! Keeping the tables that the plug-in adds out of an n-best list, without losing their scores.
+//! Hides the tables that the plug-in adds from an n-best list, without losing their scores.
 //!
-//! Tuning must see only the user's own features. But if an added table were just hidden, its
-//! options would seem to cost nothing. It has the main table's columns and weights, so its scores
-//! are added to the main table's, and the list reads as if there had been one merged table.
+//! Tuning must see only the user's own features. But if an added table were just left out, its options
+//! would seem to cost nothing. It has the main table's columns and weights, so its scores are added to the
+//! main table's: `TM0= -1 -2 OOV0= 0 -3` becomes `TM0= -1 -5`, as if there had been one merged table.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
@@ -12,7 +12,8 @@ use bstr::ByteSlice;
 
 use super::ini::{Ini, is_true};
 use super::paths::absolute_for_moses;
-use super::system::{System, is_table};
+use super::system::System;
+use super::table_feature::is_table;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::text::tokens;
@@ -20,29 +21,35 @@ use crate::text::tokens;
 /// These outputs list features too, and would show the added tables.
 const OTHER_LISTS: [&str; 2] = ["lattice-samples", "output-search-graph-hypergraph"];
 
+/// Rewrites the n-best list that Moses wrote into the list that the user asked for.
 pub struct Folding {
     /// Where the user wants the list.
     destination: PathBuf,
-    /// Where Moses writes it.
-    unfolded: PathBuf,
-    /// The names of the features.
+    /// Where Moses writes its own list, which shows the added tables.
+    raw_list: PathBuf,
+    /// The name of the main table's feature.
     main_table: String,
+    /// The names of the added tables' features.
     added_tables: Vec<String>,
 }
 
 impl Folding {
-    /// Makes `augmented` write its list to `unfolded`, with the added tables' scores. If there is
-    /// nothing to fold, or it cannot be done, the ini stays as it is.
+    /// Makes the `augmented` ini write its list to `raw_list`, with the added tables' scores. Returns
+    /// `None`, and leaves the ini as it is, if there is nothing to merge or it cannot be done.
     pub fn prepare(
         system: &System,
         augmented: &mut Ini,
-        unfolded: &Path,
+        raw_list: &Path,
         progress: &dyn Progress,
     ) -> Result<Option<Self>> {
         let tables = augmented.features().into_iter().filter(is_table);
         let added: Vec<_> = tables.skip(system.tables.len()).collect();
-        let (Some(ini), Some(main)) = (&system.ini, &system.main_table().feature) else { return Ok(None) };
-        let Some(destination) = ini.first("n-best-list").filter(|_| !added.is_empty()) else {
+        if added.is_empty() {
+            return Ok(None);
+        }
+        let Some(ini) = &system.ini else { return Ok(None) };
+        let Some(main) = &system.main_table().feature else { return Ok(None) };
+        let Some(destination) = ini.first("n-best-list") else {
             return Ok(None);
         };
         if let Some(obstacle) = obstacle(system, ini) {
@@ -54,43 +61,43 @@ impl Folding {
         }
 
         let mut list: Vec<String> = ini.values("n-best-list").map(|(_, value)| value.to_owned()).collect();
-        list[0] = absolute_for_moses(unfolded)?;
+        list[0] = absolute_for_moses(raw_list)?;
         augmented.replace("n-best-list", &list);
         for table in &added {
             augmented.set_argument(table.line, "tuneable", "true");
         }
         Ok(Some(Self {
             destination: destination.into(),
-            unfolded: unfolded.to_owned(),
+            raw_list: raw_list.to_owned(),
             main_table: main.name.clone(),
             added_tables: added.into_iter().map(|table| table.name).collect(),
         }))
     }
 
-    /// A list on standard output takes the translations' place.
+    /// Whether the list goes to standard output, where it takes the translations' place.
     pub fn is_printed(&self) -> bool {
         self.destination == Path::new("-") || self.destination == Path::new("/dev/stdout")
     }
 
     /// Writes the user's list, once Moses has written its own.
     pub fn finish(&self) -> Result<()> {
-        let unfolded = File::open(&self.unfolded).map_err(Error::io(&self.unfolded))?;
+        let raw_list = File::open(&self.raw_list).map_err(Error::io(&self.raw_list))?;
         if self.is_printed() {
-            return self.copy_folded(unfolded, io::stdout().lock()).map_err(Error::standard_output);
+            return self.copy_merged(raw_list, io::stdout().lock()).map_err(Error::standard_output);
         }
         File::create(&self.destination)
-            .and_then(|file| self.copy_folded(unfolded, file))
+            .and_then(|file| self.copy_merged(raw_list, file))
             .map_err(Error::io(&self.destination))
     }
 
-    fn copy_folded(&self, unfolded: File, list: impl Write) -> io::Result<()> {
+    fn copy_merged(&self, raw_list: File, list: impl Write) -> io::Result<()> {
         const FEATURES_FIELD: usize = 2;
         let mut list = BufWriter::new(list);
         // The translations may be in any encoding.
-        for line in BufReader::new(unfolded).split(b'\n') {
+        for line in BufReader::new(raw_list).split(b'\n') {
             let mut fields: Vec<Vec<u8>> = line?.split_str("|||").map(<[u8]>::to_vec).collect();
             if let Some(features) = fields.get_mut(FEATURES_FIELD) {
-                *features = format!(" {} ", self.folded(&features.to_str_lossy())).into_bytes();
+                *features = format!(" {} ", self.merged(&features.to_str_lossy())).into_bytes();
             }
             list.write_all(&bstr::join("|||", fields))?;
             list.write_all(b"\n")?;
@@ -98,33 +105,34 @@ impl Folding {
         list.flush()
     }
 
-    /// `features` read `LM0= -9 TM0= -1 -2 OOV0= 0 -3`.
-    fn folded(&self, features: &str) -> String {
+    /// Merges the scores in a line's features, which read like `LM0= -9 TM0= -1 -2 OOV0= 0 -3`.
+    fn merged(&self, features: &str) -> String {
         let words: Vec<&str> = tokens(features).collect();
         let is_named = |feature: &[&str], name: &str| feature[0].strip_suffix('=') == Some(name);
-        let (added, own): (Vec<&[&str]>, Vec<&[&str]>) = words
+        let (added, original): (Vec<&[&str]>, Vec<&[&str]>) = words
             .chunk_by(|_, next| !next.ends_with('='))
             .partition(|feature| self.added_tables.iter().any(|name| is_named(feature, name)));
 
-        let mut folded: Vec<String> = Vec::new();
-        for feature in own {
+        let mut merged: Vec<String> = Vec::new();
+        for feature in original {
             if !is_named(feature, &self.main_table) {
-                folded.push(feature.join(" "));
+                merged.push(feature.join(" "));
                 continue;
             }
-            folded.push(feature[0].to_owned());
+            merged.push(feature[0].to_owned());
             // The term table's last column, its bonus, has no counterpart and is left out.
             for column in 1..feature.len() {
                 let tables = added.iter().chain([&feature]);
                 let scores = tables.filter_map(|table| table.get(column)?.parse::<f32>().ok());
-                folded.push(scores.sum::<f32>().to_string());
+                merged.push(scores.sum::<f32>().to_string());
             }
         }
-        folded.join(" ")
+        merged.join(" ")
     }
 }
 
-/// Why the main table's scores cannot be found in the list, or must not be the only ones to change.
+/// Why the scores cannot be merged, if they cannot: either the main table's are not to be found in the
+/// list, or other output would have to change with them.
 fn obstacle(system: &System, ini: &Ini) -> Option<String> {
     let main = system.main_table().feature.as_ref()?;
     let is_combined = |kind: &str| kind.contains("Group") || kind.contains("MultiModel");
@@ -138,5 +146,21 @@ fn obstacle(system: &System, ini: &Ini) -> Option<String> {
         Some(format!("{} has `tuneable-components`", main.name))
     } else {
         OTHER_LISTS.iter().find(|name| ini.first(name).is_some()).map(|name| format!("`{name}` is set"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn added_scores_join_the_main_tables() {
+        let merger = Folding {
+            destination: PathBuf::new(),
+            raw_list: PathBuf::new(),
+            main_table: "TM0".into(),
+            added_tables: vec!["OOV0".into(), "Terms0".into()],
+        };
+        assert_eq!(merger.merged("LM0= -9 TM0= -1 -2 OOV0= 0 -3 Terms0= -1 0 7"), "LM0= -9 TM0= -2 -5");
     }
 }

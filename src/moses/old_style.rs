@@ -1,24 +1,49 @@
-//! Inis from before Moses 2.0: a section for each kind of model, with fields by position, and a
-//! `[weight-…]` section that lists the weights of all models of that kind in a row.
+//! Reads and edits inis from before Moses 2.0, by presenting their lines as new-style [`Feature`]s.
+//!
+//! Such an ini has a section for each kind of model, with fields by position: `0 0 0 4 table.gz` under
+//! `[ttable-file]` is a text table from factor 0 to factor 0 with four scores. A `[weight-…]` section
+//! lists the weights of all models of one kind in a row.
 
 use super::ini::{Feature, Ini};
 use crate::text::tokens;
 
-const TABLE_TYPES: [(&str, &str); 5] = [
+/// The code that starts a line of `[ttable-file]`, and the kind of feature that it stands for.
+const TABLE_KINDS: [(&str, &str); 5] = [
     ("0", "PhraseDictionaryMemory"),
     ("1", "PhraseDictionaryBinary"),
     ("2", "PhraseDictionaryOnDisk"),
     ("6", "PhraseDictionaryMemory"),
     ("12", "PhraseDictionaryCompact"),
 ];
-const MODEL_TYPES: [(&str, &str); 4] = [("0", "SRILM"), ("1", "IRSTLM"), ("8", "KENLM"), ("9", "KENLM")];
+/// The code that starts a line of `[lmodel-file]`, and the kind of feature that it stands for.
+const LANGUAGE_MODEL_KINDS: [(&str, &str); 4] =
+    [("0", "SRILM"), ("1", "IRSTLM"), ("8", "KENLM"), ("9", "KENLM")];
 
-/// Each section's fields, by the keys that the new style has for them.
-const LAYOUTS: [(&str, &str, &str); 4] = [
-    ("distortion-file", "weight-d", "factors type num-features path"),
-    ("lmodel-file", "weight-l", "kind factor order path"),
-    ("generation-file", "weight-generation", "input-factor output-factor num-features path"),
-    ("ttable-file", "weight-t", "kind input-factor output-factor num-features path"),
+/// A section that lists the models of one kind.
+struct ModelSection {
+    name: &'static str,
+    weight_section: &'static str,
+    /// The fields of each line, by the keys that the new style has for them.
+    keys: &'static str,
+}
+
+const MODEL_SECTIONS: [ModelSection; 4] = [
+    ModelSection {
+        name: "distortion-file",
+        weight_section: "weight-d",
+        keys: "factors type num-features path",
+    },
+    ModelSection { name: "lmodel-file", weight_section: "weight-l", keys: "kind factor order path" },
+    ModelSection {
+        name: "generation-file",
+        weight_section: "weight-generation",
+        keys: "input-factor output-factor num-features path",
+    },
+    ModelSection {
+        name: "ttable-file",
+        weight_section: "weight-t",
+        keys: "kind input-factor output-factor num-features path",
+    },
 ];
 
 impl Ini {
@@ -26,123 +51,159 @@ impl Ini {
         self.values("ttable-file").next().is_some()
     }
 
-    /// The features that Moses makes of such an ini.
+    /// The features that Moses makes of an old-style ini.
     pub(super) fn old_style_features(&self) -> Vec<Feature> {
-        let weights_in = |section| {
-            self.values(section)
-                .flat_map(|(line, values)| tokens(values).map(move |value| (line, value.to_owned())))
-        };
-        let plain = |kind: &str, weight: Option<(usize, String)>| Feature {
-            line: 0,
-            kind: kind.into(),
-            name: format!("{kind}0"),
-            arguments: Vec::new(),
-            weights: weight,
-        };
-        let mut features: Vec<Feature> = weights_in("weight-d")
-            .next()
-            .map(|weight| plain("Distortion", Some(weight)))
-            .into_iter()
-            .collect();
-        features.extend([
-            plain("WordPenalty", weights_in("weight-w").next()),
-            plain("UnknownWordPenalty", weights_in("weight-u").next()),
-        ]);
-        let limits: Vec<&str> = self.table_limits();
-        for (section, weight_section, keys) in LAYOUTS {
-            let mut weights = weights_in(weight_section).skip(usize::from(section == "distortion-file"));
-            for (nth, (line, fields)) in self.values(section).enumerate() {
-                let mut feature = Feature { line, ..plain("", None) };
-                feature.arguments = tokens(keys)
-                    .zip(tokens(fields))
-                    .map(|(key, value)| (key.to_owned(), value.to_owned()))
-                    .collect();
-                let first = tokens(fields).next().unwrap_or_default();
-                let named = |types: &[(&str, &'static str)], other| {
-                    types.iter().find(|(code, _)| *code == first).map_or(other, |&(_, kind)| kind)
-                };
-                let mut add =
-                    |key: &str, value: &str| feature.arguments.push((key.to_owned(), value.to_owned()));
-                let kind = match section {
-                    "ttable-file" => {
-                        limits.get(nth).or(limits.first()).inspect(|limit| add("table-limit", limit));
-                        named(&TABLE_TYPES, "PhraseDictionary")
-                    }
-                    "distortion-file" => {
-                        ["input-factor", "output-factor"]
-                            .into_iter()
-                            .zip(first.split('-'))
-                            .for_each(|(key, factors)| add(key, factors));
-                        "LexicalReordering"
-                    }
-                    "lmodel-file" => named(&MODEL_TYPES, "OtherLM"),
-                    _ => "Generation",
-                };
-                feature.arguments.retain(|(key, _)| key != "kind" && key != "factors");
-                let own: Vec<_> = weights
-                    .by_ref()
-                    .take(feature.get("num-features").and_then(|count| count.parse().ok()).unwrap_or(1))
-                    .collect();
-                let text = own.iter().map(|(_, weight)| weight.as_str()).collect::<Vec<_>>().join(" ");
-                let name =
-                    format!("{kind}{}", features.iter().filter(|earlier| earlier.kind == kind).count());
+        let mut features = Vec::new();
+        for (kind, weight_section) in
+            [("Distortion", "weight-d"), ("WordPenalty", "weight-w"), ("UnknownWordPenalty", "weight-u")]
+        {
+            let weights =
+                self.weights_in(weight_section).next().map(|(line, weight)| (line, weight.to_owned()));
+            // The penalties exist even without a weight.
+            if weights.is_some() || kind != "Distortion" {
                 features.push(Feature {
                     kind: kind.into(),
-                    name,
-                    weights: Some((own.first().map_or(line, |&(line, _)| line), text)),
-                    ..feature
+                    name: format!("{kind}0"),
+                    weights,
+                    ..Feature::default()
                 });
+            }
+        }
+
+        for section in &MODEL_SECTIONS {
+            let mut unused_weights = self.weights_in(section.weight_section);
+            if section.name == "distortion-file" {
+                // The first weight is that of the distance-based distortion.
+                unused_weights.next();
+            }
+            for (index, (line, fields)) in self.values(section.name).enumerate() {
+                let mut feature = Feature { line, ..self.old_style_model(section, index, fields) };
+                let same_kind = features.iter().filter(|earlier| earlier.kind == feature.kind).count();
+                feature.name = format!("{}{same_kind}", feature.kind);
+
+                let count = feature.get("num-features").and_then(|count| count.parse().ok()).unwrap_or(1);
+                let (lines, weights): (Vec<usize>, Vec<&str>) = unused_weights.by_ref().take(count).unzip();
+                feature.weights = Some((lines.first().copied().unwrap_or(line), weights.join(" ")));
+                features.push(feature);
             }
         }
         features
     }
 
-    /// Sets the field that stands for `key`, and returns whether the old style has one.
-    pub(super) fn set_old_style(&mut self, line: usize, key: &str, value: &str) -> bool {
+    /// The kind and the arguments of the section's model number `index`, whose line has these `fields`.
+    fn old_style_model(&self, section: &ModelSection, index: usize, fields: &str) -> Feature {
+        let mut arguments: Vec<(&str, &str)> = tokens(section.keys).zip(tokens(fields)).collect();
+        arguments.retain(|&(key, _)| key != "kind" && key != "factors");
+
+        let first_field = tokens(fields).next().unwrap_or_default();
+        let kind_among = |kinds: &[(&str, &'static str)]| {
+            kinds.iter().find(|(code, _)| *code == first_field).map(|&(_, kind)| kind)
+        };
+        let kind = match section.name {
+            "ttable-file" => {
+                let limits = self.table_limits();
+                if let Some(limit) = limits.get(index).or(limits.first()) {
+                    arguments.push(("table-limit", limit));
+                }
+                kind_among(&TABLE_KINDS).unwrap_or("PhraseDictionary")
+            }
+            "distortion-file" => {
+                arguments.extend(["input-factor", "output-factor"].into_iter().zip(first_field.split('-')));
+                "LexicalReordering"
+            }
+            "lmodel-file" => kind_among(&LANGUAGE_MODEL_KINDS).unwrap_or("OtherLM"),
+            _ => "Generation",
+        };
+        let arguments =
+            arguments.into_iter().map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
+        Feature { kind: kind.into(), arguments, ..Feature::default() }
+    }
+
+    /// Each weight in a section, with its line number.
+    fn weights_in<'a>(&'a self, section: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
+        self.values(section).flat_map(|(line, weights)| tokens(weights).map(move |weight| (line, weight)))
+    }
+
+    /// Sets the field that stands for `key` on a line. Returns false if the old style has no such field.
+    pub(super) fn set_old_style(&mut self, line: usize, key: &str, mut value: &str) -> bool {
         if key == "table-limit" {
-            let nth = self.values("ttable-file").position(|(number, _)| number == line);
-            self.set_table_limit(nth.unwrap_or(0), value);
+            let table = self.values("ttable-file").position(|(number, _)| number == line);
+            self.set_table_limit(table.unwrap_or(0), value);
             return true;
         }
-        let value = TABLE_TYPES
-            .iter()
-            .find(|(_, kind)| key == "kind" && *kind == value)
-            .map_or(value, |(code, _)| code);
-        let layout =
-            LAYOUTS.iter().find(|(section, ..)| self.values(section).any(|(number, _)| number == line));
-        let Some(field) = layout.and_then(|(.., keys)| tokens(keys).position(|known| known == key)) else {
+        if key == "kind"
+            && let Some((code, _)) = TABLE_KINDS.iter().find(|(_, kind)| *kind == value)
+        {
+            value = code;
+        }
+
+        let section =
+            MODEL_SECTIONS.iter().find(|section| self.values(section.name).any(|(number, _)| number == line));
+        let Some(position) = section.and_then(|section| tokens(section.keys).position(|known| known == key))
+        else {
             return false;
         };
-        self.edit(line, |fields| {
-            tokens(fields)
-                .enumerate()
-                .map(|(at, old)| if at == field { value } else { old })
-                .collect::<Vec<_>>()
-                .join(" ")
+        self.edit(line, |content| {
+            let mut fields: Vec<&str> = tokens(content).collect();
+            if let Some(field) = fields.get_mut(position) {
+                *field = value;
+            }
+            fields.join(" ")
         });
         true
     }
 
-    /// Adds a text table without a limit.
-    pub fn add_old_style_table(&mut self, factors: [&str; 2], path: &str, weights: &[String]) {
-        let nth = self.values("ttable-file").count();
-        self.append("ttable-file", &format!("0 {} {} {} {path}", factors[0], factors[1], weights.len()));
-        weights.iter().for_each(|weight| self.append("weight-t", weight));
-        self.set_table_limit(nth, "0");
+    /// Adds a text table with these source and target factors, and without a table limit.
+    pub fn add_old_style_table(&mut self, [source, target]: [&str; 2], path: &str, weights: &[String]) {
+        let table = self.values("ttable-file").count();
+        self.append("ttable-file", &format!("0 {source} {target} {} {path}", weights.len()));
+        for weight in weights {
+            self.append("weight-t", weight);
+        }
+        self.set_table_limit(table, "0");
     }
 
     fn table_limits(&self) -> Vec<&str> {
         self.values("ttable-limit").flat_map(|(_, limits)| tokens(limits)).collect()
     }
 
-    /// A lone limit stands for every table, so it is first written out for each.
-    fn set_table_limit(&mut self, nth: usize, value: &str) {
+    /// Sets one table's limit. A lone limit stands for every table, so it is first written out for each.
+    fn set_table_limit(&mut self, table: usize, value: &str) {
+        const DEFAULT_LIMIT: &str = "20";
         let mut limits: Vec<String> = self.table_limits().into_iter().map(str::to_owned).collect();
-        let shared = limits.first().cloned().unwrap_or_else(|| "20".into());
+        let shared = limits.first().cloned().unwrap_or_else(|| DEFAULT_LIMIT.into());
         limits.resize(limits.len().max(self.values("ttable-file").count()), shared);
-        value.clone_into(&mut limits[nth]);
+        value.clone_into(&mut limits[table]);
+
         let lines: Vec<usize> = self.values("ttable-limit").map(|(line, _)| line).collect();
-        lines.iter().zip(&limits).for_each(|(&line, limit)| self.edit(line, |_| limit.clone()));
-        limits.iter().skip(lines.len()).for_each(|limit| self.append("ttable-limit", limit));
+        for (index, limit) in limits.into_iter().enumerate() {
+            match lines.get(index) {
+                Some(&line) => self.edit(line, |_| limit),
+                None => self.append("ttable-limit", &limit),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::file;
+
+    #[test]
+    fn models_take_their_weights_in_turn() {
+        let text = "[ttable-file]\n0 0 0 2 a\n12 0 0 1 b\n[ttable-limit]\n7\n[weight-t]\n1\n2\n3\n\
+            [distortion-file]\n0-1 monotonicity-f 2 c\n[weight-d]\n4\n5\n6\n";
+        let ini = Ini::read(file(text).path()).unwrap();
+        let [distortion, _, _, reordering, text_table, compact] = &ini.features()[..] else {
+            panic!("{ini}")
+        };
+        assert_eq!(ini.weights(distortion, 1).unwrap(), [4.0]);
+        assert_eq!(ini.weights(reordering, 2).unwrap(), [5.0, 6.0]);
+        assert_eq!(reordering.factors(), ["0", "1"]);
+        assert_eq!(ini.weights(text_table, 2).unwrap(), [1.0, 2.0]);
+        assert_eq!(ini.weights(compact, 1).unwrap(), [3.0]);
+        assert_eq!(compact.name, "PhraseDictionaryCompact0");
+        assert_eq!(compact.get("table-limit"), Some("7"));
     }
 }

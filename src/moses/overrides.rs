@@ -1,33 +1,39 @@
-//! What changes an ini from outside its `[feature]` and `[weight]` sections: flags, and the
-//! sections that add to or overwrite those two. Once these are folded in, an ini means what it says.
+//! Applies Moses' flags to an ini, and then the sections that change its features and weights.
+//!
+//! Tuning, for example, passes `-weight-overwrite 'LM0= 0.4'`. Here that becomes a line of `[weight]`, so
+//! the rest of lexfill needs to read only `[feature]` and `[weight]`.
 
 use super::flags::Flags;
 use super::ini::Ini;
 use crate::error::{Result, quoted};
 use crate::text::tokens;
 
-/// The sections that [`Ini::fold_overrides`] takes away.
-const FOLDED: [&str; 4] = ["feature-add", "feature-name-overwrite", "feature-overwrite", "weight-add"];
+/// These sections are refused in an old-style ini, which has no features to apply them to.
+const NEW_STYLE_SECTIONS: [&str; 4] =
+    ["feature-add", "feature-name-overwrite", "feature-overwrite", "weight-add"];
 
 impl Ini {
-    /// As in Moses, a flag's values replace as many of its section's, and the others stay.
-    pub(super) fn override_with(&mut self, flags: &Flags) {
-        for (section, values) in &flags.0 {
-            let kept = self.values(section).skip(values.len()).map(|(_, value)| value.to_owned());
-            let mut all: Vec<String> = values.iter().cloned().chain(kept).collect();
-            // A switch has no value, but must be seen.
-            all.extend(all.is_empty().then(|| "true".to_owned()));
+    /// As in Moses, a flag with n values replaces the first n values of its section, and the others stay.
+    pub(super) fn apply_flags(&mut self, flags: &Flags) {
+        for (section, given) in &flags.0 {
+            let mut values = given.clone();
+            values.extend(self.values(section).skip(given.len()).map(|(_, value)| value.to_owned()));
+            // A switch has no value on the command line, but needs one in an ini.
+            if values.is_empty() {
+                values.push("true".to_owned());
+            }
             self.replace(section, &[]);
-            all.iter().for_each(|value| self.append_from_flag(section, value));
+            for value in &values {
+                self.append_from_flag(section, value);
+            }
         }
     }
 
-    pub(super) fn fold_overrides(&mut self) -> Result<()> {
+    /// Moves what sections such as `[feature-add]` and `[weight-overwrite]` say into `[feature]` and `[weight]`.
+    pub(super) fn apply_override_sections(&mut self) -> Result<()> {
         if self.is_old_style() {
-            let Some((line, section, _)) = self.entries().find(|(_, section, _)| FOLDED.contains(section))
-            else {
-                return Ok(());
-            };
+            let refused = self.entries().find(|(_, section, _)| NEW_STYLE_SECTIONS.contains(section));
+            let Some((line, section, _)) = refused else { return Ok(()) };
             let problem = format!("`{section}` cannot be applied to an old-style ini");
             return Err(self.error(
                 line,
@@ -35,18 +41,20 @@ impl Ini {
                 "convert the ini with Moses' convert-moses-ini-to-v2.perl",
             ));
         }
-        self.take("feature-add").iter().for_each(|(_, feature)| self.append("feature", feature));
+
+        for (_, feature) in self.take("feature-add") {
+            self.append("feature", &feature);
+        }
         for (_, renaming) in self.take("feature-name-overwrite") {
-            for [old, new] in tokens(&renaming).collect::<Vec<_>>().as_chunks().0 {
-                let renamed = self.features().into_iter().filter(|feature| feature.kind == *old);
-                renamed.for_each(|feature| self.set_kind(feature.line, new));
-            }
+            self.overwrite_kinds(&renaming);
         }
         for (line, change) in self.take("feature-overwrite") {
             self.overwrite_feature(line, &change)?;
         }
+
         for (_, weights) in self.take("weight-add") {
-            if self.weights_named(weights.split('=').next().unwrap_or_default()).is_none() {
+            let name = weights.split('=').next().unwrap_or_default();
+            if self.weights_named(name).is_none() {
                 self.append("weight", &weights);
             }
         }
@@ -56,13 +64,26 @@ impl Ini {
         Ok(())
     }
 
+    /// Changes features' kinds. `renaming` has pairs of an old and a new kind, such as `SRILM KENLM`.
+    fn overwrite_kinds(&mut self, renaming: &str) {
+        let kinds: Vec<&str> = tokens(renaming).collect();
+        for [old, new] in kinds.as_chunks().0 {
+            for feature in self.features() {
+                if feature.kind == *old {
+                    self.set_kind(feature.line, new);
+                }
+            }
+        }
+    }
+
+    /// Empties a section, and returns its values with their line numbers.
     fn take(&mut self, section: &str) -> Vec<(usize, String)> {
         let values = self.values(section).map(|(line, value)| (line, value.to_owned())).collect();
         self.replace(section, &[]);
         values
     }
 
-    /// `change` reads `Name key=value ...`.
+    /// Sets a feature's arguments. `change` reads `Name key=value ...`, and stands on the given line.
     fn overwrite_feature(&mut self, line: usize, change: &str) -> Result<()> {
         let name = tokens(change).next().unwrap_or_default();
         let feature = self.features().into_iter().find(|feature| feature.name == name).ok_or_else(|| {
@@ -78,13 +99,18 @@ impl Ini {
         Ok(())
     }
 
-    /// `weights` read `A= 1 B= 2 x`, where `x` keeps a weight.
-    fn overwrite_weights(&mut self, weights: &str) {
-        for line in tokens(weights).collect::<Vec<_>>().chunk_by(|_, next| !next.ends_with('=')) {
-            let old = self.weights_named(line[0].trim_end_matches('=')).unwrap_or_default().1;
-            let kept = |at: usize| tokens(old).nth(at.saturating_sub(1)).unwrap_or("1");
-            let new = line.iter().enumerate().map(|(at, &word)| if word == "x" { kept(at) } else { word });
-            self.append("weight", &new.collect::<Vec<_>>().join(" "));
+    /// Appends weights, which then hide the earlier ones. The `text` reads `A= 1 B= 2 x`, where `x` keeps a weight.
+    fn overwrite_weights(&mut self, text: &str) {
+        let words: Vec<&str> = tokens(text).collect();
+        for feature in words.chunk_by(|_, next| !next.ends_with('=')) {
+            let (_, old_weights) = self.weights_named(feature[0].trim_end_matches('=')).unwrap_or_default();
+            let mut line = feature.to_vec();
+            for (position, word) in line.iter_mut().enumerate() {
+                if *word == "x" {
+                    *word = tokens(old_weights).nth(position.saturating_sub(1)).unwrap_or("1");
+                }
+            }
+            self.append("weight", &line.join(" "));
         }
     }
 }

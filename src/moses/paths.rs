@@ -1,18 +1,22 @@
-//! The files that an ini names.
+//! Finds the files that an ini names, and rewrites their paths.
+//!
+//! Moses resolves a relative path from the working directory, and may add a suffix such as `.gz`. lexfill
+//! does the same, but also looks beside the ini. The inis that it writes have absolute paths, so they run
+//! from anywhere.
 
 use std::path::{Path, PathBuf};
 
-use super::ini::Ini;
+use super::ini::{Feature, Ini};
 use crate::error::{Error, Result};
 use crate::io::{Folder, is_same_file};
 use crate::progress::Progress;
 use crate::text::tokens;
 
-/// What Moses may add to a name.
+/// Moses may add one of these suffixes to a path in the ini.
 const SUFFIXES: [&str; 6] = ["", ".gz", ".minphr", ".minlexr", ".binlexr.idx", ".binphr.idx"];
 /// The sections whose values are files that Moses reads.
 const FILE_SECTIONS: [&str; 3] = ["weight-file", "unknown-lhs", "input-file"];
-/// Features' arguments that name a file and do not say so.
+/// These arguments of features name a file, although they do not end in "path" or "file".
 const FILE_KEYS: &str = "filename references source-vocab target-vocab source_vocab target_vocab lex-e2f lex-f2e \
     alignment soft-matches model-path-prefix";
 
@@ -28,7 +32,7 @@ impl Ini {
         self.named_files().iter().filter_map(|(_, named)| existing(&self.locate(named))).collect()
     }
 
-    /// Makes the ini run from any directory.
+    /// Makes every path absolute, so that the ini runs from any directory.
     pub fn make_paths_absolute(&mut self) -> Result<()> {
         for (line, named) in self.named_files() {
             let absolute = absolute_for_moses(&self.locate(&named))?;
@@ -37,13 +41,33 @@ impl Ini {
         Ok(())
     }
 
+    /// Finds a feature's file under the first of `suffixes` with which it exists. Returns the path and
+    /// that suffix, or else the bare path and "".
+    pub(super) fn feature_file(
+        &self,
+        feature: &Feature,
+        suffixes: &[&'static str],
+    ) -> Result<(PathBuf, &'static str)> {
+        let named = self.locate(self.required(feature, "path")?);
+        for &suffix in suffixes {
+            let path = with_suffix(&named, suffix);
+            if path.exists() {
+                return Ok((path, suffix));
+            }
+        }
+        Ok((named, ""))
+    }
+
     /// An augmented ini names its tables by absolute paths. If its folder was copied or moved since,
     /// those may be gone or belong to another result, so the ini is pointed at the tables beside it.
-    pub(super) fn follow_own_folder(&mut self) -> Result<()> {
-        let written = Folder::names_written_with(self.path(), "augment");
+    pub(super) fn follow_moved_folder(&mut self) -> Result<()> {
+        let written_names = Folder::names_written_with(self.path(), "augment");
         // Moses adds ".minlexr" itself.
-        let is_written =
-            |name: &str| written.iter().any(|own| own == name || own.strip_suffix(".minlexr") == Some(name));
+        let is_written = |name: &str| {
+            written_names
+                .iter()
+                .any(|written| written == name || written.strip_suffix(".minlexr") == Some(name))
+        };
         let mut tables: Vec<(usize, PathBuf)> = Vec::new();
         for (line, named) in self.named_files() {
             let path = PathBuf::from(named);
@@ -53,44 +77,47 @@ impl Ini {
         }
 
         // A table of the user's own may have the same name as a written one. But only the folder
-        // that was written to has all of them, and new tables come last in the ini.
+        // that was written to has all of them. In a tie the last wins, as new tables come last in the ini.
         let folders = || tables.iter().map(|(_, path)| path.parent());
-        let Some(first_home) = folders().max_by_key(|&one| folders().filter(|&other| other == one).count())
-        else {
-            return Ok(());
-        };
-        for (line, path) in tables.iter().filter(|(_, path)| path.parent() == first_home) {
-            let own = self.path().with_file_name(path.file_name().unwrap_or_default());
-            let is_in_use = existing(path).zip(existing(&own)).is_some_and(|(a, b)| is_same_file(&a, &b));
-            if !is_in_use {
-                self.replace_path(*line, &path.to_string_lossy(), &absolute_for_moses(&own)?);
+        let fullest_folder = folders().max_by_key(|&one| folders().filter(|&other| other == one).count());
+        let Some(original_folder) = fullest_folder else { return Ok(()) };
+
+        for (line, path) in tables.iter().filter(|(_, path)| path.parent() == original_folder) {
+            let beside_ini = self.path().with_file_name(path.file_name().unwrap_or_default());
+            let is_unmoved =
+                existing(path).zip(existing(&beside_ini)).is_some_and(|(a, b)| is_same_file(&a, &b));
+            if !is_unmoved {
+                self.replace_path(*line, &path.to_string_lossy(), &absolute_for_moses(&beside_ini)?);
             }
         }
         Ok(())
     }
 
+    /// Replaces a path on a line. It is either the value of a `key=value` argument, or the line's last field.
     fn replace_path(&mut self, line: usize, old: &str, new: &str) {
-        let replaced = |token: &str| match token.split_once('=') {
+        let replace_argument = |token: &str| match token.split_once('=') {
             Some((key, value)) if value == old && names_file(key) => format!("{key}={new}"),
             _ => token.to_owned(),
         };
-        let is_positional = self.entries().any(|(at, section, _)| {
-            at == line && section != "feature" && section != "alternate-weight-setting"
+        let is_positional = self.entries().any(|(number, section, _)| {
+            number == line && section != "feature" && section != "alternate-weight-setting"
         });
-        self.edit(line, |content| match content.strip_suffix(old).filter(|_| is_positional) {
-            Some(start) => format!("{start}{new}"),
-            None => tokens(content).map(replaced).collect::<Vec<_>>().join(" "),
+        self.edit(line, |content| match content.strip_suffix(old) {
+            Some(start) if is_positional => format!("{start}{new}"),
+            _ => tokens(content).map(replace_argument).collect::<Vec<_>>().join(" "),
         });
     }
 
-    /// Moses would take the working directory's file too, but the user hardly means it.
+    /// Warns of each file in the working directory that hides one beside the ini. Moses would read it too,
+    /// but the user hardly means that.
     pub fn note_shadowed_files(&self, progress: &dyn Progress) {
         for (_, named) in self.named_files() {
             if let Some((here, beside)) = existing(Path::new(&named)).zip(existing(&self.beside(&named)))
                 && here.is_file()
                 && !is_same_file(&here, &beside)
             {
-                let (here, beside) = (here.display(), beside.display());
+                let here = here.display();
+                let beside = beside.display();
                 progress.note(&format!(
                     "{here} is read from the working directory, as Moses would, and not {beside}"
                 ));
@@ -98,26 +125,35 @@ impl Ini {
         }
     }
 
+    /// A path taken from the ini's folder.
     fn beside(&self, named: &str) -> PathBuf {
         self.path().parent().unwrap_or(Path::new("")).join(named)
     }
 
-    /// Each with its line.
+    /// Every path as the ini spells it, with its line number.
     fn named_files(&self) -> Vec<(usize, String)> {
         let mut files = Vec::new();
         for feature in self.features() {
-            let named = feature.arguments.into_iter().filter(|(key, _)| names_file(key));
-            files.extend(named.map(|(_, path)| (feature.line, path)));
+            for (key, value) in feature.arguments {
+                if names_file(&key) {
+                    files.push((feature.line, value));
+                }
+            }
         }
-        for (line, section, value) in self.entries().filter(|&(.., value)| value != "-") {
-            let sparse = tokens(value).filter_map(|token| token.strip_prefix("weight-file="));
-            let named = FILE_SECTIONS.contains(&section).then_some(value).into_iter().chain(sparse);
-            files.extend(named.map(|path| (line, path.to_owned())));
+        for (line, section, value) in self.entries() {
+            if FILE_SECTIONS.contains(&section) && value != "-" {
+                files.push((line, value.to_owned()));
+            }
+            // An alternate weight setting may name a file of sparse weights.
+            for path in tokens(value).filter_map(|token| token.strip_prefix("weight-file=")) {
+                files.push((line, path.to_owned()));
+            }
         }
         files
     }
 }
 
+/// Whether a feature's argument with this key is a path.
 fn names_file(key: &str) -> bool {
     let key = key.to_ascii_lowercase();
     key.ends_with("path")
@@ -126,6 +162,7 @@ fn names_file(key: &str) -> bool {
         || tokens(FILE_KEYS).any(|known| known == key)
 }
 
+/// The first file that exists among the path's forms with each of [`SUFFIXES`].
 fn existing(named: &Path) -> Option<PathBuf> {
     SUFFIXES.iter().map(|suffix| with_suffix(named, suffix)).find(|path| path.exists())
 }

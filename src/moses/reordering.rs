@@ -1,38 +1,72 @@
-//! The lexicalised reordering table: `source ||| target ||| probabilities`, one probability for
-//! each orientation and direction.
+//! A system's lexicalised reordering table, and the lines that it needs for new phrase pairs.
+//!
+//! A line reads `source ||| target ||| probabilities`, with one probability for each orientation
+//! (such as monotone, swap and discontinuous) in each direction. Moses gives a pair without a line
+//! probability 1 everywhere, so it would move new options about at no cost.
 
-use super::system::Reordering;
+use std::path::PathBuf;
+
+use super::ini::{Feature, Ini};
+use crate::error::Result;
 use crate::text::decimal;
 
-/// What training adds to each orientation's count.
+/// Training adds this to each orientation's count.
 const SMOOTHING: f32 = 0.5;
 
-impl Reordering {
-    /// The start of a pair's line. Some models look at only one side.
+/// A `LexicalReordering` feature of the ini, and its file.
+#[derive(Default)]
+pub struct ReorderingTable {
+    /// The path is empty if the scores are inside the phrase table.
+    pub path: PathBuf,
+    pub is_text: bool,
+    pub feature: Feature,
+    /// How many scores each line has.
+    pub score_count: usize,
+}
+
+impl ReorderingTable {
+    pub(super) fn from_feature(ini: &Ini, feature: Feature) -> Result<Self> {
+        let mut table = Self::default();
+        if feature.get("path").is_some() {
+            // As in Moses, a binary file hides a text file of the same name.
+            let (path, suffix) = ini.feature_file(&feature, &[".minlexr", ".binlexr.idx", "", ".gz"])?;
+            table.path = path;
+            table.is_text = !suffix.contains("lexr");
+        }
+        ini.required(&feature, "type")?;
+        Ok(Self { score_count: ini.score_count(&feature)?, feature, ..table })
+    }
+
+    /// The start of a pair's line. Some types of model are conditioned on only one side.
     pub fn key(&self, source: &str, target: &str) -> String {
-        match (self.has_source(), self.is("f")) {
-            (true, true) => format!("{source} |||"),
-            (true, false) => format!("{source} ||| {target} |||"),
-            (false, _) => format!("{target} |||"),
+        if !self.has_source() {
+            format!("{target} |||")
+        } else if self.type_has("f") {
+            format!("{source} |||")
+        } else {
+            format!("{source} ||| {target} |||")
         }
     }
 
+    /// Whether each line starts with a source phrase.
     pub fn has_source(&self) -> bool {
-        !self.is("e")
+        !self.type_has("e")
     }
 
-    /// Whether a type such as `wbe-msd-bidirectional-fe` has this part.
-    fn is(&self, part: &str) -> bool {
-        self.feature.get("type").is_some_and(|kind| kind.split('-').any(|own| own == part))
+    /// Whether the model's type, such as `wbe-msd-bidirectional-fe`, has this part.
+    fn type_has(&self, wanted: &str) -> bool {
+        self.feature.get("type").is_some_and(|kind| kind.split('-').any(|part| part == wanted))
     }
 
-    /// What training gives a pair seen once, in monotone order. Without a line, Moses would
-    /// give every orientation probability 1.
+    /// The scores that training gives a pair seen once, in monotone order.
     pub fn scores_of_new_pair(&self) -> Vec<String> {
-        let directions = if self.is("bidirectional") { 2 } else { 1 };
-        let orientations = (self.scores / directions).max(1);
-        let share = |count: f32| (count + SMOOTHING) / (1.0 + SMOOTHING * orientations as f32);
-        (0..self.scores).map(|column| decimal(share(f32::from(column % orientations == 0)))).collect()
+        let directions = if self.type_has("bidirectional") { 2 } else { 1 };
+        let orientations = (self.score_count / directions).max(1);
+        let score = |column: usize| {
+            let count = if column.is_multiple_of(orientations) { 1.0 } else { 0.0 };
+            decimal((count + SMOOTHING) / (1.0 + SMOOTHING * orientations as f32))
+        };
+        (0..self.score_count).map(score).collect()
     }
 }
 
@@ -43,12 +77,9 @@ mod tests {
     #[test]
     fn lines_follow_the_models_type() {
         let line = |kind: &str, scores| {
-            let model = Reordering {
-                scores,
-                feature: crate::moses::ini::Feature {
-                    arguments: vec![("type".into(), kind.into())],
-                    ..Default::default()
-                },
+            let model = ReorderingTable {
+                score_count: scores,
+                feature: Feature { arguments: vec![("type".into(), kind.into())], ..Default::default() },
                 ..Default::default()
             };
             format!("{} {}", model.key("a", "b"), model.scores_of_new_pair().join(" "))

@@ -1,45 +1,69 @@
-//! How a phrase table writes its lines, so that new ones can look the same.
+//! The format of a phrase table's lines, so that its scores can be interpreted and new lines can look the
+//! same.
+//!
+//! Tables differ in their number of scores, in the fields after the scores, and in how they escape quotes.
+//! A [`Shape`] starts from a table's first line, and its `see_` methods refine it during the scan. If the
+//! table has `a ||| b ||| 1 ||| 0-0 ||| 4 3`, a new line will be `x ||| y z ||| 0.25 ||| 0-0 0-1 ||| 1 1`.
+
+use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::system::Table;
-use super::table::Entry;
+use super::table::{Entry, STANDARD_SCORES};
+use super::table_feature::PhraseTable;
 use crate::lexicon::vocabulary::PairStatistics;
 use crate::text::escape::Escaping;
 use crate::text::{byte_tokens, decimals, tokens};
 
-/// Training writes p(f|e), lex(f|e), p(e|f) and lex(e|f), f being the source.
-const STANDARD_SCORES: usize = 4;
+/// A last score in this range is the phrase penalty of older tables, which is e, rounded in some way.
+const PHRASE_PENALTIES: Range<f32> = 2.69..2.72;
+/// A count outside this range is taken to be missing.
+const VALID_COUNTS: Range<f32> = 0.0..1e30;
+/// The alignment is the first of the fields after the scores.
+const ALIGNMENT_FIELD: usize = 0;
+/// The counts come next: those of the target, of the source and of the pair.
+const COUNTS_FIELD: usize = 1;
 
+/// What a column of scores means.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Column {
+    /// p(source | target), or its lexical weight.
     Inverse,
+    /// p(target | source), or its lexical weight.
     Direct,
-    /// A phrase penalty, or a feature that lexfill knows nothing of.
+    /// A phrase penalty, or a feature that lexfill knows nothing of. New lines get this value.
     Constant(f32),
 }
 
+/// The format of a table's lines.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub columns: Vec<Column>,
+    /// How many factors each target token has.
     pub target_factors: usize,
-    /// What ends each side of a line in a rule table.
+    /// In a hierarchical rule table, the labels such as `[X]` that end the source and the target.
     pub labels: Option<[String; 2]>,
     /// How many items each field after the scores holds: alignment, counts and so on.
     later_fields: Vec<usize>,
     has_raw_quotes: bool,
+    /// Whether the table has `&apos;` or `&quot;`.
     has_entities: bool,
 }
 
 impl Shape {
-    /// The shape of a table that starts with `entry`.
+    /// The shape of a table that starts with `entry`. Of up to four probabilities, the first half are inverse.
     pub fn of(entry: &Entry<'_>, scores: &[f32], target_factors: usize) -> Self {
-        let has_penalty = scores.len() > 1 && scores.last().is_some_and(|last| (2.69..2.72).contains(last));
+        let has_penalty =
+            scores.len() > 1 && scores.last().is_some_and(|last| PHRASE_PENALTIES.contains(last));
         let probabilities = (scores.len() - usize::from(has_penalty)).min(STANDARD_SCORES);
-        let column = |(at, &score)| match at {
-            _ if at >= probabilities => Column::Constant(score),
-            _ if at < probabilities / 2 => Column::Inverse,
-            _ => Column::Direct,
+        let column = |(index, &score)| {
+            if index < probabilities / 2 {
+                Column::Inverse
+            } else if index < probabilities {
+                Column::Direct
+            } else {
+                Column::Constant(score)
+            }
         };
         Self {
             columns: scores.iter().enumerate().map(column).collect(),
@@ -51,21 +75,22 @@ impl Shape {
         }
     }
 
-    /// What training would have written, for a table that is empty or binarised.
-    pub fn standard(table: &Table) -> Self {
+    /// The shape that training would have written, for a table that is empty or binarised.
+    pub fn standard(table: &PhraseTable) -> Self {
         let mut scores = vec![1.0; table.weights.as_ref().map_or(STANDARD_SCORES, Vec::len)];
         if let [_, _, _, _, penalty] = &mut scores[..] {
             *penalty = std::f32::consts::E;
         }
         let entry = Entry { source: b"", target: b"", scores: b"", rest: Some(b"0-0") };
-        Self::of(&entry, &scores, table.feature.as_ref().map_or(1, |feature| feature.factor_counts()[1]))
+        Self::of(&entry, &scores, table.target_factor_count().unwrap_or(1))
     }
 
     pub fn has_alignments(&self) -> bool {
         self.later_fields.first().is_some_and(|&links| links > 0)
     }
 
-    /// An extra column that varies gets 1, whose logarithm leaves a total unchanged.
+    /// Takes in a line's scores. An extra column that turns out to vary gets the value 1 in new lines,
+    /// whose logarithm leaves a total unchanged.
     pub fn see_scores(&mut self, scores: &[f32]) {
         for (column, &score) in self.columns.iter_mut().zip(scores) {
             if matches!(column, Column::Constant(constant) if *constant != score) {
@@ -74,12 +99,16 @@ impl Shape {
         }
     }
 
-    /// Takes in what a copy of this shape has seen.
-    pub fn see_columns(&mut self, other: &Self) {
-        let differing = self.columns.iter_mut().zip(&other.columns).filter(|(own, other)| *own != *other);
-        differing.for_each(|(own, _)| *own = Column::Constant(1.0));
+    /// Takes in the scores that a copy of this shape has seen on another thread.
+    pub fn see_columns(&mut self, copy: &Self) {
+        for (column, in_copy) in self.columns.iter_mut().zip(&copy.columns) {
+            if column != in_copy {
+                *column = Column::Constant(1.0);
+            }
+        }
     }
 
+    /// Looks for raw and escaped quotes in a block of the table.
     pub fn see_text(&mut self, text: &[u8]) {
         if !self.has_entities {
             self.has_entities = text.contains_str("&apos;") || text.contains_str("&quot;");
@@ -87,34 +116,37 @@ impl Shape {
         }
     }
 
+    /// How new lines must be escaped. Quotes stay raw only if the table never escapes them.
     pub fn escaping(&self) -> Escaping {
         if self.has_raw_quotes && !self.has_entities { Escaping::Minimal } else { Escaping::Full }
     }
 
-    /// What an entry says about its pair, and how often its source was seen.
-    pub fn evidence(&self, entry: &Entry<'_>, scores: &[f32]) -> (PairStatistics, f32) {
-        let of_kind = |kind| {
-            self.columns
-                .iter()
-                .zip(scores)
-                .filter(move |(column, _)| **column == kind)
-                .map(|(_, score)| score.min(1.0))
+    /// An entry's probabilities and count, and how often its source was seen. A missing count is zero.
+    pub fn statistics(&self, entry: &Entry<'_>, scores: &[f32]) -> (PairStatistics, f32) {
+        let scores_of = |kind| {
+            let columns = self.columns.iter().zip(scores);
+            columns.filter(move |(column, _)| **column == kind).map(|(_, score)| score.min(1.0))
         };
-        let probability = of_kind(Column::Direct).next().unwrap_or(1.0);
-        let inverse = of_kind(Column::Inverse).next().unwrap_or(probability);
-        let lexical = (of_kind(Column::Direct).next_back().unwrap_or(1.0)
-            * of_kind(Column::Inverse).next_back().unwrap_or(1.0))
-        .sqrt();
-        let counts = byte_tokens(entry.later_fields().nth(1).unwrap_or_default());
-        let mut counts = counts.skip(1).map(|count| {
-            fast_float2::parse(count).ok().filter(|count: &f32| (0.0..1e30).contains(count)).unwrap_or(0.0)
-        });
+        // In each direction, the phrase probability comes first and the lexical weight last.
+        let probability = scores_of(Column::Direct).next().unwrap_or(1.0);
+        let inverse = scores_of(Column::Inverse).next().unwrap_or(probability);
+        let direct_lexical = scores_of(Column::Direct).next_back().unwrap_or(1.0);
+        let inverse_lexical = scores_of(Column::Inverse).next_back().unwrap_or(1.0);
+        let lexical = (direct_lexical * inverse_lexical).sqrt();
+
+        let parse_count = |text| {
+            fast_float2::parse(text).ok().filter(|count: &f32| VALID_COUNTS.contains(count)).unwrap_or(0.0)
+        };
+        let counts_field = entry.later_fields().nth(COUNTS_FIELD).unwrap_or_default();
+        let mut counts = byte_tokens(counts_field).skip(1).map(parse_count);
         let source_count = counts.next().unwrap_or(0.0);
+        // Older tables lack the pair's count.
         let count = counts.next().unwrap_or((source_count * probability).round());
         (PairStatistics { probability, inverse, lexical, count }, source_count)
     }
 
-    /// Both sides are escaped already. Each target word is aligned to the source word at its place.
+    /// Formats a new entry from sides that are escaped already. Its alignment is diagonal, and its counts
+    /// are 1.
     pub fn line(&self, source: &str, target: &str, scores: impl Iterator<Item = f32>) -> String {
         self.line_with(source, target, &decimals(scores, " "))
     }
@@ -127,13 +159,13 @@ impl Shape {
         for (field, &items) in self.later_fields.iter().enumerate() {
             line.push_str(" |||");
             match field {
-                0 => {
+                ALIGNMENT_FIELD => {
                     let [sources, targets] = [source, target].map(|side| tokens(side).count());
                     line.extend(
                         (0..targets).map(|position| format!(" {}-{position}", position * sources / targets)),
                     );
                 }
-                1 => line.push_str(&" 1".repeat(items)),
+                COUNTS_FIELD => line.push_str(&" 1".repeat(items)),
                 _ => {}
             }
         }

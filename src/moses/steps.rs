@@ -1,15 +1,20 @@
-//! Which tables Moses consults: `[mapping]`, and tables that stand for a group of others.
+//! Works out which phrase tables Moses consults, and on which decoding path.
+//!
+//! `[mapping]` lists the decoding steps: `1 T 2` means that path 1 translates with table 2. A table may also
+//! be a group that combines other tables, and then its members take its place. lexfill serves systems
+//! with one table on each path, and refuses the others here.
 
 use super::ini::{Ini, is_true};
-use super::system::Table;
+use super::table_feature::PhraseTable;
 use crate::error::{Error, Result};
 use crate::text::tokens;
 
-const ONE_STEP: &str =
+const ONE_STEP_HELP: &str =
     "a new word would need an entry in every step; lexfill serves systems whose paths each have one table";
-const GROUPS: [&str; 2] = ["PhraseDictionaryGroup", "PhraseDictionaryMultiModel"];
-/// These are fixed lists of entries, so Moses can say which words they lack.
-const BINARY_TABLES: [&str; 6] = [
+/// Tables of these kinds combine other tables.
+const GROUP_KINDS: [&str; 2] = ["PhraseDictionaryGroup", "PhraseDictionaryMultiModel"];
+/// Tables of these kinds are fixed lists of entries, so Moses can say which words they lack.
+const BINARY_KINDS: [&str; 6] = [
     "PhraseDictionaryCompact",
     "PhraseDictionaryBinary",
     "PhraseDictionaryOnDisk",
@@ -18,8 +23,8 @@ const BINARY_TABLES: [&str; 6] = [
     "Mmsapt",
 ];
 
-/// Reads `[mapping]`, whose lines are `path T table` or `T table`.
-pub(super) fn assign_decoding_paths(ini: &Ini, tables: &mut [Table]) -> Result<()> {
+/// Sets the `decoding_path` of each table that Moses consults.
+pub(super) fn assign_decoding_paths(ini: &Ini, tables: &mut [PhraseTable]) -> Result<()> {
     if tables.is_empty() {
         return Err(Error::in_file(
             ini.path(),
@@ -28,73 +33,94 @@ pub(super) fn assign_decoding_paths(ini: &Ini, tables: &mut [Table]) -> Result<(
         ));
     }
     let mut steps: Vec<(usize, &str)> = ini.values("mapping").collect();
-    steps.extend(steps.is_empty().then_some((0, "0 T 0")));
-    for (line, step) in steps {
-        let (path, index) = match tokens(step).collect::<Vec<_>>()[..] {
-            [path, "T", index] => (ini.parse::<u8>(line, path)?.into(), index),
-            ["T", index] => (0, index),
-            [.., "G", _] => {
-                let problem = "this factored system translates in several steps, with a generation step";
-                return Err(ini.error(line, problem, ONE_STEP));
-            }
-            _ => return Err(ini.error(line, "this is not a decoding step", "write it as `0 T 0`")),
-        };
-        if tables.iter().any(|table| table.decoding_path == Some(path)) {
-            return Err(ini.error(
-                line,
-                "two tables share a decoding path, so each word must be in both",
-                ONE_STEP,
-            ));
-        }
-        let table = tables.get_mut(ini.parse::<usize>(line, index)?);
-        let table = table
-            .ok_or_else(|| ini.error(line, format!("there is no table {index}"), "tables count from 0"))?;
-        table.decoding_path = Some(path);
+    if steps.is_empty() {
+        steps.push((0, "0 T 0"));
     }
-    (0..tables.len()).rev().try_for_each(|at| dissolve_group(ini, tables, at))?;
-    tables.iter().filter(|table| table.decoding_path.is_some()).try_for_each(|table| check_kind(ini, table))
-}
+    for (line, step) in steps {
+        assign_step(ini, line, step, tables)?;
+    }
 
-/// A group's members take its place, each with the weights that the group gives its scores.
-fn dissolve_group(ini: &Ini, tables: &mut [Table], at: usize) -> Result<()> {
-    let group = tables[at].feature.clone().filter(|feature| GROUPS.contains(&feature.kind.as_str()));
-    let Some((group, path)) = group.zip(tables[at].decoding_path) else { return Ok(()) };
-    let (weights, limit) = (tables[at].weights.clone().unwrap_or_default(), tables[at].limit);
-    let is_side_by_side =
-        group.kind == GROUPS[0] || group.get("mode").is_some_and(|mode| mode.starts_with("all"));
-    let is_first_alone =
-        group.get("restrict").is_some_and(is_true) || group.get("mode") == Some("all-restrict");
-    let names = group.get("members").or(group.get("components")).unwrap_or_default().split(',');
-    let mut offset = 0;
-    tables[at].decoding_path = None;
-    for name in names.take(if is_first_alone { 1 } else { usize::MAX }) {
-        let is_it = |table: &&mut Table| table.feature.as_ref().is_some_and(|feature| feature.name == name);
-        let member = tables.iter_mut().find(is_it).filter(|_| name != group.name).ok_or_else(|| {
-            ini.error(group.line, format!("{} has no member named {name:?}", group.name), "correct its list")
-        })?;
-        let scores = member.weights.as_ref().map_or(0, Vec::len);
-        member.weights = weights.get(offset..offset + scores).map(<[f32]>::to_vec).or(member.weights.take());
-        member.limit = [member.limit, limit].into_iter().filter(|&limit| limit > 0).min().unwrap_or(0);
-        member.decoding_path = Some(path);
-        offset += if is_side_by_side { scores } else { 0 };
+    // A group comes after its members, which may be groups themselves.
+    for index in (0..tables.len()).rev() {
+        replace_group_by_members(ini, tables, index)?;
+    }
+    for table in tables.iter().filter(|table| table.decoding_path.is_some()) {
+        check_kind(ini, table)?;
     }
     Ok(())
 }
 
-fn check_kind(ini: &Ini, table: &Table) -> Result<()> {
-    match table
-        .feature
-        .as_ref()
-        .filter(|feature| !table.is_text && !BINARY_TABLES.contains(&feature.kind.as_str()))
-    {
-        None => Ok(()),
-        Some(feature) => Err(ini.error(
-            feature.line,
-            format!(
-                "a {} makes its entries as it decodes, so its unknown words cannot be told",
-                feature.kind
-            ),
-            "augment the system without this table, and add it to the new ini",
-        )),
+/// Applies one line of `[mapping]`, which reads `path T table` or `T table`.
+fn assign_step(ini: &Ini, line: usize, step: &str, tables: &mut [PhraseTable]) -> Result<()> {
+    let (path, index) = match tokens(step).collect::<Vec<_>>()[..] {
+        [path, "T", index] => (ini.parse::<u8>(line, path)?.into(), index),
+        ["T", index] => (0, index),
+        [.., "G", _] => {
+            let problem = "this factored system translates in several steps, with a generation step";
+            return Err(ini.error(line, problem, ONE_STEP_HELP));
+        }
+        _ => return Err(ini.error(line, "this is not a decoding step", "write it as `0 T 0`")),
+    };
+    if tables.iter().any(|table| table.decoding_path == Some(path)) {
+        let problem = "two tables share a decoding path, so each word must be in both";
+        return Err(ini.error(line, problem, ONE_STEP_HELP));
     }
+    let Some(table) = tables.get_mut(ini.parse::<usize>(line, index)?) else {
+        return Err(ini.error(line, format!("there is no table {index}"), "tables count from 0"));
+    };
+    table.decoding_path = Some(path);
+    Ok(())
+}
+
+/// If the table at `index` is a group in use, its members take over its decoding path, each with the
+/// weights that the group gives its scores.
+fn replace_group_by_members(ini: &Ini, tables: &mut [PhraseTable], index: usize) -> Result<()> {
+    let table = &mut tables[index];
+    let group = table.feature.clone().filter(|feature| GROUP_KINDS.contains(&feature.kind.as_str()));
+    let Some(group) = group else { return Ok(()) };
+    let Some(path) = table.decoding_path.take() else { return Ok(()) };
+    let group_weights = table.weights.clone().unwrap_or_default();
+    let group_limit = table.limit;
+
+    // A group either lists its members' scores side by side, or interpolates them into one set of columns.
+    let is_side_by_side = group.kind == "PhraseDictionaryGroup"
+        || group.get("mode").is_some_and(|mode| mode.starts_with("all"));
+    // A restricted group offers only the pairs that its first member has.
+    let is_restricted =
+        group.get("restrict").is_some_and(is_true) || group.get("mode") == Some("all-restrict");
+    let names = group.get("members").or(group.get("components")).unwrap_or_default().split(',');
+
+    let mut first_column = 0;
+    for name in names.take(if is_restricted { 1 } else { usize::MAX }) {
+        let is_member = |table: &&mut PhraseTable| {
+            name != group.name && table.feature.as_ref().is_some_and(|feature| feature.name == name)
+        };
+        let Some(member) = tables.iter_mut().find(is_member) else {
+            let problem = format!("{} has no member named {name:?}", group.name);
+            return Err(ini.error(group.line, problem, "correct its list"));
+        };
+        let columns = member.weights.as_ref().map_or(0, Vec::len);
+        if let Some(weights) = group_weights.get(first_column..first_column + columns) {
+            member.weights = Some(weights.to_vec());
+        }
+        member.limit = [member.limit, group_limit].into_iter().filter(|&limit| limit > 0).min().unwrap_or(0);
+        member.decoding_path = Some(path);
+        if is_side_by_side {
+            first_column += columns;
+        }
+    }
+    Ok(())
+}
+
+/// Fails for a table that is no fixed list of entries.
+fn check_kind(ini: &Ini, table: &PhraseTable) -> Result<()> {
+    let Some(feature) = &table.feature else { return Ok(()) };
+    if table.is_text || BINARY_KINDS.contains(&feature.kind.as_str()) {
+        return Ok(());
+    }
+    Err(ini.error(
+        feature.line,
+        format!("a {} makes its entries as it decodes, so its unknown words cannot be told", feature.kind),
+        "augment the system without this table, and add it to the new ini",
+    ))
 }

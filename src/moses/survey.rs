@@ -1,44 +1,58 @@
-//! One pass over a system's tables: which words it knows, and what its lines look like.
+//! The survey: one pass over a system's tables and its language model.
+//!
+//! It takes the tokens of a text, and leaves those that no table translates. It also gives the system's
+//! vocabulary, the format of the main table, and any entries that the caller asked to have gathered. The
+//! tables and the language model are read side by side.
 
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::binary_tables;
 use super::gather::{Gathered, Gathering};
-use super::programs;
 use super::scan::Scanner;
 use super::shape::Shape;
 use super::system::System;
-use crate::error::{Error, Result};
-use crate::formats::sheet::{Row, Sheet, number};
+use crate::error::Result;
+use crate::formats::sheet::{Sheet, number};
 use crate::lexicon::vocabulary::{SystemVocabulary, VocabularyBuilder};
 use crate::ngrams::{TargetWords, arpa, kenlm};
+use crate::parallel;
 use crate::progress::Progress;
 use crate::text::escape::unescape;
-use crate::text::tokens;
 
+/// A survey for training keeps this many source words.
+const MAX_WORDS_FOR_MODEL: usize = 400_000;
+/// Any other survey keeps this many source words.
+const MAX_WORDS: usize = 100_000;
+/// A survey for training keeps this many of the language model's bigrams. Other surveys keep none.
+const MAX_BIGRAMS_FOR_MODEL: usize = 3_000_000;
+
+/// What one pass over a system has found.
 pub struct Survey {
-    /// Of the text tables; a binary one gives none.
+    /// The one-word entries of the text tables, and the target words. A binarised table adds nothing.
     pub vocabulary: Arc<SystemVocabulary>,
-    /// Of the main table.
+    /// The format of the main table.
     pub shape: Shape,
+    /// Whether the main table is in the byte order that Moses' binarisers need.
     pub is_sorted: bool,
     pub gathered: Gathered,
 }
 
-/// How much of a system is kept. Each is bounded, so memory does not grow with the tables.
+/// How much of a system's vocabulary a survey keeps. At each depth, memory does not grow with the tables.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
-    /// Enough to class the words asked about. Of the target words only those are kept, and of a source's translations the best.
+    /// Enough to classify the given tokens, as names for example: the target words that are spelled like
+    /// them, and each source word's best translation.
     Classes,
-    /// Enough to class and to case any word.
+    /// Enough to classify any word, and to case any target as the system does.
     Words,
-    /// Enough to learn from.
+    /// Enough to train a candidate model.
     Model,
 }
 
 impl Survey {
-    /// Removes from `unknown` each word that has an entry of its own.
+    /// Surveys a system, and removes from `unknown` each token that has a one-word entry.
     pub fn of(
         system: &System,
         unknown: &mut HashSet<String>,
@@ -46,50 +60,41 @@ impl Survey {
         gathering: Gathering<'_>,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let (most_words, most_pairs) =
-            if depth == Depth::Model { (400_000, 3_000_000) } else { (100_000, 0) };
-        system.ini.iter().for_each(|ini| ini.note_shadowed_files(progress));
-        ask_about_binary_tables(system, unknown, progress)?;
-        let words =
-            unknown.iter().filter(|_| depth == Depth::Classes).map(|token| system.syntax.plain(token));
-        let asked: HashSet<String> = words.flat_map(|word| [word.to_lowercase(), word]).collect();
-        let is_wanted = |word: &str| depth != Depth::Classes || asked.contains(word);
-        let mut scanner = Scanner {
-            system,
-            unknown,
-            builder: VocabularyBuilder::new(most_words),
-            gathered: Gathered::default(),
-        };
+        if let Some(ini) = &system.ini {
+            ini.note_shadowed_files(progress);
+        }
+        binary_tables::remove_known_words(system, unknown, progress)?;
 
-        let main = system.main_table();
-        let mut scan = || -> Result<_> {
-            let mut others =
-                system.used_tables().filter(|table| table.is_text && !std::ptr::eq(*table, main));
-            others.try_for_each(|table| {
-                scanner
-                    .scan(
-                        table,
-                        Gathering { wanted: None, kept_whole: None, samples: false, ..gathering },
-                        progress,
-                    )
-                    .map(drop)
-            })?;
-            if main.is_text {
-                scanner.scan(main, gathering, progress)
-            } else {
-                Ok((Shape::standard(main), false))
+        let mut words_to_classify = HashSet::default();
+        if depth == Depth::Classes {
+            for token in unknown.iter() {
+                let word = system.syntax.plain(token);
+                words_to_classify.extend([word.to_lowercase(), word]);
             }
-        };
-        let (layout, from_model) =
-            rayon::join(&mut scan, || language_model_words(system, most_pairs, &is_wanted, progress));
-        let (mut shape, is_sorted) = layout?;
-        // A binarised rule table shows no labels, and these are the usual ones.
-        shape.labels =
-            shape.labels.or_else(|| system.is_chart().then(|| ["[X]".to_owned(), "[X]".to_owned()]));
-        let translations = if depth == Depth::Classes { 1 } else { usize::MAX };
-        let (vocabulary, targets) = rayon::join(
-            || scanner.builder.finish_with(translations, TargetWords::default()),
-            || from_model?.map_or_else(|| listed_words(system, &scanner.builder, is_wanted), Ok),
+        }
+        let is_wanted = |target: &str| depth != Depth::Classes || words_to_classify.contains(target);
+        let max_words = if depth == Depth::Model { MAX_WORDS_FOR_MODEL } else { MAX_WORDS };
+        let max_bigrams = if depth == Depth::Model { MAX_BIGRAMS_FOR_MODEL } else { 0 };
+        let max_translations = if depth == Depth::Classes { 1 } else { usize::MAX };
+
+        let builder = VocabularyBuilder::new(max_words);
+        let mut scanner = Scanner { system, unknown, builder, gathered: Gathered::default() };
+        let (scanned, model_words) = parallel::join(
+            || scan_tables(&mut scanner, gathering, progress),
+            || language_model_words(system, max_bigrams, &is_wanted, progress),
+        );
+        let (mut shape, is_sorted) = scanned?;
+        if shape.labels.is_none() && system.is_chart() {
+            // A binarised rule table shows no labels, and these are the usual ones.
+            shape.labels = Some(["[X]".to_owned(), "[X]".to_owned()]);
+        }
+
+        let (vocabulary, targets) = parallel::join(
+            || scanner.builder.finish_with(max_translations, TargetWords::default()),
+            || match model_words? {
+                Some(words) => Ok(words),
+                None => table_and_listed_words(system, &scanner.builder, &is_wanted),
+            },
         );
         Ok(Self {
             vocabulary: Arc::new(SystemVocabulary { targets: targets?, ..vocabulary }),
@@ -100,85 +105,69 @@ impl Survey {
     }
 }
 
-fn ask_about_binary_tables(
-    system: &System,
-    unknown: &mut HashSet<String>,
+/// Scans every text table in use. Returns the main table's shape, and whether that table is sorted.
+fn scan_tables(
+    scanner: &mut Scanner<'_>,
+    gathering: Gathering<'_>,
     progress: &dyn Progress,
-) -> Result<()> {
-    let binary = system.used_tables().find(|table| !table.is_text).filter(|_| !unknown.is_empty());
-    let listed: HashSet<String> = match (&system.help.unknowns, &system.help.moses, binary) {
-        (Some(list), ..) => {
-            let lines = system.syntax.read_lines(list, progress)?;
-            lines
-                .iter()
-                .flat_map(|line| tokens(line.split('\t').next().unwrap_or_default()))
-                .map(str::to_owned)
-                .collect()
+) -> Result<(Shape, bool)> {
+    let system = scanner.system;
+    let main = system.main_table();
+    let words_only = Gathering { lists_words: gathering.lists_words, ..Gathering::default() };
+    for table in system.used_tables() {
+        if table.is_text && !std::ptr::eq(table, main) {
+            scanner.scan(table, words_only, progress)?;
         }
-        (None, _, None) => return Ok(()),
-        (None, Some(moses), Some(_)) if !system.is_chart() => {
-            progress.begin("asking Moses for the unknown words", 0);
-            programs::unknown_to_binary_tables(moses, system, unknown)?
-        }
-        (None, _, Some(table)) => {
-            let help = "name your decoder with --moses (phrase-based systems), or give what its -output-unknowns wrote with --unknowns";
-            return Err(Error::in_file(
-                &table.path,
-                "only Moses can tell which words this binarised table knows",
-                help,
-            ));
-        }
-    };
-    unknown.retain(|word| listed.contains(word));
-    Ok(())
+    }
+    if main.is_text { scanner.scan(main, gathering, progress) } else { Ok((Shape::standard(main), false)) }
 }
 
-/// Of the first language model that can be read, unless the user lists the words.
+/// The words of the first language model that can be read. It is `None` too if the user lists the words.
 fn language_model_words(
     system: &System,
-    most_pairs: usize,
+    max_bigrams: usize,
     is_wanted: &(impl Fn(&str) -> bool + Sync),
     progress: &dyn Progress,
 ) -> Result<Option<TargetWords>> {
-    for path in system.language_models.iter().filter(|_| system.help.target_vocabulary.is_none()) {
-        if path.is_file() && arpa::is_arpa(path)? {
-            return arpa::target_words(path, system.syntax.codec, most_pairs, is_wanted).map(Some);
+    if system.help.target_vocabulary.is_some() {
+        return Ok(None);
+    }
+    for path in &system.language_models {
+        if path.is_file() {
+            if arpa::is_arpa(path)? {
+                return arpa::target_words(path, system.syntax.codec, max_bigrams, is_wanted).map(Some);
+            }
+            if let Some(words) = kenlm::target_words(path, system.syntax.codec, is_wanted)? {
+                return Ok(Some(words));
+            }
         }
-        if path.is_file()
-            && let Some(words) = kenlm::target_words(path, system.syntax.codec, is_wanted)?
-        {
-            return Ok(Some(words));
-        }
-        let what = if path.exists() { "is binary and lists no words" } else { "is missing" };
+        let problem = if path.exists() { "is binary and lists no words" } else { "is missing" };
         progress.note(&format!(
-            "the language model {} {what}, so its words are guessed; --target-vocabulary can list them",
+            "the language model {} {problem}, so its words are guessed; --target-vocabulary can list them",
             path.display()
         ));
     }
     Ok(None)
 }
 
-/// The table's target words, with those of the user's list.
-fn listed_words(
+/// The table's target words, with any that the user lists. A row of the list has a word and its count in
+/// either order, or just words.
+fn table_and_listed_words(
     system: &System,
     table: &VocabularyBuilder,
-    is_wanted: impl Fn(&str) -> bool,
+    is_wanted: &dyn Fn(&str) -> bool,
 ) -> Result<TargetWords> {
-    let rows = system
-        .help
-        .target_vocabulary
-        .as_deref()
-        .map(Sheet::open)
-        .transpose()?
-        .map(|sheet| sheet.rows)
-        .unwrap_or_default();
-    let counted = |row: &Row| match &row.cells[..] {
-        [word, count] | [count, word] if number(count).is_some() => {
-            vec![(unescape(word).into_owned(), number(count).unwrap_or(1.0))]
+    let mut listed: Vec<(String, f32)> = Vec::new();
+    if let Some(path) = &system.help.target_vocabulary {
+        for row in &Sheet::open(path)?.rows {
+            match &row.cells[..] {
+                [word, count] | [count, word] if number(count).is_some() => {
+                    listed.push((unescape(word).into_owned(), number(count).unwrap_or(1.0)));
+                }
+                words => listed.extend(words.iter().map(|word| (unescape(word).into_owned(), 1.0))),
+            }
         }
-        words => words.iter().map(|word| (unescape(word).into_owned(), 1.0)).collect(),
-    };
-    let listed: Vec<(String, f32)> = rows.iter().flat_map(counted).collect();
-    let words = table.target_counts().chain(listed.iter().map(|(word, count)| (word.as_str(), *count)));
-    Ok(TargetWords::from_counts(words.filter(|(word, _)| is_wanted(word))))
+    }
+    let counts = table.target_counts().chain(listed.iter().map(|(word, count)| (word.as_str(), *count)));
+    Ok(TargetWords::from_counts(counts.filter(|(word, _)| is_wanted(word))))
 }

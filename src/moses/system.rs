@@ -1,90 +1,60 @@
-//! The files that make up a Moses system, as its ini names them.
+//! A Moses system: its phrase tables, reordering tables and language models, and the syntax of its input.
+//!
+//! A [`System`] is made from an ini or from a bare phrase table, without reading any table. Systems that
+//! lexfill cannot serve, such as those that take lattices, are refused here. Its methods tell how Moses
+//! would behave.
 
 use std::path::{Path, PathBuf};
 
 use super::ini::{Feature, Ini, is_true};
 use super::input::Syntax;
-use super::paths::with_suffix;
 use super::programs::locate;
+use super::reordering::ReorderingTable;
 use super::steps::assign_decoding_paths;
+use super::table::STANDARD_SCORES;
+use super::table_feature::{DEFAULT_TABLE_LIMIT, PhraseTable, is_table};
 use crate::error::Result;
 use crate::text::tokens;
 
-pub const DEFAULT_TABLE_LIMIT: usize = 20;
-const TEXT_TABLES: [&str; 2] = ["PhraseDictionaryMemory", "PhraseDictionaryScope3"];
-/// A Moses token has at most this many.
-const MAX_FACTORS: usize = 4;
+/// Moses looks up phrases of at most this many words unless `max-phrase-length` says otherwise.
+pub const DEFAULT_MAX_PHRASE_LENGTH: usize = 20;
 
+/// The files and settings of the system that is to be augmented or run.
 #[derive(Default)]
 pub struct System {
-    /// `None` for a bare phrase table.
+    /// The ini is `None` for a bare phrase table.
     pub ini: Option<Ini>,
-    /// In the ini's order, which `[mapping]` counts by.
-    pub tables: Vec<Table>,
-    pub reorderings: Vec<Reordering>,
-    /// Those of the words themselves, not of other factors.
+    /// The phrase tables in the ini's order, by which `[mapping]` numbers them.
+    pub tables: Vec<PhraseTable>,
+    pub reorderings: Vec<ReorderingTable>,
+    /// The language models over words. Those over other factors are left out.
     pub language_models: Vec<PathBuf>,
+    /// The sum of those language models' weights.
     language_model_weight: f32,
     pub syntax: Syntax,
-    /// What the user supplies for files that only Moses can read.
     pub help: Help,
 }
 
+/// What the user supplies in place of binary files, which only Moses can read.
 #[derive(Default)]
 pub struct Help {
+    /// The decoder, from `--moses`.
     pub moses: Option<PathBuf>,
+    /// What Moses' `-output-unknowns` wrote for the text, from `--unknowns`.
     pub unknowns: Option<PathBuf>,
+    /// A list of the language model's words, from `--target-vocabulary`.
     pub target_vocabulary: Option<PathBuf>,
 }
 
-#[derive(Default)]
-pub struct Table {
-    pub path: PathBuf,
-    pub is_text: bool,
-    /// The ini's line; `None` without an ini.
-    pub feature: Option<Feature>,
-    /// One for each score; `None` without an ini.
-    pub weights: Option<Vec<f32>>,
-    /// How many options of a phrase Moses keeps; zero for all.
-    pub limit: usize,
-    /// The decoding path that consults the table, if any does.
-    pub decoding_path: Option<usize>,
-}
-
-#[derive(Default)]
-pub struct Reordering {
-    pub path: PathBuf,
-    pub is_text: bool,
-    pub feature: Feature,
-    pub scores: usize,
-}
-
-impl Feature {
-    /// A language model with `oov-feature` has a second.
-    fn first_weight(&self) -> f32 {
-        self.weights
-            .as_ref()
-            .map_or(1.0, |(_, text)| tokens(text).next().and_then(|first| first.parse().ok()).unwrap_or(0.0))
-    }
-
-    /// The lists of source and of target factors.
-    pub fn factors(&self) -> [&str; 2] {
-        ["input-factor", "output-factor"].map(|key| self.get(key).unwrap_or("0"))
-    }
-
-    pub fn factor_counts(&self) -> [usize; 2] {
-        self.factors().map(|list| list.split(',').count().min(MAX_FACTORS))
-    }
-}
-
 impl System {
+    /// A system of which only the phrase table is known.
     pub fn from_table(path: &Path) -> Self {
-        let table = Table {
+        let table = PhraseTable {
             path: path.to_owned(),
             is_text: true,
             limit: DEFAULT_TABLE_LIMIT,
             decoding_path: Some(0),
-            ..Table::default()
+            ..PhraseTable::default()
         };
         Self { tables: vec![table], ..Self::default() }
     }
@@ -93,31 +63,32 @@ impl System {
         let mut system = Self::default();
         for feature in ini.features() {
             match feature.kind.as_str() {
-                _ if is_table(&feature) => system.tables.push(table(&ini, feature)?),
-                "LexicalReordering" => system.reorderings.push(reordering(&ini, feature)?),
+                _ if is_table(&feature) => system.tables.push(PhraseTable::from_feature(&ini, feature)?),
+                "LexicalReordering" => system.reorderings.push(ReorderingTable::from_feature(&ini, feature)?),
                 "KENLM" | "SRILM" | "IRSTLM" if feature.get("factor").is_none_or(|factor| factor == "0") => {
-                    system.language_models.push(ini.locate(required(&ini, &feature, "path")?));
+                    system.language_models.push(ini.locate(ini.required(&feature, "path")?));
                     system.language_model_weight += feature.first_weight();
                 }
                 _ => {}
             }
         }
         assign_decoding_paths(&ini, &mut system.tables)?;
-        system.syntax =
-            syntax(&ini, system.main_table().feature.as_ref().expect("an ini's tables have features"))?;
+        let main_feature = system.main_table().feature.as_ref().expect("an ini's tables have features");
+        system.syntax = input_syntax(&ini, main_feature)?;
         Ok(Self { ini: Some(ini), ..system })
     }
 
     /// The tables that Moses consults, of which there is at least one.
-    pub fn used_tables(&self) -> impl Iterator<Item = &Table> {
+    pub fn used_tables(&self) -> impl Iterator<Item = &PhraseTable> {
         self.tables.iter().filter(|table| table.decoding_path.is_some())
     }
 
     /// The table that new entries imitate: the first that Moses consults.
-    pub fn main_table(&self) -> &Table {
+    pub fn main_table(&self) -> &PhraseTable {
         self.used_tables().min_by_key(|table| table.decoding_path).expect("a system uses a table")
     }
 
+    /// Whether the system is hierarchical or syntax-based, and so uses a chart decoder.
     pub fn is_chart(&self) -> bool {
         self.ini
             .iter()
@@ -138,31 +109,34 @@ impl System {
         is_named_so(moses) || locate(moses).canonicalize().is_ok_and(|file| is_named_so(&file))
     }
 
-    /// Why no option can be built to compete with the table's own, if none can.
+    /// Why no options can be built to compete with the table's own, as for rare words and spans, if none can.
     pub fn lack_of_phrases(&self) -> Option<&'static str> {
         let table = self.main_table();
-        match () {
-            () if !table.is_text => Some("the table is binarised"),
-            () if self.is_chart() => Some("the system is hierarchical"),
-            () if table.feature.as_ref().is_some_and(|feature| feature.factor_counts() != [1, 1]) => {
-                Some("the table is factored")
-            }
-            () if table.weights.is_some() && self.balance().is_none() => {
-                Some("none of the table's weights is positive")
-            }
-            () => None,
+        if !table.is_text {
+            Some("the table is binarised")
+        } else if self.is_chart() {
+            Some("the system is hierarchical")
+        } else if table.feature.as_ref().is_some_and(|feature| feature.factor_counts() != [1, 1]) {
+            Some("the table is factored")
+        } else if table.weights.is_some() && self.balance().is_none() {
+            Some("none of the table's weights is positive")
+        } else {
+            None
         }
     }
 
-    /// In source words.
+    /// The number of words in the longest source phrase that Moses looks up.
     pub fn longest_phrase(&self) -> usize {
-        const USUAL: usize = 20;
-        self.ini.as_ref().and_then(|ini| ini.first("max-phrase-length")?.parse().ok()).unwrap_or(USUAL)
+        self.ini
+            .as_ref()
+            .and_then(|ini| ini.first("max-phrase-length")?.parse().ok())
+            .unwrap_or(DEFAULT_MAX_PHRASE_LENGTH)
     }
 
-    /// Whether Moses drops or marks a word that it copies. An entry for the copy would prevent that.
+    /// Whether Moses drops or marks an unknown word instead of just copying it. An entry for the copy would
+    /// prevent that.
     pub fn singles_out_copies(&self) -> bool {
-        // The second is how moses2 says it.
+        // moses2 has these settings as arguments of the feature.
         let by_feature = |feature: &Feature| {
             feature.kind == "UnknownWordPenalty"
                 && (feature.get("drop").is_some_and(is_true)
@@ -173,14 +147,15 @@ impl System {
         })
     }
 
-    /// The language models' weight over that of the main table's probabilities.
+    /// The language models' weight, divided by the sum of the positive weights of the main table's
+    /// probabilities. It is `None` if there are no such weights.
     pub fn balance(&self) -> Option<f32> {
-        let of_table: f32 =
-            self.main_table().weights.iter().flatten().take(4).map(|weight| weight.max(0.0)).sum();
-        (of_table > 0.0).then_some(self.language_model_weight / of_table)
+        let weights = self.main_table().weights.iter().flatten().take(STANDARD_SCORES);
+        let table_weight: f32 = weights.map(|weight| weight.max(0.0)).sum();
+        (table_weight > 0.0).then_some(self.language_model_weight / table_weight)
     }
 
-    /// Of the feature of this kind; zero if there is none.
+    /// The weight of the first feature of this kind; zero if there is none.
     pub fn weight_of(&self, kind: &str) -> f32 {
         self.ini
             .iter()
@@ -189,117 +164,74 @@ impl System {
             .map_or(0.0, |feature| feature.first_weight())
     }
 
-    /// Every file that the system consists of.
+    /// Every file that the system consists of. A file may be listed twice.
     pub fn files(&self) -> Vec<PathBuf> {
-        let tables = self.tables.iter().map(|table| table.path.clone());
-        let reorderings = self.reorderings.iter().map(|reordering| reordering.path.clone());
-        let named = self.ini.iter().flat_map(|ini| [vec![ini.path().to_owned()], ini.files()].concat());
-        let all = named.chain(tables).chain(reorderings).chain(self.language_models.clone());
-        all.filter(|path| *path != Path::new("")).collect()
+        let mut files = Vec::new();
+        if let Some(ini) = &self.ini {
+            files.push(ini.path().to_owned());
+            files.extend(ini.files());
+        }
+        files.extend(self.tables.iter().map(|table| table.path.clone()));
+        files.extend(self.reorderings.iter().map(|reordering| reordering.path.clone()));
+        files.extend_from_slice(&self.language_models);
+        files.retain(|path| path != Path::new(""));
+        files
     }
 }
 
-/// Whether `[mapping]` counts this feature among the phrase tables.
-pub fn is_table(feature: &Feature) -> bool {
-    feature.kind.starts_with("PhraseDictionary")
-        || ["ProbingPT", "Mmsapt", "RuleTable"].contains(&feature.kind.as_str())
-}
-
-fn required<'a>(ini: &Ini, feature: &'a Feature, key: &str) -> Result<&'a str> {
-    let help = if ini.is_old_style() {
-        "Moses needs all of the line's fields too"
-    } else {
-        "add it; Moses needs it too"
-    };
-    feature.get(key).ok_or_else(|| ini.error(feature.line, format!("{} has no {key}", feature.name), help))
-}
-
-/// The first that exists of a named file with each suffix, and that suffix.
-fn existing(ini: &Ini, feature: &Feature, suffixes: &[&'static str]) -> Result<(PathBuf, &'static str)> {
-    let named = ini.locate(required(ini, feature, "path")?);
-    Ok(suffixes
-        .iter()
-        .map(|&suffix| (with_suffix(&named, suffix), suffix))
-        .find(|(path, _)| path.exists())
-        .unwrap_or((named, "")))
-}
-
-fn table(ini: &Ini, feature: Feature) -> Result<Table> {
-    let scores: u8 = ini.parse(feature.line, required(ini, &feature, "num-features")?)?;
-    let is_text = TEXT_TABLES.contains(&feature.kind.as_str());
-    let path = match feature.get("path") {
-        None if !is_text => PathBuf::new(),
-        _ => existing(ini, &feature, if is_text { &[] } else { &["", ".minphr", ".binphr.idx"] })?.0,
-    };
-    Ok(Table {
-        path,
-        is_text,
-        weights: Some(ini.weights(&feature, scores.into())?),
-        limit: feature
-            .get("table-limit")
-            .map_or(Ok(DEFAULT_TABLE_LIMIT), |limit| ini.parse(feature.line, limit))?,
-        feature: Some(feature),
-        decoding_path: None,
-    })
-}
-
-/// As in Moses, a binary file hides a text file of the same name. Without a path, the scores are
-/// inside the phrase table.
-fn reordering(ini: &Ini, feature: Feature) -> Result<Reordering> {
-    let suffixes = [".minlexr", ".binlexr.idx", "", ".gz"];
-    let found = feature.get("path").map(|_| existing(ini, &feature, &suffixes)).transpose()?;
-    let is_text = found.as_ref().is_some_and(|(_, suffix)| !suffix.contains("lexr"));
-    required(ini, &feature, "type")?;
-    let scores = ini.parse::<u8>(feature.line, required(ini, &feature, "num-features")?)?.into();
-    Ok(Reordering { path: found.unwrap_or_default().0, is_text, feature, scores })
-}
-
-fn syntax(ini: &Ini, table: &Feature) -> Result<Syntax> {
-    let first = |section| ini.first(section);
+/// How the ini says that input is written.
+fn input_syntax(ini: &Ini, main_table: &Feature) -> Result<Syntax> {
     let has_trees = reads_trees(ini)?;
-    let in_text =
-        format!("{},", ini.values("input-factors").map(|(_, factor)| factor).collect::<Vec<_>>().join(","));
-    let [source, target] = table.factors();
-    if !source.starts_with('0')
-        || !target.starts_with('0')
-        || (source != "0" && !in_text.starts_with(&format!("{source},")))
-    {
-        let problem = format!(
-            "the table maps factors {source} to {target}, so it does not translate the words themselves"
-        );
-        return Err(ini.error(
-            table.line,
-            problem,
-            "lexfill needs a first table whose two sides start with factor 0",
-        ));
-    }
-    if let Some((line, _)) = ini.values("input-factors").next().filter(|(_, factor)| *factor != "0") {
-        return Err(ini.error(
-            line,
-            "`input-factors` does not start with 0",
-            "lexfill needs a token's word to be its first factor",
-        ));
-    }
+    check_factors(ini, main_table)?;
+
+    let factor_delimiter = match ini.first("factor-delimiter") {
+        None => "|",
+        Some("none") => "",
+        Some(delimiter) => delimiter,
+    };
+    let [source_factors, _] = main_table.factor_counts();
+    let xml_mode = ini.first("xml-input").unwrap_or("pass-through");
+    let reads_tags = has_trees || xml_mode != "pass-through";
     let brackets = stated_brackets(ini).unwrap_or_else(|| ["<", ">"].map(str::to_owned));
     Ok(Syntax {
-        factor_delimiter: first("factor-delimiter")
-            .map_or("|", |delimiter| if delimiter == "none" { "" } else { delimiter })
-            .to_owned(),
-        source_factors: table.factor_counts()[0],
-        brackets: (has_trees || first("xml-input").is_some_and(|mode| mode != "pass-through"))
-            .then_some(brackets),
-        obeys_tags: first("xml-input").is_some_and(|mode| !["pass-through", "ignore"].contains(&mode)),
+        factor_delimiter: factor_delimiter.to_owned(),
+        source_factors,
+        brackets: reads_tags.then_some(brackets),
+        obeys_tags: !["pass-through", "ignore"].contains(&xml_mode),
         ..Syntax::default()
     })
 }
 
-/// What `xml-brackets` says, whether or not `xml-input` is on.
+/// Fails unless the main table translates the words themselves, with the first factors of the input.
+fn check_factors(ini: &Ini, main_table: &Feature) -> Result<()> {
+    let input_factors: Vec<&str> = ini.values("input-factors").map(|(_, factor)| factor).collect();
+    let [source, target] = main_table.factors();
+    let reads_first_factors =
+        source == "0" || format!("{},", input_factors.join(",")).starts_with(&format!("{source},"));
+    if !source.starts_with('0') || !target.starts_with('0') || !reads_first_factors {
+        let problem = format!(
+            "the table maps factors {source} to {target}, so it does not translate the words themselves"
+        );
+        let help = "lexfill needs a first table whose two sides start with factor 0";
+        return Err(ini.error(main_table.line, problem, help));
+    }
+    if let Some((line, factor)) = ini.values("input-factors").next()
+        && factor != "0"
+    {
+        let help = "lexfill needs a token's word to be its first factor";
+        return Err(ini.error(line, "`input-factors` does not start with 0", help));
+    }
+    Ok(())
+}
+
+/// The opening and closing bracket that `xml-brackets` names, whether or not `xml-input` is on.
 pub fn stated_brackets(ini: &Ini) -> Option<[String; 2]> {
     let brackets: Vec<String> = tokens(ini.first("xml-brackets")?).map(str::to_owned).collect();
     brackets.try_into().ok()
 }
 
-/// Hierarchical systems read plain text as trees, whose labels are tags.
+/// Whether the ini's `inputtype` is trees, whose labels are tags. Hierarchical systems read plain text that
+/// way. Fails for any input that is not text.
 fn reads_trees(ini: &Ini) -> Result<bool> {
     let Some((line, kind)) = ini.values("inputtype").next() else { return Ok(false) };
     let name = match kind {

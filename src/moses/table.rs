@@ -1,6 +1,8 @@
-//! The text phrase table:
-//! `source ||| target ||| scores [||| alignment [||| counts [||| sparse [||| properties]]]]`.
-//! Lines stay bytes, as they do in Moses.
+//! Parses one line of a text phrase table into an [`Entry`].
+//!
+//! A line reads `source ||| target ||| scores [||| alignment [||| counts [||| sparse [||| properties]]]]`.
+//! The fields stay bytes, as they do in Moses, and nothing is copied. Every line of a table passes through
+//! here, so finding separators and counting scores use vector instructions.
 
 use std::path::Path;
 
@@ -9,19 +11,25 @@ use wide::u8x16;
 use crate::error::{Error, Result, quoted};
 use crate::text::{byte_tokens, counted};
 
-const SEPARATOR: &[u8] = b"|||";
+/// The mark between a line's fields.
+pub const SEPARATOR: &[u8] = b"|||";
+/// Training writes four scores: p(f|e), lex(f|e), p(e|f) and lex(e|f), f being the source.
+pub const STANDARD_SCORES: usize = 4;
+/// Moses raises any lower logarithm of a score to this value.
+pub const LOG_FLOOR: f32 = -100.0;
 
-/// A line's first three fields, trimmed. Reordering tables have the same.
+/// A line of a phrase table or a reordering table, with its first three fields trimmed.
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
     pub source: &'a [u8],
     pub target: &'a [u8],
     pub scores: &'a [u8],
-    /// All after the separator that follows the scores.
+    /// Everything after the separator that follows the scores, if there is one.
     pub rest: Option<&'a [u8]>,
 }
 
 impl<'a> Entry<'a> {
+    /// Splits a line into fields. The path and the line's `number` are only for the error.
     #[inline(always)]
     pub fn parse(path: &Path, number: usize, line: &'a [u8]) -> Result<Self> {
         let fields = split_field(line).and_then(|(source, rest)| Some((source, split_field(rest)?)));
@@ -39,6 +47,7 @@ impl<'a> Entry<'a> {
         Ok(Self { source, target, scores, rest })
     }
 
+    /// Whether the source is a single token.
     #[inline]
     pub fn is_one_word(&self) -> bool {
         !self.source.is_empty() && !self.source.iter().any(|&byte| byte == b' ' || byte == b'\t')
@@ -50,13 +59,14 @@ impl<'a> Entry<'a> {
         label(self.source).zip(label(self.target)).map(Into::into)
     }
 
+    /// The entry without the labels that end each side of a hierarchical rule.
     pub fn without_labels(self) -> Self {
         let Some([source, target]) = self.labels() else { return self };
         let cut = |side: &'a [u8], label: &[u8]| side[..side.len() - label.len()].trim_ascii();
         Self { source: cut(self.source, source), target: cut(self.target, target), ..self }
     }
 
-    /// The alignment, the counts and so on.
+    /// The fields after the scores: the alignment, the counts and so on.
     pub fn later_fields(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
         let mut rest = self.rest;
         std::iter::from_fn(move || {
@@ -66,25 +76,35 @@ impl<'a> Entry<'a> {
         })
     }
 
+    /// The word alignment, such as `0-0 1-2`; empty if the line has none.
+    pub fn alignment(&self) -> &'a [u8] {
+        self.later_fields().next().unwrap_or_default()
+    }
+
+    /// Counts the scores without parsing them, as the places where a blank is followed by something else.
     #[inline(always)]
     pub fn score_count(&self) -> usize {
-        // Windows of a fixed length become single vector instructions. The last overlaps the others.
+        /// A window of this fixed length compiles to single vector instructions.
         const WIDTH: usize = 16;
-        const FRESH: [[u8; WIDTH]; 2] = [[0; WIDTH], [1; WIDTH]];
+        /// The last window overlaps the one before. A slice of these bytes masks the part already counted.
+        const MASKS: [[u8; WIDTH]; 2] = [[0; WIDTH], [1; WIDTH]];
+
         let is_start = |before: u8, byte: u8| (before <= b' ') & (byte > b' ');
-        let (text, mut starts) = (self.scores, usize::from(!self.scores.is_empty()));
+        let text = self.scores;
+        let mut count = usize::from(!text.is_empty());
         if text.len() <= WIDTH {
-            return starts + text.windows(2).filter(|pair| is_start(pair[0], pair[1])).count();
+            return count + text.windows(2).filter(|pair| is_start(pair[0], pair[1])).count();
         }
-        for done in (1..text.len()).step_by(WIDTH) {
-            let end = text.len().min(done + WIDTH);
-            let (window, fresh) =
-                (&text[end - WIDTH - 1..][..=WIDTH], &FRESH.as_flattened()[end - done..][..WIDTH]);
-            let marks: [u8; WIDTH] =
-                std::array::from_fn(|at| u8::from(is_start(window[at], window[at + 1])) & fresh[at]);
-            starts += usize::from(marks.iter().sum::<u8>());
+        for counted in (1..text.len()).step_by(WIDTH) {
+            let end = text.len().min(counted + WIDTH);
+            let window = &text[end - WIDTH - 1..][..=WIDTH];
+            let mask = &MASKS.as_flattened()[end - counted..][..WIDTH];
+            let starts: [u8; WIDTH] = std::array::from_fn(|index| {
+                u8::from(is_start(window[index], window[index + 1])) & mask[index]
+            });
+            count += usize::from(starts.iter().sum::<u8>());
         }
-        starts
+        count
     }
 
     #[inline(always)]
@@ -100,15 +120,15 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// Replaces the contents of `scores`.
+    /// Parses the scores into a buffer, replacing its contents.
     pub fn read_scores(&self, path: &Path, number: usize, scores: &mut Vec<f32>) -> Result<()> {
         scores.clear();
         let mut rest = self.scores;
         while !rest.is_empty() {
-            let is_whole = |&(score, end): &(f32, usize)| {
+            let is_valid = |&(score, end): &(f32, usize)| {
                 !score.is_nan() && rest.get(end).is_none_or(u8::is_ascii_whitespace)
             };
-            let Some((score, end)) = fast_float2::parse_partial(rest).ok().filter(is_whole) else {
+            let Some((score, end)) = fast_float2::parse_partial(rest).ok().filter(is_valid) else {
                 let problem = format!("{} is not a score", quoted(byte_tokens(rest).next().unwrap_or(rest)));
                 let help = "Moses stops at this line too; scores are plain numbers with a decimal point";
                 return Err(Error::at_line(path, number, problem, help));
@@ -120,9 +140,27 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// A rule's label, or a gap in it.
+/// Whether a token is in square brackets. Moses takes it for a rule's label or non-terminal.
 pub fn is_label(token: &[u8]) -> bool {
     token.starts_with(b"[") && token.ends_with(b"]")
+}
+
+/// The natural logarithm of a score, floored as in Moses.
+#[inline]
+pub fn log_score(score: f32) -> f32 {
+    score.ln().max(LOG_FLOOR)
+}
+
+/// Whether any score is negative. Moses loads such an entry, but never uses it.
+#[inline]
+pub fn has_negative(scores: &[f32]) -> bool {
+    scores.iter().any(|&score| score < 0.0)
+}
+
+/// The source position and the target position in a link of an alignment, such as `1-2`.
+pub fn parse_link(link: &str) -> Option<(usize, usize)> {
+    let (source, target) = link.split_once('-')?;
+    Some((source.parse().ok()?, target.parse().ok()?))
 }
 
 /// A field, and what follows its separator if it has one.
@@ -133,11 +171,12 @@ fn first_field(text: &[u8]) -> (&[u8], Option<&[u8]>) {
 
 #[inline(always)]
 fn split_field(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    let at = find_separator(text)?;
-    Some((text[..at].trim_ascii(), &text[at + SEPARATOR.len()..]))
+    let offset = find_separator(text)?;
+    Some((text[..offset].trim_ascii(), &text[offset + SEPARATOR.len()..]))
 }
 
-/// Fields are so short that calling a library's search takes longer than the search.
+/// The offset of the first `|||`. Fields are so short that setting up a library's search would take longer
+/// than this whole function.
 #[inline(always)]
 pub fn find_separator(text: &[u8]) -> Option<usize> {
     const WINDOW: usize = 32;
@@ -148,6 +187,7 @@ pub fn find_separator(text: &[u8]) -> Option<usize> {
     loop {
         let halves: [u8x16; 2] = bytemuck::pod_read_unaligned(&text[start..][..WINDOW]);
         let [low, high] = halves.map(|half| half.simd_eq(u8x16::splat(b'|')).to_bitmask());
+        // There is a bit for each bar, and a separator is three in a row. Windows overlap, so that none is cut.
         let bars = low | high << 16;
         match bars & bars >> 1 & bars >> 2 {
             0 if start == last => return None,
@@ -159,12 +199,12 @@ pub fn find_separator(text: &[u8]) -> Option<usize> {
 
 /// Watches whether lines come in the byte order that Moses' binarisers need.
 #[derive(Default)]
-pub struct Order {
+pub struct OrderCheck {
     last: Vec<u8>,
     is_broken: bool,
 }
 
-impl Order {
+impl OrderCheck {
     pub fn see(&mut self, line: &[u8]) {
         if !self.is_broken {
             self.is_broken = line < &self.last[..];
@@ -172,10 +212,15 @@ impl Order {
         }
     }
 
-    /// For several lines at once: their ends if they are in order among themselves.
+    /// Takes in a run of lines, given its first and last line if it is sorted, and otherwise `None`.
     pub fn see_run(&mut self, sorted_ends: Option<[&[u8]; 2]>) {
-        self.is_broken |= sorted_ends.is_none();
-        sorted_ends.into_iter().flatten().for_each(|line| self.see(line));
+        match sorted_ends {
+            Some([first, last]) => {
+                self.see(first);
+                self.see(last);
+            }
+            None => self.is_broken = true,
+        }
     }
 
     pub fn is_sorted(&self) -> bool {

@@ -1,72 +1,78 @@
-//! What a line of the main table weighs in the decoder's sum.
+//! The main table's weights, and the arithmetic that depends on them.
+//!
+//! Moses scores an entry as the sum of weight × ln(score) over its columns. [`Weighing`] computes that sum
+//! for the table's entries, and spreads a new option's two probabilities over the table's columns.
 
 use super::shape::{Column, Shape};
 use super::system::System;
+use super::table::{LOG_FLOOR, log_score};
 use crate::lexicon::entries::RelativeWeights;
 use crate::lexicon::{Scores, TableOption};
 
 /// Without an ini, the weights are taken to be those that Moses' training writes.
 const UNTUNED: RelativeWeights = RelativeWeights { language_model: 0.625, word: 1.25, phrase: 0.25 };
-/// Outside these, tuning has gone astray, and the scores would follow it.
-pub const BALANCES: (f32, f32) = (0.25, 1.0);
+/// A lower ratio of the language model's weight to the table's means that tuning has gone astray. It is
+/// raised to this, so that the options' scores do not follow it.
+pub const MIN_LANGUAGE_MODEL_RATIO: f32 = 0.25;
+/// A higher ratio is lowered to this, for the same reason.
+pub const MAX_LANGUAGE_MODEL_RATIO: f32 = 1.0;
+pub const BALANCES: (f32, f32) = (MIN_LANGUAGE_MODEL_RATIO, MAX_LANGUAGE_MODEL_RATIO);
 
+/// The meaning and the weight of each column of the main table.
 #[derive(Clone)]
 pub struct Weighing {
-    pub columns: Vec<(Column, f32)>,
-    /// Of the positive weights of probabilities.
+    columns: Vec<(Column, f32)>,
+    /// The sum of the positive weights of the columns that are probabilities.
     total: f32,
 }
 
 impl Weighing {
-    /// Without an ini, all columns weigh alike.
+    /// Takes the weights from the system's ini. Without an ini, each is 1.
     pub fn of(system: &System, shape: &Shape) -> Self {
-        let weight = |column: usize| {
-            system
-                .main_table()
-                .weights
-                .as_ref()
-                .and_then(|weights| weights.get(column))
-                .map_or(1.0, |&weight| weight)
-        };
-        let mut weighing = Self {
-            columns: shape.columns.iter().enumerate().map(|(at, &column)| (column, weight(at))).collect(),
-            total: 0.0,
-        };
-        weighing.total = weighing
-            .columns
-            .iter()
-            .filter(|(column, _)| !matches!(column, Column::Constant(_)))
-            .map(|(_, weight)| weight.max(0.0))
-            .sum();
-        weighing
+        let weights = system.main_table().weights.as_deref().unwrap_or_default();
+        let mut columns = Vec::new();
+        for (index, &column) in shape.columns.iter().enumerate() {
+            columns.push((column, weights.get(index).copied().unwrap_or(1.0)));
+        }
+        let probabilities = columns.iter().filter(|(column, _)| !matches!(column, Column::Constant(_)));
+        let total = probabilities.map(|(_, weight)| weight.max(0.0)).sum();
+        Self { columns, total }
     }
 
-    /// Whether a higher score makes an option likelier at all.
+    /// Whether any probability has a positive weight, so that a higher score can favour an option.
     pub fn is_positive(&self) -> bool {
         self.total > 0.0
     }
 
-    /// In the decoder's own units.
+    /// What an entry with these scores adds to the decoder's total.
     pub fn sum(&self, scores: &[f32]) -> f32 {
-        self.columns.iter().zip(scores).map(|((_, weight), score)| weight * score.ln().max(-100.0)).sum()
+        self.columns.iter().zip(scores).map(|((_, weight), &score)| weight * log_score(score)).sum()
     }
 
-    /// As a [`TableEntries`](crate::lexicon::entries::Held) option has it.
+    /// The weighted mean of the logarithms of an entry's probabilities. Unlike [`Self::sum`], it does not
+    /// depend on the scale of the weights.
     pub fn score(&self, scores: &[f32]) -> f32 {
-        let varying =
+        let probabilities =
             self.columns.iter().zip(scores).filter(|((column, _), _)| !matches!(column, Column::Constant(_)));
-        varying.map(|((_, weight), score)| weight * score.ln().clamp(-100.0, 100.0)).sum::<f32>() / self.total
+        let weighted =
+            probabilities.map(|((_, weight), score)| weight * score.ln().clamp(LOG_FLOOR, -LOG_FLOOR));
+        weighted.sum::<f32>() / self.total
     }
 
-    /// An option's columns. One with a negative weight would favour the worst option, so there a
-    /// word's options all get the `best` one's score, and those that compete with the table get 1.
+    /// The scores for an option's line in the table. Those with a positive weight are multiplied by `boost`.
+    ///
+    /// A column with a negative weight would favour the worst option. So there all options of a word get
+    /// the score of the `best` one, and options that compete with the table's own get 1.
     pub fn line(&self, option: &TableOption, best: &TableOption, boost: f32) -> Vec<f32> {
         let score = |&(column, weight): &(Column, f32)| {
-            let (Scores { direct, inverse }, boost) = match weight {
-                0.0.. => (option.scores, if weight > 0.0 { boost } else { 1.0 }),
-                _ if option.competes() => (Scores::both(1.0), 1.0),
-                _ => (best.scores, 1.0),
+            let Scores { direct, inverse } = if weight >= 0.0 {
+                option.scores
+            } else if option.competes() {
+                Scores::both(1.0)
+            } else {
+                best.scores
             };
+            let boost = if weight > 0.0 { boost } else { 1.0 };
             match column {
                 Column::Inverse => boost * inverse,
                 Column::Direct => boost * direct,
@@ -76,16 +82,31 @@ impl Weighing {
         self.columns.iter().map(score).collect()
     }
 
+    /// The system's other weights, relative to the table's. Constant columns count as a phrase penalty.
     pub fn balance(&self, system: &System) -> RelativeWeights {
-        let Some(balance) = system.balance().filter(|_| system.ini.is_some()) else { return UNTUNED };
-        let constant = |&(column, weight): &(Column, f32)| {
-            if let Column::Constant(score) = column { weight * score.ln().max(-100.0) } else { 0.0 }
+        let Some(ratio) = system.balance() else { return UNTUNED };
+        let constant_part = |&(column, weight): &(Column, f32)| {
+            if let Column::Constant(score) = column { weight * log_score(score) } else { 0.0 }
         };
+        let constants: f32 = self.columns.iter().map(constant_part).sum();
         RelativeWeights {
-            language_model: balance.clamp(BALANCES.0, BALANCES.1),
+            language_model: ratio.clamp(MIN_LANGUAGE_MODEL_RATIO, MAX_LANGUAGE_MODEL_RATIO),
             word: -system.weight_of("WordPenalty") / self.total,
-            phrase: (system.weight_of("PhrasePenalty") + self.columns.iter().map(constant).sum::<f32>())
-                / self.total,
+            phrase: (system.weight_of("PhrasePenalty") + constants) / self.total,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_close;
+
+    #[test]
+    fn the_mean_leaves_out_constant_columns() {
+        let columns = vec![(Column::Inverse, 0.1), (Column::Direct, 0.3), (Column::Constant(2.7), 0.5)];
+        let weighing = Weighing { columns, total: 0.4 };
+        let scores = [-4.0, -2.0, 1.0].map(f32::exp);
+        assert_close(&[weighing.sum(&scores), weighing.score(&scores)], &[-0.5, -2.5], 1e-5);
     }
 }

@@ -14,24 +14,28 @@ use crate::error::Result;
 use crate::ngrams::{TargetWords, arpa};
 use crate::text::byte_tokens;
 
-/// Bounds the memory for a very large language model.
-const MOST_PAIRS: usize = 20_000_000;
+/// This limit bounds the memory for a very large language model.
+const MAX_PAIRS: usize = 20_000_000;
 
+/// A set of target bigrams, stored as their [`TargetWords::pair_key`]s.
 pub struct WordPairs(HashSet<u64>);
 
 impl WordPairs {
-    /// From the language models that are ARPA text, and from the table's lines that were kept whole.
+    /// Collects the bigrams of the table's lines that were kept whole, and of the language models that are
+    /// ARPA text.
     pub fn of(system: &System, gathered: &Gathered) -> Result<Self> {
         let mut pairs = HashSet::default();
         let mut add = |first: &[u8], second: &[u8]| {
-            if pairs.len() < MOST_PAIRS {
+            if pairs.len() < MAX_PAIRS {
                 let codec = system.syntax.codec;
                 pairs.insert(TargetWords::pair_key(&codec.decode(first), &codec.decode(second)));
             }
         };
         for line in gathered.whole_lines.values().flatten() {
             let words = byte_tokens(Entry::parse(Path::new(""), 0, &line.bytes)?.target);
-            words.clone().zip(words.skip(1)).for_each(|(first, second)| add(first, second));
+            for (first, second) in words.clone().zip(words.skip(1)) {
+                add(first, second);
+            }
         }
         for path in &system.language_models {
             if path.is_file() && arpa::is_arpa(path)? {

@@ -1,5 +1,8 @@
-//! ARPA language models: after `\data\` and the counts, a `\N-grams:` part for each order with
-//! lines of `log10-probability words [back-off]`, then `\end\`.
+//! Parses language models in the ARPA text format.
+//!
+//! After `\data\` and the counts, the file has a `\N-grams:` part for each order, with lines of
+//! `log10-probability words [back-off]`, and then `\end\`. [`read`] streams the n-grams, and
+//! [`target_words`] keeps the unigrams and the most probable bigrams.
 
 use std::path::Path;
 
@@ -8,55 +11,66 @@ use compact_str::CompactString;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
+use super::target_words::{MIN_LOG10_PROBABILITY, TargetWords};
 use crate::error::{DAMAGED, Error, Result, quoted};
 use crate::io::{Blocks, Codec, Input};
-use crate::ngrams::TargetWords;
 use crate::progress::Silent;
 use crate::text::byte_tokens;
 use crate::text::escape::{is_reserved, unescape};
 
+/// An ARPA file has its `\data\` line within this many bytes.
+const HEADER_BYTES: usize = 4096;
+
+/// One line of the model.
 pub struct Ngram<'a> {
     pub words: &'a [&'a [u8]],
+    /// log₁₀ p(last word | earlier words).
     pub log10_probability: f32,
+    /// The back-off weight of these words as a context; zero if the line has none.
     pub log10_backoff: f32,
 }
 
-/// False for the binary formats of KenLM, SRILM and IRSTLM.
+/// Whether a language model is ARPA text, and not a binary format of KenLM, SRILM or IRSTLM.
 pub fn is_arpa(path: &Path) -> Result<bool> {
-    Ok(Input::open(path)?.peek(4096)?.contains_str("\\data\\"))
+    Ok(Input::open(path)?.peek(HEADER_BYTES)?.contains_str("\\data\\"))
 }
 
 /// Visits every n-gram up to `max_order`, and reads no further.
 pub fn read(path: &Path, max_order: usize, mut visit: impl FnMut(Ngram<'_>) + Send) -> Result<()> {
+    // The order is zero outside the parts with n-grams.
     let mut order = 0;
-    let is_whole = Blocks::new(Input::open(path)?).until(&Silent, |block| {
+    let is_complete = Blocks::new(Input::open(path)?).until(&Silent, |block| {
         let mut words = Vec::new();
         for (number, line) in block.lines() {
-            if line.starts_with(b"\\") {
-                let heading = line[1..]
-                    .split_once_str("-grams:")
-                    .and_then(|(order, _)| order.to_str().ok()?.parse().ok());
-                order = heading.unwrap_or(0);
-                if order > max_order || line.starts_with(b"\\end\\") {
+            if let Some(heading) = line.strip_prefix(b"\\") {
+                order = order_in_heading(heading).unwrap_or(0);
+                if order > max_order || heading.starts_with(b"end\\") {
                     return Ok(true);
                 }
             } else if order > 0 && !line.trim_ascii().is_empty() {
-                let problem = || format!("{} is not a probability and {order} words", quoted(line));
-                visit(
-                    parse(line, order, &mut words)
-                        .ok_or_else(|| Error::at_line(path, number, problem(), DAMAGED))?,
-                );
+                let Some(ngram) = parse(line, order, &mut words) else {
+                    let problem = format!("{} is not a probability and {order} words", quoted(line));
+                    return Err(Error::at_line(path, number, problem, DAMAGED));
+                };
+                visit(ngram);
             }
         }
         Ok(false)
     })?;
-    if is_whole {
+    if is_complete {
         Ok(())
     } else {
         Err(Error::in_file(path, "the language model ends before \\end\\", DAMAGED))
     }
 }
 
+/// The number in a heading such as `2-grams:`.
+fn order_in_heading(heading: &[u8]) -> Option<usize> {
+    let (order, _) = heading.split_once_str("-grams:")?;
+    order.to_str().ok()?.parse().ok()
+}
+
+/// Parses an n-gram's line, using `words` as a buffer.
 fn parse<'line, 'a>(line: &'line [u8], order: usize, words: &'a mut Vec<&'line [u8]>) -> Option<Ngram<'a>> {
     let mut fields = byte_tokens(line);
     let log10_probability = fast_float2::parse(fields.next()?).ok()?;
@@ -67,46 +81,62 @@ fn parse<'line, 'a>(line: &'line [u8], order: usize, words: &'a mut Vec<&'line [
     (words.len() == order).then_some(Ngram { words, log10_probability, log10_backoff })
 }
 
-/// The model's wanted words, and up to `most_pairs` of its most probable bigrams.
+/// A bigram that may be among the most probable.
+struct Bigram {
+    key: u64,
+    /// log₁₀ p(second | first).
+    conditional: f32,
+    /// log₁₀ p(first, second).
+    joint: f32,
+}
+
+/// Reads the words that `is_wanted` accepts, and up to `max_bigrams` of the most probable bigrams.
 pub fn target_words(
     path: &Path,
     codec: Codec,
-    most_pairs: usize,
+    max_bigrams: usize,
     is_wanted: impl Fn(&str) -> bool + Sync,
 ) -> Result<TargetWords> {
-    let (mut scores, mut pairs) =
-        (IndexMap::<CompactString, f32, RandomState>::default(), Vec::<(f32, (u64, f32))>::new());
-    let keep_best = |pairs: &mut Vec<(f32, (u64, f32))>| {
-        if pairs.len() > most_pairs {
-            pairs.select_nth_unstable_by(most_pairs, |a, b| b.0.total_cmp(&a.0).then(a.1.0.cmp(&b.1.0)));
-            pairs.truncate(most_pairs);
-        }
-    };
-    read(path, if most_pairs > 0 { 2 } else { 1 }, |ngram| {
-        let word = |at: usize| {
-            Some(codec.decode(ngram.words[at]))
-                .filter(|word| !is_reserved(word) && !word.contains('\u{fffd}'))
-                .map(|word| if word.contains('&') { unescape(&word).into_owned().into() } else { word })
+    let mut unigrams = IndexMap::<CompactString, f32, RandomState>::default();
+    let mut bigrams = Vec::new();
+    let max_order = if max_bigrams > 0 { 2 } else { 1 };
+    read(path, max_order, |ngram| {
+        // Markers such as `<s>`, and words that are not in the encoding, are left out.
+        let plain_word = |index: usize| {
+            let word = codec.decode(ngram.words[index]);
+            if is_reserved(&word) || word.contains(char::REPLACEMENT_CHARACTER) {
+                return None;
+            }
+            Some(if word.contains('&') { unescape(&word).into_owned().into() } else { word })
         };
         if ngram.words.len() == 1 {
-            scores.extend(
-                word(0)
-                    .filter(|word| is_wanted(word))
-                    .map(|word| (word.into(), ngram.log10_probability.max(-99.0))),
-            );
-        } else if let (Some(first), Some(second)) = (word(0), word(1)) {
-            pairs.push((
-                scores.get(&*first).unwrap_or(&-99.0) + ngram.log10_probability,
-                (TargetWords::pair_key(&first, &second), ngram.log10_probability.clamp(-99.0, 0.0)),
-            ));
-            if pairs.len() == 2 * most_pairs {
-                keep_best(&mut pairs);
+            if let Some(word) = plain_word(0)
+                && is_wanted(&word)
+            {
+                unigrams.insert(word.into(), ngram.log10_probability.max(MIN_LOG10_PROBABILITY));
+            }
+        } else if let Some((first, second)) = plain_word(0).zip(plain_word(1)) {
+            bigrams.push(Bigram {
+                key: TargetWords::pair_key(&first, &second),
+                conditional: ngram.log10_probability.clamp(MIN_LOG10_PROBABILITY, 0.0),
+                joint: unigrams.get(&*first).unwrap_or(&MIN_LOG10_PROBABILITY) + ngram.log10_probability,
+            });
+            if bigrams.len() == 2 * max_bigrams {
+                keep_most_probable(&mut bigrams, max_bigrams);
             }
         }
     })?;
-    keep_best(&mut pairs);
-    Ok(TargetWords::from_scores(scores.iter().map(|(word, &score)| (word.as_str(), score)))
-        .with_pairs(pairs.into_iter().map(|(_, pair)| pair).collect()))
+    keep_most_probable(&mut bigrams, max_bigrams);
+
+    let words = TargetWords::from_scores(unigrams.iter().map(|(word, &score)| (word.as_str(), score)));
+    Ok(words.with_pairs(bigrams.into_iter().map(|bigram| (bigram.key, bigram.conditional)).collect()))
+}
+
+fn keep_most_probable(bigrams: &mut Vec<Bigram>, count: usize) {
+    if bigrams.len() > count {
+        bigrams.select_nth_unstable_by(count, |a, b| b.joint.total_cmp(&a.joint).then(a.key.cmp(&b.key)));
+        bigrams.truncate(count);
+    }
 }
 
 #[cfg(test)]

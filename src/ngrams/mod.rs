@@ -1,4 +1,8 @@
-//! The target language model.
+//! Reads what lexfill needs of a system's target language model.
+//!
+//! [`arpa`] parses the text format, and [`kenlm`] reads the words of KenLM's binary format. Either gives
+//! [`TargetWords`]: the words that the system can write, with their unigram probabilities and perhaps
+//! bigrams.
 
 pub mod arpa;
 pub mod kenlm;

@@ -1,4 +1,9 @@
-//! The words that a system can write, and how it cases them.
+//! The words that a system can write, with their unigram probabilities and the bigrams that it has seen.
+//!
+//! They come from the language model, or else from the phrase table's targets. Candidate sources and the
+//! ranker ask here whether a target exists, how common it is, and how the system cases it: for "paris" it
+//! may write "Paris". A bigram, here called a pair, is stored as the hashes of its two words. All scores
+//! are log₁₀ probabilities.
 
 use std::sync::OnceLock;
 
@@ -10,33 +15,63 @@ use crate::store::buckets::{Buckets, Filter};
 use crate::store::words::Words;
 use crate::text::tokens;
 
-/// A handful of words without a capital prove nothing about a system's casing.
+/// Lower scores are raised to this, which is how ARPA files write a probability of zero.
+pub const MIN_LOG10_PROBABILITY: f32 = -99.0;
+/// A word that is half as likely as another has a score that is lower by this much.
+const LOG10_OF_TWO: f32 = 0.3;
+/// Fewer words than this prove nothing about a system's casing, even if none has a capital.
 const WORDS_TO_TELL_CASING: usize = 5;
-/// If nouns have a capital, so have more than a quarter of this many frequent words.
+/// A language capitalises its nouns if more than a quarter of this many frequent words have a capital.
 const WORDS_TO_TELL_NOUNS: usize = 2000;
-const FUNCTION_WORDS: usize = 40;
+/// At most this many of the commonest words count as function words.
+const MAX_FUNCTION_WORDS: usize = 40;
+/// In a small vocabulary, only one word in this many does.
+const WORDS_PER_FUNCTION_WORD: usize = 100;
 
+/// A system's target vocabulary, as plain words.
 #[derive(Clone, Debug, Default)]
 pub struct TargetWords {
+    /// The words, most probable first.
     words: Words,
+    /// Each word's log₁₀ probability.
     scores: Array<f32>,
+    /// The sorted [`Self::pair_key`]s of the bigrams.
     pairs: Array<u64>,
-    /// For each pair, log₁₀ p(second | first). A model of format 1 has none.
+    /// For each pair, log₁₀ p(second | first). It is empty for a model file of format 1.
     pair_scores: Array<f32>,
+    /// Narrows a search in `pairs` by the first word's hash.
     pair_buckets: Buckets,
-    /// Most pairs that are asked about were never seen, and a search among those of "the" is long.
+    /// A Bloom filter over `pairs`. Most pairs that are asked about were never seen, and a search among
+    /// those that start with "the" is long.
     pair_filter: OnceLock<Filter>,
+    /// The length in bytes of the longest function word. It saves most look-ups.
     longest_function_word: usize,
+    /// Whether the system writes no capitals at all.
     is_lower_case: bool,
-    /// As German does.
+    /// Whether the language capitalises its nouns, as German does.
     capitalises_nouns: bool,
 }
 
-/// A word with all that a look-up of its pairs needs.
+/// A word that has been hashed and looked up once, for asking about many of its pairs.
 pub struct TargetWord {
     key: u32,
-    /// As [`TargetWords::score`] gives it.
+    /// The word's log₁₀ probability, if the system has this spelling.
     pub score: Option<f32>,
+}
+
+/// A word on its way to being sorted by score, and then alphabetically.
+struct SortableWord<'a> {
+    score: f32,
+    /// The first four bytes. Most scores are tied, and these usually settle the order without reading the text.
+    prefix: u32,
+    text: &'a str,
+}
+
+impl<'a> SortableWord<'a> {
+    fn new(text: &'a str, score: f32) -> Self {
+        let bytes = std::array::from_fn(|index| *text.as_bytes().get(index).unwrap_or(&0));
+        Self { score, prefix: u32::from_be_bytes(bytes), text }
+    }
 }
 
 impl TargetWords {
@@ -50,7 +85,7 @@ impl TargetWords {
             .count();
         let capitalises_nouns = 4 * capitalised > words.len().min(WORDS_TO_TELL_NOUNS);
 
-        let longest_function_word = words.iter().take(FUNCTION_WORDS).map(str::len).max().unwrap_or(0);
+        let longest_function_word = words.iter().take(MAX_FUNCTION_WORDS).map(str::len).max().unwrap_or(0);
         Self {
             words,
             scores,
@@ -64,36 +99,39 @@ impl TargetWords {
         }
     }
 
+    /// Makes a vocabulary from words and their log₁₀ probabilities, in any order.
     pub fn from_scores<'a>(scored: impl IntoIterator<Item = (&'a str, f32)>) -> Self {
-        // Most scores are tied, and a word's first bytes settle that without a look at the word.
-        let start =
-            |word: &str| u32::from_be_bytes(std::array::from_fn(|at| *word.as_bytes().get(at).unwrap_or(&0)));
-        let mut keys: Vec<_> = scored.into_iter().map(|(word, score)| (score, start(word), word)).collect();
-        keys.par_sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| (a.1, a.2).cmp(&(b.1, b.2))));
-        Self::new(
-            keys.iter().map(|(.., word)| word).collect(),
-            keys.iter().map(|&(score, ..)| score).collect(),
-            Array::default(),
-        )
+        Self::from_unsorted(scored.into_iter().map(|(word, score)| SortableWord::new(word, score)).collect())
     }
 
-    pub fn from_counts<'a>(counts: impl Iterator<Item = (&'a str, f32)>) -> Self {
-        // In whole hundredths, so that the sums do not depend on the order of the counts.
-        let mut sums = HashMap::<&str, u128>::default();
-        counts.for_each(|(word, count)| {
-            *sums.entry(word).or_default() += 1 + u128::from((100.0 * count) as u64)
+    /// This is not generic, so that the parallel sort is compiled only once.
+    fn from_unsorted(mut words: Vec<SortableWord<'_>>) -> Self {
+        words.par_sort_unstable_by(|a, b| {
+            b.score.total_cmp(&a.score).then_with(|| (a.prefix, a.text).cmp(&(b.prefix, b.text)))
         });
+        let scores = words.iter().map(|word| word.score).collect();
+        Self::new(words.iter().map(|word| word.text).collect(), scores, Array::default())
+    }
+
+    /// Makes a vocabulary from counts. A word may come several times, and its counts are added.
+    pub fn from_counts<'a>(counts: impl Iterator<Item = (&'a str, f32)>) -> Self {
+        // The sums are whole hundredths, so that they do not depend on the order of the counts, and never zero.
+        let mut sums = HashMap::<&str, u128>::default();
+        for (word, count) in counts {
+            *sums.entry(word).or_default() += 1 + u128::from((100.0 * count) as u64);
+        }
         let total = sums.values().sum::<u128>() as f64;
         Self::from_scores(sums.into_iter().map(|(word, sum)| (word, (sum as f64 / total).log10() as f32)))
     }
 
-    /// `pairs` are the [`Self::pair_key`]s of the bigrams that the language model has, with their scores.
+    /// Adds bigrams, each as its [`Self::pair_key`] and log₁₀ p(second | first).
     pub fn with_pairs(self, mut pairs: Vec<(u64, f32)>) -> Self {
         pairs.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         let (keys, scores): (Vec<u64>, Vec<f32>) = pairs.into_iter().unzip();
         Self::new(self.words, self.scores, keys.into()).with_pair_scores(scores.into())
     }
 
+    /// Sets the bigrams' scores, which are in the order of [`Self::pairs`].
     pub fn with_pair_scores(self, pair_scores: Array<f32>) -> Self {
         Self { pair_scores, ..self }
     }
@@ -108,10 +146,11 @@ impl TargetWords {
 
     /// log₁₀ p(second | first), if the language model has the pair.
     pub fn pair_score(&self, first: &TargetWord, second: &TargetWord) -> Option<f32> {
-        self.pair_scores.get(self.place_of(u64::from(first.key) << 32 | u64::from(second.key))?).copied()
+        self.pair_scores.get(self.index_of_pair(u64::from(first.key) << 32 | u64::from(second.key))?).copied()
     }
 
-    fn place_of(&self, pair: u64) -> Option<usize> {
+    /// The index of a bigram's key in `pairs`.
+    fn index_of_pair(&self, pair: u64) -> Option<usize> {
         if !self.pair_filter.get_or_init(|| Filter::new(&self.pairs)).may_have(pair) {
             return None;
         }
@@ -119,13 +158,15 @@ impl TargetWords {
         Some(places.start + self.pairs[places].binary_search(&pair).ok()?)
     }
 
-    /// In log₁₀: a word that the language model lacks is half as likely as its rarest, which is
-    /// taken to be no rarer than 10⁻⁷.
+    /// The score of a word that the language model lacks. It is half as likely as the rarest word.
     pub fn unseen_score(&self) -> f32 {
-        self.scores.last().map_or(0.0, |rarest| rarest.max(-7.0) - 0.3)
+        /// The rarest word is taken to score at least this.
+        const MIN_RAREST_SCORE: f32 = -7.0;
+        self.scores.last().map_or(0.0, |rarest| rarest.max(MIN_RAREST_SCORE) - LOG10_OF_TWO)
     }
 
-    /// Model files hold these, so the function must never change.
+    /// A bigram's key: the first word's hash in the upper half, and the second's in the lower. Model files
+    /// hold these keys, so the function must never change.
     pub fn pair_key(first: &str, second: &str) -> u64 {
         u64::from(Self::word_key(first)) << 32 | u64::from(Self::word_key(second))
     }
@@ -134,37 +175,44 @@ impl TargetWords {
         crc32fast::hash(word.as_bytes())
     }
 
-    /// Of the words that the language model has seen after this one.
+    /// The [`Self::word_key`]s of the words that the language model has seen after this one.
     pub fn keys_after(&self, word: &str) -> impl Iterator<Item = u32> {
         let key = Self::word_key(word);
         let pairs = self.pairs[self.pair_buckets.places(key)].iter();
         pairs.filter(move |&pair| (pair >> 32) as u32 == key).map(|&pair| pair as u32)
     }
 
-    /// The share of a phrase's bigrams that the language model has, if both have any.
+    /// The share of a phrase's bigrams that the language model has; `None` if either has no bigrams.
     pub fn seen_pairs(&self, phrase: &str) -> Option<f32> {
         let keys = || {
             tokens(phrase).zip(tokens(phrase).skip(1)).map(|(first, second)| Self::pair_key(first, second))
         };
-        let seen = || keys().filter_map(|key| self.place_of(key)).count();
+        let seen = || keys().filter_map(|key| self.index_of_pair(key)).count();
         (!self.pairs.is_empty() && phrase.contains(' ')).then(|| seen() as f32 / keys().count() as f32)
     }
 
-    /// As if these phrases had each been seen once less. A language model has seen the table's
-    /// targets, which would make its rare words look far easier than unknown ones are.
+    /// The vocabulary as if each of these phrases had been seen once less, and without bigram scores.
+    ///
+    /// The ranker is trained on rare words that pose as unknown. But the language model has seen their
+    /// targets, which would make them look far easier than unknown words are.
     pub fn without(&self, phrases: &[&str]) -> Self {
+        /// Scores that differ by no more than this stand for the same count.
+        const SCORE_TOLERANCE: f32 = 0.01;
+        /// A language model with a larger share of the phrases' bigrams would give them away, so all are dropped.
+        const MAX_SEEN_SHARE: f32 = 0.9;
+
         // The last seventh of any vocabulary was seen once.
-        let seen_once = self.scores.get(self.scores.len() * 6 / 7).map_or(f32::MIN, |score| score + 0.01);
+        let singleton_score =
+            self.scores.get(self.scores.len() * 6 / 7).map_or(f32::MIN, |score| score + SCORE_TOLERANCE);
         let hidden: HashSet<&str> = phrases.iter().flat_map(|phrase| tokens(phrase)).collect();
         let kept = || {
-            self.words
-                .iter()
-                .zip(self.scores.iter())
-                .filter(|(word, score)| **score > seen_once || !hidden.contains(word))
+            let scored = self.words.iter().zip(self.scores.iter());
+            scored.filter(|(word, score)| **score > singleton_score || !hidden.contains(word))
         };
+
         let shares: Vec<f32> = phrases.iter().filter_map(|phrase| self.seen_pairs(phrase)).collect();
-        let has_every_pair = shares.iter().sum::<f32>() > 0.9 * shares.len() as f32;
-        let pairs = if has_every_pair { Array::default() } else { self.pairs.clone() };
+        let has_seen_phrases = shares.iter().sum::<f32>() > MAX_SEEN_SHARE * shares.len() as f32;
+        let pairs = if has_seen_phrases { Array::default() } else { self.pairs.clone() };
         Self::new(kept().map(|(word, _)| word).collect(), kept().map(|(_, &score)| score).collect(), pairs)
     }
 
@@ -189,15 +237,16 @@ impl TargetWords {
         self.words.exact(word).map(|row| self.scores[row])
     }
 
-    /// The commonest words are articles, prepositions and punctuation.
+    /// Whether a word is punctuation or among the commonest words, which are articles, prepositions and the
+    /// like.
     pub fn is_function_word(&self, word: &str) -> bool {
-        let frequent = FUNCTION_WORDS.min(self.words.len() / 100);
+        let frequent = MAX_FUNCTION_WORDS.min(self.words.len() / WORDS_PER_FUNCTION_WORD);
         !word.contains(char::is_alphanumeric)
             || (word.len() <= self.longest_function_word
                 && self.words.exact(word).is_some_and(|row| row < frequent))
     }
 
-    /// A phrase without the function words that alignment left at its edges.
+    /// Trims the function words that word alignment left at a phrase's edges: "of the house" gives "house".
     pub fn core<'a>(&self, phrase: &'a str) -> &'a str {
         if !phrase.contains(' ') {
             return phrase;
@@ -210,27 +259,32 @@ impl TargetWords {
         })
     }
 
-    /// Each word in the system's most probable spelling of it.
+    /// Cases each word of a phrase as the system most often does.
     pub fn likeliest_spelling(&self, phrase: &str) -> String {
         self.respell(phrase, Words::commonest)
     }
 
-    /// Vectors join a phrase's words with `_`. So do a few systems, and they keep it.
+    /// Spells a translation from the vector model as the system would.
     pub fn spelling_of_guess(&self, guess: &str) -> String {
-        /// In log₁₀: half as likely.
-        const NEARLY: f32 = 0.3;
         // Names and titles can make "Library" a little commoner than "library", which is no less right for that.
-        let commonest = self.words.commonest(guess).map(|row| self.scores[row]);
+        let commonest_score = self.words.commonest(guess).map(|row| self.scores[row]);
         let lower_case = guess.to_lowercase();
-        let is_nearly_as_common =
-            self.score(&lower_case).zip(commonest).is_some_and(|(own, best)| own + NEARLY >= best);
+        let is_nearly_as_common = self
+            .score(&lower_case)
+            .zip(commonest_score)
+            .is_some_and(|(lower, commonest)| lower + LOG10_OF_TWO >= commonest);
         if is_nearly_as_common && !self.capitalises_nouns {
             return lower_case;
         }
-        let joined = guess.contains(' ').then(|| guess.replace(' ', "_"));
-        self.likeliest_spelling(
-            joined.as_deref().filter(|joined| self.words.commonest(joined).is_some()).unwrap_or(guess),
-        )
+
+        // Vector files join a phrase's words with `_`. A few systems do too, and then get that form.
+        if guess.contains(' ') {
+            let joined = guess.replace(' ', "_");
+            if self.words.commonest(&joined).is_some() {
+                return self.likeliest_spelling(&joined);
+            }
+        }
+        self.likeliest_spelling(guess)
     }
 
     /// Like [`Self::likeliest_spelling`], but a spelling that the system knows stays.
@@ -238,6 +292,8 @@ impl TargetWords {
         self.respell(phrase, Words::find)
     }
 
+    /// Replaces each word by the spelling that `find` picks. A word that the system lacks is lower-cased if
+    /// all its words are.
     fn respell(&self, phrase: &str, find: fn(&Words, &str) -> Option<usize>) -> String {
         let spelling = |word: &str| match find(&self.words, word) {
             Some(row) => self.words.get(row).to_owned(),

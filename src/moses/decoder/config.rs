@@ -1,30 +1,47 @@
-//! What an ini asks of the decoder. Anything that it cannot do exactly is refused by name.
+//! Reads the embedded decoder's settings from an ini: features, weights, limits of the search, and outputs.
+//!
+//! The decoder has only Moses' usual phrase-based features. Any section, feature or argument that it cannot
+//! obey exactly is refused by name, so that its results are never silently different.
 
 use std::path::PathBuf;
 
 use super::language_model::MAX_MODELS;
-use super::reordering::Orientations;
+use super::reordering::ReorderingModel;
 use crate::error::{Error, Result};
 use crate::moses::flags::long_form;
 use crate::moses::ini::{Feature, Ini};
-use crate::moses::system::System;
+use crate::moses::system::{DEFAULT_MAX_PHRASE_LENGTH, System};
 use crate::ngrams::arpa;
+use crate::sort;
 use crate::text::tokens;
 
 const USE_MOSES: &str =
     "the embedded decoder does not have this; use Moses itself, as with `lexfill run --moses PATH`";
-/// Moses checks a hypothesis against the best that has arrived so far, in no particular order, and
-/// so keeps some from outside its beam. Here the best arrive first.
+
+/// Moses' default for `stack`.
+const DEFAULT_STACK_SIZE: u32 = 200;
+/// Moses' default for `cube-pruning-pop-limit`.
+const DEFAULT_POP_LIMIT: u32 = 1000;
+/// Moses' default for `beam-threshold`.
+const DEFAULT_BEAM_THRESHOLD: f32 = 1e-5;
+/// Moses' default for `max-trans-opt-per-coverage`.
+const DEFAULT_MAX_OPTIONS: usize = 5000;
+/// Moses' default for `n-best-factor`.
+const DEFAULT_NBEST_FACTOR: u16 = 20;
+/// A limit of zero means no limit, and becomes this number, which can still be doubled.
+const UNLIMITED: usize = usize::MAX / 4;
+/// The beam is widened by this much. Moses checks a hypothesis against the best that has arrived so far, in
+/// no particular order, and so keeps some from outside its beam. Here the best arrive first.
 const BEAM_SLACK: f32 = std::f32::consts::LN_2;
 
-/// Sections that are obeyed, or that cannot change a translation.
-const SECTIONS: &str = "feature weight mapping decoding-graph-backoff distortion-limit stack beam-threshold \
+/// These sections are obeyed, or cannot change a translation.
+const ACCEPTED_SECTIONS: &str = "feature weight mapping decoding-graph-backoff distortion-limit stack beam-threshold \
     max-phrase-length max-trans-opt-per-coverage factor-delimiter n-best-list n-best-factor output-unknowns \
     include-segmentation-in-n-best report-segmentation drop-unknown mark-unknown verbose threads text-type \
     cube-pruning-pop-limit cube-pruning-deterministic-search show-weights ttable-file ttable-limit lmodel-file distortion-file weight-t weight-l \
     weight-d weight-w weight-u";
-/// Sections that may have only these values.
-const ALLOWED: [(&str, &str); 7] = [
+/// These sections are accepted only with the values given here.
+const ACCEPTED_VALUES: [(&str, &str); 7] = [
     ("cube-pruning-diversity", "0"),
     ("search-algorithm", "1"),
     ("input-factors", "0"),
@@ -33,130 +50,160 @@ const ALLOWED: [(&str, &str); 7] = [
     ("inputtype", "0"),
     ("xml-input", "pass-through"),
 ];
-const ARGUMENTS: &str = "name path num-features input-factor output-factor table-limit type default-scores factor order lazyken load tuneable filterable";
+/// These arguments of features are obeyed, or cannot change a translation.
+const ACCEPTED_ARGUMENTS: &str = "name path num-features input-factor output-factor table-limit type default-scores factor order lazyken load tuneable filterable";
 
+/// The features that the decoder has.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum FeatureKind {
     Reordering,
     Distortion,
-    /// The nth of its kind.
+    /// A language model, with its index among the ini's language models.
     LanguageModel(usize),
     WordPenalty,
     PhrasePenalty,
     UnknownPenalty,
+    /// A phrase table, with its index among the ini's tables.
     Table(usize),
 }
 
-pub struct Weighted {
-    pub kind: Kind,
+/// A feature of the ini with its weights.
+pub struct WeightedFeature {
+    pub kind: FeatureKind,
     pub name: String,
     pub weights: Vec<f32>,
+    /// Whether tuning sees the feature, and so whether n-best lists show it.
     pub is_tuneable: bool,
 }
 
-pub struct Nbest {
+/// The n-best list that the ini asks for.
+pub struct NbestSettings {
     pub path: PathBuf,
     pub size: usize,
+    /// Whether each translation is listed only once.
     pub is_distinct: bool,
-    /// How many paths are looked at for each distinct one wanted.
+    /// How many derivations are looked at for each distinct translation that is wanted.
     pub factor: usize,
+    /// Whether each line says which source words gave which target words.
     pub has_segmentation: bool,
 }
 
+/// The embedded decoder's settings.
 pub struct Config {
     pub system: System,
-    /// In the order of an n-best list.
-    pub features: Vec<Weighted>,
-    pub orientations: Option<Orientations>,
+    /// The features, in the order in which an n-best list shows them.
+    pub features: Vec<WeightedFeature>,
+    /// The lexicalised reordering model, if there is one.
+    pub reordering_model: Option<ReorderingModel>,
     /// For each decoding path, whether it serves only words that are still without an option.
     pub is_backoff: Vec<bool>,
+    /// How many source words a jump may skip; `None` for any number.
     pub distortion_limit: Option<usize>,
-    pub stack: usize,
+    /// How many hypotheses a stack keeps.
+    pub stack_size: usize,
     /// How many hypotheses cube pruning makes for a stack; `None` for the full search.
     pub pop_limit: Option<usize>,
-    /// How far below a stack's best a hypothesis may be; negative.
+    /// How far a hypothesis may score below the best of its stack, as a negative number.
     pub beam: f32,
     pub max_phrase_length: usize,
+    /// How many options a source phrase may have from all tables together.
     pub max_options: usize,
     pub drop_unknown: bool,
     pub mark_unknown: bool,
     pub report_segmentation: bool,
-    pub nbest: Option<Nbest>,
+    pub nbest: Option<NbestSettings>,
+    /// Where to list each sentence's unknown words.
     pub unknowns_path: Option<PathBuf>,
 }
 
 impl Config {
     pub fn new(ini: &Ini) -> Result<Self> {
         check_sections(ini)?;
-        let features = features(ini)?;
+        let features = weighted_features(ini)?;
         let system = System::from_ini(ini.clone())?;
-        for path in system.language_models.iter().filter(|path| path.is_file()) {
-            if !arpa::is_arpa(path)? {
-                return Err(Error::in_file(path, "the language model is binary, not ARPA text", USE_MOSES));
-            }
-        }
-        if let Some(binary) = system.reorderings.iter().find(|reordering| !reordering.is_text) {
-            return Err(refusal(
-                ini,
-                binary.feature.line,
-                "a reordering table that is binarised or inside the phrase table",
-            ));
-        }
-        let reordering = ini.features().into_iter().find(|feature| feature.kind == "LexicalReordering");
-        let orientations = reordering.map(|feature| {
-            Orientations::of(&feature)
-                .ok_or_else(|| refusal(ini, feature.line, "this type of reordering model"))
-        });
-        let unlimited_if_zero = |count: usize| if count == 0 { usize::MAX / 4 } else { count };
-        let is_on = |section| ini.is_on(section);
+        check_files_are_text(ini, &system)?;
+        let reordering_model = read_reordering_model(ini)?;
+
+        let unlimited_if_zero = |count: usize| if count == 0 { UNLIMITED } else { count };
+        // A negative limit means none.
+        let distortion_limit = setting(ini, "distortion-limit", -1_i64)?.try_into().ok();
+        let stack_size = unlimited_if_zero(setting(ini, "stack", DEFAULT_STACK_SIZE)? as usize);
+        let pop_limit = setting(ini, "cube-pruning-pop-limit", DEFAULT_POP_LIMIT)?.max(1) as usize;
+        let is_cube_pruning = ini.first("search-algorithm") == Some("1");
         Ok(Self {
             system,
             features,
-            orientations: orientations.transpose()?,
+            reordering_model,
             is_backoff: ini.values("decoding-graph-backoff").map(|(_, length)| length != "0").collect(),
-            distortion_limit: setting(ini, "distortion-limit", -1_i64)?.try_into().ok(),
-            stack: unlimited_if_zero(setting::<u32>(ini, "stack", 200)? as usize),
-            pop_limit: Some(setting::<u32>(ini, "cube-pruning-pop-limit", 1000)?.max(1) as usize)
-                .filter(|_| ini.first("search-algorithm") == Some("1")),
-            beam: setting(ini, "beam-threshold", 1e-5_f32)?.clamp(0.0, 1.0).ln() - BEAM_SLACK,
-            max_phrase_length: setting(ini, "max-phrase-length", 20_usize)?.max(1),
-            max_options: unlimited_if_zero(setting(ini, "max-trans-opt-per-coverage", 5000)?),
-            drop_unknown: is_on("drop-unknown"),
-            mark_unknown: is_on("mark-unknown"),
-            report_segmentation: is_on("report-segmentation"),
-            nbest: nbest(ini, is_on("include-segmentation-in-n-best"))?,
-            unknowns_path: ini.values("output-unknowns").next().map(|(_, path)| path.into()),
+            distortion_limit,
+            stack_size,
+            pop_limit: is_cube_pruning.then_some(pop_limit),
+            beam: setting(ini, "beam-threshold", DEFAULT_BEAM_THRESHOLD)?.clamp(0.0, 1.0).ln() - BEAM_SLACK,
+            max_phrase_length: setting(ini, "max-phrase-length", DEFAULT_MAX_PHRASE_LENGTH)?.max(1),
+            max_options: unlimited_if_zero(setting(ini, "max-trans-opt-per-coverage", DEFAULT_MAX_OPTIONS)?),
+            drop_unknown: ini.is_on("drop-unknown"),
+            mark_unknown: ini.is_on("mark-unknown"),
+            report_segmentation: ini.is_on("report-segmentation"),
+            nbest: nbest_settings(ini)?,
+            unknowns_path: ini.first("output-unknowns").map(PathBuf::from),
         })
     }
 
-    /// Empty for a feature that the ini lacks.
-    pub fn weights(&self, kind: Kind) -> &[f32] {
+    /// A feature's weights, which are empty if the ini lacks the feature.
+    pub fn weights(&self, kind: FeatureKind) -> &[f32] {
         self.features.iter().find(|feature| feature.kind == kind).map_or(&[], |feature| &feature.weights)
     }
 
-    pub fn weight(&self, kind: Kind) -> f32 {
+    /// A feature's first weight, which is zero if the ini lacks the feature.
+    pub fn weight(&self, kind: FeatureKind) -> f32 {
         self.weights(kind).first().copied().unwrap_or(0.0)
     }
 
     /// What Moses prints for `-show-weights`.
     pub fn shown_weights(&self) -> impl Iterator<Item = String> {
-        self.features.iter().map(|Weighted { name, weights, is_tuneable, .. }| {
+        self.features.iter().map(|WeightedFeature { name, weights, is_tuneable, .. }| {
             let values: Vec<String> = weights.iter().map(|weight| format!("{weight:.6}")).collect();
             if *is_tuneable { format!("{name}= {}", values.join(" ")) } else { format!("{name} UNTUNEABLE") }
         })
     }
 }
 
+/// The error for something on a line of the ini that the decoder cannot do.
 fn refusal(ini: &Ini, line: usize, what: &str) -> Error {
     ini.error(line, format!("{what} needs real Moses"), USE_MOSES)
 }
 
+fn check_files_are_text(ini: &Ini, system: &System) -> Result<()> {
+    for path in &system.language_models {
+        if path.is_file() && !arpa::is_arpa(path)? {
+            return Err(Error::in_file(path, "the language model is binary, not ARPA text", USE_MOSES));
+        }
+    }
+    if let Some(binary) = system.reorderings.iter().find(|reordering| !reordering.is_text) {
+        let what = "a reordering table that is binarised or inside the phrase table";
+        return Err(refusal(ini, binary.feature.line, what));
+    }
+    Ok(())
+}
+
+fn read_reordering_model(ini: &Ini) -> Result<Option<ReorderingModel>> {
+    let Some(feature) = ini.features().into_iter().find(|feature| feature.kind == "LexicalReordering") else {
+        return Ok(None);
+    };
+    match ReorderingModel::of(&feature) {
+        Some(model) => Ok(Some(model)),
+        None => Err(refusal(ini, feature.line, "this type of reordering model")),
+    }
+}
+
+/// Fails at the first section that the decoder cannot obey. Moses ignores sections named by a flag's short
+/// form.
 fn check_sections(ini: &Ini) -> Result<()> {
     for (line, section, value) in ini.entries() {
         let is_ignored = long_form(section).is_some();
         if !is_ignored
-            && !tokens(SECTIONS).any(|known| known == section)
-            && !ALLOWED.contains(&(section, value))
+            && !tokens(ACCEPTED_SECTIONS).any(|known| known == section)
+            && !ACCEPTED_VALUES.contains(&(section, value))
         {
             return Err(refusal(ini, line, &format!("`{section}` set to `{value}`")));
         }
@@ -164,20 +211,21 @@ fn check_sections(ini: &Ini) -> Result<()> {
     Ok(())
 }
 
+/// A section's first value as a number, or the default.
 fn setting<T: std::str::FromStr>(ini: &Ini, section: &str, default: T) -> Result<T> {
     ini.values(section).next().map_or(Ok(default), |(line, value)| ini.parse(line, value))
 }
 
-fn features(ini: &Ini) -> Result<Vec<Weighted>> {
-    let mut features: Vec<Weighted> = Vec::new();
+fn weighted_features(ini: &Ini) -> Result<Vec<WeightedFeature>> {
+    let mut features: Vec<WeightedFeature> = Vec::new();
     for feature in ini.features() {
-        let kind = kind(ini, &feature, &features)?;
+        let kind = feature_kind(ini, &feature, &features)?;
         let count =
             feature.get("num-features").map_or(Ok(1), |count| ini.parse::<u8>(feature.line, count))?;
         let is_tuneable = feature
             .get("tuneable")
-            .map_or(kind != Kind::UnknownPenalty, |value| ["true", "1", "yes"].contains(&value));
-        features.push(Weighted {
+            .map_or(kind != FeatureKind::UnknownPenalty, |value| ["true", "1", "yes"].contains(&value));
+        features.push(WeightedFeature {
             kind,
             weights: ini.weights(&feature, count.into())?,
             name: feature.name,
@@ -190,41 +238,49 @@ fn features(ini: &Ini) -> Result<Vec<Weighted>> {
             return Err(refusal(ini, line, &format!("the sparse or unknown weight `{name}`")));
         }
     }
-    features.sort_by_key(|feature| {
-        !matches!(feature.kind, Kind::Reordering | Kind::Distortion | Kind::LanguageModel(_))
+
+    // Moses lists the features that depend on context first.
+    sort::by_key(&mut features, |feature| {
+        !matches!(
+            feature.kind,
+            FeatureKind::Reordering | FeatureKind::Distortion | FeatureKind::LanguageModel(_)
+        )
     });
     Ok(features)
 }
 
-fn kind(ini: &Ini, feature: &Feature, earlier: &[Weighted]) -> Result<Kind> {
-    let is_free = |kind: &Kind| earlier.iter().all(|other| other.kind != *kind);
+/// Identifies a feature, given the `earlier` ones. Fails if the decoder lacks it, or cannot have one more
+/// of it.
+fn feature_kind(ini: &Ini, feature: &Feature, earlier: &[WeightedFeature]) -> Result<FeatureKind> {
+    let is_unused = |kind: &FeatureKind| earlier.iter().all(|other| other.kind != *kind);
     let kind = match feature.kind.as_str() {
-        "LexicalReordering" => Some(Kind::Reordering),
-        "Distortion" => Some(Kind::Distortion),
-        "WordPenalty" => Some(Kind::WordPenalty),
-        "PhrasePenalty" => Some(Kind::PhrasePenalty),
-        "UnknownWordPenalty" => Some(Kind::UnknownPenalty),
-        "KENLM" => (0..MAX_MODELS).map(Kind::LanguageModel).find(is_free),
-        "PhraseDictionaryMemory" => (0..).map(Kind::Table).find(is_free),
+        "LexicalReordering" => Some(FeatureKind::Reordering),
+        "Distortion" => Some(FeatureKind::Distortion),
+        "WordPenalty" => Some(FeatureKind::WordPenalty),
+        "PhrasePenalty" => Some(FeatureKind::PhrasePenalty),
+        "UnknownWordPenalty" => Some(FeatureKind::UnknownPenalty),
+        "KENLM" => (0..MAX_MODELS).map(FeatureKind::LanguageModel).find(is_unused),
+        "PhraseDictionaryMemory" => (0..).map(FeatureKind::Table).find(is_unused),
         other => return Err(refusal(ini, feature.line, &format!("the feature {other}"))),
     };
     for (key, value) in &feature.arguments {
-        if !tokens(ARGUMENTS).any(|known| known == key) || (key.ends_with("factor") && value != "0") {
+        if !tokens(ACCEPTED_ARGUMENTS).any(|known| known == key) || (key.ends_with("factor") && value != "0")
+        {
             return Err(refusal(ini, feature.line, &format!("{} with {key}={value}", feature.kind)));
         }
     }
-    kind.filter(is_free).ok_or_else(|| refusal(ini, feature.line, &format!("one more {}", feature.kind)))
+    kind.filter(is_unused).ok_or_else(|| refusal(ini, feature.line, &format!("one more {}", feature.kind)))
 }
 
-fn nbest(ini: &Ini, has_segmentation: bool) -> Result<Option<Nbest>> {
+fn nbest_settings(ini: &Ini) -> Result<Option<NbestSettings>> {
     match ini.values("n-best-list").collect::<Vec<_>>()[..] {
         [] => Ok(None),
-        [(_, path), (line, size), ref rest @ ..] => Ok(Some(Nbest {
+        [(_, path), (line, size), ref rest @ ..] => Ok(Some(NbestSettings {
             path: path.into(),
             size: ini.parse::<u32>(line, size)? as usize,
             is_distinct: rest.iter().any(|&(_, word)| word == "distinct"),
-            factor: setting(ini, "n-best-factor", 20_u16)?.max(1).into(),
-            has_segmentation,
+            factor: setting(ini, "n-best-factor", DEFAULT_NBEST_FACTOR)?.max(1).into(),
+            has_segmentation: ini.is_on("include-segmentation-in-n-best"),
         })),
         [(line, _)] => Err(ini.error(
             line,

@@ -1,92 +1,130 @@
-//! Sets of translated positions. Many hypotheses share one, so each is worked out once.
+//! Coverage vectors: the sets of source positions that hypotheses have translated.
+//!
+//! Many hypotheses share a coverage, so each distinct one gets a number. Its future cost, and the spans
+//! that may be translated next, are worked out only once.
 
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use super::reordering::Span;
-use super::sentence::{Sentence, Slot};
+use super::sentence::{Sentence, SpanOptions};
 
+/// A coverage has a bit for each source position, in blocks of this many.
+const BLOCK_BITS: usize = u64::BITS as usize;
+
+/// A coverage's number in [`Coverages`].
 pub type CoverageId = u32;
 
-/// A span that may be translated next, and where that leads.
+/// A span that may be translated next.
 #[derive(Clone, Copy)]
 pub struct Extension<'a> {
-    pub slot: &'a Slot,
+    pub span_options: &'a SpanOptions,
+    /// The coverage after translating the span.
     pub coverage: CoverageId,
-    /// The estimate for the words that are left then.
+    /// The estimated score of the words that are left then.
     pub future: f32,
 }
 
+/// The coverages that the search of one sentence has reached.
 pub struct Coverages<'a> {
     sentence: &'a Sentence<'a>,
     ids: HashMap<Rc<[u64]>, CoverageId>,
-    known: Vec<Known<'a>>,
+    by_id: Vec<Coverage<'a>>,
 }
 
-struct Known<'a> {
+struct Coverage<'a> {
     bits: Rc<[u64]>,
+    /// The estimated score of the untranslated words.
     future: f32,
+    /// The extensions are `None` until they are first asked for.
     extensions: Option<Rc<[Extension<'a>]>>,
 }
 
 impl<'a> Coverages<'a> {
+    /// The coverage in which nothing is translated.
     pub const EMPTY: CoverageId = 0;
 
     pub fn new(sentence: &'a Sentence<'a>) -> Self {
-        let mut coverages = Self { sentence, ids: HashMap::default(), known: Vec::new() };
-        coverages.intern(&vec![0; sentence.words.len().div_ceil(64)]);
+        let mut coverages = Self { sentence, ids: HashMap::default(), by_id: Vec::new() };
+        coverages.intern(&vec![0; sentence.words.len().div_ceil(BLOCK_BITS)]);
         coverages
     }
 
-    /// The free spans that leave the first gap within the distortion limit.
+    /// The untranslated spans that have options, and from whose end the search could still jump back to the
+    /// first untranslated word within the distortion limit.
     pub fn extensions(&mut self, id: CoverageId) -> Rc<[Extension<'a>]> {
-        if let Some(extensions) = &self.known[id as usize].extensions {
+        if let Some(extensions) = &self.by_id[id as usize].extensions {
             return Rc::clone(extensions);
         }
-        let (sentence, bits) = (self.sentence, Rc::clone(&self.known[id as usize].bits));
+        let sentence = self.sentence;
+        let bits = Rc::clone(&self.by_id[id as usize].bits);
         let limit = sentence.config.distortion_limit.unwrap_or(sentence.words.len());
-        let gap = next(&bits, 0, false).min(sentence.words.len());
-        let is_allowed = |&Span { first, last }: &Span| {
-            (first == gap || last + 1 - gap <= limit) && next(&bits, first, true) > last
-        };
-        let (mut extensions, mut extended) = (Vec::new(), bits.to_vec());
-        for slot in
-            sentence.slots[gap..].iter().take(limit + 1).flatten().filter(|slot| is_allowed(&slot.span))
-        {
+        let first_free = next_position(&bits, 0, false).min(sentence.words.len());
+
+        let mut extensions = Vec::new();
+        let mut extended = bits.to_vec();
+        for span_options in sentence.spans_by_start[first_free..].iter().take(limit + 1).flatten() {
+            let Span { first, last } = span_options.span;
+            let can_jump_back = first == first_free || last + 1 - first_free <= limit;
+            if !can_jump_back || next_position(&bits, first, true) <= last {
+                continue;
+            }
             extended.copy_from_slice(&bits);
-            (slot.span.first..=slot.span.last)
-                .for_each(|position| extended[position / 64] |= 1 << (position % 64));
+            for position in first..last + 1 {
+                extended[position / BLOCK_BITS] |= 1 << (position % BLOCK_BITS);
+            }
             let coverage = self.intern(&extended);
-            extensions.push(Extension { slot, coverage, future: self.known[coverage as usize].future });
+            extensions.push(Extension {
+                span_options,
+                coverage,
+                future: self.by_id[coverage as usize].future,
+            });
         }
-        Rc::clone(self.known[id as usize].extensions.insert(extensions.into()))
+        Rc::clone(self.by_id[id as usize].extensions.insert(extensions.into()))
     }
 
+    /// Returns the number of a coverage. A new one is added, with the sum of its free stretches' estimates.
     fn intern(&mut self, bits: &[u64]) -> CoverageId {
         if let Some(&id) = self.ids.get(bits) {
             return id;
         }
-        let (mut future, length) = (0.0, self.sentence.words.len());
-        let mut first = next(bits, 0, false);
+        let length = self.sentence.words.len();
+        let mut future = 0.0;
+        let mut first = next_position(bits, 0, false);
         while first < length {
-            let end = next(bits, first, true).min(length);
+            let end = next_position(bits, first, true).min(length);
             future += self.sentence.future(Span { first, last: end - 1 });
-            first = next(bits, end, false);
+            first = next_position(bits, end, false);
         }
-        let (bits, id): (Rc<[u64]>, _) = (bits.into(), self.known.len() as CoverageId);
-        self.known.push(Known { bits: Rc::clone(&bits), future, extensions: None });
+
+        let id = self.by_id.len() as CoverageId;
+        let bits: Rc<[u64]> = bits.into();
+        self.by_id.push(Coverage { bits: Rc::clone(&bits), future, extensions: None });
         self.ids.insert(bits, id);
         id
     }
 }
 
-/// The first position from `start` on whose bit is as wanted; past the end if there is none.
-fn next(bits: &[u64], start: usize, is_set: bool) -> usize {
-    let in_word = |at: usize| {
-        let wanted =
-            (if is_set { bits[at] } else { !bits[at] }) & (u64::MAX << start.saturating_sub(64 * at));
-        (wanted != 0).then(|| 64 * at + wanted.trailing_zeros() as usize)
+/// The first position from `start` on that is covered, or else that is free; `usize::MAX` if there is none.
+fn next_position(bits: &[u64], start: usize, is_covered: bool) -> usize {
+    let in_block = |block: usize| {
+        let matching = if is_covered { bits[block] } else { !bits[block] };
+        let from_start = matching & (u64::MAX << start.saturating_sub(BLOCK_BITS * block));
+        (from_start != 0).then(|| BLOCK_BITS * block + from_start.trailing_zeros() as usize)
     };
-    (start / 64..bits.len()).find_map(in_word).unwrap_or(usize::MAX)
+    (start / BLOCK_BITS..bits.len()).find_map(in_block).unwrap_or(usize::MAX)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positions_are_found_across_blocks() {
+        let bits = [0b1011, 0b100];
+        assert_eq!(next_position(&bits, 0, false), 2);
+        assert_eq!(next_position(&bits, 4, true), 66);
+        assert_eq!(next_position(&bits, 67, true), usize::MAX);
+    }
 }

@@ -1,106 +1,128 @@
-//! Cube pruning (Chiang 2007), as Moses does it. Each way into a stack is a grid of earlier
-//! hypotheses by options, and only the best cells of all grids are visited.
+//! Cube pruning (Chiang 2007), as Moses does it.
+//!
+//! The hypotheses with one coverage, and the options of one span that extends it, form a grid with the best
+//! of each in its corner. A stack is filled from all grids that lead into it: the best cell is popped from
+//! a queue, and its two neighbours are pushed, until the pop limit is reached.
 
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::best::Best;
 use super::coverage::{Coverages, Extension};
-use super::search::Search;
+use super::expansion::Expander;
+use super::queue::Queued;
 use super::stack::{Hypothesis, Stack, Successor};
+use crate::sort;
 
-pub struct Cubes<'a> {
+/// The grids of one sentence.
+pub struct CubePruning<'a> {
     pop_limit: usize,
-    /// By the stack that they lead into.
+    /// For each stack, the grids that lead into it.
     grids: Vec<Vec<Grid<'a>>>,
-    /// Each grid's hypotheses, best first.
+    /// The rows of all grids, as indices of hypotheses. Each grid's are best first.
     rows: Vec<u32>,
 }
 
+/// A grid, whose columns are the options of the extension's span.
 struct Grid<'a> {
     extension: Extension<'a>,
+    /// The grid's part of [`CubePruning::rows`].
     rows: Range<usize>,
 }
 
+/// One hypothesis with one option.
 struct Cell {
     grid: usize,
     row: usize,
     option: usize,
-    /// `None` while only its ceiling is known. Most cells never need more.
-    scored: Option<Successor>,
+    /// This is `None` while the cell is queued under its ceiling. Most cells never need an exact score.
+    successor: Option<Successor>,
 }
 
-impl<'a> Cubes<'a> {
-    pub fn new(pop_limit: usize, length: usize) -> Self {
-        Self { pop_limit, grids: (0..=length).map(|_| Vec::new()).collect(), rows: Vec::new() }
+impl<'a> CubePruning<'a> {
+    pub fn new(pop_limit: usize, sentence_length: usize) -> Self {
+        Self { pop_limit, grids: (0..=sentence_length).map(|_| Vec::new()).collect(), rows: Vec::new() }
     }
 
-    /// Lays out the grids of the hypotheses from `first` on, which cover so many words.
-    pub fn add(
+    /// Lays out the grids for `hypotheses[first_new..]`, each of which has translated `covered` words.
+    pub fn add_grids(
         &mut self,
-        search: &Search<'a>,
-        expanded: &[Hypothesis],
-        first: usize,
+        expander: &Expander<'a>,
+        hypotheses: &[Hypothesis],
+        first_new: usize,
         covered: usize,
         coverages: &mut Coverages<'a>,
     ) {
-        let coverage = |from: &u32| expanded[*from as usize].key.coverage;
-        let mut fresh: Vec<u32> = (first as u32..expanded.len() as u32).collect();
-        fresh.sort_by_key(coverage);
-        let mut reachable = Vec::new();
-        for group in fresh.chunk_by(|a, b| coverage(a) == coverage(b)) {
-            for &extension in coverages.extensions(coverage(&group[0])).iter() {
-                let moved = |&from: &u32| {
-                    Some((search.after_jump(&expanded[from as usize], from, extension.slot)?, from))
-                };
-                reachable.extend(group.iter().filter_map(moved));
+        let coverage_of = |index: &u32| hypotheses[*index as usize].key.coverage;
+        let mut new: Vec<u32> = (first_new as u32..hypotheses.len() as u32).collect();
+        sort::by_key(&mut new, coverage_of);
+
+        // The hypotheses that can jump to a span, with their scores after the jump.
+        let mut reachable: Vec<(f32, u32)> = Vec::new();
+        for group in new.chunk_by(|a, b| coverage_of(a) == coverage_of(b)) {
+            for &extension in coverages.extensions(coverage_of(&group[0])).iter() {
+                let span = extension.span_options.span;
+                for &index in group {
+                    if let Some(score) = expander.score_after_jump(&hypotheses[index as usize], index, span) {
+                        reachable.push((score, index));
+                    }
+                }
                 reachable.sort_by(|a, b| b.0.total_cmp(&a.0));
+
                 let start = self.rows.len();
-                self.rows.extend(reachable.drain(..).map(|(_, from)| from));
-                self.grids[covered + extension.slot.span.len()]
-                    .push(Grid { extension, rows: start..self.rows.len() });
+                self.rows.extend(reachable.drain(..).map(|(_, index)| index));
+                self.grids[covered + span.len()].push(Grid { extension, rows: start..self.rows.len() });
             }
         }
     }
 
-    pub fn fill(&mut self, search: &Search<'a>, expanded: &[Hypothesis], covered: usize, stack: &mut Stack) {
+    /// Fills the stack for `covered` words with the best cells of its grids.
+    pub fn fill(
+        &mut self,
+        expander: &Expander<'a>,
+        hypotheses: &[Hypothesis],
+        covered: usize,
+        stack: &mut Stack,
+    ) {
         let grids = std::mem::take(&mut self.grids[covered]);
-        let step = |grid: usize, row: usize| {
-            let from = self.rows[row];
-            search.step(&expanded[from as usize], from, &grids[grid].extension, covered)
+        let expansion_of = |grid: usize, row: usize| {
+            let index = self.rows[row];
+            expander.expansion(&hypotheses[index as usize], index, &grids[grid].extension, covered)
         };
-        let cell = |grid: usize, row: usize, option: usize| {
-            let is_inside =
-                grids[grid].rows.contains(&row) && grids[grid].extension.slot.options.contains(&option);
-            Some(Best(
-                is_inside.then(|| step(grid, row))??.ceiling(option),
-                Cell { grid, row, option, scored: None },
-            ))
+        let unscored_cell = |grid: usize, row: usize, option: usize| {
+            let Grid { extension, rows } = &grids[grid];
+            if !rows.contains(&row) || !extension.span_options.options.contains(&option) {
+                return None;
+            }
+            let ceiling = expansion_of(grid, row)?.ceiling(option);
+            Some(Queued::new(ceiling, Cell { grid, row, option, successor: None }))
         };
-        let corners = grids
-            .iter()
-            .enumerate()
-            .filter_map(|(at, grid)| cell(at, grid.rows.start, grid.extension.slot.options.start));
-        let (mut queue, mut seen, mut pops): (BinaryHeap<_>, _, _) =
-            (corners.collect(), HashSet::default(), 0);
-        while let Some(Best(_, Cell { grid, row, option, scored })) =
-            queue.pop().filter(|_| pops < self.pop_limit)
+        let corners = grids.iter().enumerate().filter_map(|(index, grid)| {
+            unscored_cell(index, grid.rows.start, grid.extension.span_options.options.start)
+        });
+
+        let mut queue: BinaryHeap<_> = corners.collect();
+        let mut seen = HashSet::default();
+        let mut pops = 0;
+        while pops < self.pop_limit
+            && let Some(Queued { item: cell, .. }) = queue.pop()
         {
-            let Some(successor) = scored else {
-                let scored = step(grid, row).map(|step| step.take(option));
-                queue.extend(
-                    scored.map(|successor| Best(successor.outlook, Cell { grid, row, option, scored })),
-                );
+            let Cell { grid, row, option, .. } = cell;
+            let Some(successor) = cell.successor else {
+                // The cell's ceiling is the highest, so it is scored exactly and queued again.
+                if let Some(expansion) = expansion_of(grid, row) {
+                    let successor = expansion.successor(option);
+                    queue.push(Queued::new(successor.outlook, Cell { successor: Some(successor), ..cell }));
+                }
                 continue;
             };
             stack.add(successor);
             pops += 1;
-            let next = [(row, option + 1), (row + 1, option)]
-                .into_iter()
-                .filter(|&(row, option)| seen.insert((grid, row, option)));
-            queue.extend(next.filter_map(|(row, option)| cell(grid, row, option)));
+
+            let neighbours = [(row, option + 1), (row + 1, option)].into_iter();
+            let unseen = neighbours.filter(|&(row, option)| seen.insert((grid, row, option)));
+            queue.extend(unseen.filter_map(|(row, option)| unscored_cell(grid, row, option)));
         }
     }
 }

@@ -1,5 +1,8 @@
-//! A back-off n-gram model as an automaton. A state is the longest recent n-gram that can still
-//! affect a score, so hypotheses recombine as often as they do under KenLM.
+//! The decoder's language model: a back-off n-gram model from an ARPA file, as a finite automaton.
+//!
+//! A state is the longest recent n-gram that can still affect a score, so hypotheses recombine as often as
+//! they do under KenLM. N-grams are numbered in the file's order, and only those made of the input's
+//! possible target words are loaded. All scores are natural logarithms.
 
 use std::f32::consts::LN_10;
 use std::path::Path;
@@ -7,24 +10,29 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use crate::error::Result;
-use crate::moses::corpus::{Spellings, WordId};
+use crate::moses::corpus::{WordId, WordIndex};
 use crate::ngrams::arpa;
 
+/// A hypothesis has room for the states of this many language models.
 pub const MAX_MODELS: usize = 3;
 /// KenLM's log₁₀ probability for an absent word, if the model has no `<unk>`.
-const MISSING_UNKNOWN: f32 = -100.0;
+const DEFAULT_UNKNOWN_SCORE: f32 = -100.0;
 
-/// An index into the n-grams.
+/// The id of the n-gram that is the context for the next word.
 pub type State = u32;
+/// The empty n-gram.
 pub const NO_CONTEXT: State = 0;
 
+/// What happens when the last word of an n-gram is read.
 #[derive(Clone, Copy, Default)]
-struct Step {
+struct Transition {
+    /// The log probability of that word after the others.
     score: f32,
-    /// While loading, the n-gram itself; afterwards, the state that it leads to.
+    /// The state that follows. While loading, it is the n-gram itself.
     next: State,
 }
 
+/// How to back off from an n-gram that the next word does not extend.
 #[derive(Clone, Copy, Default)]
 struct Context {
     backoff: f32,
@@ -32,147 +40,173 @@ struct Context {
     shorter: State,
 }
 
+/// A language model over the decoder's target word ids.
 pub struct LanguageModel {
     /// Each target word's unigram, or that of `<unk>`.
     unigram_of: Vec<u32>,
-    /// By n-gram; only unigrams are looked up here.
-    steps: Vec<Step>,
+    /// Each n-gram's transition. Only those of unigrams are looked up here.
+    transitions: Vec<Transition>,
+    /// Each n-gram's back-off.
     contexts: Vec<Context>,
-    /// From a context and a unigram.
-    longer: HashMap<(State, u32), Step>,
-    /// For each n-gram, the best score of its last word after anything that ends like it.
+    /// The transitions of longer n-grams, by their context and their last word's unigram.
+    longer_transitions: HashMap<(State, u32), Transition>,
+    /// For each n-gram, the best score of its last word in any n-gram that ends with it.
     ceilings: Vec<f32>,
-    /// The n-gram that a context and a unigram make.
+    /// The ids of longer n-grams, by their context and their last word's unigram.
     ngrams: HashMap<(State, u32), u32>,
+    /// The state after `<s>`.
     pub start: State,
+    /// The unigram `</s>`.
     end: u32,
 }
 
 impl LanguageModel {
-    /// Keeps the n-grams made of `words` alone.
-    pub fn load(path: &Path, words: &Spellings) -> Result<Self> {
+    /// Reads an ARPA file, and keeps the n-grams that are made of `words` alone.
+    pub fn load(path: &Path, words: &WordIndex) -> Result<Self> {
         let mut loader = Loader::new(words);
         arpa::read(path, usize::MAX, |ngram| loader.add(&ngram))?;
         Ok(loader.finish())
     }
 
-    /// The natural logarithm of the words' probability; `state` moves past them.
+    /// Returns the log probability of the words after `state`, and moves the state past them.
     #[inline]
     pub fn score(&self, state: &mut State, words: &[WordId]) -> f32 {
         words.iter().map(|&word| self.advance(state, self.unigram_of[word as usize])).sum()
     }
 
+    /// The log probability that the sentence ends in this state.
     pub fn score_end(&self, mut state: State) -> f32 {
         self.advance(&mut state, self.end)
     }
 
-    /// A score that the words cannot beat in any context, as long as no back-off is positive.
+    /// A score that the words cannot beat in any context, as long as no back-off weight is positive.
     pub fn ceiling(&self, words: &[WordId]) -> f32 {
-        let (mut ngram, mut state, mut total) = (Some(NO_CONTEXT), NO_CONTEXT, 0.0);
+        // The n-gram of all words so far. Once they make none, the words before them no longer matter.
+        let mut ngram = Some(NO_CONTEXT);
+        let mut state = NO_CONTEXT;
+        let mut total = 0.0;
         for &word in words {
             let unigram = self.unigram_of[word as usize];
             let exact = self.advance(&mut state, unigram);
-            // Once the phrase so far is no n-gram, what came before it no longer matters.
-            ngram = ngram.and_then(|context| {
-                if context == NO_CONTEXT {
-                    Some(unigram)
-                } else {
-                    self.ngrams.get(&(context, unigram)).copied()
-                }
-            });
+            ngram = match ngram {
+                Some(NO_CONTEXT) => Some(unigram),
+                Some(context) => self.ngrams.get(&(context, unigram)).copied(),
+                None => None,
+            };
             total += ngram.map_or(exact, |ngram| self.ceilings[ngram as usize]);
         }
         total
     }
 
+    /// Reads one word, backing off until an n-gram has it, and returns its log probability.
     #[inline]
     fn advance(&self, state: &mut State, unigram: u32) -> f32 {
-        let (mut context, mut backoff) = (*state, 0.0);
-        let step = loop {
+        let mut context = *state;
+        let mut backoff = 0.0;
+        let transition = loop {
             if context == NO_CONTEXT {
-                break self.steps[unigram as usize];
+                break self.transitions[unigram as usize];
             }
-            if let Some(&step) = self.longer.get(&(context, unigram)) {
-                break step;
+            if let Some(&transition) = self.longer_transitions.get(&(context, unigram)) {
+                break transition;
             }
             backoff += self.contexts[context as usize].backoff;
             context = self.contexts[context as usize].shorter;
         };
-        *state = step.next;
-        backoff + step.score
+        *state = transition.next;
+        backoff + transition.score
     }
 }
 
+/// A model while its n-grams are read. Its fields are like those of [`LanguageModel`].
 struct Loader<'a> {
-    words: &'a Spellings,
+    words: &'a WordIndex,
     unigrams: HashMap<Box<[u8]>, u32>,
-    steps: Vec<Step>,
+    transitions: Vec<Transition>,
     contexts: Vec<Context>,
+    /// For each n-gram, whether it matters as a context: a longer n-gram starts with it, or it has a
+    /// back-off weight.
     is_extended: Vec<bool>,
     ngrams: HashMap<(State, u32), u32>,
 }
 
 impl<'a> Loader<'a> {
-    fn new(words: &'a Spellings) -> Self {
-        let (unigrams, ngrams) = Default::default();
+    fn new(words: &'a WordIndex) -> Self {
         Self {
             words,
-            unigrams,
-            steps: vec![Step::default()],
+            unigrams: HashMap::default(),
+            transitions: vec![Transition::default()],
             contexts: vec![Context::default()],
             is_extended: vec![true],
-            ngrams,
+            ngrams: HashMap::default(),
         }
     }
 
+    /// Adds an n-gram, unless it has a word that the decoder cannot write, or its context is missing.
     fn add(&mut self, ngram: &arpa::Ngram<'_>) {
-        let next = self.steps.len() as u32;
+        let id = self.transitions.len() as u32;
         let shorter = match ngram.words {
             [word] if self.words.find(word).is_some() || [&b"<s>"[..], b"</s>", b"<unk>"].contains(word) => {
-                self.unigrams.insert((*word).into(), next);
+                self.unigrams.insert((*word).into(), id);
                 NO_CONTEXT
             }
-            [first, middle @ .., last] => {
-                let unigram = |word: &[u8]| self.unigrams.get(word).copied();
-                let extend =
-                    |context: u32, word: &&[u8]| self.ngrams.get(&(context, unigram(word)?)).copied();
-                let found = unigram(last)
-                    .and_then(|last| Some((middle.iter().try_fold(unigram(first)?, extend)?, last)));
-                let Some((context, last)) = found else { return };
-                let suffixes = std::iter::successors(Some(context), |&suffix| {
-                    Some(self.contexts[suffix as usize].shorter)
-                });
-                let shorter = suffixes
-                    .skip(1)
-                    .take_while(|&suffix| suffix != NO_CONTEXT)
-                    .find_map(|suffix| self.ngrams.get(&(suffix, last)).copied());
-                self.ngrams.insert((context, last), next);
+            [earlier @ .., last] if !earlier.is_empty() => {
+                let Some(&last) = self.unigrams.get(*last) else { return };
+                let Some(context) = self.find(earlier) else { return };
+                let shorter = self.longest_suffix(context, last);
+                self.ngrams.insert((context, last), id);
                 self.is_extended[context as usize] = true;
-                shorter.unwrap_or(last)
+                shorter
             }
             _ => return,
         };
-        self.steps.push(Step { score: ngram.log10_probability * LN_10, next });
+        self.transitions.push(Transition { score: ngram.log10_probability * LN_10, next: id });
         self.contexts.push(Context { backoff: ngram.log10_backoff * LN_10, shorter });
         self.is_extended.push(ngram.log10_backoff != 0.0);
+    }
+
+    /// The id of the n-gram with these words, if it has been added.
+    fn find(&self, words: &[&[u8]]) -> Option<u32> {
+        let (first, rest) = words.split_first()?;
+        let mut ngram = *self.unigrams.get(*first)?;
+        for word in rest {
+            ngram = *self.ngrams.get(&(ngram, *self.unigrams.get(*word)?))?;
+        }
+        Some(ngram)
+    }
+
+    /// The longest proper suffix that the model has of the n-gram made of `context` and the unigram `last`.
+    fn longest_suffix(&self, context: State, last: u32) -> State {
+        let mut suffix = self.contexts[context as usize].shorter;
+        while suffix != NO_CONTEXT {
+            if let Some(&ngram) = self.ngrams.get(&(suffix, last)) {
+                return ngram;
+            }
+            suffix = self.contexts[suffix as usize].shorter;
+        }
+        last
     }
 
     fn finish(mut self) -> LanguageModel {
         if !self.unigrams.contains_key(&b"<unk>"[..]) {
             self.add(&arpa::Ngram {
                 words: &[b"<unk>"],
-                log10_probability: MISSING_UNKNOWN,
+                log10_probability: DEFAULT_UNKNOWN_SCORE,
                 log10_backoff: 0.0,
             });
         }
-        // A suffix comes before the n-grams that end in it.
-        for ngram in (0..self.steps.len()).filter(|&ngram| !self.is_extended[ngram]) {
-            self.steps[ngram].next = self.steps[self.contexts[ngram].shorter as usize].next;
+
+        // An n-gram that does not matter as a context leads to the same state as its suffix. The suffix
+        // has a lower id, so its state is already final.
+        for ngram in (0..self.transitions.len()).filter(|&ngram| !self.is_extended[ngram]) {
+            self.transitions[ngram].next = self.transitions[self.contexts[ngram].shorter as usize].next;
         }
-        let mut ceilings: Vec<f32> = self.steps.iter().map(|step| step.score).collect();
+
+        let mut ceilings: Vec<f32> = self.transitions.iter().map(|transition| transition.score).collect();
         for (ngram, context) in self.contexts.iter().enumerate().rev() {
             ceilings[context.shorter as usize] = ceilings[context.shorter as usize].max(ceilings[ngram]);
         }
+
         let unigram =
             |word: &[u8]| self.unigrams.get(word).copied().unwrap_or_else(|| self.unigrams[&b"<unk>"[..]]);
         LanguageModel {
@@ -180,10 +214,14 @@ impl<'a> Loader<'a> {
             start: self
                 .unigrams
                 .get(&b"<s>"[..])
-                .map_or(NO_CONTEXT, |&start| self.steps[start as usize].next),
+                .map_or(NO_CONTEXT, |&start| self.transitions[start as usize].next),
             end: unigram(b"</s>"),
-            longer: self.ngrams.iter().map(|(&key, &ngram)| (key, self.steps[ngram as usize])).collect(),
-            steps: self.steps,
+            longer_transitions: self
+                .ngrams
+                .iter()
+                .map(|(&key, &ngram)| (key, self.transitions[ngram as usize]))
+                .collect(),
+            transitions: self.transitions,
             contexts: self.contexts,
             ngrams: self.ngrams,
             ceilings,
@@ -201,7 +239,7 @@ mod tests {
 
     #[test]
     fn scores_back_off_and_never_beat_their_ceiling() {
-        let mut words = Spellings::default();
+        let mut words = WordIndex::default();
         let [a, b, absent] = ["a", "b", "zzz"].map(|word| words.add(word));
         let model = LanguageModel::load(file(ARPA).path(), &words).unwrap();
         let log10 = |phrase: &[WordId]| {

@@ -1,49 +1,54 @@
-//! A phrase-based stack decoder that scores as Moses does, so that a gain can be measured on a
-//! machine without Moses.
+//! The embedded decoder: a phrase-based stack decoder that scores as Moses does, so that a gain can be
+//! measured on a machine without Moses.
+//!
+//! `config.rs` reads the ini, and `options.rs` loads the translation options of the whole input. For each
+//! sentence, `sentence.rs` lays out its options, `search.rs` builds the search graph, `nbest.rs` reads the
+//! best derivations from it, and `report.rs` formats them.
+//!
+//! Three scores recur. An *estimate* scores words without their context. A *ceiling* is an upper bound on a
+//! score in any context. A hypothesis' *outlook* is its score plus the estimate for the untranslated words
+//! (Moses' future cost).
 
-mod best;
 mod config;
 mod coverage;
 mod cube;
+mod expansion;
 mod language_model;
 mod nbest;
 mod options;
+mod queue;
 mod reordering;
 mod report;
 mod search;
 mod sentence;
 mod stack;
 
+use std::ops::Range;
 use std::path::Path;
 
-pub use config::Config;
-use rayon::prelude::*;
-
-use self::options::Options;
+use self::options::OptionTable;
+use self::report::Translation;
 use self::sentence::Sentence;
 use crate::error::{Error, Result};
 use crate::moses::corpus::Corpus;
+use crate::parallel;
 use crate::progress::Progress;
+pub use config::Config;
 
-/// Search time and memory grow with the square of a sentence's length.
+/// Longer lines are refused, since search time and memory grow with the square of a sentence's length.
 const MAX_SENTENCE_WORDS: usize = 1000;
+/// Results are delivered after each batch, which has this many sentences for each thread.
+const SENTENCES_PER_THREAD: usize = 64;
 
-/// One sentence's results, each as Moses would print it.
-pub struct Translation {
-    pub best: String,
-    pub words: usize,
-    pub nbest: Vec<String>,
-    pub unknowns: String,
-}
-
+/// A system that is loaded for translating one text.
 pub struct Decoder<'a> {
     config: &'a Config,
     corpus: Corpus,
-    options: Options,
+    options: OptionTable,
 }
 
 impl<'a> Decoder<'a> {
-    /// Loads only the entries and n-grams that `lines` can use.
+    /// Loads only the entries and n-grams that `lines` can use. `source` names their file in errors.
     pub fn load(
         config: &'a Config,
         source: &Path,
@@ -56,11 +61,12 @@ impl<'a> Decoder<'a> {
             return Err(Error::at_line(source, line + 1, problem, "give one sentence a line"));
         }
         let corpus = Corpus::new(lines, syntax);
-        let options = Options::load(config, &corpus, progress)?;
+        let options = OptionTable::load(config, &corpus, progress)?;
         Ok(Self { config, corpus, options })
     }
 
-    /// The length of all translations if each word gained so much more than it has so far.
+    /// Adds `gain` to the score of every target word, on top of earlier calls, and returns the total number
+    /// of words in the translations. That is how the word penalty is refitted.
     pub fn length_after(&mut self, gain: f32, progress: &dyn Progress) -> Result<usize> {
         self.options.reward_words(gain, self.config);
         let mut length = 0;
@@ -77,24 +83,23 @@ impl<'a> Decoder<'a> {
         progress: &dyn Progress,
         mut deliver: impl FnMut(Translation) -> Result<()>,
     ) -> Result<()> {
-        const SENTENCES_PER_THREAD: usize = 64;
-        progress.begin("decoding", self.corpus.sentences() as u64);
-        let lines: Vec<usize> = (0..self.corpus.sentences()).collect();
-        for batch in lines.chunks(SENTENCES_PER_THREAD * rayon::current_num_threads()) {
-            let translate = |&line: &usize| {
-                let sentence = Sentence::new(self.config, &self.options, self.corpus.sentence(line));
-                let paths = search::best_paths(&sentence);
-                progress.advance(1);
-                report::translation(&sentence, line, &paths)
-            };
-            batch
-                .par_iter()
-                .with_max_len(1)
-                .map(translate)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .try_for_each(&mut deliver)?;
+        let count = self.corpus.sentences();
+        progress.begin("decoding", count as u64);
+        let batch_size = SENTENCES_PER_THREAD * rayon::current_num_threads();
+        for start in (0..count).step_by(batch_size) {
+            for translation in self.translate_batch(start..count.min(start + batch_size), progress) {
+                deliver(translation)?;
+            }
         }
         Ok(())
+    }
+
+    fn translate_batch(&self, lines: Range<usize>, progress: &dyn Progress) -> Vec<Translation> {
+        parallel::map(lines, |line| {
+            let sentence = Sentence::new(self.config, &self.options, self.corpus.sentence(line));
+            let derivations = search::best_derivations(&sentence);
+            progress.advance(1);
+            report::translation(&sentence, line, &derivations)
+        })
     }
 }

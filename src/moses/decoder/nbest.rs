@@ -1,86 +1,79 @@
-//! Paths through the search graph, best first.
+//! Reads the best derivations out of the search graph, for the translation and the n-best list.
 //!
-//! A path is read from its end. Its unexplored rest is at best the score of the hypothesis that it
-//! has reached, which makes a best-first walk exact.
+//! A derivation is a path from the empty hypothesis to a complete one. Paths are followed backwards, by
+//! A* search. The best way to finish a partial path scores exactly what the hypothesis that it has
+//! reached scores, so derivations come out best first.
 
-use std::cmp::Ordering;
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use foldhash::HashSet;
 
+use super::queue::Queued;
 use super::sentence::Sentence;
-use super::stack::Hypothesis;
+use super::stack::{EMPTY_HYPOTHESIS, Hypothesis};
 
-pub struct Path {
+/// One way to translate the whole sentence.
+pub struct Derivation {
     /// Indices of the sentence's options, in the order of the translation.
     pub options: Vec<usize>,
     pub score: f32,
 }
 
-struct Partial {
-    score: f32,
-    hypothesis: usize,
-    /// The last link of the options taken so far.
-    tail: Option<usize>,
+/// An option on a partial path. Paths that end alike share their links.
+struct Link {
+    option: usize,
+    /// The index of the link that follows in the translation.
+    next: Option<usize>,
 }
 
-impl Ord for Partial {
-    /// Among equals, the walk finishes the path that it is on.
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.score.total_cmp(&other.score).then(other.hypothesis.cmp(&self.hypothesis))
-    }
-}
-
-impl PartialOrd for Partial {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Partial {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Partial {}
-
-/// The hypotheses from `first_complete` on cover the whole sentence.
-pub fn paths(sentence: &Sentence<'_>, hypotheses: &[Hypothesis], first_complete: usize) -> Vec<Path> {
+/// Returns as many derivations as the ini asks for, best first. The hypotheses from `first_complete` on
+/// cover the whole sentence.
+pub fn derivations(
+    sentence: &Sentence<'_>,
+    hypotheses: &[Hypothesis],
+    first_complete: usize,
+) -> Vec<Derivation> {
     let nbest = sentence.config.nbest.as_ref();
-    let (wanted, is_distinct) = nbest.map_or((1, false), |nbest| (nbest.size.max(1), nbest.is_distinct));
-    let mut patience = wanted * nbest.map_or(1, |nbest| nbest.factor);
-    let complete = (first_complete..hypotheses.len()).map(|at| Partial {
-        score: hypotheses[at].edge.score,
-        hypothesis: at,
-        tail: None,
-    });
-    let mut open: BinaryHeap<Partial> = complete.collect();
-    let mut links: Vec<(usize, Option<usize>)> = Vec::new();
-    let (mut paths, mut seen) = (Vec::new(), HashSet::default());
-    while let Some(Partial { score, hypothesis, tail }) =
-        open.pop().filter(|_| paths.len() < wanted && patience > 0)
+    let wanted = nbest.map_or(1, |nbest| nbest.size.max(1));
+    let is_distinct = nbest.is_some_and(|nbest| nbest.is_distinct);
+    let mut tries_left = wanted * nbest.map_or(1, |nbest| nbest.factor);
+
+    // A partial path is the hypothesis that it has reached, and its first link. Among equal scores the
+    // earliest hypothesis comes first, so that the search finishes the path that it is on.
+    let partial_path = |score: f32, hypothesis: usize, first_link: Option<usize>| Queued {
+        score,
+        tie_break: Reverse(hypothesis),
+        item: first_link,
+    };
+    let mut queue: BinaryHeap<_> = (first_complete..hypotheses.len())
+        .map(|index| partial_path(hypotheses[index].edge.score, index, None))
+        .collect();
+    let mut links: Vec<Link> = Vec::new();
+    let mut derivations = Vec::new();
+    let mut seen_translations = HashSet::default();
+
+    while derivations.len() < wanted
+        && tries_left > 0
+        && let Some(Queued { score, tie_break: Reverse(hypothesis), item: first_link }) = queue.pop()
     {
-        if hypothesis == 0 {
-            let options: Vec<usize> =
-                std::iter::successors(tail, |&link| links[link].1).map(|link| links[link].0).collect();
+        if hypothesis == EMPTY_HYPOTHESIS as usize {
+            let path = std::iter::successors(first_link, |&link| links[link].next);
+            let options: Vec<usize> = path.map(|link| links[link].option).collect();
             let words: Vec<_> =
-                options.iter().flat_map(|&option| &sentence.placed[option].choice.target).collect();
-            if !is_distinct || seen.insert(words) {
-                paths.push(Path { options, score });
+                options.iter().flat_map(|&index| &sentence.placed[index].option.target).collect();
+            if !is_distinct || seen_translations.insert(words) {
+                derivations.push(Derivation { options, score });
             }
-            patience -= 1;
+            tries_left -= 1;
             continue;
         }
         let Hypothesis { edge: best, alternatives, .. } = &hypotheses[hypothesis];
         for edge in std::iter::once(best).chain(alternatives) {
-            links.push((edge.option as usize, tail));
-            open.push(Partial {
-                score: score - (best.score - edge.score),
-                hypothesis: edge.from as usize,
-                tail: Some(links.len() - 1),
-            });
+            let loss = best.score - edge.score;
+            queue.push(partial_path(score - loss, edge.from as usize, Some(links.len())));
+            links.push(Link { option: edge.option as usize, next: first_link });
         }
     }
-    paths
+    derivations
 }

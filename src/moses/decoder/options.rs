@@ -1,244 +1,279 @@
-//! The translation options of every phrase in the input, with all that can be scored in advance.
+//! Loads the translation options of every phrase in the input, and scores all that needs no context.
+//!
+//! The tables are streamed, and only entries whose source occurs in the input are kept. A word without an
+//! entry gets its copy, as in Moses. The language models are loaded next, for just the target words that
+//! were seen, since the table limit depends on their scores. Reordering scores come last.
 
 use std::path::Path;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 
-use super::config::{Config, Kind};
+use super::config::{Config, FeatureKind};
 use super::language_model::{LanguageModel, NO_CONTEXT};
-use super::reordering::{Scores, logarithm, logarithms};
+use super::reordering::{ReorderingScores, log_scores};
 use crate::error::{Error, Result};
 use crate::io::{Blocks, Input};
-use crate::moses::corpus::{Corpus, Spellings, WordId};
-use crate::moses::system::Table;
-use crate::moses::table::Entry;
+use crate::moses::corpus::{Corpus, WordId, WordIndex};
+use crate::moses::reordering::ReorderingTable;
+use crate::moses::table::{Entry, has_negative, log_score};
 use crate::progress::Progress;
 use crate::text::{byte_tokens, tokens};
+use crate::{parallel, sort};
 
+/// The value of the unknown-word penalty for each copied word.
 pub const COPY_PENALTY: f32 = -100.0;
+/// One phrase is too little work for a task of its own.
+const PHRASES_PER_TASK: usize = 64;
 
+/// One translation of a source phrase.
 #[derive(Default)]
-pub struct Choice {
+pub struct TranslationOption {
     pub target: Box<[WordId]>,
-    /// The table that it comes from; `None` for the copy of an unknown word.
+    /// The index of the table that the option comes from; `None` for the copy of an unknown word.
     pub table: Option<usize>,
+    /// The logarithms of the entry's scores.
     pub table_scores: Box<[f32]>,
-    pub reordering: Option<Scores>,
-    /// The weighted table scores and penalties.
+    /// The pair's line in the reordering table, if it has one.
+    pub reordering: Option<ReorderingScores>,
+    /// The weighted sum of the table's scores and the penalties.
     pub base: f32,
-    /// With the language models' score of the words alone.
+    /// `base` plus the language models' score of the target without context.
     pub estimate: f32,
-    /// With the best that the language models could make of the words.
+    /// `base` plus the best score that the language models could give the target in any context.
     pub ceiling: f32,
 }
 
-pub struct Options {
-    /// Starts with the source words, under the same numbers.
-    pub targets: Spellings,
+/// The options of all phrases in the input, and the language models for their targets.
+pub struct OptionTable {
+    /// The target words. The source words come first, under the same ids, so that they can be copied.
+    pub targets: WordIndex,
+    /// Each language model with its weight.
     pub language_models: Vec<(LanguageModel, f32)>,
-    phrases: HashMap<Box<[WordId]>, Vec<Choice>>,
+    by_phrase: HashMap<Box<[WordId]>, Vec<TranslationOption>>,
 }
 
-impl Options {
+impl OptionTable {
     pub fn load(config: &Config, corpus: &Corpus, progress: &dyn Progress) -> Result<Self> {
+        let system = &config.system;
         let mut options = Self {
-            targets: corpus.spellings.clone(),
+            targets: corpus.word_index.clone(),
             language_models: Vec::new(),
-            phrases: HashMap::default(),
+            by_phrase: HashMap::default(),
         };
-        let mut tables: Vec<(usize, &Table)> = config
-            .system
-            .tables
-            .iter()
-            .enumerate()
-            .filter(|(_, table)| table.decoding_path.is_some())
-            .collect();
-        tables.sort_by_key(|(_, table)| table.decoding_path);
-        for (index, table) in tables {
-            options.read_table(config, corpus, index, table, progress)?;
+
+        // A back-off table serves only what the earlier decoding paths left, so the order matters.
+        let mut tables: Vec<usize> = (0..system.tables.len()).collect();
+        tables.retain(|&index| system.tables[index].decoding_path.is_some());
+        sort::by_key(&mut tables, |&index| system.tables[index].decoding_path);
+        for index in tables {
+            options.read_table(config, corpus, index, progress)?;
         }
         options.add_copies(config, corpus);
+
         progress.begin("reading the language model", 0);
-        for (nth, path) in config.system.language_models.iter().enumerate() {
-            options.language_models.push((
-                LanguageModel::load(path, &options.targets)?,
-                config.weight(Kind::LanguageModel(nth)),
-            ));
+        for (index, path) in system.language_models.iter().enumerate() {
+            let model = LanguageModel::load(path, &options.targets)?;
+            options.language_models.push((model, config.weight(FeatureKind::LanguageModel(index))));
         }
-        options
-            .phrases
-            .par_iter_mut()
-            .for_each(|(_, choices)| score_and_limit(choices, config, &options.language_models));
-        if let Some(reordering) = config.system.reorderings.first() {
-            options.read_reordering(corpus, &reordering.path, reordering.scores, progress)?;
+        for_each_phrase(&mut options.by_phrase, &|phrase_options| {
+            for option in phrase_options.iter_mut() {
+                score(option, config, &options.language_models);
+            }
+            apply_limits(phrase_options, config);
+            sort_for_search(phrase_options, config);
+        });
+
+        if let Some(reordering) = system.reorderings.first() {
+            options.read_reordering(corpus, reordering, progress)?;
         }
         Ok(options)
     }
 
+    /// Adds `gain` to each option's scores for each of its target words.
     pub fn reward_words(&mut self, gain: f32, config: &Config) {
-        self.phrases.par_iter_mut().for_each(|(_, choices)| {
-            for choice in choices.iter_mut() {
-                let gain = gain * choice.target.len() as f32;
-                (choice.base, choice.estimate, choice.ceiling) =
-                    (choice.base + gain, choice.estimate + gain, choice.ceiling + gain);
+        for_each_phrase(&mut self.by_phrase, &|options| {
+            for option in options.iter_mut() {
+                let reward = gain * option.target.len() as f32;
+                option.base += reward;
+                option.estimate += reward;
+                option.ceiling += reward;
             }
-            order(choices, config);
+            sort_for_search(options, config);
         });
     }
 
-    pub fn of(&self, phrase: &[WordId]) -> &[Choice] {
-        self.phrases.get(phrase).map_or(&[], Vec::as_slice)
+    /// A source phrase's options, the most promising first.
+    pub fn of(&self, phrase: &[WordId]) -> &[TranslationOption] {
+        self.by_phrase.get(phrase).map_or(&[], Vec::as_slice)
     }
 
+    /// Adds the usable entries of the system's table with this index.
     fn read_table(
         &mut self,
         config: &Config,
         corpus: &Corpus,
         index: usize,
-        table: &Table,
         progress: &dyn Progress,
     ) -> Result<()> {
+        let table = &config.system.tables[index];
+        let syntax = &config.system.syntax;
         let is_backoff = table.decoding_path.and_then(|path| config.is_backoff.get(path)) == Some(&true);
-        let (path, syntax) = (&table.path, &config.system.syntax);
+        let score_count = config.weights(FeatureKind::Table(index)).len();
         let mut scores = Vec::new();
-        for_each_usable(
-            path,
-            config.weights(Kind::Table(index)).len(),
+        for_each_usable_entry(&table.path, score_count, corpus, progress, &mut |number, entry, phrase| {
+            entry.read_scores(&table.path, number, &mut scores)?;
+            if phrase.len() > config.max_phrase_length || has_negative(&scores) {
+                return Ok(());
+            }
+            // Moses consults a back-off table only for single words that no earlier table translates.
+            let has_earlier_table =
+                || self.of(phrase).first().is_some_and(|option| option.table != Some(index));
+            if is_backoff && (phrase.len() > 1 || has_earlier_table()) {
+                return Ok(());
+            }
+
+            let target = String::from_utf8_lossy(entry.target);
+            let option = TranslationOption {
+                target: tokens(&target).map(|word| self.targets.add(syntax.factors(word, 1))).collect(),
+                table: Some(index),
+                table_scores: scores.iter().copied().map(log_score).collect(),
+                ..TranslationOption::default()
+            };
+            self.by_phrase.entry(phrase.into()).or_default().push(option);
+            Ok(())
+        })
+    }
+
+    /// Gives each word without an option its copy. With `drop-unknown` that is empty, unless the word has a digit.
+    fn add_copies(&mut self, config: &Config, corpus: &Corpus) {
+        for (id, word) in (0..).zip(corpus.word_index.iter()) {
+            let is_dropped =
+                config.drop_unknown && !word.contains(|character: char| character.is_ascii_digit());
+            let target = if is_dropped { Box::default() } else { Box::from([id]) };
+            let copy = TranslationOption { target, ..TranslationOption::default() };
+            self.by_phrase.entry(Box::from([id])).or_insert_with(|| vec![copy]);
+        }
+    }
+
+    /// Gives each option the scores of its line in the reordering table.
+    fn read_reordering(
+        &mut self,
+        corpus: &Corpus,
+        table: &ReorderingTable,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let mut scores = Vec::new();
+        for_each_usable_entry(
+            &table.path,
+            table.score_count,
             corpus,
             progress,
-            |number, entry, phrase| {
-                let is_served = self.of(phrase).first().is_some_and(|choice| choice.table != Some(index));
-                entry.read_scores(path, number, &mut scores)?;
-                if phrase.len() > config.max_phrase_length
-                    || (is_backoff && (phrase.len() > 1 || is_served))
-                    || scores.iter().any(|&score| score < 0.0)
-                {
+            &mut |number, entry, phrase| {
+                let target: Option<Vec<WordId>> =
+                    byte_tokens(entry.target).map(|word| self.targets.find(word)).collect();
+                let Some((target, options)) = target.zip(self.by_phrase.get_mut(phrase)) else {
                     return Ok(());
+                };
+                for option in options.iter_mut().filter(|option| *option.target == *target) {
+                    entry.read_scores(&table.path, number, &mut scores)?;
+                    option.reordering = Some(log_scores(&scores));
                 }
-                let target = String::from_utf8_lossy(entry.target);
-                let target = tokens(&target).map(|word| self.targets.add(syntax.factors(word, 1))).collect();
-                let table_scores = scores.iter().copied().map(logarithm).collect();
-                self.phrases.entry(phrase.into()).or_default().push(Choice {
-                    target,
-                    table: Some(index),
-                    table_scores,
-                    ..Choice::default()
-                });
                 Ok(())
             },
         )
     }
-
-    fn add_copies(&mut self, config: &Config, corpus: &Corpus) {
-        for (id, word) in (0..).zip(corpus.spellings.iter()) {
-            let is_dropped =
-                config.drop_unknown && !word.contains(|character: char| character.is_ascii_digit());
-            let target = if is_dropped { Box::default() } else { Box::from([id]) };
-            self.phrases
-                .entry(Box::from([id]))
-                .or_insert_with(|| vec![Choice { target, ..Choice::default() }]);
-        }
-    }
-
-    fn read_reordering(
-        &mut self,
-        corpus: &Corpus,
-        path: &Path,
-        columns: usize,
-        progress: &dyn Progress,
-    ) -> Result<()> {
-        let mut scores = Vec::new();
-        for_each_usable(path, columns, corpus, progress, |number, entry, phrase| {
-            let target: Option<Vec<WordId>> =
-                byte_tokens(entry.target).map(|word| self.targets.find(word)).collect();
-            for choice in self
-                .phrases
-                .get_mut(phrase)
-                .into_iter()
-                .flatten()
-                .filter(|choice| Some(&*choice.target) == target.as_deref())
-            {
-                entry.read_scores(path, number, &mut scores)?;
-                choice.reordering = Some(logarithms(&scores));
-            }
-            Ok(())
-        })
-    }
 }
 
-/// Visits the lines whose source is a phrase of the input.
-fn for_each_usable(
+/// Takes a line's number, its entry, and the entry's source as word ids.
+type EntryVisitor<'a> = dyn FnMut(usize, &Entry<'_>, &[WordId]) -> Result<()> + Send + 'a;
+
+/// Visits the lines of a table whose source is a phrase of the input.
+fn for_each_usable_entry(
     path: &Path,
     score_count: usize,
     corpus: &Corpus,
     progress: &dyn Progress,
-    mut visit: impl FnMut(usize, &Entry<'_>, &[WordId]) -> Result<()> + Send,
+    visit: &mut EntryVisitor<'_>,
 ) -> Result<()> {
-    let (mut source, mut phrase) = (Vec::new(), None);
+    // The lines of one source follow each other, so it is looked up only when it changes.
+    let mut source = Vec::new();
+    let mut phrase = None;
     Blocks::new(Input::open(path)?).for_each(progress, |block| {
         for (number, line) in block.text_lines(path)? {
             let entry = Entry::parse(path, number, line.as_bytes())?;
-            if number == 1 && (entry.source == b"[X]" || entry.labels().is_some()) {
-                return Err(Error::at_line(
-                    path,
-                    1,
-                    "a hierarchical rule table needs real Moses",
-                    "use Moses' chart decoder",
-                ));
+            if number == 1 {
+                if entry.source == b"[X]" || entry.labels().is_some() {
+                    let problem = "a hierarchical rule table needs real Moses";
+                    return Err(Error::at_line(path, 1, problem, "use Moses' chart decoder"));
+                }
+                entry.check_score_count(path, number, score_count)?;
             }
             if entry.source != source {
                 entry.source.clone_into(&mut source);
                 let words: Option<Vec<WordId>> =
-                    byte_tokens(&source).map(|word| corpus.spellings.find(word)).collect();
+                    byte_tokens(&source).map(|word| corpus.word_index.find(word)).collect();
                 phrase = words.filter(|words| !words.is_empty() && corpus.contains(words));
             }
-            if number == 1 || phrase.is_some() {
+            if let Some(phrase) = &phrase {
                 entry.check_score_count(path, number, score_count)?;
+                visit(number, &entry, phrase)?;
             }
-            phrase.iter().try_for_each(|phrase| visit(number, &entry, phrase))?;
         }
         Ok(())
     })
 }
 
-/// Keeps each table's best options by their estimate.
-fn score_and_limit(choices: &mut Vec<Choice>, config: &Config, language_models: &[(LanguageModel, f32)]) {
-    for choice in choices.iter_mut() {
-        let own = match choice.table {
-            Some(table) => config
-                .weights(Kind::Table(table))
-                .iter()
-                .zip(&choice.table_scores)
-                .map(|(weight, score)| weight * score)
-                .sum(),
-            None => config.weight(Kind::UnknownPenalty) * COPY_PENALTY,
-        };
-        choice.base = own - config.weight(Kind::WordPenalty) * choice.target.len() as f32
-            + config.weight(Kind::PhrasePenalty);
-        (choice.estimate, choice.ceiling) = (choice.base, choice.base);
-        for (model, weight) in language_models {
-            choice.estimate += weight * model.score(&mut NO_CONTEXT.clone(), &choice.target);
-            choice.ceiling +=
-                if *weight < 0.0 { f32::INFINITY } else { weight * model.ceiling(&choice.target) };
+/// Changes each phrase's options, on all threads.
+fn for_each_phrase(
+    by_phrase: &mut HashMap<Box<[WordId]>, Vec<TranslationOption>>,
+    change: &(dyn Fn(&mut Vec<TranslationOption>) + Sync),
+) {
+    let mut phrases: Vec<_> = by_phrase.values_mut().collect();
+    parallel::for_each(phrases.chunks_mut(PHRASES_PER_TASK), |chunk| {
+        for options in chunk {
+            change(options);
         }
-    }
-    choices.sort_by(|a, b| b.estimate.total_cmp(&a.estimate));
-    let mut kept = vec![0; config.system.tables.len()];
-    choices.retain(|choice| {
-        choice.table.is_none_or(|table| {
-            kept[table] += 1;
-            let limit = config.system.tables[table].limit;
-            limit == 0 || kept[table] <= limit
-        })
     });
-    choices.truncate(config.max_options);
-    choices.shrink_to_fit();
-    order(choices, config);
+}
+
+/// Sets an option's `base`, `estimate` and `ceiling`.
+fn score(option: &mut TranslationOption, config: &Config, language_models: &[(LanguageModel, f32)]) {
+    let translation_score = match option.table {
+        Some(table) => {
+            let weights = config.weights(FeatureKind::Table(table));
+            weights.iter().zip(&option.table_scores).map(|(weight, score)| weight * score).sum()
+        }
+        None => config.weight(FeatureKind::UnknownPenalty) * COPY_PENALTY,
+    };
+    let word_penalty = config.weight(FeatureKind::WordPenalty) * option.target.len() as f32;
+    option.base = translation_score - word_penalty + config.weight(FeatureKind::PhrasePenalty);
+
+    option.estimate = option.base;
+    option.ceiling = option.base;
+    for (model, weight) in language_models {
+        let mut state = NO_CONTEXT;
+        option.estimate += weight * model.score(&mut state, &option.target);
+        // A negative weight turns the model's upper bound into a lower one.
+        option.ceiling += if *weight < 0.0 { f32::INFINITY } else { weight * model.ceiling(&option.target) };
+    }
+}
+
+/// Keeps a phrase's best options by their estimate, within each table's limit and the overall one.
+fn apply_limits(options: &mut Vec<TranslationOption>, config: &Config) {
+    sort::best_first(options, |option| option.estimate);
+    let mut counts = vec![0; config.system.tables.len()];
+    options.retain(|option| {
+        let Some(table) = option.table else { return true };
+        counts[table] += 1;
+        let limit = config.system.tables[table].limit;
+        limit == 0 || counts[table] <= limit
+    });
+    options.truncate(config.max_options);
+    options.shrink_to_fit();
 }
 
 /// The full search wants the highest ceiling first, and cube pruning the highest estimate.
-fn order(choices: &mut [Choice], config: &Config) {
-    let promise = |choice: &Choice| if config.pop_limit.is_some() { choice.estimate } else { choice.ceiling };
-    choices.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
+fn sort_for_search(options: &mut [TranslationOption], config: &Config) {
+    let is_cube_pruning = config.pop_limit.is_some();
+    sort::best_first(options, |option| if is_cube_pruning { option.estimate } else { option.ceiling });
 }

@@ -1,12 +1,17 @@
-//! Lexicalised reordering: which scores of a phrase pair an order of phrases calls on.
+//! The decoder's lexicalised reordering: which of a phrase pair's scores apply to an order of phrases.
+//!
+//! Two consecutive target phrases have an orientation, such as monotone or swap, that depends on where their
+//! sources stand. The later phrase gets its backward score for that orientation, and the earlier phrase
+//! its forward score. The model's type says which orientations and directions have a column.
 
 use crate::moses::ini::Feature;
+use crate::moses::table::log_score;
 use crate::text::tokens;
 
-/// Two directions of up to four orientations.
-pub const COLUMNS: usize = 8;
-/// Logarithms of probabilities. A pair without a line has all zeros.
-pub type Scores = [f32; COLUMNS];
+/// A line has scores for at most two directions of four orientations.
+pub const MAX_COLUMNS: usize = 8;
+/// A pair's log probabilities, padded with zeros.
+pub type ReorderingScores = [f32; MAX_COLUMNS];
 
 /// The first and last source position of a phrase.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,75 +24,115 @@ impl Span {
     pub fn len(self) -> usize {
         self.last + 1 - self.first
     }
-    /// How many words are jumped to get here from the phrase before.
-    pub fn distance_from(self, before: Option<Self>) -> usize {
-        before.map_or(0, |before| before.last + 1).abs_diff(self.first)
+
+    /// How many words are jumped to get here from the previous phrase, or from the sentence's start.
+    pub fn distance_from(self, previous: Option<Self>) -> usize {
+        previous.map_or(0, |previous| previous.last + 1).abs_diff(self.first)
     }
 }
 
-pub struct Orientations {
-    /// 2 for monotone or not, 3 adds swap, 4 tells jumps left from jumps right.
-    count: usize,
-    /// Where the scores towards the previous phrase start, and those towards the next.
-    backward: Option<usize>,
-    forward: Option<usize>,
-    pub default_scores: Scores,
+/// The orientations in the order of their columns. A model with fewer lumps the last ones together.
+enum Orientation {
+    Monotone,
+    Swap,
+    JumpLeft,
+    JumpRight,
 }
 
-impl Orientations {
-    /// `None` for a type that is not word- or phrase-based over both sides of a pair.
+/// The columns that score one phrase following another; `None` for a direction that does not apply.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct UsedColumns {
+    /// The column among the new phrase's scores.
+    pub backward: Option<usize>,
+    /// The column among the previous phrase's scores.
+    pub forward: Option<usize>,
+}
+
+/// The layout of a reordering table's scores.
+pub struct ReorderingModel {
+    /// The number of orientations: 2 for monotone or not, 3 adds swap, and 4 tells jumps left from jumps right.
+    orientation_count: usize,
+    /// The first column of the scores towards the previous phrase, if the model has them.
+    backward_start: Option<usize>,
+    /// The first column of the scores towards the next phrase, if the model has them.
+    forward_start: Option<usize>,
+    /// The scores of a pair without a line. They are zero unless the ini has `default-scores`.
+    pub default_scores: ReorderingScores,
+}
+
+impl ReorderingModel {
+    /// Reads the feature's type. Returns `None` unless the model is word-based or phrase-based, is
+    /// conditioned on both sides of a pair, and has as many scores as the feature says.
     pub fn of(feature: &Feature) -> Option<Self> {
-        let (mut count, mut directions) = (None, (true, false));
+        let mut orientation_count = None;
+        let mut has_backward = true;
+        let mut has_forward = false;
         for part in feature.get("type")?.split('-') {
             match part {
-                "monotonicity" => count = Some(2),
-                "msd" => count = Some(3),
-                "mslr" => count = Some(4),
-                "forward" => directions = (false, true),
-                "bidirectional" => directions = (true, true),
+                "monotonicity" => orientation_count = Some(2),
+                "msd" => orientation_count = Some(3),
+                "mslr" => orientation_count = Some(4),
+                "forward" | "bidirectional" => {
+                    has_backward = part == "bidirectional";
+                    has_forward = true;
+                }
                 "wbe" | "phrase" | "backward" | "unidirectional" | "fe" | "allff" => {}
                 _ => return None,
             }
         }
-        let (count, (has_backward, has_forward)) = (count?, directions);
-        let columns = count * (usize::from(has_backward) + usize::from(has_forward));
+        let orientation_count = orientation_count?;
+        let columns = orientation_count * (usize::from(has_backward) + usize::from(has_forward));
+
         let defaults = feature.get("default-scores").unwrap_or_default().replace(',', " ");
         let defaults: Vec<f32> = tokens(&defaults).map(|score| score.parse().ok()).collect::<Option<_>>()?;
-        let orientations = Self {
-            count,
-            backward: has_backward.then_some(0),
-            forward: has_forward.then_some(columns - count),
-            default_scores: logarithms(&defaults),
+        let model = Self {
+            orientation_count,
+            backward_start: has_backward.then_some(0),
+            forward_start: has_forward.then_some(columns - orientation_count),
+            default_scores: log_scores(&defaults),
         };
-        (feature.get("num-features")?.parse() == Ok(columns)).then_some(orientations)
+        (feature.get("num-features")?.parse() == Ok(columns)).then_some(model)
     }
 
-    /// The column of the new phrase's scores, and of the previous phrase's, that this step uses.
-    pub fn columns(&self, before: Option<Span>, span: Span) -> (Option<usize>, Option<usize>) {
-        let orientation = match before {
-            _ if span.distance_from(before) == 0 => 0,
-            Some(before) if span.last + 1 == before.first => 1,
-            Some(before) if span.first < before.first => 2,
-            _ => 3,
+    /// The columns that apply when `span` is translated right after `previous`.
+    pub fn columns(&self, previous: Option<Span>, span: Span) -> UsedColumns {
+        let orientation = match previous {
+            _ if span.distance_from(previous) == 0 => Orientation::Monotone,
+            Some(previous) if span.last + 1 == previous.first => Orientation::Swap,
+            Some(previous) if span.first < previous.first => Orientation::JumpLeft,
+            _ => Orientation::JumpRight,
         };
-        let orientation = orientation.min(self.count - 1);
-        (
-            self.backward.map(|first| first + orientation),
-            before.and(self.forward).map(|first| first + orientation),
-        )
+        let offset = (orientation as usize).min(self.orientation_count - 1);
+        UsedColumns {
+            backward: self.backward_start.map(|start| start + offset),
+            forward: previous.and(self.forward_start).map(|start| start + offset),
+        }
     }
 
-    /// The scores that the next phrase may call on.
-    pub fn forward_scores<'a>(&self, scores: &'a Scores) -> &'a [f32] {
-        self.forward.map_or(&[], |first| &scores[first..first + self.count])
+    /// Those of a pair's scores that depend on the next phrase.
+    pub fn forward_scores<'a>(&self, scores: &'a ReorderingScores) -> &'a [f32] {
+        self.forward_start.map_or(&[], |start| &scores[start..start + self.orientation_count])
     }
 }
 
-/// Moses floors every logarithm of a table's score.
-pub fn logarithm(probability: f32) -> f32 {
-    probability.ln().max(-100.0)
+pub fn log_scores(probabilities: &[f32]) -> ReorderingScores {
+    std::array::from_fn(|column| probabilities.get(column).copied().map_or(0.0, log_score))
 }
 
-pub fn logarithms(probabilities: &[f32]) -> Scores {
-    std::array::from_fn(|column| probabilities.get(column).copied().map_or(0.0, logarithm))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn msd_has_monotone_swap_and_discontinuous_in_each_direction() {
+        let arguments =
+            vec![("type".into(), "wbe-msd-bidirectional-fe".into()), ("num-features".into(), "6".into())];
+        let model = ReorderingModel::of(&Feature { arguments, ..Feature::default() }).unwrap();
+        let word = |position| Span { first: position, last: position };
+        for (position, column) in [(4, 0), (2, 1), (0, 2), (6, 2)] {
+            let expected = UsedColumns { backward: Some(column), forward: Some(3 + column) };
+            assert_eq!(model.columns(Some(word(3)), word(position)), expected);
+        }
+        assert_eq!(model.columns(None, word(0)), UsedColumns { backward: Some(0), forward: None });
+    }
 }

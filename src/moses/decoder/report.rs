@@ -1,115 +1,141 @@
-//! A sentence's results in Moses' own formats.
+//! Formats a sentence's derivations as Moses prints them: the translation, the n-best list and the unknown words.
+//!
+//! A line of the list reads `0 ||| the house  ||| LM0= -9.2 TM0= -1.4 -0.7 ||| -5.1`. The search keeps only
+//! totals, so each feature's values are found here by going through the derivation again.
 
-use super::Translation;
-use super::config::{Kind, Weighted};
-use super::nbest::Path;
+use super::config::{FeatureKind, WeightedFeature};
+use super::nbest::Derivation;
 use super::options::COPY_PENALTY;
-use super::sentence::{Placed, Sentence};
+use super::sentence::{PlacedOption, Sentence};
 use crate::text::decimal;
 
-pub fn translation(sentence: &Sentence<'_>, line: usize, paths: &[Path]) -> Translation {
-    let steps = |path: &Path| -> Vec<&Placed<'_>> {
-        path.options.iter().map(|&option| &sentence.placed[option]).collect()
-    };
-    let nbest_line = |path: &Path| {
-        let steps = steps(path);
-        let shown = sentence.config.features.iter().filter(|feature| feature.is_tuneable);
-        let features: String = shown
-            .map(|feature| format!(" {}= {}", feature.name, join(values(sentence, feature, &steps))))
-            .collect();
-        let has_segmentation = sentence.config.nbest.as_ref().is_some_and(|nbest| nbest.has_segmentation);
-        let segmentation =
-            if has_segmentation { format!(" |||{}", segmentation(&steps)) } else { String::new() };
-        format!(
-            "{line} ||| {} |||{features} ||| {}{segmentation}",
-            text(sentence, &steps),
-            decimal(path.score)
-        )
-    };
-    let copies = sentence.placed.iter().filter(|placed| placed.choice.table.is_none());
+/// One sentence's results, each as Moses would print it.
+pub struct Translation {
+    pub best: String,
+    /// The number of words in `best`.
+    pub words: usize,
+    /// The lines of the n-best list.
+    pub nbest: Vec<String>,
+    /// The line for `-output-unknowns`.
+    pub unknowns: String,
+}
+
+/// Formats the `derivations`, which are best first. `line` is the sentence's number, from 0.
+pub fn translation(sentence: &Sentence<'_>, line: usize, derivations: &[Derivation]) -> Translation {
+    let best = derivations.first().map(|best| phrases_of(sentence, best)).unwrap_or_default();
+    let nbest_size = sentence.config.nbest.as_ref().map_or(0, |nbest| nbest.size);
+    let mut unknowns = String::new();
+    for copy in sentence.placed.iter().filter(|placed| placed.option.table.is_none()) {
+        unknowns += sentence.options.targets.get(sentence.words[copy.span.first]);
+        unknowns.push(' ');
+    }
     Translation {
-        best: paths.first().map(|path| text(sentence, &steps(path))).unwrap_or_default(),
-        words: paths.iter().take(1).flat_map(steps).map(|placed| placed.choice.target.len()).sum(),
-        nbest: paths
+        best: text(sentence, &best),
+        words: best.iter().map(|phrase| phrase.option.target.len()).sum(),
+        nbest: derivations
             .iter()
-            .take(sentence.config.nbest.as_ref().map_or(0, |nbest| nbest.size))
-            .map(nbest_line)
+            .take(nbest_size)
+            .map(|derivation| nbest_line(sentence, line, derivation))
             .collect(),
-        unknowns: copies
-            .map(|placed| format!("{} ", sentence.options.targets.get(sentence.words[placed.span.first])))
-            .collect(),
+        unknowns,
     }
 }
 
-fn join(values: Vec<f32>) -> String {
-    // Adding zero turns -0 into 0.
-    values.into_iter().map(|value| decimal(value + 0.0)).collect::<Vec<_>>().join(" ")
+fn phrases_of<'a>(sentence: &'a Sentence<'a>, derivation: &Derivation) -> Vec<&'a PlacedOption<'a>> {
+    derivation.options.iter().map(|&index| &sentence.placed[index]).collect()
 }
 
-/// Every word is followed by a space.
-fn text(sentence: &Sentence<'_>, steps: &[&Placed<'_>]) -> String {
+fn nbest_line(sentence: &Sentence<'_>, line: usize, derivation: &Derivation) -> String {
+    let phrases = phrases_of(sentence, derivation);
+    let mut features = String::new();
+    for feature in sentence.config.features.iter().filter(|feature| feature.is_tuneable) {
+        // Adding zero turns -0 into 0.
+        let values: Vec<String> = feature_values(sentence, feature, &phrases)
+            .into_iter()
+            .map(|value| decimal(value + 0.0))
+            .collect();
+        features += &format!(" {}= {}", feature.name, values.join(" "));
+    }
+    let mut result =
+        format!("{line} ||| {} |||{features} ||| {}", text(sentence, &phrases), decimal(derivation.score));
+    if sentence.config.nbest.as_ref().is_some_and(|nbest| nbest.has_segmentation) {
+        result += &format!(" |||{}", segmentation(&phrases));
+    }
+    result
+}
+
+/// The target words. As in Moses, each is followed by a space.
+fn text(sentence: &Sentence<'_>, phrases: &[&PlacedOption<'_>]) -> String {
     let mut text = String::new();
-    for Placed { choice, span, .. } in steps {
-        let mark = if sentence.config.mark_unknown && choice.table.is_none() { "UNK" } else { "" };
-        text.extend(choice.target.iter().flat_map(|&word| [mark, sentence.options.targets.get(word), " "]));
-        if sentence.config.report_segmentation && !choice.target.is_empty() {
+    for PlacedOption { option, span, .. } in phrases {
+        let mark = if sentence.config.mark_unknown && option.table.is_none() { "UNK" } else { "" };
+        for &word in &option.target {
+            text.extend([mark, sentence.options.targets.get(word), " "]);
+        }
+        if sentence.config.report_segmentation && !option.target.is_empty() {
             text += &format!("|{}-{}| ", span.first, span.last);
         }
     }
     text
 }
 
-fn segmentation(steps: &[&Placed<'_>]) -> String {
+/// Each phrase's source positions and target positions, as in ` 0-1=0 2=1-2`.
+fn segmentation(phrases: &[&PlacedOption<'_>]) -> String {
     let range = |first: usize, end: usize| {
         if end > first + 1 { format!("{first}-{}", end - 1) } else { first.to_string() }
     };
-    let mut written = 0;
-    let pair = |step: &&Placed<'_>| {
-        written += step.choice.target.len();
-        format!(
-            " {}={}",
-            range(step.span.first, step.span.last + 1),
-            range(written - step.choice.target.len(), written)
-        )
-    };
-    steps.iter().map(pair).collect()
+    let mut text = String::new();
+    let mut target_start = 0;
+    for PlacedOption { option, span, .. } in phrases {
+        let target_end = target_start + option.target.len();
+        text += &format!(" {}={}", range(span.first, span.last + 1), range(target_start, target_end));
+        target_start = target_end;
+    }
+    text
 }
 
-/// A feature's values before weighting, found by walking the path again.
-fn values(sentence: &Sentence<'_>, feature: &Weighted, steps: &[&Placed<'_>]) -> Vec<f32> {
+/// A feature's values for a derivation, before weighting.
+fn feature_values(
+    sentence: &Sentence<'_>,
+    feature: &WeightedFeature,
+    phrases: &[&PlacedOption<'_>],
+) -> Vec<f32> {
     let mut values = vec![0.0; feature.weights.len().max(1)];
     let mut state = None;
-    for (at, step) in steps.iter().enumerate() {
-        let (choice, before) = (step.choice, at.checked_sub(1).map(|before| steps[before]));
-        let before_span = before.map(|before| before.span);
+    let mut previous: Option<&PlacedOption<'_>> = None;
+    for (index, &phrase) in phrases.iter().enumerate() {
+        let option = phrase.option;
+        let previous_span = previous.map(|previous| previous.span);
         match feature.kind {
-            Kind::Distortion => values[0] -= step.span.distance_from(before_span) as f32,
-            Kind::WordPenalty => values[0] -= choice.target.len() as f32,
-            Kind::PhrasePenalty => values[0] += 1.0,
-            Kind::UnknownPenalty if choice.table.is_none() => values[0] += COPY_PENALTY,
-            Kind::Table(table) if choice.table == Some(table) => {
-                values.iter_mut().zip(&choice.table_scores).for_each(|(sum, score)| *sum += score)
+            FeatureKind::Distortion => values[0] -= phrase.span.distance_from(previous_span) as f32,
+            FeatureKind::WordPenalty => values[0] -= option.target.len() as f32,
+            FeatureKind::PhrasePenalty => values[0] += 1.0,
+            FeatureKind::UnknownPenalty if option.table.is_none() => values[0] += COPY_PENALTY,
+            FeatureKind::Table(table) if option.table == Some(table) => {
+                for (sum, score) in values.iter_mut().zip(&option.table_scores) {
+                    *sum += score;
+                }
             }
-            Kind::UnknownPenalty | Kind::Table(_) => {}
-            Kind::LanguageModel(nth) => {
-                let model = &sentence.options.language_models[nth].0;
+            FeatureKind::UnknownPenalty | FeatureKind::Table(_) => {}
+            FeatureKind::LanguageModel(model) => {
+                let (model, _) = &sentence.options.language_models[model];
                 let state = state.get_or_insert(model.start);
-                values[0] += model.score(state, &choice.target);
-                if at + 1 == steps.len() && !choice.target.is_empty() {
+                values[0] += model.score(state, &option.target);
+                if index + 1 == phrases.len() && !option.target.is_empty() {
                     values[0] += model.score_end(*state);
                 }
             }
-            Kind::Reordering => {
-                let (own, previous) = sentence
-                    .config
-                    .orientations
-                    .as_ref()
-                    .map_or((None, None), |model| model.columns(before_span, step.span));
-                for (placed, column) in [Some(*step).zip(own), before.zip(previous)].into_iter().flatten() {
-                    values[column] += sentence.reordering_scores(placed.choice)[column];
+            FeatureKind::Reordering => {
+                let columns = sentence.reordering_columns(previous_span, phrase.span);
+                if let Some(column) = columns.backward {
+                    values[column] += sentence.reordering_scores(option)[column];
+                }
+                if let Some((previous, column)) = previous.zip(columns.forward) {
+                    values[column] += sentence.reordering_scores(previous.option)[column];
                 }
             }
         }
+        previous = Some(phrase);
     }
     values
 }

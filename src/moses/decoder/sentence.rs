@@ -1,121 +1,148 @@
-//! One sentence's options, laid out for the search.
+//! Lays out one sentence for the search: the options of each of its spans, and the future cost table.
+//!
+//! The options of all spans stand in one list, so that a hypothesis can name its last option by an index.
+
+use std::ops::Range;
 
 use arrayvec::ArrayVec;
 use foldhash::HashMap;
 
-use super::config::{Config, Kind};
-use super::options::{Choice, Options};
-use super::reordering::{COLUMNS, Scores, Span};
+use super::config::{Config, FeatureKind};
+use super::options::{OptionTable, TranslationOption};
+use super::reordering::{MAX_COLUMNS, ReorderingScores, Span, UsedColumns};
 use crate::moses::corpus::WordId;
 
-/// An option in its place.
-pub struct Placed<'a> {
-    pub choice: &'a Choice,
+/// An option for a particular span of the sentence.
+pub struct PlacedOption<'a> {
+    pub option: &'a TranslationOption,
     pub span: Span,
     /// Each reordering score times its weight.
-    pub reordering: Scores,
-    /// Equal for options after which any continuation scores the same, language model aside.
-    pub ending: u32,
+    pub reordering: ReorderingScores,
+    /// The number of the option's [`ReorderingState`].
+    pub reordering_state: u32,
 }
 
-pub struct Slot {
+/// All that the distortion and the reordering scores of the next phrase depend on. Hypotheses can be
+/// recombined only if their last options agree in it.
+#[derive(PartialEq, Eq, Hash)]
+struct ReorderingState {
+    /// The span's start matters only to lexicalised reordering, and is 0 without that.
+    first: usize,
+    last: usize,
+    forward_score_bits: ArrayVec<u32, MAX_COLUMNS>,
+}
+
+/// A span of the sentence that has options.
+pub struct SpanOptions {
     pub span: Span,
-    /// Indices into the sentence's options, the most promising first.
-    pub options: std::ops::Range<usize>,
+    /// The span's part of [`Sentence::placed`], with the most promising option first.
+    pub options: Range<usize>,
     /// The most that any of the options gets in each reordering column.
-    pub best_reordering: Scores,
+    pub best_reordering: ReorderingScores,
 }
 
+/// A sentence with all that the search needs to know of it.
 pub struct Sentence<'a> {
     pub config: &'a Config,
-    pub options: &'a Options,
+    pub options: &'a OptionTable,
     pub words: &'a [WordId],
-    pub placed: Vec<Placed<'a>>,
+    /// The options of all spans.
+    pub placed: Vec<PlacedOption<'a>>,
     /// For each position, the spans that start there and have options, shortest first.
-    pub slots: Vec<Vec<Slot>>,
-    /// The best estimate for each stretch of words, by its first and last position.
+    pub spans_by_start: Vec<Vec<SpanOptions>>,
+    /// The best estimate for each stretch of words, by its first position and its length less one.
     future: Vec<Vec<f32>>,
 }
 
 impl<'a> Sentence<'a> {
-    pub fn new(config: &'a Config, options: &'a Options, words: &'a [WordId]) -> Self {
-        let mut sentence =
-            Self { config, options, words, placed: Vec::new(), slots: Vec::new(), future: Vec::new() };
-        let mut endings = HashMap::default();
+    pub fn new(config: &'a Config, options: &'a OptionTable, words: &'a [WordId]) -> Self {
+        let mut sentence = Self {
+            config,
+            options,
+            words,
+            placed: Vec::new(),
+            spans_by_start: Vec::new(),
+            future: Vec::new(),
+        };
+        let mut state_ids = HashMap::default();
         for first in 0..words.len() {
-            let spans = (first..words.len()).take(config.max_phrase_length).map(|last| Span { first, last });
-            let slots = spans.filter_map(|span| sentence.place(span, &mut endings)).collect();
-            sentence.slots.push(slots);
+            let mut spans = Vec::new();
+            for last in (first..words.len()).take(config.max_phrase_length) {
+                spans.extend(sentence.place_options(Span { first, last }, &mut state_ids));
+            }
+            sentence.spans_by_start.push(spans);
         }
         sentence.estimate_future();
         sentence
     }
 
+    /// The best estimated score for translating a stretch of words, in one phrase or several.
     pub fn future(&self, span: Span) -> f32 {
         self.future[span.first][span.last - span.first]
     }
 
     /// An option's reordering scores before weighting.
-    pub fn reordering_scores(&self, choice: &Choice) -> Scores {
-        choice
-            .reordering
-            .or(self.config.orientations.as_ref().map(|model| model.default_scores))
-            .unwrap_or_default()
+    pub fn reordering_scores(&self, option: &TranslationOption) -> ReorderingScores {
+        let defaults = self.config.reordering_model.as_ref().map(|model| model.default_scores);
+        option.reordering.or(defaults).unwrap_or_default()
     }
 
-    fn place(
+    /// The reordering columns that apply when `span` is translated right after `previous`.
+    #[inline]
+    pub fn reordering_columns(&self, previous: Option<Span>, span: Span) -> UsedColumns {
+        match &self.config.reordering_model {
+            Some(model) => model.columns(previous, span),
+            None => UsedColumns::default(),
+        }
+    }
+
+    /// Adds a span's options to `placed`. Returns `None` if it has none.
+    fn place_options(
         &mut self,
         span: Span,
-        endings: &mut HashMap<(usize, usize, ArrayVec<u32, COLUMNS>), u32>,
-    ) -> Option<Slot> {
+        state_ids: &mut HashMap<ReorderingState, u32>,
+    ) -> Option<SpanOptions> {
         let start = self.placed.len();
-        let weights = self.config.weights(Kind::Reordering);
-        let mut best_reordering = [f32::NEG_INFINITY; _];
-        for choice in self.options.of(&self.words[span.first..=span.last]) {
-            let scores = self.reordering_scores(choice);
-            let reordering: Scores =
+        let weights = self.config.weights(FeatureKind::Reordering);
+        let mut best_reordering = [f32::NEG_INFINITY; MAX_COLUMNS];
+        for option in self.options.of(&self.words[span.first..=span.last]) {
+            let scores = self.reordering_scores(option);
+            let reordering: ReorderingScores =
                 std::array::from_fn(|column| scores[column] * weights.get(column).unwrap_or(&0.0));
             best_reordering = std::array::from_fn(|column| reordering[column].max(best_reordering[column]));
-            let key = match &self.config.orientations {
-                Some(model) => (
-                    span.first,
-                    span.last,
-                    model.forward_scores(&scores).iter().map(|score| score.to_bits()).collect(),
-                ),
-                None => (0, span.last, ArrayVec::new()),
-            };
-            let next = endings.len() as u32;
-            self.placed.push(Placed {
-                choice,
-                span,
-                reordering,
-                ending: *endings.entry(key).or_insert(next),
-            });
+
+            let mut state =
+                ReorderingState { first: 0, last: span.last, forward_score_bits: ArrayVec::new() };
+            if let Some(model) = &self.config.reordering_model {
+                state.first = span.first;
+                state
+                    .forward_score_bits
+                    .extend(model.forward_scores(&scores).iter().map(|score| score.to_bits()));
+            }
+            let next_id = state_ids.len() as u32;
+            let reordering_state = *state_ids.entry(state).or_insert(next_id);
+            self.placed.push(PlacedOption { option, span, reordering, reordering_state });
         }
-        (self.placed.len() > start).then_some(Slot {
-            span,
-            options: start..self.placed.len(),
-            best_reordering,
-        })
+        let options = start..self.placed.len();
+        (!options.is_empty()).then_some(SpanOptions { span, options, best_reordering })
     }
 
-    /// The best way to cover a stretch starts with one of the phrases at its first word.
+    /// Fills `future` from right to left. The best way to translate a stretch is one of the phrases at its
+    /// first word, followed by the best way to translate the rest.
     fn estimate_future(&mut self) {
         self.future = vec![Vec::new(); self.words.len()];
         for first in (0..self.words.len()).rev() {
-            let mut best = vec![f32::NEG_INFINITY; self.words.len() - first];
-            for Slot { span, options, .. } in &self.slots[first] {
-                let estimate = self.placed[options.clone()]
-                    .iter()
-                    .map(|placed| placed.choice.estimate)
-                    .fold(f32::MIN, f32::max);
+            let mut row = vec![f32::NEG_INFINITY; self.words.len() - first];
+            for SpanOptions { span, options, .. } in &self.spans_by_start[first] {
+                let estimates = self.placed[options.clone()].iter().map(|placed| placed.option.estimate);
+                let estimate = estimates.fold(f32::MIN, f32::max);
+                // The rest is empty at first, and then each stretch that follows the span.
                 let rests = [0.0].iter().chain(self.future.get(span.last + 1).into_iter().flatten());
-                best[span.last - first..]
-                    .iter_mut()
-                    .zip(rests)
-                    .for_each(|(best, rest)| *best = best.max(estimate + rest));
+                for (best, rest) in row[span.last - first..].iter_mut().zip(rests) {
+                    *best = best.max(estimate + rest);
+                }
             }
-            self.future[first] = best;
+            self.future[first] = row;
         }
     }
 }

@@ -1,4 +1,7 @@
-//! The hypotheses that cover equally many words: recombined, and cut by beam and by count.
+//! A stack of the beam search: the hypotheses (partial translations) that cover equally many source words.
+//!
+//! Hypotheses that any continuation would score alike are recombined into the best of them. The others are
+//! pruned if they fall too far below the best (the beam), or if the stack has too many.
 
 use std::collections::hash_map::Entry;
 
@@ -6,102 +9,140 @@ use foldhash::HashMap;
 
 use super::coverage::CoverageId;
 use super::language_model::{MAX_MODELS, State};
+use crate::sort;
 
-/// All that a hypothesis' future depends on.
+/// The search graph starts with the hypothesis that has translated nothing, so this is its index.
+pub const EMPTY_HYPOTHESIS: u32 = 0;
+
+/// All that the score of a hypothesis' continuations depends on. Hypotheses with equal keys are recombined.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Key {
+pub struct RecombinationKey {
     pub coverage: CoverageId,
-    pub ending: u32,
+    /// The reordering state after the last option, as the sentence numbers it.
+    pub reordering_state: u32,
+    /// Each language model's state.
     pub states: [State; MAX_MODELS],
 }
 
-/// One way to reach a hypothesis.
+/// One way to reach a hypothesis: an earlier hypothesis and an option.
 #[derive(Clone, Copy)]
 pub struct Edge {
-    /// The hypothesis before, among those that were expanded.
+    /// The earlier hypothesis' index in the search graph.
     pub from: u32,
+    /// The option's index among the sentence's options.
     pub option: u32,
+    /// The score of the whole partial translation that ends with this edge.
     pub score: f32,
 }
 
-/// A hypothesis that is yet to be admitted.
+/// A new hypothesis that is offered to a stack.
 #[derive(Clone, Copy)]
 pub struct Successor {
-    pub key: Key,
+    pub key: RecombinationKey,
     pub edge: Edge,
     pub outlook: f32,
 }
 
+/// A partial translation that a stack has admitted.
 pub struct Hypothesis {
-    pub key: Key,
+    pub key: RecombinationKey,
+    /// The best way to reach the hypothesis.
     pub edge: Edge,
-    /// With the estimate for the remaining words.
+    /// The score plus the estimate for the untranslated words. Pruning compares this.
     pub outlook: f32,
     /// The worse edges that were recombined into it, if an n-best list needs them.
     pub alternatives: Vec<Edge>,
 }
 
+/// The hypotheses that cover the same number of source words.
 pub struct Stack {
     hypotheses: Vec<Hypothesis>,
-    places: HashMap<Key, usize>,
+    /// Each key's index in `hypotheses`.
+    indices: HashMap<RecombinationKey, usize>,
+    /// How many hypotheses survive.
     size: usize,
+    /// How far an outlook may be below the best, as a negative number.
     beam: f32,
     keeps_alternatives: bool,
-    /// An outlook below this has no chance.
-    pub floor: f32,
+    /// A successor with a lower outlook than this is discarded. The threshold only rises.
+    pub threshold: f32,
 }
 
 impl Stack {
     pub fn new(size: usize, beam: f32, keeps_alternatives: bool) -> Self {
         Self {
             hypotheses: Vec::new(),
-            places: HashMap::default(),
+            indices: HashMap::default(),
             size,
             beam,
             keeps_alternatives,
-            floor: f32::NEG_INFINITY,
+            threshold: f32::NEG_INFINITY,
         }
     }
 
+    /// Admits a successor, recombines it with a hypothesis that has its key, or discards it.
     pub fn add(&mut self, Successor { key, edge, outlook }: Successor) {
-        if outlook < self.floor {
+        if outlook < self.threshold {
             return;
         }
-        self.floor = self.floor.max(outlook + self.beam);
-        match self.places.entry(key) {
-            Entry::Vacant(place) => {
-                place.insert(self.hypotheses.len());
+        self.threshold = self.threshold.max(outlook + self.beam);
+        match self.indices.entry(key) {
+            Entry::Vacant(index) => {
+                index.insert(self.hypotheses.len());
                 self.hypotheses.push(Hypothesis { key, edge, outlook, alternatives: Vec::new() });
             }
-            Entry::Occupied(place) => {
-                let held = &mut self.hypotheses[*place.get()];
-                let loser =
-                    if outlook > held.outlook { std::mem::replace(&mut held.edge, edge) } else { edge };
-                held.outlook = held.outlook.max(outlook);
-                held.alternatives.extend(self.keeps_alternatives.then_some(loser));
+            Entry::Occupied(index) => {
+                let existing = &mut self.hypotheses[*index.get()];
+                let loser = if outlook > existing.outlook {
+                    std::mem::replace(&mut existing.edge, edge)
+                } else {
+                    edge
+                };
+                existing.outlook = existing.outlook.max(outlook);
+                if self.keeps_alternatives {
+                    existing.alternatives.push(loser);
+                }
             }
         }
+        // Like Moses, we let the stack grow to twice its size, so that pruning is rare.
         if self.hypotheses.len() >= 2 * self.size {
-            self.floor = self.floor.max(
-                self.hypotheses
-                    .select_nth_unstable_by(self.size - 1, |a, b| b.outlook.total_cmp(&a.outlook))
-                    .1
-                    .outlook,
-            );
-            self.hypotheses.truncate(self.size);
-            self.places.clear();
-            self.places.extend(
-                self.hypotheses.iter().enumerate().map(|(place, hypothesis)| (hypothesis.key, place)),
-            );
+            self.prune_to_size();
         }
+    }
+
+    fn prune_to_size(&mut self) {
+        let (_, worst_kept, _) =
+            self.hypotheses.select_nth_unstable_by(self.size - 1, |a, b| b.outlook.total_cmp(&a.outlook));
+        self.threshold = self.threshold.max(worst_kept.outlook);
+        self.hypotheses.truncate(self.size);
+        self.indices.clear();
+        self.indices
+            .extend(self.hypotheses.iter().enumerate().map(|(index, hypothesis)| (hypothesis.key, index)));
     }
 
     /// Empties the stack, and returns the survivors, best first.
     pub fn take_best(&mut self) -> Vec<Hypothesis> {
         let mut best = std::mem::take(&mut self.hypotheses);
-        self.places = HashMap::default();
-        best.sort_by(|a, b| b.outlook.total_cmp(&a.outlook));
+        self.indices = HashMap::default();
+        sort::best_first(&mut best, |hypothesis| hypothesis.outlook);
         best.truncate(self.size);
         best
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hypotheses_are_recombined_and_pruned() {
+        let mut stack = Stack::new(2, -10.0, true);
+        for (coverage, score) in [(1, -3.0), (1, -1.0), (2, -12.0), (3, -5.0), (4, -2.0)] {
+            let key = RecombinationKey { coverage, reordering_state: 0, states: [0; MAX_MODELS] };
+            stack.add(Successor { key, edge: Edge { from: 0, option: 0, score }, outlook: score });
+        }
+        let best = stack.take_best();
+        assert_eq!(best.iter().map(|hypothesis| hypothesis.edge.score).collect::<Vec<_>>(), [-1.0, -2.0]);
+        assert_eq!(best[0].alternatives[0].score, -3.0);
     }
 }

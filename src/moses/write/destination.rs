@@ -1,9 +1,13 @@
-//! The files that augmenting writes, checked before any work is done.
+//! Decides which files an augmented system consists of, and what they are called.
+//!
+//! The user's [`Layout`] and the system give a [`Destination`]. It is made before any work is done, so that
+//! an impossible request, such as merging into a binarised table, fails at once.
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::markup::Markup;
 use crate::error::{Error, Result};
 use crate::io::{Folder, is_rereadable, is_stdin};
 use crate::lexicon::{Lexicon, TableOption};
@@ -70,39 +74,51 @@ pub struct Layout {
 const SECOND_TABLE: &str = "oov-table.gz";
 const TERM_TABLE: &str = "term-table.gz";
 
+/// The paths of all files to write, and the settings that decide what goes into them.
 #[derive(Clone, Debug)]
 pub struct Destination {
+    /// Whether a second table is marked `tuneable=false`.
     pub is_hidden_from_tuning: bool,
-    /// Beside a merged table, the words that have more options than its `table-limit` lets through.
+    /// A table beside a merged one, for the words that have more options than its `table-limit` lets
+    /// through.
     pub overflow: Option<PathBuf>,
-    /// `None` if nothing is forced, in markup form, and where the ini cannot take one more table.
+    /// The table of forced options. It is `None` if nothing is forced, in markup form, and where the ini
+    /// cannot take one more table.
     pub term_table: Option<PathBuf>,
     /// Whether a second table has entries that must compete with the first one's.
     pub competes: bool,
     pub form: Form,
     pub is_binarised: bool,
-    /// `None` in markup form.
+    /// The merged table or the second table; `None` in markup form.
     pub table: Option<PathBuf>,
-    /// In markup form, one for each input.
+    /// In markup form, the marked-up copy of each input.
     pub marked: Vec<PathBuf>,
-    /// One for each of the system's; `None` for a binarised one.
+    /// The copy of each of the system's reordering tables; `None` for a binarised one, which cannot be
+    /// copied.
     pub reorderings: Vec<Option<PathBuf>>,
     pub lexicon: PathBuf,
     pub ini: Option<PathBuf>,
 }
 
 impl Destination {
+    /// Names the files in `folder`, and checks that each may be written.
     pub fn new(folder: &Folder, layout: &Layout, system: &System, texts: &[PathBuf]) -> Result<Self> {
-        let (form, is_binarised) = (form(layout, system)?, layout.binarize.is_some());
+        let form = choose_form(layout, system)?;
+        let is_binarised = layout.binarize.is_some();
         let table = match form {
             Form::Merged => Some(if is_binarised { "phrase-table.minphr" } else { "phrase-table.gz" }),
             Form::SecondTable => Some(SECOND_TABLE),
             Form::Markup => None,
         };
-        let reordering = |nth: usize| {
-            let number = if nth == 0 { String::new() } else { format!("-{nth}") };
-            folder.join(format!("reordering-table{number}.{}", if is_binarised { "minlexr" } else { "gz" }))
-        };
+        let mut reorderings = Vec::new();
+        for (index, old) in system.reorderings.iter().enumerate() {
+            let number = if index == 0 { String::new() } else { format!("-{index}") };
+            let extension = if is_binarised { "minlexr" } else { "gz" };
+            reorderings
+                .push(old.is_text.then(|| folder.join(format!("reordering-table{number}.{extension}"))));
+        }
+        let marked_texts = if form == Form::Markup { texts } else { &[] };
+
         let destination = Self {
             form,
             is_binarised,
@@ -111,53 +127,49 @@ impl Destination {
             term_table: None,
             competes: false,
             table: table.map(|name| folder.join(name)),
-            marked: texts
-                .iter()
-                .filter(|_| form == Form::Markup)
-                .map(|text| folder.join(marked_name(text)))
-                .collect(),
-            reorderings: system
-                .reorderings
-                .iter()
-                .enumerate()
-                .map(|(nth, old)| old.is_text.then(|| reordering(nth)))
-                .collect(),
+            marked: marked_texts.iter().map(|text| folder.join(marked_name(text))).collect(),
+            reorderings,
             lexicon: folder.join("lexicon.tsv"),
-            ini: system.ini.as_ref().map(|_| folder.join("moses.ini")),
+            ini: system.ini.is_some().then(|| folder.join("moses.ini")),
         };
-
-        for (at, output) in destination.files().enumerate() {
-            folder.claim(output)?;
-            if destination.files().take(at).any(|earlier| earlier == output) {
-                return Err(Error::call(
-                    format!("two files would be written to {}", output.display()),
-                    "give the inputs different names",
-                ));
-            }
-        }
-        destination.ini.iter().try_for_each(|ini| absolute_for_moses(ini).map(drop))?;
+        destination.check(folder)?;
         Ok(destination)
     }
 
-    /// Adds the tables that this lexicon needs beside the first.
+    /// Fails if a file may not be written, if two have the same name, or if an ini could not name them.
+    fn check(&self, folder: &Folder) -> Result<()> {
+        for (index, output) in self.files().enumerate() {
+            folder.claim(output)?;
+            if self.files().take(index).any(|earlier| earlier == output) {
+                let problem = format!("two files would be written to {}", output.display());
+                return Err(Error::call(problem, "give the inputs different names"));
+            }
+        }
+        if let Some(ini) = &self.ini {
+            absolute_for_moses(ini)?;
+        }
+        Ok(())
+    }
+
+    /// Adds the overflow table and the term table, if the finished lexicon needs them and an ini can name them.
     pub fn make_room(&mut self, system: &System, lexicon: &Lexicon) {
-        let offered = lexicon.entries.values().map(|options| {
-            options
-                .iter()
-                .filter(|option| option.is_usable() && !option.is_forced() && !option.competes())
-                .count()
-        });
-        let most_options = offered.max().unwrap_or(0);
-        let is_cut = (1..most_options).contains(&system.main_table().limit) && self.form == Form::Merged;
-        self.overflow = self.ini.as_ref().filter(|_| is_cut).map(|ini| ini.with_file_name(SECOND_TABLE));
+        let is_counted =
+            |option: &&TableOption| option.is_usable() && !option.is_forced() && !option.competes();
+        let option_counts = lexicon.entries.values().map(|options| options.iter().filter(is_counted).count());
+        let most_options = option_counts.max().unwrap_or(0);
+        let limit = system.main_table().limit;
+        let overflows = self.form == Form::Merged && limit > 0 && most_options > limit;
 
         let options = || lexicon.entries.values().flatten();
-        let is_forcing = options().any(TableOption::is_forced);
-        let takes_table = self.form != Form::Markup
+        let can_add_table = self.form != Form::Markup
             && system.ini.as_ref().is_some_and(|ini| ini.first("alternate-weight-setting").is_none());
-        self.term_table =
-            self.ini.as_ref().filter(|_| is_forcing && takes_table).map(|ini| ini.with_file_name(TERM_TABLE));
-        self.competes = is_cut || options().any(TableOption::competes);
+        let has_term_table = can_add_table && options().any(TableOption::is_forced);
+
+        self.competes = overflows || options().any(TableOption::competes);
+        if let Some(ini) = &self.ini {
+            self.overflow = overflows.then(|| ini.with_file_name(SECOND_TABLE));
+            self.term_table = has_term_table.then(|| ini.with_file_name(TERM_TABLE));
+        }
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -172,13 +184,14 @@ impl Destination {
     }
 }
 
-fn form(layout: &Layout, system: &System) -> Result<Form> {
+/// The form that the user asked for, or else the default. Fails if the system cannot take it.
+fn choose_form(layout: &Layout, system: &System) -> Result<Form> {
     let table = system.main_table();
     let form = layout.form.unwrap_or(if table.is_text { Form::Merged } else { Form::SecondTable });
     let is_pipe =
         is_stdin(&table.path) || (table.path.exists() && !table.path.is_dir() && !is_rereadable(&table.path));
     if form == Form::Markup {
-        super::Markup::check(system)?;
+        Markup::check(system)?;
     }
     if let Some(piped) =
         system.reorderings.iter().find(|old| old.is_text && old.path.exists() && !is_rereadable(&old.path))
@@ -200,7 +213,6 @@ fn form(layout: &Layout, system: &System) -> Result<Form> {
             "the table is a pipe, but merging reads it twice",
             "name the file itself, gzipped or not, or use --form second-table",
         )),
-
         Form::SecondTable | Form::Markup if layout.binarize.is_some() => {
             Err(Error::call("only a merged table is binarised", "leave out --binarize"))
         }
@@ -208,15 +220,14 @@ fn form(layout: &Layout, system: &System) -> Result<Form> {
     }
 }
 
-/// The marked-up text is not gzipped, since Moses reads it from standard input.
+/// The file name for a text's marked-up copy. The copy is not packed, since Moses reads it from standard input.
 fn marked_name(text: &Path) -> &Path {
-    let name = if text
+    let is_packed = text
         .extension()
-        .is_some_and(|extension| ["gz", "bz2", "xz"].iter().any(|packed| extension == *packed))
-    {
-        text.file_stem()
-    } else {
-        text.file_name()
-    };
-    name.filter(|_| !is_stdin(text)).map_or(Path::new("input"), Path::new)
+        .is_some_and(|extension| ["gz", "bz2", "xz"].iter().any(|packed| extension == *packed));
+    let name = if is_packed { text.file_stem() } else { text.file_name() };
+    match name {
+        Some(name) if !is_stdin(text) => Path::new(name),
+        _ => Path::new("input"),
+    }
 }

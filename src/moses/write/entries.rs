@@ -1,196 +1,229 @@
-//! A lexicon's options as Moses must read them: escaped, scored, factored and encoded.
+//! Turns a lexicon's options into entries that Moses can read.
+//!
+//! The lexicon has plain words, and two probabilities for each option. Here they are escaped, given the
+//! table's factors and columns, and encoded like the system's files. The results are lines for a phrase
+//! table and a reordering table, or scored targets for markup.
 
 use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
 
-use super::forced::{Forced, without_mark};
+use super::forced::{ForcedSpans, has_label, without_bom};
 use crate::error::Result;
 use crate::io::{Blocks, Input};
 use crate::lexicon::{Lexicon, Origin, TableOption};
+use crate::moses::reordering::ReorderingTable;
 use crate::moses::shape::Shape;
-use crate::moses::system::{Reordering, System};
-use crate::moses::table::{Entry, Order, is_label};
+use crate::moses::system::System;
+use crate::moses::table::{Entry, OrderCheck};
 use crate::moses::weighing::Weighing;
+use crate::parallel;
 use crate::progress::Progress;
 
-/// A score's logarithm must fit a 32-bit float.
-pub const HIGHEST_LOGARITHM: f32 = 85.0;
+/// A score with a higher logarithm than this would hardly fit a 32-bit float.
+pub const MAX_LOG_SCORE: f32 = 85.0;
 /// Where no term table can be added, each unit of a bonus adds this much to the logarithm of every score.
-const LOGARITHM_OF_A_UNIT: f32 = 40.0;
+const LOG_BOOST_PER_UNIT: f32 = 40.0;
+/// One source is too little work for a task of its own.
+const SOURCES_PER_TASK: usize = 256;
 
-pub struct Entries<'a> {
+/// The options that are to be added to a system, by their sources as the text spells them.
+pub struct NewEntries<'a> {
     pub system: &'a System,
-    /// In tokens.
-    pub longest_source: usize,
-    pub has_competing: bool,
     pub shape: &'a Shape,
-    /// By token; each word's options are best first.
-    words: HashMap<&'a str, Vec<Offer<'a>>>,
     pub weighing: Weighing,
-    /// The plain words inside new phrases.
-    bridged: HashSet<&'a str>,
+    /// The number of tokens in the longest source.
+    pub longest_source: usize,
+    /// Whether any option competes with the table's own entries.
+    pub has_competing: bool,
+    /// Each source's entries, best first.
+    by_source: HashMap<&'a str, Vec<NewEntry<'a>>>,
+    /// The plain source words of the spans that have new options.
+    words_in_spans: HashSet<&'a str>,
 }
 
-pub struct Offer<'a> {
-    /// Escaped, without factors.
+struct NewEntry<'a> {
+    /// The target, escaped but without factors.
     target: String,
     option: &'a TableOption,
-    /// A factor on its scores.
+    /// The option's probabilities are multiplied by this. It is 1 unless high scores must force the option.
     boost: f32,
 }
 
-impl<'a> Entries<'a> {
-    /// The `boosted` spans are forced by very high scores in these entries. Other terms are no entries here.
+impl<'a> NewEntries<'a> {
+    /// Looks up each of the `sources` in the lexicon. Terms and words to keep normally get no entries here,
+    /// since the term table or markup forces them. Those in `boosted` do, with very high scores.
     pub fn new(
-        tokens: &[&'a str],
+        sources: &[&'a str],
         lexicon: &'a Lexicon,
         system: &'a System,
         shape: &'a Shape,
-        boosted: Option<&Forced<'_>>,
+        boosted: Option<&ForcedSpans<'_>>,
     ) -> Self {
         let syntax = &system.syntax;
-        let most_units =
-            boosted.iter().flat_map(|forced| forced.0.iter()).map(|(_, span)| span.units).max().unwrap_or(1);
-        let unit = LOGARITHM_OF_A_UNIT.min(HIGHEST_LOGARITHM / most_units as f32);
-        let word = |&token: &&'a str| {
-            let unmarked = without_mark(token, tokens);
-            let span = boosted.and_then(|forced| forced.0.get(token));
-            let boost = span.map_or(1.0, |span| (unit * span.units as f32).exp());
-            let is_entry = |option: &&TableOption| match option.origin {
-                _ if span.is_some() => option.is_forced(),
-                Origin::Term | Origin::Keep => false,
-                _ => option.is_usable(),
-            };
-            let options = lexicon.entries.get(&syntax.plain(unmarked))?.iter().filter(is_entry);
-            let target = |option: &TableOption| {
-                if option.is_copy() {
-                    syntax.factors(unmarked, 1).to_owned()
+        let most_units = boosted.and_then(|forced| forced.spans.iter().map(|(_, span)| span.units).max());
+        let log_boost_per_unit = LOG_BOOST_PER_UNIT.min(MAX_LOG_SCORE / most_units.unwrap_or(1) as f32);
+
+        let entries_of = |source: &'a str| {
+            if has_label(source) {
+                return None;
+            }
+            let bare_source = without_bom(source, sources);
+            let boosted_span = boosted.and_then(|forced| forced.spans.get(source));
+            let boost = boosted_span.map_or(1.0, |span| (log_boost_per_unit * span.units as f32).exp());
+            let mut entries = Vec::new();
+            for option in lexicon.entries.get(&syntax.plain(bare_source))? {
+                let is_entry = if boosted_span.is_some() {
+                    option.is_forced()
                 } else {
-                    shape.escaping().escape(&option.target)
+                    option.is_usable() && !matches!(option.origin, Origin::Term | Origin::Keep)
+                };
+                if is_entry {
+                    let target = if option.is_copy() {
+                        syntax.factors(bare_source, 1).to_owned()
+                    } else {
+                        shape.escaping().escape(&option.target)
+                    };
+                    entries.push(NewEntry { target, option, boost });
                 }
-            };
-            let offers = options.map(|option| Offer { target: target(option), option, boost }).collect();
-            // Moses would take "[x]" for a rule's label.
-            (!token.split(' ').any(|word| is_label(word.as_bytes()))).then_some((token, offers))
+            }
+            Some((source, entries))
         };
-        let phrases = lexicon
-            .entries
-            .iter()
-            .filter(|(_, options)| options.iter().any(|option| option.origin == Origin::Phrase));
+        let chunks = parallel::map(sources.chunks(SOURCES_PER_TASK), |chunk| {
+            chunk.iter().filter_map(|source| entries_of(source)).collect::<Vec<_>>()
+        });
+
+        let mut words_in_spans = HashSet::default();
+        for (source, options) in &lexicon.entries {
+            if options.iter().any(|option| option.origin == Origin::Phrase) {
+                words_in_spans.extend(source.split(' '));
+            }
+        }
         Self {
             system,
             shape,
-            longest_source: tokens.iter().map(|source| source.split(' ').count()).max().unwrap_or(0),
-            has_competing: lexicon.entries.values().flatten().any(TableOption::competes),
-            words: tokens.par_iter().filter_map(word).collect(),
             weighing: Weighing::of(system, shape),
-            bridged: phrases.flat_map(|(source, _)| source.split(' ')).collect(),
+            longest_source: sources.iter().map(|source| source.split(' ').count()).max().unwrap_or(0),
+            has_competing: lexicon.entries.values().flatten().any(TableOption::competes),
+            by_source: chunks.into_iter().flatten().collect(),
+            words_in_spans,
         }
     }
 
-    /// Whether any option is left to the decoder's choice. If none is, sentences without a forced
-    /// span must stay just as they are.
+    /// Whether any option is free, that is, left to the decoder's choice. If none is, sentences without a
+    /// forced span must be translated just as before.
     pub fn has_free_options(&self) -> bool {
-        self.words.values().flatten().any(|offer| !offer.option.is_forced() && !offer.option.is_copy())
+        self.by_source.values().flatten().any(|entry| !entry.option.is_forced() && !entry.option.is_copy())
     }
 
     /// Whether all of a source's options compete with the table's own.
-    pub fn only_competes(&self, token: &str) -> bool {
-        self.words.get(token).is_some_and(|offers| offers.iter().all(|offer| offer.option.competes()))
+    pub fn only_competes(&self, source: &str) -> bool {
+        self.by_source.get(source).is_some_and(|entries| entries.iter().all(|entry| entry.option.competes()))
     }
 
+    /// The most options that any source has, not counting those that compete with the table's own.
     pub fn most_options(&self) -> usize {
-        self.words
-            .values()
-            .map(|offers| offers.iter().filter(|offer| !offer.option.competes()).count())
-            .max()
-            .unwrap_or(0)
+        self.by_source.values().map(|entries| count_non_competing(entries)).max().unwrap_or(0)
     }
 
-    /// A word's targets with their scores. A word with just its copy has none, and Moses copies it.
-    /// But then any new phrase over it would win, by avoiding the penalty for that.
-    pub fn scored(&self, token: &str) -> impl Iterator<Item = (String, Vec<f32>)> {
-        let offers = self
-            .words
-            .get(token)
-            .filter(|offers| {
-                offers.iter().any(|offer| {
-                    !offer.option.is_copy() || self.bridged.contains(offer.option.target.as_str())
-                })
-            })
-            .map_or(&[][..], Vec::as_slice);
-        offers.iter().map(move |offer| {
-            (
-                self.system.syntax.with_factors(&offer.target, self.shape.target_factors),
-                self.weighing.line(offer.option, offers[0].option, offer.boost),
-            )
+    /// A source's targets, each with its factors and with a score for each column of the table.
+    ///
+    /// A word that has only its copy gets nothing, as Moses copies it anyway. But inside a span with new
+    /// options it needs the entry, or the span would always win by avoiding the penalty for copying.
+    pub fn scored_targets(&self, source: &str) -> impl Iterator<Item = (String, Vec<f32>)> {
+        let is_needed = |entry: &NewEntry<'_>| {
+            !entry.option.is_copy() || self.words_in_spans.contains(entry.option.target.as_str())
+        };
+        let entries = match self.by_source.get(source) {
+            Some(entries) if entries.iter().any(is_needed) => entries.as_slice(),
+            _ => &[],
+        };
+        entries.iter().map(move |entry| {
+            let target = self.system.syntax.with_factors(&entry.target, self.shape.target_factors);
+            (target, self.weighing.line(entry.option, entries[0].option, entry.boost))
         })
     }
 
-    /// Sorted, for the words that have more than so many options.
-    pub fn table_lines(&self, more_than: Option<usize>) -> Vec<Vec<u8>> {
-        let lines = self
-            .words
-            .par_iter()
-            .filter(|(_, offers)| {
-                more_than.is_none_or(|limit| {
-                    offers.iter().filter(|offer| !offer.option.competes()).count() > limit
-                })
-            })
-            .flat_map_iter(|(token, _)| {
-                self.scored(token).map(|(target, scores)| self.shape.line(token, &target, scores.into_iter()))
-            });
-        let mut lines: Vec<Vec<u8>> = lines.filter_map(|line| self.encode(&line)).collect();
-        lines.par_sort_unstable();
+    /// The sorted lines for a phrase table. With `over_limit`, only sources with more options than that get any.
+    pub fn table_lines(&self, over_limit: Option<usize>) -> Vec<Vec<u8>> {
+        let mut sources = Vec::new();
+        for (&source, entries) in &self.by_source {
+            if over_limit.is_none_or(|limit| count_non_competing(entries) > limit) {
+                sources.push(source);
+            }
+        }
+        let chunks = parallel::map(sources.chunks(SOURCES_PER_TASK), |chunk| {
+            let mut lines = Vec::new();
+            for source in chunk {
+                for (target, scores) in self.scored_targets(source) {
+                    lines.extend(self.encode(&self.shape.line(source, &target, scores.into_iter())));
+                }
+            }
+            lines
+        });
+        let mut lines: Vec<Vec<u8>> = chunks.into_iter().flatten().collect();
+        lines.sort_unstable();
         lines
     }
 
-    /// Sorted lines for the pairs that the reordering table lacks, and whether that is sorted.
-    /// Words left alone get one too, or Moses moves them about at no cost. Terms were measured to gain nothing from one.
+    /// Reads and checks a reordering table. Returns sorted lines for the new pairs that it lacks, and whether
+    /// the table itself is sorted.
     pub fn reordering_lines(
         &self,
-        reordering: &Reordering,
+        reordering: &ReorderingTable,
         progress: &dyn Progress,
     ) -> Result<(Vec<Vec<u8>>, bool)> {
-        let (syntax, [source_factors, target_factors]) =
-            (&self.system.syntax, reordering.feature.factor_counts());
-        let key = |token, offer: &Offer<'_>| {
-            reordering.key(
-                &syntax.phrase_factors(token, source_factors),
-                &syntax.with_factors(&offer.target, target_factors),
-            )
-        };
-        let has_free_options = self.has_free_options();
-        let needs_line = |offer: &&Offer<'_>| match offer.option.origin {
-            Origin::Copy => has_free_options,
-            Origin::Term => false,
-            _ => true,
-        };
-        let pairs = self
-            .words
-            .iter()
-            .flat_map(|(token, offers)| offers.iter().filter(needs_line).map(|offer| key(token, offer)));
-        let mut keys: HashSet<Vec<u8>> = pairs.filter_map(|key| self.encode(&key)).collect();
-        let (mut order, path) = (Order::default(), &reordering.path);
+        let path = &reordering.path;
+        let mut missing_keys = self.reordering_keys(reordering);
+        let mut order = OrderCheck::default();
         Blocks::new(Input::open(path)?).for_each(progress, |block| {
-            syntax.codec.check(block, path)?;
+            self.system.syntax.codec.check(block, path)?;
             for (number, line) in block.lines() {
                 let (key, scores) = line.split_at(memchr::memrchr(b'|', line).map_or(0, |bar| bar + 1));
-                Entry { source: b"", target: b"", scores: scores.trim_ascii(), rest: None }
-                    .check_score_count(path, number, reordering.scores)?;
+                let entry = Entry { source: b"", target: b"", scores: scores.trim_ascii(), rest: None };
+                entry.check_score_count(path, number, reordering.score_count)?;
                 order.see(line);
-                keys.remove(key);
+                missing_keys.remove(key);
             }
             Ok(())
         })?;
+
         let scores = format!(" {}", reordering.scores_of_new_pair().join(" "));
         let mut lines: Vec<Vec<u8>> =
-            keys.into_iter().map(|key| [&key, scores.as_bytes()].concat()).collect();
+            missing_keys.into_iter().map(|key| [&key, scores.as_bytes()].concat()).collect();
         lines.sort_unstable();
         Ok((lines, order.is_sorted()))
     }
 
+    /// The start of the reordering table's line for each new pair that needs one.
+    fn reordering_keys(&self, reordering: &ReorderingTable) -> HashSet<Vec<u8>> {
+        let syntax = &self.system.syntax;
+        let [source_factors, target_factors] = reordering.feature.factor_counts();
+        let has_free_options = self.has_free_options();
+        let mut keys = HashSet::default();
+        for (source, entries) in &self.by_source {
+            for entry in entries {
+                let needs_line = match entry.option.origin {
+                    // Without a line, Moses moves a copied word about at no cost.
+                    Origin::Copy => has_free_options,
+                    // Terms were measured to gain nothing from a line.
+                    Origin::Term => false,
+                    _ => true,
+                };
+                if needs_line {
+                    let source = syntax.phrase_factors(source, source_factors);
+                    let target = syntax.with_factors(&entry.target, target_factors);
+                    keys.extend(self.encode(&reordering.key(&source, &target)));
+                }
+            }
+        }
+        keys
+    }
+
+    /// The text in the system's encoding; `None` if that lacks one of its characters.
     fn encode(&self, text: &str) -> Option<Vec<u8>> {
         self.system.syntax.codec.encode(text).map(Into::into)
     }
+}
+
+fn count_non_competing(entries: &[NewEntry<'_>]) -> usize {
+    entries.iter().filter(|entry| !entry.option.competes()).count()
 }

@@ -3,54 +3,68 @@
 //! A bonus is counted in units, each worth more than anything that the other models can hold against
 //! an option. A phrase table cannot tell one sentence from another, so the entry for "cell" is also
 //! there where "cell range" should win. The longer span therefore gets more units than all the
-//! spans that could take its place together.
+//! overlapping spans that could take its place together. Those spans are called its rivals.
+
+use std::ops::Range;
 
 use foldhash::HashMap;
 
 use crate::lexicon::{Lexicon, Occurrence, Spans, TableOption, precedence};
 use crate::moses::input::Syntax;
 use crate::moses::table::is_label;
+use crate::sort;
 use crate::text::tokens;
 
 /// A language model without `<unk>` charges much for each word that it lacks, so a target gets one
-/// more unit for every so many words.
+/// more unit for each time that it has this many words.
 const TARGET_WORDS_PER_UNIT: usize = 4;
 /// A score that holds more units would not fit a 32-bit float.
-pub const MOST_UNITS: u32 = 800;
+pub const MAX_UNITS: u32 = 800;
+/// A one-word span is raised by at most this many units to beat its rivals.
+const MAX_RAISE_OF_WORD: u32 = 4;
+/// Each further word of a span multiplies that limit by this factor.
+const RAISE_FACTOR_PER_WORD: u32 = 3;
 
+/// A word or span that must be translated by one of its forced options.
 pub struct ForcedSpan<'a> {
-    /// Best first.
+    /// The forced options, best first.
     pub options: Vec<&'a TableOption>,
+    /// The size of the bonus for using one of them.
     pub units: u32,
 }
 
-/// By their tokens, as the text spells them.
-pub struct Forced<'a>(pub Spans<ForcedSpan<'a>>);
+/// All forced spans of a text, by their tokens as the text spells them.
+pub struct ForcedSpans<'a> {
+    pub spans: Spans<ForcedSpan<'a>>,
+}
 
-/// The spans of lower precedence that overlap one occurrence of a span: their start, end and tokens.
-type Rivals = Vec<(usize, usize, String)>;
+/// A forced span that overlaps an occurrence of another, and has lower [`precedence`].
+struct Rival {
+    /// The rival's words in the sentence.
+    positions: Range<usize>,
+    phrase: String,
+}
 
-impl<'a> Forced<'a> {
-    /// `sources` are the lexicon's sources as the text spells them.
+impl<'a> ForcedSpans<'a> {
+    /// Finds those of the `sources` that have forced options. The sources are spelled as in the text.
     pub fn new(sources: &[&str], lexicon: &'a Lexicon, syntax: &Syntax) -> Self {
         let forced = |&source: &&str| {
-            let options = lexicon.entries.get(&syntax.plain(without_mark(source, sources)))?;
+            let options = lexicon.entries.get(&syntax.plain(without_bom(source, sources)))?;
             let options: Vec<&TableOption> = options.iter().filter(|option| option.is_forced()).collect();
-            let longest = options.iter().map(|option| tokens(&option.target).count()).max()?;
-            let units = 1 + (longest / TARGET_WORDS_PER_UNIT) as u32;
-            // Moses would take "[x]" for a rule's label.
-            let has_label = source.split(' ').any(|word| is_label(word.as_bytes()));
-            (!has_label).then(|| (source.to_owned(), ForcedSpan { options, units }))
+            let longest_target = options.iter().map(|option| tokens(&option.target).count()).max()?;
+            let units = 1 + (longest_target / TARGET_WORDS_PER_UNIT) as u32;
+            (!has_label(source)).then(|| (source.to_owned(), ForcedSpan { options, units }))
         };
-        Self(sources.iter().filter_map(forced).collect())
+        Self { spans: sources.iter().filter_map(forced).collect() }
     }
 
     /// Raises each span's units until it beats its rivals in all of these `sentences`.
     pub fn outbid_rivals(&mut self, sentences: &[Vec<&str>]) {
-        let mut rivals_by_span = HashMap::<String, Vec<Rivals>>::default();
+        // For each span, the rivals of each of its occurrences.
+        let mut rivals_by_span = HashMap::<String, Vec<Vec<Rival>>>::default();
         for words in sentences {
-            let occurrences = self.0.occurrences(words);
-            for winner in self.0.winners(words) {
+            let occurrences = self.spans.occurrences(words);
+            for winner in self.spans.winners(words) {
                 let rivals = rivals_of(&winner, &occurrences);
                 if !rivals.is_empty() {
                     rivals_by_span.entry(winner.phrase.to_owned()).or_default().push(rivals);
@@ -59,46 +73,55 @@ impl<'a> Forced<'a> {
         }
 
         // A span's rivals have lower precedence, so going upwards we know their units already.
-        let mut contested: Vec<(String, Vec<Rivals>)> = rivals_by_span.into_iter().collect();
-        contested.sort_by(|(a, _), (b, _)| precedence(b.split(' ')).cmp(&precedence(a.split(' '))));
+        let mut contested: Vec<_> = rivals_by_span.into_iter().collect();
+        sort::by(&mut contested, |(a, _), (b, _)| precedence(b.split(' ')).cmp(&precedence(a.split(' '))));
         for (phrase, all_rivals) in contested {
             let to_beat = all_rivals.iter().map(|rivals| self.most_units_among(rivals)).max().unwrap_or(0);
-            // In a long chain of equally long rivals, each would need more than the last.
-            let limit = 4 * 3_u32.saturating_pow(phrase.split(' ').count() as u32 - 1).min(MOST_UNITS / 4);
-            if let Some(span) = self.0.get_mut(&phrase) {
-                span.units = (span.units + to_beat.min(limit)).min(MOST_UNITS);
+            // Without a limit, each in a long chain of equally long rivals would need more than the last.
+            let further_words = phrase.split(' ').count() as u32 - 1;
+            let limit = MAX_RAISE_OF_WORD
+                .saturating_mul(RAISE_FACTOR_PER_WORD.saturating_pow(further_words))
+                .min(MAX_UNITS);
+            if let Some(span) = self.spans.get_mut(&phrase) {
+                span.units = (span.units + to_beat.min(limit)).min(MAX_UNITS);
             }
         }
     }
 
     /// The greatest sum of units that rivals can earn without overlapping each other.
-    fn most_units_among(&self, rivals: &Rivals) -> u32 {
-        // For each rival, its end and the best sum that ends with it.
+    fn most_units_among(&self, rivals: &[Rival]) -> u32 {
+        // For each rival so far, its end and the best sum that ends with it.
         let mut best: Vec<(usize, u32)> = Vec::new();
-        for (start, end, phrase) in rivals {
-            let before =
-                best.iter().filter(|(earlier_end, _)| earlier_end <= start).map(|&(_, sum)| sum).max();
-            best.push((*end, before.unwrap_or(0) + self.0.get(phrase).map_or(0, |span| span.units)));
+        for Rival { positions, phrase } in rivals {
+            let before = best.iter().filter(|&&(end, _)| end <= positions.start).map(|&(_, sum)| sum).max();
+            let units = self.spans.get(phrase).map_or(0, |span| span.units);
+            best.push((positions.end, before.unwrap_or(0) + units));
         }
         best.into_iter().map(|(_, sum)| sum).max().unwrap_or(0)
     }
 }
 
-/// In the order of their starts.
-fn rivals_of<T>(winner: &Occurrence<'_, T>, occurrences: &[Occurrence<'_, T>]) -> Rivals {
-    let is_rival = |other: &&Occurrence<'_, T>| {
+/// The rivals of `winner` among a sentence's `occurrences`, in the order of their starts.
+fn rivals_of<T>(winner: &Occurrence<'_, T>, occurrences: &[Occurrence<'_, T>]) -> Vec<Rival> {
+    let mut rivals = Vec::new();
+    for other in occurrences {
         let overlaps = other.span.start < winner.span.end && winner.span.start < other.span.end;
-        overlaps && precedence(other.phrase.split(' ')) > precedence(winner.phrase.split(' '))
-    };
-    occurrences
-        .iter()
-        .filter(is_rival)
-        .map(|other| (other.span.start, other.span.end, other.phrase.to_owned()))
-        .collect()
+        // The key of the span that wins is the lower one.
+        if overlaps && precedence(other.phrase.split(' ')) > precedence(winner.phrase.split(' ')) {
+            rivals.push(Rival { positions: other.span.clone(), phrase: other.phrase.to_owned() });
+        }
+    }
+    rivals
 }
 
-/// A text's first word is also among the `sources` with the byte-order mark that Moses sees before it.
-pub(super) fn without_mark<'s>(source: &'s str, sources: &[&str]) -> &'s str {
+/// Whether a source has a token such as "[x]". It can have no entry, as Moses would take that for a rule's label.
+pub(super) fn has_label(source: &str) -> bool {
+    source.split(' ').any(|word| is_label(word.as_bytes()))
+}
+
+/// Removes a byte-order mark from a source. Moses takes the mark for part of a text's first word, so that
+/// word is among the `sources` twice, with the mark and without.
+pub(super) fn without_bom<'s>(source: &'s str, sources: &[&str]) -> &'s str {
     source.strip_prefix('\u{feff}').filter(|rest| sources.contains(rest)).unwrap_or(source)
 }
 
@@ -110,12 +133,12 @@ mod tests {
     use crate::lexicon::Origin;
 
     /// The greatest sum of units in any way to cover `words[start..]`, and in how many ways it is reached.
-    fn best_cover(forced: &Forced<'_>, words: &[&str], start: usize) -> (u32, usize) {
+    fn best_cover(forced: &ForcedSpans<'_>, words: &[&str], start: usize) -> (u32, usize) {
         if start == words.len() {
             return (0, 1);
         }
         let mut covers = vec![best_cover(forced, words, start + 1)];
-        for found in forced.0.occurrences(words).into_iter().filter(|found| found.span.start == start) {
+        for found in forced.spans.occurrences(words).into_iter().filter(|found| found.span.start == start) {
             let (units, ways) = best_cover(forced, words, found.span.end);
             covers.push((units + found.value.units, ways));
         }
@@ -133,10 +156,10 @@ mod tests {
         ) {
             let entry = |source: &String| (source.clone(), vec![TableOption::stated("x", Origin::Term)]);
             let lexicon = Lexicon { entries: terms.iter().map(entry).collect() };
-            let mut forced = Forced::new(&terms.iter().map(String::as_str).collect::<Vec<_>>(), &lexicon, &Syntax::default());
+            let mut forced = ForcedSpans::new(&terms.iter().map(String::as_str).collect::<Vec<_>>(), &lexicon, &Syntax::default());
             forced.outbid_rivals(&text);
             for words in &text {
-                let of_winners: u32 = forced.0.winners(words).iter().map(|winner| winner.value.units).sum();
+                let of_winners: u32 = forced.spans.winners(words).iter().map(|winner| winner.value.units).sum();
                 prop_assert_eq!(best_cover(&forced, words, 0), (of_winners, 1));
             }
         }

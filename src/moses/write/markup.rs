@@ -1,11 +1,14 @@
-//! What a system needs to read options as XML markup: its brackets, and the settings of its ini.
+//! Sets a system up to read options as XML markup.
+//!
+//! This file checks that the system can use markup, chooses the brackets for tags, and changes the ini.
+//! `tags.rs` puts the tags into a line.
 
 use std::path::Path;
 
-use super::config;
-use super::entries::Entries;
-use super::forced::Forced;
-use super::tags::Tags;
+use super::default_scores;
+use super::entries::NewEntries;
+use super::forced::ForcedSpans;
+use super::tags::Tagger;
 use crate::error::{Error, Result};
 use crate::lexicon::Lexicon;
 use crate::moses::ini::{Ini, fits_ini};
@@ -13,7 +16,10 @@ use crate::moses::shape::Shape;
 use crate::moses::system::{System, stated_brackets};
 use crate::progress::Progress;
 
-/// These read an option's alignment, and markup gives it none.
+/// A run of fewer braces than this is never used as a bracket.
+const MIN_BRACES: usize = 3;
+
+/// These features read an option's word alignment, and markup gives it none.
 const NEEDS_ALIGNMENT: [&str; 5] = [
     "OpSequenceModel",
     "WordTranslationFeature",
@@ -29,14 +35,16 @@ const PRINTS_ALIGNMENT: [&str; 3] =
 /// The values of `search-algorithm` that use a tag's options: both phrase-based ones, and the chart decoder.
 const SEARCHES_WITH_MARKUP: [&str; 3] = ["0", "1", "3"];
 
+/// The brackets in which tags are written for a system.
 pub struct Markup {
     /// What opens and closes a tag.
     pub(super) brackets: [String; 2],
 }
 
 impl Markup {
-    /// The brackets that Moses reads already. If it reads none, they are those of `xml-brackets` or
-    /// angle brackets, unless the text has these as letters.
+    /// Chooses brackets. If Moses reads markup already, its brackets stay. Otherwise they are those of
+    /// `xml-brackets`, or angle brackets. If the texts contain these, runs of braces such as `{{{` are
+    /// used.
     pub fn for_texts(system: &System, texts: &[Vec<String>]) -> Self {
         let syntax = &system.syntax;
         if let Some(brackets) = &syntax.brackets {
@@ -49,16 +57,18 @@ impl Markup {
             return Self { brackets };
         }
 
+        // The new brackets are longer than any run of braces in the text.
         let runs = |brace: char| words().flat_map(move |word| word.split(move |other| other != brace));
         let longest = runs('{').chain(runs('}')).map(str::len).max().unwrap_or(0);
-        Self { brackets: ["{", "}"].map(|brace| brace.repeat(longest.max(2) + 1)) }
+        Self { brackets: ["{", "}"].map(|brace| brace.repeat(MIN_BRACES.max(longest + 1))) }
     }
 
+    /// Chooses brackets for a text that is not yet known.
     pub fn for_stream(system: &System) -> Self {
         Self::for_texts(system, &[])
     }
 
-    /// Makes a text fit to take tags, or fails if it cannot take any.
+    /// Escapes stray brackets in a text, so that tags can be added. Fails if the text is parse trees.
     pub fn prepare_text(system: &System, path: &Path, lines: &mut [String]) -> Result<()> {
         let syntax = &system.syntax;
         let Some([open, _]) = &syntax.brackets else { return Ok(()) };
@@ -76,7 +86,8 @@ impl Markup {
         Ok(())
     }
 
-    /// Markup is read as plain text, where the labels of a parse tree mean nothing.
+    /// Whether the line is a parse tree. Marked-up input is read as plain text, where a tree's labels mean
+    /// nothing.
     pub fn loses_labels(system: &System, line: &str) -> bool {
         line.contains(" label=\"") && system.reads_trees()
     }
@@ -109,8 +120,9 @@ impl Markup {
         Ok(())
     }
 
-    /// For a stream, which brings no lines for the reordering table. If all its options are forced,
-    /// the reordering feature stays as it is, and so do the sentences without a term.
+    /// The ini for decoding a stream. A stream adds no lines to the reordering table, so free (not forced)
+    /// options need default scores. Without any, the reordering feature stays as it is, and so do the
+    /// sentences without a term.
     pub fn ini(
         &self,
         system: &System,
@@ -121,14 +133,14 @@ impl Markup {
         ini.make_paths_absolute()?;
         if has_free_options {
             for reordering in &system.reorderings {
-                config::default_reordering(&mut ini, system, reordering, progress);
+                default_scores::add(&mut ini, system, reordering, progress);
             }
         }
         self.switch_on(&mut ini, system, progress);
         Ok(Some(ini))
     }
 
-    /// For a user who runs Moses on a stream with their own ini: all that [`Self::ini`] would change.
+    /// Tells a user who runs Moses on a stream with their own ini all that [`Self::ini`] would change.
     pub fn advise(system: &System, has_free_options: bool, progress: &dyn Progress) {
         if !system.syntax.obeys_tags {
             progress.note(
@@ -141,7 +153,7 @@ impl Markup {
             );
         }
         for reordering in &system.reorderings {
-            if has_free_options && config::lacks_default_scores(system, reordering) {
+            if has_free_options && default_scores::are_needed(system, reordering) {
                 progress.note(&format!(
                     "add default-scores={} to the ini's feature {}, or Moses reorders new options at no cost",
                     reordering.scores_of_new_pair().join(","),
@@ -152,6 +164,7 @@ impl Markup {
         note_missing_alignment(system, progress);
     }
 
+    /// Makes an ini read the marked-up text from standard input.
     pub(super) fn switch_on(&self, ini: &mut Ini, system: &System, progress: &dyn Progress) {
         ini.replace("input-file", &[]);
         if !system.syntax.obeys_tags {
@@ -167,27 +180,29 @@ impl Markup {
         note_missing_alignment(system, progress);
     }
 
+    /// The value for `xml-brackets`, unless the brackets are Moses' default.
     pub(super) fn unusual_brackets(&self) -> Option<String> {
         (self.brackets[0] != "<").then(|| self.brackets.join(" "))
     }
 
-    /// The line with its tags, and notes on targets that had to be changed. `tokens` are the
+    /// Returns the line with its tags, and notes on targets that had to be changed. `sources` are the
     /// lexicon's sources as the line spells them.
     pub fn of_line(
         &self,
         line: &str,
-        tokens: &[&str],
+        sources: &[&str],
         lexicon: &Lexicon,
         system: &System,
         shape: &Shape,
     ) -> (String, Vec<String>) {
-        let entries = Entries::new(tokens, lexicon, system, shape, None);
-        let tags =
-            Tags { markup: self, entries: &entries, forced: &Forced::new(tokens, lexicon, &system.syntax) };
-        (tags.added_to(line), tags.changed_targets())
+        let entries = NewEntries::new(sources, lexicon, system, shape, None);
+        let forced = ForcedSpans::new(sources, lexicon, &system.syntax);
+        let tagger = Tagger { brackets: &self.brackets, entries: &entries, forced: &forced };
+        (tagger.marked_line(line), tagger.changed_targets())
     }
 }
 
+/// Warns if the ini asks for word alignments, which markup cannot give.
 fn note_missing_alignment(system: &System, progress: &dyn Progress) {
     let Some(ini) = &system.ini else { return };
     if ini.first("alignment-output-file").is_some() || PRINTS_ALIGNMENT.iter().any(|switch| ini.is_on(switch))

@@ -1,4 +1,8 @@
-//! Copying a table with new lines in it, a block at a time.
+//! Writes a gzipped table: a copy of an old table, if there is one, with new lines merged in.
+//!
+//! The old table is streamed a block at a time, so its size does not matter. A sorted table stays sorted,
+//! as Moses' binarisers need. Old lines are dropped if a new line replaces them, if they have a forbidden
+//! target, or if a filter finds that the input cannot use them.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -6,91 +10,124 @@ use std::path::Path;
 use bstr::ByteSlice;
 use foldhash::HashSet;
 
-use super::forbidden::Forbidden;
+use super::forbidden::ForbiddenTargets;
 use crate::error::{Error, Result};
 use crate::io::{Block, Blocks, GzipWriter, Input, Output};
 use crate::moses::corpus::Corpus;
 use crate::moses::input::Syntax;
-use crate::moses::table::{Entry, find_separator};
+use crate::moses::table::{Entry, SEPARATOR, find_separator};
 use crate::progress::Progress;
 
 /// The table to copy.
-pub struct Old<'a> {
+pub struct OldTable<'a> {
     pub path: &'a Path,
     pub is_sorted: bool,
-    /// Only the lines that this input can use are kept.
+    /// If given, only the lines that this input can use are kept.
     pub filter: Option<&'a Corpus>,
-    pub forbidden: Option<&'a Forbidden<'a>>,
+    pub forbidden: Option<&'a ForbiddenTargets<'a>>,
     pub syntax: &'a Syntax,
 }
 
-/// What is known of the last line's source. The lines of one source follow each other.
-struct LastSource<'a> {
-    /// How its lines start.
-    start: Vec<u8>,
-    is_of_use: bool,
+/// Decides which lines of the old table are kept. The lines of one source follow each other, so most of
+/// the work is done once for each source.
+struct LineFilter<'a> {
+    old: &'a OldTable<'a>,
+    /// The first field of each new line.
+    new_sources: HashSet<&'a [u8]>,
+    /// The first two fields of each new line.
+    new_pairs: HashSet<&'a [u8]>,
+    /// The current source with its separator. The fields below describe it.
+    source: Vec<u8>,
+    is_usable: bool,
     has_new_lines: bool,
-    forbidden: Vec<&'a str>,
+    forbidden_targets: Vec<&'a str>,
 }
 
-/// Writes the `old` table, if any, with the sorted `lines`: in their places if it is sorted, and
-/// otherwise at the end. A new line replaces an old one for the same pair. The caller commits the output.
+impl<'a> LineFilter<'a> {
+    fn new(old: &'a OldTable<'a>, new_lines: &'a [Vec<u8>]) -> Self {
+        Self {
+            old,
+            new_sources: new_lines.iter().map(|line| first_fields(line, 1)).collect(),
+            new_pairs: new_lines.iter().map(|line| first_fields(line, 2)).collect(),
+            // No entry starts like this.
+            source: b"\n".to_vec(),
+            is_usable: true,
+            has_new_lines: false,
+            forbidden_targets: Vec::new(),
+        }
+    }
+
+    #[inline]
+    fn keeps(&mut self, line: &[u8]) -> bool {
+        if !line.starts_with(&self.source) {
+            self.start_source(first_fields(line, 1));
+        }
+        if !self.is_usable || (self.has_new_lines && self.new_pairs.contains(first_fields(line, 2))) {
+            return false;
+        }
+        if let Some(forbidden) = self.old.forbidden
+            && !self.forbidden_targets.is_empty()
+            && let Ok(entry) = Entry::parse(self.old.path, 0, line)
+        {
+            return !forbidden.is_in(&entry, &self.forbidden_targets);
+        }
+        true
+    }
+
+    fn start_source(&mut self, source: &[u8]) {
+        let old = self.old;
+        let phrase = || old.syntax.codec.decode(source.strip_suffix(SEPARATOR).unwrap_or(source));
+        source.clone_into(&mut self.source);
+        self.is_usable = old.filter.is_none_or(|corpus| corpus.can_use(&phrase(), old.syntax));
+        self.has_new_lines = self.new_sources.contains(source);
+        if self.is_usable
+            && let Some(forbidden) = old.forbidden
+        {
+            self.forbidden_targets = forbidden.for_source(&phrase());
+        }
+    }
+}
+
+/// Writes the `old` table, if any, with the sorted new `lines`: in their places if it is sorted, and
+/// otherwise at the end. The caller commits the output.
 pub fn write(
-    old: Option<Old<'_>>,
+    old: Option<OldTable<'_>>,
     lines: &[Vec<u8>],
     path: &Path,
     progress: &dyn Progress,
 ) -> Result<Output> {
     let mut merger = Merger { out: GzipWriter::new(Output::create(path)?), lines, line_end: b"\n" };
     if let Some(old) = old {
-        let (replaced, sources): (HashSet<&[u8]>, HashSet<&[u8]>) =
-            lines.iter().map(|line| (fields(line, 2), fields(line, 1))).unzip();
-        let mut last = LastSource {
-            start: b"\n".to_vec(),
-            is_of_use: true,
-            has_new_lines: false,
-            forbidden: Vec::new(),
-        };
-        let mut is_kept = |line: &[u8]| {
-            if !line.starts_with(&last.start) {
-                let source = fields(line, 1);
-                let words = || old.syntax.codec.decode(source.strip_suffix(b"|||").unwrap_or(source));
-                source.clone_into(&mut last.start);
-                last.is_of_use = old.filter.is_none_or(|corpus| corpus.can_use(&words(), old.syntax));
-                last.has_new_lines = sources.contains(source);
-                if let Some(forbidden) = old.forbidden.filter(|_| last.is_of_use) {
-                    last.forbidden = forbidden.for_source(&words());
-                }
-            }
-            let is_replaced = || last.has_new_lines && replaced.contains(fields(line, 2));
-            let is_forbidden = |forbidden: &Forbidden<'_>| {
-                !last.forbidden.is_empty()
-                    && Entry::parse(old.path, 0, line)
-                        .is_ok_and(|entry| forbidden.is_in(&entry, &last.forbidden))
-            };
-            last.is_of_use && !is_replaced() && !old.forbidden.is_some_and(is_forbidden)
-        };
-        let copy =
-            |block: &Block| merger.copy(&block.bytes, old.is_sorted, &mut is_kept).map_err(Error::io(path));
-        Blocks::new(Input::open(old.path)?).for_each(progress, copy)?;
+        let mut filter = LineFilter::new(&old, lines);
+        Blocks::new(Input::open(old.path)?).for_each(progress, |block: &Block| {
+            merger.copy(&block.bytes, old.is_sorted, |line| filter.keeps(line)).map_err(Error::io(path))
+        })?;
     }
-    merger.insert_while(|_| true).and_then(|()| merger.out.finish()).map_err(Error::io(path))
+    merger.insert_while(|_| true).map_err(Error::io(path))?;
+    merger.out.finish().map_err(Error::io(path))
 }
 
-/// Up to the end of so many separators.
-fn fields(line: &[u8], count: usize) -> &[u8] {
-    let next_end =
-        |end: usize, _| find_separator(&line[end..]).map_or(line.len(), |at| end + at + b"|||".len());
-    &line[..(0..count).fold(0, next_end)]
+/// The first `count` fields of a line, each with the separator after it.
+fn first_fields(line: &[u8], count: usize) -> &[u8] {
+    let mut end = 0;
+    for _ in 0..count {
+        end = find_separator(&line[end..]).map_or(line.len(), |offset| end + offset + SEPARATOR.len());
+    }
+    &line[..end]
 }
 
+/// Interleaves old and new lines.
 struct Merger<'a, W> {
     out: W,
+    /// The new lines that are still to be written.
     lines: &'a [Vec<u8>],
+    /// New lines end as the old table's do.
     line_end: &'static [u8],
 }
 
 impl<W: Write> Merger<'_, W> {
+    /// Copies the kept lines of a block. In a sorted table, each is preceded by the new lines that sort
+    /// before it.
     fn copy(
         &mut self,
         block: &[u8],
@@ -112,6 +149,7 @@ impl<W: Write> Merger<'_, W> {
         Ok(())
     }
 
+    /// Writes the next new lines, for as long as they are due.
     fn insert_while(&mut self, is_due: impl Fn(&[u8]) -> bool) -> io::Result<()> {
         while let Some((line, rest)) = self.lines.split_first().filter(|(line, _)| is_due(line)) {
             self.out.write_all(&[line, self.line_end].concat())?;

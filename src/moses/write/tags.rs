@@ -6,195 +6,238 @@
 
 use std::ops::Range;
 
-use super::Markup;
-use super::entries::{Entries, HIGHEST_LOGARITHM};
-use super::forced::{Forced, ForcedSpan};
+use super::entries::{MAX_LOG_SCORE, NewEntries};
+use super::forced::{ForcedSpan, ForcedSpans};
 use crate::error::quoted;
 use crate::moses::system::System;
+use crate::sort;
 use crate::text::{decimal, rounded};
 
-/// What stands before each word of a forced span.
+/// This prefix masks each word of a forced span.
 const MASK: &str = "term__";
+/// A smaller mean weight is raised to this before dividing by it.
+const MIN_MEAN_WEIGHT: f32 = 1e-9;
 
-pub struct Tags<'a> {
-    pub markup: &'a Markup,
-    pub entries: &'a Entries<'a>,
-    pub forced: &'a Forced<'a>,
+/// Adds tags to lines of input.
+pub struct Tagger<'a> {
+    /// What opens and closes a tag.
+    pub brackets: &'a [String; 2],
+    pub entries: &'a NewEntries<'a>,
+    pub forced: &'a ForcedSpans<'a>,
 }
 
-/// The options of some words of a line.
+/// The options for a word or span of a line.
 struct Tag<'l> {
-    /// Slices of the line.
+    /// The words, as slices of the line.
     words: &'l [&'l str],
+    /// The `translation` and `prob` attributes.
     attributes: String,
-    kind: Kind,
+    kind: TagKind,
 }
 
 #[derive(PartialEq)]
-enum Kind {
+enum TagKind {
+    /// The tag's words are masked, so that one of its options must be used.
     Forced,
-    /// For an unknown word.
-    Own,
-    /// Its options compete with the table's, and it may overlap other tags of this kind.
+    /// The tag has the options of an unknown word.
+    Unknown,
+    /// The tag's options compete with the table's, and it may overlap other tags of this kind.
     Competing,
 }
 
 /// Text that takes the place of some bytes of the line.
-type Edit = (Range<usize>, String);
+struct Edit {
+    bytes: Range<usize>,
+    text: String,
+}
 
-impl Tags<'_> {
-    pub fn added_to(&self, line: &str) -> String {
+impl Edit {
+    fn insertion(offset: usize, text: String) -> Self {
+        Self { bytes: offset..offset, text }
+    }
+}
+
+impl Tagger<'_> {
+    /// Returns the line with a tag for each word or span that has options.
+    pub fn marked_line(&self, line: &str) -> String {
         let syntax = &self.entries.system.syntax;
         let runs = syntax.runs_of_words(line);
         let tags: Vec<Tag<'_>> = runs.iter().flat_map(|words| self.tags_of(words)).collect();
-        let offset = |word: &str| word.as_ptr().addr() - line.as_ptr().addr();
+        // Moses skips a tag that is longer than `max-phrase-length`, so such a term loses its last words.
+        let max_words = self.entries.system.longest_phrase().max(1);
+        let word_offsets = self.offsets_of_kept_words(line, &tags, max_words);
 
-        // Moses passes over a tag that is longer than `max-phrase-length`, so such a term loses its last words.
-        let limit = self.entries.system.longest_phrase().max(1);
-        let surplus =
-            tags.iter().filter(|tag| tag.kind == Kind::Forced).flat_map(|tag| tag.words.iter().skip(limit));
-        let removed: Vec<usize> = surplus.map(|word| offset(word)).collect();
-        let starts: Vec<usize> =
-            syntax.all_words(line).into_iter().map(offset).filter(|start| !removed.contains(start)).collect();
-        let position = |word: &str| starts.partition_point(|&start| start < offset(word));
-
-        let [open, close] = &self.markup.brackets;
+        let [open, close] = self.brackets;
         let padding = if open == "<" { "" } else { " " };
-        let mut before_text = String::new();
-        let mut edits: Vec<Edit> = Vec::new();
+        let mut leading_tags = String::new();
+        let mut edits = Vec::new();
         for Tag { words, attributes, kind } in &tags {
-            let (kept, surplus) = words.split_at(words.len().min(limit));
-            let start = offset(kept[0]);
+            let (kept, surplus) = words.split_at(words.len().min(max_words));
+            let start = offset_in(line, kept[0]);
             let end = self.end_of_token(line, kept[kept.len() - 1]);
-            let holds_tag = kept.len() > 1 && syntax.brackets.is_some() && line[start..end].contains(open);
-            // A tag that cannot enclose its words stands before the text, and names their span.
-            let encloses = *kind != Kind::Competing && !holds_tag;
+            let contains_tag = kept.len() > 1 && syntax.brackets.is_some() && line[start..end].contains(open);
+
+            // Tags must nest. One that cannot enclose its words stands before the text, and names their span.
+            let encloses = *kind != TagKind::Competing && !contains_tag;
             if encloses {
-                edits.push((start..start, format!("{open}n {attributes}{close}{padding}")));
+                edits.push(Edit::insertion(start, format!("{open}n {attributes}{close}{padding}")));
             } else {
-                let first = position(kept[0]);
-                before_text +=
-                    &format!("{open}n span=\"{first}-{}\" {attributes}/{close} ", first + kept.len() - 1);
+                let first = word_offsets.partition_point(|&offset| offset < start);
+                let last = first + kept.len() - 1;
+                leading_tags += &format!("{open}n span=\"{first}-{last}\" {attributes}/{close} ");
             }
-            if *kind == Kind::Forced {
-                edits.extend(kept.iter().map(|word| (offset(word)..offset(word), MASK.to_owned())));
-                edits.extend(
-                    surplus.iter().map(|word| (offset(word)..self.end_of_token(line, word), String::new())),
-                );
+            if *kind == TagKind::Forced {
+                for word in kept {
+                    edits.push(Edit::insertion(offset_in(line, word), MASK.to_owned()));
+                }
+                for word in surplus {
+                    edits.push(Edit {
+                        bytes: offset_in(line, word)..self.end_of_token(line, word),
+                        text: String::new(),
+                    });
+                }
             }
             if encloses {
-                edits.push((end..end, format!("{padding}{open}/n{close}")));
+                edits.push(Edit::insertion(end, format!("{padding}{open}/n{close}")));
             }
         }
-        if let Some(first) = runs.iter().flatten().next() {
-            edits.insert(0, (offset(first)..offset(first), before_text));
+
+        if let Some(first_word) = runs.iter().flatten().next() {
+            edits.insert(0, Edit::insertion(offset_in(line, first_word), leading_tags));
         }
-        edited(line, edits)
+        apply_edits(line, edits)
     }
 
-    /// A token goes on with the factors that the table does not look at.
+    /// The byte offset of each word that Moses will see, once forced spans are cut to `max_words`.
+    fn offsets_of_kept_words(&self, line: &str, tags: &[Tag<'_>], max_words: usize) -> Vec<usize> {
+        let forced = tags.iter().filter(|tag| tag.kind == TagKind::Forced);
+        let removed: Vec<usize> = forced
+            .flat_map(|tag| tag.words.iter().skip(max_words))
+            .map(|word| offset_in(line, word))
+            .collect();
+        let words = self.entries.system.syntax.all_words(line);
+        words
+            .into_iter()
+            .map(|word| offset_in(line, word))
+            .filter(|offset| !removed.contains(offset))
+            .collect()
+    }
+
+    /// Where a word's token ends in the line. It may go on with factors that the table does not look at.
     fn end_of_token(&self, line: &str, word: &str) -> usize {
         let delimiter = &self.entries.system.syntax.factor_delimiter;
-        let end = word.as_ptr().addr() - line.as_ptr().addr() + word.len();
+        let end = offset_in(line, word) + word.len();
         let rest = &line[end..];
         let has_factors = !delimiter.is_empty() && rest.starts_with(delimiter);
         if has_factors { end + rest.find([' ', '\t']).unwrap_or(rest.len()) } else { end }
     }
 
-    /// Forced spans take their words first, and then the longest of the others.
+    /// The tags for a run of words. Forced spans take their words first, and then the others, longest first.
     fn tags_of<'l>(&self, words: &'l [&'l str]) -> Vec<Tag<'l>> {
         let mut tags = Vec::new();
         let mut is_taken = vec![false; words.len()];
-        for winner in self.forced.0.winners(words) {
+        for winner in self.forced.spans.winners(words) {
             is_taken[winner.span.clone()].fill(true);
-            tags.push(Tag {
-                words: &words[winner.span],
-                attributes: self.forced_attributes(winner.value),
-                kind: Kind::Forced,
-            });
+            let attributes = self.forced_attributes(winner.value);
+            tags.push(Tag { words: &words[winner.span], attributes, kind: TagKind::Forced });
         }
 
-        let lengths = (1..=self.entries.longest_source.min(words.len())).rev();
-        for span in lengths.flat_map(|length| (length..=words.len()).map(move |end| end - length..end)) {
-            if is_taken[span.clone()].contains(&true) {
-                continue;
+        for length in (1..=self.entries.longest_source.min(words.len())).rev() {
+            for start in 0..=words.len() - length {
+                let span = start..start + length;
+                if is_taken[span.clone()].contains(&true) {
+                    continue;
+                }
+                let source = words[span.clone()].join(" ");
+                let Some(attributes) = self.free_attributes(&source) else { continue };
+                let kind =
+                    if self.entries.only_competes(&source) { TagKind::Competing } else { TagKind::Unknown };
+                if kind == TagKind::Unknown {
+                    is_taken[span.clone()].fill(true);
+                }
+                tags.push(Tag { words: &words[span], attributes, kind });
             }
-            let source = words[span.clone()].join(" ");
-            let Some(attributes) = self.free_attributes(&source) else { continue };
-            let kind = if self.entries.only_competes(&source) { Kind::Competing } else { Kind::Own };
-            if kind == Kind::Own {
-                is_taken[span.clone()].fill(true);
-            }
-            tags.push(Tag { words: &words[span], attributes, kind });
         }
         tags
     }
 
+    /// The attributes for a source that is not forced; `None` if it has no option that a tag can hold.
     fn free_attributes(&self, source: &str) -> Option<String> {
-        let options: Vec<(String, Vec<f32>)> =
-            self.entries.scored(source).filter(|(target, _)| fits_quotes(target)).collect();
+        let options: Vec<_> =
+            self.entries.scored_targets(source).filter(|(target, _)| fits_quotes(target)).collect();
         (!options.is_empty() && fits_quotes(source))
             .then(|| self.attributes(options, self.entries.has_competing))
     }
 
+    /// The attributes for a forced span. A target that a tag cannot hold is changed, since it must not be lost.
     fn forced_attributes(&self, span: &ForcedSpan<'_>) -> String {
-        let Entries { system, shape, weighing, .. } = self.entries;
-        let scored = span.options.iter().map(|option| {
+        let NewEntries { system, shape, weighing, .. } = self.entries;
+        let mut options = Vec::new();
+        for option in &span.options {
             let escaped = shape.escaping().escape(&option.target).replace('"', "&quot;");
-            let target = system.syntax.with_factors(&escaped, shape.target_factors);
+            let mut target = system.syntax.with_factors(&escaped, shape.target_factors);
             // A backslash would escape the closing quote.
-            let target = if target.ends_with('\\') { target + " " } else { target };
-            (target, weighing.line(option, span.options[0], 1.0))
-        });
-        self.attributes(scored.collect(), false)
+            if target.ends_with('\\') {
+                target.push(' ');
+            }
+            options.push((target, weighing.line(option, span.options[0], 1.0)));
+        }
+        self.attributes(options, false)
     }
 
-    /// Moses spreads ln(prob) evenly over the table's columns. With these values an option scores
-    /// just as it would in the table if it `competes`, and otherwise loses as much against the best.
+    /// Formats targets, given with their scores for the table's columns, as a tag's attributes.
+    ///
+    /// Moses spreads ln(prob) evenly over the columns, so it adds ln(prob) times their mean weight to the total.
+    /// If options compete with the table, each `prob` makes that equal what an entry would add. Otherwise
+    /// only the differences matter, and the best option gets 1.
     fn attributes(&self, options: Vec<(String, Vec<f32>)>, competes: bool) -> String {
-        let total = |scores: Vec<f32>| {
-            self.entries.weighing.sum(&scores.into_iter().map(rounded).collect::<Vec<_>>())
-        };
-        let mut options: Vec<(String, f32)> =
-            options.into_iter().map(|(target, scores)| (target, total(scores))).collect();
-        let best = options.iter().map(|&(_, total)| total).fold(f32::MIN, f32::max);
+        let mut totals: Vec<(String, f32)> = Vec::new();
+        for (target, scores) in options {
+            let as_written: Vec<f32> = scores.into_iter().map(rounded).collect();
+            totals.push((target, self.entries.weighing.sum(&as_written)));
+        }
+        let best = totals.iter().map(|&(_, total)| total).fold(f32::MIN, f32::max);
         let mean_weight = mean_weight(self.entries.system);
         if mean_weight <= 0.0 {
-            // Any probability would count against its option.
-            options.retain(|&(_, total)| total == best);
+            // A higher probability would not favour its option, so only the best are offered.
+            totals.retain(|&(_, total)| total == best);
         }
 
-        let zero = if competes { 0.0 } else { best };
+        let baseline = if competes { 0.0 } else { best };
         let probability = |&(_, total): &(String, f32)| {
-            decimal(
-                ((total - zero) / mean_weight.max(1e-9)).clamp(-HIGHEST_LOGARITHM, HIGHEST_LOGARITHM).exp(),
-            )
+            let logarithm = (total - baseline) / mean_weight.max(MIN_MEAN_WEIGHT);
+            decimal(logarithm.clamp(-MAX_LOG_SCORE, MAX_LOG_SCORE).exp())
         };
-        let targets: Vec<&str> = options.iter().map(|(target, _)| target.as_str()).collect();
-        let probabilities: Vec<String> = options.iter().map(probability).collect();
+        let targets: Vec<&str> = totals.iter().map(|(target, _)| target.as_str()).collect();
+        let probabilities: Vec<String> = totals.iter().map(probability).collect();
         format!("translation=\"{}\" prob=\"{}\"", targets.join("||"), probabilities.join("||"))
     }
 
     /// A note for each forced target that is not written as the system would write it.
     pub fn changed_targets(&self) -> Vec<String> {
-        let options = self.forced.0.iter().flat_map(|(_, span)| &span.options);
+        let options = self.forced.spans.iter().flat_map(|(_, span)| &span.options);
         let changed =
             options.filter(|option| self.entries.shape.escaping().escape(&option.target).contains('"'));
         let note = |target: &str| {
             format!("markup cannot hold a raw quote, so {} is written with &quot;", quoted(target))
         };
         let mut notes: Vec<String> = changed.map(|option| note(&option.target)).collect();
-        notes.sort_unstable();
+        sort::ascending(&mut notes);
         notes
     }
 }
 
-/// Edits at the same place keep their order.
-fn edited(line: &str, mut edits: Vec<Edit>) -> String {
-    edits.sort_by_key(|(bytes, _)| bytes.start);
+/// The byte offset of a word that is a slice of the line.
+fn offset_in(line: &str, word: &str) -> usize {
+    word.as_ptr().addr() - line.as_ptr().addr()
+}
+
+/// Applies edits that do not overlap. Those at the same offset keep their order.
+fn apply_edits(line: &str, mut edits: Vec<Edit>) -> String {
+    sort::by_key(&mut edits, |edit| edit.bytes.start);
     let mut result = String::new();
     let mut copied = 0;
-    for (bytes, text) in edits {
+    for Edit { bytes, text } in edits {
         result += &line[copied..bytes.start];
         result += &text;
         copied = bytes.end;
@@ -202,11 +245,13 @@ fn edited(line: &str, mut edits: Vec<Edit>) -> String {
     result + &line[copied..]
 }
 
+/// Whether the text can stand between the double quotes of an attribute.
 fn fits_quotes(text: &str) -> bool {
     !text.contains('"') && !text.ends_with('\\')
 }
 
-/// Moses scores markup as if it came from its first table, used or not.
+/// The mean weight of the ini's first table. Moses scores markup as if it came from that table, used or
+/// not.
 fn mean_weight(system: &System) -> f32 {
     system.tables[0]
         .weights

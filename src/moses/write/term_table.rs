@@ -13,11 +13,11 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::forced::{Forced, ForcedSpan, MOST_UNITS};
+use super::forced::{ForcedSpan, ForcedSpans, MAX_UNITS};
 use crate::lexicon::{Occurrence, Origin};
 use crate::moses::survey::Survey;
 use crate::moses::system::System;
-use crate::moses::table::Entry;
+use crate::moses::table::{Entry, parse_link};
 use crate::moses::weighing::Weighing;
 use crate::text::escape::unescape;
 use crate::text::{decimals, fold, is_capitalised, tokens};
@@ -25,116 +25,132 @@ use crate::text::{decimals, fold, is_capitalised, tokens};
 /// With this weight a unit of the bonus is worth 1,000. A tenth of it loses to a language model
 /// without `<unk>`, and with ten times as much, rounding begins to change translations.
 pub const BONUS_WEIGHT: f32 = 10_000.0;
-const LOGARITHM_OF_A_UNIT: f64 = 0.1;
-/// Few tables have longer sources.
-const LONGEST_COPIED: usize = 7;
+/// Each unit adds this much to the logarithm of the bonus column.
+const LOG_SCORE_PER_UNIT: f64 = 0.1;
+/// Entries are copied only up to this many source words. Few tables have longer ones.
+const MAX_COPIED_WORDS: usize = 7;
 /// A word of this length may lose its last letter in a compound, as "Zelle" does in "Zellbereich".
-const SHORTEST_CLIPPED: usize = 5;
+const MIN_CLIPPED_LETTERS: usize = 5;
+/// A compound is longer than the term by more than this many bytes, which could be a mere ending.
+const MAX_ENDING_BYTES: usize = 2;
 
+/// An occurrence of a forced span that no overlapping span beats.
 type Winner<'f, 'a> = Occurrence<'f, ForcedSpan<'a>>;
 
+/// The term table while it is built.
 pub struct TermTable<'a> {
     system: &'a System,
     survey: &'a Survey,
-    /// For each source and target, the line that weighs most, and its weight without the bonus.
-    lines: BTreeMap<(String, String), (f32, String)>,
+    /// The best line for each source and target.
+    lines: BTreeMap<(String, String), ScoredLine>,
+}
+
+struct ScoredLine {
+    text: String,
+    /// The weighted sum of the line's log scores, without the bonus.
+    score: f32,
 }
 
 impl<'a> TermTable<'a> {
-    /// The table's lines, sorted.
+    /// The table's lines, sorted. Entries are copied for the phrases that occur in `sentences`.
     pub fn lines(
-        forced: &Forced<'_>,
+        forced: &ForcedSpans<'_>,
         sentences: &[Vec<&str>],
         system: &'a System,
         survey: &'a Survey,
     ) -> Vec<Vec<u8>> {
         let mut table = Self { system, survey, lines: BTreeMap::new() };
         let weighing = Weighing::of(system, &survey.shape);
-        for (source, span) in forced.0.iter() {
-            table.add_own_options(source, span, &weighing);
+        for (source, span) in forced.spans.iter() {
+            table.add_forced_options(source, span, &weighing);
         }
-        let mut seen = HashSet::default();
-        for words in sentences.iter().filter(|_| !survey.gathered.whole_lines.is_empty()) {
-            let winners = forced.0.winners(words);
-            for window in windows_around_terms(&winners, words.len()) {
-                let source = words[window.clone()].join(" ");
-                if survey.gathered.whole_lines.contains_key(source.as_str()) && seen.insert(source.clone()) {
-                    let covered: Vec<&Winner<'_, '_>> =
-                        winners.iter().filter(|winner| window.contains(&winner.span.start)).collect();
-                    table.copy_obeying_entries(&source, window.start, &covered);
-                }
-            }
+        if !survey.gathered.whole_lines.is_empty() {
+            table.copy_entries_around_terms(forced, sentences);
         }
 
-        let encoded = table.lines.values().filter_map(|(_, line)| system.syntax.codec.encode(line));
+        let encoded = table.lines.values().filter_map(|line| system.syntax.codec.encode(&line.text));
         let mut lines: Vec<Vec<u8>> = encoded.map(Into::into).collect();
         lines.sort_unstable();
         lines
     }
 
-    fn add_own_options(&mut self, source: &str, span: &ForcedSpan<'_>, weighing: &Weighing) {
+    fn add_forced_options(&mut self, source: &str, span: &ForcedSpan<'_>, weighing: &Weighing) {
         let shape = &self.survey.shape;
         for option in &span.options {
-            let target = self
-                .system
-                .syntax
-                .with_factors(&shape.escaping().escape(&option.target), shape.target_factors);
+            let escaped = shape.escaping().escape(&option.target);
+            let target = self.system.syntax.with_factors(&escaped, shape.target_factors);
             let scores = weighing.line(option, span.options[0], 1.0);
-            let written = format!("{} {}", decimals(scores.iter().copied(), " "), bonus(span.units));
-            let line = shape.line_with(source, &target, &written);
-            self.add(source, target, weighing.sum(&scores), line);
+            let written_scores = format!("{} {}", decimals(scores.iter().copied(), " "), bonus(span.units));
+            let text = shape.line_with(source, &target, &written_scores);
+            self.add(source, target, ScoredLine { text, score: weighing.sum(&scores) });
         }
     }
 
-    /// `start` is where the source stands in the sentence of the `covered` spans.
-    fn copy_obeying_entries(&mut self, source: &str, start: usize, covered: &[&Winner<'_, '_>]) {
-        let codec = self.system.syntax.codec;
-        let units = covered.iter().map(|winner| winner.value.units).sum::<u32>().min(MOST_UNITS);
-        for whole in &self.survey.gathered.whole_lines[source] {
-            let Ok(entry) = Entry::parse(Path::new(""), 0, &whole.bytes) else { continue };
-            let target = codec.decode(entry.target);
-            let alignment = codec.decode(entry.later_fields().next().unwrap_or_default());
-            let mut checked = CheckedTarget::new(&target, &alignment);
-            let obeys = |winner: &&Winner<'_, '_>| {
-                checked.take(winner.value, winner.span.start - start..winner.span.end - start)
-            };
-            if covered.iter().all(obeys) {
-                let rest = entry.rest.map(|rest| format!(" |||{}", codec.decode(rest))).unwrap_or_default();
-                let line = format!(
-                    "{source} ||| {target} ||| {} {}{rest}",
-                    codec.decode(entry.scores),
-                    bonus(units)
-                );
-                self.add(source, target.into_owned(), whole.score, line);
+    /// Copies the obeying entries of every phrase of the sentences that contains a term.
+    fn copy_entries_around_terms(&mut self, forced: &ForcedSpans<'_>, sentences: &[Vec<&str>]) {
+        let mut seen = HashSet::default();
+        for words in sentences {
+            let winners = forced.spans.winners(words);
+            for window in windows_around_terms(&winners, words.len()) {
+                let source = words[window.clone()].join(" ");
+                if self.survey.gathered.whole_lines.contains_key(source.as_str())
+                    && seen.insert(source.clone())
+                {
+                    let covered: Vec<_> =
+                        winners.iter().filter(|winner| window.contains(&winner.span.start)).collect();
+                    self.copy_obeying_entries(&source, window.start, &covered);
+                }
             }
         }
     }
 
-    fn add(&mut self, source: &str, target: String, weight: f32, line: String) {
-        let kept =
-            self.lines.entry((source.to_owned(), target)).or_insert((f32::NEG_INFINITY, String::new()));
-        if kept.1.is_empty() || weight > kept.0 {
-            *kept = (weight, line);
+    /// Copies each entry of `source` that obeys all the forced spans that it covers, with the sum of their
+    /// bonuses. `start` is the source's position in the sentence where those spans were found.
+    fn copy_obeying_entries(&mut self, source: &str, start: usize, covered: &[&Winner<'_, '_>]) {
+        let codec = self.system.syntax.codec;
+        let units = covered.iter().map(|winner| winner.value.units).sum::<u32>().min(MAX_UNITS);
+        for line in &self.survey.gathered.whole_lines[source] {
+            let Ok(entry) = Entry::parse(Path::new(""), 0, &line.bytes) else { continue };
+            let target = codec.decode(entry.target);
+            let mut checked = CheckedTarget::new(&target, &codec.decode(entry.alignment()));
+            let obeys = |winner: &&Winner<'_, '_>| {
+                checked.claim_translation(winner.value, winner.span.start - start..winner.span.end - start)
+            };
+            if covered.iter().all(obeys) {
+                let scores = codec.decode(entry.scores);
+                let rest = entry.rest.map(|rest| format!(" |||{}", codec.decode(rest))).unwrap_or_default();
+                let text = format!("{source} ||| {target} ||| {scores} {}{rest}", bonus(units));
+                self.add(source, target.into_owned(), ScoredLine { text, score: line.score });
+            }
+        }
+    }
+
+    /// Adds a line, unless the pair has one that is at least as good.
+    fn add(&mut self, source: &str, target: String, line: ScoredLine) {
+        let pair = (source.to_owned(), target);
+        if self.lines.get(&pair).is_none_or(|kept| line.score > kept.score) {
+            self.lines.insert(pair, line);
         }
     }
 }
 
-/// Nine digits, so that the bonus of an entry with two terms is that of two entries with one.
+/// The bonus column's score. It has nine digits, so that an entry with two terms earns as much as two
+/// entries with one.
 fn bonus(units: u32) -> String {
-    format!("{:.8e}", (LOGARITHM_OF_A_UNIT * f64::from(units)).exp())
+    format!("{:.8e}", (LOG_SCORE_PER_UNIT * f64::from(units)).exp())
 }
 
-/// The stretches of a sentence that hold a whole term, and cut no forced span in two.
+/// The stretches of a sentence of `length` words that hold a whole term, and cut no forced span in two.
 fn windows_around_terms(winners: &[Winner<'_, '_>], length: usize) -> Vec<Range<usize>> {
-    let cuts =
-        |place: usize| winners.iter().any(|winner| winner.span.start < place && place < winner.span.end);
+    let cuts_span = |boundary: usize| {
+        winners.iter().any(|winner| winner.span.start < boundary && boundary < winner.span.end)
+    };
     let mut windows = Vec::new();
     for term in winners.iter().filter(|winner| winner.value.options[0].origin == Origin::Term) {
-        for start in
-            (term.span.end.saturating_sub(LONGEST_COPIED)..=term.span.start).filter(|&start| !cuts(start))
-        {
-            let ends = (term.span.end..=length.min(start + LONGEST_COPIED)).filter(|&end| !cuts(end));
-            windows.extend(ends.map(|end| start..end));
+        let starts = term.span.end.saturating_sub(MAX_COPIED_WORDS)..=term.span.start;
+        for start in starts.filter(|&start| !cuts_span(start)) {
+            let ends = term.span.end..=length.min(start + MAX_COPIED_WORDS);
+            windows.extend(ends.filter(|&end| !cuts_span(end)).map(|end| start..end));
         }
     }
     windows
@@ -143,23 +159,25 @@ fn windows_around_terms(winners: &[Winner<'_, '_>], length: usize) -> Vec<Range<
 /// An entry's target, in which each forced span must find a translation of its own.
 struct CheckedTarget {
     words: Vec<String>,
+    /// For each word, whether it already counts as the translation of a span.
     is_used: Vec<bool>,
-    /// Each link's source word and target word.
+    /// The entry's word alignment, as pairs of a source position and a target position.
     links: Vec<(usize, usize)>,
 }
 
 impl CheckedTarget {
     fn new(target: &str, alignment: &str) -> Self {
         let words: Vec<String> = tokens(target).map(|word| unescape(word).into_owned()).collect();
-        let link = |text: &str| {
-            let (source, target) = text.split_once('-')?;
-            Some((source.parse().ok()?, target.parse().ok()?))
-        };
-        Self { is_used: vec![false; words.len()], words, links: tokens(alignment).filter_map(link).collect() }
+        Self {
+            is_used: vec![false; words.len()],
+            words,
+            links: tokens(alignment).filter_map(parse_link).collect(),
+        }
     }
 
-    /// Whether the target holds an option of the span, which stands at `places` in the entry's source.
-    fn take(&mut self, span: &ForcedSpan<'_>, places: Range<usize>) -> bool {
+    /// Whether the target has an option of the span in words that are not yet used, which it then marks, or
+    /// in a compound. The span stands at `positions` in the entry's source.
+    fn claim_translation(&mut self, span: &ForcedSpan<'_>, positions: Range<usize>) -> bool {
         for option in &span.options {
             let wanted: Vec<&str> = tokens(&option.target).collect();
             let is_here = |start: &usize| {
@@ -172,22 +190,28 @@ impl CheckedTarget {
             }
         }
         let mut terms = span.options.iter().filter(|option| option.origin == Origin::Term);
-        terms.any(|term| (0..self.words.len()).any(|at| self.is_compound_with(at, &term.target, &places)))
+        terms.any(|term| {
+            (0..self.words.len()).any(|index| self.is_compound_with(index, &term.target, &positions))
+        })
     }
 
-    /// "Zellbereich" obeys "Zelle" if it translates both the term and another word of the source.
-    fn is_compound_with(&self, at: usize, form: &str, places: &Range<usize>) -> bool {
-        let sources = || self.links.iter().filter(|(_, target)| *target == at).map(|(source, _)| source);
-        let joins_words = sources().any(|source| places.contains(source))
-            && sources().any(|source| !places.contains(source));
-        if !joins_words || !is_capitalised(form) || !is_capitalised(&self.words[at]) {
+    /// Whether the target word at `index` is a compound that contains this `form` of a term. "Zellbereich"
+    /// obeys "Zelle" if it is aligned both to the term and to another word of the source.
+    fn is_compound_with(&self, index: usize, form: &str, positions: &Range<usize>) -> bool {
+        let sources = || self.links.iter().filter(|(_, target)| *target == index).map(|(source, _)| source);
+        let joins_words = sources().any(|source| positions.contains(source))
+            && sources().any(|source| !positions.contains(source));
+        if !joins_words || !is_capitalised(form) || !is_capitalised(&self.words[index]) {
             return false;
         }
-        let word = fold(&self.words[at]);
+        let word = fold(&self.words[index]);
         let form = fold(form);
-        let last_letter = form.char_indices().nth(SHORTEST_CLIPPED - 1).and(form.char_indices().last());
-        let clipped = last_letter.map_or(&*form, |(last, _)| &form[..last]);
-        word.len() > form.len() + 2 && (word.starts_with(clipped) || word.ends_with(&*form))
+        let mut clipped = form.chars();
+        if form.chars().count() >= MIN_CLIPPED_LETTERS {
+            clipped.next_back();
+        }
+        word.len() > form.len() + MAX_ENDING_BYTES
+            && (word.starts_with(clipped.as_str()) || word.ends_with(&*form))
     }
 }
 
@@ -200,7 +224,7 @@ mod tests {
         let option = TableOption::stated(form, Origin::Term);
         let span = ForcedSpan { options: vec![&option], units: 1 };
         let mut checked = CheckedTarget::new(target, alignment);
-        (0..times).all(|_| checked.take(&span, 0..1))
+        (0..times).all(|_| checked.claim_translation(&span, 0..1))
     }
 
     #[test]

@@ -1,4 +1,8 @@
-//! One line that Moses cannot read ends it, and with it a whole stream.
+//! Escapes the parts of an input line that Moses cannot read.
+//!
+//! A token such as `[x]` or an unclosed `<` makes Moses stop or lose the sentence, and on a stream one bad
+//! line would end the whole job. So `a < [x]` becomes `a &lt; &#91;x&#93;`. Well-formed tags stay where
+//! Moses reads them.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -10,64 +14,79 @@ use super::input::Syntax;
 use super::table::is_label;
 use crate::text::escape::Escaping;
 
-/// What stands between a tag's brackets: a closing slash, a name, attributes, and an empty tag's slash.
+/// Matches the text between a tag's brackets. It captures a closing tag's slash, the name, and an empty
+/// tag's slash.
 static INSIDE_TAG: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?-u)^(/?)([A-Za-z][\w.:-]*).*?(/?)$").expect("a valid pattern"));
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)\S+").expect("a valid pattern"));
 
+/// An XML tag in a line.
 struct Tag<'a> {
+    /// Where the tag stands in the line, brackets included.
     bytes: Range<usize>,
     name: &'a [u8],
     is_closing: bool,
+    /// Whether the tag closes itself, as `<wall/>` does.
     is_empty: bool,
 }
 
 impl Syntax {
-    /// Escapes what Moses would take for a rule's label, an empty factor or a broken tag. Of a line
-    /// that is not `is_whole`, no token is, so all that could be part of one is escaped.
+    /// Escapes each token that Moses would take for a rule's label, an empty factor or a broken tag.
+    ///
+    /// `is_whole` is false for a piece of a line. A piece may end inside a token, so all its special
+    /// characters are escaped.
     pub fn defused(&self, line: &[u8], is_whole: bool) -> Vec<u8> {
         let reads_angles = self.brackets.as_ref().is_none_or(|[open, _]| open == "<");
-        let is_live = |token: &[u8]| {
+        let needs_escaping = |token: &[u8]| {
             !is_whole
                 || is_label(token)
                 || (reads_angles && token.find_byteset(b"<>").is_some())
                 || (self.factor_delimiter == "|" && token.starts_with(b"|"))
         };
-        let token =
-            |found: &Captures<'_>| if is_live(&found[0]) { escaped(&found[0]) } else { found[0].to_vec() };
-        let [open, close] = self.brackets.as_ref().map_or(["<", ">"], |[open, close]| [open, close]);
-        let mut tags = find_tags(line, open, close);
-        tags.retain(|tag| self.brackets.is_some() || tag.name.eq_ignore_ascii_case(b"seg"));
+        let safe_token = |token: &Captures<'_>| {
+            if needs_escaping(&token[0]) { escaped(&token[0]) } else { token[0].to_vec() }
+        };
 
-        let (mut safe, mut done) = (Vec::new(), 0);
-        for tag in if is_whole && are_nested(&tags) { &tags[..] } else { &[] } {
-            safe.extend_from_slice(&TOKEN.replace_all(&line[done..tag.bytes.start], token));
-            safe.extend_from_slice(&line[tag.bytes.clone()]);
-            done = tag.bytes.end;
+        let [open, close] = self.brackets.as_ref().map_or(["<", ">"], |[open, close]| [open, close]);
+        let mut kept_tags = find_tags(line, open, close);
+        // Moses reads a `<seg>` wrapper even when markup is off.
+        kept_tags.retain(|tag| self.brackets.is_some() || tag.name.eq_ignore_ascii_case(b"seg"));
+        if !is_whole || !are_nested(&kept_tags) {
+            kept_tags.clear();
         }
-        safe.extend_from_slice(&TOKEN.replace_all(&line[done..], token));
+
+        let mut safe = Vec::new();
+        let mut copied = 0;
+        for tag in kept_tags {
+            safe.extend_from_slice(&TOKEN.replace_all(&line[copied..tag.bytes.start], safe_token));
+            copied = tag.bytes.end;
+            safe.extend_from_slice(&line[tag.bytes]);
+        }
+        safe.extend_from_slice(&TOKEN.replace_all(&line[copied..], safe_token));
         safe
     }
 }
 
 fn find_tags<'a>(line: &'a [u8], open: &str, close: &str) -> Vec<Tag<'a>> {
     let mut tags = Vec::new();
-    let mut done = 0;
-    while let Some(first_open) = line[done..].find(open).map(|at| done + at) {
+    let mut searched = 0;
+    while let Some(first_open) = line[searched..].find(open).map(|offset| searched + offset) {
         let after_open = first_open + open.len();
-        let Some(end) = line[after_open..].find(close).map(|at| after_open + at) else { break };
-        // Of several opening brackets, all but the last are letters.
-        let start = line[after_open..end].rfind(open).map_or(first_open, |at| after_open + at);
-        done = end + close.len();
+        let Some(end) = line[after_open..].find(close).map(|offset| after_open + offset) else { break };
+        // Of several opening brackets, all but the last are ordinary text.
+        let start = line[after_open..end].rfind(open).map_or(first_open, |offset| after_open + offset);
+        searched = end + close.len();
         if let Some(parts) = INSIDE_TAG.captures(&line[start + open.len()..end]) {
             let (_, [closing_slash, name, empty_slash]) = parts.extract();
-            let (is_closing, is_empty) = (!closing_slash.is_empty(), !empty_slash.is_empty());
-            tags.push(Tag { bytes: start..done, name, is_closing, is_empty });
+            let is_closing = !closing_slash.is_empty();
+            let is_empty = !empty_slash.is_empty();
+            tags.push(Tag { bytes: start..searched, name, is_closing, is_empty });
         }
     }
     tags
 }
 
+/// Whether every tag that opens is closed again, in the right order.
 fn are_nested(tags: &[Tag<'_>]) -> bool {
     let mut open = Vec::new();
     for tag in tags.iter().filter(|tag| !tag.is_empty) {
@@ -80,11 +99,14 @@ fn are_nested(tags: &[Tag<'_>]) -> bool {
     open.is_empty()
 }
 
+/// Escapes a token, and copies any bytes that are not UTF-8.
 fn escaped(token: &[u8]) -> Vec<u8> {
-    let pieces = token
-        .utf8_chunks()
-        .map(|chunk| [Escaping::Minimal.escape(chunk.valid()).as_bytes(), chunk.invalid()].concat());
-    pieces.flatten().collect()
+    let mut escaped = Vec::new();
+    for chunk in token.utf8_chunks() {
+        escaped.extend_from_slice(Escaping::Minimal.escape(chunk.valid()).as_bytes());
+        escaped.extend_from_slice(chunk.invalid());
+    }
+    escaped
 }
 
 #[cfg(test)]
@@ -92,7 +114,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn sound_tags_stay_only_where_moses_reads_them() {
+    fn well_formed_tags_stay_only_where_moses_reads_them() {
         let with_tags = Syntax { brackets: Some(["<".into(), ">".into()]), ..Syntax::default() };
         for (line, plain, tagged) in [
             ("a < b | [ c", "a &lt; b &#124; [ c", None),

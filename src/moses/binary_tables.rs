@@ -1,0 +1,112 @@
+//! Finds out which words a system's binarised phrase tables lack.
+//!
+//! lexfill cannot read those formats. Either the user gives the list that Moses' `-output-unknowns` wrote,
+//! or we run Moses on the words, one on a line, with an ini that loads nothing but the binarised tables.
+
+use std::fs;
+use std::path::Path;
+
+use foldhash::HashSet;
+
+use super::flags::Flags;
+use super::paths::absolute_for_moses;
+use super::programs::decode;
+use super::system::System;
+use super::table::is_label;
+use crate::error::{Error, Result};
+use crate::io::Scratch;
+use crate::progress::Progress;
+use crate::text::{byte_tokens, tokens};
+
+/// Removes from `unknown` the words that a binarised table knows.
+pub fn remove_known_words(
+    system: &System,
+    unknown: &mut HashSet<String>,
+    progress: &dyn Progress,
+) -> Result<()> {
+    if let Some(list) = &system.help.unknowns {
+        let lines = system.syntax.read_lines(list, progress)?;
+        let first_columns = lines.iter().map(|line| line.split('\t').next().unwrap_or_default());
+        let listed: HashSet<&str> = first_columns.flat_map(tokens).collect();
+        unknown.retain(|word| listed.contains(word.as_str()));
+        return Ok(());
+    }
+
+    let Some(table) = system.used_tables().find(|table| !table.is_text) else { return Ok(()) };
+    if unknown.is_empty() {
+        return Ok(());
+    }
+    match &system.help.moses {
+        Some(moses) if !system.is_chart() => {
+            progress.begin("asking Moses for the unknown words", 0);
+            let listed = ask_moses(moses, system, unknown)?;
+            unknown.retain(|word| listed.contains(word));
+            Ok(())
+        }
+        _ => {
+            let help = "name your decoder with --moses (phrase-based systems), or give what its -output-unknowns wrote with --unknowns";
+            Err(Error::in_file(
+                &table.path,
+                "only Moses can tell which words this binarised table knows",
+                help,
+            ))
+        }
+    }
+}
+
+/// Returns those of `words` that Moses reports as unknown to the binarised tables.
+fn ask_moses(moses: &Path, system: &System, words: &HashSet<String>) -> Result<HashSet<String>> {
+    let codec = system.syntax.codec;
+    let scratch = Scratch::new()?;
+    let ini_path = scratch.join("moses.ini");
+    fs::write(&ini_path, ini_of_binary_tables(system)?).map_err(Error::io(&ini_path))?;
+
+    let mut text = Vec::new();
+    for word in words {
+        // A token such as "[x]" would stop Moses.
+        if !is_label(word.as_bytes())
+            && let Some(bytes) = codec.encode(word)
+        {
+            text.extend_from_slice(&bytes);
+            text.push(b'\n');
+        }
+    }
+    let list_path = scratch.join("unknowns");
+    let flags = Flags(vec![
+        ("verbose".into(), vec!["0".into()]),
+        ("output-unknowns".into(), vec![absolute_for_moses(&list_path)?]),
+    ]);
+    decode(moses, &ini_path, &flags, &text)?;
+
+    let list = fs::read(&list_path).map_err(Error::io(&list_path))?;
+    let listed = list.split(|&byte| byte == b'\n').flat_map(byte_tokens);
+    Ok(listed.map(|word| codec.decode(word).into_owned()).collect())
+}
+
+/// The text of the smallest ini that consults each binarised table, on a decoding path of its own.
+fn ini_of_binary_tables(system: &System) -> Result<String> {
+    let mut features = String::new();
+    let mut mapping = String::new();
+    for (index, table) in system.used_tables().filter(|table| !table.is_text).enumerate() {
+        let Some(feature) = &table.feature else { continue };
+        let path = match (&system.ini, feature.get("path")) {
+            (Some(ini), Some(named)) => ini.locate(named),
+            _ => table.path.clone(),
+        };
+        features += &format!("{} path={}", feature.kind, absolute_for_moses(&path)?);
+        for (key, value) in feature.arguments.iter().filter(|(key, _)| key != "path") {
+            features += &format!(" {key}={value}");
+        }
+        features.push('\n');
+        mapping += &format!("{index} T {index}\n");
+    }
+
+    let [source_factors, _] = system.main_table().factors();
+    let factors = source_factors.replace(',', "\n");
+    let delimiter = &system.syntax.factor_delimiter;
+    let delimiter = if delimiter.is_empty() { "none" } else { delimiter };
+    Ok(format!(
+        "[input-factors]\n{factors}\n[factor-delimiter]\n{delimiter}\n[mapping]\n{mapping}\
+         [feature]\nUnknownWordPenalty\nWordPenalty\nDistortion\n{features}"
+    ))
+}

@@ -1,0 +1,207 @@
+//! Parses a run of consecutive lines of a phrase table, for the scan in `scan.rs`.
+//!
+//! Runs are parsed on several threads, so a [`LineParser`] changes nothing shared: it returns the entries
+//! worth keeping and what it saw of the table's format. This loop sees every line of a table that may have
+//! gigabytes, so it counts the scores of each line, but reads them only where the entry is kept.
+
+use std::path::Path;
+
+use compact_str::CompactString;
+
+use super::gather::{Gathering, WantedEntry, WholeLine, is_sampled, link_bits};
+use super::input::Syntax;
+use super::shape::Shape;
+use super::table::{Entry, has_negative};
+use super::weighing::Weighing;
+use crate::error::Result;
+use crate::lexicon::entries::{AlignedPair, LONGEST_SPAN};
+use crate::lexicon::vocabulary::Translations;
+use crate::text::escape::unescape;
+use crate::text::tokens;
+
+/// Only sources of up to this many words are sampled.
+const MAX_SAMPLED_WORDS: usize = 2;
+
+/// The result of parsing a run of lines.
+pub struct ParsedRun<'a> {
+    pub kept: KeptEntries,
+    /// The table's shape after seeing these lines' scores.
+    pub shape: Shape,
+    /// The first and the last line, if the run is sorted.
+    pub sorted_ends: Option<[&'a [u8]; 2]>,
+    /// The number of one-word entries with a negative score, less the number whose first score is positive.
+    /// A surplus over the whole table means that its scores are logarithms.
+    pub negative_surplus: isize,
+}
+
+/// The entries of a run that the survey needs.
+#[derive(Default)]
+pub struct KeptEntries {
+    pub words: Vec<WordEntries>,
+    pub wanted: Vec<WantedEntry>,
+    pub sample: Vec<AlignedPair>,
+    /// Each source that is kept whole, with its lines.
+    pub whole_lines: Vec<(CompactString, Vec<WholeLine>)>,
+}
+
+/// The consecutive entries of a one-word source.
+pub struct WordEntries {
+    pub token: CompactString,
+    /// How often the word was seen; zero if the table does not say.
+    pub count: f32,
+    /// The best targets, as plain words.
+    pub translations: Translations,
+}
+
+/// What is to be gathered from the lines of one source. See [`Gathering`].
+#[derive(Clone, Copy, Default)]
+struct SourceUses {
+    is_wanted: bool,
+    is_sampled: bool,
+    is_kept_whole: bool,
+}
+
+/// The settings for parsing the runs of one block.
+pub struct LineParser<'a> {
+    pub syntax: &'a Syntax,
+    pub path: &'a Path,
+    pub shape: &'a Shape,
+    pub gathering: Gathering<'a>,
+    pub weighing: Weighing,
+    /// How often the sample has been halved so far.
+    pub halvings: u32,
+    /// How many scores each line must have.
+    pub score_count: usize,
+}
+
+impl LineParser<'_> {
+    /// Checks and parses lines, which come with their numbers.
+    pub fn parse<'a>(&self, lines: impl Iterator<Item = (usize, &'a [u8])>) -> Result<ParsedRun<'a>> {
+        let gathers =
+            self.gathering.wanted.is_some() || self.gathering.kept_whole.is_some() || self.gathering.samples;
+        let mut shape = self.shape.clone();
+        let mut kept = KeptEntries::default();
+        let mut negative_surplus = 0;
+        let mut is_sorted = true;
+        let mut first_line = None;
+        let mut last_line: &[u8] = &[];
+        let mut last_word: &[u8] = &[];
+        let mut last_source: &[u8] = &[];
+        let mut uses = SourceUses::default();
+        let mut scores = Vec::new();
+
+        for (number, line) in lines {
+            let entry = Entry::parse(self.path, number, line)?;
+            entry.check_score_count(self.path, number, self.score_count)?;
+            is_sorted = is_sorted && last_line <= line;
+            first_line = first_line.or(Some(line));
+            last_line = line;
+
+            let entry = if shape.labels.is_some() { entry.without_labels() } else { entry };
+            if entry.is_one_word() {
+                entry.read_scores(self.path, number, &mut scores)?;
+                if has_negative(&scores) {
+                    negative_surplus += 1;
+                } else {
+                    negative_surplus -= isize::from(scores[0] > 0.0);
+                    shape.see_scores(&scores);
+                    self.keep_word(&entry, &scores, entry.source != last_word, &mut kept.words);
+                    last_word = entry.source;
+                }
+            }
+
+            if gathers && entry.source != last_source {
+                last_source = entry.source;
+                uses = self.uses_of(entry.source);
+                if uses.is_kept_whole {
+                    kept.whole_lines.push((self.syntax.codec.decode(entry.source).into(), Vec::new()));
+                }
+            }
+            if uses.is_wanted || uses.is_sampled || uses.is_kept_whole {
+                if !entry.is_one_word() {
+                    entry.read_scores(self.path, number, &mut scores)?;
+                }
+                self.gather(line, &entry, &scores, uses, &mut kept);
+            }
+        }
+        let sorted_ends = is_sorted.then_some([first_line.unwrap_or(last_line), last_line]);
+        Ok(ParsedRun { kept, shape, sorted_ends, negative_surplus })
+    }
+
+    fn uses_of(&self, source: &[u8]) -> SourceUses {
+        let words = 1 + memchr::memchr_iter(b' ', source).count();
+        let source = self.syntax.codec.decode(source);
+        SourceUses {
+            is_wanted: words <= LONGEST_SPAN
+                && self.gathering.wanted.is_some_and(|is_wanted| is_wanted(&source)),
+            is_sampled: words <= MAX_SAMPLED_WORDS
+                && self.gathering.samples
+                && is_sampled(&unescape(&source), self.halvings)
+                && tokens(&source).all(|word| word.contains(char::is_alphanumeric)),
+            is_kept_whole: self.gathering.kept_whole.is_some_and(|is_wanted| is_wanted(&source)),
+        }
+    }
+
+    /// Adds an entry to each of the lists that `uses` names.
+    fn gather(
+        &self,
+        line: &[u8],
+        entry: &Entry<'_>,
+        scores: &[f32],
+        uses: SourceUses,
+        kept: &mut KeptEntries,
+    ) {
+        if has_negative(scores) {
+            return;
+        }
+        if uses.is_kept_whole
+            && let Some((_, lines)) = kept.whole_lines.last_mut()
+        {
+            lines.push(WholeLine { bytes: line.into(), score: self.weighing.sum(scores) });
+        }
+        if !uses.is_wanted && !uses.is_sampled {
+            return;
+        }
+
+        let unescaped = |side| CompactString::from(&*unescape(&self.syntax.codec.decode(side)));
+        let source = unescaped(entry.source);
+        let target = unescaped(entry.target);
+        let (statistics, source_count) = self.shape.statistics(entry, scores);
+        let probability = statistics.probability;
+        if uses.is_sampled {
+            kept.sample.push(AlignedPair {
+                source: source.clone(),
+                target: target.clone(),
+                links: link_bits(entry),
+                probability,
+                count: source_count,
+            });
+        }
+        if uses.is_wanted {
+            let score = self.weighing.score(scores);
+            kept.wanted.push(WantedEntry { source, target, score, probability, source_count });
+        }
+    }
+
+    /// Adds a one-word entry to the last of `words`, or to a new item if it is the word's first entry.
+    fn keep_word(&self, entry: &Entry<'_>, scores: &[f32], is_first: bool, words: &mut Vec<WordEntries>) {
+        let syntax = self.syntax;
+        let (statistics, count) = self.shape.statistics(entry, scores);
+        if is_first {
+            let token = syntax.factors(&syntax.codec.decode(entry.source), syntax.source_factors).into();
+            words.push(WordEntries { token, count, translations: Translations::default() });
+        }
+        // The target is decoded only if it is among the word's best.
+        let plain_target = || {
+            let mut target = syntax.codec.decode(entry.target);
+            if self.shape.target_factors > 1 {
+                target =
+                    tokens(&target).map(|word| syntax.factors(word, 1)).collect::<Vec<_>>().join(" ").into();
+            }
+            unescape(&target).into()
+        };
+        if let Some(word) = words.last_mut() {
+            word.translations.offer(statistics, plain_target);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Gives new phrase pairs reordering scores when the reordering table cannot get lines for them.
+//!
+//! That is so if the table is binarised, or if the text is a stream. Moses would then give the pairs
+//! probability 1 in every orientation. The feature's `default-scores` argument replaces that.
+
+use crate::moses::ini::Ini;
+use crate::moses::reordering::ReorderingTable;
+use crate::moses::system::System;
+use crate::progress::Progress;
+
+/// Sets `default-scores` to those of a pair seen once, if they are needed.
+pub fn add(ini: &mut Ini, system: &System, reordering: &ReorderingTable, progress: &dyn Progress) {
+    if !are_needed(system, reordering) {
+        return;
+    }
+    let scores = reordering.scores_of_new_pair().join(",");
+    let is_set = ini.set_argument(reordering.feature.line, "default-scores", &scores);
+    if !is_set {
+        progress.note("an old-style ini cannot give new pairs the scores that its reordering table lacks");
+    }
+}
+
+/// Whether the feature has a table and no default scores, and the decoder can take them. moses2 cannot.
+pub fn are_needed(system: &System, reordering: &ReorderingTable) -> bool {
+    let feature = &reordering.feature;
+    feature.get("default-scores").is_none() && feature.get("path").is_some() && !system.runs_moses2()
+}

@@ -1,0 +1,167 @@
+//! Makes the augmented system's moses.ini: the user's own, pointed at the new files.
+//!
+//! A merged table replaces the main table's path. Any other new table becomes a feature on a decoding path
+//! of its own, with the main table's weights. For markup, `xml-input` is turned on.
+
+use std::path::Path;
+
+use super::default_scores;
+use super::destination::{Destination, Form};
+use super::entries::NewEntries;
+use super::markup::Markup;
+use super::term_table::BONUS_WEIGHT;
+use crate::error::Result;
+use crate::moses::ini::Ini;
+use crate::moses::paths::absolute_for_moses;
+use crate::moses::system::System;
+use crate::moses::table_feature::is_table;
+use crate::progress::Progress;
+
+/// Returns the new ini. If the system has none, notes tell the user what to set instead.
+pub fn rewrite(
+    system: &System,
+    destination: &Destination,
+    entries: &NewEntries<'_>,
+    markup: &Markup,
+    progress: &dyn Progress,
+) -> Result<Option<Ini>> {
+    let Some((mut ini, main)) = system.ini.clone().zip(system.main_table().feature.as_ref()) else {
+        advise_without_ini(system, destination, entries, markup, progress);
+        return Ok(None);
+    };
+    ini.make_paths_absolute()?;
+
+    for (reordering, path) in system.reorderings.iter().zip(&destination.reorderings) {
+        if let Some(path) = path {
+            // Moses adds ".minlexr" itself.
+            let named = if destination.is_binarised { path.with_extension("") } else { path.clone() };
+            ini.set_argument(reordering.feature.line, "path", &absolute_for_moses(&named)?);
+        } else if entries.has_free_options() {
+            default_scores::add(&mut ini, system, reordering, progress);
+        }
+    }
+
+    match &destination.table {
+        Some(path) if destination.form == Form::Merged => {
+            ini.set_argument(main.line, "path", &absolute_for_moses(path)?);
+            if destination.is_binarised {
+                // An unnamed feature would change its name with its kind, and lose its weights.
+                ini.set_argument(main.line, "name", &main.name);
+                ini.set_kind(main.line, "PhraseDictionaryCompact");
+            }
+            // Raising `table-limit` instead would give known words more options too.
+            if let Some(path) = &destination.overflow {
+                add_table(&mut ini, system, NewTable::of_options(system, destination, path))?;
+            }
+        }
+        Some(path) => add_table(&mut ini, system, NewTable::of_options(system, destination, path))?,
+        None => markup.switch_on(&mut ini, system, progress),
+    }
+    if let Some(path) = &destination.term_table {
+        add_table(&mut ini, system, NewTable::of_terms(system, path))?;
+    }
+    Ok(Some(ini))
+}
+
+fn advise_without_ini(
+    system: &System,
+    destination: &Destination,
+    entries: &NewEntries<'_>,
+    markup: &Markup,
+    progress: &dyn Progress,
+) {
+    let limit = system.main_table().limit;
+    let most_options = entries.most_options();
+    if destination.form == Form::Markup {
+        let brackets = markup.unusual_brackets().map(|pair| format!(" -xml-brackets '{pair}'"));
+        progress.note(&format!("run Moses with -xml-input inclusive{}", brackets.unwrap_or_default()));
+    } else if limit > 0 && most_options > limit {
+        progress.note(&format!(
+            "Moses keeps {limit} options a word by default; give this table table-limit={most_options}"
+        ));
+    }
+}
+
+/// A table on a decoding path of its own.
+struct NewTable<'a> {
+    path: &'a Path,
+    /// The feature's name is this prefix and the first free number.
+    name: &'static str,
+    weights: Vec<f32>,
+    is_tuneable: bool,
+    /// Whether the table is always consulted. Otherwise it serves only words that are left without an
+    /// option.
+    competes: bool,
+}
+
+impl<'a> NewTable<'a> {
+    /// The second table. With the main table's weights, an entry scores just as it would in a merged table.
+    fn of_options(system: &System, destination: &Destination, path: &'a Path) -> Self {
+        let weights = system.main_table().weights.clone().unwrap_or_default();
+        Self {
+            path,
+            name: "OOV",
+            weights,
+            is_tuneable: !destination.is_hidden_from_tuning,
+            competes: destination.competes,
+        }
+    }
+
+    /// The term table, which has one more column for the bonus.
+    fn of_terms(system: &System, path: &'a Path) -> Self {
+        let mut weights = system.main_table().weights.clone().unwrap_or_default();
+        weights.push(BONUS_WEIGHT);
+        Self { path, name: "Terms", weights, is_tuneable: false, competes: true }
+    }
+}
+
+/// Adds a table's feature, its weights and its decoding path.
+fn add_table(ini: &mut Ini, system: &System, table: NewTable<'_>) -> Result<()> {
+    if let Some((line, _)) = ini.values("alternate-weight-setting").next() {
+        let help = "use a merged table with at most `table-limit` options a word, or markup";
+        return Err(ini.error(line, "`alternate-weight-setting` has no weights for a second table", help));
+    }
+    let added_before =
+        ini.features().iter().filter(|feature| is_table(feature)).count() - system.tables.len();
+    add_feature(ini, system, &table)?;
+
+    if ini.values("mapping").next().is_none() {
+        ini.append("mapping", "0 T 0");
+    }
+    let last_old_path = system.tables.iter().filter_map(|table| table.decoding_path).max();
+    let decoding_path = added_before + last_old_path.map_or(0, |last| last + 1);
+    ini.append("mapping", &format!("{decoding_path} T {}", system.tables.len() + added_before));
+
+    // Either section needs a value for each path. A value of 1 confines a table to single words, and
+    // as a back-off, to those that are left without an option.
+    let (section, default) =
+        if system.is_chart() { ("max-chart-span", "10") } else { ("decoding-graph-backoff", "0") };
+    for _ in ini.values(section).count()..decoding_path {
+        ini.append(section, default);
+    }
+    ini.append(section, if table.competes { default } else { "1" });
+    Ok(())
+}
+
+fn add_feature(ini: &mut Ini, system: &System, table: &NewTable<'_>) -> Result<()> {
+    let path = absolute_for_moses(table.path)?;
+    let [source, target] = system.main_table().factors();
+    let weights: Vec<String> = table.weights.iter().map(f32::to_string).collect();
+    if ini.is_old_style() {
+        ini.add_old_style_table([source, target], &path, &weights);
+        return Ok(());
+    }
+
+    let taken: Vec<String> = ini.features().into_iter().map(|feature| feature.name).collect();
+    let mut names = (0..).map(|number| format!("{}{number}", table.name));
+    let name = names.find(|name| !taken.contains(name)).unwrap_or_default();
+    let hidden = if table.is_tuneable { "" } else { " tuneable=false" };
+    let arguments = format!("input-factor={source} output-factor={target} table-limit=0{hidden}");
+    let line =
+        format!("PhraseDictionaryMemory name={name} num-features={} path={path} {arguments}", weights.len());
+    // Moses' filter script dies on a table that filtering empties, unless it is not `filterable`. The
+    // script reads comments too, while moses2 would reject the argument outside one.
+    ini.append("feature", &format!("{line} # filterable=false"));
+    ini.append("weight", &format!("{name}= {}", weights.join(" ")));
+    Ok(())
+}
