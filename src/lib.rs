@@ -1,7 +1,12 @@
-//! lexfill gives a Moses translation system options for the words that it has never seen.
+//! lexfill gives a Moses translation system the translations that its phrase table lacks: for unknown
+//! words, for rare words and phrases, and for the terms of a termbase.
 //!
-//! There is a function for each command, which takes its settings as a plain struct. None prints:
-//! each reports through a [`Progress`] and returns its result or an [`Error`].
+//! [`train`] learns a [`Model`] from the system's phrase table, and from word vectors and dictionaries
+//! if they are given. [`augment`] then finds the gaps in a text, and writes a copy of the system that
+//! has options for them. [`decode`] translates with either system, and [`compare`] measures the gain.
+//!
+//! Each command of the `lexfill` program is a function here, which takes its settings as a plain
+//! struct. No function prints: each reports through a [`Progress`], and returns its result or an [`Error`].
 //!
 //! ```
 //! use std::path::PathBuf;
@@ -58,11 +63,11 @@ pub use induction::accuracy::{Accuracy, Evaluation};
 pub use induction::{Combine, Mapping, Method, Retrieval, Settings};
 pub use io::Codec;
 pub use jobs::augment::{Augmented, Augmenting, Choosing, Fill, Marker, Selection, augment, stream};
-pub use jobs::compare::{Comparing, Comparison, Scored, Scoring, compare};
+pub use jobs::compare::{Comparing, Scoring, compare};
 pub use jobs::decode::decode;
 pub use jobs::dev::DevFiles;
 pub use jobs::evaluate::{Matching, evaluate};
-pub use jobs::experiment::{Results, Running, experiment_names, run};
+pub use jobs::experiment::{Running, experiment_names, run};
 pub use jobs::export::export;
 pub use jobs::find::Extent;
 pub use jobs::guarding::Guarding;
@@ -82,7 +87,14 @@ pub use metrics::{Estimate, PerMetric, Smoothing, Tokenizer};
 pub use moses::write::{Binarize, Form, Layout};
 pub use progress::{Progress, Silent};
 pub use propose::{Model, source_names};
+pub use report::{Comparison, Results, Scored};
 pub use store::{check_mapped_models, map_models};
+
+/// The Python package builds its settings with this. It is no part of the documented interface.
+#[doc(hidden)]
+pub mod keywords {
+    pub use crate::jobs::settings_builder::SettingsBuilder;
+}
 
 /// The inner loops, for `benches/kernels.rs`.
 #[cfg(feature = "kernels")]

@@ -1,6 +1,8 @@
+//! The `lexfill` program. All of it is in `cli/`, which calls the library.
+
 mod cli;
 
-// Proposing makes many small strings, and the system's allocator would take a tenth of its time.
+// Proposing candidates makes many small strings, and the system's allocator would take a tenth of that time.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -1,4 +1,9 @@
-"""Gives a Moses translation system options for the words that it has never seen.
+"""Gives a Moses system options for unknown words, rare words, phrases and terms.
+
+`train` learns a model from the system's phrase table, and from word vectors and
+dictionaries if they are given. `augment` writes a copy of the system with new options
+for a text, and a `Marker` adds them to single lines. `score` and `compare` measure
+translations.
 
 Keyword arguments are the command line's flags, with underscores for hyphens.
 """

@@ -1,3 +1,5 @@
+# The types of the extension module, whose code and docstrings are in python/src/lib.rs.
+
 from collections.abc import Sequence
 from os import PathLike
 from typing import Any, TypeAlias, final

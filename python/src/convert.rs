@@ -1,18 +1,20 @@
-//! Settings, results and errors on their way between the two languages.
+//! Converts between Python and the library: keyword arguments to settings, results to dictionaries,
+//! and errors to exceptions. Settings and results travel as JSON.
 
 use std::path::PathBuf;
 
 use lexfill::Error;
+use lexfill::keywords::SettingsBuilder;
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::IntoPyDict;
+use pyo3::types::{IntoPyDict, PyDict};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
 
-use super::Keywords;
+/// The `**settings` of a Python call.
+pub type Keywords<'py> = Bound<'py, PyDict>;
 
-pyo3::create_exception!(lexfill, InputError, PyValueError, "A file holds something that it should not.");
+pyo3::create_exception!(lexfill, InputError, PyValueError, "An input file is malformed.");
 pyo3::create_exception!(
     lexfill,
     JobError,
@@ -20,6 +22,7 @@ pyo3::create_exception!(
     "Each input is well formed, but together they give no result."
 );
 
+/// An argument that may be one path or a list of paths.
 #[derive(FromPyObject)]
 pub enum Paths {
     One(PathBuf),
@@ -35,35 +38,39 @@ impl Paths {
     }
 }
 
-/// serde cannot refuse unknown keys through flattened structs, so the defaults list them.
+/// Builds a job's settings from keyword arguments. An argument that is `None` keeps its default.
 pub fn read_settings<T: Default + Serialize + DeserializeOwned>(
     keywords: Option<&Keywords<'_>>,
 ) -> PyResult<T> {
-    let (defaults, mut given) = (json!(T::default()), Map::new());
+    let mut builder = SettingsBuilder::<T>::default();
     for (name, value) in keywords.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
-        let (py, key) = (value.py(), name.to_string().trim_end_matches('_').replace('_', "-"));
-        let default = defaults
-            .get(&key)
-            .ok_or_else(|| PyTypeError::new_err(format!("unexpected keyword argument '{name}'")))?;
-        let paths = [("default", py.import("os")?.getattr("fspath")?)].into_py_dict(py)?;
-        let text: String = py.import("json")?.call_method("dumps", (&value,), Some(&paths))?.extract()?;
-        let wrong = |error: serde_json::Error| PyValueError::new_err(format!("{name}: {error}"));
-        let value: Value = serde_json::from_str(&text).map_err(wrong)?;
-        given.insert(key, if default.is_array() && !value.is_array() { json!([value]) } else { value });
-        T::deserialize(&given).map_err(wrong)?;
+        // A final underscore lets Python spell a flag that is one of its reserved words, as in `class_`.
+        let key = name.to_string().trim_end_matches('_').replace('_', "-");
+        if !builder.valid_keys().contains(&key.as_str()) {
+            return Err(PyTypeError::new_err(format!("unexpected keyword argument '{name}'")));
+        }
+        serde_json::from_str(&to_json(&value)?)
+            .and_then(|value| builder.set(&key, value))
+            .map_err(|error| PyValueError::new_err(format!("{name}: {error}")))?;
     }
-    T::deserialize(&given).map_err(|error| PyValueError::new_err(error.to_string()))
+    Ok(builder.finish())
 }
 
-/// As dictionaries and lists.
-pub fn plain<'py>(py: Python<'py>, result: &impl Serialize) -> PyResult<Bound<'py, PyAny>> {
-    py.import("json")?.call_method1(
-        "loads",
-        (serde_json::to_string(result).map_err(|error| JobError::new_err(error.to_string()))?,),
-    )
+/// Calls `json.dumps(value, default=os.fspath)`, so that path objects become strings.
+fn to_json(value: &Bound<'_, PyAny>) -> PyResult<String> {
+    let py = value.py();
+    let options = [("default", py.import("os")?.getattr("fspath")?)].into_py_dict(py)?;
+    py.import("json")?.call_method("dumps", (value,), Some(&options))?.extract()
 }
 
-pub fn raised(error: Error) -> PyErr {
+/// Converts a job's result to Python's dictionaries and lists.
+pub fn to_python<'py>(py: Python<'py>, result: &impl Serialize) -> PyResult<Bound<'py, PyAny>> {
+    let json = serde_json::to_string(result).map_err(|error| JobError::new_err(error.to_string()))?;
+    py.import("json")?.call_method1("loads", (json,))
+}
+
+/// Chooses the exception for an error. Given an error number, Python picks the subclass of `OSError`.
+pub fn to_exception(error: Error) -> PyErr {
     let message = error.help().map_or_else(|| error.to_string(), |help| format!("{error}; {help}"));
     match error {
         Error::Io { path, source } => match source.raw_os_error() {

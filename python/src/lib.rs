@@ -1,4 +1,7 @@
-//! lexfill's library in Python's terms.
+//! The Python extension module `lexfill._lexfill`, a thin wrapper around the Rust library.
+//!
+//! Each function turns its keyword arguments into the library's settings, runs the job without holding
+//! the GIL, and converts the result. The doc comments on the classes and functions are their docstrings.
 
 mod convert;
 mod running;
@@ -8,26 +11,29 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
-use self::convert::{InputError, JobError, Paths, plain, raised, read_settings};
+use self::convert::{InputError, JobError, Keywords, Paths, read_settings, to_exception, to_python};
 use self::running::{interruptible, log};
 use self::threads::shared_pool;
 
-type Keywords<'py> = Bound<'py, PyDict>;
+/// `Model.translate` checks for Ctrl-C after each batch of this many words.
+const BATCH_SIZE: usize = 1024;
 
-/// So many words are translated between two looks for Ctrl-C.
-const WORDS_AT_ONCE: usize = 1024;
-
-/// A translation that may be right.
+/// A proposed translation of a word.
 #[pyclass(module = "lexfill", frozen, get_all, eq)]
 #[derive(PartialEq)]
 struct Candidate {
     target: String,
-    /// The chance that it is right.
+    /// The chance that the translation is right, from 0 to 1.
     confidence: f32,
-    /// What proposed it; `copy` is the word itself.
+    /// The candidate source that proposed it, such as `compound`. `copy` is the word as its own translation.
     signal: String,
+}
+
+impl From<lexfill::Candidate> for Candidate {
+    fn from(lexfill::Candidate { target, confidence, signal, .. }: lexfill::Candidate) -> Self {
+        Self { target, confidence, signal }
+    }
 }
 
 #[pymethods]
@@ -40,7 +46,7 @@ impl Candidate {
     }
 }
 
-/// What `train` wrote. Opening it is quick, and threads and forked processes may share it.
+/// A model that `train` wrote. Opening it is quick, and threads and forked processes may share it.
 #[pyclass(module = "lexfill", frozen)]
 struct Model(lexfill::Model);
 
@@ -49,10 +55,10 @@ impl Model {
     #[new]
     fn new(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
         let pool = shared_pool(py)?;
-        py.detach(|| pool.install(|| lexfill::Model::open(&path))).map(Self).map_err(raised)
+        py.detach(|| pool.install(|| lexfill::Model::open(&path))).map(Self).map_err(to_exception)
     }
 
-    /// For each word, its candidates, best first.
+    /// Returns a list of candidates for each word, best first.
     #[pyo3(signature = (words, **settings))]
     fn translate(
         &self,
@@ -60,23 +66,20 @@ impl Model {
         words: Vec<String>,
         settings: Option<&Keywords<'_>>,
     ) -> PyResult<Vec<Vec<Candidate>>> {
-        let (how, mut all) = (read_settings(settings)?, Vec::new());
+        let job = read_settings(settings)?;
         let pool = shared_pool(py)?;
-        for batch in words.iter().map(String::as_str).collect::<Vec<_>>().chunks(WORDS_AT_ONCE) {
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+
+        let mut lists = Vec::new();
+        for batch in words.chunks(BATCH_SIZE) {
             py.check_signals()?;
-            let candidate = |lexfill::Candidate { target, confidence, signal, .. }| Candidate {
-                target,
-                confidence,
-                signal,
-            };
-            all.extend(
-                py.detach(|| pool.install(|| self.0.translate(batch, &how)))
-                    .map_err(raised)?
-                    .into_iter()
-                    .map(|found| found.into_iter().map(candidate).collect()),
-            );
+            let translated =
+                py.detach(|| pool.install(|| self.0.translate(batch, &job))).map_err(to_exception)?;
+            for candidates in translated {
+                lists.push(candidates.into_iter().map(Candidate::from).collect());
+            }
         }
-        Ok(all)
+        Ok(lists)
     }
 }
 
@@ -94,7 +97,7 @@ impl Marker {
             .map(|marker| Self(marker.into()))
     }
 
-    /// The line with tags around the words that have options.
+    /// Returns the line with tags around the words, phrases and terms that have options.
     fn mark(&self, py: Python<'_>, line: &str) -> PyResult<String> {
         let pool = shared_pool(py)?;
         let (marked, notes) = py.detach(|| {
@@ -103,11 +106,12 @@ impl Marker {
             (pool.install(|| marker.mark(line)), marker.take_notes())
         });
         log(py, &notes)?;
-        marked.map_err(raised)
+        marked.map_err(to_exception)
     }
 }
 
-/// Learns translations, writes the model to `output`, and returns a summary.
+/// Learns from a system's phrase table, and from word vectors and dictionaries if they are given.
+/// Writes the model to `output`, and returns a summary.
 #[pyfunction]
 #[pyo3(signature = (output, *, seed = 1, **settings))]
 fn train(py: Python<'_>, output: PathBuf, seed: u64, settings: Option<&Keywords<'_>>) -> PyResult<String> {
@@ -117,7 +121,7 @@ fn train(py: Python<'_>, output: PathBuf, seed: u64, settings: Option<&Keywords<
     })
 }
 
-/// The words of `texts` that a system cannot translate.
+/// Lists the unknown words of the files `texts`: those that a system cannot translate.
 #[pyfunction]
 #[pyo3(signature = (texts, *, seed = 1, **settings))]
 fn oov<'py>(
@@ -127,10 +131,12 @@ fn oov<'py>(
     settings: Option<&Keywords<'_>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let job = read_settings(settings)?;
-    plain(py, &interruptible(py, move |progress| lexfill::oov(&job, &texts.into_vec(), seed, progress))?)
+    let result = interruptible(py, move |progress| lexfill::oov(&job, &texts.into_vec(), seed, progress))?;
+    to_python(py, &result)
 }
 
-/// Writes to the folder `output` a copy of a system that has options for the gaps of `input`.
+/// Writes to the folder `output` a copy of a system that has options for the unknown words, rare
+/// words, phrases and terms in the files `input`.
 #[pyfunction]
 #[pyo3(signature = (input, output, *, seed = 1, **settings))]
 fn augment<'py>(
@@ -141,15 +147,13 @@ fn augment<'py>(
     settings: Option<&Keywords<'_>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let job = read_settings(settings)?;
-    plain(
-        py,
-        &interruptible(py, move |progress| {
-            lexfill::augment(&job, &input.into_vec(), &output, seed, progress)
-        })?,
-    )
+    let result = interruptible(py, move |progress| {
+        lexfill::augment(&job, &input.into_vec(), &output, seed, progress)
+    })?;
+    to_python(py, &result)
 }
 
-/// One line with its options as Moses' XML markup. For more lines, keep a `Marker`.
+/// Returns one line with its options as Moses' XML markup. For more lines, a `Marker` is much faster.
 #[pyfunction]
 #[pyo3(signature = (line, *, seed = 1, **settings))]
 fn mark(py: Python<'_>, line: &str, seed: u64, settings: Option<&Keywords<'_>>) -> PyResult<String> {
@@ -167,15 +171,13 @@ fn score<'py>(
     settings: Option<&Keywords<'_>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let job = read_settings(settings)?;
-    plain(
-        py,
-        &interruptible(py, move |progress| {
-            lexfill::score(&job, &references.into_vec(), &input.into_vec(), seed, progress)
-        })?,
-    )
+    let result = interruptible(py, move |progress| {
+        lexfill::score(&job, &references.into_vec(), &input.into_vec(), seed, progress)
+    })?;
+    to_python(py, &result)
 }
 
-/// Scores files of `translations`, and tests each against the first.
+/// Scores files of `translations`, and tests whether each differs significantly from the first.
 #[pyfunction]
 #[pyo3(signature = (translations, *, seed = 1, **settings))]
 fn compare<'py>(
@@ -185,10 +187,9 @@ fn compare<'py>(
     settings: Option<&Keywords<'_>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let job = read_settings(settings)?;
-    plain(
-        py,
-        &interruptible(py, move |progress| lexfill::compare(&job, &translations.into_vec(), seed, progress))?,
-    )
+    let result =
+        interruptible(py, move |progress| lexfill::compare(&job, &translations.into_vec(), seed, progress))?;
+    to_python(py, &result)
 }
 
 #[pymodule(name = "_lexfill")]

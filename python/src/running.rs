@@ -1,4 +1,7 @@
-//! A job on a thread of its own, so that Python's threads run and Ctrl-C is answered meanwhile.
+//! Runs a long job on a thread of its own, so that Python stays responsive.
+//!
+//! The calling thread releases the GIL and waits. It wakes regularly to log the job's notes and to check
+//! for Ctrl-C, which only Python's main thread can do.
 
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,25 +12,31 @@ use std::time::Duration;
 use lexfill::Progress;
 use pyo3::prelude::*;
 
-use super::convert::raised;
+use super::convert::to_exception;
 use super::threads::new_pool;
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+/// The calling thread checks this often for notes and for Ctrl-C.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
+/// What the job's thread and the calling thread tell each other. The job sees it as its [`Progress`].
 #[derive(Default)]
-struct Watch {
-    is_stopped: AtomicBool,
+struct JobState {
+    /// The caller sets this to make the job stop.
+    is_cancelled: AtomicBool,
+    /// The job's thread sets this just before it wakes the caller.
+    is_done: AtomicBool,
+    /// The notes that have not been logged yet.
     notes: Mutex<Vec<String>>,
 }
 
-impl Progress for Watch {
+impl Progress for JobState {
     fn begin(&self, _task: &str, steps: u64) {
         self.advance(steps);
     }
 
-    /// Unwinding takes the job's unfinished files with it.
+    /// Stops a cancelled job by unwinding its stack, which also deletes its unfinished files.
     fn advance(&self, _steps: u64) {
-        if self.is_stopped.load(Ordering::Relaxed) {
+        if self.is_cancelled.load(Ordering::Relaxed) {
             resume_unwind(Box::new("interrupted"));
         }
     }
@@ -37,7 +46,7 @@ impl Progress for Watch {
     }
 }
 
-/// Notes go to the logger `lexfill`.
+/// Sends the notes to Python's logger `lexfill`, as warnings.
 pub fn log(py: Python<'_>, notes: &[String]) -> PyResult<()> {
     for note in notes {
         let logger = py.import("logging")?.call_method1("getLogger", ("lexfill",))?;
@@ -46,33 +55,41 @@ pub fn log(py: Python<'_>, notes: &[String]) -> PyResult<()> {
     Ok(())
 }
 
-/// After Ctrl-C, the job ends at its next report of progress.
+/// Runs the `job` and returns its result. After Ctrl-C this raises at once, and the job ends at its next
+/// report of progress.
 pub fn interruptible<T: Send + 'static>(
     py: Python<'_>,
     job: impl FnOnce(&dyn Progress) -> lexfill::Result<T> + Send + 'static,
 ) -> PyResult<T> {
-    let (watch, caller, is_done) =
-        (Arc::new(Watch::default()), thread::current(), Arc::new(AtomicBool::new(false)));
-    let (progress, done) = (Arc::clone(&watch), Arc::clone(&is_done));
+    let state = Arc::new(JobState::default());
     let pool = new_pool()?;
+    let caller = thread::current();
+    let worker_state = Arc::clone(&state);
     let worker = thread::spawn(move || {
-        let result = pool.install(|| job(&*progress));
-        done.store(true, Ordering::Release);
+        let result = pool.install(|| job(&*worker_state));
+        worker_state.is_done.store(true, Ordering::Release);
         caller.unpark();
         result
     });
-    let wait = || -> PyResult<()> {
-        loop {
-            let is_over = is_done.load(Ordering::Acquire) || worker.is_finished();
-            let notes = std::mem::take(&mut *watch.notes.lock().unwrap_or_else(PoisonError::into_inner));
-            log(py, &notes)?;
-            if is_over {
-                return Ok(());
-            }
-            py.detach(|| thread::park_timeout(BETWEEN_LOOKS));
-            py.check_signals()?;
+
+    if let Err(exception) = wait_for(py, &worker, &state) {
+        state.is_cancelled.store(true, Ordering::Relaxed);
+        return Err(exception);
+    }
+    worker.join().unwrap_or_else(|panic| resume_unwind(panic)).map_err(to_exception)
+}
+
+/// Logs the job's notes until it ends. It fails if Python raises an exception, such as `KeyboardInterrupt`.
+fn wait_for<T>(py: Python<'_>, worker: &thread::JoinHandle<T>, state: &JobState) -> PyResult<()> {
+    loop {
+        // This is read before the notes are taken, so that the last notes are not lost.
+        let has_ended = state.is_done.load(Ordering::Acquire) || worker.is_finished();
+        let notes = std::mem::take(&mut *state.notes.lock().unwrap_or_else(PoisonError::into_inner));
+        log(py, &notes)?;
+        if has_ended {
+            return Ok(());
         }
-    };
-    wait().inspect_err(|_| watch.is_stopped.store(true, Ordering::Relaxed))?;
-    worker.join().unwrap_or_else(|panic| resume_unwind(panic)).map_err(raised)
+        py.detach(|| thread::park_timeout(POLL_INTERVAL));
+        py.check_signals()?;
+    }
 }

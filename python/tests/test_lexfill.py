@@ -1,3 +1,5 @@
+"""Tests the Python package on the toy German-English system in testdata/demo."""
+
 import logging
 import multiprocessing
 import os

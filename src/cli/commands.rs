@@ -1,20 +1,44 @@
-//! Each command's own arguments, and what it prints.
+//! The commands of the `lexfill` program: their arguments, the library call for each, and what they print.
+//!
+//! clap turns the doc comments on the arguments into `--help`, so those are written for users.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use clap::CommandFactory;
-use lexfill::{Format, Model, Result};
+use lexfill::{Error, Format, Model, Result};
 use serde_json::json;
 
+use super::console::Console;
 use super::flags::{augmenting, measuring, one_of, others, system, training};
-use super::{Arguments, Console, references, sacrebleu};
+use super::{references, sacrebleu};
+
+/// Gives a Moses translation system options for unknown words, rare words, phrases and terms
+///
+/// `train` learns a model from a system's phrase table. `augment` then writes a copy of the system that
+/// has new translation options for a given text, and `compare` shows what they gained.
+///
+/// Any input may be gzipped, and `-` is standard input. Exit status 0 is success, 1 a failed job
+/// and 2 a wrong call.
+#[derive(clap::Parser)]
+#[command(version, max_term_width = 100)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// How many threads to use; results do not depend on it [default: all cores]
+    #[arg(long, global = true, value_name = "N", help_heading = "Global options")]
+    pub threads: Option<NonZeroU16>,
+    /// The seed of every random choice
+    #[arg(long, global = true, value_name = "N", default_value_t = 1, help_heading = "Global options")]
+    pub seed: u64,
+}
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Learn translations from word vectors and seed pairs, and write a model
+    /// Learn a model from a system's phrase table, and from word vectors and dictionaries if given
     #[command(
-        after_help = "Example:\n  lexfill train --source-vectors de.vec --target-vectors en.vec --ini moses.ini -o de-en.model"
+        after_help = "Example:\n  lexfill train --ini moses.ini -o de-en.model\n\nWith word vectors:\n  lexfill train --ini moses.ini --source-vectors de.vec --target-vectors en.vec -o de-en.model"
     )]
     Train {
         /// The model file to write
@@ -23,7 +47,7 @@ pub enum Command {
         #[command(flatten)]
         job: Box<training::Training>,
     },
-    /// List the words of a text that a system cannot translate: word, count and class
+    /// List a text's unknown words, which the system cannot translate, each with its count and class
     #[command(after_help = "Example:\n  lexfill oov --ini moses.ini --class content test.de")]
     Oov {
         /// Text as Moses gets it: tokenised, escaped and cased like the table
@@ -32,7 +56,7 @@ pub enum Command {
         #[command(flatten)]
         job: others::Finding,
     },
-    /// Translate a list of words into a lexicon: source, target, probability, inverse and signal
+    /// Propose translations for a list of words, and print them as the rows of a lexicon
     #[command(
         after_help = "Example:\n  lexfill oov --ini moses.ini --class content test.de | lexfill translate --model de-en.model -k 5"
     )]
@@ -40,19 +64,19 @@ pub enum Command {
         /// A model that `train` wrote
         #[arg(long)]
         model: PathBuf,
-        /// A word in the first column of each line
+        /// A file with a word in the first column of each line
         #[arg(default_value = "-")]
         words: PathBuf,
         #[command(flatten)]
-        how: others::Translating,
+        job: others::Translating,
     },
-    /// Measure a model's accuracy on a test dictionary
+    /// Measure the accuracy of a model's vectors on a test dictionary
     #[command(after_help = "Example:\n  lexfill evaluate --model de-en.model de-en.test.tsv")]
     Evaluate {
         /// A model that `train` wrote
         #[arg(long)]
         model: PathBuf,
-        /// A dictionary whose words were not seeds
+        /// A dictionary whose words the model was not trained on
         test: PathBuf,
         /// Print JSON
         #[arg(long)]
@@ -62,7 +86,7 @@ pub enum Command {
         #[command(flatten)]
         languages: system::Languages,
     },
-    /// Write a copy of a system that has options for a text's unknown words, rare words and phrases
+    /// Write a copy of a system that has options for a text's unknown words, rare words, phrases and terms
     #[command(
         after_help = "Example:\n  lexfill augment --model de-en.model --ini moses.ini --input test.de -o augmented"
     )]
@@ -73,7 +97,7 @@ pub enum Command {
         /// The folder to write to
         #[arg(short, long, value_name = "DIR", required_unless_present = "stream")]
         output: Option<PathBuf>,
-        /// Be a filter: print each line at once, with its options as Moses' XML markup
+        /// Write no system, but print each line as it arrives, with its options as Moses' XML markup
         #[arg(long, conflicts_with_all = ["output", "filter"])]
         stream: bool,
         #[command(flatten)]
@@ -102,9 +126,9 @@ pub enum Command {
         #[command(flatten)]
         job: Box<measuring::Measuring>,
         #[command(flatten)]
-        ignored: sacrebleu::Ignored,
+        ignored: sacrebleu::IgnoredFlags,
     },
-    /// Score translations by BLEU, chrF, TER and METEOR, with intervals and significance
+    /// Compare systems' translations by BLEU, chrF, TER and METEOR, with significance tests
     #[command(
         after_help = "Example:\n  lexfill compare --reference test.en before.out after.out --tokenize none \\\n    --source test.de --lexicon augmented/lexicon.tsv --html report.html"
     )]
@@ -121,7 +145,7 @@ pub enum Command {
     /// Train, augment, decode and compare, as one TOML file says; finished steps are reused
     #[command(after_help = "Example:\n  lexfill run configs/demo.toml")]
     Run {
-        /// The experiment's file
+        /// The experiment's TOML file
         config: PathBuf,
         /// Print the names that --system takes, and stop
         #[arg(long)]
@@ -135,7 +159,7 @@ pub enum Command {
         /// A model that `train` wrote
         #[arg(long)]
         model: PathBuf,
-        /// Which of word2vec's formats
+        /// Whether to write word2vec's text or binary format
         #[arg(long, value_parser = one_of::<Format>(), default_value = "text")]
         format: Format,
         /// The folder to write to
@@ -150,11 +174,13 @@ pub enum Command {
 }
 
 impl Command {
+    /// Calls the library, and prints the result.
     pub fn run(self, seed: u64, console: &Console) -> Result<()> {
         match self {
             Self::Train { output, job } => {
-                console.say(&lexfill::train(&(*job).into(), &output, seed, console)?.to_string());
-                console.wrote([output])
+                let summary = lexfill::train(&(*job).into(), &output, seed, console)?;
+                console.say(&summary.to_string());
+                console.list_written([output]);
             }
             Self::Oov { texts, job } => {
                 let found = lexfill::oov(&job.into(), &texts, seed, console)?;
@@ -165,85 +191,77 @@ impl Command {
                         .try_for_each(|word| writeln!(out, "{}\t{}\t{}", word.word, word.count, word.class))
                 })?;
                 console.say(&found.extent.to_string());
-                Ok(())
             }
-            Self::Translate { model, words, how } => lexfill::translate(
-                &Model::open(&model)?,
-                &how.into(),
-                &words,
-                &mut running_output(console),
-                console,
-            ),
+            Self::Translate { model, words, job } => {
+                let model = Model::open(&model)?;
+                lexfill::translate(&model, &job.into(), &words, &mut live_output(console), console)?;
+            }
             Self::Evaluate { model, test, json, matching, languages } => {
-                let result = lexfill::evaluate(
-                    &Model::open(&model)?,
-                    &test,
-                    &matching.into(),
-                    &languages.into(),
-                    console,
-                )?;
-                console.print(|out| {
-                    if json { writeln!(out, "{:#}", json!(result)) } else { writeln!(out, "{result}") }
-                })
+                let model = Model::open(&model)?;
+                let result = lexfill::evaluate(&model, &test, &matching.into(), &languages.into(), console)?;
+                let text = if json { format!("{:#}", json!(result)) } else { result.to_string() };
+                console.print(|out| writeln!(out, "{text}"))?;
             }
+            // Only --stream lets the output folder be left out.
             Self::Augment { input, output: None, job, .. } => {
-                let [text] =
-                    <[PathBuf; 1]>::try_from(if input.is_empty() { vec!["-".into()] } else { input })
-                        .map_err(|_| {
-                            lexfill::Error::call("a stream has one input", "give --input once, or not at all")
-                        })?;
+                if input.len() > 1 {
+                    return Err(Error::call("a stream has one input", "give --input once, or not at all"));
+                }
+                let text = input.into_iter().next().unwrap_or_else(|| "-".into());
                 console.hide_bar();
-                lexfill::stream(&(*job).into(), &text, &mut io::stdout(), seed, console)
+                lexfill::stream(&(*job).into(), &text, &mut io::stdout(), seed, console)?;
             }
             Self::Augment { input, output: Some(output), job, .. } => {
                 let summary = lexfill::augment(&(*job).into(), &input, &output, seed, console)?;
                 console.say(&summary.to_string());
-                console.wrote(summary.files)
+                console.list_written(summary.files);
             }
-            Self::Decode { flags } => lexfill::decode(&flags, &mut running_output(console), console),
+            Self::Decode { flags } => lexfill::decode(&flags, &mut live_output(console), console)?,
             Self::Score { references, input, job, .. } => {
                 let measures = lexfill::score(&(*job).into(), &references, &input, seed, console)?;
-                console.print(|out| write!(out, "{measures}"))
+                console.print(|out| write!(out, "{measures}"))?;
             }
             Self::Compare { mut translations, json, job } => {
                 let mut job: lexfill::Comparing = job.into();
-                references::take_more(&mut job.reference, &mut translations, console);
+                references::reclaim_references(&mut job.reference, &mut translations, console);
                 let result = lexfill::compare(&job, &translations, seed, console)?;
-                console.print(|out| {
-                    if json { writeln!(out, "{:#}", json!(result)) } else { write!(out, "{result:#}") }
-                })
+                let text = if json { format!("{:#}\n", json!(result)) } else { format!("{result:#}") };
+                console.print(|out| write!(out, "{text}"))?;
             }
             Self::Run { config, list: true, .. } => {
                 let names = lexfill::experiment_names(&config)?;
-                console.print(|out| names.iter().try_for_each(|name| writeln!(out, "{name}")))
+                console.print(|out| names.iter().try_for_each(|name| writeln!(out, "{name}")))?;
             }
             Self::Run { config, job, .. } => {
                 let results = lexfill::run(&job.into(), &config, seed, console)?;
                 console.print(|out| write!(out, "{results}"))?;
-                console.wrote(results.page)
+                console.list_written(results.page);
             }
             Self::Export { model, format, output } => {
-                console.wrote(lexfill::export(&model, format, &output, console)?)
+                console.list_written(lexfill::export(&model, format, &output, console)?);
             }
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "lexfill", &mut script);
-                console.print(|out| out.write_all(&script))
+                console.print(|out| out.write_all(&script))?;
             }
         }
+        Ok(())
     }
 
-    /// Moses' own flag for it. Moses also takes `all`, which is lexfill's default.
-    pub fn threads(&self) -> Option<std::num::NonZeroU16> {
+    /// The number of threads that `decode` is given with Moses' own flag. Moses' value `all` gives
+    /// `None`, since all cores are lexfill's default.
+    pub fn moses_threads(&self) -> Option<NonZeroU16> {
         let Self::Decode { flags } = self else { return None };
-        flags.windows(2).find(|pair| ["-threads", "--threads", "-th"].contains(&pair[0].as_str()))?[1]
-            .parse()
-            .ok()
+        let position =
+            flags.iter().position(|flag| ["-threads", "--threads", "-th"].contains(&flag.as_str()))?;
+        flags.get(position + 1)?.parse().ok()
     }
 }
 
-/// For results that come while the job runs. A bar would tear them if they go to the same screen.
-fn running_output(console: &Console) -> impl Write {
+/// Returns standard output for results that come while the job runs. If they go to the terminal, the
+/// progress bar is hidden, since it would tear them.
+fn live_output(console: &Console) -> impl Write {
     if io::stdout().is_terminal() {
         console.hide_bar();
     }

@@ -1,12 +1,19 @@
-//! Results go to standard output; bars, notes and summaries to standard error.
+//! Everything that the `lexfill` program shows its user.
+//!
+//! Results go to standard output, so that they can be piped. The progress bar, notes and summaries go
+//! to standard error.
 
 use std::io::{self, BufWriter, StdoutLock, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use lexfill::{Error, Progress, Result};
 
-/// The bar draws itself only on a terminal.
+/// The progress bar is redrawn this often.
+const TICK_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Shows the library's progress and messages. The progress bar appears only on a terminal.
 pub struct Console {
     bar: ProgressBar,
 }
@@ -18,26 +25,32 @@ impl Default for Console {
 }
 
 impl Console {
+    /// Writes a line to standard error, without tearing the progress bar.
     pub fn say(&self, message: &str) {
         // With standard error gone, there is nobody left to tell.
         self.bar.suspend(|| _ = writeln!(io::stderr(), "{message}"));
     }
 
+    /// Removes the progress bar, and lets `write` write the command's result to standard output.
     pub fn print(&self, write: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::Result<()>) -> Result<()> {
         self.clear();
         let mut out = BufWriter::new(io::stdout().lock());
         write(&mut out).and_then(|()| out.flush()).map_err(Error::standard_output)
     }
 
-    pub fn wrote(&self, files: impl IntoIterator<Item = std::path::PathBuf>) -> Result<()> {
-        files.into_iter().for_each(|path| self.say(&format!("wrote {}", path.display())));
-        Ok(())
+    /// Tells the user which files the command wrote.
+    pub fn list_written(&self, files: impl IntoIterator<Item = PathBuf>) {
+        for path in files {
+            self.say(&format!("wrote {}", path.display()));
+        }
     }
 
+    /// Keeps the progress bar hidden for the rest of the command.
     pub fn hide_bar(&self) {
         self.bar.set_draw_target(ProgressDrawTarget::hidden());
     }
 
+    /// Removes the progress bar from the screen.
     pub fn clear(&self) {
         self.bar.finish_and_clear();
     }
@@ -54,7 +67,7 @@ impl Progress for Console {
         self.bar.set_message(task.to_owned());
         self.bar.set_length(steps);
         self.bar.reset();
-        self.bar.enable_steady_tick(Duration::from_millis(100));
+        self.bar.enable_steady_tick(TICK_INTERVAL);
     }
 
     fn advance(&self, steps: u64) {

@@ -1,18 +1,21 @@
-//! A command maps its model, so that it starts at once. If another program overwrites the model
-//! meanwhile, the command ends with an error message, and not with a crash.
+//! Lets a command memory-map its model, so that it starts at once.
 //!
-//! A stream does not use this. It may run for days and must go on, so it keeps a copy of its model.
+//! If another program overwrites a mapped file, its bytes change under the command, which then panics
+//! or gets the signal SIGBUS. The two handlers here turn either crash into an error message.
+//!
+//! A stream does not map its model. It may run for days and must not stop, so it keeps a copy in memory.
 
 use std::io::{self, Write};
 use std::{panic, process};
 
-pub fn switch_on() {
+/// Makes the library map the models that it opens from here on, and installs the two handlers.
+pub fn enable() {
     lexfill::map_models();
 
-    // Another model's bytes are full of indices that are out of bounds in this one.
-    let usual_report = panic::take_hook();
+    // The bytes of another model hold indices that are out of bounds in this one, which causes a panic.
+    let default_hook = panic::take_hook();
     panic::set_hook(Box::new(move |panic| match lexfill::check_mapped_models() {
-        Ok(()) => usual_report(panic),
+        Ok(()) => default_hook(panic),
         Err(error) => {
             _ = writeln!(io::stderr(), "{}", error.with_help());
             process::exit(error.exit_status().into());
@@ -27,7 +30,8 @@ pub fn switch_on() {
     }
 }
 
-/// The system sends SIGBUS for a read beyond the end of a mapped file that has become shorter.
+/// Reports SIGBUS, which the operating system sends for a read beyond the end of a mapped file
+/// that has become shorter.
 #[cfg(unix)]
 extern "C" fn report_bus_error(_signal: libc::c_int) {
     const MESSAGE: &str = "error: the model was overwritten while lexfill was using it, or its disk failed\n\

@@ -1,23 +1,32 @@
-//! Takes Moses' place and Moses' flags. Its own settings come from the environment, because MERT
-//! writes a decoder's flags into the tuned ini.
+//! The `lexfill-moses` program, a plug-in that scripts can call in place of Moses.
+//!
+//! It takes Moses' own flags, augments the system for its input, and runs the real Moses;
+//! `lexfill::stand_in` does that work. The plug-in's own settings come from the environment, because
+//! MERT would write any flags of the decoder into the tuned ini:
+//!
+//! - `LEXFILL_MOSES` names the real Moses program.
+//! - `LEXFILL_MODEL`, `LEXFILL_LEXICON`, `LEXFILL_TERMS` and `LEXFILL_KEEP` name the files to augment with.
+//! - `LEXFILL_FLAGS` holds any other flags of `lexfill augment`.
 
 mod flags;
 mod mapped_models;
 
 use std::env;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{ExitCode, ExitStatus};
 
 use clap::Parser;
 use lexfill::{Augmenting, Error, Progress, Result, stand_in};
 
+// Proposing candidates makes many small strings, for which this allocator is faster than the system's.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// The flags in `LEXFILL_FLAGS`.
 #[derive(Parser)]
 #[command(name = "LEXFILL_FLAGS", no_binary_name = true, disable_help_flag = true)]
-struct Settings {
+struct PluginFlags {
     #[arg(long)]
     stream: bool,
     #[arg(long)]
@@ -26,6 +35,7 @@ struct Settings {
     augmenting: flags::augmenting::Augmenting,
 }
 
+/// Writes notes to standard error, with a prefix that tells them from Moses' own messages.
 struct Log;
 
 impl Progress for Log {
@@ -36,9 +46,9 @@ impl Progress for Log {
 
 fn main() -> ExitCode {
     match run() {
-        Ok(status) => {
-            ExitCode::from(as_a_shell_gives_it(status).and_then(|code| u8::try_from(code).ok()).unwrap_or(1))
-        }
+        Ok(status) => exit_code(status)
+            .and_then(|code| u8::try_from(code).ok())
+            .map_or(ExitCode::FAILURE, ExitCode::from),
         Err(error) => {
             Log.note(&error.with_help());
             ExitCode::from(error.exit_status())
@@ -46,7 +56,8 @@ fn main() -> ExitCode {
     }
 }
 
-fn as_a_shell_gives_it(status: ExitStatus) -> Option<i32> {
+/// Returns Moses' exit code. If a signal ended it, the code is 128 plus the signal's number, as in a shell.
+fn exit_code(status: ExitStatus) -> Option<i32> {
     #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
         return Some(128 + signal);
@@ -55,35 +66,48 @@ fn as_a_shell_gives_it(status: ExitStatus) -> Option<i32> {
 }
 
 fn run() -> Result<ExitStatus> {
-    let path = |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let is_itself = |moses: &PathBuf| {
-        env::current_exe().is_ok_and(|own| {
-            moses.file_name() == own.file_name()
-                && (moses.is_relative() || same_file::is_same_file(own, moses).unwrap_or(false))
-        })
+    let Some(moses) = path_in("LEXFILL_MOSES").filter(|moses| !is_this_program(moses)) else {
+        return Err(Error::call(
+            "LEXFILL_MOSES does not name the real decoder",
+            "export LEXFILL_MOSES=/path/to/bin/moses",
+        ));
     };
-    let moses = path("LEXFILL_MOSES").filter(|moses| !is_itself(moses));
-    let moses = moses.ok_or_else(|| {
-        Error::call("LEXFILL_MOSES does not name the real decoder", "export LEXFILL_MOSES=/path/to/bin/moses")
-    })?;
 
-    let settings = Settings::parse_from(env::var("LEXFILL_FLAGS").unwrap_or_default().split_whitespace());
+    let settings = PluginFlags::parse_from(env::var("LEXFILL_FLAGS").unwrap_or_default().split_whitespace());
     flags::start_threads(settings.threads)?;
     if !settings.stream {
-        mapped_models::switch_on();
+        mapped_models::enable();
     }
-    let mut augmenting: Augmenting = settings.augmenting.into();
-    augmenting.model = path("LEXFILL_MODEL").or(augmenting.model);
-    augmenting.lexicon.extend(path("LEXFILL_LEXICON"));
-    augmenting.terms.extend(path("LEXFILL_TERMS"));
-    augmenting.keep = path("LEXFILL_KEEP").or(augmenting.keep);
+    let augmenting = with_files_from_environment(settings.augmenting.into())?;
+
+    let arguments: Vec<String> =
+        env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
+    stand_in(&moses, &arguments, &augmenting, settings.stream, &Log)
+}
+
+/// Adds the files that the environment names. It fails if that leaves nothing to augment with.
+fn with_files_from_environment(mut augmenting: Augmenting) -> Result<Augmenting> {
+    augmenting.model = path_in("LEXFILL_MODEL").or(augmenting.model);
+    augmenting.lexicon.extend(path_in("LEXFILL_LEXICON"));
+    augmenting.terms.extend(path_in("LEXFILL_TERMS"));
+    augmenting.keep = path_in("LEXFILL_KEEP").or(augmenting.keep);
     if !augmenting.has_translations() {
         return Err(Error::call(
             "none of LEXFILL_MODEL, LEXFILL_LEXICON, LEXFILL_TERMS and LEXFILL_KEEP is set",
             "export one with an absolute path, since tuning changes directory",
         ));
     }
-    let arguments: Vec<String> =
-        env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
-    stand_in(&moses, &arguments, &augmenting, settings.stream, &Log)
+    Ok(augmenting)
+}
+
+/// Returns the path in an environment variable, unless that is unset or empty.
+fn path_in(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// Whether `program` seems to be the plug-in itself, which would then call itself without end.
+fn is_this_program(program: &Path) -> bool {
+    let Ok(plugin) = env::current_exe() else { return false };
+    program.file_name() == plugin.file_name()
+        && (program.is_relative() || same_file::is_same_file(plugin, program).unwrap_or(false))
 }

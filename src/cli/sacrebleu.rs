@@ -1,72 +1,125 @@
-//! What sacreBLEU's command line has, and clap does not: short flags of several letters, and
-//! settings in the environment.
+//! Lets `lexfill score` accept sacreBLEU's command line, by rewriting it before clap parses it.
+//!
+//! sacreBLEU has short flags of several letters, such as `-tok`, which clap cannot parse, and it reads
+//! two settings from the environment. Both become ordinary long flags here. Flags that need sacreBLEU's
+//! downloads are refused with an explanation.
 
 use std::env;
 use std::ffi::OsString;
 
 use lexfill::{Error, Result};
 
-const SHORT: &str = "-tok=--tokenize -lc=--lowercase -sv=--smooth-value -nr=--num-refs -sl=--sentence-level -sh=--short \
-    -cc=--chrf-char-order -cw=--chrf-word-order -ci=--confidence -cin=--confidence-n -pbs=--paired-bs -pbsn=--paired-bs-n \
-    -par=--paired-ar -parn=--paired-ar-n -nc=--no-color";
-const NEED_TEST_SETS: &str =
-    "-t --test-set --list --download --echo --citation --cite -ol --origlang --subset -d --detail";
-const FOREIGN_TOKENISERS: [(&str, &str); 2] =
-    [("ja-mecab ko-mecab", "MeCab"), ("spm flores101 flores200 spBLEU-1K", "a model to be downloaded")];
+/// sacreBLEU's short flags of several letters, each with its long form.
+const LONG_FORMS: &[(&str, &str)] = &[
+    ("-tok", "--tokenize"),
+    ("-lc", "--lowercase"),
+    ("-sv", "--smooth-value"),
+    ("-nr", "--num-refs"),
+    ("-sl", "--sentence-level"),
+    ("-sh", "--short"),
+    ("-cc", "--chrf-char-order"),
+    ("-cw", "--chrf-word-order"),
+    ("-ci", "--confidence"),
+    ("-cin", "--confidence-n"),
+    ("-pbs", "--paired-bs"),
+    ("-pbsn", "--paired-bs-n"),
+    ("-par", "--paired-ar"),
+    ("-parn", "--paired-ar-n"),
+    ("-nc", "--no-color"),
+];
+/// These flags are about the test sets that sacreBLEU downloads.
+const TEST_SET_FLAGS: &[&str] = &[
+    "-t",
+    "--test-set",
+    "--list",
+    "--download",
+    "--echo",
+    "--citation",
+    "--cite",
+    "-ol",
+    "--origlang",
+    "--subset",
+    "-d",
+    "--detail",
+];
+/// sacreBLEU's default seed.
+const DEFAULT_SEED: u64 = 12345;
 
-/// The program's arguments, with those of `score` in clap's terms.
-pub fn arguments() -> Result<Vec<OsString>> {
+/// Returns the program's arguments. If the command is `score`, they are rewritten so that clap can parse them.
+pub fn rewritten_arguments() -> Result<Vec<OsString>> {
     let mut arguments: Vec<OsString> = env::args_os().collect();
-    let is_command =
+    // Only global flags and their numbers can come before the command, so it is the first real word.
+    let is_word =
         |argument: &OsString| argument.to_str().is_some_and(|text| text.starts_with(char::is_alphabetic));
-    let Some(start) =
-        (1..arguments.len()).find(|&at| is_command(&arguments[at])).filter(|&at| arguments[at] == "score")
-    else {
-        return Ok(arguments);
-    };
-    let mut flag_before = String::new();
-    for argument in arguments[start..].iter_mut().take_while(|argument| *argument != "--") {
-        let text = argument.to_string_lossy().into_owned();
-        let (flag, value) = text.split_at(text.find('=').unwrap_or(text.len()));
-        let long = SHORT.split_whitespace().find_map(|pair| pair.strip_prefix(flag)?.strip_prefix('='));
-        long.inspect(|long| *argument = format!("{long}{value}").into());
-        refuse(long.unwrap_or(flag), value.strip_prefix('='))?;
-        refuse(&flag_before, Some(&text))?;
-        flag_before = long.unwrap_or(flag).to_owned();
-    }
-    let is_multi_bleu = arguments.iter().any(|argument| argument.to_string_lossy().ends_with("multi-bleu"));
-    let format = env::var("SACREBLEU_FORMAT").unwrap_or_default().to_lowercase();
-    let seed = env::var("SACREBLEU_SEED").ok().and_then(|seed| seed.parse().ok()).unwrap_or(12345_u64);
-    if !arguments.iter().any(|argument| argument.to_string_lossy().starts_with("--seed")) {
-        arguments.insert(start + 1, format!("--seed={seed}").into());
-    }
-    if ["json", "text", "latex"].contains(&format.as_str()) && !is_multi_bleu {
-        let end = arguments.iter().position(|argument| argument == "--").unwrap_or(arguments.len());
-        arguments.insert(end, format!("--format={format}").into());
+    if let Some(command) = (1..arguments.len()).find(|&index| is_word(&arguments[index]))
+        && arguments[command] == "score"
+    {
+        lengthen_flags(&mut arguments[command..])?;
+        add_flags_from_environment(&mut arguments, command);
     }
     Ok(arguments)
 }
 
-fn refuse(flag: &str, value: Option<&str>) -> Result<()> {
-    if NEED_TEST_SETS.split(' ').any(|known| known == flag) {
-        return Err(Error::call(
-            format!("{flag} needs sacreBLEU's test sets, which it downloads"),
-            "save the reference with `sacrebleu -t SET -l PAIR --echo ref`, and name that file",
-        ));
+/// Replaces short flags by their long forms, and refuses what lexfill cannot do. It stops at `--`.
+fn lengthen_flags(arguments: &mut [OsString]) -> Result<()> {
+    let mut previous_flag = String::new();
+    for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
+        let text = argument.to_string_lossy().into_owned();
+        let (mut flag, attached_value) = text.split_at(text.find('=').unwrap_or(text.len()));
+        if let Some(&(_, long)) = LONG_FORMS.iter().find(|(short, _)| *short == flag) {
+            flag = long;
+            *argument = format!("{long}{attached_value}").into();
+        }
+
+        if TEST_SET_FLAGS.contains(&flag) {
+            return Err(Error::call(
+                format!("{flag} needs sacreBLEU's test sets, which it downloads"),
+                "save the reference with `sacrebleu -t SET -l PAIR --echo ref`, and name that file",
+            ));
+        }
+        if let ("--tokenize", Some(name)) = (flag, attached_value.strip_prefix('=')) {
+            check_tokeniser(name)?;
+        }
+        if previous_flag == "--tokenize" {
+            check_tokeniser(&text)?;
+        }
+        previous_flag = flag.to_owned();
     }
-    let named = value.filter(|_| flag == "--tokenize").unwrap_or_default();
-    match FOREIGN_TOKENISERS.iter().find(|(names, _)| names.split(' ').any(|name| name == named)) {
-        Some((_, need)) => Err(Error::call(
-            format!("the tokeniser {named} needs {need}"),
-            "give -tok char, or segment the text and give -tok none",
-        )),
-        None => Ok(()),
+    Ok(())
+}
+
+/// Refuses those of sacreBLEU's tokenisers that need other software.
+fn check_tokeniser(name: &str) -> Result<()> {
+    let requirement = match name {
+        "ja-mecab" | "ko-mecab" => "MeCab",
+        "spm" | "flores101" | "flores200" | "spBLEU-1K" => "a model to be downloaded",
+        _ => return Ok(()),
+    };
+    Err(Error::call(
+        format!("the tokeniser {name} needs {requirement}"),
+        "give -tok char, or segment the text and give -tok none",
+    ))
+}
+
+/// Adds `--seed` and `--format` as sacreBLEU takes them from the environment. `command` is the index of `score`.
+fn add_flags_from_environment(arguments: &mut Vec<OsString>, command: usize) {
+    if !arguments.iter().any(|argument| argument.to_string_lossy().starts_with("--seed")) {
+        let seed = env::var("SACREBLEU_SEED").ok().and_then(|seed| seed.parse().ok()).unwrap_or(DEFAULT_SEED);
+        arguments.insert(command + 1, format!("--seed={seed}").into());
+    }
+
+    // The variable overrides the user's --format, so it goes last. But multi-bleu is not sacreBLEU's to override.
+    let format = env::var("SACREBLEU_FORMAT").unwrap_or_default().to_lowercase();
+    let is_multi_bleu = arguments.iter().any(|argument| argument.to_string_lossy().ends_with("multi-bleu"));
+    if ["json", "text", "latex"].contains(&format.as_str()) && !is_multi_bleu {
+        let end = arguments.iter().position(|argument| argument == "--").unwrap_or(arguments.len());
+        arguments.insert(end, format!("--format={format}").into());
     }
 }
 
-/// Flags that change nothing here.
+/// Flags of sacreBLEU that are accepted so that existing scripts run, but that have no effect.
 #[derive(clap::Args)]
-pub struct Ignored {
+pub struct IgnoredFlags {
     #[arg(short, long, hide = true)]
     quiet: bool,
     #[arg(long, hide = true)]

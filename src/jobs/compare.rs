@@ -1,11 +1,16 @@
-//! From files of translations to scores, and to what became of the unknown words.
+//! The `compare` command: scores several systems' translations of one test set against each other.
+//!
+//! Each file gets BLEU, chrF, TER and METEOR, with confidence intervals and a paired bootstrap test
+//! against the first file, the baseline. Given the source text and a system's lexicon, the command
+//! also checks how each unknown word was translated. Given a termbase, it counts the terms obeyed.
+//! The result is a [`Comparison`], which `report/` presents. Experiments use the same scoring.
 
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::scored_text::{is_tokenised, note_doubts, read_one, read_references};
+use super::scored_text::{is_tokenised, read_first_text, read_references, warn_of_misleading_scores};
 use crate::error::{Error, Result};
 use crate::formats::lexicon::LexiconFiles;
 use crate::formats::sheet::{ColumnNames, Sheet};
@@ -13,24 +18,30 @@ use crate::io::protect_inputs;
 use crate::language::{Expected, Language, Languages};
 use crate::lexicon::{Lexicon, Origin};
 use crate::metrics::resample::{RESAMPLES, bootstrap};
-use crate::metrics::unknown_words::{Judge, Occurrence, WordScores};
-use crate::metrics::{
-    Bleu, Chrf, Counts, Estimate, Meteor, Metric, PerMetric, Ter, Text, Tokenizer, signature,
-};
+use crate::metrics::unknown_words::{Judge, WordScores};
+use crate::metrics::{Bleu, Chrf, Counts, Meteor, Metric, PerMetric, Ter, Text, Tokenizer, signature};
 use crate::progress::Progress;
-use crate::terms::{Matcher, Obedience, SourceLanguage, TermUses};
+use crate::report::{Comparison, Scored, write_page};
+use crate::terms::{Matcher, SourceLanguage, TermUses};
 use crate::text::tokens;
-use crate::{formats, report};
+use crate::{formats, sort};
 
-/// How translations are scored.
+/// The index of BLEU in the order of [`PerMetric`].
+const BLEU: usize = 0;
+/// The index of chrF in the order of [`PerMetric`].
+const CHRF: usize = 1;
+/// A text's language is guessed from this many of its first lines.
+const LINES_FOR_GUESSING: usize = 200;
+
+/// The settings of the metrics, which [`compare`] and experiments share.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Scoring {
     /// How BLEU and METEOR split a line into words; by default, 13a, or zh for Chinese.
     pub tokenize: Option<Tokenizer>,
-    /// Synonyms for METEOR's third stage, one set a line.
+    /// A file of synonyms for METEOR's third stage, with one set of synonyms on each line.
     pub synonyms: Option<PathBuf>,
-    /// The two languages.
+    /// The source and target languages. By default they are guessed from the texts.
     #[serde(flatten)]
     pub languages: Languages,
 }
@@ -39,203 +50,166 @@ pub struct Scoring {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Comparing {
-    /// A reference translation.
+    /// The files of reference translations.
     pub reference: Vec<PathBuf>,
-    /// The text that was translated, for the reports on unknown words and terms, and the page.
+    /// The text that was translated. The reports on unknown words and on terms need it.
     pub source: Option<PathBuf>,
-    /// The lexicon.tsv that `augment` wrote: one for all systems, or one for each.
+    /// The lexicon.tsv that `augment` wrote: one for all systems after the baseline, or one for each.
     pub lexicon: Vec<PathBuf>,
     /// Termbases, to count the uses of their terms that each translation obeys.
     pub terms: Vec<PathBuf>,
-    /// The columns of a termbase whose header does not settle them.
+    /// Which columns hold the terms, in a termbase whose header does not settle that.
     #[serde(flatten)]
     pub columns: ColumnNames,
-    /// Also write a self-contained page.
+    /// Where to write a report as a self-contained HTML page.
     pub html: Option<PathBuf>,
-    /// How translations are scored.
+    /// The settings of the metrics.
     #[serde(flatten)]
     pub scoring: Scoring,
 }
 
-/// Scores files of `translations`, and tests each against the first.
+/// One system to be compared: its translations, and the lexicon that it was augmented with.
+pub struct SystemOutput {
+    pub name: String,
+    pub translations: PathBuf,
+    pub lexicon: Option<PathBuf>,
+}
+
+/// Scores files of `translations`, and tests whether each differs significantly from the first.
 pub fn compare(
     job: &Comparing,
     translations: &[PathBuf],
     seed: u64,
     progress: &dyn Progress,
 ) -> Result<Comparison> {
-    let systems = translations
-        .len()
-        .checked_sub(1)
-        .ok_or_else(|| Error::call("there is nothing to score", "name a file of translations"))?;
-    if job.lexicon.len() > 1 && job.lexicon.len() != systems {
-        let problem = format!("there are {} lexicons for {systems} systems", job.lexicon.len());
-        return Err(Error::call(
-            problem,
-            "give one lexicon for all systems, or one for each after the baseline",
-        ));
+    let outputs = pair_with_lexicons(translations, &job.lexicon)?;
+    if let Some(page) = &job.html {
+        let inputs = translations.iter().chain(&job.reference).chain(&job.lexicon).chain(&job.source);
+        protect_inputs(page, inputs.chain(&job.terms).chain(&job.scoring.synonyms))?;
     }
-    let entrant = |(at, path): (usize, &PathBuf)| Entrant {
-        name: path.display().to_string(),
-        translations: path.clone(),
-        lexicon: job
-            .lexicon
-            .get(at.saturating_sub(1))
-            .or(job.lexicon.first())
-            .filter(|_| at > 0 || systems == 0)
-            .cloned(),
-    };
-    let inputs = translations
-        .iter()
-        .chain(&job.reference)
-        .chain(&job.lexicon)
-        .chain(&job.source)
-        .chain(&job.terms)
-        .chain(&job.scoring.synonyms);
-    job.html.iter().try_for_each(|page| protect_inputs(page, inputs.clone()))?;
+
     progress.begin("scoring", 0);
-    let entrants: Vec<Entrant> = translations.iter().enumerate().map(entrant).collect();
     let mut comparison =
-        job.scoring.compare(&entrants, &job.reference, job.source.as_deref(), seed, progress)?;
-    comparison.check_terms(&job.terms, &job.columns, &job.scoring.languages, progress)?;
-    job.html.iter().try_for_each(|page| report::page(page, &[], &[("", &comparison)])?.commit())?;
+        job.scoring.compare(&outputs, &job.reference, job.source.as_deref(), seed, progress)?;
+    check_terms(&mut comparison, &job.terms, &job.columns, &job.scoring.languages, progress)?;
+
+    if let Some(page) = &job.html {
+        write_page(page, &[], &[("", &comparison)])?.commit()?;
+    }
     Ok(comparison)
 }
 
-/// A system's translations, and the lexicon that it was augmented with.
-pub struct Entrant {
-    pub name: String,
-    pub translations: PathBuf,
-    pub lexicon: Option<PathBuf>,
-}
+/// Gives each system after the baseline its lexicon. The baseline gets one only if it is the only system.
+fn pair_with_lexicons(translations: &[PathBuf], lexicons: &[PathBuf]) -> Result<Vec<SystemOutput>> {
+    let Some(systems) = translations.len().checked_sub(1) else {
+        return Err(Error::call("there is nothing to score", "name a file of translations"));
+    };
+    if lexicons.len() > 1 && lexicons.len() != systems {
+        return Err(Error::call(
+            format!("there are {} lexicons for {systems} systems", lexicons.len()),
+            "give one lexicon for all systems, or one for each after the baseline",
+        ));
+    }
 
-/// What [`compare`] measured. It prints as tables, with `{:#}` with the signatures too, and
-/// serialises as `compare --json` does.
-#[derive(Serialize)]
-pub struct Comparison {
-    /// The baseline first.
-    pub systems: Vec<Scored>,
-    /// All that each score depends on, in sacreBLEU's notation.
-    pub signatures: PerMetric<String>,
-    #[serde(skip)]
-    pub(crate) source: Option<Text>,
-    #[serde(skip)]
-    pub(crate) references: Vec<Text>,
-}
-
-/// One system's scores.
-#[derive(Serialize)]
-pub struct Scored {
-    /// Of its file, or in its experiment.
-    pub name: String,
-    /// With their intervals.
-    #[serde(flatten)]
-    pub scores: PerMetric<Estimate>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) unknown_words: Option<WordScores>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) terms: Option<Obedience>,
-    #[serde(skip)]
-    pub(crate) occurrences: Vec<Occurrence>,
-    #[serde(skip)]
-    pub(crate) lines: Vec<String>,
-    /// Of each line.
-    #[serde(skip)]
-    pub(crate) chrf: Vec<f64>,
+    let mut outputs = Vec::new();
+    for (index, path) in translations.iter().enumerate() {
+        let lexicon = match index {
+            0 if systems > 0 => None,
+            0 => lexicons.first(),
+            _ => lexicons.get(index - 1).or(lexicons.first()),
+        };
+        let name = path.display().to_string();
+        outputs.push(SystemOutput { name, translations: path.clone(), lexicon: lexicon.cloned() });
+    }
+    Ok(outputs)
 }
 
 impl Scoring {
-    /// The first entrant is the baseline. Unknown words are reported where there is a source and a lexicon.
+    /// Scores the systems, of which the first is the baseline. Each that has a lexicon also gets a
+    /// report on its unknown words, which needs the `source`.
     pub(crate) fn compare(
         &self,
-        entrants: &[Entrant],
-        references: &[PathBuf],
+        outputs: &[SystemOutput],
+        reference_files: &[PathBuf],
         source: Option<&Path>,
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<Comparison> {
-        let references = references
-            .iter()
-            .map(|path| read_references(path, progress))
-            .collect::<Result<Vec<_>>>()?
-            .concat();
-        let texts: Vec<Text> = entrants
-            .iter()
-            .map(|entrant| read_one(&entrant.translations, progress))
-            .collect::<Result<_>>()?;
-        let source = source.map(|path| read_one(path, progress)).transpose()?;
-        let language = self
-            .languages
-            .target_lang
-            .clone()
-            .or_else(|| guess_language(&references))
-            .unwrap_or_else(Language::english);
-        let tokenizer = self.tokenize.unwrap_or(if language.code() == "zh" {
-            Tokenizer::Zh
-        } else {
-            Tokenizer::Mteval13a
-        });
-        let (stop_words, meteor) =
-            (language.stop_words(), Meteor::new(tokenizer, language, &self.synonym_sets()?));
+        let mut references = Vec::new();
+        for path in reference_files {
+            references.extend(read_references(path, progress)?);
+        }
+        let mut texts = Vec::new();
+        for output in outputs {
+            texts.push(read_first_text(&output.translations, progress)?);
+        }
+        let source = source.map(|path| read_first_text(path, progress)).transpose()?;
+
+        let language = self.languages.target_lang.clone().or_else(|| guess_language(&references));
+        let language = language.unwrap_or_else(Language::english);
+        let default_tokenizer = if language.code() == "zh" { Tokenizer::Zh } else { Tokenizer::Mteval13a };
+        let tokenizer = self.tokenize.unwrap_or(default_tokenizer);
+        let stop_words = language.stop_words();
+        let meteor = Meteor::new(tokenizer, language, &self.read_synonyms()?);
         let metrics: [&dyn Metric; 4] =
             [&Bleu { tokenizer, ..Bleu::default() }, &Chrf::default(), &Ter::default(), &meteor];
-        let counts: Vec<Vec<Counts>> =
-            metrics.iter().map(|metric| Counts::of(*metric, &texts, &references)).collect::<Result<_>>()?;
-        note_doubts(&texts, &references[0], tokenizer, progress);
-        source.iter().try_for_each(|source| source.check_length(&references[0]))?;
 
+        // The counts and the estimates are indexed by metric, and then by system.
+        let mut counts = Vec::new();
+        for metric in metrics {
+            counts.push(Counts::of(metric, &texts, &references)?);
+        }
+        warn_of_misleading_scores(&texts, &references[0], tokenizer, progress);
+        if let Some(source) = &source {
+            source.check_length(&references[0])?;
+        }
         let estimates =
             PerMetric::from_fn(|metric| bootstrap(metrics[metric], &counts[metric], RESAMPLES, seed));
-        let scored = |(at, (entrant, text)): (usize, (&Entrant, Text))| {
-            let judged = |lexicon: &PathBuf| {
-                let source = source
-                    .as_ref()
-                    .ok_or_else(|| Error::call("a lexicon needs the source text too", "give --source"))?;
+
+        let mut systems = Vec::new();
+        for (index, (output, text)) in outputs.iter().zip(texts).enumerate() {
+            let mut occurrences = Vec::new();
+            let mut unknown_words = None;
+            if let Some(lexicon) = &output.lexicon {
+                let Some(source) = &source else {
+                    return Err(Error::call("a lexicon needs the source text too", "give --source"));
+                };
                 let is_raw = [source, &references[0], &text].map(|text| is_tokenised(text) == Some(false));
-                Ok(Judge { source, references: &references, is_raw, stop_words: &stop_words }
-                    .occurrences(&self.unknown_words(lexicon, progress)?, &text))
-            };
-            let occurrences: Option<Vec<Occurrence>> = entrant.lexicon.as_ref().map(judged).transpose()?;
-            Ok(Scored {
-                name: entrant.name.clone(),
-                scores: PerMetric::from_fn(|metric| estimates.each()[metric][at].0),
-                unknown_words: occurrences
-                    .as_ref()
-                    .map(|occurrences| WordScores::of(occurrences, &counts[0][0], &counts[0][at])),
+                let judge = Judge { source, references: &references, is_raw, stop_words: &stop_words };
+                occurrences = judge.occurrences(&self.read_unknown_words(lexicon, progress)?, &text);
+                unknown_words = Some(WordScores::of(&occurrences, &counts[BLEU][0], &counts[BLEU][index]));
+            }
+            let chrf_of_line = |line| metrics[CHRF].score(counts[CHRF][index].sentence(line));
+            systems.push(Scored {
+                name: output.name.clone(),
+                scores: PerMetric::from_fn(|metric| estimates.each()[metric][index].0),
+                unknown_words,
                 terms: None,
-                occurrences: occurrences.unwrap_or_default(),
-                chrf: (0..text.lines.len())
-                    .map(|line| metrics[1].score(counts[1][at].sentence(line)))
-                    .collect(),
+                occurrences,
+                sentence_chrf: (0..text.lines.len()).map(chrf_of_line).collect(),
                 lines: text.lines,
-            })
-        };
-        let systems = entrants.iter().zip(texts).enumerate().map(scored).collect::<Result<_>>()?;
-        let signed = |metric: usize| {
-            format!(
-                "nrefs:{}|bs:{RESAMPLES}|seed:{seed}|{}|lexfill:{}",
-                references.len(),
-                signature(&metrics[metric].settings(), false),
-                env!("CARGO_PKG_VERSION")
-            )
-        };
-        Ok(Comparison { systems, signatures: PerMetric::from_fn(signed), source, references })
+            });
+        }
+
+        let signatures = PerMetric::from_fn(|metric| full_signature(metrics[metric], references.len(), seed));
+        Ok(Comparison { systems, signatures, source, references })
     }
 
-    fn synonym_sets(&self) -> Result<Vec<Vec<String>>> {
-        let rows =
-            self.synonyms.as_deref().map(Sheet::open).transpose()?.into_iter().flat_map(|sheet| sheet.rows);
-        Ok(rows.map(|row| row.cells).collect())
+    fn read_synonyms(&self) -> Result<Vec<Vec<String>>> {
+        let Some(path) = &self.synonyms else { return Ok(Vec::new()) };
+        Ok(Sheet::open(path)?.rows.into_iter().map(|row| row.cells).collect())
     }
 
-    /// The options of the unknown words in a lexicon: all but terms, rare words and phrases.
-    fn unknown_words(&self, path: &Path, progress: &dyn Progress) -> Result<Lexicon> {
+    /// Reads the options of a lexicon's unknown words, leaving out those of terms, rare words and phrases.
+    fn read_unknown_words(&self, path: &Path, progress: &dyn Progress) -> Result<Lexicon> {
         let mut instructions =
             LexiconFiles::open(&[path])?.read(&Expected::stated(&self.languages), progress)?.instructions;
-        instructions.sort_by_key(|instruction| instruction.authority);
+        // A later instruction replaces an earlier one for the same word, so the highest authority comes last.
+        sort::by_key(&mut instructions, |instruction| instruction.authority);
+
         let mut lexicon = Lexicon::default();
         for mut instruction in instructions {
-            // A forced word is an unknown one if its copy is listed too.
+            // A word with a forced option may be known to the table. It is unknown if its copy is listed too.
             let is_unknown =
                 instruction.options.iter().any(|option| option.is_copy()) || !instruction.overrules_table();
             instruction
@@ -249,48 +223,74 @@ impl Scoring {
     }
 }
 
-impl Comparison {
-    /// Counts, for each system, the uses of the termbases' terms that it obeys.
-    pub(crate) fn check_terms(
-        &mut self,
-        termbases: &[PathBuf],
-        columns: &ColumnNames,
-        stated: &Languages,
-        progress: &dyn Progress,
-    ) -> Result<()> {
-        if termbases.is_empty() {
-            return Ok(());
-        }
-        let source = self
-            .source
-            .as_ref()
-            .ok_or_else(|| Error::call("terms need the source text too", "give --source"))?;
-        let guessed = Languages {
-            source_lang: guess_language(std::slice::from_ref(source)),
-            target_lang: guess_language(&self.references),
-        };
-        let expected = Expected { stated: stated.clone(), guessed };
-        let termbase = formats::terms::read(termbases, columns, &expected, progress)?;
-
-        let languages = expected.likeliest();
-        let mut source_language = SourceLanguage::new(&languages, Default::default());
-        if !source.lines.iter().any(|line| line.contains(char::is_uppercase)) {
-            source_language = source_language.lower_cased();
-        }
-        let matcher = Matcher::new(termbase.terms, source_language);
-        let uses = TermUses::find(&matcher, &source.lines, languages.target_lang.as_ref());
-        for system in &mut self.systems {
-            system.terms = Some(uses.check(&system.lines));
-        }
-        Ok(())
-    }
+/// Lists all settings that a metric's score and its interval depend on, in sacreBLEU's notation.
+fn full_signature(metric: &dyn Metric, references: usize, seed: u64) -> String {
+    let settings = signature(&metric.settings(), false);
+    format!("nrefs:{references}|bs:{RESAMPLES}|seed:{seed}|{settings}|lexfill:{}", env!("CARGO_PKG_VERSION"))
 }
 
-fn guess_language(references: &[Text]) -> Option<Language> {
-    const SAMPLE_LINES: usize = 200;
+/// Finds the termbases' terms in the source text, and records how many of those uses each system obeys.
+pub fn check_terms(
+    comparison: &mut Comparison,
+    termbases: &[PathBuf],
+    columns: &ColumnNames,
+    stated: &Languages,
+    progress: &dyn Progress,
+) -> Result<()> {
+    if termbases.is_empty() {
+        return Ok(());
+    }
+    let Some(source) = &comparison.source else {
+        return Err(Error::call("terms need the source text too", "give --source"));
+    };
+    let guessed = Languages {
+        source_lang: guess_language(std::slice::from_ref(source)),
+        target_lang: guess_language(&comparison.references),
+    };
+    let expected = Expected { stated: stated.clone(), guessed };
+    let termbase = formats::terms::read(termbases, columns, &expected, progress)?;
+
+    let languages = expected.likeliest();
+    let mut source_language = SourceLanguage::new(&languages, Default::default());
+    if !source.lines.iter().any(|line| line.contains(char::is_uppercase)) {
+        source_language = source_language.lower_cased();
+    }
+    let matcher = Matcher::new(termbase.terms, source_language);
+    let uses = TermUses::find(&matcher, &source.lines, languages.target_lang.as_ref());
+
+    for system in &mut comparison.systems {
+        system.terms = Some(uses.check(&system.lines));
+    }
+    Ok(())
+}
+
+fn guess_language(texts: &[Text]) -> Option<Language> {
     let mut counts = HashMap::<&str, usize>::default();
-    let words =
-        references.iter().flat_map(|text| text.lines.iter().take(SAMPLE_LINES)).flat_map(|line| tokens(line));
-    words.for_each(|word| *counts.entry(word).or_default() += 1);
+    for line in texts.iter().flat_map(|text| text.lines.iter().take(LINES_FOR_GUESSING)) {
+        for word in tokens(line) {
+            *counts.entry(word).or_default() += 1;
+        }
+    }
     Language::guess(|word| counts.get(word).copied().unwrap_or(0), counts.values().sum())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_fails;
+
+    /// Returns each system's lexicon, or `-` for none.
+    fn paired(translations: &str, lexicons: &str) -> Result<Vec<PathBuf>> {
+        let paths = |names: &str| tokens(names).map(PathBuf::from).collect::<Vec<_>>();
+        let outputs = pair_with_lexicons(&paths(translations), &paths(lexicons))?;
+        Ok(outputs.into_iter().map(|output| output.lexicon.unwrap_or("-".into())).collect())
+    }
+
+    #[test]
+    fn lexicons_go_to_the_systems_after_the_baseline() {
+        assert_eq!(paired("base a b", "x").unwrap(), ["-", "x", "x"].map(PathBuf::from));
+        assert_eq!(paired("base a b", "x y").unwrap(), ["-", "x", "y"].map(PathBuf::from));
+        assert_eq!(paired("alone", "x").unwrap(), [PathBuf::from("x")]);
+        assert_fails(paired("base a", "x y"), "2 lexicons");
+    }
 }

@@ -1,6 +1,9 @@
-//! Translating a text with the embedded decoder.
+//! The `decode` command: translates a text with the embedded decoder, taking Moses' own flags.
+//!
+//! The search itself is in `moses/decoder/`. This file reads the flags, and sends the translations,
+//! the n-best list and the list of unknown words to where Moses would write them.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use crate::error::{Error, Result};
@@ -10,28 +13,29 @@ use crate::moses::flags::Flags;
 use crate::moses::ini::Ini;
 use crate::progress::Progress;
 
-/// The embedded decoder's view of an ini under some of Moses' flags.
+/// Reads the embedded decoder's settings from a moses.ini, with `flags` overriding its sections.
 pub fn configure(ini: &Path, flags: &Flags) -> Result<Config> {
     Config::new(&Ini::read_under(ini, flags)?)
 }
 
-/// Translates as Moses would under these `arguments`, which are its own flags, `-f` among them.
+/// Translates as Moses would with the command line `arguments`, which must name an ini with `-f`.
 pub fn decode(arguments: &[String], out: &mut dyn Write, progress: &dyn Progress) -> Result<()> {
     let mut flags = Flags::parse(arguments)?;
     let ini = flags.take("config").ok_or_else(|| Error::call("no ini is named", "give one with -f"))?;
     let source = flags.take("input-file").unwrap_or_else(|| "-".into());
-    // Decoding makes no random choice.
+    // lexfill's global --seed is accepted and dropped, since decoding makes no random choice.
     flags.take("seed");
     let config = configure(Path::new(&ini), &flags)?;
+
     if flags.get("show-weights").is_some() {
-        return write_lines(out, &config.shown_weights().collect::<Vec<_>>())
-            .and_then(|()| out.flush())
-            .map_err(Error::standard_output);
+        let weights: Vec<String> = config.shown_weights().collect();
+        return write_lines(out, &weights).and_then(|()| out.flush()).map_err(Error::standard_output);
     }
     translate_file(&config, Path::new(&source), out, Path::new("standard output"), progress)
 }
 
-/// Writes the translations to `out`, and any n-best list and unknown words to their files.
+/// Writes the translations of `source` to `out`, which error messages call `out_name`. An n-best list
+/// and the unknown words go to the files that `config` names, if any.
 pub fn translate_file(
     config: &Config,
     source: &Path,
@@ -39,42 +43,50 @@ pub fn translate_file(
     out_name: &Path,
     progress: &dyn Progress,
 ) -> Result<()> {
-    let create = |path: &Path| {
-        protect_inputs(path, config.system.files().into_iter().chain([source.to_owned()]))?;
-        Output::create(path)
-    };
-    // An n-best list on standard output takes the translations' place.
     let nbest_path = config.nbest.as_ref().map(|nbest| nbest.path.as_path());
-    let is_nbest_printed = nbest_path.is_some_and(|path| is_stdin(path) || path == "/dev/stdout");
     if nbest_path.is_some() && nbest_path == config.unknowns_path.as_deref() {
         return Err(Error::call(
             "the n-best list and the unknown words would be written to one file",
             "name a file for each",
         ));
     }
-    config.system.ini.iter().for_each(|ini| ini.note_shadowed_files(progress));
-    let mut nbest_file = nbest_path.filter(|_| !is_nbest_printed).map(create).transpose()?;
+    if let Some(ini) = &config.system.ini {
+        ini.note_shadowed_files(progress);
+    }
+
+    let create = |path: &Path| {
+        protect_inputs(path, config.system.files().into_iter().chain([source.to_owned()]))?;
+        Output::create(path)
+    };
+    // An n-best list on standard output (`-`) takes the translations' place.
+    let is_nbest_printed = nbest_path.is_some_and(|path| is_stdin(path) || path == "/dev/stdout");
+    let mut nbest_file = if is_nbest_printed { None } else { nbest_path.map(create).transpose()? };
     let mut unknowns_file = config.unknowns_path.as_deref().map(create).transpose()?;
 
-    // A reader such as `head` may leave early, and the files are still wanted.
+    // A reader such as `head` may close the pipe early, but the files must still be completed.
     let has_files = nbest_file.is_some() || unknowns_file.is_some();
-    let checked = |printed: std::io::Result<()>| match printed {
-        Err(error) if has_files && error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
-        printed => printed.map_err(Error::io(out_name)),
+    let check_printed = |outcome: io::Result<()>| match outcome {
+        Err(error) if has_files && error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.map_err(Error::io(out_name)),
     };
+
     Decoder::load(config, source, &read_lines(source)?, progress)?.translate(progress, |translation| {
         let printed =
             if is_nbest_printed { &translation.nbest[..] } else { std::slice::from_ref(&translation.best) };
-        checked(write_lines(out, printed))?;
-        nbest_file.iter_mut().try_for_each(|file| file.fill(|file| write_lines(file, &translation.nbest)))?;
-        unknowns_file
-            .iter_mut()
-            .try_for_each(|file| file.fill(|file| writeln!(file, "{}", translation.unknowns)))
+        check_printed(write_lines(out, printed))?;
+        if let Some(file) = &mut nbest_file {
+            file.fill(|file| write_lines(file, &translation.nbest))?;
+        }
+        if let Some(file) = &mut unknowns_file {
+            file.fill(|file| writeln!(file, "{}", translation.unknowns))?;
+        }
+        Ok(())
     })?;
-    checked(out.flush())?;
+
+    check_printed(out.flush())?;
     Output::commit_all(nbest_file.into_iter().chain(unknowns_file).collect())
 }
 
-fn write_lines(out: &mut dyn Write, lines: &[String]) -> std::io::Result<()> {
+fn write_lines(out: &mut dyn Write, lines: &[String]) -> io::Result<()> {
     lines.iter().try_for_each(|line| writeln!(out, "{line}"))
 }

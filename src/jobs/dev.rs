@@ -1,5 +1,8 @@
-//! Reading and checking a dev set. The ranker learns from it which options are right, and the word
-//! penalty is refitted on it, so a fault in it would spoil every translation.
+//! Reads and checks a dev set: held-out source sentences, usually with their reference translations.
+//!
+//! `train` fits the ranker on it, by seeing which candidates the references contain. `augment` refits
+//! the word penalty on it. A faulty dev set would spoil every translation, so this file refuses one that
+//! is empty, has several columns, or is not tokenised and cased like the system's table.
 
 use std::path::{Path, PathBuf};
 
@@ -18,30 +21,31 @@ use crate::moses::preparation::{Role, check_preparation};
 use crate::moses::system::System;
 use crate::progress::{Progress, Silent};
 use crate::propose::DevSet;
+use crate::sort;
 use crate::store::words::Words;
 use crate::text::{counted, percent, tokens};
 
-/// In percent of a file's lines. Fewer lines with a tab are taken for accidents of the text.
-const LINES_WITH_COLUMNS: f64 = 2.0;
+/// A file has columns if at least this percentage of its lines have a separator. Fewer are accidents of the text.
+const MIN_PERCENT_WITH_COLUMNS: f64 = 2.0;
 
-/// A dev set: sentences with their translations, which are no part of a test set.
+/// The files of a dev set: sentences with their translations, which must be no part of a test set.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct DevFiles {
-    /// A dev set's source, prepared like the table, to fit the choice among options on.
+    /// The source sentences, tokenised, escaped and cased like the table.
     pub dev_source: Option<PathBuf>,
-    /// Its reference translation.
+    /// The reference translation of those sentences.
     pub dev_reference: Option<PathBuf>,
 }
 
-/// The sentences of a dev set. A pair that lacks one side is empty on both.
+/// The sentences of a dev set. Where either file has an empty line, that line is empty in both.
 pub struct DevText {
-    pub source: Side,
-    pub reference: Option<Side>,
+    pub source: DevFile,
+    pub reference: Option<DevFile>,
 }
 
-/// One file of a dev set.
-pub struct Side {
+/// The source or the reference of a dev set.
+pub struct DevFile {
     pub path: PathBuf,
     pub lines: Vec<String>,
 }
@@ -51,6 +55,7 @@ impl DevFiles {
         self.dev_source.iter_mut().chain(&mut self.dev_reference)
     }
 
+    /// Checks the settings for `train`, which needs both files and a system, or neither file.
     pub(crate) fn check(&self, has_system: bool) -> Result<()> {
         if self.dev_source.is_some() != self.dev_reference.is_some()
             || (self.dev_source.is_some() && !has_system)
@@ -63,33 +68,34 @@ impl DevFiles {
         Ok(())
     }
 
-    /// `None` without a dev set. Once the system's words are known, call [`DevText::check_preparation`].
+    /// Reads the dev set, if there is one. Once the system's words are known, call [`DevText::check_preparation`].
     pub(crate) fn read(&self, syntax: &Syntax, progress: &dyn Progress) -> Result<Option<DevText>> {
         let Some(source) = &self.dev_source else { return Ok(None) };
-        let mut source = Side::read(source, syntax)?;
-        let mut reference = self.dev_reference.as_ref().map(|path| Side::read(path, syntax)).transpose()?;
+        let mut source = DevFile::read(source, syntax)?;
+        let mut reference =
+            self.dev_reference.as_ref().map(|path| DevFile::read(path, syntax)).transpose()?;
 
         if let Some(reference) = &mut reference {
             source.as_text().check_length(&reference.as_text())?;
-            source.leave_out_lines_missing_in(reference, syntax, progress);
-            reference.leave_out_lines_missing_in(&source, syntax, progress);
+            source.clear_lines_missing_in(reference, syntax, progress);
+            reference.clear_lines_missing_in(&source, syntax, progress);
         }
         Ok(Some(DevText { source, reference }))
     }
 }
 
-impl Side {
+impl DevFile {
     fn read(path: &Path, syntax: &Syntax) -> Result<Self> {
-        let side = Self { path: path.to_owned(), lines: syntax.read_lines(path, &Silent)? };
-        if side.length(syntax) == 0 {
+        let file = Self { path: path.to_owned(), lines: syntax.read_lines(path, &Silent)? };
+        if file.length(syntax) == 0 {
             let problem = "this file of the dev set has no words";
             return Err(Error::in_file(path, problem, "give some hundred sentences"));
         }
-        side.check_columns()?;
-        Ok(side)
+        file.check_columns()?;
+        Ok(file)
     }
 
-    /// In words.
+    /// Counts the words of all lines.
     pub fn length(&self, syntax: &Syntax) -> usize {
         self.lines.iter().map(|line| syntax.all_words(line).len()).sum()
     }
@@ -98,49 +104,49 @@ impl Side {
         Text { name: self.path.display().to_string(), lines: self.lines.clone() }
     }
 
-    /// A second reference or a sentence's id would count as words of the sentence.
+    /// Refuses a file with columns, since a second reference or a sentence's id would count as words of the sentence.
     fn check_columns(&self) -> Result<()> {
         let has_columns = |line: &str| line.trim().contains('\t') || tokens(line).any(|token| token == "|||");
-        let numbers: Vec<usize> =
+        let line_numbers: Vec<usize> =
             (1..).zip(&self.lines).filter(|(_, line)| has_columns(line)).map(|(number, _)| number).collect();
-        if percent(numbers.len(), self.lines.len()) < LINES_WITH_COLUMNS {
+        if percent(line_numbers.len(), self.lines.len()) < MIN_PERCENT_WITH_COLUMNS {
             return Ok(());
         }
         let problem = format!(
             "the file has columns, parted by a tab or |||, in {} of {}",
-            numbers.len(),
+            line_numbers.len(),
             counted(self.lines.len(), "line")
         );
         let help = "a dev set's source and reference each need one sentence a line; keep one column, as `cut -f 1` does";
-        Err(Error::at_line(&self.path, numbers[0], problem, help))
+        Err(Error::at_line(&self.path, line_numbers[0], problem, help))
     }
 
-    /// The lines are emptied and not removed, so that later messages have the file's line numbers.
-    fn leave_out_lines_missing_in(&mut self, other: &Self, syntax: &Syntax, progress: &dyn Progress) {
+    /// Empties each line whose counterpart in `other` is empty. The lines are not removed, so
+    /// that later messages have the file's line numbers.
+    fn clear_lines_missing_in(&mut self, other: &Self, syntax: &Syntax, progress: &dyn Progress) {
         let is_empty = |line: &str| syntax.all_words(line).is_empty();
-        let mut numbers = Vec::new();
+        let mut line_numbers = Vec::new();
         for (number, (line, counterpart)) in (1..).zip(self.lines.iter_mut().zip(&other.lines)) {
             if is_empty(counterpart) && !is_empty(line) {
                 line.clear();
-                numbers.push(number);
+                line_numbers.push(number);
             }
         }
-        if let Some(first) = numbers.first() {
+        if let Some(first) = line_numbers.first() {
             progress.note(&format!(
                 "{}:{first}: the line is empty, but that of {} is not; the dev set is used without {}",
                 other.path.display(),
                 self.path.display(),
-                counted(numbers.len(), "such pair")
+                counted(line_numbers.len(), "such pair")
             ));
         }
     }
 
-    /// Each token, once.
     pub fn distinct_tokens(&self, syntax: &Syntax) -> HashSet<String> {
         self.lines.iter().flat_map(|line| syntax.words(line)).map(str::to_owned).collect()
     }
 
-    /// The tokens whose words are not among these.
+    /// Returns the distinct tokens whose plain words are not among `words`.
     pub fn tokens_outside(&self, words: &Words, syntax: &Syntax) -> HashSet<String> {
         let mut tokens = self.distinct_tokens(syntax);
         tokens.retain(|token| words.exact(&syntax.plain(token)).is_none());
@@ -149,7 +155,8 @@ impl Side {
 }
 
 impl DevText {
-    /// Checks both sides as an input is checked. `unknown` are the source's tokens that the table lacks.
+    /// Checks that both files are tokenised, escaped and cased like the table. With `as_is`, the user
+    /// accepts them anyway. `unknown` holds the source's tokens that the table lacks.
     pub(crate) fn check_preparation(
         &self,
         unknown: &HashSet<String>,
@@ -158,8 +165,8 @@ impl DevText {
         as_is: bool,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let check = |role: Role<'_>, side: &Side, unknown: HashSet<String>| {
-            let mut counts = WordCounts::of(&side.lines, syntax);
+        let check = |role: Role<'_>, file: &DevFile, unknown: HashSet<String>| {
+            let mut counts = WordCounts::of(&file.lines, syntax);
             let length = counts.tokens();
             let gaps = take_gaps(unknown, GapKind::Unknown, &mut counts, syntax, &StopWords::default());
             check_preparation(role, &gaps, &counts, length, vocabulary, as_is, progress)
@@ -171,21 +178,22 @@ impl DevText {
         check(Role::DevReference(&reference.path), reference, unknown)
     }
 
-    /// What the ranker learns from; `None` without a reference.
+    /// Converts the dev set to what the ranker learns from: sentence pairs of plain words, and a gap for
+    /// each `unknown` token. Returns `None` if there is no reference.
     pub(crate) fn into_dev_set(self, unknown: &HashSet<String>, system: &System) -> Option<DevSet> {
         let syntax = &system.syntax;
         let plain = |line: &String| syntax.words(line).into_iter().map(|token| syntax.plain(token)).collect();
         let sentences =
             self.source.lines.iter().map(plain).zip(self.reference?.lines.iter().map(plain)).collect();
 
-        let counts = WordCounts::of(&self.source.lines, syntax);
-        let unknowns = counts.0.into_iter().filter(|(token, _)| unknown.contains(token));
-        let gap = |(token, usage): (String, _)| Gap {
-            usage,
-            ..Gap::listed(&syntax.plain(&token), GapKind::Unknown)
-        };
-        let mut unknowns: Vec<Gap> = unknowns.map(gap).collect();
-        unknowns.sort_by(|a, b| (&a.word, &a.usage.neighbours).cmp(&(&b.word, &b.usage.neighbours)));
+        let mut unknowns = Vec::new();
+        for (token, usage) in WordCounts::of(&self.source.lines, syntax).0 {
+            if unknown.contains(&token) {
+                unknowns.push(Gap { usage, ..Gap::listed(&syntax.plain(&token), GapKind::Unknown) });
+            }
+        }
+        // The order of the hash map differs between runs, and must not reach the ranker.
+        sort::by(&mut unknowns, |a, b| (&a.word, &a.usage.neighbours).cmp(&(&b.word, &b.usage.neighbours)));
         Some(DevSet { sentences, unknowns })
     }
 }

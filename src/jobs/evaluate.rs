@@ -1,4 +1,8 @@
-//! A model's accuracy on a test dictionary.
+//! The `evaluate` command: measures a model's vector model on a test dictionary.
+//!
+//! Each source word of the dictionary is translated, and the result says how often a listed
+//! translation is among the first 1, 5 and 10 answers. `induction/accuracy.rs` does the counting. This
+//! file reads the files, and lets an answer also match by its lemma or its stem.
 
 use std::path::{Path, PathBuf};
 
@@ -13,17 +17,17 @@ use crate::progress::Progress;
 use crate::propose::Model;
 use crate::text::fold;
 
-/// When an answer counts as a test word's translation, beside being equal to it.
+/// The ways in which an answer may match a test word's translation without being equal to it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Matching {
-    /// Count an answer with the right lemma; each line has a target word and its lemma.
+    /// A file with a target word and its lemma on each line. An answer with the right lemma then counts.
     pub lemmas: Option<PathBuf>,
-    /// Count an answer with the right Snowball stem.
+    /// Whether an answer with the right Snowball stem counts.
     pub stem: bool,
 }
 
-/// Measures a model's vectors on the dictionary `test`. `languages` override the model's.
+/// Measures a model's vectors on the dictionary `test`. `languages` override those of the model.
 pub fn evaluate(
     model: &Model,
     test: &Path,
@@ -32,34 +36,31 @@ pub fn evaluate(
     progress: &dyn Progress,
 ) -> Result<Evaluation> {
     let languages = languages.or(&model.languages);
-    let stemmer =
-        languages.target_lang.as_ref().and_then(|language| language.stemmer()).filter(|_| matching.stem);
+    let stemmer = match &languages.target_lang {
+        Some(language) if matching.stem => language.stemmer(),
+        _ => None,
+    };
     if matching.stem && stemmer.is_none() {
         return Err(Error::call(
             "stemming needs a target language that has a Snowball stemmer",
             "give --target-lang, or a file of --lemmas",
         ));
     }
-    let listed = matching
-        .lemmas
-        .as_ref()
-        .map(|path| Dictionary::read(path, &Expected::default(), progress))
-        .transpose()?;
-    let mut lemmas = HashMap::<String, Vec<String>>::default();
-    for pair in listed.iter().flat_map(|listed| &listed.pairs) {
-        lemmas.entry(fold(&pair.source).into_owned()).or_default().push(fold(&pair.target).into_owned());
-    }
-    let forms = |word: &str| {
-        let stem = stemmer.iter().map(|stemmer| stemmer.stem(word).into_owned());
-        [word.to_owned()]
-            .into_iter()
-            .chain(lemmas.get(word).into_iter().flatten().cloned())
-            .chain(stem)
-            .collect()
+    let lemmas = match &matching.lemmas {
+        Some(path) => read_lemmas(path, progress)?,
+        None => HashMap::default(),
     };
+    // Two target words match if they share one of these forms.
+    let forms_of = |word: &str| {
+        let mut forms = vec![word.to_owned()];
+        forms.extend(lemmas.get(word).into_iter().flatten().cloned());
+        forms.extend(stemmer.as_ref().map(|stemmer| stemmer.stem(word).into_owned()));
+        forms
+    };
+
     let test = Dictionary::read(test, &Expected::stated(&languages), progress)?.with_alternatives_apart();
     progress.begin("translating the test words", 0);
-    let evaluation = accuracy::evaluate(model.require_vector_model()?, &test, forms)?;
+    let evaluation = accuracy::evaluate(model.require_vector_model()?, &test, forms_of)?;
     if evaluation.seeds > 0 {
         progress.note(&format!(
             "{} of the scored words were seeds too, which flatters the model",
@@ -67,4 +68,13 @@ pub fn evaluate(
         ));
     }
     Ok(evaluation)
+}
+
+/// Reads the lemmas of each word, all folded. The file has the format of a dictionary.
+fn read_lemmas(path: &Path, progress: &dyn Progress) -> Result<HashMap<String, Vec<String>>> {
+    let mut lemmas = HashMap::<String, Vec<String>>::default();
+    for pair in &Dictionary::read(path, &Expected::default(), progress)?.pairs {
+        lemmas.entry(fold(&pair.source).into_owned()).or_default().push(fold(&pair.target).into_owned());
+    }
+    Ok(lemmas)
 }

@@ -1,4 +1,7 @@
-//! A model's bilingual vectors as two word2vec files.
+//! The `export` command: writes a model's bilingual vectors as two word2vec files.
+//!
+//! `source.vec` and `target.vec` (or `.bin`) hold the words of the two languages in one space, where
+//! a word lies near its translations. Other tools can then use what `train` learned.
 
 use std::path::{Path, PathBuf};
 
@@ -19,8 +22,10 @@ pub fn export(
     let model = Model::open(model_path)?;
     let space = model.require_vector_model()?.space();
     let extension = if format == Format::Text { "vec" } else { "bin" };
+
     let folder = Folder::open(folder, extension, &[model_path.to_owned()])?;
     let paths = ["source", "target"].map(|side| folder.join(format!("{side}.{extension}")));
+
     let mut outputs = Vec::new();
     for (side, path) in [&space.source, &space.target].into_iter().zip(&paths) {
         folder.claim(path)?;
@@ -30,12 +35,13 @@ pub fn export(
     Ok(paths)
 }
 
+/// Writes the vectors of one language. The file appears only when the caller publishes it.
 fn write_side(side: &Side, format: Format, path: &Path, progress: &dyn Progress) -> Result<Output> {
     progress.begin(&format!("writing {}", path.display()), side.words.len() as u64);
     let mut output = Output::create(path)?;
     output.fill(|output| write_header(output, side.words.len(), side.vectors.width()))?;
-    for (at, word) in side.words.iter().enumerate() {
-        let vector = side.vector(at)?;
+    for (row, word) in side.words.iter().enumerate() {
+        let vector = side.vector(row)?;
         output.fill(|output| write_row(output, format, word, &vector))?;
         progress.advance(1);
     }

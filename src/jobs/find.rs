@@ -1,4 +1,9 @@
-//! The unknown words of some texts.
+//! Finds the unknown words of a text, which is the first stage of both `oov` and `augment`.
+//!
+//! The [`Finder`] takes the text's word counts, and surveys the system: it reads the tables once to see
+//! which words have an entry. The other words become gaps. It also checks that the text is prepared
+//! like the table, and that the model suits the system. A model that was trained without a system
+//! learns its candidate model here, from the same survey.
 
 use std::cmp::Reverse;
 use std::fmt;
@@ -22,50 +27,57 @@ use crate::moses::system::System;
 use crate::ngrams::TargetWords;
 use crate::progress::Progress;
 use crate::propose::{CandidateModel, Model};
+use crate::sort;
 use crate::text::{counted, percent, visible};
 
+/// Where only the frequency ranks of words are known, the word at rank r gets this count divided by r
+/// (Zipf's law).
+const COUNT_AT_FIRST_RANK: f32 = 1e6;
+
+/// The system and the settings with which to find unknown words.
 pub struct Finder<'a> {
     pub system: &'a System,
     pub model: Option<&'a Model>,
-    /// Without these or the model's, the text shows its language.
+    /// The languages that the user stated. Otherwise the model's apply, or the text's language is guessed.
     pub languages: &'a Languages,
-    /// How much of the system the caller needs, unless a model needs more.
+    /// How much of the system's vocabulary the caller needs. More is read if the model has to learn from it.
     pub depth: Depth,
+    /// What else the survey should collect while it reads the tables.
     pub gathering: Gathering<'a>,
-    /// Whether a text that seems unprepared is accepted.
+    /// Whether to accept a text that does not seem tokenised, escaped and cased like the table.
     pub as_is: bool,
     pub seed: u64,
     pub progress: &'a dyn Progress,
 }
 
+/// The unknown words of a text, and what else was learned while finding them.
 pub struct Findings {
-    /// The most frequent first.
+    /// The unknown words, most frequent first.
     pub gaps: Vec<Gap>,
-    /// The length of the texts.
+    /// The number of tokens in the text.
     pub tokens: usize,
-    /// The texts' other words.
+    /// The words of the text that the system knows.
     pub known: WordCounts,
+    /// The function words of the source language.
     pub stop_words: StopWords,
     pub survey: Survey,
-    /// With what it has learned from this system, if it was trained without one.
+    /// The finder's model. If it lacked a candidate model and one is needed, it has one from this system.
     pub model: Option<Model>,
 }
 
 impl Finder<'_> {
+    /// Finds the unknown words among the `counts` of a text.
     pub fn find(&self, mut counts: WordCounts) -> Result<Findings> {
+        let lacks_candidate_model = self.model.is_some_and(|model| model.candidate_model.is_none());
+        let depth = if lacks_candidate_model { Depth::Model } else { self.depth };
         let mut unknown: HashSet<String> = counts.0.keys().cloned().collect();
-        let must_learn = self.model.is_some_and(|model| model.candidate_model.is_none());
-        let survey = Survey::of(
-            self.system,
-            &mut unknown,
-            if must_learn { Depth::Model } else { self.depth },
-            self.gathering,
-            self.progress,
-        )?;
-        self.model
-            .iter()
-            .try_for_each(|model| check_model(model, self.languages, &survey.vocabulary, self.progress))?;
-        let (tokens, stop_words) = (counts.tokens(), self.stop_words(&counts));
+        let survey = Survey::of(self.system, &mut unknown, depth, self.gathering, self.progress)?;
+        if let Some(model) = self.model {
+            check_model(model, self.languages, &survey.vocabulary, self.progress)?;
+        }
+
+        let tokens = counts.tokens();
+        let stop_words = self.source_stop_words(&counts);
         let is_cased = tokens == 0 || counts.0.keys().any(|word| word.contains(char::is_uppercase));
         let gaps = take_gaps(unknown, GapKind::Unknown, &mut counts, &self.system.syntax, &stop_words);
         check_preparation(
@@ -77,24 +89,28 @@ impl Finder<'_> {
             self.as_is,
             self.progress,
         )?;
+
+        // Without unknown words, candidates are still needed for rare words and phrases, or for a stream.
+        let needs_candidates = !gaps.is_empty() || self.gathering.samples || self.gathering.lists_words;
         let mut model = self.model.cloned();
-        if let Some(model) = model.as_mut().filter(|_| {
-            must_learn && (!gaps.is_empty() || self.gathering.samples || self.gathering.lists_words)
-        }) {
-            model.candidate_model = Some(Arc::new(self.learn(model, &survey, is_cased)?));
+        if let Some(model) = &mut model
+            && lacks_candidate_model
+            && needs_candidates
+        {
+            model.candidate_model = Some(Arc::new(self.learn_candidate_model(model, &survey, is_cased)?));
         }
         Ok(Findings { gaps, tokens, known: counts, stop_words, survey, model })
     }
 
-    fn stop_words(&self, text: &WordCounts) -> StopWords {
-        let stated =
-            self.languages.or(self.model.map_or(self.languages, |model| &model.languages)).source_lang;
-        let stop_words = stated
-            .clone()
-            .or_else(|| text.language())
-            .map(|language| language.stop_words())
-            .unwrap_or_default();
-        if let Some(language) = stated.filter(|_| stop_words.is_empty()) {
+    /// Returns the function words of the source language, which is guessed from the `text` if nobody named it.
+    fn source_stop_words(&self, text: &WordCounts) -> StopWords {
+        let of_model = self.model.and_then(|model| model.languages.source_lang.as_ref());
+        let Some(language) = self.languages.source_lang.as_ref().or(of_model) else {
+            return text.language().map(|language| language.stop_words()).unwrap_or_default();
+        };
+
+        let stop_words = language.stop_words();
+        if stop_words.is_empty() {
             self.progress.note(&format!(
                 "there is no list of function words for {language}, so they count as content words"
             ));
@@ -102,31 +118,35 @@ impl Finder<'_> {
         stop_words
     }
 
-    fn learn(
+    fn learn_candidate_model(
         &self,
-        Model { vector_model, .. }: &Model,
-        Survey { vocabulary, gathered, .. }: &Survey,
+        model: &Model,
+        survey: &Survey,
         is_cased: bool,
     ) -> Result<CandidateModel> {
-        match vector_model.as_ref().filter(|_| vocabulary.sources.is_empty()) {
-            // The vectors have seen the seeds, so no ranker can be fitted on them.
-            Some(seeded) => CandidateModel::unfitted(
-                Arc::new(from_seeds(seeded, vocabulary, is_cased)),
-                vector_model.clone(),
-            ),
-            None => CandidateModel::learn(
-                Arc::clone(vocabulary),
-                vector_model.clone(),
-                self.gathering.samples.then_some(&gathered.sightings),
-                None,
-                self.seed,
-                self.progress,
-            ),
+        let Survey { vocabulary, gathered, .. } = survey;
+        if let Some(vector_model) = &model.vector_model
+            && vocabulary.sources.is_empty()
+        {
+            // The vectors were trained on the seed pairs, so a ranker fitted on those would overrate them.
+            let vocabulary = vocabulary_from_seeds(vector_model, vocabulary, is_cased);
+            return CandidateModel::unfitted(Arc::new(vocabulary), model.vector_model.clone());
         }
+
+        let aligned_pairs = self.gathering.samples.then_some(&gathered.sightings[..]);
+        let vector_model = model.vector_model.clone();
+        CandidateModel::learn(
+            Arc::clone(vocabulary),
+            vector_model,
+            aligned_pairs,
+            None,
+            self.seed,
+            self.progress,
+        )
     }
 }
 
-/// Takes `tokens` out of `counts`. The most frequent come first.
+/// Moves the distinct `tokens` out of `counts`, and returns them as gaps, most frequent first.
 pub fn take_gaps(
     tokens: impl IntoIterator<Item = String>,
     kind: GapKind,
@@ -134,47 +154,63 @@ pub fn take_gaps(
     syntax: &Syntax,
     stop_words: &StopWords,
 ) -> Vec<Gap> {
-    let gap = |token: String| {
-        let (word, usage) = (syntax.plain(&token), counts.0.remove(&token).unwrap_or_default());
+    let mut gaps = Vec::new();
+    for token in tokens {
+        let word = syntax.plain(&token);
+        let usage = counts.0.remove(&token).unwrap_or_default();
         let class = Class::by_form(&visible(&word), stop_words).unwrap_or(Class::Content);
-        Gap { token, word, kind, class, usage }
-    };
-    let mut gaps: Vec<Gap> = tokens.into_iter().map(gap).collect();
-    gaps.sort_unstable_by(|a, b| (Reverse(a.usage.count), &a.token).cmp(&(Reverse(b.usage.count), &b.token)));
+        gaps.push(Gap { token, word, kind, class, usage });
+    }
+    sort::by(&mut gaps, |a, b| (Reverse(a.usage.count), &a.token).cmp(&(Reverse(b.usage.count), &b.token)));
     gaps
 }
 
-/// For a binarised system, the model's seeds stand in for the table's words, and its target
-/// vectors for those of a language model that cannot be read.
-fn from_seeds(vector_model: &VectorModel, known: &SystemVocabulary, is_cased: bool) -> SystemVocabulary {
-    let guessed = || {
-        let words =
-            vector_model.space().target.words.iter().filter(|word| !word.contains('_') && !is_label(word));
-        let by_rank: Vec<String> =
-            words.map(|word| if is_cased { word.to_owned() } else { word.to_lowercase() }).collect();
-        TargetWords::from_counts(
-            by_rank.iter().zip(1..).map(|(word, rank)| (word.as_str(), 1e6 / rank as f32)),
-        )
+/// Makes up a vocabulary for a binarised system, whose table cannot be read. The model's seed pairs stand
+/// in for the table's entries. If the language model cannot be read either, the words of the target
+/// vectors stand in for its words.
+fn vocabulary_from_seeds(
+    vector_model: &VectorModel,
+    surveyed: &SystemVocabulary,
+    is_cased: bool,
+) -> SystemVocabulary {
+    let targets = if surveyed.targets.words().is_empty() {
+        target_words_from_vectors(vector_model, is_cased)
+    } else {
+        surveyed.targets.clone()
     };
-    let targets = if known.targets.words().is_empty() { guessed() } else { known.targets.clone() };
-    SystemVocabulary { targets, ..SystemVocabulary::default() }
-        .with_pairs(vector_model.seed_pairs().map(|(source, target)| (source, target, 1.0)))
+    let pairs = vector_model.seed_pairs().map(|(source, target)| (source, target, 1.0));
+    SystemVocabulary { targets, ..SystemVocabulary::default() }.with_pairs(pairs)
 }
 
-/// How much of a text is unknown.
+/// Estimates the target words' counts from their order in the vectors, which is by frequency.
+fn target_words_from_vectors(vector_model: &VectorModel, is_cased: bool) -> TargetWords {
+    let mut by_rank = Vec::new();
+    for word in vector_model.space().target.words.iter() {
+        // An underscore joins the words of a phrase, as in "New_York".
+        if !word.contains('_') && !is_label(word) {
+            by_rank.push(if is_cased { word.to_owned() } else { word.to_lowercase() });
+        }
+    }
+    let counts =
+        by_rank.iter().zip(1..).map(|(word, rank)| (word.as_str(), COUNT_AT_FIRST_RANK / rank as f32));
+    TargetWords::from_counts(counts)
+}
+
+/// Counts that tell how much of a text is unknown to a system. They print as a one-line summary.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Extent {
     /// How many different words are unknown.
     pub words: usize,
-    /// How often they occur.
+    /// How often the unknown words occur.
     pub unknown_tokens: usize,
     /// How many of those occurrences are of names.
     pub name_tokens: usize,
-    /// The length of the text.
+    /// The number of tokens in the text.
     pub tokens: usize,
 }
 
 impl Extent {
+    /// Counts the unknown words among the `gaps`. Each gap has a proposal, whose class tells if it is a name.
     pub(crate) fn of(gaps: &[Gap], proposals: &[Proposal], tokens: usize) -> Self {
         let unknown = || gaps.iter().zip(proposals).filter(|(gap, _)| gap.kind == GapKind::Unknown);
         let names = unknown().filter(|(_, proposal)| proposal.class == Class::Name);

@@ -1,4 +1,7 @@
-//! The settings of the guards, which `translate` and `augment` share.
+//! The user's settings for the guards, which `translate` and `augment` share.
+//!
+//! Guards reject candidates. The user controls two of them: a minimum confidence, and lists of
+//! blocked targets. This file checks those settings and turns them into the proposer's [`Policy`].
 
 use std::path::PathBuf;
 
@@ -9,33 +12,34 @@ use crate::formats::sheet::Sheet;
 use crate::language::{Language, Languages};
 use crate::propose::{Blocked, Policy};
 
-/// What a model may not offer.
+/// The user's limits on what a model may offer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Guarding {
-    /// A translation that is right less often than this is not offered.
+    /// A translation, frame or composed phrase is not offered if its chance of being right is below this.
     pub min_confidence: Option<f32>,
     /// Files of targets that the model must never offer, one a line.
     pub block: Vec<PathBuf>,
 }
 
 impl Guarding {
-    pub(crate) fn policy(&self, usual_floor: f32, languages: &Languages) -> Result<Policy> {
-        let floor = self.min_confidence.unwrap_or(usual_floor);
+    /// Reads the blocked targets, and returns a policy with these limits and defaults for all else.
+    pub(crate) fn policy(&self, default_min_confidence: f32, languages: &Languages) -> Result<Policy> {
+        let floor = self.min_confidence.unwrap_or(default_min_confidence);
         if !(0.0..=1.0).contains(&floor) {
             return Err(Error::call(
                 format!("a confidence is a probability, and {floor} is none"),
                 "give --min-confidence from 0 to 1",
             ));
         }
-        let blocked = self
-            .block
-            .iter()
-            .map(|path| Ok(Sheet::open(path)?.entries()))
-            .collect::<Result<Vec<_>>>()?
-            .concat();
-        let is_english =
+
+        let mut blocked = Vec::new();
+        for path in &self.block {
+            blocked.extend(Sheet::open(path)?.entries());
+        }
+        // The built-in list of offensive words is English, which an unnamed target language may be too.
+        let may_be_english =
             languages.target_lang.as_ref().is_none_or(|language| *language == Language::english());
-        Ok(Policy { floor, blocked: Blocked::new(&blocked, is_english), ..Policy::default() })
+        Ok(Policy { floor, blocked: Blocked::new(&blocked, may_be_english), ..Policy::default() })
     }
 }

@@ -1,4 +1,9 @@
-//! Noticing a model that was trained for another system.
+//! Notices when a model was trained for another system than the one that it is used with.
+//!
+//! The check compares the languages that the user states with the model's. Then it looks up the
+//! table's frequent words, and their best translations, in the model. Two systems for one language pair
+//! share most frequent words, while two languages share only names and loanwords. So a very low overlap
+//! is an error, and a middling one gets a note.
 
 use crate::error::{Error, Result};
 use crate::language::Languages;
@@ -9,58 +14,91 @@ use crate::store::words::Words;
 use crate::text::{percent, tokens};
 
 const ADVICE: &str = "train a model with this system's --ini";
-/// So many of the table's frequent words are looked up; fewer than the least prove nothing.
-const SAMPLE: usize = 500;
-const LEAST_SAMPLE: usize = 50;
-/// In percent. Two systems for one pair share most frequent words, and two languages only names and loans.
-const SAME_LANGUAGE: f64 = 15.0;
-const SAME_SYSTEM: f64 = 60.0;
+/// This many of the table's most frequent words are looked up in the model.
+const SAMPLE_SIZE: usize = 500;
+/// A sample with fewer words than this proves nothing, and passes the check.
+const MIN_SAMPLE_SIZE: usize = 50;
+/// Shorter words are left out of the sample, since many languages share them by chance.
+const MIN_LETTERS: usize = 3;
+/// A model that knows less than this percentage of the sample is for another language.
+const SAME_LANGUAGE_PERCENT: f64 = 15.0;
+/// A model that knows less than this percentage of the sample is probably for another system.
+const SAME_SYSTEM_PERCENT: f64 = 60.0;
 
+/// Fails if the model is for other languages than the `table`, and notes if it seems to be for another system.
 pub fn check_model(
     model: &Model,
     stated: &Languages,
     table: &SystemVocabulary,
     progress: &dyn Progress,
 ) -> Result<()> {
-    for (side, (own, stated)) in
-        ["source", "target"].into_iter().zip(model.languages.sides().into_iter().zip(stated.sides()))
-    {
-        if let Some((own, stated)) = own.zip(stated).filter(|(own, stated)| !own.is_like(stated)) {
-            return Err(Error::job(format!("the model's {side} language is {own}, not {stated}"), ADVICE));
-        }
-    }
-    let is_word = |word: &&str| word.chars().count() > 2 && word.chars().all(char::is_alphabetic);
-    let translated = (0..table.sources.len())
-        .filter_map(|row| Some((table.sources.get(row), table.translations(row).next()?.0)));
-    let pairs: Vec<(&str, &str)> =
-        translated.filter(|(word, target)| is_word(word) && word != target).take(SAMPLE).collect();
-    let (sources, targets) = match (
-        model.candidate_model.as_ref().map(|candidate_model| candidate_model.vocabulary()),
-        &model.vector_model,
-    ) {
-        (Some(vocabulary), _) => (&vocabulary.sources, vocabulary.targets.words()),
-        (None, Some(vector_model)) => {
-            (&vector_model.space().source.words, &vector_model.space().target.words)
-        }
-        (None, None) => return Ok(()),
+    check_languages(&model.languages, stated)?;
+
+    let (model_sources, model_targets) = if let Some(candidate_model) = &model.candidate_model {
+        let vocabulary = candidate_model.vocabulary();
+        (&vocabulary.sources, vocabulary.targets.words())
+    } else if let Some(vector_model) = &model.vector_model {
+        (&vector_model.space().source.words, &vector_model.space().target.words)
+    } else {
+        return Ok(());
     };
-    let share = |known: &Words, words: Vec<&str>| {
-        let found = words.iter().filter(|word| known.find(word).is_some()).count();
-        if words.len() < LEAST_SAMPLE { 100.0 } else { percent(found, words.len()) }
-    };
-    let source_share = share(sources, pairs.iter().map(|pair| pair.0).collect());
-    let target_share = share(targets, pairs.iter().flat_map(|pair| tokens(pair.1)).filter(is_word).collect());
-    let (share, side) =
-        if source_share <= target_share { (source_share, "source") } else { (target_share, "target") };
+
+    let pairs = frequent_pairs(table);
+    let sources: Vec<&str> = pairs.iter().map(|&(source, _)| source).collect();
+    let targets: Vec<&str> =
+        pairs.iter().flat_map(|&(_, target)| tokens(target)).filter(|word| is_distinctive(word)).collect();
+    let source_percent = percent_known(&sources, model_sources);
+    let target_percent = percent_known(&targets, model_targets);
+
+    let known_percent = source_percent.min(target_percent);
+    let side = if source_percent <= target_percent { "source" } else { "target" };
     let problem = format!(
-        "the model knows only {share:.0}% of the table's frequent {side} words, so it seems to be for another system"
+        "the model knows only {known_percent:.0}% of the table's frequent {side} words, so it seems to be for another system"
     );
-    // A model that knows few words at all is small, not wrong.
-    if share < SAME_LANGUAGE && sources.len().min(targets.len()) >= SAMPLE {
+    // A model with few words has a low overlap even if it is for the right language.
+    let is_small = model_sources.len().min(model_targets.len()) < SAMPLE_SIZE;
+    if known_percent < SAME_LANGUAGE_PERCENT && !is_small {
         return Err(Error::job(problem, ADVICE));
     }
-    if share < SAME_SYSTEM {
+    if known_percent < SAME_SYSTEM_PERCENT {
         progress.note(&format!("{problem}; {ADVICE}"));
     }
     Ok(())
+}
+
+/// Fails if the model and the user name different languages for one side.
+fn check_languages(of_model: &Languages, stated: &Languages) -> Result<()> {
+    for (side, trained, stated) in [
+        ("source", &of_model.source_lang, &stated.source_lang),
+        ("target", &of_model.target_lang, &stated.target_lang),
+    ] {
+        if let (Some(trained), Some(stated)) = (trained, stated)
+            && !trained.is_like(stated)
+        {
+            return Err(Error::job(
+                format!("the model's {side} language is {trained}, not {stated}"),
+                ADVICE,
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Samples the table's most frequent words with their best translations, except words that are copied.
+fn frequent_pairs(table: &SystemVocabulary) -> Vec<(&str, &str)> {
+    let pairs = (0..table.sources.len())
+        .filter_map(|row| Some((table.sources.get(row), table.translations(row).next()?.0)));
+    pairs.filter(|(source, target)| is_distinctive(source) && source != target).take(SAMPLE_SIZE).collect()
+}
+
+/// Whether a word says something about its language, unlike numbers, punctuation and very short words.
+fn is_distinctive(word: &str) -> bool {
+    word.chars().count() >= MIN_LETTERS && word.chars().all(char::is_alphabetic)
+}
+
+fn percent_known(sample: &[&str], known: &Words) -> f64 {
+    if sample.len() < MIN_SAMPLE_SIZE {
+        return 100.0;
+    }
+    percent(sample.iter().filter(|word| known.find(word).is_some()).count(), sample.len())
 }

@@ -1,4 +1,7 @@
-//! The words of a text that a system cannot translate.
+//! The `oov` command: lists the unknown (out-of-vocabulary) words of a text.
+//!
+//! A word is unknown if no phrase table of the system has an entry for it alone. Each is listed with
+//! its count and its class, such as content word, name or number. `find.rs` finds the words.
 
 use std::path::PathBuf;
 
@@ -18,11 +21,11 @@ use crate::propose::{Model, Policy, Proposer, UserInstructions};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Finding {
-    /// A model, whose ranker tells names better than the table alone.
+    /// A model. With one, names are told from other words more reliably.
     pub model: Option<PathBuf>,
-    /// List only this class.
+    /// The classes of word to list. If it is empty, all are listed.
     pub class: Vec<Class>,
-    /// The two languages.
+    /// The source and target languages.
     #[serde(flatten)]
     pub languages: Languages,
     /// The Moses system.
@@ -30,19 +33,19 @@ pub struct Finding {
     pub system: SystemFiles,
 }
 
-/// What [`oov`] found.
+/// The unknown words that [`oov`] found.
 #[derive(Debug, Serialize)]
 pub struct Unknowns {
-    /// The most frequent first.
+    /// The unknown words of the wanted classes, most frequent first.
     pub words: Vec<UnknownWord>,
-    /// Of all classes.
+    /// How much of the text is unknown, counting the words of all classes.
     pub extent: Extent,
 }
 
 /// A word that no table has an entry for.
 #[derive(Debug, Serialize)]
 pub struct UnknownWord {
-    /// As the text spells it, escapes included.
+    /// The token as the text spells it, escapes included.
     pub word: String,
     /// How often it occurs.
     pub count: usize,
@@ -65,6 +68,8 @@ pub fn oov(job: &Finding, texts: &[PathBuf], seed: u64, progress: &dyn Progress)
         progress,
     };
     let findings = finder.find(WordCounts::read(texts, &system.syntax, progress)?)?;
+
+    // Only the proposer can tell which words are names. Its candidates are not used here.
     let proposer = Proposer::new(
         findings.model.clone(),
         Some(findings.survey.vocabulary.clone()),
@@ -73,13 +78,12 @@ pub fn oov(job: &Finding, texts: &[PathBuf], seed: u64, progress: &dyn Progress)
     );
     let proposals = proposer.propose(&findings.gaps)?;
     let extent = Extent::of(&findings.gaps, &proposals, findings.tokens);
-    let words = findings.gaps.into_iter().zip(proposals).map(|(gap, proposal)| UnknownWord {
-        word: gap.token,
-        count: gap.usage.count,
-        class: proposal.class,
-    });
-    Ok(Unknowns {
-        words: words.filter(|word| job.class.is_empty() || job.class.contains(&word.class)).collect(),
-        extent,
-    })
+
+    let mut words = Vec::new();
+    for (gap, proposal) in findings.gaps.into_iter().zip(proposals) {
+        if job.class.is_empty() || job.class.contains(&proposal.class) {
+            words.push(UnknownWord { word: gap.token, count: gap.usage.count, class: proposal.class });
+        }
+    }
+    Ok(Unknowns { words, extent })
 }

@@ -1,4 +1,8 @@
-//! Standing in for Moses: augment for the input at hand, then call the real decoder.
+//! The work of the plug-in `lexfill-moses`, a program that scripts such as MERT call in place of Moses.
+//!
+//! It takes Moses' own command line, augments the system for the input at hand in a scratch folder,
+//! and runs the real Moses on the result. In a stream, Moses starts at once, and each line reaches it
+//! with its options as XML markup.
 
 use std::fs::{self, File};
 use std::io::{BufReader, Write};
@@ -17,15 +21,37 @@ use crate::moses::nbest_folding::Folding;
 use crate::moses::programs::read_for_moses;
 use crate::moses::system::System;
 use crate::progress::Progress;
-use crate::text::tokens;
 
-/// Flags whose effect is in the augmented ini, and that would undo it or count twice.
-const IN_THE_INI: &str = "input-file feature feature-add feature-name-overwrite feature-overwrite weight weight-add \
-    mapping decoding-graph-backoff max-chart-span inputtype xml-input ttable-file ttable-limit distortion-file weight-t";
+/// These flags are already applied in the augmented ini. Passed to Moses again, they would undo the
+/// augmentation or count twice.
+const FLAGS_APPLIED_IN_INI: &[&str] = &[
+    "input-file",
+    "feature",
+    "feature-add",
+    "feature-name-overwrite",
+    "feature-overwrite",
+    "weight",
+    "weight-add",
+    "mapping",
+    "decoding-graph-backoff",
+    "max-chart-span",
+    "inputtype",
+    "xml-input",
+    "ttable-file",
+    "ttable-limit",
+    "distortion-file",
+    "weight-t",
+];
 
-/// Augments a system for the input at hand, and runs `moses` on it. `arguments` are Moses' own.
-/// Whatever Moses prints or writes is left as it is, except that an n-best list counts an added table's
-/// scores as the main table's. If it `is_streamed`, each line goes to Moses as it comes.
+/// The seed of random choices. The plug-in has no flag for it, so it uses the command line's default.
+const SEED: u64 = 1;
+/// While a stream waits for input, it checks this often whether Moses has ended.
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
+
+/// Augments a system for the input at hand, and runs `moses` on it with Moses' own `arguments`.
+///
+/// Whatever Moses prints or writes is left as it is, except that an n-best list counts the scores of an
+/// added table as the main table's. With `is_streamed`, each line goes to Moses as soon as it arrives.
 pub fn stand_in(
     moses: &Path,
     arguments: &[String],
@@ -33,57 +59,78 @@ pub fn stand_in(
     is_streamed: bool,
     progress: &dyn Progress,
 ) -> Result<ExitStatus> {
-    let (mut command, scratch) = (Command::new(moses), Scratch::new()?);
+    let mut command = Command::new(moses);
+    let scratch = Scratch::new()?;
     let mut flags = Flags::parse(arguments)?;
-    let Some(ini) = flags.take("config").filter(|_| flags.get("show-weights").is_none()) else {
-        return Ok(scratch.run(command.args(arguments))?.status);
+    let ini_path = match flags.take("config") {
+        Some(path) if flags.get("show-weights").is_none() => path,
+        // Nothing will be translated, so Moses gets the call unchanged.
+        _ => return Ok(scratch.run(command.args(arguments))?.status),
     };
-    let mut ini = Ini::read_under(Path::new(&ini), &flags)?;
-    if let Some(mode) = ["server", "daemon"].into_iter().find(|mode| ini.is_on(mode)) {
-        let help = "send the server lines that `lexfill augment --stream` has marked";
-        return Err(Error::call(
-            format!("with `{mode}`, Moses' input does not pass through the plug-in"),
-            help,
-        ));
-    }
-    let source = PathBuf::from(ini.first("input-file").unwrap_or("-"));
+
+    let mut ini = Ini::read_under(Path::new(&ini_path), &flags)?;
+    refuse_server_mode(&ini)?;
+    // Moses will read the text from its standard input, wherever the plug-in reads it from.
+    let input = PathBuf::from(ini.first("input-file").unwrap_or("-"));
     ini.replace("input-file", &[]);
     let system = System::from_ini(ini)?;
-    let (text, folder) = (scratch.join("input"), scratch.join("system"));
 
-    // Moses gets this text whatever its state, and no other text will use these tables.
-    let mut augmenting = augmenting.clone();
-    (augmenting.system.moses, augmenting.system.as_is) = (Some(moses.to_owned()), true);
-    (augmenting.layout.filter, augmenting.layout.is_hidden_from_tuning) = (true, true);
-    let augmentation = Augmentation {
-        job: &augmenting,
-        system: Arc::new(augmenting.system.complete(system)),
-        seed: 1,
-        progress,
-    };
-    tokens(IN_THE_INI).for_each(|name| _ = flags.take(name));
+    let mut job = augmenting.clone();
+    job.system.moses = Some(moses.to_owned());
+    // Moses would translate the text however it is prepared, and no other text will use these tables.
+    job.system.as_is = true;
+    job.layout.filter = true;
+    job.layout.is_hidden_from_tuning = true;
+    let system = Arc::new(job.system.complete(system));
+    remove_applied_flags(&mut flags, &system);
+
+    let augmentation = Augmentation { job: &job, system, seed: SEED, progress };
+    if is_streamed {
+        run_on_stream(command, flags, &augmentation, input, &scratch, progress)
+    } else {
+        run_on_whole_input(command, flags, &augmentation, &input, &scratch, progress)
+    }
+}
+
+fn refuse_server_mode(ini: &Ini) -> Result<()> {
+    match ["server", "daemon"].into_iter().find(|mode| ini.is_on(mode)) {
+        Some(mode) => Err(Error::call(
+            format!("with `{mode}`, Moses' input does not pass through the plug-in"),
+            "send the server lines that `lexfill augment --stream` has marked",
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Removes the flags whose effect is in the augmented ini, and leaves those that Moses still needs.
+fn remove_applied_flags(flags: &mut Flags, system: &System) {
+    for name in FLAGS_APPLIED_IN_INI {
+        flags.take(name);
+    }
     // Brackets such as `[[ ]]` cannot stand in an ini, so Moses needs the flag if it reads the text's own tags.
     let are_brackets_in_ini = flags.get("xml-brackets").into_iter().flatten().all(|pair| fits_ini(pair));
-    if are_brackets_in_ini || augmentation.system.syntax.brackets.is_none() {
+    if are_brackets_in_ini || system.syntax.brackets.is_none() {
         flags.take("xml-brackets");
     }
+}
 
-    if is_streamed {
-        let (marker, ini) = (Marker::of(&augmentation)?, scratch.join("moses.ini"));
-        marker
-            .ini(progress)?
-            .iter()
-            .try_for_each(|marked| fs::write(&ini, marked.to_string()))
-            .map_err(Error::io(&ini))?;
-        require_files([&source])?;
-        return scratch.feed(command.arg("-f").arg(ini).args(flags.arguments()), |moses| {
-            pass_lines(marker, source, moses, progress)
-        });
-    }
-    fs::write(&text, read_for_moses(&source)?).map_err(Error::io(&text))?;
-    let summary = augmentation.run(std::slice::from_ref(&text), &folder)?;
+/// Reads all of the `input`, augments the system for it, and then runs Moses.
+fn run_on_whole_input(
+    mut moses: Command,
+    mut flags: Flags,
+    augmentation: &Augmentation<'_>,
+    input: &Path,
+    scratch: &Scratch,
+    progress: &dyn Progress,
+) -> Result<ExitStatus> {
+    let saved_input = scratch.join("input");
+    let folder = scratch.join("system");
+    fs::write(&saved_input, read_for_moses(input)?).map_err(Error::io(&saved_input))?;
+    let summary = augmentation.run(std::slice::from_ref(&saved_input), &folder)?;
     progress.summary(&summary.to_string());
 
+    // Tuning must see only the user's own features. So if a table was added, Moses writes its n-best
+    // list to the scratch folder, and the added scores are then folded into those of the main table.
     let ini_path = folder.join("moses.ini");
     let mut ini = Ini::read(&ini_path)?;
     let folding = Folding::prepare(&augmentation.system, &mut ini, &scratch.join("n-best"), progress)?;
@@ -91,33 +138,61 @@ pub fn stand_in(
         fs::write(&ini_path, ini.to_string()).map_err(Error::io(&ini_path))?;
         flags.take("n-best-list");
         if folding.is_printed() {
-            command.stdout(Stdio::null());
+            moses.stdout(Stdio::null());
         }
     }
 
-    let text = summary.marked.first().unwrap_or(&text);
-    command.arg("-f").arg(ini_path).args(flags.arguments());
-    let status = scratch.run(command.stdin(File::open(text).map_err(Error::io(text))?))?.status;
-    if status.success() {
-        folding.iter().try_for_each(Folding::finish)?;
+    let text = summary.marked.first().unwrap_or(&saved_input);
+    moses.arg("-f").arg(ini_path).args(flags.arguments());
+    let status = scratch.run(moses.stdin(File::open(text).map_err(Error::io(text))?))?.status;
+    if let Some(folding) = &folding
+        && status.success()
+    {
+        folding.finish()?;
     }
     Ok(status)
 }
 
-/// Until the input ends or Moses does. Its answers go straight to the caller.
-fn pass_lines(mut marker: Marker, source: PathBuf, moses: &mut Child, progress: &dyn Progress) -> Result<()> {
-    const PATIENCE: Duration = Duration::from_millis(200);
-    // A read cannot be cancelled, so it has a thread that nobody waits for. Even opening reads.
+/// Starts Moses with an ini that accepts markup, and feeds it the `input` line by line.
+fn run_on_stream(
+    mut moses: Command,
+    flags: Flags,
+    augmentation: &Augmentation<'_>,
+    input: PathBuf,
+    scratch: &Scratch,
+    progress: &dyn Progress,
+) -> Result<ExitStatus> {
+    let marker = Marker::of(augmentation)?;
+    let ini_path = scratch.join("moses.ini");
+    if let Some(ini) = marker.ini(progress)? {
+        fs::write(&ini_path, ini.to_string()).map_err(Error::io(&ini_path))?;
+    }
+    require_files([&input])?;
+
+    moses.arg("-f").arg(ini_path).args(flags.arguments());
+    scratch.feed(&mut moses, |process| pass_lines(marker, input, process, progress))
+}
+
+/// Marks each line of the `input` and sends it to Moses, until the input ends or Moses does. Moses'
+/// translations go straight to the plug-in's caller.
+fn pass_lines(mut marker: Marker, input: PathBuf, moses: &mut Child, progress: &dyn Progress) -> Result<()> {
+    // A blocked read cannot be cancelled, so it gets a thread that nobody waits for. That thread also
+    // opens the input, since opening reads the first bytes.
     let (sender, lines) = sync_channel(0);
-    std::thread::spawn(move || match Input::open(&source).map(BufReader::new) {
-        Ok(mut input) => {
-            std::iter::from_fn(|| Marker::read(&mut input).transpose()).all(|line| sender.send(line).is_ok())
+    std::thread::spawn(move || match Input::open(&input).map(BufReader::new) {
+        Ok(mut reader) => {
+            while let Some(line) = Marker::read(&mut reader).transpose() {
+                if sender.send(line).is_err() {
+                    break;
+                }
+            }
         }
-        Err(error) => sender.send(Err(error)).is_ok(),
+        Err(error) => _ = sender.send(Err(error)),
     });
+
     let Some(mut pipe) = moses.stdin.take() else { return Ok(()) };
     loop {
-        let is_over = match lines.recv_timeout(PATIENCE) {
+        let has_moses_ended = match lines.recv_timeout(POLL_INTERVAL) {
             Ok(line) => pipe.write_all(&marker.pass(&line?, progress)?).is_err(),
             Err(RecvTimeoutError::Timeout) => !matches!(moses.try_wait(), Ok(None)),
             Err(RecvTimeoutError::Disconnected) => {
@@ -125,7 +200,7 @@ fn pass_lines(mut marker: Marker, source: PathBuf, moses: &mut Child, progress: 
                 return Ok(());
             }
         };
-        if is_over {
+        if has_moses_ended {
             progress.note("Moses ended before its input did");
             return Ok(());
         }

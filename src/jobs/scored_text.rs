@@ -1,5 +1,8 @@
-//! Translations and references as decoders and campaigns write them, and what would mislead in
-//! their scores.
+//! Reads translations and references for `compare`, and warns of what would distort their scores.
+//!
+//! A file may be plain text, or the SGML or XML of evaluation campaigns. Marks that decoders leave in
+//! their output, such as Moses' `|0-2|`, are removed. The warnings catch the usual mistakes, such as
+//! scoring a tokenised translation against an untokenised reference.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -12,149 +15,172 @@ use crate::metrics::{Text, Tokenizer};
 use crate::progress::Progress;
 use crate::text::{is_unspaced, tokens};
 
-/// So many lines show how a file is written.
-const SAMPLE: usize = 500;
+/// How a text was prepared is judged from this many of its first lines.
+const SAMPLE_LINES: usize = 500;
+/// A token with more letters than this from a script without spaces, such as Chinese, is not one word.
+const MAX_UNSPACED_WORD_LENGTH: usize = 5;
+/// A text is unsegmented if more than this share of its lines have such a token.
+const UNSEGMENTED_SHARE: f64 = 0.3;
+/// A text is cased if more than this share of its lines have a capital letter.
+const CASED_SHARE: f64 = 0.5;
+/// Leftover markup gets a warning if more than this share of the lines have it.
+const LEFTOVER_SHARE: f64 = 0.02;
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
+/// Marks that are removed from a text before it is scored.
+static REMOVED_MARKS: LazyLock<[Mark; 3]> = LazyLock::new(|| {
+    [
+        Mark::new(r" ?\|\d+-\d+(?:,[^|]*)?\|", "the spans of Moses' -t"),
+        Mark::new(r"@@(?: |$)", "the joints of BPE"),
+        Mark::new(r"(?:\|UNK)+\b", "the factors of unknown words"),
+    ]
+});
+
+/// Marks that may be part of the text, and so stay in it with a warning.
+static LEFTOVER_MARKS: LazyLock<[Mark; 5]> = LazyLock::new(|| {
+    [
+        Mark::new(r"</?\pL[^<>]*>", "tags"),
+        Mark::new(r" \|\|\| |\t", "several fields, as an n-best list or a table has"),
+        Mark::new(r"▁|￭| ##\pL", "the marks of subwords"),
+        Mark::new(r"\bUNK\pL", "Moses' marks on unknown words"),
+        Mark::new(r"\w\|\w", "factors"),
+    ]
+});
+
+/// A kind of markup in a decoder's output, with the words that a note uses for it.
+struct Mark {
+    pattern: Regex,
+    description: &'static str,
 }
 
-/// A file of references may hold several: as documents of SGML, or between tabs.
+impl Mark {
+    fn new(pattern: &str, description: &'static str) -> Self {
+        Self { pattern: compile(pattern), description }
+    }
+}
+
+fn compile(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a valid pattern")
+}
+
+/// Reads all references of a file. It may hold several, as SGML documents or in columns between tabs.
 pub fn read_references(path: &Path, progress: &dyn Progress) -> Result<Vec<Text>> {
-    let texts = read(path, progress)?;
-    let tabs = |line: &String| line.trim_end().matches('\t').count();
+    let texts = read_texts(path, progress)?;
     let [text] = &texts[..] else { return Ok(texts) };
-    let count = 1 + text.lines.first().map_or(0, tabs);
-    if count == 1 || text.lines.iter().any(|line| !line.is_empty() && 1 + tabs(line) != count) {
+
+    let count_columns = |line: &String| 1 + line.trim_end().matches('\t').count();
+    let columns = text.lines.first().map_or(1, count_columns);
+    if columns == 1 || text.lines.iter().any(|line| !line.is_empty() && count_columns(line) != columns) {
         return Ok(texts);
     }
-    progress.note(&format!("{}: each line is read as {count} references with tabs between them", text.name));
-    let column =
-        |at| text.lines.iter().map(|line| line.split('\t').nth(at).unwrap_or_default().to_owned()).collect();
-    Ok((0..count).map(|at| Text { name: text.name.clone(), lines: column(at) }).collect())
+
+    progress
+        .note(&format!("{}: each line is read as {columns} references with tabs between them", text.name));
+    let mut references = Vec::new();
+    for column in 0..columns {
+        let cells = text.lines.iter().map(|line| line.split('\t').nth(column).unwrap_or_default().to_owned());
+        references.push(Text { name: text.name.clone(), lines: cells.collect() });
+    }
+    Ok(references)
 }
 
-/// The first text of a file.
-pub fn read_one(path: &Path, progress: &dyn Progress) -> Result<Text> {
-    let mut texts = read(path, progress)?;
+/// Reads a source or a translation. If an SGML file has several systems' texts, only the first is used.
+pub fn read_first_text(path: &Path, progress: &dyn Progress) -> Result<Text> {
+    let mut texts = read_texts(path, progress)?;
     if texts.len() > 1 {
         progress.note(&format!("{}: only the first of its {} systems is read", path.display(), texts.len()));
     }
     Ok(texts.swap_remove(0))
 }
 
-fn read(path: &Path, progress: &dyn Progress) -> Result<Vec<Text>> {
-    static MARKS: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {
-        [
-            (pattern(r" ?\|\d+-\d+(?:,[^|]*)?\|"), "the spans of Moses' -t"),
-            (pattern(r"@@(?: |$)"), "the joints of BPE"),
-            (pattern(r"(?:\|UNK)+\b"), "the factors of unknown words"),
-        ]
-    });
-    let mut texts = segments(Text::read(path)?);
+/// Reads the one or more texts of a file, and removes the decoder's marks from them.
+fn read_texts(path: &Path, progress: &dyn Progress) -> Result<Vec<Text>> {
+    let mut texts = unpack_sgml(Text::read(path)?);
     for Text { name, lines } in &mut texts {
-        for (marks, what) in MARKS.iter() {
-            if lines.iter().any(|line| line.contains(['|', '@']) && marks.is_match(line)) {
-                progress.note(&format!("{name}: {what} are taken out"));
-                lines.iter_mut().for_each(|line| *line = marks.replace_all(line, "").into_owned());
+        for Mark { pattern, description } in REMOVED_MARKS.iter() {
+            if lines.iter().any(|line| line.contains(['|', '@']) && pattern.is_match(line)) {
+                progress.note(&format!("{name}: {description} are taken out"));
+                for line in lines.iter_mut() {
+                    *line = pattern.replace_all(line, "").into_owned();
+                }
             }
         }
     }
     Ok(texts)
 }
 
-/// Of mteval's SGML or XML, a text for each system. Any other text stays as it is.
-fn segments(text: Text) -> Vec<Text> {
-    static START: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?i)^\s*<(?:\?xml|mteval|(?:ref|tst|src)set|doc|seg)\b"));
-    static PART: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"(?is)<seg\b[^>]*?(?:/>|>(.*?)</seg>)|\b(?:sysid|refid|translator)="([^"]*)""#)
+/// Turns mteval's SGML or XML into one text for each system, with a line for each `<seg>`. Any other
+/// text is returned as it is.
+fn unpack_sgml(text: Text) -> Vec<Text> {
+    static OPENING_TAG: LazyLock<Regex> =
+        LazyLock::new(|| compile(r"(?i)^\s*<(?:\?xml|mteval|(?:ref|tst|src)set|doc|seg)\b"));
+    static SEGMENT_OR_SYSTEM: LazyLock<Regex> = LazyLock::new(|| {
+        compile(
+            r#"(?is)<seg\b[^>]*?(?:/>|>(?<segment>.*?)</seg>)|\b(?:sysid|refid|translator)="(?<system>[^"]*)""#,
+        )
     });
-    if !text.lines.iter().find(|line| !line.trim().is_empty()).is_some_and(|line| START.is_match(line)) {
+
+    let first_line = text.lines.iter().find(|line| !line.trim().is_empty());
+    if !first_line.is_some_and(|line| OPENING_TAG.is_match(line)) {
         return vec![text];
     }
-    let (whole, mut system) = (text.lines.join(" "), "");
-    let mut systems = IndexMap::<&str, Vec<String>>::new();
-    for part in PART.captures_iter(&whole) {
-        match part.get(2) {
-            Some(name) => system = name.as_str(),
-            None => systems
-                .entry(system)
-                .or_default()
-                .push(part.get(1).map_or("", |segment| segment.as_str().trim()).to_owned()),
+
+    let document = text.lines.join(" ");
+    let mut current_system = "";
+    let mut lines_by_system = IndexMap::<&str, Vec<String>>::new();
+    for found in SEGMENT_OR_SYSTEM.captures_iter(&document) {
+        if let Some(system) = found.name("system") {
+            current_system = system.as_str();
+        } else {
+            let segment = found.name("segment").map_or("", |segment| segment.as_str().trim());
+            lines_by_system.entry(current_system).or_default().push(segment.to_owned());
         }
     }
-    let texts: Vec<Text> =
-        systems.into_values().map(|lines| Text { name: text.name.clone(), lines }).collect();
-    if texts.is_empty() { vec![text] } else { texts }
+
+    if lines_by_system.is_empty() {
+        return vec![text];
+    }
+    lines_by_system.into_values().map(|lines| Text { name: text.name.clone(), lines }).collect()
 }
 
-/// The share of a text's first lines that pass a test.
-fn share(text: &Text, test: impl Fn(&str) -> bool) -> f64 {
-    text.lines.iter().take(SAMPLE).filter(|line| test(line)).count() as f64
-        / text.lines.len().clamp(1, SAMPLE) as f64
-}
-
-/// `None` if the text has no marks to tell by.
+/// Whether most punctuation at the end of a token stands alone. Returns `None` if the text has none.
 pub fn is_tokenised(text: &Text) -> Option<bool> {
-    let last_words = text
-        .lines
-        .iter()
-        .take(SAMPLE)
-        .flat_map(|line| tokens(line))
-        .filter(|word| word.ends_with(['.', ',', '?', '!', '。']));
-    let (apart, attached) = last_words.fold((0, 0), |(apart, attached), word| {
-        if word.chars().count() == 1 { (apart + 1, attached) } else { (apart, attached + 1) }
-    });
+    let mut apart = 0;
+    let mut attached = 0;
+    for line in text.lines.iter().take(SAMPLE_LINES) {
+        for token in tokens(line).filter(|token| token.ends_with(['.', ',', '?', '!', '。'])) {
+            if token.chars().count() == 1 {
+                apart += 1;
+            } else {
+                attached += 1;
+            }
+        }
+    }
     (apart + attached > 0).then_some(apart > attached)
 }
 
-pub fn is_unsegmented(text: &Text) -> bool {
-    share(text, |line| {
-        tokens(line).any(|word| word.chars().filter(|&letter| is_unspaced(letter)).count() > 5)
-    }) > 0.3
-}
-
-/// Tells what makes the scores of `texts` against `reference` mean less than they seem to.
-pub fn note_doubts(texts: &[Text], reference: &Text, tokenizer: Tokenizer, progress: &dyn Progress) {
-    static ODDITIES: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
-        [
-            (pattern(r"</?\pL[^<>]*>"), "tags"),
-            (pattern(r" \|\|\| |\t"), "several fields, as an n-best list or a table has"),
-            (pattern(r"▁|￭| ##\pL"), "the marks of subwords"),
-            (pattern(r"\bUNK\pL"), "Moses' marks on unknown words"),
-            (pattern(r"\w\|\w"), "factors"),
-        ]
-    });
-    let is_cased = |text: &Text| share(text, |line| line.contains(char::is_uppercase));
-    let splits_hyphens = |text: &Text| share(text, |line| line.contains("@-@")) > 0.0;
-    let is_escaped =
-        |text: &Text| share(text, |line| line.contains("&apos;") || line.contains("&quot;")) > 0.0;
-    let has_quotes = |text: &Text| share(text, |line| line.contains(['\'', '"'])) > 0.0;
-    let differs = |a: &Text, b: &Text| {
-        [
-            (is_tokenised(a) == Some(true) && is_tokenised(b) == Some(false), "is tokenised"),
-            (is_escaped(a) && !is_escaped(b) && has_quotes(b), "is escaped"),
-            (splits_hyphens(a) && !splits_hyphens(b), "has its hyphens split"),
-            (is_cased(a) == 0.0 && is_cased(b) > 0.5, "is in lower case"),
-        ]
-        .into_iter()
-        .find(|(holds, _)| *holds)
-        .map(|(_, how)| {
-            format!("{} {how} and {} is not, so the scores are too low; prepare both alike", a.name, b.name)
-        })
-    };
-    texts
-        .iter()
-        .filter_map(|text| differs(text, reference).or_else(|| differs(reference, text)))
-        .for_each(|doubt| progress.note(&doubt));
-    for text in texts.iter().chain([reference]) {
-        for (_, what) in
-            ODDITIES.iter().filter(|(oddity, _)| share(text, |line| oddity.is_match(line)) > 0.02)
+/// Leaves a note for each thing that makes the scores of `texts` against `reference` misleading.
+pub fn warn_of_misleading_scores(
+    texts: &[Text],
+    reference: &Text,
+    tokenizer: Tokenizer,
+    progress: &dyn Progress,
+) {
+    for text in texts {
+        if let Some(warning) =
+            preparation_warning(text, reference).or_else(|| preparation_warning(reference, text))
         {
-            progress.note(&format!("{} has {what}, which are scored as words", text.name));
+            progress.note(&warning);
         }
     }
+
+    for text in texts.iter().chain([reference]) {
+        for Mark { pattern, description } in LEFTOVER_MARKS.iter() {
+            if share_of_lines(text, &|line| pattern.is_match(line)) > LEFTOVER_SHARE {
+                progress.note(&format!("{} has {description}, which are scored as words", text.name));
+            }
+        }
+    }
+
     if is_escaped(reference) && tokenizer != Tokenizer::None {
         progress.note(&format!(
             "{} is tokenised already, and its escapes are cut up; give --tokenize none",
@@ -162,12 +188,79 @@ pub fn note_doubts(texts: &[Text], reference: &Text, tokenizer: Tokenizer, progr
         ));
     }
     if is_unsegmented(reference) {
-        let is_served = matches!(tokenizer, Tokenizer::Zh | Tokenizer::Char);
-        let affected =
-            if is_served { "TER takes" } else { "without --tokenize char, BLEU, TER and METEOR take" };
+        let splits_characters = matches!(tokenizer, Tokenizer::Zh | Tokenizer::Char);
+        let affected = if splits_characters {
+            "TER takes"
+        } else {
+            "without --tokenize char, BLEU, TER and METEOR take"
+        };
         progress.note(&format!(
             "{} has no spaces between its words, so {affected} whole phrases for words",
             reference.name
         ));
+    }
+}
+
+/// Words a warning if `text` has been through a step of preprocessing that `other` has not.
+fn preparation_warning(text: &Text, other: &Text) -> Option<String> {
+    let cased_share = |text: &Text| share_of_lines(text, &|line| line.contains(char::is_uppercase));
+    let has_split_hyphens = |text: &Text| share_of_lines(text, &|line| line.contains("@-@")) > 0.0;
+    let has_quotes = |text: &Text| share_of_lines(text, &|line| line.contains(['\'', '"'])) > 0.0;
+
+    let difference = if is_tokenised(text) == Some(true) && is_tokenised(other) == Some(false) {
+        "is tokenised"
+    } else if is_escaped(text) && !is_escaped(other) && has_quotes(other) {
+        "is escaped"
+    } else if has_split_hyphens(text) && !has_split_hyphens(other) {
+        "has its hyphens split"
+    } else if cased_share(text) == 0.0 && cased_share(other) > CASED_SHARE {
+        "is in lower case"
+    } else {
+        return None;
+    };
+    Some(format!(
+        "{} {difference} and {} is not, so the scores are too low; prepare both alike",
+        text.name, other.name
+    ))
+}
+
+fn is_escaped(text: &Text) -> bool {
+    share_of_lines(text, &|line| line.contains("&apos;") || line.contains("&quot;")) > 0.0
+}
+
+/// Whether the text is in a script without spaces, and has not been split into words.
+fn is_unsegmented(text: &Text) -> bool {
+    let is_too_long =
+        |token: &str| token.chars().filter(|&letter| is_unspaced(letter)).count() > MAX_UNSPACED_WORD_LENGTH;
+    share_of_lines(text, &|line| tokens(line).any(is_too_long)) > UNSEGMENTED_SHARE
+}
+
+/// Returns the share of a text's first lines that pass the `test`, from 0 to 1.
+fn share_of_lines(text: &Text, test: &dyn Fn(&str) -> bool) -> f64 {
+    let passing = text.lines.iter().take(SAMPLE_LINES).filter(|line| test(line)).count();
+    passing as f64 / text.lines.len().clamp(1, SAMPLE_LINES) as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::progress::Silent;
+    use crate::testing::file;
+
+    fn references(content: &str) -> Vec<Vec<String>> {
+        read_references(file(content).path(), &Silent).unwrap().into_iter().map(|text| text.lines).collect()
+    }
+
+    #[test]
+    fn references_come_from_columns_or_sgml_documents() {
+        assert_eq!(references("a\tb\nc\td\n"), [["a", "c"], ["b", "d"]]);
+        let sgml =
+            "<doc sysid=\"x\">\n<seg id=1> a </seg><seg/>\n<doc sysid=\"y\"><seg>b</seg><seg>d</seg>\n";
+        assert_eq!(references(sgml), [["a", ""], ["b", "d"]]);
+    }
+
+    #[test]
+    fn the_marks_of_decoders_are_removed() {
+        assert_eq!(references("app@@ le |0-0| Baum|UNK|UNK |1-1|\n"), [["apple Baum"]]);
     }
 }

@@ -1,4 +1,7 @@
-//! How a job names its Moses system.
+//! The settings by which a job names its Moses system, and the opening of that system.
+//!
+//! A system is named by its moses.ini, or by a bare phrase table. The other settings supply what those
+//! files do not say: their encoding, and the words of binarised tables and language models.
 
 use std::path::PathBuf;
 
@@ -9,7 +12,7 @@ use crate::io::Codec;
 use crate::moses::ini::Ini;
 use crate::moses::system::{Help, System};
 
-/// A Moses system, and what its files cannot say.
+/// The files of a Moses system, and what lexfill needs to know to read them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct SystemFiles {
@@ -19,17 +22,18 @@ pub struct SystemFiles {
     pub table: Option<PathBuf>,
     /// The encoding of the system's files and of its text, such as latin1; by default, utf-8.
     pub encoding: Option<Codec>,
-    /// Your Moses program, to ask which words a binarised table knows.
+    /// The Moses program, which is run to ask which words a binarised table knows.
     pub moses: Option<PathBuf>,
-    /// The words that a binarised table does not know, as Moses' -output-unknowns lists them.
+    /// A file of the words that a binarised table does not know, as Moses' -output-unknowns lists them.
     pub unknowns: Option<PathBuf>,
-    /// The words of a binary language model, one a line, with or without counts.
+    /// A file of the words of a binary language model, one a line, with or without counts.
     pub target_vocabulary: Option<PathBuf>,
-    /// Accept a text that does not seem tokenised, escaped or cased like the table.
+    /// Whether to accept a text that does not seem tokenised, escaped or cased like the table.
     pub as_is: bool,
 }
 
 impl SystemFiles {
+    /// Opens the system, or returns `None` if none is named.
     pub(crate) fn open(&self) -> Result<Option<System>> {
         let system = match (&self.ini, &self.table) {
             (Some(_), Some(_)) => {
@@ -44,11 +48,12 @@ impl SystemFiles {
         Ok(system.map(|system| self.complete(system)))
     }
 
+    /// Opens the system, for a job that cannot do without one.
     pub(crate) fn require(&self) -> Result<System> {
         self.open()?.ok_or_else(|| Error::call("no Moses system is named", "give --ini or --table"))
     }
 
-    /// Adds what an ini cannot say.
+    /// Adds the settings that an ini cannot hold to a `system` that was read from one.
     pub(crate) fn complete(&self, mut system: System) -> System {
         system.syntax.codec = self.encoding.unwrap_or_default();
         system.help = Help {
@@ -59,6 +64,7 @@ impl SystemFiles {
         system
     }
 
+    /// The paths of the input files, for an experiment to resolve. `moses` is a program, and is left out.
     pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         [&mut self.ini, &mut self.table, &mut self.unknowns, &mut self.target_vocabulary]
             .into_iter()

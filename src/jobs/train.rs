@@ -1,4 +1,10 @@
-//! From files to a model file.
+//! The `train` command: learns a model, and writes it to a file.
+//!
+//! A model has up to two parts. The candidate model is learned from a system's phrase table: how its
+//! words are inflected, compounded and spelled, and a ranker that says how far to trust each
+//! candidate. The vector model is learned if word vectors are given: it maps the two languages' vectors
+//! into one space, using seed pairs from the table and from dictionaries. This file reads the inputs
+//! and calls the two learners, which are in `propose/` and `induction/`.
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -15,7 +21,7 @@ use crate::formats::dictionary::{Dictionary, Pair, Unread};
 use crate::formats::vectors::{Vectors, is_alphabetical};
 use crate::induction::seeds::{Seeds, check_column_order};
 use crate::induction::{self, Both, Material, Settings, VectorModel, Wordlist};
-use crate::io::{Output, is_rereadable, protect_inputs};
+use crate::io::{Output, is_rereadable, protect_inputs, require_files};
 use crate::language::{Expected, Languages};
 use crate::lexicon::entries::AlignedPair;
 use crate::lexicon::vocabulary::SystemVocabulary;
@@ -25,7 +31,12 @@ use crate::progress::Progress;
 use crate::propose::{CandidateModel, DevSet, Model};
 use crate::text::tokens;
 
+/// Unless the user says otherwise, only this many of the most frequent target vectors are read.
 const DEFAULT_MAX_TARGETS: usize = 200_000;
+/// A dictionary with fewer pairs than this is too small to tell whether it has the wrong languages.
+const MIN_PAIRS_TO_JUDGE: usize = 20;
+/// A dictionary seems to have the wrong languages if the system knows less than this percentage of its targets.
+const MIN_PERCENT_OF_TARGETS_KNOWN: usize = 5;
 
 /// The settings of [`train`], and the keys of an experiment's `[[model]]`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -35,64 +46,88 @@ pub struct Training {
     pub source_vectors: Option<PathBuf>,
     /// The target language's vectors, most frequent word first.
     pub target_vectors: Option<PathBuf>,
-    /// How many of the first target words are candidates; by default, 200000.
+    /// How many of the first target vectors may be proposed as translations; by default, 200000.
     pub max_targets: Option<NonZeroUsize>,
-    /// Seed pairs, source first: columns of text or an Apertium .dix.
+    /// Dictionaries with the source first: columns of text or an Apertium .dix.
     pub dictionary: Vec<PathBuf>,
-    /// Seed pairs with the target first.
+    /// Dictionaries with the target first.
     pub reversed_dictionary: Vec<PathBuf>,
-    /// Source words' features in a space that both languages share, such as a CNN's for images;
-    /// a word may have several rows.
+    /// Files of further vectors for source words, in a space that both languages share, such as a CNN's
+    /// features of images of each word. A word may have several rows.
     pub source_features: Vec<PathBuf>,
-    /// Target words' features, one file for each of the source's.
+    /// The same for target words, with one file for each file of `source_features`.
     pub target_features: Vec<PathBuf>,
-    /// The two languages.
+    /// The source and target languages.
     #[serde(flatten)]
     pub languages: Languages,
-    /// The Moses system.
+    /// The Moses system whose table to learn from.
     #[serde(flatten)]
     pub system: SystemFiles,
-    /// A dev set.
+    /// A dev set to fit the ranker on.
     #[serde(flatten)]
     pub dev: DevFiles,
-    /// Linked titles and third languages.
+    /// Linked Wikipedia titles, and dictionaries with third languages.
     #[serde(flatten)]
     pub links: LinkFiles,
-    /// The vectors' method.
+    /// How the vector model is learned.
     #[serde(flatten)]
     pub settings: Settings,
 }
 
 /// What [`train`] learned from, and how well. It prints as a summary for the user.
 pub struct Trained {
+    /// The report on the vector model, if one was learned.
     induction: Option<induction::Report>,
-    /// The words of the table, and the unknown words of the dev set.
-    learned_from: Option<(usize, Option<usize>)>,
+    /// The number of source words that the candidate model was learned from, if one was.
+    known_words: Option<usize>,
+    /// The number of unknown words in the dev set, if there was one.
+    dev_words: Option<usize>,
 }
 
-/// What a system gives to learn from.
+/// What training takes from the system and the dev set. All is `None` without a readable table.
 #[derive(Default)]
-struct Surveyed {
+struct SystemData {
     vocabulary: Option<Arc<SystemVocabulary>>,
-    sightings: Option<Vec<AlignedPair>>,
+    /// A sample of the table's phrase pairs with their word alignments, to learn frames and templates from.
+    aligned_pairs: Option<Vec<AlignedPair>>,
     dev: Option<DevSet>,
 }
 
-/// Learns translations, and writes the model to `output`.
+/// A dictionary file that is open, but whose columns cannot be chosen until the languages are known.
+struct OpenDictionary {
+    file: Unread,
+    /// Whether the target comes first.
+    is_reversed: bool,
+}
+
+/// Learns from the system's table, and from vectors and dictionaries if given. Writes the model to `output`.
 pub fn train(job: &Training, output: &Path, seed: u64, progress: &dyn Progress) -> Result<Trained> {
     protect_inputs(output, job.inputs()?)?;
-    crate::io::require_files(job.clone().paths_mut())?;
+    require_files(job.clone().paths_mut())?;
+    // The file is created first, so that a wrong path shows before the long work.
     let output = Output::create(output)?;
+
     let (model, summary) = job.fit(seed, progress)?;
     progress.begin("writing the model", 0);
-    model.save(output).map(|()| summary)
+    model.save(output)?;
+    Ok(summary)
 }
 
 impl Training {
-    /// Checks all that can be checked at once, and returns every file that training reads.
+    /// Checks that the settings agree with each other, and returns every file that training reads.
     pub(crate) fn inputs(&self) -> Result<Vec<PathBuf>> {
         let system = self.system.open()?;
-        let needs_vectors = system.is_none()
+        self.check(system.is_some())?;
+
+        let mut inputs: Vec<PathBuf> = self.clone().paths_mut().map(std::mem::take).collect();
+        if let Some(system) = system {
+            inputs.extend(system.files());
+        }
+        Ok(inputs)
+    }
+
+    fn check(&self, has_system: bool) -> Result<()> {
+        let needs_vectors = !has_system
             || self.settings != Settings::default()
             || !self.links.is_empty()
             || !self.source_features.is_empty();
@@ -112,15 +147,10 @@ impl Training {
         }
         self.settings.check(self.source_features.len(), !self.links.is_empty())?;
         self.links.check(&self.languages)?;
-        self.dev.check(system.is_some())?;
-        Ok(self
-            .clone()
-            .paths_mut()
-            .map(std::mem::take)
-            .chain(system.iter().flat_map(|system| system.files()))
-            .collect())
+        self.dev.check(has_system)
     }
 
+    /// The paths of all input files in the settings, for an experiment to resolve.
     pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let lists = [
             &mut self.dictionary,
@@ -128,175 +158,198 @@ impl Training {
             &mut self.source_features,
             &mut self.target_features,
         ];
-        let own =
+        let paths =
             self.source_vectors.iter_mut().chain(&mut self.target_vectors).chain(lists.into_iter().flatten());
-        own.chain(self.system.paths_mut()).chain(self.dev.paths_mut()).chain(self.links.paths_mut())
+        paths.chain(self.system.paths_mut()).chain(self.dev.paths_mut()).chain(self.links.paths_mut())
     }
 
+    /// Learns the model in memory.
     pub(crate) fn fit(&self, seed: u64, progress: &dyn Progress) -> Result<(Model, Trained)> {
-        // The small files first, so that a mistake in one shows at once.
-        let files = self
-            .dictionary
-            .iter()
-            .map(|path| (path, false))
-            .chain(self.reversed_dictionary.iter().map(|path| (path, true)));
-        let unread =
-            files.map(|(path, is_reversed)| Ok((Unread::open(path)?, is_reversed))).collect::<Result<_>>()?;
-        let Surveyed { mut vocabulary, sightings, dev } = self.read_system(progress)?;
+        // The small files are opened first, so that a mistake in one shows at once.
+        let open_dictionaries = self.open_dictionaries()?;
+        let SystemData { mut vocabulary, aligned_pairs, dev } = self.read_system(progress)?;
         let vectors = self.read_vectors(progress)?;
         let (dictionaries, forbidden) =
-            self.read_dictionaries(unread, vectors.as_ref(), vocabulary.as_deref(), progress)?;
-        let induced =
-            vectors.map(|vectors| self.induce(vectors, &dictionaries, vocabulary.as_deref(), seed, progress));
-        let (vector_model, induction) =
-            induced.transpose()?.map(|(vector_model, report)| (Arc::new(vector_model), report)).unzip();
+            self.read_dictionaries(open_dictionaries, vectors.as_ref(), vocabulary.as_deref(), progress)?;
 
-        if let Some(table) = vocabulary.as_mut().filter(|_| !dictionaries.is_empty()) {
+        let mut summary = Trained { induction: None, known_words: None, dev_words: None };
+        let mut vector_model = None;
+        if let Some(vectors) = vectors {
+            let (learned, report) =
+                self.learn_vector_model(vectors, &dictionaries, vocabulary.as_deref(), seed, progress)?;
+            vector_model = Some(Arc::new(learned));
+            summary.induction = Some(report);
+        }
+
+        if let Some(table) = &mut vocabulary
+            && !dictionaries.is_empty()
+        {
             *table = Arc::new(with_dictionaries(table, &dictionaries, progress)?);
         }
+        // This frees their memory for the next stage.
         drop(dictionaries);
-        let learned_from = vocabulary
-            .as_ref()
-            .map(|table| (table.sources.len(), dev.as_ref().map(|dev| dev.unknowns.len())));
-        let candidate_model = vocabulary
-            .map(|table| {
-                CandidateModel::learn(
-                    table,
-                    vector_model.clone(),
-                    sightings.as_deref(),
-                    dev.as_ref(),
-                    seed,
-                    progress,
-                )
-            })
-            .transpose()?;
+
+        let mut candidate_model = None;
+        if let Some(table) = vocabulary {
+            summary.known_words = Some(table.sources.len());
+            summary.dev_words = dev.as_ref().map(|dev| dev.unknowns.len());
+            let aligned_pairs = aligned_pairs.as_deref();
+            let learned = CandidateModel::learn(
+                table,
+                vector_model.clone(),
+                aligned_pairs,
+                dev.as_ref(),
+                seed,
+                progress,
+            )?;
+            candidate_model = Some(Arc::new(learned));
+        }
+
         let model = Model {
             languages: self.languages.clone(),
             vector_model,
-            candidate_model: candidate_model.map(Arc::new),
+            candidate_model,
             forbidden: Arc::new(forbidden),
             is_format_1: false,
         };
-        Ok((model, Trained { induction, learned_from }))
+        Ok((model, summary))
     }
 
-    fn read_system(&self, progress: &dyn Progress) -> Result<Surveyed> {
-        let Some(system) = self.system.open()? else { return Ok(Surveyed::default()) };
+    fn open_dictionaries(&self) -> Result<Vec<OpenDictionary>> {
+        let mut opened = Vec::new();
+        for (paths, is_reversed) in [(&self.dictionary, false), (&self.reversed_dictionary, true)] {
+            for path in paths {
+                opened.push(OpenDictionary { file: Unread::open(path)?, is_reversed });
+            }
+        }
+        Ok(opened)
+    }
+
+    /// Surveys the system, if one is named, and reads the dev set.
+    fn read_system(&self, progress: &dyn Progress) -> Result<SystemData> {
+        let Some(system) = self.system.open()? else { return Ok(SystemData::default()) };
         let syntax = &system.syntax;
         let dev = self.dev.read(syntax, progress)?;
+
+        // The survey removes the known words, and so leaves the dev set's unknown ones.
         let mut unknown = dev.as_ref().map(|dev| dev.source.distinct_tokens(syntax)).unwrap_or_default();
         let gathering = Gathering { samples: system.lack_of_phrases().is_none(), ..Gathering::default() };
         let Survey { vocabulary, gathered, .. } =
             Survey::of(&system, &mut unknown, Depth::Model, gathering, progress)?;
 
-        if !vocabulary.sources.is_empty() {
-            if let Some(dev) = &dev {
-                dev.check_preparation(&unknown, &vocabulary, syntax, self.system.as_is, progress)?;
+        // A binarised table gives no words. Training can then go on only with vectors, and without a dev set.
+        if vocabulary.sources.is_empty() {
+            let table = &system.main_table().path;
+            let problem = "no one-word entries can be read from this table";
+            let advice = "train with the text table that the system was made from, to get compounds, inflections and a fitted choice";
+            if self.source_vectors.is_none() || dev.is_some() {
+                return Err(Error::in_file(table, problem, advice));
             }
-            let dev = dev.and_then(|dev| dev.into_dev_set(&unknown, &system));
-            return Ok(Surveyed {
-                vocabulary: Some(vocabulary),
-                sightings: gathering.samples.then_some(gathered.sightings),
-                dev,
-            });
+            progress.note(&format!("{}: {problem}; {advice}", table.display()));
+            return Ok(SystemData::default());
         }
-        let (table, problem) = (&system.main_table().path, "no one-word entries can be read from this table");
-        let advice = "train with the text table that the system was made from, to get compounds, inflections and a fitted choice";
-        if self.source_vectors.is_none() || dev.is_some() {
-            return Err(Error::in_file(table, problem, advice));
+
+        if let Some(dev) = &dev {
+            dev.check_preparation(&unknown, &vocabulary, syntax, self.system.as_is, progress)?;
         }
-        progress.note(&format!("{}: {problem}; {advice}", table.display()));
-        Ok(Surveyed::default())
+        Ok(SystemData {
+            vocabulary: Some(vocabulary),
+            aligned_pairs: gathering.samples.then_some(gathered.sightings),
+            dev: dev.and_then(|dev| dev.into_dev_set(&unknown, &system)),
+        })
     }
 
-    /// In the languages that the vectors or the table seem to have. Also returns the forbidden pairs.
+    /// Reads the dictionaries, choosing their columns by the stated languages, or else by those that the
+    /// vectors or the table seem to have. The pairs that any dictionary forbids are removed from all of
+    /// them, and returned as the second value.
     fn read_dictionaries(
         &self,
-        unread: Vec<(Unread, bool)>,
+        opened: Vec<OpenDictionary>,
         vectors: Option<&Both<Vectors>>,
         table: Option<&SystemVocabulary>,
         progress: &dyn Progress,
     ) -> Result<(Vec<Dictionary>, Wordlist)> {
         let by_vectors =
             vectors.map(|Both { source, target }| Languages::of_ranked(&source.words, &target.words));
-        let guessed =
-            by_vectors.unwrap_or_default().or(&table.map(SystemVocabulary::languages).unwrap_or_default());
+        let by_table = table.map(SystemVocabulary::languages);
+        let guessed = by_vectors.unwrap_or_default().or(&by_table.unwrap_or_default());
         let expected = Expected { stated: self.languages.clone(), guessed };
-        let read = |(unread, is_reversed): (Unread, bool)| {
-            Ok(unread.read(&expected, is_reversed, progress)?.with_alternatives_apart())
-        };
-        let mut dictionaries: Vec<Dictionary> = unread.into_iter().map(read).collect::<Result<_>>()?;
+
+        let mut dictionaries = Vec::new();
+        for OpenDictionary { file, is_reversed } in opened {
+            dictionaries.push(file.read(&expected, is_reversed, progress)?.with_alternatives_apart());
+        }
+
         let forbidden = Wordlist::new(dictionaries.iter().flat_map(|dictionary| &dictionary.forbidden));
-        dictionaries.iter_mut().for_each(|dictionary| {
-            dictionary.pairs.retain(|pair| !forbidden.has(&pair.source, &pair.target))
-        });
+        for dictionary in &mut dictionaries {
+            dictionary.pairs.retain(|pair| !forbidden.has(&pair.source, &pair.target));
+        }
         Ok((dictionaries, forbidden))
     }
 
+    /// Reads all source vectors and the most frequent target vectors, if vectors are given.
     fn read_vectors(&self, progress: &dyn Progress) -> Result<Option<Both<Vectors>>> {
         let (Some(source_path), Some(target_path)) = (&self.source_vectors, &self.target_vectors) else {
             return Ok(None);
         };
-        let mut target =
-            Vectors::read(target_path, self.max_targets.map_or(DEFAULT_MAX_TARGETS, usize::from), progress)?;
-        let is_cut = self.max_targets.is_none() && target.words.len() == DEFAULT_MAX_TARGETS;
-        if is_cut && is_alphabetical(&target.words) && is_rereadable(target_path) {
+        let max_targets = self.max_targets.map_or(DEFAULT_MAX_TARGETS, usize::from);
+        let mut target = Vectors::read(target_path, max_targets, progress)?;
+        // In an alphabetical file the default limit would cut off the end of the alphabet, so it is lifted.
+        let hit_default_limit = self.max_targets.is_none() && target.words.len() == DEFAULT_MAX_TARGETS;
+        if hit_default_limit && is_alphabetical(&target.words) && is_rereadable(target_path) {
             target = Vectors::read(target_path, usize::MAX, progress)?;
         }
+        // fastText's subword vectors make up vectors for missing words, which only the source side needs.
         target.subwords = None;
         let source = Vectors::read(source_path, usize::MAX, progress)?;
-        for (path, _) in [(source_path, &source), (target_path, &target)]
-            .into_iter()
-            .filter(|(_, vectors)| is_alphabetical(&vectors.words))
-        {
-            let harm =
-                "rare words are taken for frequent ones, and --max-targets cuts off the end of the alphabet";
-            progress.note(&format!(
-                "{}: the words are in alphabetical order, so {harm}; sort them by frequency",
-                path.display()
-            ));
+
+        for (path, vectors) in [(source_path, &source), (target_path, &target)] {
+            if is_alphabetical(&vectors.words) {
+                let harm = "rare words are taken for frequent ones, and --max-targets cuts off the end of the alphabet";
+                progress.note(&format!(
+                    "{}: the words are in alphabetical order, so {harm}; sort them by frequency",
+                    path.display()
+                ));
+            }
         }
         Ok(Some(Both { source, target }))
     }
 
-    fn induce(
+    /// Collects the seed pairs, the links and the feature files, and trains the vector model on them.
+    fn learn_vector_model(
         &self,
-        Both { source, target }: Both<Vectors>,
+        vectors: Both<Vectors>,
         dictionaries: &[Dictionary],
-        vocabulary: Option<&SystemVocabulary>,
+        table: Option<&SystemVocabulary>,
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<(VectorModel, induction::Report)> {
+        let Both { source, target } = &vectors;
         let mut seeds = Seeds::default();
-        dictionaries.iter().try_for_each(|dictionary| {
-            seeds.add_dictionary(dictionary, &source.words, &target.words, progress)
-        })?;
-        vocabulary.inspect(|vocabulary| seeds.add_table(vocabulary, &source.words, &target.words, progress));
-        let seeds = (!dictionaries.is_empty() || vocabulary.is_some()).then_some(seeds);
+        for dictionary in dictionaries {
+            seeds.add_dictionary(dictionary, &source.words, &target.words, progress)?;
+        }
+        if let Some(table) = table {
+            seeds.add_table(table, &source.words, &target.words, progress);
+        }
+        let seeds = (!dictionaries.is_empty() || table.is_some()).then_some(seeds);
 
         let bridges = self.links.read(&self.languages, &target.words, progress)?;
-        let read_features = |(source, target): (&PathBuf, &PathBuf)| {
-            Ok(Both {
-                source: Vectors::read_repeated(source, progress)?,
-                target: Vectors::read_repeated(target, progress)?,
-            })
-        };
-        let features = self
-            .source_features
-            .iter()
-            .zip(&self.target_features)
-            .map(read_features)
-            .collect::<Result<_>>()?;
-        induction::train(
-            Material { vectors: Both { source, target }, seeds, dictionaries, bridges, features },
-            &self.settings,
-            seed,
-            progress,
-        )
+        let mut features = Vec::new();
+        for (source_path, target_path) in self.source_features.iter().zip(&self.target_features) {
+            features.push(Both {
+                source: Vectors::read_repeated(source_path, progress)?,
+                target: Vectors::read_repeated(target_path, progress)?,
+            });
+        }
+
+        let material = Material { vectors, seeds, dictionaries, bridges, features };
+        induction::train(material, &self.settings, seed, progress)
     }
 }
 
-/// The dictionaries' pairs join the table's, so that they reach compounds and inflected forms too.
+/// Adds the dictionaries' pairs to the table's, so that they too can translate parts of compounds and
+/// inflected forms.
 fn with_dictionaries(
     table: &SystemVocabulary,
     dictionaries: &[Dictionary],
@@ -304,33 +357,42 @@ fn with_dictionaries(
 ) -> Result<SystemVocabulary> {
     for dictionary in dictionaries {
         check_column_order(dictionary, &table.sources, table.targets.words())?;
-        let count = |test: &dyn Fn(&Pair) -> bool| dictionary.pairs.iter().filter(|pair| test(pair)).count();
-        let new = count(&|pair| !pair.source.contains(' ') && table.sources.find(&pair.source).is_none());
-        let known =
-            count(&|pair| tokens(&pair.target).all(|word| table.targets.words().find(word).is_some()));
-        let (path, total) = (dictionary.path.display(), dictionary.pairs.len());
-        let doubt = if total >= 20 && 20 * known < total {
-            "; the system knows hardly any of their targets, so check the file's languages"
-        } else {
-            ""
-        };
-        progress.note(&format!("{path}: {new} of {total} pairs are for words that the table lacks{doubt}"));
+        note_new_words(dictionary, table, progress);
     }
     let pairs = dictionaries.iter().flat_map(|dictionary| &dictionary.pairs);
     Ok(table.with_pairs(pairs.map(|pair| (pair.source.as_str(), pair.target.as_str(), pair.weight))))
 }
 
+/// Tells how much a dictionary adds to the table, and warns if it seems to be for other languages.
+fn note_new_words(dictionary: &Dictionary, table: &SystemVocabulary, progress: &dyn Progress) {
+    let has_new_source =
+        |pair: &&Pair| !pair.source.contains(' ') && table.sources.find(&pair.source).is_none();
+    let has_known_target =
+        |pair: &&Pair| tokens(&pair.target).all(|word| table.targets.words().find(word).is_some());
+    let total = dictionary.pairs.len();
+    let new = dictionary.pairs.iter().filter(has_new_source).count();
+    let known = dictionary.pairs.iter().filter(has_known_target).count();
+
+    let warning = if total >= MIN_PAIRS_TO_JUDGE && 100 * known < MIN_PERCENT_OF_TARGETS_KNOWN * total {
+        "; the system knows hardly any of their targets, so check the file's languages"
+    } else {
+        ""
+    };
+    let path = dictionary.path.display();
+    progress.note(&format!("{path}: {new} of {total} pairs are for words that the table lacks{warning}"));
+}
+
 impl fmt::Display for Trained {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let choice = self.learned_from.map(|(table, dev)| {
-            let dev =
-                dev.map(|words| format!(" and the dev set's {words} unknown words")).unwrap_or_default();
-            format!("the choice of options is learned from {table} known words{dev}")
-        });
-        write!(
-            f,
-            "{}",
-            self.induction.iter().map(ToString::to_string).chain(choice).collect::<Vec<_>>().join("\n")
-        )
+        let mut lines = Vec::new();
+        if let Some(report) = &self.induction {
+            lines.push(report.to_string());
+        }
+        if let Some(known_words) = self.known_words {
+            let dev = self.dev_words.map(|words| format!(" and the dev set's {words} unknown words"));
+            let dev = dev.unwrap_or_default();
+            lines.push(format!("the choice of options is learned from {known_words} known words{dev}"));
+        }
+        f.write_str(&lines.join("\n"))
     }
 }

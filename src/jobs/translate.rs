@@ -1,4 +1,7 @@
-//! From a list of words to their candidates, a batch at a time.
+//! The `translate` command: proposes translations for a list of words, using a model alone.
+//!
+//! No Moses system is read. [`Model::translate`] returns the candidates, and [`translate`] writes
+//! them as the rows of a lexicon, one batch of words at a time.
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -16,8 +19,8 @@ use crate::propose::{Model, Policy, Proposer, UserInstructions};
 use crate::text::counted;
 use crate::text::escape::unescape;
 
-/// Enough to keep the search for neighbours at full speed.
-const BATCH: usize = 3072;
+/// Words are translated in batches of this size, which keeps the search for nearest vectors at full speed.
+const BATCH_SIZE: usize = 3072;
 
 /// The settings of [`translate`] and [`Model::translate`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -25,90 +28,105 @@ const BATCH: usize = 3072;
 pub struct Translating {
     /// The most translations a word gets, beside the copy; by default, 10.
     pub k: Option<NonZeroUsize>,
-    /// Tell what each signal contributed to the score.
+    /// Whether to tell what each signal contributed to a score, and why good candidates were rejected.
     pub explain: bool,
-    /// Use just the vectors' method, not what the model learned from a system's table.
+    /// Whether to use the vector model alone, and not what the model learned from a system's table.
     pub raw: bool,
-    /// What the model may not offer. By default there is no floor.
+    /// Limits on what the model may offer. By default there is no minimum confidence.
     #[serde(flatten)]
     pub guarding: Guarding,
 }
 
 impl Model {
-    /// Each word's candidates, best first. A word that the model's system does not know gets all
-    /// that [`augment`](crate::augment) would consider.
-    pub fn translate(&self, words: &[&str], how: &Translating) -> Result<Vec<Vec<Candidate>>> {
-        Ok(self
-            .proposals(&self.proposer(how)?, words)?
-            .into_iter()
-            .map(|proposal| proposal.candidates)
-            .collect())
+    /// Returns each word's candidates, best first. A word that is unknown to the model's system gets all
+    /// the candidates that [`augment`](crate::augment) would consider.
+    pub fn translate(&self, words: &[&str], settings: &Translating) -> Result<Vec<Vec<Candidate>>> {
+        let proposals = self.proposals(&self.proposer(settings)?, words)?;
+        Ok(proposals.into_iter().map(|proposal| proposal.candidates).collect())
     }
 
-    fn proposer(&self, how: &Translating) -> Result<Proposer> {
-        let (options, guards) = (
-            how.k.map_or(DEFAULT_OPTIONS, usize::from),
-            how.guarding.policy(0.0, &self.likeliest_languages())?,
-        );
-        let policy = Policy { options, is_raw: how.raw, is_explained: how.explain, is_cut: true, ..guards };
+    fn proposer(&self, settings: &Translating) -> Result<Proposer> {
+        let policy = Policy {
+            options: settings.k.map_or(DEFAULT_OPTIONS, usize::from),
+            is_raw: settings.raw,
+            is_explained: settings.explain,
+            is_cut: true,
+            ..settings.guarding.policy(0.0, &self.likeliest_languages())?
+        };
         Ok(Proposer::new(Some(self.clone()), None, UserInstructions::default(), policy))
     }
 
     fn proposals(&self, proposer: &Proposer, words: &[&str]) -> Result<Vec<Proposal>> {
-        proposer.propose(&words.iter().map(|word| Gap::listed(word, self.status(word))).collect::<Vec<_>>())
+        let gaps: Vec<Gap> = words.iter().map(|word| Gap::listed(word, self.gap_kind(word))).collect();
+        proposer.propose(&gaps)
     }
 
-    fn status(&self, word: &str) -> GapKind {
-        let is_known = self
+    /// A word counts as known if the model was trained on a table or a dictionary that has it.
+    fn gap_kind(&self, word: &str) -> GapKind {
+        let is_in_table = self
             .candidate_model
             .as_ref()
-            .is_some_and(|candidate_model| candidate_model.vocabulary().sources.exact(word).is_some())
-            || self.vector_model.as_ref().is_some_and(|vector_model| vector_model.is_in_dictionary(word));
+            .is_some_and(|model| model.vocabulary().sources.exact(word).is_some());
+        let is_known =
+            is_in_table || self.vector_model.as_ref().is_some_and(|model| model.is_in_dictionary(word));
         if is_known { GapKind::Known } else { GapKind::Unknown }
     }
 }
 
-/// Writes a lexicon for the first column of the file `words`. Whatever has arrived is answered
-/// before more is waited for, so a script can hold a dialogue with it.
+/// Translates the first column of the file `words`, and writes the result to `out` as a lexicon.
+///
+/// The words that have arrived are answered before more are awaited, so a script can send a word
+/// through a pipe and read its answer.
 pub fn translate(
     model: &Model,
-    how: &Translating,
+    settings: &Translating,
     words: &Path,
     out: &mut dyn Write,
     progress: &dyn Progress,
 ) -> Result<()> {
-    let (mut list, mut total, mut untranslated) = (WordList::open(words, progress)?, 0, 0);
-    let proposer = model.proposer(how)?;
+    let mut list = WordList::open(words, progress)?;
+    let proposer = model.proposer(settings)?;
+    let mut total = 0;
+    let mut untranslated = 0;
+
     while let Some(arrived) = list.next_words()? {
-        let arrived: Vec<_> = arrived.iter().map(|word| unescape(word)).collect();
-        for batch in arrived.iter().map(AsRef::as_ref).collect::<Vec<&str>>().chunks(BATCH) {
-            for (word, Proposal { candidates, rejected, .. }) in
-                batch.iter().zip(model.proposals(&proposer, batch)?)
-            {
-                let least = candidates.last().map_or(0.0, |last| last.confidence);
-                for (Candidate { target, .. }, reason) in
-                    rejected.iter().filter(|(candidate, _)| how.explain && candidate.confidence >= least)
-                {
-                    progress.note(&format!("{word}: {} is not offered: {reason}", quoted(target)));
+        let unescaped: Vec<_> = arrived.iter().map(|word| unescape(word)).collect();
+        let plain_words: Vec<&str> = unescaped.iter().map(AsRef::as_ref).collect();
+        for batch in plain_words.chunks(BATCH_SIZE) {
+            for (word, proposal) in batch.iter().zip(model.proposals(&proposer, batch)?) {
+                if settings.explain {
+                    note_rejections(word, &proposal, progress);
                 }
-                (total, untranslated) = (total + 1, untranslated + usize::from(candidates.is_empty()));
-                candidates
-                    .iter()
-                    .try_for_each(|row| write_row(out, word, row, how.explain))
-                    .map_err(Error::standard_output)?;
+                for candidate in &proposal.candidates {
+                    write_row(out, word, candidate, settings.explain).map_err(Error::standard_output)?;
+                }
+                total += 1;
+                untranslated += usize::from(proposal.candidates.is_empty());
             }
             out.flush().map_err(Error::standard_output)?;
         }
     }
+
     if untranslated > 0 {
         progress.note(&format!("no translation for {untranslated} of {}", counted(total, "word")));
     }
     Ok(())
 }
 
-fn write_row(out: &mut dyn Write, word: &str, candidate: &Candidate, is_explained: bool) -> io::Result<()> {
+/// Tells why the guards rejected the candidates that were confident enough to be listed.
+fn note_rejections(word: &str, proposal: &Proposal, progress: &dyn Progress) {
+    let lowest_listed = proposal.candidates.last().map_or(0.0, |last| last.confidence);
+    for (candidate, reason) in &proposal.rejected {
+        if candidate.confidence >= lowest_listed {
+            progress.note(&format!("{word}: {} is not offered: {reason}", quoted(&candidate.target)));
+        }
+    }
+}
+
+/// Writes one row of the lexicon. With `explain`, one more column has each signal's part of the score.
+fn write_row(out: &mut dyn Write, word: &str, candidate: &Candidate, explain: bool) -> io::Result<()> {
     write!(out, "{}", candidate.unscaled().row(word))?;
-    if is_explained {
+    if explain {
         let parts: Vec<String> =
             candidate.contributions.iter().map(|(signal, amount)| format!("{signal}:{amount:+.2}")).collect();
         write!(out, "\t{}", parts.join(" "))?;

@@ -1,51 +1,67 @@
-//! Accuracy against the number of seeds, placed on a field of 100 by 50.
+//! Lays out a model's learning curve for the page: its accuracy against the number of seed words.
+//!
+//! The points come from an experiment's sweep, which retrains the model with several numbers of seed
+//! words. The result is in SVG coordinates. The x axis is logarithmic, and y grows downwards.
 
+use super::results::{ModelAccuracy, Titled};
 use crate::induction::accuracy::Accuracy;
-use crate::jobs::experiment::{Measured, Titled};
 
+/// The width of the plot in SVG units. The `viewBox` in `page.html` adds margins to it.
+const WIDTH: f64 = 100.0;
+/// The height of the plot in SVG units.
+const HEIGHT: f64 = 50.0;
+/// The y axis covers at least this many percentage points, so that a flat curve can be drawn.
+const MIN_ACCURACY_RANGE: f64 = 1.0;
+/// This floor avoids a division by zero when the sweep has only one point.
+const MIN_LOG_RANGE: f64 = 1e-9;
+
+/// One model's plot.
 pub struct Curve<'a> {
     pub name: &'a str,
+    /// The lines for precision at 1 and precision at 10.
     pub lines: [Line; 2],
 }
 
+/// The points of one measure of accuracy.
 pub struct Line {
     pub metric: &'static str,
-    pub style: &'static str,
+    /// The class in `page.css` that gives the line its colour.
+    pub css_class: &'static str,
     pub points: Vec<Point>,
 }
 
+/// The accuracy with one number of seed words, and its place in the plot.
 pub struct Point {
-    pub seeds: usize,
+    pub seed_words: usize,
     pub accuracy: f64,
     pub x: f64,
     pub y: f64,
 }
 
 impl<'a> Curve<'a> {
-    /// `None` for a model without a sweep. The seeds' axis is logarithmic.
-    pub fn of(model: &'a Titled<Measured>) -> Option<Self> {
+    /// Returns `None` for a model without a sweep.
+    pub fn of(model: &'a Titled<ModelAccuracy>) -> Option<Self> {
         let sweep = &model.result.sweep;
-        let (fewest, most) = ((sweep.first()?.0 as f64).ln(), (sweep.last()?.0 as f64).ln());
-        let lowest = sweep.iter().map(|(_, accuracy)| accuracy.p1).fold(99.0, f64::min);
-        let highest = sweep.iter().map(|(_, accuracy)| accuracy.p10).fold(lowest + 1.0, f64::max);
-        let line = |metric, style, value: fn(&Accuracy) -> f64| {
-            let point = |&(seeds, ref accuracy): &(usize, Accuracy)| {
-                let x = 100.0 * ((seeds as f64).ln() - fewest) / (most - fewest).max(1e-9);
-                Point {
-                    seeds,
-                    accuracy: value(accuracy),
-                    x: x.round(),
-                    y: (500.0 * (highest - value(accuracy)) / (highest - lowest)).round() / 10.0,
-                }
-            };
-            Line { metric, style, points: sweep.iter().map(point).collect() }
+        let log_fewest = (sweep.first()?.seed_words as f64).ln();
+        let log_most = (sweep.last()?.seed_words as f64).ln();
+        let log_range = (log_most - log_fewest).max(MIN_LOG_RANGE);
+        let lowest = sweep.iter().map(|point| point.accuracy.p1).fold(100.0 - MIN_ACCURACY_RANGE, f64::min);
+        let highest =
+            sweep.iter().map(|point| point.accuracy.p10).fold(lowest + MIN_ACCURACY_RANGE, f64::max);
+
+        let line = |metric, css_class, measure: fn(&Accuracy) -> f64| {
+            let mut points = Vec::new();
+            for point in sweep {
+                let seed_words = point.seed_words;
+                let accuracy = measure(&point.accuracy);
+                let x = WIDTH * ((seed_words as f64).ln() - log_fewest) / log_range;
+                let y_in_tenths = 10.0 * HEIGHT * (highest - accuracy) / (highest - lowest);
+                points.push(Point { seed_words, accuracy, x: x.round(), y: y_in_tenths.round() / 10.0 });
+            }
+            Line { metric, css_class, points }
         };
-        Some(Self {
-            name: &model.name,
-            lines: [
-                line("P@1", "better", |accuracy| accuracy.p1),
-                line("P@10", "same", |accuracy| accuracy.p10),
-            ],
-        })
+        let lines =
+            [line("P@1", "better", |accuracy| accuracy.p1), line("P@10", "same", |accuracy| accuracy.p10)];
+        Some(Self { name: &model.name, lines })
     }
 }

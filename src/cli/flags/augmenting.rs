@@ -1,4 +1,6 @@
 //! The flags of `augment`, which the plug-in takes too.
+//!
+//! Each struct mirrors the library's settings of the same name, and its doc comments are the text of `--help`.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -6,27 +8,27 @@ use std::path::PathBuf;
 use lexfill::{Binarize, Fill, Form, Selection};
 
 use super::system::{Languages, SystemFiles};
-use super::{one_of, source};
+use super::{candidate_source, one_of};
 
 flags! {
     #[command(next_help_heading = "Options for a word")]
     struct Choosing {
-        /// The kinds of gap to fill [default: all that the model and the system allow]
+        /// What to give options to [default: all that the model and the system allow]
         #[arg(long, value_parser = one_of::<Fill>(), value_name = "KINDS", value_delimiter = ',')]
         fill: Vec<Fill>,
         /// Which unknown words the model translates
         #[arg(long, value_parser = one_of::<Selection>(), default_value = "all")]
         select: Selection,
-        /// The most options a word gets, beside the copy [default: a model's 10 best, if probable; all of a lexicon's]
+        /// The most options a word gets, apart from its copy [default: a model's 10 best, if probable; all of a lexicon's]
         #[arg(short)]
         k: Option<NonZeroUsize>,
-        /// Do not offer the word itself beside its translations
+        /// Do not offer the copy, which is the word as its own translation
         #[arg(long)]
         no_copy: bool,
-        /// Leave out a source of options; may be repeated
-        #[arg(long, value_parser = source(), value_name = "SOURCE", value_delimiter = ',')]
+        /// Leave out a candidate source, one way of proposing translations; may be repeated
+        #[arg(long, value_parser = candidate_source(), value_name = "SOURCE", value_delimiter = ',')]
         without: Vec<String>,
-        /// Offer just the vectors' translations with their own probabilities, as the papers do
+        /// Offer only the vector model's translations with its own probabilities, as the published methods do
         #[arg(long)]
         raw: bool,
         #[command(flatten)]
@@ -47,10 +49,10 @@ flags! {
         terms: Vec<PathBuf>,
         #[command(flatten)]
         columns: ColumnNames,
-        /// Also write a sheet in which to correct the choices, as .xlsx or .tsv
+        /// Also write a review sheet in which to correct the translations, as .xlsx or .tsv
         #[arg(long, value_name = "FILE")]
         review: Option<PathBuf>,
-        /// Words and phrases never to translate, one a line
+        /// A file of words and phrases never to translate, one a line
         #[arg(long, value_name = "FILE")]
         keep: Option<PathBuf>,
         #[command(flatten)]
@@ -71,7 +73,7 @@ flags! {
         /// The heading or number of the source terms' column, where a termbase's header does not settle it
         #[arg(long, value_name = "COLUMN", requires = "target_column")]
         source_column: Option<String>,
-        /// The same for the target terms
+        /// The heading or number of the target terms' column
         #[arg(long, value_name = "COLUMN", requires = "source_column")]
         target_column: Option<String>,
     }
@@ -79,16 +81,17 @@ flags! {
 
 flags! {
     struct Layout {
-        /// Where the new entries go [default: merged, or second-table beside a binarised one]
+        /// The form of output for the new options [default: merged, or second-table if the table is binarised]
         #[arg(long, value_parser = one_of::<Form>())]
         form: Option<Form>,
-        /// Copy only the lines that the input can use
+        /// Copy only those entries of the system's tables that the input can use
         #[arg(long)]
         filter: bool,
-        /// Binarise a merged result, with the tools beside --moses or on the search path
+        /// Binarise the merged table, with the tools beside --moses or on the search path
         #[arg(long, value_parser = one_of::<Binarize>())]
         binarize: Option<Binarize>,
-        /// Keeps a second table out of n-best lists, so that tuning sees only the user's own features.
+        /// This is no flag. The plug-in sets it to keep a second table out of n-best lists, so that
+        /// tuning sees only the user's own features.
         #[arg(skip)]
         is_hidden_from_tuning: bool,
     }
@@ -96,10 +99,10 @@ flags! {
 
 flags! {
     struct Guarding {
-        /// Do not offer a translation that is right less often than this [default: 0.16; 0 for translate and --raw]
+        /// Do not offer a translation, frame or composed phrase whose chance of being right is below this [default: 0.16; 0 for translate and --raw]
         #[arg(long, value_name = "P")]
         min_confidence: Option<f32>,
-        /// Targets that the model must never offer, one a line; may be repeated
+        /// A file of targets that the model must never offer, one a line; may be repeated
         #[arg(long, value_name = "FILE")]
         block: Vec<PathBuf>,
     }
@@ -107,10 +110,10 @@ flags! {
 
 flags! {
     struct DevFiles {
-        /// A dev set's source, to refit the word penalty on; alone, it keeps the baseline's length
+        /// A dev set's source, to refit the word penalty on; without a reference, translations keep the baseline's length
         #[arg(long, value_name = "SRC")]
         dev_source: Option<PathBuf>,
-        /// Its reference translation
+        /// The dev set's reference translation
         #[arg(long, value_name = "REF")]
         dev_reference: Option<PathBuf>,
     }

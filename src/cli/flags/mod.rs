@@ -1,6 +1,10 @@
-//! The library's settings as flags.
+//! The library's settings as command-line flags.
+//!
+//! The library does not use clap. So each of its structs of settings has a twin here, with the same
+//! name and fields, whose doc comments are the text of `--help`.
 
-/// Declares flags for the library's struct of the same name. A field that either lacks is a compile error.
+/// Declares a struct of flags, and its conversion into the library's struct of the same name. If one of
+/// the two has a field that the other lacks, the conversion does not compile.
 macro_rules! flags {
     ($(#[$meta:meta])* struct $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* }) => {
         #[derive(clap::Args)]
@@ -26,24 +30,32 @@ pub mod training;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use strum::{EnumMessage, VariantArray};
 
-/// Parses a variant by its name, and shows its documentation as help.
-pub fn one_of<T: VariantArray + EnumMessage + Copy + Into<&'static str> + Send + Sync>()
--> impl TypedValueParser<Value = T> {
-    let value = |&variant: &T| {
+/// Makes a parser that reads a variant of the enum `T` by its name. The variants' doc comments become its help.
+pub fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + EnumMessage + Copy + Into<&'static str> + Send + Sync,
+{
+    let with_help = |&variant: &T| {
         PossibleValue::new(variant.into()).help(variant.get_documentation().unwrap_or_default())
     };
-    let named = |name: String| T::VARIANTS.iter().copied().find(|&variant| variant.into() == name);
-    PossibleValuesParser::new(T::VARIANTS.iter().map(value))
-        .map(move |name| named(name).expect("one of the names"))
+    let variant_named = |name: String| {
+        T::VARIANTS
+            .iter()
+            .copied()
+            .find(|&variant| variant.into() == name)
+            .expect("clap has checked the name")
+    };
+    PossibleValuesParser::new(T::VARIANTS.iter().map(with_help)).map(variant_named)
 }
 
-fn source() -> PossibleValuesParser {
+/// Makes a parser that accepts the name of a candidate source, and lists the sources in the help.
+fn candidate_source() -> PossibleValuesParser {
     PossibleValuesParser::new(
         lexfill::source_names().map(|(name, about)| PossibleValue::new(name).help(about)),
     )
 }
 
-/// By default, one for each core.
+/// Starts rayon's global pool with as many threads as `--threads` asks for, or else one for each core.
 pub fn start_threads(count: Option<std::num::NonZeroU16>) -> lexfill::Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, |count| count.get().into()));
     pool.use_current_thread().build_global().map_err(|error| lexfill::Error::Job {

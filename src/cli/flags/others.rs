@@ -1,4 +1,6 @@
-//! The flags of the smaller commands.
+//! The flags of `oov` (`Finding`), `evaluate` (`Matching`), `run`, `compare` and `translate`.
+//!
+//! Each struct mirrors the library's settings of the same name, and its doc comments are the text of `--help`.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -11,10 +13,10 @@ use super::system::{Languages, SystemFiles};
 
 flags! {
     struct Finding {
-        /// A model, whose ranker tells names better than the table alone
+        /// A model, with which names are told from other words more reliably
         #[arg(long)]
         model: Option<PathBuf>,
-        /// List only this class; may be repeated
+        /// List only the words of this class; may be repeated
         #[arg(long, value_parser = one_of::<Class>(), value_delimiter = ',')]
         class: Vec<Class>,
         #[command(flatten)]
@@ -26,10 +28,10 @@ flags! {
 
 flags! {
     struct Matching {
-        /// Count an answer with the right lemma; each line has a target word and its lemma
+        /// Accept an answer with the right lemma; each line of the file has a target word and its lemma
         #[arg(long, value_name = "FILE")]
         lemmas: Option<PathBuf>,
-        /// Count an answer with the right Snowball stem
+        /// Accept an answer with the right Snowball stem
         #[arg(long)]
         stem: bool,
     }
@@ -37,13 +39,13 @@ flags! {
 
 flags! {
     struct Running {
-        /// The folder to write to [default: runs/NAME, after the file]
+        /// The folder to write to [default: runs/NAME for NAME.toml]
         #[arg(short, long, value_name = "DIR")]
         output: Option<PathBuf>,
         /// Decode with this Moses program instead of the embedded decoder
         #[arg(long, value_name = "PATH")]
         moses: Option<PathBuf>,
-        /// Do only this system or model, as one job of many; a later run compares
+        /// Work on only this system or model, so that several can run in parallel; a later run compares them
         #[arg(long, value_name = "NAME")]
         system: Option<String>,
     }
@@ -54,7 +56,7 @@ flags! {
         /// How BLEU and METEOR split a line into words [default: 13a, or zh for Chinese]
         #[arg(long, value_parser = one_of::<Tokenizer>())]
         tokenize: Option<Tokenizer>,
-        /// Synonyms for METEOR's third stage, one set a line
+        /// A file of synonyms for METEOR, with one set of synonyms on each line
         #[arg(long, value_name = "FILE")]
         synonyms: Option<PathBuf>,
         #[command(flatten)]
@@ -67,10 +69,10 @@ flags! {
         /// A reference translation; may be repeated
         #[arg(long, required = true, value_name = "REF")]
         reference: Vec<PathBuf>,
-        /// The text that was translated, for the reports on unknown words and terms, and the page
+        /// The text that was translated, which --lexicon and --terms need and the HTML report shows
         #[arg(long, value_name = "TEXT")]
         source: Option<PathBuf>,
-        /// The lexicon.tsv that `augment` wrote: one for all systems, or one for each
+        /// The lexicon.tsv that `augment` wrote, for a report on unknown words: one for all systems, or one for each after the baseline
         #[arg(long, value_name = "TSV", requires = "source")]
         lexicon: Vec<PathBuf>,
         /// A termbase, to count the uses of its terms that each translation obeys; may be repeated
@@ -78,7 +80,7 @@ flags! {
         terms: Vec<PathBuf>,
         #[command(flatten)]
         columns: ColumnNames,
-        /// Also write a self-contained page
+        /// Also write a report as a self-contained HTML page
         #[arg(long, value_name = "FILE")]
         html: Option<PathBuf>,
         #[command(flatten)]
@@ -88,13 +90,13 @@ flags! {
 
 flags! {
     struct Translating {
-        /// The most translations a word gets, beside the copy [default: 10]
+        /// The most translations a word gets, apart from its copy [default: 10]
         #[arg(short)]
         k: Option<NonZeroUsize>,
-        /// Tell what each signal contributed to the score
+        /// Tell what each signal contributed to a score, and why good candidates were rejected
         #[arg(long)]
         explain: bool,
-        /// Use just the vectors' method, not what the model learned from a system's table
+        /// Use the vector model alone, and not what the model learned from a system's table
         #[arg(long)]
         raw: bool,
         #[command(flatten)]

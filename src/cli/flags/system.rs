@@ -1,4 +1,6 @@
-//! The flags that name a system and its languages.
+//! The flags that name a Moses system and its languages, which several commands share.
+//!
+//! Each struct mirrors the library's settings of the same name, and its doc comments are the text of `--help`.
 
 use std::path::PathBuf;
 
@@ -19,10 +21,10 @@ flags! {
         /// Your Moses program, to ask which words a binarised table knows
         #[arg(long, value_name = "PATH")]
         moses: Option<PathBuf>,
-        /// The words that a binarised table does not know, as Moses' -output-unknowns lists them
+        /// A file of the words that a binarised table does not know, as Moses' -output-unknowns lists them
         #[arg(long, value_name = "FILE")]
         unknowns: Option<PathBuf>,
-        /// The words of a binary language model, one a line, with or without counts
+        /// A file of the words of a binary language model, one a line, with or without counts
         #[arg(long, value_name = "FILE")]
         target_vocabulary: Option<PathBuf>,
         /// Accept a text that does not seem tokenised, escaped or cased like the table
@@ -36,7 +38,7 @@ flags! {
         /// The source language's ISO 639 code, which chooses stop words, casing and a dictionary's column
         #[arg(long, value_name = "CODE")]
         source_lang: Option<Language>,
-        /// The target language's ISO 639 code, which chooses a stemmer too
+        /// The target language's ISO 639 code, which chooses a stemmer as well as stop words and a dictionary's column
         #[arg(long, value_name = "CODE")]
         target_lang: Option<Language>,
     }

@@ -1,137 +1,149 @@
-//! Everything that can be found wrong with an experiment before any of it is run.
+//! Checks an experiment before any of it is run, so that a mistake does not show only after hours.
+//!
+//! The checks make sure that the file has something to do, that all input files and programs exist,
+//! and that the settings of each test set, model and system agree with each other.
 
 use std::path::Path;
 
-use super::Experiment;
-use super::config::Set;
+use foldhash::HashSet;
+
+use super::config::{ModelSettings, Named, TestSet};
+use super::context::Experiment;
 use crate::error::{Error, Result};
 use crate::io::{read_lines, require_files};
+use crate::jobs::augment::Augmenting;
 use crate::jobs::decode::configure;
 use crate::metrics::Text;
 use crate::moses::paths::absolute_for_moses;
 use crate::moses::write::Form;
 
+/// A dev set may share up to this percentage of a test set's sentences without a warning.
+const MAX_PERCENT_SHARED: usize = 5;
+
 impl Experiment<'_> {
-    pub(super) fn check(&self) -> Result<()> {
-        let config = self.config;
-        if config.models.is_empty() && config.systems.is_empty() {
-            return Err(Error::in_file(
-                &config.path,
-                "the file has no [[model]] and no [[system]]",
-                "configs/demo.toml is an example",
-            ));
-        }
-        if config.sets.is_empty() && !config.systems.is_empty() {
-            return Err(Error::in_file(
-                &config.path,
-                "the systems have no [[set]] to translate",
-                "add one with a source and a reference",
-            ));
-        }
-        if let Some(name) = self.only.filter(|&name| {
-            config.systems.iter().all(|system| system.name != name)
-                && config.models.iter().all(|model| model.name != name)
-        }) {
-            return Err(Error::call(
-                format!("{} has no system or model named {name}", config.path.display()),
-                "`run --list` shows the names",
-            ));
-        }
-        require_files(config.general.scoring.synonyms.clone())?;
-        require_files(self.moses.filter(|moses| moses.components().count() > 1).map(Path::to_owned))?;
-        for set in &config.sets {
-            self.within(&set.name, check_set(&set.settings))?;
+    pub fn check(&self) -> Result<()> {
+        let file = self.file;
+        self.check_outline()?;
+        require_files(&file.general.scoring.synonyms)?;
+        // A bare program name is looked up on the search path, and so need not be a file here.
+        require_files(self.moses.filter(|moses| moses.components().count() > 1))?;
+
+        for set in &file.sets {
+            self.blame_on(&set.name, check_test_set(&set.settings))?;
             self.commands(set.settings.pipelines.prepare.as_ref())?;
             self.commands(set.settings.pipelines.finish.as_ref())?;
         }
-        for model in &config.models {
-            if model.settings.test.is_none() && !model.settings.sweep.is_empty() {
-                return Err(Error::in_file(
-                    &config.path,
-                    format!("{}: a sweep needs a `test` dictionary", model.name),
-                    "add one",
-                ));
-            }
-            self.note_leaks(&model.name, model.settings.training.dev.dev_source.as_deref());
-            let inputs = model.settings.training.inputs();
-            self.within(
-                &model.name,
-                inputs.and_then(|inputs| {
-                    require_files(
-                        inputs
-                            .into_iter()
-                            .chain(model.settings.test.clone())
-                            .chain(model.settings.matching.lemmas.clone()),
-                    )
-                }),
-            )?;
+        for model in &file.models {
+            self.blame_on(&model.name, self.check_model(model))?;
         }
-        for system in &config.systems {
-            if !config.sets.iter().any(|set| system.settings.translates(&set.name)) {
-                return Err(Error::in_file(
-                    &config.path,
-                    format!("{}: `sets` names no set", system.name),
-                    "correct the names",
-                ));
+        for system in &file.systems {
+            if !file.sets.iter().any(|set| system.settings.translates(&set.name)) {
+                let problem = format!("{}: `sets` names no set", system.name);
+                return Err(Error::in_file(&file.path, problem, "correct the names"));
             }
-            self.within(&system.name, self.check_system(&system.settings.augmenting))?;
+            self.blame_on(&system.name, self.check_system(&system.settings.augmenting))?;
         }
         Ok(())
     }
 
-    /// A ranker that was fitted on a test set's sentences has seen their answers.
-    fn note_leaks(&self, model: &str, dev: Option<&Path>) {
-        let lines =
-            |path: &Path| read_lines(path).unwrap_or_default().into_iter().filter(|line| line.contains(' '));
-        let dev: foldhash::HashSet<String> = dev.into_iter().flat_map(lines).collect();
-        for set in self.config.sets.iter().filter(|_| !dev.is_empty()) {
-            let (shared, all) = lines(&set.settings.source)
-                .fold((0, 0), |(shared, all), line| (shared + usize::from(dev.contains(&line)), all + 1));
-            if 20 * shared > all {
+    /// Checks that there is something to do, and that `--system` names a part of it.
+    fn check_outline(&self) -> Result<()> {
+        let file = self.file;
+        if file.models.is_empty() && file.systems.is_empty() {
+            let problem = "the file has no [[model]] and no [[system]]";
+            return Err(Error::in_file(&file.path, problem, "configs/demo.toml is an example"));
+        }
+        if file.sets.is_empty() && !file.systems.is_empty() {
+            let problem = "the systems have no [[set]] to translate";
+            return Err(Error::in_file(&file.path, problem, "add one with a source and a reference"));
+        }
+        if let Some(only) = self.only
+            && !file.names().any(|name| name == only)
+        {
+            let problem = format!("{} has no system or model named {only}", file.path.display());
+            return Err(Error::call(problem, "`run --list` shows the names"));
+        }
+        Ok(())
+    }
+
+    fn check_model(&self, model: &Named<ModelSettings>) -> Result<()> {
+        let ModelSettings { test, sweep, matching, training } = &model.settings;
+        if test.is_none() && !sweep.is_empty() {
+            return Err(Error::call("a sweep needs a `test` dictionary", "add one"));
+        }
+        if let Some(dev_source) = &training.dev.dev_source {
+            self.note_test_sentences_in_dev_set(&model.name, dev_source);
+        }
+        require_files(training.inputs()?.iter().chain(test).chain(&matching.lemmas))
+    }
+
+    /// Warns if a dev set overlaps a test set, since a ranker that was fitted on it has seen the answers.
+    fn note_test_sentences_in_dev_set(&self, model_name: &str, dev_source: &Path) {
+        let dev: HashSet<String> = sentences(dev_source).into_iter().collect();
+        if dev.is_empty() {
+            return;
+        }
+        for set in &self.file.sets {
+            let test = sentences(&set.settings.source);
+            let total = test.len();
+            let shared = test.iter().filter(|&sentence| dev.contains(sentence)).count();
+            if 100 * shared > MAX_PERCENT_SHARED * total {
                 self.progress.note(&format!(
-                    "{model}: its dev set has {shared} of the {all} sentences of {}, which flatters it there",
+                    "{model_name}: its dev set has {shared} of the {total} sentences of {}, which flatters it there",
                     set.name
                 ));
             }
         }
     }
 
-    fn check_system(&self, system: &crate::jobs::augment::Augmenting) -> Result<()> {
-        let ini = system
-            .system
-            .ini
-            .as_ref()
-            .ok_or_else(|| Error::call("`ini` is missing", "a system needs a moses.ini to be decoded"))?;
+    fn check_system(&self, job: &Augmenting) -> Result<()> {
+        let Some(ini) = &job.system.ini else {
+            return Err(Error::call("`ini` is missing", "a system needs a moses.ini to be decoded"));
+        };
         if self.moses.is_none() {
-            configure(ini, &self.flags()?)?;
-            if system.layout.form == Some(Form::Markup) || system.layout.binarize.is_some() {
+            // This fails if the ini uses a feature that the embedded decoder lacks.
+            configure(ini, &self.decoder_flags()?)?;
+            if job.layout.form == Some(Form::Markup) || job.layout.binarize.is_some() {
                 return Err(Error::call(
                     "markup and binarised tables need real Moses",
                     "run with --moses PATH",
                 ));
             }
         }
-        system.choosing.policy(&system.languages)?;
+        job.choosing.policy(&job.languages)?;
         absolute_for_moses(self.folder)?;
-        let own_model = self.config.model_of(system).and(system.model.as_ref());
-        require_files(system.inputs()?.into_iter().filter(|path| Some(path) != own_model))
+
+        let mut inputs = job.inputs()?;
+        if self.file.model_of(job).is_some() {
+            // The experiment will train this model itself, so it need not exist yet.
+            inputs.retain(|path| Some(path) != job.model.as_ref());
+        }
+        require_files(inputs)
     }
 
-    /// A wrong call is here a mistake in the file.
-    fn within(&self, name: &str, result: Result<()>) -> Result<()> {
+    /// Reports wrong settings as a mistake in the experiment's file, under the `name` of their TOML table.
+    fn blame_on(&self, name: &str, result: Result<()>) -> Result<()> {
         result.map_err(|error| match error {
             Error::Call { problem, help } => {
-                Error::in_file(&self.config.path, format!("{name}: {problem}"), help)
+                Error::in_file(&self.file.path, format!("{name}: {problem}"), help)
             }
             other => other,
         })
     }
 }
 
-fn check_set(set: &Set) -> Result<()> {
+fn check_test_set(set: &TestSet) -> Result<()> {
     if set.source == Path::new("") || set.reference.is_empty() {
         return Err(Error::call("`source` or `reference` is missing", "a set needs both"));
     }
     let source = Text::read(&set.source)?;
     set.reference.iter().try_for_each(|reference| Text::read(reference)?.check_length(&source))
+}
+
+/// Reads the lines that have several words, since single words recur by chance. Other checks report a
+/// file that cannot be read.
+fn sentences(path: &Path) -> Vec<String> {
+    let mut lines = read_lines(path).unwrap_or_default();
+    lines.retain(|line| line.contains(' '));
+    lines
 }

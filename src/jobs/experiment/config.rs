@@ -1,5 +1,10 @@
-//! An experiment's TOML file. Paths in it are relative to the file, and may hold `${VARIABLES}`.
+//! Reads an experiment's TOML file into settings.
+//!
+//! The file has general keys, and any number of `[[set]]`, `[[model]]` and `[[system]]` tables;
+//! configs/demo.toml is an example. A model's keys are the flags of `train`, and a system's are those of
+//! `augment`. Paths are relative to the file, and may hold environment variables such as `${DATA}`.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -8,8 +13,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::keys::{Document, Keys};
-use super::pipeline::Pipelines;
+use super::document::{Document, Keys};
+use super::repeat::expand_tables;
 use crate::error::{Error, Result};
 use crate::io::read_lines;
 use crate::jobs::augment::Augmenting;
@@ -19,34 +24,38 @@ use crate::jobs::train::Training;
 
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{(\w+)\}").expect("a valid pattern"));
 
-pub struct Config {
+/// The contents of an experiment's file, with its paths resolved.
+pub struct ExperimentFile {
     pub path: PathBuf,
-    pub general: General,
-    pub sets: Vec<Named<Set>>,
-    pub models: Vec<Named<Model>>,
-    pub systems: Vec<Named<System>>,
+    pub general: GeneralSettings,
+    pub sets: Vec<Named<TestSet>>,
+    pub models: Vec<Named<ModelSettings>>,
+    pub systems: Vec<Named<SystemSettings>>,
 }
 
+/// The file's TOML tables as they are written, with their positions for error messages.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Tables {
+struct RawTables {
     set: Vec<Spanned<Keys>>,
     model: Vec<Spanned<Keys>>,
     system: Vec<Spanned<Keys>>,
 }
 
+/// The keys at the top of the file, which hold for the whole experiment.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
-pub struct General {
-    /// For either decoder, spelled as in Moses.
+pub struct GeneralSettings {
+    /// Flags for Moses or the embedded decoder, spelled as in Moses.
     pub decoder_flags: Vec<String>,
     #[serde(flatten)]
     pub scoring: Scoring,
-    /// For the sets that have none of their own.
+    /// The pipelines of the test sets that have none of their own.
     #[serde(flatten)]
     pub pipelines: Pipelines,
 }
 
+/// The settings of one TOML table, with its `name` key.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Named<T> {
@@ -55,106 +64,194 @@ pub struct Named<T> {
     pub settings: T,
 }
 
+/// A `[[set]]`: a text to translate, and its references.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Set {
+pub struct TestSet {
     pub source: PathBuf,
     pub reference: Vec<PathBuf>,
     #[serde(flatten)]
     pub pipelines: Pipelines,
 }
 
+/// A `[[model]]`: how to train a model, and how to evaluate it.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Model {
+pub struct ModelSettings {
     /// A dictionary to evaluate the model on.
     pub test: Option<PathBuf>,
-    /// Numbers of seed words to train and evaluate with as well, for a curve.
-    pub sweep: Vec<std::num::NonZeroUsize>,
+    /// The model is also trained and evaluated with each of these numbers of seed words, for a learning curve.
+    pub sweep: Vec<NonZeroUsize>,
     #[serde(flatten)]
     pub matching: Matching,
     #[serde(flatten)]
     pub training: Training,
 }
 
+/// A `[[system]]`: a Moses system, and how to augment it. Its `model` is the name of a `[[model]]`, or a path.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct System {
-    /// The sets that it translates, if not all. A `*` at a name's end stands for anything.
+pub struct SystemSettings {
+    /// The names of the test sets to translate; by default, all. A `*` at a name's end stands for anything.
     sets: Vec<String>,
     #[serde(flatten)]
     pub augmenting: Augmenting,
 }
 
-impl System {
-    pub fn translates(&self, set: &str) -> bool {
-        let fits = |name: &String| name.strip_suffix('*').map_or(name == set, |start| set.starts_with(start));
-        self.sets.is_empty() || self.sets.iter().any(fits)
+/// The user's own commands for before and after decoding.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Pipelines {
+    /// The commands that turn a raw source into the decoder's input, such as a tokeniser.
+    pub prepare: Option<Pipeline>,
+    /// The commands that turn the decoder's output into the text to be scored, such as a detokeniser.
+    pub finish: Option<Pipeline>,
+}
+
+/// Commands, each a program with its arguments. Each command reads what the one before it printed.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "a command is a list of arguments, as in [\"tokenizer.perl\", \"-l\", \"en\"], and several are a list of such lists"
+)]
+pub enum Pipeline {
+    Several(Vec<Vec<String>>),
+    One(Vec<String>),
+}
+
+impl Pipeline {
+    pub fn commands(&self) -> &[Vec<String>] {
+        match self {
+            Self::Several(commands) => commands,
+            Self::One(command) => std::slice::from_ref(command),
+        }
+    }
+
+    fn commands_mut(&mut self) -> &mut [Vec<String>] {
+        match self {
+            Self::Several(commands) => commands,
+            Self::One(command) => std::slice::from_mut(command),
+        }
     }
 }
 
-impl Config {
-    /// A system's `model` is the name of one of the file's models, or else a path.
+impl SystemSettings {
+    /// Whether the system is to translate the test set with the name `set`.
+    pub fn translates(&self, set: &str) -> bool {
+        let matches_set = |pattern: &String| match pattern.strip_suffix('*') {
+            Some(prefix) => set.starts_with(prefix),
+            None => pattern == set,
+        };
+        self.sets.is_empty() || self.sets.iter().any(matches_set)
+    }
+}
+
+impl ExperimentFile {
     pub fn read(path: &Path) -> Result<Self> {
         let document = Document { path, text: &read_lines(path)?.join("\n") };
-        let (tables, mut general): (Tables, Keys) = (document.parse()?, document.parse()?);
-        general.retain(|key, _| !["set", "model", "system"].contains(&key.get_ref().as_str()));
-        let mut config = Self {
+        let tables: RawTables = document.parse()?;
+        let mut general_keys: Keys = document.parse()?;
+        general_keys.retain(|key, _| !["set", "model", "system"].contains(&key.get_ref().as_str()));
+
+        let mut file = Self {
             path: path.to_owned(),
-            general: document.settings(&general)?,
-            sets: named(&document, &tables.set)?,
-            models: named(&document, &tables.model)?,
-            systems: named(&document, &tables.system)?,
+            general: document.settings(&general_keys)?,
+            sets: read_tables(&document, &tables.set)?,
+            models: read_tables(&document, &tables.model)?,
+            systems: read_tables(&document, &tables.system)?,
         };
-        let mut paths: Vec<&mut PathBuf> = config.general.scoring.synonyms.iter_mut().collect();
-        for Set { source, reference, pipelines } in config.sets.iter_mut().map(|set| &mut set.settings) {
-            let usual = config.general.pipelines.clone();
-            for (own, usual) in
-                [(&mut pipelines.prepare, usual.prepare), (&mut pipelines.finish, usual.finish)]
-            {
-                *own = own.take().or(usual);
-                for word in own.iter_mut().flat_map(|pipeline| pipeline.commands_mut()).flatten() {
-                    *word = expand(path, word, word.contains('/'))?;
-                }
-            }
-            paths.extend([source].into_iter().chain(reference));
-        }
-        let names: Vec<PathBuf> = config.models.iter().map(|model| model.name.clone().into()).collect();
-        for Model { test, matching, training, .. } in
-            config.models.iter_mut().map(|model| &mut model.settings)
-        {
-            training.languages = training.languages.or(&config.general.scoring.languages);
-            paths.extend(training.paths_mut().chain(test).chain(&mut matching.lemmas));
-        }
-        for system in config.systems.iter_mut().map(|system| &mut system.settings.augmenting) {
-            system.languages = system.languages.or(&config.general.scoring.languages);
-            let own_model = system.model.clone().filter(|model| names.contains(model));
-            paths.extend(system.paths_mut().filter(move |path| Some(&**path) != own_model.as_ref()));
-        }
-        paths.into_iter().try_for_each(|named| resolve(path, named))?;
-        Ok(config)
+        file.inherit_general_settings();
+        file.expand_commands()?;
+        file.resolve_paths()?;
+        Ok(file)
     }
 
-    pub fn model_of(&self, system: &Augmenting) -> Option<&Named<Model>> {
+    /// The names of the models, and then those of the systems.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let models = self.models.iter().map(|model| model.name.as_str());
+        models.chain(self.systems.iter().map(|system| system.name.as_str()))
+    }
+
+    /// Finds the `[[model]]` that a system uses. Returns `None` if its model is a file, or if it has none.
+    pub fn model_of(&self, system: &Augmenting) -> Option<&Named<ModelSettings>> {
         self.models.iter().find(|model| system.model.as_deref() == Some(Path::new(&model.name)))
+    }
+
+    /// Gives the general pipelines and languages to the tables that have none of their own.
+    fn inherit_general_settings(&mut self) {
+        let general = &self.general;
+        for set in &mut self.sets {
+            let pipelines = &mut set.settings.pipelines;
+            pipelines.prepare = pipelines.prepare.take().or(general.pipelines.prepare.clone());
+            pipelines.finish = pipelines.finish.take().or(general.pipelines.finish.clone());
+        }
+        for model in &mut self.models {
+            let training = &mut model.settings.training;
+            training.languages = training.languages.or(&general.scoring.languages);
+        }
+        for system in &mut self.systems {
+            let augmenting = &mut system.settings.augmenting;
+            augmenting.languages = augmenting.languages.or(&general.scoring.languages);
+        }
+    }
+
+    /// Fills in the variables in the pipelines' commands. An argument with a slash is taken for a path.
+    fn expand_commands(&mut self) -> Result<()> {
+        for set in &mut self.sets {
+            let Pipelines { prepare, finish } = &mut set.settings.pipelines;
+            for pipeline in prepare.iter_mut().chain(finish) {
+                for argument in pipeline.commands_mut().iter_mut().flatten() {
+                    *argument = expand_variables(&self.path, argument, argument.contains('/'))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills in the variables in all paths, and makes the paths count from the file's folder.
+    fn resolve_paths(&mut self) -> Result<()> {
+        let model_names: Vec<PathBuf> = self.models.iter().map(|model| model.name.clone().into()).collect();
+
+        let mut paths: Vec<&mut PathBuf> = self.general.scoring.synonyms.iter_mut().collect();
+        for set in &mut self.sets {
+            paths.push(&mut set.settings.source);
+            paths.extend(&mut set.settings.reference);
+        }
+        for model in &mut self.models {
+            let ModelSettings { test, matching, training, .. } = &mut model.settings;
+            paths.extend(training.paths_mut().chain(test).chain(&mut matching.lemmas));
+        }
+        for system in &mut self.systems {
+            // The name of a `[[model]]` is no path, and stays as it is.
+            let augmenting = &mut system.settings.augmenting;
+            let model_name = augmenting.model.clone().filter(|model| model_names.contains(model));
+            paths.extend(augmenting.paths_mut().filter(|path| Some(&**path) != model_name.as_ref()));
+        }
+
+        let folder = self.path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+        for path in paths {
+            let expanded = expand_variables(&self.path, &path.to_string_lossy(), true)?;
+            if !expanded.is_empty() {
+                *path = folder.join(expanded);
+            }
+        }
+        Ok(())
     }
 }
 
-/// Names become folders, so they are plain and differ in more than case.
-fn named<T: Default + Serialize + DeserializeOwned>(
+/// Reads all tables of one kind. Their names become folders, so they must be plain and differ in more than case.
+fn read_tables<T: Default + Serialize + DeserializeOwned>(
     document: &Document<'_>,
     tables: &[Spanned<Keys>],
 ) -> Result<Vec<Named<T>>> {
     let mut all: Vec<Named<T>> = Vec::new();
-    for (place, keys) in super::repeat::expand(document, tables)? {
-        let next: Named<T> = document.settings(&keys)?;
-        let is_plain = next.name.starts_with(char::is_alphanumeric)
-            && next.name.chars().all(|letter| letter.is_alphanumeric() || "-_+.".contains(letter));
-        if !is_plain || all.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&next.name)) {
-            let problem = format!("the name {:?} is missing, taken or not plain", next.name);
+    for table in expand_tables(document, tables)? {
+        let next: Named<T> = document.settings(&table.keys)?;
+        let is_taken = all.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&next.name));
+        if is_taken || !is_plain_name(&next.name) {
             return Err(document.error(
-                place,
-                problem,
+                table.offset,
+                format!("the name {:?} is missing, taken or not plain", next.name),
                 "give each table a name of its own, made of letters, digits and - _ + .",
             ));
         }
@@ -163,32 +260,70 @@ fn named<T: Default + Serialize + DeserializeOwned>(
     Ok(all)
 }
 
-fn expand(config: &Path, written: &str, is_path: bool) -> Result<String> {
+fn is_plain_name(name: &str) -> bool {
+    name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|letter| letter.is_alphanumeric() || "-_+.".contains(letter))
+}
+
+/// Replaces each `${NAME}` in a value of the experiment's `file` by that environment variable.
+fn expand_variables(file: &Path, written: &str, is_path: bool) -> Result<String> {
     let mut text = written.to_owned();
     for found in VARIABLE.captures_iter(written) {
+        let (placeholder, [name]) = found.extract();
         let unset = || {
             Error::in_file(
-                config,
-                format!("the variable {} is not set", &found[1]),
+                file,
+                format!("the variable {name} is not set"),
                 "export it, or write the path out",
             )
         };
-        let value = std::env::var(&found[1]).map_err(|_| unset())?;
-        // A variable is the caller's, so a path that starts with one counts from the working directory.
-        let value = if is_path && text.starts_with(&found[0]) {
-            std::path::absolute(&value).map_err(|_| unset())?.display().to_string()
-        } else {
-            value
-        };
-        text = text.replace(&found[0], &value);
+        let mut value = std::env::var(name).map_err(|_| unset())?;
+        // The caller set the variable, so a path that starts with it counts from the working directory.
+        if is_path && text.starts_with(placeholder) {
+            value = std::path::absolute(&value).map_err(|_| unset())?.display().to_string();
+        }
+        text = text.replace(placeholder, &value);
     }
     Ok(text)
 }
 
-fn resolve(config: &Path, named: &mut PathBuf) -> Result<()> {
-    let text = expand(config, &named.to_string_lossy(), true)?;
-    if !text.is_empty() {
-        *named = config.parent().filter(|folder| *folder != "").unwrap_or(Path::new(".")).join(text);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_fails, file};
+
+    #[test]
+    fn a_table_repeats_and_inherits() {
+        let text = "[[model]]\nname = 'a.${x}'\nfor = [{ x = 'es' }, { x = 'it' }]\ndictionary = ['/${x}']\nrank = 1\n\
+            [[model]]\nname = 'b.${x}'\nlike = 'a.${x}'\nrank = 2\n";
+        let mut shown = Vec::new();
+        for model in ExperimentFile::read(file(text).path()).unwrap().models {
+            let job = model.settings.training;
+            shown.push(format!(
+                "{} {} {}",
+                model.name,
+                job.dictionary[0].display(),
+                job.settings.rank.unwrap()
+            ));
+        }
+        assert_eq!(shown, ["a.es /es 1", "a.it /it 1", "b.es /es 2", "b.it /it 2"]);
+        assert_fails(
+            ExperimentFile::read(file(text.replace("like = 'a", "like = 'c")).path()),
+            ":6: `like` names no earlier table",
+        );
     }
-    Ok(())
+
+    #[test]
+    fn a_wrong_key_or_value_is_reported_with_its_line() {
+        for (key, message) in [
+            ("rnak = 1", ":3: unknown key `rnak`"),
+            ("rank = 'low'", ":3: `rank`: invalid type: string \"low\", expected whole number"),
+            ("lambda = nan", ":3: `lambda`: invalid type"),
+        ] {
+            assert_fails(
+                ExperimentFile::read(file(format!("[[model]]\nname = 'a'\n{key}\n")).path()),
+                message,
+            );
+        }
+    }
 }

@@ -1,36 +1,38 @@
-//! An experiment's models: trained, evaluated, and swept over the number of seeds.
+//! Trains an experiment's models, and evaluates those that have a test dictionary.
+//!
+//! A model may also have a sweep: it is trained again with several numbers of seed words, to show how
+//! its accuracy grows with them. Only the accuracy of those extra models is kept.
 
 use std::path::PathBuf;
 
-use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::config::{Model, Named};
-use super::{Experiment, Titled};
+use super::config::{ModelSettings, Named};
+use super::context::Experiment;
 use crate::error::Result;
-use crate::induction::accuracy::{Accuracy, Evaluation};
 use crate::jobs::evaluate::evaluate;
-use crate::jobs::train::{Training, train};
-use crate::propose;
-
-#[derive(Serialize)]
-pub struct Measured {
-    #[serde(flatten)]
-    pub evaluation: Evaluation,
-    /// The accuracy with each number of seed words, fewest first.
-    pub sweep: Vec<(usize, Accuracy)>,
-}
+use crate::jobs::train::train;
+use crate::propose::Model;
+use crate::report::{ModelAccuracy, SweepPoint, Titled};
+use crate::sort;
 
 impl Experiment<'_> {
-    pub(super) fn model_path(&self, model: &Named<Model>) -> PathBuf {
+    pub fn model_path(&self, model: &Named<ModelSettings>) -> PathBuf {
         self.folder.join("models").join(format!("{}.model", model.name))
     }
 
-    pub(super) fn train(&self, model: &Named<Model>) -> Result<()> {
-        let (training, path) = (&model.settings.training, self.model_path(model));
-        self.step(format!("train {}", model.name), self.recorded(training), &training.inputs()?).run(
+    /// Trains the model and writes it to its [`Self::model_path`], unless that file is up to date.
+    pub fn train(&self, model: &Named<ModelSettings>) -> Result<()> {
+        let training = &model.settings.training;
+        let path = self.model_path(model);
+        // The step records its inputs by their real paths, so how the settings spell them must not count.
+        let mut without_paths = training.clone();
+        without_paths.paths_mut().for_each(PathBuf::clear);
+        let settings = json!([without_paths, self.seed]);
+
+        self.step(format!("train {}", model.name), settings, &training.inputs()?).run(
             self.progress,
-            || {
+            &mut || {
                 let summary = train(training, &path, self.seed, self.progress)?;
                 self.progress.summary(&format!("{}: {summary}", model.name));
                 Ok(((), vec![path.clone()]))
@@ -38,33 +40,34 @@ impl Experiment<'_> {
         )
     }
 
-    /// `None` for a model without a test dictionary. A sweep's models are not kept.
-    pub(super) fn evaluate(&self, model: &Named<Model>) -> Result<Option<Titled<Measured>>> {
-        let Model { test: Some(test), sweep, matching, training } = &model.settings else { return Ok(None) };
-        let evaluate = |model: &propose::Model| {
-            Ok((evaluate(model, test, matching, &training.languages, self.progress)?, Vec::new()))
+    /// Measures the trained model and its sweep. Returns `None` for a model without a test dictionary.
+    pub fn evaluate(&self, model: &Named<ModelSettings>) -> Result<Option<Titled<ModelAccuracy>>> {
+        let ModelSettings { test: Some(test), sweep, matching, training } = &model.settings else {
+            return Ok(None);
         };
-        let inputs: Vec<PathBuf> =
-            [self.model_path(model), test.clone()].into_iter().chain(matching.lemmas.clone()).collect();
-        let step = |label: String| self.step(label, json!(matching.stem), &inputs);
-        let evaluation = step(format!("evaluate {}", model.name))
-            .run(self.progress, || evaluate(&propose::Model::open(&inputs[0])?))?;
+        let model_path = self.model_path(model);
+        let mut inputs = vec![model_path.clone(), test.clone()];
+        inputs.extend(matching.lemmas.clone());
+        let evaluation_step = |label: String, get_model: &dyn Fn() -> Result<Model>| {
+            self.step(label, json!(matching.stem), &inputs).run(self.progress, &mut || {
+                let evaluation = evaluate(&get_model()?, test, matching, &training.languages, self.progress)?;
+                Ok((evaluation, Vec::new()))
+            })
+        };
 
+        let evaluation = evaluation_step(format!("evaluate {}", model.name), &|| Model::open(&model_path))?;
+
+        let mut seed_counts = sweep.clone();
+        sort::ascending(&mut seed_counts);
+        seed_counts.dedup();
         let mut points = Vec::new();
-        for &seeds in sweep.iter().collect::<std::collections::BTreeSet<_>>() {
-            let mut smaller = training.clone();
-            smaller.settings.max_seeds = Some(seeds);
-            let point: Evaluation = step(format!("sweep {} {seeds}", model.name))
-                .run(self.progress, || evaluate(&smaller.fit(self.seed, self.progress)?.0))?;
-            points.push((seeds.get(), point.of_scored));
+        for seed_words in seed_counts {
+            let mut limited = training.clone();
+            limited.settings.max_seeds = Some(seed_words);
+            let retrain = || limited.fit(self.seed, self.progress).map(|(model, _)| model);
+            let accuracy = evaluation_step(format!("sweep {} {seed_words}", model.name), &retrain)?.of_scored;
+            points.push(SweepPoint { seed_words: seed_words.get(), accuracy });
         }
-        Ok(Some(Titled { name: model.name.clone(), result: Measured { evaluation, sweep: points } }))
-    }
-
-    /// Without the paths: a step records its inputs by their real ones, however the file was reached.
-    fn recorded(&self, training: &Training) -> Value {
-        let mut settings = training.clone();
-        settings.paths_mut().for_each(PathBuf::clear);
-        json!([settings, self.seed])
+        Ok(Some(Titled { name: model.name.clone(), result: ModelAccuracy { evaluation, sweep: points } }))
     }
 }

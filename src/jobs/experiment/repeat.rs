@@ -1,76 +1,75 @@
-//! Tables that start from an earlier one (`like`), and tables that stand for several (`for`).
+//! Expands the two keys that save repetition in an experiment's file.
+//!
+//! `like = "name"` gives a TOML table all keys of an earlier table that it does not set itself.
+//! `for = [{ x = "es" }, { x = "it" }]` makes a copy of the table for each item, with `${x}` in its
+//! strings replaced. `like` is applied first, so a table can inherit a `for`.
 
 use toml::{Spanned, Value};
 
-use super::keys::{Document, Keys};
+use super::document::{Document, Keys};
 use crate::error::Result;
 
-/// Each table's keys in full, with its place in the file.
-pub fn expand(document: &Document<'_>, tables: &[Spanned<Keys>]) -> Result<Vec<(usize, Keys)>> {
-    let (mut complete, mut expanded): (Vec<Keys>, _) = (Vec::new(), Vec::new());
+/// The full keys of one table, without `like` and `for`.
+pub struct ExpandedTable {
+    /// The byte offset in the file of the table as it was written, for error messages.
+    pub offset: usize,
+    pub keys: Keys,
+}
+
+/// Expands the tables of one kind, such as all `[[model]]`s, in their order.
+pub fn expand_tables(document: &Document<'_>, tables: &[Spanned<Keys>]) -> Result<Vec<ExpandedTable>> {
+    let mut earlier_tables: Vec<Keys> = Vec::new();
+    let mut expanded = Vec::new();
     for table in tables {
-        let (place, mut keys) = (table.span().start, table.get_ref().clone());
+        let offset = table.span().start;
+        let mut keys = table.get_ref().clone();
+
         if let Some(like) = keys.remove("like") {
-            let earlier = complete.iter().find(|earlier| earlier.get("name") == Some(&like));
-            let unknown = || {
-                document.error(
-                    place,
-                    format!("`like` names no earlier table: {like}"),
-                    "give its name as it is written",
-                )
+            let Some(parent) = earlier_tables.iter().find(|earlier| earlier.get("name") == Some(&like))
+            else {
+                let problem = format!("`like` names no earlier table: {like}");
+                return Err(document.error(offset, problem, "give its name as it is written"));
             };
-            earlier
-                .ok_or_else(unknown)?
-                .iter()
-                .for_each(|(key, value)| _ = keys.entry(key.clone()).or_insert(value.clone()));
+            for (key, value) in parent {
+                keys.entry(key.clone()).or_insert_with(|| value.clone());
+            }
         }
-        complete.push(keys.clone());
-        let rounds = keys.remove("for").map_or(Ok(vec![toml::Table::new()]), Value::try_into);
-        let help = "write it as for = [{ x = \"es\" }, { x = \"it\" }], and use ${x}";
-        for variables in rounds.map_err(|_| document.error(place, "`for` is no list of tables", help))? {
-            expanded.push((
-                place,
-                keys.iter().map(|(key, value)| (key.clone(), filled(value, &variables))).collect(),
-            ));
+        earlier_tables.push(keys.clone());
+
+        let copies = keys.remove("for").map_or(Some(vec![toml::Table::new()]), list_of_tables);
+        let Some(copies) = copies else {
+            let help = "write it as for = [{ x = \"es\" }, { x = \"it\" }], and use ${x}";
+            return Err(document.error(offset, "`for` is no list of tables", help));
+        };
+        for variables in copies {
+            let mut copy = keys.clone();
+            for value in copy.values_mut() {
+                substitute(value, &variables);
+            }
+            expanded.push(ExpandedTable { offset, keys: copy });
         }
     }
     Ok(expanded)
 }
 
-fn filled(value: &Value, variables: &toml::Table) -> Value {
-    let fill = |text: String, (name, value): (&String, &Value)| {
-        text.replace(
-            &format!("${{{name}}}"),
-            &value.as_str().map_or_else(|| value.to_string(), str::to_owned),
-        )
-    };
-    match value {
-        Value::String(text) => variables.iter().fold(text.clone(), fill).into(),
-        Value::Array(values) => Value::Array(values.iter().map(|value| filled(value, variables)).collect()),
-        other => other.clone(),
-    }
+fn list_of_tables(value: Value) -> Option<Vec<toml::Table>> {
+    value.as_array()?.iter().map(|item| item.as_table().cloned()).collect()
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::jobs::experiment::Config;
-    use crate::testing::{assert_fails, file};
-
-    #[test]
-    fn a_table_repeats_and_inherits() {
-        let text = "[[model]]\nname = 'a.${x}'\nfor = [{ x = 'es' }, { x = 'it' }]\ndictionary = ['/${x}']\nrank = 1\n\
-            [[model]]\nname = 'b.${x}'\nlike = 'a.${x}'\nrank = 2\n";
-        let models = Config::read(file(text).path()).unwrap().models;
-        let shown = models.iter().map(|model| (&model.name, &model.settings.training));
-        let shown: Vec<_> = shown
-            .map(|(name, job)| {
-                format!("{name} {} {}", job.dictionary[0].display(), job.settings.rank.unwrap())
-            })
-            .collect();
-        assert_eq!(shown, ["a.es /es 1", "a.it /it 1", "b.es /es 2", "b.it /it 2"]);
-        assert_fails(
-            Config::read(file(text.replace("like = 'a", "like = 'c")).path()),
-            ":6: `like` names no earlier table",
-        );
+/// Replaces each `${name}` in a string, or in the strings of a list, by the value of that variable.
+fn substitute(value: &mut Value, variables: &toml::Table) {
+    match value {
+        Value::String(text) => {
+            for (name, variable) in variables {
+                let replacement = variable.as_str().map_or_else(|| variable.to_string(), str::to_owned);
+                *text = text.replace(&format!("${{{name}}}"), &replacement);
+            }
+        }
+        Value::Array(items) => {
+            for item in items {
+                substitute(item, variables);
+            }
+        }
+        _ => {}
     }
 }

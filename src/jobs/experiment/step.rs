@@ -1,4 +1,7 @@
-//! Doing a step only if its settings, inputs or outputs have changed since it was last done.
+//! Does a step of an experiment only if something has changed since it was last done, as `make` would.
+//!
+//! A finished step leaves a JSON record of lexfill's version, its settings, the state of its input and
+//! output files, and its result. If all of those still hold in a later run, the result is reused.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -6,65 +9,109 @@ use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
 use crate::io::{Output, Stamp, lock};
 use crate::progress::Progress;
 
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// One piece of work, such as training a model, with everything that its result depends on.
 pub struct Step<'a> {
+    /// The step's name in notes to the user.
     pub label: String,
-    /// Where the step's record is kept.
-    pub record: PathBuf,
+    pub record_path: PathBuf,
     pub settings: Value,
     pub inputs: &'a [PathBuf],
 }
 
+/// What is kept of a finished step.
 #[derive(Serialize, Deserialize)]
-struct Record<T> {
+struct Record {
     version: String,
     settings: Value,
     inputs: Vec<Stamp>,
     outputs: Vec<Stamp>,
-    result: T,
+    result: Value,
 }
 
 impl Step<'_> {
-    /// `work` returns its result and the files that it wrote. While one process does a step,
-    /// others that need it wait, and then reuse it.
+    /// Returns the recorded result if it is up to date. Otherwise it calls `work`, which returns the
+    /// result and the files that it wrote. While one process does a step, others that need it wait.
     pub fn run<T: Serialize + DeserializeOwned>(
         self,
         progress: &dyn Progress,
-        work: impl FnOnce() -> Result<(T, Vec<PathBuf>)>,
+        work: &mut dyn FnMut() -> Result<(T, Vec<PathBuf>)>,
     ) -> Result<T> {
         let _lock = self.lock()?;
-        let version = env!("CARGO_PKG_VERSION").to_owned();
-        let inputs: Vec<Stamp> = self.inputs.iter().map(|path| Stamp::of(path)).collect();
-        let earlier =
-            fs::read(&self.record).ok().and_then(|json| serde_json::from_slice::<Record<T>>(&json).ok());
-        let is_current = |record: &Record<T>| {
-            (&record.version, &record.settings, &record.inputs) == (&version, &self.settings, &inputs)
-                && record.outputs.iter().all(|output| output.is_current())
-        };
-        if let Some(record) = earlier.filter(is_current) {
+        let inputs = stamps(self.inputs);
+        if let Some(recorded) = self.recorded_result(&inputs)
+            && let Ok(result) = serde_json::from_value(recorded)
+        {
             progress.note(&format!("{}: reused", self.label));
-            return Ok(record.result);
+            return Ok(result);
         }
+
         let (result, outputs) = work()?;
-        let record = Record {
-            version,
-            settings: self.settings,
-            inputs,
-            outputs: outputs.iter().map(|path| Stamp::of(path)).collect(),
-            result,
-        };
-        Output::filled(&self.record, |output| output.write_all(&serde_json::to_vec_pretty(&record)?))?
-            .commit()?;
-        Ok(record.result)
+        self.write_record(inputs, &outputs, json!(result))?;
+        Ok(result)
     }
 
     fn lock(&self) -> Result<File> {
-        self.record.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::io(&self.record))?;
-        lock(&self.record.with_extension("lock"))
+        if let Some(folder) = self.record_path.parent() {
+            fs::create_dir_all(folder).map_err(Error::io(&self.record_path))?;
+        }
+        lock(&self.record_path.with_extension("lock"))
+    }
+
+    /// Returns `None` if the record is missing, damaged or out of date.
+    fn recorded_result(&self, inputs: &[Stamp]) -> Option<Value> {
+        let record: Record = serde_json::from_slice(&fs::read(&self.record_path).ok()?).ok()?;
+        let is_current = record.version == VERSION
+            && record.settings == self.settings
+            && record.inputs == inputs
+            && record.outputs.iter().all(|output| output.is_current());
+        is_current.then_some(record.result)
+    }
+
+    fn write_record(self, inputs: Vec<Stamp>, outputs: &[PathBuf], result: Value) -> Result<()> {
+        let record = Record {
+            version: VERSION.to_owned(),
+            settings: self.settings,
+            inputs,
+            outputs: stamps(outputs),
+            result,
+        };
+        Output::filled(&self.record_path, |output| output.write_all(&serde_json::to_vec_pretty(&record)?))?
+            .commit()
+    }
+}
+
+fn stamps(paths: &[PathBuf]) -> Vec<Stamp> {
+    paths.iter().map(|path| Stamp::of(path)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::progress::Silent;
+
+    #[test]
+    fn a_result_is_reused_until_a_setting_or_an_input_changes() {
+        let folder = tempfile::tempdir().unwrap();
+        let inputs = [folder.path().join("input")];
+        let run = |setting: u32, new_result: u32| {
+            let record_path = folder.path().join("step.json");
+            let step = Step { label: "step".into(), record_path, settings: json!(setting), inputs: &inputs };
+            step.run(&Silent, &mut || Ok((new_result, Vec::new()))).unwrap()
+        };
+
+        fs::write(&inputs[0], "text").unwrap();
+        assert_eq!(run(1, 10), 10);
+        assert_eq!(run(1, 20), 10);
+        assert_eq!(run(2, 30), 30);
+        fs::write(&inputs[0], "longer text").unwrap();
+        assert_eq!(run(2, 40), 40);
     }
 }

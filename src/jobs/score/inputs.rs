@@ -1,8 +1,12 @@
-//! The files of `score`, read as sacreBLEU or multi-bleu.perl would.
+//! Reads the references and translations of `score`, by the conventions of sacreBLEU or multi-bleu.perl.
+//!
+//! With sacreBLEU, one file may hold several references, and standard input several systems, with tabs
+//! between them. With multi-bleu.perl, a reference's name may stand for a numbered series of files, and
+//! the text is read as bytes.
 
 use std::path::{Path, PathBuf};
 
-use super::{Measuring, Style};
+use super::settings::{Measuring, Style};
 use crate::error::{Error, Result};
 use crate::io::{Blocks, Input};
 use crate::metrics::{Text, Tokenizer, is_blank};
@@ -11,77 +15,93 @@ use crate::moses::paths::with_suffix;
 use crate::progress::{Progress, Silent};
 use crate::text::counted;
 
-/// From so many lines that end in " .", a text is taken to be tokenised.
+/// As in sacreBLEU, a text looks tokenised if at least this many of its lines end in " .".
 const TOKENISED_LINES: usize = 100;
+/// The start of Unicode's private use area, whose characters have no case and are not blank.
+const PRIVATE_USE_START: u32 = 0xe000;
 
-/// The references, and the translations under the names to show.
-pub fn read(
-    job: &Measuring,
-    references: &[PathBuf],
-    translations: &[PathBuf],
-    progress: &dyn Progress,
-) -> Result<(Vec<Text>, Vec<Text>)> {
-    let references =
-        if job.printing.format == Style::MultiBleu { numbered(references) } else { references.to_vec() };
-    let references = match (&references[..], job.num_refs.map_or(1, |count| count.get().into())) {
-        (paths, 1) => paths.iter().map(|path| text(job, path)).collect::<Result<_>>()?,
-        ([path], count) => columns(text(job, path)?, Some(count))?,
-        _ => {
-            return Err(Error::call(
-                "--num-refs needs all references in one file",
-                "leave it out for a file each",
-            ));
-        }
-    };
-    let is_paired = job.resampling.paired_bs || job.resampling.paired_ar;
-    let mut texts = Vec::new();
-    if translations.is_empty() {
-        texts = columns(text(job, Path::new("-"))?, job.is_bytewise().then_some(1))?;
-        texts.iter_mut().zip(usize::from(!is_paired)..).for_each(|(text, nth)| {
-            text.name = if nth == 0 { "Baseline".into() } else { format!("System {nth}") }
-        });
+/// Reads one text for each reference.
+pub fn read_references(job: &Measuring, named: &[PathBuf]) -> Result<Vec<Text>> {
+    let paths =
+        if job.printing.format == Style::MultiBleu { with_numbered_files(named) } else { named.to_vec() };
+    let references_per_line = job.num_refs.map_or(1, |count| count.get().into());
+    if references_per_line == 1 {
+        return paths.iter().map(|path| read_text(job, path)).collect();
     }
-    for (at, path) in translations
-        .iter()
-        .enumerate()
-        .filter(|&(at, path)| at == 0 || !is_paired || *path != translations[0])
-    {
-        if translations[..at].contains(path) {
-            return Err(Error::call(format!("{} is named twice", path.display()), "name each system once"));
-        }
-        let read = text(job, path)?;
-        texts.push(Text {
-            name: if is_paired && at == 0 { format!("Baseline: {}", read.name) } else { read.name },
-            lines: read.lines,
-        });
-    }
-    let minds = !job.bleu.force
-        && job.bleu().is_ok_and(|bleu| bleu.tokenizer != Tokenizer::None)
-        && job.metrics()?.iter().any(|metric| metric.name() == "BLEU");
-    for text in texts.iter().filter(|text| {
-        minds && text.lines.iter().filter(|line| line.ends_with(" .")).nth(TOKENISED_LINES - 1).is_some()
-    }) {
-        progress.note(&format!(
-            "{} looks tokenised, so its BLEU is not comparable to published ones; --force accepts that",
-            text.name
+    let [path] = &paths[..] else {
+        return Err(Error::call(
+            "--num-refs needs all references in one file",
+            "leave it out for a file each",
         ));
-    }
-    Ok((references, texts))
+    };
+    split_columns(read_text(job, path)?, Some(references_per_line))
 }
 
-fn text(job: &Measuring, path: &Path) -> Result<Text> {
+/// Reads one text for each system, under the name that sacreBLEU would show. Without `paths`, the
+/// translations come from standard input.
+pub fn read_translations(job: &Measuring, paths: &[PathBuf]) -> Result<Vec<Text>> {
+    if paths.is_empty() {
+        return read_standard_input(job);
+    }
+    let is_paired = job.resampling.is_paired();
+
+    let mut texts = Vec::new();
+    for (index, path) in paths.iter().enumerate() {
+        // In `-i baseline *.out`, the pattern may name the baseline again.
+        if is_paired && index > 0 && *path == paths[0] {
+            continue;
+        }
+        if paths[..index].contains(path) {
+            return Err(Error::call(format!("{} is named twice", path.display()), "name each system once"));
+        }
+        let mut text = read_text(job, path)?;
+        if is_paired && index == 0 {
+            text.name = format!("Baseline: {}", text.name);
+        }
+        texts.push(text);
+    }
+    Ok(texts)
+}
+
+/// Reads a system from each column. They are numbered from 1, after the baseline of a paired test.
+fn read_standard_input(job: &Measuring) -> Result<Vec<Text>> {
+    // multi-bleu.perl scores one system, and takes a tab for a space.
+    let columns = job.is_bytewise().then_some(1);
+    let mut texts = split_columns(read_text(job, Path::new("-"))?, columns)?;
+
+    let first_number = if job.resampling.is_paired() { 0 } else { 1 };
+    for (text, number) in texts.iter_mut().zip(first_number..) {
+        text.name = if number == 0 { "Baseline".into() } else { format!("System {number}") };
+    }
+    Ok(texts)
+}
+
+/// Warns of translations that are tokenised already, if BLEU is about to tokenise them again.
+pub fn note_tokenised(job: &Measuring, translations: &[Text], progress: &dyn Progress) -> Result<()> {
+    let should_warn = !job.bleu.force
+        && job.bleu().is_ok_and(|bleu| bleu.tokenizer != Tokenizer::None)
+        && job.metrics()?.iter().any(|metric| metric.name() == "BLEU");
+    if !should_warn {
+        return Ok(());
+    }
+    for text in translations {
+        if text.lines.iter().filter(|line| line.ends_with(" .")).count() >= TOKENISED_LINES {
+            progress.note(&format!(
+                "{} looks tokenised, so its BLEU is not comparable to published ones; --force accepts that",
+                text.name
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn read_text(job: &Measuring, path: &Path) -> Result<Text> {
     let mut lines = Vec::new();
     if job.is_bytewise() {
-        // Each byte that Perl sees no case or blank in becomes a character that has none.
-        let character = |&byte: &u8| {
-            if matches!(byte, 0x1c..=0x1f | 0x80..) {
-                char::from_u32(0xe000 + u32::from(byte)).unwrap_or_default()
-            } else {
-                byte.into()
-            }
-        };
         Blocks::new(Input::open_text(path)?).for_each(&Silent, |block| {
-            lines.extend(block.lines().map(|(_, line)| line.iter().map(character).collect::<String>()));
+            for (_, line) in block.lines() {
+                lines.push(line.iter().copied().map(as_perl_sees_it).collect::<String>());
+            }
             Ok(())
         })?;
     } else {
@@ -91,45 +111,62 @@ fn text(job: &Measuring, path: &Path) -> Result<Text> {
     Ok(Text { name: path.display().to_string(), lines })
 }
 
-/// With a `count`, the last column takes any further tabs. Without, the first line gives it.
-fn columns(text: Text, count: Option<usize>) -> Result<Vec<Text>> {
-    let wanted = count.unwrap_or_else(|| text.lines.first().map_or(1, |line| line.split('\t').count()));
-    let cells = |line: &str| line.matches('\t').count().min(count.map_or(usize::MAX, |count| count - 1)) + 1;
-    if let Some(at) = text.lines.iter().position(|line| cells(line) != wanted) {
-        let problem = format!(
-            "the line has {} between tabs, but should have {wanted}",
-            counted(cells(&text.lines[at]), "text")
-        );
+/// Turns a byte into a character that behaves as the byte does in multi-bleu.perl. There, bytes beyond
+/// ASCII and the four ASCII separators have no case and are not blank.
+fn as_perl_sees_it(byte: u8) -> char {
+    if matches!(byte, 0x1c..=0x1f | 0x80..) {
+        char::from_u32(PRIVATE_USE_START + u32::from(byte)).unwrap_or_default()
+    } else {
+        byte.into()
+    }
+}
+
+/// Splits a text at tabs into one text for each column. If the number of columns is `stated`, the last
+/// column keeps any further tabs. If not, the first line gives the number, and cells lose trailing blanks.
+fn split_columns(text: Text, stated: Option<usize>) -> Result<Vec<Text>> {
+    let count_cells = |line: &String| line.splitn(stated.unwrap_or(usize::MAX), '\t').count();
+    let columns = stated.unwrap_or_else(|| text.lines.first().map_or(1, count_cells));
+    if let Some(index) = text.lines.iter().position(|line| count_cells(line) != columns) {
+        let found = counted(count_cells(&text.lines[index]), "text");
         return Err(Error::at_line(
             Path::new(&text.name),
-            at + 1,
-            problem,
+            index + 1,
+            format!("the line has {found} between tabs, but should have {columns}"),
             "give each system and each reference a file of its own",
         ));
     }
-    let cell = |line: &String, at| {
-        line.splitn(wanted, '\t')
-            .nth(at)
-            .map(|cell| if count.is_some() { cell } else { cell.trim_end_matches(is_blank) })
-            .unwrap_or_default()
-            .to_owned()
-    };
-    let column =
-        |at| Text { name: text.name.clone(), lines: text.lines.iter().map(|line| cell(line, at)).collect() };
-    Ok(if wanted == 1 { vec![text] } else { (0..wanted).map(column).collect() })
+    if columns == 1 {
+        return Ok(vec![text]);
+    }
+
+    let mut texts: Vec<Text> =
+        (0..columns).map(|_| Text { name: text.name.clone(), lines: Vec::new() }).collect();
+    for line in &text.lines {
+        for (column, cell) in texts.iter_mut().zip(line.splitn(columns, '\t')) {
+            let cell = if stated.is_some() { cell } else { cell.trim_end_matches(is_blank) };
+            column.lines.push(cell.to_owned());
+        }
+    }
+    Ok(texts)
 }
 
-/// For multi-bleu.perl, the first name is also the stem of `name0`, `name1` and so on, or of `name.ref0`.
-fn numbered(references: &[PathBuf]) -> Vec<PathBuf> {
-    let Some((stem, others)) = references.split_first() else { return Vec::new() };
-    let series = |start: &str| {
-        (0..)
-            .map(|nth| with_suffix(stem, &format!("{start}{nth}")))
-            .take_while(|path| path.exists())
-            .collect::<Vec<_>>()
+/// Finds the references as multi-bleu.perl does. The first name `ref` stands for the files `ref0`, `ref1`
+/// and so on, and for `ref` itself. If none of those exists, it stands for `ref.ref0`, `ref.ref1` and so on.
+fn with_numbered_files(named: &[PathBuf]) -> Vec<PathBuf> {
+    let Some((stem, others)) = named.split_first() else { return Vec::new() };
+    let series = |infix: &str| -> Vec<PathBuf> {
+        let numbered = (0..).map(|number| with_suffix(stem, &format!("{infix}{number}")));
+        numbered.take_while(|path| path.exists()).collect()
     };
-    let mut found =
-        Some(series("")).filter(|found| !found.is_empty() || stem.exists()).unwrap_or_else(|| series(".ref"));
-    found.extend((stem.exists() || found.is_empty()).then(|| stem.clone()));
-    [&found, others].concat()
+
+    let mut paths = series("");
+    if paths.is_empty() && !stem.exists() {
+        paths = series(".ref");
+    }
+    // If nothing was found, the stem stays, so that reading it gives the error.
+    if stem.exists() || paths.is_empty() {
+        paths.push(stem.clone());
+    }
+    paths.extend_from_slice(others);
+    paths
 }

@@ -1,14 +1,19 @@
-//! sacreBLEU's command, for local files.
+//! The `score` command: a stand-in for sacreBLEU, with its flags, its scores and its output.
+//!
+//! It reads local files (`inputs.rs`), computes BLEU, chrF or TER with the code of `metrics/`, adds a
+//! confidence interval or a significance test if asked, and prints as sacreBLEU would (`print.rs`).
+//! Unlike sacreBLEU it downloads no test sets. For lexfill's own fuller report, see `compare`.
 
 mod inputs;
+mod json;
 mod print;
+mod results;
 mod settings;
 mod table;
 
 use std::path::PathBuf;
 
-use serde::Serialize;
-
+pub use self::results::{Figure, Measure, Measures};
 pub use self::settings::{
     BleuSettings, ChrfSettings, Measuring, MetricName, Printing, Resampling, Style, TerSettings,
 };
@@ -17,43 +22,8 @@ use crate::metrics::resample::{bootstrap, randomise};
 use crate::metrics::{Counts, Metric, Setting, Text, signature};
 use crate::progress::Progress;
 
-/// What [`score`] measured. It prints as sacreBLEU would.
-#[derive(Serialize)]
-pub struct Measures {
-    /// With `sentence_level`, each sentence of the one system, by its line's number.
-    pub systems: Vec<Measure>,
-    #[serde(skip)]
-    job: Measuring,
-}
-
-/// One system's figures.
-#[derive(Serialize)]
-pub struct Measure {
-    /// Of its file.
-    pub name: String,
-    /// One for each metric.
-    pub figures: Vec<Figure>,
-}
-
-/// One metric's verdict.
-#[derive(Serialize)]
-pub struct Figure {
-    /// As sacreBLEU calls it: `BLEU`, `chrF2`, `TER`.
-    pub metric: String,
-    /// Not rounded.
-    pub score: f64,
-    /// All that it depends on.
-    pub signature: String,
-    /// BLEU's precisions and lengths.
-    pub details: Option<String>,
-    /// Of the resampled scores: their mean, and half the width of their 95% interval.
-    pub interval: Option<[f64; 2]>,
-    /// How likely chance is to give such a difference from the first system.
-    pub p: Option<f64>,
-}
-
-/// Scores files of `translations` against files of `references`. Without translations, standard
-/// input has them, with tabs between those of several systems.
+/// Scores files of `translations` against files of `references`. If `translations` is empty, they are
+/// read from standard input, with tabs between those of several systems.
 ///
 /// ```
 /// let reference = [std::path::PathBuf::from("testdata/demo/test.en")];
@@ -69,8 +39,11 @@ pub fn score(
     progress: &dyn Progress,
 ) -> Result<Measures> {
     let metrics = job.metrics()?;
-    let (references, texts) = inputs::read(job, references, translations, progress)?;
-    job.check(texts.len())?;
+    let references = inputs::read_references(job, references)?;
+    let texts = inputs::read_translations(job, translations)?;
+    inputs::note_tokenised(job, &texts, progress)?;
+    check_settings(job, &metrics, texts.len())?;
+
     let names: Vec<String> = if job.sentence_level {
         (1..=texts[0].lines.len()).map(|line| line.to_string()).collect()
     } else {
@@ -79,88 +52,96 @@ pub fn score(
     let mut systems: Vec<Measure> =
         names.into_iter().map(|name| Measure { name, figures: Vec::new() }).collect();
     for metric in &metrics {
-        let figures = job.figures(&**metric, &texts, &references, seed)?;
-        systems.iter_mut().zip(figures).for_each(|(system, figure)| system.figures.push(figure));
+        for (system, figure) in systems.iter_mut().zip(figures(job, &**metric, &texts, &references, seed)?) {
+            system.figures.push(figure);
+        }
     }
     Ok(Measures { systems, job: job.clone() })
 }
 
-impl Measuring {
-    fn check(&self, systems: usize) -> Result<()> {
-        let Resampling { confidence, paired_bs, paired_ar, .. } = self.resampling;
-        let is_alone = systems == 1 && self.metrics()?.len() == 1 && !(confidence || paired_bs || paired_ar);
-        let (problem, help) = match () {
-            () if paired_bs && paired_ar => {
-                ("two paired tests are asked for", "give --paired-bs or --paired-ar")
-            }
-            () if self.sentence_level && !is_alone => {
-                ("--sentence-level takes one system, one metric and no test", "leave out the others")
-            }
-            () if self.printing.format == Style::MultiBleu
-                && (!is_alone || self.sentence_level || self.metrics()?[0].name() != "BLEU") =>
-            {
-                ("multi-bleu is one system's BLEU alone", "choose another --format")
-            }
-            () if (paired_bs || paired_ar) && systems == 1 => {
-                ("a paired test needs several systems", "give them after -i, the baseline first")
-            }
-            () if confidence && systems > 1 => {
-                ("--confidence is for one system", "give --paired-bs for several")
-            }
-            () => return Ok(()),
-        };
-        Err(Error::call(problem, help))
+/// Refuses settings that contradict each other, or that do not suit the number of `systems`.
+fn check_settings(job: &Measuring, metrics: &[Box<dyn Metric>], systems: usize) -> Result<()> {
+    let resampling = job.resampling;
+    let is_one_plain_score =
+        systems == 1 && metrics.len() == 1 && !resampling.confidence && !resampling.is_paired();
+    let is_corpus_bleu_alone = is_one_plain_score && !job.sentence_level && metrics[0].name() == "BLEU";
+
+    if resampling.paired_bs && resampling.paired_ar {
+        Err(Error::call("two paired tests are asked for", "give --paired-bs or --paired-ar"))
+    } else if job.sentence_level && !is_one_plain_score {
+        Err(Error::call("--sentence-level takes one system, one metric and no test", "leave out the others"))
+    } else if job.printing.format == Style::MultiBleu && !is_corpus_bleu_alone {
+        Err(Error::call("multi-bleu is one system's BLEU alone", "choose another --format"))
+    } else if resampling.is_paired() && systems == 1 {
+        Err(Error::call("a paired test needs several systems", "give them after -i, the baseline first"))
+    } else if resampling.confidence && systems > 1 {
+        Err(Error::call("--confidence is for one system", "give --paired-bs for several"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Scores each of the `texts` under one metric. With `sentence_level`, it scores each sentence instead.
+fn figures(
+    job: &Measuring,
+    metric: &dyn Metric,
+    texts: &[Text],
+    references: &[Text],
+    seed: u64,
+) -> Result<Vec<Figure>> {
+    let counts = Counts::of(metric, texts, references)?;
+    let signature = full_signature(job, metric, references.len(), seed);
+    let figure = |counts: &[f64]| Figure {
+        metric: metric.name(),
+        score: metric.score(counts),
+        signature: signature.clone(),
+        details: if job.printing.format == Style::MultiBleu {
+            job.bleu().ok().map(|bleu| bleu.multi_bleu_line(counts))
+        } else {
+            metric.details(counts)
+        },
+        interval: None,
+        p: None,
+    };
+    if job.sentence_level {
+        return Ok((0..counts[0].sentences()).map(|line| figure(counts[0].sentence(line))).collect());
     }
 
-    fn figures(
-        &self,
-        metric: &dyn Metric,
-        texts: &[Text],
-        references: &[Text],
-        seed: u64,
-    ) -> Result<Vec<Figure>> {
-        let (counts, (resamples, swaps)) = (Counts::of(metric, texts, references)?, self.resampling.trials());
-        let trials = [("bs", resamples), ("ar", swaps)]
-            .into_iter()
-            .filter_map(|(name, count)| Some((name, name, count?.to_string())));
-        let seed_setting = resamples.or(swaps).map(|_| ("seed", "rs", seed.to_string()));
-        let version = ("version", "v", format!("lexfill-{}", env!("CARGO_PKG_VERSION")));
-        let settings: Vec<Setting> = [("nrefs", "#", references.len().to_string())]
-            .into_iter()
-            .chain(trials)
-            .chain(seed_setting)
-            .chain(metric.settings())
-            .chain([version])
-            .collect();
-        let signature = signature(
-            &settings,
-            self.printing.short && (self.sentence_level || self.printing.format != Style::Json),
-        );
-        let figure = |counts: &[f64]| Figure {
-            metric: metric.name(),
-            score: metric.score(counts),
-            signature: signature.clone(),
-            details: if self.printing.format == Style::MultiBleu {
-                self.bleu().ok().map(|bleu| bleu.multi_bleu_line(counts))
-            } else {
-                metric.details(counts)
-            },
-            interval: None,
-            p: None,
-        };
-        if self.sentence_level {
-            return Ok((0..counts[0].sentences()).map(|line| figure(counts[0].sentence(line))).collect());
-        }
-        let mut figures: Vec<Figure> = counts.iter().map(|counts| figure(&counts.total())).collect();
-        for (figure, (estimate, mean)) in figures
-            .iter_mut()
-            .zip(resamples.map(|count| bootstrap(metric, &counts, count, seed)).unwrap_or_default())
+    let mut figures: Vec<Figure> = counts.iter().map(|counts| figure(&counts.total())).collect();
+    if let Some(resamples) = job.resampling.bootstrap_resamples() {
+        for (figure, (estimate, mean)) in figures.iter_mut().zip(bootstrap(metric, &counts, resamples, seed))
         {
-            (figure.interval, figure.p) = (Some([mean, (estimate.high - estimate.low) / 2.0]), estimate.p);
+            figure.interval = Some([mean, (estimate.high - estimate.low) / 2.0]);
+            figure.p = estimate.p;
         }
-        for (figure, own) in figures.iter_mut().zip(&counts).skip(1) {
-            figure.p = swaps.map(|count| randomise(metric, [&counts[0], own], count, seed)).or(figure.p);
-        }
-        Ok(figures)
     }
+    if let Some(trials) = job.resampling.randomisation_trials() {
+        for (figure, system_counts) in figures.iter_mut().zip(&counts).skip(1) {
+            figure.p = Some(randomise(metric, [&counts[0], system_counts], trials, seed));
+        }
+    }
+    Ok(figures)
+}
+
+/// Lists all settings that a figure depends on, in sacreBLEU's order. Each has a long and a short name.
+fn full_signature(job: &Measuring, metric: &dyn Metric, references: usize, seed: u64) -> String {
+    let resamples = job.resampling.bootstrap_resamples();
+    let trials = job.resampling.randomisation_trials();
+
+    let mut settings: Vec<Setting> = vec![("nrefs", "#", references.to_string())];
+    if let Some(resamples) = resamples {
+        settings.push(("bs", "bs", resamples.to_string()));
+    }
+    if let Some(trials) = trials {
+        settings.push(("ar", "ar", trials.to_string()));
+    }
+    if resamples.is_some() || trials.is_some() {
+        settings.push(("seed", "rs", seed.to_string()));
+    }
+    settings.extend(metric.settings());
+    settings.push(("version", "v", format!("lexfill-{}", env!("CARGO_PKG_VERSION"))));
+
+    // JSON always has the long names. Scores of sentences are never printed as JSON.
+    let is_json = job.printing.format == Style::Json && !job.sentence_level;
+    signature(&settings, job.printing.short && !is_json)
 }

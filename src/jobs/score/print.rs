@@ -1,198 +1,217 @@
-//! Scores in sacreBLEU's layouts, which scripts parse.
+//! Prints scores in sacreBLEU's layouts. Users' scripts parse these, so every byte matters.
+//!
+//! One system gets a line or a JSON object for each metric. Several systems get a table, or a JSON
+//! list with an object for each system.
 
-use std::fmt;
+use std::fmt::{self, Formatter};
 
-use super::table::{boxed, latex};
-use super::{Figure, Measures, Printing, Style};
+use super::results::{Figure, Measures};
+use super::settings::{Printing, Style};
+use super::{json, table};
 
-const SIGNIFICANCE: f64 = 0.05;
+/// A p-value up to this level is marked as significant.
+const SIGNIFICANCE_LEVEL: f64 = 0.05;
+/// Scores have this many decimals unless `--width` is given.
+const DEFAULT_DECIMALS: u8 = 1;
+/// sacreBLEU indents the JSON of a single system by one space.
+const ONE_SYSTEM_INDENT: &str = " ";
+/// sacreBLEU indents the JSON of several systems by four spaces.
+const SEVERAL_SYSTEMS_INDENT: &str = "    ";
 
 impl fmt::Display for Measures {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (printing, first) = (self.job.printing, &self.systems[0].figures);
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let printing = self.job.printing;
+        let first_figures = &self.systems[0].figures;
+        let has_several_systems = self.systems.len() > 1;
+
         match printing.format {
-            Style::MultiBleu => writeln!(f, "{}", first[0].details.as_deref().unwrap_or_default()),
+            Style::MultiBleu => writeln!(f, "{}", first_figures[0].details.as_deref().unwrap_or_default()),
             _ if self.job.sentence_level => self
                 .systems
                 .iter()
                 .try_for_each(|sentence| writeln!(f, "{}", printing.line(&sentence.figures[0]))),
-            Style::Json if self.systems.len() > 1 => writeln!(f, "{}", self.json_of_systems()),
-            _ if self.systems.len() > 1 => self.write_table(f),
+            Style::Json if has_several_systems => writeln!(f, "{}", self.json_of_systems()),
             Style::Json => {
-                let objects: Vec<String> = first.iter().map(|figure| printing.json(figure)).collect();
-                if let [object] = &objects[..] {
-                    writeln!(f, "{object}")
-                } else {
-                    writeln!(f, "[\n{}\n]", objects.join(",\n"))
+                let objects: Vec<String> = first_figures.iter().map(|figure| printing.json(figure)).collect();
+                match &objects[..] {
+                    [object] => writeln!(f, "{object}"),
+                    _ => writeln!(f, "{}", json::list(&objects, "")),
                 }
             }
+            Style::Text | Style::Latex if has_several_systems => {
+                self.write_table(f)?;
+                self.write_footer(f)
+            }
             Style::Text | Style::Latex => {
-                let lines: Vec<String> = first.iter().map(|figure| printing.line(figure)).collect();
-                let indent = |line: &String| line.find('=').unwrap_or(0);
-                let deepest = lines.iter().map(indent).max().unwrap_or(0);
-                lines.iter().try_for_each(|line| {
-                    writeln!(
-                        f,
-                        "{}{line}",
-                        " ".repeat(if line.contains('=') { deepest - indent(line) } else { 0 })
-                    )
-                })
+                let lines: Vec<String> = first_figures.iter().map(|figure| printing.line(figure)).collect();
+                write_aligned(f, &lines)
             }
         }
+    }
+}
+
+/// Writes the lines indented so that their first `=` signs stand in one column.
+fn write_aligned(f: &mut Formatter<'_>, lines: &[String]) -> fmt::Result {
+    let column = lines.iter().filter_map(|line| line.find('=')).max().unwrap_or(0);
+    for line in lines {
+        let indent = line.find('=').map_or(0, |position| column - position);
+        writeln!(f, "{}{line}", " ".repeat(indent))?;
+    }
+    Ok(())
+}
+
+/// A confidence interval as rounded text. It prints as `μ = 24.1 ± 0.9`.
+struct RoundedInterval {
+    mean: String,
+    half_width: String,
+}
+
+impl fmt::Display for RoundedInterval {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "μ = {} ± {}", self.mean, self.half_width)
     }
 }
 
 impl Printing {
-    fn number(&self, value: f64) -> String {
-        format!("{value:.*}", self.width.unwrap_or(1).into())
+    fn rounded(&self, value: f64) -> String {
+        format!("{value:.*}", self.width.unwrap_or(DEFAULT_DECIMALS).into())
     }
 
-    fn confidence(&self, figure: &Figure) -> Option<[String; 3]> {
-        let [mean, half] = figure.interval.filter(|[mean, _]| *mean > 0.0)?.map(|value| self.number(value));
-        Some([format!("μ = {mean} ± {half}"), mean, half])
+    /// Rounds a figure's interval. Like sacreBLEU, it gives none if the mean is zero.
+    fn interval(&self, figure: &Figure) -> Option<RoundedInterval> {
+        let [mean, half_width] = figure.interval?;
+        (mean > 0.0)
+            .then(|| RoundedInterval { mean: self.rounded(mean), half_width: self.rounded(half_width) })
     }
 
+    /// Formats a figure as one line, such as `TER|nrefs:1|… = 25.0`.
     fn line(&self, figure: &Figure) -> String {
-        let score = self.number(figure.score)
-            + &self.confidence(figure).map(|[text, ..]| format!(" ({text})")).unwrap_or_default();
-        let details = figure.details.as_ref().map(|details| format!(" {details}")).unwrap_or_default();
-        if self.score_only {
-            score
-        } else {
-            format!("{}|{} = {score}{details}", figure.metric, figure.signature)
+        let mut score = self.rounded(figure.score);
+        if let Some(interval) = self.interval(figure) {
+            score += &format!(" ({interval})");
         }
+        if self.score_only {
+            return score;
+        }
+        let details = figure.details.as_ref().map(|details| format!(" {details}")).unwrap_or_default();
+        format!("{}|{} = {score}{details}", figure.metric, figure.signature)
     }
 
+    /// Formats a single system's figure as a JSON object, which ends with the settings of its signature.
     fn json(&self, figure: &Figure) -> String {
         if self.score_only {
             return self.line(figure);
         }
-        let (text, rounded) =
-            (|text: &str| serde_json::json!(text).to_string(), |shown: &str| float(shown.parse().ok()));
+        let as_number = |rounded: &str| json::number(rounded.parse().ok());
+
         let mut members = vec![
-            ("name", text(&figure.metric)),
-            ("score", rounded(&self.number(figure.score))),
-            ("signature", text(&figure.signature)),
+            ("name", json::string(&figure.metric)),
+            ("score", as_number(&self.rounded(figure.score))),
+            ("signature", json::string(&figure.signature)),
         ];
-        if let Some([whole, mean, half]) = self.confidence(figure) {
-            members.extend([
-                ("confidence_mean", rounded(&mean)),
-                ("confidence_var", rounded(&half)),
-                ("confidence", text(&whole)),
-            ]);
+        if let Some(interval) = self.interval(figure) {
+            members.push(("confidence_mean", as_number(&interval.mean)));
+            members.push(("confidence_var", as_number(&interval.half_width)));
+            members.push(("confidence", json::string(&interval.to_string())));
         }
-        members.extend(figure.details.as_deref().map(|details| ("verbose_score", text(details))));
-        members.extend(
-            figure
-                .signature
-                .split('|')
-                .filter_map(|setting| setting.split_once(':'))
-                .map(|(name, value)| (name, text(value))),
-        );
-        object(members, " ")
+        if let Some(details) = &figure.details {
+            members.push(("verbose_score", json::string(details)));
+        }
+        for (name, value) in figure.signature.split('|').filter_map(|setting| setting.split_once(':')) {
+            members.push((name, json::string(value)));
+        }
+        json::object(&members, ONE_SYSTEM_INDENT)
+    }
+
+    /// Formats a figure for the table of systems: the score, its interval and its p-value.
+    fn table_cell(&self, figure: &Figure) -> String {
+        let mut cell = self.rounded(figure.score);
+        if let Some([mean, half_width]) = figure.interval {
+            cell += &format!(" ({} ± {})", self.rounded(mean), self.rounded(half_width));
+        }
+        if let Some(p) = figure.p {
+            let separator = if self.format == Style::Text { '\n' } else { ' ' };
+            let star = if p > SIGNIFICANCE_LEVEL { "" } else { "*" };
+            cell += &format!("{separator}(p = {p:.4}){star}");
+        }
+        cell
     }
 }
 
 impl Measures {
-    fn is_paired(&self) -> bool {
-        self.job.resampling.paired_bs || self.job.resampling.paired_ar
-    }
-
     fn json_of_systems(&self) -> String {
-        const INDENT: &str = "    ";
-        let of_figure = |Figure { score, p, interval, .. }: &Figure| {
-            let members = [
-                ("score", Some(*score)),
-                ("p_value", *p),
-                ("mean", interval.map(|[mean, _]| mean)),
-                ("ci", interval.map(|[_, half]| half)),
-            ];
-            if self.is_paired() {
-                object(members.map(|(name, value)| (name, float(value))), INDENT)
-            } else {
-                format!("\"{}\"", self.job.printing.number(*score))
+        let mut objects = Vec::new();
+        for system in &self.systems {
+            let mut members = vec![("system", json::ascii_string(&system.name))];
+            for figure in &system.figures {
+                members.push((&figure.metric, self.json_of_figure(figure)));
             }
-        };
-        let systems = self.systems.iter().map(|system| {
-            let figures = system.figures.iter().map(|figure| (figure.metric.as_str(), of_figure(figure)));
-            object([("system", ascii_json(&system.name))].into_iter().chain(figures), INDENT)
-        });
-        nested(['[', ']'], systems, INDENT)
+            objects.push(json::object(&members, SEVERAL_SYSTEMS_INDENT));
+        }
+        json::list(&objects, SEVERAL_SYSTEMS_INDENT)
     }
 
-    fn write_table(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (printing, first) = (self.job.printing, &self.systems[0].figures);
-        let cell = |figure: &Figure| {
-            let interval = figure
-                .interval
-                .map(|[mean, half]| format!(" ({} ± {})", printing.number(mean), printing.number(half)));
-            let p = figure.p.map(|p| {
-                format!(
-                    "{}(p = {p:.4}){}",
-                    if printing.format == Style::Text { '\n' } else { ' ' },
-                    if p > SIGNIFICANCE { "" } else { "*" }
-                )
-            });
-            printing.number(figure.score) + &interval.unwrap_or_default() + &p.unwrap_or_default()
-        };
-        let heading = |figure: &Figure| {
-            figure.metric.clone() + if figure.interval.is_some() { " (μ ± 95% CI)" } else { "" }
-        };
-        let mut rows: Vec<Vec<String>> =
-            vec![["System".to_owned()].into_iter().chain(first.iter().map(heading)).collect()];
-        rows.extend(self.systems.iter().map(|system| {
-            [system.name.replace(char::is_control, " ")]
-                .into_iter()
-                .chain(system.figures.iter().map(cell))
-                .collect()
-        }));
-        writeln!(f, "{}\n", if printing.format == Style::Text { boxed(&rows) } else { latex(&rows) })?;
-        let title = |f: &mut fmt::Formatter<'_>, title: &str| {
-            writeln!(f, "{0}\n{title}\n{0}", "-".repeat(title.len()))
-        };
-        match self.job.resampling.trials() {
-            (Some(count), _) => {
-                title(f, &format!("Paired bootstrap resampling test with {count} resampling trials"))?
-            }
-            (_, Some(count)) => {
-                title(f, &format!("Paired approximate randomization test with {count} trials"))?
-            }
-            _ => {}
+    /// Among several systems, a figure is its rounded score as a string, or after a paired test an object.
+    fn json_of_figure(&self, figure: &Figure) -> String {
+        if !self.job.resampling.is_paired() {
+            return format!("\"{}\"", self.job.printing.rounded(figure.score));
         }
-        if self.is_paired() {
+        let members = [
+            ("score", json::number(Some(figure.score))),
+            ("p_value", json::number(figure.p)),
+            ("mean", json::number(figure.interval.map(|[mean, _]| mean))),
+            ("ci", json::number(figure.interval.map(|[_, half_width]| half_width))),
+        ];
+        json::object(&members, SEVERAL_SYSTEMS_INDENT)
+    }
+
+    /// Writes a table with a row for each system and a column for each metric.
+    fn write_table(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let printing = self.job.printing;
+        let mut headings = vec!["System".to_owned()];
+        for figure in &self.systems[0].figures {
+            let legend = if figure.interval.is_some() { " (μ ± 95% CI)" } else { "" };
+            headings.push(format!("{}{legend}", figure.metric));
+        }
+
+        let mut rows = vec![headings];
+        for system in &self.systems {
+            let mut row = vec![system.name.replace(char::is_control, " ")];
+            row.extend(system.figures.iter().map(|figure| printing.table_cell(figure)));
+            rows.push(row);
+        }
+        writeln!(
+            f,
+            "{}\n",
+            if printing.format == Style::Text { table::boxed(&rows) } else { table::latex(&rows) }
+        )
+    }
+
+    /// Writes what follows the table: which test was made, and the metrics' signatures.
+    fn write_footer(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let resampling = self.job.resampling;
+        if let Some(count) = resampling.bootstrap_resamples() {
+            write_title(f, &format!("Paired bootstrap resampling test with {count} resampling trials"))?;
+        } else if let Some(count) = resampling.randomisation_trials() {
+            write_title(f, &format!("Paired approximate randomization test with {count} trials"))?;
+        }
+        if resampling.is_paired() {
             writeln!(
                 f,
-                " - p is how often chance alone would part a system so far from the baseline, up or down.\n - * marks a p of {SIGNIFICANCE} or less.\n"
+                " - p is how often chance alone would part a system so far from the baseline, up or down."
             )?;
+            writeln!(f, " - * marks a p of {SIGNIFICANCE_LEVEL} or less.\n")?;
         }
-        title(f, "Metric signatures")?;
-        first.iter().try_for_each(|figure| writeln!(f, " - {:<10} {}", figure.metric, figure.signature))
+
+        write_title(f, "Metric signatures")?;
+        for figure in &self.systems[0].figures {
+            writeln!(f, " - {:<10} {}", figure.metric, figure.signature)?;
+        }
+        Ok(())
     }
 }
 
-fn object<'a>(members: impl IntoIterator<Item = (&'a str, String)>, indent: &str) -> String {
-    nested(['{', '}'], members.into_iter().map(|(name, value)| format!("\"{name}\": {value}")), indent)
-}
-
-fn nested([open, close]: [char; 2], items: impl Iterator<Item = String>, indent: &str) -> String {
-    format!(
-        "{open}\n{indent}{}\n{close}",
-        items.collect::<Vec<_>>().join(",\n").replace('\n', &format!("\n{indent}"))
-    )
-}
-
-/// As Python writes one: its exponents have two digits.
-fn float(value: Option<f64>) -> String {
-    let text = value.map_or("null".into(), |value| format!("{value:?}"));
-    text.split_once("e-").map_or(text.clone(), |(digits, exponent)| format!("{digits}e-{exponent:0>2}"))
-}
-
-fn ascii_json(text: &str) -> String {
-    let unit = |unit: u16| {
-        u8::try_from(unit)
-            .ok()
-            .filter(|byte| *byte < 0x7f)
-            .map_or_else(|| format!("\\u{unit:04x}"), |byte| char::from(byte).into())
-    };
-    serde_json::json!(text).to_string().encode_utf16().map(unit).collect()
+fn write_title(f: &mut Formatter<'_>, title: &str) -> fmt::Result {
+    let rule = "-".repeat(title.len());
+    writeln!(f, "{rule}\n{title}\n{rule}")
 }

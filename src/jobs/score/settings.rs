@@ -1,4 +1,6 @@
 //! The settings of `score`, under the names of sacreBLEU's flags.
+//!
+//! This file also builds the metrics that the settings ask for, with sacreBLEU's defaults.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,10 +8,12 @@ use crate::error::{Error, Result};
 use crate::io::Codec;
 use crate::metrics::resample::RESAMPLES;
 use crate::metrics::{Bleu, Chrf, Metric, Smoothing, Ter, Tokenizer};
+use crate::sort;
 
-const SWAPS: usize = 10_000;
+/// Approximate randomisation makes this many trials by default, as in sacreBLEU.
+const DEFAULT_RANDOMISATION_TRIALS: usize = 10_000;
 
-/// A metric that [`score`](crate::score) has.
+/// A metric that [`score`](crate::score) can compute.
 #[derive(
     Clone,
     Copy,
@@ -24,15 +28,15 @@ const SWAPS: usize = 10_000;
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum MetricName {
-    /// Papineni et al. 2002
+    /// Precision of word n-grams (Papineni et al. 2002)
     Bleu,
-    /// Popović 2015
+    /// F-score of character n-grams (Popović 2015)
     Chrf,
-    /// Snover et al. 2006
+    /// Translation edit rate (Snover et al. 2006)
     Ter,
 }
 
-/// How scores are printed.
+/// The format in which scores are printed.
 #[derive(
     Clone,
     Copy,
@@ -48,12 +52,12 @@ pub enum MetricName {
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Style {
-    /// An object for each metric, or for each system
+    /// A JSON object for each metric, or for each system
     #[default]
     Json,
     /// A line for each metric, or a table of systems
     Text,
-    /// The table for LaTeX
+    /// The table of systems, for LaTeX
     Latex,
     /// The line of Moses' multi-bleu.perl, which does not tokenise
     MultiBleu,
@@ -63,26 +67,26 @@ pub enum Style {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Measuring {
-    /// By default, BLEU alone.
+    /// The metrics to compute; by default, BLEU alone.
     pub metrics: Vec<MetricName>,
-    /// As `en-zh`. The target chooses BLEU's tokeniser.
+    /// The language pair, such as `en-zh`. Its target language chooses BLEU's tokeniser.
     pub language_pair: Option<String>,
-    /// The one file of references has so many on each line, with tabs between them.
+    /// The number of references on each line, if they are all in one file with tabs between them.
     pub num_refs: Option<std::num::NonZeroU16>,
-    /// Of the files; by default, utf-8.
+    /// The files' encoding; by default, utf-8.
     pub encoding: Option<Codec>,
-    /// Score each sentence by itself.
+    /// Whether to score each sentence by itself.
     pub sentence_level: bool,
-    /// BLEU's own.
+    /// BLEU's settings.
     #[serde(flatten)]
     pub bleu: BleuSettings,
-    /// chrF's own.
+    /// chrF's settings.
     #[serde(flatten)]
     pub chrf: ChrfSettings,
-    /// TER's own.
+    /// TER's settings.
     #[serde(flatten)]
     pub ter: TerSettings,
-    /// Intervals and tests.
+    /// The confidence interval or significance test to compute.
     #[serde(flatten)]
     pub resampling: Resampling,
     /// How the result prints.
@@ -94,15 +98,15 @@ pub struct Measuring {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct BleuSettings {
-    /// By default, 13a, or zh for Chinese.
+    /// How a line is split into words; by default, 13a, or zh for Chinese.
     pub tokenize: Option<Tokenizer>,
-    /// Ignore case.
+    /// Whether to ignore case.
     pub lowercase: bool,
-    /// What an order without a match counts as.
+    /// How to smooth the precision of an n-gram order that has no match.
     pub smooth_method: Smoothing,
-    /// For `floor` and `add-k`.
+    /// The constant of the smoothing methods `floor` and `add-k`.
     pub smooth_value: Option<f64>,
-    /// Say nothing of translations that look tokenised.
+    /// Whether to leave out the warning about translations that look tokenised.
     pub force: bool,
 }
 
@@ -110,17 +114,17 @@ pub struct BleuSettings {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct ChrfSettings {
-    /// By default, 6.
+    /// The length of the longest character n-grams; by default, 6.
     pub chrf_char_order: Option<u8>,
-    /// By default, 0; chrF++ has 2.
+    /// The length of the longest word n-grams; by default, 0. chrF++ has 2.
     pub chrf_word_order: Option<u8>,
     /// How many times as much recall counts as precision; by default, 2.
     pub chrf_beta: Option<u32>,
-    /// Count blanks as characters.
+    /// Whether to count whitespace as characters.
     pub chrf_whitespace: bool,
-    /// Ignore case.
+    /// Whether to ignore case.
     pub chrf_lowercase: bool,
-    /// Average every order's own score, as chrF++.py does.
+    /// Whether to average the F-scores of the n-gram orders, as chrF++.py does.
     pub chrf_eps_smoothing: bool,
 }
 
@@ -128,31 +132,31 @@ pub struct ChrfSettings {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct TerSettings {
-    /// Heed case.
+    /// Whether case matters.
     pub ter_case_sensitive: bool,
-    /// Split off punctuation.
+    /// Whether to normalise the text and split off punctuation.
     pub ter_normalized: bool,
-    /// Drop punctuation.
+    /// Whether to drop punctuation.
     pub ter_no_punct: bool,
-    /// Do either to Chinese characters and their punctuation too.
+    /// Whether `ter_normalized` and `ter_no_punct` also apply to Chinese characters and their punctuation.
     pub ter_asian_support: bool,
 }
 
-/// Which interval or test is wanted.
+/// Which confidence interval or significance test is wanted.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Resampling {
-    /// One system's 95% interval, by bootstrap.
+    /// Whether to give a single system's 95% confidence interval, by bootstrap resampling.
     pub confidence: bool,
-    /// Its resamples; by default, 1000.
+    /// The number of resamples for `confidence`; by default, 1000.
     pub confidence_n: Option<u32>,
-    /// Test each system against the first by paired bootstrap.
+    /// Whether to test each system against the first by paired bootstrap.
     pub paired_bs: bool,
-    /// Its resamples; by default, 1000.
+    /// The number of resamples for `paired_bs`; by default, 1000.
     pub paired_bs_n: Option<u32>,
-    /// Test each system against the first by approximate randomisation.
+    /// Whether to test each system against the first by approximate randomisation.
     pub paired_ar: bool,
-    /// Its trials; by default, 10000.
+    /// The number of trials for `paired_ar`; by default, 10000.
     pub paired_ar_n: Option<u32>,
 }
 
@@ -160,108 +164,126 @@ pub struct Resampling {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Printing {
-    /// In which style.
+    /// The output format.
     pub format: Style,
-    /// Nothing but the scores.
+    /// Whether to print nothing but the scores.
     pub score_only: bool,
-    /// How many decimals; by default, 1.
+    /// The number of decimals; by default, 1.
     pub width: Option<u8>,
-    /// Shorten the signatures.
+    /// Whether to abbreviate the names in the signatures.
     pub short: bool,
 }
 
 impl Resampling {
-    /// How many of the bootstrap, and how many of randomisation.
-    pub(super) fn trials(&self) -> (Option<usize>, Option<usize>) {
-        let or = |count: Option<u32>, usual| {
-            count.filter(|&count| count > 0).map_or(usual, |count| count as usize)
-        };
-        let alone = Some(or(self.confidence_n, RESAMPLES)).filter(|&count| self.confidence && count > 1);
-        (
-            self.paired_bs.then(|| or(self.paired_bs_n, RESAMPLES)).or(alone),
-            self.paired_ar.then(|| or(self.paired_ar_n, SWAPS)),
-        )
+    /// Whether each system is tested against the first, by either method.
+    pub(super) fn is_paired(&self) -> bool {
+        self.paired_bs || self.paired_ar
+    }
+
+    /// The number of bootstrap resamples to draw, or `None` if no bootstrap is wanted.
+    pub(super) fn bootstrap_resamples(&self) -> Option<usize> {
+        if self.paired_bs {
+            return Some(count_or(self.paired_bs_n, RESAMPLES));
+        }
+        // A single resample gives no interval.
+        let resamples = count_or(self.confidence_n, RESAMPLES);
+        (self.confidence && resamples > 1).then_some(resamples)
+    }
+
+    /// The number of trials of approximate randomisation, or `None` if that test is not wanted.
+    pub(super) fn randomisation_trials(&self) -> Option<usize> {
+        self.paired_ar.then(|| count_or(self.paired_ar_n, DEFAULT_RANDOMISATION_TRIALS))
+    }
+}
+
+/// As in sacreBLEU, a count of zero stands for the default.
+fn count_or(count: Option<u32>, default: usize) -> usize {
+    match count {
+        None | Some(0) => default,
+        Some(count) => count as usize,
     }
 }
 
 impl Measuring {
-    /// A single system's are in alphabetical order, and a paired test's as they were named.
+    /// Builds the wanted metrics, each once. As in sacreBLEU, they are in alphabetical order, except that
+    /// a paired test keeps the order in which they were named.
     pub(super) fn metrics(&self) -> Result<Vec<Box<dyn Metric>>> {
         let mut names = if self.metrics.is_empty() { vec![MetricName::Bleu] } else { self.metrics.clone() };
-        if !self.resampling.paired_bs && !self.resampling.paired_ar {
-            names.sort_by_key(|&name| name as u8);
+        if !self.resampling.is_paired() {
+            sort::by_key(&mut names, |&name| name as u8);
         }
-        let metric = |name: &MetricName| -> Result<Box<dyn Metric>> {
-            let TerSettings { ter_case_sensitive, ter_normalized, ter_no_punct, ter_asian_support } =
-                self.ter;
-            Ok(match name {
-                MetricName::Bleu => Box::new(self.bleu()?),
-                MetricName::Chrf => Box::new(self.chrf()?),
-                MetricName::Ter => Box::new(Ter {
-                    is_cased: ter_case_sensitive,
-                    is_normalised: ter_normalized,
-                    drops_punctuation: ter_no_punct,
-                    is_asian: ter_asian_support,
-                }),
-            })
-        };
-        names
-            .iter()
-            .enumerate()
-            .filter(|&(at, name)| !names[..at].contains(name))
-            .map(|(_, name)| metric(name))
-            .collect()
+
+        let mut metrics: Vec<Box<dyn Metric>> = Vec::new();
+        for (index, name) in names.iter().enumerate() {
+            if !names[..index].contains(name) {
+                metrics.push(match name {
+                    MetricName::Bleu => Box::new(self.bleu()?),
+                    MetricName::Chrf => Box::new(self.chrf()?),
+                    MetricName::Ter => Box::new(self.ter()),
+                });
+            }
+        }
+        Ok(metrics)
     }
 
-    /// multi-bleu.perl knows nothing of Unicode.
+    /// Whether the files are read as bytes, as by multi-bleu.perl, which knows nothing of Unicode.
     pub(super) fn is_bytewise(&self) -> bool {
         self.printing.format == Style::MultiBleu && self.bleu.tokenize.is_none()
     }
 
     pub(super) fn bleu(&self) -> Result<Bleu> {
-        let unpaired = || Error::call("the language pair lacks its target", "write it as -l en-de");
-        let target = self
-            .language_pair
-            .as_ref()
-            .map(|pair| pair.split('-').nth(1).ok_or_else(unpaired))
-            .transpose()?;
-        let tokenizer = match (self.bleu.tokenize, target) {
-            (Some(tokenizer), _) => tokenizer,
-            _ if self.is_bytewise() => Tokenizer::None,
-            (None, Some("zh")) => Tokenizer::Zh,
-            (None, Some(language @ ("ja" | "ko"))) => {
-                return Err(Error::call(
-                    format!("sacreBLEU's tokeniser for this language, {language}-mecab, needs MeCab"),
-                    "give -tok char, or segment the text and give -tok none",
-                ));
-            }
-            (None, _) => Tokenizer::Mteval13a,
-        };
+        let is_multi_bleu = self.printing.format == Style::MultiBleu;
         Ok(Bleu {
-            tokenizer,
+            tokenizer: self.bleu_tokenizer()?,
             is_lower_case: self.bleu.lowercase,
-            smoothing: if self.printing.format == Style::MultiBleu {
-                Smoothing::None
-            } else {
-                self.bleu.smooth_method
-            },
+            smoothing: if is_multi_bleu { Smoothing::None } else { self.bleu.smooth_method },
             smoothing_value: self.bleu.smooth_value,
             is_effective: self.sentence_level,
         })
     }
 
-    fn chrf(&self) -> Result<Chrf> {
-        let (usual, own) = (Chrf::default(), &self.chrf);
-        let chrf = Chrf {
-            char_order: own.chrf_char_order.map_or(usual.char_order, usize::from),
-            word_order: own.chrf_word_order.map_or(usual.word_order, usize::from),
-            beta: own.chrf_beta.unwrap_or(usual.beta),
-            has_blanks: own.chrf_whitespace,
-            is_lower_case: own.chrf_lowercase,
-            is_smoothed: own.chrf_eps_smoothing,
+    /// Returns the tokeniser that the user named, or else sacreBLEU's choice for the target language.
+    fn bleu_tokenizer(&self) -> Result<Tokenizer> {
+        let no_target = || Error::call("the language pair lacks its target", "write it as -l en-de");
+        let target = match &self.language_pair {
+            Some(pair) => Some(pair.split('-').nth(1).ok_or_else(no_target)?),
+            None => None,
         };
-        (chrf.width() > 0)
-            .then_some(chrf)
-            .ok_or_else(|| Error::call("chrF has no n-grams to count", "give an order of 1 or more"))
+        match (self.bleu.tokenize, target) {
+            (Some(tokenizer), _) => Ok(tokenizer),
+            _ if self.is_bytewise() => Ok(Tokenizer::None),
+            (None, Some("zh")) => Ok(Tokenizer::Zh),
+            (None, Some(language @ ("ja" | "ko"))) => Err(Error::call(
+                format!("sacreBLEU's tokeniser for this language, {language}-mecab, needs MeCab"),
+                "give -tok char, or segment the text and give -tok none",
+            )),
+            (None, _) => Ok(Tokenizer::Mteval13a),
+        }
+    }
+
+    fn chrf(&self) -> Result<Chrf> {
+        let default = Chrf::default();
+        let settings = &self.chrf;
+        let chrf = Chrf {
+            char_order: settings.chrf_char_order.map_or(default.char_order, usize::from),
+            word_order: settings.chrf_word_order.map_or(default.word_order, usize::from),
+            beta: settings.chrf_beta.unwrap_or(default.beta),
+            has_blanks: settings.chrf_whitespace,
+            is_lower_case: settings.chrf_lowercase,
+            is_smoothed: settings.chrf_eps_smoothing,
+        };
+        if chrf.width() == 0 {
+            return Err(Error::call("chrF has no n-grams to count", "give an order of 1 or more"));
+        }
+        Ok(chrf)
+    }
+
+    fn ter(&self) -> Ter {
+        Ter {
+            is_cased: self.ter.ter_case_sensitive,
+            is_normalised: self.ter.ter_normalized,
+            drops_punctuation: self.ter.ter_no_punct,
+            is_asian: self.ter.ter_asian_support,
+        }
     }
 }

@@ -1,0 +1,46 @@
+//! The state that all stages of a running experiment share. Each stage's file adds its own methods.
+
+use std::path::{Path, PathBuf};
+
+use super::config::ExperimentFile;
+use super::step::Step;
+use crate::error::Result;
+use crate::moses::flags::Flags;
+use crate::progress::Progress;
+use crate::text::tokens;
+
+/// An experiment's file, with the settings of this run of it.
+pub struct Experiment<'a> {
+    pub file: &'a ExperimentFile,
+    /// The folder that receives all output.
+    pub folder: &'a Path,
+    /// The Moses program to decode with, in place of the embedded decoder.
+    pub moses: Option<&'a Path>,
+    /// The name of the one system or model to work on. The comparison is then left to a later run.
+    pub only: Option<&'a str>,
+    pub seed: u64,
+    pub progress: &'a dyn Progress,
+}
+
+impl Experiment<'_> {
+    /// Parses the file's `decoder-flags`. An item that starts with a flag is split at spaces, as in
+    /// `"-s 100"`. Any other item is one value, which may itself contain spaces.
+    pub fn decoder_flags(&self) -> Result<Flags> {
+        let mut arguments = Vec::new();
+        for item in &self.file.general.decoder_flags {
+            if item.starts_with('-') {
+                arguments.extend(tokens(item).map(str::to_owned));
+            } else {
+                arguments.push(item.clone());
+            }
+        }
+        Flags::parse(&arguments)
+    }
+
+    /// Describes a step whose result depends on these `settings` and `inputs`. The `label` names the step
+    /// in notes, and also names its record in `steps/`.
+    pub fn step<'a>(&self, label: String, settings: serde_json::Value, inputs: &'a [PathBuf]) -> Step<'a> {
+        let record_path = self.folder.join("steps").join(format!("{}.json", label.replace(' ', "=")));
+        Step { label, record_path, settings, inputs }
+    }
+}

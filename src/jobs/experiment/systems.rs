@@ -1,0 +1,131 @@
+//! Translates one of an experiment's test sets with one of its systems.
+//!
+//! There are up to three steps, which write to `systems/SYSTEM/SET/`. "prepare" augments the system for
+//! the set, or just copies a baseline's ini. "decode" translates. "finish" runs the user's own
+//! commands, such as a detokeniser, on the translation.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::config::{Named, SystemSettings, TestSet};
+use super::context::Experiment;
+use crate::error::Result;
+use crate::io::{Folder, Output, protect_inputs};
+use crate::jobs::augment::{Augmenting, augment};
+use crate::jobs::compare::SystemOutput;
+use crate::jobs::decode::{configure, translate_file};
+use crate::moses::ini::Ini;
+use crate::moses::programs;
+use crate::moses::system::System;
+
+impl Experiment<'_> {
+    /// Translates `source`, the prepared source of the `set`, and returns the files to be compared.
+    pub fn translate(
+        &self,
+        system: &Named<SystemSettings>,
+        set: &Named<TestSet>,
+        source: &Path,
+    ) -> Result<SystemOutput> {
+        let folder = self.folder.join("systems").join(&system.name).join(&set.name);
+        let label = format!("{} {}", system.name, set.name);
+        let job = self.augment_settings(&system.settings, &folder);
+
+        let marked_source = self.prepare_system(&label, &job, source, &folder)?;
+        let decoded =
+            self.decode_step(&label, &set.settings, marked_source.as_deref().unwrap_or(source), &folder)?;
+        let finish = set.settings.pipelines.finish.as_ref();
+        let translations =
+            self.pipe(format!("finish {label}"), finish, &decoded, folder.join("finished.txt"))?;
+
+        let lexicon = job.has_translations().then(|| folder.join("lexicon.tsv"));
+        Ok(SystemOutput { name: system.name.clone(), translations, lexicon })
+    }
+
+    /// Completes a system's settings with what depends on this run.
+    fn augment_settings(&self, system: &SystemSettings, folder: &Path) -> Augmenting {
+        let mut job = system.augmenting.clone();
+        if let Some(model) = self.file.model_of(&job) {
+            job.model = Some(self.model_path(model));
+        }
+        job.system.moses = job.system.moses.or(self.moses.map(Path::to_owned));
+        // Each test set gets a review sheet of its own.
+        job.review = job.review.and_then(|path| Some(folder.join(path.file_name()?)));
+        job
+    }
+
+    /// Writes the system's moses.ini to `folder`. If the options are written as markup, it returns the
+    /// marked source, which must be decoded in place of `source`.
+    fn prepare_system(
+        &self,
+        label: &str,
+        job: &Augmenting,
+        source: &Path,
+        folder: &Path,
+    ) -> Result<Option<PathBuf>> {
+        let mut inputs = job.inputs()?;
+        inputs.push(source.to_owned());
+        // The step records its inputs by their real paths, so how the settings spell them must not count.
+        let mut without_paths = job.clone();
+        without_paths.paths_mut().for_each(PathBuf::clear);
+        // The new ini holds absolute paths, so it must be written again if the folder has moved.
+        let settings = json!([without_paths, self.seed, std::path::absolute(folder).ok()]);
+
+        self.step(format!("prepare {label}"), settings, &inputs).run(self.progress, &mut || {
+            let is_baseline = !job.has_translations() && job.dev.dev_source.is_none();
+            if is_baseline {
+                copy_ini(&job.system.require()?, folder)?;
+                return Ok((None, vec![folder.join("moses.ini")]));
+            }
+            let summary = augment(job, &[source.to_owned()], folder, self.seed, self.progress)?;
+            self.progress.summary(&format!("{label}: {summary}"));
+            Ok((summary.marked.first().cloned(), summary.files))
+        })
+    }
+
+    /// Decodes `source` with the system in `folder` unless that is done, and returns the translation's path.
+    fn decode_step(&self, label: &str, set: &TestSet, source: &Path, folder: &Path) -> Result<PathBuf> {
+        let ini = folder.join("moses.ini");
+        let translations = folder.join("translation.txt");
+        let mut inputs = System::from_ini(Ini::read_under(&ini, &self.decoder_flags()?)?)?.files();
+        inputs.push(source.to_owned());
+        inputs.extend(self.moses.map(programs::locate));
+        protect_inputs(&translations, inputs.iter().chain(&set.reference))?;
+
+        let settings = json!(self.file.general.decoder_flags);
+        self.step(format!("decode {label}"), settings, &inputs).run(self.progress, &mut || {
+            self.decode(&ini, source, &translations)?;
+            Ok(((), vec![translations.clone()]))
+        })?;
+        Ok(translations)
+    }
+
+    fn decode(&self, ini: &Path, source: &Path, translations: &Path) -> Result<()> {
+        let folder = Folder::open(translations.parent().unwrap_or(self.folder), "translation", &[])?;
+        let translations = &folder.join(translations.file_name().unwrap_or_default());
+        folder.claim(translations)?;
+        let mut output = Output::create(translations)?;
+
+        let flags = self.decoder_flags()?;
+        if let Some(moses) = self.moses {
+            self.progress.begin("decoding with Moses", 0);
+            let printed = programs::decode(moses, ini, &flags, &programs::read_for_moses(source)?)?;
+            output.fill(|output| output.write_all(&printed))?;
+        } else {
+            translate_file(&configure(ini, &flags)?, source, &mut output, translations, self.progress)?;
+        }
+        folder.publish(vec![output])
+    }
+}
+
+/// Copies a baseline's ini to `folder`, with absolute paths so that it runs from any directory.
+fn copy_ini(system: &System, folder: &Path) -> Result<()> {
+    let folder = Folder::open(folder, "augment", &system.files())?;
+    let path = &folder.join("moses.ini");
+    folder.claim(path)?;
+
+    let Some(mut ini) = system.ini.clone() else { return Ok(()) };
+    ini.make_paths_absolute()?;
+    folder.publish(vec![Output::filled(path, |output| write!(output, "{ini}"))?])
+}

@@ -1,0 +1,104 @@
+//! The results of `compare` and `run`, which the rest of this folder presents.
+//!
+//! They also serialise as the JSON that those commands write, so their field names are a public format.
+
+use std::path::PathBuf;
+
+use serde::{Serialize, Serializer};
+
+use crate::induction::accuracy::{Accuracy, Evaluation};
+use crate::metrics::unknown_words::{Occurrence, WordScores};
+use crate::metrics::{Estimate, PerMetric, Text};
+use crate::terms::Obedience;
+
+/// The scores of several systems on one test set, as [`compare`](crate::compare) returns them.
+///
+/// It prints as tables, to which `{:#}` adds the signatures. It serialises as `compare --json` does.
+#[derive(Serialize)]
+pub struct Comparison {
+    /// The systems in the order given. The first is the baseline.
+    pub systems: Vec<Scored>,
+    /// Each metric's signature: all settings that its score depends on, in sacreBLEU's notation.
+    pub signatures: PerMetric<String>,
+    /// The text that was translated, if the user gave it.
+    #[serde(skip)]
+    pub(crate) source: Option<Text>,
+    #[serde(skip)]
+    pub(crate) references: Vec<Text>,
+}
+
+/// One system's scores in a [`Comparison`].
+#[derive(Serialize)]
+pub struct Scored {
+    /// The path of the system's translations, or the system's name in an experiment.
+    pub name: String,
+    /// Each metric's score, with its confidence interval and its p-value against the baseline.
+    #[serde(flatten)]
+    pub scores: PerMetric<Estimate>,
+    /// How well the unknown words were translated, if the system's lexicon was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) unknown_words: Option<WordScores>,
+    /// How many uses of terms the translation obeys, if a termbase was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) terms: Option<Obedience>,
+    /// Each occurrence of an unknown word in the source, with the option that the decoder chose.
+    #[serde(skip)]
+    pub(crate) occurrences: Vec<Occurrence>,
+    /// The translated sentences.
+    #[serde(skip)]
+    pub(crate) lines: Vec<String>,
+    /// The chrF score of each sentence.
+    #[serde(skip)]
+    pub(crate) sentence_chrf: Vec<f64>,
+}
+
+/// The results of an experiment, as [`run`](crate::run) returns them.
+///
+/// They print as tables, and serialise as `results.json`.
+#[derive(Default, Serialize)]
+pub struct Results {
+    /// The models that have a test dictionary, each under its name.
+    pub(crate) models: Vec<Titled<ModelAccuracy>>,
+    /// The comparisons, each under the name of its test set.
+    pub(crate) comparisons: Vec<Titled<Comparison>>,
+    /// The path of the HTML report. None is written if only one system was asked for.
+    #[serde(skip)]
+    pub page: Option<PathBuf>,
+}
+
+impl Results {
+    /// The comparisons with their titles, in the form that the page and the overview take.
+    pub(crate) fn titled_comparisons(&self) -> Vec<(&str, &Comparison)> {
+        self.comparisons.iter().map(|titled| (titled.name.as_str(), &titled.result)).collect()
+    }
+}
+
+/// A result with the name that it is shown under.
+#[derive(Serialize)]
+pub struct Titled<T> {
+    pub name: String,
+    #[serde(flatten)]
+    pub result: T,
+}
+
+/// A model's accuracy on its test dictionary.
+#[derive(Serialize)]
+pub struct ModelAccuracy {
+    #[serde(flatten)]
+    pub evaluation: Evaluation,
+    /// The sweep: the accuracy of the model when retrained with various numbers of seed words, fewest first.
+    pub sweep: Vec<SweepPoint>,
+}
+
+/// The accuracy that a model reaches with a limited number of seed words.
+pub struct SweepPoint {
+    pub seed_words: usize,
+    pub accuracy: Accuracy,
+}
+
+/// `results.json` holds each point as a list of two values.
+impl Serialize for SweepPoint {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.seed_words, self.accuracy).serialize(serializer)
+    }
+}

@@ -1,0 +1,130 @@
+//! Prepares the page's two lists of unknown words from their occurrences in a test set.
+//!
+//! One list shows every unknown word of a system with its options. The other picks the few
+//! translations that are most worth correcting. A translation counts as right if a reference of its
+//! sentence contains it. A word's copy is "broken" if leaving the word untranslated would have been
+//! right, as for a name, but the decoder chose a wrong translation.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+
+use super::results::Comparison;
+use crate::metrics::unknown_words::Occurrence;
+use crate::sort;
+use crate::text::escape::unescape;
+
+/// The page suggests checking up to this many translations.
+const WORDS_TO_CHECK: usize = 12;
+/// The harm of one broken copy. Any other wrong translation counts for at most 1.
+const BROKEN_COPY_HARM: f32 = 2.0;
+
+/// What became of all occurrences of one unknown word.
+pub struct WordSummary<'a> {
+    pub word: &'a str,
+    pub count: usize,
+    /// How many of the occurrences were translated right.
+    pub right: usize,
+    /// Whether the copy was broken in any occurrence.
+    pub is_broken: bool,
+    pub options: Vec<OptionSummary<'a>>,
+}
+
+/// How one option of an unknown word fared.
+pub struct OptionSummary<'a> {
+    pub target: &'a str,
+    /// Where the option came from, as the lexicon names it.
+    pub origin: &'a str,
+    pub confidence: f32,
+    pub times_chosen: usize,
+    /// Whether a reference has the target in any sentence with this word.
+    pub is_in_reference: bool,
+}
+
+/// A translation of an unknown word that the decoder chose, but that the references lack.
+pub struct WordToCheck<'a> {
+    pub word: &'a str,
+    pub choice: &'a str,
+    pub confidence: f32,
+    /// How often the decoder chose this translation wrongly.
+    pub count: usize,
+    pub is_broken: bool,
+    /// The line number of the first such sentence, counted from 1.
+    pub line: usize,
+    /// The first reference of that sentence.
+    pub reference: String,
+}
+
+/// Summarises each unknown word. Broken copies come first, since readers notice them, and then frequent words.
+pub fn word_summaries(occurrences: &[Occurrence]) -> Vec<WordSummary<'_>> {
+    let mut by_word = BTreeMap::<&str, Vec<&Occurrence>>::new();
+    for occurrence in occurrences {
+        by_word.entry(&occurrence.word).or_default().push(occurrence);
+    }
+
+    let mut summaries: Vec<_> = by_word.values().map(|occurrences| summarise(occurrences)).collect();
+    sort::by_key(&mut summaries, |summary| (!summary.is_broken, Reverse(summary.count)));
+    summaries
+}
+
+/// Summarises the occurrences of one word, which all have the same options.
+fn summarise<'a>(occurrences: &[&'a Occurrence]) -> WordSummary<'a> {
+    let first = occurrences[0];
+    let mut options = Vec::new();
+    for (index, (option, _)) in first.options.iter().enumerate() {
+        options.push(OptionSummary {
+            target: &option.target,
+            origin: option.origin.signal(),
+            confidence: option.confidence,
+            times_chosen: occurrences.iter().filter(|occurrence| occurrence.chosen == Some(index)).count(),
+            is_in_reference: occurrences.iter().any(|occurrence| occurrence.options[index].1),
+        });
+    }
+    WordSummary {
+        word: &first.word,
+        count: occurrences.len(),
+        right: occurrences.iter().filter(|occurrence| occurrence.is_right()).count(),
+        is_broken: occurrences.iter().any(|occurrence| occurrence.is_broken()),
+        options,
+    }
+}
+
+/// Picks the most harmful wrong translations that the last system of each comparison made.
+pub fn words_to_check<'a>(comparisons: &[(&str, &'a Comparison)]) -> Vec<WordToCheck<'a>> {
+    let mut by_pair = IndexMap::<(&str, &str), WordToCheck<'a>>::new();
+    for (_, comparison) in comparisons {
+        let Some(system) = comparison.systems.last() else { continue };
+        for occurrence in &system.occurrences {
+            let Some(chosen) = occurrence.chosen else { continue };
+            let (option, _) = &occurrence.options[chosen];
+            if occurrence.is_right() || option.target == occurrence.word {
+                continue;
+            }
+            let entry = by_pair.entry((&occurrence.word, &option.target)).or_insert_with(|| WordToCheck {
+                word: &occurrence.word,
+                choice: &option.target,
+                confidence: option.confidence,
+                count: 0,
+                is_broken: false,
+                line: occurrence.line + 1,
+                reference: unescape(&comparison.references[0].lines[occurrence.line]).into_owned(),
+            });
+            entry.count += 1;
+            entry.is_broken |= occurrence.is_broken();
+        }
+    }
+
+    let mut words: Vec<_> = by_pair.into_values().collect();
+    sort::best_first(&mut words, WordToCheck::harm);
+    words.truncate(WORDS_TO_CHECK);
+    words
+}
+
+impl WordToCheck<'_> {
+    /// Broken copies do most harm, and then frequent translations with a low confidence.
+    fn harm(&self) -> f32 {
+        let harm_of_one = if self.is_broken { BROKEN_COPY_HARM } else { 1.0 - self.confidence };
+        self.count as f32 * harm_of_one
+    }
+}
