@@ -101,14 +101,15 @@ fn check_tokeniser(name: &str) -> Result<()> {
     ))
 }
 
-/// Adds `--seed` and `--format` as sacreBLEU takes them from the environment. `command` is the index of `score`.
+/// Turns `SACREBLEU_SEED` and `SACREBLEU_FORMAT` into flags. `command` is the index of `score`.
 fn add_flags_from_environment(arguments: &mut Vec<OsString>, command: usize) {
     if !arguments.iter().any(|argument| argument.to_string_lossy().starts_with("--seed")) {
         let seed = env::var("SACREBLEU_SEED").ok().and_then(|seed| seed.parse().ok()).unwrap_or(DEFAULT_SEED);
         arguments.insert(command + 1, format!("--seed={seed}").into());
     }
 
-    // The variable overrides the user's --format, so it goes last. But multi-bleu is not sacreBLEU's to override.
+    // The variable overrides the user's --format, so it goes last. It leaves multi-bleu alone, which is
+    // lexfill's own format.
     let format = env::var("SACREBLEU_FORMAT").unwrap_or_default().to_lowercase();
     let is_multi_bleu = arguments.iter().any(|argument| argument.to_string_lossy().ends_with("multi-bleu"));
     if ["json", "text", "latex"].contains(&format.as_str()) && !is_multi_bleu {

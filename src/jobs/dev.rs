@@ -25,7 +25,8 @@ use crate::sort;
 use crate::store::words::Words;
 use crate::text::{counted, percent, tokens};
 
-/// A file has columns if at least this percentage of its lines have a separator. Fewer are accidents of the text.
+/// A file has columns if at least this percentage of its lines have a separator. In fewer lines, a
+/// tab is taken for an accident of the text.
 const MIN_PERCENT_WITH_COLUMNS: f64 = 2.0;
 
 /// The files of a dev set: sentences with their translations, which must be no part of a test set.
@@ -68,7 +69,8 @@ impl DevFiles {
         Ok(())
     }
 
-    /// Reads the dev set, if there is one. Once the system's words are known, call [`DevText::check_preparation`].
+    /// Reads the dev set, if there is one. Once the system's words are known, call
+    /// [`DevText::check_preparation`].
     pub(crate) fn read(&self, syntax: &Syntax, progress: &dyn Progress) -> Result<Option<DevText>> {
         let Some(source) = &self.dev_source else { return Ok(None) };
         let mut source = DevFile::read(source, syntax)?;
@@ -104,7 +106,8 @@ impl DevFile {
         Text { name: self.path.display().to_string(), lines: self.lines.clone() }
     }
 
-    /// Refuses a file with columns, since a second reference or a sentence's id would count as words of the sentence.
+    /// Refuses a file with columns, since a second reference or a sentence's id would count as words
+    /// of the sentence.
     fn check_columns(&self) -> Result<()> {
         let has_columns = |line: &str| line.trim().contains('\t') || tokens(line).any(|token| token == "|||");
         let line_numbers: Vec<usize> =

@@ -239,7 +239,8 @@ impl ExperimentFile {
     }
 }
 
-/// Reads all tables of one kind. Their names become folders, so they must be plain and differ in more than case.
+/// Reads all tables of one kind. Their names become folders, so they must be plain, and differ in
+/// more than case.
 fn read_tables<T: Default + Serialize + DeserializeOwned>(
     document: &Document<'_>,
     tables: &[Spanned<Keys>],
