@@ -6,7 +6,7 @@
 //!
 //! - `LEXFILL_MOSES` names the real Moses program.
 //! - `LEXFILL_MODEL`, `LEXFILL_LEXICON`, `LEXFILL_TERMS` and `LEXFILL_KEEP` name the files to augment with.
-//! - `LEXFILL_FLAGS` holds any other flags of `lexfill augment`.
+//! - `LEXFILL_FLAGS` holds any other flags of `lexfill augment`. A value with spaces goes in quotes.
 
 mod flags;
 mod mapped_models;
@@ -73,7 +73,7 @@ fn run() -> Result<ExitStatus> {
         ));
     };
 
-    let settings = PluginFlags::parse_from(env::var("LEXFILL_FLAGS").unwrap_or_default().split_whitespace());
+    let settings = PluginFlags::parse_from(split_flags(&env::var("LEXFILL_FLAGS").unwrap_or_default()));
     flags::start_threads(settings.threads)?;
     if !settings.stream {
         mapped_models::enable();
@@ -83,6 +83,19 @@ fn run() -> Result<ExitStatus> {
     let arguments: Vec<String> =
         env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
     stand_in(&moses, &arguments, &augmenting, settings.stream, &Log)
+}
+
+/// Splits flags as a shell would, if a value starts with a quote, as in `--block "rude words.txt"`.
+/// Otherwise it splits only at whitespace, so that a path may contain an apostrophe, a backslash or a `#`.
+fn split_flags(flags: &str) -> Vec<String> {
+    let has_quoted_value = flags.split_whitespace().any(|word| {
+        let attached_value = word.strip_prefix("--").and_then(|flag| flag.split_once('='));
+        attached_value.map_or(word, |(_, value)| value).starts_with(['"', '\''])
+    });
+    if has_quoted_value && let Some(words) = shlex::split(flags) {
+        return words;
+    }
+    flags.split_whitespace().map(str::to_owned).collect()
 }
 
 /// Adds the files that the environment names. It fails if that leaves nothing to augment with.

@@ -30,6 +30,23 @@ fn the_plugin_translates_unknown_words_and_shows_only_the_users_features() {
 }
 
 #[test]
+fn the_plugins_flags_may_quote_a_path_but_need_not() {
+    let sandbox = sandbox();
+    sandbox.write("text", "Zxqw\n");
+    for (path, flags) in [
+        ("my words.tsv", r#"--lexicon "my words.tsv""#),
+        ("my words.tsv", "--lexicon='my words.tsv'"),
+        ("o'neil's.tsv", "--lexicon o'neil's.tsv"),
+        (r"#a\b.tsv", r"--lexicon #a\b.tsv"),
+    ] {
+        sandbox.write(path, "Zxqw\thouse\n");
+        sandbox.write("flags", format!("{flags} --no-copy"));
+        let plugin = r#"LEXFILL_MOSES=./moses LEXFILL_FLAGS="$(cat flags)" lexfill-moses -f demo/moses.ini"#;
+        assert_has(&sandbox.shell(&format!("{plugin} < text"), 0).out, "house");
+    }
+}
+
+#[test]
 fn the_plugin_names_what_is_missing_and_passes_a_failure_on() {
     let sandbox = sandbox();
     assert_has(&sandbox.shell("lexfill-moses -f demo/moses.ini", 2).err, "LEXFILL_MOSES");
