@@ -77,7 +77,10 @@ impl LinkFiles {
     /// Finds mistakes in the settings, without opening any file.
     pub(crate) fn check(&self, languages: &Languages) -> Result<()> {
         if self.pages.is_some() && self.langlinks.is_none() {
-            return Err(Error::call("a page dump is no use without its langlinks", "give --langlinks too"));
+            return Err(Error::call(
+                "a page dump can be used only with the same Wikipedia's langlinks dump",
+                "give --langlinks too",
+            ));
         }
         if self.langlinks.is_some() {
             require_codes(languages)?;
@@ -170,7 +173,7 @@ fn require_codes(languages: &Languages) -> Result<Both<&str>> {
     match (&languages.source_lang, &languages.target_lang) {
         (Some(source), Some(target)) => Ok(Both { source: source.code(), target: target.code() }),
         _ => Err(Error::call(
-            "pivots and dumps need both languages named",
+            "pivot dictionaries and Wikipedia dumps need the source and target languages",
             "give --source-lang and --target-lang",
         )),
     }

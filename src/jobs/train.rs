@@ -241,7 +241,7 @@ impl Training {
         if vocabulary.sources.is_empty() {
             let table = &system.main_table().path;
             let problem = "no one-word entries can be read from this table";
-            let advice = "train with the text table that the system was made from, to get compounds, inflections and a fitted choice";
+            let advice = "train with the text table that the system was made from, so that compounds, inflections and the ranker can be learned";
             if self.source_vectors.is_none() || dev.is_some() {
                 return Err(Error::in_file(table, problem, advice));
             }

@@ -39,7 +39,7 @@ pub fn expand_tables(document: &Document<'_>, tables: &[Spanned<Keys>]) -> Resul
         let copies = keys.remove("for").map_or(Some(vec![toml::Table::new()]), list_of_tables);
         let Some(copies) = copies else {
             let help = "write it as for = [{ x = \"es\" }, { x = \"it\" }], and use ${x}";
-            return Err(document.error(offset, "`for` is no list of tables", help));
+            return Err(document.error(offset, "`for` is not a list of tables", help));
         };
         for variables in copies {
             let mut copy = keys.clone();

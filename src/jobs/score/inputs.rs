@@ -31,7 +31,7 @@ pub fn read_references(job: &Measuring, named: &[PathBuf]) -> Result<Vec<Text>> 
     let [path] = &paths[..] else {
         return Err(Error::call(
             "--num-refs needs all references in one file",
-            "leave it out for a file each",
+            "leave it out if each reference has a file of its own",
         ));
     };
     split_columns(read_text(job, path)?, Some(references_per_line))

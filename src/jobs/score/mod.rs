@@ -67,11 +67,14 @@ fn check_settings(job: &Measuring, metrics: &[Box<dyn Metric>], systems: usize) 
     let is_corpus_bleu_alone = is_one_plain_score && !job.sentence_level && metrics[0].name() == "BLEU";
 
     if resampling.paired_bs && resampling.paired_ar {
-        Err(Error::call("two paired tests are asked for", "give --paired-bs or --paired-ar"))
+        Err(Error::call("only one paired test can be made at a time", "give --paired-bs or --paired-ar"))
     } else if job.sentence_level && !is_one_plain_score {
         Err(Error::call("--sentence-level takes one system, one metric and no test", "leave out the others"))
     } else if job.printing.format == Style::MultiBleu && !is_corpus_bleu_alone {
-        Err(Error::call("multi-bleu is one system's BLEU alone", "choose another --format"))
+        Err(Error::call(
+            "--format multi-bleu can show only the BLEU score of one system's whole text",
+            "choose another --format",
+        ))
     } else if resampling.is_paired() && systems == 1 {
         Err(Error::call("a paired test needs several systems", "give them after -i, the baseline first"))
     } else if resampling.confidence && systems > 1 {
