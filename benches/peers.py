@@ -4,8 +4,8 @@
 Usage: benches/peers.py [JOB...]
 
 LEXFILL_DATA and LEXFILL_VECTORS name the data. VECMAP and MOSES name those peers'
-folders, and RELEASED the program lexfill 0.1.0; numpy, implicit and sacrebleu come
-from this Python. A job whose peer is missing is reported as skipped.
+folders; numpy, implicit and sacrebleu come from this Python. A job whose peer is
+missing is reported as skipped.
 
 Both sides are held to AVX2. Each cost is the median of REPEATS runs, by default 5.
 """
@@ -166,9 +166,7 @@ def train_system() -> Cost:
 
 
 def train() -> Iterator[Row]:
-    need("RELEASED")
-    peer = run(f"$RELEASED train {DE_EN} -o released")
-    yield by_cpu("train for a system; lexfill 0.1.0", train_system(), peer)
+    yield "train for a system", train_system(), "", ""
 
 
 def one_word() -> Iterator[Row]:
