@@ -1,60 +1,78 @@
-//! What a table holds for the phrases of a text, and what its short entries can teach.
+//! What `moses/` reads from a phrase table for the sake of rare words, frames and composed phrases.
+//!
+//! Augmenting needs the [`TableEntries`] of the text's words and spans, since new options are built
+//! from them and compete with them. Training needs a sample of [`AlignedPair`]s, from which it learns
+//! frames and templates.
 
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-/// The most words that a span is composed of.
+/// The most words that a composed span has.
 pub const LONGEST_SPAN: usize = 4;
+/// A word must have been seen this often for its translation to count as settled.
+const SETTLED_COUNT: f32 = 3.0;
+/// A settled translation scores this much higher than all others, as a natural logarithm.
+const SETTLED_LEAD: f32 = 2.0;
+/// A probability of zero is taken for this one, so that it can be divided by.
+const LEAST_PROBABILITY: f32 = 1e-9;
 
-/// By plain source phrases.
+/// The table's entries for each plain source phrase.
 pub type EntriesBySource = HashMap<CompactString, TableEntries>;
 
+/// The best entries that a phrase table has for one source phrase.
 #[derive(Clone, Debug, Default)]
 pub struct TableEntries {
-    /// How often the source was seen.
+    /// How often the source phrase was seen in the training data.
     pub count: f32,
-    /// Its best targets. A score is the logarithm that all of a line's columns would need to weigh as the line does.
+    /// The targets with their scores, best first. A score is the mean of the logarithms in the entry's
+    /// columns, weighted as the decoder weighs them.
     pub options: Vec<(CompactString, f32)>,
 }
 
 impl TableEntries {
     /// Whether the source was seen a few times, and its best target is far ahead of the others.
+    /// Such a word needs no guesses, however rare it is.
     pub fn is_settled(&self) -> bool {
-        const COUNT: f32 = 3.0;
-        const LEAD: f32 = 2.0;
-        self.count >= COUNT && self.options.iter().skip(1).all(|(_, score)| self.options[0].1 - score > LEAD)
+        let is_far_behind = |(_, score): &(CompactString, f32)| self.options[0].1 - score > SETTLED_LEAD;
+        self.count >= SETTLED_COUNT && self.options.iter().skip(1).all(is_far_behind)
     }
 
+    /// Returns the score of the entry with this target, if there is one.
     pub fn score_of(&self, target: &str) -> Option<f32> {
-        self.options.iter().find(|(own, _)| own == target).map(|&(_, score)| score)
+        self.options.iter().find(|(known, _)| known == target).map(|&(_, score)| score)
     }
 }
 
-/// A system's other weights, each over that of its table.
+/// A system's other weights, each divided by the sum of its phrase table's weights.
+///
+/// Tuning scales all weights by an arbitrary factor. In this form they can be compared between
+/// systems, and added to the score of a table entry.
 #[derive(Clone, Copy, Debug)]
 pub struct RelativeWeights {
     pub language_model: f32,
-    /// What an option gains for each of its words, and for being one.
+    /// What an option gains for each of its target words: the word penalty's weight, negated.
     pub word: f32,
+    /// What a translation gains for each option that it uses: the phrase penalty's weight.
     pub phrase: f32,
 }
 
-/// An entry with a source of one or two words, as plain text.
+/// A table entry whose source has one or two words, as plain text, with its word alignment.
 #[derive(Clone, Debug)]
 pub struct AlignedPair {
     pub source: CompactString,
     pub target: CompactString,
-    /// For each source word, a bit for each target word that it is aligned to.
+    /// A bit set for each of the two source words: bit n is on if it is aligned to target word n.
     pub links: [u16; 2],
     /// p(target | source).
     pub probability: f32,
-    /// Of the source; zero if the table does not say.
+    /// How often the source was seen, or zero if the table has no counts.
     pub count: f32,
 }
 
-/// A table without counts shows them roughly: the least likely target was seen once.
+/// Returns the `stated` count of a source phrase, or an estimate if the table has no counts.
+/// The least likely target was probably seen once, so the inverse of its probability is the count.
 pub fn count_or_guess(stated: f32, least_probability: f32) -> f32 {
-    if stated > 0.0 { stated } else { 1.0 / least_probability.max(1e-9) }
+    if stated > 0.0 { stated } else { 1.0 / least_probability.max(LEAST_PROBABILITY) }
 }
 
 #[cfg(test)]
@@ -63,12 +81,12 @@ mod tests {
 
     #[test]
     fn a_word_is_settled_by_its_count_and_its_lead() {
-        let held = |count, runner_up| TableEntries {
+        let entries = |count, runner_up| TableEntries {
             count,
             options: vec![("a".into(), -0.5), ("b".into(), runner_up)],
         };
-        assert!(held(3.0, -2.6).is_settled());
-        assert!(!held(3.0, -2.4).is_settled());
-        assert!(!held(2.0, -9.0).is_settled());
+        assert!(entries(3.0, -2.6).is_settled());
+        assert!(!entries(3.0, -2.4).is_settled());
+        assert!(!entries(2.0, -9.0).is_settled());
     }
 }

@@ -1,31 +1,36 @@
-//! What a system needs options for.
+//! Gaps: the words and spans of a text that a system needs options for.
+//!
+//! A job finds the gaps of its text and hands them to a proposer, which answers each with candidates.
 
 use super::Class;
 
-/// A word, or a span of words.
+/// A word, or a span of words, that needs options.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gap {
-    /// As the text spells it, with escapes and the table's factors.
+    /// The word or span as the text spells it, with Moses' escapes and the table's factors.
     pub token: String,
-    /// Plain, with spaces between a span's words.
+    /// The same as plain text. A span has single spaces between its words.
     pub word: String,
     pub kind: GapKind,
-    /// As far as its form tells; names are told apart later.
+    /// The class as far as the spelling shows it. The proposer tells names from content words later.
     pub class: Class,
     pub usage: Usage,
 }
 
+/// Why a word or a span needs options.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GapKind {
+    /// The table has no entry for the word.
     Unknown,
-    /// The table has seen it too seldom to be trusted alone.
+    /// The table's entries for the word come from too few occurrences to be trusted alone.
     Rare,
-    /// The table or a dictionary has it.
+    /// The table or a dictionary has the word. It is a gap only because the user has asked about it,
+    /// or has given an instruction for it. A span with an instruction has this kind too.
     Known,
 }
 
 impl Gap {
-    /// A word that comes from no text.
+    /// Makes the gap for a word that comes from a list, and so has no context.
     pub fn listed(word: &str, kind: GapKind) -> Self {
         Self {
             token: word.to_owned(),
@@ -40,13 +45,15 @@ impl Gap {
 /// How a text uses a word.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Usage {
+    /// How often the word occurs.
     pub count: usize,
-    /// The words before and after its first few occurrences; empty at a sentence's edge.
+    /// The word before it and the word after it, for each of its first few occurrences. At the start
+    /// or the end of a sentence, that neighbour is the empty string.
     pub neighbours: Vec<[String; 2]>,
 }
 
 impl Usage {
-    /// There, a capital says nothing.
+    /// Whether the word was seen only at the start of a sentence, where a capital does not mark a name.
     pub fn is_always_first(&self) -> bool {
         !self.neighbours.is_empty() && self.neighbours.iter().all(|[before, _]| before.is_empty())
     }

@@ -1,13 +1,17 @@
-//! Where an option comes from. A lexicon file shows it in the column `signal`.
+//! Where an option comes from: the model or the user, and in which way.
+//!
+//! The origin decides whether the decoder must use the option. A lexicon file stores it as a word,
+//! in the column `signal`, so that word is called its signal.
 
 use compact_str::CompactString;
 
 /// The signal of the option that leaves a word as it is.
 pub const COPY: &str = "copy";
 
+/// Where an option comes from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
-    /// The model's translation of an unknown word, with the name of the source that proposed it.
+    /// The model's translation of an unknown word, with the name of the candidate source that proposed it.
     Guess(CompactString),
     /// The unknown word itself.
     Copy,
@@ -28,6 +32,7 @@ pub enum Origin {
 }
 
 impl Origin {
+    /// The origins that have a fixed signal.
     const NAMED: [Self; 8] = [
         Self::Copy,
         Self::Rare,
@@ -39,6 +44,7 @@ impl Origin {
         Self::Correction,
     ];
 
+    /// Any signal that is not fixed is the name of a candidate source.
     pub fn of_signal(signal: &str) -> Self {
         let named = Self::NAMED.into_iter().find(|origin| origin.signal() == signal);
         named.unwrap_or_else(|| Self::Guess(signal.into()))

@@ -1,23 +1,21 @@
-//! What is offered for a gap, and what was turned down.
+//! The answer to a gap: the candidates that are offered for it, and those that were rejected.
 
-use std::fmt;
-
-use super::{Authority, COPY, Class, Origin, Scores, TableOption};
+use super::{Authority, COPY, Class, Origin, Reason, Scores, TableOption};
 
 /// A translation that may be right.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
-    /// Plain text, without Moses' escapes; one word or several.
+    /// One word or several, as plain text without Moses' escapes.
     pub target: String,
-    /// The chance that it is right. What a word's candidates leave over is the chance that none is.
+    /// The chance that it is right. What a word's candidates leave of 1 is the chance that none is.
     pub confidence: f32,
-    /// What proposed it; `copy` is the word itself.
+    /// The name of what proposed it, such as `compound`. The word itself has the signal `copy`.
     pub signal: String,
-    /// How much lower it would rank without each signal, if that was asked for.
+    /// How much lower it would rank without each group of features, if an explanation was asked for.
     pub contributions: Vec<(&'static str, f32)>,
-    /// Scores that come with it, from a lexicon's row or the vectors' own method, and are not scaled.
+    /// Scores that the decoder gets as they are. A lexicon's row has them, and a vector model's guess.
     pub(crate) stated: Option<Scores>,
-    /// What the table has against it, until the guards act on that.
+    /// Why a guard objects to the candidate. Such a candidate is ranked with the others, and then rejected.
     pub(crate) objection: Option<Reason>,
 }
 
@@ -33,6 +31,7 @@ impl Candidate {
         }
     }
 
+    /// Makes the candidate for an option that the user has stated, which keeps its scores.
     pub(crate) fn of_row(row: &TableOption) -> Self {
         Self { stated: Some(row.scores), ..Self::new(&row.target, row.confidence, row.origin.signal()) }
     }
@@ -41,106 +40,32 @@ impl Candidate {
         self.signal == COPY
     }
 
-    /// Without stated scores, its confidence stands for both.
+    /// Makes the candidate an option with its stated scores or, if it has none, with its confidence as both scores.
     pub(crate) fn unscaled(&self) -> TableOption {
-        let scores = self.stated.unwrap_or(Scores::both(self.confidence));
         TableOption {
-            scores,
+            scores: self.stated.unwrap_or(Scores::both(self.confidence)),
             confidence: self.confidence,
             ..TableOption::new(&self.target, 0.0, Origin::of_signal(&self.signal))
         }
     }
 }
 
+/// All that is offered for one gap, and all that is not.
 pub struct Proposal {
-    /// Who decided the candidates.
+    /// Who decided the candidates: the model, or one of the user's files.
     pub authority: Authority,
+    /// The gap's class, with names told from content words.
     pub class: Class,
-    /// Best first.
+    /// The candidates that are offered, best first.
     pub candidates: Vec<Candidate>,
+    /// The model's candidates that a guard has rejected.
     pub rejected: Vec<(Candidate, Reason)>,
     /// The targets that a termbase rules out.
     pub forbidden: Vec<String>,
-    /// The termbase's entry that decided, as the termbase spells its source.
+    /// The source of the term that matched the gap, as the termbase spells it.
     pub term: Option<String>,
-    /// Whether the gap is the plural of that source.
+    /// Whether the gap is the plural of that term.
     pub is_plural: bool,
-    /// The user's rows that lost to a higher authority.
+    /// The targets of the user's rows that lost to a higher authority.
     pub overruled: Vec<(String, Reason)>,
-}
-
-/// Why a candidate or a user's row is not used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reason {
-    Kept,
-    Corrected,
-    HasTerm,
-    Withheld,
-    NotSelected,
-    Reserved,
-    OtherDigits,
-    NoQuantity,
-    MixedScripts,
-    Doubtful,
-    AsLikelyKept,
-    NeverCopied,
-    Blocked,
-    Offensive,
-    Name,
-    CommonWord,
-    Code,
-    FunctionWord,
-    Invented,
-    DropsPart,
-    DropsAffix,
-    Uncounted,
-    Opposite,
-    Unsupported,
-    AttachedMark,
-    Encoding,
-    OverLimit,
-    Swapped,
-    OtherSpelling,
-    Known,
-    NotInText,
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Kept => "the word is on the list to keep",
-            Self::Corrected => "a later correction replaces it",
-            Self::HasTerm => "the termbase has a term for the word",
-            Self::Withheld => "a lexicon, a termbase or a dictionary rules it out",
-            Self::NotSelected => "words of this class are not translated",
-            Self::Reserved => "the target is one of Moses' own tokens, or has a control character",
-            Self::OtherDigits => "it has other digits",
-            Self::NoQuantity => "the number may be a version, a section or a time",
-            Self::MixedScripts => "it mixes scripts",
-            Self::Doubtful => "the confidence is under --min-confidence",
-            Self::AsLikelyKept => "the word may as well be right as it is",
-            Self::NeverCopied => "the table knows the word, and never leaves it as it is",
-            Self::Blocked => "it is on the list to block",
-            Self::Offensive => "it may be a slur or an obscenity",
-            Self::Name => "a title or a first name stands before the word",
-            Self::CommonWord => "it makes a common word of a name",
-            Self::Code => "a code, an address or a unit stays whole",
-            Self::FunctionWord => "it is a bare function word",
-            Self::Invented => "the target language has no such word",
-            Self::DropsPart => "it translates only a part of the word",
-            Self::DropsAffix => "it drops an affix, such as a negation",
-            Self::Uncounted => "it does not translate the word's numeral",
-            Self::Opposite => "its opposite fits as well",
-            Self::Unsupported => "it is likelier wrong than right, and rests on a vector alone or may lack a negation",
-            Self::AttachedMark => {
-                "a mark is attached to a word; give each translation a row of its own, with spaces around its punctuation"
-            }
-            Self::Encoding => "the system's encoding lacks one of its letters",
-            Self::OverLimit => "-k allows no more options",
-            Self::Swapped => "the target is an unknown word, so the columns seem swapped",
-            Self::OtherSpelling => "the text's own spelling of the source has rows too",
-            Self::Known => "phrases and known words get no new entries, unless they come by --terms",
-            Self::NotInText => "the source is not in the text, or not among its unknown words",
-        })
-    }
 }

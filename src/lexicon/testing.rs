@@ -8,23 +8,25 @@ use crate::language::Languages;
 use crate::ngrams::TargetWords;
 use crate::text::tokens;
 
-/// `pairs` read `Haus=house Haustür=house_door`. The target language also has `more_targets`.
+/// Makes a system's vocabulary from `pairs` such as `Haus=house Haustür=house_door`, where `_` is a space.
+/// Its language model knows their targets, and the words of `more_targets`.
 pub fn vocabulary(pairs: &str, more_targets: &str) -> Arc<SystemVocabulary> {
     let mut builder = VocabularyBuilder::new(1000);
     for (source, target) in pairs.split_whitespace().filter_map(|pair| pair.split_once('=')) {
-        let evidence = PairStatistics { probability: 1.0, inverse: 1.0, lexical: 1.0, count: 9.0 };
-        builder.add(source, 9.0, [(&*target.replace('_', " "), evidence)]);
+        let statistics = PairStatistics { probability: 1.0, inverse: 1.0, lexical: 1.0, count: 9.0 };
+        builder.add(source, 9.0, [(&*target.replace('_', " "), statistics)]);
     }
     let targets =
         TargetWords::from_counts(builder.target_counts().chain(tokens(more_targets).map(|word| (word, 1.0))));
     Arc::new(builder.finish(targets))
 }
 
-/// An empty code leaves that language open.
+/// Makes a pair of languages from their codes. An empty code leaves that language unknown.
 pub fn languages(source: &str, target: &str) -> Languages {
     Languages { source_lang: source.parse().ok(), target_lang: target.parse().ok() }
 }
 
+/// Makes a termbase's instruction to translate `source` as `target`.
 pub fn term(source: &str, target: &str) -> Instruction {
     let options = vec![TableOption::stated(target, Origin::Term)];
     Instruction::new(source.into(), Authority::Termbase, Matching::Term(CaseRule::Unstated), options)

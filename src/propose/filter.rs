@@ -1,149 +1,185 @@
-//! Applies the guards.
+//! Applies the guards: moves the model's candidates that may not be offered to a proposal's rejected ones.
+//!
+//! The checks run in this order, and each rejection has a [`Reason`]:
+//!
+//! 1. Each candidate is checked by itself. The user may have ruled it out, it may change an amount,
+//!    or a guard in `guards/` may have objected to it while it was ranked.
+//! 2. Its confidence must reach the floor.
+//! 3. A translation must be clearly likelier than the copy.
+//! 4. It must not be offensive. This check is slow, so it sees only what the others leave.
 
 use std::sync::Arc;
 
-use super::Proposer;
 use super::guards::{Amounts, LabelWords};
+use super::proposer::Proposer;
 use crate::induction::DICTIONARY;
 use crate::lexicon::vocabulary::PairStatistics;
 use crate::lexicon::{Candidate, Class, Gap, GapKind, Proposal, Reason, Usage, fault_of_form, is_offered};
 use crate::text::tokens;
 
-/// A broken name costs a reader more than a word left untranslated, so a translation must be so
-/// many times as likely as the copy. A language model would choose nearly any over a word that it lacks.
-const OVER_COPY: f32 = 2.0;
+/// An unknown word is translated only if its best translation is this many times as likely as its copy.
+/// A broken name costs a reader more than an untranslated word, and the decoder will not protect the
+/// name: its language model prefers nearly any word to one that it lacks.
+const LEAST_ODDS_OVER_COPY: f32 = 2.0;
 
-/// A name that was seen once is often aligned to some common word, which is no translation of it.
-/// An entry is real if it was seen this often, or if its target has few other sources.
+/// A table entry that was seen this often is a real translation. One that was seen once may be an
+/// accident: a name is often aligned to some common word.
 const REAL_ENTRY_COUNT: f32 = 2.0;
-const REAL_ENTRY_INVERSE: f32 = 0.1;
+/// So is an entry with this p(source | target), since its target has few other sources.
+const REAL_ENTRY_INVERSE_PROBABILITY: f32 = 0.1;
 
 impl Proposer {
-    /// Moves what may not be offered from the proposal's candidates to its rejected ones.
-    pub(super) fn guard(&self, gap: &Gap, proposal: &mut Proposal) {
-        let Proposal { class, candidates, rejected, .. } = proposal;
-        let mut reject = |candidates: &mut Vec<Candidate>,
-                          objection: &dyn Fn(&Candidate) -> Option<Reason>| {
-            candidates.retain(|candidate| {
-                objection(candidate).map(|reason| rejected.push((candidate.clone(), reason))).is_none()
-            });
-        };
-        // If a rare word's copy is likelier than its guesses, they are mostly other spellings of a name.
-        let of_rare_copy =
-            candidates.iter().find(|candidate| candidate.is_copy() && gap.kind == GapKind::Rare);
-        let of_rare_copy = of_rare_copy.map_or(0.0, |copy| copy.confidence);
-        reject(candidates, &|candidate| self.objection(gap, *class, candidate));
-        if !candidates.iter().any(Candidate::is_copy) {
-            reject(candidates, &|candidate| {
-                (candidate.confidence < of_rare_copy).then_some(Reason::AsLikelyKept)
+    /// Rejects the candidates of `proposal` that may not be offered. They must be sorted, best first.
+    pub(super) fn apply_guards(&self, gap: &Gap, proposal: &mut Proposal) {
+        let class = proposal.class;
+        let copy_confidence = confidence_of_copy(proposal);
+        reject(proposal, &|candidate| self.objection(gap, class, candidate));
+
+        // A rare word whose copy was likelier than its translations is a name, and those are mostly other
+        // spellings of it. They must not win just because the copy has been rejected.
+        if gap.kind == GapKind::Rare && !proposal.candidates.iter().any(Candidate::is_copy) {
+            reject(proposal, &|candidate| {
+                (candidate.confidence < copy_confidence).then_some(Reason::AsLikelyKept)
             });
         }
-        let best =
-            candidates.iter().find(|candidate| !candidate.is_copy()).map_or(0.0, |best| best.confidence);
-        let is_doubtful = |candidate: &Candidate| {
-            (if self.policy.keeps_runners_up { best } else { candidate.confidence }) < self.policy.floor
-        };
-        reject(candidates, &|candidate| {
-            // A rare word has translations, so its copy is one more guess.
-            ((gap.kind == GapKind::Rare || !candidate.is_copy()) && is_doubtful(candidate))
-                .then_some(Reason::Doubtful)
-        });
-        let copy = candidates.iter().find(|candidate| candidate.is_copy()).filter(|_| {
-            self.policy.floor > 0.0 && gap.kind == GapKind::Unknown && gap.class != Class::Number
-        });
-        let least = copy.map_or(0.0, |copy| OVER_COPY * copy.confidence);
-        reject(candidates, &|candidate| {
-            (!candidate.is_copy() && best < least).then_some(Reason::AsLikelyKept)
-        });
-        let mut offered = 0;
-        candidates.retain(|candidate| {
-            let is_wanted = !self.policy.is_cut || offered < self.policy.options;
-            let is_offensive = is_wanted && self.is_offensive(gap, candidate);
-            rejected.extend(is_offensive.then(|| (candidate.clone(), Reason::Offensive)));
-            offered += usize::from(!is_offensive && !candidate.is_copy());
-            is_wanted && !is_offensive
-        });
+
+        let best_translation = proposal.candidates.iter().find(|candidate| !candidate.is_copy());
+        let best_confidence = best_translation.map_or(0.0, |best| best.confidence);
+        self.apply_floor(gap, best_confidence, proposal);
+
+        let protects_copy =
+            self.policy.floor > 0.0 && gap.kind == GapKind::Unknown && gap.class != Class::Number;
+        if protects_copy && best_confidence < LEAST_ODDS_OVER_COPY * confidence_of_copy(proposal) {
+            reject(proposal, &|candidate| (!candidate.is_copy()).then_some(Reason::AsLikelyKept));
+        }
+
+        self.keep_inoffensive(gap, proposal);
     }
 
-    /// For what is built from pieces that have passed the other guards, or are the table's own.
+    /// Whether the user and the dictionaries let this pair be offered.
     pub fn allows(&self, source: &str, target: &str) -> bool {
         !self.is_ruled_out(source, target) && !self.policy.blocked.lists(target)
     }
 
-    /// What a `target` does wrong with the amounts and codes in its `source`.
+    /// Returns what `target` does wrong with the amounts and codes in `source`, if anything.
     pub(super) fn fault_of_amounts(&self, source: &str, target: &str, usage: &Usage) -> Option<Reason> {
         if !source.contains(char::is_numeric) {
             return None;
         }
         let amounts = self.amounts.get_or_init(|| match self.candidate_model() {
-            Some(candidate_model) => {
-                Amounts::new(Arc::clone(candidate_model.vocabulary()), candidate_model.label_words.clone())
-            }
+            Some(model) => Amounts::new(Arc::clone(model.vocabulary()), model.label_words.clone()),
             None => Amounts::new(self.system.clone().unwrap_or_default(), LabelWords::default()),
         });
         amounts.fault(source, target, usage)
     }
 
-    /// Whether the table has a real translation of a word, and none that has the word itself in it.
-    fn is_never_copied(&self, word: &str) -> bool {
-        let Some(vocabulary) = self.candidate_model().map(|candidate_model| candidate_model.vocabulary())
-        else {
-            return false;
-        };
-        let Some(row) = vocabulary.sources.exact(word) else { return false };
-        let is_real = |(_, evidence): (&str, PairStatistics)| {
-            evidence.count >= REAL_ENTRY_COUNT
-                || evidence.count == 0.0
-                || evidence.inverse >= REAL_ENTRY_INVERSE
-        };
-        let has_word = |(phrase, _): (&str, PairStatistics)| tokens(phrase).any(|own| own == word);
-        vocabulary.translations(row).any(is_real) && !vocabulary.translations(row).any(has_word)
-    }
-
-    fn is_ruled_out(&self, source: &str, target: &str) -> bool {
-        self.user.withholds(source, target)
-            || self
-                .model
-                .as_ref()
-                .is_some_and(|model| !model.forbidden.is_empty() && model.forbidden.has(source, target))
-    }
-
+    /// Returns why a candidate may not be offered, whatever its confidence is.
     fn objection(&self, gap: &Gap, class: Class, candidate: &Candidate) -> Option<Reason> {
-        let (word, target) = (gap.word.as_str(), candidate.target.as_str());
-        match () {
-            () if self.user.withholds(word, target) => Some(Reason::Withheld),
-            () if candidate.is_copy() => {
-                let is_known_word = gap.kind == GapKind::Rare && !word.contains(char::is_numeric);
-                (is_known_word && self.is_never_copied(word)).then_some(Reason::NeverCopied)
+        let word = gap.word.as_str();
+        let target = candidate.target.as_str();
+        let has_digit = word.contains(char::is_numeric);
+
+        if candidate.is_copy() {
+            if self.user.withholds(word, target) {
+                return Some(Reason::Withheld);
             }
-            () if self.is_ruled_out(word, target) => Some(Reason::Withheld),
-            () if self.policy.blocked.lists(target) => Some(Reason::Blocked),
-            () if self.policy.passed.contains(&class)
-                || (self.policy.leaves_unknown && gap.kind == GapKind::Unknown) =>
-            {
-                Some(if class == Class::Other { Reason::Code } else { Reason::NotSelected })
+            let is_never_copied = gap.kind == GapKind::Rare && !has_digit && self.is_never_copied(word);
+            return is_never_copied.then_some(Reason::NeverCopied);
+        }
+        if self.is_ruled_out(word, target) {
+            return Some(Reason::Withheld);
+        }
+        if self.policy.blocked.lists(target) {
+            return Some(Reason::Blocked);
+        }
+        let is_skipped = self.policy.skipped_classes.contains(&class)
+            || (self.policy.skips_unknown_words && gap.kind == GapKind::Unknown);
+        if is_skipped {
+            return Some(if class == Class::Other { Reason::Code } else { Reason::NotSelected });
+        }
+        // A vector model's own guess is offered unchecked, as in the papers, unless an amount is at stake.
+        if candidate.stated.is_some() && !has_digit {
+            return (!is_offered(target)).then_some(Reason::Reserved);
+        }
+        fault_of_form(word, target)
+            .or_else(|| self.fault_of_amounts(word, target, &gap.usage))
+            .or(candidate.objection)
+    }
+
+    /// Rejects the candidates whose confidence is under the floor.
+    fn apply_floor(&self, gap: &Gap, best_confidence: f32, proposal: &mut Proposal) {
+        reject(proposal, &|candidate| {
+            // An unknown word needs its copy as a last resort. A rare word has the table's entries for that.
+            let is_last_resort = candidate.is_copy() && gap.kind != GapKind::Rare;
+            let confidence =
+                if self.policy.keeps_runners_up { best_confidence } else { candidate.confidence };
+            (!is_last_resort && confidence < self.policy.floor).then_some(Reason::Doubtful)
+        });
+    }
+
+    /// Rejects offensive candidates. If the policy cuts the list, this stops once it has enough others.
+    fn keep_inoffensive(&self, gap: &Gap, proposal: &mut Proposal) {
+        let mut translations = 0;
+        for candidate in std::mem::take(&mut proposal.candidates) {
+            if self.policy.is_cut && translations >= self.policy.options {
+                break;
             }
-            // The papers' systems take any word for any other, but for one with a digit.
-            () if candidate.stated.is_some() && !word.contains(char::is_numeric) => {
-                (!is_offered(target)).then_some(Reason::Reserved)
+            if self.is_offensive(gap, &candidate) {
+                proposal.rejected.push((candidate, Reason::Offensive));
+            } else {
+                translations += usize::from(!candidate.is_copy());
+                proposal.candidates.push(candidate);
             }
-            () => fault_of_form(word, target)
-                .or_else(|| self.fault_of_amounts(word, target, &gap.usage))
-                .or(candidate.objection),
         }
     }
 
-    /// This costs more than the others, so it sees only what they leave.
-    fn is_offensive(&self, gap: &Gap, candidate: &Candidate) -> bool {
-        let is_guess = !self.policy.is_raw
-            && !candidate.is_copy()
-            && ![DICTIONARY, "table"].contains(&candidate.signal.as_str());
-        let is_listed = || {
-            self.model
-                .iter()
-                .flat_map(|model| &model.vector_model)
-                .any(|vector_model| vector_model.lists(&gap.word, &candidate.target))
+    /// Whether the table has a real translation of a word, and none that contains the word itself.
+    fn is_never_copied(&self, word: &str) -> bool {
+        let Some(vocabulary) = self.candidate_model().map(|model| model.vocabulary()) else { return false };
+        let Some(row) = vocabulary.sources.exact(word) else { return false };
+
+        let is_real = |(_, pair): (&str, PairStatistics)| {
+            let table_has_no_counts = pair.count == 0.0;
+            table_has_no_counts
+                || pair.count >= REAL_ENTRY_COUNT
+                || pair.inverse >= REAL_ENTRY_INVERSE_PROBABILITY
         };
-        is_guess && self.policy.blocked.is_offensive(&candidate.target, &gap.word) && !is_listed()
+        let contains_word = |(target, _): (&str, PairStatistics)| tokens(target).any(|token| token == word);
+        vocabulary.translations(row).any(is_real) && !vocabulary.translations(row).any(contains_word)
     }
+
+    /// Whether one of the user's files, or a dictionary of the training, forbids this pair.
+    fn is_ruled_out(&self, source: &str, target: &str) -> bool {
+        let is_forbidden_by_dictionary = self
+            .model
+            .as_ref()
+            .is_some_and(|model| !model.forbidden.is_empty() && model.forbidden.has(source, target));
+        is_forbidden_by_dictionary || self.user.withholds(source, target)
+    }
+
+    /// Whether the model has guessed a slur or an obscenity. What a dictionary or the table lists is no guess.
+    fn is_offensive(&self, gap: &Gap, candidate: &Candidate) -> bool {
+        let is_listed = [DICTIONARY, "table"].contains(&candidate.signal.as_str());
+        if self.policy.is_raw || candidate.is_copy() || is_listed {
+            return false;
+        }
+        let vector_model = self.model.as_ref().and_then(|model| model.vector_model.as_ref());
+        self.policy.blocked.is_offensive(&candidate.target, &gap.word)
+            && !vector_model.is_some_and(|vector_model| vector_model.lists(&gap.word, &candidate.target))
+    }
+}
+
+/// Moves each candidate that `objection` gives a reason for to the proposal's rejected ones.
+fn reject(proposal: &mut Proposal, objection: &dyn Fn(&Candidate) -> Option<Reason>) {
+    let Proposal { candidates, rejected, .. } = proposal;
+    candidates.retain(|candidate| {
+        let Some(reason) = objection(candidate) else { return true };
+        rejected.push((candidate.clone(), reason));
+        false
+    });
+}
+
+/// Returns zero if the copy is not among the candidates.
+fn confidence_of_copy(proposal: &Proposal) -> f32 {
+    proposal.candidates.iter().find(|candidate| candidate.is_copy()).map_or(0.0, |copy| copy.confidence)
 }

@@ -1,27 +1,29 @@
-//! The settings of a proposer.
+//! The settings of a proposer. The commands share one proposer, and differ only in these.
 
 use super::guards::Blocked;
 use crate::lexicon::Class;
 
-/// All in which `augment`, `translate`, `--raw` and the plug-in differ.
+/// Which gaps the model translates, and which of its candidates may be offered.
 #[derive(Clone, Default)]
 pub struct Policy {
-    /// How many translations a gap should get, if there are so many.
+    /// How many candidates a gap should get, if so many can be found.
     pub options: usize,
-    /// A gap gets no more than that.
+    /// Whether a gap's candidates are cut to that number here. `augment` cuts them later, by their scores.
     pub is_cut: bool,
-    /// Only the vectors' method is asked, and its scores stand.
+    /// Whether only the vector model is asked, and its probabilities are used as they are (`--raw`).
     pub is_raw: bool,
+    /// Whether each candidate comes with the contributions of its features (`--explain`).
     pub is_explained: bool,
-    /// The names of sources to leave out.
+    /// The names of the candidate sources to leave out.
     pub without: Vec<String>,
-    /// The classes that the model leaves alone.
-    pub passed: Vec<Class>,
-    /// It serves only the other gaps.
-    pub leaves_unknown: bool,
-    /// The least confidence of a translation.
+    /// The classes of words that the model does not translate.
+    pub skipped_classes: Vec<Class>,
+    /// Whether the model leaves unknown words alone, and serves only the other gaps.
+    pub skips_unknown_words: bool,
+    /// The least confidence of a word's translation.
     pub floor: f32,
-    /// Only a word's best translation must reach the floor.
+    /// Whether only a gap's best translation must reach the floor, and the others are then offered too.
     pub keeps_runners_up: bool,
+    /// The targets that the model must never offer.
     pub blocked: Blocked,
 }

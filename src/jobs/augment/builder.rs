@@ -1,13 +1,17 @@
-//! From sentences to a lexicon for them: once for a batch, or line by line for a stream.
+//! Builds the lexicon for some sentences: once for a batch, or for each line of a stream.
+//!
+//! [`LexiconBuilder::new`] does the slow work once: it surveys the system and reads the user's files.
+//! [`LexiconBuilder::build`] then collects the sentences' gaps, asks the proposer for their candidates, and
+//! turns those into options. Frames and spans come last (`competing.rs`), since they are built from the
+//! options of single words.
 
 use std::sync::{Arc, OnceLock};
 
-use foldhash::{HashMap, HashSet};
-
+use super::built_lexicon::BuiltLexicon;
+use super::choosing::Choosing;
 use super::scope::Scope;
-use super::summary::{Tally, Unused};
-use super::terms::{self, TermReport};
-use super::{Augmentation, Choosing};
+use super::settings::Augmentation;
+use super::user_spans;
 use crate::error::Result;
 use crate::formats;
 use crate::formats::lexicon::LexiconFiles;
@@ -15,7 +19,7 @@ use crate::formats::terms::Dropped;
 use crate::jobs::find::{Finder, Findings, take_gaps};
 use crate::language::{Expected, Languages, StopWords};
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::lexicon::{Authority, Gap, GapKind, Lexicon, Proposal, Scores};
+use crate::lexicon::{Authority, Gap, GapKind, Proposal, Scores};
 use crate::moses::counts::WordCounts;
 use crate::moses::gather::Gathering;
 use crate::moses::options::OptionScorer;
@@ -26,68 +30,52 @@ use crate::progress::Progress;
 use crate::propose::{Model, Proposer, UserInstructions};
 use crate::terms::{Inflector, SourceLanguage};
 
+/// All that is needed to give sentences their options.
 pub struct LexiconBuilder {
     pub system: Arc<System>,
     pub survey: Survey,
+    /// The function words of the source language.
     pub stop_words: StopWords,
-    /// As it was trained.
+    /// The model as its file has it. If that was trained without a system, the proposer's has learned this one too.
     pub model: Option<Model>,
-    pub(super) proposer: Proposer,
-    pub(super) scope: Scope,
-    pub(super) choosing: Choosing,
+    pub proposer: Proposer,
+    pub scope: Scope,
+    pub choosing: Choosing,
+    /// The round of the latest review sheet that the user gave, or zero if there was none.
+    pub last_review: usize,
     /// The termbases' entries that are not used.
-    pub(super) dropped: Dropped,
-    /// The number of the latest review sheet that was given; zero without one.
-    pub(super) last_review: usize,
+    dropped_terms: Dropped,
     languages: Languages,
-    /// These two take a moment to set up, and many jobs need neither.
+    /// Inflects the targets of terms. It is set up when the first term needs it.
     inflector: OnceLock<Inflector>,
+    /// The target bigrams, which show whether the inflected words of a term agree. They too are read when first needed.
     word_pairs: OnceLock<Result<WordPairs>>,
 }
 
-/// The words of some sentences.
-pub struct Words {
+/// The words of some sentences, parted by whether the table has them.
+pub struct TextWords {
     pub unknown: Vec<Gap>,
     pub known: WordCounts,
 }
 
-#[derive(Default)]
-pub struct BuiltLexicon {
-    /// Unknown words, rare words, and the spans that the user has stated something about.
-    pub gaps: Vec<Gap>,
-    pub proposals: Vec<Proposal>,
-    /// For each gap, how often its options can be used: a longer term may cover it.
-    pub uses: Vec<usize>,
-    pub(super) terms: TermReport,
-    pub lexicon: Lexicon,
-    /// The lexicon's sources, as the text spells them.
-    pub tokens: HashSet<String>,
-    /// The rare words whose best option is now one that the table lacks, each with the table's best.
-    pub overturned: HashMap<String, String>,
-    /// The words with a target that the system cannot be given.
-    pub(super) with_targets_left_out: HashSet<String>,
-    pub(super) tally: Tally,
-    pub(super) unused: Unused,
-}
-
 impl LexiconBuilder {
-    /// Surveys the system, and reads the user's files.
-    pub(super) fn new(
+    /// Surveys the system, and reads the user's files. `counts` are the words of the text, if it is known already.
+    pub fn new(
         augmentation: &Augmentation<'_>,
         model: Option<Model>,
         scope: Scope,
         counts: WordCounts,
         lexicons: LexiconFiles,
-        gathering: Gathering<'_>,
-    ) -> Result<(Self, Words)> {
+        mut gathering: Gathering<'_>,
+    ) -> Result<(Self, TextWords)> {
         let Augmentation { job, ref system, seed, progress } = *augmentation;
         let stated = job.languages.or(model.as_ref().map_or(&job.languages, |model| &model.languages));
-        let guessed = Languages { source_lang: counts.language(), target_lang: None }
-            .or(&model.as_ref().map(Model::likeliest_languages).unwrap_or_default());
-        let gathering = Gathering {
-            samples: scope.is_built && model.as_ref().is_some_and(|model| model.candidate_model.is_none()),
-            ..gathering
-        };
+        let languages_of_model = model.as_ref().map(Model::likeliest_languages).unwrap_or_default();
+        let guessed = Languages { source_lang: counts.language(), target_lang: None }.or(&languages_of_model);
+
+        // A model that was trained without a system learns phrases now, from a sample of this one's table.
+        gathering.samples =
+            scope.uses_model && model.as_ref().is_some_and(|model| model.candidate_model.is_none());
         let finder = Finder {
             system,
             model: model.as_ref(),
@@ -98,160 +86,82 @@ impl LexiconBuilder {
             seed,
             progress,
         };
-        let Findings { gaps, known, stop_words, survey, model: learned, .. } = finder.find(counts)?;
-        note_shortcomings(scope, learned.as_ref(), &survey, progress);
+        let Findings { gaps, known, mut stop_words, survey, model: complete_model, .. } =
+            finder.find(counts)?;
+        note_shortcomings(scope, complete_model.as_ref(), &survey, progress);
 
         let expected = Expected { stated, guessed: guessed.or(&survey.vocabulary.languages()) };
         let languages = expected.likeliest();
+        // A stream has no text yet that could show its language.
+        let is_stream = gathering.lists_words;
+        if is_stream && let Some(language) = &languages.source_lang {
+            stop_words = language.stop_words();
+        }
+
         let lexicons = lexicons.read(&expected, progress)?;
         let termbase = formats::terms::read(&job.terms, &job.columns, &expected, progress)?;
         let keep = job.keep.as_deref().map(formats::keep::read).transpose()?.unwrap_or_default();
         let source_language = SourceLanguage::new(&languages, table_words(&survey, model.as_ref()));
         let user = UserInstructions::new(lexicons.instructions, termbase.terms, keep, source_language);
+        let policy = job.choosing.policy(&languages)?;
+
         let builder = Self {
             system: Arc::clone(system),
-            stop_words: languages
-                .source_lang
-                .as_ref()
-                .filter(|_| gathering.lists_words)
-                .map_or(stop_words, |language| language.stop_words()),
+            proposer: Proposer::new(complete_model, Some(Arc::clone(&survey.vocabulary)), user, policy),
+            survey,
+            stop_words,
             model,
-            proposer: Proposer::new(
-                learned,
-                Some(Arc::clone(&survey.vocabulary)),
-                user,
-                job.choosing.policy(&languages)?,
-            ),
-            dropped: termbase.dropped,
+            scope,
+            choosing: job.choosing.clone(),
             last_review: lexicons.last_review,
+            dropped_terms: termbase.dropped,
             languages,
             inflector: OnceLock::new(),
             word_pairs: OnceLock::new(),
-            survey,
-            scope,
-            choosing: job.choosing.clone(),
         };
-        Ok((builder, Words { unknown: gaps, known }))
+        Ok((builder, TextWords { unknown: gaps, known }))
     }
 
-    /// Lets go of the model, whose pages are most of a job's memory.
-    pub(super) fn into_survey(self) -> (Survey, Dropped) {
-        (self.survey, self.dropped)
+    /// Keeps what writing the tables needs, and lets go of the model, whose pages are most of a job's memory.
+    pub fn into_survey(self) -> (Survey, Dropped) {
+        (self.survey, self.dropped_terms)
     }
 
-    pub fn supply(
+    /// Builds the lexicon for `lines`, whose words are `words`.
+    pub fn build(
         &mut self,
         lines: &[&str],
-        Words { unknown: mut gaps, mut known }: Words,
+        words: TextWords,
         progress: &dyn Progress,
     ) -> Result<BuiltLexicon> {
-        let system = Arc::clone(&self.system);
-        let sentences: Vec<Vec<&str>> = lines.iter().map(|line| system.syntax.words(line)).collect();
-        gaps.extend(self.take_rare(&mut known));
-        // A term cannot reach across a word that one of the text's own tags translates.
+        let syntax = &self.system.syntax;
+        let mut built = BuiltLexicon { gaps: words.unknown, ..BuiltLexicon::default() };
+        built.tally.has_model = self.model.is_some();
+        built.gaps.extend(self.rare_words(words.known));
+
+        // A term cannot reach across a word that one of the text's own tags translates, so it is sought
+        // in the runs of words between such tags.
         let mut runs = Vec::new();
-        let mut report = TermReport::default();
         if self.proposer.user().has_spans() {
-            runs.extend(lines.iter().flat_map(|line| system.syntax.runs_of_words(line)));
-            report = terms::add_gaps(self.proposer.user_mut(), &runs, &system.syntax, &mut gaps);
+            runs.extend(lines.iter().flat_map(|line| syntax.runs_of_words(line)));
+            built.terms = user_spans::add_gaps(self.proposer.user_mut(), &runs, syntax, &mut built.gaps);
         }
 
         progress.begin("proposing options", 0);
-        let proposals = self.proposer.propose(&gaps)?;
-        let mut built = BuiltLexicon { terms: report, ..self.choose(gaps, proposals) };
+        built.proposals = self.proposer.propose(&built.gaps)?;
+        self.add_options(&mut built);
+        let sentences: Vec<Vec<&str>> = lines.iter().map(|line| syntax.words(line)).collect();
         self.check_word_pairs()?;
+
         built.settle_overlaps(&runs);
         built.count_terms();
-        built.count_outcomes(self.model.is_some());
+        built.count_outcomes();
         self.add_competing(&sentences, &mut built);
         Ok(built)
     }
 
-    fn take_rare(&self, known: &mut WordCounts) -> Vec<Gap> {
-        let syntax = &self.system.syntax;
-        let is_rare = |token: &&String| {
-            let word = syntax.plain(token);
-            let is_seldom = self
-                .survey
-                .gathered
-                .holdings
-                .get(word.as_str())
-                .is_some_and(|held| held.count <= self.scope.rare_count && !held.is_settled());
-            is_seldom && word.contains(char::is_alphabetic)
-        };
-        let rare: Vec<String> = known
-            .0
-            .keys()
-            .filter(|_| self.scope.rare && self.scope.is_built)
-            .filter(is_rare)
-            .cloned()
-            .collect();
-        take_gaps(rare, GapKind::Rare, known, syntax, &self.stop_words)
-    }
-
-    /// The options of the unknown words, and of all that the user has stated something about.
-    fn choose(&self, gaps: Vec<Gap>, proposals: Vec<Proposal>) -> BuiltLexicon {
-        let (vocabulary, candidate_model) =
-            (&self.survey.vocabulary, self.model.as_ref().and_then(|model| model.candidate_model.as_ref()));
-        let scorer = OptionScorer {
-            system: &self.system,
-            balance: self.system.balance(),
-            vocabulary,
-            priors: &candidate_model
-                .map_or(vocabulary, |candidate_model| candidate_model.vocabulary())
-                .targets,
-            most_options: self.choosing.k.map(usize::from),
-            offers_copy: !self.choosing.no_copy,
-            singles_out_copies: self.system.singles_out_copies(),
-            casing: self.proposer.user().casing(),
-            inflect: &|gap, proposal, target| self.inflect(gap, proposal, target),
-        };
-        let mut built = BuiltLexicon::default();
-        for (gap, proposal) in gaps.iter().zip(&proposals) {
-            let (options, left_out) = scorer.options(gap, proposal);
-            for (target, reason) in &proposal.overruled {
-                built.unused.add(*reason, &gap.word, target);
-            }
-            if proposal.authority > Authority::Model {
-                left_out.iter().for_each(|(reason, target)| built.unused.add(*reason, &gap.word, target));
-            }
-            if !left_out.is_empty() {
-                built.with_targets_left_out.insert(gap.word.clone());
-            }
-            if !options.is_empty() {
-                built.lexicon.entries.insert(gap.word.clone(), options);
-                built.tokens.insert(gap.token.clone());
-            }
-        }
-        BuiltLexicon { gaps, proposals, ..built }
-    }
-
-    fn inflect(&self, gap: &Gap, proposal: &Proposal, target: &str) -> Vec<(String, Scores)> {
-        let is_seen_pair =
-            |first: &str, second: &str| self.word_pairs().is_some_and(|pairs| pairs.has(first, second));
-        self.inflector().forms(&gap.word, proposal.is_plural, target, &is_seen_pair)
-    }
-
-    fn inflector(&self) -> &Inflector {
-        let table = || table_words(&self.survey, self.model.as_ref());
-        self.inflector
-            .get_or_init(|| Inflector::new(&self.languages, Arc::clone(&self.survey.vocabulary), table()))
-    }
-
-    /// `None` if they could not be read. [`Self::check_word_pairs`] then gives the error.
-    fn word_pairs(&self) -> Option<&WordPairs> {
-        self.word_pairs.get_or_init(|| WordPairs::of(&self.system, &self.survey.gathered)).as_ref().ok()
-    }
-
-    fn check_word_pairs(&mut self) -> Result<()> {
-        if let Some(pairs) = self.word_pairs.take() {
-            self.word_pairs = OnceLock::from(Ok(pairs?));
-        }
-        Ok(())
-    }
-
     /// Sets up now what terms may need, so that no line of a stream has to wait for it.
-    pub(super) fn prepare_for_terms(&mut self) -> Result<()> {
+    pub fn prepare_for_terms(&mut self) -> Result<()> {
         let terms = self.proposer.user().terms().iter().filter(|term| !term.is_kept());
         if terms.clone().next().is_some() {
             self.inflector();
@@ -261,29 +171,106 @@ impl LexiconBuilder {
         }
         self.check_word_pairs()
     }
+
+    /// Returns a gap for each `known` word whose entries rest on few occurrences and leave its translation in doubt.
+    fn rare_words(&self, mut known: WordCounts) -> Vec<Gap> {
+        if !self.scope.rare || !self.scope.uses_model {
+            return Vec::new();
+        }
+        let syntax = &self.system.syntax;
+        let is_rare = |token: &&String| {
+            let word = syntax.plain(token);
+            let entries = self.survey.gathered.holdings.get(word.as_str());
+            word.contains(char::is_alphabetic)
+                && entries.is_some_and(|entries| {
+                    entries.count <= self.scope.highest_rare_count && !entries.is_settled()
+                })
+        };
+        let rare_tokens: Vec<String> = known.0.keys().filter(is_rare).cloned().collect();
+        take_gaps(rare_tokens, GapKind::Rare, &mut known, syntax, &self.stop_words)
+    }
+
+    /// Turns the proposals into options, and records the user's rows that could not be used.
+    fn add_options(&self, built: &mut BuiltLexicon) {
+        let vocabulary = &self.survey.vocabulary;
+        let candidate_model = self.model.as_ref().and_then(|model| model.candidate_model.as_ref());
+        let scorer = OptionScorer {
+            system: &self.system,
+            balance: self.system.balance(),
+            vocabulary,
+            priors: &candidate_model.map_or(vocabulary, |model| model.vocabulary()).targets,
+            most_options: self.choosing.k.map(usize::from),
+            offers_copy: !self.choosing.no_copy,
+            singles_out_copies: self.system.singles_out_copies(),
+            casing: self.proposer.user().casing(),
+            inflect: &|gap, proposal, target| self.inflect(gap, proposal, target),
+        };
+        for (gap, proposal) in built.gaps.iter().zip(&built.proposals) {
+            let (options, left_out) = scorer.options(gap, proposal);
+            for (target, reason) in &proposal.overruled {
+                built.unused_rows.add(*reason, &gap.word, target);
+            }
+            for (reason, target) in &left_out {
+                built.with_targets_left_out.insert(gap.word.clone());
+                if proposal.authority > Authority::Model {
+                    built.unused_rows.add(*reason, &gap.word, target);
+                }
+            }
+            if !options.is_empty() {
+                built.lexicon.entries.insert(gap.word.clone(), options);
+                built.tokens.insert(gap.token.clone());
+            }
+        }
+    }
+
+    /// Returns a term's `target` and its inflected forms, each with its scores.
+    fn inflect(&self, gap: &Gap, proposal: &Proposal, target: &str) -> Vec<(String, Scores)> {
+        let is_seen_pair =
+            |first: &str, second: &str| self.word_pairs().is_some_and(|pairs| pairs.has(first, second));
+        self.inflector().forms(&gap.word, proposal.is_plural, target, &is_seen_pair)
+    }
+
+    fn inflector(&self) -> &Inflector {
+        self.inflector.get_or_init(|| {
+            let table_words = table_words(&self.survey, self.model.as_ref());
+            Inflector::new(&self.languages, Arc::clone(&self.survey.vocabulary), table_words)
+        })
+    }
+
+    /// Returns `None` if the bigrams could not be read. [`Self::check_word_pairs`] then gives the error.
+    fn word_pairs(&self) -> Option<&WordPairs> {
+        self.word_pairs.get_or_init(|| WordPairs::of(&self.system, &self.survey.gathered)).as_ref().ok()
+    }
+
+    /// Fails if the bigrams were needed and could not be read.
+    fn check_word_pairs(&mut self) -> Result<()> {
+        if let Some(pairs) = self.word_pairs.take() {
+            self.word_pairs = OnceLock::from(Ok(pairs?));
+        }
+        Ok(())
+    }
 }
 
-/// The words of the system's text table or, if it has none, those that the model has kept.
+/// Returns the words of the system's text table or, if its table is binarised, those that the model has kept.
 fn table_words(survey: &Survey, model: Option<&Model>) -> Arc<SystemVocabulary> {
-    let of_model = model
-        .and_then(|model| model.candidate_model.as_ref())
-        .map(|candidate_model| candidate_model.vocabulary());
-    Arc::clone(of_model.filter(|_| survey.vocabulary.sources.is_empty()).unwrap_or(&survey.vocabulary))
+    match model.and_then(|model| model.candidate_model.as_ref()) {
+        Some(candidate_model) if survey.vocabulary.sources.is_empty() => {
+            Arc::clone(candidate_model.vocabulary())
+        }
+        _ => Arc::clone(&survey.vocabulary),
+    }
 }
 
-fn note_shortcomings(
-    scope: Scope,
-    model: Option<&Model>,
-    Survey { gathered, .. }: &Survey,
-    progress: &dyn Progress,
-) {
-    if scope.is_built && !gathered.has_counts && !gathered.holdings.is_empty() {
+/// Tells the user if the table lacks the counts or the alignments that rare words and spans rely on.
+fn note_shortcomings(scope: Scope, model: Option<&Model>, survey: &Survey, progress: &dyn Progress) {
+    if !scope.uses_model {
+        return;
+    }
+    if !survey.gathered.has_counts && !survey.gathered.holdings.is_empty() {
         progress.note("the table has no counts, so rare words are told by their probabilities");
     }
-    if scope.is_built
-        && scope.phrases
-        && model.and_then(|model| model.candidate_model.as_ref()?.composes()) == Some(false)
-    {
+    let has_no_templates = model.and_then(|model| model.candidate_model.as_ref()?.composes()) == Some(false);
+    if scope.phrases && has_no_templates {
         progress
             .note("no spans are composed: the model's table had too few two-word entries with alignments");
     }

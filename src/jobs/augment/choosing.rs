@@ -1,4 +1,5 @@
-//! The settings that decide a word's options.
+//! The settings of `augment` that decide which gaps are filled and which options they get. They are checked here,
+//! and turned into the proposer's [`Policy`].
 
 use std::num::NonZeroUsize;
 
@@ -11,8 +12,9 @@ use crate::lexicon::Class;
 use crate::moses::options::DEFAULT_OPTIONS;
 use crate::propose::{Policy, source_names};
 
-/// Chosen on dev sets: a higher floor loses more right words than it spares wrong ones.
-const USUAL_FLOOR: f32 = 0.16;
+/// The least confidence of a word's translation, unless `--min-confidence` gives another. On the dev sets, a higher
+/// floor loses more right words than it spares wrong ones.
+const DEFAULT_WORD_FLOOR: f32 = 0.16;
 
 /// Which unknown words a model translates.
 #[derive(
@@ -32,7 +34,7 @@ const USUAL_FLOOR: f32 = 0.16;
 pub enum Selection {
     /// Content words only
     Content,
-    /// Names and all other words too, where the model believes in a translation
+    /// Names and all other words too, where the model is confident of a translation
     #[default]
     All,
 }
@@ -68,11 +70,11 @@ pub struct Choosing {
     pub fill: Vec<Fill>,
     /// Which unknown words the model translates.
     pub select: Selection,
-    /// The most options a word gets, beside the copy; by default, a model's 10 best, if probable; all of a lexicon's.
+    /// The most options that a word gets beside its copy. By default it gets all of a lexicon's, or up to 10 of a model's.
     pub k: Option<NonZeroUsize>,
     /// Do not offer the word itself beside its translations.
     pub no_copy: bool,
-    /// Leave out a source of options.
+    /// The candidate sources to leave out.
     pub without: Vec<String>,
     /// Offer just the vectors' translations with their own probabilities, as the papers do.
     pub raw: bool,
@@ -82,6 +84,7 @@ pub struct Choosing {
 }
 
 impl Choosing {
+    /// Whether the user wants this kind of gap filled.
     pub(crate) fn fills(&self, kind: Fill) -> bool {
         if self.fill.is_empty() { kind == Fill::Unknown || !self.raw } else { self.fill.contains(&kind) }
     }
@@ -97,7 +100,7 @@ impl Choosing {
         if self.raw && (self.fills(Fill::Rare) || self.fills(Fill::Phrases)) {
             return Err(Error::call("--raw serves only unknown words, as the papers do", "leave out --fill"));
         }
-        let passed = match self.select {
+        let skipped_classes = match self.select {
             Selection::Content => vec![Class::Name, Class::Number, Class::Function, Class::Other],
             Selection::All => vec![Class::Other],
         };
@@ -105,10 +108,10 @@ impl Choosing {
             options: self.k.map_or(DEFAULT_OPTIONS, usize::from),
             is_raw: self.raw,
             without: self.without.clone(),
-            passed,
-            leaves_unknown: !self.fills(Fill::Unknown),
+            skipped_classes,
+            skips_unknown_words: !self.fills(Fill::Unknown),
             keeps_runners_up: self.k.is_some(),
-            ..self.guarding.policy(if self.raw { 0.0 } else { USUAL_FLOOR }, languages)?
+            ..self.guarding.policy(if self.raw { 0.0 } else { DEFAULT_WORD_FLOOR }, languages)?
         })
     }
 }

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
 
-use super::builder::{BuiltLexicon, LexiconBuilder};
+use super::builder::LexiconBuilder;
+use super::built_lexicon::BuiltLexicon;
 use crate::lexicon::entries::{LONGEST_SPAN, TableEntries};
 use crate::lexicon::{Authority, Gap, GapKind, Origin, Proposal, Spans, TableOption, rank};
 use crate::moses::table::is_label;
@@ -14,7 +15,7 @@ use crate::text::escape::unescape;
 
 impl LexiconBuilder {
     pub(super) fn add_competing(&self, sentences: &[Vec<&str>], built: &mut BuiltLexicon) {
-        if !(self.scope.is_built
+        if !(self.scope.uses_model
             || (!self.proposer.user().competing().is_empty() && (self.scope.rare || self.scope.phrases)))
         {
             return;
@@ -26,7 +27,7 @@ impl LexiconBuilder {
         let restated = built.spans_where(|proposal, options| {
             proposal.authority > Authority::EarlierRun || options.iter().any(TableOption::is_forced)
         });
-        let mut competing = self.build(&plain, built);
+        let mut competing = self.compose(&plain, built);
         let mut source = String::new();
         for (tokens, words) in sentences.iter().zip(&plain) {
             for span in
@@ -87,20 +88,20 @@ impl LexiconBuilder {
             && held.score_of(&best.target).is_none()
             && *score < best.scores.direct.ln()
         {
-            built.overturned.insert(source.to_owned(), usual.to_string());
+            built.outranked_entries.insert(source.to_owned(), usual.to_string());
         }
         built.lexicon.entries.entry(source.to_owned()).or_default().extend(options);
         true
     }
 
-    fn build(&self, sentences: &[Vec<&str>], built: &BuiltLexicon) -> HashMap<String, Vec<TableOption>> {
+    fn compose(&self, sentences: &[Vec<&str>], built: &BuiltLexicon) -> HashMap<String, Vec<TableOption>> {
         let BuiltLexicon { gaps, proposals, .. } = built;
         let fixed = built.spans_where(|_, options| options.iter().any(|option| option.origin.is_forced()));
         let (weighing, holdings) =
             (Weighing::of(&self.system, &self.survey.shape), &self.survey.gathered.holdings);
         let Some(composer) = self
             .scope
-            .is_built
+            .uses_model
             .then(|| Composer::new(&self.proposer, &fixed, &self.stop_words, weighing.balance(&self.system)))
             .flatten()
         else {
@@ -151,15 +152,5 @@ impl LexiconBuilder {
                 .then_some((gap.word.as_str(), TableEntries { count: 0.0, options: scored }))
         };
         built.gaps.iter().filter_map(held).collect()
-    }
-}
-
-impl BuiltLexicon {
-    /// The plain words and spans whose proposal and options pass a test.
-    fn spans_where(&self, test: impl Fn(&Proposal, &[TableOption]) -> bool) -> Spans<()> {
-        let options = |gap: &Gap| self.lexicon.entries.get(&gap.word).map_or(&[][..], Vec::as_slice);
-        let passing =
-            self.gaps.iter().zip(&self.proposals).filter(|(gap, proposal)| test(proposal, options(gap)));
-        passing.map(|(gap, _)| (gap.word.clone(), ())).collect()
     }
 }

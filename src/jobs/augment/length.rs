@@ -1,109 +1,138 @@
-//! Refitting the word penalty, since new options change how long translations are.
+//! Refits the word penalty on a dev set.
+//!
+//! New options change how long translations are: one unknown compound may become three words. A system
+//! that was tuned without them then writes too much. This augments the system for the dev set, decodes that
+//! with the embedded decoder, and moves the word penalty until the output is as long as the reference.
+//! Without a reference, it aims at the length of the baseline's output.
 
 use std::path::Path;
 
-use super::{Augmentation, Augmenting};
+use super::settings::{Augmentation, Augmenting};
 use crate::error::{Error, Result};
 use crate::io::Scratch;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::moses::decoder::{Config, Decoder};
 use crate::moses::ini::Ini;
 use crate::moses::write::{Form, Layout};
-use crate::progress::{Progress, Silent};
+use crate::progress::Silent;
 
-/// A length is as good as found by a search that is far quicker than most inis ask for.
-const SEARCH: [(&str, &str); 3] =
+/// Moses' settings for cube pruning with small stacks. That is far quicker than most inis ask for, and gives the same length.
+const QUICK_SEARCH: [(&str, &str); 3] =
     [("search-algorithm", "1"), ("cube-pruning-pop-limit", "100"), ("stack", "100")];
+/// The weight is moved at most this many times.
 const MOST_STEPS: usize = 4;
-/// In logarithms of a ratio of lengths: what needs no step, and what needs just one more.
-const CLOSE: (f32, f32) = (0.002, 0.01);
-/// How that logarithm falls with the weight, in units of the table's weight: as a rule, and at least.
-const SLOPES: (f32, f32) = (0.15, 0.03);
+/// The *excess* is the logarithm of the output's length over the wanted one. One smaller than this needs no step.
+const NEGLIGIBLE_EXCESS: f32 = 0.002;
+/// The step that corrects an excess smaller than this is trusted without decoding again.
+const SMALL_EXCESS: f32 = 0.01;
+/// The excess usually falls by this much when the word penalty rises by the sum of the table's weights.
+const USUAL_SLOPE: f32 = 0.15;
+/// A measured slope is taken to be at least this, so that noise cannot cause a huge step.
+const LEAST_SLOPE: f32 = 0.03;
 
 impl Augmentation<'_> {
-    /// The word penalty's old and new weight, if there is a dev set and the embedded decoder can run the system.
+    /// Returns the word penalty's old and new weight, if there is a dev set and the embedded decoder can run the system.
     pub(super) fn refit_length(&self, vocabulary: &SystemVocabulary) -> Result<Option<[f32; 2]>> {
         let Self { job, ref system, progress, .. } = *self;
         let syntax = &system.syntax;
         let Some(dev) = job.dev.read(syntax, progress)? else { return Ok(None) };
-        let (baseline, table_weight) = match self.decodable() {
-            Ok(decodable) => decodable,
-            Err(why) => {
-                return Ok(None).inspect(|_| progress.note(&format!("the weights stay as they are: {why}")));
+        let baseline = match self.baseline_config() {
+            Ok(baseline) => baseline,
+            Err(obstacle) => {
+                progress.note(&format!("the weights stay as they are: {obstacle}"));
+                return Ok(None);
             }
         };
         let unknown = dev.source.tokens_outside(&vocabulary.sources, syntax);
         dev.check_preparation(&unknown, vocabulary, syntax, job.system.as_is, progress)?;
 
-        let (source, lines) = (&dev.source.path, &dev.source.lines);
-        let wanted = match &dev.reference {
+        let source = &dev.source.path;
+        let lines = &dev.source.lines;
+        let wanted_length = match &dev.reference {
             Some(reference) => reference.length(syntax),
             None => Decoder::load(&baseline, source, lines, progress)?.length_after(0.0, progress)?,
         };
-        if wanted == 0 {
+        if wanted_length == 0 {
             return Err(Error::in_file(
                 source,
                 "the dev set has no words to fit a length on",
                 "give some hundred sentences",
             ));
         }
+
         let scratch = Scratch::new()?;
-        let config = self.augmented_for(source, &scratch)?;
-        let mut decoder = Decoder::load(&config, source, lines, progress)?;
-        let excess =
-            |step: f32| Ok((decoder.length_after(-step, progress)?.max(1) as f32 / wanted as f32).ln());
-        let old = system.weight_of("WordPenalty");
-        Ok(Some([old, old + find_zero(excess, table_weight)?]))
+        let augmented = self.config_augmented_for(source, &scratch)?;
+        let mut decoder = Decoder::load(&augmented, source, lines, progress)?;
+        let excess_after = |step: f32| {
+            // The word penalty's feature is minus the number of words, so a higher weight rewards words less.
+            let length = decoder.length_after(-step, progress)?;
+            Ok((length.max(1) as f32 / wanted_length as f32).ln())
+        };
+        let old_weight = system.weight_of("WordPenalty");
+        Ok(Some([old_weight, old_weight + find_zero(excess_after, self.table_weight())?]))
     }
 
-    /// The baseline, and the sum of its table's weights.
-    fn decodable(&self) -> std::result::Result<(Config, f32), String> {
+    /// Returns the sum of the main table's positive weights, which is the natural unit of all other weights.
+    fn table_weight(&self) -> f32 {
+        self.system.main_table().weights.iter().flatten().map(|weight| weight.max(0.0)).sum()
+    }
+
+    /// Returns the decoder's configuration for the user's system, or why the length cannot be refitted on it.
+    fn baseline_config(&self) -> std::result::Result<Config, String> {
         let ini = self.system.ini.as_ref().ok_or("there is no ini")?;
-        let table_weight: f32 =
-            self.system.main_table().weights.iter().flatten().map(|weight| weight.max(0.0)).sum();
-        if table_weight == 0.0 || ini.features().iter().all(|feature| feature.kind != "WordPenalty") {
+        let has_word_penalty = ini.features().iter().any(|feature| feature.kind == "WordPenalty");
+        if self.table_weight() == 0.0 || !has_word_penalty {
             return Err("the ini has no word penalty, or no positive weight for its table".into());
         }
         if self.system.syntax.codec != Default::default() {
             return Err("the embedded decoder reads only UTF-8".into());
         }
-        Ok((quick(ini.clone()).map_err(|error| error.to_string())?, table_weight))
+        quick_config(ini.clone()).map_err(|error| error.to_string())
     }
 
-    fn augmented_for(&self, source: &Path, scratch: &Scratch) -> Result<Config> {
+    /// Augments the system for the dev set's source in a scratch folder, and returns the decoder's configuration for that.
+    fn config_augmented_for(&self, dev_source: &Path, scratch: &Scratch) -> Result<Config> {
         self.progress.begin("augmenting for the dev set", 0);
         let layout = Layout { form: Some(Form::Merged), filter: true, ..Layout::default() };
         let job = &Augmenting { layout, review: None, dev: Default::default(), ..self.job.clone() };
-        let quiet: &dyn Progress = &Silent;
-        Augmentation { job, system: self.system.clone(), progress: quiet, ..*self }
-            .run(&[source.to_owned()], &scratch.join("dev"))?;
-        quick(Ini::read(&scratch.join("dev").join("moses.ini"))?)
+        let folder = scratch.join("dev");
+        Augmentation { job, system: self.system.clone(), seed: self.seed, progress: &Silent }
+            .run(&[dev_source.to_owned()], &folder)?;
+        quick_config(Ini::read(&folder.join("moses.ini"))?)
     }
 }
 
-fn quick(mut ini: Ini) -> Result<Config> {
-    SEARCH.iter().for_each(|(section, value)| ini.replace(section, &[value.to_string()]));
+/// Returns the configuration for an ini with the quick search, and without its n-best list or input file.
+fn quick_config(mut ini: Ini) -> Result<Config> {
+    for (section, value) in QUICK_SEARCH {
+        ini.replace(section, &[value.to_owned()]);
+    }
     ini.replace("n-best-list", &[]);
     ini.replace("input-file", &[]);
     Config::new(&ini)
 }
 
-/// By the secant method. `after` takes a step, and returns the value there, which falls with the step.
-fn find_zero(mut after: impl FnMut(f32) -> Result<f32>, unit: f32) -> Result<f32> {
-    let (mut total, mut value, mut slope) = (0.0, after(0.0)?, SLOPES.0 / unit);
-    for nth in 1..=MOST_STEPS {
-        if value.abs() < CLOSE.0 {
+/// Finds by the secant method how far the weight must move for the excess to be zero. `excess_after` moves the weight
+/// by a further step, and returns the excess there. No step is longer than `table_weight`.
+fn find_zero(mut excess_after: impl FnMut(f32) -> Result<f32>, table_weight: f32) -> Result<f32> {
+    let mut distance = 0.0;
+    let mut excess = excess_after(0.0)?;
+    let mut slope = USUAL_SLOPE / table_weight;
+    for steps_taken in 1..=MOST_STEPS {
+        if excess.abs() < NEGLIGIBLE_EXCESS {
             break;
         }
-        let step = (value / slope).clamp(-unit, unit);
-        total += step;
-        if value.abs() < CLOSE.1 || nth == MOST_STEPS {
+        let step = (excess / slope).clamp(-table_weight, table_weight);
+        distance += step;
+        if excess.abs() < SMALL_EXCESS || steps_taken == MOST_STEPS {
             break;
         }
-        let next = after(step)?;
-        (slope, value) = (((value - next) / step).max(SLOPES.1 / unit), next);
+
+        let new_excess = excess_after(step)?;
+        slope = ((excess - new_excess) / step).max(LEAST_SLOPE / table_weight);
+        excess = new_excess;
     }
-    Ok(total)
+    Ok(distance)
 }
 
 #[cfg(test)]

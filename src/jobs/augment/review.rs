@@ -1,28 +1,35 @@
-//! The rows of a review sheet, with those first where a mistake would do most harm.
+//! Makes the rows of a review sheet from a built lexicon.
+//!
+//! A row shows a word, a sentence that has it, lexfill's first choice, the runners-up and the rejected
+//! guesses. The rows in which a mistake would do most harm come first: frequent words with a doubtful
+//! translation. `formats/review/` writes the file, and reads the reviewer's corrections back.
 
 use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::builder::BuiltLexicon;
+use super::built_lexicon::BuiltLexicon;
 use crate::error::Result;
 use crate::formats::review::{self, ReviewRow};
 use crate::io::{Folder, Output};
 use crate::lexicon::{Authority, Gap, GapKind, Origin, Proposal, Reason, Spans, TableOption};
 use crate::moses::input::Syntax;
+use crate::sort;
 
-/// A word that is left shows that it is untranslated, so it misleads less than a wrong one.
-const HARM_IF_LEFT: f32 = 0.25;
+/// The harm of an untranslated word, against 1 for a wrong one. A reader sees that it is untranslated, and is not misled.
+const HARM_IF_UNTRANSLATED: f32 = 0.25;
+/// A row shows at most this many runners-up, and as many rejected guesses.
 const OTHERS_SHOWN: usize = 3;
-/// A sentence is cut to so many words on each side of the gap.
-const CONTEXT: usize = 20;
+/// A sentence is cut to this many words on each side of the gap.
+const CONTEXT_WORDS: usize = 20;
 
 /// A review sheet that is yet to be written.
 pub struct Review<'a> {
     path: &'a Path,
+    /// The number of this round of review, from 1.
     round: usize,
     rows: Vec<ReviewRow>,
-    /// A word that a longer term always covers gets no row, since correcting it could change nothing.
+    /// The rows of words that a longer term always covers. They are not written, since correcting them could change nothing.
     covered: Vec<ReviewRow>,
 }
 
@@ -32,50 +39,50 @@ impl<'a> Review<'a> {
         Self { path, round, rows, covered }
     }
 
-    /// A reviewer may save the old sheet while the job runs, so that is checked again at the last moment.
+    /// Publishes the folder's `outputs`, and then the sheet.
+    ///
+    /// The sheet may replace an older one only if no correction in that would be lost. A reviewer may save the
+    /// older one while the job runs, so this is checked again just before each of the two steps.
     pub fn publish_after(self, folder: &Folder, outputs: Vec<Output>) -> Result<()> {
         let mut sheet = review::write(self.path, &self.rows, self.round)?;
         sheet.sync()?;
-        let choices: HashMap<&str, &str> =
-            self.rows.iter().chain(&self.covered).map(|row| (&*row.word, &*row.choice)).collect();
-        let claim = || review::claim(self.path, &|word, choice| choices.get(word) == Some(&choice));
-        claim()?;
+        let choices: HashMap<&str, &str> = self
+            .rows
+            .iter()
+            .chain(&self.covered)
+            .map(|row| (row.word.as_str(), row.choice.as_str()))
+            .collect();
+        let check_older_sheet =
+            || review::claim(self.path, &|word, choice| choices.get(word) == Some(&choice));
+
+        check_older_sheet()?;
         folder.publish(outputs)?;
-        claim()?;
+        check_older_sheet()?;
         sheet.commit()
     }
 }
 
-/// Of the rare words, only those have a row that the model would translate otherwise than the table.
+/// Returns a row for each unknown word, each forced span, and each rare word whose best option is not the table's.
 fn rows(built: &BuiltLexicon, lines: &[&str], syntax: &Syntax) -> Vec<ReviewRow> {
-    let mut sentences = sentences(&built.gaps, lines, syntax);
-    let mut rows: Vec<(f32, ReviewRow)> = Vec::new();
-    for ((gap, proposal), &uses) in built.gaps.iter().zip(&built.proposals).zip(&built.uses) {
-        let options = built.lexicon.entries.get(&gap.word).map_or(&[][..], Vec::as_slice);
-        let of_table = built.overturned.get(&gap.word);
-        let is_forced = options.iter().any(TableOption::is_forced);
-        if !(gap.kind == GapKind::Unknown || is_forced || of_table.is_some()) {
+    let mut sentences = example_sentences(&built.gaps, lines, syntax);
+    let mut rows_with_harm: Vec<(ReviewRow, f32)> = Vec::new();
+    for ((gap, proposal), &uses) in built.proposed_gaps().zip(&built.uses) {
+        let options = built.lexicon.options_of(&gap.word);
+        let best_of_table = built.outranked_entries.get(&gap.word);
+        let needs_row = gap.kind == GapKind::Unknown
+            || options.iter().any(TableOption::is_forced)
+            || best_of_table.is_some();
+        if !needs_row {
             continue;
         }
-        // Beside a forced option, the copy and the inflected forms are no other choices.
-        let is_choice = |option: &&TableOption| {
-            let is_other_form = option.origin == Origin::Term && option.confidence == 0.0;
-            !option.is_withheld()
-                && option.origin != Origin::Frame
-                && !(is_forced && (option.is_copy() || is_other_form))
-        };
-        let mut choices: Vec<&TableOption> = options.iter().filter(is_choice).collect();
-        if gap.kind == GapKind::Rare && !is_forced {
-            choices.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
-        }
+        let choices = choices(gap, options);
         let Some((choice, others)) = choices.split_first() else { continue };
 
-        let others = others
-            .iter()
-            .take(OTHERS_SHOWN)
-            .map(|option| format!("{} ({:.2})", option.target, option.confidence));
-        let runners_up: Vec<String> =
-            of_table.map(|usual| format!("{usual} (table)")).into_iter().chain(others).collect();
+        let mut runners_up: Vec<String> =
+            best_of_table.iter().map(|target| format!("{target} (table)")).collect();
+        for option in others.iter().take(OTHERS_SHOWN) {
+            runners_up.push(format!("{} ({:.2})", option.target, option.confidence));
+        }
         let row = ReviewRow {
             word: gap.word.clone(),
             count: uses.to_string(),
@@ -84,37 +91,60 @@ fn rows(built: &BuiltLexicon, lines: &[&str], syntax: &Syntax) -> Vec<ReviewRow>
             confidence: format!("{:.2}", choice.confidence),
             signal: choice.origin.signal().to_owned(),
             runners_up: runners_up.join("; "),
-            rejected: rejected(proposal, choice),
+            rejected: rejected_guesses(proposal, choice),
         };
-        let doubt = if proposal.authority == Authority::Model { 1.0 - choice.confidence } else { 0.0 };
-        rows.push((uses as f32 * doubt * if choice.is_copy() { HARM_IF_LEFT } else { 1.0 }, row));
+
+        let chance_of_mistake =
+            if proposal.authority == Authority::Model { 1.0 - choice.confidence } else { 0.0 };
+        let harm_of_mistake = if choice.is_copy() { HARM_IF_UNTRANSLATED } else { 1.0 };
+        rows_with_harm.push((row, uses as f32 * chance_of_mistake * harm_of_mistake));
     }
-    rows.sort_by(|a, b| b.0.total_cmp(&a.0));
-    rows.into_iter().map(|(_, row)| row).collect()
+    sort::best_first(&mut rows_with_harm, |&(_, expected_harm)| expected_harm);
+    rows_with_harm.into_iter().map(|(row, _)| row).collect()
 }
 
-fn rejected(proposal: &Proposal, choice: &TableOption) -> String {
-    // Beside a translation, the less likely ones explain nothing.
-    let is_telling = |(_, reason): &&(_, Reason)| choice.is_copy() || *reason != Reason::Doubtful;
-    let mut rejected: Vec<_> = proposal.rejected.iter().filter(is_telling).collect();
-    rejected.sort_by(|a, b| b.0.confidence.total_cmp(&a.0.confidence));
-    let shown = rejected.iter().take(OTHERS_SHOWN);
-    shown
-        .map(|(candidate, reason)| format!("{} ({:.2}): {reason}", candidate.target, candidate.confidence))
-        .collect::<Vec<_>>()
-        .join("; ")
+/// Returns the options that a reviewer would see as different translations, best first. Frames are left out, and so
+/// are the copy and a term's inflected forms beside a forced option.
+fn choices<'a>(gap: &Gap, options: &'a [TableOption]) -> Vec<&'a TableOption> {
+    let is_forced = options.iter().any(TableOption::is_forced);
+    let is_choice = |option: &&TableOption| {
+        let is_inflected_term = option.origin == Origin::Term && option.confidence == 0.0;
+        let is_beside_forced = is_forced && (option.is_copy() || is_inflected_term);
+        !option.is_withheld() && option.origin != Origin::Frame && !is_beside_forced
+    };
+    let mut choices: Vec<&TableOption> = options.iter().filter(is_choice).collect();
+    // A rare word's scores also correct for the language model, so their order is not that of likelihood.
+    if gap.kind == GapKind::Rare && !is_forced {
+        sort::best_first(&mut choices, |option| option.confidence);
+    }
+    choices
 }
 
-/// For each gap's token, the first sentence that has it.
-fn sentences(gaps: &[Gap], lines: &[&str], syntax: &Syntax) -> HashMap<String, String> {
+/// Lists the likeliest rejected guesses with their reasons.
+fn rejected_guesses(proposal: &Proposal, choice: &TableOption) -> String {
+    // A low confidence explains why a word is untranslated. Beside a translation it tells the reviewer nothing.
+    let is_informative = |reason: Reason| choice.is_copy() || reason != Reason::Doubtful;
+    let mut rejected: Vec<_> =
+        proposal.rejected.iter().filter(|(_, reason)| is_informative(*reason)).collect();
+    sort::best_first(&mut rejected, |(candidate, _)| candidate.confidence);
+
+    let mut shown = Vec::new();
+    for (candidate, reason) in rejected.into_iter().take(OTHERS_SHOWN) {
+        shown.push(format!("{} ({:.2}): {reason}", candidate.target, candidate.confidence));
+    }
+    shown.join("; ")
+}
+
+/// Returns, for each gap's token, the first sentence that has it.
+fn example_sentences(gaps: &[Gap], lines: &[&str], syntax: &Syntax) -> HashMap<String, String> {
     let tokens: Spans<()> = gaps.iter().map(|gap| (gap.token.clone(), ())).collect();
     let mut sentences = HashMap::default();
     for words in lines.iter().map(|line| syntax.words(line)) {
         for found in tokens.occurrences(&words) {
             if !sentences.contains_key(found.phrase) {
-                let around =
-                    found.span.start.saturating_sub(CONTEXT)..words.len().min(found.span.end + CONTEXT);
-                sentences.insert(found.phrase.to_owned(), syntax.plain(&words[around].join(" ")));
+                let start = found.span.start.saturating_sub(CONTEXT_WORDS);
+                let end = words.len().min(found.span.end + CONTEXT_WORDS);
+                sentences.insert(found.phrase.to_owned(), syntax.plain(&words[start..end].join(" ")));
             }
         }
     }

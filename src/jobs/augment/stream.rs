@@ -1,4 +1,8 @@
-//! Options as markup, a line at a time.
+//! Augments one line at a time, by putting its options into it as Moses' XML markup.
+//!
+//! A server or a pipe cannot wait for the whole text. So the system is surveyed once, for all phrases that
+//! a line might need, and each line then gets a small lexicon of its own. A line that cannot be marked is
+//! passed on without options, so that it never ends the stream.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
@@ -6,31 +10,35 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::builder::{LexiconBuilder, Words};
+use super::builder::{LexiconBuilder, TextWords};
 use super::scope::Scope;
-use super::terms::TermReport;
-use super::{Augmentation, Augmenting};
+use super::settings::{Augmentation, Augmenting};
+use super::term_report::TermReport;
 use crate::error::{Error, Result, quoted};
 use crate::formats::lexicon::LexiconFiles;
 use crate::io::{Input, require_files};
 use crate::jobs::find::take_gaps;
 use crate::lexicon::GapKind;
+use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::moses::counts::WordCounts;
 use crate::moses::gather::Gathering;
 use crate::moses::ini::Ini;
 use crate::moses::preparation::{Role, check_preparation};
+use crate::moses::system::System;
 use crate::moses::write::{Form, Markup};
 use crate::progress::{Progress, Silent};
 use crate::propose::Model;
 use crate::text::escape::unescape;
 use crate::text::tokens;
 
-/// A longer line is no sentence, and passes through as it is.
+/// A line with more bytes than this is no sentence. It is passed on in chunks of this size, without options.
 const LONGEST_LINE: u64 = 1 << 16;
-/// Longer spans would need most of the table at hand.
+/// A stream composes spans of at most this many words. Longer ones would need most of the table in memory.
 const LONGEST_STREAMED_SPAN: usize = 2;
-/// Guesses for commoner words would make a line wait half as long again, and gain little.
-const STREAMED_RARE_COUNT: f32 = 25.0;
+/// In a stream, a word counts as rare up to this count. Guesses for commoner words would make a line wait half as
+/// long again, and gain little.
+const HIGHEST_STREAMED_RARE_COUNT: f32 = 25.0;
+/// After this many lines, the stream checks once whether they were tokenised and cased like the table.
 const LINES_CHECKED: usize = 30;
 
 /// Gives single lines their options, as Moses' XML markup.
@@ -49,14 +57,17 @@ const LINES_CHECKED: usize = 30;
 pub struct Marker {
     builder: LexiconBuilder,
     markup: Markup,
-    /// How many pieces of a stream have passed, and whether the last ended inside a line.
-    passed: (usize, bool),
+    /// The number of the stream's current line, from 1.
+    line_number: usize,
+    /// Whether the last chunk ended inside an overlong line.
+    is_inside_line: bool,
+    /// The lines that are kept for the check of their preparation.
     first_lines: Vec<String>,
     terms: TermReport,
     /// The notes that the caller has not taken yet.
     notes: Vec<String>,
     /// All notes so far, since each is given once.
-    noted: HashSet<String>,
+    given_notes: HashSet<String>,
 }
 
 /// Writes each line of the file `text` to `out` with its options as Moses' XML markup, before the next is read.
@@ -68,18 +79,18 @@ pub fn stream(
     progress: &dyn Progress,
 ) -> Result<()> {
     require_files([text])?;
-    let (mut marker, mut input) = (Marker::new(job, seed, progress)?, BufReader::new(Input::open(text)?));
-    while let Some(piece) = Marker::read(&mut input)? {
-        out.write_all(&marker.pass(&piece, progress)?)
-            .and_then(|()| out.flush())
-            .map_err(Error::standard_output)?;
+    let mut marker = Marker::new(job, seed, progress)?;
+    let mut input = BufReader::new(Input::open(text)?);
+    while let Some(chunk) = Marker::read(&mut input)? {
+        let marked = marker.pass(&chunk, progress)?;
+        out.write_all(&marked).and_then(|()| out.flush()).map_err(Error::standard_output)?;
     }
     marker.tell_terms(progress);
     Ok(())
 }
 
 impl Marker {
-    /// Reads the system once. Its settings for files to write must be left unset. The notes
+    /// Reads the system once. The job's settings for files to write must be left unset. The notes
     /// tell how Moses must be run to read the markup.
     pub fn new(job: &Augmenting, seed: u64, progress: &dyn Progress) -> Result<Self> {
         let marker =
@@ -88,49 +99,26 @@ impl Marker {
         Ok(marker)
     }
 
+    /// Does the same without the advice, for a caller that starts Moses itself.
     pub(crate) fn of(augmentation: &Augmentation<'_>) -> Result<Self> {
         let Augmentation { job, ref system, progress, .. } = *augmentation;
-        job.require_translations().and_then(|()| require_files(job.paths()))?;
-        if job.review.is_some()
-            || job.dev.dev_source.is_some()
-            || job.layout.binarize.is_some()
-            || job.layout.form.is_some_and(|form| form != Form::Markup)
-        {
-            return Err(Error::call(
-                "a stream is markup, and writes no files",
-                "leave out --review, --dev-source, --binarize and --form",
-            ));
-        }
+        check_settings(job)?;
         Markup::check(system)?;
         let model = job.model.as_deref().map(Model::open).transpose()?;
-        let (scope, priors) = (
-            Scope::of(job, model.as_ref(), system, true, progress),
-            model.as_ref().and_then(|model| model.candidate_model.clone()),
-        );
-        let scope = Scope {
-            rare_count: STREAMED_RARE_COUNT,
-            longest_span: scope.longest_span.min(LONGEST_STREAMED_SPAN),
-            ..scope
+        let mut scope = Scope::of(job, model.as_ref(), system, true, progress);
+        scope.highest_rare_count = HIGHEST_STREAMED_RARE_COUNT;
+        scope.longest_span = scope.longest_span.min(LONGEST_STREAMED_SPAN);
+
+        // The text is not known yet, so the survey keeps the entries of every short phrase of content words.
+        let candidate_model = model.as_ref().and_then(|model| model.candidate_model.clone());
+        let is_content = |token: &str| {
+            !candidate_model.as_ref().is_some_and(|model| is_function_word(token, model.vocabulary()))
         };
-        let is_content = |word: &str| {
-            let best = priors.iter().find_map(|candidate_model| {
-                Some((
-                    candidate_model
-                        .vocabulary()
-                        .translations(candidate_model.vocabulary().sources.exact(&unescape(word))?)
-                        .next()?
-                        .0,
-                    &candidate_model.vocabulary().targets,
-                ))
-            });
-            best.is_none_or(|(phrase, targets)| !tokens(phrase).all(|word| targets.is_function_word(word)))
-        };
-        let is_wanted = |source: &str| {
-            tokens(source).count() <= if scope.phrases { LONGEST_STREAMED_SPAN } else { 1 }
-                && tokens(source).all(is_content)
-        };
+        let longest_source = if scope.phrases { LONGEST_STREAMED_SPAN } else { 1 };
+        let is_wanted =
+            |source: &str| tokens(source).count() <= longest_source && tokens(source).all(is_content);
         let gathering = Gathering {
-            wanted: scope.is_built.then_some(&is_wanted),
+            wanted: scope.uses_model.then_some(&is_wanted),
             lists_words: true,
             ..Gathering::default()
         };
@@ -138,52 +126,51 @@ impl Marker {
         let (mut builder, _) =
             LexiconBuilder::new(augmentation, model, scope, WordCounts::default(), lexicons, gathering)?;
 
-        builder.check_stream()?;
+        check_words_are_listed(system, builder.model.as_ref())?;
         builder.prepare_for_terms()?;
         Ok(Self {
             markup: Markup::for_stream(system),
             builder,
-            passed: (0, false),
+            line_number: 0,
+            is_inside_line: false,
             first_lines: Vec::new(),
             terms: TermReport::default(),
             notes: Vec::new(),
-            noted: HashSet::default(),
+            given_notes: HashSet::default(),
         })
     }
 
-    /// The line, tokenised and cased like the table, with tags around the words that have options.
+    /// Returns the line with tags around the words that have options. It must be tokenised and cased like the table.
     pub fn mark(&mut self, line: &str) -> Result<String> {
-        let line = self.builder.system.syntax.defused(line.as_bytes(), true);
-        let line = &*String::from_utf8_lossy(&line);
-        let built = self.builder.supply(&[line], self.builder.words_of(&[line]), &Silent)?;
+        let safe_bytes = self.builder.system.syntax.defused(line.as_bytes(), true);
+        let line = &*String::from_utf8_lossy(&safe_bytes);
+        let built = self.builder.build(&[line], self.words_of(&[line]), &Silent)?;
         let tokens: Vec<&str> = built.tokens.iter().map(String::as_str).collect();
-        let (marked, mut notes) = self.markup.of_line(
-            line,
-            &tokens,
-            &built.lexicon,
-            &self.builder.system,
-            &self.builder.survey.shape,
-        );
+        let LexiconBuilder { system, survey, .. } = &self.builder;
+        let (marked, mut notes) = self.markup.of_line(line, &tokens, &built.lexicon, system, &survey.shape);
 
-        let forbidding = built.terms.only_forbidding();
-        notes.extend(forbidding.map(|term| {
-            format!(
+        for term in built.terms.only_forbidding() {
+            notes.push(format!(
                 "{} is not enforced: it has only forbidden targets, which markup cannot rule out",
                 quoted(term)
-            )
-        }));
-        notes.extend(built.unused.notes());
-        if Markup::loses_labels(&self.builder.system, line) {
+            ));
+        }
+        notes.extend(built.unused_rows.notes());
+        if Markup::loses_labels(system, line) {
             notes.push(
                 "Moses ignores a parse tree's labels in a stream; use a merged or second table".to_owned(),
             );
         }
-        self.notes.extend(notes.into_iter().filter(|note| self.noted.insert(note.clone())));
+        for note in notes {
+            if self.given_notes.insert(note.clone()) {
+                self.notes.push(note);
+            }
+        }
         self.terms.add(built.terms);
         Ok(marked)
     }
 
-    /// What the user should know about the lines marked since the last call, such as a term that
+    /// Returns what the user should know about the lines marked since the last call, such as a term that
     /// could not be enforced. Each note is given only once.
     pub fn take_notes(&mut self) -> Vec<String> {
         std::mem::take(&mut self.notes)
@@ -194,8 +181,65 @@ impl Marker {
         self.terms.tell(self.builder.proposer.user(), progress);
     }
 
-    /// Notes it if the first lines were not prepared like the table.
-    fn watch(&mut self, line: &str, progress: &dyn Progress) -> Result<()> {
+    /// Reads the next chunk of a stream: a whole line with its line break, or a part of an overlong one.
+    pub(crate) fn read(input: &mut BufReader<Input>) -> Result<Option<Vec<u8>>> {
+        let mut chunk = Vec::new();
+        let result = input.take(LONGEST_LINE).read_until(b'\n', &mut chunk);
+        result.map_err(Error::io(input.get_ref().path()))?;
+        Ok((!chunk.is_empty()).then_some(chunk))
+    }
+
+    /// Returns the bytes to pass on to Moses for a chunk from [`Self::read`]. They have markup if the chunk is a whole line
+    /// in the system's encoding. Any other chunk is only made safe for Moses to read.
+    pub(crate) fn pass(&mut self, mut chunk: &[u8], progress: &dyn Progress) -> Result<Vec<u8>> {
+        let starts_line = !self.is_inside_line;
+        let ends_line = (chunk.len() as u64) < LONGEST_LINE || chunk.ends_with(b"\n");
+        let is_whole_line = starts_line && ends_line;
+        if self.line_number == 0 {
+            chunk = chunk.strip_prefix("\u{feff}".as_bytes()).unwrap_or(chunk);
+        }
+        self.line_number += usize::from(starts_line);
+        self.is_inside_line = !ends_line;
+
+        if is_whole_line && let Some(marked) = self.mark_bytes(chunk, progress)? {
+            return Ok(marked);
+        }
+        if starts_line {
+            let fault =
+                if ends_line { "is not in the system's encoding" } else { "is too long to be a sentence" };
+            progress.note(&format!("line {} {fault}, and gets no options and no terms", self.line_number));
+        }
+        let mut safe_bytes = self.builder.system.syntax.defused(chunk, is_whole_line);
+        if ends_line && !chunk.ends_with(b"\n") {
+            safe_bytes.push(b'\n');
+        }
+        Ok(safe_bytes)
+    }
+
+    /// Returns the system's ini, changed so that Moses reads this markup.
+    pub(crate) fn ini(&self, progress: &dyn Progress) -> Result<Option<Ini>> {
+        self.markup.ini(&self.builder.system, self.has_free_options(), progress)
+    }
+
+    /// Marks a line in the system's encoding, and gives its notes. Returns `None` if the line is not in that encoding.
+    fn mark_bytes(&mut self, bytes: &[u8], progress: &dyn Progress) -> Result<Option<Vec<u8>>> {
+        let codec = self.builder.system.syntax.codec;
+        let line = codec.decode(bytes);
+        if codec.encode(&line).is_none_or(|encoded| encoded != bytes) {
+            return Ok(None);
+        }
+
+        let line = line.trim_end_matches(['\r', '\n']);
+        self.check_first_lines(line, progress)?;
+        let marked = self.mark(line)?;
+        for note in self.take_notes() {
+            progress.note(&format!("line {}: {note}", self.line_number));
+        }
+        Ok(codec.encode(&marked).map(|encoded| [&encoded, &b"\n"[..]].concat()))
+    }
+
+    /// Keeps the stream's first lines, and then gives a note if they were not prepared like the table.
+    fn check_first_lines(&mut self, line: &str, progress: &dyn Progress) -> Result<()> {
         if self.first_lines.len() == LINES_CHECKED {
             return Ok(());
         }
@@ -203,98 +247,85 @@ impl Marker {
         if self.first_lines.len() < LINES_CHECKED {
             return Ok(());
         }
+
         let lines: Vec<&str> = self.first_lines.iter().map(String::as_str).collect();
-        let Words { unknown, known } = self.builder.words_of(&lines);
+        let TextWords { unknown, known } = self.words_of(&lines);
         let length = lines.iter().map(|line| tokens(line).count()).sum();
+        // A running stream must not fail, so it takes its text as it is.
+        let as_is = true;
         check_preparation(
             Role::Input,
             &unknown,
             &known,
             length,
             &self.builder.survey.vocabulary,
-            true,
+            as_is,
             progress,
         )
     }
 
-    /// The next line, or the next part of a long one.
-    pub(crate) fn read(input: &mut BufReader<Input>) -> Result<Option<Vec<u8>>> {
-        let mut piece = Vec::new();
-        let read = input.take(LONGEST_LINE).read_until(b'\n', &mut piece);
-        read.map_err(Error::io(input.get_ref().path()))?;
-        Ok((!piece.is_empty()).then_some(piece))
-    }
-
-    /// What [`Self::read`] gave, marked if it can be. No line ends a stream.
-    pub(crate) fn pass(&mut self, piece: &[u8], progress: &dyn Progress) -> Result<Vec<u8>> {
-        let (codec, is_cut) =
-            (self.builder.system.syntax.codec, piece.len() as u64 == LONGEST_LINE && !piece.ends_with(b"\n"));
-        let (earlier, was_cut) = self.passed;
-        self.passed = (earlier + usize::from(!was_cut), is_cut);
-        let piece =
-            if earlier == 0 { piece.strip_prefix("\u{feff}".as_bytes()).unwrap_or(piece) } else { piece };
-        let line = codec.decode(piece);
-        let is_whole = !is_cut && !was_cut;
-        let is_readable = is_whole && codec.encode(&line).is_some_and(|bytes| bytes == piece);
-        let line = line.trim_end_matches(['\r', '\n']);
-        let marked =
-            is_readable.then(|| self.watch(line, progress).and_then(|()| self.mark(line))).transpose()?;
-        for note in self.take_notes() {
-            progress.note(&format!("line {}: {note}", self.passed.0));
-        }
-        if let Some(bytes) = marked.as_deref().and_then(|marked| codec.encode(marked)) {
-            return Ok([&bytes, &b"\n"[..]].concat());
-        }
-        if !was_cut {
-            let why = if is_cut { "is too long to be a sentence" } else { "is not in the system's encoding" };
-            progress.note(&format!("line {} {why}, and gets no options and no terms", self.passed.0));
-        }
-        let mut safe = self.builder.system.syntax.defused(piece, is_whole);
-        safe.extend((!is_cut && !piece.ends_with(b"\n")).then_some(b'\n'));
-        Ok(safe)
-    }
-
-    /// The system's ini, made to read this markup.
-    pub(crate) fn ini(&self, progress: &dyn Progress) -> Result<Option<Ini>> {
-        self.markup.ini(&self.builder.system, self.has_free_options(), progress)
-    }
-
-    /// Whether any option may be left to the decoder's choice.
+    /// Whether any option may be left to the decoder's choice, as opposed to being forced.
     fn has_free_options(&self) -> bool {
         self.builder.model.is_some() || self.builder.proposer.user().has_free_options()
     }
+
+    fn words_of(&self, lines: &[&str]) -> TextWords {
+        let syntax = &self.builder.system.syntax;
+        let mut known = WordCounts::of(lines, syntax);
+        let unknown_tokens: Vec<String> =
+            known.0.keys().filter(|token| !self.is_known(token)).cloned().collect();
+        let unknown =
+            take_gaps(unknown_tokens, GapKind::Unknown, &mut known, syntax, &self.builder.stop_words);
+        TextWords { unknown, known }
+    }
+
+    /// Whether a table has an entry for the token. The words of a binarised table are known only from the model.
+    fn is_known(&self, token: &str) -> bool {
+        let LexiconBuilder { system, survey, model, .. } = &self.builder;
+        if survey.gathered.words.contains(token) {
+            return true;
+        }
+        let candidate_model = model.as_ref().and_then(|model| model.candidate_model.as_ref());
+        system.used_tables().any(|table| !table.is_text)
+            && candidate_model
+                .is_some_and(|model| model.vocabulary().is_in_table(&system.syntax.plain(token)))
+    }
 }
 
-impl LexiconBuilder {
-    fn words_of(&self, lines: &[&str]) -> Words {
-        let mut known = WordCounts::of(lines, &self.system.syntax);
-        let unknown: Vec<String> = known.0.keys().filter(|token| !self.knows(token)).cloned().collect();
-        let unknown = take_gaps(unknown, GapKind::Unknown, &mut known, &self.system.syntax, &self.stop_words);
-        Words { unknown, known }
+/// Fails if the job has nothing to translate with, or has a setting that makes sense only for files.
+fn check_settings(job: &Augmenting) -> Result<()> {
+    job.require_translations()?;
+    require_files(job.paths())?;
+    let writes_files = job.review.is_some()
+        || job.dev.dev_source.is_some()
+        || job.layout.binarize.is_some()
+        || job.layout.form.is_some_and(|form| form != Form::Markup);
+    if writes_files {
+        return Err(Error::call(
+            "a stream is markup, and writes no files",
+            "leave out --review, --dev-source, --binarize and --form",
+        ));
     }
-    /// Of a binarised table, only the model can tell.
-    fn knows(&self, token: &str) -> bool {
-        let by_model = || {
-            self.model.iter().flat_map(|model| &model.candidate_model).any(|candidate_model| {
-                candidate_model.vocabulary().is_in_table(&self.system.syntax.plain(token))
-            })
-        };
-        self.survey.gathered.words.contains(token)
-            || (self.system.used_tables().any(|table| !table.is_text) && by_model())
-    }
+    Ok(())
+}
 
-    fn check_stream(&self) -> Result<()> {
-        let has_table = self.model.as_ref().is_some_and(|model| model.candidate_model.is_some());
-        if let Some(table) =
-            self.system.used_tables().find(|table| !table.is_text && !has_table && self.model.is_some())
-        {
-            let problem = "a stream cannot ask which words this binarised table knows";
-            return Err(Error::in_file(
-                &table.path,
-                problem,
-                "train the model with the text table that it was made from",
-            ));
-        }
-        Ok(())
+/// Fails if a model is to translate unknown words, but neither the table nor the model can list the known ones.
+fn check_words_are_listed(system: &System, model: Option<&Model>) -> Result<()> {
+    if model.is_some_and(|model| model.candidate_model.is_none())
+        && let Some(table) = system.used_tables().find(|table| !table.is_text)
+    {
+        let problem = "a stream cannot ask which words this binarised table knows";
+        return Err(Error::in_file(
+            &table.path,
+            problem,
+            "train the model with the text table that it was made from",
+        ));
     }
+    Ok(())
+}
+
+/// Whether the best translation of a source token consists of function words alone.
+fn is_function_word(token: &str, vocabulary: &SystemVocabulary) -> bool {
+    let best = vocabulary.sources.exact(&unescape(token)).and_then(|row| vocabulary.translations(row).next());
+    best.is_some_and(|(target, _)| tokens(target).all(|word| vocabulary.targets.is_function_word(word)))
 }

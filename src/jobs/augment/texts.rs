@@ -1,4 +1,4 @@
-//! The texts to serve, as Moses will read them.
+//! Reads the texts that a system is augmented for, as Moses will read them.
 
 use std::path::PathBuf;
 
@@ -9,39 +9,55 @@ use crate::moses::system::System;
 use crate::moses::write::Markup;
 use crate::progress::Progress;
 
-/// Each text's lines, and all their words.
-pub fn read(
-    texts: &[PathBuf],
-    system: &System,
-    is_markup: bool,
-    progress: &dyn Progress,
-) -> Result<(Vec<Vec<String>>, WordCounts)> {
-    let mut lines: Vec<Vec<String>> =
-        texts.iter().map(|text| system.syntax.read_lines(text, progress)).collect::<Result<_>>()?;
-    if is_markup {
-        for (path, lines) in texts.iter().zip(&mut lines) {
-            Markup::prepare_text(system, path, lines)?;
-        }
-    }
-    let counts = WordCounts::of(lines.iter().flatten(), &system.syntax);
-    Ok((lines, counts))
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// The input texts of a job.
+pub struct Texts {
+    pub lines_by_text: Vec<Vec<String>>,
+    /// The words of all texts together.
+    pub counts: WordCounts,
 }
 
-/// The gaps that a byte-order mark stands before, as Moses will see them.
-pub fn marked_gaps(
-    texts: &[PathBuf],
+impl Texts {
+    /// If the options are to be written as markup, the lines are also made ready to have tags put in.
+    pub fn read(
+        paths: &[PathBuf],
+        system: &System,
+        is_markup: bool,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let mut lines_by_text = Vec::new();
+        for path in paths {
+            lines_by_text.push(system.syntax.read_lines(path, progress)?);
+        }
+        if is_markup {
+            for (path, lines) in paths.iter().zip(&mut lines_by_text) {
+                Markup::prepare_text(system, path, lines)?;
+            }
+        }
+        let counts = WordCounts::of(lines_by_text.iter().flatten(), &system.syntax);
+        Ok(Self { lines_by_text, counts })
+    }
+}
+
+/// Moses takes a byte-order mark for a letter of the text's first token. If that token is a gap, it needs
+/// entries in that spelling too. Returns those tokens, each with its mark.
+pub fn gaps_after_byte_order_marks(
+    paths: &[PathBuf],
     gaps: &[Gap],
     system: &System,
     progress: &dyn Progress,
 ) -> Result<Vec<String>> {
     let mut tokens = Vec::new();
-    for text in texts {
-        let Some(token) = system.syntax.marked_first_token(text)? else { continue };
-        let path = text.display();
-        progress.note(&format!("{path} starts with a byte-order mark, which Moses takes for a letter; save it as UTF-8 without one"));
-        tokens.extend(
-            gaps.iter().any(|gap| Some(&*gap.token) == token.strip_prefix('\u{feff}')).then_some(token),
-        );
+    for path in paths {
+        let Some(token) = system.syntax.marked_first_token(path)? else { continue };
+        progress.note(&format!(
+            "{} starts with a byte-order mark, which Moses takes for a letter; save it as UTF-8 without one",
+            path.display()
+        ));
+        if gaps.iter().any(|gap| Some(gap.token.as_str()) == token.strip_prefix(BYTE_ORDER_MARK)) {
+            tokens.push(token);
+        }
     }
     Ok(tokens)
 }

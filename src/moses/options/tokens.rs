@@ -1,4 +1,8 @@
-//! A typed target in the system's own tokens.
+//! Tokenises a target that a user or a dictionary has typed, as the system's own text was tokenised.
+//!
+//! lexfill does not know which tokeniser was used, so it goes by the system's target vocabulary. If that has
+//! the token "'s", then "dog's" becomes "dog 's", and if it has "@-@", hyphens are split as
+//! `tokenizer.perl -a` splits them. The results are plain text, without Moses' escapes.
 
 use std::sync::LazyLock;
 
@@ -8,52 +12,49 @@ use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::text::escape::unescape;
 use crate::text::tokens;
 
-/// A full stop is none, since it may end an abbreviation.
+/// A word has at most this many clitics, as "qu'l'on's" has.
+const MOST_CLITICS: usize = 3;
+
+/// Punctuation that is attached to a word. The full stop is left out, since it may end an abbreviation.
 static ATTACHED_MARK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\(|[,;:!?)]$|\pL[,;]\pL").expect("a valid pattern"));
+/// Two words with a slash between them, as in "boat/ship".
 static ALTERNATIVES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\pL/\pL").expect("a valid pattern"));
+/// Punctuation that a tokeniser makes a token of its own. A comma or a colon inside a word or a number is not.
+static SEPARATE_MARK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"[()\[\]"“”„«»!?;%®™©¿¡]|[,:]\B|\B[,:]"#).expect("a valid pattern"));
 
-/// Without escapes. `None` for "boat, ship" or "bank (river)",
-/// which may be a phrase, a list or a remark, unless the `source` has such marks too.
+/// Tokenises a translation of `source`. Returns `None` for one such as "boat, ship" or "bank (river)", which
+/// may be a phrase, a list or a remark, unless `source` has such punctuation too.
 pub fn tokenised(source: &str, target: &str, vocabulary: &SystemVocabulary) -> Option<String> {
     let is_known = |word: &str| vocabulary.targets.words().find(word).is_some();
-    let has_mark = |word: &str| {
-        word.contains(char::is_alphanumeric)
-            && (ATTACHED_MARK.is_match(word) || (ALTERNATIVES.is_match(word) && is_known("/")))
+    let is_ambiguous = |token: &str| {
+        let word = unescape(token);
+        let has_mark = ATTACHED_MARK.is_match(&word) || (ALTERNATIVES.is_match(&word) && is_known("/"));
+        has_mark && word.contains(char::is_alphanumeric) && !is_known(&word)
     };
-    let mut words = Vec::new();
-    for token in tokens(target) {
-        let word = if is_known(token) { token.into() } else { unescape(token) };
-        if is_known(&word) {
-            words.push(word.into_owned());
-        } else if has_mark(&word) && !source.contains(|mark| "(),;:!?/".contains(mark)) {
-            return None;
-        } else {
-            let parted = apart_from_clitics(&word, is_known);
-            words.push(if vocabulary.splits_hyphens() { with_split_hyphens(&parted) } else { parted });
-        }
+    let source_has_marks = source.contains(|mark| "(),;:!?/".contains(mark));
+    if !source_has_marks && tokens(target).any(|token| !is_known(token) && is_ambiguous(token)) {
+        return None;
     }
-    Some(words.join(" "))
+    Some(split_clitics_and_hyphens(target, vocabulary))
 }
 
-/// A term is one phrase, whatever marks it has.
+/// Tokenises a term's target. That is one phrase whatever punctuation it has, so the punctuation is split off.
 pub fn tokenised_term(target: &str, vocabulary: &SystemVocabulary) -> String {
-    static MARK: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"[()\[\]"“”„«»!?;%®™©¿¡]|[,:]\B|\B[,:]"#).expect("a valid pattern"));
-    let targets = &vocabulary.targets;
-    let is_known = |word: &str| targets.words().find(word).is_some();
-    let apart = |token: &str| {
-        let word = unescape(token).replace('’', "'");
-        let spaced = if is_known(&word) {
-            word
-        } else {
-            MARK.replace_all(&word, " $0 ").replace('/', if is_known("/") { " / " } else { "/" })
-        };
-        tokenised("()", &spaced, vocabulary).unwrap_or(spaced)
-    };
-    let words: Vec<String> = target.split_whitespace().map(apart).collect();
-    let mut words: Vec<&str> = words.iter().flat_map(|word| tokens(word)).collect();
-    // A sentence from a translation memory ends in a full stop, and an abbreviation has its own.
+    let is_known = |word: &str| vocabulary.targets.words().find(word).is_some();
+    let slash = if is_known("/") { " / " } else { "/" };
+    let mut phrases = Vec::new();
+    for typed_word in target.split_whitespace() {
+        let mut word = unescape(typed_word).replace('’', "'");
+        if !is_known(&word) {
+            word = SEPARATE_MARK.replace_all(&word, " $0 ").replace('/', slash);
+        }
+        phrases.push(split_clitics_and_hyphens(&word, vocabulary));
+    }
+
+    // A sentence from a translation memory ends in a full stop, which is a token. An abbreviation keeps its own.
+    let mut words: Vec<&str> = phrases.iter().flat_map(|phrase| tokens(phrase)).collect();
     if let [_, _, .., last] = words[..]
         && let Some(word) = last.strip_suffix('.').filter(|word| is_known(word) && !is_known(last))
     {
@@ -63,35 +64,67 @@ pub fn tokenised_term(target: &str, vocabulary: &SystemVocabulary) -> String {
     words.join(" ")
 }
 
-/// English keeps the apostrophe with what follows it, French with what precedes it.
-fn apart_from_clitics(word: &str, is_known: impl Fn(&str) -> bool) -> String {
-    /// As in "qu'l'on's"; no word has more.
-    const MOST_CLITICS: usize = 3;
-    let is_clitic = |part: &str| part.len() > 1 && part.contains('\'') && is_known(part);
-    let (mut before, mut stem, mut after) = (Vec::new(), word, Vec::new());
-    for _ in 0..MOST_CLITICS {
-        let ends = stem.find('\'').into_iter().chain(stem.rfind('\''));
-        let cuts = ends.flat_map(|at| [at, at + 1, stem.floor_char_boundary(at.saturating_sub(1))]);
-        let mut parts =
-            cuts.filter(|&at| at > 0 && at < stem.len() && !is_known(stem)).map(|at| stem.split_at(at));
-        match parts.find(|(head, tail)| is_clitic(head) || is_clitic(tail)) {
-            Some((head, tail)) if is_clitic(head) => (_, stem) = (before.push(head), tail),
-            Some((head, tail)) => (_, stem) = (after.insert(0, tail), head),
-            None => break,
+/// Splits the words of a phrase that the system does not know as they are.
+fn split_clitics_and_hyphens(phrase: &str, vocabulary: &SystemVocabulary) -> String {
+    let is_known = |word: &str| vocabulary.targets.words().find(word).is_some();
+    let mut words = Vec::new();
+    for token in tokens(phrase) {
+        let word = if is_known(token) { token.into() } else { unescape(token) };
+        if is_known(&word) {
+            words.push(word.into_owned());
+        } else if vocabulary.splits_hyphens() {
+            words.push(split_hyphens(&split_clitics(&word, &is_known)));
+        } else {
+            words.push(split_clitics(&word, &is_known));
         }
     }
-    [before, vec![stem], after].concat().join(" ")
+    words.join(" ")
 }
 
-/// As `tokenizer.perl -a` writes them.
-fn with_split_hyphens(phrase: &str) -> String {
-    let is_inner = |at: usize| {
-        phrase[..at].ends_with(char::is_alphanumeric) && phrase[at + 1..].starts_with(char::is_alphanumeric)
-    };
-    let piece = |(at, letter): (usize, char)| {
-        if letter == '-' && is_inner(at) { " @-@ ".to_owned() } else { letter.to_string() }
-    };
-    phrase.char_indices().map(piece).collect()
+/// Splits off the clitics that the system has as tokens. English keeps the apostrophe with what follows it
+/// ("dog 's", "do n't"), and French with what precedes it ("l' eau").
+fn split_clitics(word: &str, is_known: &dyn Fn(&str) -> bool) -> String {
+    let is_clitic = |part: &str| part.len() > 1 && part.contains('\'') && is_known(part);
+    let mut leading = Vec::new();
+    let mut trailing = Vec::new();
+    let mut stem = word;
+    for _ in 0..MOST_CLITICS {
+        if is_known(stem) {
+            break;
+        }
+        // A cut may lie before the first or the last apostrophe, after it, or one letter before it.
+        let apostrophes = stem.find('\'').into_iter().chain(stem.rfind('\''));
+        let cuts = apostrophes
+            .flat_map(|index| [index, index + 1, stem.floor_char_boundary(index.saturating_sub(1))]);
+        let mut splits = cuts.filter(|&cut| cut > 0 && cut < stem.len()).map(|cut| stem.split_at(cut));
+        let Some((head, tail)) = splits.find(|(head, tail)| is_clitic(head) || is_clitic(tail)) else {
+            break;
+        };
+        if is_clitic(head) {
+            leading.push(head);
+            stem = tail;
+        } else {
+            trailing.insert(0, tail);
+            stem = head;
+        }
+    }
+    [leading, vec![stem], trailing].concat().join(" ")
+}
+
+/// Writes each hyphen between two letters or digits as the token "@-@".
+fn split_hyphens(phrase: &str) -> String {
+    let mut split = String::new();
+    for (index, character) in phrase.char_indices() {
+        let is_inner_hyphen = character == '-'
+            && phrase[..index].ends_with(char::is_alphanumeric)
+            && phrase[index + 1..].starts_with(char::is_alphanumeric);
+        if is_inner_hyphen {
+            split.push_str(" @-@ ");
+        } else {
+            split.push(character);
+        }
+    }
+    split
 }
 
 #[cfg(test)]

@@ -1,68 +1,99 @@
-//! Whether two target words could stand side by side, by their endings: "vino tinto", not "vino tinta".
-//! A language model knows that only of the pairs that it has seen.
+//! Predicts from their endings whether two target words can stand side by side: "vino tinto" can, and
+//! "vino tinta" cannot. A language model knows that only for the pairs that it has seen.
+//!
+//! A word has one vector for its use as the first word of a pair, and one for its use as the second.
+//! Each is the sum of the vectors of the word's endings and, for a frequent word, of its own. The dot
+//! product of two words' vectors is the log-odds that they form a bigram. The vectors are trained
+//! like word2vec's, with the language model's bigrams as the positive examples.
 
 use foldhash::HashMap;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::slots::shape;
+use super::word_features::shape;
 use crate::learn::sparse::{Encoded, FeatureList, Learner, Rows, add, feature};
 use crate::linalg::{dot_of, sigmoids, vectorised};
 use crate::ngrams::TargetWords;
 use crate::store::stored;
 use crate::text::ending;
 
-const RANK: usize = 32;
-/// Only so many frequent words have vectors of their own.
-const OWN_WORDS: usize = 20_000;
-const MOST_PAIRS: usize = 1_500_000;
+const DIMENSION: usize = 32;
+/// Only this many frequent words have vectors of their own, beside those of their endings.
+const WORDS_WITH_OWN_VECTOR: usize = 20_000;
+/// A word is described by its endings of one letter up to this many.
+const LONGEST_ENDING: usize = 4;
 const EPOCHS: usize = 3;
-/// Each pair is set against the other second words of its block.
-const BLOCK: usize = 16;
-const RATE: f32 = 0.06;
-const INERTIA: f32 = 0.02;
-const FIRST_VALUES: f32 = 0.05;
-/// Past these, the vectors are surer than they should be.
-const FITS: (f32, f32) = (-4.0, 3.0);
+/// An epoch is a random sample of at most this many bigrams.
+const BIGRAMS_PER_EPOCH: usize = 1_500_000;
+/// Bigrams are trained in batches of this size. A bigram's negative examples are its first word with the
+/// second words of the batch's other bigrams.
+const BATCH: usize = 16;
+const LEARNING_RATE: f32 = 0.06;
+/// AdaGrad's sums of squared gradients start at this value, which keeps its first steps short.
+const INITIAL_SQUARES: f32 = 0.02;
+/// The vectors start with random values no further from zero than this.
+const INITIAL_RANGE: f32 = 0.05;
+/// The log-odds are cut off at this minimum, since the vectors are surer than they should be.
+const LOWEST_AGREEMENT: f32 = -4.0;
+/// They are cut off at this maximum for the same reason.
+const HIGHEST_AGREEMENT: f32 = 3.0;
 
-pub type Side = [f32; RANK];
+type Vector = [f32; DIMENSION];
 
-/// For a word as the first of a pair, and as the second.
-pub struct Agreement {
+/// The vectors of endings and of frequent words.
+pub struct AgreementModel {
+    /// The vectors for the first word of a pair.
     first: Rows,
+    /// The vectors for the second word of a pair.
     second: Rows,
 }
 
-stored!(Agreement { first, second }, |learned| learned.first.has_width(RANK)
-    && learned.second.has_width(RANK));
+stored!(AgreementModel { first, second }, |model| {
+    model.first.has_width(DIMENSION) && model.second.has_width(DIMENSION)
+});
 
-impl Agreement {
+/// The two vectors of one word.
+pub struct AgreementVectors {
+    as_first: Vector,
+    as_second: Vector,
+}
+
+impl AgreementVectors {
+    /// Returns the log-odds that `next` can follow this word.
+    #[inline]
+    pub fn agreement_with(&self, next: &Self) -> f32 {
+        dot_of(&self.as_first, &next.as_second).clamp(LOWEST_AGREEMENT, HIGHEST_AGREEMENT)
+    }
+}
+
+impl AgreementModel {
+    /// Without bigrams the model is empty, and all pairs have an agreement of zero.
     pub fn learn(targets: &TargetWords, random: &mut ChaCha8Rng) -> Self {
-        let words = targets.words();
-        let rows: HashMap<u32, u32> = words.iter().map(TargetWords::word_key).zip(0..).collect();
-        let row_pair = |&pair: &u64| Some([*rows.get(&((pair >> 32) as u32))?, *rows.get(&(pair as u32))?]);
-        let mut pairs: Vec<[u32; 2]> = targets.pairs().iter().filter_map(row_pair).collect();
-        let described: Vec<FeatureList> =
-            words.iter().take(if pairs.is_empty() { 0 } else { usize::MAX }).map(features).collect();
-        let seen = || {
-            described
-                .iter()
-                .flatten()
-                .chain(described.iter().take(OWN_WORDS).map(|features| &features[0]))
-                .copied()
+        let mut bigrams = bigrams_as_word_indices(targets);
+        let word_features: Vec<FeatureList> =
+            if bigrams.is_empty() { Vec::new() } else { targets.words().iter().map(features).collect() };
+
+        // A learner keeps the features that it is shown twice. Only one word has the feature of being that
+        // word, so the frequent words' are shown a second time.
+        let own_features = word_features.iter().take(WORDS_WITH_OWN_VECTOR).map(|features| &features[0]);
+        let shown = word_features.iter().flatten().chain(own_features).copied();
+        let mut new_learner = || {
+            Learner::new(shown.clone(), LEARNING_RATE, INITIAL_SQUARES, || {
+                random.random_range(-INITIAL_RANGE..INITIAL_RANGE)
+            })
         };
-        let mut learners = [(); 2].map(|()| {
-            Learner::new(seen(), RATE, INERTIA, || random.random_range(-FIRST_VALUES..FIRST_VALUES))
-        });
-        let encoded: Vec<Encoded> = described.iter().map(|features| learners[0].encode(features)).collect();
+        let mut learners = [new_learner(), new_learner()];
+        let encoded_words: Vec<Encoded> =
+            word_features.iter().map(|features| learners[0].encode(features)).collect();
+
         for _ in 0..EPOCHS {
-            let (sample, _) = pairs.partial_shuffle(random, MOST_PAIRS);
+            let (sample, _) = bigrams.partial_shuffle(random, BIGRAMS_PER_EPOCH);
             vectorised(
                 #[inline(always)]
                 || {
-                    for block in sample.as_chunks().0 {
-                        step(&mut learners, block, &encoded);
+                    for batch in sample.as_chunks().0 {
+                        train_on_batch(&mut learners, batch, &encoded_words);
                     }
                 },
             );
@@ -71,50 +102,67 @@ impl Agreement {
         Self { first, second }
     }
 
-    pub fn sides(&self, word: &str) -> [Side; 2] {
-        [&self.first, &self.second].map(|rows| rows.sum(&features(word)))
+    pub fn vectors(&self, word: &str) -> AgreementVectors {
+        let features = features(word);
+        AgreementVectors { as_first: self.first.sum(&features), as_second: self.second.sum(&features) }
     }
 }
 
-/// The log-odds that a pair is one of the language's.
-#[inline]
-pub fn fit(first: &Side, second: &Side) -> f32 {
-    dot_of(first, second).clamp(FITS.0, FITS.1)
+/// Returns the language model's bigrams, each as the indices of its two words among the target words.
+fn bigrams_as_word_indices(targets: &TargetWords) -> Vec<[u32; 2]> {
+    let index_by_key: HashMap<u32, u32> =
+        targets.words().iter().map(TargetWords::word_key).zip(0..).collect();
+    // A bigram's key holds the first word's key in its upper half, and the second's in its lower half.
+    let indices =
+        |&key: &u64| Some([*index_by_key.get(&((key >> 32) as u32))?, *index_by_key.get(&(key as u32))?]);
+    targets.pairs().iter().filter_map(indices).collect()
 }
 
-/// The word itself comes first.
+/// Returns the word itself as its first feature, and then its endings, each combined with its shape.
 fn features(word: &str) -> FeatureList {
-    let endings = (1..=4).map(|letters| feature(feature(letters as u64, shape(word)), ending(word, letters)));
-    [feature(0, word)].into_iter().chain(endings).collect()
+    let of_ending = |letters: usize| feature(feature(letters as u64, shape(word)), ending(word, letters));
+    [feature(0, word)].into_iter().chain((1..=LONGEST_ENDING).map(of_ending)).collect()
 }
 
-/// Of logistic loss.
+/// Takes one gradient step on the logistic loss of all pairings of a batch's first and second words.
+/// In every array of two, index 0 is for the first words and index 1 for the second words.
 #[inline(always)]
-fn step(learners: &mut [Learner<RANK>; 2], block: &[[u32; 2]; BLOCK], encoded: &[Encoded]) {
-    let (mut sums, mut slopes) = ([[[0.0; RANK]; BLOCK]; 2], [[[0.0; RANK]; BLOCK]; 2]);
-    let mut seconds = [[0.0; BLOCK]; RANK];
-    for at in 0..BLOCK {
-        for side in 0..2 {
-            sums[side][at] = learners[side].sum(&encoded[block[at][side] as usize]);
+fn train_on_batch(
+    learners: &mut [Learner<DIMENSION>; 2],
+    batch: &[[u32; 2]; BATCH],
+    encoded_words: &[Encoded],
+) {
+    let mut vectors = [[[0.0; DIMENSION]; BATCH]; 2];
+    // With the second words' vectors transposed, one first word meets all of them in one SIMD loop.
+    let mut transposed_seconds = [[0.0; BATCH]; DIMENSION];
+    for bigram in 0..BATCH {
+        for position in 0..2 {
+            vectors[position][bigram] =
+                learners[position].sum(&encoded_words[batch[bigram][position] as usize]);
         }
-        for (column, &value) in seconds.iter_mut().zip(&sums[1][at]) {
-            column[at] = value;
-        }
-    }
-    for own in 0..BLOCK {
-        let mut scores = [0.0; BLOCK];
-        for (column, &value) in seconds.iter().zip(&sums[0][own]) {
-            add(&mut scores, column, value);
-        }
-        for (other, &chance) in sigmoids(scores).iter().enumerate() {
-            let slope = if other == own { chance - 1.0 } else { chance / (BLOCK - 1) as f32 };
-            add(&mut slopes[0][own], &sums[1][other], slope);
-            add(&mut slopes[1][other], &sums[0][own], slope);
+        for (component, &value) in transposed_seconds.iter_mut().zip(&vectors[1][bigram]) {
+            component[bigram] = value;
         }
     }
-    for at in 0..BLOCK {
-        for side in 0..2 {
-            learners[side].descend(&encoded[block[at][side] as usize], &slopes[side][at]);
+
+    let mut gradients = [[[0.0; DIMENSION]; BATCH]; 2];
+    for first in 0..BATCH {
+        let mut log_odds = [0.0; BATCH];
+        for (component, &value) in transposed_seconds.iter().zip(&vectors[0][first]) {
+            add(&mut log_odds, component, value);
+        }
+        for (second, &probability) in sigmoids(log_odds).iter().enumerate() {
+            // The negative examples together weigh as much as the positive one.
+            let error = if second == first { probability - 1.0 } else { probability / (BATCH - 1) as f32 };
+            add(&mut gradients[0][first], &vectors[1][second], error);
+            add(&mut gradients[1][second], &vectors[0][first], error);
+        }
+    }
+
+    for bigram in 0..BATCH {
+        for position in 0..2 {
+            learners[position]
+                .descend(&encoded_words[batch[bigram][position] as usize], &gradients[position][bigram]);
         }
     }
 }
@@ -127,17 +175,20 @@ mod tests {
 
     #[test]
     fn endings_agree_in_words_that_were_never_seen() {
-        let words: Vec<String> = (0..120).map(|nth| format!("w{nth}{}", ["a", "o"][nth % 2])).collect();
-        let pairs = (0..120 * 120)
-            .filter(|nth| nth % 2 == nth / 120 % 2)
-            .map(|nth| (TargetWords::pair_key(&words[nth % 120], &words[nth / 120]), -1.0));
-        let targets = TargetWords::from_counts(words.iter().map(|word| (word.as_str(), 1.0)))
-            .with_pairs(pairs.collect());
-        let agreement = Agreement::learn(&targets, &mut ChaCha8Rng::seed_from_u64(1));
-        let of = |first, second| fit(&agreement.sides(first)[0], &agreement.sides(second)[1]);
-        assert!(
-            of("vino", "tinto") > of("vino", "tinta") + 1.0
-                && of("casa", "tinta") > of("casa", "tinto") + 1.0
-        );
+        let words: Vec<String> =
+            (0..120).map(|number| format!("w{number}{}", ["a", "o"][number % 2])).collect();
+        let mut bigrams = Vec::new();
+        for first in &words {
+            for second in words.iter().filter(|second| ending(second, 1) == ending(first, 1)) {
+                bigrams.push((TargetWords::pair_key(first, second), -1.0));
+            }
+        }
+        let targets =
+            TargetWords::from_counts(words.iter().map(|word| (word.as_str(), 1.0))).with_pairs(bigrams);
+        let model = AgreementModel::learn(&targets, &mut ChaCha8Rng::seed_from_u64(1));
+
+        let agreement = |first, second| model.vectors(first).agreement_with(&model.vectors(second));
+        assert!(agreement("vino", "tinto") > agreement("vino", "tinta") + 1.0);
+        assert!(agreement("casa", "tinta") > agreement("casa", "tinto") + 1.0);
     }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Phrasing;
 use super::piece::{Piece, Scales};
-use super::templates::Role;
+use super::templates::JoinProfile;
 use super::words::Known;
 use crate::language::StopWords;
 use crate::lexicon::entries::{EntriesBySource, RelativeWeights};
@@ -45,7 +45,7 @@ pub(super) type Parts<'s, 'w> = HashMap<&'s [&'w str], Part<'w>>;
 pub(super) struct Arm<'w> {
     pub piece: Piece,
     /// Of its last source word.
-    pub role: Arc<Role>,
+    pub role: Arc<JoinProfile>,
     /// The source word whose translation comes first.
     pub opener: &'w str,
 }
@@ -67,13 +67,13 @@ impl<'a> Composer<'a> {
         };
         let frame_words = phrasing
             .frames
-            .classes()
+            .frames()
             .iter()
             .map(|frame| frame.each_ref().map(|side| scales.piece(side, 0.0)))
             .collect();
         let template_words = phrasing
             .templates
-            .classes()
+            .templates()
             .iter()
             .map(|template| scales.piece(&template.between, 0.0))
             .collect();

@@ -1,79 +1,103 @@
-//! The function words that a word's ending implies: "talossa" is "in the house".
+//! Predicts the frame of a word's translation: the function words that the source word's ending implies.
+//!
+//! The table entry "talossa ||| in the house" has the core "house" and the frame "in the _". A softmax
+//! classifier learns from such entries which endings go with which frames. It can then offer "in the car"
+//! for "autossa", for which the table has only "car".
 
 use rand_chacha::ChaCha8Rng;
 
-use super::slots::{Seen, number, share_out, slot};
+use super::classes::{Example, choose_classes, normalise_per_source};
+use super::word_features::pair_features;
 use crate::learn::sparse::{FeatureList, Rows, classify};
 use crate::lexicon::entries::{AlignedPair, count_or_guess};
 use crate::ngrams::TargetWords;
+use crate::sort;
 use crate::store::{Json, stored};
 use crate::text::tokens;
 
-const WIDTH: usize = 48;
-/// Words seen more often teach little about those that need frames.
-const WELL_SEEN: f32 = 50.0;
+/// The classifier's outputs: one for each frame, and one for all other frames.
+const OUTPUTS: usize = 48;
+/// Only words that were seen at most this often are learned from, since it is rare words that lack frames.
+const HIGHEST_COUNT: f32 = 50.0;
+/// An entry whose core has more words is probably misaligned.
 const LONGEST_CORE: usize = 2;
+/// The lengths of the source word's endings that the classifier sees.
+const SOURCE_ENDINGS: [usize; 5] = [1, 2, 3, 4, 5];
+/// A feature that every example has, so that its weights are the classifier's bias.
+const BIAS_FEATURE: u64 = 0;
 
-pub struct Frames {
-    /// The words before and after a core.
-    classes: Json<Vec<[String; 2]>>,
-    rows: Rows,
+/// The words before a core, and the words after it. Either may be empty.
+pub type Frame = [String; 2];
+
+/// A classifier from a word and the core of its translation to the frame around that core.
+pub struct FrameModel {
+    frames: Json<Vec<Frame>>,
+    weights: Rows,
 }
 
-stored!(Frames { classes, rows }, |frames| frames.classes.len() < WIDTH && frames.rows.has_width(WIDTH));
+stored!(FrameModel { frames as "classes", weights as "rows" }, |model| {
+    model.frames.len() < OUTPUTS && model.weights.has_width(OUTPUTS)
+});
 
-impl Frames {
-    pub fn learn<'a>(
-        sources: impl Iterator<Item = &'a [AlignedPair]>,
-        targets: &TargetWords,
-        random: &mut ChaCha8Rng,
-    ) -> Self {
-        let is_teacher = |same: &&[AlignedPair]| {
-            let least = same.iter().map(|sighting| sighting.probability).fold(1.0, f32::min);
-            !same[0].source.contains(' ') && count_or_guess(same[0].count, least) <= WELL_SEEN
-        };
-        let of_word = |same: &[AlignedPair]| {
-            share_out(same.iter().filter_map(|sighting| example(sighting, targets)).collect(), usize::MAX)
-        };
-        let (classes, examples) = number(sources.filter(is_teacher).flat_map(of_word).collect(), WIDTH);
-        Self { classes: Json(classes), rows: classify::<WIDTH>(&examples, random) }
+impl FrameModel {
+    /// Each slice of `by_source` holds the table's entries for one source phrase.
+    pub fn learn(by_source: &[&[AlignedPair]], targets: &TargetWords, random: &mut ChaCha8Rng) -> Self {
+        let mut examples = Vec::new();
+        for pairs in by_source.iter().filter(|pairs| is_rare_word(pairs)) {
+            let of_word = pairs.iter().filter_map(|pair| example(pair, targets)).collect();
+            examples.extend(normalise_per_source(of_word, usize::MAX));
+        }
+        let (frames, examples) = choose_classes(examples, OUTPUTS);
+        Self { frames: Json(frames), weights: classify::<OUTPUTS>(&examples, random) }
     }
 
-    pub fn classes(&self) -> &[[String; 2]] {
-        &self.classes
+    pub fn frames(&self) -> &[Frame] {
+        &self.frames
     }
 
-    /// Each frame with the logarithm of its odds against none, the likeliest first.
-    pub fn odds(&self, source: &str, core: &str) -> Vec<(usize, f32)> {
-        let Some(bare) = self.classes.iter().position(|frame| frame.iter().all(String::is_empty)) else {
+    /// Returns the index of each frame with its log-odds against the empty frame, the likeliest first.
+    pub fn log_odds(&self, source: &str, core: &str) -> Vec<(usize, f32)> {
+        let Some(empty_frame) = self.frames.iter().position(|frame| frame.iter().all(String::is_empty))
+        else {
             return Vec::new();
         };
-        let scores = self.rows.sum::<WIDTH>(&features(source, core));
-        let mut odds: Vec<_> = (0..self.classes.len())
-            .filter(|&class| class != bare)
-            .map(|class| (class, scores[class] - scores[bare]))
-            .collect();
-        odds.sort_by(|a, b| b.1.total_cmp(&a.1));
-        odds
+        let scores = self.weights.sum::<OUTPUTS>(&features(source, core));
+        let others = (0..self.frames.len()).filter(|&index| index != empty_frame);
+        let mut log_odds: Vec<(usize, f32)> =
+            others.map(|index| (index, scores[index] - scores[empty_frame])).collect();
+        sort::best_first(&mut log_odds, |&(_, log_odds)| log_odds);
+        log_odds
     }
+}
+
+/// Whether the source of these entries is a single word that was seen only a few times.
+fn is_rare_word(pairs: &[AlignedPair]) -> bool {
+    let least_probability = pairs.iter().map(|pair| pair.probability).fold(1.0, f32::min);
+    !pairs[0].source.contains(' ') && count_or_guess(pairs[0].count, least_probability) <= HIGHEST_COUNT
 }
 
 fn features(source: &str, core: &str) -> FeatureList {
-    let mut features = slot(0, source, &[1, 2, 3, 4, 5], core);
-    features.push(0);
+    let mut features = pair_features(0, source, &SOURCE_ENDINGS, core);
+    features.push(BIAS_FEATURE);
     features
 }
 
-fn example(
-    AlignedPair { source, target, probability, .. }: &AlignedPair,
-    targets: &TargetWords,
-) -> Option<Seen<[String; 2]>> {
+/// Splits an entry's target into its core and its frame. An entry with punctuation, or without a short
+/// core, gives no example.
+fn example(pair: &AlignedPair, targets: &TargetWords) -> Option<Example<Frame>> {
+    let target = pair.target.as_str();
     let core = targets.core(target);
-    let is_usable = (1..=LONGEST_CORE).contains(&tokens(core).count())
-        && tokens(target).all(|word| word.contains(char::is_alphanumeric));
-    let start = is_usable.then(|| core.as_ptr().addr() - target.as_ptr().addr())?;
-    let frame = [&target[..start], &target[start + core.len()..]].map(|side| side.trim().to_owned());
-    (!targets.is_function_word(core)).then(|| (features(source, core), Some(frame), *probability))
+    let has_short_core =
+        (1..=LONGEST_CORE).contains(&tokens(core).count()) && !targets.is_function_word(core);
+    let has_punctuation = tokens(target).any(|word| !word.contains(char::is_alphanumeric));
+    if !has_short_core || has_punctuation {
+        return None;
+    }
+
+    // The core is a slice of the target, so their addresses tell where it starts.
+    let start = core.as_ptr().addr() - target.as_ptr().addr();
+    let frame = [&target[..start], &target[start + core.len()..]].map(|words| words.trim().to_owned());
+    Some(Example { features: features(&pair.source, core), class: Some(frame), weight: pair.probability })
 }
 
 #[cfg(test)]
@@ -85,18 +109,17 @@ mod tests {
 
     #[test]
     fn an_ending_brings_its_preposition() {
-        let pairs = (0..60).flat_map(|nth| {
-            [
-                sighting(&format!("w{nth}ssa"), &format!("in n{nth}"), [0, 0]),
-                sighting(&format!("w{nth}"), &format!("n{nth}"), [0, 0]),
-            ]
-        });
-        let sightings: Vec<_> = pairs.collect();
-        let frames =
-            Frames::learn(sightings.chunks(1), &targets_after("in"), &mut ChaCha8Rng::seed_from_u64(1));
-        let [(class, with_ending), (_, without)] =
-            ["talossa", "talo"].map(|word| frames.odds(word, "house")[0]);
-        assert_eq!(frames.classes()[class], ["in", ""]);
-        assert!(with_ending > 1.0 && without < 0.0, "{with_ending} {without}");
+        let mut pairs = Vec::new();
+        for number in 0..60 {
+            pairs.push(sighting(&format!("w{number}ssa"), &format!("in n{number}"), [0, 0]));
+            pairs.push(sighting(&format!("w{number}"), &format!("n{number}"), [0, 0]));
+        }
+        let by_source: Vec<_> = pairs.chunks(1).collect();
+        let model = FrameModel::learn(&by_source, &targets_after("in"), &mut ChaCha8Rng::seed_from_u64(1));
+
+        let (index, with_ending) = model.log_odds("talossa", "house")[0];
+        let (_, without_ending) = model.log_odds("talo", "house")[0];
+        assert_eq!(model.frames()[index], ["in", ""]);
+        assert!(with_ending > 1.0 && without_ending < 0.0, "{with_ending} {without_ending}");
     }
 }

@@ -1,58 +1,25 @@
-//! Options that compete with a table's own: better ones for rare words, words with the function
-//! words that they imply, and spans that the table lacks.
+//! Builds candidates for frames and spans from the translations of single words.
 //!
-//! All are built from pieces, a word's best targets without function words at their edges.
+//! A *frame* is the function words that a word's ending implies: Finnish "talossa" is "in the house",
+//! although the table may have only "house". A *span* is two to four words that the table has no entry
+//! for. Its translation is joined from those of its parts by a *template*, which gives their order
+//! and the words between them: "red wine" becomes "vino tinto", and "wine glass" "copa de vino".
+//!
+//! Training learns which frames and templates suit which words, and which endings agree
+//! (`model.rs`). Augmenting applies that to a text (`composer.rs`).
 
 mod agreement;
 mod boost;
+mod classes;
 mod composer;
 mod frames;
+mod model;
 mod piece;
-mod slots;
 mod spans;
 mod templates;
+mod word_features;
 mod words;
 
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-
-use self::agreement::Agreement;
 pub use self::composer::Composer;
-use self::frames::Frames;
-use self::templates::Templates;
-pub use self::words::{Known, RARE_COUNT};
-use crate::lexicon::entries::AlignedPair;
-use crate::ngrams::TargetWords;
-use crate::store::stored;
-
-/// What a table and its language model teach about phrases.
-pub struct Phrasing {
-    frames: Frames,
-    templates: Templates,
-    agreement: Agreement,
-}
-
-stored!(Phrasing { frames, templates, agreement });
-
-impl Phrasing {
-    /// The sightings of one source lie together.
-    pub fn learn(sightings: &[AlignedPair], targets: &TargetWords, seed: u64) -> Self {
-        let (sources, random) =
-            (|| sightings.chunk_by(|a, b| a.source == b.source), || ChaCha8Rng::seed_from_u64(seed));
-        let (agreement, (frames, templates)) = rayon::join(
-            || Agreement::learn(targets, &mut random()),
-            || {
-                rayon::join(
-                    || Frames::learn(sources(), targets, &mut random()),
-                    || Templates::learn(sources(), targets, &mut random()),
-                )
-            },
-        );
-        Self { frames, templates, agreement }
-    }
-
-    /// Without alignments, it does not.
-    pub fn composes(&self) -> bool {
-        !self.templates.classes().is_empty()
-    }
-}
+pub use self::model::Phrasing;
+pub use self::words::Known;

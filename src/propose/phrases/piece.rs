@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use compact_str::CompactString;
 
-use super::agreement::{Agreement, Side, fit};
+use super::agreement::{AgreementModel, AgreementVectors};
 use crate::lexicon::entries::RelativeWeights;
 use crate::ngrams::{TargetWord, TargetWords};
 use crate::text::{is_capitalised, tokens};
@@ -35,7 +35,7 @@ pub struct Size {
 struct Word {
     listed: TargetWord,
     commonness: f32,
-    sides: [Side; 2],
+    sides: AgreementVectors,
 }
 
 /// Up to three pieces in a row, before their text is written.
@@ -56,7 +56,7 @@ pub struct Chain<'a> {
 /// Weighs phrases as the decoder will.
 pub struct Scales<'a> {
     pub targets: &'a TargetWords,
-    pub agreement: &'a Agreement,
+    pub agreement: &'a AgreementModel,
     pub balance: RelativeWeights,
 }
 
@@ -139,7 +139,7 @@ impl Scales<'_> {
             if let Some(before) = before.replace(&piece.ends[1]) {
                 let lift = self.lift(before, &piece.ends[0]);
                 *if lift.is_some() { &mut chain.fit_of_seen } else { &mut chain.fit_of_unseen } +=
-                    fit(&before.sides[0], &piece.ends[0].sides[1]);
+                    before.sides.agreement_with(&piece.ends[0].sides);
                 chain.fluency += lift.unwrap_or(BACK_OFF);
                 chain.is_all_seen &= lift.is_some();
             }
@@ -150,7 +150,7 @@ impl Scales<'_> {
     fn word(&self, word: &str) -> Word {
         let listed = self.targets.word(word);
         let commonness = LN_10 * listed.score.unwrap_or_else(|| self.targets.unseen_score());
-        Word { listed, commonness, sides: self.agreement.sides(word) }
+        Word { listed, commonness, sides: self.agreement.vectors(word) }
     }
 
     /// How much likelier the second word is after the first, if the language model has the pair.

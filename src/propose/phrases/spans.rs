@@ -85,7 +85,7 @@ impl Composer<'_> {
             first.arms.iter().flat_map(|one| second.arms.iter().map(move |other| (one, other)))
         {
             let all = templates
-                .classes()
+                .templates()
                 .iter()
                 .zip(&self.template_words)
                 .zip(templates.probabilities(&one.role, &other.role));

@@ -1,122 +1,189 @@
-//! How two words' translations are joined: in which order, and with what between them.
+//! Predicts how the translations of two neighbouring words are joined: in which order, and with which
+//! function words between them.
+//!
+//! The aligned table entry "wine glass ||| copa de vino" shows the template "swapped, with *de*". A softmax
+//! classifier learns from such entries which words take which template. Its scores are a sum over the
+//! two words, so each word is scored once ([`JoinProfile`]) and can then be paired with many others.
 
 use std::ops::Range;
 
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use super::slots::{Seen, WHOLE, last_word, number, shape, share_out, slot};
+use super::classes::{Example, choose_classes, normalise_per_source};
+use super::word_features::{WHOLE_WORD, last_word, pair_features, shape};
 use crate::learn::lists::mix;
-use crate::learn::sparse::{Rows, add, classify, feature};
+use crate::learn::sparse::{FeatureList, Rows, add, classify, feature};
 use crate::lexicon::entries::AlignedPair;
 use crate::linalg::softmax;
 use crate::ngrams::TargetWords;
 use crate::store::{Json, stored};
 use crate::text::{ending, fold, tokens};
 
-const WIDTH: usize = 24;
-const MOST_BETWEEN: usize = 2;
-const PER_SOURCE: usize = 3;
-/// A target word this frequent is a kind of its own.
-const OWN_KIND: usize = 200;
-const ENDINGS: [usize; 4] = [WHOLE, 2, 3, 4];
+/// The classifier's outputs: one for each template, and one for all other templates.
+const OUTPUTS: usize = 24;
+/// A template has at most this many function words between the two translations.
+const MOST_WORDS_BETWEEN: usize = 2;
+/// Only the likeliest entries of a source phrase are learned from.
+const EXAMPLES_PER_SOURCE: usize = 3;
+/// Each of this many frequent target words is a word class by itself.
+const WORDS_WITH_OWN_CLASS: usize = 200;
+/// The word class of any other word is its ending of this many letters.
+const CLASS_ENDING: usize = 2;
+/// The lengths of a source word's endings that the classifier sees.
+const SOURCE_ENDINGS: [usize; 4] = [WHOLE_WORD, 2, 3, 4];
+/// A feature that every example has, so that its weights are the classifier's bias.
+const BIAS_FEATURE: u64 = 0;
 
+/// One way to join two translations.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Template {
+    /// Whether the second source word's translation comes first.
     pub is_swapped: bool,
+    /// The function words between the two translations. There may be none.
     pub between: String,
 }
 
-pub struct Templates {
-    classes: Json<Vec<Template>>,
-    rows: Rows,
+/// A classifier from two source words and their translations to the template that joins them.
+pub struct TemplateModel {
+    templates: Json<Vec<Template>>,
+    weights: Rows,
 }
 
-stored!(Templates { classes, rows }, |templates| templates.classes.len() < WIDTH
-    && templates.rows.has_width(WIDTH));
+stored!(TemplateModel { templates as "classes", weights as "rows" }, |model| {
+    model.templates.len() < OUTPUTS && model.weights.has_width(OUTPUTS)
+});
 
-/// A word with one of its translations, ready to be paired with many others.
-pub struct Role {
-    /// What it says for each template as the first word, and as the second.
-    scores: [[f32; WIDTH]; 2],
-    kinds: [u64; 2],
+/// All that the classifier needs to know of one word with one of its translations.
+pub struct JoinProfile {
+    /// What the word adds to each template's score if it is the first of the two source words.
+    scores_as_first: [f32; OUTPUTS],
+    /// The same if it is the second.
+    scores_as_second: [f32; OUTPUTS],
+    classes: WordClasses,
 }
 
-impl Templates {
-    pub fn learn<'a>(
-        sources: impl Iterator<Item = &'a [AlignedPair]>,
-        targets: &TargetWords,
-        random: &mut ChaCha8Rng,
-    ) -> Self {
-        let of_source = |same: &[AlignedPair]| {
-            share_out(same.iter().filter_map(|sighting| example(sighting, targets)).collect(), PER_SOURCE)
-        };
-        let (classes, examples) = number(sources.flat_map(of_source).collect(), WIDTH);
-        Self { classes: Json(classes), rows: classify::<WIDTH>(&examples, random) }
+/// Rough stand-ins for the parts of speech of a source word and of its translation's last word, as hashes.
+#[derive(Clone, Copy)]
+struct WordClasses {
+    source: u64,
+    target: u64,
+}
+
+impl TemplateModel {
+    /// Each slice of `by_source` holds the table's entries for one source phrase.
+    pub fn learn(by_source: &[&[AlignedPair]], targets: &TargetWords, random: &mut ChaCha8Rng) -> Self {
+        let mut examples = Vec::new();
+        for pairs in by_source {
+            let of_source = pairs.iter().filter_map(|pair| example(pair, targets)).collect();
+            examples.extend(normalise_per_source(of_source, EXAMPLES_PER_SOURCE));
+        }
+        let (templates, examples) = choose_classes(examples, OUTPUTS);
+        Self { templates: Json(templates), weights: classify::<OUTPUTS>(&examples, random) }
     }
 
-    pub fn classes(&self) -> &[Template] {
-        &self.classes
+    pub fn templates(&self) -> &[Template] {
+        &self.templates
     }
 
-    pub fn role(&self, source: &str, core: &str, targets: &TargetWords) -> Role {
-        Role {
-            scores: [0, 1].map(|side| self.rows.sum(&slot(side, source, &ENDINGS, core))),
-            kinds: kinds(source, core, targets),
+    /// `core` is the word's translation, without function words at its edges.
+    pub fn profile(&self, source: &str, core: &str, targets: &TargetWords) -> JoinProfile {
+        JoinProfile {
+            scores_as_first: self.weights.sum(&pair_features(0, source, &SOURCE_ENDINGS, core)),
+            scores_as_second: self.weights.sum(&pair_features(1, source, &SOURCE_ENDINGS, core)),
+            classes: WordClasses::of(source, core, targets),
         }
     }
 
-    /// By the classes' numbers.
-    pub fn probabilities(&self, first: &Role, second: &Role) -> [f32; WIDTH] {
-        let mut scores = self.rows.sum(&joint(first.kinds, second.kinds));
-        add(&mut scores, &first.scores[0], 1.0);
-        add(&mut scores, &second.scores[1], 1.0);
+    /// Returns the probability of each of [`Self::templates`], in their order.
+    pub fn probabilities(&self, first: &JoinProfile, second: &JoinProfile) -> [f32; OUTPUTS] {
+        let mut scores = self.weights.sum(&joint_features(first.classes, second.classes));
+        add(&mut scores, &first.scores_as_first, 1.0);
+        add(&mut scores, &second.scores_as_second, 1.0);
         softmax(&mut scores);
         scores
     }
 }
 
-/// Rough classes of the source word and of its translation's last.
-fn kinds(source: &str, core: &str, targets: &TargetWords) -> [u64; 2] {
-    let last = last_word(core);
-    let of_target = match shape(last) {
-        _ if targets.words().exact(last).is_some_and(|row| row < OWN_KIND) => feature(0, last),
-        "a" => feature(1, ending(last, 2)),
-        other => feature(2, other),
-    };
-    [feature(feature(3, shape(source)), ending(&fold(source), 2)), of_target]
+impl WordClasses {
+    /// The first argument of each `feature` only keeps the four kinds of string apart in the hash.
+    fn of(source: &str, core: &str, targets: &TargetWords) -> Self {
+        let last = last_word(core);
+        let is_frequent = targets.words().exact(last).is_some_and(|rank| rank < WORDS_WITH_OWN_CLASS);
+        let target = if is_frequent {
+            feature(0, last)
+        } else if shape(last) == "a" {
+            feature(1, ending(last, CLASS_ENDING))
+        } else {
+            feature(2, shape(last))
+        };
+        Self { source: feature(feature(3, shape(source)), ending(&fold(source), CLASS_ENDING)), target }
+    }
 }
 
-/// The first is on in every example.
-fn joint(first: [u64; 2], second: [u64; 2]) -> [u64; 3] {
-    [0, mix(first[0], second[0]), mix(first[1], second[1])]
+/// Returns the features that depend on both words, and the bias.
+fn joint_features(first: WordClasses, second: WordClasses) -> [u64; 3] {
+    [BIAS_FEATURE, mix(first.source, second.source), mix(first.target, second.target)]
 }
 
-fn example(
-    AlignedPair { source, target, links, probability, .. }: &AlignedPair,
-    targets: &TargetWords,
-) -> Option<Seen<Template>> {
-    let sources: [&str; 2] = source.split_once(' ')?.into();
-    let words: Vec<&str> = tokens(target).collect();
-    let [first, second] =
-        links.map(|bits| bits.trailing_zeros() as usize..(u16::BITS - bits.leading_zeros()) as usize);
+/// Reads the template off an entry with two source words. It gives an example only if it has no
+/// punctuation, and the two words are aligned to separate stretches at the two ends of the target.
+fn example(pair: &AlignedPair, targets: &TargetWords) -> Option<Example<Template>> {
+    let (first_word, second_word) = pair.source.split_once(' ')?;
+    let words: Vec<&str> = tokens(&pair.target).collect();
+    let [first, second] = pair.links.map(aligned_stretch);
     let is_swapped = second.start < first.start;
-    let (left, right) = if is_swapped { (&second, &first) } else { (&first, &second) };
-    let is_tidy =
-        !links.contains(&0) && left.start == 0 && left.end <= right.start && right.end == words.len();
-    if !is_tidy || !words.iter().all(|word| word.contains(char::is_alphanumeric)) {
+    let [left, right] = if is_swapped { [&second, &first] } else { [&first, &second] };
+
+    let is_separable =
+        !pair.links.contains(&0) && left.start == 0 && left.end <= right.start && right.end == words.len();
+    if !is_separable || words.iter().any(|word| !word.contains(char::is_alphanumeric)) {
         return None;
     }
-    let core = |span: &Range<usize>| {
-        let mut content = span.clone().filter(|&at| !targets.is_function_word(words[at]));
-        content.next().map(|first| first..content.next_back().unwrap_or(first) + 1)
+
+    // The core of a stretch runs from its first content word to its last.
+    let core = |stretch: &Range<usize>| {
+        let mut content = stretch.clone().filter(|&index| !targets.is_function_word(words[index]));
+        let start = content.next()?;
+        Some(start..content.next_back().unwrap_or(start) + 1)
     };
+    let first_core = words[core(&first)?].join(" ");
+    let second_core = words[core(&second)?].join(" ");
     let between = &words[core(left)?.end..core(right)?.start];
-    let is_writable =
-        between.len() <= MOST_BETWEEN && between.iter().all(|word| targets.is_function_word(word));
-    let cores = [words[core(&first)?].join(" "), words[core(&second)?].join(" ")];
-    let [of_first, of_second] = [0, 1].map(|side| kinds(sources[side], &cores[side], targets));
-    let slots = [0, 1].into_iter().flat_map(|side| slot(side as u64, sources[side], &ENDINGS, &cores[side]));
-    let class = is_writable.then(|| Template { is_swapped, between: between.join(" ") });
-    Some((slots.chain(joint(of_first, of_second)).collect(), class, *probability))
+
+    let mut features = FeatureList::new();
+    features.extend(pair_features(0, first_word, &SOURCE_ENDINGS, &first_core));
+    features.extend(pair_features(1, second_word, &SOURCE_ENDINGS, &second_core));
+    features.extend(joint_features(
+        WordClasses::of(first_word, &first_core, targets),
+        WordClasses::of(second_word, &second_core, targets),
+    ));
+    let is_template =
+        between.len() <= MOST_WORDS_BETWEEN && between.iter().all(|word| targets.is_function_word(word));
+    let class = is_template.then(|| Template { is_swapped, between: between.join(" ") });
+    Some(Example { features, class, weight: pair.probability })
+}
+
+/// Returns the target positions from the lowest bit of `links` that is set to the highest.
+fn aligned_stretch(links: u16) -> Range<usize> {
+    links.trailing_zeros() as usize..(u16::BITS - links.leading_zeros()) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::testing::{sighting, targets_after};
+
+    #[test]
+    fn an_entry_shows_its_order_and_the_words_between() {
+        let targets = targets_after("de");
+        let template = |target, links| {
+            example(&sighting("wine glass", target, links), &targets).map(|example| example.class)
+        };
+
+        let swapped = Template { is_swapped: true, between: "de".into() };
+        assert_eq!(template("copa de vino", [0b100, 0b001]), Some(Some(swapped)));
+        assert_eq!(template("copa grande vino", [0b100, 0b001]), Some(None));
+        assert_eq!(template("copa de vino", [0b101, 0b010]), None);
+    }
 }

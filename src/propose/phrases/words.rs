@@ -9,8 +9,6 @@ use crate::lexicon::entries::TableEntries;
 use crate::lexicon::{Candidate, Origin, Reason, TableOption, Usage};
 use crate::text::tokens;
 
-/// A word that was seen more often gains nothing from guesses.
-pub const RARE_COUNT: f32 = 100.0;
 const GUESSES: usize = 6;
 /// With a lower floor than this, guesses would only cost time.
 const LEAST_CONFIDENCE: f32 = 0.02;
@@ -60,7 +58,7 @@ impl Composer<'_> {
         let framed = self.scales.best(&framed, OF_WORD.kept, f32::INFINITY, is_new);
         options.extend(framed.iter().map(|piece| option(piece, Origin::Frame)));
         let arm = |piece: Piece| Arm {
-            role: Arc::new(self.phrasing.templates.role(word, &piece.text, self.scales.targets)),
+            role: Arc::new(self.phrasing.templates.profile(word, &piece.text, self.scales.targets)),
             piece,
             opener: word,
         };
@@ -148,7 +146,7 @@ impl Composer<'_> {
             let frames = self
                 .phrasing
                 .frames
-                .odds(word, core)
+                .log_odds(word, core)
                 .into_iter()
                 .map(|(class, odds)| (self.frame_words[class].each_ref().map(Option::as_ref), odds));
             for (frame, odds) in frames

@@ -1,0 +1,219 @@
+//! Augments a system for whole texts, and writes the result into a folder.
+//!
+//! The steps are: check that the outputs can be written, read the texts, survey the table, build the
+//! lexicon, refit the word penalty if there is a dev set, and write the tables, the ini and the review
+//! sheet. The files appear together or not at all.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::builder::LexiconBuilder;
+use super::built_lexicon::BuiltLexicon;
+use super::review::Review;
+use super::scope::Scope;
+use super::settings::{Augmentation, Augmenting};
+use super::summary::Augmented;
+use super::texts::{self, Texts};
+use crate::error::{Error, Result, quoted};
+use crate::formats;
+use crate::formats::lexicon::LexiconFiles;
+use crate::io::{Folder, Output, is_rereadable, protect_inputs, require_files};
+use crate::jobs::find::Extent;
+use crate::lexicon::Authority;
+use crate::moses::corpus::Corpus;
+use crate::moses::gather::Gathering;
+use crate::moses::write::{Destination, Form, Writer};
+use crate::progress::Progress;
+use crate::propose::Model;
+use crate::text::listed;
+
+/// The file that lists the termbases' entries which are not used, if there are any.
+const DROPPED_TERMS: &str = "dropped-terms.tsv";
+
+/// Writes to `folder` a copy of a system that has options for the gaps that `texts` show in it.
+pub fn augment(
+    job: &Augmenting,
+    texts: &[PathBuf],
+    folder: &Path,
+    seed: u64,
+    progress: &dyn Progress,
+) -> Result<Augmented> {
+    // With a dev set there is still the word penalty to refit.
+    if job.dev.dev_source.is_none() {
+        job.require_translations()?;
+    }
+    Augmentation { job, system: Arc::new(job.system.require()?), seed, progress }.run(texts, folder)
+}
+
+impl Augmentation<'_> {
+    pub fn run(&self, text_paths: &[PathBuf], folder: &Path) -> Result<Augmented> {
+        let Self { job, ref system, progress, .. } = *self;
+        let (folder, mut destination) = self.claim_outputs(text_paths, folder)?;
+        let is_markup = destination.form == Form::Markup;
+        let model = job.model.as_deref().map(Model::open).transpose()?;
+        let scope = Scope::of(job, model.as_ref(), system, is_markup, progress);
+
+        let Texts { lines_by_text, counts } = Texts::read(text_paths, system, is_markup, progress)?;
+        let lines: Vec<&str> = lines_by_text.iter().flatten().map(String::as_str).collect();
+        let token_count = counts.tokens();
+
+        // The survey keeps the entries of the text's phrases, if anything is to be built from them. The
+        // table that forces terms needs copies of the user's entries that already obey a term.
+        let lexicons = LexiconFiles::open(&job.lexicon)?;
+        let has_terms = !job.terms.is_empty() || lexicons.has_terms();
+        let copies_entries =
+            has_terms && !is_markup && system.ini.is_some() && system.lack_of_phrases().is_none();
+        let needs_corpus = job.layout.filter || scope.uses_model || copies_entries;
+        let corpus = needs_corpus.then(|| Corpus::new(&lines, &system.syntax));
+        let is_in_text =
+            |source: &str| corpus.as_ref().is_some_and(|corpus| corpus.can_use(source, &system.syntax));
+        let gathering = Gathering {
+            wanted: scope.uses_model.then_some(&is_in_text),
+            kept_whole: copies_entries.then_some(&is_in_text),
+            ..Gathering::default()
+        };
+
+        let (mut builder, words) = LexiconBuilder::new(self, model, scope, counts, lexicons, gathering)?;
+        let mut built = builder.build(&lines, words, progress)?;
+        self.check_forbidden(destination.form, &mut built)?;
+        built.terms.tell(builder.proposer.user(), progress);
+        self.note_unused_rows(&builder, &mut built);
+        self.note_unused_words_to_keep(&builder, &built, &lines);
+        let review_round = builder.last_review + 1;
+        let (survey, dropped_terms) = builder.into_survey();
+        let word_penalty = self.refit_length(&survey.vocabulary)?;
+
+        // Markup is a new text, which has no byte-order mark.
+        if !is_markup {
+            built.tokens.extend(texts::gaps_after_byte_order_marks(
+                text_paths,
+                &built.gaps,
+                system,
+                progress,
+            )?);
+        }
+        destination.make_room(system, &built.lexicon);
+        let writer = Writer {
+            system,
+            survey: &survey,
+            destination: &destination,
+            texts: &lines_by_text,
+            filter: if job.layout.filter { corpus.as_ref() } else { None },
+            word_penalty: word_penalty.map(|[_, new]| new),
+            progress,
+        };
+        let tokens: Vec<&str> = built.tokens.iter().map(String::as_str).collect();
+        let (entries, mut outputs) = writer.write(&tokens, &built.lexicon)?;
+        let dropped_terms_path = (!dropped_terms.is_empty()).then(|| folder.join(DROPPED_TERMS));
+        if let Some(path) = &dropped_terms_path {
+            outputs.insert(0, Output::filled(path, |output| dropped_terms.write(output))?);
+        }
+
+        self.note_replaced_ini(&destination);
+        match &job.review {
+            Some(path) => Review::new(path, &built, &lines, &system.syntax, review_round)
+                .publish_after(&folder, outputs)?,
+            None => folder.publish(outputs)?,
+        }
+        Ok(Augmented {
+            extent: Extent::of(&built.gaps, &built.proposals, token_count),
+            entries,
+            word_penalty,
+            files: destination.files().chain(&dropped_terms_path).chain(&job.review).cloned().collect(),
+            marked: destination.marked,
+            tally: built.tally,
+        })
+    }
+
+    /// Opens the output folder and names its files. If they could not be written, this fails before any work is done.
+    fn claim_outputs(&self, texts: &[PathBuf], folder: &Path) -> Result<(Folder, Destination)> {
+        let Self { job, ref system, .. } = *self;
+        let paths = job.paths();
+        require_files(&paths)?;
+        if job.dev.dev_source.is_none() && job.dev.dev_reference.is_some() {
+            return Err(Error::call("a dev set's reference needs its source", "give --dev-source too"));
+        }
+        if job.dev.dev_source.is_some()
+            && let Some(pipe) = paths.iter().find(|path| !is_rereadable(path))
+        {
+            return Err(Error::in_file(
+                pipe,
+                "this is a pipe, but refitting the length reads it twice",
+                "name a file",
+            ));
+        }
+
+        let inputs = [&paths, texts, &system.files()].concat();
+        let folder = Folder::open(folder, "augment", &inputs)?;
+        let destination = Destination::new(&folder, &job.layout, system, texts)?;
+        if let Some(review) = &job.review {
+            if std::path::absolute(review).is_ok_and(|review| destination.files().any(|file| *file == review))
+            {
+                let problem = format!("two files would be written to {}", review.display());
+                return Err(Error::call(problem, "name another file for --review"));
+            }
+            protect_inputs(review, &inputs)?;
+            formats::review::claim(review, &|_, _| true)?;
+        }
+        Ok((folder, destination))
+    }
+
+    /// Fails if a known word has only forbidden targets, and its entries cannot be taken out of the table.
+    fn check_forbidden(&self, form: Form, built: &mut BuiltLexicon) -> Result<()> {
+        let terms: Vec<String> = built.terms.only_forbidding().map(quoted).collect();
+        let can_remove_entries = form == Form::Merged && self.system.used_tables().count() <= 1;
+        if !terms.is_empty() && !can_remove_entries {
+            let problem = format!(
+                "these terms have only forbidden targets, which can be taken only out of a single, merged table: {}",
+                listed(terms.into_iter())
+            );
+            return Err(Error::job(
+                problem,
+                "give each a target too, or use --form merged with the text table",
+            ));
+        }
+        built.terms.enforce_forbidding();
+        Ok(())
+    }
+
+    /// Tells the user which rows of the lexicons, terms and corrections have no effect, and why.
+    fn note_unused_rows(&self, builder: &LexiconBuilder, built: &mut BuiltLexicon) {
+        for (reason, source, target) in
+            builder.proposer.user().unmatched(&built.gaps, &builder.survey.vocabulary)
+        {
+            built.unused_rows.add(reason, source, target);
+        }
+        for note in built.unused_rows.notes() {
+            self.progress.note(&note);
+        }
+    }
+
+    /// Tells the user if the list to keep has less effect than they may expect.
+    fn note_unused_words_to_keep(&self, builder: &LexiconBuilder, built: &BuiltLexicon, lines: &[&str]) {
+        let kept_gaps =
+            built.proposed_gaps().filter(|(_, proposal)| proposal.authority == Authority::KeepList);
+        let kept: Vec<&str> = kept_gaps.map(|(gap, _)| gap.word.as_str()).collect();
+        if self.job.keep.is_some() && kept.is_empty() {
+            self.progress.note("nothing in the text is on the list to keep");
+        }
+
+        let words = lines.iter().flat_map(|line| self.system.syntax.words(line));
+        let translated = builder.proposer.user().known_words_of_unused_phrases(&kept, words);
+        if !translated.is_empty() {
+            self.progress.note(&format!(
+                "the list to keep has these known words only inside phrases, so they are translated; give each a line of its own: {}",
+                listed(translated.into_iter().map(quoted))
+            ));
+        }
+    }
+
+    /// An ini names its tables by absolute paths, so a copy of an earlier result still points into this folder.
+    fn note_replaced_ini(&self, destination: &Destination) {
+        if let Some(ini) = destination.ini.as_ref().filter(|ini| ini.exists()) {
+            self.progress.note(&format!(
+                "{} is replaced; if the earlier result was copied to another folder, correct the paths in the copy's ini, or Moses will run it with the new tables",
+                ini.display()
+            ));
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Counts, for the summary, what became of the gaps, and which of the user's rows had no effect.
+
+use std::collections::BTreeMap;
+
+use crate::error::quoted;
+use crate::lexicon::{Authority, Class, Origin, Proposal, Reason, TableOption};
+use crate::text::counted;
+
+/// A translation counts as confident if it is right more often than this.
+const CONFIDENT: f32 = 1.0 / 3.0;
+
+/// The summary's sections on words, in the order in which they are printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Section {
+    Forced,
+    FromLexicon,
+    FromModel,
+    Kept,
+    LeftByUser,
+    LeftByClass,
+    NotFound,
+    Rejected,
+}
+
+/// The counts that the summary of `augment` shows.
+#[derive(Debug, Default)]
+pub struct Tally {
+    /// Whether the job has a model. Without one, the summary says nothing of confidences.
+    pub has_model: bool,
+    /// How many words had each outcome, by its section and its text.
+    outcomes: BTreeMap<(Section, String), usize>,
+    /// How many unknown words have a model's guess as their first option.
+    pub first_guesses: usize,
+    /// The sum of those guesses' confidences.
+    pub confidence_of_first_guesses: f32,
+    /// How many unknown words have a confident translation.
+    pub confident_words: usize,
+    /// How many rare words have new options.
+    pub rare_words: usize,
+    /// How many words have options with a frame.
+    pub framed_words: usize,
+    /// How many spans have composed options.
+    pub spans: usize,
+}
+
+impl Tally {
+    /// Returns each outcome's text, and how many words had it.
+    pub fn outcomes(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.outcomes.iter().map(|((_, outcome), &words)| (outcome.as_str(), words))
+    }
+
+    /// Counts one source by the kinds of its options that compete with the table.
+    pub fn add_competing(&mut self, options: &[TableOption]) {
+        let has = |origin: Origin| usize::from(options.iter().any(|option| option.origin == origin));
+        self.rare_words += has(Origin::Rare);
+        self.framed_words += has(Origin::Frame);
+        self.spans += has(Origin::Phrase);
+    }
+
+    /// Counts what became of one word. `has_targets_left_out` tells that the system could not be given some of its targets.
+    pub fn add_outcome(&mut self, proposal: &Proposal, options: &[TableOption], has_targets_left_out: bool) {
+        let outcome = match outcome_by_options(proposal, options, has_targets_left_out) {
+            Some((section, text)) => (section, text.to_owned()),
+            None => outcome_of_untranslated(proposal),
+        };
+        *self.outcomes.entry(outcome).or_default() += 1;
+    }
+
+    /// Counts how confident the model is of one unknown word.
+    pub fn add_confidence(&mut self, proposal: &Proposal, options: &[TableOption]) {
+        if proposal.authority == Authority::Model
+            && let Some(first) = options.first().filter(|first| !first.is_copy())
+        {
+            self.first_guesses += 1;
+            self.confidence_of_first_guesses += first.confidence;
+        }
+        let is_confident =
+            proposal.candidates.first().is_some_and(|best| !best.is_copy() && best.confidence > CONFIDENT);
+        self.confident_words += usize::from(is_confident && is_translated(options));
+    }
+}
+
+/// Returns the outcome of a word that is translated, or that the user has asked to leave alone.
+fn outcome_by_options(
+    proposal: &Proposal,
+    options: &[TableOption],
+    has_targets_left_out: bool,
+) -> Option<(Section, &'static str)> {
+    let Proposal { authority, class, .. } = *proposal;
+    if let Some(forced) = options.iter().find(|option| option.is_forced()) {
+        return Some(match forced.origin {
+            Origin::Correction => (Section::Forced, "given their corrections"),
+            Origin::Keep if authority != Authority::Termbase => {
+                (Section::Kept, "left alone: on the list to keep")
+            }
+            _ => (Section::Forced, "given their terms"),
+        });
+    }
+    match authority {
+        Authority::Model if is_translated(options) => {
+            Some((Section::FromModel, "given options from the model"))
+        }
+        _ if is_translated(options) => Some((Section::FromLexicon, "given options from the lexicon")),
+        // The user did give a translation, so it is not their wish that the word is left.
+        _ if has_targets_left_out => None,
+        Authority::Correction(_) => Some((Section::LeftByUser, "left alone: as the reviewer says")),
+        Authority::EarlierRun | Authority::Lexicon if class == Class::Content => {
+            Some((Section::LeftByUser, "left alone: as the lexicon says"))
+        }
+        _ => None,
+    }
+}
+
+/// Says why any other word has no translation.
+fn outcome_of_untranslated(proposal: &Proposal) -> (Section, String) {
+    let by_class = |plural: &str| (Section::LeftByClass, format!("left alone: {plural}"));
+    match proposal.class {
+        Class::Name => by_class("names"),
+        Class::Number => by_class("numbers"),
+        Class::Function => by_class("function words"),
+        Class::Other => by_class("symbols and addresses"),
+        Class::Content => match reason_against_best_guess(proposal) {
+            Some(reason) => (Section::Rejected, format!("left alone, the best guess rejected: {reason}")),
+            None => (Section::NotFound, "left alone: no translation found".to_owned()),
+        },
+    }
+}
+
+/// Returns why the best guess was rejected, if it was likelier than the copy.
+fn reason_against_best_guess(proposal: &Proposal) -> Option<Reason> {
+    let copy = proposal.candidates.iter().find(|candidate| candidate.is_copy());
+    let copy_confidence = copy.map_or(0.0, |copy| copy.confidence);
+    let likelier = proposal.rejected.iter().filter(|(candidate, _)| candidate.confidence > copy_confidence);
+    let best = likelier.max_by(|(one, _), (other, _)| one.confidence.total_cmp(&other.confidence));
+    best.map(|&(_, reason)| reason)
+}
+
+fn is_translated(options: &[TableOption]) -> bool {
+    options.iter().any(|option| option.is_usable() && !matches!(option.origin, Origin::Copy | Origin::Keep))
+}
+
+/// The user's rows that have no effect. For each reason, it has their number and the first as an example.
+#[derive(Default)]
+pub struct UnusedRows(BTreeMap<Reason, (usize, String)>);
+
+impl UnusedRows {
+    pub fn add(&mut self, reason: Reason, source: &str, target: &str) {
+        let (count, _) =
+            self.0.entry(reason).or_insert_with(|| (0, format!("{} = {}", quoted(source), quoted(target))));
+        *count += 1;
+    }
+
+    /// Returns one note for each reason.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(reason, (count, example))| {
+            let rows = counted(*count, "row");
+            format!("left out {rows} of the lexicons, terms or corrections, such as {example}: {reason}")
+        })
+    }
+}

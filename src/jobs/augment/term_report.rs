@@ -1,0 +1,98 @@
+//! Counts what became of the user's terms in a text, and tells the user.
+//!
+//! The notes say how many terms matched, and list the words that only resemble a term, since the user
+//! may want terms for those too.
+
+use std::collections::BTreeMap;
+
+use crate::error::quoted;
+use crate::lexicon::Authority;
+use crate::progress::Progress;
+use crate::propose::UserInstructions;
+use crate::terms::Likeness;
+use crate::text::{counted, listed};
+
+/// A stream remembers no more near matches than this, so that its memory stays level.
+const MOST_NEAR_MATCHES: usize = 1000;
+
+/// What became of the terms in a text.
+#[derive(Default)]
+pub struct TermReport {
+    /// How often each term is enforced, by its source in the termbase.
+    enforced: BTreeMap<String, usize>,
+    /// The known words and spans whose term has only forbidden targets, each with that term and its count.
+    /// Only a merged table can enforce these, by leaving entries out.
+    only_forbidding: BTreeMap<String, (String, usize)>,
+    /// The term that each span nearly matched, by the way in which they are alike and the span's text.
+    near_matches: BTreeMap<(Likeness, String), String>,
+}
+
+impl TermReport {
+    pub fn add_enforced(&mut self, term: String, uses: usize) {
+        *self.enforced.entry(term).or_default() += uses;
+    }
+
+    /// Records that a known `word` has matched a term with only forbidden targets.
+    pub fn add_only_forbidding(&mut self, word: &str, term: String, uses: usize) {
+        self.only_forbidding.insert(word.to_owned(), (term, uses));
+    }
+
+    pub fn add_near_match(&mut self, likeness: Likeness, text: String, term: &str) {
+        self.near_matches.insert((likeness, text), term.to_owned());
+    }
+
+    /// Returns the words whose forbidden targets can be ruled out only by taking entries out of the table.
+    pub fn only_forbidding(&self) -> impl Iterator<Item = &String> {
+        self.only_forbidding.keys()
+    }
+
+    /// Counts those words' terms as enforced. Call this if the output is a merged table.
+    pub fn enforce_forbidding(&mut self) {
+        for (term, uses) in std::mem::take(&mut self.only_forbidding).into_values() {
+            self.add_enforced(term, uses);
+        }
+    }
+
+    /// Adds the report on one more line of a stream.
+    pub fn add(&mut self, line: Self) {
+        for (term, uses) in line.enforced {
+            self.add_enforced(term, uses);
+        }
+        if self.near_matches.len() < MOST_NEAR_MATCHES {
+            self.near_matches.extend(line.near_matches);
+        }
+    }
+
+    /// Gives the report as notes.
+    pub fn tell(&self, user: &UserInstructions, progress: &dyn Progress) {
+        let term_count = user.terms().iter().filter(|term| term.authority == Authority::Termbase).count();
+        if term_count > 0 {
+            let mut note = format!(
+                "{} of {} matched, {} in all",
+                self.enforced.len(),
+                counted(term_count, "term"),
+                counted(self.enforced.values().sum(), "time")
+            );
+            if !self.enforced.is_empty() {
+                note += &format!(": {}", listed(self.enforced.keys().map(quoted)));
+            }
+            progress.note(&note);
+        }
+
+        let headings = [
+            (
+                Likeness::DoubtfulForm,
+                "these may be inflected forms of terms, and would need terms of their own",
+            ),
+            (Likeness::OtherWord, "these differ from terms in their case, and are taken for other words"),
+        ];
+        for (likeness, heading) in headings {
+            let matches = self.near_matches.iter().filter(|((found, _), _)| *found == likeness);
+            let shown: Vec<String> =
+                matches.map(|((_, text), term)| format!("{} for {}", quoted(text), quoted(term))).collect();
+            if !shown.is_empty() {
+                progress.note(&format!("{heading}: {}", listed(shown.into_iter())));
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The reasons why a candidate, or a row of the user's, is not used.
+//!
+//! The summary and the review sheet print them. Each variant's text, below, says what it means.
+
+use std::fmt;
+
+/// Why a candidate or a user's row is not used. Notes list the reasons in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    Kept,
+    Corrected,
+    HasTerm,
+    Withheld,
+    NotSelected,
+    Reserved,
+    OtherDigits,
+    NoQuantity,
+    MixedScripts,
+    Doubtful,
+    AsLikelyKept,
+    NeverCopied,
+    Blocked,
+    Offensive,
+    Name,
+    CommonWord,
+    Code,
+    FunctionWord,
+    Invented,
+    DropsPart,
+    DropsAffix,
+    Uncounted,
+    Opposite,
+    Unsupported,
+    AttachedMark,
+    Encoding,
+    OverLimit,
+    Swapped,
+    OtherSpelling,
+    Known,
+    NotInText,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Kept => "the word is on the list to keep",
+            Self::Corrected => "a later correction replaces it",
+            Self::HasTerm => "the termbase has a term for the word",
+            Self::Withheld => "a lexicon, a termbase or a dictionary rules it out",
+            Self::NotSelected => "words of this class are not translated",
+            Self::Reserved => "the target is one of Moses' own tokens, or has a control character",
+            Self::OtherDigits => "it has other digits",
+            Self::NoQuantity => "the number may be a version, a section or a time",
+            Self::MixedScripts => "it mixes scripts",
+            Self::Doubtful => "the confidence is under --min-confidence",
+            Self::AsLikelyKept => "the word may as well be right as it is",
+            Self::NeverCopied => "the table knows the word, and never leaves it as it is",
+            Self::Blocked => "it is on the list to block",
+            Self::Offensive => "it may be a slur or an obscenity",
+            Self::Name => "a title or a first name stands before the word",
+            Self::CommonWord => "it makes a common word of a name",
+            Self::Code => "a code, an address or a unit stays whole",
+            Self::FunctionWord => "it is a bare function word",
+            Self::Invented => "the target language has no such word",
+            Self::DropsPart => "it translates only a part of the word",
+            Self::DropsAffix => "it drops an affix, such as a negation",
+            Self::Uncounted => "it does not translate the word's numeral",
+            Self::Opposite => "its opposite fits as well",
+            Self::Unsupported => "it is likelier wrong than right, and rests on a vector alone or may lack a negation",
+            Self::AttachedMark => {
+                "a mark is attached to a word; give each translation a row of its own, with spaces around its punctuation"
+            }
+            Self::Encoding => "the system's encoding lacks one of its letters",
+            Self::OverLimit => "-k allows no more options",
+            Self::Swapped => "the target is an unknown word, so the columns seem swapped",
+            Self::OtherSpelling => "the text's own spelling of the source has rows too",
+            Self::Known => "phrases and known words get no new entries, unless they come by --terms",
+            Self::NotInText => "the source is not in the text, or not among its unknown words",
+        })
+    }
+}
