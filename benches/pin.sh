@@ -33,6 +33,15 @@ done
 "$lexfill" evaluate --model both.model "$demo/dictionary.tsv" > both.evaluated
 "$lexfill" decode -f both/moses.ini -n-best-list best 3 < "$demo/test.de" > after
 "$lexfill" compare --reference "$demo/test.en" "$demo/test.de" after --source "$demo/test.de" --lexicon both/lexicon.tsv --json > scores
+"$lexfill" compare --reference "$demo/test.en" "$demo/test.de" after --source "$demo/test.de" --lexicon both/lexicon.tsv --html page.html > compared
+for flags in "" "-f text" "-f latex" "--sentence-level -m bleu" "--confidence -tok intl"; do
+  read -ra words <<< "$flags"
+  "$lexfill" score "$demo/test.en" -i after -m bleu chrf ter "${words[@]}" >> scored
+done
+"$lexfill" score "$demo/test.en" -i "$demo/test.de" after -m bleu chrf --paired-bs -f text >> scored
+"$lexfill" run "$demo/../../configs/demo.toml" -o experiment > experiment.out
+cp experiment/report.html report.html
+rm -r experiment
 
 printf 'Markt\tbazaar\nMarkt\tmarket\tforbidden\nTee mit Honig\thoney tea\nKind\tkid\n' > terms.tsv
 printf 'Kirche\nGosling\n' > keep
