@@ -1,4 +1,7 @@
-//! The classes of unknown words, and those that a word's form alone decides.
+//! Sorts unknown words into classes, so that users can choose which kinds of word get translations.
+//!
+//! Spelling alone shows that "23,4" is a number, "n't" a function word and "a1.txt" an address.
+//! Telling a name from a content word takes a model, and is done in `propose/names/`.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -8,16 +11,29 @@ use regex::Regex;
 use crate::language::StopWords;
 use crate::text::is_letter;
 
-/// `'s`, `n't`, `l'`, `dell'`.
+/// A token with a digit is still a word if it has this many letters in a row. So "1990er" and "3rd"
+/// are numbers, but "25-jährige" is a word.
+const LETTERS_OF_A_WORD: usize = 3;
+
+/// Matches the clitics that a tokeniser splits off at an apostrophe: `'s`, `n't`, `l'`, `dell'`.
 static CLITIC: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)^(['’]\pL{1,3}|n['’]t|\pL{1,4}['’])$").expect("a valid pattern"));
-/// Web and mail addresses, file names, paths, flags, handles, tags and markup.
+
+/// Matches the tokens that are meant for computers, such as addresses and file names.
 static CODE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"://|\w\w\.\pL[\pL\d]+(\.|$)|\w/[\w.-]+/|^[#/]|^--?\pL|[@<>\[\]{}=\\_]")
-        .expect("a valid pattern")
+    let alternatives = [
+        r"://",                     // a URL
+        r"\w\w\.\pL[\pL\d]+(\.|$)", // a domain or a file name
+        r"\w/[\w.-]+/",             // a path with several folders
+        r"^[#/]",                   // a hashtag or an absolute path
+        r"^--?\pL",                 // a command-line flag
+        r"[@<>\[\]{}=\\_]",         // a mail address, a handle, markup or an identifier
+    ];
+    Regex::new(&alternatives.join("|")).expect("a valid pattern")
 });
 
-/// The kind of an unknown word.
+/// The class of an unknown word.
+// The variants' comments are the texts of `--help`.
 #[derive(
     Clone,
     Copy,
@@ -48,18 +64,22 @@ pub enum Class {
 }
 
 impl Class {
-    /// The class of a word that is neither a name nor a content word.
+    /// Finds the class that the word's spelling shows. Returns `None` for a name or a content word.
     pub(crate) fn by_form(word: &str, stop_words: &StopWords) -> Option<Self> {
-        let longest_run =
-            word.split(|character| !is_letter(character)).map(|run| run.chars().count()).max().unwrap_or(0);
         let has_digit = word.contains(|character: char| character.is_numeric() && !character.is_alphabetic());
-        match word {
-            _ if CODE.is_match(word) => Some(Self::Other),
-            // "1990er" and "3rd" are numbers, but "25-jährige" is a word.
-            _ if has_digit && longest_run < 3 => Some(Self::Number),
-            _ if !word.contains(char::is_alphabetic) => Some(Self::Other),
-            _ if CLITIC.is_match(word) || stop_words.contains(word) => Some(Self::Function),
-            _ => None,
+        let mut letter_runs = word.split(|character| !is_letter(character));
+        let has_word = letter_runs.any(|run| run.chars().count() >= LETTERS_OF_A_WORD);
+
+        if CODE.is_match(word) {
+            Some(Self::Other)
+        } else if has_digit && !has_word {
+            Some(Self::Number)
+        } else if !word.contains(char::is_alphabetic) {
+            Some(Self::Other)
+        } else if CLITIC.is_match(word) || stop_words.contains(word) {
+            Some(Self::Function)
+        } else {
+            None
         }
     }
 }
@@ -76,7 +96,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn classes_by_form() {
+    fn spelling_decides_all_classes_but_names_and_content_words() {
         let english = crate::language::Language::english().stop_words();
         for (words, class) in [
             ("23,4 1990er 3rd ½ ٢٠٢٠ 10:30", Some(Number)),
@@ -84,7 +104,9 @@ mod tests {
             ("... § | http://a.b/1 me@example.org nord-werk.de a1.txt --help #tag \u{301}", Some(Other)),
             ("25-jährige research WHO O'Neill हिन्दी தமிழ் cafe\u{301} 一起 e-mail", None),
         ] {
-            words.split(' ').for_each(|word| assert_eq!(Class::by_form(word, &english), class, "{word}"));
+            for word in words.split(' ') {
+                assert_eq!(Class::by_form(word, &english), class, "{word}");
+            }
         }
     }
 }

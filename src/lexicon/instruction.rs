@@ -1,54 +1,66 @@
-//! What the user states about a word or a phrase, whichever file it comes from.
+//! The one type for all that the user states about a word or a phrase.
+//!
+//! A termbase's entry, a lexicon's rows for one source, a correction in a review sheet and a line of
+//! the list to keep are each read as an [`Instruction`]. It has a source, the options for it, a rule
+//! for where it applies, and an [`Authority`]. Where several are about the same words,
+//! `propose/user/precedence.rs` picks the winner by their authorities.
 
 use super::{Origin, TableOption};
 
-/// Who has a say in a translation. The later ones win over the earlier ones.
+/// Who has a say in a translation. Later variants win over earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Authority {
     /// The system's own entries, which stand wherever nobody else has anything to say.
     System,
+    /// The candidates that lexfill's model proposes in this run.
     Model,
     /// The rows that lexfill wrote into a lexicon in an earlier run.
     EarlierRun,
     /// The user's own rows in a lexicon.
     Lexicon,
+    /// The entries of a termbase (`--terms`).
     Termbase,
+    /// The list of words to leave untranslated (`--keep`).
     KeepList,
-    /// A round of corrections. Later rounds have higher numbers.
+    /// A round of corrections from a review sheet. Later rounds have higher numbers.
     Correction(usize),
 }
 
-/// Which spans of a text an instruction is about.
+/// The rule for which words of a text an instruction is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Matching {
-    /// Those spelled just like its source.
+    /// The words must be spelled exactly like the instruction's source.
     Exact,
-    /// Those too, and unknown words in another case.
+    /// Like `Exact`, but an unknown word may also differ from the source in its case.
     AnyCaseIfUnknown,
-    /// Its source in any tokenisation, and as a termbase's rule for case allows.
+    /// The source is found as a term: in any tokenisation, and in the cases that the rule allows.
     Term(CaseRule),
 }
 
-/// What a termbase says about a term's case. Of several statements, the last of these holds.
+/// What a termbase says about a term's case. If it says several things, the later variant holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CaseRule {
-    /// Any case matches, unless it makes another word.
+    /// Any case matches, unless it makes another word, as "may" is beside "May".
     #[default]
     Unstated,
+    /// Any case matches.
     Insensitive,
+    /// Only the term's own case matches.
     Sensitive,
 }
 
+/// What one of the user's files states about the translation of one word or phrase.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Instruction {
-    /// Plain text.
+    /// The source word or phrase, as plain text without Moses' escapes.
     pub source: String,
     pub authority: Authority,
     pub matching: Matching,
-    /// Best first. The withheld ones are ruled out. A correction without any option withdraws all
-    /// that lexfill offered.
+    /// The targets, best first. A withheld option (with the score 0) rules its target out. A
+    /// correction without any option withdraws all that lexfill offered.
     pub options: Vec<TableOption>,
-    /// Review sheets of format 2 have no record of what they showed, so their choices may be edits or not.
+    /// Whether this is a row of a review sheet that the reviewer may not have edited. Sheets of
+    /// format 2 do not record what lexfill wrote into them, so that has to be guessed later.
     pub may_be_untouched: bool,
 }
 
@@ -57,12 +69,13 @@ impl Instruction {
         Self { source, authority, matching, options, may_be_untouched: false }
     }
 
-    /// For a word or a phrase that is never translated.
+    /// Makes the instruction to leave a word or a phrase untranslated.
     pub fn to_keep(source: String, authority: Authority, case: CaseRule) -> Self {
-        let itself = TableOption::stated(&source, Origin::Keep);
-        Self::new(source, authority, Matching::Term(case), vec![itself])
+        let unchanged = TableOption::stated(&source, Origin::Keep);
+        Self::new(source, authority, Matching::Term(case), vec![unchanged])
     }
 
+    /// Whether the instruction says to leave its source untranslated.
     pub fn is_kept(&self) -> bool {
         self.options.first().is_some_and(|option| option.origin == Origin::Keep)
     }
@@ -72,7 +85,8 @@ impl Instruction {
         self.options.iter().filter(|option| option.is_usable())
     }
 
-    /// Whether it holds for words that the table knows, and for phrases.
+    /// Whether the instruction also holds for phrases and for words that the table knows. Otherwise
+    /// it holds only for unknown words.
     pub fn overrules_table(&self) -> bool {
         self.authority >= Authority::Termbase || self.options.iter().any(|option| option.origin.is_forced())
     }

@@ -1,40 +1,50 @@
-//! Finds given phrases in sentences, and settles which one holds where several overlap.
+//! Finds given phrases in sentences, and decides which one wins where several overlap.
+//!
+//! The phrases are matched word for word, exactly as they are spelled. Given "cell" and "cell range",
+//! the sentence "a cell range" has an occurrence of each, and the longer one wins. Of two that are
+//! equally long, the first in alphabetical order wins, and not the leftmost: a phrase table can
+//! prefer one phrase to another, but knows nothing of positions in a sentence.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
 use foldhash::HashMap;
 
-/// Phrases with a value for each. Their words have single spaces between them.
+use crate::sort;
+
+/// A map from phrases to values that can find its phrases in a sentence. A phrase is one or more
+/// words with single spaces between them.
 pub struct Spans<T> {
     values: HashMap<String, T>,
-    /// For each first word, the length of the longest phrase that starts with it.
-    longest: HashMap<String, usize>,
+    /// For each word that starts a phrase, the number of words in the longest such phrase.
+    longest_by_first_word: HashMap<String, usize>,
 }
 
-/// A place in a sentence where one of the phrases stands.
+/// One occurrence of a phrase in a sentence.
 pub struct Occurrence<'a, T> {
+    /// The positions of the phrase's words in the sentence.
     pub span: Range<usize>,
     pub phrase: &'a str,
+    /// The value that the map has for the phrase.
     pub value: &'a T,
 }
 
 impl<T> Default for Spans<T> {
     fn default() -> Self {
-        Self::from_iter([])
+        Self { values: HashMap::default(), longest_by_first_word: HashMap::default() }
     }
 }
 
 impl<T> FromIterator<(String, T)> for Spans<T> {
     fn from_iter<I: IntoIterator<Item = (String, T)>>(phrases: I) -> Self {
         let values: HashMap<String, T> = phrases.into_iter().collect();
-        let mut longest = HashMap::<String, usize>::default();
+        let mut longest_by_first_word = HashMap::<String, usize>::default();
         for phrase in values.keys() {
             let first_word = phrase.split(' ').next().unwrap_or_default();
-            let length = longest.entry(first_word.to_owned()).or_default();
-            *length = phrase.split(' ').count().max(*length);
+            let longest = longest_by_first_word.entry(first_word.to_owned()).or_default();
+            *longest = phrase.split(' ').count().max(*longest);
         }
-        Self { values, longest }
+        Self { values, longest_by_first_word }
     }
 }
 
@@ -51,55 +61,62 @@ impl<T> Spans<T> {
         self.values.get_mut(phrase)
     }
 
+    /// The phrases with their values, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
         self.values.iter().map(|(phrase, value)| (phrase.as_str(), value))
     }
 
-    /// All of them, also those that overlap.
+    /// Finds all occurrences of the phrases in a sentence, from left to right, including overlapping ones.
     pub fn occurrences(&self, words: &[impl AsRef<str>]) -> Vec<Occurrence<'_, T>> {
-        let mut found = Vec::new();
+        let mut occurrences = Vec::new();
         for (start, first_word) in words.iter().enumerate() {
-            let Some(&longest) = self.longest.get(first_word.as_ref()) else { continue };
+            let Some(&longest) = self.longest_by_first_word.get(first_word.as_ref()) else { continue };
             let mut text = String::new();
             for end in start + 1..=words.len().min(start + longest) {
                 text.push_str(words[end - 1].as_ref());
                 if let Some((phrase, value)) = self.values.get_key_value(&text) {
-                    found.push(Occurrence { span: start..end, phrase, value });
+                    occurrences.push(Occurrence { span: start..end, phrase, value });
                 }
                 text.push(' ');
             }
         }
-        found
+        occurrences
     }
 
-    /// The occurrences that [`keep_longest`] keeps.
+    /// Finds the occurrences in a sentence that remain once [`keep_longest`] has settled all overlaps.
     pub fn winners(&self, words: &[impl AsRef<str>]) -> Vec<Occurrence<'_, T>> {
-        keep_longest(self.occurrences(words), words, |found| found.span.clone())
+        keep_longest(self.occurrences(words), words, |occurrence| occurrence.span.clone())
     }
 }
 
-/// Of two spans that overlap, keeps the longer one. Of two that are equally long, it keeps the first
-/// in alphabetical order: a phrase table can hold a rule about phrases, but none about places.
-/// The result is in this order of precedence.
+/// Selects items that do not overlap, where `span` says which of a sentence's `words` an item covers.
+/// It takes the items in the order of [`precedence`], drops each that overlaps one taken before, and
+/// returns the rest in that order.
 pub fn keep_longest<T>(
-    mut items: Vec<T>,
+    items: Vec<T>,
     words: &[impl AsRef<str>],
     span: impl Fn(&T) -> Range<usize>,
 ) -> Vec<T> {
-    items.sort_by_cached_key(|item| precedence(words[span(item)].iter().map(AsRef::as_ref)));
-    let mut is_taken = vec![false; words.len()];
-    items.retain(|item| {
-        let places = &mut is_taken[span(item)];
-        let is_free = !places.contains(&true);
-        if is_free {
-            places.fill(true);
+    let mut keyed_items = Vec::with_capacity(items.len());
+    for item in items {
+        keyed_items.push((precedence(words[span(&item)].iter().map(AsRef::as_ref)), item));
+    }
+    sort::by(&mut keyed_items, |(key, _), (other_key, _)| key.cmp(other_key));
+
+    let mut is_word_taken = vec![false; words.len()];
+    let mut kept = Vec::new();
+    for (_, item) in keyed_items {
+        let covered = &mut is_word_taken[span(&item)];
+        if !covered.contains(&true) {
+            covered.fill(true);
+            kept.push(item);
         }
-        is_free
-    });
-    items
+    }
+    kept
 }
 
-/// A key under which the phrase that wins an overlap comes first.
+/// A phrase's sort key, under which the phrase that wins an overlap comes first: the longer one, and
+/// then the first in alphabetical order.
 pub fn precedence<'a>(words: impl Iterator<Item = &'a str>) -> (Reverse<usize>, Vec<&'a str>) {
     let words: Vec<&str> = words.collect();
     (Reverse(words.len()), words)
@@ -111,12 +128,12 @@ mod tests {
 
     #[test]
     fn the_longer_phrase_wins_and_then_the_first_in_the_alphabet() {
-        let spans: Spans<()> =
+        let phrases: Spans<()> =
             ["a", "c b", "b a", "x y z", "z a"].into_iter().map(|phrase| (phrase.to_owned(), ())).collect();
         let words = ["c", "b", "a", "x", "y", "z", "a"];
-        assert_eq!(spans.occurrences(&words).len(), 6);
+        assert_eq!(phrases.occurrences(&words).len(), 6);
         let winners: Vec<_> =
-            spans.winners(&words).into_iter().map(|found| (found.phrase, found.span)).collect();
+            phrases.winners(&words).into_iter().map(|found| (found.phrase, found.span)).collect();
         assert_eq!(winners, [("x y z", 3..6), ("b a", 1..3), ("a", 6..7)]);
     }
 }

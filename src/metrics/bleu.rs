@@ -1,13 +1,43 @@
-//! BLEU (Papineni et al. 2002), with the smoothings of Chen and Cherry (2014).
+//! Computes BLEU (Papineni et al. 2002) as sacreBLEU does.
+//!
+//! BLEU is the geometric mean of four precisions: the shares of the hypothesis' unigrams, bigrams,
+//! trigrams and 4-grams that a reference has too. If the hypothesis is shorter than the reference,
+//! the mean is multiplied by the brevity penalty, exp(1 − reference length / hypothesis length).
+//!
+//! Against "a b c d e f", the hypothesis "a b c e f" has the precisions 5/5, 3/4, 1/3 and 0/2. A zero
+//! would make the whole score zero, so [`Smoothing`] turns it into 0.5/2. The mean is then 0.5, the
+//! brevity penalty exp(1 − 6/5) = 0.82, and the score 40.9.
+
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::ngrams::{count_all, count_matches, symbol};
-use super::{Metric, Setting, Tokenizer, case_setting, yes_or_no};
+use super::metric::Metric;
+use super::ngrams::{count_matches, count_ngrams, word_symbol};
+use super::signature::{Setting, case_setting, yes_or_no};
+use super::tokenizer::Tokenizer;
 
-const ORDER: usize = 4;
+/// The length of the longest n-grams that BLEU counts.
+const MAX_ORDER: usize = 4;
+/// The part of a sentence's counts that holds the number of matches for each order.
+const MATCHES: Range<usize> = 0..MAX_ORDER;
+/// The part that holds the number of the hypothesis' n-grams for each order.
+const NGRAMS: Range<usize> = MAX_ORDER..2 * MAX_ORDER;
+/// The index of the last count: the length of the reference that is closest to the hypothesis' length.
+const REFERENCE_LENGTH: usize = 2 * MAX_ORDER;
 
-/// What BLEU makes of an order of n-grams without a match.
+/// The number of matches that [`Smoothing::Floor`] assumes by default.
+const DEFAULT_FLOOR: f64 = 0.1;
+/// The k that [`Smoothing::AddK`] adds by default.
+const DEFAULT_ADDED_COUNT: f64 = 1.0;
+/// A low guess at a word's length with its space, for reserving room for a line's words.
+const BYTES_PER_WORD: usize = 3;
+
+/// How BLEU treats an order of n-grams that has no match (Chen and Cherry 2014).
+///
+/// `Exp` assumes 1/2 of a match for the first such order, 1/4 for the second, and so on. `Floor`
+/// assumes a fixed number of matches. `AddK` adds k to the matches and to the n-grams of all orders
+/// but the first. The variants' own comments are the texts of `--help`.
 #[derive(
     Clone,
     Copy,
@@ -34,76 +64,113 @@ pub enum Smoothing {
     None,
 }
 
-/// Its counts are each order's matches, then its n-grams, then the closest reference's length.
+/// The BLEU metric, with its settings.
 #[derive(Clone, Copy, Default)]
 pub struct Bleu {
     pub tokenizer: Tokenizer,
+    /// Whether the texts are lower-cased first.
     pub is_lower_case: bool,
     pub smoothing: Smoothing,
+    /// The floor of [`Smoothing::Floor`] or the k of [`Smoothing::AddK`], if it is not the default.
     pub smoothing_value: Option<f64>,
-    /// Orders that the text is too short for are left out, as single sentences need.
+    /// Whether the mean leaves out the orders that the hypothesis is too short for, which sacreBLEU
+    /// calls "effective order". Without it, a sentence of three words always scores zero.
     pub is_effective: bool,
 }
 
-/// What a score is made of.
-pub struct Parts {
-    /// In percent, for the orders that count.
+/// The values that a BLEU score is computed from, and that are printed beside it.
+struct Components {
+    /// The smoothed precisions in percent, unigrams first. The list ends before the first order
+    /// without any n-gram, and is empty if not even a word matches.
     precisions: Vec<f64>,
-    brevity: f64,
-    length: f64,
+    brevity_penalty: f64,
+    hypothesis_length: f64,
     reference_length: f64,
 }
 
 impl Bleu {
-    fn smoothing_value(&self) -> Option<f64> {
+    /// The smoothing's parameter, or `None` if this kind of smoothing has none.
+    fn smoothing_parameter(&self) -> Option<f64> {
         match self.smoothing {
-            Smoothing::Floor => self.smoothing_value.or(Some(0.1)),
-            Smoothing::AddK => self.smoothing_value.or(Some(1.0)),
+            Smoothing::Floor => self.smoothing_value.or(Some(DEFAULT_FLOOR)),
+            Smoothing::AddK => self.smoothing_value.or(Some(DEFAULT_ADDED_COUNT)),
             Smoothing::Exp | Smoothing::None => None,
         }
     }
 
-    fn parts(&self, counts: &[f64]) -> Parts {
-        let (length, reference_length, value) =
-            (counts[ORDER], counts[2 * ORDER], self.smoothing_value().unwrap_or(0.0));
-        let mut halvings = 1.0;
-        let precision = |n: usize| {
-            let added = if self.smoothing == Smoothing::AddK && n > 0 { value } else { 0.0 };
-            let (matches, ngrams) = (counts[n] + added, counts[ORDER + n] + added);
-            halvings *= if matches == 0.0 { 2.0 } else { 1.0 };
-            (ngrams > 0.0 && counts[0] > 0.0).then(|| match self.smoothing {
-                Smoothing::Exp if matches == 0.0 => 100.0 / (halvings * ngrams),
-                Smoothing::Floor if matches == 0.0 => 100.0 * value / ngrams,
-                _ => 100.0 * matches / ngrams,
-            })
-        };
-        let brevity = if length < reference_length { (1.0 - reference_length / length).exp() } else { 1.0 };
-        Parts { precisions: (0..ORDER).map_while(precision).collect(), brevity, length, reference_length }
+    /// Tokenises a line, and gives a symbol for each of its words.
+    fn symbols(&self, line: &str) -> Vec<u64> {
+        let line = if self.is_lower_case { &line.to_lowercase() } else { line };
+        let mut symbols = Vec::with_capacity(line.len() / BYTES_PER_WORD);
+        self.tokenizer.for_each_word(line, |word| symbols.push(word_symbol(word)));
+        symbols
     }
 
-    /// As Moses' multi-bleu.perl prints it.
+    fn components(&self, counts: &[f64]) -> Components {
+        let hypothesis_length = counts[NGRAMS.start];
+        let reference_length = counts[REFERENCE_LENGTH];
+        let brevity_penalty = if hypothesis_length < reference_length {
+            (1.0 - reference_length / hypothesis_length).exp()
+        } else {
+            1.0
+        };
+        let precisions = self.precisions(&counts[MATCHES], &counts[NGRAMS]);
+        Components { precisions, brevity_penalty, hypothesis_length, reference_length }
+    }
+
+    /// Computes [`Components::precisions`] from each order's numbers of matches and of n-grams.
+    fn precisions(&self, matches_by_order: &[f64], ngrams_by_order: &[f64]) -> Vec<f64> {
+        let mut precisions = Vec::new();
+        if matches_by_order[0] <= 0.0 {
+            return precisions;
+        }
+
+        let parameter = self.smoothing_parameter().unwrap_or(0.0);
+        let mut exp_divisor = 1.0;
+        for index in 0..MAX_ORDER {
+            let added = if self.smoothing == Smoothing::AddK && index > 0 { parameter } else { 0.0 };
+            let matches = matches_by_order[index] + added;
+            let ngrams = ngrams_by_order[index] + added;
+            let has_ngrams = ngrams > 0.0;
+            if !has_ngrams {
+                break;
+            }
+            precisions.push(match self.smoothing {
+                Smoothing::Exp if matches == 0.0 => {
+                    exp_divisor *= 2.0;
+                    100.0 / (exp_divisor * ngrams)
+                }
+                Smoothing::Floor if matches == 0.0 => 100.0 * parameter / ngrams,
+                _ => 100.0 * matches / ngrams,
+            });
+        }
+        precisions
+    }
+
+    /// Formats the score and its components as Moses' multi-bleu.perl prints them.
     pub fn multi_bleu_line(&self, counts: &[f64]) -> String {
-        let parts = self.parts(counts);
-        let Parts { brevity, length, reference_length, .. } = parts;
+        let components = self.components(counts);
         format!(
-            "BLEU = {:.2}, {} (BP={brevity:.3}, ratio={:.3}, hyp_len={length}, ref_len={reference_length})",
+            "BLEU = {:.2}, {} (BP={:.3}, ratio={:.3}, hyp_len={}, ref_len={})",
             self.score(counts),
-            parts.shown_precisions(),
-            parts.ratio()
+            components.formatted_precisions(),
+            components.brevity_penalty,
+            components.length_ratio(),
+            components.hypothesis_length,
+            components.reference_length
         )
     }
 }
 
-impl Parts {
-    fn shown_precisions(&self) -> String {
-        (0..ORDER)
-            .map(|n| format!("{:.1}", self.precisions.get(n).unwrap_or(&0.0)))
-            .collect::<Vec<_>>()
-            .join("/")
+impl Components {
+    /// Formats all four precisions, as in `100.0/75.0/33.3/25.0`. A missing one is shown as zero.
+    fn formatted_precisions(&self) -> String {
+        let formatted = |index: usize| format!("{:.1}", self.precisions.get(index).unwrap_or(&0.0));
+        (0..MAX_ORDER).map(formatted).collect::<Vec<_>>().join("/")
     }
 
-    fn ratio(&self) -> f64 {
-        if self.reference_length > 0.0 { self.length / self.reference_length } else { 0.0 }
+    fn length_ratio(&self) -> f64 {
+        if self.reference_length > 0.0 { self.hypothesis_length / self.reference_length } else { 0.0 }
     }
 }
 
@@ -113,56 +180,52 @@ impl Metric for Bleu {
     }
 
     fn settings(&self) -> Vec<Setting> {
-        let value = self.smoothing_value().map(|value| format!("[{value:.2}]")).unwrap_or_default();
-        let (smoothing, tokenizer) = (<&str>::from(self.smoothing), self.tokenizer.name());
+        let smoothing: &str = self.smoothing.into();
+        let parameter = self.smoothing_parameter().map(|value| format!("[{value:.2}]")).unwrap_or_default();
         vec![
             case_setting(self.is_lower_case),
             ("eff", "e", yes_or_no(self.is_effective)),
-            ("tok", "tok", tokenizer.into()),
-            ("smooth", "s", format!("{smoothing}{value}")),
+            ("tok", "tok", self.tokenizer.name().into()),
+            ("smooth", "s", format!("{smoothing}{parameter}")),
         ]
     }
 
     fn width(&self) -> usize {
-        2 * ORDER + 1
+        REFERENCE_LENGTH + 1
     }
 
     fn count(&self, hypothesis: &str, references: &[&str], counts: &mut [f64]) {
-        let symbols = |line: &str| {
-            let (lower_case, mut symbols) =
-                (self.is_lower_case.then(|| line.to_lowercase()), Vec::with_capacity(line.len() / 3));
-            self.tokenizer
-                .for_each_word(lower_case.as_deref().unwrap_or(line), |word| symbols.push(symbol(word)));
-            symbols
-        };
-        let (hypothesis, references) =
-            (symbols(hypothesis), references.iter().copied().map(symbols).collect::<Vec<_>>());
-        count_matches(&hypothesis, &references, &mut counts[..ORDER]);
-        count_all(hypothesis.len(), &mut counts[ORDER..2 * ORDER]);
-        counts[2 * ORDER] = references
-            .iter()
-            .map(Vec::len)
-            .min_by_key(|&length| (length.abs_diff(hypothesis.len()), length))
-            .unwrap_or(0) as f64;
+        let hypothesis = self.symbols(hypothesis);
+        let references: Vec<Vec<u64>> = references.iter().map(|line| self.symbols(line)).collect();
+        count_matches(&hypothesis, &references, &mut counts[MATCHES]);
+        count_ngrams(hypothesis.len(), &mut counts[NGRAMS]);
+
+        // Of two references that are equally close in length, the shorter one counts.
+        let lengths = references.iter().map(Vec::len);
+        let closest_length = lengths.min_by_key(|&length| (length.abs_diff(hypothesis.len()), length));
+        counts[REFERENCE_LENGTH] = closest_length.unwrap_or(0) as f64;
     }
 
     fn score(&self, counts: &[f64]) -> f64 {
-        let Parts { precisions, brevity, .. } = self.parts(counts);
-        if precisions.is_empty() || (precisions.len() < ORDER && !self.is_effective) {
+        let Components { precisions, brevity_penalty, .. } = self.components(counts);
+        if precisions.is_empty() || (precisions.len() < MAX_ORDER && !self.is_effective) {
             return 0.0;
         }
-        let mean = precisions.iter().map(|precision| precision.ln()).sum::<f64>() / precisions.len() as f64;
+        let log_sum: f64 = precisions.iter().map(|precision| precision.ln()).sum();
+        let geometric_mean = (log_sum / precisions.len() as f64).exp();
         // Rounding would lift a perfect score above 100.
-        (brevity * mean.exp()).min(100.0)
+        (brevity_penalty * geometric_mean).min(100.0)
     }
 
     fn details(&self, counts: &[f64]) -> Option<String> {
-        let parts = self.parts(counts);
-        let Parts { brevity, length, reference_length, .. } = parts;
+        let components = self.components(counts);
         Some(format!(
-            "{} (BP = {brevity:.3} ratio = {:.3} hyp_len = {length} ref_len = {reference_length})",
-            parts.shown_precisions(),
-            parts.ratio()
+            "{} (BP = {:.3} ratio = {:.3} hyp_len = {} ref_len = {})",
+            components.formatted_precisions(),
+            components.brevity_penalty,
+            components.length_ratio(),
+            components.hypothesis_length,
+            components.reference_length
         ))
     }
 }
@@ -170,12 +233,19 @@ impl Metric for Bleu {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::metrics::score_of;
+    use crate::metrics::metric::score_of;
 
     #[test]
-    fn by_arithmetic() {
-        // 5/5, 3/4, 1/3 and a smoothed 0.5/2, for five words against six.
+    fn the_score_is_the_mean_precision_times_the_brevity_penalty() {
+        // The precisions are 5/5, 3/4, 1/3 and a smoothed 0.5/2, for five words against six.
         let score = score_of(&Bleu::default(), "a b c e f", &["a b c d e f"]);
         assert!((score - 100.0 * (-0.2f64).exp() * 0.0625f64.powf(0.25)).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_short_sentence_scores_only_with_effective_order() {
+        assert_eq!(score_of(&Bleu::default(), "a b c", &["a b c"]), 0.0);
+        let effective = Bleu { is_effective: true, ..Bleu::default() };
+        assert!((score_of(&effective, "a b c", &["a b c"]) - 100.0).abs() < 1e-9);
     }
 }

@@ -1,64 +1,82 @@
-//! METEOR as NLTK has it: the parameters of Lavie and Agarwal (2007), a greedy alignment by
-//! exact form, stem and synonym, and the mean of the sentences' scores.
+//! Computes METEOR as NLTK does, with the parameters of Lavie and Agarwal (2007).
+//!
+//! The words of the hypothesis are aligned greedily to those of the reference, in three stages: equal
+//! words, words with equal stems, and synonyms. The score is a harmonic mean of the alignment's
+//! precision and recall, less a penalty for the number of chunks. A chunk is a run of aligned words
+//! that are neighbours in both sentences. A test set's score is the mean of its sentences' scores.
+//!
+//! Against "the cat sleeps", all of "the cats sleep" is aligned, in one chunk. Precision and recall
+//! are 1, the penalty is 0.5 · (1/3)³, and so the score is 98.1 percent.
 
 use std::borrow::Cow;
+use std::hash::Hash;
 
 use foldhash::{HashMap, HashSet};
 use frostem::Stemmer;
 
-use super::{Metric, Setting, Tokenizer, case_setting};
+use super::metric::Metric;
+use super::signature::{Setting, case_setting};
+use super::tokenizer::Tokenizer;
 use crate::language::Language;
 
+/// The weight of recall in the harmonic mean. Precision has the rest.
 const ALPHA: f64 = 0.9;
+/// The penalty grows with this power of the number of chunks per aligned word.
 const BETA: i32 = 3;
+/// The largest share of the score that the penalty can take.
 const GAMMA: f64 = 0.5;
 
-struct Word {
-    form: String,
+/// A word of a hypothesis or a reference.
+struct StemmedWord {
+    lower_case: String,
     stem: String,
 }
 
-/// Its counts are the sum of the sentences' scores, and their number.
+/// The METEOR metric for one target language. A sentence's two counts are its score and 1, so that
+/// their sums give the mean score.
 pub struct Meteor {
     tokenizer: Tokenizer,
     language: Language,
+    /// The language's Snowball stemmer. Without one, each word is its own stem.
     stemmer: Option<Stemmer>,
-    /// The sets that each word is in. By stem, since that is all that the stage before leaves of a word.
-    synonyms: HashMap<String, Vec<usize>>,
+    /// For each stem, the indices of the synonym sets that have a word with it. The keys are stems
+    /// because in NLTK the stage of synonyms sees only the stems that the stage before it made.
+    synonym_sets_by_stem: HashMap<String, Vec<usize>>,
 }
 
 impl Meteor {
-    /// Each of `synonym_sets` lists words that mean the same.
+    /// Each of the `synonym_sets` lists words that mean the same. There may be none.
     pub fn new(tokenizer: Tokenizer, language: Language, synonym_sets: &[Vec<String>]) -> Self {
-        let mut meteor =
-            Self { tokenizer, stemmer: language.stemmer(), language, synonyms: HashMap::default() };
-        for (number, set) in synonym_sets.iter().enumerate() {
+        let stemmer = language.stemmer();
+        let mut meteor = Self { tokenizer, language, stemmer, synonym_sets_by_stem: HashMap::default() };
+        for (index, set) in synonym_sets.iter().enumerate() {
             let stems: HashSet<String> =
                 set.iter().map(|word| meteor.stem(&word.to_lowercase()).into_owned()).collect();
-            stems.into_iter().for_each(|stem| meteor.synonyms.entry(stem).or_default().push(number));
+            for stem in stems {
+                meteor.synonym_sets_by_stem.entry(stem).or_default().push(index);
+            }
         }
         meteor
     }
 
-    fn stages(&self) -> String {
-        let stem = if self.stemmer.is_some() {
-            format!("+stem(snowball-{})", self.language.code())
-        } else {
-            String::new()
-        };
-        let synonym = if self.synonyms.is_empty() {
-            String::new()
-        } else {
-            format!("+synonym({} words)", self.synonyms.len())
-        };
-        format!("exact{stem}{synonym}")
+    /// Names the stages in use for the signature, as in `exact+stem(snowball-en)`.
+    fn describe_stages(&self) -> String {
+        let mut stages = String::from("exact");
+        if self.stemmer.is_some() {
+            stages += &format!("+stem(snowball-{})", self.language.code());
+        }
+        if !self.synonym_sets_by_stem.is_empty() {
+            stages += &format!("+synonym({} words)", self.synonym_sets_by_stem.len());
+        }
+        stages
     }
 
-    fn words(&self, line: &str) -> Vec<Word> {
+    fn words(&self, line: &str) -> Vec<StemmedWord> {
         let mut words = Vec::new();
         self.tokenizer.for_each_word(line, |word| {
-            let form = word.to_lowercase();
-            words.push(Word { stem: self.stem(&form).into_owned(), form });
+            let lower_case = word.to_lowercase();
+            let stem = self.stem(&lower_case).into_owned();
+            words.push(StemmedWord { lower_case, stem });
         });
         words
     }
@@ -67,25 +85,36 @@ impl Meteor {
         self.stemmer.as_ref().map_or(word.into(), |stemmer| stemmer.stem(word))
     }
 
-    fn of_pair(&self, hypothesis: &[Word], reference: &[Word]) -> f64 {
-        let mut links = vec![None; hypothesis.len()];
-        link(&mut links, hypothesis, reference, |word| [&word.form]);
-        link(&mut links, hypothesis, reference, |word| [&word.stem]);
-        if !self.synonyms.is_empty() {
-            link(&mut links, hypothesis, reference, |word| {
-                self.synonyms.get(&word.stem).into_iter().flatten()
+    /// For each word of the hypothesis, finds the position of the reference word that it is aligned to.
+    fn align(&self, hypothesis: &[StemmedWord], reference: &[StemmedWord]) -> Vec<Option<usize>> {
+        let mut alignment = vec![None; hypothesis.len()];
+        align_stage(&mut alignment, hypothesis, reference, |word| [&word.lower_case]);
+        align_stage(&mut alignment, hypothesis, reference, |word| [&word.stem]);
+        if !self.synonym_sets_by_stem.is_empty() {
+            align_stage(&mut alignment, hypothesis, reference, |word| {
+                self.synonym_sets_by_stem.get(&word.stem).into_iter().flatten()
             });
         }
-        let matches = links.iter().flatten().count() as f64;
+        alignment
+    }
+
+    /// Scores a hypothesis against one reference, from 0 to 1.
+    fn sentence_score(&self, hypothesis: &[StemmedWord], reference: &[StemmedWord]) -> f64 {
+        let alignment = self.align(hypothesis, reference);
+        let matches = alignment.iter().flatten().count() as f64;
         if matches == 0.0 {
             return 0.0;
         }
-        let joined =
-            links.windows(2).filter(|pair| pair[0].is_some_and(|first| pair[1] == Some(first + 1))).count()
-                as f64;
-        let (precision, recall) = (matches / hypothesis.len() as f64, matches / reference.len() as f64);
-        let mean = precision * recall / (ALPHA * precision + (1.0 - ALPHA) * recall);
-        mean * (1.0 - GAMMA * ((matches - joined) / matches).powi(BETA))
+
+        let precision = matches / hypothesis.len() as f64;
+        let recall = matches / reference.len() as f64;
+        let harmonic_mean = precision * recall / (ALPHA * precision + (1.0 - ALPHA) * recall);
+
+        let continues_chunk =
+            |pair: &&[Option<usize>]| pair[0].is_some_and(|first| pair[1] == Some(first + 1));
+        let chunks = matches - alignment.windows(2).filter(continues_chunk).count() as f64;
+        let penalty = GAMMA * (chunks / matches).powi(BETA);
+        harmonic_mean * (1.0 - penalty)
     }
 }
 
@@ -95,15 +124,16 @@ impl Metric for Meteor {
     }
 
     fn settings(&self) -> Vec<Setting> {
-        let own = [
-            ("tok", self.tokenizer.name().into()),
-            ("variant", "nltk".into()),
-            ("stages", self.stages()),
-            ("alpha", ALPHA.to_string()),
-            ("beta", BETA.to_string()),
-            ("gamma", GAMMA.to_string()),
-        ];
-        [case_setting(true)].into_iter().chain(own.map(|(name, value)| (name, name, value))).collect()
+        let setting = |name: &'static str, value: String| (name, name, value);
+        vec![
+            case_setting(true),
+            setting("tok", self.tokenizer.name().into()),
+            setting("variant", "nltk".into()),
+            setting("stages", self.describe_stages()),
+            setting("alpha", ALPHA.to_string()),
+            setting("beta", BETA.to_string()),
+            setting("gamma", GAMMA.to_string()),
+        ]
     }
 
     fn width(&self) -> usize {
@@ -112,38 +142,56 @@ impl Metric for Meteor {
 
     fn count(&self, hypothesis: &str, references: &[&str], counts: &mut [f64]) {
         let hypothesis = self.words(hypothesis);
-        counts.copy_from_slice(&[
-            references.iter().map(|line| self.of_pair(&hypothesis, &self.words(line))).fold(0.0, f64::max),
-            1.0,
-        ]);
+        let mut best_score = 0.0_f64;
+        for reference in references {
+            best_score = best_score.max(self.sentence_score(&hypothesis, &self.words(reference)));
+        }
+        counts.copy_from_slice(&[best_score, 1.0]);
     }
 
     fn score(&self, counts: &[f64]) -> f64 {
-        100.0 * counts[0] / counts[1].max(1.0)
+        let score_sum = counts[0];
+        let sentences = counts[1];
+        100.0 * score_sum / sentences.max(1.0)
     }
 }
 
-/// From the last word back, links each free word to the last free reference word that shares a key.
-fn link<'a, Keys: IntoIterator<Item: std::hash::Hash + Eq>>(
-    links: &mut [Option<usize>],
-    hypothesis: &'a [Word],
-    reference: &'a [Word],
-    keys: impl Fn(&'a Word) -> Keys,
+/// Runs one stage of the alignment, in which two words match if they share one of their `keys`.
+/// Like NLTK, it goes backwards through the hypothesis' unaligned words, and gives each the last
+/// unaligned reference word that matches.
+fn align_stage<'a, Keys: IntoIterator<Item: Hash + Eq>>(
+    alignment: &mut [Option<usize>],
+    hypothesis: &'a [StemmedWord],
+    reference: &'a [StemmedWord],
+    keys: impl Fn(&'a StemmedWord) -> Keys,
 ) {
     let mut is_taken = vec![false; reference.len()];
-    links.iter().flatten().for_each(|&at| is_taken[at] = true);
-    let mut places = HashMap::<_, Vec<usize>>::default();
-    for (at, word) in reference.iter().enumerate().filter(|&(at, _)| !is_taken[at]) {
-        keys(word).into_iter().for_each(|key| places.entry(key).or_default().push(at));
+    for &position in alignment.iter().flatten() {
+        is_taken[position] = true;
     }
-    for (word, link) in hypothesis.iter().zip(links).rev().filter(|(_, link)| link.is_none()) {
-        let last_free = |key| {
-            let places = places.get_mut(&key)?;
-            while places.pop_if(|at| is_taken[*at]).is_some() {}
-            places.last().copied()
+
+    let mut positions_by_key = HashMap::<_, Vec<usize>>::default();
+    for (position, word) in reference.iter().enumerate() {
+        if !is_taken[position] {
+            for key in keys(word) {
+                positions_by_key.entry(key).or_default().push(position);
+            }
+        }
+    }
+
+    for (word, aligned_to) in hypothesis.iter().zip(alignment).rev() {
+        if aligned_to.is_some() {
+            continue;
+        }
+        let last_free_position = |key| {
+            let positions = positions_by_key.get_mut(&key)?;
+            while positions.pop_if(|position| is_taken[*position]).is_some() {}
+            positions.last().copied()
         };
-        *link = keys(word).into_iter().filter_map(last_free).max();
-        link.inspect(|at| is_taken[*at] = true);
+        *aligned_to = keys(word).into_iter().filter_map(last_free_position).max();
+        if let Some(position) = *aligned_to {
+            is_taken[position] = true;
+        }
     }
 }
 
@@ -154,11 +202,12 @@ mod tests {
     fn score(hypothesis: &str, reference: &str) -> f64 {
         let meteor =
             Meteor::new(Tokenizer::None, Language::english(), &[vec!["houses".into(), "Home".into()]]);
-        meteor.of_pair(&meteor.words(hypothesis), &meteor.words(reference))
+        meteor.sentence_score(&meteor.words(hypothesis), &meteor.words(reference))
     }
 
     #[test]
     fn every_stage_matches() {
+        // Four matches in one chunk have the penalty 0.5 · (1/4)³.
         assert_eq!(score("The cats house sleeps", "the cat home sleeps"), 1.0 - 0.5 / 64.0);
     }
 

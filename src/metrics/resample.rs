@@ -1,109 +1,155 @@
-//! Paired bootstrap resampling (Koehn 2004) and approximate randomisation (Riezler and Maxwell
-//! 2005), with sacreBLEU's form of the p-value.
+//! Estimates how far chance could move a score, and whether two systems really differ.
+//!
+//! Both methods take the systems' [`Counts`] for each sentence, and follow sacreBLEU:
+//!
+//! - Paired bootstrap resampling (Koehn 2004) draws many test sets of the original size from the
+//!   sentences, with replacement, and scores every system on each. The middle 95% of a system's
+//!   scores are its confidence interval.
+//! - Approximate randomisation (Riezler and Maxwell 2005) swaps random sentences between two
+//!   systems, and sees how often their scores then differ by as much as they really do.
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Counts, Metric};
+use super::counts::Counts;
+use super::metric::Metric;
+use crate::{parallel, sort};
 
+/// The number of test sets that the bootstrap draws by default.
 pub const RESAMPLES: usize = 1000;
+/// A 95% interval leaves out one in this many samples at each end.
+const SAMPLES_PER_OUTLIER: usize = 40;
 
-/// A score, and how far chance could move it.
+/// A score with its confidence interval, and the significance of its difference from the baseline.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
-    /// On the whole test set.
+    /// The score on the whole test set.
     pub score: f64,
-    /// The lower end of the 95% interval.
+    /// The lower end of the 95% confidence interval.
     pub low: f64,
-    /// Its upper end.
+    /// The upper end of the 95% confidence interval.
     pub high: f64,
-    /// How likely chance is to give such a difference from the baseline; `None` for that itself.
+    /// The p-value: how likely chance alone is to give such a difference from the baseline. The
+    /// baseline itself has `None`.
     pub p: Option<f64>,
 }
 
-/// For each system, the first being the baseline: its estimate, and the mean of its resampled scores.
+/// Runs the paired bootstrap. The first of the `systems` is the baseline. Returns each system's
+/// estimate, together with the mean of its scores on the drawn test sets.
 pub fn bootstrap(
     metric: &dyn Metric,
     systems: &[Counts],
     resamples: usize,
     seed: u64,
 ) -> Vec<(Estimate, f64)> {
-    let sentences = systems.first().map_or(0, Counts::sentences);
-    let samples = trials(resamples, seed, |random| -> Vec<f64> {
-        // In order of sentence, so that a large test set is read straight through.
-        let mut times = vec![0_usize; sentences];
-        (0..sentences).for_each(|_| times[random.random_range(0..sentences as u32) as usize] += 1);
-        let drawn: Vec<usize> =
-            times.iter().enumerate().flat_map(|(line, &times)| std::iter::repeat_n(line, times)).collect();
-        systems.iter().map(|counts| metric.score(&counts.sum(drawn.iter().copied()))).collect()
+    let Some(baseline) = systems.first() else { return Vec::new() };
+    let baseline_score = metric.score(&baseline.total());
+    // Each sample holds the scores of all systems on one drawn test set.
+    let samples: Vec<Vec<f64>> = parallel::map(0..resamples, |trial| {
+        let lines = draw_lines(baseline.sentences(), &mut random_for_trial(seed, trial));
+        systems.iter().map(|counts| metric.score(&counts.sum(lines.iter().copied()))).collect()
     });
-    let scores: Vec<f64> = systems.iter().map(|counts| metric.score(&counts.total())).collect();
-    let estimate = |(system, &score): (usize, &f64)| {
-        let mut sorted: Vec<f64> = samples.iter().map(|sample| sample[system]).collect();
-        sorted.sort_by(f64::total_cmp);
-        // Centring the gaps shows what they would be between equal systems.
-        let gaps: Vec<f64> = samples.iter().map(|sample| (sample[system] - sample[0]).abs()).collect();
-        let usual = mean(&gaps);
-        let p = (system > 0).then(|| p_value(gaps.iter().map(|gap| gap - usual), (score - scores[0]).abs()));
-        (
-            Estimate { score, low: sorted[resamples / 40], high: sorted[resamples - 1 - resamples / 40], p },
-            mean(&sorted),
-        )
-    };
-    scores.iter().enumerate().map(estimate).collect()
-}
 
-/// The p-value, by swapping the two systems' sentences at random.
-pub fn randomise(metric: &dyn Metric, [baseline, system]: [&Counts; 2], count: usize, seed: u64) -> f64 {
-    let differing: Vec<usize> =
-        (0..system.sentences()).filter(|&line| system.sentence(line) != baseline.sentence(line)).collect();
-    let totals = [baseline.total(), system.total()];
-    let gap = |swapped: &[usize]| {
-        let parts = [baseline, system].map(|counts| counts.sum(swapped.iter().copied()));
-        let score = |own: usize| {
-            metric.score(
-                &(0..system.width)
-                    .map(|at| totals[own][at] - parts[own][at] + parts[1 - own][at])
-                    .collect::<Vec<_>>(),
-            )
+    let outliers = resamples / SAMPLES_PER_OUTLIER;
+    let mut estimates = Vec::new();
+    for (system, counts) in systems.iter().enumerate() {
+        let score = metric.score(&counts.total());
+        let mut sampled_scores: Vec<f64> = samples.iter().map(|sample| sample[system]).collect();
+        sort::by(&mut sampled_scores, f64::total_cmp);
+        let estimate = Estimate {
+            score,
+            low: sampled_scores[outliers],
+            high: sampled_scores[resamples - 1 - outliers],
+            p: (system > 0).then(|| bootstrap_p_value(&samples, system, (score - baseline_score).abs())),
         };
-        (score(0) - score(1)).abs()
-    };
-    let gaps = trials(count, seed, |random| {
-        gap(&differing.iter().copied().filter(|_| random.random()).collect::<Vec<_>>())
-    });
-    p_value(gaps.into_iter(), gap(&[]))
+        estimates.push((estimate, mean(&sampled_scores)));
+    }
+    estimates
 }
 
-fn trials<T: Send>(count: usize, seed: u64, trial: impl Fn(&mut ChaCha8Rng) -> T + Sync) -> Vec<T> {
-    let seeded = |stream: usize| {
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
-        random.set_stream(stream as u64);
-        trial(&mut random)
+/// Draws as many lines as there are `sentences`, with replacement. They are returned in ascending
+/// order, so that the counts of a large test set are read straight through.
+fn draw_lines(sentences: usize, random: &mut ChaCha8Rng) -> Vec<usize> {
+    let mut times_drawn = vec![0_usize; sentences];
+    for _ in 0..sentences {
+        times_drawn[random.random_range(0..sentences as u32) as usize] += 1;
+    }
+    let mut lines = Vec::with_capacity(sentences);
+    for (line, &times) in times_drawn.iter().enumerate() {
+        lines.extend(std::iter::repeat_n(line, times));
+    }
+    lines
+}
+
+/// The p-value of the `observed` difference between the scores of a system and of the baseline.
+fn bootstrap_p_value(samples: &[Vec<f64>], system: usize, observed: f64) -> f64 {
+    let mut differences: Vec<f64> = samples.iter().map(|sample| (sample[system] - sample[0]).abs()).collect();
+    // Centring the differences on zero shows what they would be between equally good systems.
+    let mean_difference = mean(&differences);
+    for difference in &mut differences {
+        *difference -= mean_difference;
+    }
+    p_value(&differences, observed)
+}
+
+/// Runs approximate randomisation, and returns the p-value of the difference between two systems.
+pub fn randomise(metric: &dyn Metric, [baseline, system]: [&Counts; 2], trials: usize, seed: u64) -> f64 {
+    let baseline_total = baseline.total();
+    let system_total = system.total();
+    let difference_after_swapping = |lines: &[usize]| {
+        let from_baseline = baseline.sum(lines.iter().copied());
+        let from_system = system.sum(lines.iter().copied());
+        let baseline_score = metric.score(&exchange(&baseline_total, &from_baseline, &from_system));
+        let system_score = metric.score(&exchange(&system_total, &from_system, &from_baseline));
+        (baseline_score - system_score).abs()
     };
-    (0..count).into_par_iter().map(seeded).collect()
+
+    let differing_lines: Vec<usize> =
+        (0..system.sentences()).filter(|&line| system.sentence(line) != baseline.sentence(line)).collect();
+    let differences = parallel::map(0..trials, |trial| {
+        let mut random = random_for_trial(seed, trial);
+        let swapped: Vec<usize> =
+            differing_lines.iter().copied().filter(|_| random.random::<bool>()).collect();
+        difference_after_swapping(&swapped)
+    });
+    p_value(&differences, difference_after_swapping(&[]))
+}
+
+/// A system's total counts after it has given some sentences away and received others.
+fn exchange(total: &[f64], given: &[f64], received: &[f64]) -> Vec<f64> {
+    (0..total.len()).map(|index| total[index] - given[index] + received[index]).collect()
+}
+
+/// Each trial has its own stream of random numbers, so results do not depend on the number of threads.
+fn random_for_trial(seed: u64, trial: usize) -> ChaCha8Rng {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    random.set_stream(trial as u64);
+    random
 }
 
 fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// A gap as large as the observed one counts, so that equal systems do not differ significantly.
-fn p_value(gaps: impl ExactSizeIterator<Item = f64>, observed: f64) -> f64 {
-    let count = gaps.len();
-    (gaps.filter(|&gap| gap >= observed).count() + 1) as f64 / (count + 1) as f64
+/// The share of chance `differences` that reach the `observed` one, with 1 added to both numbers as
+/// in sacreBLEU. An equal difference counts, so that identical systems do not differ significantly.
+fn p_value(differences: &[f64], observed: f64) -> f64 {
+    let as_large = differences.iter().filter(|&&difference| difference >= observed).count();
+    (as_large + 1) as f64 / (differences.len() + 1) as f64
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::metrics::Ter;
+    use crate::metrics::{Ter, Text};
 
-    /// Of sentences with one word, of which so many are wrong.
+    /// TER's counts for a test set of one-word sentences, of which the first few are `wrong`.
     fn system(sentences: usize, wrong: usize) -> Counts {
-        Counts { width: 2, values: (0..sentences).flat_map(|line| [f64::from(line < wrong), 1.0]).collect() }
+        let reference = Text { name: String::new(), lines: vec!["right".into(); sentences] };
+        let mut hypothesis = reference.clone();
+        hypothesis.lines[..wrong].fill("wrong".into());
+        Counts::of(&Ter::default(), &[hypothesis], &[reference]).unwrap().remove(0)
     }
 
     #[test]

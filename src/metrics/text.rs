@@ -1,12 +1,14 @@
-//! A file's lines, with the name to show for it.
+//! Holds a file of sentences in memory for scoring: a source text, a reference or a system's output.
 
 use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::io::read_lines;
 
+/// The lines of a file that has one sentence on each line.
 #[derive(Clone)]
 pub struct Text {
+    /// The name that messages and reports show, usually the file's path.
     pub name: String,
     pub lines: Vec<String>,
 }
@@ -16,6 +18,7 @@ impl Text {
         Ok(Self { name: path.display().to_string(), lines: read_lines(path)? })
     }
 
+    /// Fails unless this text has as many lines as the `reference`.
     pub fn check_length(&self, reference: &Self) -> Result<()> {
         if self.lines.len() == reference.lines.len() {
             return Ok(());

@@ -1,28 +1,41 @@
 //! Cuts text into atoms: the pieces that no tokeniser cuts further.
 //!
-//! An atom is a run of letters and digits, or any other character alone. So the term "E-Mail" has
-//! the same three atoms whether a text writes it as "E-Mail", "E - Mail" or "E @-@ Mail".
+//! An atom is a run of letters and digits, or any other character alone. In a script without spaces,
+//! such as Chinese, each character is an atom. So the term "E-Mail" has the same three atoms whether
+//! a text writes it as "E-Mail", "E - Mail" or "E @-@ Mail". Atoms are compared by their [`atom_key`].
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 use unicode_script::{Script, UnicodeScript};
 
 use crate::language::Casing;
 use crate::lexicon::loose_key;
 use crate::text::{is_invisible, is_letter, is_unspaced};
 
+/// The token that Moses' tokeniser writes for a hyphen that it has split off.
+const SPLIT_HYPHEN: &str = "@-@";
+/// The combining grave accent, which marks secondary stress in Cyrillic.
+const GRAVE: char = '\u{300}';
+/// The combining acute accent, which marks stress in Cyrillic.
+const ACUTE: char = '\u{301}';
+/// The two combining dots, as in "ё".
+const DIAERESIS: char = '\u{308}';
+
+/// Cuts plain text into its atoms. Invisible characters before an atom are dropped.
 pub fn atoms(text: &str) -> impl Iterator<Item = &str> {
     text.split_whitespace().flat_map(|token| {
-        let mut rest = if token == "@-@" { "-" } else { token };
+        let mut rest = if token == SPLIT_HYPHEN { "-" } else { token };
         std::iter::from_fn(move || {
             rest = rest.trim_start_matches(is_invisible);
-            let (atom, after) = rest.split_at(atom_length(rest)?);
+            let (atom, after) = rest.split_at(first_atom_length(rest)?);
             rest = after;
-            Some(plain_punctuation(atom))
+            Some(normalise_punctuation(atom))
         })
     })
 }
 
-fn atom_length(text: &str) -> Option<usize> {
+/// The length in bytes of the text's first atom, or `None` if the text is empty.
+fn first_atom_length(text: &str) -> Option<usize> {
     let is_in_word = |character: char| {
         (is_letter(character) || character.is_numeric() || is_invisible(character)) && !is_unspaced(character)
     };
@@ -34,8 +47,8 @@ fn atom_length(text: &str) -> Option<usize> {
     }
 }
 
-/// As Moses' punctuation normaliser writes it.
-fn plain_punctuation(atom: &str) -> &str {
+/// Replaces typographic quotes and dashes by ASCII ones, as Moses' punctuation normaliser does.
+fn normalise_punctuation(atom: &str) -> &str {
     match atom {
         "’" | "‘" => "'",
         "“" | "”" | "„" | "«" | "»" => "\"",
@@ -44,29 +57,35 @@ fn plain_punctuation(atom: &str) -> &str {
     }
 }
 
-/// What all spellings of an atom have in common: lower case, without the marks that are optional.
-pub fn key(atom: &str, casing: Casing) -> String {
+/// The form that all spellings of an atom share: case-folded, and without optional marks.
+pub fn atom_key(atom: &str, casing: Casing) -> String {
     let folded = loose_key(atom, casing);
     if folded.is_ascii() { folded } else { without_optional_marks(&folded) }
 }
 
-/// Dictionaries write some marks that running text leaves out: the dots of "ё" and the stress in
-/// Cyrillic, and the vowel points of Arabic and Hebrew.
+/// Removes the marks that dictionaries write but running text leaves out: the dots of "ё" and the
+/// stress marks in Cyrillic, and the vowel points of Arabic and Hebrew.
 pub fn without_optional_marks(word: &str) -> String {
-    let mut letter = ' ';
+    let mut last_letter = ' ';
     let is_kept = |&character: &char| {
-        if !unicode_normalization::char::is_combining_mark(character) {
-            letter = character;
-            return true;
+        if is_combining_mark(character) {
+            return !is_optional_mark(character, last_letter);
         }
-        match (letter.script(), character) {
-            (Script::Cyrillic, '\u{308}') => !matches!(letter, 'е' | 'Е'),
-            (Script::Cyrillic, '\u{300}' | '\u{301}') => matches!(letter, 'г' | 'к' | 'Г' | 'К'),
-            (Script::Arabic, '\u{64b}'..='\u{652}') | (Script::Hebrew, _) => false,
-            _ => true,
-        }
+        last_letter = character;
+        true
     };
     word.nfd().filter(is_kept).nfc().collect()
+}
+
+/// Whether a combining `mark` may be left off the `letter` that carries it.
+fn is_optional_mark(mark: char, letter: char) -> bool {
+    match (letter.script(), mark) {
+        (Script::Cyrillic, DIAERESIS) => matches!(letter, 'е' | 'Е'),
+        // The Macedonian "ѓ" and "ќ" are letters of their own.
+        (Script::Cyrillic, GRAVE | ACUTE) => !matches!(letter, 'г' | 'к' | 'Г' | 'К'),
+        (Script::Arabic, '\u{64b}'..='\u{652}') | (Script::Hebrew, _) => true,
+        _ => false,
+    }
 }
 
 #[cfg(test)]
@@ -83,7 +102,7 @@ mod tests {
     #[test]
     fn only_optional_marks_are_left_out() {
         let keys = ["Учётная", "за́мок", "йод", "їжа", "كِتَاب", "schön", "Ho\u{ad}nig"]
-            .map(|atom| key(atom, Casing::Usual));
+            .map(|atom| atom_key(atom, Casing::Usual));
         assert_eq!(keys, ["учетная", "замок", "йод", "їжа", "كتاب", "schön", "honig"]);
     }
 }

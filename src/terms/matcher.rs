@@ -1,238 +1,232 @@
-//! Finds the spans of a sentence that are terms.
+//! Finds the user's terms in sentences.
 //!
-//! The terms' [atoms](super::atoms) are kept in a trie. Each atom of a sentence stands for itself
-//! and for the terms' atoms that it may be a form of, so "cell ranges" reaches the term "cell range".
-//! Every match is returned, also where several overlap.
+//! Sentences and terms are cut into [atoms](super::atoms), so their tokenisation does not matter.
+//! Each atom of a sentence is read as itself and as each of the terms' atoms that it may be a form
+//! of. The matcher follows these readings through a trie of the terms, so "cell ranges" reaches the
+//! term "cell range". It then checks the case. All matches and near matches are returned, also where
+//! several overlap.
 
 use std::ops::Range;
 
 use foldhash::HashMap;
-use foldhash::fast::RandomState;
-use indexmap::IndexSet;
 
-use super::atoms::{atoms, key};
-use super::likeness::{Likeness, SourceLanguage, have_same_case};
-use crate::lexicon::{CaseRule, Instruction, Matching};
+use super::atoms::{atom_key, atoms};
+use super::case::CaseComparer;
+use super::match_kind::Likeness;
+use super::source_language::SourceLanguage;
+use super::trie::{AtomId, NodeId, ROOT, TermTrie};
+use crate::lexicon::Instruction;
 use crate::morphology::FormIndex;
 use crate::text::is_capitalised;
 
-/// Without a table to ask, a termbase needs this many entries to show that it capitalises them all.
-const TERMS_TO_SHOW_A_HABIT: usize = 5;
-
-type AtomId = usize;
-type Node = usize;
-const ROOT: Node = 0;
-
+/// A run of words in a sentence that matches a term, or nearly does.
 #[derive(Debug, PartialEq)]
-pub struct Match {
-    /// In the sentence's tokens.
+pub struct TermMatch {
+    /// The positions of the words in the sentence.
     pub span: Range<usize>,
-    /// The term's place in [`Matcher::terms`].
+    /// The term's index in [`Matcher::terms`].
     pub term: usize,
     pub likeness: Likeness,
 }
 
+/// Finds a fixed list of terms in any number of texts. Words to keep untranslated count as terms here.
 pub struct Matcher {
     terms: Vec<Instruction>,
     language: SourceLanguage,
-    atoms: IndexSet<String, RandomState>,
-    forms: FormIndex,
-    children: HashMap<(Node, AtomId), Node>,
-    /// The terms that end at each node.
-    ends: HashMap<Node, Vec<usize>>,
-    /// False if the termbase starts nearly every entry with a capital that the language does not ask for.
-    first_capital_counts: bool,
+    trie: TermTrie,
+    /// An index of the trie's atoms, which finds those that a word may be an inflected form of.
+    form_index: FormIndex,
+    case: CaseComparer,
 }
 
 /// An atom of a sentence.
-struct Atom<'a> {
+struct SentenceAtom<'a> {
     text: &'a str,
-    token: usize,
-    /// The terms' atoms that it may stand for.
-    readings: Vec<(AtomId, Likeness)>,
+    /// The position in the sentence of the word that the atom is part of.
+    word: usize,
+    readings: Vec<Reading>,
+}
+
+/// An atom of the terms that an atom of a sentence may stand for.
+#[derive(Clone, Copy)]
+struct Reading {
+    term_atom: AtomId,
+    /// How the two atoms' endings compare. Their case is not considered here.
+    likeness: Likeness,
+}
+
+/// A path through the trie that fits the sentence's atoms so far.
+struct PartialMatch {
+    node: NodeId,
+    /// The worst value among the readings on the path.
+    likeness: Likeness,
 }
 
 impl Matcher {
     pub fn new(terms: Vec<Instruction>, language: SourceLanguage) -> Self {
-        let mut keys = IndexSet::<String, RandomState>::default();
-        let mut children = HashMap::<(Node, AtomId), Node>::default();
-        let mut ends = HashMap::<Node, Vec<usize>>::default();
-        for (place, term) in terms.iter().enumerate() {
-            let mut node = ROOT;
-            for atom in atoms(&term.source) {
-                let (id, _) = keys.insert_full(key(atom, language.casing));
-                let next_node = children.len() + 1;
-                node = *children.entry((node, id)).or_insert(next_node);
-            }
-            ends.entry(node).or_default().push(place);
+        let mut trie = TermTrie::default();
+        for (index, term) in terms.iter().enumerate() {
+            trie.insert(&term.source, index, language.casing());
         }
-        Self {
-            first_capital_counts: language.capitalises_nouns()
-                || !capitalises_all(&terms, language.has_table()),
-            forms: FormIndex::new(keys.iter().map(String::as_str)),
-            atoms: keys,
-            terms,
-            language,
-            children,
-            ends,
-        }
+        let form_index = FormIndex::new(trie.keys.iter().map(String::as_str));
+        let case = CaseComparer::new(&terms, &language);
+        Self { terms, language, trie, form_index, case }
     }
 
     pub fn terms(&self) -> &[Instruction] {
         &self.terms
     }
 
-    /// The matches in each of the `sentences`, whose words are plain text. `is_known` says whether
-    /// the system can translate a word.
-    pub fn find(&self, sentences: &[Vec<String>], is_known: &dyn Fn(&str) -> bool) -> Vec<Vec<Match>> {
-        let mut readings = HashMap::<&str, Vec<(AtomId, Likeness)>>::default();
-        let mut found = Vec::new();
+    /// Finds the matches and near matches in each of the `sentences`, which are lists of plain words.
+    /// `is_known` says whether the system can translate a word.
+    pub fn find(&self, sentences: &[Vec<String>], is_known: &dyn Fn(&str) -> bool) -> Vec<Vec<TermMatch>> {
+        let mut cached_readings = HashMap::<&str, Vec<Reading>>::default();
+        let mut matches_by_sentence = Vec::new();
         for words in sentences {
             let mut sentence = Vec::new();
-            for (token, word) in words.iter().enumerate() {
+            for (position, word) in words.iter().enumerate() {
                 for text in atoms(word) {
-                    let readings = readings.entry(text).or_insert_with(|| self.readings(text)).clone();
-                    sentence.push(Atom { text, token, readings });
+                    let readings = cached_readings.entry(text).or_insert_with(|| self.readings(text)).clone();
+                    sentence.push(SentenceAtom { text, word: position, readings });
                 }
             }
-            let starts =
-                (0..sentence.len()).filter(|&at| at == 0 || sentence[at - 1].token != sentence[at].token);
-            found.push(starts.flat_map(|start| self.matches_from(&sentence, start, is_known)).collect());
+
+            let mut matches = Vec::new();
+            for start in 0..sentence.len() {
+                if is_word_boundary(&sentence, start) {
+                    matches.extend(self.matches_from(&sentence, start, is_known));
+                }
+            }
+            matches_by_sentence.push(matches);
         }
-        found
+        matches_by_sentence
     }
 
-    fn readings(&self, atom: &str) -> Vec<(AtomId, Likeness)> {
-        let key = key(atom, self.language.casing);
-        let itself = self.atoms.get_index_of(&key).map(|id| (id, Likeness::Same));
-        let as_form =
-            |id: AtomId| Some((id, self.language.by_ending(&self.atoms[id], &key, is_capitalised(atom))?));
-        itself.into_iter().chain(self.forms.bases_of(&key).into_iter().filter_map(as_form)).collect()
+    /// Lists the terms' atoms that an atom of a text is equal to, or may be an inflected form of.
+    fn readings(&self, atom: &str) -> Vec<Reading> {
+        let key = atom_key(atom, self.language.casing());
+        let mut readings = Vec::new();
+        if let Some(term_atom) = self.trie.keys.get_index_of(&key) {
+            readings.push(Reading { term_atom, likeness: Likeness::Same });
+        }
+        for term_atom in self.form_index.bases_of(&key) {
+            let base = &self.trie.keys[term_atom];
+            if let Some(likeness) = self.language.compare_endings(base, &key, is_capitalised(atom)) {
+                readings.push(Reading { term_atom, likeness });
+            }
+        }
+        readings
     }
 
+    /// Finds the matches that begin with the atom at `start` and end at the end of a word.
     fn matches_from(
         &self,
-        sentence: &[Atom<'_>],
+        sentence: &[SentenceAtom<'_>],
         start: usize,
         is_known: &dyn Fn(&str) -> bool,
-    ) -> Vec<Match> {
+    ) -> Vec<TermMatch> {
         let mut matches = Vec::new();
-        let mut paths = vec![(ROOT, Likeness::Same)];
+        let mut paths = vec![PartialMatch { node: ROOT, likeness: Likeness::Same }];
         for end in start + 1..=sentence.len() {
-            let atom = &sentence[end - 1];
-            let follow = |&(node, so_far): &(Node, Likeness)| {
-                let step = move |&(id, own): &(AtomId, Likeness)| {
-                    Some((*self.children.get(&(node, id))?, so_far.max(own)))
-                };
-                atom.readings.iter().filter_map(step)
-            };
-            paths = paths.iter().flat_map(follow).collect();
+            paths = self.extend_paths(&paths, &sentence[end - 1]);
             if paths.is_empty() {
                 break;
             }
-            let ends_token = sentence.get(end).is_none_or(|next| next.token != atom.token);
-            if !ends_token {
+            if !is_word_boundary(sentence, end) {
                 continue;
             }
-            for &(node, likeness) in &paths {
-                for &term in self.ends.get(&node).into_iter().flatten() {
-                    matches.extend(self.checked(term, likeness, sentence, start..end, is_known));
+            for path in &paths {
+                for &term in self.trie.terms_ending_at(path.node) {
+                    matches.extend(self.check_match(term, path.likeness, sentence, start..end, is_known));
                 }
             }
         }
         matches
     }
 
-    /// Applies the term's rules on case and endings to a run of atoms that spells it.
-    fn checked(
+    /// Extends each path by each reading of the next atom for which the trie has an edge.
+    fn extend_paths(&self, paths: &[PartialMatch], next_atom: &SentenceAtom<'_>) -> Vec<PartialMatch> {
+        let mut extended = Vec::new();
+        for path in paths {
+            for reading in &next_atom.readings {
+                if let Some(node) = self.trie.child(path.node, reading.term_atom) {
+                    extended.push(PartialMatch { node, likeness: path.likeness.max(reading.likeness) });
+                }
+            }
+        }
+        extended
+    }
+
+    /// Applies the rules on case, endings and full stops to a `run` of atoms that has led to a term
+    /// in the trie. Returns `None` if the run is not even a near match.
+    fn check_match(
         &self,
         term: usize,
         by_endings: Likeness,
-        sentence: &[Atom<'_>],
+        sentence: &[SentenceAtom<'_>],
         run: Range<usize>,
         is_known: &dyn Fn(&str) -> bool,
-    ) -> Option<Match> {
+    ) -> Option<TermMatch> {
         let instruction = &self.terms[term];
-        if instruction.is_kept() && by_endings != Likeness::Same {
-            return None;
-        }
-        let seen = &sentence[run.clone()];
-        let likeness = by_endings.max(self.by_case(instruction, seen, is_known));
-        if likeness == Likeness::OtherWord && by_endings != Likeness::Same {
-            return None;
-        }
-        let mut span = seen[0].token..seen[seen.len() - 1].token + 1;
+        let texts: Vec<&str> = sentence[run.clone()].iter().map(|atom| atom.text).collect();
+        let by_case = self.case.compare(instruction, &texts, &self.language, is_known);
 
+        // A word to keep has no inflected forms, and a form of another word is not worth reporting.
+        let is_inflected = by_endings != Likeness::Same;
+        if is_inflected && (instruction.is_kept() || by_case == Likeness::OtherWord) {
+            return None;
+        }
+
+        let mut span = sentence[run.start].word..sentence[run.end - 1].word + 1;
         if ends_with_full_stop_of_sentence(sentence, &run) {
-            // The term "No." must not take the last two tokens of "the answer is no .".
-            if seen.len() == 2 && is_known(seen[0].text) {
+            // The term "No." must not take the last two words of "the answer is no .".
+            if texts.len() == 2 && is_known(texts[0]) {
                 return None;
             }
-            let gives_stop_back = instruction.options.iter().any(|option| option.target.ends_with('.'));
-            if !gives_stop_back {
+            // The sentence must keep its full stop, so the match covers it only if a target has one.
+            let has_target_with_stop = instruction.options.iter().any(|option| option.target.ends_with('.'));
+            if !has_target_with_stop {
                 span.end -= 1;
             }
         }
-        Some(Match { span, term, likeness })
-    }
-
-    fn by_case(&self, term: &Instruction, seen: &[Atom<'_>], is_known: &dyn Fn(&str) -> bool) -> Likeness {
-        let pairs = atoms(&term.source).zip(seen.iter().map(|atom| atom.text));
-        let differing: Vec<(&str, &str)> = pairs.filter(|(own, word)| !have_same_case(own, word)).collect();
-        if differing.is_empty() {
-            return Likeness::Same;
-        }
-        let is_one_word = seen.iter().filter(|atom| atom.text.contains(char::is_alphanumeric)).count() == 1;
-        let first_capital_counts = self.first_capital_counts || term.is_kept();
-        let is_other_word = |&(own, word): &(&str, &str)| {
-            // Several words in a row are not another phrase by chance, unless the term is a name.
-            let is_common = is_known(word);
-            let may_be_other = is_one_word || (term.is_kept() && is_common);
-            let may_be_typed_so = term.is_kept() && !is_common;
-            may_be_other
-                && !may_be_typed_so
-                && self.language.is_other_word(own, word, first_capital_counts, is_common)
-        };
-        match term.matching {
-            _ if !self.language.is_cased => Likeness::OtherCase,
-            Matching::Term(CaseRule::Sensitive) => Likeness::OtherWord,
-            Matching::Term(CaseRule::Insensitive) => Likeness::OtherCase,
-            _ if differing.iter().any(is_other_word) => Likeness::OtherWord,
-            _ => Likeness::OtherCase,
-        }
+        Some(TermMatch { span, term, likeness: by_endings.max(by_case) })
     }
 }
 
-/// Whether a termbase starts nearly all of its entries with a capital, as people do in a list.
-fn capitalises_all(terms: &[Instruction], has_table: bool) -> bool {
-    let translated = terms.iter().filter(|term| !term.is_kept());
-    let capitalised = translated.clone().filter(|term| is_capitalised(&term.source)).count();
-    let lower_case = translated.filter(|term| term.source.starts_with(char::is_lowercase)).count();
-    capitalised >= 9 * lower_case && (has_table || capitalised >= TERMS_TO_SHOW_A_HABIT)
+/// Whether a word starts with the atom at this index, or the sentence ends there.
+fn is_word_boundary(sentence: &[SentenceAtom<'_>], index: usize) -> bool {
+    index == 0 || index == sentence.len() || sentence[index - 1].word != sentence[index].word
 }
 
-/// Whether the run ends in a full stop that is a token of its own, with no word after it.
-fn ends_with_full_stop_of_sentence(sentence: &[Atom<'_>], run: &Range<usize>) -> bool {
+/// Whether a run of several atoms ends in a full stop that stands alone and has only punctuation after it.
+fn ends_with_full_stop_of_sentence(sentence: &[SentenceAtom<'_>], run: &Range<usize>) -> bool {
     let [.., before, last] = &sentence[run.clone()] else { return false };
-    let is_last = sentence[run.end..].iter().all(|atom| !atom.text.contains(char::is_alphanumeric));
-    last.text == "." && last.token != before.token && is_last
+    let ends_sentence = sentence[run.end..].iter().all(|atom| !atom.text.contains(char::is_alphanumeric));
+    last.text == "." && last.word != before.word && ends_sentence
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::lexicon::testing::{languages, term, vocabulary};
+    use crate::lexicon::{CaseRule, Matching};
 
-    /// Each match as "text=term". The table's words are the only known ones.
+    /// Lists each match in the `text` as "words=term". The table's words are the only known ones.
     fn found(terms: Vec<Instruction>, table: &str, language: &str, text: &str) -> Vec<String> {
         let table = vocabulary(table, "");
         let matcher = Matcher::new(terms, SourceLanguage::new(&languages(language, "en"), table.clone()));
         let words: Vec<String> = text.split(' ').map(String::from).collect();
-        let matches =
-            matcher.find(std::slice::from_ref(&words), &|word| table.sources.exact(word).is_some()).remove(0);
-        let shown =
-            |found: Match| format!("{}={}", words[found.span].join(" "), matcher.terms()[found.term].source);
-        matches.into_iter().filter(|found| found.likeness.is_match()).map(shown).collect()
+        let is_known = |word: &str| table.sources.exact(word).is_some();
+
+        let mut shown = Vec::new();
+        for TermMatch { span, term, likeness } in
+            matcher.find(std::slice::from_ref(&words), &is_known).remove(0)
+        {
+            if likeness.is_match() {
+                shown.push(format!("{}={}", words[span].join(" "), matcher.terms()[term].source));
+            }
+        }
+        shown
     }
 
     fn terms(sources: &[&str]) -> Vec<Instruction> {

@@ -1,28 +1,35 @@
-//! Counts the uses of terms that a translation obeys.
+//! Checks whether a translation obeys a termbase, for `compare --terms`.
 //!
-//! The uses are found in the source as `augment` finds them. A use is obeyed if the sentence's
-//! translation has one of the term's targets: in any case, in any form with the same stem, or as a
-//! part of a capitalised compound. A term that is used twice in a sentence must be there twice.
+//! A use is one occurrence of a term in the source text, found as `augment` finds it. It is obeyed if
+//! the sentence's translation has one of the term's targets: in any case, in any form with the same
+//! stem, or as a part of a capitalised compound. So "Ячейки" obeys "cell" → "ячейка", and
+//! "Zellbereich" obeys "cell" → "Zelle". A term that is used twice in a sentence must be there twice.
+//! A term that has only forbidden targets is obeyed if the translation has none of them.
 
 use serde::Serialize;
 
-use super::atoms::{atoms, key};
-use super::matcher::{Match, Matcher};
+use super::atoms::{atom_key, atoms};
+use super::matcher::{Matcher, TermMatch};
 use crate::language::{Casing, Language};
 use crate::lexicon::{Instruction, keep_longest};
 use crate::morphology::Morphology;
+use crate::sort;
 use crate::text::escape::unescape;
 use crate::text::{is_capitalised, percent, tokens};
 
-/// A compound's other parts have at least this many letters.
-const SHORTEST_PART: usize = 3;
+/// Each of the two parts of a compound has at least this many letters.
+const SHORTEST_COMPOUND_PART: usize = 3;
+/// The punctuation that is split off the edges of the source's words.
+const EDGE_PUNCTUATION: &str = ".,;:!?()[]\"“”„«»";
 
 /// How well one translation obeys the terms.
 #[derive(Serialize)]
 pub struct Obedience {
+    /// The number of uses of terms in the source text.
     pub uses: usize,
+    /// The number of those uses that the translation obeys.
     pub obeyed: usize,
-    /// In percent; 100 if there is no use.
+    /// The percentage of uses that are obeyed, or 100 if there is no use.
     pub share: f64,
     pub missed: Vec<Miss>,
 }
@@ -30,137 +37,200 @@ pub struct Obedience {
 /// A use of a term that a translation does not obey.
 #[derive(Serialize)]
 pub struct Miss {
-    /// Counted from 1.
+    /// The sentence's line, counted from 1.
     pub line: usize,
-    /// As the source text spells it.
+    /// The term as the source text spells it.
     pub source: String,
-    /// The targets of which none was found; empty if the term has only forbidden ones.
+    /// The term's targets, none of which was found. It is empty if the term has only forbidden ones.
     pub expected: Vec<String>,
     /// The forbidden targets that were found.
     pub forbidden: Vec<String>,
 }
 
 impl Miss {
-    /// What was wrong, in a few words.
+    /// Says what was wrong, as in "lacks Platte, and has the forbidden Scheibe".
     pub fn fault(&self) -> String {
-        let lacks = (!self.expected.is_empty()).then(|| format!("lacks {}", self.expected.join(" or ")));
-        let has = (!self.forbidden.is_empty())
-            .then(|| format!("has the forbidden {}", self.forbidden.join(" and ")));
-        lacks.into_iter().chain(has).collect::<Vec<_>>().join(", and ")
+        let mut faults = Vec::new();
+        if !self.expected.is_empty() {
+            faults.push(format!("lacks {}", self.expected.join(" or ")));
+        }
+        if !self.forbidden.is_empty() {
+            faults.push(format!("has the forbidden {}", self.forbidden.join(" and ")));
+        }
+        faults.join(", and ")
     }
 }
 
-/// The uses of terms in a source text.
+/// The uses of terms in a source text, against which any number of translations can be checked.
 pub struct TermUses<'a> {
-    /// For each line, the longest first.
-    lines: Vec<Vec<(String, &'a Instruction)>>,
-    morphology: Morphology,
-    casing: Casing,
+    uses_by_line: Vec<Vec<TermUse<'a>>>,
+    target_morphology: Morphology,
+    target_casing: Casing,
 }
 
-/// A word of a translation.
-struct Word {
+/// One occurrence of a term in the source text.
+struct TermUse<'a> {
+    /// The term as the source text spells it.
+    source: String,
+    term: &'a Instruction,
+}
+
+/// An [atom](super::atoms) of a translated sentence: a word, or a punctuation mark.
+struct TranslatedAtom {
+    /// The atom's [`atom_key`], by which it is compared with the targets.
     key: String,
     is_capitalised: bool,
-    /// Whether it has already been counted for a term.
-    is_used: bool,
+    /// Whether an earlier use of a term has been credited with this atom.
+    is_claimed: bool,
 }
 
 impl<'a> TermUses<'a> {
+    /// Finds the uses of the matcher's terms in the lines of a `source` text.
     pub fn find(matcher: &'a Matcher, source: &[String], target_language: Option<&Language>) -> Self {
-        let sentences: Vec<Vec<String>> = source.iter().map(|line| words_of(&unescape(line))).collect();
-        let uses_in = |(words, mut matches): (&Vec<String>, Vec<Match>)| {
-            matches.retain(|found| found.likeness.is_match());
-            matches.sort_by_key(|found| (found.span.start, found.span.end, found.likeness));
-            matches.dedup_by_key(|found| found.span.clone());
-            let (forced, forbidding): (Vec<Match>, Vec<Match>) =
-                matches.into_iter().partition(|found| matcher.terms()[found.term].offered().next().is_some());
-            let mut uses = keep_longest(forced, words, |found| found.span.clone());
-            uses.extend(forbidding);
-            uses.into_iter()
-                .map(|found| (words[found.span].join(" "), &matcher.terms()[found.term]))
-                .collect()
-        };
+        let sentences: Vec<Vec<String>> = source.iter().map(|line| split_words(&unescape(line))).collect();
+        // There is no system to ask here, so every word counts as known.
+        let matches_by_line = matcher.find(&sentences, &|_| true);
+
+        let mut uses_by_line = Vec::new();
+        for (words, matches) in sentences.iter().zip(matches_by_line) {
+            uses_by_line.push(select_uses(matches, words, matcher.terms()));
+        }
         Self {
-            lines: sentences.iter().zip(matcher.find(&sentences, &|_| true)).map(uses_in).collect(),
-            morphology: Morphology::of(target_language),
-            casing: Casing::of(target_language),
+            uses_by_line,
+            target_morphology: Morphology::of(target_language),
+            target_casing: Casing::of(target_language),
         }
     }
 
+    /// Checks the lines of a translation of the source text.
     pub fn check(&self, translation: &[String]) -> Obedience {
         let mut missed = Vec::new();
-        for (at, (uses, line)) in
-            self.lines.iter().zip(translation).enumerate().filter(|(_, (uses, _))| !uses.is_empty())
-        {
-            let as_word = |atom: &str| Word {
-                key: key(atom, self.casing),
-                is_capitalised: is_capitalised(atom),
-                is_used: false,
-            };
-            let mut words: Vec<Word> = atoms(&unescape(line)).map(as_word).collect();
-            for (source, term) in uses {
-                let expected: Vec<String> = term.offered().map(|option| option.target.clone()).collect();
-                if expected.iter().any(|target| self.take(target, &mut words)) {
-                    continue;
-                }
-                let withheld = term.options.iter().filter(|option| option.is_withheld());
-                let forbidden: Vec<String> = withheld
-                    .map(|option| option.target.clone())
-                    .filter(|target| self.take(target, &mut words))
-                    .collect();
-                if !expected.is_empty() || !forbidden.is_empty() {
-                    missed.push(Miss { line: at + 1, source: source.clone(), expected, forbidden });
-                }
+        for (index, (uses, line)) in self.uses_by_line.iter().zip(translation).enumerate() {
+            if uses.is_empty() {
+                continue;
+            }
+            let mut sentence = self.translated_atoms(line);
+            for term_use in uses {
+                missed.extend(self.check_use(term_use, index + 1, &mut sentence));
             }
         }
-        let uses = self.lines.iter().map(Vec::len).sum();
+
+        let uses = self.uses_by_line.iter().map(Vec::len).sum();
         let obeyed = uses - missed.len();
-        Obedience { uses, obeyed, share: if uses == 0 { 100.0 } else { percent(obeyed, uses) }, missed }
+        let share = if uses == 0 { 100.0 } else { percent(obeyed, uses) };
+        Obedience { uses, obeyed, share, missed }
     }
 
-    /// Whether the words hold the target. Those that do cannot count for another use.
-    fn take(&self, target: &str, words: &mut [Word]) -> bool {
-        let wanted: Vec<String> = atoms(&unescape(target)).map(|atom| key(atom, self.casing)).collect();
-        let is_form = |(word, base): (&Word, &String)| {
-            !word.is_used && (word.key == *base || self.morphology.ending(base, &word.key).is_some())
+    fn translated_atoms(&self, line: &str) -> Vec<TranslatedAtom> {
+        let unclaimed = |atom: &str| TranslatedAtom {
+            key: atom_key(atom, self.target_casing),
+            is_capitalised: is_capitalised(atom),
+            is_claimed: false,
         };
-        let start = words.windows(wanted.len().max(1)).position(|run| run.iter().zip(&wanted).all(is_form));
-        match (start, &wanted[..]) {
-            (Some(start), _) => {
-                words[start..start + wanted.len()].iter_mut().for_each(|word| word.is_used = true);
-                true
-            }
-            (None, [base]) if is_capitalised(target) => {
-                words.iter().any(|word| self.is_in_compound(base, word))
-            }
-            (None, _) => false,
-        }
+        atoms(&unescape(line)).map(unclaimed).collect()
     }
 
-    /// As "Zelle" is in "Zellbereich", and "Bereich" too.
-    fn is_in_compound(&self, base: &str, word: &Word) -> bool {
-        let is_part = |part: &str| part == base || self.morphology.ending(base, part).is_some();
-        let letters = word.key.chars().count();
-        let cuts =
-            word.key.char_indices().take((letters + 1).saturating_sub(SHORTEST_PART)).skip(SHORTEST_PART);
-        word.is_capitalised
-            && cuts
-                .map(|(cut, _)| word.key.split_at(cut))
-                .any(|(first, last)| is_part(first) || is_part(last))
+    /// Checks one use against the translated sentence on this `line`. Returns `None` if it is obeyed.
+    fn check_use(
+        &self,
+        term_use: &TermUse<'_>,
+        line: usize,
+        sentence: &mut [TranslatedAtom],
+    ) -> Option<Miss> {
+        let expected: Vec<String> = term_use.term.offered().map(|option| option.target.clone()).collect();
+        if expected.iter().any(|target| self.claim(target, sentence)) {
+            return None;
+        }
+
+        let mut forbidden = Vec::new();
+        for option in &term_use.term.options {
+            if option.is_withheld() && self.claim(&option.target, sentence) {
+                forbidden.push(option.target.clone());
+            }
+        }
+        if expected.is_empty() && forbidden.is_empty() {
+            return None;
+        }
+        Some(Miss { line, source: term_use.source.clone(), expected, forbidden })
+    }
+
+    /// Looks for a form of the target in the sentence, and claims its atoms so that they cannot count
+    /// for another use. A compound is not claimed, since it may hold the targets of two terms.
+    fn claim(&self, target: &str, sentence: &mut [TranslatedAtom]) -> bool {
+        let keys: Vec<String> =
+            atoms(&unescape(target)).map(|atom| atom_key(atom, self.target_casing)).collect();
+        let spells_target = |run: &[TranslatedAtom]| {
+            run.iter().zip(&keys).all(|(atom, key)| !atom.is_claimed && self.is_form_of(key, &atom.key))
+        };
+        if let Some(start) = sentence.windows(keys.len().max(1)).position(spells_target) {
+            for atom in &mut sentence[start..start + keys.len()] {
+                atom.is_claimed = true;
+            }
+            return true;
+        }
+
+        let [key] = keys.as_slice() else { return false };
+        is_capitalised(target) && sentence.iter().any(|atom| self.is_compound_with(key, atom))
+    }
+
+    /// Whether `word` is `base` itself, or has its stem and another short ending.
+    fn is_form_of(&self, base: &str, word: &str) -> bool {
+        word == base || self.target_morphology.ending(base, word).is_some()
+    }
+
+    /// Whether the atom is a capitalised word that starts or ends with a form of `base`, as
+    /// "Zellbereich" does with "zelle" and with "bereich".
+    fn is_compound_with(&self, base: &str, atom: &TranslatedAtom) -> bool {
+        if !atom.is_capitalised {
+            return false;
+        }
+        let letters = atom.key.chars().count();
+        for (letters_before, (cut, _)) in atom.key.char_indices().enumerate() {
+            if letters_before.min(letters - letters_before) < SHORTEST_COMPOUND_PART {
+                continue;
+            }
+            let (first_part, last_part) = atom.key.split_at(cut);
+            if self.is_form_of(base, first_part) || self.is_form_of(base, last_part) {
+                return true;
+            }
+        }
+        false
     }
 }
 
-/// The source may be raw text, so the punctuation at a word's edges is taken off. A tokenised text
-/// has none there, but for the full stop of an abbreviation and the apostrophe of a clitic.
-fn words_of(line: &str) -> Vec<String> {
-    let is_edge = |character: char| ".,;:!?()[]\"“”„«»".contains(character);
+/// Selects the `matches` of one sentence that count as uses. Of several terms for the same words,
+/// the closest match counts. Of overlapping terms with targets, the longest counts, and these uses
+/// are listed longest first. The terms that only forbid follow, and count wherever they stand.
+fn select_uses<'a>(
+    mut matches: Vec<TermMatch>,
+    words: &[String],
+    terms: &'a [Instruction],
+) -> Vec<TermUse<'a>> {
+    matches.retain(|found| found.likeness.is_match());
+    sort::by_key(&mut matches, |found| (found.span.start, found.span.end, found.likeness));
+    matches.dedup_by_key(|found| found.span.clone());
+
+    let (with_targets, only_forbidding): (Vec<TermMatch>, Vec<TermMatch>) =
+        matches.into_iter().partition(|found| terms[found.term].offered().next().is_some());
+    let mut selected = keep_longest(with_targets, words, |found| found.span.clone());
+    selected.extend(only_forbidding);
+
+    let as_use = |found: TermMatch| TermUse { source: words[found.span].join(" "), term: &terms[found.term] };
+    selected.into_iter().map(as_use).collect()
+}
+
+/// Splits a source line into words. It may be raw text, so punctuation at a word's edges is split
+/// off. A tokenised text has none there, except an abbreviation's full stop and a clitic's apostrophe.
+fn split_words(line: &str) -> Vec<String> {
+    let is_punctuation = |character: char| EDGE_PUNCTUATION.contains(character);
     let mut words = Vec::new();
     for token in tokens(line) {
-        let start = token.len() - token.trim_start_matches(is_edge).len();
-        let end = token.trim_end_matches(is_edge).len().max(start);
+        let start = token.len() - token.trim_start_matches(is_punctuation).len();
+        let end = token.trim_end_matches(is_punctuation).len().max(start);
         words.extend(token[..start].chars().map(String::from));
-        words.extend((start < end).then(|| token[start..end].to_owned()));
+        if start < end {
+            words.push(token[start..end].to_owned());
+        }
         words.extend(token[end..].chars().map(String::from));
     }
     words
@@ -172,6 +242,7 @@ mod tests {
     use crate::lexicon::testing::{languages, term};
     use crate::terms::SourceLanguage;
 
+    /// Checks one sentence. Returns the number of uses, and the source words of the missed ones.
     fn check(
         language: &str,
         terms: Vec<Instruction>,

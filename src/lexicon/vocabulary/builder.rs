@@ -1,124 +1,175 @@
-//! Gathers a vocabulary from entries in any order, in bounded memory.
+//! Collects a [`SystemVocabulary`] from a phrase table's entries, in any order and in bounded memory.
+//!
+//! A table can have millions of source words, with hundreds of targets for some. The builder keeps
+//! only each word's four best translations, and only the most frequent words: whenever it holds a
+//! quarter more words than its limit, it drops the rarest.
 
 use arrayvec::ArrayVec;
 use compact_str::CompactString;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
-use super::{PairStatistics, SystemVocabulary, TargetWords};
+use super::statistics::PairStatistics;
+use super::system::SystemVocabulary;
+use crate::ngrams::TargetWords;
 use crate::store::words::ends;
 use crate::text::tokens;
+use crate::{parallel, sort};
 
+/// The number of translations that are kept for each source word.
 const TRANSLATIONS_KEPT: usize = 4;
-/// At the first number of words, room is made for the second, since growing copies them again and again.
-const LARGE: usize = 3000;
-const USUAL: usize = 125_000;
+/// A table that reaches this many source words is taken to be a full-sized one.
+const LARGE_TABLE_WORDS: usize = 3000;
+/// Room for this many words is then made at once, since growing step by step would copy them many times.
+const RESERVED_WORDS: usize = 125_000;
 
+/// The source words that have been collected so far.
 pub struct VocabularyBuilder {
+    /// The most source words that the finished vocabulary may have.
     limit: usize,
-    sources: IndexMap<CompactString, Source, RandomState>,
+    sources: IndexMap<CompactString, SourceWord, RandomState>,
 }
 
-struct Source {
+/// What has been collected about one source word.
+struct SourceWord {
     count: f32,
     translations: Translations,
 }
 
-/// A word's few best, best first. Held inline: allocating for each phrase would take longer than reading the table.
+/// A word's few best translations by [`PairStatistics::merit`], best first. They are held inline,
+/// because allocating for each target would take longer than reading the table.
 #[derive(Default)]
 pub struct Translations(ArrayVec<(CompactString, PairStatistics), TRANSLATIONS_KEPT>);
 
 impl VocabularyBuilder {
-    /// Keeps the `limit` most frequent source words.
+    /// Makes a builder that keeps the `limit` most frequent source words.
     pub fn new(limit: usize) -> Self {
         Self { limit, sources: IndexMap::default() }
     }
 
+    /// Adds translations of a source word that was seen `count` times. If a word is added again, it
+    /// keeps its first count, and the best of all its translations.
     pub fn add<'a>(
         &mut self,
         source: &str,
         count: f32,
         translations: impl IntoIterator<Item = (&'a str, PairStatistics)>,
     ) {
-        let room = self.limit + self.limit / 4;
-        if self.sources.len() == LARGE {
-            self.sources.reserve(room.min(USUAL));
+        self.make_room_for(source);
+        let new_word = SourceWord { count, translations: Translations::default() };
+        let word = self.sources.entry(source.into()).or_insert(new_word);
+        for (target, statistics) in translations {
+            word.translations.offer(statistics, || target.into());
         }
-        if self.sources.len() > room && !self.sources.contains_key(source) {
-            let mut is_kept = vec![false; self.sources.len()];
-            self.most_frequent().into_iter().for_each(|row| is_kept[row] = true);
-            let mut is_kept = is_kept.into_iter();
-            self.sources.retain(|_, _| is_kept.next() == Some(true));
-        }
-        let source = self
-            .sources
-            .entry(source.into())
-            .or_insert(Source { count, translations: Translations::default() });
-        translations
-            .into_iter()
-            .for_each(|(target, evidence)| source.translations.offer(evidence, || target.into()));
     }
 
-    /// For a system whose language model cannot be read: the translations' words, with rough counts.
+    /// Drops the rarest words if the builder is full and `source` is new to it.
+    fn make_room_for(&mut self, source: &str) {
+        let capacity = self.limit + self.limit / 4;
+        if self.sources.len() == LARGE_TABLE_WORDS {
+            self.sources.reserve(capacity.min(RESERVED_WORDS));
+        }
+        if self.sources.len() <= capacity || self.sources.contains_key(source) {
+            return;
+        }
+
+        let mut is_kept = vec![false; self.sources.len()];
+        for index in self.most_frequent() {
+            is_kept[index] = true;
+        }
+        let mut is_kept = is_kept.into_iter();
+        self.sources.retain(|_, _| is_kept.next() == Some(true));
+    }
+
+    /// Yields each word of each translation, with a rough count. These stand in for the target
+    /// vocabulary of a system whose language model cannot be read.
     pub fn target_counts(&self) -> impl Iterator<Item = (&str, f32)> {
-        let translations = self.sources.values().flat_map(|source| source.translations.iter());
-        translations.flat_map(|(phrase, evidence)| {
-            tokens(phrase).map(move |word| (word, evidence.count.max(evidence.probability)))
+        let translations = self.sources.values().flat_map(|word| word.translations.iter());
+        translations.flat_map(|(target, statistics)| {
+            // In a table without counts, the probability has to serve as one.
+            let count = statistics.count.max(statistics.probability);
+            tokens(target).map(move |word| (word, count))
         })
     }
 
+    /// Builds the vocabulary of a system that can write the given `targets`.
     pub fn finish(&self, targets: TargetWords) -> SystemVocabulary {
         self.finish_with(TRANSLATIONS_KEPT, targets)
     }
 
-    /// With at most so many translations of each word.
-    pub fn finish_with(&self, most: usize, targets: TargetWords) -> SystemVocabulary {
-        let sources: Vec<_> =
-            self.most_frequent().into_iter().filter_map(|row| self.sources.get_index(row)).collect();
-        let translations = || sources.iter().flat_map(|(_, source)| source.translations.iter().take(most));
-        // The sources lie all over the memory. Fetched in a tight loop, they wait for it together.
-        let phrases = || translations().map(|(phrase, _)| phrase).collect::<Vec<_>>().into_iter().collect();
-        let ((phrases, evidence), words) = rayon::join(
-            || (phrases(), translations().map(|(_, evidence)| evidence).collect()),
-            || sources.iter().map(|(word, _)| word).collect(),
-        );
+    /// Like [`Self::finish`], but keeps at most `max_translations` for each word.
+    pub fn finish_with(&self, max_translations: usize, targets: TargetWords) -> SystemVocabulary {
+        let kept: Vec<(&CompactString, &SourceWord)> =
+            self.most_frequent().into_iter().filter_map(|index| self.sources.get_index(index)).collect();
+        let translations =
+            || kept.iter().flat_map(|(_, word)| word.translations.iter().take(max_translations));
+
+        let collect_translations = || {
+            // The words lie all over the memory. Gathering the targets in a tight loop before they
+            // are copied lets the cache misses overlap.
+            let targets: Vec<&str> = translations().map(|(target, _)| target).collect();
+            (targets.into_iter().collect(), translations().map(|(_, statistics)| statistics).collect())
+        };
+        let collect_sources = || kept.iter().map(|(source, _)| source).collect();
+        let ((translation_targets, translation_statistics), sources) =
+            parallel::join(collect_translations, collect_sources);
+
+        let translation_counts = kept.iter().map(|(_, word)| word.translations.0.len().min(max_translations));
         SystemVocabulary {
-            sources: words,
-            counts: sources.iter().map(|(_, source)| source.count).collect(),
-            ends: ends(sources.iter().map(|(_, source)| source.translations.0.len().min(most))),
-            phrases,
-            evidence,
+            sources,
+            counts: kept.iter().map(|(_, word)| word.count).collect(),
+            translation_ends: ends(translation_counts),
+            translation_targets,
+            translation_statistics,
             targets,
         }
     }
 
-    /// The rows to keep, in order.
+    /// The indices of the `limit` most frequent source words, most frequent first. Words with equal
+    /// counts go by their hashes, so that the limit does not favour the start of the alphabet.
     fn most_frequent(&self) -> Vec<usize> {
-        // Ties go by hash, so that a cut does not favour the start of the alphabet.
-        let mut keys: Vec<_> = (self.sources.iter().enumerate())
-            .map(|(row, (word, source))| (source.count, (crc32fast::hash(word.as_bytes()), word), row))
-            .collect();
-        keys.par_sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
-        keys.into_iter().take(self.limit).map(|(.., row)| row).collect()
+        let counts: Vec<f32> = self.sources.values().map(|word| word.count).collect();
+        let mut indices = self.indices_by_hash();
+        sort::best_first(&mut indices, |&index| counts[index]);
+        indices.truncate(self.limit);
+        indices
+    }
+
+    /// The indices of all source words, in the order of their hashes and then of their spellings.
+    fn indices_by_hash(&self) -> Vec<usize> {
+        // Plain numbers sort fastest, so each key has a word's hash in its upper half and its index below.
+        let mut keys = Vec::with_capacity(self.sources.len());
+        for (index, source) in self.sources.keys().enumerate() {
+            keys.push(u64::from(crc32fast::hash(source.as_bytes())) << 32 | index as u64);
+        }
+        keys.sort_unstable();
+
+        let index_of = |key: &u64| *key as u32 as usize;
+        for same_hash in keys.chunk_by_mut(|one, other| one >> 32 == other >> 32) {
+            sort::by_key(same_hash, |key| self.sources.get_index(index_of(key)).map(|(source, _)| source));
+        }
+        keys.iter().map(index_of).collect()
     }
 }
 
 impl Translations {
-    /// The target is spelled out only if it is among the best so far.
-    pub fn offer(&mut self, evidence: PairStatistics, target: impl FnOnce() -> CompactString) {
-        let merit = evidence.merit();
-        let place = self.0.iter().take_while(|(_, kept)| kept.merit() >= merit).count();
-        if let Some(target) = (place < TRANSLATIONS_KEPT).then(target)
-            && self.0.iter().all(|(kept, _)| *kept != target)
-        {
+    /// Keeps a translation if it is among the best so far and its target is new. Most are not, so
+    /// `make_target` is called only once the statistics have proved good enough.
+    pub fn offer(&mut self, statistics: PairStatistics, make_target: impl FnOnce() -> CompactString) {
+        let merit = statistics.merit();
+        let position = self.0.iter().take_while(|(_, kept)| kept.merit() >= merit).count();
+        if position >= TRANSLATIONS_KEPT {
+            return;
+        }
+        let target = make_target();
+        if self.0.iter().all(|(kept, _)| *kept != target) {
             self.0.truncate(TRANSLATIONS_KEPT - 1);
-            self.0.insert(place, (target, evidence));
+            self.0.insert(position, (target, statistics));
         }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, PairStatistics)> {
-        self.0.iter().map(|(target, evidence)| (target.as_str(), *evidence))
+        self.0.iter().map(|(target, statistics)| (target.as_str(), *statistics))
     }
 }
 
@@ -126,7 +177,7 @@ impl Translations {
 mod tests {
     use super::*;
 
-    fn evidence(probability: f32) -> PairStatistics {
+    fn statistics(probability: f32) -> PairStatistics {
         PairStatistics { probability, inverse: 1.0, lexical: 1.0, count: 1.0 }
     }
 
@@ -134,8 +185,10 @@ mod tests {
     fn keeps_the_best_translations_of_the_most_frequent_words() {
         let mut builder = VocabularyBuilder::new(2);
         for (target, probability) in [("a", 0.1), ("b", 0.3), ("c", 0.05), ("d", 0.2), ("e", 0.35)] {
-            builder.add("often", 900.0, [(target, evidence(probability))]);
-            (0..50).for_each(|count| builder.add(&format!("w{count}"), count as f32, [("x", evidence(1.0))]));
+            builder.add("often", 900.0, [(target, statistics(probability))]);
+            for count in 0..50 {
+                builder.add(&format!("w{count}"), count as f32, [("x", statistics(1.0))]);
+            }
             assert!(builder.sources.len() <= 4);
         }
         let vocabulary = builder.finish(TargetWords::default());
@@ -144,5 +197,16 @@ mod tests {
             vocabulary.translations(0).map(|(target, _)| target).collect::<Vec<_>>(),
             ["e", "b", "d", "a"]
         );
+    }
+
+    #[test]
+    fn equal_counts_go_by_hash_and_equal_hashes_by_spelling() {
+        // The CRC-32 of the two long words is 4ddb0c25. Those of "c", "b" and "a" start with 06, 71 and e8.
+        let mut builder = VocabularyBuilder::new(10);
+        for word in ["a", "b", "plumless", "buckeroo", "c"] {
+            builder.add(word, 1.0, [("x", statistics(1.0))]);
+        }
+        let vocabulary = builder.finish(TargetWords::default());
+        assert_eq!(vocabulary.sources.iter().collect::<Vec<_>>(), ["c", "buckeroo", "plumless", "b", "a"]);
     }
 }

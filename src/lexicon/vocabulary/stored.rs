@@ -1,47 +1,54 @@
-//! A vocabulary's sections in a model file.
+//! Saves a vocabulary as sections of a model file, and loads it again.
+//!
+//! Each array becomes one section, named after the vocabulary: under the name `table`, the source
+//! words are in `table.sources`. These names are part of the file format, and must not change.
+//! Loading checks that the arrays fit together, so that a damaged file gives an error and no panic.
 
-use super::{PairStatistics, SystemVocabulary, TargetWords};
+use super::statistics::PairStatistics;
+use super::system::SystemVocabulary;
 use crate::error::Result;
+use crate::ngrams::TargetWords;
 use crate::store::array::Array;
 use crate::store::{Sections, Store, Stored};
 
 impl Stored for SystemVocabulary {
     fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) {
-        let part = |part: &str| format!("{name}.{part}");
-        self.sources.save(&part("sources"), sections);
-        self.counts.save(&part("counts"), sections);
-        self.ends.save(&part("ends"), sections);
-        self.phrases.save(&part("phrases"), sections);
-        sections.add_records(&part("evidence"), &self.evidence);
-        self.targets.words().save(&part("targets"), sections);
-        sections.add(&part("target_scores"), 1, self.targets.scores());
-        sections.add(&part("target_pairs"), 1, self.targets.pairs());
-        sections.add(&part("target_pair_scores"), 1, self.targets.pair_scores());
+        let section = |suffix: &str| format!("{name}.{suffix}");
+        self.sources.save(&section("sources"), sections);
+        self.counts.save(&section("counts"), sections);
+        self.translation_ends.save(&section("ends"), sections);
+        self.translation_targets.save(&section("phrases"), sections);
+        sections.add_records(&section("evidence"), &self.translation_statistics);
+
+        // The words and bigrams of the language model. Each of their arrays has one column.
+        self.targets.words().save(&section("targets"), sections);
+        sections.add(&section("target_scores"), 1, self.targets.scores());
+        sections.add(&section("target_pairs"), 1, self.targets.pairs());
+        sections.add(&section("target_pair_scores"), 1, self.targets.pair_scores());
     }
 
     fn load(name: &str, store: &Store) -> Result<Self> {
-        let part = |part: &str| format!("{name}.{part}");
-        let (sources, counts): (_, Array<f32>) =
-            (store.words(&part("sources"))?, store.load(&part("counts"))?);
-        let (phrases, evidence) =
-            (store.strings(&part("phrases"))?, store.records::<PairStatistics>(&part("evidence"))?);
-        let (targets, scores): (_, Array<f32>) =
-            (store.words(&part("targets"))?, store.load(&part("target_scores"))?);
-        let pairs: Array<u64> = store.load(&part("target_pairs"))?;
-        store.ensure(
-            counts.len() == sources.len() && evidence.len() == phrases.len() && scores.len() == targets.len(),
-        )?;
-        let is_sound = bytemuck::cast_slice(&evidence).iter().all(|value| (0.0..f32::MAX).contains(value));
-        let pair_scores: Array<f32> = store.optional(&part("target_pair_scores"))?.unwrap_or_default();
-        store.ensure(is_sound && pairs.is_sorted() && [0, pairs.len()].contains(&pair_scores.len()))?;
-        let ends = store.ends(&part("ends"), sources.len(), phrases.len())?;
-        Ok(Self {
-            sources,
-            counts,
-            ends,
-            phrases,
-            evidence,
-            targets: TargetWords::new(targets, scores, pairs).with_pair_scores(pair_scores),
-        })
+        let section = |suffix: &str| format!("{name}.{suffix}");
+        let sources = store.words(&section("sources"))?;
+        let counts: Array<f32> = store.load(&section("counts"))?;
+        let translation_targets = store.strings(&section("phrases"))?;
+        let translation_statistics = store.records::<PairStatistics>(&section("evidence"))?;
+        let target_words = store.words(&section("targets"))?;
+        let word_scores: Array<f32> = store.load(&section("target_scores"))?;
+        let bigrams: Array<u64> = store.load(&section("target_pairs"))?;
+        store.ensure(counts.len() == sources.len())?;
+        store.ensure(translation_statistics.len() == translation_targets.len())?;
+        store.ensure(word_scores.len() == target_words.len())?;
+
+        // A model of format 1 has no scores for its bigrams.
+        let bigram_scores: Array<f32> = store.optional(&section("target_pair_scores"))?.unwrap_or_default();
+        store.ensure(bigram_scores.is_empty() || bigram_scores.len() == bigrams.len())?;
+        store.ensure(bigrams.is_sorted())?;
+        let numbers: &[f32] = bytemuck::cast_slice(&translation_statistics);
+        store.ensure(numbers.iter().all(|number| (0.0..f32::MAX).contains(number)))?;
+
+        let translation_ends = store.ends(&section("ends"), sources.len(), translation_targets.len())?;
+        let targets = TargetWords::new(target_words, word_scores, bigrams).with_pair_scores(bigram_scores);
+        Ok(Self { sources, counts, translation_ends, translation_targets, translation_statistics, targets })
     }
 }

@@ -1,79 +1,101 @@
-//! All that the user states, and which of it is about each gap.
+//! Holds all of the user's instructions, and finds those that are about a gap.
 //!
-//! Lexicons and corrections are looked up by their sources. Terms and words to keep are found in the
-//! sentences by the [`Matcher`], so [`UserInstructions::find_in`] must see a text before its gaps are
-//! decided. `precedence.rs` then says which instruction wins.
+//! The rows of lexicons and review sheets are looked up by their sources. Terms and words to keep
+//! also match inflected or differently tokenised text, so the [`Matcher`] has to find them in the
+//! sentences. [`UserInstructions::find_in`] must therefore see a text before its gaps are decided.
+//! [`UserInstructions::about`] then lists a gap's instructions, and `precedence.rs` says which wins.
+//! `unused.rs` explains to the user why an instruction had no effect.
+//!
+//! A loose key is a word's [`loose_key`]: its form without regard to case, escapes or Unicode variants.
 
 mod precedence;
+mod unused;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 pub(super) use self::precedence::resolve;
-use self::precedence::rules_out;
+use self::precedence::{is_veto, rules_out};
 use crate::language::Casing;
-use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::lexicon::{
-    Authority, CaseRule, Gap, GapKind, Instruction, Matching, Reason, Spans, TableOption, loose_key,
-};
-use crate::terms::{Likeness, Match, Matcher, SourceLanguage};
+use crate::lexicon::{Authority, CaseRule, GapKind, Instruction, Matching, Spans, TableOption, loose_key};
+use crate::terms::{Likeness, Matcher, SourceLanguage, TermMatch};
 
+/// The instructions from all of a job's lexicons, review sheets and termbases, and its list to keep.
 #[derive(Default)]
 pub struct UserInstructions {
-    /// From lexicons and review sheets.
+    /// The instructions from lexicons and review sheets, by their sources. Later ones stand first.
     by_source: HashMap<String, Vec<Instruction>>,
-    /// For each loose key, the first of those sources that has it.
-    by_loose_key: HashMap<String, String>,
-    /// Those sources whose instructions hold for known words and phrases too.
-    overruling: Spans<()>,
-    /// The rare words, frames and phrases of an earlier run.
+    /// For each loose key, the first source with that key that also matches unknown words in another case.
+    source_by_loose_key: HashMap<String, String>,
+    /// The sources in `by_source` whose instructions hold for known words and phrases too.
+    overruling_sources: Spans<()>,
+    /// The options that an earlier run gave to rare words, frames and spans, by their sources.
     competing: HashMap<String, Vec<TableOption>>,
-    /// For the terms and the list to keep. `None` if there are none.
+    /// The matcher for the terms and the list to keep, or `None` if there are neither.
     matcher: Option<Matcher>,
-    /// The single words of phrases on the list to keep, by their loose keys.
+    /// Instructions to keep the single words of the phrases on the list to keep, by their loose
+    /// keys. They hold only for unknown words, so "Bank of America" leaves "of" to the system.
     kept_if_unknown: HashMap<String, Instruction>,
-    /// The terms that each span of the current text matches, the best fit first.
-    matched: HashMap<String, Vec<(Likeness, usize)>>,
+    /// For each word or phrase of the current text, the terms that it matches, the closest first.
+    terms_by_phrase: HashMap<String, Vec<MatchedTerm>>,
+    /// The source language's rules for case folding.
     casing: Casing,
+}
+
+/// A term that a phrase of the text matches. Closer matches sort first, and then earlier terms.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MatchedTerm {
+    likeness: Likeness,
+    /// The term's index in [`UserInstructions::terms`].
+    index: usize,
 }
 
 /// What [`UserInstructions::find_in`] found in one sentence.
 #[derive(Default)]
-pub struct Found {
-    /// The spans that some instruction is about. They may overlap.
+pub struct SentenceMatches {
+    /// The positions of the words and phrases whose instructions overrule the table. They may overlap.
     pub spans: Vec<Range<usize>>,
-    /// The spans that nearly match a term.
-    pub near: Vec<Match>,
+    /// The near matches of terms, which are only reported.
+    pub near: Vec<TermMatch>,
 }
 
 impl UserInstructions {
+    /// Takes the `rows` of lexicons and review sheets, the termbases' `terms`, and the list to `keep`.
     pub fn new(
-        listed: Vec<Instruction>,
+        rows: Vec<Instruction>,
         mut terms: Vec<Instruction>,
         keep: Vec<String>,
         language: SourceLanguage,
     ) -> Self {
         let casing = language.casing();
         let mut user = Self { casing, ..Self::default() };
-        for instruction in listed {
-            user.add(instruction);
+
+        for instruction in rows {
+            user.add_row(instruction);
         }
         let overruling =
-            user.by_source.iter().filter(|(_, own)| own.iter().any(Instruction::overrules_table));
-        user.overruling = overruling.map(|(source, _)| (source.clone(), ())).collect();
+            user.by_source.iter().filter(|(_, rows)| rows.iter().any(Instruction::overrules_table));
+        user.overruling_sources = overruling.map(|(source, _)| (source.clone(), ())).collect();
 
         let to_keep =
             |source: &str| Instruction::to_keep(source.to_owned(), Authority::KeepList, CaseRule::Unstated);
-        let single_words = keep.iter().filter(|entry| entry.contains(' ')).flat_map(|entry| entry.split(' '));
-        user.kept_if_unknown = single_words.map(|word| (loose_key(word, casing), to_keep(word))).collect();
-        terms.extend(keep.iter().map(|entry| to_keep(entry)));
-        user.matcher = (!terms.is_empty()).then(|| Matcher::new(terms, language));
+        for entry in &keep {
+            terms.push(to_keep(entry));
+            if entry.contains(' ') {
+                for word in entry.split(' ') {
+                    user.kept_if_unknown.insert(loose_key(word, casing), to_keep(word));
+                }
+            }
+        }
+        if !terms.is_empty() {
+            user.matcher = Some(Matcher::new(terms, language));
+        }
         user
     }
 
-    fn add(&mut self, mut instruction: Instruction) {
+    /// Files an instruction from a lexicon or a review sheet under its source.
+    fn add_row(&mut self, mut instruction: Instruction) {
         if instruction.authority == Authority::EarlierRun {
             let competing: Vec<TableOption> =
                 instruction.options.extract_if(.., |option| option.competes()).collect();
@@ -86,12 +108,13 @@ impl UserInstructions {
         }
         if instruction.matching == Matching::AnyCaseIfUnknown {
             let key = loose_key(&instruction.source, self.casing);
-            self.by_loose_key.entry(key).or_insert_with(|| instruction.source.clone());
+            self.source_by_loose_key.entry(key).or_insert_with(|| instruction.source.clone());
         }
         // Of two rows of one sheet for the same word, the later one wins.
         self.by_source.entry(instruction.source.clone()).or_default().insert(0, instruction);
     }
 
+    /// The source language's rules for case folding.
     pub fn casing(&self) -> Casing {
         self.casing
     }
@@ -101,148 +124,155 @@ impl UserInstructions {
         self.matcher.as_ref().map_or(&[], Matcher::terms)
     }
 
-    /// Whether any instruction may be about a known word or a phrase.
-    pub fn has_spans(&self) -> bool {
-        self.matcher.is_some() || !self.overruling.is_empty()
-    }
-
-    /// Whether a lexicon gives unknown words options that the decoder is free to choose among.
-    pub fn has_free_options(&self) -> bool {
-        let is_free = |option: &TableOption| option.is_usable() && !option.is_forced() && !option.is_copy();
-        let listed = self
-            .by_source
-            .values()
-            .flatten()
-            .filter(|instruction| instruction.authority <= Authority::Lexicon);
-        !self.competing.is_empty() || listed.flat_map(|instruction| &instruction.options).any(is_free)
-    }
-
-    /// Looks for the instructions' sources in a new text, whose words are plain.
-    pub fn find_in(&mut self, sentences: &[Vec<String>], is_known: &dyn Fn(&str) -> bool) -> Vec<Found> {
-        self.matched.clear();
-        let mut matches = self
-            .matcher
-            .as_ref()
-            .map(|matcher| matcher.find(sentences, is_known))
-            .unwrap_or_default()
-            .into_iter();
-        let mut all = Vec::new();
-        for words in sentences {
-            let mut found = Found::default();
-            found
-                .spans
-                .extend(self.overruling.occurrences(words).into_iter().map(|occurrence| occurrence.span));
-            for one in matches.next().unwrap_or_default() {
-                if !one.likeness.is_match() {
-                    found.near.push(one);
-                    continue;
-                }
-                let terms = self.matched.entry(words[one.span.clone()].join(" ")).or_default();
-                if let Err(place) = terms.binary_search(&(one.likeness, one.term)) {
-                    terms.insert(place, (one.likeness, one.term));
-                }
-                found.spans.push(one.span);
-            }
-            all.push(found);
-        }
-        all
-    }
-
-    /// All instructions about a word or a span of the current text.
-    pub fn about(&self, source: &str, kind: GapKind) -> Vec<&Instruction> {
-        let mut found: Vec<&Instruction> = self.by_source.get(source).into_iter().flatten().collect();
-        found.extend(self.matched.get(source).into_iter().flatten().map(|&(_, term)| &self.terms()[term]));
-        if kind == GapKind::Unknown && !(self.by_loose_key.is_empty() && self.kept_if_unknown.is_empty()) {
-            let key = loose_key(source, self.casing);
-            let exact: Vec<Authority> = found.iter().map(|instruction| instruction.authority).collect();
-            let in_other_case =
-                self.by_loose_key.get(&key).into_iter().flat_map(|typed| &self.by_source[typed]);
-            found.extend(in_other_case.filter(|other| {
-                other.matching == Matching::AnyCaseIfUnknown && !exact.contains(&other.authority)
-            }));
-            found.extend(self.kept_if_unknown.get(&key));
-        }
-        found
-    }
-
-    /// Whether a span of the current text is the plural of this term.
-    pub(super) fn is_plural_of(&self, span: &str, term: &Instruction) -> bool {
-        let mut terms = self.matched.get(span).into_iter().flatten();
-        terms.any(|&(likeness, place)| {
-            likeness == Likeness::Plural && std::ptr::eq(&self.terms()[place], term)
-        })
-    }
-
-    pub fn withholds(&self, source: &str, target: &str) -> bool {
-        if self.by_source.is_empty() && self.matched.is_empty() {
-            return false;
-        }
-        let options =
-            self.about(source, GapKind::Unknown).into_iter().flat_map(|instruction| &instruction.options);
-        options
-            .filter(|option| option.is_withheld() && !option.is_copy())
-            .any(|veto| rules_out(veto, target, self.casing))
-    }
-
-    /// The options of an earlier run that compete with the table's own entries.
+    /// The options of an earlier run that compete with the table's own entries, by their sources.
     pub fn competing(&self) -> &HashMap<String, Vec<TableOption>> {
         &self.competing
     }
 
-    /// The `words` of a text that are on the list to keep only as parts of phrases which the text
-    /// lacks. Such a line may have been meant as a list of words. `kept` are the spans that are kept.
-    pub fn known_words_of_unused_phrases<'w>(
-        &self,
-        kept: &[&str],
-        words: impl Iterator<Item = &'w str>,
-    ) -> BTreeSet<&'w str> {
-        if self.kept_if_unknown.is_empty() {
-            return BTreeSet::new();
-        }
-        let key = |word: &str| loose_key(word, self.casing);
-        let kept: HashSet<String> = kept.iter().flat_map(|span| span.split(' ')).map(key).collect();
-        let distinct: BTreeSet<&str> = words.collect();
-        distinct
-            .into_iter()
-            .filter(|word| self.kept_if_unknown.contains_key(&key(word)) && !kept.contains(&key(word)))
-            .collect()
+    /// Whether any instruction may be about a known word or a phrase. If none is, a text need not
+    /// be passed to [`Self::find_in`].
+    pub fn has_spans(&self) -> bool {
+        self.matcher.is_some() || !self.overruling_sources.is_empty()
     }
 
-    /// The source and the target of each row of a lexicon or a review sheet that is about none of the `gaps`.
-    pub fn unmatched(&self, gaps: &[Gap], system: &SystemVocabulary) -> Vec<(Reason, &str, &str)> {
-        let instructions = gaps.iter().flat_map(|gap| self.about(&gap.word, gap.kind));
-        let used: HashSet<&String> = instructions.map(|instruction| &instruction.source).collect();
-        let key = |word: &str| loose_key(word, self.casing);
-        let unknown: HashSet<String> =
-            gaps.iter().filter(|gap| gap.kind == GapKind::Unknown).map(|gap| key(&gap.word)).collect();
-        let reason = |instruction: &Instruction, target: &str| {
-            let source = &instruction.source;
-            let is_known = source.contains(' ') || system.sources.exact(source).is_some();
-            if used.is_empty() && unknown.contains(&key(target)) {
-                Reason::Swapped
-            } else if unknown.contains(&key(source)) {
-                Reason::OtherSpelling
-            } else if is_known && !instruction.overrules_table() {
-                Reason::Known
-            } else {
-                Reason::NotInText
-            }
+    /// Whether a lexicon gives any translation that is not forced, so that the decoder may choose.
+    pub fn has_free_options(&self) -> bool {
+        let is_free = |option: &TableOption| option.is_usable() && !option.is_forced() && !option.is_copy();
+        let is_lexicon_with_free_option = |instruction: &Instruction| {
+            instruction.authority <= Authority::Lexicon && instruction.options.iter().any(is_free)
         };
+        !self.competing.is_empty() || self.by_source.values().flatten().any(is_lexicon_with_free_option)
+    }
 
-        let mut unused = Vec::new();
-        for instruction in self.by_source.values().flatten() {
-            if used.contains(&instruction.source) || instruction.may_be_untouched {
-                continue;
-            }
-            for option in instruction.options.iter().filter(|option| !option.is_copy()) {
-                unused.push((
-                    reason(instruction, &option.target),
-                    instruction.source.as_str(),
-                    option.target.as_str(),
-                ));
+    /// Makes the `sentences`, which are lists of plain words, the current text. Returns where each
+    /// has terms and other sources whose instructions overrule the table. `is_known` says whether the
+    /// system can translate a word.
+    pub fn find_in(
+        &mut self,
+        sentences: &[Vec<String>],
+        is_known: &dyn Fn(&str) -> bool,
+    ) -> Vec<SentenceMatches> {
+        let mut by_sentence = Vec::new();
+        for words in sentences {
+            let occurrences = self.overruling_sources.occurrences(words);
+            let spans = occurrences.into_iter().map(|occurrence| occurrence.span).collect();
+            by_sentence.push(SentenceMatches { spans, near: Vec::new() });
+        }
+
+        self.terms_by_phrase.clear();
+        let Some(matcher) = &self.matcher else { return by_sentence };
+        for (line, term_matches) in matcher.find(sentences, is_known).into_iter().enumerate() {
+            for term_match in term_matches {
+                if !term_match.likeness.is_match() {
+                    by_sentence[line].near.push(term_match);
+                    continue;
+                }
+                let phrase = sentences[line][term_match.span.clone()].join(" ");
+                let terms = self.terms_by_phrase.entry(phrase).or_default();
+                let term = MatchedTerm { likeness: term_match.likeness, index: term_match.term };
+                if let Err(position) = terms.binary_search(&term) {
+                    terms.insert(position, term);
+                }
+                by_sentence[line].spans.push(term_match.span);
             }
         }
-        unused.sort_by_key(|&(_, source, _)| source);
-        unused
+        by_sentence
+    }
+
+    /// Lists all instructions about a word or a phrase of the current text. Of those with the same
+    /// authority, the one that should win comes first.
+    pub fn about(&self, source: &str, kind: GapKind) -> Vec<&Instruction> {
+        let mut instructions: Vec<&Instruction> = self.by_source.get(source).into_iter().flatten().collect();
+        for term in self.matched_terms(source) {
+            instructions.push(&self.terms()[term.index]);
+        }
+        let has_loose_keys = !self.source_by_loose_key.is_empty() || !self.kept_if_unknown.is_empty();
+        if kind != GapKind::Unknown || !has_loose_keys {
+            return instructions;
+        }
+
+        // An unknown word also gets the rows for another spelling of it, from each authority that
+        // has none for its own spelling.
+        let key = loose_key(source, self.casing);
+        if let Some(other_spelling) = self.source_by_loose_key.get(&key) {
+            let authorities: Vec<Authority> = instructions.iter().map(|exact| exact.authority).collect();
+            for row in &self.by_source[other_spelling] {
+                if row.matching == Matching::AnyCaseIfUnknown && !authorities.contains(&row.authority) {
+                    instructions.push(row);
+                }
+            }
+        }
+        instructions.extend(self.kept_if_unknown.get(&key));
+        instructions
+    }
+
+    fn matched_terms(&self, phrase: &str) -> &[MatchedTerm] {
+        self.terms_by_phrase.get(phrase).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a phrase of the current text is the plural of a `term` that [`Self::about`] returned.
+    pub(super) fn is_plural_of(&self, phrase: &str, term: &Instruction) -> bool {
+        self.matched_terms(phrase).iter().any(|matched| {
+            matched.likeness == Likeness::Plural && std::ptr::eq(&self.terms()[matched.index], term)
+        })
+    }
+
+    /// Whether any instruction rules out the `target` as a translation of the `source`.
+    pub fn withholds(&self, source: &str, target: &str) -> bool {
+        if self.by_source.is_empty() && self.terms_by_phrase.is_empty() {
+            return false;
+        }
+        let instructions = self.about(source, GapKind::Unknown);
+        let mut options = instructions.into_iter().flat_map(|instruction| &instruction.options);
+        options.any(|option| is_veto(option) && rules_out(option, target, self.casing))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::Origin;
+    use crate::lexicon::testing::{languages, term};
+
+    /// A row of the user's lexicon. The score 0 withholds its target.
+    pub fn lexicon_row(source: &str, target: &str, score: f32) -> Instruction {
+        let options = vec![TableOption::new(target, score, Origin::Lexicon)];
+        Instruction::new(source.into(), Authority::Lexicon, Matching::AnyCaseIfUnknown, options)
+    }
+
+    /// The instructions for an English text, without a phrase table.
+    pub fn instructions(rows: Vec<Instruction>, terms: Vec<Instruction>, keep: &[&str]) -> UserInstructions {
+        let english = SourceLanguage::new(&languages("en", "de"), Default::default());
+        UserInstructions::new(rows, terms, keep.iter().map(|entry| entry.to_string()).collect(), english)
+    }
+
+    #[test]
+    fn a_term_holds_for_the_forms_that_the_current_text_has() {
+        let mut user = instructions(Vec::new(), vec![term("cell", "Zelle")], &[]);
+        let matches = user.find_in(&[vec!["two".into(), "cells".into()]], &|_| true);
+        assert_eq!(matches[0].spans.first(), Some(&(1..2)));
+        let about_cells = user.about("cells", GapKind::Known);
+        assert_eq!(about_cells, [&term("cell", "Zelle")]);
+        assert!(user.is_plural_of("cells", about_cells[0]));
+
+        user.find_in(&[], &|_| true);
+        assert!(user.about("cells", GapKind::Known).is_empty());
+    }
+
+    #[test]
+    fn other_spellings_and_parts_of_kept_phrases_hold_only_for_unknown_words() {
+        let user = instructions(vec![lexicon_row("widget", "Ding", 1.0)], Vec::new(), &["Acme Bank"]);
+        for word in ["Widget", "Acme"] {
+            assert_eq!(user.about(word, GapKind::Unknown).len(), 1, "{word}");
+            assert!(user.about(word, GapKind::Known).is_empty(), "{word}");
+        }
+    }
+
+    #[test]
+    fn a_row_with_the_score_zero_withholds_its_target_in_any_case() {
+        let user = instructions(vec![lexicon_row("disk", "Scheibe", 0.0)], Vec::new(), &[]);
+        assert!(user.withholds("disk", "scheibe"));
+        assert!(!user.withholds("disk", "Platte"));
+        assert!(!user.has_free_options());
     }
 }

@@ -1,9 +1,10 @@
-//! The one rule for who decides a translation.
+//! Decides whose translation a gap gets when the user's instructions and the model disagree.
 //!
 //! Of all [`Instruction`]s about a gap, the one with the highest [`Authority`] that offers a target
-//! wins. Each also rules its withheld targets out for everything below it. If none offers a target,
-//! the model decides, and where it has nothing to say the system's own entries stand.
-//! docs/trust.md has the same table as the test below.
+//! wins: a correction beats a term, and a term beats a row of a lexicon. An instruction can also
+//! veto a target by withholding it (giving it the score 0), which rules it out for all lower
+//! authorities. If no instruction offers a target, the model decides, and where it has nothing to
+//! say the system's own entries stand. docs/trust.md has the same rule as a table.
 
 use std::cmp::Reverse;
 
@@ -12,99 +13,135 @@ use crate::lexicon::{
     Authority, Candidate, Gap, GapKind, Instruction, Origin, Reason, TableOption, loose_key,
 };
 use crate::propose::Blocked;
+use crate::sort;
 
-/// A review sheet shows two decimals of a confidence.
-const ROUNDING: f32 = 0.005;
+/// A review sheet rounds confidences to two decimals, so they may be off by this much.
+const ROUNDING_ERROR: f32 = 0.005;
 
+/// The outcome of [`resolve`] for one gap.
 pub struct Ruling<'a> {
+    /// Who decides the gap's translation.
     pub authority: Authority,
-    /// `None` if it is left to the model or the system.
+    /// The instruction that decides, or `None` if the gap is left to the model or the system.
     pub winner: Option<&'a Instruction>,
     /// The winner's options that nothing rules out.
     pub options: Vec<TableOption>,
-    /// The withheld targets of the winner and of all above it.
+    /// The withheld options of the winner and of all instructions above it; without a winner, of all.
     pub vetoes: Vec<&'a TableOption>,
-    /// The user's own rows that have no effect.
+    /// The options that the user wrote but that have no effect, each with the reason to report.
     pub overruled: Vec<(&'a TableOption, Reason)>,
 }
 
-/// `guesses` are all that the model has for the gap. Of two instructions with the same authority, the first wins.
+/// Applies the `instructions` about a gap, from the highest authority down. Of two with the same
+/// authority, the first wins. `model_candidates` are all that the model has for the gap, best first.
 pub fn resolve<'a>(
     gap: &Gap,
     mut instructions: Vec<&'a Instruction>,
-    guesses: &[Candidate],
+    model_candidates: &[Candidate],
     blocked: &Blocked,
     casing: Casing,
 ) -> Ruling<'a> {
-    instructions.sort_by_key(|instruction| Reverse(instruction.authority));
-    let by_default =
-        if gap.kind == GapKind::Known && guesses.is_empty() { Authority::System } else { Authority::Model };
+    sort::by_key(&mut instructions, |instruction| Reverse(instruction.authority));
+    let is_left_to_system = gap.kind == GapKind::Known && model_candidates.is_empty();
     let mut ruling = Ruling {
-        authority: by_default,
+        authority: if is_left_to_system { Authority::System } else { Authority::Model },
         winner: None,
         options: Vec::new(),
         vetoes: Vec::new(),
         overruled: Vec::new(),
     };
 
-    for (place, &instruction) in instructions.iter().enumerate() {
+    for (index, &instruction) in instructions.iter().enumerate() {
+        let lower_instructions = &instructions[index + 1..];
         if instruction.may_be_untouched
-            && is_untouched(gap, instruction, &instructions[place + 1..], guesses, casing)
+            && is_untouched_row(gap, instruction, lower_instructions, model_candidates, casing)
         {
             continue;
         }
-        let is_users_own = instruction.authority >= Authority::Lexicon && !instruction.may_be_untouched;
-        let mut options = Vec::new();
-        for option in instruction.options.iter().filter(|option| !is_veto(option)) {
-            let objection = match ruling.winner {
-                Some(winner) if winner.authority == instruction.authority => continue,
-                Some(winner) => Some(reason_given_by(winner)),
-                None if gap.kind != GapKind::Unknown && !instruction.overrules_table() => Some(Reason::Known),
-                None if ruling.vetoes.iter().any(|veto| rules_out(veto, &option.target, casing)) => {
-                    Some(Reason::Withheld)
+        match ruling.winner {
+            None => ruling.consider(instruction, gap, blocked, casing),
+            // Losing to an equal, such as a later row of the same sheet, is not reported.
+            Some(winner) if winner.authority == instruction.authority => {}
+            Some(winner) => {
+                for option in instruction.options.iter().filter(|option| !is_veto(option)) {
+                    ruling.report_overruled(instruction, option, reason_for_losing_to(winner));
                 }
-                None if !is_users_own
-                    && option.origin.is_guess()
-                    && !instruction.may_be_untouched
-                    && blocked.lists(&option.target) =>
-                {
-                    Some(Reason::Blocked)
-                }
-                None => None,
-            };
-            match objection {
-                None => options.push(as_it_applies(option, instruction, gap)),
-                Some(reason) if is_users_own && !option.is_copy() => ruling.overruled.push((option, reason)),
-                Some(_) => {}
-            }
-        }
-
-        if ruling.winner.is_none() {
-            ruling.vetoes.extend(instruction.options.iter().filter(|option| is_veto(option)));
-            let withdraws_all = instruction.options.is_empty();
-            if withdraws_all || options.iter().any(TableOption::is_usable) {
-                ruling.authority = instruction.authority;
-                ruling.winner = Some(instruction);
-                ruling.options = options;
             }
         }
     }
     ruling
 }
 
-/// A withheld copy only says that its own instruction offers none.
-fn is_veto(option: &TableOption) -> bool {
+impl<'a> Ruling<'a> {
+    /// Applies an instruction while there is no winner yet. Its vetoes hold in any case. It wins if
+    /// a usable option remains, or if it is a correction that withdraws all options.
+    fn consider(&mut self, instruction: &'a Instruction, gap: &Gap, blocked: &Blocked, casing: Casing) {
+        let mut options = Vec::new();
+        for option in instruction.options.iter().filter(|option| !is_veto(option)) {
+            match self.objection(instruction, option, gap, blocked, casing) {
+                Some(reason) => self.report_overruled(instruction, option, reason),
+                None => options.push(option_for_gap(instruction, option, gap)),
+            }
+        }
+        self.vetoes.extend(instruction.options.iter().filter(|option| is_veto(option)));
+
+        let withdraws_all = instruction.options.is_empty();
+        if withdraws_all || options.iter().any(TableOption::is_usable) {
+            self.authority = instruction.authority;
+            self.winner = Some(instruction);
+            self.options = options;
+        }
+    }
+
+    /// The reason why an instruction's option cannot be used for the gap, if there is one.
+    fn objection(
+        &self,
+        instruction: &Instruction,
+        option: &TableOption,
+        gap: &Gap,
+        blocked: &Blocked,
+        casing: Casing,
+    ) -> Option<Reason> {
+        // The list to block holds for what the model wrote into a lexicon, but never for what the user wrote.
+        let is_earlier_guess = instruction.authority < Authority::Lexicon
+            && !instruction.may_be_untouched
+            && option.origin.is_guess();
+
+        if gap.kind != GapKind::Unknown && !instruction.overrules_table() {
+            Some(Reason::Known)
+        } else if self.vetoes.iter().any(|veto| rules_out(veto, &option.target, casing)) {
+            Some(Reason::Withheld)
+        } else if is_earlier_guess && blocked.lists(&option.target) {
+            Some(Reason::Blocked)
+        } else {
+            None
+        }
+    }
+
+    /// Records that an option has no effect, provided that the user wrote it and it is not just the copy.
+    fn report_overruled(&mut self, instruction: &Instruction, option: &'a TableOption, reason: Reason) {
+        let is_written_by_user = instruction.authority >= Authority::Lexicon && !instruction.may_be_untouched;
+        if is_written_by_user && !option.is_copy() {
+            self.overruled.push((option, reason));
+        }
+    }
+}
+
+/// Whether the option rules its target out for lower authorities. A withheld copy does not: it only
+/// says that its own instruction offers no copy.
+pub fn is_veto(option: &TableOption) -> bool {
     option.is_withheld() && !option.is_copy()
 }
 
-/// A termbase's forbidden target is also ruled out inside a longer one.
+/// Whether a `veto` rules out the `target`, in any case. A termbase's forbidden target also rules
+/// out the longer targets that contain it as whole words.
 pub fn rules_out(veto: &TableOption, target: &str, casing: Casing) -> bool {
     let vetoed = loose_key(&veto.target, casing);
     let target = loose_key(target, casing);
     vetoed == target || (veto.is_forbidden() && format!(" {target} ").contains(&format!(" {vetoed} ")))
 }
 
-fn reason_given_by(winner: &Instruction) -> Reason {
+fn reason_for_losing_to(winner: &Instruction) -> Reason {
     match winner.authority {
         Authority::Correction(_) => Reason::Corrected,
         Authority::KeepList => Reason::Kept,
@@ -112,41 +149,52 @@ fn reason_given_by(winner: &Instruction) -> Reason {
     }
 }
 
-fn as_it_applies(option: &TableOption, instruction: &Instruction, gap: &Gap) -> TableOption {
-    match option.origin {
-        _ if instruction.may_be_untouched => {
-            TableOption { origin: Origin::Correction, confidence: 1.0, ..option.clone() }
-        }
+/// Copies an instruction's option in the form in which the gap gets it.
+fn option_for_gap(instruction: &Instruction, option: &TableOption, gap: &Gap) -> TableOption {
+    let mut option = option.clone();
+    if instruction.may_be_untouched {
+        // Untouched rows were skipped, so the reviewer typed this one.
+        option.origin = Origin::Correction;
+        option.confidence = 1.0;
+    } else if option.origin == Origin::Keep && instruction.authority != Authority::EarlierRun {
         // A word is kept as the text spells it.
-        Origin::Keep if instruction.authority != Authority::EarlierRun => {
-            TableOption { target: gap.word.clone(), ..option.clone() }
-        }
-        _ => option.clone(),
+        option.target.clone_from(&gap.word);
     }
+    option
 }
 
-/// The choice in a review sheet without checks was not typed over if anyone else offers it now.
-fn is_untouched(
+/// Guesses whether the reviewer left a `row` of a review sheet as lexfill wrote it. Sheets of format 2
+/// do not record that. The row counts as untouched if the model or a lower instruction offers its
+/// target too, or if it is about a known word and does not come from a term.
+fn is_untouched_row(
     gap: &Gap,
-    shown: &Instruction,
-    others: &[&Instruction],
-    guesses: &[Candidate],
+    row: &Instruction,
+    lower_instructions: &[&Instruction],
+    model_candidates: &[Candidate],
     casing: Casing,
 ) -> bool {
-    let is_shown = |target: &str| {
-        shown.options.iter().any(|option| loose_key(&option.target, casing) == loose_key(target, casing))
+    let is_term = row.options.iter().any(|option| option.origin == Origin::Term);
+    if gap.kind == GapKind::Known && !is_term {
+        return true;
+    }
+
+    // If the row has the confidence of the likeliest translation, then lexfill wrote that one into it.
+    let has_rows_confidence = |candidate: &Candidate| {
+        row.options.iter().any(|option| (option.confidence - candidate.confidence).abs() <= ROUNDING_ERROR)
     };
-    let is_term = shown.options.iter().any(|option| option.origin == Origin::Term);
-    // If the likeliest translation has the confidence that the row shows, the row showed that one.
-    let has_confidence = |guess: &&Candidate| {
-        shown.options.iter().any(|option| (option.confidence - guess.confidence).abs() <= ROUNDING)
+    let likeliest =
+        model_candidates.iter().find(|candidate| !candidate.is_copy() && candidate.objection.is_none());
+    let possibly_written = match likeliest {
+        Some(likeliest) if has_rows_confidence(likeliest) => std::slice::from_ref(likeliest),
+        _ => model_candidates,
     };
-    let likeliest = guesses.iter().find(|guess| !guess.is_copy() && guess.objection.is_none());
-    let guesses = likeliest.filter(has_confidence).map_or(guesses, std::slice::from_ref);
-    let mut stated = others.iter().flat_map(|other| &other.options);
-    (gap.kind == GapKind::Known && !is_term)
-        || guesses.iter().any(|guess| is_shown(&guess.target))
-        || stated.any(|option| is_shown(&option.target))
+
+    let is_rows_target = |target: &str| {
+        row.options.iter().any(|option| loose_key(&option.target, casing) == loose_key(target, casing))
+    };
+    let mut lower_options = lower_instructions.iter().flat_map(|instruction| &instruction.options);
+    possibly_written.iter().any(|candidate| is_rows_target(&candidate.target))
+        || lower_options.any(|option| is_rows_target(&option.target))
 }
 
 #[cfg(test)]
@@ -154,7 +202,8 @@ mod tests {
     use super::*;
     use crate::lexicon::Matching;
 
-    /// Reads "term=a", "lexicon=!a" for a withheld target, and "round1=" for a deleted choice.
+    /// Builds an instruction about "Wort" from a shorthand: "term=a" is a term with the target "a",
+    /// "lexicon=!a" withholds "a", and "round1=" is a correction that deletes the choice.
     fn instruction(written: &str) -> Instruction {
         let (who, target) = written.split_once('=').unwrap();
         let (authority, origin) = match who {
@@ -165,8 +214,8 @@ mod tests {
             "keep" => (Authority::KeepList, Origin::Keep),
             round => (Authority::Correction(round["round".len()..].parse().unwrap()), Origin::Correction),
         };
-        let option =
-            TableOption::new(target.trim_start_matches('!'), f32::from(!target.starts_with('!')), origin);
+        let score = if target.starts_with('!') { 0.0 } else { 1.0 };
+        let option = TableOption::new(target.trim_start_matches('!'), score, origin);
         let options = if target.is_empty() { Vec::new() } else { vec![option] };
         Instruction::new("Wort".into(), authority, Matching::Exact, options)
     }
@@ -174,7 +223,8 @@ mod tests {
     #[test]
     fn the_highest_authority_that_offers_a_target_wins() {
         use GapKind::{Known, Unknown};
-        // The word's status, what the user states, and who wins with what. "blocked" is on the list to block.
+        // Each row has the kind of gap, the instructions, and who wins with which target. The target
+        // "blocked" is on the list to block.
         for (kind, stated, expected) in [
             (Known, "", "System:"),
             (Unknown, "", "Model:"),
@@ -220,5 +270,16 @@ mod tests {
         let overruled: Vec<_> =
             ruling.overruled.iter().map(|(option, reason)| (option.target.as_str(), *reason)).collect();
         assert_eq!(overruled, [("c", Reason::Kept), ("b", Reason::Kept)]);
+    }
+
+    #[test]
+    fn a_row_of_an_old_review_sheet_is_a_correction_only_if_the_model_does_not_offer_it() {
+        let row = Instruction { may_be_untouched: true, ..instruction("round1=a") };
+        let gap = Gap::listed("Wort", GapKind::Unknown);
+        for (guess, expected) in [("a", Authority::Model), ("b", Authority::Correction(1))] {
+            let candidates = [Candidate::new(guess, 0.5, "neighbour")];
+            let ruling = resolve(&gap, vec![&row], &candidates, &Blocked::default(), Casing::Usual);
+            assert_eq!(ruling.authority, expected);
+        }
     }
 }

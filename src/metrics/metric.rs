@@ -1,0 +1,39 @@
+//! The interface that BLEU, chrF, TER and METEOR share.
+//!
+//! A metric works in two steps. It turns each sentence into a fixed number of counts, which the
+//! literature calls sufficient statistics. It then computes a score from the sum of the counts over
+//! any set of sentences. TER, for example, counts edits and reference words, and divides their sums.
+
+use super::signature::Setting;
+
+/// A way of scoring a system's translations (the hypotheses) against references.
+pub trait Metric: Sync {
+    /// The metric's name as sacreBLEU prints it, such as `chrF2`.
+    fn name(&self) -> String;
+
+    /// The settings that the score depends on, for its signature.
+    fn settings(&self) -> Vec<Setting>;
+
+    /// The number of counts for one sentence.
+    fn width(&self) -> usize;
+
+    /// Writes one sentence's counts into `counts`, which has [`Self::width`] elements.
+    fn count(&self, hypothesis: &str, references: &[&str], counts: &mut [f64]);
+
+    /// Computes the score from one sentence's counts, or from their sums over several sentences.
+    /// Scores run from 0 to 100, but TER can be higher.
+    fn score(&self, counts: &[f64]) -> f64;
+
+    /// The text that sacreBLEU prints after the score, if there is any.
+    fn details(&self, _counts: &[f64]) -> Option<String> {
+        None
+    }
+}
+
+/// Scores a single sentence.
+#[cfg(test)]
+pub fn score_of(metric: &dyn Metric, hypothesis: &str, references: &[&str]) -> f64 {
+    let mut counts = vec![0.0; metric.width()];
+    metric.count(hypothesis, references, &mut counts);
+    metric.score(&counts)
+}

@@ -1,0 +1,109 @@
+//! Finds the user's instructions that had no effect on a text, and the likely reason for each.
+//!
+//! `augment` reports them, since they often point to a mistake. If a lexicon has the row
+//! "Haus → house" while "house" is an unknown word of the text, its columns are probably swapped.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+
+use super::UserInstructions;
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::lexicon::{Gap, GapKind, Instruction, Reason, loose_key};
+use crate::sort;
+
+impl UserInstructions {
+    /// Lists the rows of lexicons and review sheets that are about none of the `gaps`. Each comes as
+    /// its reason, its source and its target, in the order of the sources.
+    pub fn unmatched(&self, gaps: &[Gap], system: &SystemVocabulary) -> Vec<(Reason, &str, &str)> {
+        let mut used_sources = HashSet::<&str>::default();
+        let mut unknown_keys = HashSet::<String>::default();
+        for gap in gaps {
+            for instruction in self.about(&gap.word, gap.kind) {
+                used_sources.insert(&instruction.source);
+            }
+            if gap.kind == GapKind::Unknown {
+                unknown_keys.insert(loose_key(&gap.word, self.casing));
+            }
+        }
+
+        let is_unknown_word = |word: &str| unknown_keys.contains(&loose_key(word, self.casing));
+        let reason = |instruction: &Instruction, target: &str| {
+            let source = &instruction.source;
+            let is_known_or_phrase = source.contains(' ') || system.sources.exact(source).is_some();
+            if used_sources.is_empty() && is_unknown_word(target) {
+                Reason::Swapped
+            } else if is_unknown_word(source) {
+                Reason::OtherSpelling
+            } else if is_known_or_phrase && !instruction.overrules_table() {
+                Reason::Known
+            } else {
+                Reason::NotInText
+            }
+        };
+
+        let mut unused = Vec::new();
+        for instruction in self.by_source.values().flatten() {
+            let source = instruction.source.as_str();
+            if used_sources.contains(source) || instruction.may_be_untouched {
+                continue;
+            }
+            for option in instruction.options.iter().filter(|option| !option.is_copy()) {
+                unused.push((reason(instruction, &option.target), source, option.target.as_str()));
+            }
+        }
+        sort::by_key(&mut unused, |&(_, source, _)| source);
+        unused
+    }
+
+    /// Selects those of a text's `words` that belong to a phrase on the list to keep, but are part
+    /// of none of the `kept_phrases` that were found in the text. They get translated, which
+    /// surprises a user who meant the line "Apple Oracle" as two names.
+    pub fn known_words_of_unused_phrases<'w>(
+        &self,
+        kept_phrases: &[&str],
+        words: impl Iterator<Item = &'w str>,
+    ) -> BTreeSet<&'w str> {
+        if self.kept_if_unknown.is_empty() {
+            return BTreeSet::new();
+        }
+        let kept_words = kept_phrases.iter().flat_map(|phrase| phrase.split(' '));
+        let kept_keys: HashSet<String> = kept_words.map(|word| loose_key(word, self.casing)).collect();
+
+        let mut distinct_words: BTreeSet<&str> = words.collect();
+        distinct_words.retain(|word| {
+            let key = loose_key(word, self.casing);
+            self.kept_if_unknown.contains_key(&key) && !kept_keys.contains(&key)
+        });
+        distinct_words
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::testing::vocabulary;
+    use crate::propose::user::tests::{instructions, lexicon_row};
+
+    #[test]
+    fn each_unused_row_gets_its_reason() {
+        let rows = [("Ding", "widget"), ("house", "Heim"), ("tree", "Baum")];
+        let rows = rows.map(|(source, target)| lexicon_row(source, target, 1.0));
+        let user = instructions(rows.to_vec(), Vec::new(), &[]);
+        assert_eq!(
+            user.unmatched(&[Gap::listed("widget", GapKind::Unknown)], &vocabulary("house=Haus", "")),
+            [
+                (Reason::Swapped, "Ding", "widget"),
+                (Reason::Known, "house", "Heim"),
+                (Reason::NotInText, "tree", "Baum")
+            ]
+        );
+    }
+
+    #[test]
+    fn only_the_words_of_a_phrase_that_the_text_lacks_are_reported() {
+        let user = instructions(Vec::new(), Vec::new(), &["Apple Oracle", "New York"]);
+        let words = "Apple is new in New York".split(' ');
+        assert_eq!(user.known_words_of_unused_phrases(&["New York"], words), BTreeSet::from(["Apple"]));
+    }
+}

@@ -1,0 +1,153 @@
+//! Decides whether words of a text still match a term when their case differs from the term's.
+//!
+//! Extra capitals are usually harmless: "Cell" at the start of a sentence is the term "cell". Lost
+//! capitals often make another word: "may" is not "May", and "it" is not "IT". A termbase can settle
+//! the question with a flag. Otherwise the rules here do, with the help of the phrase table.
+
+use super::atoms::{atoms, without_optional_marks};
+use super::match_kind::Likeness;
+use super::source_language::SourceLanguage;
+use crate::lexicon::{CaseRule, Instruction, Matching};
+use crate::text::is_capitalised;
+
+/// An acronym has at most this many characters, not counting a lower-case ending as in "PCs". A
+/// longer word in capitals, such as "SHIFT", is an ordinary word.
+const LONGEST_ACRONYM: usize = 4;
+/// A termbase capitalises by habit if it has this many capitalised entries for each lower-case one.
+const HABIT_RATIO: usize = 9;
+/// Without a phrase table as a second check, such a habit takes at least this many capitalised entries.
+const HABIT_MIN_TERMS: usize = 5;
+
+/// Compares the case of a text's words with that of the terms of one termbase.
+pub struct CaseComparer {
+    /// Whether a capital at the start of a term means something. It does not if the termbase starts
+    /// nearly every entry with a capital that the language does not ask for.
+    is_first_capital_meant: bool,
+}
+
+impl CaseComparer {
+    pub fn new(terms: &[Instruction], language: &SourceLanguage) -> Self {
+        let table = &language.evidence;
+        Self {
+            is_first_capital_meant: table.capitalises_nouns()
+                || !capitalises_by_habit(terms, !table.is_empty()),
+        }
+    }
+
+    /// Compares a term's atoms with the `text_atoms` that spell it. The result is `Same`,
+    /// `OtherCase` or `OtherWord`. `is_known` says whether the system can translate a word.
+    pub fn compare(
+        &self,
+        term: &Instruction,
+        text_atoms: &[&str],
+        language: &SourceLanguage,
+        is_known: &dyn Fn(&str) -> bool,
+    ) -> Likeness {
+        let mut differing: Vec<(&str, &str)> = atoms(&term.source).zip(text_atoms.iter().copied()).collect();
+        differing.retain(|(term_word, text_word)| !have_same_case(term_word, text_word));
+        if differing.is_empty() {
+            return Likeness::Same;
+        }
+        if !language.is_cased || term.matching == Matching::Term(CaseRule::Insensitive) {
+            return Likeness::OtherCase;
+        }
+        if term.matching == Matching::Term(CaseRule::Sensitive) {
+            return Likeness::OtherWord;
+        }
+
+        let is_single_word =
+            text_atoms.iter().filter(|atom| atom.contains(char::is_alphanumeric)).count() == 1;
+        let is_first_capital_meant = self.is_first_capital_meant || term.is_kept();
+        for (term_word, text_word) in differing {
+            let is_text_word_known = is_known(text_word);
+            // Several words in a row do not spell a term by chance. But a phrase to keep is a name,
+            // which may consist of common words; an unknown word is just that name, carelessly typed.
+            let may_be_other_word = if term.is_kept() { is_text_word_known } else { is_single_word };
+            if may_be_other_word
+                && is_other_word(term_word, text_word, is_text_word_known, is_first_capital_meant, language)
+            {
+                return Likeness::OtherWord;
+            }
+        }
+        Likeness::OtherCase
+    }
+}
+
+/// Whether the difference in case makes `text_word` another word than `term_word`.
+fn is_other_word(
+    term_word: &str,
+    text_word: &str,
+    is_text_word_known: bool,
+    is_first_capital_meant: bool,
+    language: &SourceLanguage,
+) -> bool {
+    // The term "IT" takes neither "it" nor "It", but "NATO" takes "Nato".
+    if is_acronym(term_word) && !is_acronym(text_word) {
+        return !is_capitalised(text_word) || language.stop_words.contains(text_word);
+    }
+    // The term "it" does not take "IT", but "cell" takes the "CELL" of a heading.
+    if is_acronym(text_word) && !is_acronym(term_word) {
+        return language.stop_words.contains(term_word)
+            || language.evidence.are_unrelated(term_word, text_word);
+    }
+
+    let has_lost_capitals = term_word.contains(char::is_uppercase) && !text_word.contains(char::is_uppercase);
+    if !has_lost_capitals || !is_text_word_known {
+        return false;
+    }
+    is_first_capital_meant
+        || has_inner_capital(term_word)
+        || language.stop_words.contains(text_word)
+        || language.evidence.are_unrelated(term_word, text_word)
+}
+
+/// Whether a termbase starts nearly all of its entries with a capital, as people do in a list.
+fn capitalises_by_habit(terms: &[Instruction], has_table: bool) -> bool {
+    let translated = terms.iter().filter(|term| !term.is_kept());
+    let capitalised = translated.clone().filter(|term| is_capitalised(&term.source)).count();
+    let lower_case = translated.filter(|term| term.source.starts_with(char::is_lowercase)).count();
+    capitalised >= HABIT_RATIO * lower_case && (has_table || capitalised >= HABIT_MIN_TERMS)
+}
+
+/// Whether two words have their capitals in the same positions, up to the end of the shorter one.
+fn have_same_case(one: &str, other: &str) -> bool {
+    let one = without_optional_marks(one);
+    let other = without_optional_marks(other);
+    one.chars().zip(other.chars()).all(|(left, right)| left.is_uppercase() == right.is_uppercase())
+}
+
+/// Whether the word has a capital after its first letter, as "iPhone" and "USB" have.
+pub fn has_inner_capital(word: &str) -> bool {
+    word.chars().skip(1).any(char::is_uppercase)
+}
+
+/// Whether the word is short and has at least two capitals, as "IT" and "PCs" have.
+fn is_acronym(word: &str) -> bool {
+    word.chars().filter(|letter| letter.is_uppercase()).count() >= 2
+        && word.trim_end_matches(char::is_lowercase).chars().count() <= LONGEST_ACRONYM
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::testing::{languages, term};
+
+    #[test]
+    fn lost_capitals_make_another_word_only_of_a_single_known_word_or_an_acronym() {
+        let language = SourceLanguage::new(&languages("en", "de"), Default::default());
+        let comparer = CaseComparer { is_first_capital_meant: true };
+        for (source, text, is_known, expected) in [
+            ("cell", "cells", true, Likeness::Same),
+            ("cell", "Cell", true, Likeness::OtherCase),
+            ("Apple", "apple", true, Likeness::OtherWord),
+            ("Apple", "apple", false, Likeness::OtherCase),
+            ("Apple Store", "apple store", true, Likeness::OtherCase),
+            ("NATO", "Nato", true, Likeness::OtherCase),
+            ("NATO", "nato", false, Likeness::OtherWord),
+        ] {
+            let text_atoms: Vec<&str> = atoms(text).collect();
+            let result = comparer.compare(&term(source, "x"), &text_atoms, &language, &|_| is_known);
+            assert_eq!(result, expected, "{text} for {source}");
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The ways in which words of a text can resemble a term.
+//!
+//! For the term "cell", the text's "cell" is the same, "Cell" has another case and "cells" is a
+//! plural. All three get the term's translation. For "May", the text's "may" is only a near match:
+//! it is left alone, and reported so that the user can add it as a term if it should match.
+
+/// How closely words of a text resemble a term. The variants run from the best to the worst, and a
+/// phrase has the worst value of its words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    /// The text spells the term as the termbase does, apart from tokenisation and optional marks.
+    Same,
+    /// The text has the term in another case.
+    OtherCase,
+    /// The text has an inflected form other than a regular plural. The phrase table translates it
+    /// like the term's own word, or does so for enough words with that ending.
+    OtherForm,
+    /// The text has the term's regular plural.
+    Plural,
+    /// A near match: the text's word is spelled like a form of the term, but the table does not bear that out.
+    DoubtfulForm,
+    /// A near match: the difference in case makes the text's word another word.
+    OtherWord,
+}
+
+impl Likeness {
+    /// Whether the words get the term's translation. A near match does not.
+    pub fn is_match(self) -> bool {
+        self <= Self::Plural
+    }
+}

@@ -1,0 +1,147 @@
+//! Asks the phrase table whether two similar source words are the same word.
+//!
+//! Spelling cannot tell that "Häuser" is a form of "Haus" while "Spieler" is none of "Spiel". Their
+//! translations can: "houses" is the plural of "house", but "player" is unrelated to "game". Where
+//! the table lacks a word, it gives no evidence either way, and the questions here are answered no.
+
+use std::sync::Arc;
+
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::morphology::{Ending, Morphology, without_accents};
+use crate::text::{fold, is_capitalised, tokens};
+
+/// The table must have seen two words this often before their translations show them to be unrelated.
+const MIN_COUNT: f32 = 5.0;
+/// It must have seen them this often if one is spelled like the other's regular plural.
+const MIN_COUNT_FOR_PLURAL: f32 = 50.0;
+/// Two translations are related if they start with this many equal letters.
+const RELATED_PREFIX_LENGTH: usize = 3;
+/// Whether nouns are capitalised is judged from this many of the table's most frequent words.
+const WORDS_TO_JUDGE_NOUNS: usize = 5000;
+/// In a language that capitalises its nouns, more than this share of the common words have a capital.
+const CAPITALISED_NOUN_SHARE: f32 = 0.25;
+
+/// A phrase table's one-word entries, with what is needed to compare their translations.
+pub struct TableEvidence {
+    /// This is empty if there is no text table, and no model that was trained on one.
+    pub table: Arc<SystemVocabulary>,
+    pub target_morphology: Morphology,
+}
+
+impl TableEvidence {
+    pub fn is_empty(&self) -> bool {
+        self.table.sources.is_empty()
+    }
+
+    /// Whether the table knows both words well, and none of their translations are related.
+    pub fn are_unrelated(&self, one: &str, other: &str) -> bool {
+        self.are_unrelated_given_count(one, other, MIN_COUNT)
+    }
+
+    /// Like [`Self::are_unrelated`], for a word and its seeming plural, such as "new" and "news".
+    /// Such a spelling rarely misleads, so overruling it takes more evidence.
+    pub fn is_unrelated_plural(&self, singular: &str, plural: &str) -> bool {
+        self.are_unrelated_given_count(singular, plural, MIN_COUNT_FOR_PLURAL)
+    }
+
+    fn are_unrelated_given_count(&self, one: &str, other: &str, min_count: f32) -> bool {
+        let Some(prefixes) = self.translation_prefixes(one, min_count) else { return false };
+        let Some(other_prefixes) = self.translation_prefixes(other, min_count) else { return false };
+        !prefixes.iter().any(|prefix| other_prefixes.contains(prefix))
+    }
+
+    /// The first letters of each word in the translations of `word`. Returns `None` if the table
+    /// has seen the word less than `min_count` times, or lacks it with the capitals that it has here.
+    fn translation_prefixes(&self, word: &str, min_count: f32) -> Option<Vec<String>> {
+        let row = self.table.sources.find(word)?;
+        let has_right_case = self.table.sources.get(row) == word || !word.contains(char::is_uppercase);
+        let count = self.table.counts[row];
+        // A table without counts has zeros, and is trusted.
+        let is_frequent = count >= min_count || count == 0.0;
+        if !has_right_case || !is_frequent {
+            return None;
+        }
+
+        let mut prefixes = Vec::new();
+        for (target, _) in self.table.translations(row) {
+            for target_word in tokens(self.table.targets.core(target)) {
+                prefixes
+                    .push(without_accents(&fold(target_word)).chars().take(RELATED_PREFIX_LENGTH).collect());
+            }
+        }
+        Some(prefixes)
+    }
+
+    /// Whether the best translation of `form` is that of `base`, or its plural.
+    pub fn are_translated_alike(&self, base: &str, form: &str) -> bool {
+        let Some(base_target) = self.best_translation(base) else { return false };
+        let Some(form_target) = self.best_translation(form) else { return false };
+        let is_plural = self.target_morphology.is_plural(&base_target, &form_target)
+            && Ending::between(&base_target, &form_target).is_some();
+        base_target == form_target || is_plural
+    }
+
+    /// Whether the table has a plural of the word, which then is no plural itself: "Reise" (trip)
+    /// has "Reisen" (trips), so it is not the plural of "Reis".
+    pub fn is_singular(&self, word: &str, source_morphology: &Morphology) -> bool {
+        let Some(target) = self.best_translation(word) else { return false };
+        let mut plural_targets =
+            source_morphology.plurals(word).filter_map(|plural| self.best_translation(&plural));
+        plural_targets.any(|plural_target| self.target_morphology.is_plural(&target, &plural_target))
+    }
+
+    /// The word's best translation, case-folded and without function words at its edges.
+    fn best_translation(&self, word: &str) -> Option<String> {
+        let row = self.table.sources.find(word)?;
+        let (target, _) = self.table.translations(row).next()?;
+        let content = self.table.targets.core(target);
+        (!content.is_empty()).then(|| fold(content).into_owned())
+    }
+
+    /// Whether the source language capitalises common nouns, as German does. A term's first capital
+    /// then shows its word class. Words with a lower-case translation are taken to be common words.
+    pub fn capitalises_nouns(&self) -> bool {
+        let mut common_words = 0_usize;
+        let mut capitalised = 0_usize;
+        for (row, word) in self.table.sources.iter().enumerate().take(WORDS_TO_JUDGE_NOUNS) {
+            let best = self.table.translations(row).next();
+            if best.is_some_and(|(target, _)| target.starts_with(char::is_lowercase)) {
+                common_words += 1;
+                capitalised += usize::from(is_capitalised(word));
+            }
+        }
+        capitalised as f32 > CAPITALISED_NOUN_SHARE * common_words as f32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::Language;
+    use crate::lexicon::testing::vocabulary;
+
+    /// The table has seen each of its words nine times.
+    fn into_english(pairs: &str) -> TableEvidence {
+        TableEvidence {
+            table: vocabulary(pairs, ""),
+            target_morphology: Morphology::of(Some(&Language::english())),
+        }
+    }
+
+    #[test]
+    fn translations_tell_forms_from_other_words() {
+        let evidence = into_english("Haus=house Häuser=houses Spiel=game Spieler=player");
+        assert!(evidence.are_translated_alike("haus", "häuser"));
+        assert!(!evidence.are_translated_alike("spiel", "spieler"));
+        assert!(evidence.are_unrelated("spiel", "spieler"));
+        assert!(!evidence.are_unrelated("haus", "häuser"));
+        assert!(!evidence.are_unrelated("spiel", "spiele"), "the table lacks the second word");
+        assert!(!evidence.is_unrelated_plural("spiel", "spieler"), "nine times are too few");
+    }
+
+    #[test]
+    fn names_do_not_count_as_capitalised_nouns() {
+        assert!(into_english("Haus=house und=and").capitalises_nouns());
+        assert!(!into_english("Londres=London Roma=Rome casa=house").capitalises_nouns());
+    }
+}
