@@ -1,4 +1,4 @@
-//! Makes changed copies of a vocabulary, for training.
+//! Makes copies of a vocabulary that have fewer or more source words.
 //!
 //! A copy without some rare words lets the ranker practise on words that are unknown to the copy, but
 //! whose right translations we have. A copy with a dictionary's pairs lets the candidate sources use

@@ -1,7 +1,7 @@
 //! Saves a vocabulary as sections of a model file, and loads it again.
 //!
-//! Each array becomes one section, named after the vocabulary: under the name `table`, the source
-//! words are in `table.sources`. These names are part of the file format, and must not change.
+//! Each array becomes one section, named after the vocabulary: under the name `system`, the source
+//! words are in `system.sources`. These names are part of the file format, and must not change.
 //! Loading checks that the arrays fit together, so that a damaged file gives an error and no panic.
 
 use super::statistics::PairStatistics;
