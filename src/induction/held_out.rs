@@ -1,14 +1,16 @@
-//! Trying a fitted method on seeds that it has not seen.
+//! Tests a fitted method on held-out seeds, which it was not trained on.
+//!
+//! The result serves three ends: the accuracy that training reports, an error if the method does no
+//! better than chance, and the sharpness that turns its scores into calibrated probabilities.
 
 use super::accuracy::Accuracy;
-use super::bpr::Scored;
-use super::embedding::{Embedding, Language};
-use super::mapping::Both;
+use super::both::Both;
+use super::embedder::{Embedder, Monolingual};
+use super::guess::{SHORTLIST, ScoredTarget};
 use super::seeds::Seeds;
 use super::space::Space;
-use super::vector_model::SHORTLIST;
 use crate::error::{Error, Result};
-use crate::linalg::{Hit, softmax};
+use crate::linalg::softmax;
 use crate::progress::Silent;
 use crate::store::words::Words;
 use crate::text::fold;
@@ -16,80 +18,96 @@ use crate::text::fold;
 /// The held-out translations compete with this many frequent targets.
 const FREQUENT_TARGETS: usize = 20_000;
 
-pub struct Trial {
-    /// For each word, its best targets' scores and whether each is right.
-    shortlists: Vec<Vec<(f32, bool)>>,
-    pub candidates: usize,
+/// The comparison with chance looks at a word's best targets, but at no more than this many.
+const DEEPEST_CHECKED_RANK: usize = 10;
+/// It looks at only one rank for this many targets, because among few, a random guess is often right.
+const TARGETS_PER_CHECKED_RANK: usize = 200;
+/// A method must be right this many times as often as chance.
+const CHANCE_FACTOR: f64 = 3.0;
+/// Beyond that, it must be right for this share of the words.
+const CHANCE_MARGIN: f64 = 0.03;
+/// A method that is right for more than this share of the words always passes.
+const PASSING_SHARE: f64 = 0.5;
+
+/// The sharpnesses that are tried are 2 to the power of a tenth of each of these, from 1/8 to nearly 256.
+const SHARPNESS_STEPS: std::ops::Range<i32> = -30..80;
+/// A slight penalty on the sharpness, which keeps it finite when every first answer is right.
+const SHARPNESS_PENALTY: f32 = 0.01;
+
+/// One of a held-out word's best targets.
+#[derive(Clone, Copy)]
+struct Answer {
+    score: f32,
+    is_right: bool,
+}
+
+/// How a method answered the held-out words.
+pub struct HeldOutTest {
+    /// Each word's best targets, best first.
+    shortlists: Vec<Vec<Answer>>,
+    /// How many targets the method chose from.
+    pub target_count: usize,
+    /// The mean number of right answers that a word has.
     translations_per_word: f64,
 }
 
-impl Trial {
-    /// Also returns the space of the held-out words and their rival targets.
+impl HeldOutTest {
+    /// Tests an `embedder` that was fitted without the `held_out` seeds. It also returns the small space
+    /// that it searched, which has just those words, their translations and the frequent targets.
     pub fn run(
-        embedding: &Embedding,
-        Both { source, target }: Both<Language<'_>>,
+        embedder: &Embedder,
+        Both { source, target }: Both<Monolingual<'_>>,
         held_out: &Seeds,
     ) -> Result<(Self, Space)> {
-        let candidates = held_out.targets_after(FREQUENT_TARGETS.min(target.words.len()));
-        let targets = embedding.targets(target, Some(&candidates), &Silent);
-        let hubs = embedding.hubs(source, &targets, &(0..candidates.len()).collect::<Vec<_>>(), &Silent)?;
-        let space = Space::new(
-            embedding.sources(source, Some(&held_out.sources()), &Silent),
-            targets,
-            hubs.as_deref(),
-            "",
-        )?;
-        let found = space.neighbours(&space.source.select(0..held_out.len())?, SHORTLIST)?;
-        let named = |hits: &Vec<Hit>| {
-            hits.iter().map(|hit| (space.target.words.get(hit.row), hit.score, "")).collect()
-        };
-        let trial = Self::judge(
-            &found.iter().map(named).collect::<Vec<_>>(),
-            held_out,
-            target.words,
-            candidates.len(),
-        );
-        Ok((trial, space))
+        let target_rows = held_out.target_rows_with_frequent(FREQUENT_TARGETS.min(target.words.len()));
+        let targets = embedder.embed_targets(target, Some(&target_rows), &Silent);
+        let hubness = embedder.hubness(source, &targets, &Vec::from_iter(0..target_rows.len()), &Silent)?;
+        let sources = embedder.embed_sources(source, Some(&held_out.source_rows()), &Silent);
+        let space = Space::new(sources, targets, hubness.as_deref(), "")?;
+
+        let neighbours = space.neighbours(&space.source.select(0..held_out.len())?, SHORTLIST)?;
+        let shortlists: Vec<_> = neighbours.iter().map(|hits| space.scored_targets(hits)).collect();
+        let test = Self::judge(&shortlists, held_out, target.words, target_rows.len());
+        Ok((test, space))
     }
 
-    /// `scored` has each held-out word's best targets with their scores.
+    /// Marks each held-out word's best targets as right or wrong, ignoring case. The `shortlists` are
+    /// in the order of `held_out`, whose target rows refer to `target_words`.
     pub fn judge(
-        scored: &[Vec<Scored<'_>>],
+        shortlists: &[Vec<ScoredTarget<'_>>],
         held_out: &Seeds,
         target_words: &Words,
-        candidates: usize,
+        target_count: usize,
     ) -> Self {
-        let judged = scored.iter().zip(held_out.iter()).map(|(targets, (_, gold))| {
-            targets
-                .iter()
-                .map(|&(target, score, _)| {
-                    (score, gold.iter().any(|&row| fold(target_words.get(row)) == fold(target)))
-                })
-                .collect()
-        });
-        Self {
-            shortlists: judged.collect(),
-            candidates,
-            translations_per_word: held_out.pairs().count() as f64 / held_out.len() as f64,
+        let mut judged = Vec::new();
+        for (shortlist, (_, right_rows)) in shortlists.iter().zip(held_out.iter()) {
+            let answer = |scored: &ScoredTarget<'_>| Answer {
+                score: scored.score,
+                is_right: right_rows.iter().any(|&row| fold(target_words.get(row)) == fold(scored.target)),
+            };
+            judged.push(shortlist.iter().map(answer).collect());
         }
+        let translations_per_word = held_out.pairs().count() as f64 / held_out.len() as f64;
+        Self { shortlists: judged, target_count, translations_per_word }
     }
 
     pub fn accuracy(&self) -> Accuracy {
         Accuracy::of(&self.ranks(), self.shortlists.len())
     }
 
-    /// Fails if guessing would do about as well.
-    pub fn check(&self) -> Result<()> {
-        // Among few candidates, a guess finds the answer in its top ten too often to tell.
-        let k = (self.candidates / 200).clamp(1, 10);
-        let found = self.ranks().iter().filter(|&&rank| rank <= k).count();
-        let chance = k as f64 * self.translations_per_word / self.candidates as f64;
-        if found as f64 / self.shortlists.len() as f64 > (3.0 * chance + 0.03).min(0.5) {
+    /// Fails if guessing at random would do about as well.
+    pub fn check_beats_chance(&self) -> Result<()> {
+        let depth = (self.target_count / TARGETS_PER_CHECKED_RANK).clamp(1, DEEPEST_CHECKED_RANK);
+        let found = self.ranks().iter().filter(|&&rank| rank <= depth).count();
+        let chance = depth as f64 * self.translations_per_word / self.target_count as f64;
+        let needed_share = (CHANCE_FACTOR * chance + CHANCE_MARGIN).min(PASSING_SHARE);
+        if found as f64 / self.shortlists.len() as f64 > needed_share {
             return Ok(());
         }
+
         Err(Error::job(
             format!(
-                "the model is near chance: {found} of {} held-out seed words have a translation in their top {k}",
+                "the model is near chance: {found} of {} held-out seed words have a translation in their top {depth}",
                 self.shortlists.len()
             ),
             "likely causes: the dictionary's columns or the two vector files are swapped; the dictionary is for other languages, \
@@ -97,37 +115,34 @@ impl Trial {
         ))
     }
 
-    /// The factor on scores under which a softmax gives the right answers the most probability.
-    pub fn sharpness(&self) -> f32 {
+    /// The factor on scores (the inverse temperature) under which a softmax makes the right answers likeliest.
+    pub fn best_sharpness(&self) -> f32 {
         let answerable: Vec<_> =
-            self.shortlists.iter().filter(|hits| hits.iter().any(|&(_, is_right)| is_right)).collect();
-        let likelihood = |sharpness: f32| {
-            let of_word = |hits: &&Vec<(f32, bool)>| {
-                let mut shares: Vec<f32> = hits.iter().map(|(score, _)| score * sharpness).collect();
-                softmax(&mut shares);
-                let right: f32 = shares
-                    .iter()
-                    .zip(hits.iter())
-                    .filter(|(_, (_, is_right))| *is_right)
-                    .map(|(share, _)| share)
-                    .sum();
-                right.ln()
-            };
-            // The slight pull keeps the factor finite when every answer is right.
-            answerable.iter().map(of_word).sum::<f32>() - 0.01 * sharpness
+            self.shortlists.iter().filter(|answers| answers.iter().any(|answer| answer.is_right)).collect();
+        let objective = |sharpness: f32| {
+            let log_likelihood: f32 =
+                answerable.iter().map(|answers| probability_of_right(answers, sharpness).ln()).sum();
+            log_likelihood - SHARPNESS_PENALTY * sharpness
         };
-        let tried = (-30..80)
-            .map(|step| 2f32.powf(step as f32 / 10.0))
-            .map(|sharpness| (sharpness, likelihood(sharpness)));
+
+        let sharpnesses = SHARPNESS_STEPS.map(|step| 2f32.powf(step as f32 / 10.0));
+        let tried = sharpnesses.map(|sharpness| (sharpness, objective(sharpness)));
         tried.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |(sharpness, _)| sharpness)
     }
 
+    /// The rank, from 1, of each word's first right answer. Words without one are left out.
     fn ranks(&self) -> Vec<usize> {
-        self.shortlists
-            .iter()
-            .filter_map(|hits| Some(1 + hits.iter().position(|&(_, is_right)| is_right)?))
-            .collect()
+        let rank = |answers: &Vec<Answer>| Some(1 + answers.iter().position(|answer| answer.is_right)?);
+        self.shortlists.iter().filter_map(rank).collect()
     }
+}
+
+/// The probability that a softmax with this sharpness gives to a word's right answers together.
+fn probability_of_right(answers: &[Answer], sharpness: f32) -> f32 {
+    let mut probabilities: Vec<f32> = answers.iter().map(|answer| answer.score * sharpness).collect();
+    softmax(&mut probabilities);
+    let right = probabilities.iter().zip(answers).filter(|(_, answer)| answer.is_right);
+    right.map(|(probability, _)| probability).sum()
 }
 
 #[cfg(test)]
@@ -136,9 +151,16 @@ mod tests {
 
     #[test]
     fn sharpness_matches_how_often_the_first_is_right() {
-        // Right four times in five with a lead of 1: the best factor is ln 4.
-        let shortlists = (0..500).map(|word| vec![(1.0, word % 5 > 0), (0.0, word % 5 == 0)]).collect();
-        let trial = Trial { shortlists, candidates: 1000, translations_per_word: 1.0 };
-        assert!((trial.sharpness() / 4f32.ln() - 1.0).abs() < 0.04);
+        // The first answer leads by 1 and is right four times in five, so the best factor is ln 4.
+        let shortlist = |word: usize| {
+            let is_first_wrong = word.is_multiple_of(5);
+            vec![
+                Answer { score: 1.0, is_right: !is_first_wrong },
+                Answer { score: 0.0, is_right: is_first_wrong },
+            ]
+        };
+        let shortlists = (0..500).map(shortlist).collect();
+        let test = HeldOutTest { shortlists, target_count: 1000, translations_per_word: 1.0 };
+        assert!((test.best_sharpness() / 4f32.ln() - 1.0).abs() < 0.04);
     }
 }

@@ -1,17 +1,23 @@
-//! Translations that were observed rather than learned: Wikipedia's linked titles, and words of
-//! third languages that a dictionary ties to both sides.
+//! Links: translations that were observed rather than learned from vectors.
+//!
+//! They come from Wikipedia's linked titles, and from words of a third language that dictionaries
+//! translate into both the source and the target language. Each such page or word is a [`Bridge`].
+//! For example, French "maison" is a bridge from Spanish "casa" to English "house" and "home".
+//! [`Links`] counts the bridges between each pair of words, for the ensemble to look up.
 
 use std::collections::BTreeMap;
 
 use crate::error::Result;
+use crate::sort;
 use crate::store::array::Array;
-use crate::store::words::Words;
+use crate::store::words::{Words, ends, run};
 use crate::store::{Sections, Store};
 use crate::text::fold;
 
-/// A third-language word with more translations than this says nothing about any of them.
-const MOST_PER_SIDE: usize = 24;
+/// A bridge with more words than this on one side says nothing about any of them.
+const MOST_WORDS_PER_SIDE: usize = 24;
 
+/// What kind of thing a bridge is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Route {
     /// A page that has a title in both languages.
@@ -20,119 +26,150 @@ pub enum Route {
     Third,
 }
 
-/// A row of the BPR paper's matrix: something that stands for these words on each side.
+/// A page or a third-language word, with the source and target words that stand for it. It is a row of BPR's matrix.
 pub struct Bridge {
     pub route: Route,
-    /// In lower case.
+    /// The source words, folded and sorted.
     pub sources: Vec<String>,
-    /// Rows of the target vectors.
+    /// The target words, as sorted rows of the target vectors.
     pub targets: Vec<usize>,
 }
 
 impl Bridge {
-    /// `None` unless it joins a one-word source to a candidate target.
+    /// Keeps the sources that are single words, and the targets that are among `target_words`, which
+    /// have vectors. It gives `None` if that leaves a side empty, or with too many words.
     pub fn new<'a>(
         route: Route,
         sources: impl Iterator<Item = &'a str>,
         targets: impl Iterator<Item = &'a str>,
-        candidates: &Words,
+        target_words: &Words,
     ) -> Option<Self> {
         let mut sources: Vec<String> =
             sources.filter(|source| !source.contains(' ')).map(|source| fold(source).into_owned()).collect();
-        let mut targets: Vec<usize> = targets.filter_map(|target| candidates.commonest(target)).collect();
-        sources.sort_unstable();
+        sort::ascending(&mut sources);
         sources.dedup();
+
+        let mut targets: Vec<usize> = targets.filter_map(|target| target_words.commonest(target)).collect();
         targets.sort_unstable();
         targets.dedup();
-        [sources.len(), targets.len()]
-            .iter()
-            .all(|count| (1..=MOST_PER_SIDE).contains(count))
-            .then_some(Self { route, sources, targets })
+
+        let usable_sizes = 1..=MOST_WORDS_PER_SIDE;
+        let is_usable = usable_sizes.contains(&sources.len()) && usable_sizes.contains(&targets.len());
+        is_usable.then_some(Self { route, sources, targets })
     }
 }
 
-/// How strongly the bridges tie a source word to one target.
+/// The bridges from some source word to one target, counted. Model files hold it byte for byte.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct Tie {
-    pub target: u32,
-    pub titles: u32,
-    pub thirds: u32,
-    /// The third-language bridges, each divided by the number of pairs that it makes.
-    pub weight: f32,
+pub struct Link {
+    pub target_row: u32,
+    /// The number of bridges that are linked titles.
+    pub title_count: u32,
+    /// The number of bridges through a third language.
+    pub third_count: u32,
+    /// The bridges through a third language once more, each counted as 1 over the number of word pairs
+    /// that it joins, so that an ambiguous one counts less.
+    pub third_weight: f32,
 }
 
-impl Tie {
+impl Link {
+    /// The signal that a translation by this link is credited to.
     pub fn signal(&self) -> &'static str {
-        if self.titles > 0 { "titles" } else { "third" }
+        if self.title_count > 0 { "titles" } else { "third" }
+    }
+
+    fn strength(&self) -> f32 {
+        self.title_count as f32 + self.third_weight
     }
 }
 
-/// The bridges, by source word.
+/// The links of every source word.
 #[derive(Clone)]
 pub struct Links {
     sources: Words,
+    /// For each source word, where its links end in `links`.
     ends: Array<u32>,
-    ties: Array<Tie>,
+    links: Array<Link>,
 }
 
 impl Links {
     pub fn new(bridges: &[Bridge]) -> Self {
-        let mut ties = BTreeMap::<&str, BTreeMap<usize, Tie>>::new();
+        let mut by_source = BTreeMap::<&str, BTreeMap<usize, Link>>::new();
         for Bridge { route, sources, targets } in bridges {
-            for (source, &target) in
-                sources.iter().flat_map(|source| targets.iter().map(move |target| (source, target)))
-            {
-                let tie = ties
-                    .entry(source)
-                    .or_default()
-                    .entry(target)
-                    .or_insert(Tie { target: target as u32, ..Tie::default() });
-                match route {
-                    Route::Title => tie.titles += 1,
-                    Route::Third => {
-                        (tie.thirds, tie.weight) =
-                            (tie.thirds + 1, tie.weight + 1.0 / (sources.len() * targets.len()) as f32)
+            for source in sources {
+                let by_target = by_source.entry(source).or_default();
+                for &row in targets {
+                    let link =
+                        by_target.entry(row).or_insert(Link { target_row: row as u32, ..Link::default() });
+                    match route {
+                        Route::Title => link.title_count += 1,
+                        Route::Third => {
+                            link.third_count += 1;
+                            link.third_weight += 1.0 / (sources.len() * targets.len()) as f32;
+                        }
                     }
                 }
             }
         }
-        let ends = crate::store::words::ends(ties.values().map(BTreeMap::len));
         Self {
-            sources: ties.keys().collect(),
-            ends,
-            ties: ties.values().flat_map(BTreeMap::values).copied().collect(),
+            sources: by_source.keys().collect(),
+            ends: ends(by_source.values().map(BTreeMap::len)),
+            links: by_source.values().flat_map(BTreeMap::values).copied().collect(),
         }
     }
 
-    pub fn of(&self, word: &str) -> &[Tie] {
-        self.sources.commonest(word).map_or(&[], |row| &self.ties[crate::store::words::run(&self.ends, row)])
+    /// A source word's links, sorted by target row.
+    pub fn of(&self, word: &str) -> &[Link] {
+        self.sources.commonest(word).map_or(&[], |row| &self.links[run(&self.ends, row)])
     }
 
-    /// A word's `count` strongest ties, each with its share of all.
-    pub fn strongest(&self, word: &str, count: usize) -> Vec<(Tie, f32)> {
-        let strength = |tie: &Tie| tie.titles as f32 + tie.weight;
-        let total: f32 = self.of(word).iter().map(strength).sum();
-        let mut ties: Vec<(Tie, f32)> =
-            self.of(word).iter().map(|tie| (*tie, strength(tie) / total)).collect();
-        ties.sort_by(|a, b| b.1.total_cmp(&a.1));
-        ties.truncate(count);
-        ties
+    /// A source word's `count` strongest links, each with its share of the strength of all the word's links.
+    pub fn strongest(&self, word: &str, count: usize) -> Vec<(Link, f32)> {
+        let links = self.of(word);
+        let total: f32 = links.iter().map(Link::strength).sum();
+        let mut shares: Vec<(Link, f32)> =
+            links.iter().map(|link| (*link, link.strength() / total)).collect();
+        sort::best_first(&mut shares, |&(_, share)| share);
+        shares.truncate(count);
+        shares
     }
 
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) {
         sections.add_words("links.sources", &self.sources);
         sections.add("links.ends", 1, &self.ends);
-        sections.add_records("links.ties", &self.ties);
+        sections.add_records("links.ties", &self.links);
     }
 
-    pub fn load(store: &Store, targets: usize) -> Result<Option<Self>> {
+    /// Gives `None` if the model has no links. `target_count` is the number of its target vectors.
+    pub fn load(store: &Store, target_count: usize) -> Result<Option<Self>> {
         if !store.has("links.ends") {
             return Ok(None);
         }
-        let (sources, ties): (Words, Array<Tie>) =
-            (store.words("links.sources")?, store.records("links.ties")?);
-        store.ensure(ties.iter().all(|tie| (tie.target as usize) < targets))?;
-        Ok(Some(Self { ends: store.ends("links.ends", sources.len(), ties.len())?, sources, ties }))
+        let sources = store.words("links.sources")?;
+        let links: Array<Link> = store.records("links.ties")?;
+        store.ensure(links.iter().all(|link| (link.target_row as usize) < target_count))?;
+        let ends = store.ends("links.ends", sources.len(), links.len())?;
+        Ok(Some(Self { sources, ends, links }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_counts_fully_and_an_ambiguous_third_word_in_part() {
+        let target_words: Words = ["home", "house"].into_iter().collect();
+        let bridge = |route, targets: &[&'static str]| {
+            Bridge::new(route, ["Casa"].into_iter(), targets.iter().copied(), &target_words)
+        };
+        assert!(bridge(Route::Title, &["hut"]).is_none());
+
+        let bridges = [bridge(Route::Title, &["House"]), bridge(Route::Third, &["house", "home"])];
+        let strongest = Links::new(&bridges.map(Option::unwrap)).strongest("casa", 5);
+        let shares: Vec<_> =
+            strongest.iter().map(|(link, share)| (link.target_row, link.signal(), *share)).collect();
+        assert_eq!(shares, [(1, "titles", 0.75), (0, "third", 0.25)]);
     }
 }

@@ -1,4 +1,8 @@
-//! Seed pairs, as rows of the two vector files.
+//! Seed pairs: the known translations that a vector model is trained on.
+//!
+//! They come from the user's dictionaries and from the phrase table, and only pairs whose two words
+//! have vectors are kept. A *seed word* is a source word with at least one such pair. This module
+//! also draws the *folds*: sets of seed words that are held out from training, to test on.
 
 use std::collections::BTreeMap;
 
@@ -6,24 +10,60 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
+use super::both::Both;
 use crate::error::{Error, Result, quoted};
 use crate::formats::dictionary::{Dictionary, Pair};
-use crate::lexicon::vocabulary::{PairStatistics, SystemVocabulary};
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::linalg::{Matrix, select};
 use crate::progress::Progress;
 use crate::store::words::Words;
 use crate::text::percent;
 
+/// Training refuses to start from fewer seed words than this.
 pub const MIN_SEEDS: usize = 10;
-/// Below this many pairs seen twice, a table's pairs seen once are used too.
-const ENOUGH_TABLE_PAIRS: usize = 500;
+/// A note on a dictionary quotes this many of its pairs that lack vectors.
+const QUOTED_PAIRS: usize = 3;
 
-/// Each source row's target rows.
+/// A table's pair needs this p(target | source) to be a seed.
+const LEAST_TABLE_PROBABILITY: f32 = 0.25;
+/// A table's pair needs this p(source | target) to be a seed.
+const LEAST_TABLE_INVERSE: f32 = 0.1;
+/// A table's pair that was seen this often is unlikely to be an accident of alignment.
+const RELIABLE_COUNT: f32 = 2.0;
+/// If a table has this many reliable pairs, its other pairs are not used.
+const ENOUGH_RELIABLE_PAIRS: usize = 500;
+
+/// The fold that a method is only tested on has at most this many words.
+const LARGEST_TEST_FOLD: usize = 500;
+/// A fold that the ensemble's ranker learns from has at most this many words.
+const LARGEST_RANKER_FOLD: usize = 2000;
+/// The ranker's folds should have this many words together.
+const WORDS_FOR_RANKER: usize = 1800;
+/// There are at most this many folds, because the models are fitted anew for each.
+const MOST_FOLDS: usize = 5;
+
+/// Swapped columns are suspected if they would cover this many times as many pairs.
+const SWAP_GAIN: f64 = 1.5;
+/// They must also cover more than one pair in this many.
+const SWAP_COVERS_ONE_IN: usize = 20;
+
+/// Seed pairs, as rows of the two vector files: for each source row, its target rows in ascending order.
 #[derive(Clone, Debug, Default)]
 pub struct Seeds(BTreeMap<usize, Vec<usize>>);
 
 impl Seeds {
+    /// Adds a pair, unless it is there already.
+    pub fn insert(&mut self, source_row: usize, target_row: usize) {
+        let targets = self.0.entry(source_row).or_default();
+        if let Err(place) = targets.binary_search(&target_row) {
+            targets.insert(place, target_row);
+        }
+    }
+
+    /// Adds the dictionary's pairs that have vectors, and notes how many those are.
+    ///
     /// A dictionary word stands for its most frequent spelling, because most dictionaries are in
-    /// lower case and a cased file has rare misspellings such as "haus".
+    /// lower case and a cased vector file has rare misspellings such as "haus".
     pub fn add_dictionary(
         &mut self,
         dictionary: &Dictionary,
@@ -32,28 +72,18 @@ impl Seeds {
         progress: &dyn Progress,
     ) -> Result<()> {
         check_column_order(dictionary, sources, targets)?;
-        let rows = |pair: &Pair| sources.commonest(&pair.source).zip(targets.commonest(&pair.target));
-        let (found, missing): (Vec<&Pair>, Vec<&Pair>) =
-            dictionary.pairs.iter().partition(|pair| rows(pair).is_some());
-        let total = dictionary.pairs.len();
-        let mut note = format!(
-            "{}: {} of {total} pairs have vectors ({:.1}%)",
-            dictionary.path.display(),
-            found.len(),
-            percent(found.len(), total)
-        );
-        if !missing.is_empty() {
-            let examples =
-                missing.iter().take(3).map(|pair| quoted(format!("{} = {}", pair.source, pair.target)));
-            note +=
-                &format!("; {} do not, such as {}", missing.len(), examples.collect::<Vec<_>>().join(", "));
+        let mut missing = Vec::new();
+        for pair in &dictionary.pairs {
+            match sources.commonest(&pair.source).zip(targets.commonest(&pair.target)) {
+                Some((source_row, target_row)) => self.insert(source_row, target_row),
+                None => missing.push(pair),
+            }
         }
-        progress.note(&note);
-        self.extend(found.iter().filter_map(|pair| rows(pair)));
+        progress.note(&coverage_note(dictionary, &missing));
         Ok(())
     }
 
-    /// Adds the one-word pairs that a table is sure of.
+    /// Adds the one-word pairs that the phrase table is confident of.
     pub fn add_table(
         &mut self,
         vocabulary: &SystemVocabulary,
@@ -61,99 +91,158 @@ impl Seeds {
         targets: &Words,
         progress: &dyn Progress,
     ) {
-        let is_likely = |evidence: &PairStatistics| evidence.probability >= 0.25 && evidence.inverse >= 0.1;
-        let mut likely = Vec::new();
-        // The ranker learns from these as if they were unknown, so the map must not have seen them.
+        // The candidate model's ranker practises on the table's rarest words as if they were unknown,
+        // so the vector model must not have seen their translations.
         let hidden: foldhash::HashSet<usize> = vocabulary
             .rarest_rows()
             .into_iter()
             .filter_map(|row| sources.find(vocabulary.sources.get(row)))
             .collect();
-        let is_shown =
-            |(_, word): &(usize, &str)| sources.find(word).is_some_and(|row| !hidden.contains(&row));
-        for (row, word) in vocabulary.sources.iter().enumerate().filter(is_shown) {
-            let translations = vocabulary.translations(row).filter(|(_, evidence)| is_likely(evidence));
-            likely.extend(translations.filter_map(|(target, evidence)| {
-                Some((sources.find(word)?, targets.find(target)?, evidence.count))
-            }));
+
+        let mut reliable = Vec::new();
+        let mut seen_once = Vec::new();
+        for (row, word) in vocabulary.sources.iter().enumerate() {
+            let Some(source_row) = sources.find(word).filter(|row| !hidden.contains(row)) else { continue };
+            for (target, statistics) in vocabulary.translations(row) {
+                if statistics.probability >= LEAST_TABLE_PROBABILITY
+                    && statistics.inverse >= LEAST_TABLE_INVERSE
+                    && let Some(target_row) = targets.find(target)
+                {
+                    let list =
+                        if statistics.count >= RELIABLE_COUNT { &mut reliable } else { &mut seen_once };
+                    list.push((source_row, target_row));
+                }
+            }
         }
-        if likely.iter().filter(|&&(.., count)| count >= 2.0).count() >= ENOUGH_TABLE_PAIRS {
-            likely.retain(|&(.., count)| count >= 2.0);
+
+        let mut pairs = reliable;
+        if pairs.len() < ENOUGH_RELIABLE_PAIRS {
+            pairs.append(&mut seen_once);
         }
-        progress.note(&format!("the phrase table gives {} confident pairs with vectors", likely.len()));
-        self.extend(likely.into_iter().map(|(source, target, _)| (source, target)));
+        progress.note(&format!("the phrase table gives {} confident pairs with vectors", pairs.len()));
+        self.extend(pairs);
     }
 
-    /// The number of source words.
+    /// The number of seed words, which may be less than that of pairs.
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
+    /// Each source row with its target rows, the most frequent source word first.
     pub fn iter(&self) -> impl Iterator<Item = (usize, &[usize])> {
         self.0.iter().map(|(&source, targets)| (source, &targets[..]))
     }
 
+    /// Each pair's source row and target row, in ascending order.
     pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
         self.iter().flat_map(|(source, targets)| targets.iter().map(move |&target| (source, target)))
     }
 
-    pub fn sources(&self) -> Vec<usize> {
+    pub fn source_rows(&self) -> Vec<usize> {
         self.0.keys().copied().collect()
     }
 
-    /// The `frequent` first target rows, then the seeds' other targets, in order.
-    pub fn targets_after(&self, frequent: usize) -> Vec<usize> {
-        let mut rows: Vec<usize> = (0..frequent).chain(self.pairs().map(|(_, target)| target)).collect();
+    /// Two matrices with a row for each pair: its source vector in one, and its target vector in the other.
+    pub fn paired_vectors(&self, vectors: Both<&Matrix>) -> Both<Matrix> {
+        let (source_rows, target_rows): (Vec<usize>, Vec<usize>) = self.pairs().unzip();
+        Both { source: select(vectors.source, &source_rows), target: select(vectors.target, &target_rows) }
+    }
+
+    /// The rows of the seeds' targets and of the `count` most frequent targets, in ascending order.
+    pub fn target_rows_with_frequent(&self, count: usize) -> Vec<usize> {
+        let mut rows: Vec<usize> = (0..count).chain(self.pairs().map(|(_, target)| target)).collect();
         rows.sort_unstable();
         rows.dedup();
         rows
     }
 
-    /// The seeds of the `count` most frequent source words.
+    /// The seeds of the `count` most frequent seed words.
     pub fn most_frequent(&self, count: usize) -> Self {
-        Self(self.0.clone().into_iter().take(count).collect())
+        Self::from_words(self.iter().take(count))
     }
 
-    pub fn has(&self, source: usize) -> bool {
-        self.0.contains_key(&source)
+    /// Whether this source row is a seed word.
+    pub fn has(&self, source_row: usize) -> bool {
+        self.0.contains_key(&source_row)
     }
 
+    /// The seeds whose source words are not in `other`.
     pub fn without(&self, other: &Self) -> Self {
-        Self(self.0.clone().into_iter().filter(|&(source, _)| !other.has(source)).collect())
+        Self::from_words(self.iter().filter(|&(source, _)| !other.has(source)))
     }
 
-    /// Random sets of words to hold out, each at most a quarter of all: one to judge a method by,
-    /// or enough to teach a ranker. They are the rarer seeds, which are more like unknown words.
-    pub fn folds(&self, is_for_ranker: bool, seed: u64) -> Vec<Self> {
-        let (largest, wanted) = if is_for_ranker { (2000, 1800) } else { (500, 1) };
-        let size = (self.len() / if is_for_ranker { 4 } else { 5 }).min(largest);
-        let mut words: Vec<_> =
-            self.0.clone().into_iter().rev().take((self.len() * 2 / 3).max(wanted)).collect();
-        words.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
-        words
-            .chunks_exact(size)
-            .take(wanted.div_ceil(size).min(5))
-            .map(|fold| Self(fold.iter().cloned().collect()))
-            .collect()
+    /// One fold to test a method on, with at most a fifth of the seed words.
+    pub fn folds_for_test(&self, random_seed: u64) -> Vec<Self> {
+        self.folds((self.len() / 5).min(LARGEST_TEST_FOLD), 1, random_seed)
+    }
+
+    /// Enough folds to fit the ensemble's ranker on, each with at most a quarter of the seed words.
+    pub fn folds_for_ranker(&self, random_seed: u64) -> Vec<Self> {
+        self.folds((self.len() / 4).min(LARGEST_RANKER_FOLD), WORDS_FOR_RANKER, random_seed)
+    }
+
+    /// Draws disjoint folds of `size` words, until they hold `wanted_words` or the seeds run out. If
+    /// the rarer two thirds of the seed words suffice, only they are drawn: they are more like unknown words.
+    fn folds(&self, size: usize, wanted_words: usize, random_seed: u64) -> Vec<Self> {
+        let pool_size = (self.len() * 2 / 3).max(wanted_words);
+        let mut pool: Vec<(usize, &[usize])> =
+            self.0.iter().rev().take(pool_size).map(|(&source, targets)| (source, &targets[..])).collect();
+        pool.shuffle(&mut ChaCha8Rng::seed_from_u64(random_seed));
+
+        let fold_count = wanted_words.div_ceil(size).min(MOST_FOLDS);
+        pool.chunks_exact(size).take(fold_count).map(|fold| Self::from_words(fold.iter().copied())).collect()
+    }
+
+    fn from_words<'a>(words: impl Iterator<Item = (usize, &'a [usize])>) -> Self {
+        let mut seeds = Self::default();
+        for (source, targets) in words {
+            seeds.0.insert(source, targets.to_vec());
+        }
+        seeds
     }
 }
 
-/// Fails if far more pairs are among these words with their columns swapped.
+impl Extend<(usize, usize)> for Seeds {
+    fn extend<I: IntoIterator<Item = (usize, usize)>>(&mut self, pairs: I) {
+        for (source_row, target_row) in pairs {
+            self.insert(source_row, target_row);
+        }
+    }
+}
+
+/// Tells the user how many of a dictionary's pairs have vectors, and quotes some of the `missing` ones.
+fn coverage_note(dictionary: &Dictionary, missing: &[&Pair]) -> String {
+    let total = dictionary.pairs.len();
+    let covered = total - missing.len();
+    let mut note = format!(
+        "{}: {covered} of {total} pairs have vectors ({:.1}%)",
+        dictionary.path.display(),
+        percent(covered, total)
+    );
+    if !missing.is_empty() {
+        let quote = |pair: &&Pair| quoted(format!("{} = {}", pair.source, pair.target));
+        let examples: Vec<_> = missing.iter().take(QUOTED_PAIRS).map(quote).collect();
+        note += &format!("; {} do not, such as {}", missing.len(), examples.join(", "));
+    }
+    note
+}
+
+/// Fails if the dictionary seems to have the target language first: far more of its pairs would be
+/// among `sources` and `targets` with its columns swapped.
 pub fn check_column_order(dictionary: &Dictionary, sources: &Words, targets: &Words) -> Result<()> {
-    let covered = |first: &Words, second: &Words| {
-        dictionary
-            .pairs
-            .iter()
-            .filter(|pair| {
-                first.commonest(&pair.source).is_some() && second.commonest(&pair.target).is_some()
-            })
-            .count()
+    let count_covered = |first_column: &Words, second_column: &Words| {
+        let is_covered = |pair: &&Pair| {
+            first_column.commonest(&pair.source).is_some() && second_column.commonest(&pair.target).is_some()
+        };
+        dictionary.pairs.iter().filter(is_covered).count()
     };
-    let (given, swapped, total) =
-        (covered(sources, targets), covered(targets, sources), dictionary.pairs.len());
-    if 2 * swapped <= 3 * given || 20 * swapped <= total {
+    let given = count_covered(sources, targets);
+    let swapped = count_covered(targets, sources);
+    let total = dictionary.pairs.len();
+    if swapped as f64 <= SWAP_GAIN * given as f64 || SWAP_COVERS_ONE_IN * swapped <= total {
         return Ok(());
     }
+
     let problem = format!(
         "the columns seem swapped: {given} of {total} pairs are known words on both sides, but {swapped} would be in the other order"
     );
@@ -161,13 +250,27 @@ pub fn check_column_order(dictionary: &Dictionary, sources: &Words, targets: &Wo
     Err(Error::in_file(&dictionary.path, problem, help))
 }
 
-impl Extend<(usize, usize)> for Seeds {
-    fn extend<I: IntoIterator<Item = (usize, usize)>>(&mut self, pairs: I) {
-        for (source, target) in pairs {
-            let targets = self.0.entry(source).or_default();
-            if let Err(place) = targets.binary_search(&target) {
-                targets.insert(place, target);
-            }
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn seeds(count: usize) -> Seeds {
+        let mut seeds = Seeds::default();
+        seeds.extend((0..count).map(|row| (row, row)));
+        seeds
+    }
+
+    #[test]
+    fn the_test_fold_is_a_fifth_of_the_seeds_from_the_rarer_two_thirds() {
+        let folds = seeds(300).folds_for_test(1);
+        assert_eq!(folds.iter().map(Seeds::len).collect::<Vec<_>>(), [60]);
+        assert!(folds[0].source_rows().iter().all(|&row| row >= 100));
+    }
+
+    #[test]
+    fn a_small_dictionary_is_held_out_whole_a_quarter_at_a_time() {
+        let folds = seeds(100).folds_for_ranker(1);
+        assert_eq!(folds.iter().map(Seeds::len).collect::<Vec<_>>(), [25; 4]);
+        assert_eq!(folds.iter().fold(seeds(100), |rest, fold| rest.without(fold)).len(), 0);
     }
 }

@@ -1,10 +1,18 @@
-//! The choices that training offers. Each is a flag, and a key of an experiment's file.
+//! The settings for training a vector model, and the check that they go together.
+//!
+//! Each setting is a flag of `lexfill train` and a key in an experiment's file. The comments on the
+//! enums' variants are also their text in `--help`. docs/induction.md explains the methods.
 
 use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+
+/// `lambda` and each `alpha` must be less than this.
+const WEIGHT_LIMIT: f32 = 1e6;
+/// With fewer seed words than this, an ensemble gets one more round of self-learning.
+const SMALL_DICTIONARY: usize = 2500;
 
 /// How translations are learned from vectors.
 #[derive(
@@ -104,7 +112,7 @@ pub enum Combine {
     Sum,
 }
 
-/// The vectors' method, and its settings.
+/// The method by which translations are learned from vectors, and its settings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Settings {
@@ -130,55 +138,59 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Fails if a value is out of range, or if a setting or input is one that the method does not use.
+    /// `feature_files` counts pairs of such files.
     pub(crate) fn check(&self, feature_files: usize, has_links: bool) -> Result<()> {
-        let is_weight = |weight: &f32| (0.0..1e6).contains(weight);
-        let is = |methods: &[Method]| methods.contains(&self.method);
-        let has_bpr_settings = self.mapping != Mapping::default()
-            || self.combine != Combine::default()
-            || !self.alpha.is_empty();
-        let mistakes = [
-            (
-                self.rank == Some(0) || !is_weight(&self.lambda),
-                "rank must be at least 1, and lambda at least 0",
-            ),
-            (
-                (self.rank.is_some() || self.lambda > 0.0) && !is(&[Method::Ensemble, Method::Bilinear]),
-                "rank and lambda belong to the methods ensemble and bilinear",
-            ),
-            (has_bpr_settings && !is(&[Method::Bpr]), "mapping, combine and alpha belong to the method bpr"),
-            (
-                has_links && !is(&[Method::Ensemble, Method::Bpr]),
-                "only the methods ensemble and bpr use titles, pivots and dumps",
-            ),
-            (
-                feature_files > 0 && is(&[Method::Bilinear, Method::Linear]),
-                "this method uses no feature files",
-            ),
-            (feature_files != 1 && is(&[Method::Avgmax]), "avgmax needs one feature file for each language"),
-            (
-                !self.alpha.is_empty() && self.alpha.len() != 1 + feature_files,
-                "alpha needs a weight for the word vectors, and one for each pair of feature files",
-            ),
-            (!self.alpha.iter().all(is_weight), "alpha's weights must be at least 0"),
-            (
-                !has_links && !self.alpha.is_empty() && self.alpha.iter().all(|&alpha| alpha == 0.0),
-                "with every alpha 0 and no links, nothing is left to rank by",
-            ),
-        ];
-        mistakes.iter().find(|(is_made, _)| *is_made).map_or(Ok(()), |(_, problem)| {
-            Err(Error::call(*problem, "`lexfill train --help` explains each setting"))
-        })
+        match self.first_mistake(feature_files, has_links) {
+            Some(problem) => Err(Error::call(problem, "`lexfill train --help` explains each setting")),
+            None => Ok(()),
+        }
     }
 
-    /// For the models that seeds are held out from, and for the final one. A large dictionary
-    /// gains a little from a round, but not enough to pay for one in every trial.
-    pub(super) fn with_self_learning(&self, seed_words: usize) -> [Self; 2] {
-        const SMALL_DICTIONARY: usize = 2500;
-        let usual = match self.method {
-            Method::Ensemble if seed_words < SMALL_DICTIONARY => [1, 2],
-            Method::Ensemble => [0, 1],
-            _ => [0, 0],
-        };
-        usual.map(|rounds| Self { self_learning: self.self_learning.or(Some(rounds)), ..self.clone() })
+    fn first_mistake(&self, feature_files: usize, has_links: bool) -> Option<&'static str> {
+        let is_weight = |weight: &f32| (0.0..WEIGHT_LIMIT).contains(weight);
+        let has_bilinear_settings = self.rank.is_some() || self.lambda > 0.0;
+        let has_alpha = !self.alpha.is_empty();
+        let has_bpr_settings =
+            self.mapping != Mapping::default() || self.combine != Combine::default() || has_alpha;
+
+        if self.rank == Some(0) || !is_weight(&self.lambda) {
+            Some("rank must be at least 1, and lambda at least 0")
+        } else if has_bilinear_settings && !matches!(self.method, Method::Ensemble | Method::Bilinear) {
+            Some("rank and lambda belong to the methods ensemble and bilinear")
+        } else if has_bpr_settings && self.method != Method::Bpr {
+            Some("mapping, combine and alpha belong to the method bpr")
+        } else if has_links && !matches!(self.method, Method::Ensemble | Method::Bpr) {
+            Some("only the methods ensemble and bpr use titles, pivots and dumps")
+        } else if feature_files > 0 && matches!(self.method, Method::Bilinear | Method::Linear) {
+            Some("this method uses no feature files")
+        } else if feature_files != 1 && self.method == Method::Avgmax {
+            Some("avgmax needs one feature file for each language")
+        } else if has_alpha && self.alpha.len() != 1 + feature_files {
+            Some("alpha needs a weight for the word vectors, and one for each pair of feature files")
+        } else if !self.alpha.iter().all(is_weight) {
+            Some("alpha's weights must be at least 0")
+        } else if !has_links && has_alpha && self.alpha.iter().all(|&alpha| alpha == 0.0) {
+            Some("with every alpha 0 and no links, nothing is left to rank by")
+        } else {
+            None
+        }
+    }
+
+    /// These settings with the default rounds of self-learning for a fit that seeds are held out from.
+    /// A large dictionary gains a little from a round, but not enough to pay for one in every such fit.
+    pub(super) fn for_trial_fits(&self, seed_words: usize) -> Self {
+        self.with_default_rounds(if seed_words < SMALL_DICTIONARY { 1 } else { 0 })
+    }
+
+    /// These settings with the default rounds of self-learning for the fit on all seeds.
+    pub(super) fn for_final_fit(&self, seed_words: usize) -> Self {
+        self.with_default_rounds(if seed_words < SMALL_DICTIONARY { 2 } else { 1 })
+    }
+
+    /// Only an ensemble self-learns by default, and the user's own number of rounds always wins.
+    fn with_default_rounds(&self, ensemble_rounds: u8) -> Self {
+        let rounds = if self.method == Method::Ensemble { ensemble_rounds } else { 0 };
+        Self { self_learning: self.self_learning.or(Some(rounds)), ..self.clone() }
     }
 }

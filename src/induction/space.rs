@@ -1,39 +1,59 @@
-//! Both languages' words in one space, where a dot product scores a translation.
+//! The shared space: the vectors of both languages after mapping, and the search for a word's best targets.
+//!
+//! A pair's score is the dot product of its two vectors, plus the target's CSLS bias (see
+//! [`super::hubs`]). A search has two stages. It first runs over *codes*, which are compact,
+//! approximate copies of the target vectors, and then scores the best rows again exactly.
 
 use half::f16;
-use rayon::prelude::*;
 
+use super::guess::ScoredTarget;
+use super::hubs::Hubness;
 use super::subwords::Subwords;
 use crate::error::Result;
 use crate::linalg::{
     Codes, Hit, Matrix, OwnedCodes, Sketch, add_rows, dots, narrow, nearest, normalise, rescored, row,
     rows_mut, widen,
 };
+use crate::store::array::Array;
 use crate::store::words::Words;
 use crate::store::{Section, Sections, Store};
 use crate::text::tokens;
+use crate::{parallel, sort};
 
-pub struct Side {
+/// If the codes hold only the leading dimensions, a search rescores half again as many rows as it
+/// returns, and this many more.
+const EXTRA_HITS_FOR_SHORT_CODES: usize = 80;
+/// If the codes hold all dimensions, it rescores a quarter more rows than it returns, and this many more.
+const EXTRA_HITS_FOR_FULL_CODES: usize = 4;
+/// Work on this many words touches most of a model file.
+const MANY_WORDS: usize = 200;
+
+/// One language's words, with their vectors in the shared space.
+pub struct EmbeddedWords {
     pub words: Words,
+    /// A row for each word, in half precision.
     pub vectors: Section<f16>,
 }
 
-impl Side {
+impl EmbeddedWords {
     pub fn new(words: Words, vectors: &Matrix) -> Self {
         let mut halves = vec![f16::ZERO; vectors.len()];
         narrow(vectors.as_slice().expect("matrices are row-major"), &mut halves);
         Self { words, vectors: Section::new(halves, vectors.ncols()) }
     }
 
+    /// The vector in this row, in full precision.
     pub fn vector(&self, row: usize) -> Result<Vec<f32>> {
         self.vectors.row(row).map(widened)
     }
 
-    /// [`Self::vector`] for one of many rows that lie all over a model file, which is left unmapped.
+    /// Like [`Self::vector`], for a caller who reads rows from all over a model file. It copies the
+    /// row without mapping the file's pages into memory.
     pub fn scattered_vector(&self, row: usize) -> Result<Vec<f32>> {
         Ok(widened(&self.vectors.copy_of_row(row)?))
     }
 
+    /// The vectors in these rows, as a matrix in full precision.
     pub fn select(&self, rows: impl ExactSizeIterator<Item = usize>) -> Result<Matrix> {
         let mut matrix = Matrix::zeros((rows.len(), self.vectors.width()));
         for (row, values) in rows.zip(rows_mut(&mut matrix)) {
@@ -49,12 +69,10 @@ impl Side {
     }
 
     fn load(name: &str, store: &Store) -> Result<Self> {
-        let side = Self {
-            words: store.words(&format!("{name}.words"))?,
-            vectors: store.section(&format!("{name}.vectors"))?,
-        };
-        store.ensure(side.words.len() == side.vectors.rows())?;
-        Ok(side)
+        let words = store.words(&format!("{name}.words"))?;
+        let vectors: Section<f16> = store.section(&format!("{name}.vectors"))?;
+        store.ensure(words.len() == vectors.rows())?;
+        Ok(Self { words, vectors })
     }
 }
 
@@ -64,57 +82,45 @@ fn widened(halves: &[f16]) -> Vec<f32> {
     vector
 }
 
-/// CSLS (Conneau et al. 2018) averages a word's cosine with this many nearest of the other language.
-pub const CSLS_NEIGHBOURS: usize = 10;
-
-/// For the best k, a search by leading dimensions scores 1.5 k rows exactly, and so many more.
-const EXTRA_HITS: usize = 80;
-
-/// How close a target is to the frequent source words.
-#[derive(Clone, Copy, Default)]
-pub struct Hub {
-    /// With it, `cosine + bias` ranks as CSLS's `2 cosine − r(target) − r(source)` does.
-    pub bias: f32,
-    /// The cosine with the nearest.
-    pub nearest: f32,
-}
-
-impl Hub {
-    pub fn of(nearest: &[Hit]) -> Self {
-        Self {
-            bias: -0.5 * nearest.iter().map(|hit| hit.score).sum::<f32>() / nearest.len() as f32,
-            nearest: nearest[0].score,
-        }
-    }
-}
-
+/// The words of both languages in one vector space, where a dot product scores a translation.
 pub struct Space {
-    pub source: Side,
-    pub target: Side,
-    /// The name that a lexicon gives its candidates.
+    pub source: EmbeddedWords,
+    pub target: EmbeddedWords,
+    /// The signal that translations from this space are credited to, such as "bilinear".
     pub signal: String,
+    /// Makes vectors for source words that have no row, if the vectors came from a fastText model.
     pub(super) subwords: Option<Subwords>,
-    /// The targets once more, in the form that is searched.
+    /// The target vectors as [`Codes`], for the first stage of a search.
     codes: Section<u8>,
+    /// For each target, the factor that its code is scaled by.
     scales: Vec<f32>,
+    /// How many of the leading dimensions the codes hold.
     coded_dimensions: usize,
-    /// For each target, its [`Hub`]; zeros without CSLS.
+    /// Each target's [`Hubness::bias`], or zeros without CSLS.
     pub(super) bias: Vec<f32>,
+    /// Each target's [`Hubness::nearest_cosine`], or zeros without CSLS.
     pub(super) nearest_source: Vec<f32>,
 }
 
-/// A word's vector and its best targets, best first.
-pub struct Found {
+/// The result of a search for one source word.
+pub struct NearestTargets {
+    /// The source word's vector.
     pub vector: Vec<f32>,
+    /// The best targets' rows and scores, best first.
     pub hits: Vec<Hit>,
 }
 
 impl Space {
-    pub fn new(source: Side, target: Side, hubs: Option<&[Hub]>, signal: &str) -> Result<Self> {
+    /// `hubness` has a value for each target. Without it, targets are ranked by the plain dot product.
+    pub fn new(
+        source: EmbeddedWords,
+        target: EmbeddedWords,
+        hubness: Option<&[Hubness]>,
+        signal: &str,
+    ) -> Result<Self> {
         let OwnedCodes { bytes, scales, dimensions } =
             OwnedCodes::of_halves(target.vectors.all()?, target.vectors.width(), Sketch::Fine);
-        let hub = |row| hubs.map_or(Hub::default(), |hubs| hubs[row]);
-        let (bias, nearest_source) = (0..scales.len()).map(|row| (hub(row).bias, hub(row).nearest)).unzip();
+        let hubness_of = |row: usize| hubness.map_or(Hubness::default(), |hubness| hubness[row]);
         Ok(Self {
             source,
             target,
@@ -122,23 +128,30 @@ impl Space {
             subwords: None,
             codes: Section::new(bytes, 1),
             coded_dimensions: dimensions,
+            bias: (0..scales.len()).map(|row| hubness_of(row).bias).collect(),
+            nearest_source: (0..scales.len()).map(|row| hubness_of(row).nearest_cosine).collect(),
             scales,
-            bias,
-            nearest_source,
         })
     }
 
-    /// Gives some targets other hubs, and ranks again what was `found` with the old ones.
-    pub(super) fn correct_hubs<'a>(
+    /// Gives the targets in `rows` a new `hubness`, and corrects the scores and order of earlier `searches`.
+    pub(super) fn replace_hubness(
         &mut self,
-        hubs: impl Iterator<Item = (usize, Hub)>,
-        found: impl Iterator<Item = &'a mut Found>,
+        rows: &[usize],
+        hubness: &[Hubness],
+        searches: &mut [Option<NearestTargets>],
     ) {
-        let old = self.bias.clone();
-        hubs.for_each(|(row, hub)| (self.bias[row], self.nearest_source[row]) = (hub.bias, hub.nearest));
-        for Found { hits, .. } in found {
-            hits.iter_mut().for_each(|hit| hit.score += self.bias[hit.row] - old[hit.row]);
-            hits.sort_unstable_by(Hit::order);
+        let old_bias = self.bias.clone();
+        for (&row, hubness) in rows.iter().zip(hubness) {
+            self.bias[row] = hubness.bias;
+            self.nearest_source[row] = hubness.nearest_cosine;
+        }
+
+        for NearestTargets { hits, .. } in searches.iter_mut().flatten() {
+            for hit in hits.iter_mut() {
+                hit.score += self.bias[hit.row] - old_bias[hit.row];
+            }
+            sort::by(hits, Hit::order);
         }
     }
 
@@ -146,7 +159,8 @@ impl Space {
         self.source.vectors.width()
     }
 
-    /// Of the exact spelling, else of the most frequent one, else from the word's n-grams.
+    /// A source word's vector: that of its exact spelling, else of its most frequent spelling in any
+    /// case, else one made from its character n-grams.
     pub fn vector(&self, word: &str) -> Result<Option<Vec<f32>>> {
         match (self.source.words.find(word), &self.subwords) {
             (Some(row), _) => self.source.scattered_vector(row).map(Some),
@@ -155,11 +169,12 @@ impl Space {
         }
     }
 
-    pub fn score(&self, vector: &[f32], target: usize) -> Result<f32> {
-        Ok(dots(vector, &[self.target.vectors.row(target)?])[0] + self.bias[target])
+    /// The exact score of a source word's `vector` with one target.
+    pub fn score(&self, vector: &[f32], target_row: usize) -> Result<f32> {
+        Ok(dots(vector, &[self.target.vectors.row(target_row)?])[0] + self.bias[target_row])
     }
 
-    /// The direction of the sum of a target phrase's vectors, if all its words have one.
+    /// A target phrase's vector: the sum of its words' vectors, at unit length. It is `None` if a word has none.
     pub fn direction(&self, phrase: &str) -> Result<Option<Vec<f32>>> {
         let mut sum = vec![0.0; self.dimension()];
         for word in tokens(phrase) {
@@ -170,55 +185,81 @@ impl Space {
         Ok(Some(sum))
     }
 
-    /// Each word's `k` best targets; `None` for a word without a vector.
-    pub fn search(&self, words: &[&str], k: usize) -> Result<Vec<Option<Found>>> {
-        self.search_among(words, k, usize::MAX)
+    /// The hits of a search, with the target words in place of their rows.
+    pub(super) fn scored_targets(&self, hits: &[Hit]) -> Vec<ScoredTarget<'_>> {
+        let scored = |hit: &Hit| ScoredTarget {
+            target: self.target.words.get(hit.row),
+            score: hit.score,
+            signal: &self.signal,
+        };
+        hits.iter().map(scored).collect()
     }
 
-    /// Among so many frequent `targets`.
-    pub fn search_among(&self, words: &[&str], k: usize, targets: usize) -> Result<Vec<Option<Found>>> {
+    /// Each source word's `count` best targets, or `None` for a word without a vector.
+    pub fn search(&self, words: &[&str], count: usize) -> Result<Vec<Option<NearestTargets>>> {
+        self.search_among(words, count, usize::MAX)
+    }
+
+    /// Like [`Self::search`], but only among the `target_limit` most frequent targets.
+    pub fn search_among(
+        &self,
+        words: &[&str],
+        count: usize,
+        target_limit: usize,
+    ) -> Result<Vec<Option<NearestTargets>>> {
         let vectors: Vec<Option<Vec<f32>>> =
-            words.par_iter().map(|word| self.vector(word)).collect::<Result<_>>()?;
+            parallel::map(words, |word| self.vector(word)).into_iter().collect::<Result<_>>()?;
         let values: Vec<f32> = vectors.iter().flatten().flatten().copied().collect();
         let queries = Matrix::from_shape_vec((values.len() / self.dimension(), self.dimension()), values)
             .expect("whole vectors were taken");
-        let mut hits = self.neighbours_among(&queries, k, targets)?.into_iter();
-        Ok(vectors.into_iter().map(|vector| Some(Found { vector: vector?, hits: hits.next()? })).collect())
+
+        // Only the words with a vector were searched, so only they take a list of hits.
+        let mut hits = self.neighbours_among(&queries, count, target_limit)?.into_iter();
+        Ok(vectors
+            .into_iter()
+            .map(|vector| Some(NearestTargets { vector: vector?, hits: hits.next()? }))
+            .collect())
     }
 
-    pub fn neighbours(&self, queries: &Matrix, k: usize) -> Result<Vec<Vec<Hit>>> {
-        self.neighbours_among(queries, k, usize::MAX)
+    /// The `count` best targets for each row of `queries`, which are source vectors.
+    pub fn neighbours(&self, queries: &Matrix, count: usize) -> Result<Vec<Vec<Hit>>> {
+        self.neighbours_among(queries, count, usize::MAX)
     }
 
-    fn neighbours_among(&self, queries: &Matrix, k: usize, targets: usize) -> Result<Vec<Vec<Hit>>> {
+    fn neighbours_among(&self, queries: &Matrix, count: usize, target_limit: usize) -> Result<Vec<Vec<Hit>>> {
         if queries.is_empty() {
             return Ok(Vec::new());
         }
-        let targets = targets.min(self.scales.len());
+        let searched = target_limit.min(self.scales.len());
         let codes = Codes {
             bytes: self.codes.all()?,
-            scales: &self.scales[..targets],
+            scales: &self.scales[..searched],
             dimensions: self.coded_dimensions,
         };
-        // The codes' scores are off, and more so for fewer dimensions, so extra rows are scored exactly.
-        let extra = if codes.dimensions < self.dimension() { EXTRA_HITS + k / 2 } else { 4 + k / 4 };
-        let exact = |(query, hits): (usize, Vec<Hit>)| {
-            let rows: Vec<_> =
-                hits.iter().map(|hit| self.target.vectors.row(hit.row)).collect::<Result<_>>()?;
-            Ok(rescored(row(queries, query), hits, &rows, |row| self.bias[row], k))
+
+        // The codes' scores are only approximate, and more so with fewer dimensions.
+        let extra = if codes.dimensions < self.dimension() {
+            EXTRA_HITS_FOR_SHORT_CODES + count / 2
+        } else {
+            EXTRA_HITS_FOR_FULL_CODES + count / 4
         };
-        let found = nearest(queries, codes, &self.bias[..targets], k.saturating_add(extra));
-        let found = found.into_par_iter().enumerate().map(exact).collect();
-        if targets == self.scales.len() {
+        let approximate = nearest(queries, codes, &self.bias[..searched], count.saturating_add(extra));
+
+        let exact = parallel::map(approximate.into_iter().enumerate(), |(query, hits)| {
+            let vectors: Vec<_> =
+                hits.iter().map(|hit| self.target.vectors.row(hit.row)).collect::<Result<_>>()?;
+            Ok(rescored(row(queries, query), hits, &vectors, |row| self.bias[row], count))
+        });
+        if searched == self.scales.len() {
             self.release_after(queries.nrows());
         }
-        found
+        exact.into_iter().collect()
     }
 
-    /// Many words touch most of a model file, and the next stage of a job needs other parts of it.
-    pub fn release_after(&self, words: usize) {
-        const MANY: usize = 200;
-        if words >= MANY {
+    /// Lets go of the model file's pages in memory, if `word_count` words were enough to touch most of
+    /// them. The next stage of a job needs other parts of the file.
+    pub fn release_after(&self, word_count: usize) {
+        if word_count >= MANY_WORDS {
             self.codes.release_pages();
         }
     }
@@ -228,39 +269,57 @@ impl Space {
         self.target.save(&format!("{name}.target"), sections)?;
         sections.add_json(&format!("{name}.signal"), &self.signal);
         sections.add(&format!("{name}.codes"), 1, self.codes.all()?);
-        for (part, values) in
-            [("scales", &self.scales), ("bias", &self.bias), ("nearest_source", &self.nearest_source)]
-        {
-            sections.add(&format!("{name}.{part}"), 1, values);
+        sections.add(&format!("{name}.scales"), 1, &self.scales);
+        sections.add(&format!("{name}.bias"), 1, &self.bias);
+        sections.add(&format!("{name}.nearest_source"), 1, &self.nearest_source);
+        if let Some(subwords) = &self.subwords {
+            subwords.save(&format!("{name}.subwords"), sections)?;
         }
-        self.subwords.iter().try_for_each(|subwords| subwords.save(&format!("{name}.subwords"), sections))
+        Ok(())
     }
 
     pub fn load(name: &str, store: &Store) -> Result<Self> {
-        let (source, target) =
-            (Side::load(&format!("{name}.source"), store)?, Side::load(&format!("{name}.target"), store)?);
-        let per_target = |part: &str| {
-            store
-                .load::<crate::store::array::Array<f32>>(&format!("{name}.{part}"))
-                .and_then(|values| store.ensure(values.len() == target.words.len()).map(|()| values.to_vec()))
+        let source = EmbeddedWords::load(&format!("{name}.source"), store)?;
+        let target = EmbeddedWords::load(&format!("{name}.target"), store)?;
+        let per_target = |section: &str| -> Result<Vec<f32>> {
+            let values: Array<f32> = store.load(&format!("{name}.{section}"))?;
+            store.ensure(values.len() == target.words.len())?;
+            Ok(values.to_vec())
         };
-        let (scales, bias, nearest_source) =
-            (per_target("scales")?, per_target("bias")?, per_target("nearest_source")?);
-        let (codes, dimension) = (store.section(&format!("{name}.codes"))?, source.vectors.width());
+        let scales = per_target("scales")?;
+        let bias = per_target("bias")?;
+        let nearest_source = per_target("nearest_source")?;
+
+        let codes: Section<u8> = store.section(&format!("{name}.codes"))?;
+        let dimension = source.vectors.width();
         store.ensure(dimension == target.vectors.width())?;
         let coded_dimensions = Codes::dimensions_in(codes.rows(), target.words.len(), dimension)
             .ok_or_else(|| store.damaged())?;
+
         let subwords = Subwords::load(&format!("{name}.subwords"), store, dimension)?;
-        Ok(Self {
-            source,
-            target,
-            signal: store.json(&format!("{name}.signal"))?,
-            subwords,
-            codes,
-            coded_dimensions,
-            scales,
-            bias,
-            nearest_source,
-        })
+        let signal = store.json(&format!("{name}.signal"))?;
+        Ok(Self { source, target, signal, subwords, codes, scales, coded_dimensions, bias, nearest_source })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    #[test]
+    fn a_hub_loses_to_a_target_that_is_less_close() {
+        let source = EmbeddedWords::new(["casa"].into_iter().collect(), &array![[1.0, 0.0]]);
+        let target =
+            EmbeddedWords::new(["hub", "house"].into_iter().collect(), &array![[1.0, 0.0], [0.75, 0.5]]);
+        let hubness = [Hubness::of(&[Hit { row: 0, score: 1.0 }]), Hubness::default()];
+        let space = Space::new(source, target, Some(&hubness), "test").unwrap();
+
+        let searches = space.search(&["perro", "Casa"], 2).unwrap();
+        assert!(searches[0].is_none());
+        let ranked = space.scored_targets(&searches[1].as_ref().unwrap().hits);
+        let ranked: Vec<_> = ranked.iter().map(|scored| (scored.target, scored.score)).collect();
+        assert_eq!(ranked, [("house", 0.75), ("hub", 0.5)]);
     }
 }

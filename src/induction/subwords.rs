@@ -1,4 +1,7 @@
-//! Vectors for source words without a row, from fastText's character n-grams.
+//! Makes vectors for source words that the vector file lacks, from fastText's character n-grams.
+//!
+//! A fastText model hashes each n-gram to a bucket, and has a vector for each bucket. The sum over a
+//! word's n-grams stands in for the word's vector, and is then mapped like any other source vector.
 
 use half::f16;
 
@@ -9,34 +12,42 @@ use crate::learn::spelling::LONGEST_WORD;
 use crate::linalg::{Matrix, add_scaled, narrow, widen};
 use crate::store::{Section, Sections, Store};
 
+/// The source language's n-gram vectors, and the way from their sum into the shared space.
 pub struct Subwords {
     hashing: Hashing,
+    /// Each bucket's vector, as fastText trained it.
     buckets: Section<f16>,
-    /// All that was done to the other source vectors.
+    /// Everything that was done to the source vectors after they were read.
     pub projection: Projection,
 }
 
 impl Subwords {
-    pub fn new(read: &fasttext::Subwords, projection: Projection) -> Self {
-        let mut halves = vec![f16::ZERO; read.values.len()];
-        narrow(&read.values, &mut halves);
-        Self {
-            hashing: read.hashing,
-            buckets: Section::new(halves, read.values.len() / read.hashing.buckets),
-            projection,
-        }
+    pub fn new(ngrams: &fasttext::Subwords, projection: Projection) -> Self {
+        let mut halves = vec![f16::ZERO; ngrams.values.len()];
+        narrow(&ngrams.values, &mut halves);
+        let dimension = ngrams.values.len() / ngrams.hashing.buckets;
+        Self { hashing: ngrams.hashing, buckets: Section::new(halves, dimension), projection }
     }
 
+    /// The word's vector in the shared space. It is `None` if the text is too long to be a word, or
+    /// if its n-grams add up to nothing usable.
     pub fn vector(&self, word: &str) -> Result<Option<Vec<f32>>> {
-        let is_word = word.chars().count() <= LONGEST_WORD;
-        let (mut sum, mut ngram) = (vec![0.0; self.buckets.width()], vec![0.0; self.buckets.width()]);
-        for bucket in if is_word { self.hashing.buckets_of(word.as_bytes()) } else { Vec::new() } {
+        if word.chars().count() > LONGEST_WORD {
+            return Ok(None);
+        }
+
+        let mut sum = vec![0.0; self.buckets.width()];
+        let mut ngram = vec![0.0; self.buckets.width()];
+        for bucket in self.hashing.buckets_of(word.as_bytes()) {
             widen(self.buckets.row(bucket)?, &mut ngram);
             add_scaled(&mut sum, 1.0, 1.0, &ngram);
         }
-        let is_usable = sum.iter().any(|&value| value != 0.0) && sum.iter().all(|value| value.is_finite());
+        if sum.iter().all(|&value| value == 0.0) || sum.iter().any(|value| !value.is_finite()) {
+            return Ok(None);
+        }
+
         let row = Matrix::from_shape_vec((1, sum.len()), sum).expect("one row");
-        Ok(is_usable.then(|| self.projection.apply(row.view()).into_iter().collect()))
+        Ok(Some(self.projection.apply(row.view()).into_iter().collect()))
     }
 
     pub fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) -> Result<()> {
@@ -46,12 +57,13 @@ impl Subwords {
         Ok(())
     }
 
+    /// Gives `None` if the model has no n-grams. `dimension` is that of the shared space.
     pub fn load(name: &str, store: &Store, dimension: usize) -> Result<Option<Self>> {
         if !store.has(name) {
             return Ok(None);
         }
-        let (hashing, buckets): (Hashing, Section<f16>) =
-            (store.json(name)?, store.section(&format!("{name}.buckets"))?);
+        let hashing: Hashing = store.json(name)?;
+        let buckets: Section<f16> = store.section(&format!("{name}.buckets"))?;
         store.ensure(hashing.buckets == buckets.rows())?;
         let projection = Projection::load(&format!("{name}.projection"), store, buckets.width(), dimension)?;
         Ok(Some(Self { hashing, buckets, projection }))

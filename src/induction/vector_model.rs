@@ -1,109 +1,45 @@
-//! A trained model of any method: words in, ranked translations out.
+//! The vector model, as trained by any method: it takes source words and gives ranked translations.
+//!
+//! It finds each word's nearest targets in the shared space, lets its [`Scorer`] score them, and turns
+//! the scores into probabilities. It also estimates the inverse probabilities that a phrase table needs.
 
-use std::borrow::Cow;
-
-use foldhash::HashMap;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::bpr::{Combination, Gallery, Scored};
-use super::ensemble::Ensemble;
-use super::mapping::Both;
+use super::dictionary_first::put_dictionary_first;
+use super::guess::{DICTIONARY, Guess, GuessOptions, SHORTLIST, ScoredTarget};
+use super::scorer::Scorer;
 use super::space::Space;
 use super::wordlist::Wordlist;
 use crate::error::Result;
 use crate::formats::vectors::is_label;
 use crate::linalg::{Matrix, dot, product_into, row, rows_mut, sigmoid, softmax};
+use crate::parallel;
 use crate::store::array::Array;
 use crate::store::{Sections, Store, Stored};
-use crate::text::fold;
 
-/// Probabilities are shares of at least this many best targets.
-pub(super) const SHORTLIST: usize = 64;
-/// The frequent source words that an inverse probability is normalised over.
+/// For an inverse probability, a word competes with this many of the most frequent source words.
 const RIVAL_SOURCES: usize = 2000;
-/// The share of a word's probability that its dictionary entries get beforehand.
-const DICTIONARY_SHARE: f32 = 0.9;
-pub const DICTIONARY: &str = "dictionary";
+/// An inverse probability is at least this, so that its logarithm is finite.
+const SMALLEST_INVERSE: f32 = 1e-30;
 
-#[derive(Clone, Debug)]
-pub struct Guess {
-    pub target: String,
-    pub probability: f32,
-    pub signal: String,
-    /// What each signal added to the score, if that was asked for.
-    pub contributions: Vec<(&'static str, f32)>,
-}
-
-impl Guess {
-    pub fn new(target: &str, probability: f32, signal: &str) -> Self {
-        Self { target: target.to_owned(), probability, signal: signal.to_owned(), contributions: Vec::new() }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Effort {
-    /// How many of a word's nearest targets an ensemble weighs, and how many frequent ones are searched.
-    pub shortlist: usize,
-    pub targets: usize,
-    pub is_explained: bool,
-}
-
-pub(super) enum Scorer {
-    /// The space's own scores.
-    Vectors,
-    Ensemble(Box<Ensemble>),
-    Combination(Combination),
-    AvgMax(Box<Both<Gallery>>),
-}
-
-impl Scorer {
-    /// Targets with their scores and signals, by any method but the ensemble.
-    pub fn scores<'a>(
-        &'a self,
-        space: &'a Space,
-        words: &[&str],
-        k: usize,
-        targets: usize,
-    ) -> Result<Vec<Vec<Scored<'a>>>> {
-        match self {
-            Self::Combination(combination) => combination.rank(space, words, k),
-            Self::AvgMax(galleries) => {
-                let scored = |word: &&str| {
-                    galleries
-                        .avgmax(word, k)
-                        .into_iter()
-                        .map(|(target, score)| (target, score, "avgmax"))
-                        .collect()
-                };
-                Ok(words.par_iter().map(scored).collect())
-            }
-            Self::Vectors | Self::Ensemble(_) => {
-                let scored = |found: Option<super::space::Found>| {
-                    let hits = found.iter().flat_map(|found| &found.hits);
-                    hits.map(|hit| (space.target.words.get(hit.row), hit.score, space.signal.as_str()))
-                        .collect()
-                };
-                Ok(space.search_among(words, k, targets)?.into_iter().map(scored).collect())
-            }
-        }
-    }
-}
-
+/// Translates words by their vectors.
 pub struct VectorModel {
     pub(super) space: Space,
     pub(super) scorer: Scorer,
     pub(super) sharpness: Sharpness,
-    /// Rows of the space, in order.
+    /// The seed pairs, sorted, each as its source row and its target row in the space.
     pub(super) seeds: Array<[u32; 2]>,
-    /// The user's own entries, which an ensemble puts first.
+    /// The user's dictionaries, whose translations an ensemble puts first. Other methods leave it empty.
     pub(super) dictionary: Wordlist,
 }
 
-/// Scores are multiplied by these before a softmax.
+/// The factors that scores are multiplied by before a softmax, also known as inverse temperatures.
+/// They are fitted on held-out seeds, so that the probabilities are calibrated.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Sharpness {
+    /// The factor for dot products in the space.
     pub of_space: f32,
+    /// The factor for the scores of [`Scorer::best_targets`].
     pub of_scorer: f32,
 }
 
@@ -112,141 +48,130 @@ impl VectorModel {
         &self.space
     }
 
+    /// Whether the user's dictionaries have any translation of this word.
     pub fn is_in_dictionary(&self, word: &str) -> bool {
         self.dictionary.translations(word).next().is_some()
     }
 
-    /// Whether a dictionary has this pair.
+    /// Whether the user's dictionaries have this pair.
     pub fn lists(&self, word: &str, target: &str) -> bool {
         self.dictionary.has(word, target)
     }
 
+    /// The source word and target word of each pair that the model was trained on.
     pub fn seed_pairs(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
         self.seeds.iter().map(|&[source, target]| {
             (self.space.source.words.get(source as usize), self.space.target.words.get(target as usize))
         })
     }
 
+    /// Whether the model was trained on a translation of the source word in this row.
     pub fn was_seed(&self, source_row: usize) -> bool {
         self.seeds.binary_search_by_key(&source_row, |[source, _]| *source as usize).is_ok()
     }
 
-    /// Each word's `k` best translations, best first.
-    pub fn guess(&self, words: &[&str], k: usize, is_explained: bool) -> Result<Vec<Vec<Guess>>> {
-        self.guess_with(
-            words,
-            k,
-            Effort { shortlist: SHORTLIST.max(k.saturating_mul(2)), targets: usize::MAX, is_explained },
-        )
+    /// Each word's `count` best translations, best first.
+    pub fn guess(&self, words: &[&str], count: usize, is_explained: bool) -> Result<Vec<Vec<Guess>>> {
+        let shortlist = SHORTLIST.max(count.saturating_mul(2));
+        self.guess_with(words, count, GuessOptions { shortlist, target_limit: usize::MAX, is_explained })
     }
 
-    /// Quicker, for guesses that are only one source of several: it weighs no more than it returns,
-    /// and seeks them among so many frequent `targets`.
-    pub fn skim(&self, words: &[&str], k: usize, targets: usize) -> Result<Vec<Vec<Guess>>> {
-        self.guess_with(words, k, Effort { shortlist: k, targets, is_explained: false })
+    /// A quicker [`Self::guess`], for when the vectors are only one candidate source of several. It
+    /// ranks only the `count` nearest among the `target_limit` most frequent targets.
+    pub fn skim(&self, words: &[&str], count: usize, target_limit: usize) -> Result<Vec<Vec<Guess>>> {
+        self.guess_with(words, count, GuessOptions { shortlist: count, target_limit, is_explained: false })
     }
 
-    fn guess_with(&self, words: &[&str], k: usize, effort: Effort) -> Result<Vec<Vec<Guess>>> {
-        let mut found = self.best_rows(words, k, effort)?;
-        for guesses in &mut found {
-            guesses.retain(|guess| guess.signal == DICTIONARY || !is_label(&guess.target));
-            let joined =
-                guesses.iter_mut().filter(|guess| guess.signal != DICTIONARY && guess.target.contains('_'));
-            joined.for_each(|guess| guess.target = guess.target.replace('_', " "));
-        }
-        Ok(found)
-    }
-
-    fn best_rows(&self, words: &[&str], k: usize, effort: Effort) -> Result<Vec<Vec<Guess>>> {
-        let Scorer::Ensemble(ensemble) = &self.scorer else {
-            let guesses = |scored: Vec<Scored<'_>>| {
-                let mut shares: Vec<f32> =
-                    scored.iter().map(|(_, score, _)| score * self.sharpness.of_scorer).collect();
-                softmax(&mut shares);
-                let explained =
-                    |score: f32| effort.is_explained.then_some(("score", score)).into_iter().collect();
-                let guess = |(&(target, score, signal), share)| Guess {
-                    contributions: explained(score),
-                    ..Guess::new(target, share, signal)
-                };
-                scored.iter().zip(shares).take(k).map(guess).collect()
-            };
-            return Ok(self
-                .scorer
-                .scores(&self.space, words, k.max(SHORTLIST), effort.targets)?
-                .into_par_iter()
-                .map(guesses)
-                .collect());
+    fn guess_with(&self, words: &[&str], count: usize, options: GuessOptions) -> Result<Vec<Vec<Guess>>> {
+        let mut ranked = if let Scorer::Ensemble(ensemble) = &self.scorer {
+            // A dictionary's translation keeps the ranker's probability even if it ranks below `count`.
+            let mut ranked = ensemble.rank(&self.space, words, count.max(SHORTLIST / 2), options)?;
+            for (word, guesses) in words.iter().zip(&mut ranked) {
+                put_dictionary_first(&self.dictionary, &self.space.target.words, word, guesses);
+                guesses.truncate(count);
+            }
+            ranked
+        } else {
+            let shortlists =
+                self.scorer.best_targets(&self.space, words, count.max(SHORTLIST), options.target_limit)?;
+            parallel::map(shortlists, |shortlist| {
+                self.softmax_guesses(&shortlist, count, options.is_explained)
+            })
         };
-        let mut ranked = ensemble.rank(&self.space, words, k.max(SHORTLIST / 2), effort)?;
-        for (word, guesses) in words.iter().zip(&mut ranked) {
-            self.put_dictionary_first(word, guesses);
-            guesses.truncate(k);
+
+        for guesses in &mut ranked {
+            make_plain_text(guesses);
         }
         Ok(ranked)
     }
 
-    /// Several entries are ordered by the ranker, and each ends up ahead of all other guesses.
-    fn put_dictionary_first(&self, word: &str, guesses: &mut Vec<Guess>) {
-        let targets = &self.space.target.words;
-        let mut entries = Vec::new();
-        let listed: HashMap<Cow<'_, str>, usize> =
-            self.dictionary.translations(word).map(|(entry, _)| fold(entry)).zip(0..).collect();
-        let mut guessed: HashMap<usize, Guess> = HashMap::default();
-        for guess in guesses.extract_if(.., |guess| listed.contains_key(&fold(&guess.target))) {
-            guessed.entry(listed[&fold(&guess.target)]).or_insert(guess);
+    /// The first `count` of a word's scored targets, with probabilities from a softmax over all of them.
+    fn softmax_guesses(
+        &self,
+        shortlist: &[ScoredTarget<'_>],
+        count: usize,
+        is_explained: bool,
+    ) -> Vec<Guess> {
+        let mut probabilities: Vec<f32> =
+            shortlist.iter().map(|scored| scored.score * self.sharpness.of_scorer).collect();
+        softmax(&mut probabilities);
+
+        let mut guesses = Vec::new();
+        for (scored, probability) in shortlist.iter().zip(probabilities).take(count) {
+            let mut guess = Guess::new(scored.target, probability, scored.signal);
+            if is_explained {
+                guess.contributions.push(("score", scored.score));
+            }
+            guesses.push(guess);
         }
-        for (at, (entry, weight)) in self.dictionary.translations(word).enumerate() {
-            let guessed = guessed.remove(&at).unwrap_or_else(|| Guess::new("", 0.0, ""));
-            // Most dictionaries are in lower case, so such an entry says nothing about capitals.
-            let spelling = match targets.commonest(entry) {
-                _ if fold(entry) != entry => entry,
-                Some(row) => targets.get(row),
-                None if fold(word) == entry => word,
-                None => entry,
-            };
-            entries.push(Guess {
-                target: spelling.to_owned(),
-                signal: DICTIONARY.into(),
-                probability: weight * (guessed.probability + 0.1),
-                ..guessed
-            });
-        }
-        let total: f32 = entries.iter().map(|entry| entry.probability).sum();
-        entries.iter_mut().for_each(|entry| entry.probability *= DICTIONARY_SHARE / total);
-        entries.sort_by(|a, b| b.probability.total_cmp(&a.probability));
-        if let Some(weakest) = entries.last() {
-            let rest = weakest.probability.min(1.0 - DICTIONARY_SHARE);
-            guesses.iter_mut().for_each(|guess| guess.probability *= rest);
-        }
-        guesses.splice(0..0, entries);
+        guesses
     }
 
-    /// For each word and each of its targets, p(word | target) among the rival sources and that
-    /// word; `None` where either lacks a vector.
+    /// Takes words, each with some targets, and gives p(word | target) for each of those targets. It
+    /// is `None` where the word or the target lacks a vector.
     pub fn inverses(&self, translations: &[(&str, Vec<&str>)]) -> Result<Vec<Vec<Option<f32>>>> {
-        let Space { source, target, .. } = &self.space;
+        let source = &self.space.source;
         let rivals = source.select(0..RIVAL_SOURCES.min(source.words.len()))?;
-        // As columns, or each word's product would rearrange them.
-        let rivals = rivals.t().as_standard_layout().into_owned();
-        let of_word = |(word, targets): &(&str, Vec<&str>)| {
-            let Some(vector) = self.space.vector(word)? else { return Ok(vec![None; targets.len()]) };
-            let rows: Vec<Option<usize>> = targets.iter().map(|phrase| target.words.find(phrase)).collect();
-            let vectors = target.select(rows.iter().map(|row| row.unwrap_or(0)))? * self.sharpness.of_space;
-            let mut scores = Matrix::zeros((rows.len(), rivals.ncols()));
-            product_into(vectors.view(), rivals.view(), scores.view_mut());
-            let inverse = |(at, scores): (usize, &mut [f32])| {
-                source
-                    .words
-                    .find(word)
-                    .and_then(|row| scores.get_mut(row))
-                    .into_iter()
-                    .for_each(|itself| *itself = f32::MIN);
-                rows[at].map(|_| sigmoid(dot(&vector, row(&vectors, at)) - softmax(scores)).max(1e-30))
-            };
-            Ok(rows_mut(&mut scores).enumerate().map(inverse).collect())
-        };
-        translations.par_iter().map(of_word).collect()
+        // The rivals are transposed once here, or each word's product would do it again.
+        let rival_columns = rivals.t().as_standard_layout().into_owned();
+        parallel::map(translations, |(word, targets)| self.inverses_of_word(word, targets, &rival_columns))
+            .into_iter()
+            .collect()
+    }
+
+    /// For each target, the word's share of a softmax over the word and the rival source words.
+    fn inverses_of_word(
+        &self,
+        word: &str,
+        targets: &[&str],
+        rival_columns: &Matrix,
+    ) -> Result<Vec<Option<f32>>> {
+        let Space { source, target, .. } = &self.space;
+        let Some(word_vector) = self.space.vector(word)? else { return Ok(vec![None; targets.len()]) };
+        let word_row = source.words.find(word);
+
+        // Row 0 stands in for a target without a vector, and its result is dropped below.
+        let target_rows: Vec<Option<usize>> =
+            targets.iter().map(|phrase| target.words.find(phrase)).collect();
+        let target_vectors =
+            target.select(target_rows.iter().map(|row| row.unwrap_or(0)))? * self.sharpness.of_space;
+        let mut rival_scores = Matrix::zeros((targets.len(), rival_columns.ncols()));
+        product_into(target_vectors.view(), rival_columns.view(), rival_scores.view_mut());
+
+        let mut inverses = vec![None; targets.len()];
+        for (index, scores) in rows_mut(&mut rival_scores).enumerate() {
+            if target_rows[index].is_none() {
+                continue;
+            }
+            // A frequent word is not its own rival.
+            if let Some(own_score) = word_row.and_then(|row| scores.get_mut(row)) {
+                *own_score = f32::MIN;
+            }
+            let word_score = dot(&word_vector, row(&target_vectors, index));
+            let log_sum_of_rivals = softmax(scores);
+            inverses[index] = Some(sigmoid(word_score - log_sum_of_rivals).max(SMALLEST_INVERSE));
+        }
+        Ok(inverses)
     }
 
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) -> Result<()> {
@@ -254,41 +179,35 @@ impl VectorModel {
         sections.add_json("sharpness", &self.sharpness);
         sections.add_records("seeds", &self.seeds);
         self.dictionary.save("dictionary", sections);
-        match &self.scorer {
-            Scorer::Vectors => {}
-            Scorer::Ensemble(ensemble) => ensemble.save(sections)?,
-            Scorer::Combination(combination) => combination.save(sections)?,
-            Scorer::AvgMax(galleries) => galleries.save(sections),
-        }
-        Ok(())
+        self.scorer.save(sections)
     }
 
-    /// `None` for a model that was trained without vectors.
+    /// Gives `None` for a model file that was trained without vectors.
     pub fn load(store: &Store) -> Result<Option<Self>> {
         if !store.has("sharpness") {
             return Ok(None);
         }
-        let (space, seeds): (Space, Array<[u32; 2]>) =
-            (Space::load("space", store)?, store.records("seeds")?);
-        store.ensure(
-            seeds.is_sorted()
-                && seeds.iter().all(|&[source, target]| {
-                    (source as usize) < space.source.words.len()
-                        && (target as usize) < space.target.words.len()
-                }),
-        )?;
-        let scorer = match () {
-            () if store.has("ensemble") => Scorer::Ensemble(Box::new(Ensemble::load(store, &space, &seeds)?)),
-            () if store.has("combination") => Scorer::Combination(Combination::load(store)?),
-            () if store.has("avgmax.source.ends") => Scorer::AvgMax(Box::new(Both::load(store)?)),
-            () => Scorer::Vectors,
+        let space = Space::load("space", store)?;
+        let seeds: Array<[u32; 2]> = store.records("seeds")?;
+        let is_in_space = |&[source, target]: &[u32; 2]| {
+            (source as usize) < space.source.words.len() && (target as usize) < space.target.words.len()
         };
-        Ok(Some(Self {
-            space,
-            scorer,
-            sharpness: store.json("sharpness")?,
-            seeds,
-            dictionary: Wordlist::load("dictionary", store)?,
-        }))
+        store.ensure(seeds.is_sorted() && seeds.iter().all(is_in_space))?;
+
+        let scorer = Scorer::load(store, &space, &seeds)?;
+        let sharpness = store.json("sharpness")?;
+        let dictionary = Wordlist::load("dictionary", store)?;
+        Ok(Some(Self { space, scorer, sharpness, seeds, dictionary }))
+    }
+}
+
+/// Undoes the conventions of vector files: it drops the labels that are no words, and turns a joined
+/// phrase such as "New_York" into "New York". The dictionary's translations stay as the user wrote them.
+fn make_plain_text(guesses: &mut Vec<Guess>) {
+    guesses.retain(|guess| guess.signal == DICTIONARY || !is_label(&guess.target));
+    for guess in guesses {
+        if guess.signal != DICTIONARY && guess.target.contains('_') {
+            guess.target = guess.target.replace('_', " ");
+        }
     }
 }

@@ -1,43 +1,60 @@
-//! The user's dictionaries as a model keeps them: whole, whether their words have vectors or not.
+//! The pairs of the user's dictionaries, in the form in which a model stores them and looks them up.
+//!
+//! Seed pairs are only those whose words have vectors. A wordlist keeps every pair as text, so that
+//! the model can still offer, or forbid, a translation that has no vector.
 
 use crate::error::Result;
 use crate::formats::dictionary::Pair;
+use crate::sort;
 use crate::store::array::Array;
 use crate::store::words::{Words, ends, run};
 use crate::store::{Sections, Store, Stored};
 use crate::text::fold;
 
+/// Source words, each with its weighted translations.
 #[derive(Default)]
 pub struct Wordlist {
     sources: Words,
+    /// For each source word, where its translations end in `targets`.
     ends: Array<u32>,
     targets: Words,
-    /// For each target; empty if all have 1.
+    /// Each target's weight. It is empty if all weights are 1.
     weights: Array<f32>,
 }
 
 impl Wordlist {
+    /// Of a word's translations that differ only in case, the first is kept.
     pub fn new<'a>(pairs: impl Iterator<Item = &'a Pair>) -> Self {
+        Self::from_pairs(pairs.collect())
+    }
+
+    /// The body of [`Self::new`], kept apart so that it is compiled once.
+    fn from_pairs(mut pairs: Vec<&Pair>) -> Self {
         let mut seen = foldhash::HashSet::default();
-        let mut pairs: Vec<&Pair> =
-            pairs.filter(|pair| seen.insert((&pair.source, fold(&pair.target)))).collect();
-        pairs.sort_by_key(|pair| &pair.source);
-        let entries = || pairs.chunk_by(|a, b| a.source == b.source);
+        pairs.retain(|&pair| seen.insert((&pair.source, fold(&pair.target))));
+        sort::by(&mut pairs, |a, b| a.source.cmp(&b.source));
+
+        let by_source = || pairs.chunk_by(|a, b| a.source == b.source);
         let is_weighted = pairs.iter().any(|pair| pair.weight != 1.0);
         Self {
-            sources: entries().map(|same| &same[0].source).collect(),
-            ends: ends(entries().map(<[_]>::len)),
+            sources: by_source().map(|same| &same[0].source).collect(),
+            ends: ends(by_source().map(<[_]>::len)),
             targets: pairs.iter().map(|pair| &pair.target).collect(),
-            weights: pairs.iter().filter(|_| is_weighted).map(|pair| pair.weight).collect(),
+            weights: if is_weighted {
+                pairs.iter().map(|pair| pair.weight).collect()
+            } else {
+                Array::default()
+            },
         }
     }
 
-    /// Of the exact spelling, or else of one in another case; each with its weight.
+    /// The word's translations with their weights. If its exact spelling is not listed, one in another case serves.
     pub fn translations(&self, word: &str) -> impl Iterator<Item = (&str, f32)> {
-        let rows = self.sources.find(word).into_iter().flat_map(|row| run(&self.ends, row));
-        rows.map(|at| (self.targets.get(at), self.weights.get(at).copied().unwrap_or(1.0)))
+        let indices = self.sources.find(word).map_or(0..0, |row| run(&self.ends, row));
+        indices.map(|index| (self.targets.get(index), self.weights.get(index).copied().unwrap_or(1.0)))
     }
 
+    /// Whether `target`, in any case, is among the word's translations.
     pub fn has(&self, word: &str, target: &str) -> bool {
         self.translations(word).any(|(listed, _)| fold(listed) == fold(target))
     }
@@ -58,10 +75,11 @@ impl Stored for Wordlist {
     }
 
     fn load(name: &str, store: &Store) -> Result<Self> {
-        let part = |part: &str| format!("{name}.{part}");
-        let (sources, targets) = (store.words(&part("sources"))?, store.words(&part("targets"))?);
-        let weights: Array<f32> = store.optional(&part("weights"))?.unwrap_or_default();
+        let sources = store.words(&format!("{name}.sources"))?;
+        let targets = store.words(&format!("{name}.targets"))?;
+        let weights: Array<f32> = store.optional(&format!("{name}.weights"))?.unwrap_or_default();
         store.ensure(weights.is_empty() || weights.len() == targets.len())?;
-        Ok(Self { ends: store.ends(&part("ends"), sources.len(), targets.len())?, sources, targets, weights })
+        let ends = store.ends(&format!("{name}.ends"), sources.len(), targets.len())?;
+        Ok(Self { sources, ends, targets, weights })
     }
 }

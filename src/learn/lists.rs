@@ -1,16 +1,23 @@
-//! Many [`WeightedTexts`] laid end to end, as a model stores them, and two ways to find one.
+//! Read-only containers that are used straight from a mapped model file.
+//!
+//! [`WeightedLists`] lays many [`WeightedTexts`] end to end in flat arrays, and finds each by its
+//! index. [`WeightedListMap`] finds them by a word instead. [`Hashes`] turns a hash into an index,
+//! for data whose keys need not be stored.
 
 use std::ops::Range;
 
 use super::weighted_texts::WeightedTexts;
 use crate::error::Result;
+use crate::sort;
 use crate::store::array::Array;
 use crate::store::buckets::Buckets;
 use crate::store::words::{Strings, Words, are_ends, ends, run};
 use crate::store::{Sections, Store, Stored, stored};
 
+/// Lists of weighted texts, found by their index.
 #[derive(Default)]
 pub struct WeightedLists {
+    /// For each list, where it ends in `texts` and `weights`. It starts where the list before it ends.
     ends: Array<u32>,
     texts: Strings,
     weights: Array<f32>,
@@ -22,64 +29,79 @@ stored!(WeightedLists { ends, texts, weights }, |lists| {
 
 impl WeightedLists {
     pub fn new<'a>(lists: impl Iterator<Item = &'a WeightedTexts> + Clone) -> Self {
-        let items = lists.clone().flat_map(WeightedTexts::iter);
+        Self::from_slice(&lists.collect::<Vec<_>>())
+    }
+
+    /// The body of [`Self::new`], kept apart so that it is compiled once.
+    fn from_slice(lists: &[&WeightedTexts]) -> Self {
+        let items = lists.iter().flat_map(|list| list.iter());
         Self {
-            ends: ends(lists.map(|shares| shares.0.len())),
+            ends: ends(lists.iter().map(|list| list.0.len())),
             texts: items.clone().map(|(text, _)| text).collect(),
             weights: items.map(|(_, weight)| weight).collect(),
         }
     }
 
+    /// The number of lists.
     pub fn len(&self) -> usize {
         self.ends.len()
     }
 
-    /// How many items all lists have together.
+    /// The number of texts in all lists together.
     pub fn items(&self) -> usize {
         self.texts.len()
     }
 
-    pub fn get(&self, nth: usize) -> WeightedList<'_> {
-        let Range { start, end } = run(&self.ends, nth);
+    pub fn get(&self, index: usize) -> WeightedList<'_> {
+        let Range { start, end } = run(&self.ends, index);
         WeightedList { lists: self, start, end }
     }
 }
 
+/// A view of one list in a [`WeightedLists`].
 #[derive(Clone, Copy)]
 pub struct WeightedList<'a> {
     lists: &'a WeightedLists,
-    /// The number of its first item among those of all lists.
+    /// The index of this list's first text among the texts of all lists. With it, a caller can keep
+    /// more data on each text in an array of its own.
     pub start: usize,
     end: usize,
 }
 
 impl<'a> WeightedList<'a> {
     pub fn iter(self) -> impl ExactSizeIterator<Item = (&'a str, f32)> + Clone {
-        (self.start..self.end).map(|at| (self.lists.texts.get(at), self.lists.weights[at]))
+        (self.start..self.end).map(|index| (self.lists.texts.get(index), self.lists.weights[index]))
     }
 
+    /// The sum of the list's weights.
     pub fn total(self) -> f32 {
         self.lists.weights[self.start..self.end].iter().sum()
     }
 }
 
-/// Lists by folded words.
+/// Lists of weighted texts, each found by a folded word.
 #[derive(Default)]
 pub struct WeightedListMap {
+    /// The words, sorted. A word's row is the index of its list.
     pub keys: Words,
     pub lists: WeightedLists,
 }
 
-stored!(WeightedListMap { keys, lists }, |table| table.keys.len() == table.lists.len());
+stored!(WeightedListMap { keys, lists }, |map| map.keys.len() == map.lists.len());
 
 impl WeightedListMap {
-    /// The keys end up sorted.
+    /// Takes folded words with their lists, in any order.
     pub fn new(entries: impl IntoIterator<Item = (impl AsRef<str>, WeightedTexts)>) -> Self {
-        let mut entries: Vec<_> = entries.into_iter().collect();
-        entries.sort_by(|a, b| a.0.as_ref().cmp(b.0.as_ref()));
+        let entries: Vec<_> = entries.into_iter().collect();
+        Self::from_borrowed(entries.iter().map(|(key, list)| (key.as_ref(), list)).collect())
+    }
+
+    /// The body of [`Self::new`], kept apart so that it is compiled once.
+    fn from_borrowed(mut entries: Vec<(&str, &WeightedTexts)>) -> Self {
+        sort::by_key(&mut entries, |&(key, _)| key);
         Self {
-            keys: entries.iter().map(|(key, _)| key).collect(),
-            lists: WeightedLists::new(entries.iter().map(|(_, list)| list)),
+            keys: entries.iter().map(|&(key, _)| key).collect(),
+            lists: WeightedLists::new(entries.iter().map(|&(_, list)| list)),
         }
     }
 
@@ -88,10 +110,11 @@ impl WeightedListMap {
     }
 }
 
-/// Hashes, each with its place in some other array.
+/// The keys of a read-only hash map. It finds a hash's index, and its owner keeps the values in that order.
 #[derive(Default)]
 pub struct Hashes {
     sorted: Array<u64>,
+    /// Narrows a search down by the hash's leading bits. It is not stored, but rebuilt on loading.
     buckets: Buckets,
 }
 
@@ -102,12 +125,13 @@ impl Stored for Hashes {
 
     fn load(name: &str, store: &Store) -> Result<Self> {
         let sorted: Array<u64> = store.load(name)?;
-        store.ensure(sorted.is_sorted()).map(|()| Self { buckets: Buckets::new(&sorted), sorted })
+        store.ensure(sorted.is_sorted())?;
+        Ok(Self { buckets: Buckets::new(&sorted), sorted })
     }
 }
 
 impl Hashes {
-    /// Also returns the values, in the places that [`Self::find`] gives.
+    /// Takes distinct hashes with their values. The values come back in the order that [`Self::find`] indexes.
     pub fn new<T>(entries: impl IntoIterator<Item = (u64, T)>) -> (Self, Vec<T>) {
         let mut entries: Vec<(u64, T)> = entries.into_iter().collect();
         entries.sort_unstable_by_key(|(hash, _)| *hash);
@@ -119,12 +143,38 @@ impl Hashes {
         self.sorted.len()
     }
 
+    /// The index of the value that belongs to `hash`.
     pub fn find(&self, hash: u64) -> Option<usize> {
-        self.buckets.places((hash >> 32) as u32).find(|&at| self.sorted[at] == hash)
+        self.buckets.places((hash >> 32) as u32).find(|&index| self.sorted[index] == hash)
     }
 }
 
-/// Stirs `part` into a hash. Model files hold the results, so this must never change.
-pub fn mix(hash: u64, part: u64) -> u64 {
-    (hash.rotate_left(23) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+/// Extends a hash by one more number. Model files hold the results, so this must never change.
+pub fn mix(hash: u64, number: u64) -> u64 {
+    (hash.rotate_left(23) ^ number).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_are_laid_out_in_the_order_of_their_words() {
+        let list = |items: &[(&str, f32)]| items.iter().copied().collect::<WeightedTexts>();
+        let map = WeightedListMap::new([
+            ("haus", list(&[("house", 3.0), ("home", 1.0)])),
+            ("baum", list(&[("tree", 2.0)])),
+        ]);
+        let haus = map.get("haus").unwrap();
+        assert_eq!(haus.iter().collect::<Vec<_>>(), [("house", 3.0), ("home", 1.0)]);
+        assert_eq!((haus.start, haus.total()), (1, 4.0));
+        assert!(map.get("hund").is_none());
+    }
+
+    #[test]
+    fn a_hash_finds_its_value() {
+        let (hashes, values) = Hashes::new((0..100).map(|number| (mix(1, number), number)));
+        assert!((0..100).all(|number| values[hashes.find(mix(1, number)).unwrap()] == number));
+        assert_eq!(hashes.find(mix(1, 100)), None);
+    }
 }

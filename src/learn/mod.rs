@@ -1,5 +1,12 @@
-//! The learners that both the vectors' ensemble and the sources of options use.
+//! General learners and containers, which both the vector model and the candidate model use.
+//!
+//! - [`ranker`] gives each item of a list a probability, from the item's named features.
+//! - [`sparse`] learns a small vector for each of many hashed features, as for a linear classifier.
+//! - [`adam`] has the running averages of the Adam optimiser.
+//! - [`spelling`] compares spellings, and learns how they change from source to target.
+//! - [`weighted_texts`] is a list of texts with weights, and [`lists`] stores many such lists.
 
+pub mod adam;
 pub mod lists;
 pub mod ranker;
 pub mod sparse;

@@ -1,4 +1,9 @@
-//! A vector for each of many features, summed over those that an example has.
+//! Linear models over sparse features, such as "the word ends in -ung".
+//!
+//! A feature is a hash, and an example has a few out of very many. The model learns a row of `N`
+//! numbers for each feature, and represents an example by the sum of its features' rows. In
+//! [`classify`], that sum holds a score for each of `N` classes. A caller with another loss drives
+//! the [`Learner`] itself.
 
 use arrayvec::ArrayVec;
 use foldhash::HashMap;
@@ -11,138 +16,177 @@ use crate::linalg::{narrow, softmax, vectorised, widen};
 use crate::store::array::Array;
 use crate::store::stored;
 
+/// No example has more features than this.
 const MOST_FEATURES: usize = 20;
+/// How often a classifier passes over its examples.
+const CLASSIFIER_EPOCHS: usize = 3;
+/// A classifier's learning rate.
+const CLASSIFIER_RATE: f32 = 0.15;
+/// What a classifier's sums of squared gradients start from.
+const CLASSIFIER_DAMPING: f32 = 1.0;
+/// A smaller gradient counts as zero, because its square would be a subnormal number, and those are slow.
+const SMALLEST_GRADIENT: f32 = 1e-9;
 
+/// An example's features, as hashes.
 pub type FeatureList = ArrayVec<u64, MOST_FEATURES>;
+/// An example's features, as indices of a [`Learner`]'s rows.
 pub type Encoded = ArrayVec<u32, MOST_FEATURES>;
 
-/// Model files hold these, so the function must never change.
+/// Hashes a feature. `kind` keeps apart features with the same text, such as a word and an ending.
+/// Model files hold the results, so this must never change.
 pub fn feature(kind: u64, text: &str) -> u64 {
     text.bytes().fold(mix(1, kind), |hash, byte| mix(hash, byte.into()))
 }
 
+/// The learned row of each feature, as a model stores it.
 #[derive(Default)]
 pub struct Rows {
     features: Hashes,
+    /// The rows end to end, in the order of `features`.
     values: Array<f16>,
 }
 
 stored!(Rows { features, values });
 
 impl Rows {
+    /// Whether each row has `width` numbers. The file does not store the width, so its owner checks it.
     pub fn has_width(&self, width: usize) -> bool {
         self.values.len() == width * self.features.len()
     }
 
+    /// The sum of these features' rows. A feature that was not learned adds nothing.
     pub fn sum<const N: usize>(&self, features: &[u64]) -> [f32; N] {
-        let (mut sum, mut row) = ([0.0; N], [0.0; N]);
-        for at in features.iter().filter_map(|&feature| self.features.find(feature)) {
-            widen(&self.values[at * N..][..N], &mut row);
+        let mut sum = [0.0; N];
+        let mut row = [0.0; N];
+        for index in features.iter().filter_map(|&feature| self.features.find(feature)) {
+            widen(&self.values[index * N..][..N], &mut row);
             add(&mut sum, &row, 1.0);
         }
         sum
     }
 }
 
+/// Adds `factor` times `row` to `sum`.
 #[inline(always)]
 pub fn add<const N: usize>(sum: &mut [f32; N], row: &[f32; N], factor: f32) {
-    for at in 0..N {
-        sum[at] += factor * row[at];
+    for column in 0..N {
+        sum[column] += factor * row[column];
     }
 }
 
-/// [`Rows`] while AdaGrad fits them.
+/// Fits [`Rows`] by AdaGrad, which divides each number's step by the root of its summed squared
+/// gradients. Rare features thereby take larger steps than frequent ones.
 pub struct Learner<const N: usize> {
-    numbers: HashMap<u64, u32>,
-    /// Each row, and the sums of its squared slopes.
-    rows: Vec<[[f32; N]; 2]>,
+    /// For each feature's hash, its index in `rows`.
+    indices: HashMap<u64, u32>,
+    rows: Vec<RowInTraining<N>>,
     rate: f32,
 }
 
+/// One feature's row, with what AdaGrad remembers of it.
+struct RowInTraining<const N: usize> {
+    values: [f32; N],
+    /// For each value, the sum of its squared gradients so far.
+    squares: [f32; N],
+}
+
 impl<const N: usize> Learner<N> {
-    /// Has the features that are `seen` twice. The first steps are damped by `inertia`.
+    /// Makes a row for each feature that occurs at least twice in `occurrences`. The sums of squared
+    /// gradients start at `damping`, which shortens the first steps.
     pub fn new(
-        seen: impl Iterator<Item = u64>,
+        occurrences: impl Iterator<Item = u64>,
         rate: f32,
-        inertia: f32,
-        mut first: impl FnMut() -> f32,
+        damping: f32,
+        mut initial_value: impl FnMut() -> f32,
     ) -> Self {
-        let mut seen: Vec<u64> = seen.collect();
-        seen.sort_unstable();
-        let repeated = seen.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| same[0]);
-        let numbers: HashMap<u64, u32> = repeated.zip(0..).collect();
-        let rows = (0..numbers.len()).map(|_| [std::array::from_fn(|_| first()), [inertia; N]]).collect();
-        Self { numbers, rows, rate }
+        let indices = index_repeated(occurrences.collect());
+        let mut rows = Vec::with_capacity(indices.len());
+        for _ in 0..indices.len() {
+            rows.push(RowInTraining {
+                values: std::array::from_fn(|_| initial_value()),
+                squares: [damping; N],
+            });
+        }
+        Self { indices, rows, rate }
     }
 
+    /// Looks up the features' rows once, for all epochs. Features without a row are dropped.
     pub fn encode(&self, features: &[u64]) -> Encoded {
-        features.iter().filter_map(|feature| self.numbers.get(feature).copied()).collect()
+        features.iter().filter_map(|feature| self.indices.get(feature).copied()).collect()
     }
 
+    /// The sum of these rows' current values.
     #[inline(always)]
     pub fn sum(&self, rows: &[u32]) -> [f32; N] {
         let mut sum = [0.0; N];
         for &row in rows {
-            add(&mut sum, &self.rows[row as usize][0], 1.0);
+            add(&mut sum, &self.rows[row as usize].values, 1.0);
         }
         sum
     }
 
+    /// Takes one step on these rows, given the loss's `gradient` with respect to their sum.
     #[inline(always)]
-    pub fn descend(&mut self, rows: &[u32], slopes: &[f32; N]) {
+    pub fn descend(&mut self, rows: &[u32], gradient: &[f32; N]) {
         for &row in rows {
-            let [values, squares] = &mut self.rows[row as usize];
-            for at in 0..N {
-                squares[at] += slopes[at] * slopes[at];
-                values[at] -= self.rate * slopes[at] / squares[at].sqrt();
+            let RowInTraining { values, squares } = &mut self.rows[row as usize];
+            for column in 0..N {
+                squares[column] += gradient[column] * gradient[column];
+                values[column] -= self.rate * gradient[column] / squares[column].sqrt();
             }
         }
     }
 
+    /// Ends training, and rounds the rows to half precision.
     pub fn finish(self) -> Rows {
-        let (features, numbers) = Hashes::new(self.numbers);
-        let mut values = vec![f16::ZERO; N * numbers.len()];
-        values
-            .chunks_mut(N)
-            .zip(numbers)
-            .for_each(|(halves, row)| narrow(&self.rows[row as usize][0], halves));
+        let (features, rows) = Hashes::new(self.indices);
+        let mut values = vec![f16::ZERO; N * rows.len()];
+        for (halves, row) in values.chunks_mut(N).zip(rows) {
+            narrow(&self.rows[row as usize].values, halves);
+        }
         Rows { features, values: values.into() }
     }
 }
 
+/// Numbers the features that occur at least twice, in the order of their hashes.
+fn index_repeated(mut occurrences: Vec<u64>) -> HashMap<u64, u32> {
+    occurrences.sort_unstable();
+    let repeated = occurrences.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| same[0]);
+    repeated.zip(0..).collect()
+}
+
+/// A training example for [`classify`].
 pub struct Labelled {
     pub features: FeatureList,
+    /// The index of the right class.
     pub class: usize,
+    /// How much the example counts in the loss.
     pub weight: f32,
 }
 
-/// Softmax regression: the sum of an example's rows gives each class' score.
+/// Fits a softmax regression over `N` classes: the sum of an example's rows holds each class's score.
 pub fn classify<const N: usize>(examples: &[Labelled], random: &mut ChaCha8Rng) -> Rows {
-    const EPOCHS: usize = 3;
-    const RATE: f32 = 0.15;
-    let mut learner = Learner::<N>::new(
-        examples.iter().flat_map(|example| example.features.iter().copied()),
-        RATE,
-        1.0,
-        || 0.0,
-    );
+    let occurrences = examples.iter().flat_map(|example| example.features.iter().copied());
+    let mut learner = Learner::<N>::new(occurrences, CLASSIFIER_RATE, CLASSIFIER_DAMPING, || 0.0);
     let mut encoded: Vec<_> = examples
         .iter()
         .map(|example| (learner.encode(&example.features), example.class, example.weight))
         .collect();
     encoded.shuffle(random);
+
     vectorised(
         #[inline(always)]
         || {
-            for (rows, class, weight) in std::iter::repeat_n(&encoded, EPOCHS).flatten() {
-                let mut slopes = learner.sum(rows);
-                softmax(&mut slopes);
-                slopes[*class] -= 1.0;
-                // Smaller slopes would have subnormal squares, which are slow.
-                learner.descend(
-                    rows,
-                    &slopes.map(|slope| if slope.abs() < 1e-9 { 0.0 } else { slope * weight }),
-                );
+            for _ in 0..CLASSIFIER_EPOCHS {
+                for (rows, class, weight) in &encoded {
+                    // The cross-entropy's gradient is each class's probability, less 1 for the right class.
+                    let mut errors = learner.sum(rows);
+                    softmax(&mut errors);
+                    errors[*class] -= 1.0;
+                    let gradient = errors
+                        .map(|error| if error.abs() < SMALLEST_GRADIENT { 0.0 } else { error * weight });
+                    learner.descend(rows, &gradient);
+                }
             }
         },
     );
@@ -158,18 +202,19 @@ mod tests {
     #[test]
     fn a_classifier_finds_each_features_frequencies() {
         // "a" has class 0 three times in four, and "b" never.
-        let example = |nth: usize| Labelled {
-            features: [feature(0, ["a", "b"][nth % 2])].into_iter().collect(),
-            class: usize::from(nth % 2 == 1 || nth.is_multiple_of(8)),
+        let example = |index: usize| Labelled {
+            features: [feature(0, ["a", "b"][index % 2])].into_iter().collect(),
+            class: usize::from(index % 2 == 1 || index.is_multiple_of(8)),
             weight: 1.0,
         };
-        let rows =
-            classify::<2>(&(0..4000).map(example).collect::<Vec<_>>(), &mut ChaCha8Rng::seed_from_u64(1));
-        let first = |text| {
-            let mut shares = rows.sum::<2>(&[feature(0, text)]);
-            softmax(&mut shares);
-            shares[0]
+        let examples: Vec<_> = (0..4000).map(example).collect();
+        let rows = classify::<2>(&examples, &mut ChaCha8Rng::seed_from_u64(1));
+
+        let probability_of_class_0 = |text| {
+            let mut scores = rows.sum::<2>(&[feature(0, text)]);
+            softmax(&mut scores);
+            scores[0]
         };
-        crate::testing::assert_close(&[first("a"), first("b"), first("c")], &[0.75, 0.0, 0.5], 0.03);
+        crate::testing::assert_close(&["a", "b", "c"].map(probability_of_class_0), &[0.75, 0.0, 0.5], 0.03);
     }
 }

@@ -1,39 +1,48 @@
-//! The mean negative log-likelihood of seed pairs under Pr(t|s) ∝ exp(sᵀWt).
+//! The bilinear model's loss and its gradient: the mean negative log-likelihood of the seed pairs under
+//! Pr(t|s) ∝ exp(sᵀWt).
 //!
-//! Nearly all of a softmax lies on a few targets, so each source's runs over its closest rivals.
-//! A penalty flattens it, and then a sample must stand in for the other targets.
-
-use ndarray::Axis;
-use ndarray::parallel::prelude::*;
+//! A softmax over all targets would be slow, and nearly all of its mass lies on a few. So each source
+//! word's softmax runs over just its translations and its *rivals*, the wrong targets that score best.
+//! A penalty on W flattens the softmax, and then a sample of the other targets must stand in for them all.
 
 use crate::linalg::{
-    Candidates, Hit, Matrix, add_rows, dots, product, roughly_nearest, row, select, softmax,
+    Candidates, Hit, Matrix, add_rows, dots, product, roughly_nearest, row, rows_mut, select, softmax,
 };
+use crate::parallel;
 
+/// What the progress display calls the minimising of this loss.
+pub const PROGRESS_LABEL: &str = "fitting the bilinear model";
+/// With fewer seed words than this, full steps would make an unpenalised W learn them by heart.
+const SEEDS_FOR_FULL_STEP: f32 = 4000.0;
+
+/// The data that the likelihood is computed on.
 pub struct Likelihood {
+    /// The seed words' vectors.
     sources: Matrix,
-    gold: Vec<Vec<usize>>,
+    /// For each seed word, its translations as rows of `targets`.
+    translations: Vec<Vec<usize>>,
     targets: Candidates,
 }
 
-/// Some of the sources, each with the targets that its softmax runs over.
+/// Some of the seed words, each with the targets that its softmax runs over.
 pub struct Batch<'a> {
     sources: Matrix,
     targets: &'a Candidates,
-    /// For each source, rows of `targets`: its translations, its rivals, then its sample.
-    contests: Vec<Contest>,
+    /// The targets of each row of `sources`.
+    softmaxes: Vec<SoftmaxTargets>,
 }
 
-struct Contest {
+/// The targets that one source word's softmax runs over.
+struct SoftmaxTargets {
+    /// The rows of the word's translations, then of its rivals, then of the sample of other targets.
     rows: Vec<usize>,
-    translations: usize,
-    sampled: usize,
+    translation_count: usize,
+    sample_count: usize,
 }
 
 impl Likelihood {
-    /// `gold` has each source's translations, as rows of `targets`.
-    pub fn new(sources: Matrix, targets: Candidates, gold: impl Iterator<Item = Vec<usize>>) -> Self {
-        Self { sources, gold: gold.collect(), targets }
+    pub fn new(sources: Matrix, targets: Candidates, translations: Vec<Vec<usize>>) -> Self {
+        Self { sources, translations, targets }
     }
 
     pub fn source_count(&self) -> usize {
@@ -44,55 +53,80 @@ impl Likelihood {
         self.sources.ncols()
     }
 
-    /// For these `sources`. Each one's rivals are the wrong ones among its `count` best targets under
-    /// `weights`, and about `sample` others are drawn at even steps.
-    pub fn batch(&self, sources: &[usize], weights: &Matrix, count: usize, sample: usize) -> Batch<'_> {
-        let (vectors, targets) = (select(&self.sources, sources), self.targets.len());
+    /// A factor up to 1 that shortens the gradient steps if there are few seed words.
+    pub fn step_factor(&self) -> f32 {
+        (self.source_count() as f32 / SEEDS_FOR_FULL_STEP).min(1.0)
+    }
+
+    /// Makes a batch of the seed words with these indices. A word's rivals are the wrong ones among its
+    /// `rival_count` best targets under `weights`. Up to `sample_size` other targets are drawn at even intervals.
+    pub fn batch(
+        &self,
+        sources: &[usize],
+        weights: &Matrix,
+        rival_count: usize,
+        sample_size: usize,
+    ) -> Batch<'_> {
+        let vectors = select(&self.sources, sources);
         let codes = self.targets.codes();
-        let found = roughly_nearest(&product(vectors.view(), weights.view()), codes, count);
-        let step = targets.div_ceil(sample.max(1));
-        let contest = |(&source, hits): (&usize, Vec<Hit>)| {
-            let gold = &self.gold[source];
-            let mut rows = gold.clone();
-            rows.extend(hits.iter().map(|hit| hit.row).filter(|row| !gold.contains(row)));
-            let drawn = (source % step..targets).step_by(step).take(sample);
-            let others: Vec<usize> = drawn.filter(|row| !rows.contains(row)).collect();
-            rows.extend(&others);
-            Contest { rows, translations: gold.len(), sampled: others.len() }
-        };
-        Batch {
-            sources: vectors,
-            targets: &self.targets,
-            contests: sources.iter().zip(found).map(contest).collect(),
+        let best_targets = roughly_nearest(&product(vectors.view(), weights.view()), codes, rival_count);
+
+        let mut softmaxes = Vec::with_capacity(sources.len());
+        for (&source, hits) in sources.iter().zip(best_targets) {
+            softmaxes.push(self.softmax_targets(source, &hits, sample_size));
         }
+        Batch { sources: vectors, targets: &self.targets, softmaxes }
+    }
+
+    fn softmax_targets(&self, source: usize, best: &[Hit], sample_size: usize) -> SoftmaxTargets {
+        let translations = &self.translations[source];
+        let mut rows = translations.clone();
+        rows.extend(best.iter().map(|hit| hit.row).filter(|row| !translations.contains(row)));
+
+        // The sample starts at an offset that depends on the word, so that words see different targets.
+        let interval = self.targets.len().div_ceil(sample_size.max(1));
+        let drawn = (source % interval..self.targets.len()).step_by(interval).take(sample_size);
+        let sample: Vec<usize> = drawn.filter(|row| !rows.contains(row)).collect();
+        rows.extend(&sample);
+        SoftmaxTargets { rows, translation_count: translations.len(), sample_count: sample.len() }
     }
 }
 
 impl Batch<'_> {
+    /// The mean loss of the batch's seed pairs, and its gradient with respect to `weights`.
     pub fn loss_and_gradient(&self, weights: &Matrix) -> (f32, Matrix) {
         let queries = product(self.sources.view(), weights.view());
-        // For each source, the expected target vector less the observed one, over its pairs.
         let mut residuals = Matrix::zeros(queries.dim());
+        let losses = parallel::map(rows_mut(&mut residuals).enumerate(), |(source, residual)| {
+            self.loss_of_word(&self.softmaxes[source], row(&queries, source), residual)
+        });
 
-        let of_source = |(source, residual): (usize, ndarray::ArrayViewMut1<'_, f32>)| {
-            let Contest { rows, translations, sampled } = &self.contests[source];
-            let vectors: Vec<_> = rows.iter().map(|&target| self.targets.row(target)).collect();
-            let mut scores = dots(row(&queries, source), &vectors);
-            let close = rows.len() - sampled;
-            let stands_for = (self.targets.len() - close) as f32 / *sampled as f32;
-            scores[close..].iter_mut().for_each(|score| *score += stands_for.ln());
-            let observed: f32 = scores[..*translations].iter().sum();
-            let loss = *translations as f32 * softmax(&mut scores) - observed;
-            let excess =
-                |(at, probability)| *translations as f32 * probability - f32::from(at < *translations);
-            let weighted = vectors.into_iter().zip(scores.into_iter().enumerate().map(excess));
-            add_rows(residual.into_slice().expect("matrices are row-major"), weighted);
-            loss
+        let pair_count = self.softmaxes.iter().map(|targets| targets.translation_count).sum::<usize>() as f32;
+        (losses.iter().sum::<f32>() / pair_count, product(self.sources.t(), residuals.view()) / pair_count)
+    }
+
+    /// The summed loss of one word's pairs, where `query` is its sᵀW. For each pair, the target vector
+    /// that the model expects, less the observed one, is added to `residual`.
+    fn loss_of_word(&self, targets: &SoftmaxTargets, query: &[f32], residual: &mut [f32]) -> f32 {
+        let SoftmaxTargets { ref rows, translation_count, sample_count } = *targets;
+        let vectors: Vec<_> = rows.iter().map(|&target| self.targets.row(target)).collect();
+        let mut scores = dots(query, &vectors);
+
+        // Each sampled target stands for its share of all targets that are neither translations nor rivals.
+        let sample_start = rows.len() - sample_count;
+        let stands_for = (self.targets.len() - sample_start) as f32 / sample_count as f32;
+        for score in &mut scores[sample_start..] {
+            *score += stands_for.ln();
+        }
+
+        let observed: f32 = scores[..translation_count].iter().sum();
+        let log_sum = softmax(&mut scores);
+        let probabilities = scores;
+        let excess = |(index, probability): (usize, f32)| {
+            translation_count as f32 * probability - f32::from(index < translation_count)
         };
-        let losses: Vec<f32> =
-            residuals.axis_iter_mut(Axis(0)).into_par_iter().enumerate().map(of_source).collect();
-        let pairs = self.contests.iter().map(|contest| contest.translations).sum::<usize>() as f32;
-        (losses.iter().sum::<f32>() / pairs, product(self.sources.t(), residuals.view()) / pairs)
+        add_rows(residual, vectors.into_iter().zip(probabilities.into_iter().enumerate().map(excess)));
+        translation_count as f32 * log_sum - observed
     }
 }
 
@@ -103,16 +137,21 @@ mod tests {
 
     #[test]
     fn gradient_equals_finite_differences() {
-        let gold = (0..200).map(|source| (0..=source % 3).map(|nth| (source + 7 * nth) % 30).collect());
-        let whole = Likelihood::new(random_matrix(200, 3, 1), Candidates::of(&random_matrix(30, 4, 2)), gold);
-        let likelihood = whole.batch(&Vec::from_iter(0..200), &random_matrix(3, 4, 3), 8, 10);
-        assert!((likelihood.loss_and_gradient(&Matrix::zeros((3, 4))).0 - 30f32.ln()).abs() < 1e-5);
+        let translations_of =
+            |source: usize| (0..=source % 3).map(|index| (source + 7 * index) % 30).collect();
+        let targets = Candidates::of(&random_matrix(30, 4, 2));
+        let likelihood =
+            Likelihood::new(random_matrix(200, 3, 1), targets, (0..200).map(translations_of).collect());
         let weights = random_matrix(3, 4, 3);
-        for (cell, derivative) in likelihood.loss_and_gradient(&weights).1.indexed_iter() {
+        let batch = likelihood.batch(&Vec::from_iter(0..200), &weights, 8, 10);
+
+        // With W = 0, all 30 targets are equally likely.
+        assert!((batch.loss_and_gradient(&Matrix::zeros((3, 4))).0 - 30f32.ln()).abs() < 1e-5);
+        for (cell, derivative) in batch.loss_and_gradient(&weights).1.indexed_iter() {
             let loss_at = |shift| {
                 let mut shifted = weights.clone();
                 shifted[cell] += shift;
-                likelihood.loss_and_gradient(&shifted).0
+                batch.loss_and_gradient(&shifted).0
             };
             assert!(((loss_at(0.02) - loss_at(-0.02)) / 0.04 - derivative).abs() < 2e-4);
         }

@@ -1,53 +1,77 @@
-//! Fitting W with a low rank, as the paper does: accelerated proximal gradient steps on the
-//! likelihood plus λ times W's nuclear norm.
+//! Fits the bilinear model's W with a low rank, as Madhyastha and España-Bonet (2017) do.
+//!
+//! It minimises the loss plus λ times W's *nuclear norm*, which is the sum of its singular values. The
+//! method is FISTA: each gradient step, taken with momentum, is followed by a *proximal* step that
+//! shrinks all singular values. Those that reach zero lower the rank.
 
 use ndarray::s;
 
-use super::{Likelihood, TASK, share_of_step};
+use super::objective::{Likelihood, PROGRESS_LABEL};
 use crate::error::Result;
 use crate::linalg::{Matrix, Svd};
 use crate::progress::Progress;
 
-/// W starts as this multiple of the identity, cut to its rank.
+/// W starts as this multiple of the identity, cut to the highest rank that it may have.
 const INITIAL_SCALE: f32 = 24.0;
+/// Each word's softmax runs over its translations and this many of its best-scoring targets.
 const RIVALS: usize = 96;
-const SAMPLE: usize = 96;
-const STEP: f32 = 250.0;
-/// How often rivals are sought, and how many steps follow each time.
-const SEARCHES: usize = 3;
-const STEPS_PER_SEARCH: usize = 4;
-/// Singular values need longer to reach zero.
-const PENALISED_SEARCHES: usize = 10;
+/// With a penalty, a sample of this many more targets stands in for the rest.
+const SAMPLE_SIZE: usize = 96;
+/// The step size at the start.
+const FIRST_STEP_SIZE: f32 = 250.0;
+/// Each round seeks the rivals anew, and then takes this many steps.
+const STEPS_PER_ROUND: usize = 4;
+/// The number of rounds if the rank is only cut.
+const ROUNDS: usize = 3;
+/// The number of rounds with a penalty, under which singular values need longer to reach zero.
+const PENALISED_ROUNDS: usize = 10;
 
-/// FISTA. When the objective rises, the momentum is dropped; if there was none, the step is halved.
+/// Gives the fitted W, which has at most `max_rank`. `lambda` may be zero.
 pub fn minimise(
     likelihood: &Likelihood,
     lambda: f32,
     max_rank: usize,
     progress: &dyn Progress,
 ) -> Result<Matrix> {
-    let (searches, sample, mut step) = if lambda > 0.0 {
-        (PENALISED_SEARCHES, SAMPLE, STEP)
-    } else {
-        (SEARCHES, 0, STEP * share_of_step(likelihood))
-    };
-    progress.begin(TASK, (searches * STEPS_PER_SEARCH) as u64);
+    let is_penalised = lambda > 0.0;
+    let rounds = if is_penalised { PENALISED_ROUNDS } else { ROUNDS };
+    let sample_size = if is_penalised { SAMPLE_SIZE } else { 0 };
+    let mut step_size =
+        if is_penalised { FIRST_STEP_SIZE } else { FIRST_STEP_SIZE * likelihood.step_factor() };
+    progress.begin(PROGRESS_LABEL, (rounds * STEPS_PER_ROUND) as u64);
+
     let mut weights = Matrix::eye(likelihood.dimension()) * INITIAL_SCALE;
     weights.slice_mut(s![max_rank.., ..]).fill(0.0);
-    let (mut ahead, mut nuclear_norm, mut run) = (weights.clone(), INITIAL_SCALE * max_rank as f32, 0.0);
-    let all = Vec::from_iter(0..likelihood.source_count());
-    for _ in 0..searches {
-        let (batch, mut last_objective) = (likelihood.batch(&all, &ahead, RIVALS, sample), f32::INFINITY);
-        for _ in 0..STEPS_PER_SEARCH {
-            let (loss, gradient) = batch.loss_and_gradient(&ahead);
+    let mut nuclear_norm = INITIAL_SCALE * max_rank as f32;
+    // The gradient is taken at the point that the momentum would carry the weights to.
+    let mut lookahead = weights.clone();
+    let mut steps_with_momentum = 0.0;
+
+    let all_sources = Vec::from_iter(0..likelihood.source_count());
+    for _ in 0..rounds {
+        let batch = likelihood.batch(&all_sources, &lookahead, RIVALS, sample_size);
+        let mut last_objective = f32::INFINITY;
+        for _ in 0..STEPS_PER_ROUND {
+            let (loss, gradient) = batch.loss_and_gradient(&lookahead);
             let objective = loss + lambda * nuclear_norm;
             if objective > last_objective {
-                (step, run) = (if run <= 1.0 { step / 2.0 } else { step }, 0.0);
+                // The last step overshot. The momentum is dropped, and if there was none, the step was too long.
+                if steps_with_momentum <= 1.0 {
+                    step_size /= 2.0;
+                }
+                steps_with_momentum = 0.0;
             }
-            let shrunk = Svd::of((&ahead - &(gradient * step)).view())?.shrink(step * lambda, max_rank);
+            last_objective = objective;
+
+            let stepped = &lookahead - &(gradient * step_size);
+            let shrunk = Svd::of(stepped.view())?.shrink(step_size * lambda, max_rank);
             let next = shrunk.matrix();
-            ahead = &next + &((&next - &weights) * (run / (run + 3.0)));
-            (weights, nuclear_norm, run, last_objective) = (next, shrunk.values.sum(), run + 1.0, objective);
+            // This is Nesterov's schedule, which rises from 0 towards 1.
+            let momentum: f32 = steps_with_momentum / (steps_with_momentum + 3.0);
+            lookahead = &next + &((&next - &weights) * momentum);
+            weights = next;
+            nuclear_norm = shrunk.values.sum();
+            steps_with_momentum += 1.0;
             progress.advance(1);
         }
     }

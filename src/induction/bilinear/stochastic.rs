@@ -1,35 +1,46 @@
-//! Fitting W without a constraint, by gradient steps on small batches. Each batch meets the rivals
-//! that it has at that moment: against old ones, W learns only to beat those.
+//! Fits the bilinear model's W at full rank, by stochastic gradient descent on batches of seed words.
+//!
+//! Each batch seeks its rivals, the wrong targets that score best, under the W of that moment. Against
+//! old rivals, W would learn to beat only those.
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Likelihood, TASK, share_of_step};
+use super::objective::{Likelihood, PROGRESS_LABEL};
 use crate::linalg::Matrix;
 use crate::progress::Progress;
 
-/// W starts as this multiple of the identity; its scale is the softmax's temperature.
+/// W starts as this multiple of the identity. Its scale acts as the softmax's inverse temperature.
 const INITIAL_SCALE: f32 = 20.0;
-/// The good start and the early stop are what keeps the model from overfitting.
+/// How often training passes over the seeds. Only the good start and this early stop prevent overfitting.
 const EPOCHS: usize = 2;
-const BATCHES: usize = 12;
+/// The seeds are split into this many batches.
+const BATCHES_PER_EPOCH: usize = 12;
+/// Each word's softmax runs over its translations and this many of its best-scoring targets.
 const RIVALS: usize = 48;
-/// The step falls to half of this.
-const FIRST_STEP: f32 = 350.0;
+/// The step size at the start.
+const FIRST_STEP_SIZE: f32 = 350.0;
+/// Over all of training, the step size falls linearly by this share.
+const STEP_SIZE_FALL: f32 = 0.5;
 
-pub fn minimise(likelihood: &Likelihood, seed: u64, progress: &dyn Progress) -> Matrix {
-    let (mut random, mut order) =
-        (ChaCha8Rng::seed_from_u64(seed), Vec::from_iter(0..likelihood.source_count()));
-    let (size, steps) = (order.len().div_ceil(BATCHES), EPOCHS * BATCHES);
+/// Gives the fitted W.
+pub fn minimise(likelihood: &Likelihood, random_seed: u64, progress: &dyn Progress) -> Matrix {
+    let mut random = ChaCha8Rng::seed_from_u64(random_seed);
+    let mut order = Vec::from_iter(0..likelihood.source_count());
+    let batch_size = order.len().div_ceil(BATCHES_PER_EPOCH);
+    let step_count = EPOCHS * BATCHES_PER_EPOCH;
     let mut weights = Matrix::eye(likelihood.dimension()) * INITIAL_SCALE;
-    progress.begin(TASK, steps as u64);
+
+    progress.begin(PROGRESS_LABEL, step_count as u64);
     for epoch in 0..EPOCHS {
         order.shuffle(&mut random);
-        for (done, sources) in (epoch * BATCHES..).zip(order.chunks(size)) {
+        for (step, sources) in (epoch * BATCHES_PER_EPOCH..).zip(order.chunks(batch_size)) {
             let (_, gradient) = likelihood.batch(sources, &weights, RIVALS, 0).loss_and_gradient(&weights);
-            let step = FIRST_STEP * share_of_step(likelihood) * (1.0 - 0.5 * done as f32 / steps as f32);
-            weights.scaled_add(-step * sources.len() as f32 / size as f32, &gradient);
+            let decay = 1.0 - STEP_SIZE_FALL * step as f32 / step_count as f32;
+            let step_size = FIRST_STEP_SIZE * likelihood.step_factor() * decay;
+            // An epoch's last batch may be smaller, and then takes a shorter step.
+            weights.scaled_add(-step_size * sources.len() as f32 / batch_size as f32, &gradient);
             progress.advance(1);
         }
     }

@@ -1,98 +1,173 @@
-//! The paper's two ways to combine its parts: their sum, or backing off from one to the next.
+//! Combines BPR's models of links, word vectors and images into one ranking of a word's targets.
+//!
+//! Each model is a [`Space`], and only those that know the word take part. Wijaya et al. (2017) give two
+//! ways. One sums the scores of all models. The other backs off: it uses the first factorisation of
+//! links that knows the word, and only if there is none, the weighted sum of the auxiliary models.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::factorisation::factorise;
 use crate::error::Result;
-use crate::induction::settings::Combine;
-use crate::induction::space::Space;
+use crate::induction::guess::ScoredTarget;
+use crate::induction::links::{Bridge, Route};
+use crate::induction::settings::{Combine, Settings};
+use crate::induction::space::{NearestTargets, Space};
+use crate::progress::Progress;
+use crate::store::words::Words;
 use crate::store::{Sections, Store};
+use crate::{parallel, sort};
 
-/// A target, its score, and the signal that added most to it.
-pub type Scored<'a> = (&'a str, f32, &'a str);
+/// Backing off trusts third languages only for a word with at least this many bridges, as in the paper.
+const LEAST_THIRD_BRIDGES: usize = 2;
 
+/// BPR's models other than that of the word vectors, which is the vector model's own space.
 pub struct Combination {
-    pub weights: Weights,
-    /// MF-W and MF-W+C in the order of backing off, then the feature files' models.
-    pub spaces: Vec<Space>,
+    config: CombinationConfig,
+    /// The factorisations in the order of backing off, and then a model for each pair of feature files.
+    spaces: Vec<Space>,
 }
 
+/// How the models are combined. A model file holds this as JSON.
 #[derive(Serialize, Deserialize)]
-pub struct Weights {
-    pub combine: Combine,
-    pub factorisations: usize,
-    /// The α of the word vectors, then of each feature file.
-    pub alphas: Vec<f32>,
+struct CombinationConfig {
+    combine: Combine,
+    /// How many of the spaces are factorisations.
+    factorisations: usize,
+    /// The weights α of the auxiliary models: that of the word vectors, then one for each pair of feature files.
+    alphas: Vec<f32>,
+}
+
+/// One model, and what it found for each of the words that are being ranked.
+struct ModelSearch<'a> {
+    space: &'a Space,
+    weight: f32,
+    is_factorisation: bool,
+    by_word: Vec<Option<NearestTargets>>,
 }
 
 impl Combination {
-    /// Each word's `k` best targets, best first.
-    pub fn rank<'a>(&'a self, vectors: &'a Space, words: &[&str], k: usize) -> Result<Vec<Vec<Scored<'a>>>> {
-        let (factorisations, features) = self.spaces.split_at(self.weights.factorisations);
-        let auxiliary = [vectors]
-            .into_iter()
-            .chain(features)
-            .zip(self.weights.alphas.iter().copied())
-            .filter(|&(_, alpha)| alpha > 0.0);
-        let parts: Vec<(&Space, f32)> =
-            factorisations.iter().map(|space| (space, 1.0)).chain(auxiliary).collect();
-        let searches: Vec<_> =
-            parts.iter().map(|(space, _)| space.search(words, k)).collect::<Result<_>>()?;
-        let of_word = |word: usize| {
-            let mut active: Vec<usize> =
-                (0..parts.len()).filter(|&part| searches[part][word].is_some()).collect();
-            if self.weights.combine == Combine::Backoff
-                && active.first().is_some_and(|&first| first < factorisations.len())
-            {
-                active.truncate(1);
-            }
-            let found =
-                || active.iter().filter_map(|&part| Some((parts[part], searches[part][word].as_ref()?)));
-            let mut targets: Vec<&str> = found()
-                .flat_map(|((space, _), found)| found.hits.iter().map(|hit| space.target.words.get(hit.row)))
-                .collect();
-            targets.sort_unstable();
-            targets.dedup();
-            let mut scored = Vec::new();
-            for target in targets {
-                let term = |((space, weight), found): ((&'a Space, f32), &crate::induction::space::Found)| {
-                    let score = space
-                        .target
-                        .words
-                        .find(target)
-                        .map(|row| space.score(&found.vector, row))
-                        .transpose()?;
-                    Ok((weight * score.unwrap_or(0.0), space.signal.as_str()))
-                };
-                let terms: Vec<(f32, &str)> = found().map(term).collect::<Result<_>>()?;
-                let signal =
-                    terms.iter().max_by(|a, b| a.0.total_cmp(&b.0)).map_or("", |&(_, signal)| signal);
-                scored.push((target, terms.iter().map(|(term, _)| term).sum::<f32>(), signal));
-            }
-            scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-            scored.truncate(k);
-            Ok(scored)
+    /// Factorises the `bridges`, and joins the results with the fitted models of `images`.
+    pub fn fit(
+        bridges: &[Bridge],
+        images: Vec<Space>,
+        target_words: &Words,
+        settings: &Settings,
+        random_seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let all: Vec<&Bridge> = bridges.iter().collect();
+        let titles: Vec<&Bridge> = bridges.iter().filter(|bridge| bridge.route == Route::Title).collect();
+        let space_of = |bridges: &[&Bridge], least_bridges: usize, signal: &str| {
+            factorise(bridges, target_words, least_bridges, signal, random_seed, progress)
         };
-        (0..words.len()).into_par_iter().map(of_word).collect()
+
+        let mut spaces = Vec::new();
+        if titles.len() == all.len() {
+            spaces.extend(space_of(&titles, 1, "titles")?);
+        } else if settings.combine == Combine::Backoff {
+            // These are the paper's MF-W and MF-W+C.
+            spaces.extend(space_of(&titles, 1, "titles")?);
+            spaces.extend(space_of(&all, LEAST_THIRD_BRIDGES, "third")?);
+        } else {
+            spaces.extend(space_of(&all, 1, "links")?);
+        }
+
+        let auxiliary_count = 1 + images.len();
+        let alphas = if settings.alpha.is_empty() {
+            vec![1.0 / auxiliary_count as f32; auxiliary_count]
+        } else {
+            settings.alpha.clone()
+        };
+        let config = CombinationConfig { combine: settings.combine, factorisations: spaces.len(), alphas };
+        spaces.extend(images);
+        Ok(Self { config, spaces })
+    }
+
+    /// Each word's `count` best targets, best first. `vectors` is the auxiliary model of the word vectors.
+    pub fn rank<'a>(
+        &'a self,
+        vectors: &'a Space,
+        words: &[&str],
+        count: usize,
+    ) -> Result<Vec<Vec<ScoredTarget<'a>>>> {
+        let (factorisations, images) = self.spaces.split_at(self.config.factorisations);
+        let mut searches = Vec::new();
+        for space in factorisations {
+            let by_word = space.search(words, count)?;
+            searches.push(ModelSearch { space, weight: 1.0, is_factorisation: true, by_word });
+        }
+        for (space, &alpha) in [vectors].into_iter().chain(images).zip(&self.config.alphas) {
+            if alpha > 0.0 {
+                let by_word = space.search(words, count)?;
+                searches.push(ModelSearch { space, weight: alpha, is_factorisation: false, by_word });
+            }
+        }
+        parallel::map(0..words.len(), |word| self.rank_word(&searches, word, count)).into_iter().collect()
+    }
+
+    /// Ranks the targets that any active model found for the word with this index.
+    fn rank_word<'a>(
+        &self,
+        searches: &[ModelSearch<'a>],
+        word: usize,
+        count: usize,
+    ) -> Result<Vec<ScoredTarget<'a>>> {
+        let mut active: Vec<(&ModelSearch<'a>, &NearestTargets)> =
+            searches.iter().filter_map(|model| Some((model, model.by_word[word].as_ref()?))).collect();
+        let has_links = active.first().is_some_and(|(model, _)| model.is_factorisation);
+        if self.config.combine == Combine::Backoff && has_links {
+            active.truncate(1);
+        }
+
+        let mut targets: Vec<&'a str> = Vec::new();
+        for (model, nearest) in &active {
+            let space = model.space;
+            targets.extend(nearest.hits.iter().map(|hit| space.target.words.get(hit.row)));
+        }
+        sort::ascending(&mut targets);
+        targets.dedup();
+
+        let mut scored: Vec<ScoredTarget<'a>> =
+            targets.into_iter().map(|target| summed_score(&active, target)).collect::<Result<_>>()?;
+        sort::best_first(&mut scored, |scored| scored.score);
+        scored.truncate(count);
+        Ok(scored)
     }
 
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) -> Result<()> {
-        sections.add_json("combination", &self.weights);
-        self.spaces
-            .iter()
-            .enumerate()
-            .try_for_each(|(nth, space)| space.save(&format!("combination.{nth}"), sections))
+        sections.add_json("combination", &self.config);
+        for (index, space) in self.spaces.iter().enumerate() {
+            space.save(&format!("combination.{index}"), sections)?;
+        }
+        Ok(())
     }
 
     pub fn load(store: &Store) -> Result<Self> {
-        let weights: Weights = store.json("combination")?;
-        store.ensure(!weights.alphas.is_empty())?;
-        let count = weights.factorisations.saturating_add(weights.alphas.len().saturating_sub(1));
-        Ok(Self {
-            spaces: (0..count)
-                .map(|nth| Space::load(&format!("combination.{nth}"), store))
-                .collect::<Result<_>>()?,
-            weights,
-        })
+        let config: CombinationConfig = store.json("combination")?;
+        store.ensure(!config.alphas.is_empty())?;
+        // The first α belongs to the word vectors, whose space is stored elsewhere.
+        let space_count = config.factorisations.saturating_add(config.alphas.len() - 1);
+        let mut spaces = Vec::new();
+        for index in 0..space_count {
+            spaces.push(Space::load(&format!("combination.{index}"), store)?);
+        }
+        Ok(Self { config, spaces })
     }
+}
+
+/// Scores one target by the weighted sum over the `active` models. A model that lacks the target adds nothing.
+fn summed_score<'a>(
+    active: &[(&ModelSearch<'a>, &NearestTargets)],
+    target: &'a str,
+) -> Result<ScoredTarget<'a>> {
+    let mut terms: Vec<(f32, &'a str)> = Vec::new();
+    for (model, nearest) in active {
+        let score = match model.space.target.words.find(target) {
+            Some(row) => model.space.score(&nearest.vector, row)?,
+            None => 0.0,
+        };
+        terms.push((model.weight * score, &model.space.signal));
+    }
+    let signal = terms.iter().max_by(|a, b| a.0.total_cmp(&b.0)).map_or("", |&(_, signal)| signal);
+    Ok(ScoredTarget { target, score: terms.iter().map(|(term, _)| term).sum(), signal })
 }

@@ -1,6 +1,11 @@
-//! The factorisation x(e,f) = pₑᵀq_f. Columns are source and target words. Each target word has
-//! an identity row with its own column set, and each bridge a row with all of its words set. A
-//! source word thereby comes to lie where its translation's column does.
+//! BPR's matrix factorisation, x(e,f) = pₑᵀq_f, which turns links into a space of source and target words.
+//!
+//! The matrix has a column for each source word and each target word. Each bridge (a Wikipedia page or a
+//! third-language word) is a row, in which the columns of its words are observed. Each target word also
+//! has an *identity row*, in which only its own column is observed.
+//!
+//! Words that share a bridge get similar factors q, so a source word comes to score high in the identity
+//! row of its translation. The space takes q for the source words and the identity rows' p for the targets.
 
 use std::collections::BTreeMap;
 
@@ -11,88 +16,112 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::error::Result;
 use crate::induction::links::Bridge;
-use crate::induction::space::{Side, Space};
-use crate::linalg::{Matrix, sigmoid, vectorised};
+use crate::induction::space::{EmbeddedWords, Space};
+use crate::linalg::{Matrix, select, sigmoid, vectorised};
 use crate::progress::Progress;
 use crate::store::words::Words;
 
-/// The authors' 20 cannot tell tens of thousands of titles apart.
+/// The length of each p and q. The paper's 20 factors cannot tell tens of thousands of titles apart.
 const FACTORS: usize = 64;
+/// A dot product is summed in this many partial sums, which suits SIMD registers.
+const LANES: usize = FACTORS / 4;
+/// How often training passes over the observed cells.
 pub const EPOCHS: usize = 60;
-const STEP: f32 = 0.15;
+/// The step size of gradient ascent.
+const LEARNING_RATE: f32 = 0.15;
+/// The weight λ of the penalty on the factors' squares.
 const PENALTY: f32 = 0.02;
-const INITIAL_SIZE: f32 = 0.05;
+/// The factors start at random, within this distance of zero.
+const INITIAL_RANGE: f32 = 0.05;
 
+/// The factors of one row or one column.
 type Factors = [f32; FACTORS];
 
-/// The space of the source words that have at least `least_bridges`; `None` if none has.
+/// Factorises the matrix of these `bridges`, whose targets are rows of `target_words`. The space has
+/// only the source words with at least `least_bridges`, and is `None` if there are none.
 pub fn factorise(
     bridges: &[&Bridge],
-    candidates: &Words,
+    target_words: &Words,
     least_bridges: usize,
     signal: &str,
-    seed: u64,
+    random_seed: u64,
     progress: &dyn Progress,
 ) -> Result<Option<Space>> {
-    let (mut sources, mut targets) =
-        (BTreeMap::<&str, Vec<usize>>::new(), BTreeMap::<usize, Vec<usize>>::new());
+    // Each word's column, as the rows in which it is observed. The identity rows follow the bridges' rows.
+    let mut source_columns = BTreeMap::<&str, Vec<usize>>::new();
+    let mut target_columns = BTreeMap::<usize, Vec<usize>>::new();
     for (row, bridge) in bridges.iter().enumerate() {
-        bridge.sources.iter().for_each(|source| sources.entry(source).or_default().push(row));
-        bridge.targets.iter().for_each(|&target| targets.entry(target).or_default().push(row));
+        for source in &bridge.sources {
+            source_columns.entry(source).or_default().push(row);
+        }
+        for &target in &bridge.targets {
+            target_columns.entry(target).or_default().push(row);
+        }
     }
-    targets.values_mut().zip(bridges.len()..).for_each(|(rows, identity)| rows.push(identity));
-    let columns = sources.values().chain(targets.values()).enumerate();
-    let cells: Vec<(u32, u32)> =
-        columns.flat_map(|(column, rows)| rows.iter().map(move |&row| (row as u32, column as u32))).collect();
-    let kept: Vec<(usize, &str)> = sources
-        .iter()
-        .enumerate()
-        .filter(|(_, (_, rows))| rows.len() >= least_bridges)
-        .map(|(column, (&word, _))| (column, word))
-        .collect();
-    if kept.is_empty() {
+    for (rows, identity_row) in target_columns.values_mut().zip(bridges.len()..) {
+        rows.push(identity_row);
+    }
+
+    let mut kept_words = Vec::new();
+    let mut kept_columns = Vec::new();
+    for (column, (&word, rows)) in source_columns.iter().enumerate() {
+        if rows.len() >= least_bridges {
+            kept_words.push(word);
+            kept_columns.push(column);
+        }
+    }
+    if kept_words.is_empty() {
         return Ok(None);
     }
-    let (rows, columns) =
-        fit(cells, bridges.len() + targets.len(), sources.len() + targets.len(), seed, progress);
-    let source = Side::new(
-        kept.iter().map(|(_, word)| word).collect(),
-        &crate::linalg::select(&columns, &kept.iter().map(|&(column, _)| column).collect::<Vec<_>>()),
-    );
-    let target = Side::new(
-        targets.keys().map(|&row| candidates.get(row)).collect(),
-        &rows.slice(s![bridges.len().., ..]).to_owned(),
+
+    let mut cells = Vec::new();
+    for (column, rows) in source_columns.values().chain(target_columns.values()).enumerate() {
+        cells.extend(rows.iter().map(|&row| (row as u32, column as u32)));
+    }
+    let row_count = bridges.len() + target_columns.len();
+    let column_count = source_columns.len() + target_columns.len();
+    let (row_factors, column_factors) = fit(cells, row_count, column_count, random_seed, progress);
+
+    let source =
+        EmbeddedWords::new(kept_words.into_iter().collect(), &select(&column_factors, &kept_columns));
+    let target = EmbeddedWords::new(
+        target_columns.keys().map(|&row| target_words.get(row)).collect(),
+        &row_factors.slice(s![bridges.len().., ..]).to_owned(),
     );
     Space::new(source, target, None, signal).map(Some)
 }
 
-/// Stochastic ascent over the set `cells`, each against a random column.
+/// Gives the factors of the rows and those of the columns. `cells` has the row and column of each
+/// observed cell. In every epoch, each is ranked against a random column by one step of gradient ascent.
 pub fn fit(
     mut cells: Vec<(u32, u32)>,
-    rows: usize,
-    columns: usize,
-    seed: u64,
+    row_count: usize,
+    column_count: usize,
+    random_seed: u64,
     progress: &dyn Progress,
 ) -> (Matrix, Matrix) {
     progress.begin("factorising the links", EPOCHS as u64);
-    let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let mut start = |count| {
-        Matrix::from_shape_simple_fn((count, FACTORS), || random.random_range(-INITIAL_SIZE..INITIAL_SIZE))
+    let mut random = ChaCha8Rng::seed_from_u64(random_seed);
+    let mut random_factors = |count| {
+        Matrix::from_shape_simple_fn((count, FACTORS), || random.random_range(-INITIAL_RANGE..INITIAL_RANGE))
     };
-    let (mut row_factors, mut column_factors) = (start(rows), start(columns));
-    let [p, q] = [&mut row_factors, &mut column_factors]
-        .map(|matrix| matrix.as_slice_mut().expect("matrices are row-major").as_chunks_mut::<FACTORS>().0);
+    let mut row_factors = random_factors(row_count);
+    let mut column_factors = random_factors(column_count);
+
+    let rows = as_factors(&mut row_factors);
+    let columns = as_factors(&mut column_factors);
     for _ in 0..EPOCHS {
         cells.shuffle(&mut random);
-        let negatives: Vec<u32> = cells.iter().map(|_| random.random_range(0..columns as u32)).collect();
+        let negatives: Vec<u32> = cells.iter().map(|_| random.random_range(0..column_count as u32)).collect();
         vectorised(
             #[inline(always)]
             || {
-                for (&(row, observed), &unobserved) in cells.iter().zip(&negatives) {
-                    if let Ok([observed, unobserved]) =
-                        q.get_disjoint_mut([observed as usize, unobserved as usize])
+                for (&(row, observed), &negative) in cells.iter().zip(&negatives) {
+                    // This skips the triple if the random column is the observed one.
+                    if let Ok([observed, negative]) =
+                        columns.get_disjoint_mut([observed as usize, negative as usize])
                     {
-                        ascend(&mut p[row as usize], observed, unobserved);
+                        ascend(&mut rows[row as usize], observed, negative);
                     }
                 }
             },
@@ -102,68 +131,78 @@ pub fn fit(
     (row_factors, column_factors)
 }
 
+/// A matrix's rows as arrays, whose fixed length lets the compiler vectorise [`ascend`].
+fn as_factors(matrix: &mut Matrix) -> &mut [Factors] {
+    matrix.as_slice_mut().expect("matrices are row-major").as_chunks_mut().0
+}
+
+/// One step of gradient ascent on a triple: a row, a column observed in it, and a random column.
 #[inline(always)]
-fn ascend(row: &mut Factors, observed: &mut Factors, unobserved: &mut Factors) {
-    let products: Factors = std::array::from_fn(|at| row[at] * (observed[at] - unobserved[at]));
-    let lanes: [f32; 16] = std::array::from_fn(|lane| {
-        products[lane] + products[lane + 16] + products[lane + 32] + products[lane + 48]
+fn ascend(row: &mut Factors, observed: &mut Factors, negative: &mut Factors) {
+    let products: Factors = std::array::from_fn(|factor| row[factor] * (observed[factor] - negative[factor]));
+    let partial_sums: [f32; LANES] = std::array::from_fn(|lane| {
+        products[lane] + products[lane + LANES] + products[lane + 2 * LANES] + products[lane + 3 * LANES]
     });
-    let (push, keep) = (STEP * sigmoid(-lanes.iter().sum::<f32>()), 1.0 - STEP * PENALTY);
-    for at in 0..FACTORS {
-        let own = row[at];
-        row[at] = keep * own + push * (observed[at] - unobserved[at]);
-        observed[at] = keep * observed[at] + push * own;
-        unobserved[at] = keep * unobserved[at] - push * own;
+    let margin: f32 = partial_sums.iter().sum();
+
+    let step = LEARNING_RATE * sigmoid(-margin);
+    let decay = 1.0 - LEARNING_RATE * PENALTY;
+    for factor in 0..FACTORS {
+        let old_row = row[factor];
+        row[factor] = decay * old_row + step * (observed[factor] - negative[factor]);
+        observed[factor] = decay * observed[factor] + step * old_row;
+        negative[factor] = decay * negative[factor] - step * old_row;
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::induction::bpr::loss::triple_loss;
     use crate::induction::links::Route;
     use crate::progress::Silent;
+    use crate::testing::random_matrix;
 
     #[test]
     fn a_step_follows_finite_differences_of_the_objective() {
-        let start: [Factors; 3] =
-            bytemuck::cast_slice((crate::testing::random_matrix(3, FACTORS, 1) * 0.3).as_slice().unwrap())
-                .try_into()
-                .unwrap();
-        let objective = |[row, observed, unobserved]: [Factors; 3]| {
-            let margin: f32 = (0..FACTORS).map(|at| row[at] * (observed[at] - unobserved[at])).sum();
-            -super::super::loss(margin)
-                - PENALTY / 2.0
-                    * [row, observed, unobserved]
-                        .as_flattened()
-                        .iter()
-                        .map(|value| value * value)
-                        .sum::<f32>()
+        let mut matrix = random_matrix(3, FACTORS, 1) * 0.3;
+        let start: [Factors; 3] = as_factors(&mut matrix).try_into().unwrap();
+        let objective = |factors: [Factors; 3]| {
+            let [row, observed, negative] = factors;
+            let margin: f32 =
+                (0..FACTORS).map(|factor| row[factor] * (observed[factor] - negative[factor])).sum();
+            let squares: f32 = factors.as_flattened().iter().map(|value| value * value).sum();
+            -triple_loss(margin) - PENALTY / 2.0 * squares
         };
-        let [mut row, mut observed, mut unobserved] = start;
-        ascend(&mut row, &mut observed, &mut unobserved);
-        for (at, after) in [row, observed, unobserved].as_flattened().iter().enumerate() {
-            let shifted = |shift| {
+
+        let [mut row, mut observed, mut negative] = start;
+        ascend(&mut row, &mut observed, &mut negative);
+        for (index, after) in [row, observed, negative].as_flattened().iter().enumerate() {
+            let objective_at = |shift| {
                 let mut factors = start;
-                factors.as_flattened_mut()[at] += shift;
+                factors.as_flattened_mut()[index] += shift;
                 objective(factors)
             };
-            assert!(
-                ((shifted(0.01) - shifted(-0.01)) / 0.02 - (after - start.as_flattened()[at]) / STEP).abs()
-                    < 1e-3
-            );
+            let derivative = (objective_at(0.01) - objective_at(-0.01)) / 0.02;
+            assert!((derivative - (after - start.as_flattened()[index]) / LEARNING_RATE).abs() < 1e-3);
         }
     }
 
     #[test]
     fn the_factors_alone_find_the_linked_target() {
-        let candidates: Words = (0..500).map(|nth| format!("t{nth}")).collect();
-        let bridges: Vec<Bridge> = (0..500)
-            .map(|nth| Bridge { route: Route::Title, sources: vec![format!("s{nth}")], targets: vec![nth] })
-            .collect();
-        let space = factorise(&bridges.iter().collect::<Vec<_>>(), &candidates, 1, "titles", 1, &Silent)
-            .unwrap()
-            .unwrap();
-        let found = space.neighbours(&space.source.select(0..500).unwrap(), 1).unwrap();
-        assert!((0..500).all(|row| space.source.words.get(row)[1..] == space.target.words.get(found[row][0].row)[1..]));
+        let target_words: Words = (0..500).map(|number| format!("t{number}")).collect();
+        let bridge = |number| Bridge {
+            route: Route::Title,
+            sources: vec![format!("s{number}")],
+            targets: vec![number],
+        };
+        let bridges: Vec<Bridge> = (0..500).map(bridge).collect();
+        let bridges: Vec<&Bridge> = bridges.iter().collect();
+        let space = factorise(&bridges, &target_words, 1, "titles", 1, &Silent).unwrap().unwrap();
+
+        let neighbours = space.neighbours(&space.source.select(0..500).unwrap(), 1).unwrap();
+        for (source, hits) in space.source.words.iter().zip(neighbours) {
+            assert_eq!(source[1..], space.target.words.get(hits[0].row)[1..]);
+        }
     }
 }

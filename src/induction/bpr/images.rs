@@ -1,46 +1,64 @@
-//! Auxiliary features that both languages share, such as a CNN's view of each word's images.
+//! Translating by images: a word and its translation have pictures that look alike.
+//!
+//! A *feature file* has a vector for each image of a word, such as a CNN gives. Any other features
+//! would serve, if both languages share their space, so that no map has to be learned. This module has
+//! two ways to score a pair by them: BPR's auxiliary model, and the baseline CNN-AvgMax.
+
+use std::ops::Range;
 
 use ndarray::{Axis, concatenate, s};
-use rayon::prelude::*;
 
-use super::Auxiliary;
+use super::auxiliary::{AuxiliaryModel, WORDS_PER_GROUP};
 use crate::error::{Error, Result};
 use crate::formats::vectors::Vectors;
-use crate::induction::mapping::Both;
-use crate::induction::space::{Side, Space};
-use crate::linalg::{Hit, Matrix, normalise_rows, product, select};
+use crate::induction::both::Both;
+use crate::induction::guess::ScoredTarget;
+use crate::induction::space::{EmbeddedWords, Space};
+use crate::linalg::{Matrix, normalise_rows, product, select};
 use crate::store::array::Array;
 use crate::store::words::{Words, ends, run};
 use crate::store::{Sections, Store};
+use crate::{parallel, sort};
 
-/// Words with one or more rows each.
-pub struct Gallery {
+/// One language's feature file: words that have one or more images each.
+pub struct ImageFeatures {
     words: Words,
+    /// For each word, where its images end in `images`.
     ends: Array<u32>,
-    rows: Matrix,
+    /// A row of unit length for each image.
+    images: Matrix,
 }
 
-impl Gallery {
-    pub fn new(vectors: &Vectors) -> Self {
-        let first_row = |row: usize| vectors.words.commonest(vectors.words.get(row)).unwrap_or(row);
-        let mut order: Vec<usize> = (0..vectors.words.len()).collect();
-        order.sort_by_cached_key(|&row| first_row(row));
-        let groups = || order.chunk_by(|&a, &b| first_row(a) == first_row(b));
-        let mut rows = select(&vectors.matrix, &order);
-        normalise_rows(&mut rows);
+impl ImageFeatures {
+    /// Groups the file's rows by their word, ignoring case.
+    fn new(file: &Vectors) -> Self {
+        let first_rows: Vec<usize> = (0..file.words.len())
+            .map(|row| file.words.commonest(file.words.get(row)).unwrap_or(row))
+            .collect();
+        let mut order: Vec<usize> = (0..file.words.len()).collect();
+        sort::by_key(&mut order, |&row| first_rows[row]);
+        let groups = || order.chunk_by(|&a, &b| first_rows[a] == first_rows[b]);
+
+        let mut images = select(&file.matrix, &order);
+        normalise_rows(&mut images);
         Self {
-            words: groups().map(|group| vectors.words.get(group[0])).collect(),
+            words: groups().map(|group| file.words.get(group[0])).collect(),
             ends: ends(groups().map(<[usize]>::len)),
-            rows,
+            images,
         }
     }
 
-    fn means(&self, rows: &Matrix) -> Matrix {
-        let mut means = Matrix::zeros((self.words.len(), rows.ncols()));
+    /// The rows of the images of the word with this index.
+    fn images_of(&self, word: usize) -> Range<usize> {
+        run(&self.ends, word)
+    }
+
+    /// Takes a matrix with a row for each image, and gives the mean of each word's rows.
+    fn mean_by_word(&self, by_image: &Matrix) -> Matrix {
+        let mut means = Matrix::zeros((self.words.len(), by_image.ncols()));
         for (word, mut mean) in means.rows_mut().into_iter().enumerate() {
-            mean.assign(
-                &rows.slice(s![run(&self.ends, word), ..]).mean_axis(Axis(0)).expect("each word has a row"),
-            );
+            let rows = by_image.slice(s![self.images_of(word), ..]);
+            mean.assign(&rows.mean_axis(Axis(0)).expect("each word has a row"));
         }
         means
     }
@@ -48,82 +66,83 @@ impl Gallery {
     fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) {
         sections.add_words(&format!("{name}.words"), &self.words);
         sections.add(&format!("{name}.ends"), 1, &self.ends);
-        sections.add(
-            &format!("{name}.rows"),
-            self.rows.ncols(),
-            self.rows.as_slice().expect("matrices are row-major"),
-        );
+        let values = self.images.as_slice().expect("matrices are row-major");
+        sections.add(&format!("{name}.rows"), self.images.ncols(), values);
     }
 
     fn load(name: &str, store: &Store) -> Result<Self> {
-        let (words, rows) = (store.words(&format!("{name}.words"))?, store.matrix(&format!("{name}.rows"))?);
-        Ok(Self { ends: store.ends(&format!("{name}.ends"), words.len(), rows.nrows())?, words, rows })
+        let words = store.words(&format!("{name}.words"))?;
+        let images = store.matrix(&format!("{name}.rows"))?;
+        let ends = store.ends(&format!("{name}.ends"), words.len(), images.nrows())?;
+        Ok(Self { words, ends, images })
     }
 }
 
-impl Both<Gallery> {
-    pub fn check(&self) -> Result<()> {
-        let (source, target) = (self.source.rows.ncols(), self.target.rows.ncols());
-        if source == target {
-            return Ok(());
+impl Both<ImageFeatures> {
+    /// Fails if the two feature files differ in their number of dimensions.
+    pub fn from_files(files: &Both<Vectors>) -> Result<Self> {
+        let source = files.source.matrix.ncols();
+        let target = files.target.matrix.ncols();
+        if source != target {
+            return Err(Error::job(
+                format!("the source's features have {source} dimensions, but the target's have {target}"),
+                "both must come from the same extractor",
+            ));
         }
-        Err(Error::job(
-            format!("the source's features have {source} dimensions, but the target's have {target}"),
-            "both must come from the same extractor",
-        ))
+        Ok(Self { source: ImageFeatures::new(&files.source), target: ImageFeatures::new(&files.target) })
     }
 
-    /// AUX-VIS: each target word learns θₑ from its own rows, and a source word is the mean of its.
-    pub fn auxiliary_space(&self, signal: &str, seed: u64) -> Result<Space> {
-        let auxiliary = Auxiliary::new(
-            Both { source: &self.source.rows, target: &self.target.rows },
-            Both::default(),
-            seed,
-        );
-        let positives = auxiliary.features.target.apply(self.target.rows.view());
-        let words: Vec<usize> = (0..self.target.words.len()).collect();
-        let learn = |(stream, words): (usize, &[usize])| {
-            let turn = |batch: usize| {
-                words
-                    .iter()
-                    .map(|&word| run(&self.target.ends, word))
-                    .map(|rows| rows.start + batch % rows.len())
-                    .collect::<Vec<_>>()
-            };
-            auxiliary.classifiers_by_turns(|batch| select(&positives, &turn(batch)), stream as u64)
-        };
-        let parts: Vec<Matrix> = words.par_chunks(128).enumerate().map(learn).collect();
-        let classifiers = concatenate(Axis(0), &parts.iter().map(|part| part.view()).collect::<Vec<_>>())
-            .expect("the parts are equally wide");
-        let mut sides =
-            [self.source.means(&auxiliary.features.source.apply(self.source.rows.view())), classifiers];
-        sides.iter_mut().for_each(normalise_rows);
+    /// Fits the auxiliary model to the images, which is the paper's AUX-VIS. A target word's vector is the
+    /// classifier that it learns from its images, and a source word's is the mean of its images' features.
+    pub fn auxiliary_space(&self, signal: &str, random_seed: u64) -> Result<Space> {
+        let images = Both { source: &self.source.images, target: &self.target.images };
+        let model = AuxiliaryModel::new(images, Both::default(), random_seed);
+
+        let mut targets = self.target_classifiers(&model);
+        let mut sources =
+            self.source.mean_by_word(&model.to_features.source.apply(self.source.images.view()));
+        normalise_rows(&mut sources);
+        normalise_rows(&mut targets);
         Space::new(
-            Side::new(self.source.words.clone(), &sides[0]),
-            Side::new(self.target.words.clone(), &sides[1]),
+            EmbeddedWords::new(self.source.words.clone(), &sources),
+            EmbeddedWords::new(self.target.words.clone(), &targets),
             None,
             signal,
         )
     }
 
-    /// CNN-AvgMax (Bergsma and Van Durme 2011): the mean, over a word's images, of the best
-    /// cosine with any of the target's.
-    pub fn avgmax(&self, word: &str, k: usize) -> Vec<(&str, f32)> {
-        let Some(row) = self.source.words.find(word) else { return Vec::new() };
+    /// Learns each target word's classifier. The word's images take turns as the positive example.
+    fn target_classifiers(&self, model: &AuxiliaryModel) -> Matrix {
+        let features = model.to_features.target.apply(self.target.images.view());
+        let words: Vec<usize> = (0..self.target.words.len()).collect();
+        let groups = parallel::map(words.chunks(WORDS_PER_GROUP).enumerate(), |(chunk_index, words)| {
+            let positives_at_step = |step: usize| {
+                let images = words.iter().map(|&word| self.target.images_of(word));
+                let rows: Vec<usize> = images.map(|rows| rows.start + step % rows.len()).collect();
+                select(&features, &rows)
+            };
+            model.classifiers_by_turns(positives_at_step, chunk_index as u64)
+        });
+        let views: Vec<_> = groups.iter().map(|group| group.view()).collect();
+        concatenate(Axis(0), &views).expect("the groups are equally wide")
+    }
+
+    /// A source word's `count` best targets by CNN-AvgMax (Bergsma and Van Durme 2011). The score is the
+    /// mean, over the word's images, of the best cosine with any of the target's images.
+    pub fn avgmax(&self, word: &str, count: usize) -> Vec<ScoredTarget<'_>> {
+        let Some(source) = self.source.words.find(word) else { return Vec::new() };
         let cosines =
-            product(self.source.rows.slice(s![run(&self.source.ends, row), ..]), self.target.rows.t());
-        let best = |target: usize| {
-            cosines.slice(s![.., run(&self.target.ends, target)]).fold_axis(
-                Axis(1),
-                f32::MIN,
-                |best, &cosine| best.max(cosine),
-            )
-        };
-        let mut hits: Vec<Hit> = (0..self.target.words.len())
-            .map(|row| Hit { row, score: best(row).mean().unwrap_or(0.0) })
-            .collect();
-        hits.sort_unstable_by(Hit::order);
-        hits.iter().take(k).map(|hit| (self.target.words.get(hit.row), hit.score)).collect()
+            product(self.source.images.slice(s![self.source.images_of(source), ..]), self.target.images.t());
+
+        let mut scored = Vec::with_capacity(self.target.words.len());
+        for (index, target) in self.target.words.iter().enumerate() {
+            let with_target = cosines.slice(s![.., self.target.images_of(index)]);
+            let best_cosines = with_target.fold_axis(Axis(1), f32::MIN, |best, &cosine| best.max(cosine));
+            scored.push(ScoredTarget { target, score: best_cosines.mean().unwrap_or(0.0), signal: "avgmax" });
+        }
+        sort::best_first(&mut scored, |scored| scored.score);
+        // A copy, so that the room for all targets is freed.
+        scored[..count.min(scored.len())].to_vec()
     }
 
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) {
@@ -132,12 +151,10 @@ impl Both<Gallery> {
     }
 
     pub fn load(store: &Store) -> Result<Self> {
-        let galleries = Self {
-            source: Gallery::load("avgmax.source", store)?,
-            target: Gallery::load("avgmax.target", store)?,
-        };
-        store.ensure(galleries.check().is_ok())?;
-        Ok(galleries)
+        let source = ImageFeatures::load("avgmax.source", store)?;
+        let target = ImageFeatures::load("avgmax.target", store)?;
+        store.ensure(source.images.ncols() == target.images.ncols())?;
+        Ok(Self { source, target })
     }
 }
 
@@ -149,13 +166,15 @@ mod tests {
 
     #[test]
     fn avgmax_by_arithmetic() {
-        let gallery = |words: &[&str], matrix| {
-            Gallery::new(&Vectors { words: words.iter().collect(), matrix, subwords: None })
+        let features = |words: &[&str], matrix| {
+            ImageFeatures::new(&Vectors { words: words.iter().collect(), matrix, subwords: None })
         };
-        let source = gallery(&["s", "s"], array![[1.0, 0.0], [0.0, 2.0]]);
-        let target = gallery(&["a", "b", "A"], array![[1.0, 0.0], [3.0, 4.0], [3.0, 4.0]]);
-        let galleries = Both { source, target };
-        let (words, scores): (Vec<_>, Vec<_>) = galleries.avgmax("s", 5).into_iter().unzip();
+        let source = features(&["s", "s"], array![[1.0, 0.0], [0.0, 2.0]]);
+        let target = features(&["a", "b", "A"], array![[1.0, 0.0], [3.0, 4.0], [3.0, 4.0]]);
+        let images = Both { source, target };
+
+        let (words, scores): (Vec<_>, Vec<_>) =
+            images.avgmax("s", 5).into_iter().map(|scored| (scored.target, scored.score)).unzip();
         assert_eq!(words, ["a", "b"]);
         crate::testing::assert_close(&scores, &[0.9, 0.7], 1e-6);
     }

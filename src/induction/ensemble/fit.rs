@@ -1,169 +1,222 @@
-//! Fitting the ensemble's ranker, always on words that the base models were fitted without.
+//! Fits the ensemble's ranker, and decides which of the costly signals are worth keeping.
+//!
+//! The ranker must learn how far to trust each signal on *new* words. So for each fold of held-out seeds,
+//! the signals' models are fitted on the other seeds, and the fold's words become the ranker's examples.
+//! A quarter of the examples is at first kept back, to measure the accuracy and to test the costly
+//! signals. The final ranker is fitted on all of them.
 
 use ndarray::Array1;
-use rayon::prelude::*;
 
-use super::{Ensemble, Evidence, Lessons};
+use super::candidates::{DescribedCandidates, SignalData, Signals, WordFormModels};
+use super::model::Ensemble;
 use crate::error::Result;
-use crate::induction::accuracy::Accuracy;
-use crate::induction::embedding::{Embedding, Language};
-use crate::induction::mapping::Both;
+use crate::induction::accuracy::{Accuracy, HeldOutAccuracy};
+use crate::induction::both::Both;
+use crate::induction::embedder::{Embedder, Monolingual};
+use crate::induction::guess::SHORTLIST;
+use crate::induction::hubs::Hubness;
 use crate::induction::seeds::Seeds;
 use crate::induction::settings::{Method, Retrieval, Settings};
-use crate::induction::signals::{Auxiliaries, SHORTLIST};
-use crate::induction::space::{Found, Hub, Space};
+use crate::induction::signals::TARGETS_SCORED_BY_BPR;
+use crate::induction::space::{NearestTargets, Space};
 use crate::learn::ranker::{Example, Ranker, Recipe};
+use crate::parallel;
 use crate::progress::{Progress, Silent};
+use crate::store::words::Words;
 
-/// A word's translation is nearly always among this many of its best targets.
-const CONTENDERS: usize = 20;
+/// A fold measures the hubness of this many of each word's best targets. Its translation is nearly always among them.
+const REMEASURED_TARGETS: usize = 20;
+/// One example in this many is kept back for testing.
+const TEST_ONE_IN: usize = 4;
+/// A costly signal must lower the loss on the test examples by this share.
+const LEAST_GAIN: f32 = 0.02;
+/// Its mean gain must also exceed this many standard errors, so that it is no accident.
+const LEAST_STANDARD_ERRORS: f32 = 2.5;
 
-pub struct Fitting<'a> {
-    pub languages: Both<Language<'a>>,
+/// What an ensemble is fitted from.
+pub struct EnsembleTrainer<'a> {
+    pub languages: Both<Monolingual<'a>>,
     pub seeds: &'a Seeds,
+    /// The settings for each fold's bilinear model.
     pub settings: &'a Settings,
-    /// The final model's hubs, which are close enough to find each fold's shortlists with.
-    pub hubs: Option<&'a [Hub]>,
-    /// Scales the bilinear scores for the ranker to start from.
+    /// Each target's hubness under the final model, which is close enough for a fold's first search.
+    pub hubness: Option<&'a [Hubness]>,
+    /// The factor that calibrates the bilinear scores. The ranker starts from the scores times this.
     pub sharpness: f32,
-    pub seed: u64,
+    pub random_seed: u64,
     pub progress: &'a dyn Progress,
 }
 
-pub struct Fitted {
+/// The result of [`EnsembleTrainer::fit`].
+pub struct FittedEnsemble {
     pub ensemble: Ensemble,
-    /// BPR_LN, if the ranker gains from it. The ensemble then needs its space.
-    pub bpr: Option<Embedding>,
-    /// The accuracy on the words that the ranker was first fitted without, and their number.
-    pub held_out: (Accuracy, usize),
+    /// BPR's model of the word vectors, if the ranker gains from it. The caller must then embed all words
+    /// with it, and set [`Ensemble::bpr`].
+    pub bpr: Option<Embedder>,
+    /// The accuracy on the test examples, of a ranker that was fitted without them.
+    pub held_out: HeldOutAccuracy,
 }
 
-impl Fitting<'_> {
-    /// Each fold comes with the embedding fitted without it, if there is one already.
-    pub fn run(&self, mut evidence: Evidence, folds: Vec<(Seeds, Option<Embedding>)>) -> Result<Fitted> {
+impl EnsembleTrainer<'_> {
+    /// `first_embedder` is the bilinear model that was already fitted without the first of the `folds`.
+    pub fn fit(
+        &self,
+        mut data: SignalData,
+        folds: Vec<Seeds>,
+        first_embedder: Embedder,
+    ) -> Result<FittedEnsemble> {
         let mut examples = Vec::new();
-        for (fold, embedding) in folds {
-            examples.extend(self.examples(&evidence, &fold, embedding)?);
+        let mut fitted_embedder = Some(first_embedder);
+        for fold in folds {
+            examples.extend(self.examples_of_fold(&data, &fold, fitted_embedder.take())?);
         }
-        self.progress.begin("fitting the ranker", 0);
-        let prior = [("bilinear.gap", self.sharpness)];
-        let (mut trial, mut learning) = (Vec::new(), Vec::new());
-        examples.into_iter().enumerate().for_each(|(nth, example)| {
-            if nth % 4 == 0 { trial.push(example) } else { learning.push(example) }
-        });
-        let fit = |examples: &[Example], without: &[&str], is_trial| {
-            Ranker::fit(examples, Recipe { prior: &prior, without, is_trial, seed: self.seed })
-        };
-        let (first, mut left_out) = (fit(&learning, &[], true), Vec::new());
-        let accuracy = Accuracy::of(
-            &trial.iter().filter_map(|example| first.first_right(example)).collect::<Vec<_>>(),
-            trial.len(),
-        );
 
-        let mut is_worthwhile = |signal| {
-            let without = fit(&learning, &[&left_out[..], &[signal]].concat(), true);
-            let is_worthwhile = is_clear_gain(&first, &without, &trial);
-            left_out.extend((!is_worthwhile).then_some(signal));
-            is_worthwhile
+        self.progress.begin("fitting the ranker", 0);
+        let mut test = Vec::new();
+        let mut training = Vec::new();
+        for (index, example) in examples.into_iter().enumerate() {
+            if index % TEST_ONE_IN == 0 { test.push(example) } else { training.push(example) }
+        }
+        let hand_weights = [("bilinear.gap", self.sharpness)];
+        let final_fit = Recipe { prior: &hand_weights, seed: self.random_seed, ..Recipe::default() };
+        let trial_fit = Recipe { is_trial: true, ..final_fit };
+
+        let with_all_signals = Ranker::fit(&training, trial_fit);
+        let ranks: Vec<usize> =
+            test.iter().filter_map(|example| with_all_signals.rank_of_right_item(example)).collect();
+        let held_out = HeldOutAccuracy { accuracy: Accuracy::of(&ranks, test.len()), words: test.len() };
+
+        // BPR and the images cost time and room, so each stays only if the ranker does clearly worse without it.
+        let mut ignored_signals = Vec::new();
+        let mut keep_if_useful = |signal: &'static str| {
+            ignored_signals.push(signal);
+            let without = Ranker::fit(&training, Recipe { ignored_signals: &ignored_signals, ..trial_fit });
+            let is_useful = is_clear_gain(&with_all_signals, &without, &test);
+            if is_useful {
+                ignored_signals.pop();
+            }
+            is_useful
         };
-        let has_bpr = is_worthwhile("bpr");
-        if !evidence.images.is_empty() && !is_worthwhile("images") {
+        let has_bpr = keep_if_useful("bpr");
+        if !data.images.is_empty() && !keep_if_useful("images") {
             self.progress
                 .note("the feature files add nothing on held-out seeds, so the model leaves them out");
-            evidence.images.clear();
+            data.images.clear();
         }
-        let tried = trial.len();
-        learning.append(&mut trial);
-        let ranker = fit(&learning, &left_out, false);
-        let bpr = has_bpr.then(|| self.bpr(self.seeds, self.progress)).transpose()?;
-        let lessons =
-            Lessons::learn(self.seeds.pairs(), self.languages.source.words, self.languages.target.words);
-        Ok(Fitted {
-            ensemble: Ensemble { ranker, evidence, lessons, bpr: None },
-            bpr,
-            held_out: (accuracy, tried),
-        })
+
+        training.append(&mut test);
+        let ranker = Ranker::fit(&training, Recipe { ignored_signals: &ignored_signals, ..final_fit });
+        let bpr = if has_bpr { Some(self.fit_bpr(self.seeds, self.progress)?) } else { None };
+        let word_forms = WordFormModels::learn(&mut self.seeds.pairs(), self.languages.words());
+        Ok(FittedEnsemble { ensemble: Ensemble { ranker, data, word_forms, bpr: None }, bpr, held_out })
     }
 
-    fn examples(
+    /// Makes an example of each word in the `fold`, with models that are fitted on the other seeds.
+    /// `embedder` is that bilinear model, if it has been fitted already.
+    fn examples_of_fold(
         &self,
-        evidence: &Evidence,
+        data: &SignalData,
         fold: &Seeds,
-        embedding: Option<Embedding>,
+        embedder: Option<Embedder>,
     ) -> Result<Vec<Example>> {
-        let (Both { source, target }, rest) = (self.languages, self.seeds.without(fold));
-        let embedding = embedding.map_or_else(
-            || Embedding::fit(self.languages.vectors(), &rest, self.settings, self.seed, self.progress),
-            Ok,
-        )?;
-        let rows = fold.sources();
-        let lessons = Lessons::learn(rest.pairs(), source.words, target.words);
-        let with_forms: Vec<usize> = rows
-            .iter()
-            .copied()
-            .chain(rows.iter().flat_map(|&row| lessons.forms.of(source.words.get(row), source.words)))
-            .collect();
+        let Both { source, target } = self.languages;
+        let other_seeds = self.seeds.without(fold);
+        let embedder = match embedder {
+            Some(embedder) => embedder,
+            None => Embedder::fit(
+                self.languages.vectors(),
+                &other_seeds,
+                self.settings,
+                self.random_seed,
+                self.progress,
+            )?,
+        };
+        let word_forms = WordFormModels::learn(&mut other_seeds.pairs(), self.languages.words());
+
+        // The fold's space needs only the fold's source words and their other forms, but all targets.
+        let fold_rows = fold.source_rows();
+        let words: Vec<&str> = fold_rows.iter().map(|&row| source.words.get(row)).collect();
+        let mut source_rows = fold_rows.clone();
+        for word in &words {
+            source_rows.extend(word_forms.forms.rows_for(word, source.words));
+        }
         let mut space = Space::new(
-            embedding.sources(source, Some(&with_forms), &Silent),
-            embedding.targets(target, None, self.progress),
-            self.hubs,
+            embedder.embed_sources(source, Some(&source_rows), &Silent),
+            embedder.embed_targets(target, None, self.progress),
+            self.hubness,
             "",
         )?;
 
-        let mut found =
-            space.search(&space.source.words.iter().take(rows.len()).collect::<Vec<_>>(), SHORTLIST)?;
-        // The final model has seen these words, so its hubs would give their translations away.
-        let contenders = among_best(&found, CONTENDERS);
-        let hubs = embedding.hubs(source, &space.target, &contenders, self.progress)?.unwrap_or_default();
-        space.correct_hubs(contenders.into_iter().zip(hubs), found.iter_mut().flatten());
+        // The final model has seen the fold's words, so its hubness would give their translations away.
+        let mut searches = space.search(&words, SHORTLIST)?;
+        let remeasured = best_target_rows(&searches, REMEASURED_TARGETS);
+        let hubness =
+            embedder.hubness(source, &space.target, &remeasured, self.progress)?.unwrap_or_default();
+        space.replace_hubness(&remeasured, &hubness, &mut searches);
 
-        let bpr = self.bpr(&rest, &Silent)?;
-        let bpr = Space::new(
-            bpr.sources(source, Some(&rows), &Silent),
-            bpr.targets(target, Some(&among_best(&found, Auxiliaries::SECOND_OPINIONS)), &Silent),
+        let bpr = self.fit_bpr(&other_seeds, &Silent)?;
+        let bpr_space = Space::new(
+            bpr.embed_sources(source, Some(&fold_rows), &Silent),
+            bpr.embed_targets(target, Some(&best_target_rows(&searches, TARGETS_SCORED_BY_BPR)), &Silent),
             None,
             bpr.signal,
         )?;
 
-        let words: Vec<&str> = space.source.words.iter().take(rows.len()).collect();
-        let slate_of = evidence.slates(&space, Some(&bpr), &lessons, source.words);
-        let example = |slate: super::CandidateList, gold: &[usize]| {
-            let gold: Vec<usize> =
-                gold.iter().filter_map(|&row| target.words.commonest(target.words.get(row))).collect();
-            let mut rewards: Vec<f32> =
-                slate.entries.iter().map(|entry| f32::from(gold.contains(&entry.commonest))).collect();
-            rewards.push(f32::from(!rewards.contains(&1.0)));
-            Example { items: slate.features().cloned().collect(), rewards, weight: 1.0 }
+        let signals = Signals {
+            data,
+            word_forms: &word_forms,
+            space: &space,
+            bpr: Some(&bpr_space),
+            source_words: source.words,
         };
-        let golds: Vec<&[usize]> = fold.iter().map(|(_, gold)| gold).collect();
-        (words, found, golds)
-            .into_par_iter()
-            .filter_map(|(word, found, gold)| {
-                slate_of(word, found).transpose().map(|slate| Ok(example(slate?, gold)))
-            })
-            .collect()
+        let searched_words = fold.iter().zip(searches).filter_map(|(seed, nearest)| Some((seed, nearest?)));
+        let examples = parallel::map(searched_words, |((source_row, right_rows), nearest)| {
+            let list = signals.candidates(source.words.get(source_row), &nearest)?;
+            Ok(judged_example(&list, right_rows, target.words))
+        });
+        examples.into_iter().collect()
     }
 
-    fn bpr(&self, seeds: &Seeds, progress: &dyn Progress) -> Result<Embedding> {
+    /// Fits BPR's auxiliary model on linearly mapped word vectors, which is the paper's BPR_LN.
+    fn fit_bpr(&self, seeds: &Seeds, progress: &dyn Progress) -> Result<Embedder> {
         let settings = Settings { method: Method::Bpr, retrieval: Retrieval::Csls, ..Settings::default() };
-        Embedding::fit(self.languages.vectors(), seeds, &settings, self.seed, progress)
+        Embedder::fit(self.languages.vectors(), seeds, &settings, self.random_seed, progress)
     }
 }
 
-/// The targets that are among some word's `count` best, in order.
-fn among_best(found: &[Option<Found>], count: usize) -> Vec<usize> {
-    let mut rows: Vec<usize> =
-        found.iter().flatten().flat_map(|found| found.hits.iter().take(count)).map(|hit| hit.row).collect();
+/// Rewards the candidates that are among a word's translations, in any case. If there is none, the
+/// last item, "none of these is right", is rewarded.
+fn judged_example(list: &DescribedCandidates, right_rows: &[usize], target_words: &Words) -> Example {
+    let right_rows: Vec<usize> =
+        right_rows.iter().filter_map(|&row| target_words.commonest(target_words.get(row))).collect();
+    let mut rewards: Vec<f32> = list
+        .candidates
+        .iter()
+        .map(|candidate| f32::from(right_rows.contains(&candidate.commonest_row)))
+        .collect();
+    rewards.push(f32::from(!rewards.contains(&1.0)));
+    Example { items: list.features().cloned().collect(), rewards, weight: 1.0 }
+}
+
+/// The sorted rows of the targets that are among the `count` best of any word.
+fn best_target_rows(searches: &[Option<NearestTargets>], count: usize) -> Vec<usize> {
+    let mut rows = Vec::new();
+    for nearest in searches.iter().flatten() {
+        rows.extend(nearest.hits.iter().take(count).map(|hit| hit.row));
+    }
     rows.sort_unstable();
     rows.dedup();
     rows
 }
 
-/// A signal that costs time must lower the loss on unseen words by 2%, and by more than chance.
+/// Whether the ranker `with` a signal has a clearly lower loss on the `examples` than the one `without` it.
 fn is_clear_gain(with: &Ranker, without: &Ranker, examples: &[Example]) -> bool {
     let losses =
         |ranker: &Ranker| examples.iter().map(|example| ranker.loss(example)).collect::<Array1<f32>>();
-    let (before, count) = (losses(without), examples.len() as f32);
-    let gains = &before - losses(with);
-    gains.sum() > 0.02 * before.sum() && gains.sum() / count > 2.5 * gains.std(0.0) / count.sqrt()
+    let losses_without = losses(without);
+    let gains = &losses_without - losses(with);
+    let count = examples.len() as f32;
+
+    let is_large = gains.sum() > LEAST_GAIN * losses_without.sum();
+    is_large && gains.sum() / count > LEAST_STANDARD_ERRORS * gains.std(0.0) / count.sqrt()
 }

@@ -1,14 +1,19 @@
-//! The linear map of Mikolov et al. (2013), from target to source as in the BPR paper.
+//! The linear map of Mikolov et al. (2013), fitted to the seed pairs by ridge regression.
+//!
+//! It carries target vectors into the source's space, which is the direction that Wijaya et al. (2017) use.
 
-use super::{Both, Projection, Step, scatter};
+use super::principal_axes::scatter;
+use super::projection::{Projection, Transform};
 use crate::error::Result;
+use crate::induction::both::Both;
 use crate::linalg::{Matrix, Symmetric, product};
 
-/// Minimises ‖target · W − source‖², with a ridge.
+/// Finds the W that minimises ‖TW − S‖², where T and S hold the target and source vectors of the
+/// seed `pairs`. That is W = (TᵀT + ridge)⁻¹ TᵀS. The source vectors stay as they are.
 pub fn least_squares(pairs: &Both<Matrix>) -> Result<Both<Projection>> {
     let inverse = Symmetric::of(scatter(&pairs.target).view())?.power(-1.0);
     let map = inverse.dot(&product(pairs.target.t(), pairs.source.view()));
-    Ok(Both { source: Projection::default(), target: Projection { steps: vec![Step::Multiply(map)] } })
+    Ok(Both { source: Projection::default(), target: Projection { steps: vec![Transform::Multiply(map)] } })
 }
 
 #[cfg(test)]

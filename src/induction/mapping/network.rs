@@ -1,95 +1,134 @@
-//! The BPR paper's non-linear map from target to source: four layers with tanh between them,
-//! fitted to the squared error by Adam.
+//! The non-linear map of Wijaya et al. (2017), which carries target vectors into the source's space.
+//!
+//! It is a neural network of four layers with tanh between them, and no biases. Adam fits it to
+//! minimise the squared distance from each seed pair's mapped target vector to its source vector.
 
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Both, Projection, Step};
+use super::projection::{Projection, Transform};
+use crate::error::Result;
+use crate::induction::both::Both;
+use crate::learn::adam::{self, BiasCorrection};
 use crate::linalg::{Matrix, Symmetric, product, select, tanh};
 use crate::progress::Progress;
 
-const HIDDEN: usize = 384;
+/// The width of each of the three hidden layers.
+const HIDDEN_UNITS: usize = 384;
+/// How often training passes over the seed pairs.
 const EPOCHS: usize = 24;
-/// A small dictionary gets more epochs, until it has had this many steps.
+/// A small dictionary gets more epochs, until it has had about this many steps.
 const LEAST_STEPS: usize = 300;
-const BATCH: usize = 256;
-const RATE: f32 = 0.002;
+/// How many seed pairs make one step.
+const BATCH_SIZE: usize = 256;
+/// The learning rate falls linearly from this to zero.
+const FIRST_RATE: f32 = 0.002;
+/// Adam's ε, which keeps a step's divisor above zero.
+const EPSILON: f32 = 1e-6;
+/// The vectors are scaled so that a hidden unit's input is about this large, where tanh begins to bend.
+const USUAL_ACTIVATION: f32 = 0.3;
 
-pub fn network(
-    pairs: &Both<Matrix>,
-    seed: u64,
+/// Fits the network to the vectors of the seed `pairs`. The source vectors stay as they are.
+pub fn network(pairs: &Both<Matrix>, random_seed: u64, progress: &dyn Progress) -> Result<Both<Projection>> {
+    let mut random = ChaCha8Rng::seed_from_u64(random_seed);
+    let widths = [pairs.target.ncols(), HIDDEN_UNITS, HIDDEN_UNITS, HIDDEN_UNITS, pairs.source.ncols()];
+    let mut layers = Vec::new();
+    for widths in widths.windows(2) {
+        layers.push(random_orthonormal(widths[0], widths[1], &mut random)?);
+    }
+    let last = layers.len() - 1;
+    layers[last].fill(0.0);
+
+    // Unit vectors have tiny values, so the network is fitted on longer ones. The first and the last
+    // layer then take over that scaling.
+    let scale = USUAL_ACTIVATION * (HIDDEN_UNITS as f32).sqrt();
+    fit_layers(&mut layers, &(&pairs.target * scale), &(&pairs.source * scale), &mut random, progress);
+    layers[0] *= scale;
+    layers[last] /= scale;
+
+    let mut steps = Vec::new();
+    for (index, layer) in layers.into_iter().enumerate() {
+        steps.push(Transform::Multiply(layer));
+        if index < last {
+            steps.push(Transform::Tanh);
+        }
+    }
+    Ok(Both { source: Projection::default(), target: Projection { steps } })
+}
+
+/// Runs Adam on the `layers`, so that they turn each row of `inputs` into that row of `outputs`.
+fn fit_layers(
+    layers: &mut [Matrix],
+    inputs: &Matrix,
+    outputs: &Matrix,
+    random: &mut ChaCha8Rng,
     progress: &dyn Progress,
-) -> crate::error::Result<Both<Projection>> {
-    let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let sizes = [pairs.target.ncols(), HIDDEN, HIDDEN, HIDDEN, pairs.source.ncols()];
-    let mut layers: Vec<Matrix> = sizes
-        .windows(2)
-        .map(|sizes| rotation(sizes[0], sizes[1], &mut random))
-        .collect::<crate::error::Result<_>>()?;
-    // Unit vectors have tiny values; these bring them to where tanh begins to bend.
-    let gain = 0.3 * (HIDDEN as f32).sqrt();
-    let (inputs, outputs) = (&pairs.target * gain, &pairs.source * gain);
-    layers[3].fill(0.0);
-    let mut moments: Vec<[Matrix; 2]> =
-        layers.iter().map(|layer| [Matrix::zeros(layer.dim()), Matrix::zeros(layer.dim())]).collect();
+) {
+    let mut means: Vec<Matrix> = layers.iter().map(|layer| Matrix::zeros(layer.dim())).collect();
+    let mut squares = means.clone();
     let mut order: Vec<usize> = (0..inputs.nrows()).collect();
-    let batches = order.len().div_ceil(BATCH);
-    let epochs = EPOCHS.max(LEAST_STEPS / batches);
+    let steps_per_epoch = order.len().div_ceil(BATCH_SIZE);
+    let epochs = EPOCHS.max(LEAST_STEPS / steps_per_epoch);
+
     progress.begin("fitting the network", epochs as u64);
-    for epoch in 0..epochs {
-        order.shuffle(&mut random);
-        for (step, batch) in (epoch * batches + 1..).zip(order.chunks(BATCH)) {
-            let rate = RATE
-                * (1.0 - step as f32 / (epochs * batches + 1) as f32)
-                * (1.0 - 0.99_f32.powi(step as i32)).sqrt()
-                / (1.0 - 0.9_f32.powi(step as i32));
-            let gradients = gradients(&layers, select(&inputs, batch), &select(&outputs, batch));
-            for ((layer, [mean, square]), gradient) in layers.iter_mut().zip(&mut moments).zip(&gradients) {
-                ndarray::Zip::from(layer).and(mean).and(square).and(gradient).for_each(
-                    |weight, mean, square, &slope| {
-                        (*mean, *square) = (0.9 * *mean + 0.1 * slope, 0.99 * *square + 0.01 * slope * slope);
-                        *weight -= rate * *mean / (square.sqrt() + 1e-6);
-                    },
-                );
+    let mut step = 0;
+    for _ in 0..epochs {
+        order.shuffle(random);
+        for batch in order.chunks(BATCH_SIZE) {
+            step += 1;
+            let share_left = 1.0 - step as f32 / (epochs * steps_per_epoch + 1) as f32;
+            let correction = BiasCorrection::at_step(step);
+            let rate = FIRST_RATE * share_left * correction.square.sqrt() / correction.mean;
+
+            let gradients = gradients(layers, select(inputs, batch), &select(outputs, batch));
+            for (index, layer) in layers.iter_mut().enumerate() {
+                let cells = ndarray::Zip::from(layer)
+                    .and(&mut means[index])
+                    .and(&mut squares[index])
+                    .and(&gradients[index]);
+                cells.for_each(|weight, mean, square, &gradient| {
+                    *mean = adam::next_mean(*mean, gradient);
+                    *square = adam::next_square(*square, gradient);
+                    *weight -= rate * *mean / (square.sqrt() + EPSILON);
+                });
             }
         }
         progress.advance(1);
     }
-    layers[0] *= gain;
-    layers[3] /= gain;
-    let mut steps: Vec<Step> =
-        layers.into_iter().flat_map(|layer| [Step::Multiply(layer), Step::Tanh]).collect();
-    steps.pop();
-    Ok(Both { source: Projection::default(), target: Projection { steps } })
 }
 
-/// A start that loses nothing of its input, which a deep map cannot learn back from few pairs.
-fn rotation(inputs: usize, outputs: usize, random: &mut ChaCha8Rng) -> crate::error::Result<Matrix> {
-    let noise = Matrix::from_shape_simple_fn((inputs.min(outputs), inputs.max(outputs)), || {
-        random.random_range(-1.0..1.0)
-    });
+/// A random layer with orthonormal rows or columns. Such a start loses as little of its input as it
+/// can; what is lost, a deep network cannot learn back from so few pairs.
+fn random_orthonormal(inputs: usize, outputs: usize, random: &mut ChaCha8Rng) -> Result<Matrix> {
+    let shape = (inputs.min(outputs), inputs.max(outputs));
+    let noise = Matrix::from_shape_simple_fn(shape, || random.random_range(-1.0..1.0));
     let orthonormal = Symmetric::of(product(noise.view(), noise.t()).view())?.power(-0.5).dot(&noise);
     Ok(if inputs <= outputs { orthonormal } else { orthonormal.t().as_standard_layout().into_owned() })
 }
 
-/// Of half the summed squared error, for each layer.
+/// Each layer's gradient of half the summed squared error, by backpropagation.
 fn gradients(layers: &[Matrix], inputs: Matrix, wanted: &Matrix) -> Vec<Matrix> {
+    // `activations[index]` is the input of layer `index`, and the last one is the network's output.
     let mut activations = vec![inputs];
-    for (at, layer) in layers.iter().enumerate() {
-        let mut next = product(activations[at].view(), layer.view());
-        if at + 1 < layers.len() {
+    for (index, layer) in layers.iter().enumerate() {
+        let mut next = product(activations[index].view(), layer.view());
+        if index + 1 < layers.len() {
             tanh(&mut next);
         }
         activations.push(next);
     }
+
     let mut error = &activations[layers.len()] - wanted;
     let mut gradients = vec![Matrix::default((0, 0)); layers.len()];
-    for (at, layer) in layers.iter().enumerate().rev() {
-        gradients[at] = product(activations[at].t(), error.view());
-        if at > 0 {
+    for (index, layer) in layers.iter().enumerate().rev() {
+        gradients[index] = product(activations[index].t(), error.view());
+        if index > 0 {
             error = product(error.view(), layer.t());
-            error.zip_mut_with(&activations[at], |error, activation| *error *= 1.0 - activation * activation);
+            // The derivative of tanh is 1 − tanh².
+            error.zip_mut_with(&activations[index], |error, activation| {
+                *error *= 1.0 - activation * activation
+            });
         }
     }
     gradients
@@ -105,17 +144,17 @@ mod tests {
         let layers =
             [random_matrix(3, 4, 1), random_matrix(4, 4, 2), random_matrix(4, 4, 3), random_matrix(4, 2, 4)];
         let (inputs, wanted) = (random_matrix(5, 3, 5), random_matrix(5, 2, 6));
-        for (at, gradient) in gradients(&layers, inputs.clone(), &wanted).iter().enumerate() {
-            for (cell, slope) in gradient.indexed_iter() {
+        for (index, gradient) in gradients(&layers, inputs.clone(), &wanted).iter().enumerate() {
+            for (cell, derivative) in gradient.indexed_iter() {
                 let loss = |shift| {
                     let mut layers = layers.clone();
-                    layers[at][cell] += shift;
+                    layers[index][cell] += shift;
                     let hidden = layers[..3]
                         .iter()
                         .fold(inputs.clone(), |rows, layer| rows.dot(layer).mapv(f32::tanh));
                     (hidden.dot(&layers[3]) - &wanted).pow2().sum() / 2.0
                 };
-                assert!(((loss(0.005) - loss(-0.005)) / 0.01 - slope).abs() < 2e-3);
+                assert!(((loss(0.005) - loss(-0.005)) / 0.01 - derivative).abs() < 2e-3);
             }
         }
     }

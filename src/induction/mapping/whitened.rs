@@ -1,40 +1,66 @@
-//! The supervised mapping of Artetxe, Labaka and Agirre (2018), known from VecMap: whiten both
-//! sides, rotate them onto each other, weight each direction by how well they agree in it, and
-//! undo the whitening.
+//! The supervised mapping of Artetxe, Labaka and Agirre (2018), known from VecMap.
+//!
+//! It takes the vectors of the seed pairs, and gives a linear map for each language in four steps:
+//!
+//! 1. Whiten each language: make its dimensions uncorrelated and of equal variance.
+//! 2. Rotate the two onto each other, by the SVD of their cross-correlation.
+//! 3. Weight each direction by how well the languages agree in it.
+//! 4. Undo the whitening.
 
-use super::{Both, Projection, Step, scatter};
+use ndarray::Axis;
+
+use super::principal_axes::scatter;
+use super::projection::{Projection, Transform};
 use crate::error::Result;
+use crate::induction::both::Both;
 use crate::linalg::{Matrix, Svd, Symmetric, product};
 
-/// Which dimensions come first.
+/// Which dimensions of the shared space come first.
 #[derive(Clone, Copy)]
-pub enum Leading {
-    /// Those that hold most of a vector's length, which shortens a search.
-    Longest,
-    /// Those in which the languages agree best, which a low rank should keep.
-    Agreeing,
+pub enum AxisOrder {
+    /// The dimensions that hold most of a vector's length, which shortens a search.
+    ByVariance,
+    /// The dimensions in which the languages agree best, which a model of low rank should keep.
+    ByAgreement,
 }
 
-/// Maps to unit vectors.
-pub fn whitened(pairs: &Both<Matrix>, leading: Leading) -> Result<Both<Projection>> {
-    let (source, target) =
-        (Symmetric::of(scatter(&pairs.source).view())?, Symmetric::of(scatter(&pairs.target).view())?);
+/// One language's map, before the axes are put in order.
+struct LinearMap {
+    matrix: Matrix,
+    /// The scatter matrix of the seeds' vectors after this map.
+    mapped_scatter: Matrix,
+}
+
+/// Fits both languages' maps to the vectors of the seed `pairs`. The maps give vectors of unit length.
+pub fn whitened(pairs: &Both<Matrix>, order: AxisOrder) -> Result<Both<Projection>> {
+    // A scatter matrix to the power of −1/2 whitens, and to the power of 1/2 undoes that.
+    let source_scatter = Symmetric::of(scatter(&pairs.source).view())?;
+    let target_scatter = Symmetric::of(scatter(&pairs.target).view())?;
     let cross = product(pairs.source.t(), pairs.target.view());
-    let agreement = Svd::of(source.power(-0.5).dot(&cross).dot(&target.power(-0.5)).view())?;
-    // Each side's map, and the scatter of the pairs' images under it.
-    let side = |scatter: &Symmetric, rotation: &Matrix| {
+    let agreement = Svd::of(source_scatter.power(-0.5).dot(&cross).dot(&target_scatter.power(-0.5)).view())?;
+
+    let linear_map = |scatter: &Symmetric, rotation: &Matrix| {
         let unwhitening = rotation.t().dot(&scatter.power(0.5)).dot(rotation);
-        let weighted = &unwhitening * &agreement.values.sqrt().insert_axis(ndarray::Axis(1));
-        (scatter.power(-0.5).dot(rotation).dot(&weighted), weighted.t().dot(&weighted))
+        let weighted = &unwhitening * &agreement.values.sqrt().insert_axis(Axis(1));
+        LinearMap {
+            matrix: scatter.power(-0.5).dot(rotation).dot(&weighted),
+            mapped_scatter: weighted.t().dot(&weighted),
+        }
     };
-    let (source, target) = (side(&source, &agreement.left), side(&target, &agreement.right));
-    let axes = match leading {
-        Leading::Longest => Symmetric::of((source.1 + target.1).view())?.axes(),
-        Leading::Agreeing => Matrix::eye(source.0.ncols()),
+    let source = linear_map(&source_scatter, &agreement.left);
+    let target = linear_map(&target_scatter, &agreement.right);
+
+    let axes = match order {
+        AxisOrder::ByVariance => {
+            Symmetric::of((source.mapped_scatter + target.mapped_scatter).view())?.axes()
+        }
+        // The SVD has sorted the dimensions so already.
+        AxisOrder::ByAgreement => Matrix::eye(source.matrix.ncols()),
     };
-    let projection =
-        |map: Matrix| Projection { steps: vec![Step::Multiply(map.dot(&axes)), Step::Normalise] };
-    Ok(Both { source: projection(source.0), target: projection(target.0) })
+    let projection = |matrix: Matrix| Projection {
+        steps: vec![Transform::Multiply(matrix.dot(&axes)), Transform::Normalise],
+    };
+    Ok(Both { source: projection(source.matrix), target: projection(target.matrix) })
 }
 
 #[cfg(test)]
@@ -46,7 +72,8 @@ mod tests {
     fn a_rotated_copy_in_more_dimensions_is_mapped_back() {
         let source = random_matrix(200, 6, 1);
         let rotation = Svd::of(random_matrix(9, 6, 2).view()).unwrap().left;
-        let maps = whitened(&Both { target: source.dot(&rotation.t()), source }, Leading::Longest).unwrap();
+        let maps =
+            whitened(&Both { target: source.dot(&rotation.t()), source }, AxisOrder::ByVariance).unwrap();
         let unseen = random_matrix(5, 6, 3);
         assert_close(
             &maps.source.apply(unseen.view()),

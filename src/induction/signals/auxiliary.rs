@@ -1,80 +1,99 @@
-//! The BPR paper's auxiliary models: a second opinion on the vectors, and shared features such
-//! as images.
+//! The signals of BPR's auxiliary models: "bpr" for the word vectors, and "images" for feature files.
+//!
+//! The first is a second opinion on the bilinear model's best targets. The second also proposes
+//! targets whose images look like the word's.
 
-use super::{Entry, Query, Signal};
+use super::{ProposedTarget, Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
 use crate::induction::space::Space;
 use crate::learn::ranker::Features;
 use crate::linalg::Matrix;
 
+/// BPR's model of the word vectors scores only this many of the bilinear model's best targets.
+pub const TARGETS_SCORED_BY_BPR: usize = 8;
+/// Each pair of feature files proposes this many targets.
 const PROPOSED_BY_IMAGES: usize = 5;
 
-pub struct Auxiliaries<'a> {
+/// The spaces of the auxiliary models that the ensemble has.
+pub struct AuxiliarySignal<'a> {
     pub bpr: Option<&'a Space>,
     pub images: &'a [Space],
 }
 
-impl Auxiliaries<'_> {
-    /// The second opinion is asked only about this many of the bilinear model's best.
-    pub const SECOND_OPINIONS: usize = 8;
+/// The names of the features that one kind of auxiliary model sets.
+struct FeatureNames {
+    /// The flag that the model knows both words.
+    is_scored: &'static str,
+    score: &'static str,
+    /// The score less that of the best candidate.
+    gap: &'static str,
 }
 
-impl Signal for Auxiliaries<'_> {
-    fn propose(&self, query: &Query<'_>) -> Result<Vec<(usize, &'static str)>> {
-        let mut rows = Vec::new();
-        for space in self.images {
-            let Some(vector) = space.vector(query.word)? else { continue };
-            let hits = space
-                .neighbours(
-                    &Matrix::from_shape_vec((1, vector.len()), vector).expect("one row"),
-                    PROPOSED_BY_IMAGES,
-                )?
-                .concat();
-            rows.extend(
-                hits.iter()
-                    .filter_map(|hit| query.space.target.words.commonest(space.target.words.get(hit.row)))
-                    .map(|row| (row, "images")),
-            );
+impl Signal for AuxiliarySignal<'_> {
+    fn propose(&self, word: &SourceWord<'_>) -> Result<Vec<ProposedTarget>> {
+        let mut proposed = Vec::new();
+        for images in self.images {
+            let Some(vector) = images.vector(word.text)? else { continue };
+            let query = Matrix::from_shape_vec((1, vector.len()), vector).expect("one row");
+            for hit in images.neighbours(&query, PROPOSED_BY_IMAGES)?.concat() {
+                if let Some(row) = word.space.target.words.commonest(images.target.words.get(hit.row)) {
+                    proposed.push(ProposedTarget { row, signal: "images" });
+                }
+            }
         }
-        Ok(rows)
+        Ok(proposed)
     }
 
-    fn describe(&self, query: &Query<'_>, entries: &mut [Entry], _none: &mut Features) -> Result<()> {
-        let is_among_best = |entry: &&mut Entry| {
-            query.found.hits.iter().take(Self::SECOND_OPINIONS).any(|hit| hit.row == entry.row)
-        };
-        describe(
-            self.bpr.map_or(&[], std::slice::from_ref),
-            query,
-            entries.iter_mut().filter(is_among_best),
-            ["bpr", "bpr.score", "bpr.gap"],
-        )?;
-        describe(self.images, query, entries.iter_mut(), ["images", "images.score", "images.gap"])
+    fn describe(
+        &self,
+        word: &SourceWord<'_>,
+        candidates: &mut [TargetCandidate],
+        _none: &mut Features,
+    ) -> Result<()> {
+        if let Some(bpr) = self.bpr {
+            let is_among_best = |candidate: &&mut TargetCandidate| {
+                word.nearest.hits.iter().take(TARGETS_SCORED_BY_BPR).any(|hit| hit.row == candidate.row)
+            };
+            let names = FeatureNames { is_scored: "bpr", score: "bpr.score", gap: "bpr.gap" };
+            set_scores(std::slice::from_ref(bpr), word, candidates.iter_mut().filter(is_among_best), &names)?;
+        }
+        if !self.images.is_empty() {
+            let names = FeatureNames { is_scored: "images", score: "images.score", gap: "images.gap" };
+            set_scores(self.images, word, candidates.iter_mut(), &names)?;
+        }
+        Ok(())
     }
 }
 
-/// By the mean score over the `spaces` that have both words.
-fn describe<'a>(
+/// Describes each candidate by its mean score in those of the `spaces` that have both it and the word.
+fn set_scores<'a>(
     spaces: &[Space],
-    query: &Query<'_>,
-    entries: impl Iterator<Item = &'a mut Entry>,
-    [flag, score, gap]: [&'static str; 3],
+    word: &SourceWord<'_>,
+    candidates: impl Iterator<Item = &'a mut TargetCandidate>,
+    names: &FeatureNames,
 ) -> Result<()> {
     let vectors: Vec<Option<Vec<f32>>> =
-        spaces.iter().map(|space| space.vector(query.word)).collect::<Result<_>>()?;
+        spaces.iter().map(|space| space.vector(word.text)).collect::<Result<_>>()?;
+
     let mut scored = Vec::new();
-    for entry in entries.filter(|_| !spaces.is_empty()) {
-        let target = query.space.target.words.get(entry.row);
-        let of_space = |(space, vector): (&Space, &Option<Vec<f32>>)| {
-            Some(space.score(vector.as_ref()?, space.target.words.find(target)?))
-        };
-        let scores: Vec<f32> = spaces.iter().zip(&vectors).filter_map(of_space).collect::<Result<_>>()?;
-        scored
-            .extend((!scores.is_empty()).then(|| (entry, scores.iter().sum::<f32>() / scores.len() as f32)));
+    for candidate in candidates {
+        let target = word.space.target.words.get(candidate.row);
+        let mut scores = Vec::new();
+        for (space, vector) in spaces.iter().zip(&vectors) {
+            if let Some(vector) = vector
+                && let Some(row) = space.target.words.find(target)
+            {
+                scores.push(space.score(vector, row)?);
+            }
+        }
+        if !scores.is_empty() {
+            scored.push((candidate, scores.iter().sum::<f32>() / scores.len() as f32));
+        }
     }
-    let best = scored.iter().map(|&(_, value)| value).fold(f32::MIN, f32::max);
-    scored.into_iter().for_each(|(entry, value)| {
-        _ = entry.features.flag(flag, true).set(score, value).set(gap, value - best)
-    });
+
+    let best = scored.iter().map(|&(_, score)| score).fold(f32::MIN, f32::max);
+    for (candidate, score) in scored {
+        candidate.features.flag(names.is_scored, true).set(names.score, score).set(names.gap, score - best);
+    }
     Ok(())
 }

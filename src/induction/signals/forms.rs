@@ -1,96 +1,167 @@
-//! The word's other forms compete for targets: "centrifuge" is close to "Zentrifugen", but closer
-//! to "Zentrifuge", which leaves "centrifuges" for the plural.
+//! The signal "forms", which helps to choose the right inflection of a translation.
+//!
+//! A word's other forms compete with it for targets. "centrifuges" is close to both "Zentrifuge" and
+//! "Zentrifugen", but "centrifuge" is closer to the first, which leaves the plural for "centrifuges".
+//! The other forms are found by swapping endings that are common in the source vocabulary.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{Entry, Query, Signal};
+use compact_str::CompactString;
+
+use super::{Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
 use crate::learn::ranker::Features;
 use crate::linalg::{dot, dots};
+use crate::sort;
 use crate::store::stored;
 use crate::store::words::{Strings, Words};
 
+/// A stem has at least this many letters.
 const SHORTEST_STEM: usize = 3;
+/// An ending has at most this many letters.
 const LONGEST_ENDING: usize = 2;
+/// How many of the commonest endings are kept.
 const ENDINGS_KEPT: usize = 10;
 /// Endings are counted among this many frequent words.
-const SAMPLE: usize = 4000;
+const COUNTED_WORDS: usize = 4000;
+/// Another form must have a higher cosine with the word than this, or it is only spelled alike.
+const LEAST_FORM_COSINE: f32 = 0.4;
+/// The word's usual lead over its other forms is measured on this many of the first candidates.
+const LEADING_CANDIDATES: usize = 5;
+/// A difference between the word's cosine and its other forms' counts up to this size.
+const LARGEST_DIFFERENCE: f32 = 0.15;
 
-pub struct Forms {
-    /// What most often turns one source word into another.
+/// Finds the other inflected forms of a source word.
+pub struct OtherForms {
+    /// The empty ending, and the endings that most often turn one source word into another.
     endings: Strings,
 }
 
-stored!(Forms { endings });
+stored!(OtherForms { endings });
 
-impl Forms {
+/// One candidate's cosines with the word and with the word's other forms.
+struct Cosines {
+    with_word: f32,
+    best_with_forms: f32,
+    mean_with_forms: f32,
+}
+
+impl OtherForms {
+    /// Learns the endings from the source vocabulary alone.
     pub fn learn(sources: &Words) -> Self {
         let mut counts = BTreeMap::<&str, usize>::new();
-        for word in sources.iter().take(SAMPLE) {
-            stems(word)
-                .skip(1)
-                .filter(|stem| sources.exact(stem).is_some())
-                .for_each(|stem| *counts.entry(&word[stem.len()..]).or_default() += 1);
+        for word in sources.iter().take(COUNTED_WORDS) {
+            // The first stem is the word itself.
+            for stem in stems(word).skip(1) {
+                if sources.exact(stem).is_some() {
+                    *counts.entry(&word[stem.len()..]).or_default() += 1;
+                }
+            }
         }
+
         let mut endings: Vec<&str> = counts.keys().copied().collect();
-        endings.sort_by_key(|ending| std::cmp::Reverse(counts[ending]));
+        sort::by_key(&mut endings, |ending| Reverse(counts[ending]));
         endings.truncate(ENDINGS_KEPT);
         Self { endings: [""].into_iter().chain(endings).collect() }
     }
 
-    /// The rows of the words that differ from this one by a usual ending.
-    pub fn of(&self, word: &str, sources: &Words) -> Vec<usize> {
-        let stems =
-            stems(word).filter(|stem| self.endings.iter().any(|ending| ending == &word[stem.len()..]));
-        let forms = stems.flat_map(|stem| {
-            self.endings.iter().map(move |ending| compact_str::CompactString::from_iter([stem, ending]))
-        });
-        let mut rows: Vec<usize> =
-            forms.filter(|form| form != word).filter_map(|form| sources.exact(&form)).collect();
+    /// The sorted rows of the `sources` that differ from `word` only by a common ending.
+    pub fn rows_for(&self, word: &str, sources: &Words) -> Vec<usize> {
+        let mut rows = Vec::new();
+        for stem in stems(word) {
+            if !self.endings.iter().any(|ending| ending == &word[stem.len()..]) {
+                continue;
+            }
+            for ending in self.endings.iter() {
+                let form = CompactString::from_iter([stem, ending]);
+                if form != word {
+                    rows.extend(sources.exact(&form));
+                }
+            }
+        }
         rows.sort_unstable();
         rows.dedup();
         rows
     }
-}
 
-/// The word, then the word without its last letters.
-fn stems(word: &str) -> impl Iterator<Item = &str> {
-    let cuts =
-        word.char_indices().map(|(at, _)| at).chain([word.len()]).skip(SHORTEST_STEM).collect::<Vec<_>>();
-    cuts.into_iter().rev().take(LONGEST_ENDING + 1).map(|cut| &word[..cut])
-}
-
-impl Signal for Forms {
-    fn describe(&self, query: &Query<'_>, entries: &mut [Entry], _none: &mut Features) -> Result<()> {
-        let (source, own) = (&query.space.source, &query.found.vector);
-        let mut others: Vec<Vec<f32>> = self
-            .of(query.word, &source.words)
-            .into_iter()
-            .map(|row| source.scattered_vector(row))
-            .collect::<Result<_>>()?;
-        // A word that is only spelled alike means something else.
-        others.retain(|other| dot(own, other) > 0.4 * (dot(own, own) * dot(other, other)).sqrt());
-        if others.is_empty() {
-            return Ok(());
-        }
-        // Each target's cosine with the word, and the best and the mean with its other forms.
-        let targets: Vec<_> =
-            entries.iter().map(|entry| query.space.target.vectors.row(entry.row)).collect::<Result<_>>()?;
-        let mut cosines: Vec<_> = dots(own, &targets).into_iter().map(|own| (own, f32::MIN, 0.0)).collect();
-        for other in &others {
-            for ((_, best, mean), cosine) in cosines.iter_mut().zip(dots(other, &targets)) {
-                (*best, *mean) = (cosine.max(*best), *mean + cosine / others.len() as f32);
+    /// The vectors of the word's other forms, without those whose meaning is too far from the word's.
+    fn vectors_for(&self, word: &SourceWord<'_>) -> Result<Vec<Vec<f32>>> {
+        let source = &word.space.source;
+        let vector = &word.nearest.vector;
+        let mut forms = Vec::new();
+        for row in self.rows_for(word.text, &source.words) {
+            let form = source.scattered_vector(row)?;
+            if dot(vector, &form) > LEAST_FORM_COSINE * (dot(vector, vector) * dot(&form, &form)).sqrt() {
+                forms.push(form);
             }
         }
-        let leaders = &cosines[..cosines.len().min(5)];
-        let usual_lead = leaders.iter().map(|(own, _, mean)| own - mean).sum::<f32>() / leaders.len() as f32;
-        let best_mean = cosines.iter().map(|&(_, _, mean)| mean).fold(f32::MIN, f32::max);
-        for (Entry { features, .. }, (own, best, mean)) in entries.iter_mut().zip(cosines) {
-            features
-                .set("forms.claim", (own - best).clamp(-0.15, 0.15))
-                .set("forms.lead", (own - mean - usual_lead).clamp(-0.15, 0.15))
-                .set("forms.support", mean - best_mean);
+        Ok(forms)
+    }
+}
+
+/// The word's possible stems, longest first: the word itself, then the word without its last letters.
+fn stems(word: &str) -> impl Iterator<Item = &str> {
+    let boundaries = word.char_indices().map(|(offset, _)| offset).chain([word.len()]);
+    let stem_ends: Vec<usize> = boundaries.skip(SHORTEST_STEM).collect();
+    stem_ends.into_iter().rev().take(LONGEST_ENDING + 1).map(|end| &word[..end])
+}
+
+impl Signal for OtherForms {
+    fn describe(
+        &self,
+        word: &SourceWord<'_>,
+        candidates: &mut [TargetCandidate],
+        _none: &mut Features,
+    ) -> Result<()> {
+        let forms = self.vectors_for(word)?;
+        if forms.is_empty() {
+            return Ok(());
+        }
+
+        let targets: Vec<_> = candidates
+            .iter()
+            .map(|candidate| word.space.target.vectors.row(candidate.row))
+            .collect::<Result<_>>()?;
+        let mut cosines: Vec<Cosines> = dots(&word.nearest.vector, &targets)
+            .into_iter()
+            .map(|with_word| Cosines { with_word, best_with_forms: f32::MIN, mean_with_forms: 0.0 })
+            .collect();
+        for form in &forms {
+            for (cosines, with_form) in cosines.iter_mut().zip(dots(form, &targets)) {
+                cosines.best_with_forms = with_form.max(cosines.best_with_forms);
+                cosines.mean_with_forms += with_form / forms.len() as f32;
+            }
+        }
+
+        // The word may be closer than its other forms to all good targets, which favours none of them.
+        let lead = |cosines: &Cosines| cosines.with_word - cosines.mean_with_forms;
+        let leading = &cosines[..cosines.len().min(LEADING_CANDIDATES)];
+        let usual_lead = leading.iter().map(lead).sum::<f32>() / leading.len() as f32;
+        let best_mean = cosines.iter().map(|cosines| cosines.mean_with_forms).fold(f32::MIN, f32::max);
+
+        let clamped = |difference: f32| difference.clamp(-LARGEST_DIFFERENCE, LARGEST_DIFFERENCE);
+        for (TargetCandidate { features, .. }, cosines) in candidates.iter_mut().zip(&cosines) {
+            // Negative if another form is closer to this target, and so has the better claim to it.
+            features.set("forms.claim", clamped(cosines.with_word - cosines.best_with_forms));
+            features.set("forms.lead", clamped(lead(cosines) - usual_lead));
+            // Near zero if the other forms agree on this target's meaning.
+            features.set("forms.support", cosines.mean_with_forms - best_mean);
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn forms_differ_by_an_ending_that_the_vocabulary_shows() {
+        let sources: Words = ["walk", "walks", "walked", "talk", "talks", "wall"].into_iter().collect();
+        let forms = OtherForms::learn(&sources);
+        assert_eq!(forms.endings.iter().collect::<Vec<_>>(), ["", "s", "ed"]);
+        assert_eq!(forms.rows_for("walks", &sources), [0, 2]);
+        assert_eq!(forms.rows_for("talked", &sources), [3, 4]);
     }
 }

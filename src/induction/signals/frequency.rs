@@ -1,25 +1,38 @@
-//! A word and its translation are about equally frequent, and rare spellings are mostly noise.
+//! The signal "frequency", which compares how frequent a word and a candidate are, and their capitals.
+//!
+//! A word and its translation are about equally frequent, and very rare spellings are mostly noise. Only
+//! ranks relative to the word's own are used, so that what frequent seeds teach holds for rare words too.
 
-use super::{Entry, Query, Signal};
+use super::{Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
 use crate::learn::ranker::Features;
 use crate::text::is_capitalised;
 
-pub struct Frequency;
+/// Added to a rank before its logarithm is taken, so that the very frequent words all look alike.
+const RANK_OFFSET: f32 = 100.0;
 
-impl Signal for Frequency {
-    /// Only ranks relative to the word's own, so that what frequent seeds teach holds for rare words.
-    fn describe(&self, query: &Query<'_>, entries: &mut [Entry], _none: &mut Features) -> Result<()> {
-        let level = |rank: usize| (rank as f32 + 100.0).ln();
-        let is_capital = is_capitalised(query.word);
-        for Entry { commonest, features, .. } in entries {
-            let rarer = level(*commonest) - level(query.rank);
+/// This signal needs no data of its own, because a word's row is its frequency rank.
+pub struct FrequencySignal;
+
+impl Signal for FrequencySignal {
+    fn describe(
+        &self,
+        word: &SourceWord<'_>,
+        candidates: &mut [TargetCandidate],
+        _none: &mut Features,
+    ) -> Result<()> {
+        let log_rank = |rank: usize| (rank as f32 + RANK_OFFSET).ln();
+        let is_word_capitalised = is_capitalised(word.text);
+        for TargetCandidate { commonest_row, features, .. } in candidates {
+            // Positive if the target is rarer than the word.
+            let rarer = log_rank(*commonest_row) - log_rank(word.frequency_rank);
             features.set("frequency.rarer", rarer).set("frequency.gap", rarer.abs());
-            let is_target_capital = is_capitalised(query.space.target.words.get(*commonest));
+
+            let is_target_capitalised = is_capitalised(word.space.target.words.get(*commonest_row));
             features
-                .flag("frequency.both_capital", is_capital && is_target_capital)
-                .flag("frequency.gains_capital", !is_capital && is_target_capital);
-            features.flag("frequency.loses_capital", is_capital && !is_target_capital);
+                .flag("frequency.both_capital", is_word_capitalised && is_target_capitalised)
+                .flag("frequency.gains_capital", !is_word_capitalised && is_target_capitalised)
+                .flag("frequency.loses_capital", is_word_capitalised && !is_target_capitalised);
         }
         Ok(())
     }

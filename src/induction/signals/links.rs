@@ -1,38 +1,50 @@
-//! Linked titles and third languages.
+//! The signals "titles" and "third": a word's links by Wikipedia's titles and through third languages.
+//!
+//! The word's most strongly linked targets are proposed. For each kind of link, a candidate is described
+//! by how many bridges lead to it, and by its share of all that lead from the word.
 
-use super::{Entry, Query, Signal};
+use super::{ProposedTarget, Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
 use crate::induction::links::Links;
 use crate::learn::ranker::Features;
 
-const PROPOSED: usize = 12;
+/// At most this many linked targets are proposed for a word.
+const MOST_PROPOSED: usize = 12;
 
-impl Signal for &Links {
-    fn propose(&self, query: &Query<'_>) -> Result<Vec<(usize, &'static str)>> {
-        Ok(self
-            .strongest(query.word, PROPOSED)
-            .into_iter()
-            .map(|(tie, _)| (tie.target as usize, tie.signal()))
+impl Signal for Links {
+    fn propose(&self, word: &SourceWord<'_>) -> Result<Vec<ProposedTarget>> {
+        let strongest = self.strongest(word.text, MOST_PROPOSED).into_iter();
+        Ok(strongest
+            .map(|(link, _)| ProposedTarget { row: link.target_row as usize, signal: link.signal() })
             .collect())
     }
 
-    fn describe(&self, query: &Query<'_>, entries: &mut [Entry], _none: &mut Features) -> Result<()> {
-        let ties = self.of(query.word);
-        let (titles, weight) =
-            (ties.iter().map(|tie| tie.titles).sum::<u32>(), ties.iter().map(|tie| tie.weight).sum::<f32>());
-        for Entry { commonest, features, .. } in entries {
-            let Ok(at) = ties.binary_search_by_key(commonest, |tie| tie.target as usize) else { continue };
-            if ties[at].titles > 0 {
+    fn describe(
+        &self,
+        word: &SourceWord<'_>,
+        candidates: &mut [TargetCandidate],
+        _none: &mut Features,
+    ) -> Result<()> {
+        let links = self.of(word.text);
+        let total_titles: u32 = links.iter().map(|link| link.title_count).sum();
+        let total_third_weight: f32 = links.iter().map(|link| link.third_weight).sum();
+
+        for TargetCandidate { commonest_row, features, .. } in candidates {
+            let Ok(index) = links.binary_search_by_key(commonest_row, |link| link.target_row as usize) else {
+                continue;
+            };
+            let link = links[index];
+            if link.title_count > 0 {
                 features
                     .flag("titles", true)
-                    .set("titles.count", (ties[at].titles as f32).ln())
-                    .set("titles.share", ties[at].titles as f32 / titles as f32);
+                    .set("titles.count", (link.title_count as f32).ln())
+                    .set("titles.share", link.title_count as f32 / total_titles as f32);
             }
-            if ties[at].thirds > 0 {
+            if link.third_count > 0 {
                 features
                     .flag("third", true)
-                    .set("third.count", (ties[at].thirds as f32).ln())
-                    .set("third.share", ties[at].weight / weight);
+                    .set("third.count", (link.third_count as f32).ln())
+                    .set("third.share", link.third_weight / total_third_weight);
             }
         }
         Ok(())

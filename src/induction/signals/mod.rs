@@ -1,4 +1,8 @@
-//! The ensemble's signals. Each may propose targets for a word, and describes every proposed one.
+//! The ensemble's signals: the kinds of evidence that a target word translates a source word.
+//!
+//! A [`Signal`] works in two steps. First it may propose targets for the word. Then it describes every
+//! proposed target, whichever signal proposed it, by features for the ranker. To add a signal,
+//! implement the trait and list it in `ensemble/candidates.rs`.
 
 mod auxiliary;
 mod forms;
@@ -8,43 +12,63 @@ mod relatives;
 mod spelling;
 mod vectors;
 
-pub use auxiliary::Auxiliaries;
-pub use forms::Forms;
-pub use frequency::Frequency;
-pub use relatives::Relatives;
-pub use spelling::Spelling;
-pub use vectors::{SHORTLIST, Vectors};
+pub use auxiliary::{AuxiliarySignal, TARGETS_SCORED_BY_BPR};
+pub use forms::OtherForms;
+pub use frequency::FrequencySignal;
+pub use relatives::RelatedSeeds;
+pub use spelling::SpellingSignal;
+pub use vectors::BilinearSignal;
 
-use super::space::{Found, Space};
+use super::space::{NearestTargets, Space};
 use crate::error::Result;
 use crate::learn::ranker::Features;
 use crate::learn::weighted_texts::WeightedTexts;
 
-pub struct Query<'a> {
-    pub word: &'a str,
+/// The source word that is being translated, with what all signals may need to know of it.
+pub struct SourceWord<'a> {
+    /// The word as the vector file spells it, if that has it.
+    pub text: &'a str,
+    /// How the word might be spelled in the target language, likeliest first.
     pub respellings: WeightedTexts,
-    /// How frequent it is among the source vectors, from 0.
-    pub rank: usize,
-    pub found: &'a Found,
-    /// The bilinear model's space, whose target rows everything else refers to.
+    /// The word's row among the source vectors, so 0 for the most frequent word. A word without a row comes last.
+    pub frequency_rank: usize,
+    /// The word's vector and its best targets under the bilinear model.
+    pub nearest: &'a NearestTargets,
+    /// The bilinear model's space. Every target row in a signal is a row of this space.
     pub space: &'a Space,
 }
 
-/// A candidate: one target word, in whichever spelling was proposed first.
-pub struct Entry {
+/// A target that a signal puts forward.
+pub struct ProposedTarget {
     pub row: usize,
-    /// The row of the word's most frequent spelling.
-    pub commonest: usize,
+    /// The name of the signal to credit.
+    pub signal: &'static str,
+}
+
+/// A target word that is being described. Spellings that differ only in case count as one candidate.
+pub struct TargetCandidate {
+    /// The row of the spelling that was proposed first.
+    pub row: usize,
+    /// The row of the word's most frequent spelling, which is the one that is offered in the end.
+    pub commonest_row: usize,
+    /// The name of the signal that proposed it first.
     pub signal: &'static str,
     pub features: Features,
 }
 
+/// One kind of evidence on a word's translations.
 pub trait Signal: Sync {
-    /// Target rows, each with the name to credit.
-    fn propose(&self, _query: &Query<'_>) -> Result<Vec<(usize, &'static str)>> {
+    /// The targets that this signal puts forward. Many signals only describe those of others.
+    fn propose(&self, _word: &SourceWord<'_>) -> Result<Vec<ProposedTarget>> {
         Ok(Vec::new())
     }
 
-    /// Sets features on the candidates, and on "none of these is right".
-    fn describe(&self, query: &Query<'_>, entries: &mut [Entry], none: &mut Features) -> Result<()>;
+    /// Sets this signal's features on the `candidates`. `none` holds the features of one more item that
+    /// the ranker may choose: "none of these is right".
+    fn describe(
+        &self,
+        word: &SourceWord<'_>,
+        candidates: &mut [TargetCandidate],
+        none: &mut Features,
+    ) -> Result<()>;
 }

@@ -1,82 +1,123 @@
-//! What the seeds say about other forms of the word: if "casa" is "house", then "casas" is
-//! likely to start the same way.
+//! The signal "relatives", which uses the translations of seed words that share the word's stem.
+//!
+//! If the seeds translate "casa" as "house", then the translation of "casas" is likely to start like
+//! "house". Two words count as relatives if they start with enough of the same letters.
 
-use super::{Entry, Query, Signal};
+use super::{Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
 use crate::learn::ranker::Features;
 use crate::learn::spelling::common_prefix;
+use crate::sort;
 use crate::store::stored;
 use crate::store::words::{Strings, Words};
 use crate::text::fold;
 
+/// Relatives share a prefix of at least this length, or else all of the shorter word.
 const SHORTEST_STEM: usize = 4;
-const FAMILY_SEARCH: usize = 12;
-const MOST_RELATIVES: usize = 64;
+/// Even a whole word must be this long to be a stem.
+const SHORTEST_WHOLE_WORD: usize = 3;
+/// A word's relatives are sought among this many seed pairs on each side of it in alphabetical order.
+const SEEDS_ON_EACH_SIDE: usize = 32;
+/// A candidate's own relatives are sought among this many of the bilinear model's best targets.
+const COMPARED_TARGETS: usize = 12;
 
-/// The seeds in lower case, sorted.
-pub struct Relatives {
+/// The seed pairs, folded and in alphabetical order, so that words with one stem lie together.
+pub struct RelatedSeeds {
     sources: Strings,
+    /// The translation of each of the `sources`.
     targets: Words,
 }
 
-stored!(Relatives { sources, targets }, |seeds| seeds.sources.len() == seeds.targets.len());
+stored!(RelatedSeeds { sources, targets }, |seeds| seeds.sources.len() == seeds.targets.len());
 
-impl Relatives {
-    pub fn learn(seeds: &[(&str, &str)]) -> Self {
+/// A seed pair whose source word is a relative of the word that is being translated.
+struct RelatedSeed<'a> {
+    /// The [`stem_overlap`] of the two source words.
+    overlap: f32,
+    translation: &'a str,
+}
+
+impl RelatedSeeds {
+    /// `seeds` are folded pairs of a source and a target word.
+    pub fn new(seeds: &[(&str, &str)]) -> Self {
         let mut seeds = seeds.to_vec();
-        seeds.sort_unstable();
+        sort::ascending(&mut seeds);
         Self {
             sources: seeds.iter().map(|(source, _)| source).collect(),
             targets: seeds.iter().map(|(_, target)| target).collect(),
         }
     }
+
+    fn relatives_of(&self, folded: &str) -> Vec<RelatedSeed<'_>> {
+        let place = self.sources.partition_point(|source| source < folded);
+        let nearby =
+            place.saturating_sub(SEEDS_ON_EACH_SIDE)..self.sources.len().min(place + SEEDS_ON_EACH_SIDE);
+        let mut relatives = Vec::new();
+        for index in nearby {
+            let overlap = stem_overlap(self.sources.get(index), folded);
+            if overlap > 0.0 {
+                relatives.push(RelatedSeed { overlap, translation: self.targets.get(index) });
+            }
+        }
+        relatives
+    }
 }
 
-impl Signal for Relatives {
-    fn describe(&self, query: &Query<'_>, entries: &mut [Entry], _none: &mut Features) -> Result<()> {
-        let word = fold(query.word);
-        let place = self.sources.partition_point(|source| source < &*word);
-        let around =
-            place.saturating_sub(MOST_RELATIVES / 2)..self.sources.len().min(place + MOST_RELATIVES / 2);
-        let relatives: Vec<(f32, &str)> = around
-            .map(|at| (kinship(self.sources.get(at), &word), self.targets.get(at)))
-            .filter(|&(kinship, _)| kinship > 0.0)
-            .collect();
-        // Forms of one word among the best targets speak for each other.
-        let best: Vec<_> = query
-            .found
+impl Signal for RelatedSeeds {
+    fn describe(
+        &self,
+        word: &SourceWord<'_>,
+        candidates: &mut [TargetCandidate],
+        _none: &mut Features,
+    ) -> Result<()> {
+        let relatives = self.relatives_of(&fold(word.text));
+        let target_words = &word.space.target.words;
+        let best_targets: Vec<_> = word
+            .nearest
             .hits
             .iter()
-            .take(FAMILY_SEARCH)
-            .map(|hit| fold(query.space.target.words.get(hit.row)))
+            .take(COMPARED_TARGETS)
+            .map(|hit| fold(target_words.get(hit.row)))
             .collect();
-        for Entry { row, features, .. } in entries {
-            let target = fold(query.space.target.words.get(*row));
+
+        for TargetCandidate { row, features, .. } in candidates {
+            let target = fold(target_words.get(*row));
             let closest = relatives
                 .iter()
-                .map(|&(near, translation)| near * kinship(translation, &target))
+                .map(|relative| relative.overlap * stem_overlap(relative.translation, &target))
                 .fold(0.0, f32::max);
-            features
-                .set("relatives.closest", closest)
-                .flag("relatives.same", relatives.iter().any(|&(_, translation)| translation == target));
-            let family = best
-                .iter()
-                .enumerate()
-                .filter(|(_, other)| **other != target)
-                .map(|(rank, other)| kinship(other, &target) / (rank + 1) as f32);
-            features.set("relatives.family", family.sum::<f32>().sqrt());
+            features.set("relatives.closest", closest);
+            features.flag("relatives.same", relatives.iter().any(|relative| relative.translation == target));
+
+            // Forms of one word among the best targets speak for each other, the higher-ranked ones more.
+            let others = best_targets.iter().enumerate().filter(|(_, other)| **other != target);
+            let support: f32 =
+                others.map(|(rank, other)| stem_overlap(other, &target) / (rank + 1) as f32).sum();
+            features.set("relatives.family", support.sqrt());
+
+            // The target is the translation of some seed word already.
             features.flag("relatives.taken", self.targets.folded(&target).is_some());
         }
         Ok(())
     }
 }
 
-/// The share of the longer word that the two start with alike, if that makes a stem.
-fn kinship(one: &str, other: &str) -> f32 {
-    let stem = common_prefix(one, other);
-    if stem < SHORTEST_STEM.min(one.len()).min(other.len()).max(3) {
-        0.0
-    } else {
-        stem as f32 / one.len().max(other.len()) as f32
+/// The two words' common prefix as a share of the longer word, or 0 if it is too short to be a stem.
+fn stem_overlap(one: &str, other: &str) -> f32 {
+    let prefix = common_prefix(one, other);
+    let needed = SHORTEST_STEM.min(one.len()).min(other.len()).max(SHORTEST_WHOLE_WORD);
+    if prefix < needed { 0.0 } else { prefix as f32 / one.len().max(other.len()) as f32 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stem_is_four_letters_or_a_whole_word_of_three() {
+        assert_eq!(stem_overlap("casa", "casas"), 0.8);
+        assert_eq!(stem_overlap("casa", "caso"), 0.0);
+        assert_eq!(stem_overlap("sol", "soles"), 0.6);
+        assert_eq!(stem_overlap("el", "ella"), 0.0);
     }
 }

@@ -1,47 +1,66 @@
-//! Spelling, across scripts too, with the correspondences that the seeds show.
+//! The signal "spelling", which finds cognates and names: targets that are spelled like the word.
+//!
+//! It compares a target both with the word and with its *respellings*, which apply the letter
+//! correspondences that the seeds show, as from "nación" to "nation". So it works across scripts too.
 
-use super::{Entry, Query, Signal};
+use super::{ProposedTarget, Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
 use crate::learn::ranker::Features;
 use crate::learn::spelling::{Endings, Spelled, SpellingIndex, plain};
 use crate::text::{fold, is_letter};
 
-/// So many respellings are compared with a candidate, and a shared start counts up to so many letters.
-const RESPELLINGS: usize = 2;
+/// This many of the likeliest respellings are compared with each candidate, letter by letter.
+const COMPARED_RESPELLINGS: usize = 2;
+/// A common prefix counts up to this length.
 const LONGEST_PREFIX: usize = 6;
-/// The least similarity of the targets that are proposed for their letters alone, and their number.
-const CLOSE: (f32, usize) = (0.75, 6);
+/// A target needs this similarity to the likeliest respelling to be proposed for its spelling alone.
+const LEAST_SIMILARITY: f32 = 0.75;
+/// At most this many such similar targets are proposed.
+const MOST_SIMILAR_TARGETS: usize = 6;
 
-pub struct Spelling<'a> {
+/// What spellings are compared with.
+pub struct SpellingSignal<'a> {
+    /// Finds the target words that are spelled like a given text.
     pub index: &'a SpellingIndex,
-
+    /// Knows which source endings go with which target endings.
     pub endings: &'a Endings,
 }
 
-impl Signal for Spelling<'_> {
-    fn propose(&self, query: &Query<'_>) -> Result<Vec<(usize, &'static str)>> {
-        let (targets, respellings) = (&query.space.target.words, &query.respellings);
-        let spellings = || [query.word].into_iter().chain(respellings.iter().map(|(spelling, _)| spelling));
-        let likeliest = plain(spellings().nth(1).unwrap_or(query.word));
-        let close = self.index.closest(targets, &likeliest, CLOSE.0, CLOSE.1).into_iter().map(|hit| hit.row);
-        Ok(spellings()
-            .filter_map(|spelling| targets.commonest(spelling))
-            .chain(close)
-            .map(|row| (row, "spelling"))
-            .collect())
+impl Signal for SpellingSignal<'_> {
+    /// Proposes the word itself and its respellings, if they are target words, and some similar targets.
+    fn propose(&self, word: &SourceWord<'_>) -> Result<Vec<ProposedTarget>> {
+        let targets = &word.space.target.words;
+        let respellings = || word.respellings.iter().map(|(spelling, _)| spelling);
+        let exact =
+            [word.text].into_iter().chain(respellings()).filter_map(|spelling| targets.commonest(spelling));
+
+        let likeliest = plain(respellings().next().unwrap_or(word.text));
+        let similar = self.index.closest(targets, &likeliest, LEAST_SIMILARITY, MOST_SIMILAR_TARGETS);
+
+        let rows = exact.chain(similar.into_iter().map(|hit| hit.row));
+        Ok(rows.map(|row| ProposedTarget { row, signal: "spelling" }).collect())
     }
 
-    fn describe(&self, query: &Query<'_>, entries: &mut [Entry], _none: &mut Features) -> Result<()> {
-        let (folded, letters, respellings) = (fold(query.word), plain(query.word), &query.respellings);
-        let spelled = Spelled::new(&letters, respellings, RESPELLINGS, LONGEST_PREFIX);
-        for Entry { row, features, .. } in entries {
-            let target = fold(query.space.target.words.get(*row));
-            let other = plain(&target);
-            let likeness = spelled.describe(&target, &other, features);
-            features.set("spelling.close", Spelled::closeness(likeness.respelled.max(likeness.direct)));
-            features.flag("spelling.same", target == folded).flag("spelling.same_letters", other == letters);
-            features.set("spelling.endings", self.endings.affinity(&folded, &target));
-            features.flag("spelling.not_a_word", !target.chars().all(is_letter));
+    fn describe(
+        &self,
+        word: &SourceWord<'_>,
+        candidates: &mut [TargetCandidate],
+        _none: &mut Features,
+    ) -> Result<()> {
+        let folded = fold(word.text);
+        let letters = plain(word.text);
+        let spelled = Spelled::new(&letters, &word.respellings, COMPARED_RESPELLINGS, LONGEST_PREFIX);
+
+        for TargetCandidate { row, features, .. } in candidates {
+            let target = fold(word.space.target.words.get(*row));
+            let target_letters = plain(&target);
+            let likeness = spelled.describe(&target, &target_letters, features);
+            features
+                .set("spelling.close", Spelled::closeness(likeness.respelled.max(likeness.direct)))
+                .flag("spelling.same", target == folded)
+                .flag("spelling.same_letters", target_letters == letters)
+                .set("spelling.endings", self.endings.affinity(&folded, &target))
+                .flag("spelling.not_a_word", !target.chars().all(is_letter));
         }
         Ok(())
     }

@@ -1,38 +1,61 @@
-//! The bilinear model's own scores.
+//! The signal "bilinear": the word's nearest targets in the shared space, and their scores there.
+//!
+//! It proposes most of the candidates. Its features compare a candidate's score with those of the other
+//! near targets, and ask whether the word is in turn the target's nearest source word.
 
-use super::{Entry, Query, Signal};
+use super::{ProposedTarget, Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
+use crate::induction::guess::SHORTLIST;
 use crate::learn::ranker::Features;
 
-pub const SHORTLIST: usize = 64;
+/// A score's lead is measured from the mean of this many best scores.
+const AVERAGED_SCORES: usize = 10;
+/// The rank that stands in for a candidate that is not among the nearest targets.
+const RANK_OF_OTHERS: usize = 2 * SHORTLIST;
+/// The word counts as a target's nearest source word if its cosine is within this of the best.
+const MUTUAL_TOLERANCE: f32 = 0.005;
 
-pub struct Vectors;
+/// This signal needs no data of its own, because each [`SourceWord`] comes with its nearest targets.
+pub struct BilinearSignal;
 
-impl Signal for Vectors {
-    fn propose(&self, query: &Query<'_>) -> Result<Vec<(usize, &'static str)>> {
-        Ok(query.found.hits.iter().map(|hit| (hit.row, "bilinear")).collect())
+impl Signal for BilinearSignal {
+    fn propose(&self, word: &SourceWord<'_>) -> Result<Vec<ProposedTarget>> {
+        Ok(word.nearest.hits.iter().map(|hit| ProposedTarget { row: hit.row, signal: "bilinear" }).collect())
     }
 
-    fn describe(&self, query: &Query<'_>, entries: &mut [Entry], none: &mut Features) -> Result<()> {
-        let (space, hits) = (query.space, &query.found.hits);
+    fn describe(
+        &self,
+        word: &SourceWord<'_>,
+        candidates: &mut [TargetCandidate],
+        none: &mut Features,
+    ) -> Result<()> {
+        let space = word.space;
+        let hits = &word.nearest.hits;
         let best = hits.first().map_or(0.0, |hit| hit.score);
-        let crowd = hits.iter().take(10).map(|hit| hit.score).sum::<f32>() / hits.len().min(10) as f32;
-        none.set("bilinear.best", best).set("bilinear.best_lead", best - crowd);
+        let leading = &hits[..hits.len().min(AVERAGED_SCORES)];
+        let mean_of_leading = leading.iter().map(|hit| hit.score).sum::<f32>() / leading.len() as f32;
+        // If no target is close, or none stands out, it is likelier that none is right.
+        none.set("bilinear.best", best).set("bilinear.best_lead", best - mean_of_leading);
+
         let ranks: foldhash::HashMap<usize, usize> = hits.iter().map(|hit| hit.row).zip(0..).collect();
-        for Entry { row, features, .. } in entries {
+        for TargetCandidate { row, features, .. } in candidates {
             let rank = ranks.get(row).copied();
-            let score =
-                rank.map_or_else(|| space.score(&query.found.vector, *row), |rank| Ok(hits[rank].score))?;
+            let score = match rank {
+                Some(rank) => hits[rank].score,
+                None => space.score(&word.nearest.vector, *row)?,
+            };
+            // The score includes CSLS's penalty on hubs.
             let cosine = score - space.bias[*row];
             features
                 .set("bilinear.score", score)
                 .set("bilinear.cosine", cosine)
                 .set("bilinear.gap", score - best)
-                .set("bilinear.lead", score - crowd);
-            features.set("bilinear.rank", (rank.unwrap_or(2 * SHORTLIST) as f32).ln_1p());
-            // Another source word that is much closer to the target has the better claim to it.
+                .set("bilinear.lead", score - mean_of_leading)
+                .set_rank("bilinear.rank", rank.unwrap_or(RANK_OF_OTHERS));
+
+            // Negative if another source word is closer to the target, and so has the better claim to it.
             let claim = (cosine - space.nearest_source[*row]).min(0.0);
-            features.set("bilinear.claim", claim).flag("bilinear.mutual", claim > -0.005);
+            features.set("bilinear.claim", claim).flag("bilinear.mutual", claim > -MUTUAL_TOLERANCE);
         }
         Ok(())
     }

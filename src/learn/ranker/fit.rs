@@ -1,4 +1,8 @@
-//! Fitting a ranker: AdamW on −ln Σ probability × reward, a list at a time.
+//! Fits a ranker to lists of items whose rewards are known.
+//!
+//! A list's loss is −ln Σ probability × reward, so where several items are right, the ranker is free
+//! to prefer any of them. Each network starts from its own random weights, and is fitted by AdamW
+//! (Adam with weight decay) on small batches of lists.
 
 use std::collections::BTreeMap;
 
@@ -6,142 +10,168 @@ use foldhash::HashMap;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 
-use super::{Features, LINEAR, Layer, Network, Ranker, Scale, Stored, UNITS, signal};
+use super::features::{Example, signal_of};
+use super::model::{Ranker, Standardiser, expected_reward};
+use super::network::{EXTRA_ROWS, Input, LINEAR_UNIT, Network, UNITS, UnitRow};
+use crate::learn::adam::{self, BiasCorrection};
 use crate::linalg::{softmax, vectorised};
+use crate::parallel;
 
-/// Each is noisy on so few examples; their mean is less so.
+/// How many networks are averaged. One alone is noisy, because there are so few examples.
 const NETWORKS: u64 = 4;
+/// How many lists make a batch.
 const LISTS_PER_STEP: usize = 16;
-/// What fewer lists teach is scaled down, in favour of the prior.
+/// With fewer lists than this, the networks' outputs are scaled down in favour of the hand-set weights.
 const LISTS_FOR_FULL_TRUST: f32 = 750.0;
+/// How often each network passes over the lists.
 const EPOCHS: usize = 10;
-/// The rate falls from this to zero.
+/// The learning rate falls linearly from this to zero.
 const FIRST_RATE: f32 = 0.01;
-const DECAY: f32 = 0.5;
+/// Each step shrinks every weight by this share times the learning rate.
+const WEIGHT_DECAY: f32 = 0.5;
+/// Adam's ε, which is added to the divisor of each step. Weights with tiny gradients thereby barely move.
+const EPSILON: f32 = 1e-2;
+/// Added to Adam's averages, so that those of unused weights do not decay to slow subnormal numbers.
+const SUBNORMAL_GUARD: f32 = 1e-20;
+/// A feature's weights into the rectified units start at random, within this distance of zero.
+const INITIAL_RANGE: f32 = 0.2;
+/// A feature with a standard deviation up to this is taken for a flag.
+const FLAG_DEVIATION: f64 = 1e-3;
+/// An item whose score has a smaller gradient is skipped. Most items are that improbable.
+const NEGLIGIBLE_GRADIENT: f32 = 1e-4;
 
-pub struct Example {
-    pub items: Vec<Features>,
-    /// From 0 for a wrong item to 1 for a right one.
-    pub rewards: Vec<f32>,
-    pub weight: f32,
-}
-
-/// What a ranker is fitted with, beside its examples.
+/// The settings of [`Ranker::fit`].
 #[derive(Clone, Copy, Default)]
 pub struct Recipe<'a> {
-    /// Weighs some features by hand. With few examples, the ranker stays close to it.
+    /// Hand-set weights for some features, by name. With few examples, the ranker stays close to them.
     pub prior: &'a [(&'a str, f32)],
-    /// The signals whose features it is blind to.
-    pub without: &'a [&'a str],
-    /// A ranker that is only measured makes do with half the networks.
+    /// The signals whose features the networks do not see.
+    pub ignored_signals: &'a [&'a str],
+    /// Whether the ranker is only measured and then thrown away. Half the networks are enough for that.
     pub is_trial: bool,
+    /// Seeds the random numbers.
     pub seed: u64,
 }
 
-/// An example with its features looked up and scaled.
-struct Encoded<'a> {
-    inputs: Vec<Vec<(u32, f32)>>,
-    priors: Vec<f32>,
+/// An example whose features were looked up and standardised once, for all epochs.
+struct PreparedList<'a> {
+    /// Each item's inputs to a network.
+    inputs: Vec<Vec<Input>>,
+    /// Each item's score by the hand-set weights.
+    hand_scores: Vec<f32>,
     example: &'a Example,
 }
 
 impl Ranker {
-    pub fn fit(examples: &[Example], Recipe { prior, without, is_trial, seed }: Recipe<'_>) -> Self {
-        let mut features = scales(examples);
-        features.retain(|name, _| !without.contains(&signal(name)));
-        let prior = prior.iter().map(|&(name, weight)| (name.to_owned(), weight)).collect();
-        let mut ranker = Self::new(Stored { features, networks: Vec::new(), prior });
-        let encode = |example| encode(&ranker, example);
-        let lists: Vec<Encoded<'_>> = examples
-            .par_iter()
-            .filter(|example| example.rewards.iter().any(|&reward| reward > 0.0))
-            .map(encode)
-            .collect();
-        let train = |stream| {
-            let mut random = ChaCha8Rng::seed_from_u64(seed);
+    /// Fits a ranker. Without any examples, it scores by the hand-set weights alone.
+    pub fn fit(examples: &[Example], settings: Recipe<'_>) -> Self {
+        let mut standardisers = standardisers(examples);
+        standardisers.retain(|name, _| !settings.ignored_signals.contains(&signal_of(name)));
+        let feature_count = standardisers.len();
+        let hand_weights = settings.prior.iter().map(|&(name, weight)| (name.to_owned(), weight)).collect();
+        let mut ranker = Self::new(standardisers, Vec::new(), hand_weights);
+
+        // A list without a right item has an infinite loss, whatever the weights.
+        let usable = examples.iter().filter(|example| example.rewards.iter().any(|&reward| reward > 0.0));
+        let lists = parallel::map(usable, |example| PreparedList {
+            inputs: example.items.iter().map(|item| ranker.inputs(item)).collect(),
+            hand_scores: example.items.iter().map(|item| ranker.hand_score(item)).collect(),
+            example,
+        });
+
+        let network_count = if settings.is_trial { NETWORKS / 2 } else { NETWORKS };
+        ranker.networks = parallel::map(0..network_count, |stream| {
+            let mut random = ChaCha8Rng::seed_from_u64(settings.seed);
             random.set_stream(stream);
-            train(&lists, ranker.features.len(), &mut random)
-        };
-        ranker.networks =
-            (0..if is_trial { NETWORKS / 2 } else { NETWORKS }).into_par_iter().map(train).collect();
+            fit_network(&lists, feature_count, &mut random)
+        });
+
         let trust = (lists.len() as f32 / LISTS_FOR_FULL_TRUST).min(1.0);
-        ranker
-            .networks
-            .iter_mut()
-            .flat_map(|network| network.rows.last_mut())
-            .flatten()
-            .for_each(|output| *output *= trust);
-        ranker
-    }
-}
-
-fn encode<'a>(ranker: &Ranker, example: &'a Example) -> Encoded<'a> {
-    let inputs = example.items.iter().map(|item| ranker.inputs(item)).collect();
-    Encoded { inputs, priors: example.items.iter().map(|item| ranker.prior_score(item)).collect(), example }
-}
-
-/// A feature that never varies is a flag, and keeps its value.
-fn scales(examples: &[Example]) -> BTreeMap<String, Scale> {
-    let mut sums = HashMap::<&str, [f64; 3]>::default();
-    for &(name, value) in examples.iter().flat_map(|example| &example.items).flat_map(|item| &item.0) {
-        let [count, sum, squares] = sums.entry(name).or_default();
-        (*count, *sum, *squares) =
-            (*count + 1.0, *sum + f64::from(value), *squares + f64::from(value).powi(2));
-    }
-    let scale = |[count, sum, squares]: [f64; 3]| match (squares / count - (sum / count).powi(2)).sqrt() {
-        deviation if deviation > 1e-3 => {
-            Scale { mean: (sum / count) as f32, factor: (1.0 / deviation) as f32 }
+        for network in &mut ranker.networks {
+            let output_row = network.output_row();
+            for weight in &mut network.rows[output_row] {
+                *weight *= trust;
+            }
         }
-        _ => Scale { mean: 0.0, factor: 1.0 },
-    };
-    sums.into_iter().map(|(name, sums)| (name.to_owned(), scale(sums))).collect()
+        ranker
+    }
 }
 
-fn train(lists: &[Encoded<'_>], features: usize, random: &mut ChaCha8Rng) -> Network {
-    // All outputs start at zero, and with them the whole score.
-    let mut row = |_| -> Layer {
-        std::array::from_fn(|unit| if unit == LINEAR { 0.0 } else { random.random_range(-0.2..0.2) })
-    };
-    let mut network = Network { rows: (0..features).map(&mut row).chain([[0.0; UNITS]; 2]).collect() };
-    network.rows[features + 1][LINEAR] = 1.0;
-    let zeros = || vec![[0.0; UNITS]; features + 2];
-    let (mut gradient, mut mean, mut square) = (zeros(), zeros(), zeros());
-    let mut order: Vec<&Encoded<'_>> = lists.iter().collect();
-    let (mut step, steps) = (0, EPOCHS * lists.len().div_ceil(LISTS_PER_STEP));
+/// Sums over one feature's values, which give their mean and standard deviation.
+#[derive(Default)]
+struct ValueSums {
+    count: f64,
+    sum: f64,
+    squares: f64,
+}
+
+impl ValueSums {
+    /// A feature that never varies is a flag, which keeps its value: centring would erase it.
+    fn standardiser(&self) -> Standardiser {
+        let mean = self.sum / self.count;
+        let deviation = (self.squares / self.count - mean.powi(2)).sqrt();
+        if deviation > FLAG_DEVIATION {
+            Standardiser { mean: mean as f32, factor: (1.0 / deviation) as f32 }
+        } else {
+            Standardiser { mean: 0.0, factor: 1.0 }
+        }
+    }
+}
+
+/// A standardiser for each feature that occurs in the examples.
+fn standardisers(examples: &[Example]) -> BTreeMap<String, Standardiser> {
+    let mut by_name = HashMap::<&str, ValueSums>::default();
+    for item in examples.iter().flat_map(|example| &example.items) {
+        for &(name, value) in &item.0 {
+            let sums = by_name.entry(name).or_default();
+            sums.count += 1.0;
+            sums.sum += f64::from(value);
+            sums.squares += f64::from(value).powi(2);
+        }
+    }
+    by_name.into_iter().map(|(name, sums)| (name.to_owned(), sums.standardiser())).collect()
+}
+
+/// A random network that scores every item 0, so that fitting starts from the hand-set weights.
+fn initial_network(feature_count: usize, random: &mut ChaCha8Rng) -> Network {
+    let mut network = Network { rows: vec![[0.0; UNITS]; feature_count + EXTRA_ROWS] };
+    for row in &mut network.rows[..feature_count] {
+        for weight in &mut row[..LINEAR_UNIT] {
+            *weight = random.random_range(-INITIAL_RANGE..INITIAL_RANGE);
+        }
+    }
+    let output_row = network.output_row();
+    network.rows[output_row][LINEAR_UNIT] = 1.0;
+    network
+}
+
+/// Fits one network from a random start.
+fn fit_network(lists: &[PreparedList<'_>], feature_count: usize, random: &mut ChaCha8Rng) -> Network {
+    let mut network = initial_network(feature_count, random);
+    let output_row = network.output_row();
+    let mut optimiser = AdamW::new(network.rows.len());
+    let mut order: Vec<&PreparedList<'_>> = lists.iter().collect();
+    let step_count = EPOCHS * lists.len().div_ceil(LISTS_PER_STEP);
+
+    let mut step = 0;
     for _ in 0..EPOCHS {
         order.shuffle(random);
         for batch in order.chunks(LISTS_PER_STEP) {
             step += 1;
-            let rate = FIRST_RATE * (1.0 - (step - 1) as f32 / steps as f32);
-            let (mean_share, square_share) = (1.0 - 0.9_f32.powi(step), 1.0 - 0.99_f32.powi(step));
+            let rate = FIRST_RATE * (1.0 - (step - 1) as f32 / step_count as f32);
+            let correction = BiasCorrection::at_step(step);
             vectorised(
                 #[inline(always)]
                 || {
                     // Not `for_each`, which is not inlined and so would lose the wide instructions.
                     for list in batch {
-                        add_gradient(&network, list, &mut gradient);
+                        add_gradient(&network, list, &mut optimiser.gradient);
                     }
-                    gradient[features + 1][LINEAR] = 0.0;
-                    let moments = mean.as_flattened_mut().iter_mut().zip(square.as_flattened_mut());
-                    for ((weight, slope), (mean, square)) in network
-                        .rows
-                        .as_flattened_mut()
-                        .iter_mut()
-                        .zip(gradient.as_flattened_mut())
-                        .zip(moments)
-                    {
-                        (*mean, *square) = (
-                            0.9 * *mean + 0.1 * *slope + 1e-20,
-                            0.99 * *square + 0.01 * *slope * *slope + 1e-20,
-                        );
-                        *weight -= rate
-                            * (*mean / mean_share / ((*square / square_share).sqrt() + 1e-2)
-                                + DECAY * *weight);
-                        *slope = 0.0;
-                    }
-                    network.rows[features + 1][LINEAR] = 1.0;
+                    // The linear unit's output weight is not learned.
+                    optimiser.gradient[output_row][LINEAR_UNIT] = 0.0;
+                    optimiser.step(&mut network, rate, correction);
+                    network.rows[output_row][LINEAR_UNIT] = 1.0;
                 },
             );
         }
@@ -149,32 +179,72 @@ fn train(lists: &[Encoded<'_>], features: usize, random: &mut ChaCha8Rng) -> Net
     network
 }
 
-/// Returns the list's loss.
-#[inline(always)]
-fn add_gradient(network: &Network, list: &Encoded<'_>, gradient: &mut [Layer]) -> f32 {
-    let (biases, outputs) = (gradient.len() - 2, gradient.len() - 1);
-    let mut units = Vec::with_capacity(list.inputs.len());
-    let mut shares = list.priors.clone();
-    for (inputs, share) in list.inputs.iter().zip(&mut shares) {
-        units.push(network.units(inputs));
-        *share += network.score(&units[units.len() - 1]);
+/// The optimiser's state. Each field has the shape of a network's rows.
+struct AdamW {
+    /// The gradient of the current batch.
+    gradient: Vec<UnitRow>,
+    /// The running means of the gradients.
+    means: Vec<UnitRow>,
+    /// The running means of the squared gradients.
+    squares: Vec<UnitRow>,
+}
+
+impl AdamW {
+    fn new(row_count: usize) -> Self {
+        let zeros = || vec![[0.0; UNITS]; row_count];
+        Self { gradient: zeros(), means: zeros(), squares: zeros() }
     }
-    softmax(&mut shares);
+
+    /// Moves the weights against the batch's gradient, and clears that for the next batch.
+    #[inline(always)]
+    fn step(&mut self, network: &mut Network, rate: f32, correction: BiasCorrection) {
+        let weights = network.rows.as_flattened_mut().iter_mut().zip(self.gradient.as_flattened_mut());
+        let averages = self.means.as_flattened_mut().iter_mut().zip(self.squares.as_flattened_mut());
+        for ((weight, gradient), (mean, square)) in weights.zip(averages) {
+            *mean = adam::next_mean(*mean, *gradient) + SUBNORMAL_GUARD;
+            *square = adam::next_square(*square, *gradient) + SUBNORMAL_GUARD;
+            let direction = *mean / correction.mean / ((*square / correction.square).sqrt() + EPSILON);
+            *weight -= rate * (direction + WEIGHT_DECAY * *weight);
+            *gradient = 0.0;
+        }
+    }
+}
+
+/// Adds the gradient of one list's loss to `gradient`, by backpropagation, and returns that loss.
+#[inline(always)]
+fn add_gradient(network: &Network, list: &PreparedList<'_>, gradient: &mut [UnitRow]) -> f32 {
+    let mut activations = Vec::with_capacity(list.inputs.len());
+    let mut scores = list.hand_scores.clone();
+    for (inputs, score) in list.inputs.iter().zip(&mut scores) {
+        activations.push(network.activations(inputs));
+        *score += network.score(&activations[activations.len() - 1]);
+    }
+    softmax(&mut scores);
+    let probabilities = scores;
     let Example { rewards, weight, .. } = list.example;
-    let expected: f32 = shares.iter().zip(rewards).map(|(share, reward)| share * reward).sum();
-    for (at, (inputs, units)) in list.inputs.iter().zip(&units).enumerate() {
-        let slope = weight * shares[at] * (1.0 - rewards[at] / expected);
-        // Most items are so improbable that they teach nothing.
-        if slope.abs() < 1e-4 {
+    let expected = expected_reward(&probabilities, rewards);
+
+    let output_row = network.output_row();
+    // The biases are the weights of an input that is always 1.
+    let bias_input = [(network.bias_row() as u32, 1.0)];
+    for (item, (inputs, activations)) in list.inputs.iter().zip(&activations).enumerate() {
+        let score_gradient = weight * probabilities[item] * (1.0 - rewards[item] / expected);
+        if score_gradient.abs() < NEGLIGIBLE_GRADIENT {
             continue;
         }
-        let mut into = network.rows[outputs];
+
+        let mut unit_gradients = network.rows[output_row];
         for unit in 0..UNITS {
-            into[unit] *= if units[unit] > 0.0 || unit == LINEAR { slope } else { 0.0 };
+            let is_active = activations[unit] > 0.0 || unit == LINEAR_UNIT;
+            unit_gradients[unit] *= if is_active { score_gradient } else { 0.0 };
         }
-        gradient[outputs].iter_mut().zip(units).for_each(|(sum, unit)| *sum += slope * unit);
-        for &(row, value) in inputs.iter().chain(&[(biases as u32, 1.0)]) {
-            gradient[row as usize].iter_mut().zip(&into).for_each(|(sum, into)| *sum += into * value);
+        for (sum, activation) in gradient[output_row].iter_mut().zip(activations) {
+            *sum += score_gradient * activation;
+        }
+        for &(row, value) in inputs.iter().chain(&bias_input) {
+            for (sum, unit_gradient) in gradient[row as usize].iter_mut().zip(&unit_gradients) {
+                *sum += unit_gradient * value;
+            }
         }
     }
     -weight * expected.ln()
@@ -183,6 +253,7 @@ fn add_gradient(network: &Network, list: &Encoded<'_>, gradient: &mut [Layer]) -
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::learn::ranker::Features;
 
     fn item(pairs: &[(&'static str, f32)]) -> Features {
         Features(pairs.to_vec())
@@ -191,22 +262,22 @@ mod tests {
     #[test]
     fn gradient_equals_finite_differences() {
         let example = Example { items: Vec::new(), rewards: vec![1.0, 0.0, 0.3], weight: 2.0 };
-        let list = Encoded {
+        let list = PreparedList {
             inputs: vec![vec![(0, 0.5), (1, -1.0)], vec![(1, 0.7)], vec![(0, -0.3)]],
-            priors: vec![0.0, 0.5, 0.1],
+            hand_scores: vec![0.0, 0.5, 0.1],
             example: &example,
         };
         let weights = crate::testing::random_matrix(4, UNITS, 5) * 0.5;
         let network = Network { rows: weights.as_slice().unwrap().as_chunks().0.to_vec() };
         let mut gradient = vec![[0.0; UNITS]; 4];
         add_gradient(&network, &list, &mut gradient);
-        for (at, slope) in gradient.as_flattened().iter().enumerate() {
+        for (index, derivative) in gradient.as_flattened().iter().enumerate() {
             let loss = |shift| {
                 let mut shifted = network.clone();
-                shifted.rows.as_flattened_mut()[at] += shift;
+                shifted.rows.as_flattened_mut()[index] += shift;
                 add_gradient(&shifted, &list, &mut gradient.clone())
             };
-            assert!(((loss(5e-4) - loss(-5e-4)) / 1e-3 - slope).abs() < 2e-3, "weight {at}");
+            assert!(((loss(5e-4) - loss(-5e-4)) / 1e-3 - derivative).abs() < 2e-3, "weight {index}");
         }
     }
 
@@ -215,10 +286,10 @@ mod tests {
         // Where "x" is set, "a" is right four times in five; elsewhere, once in five.
         let items =
             |context: bool| ["a", "b"].map(|name| item(&[(name, 1.0), ("x", f32::from(context))])).to_vec();
-        let example = |nth: usize| {
-            let is_a = (nth.is_multiple_of(5)) != (nth.is_multiple_of(2));
+        let example = |index: usize| {
+            let is_a = (index.is_multiple_of(5)) != (index.is_multiple_of(2));
             Example {
-                items: items(nth.is_multiple_of(2)),
+                items: items(index.is_multiple_of(2)),
                 rewards: vec![f32::from(is_a), f32::from(!is_a)],
                 weight: 1.0,
             }
@@ -234,7 +305,7 @@ mod tests {
     }
 
     #[test]
-    fn without_examples_the_prior_decides() {
+    fn without_examples_the_hand_set_weights_decide() {
         let ranker = Ranker::fit(&[], Recipe { prior: &[("a.log", 1.0)], seed: 1, ..Recipe::default() });
         crate::testing::assert_close(
             &ranker.probabilities(&[item(&[("a.log", 3f32.ln())]), item(&[])]),

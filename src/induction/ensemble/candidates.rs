@@ -1,0 +1,137 @@
+//! Runs all of the ensemble's signals on a source word, and gives its candidates with their features.
+//!
+//! Fitting and translating both go through [`Signals::candidates`], so the ranker meets the same
+//! features in both.
+
+use foldhash::HashSet;
+
+use crate::error::Result;
+use crate::induction::both::Both;
+use crate::induction::links::Links;
+use crate::induction::signals::{
+    AuxiliarySignal, BilinearSignal, FrequencySignal, OtherForms, ProposedTarget, RelatedSeeds, Signal,
+    SourceWord, SpellingSignal, TargetCandidate,
+};
+use crate::induction::space::{NearestTargets, Space};
+use crate::learn::ranker::Features;
+use crate::learn::spelling::{Endings, Respeller, SpellingIndex};
+use crate::parallel;
+use crate::store::stored;
+use crate::store::words::Words;
+use crate::text::fold;
+
+/// The signals' data that does not depend on the seeds, so that all folds can share it.
+pub struct SignalData {
+    /// An index of the target words' spellings.
+    pub spellings: SpellingIndex,
+    pub links: Option<Links>,
+    /// BPR's auxiliary model for each pair of feature files.
+    pub images: Vec<Space>,
+}
+
+/// What the signals learn about spelling and inflection from the seeds and the source words. Each fold
+/// learns it anew, without its held-out seeds.
+pub struct WordFormModels {
+    respeller: Respeller,
+    endings: Endings,
+    relatives: RelatedSeeds,
+    pub forms: OtherForms,
+}
+
+stored!(WordFormModels { respeller, endings, relatives, forms });
+
+impl WordFormModels {
+    /// Each of the `seeds` is a source row and a target row of `words`.
+    pub fn learn(seeds: &mut dyn Iterator<Item = (usize, usize)>, words: Both<&Words>) -> Self {
+        let folded: Vec<_> = seeds
+            .map(|(source, target)| (fold(words.source.get(source)), fold(words.target.get(target))))
+            .collect();
+        let pairs: Vec<(&str, &str)> = folded.iter().map(|(source, target)| (&**source, &**target)).collect();
+        let (respeller, endings) = parallel::join(|| Respeller::learn(&pairs), || Endings::learn(&pairs));
+        Self {
+            respeller,
+            endings,
+            relatives: RelatedSeeds::new(&pairs),
+            forms: OtherForms::learn(words.source),
+        }
+    }
+}
+
+/// Everything that the signals draw on.
+pub struct Signals<'a> {
+    pub data: &'a SignalData,
+    pub word_forms: &'a WordFormModels,
+    /// The bilinear model's space.
+    pub space: &'a Space,
+    /// The space of BPR's model of the word vectors, if the ensemble uses it.
+    pub bpr: Option<&'a Space>,
+    /// All source words, the most frequent first. During fitting, `space` has only a few of them.
+    pub source_words: &'a Words,
+}
+
+/// The list that the ranker is given for one word.
+pub struct DescribedCandidates {
+    pub candidates: Vec<TargetCandidate>,
+    /// The features of the list's last item, "none of these is right".
+    none: Features,
+}
+
+impl DescribedCandidates {
+    /// The features of each candidate, and then those of "none of these is right".
+    pub fn features(&self) -> impl Iterator<Item = &Features> {
+        self.candidates.iter().map(|candidate| &candidate.features).chain([&self.none])
+    }
+}
+
+impl Signals<'_> {
+    /// Collects and describes the candidates of a word, given its `nearest` targets in the space.
+    pub fn candidates(&self, text: &str, nearest: &NearestTargets) -> Result<DescribedCandidates> {
+        let WordFormModels { respeller, endings, relatives, forms } = self.word_forms;
+        let spelling = SpellingSignal { index: &self.data.spellings, endings };
+        let auxiliary = AuxiliarySignal { bpr: self.bpr, images: &self.data.images };
+        let mut signals: Vec<&dyn Signal> =
+            vec![&BilinearSignal, &spelling, relatives, forms, &FrequencySignal, &auxiliary];
+        if let Some(links) = &self.data.links {
+            signals.push(links);
+        }
+
+        let row = self.source_words.find(text);
+        let text = row.map_or(text, |row| self.source_words.get(row));
+        let word = SourceWord {
+            text,
+            respellings: respeller.respell(text),
+            frequency_rank: row.unwrap_or(self.source_words.len()),
+            nearest,
+            space: self.space,
+        };
+
+        let mut candidates = propose(&word, &signals)?;
+        let mut none = Features::default();
+        none.flag("none", true);
+        for signal in signals {
+            signal.describe(&word, &mut candidates, &mut none)?;
+        }
+        Ok(DescribedCandidates { candidates, none })
+    }
+}
+
+/// The targets that any signal proposes. Of those that differ only in case, the first is kept.
+fn propose(word: &SourceWord<'_>, signals: &[&dyn Signal]) -> Result<Vec<TargetCandidate>> {
+    let targets = &word.space.target.words;
+    let mut seen = HashSet::default();
+    let mut candidates = Vec::new();
+    for signal in signals {
+        for ProposedTarget { row, signal } in signal.propose(word)? {
+            let commonest_row = targets.commonest(targets.get(row)).unwrap_or(row);
+            if seen.insert(commonest_row) {
+                candidates.push(TargetCandidate {
+                    row,
+                    commonest_row,
+                    signal,
+                    features: Features::default(),
+                });
+            }
+        }
+    }
+    Ok(candidates)
+}

@@ -1,0 +1,143 @@
+//! A fitted ensemble: it takes source words and gives their ranked translations, and it can be stored.
+//!
+//! For a word with a vector, the signals describe candidates and the ranker gives each a probability.
+//! A word without a vector can still be translated by its links.
+
+use super::candidates::{DescribedCandidates, SignalData, Signals, WordFormModels};
+use crate::error::Result;
+use crate::induction::both::Both;
+use crate::induction::guess::{Guess, GuessOptions};
+use crate::induction::links::Links;
+use crate::induction::signals::TargetCandidate;
+use crate::induction::space::Space;
+use crate::learn::ranker::Ranker;
+use crate::learn::spelling::SpellingIndex;
+use crate::store::{Sections, Store, Stored};
+use crate::{parallel, sort};
+
+/// How often a word's links are right, when there is no other evidence.
+const LINK_PRECISION: f32 = 0.5;
+
+/// The ranker, and all that its signals need beside the bilinear model's space.
+pub struct Ensemble {
+    pub(super) ranker: Ranker,
+    pub(super) data: SignalData,
+    pub(super) word_forms: WordFormModels,
+    /// The space of BPR's model of the word vectors, if the ranker gains from that signal.
+    pub bpr: Option<Space>,
+}
+
+impl Ensemble {
+    /// Each word's `count` best translations, best first, each in its most frequent spelling. `space` is
+    /// the bilinear model's.
+    pub fn rank(
+        &self,
+        space: &Space,
+        words: &[&str],
+        count: usize,
+        options: GuessOptions,
+    ) -> Result<Vec<Vec<Guess>>> {
+        let signals = Signals {
+            data: &self.data,
+            word_forms: &self.word_forms,
+            space,
+            bpr: self.bpr.as_ref(),
+            source_words: &space.source.words,
+        };
+        let searches = space.search_among(words, options.shortlist, options.target_limit)?;
+        let guesses = parallel::map(words.iter().zip(searches), |(word, nearest)| {
+            let Some(nearest) = nearest else { return Ok(self.guess_by_links(word, space, count)) };
+            let list = signals.candidates(word, &nearest)?;
+            Ok(self.best_guesses(&list, space, count, options.is_explained))
+        });
+        guesses.into_iter().collect()
+    }
+
+    /// Ranks one word's candidates, and gives the `count` best.
+    fn best_guesses(
+        &self,
+        list: &DescribedCandidates,
+        space: &Space,
+        count: usize,
+        is_explained: bool,
+    ) -> Vec<Guess> {
+        let mut ranked: Vec<(&TargetCandidate, f32)> =
+            list.candidates.iter().zip(self.ranker.probabilities(list.features())).collect();
+        sort::best_first(&mut ranked, |&(_, probability)| probability);
+        ranked.truncate(count);
+
+        let mut guesses = Vec::with_capacity(ranked.len());
+        for (candidate, probability) in ranked {
+            let target = space.target.words.get(candidate.commonest_row);
+            let mut guess = Guess::new(target, probability, credited_signal(candidate));
+            if is_explained {
+                guess.contributions = self.ranker.contributions(&candidate.features);
+            }
+            guesses.push(guess);
+        }
+        guesses
+    }
+
+    /// Translates a word that has no vector by its links alone.
+    fn guess_by_links(&self, word: &str, space: &Space, count: usize) -> Vec<Guess> {
+        let Some(links) = &self.data.links else { return Vec::new() };
+        let mut guesses = Vec::new();
+        for (link, share) in links.strongest(word, count) {
+            let target = space.target.words.get(link.target_row as usize);
+            guesses.push(Guess::new(target, LINK_PRECISION * share, link.signal()));
+        }
+        guesses
+    }
+
+    pub fn save<'a>(&'a self, sections: &mut Sections<'a>) -> Result<()> {
+        sections.add_json("ensemble", &self.ranker);
+        self.data.spellings.save("ensemble.spellings", sections);
+        self.word_forms.save("ensemble.lessons", sections);
+        if let Some(links) = &self.data.links {
+            links.save(sections);
+        }
+        if let Some(bpr) = &self.bpr {
+            bpr.save("ensemble.bpr", sections)?;
+        }
+        for (index, images) in self.data.images.iter().enumerate() {
+            images.save(&format!("ensemble.images.{index}"), sections)?;
+        }
+        Ok(())
+    }
+
+    /// `space` and `seeds` are those of the vector model that the ensemble belongs to.
+    pub fn load(store: &Store, space: &Space, seeds: &[[u32; 2]]) -> Result<Self> {
+        let ranker = store.json("ensemble")?;
+        // A model of format 1 lacks this section, so its content is learned from the seeds again.
+        let word_forms = store.optional("ensemble.lessons")?.unwrap_or_else(|| {
+            let mut seeds = seeds.iter().map(|&[source, target]| (source as usize, target as usize));
+            WordFormModels::learn(
+                &mut seeds,
+                Both { source: &space.source.words, target: &space.target.words },
+            )
+        });
+
+        let mut images = Vec::new();
+        while let Some(space) = load_optional_space(&format!("ensemble.images.{}", images.len()), store)? {
+            images.push(space);
+        }
+        let target_count = space.target.words.len();
+        let spellings: SpellingIndex = store.load("ensemble.spellings")?;
+        store.ensure(spellings.signatures.len() == target_count)?;
+        let data = SignalData { spellings, links: Links::load(store, target_count)?, images };
+
+        Ok(Self { ranker, data, word_forms, bpr: load_optional_space("ensemble.bpr", store)? })
+    }
+}
+
+/// The signal that the user sees beside a translation: a link if it has one, else the signal that proposed it.
+fn credited_signal(candidate: &TargetCandidate) -> &'static str {
+    ["titles", "third"]
+        .into_iter()
+        .find(|link| candidate.features.get(link).is_some())
+        .unwrap_or(candidate.signal)
+}
+
+fn load_optional_space(name: &str, store: &Store) -> Result<Option<Space>> {
+    if store.has(&format!("{name}.signal")) { Space::load(name, store).map(Some) } else { Ok(None) }
+}

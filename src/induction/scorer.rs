@@ -1,0 +1,73 @@
+//! The part of a vector model that depends on the training method: how a word's targets are scored.
+//!
+//! Every model has a shared [`Space`]. The simplest methods score by it alone, and the others keep
+//! more models beside it.
+
+use super::both::Both;
+use super::bpr::{Combination, ImageFeatures};
+use super::ensemble::Ensemble;
+use super::guess::ScoredTarget;
+use super::space::Space;
+use crate::error::Result;
+use crate::parallel;
+use crate::store::{Sections, Store};
+
+/// What a model scores targets by.
+pub enum Scorer {
+    /// The dot products in the shared space, and nothing else.
+    Vectors,
+    /// A ranker over many signals.
+    Ensemble(Box<Ensemble>),
+    /// BPR's models of links and images, together with the shared space.
+    Combination(Combination),
+    /// The likeness of the two words' images.
+    AvgMax(Box<Both<ImageFeatures>>),
+}
+
+impl Scorer {
+    /// Each word's `count` best targets with their raw scores, best first. For an ensemble these are
+    /// just the scores in the space; [`Ensemble::rank`] gives its real answers.
+    ///
+    /// `target_limit` confines a search of the space alone to that many frequent targets.
+    pub fn best_targets<'a>(
+        &'a self,
+        space: &'a Space,
+        words: &[&str],
+        count: usize,
+        target_limit: usize,
+    ) -> Result<Vec<Vec<ScoredTarget<'a>>>> {
+        match self {
+            Self::Combination(combination) => combination.rank(space, words, count),
+            Self::AvgMax(images) => Ok(parallel::map(words, |word| images.avgmax(word, count))),
+            Self::Vectors | Self::Ensemble(_) => {
+                let searches = space.search_among(words, count, target_limit)?.into_iter();
+                Ok(searches
+                    .map(|search| search.map_or(Vec::new(), |near| space.scored_targets(&near.hits)))
+                    .collect())
+            }
+        }
+    }
+
+    pub fn save<'a>(&'a self, sections: &mut Sections<'a>) -> Result<()> {
+        match self {
+            Self::Vectors => {}
+            Self::Ensemble(ensemble) => ensemble.save(sections)?,
+            Self::Combination(combination) => combination.save(sections)?,
+            Self::AvgMax(images) => images.save(sections),
+        }
+        Ok(())
+    }
+
+    /// Tells the method by the sections that the file has. `space` and `seeds` are the model's own.
+    pub fn load(store: &Store, space: &Space, seeds: &[[u32; 2]]) -> Result<Self> {
+        Ok(if store.has("ensemble") {
+            Self::Ensemble(Box::new(Ensemble::load(store, space, seeds)?))
+        } else if store.has("combination") {
+            Self::Combination(Combination::load(store)?)
+        } else if store.has("avgmax.source.ends") {
+            Self::AvgMax(Box::new(Both::load(store)?))
+        } else {
+            Self::Vectors
+        })
+    }
+}

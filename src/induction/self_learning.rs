@@ -1,0 +1,128 @@
+//! Self-learning: finds more seed pairs by means of those that are known.
+//!
+//! One round fits a quick map to the seeds, and pairs up the *mutual nearest neighbours* under it: a
+//! source word and a target word that are each other's best match. The next round fits the map to
+//! those pairs too.
+
+use super::both::Both;
+use super::hubs::{CSLS_NEIGHBOURS, Hubness};
+use super::mapping::{AxisOrder, whitened};
+use super::seeds::{MIN_SEEDS, Seeds};
+use crate::error::Result;
+use crate::linalg::{Candidates, Hit, Matrix, nearest_in_groups, select};
+use crate::parallel;
+use crate::progress::Progress;
+use crate::store::words::Words;
+
+/// The last round seeks pairs among this many frequent words of each language.
+const WORDS_IN_FULL_ROUND: usize = 20_000;
+/// Rounds that only prepare for later ones search this many.
+const WORDS_IN_QUICK_ROUND: usize = 8000;
+/// Identical strings are sought among this many frequent words of each language.
+const WORDS_FOR_IDENTICAL_STRINGS: usize = 50_000;
+/// How many rounds improve on the identical strings.
+const ROUNDS_WITHOUT_DICTIONARY: usize = 5;
+
+/// Gives `seeds` together with the pairs that the last of the `rounds` finds for other source words.
+pub fn self_learn(
+    vectors: Both<&Matrix>,
+    seeds: &Seeds,
+    rounds: usize,
+    progress: &dyn Progress,
+) -> Result<Seeds> {
+    progress.begin("self-learning", rounds as u64);
+    let mut grown = seeds.clone();
+    for round in 1..=rounds {
+        let word_count = if round == rounds { WORDS_IN_FULL_ROUND } else { WORDS_IN_QUICK_ROUND };
+        let mutual = mutual_neighbours(vectors, &grown, word_count)?;
+        grown = seeds.clone();
+        grown.extend(mutual.pairs().filter(|&(source, _)| !seeds.has(source)));
+        progress.advance(1);
+    }
+    Ok(grown)
+}
+
+/// Finds seeds for a user who has no dictionary. It starts from the strings that both languages have,
+/// such as names and numbers, where Wijaya et al. (2017) start from pseudo-bilingual corpora.
+pub fn seeds_from_identical_strings(
+    vectors: Both<&Matrix>,
+    words: Both<&Words>,
+    progress: &dyn Progress,
+) -> Result<Seeds> {
+    let mut seeds = Seeds::default();
+    for (source_row, word) in words.source.iter().take(WORDS_FOR_IDENTICAL_STRINGS).enumerate() {
+        if let Some(target_row) = words.target.exact(word)
+            && target_row < WORDS_FOR_IDENTICAL_STRINGS
+        {
+            seeds.insert(source_row, target_row);
+        }
+    }
+    progress.note(&format!(
+        "without a dictionary, training starts from {} identical strings; its held-out pairs are guesses too",
+        seeds.len()
+    ));
+
+    progress.begin("finding mutual neighbours", ROUNDS_WITHOUT_DICTIONARY as u64);
+    if seeds.len() < MIN_SEEDS {
+        // The caller reports that these are too few.
+        return Ok(seeds);
+    }
+    for _ in 0..ROUNDS_WITHOUT_DICTIONARY {
+        seeds = mutual_neighbours(vectors, &seeds, WORDS_IN_QUICK_ROUND)?;
+        progress.advance(1);
+    }
+    Ok(seeds)
+}
+
+/// The mutual nearest neighbours among each language's `word_count` most frequent words, by CSLS
+/// under the whitened map of `seeds`.
+fn mutual_neighbours(vectors: Both<&Matrix>, seeds: &Seeds, word_count: usize) -> Result<Seeds> {
+    let maps = whitened(&seeds.paired_vectors(vectors), AxisOrder::ByVariance)?;
+    let frequent_rows = |matrix: &Matrix| Vec::from_iter(0..word_count.min(matrix.nrows()));
+    let (sources, targets) = parallel::join(
+        || maps.source.apply_to_rows(vectors.source, &frequent_rows(vectors.source)),
+        || maps.target.apply_to_rows(vectors.target, &frequent_rows(vectors.target)),
+    );
+
+    // A word's few nearest neighbours give both its hubness and the matches to choose from.
+    let near_sources = nearest_by_cosine(&sources, &targets)?;
+    let near_targets = nearest_by_cosine(&targets, &sources)?;
+    let best_targets = best_by_csls(&near_sources, &near_targets);
+    let best_sources = best_by_csls(&near_targets, &near_sources);
+
+    let mut mutual = Seeds::default();
+    for (source, target) in best_targets.into_iter().enumerate() {
+        if best_sources[target] == source {
+            mutual.insert(source, target);
+        }
+    }
+    Ok(mutual)
+}
+
+/// For each row of `queries`, its few nearest rows of `others`.
+fn nearest_by_cosine(queries: &Matrix, others: &Matrix) -> Result<Vec<Vec<Hit>>> {
+    let select_queries = |rows: &[usize]| Ok(select(queries, rows));
+    nearest_in_groups(queries.nrows(), select_queries, &Candidates::of(others), CSLS_NEIGHBOURS, |hits| hits)
+}
+
+/// For each word, the row of the best of its `neighbours` once hubs are penalised. `reverse_neighbours`
+/// are the neighbours of the other language's words.
+fn best_by_csls(neighbours: &[Vec<Hit>], reverse_neighbours: &[Vec<Hit>]) -> Vec<usize> {
+    let penalised =
+        |hit: &Hit| Hit { row: hit.row, score: hit.score + Hubness::of(&reverse_neighbours[hit.row]).bias };
+    let best_row = |hits: &Vec<Hit>| hits.iter().map(penalised).min_by(Hit::order).map_or(0, |hit| hit.row);
+    neighbours.iter().map(best_row).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_passes_over_a_hub() {
+        let hit = |row, score| Hit { row, score };
+        // Target 0 scores 0.8 − 0.9 / 2, and target 1 scores 0.7 − 0.5 / 2.
+        let reverse_neighbours = [vec![hit(5, 1.0), hit(0, 0.8)], vec![hit(0, 0.7), hit(5, 0.3)]];
+        assert_eq!(best_by_csls(&[vec![hit(0, 0.8), hit(1, 0.7)]], &reverse_neighbours), [1]);
+    }
+}

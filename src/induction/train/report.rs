@@ -1,0 +1,43 @@
+//! What `train` tells the user about a new vector model: its size, and how it did on held-out seeds.
+
+use std::fmt;
+
+use crate::induction::accuracy::HeldOutAccuracy;
+use crate::induction::bpr;
+
+/// The figures of one training run. It prints as a few lines of text.
+pub struct Report {
+    pub(super) source_words: usize,
+    pub(super) target_words: usize,
+    pub(super) seed_words: usize,
+    /// The number of dimensions of the shared space.
+    pub(super) rank: usize,
+    /// The accuracy of the mapped vectors alone.
+    pub(super) vectors: HeldOutAccuracy,
+    /// How many targets the vectors chose from in that test.
+    pub(super) tested_targets: usize,
+    /// The ensemble's accuracy among all targets, if that is the method.
+    pub(super) ensemble: Option<HeldOutAccuracy>,
+    /// BPR's mean loss on held-out triples (a target word, its translation, a random word), if that is the method.
+    pub(super) triple_loss: Option<f32>,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "{} source and {} target words, {} seed words, rank {}",
+            self.source_words, self.target_words, self.seed_words, self.rank
+        )?;
+        let HeldOutAccuracy { accuracy, words } = self.vectors;
+        write!(f, "vectors, on {words} held-out words among {} targets: {accuracy}", self.tested_targets)?;
+        if let Some(HeldOutAccuracy { accuracy, words }) = self.ensemble {
+            write!(f, "\nensemble, on {words} held-out words among all targets: {accuracy}")?;
+        }
+        if let Some(after) = self.triple_loss {
+            // Before training every score is zero, and so is every margin.
+            write!(f, "\nloss on held-out triples: {:.3} before, {after:.3} after", bpr::triple_loss(0.0))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! What the ranker is given: the named features of an item, and for training, lists of judged items.
+//!
+//! A feature's name reads `signal.detail`, as in `spelling.similarity`. The part before the dot
+//! groups the features that come from one kind of evidence, so that they can be explained or left
+//! out together.
+
+/// Room for this many features spares most items a second allocation.
+const USUAL_FEATURE_COUNT: usize = 64;
+/// Logarithms are cut off here, so that probabilities too small to matter all look alike.
+const LOWEST_LOGARITHM: f32 = -12.0;
+
+/// One item's features, each a name with a value. A feature that is left out counts as its mean in
+/// training, and a flag that is left out as zero.
+#[derive(Clone, Debug)]
+pub struct Features(pub(super) Vec<(&'static str, f32)>);
+
+impl Default for Features {
+    fn default() -> Self {
+        Self(Vec::with_capacity(USUAL_FEATURE_COUNT))
+    }
+}
+
+impl Features {
+    /// Sets a feature, which must not be set already. A value that is infinite or NaN is left out.
+    #[inline]
+    pub fn set(&mut self, name: &'static str, value: f32) -> &mut Self {
+        assert!(!cfg!(test) || self.get(name).is_none(), "{name} is set twice");
+        if value.is_finite() {
+            self.0.push((name, value));
+        }
+        self
+    }
+
+    /// Sets a feature to the logarithm of a probability, which may be zero.
+    pub fn set_logarithm(&mut self, name: &'static str, probability: f32) -> &mut Self {
+        self.set(name, probability.ln().max(LOWEST_LOGARITHM))
+    }
+
+    /// Sets a feature to ln(1 + rank), because the first few ranks differ more than later ones.
+    pub fn set_rank(&mut self, name: &'static str, rank: usize) -> &mut Self {
+        self.set(name, (rank as f32).ln_1p())
+    }
+
+    /// Sets a feature to 1 if `is_set`, and otherwise leaves it out.
+    pub fn flag(&mut self, name: &'static str, is_set: bool) -> &mut Self {
+        if is_set { self.set(name, 1.0) } else { self }
+    }
+
+    pub fn get(&self, name: &str) -> Option<f32> {
+        self.0.iter().find(|(known, _)| *known == name).map(|&(_, value)| value)
+    }
+
+    /// Appends all features of `other`.
+    pub fn extend(&mut self, other: &Self) {
+        self.0.extend(&other.0);
+    }
+
+    /// A copy that lacks the features of one signal.
+    pub(super) fn without_signal(&self, signal: &str) -> Self {
+        Self(self.0.iter().copied().filter(|&(name, _)| signal_of(name) != signal).collect())
+    }
+}
+
+/// The part of a feature's name before the dot.
+pub(super) fn signal_of(name: &str) -> &str {
+    name.split('.').next().unwrap_or(name)
+}
+
+/// A training example: one list of items that compete, and how right each is.
+pub struct Example {
+    pub items: Vec<Features>,
+    /// For each item, a number from 0 if it is wrong to 1 if it is right.
+    pub rewards: Vec<f32>,
+    /// How much the example counts in the loss.
+    pub weight: f32,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unset_flags_and_values_that_are_no_numbers_are_left_out() {
+        let mut features = Features::default();
+        features.flag("a.flag", false).set("a.nan", f32::NAN).set_logarithm("a.log", 0.0).flag("b", true);
+        assert_eq!(features.0, [("a.log", LOWEST_LOGARITHM), ("b", 1.0)]);
+        assert_eq!(features.without_signal("a").0, [("b", 1.0)]);
+    }
+}
