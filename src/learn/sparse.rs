@@ -29,7 +29,7 @@ const SMALLEST_GRADIENT: f32 = 1e-9;
 
 /// An example's features, as hashes.
 pub type FeatureList = ArrayVec<u64, MOST_FEATURES>;
-/// An example's features, as indices of a [`Learner`]'s rows.
+/// An example's features, as the indices of their rows in the [`Learner`].
 pub type Encoded = ArrayVec<u32, MOST_FEATURES>;
 
 /// Hashes a feature. `kind` keeps apart features with the same text, such as a word and an ending.

@@ -12,9 +12,9 @@ use crate::store::stored;
 use crate::store::words::{Strings, Words};
 use crate::text::fold;
 
-/// Relatives share a prefix of at least this length, or else all of the shorter word.
+/// Relatives share a prefix of at least this many bytes, or else all of the shorter word.
 const SHORTEST_STEM: usize = 4;
-/// Even a whole word must be this long to be a stem.
+/// Even a whole word must have this many bytes to be a stem.
 const SHORTEST_WHOLE_WORD: usize = 3;
 /// A word's relatives are sought among this many seed pairs on each side of it in alphabetical order.
 const SEEDS_ON_EACH_SIDE: usize = 32;

@@ -11,7 +11,7 @@ use crate::text::{fold, is_letter};
 
 /// This many of the likeliest respellings are compared with each candidate, letter by letter.
 const COMPARED_RESPELLINGS: usize = 2;
-/// A common prefix counts up to this length.
+/// A common prefix counts up to this many bytes.
 const LONGEST_PREFIX: usize = 6;
 /// A target needs this similarity to the likeliest respelling to be proposed for its spelling alone.
 const LEAST_SIMILARITY: f32 = 0.75;
