@@ -1,4 +1,15 @@
-//! Other people's files, and the lexicon's.
+//! Reads and writes the files that users bring or edit, apart from Moses' own.
+//!
+//! - [`vectors`]: word vectors from word2vec, GloVe and fastText.
+//! - [`dictionary`]: bilingual dictionaries and Wikipedia's links, which give seed pairs.
+//! - [`terms`]: termbases, whose translations are forced on the system.
+//! - [`keep`]: the list of words that are never translated.
+//! - [`lexicon`]: `lexicon.tsv`, and the user's own lexicons.
+//! - [`review`]: the review sheet, in which a person corrects lexfill's choices.
+//! - [`sheet`]: rows and columns in text files and workbooks, which most of the above build on.
+//!
+//! A reader recognises a format by the file's content, never by its name. A damaged file gives an
+//! error that names the file and, where possible, the line; `jobs/fuzz.rs` tests that none panics.
 
 pub mod dictionary;
 mod file;

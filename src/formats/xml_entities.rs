@@ -1,52 +1,60 @@
-//! The entities of an XML file: those that it declares, and HTML's, which exports use without declaring them.
+//! Expands the entities of an XML file, such as `&amp;` or `&product;`, into their text.
 //!
-//! An entity that stands for another file is never followed.
+//! The entities that the file declares in its `<!DOCTYPE>` are known, and so are HTML's, which many
+//! exports use without declaring them. An entity that refers to another file is never followed.
 
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use regex::Regex;
 
-/// An entity may be declared in terms of others, so a few lines could stand for gigabytes.
-const LONGEST_VALUE: usize = 1024;
+/// A declaration with a longer value is ignored. Entities may be declared in terms of each other,
+/// so without a limit a few lines could expand to gigabytes.
+const MAX_VALUE_BYTES: usize = 1024;
 /// All uses of declared entities together may add this many bytes to a document.
-const MOST_EXPANDED_BYTES: usize = 64 << 20;
+const MAX_EXPANDED_BYTES: usize = 64 << 20;
 
+/// Matches `<!ENTITY name "value"`, with either kind of quotes.
 static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)')"#).expect("a valid pattern")
 });
 
+/// The entities that one document may use.
 #[derive(Default)]
 pub struct Entities {
+    /// Each declared entity's fully expanded value, by its name.
     declared: HashMap<String, String>,
+    /// How many bytes the uses of declared entities have added so far.
     expanded_bytes: usize,
 }
 
 impl Entities {
-    /// `doctype` is the inside of `<!DOCTYPE ...>`.
+    /// Collects the declarations in `doctype`, the inside of `<!DOCTYPE ...>`. Of two with the same
+    /// name, the first holds.
     pub fn declared_in(doctype: &str) -> Self {
         let mut entities = Self::default();
         for declaration in DECLARATION.captures_iter(doctype) {
             let (_, [name, value]) = declaration.extract();
-            if let Some(value) = entities.expand_all(value) {
+            if let Some(value) = entities.expand_value(value) {
                 entities.declared.entry(name.to_owned()).or_insert(value);
             }
         }
         entities
     }
 
-    /// The text that `&name;` stands for, if it is known.
+    /// Returns the text that `&name;` stands for, or `None` if it is unknown or over the limit.
     pub fn expand(&mut self, name: &str) -> Option<String> {
         if let Some(value) = self.declared.get(name) {
             self.expanded_bytes += value.len();
-            return (self.expanded_bytes <= MOST_EXPANDED_BYTES).then(|| value.clone());
+            return (self.expanded_bytes <= MAX_EXPANDED_BYTES).then(|| value.clone());
         }
-        let written = format!("&{name};");
-        let text = html_escape::decode_html_entities(&written);
-        (text != written).then(|| text.into_owned())
+        let reference = format!("&{name};");
+        let text = html_escape::decode_html_entities(&reference);
+        (text != reference).then(|| text.into_owned())
     }
 
-    fn expand_all(&mut self, value: &str) -> Option<String> {
+    /// Expands all entities in a declaration's value. Returns `None` if one is unknown or the result is too long.
+    fn expand_value(&mut self, value: &str) -> Option<String> {
         let mut pieces = value.split('&');
         let mut text = pieces.next()?.to_owned();
         for piece in pieces {
@@ -54,7 +62,7 @@ impl Entities {
             text += &self.expand(name)?;
             text += rest;
         }
-        (text.len() <= LONGEST_VALUE).then_some(text)
+        (text.len() <= MAX_VALUE_BYTES).then_some(text)
     }
 }
 
@@ -65,7 +73,7 @@ mod tests {
     #[test]
     fn an_entity_that_multiplies_itself_or_names_a_file_is_not_expanded() {
         let doubling: String =
-            (1..40).map(|nth| format!("<!ENTITY e{nth} '&e{0};&e{0};'>", nth - 1)).collect();
+            (1..40).map(|level| format!("<!ENTITY e{level} '&e{0};&e{0};'>", level - 1)).collect();
         let mut entities =
             Entities::declared_in(&format!("<!ENTITY e0 'x'>{doubling}<!ENTITY file SYSTEM 'terms.txt'>"));
         assert_eq!(entities.expand("e3").as_deref(), Some("xxxxxxxx"));

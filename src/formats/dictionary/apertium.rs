@@ -1,69 +1,101 @@
-//! Apertium's bilingual `.dix`. An entry `<e>` of a `<section>` is built from `<l>` (left side),
-//! `<r>` (right side), `<i>` (both) and `<par>` (each entry of a `<pardef>`); `<b/>` is a blank and
-//! `<s/>` a tag. Direction restrictions are ignored, since such a pair is still a translation.
+//! Reads the pairs of a bilingual dictionary (`.dix`) of Apertium, a rule-based translation system.
+//!
+//! An entry `<e>` spells out its left and its right side from a sequence of parts:
+//!
+//! - `<p><l>house</l><r>casa</r></p>` adds a text to each side.
+//! - `<i>AT&amp;T</i>` adds the same text to both.
+//! - `<par n="plural"/>` continues with each entry of the paradigm `<pardef n="plural">`, so one entry
+//!   can give both "house, casa" and "houses, casas".
+//!
+//! Within a text, `<b/>` is a space and `<s/>` a grammatical tag, which is dropped. An entry that is
+//! restricted to one direction is used all the same, since its pair is still a translation.
 
 use foldhash::HashMap;
 
-use super::Pair;
+use super::pair::Pair;
 use crate::error::Result;
 use crate::formats::xml::{Document, Element};
 
-/// Paradigms multiply, and those that give more forms than this spell out numbers or the like.
-const MOST_FORMS: usize = 64;
-/// In bytes. A paradigm that names itself doubles a side at each step.
-const LONGEST_SIDE: usize = 256;
+/// An entry or a paradigm keeps at most this many forms. Paradigms multiply, and those with more forms
+/// spell out numbers or the like.
+const MAX_FORMS: usize = 64;
+/// A form with a longer side is dropped. Paradigms that build on each other can double a side at each step.
+const MAX_SIDE_BYTES: usize = 256;
 
-type Paradigms = HashMap<String, Vec<[String; 2]>>;
+/// The two sides of one form of an entry, or of a part of it.
+#[derive(Clone, Default, PartialEq)]
+struct BilingualForm {
+    left: String,
+    right: String,
+}
 
+/// The forms of each paradigm that has been defined so far, by its name.
+type Paradigms = HashMap<String, Vec<BilingualForm>>;
+
+/// Returns a pair for each form of each entry, with the left side as the source.
 pub(super) fn read(document: &Document) -> Result<Vec<Pair>> {
     let mut paradigms = Paradigms::default();
     let mut pairs = Vec::new();
-    document.records(&["pardef", "e"], |record| {
+    document.for_each_record(&["pardef", "e"], |record| {
         if record.name == "e" {
-            let whole =
-                forms(&record, &paradigms).into_iter().filter(|sides| !sides.iter().any(String::is_empty));
-            pairs.extend(whole.map(|[left, right]| Pair::new(left, right)));
+            for BilingualForm { left, right } in forms_of_entry(&record, &paradigms) {
+                if !left.is_empty() && !right.is_empty() {
+                    pairs.push(Pair::new(left, right));
+                }
+            }
         } else {
-            let own = distinct(record.children().flat_map(|entry| forms(entry, &paradigms)));
-            paradigms.insert(record.attribute("n").unwrap_or_default().to_owned(), own);
+            let mut forms = Vec::new();
+            for form in record.children().flat_map(|entry| forms_of_entry(entry, &paradigms)) {
+                add_within_limits(&mut forms, form);
+            }
+            paradigms.insert(record.attribute("n").unwrap_or_default().to_owned(), forms);
         }
     })?;
     Ok(pairs)
 }
 
-fn forms(entry: &Element, paradigms: &Paradigms) -> Vec<[String; 2]> {
-    let letters = |element: &Element| element.text_with(&|name| (name == "b").then_some(" "));
-    let side = |pair: &Element, name| pair.find(&[name]).into_iter().map(letters).collect::<String>();
-    let mut forms = Vec::from_iter((entry.attribute("i") != Some("yes")).then(<[String; 2]>::default));
+/// Returns every way to join one form of each of the entry's parts.
+fn forms_of_entry(entry: &Element, paradigms: &Paradigms) -> Vec<BilingualForm> {
+    let is_ignored = entry.attribute("i") == Some("yes");
+    if is_ignored {
+        return Vec::new();
+    }
+
+    let mut forms = vec![BilingualForm::default()];
     for part in entry.children() {
-        let own = match part.name.as_str() {
-            "i" | "ig" => vec![[letters(part), letters(part)]],
-            "p" => vec![[side(part, "l"), side(part, "r")]],
-            "re" => Vec::new(),
-            _ => continue_with(part, paradigms),
-        };
-        let joined = |[left, right]: &[String; 2]| {
-            own.iter()
-                .map(|end| [format!("{left}{}", end[0]), format!("{right}{}", end[1])])
-                .collect::<Vec<_>>()
-        };
-        forms = distinct(forms.iter().flat_map(joined));
+        let endings = forms_of_part(part, paradigms);
+        for start in std::mem::take(&mut forms) {
+            for ending in &endings {
+                let left = format!("{}{}", start.left, ending.left);
+                let right = format!("{}{}", start.right, ending.right);
+                add_within_limits(&mut forms, BilingualForm { left, right });
+            }
+        }
     }
     forms
 }
 
-/// An unknown paradigm or element adds nothing.
-fn continue_with(part: &Element, paradigms: &Paradigms) -> Vec<[String; 2]> {
-    let named = part.attribute("n").filter(|_| part.name == "par").and_then(|name| paradigms.get(name));
-    named.cloned().unwrap_or_else(|| vec![Default::default()])
+fn forms_of_part(part: &Element, paradigms: &Paradigms) -> Vec<BilingualForm> {
+    let text_of = |element: &Element| element.text_with(&|name| (name == "b").then_some(" "));
+    let side = |name| part.find(&[name]).into_iter().map(text_of).collect::<String>();
+    let paradigm = || paradigms.get(part.attribute("n")?).cloned();
+    // An unknown element or paradigm has one empty form, which leaves the entry as it is.
+    let empty_form = || vec![BilingualForm::default()];
+
+    match part.name.as_str() {
+        "i" | "ig" => vec![BilingualForm { left: text_of(part), right: text_of(part) }],
+        "p" => vec![BilingualForm { left: side("l"), right: side("r") }],
+        "par" => paradigm().unwrap_or_else(empty_form),
+        // A regular expression cannot be spelled out, so its entry gets no forms.
+        "re" => Vec::new(),
+        _ => empty_form(),
+    }
 }
 
-fn distinct(forms: impl Iterator<Item = [String; 2]>) -> Vec<[String; 2]> {
-    let mut kept = Vec::new();
-    for form in forms.filter(|form| form.iter().all(|side| side.len() <= LONGEST_SIDE)) {
-        if kept.len() < MOST_FORMS && !kept.contains(&form) {
-            kept.push(form);
-        }
+/// Adds `form` unless it is there already or passes a limit.
+fn add_within_limits(forms: &mut Vec<BilingualForm>, form: BilingualForm) {
+    let is_short = form.left.len().max(form.right.len()) <= MAX_SIDE_BYTES;
+    if is_short && forms.len() < MAX_FORMS && !forms.contains(&form) {
+        forms.push(form);
     }
-    kept
 }

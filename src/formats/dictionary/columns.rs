@@ -1,66 +1,112 @@
-//! A dictionary in columns, perhaps with each pair's status or an aligner's score for it.
+//! Reads a dictionary that is a sheet, with a source and a target on each row.
+//!
+//! A row may also have a status or a word aligner's score, and these give the pair's weight. With
+//! "Honig honey 0.7" in the file, "Honig nectar 0.35" gets the weight 0.5, and "Honig the 0.01" is dropped.
 
 use foldhash::HashMap;
 
-use super::Pair;
+use super::pair::Pair;
 use crate::error::Result;
-use crate::formats::sheet::{Pairs, Row, Sheet, Status, number};
+use crate::formats::sheet::{PairSheet, Row, Sheet, TermStatus, parse_number};
 use crate::language::Expected;
 use crate::progress::Progress;
 use crate::text::counted;
 
-/// A pair with under this share of its source's best score is an accident of alignment.
-const LEAST_SHARE: f32 = 0.1;
+/// A pair with less than this share of its source's best score is an accident of alignment.
+const MIN_SHARE_OF_BEST_SCORE: f32 = 0.1;
+/// The headings of a column of scores.
+const SCORE_HEADINGS: &str = "probability prob p score weight confidence count frequency freq";
 
-/// The pairs to use, and the forbidden ones.
+/// A sheet's pairs, divided by whether they may be used.
+#[derive(Default)]
+pub(super) struct PairsByStatus {
+    pub usable: Vec<Pair>,
+    pub forbidden: Vec<Pair>,
+}
+
+/// The highest score and the best status among one source's usable translations.
+#[derive(Clone, Copy, Default)]
+struct BestTranslation {
+    score: f32,
+    status: TermStatus,
+}
+
+/// Returns the sheet's weighted pairs. `is_reversed` says that it has its targets first.
 pub(super) fn read(
     sheet: Sheet,
     expected: &Expected,
     is_reversed: bool,
     progress: &dyn Progress,
-) -> Result<(Vec<Pair>, Vec<Pair>)> {
-    let mut pairs =
-        sheet.pairs(&if is_reversed { expected.reversed() } else { expected.clone() }, progress)?;
-    pairs.tidy(|_| false, progress);
-    let sides = |row| {
-        let [first, second] = pairs.sides(row);
-        if is_reversed { (second, first) } else { (first, second) }
-    };
-    let score = scorer(&pairs);
-    let rated = || pairs.rows.iter().map(|row| (sides(row), score(row), pairs.status(row)));
-    let mut best = HashMap::<&str, (f32, Status)>::default();
-    for ((source, _), score, status) in rated().filter(|&(.., status)| status != Status::Forbidden) {
-        if score.is_some() || status == Status::Preferred {
-            let held = best.entry(source).or_default();
-            *held = (held.0.max(score.unwrap_or(0.0)), held.1.max(status));
+) -> Result<PairsByStatus> {
+    let expected_in_file = if is_reversed { expected.reversed() } else { expected.clone() };
+    let mut sheet = sheet.into_pairs(&expected_in_file, progress)?;
+    sheet.tidy(&|_| false, progress);
+    let source_of = |row| if is_reversed { sheet.target(row) } else { sheet.source(row) };
+    let target_of = |row| if is_reversed { sheet.source(row) } else { sheet.target(row) };
+    let scores = ScoreColumn::of(&sheet);
+
+    let mut best_by_source = HashMap::<&str, BestTranslation>::default();
+    for row in &sheet.rows {
+        let score = scores.score(row);
+        let status = sheet.status(row);
+        if status == TermStatus::Preferred || (status == TermStatus::Admitted && score.is_some()) {
+            let best = best_by_source.entry(source_of(row)).or_default();
+            best.score = best.score.max(score.unwrap_or(0.0));
+            best.status = best.status.max(status);
         }
     }
-    let (mut used, mut forbidden, mut faint) = (Vec::new(), Vec::new(), 0);
-    for ((source, target), score, status) in rated() {
-        let (best_score, best_status) = best.get(source).copied().unwrap_or_default();
-        let share = score.map_or(1.0, |score| score / best_score.max(f32::MIN_POSITIVE));
-        match status {
-            Status::Forbidden => forbidden.push(Pair::new(source, target)),
-            _ if share < LEAST_SHARE => faint += 1,
-            _ => used.push(Pair { weight: share * status.weight(best_status), ..Pair::new(source, target) }),
+
+    let mut pairs = PairsByStatus::default();
+    let mut weak_rows = 0;
+    for row in &sheet.rows {
+        let best = best_by_source.get(source_of(row)).copied().unwrap_or_default();
+        let share = scores.score(row).map_or(1.0, |score| score / best.score.max(f32::MIN_POSITIVE));
+        let status = sheet.status(row);
+        if status == TermStatus::Forbidden {
+            pairs.forbidden.push(Pair::new(source_of(row), target_of(row)));
+        } else if share < MIN_SHARE_OF_BEST_SCORE {
+            weak_rows += 1;
+        } else {
+            let weight = share * status.weight(best.status);
+            pairs.usable.push(Pair { weight, ..Pair::new(source_of(row), target_of(row)) });
         }
     }
-    if faint > 0 {
-        let (path, lines) = (pairs.path.display(), counted(faint, "line"));
+
+    if weak_rows > 0 {
+        let path = sheet.path.display();
+        let lines = counted(weak_rows, "line");
         progress.note(&format!("{path}: skipped {lines} with under a tenth of their word's best score"));
     }
-    Ok((used, forbidden))
+    Ok(pairs)
 }
 
-/// A column without a heading holds scores only if they are probabilities or their logarithms;
-/// other numbers may be years or ranks.
-fn scorer(pairs: &Pairs) -> impl Fn(&Row) -> Option<f32> + use<> {
-    let column = pairs.column("probability prob p score weight confidence count frequency freq", 1);
-    let values = pairs.rows.iter().filter_map(|row| number(row.cell(column)?));
-    let (lowest, highest) =
-        values.fold((0.0_f32, f32::MIN), |(low, high), value| (low.min(value), high.max(value)));
-    let is_logarithm = lowest < 0.0 && highest <= 0.0;
-    let column =
-        column.filter(|_| is_logarithm || (highest > 0.0 && (highest <= 1.0 || pairs.header.is_some())));
-    move |row| number(row.cell(column)?).map(|value| if is_logarithm { value.exp() } else { value })
+/// Where and how a sheet states its pairs' scores.
+struct ScoreColumn {
+    /// It is `None` if the sheet has no scores.
+    column: Option<usize>,
+    /// Whether the scores are natural logarithms of probabilities.
+    is_logarithmic: bool,
+}
+
+impl ScoreColumn {
+    /// Finds the scores. Without a header, the column after the target counts only if it holds
+    /// probabilities or their logarithms, since other numbers may be years or ranks.
+    fn of(sheet: &PairSheet) -> Self {
+        let column = sheet.column(SCORE_HEADINGS, 1);
+        let mut lowest = 0.0_f32;
+        let mut highest = f32::MIN;
+        for value in sheet.rows.iter().filter_map(|row| parse_number(row.optional_cell(column)?)) {
+            lowest = lowest.min(value);
+            highest = highest.max(value);
+        }
+
+        let is_logarithmic = lowest < 0.0 && highest <= 0.0;
+        let holds_scores = is_logarithmic || (highest > 0.0 && (highest <= 1.0 || sheet.header.is_some()));
+        Self { column: if holds_scores { column } else { None }, is_logarithmic }
+    }
+
+    fn score(&self, row: &Row) -> Option<f32> {
+        let value = parse_number(row.optional_cell(self.column)?)?;
+        Some(if self.is_logarithmic { value.exp() } else { value })
+    }
 }

@@ -1,5 +1,12 @@
-//! MediaWiki's SQL dumps: a `CREATE TABLE` that names the columns, then `INSERT` statements with
-//! many tuples each. `langlinks` gives a page's titles in other languages, and `page` its own.
+//! Reads the titles that Wikipedia's pages have in several languages, from MediaWiki's SQL dumps.
+//!
+//! The dump of the table `langlinks` gives each page's titles in other languages. The dump of `page` adds
+//! its title in the wiki's own language. A dump has a `CREATE TABLE` that names the columns, and then
+//! `INSERT` statements with many rows each:
+//!
+//! ```text
+//! INSERT INTO `langlinks` VALUES (9,'en','Water'),(9,'fr','Eau');
+//! ```
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -19,109 +26,142 @@ use crate::error::{DAMAGED, Error, Result, quoted};
 use crate::io::{Blocks, Input};
 use crate::progress::Progress;
 
-/// One page's titles, each with its language's code.
+/// One page's titles, each as a language's code and the cleaned title in that language.
 pub type Page = Vec<(Box<str>, String)>;
 
-/// The pages' titles that are wanted, by page number. The wiki's own language is in its name.
+/// Returns the pages that have at least two wanted titles, in the order of their ids. `is_wanted` gets
+/// a language's code and a title.
 pub fn read_pages(
     langlinks: &Path,
     pages: Option<&Path>,
     is_wanted: impl Fn(&str, &str) -> bool + Sync,
     progress: &dyn Progress,
 ) -> Result<Vec<Page>> {
-    let mut titles = BTreeMap::<u64, Page>::new();
-    let mut add = |page: &str, language: &str, title: &str| {
+    let mut pages_by_id = BTreeMap::<u64, Page>::new();
+    let mut add_title = |id: &str, language: &str, title: &str| {
         let title = clean(title);
-        if let Some(page) = page.parse().ok().filter(|_| is_wanted(language, &title)) {
-            titles.entry(page).or_default().push((language.into(), title));
+        if let Ok(id) = id.parse()
+            && is_wanted(language, &title)
+        {
+            pages_by_id.entry(id).or_default().push((language.into(), title));
         }
     };
-    read_table(langlinks, ["ll_from", "ll_lang", "ll_title"], progress, |_, [page, language, title]| {
-        add(page, language, title)
+
+    read_dump(langlinks, ["ll_from", "ll_lang", "ll_title"], progress, &mut |_, [id, language, title]| {
+        add_title(id, language, title);
     })?;
     if let Some(path) = pages {
-        let language = read_table(path, ["page_id", "page_title"], progress, |language, [page, title]| {
-            add(page, language, title)
-        })?;
-        if language.is_empty() {
-            return Err(Error::in_file(
-                path,
-                "the dump does not say which wiki it is of",
-                "use the dump with its header, which has `Database: eswiki` or the like",
-            ));
+        let wiki_language =
+            read_dump(path, ["page_id", "page_title"], progress, &mut |language, [id, title]| {
+                add_title(id, language, title);
+            })?;
+        if wiki_language.is_empty() {
+            let help = "use the dump with its header, which has `Database: eswiki` or the like";
+            return Err(Error::in_file(path, "the dump does not say which wiki it is of", help));
         }
     }
-    Ok(titles.into_values().filter(|page| page.len() > 1).collect())
+    Ok(pages_by_id.into_values().filter(|page| page.len() > 1).collect())
 }
 
-/// Visits the `wanted` columns of each tuple, with the wiki's language, which it also returns.
-fn read_table<const N: usize>(
+/// A function that gets the wiki's language and the values of one row's `N` wanted columns.
+type RowVisitor<'a, const N: usize> = dyn FnMut(&str, [&str; N]) + Send + 'a;
+
+/// Visits each row of a dump. Returns the wiki's language, which is empty if the dump does not name it.
+fn read_dump<const N: usize>(
     path: &Path,
-    wanted: [&str; N],
+    wanted_columns: [&str; N],
     progress: &dyn Progress,
-    mut visit: impl FnMut(&str, [&str; N]) + Send,
+    visit: &mut RowVisitor<'_, N>,
 ) -> Result<String> {
-    let (mut language, mut columns, mut is_inserting) = (String::new(), Vec::<Vec<u8>>::new(), false);
-    let places = |columns: &[Vec<u8>]| -> Result<Vec<usize>> {
-        let missing = |name| {
-            Error::in_file(
-                path,
-                format!("the dump's table has no column {name}"),
-                "check that the langlinks and page dumps are not swapped",
-            )
-        };
-        wanted
-            .iter()
-            .map(|&name| {
-                columns.iter().position(|column| column == name.as_bytes()).ok_or_else(|| missing(name))
-            })
-            .collect()
+    let mut parser = DumpParser {
+        path,
+        wanted_columns,
+        wiki_language: String::new(),
+        columns: Vec::new(),
+        is_in_insert: false,
     };
     Blocks::new(Input::open(path)?).for_each(progress, |block| {
-        for (number, line) in block.lines() {
-            let mut rest = line.trim_ascii();
-            if let Some((_, name)) =
-                rest.strip_prefix(b"--").and_then(|comment| comment.split_once_str("Database: "))
-            {
-                language = name.split_str("wik").next().unwrap_or_default().to_str_lossy().replace('_', "-");
-            } else if let Some(column) = rest.strip_prefix(b"`") {
-                columns.extend(column.split_str("`").next().map(<[u8]>::to_vec));
-            } else if rest.starts_with(b"INSERT ") {
-                (is_inserting, rest) = (true, rest.split_once_str("VALUES").unwrap_or_default().1);
-            }
-            let places = if is_inserting { places(&columns)? } else { continue };
-            while !rest.is_empty() && is_inserting {
-                let parsed = tuple(rest).ok().filter(|(_, values)| values.len() == columns.len());
-                let (after, values) = parsed.ok_or_else(|| {
-                    Error::at_line(
-                        path,
-                        number,
-                        format!("{} is not a row of the table", quoted(rest)),
-                        DAMAGED,
-                    )
-                })?;
-                let texts: [Cow<'_, str>; N] = std::array::from_fn(|at| unquote(values[places[at]]));
-                visit(&language, std::array::from_fn(|at| &*texts[at]));
-                (is_inserting, rest) = (!after.starts_with(b";"), after.get(1..).unwrap_or_default());
-            }
+        block.lines().try_for_each(|(number, line)| parser.parse_line(number, line.trim_ascii(), visit))
+    })?;
+
+    // Even a dump without rows must be of the right table.
+    parser.wanted_positions()?;
+    if parser.is_in_insert {
+        return Err(Error::in_file(path, "the dump ends inside a statement", DAMAGED));
+    }
+    Ok(parser.wiki_language)
+}
+
+/// What is known of a dump after the lines so far.
+struct DumpParser<'a, const N: usize> {
+    path: &'a Path,
+    wanted_columns: [&'a str; N],
+    /// The language's code from the database's name: "es" for "eswiki".
+    wiki_language: String,
+    /// The names of all columns, in the order of `CREATE TABLE`.
+    columns: Vec<Vec<u8>>,
+    /// Whether an `INSERT` statement is open. It may span several lines.
+    is_in_insert: bool,
+}
+
+impl<const N: usize> DumpParser<'_, N> {
+    fn parse_line(&mut self, number: usize, mut line: &[u8], visit: &mut RowVisitor<'_, N>) -> Result<()> {
+        if let Some(comment) = line.strip_prefix(b"--")
+            && let Some((_, database)) = comment.split_once_str("Database: ")
+        {
+            let code = database.split_str("wik").next().unwrap_or_default();
+            self.wiki_language = code.to_str_lossy().replace('_', "-");
+        } else if let Some(definition) = line.strip_prefix(b"`") {
+            self.columns.extend(definition.split_str("`").next().map(<[u8]>::to_vec));
+        } else if line.starts_with(b"INSERT ") {
+            self.is_in_insert = true;
+            line = line.split_once_str("VALUES").unwrap_or_default().1;
+        }
+        if self.is_in_insert { self.parse_rows(number, line, visit) } else { Ok(()) }
+    }
+
+    /// Visits the rows in `rest`, which is a line of an `INSERT` statement from its first row on.
+    fn parse_rows(&mut self, number: usize, mut rest: &[u8], visit: &mut RowVisitor<'_, N>) -> Result<()> {
+        let positions = self.wanted_positions()?;
+        while !rest.is_empty() && self.is_in_insert {
+            let parsed = parse_row(rest).ok().filter(|(_, values)| values.len() == self.columns.len());
+            let Some((after_row, values)) = parsed else {
+                let problem = format!("{} is not a row of the table", quoted(rest));
+                return Err(Error::at_line(self.path, number, problem, DAMAGED));
+            };
+            let texts = positions.map(|position| without_backslash_escapes(values[position]));
+            visit(&self.wiki_language, std::array::from_fn(|index| &*texts[index]));
+
+            // A comma follows each row, and a semicolon the last.
+            self.is_in_insert = !after_row.starts_with(b";");
+            rest = after_row.get(1..).unwrap_or_default();
         }
         Ok(())
-    })?;
-    places(&columns)?;
-    if is_inserting {
-        Err(Error::in_file(path, "the dump ends inside a statement", DAMAGED))
-    } else {
-        Ok(language)
+    }
+
+    /// Returns the position of each wanted column among all columns.
+    fn wanted_positions(&self) -> Result<[usize; N]> {
+        let mut positions = [0; N];
+        for (position, name) in positions.iter_mut().zip(self.wanted_columns) {
+            *position =
+                self.columns.iter().position(|column| column == name.as_bytes()).ok_or_else(|| {
+                    let help = "check that the langlinks and page dumps are not swapped";
+                    Error::in_file(self.path, format!("the dump's table has no column {name}"), help)
+                })?;
+        }
+        Ok(positions)
     }
 }
 
-fn tuple(input: &[u8]) -> IResult<&[u8], Vec<&[u8]>> {
+/// Parses a row such as `(9,'en','Water')` into its values, without their quotes.
+fn parse_row(input: &[u8]) -> IResult<&[u8], Vec<&[u8]>> {
     let text = recognize(many0_count(alt((is_not("\\'"), preceded(char('\\'), take(1_usize))))));
     let value = preceded(multispace0, alt((delimited(char('\''), text, char('\'')), is_not(",)'"))));
     delimited((multispace0, char('(')), separated_list1(char(','), value), char(')')).parse(input)
 }
 
-fn unquote(value: &[u8]) -> Cow<'_, str> {
+/// Turns `O\'Neil` into `O'Neil`, and two backslashes into one.
+fn without_backslash_escapes(value: &[u8]) -> Cow<'_, str> {
     let text = String::from_utf8_lossy(value);
     if text.contains('\\') {
         text.split("\\\\").map(|piece| piece.replace('\\', "")).collect::<Vec<_>>().join("\\").into()

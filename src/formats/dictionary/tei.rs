@@ -1,30 +1,41 @@
-//! TEI as FreeDict writes it: an `<entry>` has headwords in `<orth>`, and translations in the
-//! `<quote>`s of `<cit type="trans">`, or in older files in `<tr>`.
+//! Reads the pairs of a dictionary in TEI, the XML format that the FreeDict project uses.
+//!
+//! An `<entry>` has its headwords in `<form><orth>`, and its translations in `<cit type="trans"><quote>`
+//! or, in older files, in `<tr>`. Each headword is paired with each translation. Examples are left out.
 
-use super::Pair;
+use super::pair::{MAX_ALTERNATIVES, Pair};
 use crate::error::Result;
 use crate::formats::xml::{Document, Element};
 
+/// Returns the pairs of all entries, with the headwords as their sources.
 pub(super) fn read(document: &Document) -> Result<Vec<Pair>> {
     let mut pairs = Vec::new();
-    document.records(&["entry"], |entry| {
-        let targets: Vec<String> = entry.find(&["cit", "tr"]).into_iter().flat_map(translations).collect();
-        let own_forms = entry.children().filter(|child| child.name == "form");
-        let headwords = own_forms.flat_map(Element::children).filter(|child| child.name == "orth");
-        for source in
-            headwords.map(Element::text).filter(|source| !source.is_empty()).take(super::MOST_ALTERNATIVES)
-        {
+    document.for_each_record(&["entry"], |entry| {
+        let targets = translations(&entry);
+        for source in headwords(&entry).take(MAX_ALTERNATIVES) {
             pairs.extend(targets.iter().map(|target| Pair::new(&source, target)));
         }
     })?;
     Ok(pairs)
 }
 
-fn translations(element: &Element) -> impl Iterator<Item = String> {
-    let holders = match element.attribute("type") {
-        _ if element.name == "tr" => vec![element],
-        Some("trans" | "translation") => element.children().filter(|child| child.name == "quote").collect(),
-        _ => Vec::new(),
-    };
-    holders.into_iter().map(Element::text).filter(|target| !target.is_empty())
+fn headwords(entry: &Element) -> impl Iterator<Item = String> {
+    let forms = entry.children().filter(|child| child.name == "form");
+    let spellings = forms.flat_map(Element::children).filter(|child| child.name == "orth");
+    spellings.map(Element::text).filter(|headword| !headword.is_empty())
+}
+
+/// Returns an entry's translations. Only the outermost `<cit>`s count, since one inside an example
+/// translates the example.
+fn translations(entry: &Element) -> Vec<String> {
+    let mut texts = Vec::new();
+    for element in entry.find(&["cit", "tr"]) {
+        if element.name == "tr" {
+            texts.push(element.text());
+        } else if matches!(element.attribute("type"), Some("trans" | "translation")) {
+            texts.extend(element.children().filter(|child| child.name == "quote").map(Element::text));
+        }
+    }
+    texts.retain(|text| !text.is_empty());
+    texts
 }

@@ -1,18 +1,24 @@
-//! Wikipedia titles as words.
+//! Reduces the title of a Wikipedia page to the word or phrase that would stand in a text.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// A namespace's colon has no blank after it, unlike that of "Star Trek: Voyager".
+/// Matches a title, and captures it without a namespace before it and a note in brackets after it.
+/// A namespace's colon has no space after it, unlike the colon in "Star Trek: Voyager".
 static TITLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(?:\pL[\pL\pM ]*:)?([^ ].*?)(?: \([^()]*\))?$").expect("a valid pattern"));
 
-/// Without its namespace and its disambiguator: "Category:Mercury (planet)" is "Mercury".
+/// Returns the title with spaces for its underscores, and without its namespace and its disambiguating
+/// note: "Category:Mercury_(planet)" becomes "Mercury".
 pub fn clean(title: &str) -> String {
     let title = title.replace('_', " ");
-    let inner = title.contains([':', '(']).then(|| TITLE.captures(&title)).flatten();
-    inner.map_or_else(|| title.clone(), |found| found[1].to_owned())
+    if title.contains([':', '('])
+        && let Some(found) = TITLE.captures(&title)
+    {
+        return found[1].to_owned();
+    }
+    title
 }
 
 #[cfg(test)]

@@ -1,37 +1,49 @@
-//! A lexicon as rows of source, target, probability, inverse, signal and confidence.
+//! Writes a [`Lexicon`] as `lexicon.tsv`: a row for each option, without a header.
+//!
+//! The tab-separated columns are source, target, probability, inverse, signal and confidence.
 
 use std::io::{self, Write};
 
-use rayon::prelude::*;
-
-use crate::formats::sheet::cell;
+use crate::formats::sheet::escape_cell;
 use crate::lexicon::{Lexicon, TableOption};
+use crate::parallel;
 use crate::text::{decimal, decimals};
 
+/// The rows of this many sources are held in memory before they are written.
+const SOURCES_PER_BATCH: usize = 4096;
+/// A thread formats the rows of this many sources at a time.
+const SOURCES_PER_TASK: usize = 64;
+
 impl TableOption {
-    /// As a line of a lexicon file, without the confidence.
+    /// Returns the first five columns of the option's row: all but the confidence.
     pub fn row(&self, source: &str) -> String {
         [
-            cell(source),
-            cell(&self.target),
+            escape_cell(source),
+            escape_cell(&self.target),
             decimals([self.scores.direct, self.scores.inverse], "\t"),
-            cell(self.origin.signal()),
+            escape_cell(self.origin.signal()),
         ]
         .join("\t")
     }
 }
 
 impl Lexicon {
+    /// Writes all options. Formatting their numbers is slow, so it is done on all threads.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        const SOURCES_AT_ONCE: usize = 4096;
-        let rows = |&(source, options): &(&String, &Vec<TableOption>)| -> String {
-            options
-                .iter()
-                .map(|option| format!("{}\t{}\n", option.row(source), decimal(option.confidence)))
-                .collect()
-        };
-        Vec::from_iter(&self.entries).chunks(SOURCES_AT_ONCE).try_for_each(|entries| {
-            out.write_all(entries.par_iter().map(rows).collect::<String>().as_bytes())
-        })
+        for batch in Vec::from_iter(&self.entries).chunks(SOURCES_PER_BATCH) {
+            let texts = parallel::map(batch.chunks(SOURCES_PER_TASK), format_rows);
+            out.write_all(texts.concat().as_bytes())?;
+        }
+        Ok(())
     }
+}
+
+fn format_rows(sources: &[(&String, &Vec<TableOption>)]) -> String {
+    let mut text = String::new();
+    for &(source, options) in sources {
+        for option in options {
+            text += &format!("{}\t{}\n", option.row(source), decimal(option.confidence));
+        }
+    }
+    text
 }

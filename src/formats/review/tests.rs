@@ -1,9 +1,11 @@
+//! Tests that write a review sheet, edit it as a reviewer might, and read it back.
+
 use std::path::Path;
 
 use proptest::prelude::*;
 
 use super::*;
-use crate::formats::sheet::{Numbers, Sheet};
+use crate::formats::sheet::{NumberReading, Sheet};
 use crate::lexicon::Authority;
 use crate::testing::{Notes, assert_fails};
 
@@ -18,10 +20,10 @@ fn row(word: &str, choice: &str) -> ReviewRow {
     }
 }
 
-/// Each correction as "word=target", and the notes.
+/// Returns each correction in a sheet as "word=target", and the notes.
 fn corrections(path: &Path) -> (Vec<String>, String) {
     let notes = Notes::default();
-    let sheet = ReviewSheet::of(&Sheet::load(path, Numbers::Exact).unwrap(), &notes).unwrap();
+    let sheet = ReviewSheet::of(&Sheet::load(path, NumberReading::Exact).unwrap(), &notes).unwrap();
     let shown = sheet.instructions(Authority::Correction(1)).map(|instruction| {
         format!("{}={}", instruction.source, instruction.options.first().map_or("", |option| &option.target))
     });
@@ -58,13 +60,13 @@ fn sorting_and_deleting_rows_corrects_nothing() {
     assert_eq!(edited(|text| text.lines().rev().map(|line| format!("{line}\r\n")).collect()), nothing);
     assert_eq!(edited(|text| text.lines().take(2).map(|line| format!("{line}\n")).collect()), nothing);
 
-    let without_the_checks = |text: &str| {
+    let sort_all_but_the_checks = |text: &str| {
         let rows: Vec<(&str, &str)> = text.lines().map(|line| line.rsplit_once('\t').unwrap()).collect();
         [(0, 0), (2, 1), (1, 2)]
             .map(|(cells, check)| format!("{}\t{}\n", rows[cells].0, rows[check].1))
             .concat()
     };
-    assert_eq!(edited(without_the_checks), nothing);
+    assert_eq!(edited(sort_all_but_the_checks), nothing);
 }
 
 #[test]
@@ -87,6 +89,7 @@ fn a_cell_that_is_too_long_for_a_spreadsheet_is_cut() {
     claim(&path, &|_, _| true).unwrap();
 }
 
+/// A pattern for texts made of the pieces that most often trip up escaping and spreadsheet programs.
 const ODD_TEXT: &str = "([ä\"'&|,;#=@01.\u{a0}\u{c}-]|&#x000D;|_x0041_|#N/A|true|choice){1,3}";
 
 proptest! {

@@ -1,12 +1,17 @@
-//! What the fields beside a term say about it: its status, whether it is translated at all, and
-//! whether its case matters. A field is a column of a sheet, or an element of a termbase's XML.
+//! Reads a term's flags from the fields beside it: its status, whether it is translated at all, and
+//! whether its case matters.
+//!
+//! A field has a name and a value. It is a cell with its column's heading, or an element of a
+//! termbase's XML. A field can state a property such as "forbidden" in two ways: as its value
+//! (`status: forbidden`), or as its name with a yes (`forbidden: TRUE`). Names and values are compared
+//! after they are normalised to lower-case letters and digits.
 
 use std::borrow::Cow;
 
-use super::Status;
+use super::status::TermStatus;
 use crate::lexicon::CaseRule;
 
-/// All names and values below are in lower case, with nothing but their letters and digits.
+/// The values that mean yes.
 const YES: &[&str] = &[
     "true",
     "yes",
@@ -25,10 +30,11 @@ const YES: &[&str] = &[
     "да",
     "истина",
 ];
+/// The values that mean no.
 const NO: &[&str] =
     &["false", "no", "n", "0", "nein", "falsch", "non", "faux", "falso", "não", "нет", "ложь"];
-/// A field of this name says yes, or has this value, if the term is never translated.
-const KEPT: &[&str] = &[
+/// The properties that mark a term as never translated.
+const DO_NOT_TRANSLATE: &[&str] = &[
     "donottranslate",
     "donttranslate",
     "dnt",
@@ -39,15 +45,16 @@ const KEPT: &[&str] = &[
     "readonly",
     "nichtübersetzen",
 ];
-/// A field of this name says no to the same effect.
-const TRANSLATED: &[&str] =
+/// A "no" in a field with one of these names marks the term as never translated.
+const TRANSLATABLE: &[&str] =
     &["translatable", "istranslatable", "entrytranslatable", "translate", "translationneeded"];
-/// A field of this name says no if the term is forbidden.
+/// A "no" in a field with one of these names forbids the term.
 const ALLOWED: &[&str] = &["allowed", "permitted", "erlaubt", "zulässig"];
+/// The properties that make a term's case matter.
 const CASE_SENSITIVE: &[&str] = &["casesensitive", "iscasesensitive", "casesensitivity", "matchcase", "case"];
-/// The name of a field that states a status has one of these in it.
+/// A field whose name contains one of these words is meant for a status.
 const STATUS_NAMES: &[&str] = &["status", "normativeauthorization", "forbidden", "preferred"];
-/// The name of a field that holds running text, or another term, has one of these in it.
+/// A field whose name contains one of these words holds running text or another term, and is ignored.
 const PROSE_NAMES: &[&str] = &[
     "context",
     "definition",
@@ -61,36 +68,42 @@ const PROSE_NAMES: &[&str] = &[
     "see",
 ];
 
+/// What a termbase states about a term, besides its text.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Flags {
-    pub status: Status,
+pub struct TermFlags {
+    pub status: TermStatus,
+    /// Whether the term is never translated, but kept as it is.
     pub is_kept: bool,
     pub case: CaseRule,
 }
 
-impl Flags {
-    /// From each field's name and value. A name is empty in a sheet without a header.
+impl TermFlags {
+    /// Reads the flags from each field's name and value. A name is empty in a sheet without a header.
     pub fn of<'a>(fields: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let mut flags = Self::default();
-        let mut stated: Option<Status> = None;
+        let mut status_of_status_fields = TermStatus::Admitted;
         for (name, value) in fields {
-            let name = bare(name);
-            let is_status_field = has_any(&name, STATUS_NAMES);
-            if !is_status_field && has_any(&name, PROSE_NAMES) {
+            let name = normalised(name);
+            let is_status_field = contains_any(&name, STATUS_NAMES);
+            if !is_status_field && contains_any(&name, PROSE_NAMES) {
                 continue;
             }
-            let own = Self::of_field(&name, value);
+            let of_field = Self::of_field(&name, value);
             if is_status_field {
-                stated = stated.max(Some(own.status));
+                status_of_status_fields = status_of_status_fields.max(of_field.status);
             }
-            flags = flags.and(own);
+            flags = flags.merged_with(of_field);
         }
-        // Beside a field that makes a term preferred, a note such as "obsolete" is only a remark.
-        Self { status: stated.filter(|&status| status != Status::Admitted).unwrap_or(flags.status), ..flags }
+
+        // If a status field prefers the term, a note such as "obsolete" is only a remark.
+        if status_of_status_fields != TermStatus::Admitted {
+            flags.status = status_of_status_fields;
+        }
+        flags
     }
 
-    /// The stricter of each.
-    pub fn and(self, other: Self) -> Self {
+    /// Combines two sets of flags, taking the stricter value of each flag.
+    pub fn merged_with(self, other: Self) -> Self {
         Self {
             status: self.status.max(other.status),
             is_kept: self.is_kept || other.is_kept,
@@ -98,68 +111,83 @@ impl Flags {
         }
     }
 
+    /// Whether `text` by itself states a flag, as "forbidden" or "DNT" does.
+    pub(super) fn is_stated_by(text: &str) -> bool {
+        Self::of([("", text)]) != Self::default()
+    }
+
     /// Whether a cell in the place of a target says "do not translate".
-    pub fn says_to_keep(text: &str) -> bool {
+    pub fn says_do_not_translate(text: &str) -> bool {
+        // The first two tests are cheap, and spare most targets the third.
         text.trim_start_matches(['(', '[', '<']).starts_with(['d', 'D'])
             && text.len() <= "(do not translate)".len()
-            && ["donottranslate", "donttranslate", "dnt"].contains(&&*bare(text))
+            && ["donottranslate", "donttranslate", "dnt"].contains(&&*normalised(text))
     }
 
-    /// Whether a field such as "Do not use" holds a term, and not a tick.
+    /// Whether a field with a name such as "Do not use" holds a forbidden term, and not just a yes or a no.
     pub(super) fn is_forbidden_term(name: &str, value: &str) -> bool {
-        Status::named(&bare(name)) == Status::Forbidden && !is_answer(&bare(value))
+        TermStatus::named(&normalised(name)) == TermStatus::Forbidden && !is_flag_value(&normalised(value))
     }
 
-    /// Whether a field states a status whose meaning is not known.
+    /// Whether a field states a status whose meaning we do not know.
     pub(super) fn is_unknown_status(name: &str, value: &str) -> bool {
-        name.contains("status") && !is_answer(&bare(value)) && Self::of_field(name, value) == Self::default()
+        name.contains("status")
+            && !is_flag_value(&normalised(value))
+            && Self::of_field(name, value) == Self::default()
     }
 
+    /// Reads the flags of one field, whose `name` is already normalised.
     fn of_field(name: &str, value: &str) -> Self {
-        let answer = bare(value);
+        let answer = normalised(value);
         if YES.contains(&&*answer) {
-            return Self::named(name);
+            return Self::of_property(name);
         }
         if NO.contains(&&*answer) {
-            let case =
-                if CASE_SENSITIVE.contains(&name) { CaseRule::Insensitive } else { CaseRule::Unstated };
-            let status = if ALLOWED.contains(&name) { Status::Forbidden } else { Status::Admitted };
-            return Self { status, is_kept: TRANSLATED.contains(&name), case };
+            return Self {
+                status: if ALLOWED.contains(&name) { TermStatus::Forbidden } else { TermStatus::Admitted },
+                is_kept: TRANSLATABLE.contains(&name),
+                case: if CASE_SENSITIVE.contains(&name) { CaseRule::Insensitive } else { CaseRule::Unstated },
+            };
         }
-        // memoQ and Weblate list several properties in one field.
-        value.split([';', ',']).map(|property| Self::named(&bare(property))).fold(Self::default(), Self::and)
+        // The tools memoQ and Weblate list several properties in one field.
+        let properties = value.split([';', ',']).map(|property| Self::of_property(&normalised(property)));
+        properties.fold(Self::default(), Self::merged_with)
     }
 
-    fn named(property: &str) -> Self {
-        let case = match property {
-            _ if CASE_SENSITIVE.contains(&property) => CaseRule::Sensitive,
-            "caseinsensitive" => CaseRule::Insensitive,
-            _ => CaseRule::Unstated,
+    /// Returns the flags of a term that has a normalised `property`, such as "isforbidden" or "readonly".
+    fn of_property(property: &str) -> Self {
+        let case = if CASE_SENSITIVE.contains(&property) {
+            CaseRule::Sensitive
+        } else if property == "caseinsensitive" {
+            CaseRule::Insensitive
+        } else {
+            CaseRule::Unstated
         };
-        let status = Status::named(property.strip_prefix("is").unwrap_or(property));
-        Self { status, is_kept: KEPT.contains(&property), case }
+        let status = TermStatus::named(property.strip_prefix("is").unwrap_or(property));
+        Self { status, is_kept: DO_NOT_TRANSLATE.contains(&property), case }
     }
 }
 
-/// Whether a value says yes or no, or is a status.
-fn is_answer(value: &str) -> bool {
-    value.is_empty() || YES.contains(&value) || NO.contains(&value) || Status::is_known(value)
+/// Whether a normalised value is empty, a yes, a no or a known status.
+fn is_flag_value(value: &str) -> bool {
+    value.is_empty() || YES.contains(&value) || NO.contains(&value) || TermStatus::is_known(value)
 }
 
-fn bare(text: &str) -> Cow<'_, str> {
+/// Keeps only the letters and digits of `text`, in lower case.
+fn normalised(text: &str) -> Cow<'_, str> {
     if text.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return Cow::Borrowed(text);
     }
     text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-fn has_any(name: &str, parts: &[&str]) -> bool {
-    !name.is_empty() && parts.iter().any(|part| name.contains(part))
+fn contains_any(name: &str, words: &[&str]) -> bool {
+    !name.is_empty() && words.iter().any(|word| name.contains(word))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Status::*;
+    use super::TermStatus::*;
     use super::*;
 
     #[test]
@@ -175,7 +203,7 @@ mod tests {
             (&[("context", "Rejected.")], Admitted),
             (&[("administrativeStatus", "preferredTerm-admn-sts"), ("note", "obsolete")], Preferred),
         ] {
-            assert_eq!(Flags::of(fields.iter().copied()).status, status, "{fields:?}");
+            assert_eq!(TermFlags::of(fields.iter().copied()).status, status, "{fields:?}");
         }
     }
 
@@ -187,10 +215,10 @@ mod tests {
             ("flags", "terminology, read-only"),
             ("", "DNT"),
         ] {
-            assert!(Flags::of([field]).is_kept, "{field:?}");
+            assert!(TermFlags::of([field]).is_kept, "{field:?}");
         }
-        assert!(!Flags::of([("translatable", "yes")]).is_kept);
-        let case = |field| Flags::of([field]).case;
+        assert!(!TermFlags::of([("translatable", "yes")]).is_kept);
+        let case = |field| TermFlags::of([field]).case;
         assert_eq!(case(("is_case_sensitive", "True")), CaseRule::Sensitive);
         assert_eq!(case(("case sensitive", "false")), CaseRule::Insensitive);
         assert_eq!(case(("Term_Info", "CasePermissive;HalfPrefix")), CaseRule::Unstated);

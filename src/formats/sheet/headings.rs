@@ -1,89 +1,112 @@
-//! What a single heading says about its column.
+//! Works out what one heading, a cell of a header, says about its column.
 //!
 //! Tools write "Source term", "sourceString", "translation_de", "Term [en]" or "en_description". A
-//! heading is cut into words, of which one may name a language and the others what the column holds.
+//! heading is cut into words. Some may name a language, and the others tell what the column holds:
+//! terms, or an attribute of terms, such as their definition or status.
+//!
+//! Each list of names in this file is one string with spaces between the names.
 
 use crate::language::Language;
 use crate::text::{fold, tokens};
 
-pub(super) const SOURCE: &str = "source src word words term terms token keyword headword lemma from quelle wort begriff benennung origen palabra término mot terme";
-pub(super) const TARGET: &str = "target tgt trg translation translations correction equivalent entsprechung to ziel übersetzung destino traducción cible traduction";
-/// The columns of a lexicon beside its pair.
-pub(super) const OTHER: &str =
+/// The names of a column of source words.
+pub(super) const SOURCE_NAMES: &str = "source src word words term terms token keyword headword lemma from quelle \
+    wort begriff benennung origen palabra término mot terme";
+/// The names of a column of translations.
+pub(super) const TARGET_NAMES: &str = "target tgt trg translation translations correction equivalent entsprechung \
+    to ziel übersetzung destino traducción cible traduction";
+/// The names of the further columns that a lexicon or a word list may have.
+pub(super) const EXTRA_COLUMN_NAMES: &str =
     "probability prob score weight confidence inverse signal count class note comment status";
-/// What may stand beside a language in the heading of its words.
-const FILLERS: &str = "source src target tgt trg word words term terms text phrase string language translation \
+/// Words that may stand beside a language in the heading of a column of terms, as in "German term".
+const FILLER_WORDS: &str = "source src target tgt trg word words term terms text phrase string language translation \
     benennung begriff término terme approved";
-/// These head a column about the words of a row, or of the language that is named with them.
-const ATTRIBUTES: &str = "def definition description desc explanation meaning info example note notes comment comments remark \
-    remarks status usage pos speech gender number context domain subject category tags type url created modified \
-    forbidden preferred translatable sensitive casesensitive id key beschreibung erklärung erläuterung bedeutung kommentar bemerkung \
-    anmerkung kontext descripción comentario commentaire";
+/// A heading with one of these words stands above an attribute, as in "German definition".
+const ATTRIBUTE_WORDS: &str = "def definition description desc explanation meaning info example note notes comment \
+    comments remark remarks status usage pos speech gender number context domain subject category tags type url \
+    created modified forbidden preferred translatable sensitive casesensitive id key beschreibung erklärung \
+    erläuterung bedeutung kommentar bemerkung anmerkung kontext descripción comentario commentaire";
+/// Nouns for "term" and "language" that may end a compound in a heading, as in "Fachbegriff".
+const COMPOUND_HEADS: &str = "begriff benennung wort sprache language term";
 
-const HEAD_WORDS: &str = "begriff benennung wort sprache language term";
-
+/// What a heading says about its column.
 pub(super) struct Heading {
-    /// In lower case. "Source word", "source_text" and "Source (de)" are all "source".
+    /// The heading in a folded, normal form. "Source word", "source_text" and "Source (de)" are all "source".
     pub name: String,
-    /// The words of the heading, without its language.
+    /// The folded words of the heading, without those that name its language.
     pub words: Vec<String>,
     pub language: Option<Language>,
-    /// Whether the column is about terms, and holds none.
+    /// Whether the column describes terms, and holds none.
     pub is_attribute: bool,
 }
 
 impl Heading {
-    pub fn of(cell: &str) -> Self {
-        let all = words(cell.trim_start_matches("# "));
-        let is_attribute = all.iter().any(|word| is_among(word, ATTRIBUTES));
-        // "id" is also the code of Indonesian.
-        let is_own =
-            |word: &&String| !is_among(word, FILLERS) && (!is_among(word, ATTRIBUTES) || all.len() == 1);
-        let own: Vec<&str> = all.iter().filter(is_own).map(String::as_str).collect();
-        let language = match own[..] {
-            [] => None,
-            _ if own.len() == all.len() => Language::named(cell.trim_start_matches("# ")),
-            _ => Language::named(&own.join("-")),
+    pub fn parse(cell: &str) -> Self {
+        let text = cell.trim_start_matches("# ");
+        let all_words = folded_words(text);
+        let all_words: Vec<&str> = all_words.iter().map(String::as_str).collect();
+        let is_single_word = all_words.len() == 1;
+        let has_attribute_word = all_words.iter().any(|word| is_among(word, ATTRIBUTE_WORDS));
+
+        // A lone attribute word may still be a language: "id" is also the code of Indonesian.
+        let may_name_language = |word: &&str| {
+            !is_among(word, FILLER_WORDS) && (is_single_word || !is_among(word, ATTRIBUTE_WORDS))
+        };
+        let language_words: Vec<&str> = all_words.iter().copied().filter(may_name_language).collect();
+        let language = if language_words.is_empty() {
+            None
+        } else if language_words.len() == all_words.len() {
+            Language::named(text)
+        } else {
+            Language::named(&language_words.join("-"))
         };
 
-        let name = match all.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        let name = match all_words[..] {
             [word] | [word, "word" | "words" | "term" | "text" | "phrase" | "string"] => word.to_owned(),
             [word @ ("source" | "target"), "language" | "lang" | "locale"] => format!("{word}_language"),
-            [word @ ("source" | "target"), ..] if language.is_some() && !is_attribute => word.to_owned(),
+            [word @ ("source" | "target"), ..] if language.is_some() && !has_attribute_word => {
+                word.to_owned()
+            }
             _ => fold(cell).into_owned(),
         };
-        let words =
-            all.iter().filter(|word| language.is_none() || !own.contains(&word.as_str())).cloned().collect();
-        Self { name, words, is_attribute: is_attribute && (language.is_none() || all.len() > 1), language }
+        let other_words =
+            all_words.iter().filter(|word| language.is_none() || !language_words.contains(word));
+        Self {
+            name,
+            words: other_words.map(|&word| word.to_owned()).collect(),
+            is_attribute: has_attribute_word && !(language.is_some() && is_single_word),
+            language,
+        }
     }
 
-    /// The word for a term or a language that ends one of its words, as in "Fachbegriff".
-    pub fn head_word(&self) -> Option<&'static str> {
-        tokens(HEAD_WORDS).find(|head| self.words.iter().any(|word| word.ends_with(head)))
+    /// Returns the noun for "term" or "language" that ends one of the words: "begriff" for "Fachbegriff".
+    pub fn compound_head(&self) -> Option<&'static str> {
+        tokens(COMPOUND_HEADS).find(|head| self.words.iter().any(|word| word.ends_with(head)))
     }
 
-    pub fn is(&self, names: &str) -> bool {
+    /// Whether the heading's name is one of the space-separated `names`.
+    pub fn is_one_of(&self, names: &str) -> bool {
         is_among(&self.name, names)
     }
 }
 
-/// In lower case. A capital after a small letter starts a word, as in "sourceLang".
-fn words(cell: &str) -> Vec<String> {
+/// Cuts a heading into folded words. A capital after a small letter starts a word, as in "sourceLang".
+fn folded_words(heading: &str) -> Vec<String> {
     let mut spaced = String::new();
-    for letter in cell.chars() {
+    for letter in heading.chars() {
         if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
             spaced.push(' ');
         }
         spaced.push(letter);
     }
-    let folded = fold(&spaced);
-    folded
+    fold(&spaced)
         .split(|letter: char| !letter.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .map(str::to_owned)
         .collect()
 }
 
+/// Whether `word` is one of the space-separated `names`.
 pub(super) fn is_among(word: &str, names: &str) -> bool {
     tokens(names).any(|name| name == word)
 }
@@ -104,7 +127,7 @@ mod tests {
             ("Chinese_PRC_Def", "chinese_prc_def", "zh-prc", true),
             ("stringID", "stringid", "", true),
         ] {
-            let heading = Heading::of(cell);
+            let heading = Heading::parse(cell);
             let found = heading.language.map(String::from).unwrap_or_default();
             assert_eq!(
                 (heading.name.as_str(), found.as_str(), heading.is_attribute),

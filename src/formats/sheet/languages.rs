@@ -1,112 +1,184 @@
-//! Choosing a sheet's columns and rows by the languages that it names.
+//! Chooses the source and the target language among those that a file has.
+//!
+//! A file may have many languages, in any order: "de, fr, en". The choice follows the languages that
+//! the user stated, and then those that were guessed from the system. A file that lacks a stated
+//! language is an error. If it lacks a guessed one, the user only gets a note.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::Row;
+use super::row::{ColumnPair, Row};
 use crate::error::{Error, Result};
 use crate::language::{Expected, Language, Languages};
 use crate::progress::Progress;
 
-/// A source and a target language.
-pub type Direction = [Language; 2];
+/// One of the two sides of a translation pair.
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum PairSide {
+    Source,
+    Target,
+}
 
-/// The direction to read a file in. Those `offered` may also be turned round.
-pub fn choose(
+impl PairSide {
+    fn language_in(self, languages: &Languages) -> Option<&Language> {
+        match self {
+            Self::Source => languages.source_lang.as_ref(),
+            Self::Target => languages.target_lang.as_ref(),
+        }
+    }
+}
+
+/// A direction of translation. Like [`Language`]s, directions are equal whatever their regions.
+#[derive(Clone, PartialEq)]
+pub struct Direction {
+    pub source: Language,
+    pub target: Language,
+}
+
+impl Direction {
+    pub fn reversed(&self) -> Self {
+        Self { source: self.target.clone(), target: self.source.clone() }
+    }
+
+    fn language(&self, side: PairSide) -> &Language {
+        match side {
+            PairSide::Source => &self.source,
+            PairSide::Target => &self.target,
+        }
+    }
+
+    fn has(&self, language: &Language) -> bool {
+        self.source == *language || self.target == *language
+    }
+}
+
+/// A column that holds the words of a language.
+pub struct LanguageColumn {
+    pub column: usize,
+    pub language: Language,
+}
+
+/// Chooses the direction in which to read a file: one of those `offered`, or the reverse of one.
+/// If nothing is expected and the file has just two languages, the first offered direction wins.
+pub fn choose_direction(
     path: &Path,
     offered: &[Direction],
     expected: &Expected,
     progress: &dyn Progress,
 ) -> Result<Direction> {
-    let mut names: Vec<&str> = offered.iter().flatten().map(Language::code).collect();
-    names.sort_unstable();
-    names.dedup();
-    let problem = |more: &str| format!("the file is for the languages {}{more}", names.join(", "));
-    let turned = offered.iter().map(|[source, target]| [target.clone(), source.clone()]);
-    let mut left: Vec<Direction> = offered.iter().cloned().chain(turned).collect();
-    for (languages, is_stated) in [(&expected.stated, true), (&expected.guessed, false)] {
-        for (side, language) in
-            sides(languages).filter(|&(side, _)| is_stated || expected.stated.sides()[side].is_none())
-        {
-            let (fits, role) =
-                (|direction: &Direction| direction[side].is_like(language), ["source", "target"][side]);
-            if left.iter().any(fits) {
-                left.retain(fits);
-            } else if is_stated {
-                let help =
-                    "give a file for the system's own languages, or correct --source-lang and --target-lang";
-                return Err(Error::in_file(
-                    path,
-                    problem(&format!(", but the {role} language is {language}")),
-                    help,
-                ));
-            } else {
-                let doubt = problem(&format!(", but the {role} language seems to be {language}"));
-                progress.note(&format!("{}: {doubt}", path.display()));
-            }
+    let mut codes = BTreeSet::new();
+    let mut remaining = offered.to_vec();
+    for direction in offered {
+        codes.extend([direction.source.code(), direction.target.code()]);
+        remaining.push(direction.reversed());
+    }
+    let description = format!("the file is for the languages {}", Vec::from_iter(codes).join(", "));
+
+    for side in [PairSide::Source, PairSide::Target] {
+        let Some(language) = side.language_in(&expected.stated) else { continue };
+        if !narrow_to(&mut remaining, side, language) {
+            let problem = format!("{description}, but the {side} language is {language}");
+            let help =
+                "give a file for the system's own languages, or correct --source-lang and --target-lang";
+            return Err(Error::in_file(path, problem, help));
         }
     }
-    match left.split_first() {
-        Some((first, rest)) if rest.iter().flatten().all(|language| first.contains(language)) => {
+    for side in [PairSide::Source, PairSide::Target] {
+        let Some(language) = side.language_in(&expected.guessed) else { continue };
+        if side.language_in(&expected.stated).is_none() && !narrow_to(&mut remaining, side, language) {
+            let path = path.display();
+            progress.note(&format!("{path}: {description}, but the {side} language seems to be {language}"));
+        }
+    }
+
+    match remaining.split_first() {
+        Some((first, rest))
+            if rest.iter().all(|other| first.has(&other.source) && first.has(&other.target)) =>
+        {
             Ok(first.clone())
         }
         _ => Err(Error::in_file(
             path,
-            problem(""),
+            description,
             "say which two to use with --source-lang and --target-lang",
         )),
     }
 }
 
-fn sides(languages: &Languages) -> impl Iterator<Item = (usize, &Language)> {
-    languages.sides().into_iter().enumerate().filter_map(|(side, language)| Some((side, language?)))
+/// Keeps the directions that have `language` on `side`. If none has, keeps all and returns false.
+fn narrow_to(directions: &mut Vec<Direction>, side: PairSide, language: &Language) -> bool {
+    let fits = |direction: &Direction| direction.language(side).is_like(language);
+    let any_fits = directions.iter().any(fits);
+    if any_fits {
+        directions.retain(fits);
+    }
+    any_fits
 }
 
-/// Of a sheet with a column for each language.
-pub(super) fn columns(
+/// Chooses the source and target columns of a sheet that has a column for each language.
+pub(super) fn choose_columns(
     path: &Path,
-    named: &[(usize, Language)],
+    columns: &[LanguageColumn],
     expected: &Expected,
     progress: &dyn Progress,
-) -> Result<(usize, usize)> {
-    let mut distinct: Vec<&Language> = Vec::new();
-    named
-        .iter()
-        .for_each(|(_, language)| distinct.extend((!distinct.contains(&language)).then_some(language)));
-    let [source, target] = choose(path, &directions(&distinct), expected, progress)?;
-    Ok((
-        in_region(named, &source, expected.stated.source_lang.as_ref()),
-        in_region(named, &target, expected.stated.target_lang.as_ref()),
-    ))
+) -> Result<ColumnPair> {
+    let languages = distinct(columns.iter().map(|column| &column.language));
+    let direction = choose_direction(path, &directions_between(&languages), expected, progress)?;
+    Ok(ColumnPair {
+        source: column_for_region(columns, &direction.source, expected.stated.source_lang.as_ref()),
+        target: column_for_region(columns, &direction.target, expected.stated.target_lang.as_ref()),
+    })
 }
 
-/// Of a language's columns, the one for the `stated` region, or else the first.
-pub(super) fn in_region(
-    named: &[(usize, Language)],
+/// Among the columns of `language`, returns the one with the region of `stated`, as in en-GB, or else the first.
+pub(super) fn column_for_region(
+    columns: &[LanguageColumn],
     language: &Language,
     stated: Option<&Language>,
 ) -> usize {
-    let own = || named.iter().filter(|(_, other)| other == language);
-    let in_region = own().find(|(_, other)| stated.is_some_and(|stated| stated.region() == other.region()));
-    in_region.or(own().next()).map_or(0, |(column, _)| *column)
+    let of_language = || columns.iter().filter(|column| column.language == *language);
+    let of_region =
+        of_language().find(|column| stated.is_some_and(|stated| stated.region() == column.language.region()));
+    of_region.or(of_language().next()).map_or(0, |chosen| chosen.column)
 }
 
-/// Every two of some languages, in their order.
-pub fn directions(languages: &[&Language]) -> Vec<Direction> {
-    let from = |(at, first): (usize, &&Language)| {
-        languages[at + 1..].iter().map(|second| [(*first).clone(), (*second).clone()]).collect::<Vec<_>>()
-    };
-    languages.iter().enumerate().flat_map(from).collect()
+/// Returns each item once, in order. It suits only lists with few distinct items.
+pub fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
 }
 
-/// Each row's direction, if every one names it in these two columns.
-pub(super) fn of_rows(rows: &[Row], columns: (usize, usize)) -> Option<Vec<Direction>> {
-    let mut known = HashMap::<&str, Option<Language>>::default();
-    let mut language = |row, column: usize| {
-        let label = Row::cell(row, Some(column))?;
-        known.entry(label).or_insert_with(|| Language::named(label)).clone()
-    };
-    let direction = |row| Some([language(row, columns.0)?, language(row, columns.1)?]);
-    rows.iter().map(direction).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())
+/// Returns a direction from each of the `languages` to each later one.
+pub fn directions_between(languages: &[&Language]) -> Vec<Direction> {
+    let mut directions = Vec::new();
+    for (index, &source) in languages.iter().enumerate() {
+        for &target in &languages[index + 1..] {
+            directions.push(Direction { source: source.clone(), target: target.clone() });
+        }
+    }
+    directions
+}
+
+/// Returns each row's direction, if there are rows and all name a language in both `columns`, as
+/// "Haus,maison,de,fr" does in its last two.
+pub(super) fn directions_of_rows(rows: &[Row], columns: ColumnPair) -> Option<Vec<Direction>> {
+    // Looking a language up is slow, and the same few labels recur.
+    let mut by_label = HashMap::<&str, Option<Language>>::default();
+    let mut language_of = |label| by_label.entry(label).or_insert_with(|| Language::named(label)).clone();
+
+    let mut directions = Vec::new();
+    for row in rows {
+        let source = language_of(row.cell(columns.source)?)?;
+        let target = language_of(row.cell(columns.target)?)?;
+        directions.push(Direction { source, target });
+    }
+    (!directions.is_empty()).then_some(directions)
 }

@@ -1,52 +1,58 @@
-//! A sheet whose rows pair a source with a target.
+//! Reads a sheet whose rows each pair a source with a target: a dictionary, a lexicon or a termbase.
+//!
+//! [`Sheet::into_pairs`] chooses the two columns and sets aside the rows of other languages.
+//! [`PairSheet::tidy`] then drops the rows that are no pairs and strips remarks, so that
+//! "Haus {n} :: house [arch.]" becomes "Haus" and "house". The user is told about every such change.
 
 use std::path::PathBuf;
 
+use super::cell::{FAILED_FORMULAS, parse_number};
+use super::flags::TermFlags;
+use super::header::{AttributeColumn, Header};
+use super::languages::{Direction, choose_direction, directions_of_rows, distinct};
+use super::load::Sheet;
 use super::remarks::without_remarks;
-use super::{Flags, Header, Row, Sheet, Status, languages, maybe_title, number};
+use super::row::{ColumnPair, Row};
+use super::status::TermStatus;
 use crate::error::{Result, quoted};
 use crate::language::Expected;
 use crate::progress::Progress;
 use crate::text::counted;
 
-/// Stands for a date or a number of which the workbook does not show how it is displayed.
-pub const UNKNOWN_FORMAT: &str = "#FORMAT?";
-/// What a spreadsheet saves for a formula that failed.
-pub const FAILED_FORMULAS: [&str; 9] =
-    ["#DIV/0!", "#N/A", "#NV", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", UNKNOWN_FORMAT];
-/// What word aligners pair an untranslated word with.
+/// The spellings of the empty word, with which word aligners pair an untranslated word.
 const EMPTY_WORDS: [&str; 4] = ["NULL", "<eps>", "<null>", "<NULL>"];
 
-pub struct Pairs {
+/// A sheet whose source and target columns have been chosen.
+pub struct PairSheet {
     pub path: PathBuf,
     pub separator: &'static str,
     pub header: Option<Header>,
-    pub source: usize,
-    pub target: usize,
+    pub columns: ColumnPair,
     pub rows: Vec<Row>,
-    /// Where each row names its languages, those that name others.
+    /// If each row names its languages, the rows of unwanted languages are moved here.
     pub rows_of_other_languages: Vec<Row>,
-    /// The columns that describe the target, each with its name.
-    target_fields: Vec<(usize, String)>,
+    /// The columns that describe the target, where its status is looked for.
+    target_attributes: Vec<AttributeColumn>,
 }
 
 impl Sheet {
-    /// The rows for the `expected` languages, whether they are clear pairs or not.
-    pub fn pairs(mut self, expected: &Expected, progress: &dyn Progress) -> Result<Pairs> {
+    /// Chooses the columns and rows for the `expected` languages. Rows that are no pairs still remain.
+    pub fn into_pairs(mut self, expected: &Expected, progress: &dyn Progress) -> Result<PairSheet> {
         self.find_header(expected);
         let columns = match &self.header {
-            Some(header) => header.choose_pair(&self.path, expected, progress)?,
-            None => (self.first_column, self.first_column + 1),
+            Some(header) => header.choose_pair_columns(&self.path, expected, progress)?,
+            None => ColumnPair::starting_at(self.first_column),
         };
-        self.pairs_in(columns, expected, progress)
+        self.into_pairs_in(columns, expected, progress)
     }
 
-    pub(super) fn pairs_in(
+    /// Like [`Self::into_pairs`], with the header already found and the `columns` already chosen.
+    pub(super) fn into_pairs_in(
         self,
-        (source, target): (usize, usize),
+        columns: ColumnPair,
         expected: &Expected,
         progress: &dyn Progress,
-    ) -> Result<Pairs> {
+    ) -> Result<PairSheet> {
         let Self { path, separator, header, rows, hidden_sheets, .. } = self;
         for name in hidden_sheets {
             progress.note(&format!(
@@ -55,167 +61,208 @@ impl Sheet {
                 quoted(name)
             ));
         }
-        let mut pairs = Pairs {
+
+        let mut pairs = PairSheet {
             path,
             separator,
             header,
-            source,
-            target,
+            columns,
             rows,
             rows_of_other_languages: Vec::new(),
-            target_fields: Vec::new(),
+            target_attributes: Vec::new(),
         };
-        pairs.keep_direction(expected, progress)?;
-        pairs.target_fields = pairs.fields_of(pairs.target);
+        pairs.keep_one_direction(expected, progress)?;
+        pairs.target_attributes = pairs.attributes_of(pairs.columns.target);
         Ok(pairs)
     }
 }
 
-impl Pairs {
-    pub fn sides<'a>(&self, row: &'a Row) -> [&'a str; 2] {
-        [self.source, self.target].map(|column| row.cell(Some(column)).unwrap_or_default())
+impl PairSheet {
+    /// Returns the row's source cell, which may be empty.
+    pub fn source<'a>(&self, row: &'a Row) -> &'a str {
+        row.cell(self.columns.source).unwrap_or_default()
     }
 
-    /// The column with one of these `names` or, without a header, the `nth` after the target.
-    pub fn column(&self, names: &str, nth: usize) -> Option<usize> {
-        self.header.as_ref().map_or(Some(self.target + nth), |header| header.column(names))
+    /// Returns the row's target cell, which may be empty.
+    pub fn target<'a>(&self, row: &'a Row) -> &'a str {
+        row.cell(self.columns.target).unwrap_or_default()
     }
 
-    pub fn status(&self, row: &Row) -> Status {
-        flags_in(row, &self.target_fields).status
+    /// Returns the column whose heading is one of the space-separated `names`. In a sheet without a
+    /// header, it returns the column that lies `offset` places after the target.
+    pub fn column(&self, names: &str, offset: usize) -> Option<usize> {
+        match &self.header {
+            Some(header) => header.column(names),
+            None => Some(self.columns.target + offset),
+        }
     }
 
-    /// The columns that describe the term in `column`. Without a header, all others do, and have no names.
-    pub(super) fn fields_of(&self, column: usize) -> Vec<(usize, String)> {
-        let terms = [self.source, self.target];
+    /// Returns the status that the row gives its target.
+    pub fn status(&self, row: &Row) -> TermStatus {
+        flags_in(row, &self.target_attributes).status
+    }
+
+    /// Returns the columns that describe the terms in `term_column`. Without a header, all but the pair's do.
+    pub(super) fn attributes_of(&self, term_column: usize) -> Vec<AttributeColumn> {
         if let Some(header) = &self.header {
-            return header.fields_of(column, terms);
+            return header.attributes_of(term_column, self.columns);
         }
         let width = self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        (0..width).filter(|other| !terms.contains(other)).map(|other| (other, String::new())).collect()
+        let others = (0..width).filter(|&column| !self.columns.contains(column));
+        others.map(|column| AttributeColumn { column, name: String::new() }).collect()
     }
 
-    /// Whether a row has one source and one target.
+    /// Whether a row clearly has one source and one target.
     pub fn is_pair(&self, row: &Row) -> bool {
-        let [source, target] = self.sides(row);
-        // Without a separator, nothing tells which side a third word belongs to.
-        let is_ambiguous = row.is_spaced
+        let source = self.source(row);
+        let target = self.target(row);
+        // In "helado ice cream", nothing tells which side the middle word belongs to.
+        let is_ambiguous = row.is_split_at_spaces
             && self.header.as_ref().is_none_or(|header| header.width() != row.cells.len())
-            && row.cells.get(2).is_some_and(|cell| number(cell).is_none());
+            && row.cells.get(2).is_some_and(|cell| parse_number(cell).is_none());
         !is_ambiguous
             && [source, target].iter().all(|cell| !cell.is_empty() && !cell.contains('\n'))
             && (source == target || !FAILED_FORMULAS.contains(&target))
     }
 
-    /// Leaves the rows that are pairs, without their remarks. The others, such as a title, are
-    /// reported. A row that `is_literal` stays as it is.
-    pub fn tidy(&mut self, is_literal: impl Fn(&Row) -> bool, progress: &dyn Progress) {
-        self.note_further_columns(progress);
+    /// Drops the rows that are no pairs, strips the remarks from the others, and reports both.
+    /// A row for which `is_exempt` holds, such as one that lexfill wrote, stays as it is.
+    pub fn tidy(&mut self, is_exempt: &dyn Fn(&Row) -> bool, progress: &dyn Progress) {
+        self.note_unused_language_columns(progress);
         self.report("skipped", &self.rows_of_other_languages, "for other languages", progress);
-        let is_scored = |row: &Row| row.cells.get(self.target + 1).is_some_and(|cell| number(cell).is_some());
-        let is_unaligned = |row: &Row| {
-            !is_literal(row)
-                && is_scored(row)
-                && self.sides(row).iter().any(|word| EMPTY_WORDS.contains(word))
-        };
-        let (mut rows, mut unaligned) = (Vec::new(), Vec::new());
+        self.drop_non_pairs(is_exempt, progress);
+        self.note_possible_title(progress);
+        self.strip_remarks(is_exempt, progress);
+    }
+
+    fn drop_non_pairs(&mut self, is_exempt: &dyn Fn(&Row) -> bool, progress: &dyn Progress) {
         let mut unclear = Vec::new();
-        let kinds: Vec<_> =
-            self.rows.iter().map(|row| (is_literal(row) || self.is_pair(row), is_unaligned(row))).collect();
-        for (row, kind) in self.rows.drain(..).zip(kinds) {
-            match kind {
-                (false, _) => unclear.push(row),
-                (_, true) => unaligned.push(row),
-                _ => rows.push(row),
+        let mut unaligned = Vec::new();
+        for row in std::mem::take(&mut self.rows) {
+            if is_exempt(&row) {
+                self.rows.push(row);
+            } else if !self.is_pair(&row) {
+                unclear.push(row);
+            } else if self.has_empty_word(&row) {
+                unaligned.push(row);
+            } else {
+                self.rows.push(row);
             }
         }
         self.report("skipped", &unclear, "without a clear pair", progress);
         self.report("skipped", &unaligned, "with an aligner's empty word", progress);
-        self.note_possible_title(&rows, progress);
-        let mut remarked = Vec::new();
-        for row in rows.iter_mut().filter(|row| !is_literal(row)) {
-            let bare = self.sides(row).map(without_remarks);
-            if bare.iter().any(Option::is_some) {
-                remarked.push(row.clone());
-                let changed = [self.source, self.target].into_iter().zip(bare);
-                changed.for_each(|(column, bare)| bare.into_iter().for_each(|bare| row.cells[column] = bare));
+    }
+
+    /// Whether a row has an aligner's empty word. Without a score beside it, "NULL" is a real word.
+    fn has_empty_word(&self, row: &Row) -> bool {
+        let is_scored = row.cell(self.columns.target + 1).and_then(parse_number).is_some();
+        is_scored && (EMPTY_WORDS.contains(&self.source(row)) || EMPTY_WORDS.contains(&self.target(row)))
+    }
+
+    fn strip_remarks(&mut self, is_exempt: &dyn Fn(&Row) -> bool, progress: &dyn Progress) {
+        let mut rows = std::mem::take(&mut self.rows);
+        let mut originals = Vec::new();
+        for row in rows.iter_mut().filter(|row| !is_exempt(row)) {
+            let bare_source = without_remarks(self.source(row));
+            let bare_target = without_remarks(self.target(row));
+            if bare_source.is_some() || bare_target.is_some() {
+                originals.push(row.clone());
+            }
+            if let Some(source) = bare_source {
+                row.cells[self.columns.source] = source;
+            }
+            if let Some(target) = bare_target {
+                row.cells[self.columns.target] = target;
             }
         }
-        self.report("read", &remarked, "without the remarks in them", progress);
         self.rows = rows;
+        self.report("read", &originals, "without the remarks in them", progress);
     }
 
-    fn note_possible_title(&self, rows: &[Row], progress: &dyn Progress) {
-        if let [first, rest @ ..] = rows
-            && first.is_spaced
+    /// Warns if only the first row lacks a separator, since it may be a title such as "My glossary".
+    fn note_possible_title(&self, progress: &dyn Progress) {
+        if let [first, rest @ ..] = &self.rows[..]
+            && first.is_split_at_spaces
             && !rest.is_empty()
-            && rest.iter().all(|row| !row.is_spaced)
+            && rest.iter().all(|row| !row.is_split_at_spaces)
         {
-            progress.note(&maybe_title(&self.path, first, "a pair"));
+            progress.note(&first.possible_title_note(&self.path, "a pair"));
         }
     }
 
-    fn note_further_columns(&self, progress: &dyn Progress) {
-        let named = self.header.as_ref().map_or(&[][..], |header| &header.languages);
-        for (_, language) in named.iter().filter(|(column, _)| [self.source, self.target].contains(column)) {
-            if named.iter().filter(|(_, other)| other == language).count() > 1 {
-                progress.note(&format!(
-                    "{}: of several columns for {language}, only one is used",
-                    self.path.display()
-                ));
+    fn note_unused_language_columns(&self, progress: &dyn Progress) {
+        let Some(header) = &self.header else { return };
+        for used in header.language_columns.iter().filter(|named| self.columns.contains(named.column)) {
+            let language = &used.language;
+            if header.language_columns.iter().filter(|other| other.language == *language).count() > 1 {
+                let path = self.path.display();
+                progress.note(&format!("{path}: of several columns for {language}, only one is used"));
             }
         }
     }
 
-    pub fn report(&self, verb: &str, rows: &[Row], how: &str, progress: &dyn Progress) {
+    /// Notes what was done with some `rows`, if there are any. With the `verb` "skipped" and the
+    /// `detail` "for other languages", it says "skipped 3 lines for other languages, such as line 7: ...".
+    pub fn report(&self, verb: &str, rows: &[Row], detail: &str, progress: &dyn Progress) {
         if let Some(first) = rows.first() {
-            let (path, lines) = (self.path.display(), counted(rows.len(), "line"));
             progress.note(&format!(
-                "{path}: {verb} {lines} {how}, such as line {}: {}",
+                "{}: {verb} {} {detail}, such as line {}: {}",
+                self.path.display(),
+                counted(rows.len(), "line"),
                 first.line,
                 first.quoted()
             ));
         }
     }
 
-    /// Where each row names its own languages, in two columns before or after the pair.
-    fn keep_direction(&mut self, expected: &Expected, progress: &dyn Progress) -> Result<()> {
-        let (source, target) = (self.source, self.target);
-        let layouts = match &self.header {
-            Some(header) => {
-                let named = header.column("source_language").zip(header.column("target_language"));
-                Vec::from_iter(named.filter(|named| named.0 != source).map(|named| (named, (source, target))))
-            }
-            None if self.rows.iter().all(|row| row.cells.len() >= source + 4) => {
-                let (first, second) = ((source, target), (source + 2, target + 2));
-                vec![(second, first), (first, second)]
-            }
-            None => Vec::new(),
-        };
-        let found = layouts
-            .into_iter()
-            .find_map(|(named, pair)| Some((languages::of_rows(&self.rows, named)?, pair)));
-        let Some((directions, (source, target))) = found else { return Ok(()) };
-        let mut offered = Vec::new();
-        for direction in &directions {
-            offered.extend((!offered.contains(direction)).then(|| direction.clone()));
-        }
-        let wanted = languages::choose(&self.path, &offered, expected, progress)?;
-        for (mut row, [from, to]) in std::mem::take(&mut self.rows).into_iter().zip(directions) {
-            if [&to, &from] == wanted.each_ref() && from != to && row.cells.len() > source.max(target) {
-                row.cells.swap(source, target);
-            } else if [from, to] != wanted {
+    /// If each row names its own languages, keeps the rows of the wanted direction, turns round those of
+    /// the opposite direction, and sets the others aside.
+    fn keep_one_direction(&mut self, expected: &Expected, progress: &dyn Progress) -> Result<()> {
+        let Some((directions, columns)) = self.labelled_directions() else { return Ok(()) };
+        let offered = distinct(directions.iter().cloned());
+        let wanted = choose_direction(&self.path, &offered, expected, progress)?;
+        let opposite = wanted.reversed();
+
+        self.columns = columns;
+        for (mut row, direction) in std::mem::take(&mut self.rows).into_iter().zip(directions) {
+            if direction == wanted {
+                self.rows.push(row);
+            } else if direction == opposite && row.cells.len() > columns.source.max(columns.target) {
+                row.cells.swap(columns.source, columns.target);
+                self.rows.push(row);
+            } else {
                 self.rows_of_other_languages.push(row);
-                continue;
             }
-            self.rows.push(row);
         }
-        (self.source, self.target) = (source, target);
         Ok(())
+    }
+
+    /// If two columns name each row's languages, returns the rows' directions and the columns of the
+    /// words. Without a header, the languages may follow the words ("Haus,house,de,en") or precede them.
+    fn labelled_directions(&self) -> Option<(Vec<Direction>, ColumnPair)> {
+        let with_labels_in = |labels, words| Some((directions_of_rows(&self.rows, labels)?, words));
+        if let Some(header) = &self.header {
+            let source = header.column("source_language")?;
+            let target = header.column("target_language")?;
+            if source == self.columns.source {
+                return None;
+            }
+            return with_labels_in(ColumnPair { source, target }, self.columns);
+        }
+
+        let left = self.columns;
+        let right = ColumnPair { source: left.source + 2, target: left.target + 2 };
+        let has_four_columns = self.rows.iter().all(|row| row.cells.len() >= left.source + 4);
+        if !has_four_columns {
+            return None;
+        }
+        with_labels_in(right, left).or_else(|| with_labels_in(left, right))
     }
 }
 
-/// What a row's `fields` say.
-pub(super) fn flags_in(row: &Row, fields: &[(usize, String)]) -> Flags {
-    Flags::of(fields.iter().filter_map(|(column, name)| Some((name.as_str(), row.cell(Some(*column))?))))
+/// Returns the flags that a row states in the columns of `attributes`.
+pub(super) fn flags_in(row: &Row, attributes: &[AttributeColumn]) -> TermFlags {
+    TermFlags::of(
+        attributes.iter().filter_map(|attribute| Some((&*attribute.name, row.cell(attribute.column)?))),
+    )
 }

@@ -1,4 +1,7 @@
-//! What dictionaries write beside a word that is no part of it.
+//! Strips the remarks that dictionaries write beside a word, such as its gender or its register.
+//!
+//! "Honig {m} [gastr.]" becomes "Honig", and "(to) give sb./sth. up" becomes "give up". Brackets
+//! inside a word stay, as in "colo(u)r".
 
 use std::sync::LazyLock;
 
@@ -6,32 +9,40 @@ use regex::Regex;
 
 use crate::text::tokens;
 
-/// A gender in braces; any remark in brackets that stands apart; a comment at the end.
-static BRACKETED: LazyLock<Regex> = LazyLock::new(|| {
+/// Matches a remark in braces, a remark in other brackets that stands apart, or a comment at the end.
+/// Group 1 is the space or mark after the brackets, which must be kept.
+static BRACKETED_REMARK: LazyLock<Regex> = LazyLock::new(|| {
     let remark = r"[\pL+-][\pL\pM\d .,:;/'’+&-]*";
     let pattern =
         format!(r"\{{{remark}\}}|(?:^| )(?:\[{remark}\]|\({remark}\)|<{remark}>)( |$|[,;])| (?:#|//) .*");
     Regex::new(&pattern).expect("a valid pattern")
 });
-/// A gender, a number or a part of speech after the word.
-static GRAMMAR: LazyLock<Regex> = LazyLock::new(|| {
+/// Matches a gender, number or part of speech at the end, as in "casa, f.". Group 1 is the word's last letter.
+static GRAMMAR_LABEL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(\pL),? (?:(?:[mfn]|nt|m/f|[mfn]?pl|n[mf]|v[ti]|adj|adv)\.?)$").expect("a valid pattern")
 });
-/// What stands for "somebody" and "something" in a verb's entry.
-const OBJECTS: &str = "sth. sb. sb.'s s.o. s.th. sth sb etw. jd. jdn. jdm. jds. qn qn. qc qc. qch qch. qqn qqn. qqch qqch. algn. qcn. qcs.";
+/// The abbreviations for "somebody" and "something" that stand for a verb's objects, in several languages.
+const OBJECT_PLACEHOLDERS: &str = "sth. sb. sb.'s s.o. s.th. sth sb etw. jd. jdn. jdm. jds. qn qn. qc qc. qch qch. \
+    qqn qqn. qqch qqch. algn. qcn. qcs.";
 
-/// `None` if there are none, or nothing else.
-pub fn without_remarks(entry: &str) -> Option<String> {
-    if !entry.contains([' ', '{']) {
+/// Returns `text` without its remarks, or `None` if it has no remarks or nothing but remarks.
+pub fn without_remarks(text: &str) -> Option<String> {
+    if !text.contains([' ', '{']) {
         return None;
     }
-    // Two remarks in a row share the blank between them, so one pass finds only every other one.
-    let once = BRACKETED.replace_all(entry, "$1");
-    let unbracketed = BRACKETED.replace_all(&once, "$1");
-    let is_object = |word: &str| word.split('/').all(|part| tokens(OBJECTS).any(|object| object == part));
-    let words: Vec<&str> = tokens(&unbracketed).filter(|word| !is_object(word)).collect();
-    let bare = GRAMMAR.replace(&words.join(" "), "$1").into_owned();
-    (bare.contains(char::is_alphanumeric) && !tokens(&bare).eq(tokens(entry))).then_some(bare)
+    // Adjacent remarks share the space between them, so one pass finds only every other one.
+    let after_one_pass = BRACKETED_REMARK.replace_all(text, "$1");
+    let unbracketed = BRACKETED_REMARK.replace_all(&after_one_pass, "$1");
+    let words: Vec<&str> = tokens(&unbracketed).filter(|word| !is_object_placeholder(word)).collect();
+    let bare = GRAMMAR_LABEL.replace(&words.join(" "), "$1").into_owned();
+
+    let is_changed = !tokens(&bare).eq(tokens(text));
+    (is_changed && bare.contains(char::is_alphanumeric)).then_some(bare)
+}
+
+/// Whether a word is a placeholder such as "sth.", or several joined by slashes.
+fn is_object_placeholder(word: &str) -> bool {
+    word.split('/').all(|part| tokens(OBJECT_PLACEHOLDERS).any(|placeholder| placeholder == part))
 }
 
 #[cfg(test)]
@@ -40,17 +51,17 @@ mod tests {
 
     #[test]
     fn remarks_go_and_words_stay() {
-        for (entry, bare) in [
+        for (text, bare) in [
             ("Honig {m}", "Honig"),
             ("Honig{m} [gastr.] [ugs.] (süß)", "Honig"),
             ("(to) give sb./sth. up", "give up"),
             ("casa, f.", "casa"),
             ("boat [coll.]; ship <Br.> # see also", "boat; ship"),
         ] {
-            assert_eq!(without_remarks(entry).as_deref(), Some(bare));
+            assert_eq!(without_remarks(text).as_deref(), Some(bare));
         }
-        for entry in ["colo(u)r", "Mr. Smith", "10 m", "vitamin C", "( tokenised ) phrase", "[x]", "{m}"] {
-            assert_eq!(without_remarks(entry), None, "{entry}");
+        for text in ["colo(u)r", "Mr. Smith", "10 m", "vitamin C", "( tokenised ) phrase", "[x]", "{m}"] {
+            assert_eq!(without_remarks(text), None, "{text}");
         }
     }
 }

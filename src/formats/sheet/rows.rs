@@ -1,197 +1,216 @@
-//! Cutting lines into rows and cells.
+//! Cuts the lines of a text file into [`Row`]s of cells.
+//!
+//! [`guess_separator`] first picks the separator that most lines have. [`split_rows`] then groups
+//! the lines into records and splits each record into cells. A record is the text of one row: one
+//! line, or several if a quoted cell has line breaks in it.
+//!
+//! The `csv` crate gets each record, and not the whole file, because users' files are seldom strict
+//! CSV. To `csv`, a stray quote would open a cell that swallows all following rows. It would also
+//! neither skip our kinds of comment nor split a line that lacks the separator at its tabs or spaces.
 
 use std::borrow::Cow;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Regex;
 
-use crate::error::{Error, Result, quoted};
+use super::row::Row;
+use crate::error::{Error, Result};
 use crate::text::tokens;
 
-/// In order of preference: a semicolon file may have decimal commas on every line.
+/// The separators in order of preference: a file with semicolons may have decimal commas on every line.
 const SEPARATORS: [&str; 10] = ["\t", "|||", " :: ", ";", ",", "|", " -> ", " => ", " → ", " = "];
-/// A spreadsheet takes a cell that starts with one of these for a formula.
-const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
-/// A quote that stays open for longer is a word, not the start of a cell.
-const MOST_LINES_IN_A_ROW: usize = 50;
+/// A quote that stays open for more lines than this is an ordinary character, not the start of a cell.
+const MAX_LINES_PER_RECORD: usize = 50;
 
-/// The end of an escape such as `&apos;`, and a decimal comma.
-static NO_SEPARATOR: LazyLock<Regex> =
+/// Matches a semicolon or comma that separates nothing: in an escape such as `&apos;`, or between digits.
+static FALSE_SEPARATOR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"&(?:amp|lt|gt|apos|quot|#[0-9]+);|[0-9],[0-9]").expect("a valid pattern"));
-/// A cell as a spreadsheet quotes it. Scripts do not quote, so one with a tab in it is two cells.
+/// Matches a cell as a spreadsheet program quotes it. It must not hold a tab: scripts write tabs
+/// without quoting, so a tab between two quotes separates two cells.
 static QUOTED_CELL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""(?:\n*(?:[^"\t\n]|""))+\n*"|"""#).expect("a valid pattern"));
-/// A comment, Excel's hint at the separator, and Markdown's fences and rules.
-static NO_ROW: LazyLock<Regex> = LazyLock::new(|| {
+/// Matches a line that is no row: a comment, Excel's hint `sep=;`, or a fence or rule of Markdown.
+static IGNORED_LINE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?:(?:#+|//) [^\t]*|sep=.|```\w*|(?:\| ?:?---+:? ?)+\|)$").expect("a valid pattern")
 });
-
-/// What would end a row or mark a file's encoding, and what would be mistaken for its escape.
-static UNWRITABLE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[\x00-\x1f\u{feff}]|&#x").expect("a valid pattern"));
-static ESCAPED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"&#x(00[01][0-9A-F]|0026|FEFF);").expect("a valid pattern"));
-/// A row of `oov`, whose words are as the text has them, bare CRs and all.
-static COUNTED_WORD: LazyLock<Regex> =
+/// Matches a line that `lexfill oov` prints. Its word is as the text has it, and so may hold a CR.
+static OOV_LINE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[^\t]+\t\d+\t[a-z]+$").expect("a valid pattern"));
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Row {
-    pub line: usize,
-    pub cells: Vec<String>,
-    /// The line had no separator, so each word became a cell.
-    pub is_spaced: bool,
+/// The text of one row, before it is split into cells.
+struct Record<'a> {
+    /// The number of its first line, counted from 1.
+    line: usize,
+    text: Cow<'a, str>,
 }
 
-impl Row {
-    pub(super) fn of_cells(line: usize, cells: impl Iterator<Item = String>, is_spaced: bool) -> Self {
-        let mut cells: Vec<String> = cells.map(|cell| cell.trim_ascii().to_owned()).collect();
-        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        Self { line, cells, is_spaced }
-    }
-
-    /// `None` for an empty one.
-    pub fn cell(&self, column: Option<usize>) -> Option<&str> {
-        self.cells.get(column?).map(String::as_str).filter(|text| !text.is_empty())
-    }
-
-    /// One with tabs in it, which may also be a header.
-    pub(super) fn is_comment(&self) -> bool {
-        self.cells[0].starts_with("# ")
-    }
-
-    /// For a message.
-    pub fn quoted(&self) -> String {
-        quoted(self.cells.join(if self.is_spaced { " " } else { " | " }))
-    }
-}
-
-/// A sheet saved "for Macintosh" is one line, with a bare CR after each row. Among other line ends,
-/// such a CR may end a row or not.
-pub(super) fn sheet_lines(path: &Path, first_line: usize, mut lines: Vec<String>) -> Result<Vec<String>> {
-    if let (1, [only]) = (first_line, &lines[..])
-        && !COUNTED_WORD.is_match(only)
+/// Deals with bare CRs in `lines`, the first of which has the number `first_line`.
+///
+/// A sheet saved "for Macintosh" arrives as one line with a CR after each row, and is split there.
+/// Among other line ends a CR may end a row or not, so it is an error.
+pub(super) fn resolve_line_ends(
+    path: &Path,
+    first_line: usize,
+    mut lines: Vec<String>,
+) -> Result<Vec<String>> {
+    if first_line == 1
+        && let [only] = &lines[..]
+        && !OOV_LINE.is_match(only)
     {
         lines = only.split('\r').map(str::to_owned).collect();
     }
-    let Some(at) =
-        lines.iter().position(|line| line.trim_end().contains(['\r', '\0']) && !COUNTED_WORD.is_match(line))
-    else {
-        return Ok(lines);
-    };
-    let problem = "the line holds a bare CR or a NUL, as mixed line ends and UTF-16 without a mark do";
-    Err(Error::at_line(path, first_line + at, problem, "save the file as UTF-8 with LF or CRLF line ends"))
+
+    let is_faulty = |line: &String| line.trim_end().contains(['\r', '\0']) && !OOV_LINE.is_match(line);
+    if let Some(index) = lines.iter().position(is_faulty) {
+        let problem = "the line holds a bare CR or a NUL, as mixed line ends and UTF-16 without a mark do";
+        let help = "save the file as UTF-8 with LF or CRLF line ends";
+        return Err(Error::at_line(path, first_line + index, problem, help));
+    }
+    Ok(lines)
 }
 
-pub(super) fn rows(lines: &[String], separator: &str) -> Vec<Row> {
-    let rows = records(lines, separator).map(|(number, text)| split(number, &text, separator));
+/// Cuts `lines` into rows, leaving out empty rows and comments.
+pub(super) fn split_rows(lines: &[String], separator: &str) -> Vec<Row> {
+    let rows = records(lines, separator).map(|record| split_record(&record, separator));
     rows.filter(|row| !row.cells.is_empty()).collect()
 }
 
-/// Of the separators that at least half of the rows have: the tab, or else the first that most have.
-pub(super) fn separator(lines: &[String]) -> &'static str {
-    let majority = |separator: &'static str| {
-        let separates = |text: &str| {
-            let text = if separator == "\t" { text.into() } else { NO_SEPARATOR.replace_all(text, "x") };
-            // Alone, a mark is a word.
-            text.contains(separator)
-                && (text.contains(char::is_alphanumeric)
-                    || text.trim_start_matches(separator).trim_end_matches(separator).contains(separator))
-        };
-        let filled = records(lines, separator).filter(|(_, text)| !text.trim().is_empty());
-        let majority: isize = filled.map(|(_, text)| if separates(&text) { 1 } else { -1 }).sum();
-        (majority >= 0).then_some((majority, separator))
-    };
-    let commonest = || SEPARATORS.into_iter().filter_map(majority).min_by_key(|(majority, _)| -majority);
-    majority("\t").or_else(commonest).map_or("\t", |(_, separator)| separator)
+/// Picks a separator that at least half of the records have: the tab if it qualifies, and otherwise
+/// the most widespread one. If none qualifies, the tab is returned.
+pub(super) fn guess_separator(lines: &[String]) -> &'static str {
+    let mut best_separator = "\t";
+    let mut best_majority = -1;
+    for separator in SEPARATORS {
+        let majority = majority_for(separator, lines);
+        if separator == "\t" && majority >= 0 {
+            return separator;
+        }
+        if majority > best_majority {
+            best_separator = separator;
+            best_majority = majority;
+        }
+    }
+    best_separator
 }
 
-/// Whether the last row may be inside a quoted cell that further lines will close.
-pub(super) fn is_unfinished(lines: &[String], separator: &str) -> bool {
-    let opening = format!("{separator}\"");
-    records(lines, separator).any(|(number, text)| {
-        lines.len() - number < MOST_LINES_IN_A_ROW && has_odd_quotes(&text) && text.contains(&opening)
+/// Counts the records that `separator` divides, minus the other records that are not blank.
+fn majority_for(separator: &str, lines: &[String]) -> isize {
+    let filled = records(lines, separator).filter(|record| !record.text.trim().is_empty());
+    filled.map(|record| if is_divided_by(&record.text, separator) { 1 } else { -1 }).sum()
+}
+
+fn is_divided_by(text: &str, separator: &str) -> bool {
+    let text = if separator == "\t" { text.into() } else { FALSE_SEPARATOR.replace_all(text, "x") };
+    // A line such as "," is a word of a word list. Among mere punctuation, a separator must stand inside.
+    let is_inside = || text.trim_start_matches(separator).trim_end_matches(separator).contains(separator);
+    text.contains(separator) && (text.contains(char::is_alphanumeric) || is_inside())
+}
+
+/// Whether `lines` may end inside a quoted cell that further lines will close.
+pub(super) fn may_end_inside_cell(lines: &[String], separator: &str) -> bool {
+    let cell_opening = format!("{separator}\"");
+    records(lines, separator).any(|record| {
+        let is_near_end = lines.len() - record.line < MAX_LINES_PER_RECORD;
+        is_near_end && has_odd_quotes(&record.text) && record.text.contains(&cell_opening)
     })
 }
 
-/// Each row's first line number and its text, which has several lines if a quoted cell does.
-fn records<'a>(lines: &'a [String], separator: &str) -> impl Iterator<Item = (usize, Cow<'a, str>)> {
+/// Groups `lines` into records, leaving out the lines that are no rows.
+fn records<'a>(lines: &'a [String], separator: &str) -> impl Iterator<Item = Record<'a>> {
     let mut next = 0;
-    std::iter::from_fn(move || {
-        let (first, number) = (lines.get(next)?, next + 1);
-        let (text, length) = long_record(&lines[next..], separator)
-            .map_or((first.into(), 1), |(text, length)| (text.into(), length));
-        next += length;
-        Some((number, text))
-    })
-    .filter(|(_, text): &(usize, Cow<'_, str>)| !NO_ROW.is_match(text))
+    let all = std::iter::from_fn(move || {
+        let first = lines.get(next)?;
+        let line = next + 1;
+        let (text, line_count) = match multiline_record(&lines[next..], separator) {
+            Some((text, line_count)) => (Cow::Owned(text), line_count),
+            None => (Cow::Borrowed(first.as_str()), 1),
+        };
+        next += line_count;
+        Some(Record { line, text })
+    });
+    all.filter(|record| !IGNORED_LINE.is_match(&record.text))
 }
 
-/// The row of several lines that `lines` start with, and how many those are.
-fn long_record(lines: &[String], separator: &str) -> Option<(String, usize)> {
-    let mut is_open = false;
-    let last = lines.iter().take(MOST_LINES_IN_A_ROW).position(|line| {
-        is_open ^= has_odd_quotes(line);
-        !is_open
-    });
-    let length = last.filter(|&last| last > 0)? + 1;
-    let text = lines[..length].join("\n");
-    let outline = QUOTED_CELL.replace_all(&text, "\"");
-    let is_whole = |cell: &str| cell == "\"" || !cell.contains(['"', '\n']);
-    (outline.contains(separator) && outline.split(separator).all(is_whole)).then_some((text, length))
+/// If `lines` start with a record of several lines, returns its text and its number of lines.
+fn multiline_record(lines: &[String], separator: &str) -> Option<(String, usize)> {
+    let mut is_quote_open = false;
+    let last = lines.iter().take(MAX_LINES_PER_RECORD).position(|line| {
+        is_quote_open ^= has_odd_quotes(line);
+        !is_quote_open
+    })?;
+    if last == 0 {
+        return None;
+    }
+
+    // The lines belong together only if all quotes and line breaks lie in properly quoted cells.
+    // To check that, each such cell is reduced to a single quote.
+    let text = lines[..=last].join("\n");
+    let reduced = QUOTED_CELL.replace_all(&text, "\"");
+    let is_proper = |cell: &str| cell == "\"" || !cell.contains(['"', '\n']);
+    (reduced.contains(separator) && reduced.split(separator).all(is_proper)).then_some((text, last + 1))
 }
 
 fn has_odd_quotes(text: &str) -> bool {
     text.matches('"').count() % 2 == 1
 }
 
-fn split(line: usize, text: &str, separator: &str) -> Row {
-    let text = &if separator.len() > 1 { text.replace(separator, "\t") } else { text.to_owned() };
-    let is_spaced = !text.contains(separator) && !text.contains('\t');
-    let plain = |cell: &str| unquoted(cell.trim_ascii()).unwrap_or_else(|| cell.to_owned());
-    let cells: Vec<String> = if is_spaced {
-        tokens(&plain(text)).map(plain).collect()
+/// Splits a record at `separator`. If it has none it is split at tabs, and failing that at spaces.
+fn split_record(record: &Record<'_>, separator: &str) -> Row {
+    // `csv` takes only separators of one byte, so longer ones are treated like tabs.
+    let text =
+        &if separator.len() > 1 { record.text.replace(separator, "\t") } else { record.text.to_string() };
+    let is_split_at_spaces = !text.contains(separator) && !text.contains('\t');
+
+    let cells: Vec<String> = if is_split_at_spaces {
+        tokens(&without_quotes(text)).map(without_quotes).collect()
     } else if separator == "\t" || !text.contains(separator) {
         // Scripts write tabs without quoting, so a lone quote is a word here, unlike in CSV.
-        text.split('\t').map(plain).collect()
+        text.split('\t').map(without_quotes).collect()
     } else {
-        let mut reader = csv::ReaderBuilder::new();
-        reader.delimiter(separator.as_bytes()[0]).has_headers(false).buffer_capacity(text.len() + 1);
-        let record = reader.from_reader(text.as_bytes()).into_records().flatten().next();
-        record.unwrap_or_default().iter().map(str::to_owned).collect()
+        split_csv(text, separator.as_bytes()[0])
     };
-    Row::of_cells(line, cells.into_iter(), is_spaced)
+    Row::of_cells(record.line, &cells, is_split_at_spaces)
 }
 
-/// A cell for a tab-separated file, which a spreadsheet takes for text and [`unguarded`] restores.
-pub fn cell(text: &str) -> String {
-    let escape = |found: &Captures<'_>| {
-        let mut characters = found[0].chars();
-        format!("&#x{:04X};{}", characters.next().map_or(0, u32::from), characters.as_str())
-    };
-    let text = UNWRITABLE.replace_all(text, escape);
-    match &*text {
-        _ if is_formula(&text) => format!("'{text}"),
-        _ if text.starts_with('"') => format!("\"{}\"", text.replace('"', "\"\"")),
-        _ => text.into_owned(),
+fn split_csv(text: &str, delimiter: u8) -> Vec<String> {
+    let mut reader = csv::ReaderBuilder::new();
+    reader.delimiter(delimiter).has_headers(false).buffer_capacity(text.len() + 1);
+    let record = reader.from_reader(text.as_bytes()).into_records().flatten().next();
+    record.unwrap_or_default().iter().map(str::to_owned).collect()
+}
+
+/// Returns the inside of a properly quoted cell, and any other cell as it is.
+fn without_quotes(cell: &str) -> String {
+    let inner = cell.trim_ascii().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    match inner {
+        Some(inner) if !inner.replace("\"\"", "").contains('"') => inner.replace("\"\"", "\""),
+        _ => cell.to_owned(),
     }
 }
 
-pub fn unguarded(cell: &str) -> Cow<'_, str> {
-    let text = cell.strip_prefix('\'').filter(|text| is_formula(text)).unwrap_or(cell);
-    ESCAPED.replace_all(text, |found: &Captures<'_>| {
-        String::from_iter(u32::from_str_radix(&found[1], 16).ok().and_then(char::from_u32))
-    })
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Or would be one, had it lost an apostrophe or several.
-fn is_formula(text: &str) -> bool {
-    text.trim_start_matches('\'').starts_with(FORMULA_STARTS)
-}
+    fn lines(text: &str) -> Vec<String> {
+        text.lines().map(str::to_owned).collect()
+    }
 
-/// The inside of a cell that a spreadsheet has quoted.
-fn unquoted(cell: &str) -> Option<String> {
-    let inner = cell.strip_prefix('"')?.strip_suffix('"')?;
-    (!inner.replace("\"\"", "").contains('"')).then(|| inner.replace("\"\"", "\""))
+    #[test]
+    fn the_separator_is_the_one_that_most_lines_have() {
+        for (text, separator) in
+            [("a;b;0,5\nc;d;0,2", ";"), ("a,b\nc,d\ne;f", ","), ("a,b\tc\nd,e", "\t"), ("&apos;s\n,", "\t")]
+        {
+            assert_eq!(guess_separator(&lines(text)), separator, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_quoted_cell_spans_lines_but_a_stray_quote_swallows_no_row() {
+        let rows = split_rows(&lines("a,\"b\nc\"\nd,\"e\nf,g"), ",");
+        let shown: Vec<String> =
+            rows.iter().map(|row| format!("{}:{}", row.line, row.cells.join("|"))).collect();
+        assert_eq!(shown, ["1:a|b\nc", "3:d|e", "4:f|g"]);
+    }
 }

@@ -1,7 +1,12 @@
-//! What a glossary says of a translation's standing.
+//! Recognises the status that a termbase or a dictionary gives a translation: preferred, admitted
+//! or forbidden.
+//!
+//! TBX, the tools TermWeb, memoQ and Weblate, and people each have their own words for these. All words
+//! here are normalised to lower-case letters and digits, so "Do not use" is "donotuse".
 
-/// How TBX, TermWeb, memoQ, Weblate and people start to say each, without blanks and in lower case.
+/// The words that prefer a translation to others.
 const PREFERRED: [&str; 6] = ["preferred", "recommended", "bevorzugt", "vorzugs", "préféré", "preferido"];
+/// The words that forbid a translation.
 const FORBIDDEN: [&str; 27] = [
     "nonterm",
     "forbidden",
@@ -32,7 +37,7 @@ const FORBIDDEN: [&str; 27] = [
     "prohibido",
 ];
 
-/// The usual words for the rest.
+/// The usual words for an ordinary translation. They serve only to tell a known status from an unknown one.
 const ADMITTED: [&str; 14] = [
     "admitted",
     "approved",
@@ -50,42 +55,45 @@ const ADMITTED: [&str; 14] = [
     "freigegeben",
 ];
 
-/// Of several, the greatest holds.
+/// What may follow a status word, as in TBX's "deprecatedTerm-admn-sts" or in "Vorzugsbenennung". With
+/// any other ending the text is no status: "forbidden fruit" is a comment.
+const STATUS_ENDINGS: [&str; 4] = ["", "term", "termadmnsts", "benennung"];
+/// The weight of an admitted translation beside a preferred one. It is so low that only a much better
+/// fit to the sentence outweighs the preference.
+const ADMITTED_BESIDE_PREFERRED: f32 = 0.01;
+
+/// Whether a translation should be used. If several statuses are stated, the one listed last here holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
+pub enum TermStatus {
     #[default]
     Admitted,
     Preferred,
     Forbidden,
 }
 
-impl Status {
-    /// Of a translation whose source has some of the `best` status, relative to those.
+impl TermStatus {
+    /// Returns the weight of a translation with this status. `best` is the best status among the usable
+    /// translations of the same source.
     pub fn weight(self, best: Self) -> f32 {
-        /// Low enough that only a much better fit to the sentence outweighs a preferred term.
-        const BESIDE_PREFERRED: f32 = 0.01;
         match (self, best) {
             (Self::Forbidden, _) => 0.0,
-            (Self::Admitted, Self::Preferred) => BESIDE_PREFERRED,
+            (Self::Admitted, Self::Preferred) => ADMITTED_BESIDE_PREFERRED,
             _ => 1.0,
         }
     }
 
-    /// Whether a status, given as for [`Self::named`], has a meaning that is known.
+    /// Whether a normalised word is a status that we know.
     pub(super) fn is_known(word: &str) -> bool {
         Self::named(word) != Self::Admitted || ADMITTED.iter().any(|name| word.starts_with(name))
     }
 
-    /// `word` is in lower case, with nothing but its letters and digits.
+    /// Returns the status that a normalised word names. Any unknown word counts as admitted.
     pub(super) fn named(word: &str) -> Self {
-        // "Forbidden fruit" is a comment.
-        let is = |name: &&str| {
-            word.strip_prefix(name)
-                .is_some_and(|rest| ["", "term", "termadmnsts", "benennung"].contains(&rest))
-        };
-        if FORBIDDEN.iter().any(is) {
+        let is_match =
+            |name: &&str| word.strip_prefix(name).is_some_and(|rest| STATUS_ENDINGS.contains(&rest));
+        if FORBIDDEN.iter().any(is_match) {
             Self::Forbidden
-        } else if PREFERRED.iter().any(is) {
+        } else if PREFERRED.iter().any(is_match) {
             Self::Preferred
         } else {
             Self::Admitted

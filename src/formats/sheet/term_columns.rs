@@ -1,15 +1,26 @@
-//! The columns of a termbase's sheet: those that the user names, or else those that its header settles.
+//! Finds the columns of terms in a termbase that is saved as a sheet.
+//!
+//! The user may name the two columns with `--source-column` and `--target-column`; otherwise the header
+//! must settle them. Terms are forced on the system, so this is stricter than for a dictionary: a first
+//! row that merely resembles a header is an error, and is never used as a term. Each language may have
+//! several columns, for synonyms or for regions such as en-US and en-GB.
 
 use serde::{Deserialize, Serialize};
 
-use super::header::PREAMBLE_ROWS;
-use super::headings::SOURCE;
-use super::pairs::flags_in;
-use super::{Flags, Header, Pairs, Row, Sheet};
+use super::flags::TermFlags;
+use super::header::{AttributeColumn, Header};
+use super::header_detection::{HEADER_SEARCH_ROWS, resembles_header};
+use super::headings::SOURCE_NAMES;
+use super::load::Sheet;
+use super::pairs::{PairSheet, flags_in};
+use super::row::{ColumnPair, Row};
 use crate::error::{Error, Result, quoted};
 use crate::language::{Expected, Language};
 use crate::progress::Progress;
 use crate::text::fold;
+
+/// A row that names its own languages, such as "Haus,house,de,en", has at least this many cells.
+const LABELLED_PAIR_CELLS: usize = 4;
 
 /// The two columns of a sheet of terms, for a header that does not settle them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,42 +32,8 @@ pub struct ColumnNames {
     pub target_column: Option<String>,
 }
 
-/// A column that holds terms.
-pub struct TermColumn {
-    column: usize,
-    /// Of its language, such as "us"; often empty.
-    pub region: String,
-    /// Whether it counts only in rows whose earlier columns are empty.
-    pub is_fallback: bool,
-    fields: Vec<(usize, String)>,
-}
-
-impl TermColumn {
-    pub fn text<'a>(&self, row: &'a Row) -> Option<&'a str> {
-        row.cell(Some(self.column))
-    }
-
-    pub fn flags(&self, row: &Row) -> Flags {
-        flags_in(row, &self.fields)
-    }
-
-    /// The terms in a column such as "Do not use".
-    pub fn forbidden_terms<'a>(&self, row: &'a Row) -> impl Iterator<Item = &'a str> {
-        self.fields_where(row, Flags::is_forbidden_term)
-    }
-
-    pub fn unknown_statuses<'a>(&self, row: &'a Row) -> impl Iterator<Item = &'a str> {
-        self.fields_where(row, Flags::is_unknown_status)
-    }
-
-    fn fields_where<'a>(&self, row: &'a Row, test: fn(&str, &str) -> bool) -> impl Iterator<Item = &'a str> {
-        self.fields
-            .iter()
-            .filter_map(move |(column, name)| row.cell(Some(*column)).filter(|value| test(name, value)))
-    }
-}
-
 impl ColumnNames {
+    /// Returns the source column's name and the target column's, or `None` if the user gave neither.
     fn both(&self) -> Result<Option<[&str; 2]>> {
         match (&self.source_column, &self.target_column) {
             (None, None) => Ok(None),
@@ -69,116 +46,172 @@ impl ColumnNames {
     }
 }
 
+/// A column that holds terms, with the columns that describe them.
+pub struct TermColumn {
+    column: usize,
+    /// The region of the column's language, such as "us" for en-US. It is often empty.
+    pub region: String,
+    /// Whether the column counts only in rows where the language's other columns give no term.
+    pub is_fallback: bool,
+    attributes: Vec<AttributeColumn>,
+}
+
+impl TermColumn {
+    /// Returns the row's cell in this column, unless it is empty.
+    pub fn text<'a>(&self, row: &'a Row) -> Option<&'a str> {
+        row.cell(self.column)
+    }
+
+    /// Returns the flags that the row gives its term in this column.
+    pub fn flags(&self, row: &Row) -> TermFlags {
+        flags_in(row, &self.attributes)
+    }
+
+    /// Returns the row's cells that list forbidden terms, under a heading such as "Do not use".
+    pub fn forbidden_terms<'a>(&self, row: &'a Row) -> impl Iterator<Item = &'a str> {
+        self.attribute_values(row, TermFlags::is_forbidden_term)
+    }
+
+    /// Returns the row's statuses for this column whose meaning we do not know.
+    pub fn unknown_statuses<'a>(&self, row: &'a Row) -> impl Iterator<Item = &'a str> {
+        self.attribute_values(row, TermFlags::is_unknown_status)
+    }
+
+    /// Returns the values of the attributes whose name and value pass `test`.
+    fn attribute_values<'a>(
+        &self,
+        row: &'a Row,
+        test: fn(&str, &str) -> bool,
+    ) -> impl Iterator<Item = &'a str> {
+        self.attributes.iter().filter_map(move |attribute| {
+            row.cell(attribute.column).filter(|value| test(&attribute.name, value))
+        })
+    }
+}
+
 impl Sheet {
-    /// Like [`Self::pairs`], but a term is forced on the system, so a first row that may be a
-    /// header is never taken for one.
-    pub fn term_pairs(
+    /// Like [`Self::into_pairs`], but prefers the columns that the user named, and refuses a first row
+    /// that resembles a header without settling the columns.
+    pub fn into_term_pairs(
         mut self,
         names: &ColumnNames,
         expected: &Expected,
         progress: &dyn Progress,
-    ) -> Result<Pairs> {
+    ) -> Result<PairSheet> {
         let names = names.both()?;
         if let Some(names) = names {
             self.take_header_with(names, expected);
         }
         self.find_header(expected);
-        let doubtful = if self.header.is_none() { self.take_likely_header(expected) } else { None };
+        let doubtful_header = if self.header.is_none() { self.take_doubtful_header(expected) } else { None };
 
-        if let Some(names) = names {
-            let header = self.header.as_ref().or(doubtful.as_ref());
-            if let [Some(source), Some(target)] =
-                names.map(|name| column_named(name, header.map(|header| &header.row)))
+        if let Some([source_name, target_name]) = names {
+            let header = self.header.as_ref().or(doubtful_header.as_ref());
+            if let Some(source) = column_named(source_name, header)
+                && let Some(target) = column_named(target_name, header)
             {
-                // The languages that other columns name must not bring those columns back.
-                self.header = self.header.or(doubtful);
-                self.header.iter_mut().for_each(|header| {
-                    header.languages.retain(|(column, _)| [source, target].contains(column))
-                });
-                return self.pairs_in((source, target), expected, progress);
+                let columns = ColumnPair { source, target };
+                self.header = self.header.or(doubtful_header);
+                // Other columns of the same languages must not be read as synonyms.
+                if let Some(header) = &mut self.header {
+                    header.language_columns.retain(|named| columns.contains(named.column));
+                }
+                return self.into_pairs_in(columns, expected, progress);
             }
-            let [source, target] = names.map(quoted);
             progress.note(&format!(
-                "{} has no columns {source} and {target}, so its own header counts",
-                self.path.display()
+                "{} has no columns {} and {}, so its own header counts",
+                self.path.display(),
+                quoted(source_name),
+                quoted(target_name)
             ));
         }
-        match doubtful {
-            Some(header) => Err(header.unsettled(&self.path)),
-            None => self.pairs(expected, progress),
+
+        match doubtful_header {
+            Some(header) => Err(header.unclear_columns_error(&self.path)),
+            None => self.into_pairs(expected, progress),
         }
     }
 
+    /// Makes the first row that has the user's headings the header. Column numbers among `names` are ignored.
     fn take_header_with(&mut self, names: [&str; 2], expected: &Expected) {
-        let has_heading = |row: &Row, name: &str| row.cells.iter().any(|cell| fold(cell) == fold(name));
-        let is_header = |row: &Row| {
-            let mut headings = names.iter().filter(|name| name.parse::<usize>().is_err()).peekable();
-            headings.peek().is_some() && headings.all(|name| has_heading(row, name))
-        };
-        if let Some(at) = self.rows.iter().take(PREAMBLE_ROWS).position(is_header) {
-            self.header = Some(Header::of(&self.rows[at], expected));
-            self.rows.drain(..=at);
+        let headings: Vec<&str> = names.into_iter().filter(|name| name.parse::<usize>().is_err()).collect();
+        if headings.is_empty() {
+            return;
+        }
+        let has_headings = |row: &Row| headings.iter().all(|heading| position_of(heading, row).is_some());
+        if let Some(index) = self.rows.iter().take(HEADER_SEARCH_ROWS).position(has_headings) {
+            self.header = Some(Header::parse(&self.rows[index], expected));
+            self.rows.drain(..=index);
         }
     }
 
-    /// The first row with several cells, if it has the looks of a header.
-    fn take_likely_header(&mut self, expected: &Expected) -> Option<Header> {
-        let at =
-            self.rows.iter().take(PREAMBLE_ROWS).position(|row| !row.is_spaced && row.cells.len() > 1)?;
-        let header = Header::of(&self.rows[at], expected);
-        // In "Haus,house,de,en", each row names its own languages.
-        let is_repeated = |(column, _): &(usize, _)| {
-            let below = self.rows.get(at + 1).map_or(self.rows[at].cells.len() >= 4, |below| {
-                below.cell(Some(*column)).and_then(Language::named).is_some()
-            });
-            below && header.languages.len() == 2
+    /// If the first row with several cells resembles a header, removes it and the rows above, and returns it.
+    fn take_doubtful_header(&mut self, expected: &Expected) -> Option<Header> {
+        let has_columns = |row: &Row| !row.is_split_at_spaces && row.cells.len() > 1;
+        let index = self.rows.iter().take(HEADER_SEARCH_ROWS).position(has_columns)?;
+        let header = Header::parse(&self.rows[index], expected);
+
+        // "Haus,house,de,en" is no header, but a pair that names its own languages.
+        let is_labelled_pair = match (&header.language_columns[..], self.rows.get(index + 1)) {
+            ([first, _], Some(below)) => below.cell(first.column).and_then(Language::named).is_some(),
+            ([_, _], None) => header.width() >= LABELLED_PAIR_CELLS,
+            _ => false,
         };
-        if !header.is_likely() || header.languages.first().is_some_and(is_repeated) {
+        if is_labelled_pair || !resembles_header(&header) {
             return None;
         }
-        self.rows.drain(..=at);
+        self.rows.drain(..=index);
         Some(header)
     }
 }
 
-fn column_named(name: &str, header: Option<&Row>) -> Option<usize> {
-    let by_heading = header.and_then(|header| header.cells.iter().position(|cell| fold(cell) == fold(name)));
+/// Returns the column that the user means by `name`: a heading, or else a number from 1.
+fn column_named(name: &str, header: Option<&Header>) -> Option<usize> {
+    let by_heading = header.and_then(|header| position_of(name, &header.row));
     by_heading.or_else(|| name.parse::<usize>().ok()?.checked_sub(1))
 }
 
-impl Pairs {
-    /// The columns of the source terms, and those of the target terms. A language has several if
-    /// the sheet lists synonyms or regions.
-    pub fn term_columns(&self) -> [Vec<TermColumn>; 2] {
-        let mut sources = self.columns_like(self.source);
-        // Phrase has a column `term` beside that of the source language, which may be left empty.
+/// Returns the column in which `row` has `heading`, in any case.
+fn position_of(heading: &str, row: &Row) -> Option<usize> {
+    row.cells.iter().position(|cell| fold(cell) == fold(heading))
+}
+
+impl PairSheet {
+    /// Returns all columns that hold source terms.
+    pub fn source_term_columns(&self) -> Vec<TermColumn> {
+        let source = self.columns.source;
+        let mut columns = self.columns_of_same_language(source);
+        // The tool Phrase has a column `term` beside that of the source language, which may be left empty.
         if let Some(header) = &self.header
-            && header.language_of(self.source).is_some()
-            && let Some(column) = header.column(SOURCE).filter(|&column| header.language_of(column).is_none())
+            && header.language_of(source).is_some()
+            && let Some(column) = header.column(SOURCE_NAMES)
+            && header.language_of(column).is_none()
         {
-            sources.push(TermColumn {
-                column,
-                region: String::new(),
-                is_fallback: true,
-                fields: self.fields_of(self.source),
-            });
+            let attributes = self.attributes_of(source);
+            columns.push(TermColumn { column, region: String::new(), is_fallback: true, attributes });
         }
-        [sources, self.columns_like(self.target)]
+        columns
     }
 
-    fn columns_like(&self, chosen: usize) -> Vec<TermColumn> {
+    /// Returns all columns that hold target terms.
+    pub fn target_term_columns(&self) -> Vec<TermColumn> {
+        self.columns_of_same_language(self.columns.target)
+    }
+
+    /// Returns all columns with the language of the `chosen` one, or just that column if it names none.
+    fn columns_of_same_language(&self, chosen: usize) -> Vec<TermColumn> {
         let term_column = |column: usize, region: &str| TermColumn {
             column,
             region: region.to_owned(),
             is_fallback: false,
-            fields: self.fields_of(column),
+            attributes: self.attributes_of(column),
         };
-        let Some((header, language)) =
-            self.header.as_ref().and_then(|header| Some((header, header.language_of(chosen)?)))
-        else {
-            return vec![term_column(chosen, "")];
-        };
-        let same = header.languages.iter().filter(|(_, other)| other == language);
-        same.map(|(column, other)| term_column(*column, other.region())).collect()
+        if let Some(header) = &self.header
+            && let Some(language) = header.language_of(chosen)
+        {
+            let same = header.language_columns.iter().filter(|named| named.language == *language);
+            return same.map(|named| term_column(named.column, named.language.region())).collect();
+        }
+        vec![term_column(chosen, "")]
     }
 }

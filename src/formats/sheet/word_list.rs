@@ -1,28 +1,37 @@
-//! A list of words that is answered as it arrives.
+//! Reads the list of words for `lexfill translate`, batch by batch as its lines arrive.
+//!
+//! The list may be a pipe whose writer waits for each answer, so it cannot be loaded whole like other
+//! sheets. The first batch decides the separator, the header and the column of words.
 
 use std::path::Path;
 
-use super::rows::{is_unfinished, rows, separator, sheet_lines, unguarded};
-use super::{Header, Row, Sheet, maybe_title, number};
+use super::cell::{parse_number, unescape_cell};
+use super::header_detection::may_head_word_list;
+use super::load::Sheet;
+use super::row::Row;
+use super::rows::{guess_separator, may_end_inside_cell, resolve_line_ends, split_rows};
 use crate::error::Result;
 use crate::io::{Blocks, Input, is_rereadable};
 use crate::progress::Progress;
 
+/// An open list of words.
 pub struct WordList<'a> {
     path: &'a Path,
     blocks: Blocks,
-    /// The first rows to arrive decide it.
-    layout: Option<Layout>,
+    /// It is `None` until the first batch has arrived.
+    layout: Option<ListLayout>,
+    /// The number of lines in all earlier batches.
     lines_read: usize,
     progress: &'a dyn Progress,
 }
 
+/// Where the rows of a list have their words.
 #[derive(Clone, Copy)]
-struct Layout {
+struct ListLayout {
     separator: &'static str,
-    column: usize,
-    /// Otherwise a line such as "New York" is one entry.
-    has_spaced_columns: bool,
+    word_column: usize,
+    /// Whether spaces separate columns, as in "Haus 12". If not, a line such as "New York" is one phrase.
+    spaces_separate_columns: bool,
 }
 
 impl<'a> WordList<'a> {
@@ -32,58 +41,72 @@ impl<'a> WordList<'a> {
         Ok(Self { path, blocks: Blocks::new(input), layout: None, lines_read: 0, progress })
     }
 
-    /// The words that have arrived, or `None` at the end.
+    /// Returns the words that have arrived since the last call, or `None` at the end of the list.
     pub fn next_words(&mut self) -> Result<Option<Vec<String>>> {
         self.blocks.input().report(self.progress);
         let mut lines = Vec::new();
-        if !self.read_into(&mut lines)? {
+        if !self.append_arrived_lines(&mut lines)? {
             return Ok(None);
         }
-        let separator = self.layout.map_or_else(|| separator(&lines), |layout| layout.separator);
-        // Whoever writes to a pipe may be waiting for the answer.
-        while is_rereadable(self.path) && is_unfinished(&lines, separator) && self.read_into(&mut lines)? {}
-        let (mut rows, layout) = match self.layout {
-            Some(layout) => (rows(&lines, separator), layout),
-            None => {
-                let mut sheet = Sheet::of(self.path, &lines, separator);
-                sheet.find_header(&Default::default());
-                if let (None, [first, _, ..]) = (&sheet.header, &sheet.rows[..])
-                    && Header::is_possible(first)
-                {
-                    self.progress.note(&maybe_title(self.path, first, "a word"));
-                }
-                let has_spaced_columns = self.has_spaced_columns(&sheet);
-                let layout = Layout { separator, column: sheet.word_column(), has_spaced_columns };
-                (sheet.rows, *self.layout.insert(layout))
+        let separator = self.layout.map_or_else(|| guess_separator(&lines), |layout| layout.separator);
+        // Only a file is read on to the end of a quoted cell. The writer of a pipe may be waiting for us.
+        while is_rereadable(self.path) && may_end_inside_cell(&lines, separator) {
+            if !self.append_arrived_lines(&mut lines)? {
+                break;
             }
+        }
+
+        let (mut rows, layout) = match self.layout {
+            Some(layout) => (split_rows(&lines, separator), layout),
+            None => self.read_first_batch(&lines, separator),
         };
+        self.layout = Some(layout);
         rows.retain(|row| !row.is_comment());
-        rows.iter_mut().for_each(|row| row.line += self.lines_read);
-        self.lines_read += lines.len();
-        if let Some(row) = rows.iter().find(|row| layout.word(row).is_none()) {
-            let (path, column) = (self.path.display(), layout.column + 1);
+
+        if let Some(row) = rows.iter().find(|row| layout.word_in(row).is_none()) {
             self.progress.note(&format!(
-                "{path}:{}: rows with nothing in column {column} are skipped, such as {}",
-                row.line,
+                "{}:{}: rows with nothing in column {} are skipped, such as {}",
+                self.path.display(),
+                self.lines_read + row.line,
+                layout.word_column + 1,
                 row.quoted()
             ));
         }
-        Ok(Some(rows.iter().filter_map(|row| layout.word(row)).collect()))
+        self.lines_read += lines.len();
+        Ok(Some(rows.iter().filter_map(|row| layout.word_in(row)).collect()))
     }
 
-    fn read_into(&mut self, lines: &mut Vec<String>) -> Result<bool> {
+    /// Waits for more lines and appends them. Returns false at the end of the input.
+    fn append_arrived_lines(&mut self, lines: &mut Vec<String>) -> Result<bool> {
         let Some(block) = self.blocks.next_available()? else { return Ok(false) };
         let arrived = block.text_lines(self.path)?.map(|(_, line)| line.to_owned()).collect();
-        lines.extend(sheet_lines(self.path, block.first_line, arrived)?);
+        lines.extend(resolve_line_ends(self.path, block.first_line, arrived)?);
         Ok(true)
     }
 
-    /// Spaces part columns if most rows have several. Unless a header or a count confirms it, the user is told.
-    fn has_spaced_columns(&self, sheet: &Sheet) -> bool {
-        let mut wide = sheet.rows.iter().filter(|row| row.cells.len() > 1);
-        let has_columns = 2 * wide.clone().count() > sheet.rows.len();
-        let doubtful = wide.find(|row| row.is_spaced && number(&row.cells[1]).is_none());
-        if let Some(row) = doubtful.filter(|_| has_columns && sheet.header.is_none()) {
+    /// Returns the first batch's rows below any header, and the layout that they show.
+    fn read_first_batch(&self, lines: &[String], separator: &'static str) -> (Vec<Row>, ListLayout) {
+        let sheet = Sheet::of_lines(self.path, lines, separator).with_header();
+        if sheet.header.is_none() && sheet.rows.len() > 1 && may_head_word_list(&sheet.rows[0]) {
+            self.progress.note(&sheet.rows[0].possible_title_note(self.path, "a word"));
+        }
+
+        let wide_rows = sheet.rows.iter().filter(|row| row.cells.len() > 1).count();
+        let spaces_separate_columns = 2 * wide_rows > sheet.rows.len();
+        if spaces_separate_columns && sheet.header.is_none() {
+            self.note_possible_phrase(&sheet.rows);
+        }
+
+        let layout = ListLayout { separator, word_column: sheet.word_column(), spaces_separate_columns };
+        (sheet.rows, layout)
+    }
+
+    /// Warns of the first row that is read as columns, but may be a phrase since no count follows its word.
+    fn note_possible_phrase(&self, rows: &[Row]) {
+        let may_be_phrase = |row: &&Row| {
+            row.is_split_at_spaces && row.cells.get(1).is_some_and(|cell| parse_number(cell).is_none())
+        };
+        if let Some(row) = rows.iter().find(may_be_phrase) {
             self.progress.note(&format!(
                 "{}:{}: {} is read as columns, of which the first is the word; end a phrase with a tab",
                 self.path.display(),
@@ -91,19 +114,15 @@ impl<'a> WordList<'a> {
                 row.quoted()
             ));
         }
-        has_columns
     }
 }
 
-impl Layout {
-    fn word(self, row: &Row) -> Option<String> {
-        if row.is_spaced && !self.has_spaced_columns {
+impl ListLayout {
+    fn word_in(self, row: &Row) -> Option<String> {
+        if row.is_split_at_spaces && !self.spaces_separate_columns {
             return Some(row.cells.join(" "));
         }
-        row.cells
-            .get(self.column)
-            .filter(|cell| !cell.is_empty())
-            .map(|cell| unguarded(cell).replace('\n', " "))
+        row.cell(self.word_column).map(|cell| unescape_cell(cell).replace('\n', " "))
     }
 }
 
@@ -112,14 +131,16 @@ mod tests {
     use super::*;
     use crate::testing::{Notes, file};
 
+    /// Returns the words and the notes.
     fn read(content: &str) -> (Vec<String>, String) {
-        let (file, notes) = (file(content), Notes::default());
+        let file = file(content);
+        let notes = Notes::default();
         let mut list = WordList::open(file.path(), &notes).unwrap();
         (std::iter::from_fn(|| list.next_words().unwrap()).flatten().collect(), notes.text())
     }
 
     #[test]
-    fn a_space_parts_columns_only_where_most_lines_have_columns() {
+    fn a_space_separates_columns_only_where_most_lines_have_columns() {
         assert_eq!(
             read("New York\nO&apos;Hare\n"),
             (vec!["New York".into(), "O&apos;Hare".into()], "".into())
@@ -131,7 +152,7 @@ mod tests {
     }
 
     #[test]
-    fn a_first_word_that_may_be_a_heading_is_named() {
+    fn a_first_word_that_may_be_a_heading_is_reported() {
         let (words, notes) = read("Word\nHaus\n");
         assert_eq!(words, ["Word", "Haus"]);
         assert!(notes.contains(":1: \"Word\" is read as a word"), "{notes}");

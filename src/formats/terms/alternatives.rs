@@ -1,64 +1,82 @@
-//! Splits a cell that lists several terms, such as "knife, blade".
+//! Splits a termbase's cell that lists several terms, such as "knife, blade".
 //!
-//! A mark may also belong to one term: "Washington, D.C.", "km/h", "input/output". It is taken for
-//! a separator only if the cell of the other language lacks it, and the parts look like terms of
-//! their own. A comma with a space before it is tokenised text, and a slash is a separator only between spaces.
+//! A semicolon, a bar or a line break hardly occurs inside a term, and is a strong separator. A comma
+//! or a slash is a weak one, since it may belong to the term: "Washington, D.C.", "km/h". A weak
+//! separator counts only if the `opposite` cell, that of the other language, lacks it, and the parts
+//! look like terms of their own.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::formats::sheet::PairSide;
 use crate::text::{is_capitalised, single_spaced, tokens};
 
-/// These hardly occur inside a term, so they part both languages' cells alike.
-static STRONG_SEPARATOR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\n|\||;").expect("a valid pattern"));
-/// Moses' escapes end in a semicolon.
+const STRONG_SEPARATORS: [char; 3] = ['\n', '|', ';'];
+const WEAK_SEPARATORS: [char; 2] = [',', '/'];
+/// A cell with a longer part is a sentence, and is not split.
+const MAX_WORDS_PER_PART: usize = 6;
+
+/// Matches an escape such as Moses' `&apos;`, whose semicolon separates nothing.
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"&#?\w+;").expect("a valid pattern"));
-/// A longer cell is a sentence.
-const MOST_WORDS_IN_A_PART: usize = 6;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Side {
-    Source,
-    Target,
-}
-
-/// The terms in `cell`. `other` is the cell of the other language.
-pub(super) fn split(cell: &str, other: &str, side: Side) -> Vec<String> {
-    let whole = || vec![single_spaced(cell)];
-    if !cell.contains([';', ',', '/', '|', '\n']) || ESCAPE.is_match(cell) {
-        return whole();
+/// Returns the terms in `cell`, which is on the given `side` of its row.
+pub(super) fn split(cell: &str, opposite: &str, side: PairSide) -> Vec<String> {
+    let has_separator = cell.contains(STRONG_SEPARATORS) || cell.contains(WEAK_SEPARATORS);
+    if !has_separator || ESCAPE.is_match(cell) {
+        return vec![single_spaced(cell)];
     }
     let parts: Vec<&str> =
-        STRONG_SEPARATOR.split(cell).map(str::trim).filter(|part| !part.is_empty()).collect();
-    if parts.is_empty() || parts.iter().any(|part| tokens(part).count() > MOST_WORDS_IN_A_PART) {
-        return whole();
+        cell.split(STRONG_SEPARATORS).map(str::trim).filter(|part| !part.is_empty()).collect();
+    if parts.is_empty() || parts.iter().any(|part| tokens(part).count() > MAX_WORDS_PER_PART) {
+        return vec![single_spaced(cell)];
     }
-    let terms =
-        parts.into_iter().flat_map(|part| by_weak_separator(part, other, side).unwrap_or_else(|| vec![part]));
-    terms.map(single_spaced).collect()
+
+    let mut terms = Vec::new();
+    for part in parts {
+        match split_at_weak_separator(part, opposite, side) {
+            Some(listed) => terms.extend(listed.into_iter().map(single_spaced)),
+            None => terms.push(single_spaced(part)),
+        }
+    }
+    terms
 }
 
-fn by_weak_separator<'a>(text: &'a str, other: &str, side: Side) -> Option<Vec<&'a str>> {
-    let mark = [',', '/'].into_iter().find(|&mark| text.contains(mark) && !other.contains(mark))?;
-    let parts: Vec<&str> = text.split(mark).map(str::trim).collect();
-    let other_words = other.split([' ', '-']).count();
+/// Splits `text` at its commas or slashes, or returns `None` if it seems to be one term.
+fn split_at_weak_separator<'a>(text: &'a str, opposite: &str, side: PairSide) -> Option<Vec<&'a str>> {
+    let separator =
+        WEAK_SEPARATORS.into_iter().find(|&mark| text.contains(mark) && !opposite.contains(mark))?;
+    let parts: Vec<&str> = text.split(separator).map(str::trim).collect();
 
-    let is_term = |part: &&str| {
-        let is_word = part.starts_with(char::is_alphabetic) && part.ends_with(char::is_alphanumeric);
-        is_word && tokens(part).count() <= other_words + 1
+    // A term and its translation differ in length by about a word at most.
+    let opposite_length = opposite.split([' ', '-']).count();
+    let looks_like_term = |part: &&str| {
+        part.starts_with(char::is_alphabetic)
+            && part.ends_with(char::is_alphanumeric)
+            && tokens(part).count() <= opposite_length + 1
     };
-    // The words of "Ministry of Food, Farming" answer to those of the other side only together.
-    let shortest = parts.iter().map(|part| tokens(part).count()).min()?;
-    // "Schraube, verzinkt" and "screw, galvanised" are one term, with its head first as in an index.
-    let is_like_first =
-        |part: &&str| is_capitalised(part) == is_capitalised(parts[0]) || !part.contains(char::is_lowercase);
-    let is_inverted = !parts.iter().all(is_like_first) || (!is_capitalised(text) && other_words > shortest);
-    let is_list = match mark {
-        ',' => !text.contains(" ,") && other_words <= shortest + 1 && !(side == Side::Source && is_inverted),
-        _ => text.contains(" / "),
-    };
-    (is_list && parts.iter().all(is_term)).then_some(parts)
+    if !parts.iter().all(looks_like_term) {
+        return None;
+    }
+    // "input/output" is one term, and "knife / blade" is two.
+    if separator == '/' {
+        return text.contains(" / ").then_some(parts);
+    }
+
+    // A space before a comma shows tokenised text.
+    let is_tokenised = text.contains(" ,");
+    // Only together are the parts of "Ministry of Food, Farming" as long as their translation.
+    let shortest_length = parts.iter().map(|part| tokens(part).count()).min()?;
+    let has_too_short_part = shortest_length + 1 < opposite_length;
+    // "Schraube, verzinkt" and "screw, galvanised" are each one term, with the head first as in an index.
+    let differs_in_case =
+        |part: &&str| is_capitalised(part) != is_capitalised(parts[0]) && part.contains(char::is_lowercase);
+    let is_inverted_source = side == PairSide::Source
+        && (parts.iter().any(differs_in_case)
+            || (!is_capitalised(text) && shortest_length < opposite_length));
+
+    let is_one_term = is_tokenised || has_too_short_part || is_inverted_source;
+    (!is_one_term).then_some(parts)
 }
 
 #[cfg(test)]
@@ -70,14 +88,14 @@ mod tests {
         for cell in
             ["knife, blade", "knife,blade", "knife; blade", "knife / blade", "knife|blade", "knife\nblade"]
         {
-            assert_eq!(split(cell, "Messer", Side::Target), ["knife", "blade"], "{cell:?}");
+            assert_eq!(split(cell, "Messer", PairSide::Target), ["knife", "blade"], "{cell:?}");
         }
-        assert_eq!(split("hard disk, HDD", "Festplatte", Side::Source), ["hard disk", "HDD"]);
+        assert_eq!(split("hard disk, HDD", "Festplatte", PairSide::Source), ["hard disk", "HDD"]);
     }
 
     #[test]
     fn a_mark_inside_one_term_stays() {
-        for (cell, other) in [
+        for (cell, opposite) in [
             ("Washington, D.C.", "Washington"),
             ("Acme, Inc.", "Acme"),
             ("Ministry of Food, Farming", "Ministerium für Ernährung und Landwirtschaft"),
@@ -89,7 +107,7 @@ mod tests {
             ("Smith , John", "Chef"),
             ("dog &apos;s", "Hundes"),
         ] {
-            assert_eq!(split(cell, other, Side::Target), [cell]);
+            assert_eq!(split(cell, opposite, PairSide::Target), [cell]);
         }
     }
 }

@@ -1,48 +1,55 @@
-//! What people type into a term's cell that is no part of the term.
+//! Cleans a termbase's cell of what people type that is no part of the term: "Schraube(n)" becomes
+//! "Schraube", and "n/a" is no translation at all.
 //!
-//! Each function also gets the cell of the `other` language, since what both cells have is meant.
+//! Each function also gets the `opposite` cell, that of the row's other language. What both cells
+//! have, such as brackets, probably belongs to the term.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::alternatives::Side;
-use crate::formats::sheet::{unguarded, without_remarks};
+use crate::formats::sheet::{PairSide, unescape_cell, without_remarks};
 use crate::text::escape::unescape;
 
-/// "Bauer (m.)" and "Schraube(n)". A capital or a digit in brackets belongs to a name.
-static LAST_REMARK: LazyLock<Regex> =
+/// Matches a remark at the end, as in "Bauer (m.)" and "Schraube(n)". Group 1 is the letter before it.
+/// Brackets that hold a capital or a digit belong to a name.
+static FINAL_REMARK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(\pL) ?\(\p{Ll}[\p{Ll} .]*\)$").expect("a valid pattern"));
+/// Matches what people type where a translation is still missing.
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^([-–—?]+|(?i:n/a)|TBD|TODO|tbd)$").expect("a valid pattern"));
 
-/// Whether a cell only says that a translation is missing.
-pub(super) fn is_placeholder(cell: &str, other: &str) -> bool {
+/// Whether a target cell only says that the translation is missing.
+pub(super) fn is_placeholder(cell: &str, opposite: &str) -> bool {
     // "n/a" is the right translation of an abbreviation such as "k. A.".
-    let is_plain_word = other.contains(char::is_lowercase) && !other.contains(['/', '.']);
-    is_plain_word && PLACEHOLDER.is_match(cell)
+    let is_ordinary_word = opposite.contains(char::is_lowercase) && !opposite.contains(['/', '.']);
+    is_ordinary_word && PLACEHOLDER.is_match(cell)
 }
 
-/// Whether the cell ends in a bracket that the other lacks, and that may be a remark.
-pub(super) fn has_own_bracket(cell: &str, other: &str) -> bool {
-    cell.ends_with(')') && !other.contains('(') && LAST_REMARK.is_match(cell)
+/// Whether the cell ends in round brackets that the opposite cell lacks, and that may hold a remark.
+pub(super) fn ends_in_possible_remark(cell: &str, opposite: &str) -> bool {
+    cell.ends_with(')') && !opposite.contains('(') && FINAL_REMARK.is_match(cell)
 }
 
-/// The cell without its remarks, and with HTML's entities written out.
+/// Returns the cell without its remarks, and with HTML's entities decoded.
 ///
-/// A target keeps its round brackets, since the user may want them in the translation.
-pub(super) fn term_in(cell: &str, other: &str, side: Side) -> String {
-    let has_gender = |text: &str| {
-        text.contains('{') && ["{m}", "{f}", "{n}", "{pl}"].iter().any(|mark| text.contains(mark))
-    };
-    let bare = if has_gender(cell) || has_gender(other) {
+/// A gender mark such as "{m}" shows that the row was copied from a dictionary, so all remarks go.
+/// Otherwise a target keeps its round brackets, since the user may want them in the translation.
+pub(super) fn cleaned(cell: &str, opposite: &str, side: PairSide) -> String {
+    let bare = if has_gender_mark(cell) || has_gender_mark(opposite) {
         without_remarks(cell)
+    } else if side == PairSide::Source && ends_in_possible_remark(cell, opposite) {
+        Some(FINAL_REMARK.replace(cell, "$1").into_owned())
     } else {
-        (side == Side::Source && has_own_bracket(cell, other))
-            .then(|| LAST_REMARK.replace(cell, "$1").into_owned())
+        None
     };
-    let text = unguarded(bare.as_deref().unwrap_or(cell));
-    // Moses' own escapes mark tokenised text, which must stay as it is.
+    let text = unescape_cell(bare.as_deref().unwrap_or(cell));
+
+    // A cell whose only entities are Moses' escapes is tokenised text, and must stay as it is.
     let has_other_entity = text.contains('&') && html_escape::decode_html_entities(&text) != unescape(&text);
     if has_other_entity { html_escape::decode_html_entities(&text).into_owned() } else { text.into_owned() }
+}
+
+fn has_gender_mark(text: &str) -> bool {
+    text.contains('{') && ["{m}", "{f}", "{n}", "{pl}"].iter().any(|mark| text.contains(mark))
 }

@@ -1,50 +1,36 @@
-//! The entries of termbases that are not used, each with its reason.
+//! Records the concepts of termbases that are not used, so that no term is lost silently.
+//!
+//! The user gets a note with a few examples for each reason, and the whole list in `dropped-terms.tsv`.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Entry, Term};
+use super::concept::{Concept, DropReason, Term};
 use crate::error::quoted;
-use crate::formats::sheet::cell;
+use crate::formats::sheet::escape_cell;
 use crate::progress::Progress;
 use crate::text::listed;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
-pub(super) enum Cause {
-    #[strum(to_string = "no term in the source language")]
-    NoSource,
-    #[strum(to_string = "no term in the target language")]
-    NoTarget,
-    #[strum(to_string = "a forbidden term without a translation, which rules nothing out")]
-    ForbiddenSource,
-    #[strum(to_string = "targets only for another region than --target-lang names")]
-    OtherRegion,
-    #[strum(to_string = "for other languages")]
-    OtherLanguages,
-    #[strum(to_string = "no separator between a source and a target")]
-    NoSeparator,
-    #[strum(to_string = "a failed formula")]
-    FailedFormula,
-    #[strum(
-        to_string = "a date or a number whose displayed form is not known; save the sheet as xlsx or ods"
-    )]
-    UnknownFormat,
-    #[strum(to_string = "an XML entity that is not declared")]
-    UnknownEntity,
-    #[strum(to_string = "marked as fuzzy or obsolete")]
-    Unfinished,
-    #[strum(to_string = "marked as not to be translated, so the source is kept and the target is not used")]
-    TargetOfKeptTerm,
+/// The unused concepts, by their file and the reason.
+#[derive(Default)]
+pub struct Dropped(BTreeMap<(PathBuf, DropReason), Vec<DroppedConcept>>);
+
+struct DroppedConcept {
+    /// It is 0 if the line is not known.
+    line: usize,
+    /// The source terms, with "; " between them.
+    sources: String,
+    /// The target terms, with "; " between them.
+    targets: String,
 }
 
-#[derive(Default)]
-pub struct Dropped(BTreeMap<(PathBuf, Cause), Vec<DroppedEntry>>);
-
-struct DroppedEntry {
-    line: usize,
-    source: String,
-    target: String,
+impl DroppedConcept {
+    /// Names the concept for a note, as in `"Boot" (line 3)`.
+    fn label(&self) -> String {
+        let text = quoted(if self.sources.is_empty() { &self.targets } else { &self.sources });
+        if self.line == 0 { text } else { format!("{text} (line {})", self.line) }
+    }
 }
 
 impl Dropped {
@@ -52,39 +38,39 @@ impl Dropped {
         self.0.is_empty()
     }
 
-    pub(super) fn add(&mut self, path: &Path, entry: &Entry, cause: Cause) {
+    pub(super) fn add(&mut self, path: &Path, concept: &Concept, reason: DropReason) {
         let joined =
             |terms: &[Term]| terms.iter().map(|term| term.text.as_str()).collect::<Vec<_>>().join("; ");
-        let dropped =
-            DroppedEntry { line: entry.line, source: joined(&entry.sources), target: joined(&entry.targets) };
-        self.0.entry((path.to_owned(), cause)).or_default().push(dropped);
+        self.0.entry((path.to_owned(), reason)).or_default().push(DroppedConcept {
+            line: concept.line,
+            sources: joined(&concept.sources),
+            targets: joined(&concept.targets),
+        });
     }
 
-    /// One note for each file and reason, with the first entries.
+    /// Gives one note for each file and reason, with the first concepts as examples.
     pub(super) fn report(&self, progress: &dyn Progress) {
-        for ((path, cause), entries) in &self.0 {
-            let shown = |entry: &DroppedEntry| {
-                let text = quoted(if entry.source.is_empty() { &entry.target } else { &entry.source });
-                if entry.line == 0 { text } else { format!("{text} (line {})", entry.line) }
-            };
-            let noun = if entries.len() == 1 { "entry" } else { "entries" };
-            let examples = listed(entries.iter().map(shown));
-            progress.note(&format!(
-                "{}: dropped {} {noun}: {cause}: {examples}",
-                path.display(),
-                entries.len()
-            ));
+        for ((path, reason), concepts) in &self.0 {
+            let count = concepts.len();
+            let noun = if count == 1 { "entry" } else { "entries" };
+            let examples = listed(concepts.iter().map(DroppedConcept::label));
+            progress.note(&format!("{}: dropped {count} {noun}: {reason}: {examples}", path.display()));
         }
     }
 
-    /// All of them, as rows with tabs.
+    /// Writes all dropped concepts as tab-separated rows below a header.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "file\tline\tsource\ttarget\treason")?;
-        for ((path, cause), entries) in &self.0 {
-            let file = cell(&path.to_string_lossy());
-            for DroppedEntry { line, source, target } in entries {
+        for ((path, reason), concepts) in &self.0 {
+            let file = escape_cell(&path.to_string_lossy());
+            for DroppedConcept { line, sources, targets } in concepts {
                 let line = if *line == 0 { String::new() } else { line.to_string() };
-                writeln!(out, "{file}\t{line}\t{}\t{}\t{cause}", cell(source), cell(target))?;
+                writeln!(
+                    out,
+                    "{file}\t{line}\t{}\t{}\t{reason}",
+                    escape_cell(sources),
+                    escape_cell(targets)
+                )?;
             }
         }
         Ok(())

@@ -1,16 +1,21 @@
-//! Glossaries in gettext's PO format, as Weblate, Pootle and poterminology keep them.
+//! Reads the concepts of a glossary in gettext's PO format, as the tools Weblate, Pootle and
+//! poterminology keep it.
+//!
+//! Each message is a concept: `msgid` has the source terms and `msgstr` the target terms. If the file's
+//! header shows that it translates in the opposite direction to the system, the two are swapped.
 
 use std::path::Path;
 
 use ferrocat_po::{PoItem, parse_po_bytes};
 
-use super::alternatives::Side;
-use super::{Cause, Entry, Term, alternatives};
+use super::alternatives;
+use super::concept::{Concept, DropReason, Term};
 use crate::error::{Error, Result};
-use crate::formats::sheet::Flags;
+use crate::formats::sheet::{PairSide, TermFlags};
 use crate::language::{Expected, Language};
 
-pub(super) fn entries(path: &Path, bytes: &[u8], expected: &Expected) -> Result<Vec<Entry>> {
+/// Returns a concept for each message in `bytes`, the content of the file at `path`.
+pub(super) fn concepts(path: &Path, bytes: &[u8], expected: &Expected) -> Result<Vec<Concept>> {
     let file = parse_po_bytes(bytes).map_err(|error| {
         let problem = format!("this gettext PO file cannot be read: {}", error.message());
         let help = "check it with msgfmt, and convert it with msgconv --to-code=UTF-8";
@@ -19,58 +24,68 @@ pub(super) fn entries(path: &Path, bytes: &[u8], expected: &Expected) -> Result<
             None => Error::in_file(path, problem, help),
         }
     })?;
-    let language_in = |key: &str| {
+
+    let language_in_header = |key: &str| {
         let header = file.headers.iter().find(|header| header.key.eq_ignore_ascii_case(key))?;
         Language::named(&header.value)
     };
-    // By gettext's convention, the messages themselves are English.
-    let of_messages = language_in("X-Source-Language").unwrap_or_else(Language::english);
-    let is_reversed = is_reversed(path, &of_messages, language_in("Language").as_ref(), expected)?;
-    Ok(file.items.iter().map(|item| entry(item, is_reversed)).collect())
+    // By gettext's convention, a `msgid` is English.
+    let msgid_language = language_in_header("X-Source-Language").unwrap_or_else(Language::english);
+    let is_reversed = match language_in_header("Language") {
+        Some(msgstr_language) => is_reversed(path, &msgid_language, &msgstr_language, expected)?,
+        None => false,
+    };
+    Ok(file.items.iter().map(|message| concept(message, is_reversed)).collect())
 }
 
-/// Whether the file translates from the system's target language into its source language.
+/// Whether the file translates from the system's target language into its source language. It is an
+/// error if the file fits the system in neither direction.
 fn is_reversed(
     path: &Path,
-    of_messages: &Language,
-    of_translations: Option<&Language>,
+    msgid_language: &Language,
+    msgstr_language: &Language,
     expected: &Expected,
 ) -> Result<bool> {
-    let Some(of_translations) = of_translations else { return Ok(false) };
-    let likeliest = expected.likeliest();
-    let is_target =
-        |language: &Language| likeliest.target_lang.as_ref().map(|target| target.is_like(language));
-    let is_source = likeliest.source_lang.as_ref().is_some_and(|source| source.is_like(of_translations));
-    match is_target(of_translations) {
-        Some(true) => Ok(false),
-        _ if is_source && is_target(of_messages) != Some(false) => Ok(true),
-        None => Ok(false),
-        Some(false) => Err(Error::in_file(
+    let system = expected.likeliest();
+    let translates_into_source =
+        system.source_lang.as_ref().is_some_and(|source| source.is_like(msgstr_language));
+    let Some(target) = &system.target_lang else { return Ok(translates_into_source) };
+
+    if target.is_like(msgstr_language) {
+        Ok(false)
+    } else if translates_into_source && target.is_like(msgid_language) {
+        Ok(true)
+    } else {
+        Err(Error::in_file(
             path,
             format!(
-                "the PO file translates into {of_translations}, which is not the system's target language"
+                "the PO file translates into {msgstr_language}, which is not the system's target language"
             ),
             "give the file for the system's own languages, or correct --source-lang and --target-lang",
-        )),
+        ))
     }
 }
 
-/// A plural message gives only its singular, whose forms are found like any other term's.
-fn entry(item: &PoItem, is_reversed: bool) -> Entry {
-    let flags = Flags::of(item.flags.iter().map(|flag| ("flags", flag.as_str())));
-    let mut sides = [item.msgid.trim(), item.msgstr.first().unwrap_or_default().trim()];
+/// Makes a concept of a message. A message with plurals gives only its singular, whose inflected forms
+/// are later found like those of any other term.
+fn concept(message: &PoItem, is_reversed: bool) -> Concept {
+    let flags = TermFlags::of(message.flags.iter().map(|flag| ("flags", flag.as_str())));
+    let mut source = message.msgid.trim();
+    let mut target = message.msgstr.first().unwrap_or_default().trim();
+    // A term that is never translated stands in `msgid`, whatever the direction.
     if is_reversed && !flags.is_kept {
-        sides.reverse();
+        std::mem::swap(&mut source, &mut target);
     }
-    let terms = |text: &str, other: &str, side: Side| {
-        let listed = alternatives::split(text, other, side).into_iter().filter(|text| !text.is_empty());
-        listed.map(|text| Term { text, flags, ..Term::default() }).collect()
+
+    let terms = |text: &str, opposite: &str, side: PairSide| {
+        let texts = alternatives::split(text, opposite, side).into_iter().filter(|text| !text.is_empty());
+        texts.map(|text| Term { text, flags, ..Term::default() }).collect()
     };
-    let is_unfinished = item.obsolete || item.flags.iter().any(|flag| flag == "fuzzy");
-    Entry {
+    let is_unfinished = message.obsolete || message.flags.iter().any(|flag| flag == "fuzzy");
+    Concept {
         line: 0,
-        sources: terms(sides[0], sides[1], Side::Source),
-        targets: terms(sides[1], sides[0], Side::Target),
-        fault: is_unfinished.then_some(Cause::Unfinished),
+        sources: terms(source, target, PairSide::Source),
+        targets: terms(target, source, PairSide::Target),
+        known_fault: is_unfinished.then_some(DropReason::Unfinished),
     }
 }

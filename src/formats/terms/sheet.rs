@@ -1,165 +1,183 @@
-//! Terms in columns: a concept on each row, or a single term on each row as IATE exports them.
+//! Reads the concepts of a termbase that is a sheet with one concept on each row.
+//!
+//! A row's terms come from all columns of its two languages. A cell may list several terms, as in
+//! "honey, nectar", and a column such as "Do not use" may add forbidden targets. Wherever a reading is a
+//! guess, the user gets a note.
 
-use indexmap::{IndexMap, IndexSet};
+use foldhash::HashMap;
+use indexmap::IndexSet;
 
-use super::alternatives::{self, Side};
-use super::{Cause, Entry, Term, cells, direction};
+use super::concept::{Concept, DropReason, Term};
+use super::{alternatives, cells};
 use crate::error::{Result, quoted};
-use crate::formats::sheet::{ColumnNames, Flags, Pairs, Row, Sheet, Status, TermColumn};
-use crate::language::{Expected, Language};
+use crate::formats::sheet::{
+    ColumnNames, PairSheet, PairSide, Row, Sheet, TermColumn, TermFlags, TermStatus,
+};
+use crate::language::Expected;
 use crate::progress::Progress;
 use crate::text::listed;
 
-/// IATE's headings for a concept, a language and a term.
-const IATE_HEADINGS: [&str; 3] = ["E_ID", "L_CODE", "T_TERM"];
-
-pub(super) fn entries(
+/// Returns a concept for each row. A row that is of no use gives a concept with a known fault.
+pub(super) fn concepts(
     sheet: Sheet,
     names: &ColumnNames,
     expected: &Expected,
     progress: &dyn Progress,
-) -> Result<Vec<Entry>> {
-    if let Some(columns) = iate_columns(&sheet) {
-        return by_concept_ids(&sheet, columns, expected, progress);
-    }
-    let pairs = sheet.term_pairs(names, expected, progress)?;
-    let [sources, targets] = pairs.term_columns();
-    let has_separators = 2 * pairs.rows.iter().filter(|row| row.is_spaced).count() < pairs.rows.len();
-    let concept_column = pairs.header.as_ref().and_then(|header| header.column("cid"));
-    let mut sources_by_concept = IndexMap::<&str, Vec<Term>>::new();
-    let mut splits = Vec::new();
-    let mut bracketed = Vec::new();
-    let mut unknown_statuses = IndexSet::new();
+) -> Result<Vec<Concept>> {
+    let pairs = sheet.into_term_pairs(names, expected, progress)?;
+    let mut reader = RowReader::new(&pairs);
+    let mut concepts: Vec<Concept> = pairs.rows.iter().map(|row| reader.read(row)).collect();
+    reader.report_guesses(progress);
 
-    let mut entries = Vec::new();
-    for row in &pairs.rows {
-        // In a file with separators, a line such as "hard disk" is one term without a target.
-        if row.is_spaced && (has_separators || !pairs.is_pair(row)) {
-            entries.push(unusable(row, row.cells.join(" "), Cause::NoSeparator));
-            continue;
+    for row in &pairs.rows_of_other_languages {
+        concepts.push(unusable(row, pairs.source(row).to_owned(), DropReason::OtherLanguages));
+    }
+    Ok(concepts)
+}
+
+/// Turns rows into concepts, and remembers what the user should be told about them.
+struct RowReader<'a> {
+    pairs: &'a PairSheet,
+    source_columns: Vec<TermColumn>,
+    target_columns: Vec<TermColumn>,
+    most_rows_have_separators: bool,
+    /// The column `CID`, in which the tool Phrase writes each concept's id.
+    id_column: Option<usize>,
+    /// The source terms of the first row with each id.
+    sources_by_id: HashMap<&'a str, Vec<Term>>,
+    /// The rows in which a cell was split into several terms.
+    rows_with_lists: Vec<Row>,
+    /// The rows whose target ends in brackets that may be a remark.
+    rows_with_brackets: Vec<Row>,
+    unknown_statuses: IndexSet<&'a str>,
+}
+
+impl<'a> RowReader<'a> {
+    fn new(pairs: &'a PairSheet) -> Self {
+        let rows_without_separator = pairs.rows.iter().filter(|row| row.is_split_at_spaces).count();
+        Self {
+            pairs,
+            source_columns: pairs.source_term_columns(),
+            target_columns: pairs.target_term_columns(),
+            most_rows_have_separators: 2 * rows_without_separator < pairs.rows.len(),
+            id_column: pairs.header.as_ref().and_then(|header| header.column("cid")),
+            sources_by_id: HashMap::default(),
+            rows_with_lists: Vec::new(),
+            rows_with_brackets: Vec::new(),
+            unknown_statuses: IndexSet::new(),
         }
-        let mut entry = Entry {
+    }
+
+    fn read(&mut self, row: &'a Row) -> Concept {
+        // In a file with separators, a line such as "hard disk" is one term without a target.
+        if row.is_split_at_spaces && (self.most_rows_have_separators || !self.pairs.is_pair(row)) {
+            return unusable(row, row.cells.join(" "), DropReason::NoSeparator);
+        }
+
+        let mut concept = Concept {
             line: row.line,
-            sources: terms(row, &sources, &targets, Side::Source),
-            targets: terms(row, &targets, &sources, Side::Target),
-            fault: None,
+            sources: self.terms(row, PairSide::Source),
+            targets: self.terms(row, PairSide::Target),
+            known_fault: None,
         };
-        // Phrase writes a concept's further targets on rows of their own, with the same id.
-        if let Some(concept) = row.cell(concept_column) {
-            let known = sources_by_concept.entry(concept).or_insert_with(|| entry.sources.clone());
-            if entry.sources.is_empty() {
-                entry.sources.clone_from(known);
+        self.inherit_sources(row, &mut concept);
+        self.record_guesses(row, &concept);
+        concept.targets.extend(self.forbidden_targets(row));
+        concept
+    }
+
+    /// Returns the row's terms for one side, from all of that side's columns.
+    fn terms(&self, row: &Row, side: PairSide) -> Vec<Term> {
+        let (columns, opposite_columns) = match side {
+            PairSide::Source => (&self.source_columns, &self.target_columns),
+            PairSide::Target => (&self.target_columns, &self.source_columns),
+        };
+        let opposite = opposite_columns.iter().find_map(|column| column.text(row)).unwrap_or_default();
+
+        let mut terms = Vec::new();
+        for column in columns {
+            let Some(cell) = column.text(row) else { continue };
+            let is_needless_fallback = column.is_fallback && !terms.is_empty();
+            if is_needless_fallback || (side == PairSide::Target && cells::is_placeholder(cell, opposite)) {
+                continue;
+            }
+            let flags = column.flags(row);
+            for text in alternatives::split(&cells::cleaned(cell, opposite, side), opposite, side) {
+                terms.push(Term { text, region: column.region.clone(), flags });
             }
         }
-        let is_split = |terms: &[Term], columns: &[TermColumn]| {
+        terms.retain(|term| !term.text.is_empty());
+        terms
+    }
+
+    /// Gives a concept without sources those of the first row with its id. Phrase writes a concept's
+    /// further targets on such rows.
+    fn inherit_sources(&mut self, row: &'a Row, concept: &mut Concept) {
+        let Some(id) = row.optional_cell(self.id_column) else { return };
+        let first_sources = self.sources_by_id.entry(id).or_insert_with(|| concept.sources.clone());
+        if concept.sources.is_empty() {
+            concept.sources.clone_from(first_sources);
+        }
+    }
+
+    /// Returns the targets that the row lists in columns such as "Do not use".
+    fn forbidden_targets(&self, row: &Row) -> Vec<Term> {
+        let flags = TermFlags { status: TermStatus::Forbidden, ..TermFlags::default() };
+        let mut terms = Vec::new();
+        for column in &self.target_columns {
+            for cell in column.forbidden_terms(row) {
+                for text in
+                    alternatives::split(&cells::cleaned(cell, "", PairSide::Target), "", PairSide::Target)
+                {
+                    terms.push(Term { text, region: column.region.clone(), flags });
+                }
+            }
+        }
+        terms
+    }
+
+    /// Remembers whatever the user may have meant otherwise than it was read into `concept`.
+    fn record_guesses(&mut self, row: &'a Row, concept: &Concept) {
+        let has_more_terms_than_cells = |terms: &[Term], columns: &[TermColumn]| {
             terms.len() > columns.iter().filter(|column| column.text(row).is_some()).count().max(1)
         };
-        if is_split(&entry.sources, &sources) || is_split(&entry.targets, &targets) {
-            splits.push(row.clone());
+        if has_more_terms_than_cells(&concept.sources, &self.source_columns)
+            || has_more_terms_than_cells(&concept.targets, &self.target_columns)
+        {
+            self.rows_with_lists.push(row.clone());
         }
-        let [source, target] = pairs.sides(row);
-        if cells::has_own_bracket(target, source) {
-            bracketed.push(row.clone());
+        if cells::ends_in_possible_remark(self.pairs.target(row), self.pairs.source(row)) {
+            self.rows_with_brackets.push(row.clone());
         }
-        entry.targets.extend(forbidden_terms(row, &targets));
-        unknown_statuses.extend(targets.iter().flat_map(|column| column.unknown_statuses(row)));
-        entries.push(entry);
+        for column in &self.target_columns {
+            self.unknown_statuses.extend(column.unknown_statuses(row));
+        }
     }
-    pairs.report("read", &splits, "as lists of alternatives", progress);
-    pairs.report("read", &bracketed, "with brackets as a part of the target", progress);
-    if !unknown_statuses.is_empty() {
-        progress.note(&format!(
-            "{}: terms with these statuses are used; write `forbidden` for any that must not be: {}",
-            pairs.path.display(),
-            listed(unknown_statuses.into_iter().map(quoted))
-        ));
+
+    fn report_guesses(self, progress: &dyn Progress) {
+        self.pairs.report("read", &self.rows_with_lists, "as lists of alternatives", progress);
+        self.pairs.report(
+            "read",
+            &self.rows_with_brackets,
+            "with brackets as a part of the target",
+            progress,
+        );
+        if !self.unknown_statuses.is_empty() {
+            progress.note(&format!(
+                "{}: terms with these statuses are used; write `forbidden` for any that must not be: {}",
+                self.pairs.path.display(),
+                listed(self.unknown_statuses.into_iter().map(quoted))
+            ));
+        }
     }
-    entries.extend(other_languages(&pairs));
-    Ok(entries)
 }
 
-fn other_languages(pairs: &Pairs) -> impl Iterator<Item = Entry> {
-    pairs
-        .rows_of_other_languages
-        .iter()
-        .map(|row| unusable(row, pairs.sides(row)[0].to_owned(), Cause::OtherLanguages))
-}
-
-fn unusable(row: &Row, text: String, cause: Cause) -> Entry {
-    Entry {
+/// Makes a concept that serves only to be reported as dropped, under the name `text`.
+fn unusable(row: &Row, text: String, reason: DropReason) -> Concept {
+    Concept {
         line: row.line,
         sources: vec![Term { text, ..Term::default() }],
         targets: Vec::new(),
-        fault: Some(cause),
+        known_fault: Some(reason),
     }
-}
-
-/// The terms of one language in a row. `others` are the columns of the other language.
-fn terms(row: &Row, columns: &[TermColumn], others: &[TermColumn], side: Side) -> Vec<Term> {
-    let other = others.iter().find_map(|column| column.text(row)).unwrap_or_default();
-    let mut terms = Vec::new();
-    for column in columns {
-        let Some(cell) = column.text(row) else { continue };
-        if column.is_fallback && !terms.is_empty() {
-            continue;
-        }
-        if side == Side::Target && cells::is_placeholder(cell, other) {
-            continue;
-        }
-        let flags = column.flags(row);
-        for text in alternatives::split(&cells::term_in(cell, other, side), other, side) {
-            terms.push(Term { text, region: column.region.clone(), flags });
-        }
-    }
-    terms.retain(|term| !term.text.is_empty());
-    terms
-}
-
-fn forbidden_terms(row: &Row, columns: &[TermColumn]) -> Vec<Term> {
-    let flags = Flags { status: Status::Forbidden, ..Flags::default() };
-    let mut terms = Vec::new();
-    for column in columns {
-        for cell in column.forbidden_terms(row) {
-            let texts = alternatives::split(&cells::term_in(cell, "", Side::Target), "", Side::Target);
-            terms.extend(texts.into_iter().map(|text| Term { text, region: column.region.clone(), flags }));
-        }
-    }
-    terms
-}
-
-fn iate_columns(sheet: &Sheet) -> Option<[usize; 3]> {
-    let header = &sheet.rows.first()?.cells;
-    let [id, language, text] =
-        IATE_HEADINGS.map(|name| header.iter().position(|heading| heading.eq_ignore_ascii_case(name)));
-    Some([id?, language?, text?])
-}
-
-fn by_concept_ids(
-    sheet: &Sheet,
-    [id, language, text]: [usize; 3],
-    expected: &Expected,
-    progress: &dyn Progress,
-) -> Result<Vec<Entry>> {
-    let headings = &sheet.rows[0].cells;
-    let language_of = |row: &Row| row.cell(Some(language))?.parse::<Language>().ok();
-    let rows: Vec<(&Row, Language)> =
-        sheet.rows[1..].iter().filter_map(|row| Some((row, language_of(row)?))).collect();
-    let [source, target] =
-        direction(&sheet.path, rows.iter().map(|(_, language)| language), expected, progress)?;
-
-    let mut entries = IndexMap::<&str, Entry>::new();
-    for (row, language) in rows {
-        let concept = row.cell(Some(id)).unwrap_or_default();
-        let entry = entries.entry(concept).or_insert_with(|| Entry { line: row.line, ..Entry::default() });
-        let Some(term) = row.cell(Some(text)) else { continue };
-        let fields = headings.iter().zip(&row.cells).enumerate().filter(|(column, _)| *column != text);
-        let flags = Flags::of(fields.map(|(_, (name, value))| (name.as_str(), value.as_str())));
-        let term = Term { text: term.to_owned(), region: language.region().to_owned(), flags };
-        if language == source {
-            entry.sources.push(term);
-        } else if language == target {
-            entry.targets.push(term);
-        }
-    }
-    Ok(entries.into_values().collect())
 }

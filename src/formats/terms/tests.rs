@@ -1,10 +1,14 @@
+//! Tests that termbases in all formats, as various tools export them, give the right terms.
+
 use super::*;
 use crate::lexicon::testing::languages;
 use crate::testing::{Notes, assert_fails, file};
 
-/// Each usable target as "source=target", a forbidden one as "source≠target", and the notes.
+/// Reads a termbase from German into the `target` language, and returns its terms and the notes.
+/// A usable target is shown as "source=target", and a forbidden one as "source≠target".
 fn read_as(content: impl AsRef<[u8]>, target: &str, columns: &ColumnNames) -> Result<(String, String)> {
-    let (file, notes) = (file(content), Notes::default());
+    let file = file(content);
+    let notes = Notes::default();
     let termbase =
         read(&[file.path().to_owned()], columns, &Expected::stated(&languages("de", target)), &notes)?;
     let mut shown = Vec::new();
@@ -20,14 +24,19 @@ fn terms(content: impl AsRef<[u8]>) -> String {
     read_as(content, "en", &ColumnNames::default()).unwrap().0
 }
 
-fn tbx(entries: &[(&str, &str, &str, &str)]) -> String {
-    let entry = |(attributes, source, language, target): &(&str, &str, &str, &str)| {
+/// Makes a TBX file. Each concept is given as its XML attributes, its German term, its target's language
+/// and its target.
+fn tbx(concepts: &[(&str, &str, &str, &str)]) -> String {
+    let concept = |(attributes, source, language, target): &(&str, &str, &str, &str)| {
         let set = |language, term| {
             format!(r#"<langSet xml:lang="{language}"><tig><term>{term}</term></tig></langSet>"#)
         };
         format!("<termEntry {attributes}>{}{}</termEntry>\n", set(&"de", source), set(language, target))
     };
-    format!("<martif><text><body>\n{}</body></text></martif>", entries.iter().map(entry).collect::<String>())
+    format!(
+        "<martif><text><body>\n{}</body></text></martif>",
+        concepts.iter().map(concept).collect::<String>()
+    )
 }
 
 #[test]
@@ -119,7 +128,7 @@ fn a_term_that_is_not_to_be_translated_is_its_own_target() {
 }
 
 #[test]
-fn an_entry_gives_its_only_region_unless_another_is_asked_for() {
+fn a_concept_gives_its_only_region_unless_another_is_asked_for() {
     let mixed = tbx(&[("", "Markt", "en-US", "marketplace"), ("", "Pferd", "en", "steed")]);
     assert_eq!(terms(&mixed), "Markt=marketplace, Pferd=steed");
     let (british, notes) = read_as(&mixed, "en-GB", &ColumnNames::default()).unwrap();
@@ -136,14 +145,14 @@ fn a_translation_memory_loses_its_codes_and_a_region_must_be_chosen() {
 }
 
 #[test]
-fn entities_are_expanded_or_their_entry_is_reported() {
-    let entries = tbx(&[
+fn entities_are_expanded_or_their_concept_is_reported() {
+    let body = tbx(&[
         ("", "Markt", "en", "&product; market"),
         ("", "Gr&uuml;n", "en", "green&nbsp;tea"),
         ("", "Hof", "en", "&what;"),
     ]);
     let declared =
-        format!(r#"<!DOCTYPE martif [<!ENTITY firm "Ac&#109;e"><!ENTITY product '&firm;'>]>{entries}"#);
+        format!(r#"<!DOCTYPE martif [<!ENTITY firm "Ac&#109;e"><!ENTITY product '&firm;'>]>{body}"#);
     let (found, notes) = read_as(declared, "en", &ColumnNames::default()).unwrap();
     assert_eq!(found, "Markt=Acme market, Grün=green tea");
     assert!(notes.contains("an XML entity that is not declared: \"Hof\" (line 4)"), "{notes}");

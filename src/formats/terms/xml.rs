@@ -1,126 +1,167 @@
-//! TBX of 2008 and 2019, TMX and MultiTerm differ in their elements' names, and in little else:
-//! a concept holds a group for each language, and that holds a group for each term.
+//! Reads the concepts of a termbase in XML: TBX of 2008 or 2019, TMX, or MultiTerm's export.
+//!
+//! These formats differ in little but their elements' names. A concept holds a group for each
+//! language, which holds a group for each term. In TBX of 2008 that is:
+//!
+//! ```text
+//! <termEntry><langSet xml:lang="de"><tig><term>Platte</term></tig></langSet> ... </termEntry>
+//! ```
+//!
+//! Flags such as a status may stand on any of the three levels, and hold for all terms below.
 
 use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::{Cause, Entry, Term, direction};
+use super::concept::{Concept, DropReason, Term, direction_among};
 use crate::error::{Error, Result};
-use crate::formats::sheet::Flags;
+use crate::formats::sheet::TermFlags;
+use crate::formats::sheet::languages::Direction;
 use crate::formats::xml::{Document, Element};
 use crate::language::{Expected, Language};
 use crate::progress::Progress;
 use crate::text::single_spaced;
 
+/// The root elements of TBX 2008, TBX 2019, TMX and MultiTerm.
 const ROOTS: [&str; 4] = ["martif", "tbx", "tmx", "mtf"];
+/// The elements that hold one concept.
 const CONCEPTS: [&str; 4] = ["termEntry", "conceptEntry", "tu", "conceptGrp"];
-const LANGUAGES: [&str; 4] = ["langSet", "langSec", "tuv", "languageGrp"];
+/// The elements that hold a concept's terms in one language.
+const LANGUAGE_GROUPS: [&str; 4] = ["langSet", "langSec", "tuv", "languageGrp"];
+/// The elements that hold one term with its fields. TMX has none.
 const TERM_GROUPS: [&str; 4] = ["tig", "ntig", "termSec", "termGrp"];
-const TERMS: [&str; 2] = ["term", "seg"];
-/// These hold another format's markup, and no words.
-const CODES: [&str; 5] = ["bpt", "ept", "it", "ph", "ut"];
-/// These point to something else, or record who changed the entry, so they hold no flag.
+/// The elements that hold a term's text.
+const TERM_TEXTS: [&str; 2] = ["term", "seg"];
+/// The elements within a term's text that hold another format's markup, such as HTML tags, and no words.
+const INLINE_CODES: [&str; 5] = ["bpt", "ept", "it", "ph", "ut"];
+/// The elements that point to something else or record who changed the concept, and so hold no flags.
 const REFERENCES: [&str; 4] = ["ref", "xref", "transacGrp", "termCompList"];
 
-/// A concept with its terms in all languages.
-struct Concept {
+/// A concept with its terms in all of the file's languages.
+struct MultilingualConcept {
     line: usize,
-    terms: Vec<Labelled>,
+    terms: Vec<TermWithLanguage>,
 }
 
-struct Labelled {
-    language: Language,
+struct TermWithLanguage {
     term: Term,
+    language: Language,
+    /// Whether the term's text has an XML entity that could not be expanded.
     has_unknown_entity: bool,
 }
 
-pub(super) fn entries(
+/// The language that each label, such as "en-US" or "Deutsch", stands for. Looking one up is slow.
+type LanguageCache = HashMap<String, Option<Language>>;
+
+/// Returns the document's concepts in the two languages that fit the `expected` ones.
+pub(super) fn concepts(
     path: &Path,
     document: &Document,
     expected: &Expected,
     progress: &dyn Progress,
-) -> Result<Vec<Entry>> {
-    let root = document.root();
+) -> Result<Vec<Concept>> {
+    let root = document.root_name();
     if !ROOTS.contains(&root.as_str()) {
         let help = "terms come as TBX, TMX, MultiTerm's XML, gettext PO, a spreadsheet or columns of text";
         return Err(Error::in_file(path, format!("the file holds <{root}>, which is no termbase"), help));
     }
+
     let mut concepts = Vec::new();
-    let mut languages = HashMap::default();
-    document.records(&CONCEPTS, |element| concepts.push(concept(&element, &mut languages)))?;
+    let mut languages = LanguageCache::default();
+    document.for_each_record(&CONCEPTS, |element| {
+        concepts.push(MultilingualConcept::of(&element, &mut languages))
+    })?;
 
     let all_terms = concepts.iter().flat_map(|concept| &concept.terms);
-    let [source, target] = direction(path, all_terms.map(|labelled| &labelled.language), expected, progress)?;
-    let entry = |concept: Concept| {
-        let mut entry = Entry { line: concept.line, ..Entry::default() };
-        for Labelled { language, term, has_unknown_entity } in concept.terms {
-            let side = match language {
-                _ if language == source => &mut entry.sources,
-                _ if language == target => &mut entry.targets,
-                _ => continue,
-            };
-            side.push(term);
-            if has_unknown_entity {
-                entry.fault = Some(Cause::UnknownEntity);
+    let direction = direction_among(path, all_terms.map(|term| &term.language), expected, progress)?;
+    Ok(concepts.into_iter().map(|concept| concept.narrowed_to(&direction)).collect())
+}
+
+impl MultilingualConcept {
+    fn of(element: &Element, languages: &mut LanguageCache) -> Self {
+        let concept_flags = flags_of(element);
+        let mut terms = Vec::new();
+        for language_group in element.find(&LANGUAGE_GROUPS) {
+            let Some(language) = language_of(language_group, languages) else { continue };
+            let inherited_flags = concept_flags.merged_with(flags_of(language_group));
+
+            let mut term_groups = language_group.find(&TERM_GROUPS);
+            if term_groups.is_empty() {
+                term_groups.push(language_group);
+            }
+            for term_group in term_groups {
+                terms.extend(term_in(term_group, language, inherited_flags));
             }
         }
-        entry
-    };
-    Ok(concepts.into_iter().map(entry).collect())
-}
-
-/// `languages` remembers what each label means, since looking one up takes a while.
-fn concept(element: &Element, languages: &mut HashMap<String, Option<Language>>) -> Concept {
-    let of_concept = flags(element);
-    let mut terms = Vec::new();
-    for group in element.find(&LANGUAGES) {
-        let mut labelled = group.find(&["language"]).into_iter().chain([group]);
-        let Some(label) = labelled.find_map(|holder| holder.attribute("lang").or(holder.attribute("type")))
-        else {
-            continue;
-        };
-        let named = || Language::named(label).or_else(|| label.parse().ok());
-        let Some(language) = languages.entry(label.to_owned()).or_insert_with(named) else { continue };
-
-        let of_language = of_concept.and(flags(group));
-        let mut holders = group.find(&TERM_GROUPS);
-        if holders.is_empty() {
-            holders.push(group);
-        }
-        terms.extend(holders.into_iter().filter_map(|holder| term(holder, language, of_language)));
+        Self { line: element.line, terms }
     }
-    Concept { line: element.line, terms }
+
+    /// Keeps only the terms in the two languages of `direction`.
+    fn narrowed_to(self, direction: &Direction) -> Concept {
+        let mut concept = Concept { line: self.line, ..Concept::default() };
+        for TermWithLanguage { term, language, has_unknown_entity } in self.terms {
+            if language == direction.source {
+                concept.sources.push(term);
+            } else if language == direction.target {
+                concept.targets.push(term);
+            } else {
+                continue;
+            }
+            if has_unknown_entity {
+                concept.known_fault = Some(DropReason::UnknownEntity);
+            }
+        }
+        concept
+    }
 }
 
-fn term(holder: &Element, language: &Language, inherited: Flags) -> Option<Labelled> {
-    let element = *holder.find(&TERMS).first()?;
-    let text = element.text_with(&|name| CODES.contains(&name).then_some(""));
-    let text = single_spaced(&text);
+/// Returns a group's language. MultiTerm names it in an element `<language>`, and the others on the group.
+fn language_of<'a>(group: &Element, languages: &'a mut LanguageCache) -> Option<&'a Language> {
+    let mut elements = group.find(&["language"]).into_iter().chain([group]);
+    let label = elements.find_map(|element| element.attribute("lang").or(element.attribute("type")))?;
+    let look_up = || Language::named(label).or_else(|| label.parse().ok());
+    languages.entry(label.to_owned()).or_insert_with(look_up).as_ref()
+}
+
+/// Reads the term in a term group. Returns `None` if it has no text.
+fn term_in(group: &Element, language: &Language, inherited_flags: TermFlags) -> Option<TermWithLanguage> {
+    let element = *group.find(&TERM_TEXTS).first()?;
+    let text = single_spaced(&element.text_with(&|name| INLINE_CODES.contains(&name).then_some("")));
     if text.is_empty() {
         return None;
     }
-    // An `ntig` keeps the term's own fields one level further down.
-    let own =
-        holder.children().filter(|child| child.name == "termGrp").map(flags).fold(flags(holder), Flags::and);
-    let term = Term { text, region: language.region().to_owned(), flags: inherited.and(own) };
-    Some(Labelled { language: language.clone(), term, has_unknown_entity: element.has_unknown_entity })
+
+    let mut flags = inherited_flags.merged_with(flags_of(group));
+    // An `<ntig>` keeps the term's fields one level further down.
+    for inner_group in group.children().filter(|child| child.name == "termGrp") {
+        flags = flags.merged_with(flags_of(inner_group));
+    }
+    Some(TermWithLanguage {
+        term: Term { text, region: language.region().to_owned(), flags },
+        language: language.clone(),
+        has_unknown_entity: element.has_unknown_entity,
+    })
 }
 
-/// What an element's own fields say, without those of the languages and terms below it.
-fn flags(element: &Element) -> Flags {
+/// Returns the flags in an element's own fields, without those of the languages and terms below it.
+fn flags_of(element: &Element) -> TermFlags {
     let mut fields = Vec::new();
-    fields.extend(element.attribute("weblate-flags").map(|value| ("flags", value.to_owned())));
+    if let Some(value) = element.attribute("weblate-flags") {
+        fields.push(("flags", value.to_owned()));
+    }
     collect_fields(element, &mut fields);
-    Flags::of(fields.iter().map(|(name, value)| (*name, value.as_str())))
+    TermFlags::of(fields.iter().map(|(name, value)| (*name, value.as_str())))
 }
 
+/// Appends the name and value of each field of `element`. `<descrip type="Status">` has the name "Status".
 fn collect_fields<'a>(element: &'a Element, fields: &mut Vec<(&'a str, String)>) {
+    let non_fields = [&LANGUAGE_GROUPS[..], &TERM_GROUPS, &TERM_TEXTS, &REFERENCES];
     for child in element.children() {
         let name = child.name.as_str();
-        if [&LANGUAGES[..], &TERM_GROUPS, &TERMS, &REFERENCES].iter().any(|names| names.contains(&name)) {
+        if non_fields.iter().any(|names| names.contains(&name)) {
             continue;
         }
+        // An element such as `<descripGrp>` only wraps fields.
         if name.ends_with("Grp") {
             collect_fields(child, fields);
         } else {

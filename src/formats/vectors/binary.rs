@@ -1,67 +1,77 @@
-//! word2vec binary: a line `rows dimension`, then for each word its bytes, a space, its
-//! little-endian floats and, from most writers, a line feed.
+//! Parses word2vec's binary format. After a text line "rows dimension", each row has a word, a space,
+//! the vector as little-endian floats and, from most programs, a line feed.
 
 use bstr::ByteSlice;
 
-use super::{Rows, is_usable, text};
+use super::collector::{RowCollector, is_usable};
+use super::text::count_trailing_numbers;
 use crate::error::{DAMAGED, Error, Result, quoted};
 use crate::io::Input;
 use crate::progress::Progress;
 
+/// A longer word shows that the file is damaged.
 const MAX_WORD_BYTES: usize = 10_000;
+/// The file is read in pieces of this size.
 const READ_BYTES: usize = 1 << 20;
+/// At least this many bytes of the first vector are looked at to tell binary from text.
+const MIN_INSPECTED_BYTES: usize = 8;
 
-/// Judges by what follows the header. A broken text row is still text, and is reported as such.
+/// Whether the rows after the header are binary. A text row with too few numbers still counts as text,
+/// so that its error message fits.
 pub(super) fn is_binary(after_header: &[u8], dimension: usize) -> bool {
     let first_line = after_header.lines().next().unwrap_or_default();
-    let after_word = after_header.split_once_str(" ").unwrap_or_default().1;
-    let is_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-    text::trailing_numbers(first_line) < dimension
-        && !after_word.iter().take(2 * dimension.max(4)).all(is_text)
+    if count_trailing_numbers(first_line) >= dimension {
+        return false;
+    }
+    // As text, a vector has at least two bytes for each number, so these bytes belong to it in both formats.
+    let (_, after_word) = after_header.split_once_str(" ").unwrap_or_default();
+    let mut inspected = after_word.iter().take(MIN_INSPECTED_BYTES.max(2 * dimension));
+    inspected.any(|byte| !byte.is_ascii_graphic() && !byte.is_ascii_whitespace())
 }
 
-pub(super) fn read(mut input: Input, rows: &mut Rows<'_>, progress: &dyn Progress) -> Result<()> {
+/// Passes the rows of `input`, which is already past the header, to `collector` until that is full.
+pub(super) fn read(
+    mut input: Input,
+    collector: &mut RowCollector<'_>,
+    progress: &dyn Progress,
+) -> Result<()> {
     input.announce(progress);
     let mut buffer = Vec::new();
-    while !rows.is_full() && input.append_to(&mut buffer, READ_BYTES)? > 0 {
-        let unread = add_whole_rows(&buffer, rows)?;
-        buffer.drain(..buffer.len() - unread);
+    while !collector.is_full() && input.append_to(&mut buffer, READ_BYTES)? > 0 {
+        let left_over = add_whole_rows(&buffer, collector)?;
+        buffer.drain(..buffer.len() - left_over);
         input.report(progress);
     }
-    if !rows.is_full() && !buffer.trim_ascii().is_empty() {
-        return Err(Error::in_file(
-            rows.path,
-            format!("the file ends inside row {}", rows.total() + 1),
-            DAMAGED,
-        ));
+
+    if !collector.is_full() && !buffer.trim_ascii().is_empty() {
+        let problem = format!("the file ends inside row {}", collector.rows_read() + 1);
+        return Err(Error::in_file(collector.path, problem, DAMAGED));
     }
     input.verify_rest()
 }
 
-/// Returns how many bytes are left over.
-fn add_whole_rows(mut bytes: &[u8], rows: &mut Rows<'_>) -> Result<usize> {
-    let mut vector = vec![0.0; rows.dimension];
+/// Adds the rows that lie wholly in `bytes`, and returns how many bytes are left over.
+fn add_whole_rows(mut bytes: &[u8], collector: &mut RowCollector<'_>) -> Result<usize> {
+    let mut vector = vec![0.0; collector.dimension];
     loop {
-        let (word, rest) = bytes.split_once_str(" ").unwrap_or((bytes, &[]));
+        let (word, after_word) = bytes.split_once_str(" ").unwrap_or((bytes, &[]));
         let word = word.trim_ascii_start();
-        let damaged = |problem| {
-            Error::in_file(
-                rows.path,
-                format!("row {}, {}, {problem}", rows.total() + 1, quoted(word)),
-                DAMAGED,
-            )
+        let row_error = |problem| {
+            let problem = format!("row {}, {}, {problem}", collector.rows_read() + 1, quoted(word));
+            Error::in_file(collector.path, problem, DAMAGED)
         };
         if word.len() > MAX_WORD_BYTES || word.contains(&0) || word.contains(&b'\n') {
-            return Err(damaged("does not start with a word"));
+            return Err(row_error("does not start with a word"));
         }
-        let Some((numbers, rest)) = rest.split_at_checked(size_of_val(&vector[..])) else {
+
+        let Some((numbers, after_row)) = after_word.split_at_checked(size_of_val(&vector[..])) else {
             return Ok(bytes.len());
         };
         bytemuck::cast_slice_mut(&mut vector).copy_from_slice(numbers);
         if !vector.iter().copied().all(is_usable) {
-            return Err(damaged("has a value that is not a finite number"));
+            return Err(row_error("has a value that is not a finite number"));
         }
-        rows.push(word, &vector)?;
-        bytes = rest;
+        collector.add(word, &vector)?;
+        bytes = after_row;
     }
 }

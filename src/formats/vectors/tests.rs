@@ -1,15 +1,19 @@
+//! Tests of reading and writing word vectors in each format, and of the messages for broken files.
+
 use ndarray::array;
 use proptest::prelude::*;
 
 use super::*;
 use crate::testing::{Notes, assert_close, assert_fails, file, gzipped, random_matrix};
 
+/// Returns the words, the matrix and the notes.
 fn read(content: impl AsRef<[u8]>) -> Result<(Vec<String>, Matrix, String)> {
     let notes = Notes::default();
     let vectors = Vectors::read(file(content).path(), usize::MAX, &notes)?;
     Ok((vectors.words.iter().map(str::to_owned).collect(), vectors.matrix, notes.text()))
 }
 
+/// Makes a binary word2vec file, with `row_end` after each vector.
 fn binary(rows: &[(&[u8], [f32; 2])], row_end: &str) -> Vec<u8> {
     let row = |(word, vector): &(&[u8], [f32; 2])| {
         [*word, b" ", bytemuck::cast_slice(vector), row_end.as_bytes()].concat()
@@ -18,7 +22,7 @@ fn binary(rows: &[(&[u8], [f32; 2])], row_end: &str) -> Vec<u8> {
 }
 
 #[test]
-fn every_form_gives_the_same_vectors() {
+fn every_format_gives_the_same_vectors() {
     let rows: [(&[u8], _); 2] = [(b"casa", [0.5, -1.0]), ("año".as_bytes(), [2.0, 0.03])];
     for content in [
         "2 2\ncasa 0.5 -1\naño 2 3e-2\n".into(),
@@ -34,7 +38,7 @@ fn every_form_gives_the_same_vectors() {
 }
 
 #[test]
-fn words_may_hold_blanks() {
+fn words_may_hold_spaces() {
     let (words, ..) = read("\u{a0} 1 2\na\u{2009}b 1 2\n. . . 1 2\nroute 66 1.5 2\n").unwrap();
     assert_eq!(words, ["\u{a0}", "a\u{2009}b", ". . .", "route 66"]);
 }
@@ -101,8 +105,8 @@ proptest! {
         let matrix = random_matrix(words.len(), dimension, seed);
         let mut bytes = Vec::new();
         write_header(&mut bytes, words.len(), dimension).unwrap();
-        for (at, word) in words.iter().enumerate() {
-            write_row(&mut bytes, format, word, crate::linalg::row(&matrix, at)).unwrap();
+        for (index, word) in words.iter().enumerate() {
+            write_row(&mut bytes, format, word, crate::linalg::row(&matrix, index)).unwrap();
         }
         let (found_words, found, _) = read(bytes).unwrap();
         prop_assert_eq!(found_words, Vec::from_iter(words));
@@ -128,8 +132,8 @@ fn word_and_ngram_vectors_equal_fasttexts_own() {
     for (word, expected) in str::from_utf8(&printed).unwrap().lines().filter_map(|line| line.split_once(' '))
     {
         let buckets = subwords.hashing.buckets_of(word.as_bytes());
-        let mean = |at| {
-            buckets.iter().map(|bucket| subwords.values[bucket * DIMENSION + at]).sum::<f32>()
+        let mean = |column| {
+            buckets.iter().map(|bucket| subwords.values[bucket * DIMENSION + column]).sum::<f32>()
                 / buckets.len() as f32
         };
         let found = vectors

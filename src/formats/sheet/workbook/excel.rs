@@ -1,81 +1,107 @@
-//! Excel's formats. A cell holds a number and a format code, from which we make what is displayed.
+//! Reads the cells of Excel's formats, xlsx and the older xls, with the crate `calamine`.
+//!
+//! Excel stores a number or a date as a plain value with a format code. The crate `ssfmt` makes the
+//! displayed text from those: the value 7 with the code "000" is "007".
 
 use std::io::Cursor;
 
 use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Xls, Xlsx};
 use ssfmt::{DateSystem, FormatOptions};
 
-use super::{Grid, Numbers};
+use super::cells::{CellCollector, NumberReading};
 use crate::error::Result;
-use crate::formats::sheet::UNKNOWN_FORMAT;
+use crate::formats::sheet::cell::UNKNOWN_FORMAT;
 
-/// Excel displays these two built-in formats in the reader's own locale, so the file does not say
-/// whether the day or the month comes first. ISO's order cannot be misread.
-const LOCAL_DATE: u32 = 14;
-const LOCAL_DATE_AND_TIME: u32 = 22;
+/// The id of Excel's built-in format "General", which shows a number as it is.
+const GENERAL_FORMAT: u32 = 0;
+/// The id of the built-in format for a date in the viewer's own locale.
+const LOCAL_DATE_FORMAT: u32 = 14;
+/// The id of the built-in format for a date and time in the viewer's own locale.
+const LOCAL_DATE_AND_TIME_FORMAT: u32 = 22;
 
-pub(super) fn read_xlsx(bytes: &[u8], numbers: Numbers, grid: &mut Grid<'_>) -> Result<()> {
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| grid.unreadable(error))?;
+/// Passes the cells of an xlsx file's visible worksheets to `collector`.
+pub(super) fn read_xlsx(
+    bytes: &[u8],
+    numbers: NumberReading,
+    collector: &mut CellCollector<'_>,
+) -> Result<()> {
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| collector.unreadable_error(error))?;
     let date_system = if workbook.has_1904_epoch() { DateSystem::Date1904 } else { DateSystem::Date1900 };
     let options = FormatOptions { date_system, ..FormatOptions::default() };
+    let as_displayed = numbers == NumberReading::Displayed;
 
     for sheet in workbook.sheets_metadata().to_vec() {
-        if sheet.typ != SheetType::WorkSheet
-            || !grid.begin_sheet(&sheet.name, sheet.visible == SheetVisible::Visible)
-        {
+        if !begin_if_visible(&sheet, collector) {
             continue;
         }
-        let mut reader =
-            workbook.worksheet_cells_reader(&sheet.name).map_err(|error| grid.unreadable(error))?;
+        let mut reader = workbook
+            .worksheet_cells_reader(&sheet.name)
+            .map_err(|error| collector.unreadable_error(error))?;
         while let Some((cell, style)) =
-            reader.next_cell_with_style_id().map_err(|error| grid.unreadable(error))?
+            reader.next_cell_with_style_id().map_err(|error| collector.unreadable_error(error))?
         {
             let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
             let text = match cell.get_value() {
                 DataRef::DateTime(date) => displayed(date.as_f64(), format, &options),
-                DataRef::Float(value) if numbers == Numbers::Displayed => displayed(*value, format, &options),
-                DataRef::Int(value) if numbers == Numbers::Displayed => {
-                    displayed(*value as f64, format, &options)
-                }
+                DataRef::Float(value) if as_displayed => displayed(*value, format, &options),
+                DataRef::Int(value) if as_displayed => displayed(*value as f64, format, &options),
                 other => Data::from(other.clone()).to_string(),
             };
             let (row, column) = cell.get_position();
-            grid.put(row as usize, column as usize, &text)?;
+            collector.add(row as usize, column as usize, &text)?;
         }
     }
     Ok(())
 }
 
+/// Announces a worksheet to `collector`, and returns whether to read its cells. Charts and macros are skipped.
+fn begin_if_visible(sheet: &calamine::Sheet, collector: &mut CellCollector<'_>) -> bool {
+    if sheet.typ != SheetType::WorkSheet {
+        return false;
+    }
+    let is_visible = sheet.visible == SheetVisible::Visible;
+    collector.begin_sheet(&sheet.name, is_visible);
+    is_visible
+}
+
+/// Returns the text that Excel shows for a number or a date.
 fn displayed(value: f64, format: Option<&calamine::NumberFormat>, options: &FormatOptions) -> String {
-    let code = match format.map(|format| (format.format_id, format.format_code.as_str())) {
-        None | Some((Some(0), _)) => return value.to_string(),
-        Some((Some(LOCAL_DATE), _)) => "yyyy-mm-dd",
-        Some((Some(LOCAL_DATE_AND_TIME), _)) => "yyyy-mm-dd hh:mm",
-        Some((_, code)) => code,
+    let Some(format) = format else { return value.to_string() };
+    // For a local date, the file does not say whether the day or the month comes first. ISO's order
+    // cannot be misread.
+    let code = match format.format_id {
+        Some(GENERAL_FORMAT) => return value.to_string(),
+        Some(LOCAL_DATE_FORMAT) => "yyyy-mm-dd",
+        Some(LOCAL_DATE_AND_TIME_FORMAT) => "yyyy-mm-dd hh:mm",
+        _ => format.format_code.as_str(),
     };
     ssfmt::format(value, code, options).unwrap_or_else(|_| UNKNOWN_FORMAT.to_owned())
 }
 
-/// calamine gives no format codes for the old binary format.
-pub(super) fn read_xls(bytes: &[u8], numbers: Numbers, grid: &mut Grid<'_>) -> Result<()> {
-    let mut workbook = Xls::new(Cursor::new(bytes)).map_err(|error| grid.unreadable(error))?;
+/// Passes the cells of an xls file's visible worksheets to `collector`. `calamine` gives no format
+/// codes here, so a date, or a fraction that is wanted as displayed, becomes [`UNKNOWN_FORMAT`].
+pub(super) fn read_xls(
+    bytes: &[u8],
+    numbers: NumberReading,
+    collector: &mut CellCollector<'_>,
+) -> Result<()> {
+    let mut workbook = Xls::new(Cursor::new(bytes)).map_err(|error| collector.unreadable_error(error))?;
+    let as_displayed = numbers == NumberReading::Displayed;
+
     for sheet in workbook.sheets_metadata().to_vec() {
-        if sheet.typ != SheetType::WorkSheet
-            || !grid.begin_sheet(&sheet.name, sheet.visible == SheetVisible::Visible)
-        {
+        if !begin_if_visible(&sheet, collector) {
             continue;
         }
-        let range = workbook.worksheet_range(&sheet.name).map_err(|error| grid.unreadable(error))?;
+        let range =
+            workbook.worksheet_range(&sheet.name).map_err(|error| collector.unreadable_error(error))?;
         let (first_row, first_column) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
             let text = match value {
                 Data::DateTime(_) => UNKNOWN_FORMAT.to_owned(),
-                Data::Float(value) if numbers == Numbers::Displayed && value.fract() != 0.0 => {
-                    UNKNOWN_FORMAT.to_owned()
-                }
+                Data::Float(value) if as_displayed && value.fract() != 0.0 => UNKNOWN_FORMAT.to_owned(),
                 other => other.to_string(),
             };
-            grid.put(first_row as usize + row, first_column as usize + column, &text)?;
+            collector.add(first_row as usize + row, first_column as usize + column, &text)?;
         }
     }
     Ok(())

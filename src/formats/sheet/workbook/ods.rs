@@ -1,103 +1,131 @@
-//! OpenDocument spreadsheets, whose cells hold the text that is displayed beside their value.
+//! Reads the cells of an OpenDocument spreadsheet (ods), as LibreOffice saves it.
 //!
-//! calamine reads them too, but drops that text, and expands every repeated row before a limit can apply.
+//! Its XML has a `<table>` for each worksheet, with a `<table-row>` for each row. A cell holds both its
+//! value and the text that is displayed, and a row or a cell may say that it is repeated.
+//!
+//! The crate `calamine` reads this format too, but it drops the displayed text, and it expands every
+//! repeated row before a limit can apply.
 
 use std::io::Read;
 
 use foldhash::HashSet;
 
-use super::{Grid, Numbers};
+use super::cells::{CellCollector, NumberReading};
 use crate::error::Result;
 use crate::formats::xml::{Document, Element};
 
-/// The archive's file that holds the cells.
-pub(super) const CONTENT: &str = "content.xml";
+/// The file in the zip archive that holds the cells.
+pub(super) const CONTENT_FILE: &str = "content.xml";
 
-pub(super) fn read(content: impl Read, numbers: Numbers, grid: &mut Grid<'_>) -> Result<()> {
-    let text = std::io::read_to_string(content).map_err(|error| grid.unreadable(error))?;
-    let document = Document::of_text(grid.path, text);
-    let mut hidden_styles = HashSet::<String>::default();
-    let mut sheet: Option<CurrentSheet> = None;
+/// The worksheet whose rows are being read.
+struct CurrentSheet {
+    name: String,
+    is_visible: bool,
+    /// The index of the next row, counted from 0.
+    next_row: usize,
+}
 
-    document.records_within(&["style", "table-row"], |record, ancestors| {
+/// Passes the cells of the visible worksheets in `content`, the archive's [`CONTENT_FILE`], to `collector`.
+pub(super) fn read(
+    content: impl Read,
+    numbers: NumberReading,
+    collector: &mut CellCollector<'_>,
+) -> Result<()> {
+    let text = std::io::read_to_string(content).map_err(|error| collector.unreadable_error(error))?;
+    let document = Document::of_text(collector.path, text);
+    // A worksheet is hidden by its style. The styles come before the tables.
+    let mut hiding_styles = HashSet::<String>::default();
+    let mut current_sheet: Option<CurrentSheet> = None;
+
+    document.for_each_record_with_ancestors(&["style", "table-row"], &mut |record, ancestors| {
         if record.name == "style" {
             if record.children().any(|properties| properties.attribute("display") == Some("false")) {
-                hidden_styles.extend(record.attribute("name").map(str::to_owned));
+                hiding_styles.extend(record.attribute("name").map(str::to_owned));
             }
             return Ok(());
         }
+
         let Some(table) = ancestors.iter().find(|element| element.name == "table") else { return Ok(()) };
         let name = table.attribute("name").unwrap_or_default();
-        let current = match &mut sheet {
-            Some(current) if current.name == name => current,
-            other => {
-                let is_hidden =
-                    table.attribute("style-name").is_some_and(|style| hidden_styles.contains(style));
-                let is_wanted = grid.begin_sheet(name, !is_hidden);
-                other.insert(CurrentSheet { name: name.to_owned(), is_wanted, next_row: 0 })
+        let sheet = match &mut current_sheet {
+            Some(sheet) if sheet.name == name => sheet,
+            previous => {
+                let is_visible =
+                    table.attribute("style-name").is_none_or(|style| !hiding_styles.contains(style));
+                collector.begin_sheet(name, is_visible);
+                previous.insert(CurrentSheet { name: name.to_owned(), is_visible, next_row: 0 })
             }
         };
-        if current.is_wanted {
-            current.next_row = read_row(&record, current.next_row, numbers, grid)?;
+        if sheet.is_visible {
+            sheet.next_row = read_row(&record, sheet.next_row, numbers, collector)?;
         }
         Ok(())
     })
 }
 
-struct CurrentSheet {
-    name: String,
-    is_wanted: bool,
-    next_row: usize,
-}
-
-/// Returns the number of the row that follows this one and its repeats.
-fn read_row(row: &Element, first_row: usize, numbers: Numbers, grid: &mut Grid<'_>) -> Result<usize> {
-    let mut filled = Vec::new();
-    let mut column = 0_usize;
+/// Adds the cells of a row and of its repeats, from `first_row` on. Returns the index of the next row.
+fn read_row(
+    row: &Element,
+    first_row: usize,
+    numbers: NumberReading,
+    collector: &mut CellCollector<'_>,
+) -> Result<usize> {
+    let mut filled_cells = Vec::new();
+    let mut next_column = 0_usize;
     for cell in row.children() {
-        let end = column.saturating_add(repeats(cell, "number-columns-repeated"));
+        let columns = next_column..next_column.saturating_add(repeat_count(cell, "number-columns-repeated"));
+        next_column = columns.end;
         let text = cell_text(cell, numbers);
-        if !text.trim_ascii().is_empty() {
-            filled.push((column..end, text));
+        if !columns.is_empty() && !text.trim_ascii().is_empty() {
+            filled_cells.push((columns, text));
         }
-        column = end;
     }
 
-    let end_row = first_row.saturating_add(repeats(row, "number-rows-repeated"));
-    if filled.iter().any(|(columns, _)| !columns.is_empty()) {
-        for row in first_row..end_row {
-            for (columns, text) in &filled {
-                columns.clone().try_for_each(|column| grid.put(row, column, text))?;
+    let next_row = first_row.saturating_add(repeat_count(row, "number-rows-repeated"));
+    // An empty row may be repeated any number of times, and no limit would end the loop over it.
+    if filled_cells.is_empty() {
+        return Ok(next_row);
+    }
+    for row_index in first_row..next_row {
+        for (columns, text) in &filled_cells {
+            for column in columns.clone() {
+                collector.add(row_index, column, text)?;
             }
         }
     }
-    Ok(end_row)
+    Ok(next_row)
 }
 
-fn repeats(element: &Element, attribute: &str) -> usize {
+fn repeat_count(element: &Element, attribute: &str) -> usize {
     element.attribute(attribute).and_then(|count| count.parse().ok()).unwrap_or(1)
 }
 
-fn cell_text(cell: &Element, numbers: Numbers) -> String {
-    let value = cell.attribute("value");
-    let exact = if numbers == Numbers::Exact { value } else { None };
-    // A truth value is displayed in the language of whoever saved the sheet.
-    if let Some(text) = exact.or(cell.attribute("boolean-value")) {
-        return text.to_owned();
+/// Returns the text that a cell displays, or its value if that is wanted or nothing is displayed.
+fn cell_text(cell: &Element, numbers: NumberReading) -> String {
+    let number = cell.attribute("value");
+    if numbers == NumberReading::Exact
+        && let Some(number) = number
+    {
+        return number.to_owned();
     }
-    let blank = |name: &str| match name {
+    // A truth value is displayed in the language of whoever saved the file, so its value is safer.
+    if let Some(truth_value) = cell.attribute("boolean-value") {
+        return truth_value.to_owned();
+    }
+
+    let white_space = |name: &str| match name {
         "s" | "tab" => Some(" "),
         "line-break" => Some("\n"),
         _ => None,
     };
-    let paragraphs: Vec<String> =
-        cell.children().filter(|child| child.name == "p").map(|child| child.text_with(&blank)).collect();
+    let paragraphs: Vec<String> = cell
+        .children()
+        .filter(|child| child.name == "p")
+        .map(|child| child.text_with(&white_space))
+        .collect();
     if paragraphs.is_empty() {
-        return value
-            .or(cell.attribute("string-value"))
-            .or(cell.attribute("date-value"))
-            .unwrap_or_default()
-            .to_owned();
+        let value = number.or(cell.attribute("string-value")).or(cell.attribute("date-value"));
+        return value.unwrap_or_default().to_owned();
     }
     paragraphs.join("\n")
 }

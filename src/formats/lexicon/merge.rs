@@ -1,0 +1,180 @@
+//! Combines the rows of all lexicon files into [`Instruction`]s.
+//!
+//! Each source gets up to two: one for the rows that lexfill generated in an earlier run, and one for the
+//! user's own rows. If a source has both kinds, the user's rows are a correction. So a user can
+//! append "Hof yard" to a `lexicon.tsv` that offers "court", and "yard" is then forced.
+
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+
+use super::rows::LexiconRow;
+use crate::language::Casing;
+use crate::lexicon::{Authority, Instruction, Matching, Origin, Scores, TableOption, loose_key, rank};
+
+/// The authority of corrections that were made before any of the given files. All other corrections
+/// have the number of their file, counted from 1, and so win over these.
+const EARLIER_CORRECTION: Authority = Authority::Correction(0);
+
+/// The rows of all files, by their source.
+#[derive(Default)]
+pub(super) struct RowsBySource(BTreeMap<String, SourceRows>);
+
+/// One source's rows from all files.
+#[derive(Clone, Default)]
+struct SourceRows {
+    user_rows: Vec<LexiconRow>,
+    generated_rows: Vec<LexiconRow>,
+    /// The number of the last file with one of the user's rows.
+    last_user_file: usize,
+    /// The number of the last file with a generated row.
+    last_generated_file: usize,
+}
+
+impl RowsBySource {
+    /// Adds a row from the file with the given number. Files count from 1, and must come in order.
+    pub fn add(&mut self, source: String, row: LexiconRow, file_number: usize) {
+        let rows = self.0.entry(source).or_default();
+        if row.origin.is_some() {
+            rows.generated_rows.push(row);
+            rows.last_generated_file = file_number;
+        } else {
+            rows.user_rows.push(row);
+            rows.last_user_file = file_number;
+        }
+    }
+
+    /// Returns the instructions, sorted by source. `casing` is that of the source language.
+    pub fn into_instructions(mut self, casing: Casing) -> Vec<Instruction> {
+        self.match_corrections_in_any_case(casing);
+
+        let mut instructions = Vec::new();
+        for (source, rows) in self.0 {
+            let has_user_rows = !rows.user_rows.is_empty();
+            if has_user_rows {
+                let authority = rows.user_authority();
+                let options = user_options(&source, rows.user_rows, authority != Authority::Lexicon, casing);
+                instructions.push(Instruction::new(
+                    source.clone(),
+                    authority,
+                    Matching::AnyCaseIfUnknown,
+                    options,
+                ));
+            }
+            if !rows.generated_rows.is_empty() {
+                instructions.push(generated_instruction(source, rows.generated_rows, has_user_rows));
+            }
+        }
+        instructions
+    }
+
+    /// Moves the user's rows to the generated rows whose source differs only in case or the like. A
+    /// correction that is typed as "honig" is meant for the rows that lexfill wrote for "Honig".
+    fn match_corrections_in_any_case(&mut self, casing: Casing) {
+        if self.0.values().all(|rows| rows.generated_rows.is_empty()) {
+            return;
+        }
+        let mut unmatched = HashMap::<String, (String, SourceRows)>::default();
+        for (source, rows) in self.0.iter().filter(|(_, rows)| rows.generated_rows.is_empty()) {
+            unmatched.insert(loose_key(source, casing), (source.clone(), rows.clone()));
+        }
+
+        let mut moved_sources = HashSet::default();
+        for (source, rows) in self.0.iter_mut().filter(|(_, rows)| rows.user_rows.is_empty()) {
+            if let Some((typed_source, typed_rows)) = unmatched.get(&loose_key(source, casing)) {
+                rows.user_rows.clone_from(&typed_rows.user_rows);
+                rows.last_user_file = typed_rows.last_user_file;
+                moved_sources.insert(typed_source);
+            }
+        }
+        self.0.retain(|source, _| !moved_sources.contains(source));
+    }
+}
+
+impl SourceRows {
+    /// Returns the authority of the user's rows. They are a correction if they offer a target for a
+    /// source that also has generated rows.
+    fn user_authority(&self) -> Authority {
+        let is_correction =
+            !self.generated_rows.is_empty() && self.user_rows.iter().any(|row| !row.is_withheld());
+        if !is_correction {
+            Authority::Lexicon
+        } else if self.last_user_file == self.last_generated_file {
+            Authority::Correction(self.last_user_file)
+        } else {
+            // A lexicon that is given beside an earlier result may be as old as that result.
+            EARLIER_CORRECTION
+        }
+    }
+}
+
+/// Makes the instruction that offers again what lexfill wrote for `source` in an earlier run.
+fn generated_instruction(source: String, rows: Vec<LexiconRow>, has_user_rows: bool) -> Instruction {
+    let mut options: Vec<TableOption> = rows.into_iter().filter_map(generated_option).collect();
+    rank(&mut options);
+
+    // A correction that the earlier run was given stays one, unless the user has stated something new.
+    let is_correction = !has_user_rows && options.iter().any(|option| option.origin == Origin::Correction);
+    let authority = if is_correction { EARLIER_CORRECTION } else { Authority::EarlierRun };
+    let is_forced = options.iter().any(TableOption::is_forced);
+    let matching = if is_forced { Matching::Exact } else { Matching::AnyCaseIfUnknown };
+    Instruction::new(source, authority, matching, options)
+}
+
+fn generated_option(row: LexiconRow) -> Option<TableOption> {
+    let direct = if row.is_withheld() { 0.0 } else { row.probability? };
+    Some(TableOption {
+        target: row.target,
+        scores: Scores { direct, inverse: row.inverse.unwrap_or(direct) },
+        origin: row.origin?,
+        confidence: row.confidence.unwrap_or(0.0),
+    })
+}
+
+/// Turns the user's rows for `source` into options, best first. The targets without a probability share
+/// a probability of 1, in proportion to the weights of their statuses.
+fn user_options(
+    source: &str,
+    rows: Vec<LexiconRow>,
+    is_correction: bool,
+    casing: Casing,
+) -> Vec<TableOption> {
+    let (withheld, mut offered): (Vec<_>, Vec<_>) = rows.into_iter().partition(LexiconRow::is_withheld);
+    if !withheld.is_empty() {
+        let withheld_keys: HashSet<String> =
+            withheld.iter().map(|row| loose_key(&row.target, casing)).collect();
+        offered.retain(|row| !withheld_keys.contains(&loose_key(&row.target, casing)));
+    }
+
+    let best_status = offered.iter().map(|row| row.status).max().unwrap_or_default();
+    let mut unscored_targets = HashSet::default();
+    let mut unscored_weight = 0.0_f32;
+    for row in &offered {
+        if row.probability.is_none() && unscored_targets.insert(&row.target) {
+            unscored_weight += row.status.weight(best_status);
+        }
+    }
+
+    let mut options = Vec::new();
+    for row in offered.into_iter().chain(withheld) {
+        let weight = row.status.weight(best_status);
+        let direct = if row.is_withheld() {
+            0.0
+        } else {
+            row.probability.map_or(weight / unscored_weight.max(weight), |probability| probability * weight)
+        };
+        options.push(TableOption {
+            target: row.target,
+            scores: Scores { direct, inverse: row.inverse.unwrap_or(direct) },
+            origin: Origin::Lexicon,
+            confidence: f32::from(direct > 0.0),
+        });
+    }
+    // Where the user is sure of the translation, the copy is withheld. Even with a tiny score it would
+    // win if the language model knew the copy but not the translation.
+    if is_correction || unscored_weight > 0.0 {
+        options.push(TableOption::new(source, 0.0, Origin::Copy));
+    }
+    rank(&mut options);
+    options
+}

@@ -1,0 +1,203 @@
+//! Decides which row of a sheet, if any, is its header.
+//!
+//! That is hard in a bilingual list, because headings are words too: "Wort, word" and "es, it" may
+//! well be translation pairs. [`take_header`] therefore looks at a row's neighbours and at the expected
+//! languages. The other public functions are looser tests for a row that it did not take.
+
+use super::cell::parse_number;
+use super::flags::TermFlags;
+use super::header::{Header, MAX_CODE_BYTES};
+use super::headings::{EXTRA_COLUMN_NAMES, Heading, SOURCE_NAMES, TARGET_NAMES};
+use super::row::Row;
+use crate::language::{Expected, Language};
+
+/// A header, and any title above it, must lie within this many rows from the top.
+pub(super) const HEADER_SEARCH_ROWS: usize = 6;
+/// The column in which a scored pair, such as "Haus house 0.9", has its score.
+const SCORE_COLUMN: usize = 2;
+/// Beside a pair, a cell of more words than this is likelier a remark than a heading.
+const MAX_WORDS_PER_ATTRIBUTE_HEADING: usize = 2;
+
+/// Finds the header, and removes it and all rows above it from `rows`.
+pub(super) fn take_header(rows: &mut Vec<Row>, expected: &Expected) -> Option<Header> {
+    let top_rows = rows.iter().take(HEADER_SEARCH_ROWS);
+    let mut candidates = top_rows.map(|row| Header::parse(row, expected)).enumerate();
+    let (index, header) = candidates.find(|(index, header)| is_header(header, rows, *index, expected))?;
+    rows.drain(..=index);
+
+    let Some(joined) = rows.first().and_then(|below| join_two_row_header(&header, below)) else {
+        return Some(header);
+    };
+    rows.remove(0);
+    Some(Header::parse(&joined, expected))
+}
+
+/// Whether `candidate`, which was parsed from `rows[index]`, is the header of the rows below it.
+fn is_header(candidate: &Header, rows: &[Row], index: usize, expected: &Expected) -> bool {
+    let has_second_column = candidate.pair_columns().is_some()
+        || candidate.column(EXTRA_COLUMN_NAMES).is_some()
+        || !candidate.language_columns.is_empty();
+    if candidate.source_column().is_none()
+        || !has_second_column
+        || is_title(candidate)
+        || score_in(&candidate.row).is_some_and(|score| score <= 1.0)
+        || is_pair_with_language_labels(candidate, rows, index)
+    {
+        return false;
+    }
+
+    let expected_columns =
+        candidate.language_columns.iter().filter(|named| expected.has(&named.language)).count();
+    let names_both_roles = candidate.column("source").is_some() && candidate.column("target").is_some();
+    if names_both_roles || expected_columns > 1 {
+        return true;
+    }
+
+    // At the top of a file for other languages, "es it" is a pair of words.
+    let is_two_codes = candidate.width() == 2
+        && candidate.row.cells.iter().all(|cell| cell.len() <= MAX_CODE_BYTES)
+        && candidate.first_two_languages().is_some();
+    let expects_any_language = expected.likeliest().sides().iter().any(Option::is_some);
+    if is_two_codes && expected_columns == 0 && expects_any_language {
+        return false;
+    }
+
+    // Below other pairs, "es it" or "mot note" is one more pair.
+    !rows[..index].iter().any(|above| looks_like_pair(above, &rows[index..]))
+}
+
+fn score_in(row: &Row) -> Option<f32> {
+    parse_number(row.cells.get(SCORE_COLUMN)?)
+}
+
+/// Whether `row` has a score or the same shape as one of the first rows `below`, and so is no title.
+fn looks_like_pair(row: &Row, below: &[Row]) -> bool {
+    let has_same_shape = |other: &Row| {
+        other.cells.len() == row.cells.len() && other.is_split_at_spaces == row.is_split_at_spaces
+    };
+    !row.is_comment()
+        && row.cells.len() > 1
+        && (score_in(row).is_some() || below.iter().take(HEADER_SEARCH_ROWS).any(has_same_shape))
+}
+
+/// Whether the row is a title such as "Words to learn": it has no separator, and some word is no heading.
+fn is_title(candidate: &Header) -> bool {
+    let is_known_heading = |(column, heading): (usize, &Heading)| {
+        [SOURCE_NAMES, TARGET_NAMES, EXTRA_COLUMN_NAMES].iter().any(|names| heading.is_one_of(names))
+            || candidate.language_of(column).is_some()
+    };
+    candidate.row.is_split_at_spaces && !candidate.headings.iter().enumerate().all(is_known_heading)
+}
+
+/// Whether the row is a pair that names its own languages, as "Haus,maison,de,fr" does. Then an
+/// adjacent row has languages in the same columns.
+fn is_pair_with_language_labels(candidate: &Header, rows: &[Row], index: usize) -> bool {
+    let has_labels = |row: &Row| {
+        candidate
+            .language_columns
+            .iter()
+            .all(|named| row.cell(named.column).and_then(Language::named).is_some())
+    };
+    let mut adjacent_rows = rows.get(index + 1).into_iter().chain(rows[..index].last());
+    candidate.language_columns.len() == 2
+        && candidate.width() > 2
+        && candidate.pair_columns() == candidate.first_two_languages()
+        && adjacent_rows.any(has_labels)
+}
+
+/// Joins a header of two rows into one row, or returns `None` if `below` is no part of the header.
+///
+/// Such a header has each language in a merged cell, so "German," above "Term,Status" becomes
+/// "German Term,German Status".
+fn join_two_row_header(header: &Header, below: &Row) -> Option<Row> {
+    let has_merged_cell = header
+        .language_columns
+        .iter()
+        .any(|named| header.row.cell(named.column + 1).is_none() && below.cell(named.column + 1).is_some());
+    let is_heading = |cell: &String| {
+        let heading = Heading::parse(cell);
+        cell.is_empty()
+            || heading.is_attribute
+            || heading.is_one_of(SOURCE_NAMES)
+            || heading.is_one_of(TARGET_NAMES)
+    };
+    if !has_merged_cell || !below.cells.iter().all(is_heading) {
+        return None;
+    }
+
+    let mut cells = Vec::new();
+    let mut above = "";
+    for (column, cell) in below.cells.iter().enumerate() {
+        above = header.row.cell(column).unwrap_or(above);
+        cells.push(format!("{above} {cell}"));
+    }
+    Some(Row { cells, ..header.row.clone() })
+}
+
+/// Whether `row` is a single cell, such as "Word" or "German", that may head a list of words.
+pub(super) fn may_head_word_list(row: &Row) -> bool {
+    let header = Header::parse(row, &Expected::default());
+    matches!(&header.headings[..], [only] if only.is_one_of(SOURCE_NAMES) || !header.language_columns.is_empty())
+}
+
+/// Whether all cells of `row` but the first are headings of attributes, as in "Brand, Comment".
+pub fn is_header_of_remarks(row: &Row) -> bool {
+    !row.is_split_at_spaces
+        && row.cells.len() > 1
+        && row.cells[1..].iter().all(|cell| Heading::parse(cell).is_attribute)
+}
+
+/// What a recognised heading says that its column holds.
+#[derive(Clone, Copy, PartialEq)]
+enum ColumnKind<'a> {
+    /// Words of the language with this code.
+    Language(&'a str),
+    Source,
+    Target,
+    Attribute,
+}
+
+/// Whether a termbase's first row looks so much like a header that it must not be used as a term.
+/// Two cells of one kind, such as "Wort" and "word", are a term and its translation.
+pub(super) fn resembles_header(candidate: &Header) -> bool {
+    if candidate.row.is_split_at_spaces {
+        return false;
+    }
+    let kinds: Vec<_> = (0..candidate.headings.len()).map(|column| column_kind(candidate, column)).collect();
+
+    let recognised: Vec<_> = kinds.iter().flatten().collect();
+    let has_two_kinds = recognised.iter().any(|kind| *kind != recognised[0]);
+    // In a row of three or more cells, one recognised heading is enough.
+    let is_wide_with_heading = matches!(&kinds[..], [first, second, further @ ..]
+        if !further.is_empty() && (first != second || further.iter().any(Option::is_some)));
+    // "Zielsprache" beside "Ausgangssprache" is an example.
+    let repeats_compound_head = matches!(&candidate.headings[..], [first, second, ..]
+        if first.compound_head().is_some()
+            && first.compound_head() == second.compound_head()
+            && first.name != second.name);
+    has_two_kinds || is_wide_with_heading || repeats_compound_head
+}
+
+/// Returns `None` if the cell in `column` is not recognised as a heading.
+fn column_kind(candidate: &Header, column: usize) -> Option<ColumnKind<'_>> {
+    let heading = &candidate.headings[column];
+    if let Some(language) = candidate.language_of(column) {
+        return Some(ColumnKind::Language(language.code()));
+    }
+    if heading.is_one_of(SOURCE_NAMES) {
+        return Some(ColumnKind::Source);
+    }
+    if heading.is_one_of(TARGET_NAMES) {
+        return Some(ColumnKind::Target);
+    }
+    if column == 0 && heading.compound_head().is_some() {
+        return Some(ColumnKind::Source);
+    }
+
+    // After a pair, "forbidden" or "see the note" is likelier a value than a heading.
+    let is_value = column > 1
+        && (heading.words.len() > MAX_WORDS_PER_ATTRIBUTE_HEADING
+            || TermFlags::is_stated_by(&candidate.row.cells[column]));
+    (!is_value && (heading.is_attribute || heading.is_one_of(EXTRA_COLUMN_NAMES)))
+        .then_some(ColumnKind::Attribute)
+}

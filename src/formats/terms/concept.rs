@@ -1,0 +1,133 @@
+//! The types that the reader of every termbase format gives.
+//!
+//! A concept is a termbase's unit: all terms for one thing, such as "Festplatte" and "Platte" with
+//! "hard disk". Each of its source terms may be translated by each of its target terms. Messages to
+//! the user call a concept an entry.
+
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::formats::sheet::languages::{Direction, choose_direction, directions_between, distinct};
+use crate::formats::sheet::{FAILED_FORMULAS, TermFlags, TermStatus, UNKNOWN_FORMAT};
+use crate::language::{Expected, Language};
+use crate::progress::Progress;
+
+/// The error message for a file that gives nothing to use.
+pub(super) const NO_TERM_PAIRS: &str = "the file has no term in both languages";
+
+/// A concept's terms in the system's two languages.
+#[derive(Default)]
+pub(super) struct Concept {
+    /// The line on which the concept starts, or 0 if the format's reader cannot tell.
+    pub line: usize,
+    pub sources: Vec<Term>,
+    pub targets: Vec<Term>,
+    /// Why the whole concept is of no use, if the format's reader already knows that.
+    pub known_fault: Option<DropReason>,
+}
+
+/// A word or a phrase of one language.
+#[derive(Clone, Default)]
+pub(super) struct Term {
+    pub text: String,
+    /// The region of the term's language, such as "us" for en-US. It is often empty.
+    pub region: String,
+    pub flags: TermFlags,
+}
+
+/// Why a concept is not used. Each variant carries the text that the user sees.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+pub(super) enum DropReason {
+    #[strum(to_string = "no term in the source language")]
+    NoSource,
+    #[strum(to_string = "no term in the target language")]
+    NoTarget,
+    #[strum(to_string = "a forbidden term without a translation, which rules nothing out")]
+    ForbiddenSource,
+    #[strum(to_string = "targets only for another region than --target-lang names")]
+    OtherRegion,
+    #[strum(to_string = "for other languages")]
+    OtherLanguages,
+    #[strum(to_string = "no separator between a source and a target")]
+    NoSeparator,
+    #[strum(to_string = "a failed formula")]
+    FailedFormula,
+    #[strum(
+        to_string = "a date or a number whose displayed form is not known; save the sheet as xlsx or ods"
+    )]
+    UnknownFormat,
+    #[strum(to_string = "an XML entity that is not declared")]
+    UnknownEntity,
+    #[strum(to_string = "marked as fuzzy or obsolete")]
+    Unfinished,
+    #[strum(to_string = "marked as not to be translated, so the source is kept and the target is not used")]
+    TargetOfKeptTerm,
+}
+
+impl Concept {
+    /// Whether the source terms are never translated. A flag may say so, or a target such as "DNT".
+    pub fn is_kept(&self) -> bool {
+        let any_says_so =
+            |terms: &[Term]| terms.iter().any(|term| TermFlags::says_do_not_translate(&term.text));
+        // Beside the source "do not translate", such a target is an ordinary term.
+        self.terms().any(|term| term.flags.is_kept)
+            || (any_says_so(&self.targets) && !any_says_so(&self.sources))
+    }
+
+    /// Whether some target is a real translation: neither a copy of a source nor "do not translate".
+    pub fn has_translation(&self) -> bool {
+        self.targets.iter().any(|target| {
+            !TermFlags::says_do_not_translate(&target.text)
+                && self.sources.iter().all(|source| source.text != target.text)
+        })
+    }
+
+    /// Returns why the concept is of no use whatever region is wanted, or `None` if it is usable.
+    pub fn reason_to_drop(&self) -> Option<DropReason> {
+        if let Some(reason) = self.known_fault.or_else(|| self.terms().find_map(Term::spreadsheet_error)) {
+            return Some(reason);
+        }
+        if self.sources.is_empty() {
+            return Some(DropReason::NoSource);
+        }
+        if !self.targets.is_empty() || self.is_kept() {
+            return None;
+        }
+        let is_forbidden = self.sources.iter().any(|term| term.flags.status == TermStatus::Forbidden);
+        Some(if is_forbidden { DropReason::ForbiddenSource } else { DropReason::NoTarget })
+    }
+
+    fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.sources.iter().chain(&self.targets)
+    }
+}
+
+impl Term {
+    /// Returns the reason to drop the concept if the text is an error value, such as "#N/A".
+    fn spreadsheet_error(&self) -> Option<DropReason> {
+        match self.text.as_str() {
+            UNKNOWN_FORMAT => Some(DropReason::UnknownFormat),
+            text if FAILED_FORMULAS.contains(&text) => Some(DropReason::FailedFormula),
+            _ => None,
+        }
+    }
+}
+
+/// Chooses the source and the target language for a file in which each term names its own language.
+pub(super) fn direction_among<'a>(
+    path: &Path,
+    term_languages: impl Iterator<Item = &'a Language>,
+    expected: &Expected,
+    progress: &dyn Progress,
+) -> Result<Direction> {
+    let languages = distinct(term_languages);
+    match languages[..] {
+        [] => Err(Error::in_file(path, NO_TERM_PAIRS, "export the termbase again")),
+        // A file of words that are never translated needs no second language.
+        [only] => {
+            let target = "und".parse().expect("the code for an undetermined language");
+            Ok(Direction { source: only.clone(), target })
+        }
+        _ => choose_direction(path, &directions_between(&languages), expected, progress),
+    }
+}

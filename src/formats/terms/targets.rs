@@ -1,0 +1,86 @@
+//! Gathers each source term's targets from all concepts, and makes one [`Instruction`] of them.
+//!
+//! A target's status becomes its option's score. A preferred target gets 1, and a forbidden one 0. An
+//! admitted target gets 1 too, unless the source also has a preferred one: then it gets
+//! [`UNUSED_SCORE`], which keeps it from the decoder without ruling it out.
+
+use foldhash::HashSet;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
+use super::concept::Concept;
+use crate::formats::sheet::TermStatus;
+use crate::lexicon::{Authority, CaseRule, Instruction, Matching, Origin, TableOption, UNUSED_SCORE, rank};
+
+/// What the concepts so far say about each source term, in the order in which the sources came.
+#[derive(Default)]
+pub(super) struct TargetsBySource(IndexMap<String, SourceTargets, RandomState>);
+
+/// What all concepts say about one source term.
+#[derive(Default)]
+struct SourceTargets {
+    /// A target is listed once for each concept that has it, perhaps with different statuses.
+    targets: Vec<(String, TermStatus)>,
+    /// Whether some concept leaves the source untranslated.
+    is_kept: bool,
+    case: CaseRule,
+}
+
+impl TargetsBySource {
+    /// Pairs every source term of the concept with every target term.
+    pub fn add(&mut self, concept: Concept) {
+        let is_kept = concept.is_kept();
+        for source in concept.sources {
+            let gathered = self.0.entry(source.text).or_default();
+            gathered.case = gathered.case.max(source.flags.case);
+            if is_kept {
+                gathered.is_kept = true;
+            } else {
+                gathered
+                    .targets
+                    .extend(concept.targets.iter().map(|term| (term.text.clone(), term.flags.status)));
+            }
+        }
+    }
+
+    pub fn into_instructions(self) -> Vec<Instruction> {
+        self.0.into_iter().map(|(source, gathered)| gathered.into_instruction(source)).collect()
+    }
+}
+
+impl SourceTargets {
+    fn with_status(&self, wanted: TermStatus) -> impl Iterator<Item = &String> {
+        self.targets.iter().filter(move |(_, status)| *status == wanted).map(|(target, _)| target)
+    }
+
+    fn into_instruction(self, source: String) -> Instruction {
+        if self.is_kept && self.targets.iter().all(|(_, status)| *status == TermStatus::Forbidden) {
+            return Instruction::to_keep(source, Authority::Termbase, self.case);
+        }
+
+        let has_preferred = self.with_status(TermStatus::Preferred).next().is_some();
+        let forbidden: HashSet<&String> = self.with_status(TermStatus::Forbidden).collect();
+        let mut options = Vec::new();
+        for (target, status) in &self.targets {
+            // A target that one concept prefers and another forbids is still right for the first.
+            let score: f32 = if *status == TermStatus::Preferred {
+                1.0
+            } else if forbidden.contains(target) {
+                0.0
+            } else if has_preferred {
+                UNUSED_SCORE
+            } else {
+                1.0
+            };
+            let confidence = f32::from(score > 0.0);
+            options.push(TableOption { confidence, ..TableOption::new(target, score, Origin::Term) });
+        }
+        // One concept translates the source and another keeps it, so the decoder may choose.
+        if self.is_kept {
+            options.push(TableOption::stated(&source, Origin::Term));
+        }
+
+        rank(&mut options);
+        Instruction::new(source, Authority::Termbase, Matching::Term(self.case), options)
+    }
+}

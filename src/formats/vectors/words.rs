@@ -1,0 +1,59 @@
+//! Tests on the words of a vector file, which find files and rows that would mislead training.
+
+use crate::store::words::Words;
+use crate::text::fold;
+
+/// A prefix in capitals needs this many bytes to be a namespace: "ENTITY/Honey" has one, and "TCP/IP" has none.
+const MIN_NAMESPACE_BYTES: usize = 5;
+/// About this many evenly spaced words are sampled to judge the order. A shorter list is not judged.
+const ORDER_SAMPLE_SIZE: usize = 200;
+/// A list is alphabetical if this percentage of the sampled words sort after the one before. It is under
+/// 100 because tools sort by various rules.
+const MIN_ASCENDING_PERCENT: usize = 93;
+
+/// Whether a row's word stands for a page, a class or a tagged lemma, and not for a word or a phrase of
+/// text. Examples are "ENTITY/Honey", "__label__food", "honey|NOUN" and "honey_NN".
+pub fn is_label(word: &str) -> bool {
+    let is_tag =
+        |part: &str| part.len() > 1 && part.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
+    word.contains('|')
+        || word.starts_with(['/', '_'])
+        || word.ends_with('_')
+        || word
+            .split_once(['/', ':'])
+            .is_some_and(|(prefix, _)| prefix.len() >= MIN_NAMESPACE_BYTES && is_tag(prefix))
+        || word
+            .rsplit_once('_')
+            .is_some_and(|(_, suffix)| is_tag(suffix) && word.contains(char::is_lowercase))
+}
+
+/// Whether the words are sorted by the alphabet. They should be sorted by frequency, since a word's
+/// position decides whether it is cut off, and whether it is taken for rare.
+pub fn is_alphabetical(words: &Words) -> bool {
+    if words.len() < ORDER_SAMPLE_SIZE {
+        return false;
+    }
+    let sample: Vec<&str> = words.iter().step_by(words.len() / ORDER_SAMPLE_SIZE + 1).collect();
+    let ascending =
+        sample.windows(2).filter(|pair| pair[0] <= pair[1] || fold(pair[0]) <= fold(pair[1])).count();
+    100 * ascending >= MIN_ASCENDING_PERCENT * (sample.len() - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tags_and_namespaces_mark_labels_but_abbreviations_do_not() {
+        assert!(["ENTITY/Honey", "__label__food", "honey|NOUN", "honey_NN"].into_iter().all(is_label));
+        assert!(!["honey", "New_York", "TCP/IP", "US_GDP"].into_iter().any(is_label));
+    }
+
+    #[test]
+    fn only_a_long_ascending_list_is_alphabetical() {
+        let words: Vec<String> = (100..900).map(|number| format!("w{number}")).collect();
+        assert!(is_alphabetical(&words.iter().collect()));
+        assert!(!is_alphabetical(&words.iter().rev().collect()));
+        assert!(!is_alphabetical(&words.iter().take(50).collect()));
+    }
+}
