@@ -2,7 +2,7 @@
 //!
 //! Each source gets up to two: one for the rows that lexfill generated in an earlier run, and one for the
 //! user's own rows. If a source has both kinds, the user's rows are a correction. So a user can
-//! append "Hof yard" to a `lexicon.tsv` that offers "court", and "yard" is then forced.
+//! append "Hof yard" to a `lexicon.tsv` that offers "court", and "yard" then replaces it.
 
 use std::collections::BTreeMap;
 
