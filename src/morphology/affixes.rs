@@ -1,138 +1,206 @@
-//! What a prefix or a suffix does to a translation, by the table's words that have a known base:
-//! "ge-" nothing, "un-" adds "un" or "in", and "-frei" adds "-free".
+//! Learns what a source prefix or suffix does to a translation.
+//!
+//! Where the table has both a word and its base, as with "unklar" and "klar", their translations are
+//! compared. The difference is the affix's *rendering*: the base's translation with what the target
+//! adds to it. So German "un-" is rendered as "un…" or "in…", "-frei" as "…-free", and "ge-" as "…" alone.
 
 use std::collections::BTreeMap;
 
 use compact_str::CompactString;
-use rayon::prelude::*;
 
-use super::{WordEntry, WordTable};
+use super::stems::is_same_word;
+use super::word_table::{WordEntry, WordTable, collect_in_parallel};
 use crate::learn::lists::{WeightedList, WeightedListMap};
-use crate::learn::spelling::is_same_word;
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::store::stored;
 use crate::text::fold;
 
-/// Stands for the base's translation in a marker. Alone, it means that the affix changes nothing.
-pub const SLOT: &str = "\u{1}";
+/// Stands for the base's translation in a rendering. Alone, it means that the affix changes nothing.
+pub const BASE_SLOT: &str = "\u{1}";
+/// Is counted in place of a rendering where the translations of a word and its base are unrelated.
+const UNRELATED: &str = "";
+/// A source affix has at most this many letters.
 const LONGEST_AFFIX: usize = 8;
+/// A shorter base is part of another word by accident too often.
 const SHORTEST_BASE: usize = 4;
-const LONGEST_MARKER: usize = 10;
-const MARKERS: usize = 10;
-/// What is seen less often is an accident.
+/// A rendering adds at most this many bytes to the base's translation.
+const LONGEST_ADDITION: usize = 10;
+/// This many of a word's best translations are searched for a translation of its base.
+const WORD_TRANSLATIONS: usize = 2;
+/// This many of the base's best translations are searched for.
+const BASE_TRANSLATIONS: usize = 3;
+/// An affix keeps this many renderings.
+const RENDERINGS_KEPT: usize = 10;
+/// An affix or a rendering that is seen less often is an accident.
 const LEAST_COUNT: f32 = 2.0;
-/// An affix that leaves this share of translations as they are says little.
-const NEUTRAL: f32 = 0.12;
+/// Smoothing: every affix is taken to have this many more words with unrelated translations.
+const UNSEEN_COUNT: f32 = 2.0;
+/// An affix that leaves this share of translations unchanged carries little meaning.
+const NEUTRAL_SHARE: f32 = 0.12;
 
+/// The renderings of the source language's affixes.
 pub struct Affixes {
-    /// By "un-" or "-frei", each marker's count. The empty one counts unrelated translations.
-    seen: WeightedListMap,
+    /// Maps a key such as "un-" or "-frei" to the count of each rendering.
+    renderings: WeightedListMap,
 }
 
-stored!(Affixes { seen });
+stored!(Affixes { renderings as "seen" });
 
-/// A word as an affix and the rest, which may or may not be a word.
-#[derive(Clone, Copy)]
+/// A folded word, cut into an affix and a base. The base need not be a real word.
 pub struct AffixCut<'a> {
-    pub affix: &'a str,
-    pub base: &'a str,
+    pub affix: CompactString,
+    pub base: CompactString,
     pub is_prefix: bool,
-    seen: Option<WeightedList<'a>>,
+    /// The count of each rendering, or `None` if the table does not show this affix.
+    counts: Option<WeightedList<'a>>,
 }
 
 impl Affixes {
     pub fn learn(word_table: &WordTable) -> Self {
-        let sightings = |row: usize| {
-            let word = word_table.nth(row);
-            cuts(word.word).filter_map(move |cut| Some((cut.key(), marker(word, word_table.get(cut.base)?))))
-        };
+        let observations = collect_in_parallel(word_table.len(), |row, observations| {
+            let entry = word_table.entry(row);
+            for_each_cut(entry.word, |affix, base, is_prefix| {
+                if let Some(base) = word_table.get(base) {
+                    observations.push((key(affix, is_prefix), observed_rendering(entry, base)));
+                }
+            });
+        });
+
         let mut counts = BTreeMap::<CompactString, WeightedTexts>::new();
-        for (affix, marker) in
-            (0..word_table.len()).into_par_iter().flat_map_iter(sightings).collect::<Vec<_>>()
-        {
-            counts.entry(affix).or_default().add(&marker, 1.0);
+        for (affix, rendering) in observations {
+            counts.entry(affix).or_default().add(&rendering, 1.0);
         }
-        counts.retain(|_, markers| markers.total() >= LEAST_COUNT);
-        let usual = |markers: &WeightedTexts| {
-            let mut usual = markers.clone().best(MARKERS);
-            usual.0.retain(|(_, count)| *count >= LEAST_COUNT);
-            usual.add("", markers.total() - usual.total());
-            usual
-        };
-        Self { seen: WeightedListMap::new(counts.iter().map(|(affix, markers)| (affix, usual(markers)))) }
+        counts.retain(|_, renderings| renderings.total() >= LEAST_COUNT);
+        let pruned = counts.into_iter().map(|(affix, renderings)| (affix, prune(renderings)));
+        Self { renderings: WeightedListMap::new(pruned) }
     }
 
-    pub fn cuts<'a>(&'a self, folded: &'a str) -> impl Iterator<Item = AffixCut<'a>> {
-        cuts(folded).map(|cut| AffixCut { seen: self.seen.get(&cut.key()), ..cut })
+    /// Lists every cut of a folded word, from left to right, whether or not the table shows its affix.
+    pub(super) fn cuts(&self, folded: &str) -> Vec<AffixCut<'_>> {
+        let mut cuts = Vec::new();
+        for_each_cut(folded, |affix, base, is_prefix| {
+            let counts = self.renderings.get(&key(affix, is_prefix));
+            cuts.push(AffixCut { affix: affix.into(), base: base.into(), is_prefix, counts });
+        });
+        cuts
     }
 }
 
 impl<'a> AffixCut<'a> {
-    /// Each with its share of the affix's sightings; the one that changes nothing too.
-    pub fn outcomes(&self) -> impl Iterator<Item = (&'a str, f32)> + use<'a> {
-        let total = self.seen.map_or(0.0, WeightedList::total) + LEAST_COUNT;
-        let related =
-            self.seen.into_iter().flat_map(WeightedList::iter).filter(|(marker, _)| !marker.is_empty());
-        related.map(move |(marker, count)| (marker, count / total))
+    /// Lists the affix's renderings, each with its share of the table's words that have the affix.
+    pub fn renderings(&self) -> impl Iterator<Item = (&'a str, f32)> + use<'a> {
+        let total = self.counts.map_or(0.0, WeightedList::total) + UNSEEN_COUNT;
+        let counts = self.counts.into_iter().flat_map(WeightedList::iter);
+        let related = counts.filter(|(rendering, _)| *rendering != UNRELATED);
+        related.map(move |(rendering, count)| (rendering, count / total))
     }
 
-    pub fn markers(&self) -> impl Iterator<Item = (&'a str, f32)> + use<'a> {
-        self.outcomes().filter(|(marker, _)| *marker != SLOT)
+    /// Lists the renderings that add something to the base's translation.
+    pub fn visible_renderings(&self) -> impl Iterator<Item = (&'a str, f32)> + use<'a> {
+        self.renderings().filter(|(rendering, _)| *rendering != BASE_SLOT)
     }
 
-    /// The target shows it more often than not.
-    pub fn is_carried(&self) -> bool {
-        self.markers().map(|(_, share)| share).sum::<f32>() > self.unchanged()
+    /// Returns the share of the affix's words whose translation adds something to that of their base.
+    pub fn visible_share(&self) -> f32 {
+        self.visible_renderings().map(|(_, share)| share).sum()
     }
 
+    /// Tells whether the target adds something for this affix more often than nothing, as for "un-".
+    pub fn is_translated(&self) -> bool {
+        self.visible_share() > self.unchanged_share()
+    }
+
+    /// Tells whether words with this affix are often translated just like their bases, as with "ge-".
     pub fn is_neutral(&self) -> bool {
-        !self.is_carried() && self.unchanged() >= NEUTRAL
+        !self.is_translated() && self.unchanged_share() >= NEUTRAL_SHARE
     }
 
-    /// It is seen, and makes another word of its base.
+    /// Tells whether the table shows that this affix makes a word with an unrelated translation, as
+    /// "ver-" does in "verstehen".
     pub fn is_opaque(&self) -> bool {
-        self.seen.is_some() && !self.is_carried() && !self.is_neutral()
+        self.counts.is_some() && !self.is_translated() && !self.is_neutral()
     }
 
-    fn unchanged(&self) -> f32 {
-        self.outcomes().find(|(marker, _)| *marker == SLOT).map_or(0.0, |(_, share)| share)
-    }
-
-    fn key(&self) -> CompactString {
-        CompactString::from_iter(if self.is_prefix { [self.affix, "-"] } else { ["-", self.affix] })
+    fn unchanged_share(&self) -> f32 {
+        self.renderings().find(|(rendering, _)| *rendering == BASE_SLOT).map_or(0.0, |(_, share)| share)
     }
 }
 
-fn cuts(word: &str) -> impl Iterator<Item = AffixCut<'_>> {
+fn key(affix: &str, is_prefix: bool) -> CompactString {
+    CompactString::from_iter(if is_prefix { [affix, "-"] } else { ["-", affix] })
+}
+
+/// Calls `visit(affix, base, is_prefix)` for each cut of the word. A hyphen at the cut belongs to neither side.
+fn for_each_cut(word: &str, mut visit: impl FnMut(&str, &str, bool)) {
     let letters = word.chars().count();
-    word.char_indices().enumerate().skip(1).flat_map(move |(before, (at, _))| {
-        let (head, tail) = (word[..at].trim_end_matches('-'), &word[at..]);
-        let fits = |affix: usize| {
-            affix <= LONGEST_AFFIX && letters - affix >= SHORTEST_BASE && !tail.starts_with('-')
-        };
-        let prefix =
-            fits(before).then_some(AffixCut { affix: head, base: tail, is_prefix: true, seen: None });
-        prefix.into_iter().chain(fits(letters - before).then_some(AffixCut {
-            affix: tail,
-            base: head,
-            is_prefix: false,
-            seen: None,
-        }))
-    })
+    let is_affix_length = |length: usize| length <= LONGEST_AFFIX && letters - length >= SHORTEST_BASE;
+    for (letters_before, (offset, letter)) in word.char_indices().enumerate().skip(1) {
+        if letter == '-' {
+            continue;
+        }
+        let start = word[..offset].trim_end_matches('-');
+        let end = &word[offset..];
+        if is_affix_length(letters_before) {
+            visit(start, end, true);
+        }
+        if is_affix_length(letters - letters_before) {
+            visit(end, start, false);
+        }
+    }
 }
 
-/// How a word's translation comes from its base's; empty if it does not.
-fn marker(word: WordEntry<'_>, base: WordEntry<'_>) -> String {
-    let between = |own: &str, base: &str| match own.split_once(base).filter(|_| base.len() >= SHORTEST_BASE) {
-        _ if is_same_word(own, base) => Some(SLOT.to_owned()),
-        Some((before, after))
-            if before.is_empty() != after.is_empty() && own.len() - base.len() <= LONGEST_MARKER =>
-        {
-            Some([before, SLOT, after].concat())
+/// Keeps an affix's usual renderings, and counts all others as unrelated.
+fn prune(renderings: WeightedTexts) -> WeightedTexts {
+    let total = renderings.total();
+    let mut usual = renderings.best(RENDERINGS_KEPT);
+    usual.0.retain(|(_, count)| *count >= LEAST_COUNT);
+    usual.add(UNRELATED, total - usual.total());
+    usual
+}
+
+/// Finds the rendering that turns a translation of the base into one of the word, or else [`UNRELATED`].
+fn observed_rendering(word: WordEntry<'_>, base: WordEntry<'_>) -> String {
+    for (of_word, _) in word.translations.iter().take(WORD_TRANSLATIONS) {
+        for (of_base, _) in base.translations.iter().take(BASE_TRANSLATIONS) {
+            if let Some(rendering) = rendering_between(&fold(of_word), &fold(of_base)) {
+                return rendering;
+            }
         }
-        _ => None,
-    };
-    let of_own =
-        |(own, _)| base.translations.iter().take(3).find_map(|(known, _)| between(&fold(own), &fold(known)));
-    word.translations.iter().take(2).find_map(of_own).unwrap_or_default()
+    }
+    UNRELATED.to_owned()
+}
+
+/// Compares two translations. Gives a rendering if the word's adds little to the base's, on one side only.
+fn rendering_between(of_word: &str, of_base: &str) -> Option<String> {
+    if is_same_word(of_word, of_base) {
+        return Some(BASE_SLOT.to_owned());
+    }
+    let (before, after) = of_word.split_once(of_base)?;
+    let is_affixed = of_base.len() >= SHORTEST_BASE
+        && before.is_empty() != after.is_empty()
+        && before.len() + after.len() <= LONGEST_ADDITION;
+    is_affixed.then(|| [before, BASE_SLOT, after].concat())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::testing::vocabulary;
+
+    #[test]
+    fn an_affix_is_translated_neutral_or_opaque() {
+        let pairs = "klar=clear unklar=unclear sicher=safe unsicher=unsafe \
+            fahren=drive gefahren=driven geben=give gegeben=given \
+            stehen=stand verstehen=grasp suchen=seek versuchen=try";
+        let affixes = Affixes::learn(&WordTable::new(&vocabulary(pairs, "")));
+        let cut = |word| affixes.cuts(word).into_iter().find(|cut| cut.base == "laufen").unwrap();
+
+        // Two words show the rendering, and two more are taken to be unseen.
+        assert!(cut("unlaufen").renderings().eq([("un\u{1}", 0.5)]));
+        let kinds = |word| [cut(word).is_translated(), cut(word).is_neutral(), cut(word).is_opaque()];
+        assert_eq!(kinds("unlaufen"), [true, false, false]);
+        assert_eq!(kinds("gelaufen"), [false, true, false]);
+        assert_eq!(kinds("verlaufen"), [false, false, true]);
+        assert_eq!(kinds("zulaufen"), [false; 3]);
+    }
 }

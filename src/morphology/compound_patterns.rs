@@ -1,10 +1,17 @@
-//! What the table's own compounds teach: how parts are joined in the source, how their
-//! translations are arranged in the target, and what each part means inside a compound.
+//! Learns from the table's own compounds how to take new ones apart and translate them.
+//!
+//! A source word whose translation has two content words is cut so that its parts match those words.
+//! "Arbeitsmarkt", translated as "marché du travail", teaches three things:
+//!
+//! - a *link*: the first part, "arbeits", is the word "arbeit" with an "s" added;
+//! - an *arrangement*: the translations are joined as "LAST du FIRST";
+//! - what each part means inside a compound: "arbeits" is "travail", and "markt" is "marché".
 
+use compact_str::CompactString;
 use foldhash::HashMap;
-use rayon::prelude::*;
 
-use super::{WordEntry, WordTable};
+use super::stems::letter_boundaries;
+use super::word_table::{WordEntry, WordTable, collect_in_parallel};
 use crate::learn::lists::{WeightedList, WeightedListMap};
 use crate::learn::spelling::common_prefix;
 use crate::learn::weighted_texts::WeightedTexts;
@@ -12,166 +19,289 @@ use crate::ngrams::TargetWords;
 use crate::store::{Json, stored};
 use crate::text::{fold, tokens};
 
+/// A part of a compound without hyphens has at least this many letters.
 pub const SHORTEST_PART: usize = 3;
-/// The most letters that a word loses or gains before the next part.
+/// A word loses or gains at most this many letters when it becomes a first part.
 const LONGEST_LINK: usize = 2;
-/// Stand for the translations of the first and the last part in an arrangement.
-pub const FIRST: char = '\u{1}';
-pub const LAST: char = '\u{2}';
+/// Of the words that start with a first part, this many are tried as its base.
+const LONGER_WORDS_TRIED: usize = 40;
+/// This many of a word's best translations are searched for one with two content words.
+const TRANSLATIONS_TRIED: usize = 2;
+/// Stands for the first part's translation in an arrangement.
+const FIRST_SLOT: char = '\u{1}';
+/// Stands for the last part's translation in an arrangement.
+const LAST_SLOT: char = '\u{2}';
+/// A compound counts this much if the table confirms the translation of only one of its parts.
+const UNCONFIRMED_WEIGHT: f32 = 0.6;
+/// At most this many links are kept.
+const LINKS_KEPT: usize = 12;
+/// A link with a smaller share of the compounds is dropped.
+const LEAST_LINK_SHARE: f32 = 0.002;
+/// At most this many arrangements are kept for each kind of compound.
+const ARRANGEMENTS_KEPT: usize = 4;
+/// An arrangement with a smaller share of the compounds is dropped.
+const LEAST_ARRANGEMENT_SHARE: f32 = 0.02;
 
-/// What a part's translation counts for if the table does not confirm the other part's.
-const UNCONFIRMED: f32 = 0.6;
-/// The least share and the greatest number of the links that are kept, and of the arrangements.
-const USUAL_LINKS: (f32, usize) = (0.002, 12);
-const USUAL_ARRANGEMENTS: (f32, usize) = (0.02, 4);
-
+/// The links, arrangements and meanings of parts that the table's compounds show.
 pub struct CompoundPatterns {
-    /// What to take off a first part and put on it to get a word, and how usual that is.
-    pub links: Json<Vec<(String, String, f32)>>,
-    /// For closed compounds, and for those with a hyphen.
-    pub arrangements: Json<[WeightedTexts; 2]>,
-    firsts: WeightedListMap,
-    lasts: WeightedListMap,
+    /// The fields of each [`Link`], the commonest link first.
+    links: Json<Vec<(String, String, f32)>>,
+    /// The arrangements' shares: first for compounds without a hyphen, then for those with one.
+    arrangements: Json<[WeightedTexts; 2]>,
+    /// Maps a first part to the counts of its translations.
+    first_parts: WeightedListMap,
+    /// Maps a last part to the counts of its translations.
+    last_parts: WeightedListMap,
 }
 
-stored!(CompoundPatterns { links, arrangements, firsts, lasts });
+stored!(CompoundPatterns { links, arrangements, first_parts as "firsts", last_parts as "lasts" });
 
-/// One table word, cut in two.
-struct Analysis<'a> {
-    has_hyphen: bool,
-    first: (&'a str, &'a str),
-    last: (&'a str, &'a str),
-    /// Known only if the table confirms both parts' translations.
-    link_and_arrangement: Option<(String, String)>,
+/// A change that turns a first part back into a word: "arbeits" has its "s" removed, "schul" has an "e" added.
+pub struct Link<'a> {
+    pub removed: &'a str,
+    pub added: &'a str,
+    /// The share of the table's compounds that have this link.
+    pub share: f32,
 }
 
 impl CompoundPatterns {
     pub fn learn(word_table: &WordTable, targets: &TargetWords) -> Self {
-        let analyses: Vec<Analysis<'_>> = (0..word_table.len())
-            .into_par_iter()
-            .filter_map(|row| analyse(word_table.nth(row), word_table, targets))
-            .collect();
-        // Without examples, parts keep their form and their order.
-        let mut links = WeightedTexts(vec![(" ".into(), 1.0)]);
-        let mut arrangements = [" ", "-"].map(|joint| {
-            WeightedTexts(vec![
-                (format!("{FIRST} {LAST}").into(), 1.0),
-                (format!("{FIRST}{joint}{LAST}").into(), 0.5),
-            ])
-            .normalised(0.0)
+        let compounds = collect_in_parallel(word_table.len(), |row, compounds| {
+            compounds.extend(AlignedCompound::find(word_table.entry(row), word_table, targets));
         });
-        let (mut firsts, mut lasts) =
-            (HashMap::<String, WeightedTexts>::default(), HashMap::<String, WeightedTexts>::default());
-        for Analysis { has_hyphen, first, last, link_and_arrangement } in &analyses {
-            let weight = if link_and_arrangement.is_some() { 1.0 } else { UNCONFIRMED };
-            firsts.entry(first.0.to_owned()).or_default().add(first.1, weight);
-            lasts.entry(last.0.to_owned()).or_default().add(last.1, weight);
-            if let Some((link, arrangement)) = link_and_arrangement {
-                links.add(link, 1.0);
-                arrangements[usize::from(*has_hyphen)].add(arrangement, 1.0);
+
+        // Without examples, parts keep their form and their order.
+        let mut links = WeightedTexts(vec![(link_between("", "").into(), 1.0)]);
+        let mut arrangements = [initial_arrangements(" "), initial_arrangements("-")];
+        let mut first_parts = HashMap::<&str, WeightedTexts>::default();
+        let mut last_parts = HashMap::<&str, WeightedTexts>::default();
+        for compound in &compounds {
+            let weight = if compound.pattern.is_some() { 1.0 } else { UNCONFIRMED_WEIGHT };
+            first_parts.entry(compound.first).or_default().add(compound.first_translation, weight);
+            last_parts.entry(compound.last).or_default().add(compound.last_translation, weight);
+            if let Some(pattern) = &compound.pattern {
+                links.add(&pattern.link, 1.0);
+                arrangements[usize::from(compound.has_hyphen)].add(&pattern.arrangement, 1.0);
             }
         }
-        let usual = |shares: WeightedTexts, (least, count): (f32, usize)| {
-            WeightedTexts(
-                shares
-                    .normalised(0.0)
-                    .best(count)
-                    .0
-                    .into_iter()
-                    .filter(|(_, share)| *share >= least)
-                    .collect(),
-            )
-        };
-        let link = |(link, share): (&str, f32)| {
-            link.split_once(' ').map(|(lost, gained)| (lost.to_owned(), gained.to_owned(), share))
-        };
+
+        let mut usual_links = Vec::new();
+        for (link, share) in usual_shares(links, LINKS_KEPT, LEAST_LINK_SHARE).iter() {
+            if let Some((removed, added)) = link.split_once(' ') {
+                usual_links.push((removed.to_owned(), added.to_owned(), share));
+            }
+        }
+        let usual_arrangements =
+            arrangements.map(|counts| usual_shares(counts, ARRANGEMENTS_KEPT, LEAST_ARRANGEMENT_SHARE));
         Self {
-            links: Json(usual(links, USUAL_LINKS).iter().filter_map(link).collect()),
-            arrangements: Json(arrangements.map(|shares| usual(shares, USUAL_ARRANGEMENTS))),
-            firsts: WeightedListMap::new(firsts),
-            lasts: WeightedListMap::new(lasts),
+            links: Json(usual_links),
+            arrangements: Json(usual_arrangements),
+            first_parts: WeightedListMap::new(first_parts),
+            last_parts: WeightedListMap::new(last_parts),
         }
     }
 
-    /// Counts of a part's translations where it stands first in a compound, or last.
-    pub fn inside(&self, folded: &str, is_last: bool) -> Option<WeightedList<'_>> {
-        if is_last { &self.lasts } else { &self.firsts }.get(folded)
+    /// Lists the usual links, the commonest first.
+    pub(super) fn links(&self) -> impl Iterator<Item = Link<'_>> {
+        self.links.iter().map(|(removed, added, share)| Link { removed, added, share: *share })
+    }
+
+    /// Returns the usual arrangements with their shares, to be passed to [`fill_arrangement`].
+    pub fn arrangements(&self, has_hyphen: bool) -> &WeightedTexts {
+        &self.arrangements[usize::from(has_hyphen)]
+    }
+
+    /// Returns the counts of a folded part's translations in compounds where it stands last, or first.
+    pub fn translations_of_part(&self, folded: &str, is_last: bool) -> Option<WeightedList<'_>> {
+        let parts = if is_last { &self.last_parts } else { &self.first_parts };
+        parts.get(folded)
     }
 }
 
-/// Finds the cut that the word's translation supports best.
-fn analyse<'a>(
-    entry: WordEntry<'a>,
-    word_table: &'a WordTable,
-    targets: &TargetWords,
-) -> Option<Analysis<'a>> {
-    let word = entry.word;
-    let (phrase, words) = entry.translations.iter().take(2).find_map(|(phrase, _)| {
+/// Puts the translations of a compound's first and last part into an arrangement.
+pub fn fill_arrangement(arrangement: &str, first: &str, last: &str) -> CompactString {
+    let mut phrase = CompactString::default();
+    for character in arrangement.chars() {
+        match character {
+            FIRST_SLOT => phrase.push_str(first),
+            LAST_SLOT => phrase.push_str(last),
+            _ => phrase.push(character),
+        }
+    }
+    phrase
+}
+
+/// Gives the weight of one compound to the translations in order, with a space or the `joint` between them.
+fn initial_arrangements(joint: &str) -> WeightedTexts {
+    let with_space = format!("{FIRST_SLOT} {LAST_SLOT}");
+    let with_joint = format!("{FIRST_SLOT}{joint}{LAST_SLOT}");
+    WeightedTexts(vec![(with_space.into(), 1.0), (with_joint.into(), 0.5)]).normalised(0.0)
+}
+
+/// Turns counts into shares, and drops the small ones.
+fn usual_shares(counts: WeightedTexts, most_kept: usize, least_share: f32) -> WeightedTexts {
+    let mut shares = counts.normalised(0.0).best(most_kept);
+    shares.0.retain(|(_, share)| *share >= least_share);
+    shares
+}
+
+/// A word of the table, cut into two parts that are each paired with a word of its translation.
+struct AlignedCompound<'a> {
+    has_hyphen: bool,
+    first: &'a str,
+    first_translation: &'a str,
+    last: &'a str,
+    last_translation: &'a str,
+    /// The pattern is known only if the table confirms the translations of both parts.
+    pattern: Option<JoiningPattern>,
+}
+
+/// How one compound and its translation are put together.
+struct JoiningPattern {
+    /// The link, as [`link_between`] writes it.
+    link: String,
+    arrangement: String,
+}
+
+impl<'a> AlignedCompound<'a> {
+    /// Finds the cut that the word's translation supports best: a confirmed one, with the longest last part.
+    fn find(entry: WordEntry<'a>, word_table: &'a WordTable, targets: &TargetWords) -> Option<Self> {
+        let mut phrases = entry.translations.iter().take(TRANSLATIONS_TRIED);
+        let translation = phrases.find_map(|(phrase, _)| TwoWordPhrase::of(phrase, targets))?;
+
+        let word = entry.word;
+        let has_hyphen = word.contains('-');
+        let cut_at = |(offset, letter): (usize, char)| {
+            let (first, rest) = word.split_at(offset);
+            if has_hyphen {
+                return (letter == '-').then(|| (first, &rest[1..]));
+            }
+            let is_long = |part: &str| part.chars().count() >= SHORTEST_PART;
+            (is_long(first) && is_long(rest)).then_some((first, rest))
+        };
+        word.char_indices()
+            .filter_map(cut_at)
+            .filter_map(|(first, last)| Self::align(first, last, has_hyphen, &translation, word_table))
+            .max_by_key(|compound| (compound.pattern.is_some(), compound.last.len()))
+    }
+
+    /// Pairs the parts with the translation's words. The last part must be a word of the table, and
+    /// the table must confirm the translation of at least one part.
+    fn align(
+        first: &'a str,
+        last: &'a str,
+        has_hyphen: bool,
+        translation: &TwoWordPhrase<'a>,
+        word_table: &'a WordTable,
+    ) -> Option<Self> {
+        let last_position = translation.position_of(word_table.get(last)?);
+        let confirmed_first = possible_bases(first, word_table)
+            .filter_map(|base| Some((translation.position_of(base)?, base)))
+            .filter(|&(position, _)| Some(position) != last_position)
+            .map(|(position, base)| (position, link_between(first, base.word)))
+            .min_by_key(|(_, link)| link.len());
+
+        let (first_position, pattern) = match (confirmed_first, last_position) {
+            (Some((position, link)), Some(_)) => {
+                (position, Some(JoiningPattern { link, arrangement: translation.arrangement(position) }))
+            }
+            (Some((position, _)), None) => (position, None),
+            (None, Some(last_position)) => (1 - last_position, None),
+            (None, None) => return None,
+        };
+        Some(Self {
+            has_hyphen,
+            first,
+            first_translation: translation.words[first_position],
+            last,
+            last_translation: translation.words[1 - first_position],
+            pattern,
+        })
+    }
+}
+
+/// A target phrase with exactly two content words.
+struct TwoWordPhrase<'a> {
+    words: [&'a str; 2],
+    /// The text between the two words, such as " du " or "-".
+    joint: &'a str,
+}
+
+impl<'a> TwoWordPhrase<'a> {
+    fn of(phrase: &'a str, targets: &TargetWords) -> Option<Self> {
         let content = tokens(phrase).filter(|word| !targets.is_function_word(word));
         let words: Vec<&str> =
             content.flat_map(|word| word.split('-')).filter(|word| !word.is_empty()).collect();
-        <[&str; 2]>::try_from(words).ok().map(|words| (phrase, words))
-    })?;
-    let position = |entry: WordEntry<'_>| {
-        words.iter().position(|word| entry.translations.iter().any(|(known, _)| is_nearly(known, word)))
-    };
-    let has_hyphen = word.contains('-');
-    let cuts = word.char_indices().filter(|&(_, letter)| !has_hyphen || letter == '-');
-    let parts = cuts.map(|(at, _)| (&word[..at], &word[at + usize::from(has_hyphen)..]));
-    let analysis = |(first, last): (&'a str, &'a str)| {
-        let last_at = position(word_table.get(last)?);
-        let base = bases(first, word_table)
-            .filter_map(|base| Some((position(base).filter(|&at| Some(at) != last_at)?, base)))
-            .min_by_key(|(_, base)| link(first, base.word).len());
-        let first_at = base.map(|(at, _)| at).or(last_at.map(|at| 1 - at))?;
-        let link_and_arrangement = base
-            .zip(last_at)
-            .map(|((_, base), _)| (link(first, base.word), arrangement(phrase, words, first_at)));
-        Some(Analysis {
-            has_hyphen,
-            first: (first, words[first_at]),
-            last: (last, words[1 - first_at]),
-            link_and_arrangement,
-        })
-    };
-    let is_long = |part: &str| has_hyphen || part.chars().count() >= SHORTEST_PART;
-    parts
-        .filter(|(first, last)| is_long(first) && is_long(last))
-        .filter_map(analysis)
-        .max_by_key(|found| (found.link_and_arrangement.is_some(), found.last.0.len()))
+        let words: [&str; 2] = words.try_into().ok()?;
+
+        // The words are slices of the phrase, so their addresses tell where they stand in it.
+        let offset = |word: &str| word.as_ptr().addr() - phrase.as_ptr().addr();
+        Some(Self { words, joint: &phrase[offset(words[0]) + words[0].len()..offset(words[1])] })
+    }
+
+    /// Tells which of the two words, 0 or 1, translates the source word.
+    fn position_of(&self, source: WordEntry<'_>) -> Option<usize> {
+        let translates = |word: &&str| source.translations.iter().any(|(known, _)| is_nearly(known, word));
+        self.words.iter().position(translates)
+    }
+
+    /// Returns the arrangement, given which word translates the compound's first part.
+    fn arrangement(&self, first_position: usize) -> String {
+        let joint = self.joint;
+        if first_position == 0 {
+            format!("{FIRST_SLOT}{joint}{LAST_SLOT}")
+        } else {
+            format!("{LAST_SLOT}{joint}{FIRST_SLOT}")
+        }
+    }
 }
 
-/// The table's words that a first part could be a form of.
-fn bases<'a>(part: &'a str, word_table: &'a WordTable) -> impl Iterator<Item = WordEntry<'a>> {
-    let cuts = part
-        .char_indices()
-        .map(|(at, _)| at)
-        .chain([part.len()])
-        .skip(SHORTEST_PART.min(part.chars().count()));
-    let stems =
-        cuts.map(|cut| &part[..cut]).filter(|stem| part[stem.len()..].chars().count() <= LONGEST_LINK);
+/// Lists the table's words that a first part could be a form of: slightly shorter ones, then slightly longer ones.
+fn possible_bases<'a>(part: &'a str, word_table: &'a WordTable) -> impl Iterator<Item = WordEntry<'a>> {
+    let is_link = |letters: &str| letters.chars().count() <= LONGEST_LINK;
+    let shorter = letter_boundaries(part)
+        .skip(SHORTEST_PART.min(part.chars().count()))
+        .filter(move |&end| is_link(&part[end..]))
+        .filter_map(|end| word_table.get(&part[..end]));
     let longer = word_table
         .starting_with(part)
-        .take(40)
-        .filter(|entry| entry.word[part.len()..].chars().count() <= LONGEST_LINK);
-    stems.filter_map(|stem| word_table.get(stem)).chain(longer)
+        .take(LONGER_WORDS_TRIED)
+        .filter(move |entry| is_link(&entry.word[part.len()..]));
+    shorter.chain(longer)
 }
 
-fn link(part: &str, base: &str) -> String {
-    let stem = common_prefix(part, base);
-    format!("{} {}", &part[stem..], &base[stem..])
+/// Writes the letters that the part loses to become its base, a space, and the letters that it gains.
+fn link_between(part: &str, base: &str) -> String {
+    let shared = common_prefix(part, base);
+    format!("{} {}", &part[shared..], &base[shared..])
 }
 
-/// `words` are slices of `phrase`.
-fn arrangement(phrase: &str, words: [&str; 2], first_at: usize) -> String {
-    let offset = |word: &str| word.as_ptr().addr() - phrase.as_ptr().addr();
-    let joint = &phrase[offset(words[0]) + words[0].len()..offset(words[1])];
-    if first_at == 0 { format!("{FIRST}{joint}{LAST}") } else { format!("{LAST}{joint}{FIRST}") }
-}
-
-/// Equal but for case and two letters at the end.
+/// Tells whether two words are equal but for case and two bytes at the end.
 fn is_nearly(one: &str, other: &str) -> bool {
-    let (one, other) = (fold(one), fold(other));
-    let stem = common_prefix(&one, &other);
-    one == other || (stem >= 4 && one.len().max(other.len()) <= stem + 2)
+    let one = fold(one);
+    let other = fold(other);
+    let shared = common_prefix(&one, &other);
+    one == other || (shared >= 4 && one.len().max(other.len()) <= shared + 2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::testing::vocabulary;
+
+    #[test]
+    fn compounds_teach_their_link_their_order_and_their_parts() {
+        let pairs =
+            "Arbeit=travail Zeit=temps Markt=marché Arbeitszeit=temps_travail Arbeitsmarkt=marché_travail";
+        let vocabulary = vocabulary(pairs, "");
+        let patterns = CompoundPatterns::learn(&WordTable::new(&vocabulary), &vocabulary.targets);
+
+        // Two compounds have the "s", against the one that is assumed to have no link.
+        let link = patterns.links().next().unwrap();
+        assert_eq!((link.removed, link.added, link.share), ("s", "", 2.0 / 3.0));
+        let (arrangement, _) = patterns.arrangements(false).iter().next().unwrap();
+        assert_eq!(fill_arrangement(arrangement, "first", "last"), "last first");
+        assert!(patterns.translations_of_part("arbeits", false).unwrap().iter().eq([("travail", 2.0)]));
+        assert!(patterns.translations_of_part("arbeits", true).is_none());
+    }
 }

@@ -1,45 +1,51 @@
 //! Finds, in a list of words, those that differ from a given word by a short ending.
+//!
+//! Forms of one word start alike, so they lie together once the list is sorted. A binary search finds
+//! that stretch, and only its words are compared. Case and accents are ignored: "haus" finds "Häuser".
 
 use compact_str::CompactString;
-use rayon::prelude::*;
+use rayon::slice::ParallelSliceMut;
 
-use super::{MOST_ADDED, MOST_REMOVED, SHORTEST_STEM, differing_ends, without_accents};
+use super::ending::{MOST_ADDED, MOST_REMOVED, SHORTEST_STEM, differing_ends, without_accents};
 use crate::text::fold;
 
-/// The words in lower case and without accents, sorted, each with its place in the list.
+/// A list's words, folded and without accents, in alphabetical order. Each has its index in the list.
 pub struct FormIndex(Vec<(CompactString, usize)>);
 
 impl FormIndex {
-    /// Words with digits have no forms, and are left out.
+    /// Indexes the words. Those with digits have no forms, and are left out.
     pub fn new<'a>(words: impl Iterator<Item = &'a str>) -> Self {
-        let inflecting = words.enumerate().filter(|(_, word)| !word.contains(char::is_numeric));
-        let mut keys: Vec<(CompactString, usize)> =
-            inflecting.map(|(place, word)| (without_accents(&fold(word)).into(), place)).collect();
+        let mut keys: Vec<(CompactString, usize)> = Vec::new();
+        for (index, word) in words.enumerate() {
+            if !word.contains(char::is_numeric) {
+                keys.push((without_accents(&fold(word)).into(), index));
+            }
+        }
         keys.par_sort_unstable();
         Self(keys)
     }
 
-    /// The places of the words that may be forms of `base`, in any case. `base` itself is among them.
+    /// Returns the indices of the words that may be forms of the folded `base`, or are `base` itself.
     pub fn forms_of(&self, base: &str) -> Vec<usize> {
         let base = without_accents(base);
         let near = self.starting_like(&base, MOST_REMOVED);
-        near.filter(|(word, _)| differing_ends(&base, word).is_some()).map(|&(_, place)| place).collect()
+        near.filter(|(word, _)| differing_ends(&base, word).is_some()).map(|&(_, index)| index).collect()
     }
 
-    /// The places of the words that `form` may be a form of.
+    /// Returns the indices of the words that the folded `form` may be a form of.
     pub fn bases_of(&self, form: &str) -> Vec<usize> {
         let form = without_accents(form);
         let near = self.starting_like(&form, MOST_ADDED);
-        near.filter(|(word, _)| differing_ends(word, &form).is_some()).map(|&(_, place)| place).collect()
+        near.filter(|(word, _)| differing_ends(word, &form).is_some()).map(|&(_, index)| index).collect()
     }
 
-    /// The words that start like `word` does without its last `letters`.
+    /// Lists the words that start with `word`, apart from up to `ignored` of its last letters.
     fn starting_like<'a>(
         &'a self,
         word: &'a str,
-        letters: usize,
+        ignored: usize,
     ) -> impl Iterator<Item = &'a (CompactString, usize)> {
-        let kept = word.chars().count().saturating_sub(letters).max(SHORTEST_STEM);
+        let kept = word.chars().count().saturating_sub(ignored).max(SHORTEST_STEM);
         let end = word.char_indices().nth(kept).map_or(word.len(), |(end, _)| end);
         let start = &word[..end];
         let is_long_enough = start.chars().count() >= SHORTEST_STEM;

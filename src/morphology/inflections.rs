@@ -1,198 +1,293 @@
-//! Known forms of the same word. The table shows which endings alternate, and what each change
-//! does to the translation: "-ung" to "-ungen" adds an "s".
+//! Finds a word's other inflected forms, and adapts their translations to it.
+//!
+//! The table's words that differ only in their endings are compared. If their translations too differ
+//! only in their endings, the pair supports a *rule*: "Zeitungen" (papers) and "Zeitung" (paper) show
+//! that a word in "-en" has a form without it, whose translation needs an "s". So the unknown
+//! "Wohnungen" leads to "Wohnung", and "flat" to "flats".
 
 use std::collections::BTreeMap;
 
 use compact_str::CompactString;
-use rayon::prelude::*;
+use rayon::slice::ParallelSliceMut;
 
-use super::{WordEntry, WordTable};
+use super::stems::letter_boundaries;
+use super::word_table::{WordEntry, WordTable, collect_in_parallel};
 use crate::learn::lists::{WeightedList, WeightedListMap, WeightedLists};
 use crate::learn::spelling::common_prefix;
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::ngrams::TargetWords;
+use crate::sort;
 use crate::store::stored;
 
+/// Rules apply to stems of at least this many letters, in either language.
 const SHORTEST_STEM: usize = 3;
+/// Rules are learned only from source words that share at least this many letters.
+const SHORTEST_LEARNED_STEM: usize = 4;
+/// An ending has at most this many letters.
 const LONGEST_ENDING: usize = 5;
-/// Forms of one word lie this close together in the alphabet.
-const NEIGHBOURHOOD: usize = 24;
-/// Of more words than this, a sample shows the endings as well, in bounded memory.
-const AMPLE_WORDS: usize = 120_000;
+/// Each word is compared with this many that follow it in the alphabet.
+const WORDS_COMPARED: usize = 24;
+/// This many of each word's best translations are compared.
+const TRANSLATIONS_COMPARED: usize = 2;
+/// A larger table is sampled down to this many words, which show the endings as well in bounded memory.
+const MOST_WORDS: usize = 120_000;
+/// An ending keeps this many rules.
 const RULES_PER_ENDING: usize = 40;
+/// A rule keeps this many changes of the translation.
 const CHANGES_PER_RULE: usize = 8;
-/// A rule seen once is an accident; as many sightings are counted against every rule.
-const LEAST_COUNT: f32 = 2.0;
-/// A stem of this many bytes is fully trusted, and a longer one up to so much more.
-const SURE_STEM: (f32, f32) = (6.0, 1.2);
-/// The weight of a translation that stays as it is, and of all changes unseen.
-const UNCHANGED: f32 = 0.05;
-const DOUBT: f32 = 0.1;
+/// A rule that fewer pairs support is an accident.
+const LEAST_SUPPORT: f32 = 2.0;
+/// Smoothing: this many pairs with unrelated translations are counted against every rule.
+const UNSEEN_PAIRS: f32 = 2.0;
+/// With a stem of this many bytes, a form is trusted as much as its rule.
+const FULL_STEM_BYTES: f32 = 6.0;
+/// A longer stem counts as at most this many times [`FULL_STEM_BYTES`].
+const GREATEST_STEM_RATIO: f32 = 1.2;
+/// A form with less trust would weigh next to nothing. Most forms have less, and are not looked up.
+const LEAST_TRUST: f32 = 0.1;
+/// This many of a form's best translations are inflected.
+const TRANSLATIONS_INFLECTED: usize = 3;
+/// A translation that stays as it is gets this weight, beside the shares of the rule's changes.
+const UNCHANGED_WEIGHT: f32 = 0.05;
+/// This weight is set aside for the changes that the table does not show.
+const UNSEEN_CHANGE_WEIGHT: f32 = 0.1;
+/// A word gets at most this many translations from its other forms.
+const TRANSLATIONS_KEPT: usize = 8;
 
+/// The source language's rules of inflection, with their effects on translations.
 pub struct Inflections {
-    /// From the ending of the word in hand to those of known words, each with how often two words
-    /// so related have related translations.
+    /// Maps a word's ending to the endings of its other forms. Each item is a rule, and its weight is
+    /// the rule's reliability: the share of such pairs whose translations are related.
     rules: WeightedListMap,
-    /// For each rule, what the known word's translation loses and gains, with a space between.
+    /// For each rule, the shares of the changes to the other form's translation. A change is written
+    /// as the letters removed, a space, and the letters added.
     changes: WeightedLists,
 }
 
 stored!(Inflections { rules, changes }, |learned| learned.rules.lists.items() == learned.changes.len());
 
-/// Another form of a word, which may or may not exist.
-pub struct Form<'a> {
+/// Another form of a word, as one rule gives it. The form need not exist.
+pub struct OtherForm<'a> {
     pub word: CompactString,
     stem_bytes: usize,
     reliability: f32,
     changes: WeightedList<'a>,
 }
 
-type Endings<'a> = (&'a str, &'a str);
-/// The endings of two source words, and those of their translations if these are related.
-type Sighting<'a> = (Endings<'a>, Option<Endings<'a>>);
-
-struct Rule<'a> {
-    known_ending: &'a str,
-    count: f32,
-    reliability: f32,
-    changes: WeightedTexts,
+/// What a word's other forms suggest for it.
+pub struct FormTranslations {
+    /// The translations with their rough probabilities, best first.
+    pub translations: WeightedTexts,
+    /// The highest [trust](OtherForm::trust) of the forms that were used.
+    pub trust: f32,
 }
 
 impl Inflections {
     pub fn learn(word_table: &WordTable) -> Self {
-        let sightings = |at: usize| {
-            (at + 1..word_table.len())
-                .take(NEIGHBOURHOOD)
-                .map_while(move |other| relate(word_table, at, other))
-                .flatten()
-        };
-        fn both_ways((source, target): Sighting<'_>) -> [Sighting<'_>; 2] {
-            [(source, target), ((source.1, source.0), target.map(|(one, other)| (other, one)))]
-        }
-        let mut seen: Vec<Sighting<'_>> = (0..word_table.len())
-            .into_par_iter()
-            .step_by(word_table.len() / AMPLE_WORDS + 1)
-            .flat_map_iter(|at| sightings(at).flat_map(both_ways))
-            .collect();
-        seen.par_sort_unstable();
+        let step = word_table.len() / MOST_WORDS + 1;
+        let mut pairs = collect_in_parallel(word_table.len().div_ceil(step), |index, pairs| {
+            add_pairs(word_table, index * step, pairs);
+        });
+        pairs.par_sort_unstable();
+
         let mut by_ending = BTreeMap::<&str, Vec<Rule<'_>>>::new();
-        for same in seen.chunk_by(|a, b| a.0 == b.0) {
-            Rule::of(same).into_iter().for_each(|rule| by_ending.entry(same[0].0.0).or_default().push(rule));
+        for alike in pairs.chunk_by(|one, other| one.source == other.source) {
+            if let Some(rule) = Rule::of(alike) {
+                by_ending.entry(alike[0].source.of_word).or_default().push(rule);
+            }
         }
         for rules in by_ending.values_mut() {
-            rules.sort_by(|a, b| b.count.total_cmp(&a.count));
+            sort::best_first(rules, |rule| rule.support);
             rules.truncate(RULES_PER_ENDING);
         }
-        let listed = |rules: &[Rule<'_>]| {
-            WeightedTexts(rules.iter().map(|rule| (rule.known_ending.into(), rule.reliability)).collect())
+
+        let reliabilities = |rules: &[Rule<'_>]| {
+            WeightedTexts(rules.iter().map(|rule| (rule.other_ending.into(), rule.reliability)).collect())
         };
         Self {
-            rules: WeightedListMap::new(by_ending.iter().map(|(ending, rules)| (ending, listed(rules)))),
+            rules: WeightedListMap::new(
+                by_ending.iter().map(|(ending, rules)| (ending, reliabilities(rules))),
+            ),
             changes: WeightedLists::new(by_ending.values().flatten().map(|rule| &rule.changes)),
         }
     }
 
-    /// The forms that the rules give a word in lower case.
-    pub fn forms<'a>(&'a self, word: &'a str) -> impl Iterator<Item = Form<'a>> {
-        let cuts = word.char_indices().map(|(at, _)| at).chain([word.len()]).skip(SHORTEST_STEM);
-        cuts.filter_map(|cut| Some((cut, self.rules.get(&word[cut..])?))).flat_map(move |(cut, rules)| {
-            rules.iter().zip(rules.start..).map(move |((ending, reliability), rule)| Form {
-                word: CompactString::from_iter([&word[..cut], ending]),
-                stem_bytes: cut,
+    /// Applies every rule that fits a folded word.
+    pub fn forms<'a>(&'a self, folded: &'a str) -> impl Iterator<Item = OtherForm<'a>> {
+        let cuts = letter_boundaries(folded).skip(SHORTEST_STEM).map(|offset| folded.split_at(offset));
+        let with_rules = cuts.filter_map(|(stem, ending)| Some((stem, self.rules.get(ending)?)));
+        with_rules.flat_map(move |(stem, rules)| {
+            rules.iter().zip(rules.start..).map(move |((ending, reliability), rule)| OtherForm {
+                word: CompactString::from_iter([stem, ending]),
+                stem_bytes: stem.len(),
                 reliability,
                 changes: self.changes.get(rule),
             })
         })
     }
 
-    /// What the table's other forms of a word suggest for it, and how far the best form is trusted.
-    pub fn translate(
-        &self,
-        folded: &str,
-        word_table: &WordTable,
-        targets: &TargetWords,
-    ) -> (WeightedTexts, f32) {
-        const KEPT: usize = 8;
-        /// Most forms are trusted less, and would weigh next to nothing.
-        const LEAST_TRUST: f32 = 0.1;
-        let (mut translations, mut total, mut best) = (WeightedTexts::default(), 0.0_f32, 0.0_f32);
-        let forms = self.forms(folded).filter(|form| form.trust() >= LEAST_TRUST);
-        for (form, entry) in forms.filter_map(|form| word_table.get(&form.word).map(|entry| (form, entry))) {
+    /// Translates a folded word by inflecting the translations of those of its forms that the table has.
+    pub fn translate(&self, folded: &str, word_table: &WordTable, targets: &TargetWords) -> FormTranslations {
+        let mut translations = WeightedTexts::default();
+        let mut total_weight = 0.0_f32;
+        let mut trust = 0.0_f32;
+        for form in self.forms(folded).filter(|form| form.trust() >= LEAST_TRUST) {
+            let Some(entry) = word_table.get(&form.word) else { continue };
             let weight = form.trust().powi(2);
             translations.mix(form.inflect(entry.translations.iter(), targets).iter(), weight);
-            (total, best) = (total + weight, best.max(form.trust()));
+            total_weight += weight;
+            trust = trust.max(form.trust());
         }
-        let scale = best.min(1.0) / total.max(1e-9);
-        translations.0.iter_mut().for_each(|(_, share)| *share *= scale);
-        (translations.best(KEPT), best)
+
+        // The result is the forms' weighted mean, discounted by the trust in the best of them.
+        let scale = trust.min(1.0) / total_weight.max(1e-9);
+        for (_, share) in &mut translations.0 {
+            *share *= scale;
+        }
+        FormTranslations { translations: translations.best(TRANSLATIONS_KEPT), trust }
     }
 }
 
-impl<'a> Rule<'a> {
-    /// From all sightings of one pair of endings.
-    fn of(same: &[Sighting<'a>]) -> Option<Self> {
-        let count = same.iter().filter(|(_, change)| change.is_some()).count() as f32;
-        let change = |run: &[Sighting<'_>]| {
-            run[0]
-                .1
-                .map(|(gained, lost)| (format!("{lost} {gained}").into(), run.len() as f32 / (count + 1.0)))
-        };
-        (count >= LEAST_COUNT).then(|| Self {
-            known_ending: same[0].0.1,
-            count,
-            reliability: count / (same.len() as f32 + LEAST_COUNT),
-            changes: WeightedTexts(same.chunk_by(|a, b| a.1 == b.1).filter_map(change).collect())
-                .best(CHANGES_PER_RULE),
-        })
-    }
-}
-
-impl Form<'_> {
-    /// A short stem is more often shared by chance.
+impl OtherForm<'_> {
+    /// Estimates the chance that this really is a form of the word. It is the rule's reliability,
+    /// lowered for a short stem, which is more often shared by chance. It can exceed 1.
     pub fn trust(&self) -> f32 {
-        self.reliability * (self.stem_bytes as f32 / SURE_STEM.0).min(SURE_STEM.1).powi(2)
+        let stem_ratio = (self.stem_bytes as f32 / FULL_STEM_BYTES).min(GREATEST_STEM_RATIO);
+        self.reliability * stem_ratio.powi(2)
     }
 
-    /// This form's best `translations`, changed to suit the word in hand where the target has the result.
+    /// Changes the endings of this form's best `translations` to suit the original word. A change
+    /// counts only if the language model knows the word that it makes.
     pub fn inflect<'a>(
         &self,
         translations: impl Iterator<Item = (&'a str, f32)>,
         targets: &TargetWords,
     ) -> WeightedTexts {
-        let exists = |changed: &CompactString| {
-            changed.rsplit(' ').next().is_some_and(|last| targets.score(last).is_some())
-        };
         let mut inflected = WeightedTexts::default();
-        for (phrase, share) in translations.take(3) {
-            let mut own = WeightedTexts(vec![(phrase.into(), UNCHANGED)]);
+        for (phrase, share) in translations.take(TRANSLATIONS_INFLECTED) {
+            let mut variants = WeightedTexts(vec![(phrase.into(), UNCHANGED_WEIGHT)]);
             for (change, weight) in self.changes.iter() {
-                let changed = change.split_once(' ').and_then(|(lost, gained)| {
-                    Some(CompactString::from_iter([phrase.strip_suffix(lost)?, gained]))
-                });
-                changed.filter(exists).inspect(|changed| own.add(changed, weight));
+                let Some((removed, added)) = change.split_once(' ') else { continue };
+                let Some(stem) = phrase.strip_suffix(removed) else { continue };
+                let changed = CompactString::from_iter([stem, added]);
+                if changed.rsplit(' ').next().is_some_and(|last_word| targets.score(last_word).is_some()) {
+                    variants.add(&changed, weight);
+                }
             }
-            inflected.mix(own.normalised(DOUBT).iter(), share);
+            inflected.mix(variants.normalised(UNSEEN_CHANGE_WEIGHT).iter(), share);
         }
         inflected
     }
 }
 
-/// `None` once two words share no stem, as no later one does then; the inner `None` if their endings are too long.
-fn relate(word_table: &WordTable, one: usize, other: usize) -> Option<Option<Sighting<'_>>> {
-    fn best(entry: WordEntry<'_>) -> impl Iterator<Item = &str> {
-        entry.translations.iter().take(2).map(|(phrase, _)| phrase).filter(|phrase| !phrase.contains(' '))
-    }
-    let (one, other) = (word_table.nth(one), word_table.nth(other));
-    let mut pairs = best(one).flat_map(|own| best(other).map(move |others| (own, others)));
-    let sighting =
-        |endings| (endings, pairs.find_map(|(own, others)| differing_endings(own, others, SHORTEST_STEM)));
-    (common_prefix(one.word, other.word) > SHORTEST_STEM)
-        .then(|| differing_endings(one.word, other.word, SHORTEST_STEM + 1).map(sighting))
+/// What is left of a word and of another form after their common stem.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct DifferingEndings<'a> {
+    of_word: &'a str,
+    of_other: &'a str,
 }
 
-fn differing_endings<'a>(one: &'a str, other: &'a str, shortest_stem: usize) -> Option<Endings<'a>> {
-    let stem = common_prefix(one, other);
-    let is_short = |word: &str| word[stem..].chars().count() <= LONGEST_ENDING;
-    (one[..stem].chars().count() >= shortest_stem && is_short(one) && is_short(other))
-        .then(|| (&one[stem..], &other[stem..]))
+impl<'a> DifferingEndings<'a> {
+    /// Returns `None` if the common stem is too short or an ending too long.
+    fn between(word: &'a str, other: &'a str, shortest_stem: usize) -> Option<Self> {
+        let (stem, of_word) = word.split_at(common_prefix(word, other));
+        let of_other = &other[stem.len()..];
+        let is_short = |ending: &str| ending.chars().count() <= LONGEST_ENDING;
+        let are_forms = stem.chars().count() >= shortest_stem && is_short(of_word) && is_short(of_other);
+        are_forms.then_some(Self { of_word, of_other })
+    }
+
+    fn reversed(self) -> Self {
+        Self { of_word: self.of_other, of_other: self.of_word }
+    }
+}
+
+/// Two words of the table that differ only in their endings.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct FormPair<'a> {
+    source: DifferingEndings<'a>,
+    /// The endings of the words' translations, or `None` if those are unrelated.
+    target: Option<DifferingEndings<'a>>,
+}
+
+/// Pairs the word in `row` with those that follow it in the alphabet, in both directions.
+fn add_pairs<'a>(word_table: &'a WordTable, row: usize, pairs: &mut Vec<FormPair<'a>>) {
+    let entry = word_table.entry(row);
+    for other_row in (row + 1..word_table.len()).take(WORDS_COMPARED) {
+        let other = word_table.entry(other_row);
+        if common_prefix(entry.word, other.word) < SHORTEST_LEARNED_STEM {
+            // Later words share no more.
+            break;
+        }
+        if let Some(source) = DifferingEndings::between(entry.word, other.word, SHORTEST_LEARNED_STEM) {
+            let target = endings_of_translations(entry, other);
+            pairs.push(FormPair { source, target });
+            pairs
+                .push(FormPair { source: source.reversed(), target: target.map(DifferingEndings::reversed) });
+        }
+    }
+}
+
+/// Finds a one-word translation of each word such that the two differ only in their endings.
+fn endings_of_translations<'a>(entry: WordEntry<'a>, other: WordEntry<'a>) -> Option<DifferingEndings<'a>> {
+    let single_words = |entry: WordEntry<'a>| {
+        let best = entry.translations.iter().take(TRANSLATIONS_COMPARED);
+        best.map(|(phrase, _)| phrase).filter(|phrase| !phrase.contains(' '))
+    };
+    single_words(entry).find_map(|of_word| {
+        single_words(other).find_map(|of_other| DifferingEndings::between(of_word, of_other, SHORTEST_STEM))
+    })
+}
+
+/// A rule while it is being learned.
+struct Rule<'a> {
+    other_ending: &'a str,
+    /// How many pairs with these endings have related translations.
+    support: f32,
+    reliability: f32,
+    changes: WeightedTexts,
+}
+
+impl<'a> Rule<'a> {
+    /// Sums up the sorted pairs that have the same source endings. Returns `None` if too few support a rule.
+    fn of(pairs: &[FormPair<'a>]) -> Option<Self> {
+        let support = pairs.iter().filter(|pair| pair.target.is_some()).count() as f32;
+        if support < LEAST_SUPPORT {
+            return None;
+        }
+        let mut changes = Vec::new();
+        for alike in pairs.chunk_by(|one, other| one.target == other.target) {
+            if let Some(DifferingEndings { of_word: added, of_other: removed }) = alike[0].target {
+                changes.push((format!("{removed} {added}").into(), alike.len() as f32 / (support + 1.0)));
+            }
+        }
+        Some(Self {
+            other_ending: pairs[0].source.of_other,
+            support,
+            reliability: support / (pairs.len() as f32 + UNSEEN_PAIRS),
+            changes: WeightedTexts(changes).best(CHANGES_PER_RULE),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::testing::vocabulary;
+
+    #[test]
+    fn two_pairs_make_a_rule_that_works_in_both_directions() {
+        let pairs =
+            "Zeitung=paper Zeitungen=papers Lösung=solution Lösungen=solutions Ladung=load Übungen=drills";
+        let vocabulary = vocabulary(pairs, "loads drill");
+        let word_table = WordTable::new(&vocabulary);
+        let inflections = Inflections::learn(&word_table);
+        let translate = |word| inflections.translate(word, &word_table, &vocabulary.targets);
+
+        // The rule holds in 2 of 2 + 2 pairs, and the stem "ladung" has the full six bytes.
+        assert_eq!(translate("ladungen").trust, 0.5);
+        assert_eq!(translate("ladungen").translations.0[0].0, "loads");
+        assert_eq!(translate("übung").translations.0[0].0, "drill");
+        assert!(translate("ladungs").translations.0.is_empty());
+    }
 }

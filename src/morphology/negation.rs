@@ -1,84 +1,143 @@
-//! Which beginnings and endings of source words bring an affix into the translation, as a negation
-//! does: "un-" and Finnish "-maton" bring "un-", "in-" or "-less". Unlike [`super::Affixes`], this
-//! needs no known base, so it holds where stems change and tables are small.
+//! Estimates from a source word's first and last letters whether its translation is negated.
+//!
+//! No list of negations is used. A target word counts as *marked* if it is another target word with a
+//! productive prefix ("un-", "in-") or with a frequent word as its suffix ("-less"); most such affixes
+//! negate. For each beginning and ending of source words, the *negation rate* is the share of their
+//! translations that are marked. It is high for German "un-" and Finnish "-maton".
+//!
+//! Unlike [`Affixes`](super::Affixes), this needs no known base, so it also works where stems change
+//! and tables are small.
+
+use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
+use rayon::slice::ParallelSliceMut;
 
-use super::WordTable;
+use super::stems::truncated_stem;
+use super::word_table::{WordEntry, WordTable, collect_in_parallel};
 use crate::learn::sparse::feature;
-use crate::learn::spelling::stem;
 use crate::ngrams::TargetWords;
+use crate::sort;
 use crate::store::array::Array;
 use crate::store::{Json, stored};
 
-const SHORTEST_BASE: usize = 4;
-/// A target's prefix stands before a commoner word so often, and in this share of the words that start with it.
-const PRODUCTIVE: (f32, f32) = (20.0, 0.17);
-/// A suffix counts if it is one of so many frequent words, as "less" is.
+/// The base of a marked target word has at least this many letters, and so has its suffix.
+const SHORTEST_TARGET_PART: usize = 4;
+/// A target prefix has this many letters.
+const TARGET_PREFIX_LETTERS: RangeInclusive<usize> = 2..=3;
+/// A productive target prefix stands before a commoner word in at least this many words.
+const LEAST_DERIVED_WORDS: f32 = 20.0;
+/// Such derived words are at least this share of all that start with a productive prefix.
+const LEAST_DERIVED_SHARE: f32 = 0.17;
+/// A target suffix must be one of this many most frequent words, as "less" is.
 const SUFFIX_WORDS: usize = 1000;
-/// The lengths of the source's beginnings and of its endings, and what must be left beside them.
-const LENGTHS: [std::ops::RangeInclusive<usize>; 2] = [2..=6, 3..=7];
-const SHORTEST_REST: usize = 3;
-/// With fewer different marked translations, a beginning is a stem and no affix.
+/// Source beginnings of these lengths are counted.
+const BEGINNING_LETTERS: RangeInclusive<usize> = 2..=6;
+/// Source endings of these lengths are counted.
+const ENDING_LETTERS: RangeInclusive<usize> = 3..=7;
+/// A source word must have this many letters beside its affix.
+const SHORTEST_SOURCE_REST: usize = 3;
+/// This many of a word's best translations are searched for a marked one.
+const TRANSLATIONS_TRIED: usize = 2;
+/// With fewer different marked translations, the letters are a stem and no affix, and cannot raise the rate.
 const LEAST_MARKED: f32 = 6.0;
-/// A longer affix starts from the share of the one that it extends, as from so many translations.
-const INHERITED: f32 = 4.0;
+/// Back-off: the rate of the next shorter affix weighs as much as this many translations.
+const BACK_OFF_WEIGHT: f32 = 4.0;
 
+/// The target's productive prefixes, and the counts behind each source affix's negation rate.
 pub struct NegationAffixes {
-    prefixes: Json<Vec<String>>,
-    /// Sorted. Each has a count of different translations, and of the marked ones among them.
+    target_prefixes: Json<Vec<String>>,
+    /// The hashes of the source beginnings and endings, in ascending order.
     affixes: Array<u64>,
-    all: Array<f32>,
-    marked: Array<f32>,
+    /// For each affix, how many different translations its words have.
+    translation_counts: Array<f32>,
+    /// For each affix, how many of those translations are marked.
+    marked_counts: Array<f32>,
 }
 
-stored!(NegationAffixes { prefixes, affixes, all, marked }, |negation| [
-    negation.all.len(),
-    negation.marked.len()
-] == [negation.affixes.len(); 2]);
+stored!(
+    NegationAffixes { target_prefixes as "prefixes", affixes, translation_counts as "all", marked_counts as "marked" },
+    |negation| {
+        negation.translation_counts.len() == negation.affixes.len()
+            && negation.marked_counts.len() == negation.affixes.len()
+    }
+);
 
-/// The share of translations that are marked: for words just like this one, and for the most telling of its affixes.
+/// Two estimates of the chance that a source word's translation is marked.
 #[derive(Clone, Copy, Default)]
 pub struct NegationRate {
+    /// The best estimate: the rate of the word's longest known beginning or ending, whichever is higher.
     pub likely: f32,
+    /// The cautious estimate: the highest rate of any of its beginnings and endings.
     pub possible: f32,
+}
+
+/// The end of a word at which an affix stands. Model files hold hashes of these numbers.
+#[derive(Clone, Copy)]
+enum WordEdge {
+    Beginning = 0,
+    Ending = 1,
+}
+
+/// A source affix together with the translation of one word that has it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Observation {
+    affix: u64,
+    /// The hash of the translation's stem, so that the forms of one word count once.
+    target_stem: u64,
+    is_marked: bool,
 }
 
 impl NegationAffixes {
     pub fn learn(word_table: &WordTable, targets: &TargetWords) -> Self {
-        let (affixes, all, marked) = Default::default();
-        let negation = Self { prefixes: Json(productive_prefixes(targets)), affixes, all, marked };
-        let sightings = |row: usize| {
-            let entry = word_table.nth(row);
-            let best = || entry.translations.iter().take(2).map(|(phrase, _)| phrase);
-            let marked = best().find(|phrase| negation.is_marked(phrase, targets));
-            let target = marked.or(best().next()).filter(|phrase| phrase.starts_with(char::is_lowercase));
-            let seen = target.map(|target| (feature(0, stem(target)), marked.is_some()));
-            (0..2).flat_map(move |side| keys(entry.word, side)).filter_map(move |key| Some((key, seen?)))
+        let mut negation = Self {
+            target_prefixes: Json(productive_prefixes(targets)),
+            affixes: Array::default(),
+            translation_counts: Array::default(),
+            marked_counts: Array::default(),
         };
-        let mut seen: Vec<_> = (0..word_table.len()).into_par_iter().flat_map_iter(sightings).collect();
-        seen.par_sort_unstable();
-        seen.dedup();
-        let runs: Vec<_> = seen.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1).collect();
-        Self {
-            affixes: runs.iter().map(|run| run[0].0).collect(),
-            all: runs.iter().map(|run| run.len() as f32).collect(),
-            marked: runs
-                .iter()
-                .map(|run| run.iter().filter(|(_, (_, is_marked))| *is_marked).count() as f32)
-                .collect(),
-            ..negation
+        let mut observations = collect_in_parallel(word_table.len(), |row, observations| {
+            negation.observe(word_table.entry(row), targets, observations);
+        });
+        observations.par_sort_unstable();
+        observations.dedup();
+
+        let by_affix = observations.chunk_by(|one, other| one.affix == other.affix);
+        let groups: Vec<&[Observation]> = by_affix.filter(|group| group.len() > 1).collect();
+        let count_marked = |group: &[Observation]| group.iter().filter(|seen| seen.is_marked).count();
+        negation.affixes = groups.iter().map(|group| group[0].affix).collect();
+        negation.translation_counts = groups.iter().map(|group| group.len() as f32).collect();
+        negation.marked_counts = groups.iter().map(|group| count_marked(group) as f32).collect();
+        negation
+    }
+
+    /// Records one translation of the word for each of its affixes, a marked one if possible. Names are left out.
+    fn observe(&self, entry: WordEntry<'_>, targets: &TargetWords, observations: &mut Vec<Observation>) {
+        let mut best = entry.translations.iter().take(TRANSLATIONS_TRIED).map(|(phrase, _)| phrase);
+        let marked = best.clone().find(|phrase| self.is_marked(phrase, targets));
+        let Some(target) = marked.or(best.next()) else { return };
+        if !target.starts_with(char::is_lowercase) {
+            return;
+        }
+        let target_stem = feature(0, truncated_stem(target));
+        for edge in [WordEdge::Beginning, WordEdge::Ending] {
+            for affix in affix_hashes(entry.word, edge) {
+                observations.push(Observation { affix, target_stem, is_marked: marked.is_some() });
+            }
         }
     }
 
+    /// Estimates a folded source word's negation rate, going from its shortest affixes to its longest.
     pub fn rate(&self, folded: &str) -> NegationRate {
         let mut rate = NegationRate::default();
-        for side in 0..2 {
+        for edge in [WordEdge::Beginning, WordEdge::Ending] {
             let mut share = 0.0;
-            for at in keys(folded, side).map_while(|key| self.affixes.binary_search(&key).ok()) {
-                let own = (self.marked[at] + INHERITED * share) / (self.all[at] + INHERITED);
-                share = if self.marked[at] >= LEAST_MARKED { own } else { own.min(share) };
+            for affix in affix_hashes(folded, edge) {
+                let Ok(index) = self.affixes.binary_search(&affix) else { break };
+                let marked = self.marked_counts[index];
+                let smoothed =
+                    (marked + BACK_OFF_WEIGHT * share) / (self.translation_counts[index] + BACK_OFF_WEIGHT);
+                share = if marked >= LEAST_MARKED { smoothed } else { smoothed.min(share) };
                 rate.possible = rate.possible.max(share);
             }
             rate.likely = rate.likely.max(share);
@@ -86,68 +145,93 @@ impl NegationAffixes {
         rate
     }
 
+    /// Tells whether any word of a target phrase is marked.
     pub fn is_marked(&self, phrase: &str, targets: &TargetWords) -> bool {
         phrase.split(' ').any(|word| self.bases(word, targets).next().is_some())
     }
 
-    /// The words that a target word is with a prefix or a suffix.
+    /// Lists the target words that remain when `word` loses a prefix or a suffix: "harm" for "harmless".
     pub fn bases<'a>(&'a self, word: &'a str, targets: &'a TargetWords) -> impl Iterator<Item = &'a str> {
         let is_suffix =
             |end: &str| is_long(end) && targets.words().exact(end).is_some_and(|row| row < SUFFIX_WORDS);
-        let after_prefix = self.prefixes.iter().filter_map(move |prefix| word.strip_prefix(prefix));
-        let cuts = word.char_indices().skip(SHORTEST_BASE).map(move |(at, _)| word.split_at(at));
-        let bases = after_prefix.chain(cuts.filter(move |(_, end)| is_suffix(end)).map(|(base, _)| base));
-        bases.map(|base| base.trim_matches('-')).filter(|base| is_long(base) && targets.score(base).is_some())
+        let after_prefix = self.target_prefixes.iter().filter_map(move |prefix| word.strip_prefix(prefix));
+        let cuts =
+            word.char_indices().skip(SHORTEST_TARGET_PART).map(move |(offset, _)| word.split_at(offset));
+        let before_suffix = cuts.filter(move |(_, end)| is_suffix(end)).map(|(base, _)| base);
+        let bases = after_prefix.chain(before_suffix).map(|base| base.trim_matches('-'));
+        bases.filter(|base| is_long(base) && targets.score(base).is_some())
     }
 }
 
-fn is_long(word: &str) -> bool {
-    word.chars().nth(SHORTEST_BASE - 1).is_some()
+fn is_long(part: &str) -> bool {
+    part.chars().nth(SHORTEST_TARGET_PART - 1).is_some()
 }
 
-/// Of a word's beginnings or of its endings, shortest first.
-fn keys(word: &str, side: usize) -> impl Iterator<Item = u64> {
+/// Hashes a source word's beginnings or its endings, the shortest first.
+fn affix_hashes(word: &str, edge: WordEdge) -> impl Iterator<Item = u64> {
     let letters = word.chars().count();
-    LENGTHS[side].clone().take_while(move |length| length + SHORTEST_REST <= letters).map(move |length| {
-        let cut = word.char_indices().nth([length, letters - length][side]).map_or(0, |(at, _)| at);
-        feature(side as u64, [&word[..cut], &word[cut..]][side])
+    let offset_after = |count: usize| word.char_indices().nth(count).map_or(0, |(offset, _)| offset);
+    let lengths = match edge {
+        WordEdge::Beginning => BEGINNING_LETTERS,
+        WordEdge::Ending => ENDING_LETTERS,
+    };
+    lengths.take_while(move |length| length + SHORTEST_SOURCE_REST <= letters).map(move |length| {
+        let affix = match edge {
+            WordEdge::Beginning => &word[..offset_after(length)],
+            WordEdge::Ending => &word[offset_after(letters - length)..],
+        };
+        feature(edge as u64, affix)
     })
 }
 
+/// Finds the target's prefixes that often make a rarer word from a commoner one.
 fn productive_prefixes(targets: &TargetWords) -> Vec<String> {
-    let mut counts = HashMap::<&str, (f32, f32)>::default();
-    for (row, word) in
-        targets.words().iter().enumerate().filter(|(_, word)| word.chars().all(char::is_lowercase))
-    {
-        let cuts = word.char_indices().skip(2).take(2).map(|(at, _)| word.split_at(at));
-        for (prefix, rest) in cuts.filter(|(_, rest)| is_long(rest)) {
-            let (all, derived) = counts.entry(prefix).or_default();
-            *all += 1.0;
-            *derived += f32::from(targets.words().folded(rest).is_some_and(|base| base < row));
+    #[derive(Default)]
+    struct PrefixCounts {
+        words: f32,
+        derived_words: f32,
+    }
+
+    let mut by_prefix = HashMap::<&str, PrefixCounts>::default();
+    for (row, word) in targets.words().iter().enumerate() {
+        if !word.chars().all(char::is_lowercase) {
+            continue;
+        }
+        let cuts =
+            word.char_indices().take(TARGET_PREFIX_LETTERS.end() + 1).skip(*TARGET_PREFIX_LETTERS.start());
+        for (prefix, rest) in cuts.map(|(offset, _)| word.split_at(offset)) {
+            if is_long(rest) {
+                let is_derived = targets.words().folded(rest).is_some_and(|base_row| base_row < row);
+                let counts = by_prefix.entry(prefix).or_default();
+                counts.words += 1.0;
+                counts.derived_words += f32::from(is_derived);
+            }
         }
     }
-    counts.retain(|_, (all, derived)| *derived >= PRODUCTIVE.0.max(PRODUCTIVE.1 * *all));
-    let mut prefixes: Vec<String> = counts.into_keys().map(str::to_owned).collect();
-    prefixes.sort_unstable();
+
+    by_prefix.retain(|_, counts| {
+        counts.derived_words >= LEAST_DERIVED_WORDS.max(LEAST_DERIVED_SHARE * counts.words)
+    });
+    let mut prefixes: Vec<String> = by_prefix.into_keys().map(str::to_owned).collect();
+    sort::ascending(&mut prefixes);
     prefixes
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::propose::testing::vocabulary;
+    use crate::lexicon::testing::vocabulary;
 
     #[test]
-    fn an_ending_is_charged_if_its_words_get_a_prefix() {
+    fn an_ending_has_a_high_rate_if_its_translations_have_a_prefix() {
         let pairs: String = ('a'..='z')
-            .map(|own| {
-                format!("{own}{own}sana={own}word {own}{own}sana={own}word {own}kunmaton=un{own}word ")
-            })
+            .map(|x| format!("{x}{x}sana={x}word {x}{x}sana={x}word {x}kunmaton=un{x}word "))
             .collect();
-        let known: String = ('a'..='z').map(|own| format!("{own}word {own}word ")).collect();
+        let known: String = ('a'..='z').map(|x| format!("{x}word {x}word ")).collect();
         let vocabulary = vocabulary(&pairs, &known);
         let negation = NegationAffixes::learn(&WordTable::new(&vocabulary), &vocabulary.targets);
-        assert_eq!(*negation.prefixes, ["un"]);
-        assert!(negation.rate("rokottamaton").likely > 0.9 && negation.rate("rokotesana").possible == 0.0);
+        assert_eq!(*negation.target_prefixes, ["un"]);
+        assert!(negation.rate("rokottamaton").likely > 0.9);
+        assert_eq!(negation.rate("rokotesana").possible, 0.0);
     }
 }

@@ -7,9 +7,10 @@
 use crate::language::Language;
 use crate::text::tokens;
 
-/// "y>ies" replaces a last "y" by "ies", and "s" alone is added to any word.
+/// The English rules. "y>ies" replaces a last "y" by "ies", and "s" alone is added to any word.
 const ENGLISH: &str = "s s>ses x>xes z>zes ch>ches sh>shes o>oes y>ies sis>ses";
 
+/// Each row holds some language codes and their rules, which are written as in [`ENGLISH`].
 const BY_LANGUAGE: [(&str, &str); 18] = [
     ("ca", "s os a>es"),
     ("cs", "y e a>y o>a"),
@@ -31,15 +32,39 @@ const BY_LANGUAGE: [(&str, &str); 18] = [
     ("tr", "ler lar"),
 ];
 
-/// What each regular plural removes and adds. A language that is not known gets the English
-/// endings, which many others share.
-pub fn plural_endings(language: Option<&Language>) -> Vec<(&'static str, &'static str)> {
-    let endings = match language {
+/// One way to form a plural: the singular's end is `removed`, and another is `added`.
+#[derive(Debug, PartialEq)]
+pub struct PluralRule {
+    pub removed: &'static str,
+    pub added: &'static str,
+}
+
+/// Returns a language's rules, or none if it is not listed. Where nobody has said what the language
+/// is, it gets the English rules, which many others share.
+pub fn plural_rules(language: Option<&Language>) -> Vec<PluralRule> {
+    let rules = match language {
         None => ENGLISH,
         Some(language) => {
             let has_code = |(codes, _): &&(&str, &str)| tokens(codes).any(|code| code == language.code());
-            BY_LANGUAGE.iter().find(has_code).map_or("", |(_, endings)| endings)
+            BY_LANGUAGE.iter().find(has_code).map_or("", |(_, rules)| rules)
         }
     };
-    tokens(endings).map(|ending| ending.split_once('>').unwrap_or(("", ending))).collect()
+    let parse = |rule: &'static str| {
+        let (removed, added) = rule.split_once('>').unwrap_or(("", rule));
+        PluralRule { removed, added }
+    };
+    tokens(rules).map(parse).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_serves_all_its_languages_and_no_others() {
+        let rules = |code: &str| plural_rules(Some(&code.parse().unwrap()));
+        assert_eq!(rules("gl")[0], PluralRule { removed: "", added: "s" });
+        assert_eq!(rules("es")[2], PluralRule { removed: "z", added: "ces" });
+        assert!(rules("ja").is_empty());
+    }
 }

@@ -1,10 +1,16 @@
-//! Words that belong together: those that share a translation, and those that start alike.
+//! Two indices of source words that may be related, where no rule of inflection connects them.
+//!
+//! The first is the table in reverse: from a target word's stem to the source words that it translates.
+//! A candidate is more plausible if those resemble the unknown word. The second holds the words that
+//! have vectors in alphabetical order, so that a word without a vector can borrow one that starts like it.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use super::WordTable;
+use super::stems::truncated_stem;
+use super::word_table::{WordTable, folded_and_sorted};
 use crate::learn::lists::WeightedListMap;
-use crate::learn::spelling::{common_prefix, stem};
+use crate::learn::spelling::common_prefix;
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::ngrams::TargetWords;
 use crate::store::array::Array;
@@ -12,86 +18,126 @@ use crate::store::stored;
 use crate::store::words::Words;
 use crate::text::{fold, tokens};
 
+/// This many of each source word's best translations are indexed.
+const TRANSLATIONS_INDEXED: usize = 2;
+/// A target stem keeps this many source words.
 const SOURCES_PER_STEM: usize = 12;
-/// A word's relatives lie this close to it in the alphabet.
-const REACH: usize = 12;
-const SHORTEST_STEM: usize = 4;
+/// Related words are sought this many rows before and after a word's place in the alphabet.
+const NEARBY_ROWS: usize = 12;
+/// Words that share fewer first letters are unrelated.
+const LEAST_SHARED_LETTERS: usize = 4;
+/// Stands for the vector row of a word that has no vector.
+const NO_VECTOR: u32 = u32::MAX;
 
+/// Finds source words by their translations, and by their first letters.
 pub struct RelatedWords {
-    /// By the stem of a target word, the source words that it translates.
+    /// Maps the truncated stem of a target word to the source words that it translates, best first.
     sources: WeightedListMap,
-    /// For each of those, its row among the source vectors; past their end if it has none.
-    rows: Array<u32>,
-    /// The rows of the source vectors, by their folded words.
+    /// For each item of those lists, the word's row among the source vectors, or [`NO_VECTOR`].
+    vector_rows: Array<u32>,
+    /// All rows of the source vectors, in the alphabetical order of their folded words.
     alphabetical: Array<u32>,
 }
 
-stored!(RelatedWords { sources, rows, alphabetical }, |kin| kin.rows.len() == kin.sources.lists.items());
+stored!(RelatedWords { sources, vector_rows as "rows", alphabetical }, |related| {
+    related.vector_rows.len() == related.sources.lists.items()
+});
 
 impl RelatedWords {
-    pub fn learn(word_table: &WordTable, targets: &TargetWords, vectors: Option<&Words>) -> Self {
-        let mut sources = BTreeMap::<String, WeightedTexts>::new();
-        for entry in (0..word_table.len()).map(|row| word_table.nth(row)) {
-            for (phrase, share) in entry.translations.iter().take(2) {
-                let content = tokens(phrase).filter(|word| !targets.is_function_word(word));
-                let weight = share / tokens(phrase).count() as f32;
-                content.for_each(|word| {
-                    sources
-                        .entry(stem(&fold(word)).to_owned())
-                        .or_default()
-                        .0
-                        .push((entry.word.into(), weight))
-                });
+    /// Builds both indices. `vector_words` are the source words that have vectors, if there are vectors.
+    pub fn learn(word_table: &WordTable, targets: &TargetWords, vector_words: Option<&Words>) -> Self {
+        let sources = sources_by_target_stem(word_table, targets);
+        let mut vector_rows = Vec::new();
+        for list in 0..sources.lists.len() {
+            for (word, _) in sources.lists.get(list).iter() {
+                let row = vector_words.and_then(|words| words.commonest(word));
+                vector_rows.push(row.map_or(NO_VECTOR, |row| row as u32));
             }
         }
-        let sources = WeightedListMap::new(
-            sources.into_iter().map(|(stem, words)| (stem, words.best(SOURCES_PER_STEM))),
-        );
-        let listed = (0..sources.lists.len()).flat_map(|nth| sources.lists.get(nth).iter());
-        let row =
-            |(word, _)| vectors.and_then(|words| words.commonest(word)).map_or(u32::MAX, |row| row as u32);
-        let mut sorted: Vec<_> = vectors.iter().flat_map(|words| words.iter().map(fold).zip(0..)).collect();
-        sorted.sort_unstable();
-        Self {
-            rows: listed.map(row).collect(),
-            sources,
-            alphabetical: sorted.into_iter().map(|(_, row)| row).collect(),
+        let sorted = vector_words.map(folded_and_sorted).unwrap_or_default();
+        let alphabetical = sorted.iter().map(|&(_, row)| row as u32).collect();
+        Self { sources, vector_rows: vector_rows.into(), alphabetical }
+    }
+
+    /// Checks that a loaded index was built for this many source vectors.
+    pub fn fits(&self, vector_count: usize) -> bool {
+        self.alphabetical.len() == vector_count
+            && self.alphabetical.iter().all(|&row| (row as usize) < vector_count)
+    }
+
+    /// Lists the source words that the table translates by a word with this one's stem. Each comes with
+    /// its row among the source vectors, if it has a vector.
+    pub fn sources_of(&self, folded_target: &str) -> impl Iterator<Item = (&str, Option<usize>)> {
+        let list = self.sources.get(truncated_stem(folded_target));
+        let numbered = list.into_iter().flat_map(|list| list.iter().zip(list.start..));
+        numbered.map(|((word, _), item)| {
+            let row = self.vector_rows[item] as usize;
+            (word, (row < self.alphabetical.len()).then_some(row))
+        })
+    }
+
+    /// Finds the word with a vector that starts most like this one. Returns it with its [`prefix_overlap`].
+    pub fn most_alike_with_vector<'a>(
+        &self,
+        folded: &str,
+        vector_words: &'a Words,
+    ) -> Option<(&'a str, f32)> {
+        let place = self.alphabetical.partition_point(|&row| *fold(vector_words.get(row as usize)) < *folded);
+        let nearby = &self.alphabetical[nearby_rows(place, self.alphabetical.len())];
+        let words = nearby.iter().map(|&row| vector_words.get(row as usize));
+        let overlaps = words.map(|word| (word, prefix_overlap(folded, &fold(word))));
+        overlaps.max_by(|one, other| one.1.total_cmp(&other.1))
+    }
+}
+
+/// Reverses the table. The words of a target phrase share its probability equally.
+fn sources_by_target_stem(word_table: &WordTable, targets: &TargetWords) -> WeightedListMap {
+    let mut by_stem = BTreeMap::<String, WeightedTexts>::new();
+    for entry in word_table.entries() {
+        for (phrase, share) in entry.translations.iter().take(TRANSLATIONS_INDEXED) {
+            let weight = share / tokens(phrase).count() as f32;
+            for word in tokens(phrase).filter(|word| !targets.is_function_word(word)) {
+                let sources = by_stem.entry(truncated_stem(&fold(word)).to_owned()).or_default();
+                sources.0.push((entry.word.into(), weight));
+            }
         }
     }
-
-    pub fn fits(&self, vectors: usize) -> bool {
-        self.alphabetical.len() == vectors && self.alphabetical.iter().all(|&row| (row as usize) < vectors)
-    }
-
-    /// Each with its row among the source vectors, if it has one.
-    pub fn sources_of(&self, folded_target: &str) -> impl Iterator<Item = (&str, Option<usize>)> {
-        let row = |at: usize| Some(self.rows[at] as usize).filter(|&row| row < self.alphabetical.len());
-        let listed =
-            self.sources.get(stem(folded_target)).into_iter().flat_map(|list| list.iter().zip(list.start..));
-        listed.map(move |((word, _), at)| (word, row(at)))
-    }
-
-    /// The word with a vector that starts most like this one, and how alike they are.
-    pub fn nearest_vector<'a>(&self, folded: &str, vectors: &'a Words) -> Option<(&'a str, f32)> {
-        let place = self.alphabetical.partition_point(|&row| *fold(vectors.get(row as usize)) < *folded);
-        let around = self.alphabetical[around(place, self.alphabetical.len())]
-            .iter()
-            .map(|&row| vectors.get(row as usize));
-        around.map(|word| (word, prefix_overlap(folded, &fold(word)))).max_by(|a, b| a.1.total_cmp(&b.1))
-    }
+    WeightedListMap::new(by_stem.into_iter().map(|(stem, sources)| (stem, sources.best(SOURCES_PER_STEM))))
 }
 
-/// The places of a sorted list that may hold the relatives of a word that belongs at `place`.
-pub fn around(place: usize, length: usize) -> std::ops::Range<usize> {
-    place.saturating_sub(REACH)..length.min(place + REACH)
+/// Returns the rows of a sorted list that may hold the relatives of a word that belongs at `row`.
+pub fn nearby_rows(row: usize, list_length: usize) -> Range<usize> {
+    row.saturating_sub(NEARBY_ROWS)..list_length.min(row + NEARBY_ROWS)
 }
 
-/// The product of the shares of two words that they start with alike.
+/// Measures from 0 to 1 how alike two words start: their common prefix's share of the one word, times
+/// its share of the other.
 pub fn prefix_overlap(one: &str, other: &str) -> f32 {
     let shared = one[..common_prefix(one, other)].chars().count();
-    if shared < SHORTEST_STEM {
-        0.0
-    } else {
-        (shared * shared) as f32 / (one.chars().count() * other.chars().count()) as f32
+    if shared < LEAST_SHARED_LETTERS {
+        return 0.0;
+    }
+    (shared * shared) as f32 / (one.chars().count() * other.chars().count()) as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::testing::vocabulary;
+
+    #[test]
+    fn words_are_found_by_their_translations_and_by_their_first_letters() {
+        let vocabulary = vocabulary("kirjasto=library kirjastot=libraries kissa=cat", "");
+        let vector_words: Words = ["kissa", "Kirjasto", "kirja"].into_iter().collect();
+        let related =
+            RelatedWords::learn(&WordTable::new(&vocabulary), &vocabulary.targets, Some(&vector_words));
+
+        assert!(related.sources_of("librarian").eq([("kirjasto", Some(1)), ("kirjastot", None)]));
+        // All 8 letters of "kirjasto" are among the 11 of "kirjastosta".
+        assert_eq!(
+            related.most_alike_with_vector("kirjastosta", &vector_words),
+            Some(("Kirjasto", 8.0 / 11.0))
+        );
+        assert_eq!(prefix_overlap("kirja", "kirkko"), 0.0);
     }
 }

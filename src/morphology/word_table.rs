@@ -1,125 +1,228 @@
-//! The table's words without regard to case, with their translations stripped of context.
+//! The table's one-word entries, by folded source word. Every learner in this folder reads them.
+//!
+//! The spellings "Haus", "haus" and "HAUS" become one row. Their translations are pooled, and lose the
+//! function words that alignment left at their edges: "the house" counts as "house". The rows are in
+//! alphabetical order, so the forms of a word lie close together.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use compact_str::CompactString;
-use rayon::prelude::*;
+use rayon::slice::ParallelSliceMut;
 
 use crate::learn::lists::{WeightedList, WeightedListMap};
-use crate::learn::spelling::{LONGEST_WORD, plain};
+use crate::learn::spelling::{LONGEST_WORD, romanise};
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::parallel;
 use crate::store::array::Array;
 use crate::store::stored;
 use crate::store::words::Words;
 use crate::text::{fold, is_capitalised};
 
-const TRANSLATIONS: usize = 4;
-/// The merit of a spelling's translations that the table does not keep.
+/// A word keeps this many translations.
+const TRANSLATIONS_KEPT: usize = 4;
+/// The merit that is set aside for those translations of a spelling that the vocabulary has dropped.
 const UNLISTED_MERIT: f32 = 0.02;
-/// How many sightings of a word are taken to have shown another translation.
+/// Smoothing: every word is taken to have occurred this often with some unseen translation.
 const UNSEEN_COUNT: f32 = 0.5;
+/// One parallel task handles this many rows.
+const ROWS_PER_TASK: usize = 512;
 
+/// One row of a [`WordTable`].
 #[derive(Clone, Copy)]
 pub struct WordEntry<'a> {
+    /// The folded source word.
     pub word: &'a str,
+    /// How often the word occurred, in all its spellings.
     pub count: f32,
-    /// The share of its occurrences that have a capital.
+    /// The share of those occurrences that start with a capital.
     pub capital_share: f32,
-    /// They sum to less than 1, the more so the rarer the word.
+    /// The best translations with their probabilities. The rarer the word, the further their sum is below 1.
     pub translations: WeightedList<'a>,
 }
 
+/// The folded source words in alphabetical order, each with its translations.
 pub struct WordTable {
-    table: WeightedListMap,
+    translations: WeightedListMap,
     counts: Array<f32>,
     capital_shares: Array<f32>,
-    /// Only for words with accents or in another script, and their rows.
-    plain_forms: Words,
-    plain_rows: Array<u32>,
+    /// The romanised spellings of the words that are not ASCII.
+    romanised_words: Words,
+    /// For each romanised spelling, the row of the word that it stands for.
+    romanised_rows: Array<u32>,
 }
 
-stored!(WordTable { table, counts, capital_shares, plain_forms, plain_rows }, |word_table| {
-    [word_table.counts.len(), word_table.capital_shares.len()] == [word_table.len(); 2]
-        && word_table.plain_forms.len() == word_table.plain_rows.len()
-        && word_table.plain_rows.iter().all(|&row| (row as usize) < word_table.len())
-});
+stored!(
+    WordTable {
+        translations as "table",
+        counts,
+        capital_shares,
+        romanised_words as "plain_forms",
+        romanised_rows as "plain_rows"
+    },
+    |table| {
+        table.counts.len() == table.len()
+            && table.capital_shares.len() == table.len()
+            && table.romanised_words.len() == table.romanised_rows.len()
+            && table.romanised_rows.iter().all(|&row| (row as usize) < table.len())
+    }
+);
 
 impl WordTable {
     pub fn new(vocabulary: &SystemVocabulary) -> Self {
-        let mut rows: Vec<_> = (0..vocabulary.sources.len())
-            .into_par_iter()
-            .map(|row| (fold(vocabulary.sources.get(row)), row))
-            .collect();
-        rows.retain(|(word, _)| word.len() <= 2 * LONGEST_WORD && word.contains(char::is_alphabetic));
-        rows.par_sort_unstable();
-        let (entries, (counts, capital_shares)): (Vec<_>, (Vec<_>, Vec<_>)) =
-            rows.par_chunk_by(|a, b| a.0 == b.0).map(|spellings| pooled(spellings, vocabulary)).unzip();
-        let table = WeightedListMap::new(entries);
-        let accented = table.keys.iter().zip(0..).filter(|(word, _)| !word.is_ascii());
-        let by_plain: BTreeMap<CompactString, u32> = accented.map(|(word, row)| (plain(word), row)).collect();
+        let mut spellings = folded_and_sorted(&vocabulary.sources);
+        spellings.retain(|(word, _)| word.len() <= 2 * LONGEST_WORD && word.contains(char::is_alphabetic));
+        let words: Vec<_> = spellings.chunk_by(|one, other| one.0 == other.0).collect();
+        let pooled = collect_in_parallel(words.len(), |row, pooled| {
+            pooled.push(PooledWord::of(words[row], vocabulary));
+        });
+
+        let counts = pooled.iter().map(|word| word.count).collect();
+        let capital_shares = pooled.iter().map(|word| word.capital_share).collect();
+        let translations =
+            WeightedListMap::new(pooled.into_iter().map(|word| (word.folded, word.translations)));
+
+        let mut romanised = BTreeMap::<CompactString, u32>::new();
+        for (word, row) in translations.keys.iter().zip(0..) {
+            if !word.is_ascii() {
+                romanised.insert(romanise(word), row);
+            }
+        }
         Self {
-            table,
-            counts: counts.into(),
-            capital_shares: capital_shares.into(),
-            plain_forms: by_plain.keys().collect(),
-            plain_rows: by_plain.into_values().collect(),
+            translations,
+            counts,
+            capital_shares,
+            romanised_words: romanised.keys().collect(),
+            romanised_rows: romanised.into_values().collect(),
         }
     }
 
     pub fn len(&self) -> usize {
-        self.table.keys.len()
+        self.translations.keys.len()
     }
 
-    /// In alphabetical order.
-    pub fn nth(&self, row: usize) -> WordEntry<'_> {
-        let (word, translations) = (self.table.keys.get(row), self.table.lists.get(row));
-        WordEntry { word, count: self.counts[row], capital_share: self.capital_shares[row], translations }
+    pub fn entry(&self, row: usize) -> WordEntry<'_> {
+        WordEntry {
+            word: self.translations.keys.get(row),
+            count: self.counts[row],
+            capital_share: self.capital_shares[row],
+            translations: self.translations.lists.get(row),
+        }
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = WordEntry<'_>> {
+        (0..self.len()).map(|row| self.entry(row))
     }
 
     pub fn get(&self, folded: &str) -> Option<WordEntry<'_>> {
-        self.row(folded).map(|row| self.nth(row))
-    }
-
-    /// A word that differs only in its accents, as "Kongress" does from "Kongreß".
-    pub fn respelled(&self, folded: &str) -> Option<WordEntry<'_>> {
-        let plain = plain(folded);
-        let accented = || Some(self.nth(self.plain_rows[self.plain_forms.folded(&plain)?] as usize));
-        self.get(&plain).filter(|_| plain != folded).or_else(accented).filter(|entry| entry.word != folded)
+        self.row(folded).map(|row| self.entry(row))
     }
 
     pub fn row(&self, folded: &str) -> Option<usize> {
-        self.table.keys.folded(folded)
+        self.translations.keys.folded(folded)
     }
 
-    /// The row where a word is, or would be.
-    pub fn place(&self, folded: &str) -> usize {
-        self.table.keys.partition_point(|word| word < folded)
+    /// Finds another word with the same romanised spelling, as "Kongreß" is for "Kongress".
+    pub fn with_other_accents(&self, folded: &str) -> Option<WordEntry<'_>> {
+        let romanised = romanise(folded);
+        if romanised != folded
+            && let Some(entry) = self.get(&romanised)
+        {
+            return Some(entry);
+        }
+        let row = self.romanised_rows[self.romanised_words.folded(&romanised)?];
+        Some(self.entry(row as usize)).filter(|entry| entry.word != folded)
+    }
+
+    /// Returns the row at which a word is, or would be inserted.
+    pub fn insertion_row(&self, folded: &str) -> usize {
+        self.translations.keys.partition_point(|word| word < folded)
     }
 
     pub fn starting_with(&self, prefix: &str) -> impl Iterator<Item = WordEntry<'_>> {
-        (self.place(prefix)..self.len())
-            .map(|row| self.nth(row))
-            .take_while(move |entry| entry.word.starts_with(prefix))
+        let from_prefix = (self.insertion_row(prefix)..self.len()).map(|row| self.entry(row));
+        from_prefix.take_while(move |entry| entry.word.starts_with(prefix))
     }
 }
 
-/// Of all spellings of one word: the word and its translations, its count, and the share with a capital.
-fn pooled<'a>(
-    spellings: &'a [(Cow<'_, str>, usize)],
-    vocabulary: &SystemVocabulary,
-) -> ((&'a str, WeightedTexts), (f32, f32)) {
-    let (mut translations, mut count, mut capitals) = (WeightedTexts::default(), 0.0, 0.0);
-    for &(_, row) in spellings {
-        let (seen, mut own) = (vocabulary.counts[row].max(1.0), WeightedTexts::default());
-        vocabulary
-            .translations(row)
-            .for_each(|(phrase, evidence)| own.add(vocabulary.targets.core(phrase), evidence.merit()));
-        translations.mix(own.normalised(UNLISTED_MERIT).iter(), seen);
-        count += seen;
-        capitals += seen * f32::from(is_capitalised(vocabulary.sources.get(row)));
+/// All spellings of one word, taken together.
+struct PooledWord<'a> {
+    folded: &'a str,
+    translations: WeightedTexts,
+    count: f32,
+    capital_share: f32,
+}
+
+impl<'a> PooledWord<'a> {
+    /// Pools the `spellings`, each of which is the same folded word with a row of the vocabulary.
+    fn of(spellings: &'a [(CompactString, usize)], vocabulary: &SystemVocabulary) -> Self {
+        let mut translations = WeightedTexts::default();
+        let mut count = 0.0;
+        let mut capitalised_count = 0.0;
+        for &(_, row) in spellings {
+            let mut merits = WeightedTexts::default();
+            for (phrase, statistics) in vocabulary.translations(row) {
+                merits.add(vocabulary.targets.core(phrase), statistics.merit());
+            }
+            let occurrences = vocabulary.counts[row].max(1.0);
+            translations.mix(merits.normalised(UNLISTED_MERIT).iter(), occurrences);
+            count += occurrences;
+            if is_capitalised(vocabulary.sources.get(row)) {
+                capitalised_count += occurrences;
+            }
+        }
+        translations.0.retain(|(phrase, _)| !phrase.is_empty());
+        Self {
+            folded: &spellings[0].0,
+            translations: translations.normalised(UNSEEN_COUNT).best(TRANSLATIONS_KEPT),
+            count,
+            capital_share: capitalised_count / count,
+        }
     }
-    translations.0.retain(|(phrase, _)| !phrase.is_empty());
-    ((&spellings[0].0, translations.normalised(UNSEEN_COUNT).best(TRANSLATIONS)), (count, capitals / count))
+}
+
+/// Returns the words folded and in alphabetical order, each with its row in `words`.
+pub fn folded_and_sorted(words: &Words) -> Vec<(CompactString, usize)> {
+    let mut folded = collect_in_parallel(words.len(), |row, folded| {
+        folded.push((CompactString::from(fold(words.get(row))), row));
+    });
+    folded.par_sort_unstable();
+    folded
+}
+
+/// Calls `visit` for each row below `rows`, on all threads. Returns what it pushed, in the rows' order.
+pub fn collect_in_parallel<T: Send>(rows: usize, visit: impl Fn(usize, &mut Vec<T>) + Sync) -> Vec<T> {
+    let chunks = parallel::map((0..rows).step_by(ROWS_PER_TASK), |start| {
+        let mut chunk = Vec::new();
+        for row in start..rows.min(start + ROWS_PER_TASK) {
+            visit(row, &mut chunk);
+        }
+        chunk
+    });
+    let mut items = Vec::with_capacity(chunks.iter().map(Vec::len).sum());
+    for chunk in chunks {
+        items.extend(chunk);
+    }
+    items
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::testing::vocabulary;
+
+    #[test]
+    fn spellings_are_pooled_and_tokens_without_letters_are_left_out() {
+        let table = WordTable::new(&vocabulary("Essen=food essen=eat Apfel=apple 12=12", ""));
+        assert!(table.entries().map(|entry| entry.word).eq(["apfel", "essen"]));
+        let entry = table.get("essen").unwrap();
+        assert_eq!((entry.count, entry.capital_share, entry.translations.iter().len()), (18.0, 0.5, 2));
+    }
+
+    #[test]
+    fn accents_may_be_missing_on_either_side() {
+        let table = WordTable::new(&vocabulary("café=coffee role=role", ""));
+        let found = |word| table.with_other_accents(word).map(|entry| entry.word);
+        assert_eq!(["cafe", "rôle", "café", "role"].map(found), [Some("café"), Some("role"), None, None]);
+    }
 }

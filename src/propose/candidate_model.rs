@@ -1,64 +1,76 @@
-//! The sources and their ranker, as learned from one system.
+//! The candidate model: the part of a model that is learned from one system's table.
+//!
+//! It holds the candidate sources with their resources, the ranker that weighs their raw candidates,
+//! and what was learned about phrases. Given gaps, it returns each one's candidates with their
+//! confidences. The [`Proposer`](super::Proposer) then decides which of them are offered.
 
 use std::sync::Arc;
 
 use super::Policy;
 use super::guards::LabelWords;
 use super::phrases::Phrasing;
-use super::rank::{self, DevSet, PRIOR};
+use super::rank::{self, DevSet, INITIAL_WEIGHTS};
+use super::resources::{Resources, Vectors};
 use super::sources::Sources;
 use crate::error::Result;
 use crate::induction::VectorModel;
 use crate::learn::ranker::{Ranker, Recipe};
 use crate::lexicon::entries::AlignedPair;
-use crate::lexicon::vocabulary::{PairStatistics, SystemVocabulary};
+use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{Candidate, Gap, Scores};
 use crate::progress::Progress;
-use crate::propose::resources::Resources;
 use crate::store::{Sections, Store, Stored};
+use crate::{parallel, sort};
 
-/// Bounds the memory that queries and their neighbours take.
+/// Gaps are ranked in batches of this size, which bounds the memory for their queries and vector searches.
 const GAPS_PER_BATCH: usize = 4096;
+/// The ranker's section. A model file has it if and only if it has a candidate model.
+const RANKER_SECTION: &str = "system.ranker";
 
+/// Proposes and ranks candidates for the gaps of one system.
 pub struct CandidateModel {
     sources: Sources,
     ranker: Ranker,
-    /// A model of format 1 has none, nor has one of a binarised system.
+    /// Is `None` in a model of format 1, and in one that was learned from a binarised table.
     pub(super) phrasing: Option<Phrasing>,
-    /// Empty in a model of release 0.2.0.
+    /// Is empty in a model of release 0.2.0.
     pub(super) label_words: LabelWords,
 }
 
 impl CandidateModel {
+    /// Learns everything, and fits the ranker. `aligned_pairs` are the table's short entries with their
+    /// word alignments, which a binarised table cannot give.
     pub fn learn(
         vocabulary: Arc<SystemVocabulary>,
         vector_model: Option<Arc<VectorModel>>,
-        sightings: Option<&[AlignedPair]>,
+        aligned_pairs: Option<&[AlignedPair]>,
         dev: Option<&DevSet>,
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<Self> {
         progress.begin("learning to choose options", 0);
-        let rank = || -> Result<_> {
-            let sources = Sources::learn(Resources::learn(Arc::clone(&vocabulary), vector_model)?);
-            let recipe = Recipe { prior: &PRIOR, seed, ..Recipe::default() };
-            Ok((Ranker::fit(&rank::examples(&sources, dev)?, recipe), sources))
+        let learn_words = || -> Result<_> {
+            let sources = Sources::all(Resources::learn(Arc::clone(&vocabulary), Vectors(vector_model))?);
+            let recipe = Recipe { prior: &INITIAL_WEIGHTS, seed, ..Recipe::default() };
+            let ranker = Ranker::fit(&rank::examples(&sources, dev)?, recipe);
+            Ok((sources, ranker))
         };
-        let (ranked, phrasing) = rayon::join(rank, || {
-            sightings.map(|sightings| Phrasing::learn(sightings, &vocabulary.targets, seed))
-        });
-        let label_words = LabelWords::learn(sightings.unwrap_or_default());
-        ranked.map(|(ranker, sources)| Self { sources, ranker, phrasing, label_words })
+        let learn_phrases = || aligned_pairs.map(|pairs| Phrasing::learn(pairs, &vocabulary.targets, seed));
+        let (for_words, phrasing) = parallel::join(learn_words, learn_phrases);
+
+        let (sources, ranker) = for_words?;
+        let label_words = LabelWords::learn(aligned_pairs.unwrap_or_default());
+        Ok(Self { sources, ranker, phrasing, label_words })
     }
 
-    /// With a ranker that trusts the sources' own beliefs.
+    /// Learns only the resources, which is quick. The ranker is not fitted, and just follows the sources' priors.
     pub fn unfitted(
         vocabulary: Arc<SystemVocabulary>,
         vector_model: Option<Arc<VectorModel>>,
     ) -> Result<Self> {
         Ok(Self {
-            sources: Sources::learn(Resources::learn(vocabulary, vector_model)?),
-            ranker: Ranker::fit(&[], Recipe { prior: &PRIOR, ..Recipe::default() }),
+            sources: Sources::all(Resources::learn(vocabulary, Vectors(vector_model))?),
+            ranker: Ranker::fit(&[], Recipe { prior: &INITIAL_WEIGHTS, ..Recipe::default() }),
             phrasing: None,
             label_words: LabelWords::default(),
         })
@@ -68,7 +80,8 @@ impl CandidateModel {
         &self.resources().vocabulary
     }
 
-    /// `None` if it has learned nothing of phrases; else whether it can join words.
+    /// Tells whether the model can join words' translations into options for spans. Returns `None` if
+    /// it has learned nothing about phrases at all.
     pub fn composes(&self) -> Option<bool> {
         self.phrasing.as_ref().map(Phrasing::composes)
     }
@@ -77,56 +90,80 @@ impl CandidateModel {
         &self.sources.resources
     }
 
-    /// Each gap's candidates, best first, the copy among them.
+    /// Returns each gap's candidates, best first. The copy is always among them.
     pub(super) fn rank(&self, gaps: &[&Gap], policy: &Policy) -> Result<Vec<Vec<Candidate>>> {
         let mut ranked = Vec::new();
         for batch in gaps.chunks(GAPS_PER_BATCH) {
-            ranked.extend(rank::candidate_lists(&self.sources, batch, policy, |list| {
-                list.ranked(&self.ranker, policy.is_explained)
-            })?);
+            ranked.extend(rank::rank_gaps(&self.sources, &self.ranker, batch, policy)?);
         }
-        self.resources()
-            .vector_model
-            .iter()
-            .for_each(|vector_model| vector_model.space().release_after(gaps.len()));
+        if let Some(vector_model) = self.resources().vectors.model() {
+            vector_model.space().release_after(gaps.len());
+        }
         Ok(ranked)
     }
 
-    /// What the table itself has for a word.
+    /// Returns the table's own translations of a word as candidates with the table's scores, best first.
     pub(super) fn entries(&self, word: &str) -> Vec<Candidate> {
-        let candidate = |(target, PairStatistics { probability, inverse, .. })| Candidate {
-            stated: Some(Scores { direct: probability, inverse }),
-            ..Candidate::new(target, probability, "table")
-        };
         let vocabulary = self.vocabulary();
-        let mut entries: Vec<Candidate> = vocabulary
-            .sources
-            .exact(word)
-            .into_iter()
-            .flat_map(|row| vocabulary.translations(row))
-            .map(candidate)
-            .collect();
-        entries.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+        let Some(row) = vocabulary.sources.exact(word) else { return Vec::new() };
+        let mut entries = Vec::new();
+        for (target, statistics) in vocabulary.translations(row) {
+            entries.push(Candidate {
+                stated: Some(Scores { direct: statistics.probability, inverse: statistics.inverse }),
+                ..Candidate::new(target, statistics.probability, "table")
+            });
+        }
+        sort::best_first(&mut entries, |entry| entry.confidence);
         entries
     }
 
     pub(super) fn save<'a>(&'a self, sections: &mut Sections<'a>) {
         self.sources.save(sections);
-        sections.add_json("system.ranker", &self.ranker);
-        self.phrasing.iter().for_each(|phrasing| phrasing.save("phrasing", sections));
+        sections.add_json(RANKER_SECTION, &self.ranker);
+        if let Some(phrasing) = &self.phrasing {
+            phrasing.save("phrasing", sections);
+        }
         self.label_words.save("label_words", sections);
     }
 
-    /// `None` for a model that was trained without a system.
+    /// Returns `None` for a model that was trained without a system.
     pub(super) fn load(store: &Store, vector_model: Option<Arc<VectorModel>>) -> Result<Option<Self>> {
-        let load = || {
-            Ok(Self {
-                sources: Sources::load(store, vector_model)?,
-                ranker: store.json("system.ranker")?,
-                phrasing: store.optional("phrasing")?,
-                label_words: store.optional("label_words")?.unwrap_or_default(),
-            })
-        };
-        store.has("system.ranker").then(load).transpose()
+        if !store.has(RANKER_SECTION) {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            sources: Sources::load(store, Vectors(vector_model))?,
+            ranker: store.json(RANKER_SECTION)?,
+            phrasing: store.optional("phrasing")?,
+            label_words: store.optional("label_words")?.unwrap_or_default(),
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::testing::{unknown, vocabulary};
+    use crate::testing::file;
+
+    #[test]
+    fn a_stored_model_ranks_as_it_did_before() {
+        let model =
+            CandidateModel::unfitted(vocabulary("Garten=garden Haus=house 1,5=1.5", ""), None).unwrap();
+        let mut sections = Sections::default();
+        model.save(&mut sections);
+        let mut bytes = Vec::new();
+        sections.write(&mut bytes).unwrap();
+
+        let file = file(bytes);
+        let store = Store::open(file.path()).unwrap();
+        let loaded = CandidateModel::load(&store, None).unwrap().unwrap();
+        store.ensure_all_read().unwrap();
+
+        let gaps = [&unknown("Gartenhaus"), &unknown("2,5")];
+        let ranked = loaded.rank(&gaps, &Policy::default()).unwrap();
+        assert_eq!(ranked, model.rank(&gaps, &Policy::default()).unwrap());
+        assert!(ranked[0].iter().any(|candidate| candidate.target == "garden house"));
+        assert!(ranked[1].iter().any(|candidate| candidate.target == "2.5"));
     }
 }

@@ -1,26 +1,29 @@
-//! Everything that training learns, in one file.
+//! The model: everything that training learns, and the reading and writing of its file.
+//!
+//! A model has a vector model, learned from word vectors and seed pairs, or a candidate model, learned
+//! from a system's table, or both. Each of them saves and loads its own sections of the file.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::CandidateModel;
+use super::candidate_model::CandidateModel;
 use crate::error::{Error, Result};
 use crate::induction::{VectorModel, Wordlist};
 use crate::io::Output;
 use crate::language::Languages;
 use crate::store::{Sections, Store, Stored};
 
-/// What [`train`](crate::train) wrote. A clone is free.
+/// A model that [`train`](crate::train) wrote. Cloning it is cheap, as clones share their data.
 #[derive(Clone)]
 pub struct Model {
+    /// The languages as the user stated them at training, if at all.
     pub(crate) languages: Languages,
-    /// What was learned from vectors.
     pub(crate) vector_model: Option<Arc<VectorModel>>,
-    /// What was learned from the system, which a filtered or binarised table cannot tell later.
+    /// Holds what the whole table showed at training, which a filtered or binarised table cannot show later.
     pub(crate) candidate_model: Option<Arc<CandidateModel>>,
     /// The pairs that the dictionaries rule out.
     pub(crate) forbidden: Arc<Wordlist>,
-    /// Such a model serves unknown words alone.
+    /// A model from a file of format 1 serves only unknown words, and not rare words or spans.
     pub(crate) is_format_1: bool,
 }
 
@@ -38,19 +41,22 @@ impl Model {
         };
         store.ensure(model.vector_model.is_some() || model.candidate_model.is_some())?;
         store.release_pages();
-        store.ensure_all_read().map(|()| model)
+        store.ensure_all_read()?;
+        Ok(model)
     }
 
-    /// As stated at training, or else as its words seem.
+    /// Returns the languages that were stated at training. One that was not is guessed from the table's
+    /// words or, failing that, from the vectors' words.
     pub(crate) fn likeliest_languages(&self) -> Languages {
-        let by_table =
-            self.candidate_model.as_ref().map(|candidate_model| candidate_model.vocabulary().languages());
-        let by_vectors = self.vector_model.as_ref().map(|vector_model| {
-            Languages::of_ranked(&vector_model.space().source.words, &vector_model.space().target.words)
+        let by_table = self.candidate_model.as_ref().map(|model| model.vocabulary().languages());
+        let by_vectors = self.vector_model.as_ref().map(|model| {
+            let space = model.space();
+            Languages::of_ranked(&space.source.words, &space.target.words)
         });
         self.languages.or(&by_table.unwrap_or_default()).or(&by_vectors.unwrap_or_default())
     }
 
+    /// Returns the vector model, or an error that tells the user how to train one.
     pub(crate) fn require_vector_model(&self) -> Result<&VectorModel> {
         let help = "train it with --source-vectors and --target-vectors";
         self.vector_model.as_deref().ok_or_else(|| Error::job("the model was trained without vectors", help))
@@ -59,12 +65,45 @@ impl Model {
     pub(crate) fn save(&self, mut output: Output) -> Result<()> {
         let mut sections = Sections::default();
         sections.add_json("languages", &self.languages);
-        self.vector_model.iter().try_for_each(|vector_model| vector_model.save(&mut sections))?;
-        self.candidate_model.iter().for_each(|candidate_model| candidate_model.save(&mut sections));
+        if let Some(vector_model) = &self.vector_model {
+            vector_model.save(&mut sections)?;
+        }
+        if let Some(candidate_model) = &self.candidate_model {
+            candidate_model.save(&mut sections);
+        }
         if !self.forbidden.is_empty() {
             self.forbidden.save("forbidden", &mut sections);
         }
         sections.write(&mut output).map_err(Error::io(output.path()))?;
         output.commit()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::testing::vocabulary;
+    use crate::testing::assert_fails;
+
+    #[test]
+    fn a_model_needs_at_least_one_of_its_two_parts() {
+        let folder = tempfile::tempdir().unwrap();
+        let reopened = |name: &str, candidate_model| {
+            let path = folder.path().join(name);
+            let model = Model {
+                languages: Languages::default(),
+                vector_model: None,
+                candidate_model,
+                forbidden: Arc::default(),
+                is_format_1: false,
+            };
+            model.save(Output::create(&path)?)?;
+            Model::open(&path)
+        };
+        assert_fails(reopened("empty", None), "damaged");
+
+        let candidate_model = CandidateModel::unfitted(vocabulary("Haus=house", ""), None).unwrap();
+        let model = reopened("table", Some(Arc::new(candidate_model))).unwrap();
+        assert_fails(model.require_vector_model(), "without vectors");
     }
 }

@@ -1,36 +1,71 @@
-//! Sources that have learned from a few pairs, for unit tests.
+//! Builds small inputs for the unit tests of this folder.
+//!
+//! A table is written as `pairs`, such as `"Haus=house Haustür=house_door"`. `more_targets` lists
+//! further words that the target language has.
 
-use super::Policy;
-use super::sources::{Sources, source_names};
+use super::policy::Policy;
+use super::query::WordQuery;
+use super::resources::{Resources, Vectors};
+use super::sources::{EvidenceKind, RawCandidate, RawCandidates, Source, Sources};
 use crate::lexicon::entries::AlignedPair;
 pub use crate::lexicon::testing::vocabulary;
 use crate::lexicon::{Gap, GapKind};
 use crate::ngrams::TargetWords;
-use crate::propose::resources::Resources;
+use crate::sort;
 use crate::text::tokens;
 
-/// Many rare target words, after these function words.
+/// Builds a target vocabulary in which just these words are frequent enough to be function words.
 pub fn targets_after(function_words: &str) -> TargetWords {
-    let rare: Vec<String> = (0..100 * tokens(function_words).count()).map(|nth| format!("n{nth}")).collect();
-    TargetWords::from_counts(
-        tokens(function_words).map(|word| (word, 100.0)).chain(rare.iter().map(|word| (word.as_str(), 1.0))),
-    )
+    let rare: Vec<String> =
+        (0..100 * tokens(function_words).count()).map(|index| format!("n{index}")).collect();
+    let frequent = tokens(function_words).map(|word| (word, 100.0));
+    TargetWords::from_counts(frequent.chain(rare.iter().map(|word| (word.as_str(), 1.0))))
 }
 
+/// Builds a table entry that was seen once, and is its source's only translation.
 pub fn sighting(source: &str, target: &str, links: [u16; 2]) -> AlignedPair {
     AlignedPair { source: source.into(), target: target.into(), links, probability: 1.0, count: 1.0 }
 }
 
-/// What one source proposes for a word, the most believed first.
-pub fn proposed(source: &str, pairs: &str, more_targets: &str, word: &str) -> Vec<String> {
-    let sources = Sources::learn(Resources::learn(vocabulary(pairs, more_targets), None).unwrap());
-    let without = source_names().map(|(name, _)| name.to_owned()).filter(|name| name != source).collect();
-    let gap = Gap::listed(word, GapKind::Unknown);
-    let drafts = sources
-        .draft(&[&gap], &Policy { without, ..Policy::default() }, |_, drafts| Ok(drafts))
-        .unwrap()
-        .remove(0);
-    let mut translations = drafts.into_vec().split_off(1);
-    translations.sort_by(|a, b| b.prior.total_cmp(&a.prior));
-    translations.into_iter().map(|draft| draft.target.into()).collect()
+/// Learns from a small table, without vectors.
+pub fn resources(pairs: &str, more_targets: &str) -> Resources {
+    Resources::learn(vocabulary(pairs, more_targets), Vectors::default()).unwrap()
+}
+
+/// Builds the gap of an unknown word that stands in no text.
+pub fn unknown(word: &str) -> Gap {
+    Gap::listed(word, GapKind::Unknown)
+}
+
+/// Builds the gap of an unknown word that occurs once, between two other words.
+pub fn unknown_between(before: &str, word: &str, after: &str) -> Gap {
+    let mut gap = unknown(word);
+    gap.usage.count = 1;
+    gap.usage.neighbours.push([before.into(), after.into()]);
+    gap
+}
+
+pub fn query<'a>(gap: &'a Gap, resources: &'a Resources) -> WordQuery<'a> {
+    WordQuery::new(gap, resources).unwrap()
+}
+
+/// Builds a word's raw candidates: its copy, and then the targets, each with its kind of evidence and its prior.
+pub fn raw_candidates(word: &str, proposals: &[(&str, EvidenceKind, f32)]) -> Vec<RawCandidate> {
+    let mut candidates = RawCandidates::new(word, 0.1);
+    for &(target, evidence, prior) in proposals {
+        let source = if evidence == EvidenceKind::Vector { "vector source" } else { "table source" };
+        candidates.begin_source(source, evidence);
+        candidates.add(target, prior);
+    }
+    candidates.into_vec()
+}
+
+/// Returns what one candidate source proposes for a word, the highest prior first.
+pub fn proposed(source: &'static Source, pairs: &str, more_targets: &str, word: &str) -> Vec<String> {
+    let sources = Sources { resources: resources(pairs, more_targets), enabled: vec![source] };
+    let lists = sources.propose(&[&unknown(word)], &Policy::default(), |_, candidates| Ok(candidates));
+    let mut candidates = lists.unwrap().remove(0);
+    candidates.retain(|candidate| !candidate.is_copy());
+    sort::best_first(&mut candidates, |candidate| candidate.prior);
+    candidates.into_iter().map(|candidate| candidate.target.into()).collect()
 }

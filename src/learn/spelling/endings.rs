@@ -1,4 +1,7 @@
-//! Which target endings go with which source endings, as plurals go with plurals.
+//! Learns which target endings go with which source endings, as plurals go with plurals.
+//!
+//! It counts the last one, two and three letters of word pairs. A new pair is then scored by the
+//! pointwise mutual information of its endings: "Ratten" fits "rats" better than "rat".
 
 use foldhash::HashMap;
 
@@ -6,53 +9,63 @@ use crate::learn::lists::{Hashes, mix};
 use crate::store::array::Array;
 use crate::store::{Json, stored};
 
-/// Lengths of the source's ending and of the target's.
-const LENGTHS: [(usize, usize); 3] = [(1, 1), (2, 2), (3, 3)];
-/// Stands for any ending on the other side.
+/// Endings of up to this many letters are counted.
+const LONGEST_ENDING: usize = 3;
+/// Any Unicode character fits into this many bits.
+const BITS_PER_LETTER: u32 = 21;
+/// Stands for any ending on one side, which gives the count of the other side's ending alone.
 const ANY: u64 = 0;
 
+/// The counts of source and target endings, together and alone.
 pub struct Endings {
     pairs: Hashes,
     counts: Array<f32>,
+    /// The number of word pairs that were counted.
     total: Json<f32>,
 }
 
 stored!(Endings { pairs, counts, total }, |endings| endings.pairs.len() == endings.counts.len());
 
 impl Endings {
+    /// Counts the endings of pairs of a source word and its translation.
     pub fn learn(pairs: &[(&str, &str)]) -> Self {
         let mut counts = HashMap::default();
-        for (source, target) in pairs.iter().flat_map(|(source, target)| keys(source, target)) {
-            [(source, target), (source, ANY), (ANY, target)]
-                .into_iter()
-                .for_each(|key| *counts.entry(hash(key)).or_default() += 1.0);
+        for (source_word, target_word) in pairs {
+            for length in 1..=LONGEST_ENDING {
+                let source = packed_ending(source_word, length);
+                let target = packed_ending(target_word, length);
+                for key in [hash(source, target), hash(source, ANY), hash(ANY, target)] {
+                    *counts.entry(key).or_default() += 1.0;
+                }
+            }
         }
         let (hashes, counts) = Hashes::new::<f32>(counts);
         Self { pairs: hashes, counts: counts.into(), total: Json(pairs.len() as f32) }
     }
 
-    /// The logarithm of how much more often than by chance the two words' endings meet.
-    pub fn affinity(&self, source: &str, target: &str) -> f32 {
-        let count = |key| self.pairs.find(hash(key)).map_or(0.0, |at| self.counts[at]);
-        let of_length = |(source, target)| {
-            let expected = count((source, ANY)) * count((ANY, target)) / self.total.max(1.0);
-            ((count((source, target)) + 1.0) / (expected + 1.0)).ln()
+    /// Returns the logarithm of how much more often than by chance the two words' endings occur
+    /// together, averaged over the endings' lengths.
+    pub fn affinity(&self, source_word: &str, target_word: &str) -> f32 {
+        let count =
+            |source, target| self.pairs.find(hash(source, target)).map_or(0.0, |index| self.counts[index]);
+        let of_length = |length| {
+            let source = packed_ending(source_word, length);
+            let target = packed_ending(target_word, length);
+            let expected = count(source, ANY) * count(ANY, target) / self.total.max(1.0);
+            ((count(source, target) + 1.0) / (expected + 1.0)).ln()
         };
-        keys(source, target).map(of_length).sum::<f32>() / LENGTHS.len() as f32
+        (1..=LONGEST_ENDING).map(of_length).sum::<f32>() / LONGEST_ENDING as f32
     }
 }
 
-fn hash((source, target): (u64, u64)) -> u64 {
+/// Hashes two packed endings. Model files hold the results, so this must never change.
+fn hash(source: u64, target: u64) -> u64 {
     mix(mix(1, source), target)
 }
 
-fn keys(source: &str, target: &str) -> impl Iterator<Item = (u64, u64)> {
-    let ending = |word: &str, length| {
-        word.chars().rev().take(length).fold(1, |key, letter| key << 21 | u64::from(letter))
-    };
-    LENGTHS
-        .into_iter()
-        .map(move |(of_source, of_target)| (ending(source, of_source), ending(target, of_target)))
+/// Packs a word's last letters into one number, which is never [`ANY`].
+fn packed_ending(word: &str, length: usize) -> u64 {
+    word.chars().rev().take(length).fold(1, |packed, letter| packed << BITS_PER_LETTER | u64::from(letter))
 }
 
 #[cfg(test)]

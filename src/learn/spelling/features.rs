@@ -1,65 +1,90 @@
-//! How alike a word and a candidate are spelled, as features for a ranker.
+//! Describes to a ranker how alike a source word and a candidate are spelled.
+//!
+//! The candidate is compared with the word itself, and with the word's likeliest spellings in the
+//! target language, which a [`Respeller`](super::Respeller) gives. The features are named `spelling.*`.
 
 use compact_str::CompactString;
 
-use super::{common_prefix, plain, similarity};
+use super::letters::{common_prefix, romanise, similarity};
 use crate::learn::ranker::Features;
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::text::fold;
 
-/// A word, ready to be compared with many candidates.
+/// A similarity to this power is near zero unless the spellings are nearly the same.
+const CLOSENESS_POWER: i32 = 6;
+
+/// A source word's spellings, prepared for comparison with many candidates.
 pub struct Spelled<'a> {
-    letters: &'a str,
+    romanised: &'a str,
     respellings: &'a WeightedTexts,
-    plain_respellings: Vec<CompactString>,
+    romanised_respellings: Vec<CompactString>,
     longest_prefix: usize,
 }
 
-pub struct Likeness {
+/// The measures of one comparison, from which callers derive further features.
+pub struct SpellingComparison {
+    /// The candidate's [`similarity`] to the word itself.
     pub direct: f32,
-    /// By the respelling that fits best.
+    /// The candidate's similarity to the respelling that fits it best.
     pub respelled: f32,
+    /// The logarithm of the candidate's length over the word's.
     pub length_ratio: f32,
 }
 
 impl<'a> Spelled<'a> {
-    /// `letters` are plain. Only the first `compared` respellings are compared letter by letter.
+    /// Prepares a `romanised` word. Only its first `compared` respellings are compared letter by
+    /// letter, and a common prefix counts up to `longest_prefix` letters.
     pub fn new(
-        letters: &'a str,
+        romanised: &'a str,
         respellings: &'a WeightedTexts,
         compared: usize,
         longest_prefix: usize,
     ) -> Self {
-        let plain_respellings =
-            respellings.iter().take(compared).map(|(spelling, _)| plain(spelling)).collect();
-        Self { letters, respellings, plain_respellings, longest_prefix }
+        let romanised_respellings =
+            respellings.iter().take(compared).map(|(spelling, _)| romanise(spelling)).collect();
+        Self { romanised, respellings, romanised_respellings, longest_prefix }
     }
 
-    /// `letters` are the target's, made plain as the word's were.
-    pub fn describe(&self, target: &str, letters: &str, features: &mut Features) -> Likeness {
-        let likeness = Likeness {
-            direct: similarity(self.letters, letters),
-            respelled: self
-                .plain_respellings
-                .iter()
-                .map(|spelling| similarity(spelling, letters))
-                .fold(0.0, f32::max),
-            length_ratio: ((letters.len() + 1) as f32 / (self.letters.len() + 1) as f32).ln(),
+    /// Sets the features of one candidate. `romanised` is its `target`, romanised just as the word was.
+    pub fn describe(&self, target: &str, romanised: &str, features: &mut Features) -> SpellingComparison {
+        let by_respelling = self.romanised_respellings.iter().map(|spelling| similarity(spelling, romanised));
+        let comparison = SpellingComparison {
+            direct: similarity(self.romanised, romanised),
+            respelled: by_respelling.fold(0.0, f32::max),
+            length_ratio: ((romanised.len() + 1) as f32 / (self.romanised.len() + 1) as f32).ln(),
         };
         let folded = fold(target);
-        let predicted = self
-            .respellings
-            .iter()
-            .find(|(spelling, _)| *spelling == folded)
-            .map_or(0.0, |(_, share)| share.sqrt());
-        features.set("spelling.similarity", likeness.direct).set("spelling.respelled", likeness.respelled);
-        features.set("spelling.predicted", predicted).set("spelling.length_ratio", likeness.length_ratio);
-        features.set("spelling.prefix", common_prefix(self.letters, letters).min(self.longest_prefix) as f32);
-        likeness
+        let predicted = self.respellings.iter().find(|(spelling, _)| *spelling == folded);
+        let prefix = common_prefix(self.romanised, romanised).min(self.longest_prefix);
+
+        features.set("spelling.similarity", comparison.direct);
+        features.set("spelling.respelled", comparison.respelled);
+        features.set("spelling.predicted", predicted.map_or(0.0, |(_, probability)| probability.sqrt()));
+        features.set("spelling.length_ratio", comparison.length_ratio);
+        features.set("spelling.prefix", prefix as f32);
+        comparison
     }
 
-    /// Near zero unless the spellings are nearly the same.
+    /// Sharpens a similarity, so that only nearly equal spellings score well.
     pub fn closeness(similarity: f32) -> f32 {
-        similarity.powi(6)
+        similarity.powi(CLOSENESS_POWER)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_candidate_is_compared_with_the_word_and_with_its_respellings() {
+        let respellings = WeightedTexts(vec![("culture".into(), 0.25)]);
+        let mut features = Features::default();
+        Spelled::new("kultur", &respellings, 1, 8).describe("Culture", "culture", &mut features);
+
+        // "ultur" is common to 6 and 7 letters.
+        assert_eq!(features.get("spelling.similarity"), Some(10.0 / 13.0));
+        assert_eq!(features.get("spelling.respelled"), Some(1.0));
+        assert_eq!(features.get("spelling.predicted"), Some(0.5));
+        assert_eq!(features.get("spelling.prefix"), Some(0.0));
     }
 }

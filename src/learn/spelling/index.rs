@@ -1,25 +1,32 @@
-//! Finding the words of a large list that are spelled most like a given one.
+//! Finds the words of a large list that are spelled most like a given one.
+//!
+//! Each word has a 64-bit *signature*, with a bit set for each of its letter bigrams. Counting shared
+//! bits rules out nearly every word, and only the few others are compared letter by letter.
 
 use std::sync::OnceLock;
 
 use rapidfuzz::distance::indel::{Args, BatchComparator};
-use rayon::prelude::*;
 
-use super::plain;
+use super::letters::romanise;
 use crate::error::Result;
 use crate::linalg::{BitPlanes, Hit};
+use crate::parallel;
 use crate::store::array::Array;
 use crate::store::words::Words;
 use crate::store::{Sections, Store, Stored};
 
-/// The most words that are compared letter by letter.
-const COMPARED: usize = 300;
+/// At most this many words are compared letter by letter.
+const WORDS_COMPARED: usize = 300;
+/// One parallel task computes this many signatures.
+const WORDS_PER_TASK: usize = 4096;
+/// A similarity this far below the limit still passes, so that rounding does not decide.
+const TOLERANCE: f64 = 1e-6;
 
-/// Each word's letter pairs are hashed into 64 bits. Counting shared bits rules out nearly every
-/// word, and only the few others are compared letter by letter.
+/// The signatures of a list of words. The list itself is kept by the caller.
 pub struct SpellingIndex {
-    /// Model files hold these, so `signature` must never change.
+    /// One signature for each word, in the list's order.
     pub signatures: Array<u64>,
+    /// The signatures in the layout that is searched, which is built at the first search.
     planes: OnceLock<BitPlanes>,
 }
 
@@ -35,41 +42,49 @@ impl Stored for SpellingIndex {
 
 impl SpellingIndex {
     pub fn new(words: &Words) -> Self {
-        Self {
-            signatures: (0..words.len())
-                .into_par_iter()
-                .map(|row| signature(&plain(words.get(row))))
-                .collect::<Vec<_>>()
-                .into(),
-            planes: OnceLock::new(),
-        }
+        let mut signatures = vec![0; words.len()];
+        parallel::for_each(signatures.chunks_mut(WORDS_PER_TASK).enumerate(), |(task, chunk)| {
+            for (slot, row) in chunk.iter_mut().zip(task * WORDS_PER_TASK..) {
+                *slot = signature(&romanise(words.get(row)));
+            }
+        });
+        Self { signatures: signatures.into(), planes: OnceLock::new() }
     }
 
-    /// Up to `k` of the indexed `words` with at least this similarity to a plain word, best first.
-    pub fn closest(&self, words: &Words, query: &str, least: f32, k: usize) -> Vec<Hit> {
-        let rows =
-            self.planes.get_or_init(|| BitPlanes::new(&self.signatures)).closest(signature(query), COMPARED);
-        // Fetched in one go, the words wait for the memory together.
+    /// Returns up to `count` of the indexed `words` that are similar to a `romanised` word, best first.
+    pub fn closest(&self, words: &Words, romanised: &str, least_similarity: f32, count: usize) -> Vec<Hit> {
+        let planes = self.planes.get_or_init(|| BitPlanes::new(&self.signatures));
+        let rows = planes.closest(signature(romanised), WORDS_COMPARED);
+        // Fetching all words before comparing any lets their cache misses overlap.
         let texts: Vec<&str> = rows.iter().map(|&row| words.get(row)).collect();
-        let (comparator, cutoff) =
-            (BatchComparator::new(query.bytes()), Args::default().score_cutoff(f64::from(least) - 1e-6));
-        let hit = |(row, text)| {
-            Some(Hit {
-                row,
-                score: comparator.normalized_similarity_with_args(plain(text).bytes(), &cutoff)? as f32,
-            })
-        };
-        let mut hits: Vec<Hit> = rows.into_iter().zip(texts).filter_map(hit).collect();
+
+        let comparator = BatchComparator::new(romanised.bytes());
+        let cutoff = Args::default().score_cutoff(f64::from(least_similarity) - TOLERANCE);
+        let mut hits = Vec::new();
+        for (row, text) in rows.into_iter().zip(texts) {
+            if let Some(similarity) =
+                comparator.normalized_similarity_with_args(romanise(text).bytes(), &cutoff)
+            {
+                hits.push(Hit { row, score: similarity as f32 });
+            }
+        }
         hits.sort_unstable_by(Hit::order);
-        hits.truncate(k);
+        hits.truncate(count);
         hits
     }
 }
 
-fn signature(plain: &str) -> u64 {
-    let letters = || plain.bytes().map(u32::from);
-    let pairs = [0].into_iter().chain(letters()).zip(letters().chain([0]));
-    pairs.fold(0, |bits, (first, second)| bits | 1 << ((first << 8 | second).wrapping_mul(0x9e37_79b1) >> 26))
+/// Hashes each letter bigram to one of 64 bits, with a zero byte for the word's start and its end.
+/// Model files hold the results, so this must never change.
+fn signature(romanised: &str) -> u64 {
+    let mut bits = 0;
+    let mut previous = 0;
+    for letter in romanised.bytes().map(u32::from).chain([0]) {
+        let bigram = previous << 8 | letter;
+        bits |= 1 << (bigram.wrapping_mul(0x9e37_79b1) >> 26);
+        previous = letter;
+    }
+    bits
 }
 
 #[cfg(test)]

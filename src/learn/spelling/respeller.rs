@@ -1,169 +1,171 @@
-//! How one language spells the other's words, learned from pairs: "-tät" becomes "-ty", and
-//! "ж" becomes "zh". It serves cognates and transliterations alike.
+//! Learns how the target language spells the source's words: "-tät" becomes "-ty", and "ж" becomes "zh".
+//!
+//! Word pairs that look alike are aligned letter by letter. For each source letter, in windows of
+//! neighbouring letters of several widths, the model counts what the target wrote for it. A new word
+//! is respelled by a beam search over its letters. This serves cognates and transliterations alike.
 
 use compact_str::CompactString;
 use foldhash::HashMap;
-use rayon::prelude::*;
 
-use super::{LONGEST_WORD, is_latin, plain, similarity};
+use super::alignment::LetterAlignment;
+use super::letters::{LONGEST_WORD, is_latin, romanise, similarity};
 use crate::learn::lists::{Hashes, WeightedLists, mix};
 use crate::learn::weighted_texts::WeightedTexts;
+use crate::parallel;
 use crate::store::{Json, stored};
 use crate::text::fold;
 
-/// Pairs less alike than this are translations, not spellings.
+/// A pair that is less similar is a translation, and shows nothing about spelling.
 const LEAST_SIMILARITY: f32 = 0.55;
-/// Letters of context to the left and right, from the least telling to the most.
-const WINDOWS: [(usize, usize); 5] = [(0, 0), (0, 1), (1, 1), (1, 2), (2, 3)];
-/// Of more pairs than this, a sample shows the spellings as well, in bounded memory.
-const AMPLE_PAIRS: usize = 150_000;
-const BEAM: usize = 6;
-const EDGE: char = '\0';
+/// A longer list is sampled down to this many pairs, which show the spellings as well in bounded memory.
+const MOST_PAIRS: usize = 150_000;
+/// One parallel task aligns this many pairs.
+const PAIRS_PER_TASK: usize = 256;
+/// The search keeps this many partial spellings, and returns as many whole ones.
+const BEAM_WIDTH: usize = 6;
+/// The search tries this many spellings of each letter.
+const SPELLINGS_PER_LETTER: usize = 3;
+/// A spelling of a letter with a smaller share would not stay in the beam.
+const LEAST_SHARE: f32 = 0.01;
+/// Witten-Bell smoothing: each different spelling in a context adds this count to the narrower context's weight.
+const BACK_OFF_PER_SPELLING: f32 = 2.0;
+/// Fills a window where it reaches beyond the word.
+const PADDING: char = '\0';
 
-/// A letter with some of its neighbours, by hash.
-type Context = u64;
+/// How many letters of context are taken on each side of a letter.
+struct Window {
+    left: usize,
+    right: usize,
+}
 
+/// The windows, from the narrowest to the widest.
+const WINDOWS: [Window; 5] = [
+    Window { left: 0, right: 0 },
+    Window { left: 0, right: 1 },
+    Window { left: 1, right: 1 },
+    Window { left: 1, right: 2 },
+    Window { left: 2, right: 3 },
+];
+
+/// A model of how the target spells each source letter, given its neighbours.
 pub struct Respeller {
+    /// The hashes of the contexts that were seen. A context is a letter in one of the [`WINDOWS`].
     contexts: Hashes,
-    /// What a letter in each context was written as, and how often.
-    seen: WeightedLists,
+    /// For each context, what the target wrote for the letter, and how often.
+    spelling_counts: WeightedLists,
     is_target_latin: Json<bool>,
 }
 
-stored!(Respeller { contexts, seen, is_target_latin }, |respeller| respeller.contexts.len()
-    == respeller.seen.len());
+stored!(Respeller { contexts, spelling_counts as "seen", is_target_latin }, |respeller| {
+    respeller.contexts.len() == respeller.spelling_counts.len()
+});
 
 impl Respeller {
-    pub fn learn<'a>(pairs: &[(&'a str, &'a str)]) -> Self {
-        let is_cognate = |(source, target): &&(&str, &str)| {
-            source.len().max(target.len()) <= 2 * LONGEST_WORD
-                && !target.contains(' ')
-                && fold(source) != fold(target)
-                && similarity(&plain(source), &plain(target)) >= LEAST_SIMILARITY
-        };
-        let aligned: Vec<_> = pairs
-            .par_iter()
-            .step_by(pairs.len() / AMPLE_PAIRS + 1)
-            .filter(is_cognate)
-            .map(|(source, target)| align(&fold(source), &fold(target)))
-            .collect();
-        let mut seen = HashMap::<Context, WeightedTexts>::default();
-        for (letters, spellings) in &aligned {
-            for (at, spelling) in spellings.iter().enumerate() {
-                contexts(letters, at).for_each(|context| seen.entry(context).or_default().add(spelling, 1.0));
+    /// Learns from pairs of a source word and its translation. It picks out the cognates itself.
+    pub fn learn(pairs: &[(&str, &str)]) -> Self {
+        let sample: Vec<_> = pairs.iter().step_by(pairs.len() / MOST_PAIRS + 1).collect();
+        let alignments = parallel::map(sample.chunks(PAIRS_PER_TASK), |chunk| {
+            let cognates = chunk.iter().filter(|(source, target)| are_cognates(source, target));
+            cognates
+                .map(|(source, target)| LetterAlignment::of(&fold(source), &fold(target)))
+                .collect::<Vec<_>>()
+        });
+
+        let mut counts = HashMap::<u64, WeightedTexts>::default();
+        for alignment in alignments.iter().flatten() {
+            for (position, spelling) in alignment.spellings.iter().enumerate() {
+                for context in context_hashes(&alignment.letters, position) {
+                    counts.entry(context).or_default().add(spelling, 1.0);
+                }
             }
         }
-        let (contexts, seen) = Hashes::new(seen);
-        let is_target_latin = 2 * pairs.iter().filter(|(_, target)| is_latin(target)).count() >= pairs.len();
-        Self { contexts, seen: WeightedLists::new(seen.iter()), is_target_latin: Json(is_target_latin) }
+
+        let (contexts, counts) = Hashes::new(counts);
+        let latin_targets = pairs.iter().filter(|(_, target)| is_latin(target)).count();
+        Self {
+            contexts,
+            spelling_counts: WeightedLists::new(counts.iter()),
+            is_target_latin: Json(2 * latin_targets >= pairs.len()),
+        }
     }
 
+    /// Tells whether the word is in Latin letters and the target language is not, or the reverse.
     pub fn needs_other_script(&self, word: &str) -> bool {
         is_latin(word) != *self.is_target_latin
     }
 
-    /// The likeliest target spellings in lower case, with their probabilities.
+    /// Returns the word's likeliest target spellings in lower case, with their probabilities, best first.
     pub fn respell(&self, word: &str) -> WeightedTexts {
         let letters: Vec<char> = fold(word).chars().take(LONGEST_WORD).collect();
-        let (mut beam, mut longer) = (
-            WeightedTexts(vec![(CompactString::default(), 1.0)]),
-            WeightedTexts(Vec::with_capacity(BEAM * BEAM)),
-        );
+        let mut beam = WeightedTexts(vec![(CompactString::default(), 1.0)]);
+        let mut extended = WeightedTexts(Vec::with_capacity(BEAM_WIDTH * BEAM_WIDTH));
         let mut text = String::new();
-        for at in 0..letters.len() {
-            let spellings = self.spellings(&letters, at);
-            for (start, so_far) in beam.iter() {
+        for position in 0..letters.len() {
+            let spellings = self.spellings_of_letter(&letters, position);
+            for (start, probability) in beam.iter() {
                 for (spelling, share) in spellings.iter() {
                     text.clear();
                     text.extend([start, spelling]);
-                    longer.add(&text, so_far * share);
+                    extended.add(&text, probability * share);
                 }
             }
-            beam.0.clear();
-            (beam, longer) = (longer.best(BEAM), beam);
+            // The two lists swap roles, so that their memory is reused.
+            extended = std::mem::replace(&mut beam, extended.best(BEAM_WIDTH));
+            extended.0.clear();
         }
         beam
     }
 
-    /// Witten-Bell interpolation over ever wider contexts, starting from the letter itself.
-    fn spellings(&self, letters: &[char], at: usize) -> WeightedTexts {
-        /// A rarer spelling would not stay in the beam.
-        const LEAST_SHARE: f32 = 0.01;
-        let letter = CompactString::from_iter([letters[at]]);
-        let mut shares = WeightedTexts(vec![(
-            if *self.is_target_latin && !is_latin(&letter) { plain(&letter) } else { letter },
-            1.0,
-        )]);
-        for counts in
-            contexts(letters, at).map_while(|context| self.contexts.find(context)).map(|at| self.seen.get(at))
-        {
-            let novelty = 2.0 * counts.iter().len() as f32;
-            let total = novelty + counts.total();
-            shares.0.iter_mut().for_each(|(_, share)| *share *= novelty / total);
-            let usual = counts.iter().filter(|(_, count)| count / total > LEAST_SHARE);
-            usual.for_each(|(spelling, count)| shares.add(spelling, count / total));
+    /// Gives one letter's likeliest spellings, by Witten-Bell interpolation over ever wider contexts.
+    /// A letter that was never seen stays as it is, or is romanised for a Latin target.
+    fn spellings_of_letter(&self, letters: &[char], position: usize) -> WeightedTexts {
+        let letter = CompactString::from_iter([letters[position]]);
+        let fallback = if *self.is_target_latin && !is_latin(&letter) { romanise(&letter) } else { letter };
+        let mut shares = WeightedTexts(vec![(fallback, 1.0)]);
+        for context in context_hashes(letters, position) {
+            let Some(index) = self.contexts.find(context) else { break };
+            let counts = self.spelling_counts.get(index);
+            let back_off = BACK_OFF_PER_SPELLING * counts.iter().len() as f32;
+            let total = back_off + counts.total();
+            for (_, share) in &mut shares.0 {
+                *share *= back_off / total;
+            }
+            for (spelling, count) in counts.iter() {
+                if count / total > LEAST_SHARE {
+                    shares.add(spelling, count / total);
+                }
+            }
         }
-        shares.best(BEAM / 2)
+        shares.best(SPELLINGS_PER_LETTER)
     }
 }
 
-fn contexts(letters: &[char], at: usize) -> impl Iterator<Item = Context> {
-    WINDOWS.into_iter().map(move |(left, right)| {
-        let window = (0..=left + right)
-            .map(|offset| (at + offset).checked_sub(left).and_then(|at| letters.get(at)).unwrap_or(&EDGE));
-        window.fold((left * 8 + right + 1) as u64, |hash, &letter| mix(hash, letter.into()))
+/// Tells whether two single words are spelled alike, but not the same.
+fn are_cognates(source: &str, target: &str) -> bool {
+    source.len().max(target.len()) <= 2 * LONGEST_WORD
+        && !target.contains(' ')
+        && fold(source) != fold(target)
+        && similarity(&romanise(source), &romanise(target)) >= LEAST_SIMILARITY
+}
+
+/// Hashes the letter at `position` in each of the windows. Model files hold the results, so this must never change.
+fn context_hashes(letters: &[char], position: usize) -> impl Iterator<Item = u64> {
+    WINDOWS.into_iter().map(move |Window { left, right }| {
+        // Each shape of window starts from a number of its own.
+        let mut hash = (left * 8 + right + 1) as u64;
+        for offset in 0..=left + right {
+            let letter = (position + offset).checked_sub(left).and_then(|index| letters.get(index));
+            hash = mix(hash, u64::from(*letter.unwrap_or(&PADDING)));
+        }
+        hash
     })
-}
-
-/// The source's letters, and the part of the target that each accounts for, by the cheapest
-/// edits between their romanised forms.
-fn align(source: &str, target: &str) -> (Vec<char>, Vec<String>) {
-    let romanised = |word: &str| -> Vec<(usize, u8)> {
-        let bytes = |(at, letter): (usize, char)| {
-            any_ascii::any_ascii_char(letter).bytes().map(move |byte| (at, byte.to_ascii_lowercase()))
-        };
-        word.chars().enumerate().flat_map(bytes).collect()
-    };
-    let (from, to) = (romanised(source), romanised(target));
-    let change = |i: usize, j: usize| if from[i].1 == to[j].1 { 0 } else { 3 };
-    let mut cost = vec![vec![0; to.len() + 1]; from.len() + 1];
-    for (i, j) in (0..=from.len()).rev().flat_map(|i| (0..=to.len()).rev().map(move |j| (i, j))) {
-        cost[i][j] = if i == from.len() || j == to.len() {
-            2 * (from.len() - i + to.len() - j)
-        } else {
-            (cost[i + 1][j + 1] + change(i, j)).min(cost[i + 1][j] + 2).min(cost[i][j + 1] + 2)
-        };
-    }
-    // Each target letter goes to the source letter that its first byte meets or follows.
-    let mut owners = vec![None; target.chars().count()];
-    let (mut i, mut j) = (0, 0);
-    while j < to.len() {
-        let is_paired = i < from.len() && cost[i][j] == cost[i + 1][j + 1] + change(i, j);
-        if is_paired || i == from.len() || cost[i][j] != cost[i + 1][j] + 2 {
-            owners[to[j].0].get_or_insert(
-                from.get(if is_paired { i } else { i.saturating_sub(1) }).map_or(0, |&(at, _)| at),
-            );
-            (i, j) = (i + usize::from(is_paired), j + 1);
-        } else {
-            i += 1;
-        }
-    }
-    let letters: Vec<char> = source.chars().collect();
-    let mut spellings = vec![String::new(); letters.len().max(1)];
-    let mut owner = 0;
-    for (letter, own) in target.chars().zip(owners) {
-        owner = own.unwrap_or(owner);
-        spellings[owner].push(letter);
-    }
-    spellings.truncate(letters.len());
-    (letters, spellings)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn first(pairs: &str, word: &str) -> String {
+    fn best_respelling(pairs: &str, word: &str) -> String {
         let pairs: Vec<_> = pairs.split(' ').filter_map(|pair| pair.split_once('=')).collect();
         Respeller::learn(&pairs).respell(word).0.swap_remove(0).0.into()
     }
@@ -171,14 +173,17 @@ mod tests {
     #[test]
     fn endings_carry_over_to_new_words() {
         let pairs = "Qualität=quality Realität=reality Kapazität=capacity Aktivität=activity Kultur=culture Haus=building";
-        assert_eq!(first(pairs, "Kausalität"), "causality");
+        assert_eq!(best_respelling(pairs, "Kausalität"), "causality");
     }
 
     #[test]
     fn scripts_are_learned_in_either_direction() {
-        assert_eq!(first("Хана=Hana Хелен=Helen Холмс=Holms", "Харрис"), "harris");
+        assert_eq!(best_respelling("Хана=Hana Хелен=Helen Холмс=Holms", "Харрис"), "harris");
         assert_eq!(
-            first("Anton=Антон Boris=Борис Nina=Нина Marat=Марат Roman=Роман Sima=Сима Boba=Боба", "Marina"),
+            best_respelling(
+                "Anton=Антон Boris=Борис Nina=Нина Marat=Марат Roman=Роман Sima=Сима Boba=Боба",
+                "Marina"
+            ),
             "марина"
         );
     }

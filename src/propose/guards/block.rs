@@ -1,4 +1,7 @@
-//! Targets that a model must never offer: the user's, and slurs and obscenities.
+//! Recognises the targets that a model must never offer: those on the user's list, and slurs and obscenities.
+//!
+//! The list is matched by whole words in any case, so "cat" blocks "CAT food" but not "cattle".
+//! Offensive words are recognised by the rustrict crate, and only if the target language is English.
 
 use std::sync::Arc;
 
@@ -7,23 +10,25 @@ use rustrict::{Censor, Type};
 
 use crate::text::{fold, is_letter};
 
+/// rustrict is told to write this in place of each letter that it censors.
+const CENSORED: char = '\u{1}';
+
+/// The user's list of targets to block, together with the check for offensive words.
 #[derive(Clone, Default)]
 pub struct Blocked {
-    /// Each as its folded words with a space between them.
+    /// The listed phrases, each as its folded words with single spaces between them.
     phrases: Arc<HashSet<String>>,
-    /// rustrict knows English, and flags harmless words of other languages.
-    is_english: bool,
+    /// rustrict knows only English, and flags harmless words of other languages.
+    is_target_english: bool,
 }
 
 impl Blocked {
-    pub fn new(phrases: &[String], is_english: bool) -> Self {
-        Self {
-            phrases: Arc::new(phrases.iter().map(|phrase| words(&fold(phrase)).join(" ")).collect()),
-            is_english,
-        }
+    pub fn new(phrases: &[String], is_target_english: bool) -> Self {
+        let phrases = phrases.iter().map(|phrase| words(&fold(phrase)).join(" ")).collect();
+        Self { phrases: Arc::new(phrases), is_target_english }
     }
 
-    /// Whether the target is or holds a listed word or phrase, in any case.
+    /// Tells whether the target is or contains a listed word or phrase, in any case.
     pub fn lists(&self, target: &str) -> bool {
         if self.phrases.is_empty() {
             return false;
@@ -33,35 +38,36 @@ impl Blocked {
         (1..=words.len()).any(|length| words.windows(length).any(|run| self.phrases.contains(&run.join(" "))))
     }
 
-    /// A word that the source has itself is no guess.
+    /// Tells whether the target has an offensive word. A word that is copied from the source does not count.
     pub fn is_offensive(&self, target: &str, source: &str) -> bool {
+        if !self.is_target_english {
+            return false;
+        }
         let source = fold(source);
-        self.is_english
-            && words(&fold(target)).into_iter().any(|word| {
-                word.chars().all(is_letter) && !words(&source).contains(&word) && is_offensive(word)
-            })
+        let source_words = words(&source);
+        let is_guessed_word = |word: &str| word.chars().all(is_letter) && !source_words.contains(&word);
+        words(&fold(target)).into_iter().any(|word| is_guessed_word(word) && is_offensive_word(word))
     }
 }
 
+/// Splits a phrase into its runs of letters and digits.
 fn words(phrase: &str) -> Vec<&str> {
-    phrase
-        .split(|letter: char| !is_letter(letter) && !letter.is_numeric())
-        .filter(|word| !word.is_empty())
-        .collect()
+    let is_separator = |character: char| !is_letter(character) && !character.is_numeric();
+    phrase.split(is_separator).filter(|word| !word.is_empty()).collect()
 }
 
-/// rustrict also flags what lies inside harmless words, so its match must be most of the word.
-fn is_offensive(word: &str) -> bool {
-    const MARK: char = '\u{1}';
+/// Asks rustrict about one word. It also flags what lies inside harmless words, such as "Scunthorpe",
+/// so its match must cover at least half of the word.
+fn is_offensive_word(word: &str) -> bool {
     let kinds =
         ((Type::PROFANE | Type::OFFENSIVE) & Type::MODERATE_OR_HIGHER) | (Type::SEXUAL & Type::SEVERE);
     let censored = Censor::from_str(word)
         .with_censor_threshold(kinds)
         .with_censor_first_character_threshold(kinds)
-        .with_censor_replacement(MARK)
+        .with_censor_replacement(CENSORED)
         .censor();
-    let marked = censored.matches(MARK).count();
-    marked > 0 && 2 * marked >= word.chars().count()
+    let censored_letters = censored.matches(CENSORED).count();
+    censored_letters > 0 && 2 * censored_letters >= word.chars().count()
 }
 
 #[cfg(test)]

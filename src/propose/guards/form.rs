@@ -1,83 +1,128 @@
-//! What must stay as it is, and what is no word of the target.
+//! Rejects candidates by their written form, without regard to what they mean.
+//!
+//! A candidate must keep the word's codes and units ("getValue", "kWh"), and be in the target's script.
+//! It must have a content word, unless the word is a function word itself. And its words must exist.
+//! Tokens with digits have [a guard of their own](super::amounts).
 
-use crate::learn::spelling::plain;
+use crate::learn::spelling::romanise;
+use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{Class, Reason};
-use crate::propose::query::Query;
+use crate::propose::query::WordQuery;
 use crate::propose::resources::Resources;
-use crate::propose::sources::RawCandidate;
 use crate::text::{fold, is_letter, tokens};
 
-/// A word this short after a number is a unit.
+/// A word of up to this many letters after a number is taken for a unit.
 const LONGEST_UNIT: usize = 3;
 
-pub fn fault_by_table(query: &Query<'_>, draft: &RawCandidate, resources: &Resources) -> Option<Reason> {
-    let target = draft.target.as_str();
-    let is_function_word = |word| resources.targets().is_function_word(word);
-    match () {
-        () if query.class == Class::Number => None,
-        () if breaks_code(query, target, resources) => Some(Reason::Code),
-        () if resources.respeller.needs_other_script(target) => Some(Reason::MixedScripts),
-        () if query.class != Class::Function && tokens(target).all(is_function_word) => {
+/// Judges the form of one word's candidates.
+pub struct FormGuard<'a> {
+    query: &'a WordQuery<'a>,
+    resources: &'a Resources,
+    is_unit: bool,
+}
+
+impl<'a> FormGuard<'a> {
+    pub fn new(query: &'a WordQuery<'a>, resources: &'a Resources) -> Self {
+        let is_number = |word: &str| word.starts_with(char::is_numeric) && word.ends_with(char::is_numeric);
+        let follows_number = query.usage.neighbours.iter().any(|[before, _]| is_number(before));
+        Self { query, resources, is_unit: follows_number && query.word.chars().count() <= LONGEST_UNIT }
+    }
+
+    pub fn objection(&self, target: &str) -> Option<Reason> {
+        let is_function_word = |word| self.resources.targets().is_function_word(word);
+        if self.query.class == Class::Number {
+            None
+        } else if self.breaks_code(target) {
+            Some(Reason::Code)
+        } else if self.resources.respeller.needs_other_script(target) {
+            Some(Reason::MixedScripts)
+        } else if self.query.class != Class::Function && tokens(target).all(is_function_word) {
             Some(Reason::FunctionWord)
-        }
-        () if pieces(target).any(|piece| is_invented(piece, query, resources)) => Some(Reason::Invented),
-        () => None,
-    }
-}
-
-fn pieces(text: &str) -> impl Iterator<Item = &str> {
-    text.split([' ', '-']).filter(|piece| !piece.is_empty())
-}
-
-/// Whether the target changes a code without digits by more than its script. Tokens with a digit
-/// have a [rule of their own](super::amounts).
-fn breaks_code(query: &Query<'_>, target: &str, resources: &Resources) -> bool {
-    let word = &*query.word;
-    let is_number = |word: &str| word.starts_with(char::is_numeric) && word.ends_with(char::is_numeric);
-    let follows_number = query.usage.neighbours.iter().any(|[before, _]| is_number(before));
-    let is_unit = follows_number && word.chars().count() <= LONGEST_UNIT;
-    let is_kept = |code: &str| {
-        if resources.respeller.needs_other_script(code) {
-            plain(target).contains(&*plain(code))
+        } else if segments(target).any(|segment| self.is_invented(segment)) {
+            Some(Reason::Invented)
         } else {
-            target.contains(code)
+            None
         }
-    };
-    if is_unit {
-        return !is_kept(word) || pieces(target).count() != pieces(word).count();
     }
-    let is_translated = |piece: &str| {
-        let mut known = resources
-            .vocabulary
-            .sources
-            .exact(piece)
-            .into_iter()
-            .flat_map(|row| resources.vocabulary.translations(row));
-        known.any(|(phrase, _)| target.contains(phrase))
-    };
-    let is_name =
-        |piece: &str| resources.respeller.needs_other_script(piece) && resources.starts_like_name(piece);
-    pieces(word).any(|piece| is_code(piece) && !is_kept(piece) && !is_translated(piece) && !is_name(piece))
+
+    /// Tells whether the target changes a unit or a code in the word by more than its script.
+    fn breaks_code(&self, target: &str) -> bool {
+        let word = &*self.query.word;
+        let needs_other_script = |text: &str| self.resources.respeller.needs_other_script(text);
+        let is_kept = |code: &str| {
+            if needs_other_script(code) {
+                romanise(target).contains(&*romanise(code))
+            } else {
+                target.contains(code)
+            }
+        };
+        if self.is_unit {
+            return !is_kept(word) || segments(target).count() != segments(word).count();
+        }
+
+        // "McNulty" looks like a code, but is transliterated as any name is.
+        let is_name =
+            |code: &str| needs_other_script(code) && self.resources.name_prefixes().match_word(code);
+        let mut codes = segments(word).filter(|segment| is_code(segment));
+        codes.any(|code| {
+            !is_kept(code) && !has_translation_in(code, target, &self.resources.vocabulary) && !is_name(code)
+        })
+    }
+
+    /// Tells whether a segment of a target is a word in lower case that the language model, the target
+    /// vectors and the source word all lack. Names are new by nature, and so are never called invented.
+    fn is_invented(&self, segment: &str) -> bool {
+        let may_be_name = !segment.starts_with(char::is_lowercase) || !self.resources.names.is_cased();
+        !may_be_name
+            && segment.chars().all(is_letter)
+            && self.resources.targets().words().find(segment).is_none()
+            && !self.resources.vectors.has_target_word(segment)
+            && !self.query.folded.contains(&*fold(segment))
+    }
 }
 
-/// "kWh", "getValue", and the G of "Super-G".
-fn is_code(piece: &str) -> bool {
-    let has_inner_capital =
-        piece.chars().zip(piece.chars().skip(1)).any(|(one, next)| one.is_lowercase() && next.is_uppercase());
-    has_inner_capital || (piece.contains(char::is_uppercase) && piece.chars().count() == 1)
+/// Lists the stretches between spaces and hyphens.
+fn segments(text: &str) -> impl Iterator<Item = &str> {
+    text.split([' ', '-']).filter(|segment| !segment.is_empty())
 }
 
-/// A word in lower case that neither the target nor the source has. Names are new by nature.
-fn is_invented(piece: &str, query: &Query<'_>, resources: &Resources) -> bool {
-    let is_target = |word| resources.targets().words().find(word).is_some();
-    let has_vector = resources
-        .vector_model
-        .as_ref()
-        .is_some_and(|vector_model| vector_model.space().target.words.exact(piece).is_some());
-    let may_be_name = !piece.starts_with(char::is_lowercase) || !resources.names.is_cased();
-    piece.chars().all(is_letter)
-        && !may_be_name
-        && !is_target(piece)
-        && !has_vector
-        && !query.folded.contains(&*fold(piece))
+/// Tells whether a segment has a capital after a small letter, as "kWh" has, or is one capital, as in "Super-G".
+fn is_code(segment: &str) -> bool {
+    let mut letter_pairs = segment.chars().zip(segment.chars().skip(1));
+    let has_inner_capital = letter_pairs.any(|(letter, next)| letter.is_lowercase() && next.is_uppercase());
+    has_inner_capital || (segment.contains(char::is_uppercase) && segment.chars().count() == 1)
+}
+
+/// Tells whether the target contains one of the table's translations of the code.
+fn has_translation_in(code: &str, target: &str, vocabulary: &SystemVocabulary) -> bool {
+    let row = vocabulary.sources.exact(code);
+    row.is_some_and(|row| vocabulary.translations(row).any(|(phrase, _)| target.contains(phrase)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::testing::{query, resources, unknown_between};
+
+    #[test]
+    fn each_fault_of_form_has_its_reason() {
+        let resources = resources("Haus=house GmbH=Ltd", "call founder hectare");
+        for (before, word, target, reason) in [
+            ("der", "getValue-Aufruf", "getValue call", None),
+            ("der", "getValue-Aufruf", "call", Some(Reason::Code)),
+            ("der", "GmbH-Gründer", "Ltd founder", None),
+            ("12", "ha", "hectare", Some(Reason::Code)),
+            ("die", "Hütte", "хижина", Some(Reason::MixedScripts)),
+            ("die", "Hütte", ",", Some(Reason::FunctionWord)),
+            ("die", "Hütte", "hutte", Some(Reason::Invented)),
+            ("die", "Hütte", "Hutte", None),
+        ] {
+            let gap = unknown_between(before, word, ".");
+            assert_eq!(
+                FormGuard::new(&query(&gap, &resources), &resources).objection(target),
+                reason,
+                "{target}"
+            );
+        }
+    }
 }

@@ -1,167 +1,152 @@
-//! Every part of a word must show in its translation. Vectors put "ungiftig" beside "toxic",
-//! "Apfelbaum" beside "tree" and "dreifach" beside "double".
+//! Rejects candidates that translate only a part of the word.
+//!
+//! Vectors put "Apfelbaum" beside "tree", and "ungiftig" beside "toxic". So the word is taken apart,
+//! and each part that means something by itself is translated. A candidate that translates such a
+//! part has dropped the rest: another part of a compound, or an affix that the target should show.
 
-use super::numerals::Numerals;
+use super::thresholds::TRANSLATION_COSINE;
 use crate::error::Result;
-use crate::learn::spelling::{is_same_word, plain, similarity, stem};
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::lexicon::{GapKind, Reason};
 use crate::linalg::dot;
-use crate::morphology::{AffixCut, SLOT};
-use crate::propose::query::Query;
+use crate::morphology::{AffixCut, BASE_SLOT, CompoundPart, Split, WordTable, is_same_word, truncated_stem};
+use crate::ngrams::TargetWords;
+use crate::propose::query::WordQuery;
 use crate::propose::resources::Resources;
-use crate::propose::sources::RawCandidate;
+use crate::propose::sources::{EvidenceKind, RawCandidate};
 use crate::text::{fold, tokens};
 
-/// A shorter stretch is a word by accident too often.
-pub const SHORTEST_PART: usize = 4;
-/// A split whose weakest part scores less may be none.
-const SURE_PART: f32 = 1.0;
-/// A target is a part's, by its vector, from this cosine on, if it is closer than to the word by the second.
-const CLOSE: (f32, f32) = (0.35, 0.05);
-/// Another source backs a vector's guess from this share of the belief in it.
-const BACKING: f32 = 0.15;
-/// An affix that the table has seen so often as a word is a part of a compound.
-const AS_A_WORD: f32 = 10.0;
+/// A part with fewer letters is a word by accident too often.
+const SHORTEST_PART: usize = 4;
+/// A split may be spurious if any of its parts scores less.
+const SURE_PART_SCORE: f32 = 1.0;
+/// An affix that the table has this often as a word of its own is really a part of a compound.
+const AFFIX_AS_WORD_COUNT: f32 = 10.0;
+/// Such an affix's translation is sought in a target only if it has at least this many bytes.
+const SHORTEST_AFFIX_TRANSLATION: usize = 3;
+/// A target translates a part if its cosine with the part is this much higher than with the whole word.
+const COSINE_MARGIN: f32 = 0.05;
+/// A target word translates a part if it occurs in part-by-part translations with this much prior in all.
+const LEAST_PHRASE_PRIOR: f32 = 0.01;
 
-/// A word that stands in the compound's phrases, with this much belief in them, is a part's.
-const IN_PHRASES: f32 = 0.01;
-/// A target that shares so much of a word's letters is related to it.
-const ALIKE: f32 = 0.6;
-
-/// A word's proper parts that mean something by themselves.
-pub struct Parts<'a> {
-    query: &'a Query<'a>,
+/// Knows what the parts of one word mean.
+pub struct MeaningGuard<'a> {
+    query: &'a WordQuery<'a>,
     resources: &'a Resources,
-    /// With the affix that the target would show, if that is all that the part lacks.
-    parts: Vec<(Meaning, Option<AffixCut<'a>>)>,
-    numerals: Numerals,
-    /// The words of the phrases that translate it part by part, with the belief in those.
-    in_phrases: WeightedTexts,
-    /// Whether it ends in a word of the table, after enough letters for another.
-    has_head: bool,
+    parts: Vec<MeaningfulPart<'a>>,
+    /// The content words of the candidates that were put together part by part, each with the sum of their priors.
+    words_of_phrases: WeightedTexts,
 }
 
-struct Meaning {
+/// A part of the word that means something by itself: the base of an affix, or a part of a compound.
+struct MeaningfulPart<'a> {
+    /// The part's translations, folded.
     translations: WeightedTexts,
+    /// Is left out for the base of a prefix that is not translated, as that base may be a word by accident.
     vector: Option<Vec<f32>>,
+    /// Is set if the word is this part with an affix that translations usually show.
+    translated_affix: Option<&'a AffixCut<'a>>,
 }
 
-impl<'a> Parts<'a> {
-    pub fn of(query: &'a Query<'a>, drafts: &[RawCandidate], resources: &'a Resources) -> Result<Self> {
+impl<'a> MeaningGuard<'a> {
+    pub fn new(
+        query: &'a WordQuery<'a>,
+        candidates: &[RawCandidate],
+        resources: &'a Resources,
+    ) -> Result<Self> {
+        let word_table = &resources.word_table;
         let mut parts = Vec::new();
-        let cuts: Vec<AffixCut<'_>> =
-            resources.affixes.cuts(&query.folded).filter(|_| query.is_word).collect();
-        let is_word = |cut: &AffixCut<'_>| {
-            cut.affix.chars().count() >= SHORTEST_PART
-                && resources.word_table.get(cut.affix).is_some_and(|entry| entry.count >= AS_A_WORD)
-        };
-        // Alignments often lose a part, which makes it seem to mean nothing.
-        let is_idle = |cut: &AffixCut<'_>| cut.is_neutral() && (cut.is_prefix || !is_word(cut));
-        let has_meaning = |cut: &&AffixCut<'_>| match cut.is_prefix {
-            _ if cut.is_carried() => true,
-            true => cut.is_opaque() || (!is_idle(cut) && cut.affix.chars().count() >= SHORTEST_PART),
-            false => is_word(cut),
-        };
-        for cut in cuts.iter().filter(has_meaning) {
-            parts.push((
-                Meaning::of(cut.base, cut.is_carried() || !cut.is_prefix, resources)?,
-                cut.is_carried().then_some(*cut),
-            ));
+        for cut in query.analysis.affix_cuts.iter().filter(|cut| adds_meaning(cut, word_table)) {
+            let mut base = MeaningfulPart::new(&cut.base, cut.is_translated() || !cut.is_prefix, resources)?;
+            base.translated_affix = cut.is_translated().then_some(cut);
+            parts.push(base);
         }
-        let is_sure = |part: &crate::morphology::CompoundPart| {
-            part.score >= SURE_PART && part.text.chars().count() >= SHORTEST_PART
-        };
-        let is_empty = |text: &str| cuts.iter().any(|cut| cut.affix == fold(text) && is_idle(cut));
-        let split =
-            query.splits.iter().find(|split| query.word.contains('-') || split.parts.iter().all(is_sure));
-        let split = split
-            .filter(|split| split.parts.len() > 1 && !split.parts.iter().any(|part| is_empty(&part.text)));
-        for part in split.iter().flat_map(|split| &split.parts) {
-            let mut meaning = Meaning::of(&part.base, true, resources)?;
-            meaning.translations.add(&fold(&part.text), 0.0);
-            parts.push((meaning, None));
+        if let Some(split) = sure_split(query, word_table) {
+            for compound_part in &split.parts {
+                let mut part = MeaningfulPart::new(&compound_part.base, true, resources)?;
+                // A part that is merely copied does not translate the whole word either.
+                part.translations.add(&fold(&compound_part.text), 0.0);
+                parts.push(part);
+            }
         }
-        // An ending may be a word by itself, as Finnish "-ssa" is after a number.
-        let last = query.splits.first().and_then(|split| split.parts.last()).map(|last| fold(&last.text));
-        let has_ending =
-            cuts.iter().any(|cut| !cut.is_prefix && Some(cut.affix) == last.as_deref() && is_idle(cut));
-        let in_phrases = if has_ending { WeightedTexts::default() } else { in_phrases(drafts, resources) };
-        let mut ends = query.folded.char_indices().skip(SHORTEST_PART).map(|(at, _)| &query.folded[at..]);
-        let has_head =
-            ends.any(|end| end.chars().count() > SHORTEST_PART && resources.word_table.get(end).is_some());
-        Ok(Self { query, resources, parts, numerals: Numerals::of(query, resources), in_phrases, has_head })
+
+        let words_of_phrases = if last_part_is_ending(query, word_table) {
+            WeightedTexts::default()
+        } else {
+            words_of_phrases(candidates, resources.targets())
+        };
+        Ok(Self { query, resources, parts, words_of_phrases })
     }
 
-    pub fn fault(&self, draft: &RawCandidate) -> Result<Option<Reason>> {
-        let target = fold(&draft.target);
-        let is_own_entry = draft.features.get("variant").is_some();
-        if !is_own_entry && !self.numerals.are_in(&target) {
-            return Ok(Some(Reason::Uncounted));
-        }
-        let closeness_to = |vector: &Option<Vec<f32>>| {
-            vector.as_ref().and_then(|vector| draft.closeness(vector)).unwrap_or(0.0)
-        };
-        let own = closeness_to(&self.query.vector);
+    pub fn objection(&self, candidate: &RawCandidate) -> Result<Option<Reason>> {
+        let target = fold(&candidate.target);
         let content = self.resources.targets().core(&target);
-        // For a rare word, the table's own entries are just what is in doubt.
-        let is_tables =
-            draft.features.get("variant.same_share").is_some() && self.query.kind != GapKind::Rare;
-        let as_part = self.in_phrases.iter().filter(|(word, _)| is_close_form(word, content));
-        if !is_tables && as_part.map(|(_, prior)| prior).sum::<f32>() >= IN_PHRASES {
+        let word_cosine = candidate.cosine(self.query.vector.as_deref()).unwrap_or(0.0);
+        // The table's entry for the same word may leave a part out. But for a rare word, that entry is what is in doubt.
+        let may_drop_part =
+            candidate.has_evidence(EvidenceKind::SameWord) && self.query.kind != GapKind::Rare;
+
+        if !may_drop_part && self.is_word_of_phrases(content) {
             return Ok(Some(Reason::DropsPart));
         }
-        for (part, affix) in &self.parts {
-            let closeness = closeness_to(&part.vector);
-            let is_listed = part.translations.iter().any(|(known, _)| {
-                known == content || (is_same_word(known, content) && known.contains(char::is_alphabetic))
-            });
-            let Some(affix) = affix else {
-                let is_closer = !content.contains([' ', '-'])
-                    && closeness > CLOSE.0
-                    && self.query.vector.is_some()
-                    && closeness > own + CLOSE.1;
-                if (is_listed || is_closer) && !is_tables {
+        for part in &self.parts {
+            let part_cosine = candidate.cosine(part.vector.as_deref()).unwrap_or(0.0);
+            if let Some(affix) = part.translated_affix {
+                let translates_base = part.has_translation(content)
+                    || (affix.is_prefix
+                        && tokens(content).any(|word| part.has_translation_with_stem_of(word)))
+                    || part_cosine > word_cosine.max(TRANSLATION_COSINE);
+                if translates_base && !self.shows_affix(&target, affix, part, part_cosine)? {
+                    return Ok(Some(Reason::DropsAffix));
+                }
+            } else if !may_drop_part {
+                let is_closer_to_part = self.query.vector.is_some()
+                    && !content.contains([' ', '-'])
+                    && part_cosine > TRANSLATION_COSINE
+                    && part_cosine > word_cosine + COSINE_MARGIN;
+                if is_closer_to_part || part.has_translation(content) {
                     return Ok(Some(Reason::DropsPart));
                 }
-                continue;
-            };
-            let is_akin = affix.is_prefix
-                && part
-                    .translations
-                    .iter()
-                    .any(|(known, _)| tokens(content).any(|word| stem(known) == stem(word)));
-            if (is_listed || is_akin || closeness > own.max(CLOSE.0))
-                && !self.shows(affix, part, &target, closeness)?
-            {
-                return Ok(Some(Reason::DropsAffix));
             }
         }
         Ok(None)
     }
 
-    /// Whether the target is the affix's translation and the base's. "Installed" is not "in" and "stalled".
-    fn shows(&self, affix: &AffixCut<'_>, base: &Meaning, target: &str, closeness: f32) -> Result<bool> {
-        let mut as_word = self
-            .resources
-            .word_table
-            .get(affix.affix)
-            .into_iter()
-            .flat_map(|entry| entry.translations.iter());
-        if as_word
-            .any(|(known, _)| known.len() >= SHORTEST_PART - 1 && known != target && target.contains(known))
-            && affix.affix.chars().count() >= SHORTEST_PART
+    /// Tells whether a target is just one word of the part-by-part translations, as "door" is of "driver door".
+    fn is_word_of_phrases(&self, content: &str) -> bool {
+        let matching = self.words_of_phrases.iter().filter(|(word, _)| is_close_form(word, content));
+        matching.map(|(_, prior)| prior).sum::<f32>() >= LEAST_PHRASE_PRIOR
+    }
+
+    /// Tells whether the target translates the affix as well as its base. `base_cosine` is the target's cosine with the base.
+    fn shows_affix(
+        &self,
+        target: &str,
+        affix: &AffixCut<'_>,
+        base: &MeaningfulPart<'_>,
+        base_cosine: f32,
+    ) -> Result<bool> {
+        // A long affix may be a word too, and be translated as one.
+        let is_in_target =
+            |word: &str| word.len() >= SHORTEST_AFFIX_TRANSLATION && word != target && target.contains(word);
+        if is_long(&affix.affix)
+            && let Some(entry) = self.resources.word_table.get(&affix.affix)
+            && entry.translations.iter().any(|(translation, _)| is_in_target(translation))
         {
             return Ok(true);
         }
-        for (before, after) in affix.markers().filter_map(|(marker, _)| marker.split_once(SLOT)) {
+
+        for (before, after) in
+            affix.visible_renderings().filter_map(|(rendering, _)| rendering.split_once(BASE_SLOT))
+        {
             let Some(rest) = target.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)) else {
                 continue;
             };
-            let is_apart = before.ends_with([' ', '-']) || after.starts_with([' ', '-']);
-            if is_apart
-                || base.translations.iter().any(|(known, _)| stem(known) == stem(rest))
-                || self.closeness(base.vector.as_deref(), rest)? > closeness
+            // An attached affix counts only if the rest translates the base: "installed" is not "in" and "stalled".
+            let is_separate_word = before.ends_with([' ', '-']) || after.starts_with([' ', '-']);
+            if is_separate_word
+                || base.has_translation_with_stem_of(rest)
+                || self.cosine(base, rest)? > base_cosine
             {
                 return Ok(true);
             }
@@ -169,57 +154,104 @@ impl<'a> Parts<'a> {
         Ok(false)
     }
 
-    /// A vector by itself offers what is merely related: for a compound, mostly something about one of
-    /// its parts, and for a word that is far from every target, anything.
-    pub fn is_shaky(&self, draft: &RawCandidate) -> bool {
-        let is_far = self
-            .query
-            .vector
-            .as_ref()
-            .and_then(|vector| draft.closeness(vector))
-            .is_some_and(|own| own < CLOSE.0);
-        self.rests_on_vector(draft) && (is_far || (self.has_head && !draft.target.contains([' ', '-'])))
-    }
-
-    /// Whether neither another source nor its spelling speaks for a draft.
-    pub fn rests_on_vector(&self, draft: &RawCandidate) -> bool {
-        is_by_vector(draft) && similarity(&self.query.plain, &plain(&draft.target)) < ALIKE
-    }
-
-    /// Zero without both vectors.
-    fn closeness(&self, vector: Option<&[f32]>, target: &str) -> Result<f32> {
-        Ok(vector
-            .zip(self.resources.target_direction(target)?)
-            .map_or(0.0, |(vector, direction)| dot(vector, &direction)))
+    /// Returns the cosine between a part and a target phrase, or zero if either has no vector.
+    fn cosine(&self, part: &MeaningfulPart<'_>, target: &str) -> Result<f32> {
+        let Some(part_vector) = &part.vector else { return Ok(0.0) };
+        let target_vector = self.resources.vectors.of_target_phrase(target)?;
+        Ok(target_vector.map_or(0.0, |target_vector| dot(part_vector, &target_vector)))
     }
 }
 
-impl Meaning {
-    /// Only a part that is surely one gets a vector.
-    fn of(word: &str, is_sure: bool, resources: &Resources) -> Result<Self> {
-        let has_vector = is_sure && resources.vector_rank(word).is_some();
-        let mut translations = resources.meanings(word);
-        translations.0.iter_mut().for_each(|(phrase, _)| *phrase = fold(phrase).into());
-        Ok(Self { translations, vector: if has_vector { resources.direction(word)? } else { None } })
+impl MeaningfulPart<'_> {
+    fn new(folded: &str, wants_vector: bool, resources: &Resources) -> Result<Self> {
+        let mut translations = resources.translations_of_any_form(folded);
+        for (phrase, _) in &mut translations.0 {
+            *phrase = fold(phrase).into();
+        }
+        // Only a listed word's vector will do, as subword vectors would give one to any string.
+        let has_vector = wants_vector && resources.vectors.source_rank(folded).is_some();
+        let vector = if has_vector { resources.vectors.of_source_word(folded)? } else { None };
+        Ok(Self { translations, vector, translated_affix: None })
+    }
+
+    /// Tells whether the target is one of the part's translations, in any form. A number has no other forms.
+    fn has_translation(&self, target: &str) -> bool {
+        let is_form_of = |known: &str| is_same_word(known, target) && known.contains(char::is_alphabetic);
+        self.translations.iter().any(|(known, _)| known == target || is_form_of(known))
+    }
+
+    fn has_translation_with_stem_of(&self, word: &str) -> bool {
+        self.translations.iter().any(|(known, _)| truncated_stem(known) == truncated_stem(word))
     }
 }
 
-fn in_phrases(drafts: &[RawCandidate], resources: &Resources) -> WeightedTexts {
+/// Tells whether the affix makes the word mean something other than its base does.
+fn adds_meaning(cut: &AffixCut<'_>, word_table: &WordTable) -> bool {
+    if cut.is_translated() {
+        true
+    } else if cut.is_prefix {
+        cut.is_opaque() || (!cut.is_neutral() && is_long(&cut.affix))
+    } else {
+        is_word_itself(cut, word_table)
+    }
+}
+
+/// Tells whether translations may ignore the affix. A suffix that is a word itself never counts as such:
+/// alignments often lose a compound's part, which makes that part seem to mean nothing.
+fn is_meaningless(cut: &AffixCut<'_>, word_table: &WordTable) -> bool {
+    cut.is_neutral() && (cut.is_prefix || !is_word_itself(cut, word_table))
+}
+
+fn is_word_itself(cut: &AffixCut<'_>, word_table: &WordTable) -> bool {
+    is_long(&cut.affix) && word_table.get(&cut.affix).is_some_and(|entry| entry.count >= AFFIX_AS_WORD_COUNT)
+}
+
+fn is_long(part: &str) -> bool {
+    part.chars().count() >= SHORTEST_PART
+}
+
+/// Returns the best split that hyphens or long, frequent parts vouch for, unless one of its parts is a meaningless affix.
+fn sure_split<'a>(query: &'a WordQuery<'_>, word_table: &WordTable) -> Option<&'a Split> {
+    let is_sure = |part: &CompoundPart| part.score >= SURE_PART_SCORE && is_long(&part.text);
+    let has_hyphen = query.word.contains('-');
+    let split = query.analysis.splits.iter().find(|split| has_hyphen || split.parts.iter().all(is_sure))?;
+
+    let is_meaningless_affix = |part: &CompoundPart| {
+        let folded = fold(&part.text);
+        query.analysis.affix_cuts.iter().any(|cut| cut.affix == *folded && is_meaningless(cut, word_table))
+    };
+    (split.parts.len() > 1 && !split.parts.iter().any(is_meaningless_affix)).then_some(split)
+}
+
+/// Tells whether the best split's last part is really an ending. The table may have an ending as a
+/// word of its own, as it has Finnish "ssa" from its use after numbers.
+fn last_part_is_ending(query: &WordQuery<'_>, word_table: &WordTable) -> bool {
+    let Some(last) = query.analysis.splits.first().and_then(|split| split.parts.last()) else { return false };
+    let folded = fold(&last.text);
+    let mut suffixes = query.analysis.affix_cuts.iter().filter(|cut| !cut.is_prefix);
+    suffixes.any(|cut| cut.affix == *folded && is_meaningless(cut, word_table))
+}
+
+/// Collects the content words of the candidates that were put together from several parts.
+fn words_of_phrases(candidates: &[RawCandidate], targets: &TargetWords) -> WeightedTexts {
     let mut words = WeightedTexts::default();
-    for draft in drafts {
-        let Some(&(_, prior)) = draft.sources.iter().find(|(source, _)| *source == "compound") else {
+    for candidate in candidates {
+        let Some(vote) = candidate.votes.iter().find(|vote| vote.evidence == EvidenceKind::CompoundParts)
+        else {
             continue;
         };
-        let target = fold(&draft.target);
-        let content = target.split([' ', '-']).filter(|word| !resources.targets().is_function_word(word));
-        if content.clone().count() > 1 {
-            content.for_each(|word| words.add(word, prior));
+        let target = fold(&candidate.target);
+        let content_words = target.split([' ', '-']).filter(|word| !targets.is_function_word(word));
+        if content_words.clone().count() > 1 {
+            for word in content_words {
+                words.add(word, vote.prior);
+            }
         }
     }
     words
 }
 
-/// The same word, but for one last letter, which a number cannot have.
+/// Tells whether two words are equal but for one added last letter. Two numbers must be equal.
 fn is_close_form(one: &str, other: &str) -> bool {
     let has_one_more = |long: &str, short: &str| {
         short.contains(char::is_alphabetic)
@@ -228,40 +260,46 @@ fn is_close_form(one: &str, other: &str) -> bool {
     one == other || has_one_more(one, other) || has_one_more(other, one)
 }
 
-pub fn is_by_vector(draft: &RawCandidate) -> bool {
-    draft.sources.iter().all(|&(source, prior)| source == "neighbour" || prior < BACKING * draft.prior)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lexicon::Gap;
-    use crate::propose::testing::vocabulary;
+    use crate::propose::sources::EvidenceKind::{CompoundParts, SameWord, Vector};
+    use crate::propose::testing::{query, raw_candidates, resources, unknown};
+
+    fn objections(pairs: &str, word: &str, proposals: &[(&str, EvidenceKind, f32)]) -> Vec<Option<Reason>> {
+        let resources = resources(pairs, "");
+        let gap = unknown(word);
+        let query = query(&gap, &resources);
+        let candidates = raw_candidates(word, proposals);
+        let guard = MeaningGuard::new(&query, &candidates, &resources).unwrap();
+        candidates[1..].iter().map(|candidate| guard.objection(candidate).unwrap()).collect()
+    }
 
     #[test]
     fn a_word_of_the_compounds_phrase_is_no_translation_of_it() {
-        let resources = Resources::learn(vocabulary("Haus=house", ""), None).unwrap();
-        let gap = Gap::listed("Fahrertür", GapKind::Unknown);
-        let draft = |(target, source): (&str, &'static str)| RawCandidate {
-            target: target.into(),
-            origin: Some((source, 0.2)),
-            prior: 0.2,
-            sources: vec![(source, 0.2)],
-            features: Default::default(),
-            direction: None,
-        };
-        let drafts = [
-            ("driver door", "compound"),
-            ("driver", "neighbour"),
-            ("doors", "neighbour"),
-            ("hatch", "neighbour"),
-        ]
-        .map(draft);
-        let query = Query::new(&gap, &resources).unwrap();
-        let parts = Parts::of(&query, &drafts, &resources).unwrap();
+        let proposals = [
+            ("driver door", CompoundParts, 0.2),
+            ("driver", Vector, 0.2),
+            ("doors", Vector, 0.2),
+            ("hatch", Vector, 0.2),
+        ];
+        let drops_part = Some(Reason::DropsPart);
+        assert_eq!(objections("Haus=house", "Fahrertür", &proposals), [None, drops_part, drops_part, None]);
+    }
+
+    #[test]
+    fn only_the_tables_own_entry_may_drop_a_part() {
+        let proposals = [("trees", Vector, 0.2), ("apple", SameWord, 0.2)];
         assert_eq!(
-            drafts.each_ref().map(|draft| parts.fault(draft).unwrap() == Some(Reason::DropsPart)),
-            [false, true, true, false]
+            objections("Apfel=apple Baum=tree", "Apfelbaum", &proposals),
+            [Some(Reason::DropsPart), None]
         );
+    }
+
+    #[test]
+    fn a_translated_affix_must_show() {
+        let pairs = "klar=clear unklar=unclear sicher=safe unsicher=unsafe geimpft=vaccinated";
+        let proposals = [("vaccinated", Vector, 0.2), ("unvaccinated", Vector, 0.2)];
+        assert_eq!(objections(pairs, "ungeimpft", &proposals), [Some(Reason::DropsAffix), None]);
     }
 }

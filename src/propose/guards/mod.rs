@@ -1,7 +1,22 @@
-//! Every check on what a model offers. A guard removes a candidate, and changes no other's confidence.
+//! The guards, which reject candidates with a reason. A word left alone is better than a fluent wrong one.
 //!
-//! Those that need the table run while a word's drafts are ranked, and leave their objection on
-//! the candidate. All objections take effect in [`Proposer::guard`].
+//! | File | It rejects a candidate that |
+//! |---|---|
+//! | `names.rs` | translates a name, or turns it into a common word |
+//! | `form.rs` | changes a code, is in the wrong script, is a bare function word, or is no word at all |
+//! | `prefixes.rs` | translates the word without its prefix |
+//! | `numerals.rs` | loses a number that is spelled out in the word |
+//! | `meaning.rs` | translates only a part of a compound, or drops an affix |
+//! | `opposites.rs` | may mean the opposite of the word |
+//! | `vector_only.rs` | has nothing but a vector behind it, and little confidence |
+//! | `amounts/` | changes the meaning of a token with digits |
+//! | `block.rs` | is on the user's list to block, or is offensive |
+//!
+//! All but the last two run before the ranker, in [`verdicts`]. Whether they object is also a feature
+//! of the ranker, named "guard", and lowers a candidate's reward in training. So changing one of these
+//! guards changes the confidences of all of a word's candidates, even with a model that is already trained.
+//!
+//! The [`Proposer`](super::Proposer) runs the last two after ranking, and removes every candidate that has an objection.
 
 mod amounts;
 mod block;
@@ -11,75 +26,117 @@ mod names;
 mod numerals;
 mod opposites;
 mod prefixes;
+mod thresholds;
+mod vector_only;
+mod verdict;
 
 pub use self::amounts::{Amounts, LabelWords};
 pub use self::block::Blocked;
+use self::form::FormGuard;
+use self::meaning::MeaningGuard;
+use self::names::NameGuard;
+use self::numerals::NumeralGuard;
+use self::opposites::OppositeGuard;
+use self::prefixes::PrefixGuard;
+use self::vector_only::VectorOnlyGuard;
+pub use self::verdict::Verdict;
+use super::query::WordQuery;
+use super::resources::Resources;
 use super::sources::RawCandidate;
 use crate::error::Result;
 use crate::lexicon::Reason;
-use crate::propose::query::Query;
-use crate::propose::resources::Resources;
 
-/// A shaky guess must be likelier right than wrong.
-const LEAST_IF_SHAKY: f32 = 0.5;
+/// Judges each of a word's raw candidates, the first of which is the copy. The copy and a dictionary's
+/// pairs are not guesses, and always pass.
+pub fn verdicts(
+    query: &WordQuery<'_>,
+    candidates: &[RawCandidate],
+    resources: &Resources,
+) -> Result<Vec<Verdict>> {
+    let is_guess = |candidate: &RawCandidate| {
+        let is_in_dictionary =
+            || resources.vectors.model().is_some_and(|model| model.lists(&query.word, &candidate.target));
+        !candidate.is_copy() && !is_in_dictionary()
+    };
+    let guards = WordGuards::new(query, candidates, resources)?;
+    let mut verdicts = vec![Verdict::default(); candidates.len()];
+    let mut passed = Vec::new();
+    for (index, candidate) in candidates.iter().enumerate() {
+        if is_guess(candidate) {
+            verdicts[index] = guards.verdict(candidate)?;
+            if verdicts[index].objection.is_none() {
+                passed.push(index);
+            }
+        }
+    }
 
-/// A vector is about as close to all things of one kind: "potatoes", "garlic" and "onions". So a guess
-/// that rests on it alone needs this confidence, if another word has the share [`RIVAL`] of it.
-const LEAST_IF_RIVALLED: f32 = 0.3;
-const RIVAL: f32 = 0.5;
-
-/// What the table has against a draft.
-#[derive(Clone, Copy, Default)]
-pub struct Verdict {
-    pub objection: Option<Reason>,
-    is_guess: bool,
-    is_shaky: bool,
-    rests_on_vector: bool,
+    // This guard compares the candidates that the others have left, so it comes last.
+    let opposites = OppositeGuard::new(query, candidates, &verdicts, resources);
+    for index in passed {
+        opposites.amend(&candidates[index], &mut verdicts[index]);
+    }
+    Ok(verdicts)
 }
 
-impl Verdict {
-    /// `rival` is the highest confidence among the drafts that are other words.
-    pub fn given(self, confidence: f32, rival: f32) -> Option<Reason> {
-        let is_one_of_many =
-            self.rests_on_vector && confidence < LEAST_IF_RIVALLED && rival > RIVAL * confidence;
-        let is_unsupported = is_one_of_many || (self.is_shaky && confidence < LEAST_IF_SHAKY);
-        self.objection.or(is_unsupported.then_some(Reason::Unsupported))
+/// The guards that judge one candidate at a time. Each has already worked out what depends only on the word.
+struct WordGuards<'a> {
+    names: NameGuard<'a>,
+    form: FormGuard<'a>,
+    prefixes: PrefixGuard<'a>,
+    numerals: NumeralGuard,
+    meaning: MeaningGuard<'a>,
+    vector_only: VectorOnlyGuard<'a>,
+}
+
+impl<'a> WordGuards<'a> {
+    fn new(query: &'a WordQuery<'a>, candidates: &[RawCandidate], resources: &'a Resources) -> Result<Self> {
+        Ok(Self {
+            names: NameGuard::new(query, resources),
+            form: FormGuard::new(query, resources),
+            prefixes: PrefixGuard::new(query, &resources.negation, &resources.vectors, resources.targets())?,
+            numerals: NumeralGuard::new(query, &resources.word_table),
+            meaning: MeaningGuard::new(query, candidates, resources)?,
+            vector_only: VectorOnlyGuard::new(query, &resources.word_table),
+        })
+    }
+
+    fn verdict(&self, candidate: &RawCandidate) -> Result<Verdict> {
+        let rests_on_vector = self.vector_only.rests_on_vector(candidate);
+        Ok(Verdict {
+            objection: self.first_objection(candidate)?,
+            needs_high_confidence: rests_on_vector && self.vector_only.is_vector_unreliable(candidate),
+            rests_on_vector,
+        })
+    }
+
+    fn first_objection(&self, candidate: &RawCandidate) -> Result<Option<Reason>> {
+        if let Some(reason) =
+            self.names.objection(candidate).or_else(|| self.form.objection(&candidate.target))
+        {
+            return Ok(Some(reason));
+        }
+        if let Some(reason) =
+            self.prefixes.objection(candidate)?.or_else(|| self.numerals.objection(candidate))
+        {
+            return Ok(Some(reason));
+        }
+        self.meaning.objection(candidate)
     }
 }
 
-/// For each of a word's drafts. A dictionary's entry is no guess.
-pub fn verdicts(query: &Query<'_>, drafts: &[RawCandidate], resources: &Resources) -> Result<Vec<Verdict>> {
-    let (parts, is_name) =
-        (meaning::Parts::of(query, drafts, resources)?, names::is_named_by_context(query, resources));
-    let bases = prefixes::Bases::of(query, resources)?;
-    let verdict = |draft: &RawCandidate| {
-        let target = draft.target.as_str();
-        if draft.origin.is_none()
-            || resources
-                .vector_model
-                .as_ref()
-                .is_some_and(|vector_model| vector_model.lists(&query.word, target))
-        {
-            return Ok(Verdict::default());
-        }
-        let by_name = if is_name && !names::keeps_name(query, target, resources) {
-            Some(Reason::Name)
-        } else {
-            names::makes_common_word(query, draft, resources).then_some(Reason::CommonWord)
-        };
-        let objection = match by_name.or_else(|| form::fault_by_table(query, draft, resources)) {
-            None if bases.are_translated_by(draft, query, resources)? => Some(Reason::DropsAffix),
-            None => parts.fault(draft)?,
-            fault => fault,
-        };
-        Ok(Verdict {
-            objection,
-            is_guess: true,
-            is_shaky: parts.is_shaky(draft),
-            rests_on_vector: parts.rests_on_vector(draft),
-        })
-    };
-    let mut verdicts: Vec<Verdict> = drafts.iter().map(verdict).collect::<Result<_>>()?;
-    opposites::object(query, drafts, resources, &mut verdicts);
-    Ok(verdicts)
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::sources::EvidenceKind::Vector;
+    use crate::propose::testing::{query, raw_candidates, resources, unknown};
+
+    #[test]
+    fn each_guess_gets_the_first_objection_and_the_copy_none() {
+        let resources = resources("Garten=garden Haus=house", "shed");
+        let proposals = ["shed", "house", "hause"].map(|target| (target, Vector, 0.1));
+        let candidates = raw_candidates("Gartenhaus", &proposals);
+        let verdicts = verdicts(&query(&unknown("Gartenhaus"), &resources), &candidates, &resources).unwrap();
+        let objections: Vec<_> = verdicts.iter().map(|verdict| verdict.objection).collect();
+        assert_eq!(objections, [None, None, Some(Reason::DropsPart), Some(Reason::Invented)]);
+    }
 }

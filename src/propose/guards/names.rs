@@ -1,60 +1,141 @@
-//! A name stays, whatever it would mean as a word.
+//! Rejects candidates that would turn a name into something else.
+//!
+//! Two cases are caught. After a title or a first name, a word stays a name whatever it would mean
+//! alone: "Frau Koch" is not "Mrs cook". And a name from another script must not become a common
+//! word that only looks like it, as "Louna" would in "луна" (moon).
 
-use crate::learn::spelling::{common_prefix, plain, similarity};
-use crate::propose::query::Query;
-use crate::propose::resources::Resources;
-use crate::propose::sources::RawCandidate;
+use crate::learn::spelling::{common_prefix, romanise, similarity};
+use crate::lexicon::Reason;
+use crate::propose::query::WordQuery;
+use crate::propose::resources::{Resources, Vectors};
+use crate::propose::sources::{EvidenceKind, RawCandidate};
 use crate::text::{is_capitalised, tokens};
 
-/// After a title or a first name, more words than this are names.
-const LEADS_TO_NAME: f32 = 0.55;
-/// A name in another script keeps about this much of its letters.
-const TRANSLITERATED: f32 = 0.55;
+/// A word with a higher [name cue](Resources::name_cue) is a title or a first name.
+const LEAST_NAME_CUE: f32 = 0.55;
+/// A name's transliteration has at least this similarity to the name, or to one of its respellings.
+const TRANSLITERATION_SIMILARITY: f32 = 0.55;
+/// When a name loses its ending, this many of its last letters may change too.
+const MOST_CHANGED_LETTERS: usize = 2;
 
-pub fn is_named_by_context(query: &Query<'_>, resources: &Resources) -> bool {
-    // In "Thomas Mann-Preis", the word is more than the name.
-    let is_plain = is_capitalised(&query.word)
-        && query
-            .word
-            .rsplit_once('-')
-            .is_none_or(|(_, last)| resources.names.copy_probability(last, resources.targets()) > 0.5);
-    is_plain
-        && query.usage.neighbours.iter().any(|[before, _]| {
-            before.contains(char::is_alphabetic) && resources.name_cue(before) > LEADS_TO_NAME
-        })
+/// Knows whether one word is a name, and judges its candidates accordingly.
+pub struct NameGuard<'a> {
+    query: &'a WordQuery<'a>,
+    follows_title: bool,
+    needs_other_script: bool,
+    /// Whether the word is a name in another script, and the target's names have capitals.
+    needs_capital: bool,
+    /// Whether the source language gives endings to its names.
+    inflects_names: bool,
 }
 
-/// Whether a name from another script becomes a common word that only looks like it, as "Louna"
-/// does in "луна". Its vector or the table may still show that it is one, as "Venetian" is.
-pub fn makes_common_word(query: &Query<'_>, draft: &RawCandidate, resources: &Resources) -> bool {
-    let has_vector_in_lower_case = resources
-        .vector_model
-        .as_ref()
-        .is_some_and(|vector_model| vector_model.space().source.words.exact(&query.folded).is_some());
-    let is_name = resources.respeller.needs_other_script(&query.word)
-        && query.word.split('-').all(is_capitalised)
-        && query.word.contains(char::is_lowercase)
-        && !(query.usage.is_always_first() && has_vector_in_lower_case);
-    let is_backed = draft.sources.iter().any(|(source, _)| ["neighbour", "variant"].contains(source));
-    is_name
-        && !resources.targets().is_lower_case()
-        && !draft.target.contains(char::is_uppercase)
-        && !is_backed
-}
-
-/// A name may lose its ending or its accents, and change its script.
-pub fn keeps_name(query: &Query<'_>, target: &str, resources: &Resources) -> bool {
-    let Some(name) = tokens(target).find(|word| is_capitalised(word)) else { return false };
-    let (own, letters) = (plain(&query.word), plain(name));
-    if resources.respeller.needs_other_script(&query.word) {
-        let spellings = query.respellings.iter().map(|(spelling, _)| plain(spelling));
-        return spellings.chain([own]).any(|spelling| similarity(&spelling, &letters) >= TRANSLITERATED);
+impl<'a> NameGuard<'a> {
+    pub fn new(query: &'a WordQuery<'a>, resources: &Resources) -> Self {
+        let needs_other_script = resources.respeller.needs_other_script(&query.word);
+        Self {
+            query,
+            follows_title: follows_title(query, resources),
+            needs_other_script,
+            needs_capital: needs_other_script
+                && !resources.targets().is_lower_case()
+                && is_cased_like_name(query, &resources.vectors),
+            inflects_names: resources.names.inflects_names(),
+        }
     }
-    let shared_start = common_prefix(&own, &letters);
-    own == letters
-        || (resources.names.are_inflected()
-            && letters.len() < own.len() + 1
-            && shared_start + 2 >= letters.len()
-            && 2 * shared_start >= own.len())
-        || own.strip_prefix(&*letters).is_some_and(|ending| ending.len() == 1 && tokens(target).count() > 1)
+
+    pub fn objection(&self, candidate: &RawCandidate) -> Option<Reason> {
+        if self.follows_title && !self.keeps_name(&candidate.target) {
+            return Some(Reason::Name);
+        }
+        (self.needs_capital && is_unbacked_common_word(candidate)).then_some(Reason::CommonWord)
+    }
+
+    /// Tells whether the target's first capitalised word is still the name. A name may lose its ending
+    /// or its accents, and may change its script.
+    fn keeps_name(&self, target: &str) -> bool {
+        let Some(written) = tokens(target).find(|word| is_capitalised(word)) else { return false };
+        let written = romanise(written);
+        let name = romanise(&self.query.word);
+        if self.needs_other_script {
+            let mut spellings =
+                self.query.respellings.iter().map(|(spelling, _)| romanise(spelling)).chain([name]);
+            return spellings.any(|spelling| similarity(&spelling, &written) >= TRANSLITERATION_SIMILARITY);
+        }
+
+        let shared = common_prefix(&name, &written);
+        let loses_ending = self.inflects_names
+            && written.len() <= name.len()
+            && written.len() - shared <= MOST_CHANGED_LETTERS
+            && 2 * shared >= name.len();
+        // In any language a last letter may become a word of its own, as in "Merkels" and "Merkel 's".
+        let splits_off_letter =
+            shared == written.len() && name.len() == shared + 1 && tokens(target).count() > 1;
+        name == written || loses_ending || splits_off_letter
+    }
+}
+
+/// Tells whether the word is capitalised, and follows a title or a first name anywhere in the text.
+fn follows_title(query: &WordQuery<'_>, resources: &Resources) -> bool {
+    // "Mann-Preis" in "Thomas Mann-Preis" is more than the name, and may be translated.
+    let ends_in_name =
+        |(_, last): (&str, &str)| resources.names.copy_probability(last, resources.targets()) > 0.5;
+    let is_title =
+        |word: &str| word.contains(char::is_alphabetic) && resources.name_cue(word) > LEAST_NAME_CUE;
+    is_capitalised(&query.word)
+        && query.word.rsplit_once('-').is_none_or(ends_in_name)
+        && query.usage.neighbours.iter().any(|[before, _]| is_title(before))
+}
+
+/// Tells whether each part of the word has a capital that the start of a sentence does not explain.
+fn is_cased_like_name(query: &WordQuery<'_>, vectors: &Vectors) -> bool {
+    let exists_in_lower_case =
+        vectors.source_words().is_some_and(|words| words.exact(&query.folded).is_some());
+    query.word.split('-').all(is_capitalised)
+        && query.word.contains(char::is_lowercase)
+        && !(query.usage.is_always_first() && exists_in_lower_case)
+}
+
+/// Tells whether the candidate is in lower case, though neither a vector nor the table says that the word
+/// is a common one. They would for "Venetian", which has a capital only in English.
+fn is_unbacked_common_word(candidate: &RawCandidate) -> bool {
+    let is_backing =
+        |evidence: EvidenceKind| evidence == EvidenceKind::Vector || evidence.is_entry_for_word();
+    !candidate.target.contains(char::is_uppercase)
+        && !candidate.votes.iter().any(|vote| is_backing(vote.evidence))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::sources::EvidenceKind::{Spelling, Vector};
+    use crate::propose::testing::{query, raw_candidates, resources, unknown_between};
+
+    fn objection(
+        pairs: &str,
+        before: &str,
+        word: &str,
+        target: &str,
+        evidence: EvidenceKind,
+    ) -> Option<Reason> {
+        let resources = resources(pairs, "");
+        let gap = unknown_between(before, word, ".");
+        let candidates = raw_candidates(word, &[(target, evidence, 0.5)]);
+        NameGuard::new(&query(&gap, &resources), &resources).objection(&candidates[1])
+    }
+
+    #[test]
+    fn a_word_after_a_title_stays_a_name() {
+        let pairs = "Frau=Mrs Haus=house";
+        assert_eq!(objection(pairs, "Frau", "Koch", "cook", Vector), Some(Reason::Name));
+        assert_eq!(objection(pairs, "der", "Koch", "cook", Vector), None);
+        assert_eq!(objection(pairs, "Frau", "Kochs", "Koch 's", Vector), None);
+    }
+
+    #[test]
+    fn spelling_alone_makes_no_common_word_of_a_name() {
+        let pairs = "Anton=Антон house=дом";
+        assert_eq!(objection(pairs, "with", "Louna", "луна", Spelling), Some(Reason::CommonWord));
+        assert_eq!(objection(pairs, "with", "Louna", "Луна", Spelling), None);
+        assert_eq!(objection(pairs, "with", "Venetian", "венецианский", Vector), None);
+    }
 }

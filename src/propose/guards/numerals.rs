@@ -1,50 +1,101 @@
-//! A number that is spelled out inside a word must show in its translation.
+//! Rejects candidates that lose a number that is spelled out at the start of the word.
+//!
+//! Numerals occur in the same contexts, so vectors put "dreifach" beside "double". No list of numerals
+//! is used: a numeral is a word that the table sometimes translates as digits, as it does "drei" as "3".
 
-use super::meaning::SHORTEST_PART;
-use crate::learn::spelling::is_same_word;
 use crate::learn::weighted_texts::WeightedTexts;
-use crate::morphology::WordEntry;
-use crate::propose::query::Query;
-use crate::propose::resources::Resources;
+use crate::lexicon::Reason;
+use crate::morphology::{WordEntry, WordTable, is_same_word, letter_boundaries};
+use crate::propose::query::WordQuery;
+use crate::propose::sources::RawCandidate;
 use crate::text::fold;
 
-/// For each numeral in a word, what may translate it.
-pub struct Numerals(Vec<WeightedTexts>);
+/// A numeral has at least this many letters.
+const SHORTEST_NUMERAL: usize = 3;
+/// The word that follows a numeral has at least this many letters. A shorter one is a word by accident too often.
+const SHORTEST_FOLLOWER: usize = 4;
 
-impl Numerals {
-    pub fn of(query: &Query<'_>, resources: &Resources) -> Self {
-        let stretches = query.folded.split('-').filter(|_| query.is_word);
-        Self(stretches.filter_map(|stretch| translations(stretch, resources)).collect())
+/// Knows the numerals in one word.
+pub struct NumeralGuard {
+    /// For each numeral, the folded target words that may translate it.
+    numerals: Vec<WeightedTexts>,
+}
+
+impl NumeralGuard {
+    /// Looks for a numeral at the word's start, and after each hyphen.
+    pub fn new(query: &WordQuery<'_>, word_table: &WordTable) -> Self {
+        let mut numerals = Vec::new();
+        if query.is_word {
+            numerals.extend(
+                query.folded.split('-').filter_map(|segment| numeral_translations(segment, word_table)),
+            );
+        }
+        Self { numerals }
     }
 
-    pub fn are_in(&self, folded: &str) -> bool {
-        let has =
-            |word: &str| folded.split([' ', '-']).any(|own| own.starts_with(word) || is_same_word(own, word));
-        self.0.iter().all(|wanted| wanted.iter().any(|(word, _)| has(word)))
+    /// Objects unless the candidate translates every numeral, or comes from the table's own entry for the word.
+    pub fn objection(&self, candidate: &RawCandidate) -> Option<Reason> {
+        if self.numerals.is_empty() || candidate.votes.iter().any(|vote| vote.evidence.is_entry_for_word()) {
+            return None;
+        }
+        let target = fold(&candidate.target);
+        let is_in_target = |wanted: &str| {
+            target.split([' ', '-']).any(|word| word.starts_with(wanted) || is_same_word(word, wanted))
+        };
+        let has_all =
+            self.numerals.iter().all(|translations| translations.iter().any(|(word, _)| is_in_target(word)));
+        (!has_all).then_some(Reason::Uncounted)
     }
 }
 
-/// A numeral is a word that the table sometimes translates as digits. It counts if a word follows it.
-fn translations(stretch: &str, resources: &Resources) -> Option<WeightedTexts> {
-    let has_digits = |entry: &WordEntry<'_>| {
+/// Returns the translations of the numeral that a segment starts with. The numeral counts only if it is
+/// the whole segment, or if a word of the table follows it.
+fn numeral_translations(segment: &str, word_table: &WordTable) -> Option<WeightedTexts> {
+    let is_numeral = |entry: &WordEntry<'_>| {
         entry.translations.iter().any(|(phrase, _)| phrase.chars().all(char::is_numeric))
     };
-    let numeral = starts(stretch, SHORTEST_PART - 1, resources).filter(has_digits).last()?;
-    let rest = &stretch[numeral.word.len()..];
-    let is_followed = starts(rest, SHORTEST_PART, resources).next().is_some();
-    let forms =
-        starts(stretch, numeral.word.chars().count(), resources).flat_map(|entry| entry.translations.iter());
-    let words = forms
-        .filter_map(|(phrase, share)| Some((fold(phrase.split([' ', '-']).next()?).into_owned(), share)));
-    (is_followed || rest.is_empty()).then(|| words.collect())
+    let numeral = words_at_start(segment, SHORTEST_NUMERAL, word_table).filter(is_numeral).last()?;
+    let rest = &segment[numeral.word.len()..];
+    if !rest.is_empty() && words_at_start(rest, SHORTEST_FOLLOWER, word_table).next().is_none() {
+        return None;
+    }
+
+    // Longer words count too, so that "dreifach" allows "triple" as well as "three".
+    let mut translations = WeightedTexts::default();
+    for entry in words_at_start(segment, numeral.word.chars().count(), word_table) {
+        for (phrase, share) in entry.translations.iter() {
+            let first_word = phrase.split([' ', '-']).next().unwrap_or_default();
+            translations.add(&fold(first_word), share);
+        }
+    }
+    Some(translations)
 }
 
-/// The table's words of at least so many letters that the text starts with.
-fn starts<'a>(
+/// Lists the table's words of at least `shortest` letters that the text starts with, the shortest first.
+fn words_at_start<'a>(
     text: &'a str,
     shortest: usize,
-    resources: &'a Resources,
+    word_table: &'a WordTable,
 ) -> impl Iterator<Item = WordEntry<'a>> {
-    let ends = text.char_indices().map(|(at, _)| at).chain([text.len()]);
-    ends.skip(shortest).filter_map(|at| resources.word_table.get(&text[..at]))
+    letter_boundaries(text).skip(shortest).filter_map(|end| word_table.get(&text[..end]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::sources::EvidenceKind::{OtherForm, Vector};
+    use crate::propose::testing::{query, raw_candidates, resources, unknown};
+
+    #[test]
+    fn a_numeral_before_a_word_must_be_translated() {
+        let resources = resources("Drei=3 drei=three Fach=subject", "");
+        let objects = |word, target, evidence| {
+            let guard = NumeralGuard::new(&query(&unknown(word), &resources), &resources.word_table);
+            guard.objection(&raw_candidates(word, &[(target, evidence, 0.5)])[1]).is_some()
+        };
+        assert!(objects("dreifach", "double", Vector));
+        assert!(!objects("dreifach", "threefold", Vector));
+        assert!(!objects("dreifach", "triple", OtherForm));
+        assert!(!objects("dreist", "bold", Vector));
+    }
 }

@@ -1,97 +1,194 @@
-//! Vectors put a word beside its opposite, and a form of its base is no translation of it.
+//! Rejects candidates that may reverse a word's meaning.
+//!
+//! Antonyms occur in the same contexts, so their vectors are close: the nearest neighbour of
+//! "ungiftig" is "toxic". From the phrase table we know the word's [`NegationRate`]: how often words with
+//! its affixes get a *marked* translation, one with an affix such as "un-" or "-less". If they usually
+//! do, this word's candidates must be marked too.
+//!
+//! The candidates also warn of each other. If the vectors offer both "deforestation" and
+//! "reforestation", they cannot tell which is meant, and both are rejected.
 
-use super::Verdict;
-use super::meaning::is_by_vector;
-use crate::learn::spelling::{common_prefix, is_same_word};
+use super::vector_only::has_only_vector_votes;
+use super::verdict::Verdict;
+use crate::learn::spelling::common_prefix;
 use crate::lexicon::Reason;
-use crate::morphology::{NegationRate, SLOT};
-use crate::propose::query::Query;
+use crate::morphology::{AffixCut, BASE_SLOT, NegationRate, is_same_word};
+use crate::propose::query::WordQuery;
 use crate::propose::resources::Resources;
-use crate::propose::sources::RawCandidate;
+use crate::propose::sources::{EvidenceKind, RawCandidate};
+use crate::sort;
 use crate::text::fold;
 
-/// A word whose affix is translated by one this often needs one, and from the second share on, it may.
-const CHARGED: (f32, f32) = (0.33, 0.15);
-/// A word of the table is of the same family if it starts with so many of the same bytes.
-const SAME_START: usize = 4;
-/// Of two guesses that differ by an affix, the second casts doubt from this share of the first's belief.
-const RIVAL: f32 = 0.04;
-const LEADERS: usize = 6;
-/// Of such an affix and of the rest, in letters.
+/// At this negation rate, a word certainly needs a marked translation.
+const CERTAIN_NEGATION_RATE: f32 = 0.33;
+/// From this rate on it may need one, so an unmarked candidate has to be more confident.
+const POSSIBLE_NEGATION_RATE: f32 = 0.15;
+/// A word of the table is taken for another form of the word if both start with this many of the same bytes.
+const SHARED_BYTES_OF_FORMS: usize = 4;
+/// This many of the vectors' best candidates are searched for opposites.
+const VECTOR_CANDIDATES_COMPARED: usize = 6;
+/// An opposite casts doubt on a candidate if it has more than this share of the candidate's prior.
+const LEAST_OPPOSITE_SHARE: f32 = 0.04;
+/// Two opposites differ in prefixes of at most this many letters.
 const LONGEST_PREFIX: usize = 3;
-const SHORTEST_REST: usize = 7;
+/// After their prefixes, two opposites share at least this many letters.
+const SHORTEST_SHARED_REST: usize = 7;
 
-pub fn object(query: &Query<'_>, drafts: &[RawCandidate], resources: &Resources, verdicts: &mut [Verdict]) {
-    let rate = if query.is_word { resources.negation.rate(&query.folded) } else { NegationRate::default() };
-    let marked = drafts[1..].iter().filter(|_| rate.possible >= CHARGED.1);
-    let bases: Vec<&str> =
-        marked.flat_map(|draft| resources.negation.bases(&draft.target, resources.targets())).collect();
-    let mut leaders: Vec<&RawCandidate> = (drafts.iter().zip(&*verdicts).skip(1))
-        .filter(|(draft, verdict)| verdict.objection.is_none() && draft.features.get("neighbour").is_some())
-        .map(|(draft, _)| draft)
-        .collect();
-    leaders.sort_by(|a, b| b.prior.total_cmp(&a.prior));
-    leaders.truncate(LEADERS);
-    let is_derived = resources.affixes.cuts(&query.folded).any(|cut| {
-        cut.is_prefix
-            && (cut.is_opaque() || cut.is_carried())
-            && cut.affix.chars().count() > 1
-            && resources.vector_rank(cut.base).is_some()
-    });
-    let rivals = leaders.iter().filter(|_| is_derived);
-    let marked_leaders: Vec<&str> =
-        rivals.flat_map(|draft| resources.negation.bases(&draft.target, resources.targets())).collect();
-    for (draft, verdict) in
-        drafts.iter().zip(verdicts).filter(|(_, verdict)| verdict.is_guess && verdict.objection.is_none())
-    {
-        let is_among = |bases: &[&str]| bases.iter().any(|base| is_same_word(base, &draft.target));
-        let is_plain = || lacks_mark(query, &draft.target, resources);
-        if (rate.likely >= CHARGED.0 || is_among(&bases)) && is_plain() {
+/// Knows whether one word may be negated, and which of its candidates may be opposites.
+pub struct OppositeGuard<'a> {
+    query: &'a WordQuery<'a>,
+    resources: &'a Resources,
+    rate: NegationRate,
+    /// The vectors' best candidates among those that no other guard rejects.
+    best_by_vector: Vec<&'a RawCandidate>,
+    /// If the word may be negated, the bases of its marked candidates: "toxic" for "nontoxic". These are rejected.
+    rejected_bases: Vec<&'a str>,
+    /// If the word has a meaningful prefix, the bases of the vectors' marked candidates. These are only doubted.
+    doubted_bases: Vec<&'a str>,
+}
+
+impl<'a> OppositeGuard<'a> {
+    /// Takes all of the word's raw candidates, the copy first, with the other guards' `verdicts` on them.
+    pub fn new(
+        query: &'a WordQuery<'a>,
+        candidates: &'a [RawCandidate],
+        verdicts: &[Verdict],
+        resources: &'a Resources,
+    ) -> Self {
+        let rate =
+            if query.is_word { resources.negation.rate(&query.folded) } else { NegationRate::default() };
+        let bases_of =
+            |candidate: &'a RawCandidate| resources.negation.bases(&candidate.target, resources.targets());
+
+        let mut best_by_vector = Vec::new();
+        for (candidate, verdict) in candidates.iter().zip(verdicts).skip(1) {
+            if verdict.objection.is_none() && candidate.has_evidence(EvidenceKind::Vector) {
+                best_by_vector.push(candidate);
+            }
+        }
+        sort::best_first(&mut best_by_vector, |candidate| candidate.prior);
+        best_by_vector.truncate(VECTOR_CANDIDATES_COMPARED);
+
+        let mut rejected_bases = Vec::new();
+        if rate.possible >= POSSIBLE_NEGATION_RATE {
+            rejected_bases.extend(candidates[1..].iter().flat_map(bases_of));
+        }
+
+        let is_meaningful_prefix = |cut: &AffixCut<'_>| {
+            cut.is_prefix
+                && (cut.is_opaque() || cut.is_translated())
+                && cut.affix.chars().count() > 1
+                && resources.vectors.source_rank(&cut.base).is_some()
+        };
+        let mut doubted_bases = Vec::new();
+        if query.analysis.affix_cuts.iter().any(is_meaningful_prefix) {
+            doubted_bases.extend(best_by_vector.iter().copied().flat_map(bases_of));
+        }
+        Self { query, resources, rate, best_by_vector, rejected_bases, doubted_bases }
+    }
+
+    /// Adds this guard's objection or doubt to the verdict on a candidate that the other guards have passed.
+    pub fn amend(&self, candidate: &RawCandidate, verdict: &mut Verdict) {
+        let target = candidate.target.as_str();
+        let is_among = |bases: &[&str]| bases.iter().any(|base| is_same_word(base, target));
+        let is_negated = self.rate.likely >= CERTAIN_NEGATION_RATE;
+        let may_be_negated = self.rate.possible >= POSSIBLE_NEGATION_RATE;
+        let is_by_vector = has_only_vector_votes(candidate);
+
+        if (is_negated || is_among(&self.rejected_bases)) && self.lacks_negation(target) {
             verdict.objection = Some(Reason::DropsAffix);
-        } else if is_by_vector(draft)
-            && has_opposite(draft, &leaders)
-            && rate.likely < CHARGED.0
-            && !is_explained(query, &draft.target, resources)
+        } else if is_by_vector && !is_negated && self.has_opposite(candidate) && !self.renders_prefix(target)
         {
             verdict.objection = Some(Reason::Opposite);
-        } else {
-            let may_be_marked =
-                rate.possible >= CHARGED.1 || (is_by_vector(draft) && is_among(&marked_leaders));
-            verdict.is_shaky |= may_be_marked && is_plain();
+        } else if (may_be_negated || (is_by_vector && is_among(&self.doubted_bases)))
+            && self.lacks_negation(target)
+        {
+            verdict.needs_high_confidence = true;
         }
+    }
+
+    /// Tells whether the target is a single unmarked word in lower case. Such a word can still be right, as
+    /// "wrong" is for "unrichtig". It is excused if the table gives it to another negated form of the word.
+    fn lacks_negation(&self, target: &str) -> bool {
+        let word = &self.query.folded;
+        let negation = &self.resources.negation;
+        let is_other_negated_form = |source: &str| {
+            source != word
+                && common_prefix(source, word) >= SHARED_BYTES_OF_FORMS
+                && negation.rate(source).possible >= POSSIBLE_NEGATION_RATE
+        };
+        target.chars().all(char::is_lowercase)
+            && !negation.is_marked(target, self.resources.targets())
+            && !self
+                .resources
+                .related_words
+                .sources_of(target)
+                .any(|(source, _)| is_other_negated_form(source))
+    }
+
+    /// Tells whether the vectors also offer the candidate with another prefix, or without its prefix.
+    fn has_opposite(&self, candidate: &RawCandidate) -> bool {
+        let target = candidate.target.as_str();
+        let is_prefix =
+            |start: &str| start.chars().count() <= LONGEST_PREFIX && start.chars().all(char::is_lowercase);
+        let is_opposite = |other: &RawCandidate, rest: &str| {
+            other.prior > LEAST_OPPOSITE_SHARE * candidate.prior
+                && other.target.strip_suffix(rest).is_some_and(is_prefix)
+                && fold(&other.target) != fold(target)
+        };
+        let mut rests =
+            target.char_indices().skip(1).take(LONGEST_PREFIX).map(|(offset, _)| &target[offset..]);
+        rests.any(|rest| {
+            rest.chars().count() >= SHORTEST_SHARED_REST
+                && self.best_by_vector.iter().any(|other| is_opposite(other, rest))
+        })
+    }
+
+    /// Tells whether the target starts as the table renders one of the word's prefixes, which settles the choice.
+    fn renders_prefix(&self, target: &str) -> bool {
+        let cuts = self.query.analysis.affix_cuts.iter().filter(|cut| cut.is_prefix && cut.is_translated());
+        let renderings = cuts.flat_map(AffixCut::visible_renderings);
+        let mut prefixes = renderings.filter_map(|(rendering, _)| rendering.strip_suffix(BASE_SLOT));
+        prefixes.any(|prefix| target.starts_with(prefix))
     }
 }
 
-/// A plain word is right all the same if the table gives it to another form of the word.
-fn lacks_mark(query: &Query<'_>, target: &str, resources: &Resources) -> bool {
-    let is_other_form = |(source, _): (&str, _)| {
-        source != query.folded
-            && common_prefix(source, &query.folded) >= SAME_START
-            && resources.negation.rate(source).possible >= CHARGED.1
-    };
-    target.chars().all(char::is_lowercase)
-        && !resources.negation.is_marked(target, resources.targets())
-        && !resources.related_words.sources_of(target).any(is_other_form)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::testing::{query, raw_candidates, resources, unknown};
 
-/// As "deforestation" has in "reforestation".
-fn has_opposite(draft: &RawCandidate, leaders: &[&RawCandidate]) -> bool {
-    let own = draft.target.as_str();
-    let rests = own.char_indices().skip(1).take(LONGEST_PREFIX).map(|(at, _)| &own[at..]);
-    let is_prefix =
-        |start: &str| start.chars().count() <= LONGEST_PREFIX && start.chars().all(char::is_lowercase);
-    let is_rival = |rest: &str, other: &RawCandidate| {
-        other.prior > RIVAL * draft.prior
-            && other.target.strip_suffix(rest).is_some_and(is_prefix)
-            && fold(&other.target) != fold(own)
-    };
-    let mut rests = rests.filter(|rest| rest.chars().count() >= SHORTEST_REST);
-    rests.any(|rest| leaders.iter().any(|other| is_rival(rest, other)))
-}
+    fn objections(resources: &Resources, word: &str, targets: [&str; 2]) -> [Option<Reason>; 2] {
+        let gap = unknown(word);
+        let query = query(&gap, resources);
+        let candidates = raw_candidates(word, &targets.map(|target| (target, EvidenceKind::Vector, 0.3)));
+        let guard = OppositeGuard::new(&query, &candidates, &[Verdict::default(); 3], resources);
+        [1, 2].map(|index| {
+            let mut verdict = Verdict::default();
+            guard.amend(&candidates[index], &mut verdict);
+            verdict.objection
+        })
+    }
 
-/// Whether the word has a prefix that the table translates by the target's.
-fn is_explained(query: &Query<'_>, target: &str, resources: &Resources) -> bool {
-    let cuts = resources.affixes.cuts(&query.folded).filter(|cut| cut.is_prefix && cut.is_carried());
-    let mut prefixes = cuts.flat_map(|cut| cut.markers()).filter_map(|(marker, _)| marker.strip_suffix(SLOT));
-    prefixes.any(|prefix| target.starts_with(prefix))
+    #[test]
+    fn a_word_with_a_negating_ending_needs_a_marked_translation() {
+        let pairs: String =
+            ('a'..='z').map(|x| format!("{x}{x}sana={x}word {x}kunmaton=un{x}word ")).collect();
+        let known: String = ('a'..='z').map(|x| format!("{x}word {x}word ")).collect();
+        let resources = resources(&pairs, &(known + "vaccinated unvaccinated"));
+        let targets = ["vaccinated", "unvaccinated"];
+        assert_eq!(objections(&resources, "rokottamaton", targets), [Some(Reason::DropsAffix), None]);
+    }
+
+    #[test]
+    fn two_opposites_are_rejected_unless_the_words_prefix_chooses_one() {
+        let targets = ["deforestation", "reforestation"];
+        assert_eq!(
+            objections(&resources("Haus=house", ""), "Entwaldung", targets),
+            [Some(Reason::Opposite); 2]
+        );
+
+        let pairs = "Wertung=valuation Entwertung=devaluation Eisung=icing Enteisung=deicing";
+        assert_eq!(objections(&resources(pairs, ""), "Entwaldung", targets), [None, Some(Reason::Opposite)]);
+    }
 }

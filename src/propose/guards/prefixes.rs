@@ -1,93 +1,118 @@
-//! A prefix that changes a word's meaning must show in its translation.
+//! Rejects candidates that translate a word without its prefix, judging by vectors and spelling.
 //!
 //! Vectors put "disconnected" beside "connected", so they offer "angeschlossen" for both. The word
 //! without its prefix, here "connected", is called its base. A target translates only the base if:
 //!
 //! - it is spelled like the base, or
 //! - its vector is about as close to the base as to the whole word, and it has no prefix of its own.
+//!
+//! Unlike the [guard for parts and affixes](super::meaning), this one needs no entry for the base in the table.
+
+use std::ops::RangeInclusive;
 
 use compact_str::CompactString;
 
+use super::thresholds::{COGNATE_SIMILARITY, TRANSLATION_COSINE};
 use crate::error::Result;
-use crate::learn::spelling::{common_prefix, plain, similarity};
+use crate::learn::spelling::{common_prefix, romanise, similarity};
+use crate::lexicon::Reason;
 use crate::linalg::dot;
-use crate::morphology::AffixCut;
-use crate::propose::query::Query;
-use crate::propose::resources::Resources;
+use crate::morphology::{AffixCut, NegationAffixes};
+use crate::ngrams::TargetWords;
+use crate::propose::query::WordQuery;
+use crate::propose::resources::Vectors;
 use crate::propose::sources::RawCandidate;
 use crate::text::fold;
 
-/// The lengths of a prefix, in letters, in the source and in the target.
-const SOURCE_PREFIX: std::ops::RangeInclusive<usize> = 2..=3;
-const TARGET_PREFIX: std::ops::RangeInclusive<usize> = 1..=5;
-/// A shorter rest is a word by accident too often.
-const SHORTEST_BASE: usize = 4;
-/// A prefix counts if this share of its words show it in their translations.
-const SOMETIMES: f32 = 0.1;
+/// A source prefix has this many letters.
+const SOURCE_PREFIX_LETTERS: RangeInclusive<usize> = 2..=3;
+/// A target prefix has at most this many letters.
+const LONGEST_TARGET_PREFIX: usize = 5;
+/// A shorter rest of a target is a word by accident too often.
+const SHORTEST_TARGET_BASE: usize = 4;
+/// A prefix changes meaning if this share of its words show it in their translations.
+const LEAST_VISIBLE_SHARE: f32 = 0.1;
+/// Any prefix changes meaning in a word with this possible negation rate.
+const LEAST_NEGATION_RATE: f32 = 0.1;
 /// A base must be among this many of the vectors' most frequent words.
 const FREQUENT_WORDS: usize = 60_000;
-/// A target with a lower cosine is no translation of the base.
-const CLOSE: f32 = 0.35;
-/// A word's own translation is closer to it than to its base, by at least this much.
-const MARGIN: f32 = 0.03;
+/// A word's own translation has a cosine with it that is at least this much higher than with its base.
+const COSINE_MARGIN: f32 = 0.03;
+/// A cognate of the base starts with at least this many of the same letters.
+const COGNATE_SHARED_LETTERS: usize = 3;
 
-/// A target that shares this much of the base's letters, and starts as it does, is its cognate.
-const ALIKE: f32 = 0.6;
-const SAME_START: usize = 3;
+/// Knows one word's bases: one for each prefix that may change its meaning.
+pub struct PrefixGuard<'a> {
+    bases: Vec<Base>,
+    word_vector: Option<&'a [f32]>,
+    vectors: &'a Vectors,
+    targets: &'a TargetWords,
+}
 
-/// The bases of a word, one for each prefix that may change its meaning.
-pub struct Bases(Vec<Base>);
-
+/// The word without one of its prefixes.
 struct Base {
     romanised: CompactString,
     vector: Vec<f32>,
 }
 
-impl Bases {
-    pub fn of(query: &Query<'_>, resources: &Resources) -> Result<Self> {
-        // Aligners often leave a negation such as "no" unaligned, which makes its prefix seem to mean nothing.
-        let may_be_negated = resources.negation.rate(&query.folded).possible >= SOMETIMES;
-        let changes_meaning = |cut: &AffixCut<'_>| {
-            cut.is_prefix
-                && SOURCE_PREFIX.contains(&cut.affix.chars().count())
-                && (cut.is_opaque()
-                    || may_be_negated
-                    || cut.markers().map(|(_, share)| share).sum::<f32>() >= SOMETIMES)
-                && resources.vector_rank(cut.base).is_some_and(|rank| rank < FREQUENT_WORDS)
-        };
-        let is_common_word = query.is_word && query.word.starts_with(char::is_lowercase);
-        let cuts = resources.affixes.cuts(&query.folded).filter(|cut| is_common_word && changes_meaning(cut));
-        let mut bases = Vec::new();
-        for cut in cuts {
-            bases.extend(
-                resources.direction(cut.base)?.map(|vector| Base { romanised: plain(cut.base), vector }),
-            );
+impl<'a> PrefixGuard<'a> {
+    pub fn new(
+        query: &'a WordQuery<'_>,
+        negation: &NegationAffixes,
+        vectors: &'a Vectors,
+        targets: &'a TargetWords,
+    ) -> Result<Self> {
+        let mut guard = Self { bases: Vec::new(), word_vector: query.vector.as_deref(), vectors, targets };
+        if !query.word.starts_with(char::is_lowercase) {
+            return Ok(guard);
         }
-        Ok(Self(bases))
+
+        // Aligners often leave a negation such as "no" unaligned, which makes its prefix seem to mean nothing.
+        let may_be_negated = negation.rate(&query.folded).possible >= LEAST_NEGATION_RATE;
+        let changes_meaning = |cut: &AffixCut<'_>| {
+            may_be_negated || cut.is_opaque() || cut.visible_share() >= LEAST_VISIBLE_SHARE
+        };
+        for cut in &query.analysis.affix_cuts {
+            if cut.is_prefix
+                && SOURCE_PREFIX_LETTERS.contains(&cut.affix.chars().count())
+                && changes_meaning(cut)
+                && vectors.source_rank(&cut.base).is_some_and(|rank| rank < FREQUENT_WORDS)
+                && let Some(vector) = vectors.of_source_word(&cut.base)?
+            {
+                guard.bases.push(Base { romanised: romanise(&cut.base), vector });
+            }
+        }
+        Ok(guard)
     }
 
-    /// Whether the draft translates a base, and not the word.
-    pub fn are_translated_by(
-        &self,
-        draft: &RawCandidate,
-        query: &Query<'_>,
-        resources: &Resources,
-    ) -> Result<bool> {
-        let target = fold(resources.targets().core(&draft.target));
-        // A further word may be the negation.
-        if draft.target.contains([' ', '-']) {
-            return Ok(false);
+    /// Objects if the candidate translates one of the bases, and not the word.
+    pub fn objection(&self, candidate: &RawCandidate) -> Result<Option<Reason>> {
+        // In a target of several words, one of them may translate the prefix.
+        if self.bases.is_empty() || candidate.target.contains([' ', '-']) {
+            return Ok(None);
         }
-        let to_word = query.vector.as_ref().and_then(|vector| draft.closeness(vector)).unwrap_or(0.0);
-        for Base { romanised, vector: base } in &self.0 {
-            let letters = plain(&target);
-            if common_prefix(romanised, &letters) >= SAME_START && similarity(romanised, &letters) >= ALIKE {
-                return Ok(true);
+        let target = fold(self.targets.core(&candidate.target));
+        let letters = romanise(&target);
+        let cosine_with_word = candidate.cosine(self.word_vector).unwrap_or(0.0);
+        for base in &self.bases {
+            let is_cognate = common_prefix(&base.romanised, &letters) >= COGNATE_SHARED_LETTERS
+                && similarity(&base.romanised, &letters) >= COGNATE_SIMILARITY;
+            let cosine = candidate.cosine(Some(&base.vector)).unwrap_or(0.0);
+            let is_as_close = cosine > TRANSLATION_COSINE && cosine + COSINE_MARGIN > cosine_with_word;
+            if is_cognate || (is_as_close && !self.has_own_prefix(&target, base, cosine)?) {
+                return Ok(Some(Reason::DropsAffix));
             }
-            let to_base = draft.closeness(base).unwrap_or(0.0);
-            if to_base > CLOSE
-                && to_base + MARGIN > to_word
-                && !has_prefix(&target, base, to_base, resources)?
+        }
+        Ok(None)
+    }
+
+    /// Tells whether the target gets closer to the base than its `cosine` when it loses its first letters.
+    fn has_own_prefix(&self, target: &str, base: &Base, cosine: f32) -> Result<bool> {
+        for (offset, _) in target.char_indices().skip(1).take(LONGEST_TARGET_PREFIX) {
+            let rest = &target[offset..];
+            if rest.chars().count() >= SHORTEST_TARGET_BASE
+                && let Some(vector) = self.vectors.of_target_phrase(rest)?
+                && dot(&base.vector, &vector) > cosine
             {
                 return Ok(true);
             }
@@ -96,12 +121,28 @@ impl Bases {
     }
 }
 
-fn has_prefix(target: &str, base: &[f32], to_base: f32, resources: &Resources) -> Result<bool> {
-    let cuts = target.char_indices().enumerate().filter(|(letters, _)| TARGET_PREFIX.contains(letters));
-    for rest in cuts.map(|(_, (at, _))| &target[at..]).filter(|rest| rest.chars().count() >= SHORTEST_BASE) {
-        if resources.target_direction(rest)?.is_some_and(|direction| dot(base, &direction) > to_base) {
-            return Ok(true);
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::sources::EvidenceKind::Vector;
+    use crate::propose::testing::raw_candidates;
+
+    #[test]
+    fn a_target_that_is_spelled_like_the_base_or_is_closer_to_it_is_rejected() {
+        let guard = PrefixGuard {
+            bases: vec![Base { romanised: "connected".into(), vector: vec![1.0, 0.0] }],
+            word_vector: Some(&[0.0, 1.0]),
+            vectors: &Vectors::default(),
+            targets: &TargetWords::default(),
+        };
+        let objects = |target, vector: [f32; 2]| {
+            let mut candidate = raw_candidates("disconnected", &[(target, Vector, 0.5)]).remove(1);
+            candidate.vector = Some(vector.into());
+            guard.objection(&candidate).unwrap().is_some()
+        };
+        assert!(objects("angeschlossen", [0.8, 0.6]));
+        assert!(objects("connecté", [0.6, 0.8]));
+        assert!(!objects("getrennt", [0.6, 0.8]));
+        assert!(!objects("nicht angeschlossen", [0.8, 0.6]));
     }
-    Ok(false)
 }

@@ -1,165 +1,196 @@
-//! Which words a translation keeps as they are. A capital does not tell: German gives one to
-//! every noun, and many scripts have none. So it is learned from the table's own rare words.
+//! Estimates whether a word is copied in translation, and decides whether a gap is a name.
+//!
+//! A capital alone does not tell: German gives one to every noun, and many scripts have none. So the
+//! table's rarest words teach both which letters mark a copied word and what a capital means in this
+//! language. The decision also uses the word's context and its ranked candidates.
 
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use serde::{Deserialize, Serialize};
 
-use super::letters::Letters;
+use super::letters::LetterModel;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{Candidate, Gap};
 use crate::linalg::sigmoid;
 use crate::ngrams::TargetWords;
+use crate::sort;
 use crate::store::{Json, stored};
 use crate::text::is_capitalised;
 
-/// The rarest words are the most like unknown ones.
+/// The classifier learns from this many of the table's rarest words, which are the most like unknown ones.
 const EXAMPLES: usize = 40_000;
-/// Before any evidence, a capital means a name. A few nouns that show otherwise overturn it.
+/// The log-odds that a capital adds before any evidence. A few capitalised examples are enough to replace it.
 const CAPITAL_PRIOR: f32 = 3.0;
-/// The table cannot teach these two: the language model knows every word that it copies.
-const KNOWN_TO_TARGET: f32 = 2.0;
-const UNKNOWN_TO_TARGET: f32 = -0.1;
+/// The log-odds added for a word that the language model knows. The table cannot teach this, as the
+/// language model knows every word that the table copies.
+const IN_TARGET_LOG_ODDS: f32 = 2.0;
+/// The log-odds added for a word that the language model lacks.
+const NOT_IN_TARGET_LOG_ODDS: f32 = -0.1;
+/// If a larger share of the common words have a capital, a capital does not mark a name.
+const CAPITALISED_NOUNS_SHARE: f32 = 0.25;
+/// If a larger share of the names lose an ending in translation, the language inflects its names.
+const INFLECTED_NAMES_SHARE: f32 = 0.15;
 
-/// If more of the common words have a capital, it marks no name.
-const MANY_CAPITALS: f32 = 0.25;
-
-const MANY_ENDINGS: f32 = 0.15;
-
+/// Tells names from common words, for one source language.
 pub struct NameClassifier {
-    letters: Letters,
-    capitals: Json<Capitals>,
+    letters: LetterModel,
+    conventions: Json<NameConventions>,
 }
 
-stored!(NameClassifier { letters, capitals });
+stored!(NameClassifier { letters, conventions as "capitals" });
 
-/// What a capital means in the source language.
+/// How the source language uses capitals and writes names.
 #[derive(Serialize, Deserialize)]
-struct Capitals {
-    weight: f32,
-    /// Of the words that look like names but are translated, the share that are common words.
+struct NameConventions {
+    /// The log-odds that a capital adds, which matters only where the letter model saw hardly any capitals.
+    #[serde(rename = "weight")]
+    capital_log_odds: f32,
+    /// Among the words that look like names but are not copied, the share that are common words.
     common_share: f32,
+    /// Is false if the system's source text was lower-cased.
     is_cased: bool,
-    /// As German does; elsewhere, a capital inside a sentence nearly always marks a name.
-    are_on_common_words: bool,
-    /// Whether many names lose an ending in translation.
-    are_inflected: bool,
+    /// Is true for German. Elsewhere, a capital inside a sentence nearly always marks a name.
+    #[serde(rename = "are_on_common_words")]
+    capitalises_common_words: bool,
+    #[serde(rename = "are_inflected")]
+    inflects_names: bool,
 }
 
 impl NameClassifier {
     pub fn learn(vocabulary: &SystemVocabulary) -> Self {
-        let rare = (0..vocabulary.sources.len()).rev().take(EXAMPLES);
-        let best = |row| Some((row, (vocabulary.sources.get(row), vocabulary.translations(row).next()?.0)));
-        let (rows, pairs): (Vec<usize>, Vec<(&str, &str)>) =
-            rare.filter_map(best).filter(|(_, (word, _))| word.contains(char::is_alphabetic)).unzip();
-        let letters = || {
-            let mut shuffled: Vec<_> = (rows.iter().zip(&pairs))
-                .map(|(row, &(word, target))| (FixedState::default().hash_one(row), (word, word == target)))
-                .collect();
-            shuffled.sort_unstable_by_key(|&(place, _)| place);
-            Letters::learn(&shuffled.into_iter().map(|(_, example)| example).collect::<Vec<_>>())
+        let mut pairs = Vec::new();
+        let mut shuffle_keys = Vec::new();
+        for row in (0..vocabulary.sources.len()).rev().take(EXAMPLES) {
+            let word = vocabulary.sources.get(row);
+            if let Some((target, _)) = vocabulary.translations(row).next()
+                && word.contains(char::is_alphabetic)
+            {
+                shuffle_keys.push((FixedState::default().hash_one(row), pairs.len()));
+                pairs.push((word, target));
+            }
+        }
+
+        // Sorting by a hash shuffles the examples in the same way at every run.
+        sort::ascending(&mut shuffle_keys);
+        let shuffled = shuffle_keys.iter().map(|&(_, index)| pairs[index]);
+        let examples: Vec<(&str, bool)> = shuffled.map(|(word, target)| (word, word == target)).collect();
+
+        let capitalised = pairs.iter().filter(|(word, _)| is_capitalised(word)).count();
+        let conventions = NameConventions {
+            capital_log_odds: CAPITAL_PRIOR / (1 + capitalised * capitalised) as f32,
+            common_share: common_share(&pairs),
+            is_cased: !vocabulary.is_source_lower_case(),
+            capitalises_common_words: capitalised_share(&pairs) > CAPITALISED_NOUNS_SHARE,
+            inflects_names: inflected_share(&pairs) > INFLECTED_NAMES_SHARE,
         };
-        let capitals = || {
-            let capitalised = pairs.iter().filter(|(word, _)| is_capitalised(word)).count();
-            Json(Capitals {
-                weight: CAPITAL_PRIOR / (1 + capitalised * capitalised) as f32,
-                common_share: common_share(&pairs),
-                is_cased: !vocabulary.is_source_lower_case(),
-                are_on_common_words: capitalised_share(&pairs) > MANY_CAPITALS,
-                are_inflected: inflected_share(&pairs) > MANY_ENDINGS,
-            })
-        };
-        let (letters, capitals) = rayon::join(letters, capitals);
-        Self { letters, capitals }
+        Self { letters: LetterModel::learn(&examples), conventions: Json(conventions) }
     }
 
+    /// Tells whether the system's source text keeps its capitals.
     pub fn is_cased(&self) -> bool {
-        self.capitals.is_cased
+        self.conventions.is_cased
     }
 
-    pub fn are_inflected(&self) -> bool {
-        self.capitals.are_inflected
+    /// Tells whether many names lose an ending in translation, as Finnish "Obaman" does.
+    pub fn inflects_names(&self) -> bool {
+        self.conventions.inflects_names
     }
 
-    /// The log-odds that a word is copied, from its letters alone.
+    /// Returns the log-odds that a word is copied, from its letters alone.
     pub fn logit(&self, word: &str) -> f32 {
-        self.letters.logit(word) + if is_capitalised(word) { self.capitals.weight } else { 0.0 }
+        let by_capital = if is_capitalised(word) { self.conventions.capital_log_odds } else { 0.0 };
+        self.letters.logit(word) + by_capital
     }
 
+    /// Estimates the chance that a word is copied, from its letters and from whether the language model knows it.
     pub fn copy_probability(&self, word: &str, targets: &TargetWords) -> f32 {
-        sigmoid(
-            self.logit(word)
-                + if targets.score(word).is_some() { KNOWN_TO_TARGET } else { UNKNOWN_TO_TARGET },
-        )
+        let by_target =
+            if targets.score(word).is_some() { IN_TARGET_LOG_ODDS } else { NOT_IN_TARGET_LOG_ODDS };
+        sigmoid(self.logit(word) + by_target)
     }
 
-    /// A name is copied, or has a translation with a capital. `candidates` are a ranker's, or none.
+    /// Decides whether a gap is a name: a word that is copied, or whose translation has a capital.
+    /// `candidates` are the gap's ranked candidates, and may be empty.
     pub fn is_name(&self, gap: &Gap, candidates: &[Candidate], vocabulary: &SystemVocabulary) -> bool {
-        let is_likely = || self.name_probability(gap, candidates, &vocabulary.targets) > 0.5;
-        !self.is_plainly_common(gap, vocabulary)
-            && self.by_capital(gap, candidates, vocabulary).unwrap_or_else(is_likely)
+        if self.is_plainly_common(gap, vocabulary) {
+            return false;
+        }
+        self.decide_by_capital(gap, candidates, vocabulary)
+            .unwrap_or_else(|| self.name_probability(gap, candidates, &vocabulary.targets) > 0.5)
     }
 
-    fn is_plainly_common(&self, Gap { word, usage, .. }: &Gap, vocabulary: &SystemVocabulary) -> bool {
+    /// Tells whether the word has no capital, or has one only because it starts its sentences.
+    fn is_plainly_common(&self, gap: &Gap, vocabulary: &SystemVocabulary) -> bool {
+        let word = &gap.word;
         // Where names have capitals, a word without one is a loan word, however often it is copied.
-        let lacks_capital = self.capitals.is_cased
+        let lacks_capital = self.conventions.is_cased
             && word.starts_with(char::is_lowercase)
             && (word.contains('-') || !word.contains(char::is_uppercase));
-        lacks_capital || (usage.is_always_first() && vocabulary.sources.exact(&word.to_lowercase()).is_some())
+        lacks_capital
+            || (gap.usage.is_always_first() && vocabulary.sources.exact(&word.to_lowercase()).is_some())
     }
 
-    /// The verdict, in a language that keeps capitals for names, unless a sentence's start hides it.
-    fn by_capital(
+    /// Decides for a capitalised word in a language that keeps capitals for names. Returns `None` in
+    /// other cases, and where the word only starts sentences, so that its capital says nothing.
+    fn decide_by_capital(
         &self,
-        Gap { word, usage, .. }: &Gap,
+        gap: &Gap,
         candidates: &[Candidate],
         vocabulary: &SystemVocabulary,
     ) -> Option<bool> {
-        if !self.capitals.is_cased || self.capitals.are_on_common_words || !is_capitalised(word) {
+        if !self.conventions.is_cased
+            || self.conventions.capitalises_common_words
+            || !is_capitalised(&gap.word)
+        {
             return None;
         }
         // Beside another capital, the word is part of a name or a title, even at a sentence's start.
-        if usage.neighbours.iter().flatten().any(|neighbour| is_capitalised(neighbour)) {
+        if gap.usage.neighbours.iter().flatten().any(|neighbour| is_capitalised(neighbour)) {
             return Some(true);
         }
-        // Alone, "Dax-listed" and "Venetian" are common words.
-        let head = word.rsplit_once('-').map(|(_, head)| head);
-        if head.is_some_and(|head| {
-            head.starts_with(char::is_lowercase) && vocabulary.sources.exact(head).is_some()
-        }) {
+        // "Dax-listed" ends in a common word, and so is one.
+        if let Some((_, head)) = gap.word.rsplit_once('-')
+            && head.starts_with(char::is_lowercase)
+            && vocabulary.sources.exact(head).is_some()
+        {
             return Some(false);
         }
-        let common = mass(candidates, |candidate| candidate.target.starts_with(char::is_lowercase));
-        (!usage.is_always_first()).then_some(common <= 0.5)
+        if gap.usage.is_always_first() {
+            return None;
+        }
+        // "Venetian" is a common word too, which only its translations in lower case show.
+        let lower_case =
+            total_confidence(candidates, |candidate| candidate.target.starts_with(char::is_lowercase));
+        Some(lower_case <= 0.5)
     }
 
-    fn name_probability(
-        &self,
-        Gap { word, usage, .. }: &Gap,
-        candidates: &[Candidate],
-        targets: &TargetWords,
-    ) -> f32 {
-        let copied = |word: &str| self.copy_probability(word, targets);
-        let with_rest = |probability: f32| (probability, 1.0 - probability);
-        let (named, open) = match candidates {
-            [] if usage.is_always_first() => with_rest((copied(word) + copied(&word.to_lowercase())) / 2.0),
-            [] => with_rest(copied(word)),
-            _ => (
-                mass(candidates, |candidate| candidate.is_copy() || is_capitalised(&candidate.target)),
-                1.0 - mass(candidates, |_| true),
-            ),
+    /// Estimates the chance that the gap is a name, by its candidates or, if it has none, by its letters.
+    fn name_probability(&self, gap: &Gap, candidates: &[Candidate], targets: &TargetWords) -> f32 {
+        let is_always_first = gap.usage.is_always_first();
+        let as_name = if !candidates.is_empty() {
+            total_confidence(candidates, |candidate| candidate.is_copy() || is_capitalised(&candidate.target))
+        } else if is_always_first {
+            let in_lower_case = self.copy_probability(&gap.word.to_lowercase(), targets);
+            (self.copy_probability(&gap.word, targets) + in_lower_case) / 2.0
+        } else {
+            self.copy_probability(&gap.word, targets)
         };
-        named + if usage.is_always_first() { 0.0 } else { open * (1.0 - self.capitals.common_share) }
+        if is_always_first {
+            return as_name;
+        }
+        // The probability that is left over is shared as among the table's words that are not copied.
+        let assigned = if candidates.is_empty() { as_name } else { total_confidence(candidates, |_| true) };
+        as_name + (1.0 - assigned) * (1.0 - self.conventions.common_share)
     }
 }
 
-fn mass(candidates: &[Candidate], is_counted: impl Fn(&Candidate) -> bool) -> f32 {
+fn total_confidence(candidates: &[Candidate], is_counted: fn(&Candidate) -> bool) -> f32 {
     candidates.iter().filter(|candidate| is_counted(candidate)).map(|candidate| candidate.confidence).sum()
 }
 
-/// Of the translated words that have a capital or are of a script without any, the share whose
-/// translation has none. One where there is no evidence.
+/// Takes the words that are not copied, and that have a capital or are in a script without case.
+/// Returns the share whose translation has no capital, or 1 if there are no such words.
 fn common_share(pairs: &[(&str, &str)]) -> f32 {
     let translated =
         pairs.iter().filter(|(word, target)| word != target && !word.starts_with(char::is_lowercase));
@@ -167,15 +198,42 @@ fn common_share(pairs: &[(&str, &str)]) -> f32 {
     (1 + common.count()) as f32 / (1 + translated.count()) as f32
 }
 
-/// Of the words whose translation starts with a small letter, the share that have a capital. A half
-/// where there is no evidence, as with a target script that has no case.
+/// Takes the words whose translation starts with a small letter, and returns the share that have a
+/// capital. The result is a half if there are no such words, as with a target script that has no case.
 fn capitalised_share(pairs: &[(&str, &str)]) -> f32 {
     let common = pairs.iter().filter(|(_, target)| target.starts_with(char::is_lowercase));
-    (1 + common.clone().filter(|(word, _)| is_capitalised(word)).count()) as f32 / (2 + common.count()) as f32
+    let capitalised = common.clone().filter(|(word, _)| is_capitalised(word));
+    (1 + capitalised.count()) as f32 / (2 + common.count()) as f32
 }
 
-/// Of the words that start with their capitalised translation, the share that go on.
+/// Takes the words that start with their own capitalised translation, and returns the share that are longer than it.
 fn inflected_share(pairs: &[(&str, &str)]) -> f32 {
     let names = pairs.iter().filter(|(word, target)| is_capitalised(target) && word.starts_with(target));
-    names.clone().filter(|(word, target)| word != target).count() as f32 / (1 + names.count()) as f32
+    let inflected = names.clone().filter(|(word, target)| word != target);
+    inflected.count() as f32 / (1 + names.count()) as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::testing::{unknown_between, vocabulary};
+
+    fn is_name(pairs: &str, before: &str, word: &str) -> bool {
+        let vocabulary = vocabulary(pairs, "");
+        NameClassifier::learn(&vocabulary).is_name(&unknown_between(before, word, "."), &[], &vocabulary)
+    }
+
+    #[test]
+    fn a_capital_marks_a_name_unless_a_sentence_or_a_common_head_explains_it() {
+        let english = "house=maison tree=arbre water=eau listed=coté Smith=Smith";
+        assert!(is_name(english, "with", "Miller"));
+        assert!(!is_name(english, "with", "miller"));
+        assert!(!is_name(english, "", "Water"));
+        assert!(!is_name(english, "a", "Dax-listed"));
+    }
+
+    #[test]
+    fn a_capital_marks_no_name_where_nouns_have_one() {
+        assert!(!is_name("Zeitung=paper Lösung=solution Wohnung=flat Übung=drill", "die", "Ladung"));
+    }
 }

@@ -1,50 +1,85 @@
-//! Titles and first names: the words whose translations the language model has seen before names.
+//! Finds the source words that announce a name, such as titles and first names.
+//!
+//! There is no source language model, so the target's stands in. "Herr" is translated as "Mr", and
+//! most words that the language model has seen after "Mr" are capitalised. That share is the *name cue* of "Herr".
 
 use foldhash::HashSet;
 
-use crate::morphology::WordTable;
+use crate::morphology::{WordEntry, WordTable};
 use crate::ngrams::TargetWords;
 use crate::store::array::Array;
 use crate::text::{is_capitalised, tokens};
 
 /// A translation with a smaller share may be an accident of alignment.
 const LEAST_SHARE: f32 = 0.05;
-/// Without bigrams, a translation with a capital is all the evidence there is.
-const BY_CAPITAL_ALONE: f32 = 0.6;
+/// If the language model has no bigrams, every word with a capitalised translation gets this cue.
+const CUE_WITHOUT_BIGRAMS: f32 = 0.6;
+/// Smoothing: every target word is taken to have this many more followers that are not names.
+const UNSEEN_FOLLOWERS: f32 = 0.5;
 
-/// For each word of the glossary, the share of the different words after it that are names.
-pub fn learn(word_table: &WordTable, targets: &TargetWords) -> Array<f32> {
-    let capitalised =
+/// Returns the name cue of each row of the word table, from 0 to 1.
+pub fn learn_name_cues(word_table: &WordTable, targets: &TargetWords) -> Array<f32> {
+    let names =
         targets.words().iter().filter(|word| is_capitalised(word) && word.contains(char::is_lowercase));
-    let capitalised: HashSet<u32> = capitalised.map(TargetWords::word_key).collect();
-    let of_target = |word: &str| {
-        let (names, all) = targets
-            .keys_after(word)
-            .fold((0.0, 0.0), |(names, all), key| (names + f32::from(capitalised.contains(&key)), all + 1.0));
-        if targets.pairs().is_empty() { BY_CAPITAL_ALONE } else { names / (all + 0.5) }
-    };
-    let starts_small = |row: &usize| {
-        word_table
-            .nth(*row)
-            .translations
-            .iter()
-            .next()
-            .is_some_and(|(phrase, _)| phrase.starts_with(char::is_lowercase))
-    };
-    let capitals: Vec<usize> =
-        (0..word_table.len()).filter(|&row| word_table.nth(row).capital_share > 0.5).collect();
-    // Where all nouns have a capital, so have titles, and "deutschen" leads to a noun though "German" leads to names.
-    let has_capital_nouns = 2 * capitals.iter().copied().filter(starts_small).count() > capitals.len();
-    let of_word = |row: usize| {
-        if has_capital_nouns && word_table.nth(row).capital_share <= 0.5 {
+    let name_keys: HashSet<u32> = names.map(TargetWords::word_key).collect();
+    let capitalises_nouns = capitalises_nouns(word_table);
+
+    let cue = |entry: WordEntry<'_>| {
+        // Where nouns have a capital, so have titles. "deutschen" comes before nouns, though "German" comes before names.
+        if capitalises_nouns && !is_mostly_capitalised(&entry) {
             return 0.0;
         }
-        let likely = word_table.nth(row).translations.iter().filter(|&(_, share)| share >= LEAST_SHARE);
-        likely
-            .filter_map(|(phrase, _)| tokens(phrase).next_back())
-            .filter(|word| is_capitalised(word))
-            .map(of_target)
-            .fold(0.0, f32::max)
+        let likely = entry.translations.iter().filter(|&(_, share)| share >= LEAST_SHARE);
+        let last_words = likely.filter_map(|(phrase, _)| tokens(phrase).next_back());
+        let capitalised = last_words.filter(|word| is_capitalised(word));
+        capitalised.map(|word| share_of_names_after(word, &name_keys, targets)).fold(0.0, f32::max)
     };
-    (0..word_table.len()).map(of_word).collect()
+    word_table.entries().map(cue).collect()
+}
+
+/// Returns the share of names among the different words that the language model has seen after a target word.
+fn share_of_names_after(word: &str, name_keys: &HashSet<u32>, targets: &TargetWords) -> f32 {
+    if targets.pairs().is_empty() {
+        return CUE_WITHOUT_BIGRAMS;
+    }
+    let mut names = 0.0;
+    let mut followers = 0.0;
+    for key in targets.keys_after(word) {
+        names += f32::from(name_keys.contains(&key));
+        followers += 1.0;
+    }
+    names / (followers + UNSEEN_FOLLOWERS)
+}
+
+/// Tells whether most capitalised source words have a best translation in lower case, as in German.
+fn capitalises_nouns(word_table: &WordTable) -> bool {
+    let mut capitalised = 0;
+    let mut common = 0;
+    for entry in word_table.entries().filter(is_mostly_capitalised) {
+        let best = entry.translations.iter().next();
+        capitalised += 1;
+        common += usize::from(best.is_some_and(|(phrase, _)| phrase.starts_with(char::is_lowercase)));
+    }
+    2 * common > capitalised
+}
+
+fn is_mostly_capitalised(entry: &WordEntry<'_>) -> bool {
+    entry.capital_share > 0.5
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::testing::vocabulary;
+
+    #[test]
+    fn a_title_is_mostly_followed_by_names() {
+        let vocabulary = vocabulary("Herr=Mr Haus=house Baum=tree deutschen=German", "Smith Jones said");
+        let bigrams = [("Mr", "Smith"), ("Mr", "Jones"), ("Mr", "said"), ("German", "Smith")];
+        let bigrams = bigrams.map(|(first, second)| (TargetWords::pair_key(first, second), -1.0));
+        let targets = vocabulary.targets.clone().with_pairs(bigrams.into());
+
+        // The rows are "baum", "deutschen", "haus" and "herr".
+        assert_eq!(learn_name_cues(&WordTable::new(&vocabulary), &targets)[..], [0.0, 0.0, 0.0, 2.0 / 3.5]);
+    }
 }

@@ -1,90 +1,143 @@
-//! How likely a word is copied, by its letters: a logistic regression on their n-grams.
-
-use rayon::prelude::*;
+//! Estimates from a word's letters how likely it is to be copied in translation.
+//!
+//! This is a logistic regression, trained with AdaGrad. A word's features are its letter n-grams, its
+//! length and its shape (capitals and hyphens). Each feature is hashed to one of a fixed number of weights.
 
 use crate::linalg::sigmoid;
+use crate::parallel;
 use crate::store::array::Array;
 use crate::store::stored;
 use crate::store::words::run;
 use crate::text::{fold, is_capitalised};
 
+/// The number of weights that features are hashed to.
 const BUCKETS: usize = 1 << 18;
+/// N-grams have up to this many letters.
 const LONGEST_NGRAM: usize = 5;
+/// All longer words have the same feature for their length.
+const LONGEST_LENGTH: usize = 20;
+/// The number of passes over the examples.
 const EPOCHS: usize = 2;
+/// One parallel task finds the features of this many words.
 const WORDS_PER_TASK: usize = 256;
-const STEP: f32 = 0.15;
-/// Most words soon have a smaller one, and would teach nothing.
+const LEARNING_RATE: f32 = 0.15;
+/// An example with a smaller error would teach nothing, and is skipped. That soon holds for most.
 const LEAST_ERROR: f32 = 0.02;
-/// Keeps the first steps from being too long.
-const FIRST_SQUARES: f32 = 0.1;
+/// AdaGrad's sums start from this, which keeps the first steps from being too long.
+const INITIAL_SQUARED_GRADIENT: f32 = 0.1;
+/// The starting value of the 32-bit FNV-1a hash.
+const FNV_OFFSET: u32 = 0x811c_9dc5;
+/// The multiplier of the 32-bit FNV-1a hash.
+const FNV_PRIME: u32 = 0x0100_0193;
 
-pub struct Letters {
+/// The regression's weights, one for each bucket.
+pub struct LetterModel {
     weights: Array<f32>,
 }
 
-stored!(Letters { weights }, |letters| letters.weights.len() == BUCKETS);
+stored!(LetterModel { weights }, |model| model.weights.len() == BUCKETS);
 
-impl Letters {
-    /// From words, and whether each is copied.
+impl LetterModel {
+    /// Learns from shuffled words, each with whether it is copied.
     pub fn learn(examples: &[(&str, bool)]) -> Self {
-        // AdaGrad shortens a weight's steps by the sum of its squared gradients.
-        let (mut weights, mut squares) = (vec![0.0; BUCKETS], vec![FIRST_SQUARES; BUCKETS]);
-        let described: Vec<Features> = examples
-            .par_chunks(WORDS_PER_TASK)
-            .map(|words| Features::of(words.iter().map(|&(word, _)| word)))
-            .collect();
-        let epoch = described.iter().flat_map(Features::each).zip(examples);
-        for (buckets, &(_, is_copied)) in std::iter::repeat_n(epoch, EPOCHS).flatten() {
-            let error = f32::from(is_copied) - sigmoid(sum(&weights, buckets));
-            for &bucket in if error.abs() > LEAST_ERROR { buckets } else { &[] } {
-                squares[bucket as usize] += error * error;
-                weights[bucket as usize] += STEP * error / squares[bucket as usize].sqrt();
+        let batches = parallel::map(examples.chunks(WORDS_PER_TASK), FeatureBatch::of);
+
+        let mut weights = vec![0.0; BUCKETS];
+        // AdaGrad shortens a weight's steps by the root of the sum of its squared gradients.
+        let mut squared_gradients = vec![INITIAL_SQUARED_GRADIENT; BUCKETS];
+        for _ in 0..EPOCHS {
+            for (buckets, &(_, is_copied)) in batches.iter().flat_map(FeatureBatch::words).zip(examples) {
+                let error = f32::from(is_copied) - sigmoid(sum_of_weights(&weights, buckets));
+                if error.abs() <= LEAST_ERROR {
+                    continue;
+                }
+                for &bucket in buckets {
+                    let bucket = bucket as usize;
+                    squared_gradients[bucket] += error * error;
+                    weights[bucket] += LEARNING_RATE * error / squared_gradients[bucket].sqrt();
+                }
             }
         }
         Self { weights: weights.into() }
     }
 
+    /// Returns the log-odds that the word is copied.
     pub fn logit(&self, word: &str) -> f32 {
-        sum(&self.weights, &Features::of([word].into_iter()).buckets)
+        let mut features = FeatureBatch::with_room_for(word.len() + 1);
+        features.push(word);
+        sum_of_weights(&self.weights, &features.buckets)
     }
 }
 
-fn sum(weights: &[f32], buckets: &[u32]) -> f32 {
+fn sum_of_weights(weights: &[f32], buckets: &[u32]) -> f32 {
     buckets.iter().map(|&bucket| weights[bucket as usize]).sum()
 }
 
-/// For some words, the buckets of their shapes and of their letter n-grams with both ends marked.
-struct Features {
+/// The features of some words, as buckets, laid end to end.
+struct FeatureBatch {
     buckets: Vec<u32>,
+    /// Where each word's buckets end.
     ends: Vec<u32>,
+    /// A buffer for the current word's letters, between marks for its start and its end.
+    letters: Vec<char>,
 }
 
-impl Features {
-    fn of<'a>(words: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let bucket = |hash: u32| hash.wrapping_mul(0x9e37_79b1) >> (32 - BUCKETS.ilog2());
-        let room = words.clone().map(|word| LONGEST_NGRAM * (word.len() + 1)).sum();
-        let (mut letters, mut buckets, mut ends) = (Vec::new(), Vec::with_capacity(room), Vec::new());
-        for word in words {
-            letters.clear();
-            letters.extend(['^'].into_iter().chain(fold(word).chars()).chain(['$']));
-            let shape =
-                [is_capitalised(word), word.chars().skip(1).any(char::is_uppercase), word.contains('-')]
-                    .iter()
-                    .fold(1, |shape, &bit| 2 * shape + u32::from(bit));
-            buckets.extend([bucket(shape), bucket(shape << 8 | letters.len().min(20) as u32)]);
-            for start in 0..letters.len() {
-                let mut hash = 0x811c_9dc5_u32;
-                for &letter in letters[start..].iter().take(LONGEST_NGRAM) {
-                    hash = (hash ^ u32::from(letter)).wrapping_mul(0x0100_0193);
-                    buckets.push(bucket(hash));
-                }
-            }
-            ends.push(buckets.len() as u32);
-        }
-        Self { buckets, ends }
+impl FeatureBatch {
+    fn with_room_for(letters: usize) -> Self {
+        Self { buckets: Vec::with_capacity(LONGEST_NGRAM * letters), ends: Vec::new(), letters: Vec::new() }
     }
 
-    fn each(&self) -> impl Iterator<Item = &[u32]> + Clone {
+    fn of(examples: &[(&str, bool)]) -> Self {
+        let mut batch = Self::with_room_for(examples.iter().map(|(word, _)| word.len() + 1).sum());
+        for (word, _) in examples {
+            batch.push(word);
+        }
+        batch
+    }
+
+    /// Appends a word's features. Stored weights depend on these, so they must never change.
+    fn push(&mut self, word: &str) {
+        let Self { buckets, ends, letters } = self;
+        letters.clear();
+        letters.extend(['^'].into_iter().chain(fold(word).chars()).chain(['$']));
+
+        let has_inner_capital = word.chars().skip(1).any(char::is_uppercase);
+        let mut shape = 1;
+        for flag in [is_capitalised(word), has_inner_capital, word.contains('-')] {
+            shape = 2 * shape + u32::from(flag);
+        }
+        buckets.push(bucket_of(shape));
+        buckets.push(bucket_of(shape << 8 | letters.len().min(LONGEST_LENGTH) as u32));
+
+        for start in 0..letters.len() {
+            let mut hash = FNV_OFFSET;
+            for &letter in letters[start..].iter().take(LONGEST_NGRAM) {
+                hash = (hash ^ u32::from(letter)).wrapping_mul(FNV_PRIME);
+                buckets.push(bucket_of(hash));
+            }
+        }
+        ends.push(buckets.len() as u32);
+    }
+
+    /// Lists each word's buckets.
+    fn words(&self) -> impl Iterator<Item = &[u32]> {
         (0..self.ends.len()).map(|word| &self.buckets[run(&self.ends, word)])
+    }
+}
+
+/// Spreads features over the buckets by Fibonacci hashing.
+fn bucket_of(feature: u32) -> u32 {
+    feature.wrapping_mul(0x9e37_79b1) >> (u32::BITS - BUCKETS.ilog2())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ending_of_copied_words_marks_a_new_word() {
+        let examples = [("Kowalski", true), ("Wohnung", false), ("Zeitung", false), ("Nowakski", true)];
+        let model = LetterModel::learn(&examples);
+        assert!(model.logit("Lipinski") > 0.0 && model.logit("Leitung") < 0.0);
     }
 }

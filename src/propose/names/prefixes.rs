@@ -1,15 +1,17 @@
-//! What stands before the second capital of a name, as "Mc" does in "McNulty".
+//! Learns which beginnings stand before the second capital of a name, as "Mc" does in "McNulty".
 //!
 //! A capital inside a word more often marks a product or a code, which keeps its letters in any
-//! script. The table shows which beginnings are those of names.
+//! script. A beginning marks names if the table transliterates more words with it than it copies.
 
 use foldhash::{HashMap, HashSet};
 
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::text::is_capitalised;
 
+/// A name's prefix has at most this many letters.
 const LONGEST_PREFIX: usize = 3;
 
+/// The prefixes that mark names.
 pub struct NamePrefixes(HashSet<String>);
 
 impl NamePrefixes {
@@ -23,16 +25,17 @@ impl NamePrefixes {
         Self(votes.into_iter().filter(|&(_, votes)| votes > 0).map(|(prefix, _)| prefix.to_owned()).collect())
     }
 
-    pub fn start(&self, word: &str) -> bool {
+    /// Tells whether the word has one of the prefixes before its second capital.
+    pub fn match_word(&self, word: &str) -> bool {
         prefix_of(word).is_some_and(|prefix| self.0.contains(prefix))
     }
 }
 
-/// `None` unless the word is a short and a long part, each with one capital.
+/// Returns the letters before a word's second capital, if they are few and the word has no third capital.
 fn prefix_of(word: &str) -> Option<&str> {
-    let (at, _) =
+    let (offset, _) =
         word.char_indices().skip(1).take(LONGEST_PREFIX).find(|(_, letter)| letter.is_uppercase())?;
-    let (prefix, rest) = word.split_at(at);
+    let (prefix, rest) = word.split_at(offset);
     let is_name_part = |part: &str| {
         is_capitalised(part) && part.chars().count() > 1 && part.chars().skip(1).all(char::is_lowercase)
     };
@@ -45,11 +48,9 @@ mod tests {
     use crate::propose::testing::vocabulary;
 
     #[test]
-    fn a_prefix_is_a_names_if_the_table_transliterates_such_words() {
+    fn a_prefix_marks_names_if_the_table_transliterates_such_words() {
         let prefixes = NamePrefixes::learn(&vocabulary("McCain=Маккейн YouTube=YouTube", ""));
-        assert_eq!(
-            ["McNulty", "YouGov", "McX", "getValue"].map(|word| prefixes.start(word)),
-            [true, false, false, false]
-        );
+        let matches = ["McNulty", "YouGov", "McX", "getValue"].map(|word| prefixes.match_word(word));
+        assert_eq!(matches, [true, false, false, false]);
     }
 }

@@ -1,18 +1,24 @@
-//! Names lie together in a vector space. This is a logistic regression on the table's rare words.
+//! Estimates from a word's vector how likely it is to be copied in translation.
+//!
+//! Names lie together in a vector space, so a logistic regression can separate them from common words.
+//! It is trained by stochastic gradient descent on those of the table's rarest words that have vectors.
 
 use crate::error::Result;
 use crate::induction::Space;
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::linalg::{add_scaled, dot, normalise_rows, row, sigmoid};
+use crate::linalg::{Matrix, add_scaled, dot, normalise_rows, row, sigmoid};
+use crate::sort;
 use crate::store::array::Array;
 use crate::store::{Json, stored};
 
+/// The regression learns from at most this many words.
 const EXAMPLES: usize = 12_000;
-/// One for each pass over the examples.
-const STEPS: [f32; 3] = [0.5, 0.2, 0.05];
-/// Every example moves the bias, so it moves less.
-const BIAS_STEP: f32 = 0.1;
+/// The learning rate of each pass over the examples.
+const LEARNING_RATES: [f32; 3] = [0.5, 0.2, 0.05];
+/// Every example moves the bias, so its steps are scaled down by this.
+const BIAS_RATE: f32 = 0.1;
 
+/// The regression's parameters. A model without vectors has no weights.
 #[derive(Default)]
 pub struct NameVectors {
     weights: Array<f32>,
@@ -23,31 +29,53 @@ stored!(NameVectors { weights, bias });
 
 impl NameVectors {
     pub fn learn(space: &Space, vocabulary: &SystemVocabulary) -> Result<Self> {
-        let example = |at: usize| {
-            Some((space.source.words.exact(vocabulary.sources.get(at))?, vocabulary.is_copied(at)))
+        let example = |table_row: usize| {
+            let vector_row = space.source.words.exact(vocabulary.sources.get(table_row))?;
+            Some((vector_row, vocabulary.is_copied(table_row)))
         };
-        let mut examples: Vec<(usize, bool)> =
-            (0..vocabulary.sources.len()).rev().filter_map(example).take(EXAMPLES).collect();
-        examples.sort_by_key(|&(row, _)| (row as u32).wrapping_mul(0x9e37_79b1));
-        let mut vectors = space.source.select(examples.iter().map(|&(row, _)| row))?;
+        let rarest_first = (0..vocabulary.sources.len()).rev();
+        let mut examples: Vec<(usize, bool)> = rarest_first.filter_map(example).take(EXAMPLES).collect();
+        // Sorting by a hash shuffles the examples in the same way at every run.
+        sort::by_key(&mut examples, |&(vector_row, _)| (vector_row as u32).wrapping_mul(0x9e37_79b1));
+
+        let (vector_rows, are_copied): (Vec<usize>, Vec<bool>) = examples.into_iter().unzip();
+        let mut vectors = space.source.select(vector_rows.into_iter())?;
         normalise_rows(&mut vectors);
-        let (mut weights, mut bias) = (vec![0.0; space.dimension()], 0.0);
-        for step in STEPS {
-            for (at, &(_, is_copied)) in examples.iter().enumerate() {
-                let vector = row(&vectors, at);
-                let error = step * (f32::from(is_copied) - sigmoid(dot(&weights, vector) + bias));
-                add_scaled(&mut weights, 1.0, error, vector);
-                bias += BIAS_STEP * error;
+        Ok(Self::fit(&vectors, &are_copied))
+    }
+
+    /// Fits the regression to the rows of `vectors`, each with its label.
+    fn fit(vectors: &Matrix, are_copied: &[bool]) -> Self {
+        let mut weights = vec![0.0; vectors.ncols()];
+        let mut bias = 0.0;
+        for rate in LEARNING_RATES {
+            for (index, &is_copied) in are_copied.iter().enumerate() {
+                let vector = row(vectors, index);
+                let step = rate * (f32::from(is_copied) - sigmoid(dot(&weights, vector) + bias));
+                add_scaled(&mut weights, 1.0, step, vector);
+                bias += BIAS_RATE * step;
             }
         }
-        Ok(Self { weights: weights.into(), bias: Json(bias) })
+        Self { weights: weights.into(), bias: Json(bias) }
     }
 
     pub fn dimension(&self) -> usize {
         self.weights.len()
     }
 
+    /// Returns the log-odds that the word with this unit vector is copied.
     pub fn logit(&self, vector: &[f32]) -> f32 {
         dot(&self.weights, vector) + *self.bias
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_vector_is_classed_like_the_examples_near_it() {
+        let model = NameVectors::fit(&ndarray::array![[1.0, 0.0], [0.0, 1.0]], &[true, false]);
+        assert!(model.logit(&[0.8, -0.6]) > 0.0 && model.logit(&[-0.6, 0.8]) < 0.0);
     }
 }

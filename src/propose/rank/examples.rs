@@ -1,184 +1,166 @@
-//! What the ranker learns from: a dev set's unknown words, and rare words hidden from the table.
+//! Builds the examples that the ranker is fitted on: candidate lists whose right answers are known.
+//!
+//! There are two kinds. An unknown word of a dev set is translated somewhere in its reference, by words
+//! that no known source word accounts for. And the table's rarest words can be hidden: all resources are
+//! learned again without them, and their entries serve as the answers. The second kind needs no dev set.
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::{CandidateList, candidate_lists};
+use super::list::CandidateList;
+use super::rewards::{Answer, rewards};
 use crate::error::Result;
 use crate::learn::ranker::Example;
-use crate::learn::spelling::is_same_word;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{Gap, GapKind};
 use crate::ngrams::TargetWords;
 use crate::propose::Policy;
-use crate::propose::resources::Resources;
+use crate::propose::resources::{Resources, Vectors};
 use crate::propose::sources::Sources;
-use crate::text::{fold, is_capitalised, tokens};
+use crate::text::tokens;
 
-/// Beside so many examples from a dev set, the table's count less: their translations are only alignments.
-const AMPLE_DEV: usize = 100;
-const TABLE_BESIDE_DEV: f32 = 0.5;
-/// A longer line is no sentence, and tells little of where a word's translation is.
+/// With this many examples from a dev set, the hidden words count less, as their answers are only alignments.
+const AMPLE_DEV_EXAMPLES: usize = 100;
+/// The weight of a hidden word beside that many dev examples.
+const REDUCED_HIDDEN_WEIGHT: f32 = 0.5;
+/// A line with more words is no sentence, and tells little about where a word's translation is.
 const LONGEST_SENTENCE: usize = 250;
-/// What a phrase earns that is right but drops a part, and one that is right only in part.
-const TOO_SHORT: f32 = 0.1;
-const PARTLY_RIGHT: f32 = 0.5;
-/// Of that, what is left beside a phrase that is wholly right.
-const BESIDE_RIGHT_PHRASE: f32 = 0.2;
-/// What is left of any reward if a guard will reject the candidate.
-const IF_REJECTED: f32 = 0.2;
-/// What the right word earns with another ending.
-const OTHER_FORM_ALONE: f32 = 0.9;
-const BESIDE_VERY_FORM: f32 = 0.3;
-/// A translation lies within this share of the sentence from where its source word does, or so many words.
-const REACH: (f32, f32) = (0.4, 6.0);
+/// A translation is sought within this share of the sentence's length from its source word's position.
+const WINDOW_SHARE: f32 = 0.4;
+/// In a short sentence, it is sought within this many words.
+const LEAST_WINDOW_WORDS: f32 = 6.0;
 
-/// Sentences as plain words, each with its reference.
+/// A text with reference translations, to fit the ranker on.
 pub struct DevSet {
+    /// Each source sentence with its reference, both as plain words.
     pub sentences: Vec<(Vec<String>, Vec<String>)>,
-    /// The words to learn from.
+    /// The text's unknown words.
     pub unknowns: Vec<Gap>,
 }
 
+/// Returns the examples from the dev set, if there is one, and then those from hidden words.
 pub fn examples(sources: &Sources, dev: Option<&DevSet>) -> Result<Vec<Example>> {
-    let mut examples = dev.map(|dev| from_dev_set(sources, dev)).transpose()?.unwrap_or_default();
-    let table_weight = if examples.len() >= AMPLE_DEV { TABLE_BESIDE_DEV } else { 1.0 };
-    examples.extend(from_table(&sources.resources, table_weight)?);
+    let mut examples = match dev {
+        Some(dev) => from_dev_set(sources, dev)?,
+        None => Vec::new(),
+    };
+    let weight = if examples.len() >= AMPLE_DEV_EXAMPLES { REDUCED_HIDDEN_WEIGHT } else { 1.0 };
+    examples.extend(from_hidden_words(&sources.resources.vocabulary, &sources.resources.vectors, weight)?);
     Ok(examples)
 }
 
+/// Makes one example of each occurrence of an unknown word.
 fn from_dev_set(sources: &Sources, dev: &DevSet) -> Result<Vec<Example>> {
-    let (gaps, vocabulary): (Vec<&Gap>, _) = (dev.unknowns.iter().collect(), &sources.resources.vocabulary);
-    let candidate_lists = gaps.iter().zip(candidate_lists(sources, &gaps, &Policy::default(), |list| list)?);
-    let candidate_lists: HashMap<&str, (CandidateList, usize)> =
-        candidate_lists.map(|(gap, list)| (gap.word.as_str(), (list, gap.usage.count))).collect();
+    let vocabulary = &sources.resources.vocabulary;
+    let lists = dev.unknowns.iter().zip(candidate_lists(sources, &dev.unknowns)?);
+    let by_word: HashMap<&str, (&Gap, CandidateList)> =
+        lists.map(|(gap, list)| (gap.word.as_str(), (gap, list))).collect();
+
     let mut examples = Vec::new();
-    for (source, reference) in dev
-        .sentences
-        .iter()
-        .filter(|(source, reference)| source.len().max(reference.len()) <= LONGEST_SENTENCE)
-    {
-        let unexplained = unexplained(vocabulary, source, reference);
-        let place = |at: usize, sentence: &[String]| (at as f32 + 0.5) / sentence.len() as f32;
-        for (at, word) in source.iter().enumerate() {
-            let Some((list, count)) = candidate_lists.get(word.as_str()) else { continue };
-            let is_near = |other: usize| {
-                (place(other, reference) - place(at, source)).abs()
-                    <= REACH.0.max(REACH.1 / reference.len() as f32)
+    for (source, reference) in &dev.sentences {
+        if source.len().max(reference.len()) > LONGEST_SENTENCE {
+            continue;
+        }
+        let is_unexplained = unexplained_words(vocabulary, source, reference);
+        for (position, word) in source.iter().enumerate() {
+            let Some((gap, list)) = by_word.get(word.as_str()) else { continue };
+            let near = positions_near(position, source.len(), reference.len());
+            let answer = Answer {
+                words: near
+                    .filter(|&index| is_unexplained[index])
+                    .map(|index| reference[index].as_str())
+                    .collect(),
+                is_copy: reference.contains(word),
             };
-            let near = (0..reference.len()).filter(|&other| unexplained[other] && is_near(other));
-            let wanted: Vec<&str> = near.map(|other| reference[other].as_str()).collect();
-            examples.push(list.example(
-                reference.contains(word),
-                &wanted,
-                &vocabulary.targets,
-                1.0 / (*count as f32).sqrt(),
-            ));
+            // A word that occurs often must not outweigh the others.
+            let weight = 1.0 / (gap.usage.count as f32).sqrt();
+            examples.push(example(list, &answer, &vocabulary.targets, weight));
         }
     }
     Ok(examples)
 }
 
-/// For each word of a reference, whether no known source word accounts for it.
-fn unexplained(vocabulary: &SystemVocabulary, source: &[String], reference: &[String]) -> Vec<bool> {
-    let mut is_free = vec![true; reference.len()];
+/// Lists the positions in a reference at which the translation of the source word at `position` may stand.
+fn positions_near(
+    position: usize,
+    source_length: usize,
+    reference_length: usize,
+) -> impl Iterator<Item = usize> {
+    let relative = |index: usize, length: usize| (index as f32 + 0.5) / length as f32;
+    let window = WINDOW_SHARE.max(LEAST_WINDOW_WORDS / reference_length as f32);
+    let centre = relative(position, source_length);
+    (0..reference_length).filter(move |&index| (relative(index, reference_length) - centre).abs() <= window)
+}
+
+/// Tells for each word of a reference whether it is left over once each known source word has claimed one translation.
+fn unexplained_words(vocabulary: &SystemVocabulary, source: &[String], reference: &[String]) -> Vec<bool> {
+    let mut is_unexplained = vec![true; reference.len()];
     for row in source.iter().filter_map(|word| vocabulary.sources.exact(word)) {
-        let mut translations =
-            vocabulary.translations(row).map(|(phrase, _)| vocabulary.targets.core(phrase));
-        let found = translations
-            .find_map(|phrase| (0..reference.len()).find(|&at| is_free[at] && reference[at] == phrase));
-        found.inspect(|&at| is_free[at] = false);
+        for (phrase, _) in vocabulary.translations(row) {
+            let translation = vocabulary.targets.core(phrase);
+            let is_match = |&index: &usize| is_unexplained[index] && reference[index] == translation;
+            if let Some(index) = (0..reference.len()).find(is_match) {
+                is_unexplained[index] = false;
+                break;
+            }
+        }
     }
-    is_free
+    is_unexplained
 }
 
-/// The rarest words are taken out of the vocabulary, and must be translated from the rest.
-fn from_table(Resources { vocabulary, vector_model, .. }: &Resources, weight: f32) -> Result<Vec<Example>> {
-    let hidden = vocabulary.rarest_rows();
+/// Takes the rarest words out of the vocabulary, and makes an example of translating each from what is left.
+fn from_hidden_words(vocabulary: &SystemVocabulary, vectors: &Vectors, weight: f32) -> Result<Vec<Example>> {
+    let hidden_rows = vocabulary.rarest_rows();
     let sources =
-        Sources::learn(Resources::learn(Arc::new(vocabulary.without(&hidden)), vector_model.clone())?);
+        Sources::all(Resources::learn(Arc::new(vocabulary.without(&hidden_rows)), vectors.clone())?);
     let gaps: Vec<Gap> =
-        hidden.iter().map(|&row| Gap::listed(vocabulary.sources.get(row), GapKind::Unknown)).collect();
-    let example = |(list, &row): (CandidateList, &usize)| {
-        let wanted: Vec<&str> = vocabulary.translations(row).flat_map(|(phrase, _)| tokens(phrase)).collect();
-        let mut example =
-            list.example(wanted.contains(&vocabulary.sources.get(row)), &wanted, &vocabulary.targets, weight);
-        example.items.iter_mut().for_each(|item| _ = item.flag("hidden_word", weight < 1.0));
-        example
-    };
-    Ok(candidate_lists(&sources, &gaps.iter().collect::<Vec<_>>(), &Policy::default(), |list| list)?
-        .into_iter()
-        .zip(&hidden)
-        .map(example)
-        .collect())
-}
+        hidden_rows.iter().map(|&row| Gap::listed(vocabulary.sources.get(row), GapKind::Unknown)).collect();
 
-impl CandidateList {
-    /// The phrase that accounts for most of the `wanted` words earns 1; one that drops a part, or is
-    /// partly wrong, earns little.
-    fn example(&self, is_copy_right: bool, wanted: &[&str], targets: &TargetWords, weight: f32) -> Example {
-        let matches: Vec<Match> =
-            self.drafts.iter().map(|draft| Match::of(&draft.target, wanted, targets)).collect();
-        let longest = matches
-            .iter()
-            .filter(|found| found.right == found.all)
-            .map(|found| found.right)
-            .max()
-            .unwrap_or(0);
-        let has_very_form =
-            matches.iter().any(|found| found.is_exact && found.right == found.all && found.right == longest);
-        let reward = |&Match { right, all, is_exact }: &Match| match right {
-            _ if is_copy_right => 0.0,
-            _ if right == all && right == longest && is_exact => 1.0,
-            _ if right == all && right == longest => {
-                if has_very_form {
-                    BESIDE_VERY_FORM
-                } else {
-                    OTHER_FORM_ALONE
-                }
-            }
-            _ if right == all => TOO_SHORT,
-            _ => {
-                PARTLY_RIGHT * right as f32 / all as f32 * if longest > 1 { BESIDE_RIGHT_PHRASE } else { 1.0 }
-            }
-        };
-        let mut rewards: Vec<f32> = matches.iter().map(reward).collect();
-        rewards[0] = f32::from(is_copy_right);
-        rewards
-            .iter_mut()
-            .zip(&self.verdicts)
-            .filter(|(_, verdict)| verdict.objection.is_some())
-            .for_each(|(reward, _)| *reward *= IF_REJECTED);
-        rewards.push(match rewards.iter().copied().fold(0.0, f32::max) {
-            0.0 => 1.0,
-            OTHER_FORM_ALONE.. => 0.0,
-            best => best / 2.0,
-        });
-        Example { items: self.features().cloned().collect(), rewards, weight }
+    let mut examples = Vec::new();
+    for (list, &row) in candidate_lists(&sources, &gaps)?.into_iter().zip(&hidden_rows) {
+        let words: Vec<&str> = vocabulary.translations(row).flat_map(|(phrase, _)| tokens(phrase)).collect();
+        let answer = Answer { is_copy: words.contains(&vocabulary.sources.get(row)), words };
+        let mut example = example(&list, &answer, &vocabulary.targets, weight);
+        // Beside an ample dev set, this flag lets the ranker learn how hidden words differ from unknown ones.
+        for features in &mut example.items {
+            features.flag("hidden_word", weight < 1.0);
+        }
+        examples.push(example);
     }
+    Ok(examples)
 }
 
-/// How many of a phrase's words are wanted in some form, and how many count. A function word
-/// counts only against it.
-struct Match {
-    right: usize,
-    all: usize,
-    is_exact: bool,
+fn candidate_lists(sources: &Sources, gaps: &[Gap]) -> Result<Vec<CandidateList>> {
+    let gaps: Vec<&Gap> = gaps.iter().collect();
+    sources.propose(&gaps, &Policy::default(), |query, candidates| {
+        CandidateList::new(query, candidates, &sources.resources)
+    })
 }
 
-impl Match {
-    fn of(phrase: &str, wanted: &[&str], targets: &TargetWords) -> Self {
-        let (function, content): (Vec<&str>, Vec<&str>) =
-            tokens(phrase).partition(|word| targets.is_function_word(word));
-        // A name with other letters is not the same name.
-        let is_wanted = |word: &&&str| {
-            wanted
-                .iter()
-                .any(|other| other == *word || (!is_capitalised(word) && is_same_word(&fold(other), word)))
-        };
-        let right: HashSet<_> = content.iter().filter(is_wanted).map(|word| fold(word)).collect();
-        let all = content.len().max(1) + function.iter().filter(|word| !wanted.contains(word)).count();
-        Self { right: right.len(), all, is_exact: content.iter().all(|word| wanted.contains(word)) }
+fn example(list: &CandidateList, answer: &Answer<'_>, targets: &TargetWords, weight: f32) -> Example {
+    let rewards = rewards(&list.candidates, &list.verdicts, answer, targets);
+    Example { items: list.features().cloned().collect(), rewards, weight }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::testing::vocabulary;
+
+    #[test]
+    fn each_known_word_claims_one_word_of_the_reference() {
+        let words = |sentence| tokens(sentence).map(String::from).collect::<Vec<_>>();
+        let vocabulary = vocabulary("Haus=house alt=old", "");
+        let unexplained =
+            unexplained_words(&vocabulary, &words("Haus und Baumhaus"), &words("house and tree house"));
+        assert_eq!(unexplained, [false, true, true, true]);
+    }
+
+    #[test]
+    fn a_translation_is_sought_near_its_word() {
+        // The window is 0.4 of 21 words, or 8.4 words, to either side.
+        assert!(positions_near(10, 21, 21).eq(2..=18));
+        assert!(positions_near(0, 5, 5).eq(0..5));
     }
 }

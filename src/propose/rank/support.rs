@@ -1,105 +1,189 @@
-//! What speaks for a candidate's meaning, whatever its form: other sources, and the table's words
-//! that it translates already.
+//! Computes the ranker's features on how well a candidate's meaning is supported, whatever its form.
+//!
+//! Candidates are compared by the stems of their content words, so "scream" and "screams" support each
+//! other. The `support.*` features add up the votes for all candidates with such a stem. The `back.*`
+//! features translate the stem back through the table, and compare those source words with the gap's word.
 
 use compact_str::CompactString;
 use foldhash::HashMap;
 
 use crate::error::Result;
-use crate::learn::spelling::stem;
-use crate::learn::weighted_texts::WeightedTexts;
+use crate::learn::ranker::Features;
 use crate::linalg::dot;
-use crate::propose::query::Query;
-use crate::propose::resources::Resources;
-use crate::propose::sources::RawCandidate;
-use crate::text::fold;
+use crate::morphology::{Analyser, RelatedWords, letter_boundaries};
+use crate::ngrams::TargetWords;
+use crate::propose::query::WordQuery;
+use crate::propose::resources::Vectors;
+use crate::propose::sources::{EvidenceKind, RawCandidate, Vote};
 
-/// A source that believes less has not spoken.
-const VOICE: f32 = 0.02;
-/// So many of a target's source words are compared by their vectors.
-const COMPARED: usize = 5;
-const SHORTEST_STEM: usize = 3;
+/// A source counts as a supporter of a stem if its priors for it add up to more than this.
+const LEAST_SUPPORTING_PRIOR: f32 = 0.02;
+/// This many of a stem's back-translations are compared with the word by their vectors.
+const VECTORS_COMPARED: usize = 5;
+/// A back-translation must share at least this many letters with the word for them to count.
+const LEAST_SHARED_LETTERS: usize = 3;
 
-/// What is known for one stem of the target.
-#[derive(Default)]
-struct Support {
-    /// Each source's belief in candidates that have it.
-    priors: WeightedTexts,
-    /// Of the source words that it translates: the greatest share of one that is in the word, the
-    /// greatest share of the word that one covers, and the best cosine.
-    related_words: f32,
-    cover: f32,
-    cosine: Option<f32>,
-}
-
-pub fn describe(query: &Query<'_>, drafts: &mut [RawCandidate], resources: &Resources) -> Result<()> {
-    let stems_of = |draft: &RawCandidate| {
-        let content =
-            draft.target.split([' ', '-']).filter(|word| !resources.targets().is_function_word(word));
-        content.map(|word| stem(&fold(word)).into()).collect::<Vec<_>>()
-    };
-    let stems: Vec<Vec<CompactString>> = drafts.iter().map(stems_of).collect();
-    let mut supports = HashMap::<&str, Support>::default();
-    for (draft, stems) in drafts.iter().zip(&stems).skip(1) {
+/// Adds the features to a word's `translations`, which are its raw candidates without the copy.
+pub fn add_features(
+    query: &WordQuery<'_>,
+    translations: &mut [RawCandidate],
+    targets: &TargetWords,
+    related_words: &RelatedWords,
+    vectors: &Vectors,
+) -> Result<()> {
+    let stems: Vec<_> =
+        translations.iter().map(|candidate| content_stems(&candidate.target, targets)).collect();
+    let mut by_stem = HashMap::<&str, StemSupport>::default();
+    for (candidate, stems) in translations.iter().zip(&stems) {
         for stem in stems {
-            if !supports.contains_key(stem.as_str()) {
-                supports.insert(stem, Support::by_table(stem, query, resources)?);
+            if !by_stem.contains_key(stem.as_str()) {
+                by_stem
+                    .insert(stem, StemSupport::from_back_translations(stem, query, related_words, vectors)?);
             }
-            supports.entry(stem).or_default().priors.mix(draft.sources.iter().copied(), 1.0);
+            by_stem.entry(stem).or_default().add_votes(&candidate.votes);
         }
     }
-    let strongest = supports.values().map(|support| support.priors.total()).fold(0.0, f32::max);
-    for (draft, stems) in drafts.iter_mut().zip(&stems).skip(1) {
-        let own = || stems.iter().map(|stem| &supports[stem.as_str()]);
-        let mean = |of: &dyn Fn(&Support) -> f32| own().map(of).sum::<f32>() / stems.len() as f32;
-        let of_source = |support: &Support, wanted: &dyn Fn(&str) -> bool| {
-            support
-                .priors
-                .iter()
-                .filter(|(name, _)| wanted(name))
-                .fold(0.0, |sum, (_, prior)| sum + prior)
-                .sqrt()
-        };
-        let (signal, total) = (draft.signal(), mean(&|support| support.priors.total()));
-        let features = &mut draft.features;
-        features
-            .set("support.total", total.sqrt())
-            .set("support.lead", (total / strongest).sqrt())
-            .set("support.own", (draft.prior / total).sqrt());
-        features.set("support.others", mean(&|support| of_source(support, &|name| name != signal)));
-        features.set("support.vectors", mean(&|support| of_source(support, &|name| name == "neighbour")));
-        features.set(
-            "support.forms",
-            mean(&|support| of_source(support, &|name| ["variant", "relative", "affix"].contains(&name))),
-        );
-        features.set(
-            "support.sources",
-            mean(&|support| support.priors.iter().filter(|&(_, prior)| prior > VOICE).count() as f32),
-        );
-        features
-            .set("back.kin", mean(&|support| support.related_words))
-            .set("back.cover", own().map(|support| support.cover).sum::<f32>().min(1.0));
-        features.set("back.cosine", mean(&|support| support.cosine.unwrap_or(f32::NAN)));
+
+    let highest_total = by_stem.values().map(StemSupport::total_prior).fold(0.0, f32::max);
+    let mut supports = Vec::new();
+    for (candidate, stems) in translations.iter_mut().zip(&stems) {
+        supports.clear();
+        supports.extend(stems.iter().map(|stem| &by_stem[stem.as_str()]));
+        add_vote_features(candidate, &supports, highest_total);
+        add_back_translation_features(&mut candidate.features, &supports);
     }
     Ok(())
 }
 
-impl Support {
-    fn by_table(stem: &str, query: &Query<'_>, resources: &Resources) -> Result<Self> {
-        let (mut support, word) = (Self::default(), query.folded.as_str());
-        let vector = query.vector.as_ref().or(query.relative.as_ref().map(|relative| &relative.vector));
-        for (nth, (source, row)) in resources.related_words.sources_of(stem).enumerate() {
-            let starts = source.char_indices().map(|(at, _)| at).chain([source.len()]).skip(SHORTEST_STEM);
-            let inside = starts.take_while(|&end| word.contains(&source[..end])).last().unwrap_or(0) as f32;
-            support.related_words = support.related_words.max(inside / source.len() as f32);
-            support.cover = support.cover.max(inside / word.len() as f32);
-            if let Some((vector, vector_model)) =
-                vector.zip(resources.vector_model.as_ref()).filter(|_| nth < COMPARED)
-                && let Some(row) = row
+fn content_stems(phrase: &str, targets: &TargetWords) -> Vec<CompactString> {
+    // Without a stemmer, the stems are the truncated ones by which `RelatedWords` is indexed.
+    let analyser = Analyser::default();
+    let content_words = phrase.split([' ', '-']).filter(|word| !targets.is_function_word(word));
+    content_words.map(|word| analyser.analyse(word).stem).collect()
+}
+
+/// Sets the `support.*` features. `highest_total` is the total prior of the word's best supported stem.
+fn add_vote_features(candidate: &mut RawCandidate, supports: &[&StemSupport], highest_total: f32) {
+    let origin = candidate.origin();
+    let total = mean(supports, StemSupport::total_prior);
+    let root_prior =
+        |is_counted: &dyn Fn(&Vote) -> bool| mean(supports, |support| support.prior_of(is_counted).sqrt());
+    let is_from_similar_word =
+        |vote: &Vote| vote.evidence.is_entry_for_word() || vote.evidence == EvidenceKind::RelatedWord;
+
+    let features = &mut candidate.features;
+    features.set("support.total", total.sqrt());
+    features.set("support.lead", (total / highest_total).sqrt());
+    features.set("support.own", (candidate.prior / total).sqrt());
+    features.set("support.others", root_prior(&|vote| vote.source != origin));
+    features.set("support.vectors", root_prior(&|vote| vote.evidence == EvidenceKind::Vector));
+    features.set("support.forms", root_prior(&is_from_similar_word));
+    features.set("support.sources", mean(supports, |support| support.supporter_count() as f32));
+}
+
+fn add_back_translation_features(features: &mut Features, supports: &[&StemSupport]) {
+    features.set("back.kin", mean(supports, |support| support.share_of_back_translation));
+    // The words of a phrase may each cover another part of a compound, so their shares add up.
+    features.set("back.cover", supports.iter().map(|support| support.share_of_word).sum::<f32>().min(1.0));
+    features.set("back.cosine", mean(supports, |support| support.best_cosine.unwrap_or(f32::NAN)));
+}
+
+/// Averages over a candidate's stems. Without any, the mean is NaN, which leaves its feature out.
+fn mean(supports: &[&StemSupport], value: impl Fn(&StemSupport) -> f32) -> f32 {
+    supports.iter().map(|support| value(support)).sum::<f32>() / supports.len() as f32
+}
+
+/// The support for one target stem. Its *back-translations* are the source words that the table translates by it.
+#[derive(Default)]
+struct StemSupport {
+    /// One vote for each source, with the sum of its priors for the candidates that have this stem.
+    votes: Vec<Vote>,
+    /// The longest beginning of a back-translation that occurs in the word, as a share of that back-translation.
+    share_of_back_translation: f32,
+    /// The longest such beginning, as a share of the word.
+    share_of_word: f32,
+    /// The highest cosine between the word and a back-translation.
+    best_cosine: Option<f32>,
+}
+
+impl StemSupport {
+    /// Compares the stem's back-translations with the word, by their letters and by their vectors.
+    fn from_back_translations(
+        stem: &str,
+        query: &WordQuery<'_>,
+        related_words: &RelatedWords,
+        vectors: &Vectors,
+    ) -> Result<Self> {
+        let word = query.folded.as_str();
+        let word_vector = query.vector.as_deref().or(query.borrowed_vector());
+        let mut support = Self::default();
+        for (rank, (source, vector_row)) in related_words.sources_of(stem).enumerate() {
+            let ends = letter_boundaries(source).skip(LEAST_SHARED_LETTERS);
+            let shared_bytes =
+                ends.take_while(|&end| word.contains(&source[..end])).last().unwrap_or(0) as f32;
+            support.share_of_back_translation =
+                support.share_of_back_translation.max(shared_bytes / source.len() as f32);
+            support.share_of_word = support.share_of_word.max(shared_bytes / word.len() as f32);
+
+            if rank < VECTORS_COMPARED
+                && let Some(word_vector) = word_vector
+                && let Some(model) = vectors.model()
+                && let Some(row) = vector_row
             {
-                let cosine = dot(vector, &vector_model.space().source.scattered_vector(row)?);
-                support.cosine = Some(support.cosine.map_or(cosine, |best| best.max(cosine)));
+                let cosine = dot(word_vector, &model.space().source.scattered_vector(row)?);
+                support.best_cosine = Some(support.best_cosine.map_or(cosine, |best| best.max(cosine)));
             }
         }
         Ok(support)
+    }
+
+    fn add_votes(&mut self, votes: &[Vote]) {
+        for vote in votes {
+            match self.votes.iter_mut().find(|sum| sum.source == vote.source) {
+                Some(sum) => sum.prior += vote.prior,
+                None => self.votes.push(*vote),
+            }
+        }
+    }
+
+    fn total_prior(&self) -> f32 {
+        self.votes.iter().map(|vote| vote.prior).sum()
+    }
+
+    fn prior_of(&self, is_counted: &dyn Fn(&Vote) -> bool) -> f32 {
+        self.votes.iter().filter(|vote| is_counted(vote)).fold(0.0, |sum, vote| sum + vote.prior)
+    }
+
+    fn supporter_count(&self) -> usize {
+        self.votes.iter().filter(|vote| vote.prior > LEAST_SUPPORTING_PRIOR).count()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::testing::{query, raw_candidates, resources, unknown};
+
+    #[test]
+    fn forms_support_each_other_and_are_translated_back() {
+        let resources = resources("Schrei=scream", "");
+        let gap = unknown("Schreien");
+        let proposals =
+            [("screams", EvidenceKind::Vector, 0.25), ("screaming", EvidenceKind::OtherForm, 0.0625)];
+        let mut candidates = raw_candidates(&gap.word, &proposals);
+        let query = query(&gap, &resources);
+        add_features(
+            &query,
+            &mut candidates[1..],
+            resources.targets(),
+            &resources.related_words,
+            &resources.vectors,
+        )
+        .unwrap();
+
+        let feature = |name| candidates[1].features.get(name).unwrap();
+        assert_eq!(["support.vectors", "support.forms", "support.sources"].map(feature), [0.5, 0.25, 2.0]);
+        // All of "schrei" is in the word, and makes up 6 of its 8 letters.
+        assert_eq!(["back.kin", "back.cover"].map(feature), [1.0, 0.75]);
     }
 }

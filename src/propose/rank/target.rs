@@ -1,127 +1,211 @@
-//! Features of a candidate, whichever source proposed it.
+//! Computes the ranker's features of a candidate's target, whichever source proposed it.
+//!
+//! | Features | What they say |
+//! |---|---|
+//! | `vector.*` | How close the target's vector is to the word's |
+//! | `belief.*` | How high the priors are, of the candidate and of others that share its words |
+//! | `target.*` | What shape the target has, and how frequent its words are |
+//! | `fit.*` | How well it fits between the translations of the word's neighbours in the text |
+//! | `spelling.*` | How alike it and the word are spelled |
+//!
+//! A feature whose value is NaN is left out, and the ranker takes its mean instead.
 
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
 use crate::learn::ranker::Features;
-use crate::learn::spelling::{Spelled, plain};
+use crate::learn::spelling::{Endings, Spelled, romanise};
+use crate::lexicon::Usage;
+use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::ngrams::{TargetWord, TargetWords};
-use crate::propose::query::Query;
-use crate::propose::resources::Resources;
+use crate::propose::query::WordQuery;
 use crate::propose::sources::RawCandidate;
 use crate::text::{is_capitalised, tokens};
 
-/// So many respellings are compared with a candidate, and a shared start counts up to so many letters.
-const RESPELLINGS: usize = 3;
+/// This many of the word's respellings are compared with each candidate.
+const RESPELLINGS_COMPARED: usize = 3;
+/// A common prefix of the word and a candidate counts up to this many letters.
 const LONGEST_PREFIX: usize = 8;
-const NEIGHBOURS_OPTIONS: usize = 3;
+/// This many translations of each neighbouring word are tried beside a candidate.
+const TRANSLATIONS_PER_NEIGHBOUR: usize = 3;
+/// A bigram's lift counts as at least this, so that any seen bigram fits better than an unseen one.
+const LEAST_LIFT: f32 = -0.5;
 
-pub fn describe(query: &Query<'_>, drafts: &mut [RawCandidate], resources: &Resources) {
-    let (spelled, overlaps) =
-        (Spelled::new(&query.plain, &query.respellings, RESPELLINGS, LONGEST_PREFIX), overlaps(drafts));
-    let beside = translations_beside(query, resources);
-    for (draft, (agreement, within)) in drafts.iter_mut().zip(overlaps) {
-        let [own, by_relative] =
-            [query.vector.as_ref(), query.relative.as_ref().map(|relative| &relative.vector)]
-                .map(|vector| draft.closeness(vector?));
-        let RawCandidate { target, origin, prior, features, .. } = draft;
-        features.flag("vector", own.is_some()).set(
-            if origin.is_some() { "vector.closeness" } else { "copy.closeness" },
-            own.unwrap_or(f32::NAN),
-        );
-        if origin.is_some() {
-            features.set("vector.by_relative", by_relative.unwrap_or(f32::NAN));
-            features
-                .set("belief.root", prior.sqrt())
-                .set("belief.agreement", agreement.sqrt())
-                .set("belief.within", within.sqrt());
-            describe_phrase(target, resources.targets(), features);
-            describe_fit(target, &beside, resources.targets(), features);
-            let mut letters = plain(target);
-            letters.retain(|letter| ![' ', '-'].contains(&letter));
-            let likeness = spelled.describe(target, &letters, features);
-            features
-                .flag("spelling.same", query.plain == letters)
-                .set("spelling.close", Spelled::closeness(likeness.respelled));
-            features
-                .set("spelling.endings", resources.endings.affinity(&query.word, target))
-                .set("spelling.length_gap", likeness.length_ratio.abs());
+/// Adds the features to each of a word's raw candidates. The copy gets only those of its vector.
+pub fn add_features(
+    query: &WordQuery<'_>,
+    candidates: &mut [RawCandidate],
+    vocabulary: &SystemVocabulary,
+    endings: &Endings,
+) {
+    let spellings = Spelled::new(&query.romanised, &query.respellings, RESPELLINGS_COMPARED, LONGEST_PREFIX);
+    let context = TargetContext::of(query.usage, vocabulary);
+    let overlaps = word_overlaps(candidates);
+    for (candidate, overlap) in candidates.iter_mut().zip(overlaps) {
+        add_vector_features(query, candidate);
+        if candidate.is_copy() {
+            continue;
         }
+        let RawCandidate { target, prior, features, .. } = candidate;
+        features.set("belief.root", prior.sqrt());
+        features.set("belief.agreement", overlap.prior_of_other_sources.sqrt());
+        features.set("belief.within", overlap.prior_of_containing_phrase.sqrt());
+        add_shape_features(target, &vocabulary.targets, features);
+        context.add_fit_features(target, &vocabulary.targets, features);
+        add_spelling_features(query, target, &spellings, endings, features);
     }
 }
 
-/// The target words that are likely to stand before the word's translation, and after it.
-fn translations_beside(query: &Query<'_>, resources: &Resources) -> [Vec<TargetWord>; 2] {
-    let vocabulary = &resources.vocabulary;
-    [0, 1].map(|side| {
-        let rows = query.usage.neighbours.iter().filter_map(|pair| vocabulary.sources.exact(&pair[side]));
-        let phrases = rows.flat_map(|row| vocabulary.translations(row).take(NEIGHBOURS_OPTIONS));
-        let edge = |(phrase, _)| if side == 0 { tokens(phrase).next_back() } else { tokens(phrase).next() };
-        let words: BTreeSet<&str> = phrases.filter_map(edge).collect();
-        words.into_iter().map(|word| resources.targets().word(word)).collect()
-    })
+fn add_vector_features(query: &WordQuery<'_>, candidate: &mut RawCandidate) {
+    if let Some(cosine) = candidate.cosine(query.vector.as_deref()) {
+        let name = if candidate.is_copy() { "copy.closeness" } else { "vector.closeness" };
+        candidate.features.flag("vector", true).set(name, cosine);
+    }
+    if !candidate.is_copy()
+        && let Some(cosine) = candidate.cosine(query.borrowed_vector())
+    {
+        candidate.features.set("vector.by_relative", cosine);
+    }
 }
 
-/// How much likelier the language model finds the phrase beside those words than anywhere.
-fn describe_fit(
-    phrase: &str,
-    [before, after]: &[Vec<TargetWord>; 2],
-    targets: &TargetWords,
-    features: &mut Features,
-) {
-    let lift =
-        |first: &TargetWord, second: &TargetWord| Some(-second.score? + targets.pair_score(first, second)?);
-    let first = &targets.word(tokens(phrase).next().unwrap_or_default());
-    let last = phrase.rsplit_once(' ').map(|(_, last)| targets.word(last));
-    let last = last.as_ref().unwrap_or(first);
-    let best = |lifts: &mut dyn Iterator<Item = Option<f32>>| {
-        lifts.map(|lift| lift.map_or(0.0, |lift| 1.0 + lift.max(-0.5))).reduce(f32::max).unwrap_or(f32::NAN)
-    };
-    features
-        .set("fit.before", best(&mut before.iter().map(|word| lift(word, first))))
-        .set("fit.after", best(&mut after.iter().map(|word| lift(last, word))));
-}
-
-fn describe_phrase(phrase: &str, targets: &TargetWords, features: &mut Features) {
-    let scores: Vec<Option<f32>> = tokens(phrase).map(|word| targets.score(word)).collect();
-    features
-        .flag("target.phrase", scores.len() > 1)
-        .flag("target.long", scores.len() > 2)
-        .flag("target.hyphen", phrase.contains('-'));
-    features
-        .flag("target.capital", is_capitalised(phrase))
-        .flag("target.later_capital", tokens(phrase).skip(1).any(is_capitalised));
-    features.flag("target.unseen", scores.contains(&None));
-    features.set("target.rarest", scores.iter().flatten().copied().reduce(f32::min).unwrap_or(f32::NAN));
-    features.set("target.commonest", scores.iter().flatten().copied().reduce(f32::max).unwrap_or(f32::NAN));
+fn add_shape_features(phrase: &str, targets: &TargetWords, features: &mut Features) {
+    let unigram_scores: Vec<Option<f32>> = tokens(phrase).map(|word| targets.score(word)).collect();
+    let known_scores = || unigram_scores.iter().flatten().copied();
+    features.flag("target.phrase", unigram_scores.len() > 1);
+    features.flag("target.long", unigram_scores.len() > 2);
+    features.flag("target.hyphen", phrase.contains('-'));
+    features.flag("target.capital", is_capitalised(phrase));
+    features.flag("target.later_capital", tokens(phrase).skip(1).any(is_capitalised));
+    features.flag("target.unseen", unigram_scores.contains(&None));
+    features.set("target.rarest", known_scores().reduce(f32::min).unwrap_or(f32::NAN));
+    features.set("target.commonest", known_scores().reduce(f32::max).unwrap_or(f32::NAN));
     features.set("target.seen_pairs", targets.seen_pairs(phrase).unwrap_or(f32::NAN));
 }
 
-/// For each draft, how much belief other sources put in its words, and the most that is put in a
-/// longer phrase around it: "bacteria" lies within "gut bacteria", and drops a part.
-fn overlaps(drafts: &[RawCandidate]) -> Vec<(f32, f32)> {
-    let mut by_word = HashMap::<&str, Vec<usize>>::default();
-    for (at, draft) in drafts.iter().enumerate() {
-        tokens(&draft.target).for_each(|word| by_word.entry(word).or_default().push(at));
-    }
-    let of_draft = |(at, own): (usize, &RawCandidate)| {
-        let mut others: Vec<usize> = tokens(&own.target)
-            .flat_map(|word| &by_word[word])
-            .copied()
-            .filter(|&other| other != at)
-            .collect();
-        others.sort_unstable();
-        others.dedup();
-        let others = others.iter().map(|&other| &drafts[other]);
-        let is_around = |other: &&RawCandidate| {
-            tokens(&own.target).all(|word| tokens(&other.target).any(|others| others == word))
+fn add_spelling_features(
+    query: &WordQuery<'_>,
+    target: &str,
+    spellings: &Spelled<'_>,
+    endings: &Endings,
+    features: &mut Features,
+) {
+    let mut letters = romanise(target);
+    letters.retain(|letter| ![' ', '-'].contains(&letter));
+    let comparison = spellings.describe(target, &letters, features);
+    features.flag("spelling.same", query.romanised == letters);
+    features.set("spelling.close", Spelled::closeness(comparison.respelled));
+    features.set("spelling.endings", endings.affinity(&query.word, target));
+    features.set("spelling.length_gap", comparison.length_ratio.abs());
+}
+
+/// The target words that are likely to stand just before the word's translation, and just after it.
+struct TargetContext {
+    before: Vec<TargetWord>,
+    after: Vec<TargetWord>,
+}
+
+impl TargetContext {
+    /// Translates the word's neighbours in the text, and assumes that they keep their order.
+    fn of(usage: &Usage, vocabulary: &SystemVocabulary) -> Self {
+        let translations = |word: &str| {
+            let row = vocabulary.sources.exact(word);
+            row.into_iter().flat_map(|row| vocabulary.translations(row).take(TRANSLATIONS_PER_NEIGHBOUR))
         };
-        let agreement = others
-            .clone()
-            .filter(|other| other.signal() != own.signal())
-            .fold(0.0, |sum, other| sum + other.prior);
-        (agreement, others.filter(is_around).map(|other| other.prior).fold(0.0, f32::max))
-    };
-    drafts.iter().enumerate().map(of_draft).collect()
+        let mut before = BTreeSet::new();
+        let mut after = BTreeSet::new();
+        for [previous, next] in &usage.neighbours {
+            before.extend(translations(previous).filter_map(|(phrase, _)| tokens(phrase).next_back()));
+            after.extend(translations(next).filter_map(|(phrase, _)| tokens(phrase).next()));
+        }
+        let look_up =
+            |words: BTreeSet<&str>| words.into_iter().map(|word| vocabulary.targets.word(word)).collect();
+        Self { before: look_up(before), after: look_up(after) }
+    }
+
+    /// Scores the best bigram on each side of the phrase: 0 if the language model has none, else 1 plus
+    /// its *lift*, which is log₁₀ of p(second | first) over p(second).
+    fn add_fit_features(&self, phrase: &str, targets: &TargetWords, features: &mut Features) {
+        let fit = |first: &TargetWord, second: &TargetWord| {
+            let Some(unigram_score) = second.score else { return 0.0 };
+            let Some(bigram_score) = targets.pair_score(first, second) else { return 0.0 };
+            1.0 + (bigram_score - unigram_score).max(LEAST_LIFT)
+        };
+        let first_word = targets.word(tokens(phrase).next().unwrap_or_default());
+        let last_word = phrase.rsplit_once(' ').map(|(_, last)| targets.word(last));
+        let last_word = last_word.as_ref().unwrap_or(&first_word);
+
+        let best_before = self.before.iter().map(|word| fit(word, &first_word)).reduce(f32::max);
+        let best_after = self.after.iter().map(|word| fit(last_word, word)).reduce(f32::max);
+        features.set("fit.before", best_before.unwrap_or(f32::NAN));
+        features.set("fit.after", best_after.unwrap_or(f32::NAN));
+    }
+}
+
+/// What the other candidates that share a word with a candidate say about it.
+#[derive(Default)]
+struct WordOverlap {
+    /// The sum of the priors of those that come from another source.
+    prior_of_other_sources: f32,
+    /// The highest prior of one that has all its words. "bacteria" lies within "gut bacteria", and so may drop a part.
+    prior_of_containing_phrase: f32,
+}
+
+fn word_overlaps(candidates: &[RawCandidate]) -> Vec<WordOverlap> {
+    let mut indices_by_word = HashMap::<&str, Vec<usize>>::default();
+    for (index, candidate) in candidates.iter().enumerate() {
+        for word in tokens(&candidate.target) {
+            indices_by_word.entry(word).or_default().push(index);
+        }
+    }
+
+    let mut overlaps = Vec::with_capacity(candidates.len());
+    for (index, candidate) in candidates.iter().enumerate() {
+        let mut sharing: Vec<usize> =
+            tokens(&candidate.target).flat_map(|word| &indices_by_word[word]).copied().collect();
+        sharing.retain(|&other| other != index);
+        sharing.sort_unstable();
+        sharing.dedup();
+
+        let mut overlap = WordOverlap::default();
+        for other in sharing.into_iter().map(|other| &candidates[other]) {
+            if other.origin() != candidate.origin() {
+                overlap.prior_of_other_sources += other.prior;
+            }
+            if tokens(&candidate.target).all(|word| tokens(&other.target).any(|of_other| of_other == word)) {
+                overlap.prior_of_containing_phrase = overlap.prior_of_containing_phrase.max(other.prior);
+            }
+        }
+        overlaps.push(overlap);
+    }
+    overlaps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::sources::EvidenceKind::{CompoundParts, Vector};
+    use crate::propose::testing::{raw_candidates, unknown_between, vocabulary};
+
+    #[test]
+    fn a_word_lies_within_a_phrase_and_not_the_reverse() {
+        let proposals =
+            [("bacteria", Vector, 0.5), ("gut bacteria", CompoundParts, 0.25), ("germs", Vector, 0.1)];
+        let overlaps = word_overlaps(&raw_candidates("Darmbakterien", &proposals));
+        let priors =
+            |overlap: &WordOverlap| (overlap.prior_of_other_sources, overlap.prior_of_containing_phrase);
+        assert!(overlaps[1..].iter().map(priors).eq([(0.25, 0.25), (0.5, 0.0), (0.0, 0.0)]));
+    }
+
+    #[test]
+    fn a_seen_bigram_fits_by_its_lift() {
+        let mut vocabulary = SystemVocabulary::clone(&vocabulary("grüner=green kocht=boils", ""));
+        let unigrams = TargetWords::from_scores([("green", -2.0), ("tea", -3.0), ("boils", -4.0)]);
+        vocabulary.targets = unigrams.with_pairs(vec![(TargetWords::pair_key("green", "tea"), -1.0)]);
+
+        let mut features = Features::default();
+        let context = TargetContext::of(&unknown_between("grüner", "Tee", "kocht").usage, &vocabulary);
+        context.add_fit_features("tea", &vocabulary.targets, &mut features);
+        assert_eq!((features.get("fit.before"), features.get("fit.after")), (Some(3.0), Some(0.0)));
+    }
 }

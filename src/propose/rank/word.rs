@@ -1,80 +1,113 @@
-//! Features of the word, which every one of its candidates gets. Most speak for or against its being a name.
+//! Computes the ranker's features of the gap's word and its context, named `word.*` and `context.*`.
+//!
+//! Every candidate of the word gets the same values, so they matter only in combination with others.
+//! Most speak for or against the word's being a name, and so shift confidence to or from the copy.
+//! A feature whose value is NaN is left out, and the ranker takes its mean instead.
 
 use crate::learn::ranker::Features;
-use crate::propose::query::Query;
-use crate::propose::resources::Resources;
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::ngrams::TargetWords;
+use crate::propose::names::{NameClassifier, NameVectors};
+use crate::propose::query::WordQuery;
+use crate::propose::resources::{Resources, Vectors};
 use crate::text::is_capitalised;
 
-/// Ranks among the most frequent words differ little in what they say.
+/// Is added to a frequency rank before its logarithm is taken, as the very first ranks differ little in what they say.
 const RANK_OFFSET: f32 = 1000.0;
 
-pub fn describe(query: &Query<'_>, resources: &Resources) -> Features {
+pub fn features(query: &WordQuery<'_>, resources: &Resources) -> Features {
     let mut features = Features::default();
-    by_form(query, resources, &mut features);
-    by_vocabularies(query, resources, &mut features);
-    features
-        .set("word.relative", query.relative.as_ref().map_or(f32::NAN, |relative| relative.prefix_overlap));
-    features.flag("word.splits", !query.splits.is_empty());
-    features.set("word.split_score", query.splits.first().map_or(f32::NAN, |split| split.score));
-    by_context(&query.usage.neighbours, resources, &mut features);
-    features
-}
-
-fn by_form(Query { word, .. }: &Query<'_>, resources: &Resources, features: &mut Features) {
-    features
-        .set("word.name", resources.names.logit(word))
-        .set("word.length", (word.chars().count() as f32).ln());
-    features
-        .flag("word.capital", is_capitalised(word))
-        .flag("word.inner_capital", word.chars().skip(1).any(char::is_uppercase));
-    features.flag("word.hyphen", word.contains('-')).flag("word.digit", word.contains(char::is_numeric));
-    features
-        .flag("word.accent", !word.is_ascii())
-        .flag("word.no_lower_case", !word.contains(char::is_lowercase));
-}
-
-fn by_vocabularies(query: &Query<'_>, resources: &Resources, features: &mut Features) {
-    let (word, targets) = (&*query.word, resources.targets());
+    features.set("word.name", resources.names.logit(&query.word));
+    add_shape_features(&query.word, &mut features);
     features.flag("word.other_case_known", resources.word_table.get(&query.folded).is_some());
-    if let Some(row) = targets.words().commonest(word) {
-        features.flag("word.in_target", true).flag("word.exactly_in_target", targets.score(word).is_some());
-        features
-            .flag("word.usual_in_target", targets.words().get(row) == word)
-            .set("word.target_score", targets.scores()[row]);
+    add_language_model_features(&query.word, resources.targets(), &mut features);
+    add_vector_features(query, &resources.vectors, &resources.name_vectors, &mut features);
+    if let Some(best_split) = query.analysis.splits.first() {
+        features.flag("word.splits", true);
+        features.set("word.split_score", best_split.score);
     }
-    if let Some(logit) = resources.name_logit(query) {
-        features.flag("word.vector", true).set("word.vector_name", logit);
-        features.set(
-            "word.vector_rank",
-            resources.vector_rank(word).map_or(f32::NAN, |rank| (rank as f32 + RANK_OFFSET).ln()),
-        );
-    }
-    let has_target_vector = resources
-        .vector_model
-        .as_ref()
-        .is_some_and(|vector_model| vector_model.space().target.words.exact(word).is_some());
-    features.flag("word.in_target_vectors", has_target_vector);
+    add_context_features(&query.usage.neighbours, resources, &mut features);
+    features
 }
 
-/// Without neighbours, each mean is no number, and is left out.
-fn by_context(neighbours: &[[String; 2]], resources: &Resources, features: &mut Features) {
-    let mean =
-        |of: &dyn Fn(&[String; 2]) -> f32| neighbours.iter().map(of).sum::<f32>() / neighbours.len() as f32;
+fn add_shape_features(word: &str, features: &mut Features) {
+    features.set("word.length", (word.chars().count() as f32).ln());
+    features.flag("word.capital", is_capitalised(word));
+    features.flag("word.inner_capital", word.chars().skip(1).any(char::is_uppercase));
+    features.flag("word.hyphen", word.contains('-'));
+    features.flag("word.digit", word.contains(char::is_numeric));
+    features.flag("word.accent", !word.is_ascii());
+    features.flag("word.no_lower_case", !word.contains(char::is_lowercase));
+}
+
+/// Says whether the language model knows the source word itself, in any case and in this one.
+fn add_language_model_features(word: &str, targets: &TargetWords, features: &mut Features) {
+    let Some(usual_row) = targets.words().commonest(word) else { return };
+    features.flag("word.in_target", true);
+    features.flag("word.exactly_in_target", targets.score(word).is_some());
+    features.flag("word.usual_in_target", targets.words().get(usual_row) == word);
+    features.set("word.target_score", targets.scores()[usual_row]);
+}
+
+fn add_vector_features(
+    query: &WordQuery<'_>,
+    vectors: &Vectors,
+    name_vectors: &NameVectors,
+    features: &mut Features,
+) {
+    if let Some(vector) = &query.vector {
+        features.flag("word.vector", true);
+        features.set("word.vector_name", name_vectors.logit(vector));
+        if let Some(rank) = vectors.source_rank(&query.word) {
+            features.set("word.vector_rank", (rank as f32 + RANK_OFFSET).ln());
+        }
+    }
+    features.flag("word.in_target_vectors", vectors.has_target_word(&query.word));
+    if let Some(relative) = &query.relative {
+        features.set("word.relative", relative.prefix_overlap);
+    }
+}
+
+/// Averages over the word's occurrences. `neighbours` holds the words before and after each.
+fn add_context_features(neighbours: &[[String; 2]], resources: &Resources, features: &mut Features) {
+    let mean = |value: &dyn Fn(&[String; 2]) -> f32| {
+        neighbours.iter().map(value).sum::<f32>() / neighbours.len() as f32
+    };
+    let as_name = |word: &str| name_probability(word, &resources.vocabulary, &resources.names);
     features.set("context.first", mean(&|[before, _]| f32::from(before.is_empty())));
-    features.set("context.name_before", mean(&|[before, _]| nameness(before, resources)));
+    features.set("context.name_before", mean(&|[before, _]| as_name(before)));
     features.set("context.lead", mean(&|[before, _]| resources.name_cue(before)));
-    features.set("context.name_after", mean(&|[_, after]| nameness(after, resources)));
+    features.set("context.name_after", mean(&|[_, after]| as_name(after)));
     features.set(
         "context.capitals",
         mean(&|pair| pair.iter().filter(|word| is_capitalised(word)).count() as f32),
     );
 }
 
-/// How likely a neighbouring word is part of a name, as "Foundation" is beside "Heritage".
-fn nameness(word: &str, resources: &Resources) -> f32 {
-    match resources.vocabulary.sources.exact(word) {
-        _ if !is_capitalised(word) => 0.0,
-        Some(row) => f32::from(resources.vocabulary.is_copied(row)),
-        None => resources.names.copy_probability(word, resources.targets()),
+/// Estimates the chance that a neighbouring word is part of a name, as "Foundation" is beside "Heritage".
+fn name_probability(word: &str, vocabulary: &SystemVocabulary, names: &NameClassifier) -> f32 {
+    if !is_capitalised(word) {
+        return 0.0;
+    }
+    match vocabulary.sources.exact(word) {
+        Some(row) => f32::from(vocabulary.is_copied(row)),
+        None => names.copy_probability(word, &vocabulary.targets),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::testing::{query, resources, unknown, unknown_between};
+
+    #[test]
+    fn context_features_need_a_text() {
+        let resources = resources("Anna=Anna Haus=house", "");
+        let names = ["word.capital", "context.name_before", "context.name_after", "context.capitals"];
+
+        let in_text = features(&query(&unknown_between("Anna", "Meier", "Haus"), &resources), &resources);
+        assert_eq!(names.map(|name| in_text.get(name)), [Some(1.0), Some(1.0), Some(0.0), Some(2.0)]);
+        let alone = features(&query(&unknown("Meier"), &resources), &resources);
+        assert_eq!(names.map(|name| alone.get(name)), [Some(1.0), None, None, None]);
     }
 }

@@ -1,93 +1,121 @@
-//! The translation of the word's base, with what its prefix or suffix usually adds.
+//! The candidate source that translates a word's base, and adds what its prefix or suffix usually becomes.
+//!
+//! The table has "geimpft" as "vaccinated", and shows that "un-" is rendered as "un…". So "ungeimpft"
+//! gets "unvaccinated". A rendering that makes one new word is used only if the language model knows that word.
 
-use super::{RawCandidates, Source};
-use crate::morphology::SLOT;
-use crate::propose::query::{Neighbours, Query};
+use super::evidence::EvidenceKind;
+use super::raw_candidates::RawCandidates;
+use super::source::Source;
+use crate::learn::weighted_texts::WeightedTexts;
+use crate::morphology::{AffixCut, BASE_SLOT, WordTable};
+use crate::ngrams::TargetWords;
+use crate::propose::query::{VectorTranslations, WordQuery};
 use crate::propose::resources::Resources;
-use crate::store::stored;
+use crate::sort;
 
-const PER_BASE: usize = 3;
-/// An affix that shows in a word of the target is far likelier right than its share says.
-const IF_ATTESTED: f32 = 4.0;
-/// A marker with a smaller share is an accident.
-const LEAST_SHARE: f32 = 0.01;
+/// This many of a base's best translations are used.
+const TRANSLATIONS_PER_BASE: usize = 3;
+/// The source proposes at most this many targets.
+const MOST_PROPOSED: usize = 9;
+/// A target that the language model knows is this many times likelier than its rendering's share says.
+const ATTESTED_FACTOR: f32 = 4.0;
+/// A rendering with a smaller share is an accident.
+const LEAST_RENDERING_SHARE: f32 = 0.01;
 
-pub struct Affix;
+pub static SOURCE: Source = Source {
+    name: "affix",
+    description: "The translation of the word without its prefix or suffix, with what that adds",
+    evidence: EvidenceKind::RelatedWord,
+    vector_lookups: Some(vector_lookups),
+    propose,
+};
 
-stored!(Affix {});
+/// A translation of a base, with one rendering of its affix applied.
+struct AffixedTarget<'a> {
+    target: String,
+    prior: f32,
+    rendering_share: f32,
+    /// Whether the rendering adds something, and the language model knows the result.
+    is_attested: bool,
+    cut: &'a AffixCut<'a>,
+}
 
-impl Source for Affix {
-    fn about() -> (&'static str, &'static str) {
-        ("affix", "The translation of the word without its prefix or suffix, with what that adds")
-    }
+fn vector_lookups(query: &WordQuery<'_>, resources: &Resources) -> Vec<String> {
+    let cuts = query.analysis.affix_cuts.iter().filter(|cut| needs_vectors(cut, &resources.word_table));
+    let bases = cuts.map(|cut| cut.base.as_str());
+    bases.filter(|base| resources.vectors.source_rank(base).is_some()).map(str::to_owned).collect()
+}
 
-    fn learn(_: &Resources) -> Self {
-        Self
-    }
+/// Tells whether the base is worth a vector search: its affix shows in translations, and the table lacks it.
+fn needs_vectors(cut: &AffixCut<'_>, word_table: &WordTable) -> bool {
+    cut.is_translated() && word_table.get(&cut.base).is_none()
+}
 
-    fn lookups(&self, query: &Query<'_>, resources: &Resources) -> Vec<String> {
-        let carried = resources
-            .affixes
-            .cuts(&query.folded)
-            .filter(|cut| query.is_word && cut.is_carried() && resources.word_table.get(cut.base).is_none());
-        carried
-            .filter(|cut| resources.vector_rank(cut.base).is_some())
-            .map(|cut| cut.base.to_owned())
-            .collect()
-    }
-
-    fn propose(
-        &self,
-        query: &Query<'_>,
-        resources: &Resources,
-        found: &Neighbours,
-        drafts: &mut RawCandidates,
-    ) {
-        let mut offers = Vec::new();
-        for cut in resources
-            .affixes
-            .cuts(&query.folded)
-            .filter(|cut| query.is_word && cut.outcomes().next().is_some())
-        {
-            // An ending's base must be known as it is, or two guesses would pile up.
-            let mut meanings = if cut.is_prefix || resources.word_table.get(cut.base).is_some() {
-                resources.meanings(cut.base)
-            } else {
-                Default::default()
-            };
-            found
-                .of(cut.base)
-                .filter(|_| cut.is_carried() && resources.word_table.get(cut.base).is_none())
-                .inspect(|found| meanings.mix(found.iter(), 1.0));
-            for (base, share) in meanings.best(PER_BASE).iter() {
-                for (marker, usual) in cut
-                    .outcomes()
-                    .filter(|&(marker, usual)| usual >= LEAST_SHARE && (marker != SLOT || cut.is_neutral()))
-                {
-                    let target = marker.replace(SLOT, base);
-                    let is_attested = marker != SLOT && resources.targets().score(&target).is_some();
-                    if is_attested || marker == SLOT || marker.contains([' ', '-']) {
-                        offers.push((
-                            target,
-                            (share * usual * if is_attested { IF_ATTESTED } else { 1.0 }).min(1.0),
-                            usual,
-                            is_attested,
-                            cut,
-                        ));
-                    }
-                }
-            }
+fn propose(
+    query: &WordQuery<'_>,
+    resources: &Resources,
+    vector_translations: &VectorTranslations,
+    candidates: &mut RawCandidates,
+) {
+    let mut affixed_targets = Vec::new();
+    for cut in &query.analysis.affix_cuts {
+        if cut.renderings().next().is_some() {
+            let translations = translations_of_base(cut, resources, vector_translations);
+            apply_renderings(cut, &translations, resources.targets(), &mut affixed_targets);
         }
-        offers.sort_by(|a, b| b.1.total_cmp(&a.1));
-        for (target, prior, usual, is_attested, cut) in offers.into_iter().take(3 * PER_BASE) {
-            if let Some(features) = drafts.add(&target, prior) {
-                features
-                    .set("affix.share", prior.sqrt())
-                    .set("affix.usual", usual)
-                    .flag("affix.attested", is_attested);
-                features
-                    .flag("affix.prefix", cut.is_prefix)
-                    .set("affix.base", cut.base.len() as f32 / query.folded.len() as f32);
+    }
+    sort::best_first(&mut affixed_targets, |affixed| affixed.prior);
+
+    for affixed in affixed_targets.iter().take(MOST_PROPOSED) {
+        let Some(features) = candidates.add(&affixed.target, affixed.prior) else { continue };
+        features.set("affix.share", affixed.prior.sqrt());
+        features.set("affix.usual", affixed.rendering_share);
+        features.flag("affix.attested", affixed.is_attested);
+        features.flag("affix.prefix", affixed.cut.is_prefix);
+        features.set("affix.base", affixed.cut.base.len() as f32 / query.folded.len() as f32);
+    }
+}
+
+/// Returns the base's best translations, from the table and from the vectors.
+fn translations_of_base(
+    cut: &AffixCut<'_>,
+    resources: &Resources,
+    vector_translations: &VectorTranslations,
+) -> WeightedTexts {
+    // The base of a suffix must be in the table as it is. Guessing its ending too would pile one guess on another.
+    let mut translations = if cut.is_prefix || resources.word_table.get(&cut.base).is_some() {
+        resources.translations_of_any_form(&cut.base)
+    } else {
+        WeightedTexts::default()
+    };
+    if let Some(by_vector) = vector_translations.of(&cut.base)
+        && needs_vectors(cut, &resources.word_table)
+    {
+        translations.mix(by_vector.iter(), 1.0);
+    }
+    translations.best(TRANSLATIONS_PER_BASE)
+}
+
+/// Applies each usual rendering of the affix to each translation of the base, and keeps the plausible results.
+fn apply_renderings<'a>(
+    cut: &'a AffixCut<'a>,
+    translations: &WeightedTexts,
+    targets: &TargetWords,
+    results: &mut Vec<AffixedTarget<'a>>,
+) {
+    for (translation, share) in translations.iter() {
+        for (rendering, rendering_share) in cut.renderings() {
+            let is_unchanged = rendering == BASE_SLOT;
+            if rendering_share < LEAST_RENDERING_SHARE || (is_unchanged && !cut.is_neutral()) {
+                continue;
+            }
+            let target = rendering.replace(BASE_SLOT, translation);
+            let is_attested = !is_unchanged && targets.score(&target).is_some();
+            let adds_separate_word = rendering.contains([' ', '-']);
+            if is_attested || is_unchanged || adds_separate_word {
+                let factor = if is_attested { ATTESTED_FACTOR } else { 1.0 };
+                let prior = (share * rendering_share * factor).min(1.0);
+                results.push(AffixedTarget { target, prior, rendering_share, is_attested, cut });
             }
         }
     }
@@ -95,12 +123,13 @@ impl Source for Affix {
 
 #[cfg(test)]
 mod tests {
+    use super::SOURCE;
     use crate::propose::testing::proposed;
 
     #[test]
     fn a_prefix_is_carried_over_where_the_target_has_the_result() {
         let pairs = "klar=clear unklar=unclear sicher=safe unsicher=unsafe geimpft=vaccinated giftig=toxic";
-        assert_eq!(proposed("affix", pairs, "unvaccinated", "ungeimpft"), ["unvaccinated"]);
-        assert!(proposed("affix", pairs, "", "ungiftig").is_empty());
+        assert_eq!(proposed(&SOURCE, pairs, "unvaccinated", "ungeimpft"), ["unvaccinated"]);
+        assert!(proposed(&SOURCE, pairs, "", "ungiftig").is_empty());
     }
 }

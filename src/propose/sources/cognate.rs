@@ -1,63 +1,72 @@
-//! Target words that are spelled like the word, or like its likeliest respelling.
+//! The candidate source that proposes target words that are spelled like the word.
+//!
+//! It takes the word's respellings that are target words, as "causality" is for "Kausalität". It also
+//! searches the language model's words for those closest to the best respelling, and to the word itself.
 
-use super::{RawCandidates, Source};
-use crate::learn::spelling::plain;
-use crate::propose::query::{Neighbours, Query};
+use super::evidence::EvidenceKind;
+use super::raw_candidates::RawCandidates;
+use super::source::Source;
+use crate::learn::spelling::romanise;
+use crate::propose::query::{VectorTranslations, WordQuery};
 use crate::propose::resources::Resources;
-use crate::store::stored;
 
+/// A less similar target word is not proposed.
 const LEAST_SIMILARITY: f32 = 0.7;
-const PER_SPELLING: usize = 5;
-/// A learned respelling that is a word counts as nearly the same letters.
+/// The search gives this many target words for each spelling.
+const HITS_PER_SPELLING: usize = 5;
+/// A respelling that is a target word counts as this similar.
 const RESPELLED_SIMILARITY: f32 = 0.95;
-/// The belief in the very same letters, which a high power takes away as they differ.
-const BELIEF: f32 = 0.3;
-const FALL: i32 = 12;
+/// The prior of a target word with the very same letters.
+const HIGHEST_PRIOR: f32 = 0.3;
+/// The prior falls with this power of the similarity.
+const SIMILARITY_POWER: i32 = 12;
 
-pub struct Cognate;
+pub static SOURCE: Source = Source {
+    name: "cognate",
+    description: "Target words that are spelled alike",
+    evidence: EvidenceKind::Spelling,
+    vector_lookups: None,
+    propose,
+};
 
-stored!(Cognate {});
+fn propose(
+    query: &WordQuery<'_>,
+    resources: &Resources,
+    _: &VectorTranslations,
+    candidates: &mut RawCandidates,
+) {
+    if !query.is_word {
+        return;
+    }
+    let words = resources.targets().words();
+    let mut add_row = |row: usize, similarity: f32| {
+        let usual_spelling = words.get(words.commonest(words.get(row)).unwrap_or(row));
+        candidates.add(usual_spelling, HIGHEST_PRIOR * similarity.powi(SIMILARITY_POWER));
+    };
 
-impl Source for Cognate {
-    fn about() -> (&'static str, &'static str) {
-        ("cognate", "Target words that are spelled alike")
+    for (respelling, _) in query.respellings.iter() {
+        if let Some(row) = words.commonest(respelling) {
+            add_row(row, RESPELLED_SIMILARITY);
+        }
     }
 
-    fn learn(_: &Resources) -> Self {
-        Self
-    }
-
-    fn propose(&self, query: &Query<'_>, resources: &Resources, _: &Neighbours, drafts: &mut RawCandidates) {
-        let words = resources.targets().words();
-        let mut offer = |row: usize, similarity: f32| {
-            let commonest = words.commonest(words.get(row)).unwrap_or(row);
-            drafts.add(words.get(commonest), BELIEF * similarity.powi(FALL));
-        };
-        query
-            .respellings
-            .iter()
-            .filter_map(|(spelling, _)| words.commonest(spelling))
-            .for_each(|row| offer(row, RESPELLED_SIMILARITY));
-        let likeliest = query
-            .respellings
-            .iter()
-            .next()
-            .map(|(spelling, _)| plain(spelling))
-            .filter(|spelling| *spelling != query.plain);
-        for spelling in likeliest.iter().chain([&query.plain]).filter(|_| query.is_word) {
-            let closest = resources.spellings.closest(words, spelling, LEAST_SIMILARITY, PER_SPELLING);
-            closest.into_iter().for_each(|hit| offer(hit.row, hit.score));
+    let best_respelling = query.respellings.iter().next().map(|(respelling, _)| romanise(respelling));
+    let other_spelling = best_respelling.filter(|respelling| *respelling != query.romanised);
+    for spelling in other_spelling.iter().chain([&query.romanised]) {
+        for hit in resources.target_spellings.closest(words, spelling, LEAST_SIMILARITY, HITS_PER_SPELLING) {
+            add_row(hit.row, hit.score);
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::SOURCE;
     use crate::propose::testing::proposed;
 
     #[test]
     fn the_tables_spellings_lead_to_a_target_word() {
         let pairs = "Qualität=quality Realität=reality Kapazität=capacity Aktivität=activity Kultur=culture";
-        assert_eq!(proposed("cognate", pairs, "causality casual dog", "Kausalität")[0], "causality");
+        assert_eq!(proposed(&SOURCE, pairs, "causality casual dog", "Kausalität")[0], "causality");
     }
 }

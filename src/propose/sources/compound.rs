@@ -1,210 +1,242 @@
-//! Compounds and hyphenated words, translated part by part into phrases.
+//! The candidate source that translates a compound or a hyphenated word part by part.
+//!
+//! For each good split of the word, every part is translated by all that is known of it. The parts'
+//! translations are then joined as the table's own compounds are: "Zeitungsmarkt" gives "newspaper
+//! market" in English, and "marché du journal" in French. Phrases that the language model has seen are preferred.
 
 use compact_str::CompactString;
 
-use super::{RawCandidates, Source};
+use super::evidence::EvidenceKind;
+use super::raw_candidates::RawCandidates;
+use super::source::Source;
+use crate::learn::spelling::Respeller;
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::linalg::sigmoid;
-use crate::morphology::{CompoundPart, FIRST, LAST, Split};
+use crate::morphology::{CompoundPart, CompoundPatterns, Split, fill_arrangement};
 use crate::ngrams::TargetWords;
-use crate::propose::query::{Neighbours, Query};
+use crate::propose::names::NameClassifier;
+use crate::propose::query::{VectorTranslations, WordQuery};
 use crate::propose::resources::Resources;
-use crate::store::stored;
 use crate::text::{capitalise, fold, same_digits};
 
+/// Each part keeps this many translations.
 const TRANSLATIONS_PER_PART: usize = 5;
+/// Each split keeps this many phrases.
 const PHRASES_PER_SPLIT: usize = 14;
-/// A part seen this often in the table needs no help from its vector.
-const WELL_KNOWN: f32 = 30.0;
-/// A split that scores this much less than the best is not tried.
+/// A part with this count in the table needs no help from its other forms or its vector.
+const WELL_KNOWN_COUNT: f32 = 30.0;
+/// A split that scores this much less than the best one is not tried.
 const SPLIT_MARGIN: f32 = 4.0;
-/// A compound common enough to have a vector often means more than its parts.
-const TRUST_IF_COMMON: f32 = 0.3;
-/// The target sometimes does without the first part.
-const HEAD_ALONE: f32 = 0.05;
+/// Scales the priors of a compound that is common enough to have a vector, and so often means more than its parts.
+const COMMON_COMPOUND_FACTOR: f32 = 0.3;
+/// The target sometimes does without the first parts, so this many translations of the last part are proposed alone.
+const HEADS_PROPOSED: usize = 2;
+/// Scales the share of such a translation.
+const HEAD_ALONE_FACTOR: f32 = 0.05;
 
-/// How far each kind of evidence on a part's meaning is trusted, beside the table's own entry.
-mod trust {
+/// The weights of the evidence for a part's translation. The table's entry for the part has the weight 1.
+mod weight {
+    /// Weighs the part's translations inside the table's compounds.
     pub const INSIDE_COMPOUNDS: f32 = 2.0;
-    /// So many sightings inside compounds are taken to be unseen.
-    pub const INSIDE_DOUBT: f32 = 1.5;
+    /// Weighs the translations of the part's other inflected forms.
     pub const OTHER_FORMS: f32 = 0.6;
-    pub const NEIGHBOURS: f32 = 1.5;
+    /// Weighs the translations of the part's vector.
+    pub const VECTOR: f32 = 1.5;
+    /// Weighs a target word that is spelled like the part.
     pub const COGNATE: f32 = 0.4;
-    pub const CODE: f32 = 2.0;
-    /// For the part as it is: at least, and if it is surely a name.
-    pub const COPY: (f32, f32) = (0.02, 0.7);
-    pub const DOUBT: f32 = 0.2;
+    /// Weighs the copy of a part without small letters, such as "EU" or "3D".
+    pub const COPIED_CODE: f32 = 2.0;
+    /// Weighs the copy of any other unknown part.
+    pub const COPIED_WORD: f32 = 0.02;
+    /// Is added to that weight if the part is surely a name.
+    pub const COPIED_NAME: f32 = 0.7;
+    /// Is set aside for the translations that nothing suggests.
+    pub const UNSEEN: f32 = 0.2;
 }
 
-/// Factors for what the language model has seen.
-mod fluency {
-    pub const CLOSED_COMPOUND: f32 = 2.0;
-    pub const PHRASE: f32 = 4.0;
-    pub const HYPHENATED: f32 = 8.0;
+/// Smoothing: a part is taken to have this many more uses in compounds, with unseen translations.
+const UNSEEN_USES: f32 = 1.5;
+/// Scales a pair of translations that the language model knows as one word, such as "doorbell".
+const KNOWN_CLOSED_FACTOR: f32 = 2.0;
+/// Scales a phrase all of whose bigrams the language model has.
+const KNOWN_PHRASE_FACTOR: f32 = 4.0;
+/// Scales a hyphenated word that the language model knows.
+const KNOWN_HYPHENATED_FACTOR: f32 = 8.0;
+
+pub static SOURCE: Source = Source {
+    name: "compound",
+    description: "The word's parts, translated one by one",
+    evidence: EvidenceKind::CompoundParts,
+    vector_lookups: Some(vector_lookups),
+    propose,
+};
+
+fn vector_lookups(query: &WordQuery<'_>, resources: &Resources) -> Vec<String> {
+    let bases = query.analysis.splits.iter().flat_map(|split| &split.parts).map(|part| part.base.as_str());
+    let needs_vector =
+        |base: &&str| resources.word_table.get(base).is_none_or(|entry| entry.count < WELL_KNOWN_COUNT);
+    bases.filter(needs_vector).map(str::to_owned).collect()
 }
 
-pub struct Compound;
+fn propose(
+    query: &WordQuery<'_>,
+    resources: &Resources,
+    vector_translations: &VectorTranslations,
+    candidates: &mut RawCandidates,
+) {
+    let splits = &query.analysis.splits;
+    let Some(best) = splits.first() else { return };
+    let is_common = resources.vectors.source_rank(&query.word).is_some();
+    let word_factor = if is_common { COMMON_COMPOUND_FACTOR } else { 1.0 };
 
-stored!(Compound {});
+    for split in splits.iter().filter(|split| split.score > best.score - SPLIT_MARGIN) {
+        let last = split.parts.len() - 1;
+        let mut translations = Vec::new();
+        for (index, part) in split.parts.iter().enumerate() {
+            translations.push(translate_part(part, index == last, resources, vector_translations));
+        }
 
-impl Source for Compound {
-    fn about() -> (&'static str, &'static str) {
-        ("compound", "The word's parts, translated one by one")
-    }
-
-    fn learn(_: &Resources) -> Self {
-        Self
-    }
-
-    fn lookups(&self, query: &Query<'_>, resources: &Resources) -> Vec<String> {
-        let bases = query.splits.iter().flat_map(|split| &split.parts).map(|part| &part.base);
-        bases
-            .filter(|base| resources.word_table.get(base).is_none_or(|entry| entry.count < WELL_KNOWN))
-            .map(ToString::to_string)
-            .collect()
-    }
-
-    fn propose(
-        &self,
-        query: &Query<'_>,
-        resources: &Resources,
-        found: &Neighbours,
-        drafts: &mut RawCandidates,
-    ) {
-        let Some(best) = query.splits.first() else { return };
-        let novelty = if resources.vector_rank(&query.word).is_some() { TRUST_IF_COMMON } else { 1.0 };
-        for split in query.splits.iter().filter(|split| split.score > best.score - SPLIT_MARGIN) {
-            let last = split.parts.len() - 1;
-            let meanings: Vec<WeightedTexts> = split
-                .parts
-                .iter()
-                .enumerate()
-                .map(|(at, part)| meanings(part, at == last, resources, found))
-                .collect();
-            let phrases = arrange(split, &meanings, resources);
-            let weakest = split.parts.iter().map(|part| part.score).fold(f32::MAX, f32::min);
-            let shortest = split.parts.iter().map(|part| part.text.chars().count()).min().unwrap_or(0);
-            let trust = novelty * sigmoid(weakest) * (split.score - best.score).exp();
-            let heads = meanings[last]
-                .iter()
-                .take(2)
-                .filter(|_| last > 0)
-                .map(|(phrase, share)| (phrase, HEAD_ALONE * share, true));
-            for (rank, (phrase, share, is_head)) in
-                phrases.iter().map(|(phrase, share)| (phrase, share, false)).chain(heads).enumerate()
-            {
-                let Some(features) = drafts.add(phrase, share * trust) else { continue };
-                features
-                    .set_logarithm("compound.log_share", share)
-                    .set("compound.share", share.sqrt())
-                    .set_rank("compound.rank", rank);
-                features
-                    .set("compound.score", split.score)
-                    .set("compound.gap", best.score - split.score)
-                    .set("compound.weakest", weakest);
-                features
-                    .set("compound.parts", split.parts.len() as f32)
-                    .set("compound.shortest", (shortest as f32).ln());
-                features.flag("compound.head_alone", is_head);
+        let mut phrases = join_parts(split, &translations, &resources.compound_patterns, resources.targets());
+        let joined_count = phrases.0.len();
+        if last > 0 {
+            for (head, share) in translations[last].iter().take(HEADS_PROPOSED) {
+                phrases.0.push((head.into(), HEAD_ALONE_FACTOR * share));
             }
+        }
+
+        let weakest_score = split.parts.iter().map(|part| part.score).fold(f32::MAX, f32::min);
+        let shortest_length = split.parts.iter().map(|part| part.text.chars().count()).min().unwrap_or(0);
+        let split_factor = word_factor * sigmoid(weakest_score) * (split.score - best.score).exp();
+        for (rank, (phrase, share)) in phrases.iter().enumerate() {
+            let Some(features) = candidates.add(phrase, share * split_factor) else { continue };
+            features.set_logarithm("compound.log_share", share);
+            features.set("compound.share", share.sqrt());
+            features.set_rank("compound.rank", rank);
+            features.set("compound.score", split.score);
+            features.set("compound.gap", best.score - split.score);
+            features.set("compound.weakest", weakest_score);
+            features.set("compound.parts", split.parts.len() as f32);
+            features.set("compound.shortest", (shortest_length as f32).ln());
+            features.flag("compound.head_alone", rank >= joined_count);
         }
     }
 }
 
-/// All that is known of a part, mixed by how far each kind of evidence is trusted.
-fn meanings(part: &CompoundPart, is_last: bool, resources: &Resources, found: &Neighbours) -> WeightedTexts {
-    let (folded, mut meanings) = (fold(&part.text), WeightedTexts::default());
-    if let Some(inside) = resources.compound_patterns.inside(&folded, is_last) {
-        let total = inside.total() + trust::INSIDE_DOUBT;
-        meanings.mix(inside.iter().map(|(phrase, count)| (phrase, count / total)), trust::INSIDE_COMPOUNDS);
+/// Returns a part's best translations, as a weighted mixture of all the evidence on it.
+fn translate_part(
+    part: &CompoundPart,
+    is_last: bool,
+    resources: &Resources,
+    vector_translations: &VectorTranslations,
+) -> WeightedTexts {
+    let folded = fold(&part.text);
+    let mut translations = WeightedTexts::default();
+    if let Some(counts) = resources.compound_patterns.translations_of_part(&folded, is_last) {
+        let total = counts.total() + UNSEEN_USES;
+        translations
+            .mix(counts.iter().map(|(phrase, count)| (phrase, count / total)), weight::INSIDE_COMPOUNDS);
     }
+
+    // The last part's ending is the whole compound's, so it stays. Another part loses its link.
     let word = if is_last { &*folded } else { &part.base };
     let entry = resources.word_table.get(word);
-    entry.inspect(|entry| meanings.mix(entry.translations.iter(), 1.0));
-    if entry.is_none_or(|entry| entry.count < WELL_KNOWN) {
-        meanings.mix(
-            resources.inflections.translate(word, &resources.word_table, resources.targets()).0.iter(),
-            trust::OTHER_FORMS,
-        );
-        found.of(&part.base).inspect(|found| meanings.mix(found.iter(), trust::NEIGHBOURS));
+    if let Some(entry) = entry {
+        translations.mix(entry.translations.iter(), 1.0);
+    }
+    if entry.is_none_or(|entry| entry.count < WELL_KNOWN_COUNT) {
+        let by_forms = resources.inflections.translate(word, &resources.word_table, resources.targets());
+        translations.mix(by_forms.translations.iter(), weight::OTHER_FORMS);
+        if let Some(by_vector) = vector_translations.of(&part.base) {
+            translations.mix(by_vector.iter(), weight::VECTOR);
+        }
     }
     if entry.is_none() {
-        add_by_letters(part, resources, &mut meanings);
+        add_cognates(part, &resources.respeller, resources.targets(), &mut translations);
+        add_copy(part, &resources.names, resources.targets(), &mut translations);
     }
-    meanings.0.retain(|(phrase, _)| same_digits(phrase, &part.text));
-    meanings.normalised(trust::DOUBT).best(TRANSLATIONS_PER_PART)
+
+    translations.0.retain(|(phrase, _)| same_digits(phrase, &part.text));
+    translations.normalised(weight::UNSEEN).best(TRANSLATIONS_PER_PART)
 }
 
-/// A part that the table lacks may be a cognate, a name or a code.
-fn add_by_letters(part: &CompoundPart, resources: &Resources, meanings: &mut WeightedTexts) {
-    let words = resources.targets().words();
-    for (spelling, share) in resources.respeller.respell(&part.base).iter() {
-        words.commonest(spelling).inspect(|&row| meanings.add(words.get(row), trust::COGNATE * share.sqrt()));
+/// Adds the part's respellings that are target words.
+fn add_cognates(
+    part: &CompoundPart,
+    respeller: &Respeller,
+    targets: &TargetWords,
+    translations: &mut WeightedTexts,
+) {
+    for (spelling, probability) in respeller.respell(&part.base).iter() {
+        if let Some(row) = targets.words().commonest(spelling) {
+            translations.add(targets.words().get(row), weight::COGNATE * probability.sqrt());
+        }
     }
-    let is_cased = part.follows_hyphen || fold(&part.text) != part.text;
-    let itself = if is_cased {
-        part.text.to_string()
+}
+
+/// Adds the part itself, which may be a name or a code.
+fn add_copy(
+    part: &CompoundPart,
+    names: &NameClassifier,
+    targets: &TargetWords,
+    translations: &mut WeightedTexts,
+) {
+    // Inside a compound without hyphens, a name has lost its capital.
+    let has_own_case = part.follows_hyphen || fold(&part.text) != part.text;
+    let copy =
+        if has_own_case { part.text.to_string() } else { targets.known_spelling(&capitalise(&part.text)) };
+    let copy_weight = if part.text.contains(char::is_lowercase) {
+        weight::COPIED_WORD + weight::COPIED_NAME * names.copy_probability(&copy, targets)
     } else {
-        resources.targets().known_spelling(&capitalise(&part.text))
+        weight::COPIED_CODE
     };
-    let as_name =
-        trust::COPY.0 + trust::COPY.1 * resources.names.copy_probability(&itself, resources.targets());
-    meanings.add(&itself, if part.text.contains(char::is_lowercase) { as_name } else { trust::CODE });
+    translations.add(&copy, copy_weight);
 }
 
-/// Joins the parts' translations from the left, preferring word pairs that the target has.
-fn arrange(split: &Split, meanings: &[WeightedTexts], resources: &Resources) -> WeightedTexts {
-    let (mut phrases, targets) = (meanings[0].clone(), resources.targets());
-    for (part, meanings) in split.parts.iter().zip(meanings).skip(1) {
+/// Joins the parts' translations from left to right, and keeps the best phrases at each step.
+fn join_parts(
+    split: &Split,
+    translations: &[WeightedTexts],
+    patterns: &CompoundPatterns,
+    targets: &TargetWords,
+) -> WeightedTexts {
+    let mut phrases = translations[0].clone();
+    for (part, of_part) in split.parts.iter().zip(translations).skip(1) {
         let mut longer = WeightedTexts::default();
-        for ((first, so_far), (last, share)) in
-            phrases.iter().flat_map(|first| meanings.iter().map(move |last| (first, last)))
-        {
-            for (arrangement, usual) in
-                resources.compound_patterns.arrangements[usize::from(part.follows_hyphen)].iter()
-            {
-                let phrase = filled(arrangement, first, last);
-                longer.add(&phrase, so_far * share * usual * fluency(&phrase, targets));
+        for (first, first_share) in phrases.iter() {
+            for (last, last_share) in of_part.iter() {
+                let share = first_share * last_share;
+                for (arrangement, arrangement_share) in patterns.arrangements(part.follows_hyphen).iter() {
+                    let phrase = fill_arrangement(arrangement, first, last);
+                    longer.add(&phrase, share * arrangement_share * fluency_factor(&phrase, targets));
+                }
+                if let Some(row) = targets.words().commonest(&CompactString::from_iter([first, last])) {
+                    longer.add(targets.words().get(row), share * KNOWN_CLOSED_FACTOR);
+                }
             }
-            let closed = targets.words().commonest(&CompactString::from_iter([first, last]));
-            closed.inspect(|&row| {
-                longer.add(targets.words().get(row), so_far * share * fluency::CLOSED_COMPOUND)
-            });
         }
         phrases = longer.best(PHRASES_PER_SPLIT);
     }
     phrases
 }
 
-fn filled(arrangement: &str, first: &str, last: &str) -> CompactString {
-    let mut phrase = CompactString::default();
-    for letter in arrangement.chars() {
-        match letter {
-            FIRST => phrase.push_str(first),
-            LAST => phrase.push_str(last),
-            _ => phrase.push(letter),
-        }
-    }
-    phrase
-}
-
-fn fluency(phrase: &str, targets: &TargetWords) -> f32 {
+/// Returns a factor above 1 for a phrase or a hyphenated word that the language model has seen.
+fn fluency_factor(phrase: &str, targets: &TargetWords) -> f32 {
     match phrase.contains(' ') {
-        true if targets.seen_pairs(phrase) == Some(1.0) => fluency::PHRASE,
-        false if targets.score(phrase).is_some() => fluency::HYPHENATED,
+        true if targets.seen_pairs(phrase) == Some(1.0) => KNOWN_PHRASE_FACTOR,
+        false if targets.score(phrase).is_some() => KNOWN_HYPHENATED_FACTOR,
         _ => 1.0,
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::SOURCE;
     use crate::propose::testing::proposed;
 
     #[test]
     fn parts_are_linked_and_ordered_as_the_tables_compounds_are() {
         let pairs = "Arbeit=travail Zeit=temps Markt=marché Zeitung=journal Papier=papier \
             Arbeitszeit=temps_travail Arbeitsmarkt=marché_travail";
-        assert_eq!(proposed("compound", pairs, "", "Zeitungsmarkt")[0], "marché journal");
+        assert_eq!(proposed(&SOURCE, pairs, "", "Zeitungsmarkt")[0], "marché journal");
     }
 }

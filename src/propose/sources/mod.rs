@@ -1,164 +1,164 @@
-//! What proposes candidates, beside the copy. Each source is a file, and learns what it can from
-//! the system's own table.
+//! The candidate sources: the ways of proposing translations for a word.
+//!
+//! Each source is one file with one [`Source`]. It takes a word's [`WordQuery`] and the [`Resources`],
+//! and adds raw candidates, each with a prior and with features for the ranker. Sources that propose
+//! the same target add to the same raw candidate. The copy is not a source, and is always present.
+//!
+//! To add a source, write a file like `example.rs`, and list it in [`ALL_SOURCES`].
 
+mod affix;
+mod cognate;
+mod compound;
+mod copy;
+mod evidence;
+#[cfg(test)]
+mod example;
+mod neighbour;
+mod number;
 mod raw_candidates;
+mod relative;
+mod source;
+mod transliteration;
+mod variant;
 
-use std::sync::Arc;
-
-use rayon::prelude::*;
-
-pub use self::raw_candidates::{RawCandidate, RawCandidates};
+pub use self::evidence::EvidenceKind;
+pub use self::raw_candidates::{RawCandidate, RawCandidates, Vote};
+pub use self::source::Source;
 use super::Policy;
+use super::query::{PerGapKind, VectorTranslations, WordQuery};
+use super::resources::{NumberFormats, Resources, Vectors};
 use crate::error::Result;
-use crate::induction::VectorModel;
-use crate::lexicon::{Gap, GapKind};
-use crate::propose::query::{Neighbours, Query};
-use crate::propose::resources::Resources;
+use crate::lexicon::Gap;
+use crate::parallel;
 use crate::store::{Sections, Store, Stored};
 
-macro_rules! sources {
-    ($($file:ident :: $source:ident),* $(,)?) => {
-        $(mod $file;)*
-        const KINDS: &[Kind] = &[$(Kind::of::<$file::$source>()),*];
-    };
-}
-
-// Of sources that believe equally in a candidate, the first gets the credit.
-sources![
-    neighbour::Neighbour,
-    variant::Variant,
-    compound::Compound,
-    cognate::Cognate,
-    transliteration::Transliteration,
-    number::Number,
-    affix::Affix,
-    relative::Relative,
+/// Every candidate source. If two give a candidate the same prior, the earlier one is named as its origin.
+static ALL_SOURCES: &[&Source] = &[
+    &neighbour::SOURCE,
+    &variant::SOURCE,
+    &compound::SOURCE,
+    &cognate::SOURCE,
+    &transliteration::SOURCE,
+    &number::SOURCE,
+    &affix::SOURCE,
+    &relative::SOURCE,
 ];
 
-const OF_FORMAT_1: [&str; 6] = ["neighbour", "variant", "compound", "cognate", "transliteration", "number"];
-/// How many neighbours a word gets, unless more options are asked for.
-const NEIGHBOURS: usize = 12;
+/// A model file of format 1 does not list its sources. Its ranker was fitted with these.
+const FORMAT_1_SOURCES: [&str; 6] =
+    ["neighbour", "variant", "compound", "cognate", "transliteration", "number"];
+/// The vectors give each word this many translations, unless more options are asked for.
+const VECTOR_TRANSLATIONS: usize = 12;
 
-pub trait Source: Stored + Send + Sync {
-    /// Its signal, and what it proposes.
-    fn about() -> (&'static str, &'static str)
-    where
-        Self: Sized;
-
-    fn learn(resources: &Resources) -> Self
-    where
-        Self: Sized;
-
-    /// The words whose neighbours it needs. Those of all gaps are searched in one batch.
-    fn lookups(&self, _query: &Query<'_>, _shared: &Resources) -> Vec<String> {
-        Vec::new()
-    }
-
-    fn propose(
-        &self,
-        query: &Query<'_>,
-        resources: &Resources,
-        found: &Neighbours,
-        drafts: &mut RawCandidates,
-    );
-}
-
-struct Kind {
-    about: fn() -> (&'static str, &'static str),
-    learn: fn(&Resources) -> Box<dyn Source>,
-    load: fn(&str, &Store) -> Result<Box<dyn Source>>,
-}
-
-impl Kind {
-    const fn of<T: Source + 'static>() -> Self {
-        Self {
-            about: T::about,
-            learn: |resources| Box::new(T::learn(resources)),
-            load: |name, store| Ok(Box::new(T::load(name, store)?)),
-        }
-    }
-
-    fn name(&self) -> &'static str {
-        (self.about)().0
-    }
-
-    fn section(&self) -> String {
-        format!("source.{}", self.name())
-    }
-}
-
-/// Each source of options, by its name and with what it proposes.
+/// Lists each candidate source's name, with a description of what it proposes.
 pub fn source_names() -> impl Iterator<Item = (&'static str, &'static str)> {
-    KINDS.iter().map(|kind| (kind.about)())
+    ALL_SOURCES.iter().map(|source| (source.name, source.description))
 }
 
+/// The candidate sources of one model, with the resources that they draw on.
 pub struct Sources {
     pub resources: Resources,
-    sources: Vec<(&'static Kind, Box<dyn Source>)>,
+    /// The sources that the model's ranker was fitted with. An older model lacks the newer sources.
+    pub enabled: Vec<&'static Source>,
 }
 
 impl Sources {
-    pub fn learn(resources: Resources) -> Self {
-        Self { sources: KINDS.iter().map(|kind| (kind, (kind.learn)(&resources))).collect(), resources }
+    pub fn all(resources: Resources) -> Self {
+        Self { resources, enabled: ALL_SOURCES.to_vec() }
     }
 
-    /// Each gap's drafts go to `finish` at once, so that they take no room together.
-    pub fn draft<T: Send>(
+    /// Collects each gap's raw candidates, the copy first, and returns what `finish` makes of them.
+    /// `finish` gets each list as soon as it is complete, so that the lists need not all be in memory at once.
+    pub fn propose<T: Send>(
         &self,
         gaps: &[&Gap],
         policy: &Policy,
-        finish: impl Fn(&Query<'_>, RawCandidates) -> Result<T> + Sync,
+        finish: impl Fn(&WordQuery<'_>, Vec<RawCandidate>) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let named = self.sources.iter().map(|(kind, source)| (kind.name(), source));
-        let asked: Vec<_> =
-            named.filter(|(name, _)| policy.without.iter().all(|left_out| left_out != name)).collect();
         let resources = &self.resources;
-        let queries: Vec<Query<'_>> =
-            gaps.par_iter().map(|gap| Query::new(gap, resources)).collect::<Result<_>>()?;
-        let lookups = [false, true].map(|are_known| {
-            let queries = queries.par_iter().filter(|query| (query.kind == GapKind::Rare) == are_known);
-            queries
-                .flat_map_iter(|query| asked.iter().flat_map(|(_, source)| source.lookups(query, resources)))
-                .collect()
+        let mut sources = self.enabled.clone();
+        sources.retain(|source| policy.without.iter().all(|name| name != source.name));
+
+        let queries = prepare_queries(gaps, resources)?;
+        let count = VECTOR_TRANSLATIONS.max(policy.options);
+        let vector_translations = search_vectors(&sources, &queries, count, resources)?;
+        let finished = parallel::map(queries, |query| {
+            finish(&query, raw_candidates(&sources, &query, resources, vector_translations.get(query.kind)))
         });
-        let found = Neighbours::search(lookups, NEIGHBOURS.max(policy.options), resources)?;
-        let drafted = |query: Query<'_>| {
-            let (mut drafts, found) = (
-                RawCandidates::new(&query.word, resources.prior_of_copy(&query)),
-                &found[usize::from(query.kind == GapKind::Rare)],
-            );
-            asked
-                .iter()
-                .for_each(|(name, source)| source.propose(&query, resources, found, drafts.crediting(name)));
-            finish(&query, drafts)
-        };
-        // Words differ so much in cost that long runs would leave a thread idle.
-        queries.into_par_iter().with_max_len(16).map(drafted).collect()
+        finished.into_iter().collect()
     }
 
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) {
         self.resources.save(sections);
-        sections.add_json("sources", &self.sources.iter().map(|(kind, _)| kind.name()).collect::<Vec<_>>());
-        self.sources.iter().for_each(|(kind, source)| source.save(&kind.section(), sections));
+        sections.add_json("sources", &self.enabled.iter().map(|source| source.name).collect::<Vec<_>>());
+        self.resources.number_formats.save(NumberFormats::SECTION, sections);
     }
 
-    /// Only the sources that the model's ranker was fitted with. Those of format 1 learn now.
-    pub fn load(store: &Store, vector_model: Option<Arc<VectorModel>>) -> Result<Self> {
-        let resources = Resources::load(store, vector_model)?;
-        if !store.has("sources") {
-            let kinds = KINDS.iter().filter(|kind| OF_FORMAT_1.contains(&kind.name()));
-            return Ok(Self {
-                sources: kinds.map(|kind| (kind, (kind.learn)(&resources))).collect(),
-                resources,
-            });
+    pub fn load(store: &Store, vectors: Vectors) -> Result<Self> {
+        let mut sources = Self::all(Resources::load(store, vectors)?);
+        if store.has("sources") {
+            let names: Vec<String> = store.json("sources")?;
+            sources.enabled.retain(|source| names.iter().any(|name| name == source.name));
+        } else {
+            sources.enabled.retain(|source| FORMAT_1_SOURCES.contains(&source.name));
         }
-        let names: Vec<String> = store.json("sources")?;
-        let kinds = KINDS.iter().filter(|kind| names.iter().any(|name| name == kind.name()));
-        Ok(Self {
-            sources: kinds
-                .map(|kind| Ok((kind, (kind.load)(&kind.section(), store)?)))
-                .collect::<Result<_>>()?,
-            resources,
-        })
+        Ok(sources)
+    }
+}
+
+fn prepare_queries<'a>(gaps: &[&'a Gap], resources: &'a Resources) -> Result<Vec<WordQuery<'a>>> {
+    parallel::map(gaps, |&gap| WordQuery::new(gap, resources)).into_iter().collect()
+}
+
+/// Asks the sources which words they need translated by the vectors, and translates them all in one batch.
+fn search_vectors(
+    sources: &[&Source],
+    queries: &[WordQuery<'_>],
+    count: usize,
+    resources: &Resources,
+) -> Result<PerGapKind<VectorTranslations>> {
+    let words_by_query = parallel::map(queries, |query| {
+        let lookups = sources.iter().filter_map(|source| source.vector_lookups);
+        lookups.flat_map(|lookups| lookups(query, resources)).collect::<Vec<_>>()
+    });
+    let mut words = PerGapKind::<Vec<String>>::default();
+    for (query, of_query) in queries.iter().zip(words_by_query) {
+        words.get_mut(query.kind).extend(of_query);
+    }
+    VectorTranslations::search(&words, count, &resources.vectors, resources.targets())
+}
+
+/// Starts a word's list with its copy, and lets each source add to it in turn.
+fn raw_candidates(
+    sources: &[&Source],
+    query: &WordQuery<'_>,
+    resources: &Resources,
+    vector_translations: &VectorTranslations,
+) -> Vec<RawCandidate> {
+    let mut candidates = RawCandidates::new(&query.word, copy::prior(query, resources));
+    for source in sources {
+        candidates.begin_source(source.name, source.evidence);
+        (source.propose)(query, resources, vector_translations, &mut candidates);
+    }
+    candidates.into_vec()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::testing::{resources, unknown};
+
+    #[test]
+    fn a_source_can_be_left_out_and_the_copy_stays() {
+        let sources = Sources::all(resources("Haus=building", ""));
+        let origins = |without: &[&str]| {
+            let policy =
+                Policy { without: without.iter().map(|&name| name.into()).collect(), ..Policy::default() };
+            let lists = sources.propose(&[&unknown("HAUS")], &policy, |_, candidates| Ok(candidates));
+            lists.unwrap()[0].iter().map(RawCandidate::origin).collect::<Vec<_>>()
+        };
+        assert_eq!(origins(&[]), ["copy", "variant"]);
+        assert_eq!(origins(&["variant"]), ["copy", "relative"]);
+        assert_eq!(origins(&["variant", "relative"]), ["copy"]);
     }
 }

@@ -1,110 +1,120 @@
-//! The model's translations of a word's vector, or of another form's if it has none.
+//! The candidate source that proposes the vector model's translations: the target words nearest to the word's vector.
+//!
+//! A word without a vector borrows the translations of an inflected form that has one. Their endings
+//! are then adapted, so that "Hütten" gets "huts" from the "hut" of "Hütte".
 
-use super::{RawCandidates, Source};
+use super::evidence::EvidenceKind;
+use super::raw_candidates::RawCandidates;
+use super::source::Source;
 use crate::learn::weighted_texts::WeightedTexts;
-use crate::morphology::Form;
-use crate::propose::query::{Neighbours, Query};
-use crate::propose::resources::Resources;
-use crate::store::stored;
+use crate::morphology::{Inflections, OtherForm};
+use crate::ngrams::TargetWords;
+use crate::propose::query::{VectorTranslations, WordQuery};
+use crate::propose::resources::{Resources, Vectors};
 
-/// A form that is trusted less is more often another word.
+/// A form that is trusted less is more often a different word.
 const LEAST_TRUST: f32 = 0.15;
-/// The weight of another form's translations as they are, beside their inflected forms.
-const UNINFLECTED: f32 = 0.3;
-/// What another form's translations leave over for all else.
-const DOUBT: f32 = 0.1;
+/// The weight of a borrowed translation as it is, beside the weight 1 of its inflected forms.
+const UNINFLECTED_WEIGHT: f32 = 0.3;
+/// The weight that is set aside for translations that the other form does not suggest.
+const UNSEEN_WEIGHT: f32 = 0.1;
 
-pub struct Neighbour;
+pub static SOURCE: Source = Source {
+    name: "neighbour",
+    description: "The model's translations of the word's vector",
+    evidence: EvidenceKind::Vector,
+    vector_lookups: Some(vector_lookups),
+    propose,
+};
 
-stored!(Neighbour {});
-
-impl Source for Neighbour {
-    fn about() -> (&'static str, &'static str) {
-        ("neighbour", "The model's translations of the word's vector")
+fn vector_lookups(query: &WordQuery<'_>, resources: &Resources) -> Vec<String> {
+    let mut words = vec![query.word.to_string()];
+    if let Some(form) = form_with_vector(&query.folded, &resources.inflections, &resources.vectors) {
+        words.push(form.word.into());
     }
+    words
+}
 
-    fn learn(_: &Resources) -> Self {
-        Self
+fn propose(
+    query: &WordQuery<'_>,
+    resources: &Resources,
+    vector_translations: &VectorTranslations,
+    candidates: &mut RawCandidates,
+) {
+    if !query.is_word {
+        return;
     }
-
-    fn lookups(&self, query: &Query<'_>, resources: &Resources) -> Vec<String> {
-        [query.word.to_string()]
-            .into_iter()
-            .chain(stand_in(&query.folded, resources).map(|form| form.word.into()))
-            .collect()
+    let vectors = &resources.vectors;
+    let is_in_dictionary = vectors.model().is_some_and(|model| model.is_in_dictionary(&query.word));
+    if let Some(translations) = vector_translations.of(&query.word) {
+        add_all(translations, None, is_in_dictionary, candidates);
+    } else if let Some(form) = form_with_vector(&query.folded, &resources.inflections, vectors)
+        && let Some(of_form) = vector_translations.of(&form.word)
+    {
+        let borrowed = adapt_endings(of_form, &form, resources.targets());
+        add_all(&borrowed, Some(form.trust()), is_in_dictionary, candidates);
     }
+}
 
-    fn propose(
-        &self,
-        query: &Query<'_>,
-        resources: &Resources,
-        found: &Neighbours,
-        drafts: &mut RawCandidates,
-    ) {
-        let borrowed = || {
-            let form = stand_in(&query.folded, resources)?;
-            let others = found.of(&form.word)?;
-            let uninflected = others.iter().map(|(text, share)| (text.into(), UNINFLECTED * share));
-            let shares: WeightedTexts =
-                form.inflect(others.iter(), resources.targets()).0.into_iter().chain(uninflected).collect();
-            Some((shares.normalised(DOUBT).best(others.0.len()), Some(form.trust())))
-        };
-        let own = found.of(&query.word).map(|own| (own.clone(), None));
-        let Some((targets, trust)) = own.or_else(borrowed).filter(|_| query.is_word) else { return };
-        let is_listed = resources
-            .vector_model
-            .as_ref()
-            .is_some_and(|vector_model| vector_model.is_in_dictionary(&query.word));
-        for (rank, (target, share)) in targets.iter().enumerate() {
-            if let Some(features) = drafts.add(target, share * trust.unwrap_or(1.0)) {
-                features
-                    .set_logarithm("neighbour.log_share", share)
-                    .set("neighbour.share", share)
-                    .set_rank("neighbour.rank", rank);
-                features.flag("neighbour.dictionary", is_listed).flag("neighbour.borrowed", trust.is_some());
-                features.set("neighbour.trust", trust.unwrap_or(f32::NAN));
-            }
+/// Proposes the translations. If they are borrowed, `form_trust` is the trust in the form that they come from.
+fn add_all(
+    translations: &WeightedTexts,
+    form_trust: Option<f32>,
+    is_in_dictionary: bool,
+    candidates: &mut RawCandidates,
+) {
+    for (rank, (target, share)) in translations.iter().enumerate() {
+        let Some(features) = candidates.add(target, share * form_trust.unwrap_or(1.0)) else { continue };
+        features.set_logarithm("neighbour.log_share", share);
+        features.set("neighbour.share", share);
+        features.set_rank("neighbour.rank", rank);
+        features.flag("neighbour.dictionary", is_in_dictionary);
+        if let Some(trust) = form_trust {
+            features.flag("neighbour.borrowed", true);
+            features.set("neighbour.trust", trust);
         }
     }
 }
 
-/// For a word without a vector, its most trusted form that has one.
-fn stand_in<'a>(folded: &'a str, resources: &'a Resources) -> Option<Form<'a>> {
-    if resources.vector_model.is_none() || resources.vector_rank(folded).is_some() {
+/// For a word without a vector, finds its most trusted inflected form that has one.
+fn form_with_vector<'a>(
+    folded: &'a str,
+    inflections: &'a Inflections,
+    vectors: &Vectors,
+) -> Option<OtherForm<'a>> {
+    if vectors.model().is_none() || vectors.source_rank(folded).is_some() {
         return None;
     }
-    let forms = resources
-        .inflections
-        .forms(folded)
-        .filter(|form| form.trust() > LEAST_TRUST && resources.vector_rank(&form.word).is_some());
-    forms.max_by(|a, b| a.trust().total_cmp(&b.trust()))
+    let is_usable =
+        |form: &OtherForm<'_>| form.trust() > LEAST_TRUST && vectors.source_rank(&form.word).is_some();
+    inflections.forms(folded).filter(is_usable).max_by(|one, other| one.trust().total_cmp(&other.trust()))
+}
+
+/// Mixes another form's translations with their inflected versions, and keeps as many as there were.
+fn adapt_endings(translations: &WeightedTexts, form: &OtherForm<'_>, targets: &TargetWords) -> WeightedTexts {
+    let inflected = form.inflect(translations.iter(), targets);
+    let uninflected = translations.iter().map(|(target, share)| (target, UNINFLECTED_WEIGHT * share));
+    let mixed: WeightedTexts = inflected.iter().chain(uninflected).collect();
+    mixed.normalised(UNSEEN_WEIGHT).best(translations.0.len())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lexicon::{Gap, GapKind};
-    use crate::propose::testing::vocabulary;
+    use crate::propose::testing::{query, resources, unknown};
 
     #[test]
-    fn neighbours_keep_their_shares_but_never_change_digits() {
-        let (resources, gap) = (
-            Resources::learn(vocabulary("Haus=house", ""), None).unwrap(),
-            Gap::listed("Hütte", GapKind::Unknown),
-        );
+    fn translations_keep_their_shares_but_never_change_digits() {
+        let resources = resources("Haus=house", "");
         let shares = WeightedTexts(vec![("hut".into(), 0.5), ("4x4".into(), 0.3), ("<unk>".into(), 0.1)]);
-        let (found, mut drafts) =
-            (Neighbours([("Hütte".into(), shares)].into_iter().collect()), RawCandidates::new("Hütte", 0.25));
-        Neighbour.propose(
-            &Query::new(&gap, &resources).unwrap(),
-            &resources,
-            &found,
-            drafts.crediting("neighbour"),
-        );
-        let drafts = drafts.into_vec();
-        assert_eq!(
-            drafts.iter().map(|draft| (&*draft.target, draft.prior)).collect::<Vec<_>>(),
-            [("Hütte", 0.25), ("hut", 0.5)]
-        );
+        let vector_translations = VectorTranslations([("Hütte".into(), shares)].into_iter().collect());
+
+        let mut candidates = RawCandidates::new("Hütte", 0.25);
+        candidates.begin_source(SOURCE.name, SOURCE.evidence);
+        propose(&query(&unknown("Hütte"), &resources), &resources, &vector_translations, &mut candidates);
+        let candidates = candidates.into_vec();
+        let priors: Vec<_> =
+            candidates.iter().map(|candidate| (&*candidate.target, candidate.prior)).collect();
+        assert_eq!(priors, [("Hütte", 0.25), ("hut", 0.5)]);
     }
 }

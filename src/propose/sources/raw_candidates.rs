@@ -1,92 +1,167 @@
-//! One word's candidates while the sources are still adding to them.
+//! Collects one word's raw candidates while the candidate sources add to them.
+//!
+//! Each time a source proposes a target, it casts a *vote* with a prior. All votes for one target go to
+//! one [`RawCandidate`], whose prior is their sum, so targets that several sources agree on stand out.
 
 use compact_str::CompactString;
 use foldhash::{HashMap, HashMapExt};
 
+use super::evidence::EvidenceKind;
 use crate::learn::ranker::Features;
 use crate::lexicon::{COPY, fault_of_form};
 use crate::linalg::dot;
 
+/// Room is reserved for this many raw candidates, which suffices for most words.
+const USUAL_COUNT: usize = 64;
+
+/// One source's proposal of a target.
+#[derive(Clone, Copy)]
+pub struct Vote {
+    /// The name of the candidate source.
+    pub source: &'static str,
+    pub evidence: EvidenceKind,
+    pub prior: f32,
+}
+
+/// A possible translation, before ranking.
 pub struct RawCandidate {
     pub target: CompactString,
-    /// The source that believes in it most, and how much; `None` for the copy.
-    pub origin: Option<(&'static str, f32)>,
-    /// The sum of the sources' own rough probabilities.
+    /// The sum of the votes' priors. The copy starts with a prior of its own.
     pub prior: f32,
-    /// Each source that proposed it, with its belief.
-    pub sources: Vec<(&'static str, f32)>,
+    /// The votes in the order in which they were cast. One source may cast several.
+    pub votes: Vec<Vote>,
+    /// The first vote with the highest prior, or `None` if this is the copy.
+    strongest_vote: Option<Vote>,
     pub features: Features,
-    /// Of its words' vectors, once all sources have spoken.
-    pub direction: Option<Vec<f32>>,
+    /// The target's unit vector. It is set only while the features and the guards' verdicts are computed.
+    pub vector: Option<Vec<f32>>,
 }
 
 impl RawCandidate {
-    /// Its cosine with a source vector of unit length.
-    pub fn closeness(&self, vector: &[f32]) -> Option<f32> {
-        self.direction.as_ref().map(|direction| dot(vector, direction))
+    fn new(target: &str, prior: f32, strongest_vote: Option<Vote>) -> Self {
+        Self {
+            target: target.into(),
+            prior,
+            votes: Vec::new(),
+            strongest_vote,
+            features: Features::default(),
+            vector: None,
+        }
     }
-    pub fn signal(&self) -> &'static str {
-        self.origin.map_or(COPY, |(source, _)| source)
+
+    pub fn is_copy(&self) -> bool {
+        self.strongest_vote.is_none()
+    }
+
+    /// Returns the name of the source with the strongest vote, or "copy".
+    pub fn origin(&self) -> &'static str {
+        self.strongest_vote.map_or(COPY, |vote| vote.source)
+    }
+
+    /// Tells whether any vote, however weak, rests on this kind of evidence.
+    pub fn has_evidence(&self, kind: EvidenceKind) -> bool {
+        self.votes.iter().any(|vote| vote.evidence == kind)
+    }
+
+    /// Returns the cosine between the target and a source word's unit vector, if both have a vector.
+    pub fn cosine(&self, source_vector: Option<&[f32]>) -> Option<f32> {
+        Some(dot(source_vector?, self.vector.as_ref()?))
     }
 }
 
+/// The list that the sources add to.
 pub struct RawCandidates {
-    /// The first is always the copy.
-    drafts: Vec<RawCandidate>,
-    places: HashMap<CompactString, usize>,
-    /// The source whose turn it is.
+    /// The first candidate is always the copy.
+    candidates: Vec<RawCandidate>,
+    index_by_target: HashMap<CompactString, usize>,
+    /// The name of the source whose turn it is.
     source: &'static str,
+    /// The kind of evidence that this source declares.
+    evidence: EvidenceKind,
 }
 
 impl RawCandidates {
-    pub(super) fn new(word: &str, prior: f32) -> Self {
-        let copy = RawCandidate {
-            target: word.into(),
-            origin: None,
-            prior,
-            sources: Vec::new(),
-            features: Features::default(),
-            direction: None,
-        };
-        const USUAL_COUNT: usize = 64;
-        let (mut drafts, mut places) = (Vec::with_capacity(USUAL_COUNT), HashMap::with_capacity(USUAL_COUNT));
-        drafts.push(copy);
-        places.insert(word.into(), 0);
-        Self { drafts, places, source: COPY }
+    /// Starts a word's list with its copy.
+    pub fn new(word: &str, copy_prior: f32) -> Self {
+        let mut candidates = Vec::with_capacity(USUAL_COUNT);
+        candidates.push(RawCandidate::new(word, copy_prior, None));
+        let mut index_by_target = HashMap::with_capacity(USUAL_COUNT);
+        index_by_target.insert(word.into(), 0);
+        Self { candidates, index_by_target, source: COPY, evidence: EvidenceKind::Spelling }
     }
 
-    pub(super) fn crediting(&mut self, source: &'static str) -> &mut Self {
-        self.source = source;
-        self
+    /// Credits the votes that follow to this source.
+    pub fn begin_source(&mut self, name: &'static str, evidence: EvidenceKind) {
+        self.source = name;
+        self.evidence = evidence;
     }
 
-    /// `prior` is a rough probability. Returns the candidate's features for the source to describe
-    /// it, or `None` if the source has proposed it already or it may not be offered.
+    /// Votes for a target with a rough probability. Returns the candidate's features, for the source to
+    /// add its own. Returns `None` if the source has voted for this target before, in which case the vote
+    /// still counts, or if the target may not be offered at all, as one with other digits may not.
     pub fn add(&mut self, target: &str, prior: f32) -> Option<&mut Features> {
-        if fault_of_form(&self.drafts[0].target, target).is_some() {
+        self.add_with_evidence(target, prior, self.evidence)
+    }
+
+    /// Does what [`Self::add`] does, for a vote that rests on other evidence than its source declares.
+    pub fn add_with_evidence(
+        &mut self,
+        target: &str,
+        prior: f32,
+        evidence: EvidenceKind,
+    ) -> Option<&mut Features> {
+        let word = &self.candidates[0].target;
+        if fault_of_form(word, target).is_some() {
             return None;
         }
-        let source = self.source;
-        let at = *self.places.entry(target.into()).or_insert_with(|| {
-            let origin = Some((source, prior));
-            self.drafts.push(RawCandidate {
-                target: target.into(),
-                origin,
-                prior: 0.0,
-                sources: Vec::new(),
-                features: Features::default(),
-                direction: None,
-            });
-            self.drafts.len() - 1
+        let vote = Vote { source: self.source, evidence, prior };
+        let index = *self.index_by_target.entry(target.into()).or_insert_with(|| {
+            self.candidates.push(RawCandidate::new(target, 0.0, Some(vote)));
+            self.candidates.len() - 1
         });
-        let draft = &mut self.drafts[at];
-        draft.prior += prior;
-        draft.sources.push((source, prior));
-        draft.origin = draft.origin.map(|held| if prior > held.1 { (source, prior) } else { held });
-        draft.features.get(source).is_none().then(|| draft.features.flag(source, true))
+
+        let candidate = &mut self.candidates[index];
+        let is_repeated = candidate.votes.iter().any(|earlier| earlier.source == vote.source);
+        candidate.prior += prior;
+        candidate.votes.push(vote);
+        if let Some(strongest) = &mut candidate.strongest_vote
+            && prior > strongest.prior
+        {
+            *strongest = vote;
+        }
+        if is_repeated {
+            return None;
+        }
+        // The source's bare name is the feature that says that it proposed the candidate.
+        Some(candidate.features.flag(vote.source, true))
     }
 
     pub fn into_vec(self) -> Vec<RawCandidate> {
-        self.drafts
+        self.candidates
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn votes_add_up_and_the_strongest_names_the_origin() {
+        let mut candidates = RawCandidates::new("Hütte", 0.25);
+        candidates.begin_source("first", EvidenceKind::Vector);
+        assert!(candidates.add("hut", 0.125).is_some());
+        assert!(candidates.add("hut", 0.125).is_none());
+        candidates.begin_source("second", EvidenceKind::Spelling);
+        candidates.add("hut", 0.5);
+        candidates.add("Hütte", 0.5);
+
+        let candidates = candidates.into_vec();
+        let summary: Vec<_> =
+            candidates.iter().map(|candidate| (candidate.origin(), candidate.prior)).collect();
+        assert_eq!(summary, [("copy", 0.75), ("second", 0.75)]);
+        assert!(
+            candidates[1].has_evidence(EvidenceKind::Vector)
+                && !candidates[0].has_evidence(EvidenceKind::Vector)
+        );
     }
 }

@@ -1,80 +1,84 @@
-//! The translations of words that start like this one: the table's, and the vectors' where the word
-//! has none of its own. This reaches forms that no rule for endings does.
+//! The candidate source that proposes the translations of words that start like this one.
+//!
+//! Finnish "kirjastosta" gets "library" from "kirjasto". This reaches forms that no learned rule of
+//! inflection does. The relatives are the table's words nearby in the alphabet and, for a word without
+//! a vector, the most similar word that has one. Each is weighted by its [`prefix_overlap`].
 
-use super::{RawCandidates, Source};
+use super::evidence::EvidenceKind;
+use super::raw_candidates::RawCandidates;
+use super::source::Source;
 use crate::learn::weighted_texts::WeightedTexts;
-use crate::morphology::{around, prefix_overlap};
-use crate::propose::query::{Neighbours, Query};
+use crate::morphology::{nearby_rows, prefix_overlap};
+use crate::propose::query::{VectorTranslations, WordQuery};
 use crate::propose::resources::Resources;
-use crate::store::stored;
 
-const OFFERED: usize = 6;
-/// A high power, so that the closest relatives decide.
-const FALL: i32 = 3;
-const BELIEF: f32 = 0.5;
-/// A word that shares less is more often just the first part of a compound.
-const LEAST_KINSHIP: f32 = 0.4;
+/// The source proposes at most this many targets.
+const MOST_PROPOSED: usize = 6;
+/// A relative weighs its overlap to this power, so that the closest relatives decide.
+const OVERLAP_POWER: i32 = 3;
+/// Unseen translations weigh as much as a relative with this overlap.
+const UNSEEN_OVERLAP: f32 = 0.5;
+/// No target gets a higher prior.
+const HIGHEST_PRIOR: f32 = 0.5;
+/// A word of the table with less overlap is more often just the first part of a compound.
+const LEAST_PREFIX_OVERLAP: f32 = 0.4;
 
-pub struct Relative;
+pub static SOURCE: Source = Source {
+    name: "relative",
+    description: "The translations of words that start alike",
+    evidence: EvidenceKind::RelatedWord,
+    vector_lookups: Some(vector_lookups),
+    propose,
+};
 
-stored!(Relative {});
+fn vector_lookups(query: &WordQuery<'_>, _: &Resources) -> Vec<String> {
+    query.relative.iter().map(|relative| relative.word.clone()).collect()
+}
 
-impl Source for Relative {
-    fn about() -> (&'static str, &'static str) {
-        ("relative", "The translations of words that start alike")
+fn propose(
+    query: &WordQuery<'_>,
+    resources: &Resources,
+    vector_translations: &VectorTranslations,
+    candidates: &mut RawCandidates,
+) {
+    if !query.is_word {
+        return;
+    }
+    let word_table = &resources.word_table;
+    let mut translations = WeightedTexts::default();
+    let mut best_overlap = 0.0_f32;
+    for row in nearby_rows(word_table.insertion_row(&query.folded), word_table.len()) {
+        let entry = word_table.entry(row);
+        let overlap = prefix_overlap(&query.folded, entry.word);
+        if overlap > LEAST_PREFIX_OVERLAP {
+            translations.mix(entry.translations.iter(), overlap.powi(OVERLAP_POWER));
+            best_overlap = best_overlap.max(overlap);
+        }
+    }
+    if let Some(relative) = &query.relative
+        && let Some(by_vector) = vector_translations.of(&relative.word)
+    {
+        translations.mix(by_vector.iter(), relative.prefix_overlap.powi(OVERLAP_POWER));
+        best_overlap = best_overlap.max(relative.prefix_overlap);
     }
 
-    fn learn(_: &Resources) -> Self {
-        Self
-    }
-
-    fn lookups(&self, query: &Query<'_>, _: &Resources) -> Vec<String> {
-        query.relative.iter().map(|relative| relative.word.clone()).collect()
-    }
-
-    fn propose(
-        &self,
-        query: &Query<'_>,
-        resources: &Resources,
-        found: &Neighbours,
-        drafts: &mut RawCandidates,
-    ) {
-        let (word_table, mut shares, mut closest) =
-            (&resources.word_table, WeightedTexts::default(), 0.0_f32);
-        for entry in around(word_table.place(&query.folded), word_table.len())
-            .map(|row| word_table.nth(row))
-            .filter(|_| query.is_word)
-        {
-            let prefix_overlap = prefix_overlap(&query.folded, entry.word);
-            if prefix_overlap > LEAST_KINSHIP {
-                shares.mix(entry.translations.iter(), prefix_overlap.powi(FALL));
-                closest = closest.max(prefix_overlap);
-            }
-        }
-        if let Some((relative, targets)) =
-            query.relative.as_ref().and_then(|relative| Some((relative, found.of(&relative.word)?)))
-        {
-            shares.mix(targets.iter(), relative.prefix_overlap.powi(FALL));
-            closest = closest.max(relative.prefix_overlap);
-        }
-        for (rank, (target, share)) in shares.normalised(BELIEF.powi(FALL)).best(OFFERED).iter().enumerate() {
-            if let Some(features) = drafts.add(target, BELIEF * share * closest) {
-                features
-                    .set("relative.share", share.sqrt())
-                    .set("relative.closest", closest)
-                    .set_rank("relative.rank", rank);
-            }
-        }
+    let best = translations.normalised(UNSEEN_OVERLAP.powi(OVERLAP_POWER)).best(MOST_PROPOSED);
+    for (rank, (target, share)) in best.iter().enumerate() {
+        let Some(features) = candidates.add(target, HIGHEST_PRIOR * share * best_overlap) else { continue };
+        features.set("relative.share", share.sqrt());
+        features.set("relative.closest", best_overlap);
+        features.set_rank("relative.rank", rank);
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::SOURCE;
     use crate::propose::testing::proposed;
 
     #[test]
     fn the_word_that_shares_most_comes_first() {
         let pairs = "kirjasto=library kirja=book kissa=cat";
-        assert_eq!(proposed("relative", pairs, "", "kirjastosta"), ["library", "book"]);
+        assert_eq!(proposed(&SOURCE, pairs, "", "kirjastosta"), ["library", "book"]);
     }
 }

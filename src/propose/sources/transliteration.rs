@@ -1,56 +1,64 @@
-//! The word in the target's script, for names that no language model has seen.
+//! The candidate source that writes a name in the target's script: "Marina" as "Марина".
+//!
+//! It proposes the word's best respellings, with the word's capitals. Unlike a cognate, the result
+//! need not be a word that the language model knows, as most names are not.
 
-use super::{RawCandidates, Source};
-use crate::propose::query::{Neighbours, Query};
+use super::evidence::EvidenceKind;
+use super::raw_candidates::RawCandidates;
+use super::source::Source;
+use crate::ngrams::TargetWords;
+use crate::propose::query::{VectorTranslations, WordQuery};
 use crate::propose::resources::Resources;
-use crate::store::stored;
 use crate::text::{capitalise, is_capitalised};
 
-const OFFERED: usize = 4;
-/// About half of the unknown words in another script are names.
-const BELIEF: f32 = 0.5;
+/// The source proposes at most this many spellings.
+const MOST_PROPOSED: usize = 4;
+/// All of a word's respellings share this prior, as about half of the unknown words in another script are names.
+const TOTAL_PRIOR: f32 = 0.5;
 
-pub struct Transliteration;
+pub static SOURCE: Source = Source {
+    name: "transliteration",
+    description: "The word in the target's script",
+    evidence: EvidenceKind::Spelling,
+    vector_lookups: None,
+    propose,
+};
 
-stored!(Transliteration {});
-
-impl Source for Transliteration {
-    fn about() -> (&'static str, &'static str) {
-        ("transliteration", "The word in the target's script")
+fn propose(
+    query: &WordQuery<'_>,
+    resources: &Resources,
+    _: &VectorTranslations,
+    candidates: &mut RawCandidates,
+) {
+    // Only a small first letter shows that the word is no name, and only in a text that keeps its capitals.
+    let is_common_word = query.word.starts_with(char::is_lowercase) && resources.names.is_cased();
+    if is_common_word || !resources.respeller.needs_other_script(&query.word) {
+        return;
     }
-
-    fn learn(_: &Resources) -> Self {
-        Self
-    }
-
-    fn propose(&self, query: &Query<'_>, resources: &Resources, _: &Neighbours, drafts: &mut RawCandidates) {
-        // A script without case does not show that this is a name, but little else is transliterated.
-        let is_lower_case = query.word.starts_with(char::is_lowercase);
-        if !resources.respeller.needs_other_script(&query.word)
-            || (is_lower_case && resources.names.is_cased())
-        {
-            return;
-        }
-        let total = query.respellings.total();
-        for (rank, (spelling, share)) in query.respellings.iter().take(OFFERED).enumerate() {
-            let cased = with_capitals_of(&query.word, spelling);
-            // The target may write "НАТО", but its "луна" is no spelling of the name "Louna".
-            let known = resources.targets().known_spelling(&cased);
-            let keeps_case =
-                is_capitalised(&known) == is_capitalised(&cased) || resources.targets().is_lower_case();
-            let target = if keeps_case || !is_capitalised(&query.word) { known } else { cased };
-            if let Some(features) = drafts.add(&target, BELIEF * share / total) {
-                features.set("transliteration.share", share / total).set("transliteration.rank", rank as f32);
-            }
-        }
+    let total = query.respellings.total();
+    for (rank, (spelling, share)) in query.respellings.iter().take(MOST_PROPOSED).enumerate() {
+        let target = choose_case(&query.word, spelling, resources.targets());
+        let Some(features) = candidates.add(&target, TOTAL_PRIOR * share / total) else { continue };
+        features.set("transliteration.share", share / total);
+        features.set("transliteration.rank", rank as f32);
     }
 }
 
-/// Each part of a name such as "Dewey-Hagborg" gets its capital. So does a script without case.
+/// Cases a respelling as the language model does, unless that would take a name's capital away. The
+/// target may write "НАТО", but its common word "луна" is no spelling of the name "Louna".
+fn choose_case(word: &str, spelling: &str, targets: &TargetWords) -> String {
+    let cased = with_capitals_of(word, spelling);
+    let known = targets.known_spelling(&cased);
+    let keeps_case = is_capitalised(&known) == is_capitalised(&cased) || targets.is_lower_case();
+    if keeps_case || !is_capitalised(word) { known } else { cased }
+}
+
+/// Capitalises each part of a spelling, as in "Dewey-Hagborg", unless that part of the word starts with
+/// a small letter. So a word in a script without case gets capitals too.
 fn with_capitals_of(word: &str, spelling: &str) -> String {
-    let mut own_parts = word.split('-');
+    let mut word_parts = word.split('-');
     let cased = |part: &str| {
-        let is_lower_case = own_parts.next().is_none_or(|own| own.starts_with(char::is_lowercase));
+        let is_lower_case = word_parts.next().is_none_or(|original| original.starts_with(char::is_lowercase));
         if is_lower_case { part.to_owned() } else { capitalise(part) }
     };
     spelling.split('-').map(cased).collect::<Vec<_>>().join("-")
@@ -58,17 +66,16 @@ fn with_capitals_of(word: &str, spelling: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use super::SOURCE;
     use crate::propose::testing::proposed;
 
     const NAMES: &str = "Anton=Антон Boris=Борис Nina=Нина Marat=Марат Roman=Роман Sima=Сима Boba=Боба";
 
     #[test]
     fn a_name_gets_the_targets_letters_or_none() {
-        assert_eq!(proposed("transliteration", NAMES, "", "Marina")[0], "Марина");
-        assert_eq!(proposed("transliteration", NAMES, "", "Marina-Sabina")[0], "Марина-Сабина");
-        assert_eq!(proposed("transliteration", NAMES, "марина", "Marina")[0], "Марина");
-        assert!(
-            ["Maxim", "marina"].iter().all(|word| proposed("transliteration", NAMES, "", word).is_empty())
-        );
+        assert_eq!(proposed(&SOURCE, NAMES, "", "Marina")[0], "Марина");
+        assert_eq!(proposed(&SOURCE, NAMES, "", "Marina-Sabina")[0], "Марина-Сабина");
+        assert_eq!(proposed(&SOURCE, NAMES, "марина", "Marina")[0], "Марина");
+        assert!(["Maxim", "marina"].iter().all(|word| proposed(&SOURCE, NAMES, "", word).is_empty()));
     }
 }

@@ -1,57 +1,64 @@
-//! The table's translations of the same word in another case, spelling or inflection.
+//! The candidate source that proposes the table's translations of the same word in another guise.
+//!
+//! The table may have the word in another case ("WOHNUNG"), with other accents ("Strasse"), or in
+//! another inflected form. The last kind of translation has its ending adapted: "Wohnungen" gets "flats".
 
-use super::{RawCandidates, Source};
-use crate::propose::query::{Neighbours, Query};
+use super::evidence::EvidenceKind;
+use super::raw_candidates::RawCandidates;
+use super::source::Source;
+use crate::morphology::WordEntry;
+use crate::propose::query::{VectorTranslations, WordQuery};
 use crate::propose::resources::Resources;
-use crate::store::stored;
 
-pub struct Variant;
+pub static SOURCE: Source = Source {
+    name: "variant",
+    description: "The table's translations of the word in another case, spelling or inflection",
+    evidence: EvidenceKind::OtherForm,
+    vector_lookups: None,
+    propose,
+};
 
-stored!(Variant {});
-
-impl Source for Variant {
-    fn about() -> (&'static str, &'static str) {
-        ("variant", "The table's translations of the word in another case, spelling or inflection")
+fn propose(
+    query: &WordQuery<'_>,
+    resources: &Resources,
+    _: &VectorTranslations,
+    candidates: &mut RawCandidates,
+) {
+    if !query.is_word {
+        return;
+    }
+    let word_table = &resources.word_table;
+    if let Some(entry) = word_table.get(&query.folded) {
+        add_same_word(entry, "variant.case", candidates);
+    }
+    if let Some(entry) = word_table.with_other_accents(&query.folded) {
+        add_same_word(entry, "variant.accents", candidates);
     }
 
-    fn learn(_: &Resources) -> Self {
-        Self
+    let by_forms = resources.inflections.translate(&query.folded, word_table, resources.targets());
+    for (rank, (target, share)) in by_forms.translations.iter().enumerate() {
+        let Some(features) = candidates.add(target, share) else { continue };
+        features.set("variant.share", share.sqrt());
+        features.set("variant.trust", by_forms.trust);
+        features.set_rank("variant.rank", rank);
     }
+}
 
-    fn propose(&self, query: &Query<'_>, resources: &Resources, _: &Neighbours, drafts: &mut RawCandidates) {
-        if !query.is_word {
-            return;
-        }
-        let word_table = &resources.word_table;
-        let same_word = [
-            ("variant.case", word_table.get(&query.folded)),
-            ("variant.accents", word_table.respelled(&query.folded)),
-        ];
-        for (kind, entry) in same_word.into_iter().filter_map(|(kind, entry)| Some((kind, entry?))) {
-            for (phrase, share) in entry.translations.iter() {
-                if let Some(features) = drafts.add(phrase, share) {
-                    features
-                        .flag(kind, true)
-                        .set("variant.same_share", share.sqrt())
-                        .set("variant.count", entry.count.ln());
-                }
-            }
-        }
-        let (translations, trust) =
-            resources.inflections.translate(&query.folded, word_table, resources.targets());
-        for (rank, (phrase, share)) in translations.iter().enumerate() {
-            if let Some(features) = drafts.add(phrase, share) {
-                features
-                    .set("variant.share", share.sqrt())
-                    .set("variant.trust", trust)
-                    .set_rank("variant.rank", rank);
-            }
-        }
+/// Proposes the translations of another spelling of the word. `difference` is the feature that says how it differs.
+fn add_same_word(entry: WordEntry<'_>, difference: &'static str, candidates: &mut RawCandidates) {
+    for (target, share) in entry.translations.iter() {
+        let Some(features) = candidates.add_with_evidence(target, share, EvidenceKind::SameWord) else {
+            continue;
+        };
+        features.flag(difference, true);
+        features.set("variant.same_share", share.sqrt());
+        features.set("variant.count", entry.count.ln());
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::SOURCE;
     use crate::propose::testing::proposed;
 
     const PAIRS: &str =
@@ -59,14 +66,14 @@ mod tests {
 
     #[test]
     fn an_ending_carries_over_if_the_target_has_the_result() {
-        assert_eq!(proposed("variant", PAIRS, "flats", "Wohnungen"), ["flats", "flat"]);
-        assert_eq!(proposed("variant", PAIRS, "", "Wohnungen"), ["flat"]);
+        assert_eq!(proposed(&SOURCE, PAIRS, "flats", "Wohnungen"), ["flats", "flat"]);
+        assert_eq!(proposed(&SOURCE, PAIRS, "", "Wohnungen"), ["flat"]);
     }
 
     #[test]
     fn case_and_accents_hide_nothing() {
         assert_eq!(
-            ["WOHNUNG", "Strasse"].map(|word| proposed("variant", PAIRS, "", word).concat()),
+            ["WOHNUNG", "Strasse"].map(|word| proposed(&SOURCE, PAIRS, "", word).concat()),
             ["flat", "street"]
         );
     }

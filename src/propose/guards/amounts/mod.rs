@@ -1,9 +1,11 @@
-//! The one rule for tokens with a digit: an amount or a code keeps its meaning.
+//! Rejects translations that change the meaning of a token with a digit: an amount, a date or a code.
 //!
 //! Such a token keeps its digits and its signs. Each of its letters is kept, or translated as the
 //! table shows for that unit. A decimal point becomes a comma only where the text shows a quantity.
-//! Whatever is in doubt is rejected, and the token is then copied.
+//! Whatever is in doubt is rejected, and the token is then copied. So "11bn" may become
+//! "11 Milliarden" but not "11", and the "3.11" of "Python 3.11" may not become "3,11".
 
+mod label_words;
 mod quantities;
 #[cfg(test)]
 mod tests;
@@ -13,20 +15,21 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
-pub use self::quantities::LabelWords;
+pub use self::label_words::LabelWords;
 use self::quantities::Quantities;
 use self::units::Units;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{Reason, Usage};
+use crate::propose::resources::digit_runs;
 use crate::text::{is_letter, same_digits, tokens};
 
-/// Digits, with the marks that stand between them.
+/// Matches one number: digits, with the marks that stand between them.
 static NUMBER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\d+(?:[.,:'’]\d+)*").expect("a valid pattern"));
-static DIGITS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+").expect("a valid pattern"));
-/// These part a token's pieces, and a translation may part them otherwise.
+/// These characters only separate the parts of a token, so a translation need not keep them.
 const SEPARATORS: &str = ".,:'’-–/ ";
 
+/// The guard for tokens with digits. It knows how one system writes numbers and their units.
 pub struct Amounts {
     units: Units,
     quantities: Quantities,
@@ -37,7 +40,8 @@ impl Amounts {
         Self { quantities: Quantities::new(&vocabulary, label_words), units: Units::new(vocabulary) }
     }
 
-    /// What a `target` does wrong with the digits of `source`, which may have several words.
+    /// Returns the reason to reject `target`, if it changes any token of `source` that has a digit. The
+    /// source may be a word or a span, and `usage` tells where the text has it.
     pub fn fault(&self, source: &str, target: &str, usage: &Usage) -> Option<Reason> {
         if !same_digits(source, target) {
             return Some(Reason::OtherDigits);
@@ -56,15 +60,17 @@ impl Amounts {
         })
     }
 
-    /// `suffix` is what follows the number in its token.
+    /// Checks one number of the source, whose marks may change only if it is a quantity. `suffix` is what
+    /// follows the number in its token.
     fn fault_of_number(&self, number: &str, suffix: &str, target: &str, usage: &Usage) -> Option<Reason> {
         if NUMBER.find_iter(target).any(|written| written.as_str() == number) {
             return None;
         }
+        let groups: Vec<&str> = digit_runs(number).collect();
         let has_same_groups =
-            NUMBER.find_iter(target).any(|written| groups(written.as_str()).eq(groups(number)));
+            NUMBER.find_iter(target).any(|written| digit_runs(written.as_str()).eq(groups.iter().copied()));
         let has_lost_only_thousands_marks = self.quantities.has_thousands_marks(number)
-            && [" ", ""].iter().any(|mark| target.contains(&groups(number).collect::<Vec<_>>().join(mark)));
+            && [" ", ""].iter().any(|mark| target.contains(&groups.join(mark)));
         if !has_same_groups && !has_lost_only_thousands_marks {
             return Some(Reason::OtherDigits);
         }
@@ -72,16 +78,13 @@ impl Amounts {
     }
 }
 
-fn groups(number: &str) -> impl Iterator<Item = &str> {
-    DIGITS.find_iter(number).map(|group| group.as_str())
-}
-
-/// A minus, a currency sign or a per cent sign is as much a part of an amount as its digits.
+/// Tells whether the target keeps the token's signs. A minus, a leading decimal point, a currency sign
+/// or a per cent sign is as much a part of an amount as its digits.
 fn keeps_signs(token: &str, target: &str) -> bool {
     let is_sign = |&character: &char| {
         !character.is_numeric() && !is_letter(character) && !SEPARATORS.contains(character)
     };
     let starts_with_mark = |text: &str| text.starts_with(['-', '–', '.', ',']);
-    starts_with_mark(token) <= tokens(target).any(starts_with_mark)
-        && token.chars().filter(is_sign).all(|sign| target.contains(sign))
+    let keeps_leading_mark = !starts_with_mark(token) || tokens(target).any(starts_with_mark);
+    keeps_leading_mark && token.chars().filter(is_sign).all(|sign| target.contains(sign))
 }

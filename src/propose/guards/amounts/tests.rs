@@ -1,8 +1,11 @@
+//! Tests the guard for amounts as a whole, on a small table from English.
+
 use proptest::prelude::*;
 
 use super::*;
 use crate::propose::testing::{sighting, vocabulary};
 
+/// The table's pairs. Some have lost their unit, as pairs from real alignments do.
 const FROM_ENGLISH: &str = "10m=10 20m=20_Millionen 30m=30_Millionen 4bn=4 5bn=5_Milliarden 6bn=6_Milliarden \
     4th=4. 5th=5. 1970s=1970er 1980s=1980er 3g=3г 5g=5г km=км m=Meter 2.5=2,5 \
     seconds=Sekunden figure=Abbildung needs=braucht";
@@ -18,7 +21,7 @@ fn usage(neighbours: &[[&str; 2]]) -> Usage {
     }
 }
 
-/// `pairs` read `source=target`, with `_` for a space.
+/// Asserts that all `pairs` are allowed, or that all are rejected. They read `source=target`, with `_` for a space.
 fn assert_verdicts(table: &str, pairs: &str, is_allowed: bool) {
     let amounts = amounts(table);
     for (source, target) in pairs.split_whitespace().filter_map(|pair| pair.split_once('=')) {

@@ -1,32 +1,35 @@
-//! The letters beside digits: those of a code ("A320"), a unit ("11bn") or an ending ("24th").
+//! Checks the letters beside digits: those of a code ("A320"), a unit ("11bn") or an ending ("24th").
 //!
-//! Aligners link "10m" to "10" alone, so a table is no witness that letters may be dropped. It only
-//! shows what may replace them.
+//! A translation must keep them, or replace them as the table does after other numbers. It may not
+//! drop them, even if the table does: aligners often link "10m" to "10" alone.
 
 use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
 use regex::Regex;
 
-use crate::learn::spelling::{is_latin, is_same_word, plain};
+use crate::learn::spelling::{is_latin, romanise};
 use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::morphology::is_same_word;
 use crate::text::{fold, is_letter, tokens};
 
-/// A number, and the letters or the ordinal's full stop that end its token.
+/// Matches a number with a *suffix*: the letters, or the ordinal's full stop, that end its token.
 static WITH_SUFFIX: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[\d.,]*\d([-:]?[\pL\pM]+|\.)$").expect("a valid pattern"));
-/// Letters before digits, as in "M16", "v2" and "35ZR23".
+/// Matches a letter before a digit, which makes a code, as in "M16", "v2" and "35ZR23".
 static CODE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\pL\d").expect("a valid pattern"));
-/// A longer run of letters is a word, and the guards for words see to it.
+/// A longer run of letters is a word, which the other guards check.
 const LONGEST_UNIT: usize = 3;
-/// The table must show an ending after this many different numbers.
+/// The table must show a suffix's replacement after this many different numbers.
 const LEAST_NUMBERS: usize = 2;
-/// A rarer translation of a unit is an accident of alignment.
+/// A less probable translation of a unit is an accident of alignment.
 const LEAST_PROBABILITY: f32 = 0.1;
 
+/// What one table shows about the translation of units and other suffixes of numbers.
 pub struct Units {
     vocabulary: Arc<SystemVocabulary>,
-    /// For what follows a number in the source, what follows it in the target, and after how many numbers.
+    /// Maps a source suffix to the texts that follow the number in its translations, each with how many
+    /// entries show it. "bn" may map to " Milliarden", with the space.
     replacements: HashMap<String, HashMap<String, usize>>,
 }
 
@@ -35,40 +38,48 @@ impl Units {
         let mut replacements = HashMap::<String, HashMap<String, usize>>::default();
         for (row, word) in vocabulary.sources.iter().enumerate() {
             let Some(suffix) = suffix_of(word) else { continue };
-            for (target, evidence) in vocabulary.translations(row) {
+            for (target, statistics) in vocabulary.translations(row) {
                 let replacement = after_digits(target);
-                if evidence.probability >= LEAST_PROBABILITY && !replacement.trim().is_empty() {
-                    let seen = replacements.entry(suffix.to_owned()).or_default();
-                    *seen.entry(replacement.to_owned()).or_default() += 1;
+                if statistics.probability >= LEAST_PROBABILITY && !replacement.trim().is_empty() {
+                    let counts = replacements.entry(suffix.to_owned()).or_default();
+                    *counts.entry(replacement.to_owned()).or_default() += 1;
                 }
             }
         }
         Self { vocabulary, replacements }
     }
 
-    /// Whether the `target` keeps or translates all codes and units of a `token` with a digit.
+    /// Tells whether the `target` keeps or translates all codes and units of a `token` with a digit.
     pub fn are_kept(&self, token: &str, target: &str) -> bool {
         if let Some(suffix) = suffix_of(token) {
             return self.keeps_suffix(suffix, target);
         }
         let mut follows_number = false;
-        token.split(['-', '–', '/']).all(|piece| {
-            let is_kept = match suffix_of(piece) {
-                Some(suffix) => self.keeps_unit(suffix, target),
-                None if CODE.is_match(piece) => keeps_code(piece, target),
-                None if piece.contains(char::is_numeric) => {
-                    piece.split(|character| !is_letter(character)).all(|letters| keeps_code(letters, target))
-                }
-                None if !piece.contains(char::is_lowercase) || follows_number => {
-                    self.keeps_unit(piece, target)
-                }
-                None => true,
-            };
-            follows_number = piece.ends_with(char::is_numeric);
-            is_kept
-        })
+        for segment in token.split(['-', '–', '/']) {
+            if !self.keeps_segment(segment, follows_number, target) {
+                return false;
+            }
+            follows_number = segment.ends_with(char::is_numeric);
+        }
+        true
     }
 
+    /// Checks one segment of a token such as "35-mm-film". A common word such as "film" may be translated freely.
+    fn keeps_segment(&self, segment: &str, follows_number: bool, target: &str) -> bool {
+        if let Some(suffix) = suffix_of(segment) {
+            self.keeps_unit(suffix, target)
+        } else if CODE.is_match(segment) {
+            keeps_code(segment, target)
+        } else if segment.contains(char::is_numeric) {
+            letter_runs(segment).all(|letters| keeps_code(letters, target))
+        } else if follows_number || !segment.contains(char::is_lowercase) {
+            self.keeps_unit(segment, target)
+        } else {
+            true
+        }
+    }
+
+    /// Checks the suffix of a token that is just a number and that suffix, such as "11bn" or "24.".
     fn keeps_suffix(&self, suffix: &str, target: &str) -> bool {
         let replacement = after_digits(target);
         let letters = suffix.trim_start_matches(['-', ':']);
@@ -76,7 +87,7 @@ impl Units {
         if suffix == "." && !replacement.contains(is_letter) {
             return true;
         }
-        // A case ending, as in Russian "18-ти", stands apart from its number and is no word.
+        // A case ending, as in Russian "18-ти", is set off from its number and is no word. It may be dropped.
         let is_case_ending = letters != suffix
             && is_short(letters)
             && letters.chars().all(char::is_lowercase)
@@ -86,21 +97,22 @@ impl Units {
             || (suffix != "." && self.keeps_unit(letters, target))
     }
 
-    /// Whether the table writes this `replacement` for the suffix after other numbers too.
+    /// Tells whether the table writes this `replacement` for the suffix after other numbers too.
     fn is_replaced(&self, suffix: &str, replacement: &str) -> bool {
         // "m" is a million as well as a metre, and the "g" of "802.11g" is no gram. So a single
         // letter may become an ending, as in "1990s", but neither a word nor another script's letter.
         let is_one_letter = suffix.chars().count() == 1 && suffix != ".";
-        let is_respelled = is_latin(suffix) && plain(replacement) == plain(suffix);
-        let is_guess = replacement.starts_with(' ') || is_respelled || suffix.contains(char::is_uppercase);
-        if is_one_letter && is_guess {
+        let is_respelled = is_latin(suffix) && romanise(replacement) == romanise(suffix);
+        let is_unsafe = replacement.starts_with(' ') || is_respelled || suffix.contains(char::is_uppercase);
+        if is_one_letter && is_unsafe {
             return false;
         }
-        let seen = self.replacements.get(suffix).into_iter().flatten();
-        let alike = seen.filter(|(known, _)| is_same_word(known, replacement));
+        let counts = self.replacements.get(suffix).into_iter().flatten();
+        let alike = counts.filter(|(known, _)| is_same_word(known, replacement));
         alike.map(|(_, numbers)| numbers).sum::<usize>() >= LEAST_NUMBERS
     }
 
+    /// Tells whether the target has the unit as it is, romanised, or as the table translates it as a word.
     fn keeps_unit(&self, unit: &str, target: &str) -> bool {
         if unit.is_empty()
             || letter_runs(target).any(|letters| letters == unit || is_romanised(unit, letters))
@@ -108,21 +120,29 @@ impl Units {
             return true;
         }
         if !is_short(unit) && unit.contains(char::is_lowercase) {
+            // This is an ordinary word, so any translation of it will do.
             return target.contains(is_letter);
         }
-        let row = self.vocabulary.sources.exact(unit).filter(|_| unit.chars().count() > 1);
-        let translations = row.into_iter().flat_map(|row| self.vocabulary.translations(row));
-        translations.filter(|(_, evidence)| evidence.probability >= LEAST_PROBABILITY).any(|(phrase, _)| {
-            let core = tokens(self.vocabulary.targets.core(phrase)).filter(|word| word.contains(is_letter));
-            let is_written = |word: &str| {
-                let word = fold(word.trim_end_matches('.'));
-                letter_runs(target).any(|letters| is_same_word(&fold(letters), &word))
-            };
-            core.clone().next().is_some() && core.clone().all(is_written)
+        // A single letter is too ambiguous to translate.
+        unit.chars().count() > 1 && self.has_translation_in(unit, target)
+    }
+
+    /// Tells whether the target has all the content words of a likely translation of the unit, in any form.
+    fn has_translation_in(&self, unit: &str, target: &str) -> bool {
+        let Some(row) = self.vocabulary.sources.exact(unit) else { return false };
+        let is_in_target = |word: &str| {
+            let word = fold(word.trim_end_matches('.'));
+            letter_runs(target).any(|letters| is_same_word(&fold(letters), &word))
+        };
+        self.vocabulary.translations(row).any(|(phrase, statistics)| {
+            let core = self.vocabulary.targets.core(phrase);
+            let mut words = tokens(core).filter(|word| word.contains(is_letter)).peekable();
+            statistics.probability >= LEAST_PROBABILITY && words.peek().is_some() && words.all(is_in_target)
         })
     }
 }
 
+/// Returns what follows the number in a token such as "11bn", "18-ти" or "24.".
 fn suffix_of(token: &str) -> Option<&str> {
     if !token.starts_with(char::is_numeric) {
         return None;
@@ -130,6 +150,7 @@ fn suffix_of(token: &str) -> Option<&str> {
     Some(WITH_SUFFIX.captures(token)?.get(1)?.as_str())
 }
 
+/// Returns what follows a text's last digit, or all of a text without digits.
 fn after_digits(text: &str) -> &str {
     text.rsplit(char::is_numeric).next().unwrap_or_default()
 }
@@ -142,11 +163,28 @@ fn is_short(letters: &str) -> bool {
     letters.chars().count() <= LONGEST_UNIT
 }
 
+/// Tells whether the target has the code as it is or, if only the target is in Latin letters, romanised.
 fn keeps_code(code: &str, target: &str) -> bool {
-    target.contains(code) || (!is_latin(code) && is_latin(target) && plain(target).contains(&*plain(code)))
+    target.contains(code)
+        || (!is_latin(code) && is_latin(target) && romanise(target).contains(&*romanise(code)))
 }
 
-/// Codes and units are written in Latin letters everywhere, so only that direction is safe.
+/// Tells whether the `letters` are the unit in Latin script. Codes and units are written in Latin letters
+/// everywhere, so only a change in that direction is safe.
 fn is_romanised(unit: &str, letters: &str) -> bool {
-    !is_latin(unit) && is_latin(letters) && plain(unit) == plain(letters)
+    !is_latin(unit) && is_latin(letters) && romanise(unit) == romanise(letters)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::testing::vocabulary;
+
+    #[test]
+    fn a_suffix_may_be_replaced_once_two_numbers_show_how() {
+        let allows = |pairs| Units::new(vocabulary(pairs, "")).are_kept("11bn", "11 Milliarden");
+        assert!(!allows("5bn=5_Milliarden"));
+        assert!(allows("5bn=5_Milliarden 1bn=1_Milliarde"));
+        assert!(allows("bn=Milliarde"));
+    }
 }

@@ -1,0 +1,47 @@
+//! Compares words letter by letter. Romanising them first makes words of different scripts comparable.
+
+use compact_str::CompactString;
+use rapidfuzz::distance::indel;
+
+/// A token with more letters is not a word, and comparing it would be slow.
+pub const LONGEST_WORD: usize = 64;
+
+/// Spells a word in lower-case ASCII: "Straße" as "strasse", "Москва" as "moskva". A very long result is cut off.
+pub fn romanise(word: &str) -> CompactString {
+    let mut letters: CompactString =
+        if word.is_ascii() { word.into() } else { word.chars().map(any_ascii::any_ascii_char).collect() };
+    letters.make_ascii_lowercase();
+    letters.truncate(2 * LONGEST_WORD);
+    letters
+}
+
+/// Returns the share of two romanised words' letters that are in their longest common subsequence.
+pub fn similarity(one: &str, other: &str) -> f32 {
+    indel::normalized_similarity(one.bytes(), other.bytes()) as f32
+}
+
+/// Returns the length in bytes of the whole characters that both words start with.
+pub fn common_prefix(one: &str, other: &str) -> usize {
+    one.chars().zip(other.chars()).take_while(|(a, b)| a == b).map(|(letter, _)| letter.len_utf8()).sum()
+}
+
+/// Tells whether all of a word's letters lie in Unicode's Latin blocks.
+pub fn is_latin(word: &str) -> bool {
+    let mut letters = word.chars().filter(|letter| letter.is_alphabetic());
+    letters.all(|letter| matches!(letter, '\0'..='\u{24f}' | '\u{1e00}'..='\u{1eff}'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scripts_and_accents_do_not_hide_a_likeness() {
+        assert_eq!(
+            [romanise("Straße"), romanise("Москва"), romanise("Émile")],
+            ["strasse", "moskva", "emile"]
+        );
+        // "stuar" is common to 6 and 8 letters.
+        assert_eq!(similarity("stuart", "estuardo"), 10.0 / 14.0);
+    }
+}

@@ -1,0 +1,80 @@
+//! Finds the candidates that have nothing but the word's vector behind them.
+//!
+//! Vectors offer what is merely related. For a compound that is mostly something about one of its
+//! parts, and for a word that is far from every target it can be anything. This guard rejects nothing
+//! itself: its findings go into the [`Verdict`](super::Verdict), which demands more confidence.
+
+use super::thresholds::{COGNATE_SIMILARITY, TRANSLATION_COSINE};
+use crate::learn::spelling::{romanise, similarity};
+use crate::morphology::{WordTable, letter_boundaries};
+use crate::propose::query::WordQuery;
+use crate::propose::sources::{EvidenceKind, RawCandidate};
+
+/// A vote on other evidence backs a candidate if it gives at least this share of the candidate's prior.
+const BACKING_SHARE: f32 = 0.15;
+/// A word looks like a compound if it ends in a word of the table that has at least this many letters.
+const SHORTEST_HEAD: usize = 5;
+/// At least this many letters must stand before that word.
+const SHORTEST_MODIFIER: usize = 4;
+
+/// Judges how far one word's vector can be relied on.
+pub struct VectorOnlyGuard<'a> {
+    query: &'a WordQuery<'a>,
+    looks_like_compound: bool,
+}
+
+impl<'a> VectorOnlyGuard<'a> {
+    pub fn new(query: &'a WordQuery<'a>, word_table: &WordTable) -> Self {
+        let mut ends =
+            letter_boundaries(&query.folded).skip(SHORTEST_MODIFIER).map(|offset| &query.folded[offset..]);
+        let looks_like_compound =
+            ends.any(|end| end.chars().count() >= SHORTEST_HEAD && word_table.get(end).is_some());
+        Self { query, looks_like_compound }
+    }
+
+    /// Tells whether neither other evidence nor its spelling speaks for the candidate.
+    pub fn rests_on_vector(&self, candidate: &RawCandidate) -> bool {
+        has_only_vector_votes(candidate)
+            && similarity(&self.query.romanised, &romanise(&candidate.target)) < COGNATE_SIMILARITY
+    }
+
+    /// Tells whether the candidate is far from the word's vector, or is a single word for a compound.
+    pub fn is_vector_unreliable(&self, candidate: &RawCandidate) -> bool {
+        let is_far =
+            candidate.cosine(self.query.vector.as_deref()).is_some_and(|cosine| cosine < TRANSLATION_COSINE);
+        is_far || (self.looks_like_compound && !candidate.target.contains([' ', '-']))
+    }
+}
+
+/// Tells whether every vote of any weight for the candidate comes from a vector.
+pub fn has_only_vector_votes(candidate: &RawCandidate) -> bool {
+    let least_backing = BACKING_SHARE * candidate.prior;
+    candidate.votes.iter().all(|vote| vote.evidence == EvidenceKind::Vector || vote.prior < least_backing)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::propose::sources::EvidenceKind::{CompoundParts, Vector};
+    use crate::propose::testing::{query, raw_candidates, resources, unknown};
+
+    #[test]
+    fn spelling_or_a_weighty_vote_backs_a_vector() {
+        let resources = resources("Garten=garden", "");
+        let gap = unknown("Biergarten");
+        let query = query(&gap, &resources);
+        let guard = VectorOnlyGuard::new(&query, &resources.word_table);
+        let proposals = [
+            ("pub", Vector, 0.5),
+            ("beergarden", Vector, 0.5),
+            ("ale yard", Vector, 0.5),
+            ("pub", CompoundParts, 0.01),
+            ("ale yard", CompoundParts, 0.2),
+        ];
+        let candidates = &raw_candidates(&gap.word, &proposals)[1..];
+        assert!(candidates.iter().map(|candidate| guard.rests_on_vector(candidate)).eq([true, false, false]));
+        assert!(
+            candidates.iter().map(|candidate| guard.is_vector_unreliable(candidate)).eq([true, true, false])
+        );
+    }
+}

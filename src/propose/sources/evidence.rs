@@ -1,0 +1,29 @@
+//! The kinds of evidence that a raw candidate can rest on.
+//!
+//! Each kind has its own typical mistakes: vectors confuse a word with its opposite, and spelling
+//! confuses a name with a common word. Guards and ranker features therefore ask for the kind, and never
+//! for a source's name. A new source gets the right checks by declaring its kind.
+
+/// What speaks for a raw candidate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EvidenceKind {
+    /// The vector model translates the word so, or an inflected form of it.
+    Vector,
+    /// The table translates this very word so, in another case or with other accents.
+    SameWord,
+    /// The candidate comes from the table's translation of another inflected form of the word.
+    OtherForm,
+    /// The candidate comes from the translation of a different word: the word's base, or one that starts alike.
+    RelatedWord,
+    /// The candidate is put together from the translations of a compound's parts.
+    CompoundParts,
+    /// The candidate has the word's letters or digits, as the target would write them.
+    Spelling,
+}
+
+impl EvidenceKind {
+    /// Tells whether the table has an entry for the word, in some spelling or inflection.
+    pub fn is_entry_for_word(self) -> bool {
+        matches!(self, Self::SameWord | Self::OtherForm)
+    }
+}

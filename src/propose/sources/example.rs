@@ -1,0 +1,43 @@
+//! A sample candidate source, which translates a doubled word by its half: "rumahrumah" as "rumah".
+//!
+//! It is compiled only for tests. docs/architecture.md shows it as the pattern for a new source.
+
+use super::evidence::EvidenceKind;
+use super::raw_candidates::RawCandidates;
+use super::source::Source;
+use crate::propose::query::{VectorTranslations, WordQuery};
+use crate::propose::resources::Resources;
+
+pub static SOURCE: Source = Source {
+    name: "doubled",
+    description: "The translation of a word that is written twice over",
+    evidence: EvidenceKind::RelatedWord,
+    vector_lookups: None,
+    propose,
+};
+
+fn propose(
+    query: &WordQuery<'_>,
+    resources: &Resources,
+    _: &VectorTranslations,
+    candidates: &mut RawCandidates,
+) {
+    let Some((first, second)) = query.folded.split_at_checked(query.folded.len() / 2) else { return };
+    if first != second {
+        return;
+    }
+    let Some(entry) = resources.word_table.get(first) else { return };
+    for (target, probability) in entry.translations.iter() {
+        if let Some(features) = candidates.add(target, probability) {
+            features.set("doubled.count", entry.count.ln());
+        }
+    }
+}
+
+#[test]
+fn a_doubled_word_is_translated_like_its_half() {
+    use crate::propose::testing::proposed;
+
+    assert_eq!(proposed(&SOURCE, "rumah=house", "", "rumahrumah"), ["house"]);
+    assert!(proposed(&SOURCE, "rumah=house", "", "rumahsakit").is_empty());
+}
