@@ -130,7 +130,8 @@ fn key(affix: &str, is_prefix: bool) -> CompactString {
     CompactString::from_iter(if is_prefix { [affix, "-"] } else { ["-", affix] })
 }
 
-/// Calls `visit(affix, base, is_prefix)` for each cut of the word. A hyphen at the cut belongs to neither side.
+/// Calls `visit(affix, base, is_prefix)` for each cut of the word. A hyphen at the cut belongs to
+/// neither side.
 fn for_each_cut(word: &str, mut visit: impl FnMut(&str, &str, bool)) {
     let letters = word.chars().count();
     let is_affix_length = |length: usize| length <= LONGEST_AFFIX && letters - length >= SHORTEST_BASE;

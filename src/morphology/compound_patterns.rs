@@ -56,7 +56,8 @@ pub struct CompoundPatterns {
 
 stored!(CompoundPatterns { links, arrangements, first_parts as "firsts", last_parts as "lasts" });
 
-/// A change that turns a first part back into a word: "arbeits" has its "s" removed, "schul" has an "e" added.
+/// A change that turns a first part back into a word: "arbeits" has its "s" removed, "schul" has an "e"
+/// added.
 pub struct Link<'a> {
     pub removed: &'a str,
     pub added: &'a str,
@@ -256,7 +257,8 @@ impl<'a> TwoWordPhrase<'a> {
     }
 }
 
-/// Lists the table's words that a first part could be a form of: slightly shorter ones, then slightly longer ones.
+/// Lists the table's words that a first part could be a form of: slightly shorter ones, then slightly
+/// longer ones.
 fn possible_bases<'a>(part: &'a str, word_table: &'a WordTable) -> impl Iterator<Item = WordEntry<'a>> {
     let is_link = |letters: &str| letters.chars().count() <= LONGEST_LINK;
     let shorter = letter_boundaries(part)

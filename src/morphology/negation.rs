@@ -56,7 +56,12 @@ pub struct NegationAffixes {
 }
 
 stored!(
-    NegationAffixes { target_prefixes as "prefixes", affixes, translation_counts as "all", marked_counts as "marked" },
+    NegationAffixes {
+        target_prefixes as "prefixes",
+        affixes,
+        translation_counts as "all",
+        marked_counts as "marked"
+    },
     |negation| {
         negation.translation_counts.len() == negation.affixes.len()
             && negation.marked_counts.len() == negation.affixes.len()
@@ -111,7 +116,8 @@ impl NegationAffixes {
         negation
     }
 
-    /// Records one translation of the word for each of its affixes, a marked one if possible. Names are left out.
+    /// Records one translation of the word for each of its affixes, a marked one if possible. Names are
+    /// left out.
     fn observe(&self, entry: WordEntry<'_>, targets: &TargetWords, observations: &mut Vec<Observation>) {
         let mut best = entry.translations.iter().take(TRANSLATIONS_TRIED).map(|(phrase, _)| phrase);
         let marked = best.clone().find(|phrase| self.is_marked(phrase, targets));

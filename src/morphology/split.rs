@@ -221,7 +221,8 @@ impl Splitter<'_> {
         -(OTHER_CASE_PROBABILITY + same_case_share).ln()
     }
 
-    /// Returns a word's count in the table, or the count that its rank among the vectors suggests if that is higher.
+    /// Returns a word's count in the table, or the count that its rank among the vectors suggests if
+    /// that is higher.
     fn count(&self, folded: &str) -> f32 {
         // Nearly any short string has a vector, so only longer ones count.
         let is_long_enough =

@@ -24,7 +24,8 @@ pub fn is_same_word(one: &str, other: &str) -> bool {
     one == other || (has_stem && is_ending(&one[shared..]) && is_ending(&other[shared..]))
 }
 
-/// Lists the byte offsets at which a word can be cut, from 0 to its length. Offset number n follows n letters.
+/// Lists the byte offsets at which a word can be cut, from 0 to its length. Offset number n follows n
+/// letters.
 pub fn letter_boundaries(word: &str) -> impl Iterator<Item = usize> {
     word.char_indices().map(|(offset, _)| offset).chain([word.len()])
 }

@@ -63,7 +63,8 @@ impl CandidateModel {
         Ok(Self { sources, ranker, phrasing, label_words })
     }
 
-    /// Learns only the resources, which is quick. The ranker is not fitted, and just follows the sources' priors.
+    /// Learns only the resources, which is quick. The ranker is not fitted, and just follows the
+    /// sources' priors.
     pub fn unfitted(
         vocabulary: Arc<SystemVocabulary>,
         vector_model: Option<Arc<VectorModel>>,

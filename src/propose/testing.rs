@@ -49,7 +49,8 @@ pub fn query<'a>(gap: &'a Gap, resources: &'a Resources) -> WordQuery<'a> {
     WordQuery::new(gap, resources).unwrap()
 }
 
-/// Builds a word's raw candidates: its copy, and then the targets, each with its kind of evidence and its prior.
+/// Builds a word's raw candidates: its copy, and then the targets, each with its kind of evidence and
+/// its prior.
 pub fn raw_candidates(word: &str, proposals: &[(&str, EvidenceKind, f32)]) -> Vec<RawCandidate> {
     let mut candidates = RawCandidates::new(word, 0.1);
     for &(target, evidence, prior) in proposals {

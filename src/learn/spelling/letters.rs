@@ -6,7 +6,8 @@ use rapidfuzz::distance::indel;
 /// A token with more letters is not a word, and comparing it would be slow.
 pub const LONGEST_WORD: usize = 64;
 
-/// Spells a word in lower-case ASCII: "Straße" as "strasse", "Москва" as "moskva". A very long result is cut off.
+/// Spells a word in lower-case ASCII: "Straße" as "strasse", "Москва" as "moskva". A very long result
+/// is cut off.
 pub fn romanise(word: &str) -> CompactString {
     let mut letters: CompactString =
         if word.is_ascii() { word.into() } else { word.chars().map(any_ascii::any_ascii_char).collect() };

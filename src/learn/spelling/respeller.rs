@@ -27,7 +27,8 @@ const BEAM_WIDTH: usize = 6;
 const SPELLINGS_PER_LETTER: usize = 3;
 /// A spelling of a letter with a smaller share would not stay in the beam.
 const LEAST_SHARE: f32 = 0.01;
-/// Witten-Bell smoothing: each different spelling in a context adds this count to the narrower context's weight.
+/// Witten-Bell smoothing: each different spelling in a context adds this count to the narrower
+/// context's weight.
 const BACK_OFF_PER_SPELLING: f32 = 2.0;
 /// Fills a window where it reaches beyond the word.
 const PADDING: char = '\0';
@@ -148,7 +149,8 @@ fn are_cognates(source: &str, target: &str) -> bool {
         && similarity(&romanise(source), &romanise(target)) >= LEAST_SIMILARITY
 }
 
-/// Hashes the letter at `position` in each of the windows. Model files hold the results, so this must never change.
+/// Hashes the letter at `position` in each of the windows. Model files hold the results, so this must
+/// never change.
 fn context_hashes(letters: &[char], position: usize) -> impl Iterator<Item = u64> {
     WINDOWS.into_iter().map(move |Window { left, right }| {
         // Each shape of window starts from a number of its own.

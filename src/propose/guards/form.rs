@@ -86,7 +86,8 @@ fn segments(text: &str) -> impl Iterator<Item = &str> {
     text.split([' ', '-']).filter(|segment| !segment.is_empty())
 }
 
-/// Tells whether a segment has a capital after a small letter, as "kWh" has, or is one capital, as in "Super-G".
+/// Tells whether a segment has a capital after a small letter, as "kWh" has, or is one capital, as in
+/// "Super-G".
 fn is_code(segment: &str) -> bool {
     let mut letter_pairs = segment.chars().zip(segment.chars().skip(1));
     let has_inner_capital = letter_pairs.any(|(letter, next)| letter.is_lowercase() && next.is_uppercase());

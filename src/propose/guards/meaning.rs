@@ -34,7 +34,8 @@ pub struct MeaningGuard<'a> {
     query: &'a WordQuery<'a>,
     resources: &'a Resources,
     parts: Vec<MeaningfulPart<'a>>,
-    /// The content words of the candidates that were put together part by part, each with the sum of their priors.
+    /// The content words of the candidates that were put together part by part, each with the sum of
+    /// their priors.
     words_of_phrases: WeightedTexts,
 }
 
@@ -82,7 +83,8 @@ impl<'a> MeaningGuard<'a> {
         let target = fold(&candidate.target);
         let content = self.resources.targets().core(&target);
         let word_cosine = candidate.cosine(self.query.vector.as_deref()).unwrap_or(0.0);
-        // The table's entry for the same word may leave a part out. But for a rare word, that entry is what is in doubt.
+        // The table's entry for the same word may leave a part out. But for a rare word, that entry is
+        // what is in doubt.
         let may_drop_part =
             candidate.has_evidence(EvidenceKind::SameWord) && self.query.kind != GapKind::Rare;
 
@@ -112,13 +114,15 @@ impl<'a> MeaningGuard<'a> {
         Ok(None)
     }
 
-    /// Tells whether a target is just one word of the part-by-part translations, as "door" is of "driver door".
+    /// Tells whether a target is just one word of the part-by-part translations, as "door" is of
+    /// "driver door".
     fn is_word_of_phrases(&self, content: &str) -> bool {
         let matching = self.words_of_phrases.iter().filter(|(word, _)| is_close_form(word, content));
         matching.map(|(_, prior)| prior).sum::<f32>() >= LEAST_PHRASE_PRIOR
     }
 
-    /// Tells whether the target translates the affix as well as its base. `base_cosine` is the target's cosine with the base.
+    /// Tells whether the target translates the affix as well as its base. `base_cosine` is the target's
+    /// cosine with the base.
     fn shows_affix(
         &self,
         target: &str,
@@ -142,7 +146,8 @@ impl<'a> MeaningGuard<'a> {
             let Some(rest) = target.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)) else {
                 continue;
             };
-            // An attached affix counts only if the rest translates the base: "installed" is not "in" and "stalled".
+            // An attached affix counts only if the rest translates the base: "installed" is not "in"
+            // and "stalled".
             let is_separate_word = before.ends_with([' ', '-']) || after.starts_with([' ', '-']);
             if is_separate_word
                 || base.has_translation_with_stem_of(rest)
@@ -210,7 +215,8 @@ fn is_long(part: &str) -> bool {
     part.chars().count() >= SHORTEST_PART
 }
 
-/// Returns the best split that hyphens or long, frequent parts vouch for, unless one of its parts is a meaningless affix.
+/// Returns the best split that hyphens or long, frequent parts vouch for, unless one of its parts is a
+/// meaningless affix.
 fn sure_split<'a>(query: &'a WordQuery<'_>, word_table: &WordTable) -> Option<&'a Split> {
     let is_sure = |part: &CompoundPart| part.score >= SURE_PART_SCORE && is_long(&part.text);
     let has_hyphen = query.word.contains('-');

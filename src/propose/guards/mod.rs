@@ -16,7 +16,8 @@
 //! of the ranker, named "guard", and lowers a candidate's reward in training. So changing one of these
 //! guards changes the confidences of all of a word's candidates, even with a model that is already trained.
 //!
-//! The [`Proposer`](super::Proposer) runs the last two after ranking, and removes every candidate that has an objection.
+//! The [`Proposer`](super::Proposer) runs the last two after ranking, and removes every candidate that
+//! has an objection.
 
 mod amounts;
 mod block;

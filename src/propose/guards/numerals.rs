@@ -12,7 +12,8 @@ use crate::text::fold;
 
 /// A numeral has at least this many letters.
 const SHORTEST_NUMERAL: usize = 3;
-/// The word that follows a numeral has at least this many letters. A shorter one is a word by accident too often.
+/// The word that follows a numeral has at least this many letters. A shorter one is a word by accident
+/// too often.
 const SHORTEST_FOLLOWER: usize = 4;
 
 /// Knows the numerals in one word.
@@ -33,7 +34,8 @@ impl NumeralGuard {
         Self { numerals }
     }
 
-    /// Objects unless the candidate translates every numeral, or comes from the table's own entry for the word.
+    /// Objects unless the candidate translates every numeral, or comes from the table's own entry for
+    /// the word.
     pub fn objection(&self, candidate: &RawCandidate) -> Option<Reason> {
         if self.numerals.is_empty() || candidate.votes.iter().any(|vote| vote.evidence.is_entry_for_word()) {
             return None;

@@ -41,9 +41,11 @@ pub struct OppositeGuard<'a> {
     rate: NegationRate,
     /// The vectors' best candidates among those that no other guard rejects.
     best_by_vector: Vec<&'a RawCandidate>,
-    /// If the word may be negated, the bases of its marked candidates: "toxic" for "nontoxic". These are rejected.
+    /// If the word may be negated, the bases of its marked candidates: "toxic" for "nontoxic". These
+    /// are rejected.
     rejected_bases: Vec<&'a str>,
-    /// If the word has a meaningful prefix, the bases of the vectors' marked candidates. These are only doubted.
+    /// If the word has a meaningful prefix, the bases of the vectors' marked candidates. These are only
+    /// doubted.
     doubted_bases: Vec<&'a str>,
 }
 
@@ -144,7 +146,8 @@ impl<'a> OppositeGuard<'a> {
         })
     }
 
-    /// Tells whether the target starts as the table renders one of the word's prefixes, which settles the choice.
+    /// Tells whether the target starts as the table renders one of the word's prefixes, which settles
+    /// the choice.
     fn renders_prefix(&self, target: &str) -> bool {
         let cuts = self.query.analysis.affix_cuts.iter().filter(|cut| cut.is_prefix && cut.is_translated());
         let renderings = cuts.flat_map(AffixCut::visible_renderings);

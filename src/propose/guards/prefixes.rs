@@ -6,7 +6,8 @@
 //! - it is spelled like the base, or
 //! - its vector is about as close to the base as to the whole word, and it has no prefix of its own.
 //!
-//! Unlike the [guard for parts and affixes](super::meaning), this one needs no entry for the base in the table.
+//! Unlike the [guard for parts and affixes](super::meaning), this one needs no entry for the base in
+//! the table.
 
 use std::ops::RangeInclusive;
 
@@ -67,7 +68,8 @@ impl<'a> PrefixGuard<'a> {
             return Ok(guard);
         }
 
-        // Aligners often leave a negation such as "no" unaligned, which makes its prefix seem to mean nothing.
+        // Aligners often leave a negation such as "no" unaligned, which makes its prefix seem to mean
+        // nothing.
         let may_be_negated = negation.rate(&query.folded).possible >= LEAST_NEGATION_RATE;
         let changes_meaning = |cut: &AffixCut<'_>| {
             may_be_negated || cut.is_opaque() || cut.visible_share() >= LEAST_VISIBLE_SHARE

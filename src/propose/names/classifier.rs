@@ -103,7 +103,8 @@ impl NameClassifier {
         self.letters.logit(word) + by_capital
     }
 
-    /// Estimates the chance that a word is copied, from its letters and from whether the language model knows it.
+    /// Estimates the chance that a word is copied, from its letters and from whether the language model
+    /// knows it.
     pub fn copy_probability(&self, word: &str, targets: &TargetWords) -> f32 {
         let by_target =
             if targets.score(word).is_some() { IN_TARGET_LOG_ODDS } else { NOT_IN_TARGET_LOG_ODDS };
@@ -206,7 +207,8 @@ fn capitalised_share(pairs: &[(&str, &str)]) -> f32 {
     (1 + capitalised.count()) as f32 / (2 + common.count()) as f32
 }
 
-/// Takes the words that start with their own capitalised translation, and returns the share that are longer than it.
+/// Takes the words that start with their own capitalised translation, and returns the share that are
+/// longer than it.
 fn inflected_share(pairs: &[(&str, &str)]) -> f32 {
     let names = pairs.iter().filter(|(word, target)| is_capitalised(target) && word.starts_with(target));
     let inflected = names.clone().filter(|(word, target)| word != target);

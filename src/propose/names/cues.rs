@@ -1,7 +1,8 @@
 //! Finds the source words that announce a name, such as titles and first names.
 //!
-//! There is no source language model, so the target's stands in. "Herr" is translated as "Mr", and
-//! most words that the language model has seen after "Mr" are capitalised. That share is the *name cue* of "Herr".
+//! There is no source language model, so the target's stands in. "Herr" is translated as "Mr", and most
+//! words that the language model has seen after "Mr" are capitalised. That share is the *name cue* of
+//! "Herr".
 
 use foldhash::HashSet;
 
@@ -25,7 +26,8 @@ pub fn learn_name_cues(word_table: &WordTable, targets: &TargetWords) -> Array<f
     let capitalises_nouns = capitalises_nouns(word_table);
 
     let cue = |entry: WordEntry<'_>| {
-        // Where nouns have a capital, so have titles. "deutschen" comes before nouns, though "German" comes before names.
+        // Where nouns have a capital, so have titles. "deutschen" comes before nouns, though "German"
+        // comes before names.
         if capitalises_nouns && !is_mostly_capitalised(&entry) {
             return 0.0;
         }

@@ -1,4 +1,5 @@
-//! Works out, once for each gap, what the candidate sources, the ranker and the guards need to know of its word.
+//! Works out, once for each gap, what the candidate sources, the ranker and the guards need to know of
+//! its word.
 //!
 //! A [`WordQuery`] holds the word's spellings, its morphological analysis and its vector. Its vector's
 //! translations are found later, for a whole batch at once: see [`VectorTranslations`].
@@ -18,7 +19,8 @@ use crate::lexicon::{Class, Gap, GapKind, Usage};
 use crate::morphology::{RelatedWords, WordAnalysis};
 use crate::text::{fold, visible};
 
-/// A word with a smaller [prefix overlap](crate::morphology::prefix_overlap) is more often unrelated than not.
+/// A word with a smaller [prefix overlap](crate::morphology::prefix_overlap) is more often unrelated
+/// than not.
 const LEAST_PREFIX_OVERLAP: f32 = 0.45;
 
 /// A gap's word, prepared for finding and judging its candidates.

@@ -93,7 +93,8 @@ fn positions_near(
     (0..reference_length).filter(move |&index| (relative(index, reference_length) - centre).abs() <= window)
 }
 
-/// Tells for each word of a reference whether it is left over once each known source word has claimed one translation.
+/// Tells for each word of a reference whether it is left over once each known source word has claimed
+/// one translation.
 fn unexplained_words(vocabulary: &SystemVocabulary, source: &[String], reference: &[String]) -> Vec<bool> {
     let mut is_unexplained = vec![true; reference.len()];
     for row in source.iter().filter_map(|word| vocabulary.sources.exact(word)) {

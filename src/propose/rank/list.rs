@@ -44,7 +44,8 @@ pub struct CandidateList {
     pub verdicts: Vec<Verdict>,
     /// The features of "none of these is right".
     features_of_none: Features,
-    /// A rare word's candidates are neither pooled nor rivals: its forms stay apart, for phrases to choose among.
+    /// A rare word's candidates are neither pooled nor rivals: its forms stay apart, for phrases to
+    /// choose among.
     is_rare_word: bool,
 }
 

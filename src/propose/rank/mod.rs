@@ -23,7 +23,8 @@ use crate::error::Result;
 use crate::learn::ranker::Ranker;
 use crate::lexicon::{Candidate, Gap};
 
-/// Proposes and ranks candidates for each gap. Returns them best first, with the guards' objections noted on them.
+/// Proposes and ranks candidates for each gap. Returns them best first, with the guards' objections
+/// noted on them.
 pub fn rank_gaps(
     sources: &Sources,
     ranker: &Ranker,

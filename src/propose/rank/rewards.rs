@@ -33,7 +33,8 @@ pub struct Answer<'a> {
     pub is_copy: bool,
 }
 
-/// Returns the reward of each candidate, and last that of "none of these is right". The first candidate is the copy.
+/// Returns the reward of each candidate, and last that of "none of these is right". The first candidate
+/// is the copy.
 pub fn rewards(
     candidates: &[RawCandidate],
     verdicts: &[Verdict],

@@ -93,12 +93,14 @@ fn mean(supports: &[&StemSupport], value: impl Fn(&StemSupport) -> f32) -> f32 {
     supports.iter().map(|support| value(support)).sum::<f32>() / supports.len() as f32
 }
 
-/// The support for one target stem. Its *back-translations* are the source words that the table translates by it.
+/// The support for one target stem. Its *back-translations* are the source words that the table
+/// translates by it.
 #[derive(Default)]
 struct StemSupport {
     /// One vote for each source, with the sum of its priors for the candidates that have this stem.
     votes: Vec<Vote>,
-    /// The longest beginning of a back-translation that occurs in the word, as a share of that back-translation.
+    /// The longest beginning of a back-translation that occurs in the word, as a share of that
+    /// back-translation.
     share_of_back_translation: f32,
     /// The longest such beginning, as a share of the word.
     share_of_word: f32,

@@ -147,7 +147,8 @@ impl TargetContext {
 struct WordOverlap {
     /// The sum of the priors of those that come from another source.
     prior_of_other_sources: f32,
-    /// The highest prior of one that has all its words. "bacteria" lies within "gut bacteria", and so may drop a part.
+    /// The highest prior of one that has all its words. "bacteria" lies within "gut bacteria", and so
+    /// may drop a part.
     prior_of_containing_phrase: f32,
 }
 

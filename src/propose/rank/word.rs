@@ -12,7 +12,8 @@ use crate::propose::query::WordQuery;
 use crate::propose::resources::{Resources, Vectors};
 use crate::text::is_capitalised;
 
-/// Is added to a frequency rank before its logarithm is taken, as the very first ranks differ little in what they say.
+/// Is added to a frequency rank before its logarithm is taken, as the very first ranks differ little in
+/// what they say.
 const RANK_OFFSET: f32 = 1000.0;
 
 pub fn features(query: &WordQuery<'_>, resources: &Resources) -> Features {

@@ -116,7 +116,8 @@ impl Resources {
         Analyser { language_rules: None, affixes: Some(&self.affixes), splitter: Some(splitter) }
     }
 
-    /// Returns the table's translations of a folded word or, if it has none, those that its other forms suggest.
+    /// Returns the table's translations of a folded word or, if it has none, those that its other forms
+    /// suggest.
     pub fn translations_of_any_form(&self, folded: &str) -> WeightedTexts {
         match self.word_table.get(folded) {
             Some(entry) => entry.translations.iter().collect(),
@@ -124,7 +125,8 @@ impl Resources {
         }
     }
 
-    /// Estimates the chance that a capitalised word after this one is a name. It is high for titles and first names.
+    /// Estimates the chance that a capitalised word after this one is a name. It is high for titles and
+    /// first names.
     pub fn name_cue(&self, word: &str) -> f32 {
         match self.word_table.row(&fold(word)) {
             Some(row) => self.name_cues[row],
@@ -156,7 +158,8 @@ impl Resources {
         self.name_cues.save("learned.leads", sections);
     }
 
-    /// Reads all parts from a model file. One of format 1 has only the vocabulary, so the rest is learned from that.
+    /// Reads all parts from a model file. One of format 1 has only the vocabulary, so the rest is
+    /// learned from that.
     pub fn load(store: &Store, vectors: Vectors) -> Result<Self> {
         let vocabulary = Arc::new(store.load::<SystemVocabulary>("system")?);
         if !store.has_part("learned") {

@@ -34,7 +34,8 @@ impl Vectors {
         self.model().is_some_and(|model| model.space().target.words.exact(word).is_some())
     }
 
-    /// Returns a source word's vector. A model with subword vectors can build one for a word that it does not list.
+    /// Returns a source word's vector. A model with subword vectors can build one for a word that it
+    /// does not list.
     pub fn of_source_word(&self, word: &str) -> Result<Option<Vec<f32>>> {
         let Some(model) = self.model() else { return Ok(None) };
         let mut vector = model.space().vector(word)?;

@@ -1,7 +1,8 @@
 //! The candidate source that translates a word's base, and adds what its prefix or suffix usually becomes.
 //!
 //! The table has "geimpft" as "vaccinated", and shows that "un-" is rendered as "un…". So "ungeimpft"
-//! gets "unvaccinated". A rendering that makes one new word is used only if the language model knows that word.
+//! gets "unvaccinated". A rendering that makes one new word is used only if the language model knows
+//! that word.
 
 use super::evidence::EvidenceKind;
 use super::raw_candidates::RawCandidates;
@@ -82,7 +83,8 @@ fn translations_of_base(
     resources: &Resources,
     vector_translations: &VectorTranslations,
 ) -> WeightedTexts {
-    // The base of a suffix must be in the table as it is. Guessing its ending too would pile one guess on another.
+    // The base of a suffix must be in the table as it is. Guessing its ending too would pile one guess
+    // on another.
     let mut translations = if cut.is_prefix || resources.word_table.get(&cut.base).is_some() {
         resources.translations_of_any_form(&cut.base)
     } else {
@@ -96,7 +98,8 @@ fn translations_of_base(
     translations.best(TRANSLATIONS_PER_BASE)
 }
 
-/// Applies each usual rendering of the affix to each translation of the base, and keeps the plausible results.
+/// Applies each usual rendering of the affix to each translation of the base, and keeps the plausible
+/// results.
 fn apply_renderings<'a>(
     cut: &'a AffixCut<'a>,
     translations: &WeightedTexts,

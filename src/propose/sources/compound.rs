@@ -2,7 +2,8 @@
 //!
 //! For each good split of the word, every part is translated by all that is known of it. The parts'
 //! translations are then joined as the table's own compounds are: "Zeitungsmarkt" gives "newspaper
-//! market" in English, and "marché du journal" in French. Phrases that the language model has seen are preferred.
+//! market" in English, and "marché du journal" in French. Phrases that the language model has seen are
+//! preferred.
 
 use compact_str::CompactString;
 
@@ -27,9 +28,11 @@ const PHRASES_PER_SPLIT: usize = 14;
 const WELL_KNOWN_COUNT: f32 = 30.0;
 /// A split that scores this much less than the best one is not tried.
 const SPLIT_MARGIN: f32 = 4.0;
-/// Scales the priors of a compound that is common enough to have a vector, and so often means more than its parts.
+/// Scales the priors of a compound that is common enough to have a vector, and so often means more than
+/// its parts.
 const COMMON_COMPOUND_FACTOR: f32 = 0.3;
-/// The target sometimes does without the first parts, so this many translations of the last part are proposed alone.
+/// The target sometimes does without the first parts, so this many translations of the last part are
+/// proposed alone.
 const HEADS_PROPOSED: usize = 2;
 /// Scales the share of such a translation.
 const HEAD_ALONE_FACTOR: f32 = 0.05;

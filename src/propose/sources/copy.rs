@@ -9,7 +9,8 @@ const OTHER_SCRIPT_PRIOR: f32 = 0.01;
 /// Several sources add to a translation's prior, so the copy's is scaled up by this to match.
 const COPY_FACTOR: f32 = 2.0;
 
-/// Judges by the word's letters and, if it has one, by its vector. Two estimates are joined by their geometric mean.
+/// Judges by the word's letters and, if it has one, by its vector. Two estimates are joined by their
+/// geometric mean.
 pub fn prior(query: &WordQuery<'_>, resources: &Resources) -> f32 {
     if query.is_word && resources.respeller.needs_other_script(&query.word) {
         return OTHER_SCRIPT_PRIOR;

@@ -13,7 +13,8 @@ pub enum EvidenceKind {
     SameWord,
     /// The candidate comes from the table's translation of another inflected form of the word.
     OtherForm,
-    /// The candidate comes from the translation of a different word: the word's base, or one that starts alike.
+    /// The candidate comes from the translation of a different word: the word's base, or one that
+    /// starts alike.
     RelatedWord,
     /// The candidate is put together from the translations of a compound's parts.
     CompoundParts,

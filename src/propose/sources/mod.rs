@@ -68,7 +68,8 @@ impl Sources {
     }
 
     /// Collects each gap's raw candidates, the copy first, and returns what `finish` makes of them.
-    /// `finish` gets each list as soon as it is complete, so that the lists need not all be in memory at once.
+    /// `finish` gets each list as soon as it is complete, so that the lists need not all be in memory
+    /// at once.
     pub fn propose<T: Send>(
         &self,
         gaps: &[&Gap],

@@ -1,4 +1,5 @@
-//! The candidate source that proposes the vector model's translations: the target words nearest to the word's vector.
+//! The candidate source that proposes the vector model's translations: the target words nearest to the
+//! word's vector.
 //!
 //! A word without a vector borrows the translations of an inflected form that has one. Their endings
 //! are then adapted, so that "Hütten" gets "huts" from the "hut" of "Hütte".
@@ -56,7 +57,8 @@ fn propose(
     }
 }
 
-/// Proposes the translations. If they are borrowed, `form_trust` is the trust in the form that they come from.
+/// Proposes the translations. If they are borrowed, `form_trust` is the trust in the form that they
+/// come from.
 fn add_all(
     translations: &WeightedTexts,
     form_trust: Option<f32>,

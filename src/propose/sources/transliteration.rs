@@ -13,7 +13,8 @@ use crate::text::{capitalise, is_capitalised};
 
 /// The source proposes at most this many spellings.
 const MOST_PROPOSED: usize = 4;
-/// All of a word's respellings share this prior, as about half of the unknown words in another script are names.
+/// All of a word's respellings share this prior, as about half of the unknown words in another script
+/// are names.
 const TOTAL_PRIOR: f32 = 0.5;
 
 pub static SOURCE: Source = Source {

@@ -44,7 +44,8 @@ fn propose(
     }
 }
 
-/// Proposes the translations of another spelling of the word. `difference` is the feature that says how it differs.
+/// Proposes the translations of another spelling of the word. `difference` is the feature that says how
+/// it differs.
 fn add_same_word(entry: WordEntry<'_>, difference: &'static str, candidates: &mut RawCandidates) {
     for (target, share) in entry.translations.iter() {
         let Some(features) = candidates.add_with_evidence(target, share, EvidenceKind::SameWord) else {

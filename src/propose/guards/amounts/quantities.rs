@@ -135,7 +135,8 @@ impl Quantities {
                 || count_before(&self.with_point) > count_before(&self.with_comma))
     }
 
-    /// Tells whether the word after a number is one such as "million" or "seconds", and not "pm" or "describes".
+    /// Tells whether the word after a number is one such as "million" or "seconds", and not "pm" or
+    /// "describes".
     fn is_measure(&self, word: &str, may_be_time: bool) -> bool {
         let targets = &self.vocabulary.targets;
         let translations = self.touching_translations(word, Position::After);
@@ -185,7 +186,8 @@ impl Quantities {
         likely.filter_map(|(phrase, _)| touching(phrase)).collect()
     }
 
-    /// Counts the `numbers` that the language model has seen with a translation of the source `word` in that position.
+    /// Counts the `numbers` that the language model has seen with a translation of the source `word` in
+    /// that position.
     fn count_beside(&self, word: &str, position: Position, numbers: &[TargetWord]) -> usize {
         let targets = &self.vocabulary.targets;
         let content_words = self
@@ -203,7 +205,8 @@ impl Quantities {
     }
 }
 
-/// Tells whether the word is a sign such as "§" or "No.", after which digits name something and are no amount.
+/// Tells whether the word is a sign such as "§" or "No.", after which digits name something and are no
+/// amount.
 fn is_number_sign(word: &str) -> bool {
     ["§", "#", "№"].contains(&word) || (word.starts_with(char::is_uppercase) && word.ends_with('.'))
 }
@@ -217,13 +220,13 @@ mod tests {
     #[test]
     fn the_language_model_shows_labels_and_measures() {
         let mut vocabulary =
-            SystemVocabulary::clone(&vocabulary("section=Abschnitt tons=Tonnen says=sagt", "2.1 2,5"));
+            SystemVocabulary::clone(&vocabulary("section=Abschnitt tonnes=Tonnen says=sagt", "2.1 2,5"));
         let bigrams = [("Abschnitt", "2.1"), ("2,5", "Tonnen"), ("2.1", "sagt")];
         let bigrams = bigrams.map(|(first, second)| (TargetWords::pair_key(first, second), -1.0));
         vocabulary.targets = vocabulary.targets.with_pairs(bigrams.into());
 
         let quantities = Quantities::new(&Arc::new(vocabulary), LabelWords::default());
         assert!(quantities.is_label("section") && !quantities.is_label("says"));
-        assert!(quantities.is_measure("tons", false) && !quantities.is_measure("says", false));
+        assert!(quantities.is_measure("tonnes", false) && !quantities.is_measure("says", false));
     }
 }

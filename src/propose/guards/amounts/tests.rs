@@ -21,7 +21,8 @@ fn usage(neighbours: &[[&str; 2]]) -> Usage {
     }
 }
 
-/// Asserts that all `pairs` are allowed, or that all are rejected. They read `source=target`, with `_` for a space.
+/// Asserts that all `pairs` are allowed, or that all are rejected. They read `source=target`, with `_`
+/// for a space.
 fn assert_verdicts(table: &str, pairs: &str, is_allowed: bool) {
     let amounts = amounts(table);
     for (source, target) in pairs.split_whitespace().filter_map(|pair| pair.split_once('=')) {

@@ -64,7 +64,8 @@ impl Units {
         true
     }
 
-    /// Checks one segment of a token such as "35-mm-film". A common word such as "film" may be translated freely.
+    /// Checks one segment of a token such as "35-mm-film". A common word such as "film" may be
+    /// translated freely.
     fn keeps_segment(&self, segment: &str, follows_number: bool, target: &str) -> bool {
         if let Some(suffix) = suffix_of(segment) {
             self.keeps_unit(suffix, target)
