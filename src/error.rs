@@ -13,7 +13,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 /// The help for a file that looks broken, as opposed to one of the wrong kind.
-pub const DAMAGED: &str = "the file may be cut short or damaged; copy or download it again";
+pub const DAMAGED_FILE_HELP: &str = "the file may be cut short or damaged; copy or download it again";
 /// A message quotes at most this many bytes of the input.
 const MAX_QUOTED_BYTES: usize = 70;
 

@@ -55,8 +55,11 @@ impl Languages {
     }
 
     /// Guesses both languages from their lists of words, each with the most frequent word first.
-    pub(crate) fn of_ranked(sources: &Words, targets: &Words) -> Self {
-        Self { source_lang: Language::of_ranked(sources), target_lang: Language::of_ranked(targets) }
+    pub(crate) fn guess_from_ranked(sources: &Words, targets: &Words) -> Self {
+        Self {
+            source_lang: Language::guess_from_ranked(sources),
+            target_lang: Language::guess_from_ranked(targets),
+        }
     }
 
     /// The source language and the target language, in this order.
@@ -67,7 +70,7 @@ impl Languages {
 
 /// The languages that a dictionary, termbase or other file should be for.
 #[derive(Clone, Default)]
-pub struct Expected {
+pub struct ExpectedLanguages {
     /// The languages that the user or the model states. A file for other languages is refused.
     pub stated: Languages,
     /// The languages guessed from the system's words. They choose among a file's languages, but never
@@ -75,7 +78,7 @@ pub struct Expected {
     pub guessed: Languages,
 }
 
-impl Expected {
+impl ExpectedLanguages {
     /// Expects the stated languages, without any guess.
     pub(crate) fn stated(languages: &Languages) -> Self {
         Self { stated: languages.clone(), ..Self::default() }
@@ -158,7 +161,7 @@ impl Language {
 
     /// Guesses the language of a list with the most frequent word first. The list has no counts, so they
     /// are estimated from the ranks by Zipf's law.
-    pub(crate) fn of_ranked(words: &Words) -> Option<Self> {
+    pub(crate) fn guess_from_ranked(words: &Words) -> Option<Self> {
         let count_at = |row: usize| {
             if row < RANKS_FOR_GUESS { COUNT_OF_LAST_RANK * RANKS_FOR_GUESS / (row + 1) } else { 0 }
         };

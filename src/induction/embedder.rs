@@ -16,7 +16,7 @@ use super::settings::{Mapping, Method, Retrieval, Settings};
 use super::space::EmbeddedWords;
 use crate::error::Result;
 use crate::formats::vectors::Vectors;
-use crate::linalg::{Matrix, dot, nearest_in_groups, normalise, row, rows_mut};
+use crate::linalg::{Matrix, dot, nearest_by_clusters, normalise, row, rows_mut};
 use crate::parallel;
 use crate::progress::Progress;
 use crate::store::Section;
@@ -151,7 +151,7 @@ impl Embedder {
         let frequent_sources = self.maps.source.searchable(source.vectors, &frequent_rows);
 
         progress.begin("finding hubs", rows.len() as u64);
-        let mut hubness = nearest_in_groups(
+        let mut hubness = nearest_by_clusters(
             rows.len(),
             |indices: &[usize]| targets.select(indices.iter().map(|&index| rows[index])),
             &frequent_sources,

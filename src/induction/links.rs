@@ -10,7 +10,8 @@ use std::collections::BTreeMap;
 use crate::error::Result;
 use crate::sort;
 use crate::store::array::Array;
-use crate::store::words::{Words, ends, run};
+use crate::store::runs::{ends_of_runs, run_range};
+use crate::store::words::Words;
 use crate::store::{Sections, Store};
 use crate::text::fold;
 
@@ -114,14 +115,14 @@ impl Links {
         }
         Self {
             sources: by_source.keys().collect(),
-            ends: ends(by_source.values().map(BTreeMap::len)),
+            ends: ends_of_runs(by_source.values().map(BTreeMap::len)),
             links: by_source.values().flat_map(BTreeMap::values).copied().collect(),
         }
     }
 
     /// A source word's links, sorted by target row.
     pub fn of(&self, word: &str) -> &[Link] {
-        self.sources.commonest(word).map_or(&[], |row| &self.links[run(&self.ends, row)])
+        self.sources.commonest(word).map_or(&[], |row| &self.links[run_range(&self.ends, row)])
     }
 
     /// A source word's `count` strongest links, each with its share of the strength of all the word's links.
@@ -149,7 +150,7 @@ impl Links {
         let sources = store.words("links.sources")?;
         let links: Array<Link> = store.records("links.ties")?;
         store.ensure(links.iter().all(|link| (link.target_row as usize) < target_count))?;
-        let ends = store.ends("links.ends", sources.len(), links.len())?;
+        let ends = store.run_ends("links.ends", sources.len(), links.len())?;
         Ok(Some(Self { sources, ends, links }))
     }
 }

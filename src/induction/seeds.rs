@@ -12,7 +12,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::both::Both;
 use crate::error::{Error, Result, quoted};
-use crate::formats::dictionary::{Dictionary, Pair};
+use crate::formats::dictionary::{Dictionary, DictionaryPair};
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::linalg::{Matrix, select};
 use crate::progress::Progress;
@@ -211,7 +211,7 @@ impl Extend<(usize, usize)> for Seeds {
 }
 
 /// Tells the user how many of a dictionary's pairs have vectors, and quotes some of the `missing` ones.
-fn coverage_note(dictionary: &Dictionary, missing: &[&Pair]) -> String {
+fn coverage_note(dictionary: &Dictionary, missing: &[&DictionaryPair]) -> String {
     let total = dictionary.pairs.len();
     let covered = total - missing.len();
     let mut note = format!(
@@ -220,7 +220,7 @@ fn coverage_note(dictionary: &Dictionary, missing: &[&Pair]) -> String {
         percent(covered, total)
     );
     if !missing.is_empty() {
-        let quote = |pair: &&Pair| quoted(format!("{} = {}", pair.source, pair.target));
+        let quote = |pair: &&DictionaryPair| quoted(format!("{} = {}", pair.source, pair.target));
         let examples: Vec<_> = missing.iter().take(QUOTED_PAIRS).map(quote).collect();
         note += &format!("; {} do not, such as {}", missing.len(), examples.join(", "));
     }
@@ -231,7 +231,7 @@ fn coverage_note(dictionary: &Dictionary, missing: &[&Pair]) -> String {
 /// among `sources` and `targets` with its columns swapped.
 pub fn check_column_order(dictionary: &Dictionary, sources: &Words, targets: &Words) -> Result<()> {
     let count_covered = |first_column: &Words, second_column: &Words| {
-        let is_covered = |pair: &&Pair| {
+        let is_covered = |pair: &&DictionaryPair| {
             first_column.commonest(&pair.source).is_some() && second_column.commonest(&pair.target).is_some()
         };
         dictionary.pairs.iter().filter(is_covered).count()

@@ -9,7 +9,7 @@ use super::hubs::{CSLS_NEIGHBOURS, Hubness};
 use super::mapping::{AxisOrder, whitened};
 use super::seeds::{MIN_SEEDS, Seeds};
 use crate::error::Result;
-use crate::linalg::{Candidates, Hit, Matrix, nearest_in_groups, select};
+use crate::linalg::{Hit, Matrix, SearchIndex, nearest_by_clusters, select};
 use crate::parallel;
 use crate::progress::Progress;
 use crate::store::words::Words;
@@ -102,7 +102,9 @@ fn mutual_neighbours(vectors: Both<&Matrix>, seeds: &Seeds, word_count: usize) -
 /// For each row of `queries`, its few nearest rows of `others`.
 fn nearest_by_cosine(queries: &Matrix, others: &Matrix) -> Result<Vec<Vec<Hit>>> {
     let select_queries = |rows: &[usize]| Ok(select(queries, rows));
-    nearest_in_groups(queries.nrows(), select_queries, &Candidates::of(others), CSLS_NEIGHBOURS, |hits| hits)
+    nearest_by_clusters(queries.nrows(), select_queries, &SearchIndex::of(others), CSLS_NEIGHBOURS, |hits| {
+        hits
+    })
 }
 
 /// For each word, the row of the best of its `neighbours` once hubs are penalised. `reverse_neighbours`

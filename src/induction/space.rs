@@ -175,7 +175,7 @@ impl Space {
     }
 
     /// A target phrase's vector: the sum of its words' vectors, at unit length. It is `None` if a word has none.
-    pub fn direction(&self, phrase: &str) -> Result<Option<Vec<f32>>> {
+    pub fn phrase_vector(&self, phrase: &str) -> Result<Option<Vec<f32>>> {
         let mut sum = vec![0.0; self.dimension()];
         for word in tokens(phrase) {
             let Some(row) = self.target.words.find(word) else { return Ok(None) };

@@ -7,14 +7,14 @@ use half::f16;
 
 use super::mapping::Projection;
 use crate::error::Result;
-use crate::formats::vectors::fasttext::{self, Hashing};
+use crate::formats::vectors::fasttext::{self, NgramHashing};
 use crate::learn::spelling::LONGEST_WORD;
 use crate::linalg::{Matrix, add_scaled, narrow, widen};
 use crate::store::{Section, Sections, Store};
 
 /// The source language's n-gram vectors, and the way from their sum into the shared space.
 pub struct Subwords {
-    hashing: Hashing,
+    hashing: NgramHashing,
     /// Each bucket's vector, as fastText trained it.
     buckets: Section<f16>,
     /// Everything that was done to the source vectors after they were read.
@@ -22,7 +22,7 @@ pub struct Subwords {
 }
 
 impl Subwords {
-    pub fn new(ngrams: &fasttext::Subwords, projection: Projection) -> Self {
+    pub fn new(ngrams: &fasttext::NgramVectors, projection: Projection) -> Self {
         let mut halves = vec![f16::ZERO; ngrams.values.len()];
         narrow(&ngrams.values, &mut halves);
         let dimension = ngrams.values.len() / ngrams.hashing.buckets;
@@ -62,7 +62,7 @@ impl Subwords {
         if !store.has(name) {
             return Ok(None);
         }
-        let hashing: Hashing = store.json(name)?;
+        let hashing: NgramHashing = store.json(name)?;
         let buckets: Section<f16> = store.section(&format!("{name}.buckets"))?;
         store.ensure(hashing.buckets == buckets.rows())?;
         let projection = Projection::load(&format!("{name}.projection"), store, buckets.width(), dimension)?;

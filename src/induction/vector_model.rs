@@ -11,7 +11,7 @@ use super::scorer::Scorer;
 use super::space::Space;
 use super::wordlist::Wordlist;
 use crate::error::Result;
-use crate::formats::vectors::is_label;
+use crate::formats::vectors::is_non_word_label;
 use crate::linalg::{Matrix, dot, product_into, row, rows_mut, sigmoid, softmax};
 use crate::parallel;
 use crate::store::array::Array;
@@ -54,7 +54,7 @@ impl VectorModel {
     }
 
     /// Whether the user's dictionaries have this pair.
-    pub fn lists(&self, word: &str, target: &str) -> bool {
+    pub fn has_dictionary_pair(&self, word: &str, target: &str) -> bool {
         self.dictionary.has(word, target)
     }
 
@@ -78,7 +78,12 @@ impl VectorModel {
 
     /// A quicker [`Self::guess`], for when the vectors are only one candidate source of several. It
     /// ranks only the `count` nearest among the `target_limit` most frequent targets.
-    pub fn skim(&self, words: &[&str], count: usize, target_limit: usize) -> Result<Vec<Vec<Guess>>> {
+    pub fn guess_quickly(
+        &self,
+        words: &[&str],
+        count: usize,
+        target_limit: usize,
+    ) -> Result<Vec<Vec<Guess>>> {
         self.guess_with(words, count, GuessOptions { shortlist: count, target_limit, is_explained: false })
     }
 
@@ -129,7 +134,7 @@ impl VectorModel {
 
     /// Takes words, each with some targets, and gives p(word | target) for each of those targets. It
     /// is `None` where the word or the target lacks a vector.
-    pub fn inverses(&self, translations: &[(&str, Vec<&str>)]) -> Result<Vec<Vec<Option<f32>>>> {
+    pub fn inverse_probabilities(&self, translations: &[(&str, Vec<&str>)]) -> Result<Vec<Vec<Option<f32>>>> {
         let source = &self.space.source;
         let rivals = source.select(0..RIVAL_SOURCES.min(source.words.len()))?;
         // The rivals are transposed once here, or each word's product would do it again.
@@ -204,7 +209,7 @@ impl VectorModel {
 /// Undoes the conventions of vector files: it drops the labels that are no words, and turns a joined
 /// phrase such as "New_York" into "New York". The dictionary's translations stay as the user wrote them.
 fn make_plain_text(guesses: &mut Vec<Guess>) {
-    guesses.retain(|guess| guess.signal == DICTIONARY || !is_label(&guess.target));
+    guesses.retain(|guess| guess.signal == DICTIONARY || !is_non_word_label(&guess.target));
     for guess in guesses {
         if guess.signal != DICTIONARY && guess.target.contains('_') {
             guess.target = guess.target.replace('_', " ");

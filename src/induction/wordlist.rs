@@ -4,10 +4,11 @@
 //! the model can still offer, or forbid, a translation that has no vector.
 
 use crate::error::Result;
-use crate::formats::dictionary::Pair;
+use crate::formats::dictionary::DictionaryPair;
 use crate::sort;
 use crate::store::array::Array;
-use crate::store::words::{Words, ends, run};
+use crate::store::runs::{ends_of_runs, run_range};
+use crate::store::words::Words;
 use crate::store::{Sections, Store, Stored};
 use crate::text::fold;
 
@@ -24,12 +25,12 @@ pub struct Wordlist {
 
 impl Wordlist {
     /// Of a word's translations that differ only in case, the first is kept.
-    pub fn new<'a>(pairs: impl Iterator<Item = &'a Pair>) -> Self {
+    pub fn new<'a>(pairs: impl Iterator<Item = &'a DictionaryPair>) -> Self {
         Self::from_pairs(pairs.collect())
     }
 
     /// The body of [`Self::new`], kept apart so that it is compiled once.
-    fn from_pairs(mut pairs: Vec<&Pair>) -> Self {
+    fn from_pairs(mut pairs: Vec<&DictionaryPair>) -> Self {
         let mut seen = foldhash::HashSet::default();
         pairs.retain(|&pair| seen.insert((&pair.source, fold(&pair.target))));
         sort::by(&mut pairs, |a, b| a.source.cmp(&b.source));
@@ -38,7 +39,7 @@ impl Wordlist {
         let is_weighted = pairs.iter().any(|pair| pair.weight != 1.0);
         Self {
             sources: by_source().map(|same| &same[0].source).collect(),
-            ends: ends(by_source().map(<[_]>::len)),
+            ends: ends_of_runs(by_source().map(<[_]>::len)),
             targets: pairs.iter().map(|pair| &pair.target).collect(),
             weights: if is_weighted {
                 pairs.iter().map(|pair| pair.weight).collect()
@@ -50,7 +51,7 @@ impl Wordlist {
 
     /// The word's translations with their weights. If its exact spelling is not listed, one in another case serves.
     pub fn translations(&self, word: &str) -> impl Iterator<Item = (&str, f32)> {
-        let indices = self.sources.find(word).map_or(0..0, |row| run(&self.ends, row));
+        let indices = self.sources.find(word).map_or(0..0, |row| run_range(&self.ends, row));
         indices.map(|index| (self.targets.get(index), self.weights.get(index).copied().unwrap_or(1.0)))
     }
 
@@ -79,7 +80,7 @@ impl Stored for Wordlist {
         let targets = store.words(&format!("{name}.targets"))?;
         let weights: Array<f32> = store.optional(&format!("{name}.weights"))?.unwrap_or_default();
         store.ensure(weights.is_empty() || weights.len() == targets.len())?;
-        let ends = store.ends(&format!("{name}.ends"), sources.len(), targets.len())?;
+        let ends = store.run_ends(&format!("{name}.ends"), sources.len(), targets.len())?;
         Ok(Self { sources, ends, targets, weights })
     }
 }

@@ -40,7 +40,7 @@ impl Block {
     }
 
     /// Cuts [`Block::lines`] into consecutive chunks, which threads can work on side by side.
-    pub fn runs(&self) -> Vec<impl Iterator<Item = (usize, &[u8])> + Send> {
+    pub fn line_chunks(&self) -> Vec<impl Iterator<Item = (usize, &[u8])> + Send> {
         let mut chunks = Vec::new();
         let mut rest = &self.bytes[..];
         let mut first_line = self.first_line;
@@ -231,7 +231,7 @@ mod tests {
     #[test]
     fn the_chunks_hold_all_lines_of_the_block() {
         let block = Block { first_line: 7, bytes: ("0123456\r\n\n".repeat(20_000) + "last").into() };
-        assert!(block.runs().len() > 1 && block.runs().into_iter().flatten().eq(block.lines()));
+        assert!(block.line_chunks().len() > 1 && block.line_chunks().into_iter().flatten().eq(block.lines()));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Publishes several files in one folder as one *result*, such as a phrase table with its moses.ini.
 //!
-//! A job opens the [`Folder`], claims the paths that it means to write, fills an [`Output`] for each, and
+//! A job opens the [`OutputFolder`], claims the paths that it means to write, fills an [`Output`] for each, and
 //! publishes them together. Publishing removes the earlier result, so old and new files never mix.
 //!
 //! The user's work is never lost: a file is replaced or removed only if the folder's ledger (see
@@ -15,17 +15,17 @@ use super::paths::{
     UNFINISHED_MARKER, UNFINISHED_MESSAGE, file_name, is_rereadable, is_same_file, is_stdin, protect_inputs,
     remove_if_present,
 };
-use super::stamp::Stamp;
+use super::stamp::FileStamp;
 use crate::error::{Error, Result};
 
 /// The folder into which a job writes its result.
-pub struct Folder {
+pub struct OutputFolder {
     path: PathBuf,
     /// Whether this job made the folder. If so, it is removed again unless something is written to it.
     is_new: bool,
     ledger_path: PathBuf,
     /// The job's input files, as they were when the folder was opened.
-    inputs: Vec<Stamp>,
+    inputs: Vec<FileStamp>,
 }
 
 /// How a file is compared with its line in the ledger.
@@ -37,7 +37,7 @@ enum Comparison {
     Content,
 }
 
-impl Folder {
+impl OutputFolder {
     /// Opens or makes the folder. Results of different `kind`s may share it, each with its own ledger.
     /// None of the `inputs` will be replaced, and none may change before [`Self::publish`].
     pub fn open(path: &Path, kind: &str, inputs: &[PathBuf]) -> Result<Self> {
@@ -49,7 +49,7 @@ impl Folder {
         let is_new = !path.exists();
         fs::create_dir_all(path).map_err(Error::io(path))?;
         let path = std::path::absolute(path).map_err(Error::io(path))?;
-        let inputs = inputs.iter().filter(|input| is_rereadable(input)).map(|input| Stamp::of(input));
+        let inputs = inputs.iter().filter(|input| is_rereadable(input)).map(|input| FileStamp::of(input));
         Ok(Self { ledger_path: path.join(Ledger::file_name(kind)), path, is_new, inputs: inputs.collect() })
     }
 
@@ -159,7 +159,7 @@ impl Folder {
     }
 }
 
-impl Drop for Folder {
+impl Drop for OutputFolder {
     fn drop(&mut self) {
         if self.is_new {
             // This fails, as it should, once the folder holds a result.
@@ -213,12 +213,12 @@ mod tests {
     use super::*;
     use crate::testing::assert_fails;
 
-    fn publish(folder: &Folder, names: &[&str], text: &str) -> Result<()> {
+    fn publish(folder: &OutputFolder, names: &[&str], text: &str) -> Result<()> {
         let write = |name| Output::filled(&folder.join(name), |output| output.write_all(text.as_bytes()));
         folder.publish(names.iter().map(write).collect::<Result<_>>()?)
     }
 
-    fn listing(folder: &Folder) -> Vec<String> {
+    fn listing(folder: &OutputFolder) -> Vec<String> {
         let paths = fs::read_dir(&folder.path).unwrap().map(|entry| entry.unwrap().path());
         let shown = paths.filter(|path| *path != folder.ledger_path);
         let mut files: Vec<_> = shown
@@ -231,7 +231,7 @@ mod tests {
     #[test]
     fn a_new_result_replaces_all_of_the_old_one_and_nothing_else() {
         let temporary = tempfile::tempdir().unwrap();
-        let folder = Folder::open(temporary.path(), "test", &[]).unwrap();
+        let folder = OutputFolder::open(temporary.path(), "test", &[]).unwrap();
         publish(&folder, &["a", "b", "edited"], "old").unwrap();
         for name in ["edited", "notes"] {
             fs::write(folder.join(name), "own").unwrap();
@@ -243,7 +243,7 @@ mod tests {
     #[test]
     fn a_file_that_is_foreign_or_edited_stops_the_whole_result() {
         let temporary = tempfile::tempdir().unwrap();
-        let folder = Folder::open(temporary.path(), "test", &[]).unwrap();
+        let folder = OutputFolder::open(temporary.path(), "test", &[]).unwrap();
         publish(&folder, &["a", "b"], "old").unwrap();
         for name in ["b", "c"] {
             fs::write(folder.join(name), "own").unwrap();
@@ -256,8 +256,8 @@ mod tests {
     #[test]
     fn an_input_is_never_removed_and_may_not_change() {
         let temporary = tempfile::tempdir().unwrap();
-        publish(&Folder::open(temporary.path(), "test", &[]).unwrap(), &["a"], "old").unwrap();
-        let folder = Folder::open(temporary.path(), "test", &[temporary.path().join("a")]).unwrap();
+        publish(&OutputFolder::open(temporary.path(), "test", &[]).unwrap(), &["a"], "old").unwrap();
+        let folder = OutputFolder::open(temporary.path(), "test", &[temporary.path().join("a")]).unwrap();
         publish(&folder, &["b"], "new").unwrap();
         assert_eq!(listing(&folder), ["a=old", "b=new"]);
         fs::write(folder.join("a"), "o").unwrap();

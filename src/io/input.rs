@@ -15,7 +15,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
 use super::paths::{UNFINISHED_MARKER, UNFINISHED_MESSAGE, is_rereadable, is_stdin};
-use crate::error::{DAMAGED, Error, Result};
+use crate::error::{DAMAGED_FILE_HELP, Error, Result};
 use crate::progress::Progress;
 
 /// A gzip file begins with these bytes.
@@ -208,7 +208,7 @@ impl Input {
                 } else {
                     format!("the {compression} data is damaged ({error})")
                 };
-                Error::in_file(&self.path, problem, DAMAGED)
+                Error::in_file(&self.path, problem, DAMAGED_FILE_HELP)
             }
             _ => Error::io(&self.path)(error),
         }

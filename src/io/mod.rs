@@ -4,8 +4,8 @@
 //! lines, and [`Codec`] decodes a system that is not in UTF-8.
 //!
 //! For writing, the rule is that a failed or killed job harms nothing. An [`Output`] file appears whole
-//! or not at all. A [`Folder`] does the same for several files, and never replaces one that the user
-//! has made or edited. A [`Scratch`] holds temporary files and is removed however lexfill ends.
+//! or not at all. A [`OutputFolder`] does the same for several files, and never replaces one that the user
+//! has made or edited. A [`ScratchFolder`] holds temporary files and is removed however lexfill ends.
 
 mod blocks;
 mod codec;
@@ -20,10 +20,10 @@ mod stamp;
 
 pub use blocks::{Block, Blocks, read_lines};
 pub use codec::Codec;
-pub use folder::Folder;
+pub use folder::OutputFolder;
 pub use gzip::GzipWriter;
 pub use input::Input;
 pub use output::Output;
 pub use paths::{is_rereadable, is_same_file, is_stdin, lock, protect_inputs, require_files};
-pub use scratch::Scratch;
-pub use stamp::Stamp;
+pub use scratch::ScratchFolder;
+pub use stamp::FileStamp;

@@ -1,7 +1,7 @@
 //! A temporary folder, and a way to run other programs, neither of which outlives lexfill.
 //!
 //! Moses and its tools need their files by name, and those can be huge. No process can clean up after its
-//! own SIGKILL, so each [`Scratch`] starts a small shell script, the *watchdog*, which reads from a pipe.
+//! own SIGKILL, so each [`ScratchFolder`] starts a small shell script, the *watchdog*, which reads from a pipe.
 //! However lexfill ends, the pipe closes. Then the watchdog stops the running program and removes the folder.
 
 use std::io::Write;
@@ -20,13 +20,13 @@ while read -r line; do running=$line; done
 rm -rf -- "$0""#;
 
 /// A private temporary folder, which is removed when this is dropped or lexfill is killed.
-pub struct Scratch {
+pub struct ScratchFolder {
     folder: TempDir,
     /// The watchdog's process. It is `None` on a machine without a shell.
     watchdog: Option<Child>,
 }
 
-impl Scratch {
+impl ScratchFolder {
     pub fn new() -> Result<Self> {
         let mut builder = tempfile::Builder::new();
         let mut watchdog = Command::new("/bin/sh");
@@ -84,7 +84,7 @@ impl Scratch {
     }
 }
 
-impl Drop for Scratch {
+impl Drop for ScratchFolder {
     fn drop(&mut self) {
         if let Some(watchdog) = &mut self.watchdog {
             // `wait` first closes the pipe, so the watchdog cleans up and ends.

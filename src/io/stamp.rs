@@ -1,6 +1,6 @@
 //! Tells whether a file has changed, from its size and times and without reading it.
 //!
-//! A job takes a [`Stamp`] of each input when it starts, and checks it before it publishes its result. An
+//! A job takes a [`FileStamp`] of each input when it starts, and checks it before it publishes its result. An
 //! experiment saves its steps' stamps, so that it can skip a step whose files are unchanged.
 
 use std::fs;
@@ -13,7 +13,7 @@ use crate::sort;
 
 /// The state of a file, or of a folder such as a binarised table, at one moment.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stamp {
+pub struct FileStamp {
     /// The canonical path, if the file exists.
     pub path: PathBuf,
     /// The state of the file, or of each file in the folder. It is empty for a pipe or a missing file.
@@ -28,7 +28,7 @@ struct FileState {
     status_changed: (i64, i64),
 }
 
-impl Stamp {
+impl FileStamp {
     pub fn of(path: &Path) -> Self {
         let mut files = Vec::new();
         if let Ok(entries) = fs::read_dir(path) {

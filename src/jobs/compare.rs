@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::formats::lexicon::LexiconFiles;
 use crate::formats::sheet::{ColumnNames, Sheet};
 use crate::io::protect_inputs;
-use crate::language::{Expected, Language, Languages};
+use crate::language::{ExpectedLanguages, Language, Languages};
 use crate::lexicon::{Lexicon, Origin};
 use crate::metrics::resample::{RESAMPLES, bootstrap};
 use crate::metrics::unknown_words::{Judge, WordScores};
@@ -202,8 +202,9 @@ impl Scoring {
 
     /// Reads the options of a lexicon's unknown words, leaving out those of terms, rare words and phrases.
     fn read_unknown_words(&self, path: &Path, progress: &dyn Progress) -> Result<Lexicon> {
-        let mut instructions =
-            LexiconFiles::open(&[path])?.read(&Expected::stated(&self.languages), progress)?.instructions;
+        let mut instructions = LexiconFiles::open(&[path])?
+            .read(&ExpectedLanguages::stated(&self.languages), progress)?
+            .instructions;
         // A later instruction replaces an earlier one for the same word, so the highest authority comes last.
         sort::by_key(&mut instructions, |instruction| instruction.authority);
 
@@ -247,7 +248,7 @@ pub fn check_terms(
         source_lang: guess_language(std::slice::from_ref(source)),
         target_lang: guess_language(&comparison.references),
     };
-    let expected = Expected { stated: stated.clone(), guessed };
+    let expected = ExpectedLanguages { stated: stated.clone(), guessed };
     let termbase = formats::terms::read(termbases, columns, &expected, progress)?;
 
     let languages = expected.likeliest();

@@ -8,14 +8,14 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::io::{Output, is_stdin, protect_inputs, read_lines};
-use crate::moses::decoder::{Config, Decoder};
+use crate::moses::decoder::{Decoder, DecoderConfig};
 use crate::moses::flags::Flags;
 use crate::moses::ini::Ini;
 use crate::progress::Progress;
 
 /// Reads the embedded decoder's settings from a moses.ini, with `flags` overriding its sections.
-pub fn configure(ini: &Path, flags: &Flags) -> Result<Config> {
-    Config::new(&Ini::read_under(ini, flags)?)
+pub fn configure(ini: &Path, flags: &Flags) -> Result<DecoderConfig> {
+    DecoderConfig::new(&Ini::read_with_flags(ini, flags)?)
 }
 
 /// Translates as Moses would with the command line `arguments`, which must name an ini with `-f`.
@@ -37,7 +37,7 @@ pub fn decode(arguments: &[String], out: &mut dyn Write, progress: &dyn Progress
 /// Writes the translations of `source` to `out`, which error messages call `out_name`. An n-best list
 /// and the unknown words go to the files that `config` names, if any.
 pub fn translate_file(
-    config: &Config,
+    config: &DecoderConfig,
     source: &Path,
     out: &mut dyn Write,
     out_name: &Path,

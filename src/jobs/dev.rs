@@ -16,8 +16,8 @@ use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{Gap, GapKind};
 use crate::metrics::Text;
 use crate::moses::counts::WordCounts;
-use crate::moses::input::Syntax;
-use crate::moses::preparation::{Role, check_preparation};
+use crate::moses::input::InputSyntax;
+use crate::moses::preparation::{TextRole, check_preparation};
 use crate::moses::system::System;
 use crate::progress::{Progress, Silent};
 use crate::propose::DevSet;
@@ -71,7 +71,7 @@ impl DevFiles {
 
     /// Reads the dev set, if there is one. Once the system's words are known, call
     /// [`DevText::check_preparation`].
-    pub(crate) fn read(&self, syntax: &Syntax, progress: &dyn Progress) -> Result<Option<DevText>> {
+    pub(crate) fn read(&self, syntax: &InputSyntax, progress: &dyn Progress) -> Result<Option<DevText>> {
         let Some(source) = &self.dev_source else { return Ok(None) };
         let mut source = DevFile::read(source, syntax)?;
         let mut reference =
@@ -87,7 +87,7 @@ impl DevFiles {
 }
 
 impl DevFile {
-    fn read(path: &Path, syntax: &Syntax) -> Result<Self> {
+    fn read(path: &Path, syntax: &InputSyntax) -> Result<Self> {
         let file = Self { path: path.to_owned(), lines: syntax.read_lines(path, &Silent)? };
         if file.length(syntax) == 0 {
             let problem = "this file of the dev set has no words";
@@ -98,7 +98,7 @@ impl DevFile {
     }
 
     /// Counts the words of all lines.
-    pub fn length(&self, syntax: &Syntax) -> usize {
+    pub fn length(&self, syntax: &InputSyntax) -> usize {
         self.lines.iter().map(|line| syntax.all_words(line).len()).sum()
     }
 
@@ -126,7 +126,7 @@ impl DevFile {
 
     /// Empties each line whose counterpart in `other` is empty. The lines are not removed, so
     /// that later messages have the file's line numbers.
-    fn clear_lines_missing_in(&mut self, other: &Self, syntax: &Syntax, progress: &dyn Progress) {
+    fn clear_lines_missing_in(&mut self, other: &Self, syntax: &InputSyntax, progress: &dyn Progress) {
         let is_empty = |line: &str| syntax.all_words(line).is_empty();
         let mut line_numbers = Vec::new();
         for (number, (line, counterpart)) in (1..).zip(self.lines.iter_mut().zip(&other.lines)) {
@@ -145,12 +145,12 @@ impl DevFile {
         }
     }
 
-    pub fn distinct_tokens(&self, syntax: &Syntax) -> HashSet<String> {
+    pub fn distinct_tokens(&self, syntax: &InputSyntax) -> HashSet<String> {
         self.lines.iter().flat_map(|line| syntax.words(line)).map(str::to_owned).collect()
     }
 
     /// Returns the distinct tokens whose plain words are not among `words`.
-    pub fn tokens_outside(&self, words: &Words, syntax: &Syntax) -> HashSet<String> {
+    pub fn tokens_outside(&self, words: &Words, syntax: &InputSyntax) -> HashSet<String> {
         let mut tokens = self.distinct_tokens(syntax);
         tokens.retain(|token| words.exact(&syntax.plain(token)).is_none());
         tokens
@@ -164,21 +164,21 @@ impl DevText {
         &self,
         unknown: &HashSet<String>,
         vocabulary: &SystemVocabulary,
-        syntax: &Syntax,
+        syntax: &InputSyntax,
         as_is: bool,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let check = |role: Role<'_>, file: &DevFile, unknown: HashSet<String>| {
+        let check = |role: TextRole<'_>, file: &DevFile, unknown: HashSet<String>| {
             let mut counts = WordCounts::of(&file.lines, syntax);
             let length = counts.tokens();
             let gaps = take_gaps(unknown, GapKind::Unknown, &mut counts, syntax, &StopWords::default());
             check_preparation(role, &gaps, &counts, length, vocabulary, as_is, progress)
         };
-        check(Role::DevSource(&self.source.path), &self.source, unknown.clone())?;
+        check(TextRole::DevSource(&self.source.path), &self.source, unknown.clone())?;
 
         let Some(reference) = &self.reference else { return Ok(()) };
         let unknown = reference.tokens_outside(vocabulary.targets.words(), syntax);
-        check(Role::DevReference(&reference.path), reference, unknown)
+        check(TextRole::DevReference(&reference.path), reference, unknown)
     }
 
     /// Converts the dev set to what the ranker learns from: sentence pairs of plain words, and a gap for

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::formats::dictionary::Dictionary;
 use crate::induction::accuracy::{self, Evaluation};
-use crate::language::{Expected, Languages};
+use crate::language::{ExpectedLanguages, Languages};
 use crate::progress::Progress;
 use crate::propose::Model;
 use crate::text::fold;
@@ -58,7 +58,7 @@ pub fn evaluate(
         forms
     };
 
-    let test = Dictionary::read(test, &Expected::stated(&languages), progress)?.with_alternatives_apart();
+    let test = Dictionary::read(test, &ExpectedLanguages::stated(&languages), progress)?.split_alternatives();
     progress.begin("translating the test words", 0);
     let evaluation = accuracy::evaluate(model.require_vector_model()?, &test, forms_of)?;
     if evaluation.seeds > 0 {
@@ -73,7 +73,7 @@ pub fn evaluate(
 /// Reads the lemmas of each word, all folded. The file has the format of a dictionary.
 fn read_lemmas(path: &Path, progress: &dyn Progress) -> Result<HashMap<String, Vec<String>>> {
     let mut lemmas = HashMap::<String, Vec<String>>::default();
-    for pair in &Dictionary::read(path, &Expected::default(), progress)?.pairs {
+    for pair in &Dictionary::read(path, &ExpectedLanguages::default(), progress)?.pairs {
         lemmas.entry(fold(&pair.source).into_owned()).or_default().push(fold(&pair.target).into_owned());
     }
     Ok(lemmas)

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::formats::vectors::{Format, write_header, write_row};
-use crate::induction::Side;
-use crate::io::{Folder, Output};
+use crate::induction::EmbeddedWords;
+use crate::io::{Output, OutputFolder};
 use crate::progress::Progress;
 use crate::propose::Model;
 
@@ -23,7 +23,7 @@ pub fn export(
     let space = model.require_vector_model()?.space();
     let extension = if format == Format::Text { "vec" } else { "bin" };
 
-    let folder = Folder::open(folder, extension, &[model_path.to_owned()])?;
+    let folder = OutputFolder::open(folder, extension, &[model_path.to_owned()])?;
     let paths = ["source", "target"].map(|side| folder.join(format!("{side}.{extension}")));
 
     let mut outputs = Vec::new();
@@ -36,7 +36,7 @@ pub fn export(
 }
 
 /// Writes the vectors of one language. The file appears only when the caller publishes it.
-fn write_side(side: &Side, format: Format, path: &Path, progress: &dyn Progress) -> Result<Output> {
+fn write_side(side: &EmbeddedWords, format: Format, path: &Path, progress: &dyn Progress) -> Result<Output> {
     progress.begin(&format!("writing {}", path.display()), side.words.len() as u64);
     let mut output = Output::create(path)?;
     output.fill(|output| write_header(output, side.words.len(), side.vectors.width()))?;

@@ -13,16 +13,16 @@ use foldhash::HashSet;
 
 use super::mismatch::check_model;
 use crate::error::Result;
-use crate::formats::vectors::is_label;
+use crate::formats::vectors::is_non_word_label;
 use crate::induction::VectorModel;
 use crate::language::{Languages, StopWords};
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{Class, Gap, GapKind, Proposal};
 use crate::moses::counts::WordCounts;
-use crate::moses::gather::Gathering;
-use crate::moses::input::Syntax;
-use crate::moses::preparation::{Role, check_preparation};
-use crate::moses::survey::{Depth, Survey};
+use crate::moses::gather::GatherPlan;
+use crate::moses::input::InputSyntax;
+use crate::moses::preparation::{TextRole, check_preparation};
+use crate::moses::survey::{Survey, SurveyDepth};
 use crate::moses::system::System;
 use crate::ngrams::TargetWords;
 use crate::progress::Progress;
@@ -41,9 +41,9 @@ pub struct Finder<'a> {
     /// The languages that the user stated. Otherwise the model's apply, or the text's language is guessed.
     pub languages: &'a Languages,
     /// How much of the system's vocabulary the caller needs. More is read if the model has to learn from it.
-    pub depth: Depth,
+    pub depth: SurveyDepth,
     /// What else the survey should collect while it reads the tables.
-    pub gathering: Gathering<'a>,
+    pub gather_plan: GatherPlan<'a>,
     /// Whether to accept a text that does not seem tokenised, escaped and cased like the table.
     pub as_is: bool,
     pub seed: u64,
@@ -69,9 +69,9 @@ impl Finder<'_> {
     /// Finds the unknown words among the `counts` of a text.
     pub fn find(&self, mut counts: WordCounts) -> Result<Findings> {
         let lacks_candidate_model = self.model.is_some_and(|model| model.candidate_model.is_none());
-        let depth = if lacks_candidate_model { Depth::Model } else { self.depth };
+        let depth = if lacks_candidate_model { SurveyDepth::Model } else { self.depth };
         let mut unknown: HashSet<String> = counts.0.keys().cloned().collect();
-        let survey = Survey::of(self.system, &mut unknown, depth, self.gathering, self.progress)?;
+        let survey = Survey::of(self.system, &mut unknown, depth, self.gather_plan, self.progress)?;
         if let Some(model) = self.model {
             check_model(model, self.languages, &survey.vocabulary, self.progress)?;
         }
@@ -81,7 +81,7 @@ impl Finder<'_> {
         let is_cased = tokens == 0 || counts.0.keys().any(|word| word.contains(char::is_uppercase));
         let gaps = take_gaps(unknown, GapKind::Unknown, &mut counts, &self.system.syntax, &stop_words);
         check_preparation(
-            Role::Input,
+            TextRole::Input,
             &gaps,
             &counts,
             tokens,
@@ -91,7 +91,7 @@ impl Finder<'_> {
         )?;
 
         // Without unknown words, candidates are still needed for rare words and phrases, or for a stream.
-        let needs_candidates = !gaps.is_empty() || self.gathering.samples || self.gathering.lists_words;
+        let needs_candidates = !gaps.is_empty() || self.gather_plan.samples || self.gather_plan.lists_words;
         let mut model = self.model.cloned();
         if let Some(model) = &mut model
             && lacks_candidate_model
@@ -133,7 +133,7 @@ impl Finder<'_> {
             return CandidateModel::unfitted(Arc::new(vocabulary), model.vector_model.clone());
         }
 
-        let aligned_pairs = self.gathering.samples.then_some(&gathered.sightings[..]);
+        let aligned_pairs = self.gather_plan.samples.then_some(&gathered.aligned_pairs[..]);
         let vector_model = model.vector_model.clone();
         CandidateModel::learn(
             Arc::clone(vocabulary),
@@ -151,14 +151,14 @@ pub fn take_gaps(
     tokens: impl IntoIterator<Item = String>,
     kind: GapKind,
     counts: &mut WordCounts,
-    syntax: &Syntax,
+    syntax: &InputSyntax,
     stop_words: &StopWords,
 ) -> Vec<Gap> {
     let mut gaps = Vec::new();
     for token in tokens {
         let word = syntax.plain(&token);
         let usage = counts.0.remove(&token).unwrap_or_default();
-        let class = Class::by_form(&visible(&word), stop_words).unwrap_or(Class::Content);
+        let class = Class::by_spelling(&visible(&word), stop_words).unwrap_or(Class::Content);
         gaps.push(Gap { token, word, kind, class, usage });
     }
     sort::by(&mut gaps, |a, b| (Reverse(a.usage.count), &a.token).cmp(&(Reverse(b.usage.count), &b.token)));
@@ -187,7 +187,7 @@ fn target_words_from_vectors(vector_model: &VectorModel, is_cased: bool) -> Targ
     let mut by_rank = Vec::new();
     for word in vector_model.space().target.words.iter() {
         // An underscore joins the words of a phrase, as in "New_York".
-        if !word.contains('_') && !is_label(word) {
+        if !word.contains('_') && !is_non_word_label(word) {
             by_rank.push(if is_cased { word.to_owned() } else { word.to_lowercase() });
         }
     }

@@ -27,10 +27,10 @@ use crate::formats::sheet::{Sheet, WordList};
 use crate::formats::vectors::Vectors;
 use crate::formats::{keep, terms};
 use crate::jobs::decode::{configure, translate_file};
-use crate::jobs::experiment::Config;
-use crate::language::Expected;
+use crate::jobs::experiment::ExperimentFile;
+use crate::language::ExpectedLanguages;
 use crate::moses::ini::Ini;
-use crate::moses::nbest_folding::Folding;
+use crate::moses::nbest_merger::NbestMerger;
 use crate::ngrams::{arpa, kenlm};
 use crate::testing::gzipped;
 use crate::{Augmenting, Codec, Comparing, Finding, Form, Languages, Model, Result, Silent, SystemFiles};
@@ -201,8 +201,8 @@ fn testdata(name: &str) -> Vec<u8> {
     fs::read(Path::new("testdata").join(name)).unwrap()
 }
 
-fn german_to_english() -> Expected {
-    Expected::stated(&Languages { source_lang: "de".parse().ok(), target_lang: "en".parse().ok() })
+fn german_to_english() -> ExpectedLanguages {
+    ExpectedLanguages::stated(&Languages { source_lang: "de".parse().ok(), target_lang: "en".parse().ok() })
 }
 
 const ARPA: &str =
@@ -282,7 +282,7 @@ fn fold_n_best_list(path: &Path) -> Result<String> {
     let system = SystemFiles { ini: Some(write_ini("moses.ini", &table("T"))), ..SystemFiles::default() };
     let mut augmented = Ini::read(&write_ini("augmented.ini", &(table("T") + &table("Added"))))?;
 
-    Folding::prepare(&system.require()?, &mut augmented, path, &Silent)?
+    NbestMerger::prepare(&system.require()?, &mut augmented, path, &Silent)?
         .expect("a table was added")
         .finish()?;
     Ok(String::from_utf8_lossy(&fs::read(folded).unwrap()).into_owned())
@@ -351,10 +351,7 @@ fn fasttext_model() -> Vec<u8> {
 #[test]
 fn dictionaries() {
     let read: Parser = |path| {
-        Ok(format!(
-            "{:?}",
-            Dictionary::read(path, &german_to_english(), &Silent)?.with_alternatives_apart().pairs
-        ))
+        Ok(format!("{:?}", Dictionary::read(path, &german_to_english(), &Silent)?.split_alternatives().pairs))
     };
     let apertium = r#"<dictionary><pardef n="x"><e><p><l>a<b/>&amp;</l><r>&#233;</r></p></e></pardef>
         <section><e><p><l>Haus</l><r>house<s n="n"/></r></p><i>s</i><par n="x"/></e></section></dictionary>"#;
@@ -465,7 +462,7 @@ fn xlsx_termbase() -> Vec<u8> {
 fn lexicons_and_review_sheets() {
     let read: Parser = |path| {
         // Whether the file may be replaced is decided by a parser of its own.
-        _ = review::claim(path, &|_, _| true);
+        _ = review::ensure_replaceable(path, &|_, _| true);
         Ok(format!("{:?}", LexiconFiles::open(&[path])?.read(&german_to_english(), &Silent)?.instructions))
     };
     let edited_sheet = String::from_utf8(review_sheet("review.tsv")).unwrap().replace("home", "house");
@@ -512,7 +509,9 @@ fn lists_of_words() {
     fuzz(&[
         Case::new("words", "word,count\nhouse,\"1\n2\"\n'-ing,3\n", read_in_batches),
         Case::new("keep", "Bank of America\nhouse,1,5;R&amp;D\n", |path| Ok(keep::read(path)?.concat())),
-        Case::new("block", "# blocked\nhouse\nNew York\n", |path| Ok(Sheet::open(path)?.entries().concat())),
+        Case::new("block", "# blocked\nhouse\nNew York\n", |path| {
+            Ok(Sheet::open(path)?.listed_targets().concat())
+        }),
     ]);
 }
 
@@ -547,7 +546,7 @@ fn models_and_experiments() {
     // Both parsers are strict, so a file that opens has been read.
     fuzz(&[
         Case::new("model", model, |path| Model::open(path).map(|_| "opened".into())).expecting("opened"),
-        Case::new("experiment.toml", experiment, |path| Config::read(path).map(|_| "opened".into()))
+        Case::new("experiment.toml", experiment, |path| ExperimentFile::read(path).map(|_| "opened".into()))
             .expecting("opened"),
     ]);
 }

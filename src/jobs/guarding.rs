@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::formats::sheet::Sheet;
 use crate::language::{Language, Languages};
-use crate::propose::{Blocked, Policy};
+use crate::propose::{BlockList, Policy};
 
 /// The user's limits on what a model may offer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,11 +35,11 @@ impl Guarding {
 
         let mut blocked = Vec::new();
         for path in &self.block {
-            blocked.extend(Sheet::open(path)?.entries());
+            blocked.extend(Sheet::open(path)?.listed_targets());
         }
         // The built-in list of offensive words is English, which an unnamed target language may be too.
         let may_be_english =
             languages.target_lang.as_ref().is_none_or(|language| *language == Language::english());
-        Ok(Policy { floor, blocked: Blocked::new(&blocked, may_be_english), ..Policy::default() })
+        Ok(Policy { floor, blocked: BlockList::new(&blocked, may_be_english), ..Policy::default() })
     }
 }

@@ -13,10 +13,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::formats::dictionary::mediawiki::read_pages;
-use crate::formats::dictionary::{Dictionary, Unread, titles};
+use crate::formats::dictionary::{Dictionary, DictionaryFile, titles};
 use crate::induction::Both;
 use crate::induction::links::{Bridge, Route};
-use crate::language::{Expected, Language, Languages};
+use crate::language::{ExpectedLanguages, Language, Languages};
 use crate::progress::Progress;
 use crate::store::words::Words;
 use crate::text::fold;
@@ -100,7 +100,7 @@ impl LinkFiles {
     ) -> Result<Vec<Bridge>> {
         let mut bridges = Vec::new();
         for path in &self.titles {
-            for pair in &Dictionary::read(path, &Expected::stated(languages), progress)?.pairs {
+            for pair in &Dictionary::read(path, &ExpectedLanguages::stated(languages), progress)?.pairs {
                 let source = titles::clean(&pair.source);
                 let target = titles::clean(&pair.target);
                 bridges.extend(title_bridge(&source, &target, target_words));
@@ -193,8 +193,9 @@ impl Pivot {
 
         // The file is read so that each pair's `source` is the word of the third language.
         let is_reversed = !layout.is_third_first;
-        let expected = Expected::stated(&if is_reversed { in_file_order.reversed() } else { in_file_order });
-        for pair in Unread::open(&self.path)?.read(&expected, is_reversed, progress)?.pairs {
+        let expected =
+            ExpectedLanguages::stated(&if is_reversed { in_file_order.reversed() } else { in_file_order });
+        for pair in DictionaryFile::open(&self.path)?.read(&expected, is_reversed, progress)?.pairs {
             let key = third_key(layout.third_language, &titles::clean(&pair.source));
             let translations = third_words.entry(key).or_default();
             let list = if layout.has_sources { &mut translations.source } else { &mut translations.target };

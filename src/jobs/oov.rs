@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::language::Languages;
 use crate::lexicon::Class;
 use crate::moses::counts::WordCounts;
-use crate::moses::survey::Depth;
+use crate::moses::survey::SurveyDepth;
 use crate::progress::Progress;
 use crate::propose::{Model, Policy, Proposer, UserInstructions};
 
@@ -61,8 +61,8 @@ pub fn oov(job: &Finding, texts: &[PathBuf], seed: u64, progress: &dyn Progress)
         system,
         model: model.as_ref(),
         languages: &job.languages,
-        depth: Depth::Classes,
-        gathering: Default::default(),
+        depth: SurveyDepth::Classes,
+        gather_plan: Default::default(),
         as_is: job.system.as_is,
         seed,
         progress,

@@ -14,10 +14,10 @@ use std::time::Duration;
 
 use super::augment::{Augmentation, Augmenting, Marker};
 use crate::error::{Error, Result};
-use crate::io::{Input, Scratch, require_files};
+use crate::io::{Input, ScratchFolder, require_files};
 use crate::moses::flags::Flags;
 use crate::moses::ini::{Ini, fits_ini};
-use crate::moses::nbest_folding::Folding;
+use crate::moses::nbest_merger::NbestMerger;
 use crate::moses::programs::read_for_moses;
 use crate::moses::system::System;
 use crate::progress::Progress;
@@ -60,7 +60,7 @@ pub fn stand_in(
     progress: &dyn Progress,
 ) -> Result<ExitStatus> {
     let mut command = Command::new(moses);
-    let scratch = Scratch::new()?;
+    let scratch = ScratchFolder::new()?;
     let mut flags = Flags::parse(arguments)?;
     let ini_path = match flags.take("config") {
         Some(path) if flags.get("show-weights").is_none() => path,
@@ -68,7 +68,7 @@ pub fn stand_in(
         _ => return Ok(scratch.run(command.args(arguments))?.status),
     };
 
-    let mut ini = Ini::read_under(Path::new(&ini_path), &flags)?;
+    let mut ini = Ini::read_with_flags(Path::new(&ini_path), &flags)?;
     refuse_server_mode(&ini)?;
     // Moses will read the text from its standard input, wherever the plug-in reads it from.
     let input = PathBuf::from(ini.first("input-file").unwrap_or("-"));
@@ -120,7 +120,7 @@ fn run_on_whole_input(
     mut flags: Flags,
     augmentation: &Augmentation<'_>,
     input: &Path,
-    scratch: &Scratch,
+    scratch: &ScratchFolder,
     progress: &dyn Progress,
 ) -> Result<ExitStatus> {
     let saved_input = scratch.join("input");
@@ -133,11 +133,12 @@ fn run_on_whole_input(
     // list to the scratch folder, and the added scores are then folded into those of the main table.
     let ini_path = folder.join("moses.ini");
     let mut ini = Ini::read(&ini_path)?;
-    let folding = Folding::prepare(&augmentation.system, &mut ini, &scratch.join("n-best"), progress)?;
-    if let Some(folding) = &folding {
+    let nbest_merger =
+        NbestMerger::prepare(&augmentation.system, &mut ini, &scratch.join("n-best"), progress)?;
+    if let Some(nbest_merger) = &nbest_merger {
         fs::write(&ini_path, ini.to_string()).map_err(Error::io(&ini_path))?;
         flags.take("n-best-list");
-        if folding.is_printed() {
+        if nbest_merger.is_printed() {
             moses.stdout(Stdio::null());
         }
     }
@@ -145,10 +146,10 @@ fn run_on_whole_input(
     let text = summary.marked.first().unwrap_or(&saved_input);
     moses.arg("-f").arg(ini_path).args(flags.arguments());
     let status = scratch.run(moses.stdin(File::open(text).map_err(Error::io(text))?))?.status;
-    if let Some(folding) = &folding
+    if let Some(nbest_merger) = &nbest_merger
         && status.success()
     {
-        folding.finish()?;
+        nbest_merger.finish()?;
     }
     Ok(status)
 }
@@ -159,7 +160,7 @@ fn run_on_stream(
     flags: Flags,
     augmentation: &Augmentation<'_>,
     input: PathBuf,
-    scratch: &Scratch,
+    scratch: &ScratchFolder,
     progress: &dyn Progress,
 ) -> Result<ExitStatus> {
     let marker = Marker::of(augmentation)?;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::io::Codec;
 use crate::moses::ini::Ini;
-use crate::moses::system::{Help, System};
+use crate::moses::system::{BinaryFileAids, System};
 
 /// The files of a Moses system, and what lexfill needs to know to read them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ impl SystemFiles {
     /// Adds the settings that an ini cannot hold to a `system` that was read from one.
     pub(crate) fn complete(&self, mut system: System) -> System {
         system.syntax.codec = self.encoding.unwrap_or_default();
-        system.help = Help {
+        system.aids = BinaryFileAids {
             moses: self.moses.clone(),
             unknowns: self.unknowns.clone(),
             target_vocabulary: self.target_vocabulary.clone(),

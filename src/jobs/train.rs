@@ -17,16 +17,16 @@ use super::dev::DevFiles;
 use super::links::LinkFiles;
 use super::system_files::SystemFiles;
 use crate::error::{Error, Result};
-use crate::formats::dictionary::{Dictionary, Pair, Unread};
+use crate::formats::dictionary::{Dictionary, DictionaryFile, DictionaryPair};
 use crate::formats::vectors::{Vectors, is_alphabetical};
 use crate::induction::seeds::{Seeds, check_column_order};
-use crate::induction::{self, Both, Material, Settings, VectorModel, Wordlist};
+use crate::induction::{self, Both, Settings, TrainingData, VectorModel, Wordlist};
 use crate::io::{Output, is_rereadable, protect_inputs, require_files};
-use crate::language::{Expected, Languages};
+use crate::language::{ExpectedLanguages, Languages};
 use crate::lexicon::entries::AlignedPair;
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::moses::gather::Gathering;
-use crate::moses::survey::{Depth, Survey};
+use crate::moses::gather::GatherPlan;
+use crate::moses::survey::{Survey, SurveyDepth};
 use crate::progress::Progress;
 use crate::propose::{CandidateModel, DevSet, Model};
 use crate::text::tokens;
@@ -77,7 +77,7 @@ pub struct Training {
 /// What [`train`] learned from, and how well. It prints as a summary for the user.
 pub struct Trained {
     /// The report on the vector model, if one was learned.
-    induction: Option<induction::Report>,
+    induction: Option<induction::TrainingReport>,
     /// The number of source words that the candidate model was learned from, if one was.
     known_words: Option<usize>,
     /// The number of unknown words in the dev set, if there was one.
@@ -95,7 +95,7 @@ struct SystemData {
 
 /// A dictionary file that is open, but whose columns cannot be chosen until the languages are known.
 struct OpenDictionary {
-    file: Unread,
+    file: DictionaryFile,
     /// Whether the target comes first.
     is_reversed: bool,
 }
@@ -219,7 +219,7 @@ impl Training {
         let mut opened = Vec::new();
         for (paths, is_reversed) in [(&self.dictionary, false), (&self.reversed_dictionary, true)] {
             for path in paths {
-                opened.push(OpenDictionary { file: Unread::open(path)?, is_reversed });
+                opened.push(OpenDictionary { file: DictionaryFile::open(path)?, is_reversed });
             }
         }
         Ok(opened)
@@ -233,9 +233,10 @@ impl Training {
 
         // The survey removes the known words, and so leaves the dev set's unknown ones.
         let mut unknown = dev.as_ref().map(|dev| dev.source.distinct_tokens(syntax)).unwrap_or_default();
-        let gathering = Gathering { samples: system.lack_of_phrases().is_none(), ..Gathering::default() };
+        let gather_plan =
+            GatherPlan { samples: system.why_no_competing_options().is_none(), ..GatherPlan::default() };
         let Survey { vocabulary, gathered, .. } =
-            Survey::of(&system, &mut unknown, Depth::Model, gathering, progress)?;
+            Survey::of(&system, &mut unknown, SurveyDepth::Model, gather_plan, progress)?;
 
         // A binarised table gives no words. Training can then go on only with vectors, and without a dev set.
         if vocabulary.sources.is_empty() {
@@ -254,7 +255,7 @@ impl Training {
         }
         Ok(SystemData {
             vocabulary: Some(vocabulary),
-            aligned_pairs: gathering.samples.then_some(gathered.sightings),
+            aligned_pairs: gather_plan.samples.then_some(gathered.aligned_pairs),
             dev: dev.and_then(|dev| dev.into_dev_set(&unknown, &system)),
         })
     }
@@ -270,14 +271,14 @@ impl Training {
         progress: &dyn Progress,
     ) -> Result<(Vec<Dictionary>, Wordlist)> {
         let by_vectors =
-            vectors.map(|Both { source, target }| Languages::of_ranked(&source.words, &target.words));
+            vectors.map(|Both { source, target }| Languages::guess_from_ranked(&source.words, &target.words));
         let by_table = table.map(SystemVocabulary::languages);
         let guessed = by_vectors.unwrap_or_default().or(&by_table.unwrap_or_default());
-        let expected = Expected { stated: self.languages.clone(), guessed };
+        let expected = ExpectedLanguages { stated: self.languages.clone(), guessed };
 
         let mut dictionaries = Vec::new();
         for OpenDictionary { file, is_reversed } in opened {
-            dictionaries.push(file.read(&expected, is_reversed, progress)?.with_alternatives_apart());
+            dictionaries.push(file.read(&expected, is_reversed, progress)?.split_alternatives());
         }
 
         let forbidden = Wordlist::new(dictionaries.iter().flat_map(|dictionary| &dictionary.forbidden));
@@ -323,7 +324,7 @@ impl Training {
         table: Option<&SystemVocabulary>,
         seed: u64,
         progress: &dyn Progress,
-    ) -> Result<(VectorModel, induction::Report)> {
+    ) -> Result<(VectorModel, induction::TrainingReport)> {
         let Both { source, target } = &vectors;
         let mut seeds = Seeds::default();
         for dictionary in dictionaries {
@@ -338,12 +339,12 @@ impl Training {
         let mut features = Vec::new();
         for (source_path, target_path) in self.source_features.iter().zip(&self.target_features) {
             features.push(Both {
-                source: Vectors::read_repeated(source_path, progress)?,
-                target: Vectors::read_repeated(target_path, progress)?,
+                source: Vectors::read_with_repeated_words(source_path, progress)?,
+                target: Vectors::read_with_repeated_words(target_path, progress)?,
             });
         }
 
-        let material = Material { vectors, seeds, dictionaries, bridges, features };
+        let material = TrainingData { vectors, seeds, dictionaries, bridges, features };
         induction::train(material, &self.settings, seed, progress)
     }
 }
@@ -366,9 +367,9 @@ fn with_dictionaries(
 /// Tells how much a dictionary adds to the table, and warns if it seems to be for other languages.
 fn note_new_words(dictionary: &Dictionary, table: &SystemVocabulary, progress: &dyn Progress) {
     let has_new_source =
-        |pair: &&Pair| !pair.source.contains(' ') && table.sources.find(&pair.source).is_none();
+        |pair: &&DictionaryPair| !pair.source.contains(' ') && table.sources.find(&pair.source).is_none();
     let has_known_target =
-        |pair: &&Pair| tokens(&pair.target).all(|word| table.targets.words().find(word).is_some());
+        |pair: &&DictionaryPair| tokens(&pair.target).all(|word| table.targets.words().find(word).is_some());
     let total = dictionary.pairs.len();
     let new = dictionary.pairs.iter().filter(has_new_source).count();
     let known = dictionary.pairs.iter().filter(has_known_target).count();

@@ -11,7 +11,8 @@ use crate::error::Result;
 use crate::sort;
 use crate::store::array::Array;
 use crate::store::buckets::Buckets;
-use crate::store::words::{Strings, Words, are_ends, ends, run};
+use crate::store::runs::{are_run_ends, ends_of_runs, run_range};
+use crate::store::words::{Strings, Words};
 use crate::store::{Sections, Store, Stored, stored};
 
 /// Lists of weighted texts, found by their index.
@@ -24,7 +25,7 @@ pub struct WeightedLists {
 }
 
 stored!(WeightedLists { ends, texts, weights }, |lists| {
-    are_ends(&lists.ends, lists.len(), lists.texts.len()) && lists.weights.len() == lists.texts.len()
+    are_run_ends(&lists.ends, lists.len(), lists.texts.len()) && lists.weights.len() == lists.texts.len()
 });
 
 impl WeightedLists {
@@ -36,7 +37,7 @@ impl WeightedLists {
     fn from_slice(lists: &[&WeightedTexts]) -> Self {
         let items = lists.iter().flat_map(|list| list.iter());
         Self {
-            ends: ends(lists.iter().map(|list| list.0.len())),
+            ends: ends_of_runs(lists.iter().map(|list| list.0.len())),
             texts: items.clone().map(|(text, _)| text).collect(),
             weights: items.map(|(_, weight)| weight).collect(),
         }
@@ -48,12 +49,12 @@ impl WeightedLists {
     }
 
     /// The number of texts in all lists together.
-    pub fn items(&self) -> usize {
+    pub fn text_count(&self) -> usize {
         self.texts.len()
     }
 
     pub fn get(&self, index: usize) -> WeightedList<'_> {
-        let Range { start, end } = run(&self.ends, index);
+        let Range { start, end } = run_range(&self.ends, index);
         WeightedList { lists: self, start, end }
     }
 }

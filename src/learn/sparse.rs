@@ -3,7 +3,7 @@
 //! A feature is a hash, and an example has a few out of very many. The model learns a row of `N`
 //! numbers for each feature, and represents an example by the sum of its features' rows. In
 //! [`classify`], that sum holds a score for each of `N` classes. A caller with another loss drives
-//! the [`Learner`] itself.
+//! the [`AdaGradLearner`] itself.
 
 use arrayvec::ArrayVec;
 use foldhash::HashMap;
@@ -29,8 +29,8 @@ const SMALLEST_GRADIENT: f32 = 1e-9;
 
 /// An example's features, as hashes.
 pub type FeatureList = ArrayVec<u64, MOST_FEATURES>;
-/// An example's features, as the indices of their rows in the [`Learner`].
-pub type Encoded = ArrayVec<u32, MOST_FEATURES>;
+/// An example's features, as the indices of their rows in the [`AdaGradLearner`].
+pub type RowIndices = ArrayVec<u32, MOST_FEATURES>;
 
 /// Hashes a feature. `kind` keeps apart features with the same text, such as a word and an ending.
 /// Model files hold the results, so this must never change.
@@ -40,15 +40,15 @@ pub fn feature(kind: u64, text: &str) -> u64 {
 
 /// The learned row of each feature, as a model stores it.
 #[derive(Default)]
-pub struct Rows {
+pub struct FeatureRows {
     features: Hashes,
     /// The rows end to end, in the order of `features`.
     values: Array<f16>,
 }
 
-stored!(Rows { features, values });
+stored!(FeatureRows { features, values });
 
-impl Rows {
+impl FeatureRows {
     /// Whether each row has `width` numbers. The file does not store the width, so its owner checks it.
     pub fn has_width(&self, width: usize) -> bool {
         self.values.len() == width * self.features.len()
@@ -74,9 +74,9 @@ pub fn add<const N: usize>(sum: &mut [f32; N], row: &[f32; N], factor: f32) {
     }
 }
 
-/// Fits [`Rows`] by AdaGrad, which divides each number's step by the root of its summed squared
+/// Fits [`FeatureRows`] by AdaGrad, which divides each number's step by the root of its summed squared
 /// gradients. Rare features thereby take larger steps than frequent ones.
-pub struct Learner<const N: usize> {
+pub struct AdaGradLearner<const N: usize> {
     /// For each feature's hash, its index in `rows`.
     indices: HashMap<u64, u32>,
     rows: Vec<RowInTraining<N>>,
@@ -90,7 +90,7 @@ struct RowInTraining<const N: usize> {
     squares: [f32; N],
 }
 
-impl<const N: usize> Learner<N> {
+impl<const N: usize> AdaGradLearner<N> {
     /// Makes a row for each feature that occurs at least twice in `occurrences`. The sums of squared
     /// gradients start at `damping`, which shortens the first steps.
     pub fn new(
@@ -111,7 +111,7 @@ impl<const N: usize> Learner<N> {
     }
 
     /// Looks up the features' rows once, for all epochs. Features without a row are dropped.
-    pub fn encode(&self, features: &[u64]) -> Encoded {
+    pub fn encode(&self, features: &[u64]) -> RowIndices {
         features.iter().filter_map(|feature| self.indices.get(feature).copied()).collect()
     }
 
@@ -138,13 +138,13 @@ impl<const N: usize> Learner<N> {
     }
 
     /// Ends training, and rounds the rows to half precision.
-    pub fn finish(self) -> Rows {
+    pub fn finish(self) -> FeatureRows {
         let (features, rows) = Hashes::new(self.indices);
         let mut values = vec![f16::ZERO; N * rows.len()];
         for (halves, row) in values.chunks_mut(N).zip(rows) {
             narrow(&self.rows[row as usize].values, halves);
         }
-        Rows { features, values: values.into() }
+        FeatureRows { features, values: values.into() }
     }
 }
 
@@ -156,7 +156,7 @@ fn index_repeated(mut occurrences: Vec<u64>) -> HashMap<u64, u32> {
 }
 
 /// A training example for [`classify`].
-pub struct Labelled {
+pub struct ClassExample {
     pub features: FeatureList,
     /// The index of the right class.
     pub class: usize,
@@ -165,9 +165,9 @@ pub struct Labelled {
 }
 
 /// Fits a softmax regression over `N` classes: the sum of an example's rows holds each class's score.
-pub fn classify<const N: usize>(examples: &[Labelled], random: &mut ChaCha8Rng) -> Rows {
+pub fn classify<const N: usize>(examples: &[ClassExample], random: &mut ChaCha8Rng) -> FeatureRows {
     let occurrences = examples.iter().flat_map(|example| example.features.iter().copied());
-    let mut learner = Learner::<N>::new(occurrences, CLASSIFIER_RATE, CLASSIFIER_DAMPING, || 0.0);
+    let mut learner = AdaGradLearner::<N>::new(occurrences, CLASSIFIER_RATE, CLASSIFIER_DAMPING, || 0.0);
     let mut encoded: Vec<_> = examples
         .iter()
         .map(|example| (learner.encode(&example.features), example.class, example.weight))
@@ -202,7 +202,7 @@ mod tests {
     #[test]
     fn a_classifier_finds_each_features_frequencies() {
         // "a" has class 0 three times in four, and "b" never.
-        let example = |index: usize| Labelled {
+        let example = |index: usize| ClassExample {
             features: [feature(0, ["a", "b"][index % 2])].into_iter().collect(),
             class: usize::from(index % 2 == 1 || index.is_multiple_of(8)),
             weight: 1.0,

@@ -65,7 +65,7 @@ pub enum Class {
 
 impl Class {
     /// Finds the class that the word's spelling shows. Returns `None` for a name or a content word.
-    pub(crate) fn by_form(word: &str, stop_words: &StopWords) -> Option<Self> {
+    pub(crate) fn by_spelling(word: &str, stop_words: &StopWords) -> Option<Self> {
         let has_digit = word.contains(|character: char| character.is_numeric() && !character.is_alphabetic());
         let mut letter_runs = word.split(|character| !is_letter(character));
         let has_word = letter_runs.any(|run| run.chars().count() >= LETTERS_OF_A_WORD);
@@ -105,7 +105,7 @@ mod tests {
             ("25-jährige research WHO O'Neill हिन्दी தமிழ் cafe\u{301} 一起 e-mail", None),
         ] {
             for word in words.split(' ') {
-                assert_eq!(Class::by_form(word, &english), class, "{word}");
+                assert_eq!(Class::by_spelling(word, &english), class, "{word}");
             }
         }
     }

@@ -36,7 +36,7 @@ impl Gap {
             token: word.to_owned(),
             word: word.to_owned(),
             kind,
-            class: Class::by_form(word, &Default::default()).unwrap_or(Class::Content),
+            class: Class::by_spelling(word, &Default::default()).unwrap_or(Class::Content),
             usage: Usage::default(),
         }
     }

@@ -28,7 +28,7 @@ pub enum Authority {
 
 /// The rule for which words of a text an instruction is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Matching {
+pub enum MatchRule {
     /// The words must be spelled exactly like the instruction's source.
     Exact,
     /// Like `Exact`, but an unknown word may also differ from the source in its case.
@@ -55,7 +55,7 @@ pub struct Instruction {
     /// The source word or phrase, as plain text without Moses' escapes.
     pub source: String,
     pub authority: Authority,
-    pub matching: Matching,
+    pub matching: MatchRule,
     /// The targets, best first. A withheld option (with the score 0) rules its target out. A
     /// correction without any option withdraws all that lexfill offered.
     pub options: Vec<TableOption>,
@@ -65,14 +65,14 @@ pub struct Instruction {
 }
 
 impl Instruction {
-    pub fn new(source: String, authority: Authority, matching: Matching, options: Vec<TableOption>) -> Self {
+    pub fn new(source: String, authority: Authority, matching: MatchRule, options: Vec<TableOption>) -> Self {
         Self { source, authority, matching, options, may_be_untouched: false }
     }
 
     /// Makes the instruction to leave a word or a phrase untranslated.
     pub fn to_keep(source: String, authority: Authority, case: CaseRule) -> Self {
         let unchanged = TableOption::stated(&source, Origin::Keep);
-        Self::new(source, authority, Matching::Term(case), vec![unchanged])
+        Self::new(source, authority, MatchRule::Term(case), vec![unchanged])
     }
 
     /// Whether the instruction says to leave its source untranslated.

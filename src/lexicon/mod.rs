@@ -11,9 +11,9 @@ mod gap;
 mod instruction;
 mod option;
 mod origin;
+mod phrase_map;
 mod proposal;
 mod reason;
-mod spans;
 mod spelling;
 #[cfg(test)]
 pub mod testing;
@@ -21,10 +21,10 @@ pub mod vocabulary;
 
 pub use class::Class;
 pub use gap::{Gap, GapKind, Usage};
-pub use instruction::{Authority, CaseRule, Instruction, Matching};
+pub use instruction::{Authority, CaseRule, Instruction, MatchRule};
 pub use option::{Lexicon, Scores, TableOption, UNUSED_SCORE, rank};
 pub use origin::{COPY, Origin};
+pub use phrase_map::{Occurrence, PhraseMap, keep_longest, precedence};
 pub use proposal::{Candidate, Proposal};
 pub use reason::Reason;
-pub use spans::{Occurrence, Spans, keep_longest, precedence};
 pub use spelling::{fault_of_form, is_offered, loose_key};

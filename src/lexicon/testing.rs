@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::vocabulary::{PairStatistics, SystemVocabulary, VocabularyBuilder};
-use super::{Authority, CaseRule, Instruction, Matching, Origin, TableOption};
+use super::{Authority, CaseRule, Instruction, MatchRule, Origin, TableOption};
 use crate::language::Languages;
 use crate::ngrams::TargetWords;
 use crate::text::tokens;
@@ -29,5 +29,5 @@ pub fn languages(source: &str, target: &str) -> Languages {
 /// Makes a termbase's instruction to translate `source` as `target`.
 pub fn term(source: &str, target: &str) -> Instruction {
     let options = vec![TableOption::stated(target, Origin::Term)];
-    Instruction::new(source.into(), Authority::Termbase, Matching::Term(CaseRule::Unstated), options)
+    Instruction::new(source.into(), Authority::Termbase, MatchRule::Term(CaseRule::Unstated), options)
 }

@@ -54,14 +54,14 @@ impl Svd {
 }
 
 /// The eigendecomposition of a symmetric positive definite matrix, such as a covariance matrix.
-pub struct Symmetric {
+pub struct SymmetricEigen {
     /// The eigenvectors, as columns in no order.
     vectors: Matrix,
     /// The eigenvalue of each column. They are kept above zero, so that negative powers exist.
     values: Array1<f32>,
 }
 
-impl Symmetric {
+impl SymmetricEigen {
     pub fn of(matrix: ArrayView2<'_, f32>) -> Result<Self> {
         let eigen = to_double(matrix)
             .try_symmetric_eigen(f64::EPSILON, MAX_ITERATIONS_PER_ROW * matrix.nrows())
@@ -125,7 +125,7 @@ mod tests {
 
     #[test]
     fn powers_of_a_symmetric_matrix() {
-        let symmetric = Symmetric::of(array![[5.0, 4.0], [4.0, 5.0]].view()).unwrap();
+        let symmetric = SymmetricEigen::of(array![[5.0, 4.0], [4.0, 5.0]].view()).unwrap();
         assert_close(&symmetric.power(0.5), &[2.0, 1.0, 1.0, 2.0], 1e-5);
         assert_close(&(symmetric.power(-1.0) * 9.0), &[5.0, -4.0, -4.0, 5.0], 1e-5);
     }

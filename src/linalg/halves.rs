@@ -7,7 +7,7 @@
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
-use super::simd::{prefetch, total};
+use super::simd::{prefetch, sum_lanes};
 
 /// One instruction widens this many values.
 const LANES: usize = 8;
@@ -53,7 +53,7 @@ pub fn dots(vector: &[f32], rows: &[&[f16]]) -> Vec<f32> {
                     add_products(values, *halves);
                 }
                 add_products(&vector_rest, padded(row_rest));
-                *product = total(sums);
+                *product = sum_lanes(sums);
             }
         },
     );

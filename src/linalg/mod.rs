@@ -21,7 +21,7 @@
 //! 6. `rescore.rs` scores those hits from all 300 dimensions, which are stored as half-precision
 //!    floats (`halves.rs`), and keeps the best 10.
 //!
-//! For tens of thousands of queries, `grouped.rs` lets similar queries share a short list of rows.
+//! For tens of thousands of queries, `clustered.rs` lets similar queries share a short list of rows.
 //! `bits.rs` is a separate search, over sets of 64 bits, which finds similar spellings.
 //!
 //! # The rest
@@ -35,9 +35,9 @@
 
 mod activation;
 mod bits;
+mod clustered;
 mod codes;
 mod decompose;
-mod grouped;
 mod halves;
 mod hit;
 mod matrix;
@@ -51,14 +51,14 @@ mod vector;
 
 pub use activation::{sigmoid, sigmoids, softmax, tanh};
 pub use bits::BitPlanes;
+pub use clustered::nearest_by_clusters;
 pub use codes::{Codes, OwnedCodes};
-pub use decompose::{Svd, Symmetric};
-pub use grouped::nearest_in_groups;
+pub use decompose::{Svd, SymmetricEigen};
 pub use halves::{add_rows, dots, narrow, widen};
 pub use hit::Hit;
 pub use matrix::{Matrix, normalise_rows, product, product_into, row, rows_mut, select};
 pub use nearest::{nearest, roughly_nearest};
-pub use rescore::{Candidates, rescored};
-pub use simd::{total, vectorised};
+pub use rescore::{SearchIndex, rescored};
+pub use simd::{sum_lanes, vectorised};
 pub use sketch::Sketch;
-pub use vector::{add_scaled, dot, dot_of, normalise};
+pub use vector::{add_scaled, dot, dot_of_arrays, normalise};

@@ -37,13 +37,13 @@ fn keep_best(hits: &mut Vec<Hit>, k: usize) {
 
 /// Vectors in memory that are ready to be searched: as rough codes to find hits, and in half
 /// precision to rescore them.
-pub struct Candidates {
+pub struct SearchIndex {
     halves: Vec<f16>,
     width: usize,
     codes: OwnedCodes,
 }
 
-impl Candidates {
+impl SearchIndex {
     /// Indexes half-precision vectors of `width` dimensions, which lie one after another.
     pub fn new(halves: Vec<f16>, width: usize) -> Self {
         Self { codes: OwnedCodes::of_halves(&halves, width, Sketch::Rough), halves, width }
@@ -83,7 +83,7 @@ mod tests {
 
     #[test]
     fn rescoring_replaces_the_scores_and_keeps_the_best() {
-        let index = Candidates::of(&ndarray::array![[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]);
+        let index = SearchIndex::of(&ndarray::array![[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]);
         let hits = (0..3).map(|row| Hit { row, score: 9.0 }).collect();
         let best = index.rescored(&[1.0, 2.0], hits, 2);
         assert_eq!(best, [Hit { row: 2, score: 3.0 }, Hit { row: 1, score: 2.0 }]);

@@ -35,7 +35,7 @@ pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
 
 /// Adds up a loop's partial sums. Their number must be a power of two.
 #[inline(always)]
-pub fn total<const N: usize>(lanes: [f32; N]) -> f32 {
+pub fn sum_lanes<const N: usize>(lanes: [f32; N]) -> f32 {
     // If the compiler sees how the lanes are joined, it spreads them over many narrow registers.
     let mut lanes = std::hint::black_box(lanes);
     let mut half = N / 2;

@@ -2,7 +2,7 @@
 //!
 //! The loops are shaped for SIMD, as `simd.rs` explains, and give the same result on every processor.
 
-use super::simd::{LANES, reduce, total, vectorised};
+use super::simd::{LANES, reduce, sum_lanes, vectorised};
 
 /// The dot product of two vectors, which must have the same length.
 pub fn dot(left: &[f32], right: &[f32]) -> f32 {
@@ -19,14 +19,14 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
                 }
             }
             let rest: f32 = left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum();
-            total(sums) + rest
+            sum_lanes(sums) + rest
         },
     )
 }
 
 /// The dot product of two short arrays, where choosing an instruction set would cost more than it saves.
 #[inline(always)]
-pub fn dot_of<const N: usize>(left: &[f32; N], right: &[f32; N]) -> f32 {
+pub fn dot_of_arrays<const N: usize>(left: &[f32; N], right: &[f32; N]) -> f32 {
     let products: [f32; N] = std::array::from_fn(|index| left[index] * right[index]);
     reduce(&products, 0.0, |sum, product| sum + product)
 }

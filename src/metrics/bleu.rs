@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::metric::Metric;
 use super::ngrams::{count_matches, count_ngrams, word_symbol};
-use super::signature::{Setting, case_setting, yes_or_no};
+use super::signature::{SignatureField, case_field, yes_or_no};
 use super::tokenizer::Tokenizer;
 
 /// The length of the longest n-grams that BLEU counts.
@@ -75,7 +75,7 @@ pub struct Bleu {
     pub smoothing_value: Option<f64>,
     /// Whether the mean leaves out the orders that the hypothesis is too short for, which sacreBLEU
     /// calls "effective order". Without it, a sentence of three words always scores zero.
-    pub is_effective: bool,
+    pub uses_effective_order: bool,
 }
 
 /// The values that a BLEU score is computed from, and that are printed beside it.
@@ -179,12 +179,12 @@ impl Metric for Bleu {
         "BLEU".into()
     }
 
-    fn settings(&self) -> Vec<Setting> {
+    fn settings(&self) -> Vec<SignatureField> {
         let smoothing: &str = self.smoothing.into();
         let parameter = self.smoothing_parameter().map(|value| format!("[{value:.2}]")).unwrap_or_default();
         vec![
-            case_setting(self.is_lower_case),
-            ("eff", "e", yes_or_no(self.is_effective)),
+            case_field(self.is_lower_case),
+            ("eff", "e", yes_or_no(self.uses_effective_order)),
             ("tok", "tok", self.tokenizer.name().into()),
             ("smooth", "s", format!("{smoothing}{parameter}")),
         ]
@@ -208,7 +208,7 @@ impl Metric for Bleu {
 
     fn score(&self, counts: &[f64]) -> f64 {
         let Components { precisions, brevity_penalty, .. } = self.components(counts);
-        if precisions.is_empty() || (precisions.len() < MAX_ORDER && !self.is_effective) {
+        if precisions.is_empty() || (precisions.len() < MAX_ORDER && !self.uses_effective_order) {
             return 0.0;
         }
         let log_sum: f64 = precisions.iter().map(|precision| precision.ln()).sum();
@@ -245,7 +245,7 @@ mod tests {
     #[test]
     fn a_short_sentence_scores_only_with_effective_order() {
         assert_eq!(score_of(&Bleu::default(), "a b c", &["a b c"]), 0.0);
-        let effective = Bleu { is_effective: true, ..Bleu::default() };
+        let effective = Bleu { uses_effective_order: true, ..Bleu::default() };
         assert!((score_of(&effective, "a b c", &["a b c"]) - 100.0).abs() < 1e-9);
     }
 }

@@ -9,7 +9,7 @@
 
 use super::metric::Metric;
 use super::ngrams::{count_matches, count_ngrams, word_symbol};
-use super::signature::{Setting, case_setting, yes_or_no};
+use super::signature::{SignatureField, case_field, yes_or_no};
 use super::tokenizer::{is_blank, split_at_blanks};
 
 /// With epsilon smoothing, this value replaces a ratio whose denominator is zero.
@@ -28,12 +28,12 @@ pub struct Chrf {
     /// Recall is β times as important as precision.
     pub beta: u32,
     /// Whether white space counts as characters. Otherwise it is removed.
-    pub has_blanks: bool,
+    pub counts_whitespace: bool,
     /// Whether the texts are lower-cased first.
     pub is_lower_case: bool,
     /// Whether the score is the mean of each order's own F-score, as in Popović's chrF++.py.
     /// sacreBLEU calls this epsilon smoothing.
-    pub is_smoothed: bool,
+    pub uses_epsilon_smoothing: bool,
 }
 
 impl Default for Chrf {
@@ -42,9 +42,9 @@ impl Default for Chrf {
             char_order: 6,
             word_order: 0,
             beta: 2,
-            has_blanks: false,
+            counts_whitespace: false,
             is_lower_case: false,
-            is_smoothed: false,
+            uses_epsilon_smoothing: false,
         }
     }
 }
@@ -64,7 +64,7 @@ impl Chrf {
 
     fn symbols(&self, line: &str) -> Symbols {
         let line = if self.is_lower_case { &line.to_lowercase() } else { line };
-        let characters = line.chars().filter(|&character| self.has_blanks || !is_blank(character));
+        let characters = line.chars().filter(|&character| self.counts_whitespace || !is_blank(character));
 
         let mut words = Vec::new();
         if self.word_order > 0 {
@@ -168,13 +168,13 @@ impl Metric for Chrf {
         format!("chrF{}{}", self.beta, "+".repeat(self.word_order))
     }
 
-    fn settings(&self) -> Vec<Setting> {
+    fn settings(&self) -> Vec<SignatureField> {
         vec![
-            case_setting(self.is_lower_case),
-            ("eff", "e", yes_or_no(!self.is_smoothed)),
+            case_field(self.is_lower_case),
+            ("eff", "e", yes_or_no(!self.uses_epsilon_smoothing)),
             ("nc", "nc", self.char_order.to_string()),
             ("nw", "nw", self.word_order.to_string()),
-            ("space", "s", yes_or_no(self.has_blanks)),
+            ("space", "s", yes_or_no(self.counts_whitespace)),
         ]
     }
 
@@ -195,7 +195,11 @@ impl Metric for Chrf {
     }
 
     fn score(&self, counts: &[f64]) -> f64 {
-        if self.is_smoothed { self.mean_of_f_scores(counts) } else { self.f_score_of_means(counts) }
+        if self.uses_epsilon_smoothing {
+            self.mean_of_f_scores(counts)
+        } else {
+            self.f_score_of_means(counts)
+        }
     }
 }
 
@@ -214,7 +218,7 @@ mod tests {
     #[test]
     fn epsilon_smoothing_counts_the_orders_that_a_sentence_is_too_short_for() {
         // Three of the six orders have the F-score 1.
-        let smoothed = Chrf { is_smoothed: true, ..Chrf::default() };
+        let smoothed = Chrf { uses_epsilon_smoothing: true, ..Chrf::default() };
         assert!((score_of(&smoothed, "abc", &["abc"]) - 50.0).abs() < 1e-9);
     }
 }

@@ -15,7 +15,7 @@ use foldhash::{HashMap, HashSet};
 use frostem::Stemmer;
 
 use super::metric::Metric;
-use super::signature::{Setting, case_setting};
+use super::signature::{SignatureField, case_field};
 use super::tokenizer::Tokenizer;
 use crate::language::Language;
 
@@ -123,10 +123,10 @@ impl Metric for Meteor {
         "METEOR".into()
     }
 
-    fn settings(&self) -> Vec<Setting> {
+    fn settings(&self) -> Vec<SignatureField> {
         let setting = |name: &'static str, value: String| (name, name, value);
         vec![
-            case_setting(true),
+            case_field(true),
             setting("tok", self.tokenizer.name().into()),
             setting("variant", "nltk".into()),
             setting("stages", self.describe_stages()),

@@ -4,7 +4,7 @@
 //! literature calls sufficient statistics. It then computes a score from the sum of the counts over
 //! any set of sentences. TER, for example, counts edits and reference words, and divides their sums.
 
-use super::signature::Setting;
+use super::signature::SignatureField;
 
 /// A way of scoring a system's translations (the hypotheses) against references.
 pub trait Metric: Sync {
@@ -12,7 +12,7 @@ pub trait Metric: Sync {
     fn name(&self) -> String;
 
     /// The settings that the score depends on, for its signature.
-    fn settings(&self) -> Vec<Setting>;
+    fn settings(&self) -> Vec<SignatureField>;
 
     /// The number of counts for one sentence.
     fn width(&self) -> usize;

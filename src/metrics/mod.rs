@@ -37,7 +37,7 @@ pub use self::meteor::Meteor;
 pub use self::metric::Metric;
 pub use self::per_metric::PerMetric;
 pub use self::resample::Estimate;
-pub use self::signature::{Setting, signature};
+pub use self::signature::{SignatureField, signature};
 pub use self::ter::Ter;
 pub use self::text::Text;
 pub use self::tokenizer::{Tokenizer, is_blank};

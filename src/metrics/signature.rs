@@ -4,10 +4,10 @@
 //! `nrefs:1|case:mixed|tok:13a`, or `#:1|c:mixed|tok:13a` in the short style.
 
 /// One field of a signature: its name, its short name and its value.
-pub type Setting = (&'static str, &'static str, String);
+pub type SignatureField = (&'static str, &'static str, String);
 
 /// Joins the fields into a signature, under their short names if `is_short`.
-pub fn signature(settings: &[Setting], is_short: bool) -> String {
+pub fn signature(settings: &[SignatureField], is_short: bool) -> String {
     let mut fields = Vec::new();
     for (long_name, short_name, value) in settings {
         let name = if is_short { short_name } else { long_name };
@@ -17,7 +17,7 @@ pub fn signature(settings: &[Setting], is_short: bool) -> String {
 }
 
 /// The field that says whether the texts were lower-cased.
-pub fn case_setting(is_lower_case: bool) -> Setting {
+pub fn case_field(is_lower_case: bool) -> SignatureField {
     let value = if is_lower_case { "lc" } else { "mixed" };
     ("case", "c", value.into())
 }
@@ -33,7 +33,7 @@ mod tests {
 
     #[test]
     fn a_signature_has_a_long_and_a_short_style() {
-        let settings = [case_setting(true), ("eff", "e", yes_or_no(false))];
+        let settings = [case_field(true), ("eff", "e", yes_or_no(false))];
         assert_eq!(signature(&settings, false), "case:lc|eff:no");
         assert_eq!(signature(&settings, true), "c:lc|e:no");
     }

@@ -7,7 +7,7 @@
 use compact_str::CompactString;
 
 use super::affixes::{AffixCut, Affixes};
-use super::language_rules::Morphology;
+use super::language_rules::LanguageRules;
 use super::split::{Split, Splitter};
 use super::stems::truncated_stem;
 use crate::text::fold;
@@ -15,7 +15,7 @@ use crate::text::fold;
 /// What is known of one language. The default knows nothing, and serves any language.
 #[derive(Clone, Copy, Default)]
 pub struct Analyser<'a> {
-    pub language_rules: Option<&'a Morphology>,
+    pub language_rules: Option<&'a LanguageRules>,
     pub affixes: Option<&'a Affixes>,
     pub splitter: Option<Splitter<'a>>,
 }
@@ -56,7 +56,7 @@ mod tests {
         assert_eq!(bare.stem, "conne");
         assert!(bare.affix_cuts.is_empty() && bare.splits.is_empty());
 
-        let english = Morphology::of(Some(&"en".parse().unwrap()));
+        let english = LanguageRules::of(Some(&"en".parse().unwrap()));
         let with_rules = Analyser { language_rules: Some(&english), ..Analyser::default() };
         assert_eq!(with_rules.analyse("Connections").stem, "connect");
 

@@ -64,7 +64,7 @@ pub struct Inflections {
     changes: WeightedLists,
 }
 
-stored!(Inflections { rules, changes }, |learned| learned.rules.lists.items() == learned.changes.len());
+stored!(Inflections { rules, changes }, |learned| learned.rules.lists.text_count() == learned.changes.len());
 
 /// Another form of a word, as one rule gives it. The form need not exist.
 pub struct OtherForm<'a> {

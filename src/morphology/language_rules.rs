@@ -14,12 +14,12 @@ use super::plurals::{PluralRule, plural_rules};
 use crate::language::Language;
 
 /// What is known of one language's inflection without any training: its stemmer and its plurals.
-pub struct Morphology {
+pub struct LanguageRules {
     stemmer: Option<Stemmer>,
     plural_rules: Vec<PluralRule>,
 }
 
-impl Morphology {
+impl LanguageRules {
     pub fn of(language: Option<&Language>) -> Self {
         Self { stemmer: language.and_then(Language::stemmer), plural_rules: plural_rules(language) }
     }
@@ -88,8 +88,8 @@ fn without_last_vowel(word: &str) -> Option<String> {
 mod tests {
     use super::*;
 
-    fn morphology(code: &str) -> Morphology {
-        Morphology::of(Some(&code.parse().unwrap()))
+    fn morphology(code: &str) -> LanguageRules {
+        LanguageRules::of(Some(&code.parse().unwrap()))
     }
 
     #[test]

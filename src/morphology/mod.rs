@@ -21,7 +21,7 @@
 //! | Question | Answered by |
 //! |---|---|
 //! | Are these the same word, but for an ending? | [`is_same_word`] |
-//! | Is this a form of that word, by the language's stemmer and plurals? | [`Morphology`] |
+//! | Is this a form of that word, by the language's stemmer and plurals? | [`LanguageRules`] |
 //! | Which words of a long list may be forms of this one? | [`FormIndex`] |
 
 mod affixes;
@@ -44,7 +44,7 @@ pub use self::compound_patterns::{CompoundPatterns, fill_arrangement};
 pub use self::ending::{Ending, without_accents};
 pub use self::index::FormIndex;
 pub use self::inflections::{Inflections, OtherForm};
-pub use self::language_rules::Morphology;
+pub use self::language_rules::LanguageRules;
 pub use self::negation::{NegationAffixes, NegationRate};
 pub use self::related_words::{RelatedWords, nearby_rows, prefix_overlap};
 pub use self::split::{CompoundPart, Split, Splitter};

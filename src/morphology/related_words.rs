@@ -40,7 +40,7 @@ pub struct RelatedWords {
 }
 
 stored!(RelatedWords { sources, vector_rows as "rows", alphabetical }, |related| {
-    related.vector_rows.len() == related.sources.lists.items()
+    related.vector_rows.len() == related.sources.lists.text_count()
 });
 
 impl RelatedWords {

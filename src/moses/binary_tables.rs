@@ -14,7 +14,7 @@ use super::programs::decode;
 use super::system::System;
 use super::table::is_label;
 use crate::error::{Error, Result};
-use crate::io::Scratch;
+use crate::io::ScratchFolder;
 use crate::progress::Progress;
 use crate::text::{byte_tokens, tokens};
 
@@ -24,7 +24,7 @@ pub fn remove_known_words(
     unknown: &mut HashSet<String>,
     progress: &dyn Progress,
 ) -> Result<()> {
-    if let Some(list) = &system.help.unknowns {
+    if let Some(list) = &system.aids.unknowns {
         let lines = system.syntax.read_lines(list, progress)?;
         let first_columns = lines.iter().map(|line| line.split('\t').next().unwrap_or_default());
         let listed: HashSet<&str> = first_columns.flat_map(tokens).collect();
@@ -36,7 +36,7 @@ pub fn remove_known_words(
     if unknown.is_empty() {
         return Ok(());
     }
-    match &system.help.moses {
+    match &system.aids.moses {
         Some(moses) if !system.is_chart() => {
             progress.begin("asking Moses for the unknown words", 0);
             let listed = ask_moses(moses, system, unknown)?;
@@ -57,7 +57,7 @@ pub fn remove_known_words(
 /// Returns those of `words` that Moses reports as unknown to the binarised tables.
 fn ask_moses(moses: &Path, system: &System, words: &HashSet<String>) -> Result<HashSet<String>> {
     let codec = system.syntax.codec;
-    let scratch = Scratch::new()?;
+    let scratch = ScratchFolder::new()?;
     let ini_path = scratch.join("moses.ini");
     fs::write(&ini_path, ini_of_binary_tables(system)?).map_err(Error::io(&ini_path))?;
 

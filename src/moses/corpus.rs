@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::input::Syntax;
+use super::input::InputSyntax;
 use super::table::is_label;
 use crate::text::tokens;
 
@@ -63,7 +63,7 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    pub fn new(lines: &[impl AsRef<str>], syntax: &Syntax) -> Self {
+    pub fn new(lines: &[impl AsRef<str>], syntax: &InputSyntax) -> Self {
         let mut word_index = WordIndex::default();
         let mut words = Vec::new();
         let mut starts = vec![0];
@@ -87,7 +87,7 @@ impl Corpus {
 
     /// Whether the input could use an entry with this source. In a hierarchical rule, a non-terminal such as
     /// `[X][X]` matches anything, so each run of words between two is looked up by itself.
-    pub fn can_use(&self, source: &str, syntax: &Syntax) -> bool {
+    pub fn can_use(&self, source: &str, syntax: &InputSyntax) -> bool {
         let mut run = ArrayVec::<WordId, COMPARED_WORDS>::new();
         for token in tokens(source) {
             if is_label(token.as_bytes()) {
@@ -133,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_source_must_occur_within_one_sentence() {
-        let syntax = Syntax::default();
+        let syntax = InputSyntax::default();
         let corpus = Corpus::new(&["a b c", "d a"], &syntax);
         for source in ["c", "b c", "d a", "a b [X][X] d [X]"] {
             assert!(corpus.can_use(source, &syntax), "{source}");

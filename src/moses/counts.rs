@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use foldhash::HashMap;
 
-use super::input::Syntax;
+use super::input::InputSyntax;
 use crate::error::Result;
 use crate::language::Language;
 use crate::lexicon::Usage;
@@ -23,7 +23,7 @@ const OCCURRENCES_OF_DECIMAL: usize = 1000;
 pub struct WordCounts(pub HashMap<String, Usage>);
 
 impl WordCounts {
-    pub fn read(paths: &[PathBuf], syntax: &Syntax, progress: &dyn Progress) -> Result<Self> {
+    pub fn read(paths: &[PathBuf], syntax: &InputSyntax, progress: &dyn Progress) -> Result<Self> {
         let mut counts = Self::default();
         for path in paths {
             syntax.for_each_line(path, progress, |line| counts.add(&syntax.words(line)))?;
@@ -31,7 +31,7 @@ impl WordCounts {
         Ok(counts)
     }
 
-    pub fn of(lines: impl IntoIterator<Item = impl AsRef<str>>, syntax: &Syntax) -> Self {
+    pub fn of(lines: impl IntoIterator<Item = impl AsRef<str>>, syntax: &InputSyntax) -> Self {
         let mut counts = Self::default();
         for line in lines {
             counts.add(&syntax.words(line.as_ref()));
@@ -83,7 +83,7 @@ mod tests {
 
     #[test]
     fn neighbours_skip_quotes_and_stop_at_a_full_stop() {
-        let counts = WordCounts::of(["a \" x b . ( x"], &Syntax::default());
+        let counts = WordCounts::of(["a \" x b . ( x"], &InputSyntax::default());
         assert_eq!(counts.tokens(), 7);
         assert_eq!(counts.0["x"].neighbours, [["a", "b"], ["", ""]]);
     }

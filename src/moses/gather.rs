@@ -1,8 +1,8 @@
 //! The entries of the main table that a survey keeps beside the vocabulary.
 //!
-//! A phrase table may not fit in memory, so the caller says in a [`Gathering`] what it needs: the best
+//! A phrase table may not fit in memory, so the caller says in a [`GatherPlan`] what it needs: the best
 //! entries for the phrases of a text, whole lines for the term table, or a sample of short entries to
-//! learn frames and templates from. The scan adds them to a [`Gathered`], block by block.
+//! learn frames and templates from. The scan adds them to a [`GatheredEntries`], block by block.
 
 use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
@@ -27,7 +27,7 @@ pub type SourceFilter<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 /// What a survey should gather beside the vocabulary.
 #[derive(Clone, Copy, Default)]
-pub struct Gathering<'a> {
+pub struct GatherPlan<'a> {
     /// Selects the sources whose best targets and scores are kept.
     pub wanted: Option<SourceFilter<'a>>,
     /// Selects the sources whose best lines are kept whole, for the term table to copy those that obey a term.
@@ -57,28 +57,29 @@ pub struct WholeLine {
     pub score: f32,
 }
 
-/// What a survey has gathered, as a [`Gathering`] asked for it.
+/// What a survey has gathered, as a [`GatherPlan`] asked for it.
 #[derive(Default)]
-pub struct Gathered {
+pub struct GatheredEntries {
     /// The lines that are kept whole, best first, by their sources as the table spells them.
     pub whole_lines: HashMap<CompactString, Vec<WholeLine>>,
     /// The best targets of each wanted source.
-    pub holdings: EntriesBySource,
+    pub entries_by_source: EntriesBySource,
     /// Every token that has a one-word entry.
     pub words: HashSet<CompactString>,
     /// The sample of short entries, sorted by source.
-    pub sightings: Vec<AlignedPair>,
+    pub aligned_pairs: Vec<AlignedPair>,
     /// How often the sample has been halved. See [`is_sampled`].
     pub(super) halvings: u32,
     /// Whether any wanted entry states how often its source was seen.
     pub has_counts: bool,
 }
 
-impl Gathered {
+impl GatheredEntries {
     pub(super) fn add_wanted(&mut self, entries: &[WantedEntry]) {
         for same_source in entries.chunk_by(|a, b| a.source == b.source) {
             let first = &same_source[0];
-            let TableEntries { count, options } = self.holdings.entry(first.source.clone()).or_default();
+            let TableEntries { count, options } =
+                self.entries_by_source.entry(first.source.clone()).or_default();
 
             self.has_counts |= first.source_count > 0.0;
             let least_probability = same_source.iter().map(|entry| entry.probability).fold(1.0, f32::min);
@@ -104,15 +105,15 @@ impl Gathered {
     }
 
     pub(super) fn add_to_sample(&mut self, pairs: Vec<AlignedPair>) {
-        self.sightings.extend(pairs.into_iter().filter(|pair| is_sampled(&pair.source, self.halvings)));
-        while self.sightings.len() > MAX_SAMPLE_SIZE {
+        self.aligned_pairs.extend(pairs.into_iter().filter(|pair| is_sampled(&pair.source, self.halvings)));
+        while self.aligned_pairs.len() > MAX_SAMPLE_SIZE {
             self.halvings += 1;
-            self.sightings.retain(|pair| is_sampled(&pair.source, self.halvings));
+            self.aligned_pairs.retain(|pair| is_sampled(&pair.source, self.halvings));
         }
     }
 
     pub(super) fn finish(mut self) -> Self {
-        sort::by(&mut self.sightings, |a, b| a.source.cmp(&b.source));
+        sort::by(&mut self.aligned_pairs, |a, b| a.source.cmp(&b.source));
         self
     }
 }

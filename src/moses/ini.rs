@@ -95,11 +95,11 @@ impl Feature {
 
 impl Ini {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::read_under(path, &Flags::default())
+        Self::read_with_flags(path, &Flags::default())
     }
 
     /// Reads the ini as Moses sees it when it is started with these flags.
-    pub fn read_under(path: &Path, flags: &Flags) -> Result<Self> {
+    pub fn read_with_flags(path: &Path, flags: &Flags) -> Result<Self> {
         let mut section = String::new();
         let mut lines = Vec::new();
         for (number, text) in (1..).zip(read_lines(path)?) {

@@ -20,7 +20,7 @@ static SEGMENT: LazyLock<Regex> =
 
 /// How a system's input is written: its encoding, its factors and its markup.
 #[derive(Clone, Debug)]
-pub struct Syntax {
+pub struct InputSyntax {
     pub codec: Codec,
     /// What separates a token's factors; empty if tokens have none.
     pub factor_delimiter: String,
@@ -32,7 +32,7 @@ pub struct Syntax {
     pub obeys_tags: bool,
 }
 
-impl Default for Syntax {
+impl Default for InputSyntax {
     fn default() -> Self {
         Self {
             codec: Codec::default(),
@@ -44,7 +44,7 @@ impl Default for Syntax {
     }
 }
 
-impl Syntax {
+impl InputSyntax {
     /// Visits each line of a text, decoded from the system's encoding.
     pub fn for_each_line(
         &self,
@@ -97,7 +97,7 @@ impl Syntax {
 
     /// The first token of a file that starts with a byte-order mark. It includes the mark, which Moses takes
     /// for a letter.
-    pub fn marked_first_token(&self, path: &Path) -> Result<Option<String>> {
+    pub fn first_token_with_bom(&self, path: &Path) -> Result<Option<String>> {
         const PEEKED_BYTES: usize = 1024;
         if !is_rereadable(path) {
             return Ok(None);
@@ -192,10 +192,10 @@ mod tests {
     #[test]
     fn wrappers_and_factors_are_no_words() {
         for line in ["<seg id=\"3\"> das|ART *EPS* Haus </seg>", "<seg>das Haus</seg>", "das\tHaus\r"] {
-            assert_eq!(Syntax::default().words(line), ["das", "Haus"], "{line}");
+            assert_eq!(InputSyntax::default().words(line), ["das", "Haus"], "{line}");
         }
         assert_eq!(
-            Syntax { source_factors: 2, factor_delimiter: "++".into(), ..Syntax::default() }
+            InputSyntax { source_factors: 2, factor_delimiter: "++".into(), ..InputSyntax::default() }
                 .words("a++b++c a|b"),
             ["a++b", "a|b"]
         );
@@ -203,8 +203,11 @@ mod tests {
 
     #[test]
     fn markup_hides_the_words_that_it_translates() {
-        let syntax =
-            Syntax { brackets: Some(["<".into(), ">".into()]), obeys_tags: true, ..Syntax::default() };
+        let syntax = InputSyntax {
+            brackets: Some(["<".into(), ">".into()]),
+            obeys_tags: true,
+            ..InputSyntax::default()
+        };
         assert_eq!(syntax.all_words("am <ne translation=\"@num@\">@num@</ne> Mai"), ["am", "@num@", "Mai"]);
         assert_eq!(
             syntax.words("a <zone>b <n translation=\"X\"><i>c</i> d</n></zone> <wall/> e"),

@@ -126,7 +126,7 @@ mod tests {
         let flags = "-feature-add|Distortion|-feature-overwrite|L path=b|Distortion0 tuneable=false|-mapping|0 T 1|\
             -feature-name-overwrite|SRILM KENLM|-weight-overwrite|L= x 3|-weight-add|L= 8 8|Distortion0= 4";
         let flags = Flags::parse(&flags.split('|').map(String::from).collect::<Vec<_>>()).unwrap();
-        let ini = Ini::read_under(file(text).path(), &flags).unwrap();
+        let ini = Ini::read_with_flags(file(text).path(), &flags).unwrap();
         let [model, distortion] = &ini.features()[..] else { panic!("{ini}") };
         assert_eq!(
             (&*model.kind, model.get("path"), distortion.get("tuneable")),

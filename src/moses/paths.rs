@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::ini::{Feature, Ini};
 use crate::error::{Error, Result};
-use crate::io::{Folder, is_same_file};
+use crate::io::{OutputFolder, is_same_file};
 use crate::progress::Progress;
 use crate::text::tokens;
 
@@ -61,7 +61,7 @@ impl Ini {
     /// An augmented ini names its tables by absolute paths. If its folder was copied or moved since,
     /// those may be gone or belong to another result, so the ini is pointed at the tables beside it.
     pub(super) fn follow_moved_folder(&mut self) -> Result<()> {
-        let written_names = Folder::names_written_with(self.path(), "augment");
+        let written_names = OutputFolder::names_written_with(self.path(), "augment");
         // Moses adds ".minlexr" itself.
         let is_written = |name: &str| {
             written_names

@@ -28,14 +28,14 @@ const MAX_UNSPACED_LETTERS: usize = 8;
 /// Which text is checked. That decides how messages name it, and which side of the table it is compared
 /// with.
 #[derive(Clone, Copy)]
-pub enum Role<'a> {
+pub enum TextRole<'a> {
     Input,
     DevSource(&'a Path),
     /// A reference is compared with the system's target words.
     DevReference(&'a Path),
 }
 
-impl Role<'_> {
+impl TextRole<'_> {
     fn name(self) -> String {
         match self {
             Self::Input => "the text".to_owned(),
@@ -251,7 +251,7 @@ fn has_subwords(words: &Words) -> bool {
 /// Notes each symptom that a text shows, and fails at a conclusive one unless the user has accepted the
 /// text with `--as-is`. `known` has the text's other words, and `tokens` is its length.
 pub fn check_preparation(
-    role: Role<'_>,
+    role: TextRole<'_>,
     unknowns: &[Gap],
     known: &WordCounts,
     tokens: usize,
@@ -259,7 +259,7 @@ pub fn check_preparation(
     is_accepted: bool,
     progress: &dyn Progress,
 ) -> Result<()> {
-    let is_target = matches!(role, Role::DevReference(_));
+    let is_target = matches!(role, TextRole::DevReference(_));
     let system_words = if is_target { table.targets.words() } else { &table.sources };
     let mut text_words = unknowns.iter().map(|unknown| &unknown.word).chain(known.0.keys());
     let conventions = Conventions {

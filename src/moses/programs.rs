@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 
 use super::flags::Flags;
 use crate::error::{Error, Result};
-use crate::io::{Blocks, Input, Scratch};
+use crate::io::{Blocks, Input, ScratchFolder};
 use crate::progress::Silent;
 
 /// An error quotes this many bytes from the end of a program's log.
@@ -103,7 +103,7 @@ fn run(command: &mut Command) -> Result<(Vec<u8>, String)> {
     let program = Path::new(command.get_program()).to_owned();
     let mut log = temporary_file()?;
     command.stdout(Stdio::piped()).stderr(log.try_clone().map_err(Error::io(&program))?);
-    let output = Scratch::new()?.run(command)?;
+    let output = ScratchFolder::new()?.run(command)?;
 
     let tail = read_tail(&mut log).map_err(Error::io(&program))?;
     let advice = format!("its last words were:\n{}", String::from_utf8_lossy(&tail).trim());

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::{Captures, Regex};
 
-use super::input::Syntax;
+use super::input::InputSyntax;
 use super::table::is_label;
 use crate::text::escape::Escaping;
 
@@ -30,12 +30,12 @@ struct Tag<'a> {
     is_empty: bool,
 }
 
-impl Syntax {
+impl InputSyntax {
     /// Escapes each token that Moses would take for a rule's label, an empty factor or a broken tag.
     ///
     /// `is_whole` is false for a piece of a line. A piece may end inside a token, so all its special
     /// characters are escaped.
-    pub fn defused(&self, line: &[u8], is_whole: bool) -> Vec<u8> {
+    pub fn sanitised(&self, line: &[u8], is_whole: bool) -> Vec<u8> {
         let reads_angles = self.brackets.as_ref().is_none_or(|[open, _]| open == "<");
         let needs_escaping = |token: &[u8]| {
             !is_whole
@@ -115,7 +115,7 @@ mod tests {
 
     #[test]
     fn well_formed_tags_stay_only_where_moses_reads_them() {
-        let with_tags = Syntax { brackets: Some(["<".into(), ">".into()]), ..Syntax::default() };
+        let with_tags = InputSyntax { brackets: Some(["<".into(), ">".into()]), ..InputSyntax::default() };
         for (line, plain, tagged) in [
             ("a < b | [ c", "a &lt; b &#124; [ c", None),
             ("<seg id=\"1\">a [x]</seg>", "<seg id=\"1\">a &#91;x&#93;</seg>", None),
@@ -126,13 +126,14 @@ mod tests {
                 Some("<b>&#91;x&#93;</b> <wall/>"),
             ),
         ] {
-            assert_eq!(Syntax::default().defused(line.as_bytes(), true).as_bstr(), plain);
-            assert_eq!(with_tags.defused(line.as_bytes(), true).as_bstr(), tagged.unwrap_or(plain));
+            assert_eq!(InputSyntax::default().sanitised(line.as_bytes(), true).as_bstr(), plain);
+            assert_eq!(with_tags.sanitised(line.as_bytes(), true).as_bstr(), tagged.unwrap_or(plain));
         }
-        assert_eq!(Syntax::default().defused(b"\xfc [x", false), b"\xfc &#91;x");
+        assert_eq!(InputSyntax::default().sanitised(b"\xfc [x", false), b"\xfc &#91;x");
 
-        let with_squares = Syntax { brackets: Some(["[[".into(), "]]".into()]), ..Syntax::default() };
-        let safe = with_squares.defused(b"[[zone]]a[[/zone]] < [x]", true);
+        let with_squares =
+            InputSyntax { brackets: Some(["[[".into(), "]]".into()]), ..InputSyntax::default() };
+        let safe = with_squares.sanitised(b"[[zone]]a[[/zone]] < [x]", true);
         assert_eq!(safe.as_bstr(), "[[zone]]a[[/zone]] < &#91;x&#93;");
     }
 }

@@ -1,18 +1,18 @@
 //! Reads a text phrase table once, checking every line and collecting what a survey needs.
 //!
-//! The one-word entries join the system's vocabulary, and other entries are kept as a [`Gathering`] asks.
-//! The scan also learns the table's [`Shape`], and whether it is sorted. Three blocks of the file are in
+//! The one-word entries join the system's vocabulary, and other entries are kept as a [`GatherPlan`] asks.
+//! The scan also learns the table's [`TableShape`], and whether it is sorted. Three blocks of the file are in
 //! hand at once: one is unpacked, one is parsed on all cores by `scan_lines.rs`, and one is collected.
 
 use foldhash::HashSet;
 
-use super::gather::{Gathered, Gathering};
+use super::gather::{GatherPlan, GatheredEntries};
 use super::scan_lines::{KeptEntries, LineParser, WordEntries};
-use super::shape::Shape;
+use super::shape::TableShape;
 use super::system::System;
 use super::table::{Entry, OrderCheck};
 use super::table_feature::PhraseTable;
-use super::weighing::Weighing;
+use super::table_weights::TableWeights;
 use crate::error::{Error, Result};
 use crate::io::{Block, Blocks, Input};
 use crate::lexicon::vocabulary::VocabularyBuilder;
@@ -30,7 +30,7 @@ pub struct Scanner<'a> {
     /// The tokens that no table has translated so far. A token is removed when its one-word entry is found.
     pub unknown: &'a mut HashSet<String>,
     pub builder: VocabularyBuilder,
-    pub gathered: Gathered,
+    pub gathered: GatheredEntries,
 }
 
 impl Scanner<'_> {
@@ -38,9 +38,9 @@ impl Scanner<'_> {
     pub fn scan(
         &mut self,
         table: &PhraseTable,
-        gathering: Gathering<'_>,
+        gather_plan: GatherPlan<'_>,
         progress: &dyn Progress,
-    ) -> Result<(Shape, bool)> {
+    ) -> Result<(TableShape, bool)> {
         let system = self.system;
         let path = &table.path;
         let declared_scores = table.weights.as_ref().map(Vec::len);
@@ -59,17 +59,17 @@ impl Scanner<'_> {
                 syntax: &system.syntax,
                 path,
                 shape,
-                gathering,
-                weighing: Weighing::of(system, shape),
+                gather_plan,
+                table_weights: TableWeights::of(system, shape),
                 halvings: self.gathered.halvings,
                 score_count: declared_scores.unwrap_or(shape.columns.len()),
             };
             let (encoding_check, runs) = parallel::join(
                 || {
-                    self.collect(std::mem::take(&mut pending), gathering);
+                    self.collect(std::mem::take(&mut pending), gather_plan);
                     system.syntax.codec.check(block, path)
                 },
-                || parallel::map(block.runs(), |lines| parser.parse(lines)),
+                || parallel::map(block.line_chunks(), |lines| parser.parse(lines)),
             );
             encoding_check?;
 
@@ -83,7 +83,7 @@ impl Scanner<'_> {
             shape.see_text(&block.bytes);
             Ok(())
         })?;
-        self.collect(pending, gathering);
+        self.collect(pending, gather_plan);
 
         if negative_surplus > 0 {
             let help =
@@ -94,11 +94,11 @@ impl Scanner<'_> {
         if shape.is_none() && declared_scores.is_none() {
             return Err(Error::in_file(path, "the table is empty", "give the system's phrase table"));
         }
-        Ok((shape.unwrap_or_else(|| Shape::standard(table)), order.is_sorted()))
+        Ok((shape.unwrap_or_else(|| TableShape::standard(table)), order.is_sorted()))
     }
 
     /// Adds a block's entries to the vocabulary and to what is gathered.
-    fn collect(&mut self, runs: Vec<KeptEntries>, gathering: Gathering<'_>) {
+    fn collect(&mut self, runs: Vec<KeptEntries>, gather_plan: GatherPlan<'_>) {
         for run in runs {
             self.gathered.add_wanted(&run.wanted);
             for (source, lines) in run.whole_lines {
@@ -108,7 +108,7 @@ impl Scanner<'_> {
 
             for WordEntries { token, count, translations } in &run.words {
                 self.unknown.remove(token.as_str());
-                if gathering.lists_words {
+                if gather_plan.lists_words {
                     self.gathered.words.insert(token.clone());
                 }
                 self.builder.add(
@@ -122,7 +122,7 @@ impl Scanner<'_> {
 }
 
 /// The shape that a table's first line shows. Fails if the file is no Moses text table.
-fn shape_of_first_line(table: &PhraseTable, block: &Block) -> Result<Shape> {
+fn shape_of_first_line(table: &PhraseTable, block: &Block) -> Result<TableShape> {
     if block.bytes[..block.bytes.len().min(BYTES_TO_TELL_BINARY)].contains(&0) {
         let help = "give a binarised system by its ini, with --moses or --unknowns";
         return Err(Error::in_file(&table.path, "this is not a text table", help));
@@ -137,7 +137,7 @@ fn shape_of_first_line(table: &PhraseTable, block: &Block) -> Result<Shape> {
     let mut scores = Vec::new();
     entry.read_scores(&table.path, 1, &mut scores)?;
     let target_factors = table.target_factor_count().unwrap_or_else(|| factor_count(entry.target));
-    Ok(Shape::of(&entry, &scores, target_factors))
+    Ok(TableShape::of(&entry, &scores, target_factors))
 }
 
 /// Why a table that starts with this entry cannot be read, if it cannot.

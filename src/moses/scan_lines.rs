@@ -8,14 +8,14 @@ use std::path::Path;
 
 use compact_str::CompactString;
 
-use super::gather::{Gathering, WantedEntry, WholeLine, is_sampled, link_bits};
-use super::input::Syntax;
-use super::shape::Shape;
+use super::gather::{GatherPlan, WantedEntry, WholeLine, is_sampled, link_bits};
+use super::input::InputSyntax;
+use super::shape::TableShape;
 use super::table::{Entry, has_negative};
-use super::weighing::Weighing;
+use super::table_weights::TableWeights;
 use crate::error::Result;
 use crate::lexicon::entries::{AlignedPair, LONGEST_SPAN};
-use crate::lexicon::vocabulary::Translations;
+use crate::lexicon::vocabulary::BestTranslations;
 use crate::text::escape::unescape;
 use crate::text::tokens;
 
@@ -26,7 +26,7 @@ const MAX_SAMPLED_WORDS: usize = 2;
 pub struct ParsedRun<'a> {
     pub kept: KeptEntries,
     /// The table's shape after seeing these lines' scores.
-    pub shape: Shape,
+    pub shape: TableShape,
     /// The first and the last line, if the run is sorted.
     pub sorted_ends: Option<[&'a [u8]; 2]>,
     /// The number of one-word entries with a negative score, less the number whose first score is positive.
@@ -50,10 +50,10 @@ pub struct WordEntries {
     /// How often the word was seen; zero if the table does not say.
     pub count: f32,
     /// The best targets, as plain words.
-    pub translations: Translations,
+    pub translations: BestTranslations,
 }
 
-/// What is to be gathered from the lines of one source. See [`Gathering`].
+/// What is to be gathered from the lines of one source. See [`GatherPlan`].
 #[derive(Clone, Copy, Default)]
 struct SourceUses {
     is_wanted: bool,
@@ -63,11 +63,11 @@ struct SourceUses {
 
 /// The settings for parsing the runs of one block.
 pub struct LineParser<'a> {
-    pub syntax: &'a Syntax,
+    pub syntax: &'a InputSyntax,
     pub path: &'a Path,
-    pub shape: &'a Shape,
-    pub gathering: Gathering<'a>,
-    pub weighing: Weighing,
+    pub shape: &'a TableShape,
+    pub gather_plan: GatherPlan<'a>,
+    pub table_weights: TableWeights,
     /// How often the sample has been halved so far.
     pub halvings: u32,
     /// How many scores each line must have.
@@ -77,8 +77,9 @@ pub struct LineParser<'a> {
 impl LineParser<'_> {
     /// Checks and parses lines, which come with their numbers.
     pub fn parse<'a>(&self, lines: impl Iterator<Item = (usize, &'a [u8])>) -> Result<ParsedRun<'a>> {
-        let gathers =
-            self.gathering.wanted.is_some() || self.gathering.kept_whole.is_some() || self.gathering.samples;
+        let gathers = self.gather_plan.wanted.is_some()
+            || self.gather_plan.kept_whole.is_some()
+            || self.gather_plan.samples;
         let mut shape = self.shape.clone();
         let mut kept = KeptEntries::default();
         let mut negative_surplus = 0;
@@ -133,12 +134,12 @@ impl LineParser<'_> {
         let source = self.syntax.codec.decode(source);
         SourceUses {
             is_wanted: words <= LONGEST_SPAN
-                && self.gathering.wanted.is_some_and(|is_wanted| is_wanted(&source)),
+                && self.gather_plan.wanted.is_some_and(|is_wanted| is_wanted(&source)),
             is_sampled: words <= MAX_SAMPLED_WORDS
-                && self.gathering.samples
+                && self.gather_plan.samples
                 && is_sampled(&unescape(&source), self.halvings)
                 && tokens(&source).all(|word| word.contains(char::is_alphanumeric)),
-            is_kept_whole: self.gathering.kept_whole.is_some_and(|is_wanted| is_wanted(&source)),
+            is_kept_whole: self.gather_plan.kept_whole.is_some_and(|is_wanted| is_wanted(&source)),
         }
     }
 
@@ -157,7 +158,7 @@ impl LineParser<'_> {
         if uses.is_kept_whole
             && let Some((_, lines)) = kept.whole_lines.last_mut()
         {
-            lines.push(WholeLine { bytes: line.into(), score: self.weighing.sum(scores) });
+            lines.push(WholeLine { bytes: line.into(), score: self.table_weights.sum(scores) });
         }
         if !uses.is_wanted && !uses.is_sampled {
             return;
@@ -178,7 +179,7 @@ impl LineParser<'_> {
             });
         }
         if uses.is_wanted {
-            let score = self.weighing.score(scores);
+            let score = self.table_weights.mean_log_score(scores);
             kept.wanted.push(WantedEntry { source, target, score, probability, source_count });
         }
     }
@@ -189,7 +190,7 @@ impl LineParser<'_> {
         let (statistics, count) = self.shape.statistics(entry, scores);
         if is_first {
             let token = syntax.factors(&syntax.codec.decode(entry.source), syntax.source_factors).into();
-            words.push(WordEntries { token, count, translations: Translations::default() });
+            words.push(WordEntries { token, count, translations: BestTranslations::default() });
         }
         // The target is decoded only if it is among the word's best.
         let plain_target = || {

@@ -2,7 +2,7 @@
 //! same.
 //!
 //! Tables differ in their number of scores, in the fields after the scores, and in how they escape quotes.
-//! A [`Shape`] starts from a table's first line, and its `see_` methods refine it during the scan. If the
+//! A [`TableShape`] starts from a table's first line, and its `see_` methods refine it during the scan. If the
 //! table has `a ||| b ||| 1 ||| 0-0 ||| 4 3`, a new line will be `x ||| y z ||| 0.25 ||| 0-0 0-1 ||| 1 1`.
 
 use std::ops::Range;
@@ -37,7 +37,7 @@ pub enum Column {
 
 /// The format of a table's lines.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Shape {
+pub struct TableShape {
     pub columns: Vec<Column>,
     /// How many factors each target token has.
     pub target_factors: usize,
@@ -50,7 +50,7 @@ pub struct Shape {
     has_entities: bool,
 }
 
-impl Shape {
+impl TableShape {
     /// The shape of a table that starts with `entry`. Of up to four probabilities, the first half are inverse.
     pub fn of(entry: &Entry<'_>, scores: &[f32], target_factors: usize) -> Self {
         let has_penalty =
@@ -180,11 +180,11 @@ mod tests {
     use super::Column::*;
     use super::*;
 
-    fn shape(line: &str) -> Shape {
+    fn shape(line: &str) -> TableShape {
         let entry = Entry::parse(Path::new(""), 1, line.as_bytes()).unwrap();
         let mut scores = Vec::new();
         entry.read_scores(Path::new(""), 1, &mut scores).unwrap();
-        Shape::of(&entry, &scores, 1)
+        TableShape::of(&entry, &scores, 1)
     }
 
     #[test]

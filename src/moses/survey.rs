@@ -9,12 +9,12 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::binary_tables;
-use super::gather::{Gathered, Gathering};
+use super::gather::{GatherPlan, GatheredEntries};
 use super::scan::Scanner;
-use super::shape::Shape;
+use super::shape::TableShape;
 use super::system::System;
 use crate::error::Result;
-use crate::formats::sheet::{Sheet, number};
+use crate::formats::sheet::{Sheet, parse_number};
 use crate::lexicon::vocabulary::{SystemVocabulary, VocabularyBuilder};
 use crate::ngrams::{TargetWords, arpa, kenlm};
 use crate::parallel;
@@ -33,15 +33,15 @@ pub struct Survey {
     /// The one-word entries of the text tables, and the target words. A binarised table adds nothing.
     pub vocabulary: Arc<SystemVocabulary>,
     /// The format of the main table.
-    pub shape: Shape,
+    pub shape: TableShape,
     /// Whether the main table is in the byte order that Moses' binarisers need.
     pub is_sorted: bool,
-    pub gathered: Gathered,
+    pub gathered: GatheredEntries,
 }
 
 /// How much of a system's vocabulary a survey keeps. At each depth, memory does not grow with the tables.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Depth {
+pub enum SurveyDepth {
     /// Enough to classify the given tokens, as names for example: the target words that are spelled like
     /// them, and each source word's best translation.
     Classes,
@@ -56,8 +56,8 @@ impl Survey {
     pub fn of(
         system: &System,
         unknown: &mut HashSet<String>,
-        depth: Depth,
-        gathering: Gathering<'_>,
+        depth: SurveyDepth,
+        gather_plan: GatherPlan<'_>,
         progress: &dyn Progress,
     ) -> Result<Self> {
         if let Some(ini) = &system.ini {
@@ -66,21 +66,21 @@ impl Survey {
         binary_tables::remove_known_words(system, unknown, progress)?;
 
         let mut words_to_classify = HashSet::default();
-        if depth == Depth::Classes {
+        if depth == SurveyDepth::Classes {
             for token in unknown.iter() {
                 let word = system.syntax.plain(token);
                 words_to_classify.extend([word.to_lowercase(), word]);
             }
         }
-        let is_wanted = |target: &str| depth != Depth::Classes || words_to_classify.contains(target);
-        let max_words = if depth == Depth::Model { MAX_WORDS_FOR_MODEL } else { MAX_WORDS };
-        let max_bigrams = if depth == Depth::Model { MAX_BIGRAMS_FOR_MODEL } else { 0 };
-        let max_translations = if depth == Depth::Classes { 1 } else { usize::MAX };
+        let is_wanted = |target: &str| depth != SurveyDepth::Classes || words_to_classify.contains(target);
+        let max_words = if depth == SurveyDepth::Model { MAX_WORDS_FOR_MODEL } else { MAX_WORDS };
+        let max_bigrams = if depth == SurveyDepth::Model { MAX_BIGRAMS_FOR_MODEL } else { 0 };
+        let max_translations = if depth == SurveyDepth::Classes { 1 } else { usize::MAX };
 
         let builder = VocabularyBuilder::new(max_words);
-        let mut scanner = Scanner { system, unknown, builder, gathered: Gathered::default() };
+        let mut scanner = Scanner { system, unknown, builder, gathered: GatheredEntries::default() };
         let (scanned, model_words) = parallel::join(
-            || scan_tables(&mut scanner, gathering, progress),
+            || scan_tables(&mut scanner, gather_plan, progress),
             || language_model_words(system, max_bigrams, &is_wanted, progress),
         );
         let (mut shape, is_sorted) = scanned?;
@@ -108,18 +108,22 @@ impl Survey {
 /// Scans every text table in use. Returns the main table's shape, and whether that table is sorted.
 fn scan_tables(
     scanner: &mut Scanner<'_>,
-    gathering: Gathering<'_>,
+    gather_plan: GatherPlan<'_>,
     progress: &dyn Progress,
-) -> Result<(Shape, bool)> {
+) -> Result<(TableShape, bool)> {
     let system = scanner.system;
     let main = system.main_table();
-    let words_only = Gathering { lists_words: gathering.lists_words, ..Gathering::default() };
+    let words_only = GatherPlan { lists_words: gather_plan.lists_words, ..GatherPlan::default() };
     for table in system.used_tables() {
         if table.is_text && !std::ptr::eq(table, main) {
             scanner.scan(table, words_only, progress)?;
         }
     }
-    if main.is_text { scanner.scan(main, gathering, progress) } else { Ok((Shape::standard(main), false)) }
+    if main.is_text {
+        scanner.scan(main, gather_plan, progress)
+    } else {
+        Ok((TableShape::standard(main), false))
+    }
 }
 
 /// The words of the first language model that can be read. It is `None` too if the user lists the words.
@@ -129,7 +133,7 @@ fn language_model_words(
     is_wanted: &(impl Fn(&str) -> bool + Sync),
     progress: &dyn Progress,
 ) -> Result<Option<TargetWords>> {
-    if system.help.target_vocabulary.is_some() {
+    if system.aids.target_vocabulary.is_some() {
         return Ok(None);
     }
     for path in &system.language_models {
@@ -158,11 +162,11 @@ fn table_and_listed_words(
     is_wanted: &dyn Fn(&str) -> bool,
 ) -> Result<TargetWords> {
     let mut listed: Vec<(String, f32)> = Vec::new();
-    if let Some(path) = &system.help.target_vocabulary {
+    if let Some(path) = &system.aids.target_vocabulary {
         for row in &Sheet::open(path)?.rows {
             match &row.cells[..] {
-                [word, count] | [count, word] if number(count).is_some() => {
-                    listed.push((unescape(word).into_owned(), number(count).unwrap_or(1.0)));
+                [word, count] | [count, word] if parse_number(count).is_some() => {
+                    listed.push((unescape(word).into_owned(), parse_number(count).unwrap_or(1.0)));
                 }
                 words => listed.extend(words.iter().map(|word| (unescape(word).into_owned(), 1.0))),
             }

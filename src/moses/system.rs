@@ -7,7 +7,7 @@
 use std::path::{Path, PathBuf};
 
 use super::ini::{Feature, Ini, is_true};
-use super::input::Syntax;
+use super::input::InputSyntax;
 use super::programs::locate;
 use super::reordering::ReorderingTable;
 use super::steps::assign_decoding_paths;
@@ -31,13 +31,13 @@ pub struct System {
     pub language_models: Vec<PathBuf>,
     /// The sum of those language models' weights.
     language_model_weight: f32,
-    pub syntax: Syntax,
-    pub help: Help,
+    pub syntax: InputSyntax,
+    pub aids: BinaryFileAids,
 }
 
 /// What the user supplies in place of binary files, which only Moses can read.
 #[derive(Default)]
-pub struct Help {
+pub struct BinaryFileAids {
     /// The decoder, from `--moses`.
     pub moses: Option<PathBuf>,
     /// What Moses' `-output-unknowns` wrote for the text, from `--unknowns`.
@@ -103,14 +103,14 @@ impl System {
 
     /// Whether the user's decoder is moses2, going by its name or by that of the file it links to.
     pub fn runs_moses2(&self) -> bool {
-        let Some(moses) = &self.help.moses else { return false };
+        let Some(moses) = &self.aids.moses else { return false };
         let is_named_so =
             |path: &Path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("moses2"));
         is_named_so(moses) || locate(moses).canonicalize().is_ok_and(|file| is_named_so(&file))
     }
 
     /// Why no options can be built to compete with the table's own, as for rare words and spans, if none can.
-    pub fn lack_of_phrases(&self) -> Option<&'static str> {
+    pub fn why_no_competing_options(&self) -> Option<&'static str> {
         let table = self.main_table();
         if !table.is_text {
             Some("the table is binarised")
@@ -118,7 +118,7 @@ impl System {
             Some("the system is hierarchical")
         } else if table.feature.as_ref().is_some_and(|feature| feature.factor_counts() != [1, 1]) {
             Some("the table is factored")
-        } else if table.weights.is_some() && self.balance().is_none() {
+        } else if table.weights.is_some() && self.language_model_ratio().is_none() {
             Some("none of the table's weights is positive")
         } else {
             None
@@ -126,7 +126,7 @@ impl System {
     }
 
     /// The number of words in the longest source phrase that Moses looks up.
-    pub fn longest_phrase(&self) -> usize {
+    pub fn max_phrase_length(&self) -> usize {
         self.ini
             .as_ref()
             .and_then(|ini| ini.first("max-phrase-length")?.parse().ok())
@@ -135,7 +135,7 @@ impl System {
 
     /// Whether Moses drops or marks an unknown word instead of just copying it. An entry for the copy would
     /// prevent that.
-    pub fn singles_out_copies(&self) -> bool {
+    pub fn drops_or_marks_copies(&self) -> bool {
         // moses2 has these settings as arguments of the feature.
         let by_feature = |feature: &Feature| {
             feature.kind == "UnknownWordPenalty"
@@ -149,7 +149,7 @@ impl System {
 
     /// The language models' weight, divided by the sum of the positive weights of the main table's
     /// probabilities. It is `None` if there are no such weights.
-    pub fn balance(&self) -> Option<f32> {
+    pub fn language_model_ratio(&self) -> Option<f32> {
         let weights = self.main_table().weights.iter().flatten().take(STANDARD_SCORES);
         let table_weight: f32 = weights.map(|weight| weight.max(0.0)).sum();
         (table_weight > 0.0).then_some(self.language_model_weight / table_weight)
@@ -180,7 +180,7 @@ impl System {
 }
 
 /// How the ini says that input is written.
-fn input_syntax(ini: &Ini, main_table: &Feature) -> Result<Syntax> {
+fn input_syntax(ini: &Ini, main_table: &Feature) -> Result<InputSyntax> {
     let has_trees = reads_trees(ini)?;
     check_factors(ini, main_table)?;
 
@@ -193,12 +193,12 @@ fn input_syntax(ini: &Ini, main_table: &Feature) -> Result<Syntax> {
     let xml_mode = ini.first("xml-input").unwrap_or("pass-through");
     let reads_tags = has_trees || xml_mode != "pass-through";
     let brackets = stated_brackets(ini).unwrap_or_else(|| ["<", ">"].map(str::to_owned));
-    Ok(Syntax {
+    Ok(InputSyntax {
         factor_delimiter: factor_delimiter.to_owned(),
         source_factors,
         brackets: reads_tags.then_some(brackets),
         obeys_tags: !["pass-through", "ignore"].contains(&xml_mode),
-        ..Syntax::default()
+        ..InputSyntax::default()
     })
 }
 

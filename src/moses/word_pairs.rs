@@ -7,7 +7,7 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::gather::Gathered;
+use super::gather::GatheredEntries;
 use super::system::System;
 use super::table::Entry;
 use crate::error::Result;
@@ -23,7 +23,7 @@ pub struct WordPairs(HashSet<u64>);
 impl WordPairs {
     /// Collects the bigrams of the table's lines that were kept whole, and of the language models that are
     /// ARPA text.
-    pub fn of(system: &System, gathered: &Gathered) -> Result<Self> {
+    pub fn of(system: &System, gathered: &GatheredEntries) -> Result<Self> {
         let mut pairs = HashSet::default();
         let mut add = |first: &[u8], second: &[u8]| {
             if pairs.len() < MAX_PAIRS {

@@ -12,7 +12,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::target_words::{MIN_LOG10_PROBABILITY, TargetWords};
-use crate::error::{DAMAGED, Error, Result, quoted};
+use crate::error::{DAMAGED_FILE_HELP, Error, Result, quoted};
 use crate::io::{Blocks, Codec, Input};
 use crate::progress::Silent;
 use crate::text::byte_tokens;
@@ -50,7 +50,7 @@ pub fn read(path: &Path, max_order: usize, mut visit: impl FnMut(Ngram<'_>) + Se
             } else if order > 0 && !line.trim_ascii().is_empty() {
                 let Some(ngram) = parse(line, order, &mut words) else {
                     let problem = format!("{} is not a probability and {order} words", quoted(line));
-                    return Err(Error::at_line(path, number, problem, DAMAGED));
+                    return Err(Error::at_line(path, number, problem, DAMAGED_FILE_HELP));
                 };
                 visit(ngram);
             }
@@ -60,7 +60,7 @@ pub fn read(path: &Path, max_order: usize, mut visit: impl FnMut(Ngram<'_>) + Se
     if is_complete {
         Ok(())
     } else {
-        Err(Error::in_file(path, "the language model ends before \\end\\", DAMAGED))
+        Err(Error::in_file(path, "the language model ends before \\end\\", DAMAGED_FILE_HELP))
     }
 }
 

@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::store::array::Array;
-use crate::store::buckets::{Buckets, Filter};
+use crate::store::buckets::{BloomFilter, Buckets};
 use crate::store::words::Words;
 use crate::text::tokens;
 
@@ -43,7 +43,7 @@ pub struct TargetWords {
     pair_buckets: Buckets,
     /// A Bloom filter over `pairs`. Most pairs that are asked about were never seen, and a search among
     /// those that start with "the" is long.
-    pair_filter: OnceLock<Filter>,
+    pair_filter: OnceLock<BloomFilter>,
     /// The length in bytes of the longest function word. It saves most look-ups.
     longest_function_word: usize,
     /// Whether the system writes no capitals at all.
@@ -151,7 +151,7 @@ impl TargetWords {
 
     /// The index of a bigram's key in `pairs`.
     fn index_of_pair(&self, pair: u64) -> Option<usize> {
-        if !self.pair_filter.get_or_init(|| Filter::new(&self.pairs)).may_have(pair) {
+        if !self.pair_filter.get_or_init(|| BloomFilter::new(&self.pairs)).may_have(pair) {
             return None;
         }
         let places = self.pair_buckets.places((pair >> 32) as u32);

@@ -14,7 +14,7 @@ use super::resources::{Resources, Vectors};
 use super::sources::Sources;
 use crate::error::Result;
 use crate::induction::VectorModel;
-use crate::learn::ranker::{Ranker, Recipe};
+use crate::learn::ranker::{Ranker, RankerSettings};
 use crate::lexicon::entries::AlignedPair;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{Candidate, Gap, Scores};
@@ -51,7 +51,7 @@ impl CandidateModel {
         progress.begin("learning to choose options", 0);
         let learn_words = || -> Result<_> {
             let sources = Sources::all(Resources::learn(Arc::clone(&vocabulary), Vectors(vector_model))?);
-            let recipe = Recipe { prior: &INITIAL_WEIGHTS, seed, ..Recipe::default() };
+            let recipe = RankerSettings { prior: &INITIAL_WEIGHTS, seed, ..RankerSettings::default() };
             let ranker = Ranker::fit(&rank::examples(&sources, dev)?, recipe);
             Ok((sources, ranker))
         };
@@ -71,7 +71,7 @@ impl CandidateModel {
     ) -> Result<Self> {
         Ok(Self {
             sources: Sources::all(Resources::learn(vocabulary, Vectors(vector_model))?),
-            ranker: Ranker::fit(&[], Recipe { prior: &INITIAL_WEIGHTS, ..Recipe::default() }),
+            ranker: Ranker::fit(&[], RankerSettings { prior: &INITIAL_WEIGHTS, ..RankerSettings::default() }),
             phrasing: None,
             label_words: LabelWords::default(),
         })

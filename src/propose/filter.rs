@@ -165,7 +165,8 @@ impl Proposer {
         }
         let vector_model = self.model.as_ref().and_then(|model| model.vector_model.as_ref());
         self.policy.blocked.is_offensive(&candidate.target, &gap.word)
-            && !vector_model.is_some_and(|vector_model| vector_model.lists(&gap.word, &candidate.target))
+            && !vector_model
+                .is_some_and(|vector_model| vector_model.has_dictionary_pair(&gap.word, &candidate.target))
     }
 }
 

@@ -28,7 +28,7 @@ pub mod testing;
 mod user;
 
 pub use self::candidate_model::CandidateModel;
-pub use self::guards::Blocked;
+pub use self::guards::BlockList;
 pub use self::model::Model;
 pub use self::phrases::{Composer, Known};
 pub use self::policy::Policy;

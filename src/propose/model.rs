@@ -51,7 +51,7 @@ impl Model {
         let by_table = self.candidate_model.as_ref().map(|model| model.vocabulary().languages());
         let by_vectors = self.vector_model.as_ref().map(|model| {
             let space = model.space();
-            Languages::of_ranked(&space.source.words, &space.target.words)
+            Languages::guess_from_ranked(&space.source.words, &space.target.words)
         });
         self.languages.or(&by_table.unwrap_or_default()).or(&by_vectors.unwrap_or_default())
     }

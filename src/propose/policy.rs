@@ -1,6 +1,6 @@
 //! The settings of a proposer. The commands share one proposer, and differ only in these.
 
-use super::guards::Blocked;
+use super::guards::BlockList;
 use crate::lexicon::Class;
 
 /// Which gaps the model translates, and which of its candidates may be offered.
@@ -25,5 +25,5 @@ pub struct Policy {
     /// Whether only a gap's best translation must reach the floor, and the others are then offered too.
     pub keeps_runners_up: bool,
     /// The targets that the model must never offer.
-    pub blocked: Blocked,
+    pub blocked: BlockList,
 }

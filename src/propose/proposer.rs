@@ -139,7 +139,7 @@ impl Proposer {
         for (&word, guesses) in words.iter().zip(&guesses) {
             targets_by_word.push((word, guesses.iter().map(|guess| guess.target.as_str()).collect()));
         }
-        let inverse_probabilities = vector_model.inverses(&targets_by_word)?;
+        let inverse_probabilities = vector_model.inverse_probabilities(&targets_by_word)?;
 
         let mut candidates = Vec::new();
         for (guesses, inverses) in guesses.into_iter().zip(inverse_probabilities) {

@@ -23,7 +23,7 @@ pub fn targets_after(function_words: &str) -> TargetWords {
 }
 
 /// Builds a table entry that was seen once, and is its source's only translation.
-pub fn sighting(source: &str, target: &str, links: [u16; 2]) -> AlignedPair {
+pub fn aligned_pair(source: &str, target: &str, links: [u16; 2]) -> AlignedPair {
     AlignedPair { source: source.into(), target: target.into(), links, probability: 1.0, count: 1.0 }
 }
 

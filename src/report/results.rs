@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::{Serialize, Serializer};
 
 use crate::induction::accuracy::{Accuracy, Evaluation};
-use crate::metrics::unknown_words::{Occurrence, WordScores};
+use crate::metrics::unknown_words::{JudgedOccurrence, WordScores};
 use crate::metrics::{Estimate, PerMetric, Text};
 use crate::terms::Obedience;
 
@@ -43,7 +43,7 @@ pub struct Scored {
     pub(crate) terms: Option<Obedience>,
     /// Each occurrence of an unknown word in the source, with the option that the decoder chose.
     #[serde(skip)]
-    pub(crate) occurrences: Vec<Occurrence>,
+    pub(crate) occurrences: Vec<JudgedOccurrence>,
     /// The translated sentences.
     #[serde(skip)]
     pub(crate) lines: Vec<String>,

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::overview::{BleuTable, Overview};
 use super::results::{Comparison, ModelAccuracy, Results, Scored, Titled};
 use crate::induction::accuracy::Accuracy;
-use crate::metrics::unknown_words::Occurrence;
+use crate::metrics::unknown_words::JudgedOccurrence;
 use crate::metrics::{Estimate, PerMetric};
 use crate::terms::Obedience;
 use crate::text::visible;
@@ -147,11 +147,11 @@ fn write_models(f: &mut Formatter<'_>, models: &[Titled<ModelAccuracy>]) -> fmt:
 }
 
 /// Writes each unknown word with the translation that the decoder chose, if there are few enough to read.
-fn write_chosen_translations(f: &mut Formatter<'_>, occurrences: &[Occurrence]) -> fmt::Result {
+fn write_chosen_translations(f: &mut Formatter<'_>, occurrences: &[JudgedOccurrence]) -> fmt::Result {
     if occurrences.is_empty() || occurrences.len() > MAX_OCCURRENCES_LISTED {
         return Ok(());
     }
-    let cell = |occurrence: &Occurrence| {
+    let cell = |occurrence: &JudgedOccurrence| {
         let translation = occurrence.chosen.map_or("?", |chosen| &occurrence.options[chosen].0.target);
         format!("{} → {translation}", occurrence.word)
     };

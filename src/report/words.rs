@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 
 use super::results::Comparison;
-use crate::metrics::unknown_words::Occurrence;
+use crate::metrics::unknown_words::JudgedOccurrence;
 use crate::sort;
 use crate::text::escape::unescape;
 
@@ -57,8 +57,8 @@ pub struct WordToCheck<'a> {
 }
 
 /// Summarises each unknown word. Broken copies come first, since readers notice them, and then frequent words.
-pub fn word_summaries(occurrences: &[Occurrence]) -> Vec<WordSummary<'_>> {
-    let mut by_word = BTreeMap::<&str, Vec<&Occurrence>>::new();
+pub fn word_summaries(occurrences: &[JudgedOccurrence]) -> Vec<WordSummary<'_>> {
+    let mut by_word = BTreeMap::<&str, Vec<&JudgedOccurrence>>::new();
     for occurrence in occurrences {
         by_word.entry(&occurrence.word).or_default().push(occurrence);
     }
@@ -69,7 +69,7 @@ pub fn word_summaries(occurrences: &[Occurrence]) -> Vec<WordSummary<'_>> {
 }
 
 /// Summarises the occurrences of one word, which all have the same options.
-fn summarise<'a>(occurrences: &[&'a Occurrence]) -> WordSummary<'a> {
+fn summarise<'a>(occurrences: &[&'a JudgedOccurrence]) -> WordSummary<'a> {
     let first = occurrences[0];
     let mut options = Vec::new();
     for (index, (option, _)) in first.options.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! Two aids for looking up keys in a sorted array, which is how a model file stores a hash table.
 //!
 //! Both are built in memory from the keys. [`Buckets`] tells where in the array a hash must be, which
-//! saves a binary search. [`Filter`] rules out most absent keys with a single memory access.
+//! saves a binary search. [`BloomFilter`] rules out most absent keys with a single memory access.
 
 use std::ops::Range;
 
@@ -73,9 +73,9 @@ fn bucket_and_slot_bit(hash: u32, bucket_count: usize) -> (usize, u32) {
 
 /// A Bloom filter that sets three bits for a key, all in one `u64`. About one absent key in 25 passes it.
 #[derive(Clone, Debug)]
-pub struct Filter(Vec<u64>);
+pub struct BloomFilter(Vec<u64>);
 
-impl Filter {
+impl BloomFilter {
     pub fn new(keys: &[u64]) -> Self {
         let mut filter = Self(vec![0; keys.len() / KEYS_PER_FILTER_CELL + 1]);
         for &key in keys {
@@ -119,7 +119,7 @@ mod tests {
             keys.sort_unstable();
 
             let buckets = Buckets::new(&keys);
-            let filter = Filter::new(&keys);
+            let filter = BloomFilter::new(&keys);
             for (place, key) in keys.iter().enumerate() {
                 prop_assert!(buckets.places((key >> 32) as u32).contains(&place) && filter.may_have(*key));
             }

@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 use super::array::Array;
 use super::layout::{CHECKSUM_SECTION, Element, FORMAT_KEY, FORMAT_VERSION};
 use super::model_bytes::ModelBytes;
-use super::runs::are_ends;
+use super::runs::are_run_ends;
 use super::section::Section;
 use super::words::{Strings, Words};
 use crate::error::{Error, Result};
@@ -76,7 +76,7 @@ impl Store {
     }
 
     /// Whether the file has a section with this name, or sections below it such as `name.ends`.
-    pub(super) fn has_below(&self, name: &str) -> bool {
+    pub fn has_below(&self, name: &str) -> bool {
         self.header.offset_keys().iter().any(|section| is_at_or_below(section, name))
     }
 
@@ -113,9 +113,9 @@ impl Store {
     }
 
     /// A section that says where each of `run_count` runs ends among `item_count` items (see `runs.rs`).
-    pub fn ends(&self, name: &str, run_count: usize, item_count: usize) -> Result<Array<u32>> {
+    pub fn run_ends(&self, name: &str, run_count: usize, item_count: usize) -> Result<Array<u32>> {
         let run_ends = self.array::<u32>(name)?;
-        self.ensure(are_ends(&run_ends, run_count, item_count))?;
+        self.ensure(are_run_ends(&run_ends, run_count, item_count))?;
         Ok(run_ends)
     }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::array::Array;
 
 /// Computes where each run ends, from the runs' lengths.
-pub fn ends(lengths: impl Iterator<Item = usize>) -> Array<u32> {
+pub fn ends_of_runs(lengths: impl Iterator<Item = usize>) -> Array<u32> {
     let mut run_ends = Vec::new();
     let mut end = 0;
     for length in lengths {
@@ -19,14 +19,14 @@ pub fn ends(lengths: impl Iterator<Item = usize>) -> Array<u32> {
 }
 
 /// Whether `run_ends` divides exactly `item_count` items into `run_count` runs.
-pub fn are_ends(run_ends: &[u32], run_count: usize, item_count: usize) -> bool {
+pub fn are_run_ends(run_ends: &[u32], run_count: usize, item_count: usize) -> bool {
     run_ends.len() == run_count
         && run_ends.is_sorted()
         && run_ends.last().map_or(0, |&end| end as usize) == item_count
 }
 
 /// The range of items that make up the run with this index.
-pub fn run(run_ends: &[u32], index: usize) -> Range<usize> {
+pub fn run_range(run_ends: &[u32], index: usize) -> Range<usize> {
     let start = if index == 0 { 0 } else { run_ends[index - 1] };
     start as usize..run_ends[index] as usize
 }
@@ -37,9 +37,9 @@ mod tests {
 
     #[test]
     fn each_run_begins_where_the_one_before_it_ends() {
-        let run_ends = ends([2, 0, 1].into_iter());
-        assert_eq!([0, 1, 2].map(|index| run(&run_ends, index)), [0..2, 2..2, 2..3]);
-        assert!(are_ends(&run_ends, 3, 3));
-        assert!(!are_ends(&run_ends, 3, 4));
+        let run_ends = ends_of_runs([2, 0, 1].into_iter());
+        assert_eq!([0, 1, 2].map(|index| run_range(&run_ends, index)), [0..2, 2..2, 2..3]);
+        assert!(are_run_ends(&run_ends, 3, 3));
+        assert!(!are_run_ends(&run_ends, 3, 4));
     }
 }

@@ -10,7 +10,6 @@ use bytestring::ByteString;
 
 use super::array::Array;
 use super::buckets::Buckets;
-pub use super::runs::{are_ends, ends, run};
 use crate::parallel;
 use crate::text::{fold, fold_turkic};
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::case::has_inner_capital;
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::morphology::{Ending, FormIndex, Morphology};
+use crate::morphology::{Ending, FormIndex, LanguageRules};
 use crate::text::{capitalise, fold, is_capitalised};
 
 /// A word of the system that is spelled like a form of another word.
@@ -23,12 +23,12 @@ pub struct AttestedForm {
 pub struct AttestedWords {
     pub system: Arc<SystemVocabulary>,
     /// The morphology of the target language.
-    pub morphology: Morphology,
+    pub morphology: LanguageRules,
     index: FormIndex,
 }
 
 impl AttestedWords {
-    pub fn new(system: Arc<SystemVocabulary>, morphology: Morphology) -> Self {
+    pub fn new(system: Arc<SystemVocabulary>, morphology: LanguageRules) -> Self {
         let index = FormIndex::new(system.targets.words().iter());
         Self { system, morphology, index }
     }
@@ -70,7 +70,7 @@ mod tests {
     #[test]
     fn a_form_has_the_stem_and_the_case_of_the_word() {
         let system = vocabulary("", "chart charts Charts chartS charity");
-        let attested = AttestedWords::new(system, Morphology::of(Some(&Language::english())));
+        let attested = AttestedWords::new(system, LanguageRules::of(Some(&Language::english())));
         let forms_of = |word: &str| -> Vec<String> {
             attested.forms_of(word, &|_| true).into_iter().map(|form| form.word).collect()
         };

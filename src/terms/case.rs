@@ -5,9 +5,9 @@
 //! the question with a flag. Otherwise the rules here do, with the help of the phrase table.
 
 use super::atoms::{atoms, without_optional_marks};
-use super::match_kind::Likeness;
+use super::match_kind::MatchKind;
 use super::source_language::SourceLanguage;
-use crate::lexicon::{CaseRule, Instruction, Matching};
+use crate::lexicon::{CaseRule, Instruction, MatchRule};
 use crate::text::is_capitalised;
 
 /// An acronym has at most this many characters, not counting a lower-case ending as in "PCs". A
@@ -42,17 +42,17 @@ impl CaseComparer {
         text_atoms: &[&str],
         language: &SourceLanguage,
         is_known: &dyn Fn(&str) -> bool,
-    ) -> Likeness {
+    ) -> MatchKind {
         let mut differing: Vec<(&str, &str)> = atoms(&term.source).zip(text_atoms.iter().copied()).collect();
         differing.retain(|(term_word, text_word)| !have_same_case(term_word, text_word));
         if differing.is_empty() {
-            return Likeness::Same;
+            return MatchKind::Same;
         }
-        if !language.is_cased || term.matching == Matching::Term(CaseRule::Insensitive) {
-            return Likeness::OtherCase;
+        if !language.is_cased || term.matching == MatchRule::Term(CaseRule::Insensitive) {
+            return MatchKind::OtherCase;
         }
-        if term.matching == Matching::Term(CaseRule::Sensitive) {
-            return Likeness::OtherWord;
+        if term.matching == MatchRule::Term(CaseRule::Sensitive) {
+            return MatchKind::OtherWord;
         }
 
         let is_single_word =
@@ -66,10 +66,10 @@ impl CaseComparer {
             if may_be_other_word
                 && is_other_word(term_word, text_word, is_text_word_known, is_first_capital_meant, language)
             {
-                return Likeness::OtherWord;
+                return MatchKind::OtherWord;
             }
         }
-        Likeness::OtherCase
+        MatchKind::OtherCase
     }
 }
 
@@ -137,13 +137,13 @@ mod tests {
         let language = SourceLanguage::new(&languages("en", "de"), Default::default());
         let comparer = CaseComparer { is_first_capital_meant: true };
         for (source, text, is_known, expected) in [
-            ("cell", "cells", true, Likeness::Same),
-            ("cell", "Cell", true, Likeness::OtherCase),
-            ("Apple", "apple", true, Likeness::OtherWord),
-            ("Apple", "apple", false, Likeness::OtherCase),
-            ("Apple Store", "apple store", true, Likeness::OtherCase),
-            ("NATO", "Nato", true, Likeness::OtherCase),
-            ("NATO", "nato", false, Likeness::OtherWord),
+            ("cell", "cells", true, MatchKind::Same),
+            ("cell", "Cell", true, MatchKind::OtherCase),
+            ("Apple", "apple", true, MatchKind::OtherWord),
+            ("Apple", "apple", false, MatchKind::OtherCase),
+            ("Apple Store", "apple store", true, MatchKind::OtherCase),
+            ("NATO", "Nato", true, MatchKind::OtherCase),
+            ("NATO", "nato", false, MatchKind::OtherWord),
         ] {
             let text_atoms: Vec<&str> = atoms(text).collect();
             let result = comparer.compare(&term(source, "x"), &text_atoms, &language, &|_| is_known);

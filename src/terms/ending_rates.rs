@@ -12,7 +12,7 @@ use foldhash::HashMap;
 
 use super::attested::AttestedForm;
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::morphology::{Ending, Morphology};
+use crate::morphology::{Ending, LanguageRules};
 use crate::text::fold;
 
 /// The rates are learned from this many of the table's most frequent source words.
@@ -50,7 +50,7 @@ impl EndingRates {
     /// forms of a target word.
     pub fn learn(
         table: &SystemVocabulary,
-        source_morphology: &Morphology,
+        source_morphology: &LanguageRules,
         forms_of: &dyn Fn(&str) -> Vec<AttestedForm>,
     ) -> Option<Self> {
         let mut rates = Self::default();
@@ -134,7 +134,7 @@ mod tests {
             let function_words = "the of to in is ";
             EndingRates::learn(
                 &vocabulary(&pairs, &function_words.repeat(50)),
-                &Morphology::of(None),
+                &LanguageRules::of(None),
                 &forms_of,
             )
         };

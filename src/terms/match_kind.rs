@@ -7,7 +7,7 @@
 /// How closely words of a text resemble a term. The variants run from the best to the worst, and a
 /// phrase has the worst value of its words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Likeness {
+pub enum MatchKind {
     /// The text spells the term as the termbase does, apart from tokenisation and optional marks.
     Same,
     /// The text has the term in another case.
@@ -23,7 +23,7 @@ pub enum Likeness {
     OtherWord,
 }
 
-impl Likeness {
+impl MatchKind {
     /// Whether the words get the term's translation. A near match does not.
     pub fn is_match(self) -> bool {
         self <= Self::Plural

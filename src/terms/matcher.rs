@@ -12,7 +12,7 @@ use foldhash::HashMap;
 
 use super::atoms::{atom_key, atoms};
 use super::case::CaseComparer;
-use super::match_kind::Likeness;
+use super::match_kind::MatchKind;
 use super::source_language::SourceLanguage;
 use super::trie::{AtomId, NodeId, ROOT, TermTrie};
 use crate::lexicon::Instruction;
@@ -26,7 +26,7 @@ pub struct TermMatch {
     pub span: Range<usize>,
     /// The term's index in [`Matcher::terms`].
     pub term: usize,
-    pub likeness: Likeness,
+    pub match_kind: MatchKind,
 }
 
 /// Finds a fixed list of terms in any number of texts. Words to keep untranslated count as terms here.
@@ -52,14 +52,14 @@ struct SentenceAtom<'a> {
 struct Reading {
     term_atom: AtomId,
     /// How the two atoms' endings compare. Their case is not considered here.
-    likeness: Likeness,
+    match_kind: MatchKind,
 }
 
 /// A path through the trie that fits the sentence's atoms so far.
 struct PartialMatch {
     node: NodeId,
     /// The worst value among the readings on the path.
-    likeness: Likeness,
+    match_kind: MatchKind,
 }
 
 impl Matcher {
@@ -107,12 +107,12 @@ impl Matcher {
         let key = atom_key(atom, self.language.casing());
         let mut readings = Vec::new();
         if let Some(term_atom) = self.trie.keys.get_index_of(&key) {
-            readings.push(Reading { term_atom, likeness: Likeness::Same });
+            readings.push(Reading { term_atom, match_kind: MatchKind::Same });
         }
         for term_atom in self.form_index.bases_of(&key) {
             let base = &self.trie.keys[term_atom];
-            if let Some(likeness) = self.language.compare_endings(base, &key, is_capitalised(atom)) {
-                readings.push(Reading { term_atom, likeness });
+            if let Some(match_kind) = self.language.compare_endings(base, &key, is_capitalised(atom)) {
+                readings.push(Reading { term_atom, match_kind });
             }
         }
         readings
@@ -126,7 +126,7 @@ impl Matcher {
         is_known: &dyn Fn(&str) -> bool,
     ) -> Vec<TermMatch> {
         let mut matches = Vec::new();
-        let mut paths = vec![PartialMatch { node: ROOT, likeness: Likeness::Same }];
+        let mut paths = vec![PartialMatch { node: ROOT, match_kind: MatchKind::Same }];
         for end in start + 1..=sentence.len() {
             paths = self.extend_paths(&paths, &sentence[end - 1]);
             if paths.is_empty() {
@@ -137,7 +137,7 @@ impl Matcher {
             }
             for path in &paths {
                 for &term in self.trie.terms_ending_at(path.node) {
-                    matches.extend(self.check_match(term, path.likeness, sentence, start..end, is_known));
+                    matches.extend(self.check_match(term, path.match_kind, sentence, start..end, is_known));
                 }
             }
         }
@@ -150,7 +150,7 @@ impl Matcher {
         for path in paths {
             for reading in &next_atom.readings {
                 if let Some(node) = self.trie.child(path.node, reading.term_atom) {
-                    extended.push(PartialMatch { node, likeness: path.likeness.max(reading.likeness) });
+                    extended.push(PartialMatch { node, match_kind: path.match_kind.max(reading.match_kind) });
                 }
             }
         }
@@ -162,7 +162,7 @@ impl Matcher {
     fn check_match(
         &self,
         term: usize,
-        by_endings: Likeness,
+        by_endings: MatchKind,
         sentence: &[SentenceAtom<'_>],
         run: Range<usize>,
         is_known: &dyn Fn(&str) -> bool,
@@ -172,8 +172,8 @@ impl Matcher {
         let by_case = self.case.compare(instruction, &texts, &self.language, is_known);
 
         // A word to keep has no inflected forms, and a form of another word is not worth reporting.
-        let is_inflected = by_endings != Likeness::Same;
-        if is_inflected && (instruction.is_kept() || by_case == Likeness::OtherWord) {
+        let is_inflected = by_endings != MatchKind::Same;
+        if is_inflected && (instruction.is_kept() || by_case == MatchKind::OtherWord) {
             return None;
         }
 
@@ -189,7 +189,7 @@ impl Matcher {
                 span.end -= 1;
             }
         }
-        Some(TermMatch { span, term, likeness: by_endings.max(by_case) })
+        Some(TermMatch { span, term, match_kind: by_endings.max(by_case) })
     }
 }
 
@@ -209,7 +209,7 @@ fn ends_with_full_stop_of_sentence(sentence: &[SentenceAtom<'_>], run: &Range<us
 mod tests {
     use super::*;
     use crate::lexicon::testing::{languages, term, vocabulary};
-    use crate::lexicon::{CaseRule, Matching};
+    use crate::lexicon::{CaseRule, MatchRule};
 
     /// Lists each match in the `text` as "words=term". The table's words are the only known ones.
     fn found(terms: Vec<Instruction>, table: &str, language: &str, text: &str) -> Vec<String> {
@@ -219,10 +219,10 @@ mod tests {
         let is_known = |word: &str| table.sources.exact(word).is_some();
 
         let mut shown = Vec::new();
-        for TermMatch { span, term, likeness } in
+        for TermMatch { span, term, match_kind } in
             matcher.find(std::slice::from_ref(&words), &is_known).remove(0)
         {
-            if likeness.is_match() {
+            if match_kind.is_match() {
                 shown.push(format!("{}={}", words[span].join(" "), matcher.terms()[term].source));
             }
         }
@@ -272,7 +272,7 @@ mod tests {
 
     #[test]
     fn a_flag_for_case_overrules_the_table() {
-        let flagged = |source, rule| Instruction { matching: Matching::Term(rule), ..term(source, "x") };
+        let flagged = |source, rule| Instruction { matching: MatchRule::Term(rule), ..term(source, "x") };
         let terms = vec![flagged("May", CaseRule::Insensitive), flagged("cell", CaseRule::Sensitive)];
         assert_eq!(found(terms, "may=pueden May=mayo", "en", "may Cell cell"), ["may=May", "cell=cell"]);
     }

@@ -33,7 +33,7 @@ mod trie;
 mod word_forms;
 
 pub use self::inflector::Inflector;
-pub use self::match_kind::Likeness;
+pub use self::match_kind::MatchKind;
 pub use self::matcher::{Matcher, TermMatch};
 pub use self::obedience::{Obedience, TermUses};
 pub use self::source_language::SourceLanguage;

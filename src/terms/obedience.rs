@@ -12,7 +12,7 @@ use super::atoms::{atom_key, atoms};
 use super::matcher::{Matcher, TermMatch};
 use crate::language::{Casing, Language};
 use crate::lexicon::{Instruction, keep_longest};
-use crate::morphology::Morphology;
+use crate::morphology::LanguageRules;
 use crate::sort;
 use crate::text::escape::unescape;
 use crate::text::{is_capitalised, percent, tokens};
@@ -64,7 +64,7 @@ impl Miss {
 /// The uses of terms in a source text, against which any number of translations can be checked.
 pub struct TermUses<'a> {
     uses_by_line: Vec<Vec<TermUse<'a>>>,
-    target_morphology: Morphology,
+    target_morphology: LanguageRules,
     target_casing: Casing,
 }
 
@@ -97,7 +97,7 @@ impl<'a> TermUses<'a> {
         }
         Self {
             uses_by_line,
-            target_morphology: Morphology::of(target_language),
+            target_morphology: LanguageRules::of(target_language),
             target_casing: Casing::of(target_language),
         }
     }
@@ -206,8 +206,8 @@ fn select_uses<'a>(
     words: &[String],
     terms: &'a [Instruction],
 ) -> Vec<TermUse<'a>> {
-    matches.retain(|found| found.likeness.is_match());
-    sort::by_key(&mut matches, |found| (found.span.start, found.span.end, found.likeness));
+    matches.retain(|found| found.match_kind.is_match());
+    sort::by_key(&mut matches, |found| (found.span.start, found.span.end, found.match_kind));
     matches.dedup_by_key(|found| found.span.clone());
 
     let (with_targets, only_forbidding): (Vec<TermMatch>, Vec<TermMatch>) =

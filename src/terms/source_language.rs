@@ -9,11 +9,11 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
-use super::match_kind::Likeness;
+use super::match_kind::MatchKind;
 use super::table_evidence::TableEvidence;
 use crate::language::{Casing, Languages, StopWords};
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::morphology::{Ending, FormIndex, Morphology};
+use crate::morphology::{Ending, FormIndex, LanguageRules};
 use crate::text::{fold, is_capitalised};
 
 /// The endings that inflect are learned from the forms of this many of the table's most frequent words.
@@ -27,7 +27,7 @@ const SMOOTHING: f32 = 4.0;
 /// What the matcher knows of the source language: its case, endings and stop words, and a phrase table.
 pub struct SourceLanguage {
     casing: Casing,
-    morphology: Morphology,
+    morphology: LanguageRules,
     pub(super) stop_words: StopWords,
     pub(super) evidence: TableEvidence,
     /// Whether the text has capitals at all. In a lower-cased text, case tells nothing.
@@ -55,10 +55,10 @@ impl SourceLanguage {
     /// The `table` may be empty. Then regular plurals are the only forms that match.
     pub fn new(languages: &Languages, table: Arc<SystemVocabulary>) -> Self {
         let language = languages.source_lang.as_ref();
-        let target_morphology = Morphology::of(languages.target_lang.as_ref());
+        let target_morphology = LanguageRules::of(languages.target_lang.as_ref());
         Self {
             casing: Casing::of(language),
-            morphology: Morphology::of(language),
+            morphology: LanguageRules::of(language),
             stop_words: language.map(|language| language.stop_words()).unwrap_or_default(),
             is_cased: !table.is_source_lower_case(),
             evidence: TableEvidence { table, target_morphology },
@@ -79,23 +79,23 @@ impl SourceLanguage {
     /// Says whether a text's `word` is a plural, another form or a doubtful form of a term's word
     /// `base`, or returns `None` if it is no form at all. Both words are folded, and
     /// `is_capitalised` says how the text spells its word.
-    pub(super) fn compare_endings(&self, base: &str, word: &str, is_capitalised: bool) -> Option<Likeness> {
+    pub(super) fn compare_endings(&self, base: &str, word: &str, is_capitalised: bool) -> Option<MatchKind> {
         if self.stop_words.contains(word) {
             return None;
         }
         if self.morphology.is_plural(base, word) {
             let is_other_word = self.evidence.is_unrelated_plural(base, word)
                 || self.evidence.is_singular(word, &self.morphology);
-            return Some(if is_other_word { Likeness::DoubtfulForm } else { Likeness::Plural });
+            return Some(if is_other_word { MatchKind::DoubtfulForm } else { MatchKind::Plural });
         }
 
         let ending = CasedEnding { ending: self.morphology.ending(base, word)?, is_capitalised };
         let is_form = self.evidence.are_translated_alike(base, word)
             || (self.is_inflecting(&ending) && !self.evidence.are_unrelated(base, word));
         if is_form {
-            Some(Likeness::OtherForm)
+            Some(MatchKind::OtherForm)
         } else if self.morphology.has_stemmer() {
-            Some(Likeness::DoubtfulForm)
+            Some(MatchKind::DoubtfulForm)
         } else {
             // Without a stemmer, the words share only their first letters, which is not worth reporting.
             None
@@ -154,8 +154,8 @@ mod tests {
             let german = SourceLanguage::new(&languages("de", "en"), vocabulary(pairs, ""));
             german.compare_endings("schmal", "schmalem", is_capitalised)
         };
-        assert_eq!(compare(two_examples, false), Some(Likeness::DoubtfulForm));
-        assert_eq!(compare(&three_examples, false), Some(Likeness::OtherForm));
-        assert_eq!(compare(&three_examples, true), Some(Likeness::DoubtfulForm));
+        assert_eq!(compare(two_examples, false), Some(MatchKind::DoubtfulForm));
+        assert_eq!(compare(&three_examples, false), Some(MatchKind::OtherForm));
+        assert_eq!(compare(&three_examples, true), Some(MatchKind::DoubtfulForm));
     }
 }

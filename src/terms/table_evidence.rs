@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::morphology::{Ending, Morphology, without_accents};
+use crate::morphology::{Ending, LanguageRules, without_accents};
 use crate::text::{fold, is_capitalised, tokens};
 
 /// The table must have seen two words this often before their translations show them to be unrelated.
@@ -25,7 +25,7 @@ const CAPITALISED_NOUN_SHARE: f32 = 0.25;
 pub struct TableEvidence {
     /// This is empty if there is no text table, and no model that was trained on one.
     pub table: Arc<SystemVocabulary>,
-    pub target_morphology: Morphology,
+    pub target_morphology: LanguageRules,
 }
 
 impl TableEvidence {
@@ -83,7 +83,7 @@ impl TableEvidence {
 
     /// Whether the table has a plural of the word, which then is no plural itself: "Reise" (trip)
     /// has "Reisen" (trips), so it is not the plural of "Reis".
-    pub fn is_singular(&self, word: &str, source_morphology: &Morphology) -> bool {
+    pub fn is_singular(&self, word: &str, source_morphology: &LanguageRules) -> bool {
         let Some(target) = self.best_translation(word) else { return false };
         let mut plural_targets =
             source_morphology.plurals(word).filter_map(|plural| self.best_translation(&plural));
@@ -124,7 +124,7 @@ mod tests {
     fn into_english(pairs: &str) -> TableEvidence {
         TableEvidence {
             table: vocabulary(pairs, ""),
-            target_morphology: Morphology::of(Some(&Language::english())),
+            target_morphology: LanguageRules::of(Some(&Language::english())),
         }
     }
 

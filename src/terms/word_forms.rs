@@ -15,7 +15,7 @@ use super::case::has_inner_capital;
 use super::ending_rates::EndingRates;
 use crate::language::Languages;
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::morphology::Morphology;
+use crate::morphology::LanguageRules;
 use crate::text::{fold, tokens};
 
 /// An ending with at least this rate is likely, and its form gets the full score. The value was
@@ -45,7 +45,7 @@ pub struct WordForms {
     attested: AttestedWords,
     /// The one-word entries of the text table, or those that a model has kept. It may be empty.
     table: Arc<SystemVocabulary>,
-    source_morphology: Morphology,
+    source_morphology: LanguageRules,
     /// This is `None` if the table is too small to learn from.
     rates: Option<EndingRates>,
     /// For each target word, the rows of the table's source words that it translates.
@@ -62,8 +62,8 @@ impl WordForms {
             }
         }
 
-        let source_morphology = Morphology::of(languages.source_lang.as_ref());
-        let attested = AttestedWords::new(system, Morphology::of(languages.target_lang.as_ref()));
+        let source_morphology = LanguageRules::of(languages.source_lang.as_ref());
+        let attested = AttestedWords::new(system, LanguageRules::of(languages.target_lang.as_ref()));
         let rates =
             EndingRates::learn(&table, &source_morphology, &|word| attested.forms_of(word, &|_| true));
         Self { attested, table, source_morphology, rates, source_rows_by_target }

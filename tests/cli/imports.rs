@@ -8,7 +8,8 @@ use regex::Regex;
 
 use crate::harness::*;
 
-static USE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)^\s*(pub(?:\(\w+\))? )?use ([^;]+);").unwrap());
+static USE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^\s*(pub(?:\(\w+\))? )?use ([^;]+);").unwrap());
 
 /// A module's or an item's path from the library's root, such as `["moses", "ini"]`.
 type Path = Vec<String>;
@@ -20,7 +21,8 @@ impl Sources {
     fn read() -> Self {
         let comment = Regex::new("//.*").unwrap();
         let test_module = Regex::new(r"#\[cfg\(test\)\]\nmod \w+ \{").unwrap();
-        let not_tests = "! -name tests.rs ! -name testing.rs ! -path '*/fuzz*' ! -name lib.rs ! -name main.rs";
+        let not_tests =
+            "! -name tests.rs ! -name testing.rs ! -path '*/fuzz*' ! -name lib.rs ! -name main.rs";
         let files = Sandbox::new().shell(&format!("cd {ROOT}/src && find * -name '*.rs' {not_tests}"), 0).out;
         let module = |file: &str| {
             let text = std::fs::read_to_string(format!("{ROOT}/src/{file}")).unwrap();
@@ -81,10 +83,14 @@ impl Sources {
         let mut imports = BTreeMap::new();
         for (module, code) in &self.0 {
             let body = USE.replace_all(code, "");
-            let is_used = |name: &str| body.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == name);
+            let is_used = |name: &str| {
+                body.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == name)
+            };
             let is_passed_on = |name: &str| !is_used(name) || body.contains(&format!("mod {name};"));
-            let uses = self.uses(module).into_iter().filter(|(name, _, is_pub)| !(*is_pub && is_passed_on(name)));
-            let inline = inline_path.captures_iter(&body).filter_map(|found| self.absolute(module, &found[1]));
+            let uses =
+                self.uses(module).into_iter().filter(|(name, _, is_pub)| !(*is_pub && is_passed_on(name)));
+            let inline =
+                inline_path.captures_iter(&body).filter_map(|found| self.absolute(module, &found[1]));
             let homes = uses.map(|(_, path, _)| path).chain(inline).filter_map(|path| self.home(&path));
             imports.insert(module, homes.filter(|home| home != module).collect());
         }
@@ -98,7 +104,9 @@ fn modules_import_only_from_lower_layers_and_never_in_a_circle() {
     let mut layers = BTreeMap::new();
     let name = Regex::new(r"`(\w+)").unwrap();
     for row in Regex::new(r"(?m)^\| (\d+) \| (.*?) \|").unwrap().captures_iter(&architecture) {
-        layers.extend(name.captures_iter(&row[2]).map(|name| (name[1].to_owned(), row[1].parse::<u8>().unwrap())));
+        layers.extend(
+            name.captures_iter(&row[2]).map(|name| (name[1].to_owned(), row[1].parse::<u8>().unwrap())),
+        );
     }
     let sources = Sources::read();
     let mut imports = sources.imports();
@@ -112,7 +120,9 @@ fn modules_import_only_from_lower_layers_and_never_in_a_circle() {
     assert_eq!(upwards, []);
 
     // Taking away the modules that import none of the remaining ones leaves only circles and their users.
-    while let Some(&leaf) = imports.keys().find(|module| imports[*module].iter().all(|to| !imports.contains_key(to))) {
+    while let Some(&leaf) =
+        imports.keys().find(|module| imports[*module].iter().all(|to| !imports.contains_key(to)))
+    {
         imports.remove(leaf);
     }
     assert!(imports.is_empty(), "there is a circle among {:?}", imports.keys());
@@ -120,7 +130,8 @@ fn modules_import_only_from_lower_layers_and_never_in_a_circle() {
 
 #[test]
 fn the_moses_half_knows_no_vectors_and_clap_stays_in_its_folder() {
-    let grep = |arguments: &str| Sandbox::new().shell(&format!("cd {ROOT}/src && grep -r {arguments}"), 0).out;
+    let grep =
+        |arguments: &str| Sandbox::new().shell(&format!("cd {ROOT}/src && grep -r {arguments}"), 0).out;
     assert!(!grep("-h crate:: moses metrics").contains("crate::induction"));
     assert!(grep("-l clap .").lines().all(|file| file.starts_with("./cli/")));
 }

@@ -12,7 +12,7 @@
 
 use foldhash::HashMap;
 
-use super::pair::Pair;
+use super::pair::DictionaryPair;
 use crate::error::Result;
 use crate::formats::xml::{Document, Element};
 
@@ -33,14 +33,14 @@ struct BilingualForm {
 type Paradigms = HashMap<String, Vec<BilingualForm>>;
 
 /// Returns a pair for each form of each entry, with the left side as the source.
-pub(super) fn read(document: &Document) -> Result<Vec<Pair>> {
+pub(super) fn read(document: &Document) -> Result<Vec<DictionaryPair>> {
     let mut paradigms = Paradigms::default();
     let mut pairs = Vec::new();
     document.for_each_record(&["pardef", "e"], |record| {
         if record.name == "e" {
             for BilingualForm { left, right } in forms_of_entry(&record, &paradigms) {
                 if !left.is_empty() && !right.is_empty() {
-                    pairs.push(Pair::new(left, right));
+                    pairs.push(DictionaryPair::new(left, right));
                 }
             }
         } else {

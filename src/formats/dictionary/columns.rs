@@ -5,10 +5,10 @@
 
 use foldhash::HashMap;
 
-use super::pair::Pair;
+use super::pair::DictionaryPair;
 use crate::error::Result;
 use crate::formats::sheet::{PairSheet, Row, Sheet, TermStatus, parse_number};
-use crate::language::Expected;
+use crate::language::ExpectedLanguages;
 use crate::progress::Progress;
 use crate::text::counted;
 
@@ -20,8 +20,8 @@ const SCORE_HEADINGS: &str = "probability prob p score weight confidence count f
 /// A sheet's pairs, divided by whether they may be used.
 #[derive(Default)]
 pub(super) struct PairsByStatus {
-    pub usable: Vec<Pair>,
-    pub forbidden: Vec<Pair>,
+    pub usable: Vec<DictionaryPair>,
+    pub forbidden: Vec<DictionaryPair>,
 }
 
 /// The highest score and the best status among one source's usable translations.
@@ -34,7 +34,7 @@ struct BestTranslation {
 /// Returns the sheet's weighted pairs. `is_reversed` says that it has its targets first.
 pub(super) fn read(
     sheet: Sheet,
-    expected: &Expected,
+    expected: &ExpectedLanguages,
     is_reversed: bool,
     progress: &dyn Progress,
 ) -> Result<PairsByStatus> {
@@ -63,12 +63,14 @@ pub(super) fn read(
         let share = scores.score(row).map_or(1.0, |score| score / best.score.max(f32::MIN_POSITIVE));
         let status = sheet.status(row);
         if status == TermStatus::Forbidden {
-            pairs.forbidden.push(Pair::new(source_of(row), target_of(row)));
+            pairs.forbidden.push(DictionaryPair::new(source_of(row), target_of(row)));
         } else if share < MIN_SHARE_OF_BEST_SCORE {
             weak_rows += 1;
         } else {
             let weight = share * status.weight(best.status);
-            pairs.usable.push(Pair { weight, ..Pair::new(source_of(row), target_of(row)) });
+            pairs
+                .usable
+                .push(DictionaryPair { weight, ..DictionaryPair::new(source_of(row), target_of(row)) });
         }
     }
 

@@ -22,7 +22,7 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::titles::clean;
-use crate::error::{DAMAGED, Error, Result, quoted};
+use crate::error::{DAMAGED_FILE_HELP, Error, Result, quoted};
 use crate::io::{Blocks, Input};
 use crate::progress::Progress;
 
@@ -87,7 +87,7 @@ fn read_dump<const N: usize>(
     // Even a dump without rows must be of the right table.
     parser.wanted_positions()?;
     if parser.is_in_insert {
-        return Err(Error::in_file(path, "the dump ends inside a statement", DAMAGED));
+        return Err(Error::in_file(path, "the dump ends inside a statement", DAMAGED_FILE_HELP));
     }
     Ok(parser.wiki_language)
 }
@@ -127,7 +127,7 @@ impl<const N: usize> DumpParser<'_, N> {
             let parsed = parse_row(rest).ok().filter(|(_, values)| values.len() == self.columns.len());
             let Some((after_row, values)) = parsed else {
                 let problem = format!("{} is not a row of the table", quoted(rest));
-                return Err(Error::at_line(self.path, number, problem, DAMAGED));
+                return Err(Error::at_line(self.path, number, problem, DAMAGED_FILE_HELP));
             };
             let texts = positions.map(|position| without_backslash_escapes(values[position]));
             visit(&self.wiki_language, std::array::from_fn(|index| &*texts[index]));

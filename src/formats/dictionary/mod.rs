@@ -1,4 +1,4 @@
-//! Reads a bilingual dictionary into a list of [`Pair`]s, which serve as seed pairs or as a test set.
+//! Reads a bilingual dictionary into a list of [`DictionaryPair`]s, which serve as seed pairs or as a test set.
 //!
 //! A dictionary is a sheet (`columns.rs`), Apertium's XML (`apertium.rs`) or FreeDict's TEI (`tei.rs`).
 //! Wikipedia's links between languages are a kind of dictionary too, and are read by [`mediawiki`].
@@ -14,39 +14,41 @@ pub mod titles;
 
 use std::path::{Path, PathBuf};
 
-pub use self::pair::Pair;
+pub use self::pair::DictionaryPair;
 use super::file::FileContent;
 use super::sheet::{NumberReading, Sheet};
 use super::xml::Document;
 use crate::error::{Error, Result};
-use crate::language::Expected;
+use crate::language::ExpectedLanguages;
 use crate::progress::Progress;
 
 /// The pairs of one dictionary file, with the system's source language as their source.
 pub struct Dictionary {
     pub path: PathBuf,
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<DictionaryPair>,
     /// The pairs that the file lists only to rule them out.
-    pub forbidden: Vec<Pair>,
+    pub forbidden: Vec<DictionaryPair>,
 }
 
 impl Dictionary {
     /// Reads a dictionary that has its sources first, or that names its languages.
-    pub fn read(path: &Path, expected: &Expected, progress: &dyn Progress) -> Result<Self> {
-        Unread::open(path)?.read(expected, false, progress)
+    pub fn read(path: &Path, expected: &ExpectedLanguages, progress: &dyn Progress) -> Result<Self> {
+        DictionaryFile::open(path)?.read(expected, false, progress)
     }
 
     /// Gives each alternative in a cell such as "boat, ship" a pair of its own. This is a separate step
     /// because it would be wrong for titles such as "Paris, Texas".
-    pub fn with_alternatives_apart(self) -> Self {
-        let split = |pairs: Vec<Pair>| pairs.into_iter().flat_map(Pair::split_alternatives).collect();
+    pub fn split_alternatives(self) -> Self {
+        let split = |pairs: Vec<DictionaryPair>| {
+            pairs.into_iter().flat_map(DictionaryPair::split_alternatives).collect()
+        };
         Self { pairs: split(self.pairs), forbidden: split(self.forbidden), ..self }
     }
 }
 
 /// A dictionary file that is loaded, but whose direction is yet to be chosen. Training opens its
 /// dictionaries first, so that a bad file fails early, and only later knows the system's languages.
-pub struct Unread {
+pub struct DictionaryFile {
     path: PathBuf,
     content: DictionaryContent,
 }
@@ -55,10 +57,10 @@ enum DictionaryContent {
     /// A sheet's columns can be chosen only once the languages are known.
     Sheet(Sheet),
     /// XML gives its pairs at once, in the file's own direction.
-    Pairs(Vec<Pair>),
+    Pairs(Vec<DictionaryPair>),
 }
 
-impl Unread {
+impl DictionaryFile {
     /// Loads the file at `path`, and fails if it is in no dictionary's format.
     pub fn open(path: &Path) -> Result<Self> {
         let content = match FileContent::read(path, NumberReading::Exact)? {
@@ -74,12 +76,17 @@ impl Unread {
 
     /// Extracts the pairs. `is_reversed` says that the file has its targets first; a sheet that names
     /// its languages is read by those either way.
-    pub fn read(self, expected: &Expected, is_reversed: bool, progress: &dyn Progress) -> Result<Dictionary> {
+    pub fn read(
+        self,
+        expected: &ExpectedLanguages,
+        is_reversed: bool,
+        progress: &dyn Progress,
+    ) -> Result<Dictionary> {
         let mut dictionary = Dictionary { path: self.path, pairs: Vec::new(), forbidden: Vec::new() };
         match self.content {
             DictionaryContent::Pairs(pairs) if is_reversed => {
                 dictionary.pairs =
-                    pairs.into_iter().map(|pair| Pair::new(pair.target, pair.source)).collect();
+                    pairs.into_iter().map(|pair| DictionaryPair::new(pair.target, pair.source)).collect();
             }
             DictionaryContent::Pairs(pairs) => dictionary.pairs = pairs,
             DictionaryContent::Sheet(sheet) => {
@@ -97,7 +104,7 @@ impl Unread {
     }
 }
 
-fn read_xml(path: &Path, document: &Document) -> Result<Vec<Pair>> {
+fn read_xml(path: &Path, document: &Document) -> Result<Vec<DictionaryPair>> {
     match document.root_name().as_str() {
         "dictionary" => apertium::read(document),
         "TEI" | "TEI.2" => tei::read(document),

@@ -13,14 +13,14 @@ static SLASHED_LIST: LazyLock<Regex> =
 
 /// A word or a phrase with one of its translations.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pair {
+pub struct DictionaryPair {
     pub source: String,
     pub target: String,
     /// How good the translation is relative to the source's best one, which has 1.
     pub weight: f32,
 }
 
-impl Pair {
+impl DictionaryPair {
     /// Makes a pair with the full weight.
     pub fn new(source: impl Into<String>, target: impl Into<String>) -> Self {
         Self { source: source.into(), target: target.into(), weight: 1.0 }

@@ -3,17 +3,17 @@
 //! An `<entry>` has its headwords in `<form><orth>`, and its translations in `<cit type="trans"><quote>`
 //! or, in older files, in `<tr>`. Each headword is paired with each translation. Examples are left out.
 
-use super::pair::{MAX_ALTERNATIVES, Pair};
+use super::pair::{DictionaryPair, MAX_ALTERNATIVES};
 use crate::error::Result;
 use crate::formats::xml::{Document, Element};
 
 /// Returns the pairs of all entries, with the headwords as their sources.
-pub(super) fn read(document: &Document) -> Result<Vec<Pair>> {
+pub(super) fn read(document: &Document) -> Result<Vec<DictionaryPair>> {
     let mut pairs = Vec::new();
     document.for_each_record(&["entry"], |entry| {
         let targets = translations(&entry);
         for source in headwords(&entry).take(MAX_ALTERNATIVES) {
-            pairs.extend(targets.iter().map(|target| Pair::new(&source, target)));
+            pairs.extend(targets.iter().map(|target| DictionaryPair::new(&source, target)));
         }
     })?;
     Ok(pairs)

@@ -7,8 +7,9 @@ use crate::testing::{Notes, assert_fails, data, file};
 /// Returns each pair as "source=target", and the notes.
 fn read(content: impl AsRef<[u8]>) -> Result<(Vec<String>, String)> {
     let notes = Notes::default();
-    let pairs =
-        Dictionary::read(file(content).path(), &Expected::default(), &notes)?.with_alternatives_apart().pairs;
+    let pairs = Dictionary::read(file(content).path(), &ExpectedLanguages::default(), &notes)?
+        .split_alternatives()
+        .pairs;
     Ok((pairs.iter().map(|pair| format!("{}={}", pair.source, pair.target)).collect(), notes.text()))
 }
 
@@ -85,7 +86,9 @@ fn tei_gives_translations_and_not_examples() {
 fn a_real_dix_gives_the_pairs_listed_beside_it() {
     let pairs = |name: &str| {
         let pairs =
-            Dictionary::read(&data("bli/apertium").join(name), &Expected::default(), &Silent).unwrap().pairs;
+            Dictionary::read(&data("bli/apertium").join(name), &ExpectedLanguages::default(), &Silent)
+                .unwrap()
+                .pairs;
         pairs.into_iter().map(|pair| (pair.source, pair.target)).collect::<std::collections::BTreeSet<_>>()
     };
     let (found, listed) = (pairs("apertium-eng-spa.eng-spa.dix"), pairs("en-es.full.tsv"));

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::rows::LexiconRow;
 use crate::language::Casing;
-use crate::lexicon::{Authority, Instruction, Matching, Origin, Scores, TableOption, loose_key, rank};
+use crate::lexicon::{Authority, Instruction, MatchRule, Origin, Scores, TableOption, loose_key, rank};
 
 /// The authority of corrections that were made before any of the given files. All other corrections
 /// have the number of their file, counted from 1, and so win over these.
@@ -57,7 +57,7 @@ impl RowsBySource {
                 instructions.push(Instruction::new(
                     source.clone(),
                     authority,
-                    Matching::AnyCaseIfUnknown,
+                    MatchRule::AnyCaseIfUnknown,
                     options,
                 ));
             }
@@ -117,7 +117,7 @@ fn generated_instruction(source: String, rows: Vec<LexiconRow>, has_user_rows: b
     let is_correction = !has_user_rows && options.iter().any(|option| option.origin == Origin::Correction);
     let authority = if is_correction { EARLIER_CORRECTION } else { Authority::EarlierRun };
     let is_forced = options.iter().any(TableOption::is_forced);
-    let matching = if is_forced { Matching::Exact } else { Matching::AnyCaseIfUnknown };
+    let matching = if is_forced { MatchRule::Exact } else { MatchRule::AnyCaseIfUnknown };
     Instruction::new(source, authority, matching, options)
 }
 

@@ -26,7 +26,7 @@ use self::merge::RowsBySource;
 use super::review::ReviewSheet;
 use super::sheet::{NumberReading, Sheet};
 use crate::error::Result;
-use crate::language::{Casing, Expected};
+use crate::language::{Casing, ExpectedLanguages};
 use crate::lexicon::{Authority, Instruction, Origin};
 use crate::progress::Progress;
 use crate::sort;
@@ -58,7 +58,7 @@ impl LexiconFiles {
     }
 
     /// Turns the files into instructions: first those of the lexicons, then those of each review sheet.
-    pub fn read(self, expected: &Expected, progress: &dyn Progress) -> Result<Lexicons> {
+    pub fn read(self, expected: &ExpectedLanguages, progress: &dyn Progress) -> Result<Lexicons> {
         let casing = Casing::of(expected.likeliest().source_lang.as_ref());
         let mut rows_by_source = RowsBySource::default();
         let mut reviews = Vec::new();

@@ -10,7 +10,7 @@ use crate::testing::{Notes, assert_fails, file};
 /// Reads a lexicon file, and keeps for each source the options of the highest authority.
 fn read(content: impl AsRef<[u8]>, progress: &dyn Progress) -> Result<Lexicon> {
     let files = LexiconFiles::open(&[file(content).path()])?;
-    let mut instructions = files.read(&Expected::default(), progress)?.instructions;
+    let mut instructions = files.read(&ExpectedLanguages::default(), progress)?.instructions;
     crate::sort::by_key(&mut instructions, |instruction| instruction.authority);
     Ok(Lexicon {
         entries: instructions

@@ -11,7 +11,7 @@ use regex::Regex;
 use super::check::{Check, checksum};
 use super::escape::unescape_review_cell;
 use crate::formats::sheet::{FAILED_FORMULAS, Row, parse_number};
-use crate::lexicon::{Matching, Origin};
+use crate::lexicon::{MatchRule, Origin};
 use crate::text::single_spaced;
 
 /// Matches the note after a runner-up or a rejected candidate, such as " (0.31)", which is easily pasted with it.
@@ -33,7 +33,7 @@ pub(super) struct Edit {
     pub word: String,
     /// It is empty if the reviewer deleted the choice.
     pub target: String,
-    pub matching: Matching,
+    pub matching: MatchRule,
     /// In a sheet without checks, the target may be lexfill's own untouched choice. Then this is set.
     pub possible_original: Option<OriginalChoice>,
 }
@@ -190,7 +190,7 @@ impl<'a> EditFinder<'a> {
         RowChange::Edited(Edit {
             word,
             target: target_in(typed),
-            matching: Matching::Exact,
+            matching: MatchRule::Exact,
             possible_original: None,
         })
     }
@@ -221,7 +221,7 @@ impl<'a> EditFinder<'a> {
             Some(typed) => RowChange::Edited(Edit {
                 word,
                 target: target_in(typed),
-                matching: Matching::AnyCaseIfUnknown,
+                matching: MatchRule::AnyCaseIfUnknown,
                 possible_original: None,
             }),
             None => RowChange::Untouched,

@@ -18,4 +18,4 @@ mod write;
 
 pub use self::read::ReviewSheet;
 pub use self::row::ReviewRow;
-pub use self::write::{claim, write};
+pub use self::write::{ensure_replaceable, write};

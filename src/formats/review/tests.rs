@@ -36,7 +36,7 @@ fn edited(edit: impl Fn(&str) -> String) -> (Vec<String>, String) {
     let path = folder.path().join("review.tsv");
     write(&path, &[row("Koch", "cook"), row("1.50", "1,50")], 1).unwrap().commit().unwrap();
     std::fs::write(&path, edit(&std::fs::read_to_string(&path).unwrap())).unwrap();
-    assert_fails(claim(&path, &|_, _| true), "will not be replaced");
+    assert_fails(ensure_replaceable(&path, &|_, _| true), "will not be replaced");
     corrections(&path)
 }
 
@@ -86,7 +86,7 @@ fn a_cell_that_is_too_long_for_a_spreadsheet_is_cut() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("review.xlsx");
     write(&path, &[row(&"𝔞".repeat(40_000), "x")], 1).unwrap().commit().unwrap();
-    claim(&path, &|_, _| true).unwrap();
+    ensure_replaceable(&path, &|_, _| true).unwrap();
 }
 
 /// A pattern for texts made of the pieces that most often trip up escaping and spreadsheet programs.
@@ -105,6 +105,6 @@ proptest! {
         let rows: Vec<ReviewRow> = words.iter().map(|(word, choice)| ReviewRow { sentence: word.clone(), ..row(word, choice) }).collect();
         write(&path, &rows, 3).unwrap().commit().unwrap();
         prop_assert_eq!(corrections(&path), (Vec::new(), String::new()));
-        prop_assert!(claim(&path, &|_, _| true).is_ok());
+        prop_assert!(ensure_replaceable(&path, &|_, _| true).is_ok());
     }
 }

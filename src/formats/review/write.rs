@@ -54,7 +54,7 @@ pub fn write(path: &Path, rows: &[ReviewRow], round: usize) -> Result<Output> {
 ///
 /// A sheet without checks passes if it has no corrections and this run makes all of its choices too.
 /// `is_current_choice` tells that for a word and a translation.
-pub fn claim(path: &Path, is_current_choice: &dyn Fn(&str, &str) -> bool) -> Result<()> {
+pub fn ensure_replaceable(path: &Path, is_current_choice: &dyn Fn(&str, &str) -> bool) -> Result<()> {
     let has_content = path.metadata().is_ok_and(|file| file.len() > 0);
     if has_content && !is_untouched_sheet(path, is_current_choice) {
         return Err(Error::in_file(

@@ -10,7 +10,7 @@ use super::headings::{Heading, SOURCE_NAMES, TARGET_NAMES, is_among};
 use super::languages::{LanguageColumn, choose_columns, column_for_region};
 use super::row::{ColumnPair, Row};
 use crate::error::{Error, Result, quoted};
-use crate::language::{Expected, Language};
+use crate::language::{ExpectedLanguages, Language};
 use crate::progress::Progress;
 use crate::text::fold;
 
@@ -43,7 +43,7 @@ pub(super) struct AttributeColumn {
 
 impl Header {
     /// Parses any row as headings. `header_detection.rs` decides whether the row really is a header.
-    pub(super) fn parse(row: &Row, expected: &Expected) -> Self {
+    pub(super) fn parse(row: &Row, expected: &ExpectedLanguages) -> Self {
         let headings: Vec<Heading> =
             row.cells.iter().take(MAX_HEADINGS).map(|cell| Heading::parse(cell)).collect();
 
@@ -108,7 +108,7 @@ impl Header {
     pub(super) fn choose_pair_columns(
         &self,
         path: &Path,
-        expected: &Expected,
+        expected: &ExpectedLanguages,
         progress: &dyn Progress,
     ) -> Result<ColumnPair> {
         if let Some(columns) = self.term_and_language_columns(expected) {
@@ -123,7 +123,7 @@ impl Header {
     /// Handles a header such as "term, description, fr, en", which the tools Lokalise, Phrase and
     /// Transifex write. Its column `term` names no language. That column is the source if the target
     /// language has a column and the source language has none.
-    fn term_and_language_columns(&self, expected: &Expected) -> Option<ColumnPair> {
+    fn term_and_language_columns(&self, expected: &ExpectedLanguages) -> Option<ColumnPair> {
         let source = self.source_column_by_role()?;
         let likeliest = expected.likeliest();
         let column_of = |language: Option<&Language>| {

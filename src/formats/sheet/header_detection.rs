@@ -9,7 +9,7 @@ use super::flags::TermFlags;
 use super::header::{Header, MAX_CODE_BYTES};
 use super::headings::{EXTRA_COLUMN_NAMES, Heading, SOURCE_NAMES, TARGET_NAMES};
 use super::row::Row;
-use crate::language::{Expected, Language};
+use crate::language::{ExpectedLanguages, Language};
 
 /// A header, and any title above it, must lie within this many rows from the top.
 pub(super) const HEADER_SEARCH_ROWS: usize = 6;
@@ -19,7 +19,7 @@ const SCORE_COLUMN: usize = 2;
 const MAX_WORDS_PER_ATTRIBUTE_HEADING: usize = 2;
 
 /// Finds the header, and removes it and all rows above it from `rows`.
-pub(super) fn take_header(rows: &mut Vec<Row>, expected: &Expected) -> Option<Header> {
+pub(super) fn take_header(rows: &mut Vec<Row>, expected: &ExpectedLanguages) -> Option<Header> {
     let top_rows = rows.iter().take(HEADER_SEARCH_ROWS);
     let mut candidates = top_rows.map(|row| Header::parse(row, expected)).enumerate();
     let (index, header) = candidates.find(|(index, header)| is_header(header, rows, *index, expected))?;
@@ -33,7 +33,7 @@ pub(super) fn take_header(rows: &mut Vec<Row>, expected: &Expected) -> Option<He
 }
 
 /// Whether `candidate`, which was parsed from `rows[index]`, is the header of the rows below it.
-fn is_header(candidate: &Header, rows: &[Row], index: usize, expected: &Expected) -> bool {
+fn is_header(candidate: &Header, rows: &[Row], index: usize, expected: &ExpectedLanguages) -> bool {
     let has_second_column = candidate.pair_columns().is_some()
         || candidate.column(EXTRA_COLUMN_NAMES).is_some()
         || !candidate.language_columns.is_empty();
@@ -136,7 +136,7 @@ fn join_two_row_header(header: &Header, below: &Row) -> Option<Row> {
 
 /// Whether `row` is a single cell, such as "Word" or "German", that may head a list of words.
 pub(super) fn may_head_word_list(row: &Row) -> bool {
-    let header = Header::parse(row, &Expected::default());
+    let header = Header::parse(row, &ExpectedLanguages::default());
     matches!(&header.headings[..], [only] if only.is_one_of(SOURCE_NAMES) || !header.language_columns.is_empty())
 }
 

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 
 use super::row::{ColumnPair, Row};
 use crate::error::{Error, Result};
-use crate::language::{Expected, Language, Languages};
+use crate::language::{ExpectedLanguages, Language, Languages};
 use crate::progress::Progress;
 
 /// One of the two sides of a translation pair.
@@ -66,7 +66,7 @@ pub struct LanguageColumn {
 pub fn choose_direction(
     path: &Path,
     offered: &[Direction],
-    expected: &Expected,
+    expected: &ExpectedLanguages,
     progress: &dyn Progress,
 ) -> Result<Direction> {
     let mut codes = BTreeSet::new();
@@ -122,7 +122,7 @@ fn narrow_to(directions: &mut Vec<Direction>, side: PairSide, language: &Languag
 pub(super) fn choose_columns(
     path: &Path,
     columns: &[LanguageColumn],
-    expected: &Expected,
+    expected: &ExpectedLanguages,
     progress: &dyn Progress,
 ) -> Result<ColumnPair> {
     let languages = distinct(columns.iter().map(|column| &column.language));

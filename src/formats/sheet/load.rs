@@ -13,7 +13,7 @@ use super::rows::{guess_separator, resolve_line_ends, split_rows};
 use super::workbook::{self, NumberReading, is_workbook};
 use crate::error::Result;
 use crate::io::{Blocks, Input};
-use crate::language::Expected;
+use crate::language::ExpectedLanguages;
 use crate::text::escape::unescape;
 
 /// The rows of a file.
@@ -73,12 +73,12 @@ impl Sheet {
 
     /// Finds the header without expecting any languages, as suits a list of words.
     pub fn with_header(mut self) -> Self {
-        self.find_header(&Expected::default());
+        self.find_header(&ExpectedLanguages::default());
         self
     }
 
     /// Takes the title, the header and the comments off the rows, and finds the first column.
-    pub(super) fn find_header(&mut self, expected: &Expected) {
+    pub(super) fn find_header(&mut self, expected: &ExpectedLanguages) {
         if self.header.is_none() {
             self.header = take_header(&mut self.rows, expected);
         }
@@ -92,7 +92,7 @@ impl Sheet {
 
     /// Returns the words and phrases of a list of targets, as plain text. With a header they come
     /// from the target column, or else from the column of words. Without one, every cell counts.
-    pub fn entries(&self) -> Vec<String> {
+    pub fn listed_targets(&self) -> Vec<String> {
         let column = self
             .header
             .as_ref()

@@ -28,7 +28,6 @@ mod tests;
 mod word_list;
 mod workbook;
 
-pub use self::cell::parse_number as number;
 pub use self::cell::{FAILED_FORMULAS, UNKNOWN_FORMAT, escape_cell, parse_number, unescape_cell};
 pub use self::flags::TermFlags;
 pub use self::header_detection::is_header_of_remarks;

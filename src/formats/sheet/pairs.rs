@@ -15,7 +15,7 @@ use super::remarks::without_remarks;
 use super::row::{ColumnPair, Row};
 use super::status::TermStatus;
 use crate::error::{Result, quoted};
-use crate::language::Expected;
+use crate::language::ExpectedLanguages;
 use crate::progress::Progress;
 use crate::text::counted;
 
@@ -37,7 +37,7 @@ pub struct PairSheet {
 
 impl Sheet {
     /// Chooses the columns and rows for the `expected` languages. Rows that are no pairs still remain.
-    pub fn into_pairs(mut self, expected: &Expected, progress: &dyn Progress) -> Result<PairSheet> {
+    pub fn into_pairs(mut self, expected: &ExpectedLanguages, progress: &dyn Progress) -> Result<PairSheet> {
         self.find_header(expected);
         let columns = match &self.header {
             Some(header) => header.choose_pair_columns(&self.path, expected, progress)?,
@@ -50,7 +50,7 @@ impl Sheet {
     pub(super) fn into_pairs_in(
         self,
         columns: ColumnPair,
-        expected: &Expected,
+        expected: &ExpectedLanguages,
         progress: &dyn Progress,
     ) -> Result<PairSheet> {
         let Self { path, separator, header, rows, hidden_sheets, .. } = self;
@@ -217,7 +217,7 @@ impl PairSheet {
 
     /// If each row names its own languages, keeps the rows of the wanted direction, turns round those of
     /// the opposite direction, and sets the others aside.
-    fn keep_one_direction(&mut self, expected: &Expected, progress: &dyn Progress) -> Result<()> {
+    fn keep_one_direction(&mut self, expected: &ExpectedLanguages, progress: &dyn Progress) -> Result<()> {
         let Some((directions, columns)) = self.labelled_directions() else { return Ok(()) };
         let offered = distinct(directions.iter().cloned());
         let wanted = choose_direction(&self.path, &offered, expected, progress)?;

@@ -15,7 +15,7 @@ use super::load::Sheet;
 use super::pairs::{PairSheet, flags_in};
 use super::row::{ColumnPair, Row};
 use crate::error::{Error, Result, quoted};
-use crate::language::{Expected, Language};
+use crate::language::{ExpectedLanguages, Language};
 use crate::progress::Progress;
 use crate::text::fold;
 
@@ -95,7 +95,7 @@ impl Sheet {
     pub fn into_term_pairs(
         mut self,
         names: &ColumnNames,
-        expected: &Expected,
+        expected: &ExpectedLanguages,
         progress: &dyn Progress,
     ) -> Result<PairSheet> {
         let names = names.both()?;
@@ -133,7 +133,7 @@ impl Sheet {
     }
 
     /// Makes the first row that has the user's headings the header. Column numbers among `names` are ignored.
-    fn take_header_with(&mut self, names: [&str; 2], expected: &Expected) {
+    fn take_header_with(&mut self, names: [&str; 2], expected: &ExpectedLanguages) {
         let headings: Vec<&str> = names.into_iter().filter(|name| name.parse::<usize>().is_err()).collect();
         if headings.is_empty() {
             return;
@@ -146,7 +146,7 @@ impl Sheet {
     }
 
     /// If the first row with several cells resembles a header, removes it and the rows above, and returns it.
-    fn take_doubtful_header(&mut self, expected: &Expected) -> Option<Header> {
+    fn take_doubtful_header(&mut self, expected: &ExpectedLanguages) -> Option<Header> {
         let has_columns = |row: &Row| !row.is_split_at_spaces && row.cells.len() > 1;
         let index = self.rows.iter().take(HEADER_SEARCH_ROWS).position(has_columns)?;
         let header = Header::parse(&self.rows[index], expected);

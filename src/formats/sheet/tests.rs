@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::error::Result;
 use crate::io::Input;
-use crate::language::{Expected, Languages};
+use crate::language::{ExpectedLanguages, Languages};
 use crate::testing::{Notes, assert_fails, file};
 
 /// Returns the (source, target) pairs of a text. An empty language code means that none is stated.
@@ -16,7 +16,7 @@ fn read(
 ) -> Result<Vec<(String, String)>> {
     let stated = Languages { source_lang: source.parse().ok(), target_lang: target.parse().ok() };
     let mut pairs = Sheet::of_text(Input::open_text(file(content).path())?)?
-        .into_pairs(&Expected::stated(&stated), notes)?;
+        .into_pairs(&ExpectedLanguages::stated(&stated), notes)?;
     pairs.tidy(&|_| false, notes);
     Ok(pairs.rows.iter().map(|row| (pairs.source(row).into(), pairs.target(row).into())).collect())
 }

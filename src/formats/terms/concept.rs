@@ -9,7 +9,7 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::formats::sheet::languages::{Direction, choose_direction, directions_between, distinct};
 use crate::formats::sheet::{FAILED_FORMULAS, TermFlags, TermStatus, UNKNOWN_FORMAT};
-use crate::language::{Expected, Language};
+use crate::language::{ExpectedLanguages, Language};
 use crate::progress::Progress;
 
 /// The error message for a file that gives nothing to use.
@@ -117,7 +117,7 @@ impl Term {
 pub(super) fn direction_among<'a>(
     path: &Path,
     term_languages: impl Iterator<Item = &'a Language>,
-    expected: &Expected,
+    expected: &ExpectedLanguages,
     progress: &dyn Progress,
 ) -> Result<Direction> {
     let languages = distinct(term_languages);

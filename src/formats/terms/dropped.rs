@@ -14,7 +14,7 @@ use crate::text::listed;
 
 /// The unused concepts, by their file and the reason.
 #[derive(Default)]
-pub struct Dropped(BTreeMap<(PathBuf, DropReason), Vec<DroppedConcept>>);
+pub struct DroppedTerms(BTreeMap<(PathBuf, DropReason), Vec<DroppedConcept>>);
 
 struct DroppedConcept {
     /// It is 0 if the line is not known.
@@ -33,7 +33,7 @@ impl DroppedConcept {
     }
 }
 
-impl Dropped {
+impl DroppedTerms {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -13,7 +13,7 @@ use indexmap::IndexMap;
 use super::concept::{Concept, Term, direction_among};
 use crate::error::Result;
 use crate::formats::sheet::{Row, Sheet, TermFlags};
-use crate::language::{Expected, Language};
+use crate::language::{ExpectedLanguages, Language};
 use crate::progress::Progress;
 
 /// The positions of the three columns that every export has.
@@ -37,7 +37,7 @@ impl IateColumns {
 pub(super) fn concepts(
     sheet: &Sheet,
     columns: IateColumns,
-    expected: &Expected,
+    expected: &ExpectedLanguages,
     progress: &dyn Progress,
 ) -> Result<Vec<Concept>> {
     let headings = &sheet.rows[0].cells;

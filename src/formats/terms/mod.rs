@@ -4,7 +4,7 @@
 //! (`sheet.rs`, `iate.rs`). Each reader gives [`Concept`]s: source terms and target terms that mean the
 //! same. `regions.rs` then chooses among the regions of the target language, and `targets.rs` gathers
 //! each source's targets from all concepts and files. Every concept that is left out on the way is
-//! listed in [`Dropped`], with the reason.
+//! listed in [`DroppedTerms`], with the reason.
 
 mod alternatives;
 mod cells;
@@ -22,12 +22,12 @@ mod xml;
 use std::path::{Path, PathBuf};
 
 use self::concept::{Concept, DropReason, NO_TERM_PAIRS};
-pub use self::dropped::Dropped;
+pub use self::dropped::DroppedTerms;
 use self::targets::TargetsBySource;
 use super::file::FileContent;
 use super::sheet::{ColumnNames, NumberReading};
 use crate::error::{Error, Result};
-use crate::language::{Expected, Language};
+use crate::language::{ExpectedLanguages, Language};
 use crate::lexicon::Instruction;
 use crate::progress::Progress;
 
@@ -35,19 +35,19 @@ use crate::progress::Progress;
 pub struct Termbase {
     /// There is one instruction for each source term, in the order of the files.
     pub terms: Vec<Instruction>,
-    pub dropped: Dropped,
+    pub dropped: DroppedTerms,
 }
 
 /// Reads the files at `paths` as one termbase. A file without any usable concept is an error.
 pub fn read(
     paths: &[PathBuf],
     columns: &ColumnNames,
-    expected: &Expected,
+    expected: &ExpectedLanguages,
     progress: &dyn Progress,
 ) -> Result<Termbase> {
     let wanted_region = expected.stated.target_lang.as_ref().map_or("", Language::region);
     let mut targets = TargetsBySource::default();
-    let mut dropped = Dropped::default();
+    let mut dropped = DroppedTerms::default();
 
     for path in paths {
         let concepts = read_concepts(path, columns, expected, progress)?;
@@ -75,7 +75,7 @@ pub fn read(
 fn read_concepts(
     path: &Path,
     columns: &ColumnNames,
-    expected: &Expected,
+    expected: &ExpectedLanguages,
     progress: &dyn Progress,
 ) -> Result<Vec<Concept>> {
     match FileContent::read(path, NumberReading::Displayed)? {
@@ -94,7 +94,7 @@ fn usable_part(
     mut concept: Concept,
     wanted_region: &str,
     path: &Path,
-    dropped: &mut Dropped,
+    dropped: &mut DroppedTerms,
 ) -> Option<Concept> {
     if let Some(reason) = concept.reason_to_drop() {
         dropped.add(path, &concept, reason);

@@ -12,10 +12,10 @@ use super::alternatives;
 use super::concept::{Concept, DropReason, Term};
 use crate::error::{Error, Result};
 use crate::formats::sheet::{PairSide, TermFlags};
-use crate::language::{Expected, Language};
+use crate::language::{ExpectedLanguages, Language};
 
 /// Returns a concept for each message in `bytes`, the content of the file at `path`.
-pub(super) fn concepts(path: &Path, bytes: &[u8], expected: &Expected) -> Result<Vec<Concept>> {
+pub(super) fn concepts(path: &Path, bytes: &[u8], expected: &ExpectedLanguages) -> Result<Vec<Concept>> {
     let file = parse_po_bytes(bytes).map_err(|error| {
         let problem = format!("this gettext PO file cannot be read: {}", error.message());
         let help = "check it with msgfmt, and convert it with msgconv --to-code=UTF-8";
@@ -44,7 +44,7 @@ fn is_reversed(
     path: &Path,
     msgid_language: &Language,
     msgstr_language: &Language,
-    expected: &Expected,
+    expected: &ExpectedLanguages,
 ) -> Result<bool> {
     let system = expected.likeliest();
     let translates_into_source =

@@ -13,7 +13,7 @@ use crate::error::{Result, quoted};
 use crate::formats::sheet::{
     ColumnNames, PairSheet, PairSide, Row, Sheet, TermColumn, TermFlags, TermStatus,
 };
-use crate::language::Expected;
+use crate::language::ExpectedLanguages;
 use crate::progress::Progress;
 use crate::text::listed;
 
@@ -21,7 +21,7 @@ use crate::text::listed;
 pub(super) fn concepts(
     sheet: Sheet,
     names: &ColumnNames,
-    expected: &Expected,
+    expected: &ExpectedLanguages,
     progress: &dyn Progress,
 ) -> Result<Vec<Concept>> {
     let pairs = sheet.into_term_pairs(names, expected, progress)?;

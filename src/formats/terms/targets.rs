@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 
 use super::concept::Concept;
 use crate::formats::sheet::TermStatus;
-use crate::lexicon::{Authority, CaseRule, Instruction, Matching, Origin, TableOption, UNUSED_SCORE, rank};
+use crate::lexicon::{Authority, CaseRule, Instruction, MatchRule, Origin, TableOption, UNUSED_SCORE, rank};
 
 /// What the concepts so far say about each source term, in the order in which the sources came.
 #[derive(Default)]
@@ -81,6 +81,6 @@ impl SourceTargets {
         }
 
         rank(&mut options);
-        Instruction::new(source, Authority::Termbase, Matching::Term(self.case), options)
+        Instruction::new(source, Authority::Termbase, MatchRule::Term(self.case), options)
     }
 }

@@ -9,8 +9,12 @@ use crate::testing::{Notes, assert_fails, file};
 fn read_as(content: impl AsRef<[u8]>, target: &str, columns: &ColumnNames) -> Result<(String, String)> {
     let file = file(content);
     let notes = Notes::default();
-    let termbase =
-        read(&[file.path().to_owned()], columns, &Expected::stated(&languages("de", target)), &notes)?;
+    let termbase = read(
+        &[file.path().to_owned()],
+        columns,
+        &ExpectedLanguages::stated(&languages("de", target)),
+        &notes,
+    )?;
     let mut shown = Vec::new();
     for term in &termbase.terms {
         shown.extend(term.offered().map(|option| format!("{}={}", term.source, option.target)));

@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::formats::sheet::TermFlags;
 use crate::formats::sheet::languages::Direction;
 use crate::formats::xml::{Document, Element};
-use crate::language::{Expected, Language};
+use crate::language::{ExpectedLanguages, Language};
 use crate::progress::Progress;
 use crate::text::single_spaced;
 
@@ -57,7 +57,7 @@ type LanguageCache = HashMap<String, Option<Language>>;
 pub(super) fn concepts(
     path: &Path,
     document: &Document,
-    expected: &Expected,
+    expected: &ExpectedLanguages,
     progress: &dyn Progress,
 ) -> Result<Vec<Concept>> {
     let root = document.root_name();

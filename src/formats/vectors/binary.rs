@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 
 use super::collector::{RowCollector, is_usable};
 use super::text::count_trailing_numbers;
-use crate::error::{DAMAGED, Error, Result, quoted};
+use crate::error::{DAMAGED_FILE_HELP, Error, Result, quoted};
 use crate::io::Input;
 use crate::progress::Progress;
 
@@ -45,7 +45,7 @@ pub(super) fn read(
 
     if !collector.is_full() && !buffer.trim_ascii().is_empty() {
         let problem = format!("the file ends inside row {}", collector.rows_read() + 1);
-        return Err(Error::in_file(collector.path, problem, DAMAGED));
+        return Err(Error::in_file(collector.path, problem, DAMAGED_FILE_HELP));
     }
     input.verify_rest()
 }
@@ -58,7 +58,7 @@ fn add_whole_rows(mut bytes: &[u8], collector: &mut RowCollector<'_>) -> Result<
         let word = word.trim_ascii_start();
         let row_error = |problem| {
             let problem = format!("row {}, {}, {problem}", collector.rows_read() + 1, quoted(word));
-            Error::in_file(collector.path, problem, DAMAGED)
+            Error::in_file(collector.path, problem, DAMAGED_FILE_HELP)
         };
         if word.len() > MAX_WORD_BYTES || word.contains(&0) || word.contains(&b'\n') {
             return Err(row_error("does not start with a word"));

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use super::collector::{MAX_DIMENSION, RowCollector, is_usable};
-use crate::error::{DAMAGED, Error, Result};
+use crate::error::{DAMAGED_FILE_HELP, Error, Result};
 use crate::io::Input;
 use crate::linalg::add_scaled;
 use crate::parallel;
@@ -37,7 +37,7 @@ const FNV_PRIME: u32 = 16_777_619;
 
 /// How a model cuts a word into character n-grams, and maps those to hash buckets.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Hashing {
+pub struct NgramHashing {
     /// The length of the shortest n-grams, in characters (fastText's `minn`).
     shortest: usize,
     /// The length of the longest n-grams (fastText's `maxn`).
@@ -46,7 +46,7 @@ pub struct Hashing {
     pub buckets: usize,
 }
 
-impl Hashing {
+impl NgramHashing {
     /// Returns the bucket of each n-gram of the word. Like fastText, it first puts the word in angle
     /// brackets, so the trigrams of "Hof" are `<Ho`, `Hof` and `of>`.
     pub fn buckets_of(&self, word: &[u8]) -> Vec<usize> {
@@ -77,8 +77,8 @@ fn hash(bytes: &[u8]) -> u32 {
 }
 
 /// The vectors of a model's character n-grams.
-pub struct Subwords {
-    pub hashing: Hashing,
+pub struct NgramVectors {
+    pub hashing: NgramHashing,
     /// The vector of each bucket, one after the other.
     pub values: Vec<f32>,
 }
@@ -86,7 +86,7 @@ pub struct Subwords {
 /// The parts of a model's header that we need.
 struct ModelHeader {
     dimension: usize,
-    hashing: Hashing,
+    hashing: NgramHashing,
     /// The size of the vocabulary, which lists the words and then a classifier's labels.
     vocabulary_size: usize,
     word_count: usize,
@@ -99,7 +99,7 @@ pub(super) fn read(
     input: Input,
     collector: &mut RowCollector<'_>,
     progress: &dyn Progress,
-) -> Result<Option<Subwords>> {
+) -> Result<Option<NgramVectors>> {
     input.announce(progress);
     let mut reader = ModelReader { input, buffer: Vec::new(), position: 0 };
     let ModelHeader { dimension, hashing, vocabulary_size, word_count, is_pruned } = reader.header()?;
@@ -114,10 +114,10 @@ pub(super) fn read(
         return Err(reader.error("this is a quantised fastText model (.ftz)", help));
     }
     if reader.numbers()? != [word_count + hashing.buckets, 0, dimension, 0] {
-        return Err(reader.error("the fastText matrix does not fit its header", DAMAGED));
+        return Err(reader.error("the fastText matrix does not fit its header", DAMAGED_FILE_HELP));
     }
     let mut vectors = reader.floats(word_count * dimension, progress)?;
-    let subwords = Subwords { hashing, values: reader.floats(hashing.buckets * dimension, progress)? };
+    let subwords = NgramVectors { hashing, values: reader.floats(hashing.buckets * dimension, progress)? };
     reader.input.verify_rest()?;
 
     let wanted_words = &words[..word_count.min(collector.limit)];
@@ -136,7 +136,7 @@ pub(super) fn read(
 }
 
 /// Replaces `vector`, the word's own row, by the mean of that row and the rows of the word's n-grams.
-fn average_with_ngrams(word: &[u8], vector: &mut [f32], subwords: &Subwords) {
+fn average_with_ngrams(word: &[u8], vector: &mut [f32], subwords: &NgramVectors) {
     if word == SENTENCE_END {
         return;
     }
@@ -180,12 +180,14 @@ impl ModelReader {
             || longest > MAX_NGRAM_LENGTH
             || word_count > vocabulary_size
         {
-            return Err(self.error("the fastText header is of a newer version, or makes no sense", DAMAGED));
+            return Err(
+                self.error("the fastText header is of a newer version, or makes no sense", DAMAGED_FILE_HELP)
+            );
         }
 
         // The size of the pruned index is -1 if there is none.
         let [_tokens_low, _tokens_high, pruned_size_low, _pruned_size_high] = self.numbers()?;
-        let hashing = Hashing { shortest, longest, buckets };
+        let hashing = NgramHashing { shortest, longest, buckets };
         Ok(ModelHeader {
             dimension,
             hashing,
@@ -208,7 +210,7 @@ impl ModelReader {
     /// Consumes exactly `count` bytes.
     fn take(&mut self, count: usize) -> Result<&[u8]> {
         if self.peek(count)?.len() < count {
-            return Err(self.error("the fastText model ends too early", DAMAGED));
+            return Err(self.error("the fastText model ends too early", DAMAGED_FILE_HELP));
         }
         self.position += count;
         Ok(&self.buffer[self.position - count..self.position])
@@ -235,7 +237,8 @@ impl ModelReader {
             values.extend(bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)));
             // Unlike `all`, this fold has no early exit, so the compiler can vectorise it.
             if !values[start..].iter().fold(true, |all, &value| all & is_usable(value)) {
-                return Err(self.error("the fastText model has a value that is not a finite number", DAMAGED));
+                return Err(self
+                    .error("the fastText model has a value that is not a finite number", DAMAGED_FILE_HELP));
             }
             self.input.report(progress);
         }

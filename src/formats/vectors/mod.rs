@@ -23,7 +23,7 @@ use nom::sequence::{delimited, separated_pair};
 use nom::{IResult, Parser};
 
 use self::collector::{MAX_DIMENSION, RowCollector};
-pub use self::words::{is_alphabetical, is_label};
+pub use self::words::{is_alphabetical, is_non_word_label};
 pub use self::write::{Format, write_header, write_row};
 use crate::error::{Error, Result};
 use crate::io::Input;
@@ -44,7 +44,7 @@ pub struct Vectors {
     /// The matrix has a row for each word.
     pub matrix: Matrix,
     /// The vectors of character n-grams, which only a fastText model has.
-    pub subwords: Option<fasttext::Subwords>,
+    pub subwords: Option<fasttext::NgramVectors>,
 }
 
 impl Vectors {
@@ -54,7 +54,7 @@ impl Vectors {
     }
 
     /// Reads all rows of a file in which a word may have several, such as one for each image of it.
-    pub fn read_repeated(path: &Path, progress: &dyn Progress) -> Result<Self> {
+    pub fn read_with_repeated_words(path: &Path, progress: &dyn Progress) -> Result<Self> {
         Self::read_with(RowCollector::of_all_rows(path), progress)
     }
 

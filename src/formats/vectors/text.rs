@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 
 use super::collector::{RowCollector, is_usable};
 use super::decimal::short_decimal;
-use crate::error::{DAMAGED, Error, Result, quoted};
+use crate::error::{DAMAGED_FILE_HELP, Error, Result, quoted};
 use crate::io::{Block, Blocks, Input};
 use crate::parallel;
 use crate::progress::Progress;
@@ -86,7 +86,7 @@ fn add_lines(lines: &[NumberedLine<'_>], block: &Block, collector: &mut RowColle
         let mut words = Vec::with_capacity(lines.len());
         for (&(number, line), vector) in lines.iter().zip(values.chunks_mut(dimension)) {
             let word = parse_row(line.trim_ascii_end(), vector);
-            words.push(word.map_err(|problem| Error::at_line(path, number, problem, DAMAGED)));
+            words.push(word.map_err(|problem| Error::at_line(path, number, problem, DAMAGED_FILE_HELP)));
         }
         words
     });
@@ -103,7 +103,7 @@ fn report_missing_line_end(line: usize, collector: &RowCollector<'_>, progress: 
         && collector.rows_read() < promised
     {
         let problem = format!("the file ends inside row {} of {promised}", collector.rows_read());
-        return Err(Error::at_line(collector.path, line, problem, DAMAGED));
+        return Err(Error::at_line(collector.path, line, problem, DAMAGED_FILE_HELP));
     }
     let path = collector.path.display();
     progress

@@ -13,7 +13,7 @@ const MIN_ASCENDING_PERCENT: usize = 93;
 
 /// Whether a row's word stands for a page, a class or a tagged lemma, and not for a word or a phrase of
 /// text. Examples are "ENTITY/Honey", "__label__food", "honey|NOUN" and "honey_NN".
-pub fn is_label(word: &str) -> bool {
+pub fn is_non_word_label(word: &str) -> bool {
     let is_tag =
         |part: &str| part.len() > 1 && part.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
     word.contains('|')
@@ -45,8 +45,10 @@ mod tests {
 
     #[test]
     fn tags_and_namespaces_mark_labels_but_abbreviations_do_not() {
-        assert!(["ENTITY/Honey", "__label__food", "honey|NOUN", "honey_NN"].into_iter().all(is_label));
-        assert!(!["honey", "New_York", "TCP/IP", "US_GDP"].into_iter().any(is_label));
+        assert!(
+            ["ENTITY/Honey", "__label__food", "honey|NOUN", "honey_NN"].into_iter().all(is_non_word_label)
+        );
+        assert!(!["honey", "New_York", "TCP/IP", "US_GDP"].into_iter().any(is_non_word_label));
     }
 
     #[test]

@@ -6,7 +6,7 @@
 //! A penalty on W flattens the softmax, and then a sample of the other targets must stand in for them all.
 
 use crate::linalg::{
-    Candidates, Hit, Matrix, add_rows, dots, product, roughly_nearest, row, rows_mut, select, softmax,
+    Hit, Matrix, SearchIndex, add_rows, dots, product, roughly_nearest, row, rows_mut, select, softmax,
 };
 use crate::parallel;
 
@@ -21,13 +21,13 @@ pub struct Likelihood {
     sources: Matrix,
     /// For each seed word, its translations as rows of `targets`.
     translations: Vec<Vec<usize>>,
-    targets: Candidates,
+    targets: SearchIndex,
 }
 
 /// Some of the seed words, each with the targets that its softmax runs over.
 pub struct Batch<'a> {
     sources: Matrix,
-    targets: &'a Candidates,
+    targets: &'a SearchIndex,
     /// The targets of each row of `sources`.
     softmaxes: Vec<SoftmaxTargets>,
 }
@@ -41,7 +41,7 @@ struct SoftmaxTargets {
 }
 
 impl Likelihood {
-    pub fn new(sources: Matrix, targets: Candidates, translations: Vec<Vec<usize>>) -> Self {
+    pub fn new(sources: Matrix, targets: SearchIndex, translations: Vec<Vec<usize>>) -> Self {
         Self { sources, translations, targets }
     }
 
@@ -139,7 +139,7 @@ mod tests {
     fn gradient_equals_finite_differences() {
         let translations_of =
             |source: usize| (0..=source % 3).map(|index| (source + 7 * index) % 30).collect();
-        let targets = Candidates::of(&random_matrix(30, 4, 2));
+        let targets = SearchIndex::of(&random_matrix(30, 4, 2));
         let likelihood =
             Likelihood::new(random_matrix(200, 3, 1), targets, (0..200).map(translations_of).collect());
         let weights = random_matrix(3, 4, 3);

@@ -16,7 +16,8 @@ use crate::induction::guess::ScoredTarget;
 use crate::induction::space::{EmbeddedWords, Space};
 use crate::linalg::{Matrix, normalise_rows, product, select};
 use crate::store::array::Array;
-use crate::store::words::{Words, ends, run};
+use crate::store::runs::{ends_of_runs, run_range};
+use crate::store::words::Words;
 use crate::store::{Sections, Store};
 use crate::{parallel, sort};
 
@@ -43,14 +44,14 @@ impl ImageFeatures {
         normalise_rows(&mut images);
         Self {
             words: groups().map(|group| file.words.get(group[0])).collect(),
-            ends: ends(groups().map(<[usize]>::len)),
+            ends: ends_of_runs(groups().map(<[usize]>::len)),
             images,
         }
     }
 
     /// The rows of the images of the word with this index.
     fn images_of(&self, word: usize) -> Range<usize> {
-        run(&self.ends, word)
+        run_range(&self.ends, word)
     }
 
     /// Takes a matrix with a row for each image, and gives the mean of each word's rows.
@@ -73,7 +74,7 @@ impl ImageFeatures {
     fn load(name: &str, store: &Store) -> Result<Self> {
         let words = store.words(&format!("{name}.words"))?;
         let images = store.matrix(&format!("{name}.rows"))?;
-        let ends = store.ends(&format!("{name}.ends"), words.len(), images.nrows())?;
+        let ends = store.run_ends(&format!("{name}.ends"), words.len(), images.nrows())?;
         Ok(Self { words, ends, images })
     }
 }

@@ -14,7 +14,7 @@ use crate::induction::signals::{
 };
 use crate::induction::space::{NearestTargets, Space};
 use crate::learn::ranker::Features;
-use crate::learn::spelling::{Endings, Respeller, SpellingIndex};
+use crate::learn::spelling::{EndingPairs, Respeller, SpellingIndex};
 use crate::parallel;
 use crate::store::stored;
 use crate::store::words::Words;
@@ -33,7 +33,7 @@ pub struct SignalData {
 /// learns it anew, without its held-out seeds.
 pub struct WordFormModels {
     respeller: Respeller,
-    endings: Endings,
+    endings: EndingPairs,
     relatives: RelatedSeeds,
     pub forms: OtherForms,
 }
@@ -47,7 +47,7 @@ impl WordFormModels {
             .map(|(source, target)| (fold(words.source.get(source)), fold(words.target.get(target))))
             .collect();
         let pairs: Vec<(&str, &str)> = folded.iter().map(|(source, target)| (&**source, &**target)).collect();
-        let (respeller, endings) = parallel::join(|| Respeller::learn(&pairs), || Endings::learn(&pairs));
+        let (respeller, endings) = parallel::join(|| Respeller::learn(&pairs), || EndingPairs::learn(&pairs));
         Self {
             respeller,
             endings,

@@ -19,7 +19,7 @@ use crate::induction::seeds::Seeds;
 use crate::induction::settings::{Method, Retrieval, Settings};
 use crate::induction::signals::TARGETS_SCORED_BY_BPR;
 use crate::induction::space::{NearestTargets, Space};
-use crate::learn::ranker::{Example, Ranker, Recipe};
+use crate::learn::ranker::{Example, Ranker, RankerSettings};
 use crate::parallel;
 use crate::progress::{Progress, Silent};
 use crate::store::words::Words;
@@ -78,8 +78,9 @@ impl EnsembleTrainer<'_> {
             if index % TEST_ONE_IN == 0 { test.push(example) } else { training.push(example) }
         }
         let hand_weights = [("bilinear.gap", self.sharpness)];
-        let final_fit = Recipe { prior: &hand_weights, seed: self.random_seed, ..Recipe::default() };
-        let trial_fit = Recipe { is_trial: true, ..final_fit };
+        let final_fit =
+            RankerSettings { prior: &hand_weights, seed: self.random_seed, ..RankerSettings::default() };
+        let trial_fit = RankerSettings { is_trial: true, ..final_fit };
 
         let with_all_signals = Ranker::fit(&training, trial_fit);
         let ranks: Vec<usize> =
@@ -90,7 +91,8 @@ impl EnsembleTrainer<'_> {
         let mut ignored_signals = Vec::new();
         let mut keep_if_useful = |signal: &'static str| {
             ignored_signals.push(signal);
-            let without = Ranker::fit(&training, Recipe { ignored_signals: &ignored_signals, ..trial_fit });
+            let without =
+                Ranker::fit(&training, RankerSettings { ignored_signals: &ignored_signals, ..trial_fit });
             let is_useful = is_clear_gain(&with_all_signals, &without, &test);
             if is_useful {
                 ignored_signals.pop();
@@ -105,7 +107,8 @@ impl EnsembleTrainer<'_> {
         }
 
         training.append(&mut test);
-        let ranker = Ranker::fit(&training, Recipe { ignored_signals: &ignored_signals, ..final_fit });
+        let ranker =
+            Ranker::fit(&training, RankerSettings { ignored_signals: &ignored_signals, ..final_fit });
         let bpr = if has_bpr { Some(self.fit_bpr(self.seeds, self.progress)?) } else { None };
         let word_forms = WordFormModels::learn(&mut self.seeds.pairs(), self.languages.words());
         Ok(FittedEnsemble { ensemble: Ensemble { ranker, data, word_forms, bpr: None }, bpr, held_out })

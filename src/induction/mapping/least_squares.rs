@@ -6,12 +6,12 @@ use super::principal_axes::scatter;
 use super::projection::{Projection, Transform};
 use crate::error::Result;
 use crate::induction::both::Both;
-use crate::linalg::{Matrix, Symmetric, product};
+use crate::linalg::{Matrix, SymmetricEigen, product};
 
 /// Finds the W that minimises ‖TW − S‖², where T and S hold the target and source vectors of the
 /// seed `pairs`. That is W = (TᵀT + ridge)⁻¹ TᵀS. The source vectors stay as they are.
 pub fn least_squares(pairs: &Both<Matrix>) -> Result<Both<Projection>> {
-    let inverse = Symmetric::of(scatter(&pairs.target).view())?.power(-1.0);
+    let inverse = SymmetricEigen::of(scatter(&pairs.target).view())?.power(-1.0);
     let map = inverse.dot(&product(pairs.target.t(), pairs.source.view()));
     Ok(Both { source: Projection::default(), target: Projection { steps: vec![Transform::Multiply(map)] } })
 }

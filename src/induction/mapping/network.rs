@@ -11,7 +11,7 @@ use super::projection::{Projection, Transform};
 use crate::error::Result;
 use crate::induction::both::Both;
 use crate::learn::adam::{self, BiasCorrection};
-use crate::linalg::{Matrix, Symmetric, product, select, tanh};
+use crate::linalg::{Matrix, SymmetricEigen, product, select, tanh};
 use crate::progress::Progress;
 
 /// The width of each of the three hidden layers.
@@ -103,7 +103,7 @@ fn fit_layers(
 fn random_orthonormal(inputs: usize, outputs: usize, random: &mut ChaCha8Rng) -> Result<Matrix> {
     let shape = (inputs.min(outputs), inputs.max(outputs));
     let noise = Matrix::from_shape_simple_fn(shape, || random.random_range(-1.0..1.0));
-    let orthonormal = Symmetric::of(product(noise.view(), noise.t()).view())?.power(-0.5).dot(&noise);
+    let orthonormal = SymmetricEigen::of(product(noise.view(), noise.t()).view())?.power(-0.5).dot(&noise);
     Ok(if inputs <= outputs { orthonormal } else { orthonormal.t().as_standard_layout().into_owned() })
 }
 

@@ -6,7 +6,7 @@
 use super::projection::{Projection, Transform};
 use crate::error::Result;
 use crate::induction::both::Both;
-use crate::linalg::{Matrix, Symmetric, normalise_rows, product};
+use crate::linalg::{Matrix, SymmetricEigen, normalise_rows, product};
 
 /// Added to a scatter matrix's diagonal, so that it can be inverted even with fewer seeds than dimensions.
 const RIDGE: f32 = 0.08;
@@ -24,7 +24,7 @@ impl Both<Projection> {
     pub fn with_principal_axes(self, vectors: Both<&Matrix>) -> Result<Self> {
         let joint_scatter =
             scatter_after(&self.source, vectors.source) + scatter_after(&self.target, vectors.target);
-        let axes = Symmetric::of(joint_scatter.view())?.axes();
+        let axes = SymmetricEigen::of(joint_scatter.view())?.axes();
         Ok(Self {
             source: self.source.then(Transform::Multiply(axes.clone())),
             target: self.target.then(Transform::Multiply(axes)),

@@ -8,7 +8,7 @@ use ndarray::{Array1, ArrayView2, Axis};
 
 use crate::error::Result;
 use crate::linalg::{
-    Candidates, Matrix, narrow, normalise, normalise_rows, product_into, rows_mut, select, tanh,
+    Matrix, SearchIndex, narrow, normalise, normalise_rows, product_into, rows_mut, select, tanh,
 };
 use crate::parallel;
 use crate::store::{Sections, Store};
@@ -109,9 +109,9 @@ impl Projection {
     }
 
     /// Maps these `rows` of `vectors` into the form that a search for nearest neighbours runs over.
-    pub fn searchable(&self, vectors: &Matrix, rows: &[usize]) -> Candidates {
+    pub fn searchable(&self, vectors: &Matrix, rows: &[usize]) -> SearchIndex {
         let width = self.output_width(vectors.ncols());
-        Candidates::new(map_to_halves(vectors, rows, width, &|vectors, _| self.apply(vectors)), width)
+        SearchIndex::new(map_to_halves(vectors, rows, width, &|vectors, _| self.apply(vectors)), width)
     }
 
     /// The number of dimensions that a vector has after all steps.

@@ -13,7 +13,7 @@ use super::principal_axes::scatter;
 use super::projection::{Projection, Transform};
 use crate::error::Result;
 use crate::induction::both::Both;
-use crate::linalg::{Matrix, Svd, Symmetric, product};
+use crate::linalg::{Matrix, Svd, SymmetricEigen, product};
 
 /// Which dimensions of the shared space come first.
 #[derive(Clone, Copy)]
@@ -34,12 +34,12 @@ struct LinearMap {
 /// Fits both languages' maps to the vectors of the seed `pairs`. The maps give vectors of unit length.
 pub fn whitened(pairs: &Both<Matrix>, order: AxisOrder) -> Result<Both<Projection>> {
     // A scatter matrix to the power of −1/2 whitens, and to the power of 1/2 undoes that.
-    let source_scatter = Symmetric::of(scatter(&pairs.source).view())?;
-    let target_scatter = Symmetric::of(scatter(&pairs.target).view())?;
+    let source_scatter = SymmetricEigen::of(scatter(&pairs.source).view())?;
+    let target_scatter = SymmetricEigen::of(scatter(&pairs.target).view())?;
     let cross = product(pairs.source.t(), pairs.target.view());
     let agreement = Svd::of(source_scatter.power(-0.5).dot(&cross).dot(&target_scatter.power(-0.5)).view())?;
 
-    let linear_map = |scatter: &Symmetric, rotation: &Matrix| {
+    let linear_map = |scatter: &SymmetricEigen, rotation: &Matrix| {
         let unwhitening = rotation.t().dot(&scatter.power(0.5)).dot(rotation);
         let weighted = &unwhitening * &agreement.values.sqrt().insert_axis(Axis(1));
         LinearMap {
@@ -52,7 +52,7 @@ pub fn whitened(pairs: &Both<Matrix>, order: AxisOrder) -> Result<Both<Projectio
 
     let axes = match order {
         AxisOrder::ByVariance => {
-            Symmetric::of((source.mapped_scatter + target.mapped_scatter).view())?.axes()
+            SymmetricEigen::of((source.mapped_scatter + target.mapped_scatter).view())?.axes()
         }
         // The SVD has sorted the dimensions so already.
         AxisOrder::ByAgreement => Matrix::eye(source.matrix.ncols()),

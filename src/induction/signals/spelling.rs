@@ -6,7 +6,7 @@
 use super::{ProposedTarget, Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
 use crate::learn::ranker::Features;
-use crate::learn::spelling::{Endings, Spelled, SpellingIndex, plain};
+use crate::learn::spelling::{EndingPairs, SpellingIndex, WordSpellings, romanise};
 use crate::text::{fold, is_letter};
 
 /// This many of the likeliest respellings are compared with each candidate, letter by letter.
@@ -23,7 +23,7 @@ pub struct SpellingSignal<'a> {
     /// Finds the target words that are spelled like a given text.
     pub index: &'a SpellingIndex,
     /// Knows which source endings go with which target endings.
-    pub endings: &'a Endings,
+    pub endings: &'a EndingPairs,
 }
 
 impl Signal for SpellingSignal<'_> {
@@ -34,7 +34,7 @@ impl Signal for SpellingSignal<'_> {
         let exact =
             [word.text].into_iter().chain(respellings()).filter_map(|spelling| targets.commonest(spelling));
 
-        let likeliest = plain(respellings().next().unwrap_or(word.text));
+        let likeliest = romanise(respellings().next().unwrap_or(word.text));
         let similar = self.index.closest(targets, &likeliest, LEAST_SIMILARITY, MOST_SIMILAR_TARGETS);
 
         let rows = exact.chain(similar.into_iter().map(|hit| hit.row));
@@ -48,15 +48,15 @@ impl Signal for SpellingSignal<'_> {
         _none: &mut Features,
     ) -> Result<()> {
         let folded = fold(word.text);
-        let letters = plain(word.text);
-        let spelled = Spelled::new(&letters, &word.respellings, COMPARED_RESPELLINGS, LONGEST_PREFIX);
+        let letters = romanise(word.text);
+        let spelled = WordSpellings::new(&letters, &word.respellings, COMPARED_RESPELLINGS, LONGEST_PREFIX);
 
         for TargetCandidate { row, features, .. } in candidates {
             let target = fold(word.space.target.words.get(*row));
-            let target_letters = plain(&target);
+            let target_letters = romanise(&target);
             let likeness = spelled.describe(&target, &target_letters, features);
             features
-                .set("spelling.close", Spelled::closeness(likeness.respelled.max(likeness.direct)))
+                .set("spelling.close", WordSpellings::closeness(likeness.respelled.max(likeness.direct)))
                 .flag("spelling.same", target == folded)
                 .flag("spelling.same_letters", target_letters == letters)
                 .set("spelling.endings", self.endings.affinity(&folded, &target))

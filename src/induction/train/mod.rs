@@ -7,7 +7,7 @@
 mod report;
 mod stages;
 
-pub use report::Report;
+pub use report::TrainingReport;
 use stages::Trainer;
 
 use super::both::Both;
@@ -31,7 +31,7 @@ use crate::text::counted;
 const MAX_SEEDS: usize = 15_000;
 
 /// Everything that a method may learn from.
-pub struct Material<'a> {
+pub struct TrainingData<'a> {
     pub vectors: Both<Vectors>,
     /// The seed pairs, or `None` if the user has no dictionary or table, so that training must find them.
     pub seeds: Option<Seeds>,
@@ -45,12 +45,12 @@ pub struct Material<'a> {
 
 /// Trains a model by the method that `settings` name, and reports how well it does on held-out seeds.
 pub fn train(
-    data: Material<'_>,
+    data: TrainingData<'_>,
     settings: &Settings,
     random_seed: u64,
     progress: &dyn Progress,
-) -> Result<(VectorModel, Report)> {
-    let Material { mut vectors, seeds, dictionaries, bridges, features } = data;
+) -> Result<(VectorModel, TrainingReport)> {
+    let TrainingData { mut vectors, seeds, dictionaries, bridges, features } = data;
     let mut images = Vec::new();
     for files in features {
         images.push(Both::<ImageFeatures>::from_files(&files)?);

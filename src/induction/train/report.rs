@@ -6,7 +6,7 @@ use crate::induction::accuracy::HeldOutAccuracy;
 use crate::induction::bpr;
 
 /// The figures of one training run. It prints as a few lines of text.
-pub struct Report {
+pub struct TrainingReport {
     pub(super) source_words: usize,
     pub(super) target_words: usize,
     pub(super) seed_words: usize,
@@ -22,7 +22,7 @@ pub struct Report {
     pub(super) triple_loss: Option<f32>,
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for TrainingReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(
             f,

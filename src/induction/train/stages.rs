@@ -4,7 +4,7 @@
 //! 2. [`Trainer::fit_on_all_seeds`] fits the final maps, and the method's scorer.
 //! 3. [`FinalFit::embed_all_words`] builds the shared space that the model stores.
 
-use super::report::Report;
+use super::report::TrainingReport;
 use crate::error::Result;
 use crate::formats::vectors::Vectors;
 use crate::induction::accuracy::HeldOutAccuracy;
@@ -60,7 +60,7 @@ pub struct FinalFit {
 
 impl Trainer<'_> {
     /// Fits the method without the first fold, and fails if it is no better than chance on that fold.
-    pub fn fit_and_test(&self) -> Result<(TrialFit, Report)> {
+    pub fn fit_and_test(&self) -> Result<(TrialFit, TrainingReport)> {
         let Self { languages, seeds, settings, random_seed, progress } = *self;
         let folds = if settings.method == Method::Ensemble {
             seeds.folds_for_ranker(random_seed)
@@ -76,7 +76,7 @@ impl Trainer<'_> {
         let (test, space) = HeldOutTest::run(&embedder, languages, held_out)?;
         test.check_beats_chance()?;
 
-        let report = Report {
+        let report = TrainingReport {
             source_words: languages.source.words.len(),
             target_words: languages.target.words.len(),
             seed_words: seeds.len(),
@@ -98,7 +98,7 @@ impl Trainer<'_> {
         trial: TrialFit,
         bridges: &[Bridge],
         images: Vec<Both<ImageFeatures>>,
-        report: &mut Report,
+        report: &mut TrainingReport,
     ) -> Result<FinalFit> {
         let Self { languages, seeds, settings, random_seed, progress } = *self;
         let final_settings = settings.for_final_fit(seeds.len());

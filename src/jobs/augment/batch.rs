@@ -17,12 +17,12 @@ use super::texts::{self, Texts};
 use crate::error::{Error, Result, quoted};
 use crate::formats;
 use crate::formats::lexicon::LexiconFiles;
-use crate::io::{Folder, Output, is_rereadable, protect_inputs, require_files};
+use crate::io::{Output, OutputFolder, is_rereadable, protect_inputs, require_files};
 use crate::jobs::find::Extent;
 use crate::lexicon::Authority;
 use crate::moses::corpus::Corpus;
-use crate::moses::gather::Gathering;
-use crate::moses::write::{Destination, Form, Writer};
+use crate::moses::gather::GatherPlan;
+use crate::moses::write::{Destination, Form, SystemWriter};
 use crate::progress::Progress;
 use crate::propose::Model;
 use crate::text::listed;
@@ -62,18 +62,18 @@ impl Augmentation<'_> {
         let lexicons = LexiconFiles::open(&job.lexicon)?;
         let has_terms = !job.terms.is_empty() || lexicons.has_terms();
         let copies_entries =
-            has_terms && !is_markup && system.ini.is_some() && system.lack_of_phrases().is_none();
+            has_terms && !is_markup && system.ini.is_some() && system.why_no_competing_options().is_none();
         let needs_corpus = job.layout.filter || scope.uses_model || copies_entries;
         let corpus = needs_corpus.then(|| Corpus::new(&lines, &system.syntax));
         let is_in_text =
             |source: &str| corpus.as_ref().is_some_and(|corpus| corpus.can_use(source, &system.syntax));
-        let gathering = Gathering {
+        let gather_plan = GatherPlan {
             wanted: scope.uses_model.then_some(&is_in_text),
             kept_whole: copies_entries.then_some(&is_in_text),
-            ..Gathering::default()
+            ..GatherPlan::default()
         };
 
-        let (mut builder, words) = LexiconBuilder::new(self, model, scope, counts, lexicons, gathering)?;
+        let (mut builder, words) = LexiconBuilder::new(self, model, scope, counts, lexicons, gather_plan)?;
         let mut built = builder.build(&lines, words, progress)?;
         self.check_forbidden(destination.form, &mut built)?;
         built.terms.tell(builder.proposer.user(), progress);
@@ -92,8 +92,8 @@ impl Augmentation<'_> {
                 progress,
             )?);
         }
-        destination.make_room(system, &built.lexicon);
-        let writer = Writer {
+        destination.plan_extra_tables(system, &built.lexicon);
+        let writer = SystemWriter {
             system,
             survey: &survey,
             destination: &destination,
@@ -126,7 +126,7 @@ impl Augmentation<'_> {
     }
 
     /// Opens the output folder and names its files. If they could not be written, this fails before any work is done.
-    fn claim_outputs(&self, texts: &[PathBuf], folder: &Path) -> Result<(Folder, Destination)> {
+    fn claim_outputs(&self, texts: &[PathBuf], folder: &Path) -> Result<(OutputFolder, Destination)> {
         let Self { job, ref system, .. } = *self;
         let paths = job.paths();
         require_files(&paths)?;
@@ -144,7 +144,7 @@ impl Augmentation<'_> {
         }
 
         let inputs = [&paths, texts, &system.files()].concat();
-        let folder = Folder::open(folder, "augment", &inputs)?;
+        let folder = OutputFolder::open(folder, "augment", &inputs)?;
         let destination = Destination::new(&folder, &job.layout, system, texts)?;
         if let Some(review) = &job.review {
             if std::path::absolute(review).is_ok_and(|review| destination.files().any(|file| *file == review))
@@ -153,7 +153,7 @@ impl Augmentation<'_> {
                 return Err(Error::call(problem, "name another file for --review"));
             }
             protect_inputs(review, &inputs)?;
-            formats::review::claim(review, &|_, _| true)?;
+            formats::review::ensure_replaceable(review, &|_, _| true)?;
         }
         Ok((folder, destination))
     }
@@ -179,7 +179,7 @@ impl Augmentation<'_> {
     /// Tells the user which rows of the lexicons, terms and corrections have no effect, and why.
     fn note_unused_rows(&self, builder: &LexiconBuilder, built: &mut BuiltLexicon) {
         for (reason, source, target) in
-            builder.proposer.user().unmatched(&built.gaps, &builder.survey.vocabulary)
+            builder.proposer.user().unused_rows(&built.gaps, &builder.survey.vocabulary)
         {
             built.unused_rows.add(reason, source, target);
         }

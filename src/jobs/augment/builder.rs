@@ -15,15 +15,15 @@ use super::user_spans;
 use crate::error::Result;
 use crate::formats;
 use crate::formats::lexicon::LexiconFiles;
-use crate::formats::terms::Dropped;
+use crate::formats::terms::DroppedTerms;
 use crate::jobs::find::{Finder, Findings, take_gaps};
-use crate::language::{Expected, Languages, StopWords};
+use crate::language::{ExpectedLanguages, Languages, StopWords};
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{Authority, Gap, GapKind, Proposal, Scores};
 use crate::moses::counts::WordCounts;
-use crate::moses::gather::Gathering;
+use crate::moses::gather::GatherPlan;
 use crate::moses::options::OptionScorer;
-use crate::moses::survey::{Depth, Survey};
+use crate::moses::survey::{Survey, SurveyDepth};
 use crate::moses::system::System;
 use crate::moses::word_pairs::WordPairs;
 use crate::progress::Progress;
@@ -44,7 +44,7 @@ pub struct LexiconBuilder {
     /// The round of the latest review sheet that the user gave, or zero if there was none.
     pub last_review: usize,
     /// The termbases' entries that are not used.
-    dropped_terms: Dropped,
+    dropped_terms: DroppedTerms,
     languages: Languages,
     /// Inflects the targets of terms. It is set up when the first term needs it.
     inflector: OnceLock<Inflector>,
@@ -66,7 +66,7 @@ impl LexiconBuilder {
         scope: Scope,
         counts: WordCounts,
         lexicons: LexiconFiles,
-        mut gathering: Gathering<'_>,
+        mut gather_plan: GatherPlan<'_>,
     ) -> Result<(Self, TextWords)> {
         let Augmentation { job, ref system, seed, progress } = *augmentation;
         let stated = job.languages.or(model.as_ref().map_or(&job.languages, |model| &model.languages));
@@ -74,14 +74,14 @@ impl LexiconBuilder {
         let guessed = Languages { source_lang: counts.language(), target_lang: None }.or(&languages_of_model);
 
         // A model that was trained without a system learns phrases now, from a sample of this one's table.
-        gathering.samples =
+        gather_plan.samples =
             scope.uses_model && model.as_ref().is_some_and(|model| model.candidate_model.is_none());
         let finder = Finder {
             system,
             model: model.as_ref(),
             languages: &job.languages,
-            depth: Depth::Words,
-            gathering,
+            depth: SurveyDepth::Words,
+            gather_plan,
             as_is: job.system.as_is,
             seed,
             progress,
@@ -90,10 +90,10 @@ impl LexiconBuilder {
             finder.find(counts)?;
         note_shortcomings(scope, complete_model.as_ref(), &survey, progress);
 
-        let expected = Expected { stated, guessed: guessed.or(&survey.vocabulary.languages()) };
+        let expected = ExpectedLanguages { stated, guessed: guessed.or(&survey.vocabulary.languages()) };
         let languages = expected.likeliest();
         // A stream has no text yet that could show its language.
-        let is_stream = gathering.lists_words;
+        let is_stream = gather_plan.lists_words;
         if is_stream && let Some(language) = &languages.source_lang {
             stop_words = language.stop_words();
         }
@@ -123,7 +123,7 @@ impl LexiconBuilder {
     }
 
     /// Keeps what writing the tables needs, and lets go of the model, whose pages are most of a job's memory.
-    pub fn into_survey(self) -> (Survey, Dropped) {
+    pub fn into_survey(self) -> (Survey, DroppedTerms) {
         (self.survey, self.dropped_terms)
     }
 
@@ -142,7 +142,7 @@ impl LexiconBuilder {
         // A term cannot reach across a word that one of the text's own tags translates, so it is sought
         // in the runs of words between such tags.
         let mut runs = Vec::new();
-        if self.proposer.user().has_spans() {
+        if self.proposer.user().may_overrule_table() {
             runs.extend(lines.iter().flat_map(|line| syntax.runs_of_words(line)));
             built.terms = user_spans::add_gaps(self.proposer.user_mut(), &runs, syntax, &mut built.gaps);
         }
@@ -180,7 +180,7 @@ impl LexiconBuilder {
         let syntax = &self.system.syntax;
         let is_rare = |token: &&String| {
             let word = syntax.plain(token);
-            let entries = self.survey.gathered.holdings.get(word.as_str());
+            let entries = self.survey.gathered.entries_by_source.get(word.as_str());
             word.contains(char::is_alphabetic)
                 && entries.is_some_and(|entries| {
                     entries.count <= self.scope.highest_rare_count && !entries.is_settled()
@@ -196,12 +196,12 @@ impl LexiconBuilder {
         let candidate_model = self.model.as_ref().and_then(|model| model.candidate_model.as_ref());
         let scorer = OptionScorer {
             system: &self.system,
-            balance: self.system.balance(),
+            balance: self.system.language_model_ratio(),
             vocabulary,
             priors: &candidate_model.map_or(vocabulary, |model| model.vocabulary()).targets,
             most_options: self.choosing.k.map(usize::from),
             offers_copy: !self.choosing.no_copy,
-            singles_out_copies: self.system.singles_out_copies(),
+            drops_or_marks_copies: self.system.drops_or_marks_copies(),
             casing: self.proposer.user().casing(),
             inflect: &|gap, proposal, target| self.inflect(gap, proposal, target),
         };
@@ -266,7 +266,7 @@ fn note_shortcomings(scope: Scope, model: Option<&Model>, survey: &Survey, progr
     if !scope.uses_model {
         return;
     }
-    if !survey.gathered.has_counts && !survey.gathered.holdings.is_empty() {
+    if !survey.gathered.has_counts && !survey.gathered.entries_by_source.is_empty() {
         progress.note("the table has no counts, so rare words are told by their probabilities");
     }
     let has_no_templates = model.and_then(|model| model.candidate_model.as_ref()?.composes()) == Some(false);

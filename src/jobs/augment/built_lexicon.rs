@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::tally::{Tally, UnusedRows};
 use super::term_report::TermReport;
-use crate::lexicon::{Gap, GapKind, Lexicon, Proposal, Spans, TableOption};
+use crate::lexicon::{Gap, GapKind, Lexicon, PhraseMap, Proposal, TableOption};
 
 /// A lexicon for some sentences, with its record.
 #[derive(Default)]
@@ -37,7 +37,7 @@ impl BuiltLexicon {
     }
 
     /// Returns the plain words and spans whose proposal and options pass a test.
-    pub fn spans_where(&self, test: fn(&Proposal, &[TableOption]) -> bool) -> Spans<()> {
+    pub fn spans_where(&self, test: fn(&Proposal, &[TableOption]) -> bool) -> PhraseMap<()> {
         let passing =
             self.proposed_gaps().filter(|(gap, proposal)| test(proposal, self.lexicon.options_of(&gap.word)));
         passing.map(|(gap, _)| (gap.word.clone(), ())).collect()
@@ -47,7 +47,7 @@ impl BuiltLexicon {
     /// loses to a longer one is taken out of the lexicon.
     pub fn settle_overlaps(&mut self, sentences: &[Vec<&str>]) {
         let is_forced = |gap: &&Gap| self.lexicon.options_of(&gap.word).iter().any(TableOption::is_forced);
-        let forced: Spans<()> =
+        let forced: PhraseMap<()> =
             self.gaps.iter().filter(is_forced).map(|gap| (gap.token.clone(), ())).collect();
         self.uses = count_uses(&self.gaps, &forced, sentences);
 
@@ -100,7 +100,7 @@ impl BuiltLexicon {
 
 /// Counts, for a `forced` gap, the places where it wins over the forced spans that overlap it. For any other
 /// gap it counts the places that no forced span covers.
-fn count_uses(gaps: &[Gap], forced: &Spans<()>, sentences: &[Vec<&str>]) -> Vec<usize> {
+fn count_uses(gaps: &[Gap], forced: &PhraseMap<()>, sentences: &[Vec<&str>]) -> Vec<usize> {
     let mut wins = HashMap::<&str, usize>::default();
     let mut times_covered = HashMap::<&str, usize>::default();
     if !forced.is_empty() {

@@ -7,9 +7,9 @@ use foldhash::{HashMap, HashSet};
 use super::builder::LexiconBuilder;
 use super::built_lexicon::BuiltLexicon;
 use crate::lexicon::entries::{LONGEST_SPAN, TableEntries};
-use crate::lexicon::{Authority, Gap, GapKind, Origin, Proposal, Spans, TableOption, rank};
+use crate::lexicon::{Authority, Gap, GapKind, Origin, PhraseMap, Proposal, TableOption, rank};
 use crate::moses::table::is_label;
-use crate::moses::weighing::Weighing;
+use crate::moses::table_weights::TableWeights;
 use crate::propose::{Composer, Known};
 use crate::text::escape::unescape;
 
@@ -51,7 +51,7 @@ impl LexiconBuilder {
     }
 
     /// The user's word wins over what an earlier run built from the `restated` words.
-    fn of_earlier_run(&self, source: &str, restated: &Spans<()>) -> Option<Vec<TableOption>> {
+    fn of_earlier_run(&self, source: &str, restated: &PhraseMap<()>) -> Option<Vec<TableOption>> {
         let rows = self.proposer.user().competing().get(source)?;
         if !restated.occurrences(&source.split(' ').collect::<Vec<_>>()).is_empty() {
             return None;
@@ -83,7 +83,7 @@ impl LexiconBuilder {
         built.tally.add_competing(&options);
         let guesses = options.iter().filter(|option| option.origin == Origin::Rare);
         let best = guesses.max_by(|a, b| a.confidence.total_cmp(&b.confidence));
-        if let Some((held, best)) = self.survey.gathered.holdings.get(source).zip(best)
+        if let Some((held, best)) = self.survey.gathered.entries_by_source.get(source).zip(best)
             && let Some((usual, score)) = held.options.first()
             && held.score_of(&best.target).is_none()
             && *score < best.scores.direct.ln()
@@ -97,17 +97,24 @@ impl LexiconBuilder {
     fn compose(&self, sentences: &[Vec<&str>], built: &BuiltLexicon) -> HashMap<String, Vec<TableOption>> {
         let BuiltLexicon { gaps, proposals, .. } = built;
         let fixed = built.spans_where(|_, options| options.iter().any(|option| option.origin.is_forced()));
-        let (weighing, holdings) =
-            (Weighing::of(&self.system, &self.survey.shape), &self.survey.gathered.holdings);
+        let (table_weights, holdings) =
+            (TableWeights::of(&self.system, &self.survey.shape), &self.survey.gathered.entries_by_source);
         let Some(composer) = self
             .scope
             .uses_model
-            .then(|| Composer::new(&self.proposer, &fixed, &self.stop_words, weighing.balance(&self.system)))
+            .then(|| {
+                Composer::new(
+                    &self.proposer,
+                    &fixed,
+                    &self.stop_words,
+                    table_weights.relative_weights(&self.system),
+                )
+            })
             .flatten()
         else {
             return HashMap::default();
         };
-        let unknown = self.held_for_unknown(built, &weighing);
+        let unknown = self.held_for_unknown(built, &table_weights);
         let guessed = gaps
             .iter()
             .zip(proposals)
@@ -132,9 +139,9 @@ impl LexiconBuilder {
     fn held_for_unknown<'a>(
         &self,
         built: &'a BuiltLexicon,
-        weighing: &Weighing,
+        table_weights: &TableWeights,
     ) -> HashMap<&'a str, TableEntries> {
-        let singles_out_copies = self.system.singles_out_copies();
+        let drops_or_marks_copies = self.system.drops_or_marks_copies();
         let held = |gap: &'a Gap| {
             let options = built.lexicon.entries.get(&gap.word)?;
             if options.iter().any(TableOption::is_forced) || is_label(gap.word.as_bytes()) {
@@ -142,9 +149,12 @@ impl LexiconBuilder {
             }
             let offered = options
                 .iter()
-                .filter(|option| option.is_usable() && !(singles_out_copies && option.is_copy()));
+                .filter(|option| option.is_usable() && !(drops_or_marks_copies && option.is_copy()));
             let scored = |option: &TableOption| {
-                (option.target.as_str().into(), weighing.score(&weighing.line(option, &options[0], 1.0)))
+                (
+                    option.target.as_str().into(),
+                    table_weights.mean_log_score(&table_weights.column_scores(option, &options[0], 1.0)),
+                )
             };
             let mut scored: Vec<_> = offered.map(scored).collect();
             scored.sort_by(|a, b| b.1.total_cmp(&a.1));

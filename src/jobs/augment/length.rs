@@ -9,9 +9,9 @@ use std::path::Path;
 
 use super::settings::{Augmentation, Augmenting};
 use crate::error::{Error, Result};
-use crate::io::Scratch;
+use crate::io::ScratchFolder;
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::moses::decoder::{Config, Decoder};
+use crate::moses::decoder::{Decoder, DecoderConfig};
 use crate::moses::ini::Ini;
 use crate::moses::write::{Form, Layout};
 use crate::progress::Silent;
@@ -50,7 +50,9 @@ impl Augmentation<'_> {
         let lines = &dev.source.lines;
         let wanted_length = match &dev.reference {
             Some(reference) => reference.length(syntax),
-            None => Decoder::load(&baseline, source, lines, progress)?.length_after(0.0, progress)?,
+            None => {
+                Decoder::load(&baseline, source, lines, progress)?.length_after_word_bonus(0.0, progress)?
+            }
         };
         if wanted_length == 0 {
             return Err(Error::in_file(
@@ -60,12 +62,12 @@ impl Augmentation<'_> {
             ));
         }
 
-        let scratch = Scratch::new()?;
+        let scratch = ScratchFolder::new()?;
         let augmented = self.config_augmented_for(source, &scratch)?;
         let mut decoder = Decoder::load(&augmented, source, lines, progress)?;
         let excess_after = |step: f32| {
             // The word penalty's feature is minus the number of words, so a higher weight rewards words less.
-            let length = decoder.length_after(-step, progress)?;
+            let length = decoder.length_after_word_bonus(-step, progress)?;
             Ok((length.max(1) as f32 / wanted_length as f32).ln())
         };
         let old_weight = system.weight_of("WordPenalty");
@@ -78,7 +80,7 @@ impl Augmentation<'_> {
     }
 
     /// Returns the decoder's configuration for the user's system, or why the length cannot be refitted on it.
-    fn baseline_config(&self) -> std::result::Result<Config, String> {
+    fn baseline_config(&self) -> std::result::Result<DecoderConfig, String> {
         let ini = self.system.ini.as_ref().ok_or("there is no ini")?;
         let has_word_penalty = ini.features().iter().any(|feature| feature.kind == "WordPenalty");
         if self.table_weight() == 0.0 || !has_word_penalty {
@@ -91,7 +93,7 @@ impl Augmentation<'_> {
     }
 
     /// Augments the system for the dev set's source in a scratch folder, and returns the decoder's configuration for that.
-    fn config_augmented_for(&self, dev_source: &Path, scratch: &Scratch) -> Result<Config> {
+    fn config_augmented_for(&self, dev_source: &Path, scratch: &ScratchFolder) -> Result<DecoderConfig> {
         self.progress.begin("augmenting for the dev set", 0);
         let layout = Layout { form: Some(Form::Merged), filter: true, ..Layout::default() };
         let job = &Augmenting { layout, review: None, dev: Default::default(), ..self.job.clone() };
@@ -103,13 +105,13 @@ impl Augmentation<'_> {
 }
 
 /// Returns the configuration for an ini with the quick search, and without its n-best list or input file.
-fn quick_config(mut ini: Ini) -> Result<Config> {
+fn quick_config(mut ini: Ini) -> Result<DecoderConfig> {
     for (section, value) in QUICK_SEARCH {
         ini.replace(section, &[value.to_owned()]);
     }
     ini.replace("n-best-list", &[]);
     ini.replace("input-file", &[]);
-    Config::new(&ini)
+    DecoderConfig::new(&ini)
 }
 
 /// Finds by the secant method how far the weight must move for the excess to be zero. `excess_after` moves the weight

@@ -11,9 +11,9 @@ use foldhash::HashMap;
 use super::built_lexicon::BuiltLexicon;
 use crate::error::Result;
 use crate::formats::review::{self, ReviewRow};
-use crate::io::{Folder, Output};
-use crate::lexicon::{Authority, Gap, GapKind, Origin, Proposal, Reason, Spans, TableOption};
-use crate::moses::input::Syntax;
+use crate::io::{Output, OutputFolder};
+use crate::lexicon::{Authority, Gap, GapKind, Origin, PhraseMap, Proposal, Reason, TableOption};
+use crate::moses::input::InputSyntax;
 use crate::sort;
 
 /// The harm of an untranslated word, against 1 for a wrong one. A reader sees that it is untranslated, and is not misled.
@@ -34,7 +34,13 @@ pub struct Review<'a> {
 }
 
 impl<'a> Review<'a> {
-    pub fn new(path: &'a Path, built: &BuiltLexicon, lines: &[&str], syntax: &Syntax, round: usize) -> Self {
+    pub fn new(
+        path: &'a Path,
+        built: &BuiltLexicon,
+        lines: &[&str],
+        syntax: &InputSyntax,
+        round: usize,
+    ) -> Self {
         let (covered, rows) = rows(built, lines, syntax).into_iter().partition(|row| row.count == "0");
         Self { path, round, rows, covered }
     }
@@ -43,7 +49,7 @@ impl<'a> Review<'a> {
     ///
     /// The sheet may replace an older one only if no correction in that would be lost. A reviewer may save the
     /// older one while the job runs, so this is checked again just before each of the two steps.
-    pub fn publish_after(self, folder: &Folder, outputs: Vec<Output>) -> Result<()> {
+    pub fn publish_after(self, folder: &OutputFolder, outputs: Vec<Output>) -> Result<()> {
         let mut sheet = review::write(self.path, &self.rows, self.round)?;
         sheet.sync()?;
         let choices: HashMap<&str, &str> = self
@@ -53,7 +59,7 @@ impl<'a> Review<'a> {
             .map(|row| (row.word.as_str(), row.choice.as_str()))
             .collect();
         let check_older_sheet =
-            || review::claim(self.path, &|word, choice| choices.get(word) == Some(&choice));
+            || review::ensure_replaceable(self.path, &|word, choice| choices.get(word) == Some(&choice));
 
         check_older_sheet()?;
         folder.publish(outputs)?;
@@ -63,7 +69,7 @@ impl<'a> Review<'a> {
 }
 
 /// Returns a row for each unknown word, each forced span, and each rare word whose best option is not the table's.
-fn rows(built: &BuiltLexicon, lines: &[&str], syntax: &Syntax) -> Vec<ReviewRow> {
+fn rows(built: &BuiltLexicon, lines: &[&str], syntax: &InputSyntax) -> Vec<ReviewRow> {
     let mut sentences = example_sentences(&built.gaps, lines, syntax);
     let mut rows_with_harm: Vec<(ReviewRow, f32)> = Vec::new();
     for ((gap, proposal), &uses) in built.proposed_gaps().zip(&built.uses) {
@@ -136,8 +142,8 @@ fn rejected_guesses(proposal: &Proposal, choice: &TableOption) -> String {
 }
 
 /// Returns, for each gap's token, the first sentence that has it.
-fn example_sentences(gaps: &[Gap], lines: &[&str], syntax: &Syntax) -> HashMap<String, String> {
-    let tokens: Spans<()> = gaps.iter().map(|gap| (gap.token.clone(), ())).collect();
+fn example_sentences(gaps: &[Gap], lines: &[&str], syntax: &InputSyntax) -> HashMap<String, String> {
+    let tokens: PhraseMap<()> = gaps.iter().map(|gap| (gap.token.clone(), ())).collect();
     let mut sentences = HashMap::default();
     for words in lines.iter().map(|line| syntax.words(line)) {
         for found in tokens.occurrences(&words) {

@@ -42,7 +42,7 @@ impl Scope {
             phrases: job.choosing.fills(Fill::Phrases),
             uses_model: false,
             highest_rare_count: HIGHEST_RARE_COUNT,
-            longest_span: LONGEST_SPAN.min(system.longest_phrase()),
+            longest_span: LONGEST_SPAN.min(system.max_phrase_length()),
         };
         let is_wanted = scope.rare || scope.phrases;
 
@@ -74,7 +74,7 @@ fn obstacle_in_system(system: &System, is_markup: bool) -> Option<&'static str> 
     let tags_replace_entries = is_markup && system.syntax.obeys_tags && xml_input != Some("inclusive");
     let by_tags =
         tags_replace_entries.then_some("the ini's `xml-input` lets no markup compete with the table");
-    system.lack_of_phrases().or(by_tags)
+    system.why_no_competing_options().or(by_tags)
 }
 
 /// Returns why this model cannot propose such options, if that is so. A model that was trained without

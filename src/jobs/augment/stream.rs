@@ -21,9 +21,9 @@ use crate::jobs::find::take_gaps;
 use crate::lexicon::GapKind;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::moses::counts::WordCounts;
-use crate::moses::gather::Gathering;
+use crate::moses::gather::GatherPlan;
 use crate::moses::ini::Ini;
-use crate::moses::preparation::{Role, check_preparation};
+use crate::moses::preparation::{TextRole, check_preparation};
 use crate::moses::system::System;
 use crate::moses::write::{Form, Markup};
 use crate::progress::{Progress, Silent};
@@ -117,14 +117,14 @@ impl Marker {
         let longest_source = if scope.phrases { LONGEST_STREAMED_SPAN } else { 1 };
         let is_wanted =
             |source: &str| tokens(source).count() <= longest_source && tokens(source).all(is_content);
-        let gathering = Gathering {
+        let gather_plan = GatherPlan {
             wanted: scope.uses_model.then_some(&is_wanted),
             lists_words: true,
-            ..Gathering::default()
+            ..GatherPlan::default()
         };
         let lexicons = LexiconFiles::open(&job.lexicon)?;
         let (mut builder, _) =
-            LexiconBuilder::new(augmentation, model, scope, WordCounts::default(), lexicons, gathering)?;
+            LexiconBuilder::new(augmentation, model, scope, WordCounts::default(), lexicons, gather_plan)?;
 
         check_words_are_listed(system, builder.model.as_ref())?;
         builder.prepare_for_terms()?;
@@ -142,7 +142,7 @@ impl Marker {
 
     /// Returns the line with tags around the words that have options. It must be tokenised and cased like the table.
     pub fn mark(&mut self, line: &str) -> Result<String> {
-        let safe_bytes = self.builder.system.syntax.defused(line.as_bytes(), true);
+        let safe_bytes = self.builder.system.syntax.sanitised(line.as_bytes(), true);
         let line = &*String::from_utf8_lossy(&safe_bytes);
         let built = self.builder.build(&[line], self.words_of(&[line]), &Silent)?;
         let tokens: Vec<&str> = built.tokens.iter().map(String::as_str).collect();
@@ -209,7 +209,7 @@ impl Marker {
                 if ends_line { "is not in the system's encoding" } else { "is too long to be a sentence" };
             progress.note(&format!("line {} {fault}, and gets no options and no terms", self.line_number));
         }
-        let mut safe_bytes = self.builder.system.syntax.defused(chunk, is_whole_line);
+        let mut safe_bytes = self.builder.system.syntax.sanitised(chunk, is_whole_line);
         if ends_line && !chunk.ends_with(b"\n") {
             safe_bytes.push(b'\n');
         }
@@ -254,7 +254,7 @@ impl Marker {
         // A running stream must not fail, so it takes its text as it is.
         let as_is = true;
         check_preparation(
-            Role::Input,
+            TextRole::Input,
             &unknown,
             &known,
             length,

@@ -9,7 +9,7 @@ use crate::error::quoted;
 use crate::lexicon::Authority;
 use crate::progress::Progress;
 use crate::propose::UserInstructions;
-use crate::terms::Likeness;
+use crate::terms::MatchKind;
 use crate::text::{counted, listed};
 
 /// A stream remembers no more near matches than this, so that its memory stays level.
@@ -24,7 +24,7 @@ pub struct TermReport {
     /// Only a merged table can enforce these, by leaving entries out.
     only_forbidding: BTreeMap<String, (String, usize)>,
     /// The term that each span nearly matched, by the way in which they are alike and the span's text.
-    near_matches: BTreeMap<(Likeness, String), String>,
+    near_matches: BTreeMap<(MatchKind, String), String>,
 }
 
 impl TermReport {
@@ -37,8 +37,8 @@ impl TermReport {
         self.only_forbidding.insert(word.to_owned(), (term, uses));
     }
 
-    pub fn add_near_match(&mut self, likeness: Likeness, text: String, term: &str) {
-        self.near_matches.insert((likeness, text), term.to_owned());
+    pub fn add_near_match(&mut self, match_kind: MatchKind, text: String, term: &str) {
+        self.near_matches.insert((match_kind, text), term.to_owned());
     }
 
     /// Returns the words whose forbidden targets can be ruled out only by taking entries out of the table.
@@ -81,13 +81,13 @@ impl TermReport {
 
         let headings = [
             (
-                Likeness::DoubtfulForm,
+                MatchKind::DoubtfulForm,
                 "these may be inflected forms of terms, and would need terms of their own",
             ),
-            (Likeness::OtherWord, "these differ from terms in their case, and are taken for other words"),
+            (MatchKind::OtherWord, "these differ from terms in their case, and are taken for other words"),
         ];
-        for (likeness, heading) in headings {
-            let matches = self.near_matches.iter().filter(|((found, _), _)| *found == likeness);
+        for (match_kind, heading) in headings {
+            let matches = self.near_matches.iter().filter(|((found, _), _)| *found == match_kind);
             let shown: Vec<String> =
                 matches.map(|((_, text), term)| format!("{} for {}", quoted(text), quoted(term))).collect();
             if !shown.is_empty() {

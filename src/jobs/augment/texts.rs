@@ -50,7 +50,7 @@ pub fn gaps_after_byte_order_marks(
 ) -> Result<Vec<String>> {
     let mut tokens = Vec::new();
     for path in paths {
-        let Some(token) = system.syntax.marked_first_token(path)? else { continue };
+        let Some(token) = system.syntax.first_token_with_bom(path)? else { continue };
         progress.note(&format!(
             "{} starts with a byte-order mark, which Moses takes for a letter; save it as UTF-8 without one",
             path.display()

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 
 use super::term_report::TermReport;
 use crate::lexicon::{Class, Gap, GapKind, Usage};
-use crate::moses::input::Syntax;
+use crate::moses::input::InputSyntax;
 use crate::propose::UserInstructions;
 use crate::sort;
 
@@ -18,7 +18,7 @@ use crate::sort;
 pub fn add_gaps(
     user: &mut UserInstructions,
     sentences: &[Vec<&str>],
-    syntax: &Syntax,
+    syntax: &InputSyntax,
     gaps: &mut Vec<Gap>,
 ) -> TermReport {
     let plain_sentences: Vec<Vec<String>> =
@@ -35,7 +35,7 @@ pub fn add_gaps(
                 matches.spans.iter().any(|span| span.start <= near.span.start && near.span.end <= span.end);
             if !is_inside_match {
                 report.add_near_match(
-                    near.likeness,
+                    near.match_kind,
                     words[near.span].join(" "),
                     &user.terms()[near.term].source,
                 );

@@ -26,11 +26,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 pub use self::config::ExperimentFile;
-#[cfg(test)]
-pub use self::config::ExperimentFile as Config;
 use self::context::Experiment;
 use crate::error::Result;
-use crate::io::{Folder, Output};
+use crate::io::{Output, OutputFolder};
 use crate::progress::Progress;
 use crate::report::{Results, write_page};
 
@@ -101,7 +99,7 @@ fn run_steps(experiment: &Experiment<'_>) -> Result<Results> {
 
 /// Writes `results.json` and `report.html`.
 fn write_results(folder: &Path, results: &Results) -> Result<()> {
-    let folder = Folder::open(folder, "report", &[])?;
+    let folder = OutputFolder::open(folder, "report", &[])?;
     let figures =
         Output::filled(&folder.join("results.json"), |output| writeln!(output, "{:#}", json!(results)))?;
     let page = write_page(&folder.join("report.html"), &results.models, &results.titled_comparisons())?;

@@ -12,7 +12,7 @@ use serde_json::json;
 use super::config::{Named, Pipeline, TestSet};
 use super::context::Experiment;
 use crate::error::{Error, Result};
-use crate::io::{Folder, Output};
+use crate::io::{Output, OutputFolder};
 use crate::moses::programs::{filter, locate, read_for_moses};
 
 impl Experiment<'_> {
@@ -40,7 +40,7 @@ impl Experiment<'_> {
         inputs.push(input.to_owned());
 
         self.step(label, json!(pipeline), &inputs).run(self.progress, &mut || {
-            let folder = Folder::open(output.parent().unwrap_or(self.folder), "pipeline", &inputs)?;
+            let folder = OutputFolder::open(output.parent().unwrap_or(self.folder), "pipeline", &inputs)?;
             let path = folder.join(output.file_name().unwrap_or_default());
             folder.claim(&path)?;
 

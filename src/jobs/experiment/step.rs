@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
-use crate::io::{Output, Stamp, lock};
+use crate::io::{FileStamp, Output, lock};
 use crate::progress::Progress;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -31,8 +31,8 @@ pub struct Step<'a> {
 struct Record {
     version: String,
     settings: Value,
-    inputs: Vec<Stamp>,
-    outputs: Vec<Stamp>,
+    inputs: Vec<FileStamp>,
+    outputs: Vec<FileStamp>,
     result: Value,
 }
 
@@ -66,7 +66,7 @@ impl Step<'_> {
     }
 
     /// Returns `None` if the record is missing, damaged or out of date.
-    fn recorded_result(&self, inputs: &[Stamp]) -> Option<Value> {
+    fn recorded_result(&self, inputs: &[FileStamp]) -> Option<Value> {
         let record: Record = serde_json::from_slice(&fs::read(&self.record_path).ok()?).ok()?;
         let is_current = record.version == VERSION
             && record.settings == self.settings
@@ -75,7 +75,7 @@ impl Step<'_> {
         is_current.then_some(record.result)
     }
 
-    fn write_record(self, inputs: Vec<Stamp>, outputs: &[PathBuf], result: Value) -> Result<()> {
+    fn write_record(self, inputs: Vec<FileStamp>, outputs: &[PathBuf], result: Value) -> Result<()> {
         let record = Record {
             version: VERSION.to_owned(),
             settings: self.settings,
@@ -88,8 +88,8 @@ impl Step<'_> {
     }
 }
 
-fn stamps(paths: &[PathBuf]) -> Vec<Stamp> {
-    paths.iter().map(|path| Stamp::of(path)).collect()
+fn stamps(paths: &[PathBuf]) -> Vec<FileStamp> {
+    paths.iter().map(|path| FileStamp::of(path)).collect()
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use serde_json::json;
 use super::config::{Named, SystemSettings, TestSet};
 use super::context::Experiment;
 use crate::error::Result;
-use crate::io::{Folder, Output, protect_inputs};
+use crate::io::{Output, OutputFolder, protect_inputs};
 use crate::jobs::augment::{Augmenting, augment};
 use crate::jobs::compare::SystemOutput;
 use crate::jobs::decode::{configure, translate_file};
@@ -88,7 +88,7 @@ impl Experiment<'_> {
     fn decode_step(&self, label: &str, set: &TestSet, source: &Path, folder: &Path) -> Result<PathBuf> {
         let ini = folder.join("moses.ini");
         let translations = folder.join("translation.txt");
-        let mut inputs = System::from_ini(Ini::read_under(&ini, &self.decoder_flags()?)?)?.files();
+        let mut inputs = System::from_ini(Ini::read_with_flags(&ini, &self.decoder_flags()?)?)?.files();
         inputs.push(source.to_owned());
         inputs.extend(self.moses.map(programs::locate));
         protect_inputs(&translations, inputs.iter().chain(&set.reference))?;
@@ -102,7 +102,7 @@ impl Experiment<'_> {
     }
 
     fn decode(&self, ini: &Path, source: &Path, translations: &Path) -> Result<()> {
-        let folder = Folder::open(translations.parent().unwrap_or(self.folder), "translation", &[])?;
+        let folder = OutputFolder::open(translations.parent().unwrap_or(self.folder), "translation", &[])?;
         let translations = &folder.join(translations.file_name().unwrap_or_default());
         folder.claim(translations)?;
         let mut output = Output::create(translations)?;
@@ -121,7 +121,7 @@ impl Experiment<'_> {
 
 /// Copies a baseline's ini to `folder`, with absolute paths so that it runs from any directory.
 fn copy_ini(system: &System, folder: &Path) -> Result<()> {
-    let folder = Folder::open(folder, "augment", &system.files())?;
+    let folder = OutputFolder::open(folder, "augment", &system.files())?;
     let path = &folder.join("moses.ini");
     folder.claim(path)?;
 

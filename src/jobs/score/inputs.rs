@@ -10,7 +10,7 @@ use super::settings::{Measuring, Style};
 use crate::error::{Error, Result};
 use crate::io::{Blocks, Input};
 use crate::metrics::{Text, Tokenizer, is_blank};
-use crate::moses::input::Syntax;
+use crate::moses::input::InputSyntax;
 use crate::moses::paths::with_suffix;
 use crate::progress::{Progress, Silent};
 use crate::text::counted;
@@ -105,7 +105,7 @@ fn read_text(job: &Measuring, path: &Path) -> Result<Text> {
             Ok(())
         })?;
     } else {
-        let syntax = Syntax { codec: job.encoding.unwrap_or_default(), ..Syntax::default() };
+        let syntax = InputSyntax { codec: job.encoding.unwrap_or_default(), ..InputSyntax::default() };
         syntax.for_each_line(path, &Silent, |line| lines.push(line.trim_end_matches(is_blank).to_owned()))?;
     }
     Ok(Text { name: path.display().to_string(), lines })

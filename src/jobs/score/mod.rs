@@ -19,7 +19,7 @@ pub use self::settings::{
 };
 use crate::error::{Error, Result};
 use crate::metrics::resample::{bootstrap, randomise};
-use crate::metrics::{Counts, Metric, Setting, Text, signature};
+use crate::metrics::{Counts, Metric, SignatureField, Text, signature};
 use crate::progress::Progress;
 
 /// Scores files of `translations` against files of `references`. If `translations` is empty, they are
@@ -131,7 +131,7 @@ fn full_signature(job: &Measuring, metric: &dyn Metric, references: usize, seed:
     let resamples = job.resampling.bootstrap_resamples();
     let trials = job.resampling.randomisation_trials();
 
-    let mut settings: Vec<Setting> = vec![("nrefs", "#", references.to_string())];
+    let mut settings: Vec<SignatureField> = vec![("nrefs", "#", references.to_string())];
     if let Some(resamples) = resamples {
         settings.push(("bs", "bs", resamples.to_string()));
     }

@@ -238,7 +238,7 @@ impl Measuring {
             is_lower_case: self.bleu.lowercase,
             smoothing: if is_multi_bleu { Smoothing::None } else { self.bleu.smooth_method },
             smoothing_value: self.bleu.smooth_value,
-            is_effective: self.sentence_level,
+            uses_effective_order: self.sentence_level,
         })
     }
 
@@ -268,9 +268,9 @@ impl Measuring {
             char_order: settings.chrf_char_order.map_or(default.char_order, usize::from),
             word_order: settings.chrf_word_order.map_or(default.word_order, usize::from),
             beta: settings.chrf_beta.unwrap_or(default.beta),
-            has_blanks: settings.chrf_whitespace,
+            counts_whitespace: settings.chrf_whitespace,
             is_lower_case: settings.chrf_lowercase,
-            is_smoothed: settings.chrf_eps_smoothing,
+            uses_epsilon_smoothing: settings.chrf_eps_smoothing,
         };
         if chrf.width() == 0 {
             return Err(Error::call("chrF has no n-grams to count", "give an order of 1 or more"));
@@ -283,7 +283,7 @@ impl Measuring {
             is_cased: self.ter.ter_case_sensitive,
             is_normalised: self.ter.ter_normalized,
             drops_punctuation: self.ter.ter_no_punct,
-            is_asian: self.ter.ter_asian_support,
+            supports_asian_scripts: self.ter.ter_asian_support,
         }
     }
 }

@@ -43,7 +43,7 @@ const NEGLIGIBLE_GRADIENT: f32 = 1e-4;
 
 /// The settings of [`Ranker::fit`].
 #[derive(Clone, Copy, Default)]
-pub struct Recipe<'a> {
+pub struct RankerSettings<'a> {
     /// Hand-set weights for some features, by name. With few examples, the ranker stays close to them.
     pub prior: &'a [(&'a str, f32)],
     /// The signals whose features the networks do not see.
@@ -65,7 +65,7 @@ struct PreparedList<'a> {
 
 impl Ranker {
     /// Fits a ranker. Without any examples, it scores by the hand-set weights alone.
-    pub fn fit(examples: &[Example], settings: Recipe<'_>) -> Self {
+    pub fn fit(examples: &[Example], settings: RankerSettings<'_>) -> Self {
         let mut standardisers = standardisers(examples);
         standardisers.retain(|name, _| !settings.ignored_signals.contains(&signal_of(name)));
         let feature_count = standardisers.len();
@@ -294,8 +294,10 @@ mod tests {
                 weight: 1.0,
             }
         };
-        let ranker =
-            Ranker::fit(&(0..2000).map(example).collect::<Vec<_>>(), Recipe { seed: 1, ..Recipe::default() });
+        let ranker = Ranker::fit(
+            &(0..2000).map(example).collect::<Vec<_>>(),
+            RankerSettings { seed: 1, ..RankerSettings::default() },
+        );
         let stored: Ranker = serde_json::from_str(&serde_json::to_string(&ranker).unwrap()).unwrap();
         crate::testing::assert_close(
             &[stored.probabilities(&items(true))[0], stored.probabilities(&items(false))[0]],
@@ -306,7 +308,10 @@ mod tests {
 
     #[test]
     fn without_examples_the_hand_set_weights_decide() {
-        let ranker = Ranker::fit(&[], Recipe { prior: &[("a.log", 1.0)], seed: 1, ..Recipe::default() });
+        let ranker = Ranker::fit(
+            &[],
+            RankerSettings { prior: &[("a.log", 1.0)], seed: 1, ..RankerSettings::default() },
+        );
         crate::testing::assert_close(
             &ranker.probabilities(&[item(&[("a.log", 3f32.ln())]), item(&[])]),
             &[0.75, 0.25],

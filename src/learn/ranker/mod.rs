@@ -11,5 +11,5 @@ mod model;
 mod network;
 
 pub use features::{Example, Features};
-pub use fit::Recipe;
+pub use fit::RankerSettings;
 pub use model::Ranker;

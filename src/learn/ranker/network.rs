@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::linalg::total;
+use crate::linalg::sum_lanes;
 
 /// The number of hidden units.
 pub const UNITS: usize = 32;
@@ -66,6 +66,6 @@ impl Network {
                 sums[lane] += activations[lane] * weights[lane];
             }
         }
-        total(sums)
+        sum_lanes(sums)
     }
 }

@@ -17,16 +17,16 @@ const BITS_PER_LETTER: u32 = 21;
 const ANY: u64 = 0;
 
 /// The counts of source and target endings, together and alone.
-pub struct Endings {
+pub struct EndingPairs {
     pairs: Hashes,
     counts: Array<f32>,
     /// The number of word pairs that were counted.
     total: Json<f32>,
 }
 
-stored!(Endings { pairs, counts, total }, |endings| endings.pairs.len() == endings.counts.len());
+stored!(EndingPairs { pairs, counts, total }, |endings| endings.pairs.len() == endings.counts.len());
 
-impl Endings {
+impl EndingPairs {
     /// Counts the endings of pairs of a source word and its translation.
     pub fn learn(pairs: &[(&str, &str)]) -> Self {
         let mut counts = HashMap::default();
@@ -75,7 +75,7 @@ mod tests {
     #[test]
     fn plurals_prefer_plurals() {
         let endings =
-            Endings::learn(&[("Katzen", "cats"), ("Hosen", "pants"), ("Katze", "cat"), ("Rose", "rose")]);
+            EndingPairs::learn(&[("Katzen", "cats"), ("Hosen", "pants"), ("Katze", "cat"), ("Rose", "rose")]);
         assert!(endings.affinity("Ratten", "rats") > 0.0 && endings.affinity("Ratten", "rat") < 0.0);
     }
 }

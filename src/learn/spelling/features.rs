@@ -14,7 +14,7 @@ use crate::text::fold;
 const CLOSENESS_POWER: i32 = 6;
 
 /// A source word's spellings, prepared for comparison with many candidates.
-pub struct Spelled<'a> {
+pub struct WordSpellings<'a> {
     romanised: &'a str,
     respellings: &'a WeightedTexts,
     romanised_respellings: Vec<CompactString>,
@@ -31,7 +31,7 @@ pub struct SpellingComparison {
     pub length_ratio: f32,
 }
 
-impl<'a> Spelled<'a> {
+impl<'a> WordSpellings<'a> {
     /// Prepares a `romanised` word. Only its first `compared` respellings are compared letter by
     /// letter, and a common prefix counts up to `longest_prefix` letters.
     pub fn new(
@@ -79,7 +79,7 @@ mod tests {
     fn a_candidate_is_compared_with_the_word_and_with_its_respellings() {
         let respellings = WeightedTexts(vec![("culture".into(), 0.25)]);
         let mut features = Features::default();
-        Spelled::new("kultur", &respellings, 1, 8).describe("Culture", "culture", &mut features);
+        WordSpellings::new("kultur", &respellings, 1, 8).describe("Culture", "culture", &mut features);
 
         // "ultur" is common to 6 and 7 letters.
         assert_eq!(features.get("spelling.similarity"), Some(10.0 / 13.0));

@@ -6,8 +6,8 @@
 //! - [`romanise`] and [`similarity`] compare two words, without any training.
 //! - [`Respeller`] learns from word pairs how the target would spell a source word.
 //! - [`SpellingIndex`] finds the words of a large list that are spelled most like a given one.
-//! - [`Endings`] learns which source endings go with which target endings.
-//! - [`Spelled`] turns the comparison of a word with a candidate into features for a ranker.
+//! - [`EndingPairs`] learns which source endings go with which target endings.
+//! - [`WordSpellings`] turns the comparison of a word with a candidate into features for a ranker.
 
 mod alignment;
 mod endings;
@@ -16,10 +16,8 @@ mod index;
 mod letters;
 mod respeller;
 
-pub use endings::Endings;
-pub use features::Spelled;
+pub use endings::EndingPairs;
+pub use features::WordSpellings;
 pub use index::SpellingIndex;
 pub use letters::{LONGEST_WORD, common_prefix, is_latin, romanise, similarity};
 pub use respeller::Respeller;
-
-pub use self::romanise as plain;

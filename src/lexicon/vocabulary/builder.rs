@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use super::statistics::PairStatistics;
 use super::system::SystemVocabulary;
 use crate::ngrams::TargetWords;
-use crate::store::words::ends;
+use crate::store::runs::ends_of_runs;
 use crate::text::tokens;
 use crate::{parallel, sort};
 
@@ -33,13 +33,13 @@ pub struct VocabularyBuilder {
 /// What has been collected about one source word.
 struct SourceWord {
     count: f32,
-    translations: Translations,
+    translations: BestTranslations,
 }
 
 /// A word's few best translations by [`PairStatistics::merit`], best first. They are held inline,
 /// because allocating for each target would take longer than reading the table.
 #[derive(Default)]
-pub struct Translations(ArrayVec<(CompactString, PairStatistics), TRANSLATIONS_KEPT>);
+pub struct BestTranslations(ArrayVec<(CompactString, PairStatistics), TRANSLATIONS_KEPT>);
 
 impl VocabularyBuilder {
     /// Makes a builder that keeps the `limit` most frequent source words.
@@ -56,7 +56,7 @@ impl VocabularyBuilder {
         translations: impl IntoIterator<Item = (&'a str, PairStatistics)>,
     ) {
         self.make_room_for(source);
-        let new_word = SourceWord { count, translations: Translations::default() };
+        let new_word = SourceWord { count, translations: BestTranslations::default() };
         let word = self.sources.entry(source.into()).or_insert(new_word);
         for (target, statistics) in translations {
             word.translations.offer(statistics, || target.into());
@@ -118,7 +118,7 @@ impl VocabularyBuilder {
         SystemVocabulary {
             sources,
             counts: kept.iter().map(|(_, word)| word.count).collect(),
-            translation_ends: ends(translation_counts),
+            translation_ends: ends_of_runs(translation_counts),
             translation_targets,
             translation_statistics,
             targets,
@@ -152,7 +152,7 @@ impl VocabularyBuilder {
     }
 }
 
-impl Translations {
+impl BestTranslations {
     /// Keeps a translation if it is among the best so far and its target is new. Most are not, so
     /// `make_target` is called only once the statistics have proved good enough.
     pub fn offer(&mut self, statistics: PairStatistics, make_target: impl FnOnce() -> CompactString) {

@@ -19,6 +19,6 @@ mod statistics;
 mod stored;
 mod system;
 
-pub use self::builder::{Translations, VocabularyBuilder};
+pub use self::builder::{BestTranslations, VocabularyBuilder};
 pub use self::statistics::PairStatistics;
 pub use self::system::SystemVocabulary;

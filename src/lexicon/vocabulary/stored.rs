@@ -47,7 +47,7 @@ impl Stored for SystemVocabulary {
         let numbers: &[f32] = bytemuck::cast_slice(&translation_statistics);
         store.ensure(numbers.iter().all(|number| (0.0..f32::MAX).contains(number)))?;
 
-        let translation_ends = store.ends(&section("ends"), sources.len(), translation_targets.len())?;
+        let translation_ends = store.run_ends(&section("ends"), sources.len(), translation_targets.len())?;
         let targets = TargetWords::new(target_words, word_scores, bigrams).with_pair_scores(bigram_scores);
         Ok(Self { sources, counts, translation_ends, translation_targets, translation_statistics, targets })
     }

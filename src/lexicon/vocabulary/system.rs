@@ -8,7 +8,8 @@ use super::statistics::PairStatistics;
 use crate::language::Languages;
 use crate::ngrams::TargetWords;
 use crate::store::array::Array;
-use crate::store::words::{Strings, Words, run};
+use crate::store::runs::run_range;
+use crate::store::words::{Strings, Words};
 
 /// With fewer source words than this, a lack of capitals does not show that the system is lower-cased.
 const MIN_WORDS_TO_JUDGE_CASE: usize = 20;
@@ -38,7 +39,7 @@ pub struct SystemVocabulary {
 impl SystemVocabulary {
     /// The few best translations of the source word in this row, best first.
     pub fn translations(&self, row: usize) -> impl Iterator<Item = (&str, PairStatistics)> {
-        let indices = run(&self.translation_ends, row);
+        let indices = run_range(&self.translation_ends, row);
         indices.map(|index| (self.translation_targets.get(index), self.translation_statistics[index]))
     }
 
@@ -84,7 +85,7 @@ impl SystemVocabulary {
 
     /// Guesses the source and the target language from their most frequent words.
     pub fn languages(&self) -> Languages {
-        Languages::of_ranked(&self.sources, self.targets.words())
+        Languages::guess_from_ranked(&self.sources, self.targets.words())
     }
 
     /// Lists each source word with its best translation.

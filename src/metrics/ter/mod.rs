@@ -16,7 +16,7 @@ use foldhash::HashMap;
 use self::shifts::count_edits;
 use super::metric::Metric;
 use super::mteval::{isolate, tokenize_for_ter};
-use super::signature::{Setting, case_setting, yes_or_no};
+use super::signature::{SignatureField, case_field, yes_or_no};
 use super::tokenizer::{is_blank, split_at_blanks};
 
 /// The marks that tercom removes when it is told to drop punctuation.
@@ -33,7 +33,7 @@ pub struct Ter {
     pub drops_punctuation: bool,
     /// Whether normalising also splits off Chinese characters and East Asian punctuation, and
     /// dropping punctuation also drops the East Asian marks.
-    pub is_asian: bool,
+    pub supports_asian_scripts: bool,
 }
 
 impl Ter {
@@ -43,13 +43,14 @@ impl Ter {
         let mut line = if self.is_cased { line.to_owned() } else { line.to_lowercase() };
         if self.is_normalised {
             line = tokenize_for_ter(&line);
-            if self.is_asian {
+            if self.supports_asian_scripts {
                 line = isolate(&line, |character| is_ideograph(character) || is_asian_punctuation(character));
             }
         }
         if self.drops_punctuation {
             let is_dropped = |character: char| {
-                DROPPED_PUNCTUATION.contains(character) || (self.is_asian && is_asian_punctuation(character))
+                DROPPED_PUNCTUATION.contains(character)
+                    || (self.supports_asian_scripts && is_asian_punctuation(character))
             };
             line.retain(|character| !is_dropped(character));
         }
@@ -100,13 +101,13 @@ impl Metric for Ter {
         "TER".into()
     }
 
-    fn settings(&self) -> Vec<Setting> {
+    fn settings(&self) -> Vec<SignatureField> {
         vec![
-            case_setting(!self.is_cased),
+            case_field(!self.is_cased),
             ("tok", "t", "tercom".into()),
             ("norm", "nr", yes_or_no(self.is_normalised)),
             ("punct", "pn", yes_or_no(!self.drops_punctuation)),
-            ("asian", "as", yes_or_no(self.is_asian)),
+            ("asian", "as", yes_or_no(self.supports_asian_scripts)),
         ]
     }
 

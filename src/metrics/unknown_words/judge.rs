@@ -7,7 +7,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::Occurrence;
+use super::JudgedOccurrence;
 use crate::language::StopWords;
 use crate::lexicon::{Lexicon, Origin, TableOption};
 use crate::metrics::text::Text;
@@ -27,7 +27,7 @@ pub struct Judge<'a> {
 
 impl Judge<'_> {
     /// Judges each word of the source that the `lexicon` has options for, in the order of the text.
-    pub fn occurrences(&self, lexicon: &Lexicon, translation: &Text) -> Vec<Occurrence> {
+    pub fn occurrences(&self, lexicon: &Lexicon, translation: &Text) -> Vec<JudgedOccurrence> {
         let [is_source_raw, is_reference_raw, is_translation_raw] = self.is_raw;
         let target_words: HashSet<&str> =
             lexicon.entries.values().flatten().flat_map(|option| tokens(&option.target)).collect();
@@ -58,7 +58,13 @@ impl Judge<'_> {
                     judged_options.push((option, is_option_right));
                 }
                 let is_copy_right = is_right(&word);
-                occurrences.push(Occurrence { line, word, options: judged_options, chosen, is_copy_right });
+                occurrences.push(JudgedOccurrence {
+                    line,
+                    word,
+                    options: judged_options,
+                    chosen,
+                    is_copy_right,
+                });
             }
         }
         occurrences

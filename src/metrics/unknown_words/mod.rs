@@ -17,7 +17,7 @@ use crate::lexicon::TableOption;
 use crate::text::percent;
 
 /// One occurrence of an unknown word in the source text, with what became of it.
-pub struct Occurrence {
+pub struct JudgedOccurrence {
     /// The sentence's line, counted from 0.
     pub line: usize,
     pub word: String,
@@ -30,7 +30,7 @@ pub struct Occurrence {
     pub is_copy_right: bool,
 }
 
-impl Occurrence {
+impl JudgedOccurrence {
     /// Whether the translation shows an option that is right.
     pub fn is_right(&self) -> bool {
         self.chosen.is_some_and(|chosen| self.options[chosen].1)
@@ -75,19 +75,20 @@ pub struct WordScores {
 impl WordScores {
     /// Sums up the `occurrences`, which must be in the order of their lines. `baseline` and `system`
     /// are the two translations' counts under BLEU.
-    pub fn of(occurrences: &[Occurrence], baseline: &Counts, system: &Counts) -> Self {
-        let count_where =
-            |test: fn(&Occurrence) -> bool| occurrences.iter().filter(|occurrence| test(occurrence)).count();
+    pub fn of(occurrences: &[JudgedOccurrence], baseline: &Counts, system: &Counts) -> Self {
+        let count_where = |test: fn(&JudgedOccurrence) -> bool| {
+            occurrences.iter().filter(|occurrence| test(occurrence)).count()
+        };
         let mut lines: Vec<usize> = occurrences.iter().map(|occurrence| occurrence.line).collect();
         lines.dedup();
         let bleu_on_lines = |counts: &Counts| Bleu::default().score(&counts.sum(lines.iter().copied()));
 
         Self {
             tokens: occurrences.len(),
-            reachable: percent(count_where(Occurrence::has_right_option), occurrences.len()),
-            right: percent(count_where(Occurrence::is_right), occurrences.len()),
-            copies_broken: count_where(Occurrence::is_broken),
-            copies_fixed: count_where(Occurrence::is_fixed),
+            reachable: percent(count_where(JudgedOccurrence::has_right_option), occurrences.len()),
+            right: percent(count_where(JudgedOccurrence::is_right), occurrences.len()),
+            copies_broken: count_where(JudgedOccurrence::is_broken),
+            copies_fixed: count_where(JudgedOccurrence::is_fixed),
             sentences: lines.len(),
             baseline_bleu: bleu_on_lines(baseline),
             bleu: bleu_on_lines(system),

@@ -89,7 +89,7 @@ pub struct NbestSettings {
 }
 
 /// The embedded decoder's settings.
-pub struct Config {
+pub struct DecoderConfig {
     pub system: System,
     /// The features, in the order in which an n-best list shows them.
     pub features: Vec<WeightedFeature>,
@@ -116,7 +116,7 @@ pub struct Config {
     pub unknowns_path: Option<PathBuf>,
 }
 
-impl Config {
+impl DecoderConfig {
     pub fn new(ini: &Ini) -> Result<Self> {
         check_sections(ini)?;
         let features = weighted_features(ini)?;

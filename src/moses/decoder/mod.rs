@@ -33,7 +33,7 @@ use crate::error::{Error, Result};
 use crate::moses::corpus::Corpus;
 use crate::parallel;
 use crate::progress::Progress;
-pub use config::Config;
+pub use config::DecoderConfig;
 
 /// Longer lines are refused, since search time and memory grow with the square of a sentence's length.
 const MAX_SENTENCE_WORDS: usize = 1000;
@@ -42,7 +42,7 @@ const SENTENCES_PER_THREAD: usize = 64;
 
 /// A system that is loaded for translating one text.
 pub struct Decoder<'a> {
-    config: &'a Config,
+    config: &'a DecoderConfig,
     corpus: Corpus,
     options: OptionTable,
 }
@@ -50,7 +50,7 @@ pub struct Decoder<'a> {
 impl<'a> Decoder<'a> {
     /// Loads only the entries and n-grams that `lines` can use. `source` names their file in errors.
     pub fn load(
-        config: &'a Config,
+        config: &'a DecoderConfig,
         source: &Path,
         lines: &[String],
         progress: &dyn Progress,
@@ -67,7 +67,7 @@ impl<'a> Decoder<'a> {
 
     /// Adds `gain` to the score of every target word, on top of earlier calls, and returns the total number
     /// of words in the translations. That is how the word penalty is refitted.
-    pub fn length_after(&mut self, gain: f32, progress: &dyn Progress) -> Result<usize> {
+    pub fn length_after_word_bonus(&mut self, gain: f32, progress: &dyn Progress) -> Result<usize> {
         self.options.reward_words(gain, self.config);
         let mut length = 0;
         self.translate(progress, |translation| {

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::config::{Config, FeatureKind};
+use super::config::{DecoderConfig, FeatureKind};
 use super::language_model::{LanguageModel, NO_CONTEXT};
 use super::reordering::{ReorderingScores, log_scores};
 use crate::error::{Error, Result};
@@ -53,7 +53,7 @@ pub struct OptionTable {
 }
 
 impl OptionTable {
-    pub fn load(config: &Config, corpus: &Corpus, progress: &dyn Progress) -> Result<Self> {
+    pub fn load(config: &DecoderConfig, corpus: &Corpus, progress: &dyn Progress) -> Result<Self> {
         let system = &config.system;
         let mut options = Self {
             targets: corpus.word_index.clone(),
@@ -90,7 +90,7 @@ impl OptionTable {
     }
 
     /// Adds `gain` to each option's scores for each of its target words.
-    pub fn reward_words(&mut self, gain: f32, config: &Config) {
+    pub fn reward_words(&mut self, gain: f32, config: &DecoderConfig) {
         for_each_phrase(&mut self.by_phrase, &|options| {
             for option in options.iter_mut() {
                 let reward = gain * option.target.len() as f32;
@@ -110,7 +110,7 @@ impl OptionTable {
     /// Adds the usable entries of the system's table with this index.
     fn read_table(
         &mut self,
-        config: &Config,
+        config: &DecoderConfig,
         corpus: &Corpus,
         index: usize,
         progress: &dyn Progress,
@@ -145,7 +145,7 @@ impl OptionTable {
     }
 
     /// Gives each word without an option its copy. With `drop-unknown` that is empty, unless the word has a digit.
-    fn add_copies(&mut self, config: &Config, corpus: &Corpus) {
+    fn add_copies(&mut self, config: &DecoderConfig, corpus: &Corpus) {
         for (id, word) in (0..).zip(corpus.word_index.iter()) {
             let is_dropped =
                 config.drop_unknown && !word.contains(|character: char| character.is_ascii_digit());
@@ -237,7 +237,7 @@ fn for_each_phrase(
 }
 
 /// Sets an option's `base`, `estimate` and `ceiling`.
-fn score(option: &mut TranslationOption, config: &Config, language_models: &[(LanguageModel, f32)]) {
+fn score(option: &mut TranslationOption, config: &DecoderConfig, language_models: &[(LanguageModel, f32)]) {
     let translation_score = match option.table {
         Some(table) => {
             let weights = config.weights(FeatureKind::Table(table));
@@ -259,7 +259,7 @@ fn score(option: &mut TranslationOption, config: &Config, language_models: &[(La
 }
 
 /// Keeps a phrase's best options by their estimate, within each table's limit and the overall one.
-fn apply_limits(options: &mut Vec<TranslationOption>, config: &Config) {
+fn apply_limits(options: &mut Vec<TranslationOption>, config: &DecoderConfig) {
     sort::best_first(options, |option| option.estimate);
     let mut counts = vec![0; config.system.tables.len()];
     options.retain(|option| {
@@ -273,7 +273,7 @@ fn apply_limits(options: &mut Vec<TranslationOption>, config: &Config) {
 }
 
 /// The full search wants the highest ceiling first, and cube pruning the highest estimate.
-fn sort_for_search(options: &mut [TranslationOption], config: &Config) {
+fn sort_for_search(options: &mut [TranslationOption], config: &DecoderConfig) {
     let is_cube_pruning = config.pop_limit.is_some();
     sort::best_first(options, |option| if is_cube_pruning { option.estimate } else { option.ceiling });
 }

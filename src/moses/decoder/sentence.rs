@@ -7,7 +7,7 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use foldhash::HashMap;
 
-use super::config::{Config, FeatureKind};
+use super::config::{DecoderConfig, FeatureKind};
 use super::options::{OptionTable, TranslationOption};
 use super::reordering::{MAX_COLUMNS, ReorderingScores, Span, UsedColumns};
 use crate::moses::corpus::WordId;
@@ -43,7 +43,7 @@ pub struct SpanOptions {
 
 /// A sentence with all that the search needs to know of it.
 pub struct Sentence<'a> {
-    pub config: &'a Config,
+    pub config: &'a DecoderConfig,
     pub options: &'a OptionTable,
     pub words: &'a [WordId],
     /// The options of all spans.
@@ -55,7 +55,7 @@ pub struct Sentence<'a> {
 }
 
 impl<'a> Sentence<'a> {
-    pub fn new(config: &'a Config, options: &'a OptionTable, words: &'a [WordId]) -> Self {
+    pub fn new(config: &'a DecoderConfig, options: &'a OptionTable, words: &'a [WordId]) -> Self {
         let mut sentence = Self {
             config,
             options,

@@ -22,7 +22,7 @@ const COPY_SHARE: f32 = 0.01;
 
 pub struct OptionScorer<'a> {
     pub system: &'a System,
-    /// The system's [`System::balance`].
+    /// The system's [`System::language_model_ratio`].
     pub balance: Option<f32>,
     pub vocabulary: &'a SystemVocabulary,
     /// The target words as the ranker knew them.
@@ -31,7 +31,7 @@ pub struct OptionScorer<'a> {
     pub most_options: Option<usize>,
     pub offers_copy: bool,
     /// Whether Moses drops or marks a word that it copies.
-    pub singles_out_copies: bool,
+    pub drops_or_marks_copies: bool,
     pub casing: Casing,
     pub inflect: &'a Inflect<'a>,
 }
@@ -105,7 +105,7 @@ impl OptionScorer<'_> {
         }
         let mut options = scale(&ranked, self.balance, self.priors);
         // The copy can have no entry then, so a word that is best copied must have none at all.
-        if self.singles_out_copies
+        if self.drops_or_marks_copies
             && options
                 .iter()
                 .max_by(|a, b| a.scores.direct.total_cmp(&b.scores.direct))
@@ -119,7 +119,7 @@ impl OptionScorer<'_> {
 
     /// Where Moses would drop or mark the word, a user's row for the word itself needs an entry.
     fn is_copy(&self, Gap { word, .. }: &Gap, option: &TableOption) -> bool {
-        (option.target == *word && !(self.singles_out_copies && option.origin == Origin::Lexicon))
+        (option.target == *word && !(self.drops_or_marks_copies && option.origin == Origin::Lexicon))
             || (option.is_copy() && loose_key(&option.target, self.casing) == loose_key(word, self.casing))
     }
 
@@ -139,7 +139,7 @@ impl OptionScorer<'_> {
     fn scores_of_copy(&self, gap: &Gap, best: Option<&TableOption>, proposed: Option<Scores>) -> Scores {
         match best.map(|best| best.scores) {
             None => Scores::both(1.0),
-            _ if self.singles_out_copies || (!self.offers_copy && gap.class != Class::Number) => {
+            _ if self.drops_or_marks_copies || (!self.offers_copy && gap.class != Class::Number) => {
                 Scores::both(0.0)
             }
             Some(Scores { direct, inverse }) => {

@@ -3,7 +3,7 @@
 use std::f32::consts::LN_10;
 
 use crate::lexicon::{Candidate, Scores, TableOption};
-use crate::moses::weighing::BALANCES;
+use crate::moses::table_weights::{MAX_LANGUAGE_MODEL_RATIO, MIN_LANGUAGE_MODEL_RATIO};
 use crate::ngrams::TargetWords;
 use crate::text::{is_capitalised, tokens};
 
@@ -42,7 +42,7 @@ pub fn prune(candidates: &mut Vec<&Candidate>) {
 /// own probability, as Bayes' rule has it, which leaves the language model to judge just the
 /// fit to the sentence. `balance` is the language model's weight over the table's.
 pub fn scale(candidates: &[&Candidate], balance: Option<f32>, targets: &TargetWords) -> Vec<TableOption> {
-    let balance = balance.unwrap_or(USUAL_BALANCE).clamp(BALANCES.0, BALANCES.1);
+    let balance = balance.unwrap_or(USUAL_BALANCE).clamp(MIN_LANGUAGE_MODEL_RATIO, MAX_LANGUAGE_MODEL_RATIO);
     let weight =
         |candidate: &Candidate| candidate.confidence * if candidate.is_copy() { COPY_FAVOUR } else { 1.0 };
     let total: f32 = candidates.iter().map(|candidate| weight(candidate)).sum();

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::markup::Markup;
 use crate::error::{Error, Result};
-use crate::io::{Folder, is_rereadable, is_stdin};
+use crate::io::{OutputFolder, is_rereadable, is_stdin};
 use crate::lexicon::{Lexicon, TableOption};
 use crate::moses::paths::absolute_for_moses;
 use crate::moses::system::System;
@@ -102,7 +102,7 @@ pub struct Destination {
 
 impl Destination {
     /// Names the files in `folder`, and checks that each may be written.
-    pub fn new(folder: &Folder, layout: &Layout, system: &System, texts: &[PathBuf]) -> Result<Self> {
+    pub fn new(folder: &OutputFolder, layout: &Layout, system: &System, texts: &[PathBuf]) -> Result<Self> {
         let form = choose_form(layout, system)?;
         let is_binarised = layout.binarize.is_some();
         let table = match form {
@@ -137,7 +137,7 @@ impl Destination {
     }
 
     /// Fails if a file may not be written, if two have the same name, or if an ini could not name them.
-    fn check(&self, folder: &Folder) -> Result<()> {
+    fn check(&self, folder: &OutputFolder) -> Result<()> {
         for (index, output) in self.files().enumerate() {
             folder.claim(output)?;
             if self.files().take(index).any(|earlier| earlier == output) {
@@ -152,7 +152,7 @@ impl Destination {
     }
 
     /// Adds the overflow table and the term table, if the finished lexicon needs them and an ini can name them.
-    pub fn make_room(&mut self, system: &System, lexicon: &Lexicon) {
+    pub fn plan_extra_tables(&mut self, system: &System, lexicon: &Lexicon) {
         let is_counted =
             |option: &&TableOption| option.is_usable() && !option.is_forced() && !option.competes();
         let option_counts = lexicon.entries.values().map(|options| options.iter().filter(is_counted).count());

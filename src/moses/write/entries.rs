@@ -11,10 +11,10 @@ use crate::error::Result;
 use crate::io::{Blocks, Input};
 use crate::lexicon::{Lexicon, Origin, TableOption};
 use crate::moses::reordering::ReorderingTable;
-use crate::moses::shape::Shape;
+use crate::moses::shape::TableShape;
 use crate::moses::system::System;
 use crate::moses::table::{Entry, OrderCheck};
-use crate::moses::weighing::Weighing;
+use crate::moses::table_weights::TableWeights;
 use crate::parallel;
 use crate::progress::Progress;
 
@@ -28,8 +28,8 @@ const SOURCES_PER_TASK: usize = 256;
 /// The options that are to be added to a system, by their sources as the text spells them.
 pub struct NewEntries<'a> {
     pub system: &'a System,
-    pub shape: &'a Shape,
-    pub weighing: Weighing,
+    pub shape: &'a TableShape,
+    pub table_weights: TableWeights,
     /// The number of tokens in the longest source.
     pub longest_source: usize,
     /// Whether any option competes with the table's own entries.
@@ -55,7 +55,7 @@ impl<'a> NewEntries<'a> {
         sources: &[&'a str],
         lexicon: &'a Lexicon,
         system: &'a System,
-        shape: &'a Shape,
+        shape: &'a TableShape,
         boosted: Option<&ForcedSpans<'_>>,
     ) -> Self {
         let syntax = &system.syntax;
@@ -100,7 +100,7 @@ impl<'a> NewEntries<'a> {
         Self {
             system,
             shape,
-            weighing: Weighing::of(system, shape),
+            table_weights: TableWeights::of(system, shape),
             longest_source: sources.iter().map(|source| source.split(' ').count()).max().unwrap_or(0),
             has_competing: lexicon.entries.values().flatten().any(TableOption::competes),
             by_source: chunks.into_iter().flatten().collect(),
@@ -138,7 +138,7 @@ impl<'a> NewEntries<'a> {
         };
         entries.iter().map(move |entry| {
             let target = self.system.syntax.with_factors(&entry.target, self.shape.target_factors);
-            (target, self.weighing.line(entry.option, entries[0].option, entry.boost))
+            (target, self.table_weights.column_scores(entry.option, entries[0].option, entry.boost))
         })
     }
 

@@ -4,7 +4,7 @@
 //! contains the term, and its target contains the forbidden word. Targets are compared as whole words,
 //! after case folding.
 
-use crate::lexicon::{Lexicon, Spans, TableOption};
+use crate::lexicon::{Lexicon, PhraseMap, TableOption};
 use crate::moses::system::System;
 use crate::moses::table::{Entry, is_label};
 use crate::text::{fold, tokens};
@@ -13,7 +13,7 @@ use crate::text::{fold, tokens};
 pub struct ForbiddenTargets<'a> {
     system: &'a System,
     /// For each plain source, its forbidden targets as [`padded`] gives them.
-    targets: Spans<Vec<String>>,
+    targets: PhraseMap<Vec<String>>,
 }
 
 impl<'a> ForbiddenTargets<'a> {

@@ -9,8 +9,8 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use crate::lexicon::{Lexicon, Occurrence, Spans, TableOption, precedence};
-use crate::moses::input::Syntax;
+use crate::lexicon::{Lexicon, Occurrence, PhraseMap, TableOption, precedence};
+use crate::moses::input::InputSyntax;
 use crate::moses::table::is_label;
 use crate::sort;
 use crate::text::tokens;
@@ -35,7 +35,7 @@ pub struct ForcedSpan<'a> {
 
 /// All forced spans of a text, by their tokens as the text spells them.
 pub struct ForcedSpans<'a> {
-    pub spans: Spans<ForcedSpan<'a>>,
+    pub spans: PhraseMap<ForcedSpan<'a>>,
 }
 
 /// A forced span that overlaps an occurrence of another, and has lower [`precedence`].
@@ -47,7 +47,7 @@ struct Rival {
 
 impl<'a> ForcedSpans<'a> {
     /// Finds those of the `sources` that have forced options. The sources are spelled as in the text.
-    pub fn new(sources: &[&str], lexicon: &'a Lexicon, syntax: &Syntax) -> Self {
+    pub fn new(sources: &[&str], lexicon: &'a Lexicon, syntax: &InputSyntax) -> Self {
         let forced = |&source: &&str| {
             let options = lexicon.entries.get(&syntax.plain(without_bom(source, sources)))?;
             let options: Vec<&TableOption> = options.iter().filter(|option| option.is_forced()).collect();
@@ -156,7 +156,7 @@ mod tests {
         ) {
             let entry = |source: &String| (source.clone(), vec![TableOption::stated("x", Origin::Term)]);
             let lexicon = Lexicon { entries: terms.iter().map(entry).collect() };
-            let mut forced = ForcedSpans::new(&terms.iter().map(String::as_str).collect::<Vec<_>>(), &lexicon, &Syntax::default());
+            let mut forced = ForcedSpans::new(&terms.iter().map(String::as_str).collect::<Vec<_>>(), &lexicon, &InputSyntax::default());
             forced.outbid_rivals(&text);
             for words in &text {
                 let of_winners: u32 = forced.spans.winners(words).iter().map(|winner| winner.value.units).sum();

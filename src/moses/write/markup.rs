@@ -12,7 +12,7 @@ use super::tags::Tagger;
 use crate::error::{Error, Result};
 use crate::lexicon::Lexicon;
 use crate::moses::ini::{Ini, fits_ini};
-use crate::moses::shape::Shape;
+use crate::moses::shape::TableShape;
 use crate::moses::system::{System, stated_brackets};
 use crate::progress::Progress;
 
@@ -80,7 +80,7 @@ impl Markup {
             }
             // Moses would read from a stray bracket to the end of the next tag as one piece of text.
             if syntax.all_words(line).iter().any(|word| word.contains(open)) {
-                *line = String::from_utf8_lossy(&syntax.defused(line.as_bytes(), true)).into_owned();
+                *line = String::from_utf8_lossy(&syntax.sanitised(line.as_bytes(), true)).into_owned();
             }
         }
         Ok(())
@@ -193,7 +193,7 @@ impl Markup {
         sources: &[&str],
         lexicon: &Lexicon,
         system: &System,
-        shape: &Shape,
+        shape: &TableShape,
     ) -> (String, Vec<String>) {
         let entries = NewEntries::new(sources, lexicon, system, shape, None);
         let forced = ForcedSpans::new(sources, lexicon, &system.syntax);

@@ -14,7 +14,7 @@ use super::forbidden::ForbiddenTargets;
 use crate::error::{Error, Result};
 use crate::io::{Block, Blocks, GzipWriter, Input, Output};
 use crate::moses::corpus::Corpus;
-use crate::moses::input::Syntax;
+use crate::moses::input::InputSyntax;
 use crate::moses::table::{Entry, SEPARATOR, find_separator};
 use crate::progress::Progress;
 
@@ -25,7 +25,7 @@ pub struct OldTable<'a> {
     /// If given, only the lines that this input can use are kept.
     pub filter: Option<&'a Corpus>,
     pub forbidden: Option<&'a ForbiddenTargets<'a>>,
-    pub syntax: &'a Syntax,
+    pub syntax: &'a InputSyntax,
 }
 
 /// Decides which lines of the old table are kept. The lines of one source follow each other, so most of

@@ -1,7 +1,7 @@
 //! Writes a lexicon's options into a Moses system, in one of three forms of output: a merged table, a
 //! second table, or markup in the input.
 //!
-//! A [`Destination`] names and checks the files before any work is done. [`Writer`] then writes the
+//! A [`Destination`] names and checks the files before any work is done. [`SystemWriter`] then writes the
 //! tables or marked texts, the reordering tables and a new ini. Forced options need more than good
 //! scores: they get a table of their own (`term_table.rs`), or their words are masked (`tags.rs`).
 
@@ -19,4 +19,4 @@ mod writer;
 
 pub use self::destination::{Binarize, Destination, Form, Layout};
 pub use self::markup::Markup;
-pub use self::writer::Writer;
+pub use self::writer::SystemWriter;

@@ -64,7 +64,7 @@ impl Tagger<'_> {
         let runs = syntax.runs_of_words(line);
         let tags: Vec<Tag<'_>> = runs.iter().flat_map(|words| self.tags_of(words)).collect();
         // Moses skips a tag that is longer than `max-phrase-length`, so such a term loses its last words.
-        let max_words = self.entries.system.longest_phrase().max(1);
+        let max_words = self.entries.system.max_phrase_length().max(1);
         let word_offsets = self.offsets_of_kept_words(line, &tags, max_words);
 
         let [open, close] = self.brackets;
@@ -171,7 +171,7 @@ impl Tagger<'_> {
 
     /// The attributes for a forced span. A target that a tag cannot hold is changed, since it must not be lost.
     fn forced_attributes(&self, span: &ForcedSpan<'_>) -> String {
-        let NewEntries { system, shape, weighing, .. } = self.entries;
+        let NewEntries { system, shape, table_weights, .. } = self.entries;
         let mut options = Vec::new();
         for option in &span.options {
             let escaped = shape.escaping().escape(&option.target).replace('"', "&quot;");
@@ -180,7 +180,7 @@ impl Tagger<'_> {
             if target.ends_with('\\') {
                 target.push(' ');
             }
-            options.push((target, weighing.line(option, span.options[0], 1.0)));
+            options.push((target, table_weights.column_scores(option, span.options[0], 1.0)));
         }
         self.attributes(options, false)
     }
@@ -194,7 +194,7 @@ impl Tagger<'_> {
         let mut totals: Vec<(String, f32)> = Vec::new();
         for (target, scores) in options {
             let as_written: Vec<f32> = scores.into_iter().map(rounded).collect();
-            totals.push((target, self.entries.weighing.sum(&as_written)));
+            totals.push((target, self.entries.table_weights.sum(&as_written)));
         }
         let best = totals.iter().map(|&(_, total)| total).fold(f32::MIN, f32::max);
         let mean_weight = mean_weight(self.entries.system);

@@ -18,7 +18,7 @@ use crate::lexicon::{Occurrence, Origin};
 use crate::moses::survey::Survey;
 use crate::moses::system::System;
 use crate::moses::table::{Entry, parse_link};
-use crate::moses::weighing::Weighing;
+use crate::moses::table_weights::TableWeights;
 use crate::text::escape::unescape;
 use crate::text::{decimals, fold, is_capitalised, tokens};
 
@@ -60,9 +60,9 @@ impl<'a> TermTable<'a> {
         survey: &'a Survey,
     ) -> Vec<Vec<u8>> {
         let mut table = Self { system, survey, lines: BTreeMap::new() };
-        let weighing = Weighing::of(system, &survey.shape);
+        let table_weights = TableWeights::of(system, &survey.shape);
         for (source, span) in forced.spans.iter() {
-            table.add_forced_options(source, span, &weighing);
+            table.add_forced_options(source, span, &table_weights);
         }
         if !survey.gathered.whole_lines.is_empty() {
             table.copy_entries_around_terms(forced, sentences);
@@ -74,15 +74,15 @@ impl<'a> TermTable<'a> {
         lines
     }
 
-    fn add_forced_options(&mut self, source: &str, span: &ForcedSpan<'_>, weighing: &Weighing) {
+    fn add_forced_options(&mut self, source: &str, span: &ForcedSpan<'_>, table_weights: &TableWeights) {
         let shape = &self.survey.shape;
         for option in &span.options {
             let escaped = shape.escaping().escape(&option.target);
             let target = self.system.syntax.with_factors(&escaped, shape.target_factors);
-            let scores = weighing.line(option, span.options[0], 1.0);
+            let scores = table_weights.column_scores(option, span.options[0], 1.0);
             let written_scores = format!("{} {}", decimals(scores.iter().copied(), " "), bonus(span.units));
             let text = shape.line_with(source, &target, &written_scores);
-            self.add(source, target, ScoredLine { text, score: weighing.sum(&scores) });
+            self.add(source, target, ScoredLine { text, score: table_weights.sum(&scores) });
         }
     }
 

@@ -16,7 +16,7 @@ use super::new_ini;
 use super::tags::Tagger;
 use super::term_table::TermTable;
 use crate::error::{Error, Result, quoted};
-use crate::io::{Output, Scratch};
+use crate::io::{Output, ScratchFolder};
 use crate::lexicon::Lexicon;
 use crate::moses::corpus::Corpus;
 use crate::moses::ini::Ini;
@@ -27,7 +27,7 @@ use crate::moses::system::System;
 use crate::progress::Progress;
 
 /// Everything but the lexicon that is needed to write an augmented system.
-pub struct Writer<'a> {
+pub struct SystemWriter<'a> {
     pub system: &'a System,
     pub survey: &'a Survey,
     pub destination: &'a Destination,
@@ -40,7 +40,7 @@ pub struct Writer<'a> {
     pub progress: &'a dyn Progress,
 }
 
-impl Writer<'_> {
+impl SystemWriter<'_> {
     /// Gives each of the `sources`, spelled as in the text, the options that `lexicon` has for it. Returns
     /// how many entries that made, and the files in the order to publish them, the ini last.
     pub fn write(&self, sources: &[&str], lexicon: &Lexicon) -> Result<(usize, Vec<Output>)> {
@@ -159,7 +159,7 @@ impl Writer<'_> {
     /// Warns that, without a term table, terms rest on high scores under the main table's own weights.
     /// Fails if those weights cannot force anything.
     fn check_boosts(&self, entries: &NewEntries<'_>) -> Result<()> {
-        if !entries.weighing.is_positive() {
+        if !entries.table_weights.is_positive() {
             return Err(Error::job(
                 "under the table's weights, no score can force a term",
                 "use --form markup",
@@ -177,7 +177,7 @@ impl Writer<'_> {
     /// table comes near the default, so raising that changes nothing else. Fails if the user set the limit, or
     /// if there is no ini.
     fn allow_long_terms(&self, forced: &ForcedSpans<'_>, ini: Option<&mut Ini>) -> Result<()> {
-        let limit = self.system.longest_phrase();
+        let limit = self.system.max_phrase_length();
         let longest = forced.spans.iter().map(|(source, _)| (source.split(' ').count(), source)).max();
         let Some((length, term)) = longest.filter(|&(length, _)| length > limit) else { return Ok(()) };
         match ini {
@@ -212,12 +212,12 @@ impl Writer<'_> {
                 "sort it with LC_ALL=C sort",
             ));
         }
-        let scratch = Scratch::new()?;
+        let scratch = ScratchFolder::new()?;
         let text = scratch.join("table.gz");
         merge::write(old, lines, &text, self.progress)?.commit()?;
         self.progress.begin(binariser, 0);
         let suffix = path.extension().unwrap_or_default().to_string_lossy();
-        let compact = binarise(binariser, self.system.help.moses.as_deref(), &text, arguments, &suffix)?;
+        let compact = binarise(binariser, self.system.aids.moses.as_deref(), &text, arguments, &suffix)?;
         let mut compact = std::fs::File::open(&compact).map_err(Error::io(&compact))?;
         Output::filled(path, |output| io::copy(&mut compact, output).map(drop))
     }

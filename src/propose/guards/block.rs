@@ -15,14 +15,14 @@ const CENSORED: char = '\u{1}';
 
 /// The user's list of targets to block, together with the check for offensive words.
 #[derive(Clone, Default)]
-pub struct Blocked {
+pub struct BlockList {
     /// The listed phrases, each as its folded words with single spaces between them.
     phrases: Arc<HashSet<String>>,
     /// rustrict knows only English, and flags harmless words of other languages.
     is_target_english: bool,
 }
 
-impl Blocked {
+impl BlockList {
     pub fn new(phrases: &[String], is_target_english: bool) -> Self {
         let phrases = phrases.iter().map(|phrase| words(&fold(phrase)).join(" ")).collect();
         Self { phrases: Arc::new(phrases), is_target_english }
@@ -76,7 +76,7 @@ mod tests {
 
     #[test]
     fn a_listed_phrase_is_found_in_any_case_and_only_whole() {
-        let blocked = Blocked::new(&["Apple tree".into(), "cat".into()], false);
+        let blocked = BlockList::new(&["Apple tree".into(), "cat".into()], false);
         assert_eq!(
             ["old apple-tree", "CAT", "apple", "cattle"].map(|target| blocked.lists(target)),
             [true, true, false, false]
@@ -85,7 +85,7 @@ mod tests {
 
     #[test]
     fn obscenities_are_found_and_harmless_words_are_not() {
-        let is_blocked = |target| Blocked::new(&[], true).is_offensive(target, "Wort");
+        let is_blocked = |target| BlockList::new(&[], true).is_offensive(target, "Wort");
         assert!(["fucking", "holy shit", "faggots"].map(is_blocked).iter().all(|&is| is));
         assert!(
             !["Scunthorpe", "assassin", "cocktail", "classic", "Nigeria"].map(is_blocked).contains(&true)

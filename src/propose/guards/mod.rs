@@ -32,7 +32,7 @@ mod vector_only;
 mod verdict;
 
 pub use self::amounts::{Amounts, LabelWords};
-pub use self::block::Blocked;
+pub use self::block::BlockList;
 use self::form::FormGuard;
 use self::meaning::MeaningGuard;
 use self::names::NameGuard;
@@ -55,8 +55,12 @@ pub fn verdicts(
     resources: &Resources,
 ) -> Result<Vec<Verdict>> {
     let is_guess = |candidate: &RawCandidate| {
-        let is_in_dictionary =
-            || resources.vectors.model().is_some_and(|model| model.lists(&query.word, &candidate.target));
+        let is_in_dictionary = || {
+            resources
+                .vectors
+                .model()
+                .is_some_and(|model| model.has_dictionary_pair(&query.word, &candidate.target))
+        };
         !candidate.is_copy() && !is_in_dictionary()
     };
     let guards = WordGuards::new(query, candidates, resources)?;

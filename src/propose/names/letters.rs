@@ -6,8 +6,8 @@
 use crate::linalg::sigmoid;
 use crate::parallel;
 use crate::store::array::Array;
+use crate::store::runs::run_range;
 use crate::store::stored;
-use crate::store::words::run;
 use crate::text::{fold, is_capitalised};
 
 /// The number of weights that features are hashed to.
@@ -121,7 +121,7 @@ impl FeatureBatch {
 
     /// Lists each word's buckets.
     fn words(&self) -> impl Iterator<Item = &[u32]> {
-        (0..self.ends.len()).map(|word| &self.buckets[run(&self.ends, word)])
+        (0..self.ends.len()).map(|word| &self.buckets[run_range(&self.ends, word)])
     }
 }
 

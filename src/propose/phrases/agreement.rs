@@ -12,8 +12,8 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::word_features::shape;
-use crate::learn::sparse::{Encoded, FeatureList, Learner, Rows, add, feature};
-use crate::linalg::{dot_of, sigmoids, vectorised};
+use crate::learn::sparse::{AdaGradLearner, FeatureList, FeatureRows, RowIndices, add, feature};
+use crate::linalg::{dot_of_arrays, sigmoids, vectorised};
 use crate::ngrams::TargetWords;
 use crate::store::stored;
 use crate::text::ending;
@@ -44,9 +44,9 @@ type Vector = [f32; DIMENSION];
 /// The vectors of endings and of frequent words.
 pub struct AgreementModel {
     /// The vectors for the first word of a pair.
-    first: Rows,
+    first: FeatureRows,
     /// The vectors for the second word of a pair.
-    second: Rows,
+    second: FeatureRows,
 }
 
 stored!(AgreementModel { first, second }, |model| {
@@ -63,7 +63,7 @@ impl AgreementVectors {
     /// Returns the log-odds that `next` can follow this word.
     #[inline]
     pub fn agreement_with(&self, next: &Self) -> f32 {
-        dot_of(&self.as_first, &next.as_second).clamp(LOWEST_AGREEMENT, HIGHEST_AGREEMENT)
+        dot_of_arrays(&self.as_first, &next.as_second).clamp(LOWEST_AGREEMENT, HIGHEST_AGREEMENT)
     }
 }
 
@@ -79,12 +79,12 @@ impl AgreementModel {
         let own_features = word_features.iter().take(WORDS_WITH_OWN_VECTOR).map(|features| &features[0]);
         let shown = word_features.iter().flatten().chain(own_features).copied();
         let mut new_learner = || {
-            Learner::new(shown.clone(), LEARNING_RATE, INITIAL_SQUARES, || {
+            AdaGradLearner::new(shown.clone(), LEARNING_RATE, INITIAL_SQUARES, || {
                 random.random_range(-INITIAL_RANGE..INITIAL_RANGE)
             })
         };
         let mut learners = [new_learner(), new_learner()];
-        let encoded_words: Vec<Encoded> =
+        let encoded_words: Vec<RowIndices> =
             word_features.iter().map(|features| learners[0].encode(features)).collect();
 
         for _ in 0..EPOCHS {
@@ -98,7 +98,7 @@ impl AgreementModel {
                 },
             );
         }
-        let [first, second] = learners.map(Learner::finish);
+        let [first, second] = learners.map(AdaGradLearner::finish);
         Self { first, second }
     }
 
@@ -128,9 +128,9 @@ fn features(word: &str) -> FeatureList {
 /// In every array of two, index 0 is for the first words and index 1 for the second words.
 #[inline(always)]
 fn train_on_batch(
-    learners: &mut [Learner<DIMENSION>; 2],
+    learners: &mut [AdaGradLearner<DIMENSION>; 2],
     batch: &[[u32; 2]; BATCH],
-    encoded_words: &[Encoded],
+    encoded_words: &[RowIndices],
 ) {
     let mut vectors = [[[0.0; DIMENSION]; BATCH]; 2];
     // With the second words' vectors transposed, one first word meets all of them in one SIMD loop.

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::learn::sparse::{FeatureList, Labelled};
+use crate::learn::sparse::{ClassExample, FeatureList};
 use crate::sort;
 
 /// A class whose examples weigh less than this in all is an accident of alignment.
@@ -35,7 +35,10 @@ pub fn normalise_per_source<C>(mut examples: Vec<Example<C>>, most: usize) -> Ve
 
 /// Returns the commonest classes, and the examples with their classes' indices. Of the classifier's
 /// `outputs` indices, the last stands for all other classes.
-pub fn choose_classes<C: Ord + Clone>(examples: Vec<Example<C>>, outputs: usize) -> (Vec<C>, Vec<Labelled>) {
+pub fn choose_classes<C: Ord + Clone>(
+    examples: Vec<Example<C>>,
+    outputs: usize,
+) -> (Vec<C>, Vec<ClassExample>) {
     let other_class = outputs - 1;
     let mut totals = BTreeMap::<&C, f32>::new();
     for example in &examples {
@@ -51,7 +54,7 @@ pub fn choose_classes<C: Ord + Clone>(examples: Vec<Example<C>>, outputs: usize)
     let mut labelled = Vec::with_capacity(examples.len());
     for Example { features, class, weight } in examples {
         let index = classes.iter().position(|known| Some(known) == class.as_ref());
-        labelled.push(Labelled { features, class: index.unwrap_or(other_class), weight });
+        labelled.push(ClassExample { features, class: index.unwrap_or(other_class), weight });
     }
     (classes, labelled)
 }

@@ -11,7 +11,7 @@ use super::templates::JoinProfile;
 use super::words::Known;
 use crate::language::StopWords;
 use crate::lexicon::entries::{EntriesBySource, RelativeWeights};
-use crate::lexicon::{Origin, Spans, TableOption};
+use crate::lexicon::{Origin, PhraseMap, TableOption};
 use crate::propose::Proposer;
 
 /// What is this far below the best estimate is not worth an entry.
@@ -22,7 +22,7 @@ const WIDEST_SCORE: f32 = 80.0;
 pub struct Composer<'a> {
     pub(super) proposer: &'a Proposer,
     /// The words and spans that have terms or corrections. No phrase is built over them.
-    pub(super) fixed: &'a Spans<()>,
+    pub(super) fixed: &'a PhraseMap<()>,
     pub(super) phrasing: &'a Phrasing,
     pub(super) scales: Scales<'a>,
     /// Of the source language.
@@ -54,7 +54,7 @@ impl<'a> Composer<'a> {
     /// `None` for a model that has learned no phrases.
     pub fn new(
         proposer: &'a Proposer,
-        fixed: &'a Spans<()>,
+        fixed: &'a PhraseMap<()>,
         stop_words: &'a StopWords,
         balance: RelativeWeights,
     ) -> Option<Self> {

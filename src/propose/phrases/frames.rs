@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::classes::{Example, choose_classes, normalise_per_source};
 use super::word_features::pair_features;
-use crate::learn::sparse::{FeatureList, Rows, classify};
+use crate::learn::sparse::{FeatureList, FeatureRows, classify};
 use crate::lexicon::entries::{AlignedPair, count_or_guess};
 use crate::ngrams::TargetWords;
 use crate::sort;
@@ -32,7 +32,7 @@ pub type Frame = [String; 2];
 /// A classifier from a word and the core of its translation to the frame around that core.
 pub struct FrameModel {
     frames: Json<Vec<Frame>>,
-    weights: Rows,
+    weights: FeatureRows,
 }
 
 stored!(FrameModel { frames as "classes", weights as "rows" }, |model| {
@@ -105,14 +105,14 @@ mod tests {
     use rand::SeedableRng;
 
     use super::*;
-    use crate::propose::testing::{sighting, targets_after};
+    use crate::propose::testing::{aligned_pair, targets_after};
 
     #[test]
     fn an_ending_brings_its_preposition() {
         let mut pairs = Vec::new();
         for number in 0..60 {
-            pairs.push(sighting(&format!("w{number}ssa"), &format!("in n{number}"), [0, 0]));
-            pairs.push(sighting(&format!("w{number}"), &format!("n{number}"), [0, 0]));
+            pairs.push(aligned_pair(&format!("w{number}ssa"), &format!("in n{number}"), [0, 0]));
+            pairs.push(aligned_pair(&format!("w{number}"), &format!("n{number}"), [0, 0]));
         }
         let by_source: Vec<_> = pairs.chunks(1).collect();
         let model = FrameModel::learn(&by_source, &targets_after("in"), &mut ChaCha8Rng::seed_from_u64(1));

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::classes::{Example, choose_classes, normalise_per_source};
 use super::word_features::{WHOLE_WORD, last_word, pair_features, shape};
 use crate::learn::lists::mix;
-use crate::learn::sparse::{FeatureList, Rows, add, classify, feature};
+use crate::learn::sparse::{FeatureList, FeatureRows, add, classify, feature};
 use crate::lexicon::entries::AlignedPair;
 use crate::linalg::softmax;
 use crate::ngrams::TargetWords;
@@ -47,7 +47,7 @@ pub struct Template {
 /// A classifier from two source words and their translations to the template that joins them.
 pub struct TemplateModel {
     templates: Json<Vec<Template>>,
-    weights: Rows,
+    weights: FeatureRows,
 }
 
 stored!(TemplateModel { templates as "classes", weights as "rows" }, |model| {
@@ -172,13 +172,13 @@ fn aligned_stretch(links: u16) -> Range<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::propose::testing::{sighting, targets_after};
+    use crate::propose::testing::{aligned_pair, targets_after};
 
     #[test]
     fn an_entry_shows_its_order_and_the_words_between() {
         let targets = targets_after("de");
         let template = |target, links| {
-            example(&sighting("wine glass", target, links), &targets).map(|example| example.class)
+            example(&aligned_pair("wine glass", target, links), &targets).map(|example| example.class)
         };
 
         let swapped = Template { is_swapped: true, between: "de".into() };

@@ -71,7 +71,7 @@ impl VectorTranslations {
         let mut results = HashMap::<Search<'_>, WeightedTexts>::default();
         for batch in searches.chunk_by(|one, other| one.target_count == other.target_count).rev() {
             let words: Vec<&str> = batch.iter().map(|search| search.word).collect();
-            let guesses = model.skim(&words, fetched, batch[0].target_count)?;
+            let guesses = model.guess_quickly(&words, fetched, batch[0].target_count)?;
             let translations = parallel::map(guesses, |guesses| recase(&guesses, targets).best(count));
             results.extend(batch.iter().copied().zip(translations));
         }

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 use crate::learn::ranker::Features;
-use crate::learn::spelling::{Endings, Spelled, romanise};
+use crate::learn::spelling::{EndingPairs, WordSpellings, romanise};
 use crate::lexicon::Usage;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::ngrams::{TargetWord, TargetWords};
@@ -37,9 +37,10 @@ pub fn add_features(
     query: &WordQuery<'_>,
     candidates: &mut [RawCandidate],
     vocabulary: &SystemVocabulary,
-    endings: &Endings,
+    endings: &EndingPairs,
 ) {
-    let spellings = Spelled::new(&query.romanised, &query.respellings, RESPELLINGS_COMPARED, LONGEST_PREFIX);
+    let spellings =
+        WordSpellings::new(&query.romanised, &query.respellings, RESPELLINGS_COMPARED, LONGEST_PREFIX);
     let context = TargetContext::of(query.usage, vocabulary);
     let overlaps = word_overlaps(candidates);
     for (candidate, overlap) in candidates.iter_mut().zip(overlaps) {
@@ -86,15 +87,15 @@ fn add_shape_features(phrase: &str, targets: &TargetWords, features: &mut Featur
 fn add_spelling_features(
     query: &WordQuery<'_>,
     target: &str,
-    spellings: &Spelled<'_>,
-    endings: &Endings,
+    spellings: &WordSpellings<'_>,
+    endings: &EndingPairs,
     features: &mut Features,
 ) {
     let mut letters = romanise(target);
     letters.retain(|letter| ![' ', '-'].contains(&letter));
     let comparison = spellings.describe(target, &letters, features);
     features.flag("spelling.same", query.romanised == letters);
-    features.set("spelling.close", Spelled::closeness(comparison.respelled));
+    features.set("spelling.close", WordSpellings::closeness(comparison.respelled));
     features.set("spelling.endings", endings.affinity(&query.word, target));
     features.set("spelling.length_gap", comparison.length_ratio.abs());
 }

@@ -13,7 +13,7 @@ pub use self::number_formats::{NumberFormats, digit_runs, usual_decimal_mark};
 pub use self::vectors::Vectors;
 use super::names::{NameClassifier, NamePrefixes, NameVectors, learn_name_cues};
 use crate::error::Result;
-use crate::learn::spelling::{Endings, Respeller, SpellingIndex};
+use crate::learn::spelling::{EndingPairs, Respeller, SpellingIndex};
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::morphology::{
@@ -43,7 +43,7 @@ pub struct Resources {
     pub respeller: Respeller,
     /// Indexes the words of [`Self::targets`].
     pub target_spellings: SpellingIndex,
-    pub endings: Endings,
+    pub endings: EndingPairs,
     pub number_formats: NumberFormats,
 
     pub names: NameClassifier,
@@ -68,7 +68,7 @@ impl Resources {
             (word_table, inflections, compound_patterns)
         };
         let learn_letters =
-            || (Respeller::learn(&pairs), Endings::learn(&pairs), NameClassifier::learn(&vocabulary));
+            || (Respeller::learn(&pairs), EndingPairs::learn(&pairs), NameClassifier::learn(&vocabulary));
         let (word_forms, letters) = parallel::join(learn_word_forms, learn_letters);
         let (word_table, inflections, compound_patterns) = word_forms;
         let (respeller, endings, names) = letters;
@@ -162,7 +162,7 @@ impl Resources {
     /// learned from that.
     pub fn load(store: &Store, vectors: Vectors) -> Result<Self> {
         let vocabulary = Arc::new(store.load::<SystemVocabulary>("system")?);
-        if !store.has_part("learned") {
+        if !store.has_below("learned") {
             return Self::learn(vocabulary, vectors);
         }
         let resources = Self {

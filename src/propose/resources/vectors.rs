@@ -47,6 +47,6 @@ impl Vectors {
 
     /// Returns the sum of a target phrase's word vectors, if all its words have one.
     pub fn of_target_phrase(&self, phrase: &str) -> Result<Option<Vec<f32>>> {
-        self.model().map_or(Ok(None), |model| model.space().direction(phrase))
+        self.model().map_or(Ok(None), |model| model.space().phrase_vector(phrase))
     }
 }

@@ -18,8 +18,10 @@ use foldhash::HashMap;
 pub(super) use self::precedence::resolve;
 use self::precedence::{is_veto, rules_out};
 use crate::language::Casing;
-use crate::lexicon::{Authority, CaseRule, GapKind, Instruction, Matching, Spans, TableOption, loose_key};
-use crate::terms::{Likeness, Matcher, SourceLanguage, TermMatch};
+use crate::lexicon::{
+    Authority, CaseRule, GapKind, Instruction, MatchRule, PhraseMap, TableOption, loose_key,
+};
+use crate::terms::{MatchKind, Matcher, SourceLanguage, TermMatch};
 
 /// The instructions from all of a job's lexicons, review sheets and termbases, and its list to keep.
 #[derive(Default)]
@@ -29,7 +31,7 @@ pub struct UserInstructions {
     /// For each loose key, the first source with that key that also matches unknown words in another case.
     source_by_loose_key: HashMap<String, String>,
     /// The sources in `by_source` whose instructions hold for known words and phrases too.
-    overruling_sources: Spans<()>,
+    overruling_sources: PhraseMap<()>,
     /// The options that an earlier run gave to rare words, frames and spans, by their sources.
     competing: HashMap<String, Vec<TableOption>>,
     /// The matcher for the terms and the list to keep, or `None` if there are neither.
@@ -46,7 +48,7 @@ pub struct UserInstructions {
 /// A term that a phrase of the text matches. Closer matches sort first, and then earlier terms.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct MatchedTerm {
-    likeness: Likeness,
+    match_kind: MatchKind,
     /// The term's index in [`UserInstructions::terms`].
     index: usize,
 }
@@ -106,7 +108,7 @@ impl UserInstructions {
                 return;
             }
         }
-        if instruction.matching == Matching::AnyCaseIfUnknown {
+        if instruction.matching == MatchRule::AnyCaseIfUnknown {
             let key = loose_key(&instruction.source, self.casing);
             self.source_by_loose_key.entry(key).or_insert_with(|| instruction.source.clone());
         }
@@ -131,7 +133,7 @@ impl UserInstructions {
 
     /// Whether any instruction may be about a known word or a phrase. If none is, a text need not
     /// be passed to [`Self::find_in`].
-    pub fn has_spans(&self) -> bool {
+    pub fn may_overrule_table(&self) -> bool {
         self.matcher.is_some() || !self.overruling_sources.is_empty()
     }
 
@@ -163,13 +165,13 @@ impl UserInstructions {
         let Some(matcher) = &self.matcher else { return by_sentence };
         for (line, term_matches) in matcher.find(sentences, is_known).into_iter().enumerate() {
             for term_match in term_matches {
-                if !term_match.likeness.is_match() {
+                if !term_match.match_kind.is_match() {
                     by_sentence[line].near.push(term_match);
                     continue;
                 }
                 let phrase = sentences[line][term_match.span.clone()].join(" ");
                 let terms = self.terms_by_phrase.entry(phrase).or_default();
-                let term = MatchedTerm { likeness: term_match.likeness, index: term_match.term };
+                let term = MatchedTerm { match_kind: term_match.match_kind, index: term_match.term };
                 if let Err(position) = terms.binary_search(&term) {
                     terms.insert(position, term);
                 }
@@ -197,7 +199,7 @@ impl UserInstructions {
         if let Some(other_spelling) = self.source_by_loose_key.get(&key) {
             let authorities: Vec<Authority> = instructions.iter().map(|exact| exact.authority).collect();
             for row in &self.by_source[other_spelling] {
-                if row.matching == Matching::AnyCaseIfUnknown && !authorities.contains(&row.authority) {
+                if row.matching == MatchRule::AnyCaseIfUnknown && !authorities.contains(&row.authority) {
                     instructions.push(row);
                 }
             }
@@ -213,7 +215,7 @@ impl UserInstructions {
     /// Whether a phrase of the current text is the plural of a `term` that [`Self::about`] returned.
     pub(super) fn is_plural_of(&self, phrase: &str, term: &Instruction) -> bool {
         self.matched_terms(phrase).iter().any(|matched| {
-            matched.likeness == Likeness::Plural && std::ptr::eq(&self.terms()[matched.index], term)
+            matched.match_kind == MatchKind::Plural && std::ptr::eq(&self.terms()[matched.index], term)
         })
     }
 
@@ -237,7 +239,7 @@ mod tests {
     /// A row of the user's lexicon. The score 0 withholds its target.
     pub fn lexicon_row(source: &str, target: &str, score: f32) -> Instruction {
         let options = vec![TableOption::new(target, score, Origin::Lexicon)];
-        Instruction::new(source.into(), Authority::Lexicon, Matching::AnyCaseIfUnknown, options)
+        Instruction::new(source.into(), Authority::Lexicon, MatchRule::AnyCaseIfUnknown, options)
     }
 
     /// The instructions for an English text, without a phrase table.

@@ -12,7 +12,7 @@ use crate::language::Casing;
 use crate::lexicon::{
     Authority, Candidate, Gap, GapKind, Instruction, Origin, Reason, TableOption, loose_key,
 };
-use crate::propose::Blocked;
+use crate::propose::BlockList;
 use crate::sort;
 
 /// A review sheet rounds confidences to two decimals, so they may be off by this much.
@@ -38,7 +38,7 @@ pub fn resolve<'a>(
     gap: &Gap,
     mut instructions: Vec<&'a Instruction>,
     model_candidates: &[Candidate],
-    blocked: &Blocked,
+    blocked: &BlockList,
     casing: Casing,
 ) -> Ruling<'a> {
     sort::by_key(&mut instructions, |instruction| Reverse(instruction.authority));
@@ -75,7 +75,7 @@ pub fn resolve<'a>(
 impl<'a> Ruling<'a> {
     /// Applies an instruction while there is no winner yet. Its vetoes hold in any case. It wins if
     /// a usable option remains, or if it is a correction that withdraws all options.
-    fn consider(&mut self, instruction: &'a Instruction, gap: &Gap, blocked: &Blocked, casing: Casing) {
+    fn consider(&mut self, instruction: &'a Instruction, gap: &Gap, blocked: &BlockList, casing: Casing) {
         let mut options = Vec::new();
         for option in instruction.options.iter().filter(|option| !is_veto(option)) {
             match self.objection(instruction, option, gap, blocked, casing) {
@@ -99,7 +99,7 @@ impl<'a> Ruling<'a> {
         instruction: &Instruction,
         option: &TableOption,
         gap: &Gap,
-        blocked: &Blocked,
+        blocked: &BlockList,
         casing: Casing,
     ) -> Option<Reason> {
         // The list to block holds for what the model wrote into a lexicon, but never for what the user wrote.
@@ -200,7 +200,7 @@ fn is_untouched_row(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lexicon::Matching;
+    use crate::lexicon::MatchRule;
 
     /// Builds an instruction about "Wort" from a shorthand: "term=a" is a term with the target "a",
     /// "lexicon=!a" withholds "a", and "round1=" is a correction that deletes the choice.
@@ -217,7 +217,7 @@ mod tests {
         let score = if target.starts_with('!') { 0.0 } else { 1.0 };
         let option = TableOption::new(target.trim_start_matches('!'), score, origin);
         let options = if target.is_empty() { Vec::new() } else { vec![option] };
-        Instruction::new("Wort".into(), authority, Matching::Exact, options)
+        Instruction::new("Wort".into(), authority, MatchRule::Exact, options)
     }
 
     #[test]
@@ -249,7 +249,7 @@ mod tests {
             (Known, "term=a round1=", "Correction(1):"),
         ] {
             let instructions: Vec<Instruction> = stated.split_whitespace().map(instruction).collect();
-            let blocked = Blocked::new(&["blocked".into()], false);
+            let blocked = BlockList::new(&["blocked".into()], false);
             let ruling = resolve(
                 &Gap::listed("Wort", kind),
                 instructions.iter().collect(),
@@ -266,7 +266,7 @@ mod tests {
     fn the_users_rows_that_lose_are_named_with_the_reason() {
         let instructions = ["earlier=a", "lexicon=b", "term=c", "keep=wort"].map(instruction);
         let gap = Gap::listed("Wort", GapKind::Unknown);
-        let ruling = resolve(&gap, instructions.iter().collect(), &[], &Blocked::default(), Casing::Usual);
+        let ruling = resolve(&gap, instructions.iter().collect(), &[], &BlockList::default(), Casing::Usual);
         let overruled: Vec<_> =
             ruling.overruled.iter().map(|(option, reason)| (option.target.as_str(), *reason)).collect();
         assert_eq!(overruled, [("c", Reason::Kept), ("b", Reason::Kept)]);
@@ -278,7 +278,7 @@ mod tests {
         let gap = Gap::listed("Wort", GapKind::Unknown);
         for (guess, expected) in [("a", Authority::Model), ("b", Authority::Correction(1))] {
             let candidates = [Candidate::new(guess, 0.5, "neighbour")];
-            let ruling = resolve(&gap, vec![&row], &candidates, &Blocked::default(), Casing::Usual);
+            let ruling = resolve(&gap, vec![&row], &candidates, &BlockList::default(), Casing::Usual);
             assert_eq!(ruling.authority, expected);
         }
     }

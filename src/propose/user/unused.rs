@@ -15,7 +15,7 @@ use crate::sort;
 impl UserInstructions {
     /// Lists the rows of lexicons and review sheets that are about none of the `gaps`. Each comes as
     /// its reason, its source and its target, in the order of the sources.
-    pub fn unmatched(&self, gaps: &[Gap], system: &SystemVocabulary) -> Vec<(Reason, &str, &str)> {
+    pub fn unused_rows(&self, gaps: &[Gap], system: &SystemVocabulary) -> Vec<(Reason, &str, &str)> {
         let mut used_sources = HashSet::<&str>::default();
         let mut unknown_keys = HashSet::<String>::default();
         for gap in gaps {
@@ -91,7 +91,7 @@ mod tests {
         let rows = rows.map(|(source, target)| lexicon_row(source, target, 1.0));
         let user = instructions(rows.to_vec(), Vec::new(), &[]);
         assert_eq!(
-            user.unmatched(&[Gap::listed("widget", GapKind::Unknown)], &vocabulary("house=Haus", "")),
+            user.unused_rows(&[Gap::listed("widget", GapKind::Unknown)], &vocabulary("house=Haus", "")),
             [
                 (Reason::Swapped, "Ding", "widget"),
                 (Reason::Known, "house", "Heim"),

@@ -51,12 +51,12 @@ pub fn is_decimal(word: &str, mark: char) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::propose::testing::sighting;
+    use crate::propose::testing::aligned_pair;
 
     #[test]
     fn a_label_word_keeps_the_point_after_it() {
         let entries = [("figure 5.2", "Abbildung 5.2"), ("about 5.2", "etwa 5,2"), ("page 52", "Seite 52")];
-        let labels = LabelWords::learn(&entries.map(|(source, target)| sighting(source, target, [1, 2])));
+        let labels = LabelWords::learn(&entries.map(|(source, target)| aligned_pair(source, target, [1, 2])));
         assert_eq!(["figure", "about", "page"].map(|word| labels.contains(word)), [true, false, false]);
     }
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::propose::testing::{sighting, vocabulary};
+use crate::propose::testing::{aligned_pair, vocabulary};
 
 /// The table's pairs. Some have lost their unit, as pairs from real alignments do.
 const FROM_ENGLISH: &str = "10m=10 20m=20_Millionen 30m=30_Millionen 4bn=4 5bn=5_Milliarden 6bn=6_Milliarden \
@@ -11,7 +11,10 @@ const FROM_ENGLISH: &str = "10m=10 20m=20_Millionen 30m=30_Millionen 4bn=4 5bn=5
     seconds=Sekunden figure=Abbildung needs=braucht";
 
 fn amounts(table: &str) -> Amounts {
-    Amounts::new(vocabulary(table, ""), LabelWords::learn(&[sighting("figure 5.2", "Abbildung 5.2", [1, 2])]))
+    Amounts::new(
+        vocabulary(table, ""),
+        LabelWords::learn(&[aligned_pair("figure 5.2", "Abbildung 5.2", [1, 2])]),
+    )
 }
 
 fn usage(neighbours: &[[&str; 2]]) -> Usage {

@@ -18,7 +18,7 @@ use super::codes::{OwnedCodes, RowMajorCodes};
 use super::hit::Hit;
 use super::matrix::{Matrix, row};
 use super::nearest::{nearest, roughly_nearest};
-use super::rescore::Candidates;
+use super::rescore::SearchIndex;
 use super::sketch::Sketch;
 use super::tiles::TILE_QUERIES;
 use crate::error::Result;
@@ -44,10 +44,10 @@ const HITS_PER_FAR_HIT: usize = 10;
 /// The queries need not all be in memory: `query_vectors` is given some queries' numbers, and returns
 /// their vectors. `summarise` is given one query's hits, best first and with exact scores, and returns
 /// what the caller wants to keep of them. The results come in the order of the queries.
-pub fn nearest_in_groups<T: Send>(
+pub fn nearest_by_clusters<T: Send>(
     query_count: usize,
     query_vectors: impl Fn(&[usize]) -> Result<Matrix> + Sync,
-    index: &Candidates,
+    index: &SearchIndex,
     k: usize,
     summarise: impl Fn(Vec<Hit>) -> T + Sync,
 ) -> Result<Vec<T>> {
@@ -55,22 +55,22 @@ pub fn nearest_in_groups<T: Send>(
     let deliver = |query: usize, hits: Vec<Hit>| {
         *slots[query].lock().expect("only one task uses a slot") = Some(summarise(hits));
     };
-    GroupedSearch { query_vectors: &query_vectors, index, k, deliver: &deliver }.run(query_count)?;
+    ClusteredSearch { query_vectors: &query_vectors, index, k, deliver: &deliver }.run(query_count)?;
 
     let results = slots.into_iter().map(|slot| slot.into_inner().ok().flatten());
     Ok(results.map(|result| result.expect("every query was searched")).collect())
 }
 
-/// The work of [`nearest_in_groups`], which is not generic so that it is compiled only once.
-struct GroupedSearch<'a> {
+/// The work of [`nearest_by_clusters`], which is not generic so that it is compiled only once.
+struct ClusteredSearch<'a> {
     query_vectors: &'a (dyn Fn(&[usize]) -> Result<Matrix> + Sync),
-    index: &'a Candidates,
+    index: &'a SearchIndex,
     k: usize,
     /// This is called once for each query, with its number and its final hits.
     deliver: &'a (dyn Fn(usize, Vec<Hit>) + Sync),
 }
 
-impl GroupedSearch<'_> {
+impl ClusteredSearch<'_> {
     fn run(&self, query_count: usize) -> Result<()> {
         let queries: Vec<usize> = (0..query_count).collect();
         if query_count <= CLUSTERS * MIN_MEAN_CLUSTER_SIZE || self.index.len() <= 2 * SHORTLIST_ROWS {
@@ -185,8 +185,8 @@ mod tests {
         let queries = unit_vectors(40_000, 1);
         let rows = unit_vectors(8000, 2);
         let query_vectors = |numbers: &[usize]| Ok(select(&queries, numbers));
-        let index = Candidates::of(&rows);
-        let found = nearest_in_groups(40_000, query_vectors, &index, 3, |hits| hits[0].score).unwrap();
+        let index = SearchIndex::of(&rows);
+        let found = nearest_by_clusters(40_000, query_vectors, &index, 3, |hits| hits[0].score).unwrap();
 
         for query in (0..40_000).step_by(97) {
             let best = rows.dot(&queries.row(query)).fold(f32::MIN, |best, &score| best.max(score));

@@ -14,7 +14,7 @@ use crate::sort;
 
 /// A map from phrases to values that can find its phrases in a sentence. A phrase is one or more
 /// words with single spaces between them.
-pub struct Spans<T> {
+pub struct PhraseMap<T> {
     values: HashMap<String, T>,
     /// For each word that starts a phrase, the number of words in the longest such phrase.
     longest_by_first_word: HashMap<String, usize>,
@@ -29,13 +29,13 @@ pub struct Occurrence<'a, T> {
     pub value: &'a T,
 }
 
-impl<T> Default for Spans<T> {
+impl<T> Default for PhraseMap<T> {
     fn default() -> Self {
         Self { values: HashMap::default(), longest_by_first_word: HashMap::default() }
     }
 }
 
-impl<T> FromIterator<(String, T)> for Spans<T> {
+impl<T> FromIterator<(String, T)> for PhraseMap<T> {
     fn from_iter<I: IntoIterator<Item = (String, T)>>(phrases: I) -> Self {
         let values: HashMap<String, T> = phrases.into_iter().collect();
         let mut longest_by_first_word = HashMap::<String, usize>::default();
@@ -48,7 +48,7 @@ impl<T> FromIterator<(String, T)> for Spans<T> {
     }
 }
 
-impl<T> Spans<T> {
+impl<T> PhraseMap<T> {
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
     }
@@ -128,7 +128,7 @@ mod tests {
 
     #[test]
     fn the_longer_phrase_wins_and_then_the_first_in_the_alphabet() {
-        let phrases: Spans<()> =
+        let phrases: PhraseMap<()> =
             ["a", "c b", "b a", "x y z", "z a"].into_iter().map(|phrase| (phrase.to_owned(), ())).collect();
         let words = ["c", "b", "a", "x", "y", "z", "a"];
         assert_eq!(phrases.occurrences(&words).len(), 6);

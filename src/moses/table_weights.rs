@@ -1,9 +1,9 @@
 //! The main table's weights, and the arithmetic that depends on them.
 //!
-//! Moses scores an entry as the sum of weight × ln(score) over its columns. [`Weighing`] computes that sum
+//! Moses scores an entry as the sum of weight × ln(score) over its columns. [`TableWeights`] computes that sum
 //! for the table's entries, and spreads a new option's two probabilities over the table's columns.
 
-use super::shape::{Column, Shape};
+use super::shape::{Column, TableShape};
 use super::system::System;
 use super::table::{LOG_FLOOR, log_score};
 use crate::lexicon::entries::RelativeWeights;
@@ -16,19 +16,18 @@ const UNTUNED: RelativeWeights = RelativeWeights { language_model: 0.625, word: 
 pub const MIN_LANGUAGE_MODEL_RATIO: f32 = 0.25;
 /// A higher ratio is lowered to this, for the same reason.
 pub const MAX_LANGUAGE_MODEL_RATIO: f32 = 1.0;
-pub const BALANCES: (f32, f32) = (MIN_LANGUAGE_MODEL_RATIO, MAX_LANGUAGE_MODEL_RATIO);
 
 /// The meaning and the weight of each column of the main table.
 #[derive(Clone)]
-pub struct Weighing {
+pub struct TableWeights {
     columns: Vec<(Column, f32)>,
     /// The sum of the positive weights of the columns that are probabilities.
     total: f32,
 }
 
-impl Weighing {
+impl TableWeights {
     /// Takes the weights from the system's ini. Without an ini, each is 1.
-    pub fn of(system: &System, shape: &Shape) -> Self {
+    pub fn of(system: &System, shape: &TableShape) -> Self {
         let weights = system.main_table().weights.as_deref().unwrap_or_default();
         let mut columns = Vec::new();
         for (index, &column) in shape.columns.iter().enumerate() {
@@ -51,7 +50,7 @@ impl Weighing {
 
     /// The weighted mean of the logarithms of an entry's probabilities. Unlike [`Self::sum`], it does not
     /// depend on the scale of the weights.
-    pub fn score(&self, scores: &[f32]) -> f32 {
+    pub fn mean_log_score(&self, scores: &[f32]) -> f32 {
         let probabilities =
             self.columns.iter().zip(scores).filter(|((column, _), _)| !matches!(column, Column::Constant(_)));
         let weighted =
@@ -63,7 +62,7 @@ impl Weighing {
     ///
     /// A column with a negative weight would favour the worst option. So there all options of a word get
     /// the score of the `best` one, and options that compete with the table's own get 1.
-    pub fn line(&self, option: &TableOption, best: &TableOption, boost: f32) -> Vec<f32> {
+    pub fn column_scores(&self, option: &TableOption, best: &TableOption, boost: f32) -> Vec<f32> {
         let score = |&(column, weight): &(Column, f32)| {
             let Scores { direct, inverse } = if weight >= 0.0 {
                 option.scores
@@ -83,8 +82,8 @@ impl Weighing {
     }
 
     /// The system's other weights, relative to the table's. Constant columns count as a phrase penalty.
-    pub fn balance(&self, system: &System) -> RelativeWeights {
-        let Some(ratio) = system.balance() else { return UNTUNED };
+    pub fn relative_weights(&self, system: &System) -> RelativeWeights {
+        let Some(ratio) = system.language_model_ratio() else { return UNTUNED };
         let constant_part = |&(column, weight): &(Column, f32)| {
             if let Column::Constant(score) = column { weight * log_score(score) } else { 0.0 }
         };
@@ -105,8 +104,12 @@ mod tests {
     #[test]
     fn the_mean_leaves_out_constant_columns() {
         let columns = vec![(Column::Inverse, 0.1), (Column::Direct, 0.3), (Column::Constant(2.7), 0.5)];
-        let weighing = Weighing { columns, total: 0.4 };
+        let table_weights = TableWeights { columns, total: 0.4 };
         let scores = [-4.0, -2.0, 1.0].map(f32::exp);
-        assert_close(&[weighing.sum(&scores), weighing.score(&scores)], &[-0.5, -2.5], 1e-5);
+        assert_close(
+            &[table_weights.sum(&scores), table_weights.mean_log_score(&scores)],
+            &[-0.5, -2.5],
+            1e-5,
+        );
     }
 }

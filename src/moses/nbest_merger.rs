@@ -22,7 +22,7 @@ use crate::text::tokens;
 const OTHER_LISTS: [&str; 2] = ["lattice-samples", "output-search-graph-hypergraph"];
 
 /// Rewrites the n-best list that Moses wrote into the list that the user asked for.
-pub struct Folding {
+pub struct NbestMerger {
     /// Where the user wants the list.
     destination: PathBuf,
     /// Where Moses writes its own list, which shows the added tables.
@@ -33,7 +33,7 @@ pub struct Folding {
     added_tables: Vec<String>,
 }
 
-impl Folding {
+impl NbestMerger {
     /// Makes the `augmented` ini write its list to `raw_list`, with the added tables' scores. Returns
     /// `None`, and leaves the ini as it is, if there is nothing to merge or it cannot be done.
     pub fn prepare(
@@ -155,7 +155,7 @@ mod tests {
 
     #[test]
     fn added_scores_join_the_main_tables() {
-        let merger = Folding {
+        let merger = NbestMerger {
             destination: PathBuf::new(),
             raw_list: PathBuf::new(),
             main_table: "TM0".into(),
