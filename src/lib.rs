@@ -49,6 +49,7 @@ mod parallel;
 mod progress;
 mod propose;
 mod report;
+mod scoring;
 mod sort;
 mod store;
 mod terms;
@@ -70,6 +71,8 @@ pub use jobs::evaluate::{Matching, evaluate};
 pub use jobs::experiment::{Running, experiment_names, run};
 pub use jobs::export::export;
 pub use jobs::find::Extent;
+#[doc(hidden)]
+pub use jobs::fit::{DevSystem, fit_weights};
 pub use jobs::guarding::Guarding;
 pub use jobs::links::{LinkFiles, Pivot};
 pub use jobs::oov::{Finding, UnknownWord, Unknowns, oov};

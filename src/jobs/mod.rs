@@ -19,6 +19,7 @@ pub mod translate;
 // Settings and stages that the commands use.
 pub mod dev;
 pub mod find;
+pub mod fit;
 pub mod guarding;
 pub mod links;
 mod mismatch;

@@ -27,6 +27,17 @@ pub enum GapKind {
     /// The table or a dictionary has the word. It is a gap only because the user has asked about it,
     /// or has given an instruction for it. A span with an instruction has this kind too.
     Known,
+    /// A word, known or not, whose ending may imply function words that its translations lack.
+    Frame,
+    /// Two or more words that the table has no entry for.
+    Span,
+}
+
+impl GapKind {
+    /// Whether the gap's candidates are composed from the translations of single words.
+    pub fn is_composed(self) -> bool {
+        matches!(self, Self::Frame | Self::Span)
+    }
 }
 
 impl Gap {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use super::Origin;
+use crate::scoring::Features;
 use crate::sort;
 
 /// The score of a term that the termbase admits, when it prefers another one. The lexicon lists
@@ -37,11 +38,13 @@ pub struct TableOption {
     pub origin: Origin,
     /// The chance that the translation is right. It is 1 for the user's own, and 0 if it is not known.
     pub confidence: f32,
+    /// The features that its scores were computed from. An option of the user's has none.
+    pub features: Option<Box<Features>>,
 }
 
 impl TableOption {
     pub fn new(target: impl Into<String>, score: f32, origin: Origin) -> Self {
-        Self { target: target.into(), scores: Scores::both(score), origin, confidence: 0.0 }
+        Self { target: target.into(), scores: Scores::both(score), origin, confidence: 0.0, features: None }
     }
 
     /// Makes the option for a translation that the user has given without a probability.

@@ -1,6 +1,7 @@
 //! The answer to a gap: the candidates that are offered for it, and those that were rejected.
 
 use super::{Authority, COPY, Class, Origin, Reason, Scores, TableOption};
+use crate::scoring::Features;
 
 /// A translation that may be right.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +18,8 @@ pub struct Candidate {
     pub(crate) stated: Option<Scores>,
     /// Why a guard objects to the candidate. Such a candidate is ranked with the others, and then rejected.
     pub(crate) objection: Option<Reason>,
+    /// How a frame or a composed phrase was built. A word's candidate gets its features when it is scored.
+    pub(crate) features: Option<Box<Features>>,
 }
 
 impl Candidate {
@@ -28,6 +31,7 @@ impl Candidate {
             contributions: Vec::new(),
             stated: None,
             objection: None,
+            features: None,
         }
     }
 
@@ -68,4 +72,20 @@ pub struct Proposal {
     pub is_plural: bool,
     /// The targets of the user's rows that lost to a higher authority.
     pub overruled: Vec<(String, Reason)>,
+}
+
+impl Proposal {
+    /// Makes the proposal of the model's `candidates` for a gap that the user has no instruction for.
+    pub fn of_model(class: Class, candidates: Vec<Candidate>) -> Self {
+        Self {
+            authority: Authority::Model,
+            class,
+            candidates,
+            rejected: Vec::new(),
+            forbidden: Vec::new(),
+            term: None,
+            is_plural: false,
+            overruled: Vec::new(),
+        }
+    }
 }

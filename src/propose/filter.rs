@@ -53,7 +53,9 @@ impl Proposer {
             reject(proposal, &|candidate| (!candidate.is_copy()).then_some(Reason::AsLikelyKept));
         }
 
-        self.keep_inoffensive(gap, proposal);
+        if !gap.kind.is_composed() {
+            self.keep_inoffensive(gap, proposal);
+        }
     }
 
     /// Whether the user and the dictionaries let this pair be offered.
@@ -92,6 +94,10 @@ impl Proposer {
         if self.policy.blocked.lists(target) {
             return Some(Reason::Blocked);
         }
+        // The parts of a frame or a composed phrase have passed all other guards, or are the table's own.
+        if gap.kind.is_composed() {
+            return None;
+        }
         let is_skipped = self.policy.skipped_classes.contains(&class)
             || (self.policy.skips_unknown_words && gap.kind == GapKind::Unknown);
         if is_skipped {
@@ -108,12 +114,13 @@ impl Proposer {
 
     /// Rejects the candidates whose confidence is under the floor.
     fn apply_floor(&self, gap: &Gap, best_confidence: f32, proposal: &mut Proposal) {
+        let floor = if gap.kind.is_composed() { self.policy.composed_floor } else { self.policy.floor };
         reject(proposal, &|candidate| {
             // An unknown word needs its copy as a last resort. A rare word has the table's entries for that.
             let is_last_resort = candidate.is_copy() && gap.kind != GapKind::Rare;
             let confidence =
                 if self.policy.keeps_runners_up { best_confidence } else { candidate.confidence };
-            (!is_last_resort && confidence < self.policy.floor).then_some(Reason::Doubtful)
+            (!is_last_resort && confidence < floor).then_some(Reason::Doubtful)
         });
     }
 

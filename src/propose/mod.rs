@@ -30,7 +30,7 @@ mod user;
 pub use self::candidate_model::CandidateModel;
 pub use self::guards::BlockList;
 pub use self::model::Model;
-pub use self::phrases::{Composer, Known};
+pub use self::phrases::{Composer, WordTranslations};
 pub use self::policy::Policy;
 pub use self::proposer::Proposer;
 pub use self::rank::DevSet;

@@ -22,6 +22,8 @@ pub struct Policy {
     pub skips_unknown_words: bool,
     /// The least confidence of a word's translation.
     pub floor: f32,
+    /// The least confidence of a frame or a composed phrase.
+    pub composed_floor: f32,
     /// Whether only a gap's best translation must reach the floor, and the others are then offered too.
     pub keeps_runners_up: bool,
     /// The targets that the model must never offer.

@@ -128,6 +128,7 @@ fn generated_option(row: LexiconRow) -> Option<TableOption> {
         scores: Scores { direct, inverse: row.inverse.unwrap_or(direct) },
         origin: row.origin?,
         confidence: row.confidence.unwrap_or(0.0),
+        features: None,
     })
 }
 
@@ -168,6 +169,7 @@ fn user_options(
             scores: Scores { direct, inverse: row.inverse.unwrap_or(direct) },
             origin: Origin::Lexicon,
             confidence: f32::from(direct > 0.0),
+            features: None,
         });
     }
     // Where the user is sure of the translation, the copy is withheld. Even with a tiny score it would

@@ -19,12 +19,13 @@ use crate::formats;
 use crate::formats::lexicon::LexiconFiles;
 use crate::io::{Output, OutputFolder, is_rereadable, protect_inputs, require_files};
 use crate::jobs::find::Extent;
-use crate::lexicon::Authority;
+use crate::lexicon::{Authority, Lexicon};
 use crate::moses::corpus::Corpus;
 use crate::moses::gather::GatherPlan;
 use crate::moses::write::{Destination, Form, SystemWriter};
 use crate::progress::Progress;
 use crate::propose::Model;
+use crate::scoring::Weights;
 use crate::text::listed;
 
 /// The file that lists the termbases' entries which are not used, if there are any.
@@ -47,6 +48,16 @@ pub fn augment(
 
 impl Augmentation<'_> {
     pub fn run(&self, text_paths: &[PathBuf], folder: &Path) -> Result<Augmented> {
+        self.run_with_weights(text_paths, folder, None).map(|(augmented, _)| augmented)
+    }
+
+    /// Also returns the lexicon. The fitter gives `trial_weights` to score with, and the options then keep their features.
+    pub fn run_with_weights(
+        &self,
+        text_paths: &[PathBuf],
+        folder: &Path,
+        trial_weights: Option<&Weights>,
+    ) -> Result<(Augmented, Lexicon)> {
         let Self { job, ref system, progress, .. } = *self;
         let (folder, mut destination) = self.claim_outputs(text_paths, folder)?;
         let is_markup = destination.form == Form::Markup;
@@ -74,6 +85,10 @@ impl Augmentation<'_> {
         };
 
         let (mut builder, words) = LexiconBuilder::new(self, model, scope, counts, lexicons, gather_plan)?;
+        if let Some(weights) = trial_weights {
+            builder.weights = weights.clone();
+            builder.keeps_features = true;
+        }
         let mut built = builder.build(&lines, words, progress)?;
         self.check_forbidden(destination.form, &mut built)?;
         built.terms.tell(builder.proposer.user(), progress);
@@ -115,14 +130,15 @@ impl Augmentation<'_> {
                 .publish_after(&folder, outputs)?,
             None => folder.publish(outputs)?,
         }
-        Ok(Augmented {
+        let augmented = Augmented {
             extent: Extent::of(&built.gaps, &built.proposals, token_count),
             entries,
             word_penalty,
             files: destination.files().chain(&dropped_terms_path).chain(&job.review).cloned().collect(),
             marked: destination.marked,
             tally: built.tally,
-        })
+        };
+        Ok((augmented, built.lexicon))
     }
 
     /// Opens the output folder and names its files. If they could not be written, this fails before any work is done.

@@ -22,12 +22,13 @@ use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{Authority, Gap, GapKind, Proposal, Scores};
 use crate::moses::counts::WordCounts;
 use crate::moses::gather::GatherPlan;
-use crate::moses::options::OptionScorer;
+use crate::moses::options::{OptionMaker, Scorer};
 use crate::moses::survey::{Survey, SurveyDepth};
 use crate::moses::system::System;
 use crate::moses::word_pairs::WordPairs;
 use crate::progress::Progress;
 use crate::propose::{Model, Proposer, UserInstructions};
+use crate::scoring::Weights;
 use crate::terms::{Inflector, SourceLanguage};
 
 /// All that is needed to give sentences their options.
@@ -41,6 +42,10 @@ pub struct LexiconBuilder {
     pub proposer: Proposer,
     pub scope: Scope,
     pub choosing: Choosing,
+    /// The weights that candidates are scored with. Only the fitter changes them.
+    pub weights: Weights,
+    /// Whether the options of frames and spans keep their features, which take much memory. Only the fitter needs them.
+    pub keeps_features: bool,
     /// The round of the latest review sheet that the user gave, or zero if there was none.
     pub last_review: usize,
     /// The termbases' entries that are not used.
@@ -113,6 +118,8 @@ impl LexiconBuilder {
             model,
             scope,
             choosing: job.choosing.clone(),
+            weights: Weights::fitted().clone(),
+            keeps_features: false,
             last_review: lexicons.last_review,
             dropped_terms: termbase.dropped,
             languages,
@@ -190,15 +197,20 @@ impl LexiconBuilder {
         take_gaps(rare_tokens, GapKind::Rare, &mut known, syntax, &self.stop_words)
     }
 
-    /// Turns the proposals into options, and records the user's rows that could not be used.
-    fn add_options(&self, built: &mut BuiltLexicon) {
-        let vocabulary = &self.survey.vocabulary;
+    /// Returns the stage that scores candidates for this system.
+    pub fn scorer(&self) -> Scorer<'_> {
+        // The ranker has weighed how common each target is by the model's language model, so the scores must use the same.
         let candidate_model = self.model.as_ref().and_then(|model| model.candidate_model.as_ref());
-        let scorer = OptionScorer {
+        let vocabulary = candidate_model.map_or(&self.survey.vocabulary, |model| model.vocabulary());
+        Scorer::new(&self.system, &self.survey, &vocabulary.targets, &self.weights)
+    }
+
+    /// Gives the unknown words and the user's spans their options, and records the user's rows that could not be used.
+    fn add_options(&self, built: &mut BuiltLexicon) {
+        let maker = OptionMaker {
             system: &self.system,
-            balance: self.system.language_model_ratio(),
-            vocabulary,
-            priors: &candidate_model.map_or(vocabulary, |model| model.vocabulary()).targets,
+            scorer: self.scorer(),
+            vocabulary: &self.survey.vocabulary,
             most_options: self.choosing.k.map(usize::from),
             offers_copy: !self.choosing.no_copy,
             drops_or_marks_copies: self.system.drops_or_marks_copies(),
@@ -206,7 +218,7 @@ impl LexiconBuilder {
             inflect: &|gap, proposal, target| self.inflect(gap, proposal, target),
         };
         for (gap, proposal) in built.gaps.iter().zip(&built.proposals) {
-            let (options, left_out) = scorer.options(gap, proposal);
+            let (options, left_out) = maker.options(gap, proposal);
             for (target, reason) in &proposal.overruled {
                 built.unused_rows.add(*reason, &gap.word, target);
             }

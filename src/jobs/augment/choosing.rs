@@ -15,6 +15,9 @@ use crate::propose::{Policy, source_names};
 /// The least confidence of a word's translation, unless `--min-confidence` gives another. On the dev sets, a higher
 /// floor loses more right words than it spares wrong ones.
 const DEFAULT_WORD_FLOOR: f32 = 0.16;
+/// The same for a frame or a composed phrase. Such a candidate is right only if the reference has all of its words in
+/// the same order, and it only rearranges translations that the decoder has anyway, so its floor is far lower.
+const DEFAULT_COMPOSED_FLOOR: f32 = 0.0;
 
 /// Which unknown words a model translates.
 #[derive(
@@ -110,6 +113,7 @@ impl Choosing {
             without: self.without.clone(),
             skipped_classes,
             skips_unknown_words: !self.fills(Fill::Unknown),
+            composed_floor: self.guarding.min_confidence.unwrap_or(DEFAULT_COMPOSED_FLOOR),
             keeps_runners_up: self.k.is_some(),
             ..self.guarding.policy(if self.raw { 0.0 } else { DEFAULT_WORD_FLOOR }, languages)?
         })

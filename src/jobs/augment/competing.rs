@@ -1,4 +1,8 @@
-//! The options that compete with a table's own: those that the model builds, and a lexicon's.
+//! Adds the options that compete with the table's own entries: those of rare words, frames and spans.
+//!
+//! Their candidates are scored by the same [`Scorer`] as an unknown word's. They are added to the lexicon last, and
+//! never replace anything that it has. If the user gives a lexicon from an earlier run, its rows for a source are
+//! used in place of the model's.
 
 use std::borrow::Cow;
 
@@ -7,53 +11,192 @@ use foldhash::{HashMap, HashSet};
 use super::builder::LexiconBuilder;
 use super::built_lexicon::BuiltLexicon;
 use crate::lexicon::entries::{LONGEST_SPAN, TableEntries};
-use crate::lexicon::{Authority, Gap, GapKind, Origin, PhraseMap, Proposal, TableOption, rank};
+use crate::lexicon::{Authority, Gap, GapKind, Origin, PhraseMap, Proposal, Reason, TableOption, rank};
+use crate::moses::options::Scorer;
 use crate::moses::table::is_label;
-use crate::moses::table_weights::TableWeights;
-use crate::propose::{Composer, Known};
+use crate::propose::{Composer, WordTranslations};
 use crate::text::escape::unescape;
 
+/// Options by their plain source.
+type OptionsBySource = HashMap<String, Vec<TableOption>>;
+
+/// What became of the candidates of one frame or span.
+struct ComposedGap {
+    source: String,
+    options: Vec<TableOption>,
+    /// The reason for each candidate that was rejected.
+    rejections: Vec<Reason>,
+}
+
 impl LexiconBuilder {
+    /// `sentences` are the text's tokens. The unknown words and the user's spans must have their options already.
     pub(super) fn add_competing(&self, sentences: &[Vec<&str>], built: &mut BuiltLexicon) {
-        if !(self.scope.uses_model
-            || (!self.proposer.user().competing().is_empty() && (self.scope.rare || self.scope.phrases)))
-        {
+        let has_earlier_rows =
+            !self.proposer.user().competing().is_empty() && (self.scope.rare || self.scope.phrases);
+        if !self.scope.uses_model && !has_earlier_rows {
             return;
         }
         let unescaped: Vec<Vec<Cow<'_, str>>> =
             sentences.iter().map(|tokens| tokens.iter().copied().map(unescape).collect()).collect();
-        let plain: Vec<Vec<&str>> =
+        let plain_sentences: Vec<Vec<&str>> =
             unescaped.iter().map(|words| words.iter().map(AsRef::as_ref).collect()).collect();
-        let restated = built.spans_where(|proposal, options| {
+        let instructed = built.spans_where(|proposal, options| {
             proposal.authority > Authority::EarlierRun || options.iter().any(TableOption::is_forced)
         });
-        let mut competing = self.compose(&plain, built);
+        let mut of_model = self.options_of_model(&plain_sentences, built);
+
+        // One plain source may be spelled in several ways, and each spelling needs entries. So all places are visited.
         let mut source = String::new();
-        for (tokens, words) in sentences.iter().zip(&plain) {
-            for span in
-                (1..=LONGEST_SPAN).flat_map(|length| (length..=words.len()).map(move |end| end - length..end))
-            {
+        for (tokens, words) in sentences.iter().zip(&plain_sentences) {
+            for start in 0..words.len() {
                 source.clear();
-                source.extend(words[span.clone()].iter().flat_map(|word| [" ", word]).skip(1));
-                let composed = competing.remove(&source);
-                let is_served = built
-                    .lexicon
-                    .entries
-                    .get(&source)
-                    .is_some_and(|options| options.iter().any(TableOption::competes));
-                let options =
-                    if is_served { None } else { self.of_earlier_run(&source, &restated).or(composed) };
-                if options.is_some_and(|options| self.add(&source, options, built)) || is_served {
-                    built.tokens.insert(tokens[span].join(" "));
+                for end in start..words.len().min(start + LONGEST_SPAN) {
+                    if end > start {
+                        source.push(' ');
+                    }
+                    source.push_str(words[end]);
+                    let is_served = built.lexicon.options_of(&source).iter().any(TableOption::competes);
+                    if is_served || self.serve(&source, of_model.remove(&source), &instructed, built) {
+                        built.tokens.insert(tokens[start..=end].join(" "));
+                    }
                 }
             }
         }
     }
 
-    /// The user's word wins over what an earlier run built from the `restated` words.
-    fn of_earlier_run(&self, source: &str, restated: &PhraseMap<()>) -> Option<Vec<TableOption>> {
+    /// Scores the rare words' candidates, and composes frames and spans from all words' options.
+    fn options_of_model(&self, sentences: &[Vec<&str>], built: &mut BuiltLexicon) -> OptionsBySource {
+        let scorer = self.scorer();
+        let mut options = OptionsBySource::default();
+        for (gap, proposal) in
+            built.proposed_gaps().filter(|(gap, proposal)| is_guessed_rare_word(gap, proposal))
+        {
+            options.insert(gap.word.clone(), scorer.options(gap, &proposal.candidates));
+        }
+
+        for composed in self.compose(sentences, &options, built, &scorer) {
+            options.entry(composed.source).or_default().extend(composed.options);
+            for reason in composed.rejections {
+                *built.tally.rejected_composed.entry(reason).or_default() += 1;
+            }
+        }
+        options
+    }
+
+    fn compose(
+        &self,
+        sentences: &[Vec<&str>],
+        of_rare_words: &OptionsBySource,
+        built: &BuiltLexicon,
+        scorer: &Scorer<'_>,
+    ) -> Vec<ComposedGap> {
+        if !self.scope.uses_model || !self.scope.phrases {
+            return Vec::new();
+        }
+        let entries = &self.survey.gathered.entries_by_source;
+        let forced = built.spans_where(|_, options| options.iter().any(|option| option.origin.is_forced()));
+        let composer = Composer::new(
+            &self.proposer,
+            entries,
+            &forced,
+            &self.stop_words,
+            &self.weights,
+            scorer.relative_weights,
+        );
+        let Some(composer) = composer else { return Vec::new() };
+
+        let no_entries = TableEntries::default();
+        let gaps: HashMap<&str, (&Gap, &Proposal)> =
+            built.proposed_gaps().map(|pair| (pair.0.word.as_str(), pair)).collect();
+        let mut seen = HashSet::default();
+        let mut words = Vec::new();
+        for &source in sentences.iter().flatten().filter(|word| seen.insert(**word)) {
+            // Nothing is built on a forced word, nor on one that Moses would take for a syntax label.
+            let options = built.lexicon.options_of(source);
+            if options.iter().any(TableOption::is_forced) || is_label(source.as_bytes()) {
+                continue;
+            }
+            let mut word = WordTranslations {
+                source,
+                entries: entries.get(source).unwrap_or(&no_entries),
+                options: Vec::new(),
+                rejected: &[],
+            };
+            match gaps.get(source) {
+                Some((gap, _)) if gap.kind == GapKind::Unknown => {
+                    word.options = self.with_scores(options, scorer)
+                }
+                Some((gap, proposal)) if is_guessed_rare_word(gap, proposal) => {
+                    word.options = self.with_scores(&of_rare_words[source], scorer);
+                    word.rejected = &proposal.rejected;
+                }
+                _ => {}
+            }
+            words.push(word);
+        }
+
+        let keeps_features = self.keeps_features;
+        composer.compose(&words, sentences, self.scope.longest_span, |gap, proposal| {
+            let mut options = scorer.options(&gap, &proposal.candidates);
+            if !keeps_features {
+                options.iter_mut().for_each(|option| option.features = None);
+            }
+            let rejections = proposal.rejected.iter().map(|&(_, reason)| reason).collect();
+            ComposedGap { source: gap.word, options, rejections }
+        })
+    }
+
+    /// Returns those of a word's options that will be entries of the new table, each with the score that it has there.
+    fn with_scores<'a>(
+        &self,
+        options: &'a [TableOption],
+        scorer: &Scorer<'_>,
+    ) -> Vec<(&'a TableOption, f32)> {
+        // If Moses drops or marks the words that it copies, the copy gets no entry.
+        let copy_has_entry = !self.system.drops_or_marks_copies();
+        let written =
+            options.iter().filter(|option| option.is_usable() && (copy_has_entry || !option.is_copy()));
+        written.map(|option| (option, scorer.score_of_entry(option, &options[0]))).collect()
+    }
+
+    /// Adds the options for one source to the lexicon, and returns whether there were any.
+    fn serve(
+        &self,
+        source: &str,
+        of_model: Option<Vec<TableOption>>,
+        instructed: &PhraseMap<()>,
+        built: &mut BuiltLexicon,
+    ) -> bool {
+        let Some(mut options) = self.rows_of_earlier_run(source, instructed).or(of_model) else {
+            return false;
+        };
+        let existing = built.lexicon.options_of(source);
+        options.retain(|option| {
+            existing.iter().all(|other| other.target != option.target)
+                && self.system.syntax.codec.encode(&option.target).is_some()
+        });
+        rank(&mut options);
+        if let Some(limit) = self.choosing.k {
+            let translations = existing.iter().filter(|option| !option.is_copy()).count();
+            options.truncate(limit.get().saturating_sub(translations));
+        }
+        if options.is_empty() {
+            return false;
+        }
+
+        built.tally.add_competing(&options);
+        if let Some(target) = self.outranked_entry(source, &options) {
+            built.outranked_entries.insert(source.to_owned(), target.to_owned());
+        }
+        built.lexicon.entries.entry(source.to_owned()).or_default().extend(options);
+        true
+    }
+
+    /// Returns the rows that a lexicon from an earlier run has for `source`. They are outdated if the user has since given
+    /// an instruction for any of its words, and those are the `instructed` spans.
+    fn rows_of_earlier_run(&self, source: &str, instructed: &PhraseMap<()>) -> Option<Vec<TableOption>> {
         let rows = self.proposer.user().competing().get(source)?;
-        if !restated.occurrences(&source.split(' ').collect::<Vec<_>>()).is_empty() {
+        if !instructed.occurrences(&source.split(' ').collect::<Vec<_>>()).is_empty() {
             return None;
         }
         let is_in_scope =
@@ -66,101 +209,19 @@ impl LexiconBuilder {
         )
     }
 
-    /// Returns whether any was of use.
-    fn add(&self, source: &str, mut options: Vec<TableOption>, built: &mut BuiltLexicon) -> bool {
-        let own = built.lexicon.entries.get(source).map_or(&[][..], Vec::as_slice);
-        options.retain(|option| {
-            own.iter().all(|other| other.target != option.target)
-                && self.system.syntax.codec.encode(&option.target).is_some()
-        });
-        rank(&mut options);
-        options.truncate(self.choosing.k.map_or(usize::MAX, |k| {
-            k.get().saturating_sub(own.iter().filter(|option| !option.is_copy()).count())
-        }));
-        if options.is_empty() {
-            return false;
-        }
-        built.tally.add_competing(&options);
+    /// Returns the table's best target for a rare word, if the word's likeliest option is new and scores higher.
+    fn outranked_entry(&self, word: &str, options: &[TableOption]) -> Option<&str> {
         let guesses = options.iter().filter(|option| option.origin == Origin::Rare);
-        let best = guesses.max_by(|a, b| a.confidence.total_cmp(&b.confidence));
-        if let Some((held, best)) = self.survey.gathered.entries_by_source.get(source).zip(best)
-            && let Some((usual, score)) = held.options.first()
-            && held.score_of(&best.target).is_none()
-            && *score < best.scores.direct.ln()
-        {
-            built.outranked_entries.insert(source.to_owned(), usual.to_string());
-        }
-        built.lexicon.entries.entry(source.to_owned()).or_default().extend(options);
-        true
+        let likeliest = guesses.max_by(|one, other| one.confidence.total_cmp(&other.confidence))?;
+        let entries = self.survey.gathered.entries_by_source.get(word)?;
+        let (best_target, best_score) = entries.options.first()?;
+        let is_outranked =
+            entries.score_of(&likeliest.target).is_none() && *best_score < likeliest.scores.direct.ln();
+        is_outranked.then_some(best_target)
     }
+}
 
-    fn compose(&self, sentences: &[Vec<&str>], built: &BuiltLexicon) -> HashMap<String, Vec<TableOption>> {
-        let BuiltLexicon { gaps, proposals, .. } = built;
-        let fixed = built.spans_where(|_, options| options.iter().any(|option| option.origin.is_forced()));
-        let (table_weights, holdings) =
-            (TableWeights::of(&self.system, &self.survey.shape), &self.survey.gathered.entries_by_source);
-        let Some(composer) = self
-            .scope
-            .uses_model
-            .then(|| {
-                Composer::new(
-                    &self.proposer,
-                    &fixed,
-                    &self.stop_words,
-                    table_weights.relative_weights(&self.system),
-                )
-            })
-            .flatten()
-        else {
-            return HashMap::default();
-        };
-        let unknown = self.held_for_unknown(built, &table_weights);
-        let guessed = gaps
-            .iter()
-            .zip(proposals)
-            .filter(|(gap, proposal)| gap.kind == GapKind::Rare && proposal.authority == Authority::Model);
-        let guessed: HashMap<&str, &Proposal> =
-            guessed.map(|(gap, proposal)| (gap.word.as_str(), proposal)).collect();
-        let mut seen = HashSet::default();
-        let known = |&word| {
-            let held = unknown.get(word).or_else(|| holdings.get(word));
-            let proposal = guessed.get(word);
-            let candidates = proposal.map_or(&[][..], |proposal| &proposal.candidates);
-            let rejected = proposal.map_or(&[][..], |proposal| &proposal.rejected);
-            Some(Known { word, held: held?, candidates, rejected })
-        };
-        let words: Vec<Known<'_>> =
-            sentences.iter().flatten().filter(|word| seen.insert(**word)).filter_map(known).collect();
-        composer.compose(&words, self.scope.phrases.then_some(sentences), holdings, self.scope.longest_span)
-    }
-
-    /// The unknown words, as the new table will hold them. A forced word is no piece of anything,
-    /// nor is a word that Moses must copy itself.
-    fn held_for_unknown<'a>(
-        &self,
-        built: &'a BuiltLexicon,
-        table_weights: &TableWeights,
-    ) -> HashMap<&'a str, TableEntries> {
-        let drops_or_marks_copies = self.system.drops_or_marks_copies();
-        let held = |gap: &'a Gap| {
-            let options = built.lexicon.entries.get(&gap.word)?;
-            if options.iter().any(TableOption::is_forced) || is_label(gap.word.as_bytes()) {
-                return Some((gap.word.as_str(), TableEntries::default()));
-            }
-            let offered = options
-                .iter()
-                .filter(|option| option.is_usable() && !(drops_or_marks_copies && option.is_copy()));
-            let scored = |option: &TableOption| {
-                (
-                    option.target.as_str().into(),
-                    table_weights.mean_log_score(&table_weights.column_scores(option, &options[0], 1.0)),
-                )
-            };
-            let mut scored: Vec<_> = offered.map(scored).collect();
-            scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-            (gap.kind == GapKind::Unknown)
-                .then_some((gap.word.as_str(), TableEntries { count: 0.0, options: scored }))
-        };
-        built.gaps.iter().filter_map(held).collect()
-    }
+/// Whether the gap is a rare word that the model has decided, and none of the user's files.
+fn is_guessed_rare_word(gap: &Gap, proposal: &Proposal) -> bool {
+    gap.kind == GapKind::Rare && proposal.authority == Authority::Model
 }

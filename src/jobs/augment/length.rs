@@ -75,7 +75,7 @@ impl Augmentation<'_> {
     }
 
     /// Returns the sum of the main table's positive weights, which is the natural unit of all other weights.
-    fn table_weight(&self) -> f32 {
+    pub fn table_weight(&self) -> f32 {
         self.system.main_table().weights.iter().flatten().map(|weight| weight.max(0.0)).sum()
     }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::tally::Tally;
 use crate::jobs::find::Extent;
-use crate::text::percent;
+use crate::text::{counted, percent};
 
 /// BLEU hardly moves unless this many in 1000 tokens are unknown words with a confident translation.
 const WORTHWHILE_UNKNOWN_PER_1000: f64 = 10.0;
@@ -67,6 +67,9 @@ impl fmt::Display for Augmented {
             .collect();
         if !served.is_empty() {
             writeln!(f, "also served: {}", served.join(", "))?;
+        }
+        for (reason, count) in &tally.rejected_composed {
+            writeln!(f, "rejected {} for frames and phrases: {reason}", counted(*count, "candidate"))?;
         }
         if tally.has_model {
             let competing_per_1000 = 10.0 * percent(competing.iter().map(|(count, _)| count).sum(), tokens);

@@ -41,6 +41,8 @@ pub struct Tally {
     pub framed_words: usize,
     /// How many spans have composed options.
     pub spans: usize,
+    /// How many candidates for frames and spans were rejected for each reason.
+    pub rejected_composed: BTreeMap<Reason, usize>,
 }
 
 impl Tally {

@@ -1,11 +1,15 @@
-//! The options that the decoder must use: a term with its forms, a word to keep, or a correction.
+//! Makes the options that the decoder must use, and the records of those that it must not.
+//!
+//! A forced option is a term with its inflected forms, a word to keep, or a correction. It keeps the scores that it came with,
+//! and `moses/write/` sees to it that it wins. A forbidden target is recorded as an option with a score of zero.
 
+use super::maker::{LeftOut, OptionMaker};
 use super::tokens::tokenised_term;
-use super::{LeftOut, OptionScorer};
 use crate::lexicon::{Authority, Candidate, Gap, GapKind, Origin, Proposal, Scores, TableOption, rank};
 use crate::text::fold;
 
-impl OptionScorer<'_> {
+impl OptionMaker<'_> {
+    /// Returns the options of a gap whose translation the user has fixed.
     pub(super) fn forced(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
         let mut options = Vec::new();
         let mut left_out = LeftOut::new();
@@ -14,7 +18,7 @@ impl OptionScorer<'_> {
                 continue;
             }
             match self.checked(self.in_tokens(gap, proposal, &stated.target)) {
-                Ok(target) if self.inflects(proposal, &stated) => {
+                Ok(target) if needs_inflecting(proposal, &stated) => {
                     options.extend(self.with_forms(gap, proposal, &target))
                 }
                 Ok(target) => options.push(TableOption { target, ..stated }),
@@ -22,43 +26,23 @@ impl OptionScorer<'_> {
             }
         }
 
-        // The copy's row shows that the word is unknown. A term takes the place of that too.
-        let is_term = options.iter().any(|option| option.origin == Origin::Term);
-        if gap.kind == GapKind::Unknown && !is_term {
+        // In a lexicon, a row for the copy shows that the word is unknown. A word with a term gets no such row.
+        let has_term = options.iter().any(|option| option.origin == Origin::Term);
+        if gap.kind == GapKind::Unknown && !has_term {
             let is_kept = options.iter().all(|option| option.origin == Origin::Keep);
-            options.push(TableOption {
-                scores: Scores::both(f32::from(is_kept)),
-                confidence: f32::from(is_kept),
-                ..TableOption::stated(&gap.word, Origin::Copy)
-            });
+            let score = if is_kept { 1.0 } else { 0.0 };
+            options
+                .push(TableOption { confidence: score, ..TableOption::new(&gap.word, score, Origin::Copy) });
         }
         rank(&mut options);
         (options, left_out)
     }
 
-    /// A termbase has dictionary forms. A correction is meant as it is typed, and an earlier run has listed all forms.
-    fn inflects(&self, proposal: &Proposal, option: &TableOption) -> bool {
-        proposal.authority == Authority::Termbase && option.origin == Origin::Term && option.is_usable()
-    }
-
-    /// Only the termbase's own form is certain.
-    fn with_forms(&self, gap: &Gap, proposal: &Proposal, target: &str) -> Vec<TableOption> {
-        let is_forbidden =
-            |form: &str| form != target && proposal.forbidden.iter().any(|other| fold(other) == fold(form));
-        let forms = (self.inflect)(gap, proposal, target).into_iter().filter(|(form, _)| !is_forbidden(form));
-        let option = |(form, scores): (String, Scores)| TableOption {
-            confidence: f32::from(form == target),
-            target: form,
-            scores,
-            origin: Origin::Term,
-        };
-        forms.map(option).collect()
-    }
-
-    /// Puts the forbidden targets and their forms on record, but for those that are options too.
+    /// Adds a withheld option for each forbidden target and each of its forms, unless that is one of the `options` too.
     pub(super) fn add_forbidden(&self, gap: &Gap, proposal: &Proposal, options: &mut Vec<TableOption>) {
         for typed in &proposal.forbidden {
             let target = self.in_tokens(gap, proposal, typed);
+            // Without a term, the targets come from an earlier run's lexicon, which lists all forms.
             let forms = match proposal.term {
                 Some(_) => (self.inflect)(gap, proposal, &target).into_iter().map(|(form, _)| form).collect(),
                 None => vec![target],
@@ -71,7 +55,25 @@ impl OptionScorer<'_> {
         }
     }
 
-    /// A target keeps its capitals, unless it comes from a termbase and the whole system is in lower case.
+    /// Returns the options for a term's `target` and its inflected forms. Only the termbase's own form has a confidence of 1.
+    fn with_forms(&self, gap: &Gap, proposal: &Proposal, target: &str) -> Vec<TableOption> {
+        let is_forbidden =
+            |form: &str| form != target && proposal.forbidden.iter().any(|other| fold(other) == fold(form));
+        let option = |(form, scores): (String, Scores)| TableOption {
+            confidence: f32::from(form == target),
+            target: form,
+            scores,
+            origin: Origin::Term,
+            features: None,
+        };
+        (self.inflect)(gap, proposal, target)
+            .into_iter()
+            .filter(|(form, _)| !is_forbidden(form))
+            .map(option)
+            .collect()
+    }
+
+    /// Tokenises a typed target. It keeps its capitals, unless it comes from a termbase and the whole system is in lower case.
     fn in_tokens(&self, gap: &Gap, proposal: &Proposal, typed: &str) -> String {
         if typed == gap.word {
             return typed.to_owned();
@@ -83,4 +85,9 @@ impl OptionScorer<'_> {
             target
         }
     }
+}
+
+/// A termbase has dictionary forms. A correction is meant as it is typed, and an earlier run has listed all forms.
+fn needs_inflecting(proposal: &Proposal, option: &TableOption) -> bool {
+    proposal.authority == Authority::Termbase && option.origin == Origin::Term && option.is_usable()
 }

@@ -9,17 +9,16 @@
 //! (`model.rs`). Augmenting applies that to a text (`composer.rs`).
 
 mod agreement;
-mod boost;
 mod classes;
 mod composer;
 mod frames;
 mod model;
-mod piece;
-mod spans;
+mod parts;
+mod steps;
+mod target_phrase;
 mod templates;
 mod word_features;
-mod words;
 
 pub use self::composer::Composer;
 pub use self::model::Phrasing;
-pub use self::words::Known;
+pub use self::parts::WordTranslations;

@@ -1,0 +1,162 @@
+//! Finds the change of the score weights that gives n-best lists the highest expected BLEU.
+//!
+//! A translation's total score is linear in the weights, through the features of the new options that it uses. So the lists
+//! can be rescored without decoding again. Each translation is given a probability by a softmax over its list, and the
+//! objective is the BLEU of the expected n-gram counts (Smith and Eisner 2006), averaged over the systems.
+//!
+//! The lists show only translations near the present best ones. A penalty therefore keeps the change small.
+
+use super::ascent::ascend;
+use crate::linalg::{add_scaled, dot, softmax};
+use crate::parallel;
+use crate::scoring::{FEATURE_COUNT, WeightVector};
+
+/// BLEU counts n-grams of up to this many words.
+const ORDER: usize = 4;
+/// Scores are multiplied by this before the softmax. A higher value is closer to the decoder's own choice, and noisier.
+const SHARPNESS: f32 = 3.0;
+/// The penalty, in BLEU points, for a change of one weight that shifts the scores within a typical list by 1.
+const PENALTY: f32 = 10.0;
+const STEPS: usize = 60;
+
+/// BLEU's counts for a sentence: the matches of each order, the n-grams of each order, and the reference's length.
+pub type BleuCounts = [f32; 2 * ORDER + 1];
+
+/// One translation of an n-best list.
+pub struct Hypothesis {
+    /// The decoder's total score, divided by the sum of the table's weights. That is the unit of an option's score.
+    pub score: f32,
+    /// The sum of the features of the new options that it uses.
+    pub features: WeightVector,
+    pub counts: BleuCounts,
+}
+
+/// The translations of one sentence, best first.
+pub type NbestList = Vec<Hypothesis>;
+
+/// Returns what to add to each score weight. Each item of `systems` holds one system's lists.
+pub fn best_changes(systems: &[Vec<NbestList>]) -> WeightVector {
+    let variances = variances_within_lists(systems);
+    ascend(STEPS, &|changes| {
+        let mut gradient: WeightVector =
+            std::array::from_fn(|index| -2.0 * PENALTY * variances[index] * changes[index]);
+        for of_system in parallel::map(systems, |lists| bleu_gradient(lists, changes)) {
+            add_scaled(&mut gradient, 1.0, 1.0 / systems.len() as f32, &of_system);
+        }
+        gradient
+    })
+}
+
+/// Returns the BLEU of the decoder's own choices, from 0 to 100.
+pub fn bleu_of_best(lists: &[NbestList]) -> f32 {
+    let mut counts = BleuCounts::default();
+    for best in lists.iter().filter_map(|list| list.first()) {
+        add_scaled(&mut counts, 1.0, 1.0, &best.counts);
+    }
+    bleu_and_slopes(&counts).0
+}
+
+/// Returns the gradient of one system's expected BLEU, after the weights have had these `changes`.
+fn bleu_gradient(lists: &[NbestList], changes: &WeightVector) -> WeightVector {
+    let probabilities: Vec<Vec<f32>> = lists.iter().map(|list| probabilities(list, changes)).collect();
+    let mut expected_counts = BleuCounts::default();
+    for (hypothesis, &probability) in lists.iter().flatten().zip(probabilities.iter().flatten()) {
+        add_scaled(&mut expected_counts, 1.0, probability, &hypothesis.counts);
+    }
+    let (_, slopes) = bleu_and_slopes(&expected_counts);
+
+    // A weight should rise if its feature is higher in the translations that add more to BLEU than their list does on average.
+    let mut gradient = [0.0; FEATURE_COUNT];
+    for (list, probabilities) in lists.iter().zip(&probabilities) {
+        let gains: Vec<f32> = list.iter().map(|hypothesis| dot(&slopes, &hypothesis.counts)).collect();
+        let mean_gain = dot(&gains, probabilities);
+        for ((hypothesis, gain), probability) in list.iter().zip(gains).zip(probabilities) {
+            add_scaled(
+                &mut gradient,
+                1.0,
+                SHARPNESS * probability * (gain - mean_gain),
+                &hypothesis.features,
+            );
+        }
+    }
+    gradient
+}
+
+fn probabilities(list: &NbestList, changes: &WeightVector) -> Vec<f32> {
+    let mut scores: Vec<f32> = list
+        .iter()
+        .map(|hypothesis| SHARPNESS * (hypothesis.score + dot(changes, &hypothesis.features)))
+        .collect();
+    softmax(&mut scores);
+    scores
+}
+
+/// Returns BLEU from 0 to 100, and its derivative by each of the counts.
+fn bleu_and_slopes(counts: &BleuCounts) -> (f32, BleuCounts) {
+    let mut log_bleu = 0.0;
+    let mut log_slopes = BleuCounts::default();
+    for order in 0..ORDER {
+        let matches = counts[order].max(1.0);
+        let ngrams = counts[ORDER + order].max(1.0);
+        log_bleu += (matches / ngrams).ln() / ORDER as f32;
+        log_slopes[order] = 1.0 / (ORDER as f32 * matches);
+        log_slopes[ORDER + order] = -1.0 / (ORDER as f32 * ngrams);
+    }
+
+    let length = counts[ORDER].max(1.0);
+    let reference_length = counts[2 * ORDER];
+    if length < reference_length {
+        log_bleu += 1.0 - reference_length / length;
+        log_slopes[ORDER] += reference_length / (length * length);
+    }
+    let bleu = 100.0 * log_bleu.exp();
+    (bleu, log_slopes.map(|slope| bleu * slope))
+}
+
+/// Returns each feature's mean squared difference between a translation and the best one of its list.
+fn variances_within_lists(systems: &[Vec<NbestList>]) -> WeightVector {
+    let mut sums = [0.0; FEATURE_COUNT];
+    let mut hypotheses = 0.0_f32;
+    for list in systems.iter().flatten() {
+        for hypothesis in list {
+            for (index, sum) in sums.iter_mut().enumerate() {
+                *sum += (hypothesis.features[index] - list[0].features[index]).powi(2);
+            }
+            hypotheses += 1.0;
+        }
+    }
+    sums.map(|sum| sum / hypotheses.max(1.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scoring::{Feature, Features};
+
+    fn hypothesis(score: f32, feature: Feature, matches: f32) -> Hypothesis {
+        let counts = [matches, matches, matches, matches, 10.0, 10.0, 10.0, 10.0, 10.0];
+        Hypothesis { score, features: Features::of(&[(feature, 1.0)]).values, counts }
+    }
+
+    #[test]
+    fn the_feature_of_the_better_translation_rises_until_that_wins() {
+        let lists =
+            vec![vec![hypothesis(0.0, Feature::FrameBias, 2.0), hypothesis(-0.2, Feature::JoinBias, 6.0)]];
+        assert!((bleu_of_best(&lists) - 20.0).abs() < 1e-3);
+
+        let changes = best_changes(&[lists]);
+        assert!(changes[Feature::JoinBias as usize] - changes[Feature::FrameBias as usize] > 0.2);
+        assert_eq!(changes[Feature::RareBias as usize], 0.0);
+    }
+
+    #[test]
+    fn the_slopes_are_the_derivatives_of_bleu() {
+        let counts = [600.0, 300.0, 200.0, 100.0, 1000.0, 950.0, 900.0, 850.0, 1100.0];
+        let (bleu, slopes) = bleu_and_slopes(&counts);
+        for index in 0..2 * ORDER {
+            let mut moved = counts;
+            moved[index] += 1.0;
+            assert!((bleu_and_slopes(&moved).0 - bleu - slopes[index]).abs() < 5e-4, "{index}");
+        }
+    }
+}

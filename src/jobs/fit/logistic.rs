@@ -1,0 +1,56 @@
+//! Fits the confidence of frames and composed phrases, by logistic regression on whether the reference has them.
+
+use super::ascent::ascend;
+use crate::linalg::{add_scaled, dot, sigmoid};
+use crate::parallel;
+use crate::scoring::{FEATURE_COUNT, WeightVector};
+
+const STEPS: usize = 300;
+/// The weight of the L2 penalty, against the log-likelihood of all examples. It keeps a feature that is seldom on near zero.
+const PENALTY: f32 = 10.0;
+/// The examples are summed in chunks of this size, side by side.
+const EXAMPLES_PER_TASK: usize = 10_000;
+
+/// One option of a frame or a span, at one place in a dev set.
+pub struct Example {
+    pub features: WeightVector,
+    /// Whether the sentence's reference has the option's target, word for word.
+    pub is_right: bool,
+}
+
+/// Returns the weights under which the examples are likeliest.
+pub fn fit(examples: &[Example]) -> WeightVector {
+    ascend(STEPS, &|weights| {
+        let mut gradient = weights.map(|weight| -PENALTY * weight);
+        for of_chunk in
+            parallel::map(examples.chunks(EXAMPLES_PER_TASK), |chunk| likelihood_gradient(chunk, weights))
+        {
+            add_scaled(&mut gradient, 1.0, 1.0, &of_chunk);
+        }
+        gradient
+    })
+}
+
+fn likelihood_gradient(examples: &[Example], weights: &WeightVector) -> WeightVector {
+    let mut gradient = [0.0; FEATURE_COUNT];
+    for example in examples {
+        let error = f32::from(example.is_right) - sigmoid(dot(weights, &example.features));
+        add_scaled(&mut gradient, 1.0, error, &example.features);
+    }
+    gradient
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scoring::{Feature, Features};
+
+    #[test]
+    fn a_lone_bias_becomes_the_log_odds_of_being_right() {
+        let features = Features::of(&[(Feature::ComposedBias, 1.0)]).values;
+        let examples: Vec<Example> =
+            (0..5000).map(|number| Example { features, is_right: number % 5 == 0 }).collect();
+        let confidence = sigmoid(fit(&examples)[Feature::ComposedBias as usize]);
+        assert!((confidence - 0.2).abs() < 0.005, "{confidence}");
+    }
+}

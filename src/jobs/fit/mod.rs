@@ -1,0 +1,15 @@
+//! Fits the weights of `scoring/weights.tsv` on the dev sets of several systems together.
+//!
+//! This is a tool for lexfill's developers, and `examples/fit_weights.rs` runs it. It works in rounds, as MERT does.
+//! A round augments each system with the present weights and decodes its dev set into n-best lists (`dev_run.rs`). It then
+//! moves the score weights a little towards a higher expected BLEU of those lists (`expected_bleu.rs`), and fits the
+//! confidence weights to which frames and phrases the references have (`logistic.rs`).
+
+mod ascent;
+mod dev_run;
+mod expected_bleu;
+mod logistic;
+mod rounds;
+
+pub use self::dev_run::DevSystem;
+pub use self::rounds::fit_weights;

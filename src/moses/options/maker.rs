@@ -1,0 +1,212 @@
+//! Makes the options of an unknown word, or of a span that the user has given an instruction for.
+//!
+//! It takes the gap's proposal, and gives the rows that `lexicon.tsv` gets for the gap. An unknown word's translations are
+//! scored, spelled in the system's tokens and cut to `-k`, and the word gets exactly one option for its copy. Forced
+//! options are made in `forced.rs`. If the rows are read back as a lexicon, they give the same options again.
+
+use super::scorer::Scorer;
+use super::tokens::tokenised;
+use crate::language::Casing;
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::lexicon::{
+    Authority, Candidate, Class, Gap, GapKind, Origin, Proposal, Reason, Scores, TableOption, is_offered,
+    loose_key, rank,
+};
+use crate::moses::system::System;
+use crate::text::is_capitalised;
+
+/// The most translations that the model gives a word, unless `-k` says otherwise.
+pub const DEFAULT_OPTIONS: usize = 10;
+/// Beside translations that come with their own scores, the copy is a last resort. It gets this share of the best one's scores.
+const LAST_RESORT_SHARE: f32 = 0.01;
+/// A translation with under this share of the best candidate's confidence is not worth an entry.
+const LEAST_SHARE_OF_BEST: f32 = 0.01;
+/// If the best candidate is the copy, a translation needs this share of its confidence.
+const LEAST_SHARE_OF_COPY: f32 = 0.1;
+
+/// Makes options for one system.
+pub struct OptionMaker<'a> {
+    pub system: &'a System,
+    pub scorer: Scorer<'a>,
+    pub vocabulary: &'a SystemVocabulary,
+    /// The user's `-k`. If it is given, improbable translations are kept too.
+    pub most_options: Option<usize>,
+    /// Whether a word's copy is offered beside its translations.
+    pub offers_copy: bool,
+    /// Whether Moses drops or marks the words that it copies. A copy must then have no entry, or Moses would not see it as one.
+    pub drops_or_marks_copies: bool,
+    /// How the source language folds its case.
+    pub casing: Casing,
+    pub inflect: &'a Inflect<'a>,
+}
+
+/// Takes a gap, its proposal and a term's target, and gives that target and its inflected forms with their scores.
+pub type Inflect<'a> = dyn Fn(&Gap, &Proposal, &str) -> Vec<(String, Scores)> + 'a;
+
+/// The targets that a system cannot be given, each with the reason.
+pub type LeftOut = Vec<(Reason, String)>;
+
+impl OptionMaker<'_> {
+    /// Returns a gap's options, followed by the targets that a termbase forbids as withheld options.
+    /// The options that compete with the table's entries are not among them.
+    pub fn options(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
+        let is_corrected = matches!(proposal.authority, Authority::Correction(_));
+        let is_forced = proposal.candidates.iter().any(|candidate| candidate.unscaled().is_forced());
+        let (mut options, left_out) = match gap.kind {
+            GapKind::Unknown if !is_forced => self.for_unknown_word(gap, proposal),
+            _ if is_forced || is_corrected => self.forced(gap, proposal),
+            _ => Default::default(),
+        };
+        if is_corrected {
+            for option in options.iter_mut().filter(|option| option.origin == Origin::Lexicon) {
+                option.origin = Origin::Correction;
+            }
+        }
+        self.add_forbidden(gap, proposal, &mut options);
+        (options, left_out)
+    }
+
+    /// Returns the target if the system's table can hold it.
+    pub(super) fn checked(&self, target: String) -> Result<String, Reason> {
+        if !is_offered(&target) {
+            Err(Reason::Reserved)
+        } else if self.system.syntax.codec.encode(&target).is_none() {
+            Err(Reason::Encoding)
+        } else {
+            Ok(target)
+        }
+    }
+
+    fn for_unknown_word(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
+        let mut options = Vec::new();
+        let mut proposed_copy = None;
+        let mut left_out = LeftOut::new();
+        for mut option in self.scored(gap, proposal) {
+            if !self.is_copy(gap, &option) && !option.is_withheld() {
+                match self.spelled(gap, &option.target) {
+                    Ok(target) => option.target = target,
+                    Err(reason) => {
+                        left_out.push((reason, option.target));
+                        continue;
+                    }
+                }
+            }
+            // In the system's spelling, a translation may turn out to be the word itself.
+            if self.is_copy(gap, &option) {
+                proposed_copy.get_or_insert(option);
+            } else if !option.is_withheld() {
+                options.push(option);
+            }
+        }
+
+        rank(&mut options);
+        let default_limit = if proposal.authority == Authority::Model { DEFAULT_OPTIONS } else { usize::MAX };
+        let limit = self.most_options.unwrap_or(default_limit).min(options.len());
+        left_out.extend(options.drain(limit..).map(|option| (Reason::OverLimit, option.target)));
+
+        options.push(self.copy(gap, proposal, options.first(), proposed_copy));
+        rank(&mut options);
+        (options, left_out)
+    }
+
+    /// Scores the ranker's candidates. The other candidates have their scores already.
+    fn scored(&self, gap: &Gap, proposal: &Proposal) -> Vec<TableOption> {
+        let (stated, mut ranked): (Vec<Candidate>, Vec<Candidate>) =
+            proposal.candidates.iter().cloned().partition(|candidate| candidate.stated.is_some());
+        if self.most_options.is_none() {
+            drop_improbable(&mut ranked);
+        }
+        let mut options = self.scorer.options(gap, &ranked);
+
+        // If the copy can have no entry, Moses copies a word only if it has no entries at all.
+        let best = options.iter().max_by(|one, other| one.scores.direct.total_cmp(&other.scores.direct));
+        if self.drops_or_marks_copies && best.is_some_and(TableOption::is_copy) {
+            options.clear();
+        }
+        options.extend(stated.iter().map(Candidate::unscaled));
+        options
+    }
+
+    /// Whether an option stands for the word's copy. Where Moses would drop or mark the copy, a user's row that translates
+    /// the word as itself is a translation like any other, and needs an entry.
+    fn is_copy(&self, gap: &Gap, option: &TableOption) -> bool {
+        let needs_entry = self.drops_or_marks_copies && option.origin == Origin::Lexicon;
+        let is_copy_in_other_case =
+            option.is_copy() && loose_key(&option.target, self.casing) == loose_key(&gap.word, self.casing);
+        (option.target == gap.word && !needs_entry) || is_copy_in_other_case
+    }
+
+    /// Returns a target in the system's tokens and casing.
+    fn spelled(&self, gap: &Gap, target: &str) -> Result<String, Reason> {
+        let target = tokenised(&gap.word, target, self.vocabulary).ok_or(Reason::AttachedMark)?;
+        self.checked(self.vocabulary.targets.known_spelling(&target))
+    }
+
+    /// Returns the option for an unknown word's copy, given its `best` translation and the copy that was `proposed`.
+    fn copy(
+        &self,
+        gap: &Gap,
+        proposal: &Proposal,
+        best: Option<&TableOption>,
+        proposed: Option<TableOption>,
+    ) -> TableOption {
+        // A number keeps its copy even under --no-copy.
+        let is_withheld = self.drops_or_marks_copies || (!self.offers_copy && gap.class != Class::Number);
+        let scores = match (best, &proposed) {
+            (None, _) => Scores::both(1.0),
+            _ if is_withheld => Scores::both(0.0),
+            (_, Some(proposed)) => proposed.scores,
+            (Some(best), None) => Scores {
+                direct: LAST_RESORT_SHARE * best.scores.direct,
+                inverse: LAST_RESORT_SHARE * best.scores.inverse,
+            },
+        };
+        let candidate =
+            proposal.candidates.iter().find(|candidate| candidate.is_copy() || candidate.target == gap.word);
+        TableOption {
+            target: gap.word.clone(),
+            scores,
+            origin: Origin::Copy,
+            confidence: candidate.map_or(0.0, |candidate| candidate.confidence),
+            features: proposed.and_then(|proposed| proposed.features),
+        }
+    }
+}
+
+/// Drops the translations that are far less likely than the first of the `candidates`. A word that is best copied keeps only
+/// its serious rivals, and the first capitalised one. That may be a name's usual form, as "Estuardo" is for "Stuart".
+fn drop_improbable(candidates: &mut Vec<Candidate>) {
+    let Some(best) = candidates.first() else { return };
+    let best_confidence = best.confidence;
+    let is_best_copied = best.is_copy();
+    let usual_form =
+        candidates.iter().find(|candidate| !candidate.is_copy() && is_capitalised(&candidate.target));
+    let usual_form = usual_form.map(|candidate| candidate.target.clone());
+
+    candidates.retain(|candidate| {
+        let is_usual_form = usual_form.as_ref() == Some(&candidate.target);
+        let least_share =
+            if is_best_copied && !is_usual_form { LEAST_SHARE_OF_COPY } else { LEAST_SHARE_OF_BEST };
+        candidate.is_copy() || candidate.confidence >= least_share * best_confidence
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::COPY;
+
+    #[test]
+    fn a_likely_name_keeps_its_usual_form_and_its_serious_rivals() {
+        let mut candidates = vec![
+            Candidate::new("Stuart", 0.8, COPY),
+            Candidate::new("mayordomo", 0.09, "neighbour"),
+            Candidate::new("camarero", 0.05, "neighbour"),
+            Candidate::new("Estuardo", 0.02, "neighbour"),
+            Candidate::new("Guillermo", 0.01, "neighbour"),
+        ];
+        drop_improbable(&mut candidates);
+        let targets: Vec<&str> = candidates.iter().map(|candidate| &*candidate.target).collect();
+        assert_eq!(targets, ["Stuart", "mayordomo", "Estuardo"]);
+    }
+}

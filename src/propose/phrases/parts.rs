@@ -1,0 +1,105 @@
+//! Chooses the *parts* of a source word or span: the few translations that frames and longer phrases are built from.
+//!
+//! They come from the table's entries and from the word's new options. A part has no function word at either edge,
+//! since frames and templates add those. For "Haus", with the entries "house", "the house" and "home", the parts
+//! are "house" and "home". A function word has no parts, so no span is composed across it.
+
+use super::target_phrase::{Estimator, TargetPhrase};
+use crate::lexicon::entries::TableEntries;
+use crate::lexicon::{Candidate, Reason, TableOption, Usage};
+use crate::propose::proposer::Proposer;
+use crate::scoring::{Feature, Features, above_typical, extra_words};
+use crate::text::tokens;
+
+/// For each part that is wanted, this many of the best entries are estimated.
+const ENTRIES_PER_PART: usize = 2;
+/// An option's confidence counts as at least this. A copy that is only a last resort may have none.
+const LEAST_CONFIDENCE: f32 = 0.01;
+/// A target that a guard has rejected for one of these reasons has another meaning than its source.
+const CHANGES_OF_MEANING: [Reason; 3] = [Reason::DropsAffix, Reason::Opposite, Reason::Uncounted];
+
+/// All translations that a word or a span has before anything is composed.
+pub struct WordTranslations<'a> {
+    /// The plain word or span.
+    pub source: &'a str,
+    /// The table's entries. For an unknown word there are none, and the count is zero.
+    pub entries: &'a TableEntries,
+    /// The new options of an unknown or a rare word, each with its score on the scale of the entries.
+    pub options: Vec<(&'a TableOption, f32)>,
+    /// The candidates that the guards have rejected for a rare word.
+    pub rejected: &'a [(Candidate, Reason)],
+}
+
+impl WordTranslations<'_> {
+    /// Whether an entry or an option has this target already.
+    pub(super) fn has(&self, target: &str) -> bool {
+        self.entries.score_of(target).is_some()
+            || self.options.iter().any(|(option, _)| option.target == target)
+    }
+
+    /// Returns the best `count` parts, best first.
+    pub(super) fn parts(
+        &self,
+        count: usize,
+        estimator: &Estimator<'_>,
+        proposer: &Proposer,
+    ) -> Vec<TargetPhrase> {
+        let is_function_word = |word: &str| estimator.targets.is_function_word(word);
+        let is_content = self.best_target().is_some_and(|target| !tokens(target).all(is_function_word));
+        if !is_content || !self.source.contains(char::is_alphanumeric) {
+            return Vec::new();
+        }
+        let is_usable = |target: &str| {
+            let edges = [tokens(target).next(), tokens(target).next_back()];
+            !edges.into_iter().flatten().any(is_function_word) && self.is_trusted(target, proposer)
+        };
+
+        let mut parts = Vec::new();
+        for &(option, score) in self.options.iter().filter(|(option, _)| is_usable(&option.target)) {
+            let mut features = option.features.as_deref().cloned().unwrap_or_default();
+            // A user's option has no features, and an unknown word's scores were shifted to be at most 1.
+            features.fixed_score += score - estimator.weights.score(&features);
+            features.add(Feature::PartIsOption, 1.0);
+            features.add(Feature::PartLogConfidence, option.confidence.max(LEAST_CONFIDENCE).ln());
+            parts.extend(self.part(&option.target, features, estimator));
+        }
+        let usable_entries = self.entries.options.iter().filter(|(target, _)| is_usable(target));
+        for (target, score) in usable_entries.take(ENTRIES_PER_PART * count) {
+            let shortfall = self.entries.options[0].1 - score;
+            let features =
+                Features::of(&[(Feature::PartEntryScore, *score), (Feature::PartEntryShortfall, shortfall)]);
+            parts.extend(self.part(target, features, estimator));
+        }
+        estimator.best_phrases(&parts, count)
+    }
+
+    /// Returns the target of the best entry or, for an unknown word, of the best option.
+    fn best_target(&self) -> Option<&str> {
+        if let Some((target, _)) = self.entries.options.first() {
+            return Some(target);
+        }
+        let best = self.options.iter().max_by(|(_, one), (_, other)| one.total_cmp(other));
+        best.map(|(option, _)| option.target.as_str())
+    }
+
+    /// Building on an entry makes the decoder likelier to use its target. So the target must not be ruled out, have
+    /// another meaning than the source, or change an amount, although the table has it.
+    fn is_trusted(&self, target: &str, proposer: &Proposer) -> bool {
+        let changes_meaning = self
+            .rejected
+            .iter()
+            .any(|(candidate, reason)| candidate.target == target && CHANGES_OF_MEANING.contains(reason));
+        !changes_meaning
+            && proposer.fault_of_amounts(self.source, target, &Usage::default()).is_none()
+            && proposer.allows(self.source, target)
+    }
+
+    /// Makes a part, and adds the features that every part has to its `features`.
+    fn part(&self, target: &str, mut features: Features, estimator: &Estimator<'_>) -> Option<TargetPhrase> {
+        let phrase = estimator.phrase(target)?;
+        features.add(Feature::PartExtraWords, extra_words(target));
+        features.add(Feature::PartCommonness, above_typical(phrase.commonness));
+        features.add(Feature::PartCopy, f32::from(target == self.source));
+        Some(estimator.with_features(phrase, features))
+    }
+}

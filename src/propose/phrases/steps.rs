@@ -1,0 +1,111 @@
+//! The two steps that build a longer translation from shorter ones, and their features.
+//!
+//! A step either puts a frame around one translation, or joins two by a template. Its features are added to
+//! those of the parts. `scoring/features.rs` says what each one means.
+
+use crate::lexicon::entries::RelativeWeights;
+use crate::scoring::Feature;
+
+/// The natural logarithm of the unigram probability of a typical function word.
+const TYPICAL_FUNCTION_WORD: f32 = -5.0;
+/// A frame is no less needed for a word that was seen more often than this.
+const HIGHEST_FRAME_COUNT: f32 = 50.0;
+/// The same limit for the rarest word of a span.
+const HIGHEST_JOIN_COUNT: f32 = 1000.0;
+
+/// How a translation is built from shorter ones.
+#[derive(Clone, Copy)]
+pub enum Step {
+    Frame(FrameStep),
+    Join(JoinStep),
+}
+
+/// Function words are put around a translation.
+#[derive(Clone, Copy)]
+pub struct FrameStep {
+    /// The frame's log-odds against no frame.
+    pub log_odds: f32,
+    /// Whether the frame has words after the translation.
+    pub follows: bool,
+    /// How often the table has seen the source word that implies the frame. It is zero for an unknown word.
+    pub count: f32,
+    pub is_of_span: bool,
+    pub is_of_name: bool,
+}
+
+/// Two translations are joined by a template.
+#[derive(Clone, Copy)]
+pub struct JoinStep {
+    /// The template's probability.
+    pub probability: f32,
+    pub is_swapped: bool,
+    /// How often the table has seen the span's rarest word. It is zero for an unknown word.
+    pub count: f32,
+    /// The length of the span.
+    pub source_words: usize,
+    pub is_of_names: bool,
+}
+
+/// What a step changes on the target side: the function words that it adds, and how well the words fit at its junctions.
+#[derive(Clone, Copy, Default)]
+pub struct Junctions {
+    pub added_words: f32,
+    /// The sum of the added words' unigram log-probabilities.
+    pub added_commonness: f32,
+    /// The sum of the agreement at the junctions whose bigram the language model has.
+    pub seen_agreement: f32,
+    /// The same sum for the junctions whose bigram it lacks.
+    pub unseen_agreement: f32,
+    pub has_unseen_bigram: bool,
+}
+
+impl Step {
+    /// Calls `add` with each of the step's features and its value. Millions of steps are scored and then dropped, so
+    /// this builds no list.
+    #[inline]
+    pub fn describe(
+        &self,
+        junctions: &Junctions,
+        relative: RelativeWeights,
+        mut add: impl FnMut(Feature, f32),
+    ) {
+        let language_model = relative.language_model;
+        match self {
+            Self::Frame(frame) => {
+                add(Feature::FrameBias, 1.0);
+                add(Feature::FrameNegativeLogOdds, frame.log_odds.min(0.0));
+                add(Feature::FramePositiveLogOdds, frame.log_odds.max(0.0));
+                add(
+                    Feature::FrameCommonness,
+                    language_model * (junctions.added_commonness - TYPICAL_FUNCTION_WORD),
+                );
+                add(Feature::FrameWords, junctions.added_words);
+                add(Feature::FrameWordsByReward, relative.word * junctions.added_words);
+                add(Feature::FrameSeenAgreement, language_model * junctions.seen_agreement);
+                add(Feature::FrameUnseenAgreement, language_model * junctions.unseen_agreement);
+                add(Feature::FrameAllSeen, f32::from(!junctions.has_unseen_bigram));
+                add(Feature::FrameFollows, f32::from(frame.follows));
+                add(Feature::FrameLogCount, frame.count.clamp(1.0, HIGHEST_FRAME_COUNT).ln());
+                add(Feature::FrameOfUnknownWord, f32::from(frame.count == 0.0));
+                add(Feature::FrameOfSpan, f32::from(frame.is_of_span));
+                add(Feature::FrameOfName, f32::from(frame.is_of_name));
+            }
+            Self::Join(join) => {
+                add(Feature::JoinBias, 1.0);
+                add(Feature::JoinLogProbability, join.probability.ln());
+                add(Feature::JoinPhraseReward, relative.phrase);
+                add(Feature::JoinSwapped, f32::from(join.is_swapped));
+                add(Feature::JoinCommonness, language_model * junctions.added_commonness);
+                add(Feature::JoinWords, junctions.added_words);
+                add(Feature::JoinWordsByReward, relative.word * junctions.added_words);
+                add(Feature::JoinSeenAgreement, language_model * junctions.seen_agreement);
+                add(Feature::JoinUnseenAgreement, language_model * junctions.unseen_agreement);
+                add(Feature::JoinAllSeen, f32::from(!junctions.has_unseen_bigram));
+                add(Feature::JoinLogCount, join.count.clamp(1.0, HIGHEST_JOIN_COUNT).ln());
+                add(Feature::JoinOfUnknownWord, f32::from(join.count == 0.0));
+                add(Feature::JoinExtraSourceWords, (join.source_words - 2) as f32);
+                add(Feature::JoinOfNames, f32::from(join.is_of_names));
+            }
+        }
+    }
+}
