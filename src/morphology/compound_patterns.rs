@@ -10,7 +10,7 @@
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-use super::stems::letter_boundaries;
+use super::stems::{is_same_word, letter_boundaries};
 use super::word_table::{WordEntry, WordTable, collect_in_parallel};
 use crate::learn::lists::{WeightedList, WeightedListMap};
 use crate::learn::spelling::common_prefix;
@@ -242,7 +242,9 @@ impl<'a> TwoWordPhrase<'a> {
 
     /// Tells which of the two words, 0 or 1, translates the source word.
     fn position_of(&self, source: WordEntry<'_>) -> Option<usize> {
-        let translates = |word: &&str| source.translations.iter().any(|(known, _)| is_nearly(known, word));
+        let translates = |word: &&str| {
+            source.translations.iter().any(|(known, _)| is_same_word(&fold(known), &fold(word)))
+        };
         self.words.iter().position(translates)
     }
 
@@ -276,14 +278,6 @@ fn possible_bases<'a>(part: &'a str, word_table: &'a WordTable) -> impl Iterator
 fn link_between(part: &str, base: &str) -> String {
     let shared = common_prefix(part, base);
     format!("{} {}", &part[shared..], &base[shared..])
-}
-
-/// Tells whether two words are equal but for case and two bytes at the end.
-fn is_nearly(one: &str, other: &str) -> bool {
-    let one = fold(one);
-    let other = fold(other);
-    let shared = common_prefix(&one, &other);
-    one == other || (shared >= 4 && one.len().max(other.len()) <= shared + 2)
 }
 
 #[cfg(test)]

@@ -6,22 +6,37 @@ use crate::learn::spelling::common_prefix;
 
 /// A truncated stem has this many letters.
 const STEM_LETTERS: usize = 5;
-/// Two forms of one word share at least this many first letters.
+/// Two forms with different endings share at least this many first letters.
 const LEAST_SHARED_LETTERS: usize = 4;
 /// After their shared letters, two forms of one word go on for at most this many letters each.
 const LONGEST_ENDING: usize = 3;
+/// A word of at least this many letters is still the same with one letter added.
+const SHORTEST_INFLECTED_WORD: usize = 2;
 
 /// Returns a word's first letters, which its forms and derivatives share in most languages.
 pub fn truncated_stem(word: &str) -> &str {
     word.char_indices().nth(STEM_LETTERS).map_or(word, |(end, _)| &word[..end])
 }
 
-/// Tells whether two words are equal but for a short ending, as "house" and "housing" are. Case counts.
+/// Tells whether two words are forms of the same word, by their spelling alone. Case counts.
+///
+/// They are if they differ only in short endings, as "house" and "housing" do. A short word could match
+/// too many others that way, so it may only gain one letter, as "car" does in "cars". A short number may not.
 pub fn is_same_word(one: &str, other: &str) -> bool {
-    let shared = common_prefix(one, other);
+    if one == other {
+        return true;
+    }
+    let (stem, ending) = one.split_at(common_prefix(one, other));
+    let other_ending = &other[stem.len()..];
     let is_ending = |rest: &str| rest.chars().count() <= LONGEST_ENDING && !rest.contains([' ', '-']);
-    let has_stem = one[..shared].chars().count() >= LEAST_SHARED_LETTERS;
-    one == other || (has_stem && is_ending(&one[shared..]) && is_ending(&other[shared..]))
+    if !is_ending(ending) || !is_ending(other_ending) {
+        return false;
+    }
+
+    let stem_letters = stem.chars().count();
+    let adds_one_letter = ending.chars().count() + other_ending.chars().count() == 1;
+    stem_letters >= LEAST_SHARED_LETTERS
+        || (adds_one_letter && stem_letters >= SHORTEST_INFLECTED_WORD && stem.contains(char::is_alphabetic))
 }
 
 /// Lists the byte offsets at which a word can be cut, from 0 to its length. Offset number n follows n
@@ -46,6 +61,13 @@ mod tests {
         assert!(is_same_word("ox", "ox"));
         assert!(!is_same_word("house", "household"));
         assert!(!is_same_word("house", "house of"));
+    }
+
+    #[test]
+    fn a_short_word_may_only_gain_one_letter() {
+        assert!(is_same_word("car", "cars") && is_same_word("pcs", "pc"));
         assert!(!is_same_word("card", "care"));
+        assert!(!is_same_word("car", "cargo"));
+        assert!(!is_same_word("12", "120"));
     }
 }

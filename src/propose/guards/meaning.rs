@@ -117,7 +117,7 @@ impl<'a> MeaningGuard<'a> {
     /// Tells whether a target is just one word of the part-by-part translations, as "door" is of
     /// "driver door".
     fn is_word_of_phrases(&self, content: &str) -> bool {
-        let matching = self.words_of_phrases.iter().filter(|(word, _)| is_close_form(word, content));
+        let matching = self.words_of_phrases.iter().filter(|(word, _)| is_same_word(word, content));
         matching.map(|(_, prior)| prior).sum::<f32>() >= LEAST_PHRASE_PRIOR
     }
 
@@ -255,15 +255,6 @@ fn words_of_phrases(candidates: &[RawCandidate], targets: &TargetWords) -> Weigh
         }
     }
     words
-}
-
-/// Tells whether two words are equal but for one added last letter. Two numbers must be equal.
-fn is_close_form(one: &str, other: &str) -> bool {
-    let has_one_more = |long: &str, short: &str| {
-        short.contains(char::is_alphabetic)
-            && long.strip_prefix(short).is_some_and(|rest| rest.chars().count() == 1)
-    };
-    one == other || has_one_more(one, other) || has_one_more(other, one)
 }
 
 #[cfg(test)]

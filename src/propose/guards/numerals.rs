@@ -41,8 +41,11 @@ impl NumeralGuard {
             return None;
         }
         let target = fold(&candidate.target);
+        // The length keeps "on" from passing for "one".
+        let is_form_of =
+            |word: &str, wanted: &str| word.chars().count() >= SHORTEST_NUMERAL && is_same_word(word, wanted);
         let is_in_target = |wanted: &str| {
-            target.split([' ', '-']).any(|word| word.starts_with(wanted) || is_same_word(word, wanted))
+            target.split([' ', '-']).any(|word| word.starts_with(wanted) || is_form_of(word, wanted))
         };
         let has_all =
             self.numerals.iter().all(|translations| translations.iter().any(|(word, _)| is_in_target(word)));

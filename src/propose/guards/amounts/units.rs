@@ -109,7 +109,7 @@ impl Units {
             return false;
         }
         let counts = self.replacements.get(suffix).into_iter().flatten();
-        let alike = counts.filter(|(known, _)| is_same_word(known, replacement));
+        let alike = counts.filter(|(known, _)| is_same_unit(known, replacement));
         alike.map(|(_, numbers)| numbers).sum::<usize>() >= LEAST_NUMBERS
     }
 
@@ -133,7 +133,7 @@ impl Units {
         let Some(row) = self.vocabulary.sources.exact(unit) else { return false };
         let is_in_target = |word: &str| {
             let word = fold(word.trim_end_matches('.'));
-            letter_runs(target).any(|letters| is_same_word(&fold(letters), &word))
+            letter_runs(target).any(|letters| is_same_unit(&fold(letters), &word))
         };
         self.vocabulary.translations(row).any(|(phrase, statistics)| {
             let core = self.vocabulary.targets.core(phrase);
@@ -162,6 +162,11 @@ fn letter_runs(text: &str) -> impl Iterator<Item = &str> {
 
 fn is_short(letters: &str) -> bool {
     letters.chars().count() <= LONGEST_UNIT
+}
+
+/// Tells whether two units are the same but for an ending. A short symbol has no endings: "kW" is not "kWh".
+fn is_same_unit(one: &str, other: &str) -> bool {
+    one == other || (!is_short(one) && !is_short(other) && is_same_word(one, other))
 }
 
 /// Tells whether the target has the code as it is or, if only the target is in Latin letters, romanised.
