@@ -90,8 +90,10 @@ impl Sheet {
         self.first_column = median.copied().unwrap_or(0);
     }
 
-    /// Returns the words and phrases of a list of targets, as plain text. With a header they come
-    /// from the target column, or else from the column of words. Without one, every cell counts.
+    /// Returns the words and phrases of a list of targets, as plain text. With a header they come from the
+    /// target column, or from the column of words if the header names no target; a row whose cell there is
+    /// empty gives nothing. Without a header, every cell counts. A line without a separator is always one
+    /// phrase.
     pub fn listed_targets(&self) -> Vec<String> {
         let column = self
             .header
@@ -102,8 +104,8 @@ impl Sheet {
         for row in &self.rows {
             if row.is_split_at_spaces {
                 cells.push(row.cells.join(" "));
-            } else if let Some(cell) = row.optional_cell(column) {
-                cells.push(cell.to_owned());
+            } else if let Some(column) = column {
+                cells.extend(row.cell(column).map(str::to_owned));
             } else {
                 cells.extend_from_slice(&row.cells);
             }

@@ -122,6 +122,15 @@ fn a_first_pair_that_may_be_a_title_is_reported() {
     assert_eq!(notes("# My glossary\nHaus house\nHund\tdog\nZug train\n"), "");
 }
 
+#[test]
+fn below_a_header_a_row_with_an_empty_target_cell_lists_no_target() {
+    let targets = |content: &str| Sheet::open(file(content).path()).unwrap().listed_targets();
+    assert_eq!(targets("source,target,comment\nHaus,,ask Anna\nHund,cur,rude\nZug,\n"), ["cur"]);
+    assert_eq!(targets("word\tcomment\n\task Anna\ncur\trude\nmad dog\n"), ["cur", "mad dog"]);
+    // Without a header, every cell is a target.
+    assert_eq!(targets("cur,mutt\nhound,pooch\n"), ["cur", "mutt", "hound", "pooch"]);
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded())]
 
