@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::sheet::{NumberReading, Sheet, is_workbook};
+use super::sheet::{Sheet, WorkbookNumbers, is_workbook};
 use super::xml::{Document, is_xml};
 use crate::error::{Error, Result};
 use crate::io::Input;
@@ -30,8 +30,9 @@ pub enum FileContent {
 }
 
 impl FileContent {
-    /// Reads the file at `path`. `numbers` matters only if the file is a workbook.
-    pub fn read(path: &Path, numbers: NumberReading) -> Result<Self> {
+    /// Reads the file at `path`. `numbers` says how a workbook's numbers become text, and matters for no
+    /// other file.
+    pub fn read(path: &Path, numbers: WorkbookNumbers) -> Result<Self> {
         let mut input = Input::open_any(path)?;
         if is_workbook(&mut input)? {
             return Sheet::of_workbook(input, numbers).map(Self::Sheet);

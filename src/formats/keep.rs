@@ -4,14 +4,16 @@
 //! "Bank of America" is one item, and is kept as a phrase. If the file has a header, only the
 //! column of words is read.
 //!
-//! Later stages also keep a phrase's single words if the system does not know them. They leave known
-//! words alone, since "Bank of America" must not stop every "of" from being translated.
+//! When the list is applied, a phrase's single words are kept too if the system does not know them. Its known
+//! words are still translated outside the phrase: "Bank of America" must not protect every "of".
 
 use std::path::Path;
 
 use indexmap::IndexSet;
 
-use super::sheet::{NumberReading, Sheet, is_header_of_remarks, unescape_cell};
+use super::sheet::{
+    Sheet, WorkbookNumbers, looks_like_header_with_comment_columns, undo_spreadsheet_escapes,
+};
 use crate::error::Result;
 use crate::text::escape::unescape;
 use crate::text::tokens;
@@ -19,9 +21,10 @@ use crate::text::tokens;
 /// Returns the listed words and phrases as plain text, each once, in the file's order.
 pub fn read(path: &Path) -> Result<Vec<String>> {
     let mut items = IndexSet::new();
-    for cell in cells_with_items(Sheet::load(path, NumberReading::Displayed)?.with_header()) {
+    for cell in cells_with_items(Sheet::load(path, WorkbookNumbers::AsDisplayed)?.with_header_detected()) {
         for line in cell.lines() {
-            let line = unescape(&unescape_cell(line)).into_owned();
+            // `unescape` undoes Moses' escapes, such as `&amp;`.
+            let line = unescape(&undo_spreadsheet_escapes(line)).into_owned();
             for item in split_items(&line) {
                 items.insert(tokens(item).collect::<Vec<_>>().join(" "));
             }
@@ -33,7 +36,8 @@ pub fn read(path: &Path) -> Result<Vec<String>> {
 /// Returns the cells of the column of words if the sheet has a header, and otherwise all cells.
 fn cells_with_items(mut sheet: Sheet) -> Vec<String> {
     let mut has_header = sheet.header.is_some();
-    if !has_header && sheet.rows.len() > 1 && is_header_of_remarks(&sheet.rows[0]) {
+    // "Brand, Comment" is a header too, although "Brand" is no heading that the sheet's reader knows.
+    if !has_header && sheet.rows.len() > 1 && looks_like_header_with_comment_columns(&sheet.rows[0]) {
         sheet.rows.remove(0);
         has_header = true;
     }
@@ -41,6 +45,7 @@ fn cells_with_items(mut sheet: Sheet) -> Vec<String> {
     let word_column = sheet.word_column();
     let mut cells = Vec::new();
     for row in sheet.rows {
+        // A line without a separator arrives with a cell for each word, and is one phrase.
         if row.is_split_at_spaces {
             cells.push(row.cells.join(" "));
         } else if has_header {
@@ -70,9 +75,10 @@ mod tests {
     use crate::testing::file;
 
     #[test]
-    fn lines_cells_and_commas_separate_items_and_spaces_do_not() {
+    fn lines_and_commas_separate_items_and_a_comment_column_is_ignored() {
         let items = read(file("Bank of America\nHof,Zug\n1,5\nR&amp;D\n").path()).unwrap();
         assert_eq!(items, ["Bank of America", "Hof", "Zug", "1,5", "R&D"]);
+        // Below a header, only the column of words counts.
         assert_eq!(read(file("Brand,Comment\nMarkt,Haus\n").path()).unwrap(), ["Markt"]);
     }
 }

@@ -16,7 +16,7 @@ use crate::io::Input;
 
 /// Deeper nesting is refused, since the trees are walked recursively.
 const MAX_DEPTH: usize = 64;
-/// The text is read into memory whole, so a file of this size is refused.
+/// The text is read into memory whole, so a file of this size or more is refused.
 const MAX_BYTES: usize = 256 << 20;
 /// How many bytes are looked at to tell whether a file is XML.
 const PEEKED_BYTES: usize = 256;
@@ -28,7 +28,7 @@ pub struct Element {
     /// Each attribute's name and value.
     attributes: Vec<(String, String)>,
     content: Vec<Node>,
-    /// The line on which the element starts.
+    /// The line of the element's start tag; its last line if the tag has several.
     pub line: usize,
     /// Whether the text within has an entity that could not be expanded, and was left as `&name;`.
     pub has_unknown_entity: bool,
@@ -62,28 +62,29 @@ impl Element {
     }
 
     /// Returns the outermost elements below this one that have one of the `names`.
-    pub fn find(&self, names: &[&str]) -> Vec<&Self> {
+    pub fn outermost_descendants(&self, names: &[&str]) -> Vec<&Self> {
         let mut found = Vec::new();
         for child in self.children() {
             if child.is_one_of(names) {
                 found.push(child);
             } else {
-                found.extend(child.find(names));
+                found.extend(child.outermost_descendants(names));
             }
         }
         found
     }
 
-    /// Returns all text within the element. If `replacement` gives a text for an inner element's
-    /// name, that text stands in for the inner element: Apertium's `<b/>` can so become a space.
-    pub fn text_with(&self, replacement: &dyn Fn(&str) -> Option<&'static str>) -> String {
+    /// Returns all text within the element. If `replacement` gives a text for an inner element's name, that
+    /// text stands in for the inner element. For example, `<b/>` stands for a space in Apertium's
+    /// dictionaries.
+    pub fn text_replacing(&self, replacement: &dyn Fn(&str) -> Option<&'static str>) -> String {
         let mut text = String::new();
         for node in &self.content {
             match node {
                 Node::Text(part) => text += part,
                 Node::Element(child) => match replacement(&child.name) {
                     Some(part) => text += part,
-                    None => text += &child.text_with(replacement),
+                    None => text += &child.text_replacing(replacement),
                 },
             }
         }
@@ -92,7 +93,7 @@ impl Element {
 
     /// Returns all text within the element, with single spaces between its words.
     pub fn text(&self) -> String {
-        self.text_with(&|_| None).split_ascii_whitespace().collect::<Vec<_>>().join(" ")
+        self.text_replacing(&|_| None).split_ascii_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     fn is_one_of(&self, names: &[&str]) -> bool {
@@ -105,8 +106,8 @@ fn without_prefix(name: &str) -> String {
     name.rsplit(':').next().unwrap_or(name).to_owned()
 }
 
-/// Whether the input starts with an XML declaration or a known root element. A lone `<` is not
-/// enough, since a list of words may start with `<unk>`.
+/// Whether the input starts with an XML declaration, a doctype, a comment or a known root element. A lone `<`
+/// is not enough, since a list of words may start with `<unk>`.
 pub fn is_xml(input: &mut Input) -> Result<bool> {
     let head = input.peek(PEEKED_BYTES)?;
     let starts = ["<?xml", "<!", "<dictionary", "<html", "<TEI", "<martif", "<tbx", "<tmx", "<mtf"];
@@ -122,8 +123,8 @@ pub struct Document {
 impl Document {
     /// Reads the whole input, and decodes it from the encoding that its first line declares.
     pub fn read(mut input: Input) -> Result<Self> {
-        // Reserved pages cost nothing until they are used. A buffer that grew by doubling would take
-        // four times the memory.
+        // The whole limit is reserved at once, since reserved pages cost nothing until they are used. A
+        // buffer that grew by doubling would take four times the memory.
         let mut bytes = Vec::with_capacity(MAX_BYTES);
         if input.append_to(&mut bytes, MAX_BYTES)? == MAX_BYTES {
             let problem = format!("the XML is larger than the limit of {} MiB", MAX_BYTES >> 20);
@@ -134,7 +135,8 @@ impl Document {
             Ok(Event::Decl(declaration)) => declaration.encoder(),
             _ => None,
         };
-        // `Input` has already converted UTF-16 to UTF-8, and `output_encoding` makes the same change.
+        // `Input` has already converted UTF-16 to UTF-8, although the declaration still says UTF-16.
+        // `output_encoding` maps UTF-16 to UTF-8, and keeps the other usual encodings.
         let encoding = declared.map_or(encoding_rs::UTF_8, encoding_rs::Encoding::output_encoding);
         let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(&bytes) else {
             let help =

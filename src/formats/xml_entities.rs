@@ -42,7 +42,8 @@ impl Entities {
         entities
     }
 
-    /// Returns the text that `&name;` stands for, or `None` if it is unknown or over the limit.
+    /// Returns the text that `&name;` stands for. It is `None` if the entity is unknown, or if it is a
+    /// declared one and those have together passed [`MAX_EXPANDED_BYTES`].
     pub fn expand(&mut self, name: &str) -> Option<String> {
         if let Some(value) = self.declared.get(name) {
             self.expanded_bytes += value.len();
@@ -53,7 +54,8 @@ impl Entities {
         (text != reference).then(|| text.into_owned())
     }
 
-    /// Expands all entities in a declaration's value. Returns `None` if one is unknown or the result is too long.
+    /// Expands all entities in a declaration's value. Returns `None` if one is unknown or the result is too
+    /// long.
     fn expand_value(&mut self, value: &str) -> Option<String> {
         let mut pieces = value.split('&');
         let mut text = pieces.next()?.to_owned();

@@ -1,6 +1,7 @@
 //! Reads the pairs of a bilingual dictionary (`.dix`) of Apertium, a rule-based translation system.
 //!
-//! An entry `<e>` spells out its left and its right side from a sequence of parts:
+//! In this file, "entry" is Apertium's word for an element `<e>`, and a "form" is one pair of texts that it
+//! gives. An entry spells out its left and its right side from a sequence of parts:
 //!
 //! - `<p><l>house</l><r>casa</r></p>` adds a text to each side.
 //! - `<i>AT&amp;T</i>` adds the same text to both.
@@ -56,6 +57,7 @@ pub(super) fn read(document: &Document) -> Result<Vec<DictionaryPair>> {
 
 /// Returns every way to join one form of each of the entry's parts.
 fn forms_of_entry(entry: &Element, paradigms: &Paradigms) -> Vec<BilingualForm> {
+    // The attribute `i="yes"` tells Apertium to ignore the entry.
     let is_ignored = entry.attribute("i") == Some("yes");
     if is_ignored {
         return Vec::new();
@@ -76,13 +78,14 @@ fn forms_of_entry(entry: &Element, paradigms: &Paradigms) -> Vec<BilingualForm> 
 }
 
 fn forms_of_part(part: &Element, paradigms: &Paradigms) -> Vec<BilingualForm> {
-    let text_of = |element: &Element| element.text_with(&|name| (name == "b").then_some(" "));
-    let side = |name| part.find(&[name]).into_iter().map(text_of).collect::<String>();
+    let text_of = |element: &Element| element.text_replacing(&|name| (name == "b").then_some(" "));
+    let side = |name| part.outermost_descendants(&[name]).into_iter().map(text_of).collect::<String>();
     let paradigm = || paradigms.get(part.attribute("n")?).cloned();
     // An unknown element or paradigm has one empty form, which leaves the entry as it is.
     let empty_form = || vec![BilingualForm::default()];
 
     match part.name.as_str() {
+        // `<ig>` is a variant of `<i>` for the invariable words of a phrase.
         "i" | "ig" => vec![BilingualForm { left: text_of(part), right: text_of(part) }],
         "p" => vec![BilingualForm { left: side("l"), right: side("r") }],
         "par" => paradigm().unwrap_or_else(empty_form),
@@ -92,7 +95,7 @@ fn forms_of_part(part: &Element, paradigms: &Paradigms) -> Vec<BilingualForm> {
     }
 }
 
-/// Adds `form` unless it is there already or passes a limit.
+/// Adds `form` unless it is there already, a side of it is too long, or the list is full.
 fn add_within_limits(forms: &mut Vec<BilingualForm>, form: BilingualForm) {
     let is_short = form.left.len().max(form.right.len()) <= MAX_SIDE_BYTES;
     if is_short && forms.len() < MAX_FORMS && !forms.contains(&form) {

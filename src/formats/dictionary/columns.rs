@@ -1,7 +1,8 @@
 //! Reads a dictionary that is a sheet, with a source and a target on each row.
 //!
-//! A row may also have a status or a word aligner's score, and these give the pair's weight. With
-//! "Honig honey 0.7" in the file, "Honig nectar 0.35" gets the weight 0.5, and "Honig the 0.01" is dropped.
+//! A row may also have a word aligner's score. The pair's weight is that score divided by its source's best:
+//! with "Honig honey 0.7" in the file, "Honig nectar 0.35" gets the weight 0.5, and "Honig the 0.01" is
+//! dropped. The weight is lowered further if another translation has the status "preferred".
 
 use foldhash::HashMap;
 
@@ -31,7 +32,8 @@ struct BestTranslation {
     status: TermStatus,
 }
 
-/// Returns the sheet's weighted pairs. `is_reversed` says that it has its targets first.
+/// Returns the sheet's weighted pairs for the system's `expected` languages. `is_reversed` says that the
+/// sheet has its targets first.
 pub(super) fn read(
     sheet: Sheet,
     expected: &ExpectedLanguages,
@@ -40,6 +42,7 @@ pub(super) fn read(
 ) -> Result<PairsByStatus> {
     let expected_in_file = if is_reversed { expected.reversed() } else { expected.clone() };
     let mut sheet = sheet.into_pairs(&expected_in_file, progress)?;
+    // Drop the rows that are no pairs and strip remarks such as "{n}", with no row exempt.
     sheet.tidy(&|_| false, progress);
     let source_of = |row| if is_reversed { sheet.target(row) } else { sheet.source(row) };
     let target_of = |row| if is_reversed { sheet.source(row) } else { sheet.target(row) };
@@ -49,6 +52,7 @@ pub(super) fn read(
     for row in &sheet.rows {
         let score = scores.score(row);
         let status = sheet.status(row);
+        // An admitted row without a score would change nothing, and a forbidden row must not count.
         if status == TermStatus::Preferred || (status == TermStatus::Admitted && score.is_some()) {
             let best = best_by_source.entry(source_of(row)).or_default();
             best.score = best.score.max(score.unwrap_or(0.0));
@@ -67,7 +71,7 @@ pub(super) fn read(
         } else if share < MIN_SHARE_OF_BEST_SCORE {
             weak_rows += 1;
         } else {
-            let weight = share * status.weight(best.status);
+            let weight = share * status.weight_beside(best.status);
             pairs
                 .usable
                 .push(DictionaryPair { weight, ..DictionaryPair::new(source_of(row), target_of(row)) });
@@ -94,7 +98,7 @@ impl ScoreColumn {
     /// Finds the scores. Without a header, the column after the target counts only if it holds
     /// probabilities or their logarithms, since other numbers may be years or ranks.
     fn of(sheet: &PairSheet) -> Self {
-        let column = sheet.column(SCORE_HEADINGS, 1);
+        let column = sheet.column_by_heading_or_offset(SCORE_HEADINGS, 1);
         let mut lowest = 0.0_f32;
         let mut highest = f32::MIN;
         for value in sheet.rows.iter().filter_map(|row| parse_number(row.optional_cell(column)?)) {

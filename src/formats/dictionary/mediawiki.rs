@@ -26,11 +26,12 @@ use crate::error::{DAMAGED_FILE_HELP, Error, Result, quoted};
 use crate::io::{Blocks, Input};
 use crate::progress::Progress;
 
-/// One page's titles, each as a language's code and the cleaned title in that language.
+/// One page's titles, each as a language's code and the title in that language. A title is cleaned of its
+/// underscores, its namespace and its note in brackets: "Category:Mercury_(planet)" becomes "Mercury".
 pub type Page = Vec<(Box<str>, String)>;
 
-/// Returns the pages that have at least two wanted titles, in the order of their ids. `is_wanted` gets
-/// a language's code and a title.
+/// Returns the pages that have at least two wanted titles, in the order of their ids. `langlinks` and `pages`
+/// are the two dumps. `is_wanted` gets a language's code and a cleaned title.
 pub fn read_pages(
     langlinks: &Path,
     pages: Option<&Path>,
@@ -109,6 +110,7 @@ impl<const N: usize> DumpParser<'_, N> {
         if let Some(comment) = line.strip_prefix(b"--")
             && let Some((_, database)) = comment.split_once_str("Database: ")
         {
+            // "wik" also starts the names of the sister projects, as in "eswiktionary".
             let code = database.split_str("wik").next().unwrap_or_default();
             self.wiki_language = code.to_str_lossy().replace('_', "-");
         } else if let Some(definition) = line.strip_prefix(b"`") {
@@ -186,7 +188,7 @@ mod tests {
     }
 
     #[test]
-    fn columns_come_from_the_schema() {
+    fn titles_are_joined_by_page_id_and_columns_are_found_by_name() {
         let title = |language: &str, title: &str| (language.into(), title.to_owned());
         assert_eq!(
             read(LINKS, PAGES).unwrap(),

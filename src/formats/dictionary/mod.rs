@@ -1,4 +1,5 @@
-//! Reads a bilingual dictionary into a list of [`DictionaryPair`]s, which serve as seed pairs or as a test set.
+//! Reads a bilingual dictionary into a list of [`DictionaryPair`]s, which serve as seed pairs or as a test
+//! set.
 //!
 //! A dictionary is a sheet (`columns.rs`), Apertium's XML (`apertium.rs`) or FreeDict's TEI (`tei.rs`).
 //! Wikipedia's links between languages are a kind of dictionary too, and are read by [`mediawiki`].
@@ -16,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::pair::DictionaryPair;
 use super::file::FileContent;
-use super::sheet::{NumberReading, Sheet};
+use super::sheet::{Sheet, WorkbookNumbers};
 use super::xml::Document;
 use crate::error::{Error, Result};
 use crate::language::ExpectedLanguages;
@@ -31,7 +32,8 @@ pub struct Dictionary {
 }
 
 impl Dictionary {
-    /// Reads a dictionary that has its sources first, or that names its languages.
+    /// Reads a dictionary that has its sources first, or that names its languages. `expected` has the
+    /// system's.
     pub fn read(path: &Path, expected: &ExpectedLanguages, progress: &dyn Progress) -> Result<Self> {
         DictionaryFile::open(path)?.read(expected, false, progress)
     }
@@ -63,7 +65,7 @@ enum DictionaryContent {
 impl DictionaryFile {
     /// Loads the file at `path`, and fails if it is in no dictionary's format.
     pub fn open(path: &Path) -> Result<Self> {
-        let content = match FileContent::read(path, NumberReading::Exact)? {
+        let content = match FileContent::read(path, WorkbookNumbers::AllDigits)? {
             FileContent::Sheet(sheet) => DictionaryContent::Sheet(sheet),
             FileContent::Xml(document) => DictionaryContent::Pairs(read_xml(path, &document)?),
             FileContent::Po(_) => {
@@ -74,8 +76,8 @@ impl DictionaryFile {
         Ok(Self { path: path.to_owned(), content })
     }
 
-    /// Extracts the pairs. `is_reversed` says that the file has its targets first; a sheet that names
-    /// its languages is read by those either way.
+    /// Extracts the pairs. `is_reversed` says that the file has its targets first. If a sheet names its
+    /// languages and the system's `expected` ones are known, those decide the direction instead.
     pub fn read(
         self,
         expected: &ExpectedLanguages,

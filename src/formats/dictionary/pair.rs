@@ -1,10 +1,12 @@
-//! The pair of words that every dictionary's parser gives, and the splitting of a pair that lists alternatives.
+//! The pair of words that every dictionary's parser gives, and the splitting of a pair that lists
+//! alternatives.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// The most alternatives that one side may list. A cell with more is running text, and is not split.
+/// The most alternatives that one side may list, since each is paired with all of the other side's. A cell
+/// with more is running text, and is not split.
 pub(super) const MAX_ALTERNATIVES: usize = 16;
 
 /// Matches a list with slashes: "boat/ship" or "boat / ship", but not "km/h".
@@ -16,7 +18,7 @@ static SLASHED_LIST: LazyLock<Regex> =
 pub struct DictionaryPair {
     pub source: String,
     pub target: String,
-    /// How good the translation is relative to the source's best one, which has 1.
+    /// How good the translation is, from 0 to 1, relative to the source's best one.
     pub weight: f32,
 }
 
@@ -33,8 +35,9 @@ impl DictionaryPair {
             return vec![self];
         }
 
-        // A comma or slash that both sides have belongs to the phrase. The source is never split at a
-        // comma, since its article or plural follows that more often than a synonym does.
+        // A comma or slash that both sides have belongs to the phrase. The source is split only at
+        // semicolons: after a comma it more often has its article or plural, as in "Boot, das", than a
+        // synonym.
         let mut target_separators = vec!["; "];
         if !self.source.contains(',') {
             target_separators.push(", ");

@@ -12,6 +12,7 @@ pub(super) fn read(document: &Document) -> Result<Vec<DictionaryPair>> {
     let mut pairs = Vec::new();
     document.for_each_record(&["entry"], |entry| {
         let targets = translations(&entry);
+        // Each headword is paired with every translation, so their number is limited.
         for source in headwords(&entry).take(MAX_ALTERNATIVES) {
             pairs.extend(targets.iter().map(|target| DictionaryPair::new(&source, target)));
         }
@@ -29,7 +30,7 @@ fn headwords(entry: &Element) -> impl Iterator<Item = String> {
 /// translates the example.
 fn translations(entry: &Element) -> Vec<String> {
     let mut texts = Vec::new();
-    for element in entry.find(&["cit", "tr"]) {
+    for element in entry.outermost_descendants(&["cit", "tr"]) {
         if element.name == "tr" {
             texts.push(element.text());
         } else if matches!(element.attribute("type"), Some("trans" | "translation")) {

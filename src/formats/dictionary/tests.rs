@@ -30,6 +30,7 @@ fn an_aligners_noise_and_forbidden_rows_are_no_pairs() {
     ] {
         assert_eq!(read(saved).unwrap().0, ["Honig=honey"], "{saved}");
     }
+    // Without a header, numbers above 1 are no scores, so neither row is dropped as weak.
     assert_eq!(read("Hof\tyard\t1\nHof\tcourt\t2024\n").unwrap().0.len(), 2);
 }
 
@@ -52,7 +53,7 @@ fn alternatives_get_a_pair_each() {
 }
 
 #[test]
-fn apertium_entries_lose_their_tags_and_gain_their_paradigms_letters() {
+fn apertium_entries_lose_their_tags_and_gain_their_paradigms_endings() {
     let dix = r#"<?xml version="1.0"?><dictionary>
             <pardefs><pardef n="x"><e><p><l/><r/></p></e><e><p><l>s</l><r>s<s n="pl"/></r></p></e></pardef></pardefs>
             <section id="main">
@@ -92,7 +93,8 @@ fn a_real_dix_gives_the_pairs_listed_beside_it() {
         pairs.into_iter().map(|pair| (pair.source, pair.target)).collect::<std::collections::BTreeSet<_>>()
     };
     let (found, listed) = (pairs("apertium-eng-spa.eng-spa.dix"), pairs("en-es.full.tsv"));
-    // The list leaves out what paradigms add.
+    // Under 1% of the listed pairs may be missing. Up to 10% more may be found, since the list leaves out the
+    // endings that Apertium's paradigms (`<pardef>`) add.
     assert!(listed.difference(&found).count() * 100 < listed.len() && found.len() < listed.len() * 11 / 10);
 }
 
@@ -106,7 +108,7 @@ fn a_real_dump_joins_titles_through_its_pages() {
 }
 
 #[test]
-fn a_web_page_is_no_dictionary() {
+fn a_web_page_or_an_empty_file_is_no_dictionary() {
     assert_fails(read("<!DOCTYPE html><html></html>"), "<html>");
     assert_fails(read("\n\n"), "no word pairs");
 }

@@ -1,8 +1,9 @@
 //! Combines the rows of all lexicon files into [`Instruction`]s.
 //!
-//! Each source gets up to two: one for the rows that lexfill generated in an earlier run, and one for the
-//! user's own rows. If a source has both kinds, the user's rows are a correction. So a user can
-//! append "Hof yard" to a `lexicon.tsv` that offers "court", and "yard" then replaces it.
+//! Each source gets up to two instructions: one for the rows that lexfill generated in an earlier run, and
+//! one for the user's own rows. If a source has both kinds, and the user's rows offer a target, they are a
+//! correction. So a user can append "Hof yard" to a `lexicon.tsv` that offers "court", and "yard" then
+//! replaces it.
 
 use std::collections::BTreeMap;
 
@@ -12,8 +13,8 @@ use super::rows::LexiconRow;
 use crate::language::Casing;
 use crate::lexicon::{Authority, Instruction, MatchRule, Origin, Scores, TableOption, loose_key, rank};
 
-/// The authority of corrections that were made before any of the given files. All other corrections
-/// have the number of their file, counted from 1, and so win over these.
+/// The lowest authority that a correction can have, for one that may be older than the given files. All other
+/// corrections have the number of their file, counted from 1, and so win over it.
 const EARLIER_CORRECTION: Authority = Authority::Correction(0);
 
 /// The rows of all files, by their source.
@@ -35,6 +36,7 @@ impl RowsBySource {
     /// Adds a row from the file with the given number. Files count from 1, and must come in order.
     pub fn add(&mut self, source: String, row: LexiconRow, file_number: usize) {
         let rows = self.0.entry(source).or_default();
+        // Only the rows that lexfill generated name an origin.
         if row.origin.is_some() {
             rows.generated_rows.push(row);
             rows.last_generated_file = file_number;
@@ -53,7 +55,8 @@ impl RowsBySource {
             let has_user_rows = !rows.user_rows.is_empty();
             if has_user_rows {
                 let authority = rows.user_authority();
-                let options = user_options(&source, rows.user_rows, authority != Authority::Lexicon, casing);
+                let is_correction = authority != Authority::Lexicon;
+                let options = user_options(&source, rows.user_rows, is_correction, casing);
                 instructions.push(Instruction::new(
                     source.clone(),
                     authority,
@@ -68,8 +71,9 @@ impl RowsBySource {
         instructions
     }
 
-    /// Moves the user's rows to the generated rows whose source differs only in case or the like. A
-    /// correction that is typed as "honig" is meant for the rows that lexfill wrote for "Honig".
+    /// If a source has only the user's rows, moves them to the sources that have the same loose key and only
+    /// generated rows. A correction that is typed as "honig" is meant for the rows that lexfill wrote for
+    /// "Honig".
     fn match_corrections_in_any_case(&mut self, casing: Casing) {
         if self.0.values().all(|rows| rows.generated_rows.is_empty()) {
             return;
@@ -102,7 +106,8 @@ impl SourceRows {
         } else if self.last_user_file == self.last_generated_file {
             Authority::Correction(self.last_user_file)
         } else {
-            // A lexicon that is given beside an earlier result may be as old as that result.
+            // The user's rows are in another file than the generated ones. They may be an old lexicon that
+            // the earlier run was given too, so they must not win over any newer correction.
             EARLIER_CORRECTION
         }
     }
@@ -113,14 +118,17 @@ fn generated_instruction(source: String, rows: Vec<LexiconRow>, has_user_rows: b
     let mut options: Vec<TableOption> = rows.into_iter().filter_map(generated_option).collect();
     rank(&mut options);
 
-    // A correction that the earlier run was given stays one, unless the user has stated something new.
+    // Rows that record a correction from the earlier run keep a correction's authority, unless the user has
+    // rows for this source too.
     let is_correction = !has_user_rows && options.iter().any(|option| option.origin == Origin::Correction);
     let authority = if is_correction { EARLIER_CORRECTION } else { Authority::EarlierRun };
+    // A forced option applies only to the spelling that it was written for.
     let is_forced = options.iter().any(TableOption::is_forced);
     let matching = if is_forced { MatchRule::Exact } else { MatchRule::AnyCaseIfUnknown };
     Instruction::new(source, authority, matching, options)
 }
 
+/// Turns a generated row into its option. `direct` is the score for p(target | source).
 fn generated_option(row: LexiconRow) -> Option<TableOption> {
     let direct = if row.is_withheld() { 0.0 } else { row.probability? };
     Some(TableOption {
@@ -132,8 +140,9 @@ fn generated_option(row: LexiconRow) -> Option<TableOption> {
     })
 }
 
-/// Turns the user's rows for `source` into options, best first. The targets without a probability share
-/// a probability of 1, in proportion to the weights of their statuses.
+/// Turns the user's rows for `source` into options, best first. Each status has a weight: 1, or much less for
+/// an admitted target beside a preferred one. A stated probability is multiplied by it. The targets without a
+/// probability share a probability of 1, in proportion to their weights.
 fn user_options(
     source: &str,
     rows: Vec<LexiconRow>,
@@ -152,13 +161,13 @@ fn user_options(
     let mut unscored_weight = 0.0_f32;
     for row in &offered {
         if row.probability.is_none() && unscored_targets.insert(&row.target) {
-            unscored_weight += row.status.weight(best_status);
+            unscored_weight += row.status.weight_beside(best_status);
         }
     }
 
     let mut options = Vec::new();
     for row in offered.into_iter().chain(withheld) {
-        let weight = row.status.weight(best_status);
+        let weight = row.status.weight_beside(best_status);
         let direct = if row.is_withheld() {
             0.0
         } else {
@@ -172,8 +181,9 @@ fn user_options(
             features: None,
         });
     }
-    // Where the user is sure of the translation, the copy is withheld. Even with a tiny score it would
-    // win if the language model knew the copy but not the translation.
+    // A correction, or a target without a probability, shows that the user is sure of the translation. Then
+    // the copy is withheld: even with a tiny score it would win if the language model knew the copy but not
+    // the translation.
     if is_correction || unscored_weight > 0.0 {
         options.push(TableOption::new(source, 0.0, Origin::Copy));
     }

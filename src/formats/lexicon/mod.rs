@@ -24,7 +24,7 @@ use std::path::Path;
 
 use self::merge::RowsBySource;
 use super::review::ReviewSheet;
-use super::sheet::{NumberReading, Sheet};
+use super::sheet::{Sheet, WorkbookNumbers};
 use crate::error::Result;
 use crate::language::{Casing, ExpectedLanguages};
 use crate::lexicon::{Authority, Instruction, Origin};
@@ -34,20 +34,22 @@ use crate::sort;
 /// The column, counted from 0, in which lexfill writes a row's signal.
 const SIGNAL_COLUMN: usize = 4;
 
-/// The files of `--lexicon`. They are loaded early, but can be read only once the system's languages are known.
+/// The files of `--lexicon`. They are loaded early, but can be read only once the system's languages are
+/// known.
 pub struct LexiconFiles(Vec<Sheet>);
 
 /// What all files of `--lexicon` say together.
 #[derive(Default)]
 pub struct Lexicons {
     pub instructions: Vec<Instruction>,
-    /// The latest round of review that the files come from, or 0 if they show none.
+    /// The latest round among the review sheets. Without a sheet it is 1 if a lexicon has corrections, and
+    /// otherwise 0.
     pub last_review: usize,
 }
 
 impl LexiconFiles {
     pub fn open(paths: &[impl AsRef<Path>]) -> Result<Self> {
-        let sheets = paths.iter().map(|path| Sheet::load(path.as_ref(), NumberReading::Exact));
+        let sheets = paths.iter().map(|path| Sheet::load(path.as_ref(), WorkbookNumbers::AllDigits));
         Ok(Self(sheets.collect::<Result<_>>()?))
     }
 
@@ -75,10 +77,12 @@ impl LexiconFiles {
         }
         let mut instructions = rows_by_source.into_instructions(casing);
 
-        // A later file's corrections win. But review sheets know their rounds and may be given in any
-        // order, so their file numbers are dealt out to them again by round.
+        // A correction's authority is its file's number, so a later file wins. But a later round of review
+        // must win in whatever order the sheets are given. So the sheets are sorted by round, and take their
+        // files' numbers in that order.
         sort::by_key(&mut reviews, ReviewSheet::round);
         for (review, file_number) in reviews.iter().zip(review_file_numbers) {
+            // Warn if the sheet shows corrections from an earlier sheet that was not given.
             review.note_missing_rounds(&instructions, progress);
             instructions.extend(review.instructions(Authority::Correction(file_number)));
         }

@@ -29,7 +29,7 @@ fn offered(content: &str) -> Result<String> {
 }
 
 #[test]
-fn two_columns_give_equal_shares() {
+fn targets_without_probabilities_get_equal_shares() {
     assert_eq!(
         offered("Hof\tyard\nHof\troyal  court\nHof\tyard\n").unwrap(),
         "Hof=yard:0.50 Hof=royal court:0.50 "
@@ -44,6 +44,7 @@ fn a_header_names_the_columns_and_the_best_comes_first() {
 
 #[test]
 fn a_correction_replaces_what_lexfill_wrote() {
+    // The columns are source, target, probability, inverse and signal. Only lexfill's rows have a signal.
     let written = "Hof\tcourt\t0.9\t1\tneighbour\nHof\tHof\t0.1\t1\tcopy\n";
     for correction in [
         "Hof\tyard\n",
@@ -57,7 +58,8 @@ fn a_correction_replaces_what_lexfill_wrote() {
 }
 
 #[test]
-fn a_status_orders_and_withholds() {
+fn a_preferred_target_comes_first_and_a_forbidden_one_is_withheld() {
+    // An admitted target weighs a hundredth of a preferred one.
     let expected = "Hof=yard:0.99 Hof=farm:0.01 ";
     for saved in [
         "source,target,status\nHof,court,forbidden\nHof,farm,\nHof,yard,preferred\n",

@@ -1,10 +1,11 @@
 //! Writes a [`Lexicon`] as `lexicon.tsv`: a row for each option, without a header.
 //!
-//! The tab-separated columns are source, target, probability, inverse, signal and confidence.
+//! The tab-separated columns are source, target, probability, inverse, signal and confidence. "Probability"
+//! is the score for p(target | source), and "inverse" that for p(source | target).
 
 use std::io::{self, Write};
 
-use crate::formats::sheet::escape_cell;
+use crate::formats::sheet::escape_for_spreadsheet;
 use crate::lexicon::{Lexicon, TableOption};
 use crate::parallel;
 use crate::text::{decimal, decimals};
@@ -18,10 +19,10 @@ impl TableOption {
     /// Returns the first five columns of the option's row: all but the confidence.
     pub fn row(&self, source: &str) -> String {
         [
-            escape_cell(source),
-            escape_cell(&self.target),
+            escape_for_spreadsheet(source),
+            escape_for_spreadsheet(&self.target),
             decimals([self.scores.direct, self.scores.inverse], "\t"),
-            escape_cell(self.origin.signal()),
+            escape_for_spreadsheet(self.origin.signal()),
         ]
         .join("\t")
     }

@@ -17,18 +17,22 @@ static CHECK: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
-/// A sheet's round of review, and the checksums of one row's cells. The short ones are a checksum's lower half.
+/// A sheet's round of review, and the checksums of one row's cells. A field of 16 bits holds the lower half
+/// of its checksum.
 #[derive(Clone, Copy)]
 pub(super) struct Check {
     /// The first sheet has round 1. A run that is given a sheet writes one of the next round.
     pub round: usize,
     pub word: u32,
+    /// The checksum of the translation that lexfill put first.
     pub choice: u32,
+    /// The checksum of the cell with the next best translations.
     pub runners_up: u16,
-    /// The checksum of the cells that only inform: the sentence, the signal and the rejected candidates.
+    /// The checksum of three cells that hold no translation to use: the sentence, the signal and the rejected
+    /// candidates.
     pub context: u16,
-    /// The checksum of all rows in their order. With it, a sheet whose rows were sorted or deleted
-    /// differs from any that lexfill would write.
+    /// The checksum of all rows in their order. An existing sheet is replaced only if writing its rows again
+    /// gives the same bytes. This field makes that fail once rows were sorted or deleted.
     sheet: u16,
 }
 

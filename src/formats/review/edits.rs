@@ -1,7 +1,9 @@
 //! Works out what a reviewer did to each row of a review sheet, by comparing its cells with its check.
 //!
-//! The reviewer may type a translation into the column `correction`, over the choice, or over the
-//! runners-up, in that order of precedence. Rows may be sorted, deleted and added, and columns moved.
+//! A row shows a word, lexfill's best translation (the choice) and the next best ones (the runners-up). Its
+//! check, in the last column, holds checksums of the cells as they were written. The reviewer may type a
+//! translation into the column `correction`, over the choice, or over the runners-up, in that order of
+//! precedence. Rows may be sorted, deleted and added, and columns moved.
 
 use std::sync::LazyLock;
 
@@ -10,11 +12,12 @@ use regex::Regex;
 
 use super::check::{Check, checksum};
 use super::escape::unescape_review_cell;
-use crate::formats::sheet::{FAILED_FORMULAS, Row, parse_number};
+use crate::formats::sheet::{Row, SPREADSHEET_ERROR_VALUES, parse_number};
 use crate::lexicon::{MatchRule, Origin};
 use crate::text::single_spaced;
 
-/// Matches the note after a runner-up or a rejected candidate, such as " (0.31)", which is easily pasted with it.
+/// Matches the note after a runner-up or a rejected candidate, which is easily pasted with it: a confidence
+/// such as " (0.31)" or the mark " (table)", and any reason for the rejection.
 static ANNOTATION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r" \((?:[01]\.[0-9]{2}|table)\)(?:;|: .*)?$").expect("a valid pattern"));
 /// Reviewers tick off rows with these marks, which are no translations of a word.
@@ -34,7 +37,7 @@ pub(super) struct Edit {
     /// It is empty if the reviewer deleted the choice.
     pub target: String,
     pub matching: MatchRule,
-    /// In a sheet without checks, the target may be lexfill's own untouched choice. Then this is set.
+    /// It is set only for an old sheet without checks, if the target may be lexfill's own untouched choice.
     pub possible_original: Option<OriginalChoice>,
 }
 
@@ -87,7 +90,8 @@ impl<'a> ReviewHeader<'a> {
     fn correction(self, row: &Row) -> Option<&str> {
         let check_cell = self.cell(row, "check");
         let after_check = Check::parse(check_cell).map_or(check_cell, |(_, rest)| rest);
-        // The column `check` is hidden, so the next one that a reviewer sees lies beyond the header.
+        // A workbook hides the last column, `check`. A reviewer who types one column too far to the right
+        // therefore lands beyond the header.
         let beyond_header = row.cell(self.row.cells.len()).unwrap_or_default();
         [self.cell(row, "correction"), after_check, beyond_header]
             .into_iter()
@@ -101,7 +105,7 @@ pub(super) struct EditFinder<'a> {
     /// All checks, by the checksums of their words. Sorting only the visible columns leaves each check
     /// in another word's row, so it must be found this way.
     checks_by_word: HashMap<u32, Check>,
-    /// The checksums of the words that the rows hold as they come back.
+    /// The checksums of the cells in the column `word`, as the reviewer left them.
     present_words: HashSet<u32>,
 }
 
@@ -136,7 +140,7 @@ impl<'a> EditFinder<'a> {
         };
 
         match change {
-            RowChange::Edited(edit) if FAILED_FORMULAS.contains(&edit.target.as_str()) => {
+            RowChange::Edited(edit) if SPREADSHEET_ERROR_VALUES.contains(&edit.target.as_str()) => {
                 RowChange::Unusable("its correction is a failed formula")
             }
             RowChange::Edited(edit) if is_tick(&edit) => {
@@ -195,7 +199,8 @@ impl<'a> EditFinder<'a> {
         })
     }
 
-    /// Whether one of the cells that only inform was changed. If a column was deleted, that cannot be told.
+    /// Whether the sentence, the signal or the rejected candidates were changed. They share one checksum, so
+    /// the answer is no if one of their columns was deleted.
     fn is_context_changed(&self, row: &Row, check: Check) -> bool {
         let headings = ["sentence", "signal", "rejected"];
         let cells = headings.map(|heading| self.header.cell(row, heading));
@@ -218,6 +223,7 @@ impl<'a> EditFinder<'a> {
 
         match self.header.correction(row).or(choice) {
             Some(_) if word.is_empty() => RowChange::Unusable("it has a translation, but no word"),
+            // The reviewer typed this word, perhaps in another case than the text has it.
             Some(typed) => RowChange::Edited(Edit {
                 word,
                 target: target_in(typed),
@@ -228,8 +234,9 @@ impl<'a> EditFinder<'a> {
         }
     }
 
-    /// Reads a row of a sheet without checks. Its other cells may show that the choice was typed over.
-    /// If they do not, only the model can tell later, by whether it would make that choice again.
+    /// Reads a row of an old sheet without checks, whose choice may or may not have been typed over. It was
+    /// if it equals a runner-up, or if a copy's choice differs from its word. If nothing shows it, the model
+    /// decides later, by whether it would make that choice again.
     fn change_without_checks(&self, row: &Row) -> RowChange {
         let RowChange::Edited(edit) = self.read_as_added(row) else { return RowChange::Untouched };
         let mut runners_up = self.header.cell(row, "runners-up").split("; ");
@@ -264,7 +271,8 @@ fn checksums(cell: &str) -> [u32; 2] {
     spellings(cell).map(|text| checksum([&*text]))
 }
 
-/// Whether the typed target only ticks off the row, as "✓" or "OK" does.
+/// Whether the typed target only ticks off the row, as "✓" or "OK" does. But a mark may translate a word
+/// without letters, and "OK" a word such as "okay".
 fn is_tick(Edit { word, target, .. }: &Edit) -> bool {
     let is_mark = TICK_MARKS.contains(&target.as_str()) && word.contains(char::is_alphabetic);
     is_mark || (target.eq_ignore_ascii_case("ok") && !word.to_lowercase().starts_with("ok"))

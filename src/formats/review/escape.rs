@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::formats::sheet::{escape_cell, unescape_cell};
+use crate::formats::sheet::{escape_for_spreadsheet, undo_spreadsheet_escapes};
 
 /// Matches what a spreadsheet program takes for a number, a date or a truth value, after any apostrophes.
 static VALUE: LazyLock<Regex> = LazyLock::new(|| {
@@ -16,7 +16,8 @@ static VALUE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?i)^'*(?:{number}|{month}[ .-]*[0-9]+|[0-9]+[ .-]*{month}|true|false)$"))
         .expect("a valid pattern")
 });
-/// Matches a plain whole number, which a spreadsheet program saves just as it was.
+/// Matches a whole number of up to 11 digits without leading zeros, which a spreadsheet program saves just as
+/// it was.
 static WHOLE_NUMBER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("^(?:0|[1-9][0-9]{0,10})$").expect("a valid pattern"));
 
@@ -24,16 +25,17 @@ fn would_be_respelled(text: &str) -> bool {
     VALUE.is_match(text) && !WHOLE_NUMBER.is_match(text)
 }
 
-/// Like [`escape_cell`], but also protects text that looks like a number, a date or a truth value.
+/// Protects text that looks like a number, a date or a truth value. Any other text gets the usual escapes
+/// against formulas and control characters.
 pub(super) fn escape_review_cell(text: &str) -> String {
-    if would_be_respelled(text) { format!("'{text}") } else { escape_cell(text) }
+    if would_be_respelled(text) { format!("'{text}") } else { escape_for_spreadsheet(text) }
 }
 
 /// Undoes [`escape_review_cell`].
 pub(super) fn unescape_review_cell(cell: &str) -> String {
     match cell.strip_prefix('\'') {
         Some(text) if would_be_respelled(text) => text.to_owned(),
-        _ => unescape_cell(cell).into_owned(),
+        _ => undo_spreadsheet_escapes(cell).into_owned(),
     }
 }
 

@@ -5,7 +5,8 @@
 //! showed when it was written. So a sheet that comes back tells by itself which cells were edited,
 //! whatever model and settings are used then.
 //!
-//! Sheets of lexfill's file format 2 have no checks. They are still read, as far as their cells allow.
+//! Sheets from older releases (file format 2) have no checks. They are still read, but whether a choice was
+//! edited must then be guessed.
 
 mod check;
 mod edits;

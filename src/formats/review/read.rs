@@ -1,7 +1,8 @@
 //! Reads a review sheet that comes back, and turns the reviewer's corrections into [`Instruction`]s.
 //!
-//! A row is a correction exactly if its translation was changed, which `edits.rs` decides. Untouched
-//! rows change nothing. A row that was changed without giving a translation is skipped with a note.
+//! A row is a correction if the reviewer typed or deleted a translation in it. `edits.rs` decides that by the
+//! row's check, a cell with checksums of what lexfill wrote. Untouched rows change nothing. A row that was
+//! changed in another way is skipped with a note.
 
 use std::path::PathBuf;
 
@@ -29,6 +30,7 @@ impl ReviewSheet {
     pub fn of(sheet: &Sheet, progress: &dyn Progress) -> Option<Self> {
         // Sorting a text file's lines moves its header too, so the header may be anywhere.
         let header = sheet.rows.iter().find_map(ReviewHeader::of)?;
+        // A line without a separator is no row of the sheet, but a title or a note.
         let rows: Vec<&Row> = sheet
             .rows
             .iter()
@@ -57,7 +59,7 @@ impl ReviewSheet {
         Some(Self { path: sheet.path.clone(), round: finder.round(), edits, corrected_earlier })
     }
 
-    /// Returns the sheet's round of review, counted from 1. It is 0 for a sheet without checks.
+    /// Returns the sheet's round of review, counted from 1. It is 0 for an old sheet, which has no checks.
     pub fn round(&self) -> usize {
         self.round
     }
@@ -65,6 +67,8 @@ impl ReviewSheet {
     /// Returns an instruction for each correction. One without options withdraws what lexfill offered.
     pub fn instructions(&self, authority: Authority) -> impl Iterator<Item = Instruction> {
         self.edits.iter().map(move |edit| {
+            // In a sheet without checks, the target may be lexfill's own untouched choice. It then keeps the
+            // origin and the confidence that its row shows.
             let option = match &edit.possible_original {
                 Some(original) => TableOption {
                     confidence: original.confidence,

@@ -1,6 +1,7 @@
 //! The cells that lexfill fills in on each row of a review sheet.
 
-/// The number of cells in a [`ReviewRow`]. The columns `correction` and `check` follow them.
+/// The number of cells in a [`ReviewRow`]. Two more columns follow them: `correction`, in which the reviewer
+/// types, and `check`, with the row's checksums.
 pub(super) const SHOWN_CELLS: usize = 8;
 
 /// What a row of a review sheet shows about one word, as text.
@@ -16,7 +17,7 @@ pub struct ReviewRow {
     pub confidence: String,
     /// Where the choice comes from, as in a lexicon's column `signal`.
     pub signal: String,
-    /// The next best translations, each with a note in brackets: "chef (0.31); Koch (0.02)".
+    /// The next best translations, most with their confidence: "chef (0.31); Koch (0.02)".
     pub runners_up: String,
     /// The candidates that a guard rejected, with the reasons.
     pub rejected: String,

@@ -5,7 +5,7 @@ use std::path::Path;
 use proptest::prelude::*;
 
 use super::*;
-use crate::formats::sheet::{NumberReading, Sheet};
+use crate::formats::sheet::{Sheet, WorkbookNumbers};
 use crate::lexicon::Authority;
 use crate::testing::{Notes, assert_fails};
 
@@ -23,19 +23,22 @@ fn row(word: &str, choice: &str) -> ReviewRow {
 /// Returns each correction in a sheet as "word=target", and the notes.
 fn corrections(path: &Path) -> (Vec<String>, String) {
     let notes = Notes::default();
-    let sheet = ReviewSheet::of(&Sheet::load(path, NumberReading::Exact).unwrap(), &notes).unwrap();
+    let sheet = ReviewSheet::of(&Sheet::load(path, WorkbookNumbers::AllDigits).unwrap(), &notes).unwrap();
     let shown = sheet.instructions(Authority::Correction(1)).map(|instruction| {
         format!("{}={}", instruction.source, instruction.options.first().map_or("", |option| &option.target))
     });
     (shown.collect(), notes.text())
 }
 
-/// Writes a sheet of two rows, edits its text, and reads it back. It must then be safe from being replaced.
+/// Writes a sheet of two rows, edits its text, and returns its [`corrections`]. It also asserts that lexfill
+/// refuses to overwrite the edited file. A row ends in an empty column for the correction, and then its
+/// check: checksums that start with "r1-" in round 1.
 fn edited(edit: impl Fn(&str) -> String) -> (Vec<String>, String) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("review.tsv");
     write(&path, &[row("Koch", "cook"), row("1.50", "1,50")], 1).unwrap().commit().unwrap();
     std::fs::write(&path, edit(&std::fs::read_to_string(&path).unwrap())).unwrap();
+    // The closure matters only for old sheets without checks.
     assert_fails(ensure_replaceable(&path, &|_, _| true), "will not be replaced");
     corrections(&path)
 }
@@ -51,6 +54,7 @@ fn a_translation_may_be_typed_into_any_cell_that_holds_one() {
     assert_eq!(edited(|text| format!("{text}Tee\tchai\n")).0, ["Tee=chai"]);
     assert_eq!(edited(|text| text.replace("cook", "")).0, ["Koch="]);
     assert_eq!(edited(|text| format!("{}\t1.5\n", text.trim_end())).0, ["1.50=1.5"]);
+    // "OK" only ticks the row off.
     assert!(edited(|text| text.replacen("\t\tr1-", "\tOK\tr1-", 1)).0.is_empty());
 }
 
@@ -62,6 +66,7 @@ fn sorting_and_deleting_rows_corrects_nothing() {
 
     let sort_all_but_the_checks = |text: &str| {
         let rows: Vec<(&str, &str)> = text.lines().map(|line| line.rsplit_once('\t').unwrap()).collect();
+        // The two rows below the header swap their cells, while their checks stay in place.
         [(0, 0), (2, 1), (1, 2)]
             .map(|(cells, check)| format!("{}\t{}\n", rows[cells].0, rows[check].1))
             .concat()
@@ -85,6 +90,7 @@ fn a_change_that_gives_no_translation_is_reported() {
 fn a_cell_that_is_too_long_for_a_spreadsheet_is_cut() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("review.xlsx");
+    // Excel refuses a cell of more than 32,767 units of UTF-16, so writing succeeds only if it is cut.
     write(&path, &[row(&"𝔞".repeat(40_000), "x")], 1).unwrap().commit().unwrap();
     ensure_replaceable(&path, &|_, _| true).unwrap();
 }

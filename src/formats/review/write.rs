@@ -1,7 +1,8 @@
 //! Writes a review sheet as xlsx or as tab-separated text, and protects an edited one from being replaced.
 //!
-//! Every cell is written as text, so that a spreadsheet program does not respell it. The same rows always
-//! give the same bytes. So an existing sheet is untouched exactly if writing its rows again reproduces it.
+//! The cells are marked as text, so that a spreadsheet program does not respell them. Each row ends in its
+//! check: the round and checksums of its cells, by which edits are found later. The same rows always give the
+//! same bytes. So an existing sheet is untouched exactly if writing its rows again reproduces it.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -12,12 +13,12 @@ use super::check::Check;
 use super::escape::{escape_review_cell, unescape_review_cell};
 use super::row::{ReviewRow, SHOWN_CELLS};
 use crate::error::{Error, Result};
-use crate::formats::sheet::{NumberReading, Row, Sheet, escape_cell};
+use crate::formats::sheet::{Row, Sheet, WorkbookNumbers, escape_for_spreadsheet};
 use crate::io::Output;
 
 /// A longer cell is cut, to stay below Excel's limit. Excel counts the length in units of UTF-16.
 const MAX_CELL_LENGTH: usize = 32_000;
-/// A worksheet has room for this many rows below the header.
+/// A worksheet has room for this many rows below the header. Any further rows are left out.
 const MAX_XLSX_ROWS: usize = 1_048_575;
 /// The empty column in which the reviewer types.
 const CORRECTION_COLUMN: usize = SHOWN_CELLS;
@@ -50,10 +51,10 @@ pub fn write(path: &Path, rows: &[ReviewRow], round: usize) -> Result<Output> {
     Output::filled(path, |out| out.write_all(&render(path, rows, round)?))
 }
 
-/// Fails unless `path` is free, or holds a review sheet just as lexfill wrote it.
+/// Fails unless the file at `path` is missing or empty, or holds a review sheet just as lexfill wrote it.
 ///
-/// A sheet without checks passes if it has no corrections and this run makes all of its choices too.
-/// `is_current_choice` tells that for a word and a translation.
+/// An old sheet without checks passes if its column `correction` is empty, and this run would choose the same
+/// translation for each word. `is_current_choice` tells that, given a word and a translation.
 pub fn ensure_replaceable(path: &Path, is_current_choice: &dyn Fn(&str, &str) -> bool) -> Result<()> {
     let has_content = path.metadata().is_ok_and(|file| file.len() > 0);
     if has_content && !is_untouched_sheet(path, is_current_choice) {
@@ -68,7 +69,7 @@ pub fn ensure_replaceable(path: &Path, is_current_choice: &dyn Fn(&str, &str) ->
 
 fn is_untouched_sheet(path: &Path, is_current_choice: &dyn Fn(&str, &str) -> bool) -> bool {
     let Ok(bytes) = std::fs::read(path) else { return false };
-    let Ok(sheet) = Sheet::load(path, NumberReading::Exact) else { return false };
+    let Ok(sheet) = Sheet::load(path, WorkbookNumbers::AllDigits) else { return false };
     let Some((header, body)) = sheet.rows.split_first() else { return false };
     let rows: Vec<ReviewRow> = body.iter().map(|row| parse_row(row, is_xlsx(path))).collect();
 
@@ -125,11 +126,12 @@ fn render_text(rows: &[ReviewRow], checks: &[Check]) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
     writeln!(text, "{}", COLUMNS.map(|column| column.heading).join("\t"))?;
     for (row, check) in rows.iter().zip(checks) {
+        // Only these three cells may be a word such as "1.50", which must not be taken for a number.
         let escaped = ReviewRow {
             word: escape_review_cell(&row.word),
             sentence: escape_review_cell(&row.sentence),
             choice: escape_review_cell(&row.choice),
-            ..ReviewRow::of_cells(row.cells().map(escape_cell))
+            ..ReviewRow::of_cells(row.cells().map(escape_for_spreadsheet))
         };
         writeln!(text, "{}\t\t{check}", escaped.cells().join("\t"))?;
     }

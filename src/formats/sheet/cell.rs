@@ -1,18 +1,18 @@
 //! Reads and writes the text of a single cell: numbers, error values and escapes.
 //!
 //! Users open lexfill's tab-separated files in a spreadsheet program, which would take "-ing" for a
-//! formula and a CR for the end of a row. [`escape_cell`] writes these as `'-ing` and `&#x000D;`,
-//! and [`unescape_cell`] restores them. These escapes have nothing to do with Moses' own.
+//! formula and a CR for the end of a row. [`escape_for_spreadsheet`] writes these as `'-ing` and `&#x000D;`,
+//! and [`undo_spreadsheet_escapes`] restores them. These escapes have nothing to do with Moses' own.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-/// The text that we put in place of a date or a number if the workbook does not tell how it is displayed.
+/// Our own error value. It stands for a date or a number if the workbook does not tell how that is displayed.
 pub const UNKNOWN_FORMAT: &str = "#FORMAT?";
 /// The texts that a spreadsheet program saves for a formula that failed, and our own error value.
-pub const FAILED_FORMULAS: [&str; 9] =
+pub const SPREADSHEET_ERROR_VALUES: [&str; 9] =
     ["#DIV/0!", "#N/A", "#NV", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", UNKNOWN_FORMAT];
 /// A spreadsheet program takes a cell that starts with one of these characters for a formula.
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
@@ -20,7 +20,7 @@ const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 /// Matches what must be escaped: a control character, a byte-order mark, or text that looks like an escape.
 static NEEDS_ESCAPE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[\x00-\x1f\u{feff}]|&#x").expect("a valid pattern"));
-/// Matches the escapes that [`escape_cell`] writes, and no others.
+/// Matches the escapes that [`escape_for_spreadsheet`] writes, and no others.
 static ESCAPE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"&#x(00[01][0-9A-F]|0026|FEFF);").expect("a valid pattern"));
 
@@ -34,8 +34,9 @@ pub fn parse_number(cell: &str) -> Option<f32> {
     value.is_finite().then_some(value)
 }
 
-/// Makes `text` a cell of a tab-separated file that a spreadsheet program keeps as text.
-pub fn escape_cell(text: &str) -> String {
+/// Makes `text` a cell of a tab-separated file that a spreadsheet program will not take for a formula or cut
+/// apart. A text that starts with a double quote is quoted as in CSV, or it would lose that quote.
+pub fn escape_for_spreadsheet(text: &str) -> String {
     let escape_first_character = |found: &Captures<'_>| {
         let mut characters = found[0].chars();
         let first = characters.next().map_or(0, u32::from);
@@ -52,8 +53,9 @@ pub fn escape_cell(text: &str) -> String {
     }
 }
 
-/// Undoes [`escape_cell`], apart from the double quotes, which go when a line is cut into cells.
-pub fn unescape_cell(cell: &str) -> Cow<'_, str> {
+/// Undoes [`escape_for_spreadsheet`], except for its CSV quoting, which is removed earlier, when a line is
+/// cut into cells.
+pub fn undo_spreadsheet_escapes(cell: &str) -> Cow<'_, str> {
     let text = cell.strip_prefix('\'').filter(|text| looks_like_formula(text)).unwrap_or(cell);
     ESCAPE.replace_all(text, |found: &Captures<'_>| {
         String::from_iter(u32::from_str_radix(&found[1], 16).ok().and_then(char::from_u32))
@@ -79,8 +81,8 @@ mod tests {
     #[test]
     fn escaped_cells_are_restored() {
         for (text, escaped) in [("-ing", "'-ing"), ("'=x", "''=x"), ("a\rb", "a&#x000D;b"), ("'s", "'s")] {
-            assert_eq!(escape_cell(text), escaped);
-            assert_eq!(unescape_cell(escaped), text);
+            assert_eq!(escape_for_spreadsheet(text), escaped);
+            assert_eq!(undo_spreadsheet_escapes(escaped), text);
         }
     }
 }

@@ -54,7 +54,8 @@ const ALLOWED: &[&str] = &["allowed", "permitted", "erlaubt", "zulässig"];
 const CASE_SENSITIVE: &[&str] = &["casesensitive", "iscasesensitive", "casesensitivity", "matchcase", "case"];
 /// A field whose name contains one of these words is meant for a status.
 const STATUS_NAMES: &[&str] = &["status", "normativeauthorization", "forbidden", "preferred"];
-/// A field whose name contains one of these words holds running text or another term, and is ignored.
+/// A field whose name contains one of these words holds running text or another term. It is ignored, unless
+/// its name also marks it as a status field.
 const PROSE_NAMES: &[&str] = &[
     "context",
     "definition",
@@ -73,7 +74,7 @@ const PROSE_NAMES: &[&str] = &[
 pub struct TermFlags {
     pub status: TermStatus,
     /// Whether the term is never translated, but kept as it is.
-    pub is_kept: bool,
+    pub is_never_translated: bool,
     pub case: CaseRule,
 }
 
@@ -95,30 +96,32 @@ impl TermFlags {
             flags = flags.merged_with(of_field);
         }
 
-        // If a status field prefers the term, a note such as "obsolete" is only a remark.
+        // A status field that prefers or forbids the term overrules all other fields, such as a note that
+        // says "obsolete".
         if status_of_status_fields != TermStatus::Admitted {
             flags.status = status_of_status_fields;
         }
         flags
     }
 
-    /// Combines two sets of flags, taking the stricter value of each flag.
+    /// Combines two sets of flags. "Forbidden" wins over "preferred", and that over "admitted". "Never
+    /// translated" and "case-sensitive" hold if either set says so.
     pub fn merged_with(self, other: Self) -> Self {
         Self {
             status: self.status.max(other.status),
-            is_kept: self.is_kept || other.is_kept,
+            is_never_translated: self.is_never_translated || other.is_never_translated,
             case: self.case.max(other.case),
         }
     }
 
     /// Whether `text` by itself states a flag, as "forbidden" or "DNT" does.
-    pub(super) fn is_stated_by(text: &str) -> bool {
+    pub(super) fn is_flag_name(text: &str) -> bool {
         Self::of([("", text)]) != Self::default()
     }
 
     /// Whether a cell in the place of a target says "do not translate".
     pub fn says_do_not_translate(text: &str) -> bool {
-        // The first two tests are cheap, and spare most targets the third.
+        // The first letter and the length rule out most targets, without the cost of normalising them.
         text.trim_start_matches(['(', '[', '<']).starts_with(['d', 'D'])
             && text.len() <= "(do not translate)".len()
             && ["donottranslate", "donttranslate", "dnt"].contains(&&*normalised(text))
@@ -129,7 +132,7 @@ impl TermFlags {
         TermStatus::named(&normalised(name)) == TermStatus::Forbidden && !is_flag_value(&normalised(value))
     }
 
-    /// Whether a field states a status whose meaning we do not know.
+    /// Whether a field with "status" in its normalised `name` has a value whose meaning we do not know.
     pub(super) fn is_unknown_status(name: &str, value: &str) -> bool {
         name.contains("status")
             && !is_flag_value(&normalised(value))
@@ -145,7 +148,7 @@ impl TermFlags {
         if NO.contains(&&*answer) {
             return Self {
                 status: if ALLOWED.contains(&name) { TermStatus::Forbidden } else { TermStatus::Admitted },
-                is_kept: TRANSLATABLE.contains(&name),
+                is_never_translated: TRANSLATABLE.contains(&name),
                 case: if CASE_SENSITIVE.contains(&name) { CaseRule::Insensitive } else { CaseRule::Unstated },
             };
         }
@@ -164,7 +167,7 @@ impl TermFlags {
             CaseRule::Unstated
         };
         let status = TermStatus::named(property.strip_prefix("is").unwrap_or(property));
-        Self { status, is_kept: DO_NOT_TRANSLATE.contains(&property), case }
+        Self { status, is_never_translated: DO_NOT_TRANSLATE.contains(&property), case }
     }
 }
 
@@ -191,7 +194,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_status_is_named_or_ticked_and_prose_has_none() {
+    fn a_status_is_a_value_or_a_field_name_with_a_yes_but_never_running_text() {
         for (fields, status) in [
             (&[("status", "deprecatedTerm-admn-sts")][..], Forbidden),
             (&[("", "Do not use")], Forbidden),
@@ -208,16 +211,16 @@ mod tests {
     }
 
     #[test]
-    fn tools_have_their_own_ways_to_say_keep_and_match_case() {
+    fn never_translating_and_matching_case_are_recognised_in_various_spellings() {
         for field in [
             ("translatable", "no"),
             ("Do not translate", "x"),
             ("flags", "terminology, read-only"),
             ("", "DNT"),
         ] {
-            assert!(TermFlags::of([field]).is_kept, "{field:?}");
+            assert!(TermFlags::of([field]).is_never_translated, "{field:?}");
         }
-        assert!(!TermFlags::of([("translatable", "yes")]).is_kept);
+        assert!(!TermFlags::of([("translatable", "yes")]).is_never_translated);
         let case = |field| TermFlags::of([field]).case;
         assert_eq!(case(("is_case_sensitive", "True")), CaseRule::Sensitive);
         assert_eq!(case(("case sensitive", "false")), CaseRule::Insensitive);

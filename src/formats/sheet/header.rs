@@ -1,8 +1,9 @@
 //! Tells from a sheet's header which columns hold the sources, the targets and their attributes.
 //!
-//! The header may name them by role ("source", "translation") or by language ("de", "English term").
-//! A header that does not settle the source and the target is an error: a wrong guess would force a
-//! description or an id into the translation.
+//! The header may name them by role ("source", "translation") or by language ("de", "English term"). An
+//! attribute is a column that describes terms, such as their status. A header that does not settle the source
+//! and the target is an error: a wrong guess would force a description or an id into the translation. The
+//! `expected` languages are the system's, as the user stated them or else as they were guessed.
 
 use std::path::Path;
 
@@ -14,8 +15,8 @@ use crate::language::{ExpectedLanguages, Language};
 use crate::progress::Progress;
 use crate::text::fold;
 
-/// Only this many cells of a row are parsed as headings. Looking up a language is slow, and a longer
-/// row is a list of words.
+/// Only this many cells of a row are parsed as headings, since looking up a language is slow. A longer row is
+/// surely no header, but a list of words on one line.
 const MAX_HEADINGS: usize = 1024;
 /// A cell of up to this many bytes may be a bare language code, such as "de" or "deu".
 pub(super) const MAX_CODE_BYTES: usize = 3;
@@ -73,8 +74,9 @@ impl Header {
         self.language_columns.iter().find(|named| named.column == column).map(|named| &named.language)
     }
 
-    /// Returns the column of the source words. "Source language" usually heads language codes, so
-    /// it counts only if no other heading names the source.
+    /// Returns the column of the source words. The heading "Source language" usually stands above language
+    /// codes, so it counts only if no heading such as "source" or "term" exists. The last resort is the first
+    /// of two columns that are named after languages.
     pub(super) fn source_column(&self) -> Option<usize> {
         self.source_column_by_role()
             .or_else(|| self.column("source_language"))
@@ -120,9 +122,9 @@ impl Header {
         self.pair_columns().ok_or_else(|| self.unclear_columns_error(path))
     }
 
-    /// Handles a header such as "term, description, fr, en", which the tools Lokalise, Phrase and
-    /// Transifex write. Its column `term` names no language. That column is the source if the target
-    /// language has a column and the source language has none.
+    /// Handles a header such as "term, description, fr, en", which the tools Lokalise, Phrase and Transifex
+    /// write. Its column `term` names no language. That column is the source if the target language has a
+    /// column and the source language has none. Returns `None` for any other header.
     fn term_and_language_columns(&self, expected: &ExpectedLanguages) -> Option<ColumnPair> {
         let source = self.source_column_by_role()?;
         let likeliest = expected.likeliest();
@@ -134,7 +136,7 @@ impl Header {
             return None;
         }
 
-        // If nothing else settles the target, the header's only language is taken for it.
+        // If nothing else settles the target, the header names one language at most, which is taken for it.
         let stated_target = expected.stated.target_lang.as_ref();
         let mut target = column_of(likeliest.target_lang.as_ref());
         if target.is_none() && stated_target.is_none() && self.pair_columns().is_none() {
@@ -160,9 +162,9 @@ impl Header {
 
     /// Returns the columns that describe the terms in `term_column`.
     ///
-    /// A heading that names a language or a side describes the terms of that language or side. A
-    /// repeated heading, as in "de, status, en, status", describes the nearest terms to its left. Any
-    /// other heading describes the whole row.
+    /// A heading that names a language or a side (source or target) describes the terms of that language or
+    /// side. A repeated heading, as in "de, status, en, status", describes only the nearest column of terms
+    /// to its left. Any other heading describes the whole row.
     pub(super) fn attributes_of(&self, term_column: usize, pair: ColumnPair) -> Vec<AttributeColumn> {
         let holds_terms = |column: usize| pair.contains(column) || self.language_of(column).is_some();
         let side = if term_column == pair.source { "source" } else { "target" };

@@ -1,8 +1,10 @@
 //! Decides which row of a sheet, if any, is its header.
 //!
-//! That is hard in a bilingual list, because headings are words too: "Wort, word" and "es, it" may
-//! well be translation pairs. [`take_header`] therefore looks at a row's neighbours and at the expected
-//! languages. The other public functions are looser tests for a row that it did not take.
+//! That is hard in a bilingual list, because headings are words too: "Wort, word" and "es, it" may well be
+//! translation pairs. [`take_header`] therefore looks at a row's neighbours and at the `expected` languages,
+//! which are the system's. If it finds no header, some readers still ask whether the first row might be one,
+//! with the looser tests at the end of this file. An attribute is a column that describes terms, such as a
+//! status or a comment.
 
 use super::cell::parse_number;
 use super::flags::TermFlags;
@@ -15,7 +17,7 @@ use crate::language::{ExpectedLanguages, Language};
 pub(super) const HEADER_SEARCH_ROWS: usize = 6;
 /// The column in which a scored pair, such as "Haus house 0.9", has its score.
 const SCORE_COLUMN: usize = 2;
-/// Beside a pair, a cell of more words than this is likelier a remark than a heading.
+/// After the first two columns, a cell of more words than this is likelier a comment than a heading.
 const MAX_WORDS_PER_ATTRIBUTE_HEADING: usize = 2;
 
 /// Finds the header, and removes it and all rows above it from `rows`.
@@ -37,6 +39,7 @@ fn is_header(candidate: &Header, rows: &[Row], index: usize, expected: &Expected
     let has_second_column = candidate.pair_columns().is_some()
         || candidate.column(EXTRA_COLUMN_NAMES).is_some()
         || !candidate.language_columns.is_empty();
+    // A number of at most 1 in the third cell is a pair's probability, or its logarithm.
     if candidate.source_column().is_none()
         || !has_second_column
         || is_title(candidate)
@@ -70,7 +73,8 @@ fn score_in(row: &Row) -> Option<f32> {
     parse_number(row.cells.get(SCORE_COLUMN)?)
 }
 
-/// Whether `row` has a score or the same shape as one of the first rows `below`, and so is no title.
+/// Whether `row` is a pair and no title: it has several cells, and either a score or the same layout of cells
+/// as one of the first rows `below`.
 fn looks_like_pair(row: &Row, below: &[Row]) -> bool {
     let has_same_shape = |other: &Row| {
         other.cells.len() == row.cells.len() && other.is_split_at_spaces == row.is_split_at_spaces
@@ -140,8 +144,9 @@ pub(super) fn may_head_word_list(row: &Row) -> bool {
     matches!(&header.headings[..], [only] if only.is_one_of(SOURCE_NAMES) || !header.language_columns.is_empty())
 }
 
-/// Whether all cells of `row` but the first are headings of attributes, as in "Brand, Comment".
-pub fn is_header_of_remarks(row: &Row) -> bool {
+/// Whether `row` looks like a header because all its cells but the first are headings such as "Comment",
+/// "Note" or "Status". The first may be anything, as in "Brand, Comment".
+pub fn looks_like_header_with_comment_columns(row: &Row) -> bool {
     !row.is_split_at_spaces
         && row.cells.len() > 1
         && row.cells[1..].iter().all(|cell| Heading::parse(cell).is_attribute)
@@ -157,8 +162,9 @@ enum ColumnKind<'a> {
     Attribute,
 }
 
-/// Whether a termbase's first row looks so much like a header that it must not be used as a term.
-/// Two cells of one kind, such as "Wort" and "word", are a term and its translation.
+/// Whether a termbase's first row looks so much like a header that it must not be used as a term. Two
+/// headings with the same meaning, such as "Wort" and "word", are no sign of one: they may be a term and its
+/// translation.
 pub(super) fn resembles_header(candidate: &Header) -> bool {
     if candidate.row.is_split_at_spaces {
         return false;
@@ -167,10 +173,12 @@ pub(super) fn resembles_header(candidate: &Header) -> bool {
 
     let recognised: Vec<_> = kinds.iter().flatten().collect();
     let has_two_kinds = recognised.iter().any(|kind| *kind != recognised[0]);
-    // In a row of three or more cells, one recognised heading is enough.
+    // In a row of three or more cells, one recognised heading is enough, unless the only ones are the first
+    // two cells and these are of one kind.
     let is_wide_with_heading = matches!(&kinds[..], [first, second, further @ ..]
         if !further.is_empty() && (first != second || further.iter().any(Option::is_some)));
-    // "Zielsprache" beside "Ausgangssprache" is an example.
+    // Two different words that end in the same noun for "term" or "language" are headings, such as
+    // "Zielsprache" (target language) beside "Ausgangssprache" (source language).
     let repeats_compound_head = matches!(&candidate.headings[..], [first, second, ..]
         if first.compound_head().is_some()
             && first.compound_head() == second.compound_head()
@@ -178,7 +186,7 @@ pub(super) fn resembles_header(candidate: &Header) -> bool {
     has_two_kinds || is_wide_with_heading || repeats_compound_head
 }
 
-/// Returns `None` if the cell in `column` is not recognised as a heading.
+/// Returns what the cell in `column` announces, or `None` if it is not recognised as a heading.
 fn column_kind(candidate: &Header, column: usize) -> Option<ColumnKind<'_>> {
     let heading = &candidate.headings[column];
     if let Some(language) = candidate.language_of(column) {
@@ -190,6 +198,7 @@ fn column_kind(candidate: &Header, column: usize) -> Option<ColumnKind<'_>> {
     if heading.is_one_of(TARGET_NAMES) {
         return Some(ColumnKind::Target);
     }
+    // A first cell such as "Fachbegriff" (technical term) ends in a noun for "term" or "language".
     if column == 0 && heading.compound_head().is_some() {
         return Some(ColumnKind::Source);
     }
@@ -197,7 +206,7 @@ fn column_kind(candidate: &Header, column: usize) -> Option<ColumnKind<'_>> {
     // After a pair, "forbidden" or "see the note" is likelier a value than a heading.
     let is_value = column > 1
         && (heading.words.len() > MAX_WORDS_PER_ATTRIBUTE_HEADING
-            || TermFlags::is_stated_by(&candidate.row.cells[column]));
+            || TermFlags::is_flag_name(&candidate.row.cells[column]));
     (!is_value && (heading.is_attribute || heading.is_one_of(EXTRA_COLUMN_NAMES)))
         .then_some(ColumnKind::Attribute)
 }

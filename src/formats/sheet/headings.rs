@@ -31,12 +31,14 @@ const COMPOUND_HEADS: &str = "begriff benennung wort sprache language term";
 
 /// What a heading says about its column.
 pub(super) struct Heading {
-    /// The heading in a folded, normal form. "Source word", "source_text" and "Source (de)" are all "source".
+    /// The folded heading, as it is compared with the lists of names. The usual ways to name a side are
+    /// reduced to one: "Source word", "source_text" and "Source (de)" are all "source".
     pub name: String,
     /// The folded words of the heading, without those that name its language.
     pub words: Vec<String>,
     pub language: Option<Language>,
-    /// Whether the column describes terms, and holds none.
+    /// Whether the column holds an attribute of terms, such as their definition, and not the terms
+    /// themselves.
     pub is_attribute: bool,
 }
 
@@ -53,6 +55,7 @@ impl Heading {
             !is_among(word, FILLER_WORDS) && (is_single_word || !is_among(word, ATTRIBUTE_WORDS))
         };
         let language_words: Vec<&str> = all_words.iter().copied().filter(may_name_language).collect();
+        // If the whole heading may be a language, it is looked up with its punctuation: "English (UK)".
         let language = if language_words.is_empty() {
             None
         } else if language_words.len() == all_words.len() {

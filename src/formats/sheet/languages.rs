@@ -31,7 +31,7 @@ impl PairSide {
     }
 }
 
-/// A direction of translation. Like [`Language`]s, directions are equal whatever their regions.
+/// A direction of translation. Comparing directions ignores their languages' regions, so en-GB equals en-US.
 #[derive(Clone, PartialEq)]
 pub struct Direction {
     pub source: Language,
@@ -94,6 +94,7 @@ pub fn choose_direction(
         }
     }
 
+    // The choice is clear only if all remaining directions are between the same two languages.
     match remaining.split_first() {
         Some((first, rest))
             if rest.iter().all(|other| first.has(&other.source) && first.has(&other.target)) =>
@@ -133,7 +134,8 @@ pub(super) fn choose_columns(
     })
 }
 
-/// Among the columns of `language`, returns the one with the region of `stated`, as in en-GB, or else the first.
+/// Among the columns of `language`, returns the one with the same region as the user's `stated` language,
+/// such as GB for en-GB. If there is none, it returns the first.
 pub(super) fn column_for_region(
     columns: &[LanguageColumn],
     language: &Language,

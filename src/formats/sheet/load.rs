@@ -5,12 +5,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::cell::{parse_number, unescape_cell};
+use super::cell::{parse_number, undo_spreadsheet_escapes};
 use super::header::Header;
 use super::header_detection::take_header;
 use super::row::Row;
-use super::rows::{guess_separator, resolve_line_ends, split_rows};
-use super::workbook::{self, NumberReading, is_workbook};
+use super::rows::{guess_separator, split_or_refuse_bare_crs, split_rows};
+use super::workbook::{self, WorkbookNumbers, is_workbook};
 use crate::error::Result;
 use crate::io::{Blocks, Input};
 use crate::language::ExpectedLanguages;
@@ -23,7 +23,8 @@ pub struct Sheet {
     pub(super) separator: &'static str,
     /// It is `None` if the sheet has no header, or if none was looked for yet.
     pub header: Option<Header>,
-    /// The column in which most rows' words start, after any empty cells or a row number.
+    /// The column in which a typical row's words start, after any empty cells or a row number. It is the
+    /// median over all rows.
     pub(super) first_column: usize,
     pub rows: Vec<Row>,
     /// The names of a workbook's hidden worksheets, which are not read.
@@ -33,11 +34,11 @@ pub struct Sheet {
 impl Sheet {
     /// Reads a list of words, and takes off its title, header and comments.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::load(path, NumberReading::Exact).map(Self::with_header)
+        Self::load(path, WorkbookNumbers::AllDigits).map(Self::with_header_detected)
     }
 
     /// Reads a text file or a workbook, leaving any title and header among the rows.
-    pub fn load(path: &Path, numbers: NumberReading) -> Result<Self> {
+    pub fn load(path: &Path, numbers: WorkbookNumbers) -> Result<Self> {
         let mut input = Input::open_any(path)?;
         if is_workbook(&mut input)? {
             Self::of_workbook(input, numbers)
@@ -47,7 +48,7 @@ impl Sheet {
     }
 
     /// Like [`Self::load`], for an input that is known to be a workbook.
-    pub fn of_workbook(input: Input, numbers: NumberReading) -> Result<Self> {
+    pub fn of_workbook(input: Input, numbers: WorkbookNumbers) -> Result<Self> {
         let empty = Self::of_lines(input.path(), &[], "\t");
         let workbook = workbook::read(input, numbers)?;
         Ok(Self { rows: workbook.rows, hidden_sheets: workbook.hidden_sheets, ..empty })
@@ -56,7 +57,7 @@ impl Sheet {
     /// Like [`Self::load`], for an input that is known to be text.
     pub fn of_text(input: Input) -> Result<Self> {
         let path = &input.path().to_owned();
-        let lines = resolve_line_ends(path, 1, Blocks::new(input).into_lines()?)?;
+        let lines = split_or_refuse_bare_crs(path, 1, Blocks::new(input).into_lines()?)?;
         Ok(Self::of_lines(path, &lines, guess_separator(&lines)))
     }
 
@@ -72,12 +73,13 @@ impl Sheet {
     }
 
     /// Finds the header without expecting any languages, as suits a list of words.
-    pub fn with_header(mut self) -> Self {
+    pub fn with_header_detected(mut self) -> Self {
         self.find_header(&ExpectedLanguages::default());
         self
     }
 
-    /// Takes the title, the header and the comments off the rows, and finds the first column.
+    /// Removes the title, the header and the comment lines from the rows, and sets `header` and
+    /// `first_column`.
     pub(super) fn find_header(&mut self, expected: &ExpectedLanguages) {
         if self.header.is_none() {
             self.header = take_header(&mut self.rows, expected);
@@ -110,7 +112,8 @@ impl Sheet {
                 cells.extend_from_slice(&row.cells);
             }
         }
-        cells.iter().map(|cell| unescape(&unescape_cell(cell)).into_owned()).collect()
+        // `unescape` undoes Moses' escapes, such as `&apos;`.
+        cells.iter().map(|cell| unescape(&undo_spreadsheet_escapes(cell)).into_owned()).collect()
     }
 
     /// Returns the column that holds the words of a list.

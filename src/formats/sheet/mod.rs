@@ -28,9 +28,11 @@ mod tests;
 mod word_list;
 mod workbook;
 
-pub use self::cell::{FAILED_FORMULAS, UNKNOWN_FORMAT, escape_cell, parse_number, unescape_cell};
+pub use self::cell::{
+    SPREADSHEET_ERROR_VALUES, UNKNOWN_FORMAT, escape_for_spreadsheet, parse_number, undo_spreadsheet_escapes,
+};
 pub use self::flags::TermFlags;
-pub use self::header_detection::is_header_of_remarks;
+pub use self::header_detection::looks_like_header_with_comment_columns;
 pub use self::languages::PairSide;
 pub use self::load::Sheet;
 pub use self::pairs::PairSheet;
@@ -39,4 +41,4 @@ pub use self::row::Row;
 pub use self::status::TermStatus;
 pub use self::term_columns::{ColumnNames, TermColumn};
 pub use self::word_list::WordList;
-pub use self::workbook::{NumberReading, is_workbook};
+pub use self::workbook::{WorkbookNumbers, is_workbook};

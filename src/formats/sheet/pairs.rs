@@ -1,12 +1,12 @@
 //! Reads a sheet whose rows each pair a source with a target: a dictionary, a lexicon or a termbase.
 //!
 //! [`Sheet::into_pairs`] chooses the two columns and sets aside the rows of other languages.
-//! [`PairSheet::tidy`] then drops the rows that are no pairs and strips remarks, so that
-//! "Haus {n} :: house [arch.]" becomes "Haus" and "house". The user is told about every such change.
+//! [`PairSheet::tidy`] then drops the rows that are no pairs and strips remarks, so that "Haus {n} :: house
+//! [arch.]" becomes "Haus" and "house". The user gets a note for each kind of change.
 
 use std::path::PathBuf;
 
-use super::cell::{FAILED_FORMULAS, parse_number};
+use super::cell::{SPREADSHEET_ERROR_VALUES, parse_number};
 use super::flags::TermFlags;
 use super::header::{AttributeColumn, Header};
 use super::languages::{Direction, choose_direction, directions_of_rows, distinct};
@@ -36,7 +36,8 @@ pub struct PairSheet {
 }
 
 impl Sheet {
-    /// Chooses the columns and rows for the `expected` languages. Rows that are no pairs still remain.
+    /// Chooses the columns and rows for the `expected` languages, which are the system's. Rows that are no
+    /// pairs remain until [`PairSheet::tidy`] is called.
     pub fn into_pairs(mut self, expected: &ExpectedLanguages, progress: &dyn Progress) -> Result<PairSheet> {
         self.find_header(expected);
         let columns = match &self.header {
@@ -90,7 +91,7 @@ impl PairSheet {
 
     /// Returns the column whose heading is one of the space-separated `names`. In a sheet without a
     /// header, it returns the column that lies `offset` places after the target.
-    pub fn column(&self, names: &str, offset: usize) -> Option<usize> {
+    pub fn column_by_heading_or_offset(&self, names: &str, offset: usize) -> Option<usize> {
         match &self.header {
             Some(header) => header.column(names),
             None => Some(self.columns.target + offset),
@@ -102,7 +103,8 @@ impl PairSheet {
         flags_in(row, &self.target_attributes).status
     }
 
-    /// Returns the columns that describe the terms in `term_column`. Without a header, all but the pair's do.
+    /// Returns the columns that describe the terms in `term_column`, for example by a status. Without a
+    /// header, these are all columns but the source and the target.
     pub(super) fn attributes_of(&self, term_column: usize) -> Vec<AttributeColumn> {
         if let Some(header) = &self.header {
             return header.attributes_of(term_column, self.columns);
@@ -116,20 +118,23 @@ impl PairSheet {
     pub fn is_pair(&self, row: &Row) -> bool {
         let source = self.source(row);
         let target = self.target(row);
-        // In "helado ice cream", nothing tells which side the middle word belongs to.
+        // In a line without a separator, such as "helado ice cream", nothing tells which side the middle word
+        // belongs to, unless the header has a column for each word.
         let is_ambiguous = row.is_split_at_spaces
             && self.header.as_ref().is_none_or(|header| header.width() != row.cells.len())
             && row.cells.get(2).is_some_and(|cell| parse_number(cell).is_none());
+        // A target such as "#N/A" comes from a failed formula, unless the source is that same text.
         !is_ambiguous
             && [source, target].iter().all(|cell| !cell.is_empty() && !cell.contains('\n'))
-            && (source == target || !FAILED_FORMULAS.contains(&target))
+            && (source == target || !SPREADSHEET_ERROR_VALUES.contains(&target))
     }
 
-    /// Drops the rows that are no pairs, strips the remarks from the others, and reports both.
-    /// A row for which `is_exempt` holds, such as one that lexfill wrote, stays as it is.
+    /// Drops the rows that are no pairs or have an aligner's empty word, strips the remarks from the others,
+    /// and reports all that. A row for which `is_exempt` holds, such as one that lexfill wrote, stays as it
+    /// is.
     pub fn tidy(&mut self, is_exempt: &dyn Fn(&Row) -> bool, progress: &dyn Progress) {
         self.note_unused_language_columns(progress);
-        self.report("skipped", &self.rows_of_other_languages, "for other languages", progress);
+        self.note_rows("skipped", &self.rows_of_other_languages, "for other languages", progress);
         self.drop_non_pairs(is_exempt, progress);
         self.note_possible_title(progress);
         self.strip_remarks(is_exempt, progress);
@@ -149,8 +154,8 @@ impl PairSheet {
                 self.rows.push(row);
             }
         }
-        self.report("skipped", &unclear, "without a clear pair", progress);
-        self.report("skipped", &unaligned, "with an aligner's empty word", progress);
+        self.note_rows("skipped", &unclear, "without a clear pair", progress);
+        self.note_rows("skipped", &unaligned, "with an aligner's empty word", progress);
     }
 
     /// Whether a row has an aligner's empty word. Without a score beside it, "NULL" is a real word.
@@ -176,7 +181,7 @@ impl PairSheet {
             }
         }
         self.rows = rows;
-        self.report("read", &originals, "without the remarks in them", progress);
+        self.note_rows("read", &originals, "without the remarks in them", progress);
     }
 
     /// Warns if only the first row lacks a separator, since it may be a title such as "My glossary".
@@ -203,7 +208,7 @@ impl PairSheet {
 
     /// Notes what was done with some `rows`, if there are any. With the `verb` "skipped" and the
     /// `detail` "for other languages", it says "skipped 3 lines for other languages, such as line 7: ...".
-    pub fn report(&self, verb: &str, rows: &[Row], detail: &str, progress: &dyn Progress) {
+    pub fn note_rows(&self, verb: &str, rows: &[Row], detail: &str, progress: &dyn Progress) {
         if let Some(first) = rows.first() {
             progress.note(&format!(
                 "{}: {verb} {} {detail}, such as line {}: {}",
@@ -244,6 +249,7 @@ impl PairSheet {
         if let Some(header) = &self.header {
             let source = header.column("source_language")?;
             let target = header.column("target_language")?;
+            // Here "Source language" heads the source words themselves, and no language codes.
             if source == self.columns.source {
                 return None;
             }
@@ -260,7 +266,7 @@ impl PairSheet {
     }
 }
 
-/// Returns the flags that a row states in the columns of `attributes`.
+/// Returns the flags, such as a status, that a row states in the columns of `attributes`.
 pub(super) fn flags_in(row: &Row, attributes: &[AttributeColumn]) -> TermFlags {
     TermFlags::of(
         attributes.iter().filter_map(|attribute| Some((&*attribute.name, row.cell(attribute.column)?))),

@@ -9,15 +9,16 @@ use regex::Regex;
 
 use crate::text::tokens;
 
-/// Matches a remark in braces, a remark in other brackets that stands apart, or a comment at the end.
-/// Group 1 is the space or mark after the brackets, which must be kept.
+/// Matches a remark in braces, a remark in other brackets that stands apart, or a final comment after " # "
+/// or " // ". Group 1 is the space, comma or semicolon after the other brackets, which must be kept.
 static BRACKETED_REMARK: LazyLock<Regex> = LazyLock::new(|| {
     let remark = r"[\pL+-][\pL\pM\d .,:;/'’+&-]*";
     let pattern =
         format!(r"\{{{remark}\}}|(?:^| )(?:\[{remark}\]|\({remark}\)|<{remark}>)( |$|[,;])| (?:#|//) .*");
     Regex::new(&pattern).expect("a valid pattern")
 });
-/// Matches a gender, number or part of speech at the end, as in "casa, f.". Group 1 is the word's last letter.
+/// Matches a gender, number or part of speech at the end, as in "casa, f.". Group 1 is the word's last
+/// letter.
 static GRAMMAR_LABEL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(\pL),? (?:(?:[mfn]|nt|m/f|[mfn]?pl|n[mf]|v[ti]|adj|adv)\.?)$").expect("a valid pattern")
 });
@@ -30,7 +31,7 @@ pub fn without_remarks(text: &str) -> Option<String> {
     if !text.contains([' ', '{']) {
         return None;
     }
-    // Adjacent remarks share the space between them, so one pass finds only every other one.
+    // Adjacent remarks share the space between them, so one pass finds only the first, the third and so on.
     let after_one_pass = BRACKETED_REMARK.replace_all(text, "$1");
     let unbracketed = BRACKETED_REMARK.replace_all(&after_one_pass, "$1");
     let words: Vec<&str> = tokens(&unbracketed).filter(|word| !is_object_placeholder(word)).collect();

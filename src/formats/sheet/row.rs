@@ -38,8 +38,8 @@ impl Row {
         self.cell(column?)
     }
 
-    /// Whether the row starts with "# ". A comment line with tabs in it is first kept as a row,
-    /// because it may be the header.
+    /// Whether the row is a comment, which starts with "# ". Most comment lines never become rows. One with
+    /// tabs in it does, because it may be the header, and is removed once the header is found.
     pub(super) fn is_comment(&self) -> bool {
         self.cells[0].starts_with("# ")
     }

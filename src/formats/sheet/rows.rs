@@ -18,7 +18,8 @@ use super::row::Row;
 use crate::error::{Error, Result};
 use crate::text::tokens;
 
-/// The separators in order of preference: a file with semicolons may have decimal commas on every line.
+/// The separators that are tried. If two divide equally many lines, the earlier wins: a file with semicolons
+/// may also have a comma on every line.
 const SEPARATORS: [&str; 10] = ["\t", "|||", " :: ", ";", ",", "|", " -> ", " => ", " → ", " = "];
 /// A quote that stays open for more lines than this is an ordinary character, not the start of a cell.
 const MAX_LINES_PER_RECORD: usize = 50;
@@ -34,7 +35,8 @@ static QUOTED_CELL: LazyLock<Regex> =
 static IGNORED_LINE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?:(?:#+|//) [^\t]*|sep=.|```\w*|(?:\| ?:?---+:? ?)+\|)$").expect("a valid pattern")
 });
-/// Matches a line that `lexfill oov` prints. Its word is as the text has it, and so may hold a CR.
+/// Matches a line that `lexfill oov` prints: an unknown word, its count and its class. The word is spelled as
+/// in the user's text, and so may hold a CR or a NUL.
 static OOV_LINE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[^\t]+\t\d+\t[a-z]+$").expect("a valid pattern"));
 
@@ -45,11 +47,11 @@ struct Record<'a> {
     text: Cow<'a, str>,
 }
 
-/// Deals with bare CRs in `lines`, the first of which has the number `first_line`.
+/// Splits `lines` at bare CRs, or refuses them. `first_line` is the number of the first line in its file.
 ///
-/// A sheet saved "for Macintosh" arrives as one line with a CR after each row, and is split there.
-/// Among other line ends a CR may end a row or not, so it is an error.
-pub(super) fn resolve_line_ends(
+/// A sheet saved "for Macintosh" arrives as one line with a CR after each row, and is split there. In a file
+/// that also has LFs, nothing tells whether a CR ends a row, so it is an error. A NUL is one too.
+pub(super) fn split_or_refuse_bare_crs(
     path: &Path,
     first_line: usize,
     mut lines: Vec<String>,
@@ -100,9 +102,11 @@ fn majority_for(separator: &str, lines: &[String]) -> isize {
     filled.map(|record| if is_divided_by(&record.text, separator) { 1 } else { -1 }).sum()
 }
 
+/// Whether `separator` occurs in `text` as a border between cells.
 fn is_divided_by(text: &str, separator: &str) -> bool {
     let text = if separator == "\t" { text.into() } else { FALSE_SEPARATOR.replace_all(text, "x") };
-    // A line such as "," is a word of a word list. Among mere punctuation, a separator must stand inside.
+    // A line such as "," is a word of a word list. So in a line without letters and digits, the separator
+    // counts only if it has other characters on both sides.
     let is_inside = || text.trim_start_matches(separator).trim_end_matches(separator).contains(separator);
     text.contains(separator) && (text.contains(char::is_alphanumeric) || is_inside())
 }
@@ -157,7 +161,7 @@ fn has_odd_quotes(text: &str) -> bool {
 
 /// Splits a record at `separator`. If it has none it is split at tabs, and failing that at spaces.
 fn split_record(record: &Record<'_>, separator: &str) -> Row {
-    // `csv` takes only separators of one byte, so longer ones are treated like tabs.
+    // `csv` takes only separators of one byte, so longer ones are replaced by tabs.
     let text =
         &if separator.len() > 1 { record.text.replace(separator, "\t") } else { record.text.to_string() };
     let is_split_at_spaces = !text.contains(separator) && !text.contains('\t');

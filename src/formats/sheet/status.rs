@@ -58,8 +58,8 @@ const ADMITTED: [&str; 14] = [
 /// What may follow a status word, as in TBX's "deprecatedTerm-admn-sts" or in "Vorzugsbenennung". With
 /// any other ending the text is no status: "forbidden fruit" is a comment.
 const STATUS_ENDINGS: [&str; 4] = ["", "term", "termadmnsts", "benennung"];
-/// The weight of an admitted translation beside a preferred one. It is so low that only a much better
-/// fit to the sentence outweighs the preference.
+/// The weight of an admitted translation beside a preferred one, whose weight is 1. It is so low that the
+/// decoder chooses the admitted one only if that fits the sentence much better.
 const ADMITTED_BESIDE_PREFERRED: f32 = 0.01;
 
 /// Whether a translation should be used. If several statuses are stated, the one listed last here holds.
@@ -72,9 +72,9 @@ pub enum TermStatus {
 }
 
 impl TermStatus {
-    /// Returns the weight of a translation with this status. `best` is the best status among the usable
-    /// translations of the same source.
-    pub fn weight(self, best: Self) -> f32 {
+    /// Returns the factor, from 0 to 1, on the score of a translation with this status. `best` is the best
+    /// status among the same source's translations that are not forbidden.
+    pub fn weight_beside(self, best: Self) -> f32 {
         match (self, best) {
             (Self::Forbidden, _) => 0.0,
             (Self::Admitted, Self::Preferred) => ADMITTED_BESIDE_PREFERRED,
@@ -82,7 +82,7 @@ impl TermStatus {
         }
     }
 
-    /// Whether a normalised word is a status that we know.
+    /// Whether a normalised word names a status that we know. A word for "admitted" may have any ending.
     pub(super) fn is_known(word: &str) -> bool {
         Self::named(word) != Self::Admitted || ADMITTED.iter().any(|name| word.starts_with(name))
     }

@@ -28,12 +28,13 @@ const LABELLED_PAIR_CELLS: usize = 4;
 pub struct ColumnNames {
     /// The heading of the source terms' column, or its number from 1.
     pub source_column: Option<String>,
-    /// The same for the target terms.
+    /// The heading of the target terms' column, or its number from 1.
     pub target_column: Option<String>,
 }
 
 impl ColumnNames {
-    /// Returns the source column's name and the target column's, or `None` if the user gave neither.
+    /// Returns the source column's name and the target column's, or `None` if the user gave neither. Giving
+    /// only one, or the same name twice, is an error.
     fn both(&self) -> Result<Option<[&str; 2]>> {
         match (&self.source_column, &self.target_column) {
             (None, None) => Ok(None),
@@ -62,7 +63,7 @@ impl TermColumn {
         row.cell(self.column)
     }
 
-    /// Returns the flags that the row gives its term in this column.
+    /// Returns the flags, such as a status, that the row gives its term in this column.
     pub fn flags(&self, row: &Row) -> TermFlags {
         flags_in(row, &self.attributes)
     }
@@ -90,8 +91,9 @@ impl TermColumn {
 }
 
 impl Sheet {
-    /// Like [`Self::into_pairs`], but prefers the columns that the user named, and refuses a first row
-    /// that resembles a header without settling the columns.
+    /// Chooses the source and target columns: those that the user named, or else those that the header gives
+    /// for the system's `expected` languages. A first row that resembles a header without settling the
+    /// columns is an error.
     pub fn into_term_pairs(
         mut self,
         names: &ColumnNames,
@@ -151,7 +153,8 @@ impl Sheet {
         let index = self.rows.iter().take(HEADER_SEARCH_ROWS).position(has_columns)?;
         let header = Header::parse(&self.rows[index], expected);
 
-        // "Haus,house,de,en" is no header, but a pair that names its own languages.
+        // "Haus,house,de,en" is no header, but a pair that names its own languages. The next row shows that
+        // by having a language in the same column. If there is no next row, the width must tell.
         let is_labelled_pair = match (&header.language_columns[..], self.rows.get(index + 1)) {
             ([first, _], Some(below)) => below.cell(first.column).and_then(Language::named).is_some(),
             ([_, _], None) => header.width() >= LABELLED_PAIR_CELLS,
@@ -171,7 +174,7 @@ fn column_named(name: &str, header: Option<&Header>) -> Option<usize> {
     by_heading.or_else(|| name.parse::<usize>().ok()?.checked_sub(1))
 }
 
-/// Returns the column in which `row` has `heading`, in any case.
+/// Returns the column in which `row` has `heading`, ignoring case.
 fn position_of(heading: &str, row: &Row) -> Option<usize> {
     row.cells.iter().position(|cell| fold(cell) == fold(heading))
 }
@@ -181,7 +184,8 @@ impl PairSheet {
     pub fn source_term_columns(&self) -> Vec<TermColumn> {
         let source = self.columns.source;
         let mut columns = self.columns_of_same_language(source);
-        // The tool Phrase has a column `term` beside that of the source language, which may be left empty.
+        // The tool Phrase exports a column `term` beside the source language's column. The latter may be left
+        // empty, and then `term` holds the source.
         if let Some(header) = &self.header
             && header.language_of(source).is_some()
             && let Some(column) = header.column(SOURCE_NAMES)

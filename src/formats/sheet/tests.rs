@@ -8,7 +8,8 @@ use crate::io::Input;
 use crate::language::{ExpectedLanguages, Languages};
 use crate::testing::{Notes, assert_fails, file};
 
-/// Returns the (source, target) pairs of a text. An empty language code means that none is stated.
+/// Returns the (source, target) pairs of a text. The array has the codes of the languages that the user
+/// states; an empty code means that none is stated.
 fn read(
     content: impl AsRef<[u8]>,
     [source, target]: [&str; 2],
@@ -17,6 +18,7 @@ fn read(
     let stated = Languages { source_lang: source.parse().ok(), target_lang: target.parse().ok() };
     let mut pairs = Sheet::of_text(Input::open_text(file(content).path())?)?
         .into_pairs(&ExpectedLanguages::stated(&stated), notes)?;
+    // Drop the rows that are no pairs and strip remarks such as "{n}", with no row exempt.
     pairs.tidy(&|_| false, notes);
     Ok(pairs.rows.iter().map(|row| (pairs.source(row).into(), pairs.target(row).into())).collect())
 }
@@ -107,7 +109,7 @@ fn stray_quotes_between_tabs_are_words() {
 }
 
 #[test]
-fn mixed_line_ends_are_an_error() {
+fn a_bare_cr_in_a_file_with_line_feeds_is_an_error() {
     assert_fails(Sheet::open(file("a\r\tb\nc\r\td\n").path()), "bare CR");
 }
 
@@ -136,7 +138,7 @@ proptest! {
 
     #[test]
     fn written_cells_come_back(source in "[a\",;|]{1,5}", target in "[b\",;|]{1,5}") {
-        let written = format!("{}\t{}\n", escape_cell(&source), escape_cell(&target));
+        let written = format!("{}\t{}\n", escape_for_spreadsheet(&source), escape_for_spreadsheet(&target));
         prop_assert_eq!(pairs(written), [(source, target)]);
     }
 }

@@ -5,11 +5,11 @@
 
 use std::path::Path;
 
-use super::cell::{parse_number, unescape_cell};
+use super::cell::{parse_number, undo_spreadsheet_escapes};
 use super::header_detection::may_head_word_list;
 use super::load::Sheet;
 use super::row::Row;
-use super::rows::{guess_separator, may_end_inside_cell, resolve_line_ends, split_rows};
+use super::rows::{guess_separator, may_end_inside_cell, split_or_refuse_bare_crs, split_rows};
 use crate::error::Result;
 use crate::io::{Blocks, Input, is_rereadable};
 use crate::progress::Progress;
@@ -49,7 +49,8 @@ impl<'a> WordList<'a> {
             return Ok(None);
         }
         let separator = self.layout.map_or_else(|| guess_separator(&lines), |layout| layout.separator);
-        // Only a file is read on to the end of a quoted cell. The writer of a pipe may be waiting for us.
+        // A quoted cell may span lines. In an ordinary file, read on to its end. In a pipe, do not: its
+        // writer may be waiting for our answer.
         while is_rereadable(self.path) && may_end_inside_cell(&lines, separator) {
             if !self.append_arrived_lines(&mut lines)? {
                 break;
@@ -80,17 +81,18 @@ impl<'a> WordList<'a> {
     fn append_arrived_lines(&mut self, lines: &mut Vec<String>) -> Result<bool> {
         let Some(block) = self.blocks.next_available()? else { return Ok(false) };
         let arrived = block.text_lines(self.path)?.map(|(_, line)| line.to_owned()).collect();
-        lines.extend(resolve_line_ends(self.path, block.first_line, arrived)?);
+        lines.extend(split_or_refuse_bare_crs(self.path, block.first_line, arrived)?);
         Ok(true)
     }
 
     /// Returns the first batch's rows below any header, and the layout that they show.
     fn read_first_batch(&self, lines: &[String], separator: &'static str) -> (Vec<Row>, ListLayout) {
-        let sheet = Sheet::of_lines(self.path, lines, separator).with_header();
+        let sheet = Sheet::of_lines(self.path, lines, separator).with_header_detected();
         if sheet.header.is_none() && sheet.rows.len() > 1 && may_head_word_list(&sheet.rows[0]) {
             self.progress.note(&sheet.rows[0].possible_title_note(self.path, "a word"));
         }
 
+        // A line without a separator has a cell for each word, so it counts here if it has a space.
         let wide_rows = sheet.rows.iter().filter(|row| row.cells.len() > 1).count();
         let spaces_separate_columns = 2 * wide_rows > sheet.rows.len();
         if spaces_separate_columns && sheet.header.is_none() {
@@ -101,7 +103,8 @@ impl<'a> WordList<'a> {
         (sheet.rows, layout)
     }
 
-    /// Warns of the first row that is read as columns, but may be a phrase since no count follows its word.
+    /// Warns of the first row that was split at its spaces but may be a phrase, since its second cell is no
+    /// number, as a count would be.
     fn note_possible_phrase(&self, rows: &[Row]) {
         let may_be_phrase = |row: &&Row| {
             row.is_split_at_spaces && row.cells.get(1).is_some_and(|cell| parse_number(cell).is_none())
@@ -118,11 +121,12 @@ impl<'a> WordList<'a> {
 }
 
 impl ListLayout {
+    /// Returns the row's word or phrase, or `None` if its cell is empty.
     fn word_in(self, row: &Row) -> Option<String> {
         if row.is_split_at_spaces && !self.spaces_separate_columns {
             return Some(row.cells.join(" "));
         }
-        row.cell(self.word_column).map(|cell| unescape_cell(cell).replace('\n', " "))
+        row.cell(self.word_column).map(|cell| undo_spreadsheet_escapes(cell).replace('\n', " "))
     }
 }
 
@@ -159,14 +163,14 @@ mod tests {
     }
 
     #[test]
-    fn a_count_is_no_word_and_a_number_is_one() {
+    fn a_word_may_be_a_number_end_in_one_or_hold_a_cr() {
         assert_eq!(read("1984\t1\tnumber\n777\t1\tnumber\n").0, ["1984", "777"]);
         assert_eq!(read("Boeing 747\nHund\nZug\n").0, ["Boeing 747", "Hund", "Zug"]);
         assert_eq!(read("a\rb\t2\tcontent\n").0, ["a\rb"]);
     }
 
     #[test]
-    fn empty_cells_hide_no_word() {
+    fn empty_columns_are_passed_over_and_a_row_without_a_word_is_reported() {
         for content in ["Haus;\nHund;\n", "\tHaus\n\tHund\n", "sep=,\nword,note\nHaus,\nHund,\n"] {
             assert_eq!(read(content), (vec!["Haus".into(), "Hund".into()], "".into()), "{content:?}");
         }

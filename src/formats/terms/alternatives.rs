@@ -14,7 +14,7 @@ use crate::text::{is_capitalised, single_spaced, tokens};
 
 const STRONG_SEPARATORS: [char; 3] = ['\n', '|', ';'];
 const WEAK_SEPARATORS: [char; 2] = [',', '/'];
-/// A cell with a longer part is a sentence, and is not split.
+/// If a part between strong separators has more words than this, the cell is running text and is not split.
 const MAX_WORDS_PER_PART: usize = 6;
 
 /// Matches an escape such as Moses' `&apos;`, whose semicolon separates nothing.
@@ -48,7 +48,7 @@ fn split_at_weak_separator<'a>(text: &'a str, opposite: &str, side: PairSide) ->
         WEAK_SEPARATORS.into_iter().find(|&mark| text.contains(mark) && !opposite.contains(mark))?;
     let parts: Vec<&str> = text.split(separator).map(str::trim).collect();
 
-    // A term and its translation differ in length by about a word at most.
+    // A term is taken to have at most one word more than its translation. Lengths here count words.
     let opposite_length = opposite.split([' ', '-']).count();
     let looks_like_term = |part: &&str| {
         part.starts_with(char::is_alphabetic)
@@ -58,17 +58,20 @@ fn split_at_weak_separator<'a>(text: &'a str, opposite: &str, side: PairSide) ->
     if !parts.iter().all(looks_like_term) {
         return None;
     }
-    // "input/output" is one term, and "knife / blade" is two.
+    // A slash separates only with spaces around it: "input/output" is one term, and "knife / blade" is two.
     if separator == '/' {
         return text.contains(" / ").then_some(parts);
     }
 
-    // A space before a comma shows tokenised text.
+    // A space before a comma shows tokenised text, in which the comma is a token of the term.
     let is_tokenised = text.contains(" ,");
-    // Only together are the parts of "Ministry of Food, Farming" as long as their translation.
+    // A part that is two or more words shorter than the opposite cell cannot translate it alone, as "Farming"
+    // in "Ministry of Food, Farming".
     let shortest_length = parts.iter().map(|part| tokens(part).count()).min()?;
     let has_too_short_part = shortest_length + 1 < opposite_length;
-    // "Schraube, verzinkt" and "screw, galvanised" are each one term, with the head first as in an index.
+    // "Schraube, verzinkt" and "screw, galvanised" are each one term, with the noun first as in an index. The
+    // first shows it by its parts' different case, and the second by a part that is shorter than the opposite
+    // cell. Only a source is tested for this.
     let differs_in_case =
         |part: &&str| is_capitalised(part) != is_capitalised(parts[0]) && part.contains(char::is_lowercase);
     let is_inverted_source = side == PairSide::Source

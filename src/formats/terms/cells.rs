@@ -1,14 +1,14 @@
 //! Cleans a termbase's cell of what people type that is no part of the term: "Schraube(n)" becomes
 //! "Schraube", and "n/a" is no translation at all.
 //!
-//! Each function also gets the `opposite` cell, that of the row's other language. What both cells
-//! have, such as brackets, probably belongs to the term.
+//! The cleaning also looks at the `opposite` cell, that of the row's other language. What both cells have,
+//! such as brackets, probably belongs to the term.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::formats::sheet::{PairSide, unescape_cell, without_remarks};
+use crate::formats::sheet::{PairSide, undo_spreadsheet_escapes, without_remarks};
 use crate::text::escape::unescape;
 
 /// Matches a remark at the end, as in "Bauer (m.)" and "Schraube(n)". Group 1 is the letter before it.
@@ -21,7 +21,8 @@ static PLACEHOLDER: LazyLock<Regex> =
 
 /// Whether a target cell only says that the translation is missing.
 pub(super) fn is_placeholder(cell: &str, opposite: &str) -> bool {
-    // "n/a" is the right translation of an abbreviation such as "k. A.".
+    // A placeholder counts only opposite an ordinary word: "n/a" is the right translation of an abbreviation
+    // such as the German "k. A.".
     let is_ordinary_word = opposite.contains(char::is_lowercase) && !opposite.contains(['/', '.']);
     is_ordinary_word && PLACEHOLDER.is_match(cell)
 }
@@ -33,8 +34,9 @@ pub(super) fn ends_in_possible_remark(cell: &str, opposite: &str) -> bool {
 
 /// Returns the cell without its remarks, and with HTML's entities decoded.
 ///
-/// A gender mark such as "{m}" shows that the row was copied from a dictionary, so all remarks go.
-/// Otherwise a target keeps its round brackets, since the user may want them in the translation.
+/// A mark of gender or number, such as "{m}", shows that the row was copied from a dictionary, so all remarks
+/// go. Otherwise only a source loses a final remark in round brackets. A target keeps it, since the user may
+/// want it in the translation.
 pub(super) fn cleaned(cell: &str, opposite: &str, side: PairSide) -> String {
     let bare = if has_gender_mark(cell) || has_gender_mark(opposite) {
         without_remarks(cell)
@@ -43,9 +45,10 @@ pub(super) fn cleaned(cell: &str, opposite: &str, side: PairSide) -> String {
     } else {
         None
     };
-    let text = unescape_cell(bare.as_deref().unwrap_or(cell));
+    let text = undo_spreadsheet_escapes(bare.as_deref().unwrap_or(cell));
 
-    // A cell whose only entities are Moses' escapes is tokenised text, and must stay as it is.
+    // `unescape` decodes only Moses' escapes, such as `&apos;`. A cell without other entities is tokenised
+    // text, and must keep them.
     let has_other_entity = text.contains('&') && html_escape::decode_html_entities(&text) != unescape(&text);
     if has_other_entity { html_escape::decode_html_entities(&text).into_owned() } else { text.into_owned() }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::formats::sheet::languages::{Direction, choose_direction, directions_between, distinct};
-use crate::formats::sheet::{FAILED_FORMULAS, TermFlags, TermStatus, UNKNOWN_FORMAT};
+use crate::formats::sheet::{SPREADSHEET_ERROR_VALUES, TermFlags, TermStatus, UNKNOWN_FORMAT};
 use crate::language::{ExpectedLanguages, Language};
 use crate::progress::Progress;
 
@@ -23,7 +23,7 @@ pub(super) struct Concept {
     pub sources: Vec<Term>,
     pub targets: Vec<Term>,
     /// Why the whole concept is of no use, if the format's reader already knows that.
-    pub known_fault: Option<DropReason>,
+    pub known_drop_reason: Option<DropReason>,
 }
 
 /// A word or a phrase of one language.
@@ -32,6 +32,7 @@ pub(super) struct Term {
     pub text: String,
     /// The region of the term's language, such as "us" for en-US. It is often empty.
     pub region: String,
+    /// The term's status, whether it is never translated, and whether its case matters.
     pub flags: TermFlags,
 }
 
@@ -65,12 +66,13 @@ pub(super) enum DropReason {
 }
 
 impl Concept {
-    /// Whether the source terms are never translated. A flag may say so, or a target such as "DNT".
-    pub fn is_kept(&self) -> bool {
+    /// Whether the source terms are never translated. A term's flag may say so, or a target such as "DNT" (do
+    /// not translate).
+    pub fn is_never_translated(&self) -> bool {
         let any_says_so =
             |terms: &[Term]| terms.iter().any(|term| TermFlags::says_do_not_translate(&term.text));
-        // Beside the source "do not translate", such a target is an ordinary term.
-        self.terms().any(|term| term.flags.is_kept)
+        // If a source says "do not translate" too, that phrase is itself the term, and no marker.
+        self.terms().any(|term| term.flags.is_never_translated)
             || (any_says_so(&self.targets) && !any_says_so(&self.sources))
     }
 
@@ -84,13 +86,15 @@ impl Concept {
 
     /// Returns why the concept is of no use whatever region is wanted, or `None` if it is usable.
     pub fn reason_to_drop(&self) -> Option<DropReason> {
-        if let Some(reason) = self.known_fault.or_else(|| self.terms().find_map(Term::spreadsheet_error)) {
+        if let Some(reason) =
+            self.known_drop_reason.or_else(|| self.terms().find_map(Term::spreadsheet_error))
+        {
             return Some(reason);
         }
         if self.sources.is_empty() {
             return Some(DropReason::NoSource);
         }
-        if !self.targets.is_empty() || self.is_kept() {
+        if !self.targets.is_empty() || self.is_never_translated() {
             return None;
         }
         let is_forbidden = self.sources.iter().any(|term| term.flags.status == TermStatus::Forbidden);
@@ -107,14 +111,15 @@ impl Term {
     fn spreadsheet_error(&self) -> Option<DropReason> {
         match self.text.as_str() {
             UNKNOWN_FORMAT => Some(DropReason::UnknownFormat),
-            text if FAILED_FORMULAS.contains(&text) => Some(DropReason::FailedFormula),
+            text if SPREADSHEET_ERROR_VALUES.contains(&text) => Some(DropReason::FailedFormula),
             _ => None,
         }
     }
 }
 
-/// Chooses the source and the target language for a file in which each term names its own language.
-pub(super) fn direction_among<'a>(
+/// Chooses the source and the target language for a file in which each term names its own language. The
+/// choice follows the system's `expected` languages.
+pub(super) fn choose_direction_among<'a>(
     path: &Path,
     term_languages: impl Iterator<Item = &'a Language>,
     expected: &ExpectedLanguages,

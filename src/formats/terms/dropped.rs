@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::concept::{Concept, DropReason, Term};
 use crate::error::quoted;
-use crate::formats::sheet::escape_cell;
+use crate::formats::sheet::escape_for_spreadsheet;
 use crate::progress::Progress;
 use crate::text::listed;
 
@@ -62,14 +62,14 @@ impl DroppedTerms {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "file\tline\tsource\ttarget\treason")?;
         for ((path, reason), concepts) in &self.0 {
-            let file = escape_cell(&path.to_string_lossy());
+            let file = escape_for_spreadsheet(&path.to_string_lossy());
             for DroppedConcept { line, sources, targets } in concepts {
                 let line = if *line == 0 { String::new() } else { line.to_string() };
                 writeln!(
                     out,
                     "{file}\t{line}\t{}\t{}\t{reason}",
-                    escape_cell(sources),
-                    escape_cell(targets)
+                    escape_for_spreadsheet(sources),
+                    escape_for_spreadsheet(targets)
                 )?;
             }
         }

@@ -10,7 +10,7 @@
 
 use indexmap::IndexMap;
 
-use super::concept::{Concept, Term, direction_among};
+use super::concept::{Concept, Term, choose_direction_among};
 use crate::error::Result;
 use crate::formats::sheet::{Row, Sheet, TermFlags};
 use crate::language::{ExpectedLanguages, Language};
@@ -44,7 +44,7 @@ pub(super) fn concepts(
     let with_language = |row| Some((row, Row::cell(row, columns.language)?.parse().ok()?));
     let rows: Vec<(&Row, Language)> = sheet.rows[1..].iter().filter_map(with_language).collect();
     let direction =
-        direction_among(&sheet.path, rows.iter().map(|(_, language)| language), expected, progress)?;
+        choose_direction_among(&sheet.path, rows.iter().map(|(_, language)| language), expected, progress)?;
 
     let mut by_id = IndexMap::<&str, Concept>::new();
     for (row, language) in rows {
@@ -52,6 +52,7 @@ pub(super) fn concepts(
         let concept = by_id.entry(id).or_insert_with(|| Concept { line: row.line, ..Concept::default() });
         let Some(text) = row.cell(columns.term) else { continue };
 
+        // Any column but the term's own may state a flag, such as the status "Deprecated".
         let fields =
             headings.iter().zip(&row.cells).enumerate().filter(|(column, _)| *column != columns.term);
         let flags = TermFlags::of(fields.map(|(_, (name, value))| (name.as_str(), value.as_str())));

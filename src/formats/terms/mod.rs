@@ -1,10 +1,10 @@
 //! Reads termbases, and gives one [`Instruction`] for each source term.
 //!
-//! A termbase may be TBX, TMX or MultiTerm's XML (`xml.rs`), gettext PO (`po.rs`) or a sheet
-//! (`sheet.rs`, `iate.rs`). Each reader gives [`Concept`]s: source terms and target terms that mean the
-//! same. `regions.rs` then chooses among the regions of the target language, and `targets.rs` gathers
-//! each source's targets from all concepts and files. Every concept that is left out on the way is
-//! listed in [`DroppedTerms`], with the reason.
+//! A termbase may be TBX, TMX or MultiTerm's XML (`xml.rs`), gettext PO (`po.rs`) or a sheet (`sheet.rs`,
+//! `iate.rs`). Each reader gives [`Concept`]s: source terms and target terms that mean the same. `regions.rs`
+//! then chooses among the target language's regions, such as en-GB, and `targets.rs` gathers each source's
+//! targets from all concepts and files. Every concept that is left out on the way is listed in
+//! [`DroppedTerms`], with the reason.
 
 mod alternatives;
 mod cells;
@@ -25,7 +25,7 @@ use self::concept::{Concept, DropReason, NO_TERM_PAIRS};
 pub use self::dropped::DroppedTerms;
 use self::targets::TargetsBySource;
 use super::file::FileContent;
-use super::sheet::{ColumnNames, NumberReading};
+use super::sheet::{ColumnNames, WorkbookNumbers};
 use crate::error::{Error, Result};
 use crate::language::{ExpectedLanguages, Language};
 use crate::lexicon::Instruction;
@@ -38,7 +38,8 @@ pub struct Termbase {
     pub dropped: DroppedTerms,
 }
 
-/// Reads the files at `paths` as one termbase. A file without any usable concept is an error.
+/// Reads the files at `paths` as one termbase, for the system's `expected` languages. `columns` has the names
+/// that the user gave for a sheet's two columns, if any. A file without any usable concept is an error.
 pub fn read(
     paths: &[PathBuf],
     columns: &ColumnNames,
@@ -78,7 +79,7 @@ fn read_concepts(
     expected: &ExpectedLanguages,
     progress: &dyn Progress,
 ) -> Result<Vec<Concept>> {
-    match FileContent::read(path, NumberReading::Displayed)? {
+    match FileContent::read(path, WorkbookNumbers::AsDisplayed)? {
         FileContent::Sheet(sheet) => match iate::IateColumns::of(&sheet) {
             Some(iate_columns) => iate::concepts(&sheet, iate_columns, expected, progress),
             None => sheet::concepts(sheet, columns, expected, progress),
@@ -88,8 +89,9 @@ fn read_concepts(
     }
 }
 
-/// Returns the concept with only the targets of the chosen region, or `None` if it is of no use.
-/// An unusable concept is recorded in `dropped`, and so is a translation of a term that is to be kept.
+/// Returns the concept with only the targets of the chosen region, or `None` if it is of no use; then it is
+/// recorded in `dropped`. A concept that is never translated is returned whole. If it has a translation all
+/// the same, it is also recorded, since that translation is not used.
 fn usable_part(
     mut concept: Concept,
     wanted_region: &str,
@@ -100,7 +102,7 @@ fn usable_part(
         dropped.add(path, &concept, reason);
         return None;
     }
-    if concept.is_kept() {
+    if concept.is_never_translated() {
         if concept.has_translation() {
             dropped.add(path, &concept, DropReason::TargetOfKeptTerm);
         }

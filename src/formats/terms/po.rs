@@ -38,14 +38,15 @@ pub(super) fn concepts(path: &Path, bytes: &[u8], expected: &ExpectedLanguages) 
     Ok(file.items.iter().map(|message| concept(message, is_reversed)).collect())
 }
 
-/// Whether the file translates from the system's target language into its source language. It is an
-/// error if the file fits the system in neither direction.
+/// Whether the file translates from the system's target language into its source language. If the target
+/// language is known, it is an error if the file fits in neither direction.
 fn is_reversed(
     path: &Path,
     msgid_language: &Language,
     msgstr_language: &Language,
     expected: &ExpectedLanguages,
 ) -> Result<bool> {
+    // These are the languages that the user stated, or else those that were guessed from the system.
     let system = expected.likeliest();
     let translates_into_source =
         system.source_lang.as_ref().is_some_and(|source| source.is_like(msgstr_language));
@@ -69,23 +70,27 @@ fn is_reversed(
 /// Makes a concept of a message. A message with plurals gives only its singular, whose inflected forms
 /// are later found like those of any other term.
 fn concept(message: &PoItem, is_reversed: bool) -> Concept {
+    // A message's flags, such as "forbidden" or "read-only", give its status or say that it is never
+    // translated.
     let flags = TermFlags::of(message.flags.iter().map(|flag| ("flags", flag.as_str())));
     let mut source = message.msgid.trim();
     let mut target = message.msgstr.first().unwrap_or_default().trim();
     // A term that is never translated stands in `msgid`, whatever the direction.
-    if is_reversed && !flags.is_kept {
+    if is_reversed && !flags.is_never_translated {
         std::mem::swap(&mut source, &mut target);
     }
 
+    // A text may list several terms, as in "knife, blade". The other language's text helps to tell.
     let terms = |text: &str, opposite: &str, side: PairSide| {
         let texts = alternatives::split(text, opposite, side).into_iter().filter(|text| !text.is_empty());
         texts.map(|text| Term { text, flags, ..Term::default() }).collect()
     };
     let is_unfinished = message.obsolete || message.flags.iter().any(|flag| flag == "fuzzy");
     Concept {
+        // The parser does not tell a message's line, and 0 stands for an unknown one.
         line: 0,
         sources: terms(source, target, PairSide::Source),
         targets: terms(target, source, PairSide::Target),
-        known_fault: is_unfinished.then_some(DropReason::Unfinished),
+        known_drop_reason: is_unfinished.then_some(DropReason::Unfinished),
     }
 }

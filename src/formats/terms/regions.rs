@@ -25,8 +25,8 @@ pub(super) fn choose(targets: &[Term], wanted: &str) -> Option<String> {
     }
 }
 
-/// Fails if a concept has different targets for several regions, and none for the whole language.
-/// This check is for when the user has named no region.
+/// Fails if a concept has no target for the whole language, and one that differs from its first target in
+/// both region and text. This check is for when the user has named no region.
 pub(super) fn ensure_no_choice_is_needed(path: &Path, concepts: &[Concept]) -> Result<()> {
     for Concept { line, targets, .. } in concepts {
         let Some(first) = targets.first() else { continue };

@@ -1,8 +1,8 @@
 //! Reads the concepts of a termbase that is a sheet with one concept on each row.
 //!
-//! A row's terms come from all columns of its two languages. A cell may list several terms, as in
-//! "honey, nectar", and a column such as "Do not use" may add forbidden targets. Wherever a reading is a
-//! guess, the user gets a note.
+//! A row's terms come from all columns of its two languages. A cell may list several terms, as in "honey,
+//! nectar", and a column such as "Do not use" may add forbidden targets. The user gets a note about three
+//! kinds of guess: a cell that was split, brackets that were kept, and an unknown status.
 
 use foldhash::HashMap;
 use indexmap::IndexSet;
@@ -17,7 +17,8 @@ use crate::language::ExpectedLanguages;
 use crate::progress::Progress;
 use crate::text::listed;
 
-/// Returns a concept for each row. A row that is of no use gives a concept with a known fault.
+/// Returns a concept for each row. A row without a clear pair of cells, or for other languages than the
+/// system's `expected` ones, gives a concept that carries its reason to be dropped.
 pub(super) fn concepts(
     sheet: Sheet,
     names: &ColumnNames,
@@ -69,7 +70,9 @@ impl<'a> RowReader<'a> {
     }
 
     fn read(&mut self, row: &'a Row) -> Concept {
-        // In a file with separators, a line such as "hard disk" is one term without a target.
+        // A line without a separator is split at its spaces. That is trusted only if at least half of the
+        // lines are like it, and it gives a clear pair. Otherwise a line such as "hard disk" is one term
+        // without a target.
         if row.is_split_at_spaces && (self.most_rows_have_separators || !self.pairs.is_pair(row)) {
             return unusable(row, row.cells.join(" "), DropReason::NoSeparator);
         }
@@ -78,7 +81,7 @@ impl<'a> RowReader<'a> {
             line: row.line,
             sources: self.terms(row, PairSide::Source),
             targets: self.terms(row, PairSide::Target),
-            known_fault: None,
+            known_drop_reason: None,
         };
         self.inherit_sources(row, &mut concept);
         self.record_guesses(row, &concept);
@@ -97,6 +100,8 @@ impl<'a> RowReader<'a> {
         let mut terms = Vec::new();
         for column in columns {
             let Some(cell) = column.text(row) else { continue };
+            // A fallback column counts only if the others gave no term. A placeholder, such as "n/a", marks a
+            // missing translation.
             let is_needless_fallback = column.is_fallback && !terms.is_empty();
             if is_needless_fallback || (side == PairSide::Target && cells::is_placeholder(cell, opposite)) {
                 continue;
@@ -110,8 +115,8 @@ impl<'a> RowReader<'a> {
         terms
     }
 
-    /// Gives a concept without sources those of the first row with its id. Phrase writes a concept's
-    /// further targets on such rows.
+    /// If the concept has no sources, gives it those of the first row with the same id. The tool Phrase
+    /// writes a concept's further targets on rows of their own, without repeating the source.
     fn inherit_sources(&mut self, row: &'a Row, concept: &mut Concept) {
         let Some(id) = row.optional_cell(self.id_column) else { return };
         let first_sources = self.sources_by_id.entry(id).or_insert_with(|| concept.sources.clone());
@@ -125,6 +130,7 @@ impl<'a> RowReader<'a> {
         let flags = TermFlags { status: TermStatus::Forbidden, ..TermFlags::default() };
         let mut terms = Vec::new();
         for column in &self.target_columns {
+            // Such a cell translates no other, so it is cleaned and split with an empty opposite cell.
             for cell in column.forbidden_terms(row) {
                 for text in
                     alternatives::split(&cells::cleaned(cell, "", PairSide::Target), "", PairSide::Target)
@@ -136,7 +142,7 @@ impl<'a> RowReader<'a> {
         terms
     }
 
-    /// Remembers whatever the user may have meant otherwise than it was read into `concept`.
+    /// Remembers the guesses that were made in reading `row` as `concept`, to report them later.
     fn record_guesses(&mut self, row: &'a Row, concept: &Concept) {
         let has_more_terms_than_cells = |terms: &[Term], columns: &[TermColumn]| {
             terms.len() > columns.iter().filter(|column| column.text(row).is_some()).count().max(1)
@@ -155,8 +161,8 @@ impl<'a> RowReader<'a> {
     }
 
     fn report_guesses(self, progress: &dyn Progress) {
-        self.pairs.report("read", &self.rows_with_lists, "as lists of alternatives", progress);
-        self.pairs.report(
+        self.pairs.note_rows("read", &self.rows_with_lists, "as lists of alternatives", progress);
+        self.pairs.note_rows(
             "read",
             &self.rows_with_brackets,
             "with brackets as a part of the target",
@@ -178,6 +184,6 @@ fn unusable(row: &Row, text: String, reason: DropReason) -> Concept {
         line: row.line,
         sources: vec![Term { text, ..Term::default() }],
         targets: Vec::new(),
-        known_fault: Some(reason),
+        known_drop_reason: Some(reason),
     }
 }

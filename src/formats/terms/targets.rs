@@ -22,19 +22,19 @@ struct SourceTargets {
     /// A target is listed once for each concept that has it, perhaps with different statuses.
     targets: Vec<(String, TermStatus)>,
     /// Whether some concept leaves the source untranslated.
-    is_kept: bool,
+    is_never_translated: bool,
     case: CaseRule,
 }
 
 impl TargetsBySource {
     /// Pairs every source term of the concept with every target term.
     pub fn add(&mut self, concept: Concept) {
-        let is_kept = concept.is_kept();
+        let is_never_translated = concept.is_never_translated();
         for source in concept.sources {
             let gathered = self.0.entry(source.text).or_default();
             gathered.case = gathered.case.max(source.flags.case);
-            if is_kept {
-                gathered.is_kept = true;
+            if is_never_translated {
+                gathered.is_never_translated = true;
             } else {
                 gathered
                     .targets
@@ -54,7 +54,9 @@ impl SourceTargets {
     }
 
     fn into_instruction(self, source: String) -> Instruction {
-        if self.is_kept && self.targets.iter().all(|(_, status)| *status == TermStatus::Forbidden) {
+        // No concept offers a translation, so the source simply stays as it is.
+        if self.is_never_translated && self.targets.iter().all(|(_, status)| *status == TermStatus::Forbidden)
+        {
             return Instruction::to_keep(source, Authority::Termbase, self.case);
         }
 
@@ -62,7 +64,8 @@ impl SourceTargets {
         let forbidden: HashSet<&String> = self.with_status(TermStatus::Forbidden).collect();
         let mut options = Vec::new();
         for (target, status) in &self.targets {
-            // A target that one concept prefers and another forbids is still right for the first.
+            // If one concept forbids a target, that overrules another that admits it, but not one that
+            // prefers it.
             let score: f32 = if *status == TermStatus::Preferred {
                 1.0
             } else if forbidden.contains(target) {
@@ -76,10 +79,11 @@ impl SourceTargets {
             options.push(TableOption { confidence, ..TableOption::new(target, score, Origin::Term) });
         }
         // One concept translates the source and another keeps it, so the decoder may choose.
-        if self.is_kept {
+        if self.is_never_translated {
             options.push(TableOption::stated(&source, Origin::Term));
         }
 
+        // This puts the best option first, and keeps only the best score of a repeated target.
         rank(&mut options);
         Instruction::new(source, Authority::Termbase, MatchRule::Term(self.case), options)
     }

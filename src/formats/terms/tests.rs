@@ -81,7 +81,7 @@ fn every_format_gives_the_same_terms() {
 }
 
 #[test]
-fn the_columns_come_from_their_headings() {
+fn the_source_and_the_target_are_found_in_any_layout() {
     for saved in [
         "term,case sensitive,translatable,description,en\nHonig,false,true,from bees,honey\n",
         "term,description,de,en\nhoney_id,from bees,Honig,honey\n",
@@ -141,7 +141,7 @@ fn a_concept_gives_its_only_region_unless_another_is_asked_for() {
 }
 
 #[test]
-fn a_translation_memory_loses_its_codes_and_a_region_must_be_chosen() {
+fn a_tmx_file_loses_its_inline_markup_and_a_region_must_be_chosen() {
     let tmx = r#"<tmx><body><tu><tuv xml:lang="en-GB"><seg><bpt i="1">&lt;b></bpt>colour<ept i="1">&lt;/b></ept></seg></tuv>
         <tuv lang="de"><seg>Farbe</seg></tuv><tuv xml:lang="en-US"><seg>color</seg></tuv></tu></body></tmx>"#;
     assert_eq!(read_as(tmx, "en-gb", &ColumnNames::default()).unwrap().0, "Farbe=colour");
@@ -188,13 +188,14 @@ fn a_forbidden_target_is_known_however_the_sheet_says_so() {
     ] {
         assert_eq!(terms(saved), "Bauer=farmer, Bauer≠peasant", "{saved}");
     }
+    // An unknown status, here the Finnish for "forbidden", is reported.
     let (_, notes) =
         read_as("de,en,Status\nBauer,farmer,kielletty\n", "en", &ColumnNames::default()).unwrap();
     assert!(notes.contains("these statuses are used") && notes.contains("kielletty"), "{notes}");
 }
 
 #[test]
-fn a_header_in_other_words_is_read_or_refused_but_is_no_term() {
+fn a_german_header_is_understood_or_refused_but_never_read_as_a_term() {
     assert_eq!(terms("Benennung EN;Benennung DE\nblade;Messer\n"), "Messer=blade");
     for header in [
         "Fachbegriff;Erläuterung;Entsprechung",
@@ -207,7 +208,7 @@ fn a_header_in_other_words_is_read_or_refused_but_is_no_term() {
 }
 
 #[test]
-fn remarks_and_placeholders_are_no_part_of_a_term() {
+fn a_sources_remark_and_a_placeholder_go_but_a_targets_brackets_stay() {
     let saved =
         "de;en\nSchraube(n);screw\nMesser;blade (tool)\nBoot;n/a\nZug;???\nSchraube, verzinkt;zinc screw\n";
     assert_eq!(terms(saved), "Schraube=screw, Messer=blade (tool), Schraube, verzinkt=zinc screw");

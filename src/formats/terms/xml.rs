@@ -7,13 +7,14 @@
 //! <termEntry><langSet xml:lang="de"><tig><term>Platte</term></tig></langSet> ... </termEntry>
 //! ```
 //!
-//! Flags such as a status may stand on any of the three levels, and hold for all terms below.
+//! A field is an element that describes a term. Fields state flags, such as a status. They may stand on any
+//! of the three levels, and hold for all terms below.
 
 use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::concept::{Concept, DropReason, Term, direction_among};
+use super::concept::{Concept, DropReason, Term, choose_direction_among};
 use crate::error::{Error, Result};
 use crate::formats::sheet::TermFlags;
 use crate::formats::sheet::languages::Direction;
@@ -53,7 +54,7 @@ struct TermWithLanguage {
 /// The language that each label, such as "en-US" or "Deutsch", stands for. Looking one up is slow.
 type LanguageCache = HashMap<String, Option<Language>>;
 
-/// Returns the document's concepts in the two languages that fit the `expected` ones.
+/// Returns the document's concepts in the two languages that fit the system's `expected` ones.
 pub(super) fn concepts(
     path: &Path,
     document: &Document,
@@ -73,7 +74,7 @@ pub(super) fn concepts(
     })?;
 
     let all_terms = concepts.iter().flat_map(|concept| &concept.terms);
-    let direction = direction_among(path, all_terms.map(|term| &term.language), expected, progress)?;
+    let direction = choose_direction_among(path, all_terms.map(|term| &term.language), expected, progress)?;
     Ok(concepts.into_iter().map(|concept| concept.narrowed_to(&direction)).collect())
 }
 
@@ -81,11 +82,11 @@ impl MultilingualConcept {
     fn of(element: &Element, languages: &mut LanguageCache) -> Self {
         let concept_flags = flags_of(element);
         let mut terms = Vec::new();
-        for language_group in element.find(&LANGUAGE_GROUPS) {
+        for language_group in element.outermost_descendants(&LANGUAGE_GROUPS) {
             let Some(language) = language_of(language_group, languages) else { continue };
             let inherited_flags = concept_flags.merged_with(flags_of(language_group));
 
-            let mut term_groups = language_group.find(&TERM_GROUPS);
+            let mut term_groups = language_group.outermost_descendants(&TERM_GROUPS);
             if term_groups.is_empty() {
                 term_groups.push(language_group);
             }
@@ -108,7 +109,7 @@ impl MultilingualConcept {
                 continue;
             }
             if has_unknown_entity {
-                concept.known_fault = Some(DropReason::UnknownEntity);
+                concept.known_drop_reason = Some(DropReason::UnknownEntity);
             }
         }
         concept
@@ -117,16 +118,17 @@ impl MultilingualConcept {
 
 /// Returns a group's language. MultiTerm names it in an element `<language>`, and the others on the group.
 fn language_of<'a>(group: &Element, languages: &'a mut LanguageCache) -> Option<&'a Language> {
-    let mut elements = group.find(&["language"]).into_iter().chain([group]);
+    let mut elements = group.outermost_descendants(&["language"]).into_iter().chain([group]);
     let label = elements.find_map(|element| element.attribute("lang").or(element.attribute("type")))?;
+    // `named` knows the names and codes of the larger languages. `parse` also takes any other code.
     let look_up = || Language::named(label).or_else(|| label.parse().ok());
     languages.entry(label.to_owned()).or_insert_with(look_up).as_ref()
 }
 
 /// Reads the term in a term group. Returns `None` if it has no text.
 fn term_in(group: &Element, language: &Language, inherited_flags: TermFlags) -> Option<TermWithLanguage> {
-    let element = *group.find(&TERM_TEXTS).first()?;
-    let text = single_spaced(&element.text_with(&|name| INLINE_CODES.contains(&name).then_some("")));
+    let element = *group.outermost_descendants(&TERM_TEXTS).first()?;
+    let text = single_spaced(&element.text_replacing(&|name| INLINE_CODES.contains(&name).then_some("")));
     if text.is_empty() {
         return None;
     }
@@ -146,6 +148,7 @@ fn term_in(group: &Element, language: &Language, inherited_flags: TermFlags) -> 
 /// Returns the flags in an element's own fields, without those of the languages and terms below it.
 fn flags_of(element: &Element) -> TermFlags {
     let mut fields = Vec::new();
+    // The tool Weblate writes its flags, such as "forbidden", into an attribute.
     if let Some(value) = element.attribute("weblate-flags") {
         fields.push(("flags", value.to_owned()));
     }

@@ -3,7 +3,7 @@
 
 use bstr::ByteSlice;
 
-use super::collector::{RowCollector, is_usable};
+use super::collector::{RowCollector, is_finite_and_bounded};
 use super::text::count_trailing_numbers;
 use crate::error::{DAMAGED_FILE_HELP, Error, Result, quoted};
 use crate::io::Input;
@@ -16,14 +16,15 @@ const READ_BYTES: usize = 1 << 20;
 /// At least this many bytes of the first vector are looked at to tell binary from text.
 const MIN_INSPECTED_BYTES: usize = 8;
 
-/// Whether the rows after the header are binary. A text row with too few numbers still counts as text,
-/// so that its error message fits.
+/// Whether the rows after the header are binary. A text row with too few numbers still counts as text, so
+/// that the text parser can report what is wrong with it.
 pub(super) fn is_binary(after_header: &[u8], dimension: usize) -> bool {
     let first_line = after_header.lines().next().unwrap_or_default();
     if count_trailing_numbers(first_line) >= dimension {
         return false;
     }
-    // As text, a vector has at least two bytes for each number, so these bytes belong to it in both formats.
+    // A number takes at least two bytes as text, and four in binary. So in both formats the first `2 *
+    // dimension` bytes after the word belong to its vector.
     let (_, after_word) = after_header.split_once_str(" ").unwrap_or_default();
     let mut inspected = after_word.iter().take(MIN_INSPECTED_BYTES.max(2 * dimension));
     inspected.any(|byte| !byte.is_ascii_graphic() && !byte.is_ascii_whitespace())
@@ -47,6 +48,7 @@ pub(super) fn read(
         let problem = format!("the file ends inside row {}", collector.rows_read() + 1);
         return Err(Error::in_file(collector.path, problem, DAMAGED_FILE_HELP));
     }
+    // If reading stopped early, a compressed file's final checksum is still to be checked.
     input.verify_rest()
 }
 
@@ -68,7 +70,7 @@ fn add_whole_rows(mut bytes: &[u8], collector: &mut RowCollector<'_>) -> Result<
             return Ok(bytes.len());
         };
         bytemuck::cast_slice_mut(&mut vector).copy_from_slice(numbers);
-        if !vector.iter().copied().all(is_usable) {
+        if !vector.iter().copied().all(is_finite_and_bounded) {
             return Err(row_error("has a value that is not a finite number"));
         }
         collector.add(word, &vector)?;

@@ -1,6 +1,6 @@
 //! Collects the rows that a parser of word vectors finds, each a word with its vector, into a matrix.
 //!
-//! Published files often have a few bad rows: a repeated word, a word that is cut inside a character,
+//! Published files often have a few bad rows: a repeated word, a word that is cut inside a UTF-8 character,
 //! or a vector of zeros. These are skipped and counted, and the user gets a note.
 
 use std::path::Path;
@@ -18,13 +18,13 @@ use crate::text::counted;
 pub(super) const MAX_DIMENSION: usize = 4096;
 /// A file from which more words would be kept is refused.
 const MAX_WORDS: usize = 20_000_000;
-/// The squares of larger numbers could overflow when they are summed.
+/// A number in a vector must be smaller than this, or the sum of the vector's squares could overflow.
 const MAX_MAGNITUDE: f32 = 1e15;
 /// Room for at most this many numbers is reserved in advance, since a header's count may be false.
 const MAX_RESERVED_VALUES: usize = 1 << 26;
 
 /// Whether a number may stand in a vector: it is neither NaN nor too large.
-pub(super) fn is_usable(value: f32) -> bool {
+pub(super) fn is_finite_and_bounded(value: f32) -> bool {
     value.abs() < MAX_MAGNITUDE
 }
 
@@ -72,7 +72,8 @@ impl<'a> RowCollector<'a> {
         }
     }
 
-    /// Sets the shape of the rows to come. It must be called before the first is added.
+    /// Sets the vectors' dimension and the header's number of rows. It must be called before the first row is
+    /// added.
     pub fn begin(&mut self, dimension: usize, promised_rows: Option<usize>) {
         self.dimension = dimension;
         self.promised_rows = promised_rows;

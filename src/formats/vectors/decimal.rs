@@ -11,17 +11,19 @@ const POWERS_OF_TEN: [f32; 8] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
 
 /// Returns the value and the length in bytes of the number that starts `text`.
 ///
-/// The number must have a point, up to seven digits and a space after it, and `text` must have ten bytes.
-/// Otherwise this returns `None`, and the caller needs a general parser. Seven digits and their divisor
-/// are both exact as floats, so the quotient is correctly rounded.
+/// The number must have a point with a digit before it, at most seven digits in all, and a space after it.
+/// `text` must have at least ten bytes. Otherwise this returns `None`, and the caller needs a general parser.
+/// An integer of seven digits and its power of ten are both exact as floats, so their quotient is correctly
+/// rounded.
 #[inline(always)]
-pub(super) fn short_decimal(text: &[u8]) -> Option<(f32, usize)> {
+pub(super) fn parse_short_decimal(text: &[u8]) -> Option<(f32, usize)> {
     let text: &[u8; 10] = text.first_chunk()?;
     let sign_length = usize::from(text[0] == b'-');
     // Each digit's byte becomes its value from 0 to 9. Any other byte becomes 10 or more.
     let values = u64::from_le_bytes(*text[sign_length..].first_chunk()?) ^ (EACH_BYTE * u64::from(b'0'));
 
-    // The top bit is set in each byte of 10 or more. The first such byte must be the point, and the second the space.
+    // This sets the top bit of each byte of 10 or more. The first such byte must be the point, and the second
+    // the space. `point` and `end` are their positions, not counting the sign.
     let non_digits = (values.wrapping_add(EACH_BYTE * (0x80 - 10)) | values) & (EACH_BYTE * 0x80);
     let later_non_digits = non_digits & non_digits.wrapping_sub(1);
     let point = non_digits.trailing_zeros() as usize / 8;
@@ -30,10 +32,12 @@ pub(super) fn short_decimal(text: &[u8]) -> Option<(f32, usize)> {
         return None;
     }
 
-    // The digits after the point move up to close its gap, and leading zeros pad the digits to eight.
+    // The digits after the point move one byte towards the start, over the point. The number then has `end -
+    // 1` digits, and the last shift puts zeros before them to make eight.
     let before_point = (1 << (8 * point)) - 1;
     let digits = (values & before_point | values >> 8 & !before_point) << (8 * (9 - end));
-    // Adjacent digits are joined into four numbers below 100, those into two below 10,000, and those into one.
+    // Adjacent digits are joined into four numbers below 100, those into two below 10,000, and those into
+    // one.
     let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
     let integer = fours.wrapping_mul(10_000).wrapping_add(fours >> 32) as u32;
@@ -58,7 +62,7 @@ mod tests {
             let is_short =
                 unsigned.len() <= 8 && unsigned.contains('.') && !unsigned.starts_with('.') && !unsigned.contains('e');
             let expected = number.parse().ok().filter(|_| is_short).map(|value| (value, number.len()));
-            prop_assert_eq!(short_decimal(format!("{number} 0.1234567").as_bytes()), expected);
+            prop_assert_eq!(parse_short_decimal(format!("{number} 0.1234567").as_bytes()), expected);
         }
     }
 }

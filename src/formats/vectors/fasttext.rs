@@ -7,7 +7,7 @@
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
-use super::collector::{MAX_DIMENSION, RowCollector, is_usable};
+use super::collector::{MAX_DIMENSION, RowCollector, is_finite_and_bounded};
 use crate::error::{DAMAGED_FILE_HELP, Error, Result};
 use crate::io::Input;
 use crate::linalg::add_scaled;
@@ -20,7 +20,7 @@ pub(super) const MAGIC: [u8; 4] = 793_712_314_i32.to_le_bytes();
 const NEWEST_VERSION: usize = 12;
 /// A header that states longer n-grams is taken to be damaged.
 const MAX_NGRAM_LENGTH: usize = 64;
-/// The end of a word is looked for within at least this many bytes.
+/// At least this many bytes are buffered when the NUL that ends a word is looked for.
 const MAX_WORD_BYTES: usize = 1 << 16;
 /// Each word of the vocabulary is followed by a NUL, its count in eight bytes, and its type in one.
 const BYTES_AFTER_WORD: usize = 10;
@@ -71,7 +71,7 @@ impl NgramHashing {
     }
 }
 
-/// Computes FNV-1a as fastText does, which extends the sign of each byte.
+/// Computes FNV-1a as fastText does: unlike the standard, it treats each byte as signed.
 fn hash(bytes: &[u8]) -> u32 {
     bytes.iter().fold(FNV_OFFSET_BASIS, |hash, &byte| (hash ^ byte as i8 as u32).wrapping_mul(FNV_PRIME))
 }
@@ -108,16 +108,19 @@ pub(super) fn read(
         words.push(reader.word()?);
     }
 
-    // One byte tells whether the matrix is quantised. Its numbers of rows and columns follow, in 64 bits each.
+    // One byte tells whether the matrix is quantised. Its numbers of rows and columns follow, in 64 bits
+    // each.
     if is_pruned || reader.take(1)? != [0] {
         let help = "use the .bin that it was made from, or the .vec";
         return Err(reader.error("this is a quantised fastText model (.ftz)", help));
     }
+    // Each of the two comes as a low and a high half of 32 bits, and the high half must be 0.
     if reader.numbers()? != [word_count + hashing.buckets, 0, dimension, 0] {
         return Err(reader.error("the fastText matrix does not fit its header", DAMAGED_FILE_HELP));
     }
     let mut vectors = reader.floats(word_count * dimension, progress)?;
     let subwords = NgramVectors { hashing, values: reader.floats(hashing.buckets * dimension, progress)? };
+    // The rest of the file is not needed, but a compressed file's final checksum must still be checked.
     reader.input.verify_rest()?;
 
     let wanted_words = &words[..word_count.min(collector.limit)];
@@ -142,6 +145,7 @@ fn average_with_ngrams(word: &[u8], vector: &mut [f32], subwords: &NgramVectors)
     }
     let dimension = vector.len();
     let buckets = subwords.hashing.buckets_of(word);
+    // With both factors at 1, `add_scaled` simply adds each bucket's row to `vector`.
     for bucket in &buckets {
         add_scaled(vector, 1.0, 1.0, &subwords.values[bucket * dimension..][..dimension]);
     }
@@ -163,7 +167,8 @@ impl ModelReader {
     fn header(&mut self) -> Result<ModelHeader> {
         // The settings that are skipped here matter only for training.
         let [_magic, version, dimension, .., buckets, shortest, longest] = self.numbers::<13>()?;
-        // floret, a variant of fastText, adds its mode and its number of hashes. Mode 1 is fastText's own.
+        // floret, a variant of fastText, adds two numbers here: its mode and its number of hashes, from 1 to
+        // 4. Mode 1 hashes as fastText does, and can be read.
         match self.peek(8)?.get(..8) {
             Some([1, 0, 0, 0, 1..=4, 0, 0, 0]) => _ = self.take(8)?,
             Some([2, 0, 0, 0, 1..=4, 0, 0, 0]) => {
@@ -185,7 +190,7 @@ impl ModelReader {
             );
         }
 
-        // The size of the pruned index is -1 if there is none.
+        // The last field is the number of n-grams that pruning has kept, or -1 if the model is not pruned.
         let [_tokens_low, _tokens_high, pruned_size_low, _pruned_size_high] = self.numbers()?;
         let hashing = NgramHashing { shortest, longest, buckets };
         Ok(ModelHeader {
@@ -197,7 +202,8 @@ impl ModelReader {
         })
     }
 
-    /// Returns the unread bytes without consuming them. They are at least `count`, unless the file ends first.
+    /// Returns the unread bytes without consuming them. They are at least `count`, unless the file ends
+    /// first.
     fn peek(&mut self, count: usize) -> Result<&[u8]> {
         if self.buffer.len() - self.position < count {
             self.buffer.drain(..self.position);
@@ -228,7 +234,7 @@ impl ModelReader {
         Ok(self.take(length + BYTES_AFTER_WORD)?[..length].to_vec())
     }
 
-    /// Reads `count` floats piece by piece, so that a false count claims no memory.
+    /// Reads `count` floats piece by piece, so that a huge count in a damaged header reserves no memory.
     fn floats(&mut self, count: usize, progress: &dyn Progress) -> Result<Vec<f32>> {
         let mut values = Vec::new();
         while values.len() < count {
@@ -236,7 +242,7 @@ impl ModelReader {
             let bytes = self.take(READ_BYTES.min(size_of::<f32>() * (count - start)))?;
             values.extend(bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)));
             // Unlike `all`, this fold has no early exit, so the compiler can vectorise it.
-            if !values[start..].iter().fold(true, |all, &value| all & is_usable(value)) {
+            if !values[start..].iter().fold(true, |all, &value| all & is_finite_and_bounded(value)) {
                 return Err(self
                     .error("the fastText model has a value that is not a finite number", DAMAGED_FILE_HELP));
             }

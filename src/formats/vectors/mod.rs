@@ -32,7 +32,8 @@ use crate::progress::Progress;
 use crate::store::words::Words;
 use crate::text::byte_tokens;
 
-/// How many bytes are looked at to tell the format. They hold a header and a row of the greatest dimension.
+/// How many bytes are looked at to tell the format. At up to 32 bytes for a number, they hold a header and a
+/// row of the greatest dimension.
 const HEAD_BYTES: usize = 32 * MAX_DIMENSION;
 /// The first byte of a Python pickle, which is how the library gensim saves its models.
 const PICKLE_START: &[u8] = b"\x80";
@@ -95,7 +96,7 @@ fn read_word2vec(
     collector.begin(dimension, header.map(|header| header.rows));
 
     if header.is_some() && binary::is_binary(rest, dimension) {
-        // The binary parser starts after the header.
+        // The binary parser starts after the header, so the header's bytes are read and thrown away.
         input.append_to(&mut Vec::new(), head.len() - rest.len())?;
         binary::read(input, collector, progress)
     } else {
@@ -105,7 +106,8 @@ fn read_word2vec(
 
 /// Fails with advice if the first line shows a format of vectors that lexfill cannot use.
 fn refuse_other_formats(path: &Path, first_line: &[u8]) -> Result<()> {
-    // floret is a variant of fastText. Its table starts with six settings and the word borders "<" and ">".
+    // floret is a variant of fastText. Its text file starts with six settings and the word borders "<" and
+    // ">".
     let fields: Vec<&[u8]> = byte_tokens(first_line).collect();
     if matches!(fields[..], [_, _, _, _, _, _, b"<", _]) {
         let problem = "this is a floret table of hashed n-grams, without words";

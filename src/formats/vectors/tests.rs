@@ -68,7 +68,7 @@ fn a_word_cut_inside_a_character_is_skipped() {
 }
 
 #[test]
-fn broken_files_say_where_and_what() {
+fn errors_name_the_place_and_the_problem() {
     assert_fails(read("a 1 2 3\ncasa 1 2\n"), ":2: \"casa\" has 2 numbers, but the file's rows have 3");
     assert_fails(read("a 1 2\ncasa 0.1 0.2 0.3\n"), ":2: \"casa\" has 3 numbers");
     assert_fails(
@@ -119,7 +119,8 @@ proptest! {
 fn word_and_ngram_vectors_equal_fasttexts_own() {
     const DIMENSION: usize = 40;
     let folder = tempfile::tempdir().unwrap();
-    // Hardly trained, the n-grams keep their random vectors, which tell words apart.
+    // The model is hardly trained, so its n-grams keep their random starting vectors. Those differ clearly,
+    // so a wrong bucket would show.
     let script = format!(
         "fasttext skipgram -input testdata/demo/dictionary.tsv -output $0/de -dim {DIMENSION} -bucket 20000 -minCount 1 \
          -minn 1 -maxn 6 -epoch 1 -lr 0.001 -thread 1 -verbose 0 && \
@@ -136,6 +137,7 @@ fn word_and_ngram_vectors_equal_fasttexts_own() {
             buckets.iter().map(|bucket| subwords.values[bucket * DIMENSION + column]).sum::<f32>()
                 / buckets.len() as f32
         };
+        // A word of the vocabulary has its own row. Any other gets the mean of its n-grams' vectors.
         let found = vectors
             .words
             .exact(word)

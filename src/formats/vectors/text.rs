@@ -7,8 +7,8 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::collector::{RowCollector, is_usable};
-use super::decimal::short_decimal;
+use super::collector::{RowCollector, is_finite_and_bounded};
+use super::decimal::parse_short_decimal;
 use crate::error::{DAMAGED_FILE_HELP, Error, Result, quoted};
 use crate::io::{Block, Blocks, Input};
 use crate::parallel;
@@ -23,7 +23,8 @@ const LINES_PER_TASK: usize = 32;
 /// A line's number and its bytes.
 type NumberedLine<'a> = (usize, &'a [u8]);
 
-/// Returns the dimension of a file without a header: the count of numbers that most of its first rows have.
+/// Returns the dimension of a file without a header: the commonest count of numbers among its first rows. It
+/// must be at least 2, or a list of words with their counts would pass for vectors.
 pub(super) fn guess_dimension(path: &Path, head: &[u8]) -> Result<usize> {
     let mut lines = head.trim_ascii_start().lines().filter(|line| !line.trim_ascii().is_empty());
     let counts: Vec<usize> = lines.clone().take(VOTING_ROWS).map(count_trailing_numbers).collect();
@@ -54,6 +55,7 @@ pub(super) fn count_trailing_numbers(line: &[u8]) -> usize {
 pub(super) fn read(input: Input, collector: &mut RowCollector<'_>, progress: &dyn Progress) -> Result<()> {
     let mut blocks = Blocks::new(input);
     let mut header_lines = usize::from(collector.promised_rows.is_some());
+    // Blocks are visited until the closure returns true.
     blocks.until(progress, |block| {
         let filled_lines = block.lines().filter(|(_, line)| !line.trim_ascii().is_empty());
         let lines: Vec<NumberedLine<'_>> = filled_lines.skip(header_lines).collect();
@@ -69,6 +71,7 @@ pub(super) fn read(input: Input, collector: &mut RowCollector<'_>, progress: &dy
         }
         Ok(collector.is_full())
     })?;
+    // If reading stopped early, a compressed file's final checksum is still to be checked.
     blocks.input().verify_rest()
 }
 
@@ -76,8 +79,9 @@ pub(super) fn read(input: Input, collector: &mut RowCollector<'_>, progress: &dy
 fn add_lines(lines: &[NumberedLine<'_>], block: &Block, collector: &mut RowCollector<'_>) -> Result<()> {
     let path = collector.path;
     let dimension = collector.dimension;
-    // A good row has more bytes than numbers. So if the block has more lines than this bound, an earlier
-    // one is too short and gives an error. The bound keeps many short lines from claiming gigabytes.
+    // A valid line has more than `dimension` bytes, which limits how many a block can hold. If it has more
+    // lines, one of the first `row_count` is too short and gives an error, so the rest need no room. Without
+    // this bound, many short lines could claim gigabytes.
     let row_count = lines.len().min(block.bytes.len() / dimension + 1);
     let mut values = vec![0.0; row_count * dimension];
 
@@ -124,8 +128,9 @@ fn parse_row<'a>(line: &'a [u8], vector: &mut [f32]) -> std::result::Result<&'a 
 fn parse_regular_numbers(mut rest: &[u8], vector: &mut [f32]) -> Option<()> {
     for slot in vector {
         let [b' ' | b'\t', digits @ ..] = rest else { return None };
-        let (value, length) = short_decimal(digits)
-            .or_else(|| fast_float2::parse_partial(digits).ok().filter(|&(value, _)| is_usable(value)))?;
+        let (value, length) = parse_short_decimal(digits).or_else(|| {
+            fast_float2::parse_partial(digits).ok().filter(|&(value, _)| is_finite_and_bounded(value))
+        })?;
         *slot = value;
         rest = &digits[length..];
     }
@@ -139,7 +144,8 @@ fn parse_irregular_row<'a>(line: &'a [u8], vector: &mut [f32]) -> std::result::R
     let name = quoted(fields[0]);
     let (word_fields, numbers) = fields.split_at(fields.len().saturating_sub(dimension));
 
-    // A line that starts with a space may lack a word, because its word was itself a space.
+    // A row needs a field for its word, unless the line starts with a space: then its word was itself a
+    // space.
     let has_too_few = numbers.len() < dimension || (word_fields.is_empty() && line.starts_with(fields[0]));
     // "route 66" is a word, but "casa 0.25" is a word with one number too many.
     let has_too_many =
@@ -148,7 +154,7 @@ fn parse_irregular_row<'a>(line: &'a [u8], vector: &mut [f32]) -> std::result::R
         return Err(format!("{name} has {} numbers, but the file's rows have {dimension}", fields.len() - 1));
     }
 
-    let usable = |field: &[u8]| parse_float(field).filter(|&value| is_usable(value));
+    let usable = |field: &[u8]| parse_float(field).filter(|&value| is_finite_and_bounded(value));
     for (slot, field) in vector.iter_mut().zip(numbers) {
         *slot = usable(field).ok_or_else(|| {
             let finite = counted(numbers.iter().filter_map(|field| usable(field)).count(), "finite number");

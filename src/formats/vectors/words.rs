@@ -1,14 +1,16 @@
-//! Tests on the words of a vector file, which find files and rows that would mislead training.
+//! Checks the words of a vector file for two things that would mislead training: rows that stand for no word
+//! of a text, and an alphabetical order.
 
 use crate::store::words::Words;
 use crate::text::fold;
 
-/// A prefix in capitals needs this many bytes to be a namespace: "ENTITY/Honey" has one, and "TCP/IP" has none.
+/// A prefix in capitals needs this many bytes to be a namespace: "ENTITY/Honey" has one, and "TCP/IP" has
+/// none.
 const MIN_NAMESPACE_BYTES: usize = 5;
 /// About this many evenly spaced words are sampled to judge the order. A shorter list is not judged.
 const ORDER_SAMPLE_SIZE: usize = 200;
-/// A list is alphabetical if this percentage of the sampled words sort after the one before. It is under
-/// 100 because tools sort by various rules.
+/// A list is alphabetical if at least this percentage of the sampled words do not sort before the previous
+/// one. It is under 100 because tools sort by various rules.
 const MIN_ASCENDING_PERCENT: usize = 93;
 
 /// Whether a row's word stands for a page, a class or a tagged lemma, and not for a word or a phrase of
@@ -27,8 +29,8 @@ pub fn is_non_word_label(word: &str) -> bool {
             .is_some_and(|(_, suffix)| is_tag(suffix) && word.contains(char::is_lowercase))
 }
 
-/// Whether the words are sorted by the alphabet. They should be sorted by frequency, since a word's
-/// position decides whether it is cut off, and whether it is taken for rare.
+/// Whether the words are sorted by the alphabet. They should be sorted by frequency, since training reads
+/// only a file's first words, and takes a later word for a rarer one.
 pub fn is_alphabetical(words: &Words) -> bool {
     if words.len() < ORDER_SAMPLE_SIZE {
         return false;

@@ -1,7 +1,7 @@
 //! Collects the cells that a workbook's parser finds, and joins its worksheets into one list of rows.
 //!
 //! Only rows that hold something are kept, so a stray cell far down costs nothing. The collector also
-//! enforces the limits on a workbook's size, and makes the errors that all formats share.
+//! enforces the limits on a workbook's size, and makes the errors that the xlsx, xls and ods parsers share.
 
 use std::path::Path;
 
@@ -18,11 +18,11 @@ const MAX_BYTES_PER_CELL: usize = 1 << 20;
 
 /// How a workbook's cell that holds a number is turned into text. A date is always read as it is displayed.
 #[derive(Clone, Copy, PartialEq)]
-pub enum NumberReading {
-    /// With all its digits, as a probability needs.
-    Exact,
-    /// As the spreadsheet program shows it, as a term such as "007" or "10%" needs.
-    Displayed,
+pub enum WorkbookNumbers {
+    /// The number keeps all its digits, as a probability needs.
+    AllDigits,
+    /// The number is read as the spreadsheet program shows it, as a term such as "007" or "10%" needs.
+    AsDisplayed,
 }
 
 /// What was read from a workbook.
@@ -61,7 +61,8 @@ impl<'a> CellCollector<'a> {
         }
     }
 
-    /// Adds a cell to the current worksheet. Rows and columns count from 0, and a row's cells must come together.
+    /// Adds a cell to the current worksheet. Rows and columns count from 0, and a row's cells must come
+    /// together.
     pub fn add(&mut self, row: usize, column: usize, text: &str) -> Result<()> {
         let text = text.trim_ascii();
         if text.is_empty() {
@@ -93,8 +94,9 @@ impl<'a> CellCollector<'a> {
         Ok(())
     }
 
-    /// Joins the worksheets that have the same first row. A worksheet with just a title or a few notes
-    /// is passed over, wherever it stands. One with other columns is an error.
+    /// Joins the worksheets that have the same first row. Another worksheet is passed over if it has just a
+    /// title or a few notes, and is an error if it has columns. If no worksheet has columns, the first that
+    /// is not empty counts.
     pub fn finish(self) -> Result<Workbook> {
         let mut joined: Vec<Row> = Vec::new();
         for Worksheet { name, rows } in self.visible_sheets {
@@ -102,8 +104,9 @@ impl<'a> CellCollector<'a> {
             if is_better_start {
                 joined = rows;
             } else if rows.first().map(|row| &row.cells) == joined.first().map(|row| &row.cells) {
-                // Joining would lose what a name such as "Forbidden" says about the worksheet's terms.
-                if TermFlags::is_stated_by(&name) {
+                // A worksheet's name, such as "Forbidden" or "DNT" (do not translate), may say how its terms
+                // are meant. Joining would lose that.
+                if TermFlags::is_flag_name(&name) {
                     let problem = format!("only its name says what the terms of the sheet {name:?} are");
                     let help = "say it in a column such as `status` or `do not translate`, or hide the sheet";
                     return Err(Error::in_file(self.path, problem, help));
@@ -135,7 +138,7 @@ impl<'a> CellCollector<'a> {
     }
 }
 
-/// Whether at least two rows have several cells, which a worksheet of notes has not.
+/// Whether at least two rows have several cells. That tells a worksheet of data from one of notes.
 fn has_columns(rows: &[Row]) -> bool {
     rows.iter().filter(|row| row.cells.len() > 1).nth(1).is_some()
 }

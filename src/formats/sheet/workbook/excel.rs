@@ -8,7 +8,7 @@ use std::io::Cursor;
 use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Xls, Xlsx};
 use ssfmt::{DateSystem, FormatOptions};
 
-use super::cells::{CellCollector, NumberReading};
+use super::cells::{CellCollector, WorkbookNumbers};
 use crate::error::Result;
 use crate::formats::sheet::cell::UNKNOWN_FORMAT;
 
@@ -22,13 +22,13 @@ const LOCAL_DATE_AND_TIME_FORMAT: u32 = 22;
 /// Passes the cells of an xlsx file's visible worksheets to `collector`.
 pub(super) fn read_xlsx(
     bytes: &[u8],
-    numbers: NumberReading,
+    numbers: WorkbookNumbers,
     collector: &mut CellCollector<'_>,
 ) -> Result<()> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| collector.unreadable_error(error))?;
     let date_system = if workbook.has_1904_epoch() { DateSystem::Date1904 } else { DateSystem::Date1900 };
     let options = FormatOptions { date_system, ..FormatOptions::default() };
-    let as_displayed = numbers == NumberReading::Displayed;
+    let as_displayed = numbers == WorkbookNumbers::AsDisplayed;
 
     for sheet in workbook.sheets_metadata().to_vec() {
         if !begin_if_visible(&sheet, collector) {
@@ -54,7 +54,8 @@ pub(super) fn read_xlsx(
     Ok(())
 }
 
-/// Announces a worksheet to `collector`, and returns whether to read its cells. Charts and macros are skipped.
+/// Announces a worksheet to `collector`, and returns whether to read its cells. Charts and macros are
+/// skipped.
 fn begin_if_visible(sheet: &calamine::Sheet, collector: &mut CellCollector<'_>) -> bool {
     if sheet.typ != SheetType::WorkSheet {
         return false;
@@ -64,7 +65,8 @@ fn begin_if_visible(sheet: &calamine::Sheet, collector: &mut CellCollector<'_>) 
     is_visible
 }
 
-/// Returns the text that Excel shows for a number or a date.
+/// Returns the text that Excel shows for a number or a date, or an error value if its format code cannot be
+/// applied.
 fn displayed(value: f64, format: Option<&calamine::NumberFormat>, options: &FormatOptions) -> String {
     let Some(format) = format else { return value.to_string() };
     // For a local date, the file does not say whether the day or the month comes first. ISO's order
@@ -78,15 +80,16 @@ fn displayed(value: f64, format: Option<&calamine::NumberFormat>, options: &Form
     ssfmt::format(value, code, options).unwrap_or_else(|_| UNKNOWN_FORMAT.to_owned())
 }
 
-/// Passes the cells of an xls file's visible worksheets to `collector`. `calamine` gives no format
-/// codes here, so a date, or a fraction that is wanted as displayed, becomes [`UNKNOWN_FORMAT`].
+/// Passes the cells of an xls file's visible worksheets to `collector`. `calamine` gives no format codes for
+/// xls. So a date becomes the error value [`UNKNOWN_FORMAT`], and so does a number with a fractional part if
+/// it is wanted as displayed.
 pub(super) fn read_xls(
     bytes: &[u8],
-    numbers: NumberReading,
+    numbers: WorkbookNumbers,
     collector: &mut CellCollector<'_>,
 ) -> Result<()> {
     let mut workbook = Xls::new(Cursor::new(bytes)).map_err(|error| collector.unreadable_error(error))?;
-    let as_displayed = numbers == NumberReading::Displayed;
+    let as_displayed = numbers == WorkbookNumbers::AsDisplayed;
 
     for sheet in workbook.sheets_metadata().to_vec() {
         if !begin_if_visible(&sheet, collector) {

@@ -13,7 +13,7 @@ use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
 
 use self::cells::{CellCollector, MAX_BYTES};
-pub use self::cells::{NumberReading, Workbook};
+pub use self::cells::{Workbook, WorkbookNumbers};
 use crate::error::Result;
 use crate::io::Input;
 
@@ -22,13 +22,14 @@ const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 /// The first bytes of Excel's old binary format.
 const XLS_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0";
 
-/// Whether the input starts like a workbook. Any zip archive passes, and [`read`] then refuses it.
+/// Whether the input starts like a workbook. Any zip archive passes; [`read`] refuses one that is no
+/// workbook.
 pub fn is_workbook(input: &mut Input) -> Result<bool> {
     Ok(input.starts_with(ZIP_MAGIC)? || input.starts_with(XLS_MAGIC)?)
 }
 
 /// Reads a workbook in any of the three formats.
-pub fn read(mut input: Input, numbers: NumberReading) -> Result<Workbook> {
+pub fn read(mut input: Input, numbers: WorkbookNumbers) -> Result<Workbook> {
     let mut bytes = Vec::new();
     input.append_to(&mut bytes, MAX_BYTES + 1)?;
     let mut collector = CellCollector::new(input.path());
@@ -42,6 +43,7 @@ pub fn read(mut input: Input, numbers: NumberReading) -> Result<Workbook> {
         let mut archive =
             ZipArchive::new(Cursor::new(&bytes[..])).map_err(|error| collector.unreadable_error(error))?;
         check_unpacked_size(&mut archive, &collector)?;
+        // An archive with the content file of ods is ods. Any other is tried as xlsx.
         match archive.by_name(ods::CONTENT_FILE) {
             Ok(content) => ods::read(content, numbers, &mut collector)?,
             Err(_) => excel::read_xlsx(&bytes, numbers, &mut collector)?,
@@ -76,7 +78,7 @@ mod tests {
     use super::*;
     use crate::testing::{assert_fails, file, gzipped};
 
-    fn cells(bytes: &[u8], numbers: NumberReading) -> Result<Vec<String>> {
+    fn cells(bytes: &[u8], numbers: WorkbookNumbers) -> Result<Vec<String>> {
         let workbook = read(Input::open_any(file(bytes).path())?, numbers)?;
         Ok(workbook.rows.into_iter().flat_map(|row| row.cells).filter(|cell| !cell.is_empty()).collect())
     }
@@ -102,16 +104,18 @@ mod tests {
         {
             sheet.write_with_format(0, column, value, &Format::new().set_num_format(code)).unwrap();
         }
+        // Excel's built-in format 14 is a date in the viewer's locale, which is read in ISO's order.
         sheet.write_with_format(0, 4, 46082, &Format::new().set_num_format_index(14)).unwrap();
+        // This is the last cell that a worksheet can have.
         sheet.write(1_048_575, 16_383, "stray").unwrap();
         let bytes = workbook.save_to_buffer().unwrap();
 
         assert_eq!(
-            cells(&bytes, NumberReading::Displayed).unwrap(),
+            cells(&bytes, WorkbookNumbers::AsDisplayed).unwrap(),
             ["01.03.2026", "007", "13%", "1.50", "2026-03-01", "stray"]
         );
         assert_eq!(
-            cells(&gzipped(&bytes), NumberReading::Exact).unwrap()[..4],
+            cells(&gzipped(&bytes), WorkbookNumbers::AllDigits).unwrap()[..4],
             ["01.03.2026", "7", "0.125", "1.5"]
         );
     }
@@ -128,14 +132,14 @@ mod tests {
         let bytes = ods(&format!(
             r#"<table:table table:name="a" table:style-name="ta2">{unseen}</table:table><table:table table:name="b">{seen}</table:table>"#
         ));
-        assert_eq!(cells(&bytes, NumberReading::Displayed).unwrap(), ["13 %", "a b", "a b"]);
-        assert_eq!(cells(&bytes, NumberReading::Exact).unwrap()[0], "0.125");
+        assert_eq!(cells(&bytes, WorkbookNumbers::AsDisplayed).unwrap(), ["13 %", "a b", "a b"]);
+        assert_eq!(cells(&bytes, WorkbookNumbers::AllDigits).unwrap()[0], "0.125");
     }
 
     #[test]
     fn a_small_file_that_expands_to_too_many_cells_is_refused() {
         let wide = r#"<table:table-cell table:number-columns-repeated="99999999"/><table:table-cell><text:p>x</text:p></table:table-cell>"#;
         let bytes = ods(&format!("<table:table><table:table-row>{wide}</table:table-row></table:table>"));
-        assert_fails(cells(&bytes, NumberReading::Exact), "the limit of 10000000 cells");
+        assert_fails(cells(&bytes, WorkbookNumbers::AllDigits), "the limit of 10000000 cells");
     }
 }

@@ -10,7 +10,7 @@ use std::io::Read;
 
 use foldhash::HashSet;
 
-use super::cells::{CellCollector, NumberReading};
+use super::cells::{CellCollector, WorkbookNumbers};
 use crate::error::Result;
 use crate::formats::xml::{Document, Element};
 
@@ -28,7 +28,7 @@ struct CurrentSheet {
 /// Passes the cells of the visible worksheets in `content`, the archive's [`CONTENT_FILE`], to `collector`.
 pub(super) fn read(
     content: impl Read,
-    numbers: NumberReading,
+    numbers: WorkbookNumbers,
     collector: &mut CellCollector<'_>,
 ) -> Result<()> {
     let text = std::io::read_to_string(content).map_err(|error| collector.unreadable_error(error))?;
@@ -67,7 +67,7 @@ pub(super) fn read(
 fn read_row(
     row: &Element,
     first_row: usize,
-    numbers: NumberReading,
+    numbers: WorkbookNumbers,
     collector: &mut CellCollector<'_>,
 ) -> Result<usize> {
     let mut filled_cells = Vec::new();
@@ -82,7 +82,8 @@ fn read_row(
     }
 
     let next_row = first_row.saturating_add(repeat_count(row, "number-rows-repeated"));
-    // An empty row may be repeated any number of times, and no limit would end the loop over it.
+    // An empty row may be repeated any number of times. It adds no cells, so the collector's limit on cells
+    // would not end the loop below.
     if filled_cells.is_empty() {
         return Ok(next_row);
     }
@@ -100,10 +101,11 @@ fn repeat_count(element: &Element, attribute: &str) -> usize {
     element.attribute(attribute).and_then(|count| count.parse().ok()).unwrap_or(1)
 }
 
-/// Returns the text that a cell displays, or its value if that is wanted or nothing is displayed.
-fn cell_text(cell: &Element, numbers: NumberReading) -> String {
+/// Returns the text that a cell displays. Its stored value is returned instead if it is a number whose digits
+/// are all wanted, if it is a truth value, or if nothing is displayed.
+fn cell_text(cell: &Element, numbers: WorkbookNumbers) -> String {
     let number = cell.attribute("value");
-    if numbers == NumberReading::Exact
+    if numbers == WorkbookNumbers::AllDigits
         && let Some(number) = number
     {
         return number.to_owned();
@@ -113,6 +115,7 @@ fn cell_text(cell: &Element, numbers: NumberReading) -> String {
         return truth_value.to_owned();
     }
 
+    // ODS writes extra spaces, tabs and line breaks as the elements `<s>`, `<tab>` and `<line-break>`.
     let white_space = |name: &str| match name {
         "s" | "tab" => Some(" "),
         "line-break" => Some("\n"),
@@ -121,7 +124,7 @@ fn cell_text(cell: &Element, numbers: NumberReading) -> String {
     let paragraphs: Vec<String> = cell
         .children()
         .filter(|child| child.name == "p")
-        .map(|child| child.text_with(&white_space))
+        .map(|child| child.text_replacing(&white_space))
         .collect();
     if paragraphs.is_empty() {
         let value = number.or(cell.attribute("string-value")).or(cell.attribute("date-value"));
