@@ -9,7 +9,7 @@ use super::language_model::MAX_MODELS;
 use super::reordering::ReorderingModel;
 use crate::error::{Error, Result};
 use crate::moses::flags::long_form;
-use crate::moses::ini::{Feature, Ini};
+use crate::moses::ini::{Feature, Ini, is_true};
 use crate::moses::system::{DEFAULT_MAX_PHRASE_LENGTH, System};
 use crate::ngrams::arpa;
 use crate::sort;
@@ -222,9 +222,7 @@ fn weighted_features(ini: &Ini) -> Result<Vec<WeightedFeature>> {
         let kind = feature_kind(ini, &feature, &features)?;
         let count =
             feature.get("num-features").map_or(Ok(1), |count| ini.parse::<u8>(feature.line, count))?;
-        let is_tuneable = feature
-            .get("tuneable")
-            .map_or(kind != FeatureKind::UnknownPenalty, |value| ["true", "1", "yes"].contains(&value));
+        let is_tuneable = feature.get("tuneable").map_or(kind != FeatureKind::UnknownPenalty, is_true);
         features.push(WeightedFeature {
             kind,
             weights: ini.weights(&feature, count.into())?,
