@@ -24,6 +24,7 @@ pub fn remove_known_words(
     unknown: &mut HashSet<String>,
     progress: &dyn Progress,
 ) -> Result<()> {
+    // `aids` holds the files that the user named with `--unknowns` and `--moses`.
     if let Some(list) = &system.aids.unknowns {
         let lines = system.syntax.read_lines(list, progress)?;
         let first_columns = lines.iter().map(|line| line.split('\t').next().unwrap_or_default());
@@ -63,7 +64,7 @@ fn ask_moses(moses: &Path, system: &System, words: &HashSet<String>) -> Result<H
 
     let mut text = Vec::new();
     for word in words {
-        // A token such as "[x]" would stop Moses.
+        // Moses would take a token such as "[x]" for the label of a hierarchical rule, and stop.
         if !is_label(word.as_bytes())
             && let Some(bytes) = codec.encode(word)
         {

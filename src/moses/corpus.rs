@@ -15,7 +15,7 @@ use crate::text::tokens;
 pub type WordId = u32;
 /// This id follows each sentence, so that no phrase matches across two.
 const SENTENCE_END: WordId = WordId::MAX;
-/// Phrases are compared by their first words only, or a line that repeats itself would sort slowly.
+/// Phrases are compared by at most this many words. Otherwise a line that repeats itself would sort slowly.
 const COMPARED_WORDS: usize = 24;
 
 /// Numbers words in the order of their first appearance.
@@ -86,7 +86,7 @@ impl Corpus {
     }
 
     /// Whether the input could use an entry with this source. In a hierarchical rule, a non-terminal such as
-    /// `[X][X]` matches anything, so each run of words between two is looked up by itself.
+    /// `[X][X]` matches anything, so each run of words between non-terminals is looked up by itself.
     pub fn can_use(&self, source: &str, syntax: &InputSyntax) -> bool {
         let mut run = ArrayVec::<WordId, COMPARED_WORDS>::new();
         for token in tokens(source) {
@@ -96,6 +96,7 @@ impl Corpus {
                 }
                 continue;
             }
+            // The index has each token with only the factors that the table looks at.
             let word = syntax.factors(token, syntax.source_factors);
             let Some(id) = self.word_index.find(word.as_bytes()) else { return false };
             if !run.is_full() {
@@ -105,8 +106,8 @@ impl Corpus {
         self.contains(&run)
     }
 
-    /// Whether the input contains the phrase. A single word is not checked, since its id came from the
-    /// input.
+    /// Whether the input contains the phrase, going by its first [`COMPARED_WORDS`] words. A single word is
+    /// not checked, since its id came from the input.
     pub fn contains(&self, phrase: &[WordId]) -> bool {
         if phrase.len() < 2 {
             return true;

@@ -15,7 +15,8 @@ use crate::progress::Progress;
 
 /// The neighbours of this many occurrences are enough to tell a name from a common word.
 const OCCURRENCES_KEPT: usize = 3;
-/// "3.11" gets a decimal comma only if it is a quantity everywhere, so far more of its uses are kept.
+/// A number such as "3.11" is translated as "3,11" only if its neighbours always show a quantity, and never a
+/// version or a section. So the neighbours of far more occurrences are kept.
 const OCCURRENCES_OF_DECIMAL: usize = 1000;
 
 /// Each distinct token of some texts, with its count and its neighbours.
@@ -69,7 +70,8 @@ impl WordCounts {
     }
 }
 
-/// The last of the tokens that is no quote or opening bracket, or "" if a new sentence starts after them.
+/// The last of the `earlier` tokens that is no quote or opening bracket. It is "" if there is none, or if
+/// that token ends a sentence.
 fn previous_word<'a>(earlier: &[&'a str]) -> &'a str {
     match earlier.iter().rev().find(|token| !["&quot;", "\"", "("].contains(token)) {
         None | Some(&("." | "!" | "?")) => "",

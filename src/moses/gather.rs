@@ -8,7 +8,7 @@ use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 
 use super::table::{Entry, parse_link};
-use crate::learn::sparse::feature;
+use crate::learn::sparse::feature as stable_hash;
 use crate::lexicon::entries::{AlignedPair, EntriesBySource, TableEntries, count_or_guess};
 use crate::sort;
 use crate::text::byte_tokens;
@@ -30,11 +30,13 @@ pub type SourceFilter<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 pub struct GatherPlan<'a> {
     /// Selects the sources whose best targets and scores are kept.
     pub wanted: Option<SourceFilter<'a>>,
-    /// Selects the sources whose best lines are kept whole, for the term table to copy those that obey a term.
+    /// Selects the sources whose best lines are kept whole, for the term table to copy those that obey a
+    /// term.
     pub kept_whole: Option<SourceFilter<'a>>,
     /// Whether to sample the entries with one or two source words.
     pub samples: bool,
-    /// Whether to list every word that has an entry. A stream needs that, as its text is not yet known.
+    /// Whether to list every word that has an entry. Marking up a stream of lines needs that, as its words
+    /// are not known during the survey.
     pub lists_words: bool,
 }
 
@@ -78,10 +80,12 @@ impl GatheredEntries {
     pub(super) fn add_wanted(&mut self, entries: &[WantedEntry]) {
         for same_source in entries.chunk_by(|a, b| a.source == b.source) {
             let first = &same_source[0];
+            // `count` is how often the source was seen, and `options` are its targets with their scores.
             let TableEntries { count, options } =
                 self.entries_by_source.entry(first.source.clone()).or_default();
 
             self.has_counts |= first.source_count > 0.0;
+            // A table without counts probably saw its least likely target once, which gives a guess.
             let least_probability = same_source.iter().map(|entry| entry.probability).fold(1.0, f32::min);
             *count = count.max(count_or_guess(first.source_count, least_probability));
 
@@ -121,7 +125,7 @@ impl GatheredEntries {
 /// Whether a source is in the sample: its hash must start with a zero bit for each halving. That keeps
 /// all entries of a source together, and does not depend on the table's order.
 pub(super) fn is_sampled(source: &str, halvings: u32) -> bool {
-    feature(0, source).leading_zeros() >= halvings
+    stable_hash(0, source).leading_zeros() >= halvings
 }
 
 /// An entry's word alignment as an [`AlignedPair`] has it: for each of two source words, a bit for each

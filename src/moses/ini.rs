@@ -37,11 +37,13 @@ pub struct Ini {
 
 #[derive(Clone, Debug)]
 struct Line {
-    /// The line's number in the file. Added values count on from the file's end, and added headings have 0.
+    /// The line's number in the file. Added values count on from the file's end, and added headings and blank
+    /// lines have 0.
     number: usize,
     section: String,
     text: String,
-    /// Whether this is a flag's value that no ini can hold. It counts like any other, but is not printed.
+    /// Whether this is a value from the command line that fails [`fits_ini`]. It counts like any other, but
+    /// is not printed.
     is_flag_only: bool,
 }
 
@@ -76,7 +78,8 @@ impl Feature {
         self.arguments.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
-    /// The weight of a feature with one score. A language model with `oov-feature` has a second, which is ignored.
+    /// The weight of a feature with one score: 1 if the ini gives none, and 0 if it is no number. A language
+    /// model with `oov-feature` has a second, which is ignored.
     pub(super) fn first_weight(&self) -> f32 {
         let Some((_, weights)) = &self.weights else { return 1.0 };
         tokens(weights).next().and_then(|first| first.parse().ok()).unwrap_or(0.0)
@@ -118,8 +121,10 @@ impl Ini {
 
         let mut ini =
             Self { path: path.to_owned(), lines_in_file: lines.len(), last_number: lines.len(), lines };
+        // If lexfill wrote the ini and its folder has moved since, the paths of its tables are corrected.
         ini.follow_moved_folder()?;
         ini.apply_flags(flags);
+        // Sections such as `[weight-overwrite]` are worked into `[feature]` and `[weight]`.
         ini.apply_override_sections()?;
         Ok(ini)
     }
@@ -273,7 +278,8 @@ impl Ini {
         }
     }
 
-    /// Sets `key=value` on a feature's line. Returns false if the ini is old-style and has no field for the key.
+    /// Sets `key=value` on a feature's line. Returns false if the ini is old-style (from before Moses 2.0,
+    /// with fields by position) and has no field for the key.
     pub fn set_argument(&mut self, line: usize, key: &str, value: &str) -> bool {
         if self.is_old_style() {
             return self.set_old_style(line, key, value);

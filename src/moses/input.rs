@@ -89,14 +89,14 @@ impl InputSyntax {
         runs
     }
 
-    /// The words that Moses looks up, as slices of the line: without a `<seg>` wrapper, `*EPS*`,
-    /// surplus factors and tags.
+    /// The words that Moses looks up, as slices of the line: without a `<seg>` wrapper, tags, Moses' empty
+    /// word `*EPS*`, and the factors that the table does not look at.
     pub fn all_words<'a>(&self, line: &'a str) -> Vec<&'a str> {
         self.words_of(line, false)
     }
 
     /// The first token of a file that starts with a byte-order mark. It includes the mark, which Moses takes
-    /// for a letter.
+    /// for a letter. A pipe gives `None`, since peeking would consume its start.
     pub fn first_token_with_bom(&self, path: &Path) -> Result<Option<String>> {
         const PEEKED_BYTES: usize = 1024;
         if !is_rereadable(path) {
@@ -169,6 +169,7 @@ impl InputSyntax {
             if tag.starts_with('/') {
                 translated_depth = translated_depth.saturating_sub(1);
             } else if tag.starts_with(|first: char| first.is_ascii_alphabetic()) {
+                // `english` is Moses' older name for the attribute `translation`.
                 let is_translated =
                     translated_depth > 0 || tag.contains("translation=") || tag.contains("english=");
                 if is_translated && !tag.ends_with('/') {

@@ -1,8 +1,9 @@
 //! Hides the tables that the plug-in adds from an n-best list, without losing their scores.
 //!
 //! Tuning must see only the user's own features. But if an added table were just left out, its options
-//! would seem to cost nothing. It has the main table's columns and weights, so its scores are added to the
-//! main table's: `TM0= -1 -2 OOV0= 0 -3` becomes `TM0= -1 -5`, as if there had been one merged table.
+//! would seem to cost nothing. An added table has the main table's columns and weights, so its scores are
+//! added to the main table's: `TM0= -1 -2 OOV0= 0 -3` becomes `TM0= -1 -5`, as if there had been one merged
+//! table.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
@@ -63,6 +64,7 @@ impl NbestMerger {
         let mut list: Vec<String> = ini.values("n-best-list").map(|(_, value)| value.to_owned()).collect();
         list[0] = absolute_for_moses(raw_list)?;
         augmented.replace("n-best-list", &list);
+        // Moses lists only the features that are tuneable.
         for table in &added {
             augmented.set_argument(table.line, "tuneable", "true");
         }
@@ -131,8 +133,8 @@ impl NbestMerger {
     }
 }
 
-/// Why the scores cannot be merged, if they cannot: either the main table's are not to be found in the
-/// list, or other output would have to change with them.
+/// Why the scores cannot be merged, if they cannot: either the list does not show all of the main table's
+/// scores under that table's name, or another output would show the added tables too.
 fn obstacle(system: &System, ini: &Ini) -> Option<String> {
     let main = system.main_table().feature.as_ref()?;
     let is_combined = |kind: &str| kind.contains("Group") || kind.contains("MultiModel");

@@ -156,6 +156,7 @@ impl Ini {
     /// Adds a text table with these source and target factors, and without a table limit.
     pub fn add_old_style_table(&mut self, [source, target]: [&str; 2], path: &str, weights: &[String]) {
         let table = self.values("ttable-file").count();
+        // The code 0 stands for a text table.
         self.append("ttable-file", &format!("0 {source} {target} {} {path}", weights.len()));
         for weight in weights {
             self.append("weight-t", weight);

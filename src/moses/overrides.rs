@@ -8,7 +8,8 @@ use super::ini::Ini;
 use crate::error::{Result, quoted};
 use crate::text::tokens;
 
-/// These sections are refused in an old-style ini, which has no features to apply them to.
+/// These sections are refused in an old-style ini (from before Moses 2.0), which has no `[feature]` to apply
+/// them to.
 const NEW_STYLE_SECTIONS: [&str; 4] =
     ["feature-add", "feature-name-overwrite", "feature-overwrite", "weight-add"];
 
@@ -29,7 +30,8 @@ impl Ini {
         }
     }
 
-    /// Moves what sections such as `[feature-add]` and `[weight-overwrite]` say into `[feature]` and `[weight]`.
+    /// Moves what sections such as `[feature-add]` and `[weight-overwrite]` say into `[feature]` and
+    /// `[weight]`.
     pub(super) fn apply_override_sections(&mut self) -> Result<()> {
         if self.is_old_style() {
             let refused = self.entries().find(|(_, section, _)| NEW_STYLE_SECTIONS.contains(section));
@@ -99,7 +101,8 @@ impl Ini {
         Ok(())
     }
 
-    /// Appends weights, which then hide the earlier ones. The `text` reads `A= 1 B= 2 x`, where `x` keeps a weight.
+    /// Appends weights, which then hide the earlier ones. The `text` reads `A= 1 B= 2 x`, where `x` stands
+    /// for the old weight in that position.
     fn overwrite_weights(&mut self, text: &str) {
         let words: Vec<&str> = tokens(text).collect();
         for feature in words.chunk_by(|_, next| !next.ends_with('=')) {

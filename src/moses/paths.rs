@@ -21,8 +21,8 @@ const FILE_KEYS: &str = "filename references source-vocab target-vocab source_vo
     alignment soft-matches model-path-prefix";
 
 impl Ini {
-    /// Finds a file that the ini names, perhaps without its suffix: from the working directory
-    /// as Moses does, and otherwise from the ini's folder. The suffix is not added.
+    /// Finds a file that the ini names, perhaps without its suffix: from the working directory as Moses does,
+    /// and otherwise from the ini's folder. The result lacks the suffix if the ini does.
     pub fn locate(&self, named: &str) -> PathBuf {
         if existing(Path::new(named)).is_some() { named.into() } else { self.beside(named) }
     }
@@ -61,6 +61,8 @@ impl Ini {
     /// An augmented ini names its tables by absolute paths. If its folder was copied or moved since,
     /// those may be gone or belong to another result, so the ini is pointed at the tables beside it.
     pub(super) fn follow_moved_folder(&mut self) -> Result<()> {
+        // The files that `lexfill augment` wrote with this ini. There are none if the ini is the user's, or
+        // edited.
         let written_names = OutputFolder::names_written_with(self.path(), "augment");
         // Moses adds ".minlexr" itself.
         let is_written = |name: &str| {
@@ -76,8 +78,9 @@ impl Ini {
             }
         }
 
-        // A table of the user's own may have the same name as a written one. But only the folder
-        // that was written to has all of them. In a tie the last wins, as new tables come last in the ini.
+        // A table of the user's own may have the same name as a written one. So the folder that was written
+        // to is taken to be the one that most of these paths lie in. In a tie the last wins, as new tables
+        // come last in the ini.
         let folders = || tables.iter().map(|(_, path)| path.parent());
         let fullest_folder = folders().max_by_key(|&one| folders().filter(|&other| other == one).count());
         let Some(original_folder) = fullest_folder else { return Ok(()) };
@@ -108,8 +111,8 @@ impl Ini {
         });
     }
 
-    /// Warns of each file in the working directory that hides one beside the ini. Moses would read it too,
-    /// but the user hardly means that.
+    /// Warns of each file in the working directory that hides one beside the ini. Moses too would read the
+    /// former, but the user probably means the latter.
     pub fn note_shadowed_files(&self, progress: &dyn Progress) {
         for (_, named) in self.named_files() {
             if let Some((here, beside)) = existing(Path::new(&named)).zip(existing(&self.beside(&named)))

@@ -2,7 +2,8 @@
 //!
 //! If a text is not tokenised, "Haus," is an unknown word, but the cure is the tokeniser and not a new
 //! option. Each of the [`SYMPTOMS`] tests the unknown words for one such mistake. A symptom that explains
-//! enough of the text's tokens gives a note, or an error if prepared texts never show it.
+//! enough of the text's tokens gives a note. It gives an error instead if it is one that properly prepared
+//! texts never show, and affects at least [`CONCLUSIVE_TOKENS`] tokens.
 
 use std::path::Path;
 
@@ -65,6 +66,7 @@ struct Conventions<'a> {
     /// Whether the table has hyphens split off as `@-@`.
     splits_hyphens: bool,
     is_table_lower_case: bool,
+    /// Whether none of the text's unknown words has a capital.
     is_text_lower_case: bool,
     has_table_subwords: bool,
     has_text_subwords: bool,
@@ -86,6 +88,7 @@ const SYMPTOMS: &[Symptom] = &[
         cause: "is a lattice",
         cure: Some("give plain text"),
         min_percent: 10.0,
+        // Moses' lattice format has tokens such as `((('Haus',1.0,1),),)`.
         shows_in: |unknown, _| unknown.word.contains("('") && unknown.word.contains("',"),
     },
     Symptom {
@@ -105,6 +108,7 @@ const SYMPTOMS: &[Symptom] = &[
         cure: Some("run Moses' tokenizer.perl on it"),
         min_percent: 2.0,
         shows_in: |unknown, conventions| {
+            // A word of one or two letters with a mark is likely to be an abbreviation.
             let bare = unknown.word.trim_matches(|mark| ".,;:!?\"()„“”«»¿¡،؟।".contains(mark));
             bare.len() < unknown.word.len() && bare.chars().count() > 2 && conventions.has_in_any_case(bare)
         },
@@ -124,6 +128,7 @@ const SYMPTOMS: &[Symptom] = &[
         ),
         min_percent: 0.2,
         shows_in: |unknown, conventions| {
+            // The plain word is known although its token is not, so only the escapes can differ.
             unknown.word.contains(['&', '\'', '"', '<', '>', '[', ']']) && conventions.has(&unknown.word)
         },
     },
@@ -152,7 +157,7 @@ const SYMPTOMS: &[Symptom] = &[
         shows_in: |Gap { word, usage, .. }, conventions| {
             !conventions.is_table_lower_case
                 && is_capitalised(word)
-                && usage.is_always_first()
+                && usage.is_always_first() // in its sentence
                 && conventions.has(&word.to_lowercase())
         },
     },

@@ -1,4 +1,4 @@
-//! Runs Moses' own programs: the decoder, the binarisers, and scripts that filter a text.
+//! Runs Moses' own programs: the decoder, the binarisers, and scripts that process a text line by line.
 //!
 //! Each is started without a shell. Its standard error goes to a temporary file, whose end is quoted if the
 //! program fails.
@@ -61,7 +61,7 @@ pub fn filter(command: &mut Command, text: &[u8]) -> Result<Vec<u8>> {
     let (mut printed, advice) = run(command.stdin(input))?;
     end_last_line(&mut printed);
 
-    // Moses can give up with status 0.
+    // Moses can stop halfway and still exit with status 0, so the lines are counted.
     let given = memchr::memchr_iter(b'\n', text).count();
     let translated = memchr::memchr_iter(b'\n', &printed).count();
     if translated != given {
@@ -103,6 +103,7 @@ fn run(command: &mut Command) -> Result<(Vec<u8>, String)> {
     let program = Path::new(command.get_program()).to_owned();
     let mut log = temporary_file()?;
     command.stdout(Stdio::piped()).stderr(log.try_clone().map_err(Error::io(&program))?);
+    // A scratch folder's watchdog ends the program if lexfill itself is killed.
     let output = ScratchFolder::new()?.run(command)?;
 
     let tail = read_tail(&mut log).map_err(Error::io(&program))?;

@@ -37,7 +37,8 @@ impl ReorderingTable {
         Ok(Self { score_count: ini.score_count(&feature)?, feature, ..table })
     }
 
-    /// The start of a pair's line. Some types of model are conditioned on only one side.
+    /// The start of a pair's line. A model whose type has `e` is conditioned on the target alone, one with
+    /// `f` on the source alone, and one with `fe` on both.
     pub fn key(&self, source: &str, target: &str) -> String {
         if !self.has_source() {
             format!("{target} |||")
@@ -63,6 +64,7 @@ impl ReorderingTable {
         let directions = if self.type_has("bidirectional") { 2 } else { 1 };
         let orientations = (self.score_count / directions).max(1);
         let score = |column: usize| {
+            // Monotone is the first orientation of each direction.
             let count = if column.is_multiple_of(orientations) { 1.0 } else { 0.0 };
             decimal((count + SMOOTHING) / (1.0 + SMOOTHING * orientations as f32))
         };

@@ -31,11 +31,14 @@ struct Tag<'a> {
 }
 
 impl InputSyntax {
-    /// Escapes each token that Moses would take for a rule's label, an empty factor or a broken tag.
+    /// Escapes each token that Moses would take for a hierarchical rule's label (`[x]`), an empty factor
+    /// (`|x`) or a broken tag.
     ///
     /// `is_whole` is false for a piece of a line. A piece may end inside a token, so all its special
     /// characters are escaped.
     pub fn sanitised(&self, line: &[u8], is_whole: bool) -> Vec<u8> {
+        // `brackets` are those of tags, and `None` if markup is off. Angles are harmless only beside other
+        // brackets.
         let reads_angles = self.brackets.as_ref().is_none_or(|[open, _]| open == "<");
         let needs_escaping = |token: &[u8]| {
             !is_whole
@@ -99,7 +102,8 @@ fn are_nested(tags: &[Tag<'_>]) -> bool {
     open.is_empty()
 }
 
-/// Escapes a token, and copies any bytes that are not UTF-8.
+/// Escapes a token's brackets and bars, but not its quotes and ampersands, and copies any bytes that are not
+/// UTF-8.
 fn escaped(token: &[u8]) -> Vec<u8> {
     let mut escaped = Vec::new();
     for chunk in token.utf8_chunks() {

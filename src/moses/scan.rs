@@ -29,6 +29,7 @@ pub struct Scanner<'a> {
     pub system: &'a System,
     /// The tokens that no table has translated so far. A token is removed when its one-word entry is found.
     pub unknown: &'a mut HashSet<String>,
+    /// Collects the one-word entries for the system's vocabulary.
     pub builder: VocabularyBuilder,
     pub gathered: GatheredEntries,
 }
@@ -46,6 +47,7 @@ impl Scanner<'_> {
         let declared_scores = table.weights.as_ref().map(Vec::len);
         let mut shape = None;
         let mut order = OrderCheck::default();
+        // How many more one-word entries have a negative score than a positive one.
         let mut negative_surplus = 0;
         // The entries of the previous block, which are collected while the next is parsed.
         let mut pending = Vec::new();
@@ -61,9 +63,11 @@ impl Scanner<'_> {
                 shape,
                 gather_plan,
                 table_weights: TableWeights::of(system, shape),
+                // The parser skips the sources that have dropped out of the sample of entries.
                 halvings: self.gathered.halvings,
                 score_count: declared_scores.unwrap_or(shape.columns.len()),
             };
+            // The block is parsed in runs of consecutive lines.
             let (encoding_check, runs) = parallel::join(
                 || {
                     self.collect(std::mem::take(&mut pending), gather_plan);
@@ -75,11 +79,13 @@ impl Scanner<'_> {
 
             for run in runs {
                 let run = run?;
+                // Each run reports whether it is sorted, and which of the columns that seemed constant vary.
                 order.see_run(run.sorted_ends);
                 shape.see_columns(&run.shape);
                 negative_surplus += run.negative_surplus;
                 pending.push(run.kept);
             }
+            // This notes whether the table escapes its quotes.
             shape.see_text(&block.bytes);
             Ok(())
         })?;

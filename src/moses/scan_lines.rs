@@ -29,8 +29,8 @@ pub struct ParsedRun<'a> {
     pub shape: TableShape,
     /// The first and the last line, if the run is sorted.
     pub sorted_ends: Option<[&'a [u8]; 2]>,
-    /// The number of one-word entries with a negative score, less the number whose first score is positive.
-    /// A surplus over the whole table means that its scores are logarithms.
+    /// The number of one-word entries with a negative score, less the number of the others whose first score
+    /// is positive. A surplus over the whole table means that its scores are logarithms.
     pub negative_surplus: isize,
 }
 
@@ -56,8 +56,11 @@ pub struct WordEntries {
 /// What is to be gathered from the lines of one source. See [`GatherPlan`].
 #[derive(Clone, Copy, Default)]
 struct SourceUses {
+    /// Whether the source's best targets are kept, with their scores.
     is_wanted: bool,
+    /// Whether its entries join the sample that frames and templates are learned from.
     is_sampled: bool,
+    /// Whether its best lines are kept unchanged, for the term table.
     is_kept_whole: bool,
 }
 
@@ -68,7 +71,7 @@ pub struct LineParser<'a> {
     pub shape: &'a TableShape,
     pub gather_plan: GatherPlan<'a>,
     pub table_weights: TableWeights,
-    /// How often the sample has been halved so far.
+    /// How often the sample of entries has been halved so far, to bound its size.
     pub halvings: u32,
     /// How many scores each line must have.
     pub score_count: usize,
@@ -98,6 +101,7 @@ impl LineParser<'_> {
             first_line = first_line.or(Some(line));
             last_line = line;
 
+            // In a hierarchical table, each side ends in a label such as `[X]`, which is no word.
             let entry = if shape.labels.is_some() { entry.without_labels() } else { entry };
             if entry.is_one_word() {
                 entry.read_scores(self.path, number, &mut scores)?;
@@ -152,6 +156,7 @@ impl LineParser<'_> {
         uses: SourceUses,
         kept: &mut KeptEntries,
     ) {
+        // Moses never uses an entry with a negative score.
         if has_negative(scores) {
             return;
         }

@@ -2,8 +2,9 @@
 //! same.
 //!
 //! Tables differ in their number of scores, in the fields after the scores, and in how they escape quotes.
-//! A [`TableShape`] starts from a table's first line, and its `see_` methods refine it during the scan. If the
-//! table has `a ||| b ||| 1 ||| 0-0 ||| 4 3`, a new line will be `x ||| y z ||| 0.25 ||| 0-0 0-1 ||| 1 1`.
+//! A [`TableShape`] starts from a table's first line, and its `see_` methods refine it during the scan. If
+//! the table has `a ||| b ||| 1 ||| 0-0 ||| 4 3`, a new line will be
+//! `x ||| y z ||| 0.25 ||| 0-0 0-1 ||| 1 1`.
 
 use std::ops::Range;
 
@@ -15,7 +16,8 @@ use crate::lexicon::vocabulary::PairStatistics;
 use crate::text::escape::Escaping;
 use crate::text::{byte_tokens, decimals, tokens};
 
-/// A last score in this range is the phrase penalty of older tables, which is e, rounded in some way.
+/// A last score in this range is the phrase penalty of older tables, which is 2.718 (Euler's number), rounded
+/// in some way.
 const PHRASE_PENALTIES: Range<f32> = 2.69..2.72;
 /// A count outside this range is taken to be missing.
 const VALID_COUNTS: Range<f32> = 0.0..1e30;
@@ -51,7 +53,8 @@ pub struct TableShape {
 }
 
 impl TableShape {
-    /// The shape of a table that starts with `entry`. Of up to four probabilities, the first half are inverse.
+    /// The shape of a table that starts with `entry`. Up to four scores are taken for probabilities, and the
+    /// first half of those for inverse ones. Any further scores start out as constant.
     pub fn of(entry: &Entry<'_>, scores: &[f32], target_factors: usize) -> Self {
         let has_penalty =
             scores.len() > 1 && scores.last().is_some_and(|last| PHRASE_PENALTIES.contains(last));
@@ -99,7 +102,8 @@ impl TableShape {
         }
     }
 
-    /// Takes in the scores that a copy of this shape has seen on another thread.
+    /// Takes in a `copy` of this shape that has seen other lines on another thread. A column that varied
+    /// there gets the value 1 here too.
     pub fn see_columns(&mut self, copy: &Self) {
         for (column, in_copy) in self.columns.iter_mut().zip(&copy.columns) {
             if column != in_copy {
@@ -121,7 +125,8 @@ impl TableShape {
         if self.has_raw_quotes && !self.has_entities { Escaping::Minimal } else { Escaping::Full }
     }
 
-    /// An entry's probabilities and count, and how often its source was seen. A missing count is zero.
+    /// An entry's probabilities and count, and how often its source was seen. Both counts are zero if the
+    /// line has none.
     pub fn statistics(&self, entry: &Entry<'_>, scores: &[f32]) -> (PairStatistics, f32) {
         let scores_of = |kind| {
             let columns = self.columns.iter().zip(scores);
@@ -145,8 +150,8 @@ impl TableShape {
         (PairStatistics { probability, inverse, lexical, count }, source_count)
     }
 
-    /// Formats a new entry from sides that are escaped already. Its alignment is diagonal, and its counts
-    /// are 1.
+    /// Formats a new entry from a source and a target that are escaped already. Its alignment is diagonal,
+    /// and its counts are 1.
     pub fn line(&self, source: &str, target: &str, scores: impl Iterator<Item = f32>) -> String {
         self.line_with(source, target, &decimals(scores, " "))
     }

@@ -40,7 +40,7 @@ pub(super) fn assign_decoding_paths(ini: &Ini, tables: &mut [PhraseTable]) -> Re
         assign_step(ini, line, step, tables)?;
     }
 
-    // A group comes after its members, which may be groups themselves.
+    // A group comes after its members, which may be groups themselves, so we go backwards.
     for index in (0..tables.len()).rev() {
         replace_group_by_members(ini, tables, index)?;
     }
@@ -103,6 +103,7 @@ fn replace_group_by_members(ini: &Ini, tables: &mut [PhraseTable], index: usize)
         if let Some(weights) = group_weights.get(first_column..first_column + columns) {
             member.weights = Some(weights.to_vec());
         }
+        // The stricter table limit holds, and zero means no limit.
         member.limit = [member.limit, group_limit].into_iter().filter(|&limit| limit > 0).min().unwrap_or(0);
         member.decoding_path = Some(path);
         if is_side_by_side {

@@ -85,10 +85,12 @@ impl Survey {
         );
         let (mut shape, is_sorted) = scanned?;
         if shape.labels.is_none() && system.is_chart() {
-            // A binarised rule table shows no labels, and these are the usual ones.
+            // A hierarchical rule ends each side with a label. Those of a binarised table cannot be read, so
+            // the usual ones are assumed.
             shape.labels = Some(["[X]".to_owned(), "[X]".to_owned()]);
         }
 
+        // The source side is finished with empty target words, while the real ones are worked out beside it.
         let (vocabulary, targets) = parallel::join(
             || scanner.builder.finish_with(max_translations, TargetWords::default()),
             || match model_words? {
@@ -126,7 +128,8 @@ fn scan_tables(
     }
 }
 
-/// The words of the first language model that can be read. It is `None` too if the user lists the words.
+/// The words of the first language model that can be read. Returns `None` if none can, or if the user lists
+/// the words with `--target-vocabulary`.
 fn language_model_words(
     system: &System,
     max_bigrams: usize,

@@ -90,6 +90,7 @@ impl System {
 
     /// Whether the system is hierarchical or syntax-based, and so uses a chart decoder.
     pub fn is_chart(&self) -> bool {
+        // The algorithms 0 (normal) and 1 (cube pruning) are the phrase-based ones.
         self.ini
             .iter()
             .flat_map(|ini| ini.values("search-algorithm"))
@@ -109,7 +110,8 @@ impl System {
         is_named_so(moses) || locate(moses).canonicalize().is_ok_and(|file| is_named_so(&file))
     }
 
-    /// Why no options can be built to compete with the table's own, as for rare words and spans, if none can.
+    /// Returns the reason if the system cannot be given competing options, such as those for rare words and
+    /// spans.
     pub fn why_no_competing_options(&self) -> Option<&'static str> {
         let table = self.main_table();
         if !table.is_text {
@@ -134,7 +136,7 @@ impl System {
     }
 
     /// Whether Moses drops or marks an unknown word instead of just copying it. An entry for the copy would
-    /// prevent that.
+    /// make the word known, and so prevent that.
     pub fn drops_or_marks_copies(&self) -> bool {
         // moses2 has these settings as arguments of the feature.
         let by_feature = |feature: &Feature| {
@@ -147,8 +149,8 @@ impl System {
         })
     }
 
-    /// The language models' weight, divided by the sum of the positive weights of the main table's
-    /// probabilities. It is `None` if there are no such weights.
+    /// The language models' weight, divided by the sum of the positive weights of the main table's first four
+    /// scores. It is `None` if there are no such weights.
     pub fn language_model_ratio(&self) -> Option<f32> {
         let weights = self.main_table().weights.iter().flatten().take(STANDARD_SCORES);
         let table_weight: f32 = weights.map(|weight| weight.max(0.0)).sum();
@@ -230,8 +232,8 @@ pub fn stated_brackets(ini: &Ini) -> Option<[String; 2]> {
     brackets.try_into().ok()
 }
 
-/// Whether the ini's `inputtype` is trees, whose labels are tags. Hierarchical systems read plain text that
-/// way. Fails for any input that is not text.
+/// Whether the ini's `inputtype` is 3: trees, written as XML tags. Hierarchical systems have that setting
+/// even for plain text. Fails for any input that is not text.
 fn reads_trees(ini: &Ini) -> Result<bool> {
     let Some((line, kind)) = ini.values("inputtype").next() else { return Ok(false) };
     let name = match kind {

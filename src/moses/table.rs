@@ -13,7 +13,7 @@ use crate::text::{byte_tokens, counted};
 
 /// The mark between a line's fields.
 pub const SEPARATOR: &[u8] = b"|||";
-/// Training writes four scores: p(f|e), lex(f|e), p(e|f) and lex(e|f), f being the source.
+/// Training writes four scores: p(f|e), lex(f|e), p(e|f) and lex(e|f), f being the source and e the target.
 pub const STANDARD_SCORES: usize = 4;
 /// Moses raises any lower logarithm of a score to this value.
 pub const LOG_FLOOR: f32 = -100.0;
@@ -187,7 +187,8 @@ pub fn find_separator(text: &[u8]) -> Option<usize> {
     loop {
         let halves: [u8x16; 2] = bytemuck::pod_read_unaligned(&text[start..][..WINDOW]);
         let [low, high] = halves.map(|half| half.simd_eq(u8x16::splat(b'|')).to_bitmask());
-        // There is a bit for each bar, and a separator is three in a row. Windows overlap, so that none is cut.
+        // There is a bit for each bar, and a separator is three in a row. Windows overlap, so that none is
+        // cut.
         let bars = low | high << 16;
         match bars & bars >> 1 & bars >> 2 {
             0 if start == last => return None,

@@ -1,7 +1,7 @@
 //! The main table's weights, and the arithmetic that depends on them.
 //!
-//! Moses scores an entry as the sum of weight × ln(score) over its columns. [`TableWeights`] computes that sum
-//! for the table's entries, and spreads a new option's two probabilities over the table's columns.
+//! Moses scores an entry as the sum of weight × ln(score) over its columns. [`TableWeights`] computes that
+//! sum for the table's entries, and spreads a new option's two probabilities over the table's columns.
 
 use super::shape::{Column, TableShape};
 use super::system::System;
@@ -9,7 +9,8 @@ use super::table::{LOG_FLOOR, log_score};
 use crate::lexicon::entries::RelativeWeights;
 use crate::lexicon::{Scores, TableOption};
 
-/// Without an ini, the weights are taken to be those that Moses' training writes.
+/// Without an ini, the weights are taken to be those that Moses' training writes. Each is divided by 0.8, the
+/// sum of the table's four weights of 0.2.
 const UNTUNED: RelativeWeights = RelativeWeights { language_model: 0.625, word: 1.25, phrase: 0.25 };
 /// A lower ratio of the language model's weight to the table's means that tuning has gone astray. It is
 /// raised to this, so that the options' scores do not follow it.
@@ -60,8 +61,9 @@ impl TableWeights {
 
     /// The scores for an option's line in the table. Those with a positive weight are multiplied by `boost`.
     ///
-    /// A column with a negative weight would favour the worst option. So there all options of a word get
-    /// the score of the `best` one, and options that compete with the table's own get 1.
+    /// A column with a negative weight would favour the worst option. So in such a column all options of a
+    /// word get the score of the `best` one. A competing option gets 1 there, whose logarithm adds nothing to
+    /// its total.
     pub fn column_scores(&self, option: &TableOption, best: &TableOption, boost: f32) -> Vec<f32> {
         let score = |&(column, weight): &(Column, f32)| {
             let Scores { direct, inverse } = if weight >= 0.0 {
@@ -81,7 +83,8 @@ impl TableWeights {
         self.columns.iter().map(score).collect()
     }
 
-    /// The system's other weights, relative to the table's. Constant columns count as a phrase penalty.
+    /// The system's other weights, each divided by the sum of the positive weights of the table's
+    /// probabilities. Constant columns count as a phrase penalty.
     pub fn relative_weights(&self, system: &System) -> RelativeWeights {
         let Some(ratio) = system.language_model_ratio() else { return UNTUNED };
         let constant_part = |&(column, weight): &(Column, f32)| {

@@ -1,7 +1,7 @@
 //! The pairs of target words that a system has seen side by side.
 //!
-//! They tell which forms of a term's words agree: "диалоговом окне" has been seen, and
-//! "диалоговом окна" has not.
+//! They tell which forms of a term's words agree: Russian "диалоговом окне" ("dialog box", both words in one
+//! case) has been seen, and "диалоговом окна" (in two cases) has not.
 
 use std::path::Path;
 
@@ -17,12 +17,12 @@ use crate::text::byte_tokens;
 /// This limit bounds the memory for a very large language model.
 const MAX_PAIRS: usize = 20_000_000;
 
-/// A set of target bigrams, stored as their [`TargetWords::pair_key`]s.
+/// A set of target bigrams, stored as hashes ([`TargetWords::pair_key`]).
 pub struct WordPairs(HashSet<u64>);
 
 impl WordPairs {
-    /// Collects the bigrams of the table's lines that were kept whole, and of the language models that are
-    /// ARPA text.
+    /// Collects the bigrams of the targets of the table's lines that the survey kept for the term table, and
+    /// of the language models that are ARPA text.
     pub fn of(system: &System, gathered: &GatheredEntries) -> Result<Self> {
         let mut pairs = HashSet::default();
         let mut add = |first: &[u8], second: &[u8]| {

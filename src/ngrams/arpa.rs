@@ -83,6 +83,7 @@ fn parse<'line, 'a>(line: &'line [u8], order: usize, words: &'a mut Vec<&'line [
 
 /// A bigram that may be among the most probable.
 struct Bigram {
+    /// The hashes of the two words.
     key: u64,
     /// log₁₀ p(second | first).
     conditional: f32,
@@ -101,7 +102,7 @@ pub fn target_words(
     let mut bigrams = Vec::new();
     let max_order = if max_bigrams > 0 { 2 } else { 1 };
     read(path, max_order, |ngram| {
-        // Markers such as `<s>`, and words that are not in the encoding, are left out.
+        // Markers such as `<s>`, and words that are not valid in the system's encoding, are left out.
         let plain_word = |index: usize| {
             let word = codec.decode(ngram.words[index]);
             if is_reserved(&word) || word.contains(char::REPLACEMENT_CHARACTER) {
@@ -144,6 +145,8 @@ mod tests {
     use super::*;
     use crate::testing::{assert_fails, file};
 
+    /// The model's bigram lacks a word, and its end is missing. One word has a vertical tab, which is no
+    /// separator.
     const ARPA: &str = "\\data\\\r\nngram 1=3\r\n\r\n\\1-grams:\r\n-2\t&apos;s\t-0.5\r\n-1\ta\u{b}b\r\n-99\t<s>\r\n\r\n\\2-grams:\r\n-1\ta\r\n";
 
     #[test]

@@ -2,7 +2,7 @@
 //!
 //! The file has a header, the hashes of the vocabulary, a record for each unigram, the longer n-grams,
 //! and last the words themselves, each ending in a NUL. The records and the words are in the same order.
-//! Only those two parts are read, so the size of the model does not matter.
+//! Only the header and those two parts are read, so the size of the model does not matter.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -48,8 +48,8 @@ const BYTES_PER_WORD_TRIED: [u64; 2] = [32, 512];
 /// shows that the records were misread.
 const IMPLAUSIBLE_TOTAL: f32 = 3.0;
 
-/// Reads the words that `is_wanted` accepts. Returns `None` for a file of another kind, and for a model
-/// that was built without its words.
+/// Reads the words that `is_wanted` accepts. Returns `None` for a file of another kind, for a model that was
+/// built without its words, and if the probabilities that are read make no sense.
 pub fn target_words(
     path: &Path,
     codec: Codec,
@@ -83,7 +83,8 @@ fn read_unigrams(file: &mut File) -> io::Result<Option<(Vec<u8>, Vec<f32>)>> {
 
     let (start, record_bytes) = locate_records(file, &header, file_size, word_count)?;
     let records = read_at(file, start, record_bytes * words.find_iter("\0").count() as u64)?;
-    // The probing models keep a flag in the sign.
+    // A record starts with the log probability, which is never positive. The probing (hash table) models use
+    // its sign bit as a flag, so the sign is restored.
     let score = |record: &[u8]| -bytemuck::pod_read_unaligned::<f32>(&record[..size_of::<f32>()]).abs();
     let scores: Vec<f32> = records.chunks_exact(record_bytes as usize).map(score).collect();
 
@@ -130,7 +131,8 @@ fn read_word_list(file: &mut File, file_size: u64, word_count: u64) -> io::Resul
 }
 
 /// The size of the quantiser at `start`. Its header gives a version, the bits of a probability and the bits
-/// of a back-off weight. Then each order from 2 has a table of floats for either, but the last has no back-offs.
+/// of a back-off weight. Then each order from 2 has a table of 2^bits floats for each of the two, but the
+/// highest order has no back-offs.
 fn quantiser_size(file: &mut File, start: u64, order: u64) -> io::Result<u64> {
     const MAX_BITS: u8 = 32;
     let header = read_at(file, start, U64_BYTES)?;

@@ -21,11 +21,12 @@ pub const MIN_LOG10_PROBABILITY: f32 = -99.0;
 const LOG10_OF_TWO: f32 = 0.3;
 /// Fewer words than this prove nothing about a system's casing, even if none has a capital.
 const WORDS_TO_TELL_CASING: usize = 5;
-/// A language capitalises its nouns if more than a quarter of this many frequent words have a capital.
+/// A language is taken to capitalise its nouns if more than a quarter of this many frequent words start with
+/// a capital.
 const WORDS_TO_TELL_NOUNS: usize = 2000;
 /// At most this many of the commonest words count as function words.
 const MAX_FUNCTION_WORDS: usize = 40;
-/// In a small vocabulary, only one word in this many does.
+/// In a small vocabulary, only one word in this many counts as a function word.
 const WORDS_PER_FUNCTION_WORD: usize = 100;
 
 /// A system's target vocabulary, as plain words.
@@ -37,7 +38,8 @@ pub struct TargetWords {
     scores: Array<f32>,
     /// The sorted [`Self::pair_key`]s of the bigrams.
     pairs: Array<u64>,
-    /// For each pair, log₁₀ p(second | first). It is empty for a model file of format 1.
+    /// For each pair, log₁₀ p(second | first). It is empty for a model file of format 1, which did not store
+    /// them, and after [`Self::without`].
     pair_scores: Array<f32>,
     /// Narrows a search in `pairs` by the first word's hash.
     pair_buckets: Buckets,
@@ -62,7 +64,8 @@ pub struct TargetWord {
 /// A word on its way to being sorted by score, and then alphabetically.
 struct SortableWord<'a> {
     score: f32,
-    /// The first four bytes. Most scores are tied, and these usually settle the order without reading the text.
+    /// The first four bytes. Most scores are tied, and these usually settle the order without reading the
+    /// text.
     prefix: u32,
     text: &'a str,
 }
@@ -115,7 +118,8 @@ impl TargetWords {
 
     /// Makes a vocabulary from counts. A word may come several times, and its counts are added.
     pub fn from_counts<'a>(counts: impl Iterator<Item = (&'a str, f32)>) -> Self {
-        // The sums are whole hundredths, so that they do not depend on the order of the counts, and never zero.
+        // The sums are whole hundredths, so that they do not depend on the order of the counts, and never
+        // zero.
         let mut sums = HashMap::<&str, u128>::default();
         for (word, count) in counts {
             *sums.entry(word).or_default() += 1 + u128::from((100.0 * count) as u64);
@@ -158,7 +162,8 @@ impl TargetWords {
         Some(places.start + self.pairs[places].binary_search(&pair).ok()?)
     }
 
-    /// The score of a word that the language model lacks. It is half as likely as the rarest word.
+    /// The score of a word that the language model lacks. It is half as likely as the rarest word, within the
+    /// bound below.
     pub fn unseen_score(&self) -> f32 {
         /// The rarest word is taken to score at least this.
         const MIN_RAREST_SCORE: f32 = -7.0;
@@ -182,7 +187,8 @@ impl TargetWords {
         pairs.filter(move |&pair| (pair >> 32) as u32 == key).map(|&pair| pair as u32)
     }
 
-    /// The share of a phrase's bigrams that the language model has; `None` if either has no bigrams.
+    /// The share of a phrase's bigrams that the language model has; `None` if the phrase is one word, or if
+    /// the model has no bigrams.
     pub fn seen_pairs(&self, phrase: &str) -> Option<f32> {
         let keys = || {
             tokens(phrase).zip(tokens(phrase).skip(1)).map(|(first, second)| Self::pair_key(first, second))
@@ -191,17 +197,21 @@ impl TargetWords {
         (!self.pairs.is_empty() && phrase.contains(' ')).then(|| seen() as f32 / keys().count() as f32)
     }
 
-    /// The vocabulary as if each of these phrases had been seen once less, and without bigram scores.
+    /// Approximates the vocabulary of a system that never saw these phrases. It lacks those of their words
+    /// that were seen only once, and all bigram scores. If the language model has nearly all of the phrases'
+    /// bigrams, it lacks all bigrams too.
     ///
     /// The ranker is trained on rare words that pose as unknown. But the language model has seen their
     /// targets, which would make them look far easier than unknown words are.
     pub fn without(&self, phrases: &[&str]) -> Self {
         /// Scores that differ by no more than this stand for the same count.
         const SCORE_TOLERANCE: f32 = 0.01;
-        /// A language model with a larger share of the phrases' bigrams would give them away, so all are dropped.
+        /// A language model that has a larger mean share of the phrases' bigrams would give the phrases away
+        /// to the ranker.
         const MAX_SEEN_SHARE: f32 = 0.9;
 
-        // The last seventh of any vocabulary was seen once.
+        // Well over a seventh of a corpus' distinct words occur once, so the word six sevenths down the list
+        // has the score of such a word.
         let singleton_score =
             self.scores.get(self.scores.len() * 6 / 7).map_or(f32::MIN, |score| score + SCORE_TOLERANCE);
         let hidden: HashSet<&str> = phrases.iter().flat_map(|phrase| tokens(phrase)).collect();
@@ -266,7 +276,8 @@ impl TargetWords {
 
     /// Spells a translation from the vector model as the system would.
     pub fn spelling_of_guess(&self, guess: &str) -> String {
-        // Names and titles can make "Library" a little commoner than "library", which is no less right for that.
+        // Names and titles can make "Library" a little commoner than "library", which is still the right
+        // translation. So lower case wins if it is at least half as common, unless nouns have capitals.
         let commonest_score = self.words.commonest(guess).map(|row| self.scores[row]);
         let lower_case = guess.to_lowercase();
         let is_nearly_as_common = self
@@ -293,7 +304,7 @@ impl TargetWords {
     }
 
     /// Replaces each word by the spelling that `find` picks. A word that the system lacks is lower-cased if
-    /// all its words are.
+    /// the system writes no capitals.
     fn respell(&self, phrase: &str, find: fn(&Words, &str) -> Option<usize>) -> String {
         let spelling = |word: &str| match find(&self.words, word) {
             Some(row) => self.words.get(row).to_owned(),

@@ -28,10 +28,11 @@ const DEFAULT_BEAM_THRESHOLD: f32 = 1e-5;
 const DEFAULT_MAX_OPTIONS: usize = 5000;
 /// Moses' default for `n-best-factor`.
 const DEFAULT_NBEST_FACTOR: u16 = 20;
-/// A limit of zero means no limit, and becomes this number, which can still be doubled.
+/// A limit of zero means no limit, and becomes this number, which a stack can double without overflow.
 const UNLIMITED: usize = usize::MAX / 4;
-/// The beam is widened by this much. Moses checks a hypothesis against the best that has arrived so far, in
-/// no particular order, and so keeps some from outside its beam. Here the best arrive first.
+/// The beam is widened by this much, as if `beam-threshold` were halved. Moses checks a hypothesis against
+/// the best that has reached its stack so far, in no particular order, and so keeps some from outside its
+/// beam. Here the best arrive first, so the same beam would keep fewer.
 const BEAM_SLACK: f32 = std::f32::consts::LN_2;
 
 /// These sections are obeyed, or cannot change a translation.
@@ -82,7 +83,7 @@ pub struct NbestSettings {
     pub size: usize,
     /// Whether each translation is listed only once.
     pub is_distinct: bool,
-    /// How many derivations are looked at for each distinct translation that is wanted.
+    /// Moses' `n-best-factor`: how many derivations are looked at for each translation that is wanted.
     pub factor: usize,
     /// Whether each line says which source words gave which target words.
     pub has_segmentation: bool,
@@ -125,7 +126,7 @@ impl DecoderConfig {
         let reordering_model = read_reordering_model(ini)?;
 
         let unlimited_if_zero = |count: usize| if count == 0 { UNLIMITED } else { count };
-        // A negative limit means none.
+        // A negative limit means no limit, and fails to convert, which gives `None`.
         let distortion_limit = setting(ini, "distortion-limit", -1_i64)?.try_into().ok();
         let stack_size = unlimited_if_zero(setting(ini, "stack", DEFAULT_STACK_SIZE)? as usize);
         let pop_limit = setting(ini, "cube-pruning-pop-limit", DEFAULT_POP_LIMIT)?.max(1) as usize;
@@ -196,8 +197,8 @@ fn read_reordering_model(ini: &Ini) -> Result<Option<ReorderingModel>> {
     }
 }
 
-/// Fails at the first section that the decoder cannot obey. Moses ignores sections named by a flag's short
-/// form.
+/// Fails at the first section that the decoder cannot obey. Moses ignores a section that has a flag's short
+/// name, such as `[dl]`, so those pass.
 fn check_sections(ini: &Ini) -> Result<()> {
     for (line, section, value) in ini.entries() {
         let is_ignored = long_form(section).is_some();

@@ -1,7 +1,7 @@
 //! Coverage vectors: the sets of source positions that hypotheses have translated.
 //!
-//! Many hypotheses share a coverage, so each distinct one gets a number. Its future cost, and the spans
-//! that may be translated next, are worked out only once.
+//! Many hypotheses share a coverage, so each distinct one gets a number. Its future cost (`future`), and the
+//! spans that may be translated next, are worked out only once.
 
 use std::rc::Rc;
 
@@ -106,7 +106,8 @@ impl<'a> Coverages<'a> {
     }
 }
 
-/// The first position from `start` on that is covered, or else that is free; `usize::MAX` if there is none.
+/// The first position from `start` on that is covered if `is_covered`, and free if not; `usize::MAX` if there
+/// is none.
 fn next_position(bits: &[u64], start: usize, is_covered: bool) -> usize {
     let in_block = |block: usize| {
         let matching = if is_covered { bits[block] } else { !bits[block] };

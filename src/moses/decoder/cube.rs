@@ -1,8 +1,9 @@
 //! Cube pruning (Chiang 2007), as Moses does it.
 //!
-//! The hypotheses with one coverage, and the options of one span that extends it, form a grid with the best
-//! of each in its corner. A stack is filled from all grids that lead into it: the best cell is popped from
-//! a queue, and its two neighbours are pushed, until the pop limit is reached.
+//! The hypotheses with one coverage, and the options of one span that extends it, form the rows and columns
+//! of a grid. Both are sorted best first, so the most promising cell is in the corner. A stack is filled from
+//! all grids that lead into it: the best cell is popped from a queue, and its two neighbours are pushed,
+//! until the pop limit is reached.
 
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -36,7 +37,8 @@ struct Cell {
     grid: usize,
     row: usize,
     option: usize,
-    /// This is `None` while the cell is queued under its ceiling. Most cells never need an exact score.
+    /// The exactly scored hypothesis, which most cells never need. While it is `None`, the cell is queued
+    /// under its ceiling, a cheap upper bound on its score.
     successor: Option<Successor>,
 }
 
@@ -110,7 +112,8 @@ impl<'a> CubePruning<'a> {
         {
             let Cell { grid, row, option, .. } = cell;
             let Some(successor) = cell.successor else {
-                // The cell's ceiling is the highest, so it is scored exactly and queued again.
+                // The cell's ceiling is the highest, so it is scored exactly. It is queued again under its
+                // outlook: its score plus the estimate for the untranslated words.
                 if let Some(expansion) = expansion_of(grid, row) {
                     let successor = expansion.successor(option);
                     queue.push(Queued::new(successor.outlook, Cell { successor: Some(successor), ..cell }));

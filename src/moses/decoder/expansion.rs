@@ -2,7 +2,8 @@
 //!
 //! An [`Expansion`] holds the scores that all options of a span share: the distortion, and the previous
 //! phrase's reordering score. The language model is the costly part, so it is skipped for any option whose
-//! ceiling shows that the stack would discard it. That loses nothing that Moses' search would keep.
+//! ceiling, an upper bound on its score in any context, shows that the stack would discard it. That loses
+//! nothing that Moses' search would keep.
 
 use super::config::FeatureKind;
 use super::coverage::Extension;
@@ -27,7 +28,7 @@ pub struct Expansion<'a> {
     is_complete: bool,
     /// The hypothesis' score, with the scores that do not depend on the option.
     score: f32,
-    /// Which of an option's reordering scores applies.
+    /// Which of an option's reordering scores applies to its orientation towards the previous phrase.
     reordering_column: Option<usize>,
 }
 
@@ -63,6 +64,7 @@ impl<'a> Expander<'a> {
         let previous = self.last_option(hypothesis, index);
         let score = self.score_after_jump(hypothesis, index, span)?;
         let columns = sentence.reordering_columns(previous.map(|previous| previous.span), span);
+        // The previous phrase's reordering score for being followed by this span.
         let forward_score =
             previous.zip(columns.forward).map_or(0.0, |(previous, column)| previous.reordering[column]);
         Some(Expansion {
@@ -96,7 +98,8 @@ impl Expansion<'_> {
         }
     }
 
-    /// An upper bound on the outlook of the successor with the sentence's option number `index`.
+    /// An upper bound on the outlook of the successor with the sentence's option number `index`. An outlook
+    /// is a score plus `future`, the estimate for the untranslated words.
     #[inline]
     pub fn ceiling(&self, index: usize) -> f32 {
         let placed = &self.sentence.placed[index];
@@ -108,6 +111,7 @@ impl Expansion<'_> {
     pub fn successor(&self, index: usize) -> Successor {
         let placed = &self.sentence.placed[index];
         let target = &placed.option.target;
+        // `base` is the weighted sum of the option's table scores and penalties.
         let mut score = self.score_with_reordering(placed) + placed.option.base;
         let mut states = self.hypothesis.key.states;
         for ((model, weight), state) in self.sentence.options.language_models.iter().zip(&mut states) {

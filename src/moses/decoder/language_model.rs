@@ -2,7 +2,7 @@
 //!
 //! A state is the longest recent n-gram that can still affect a score, so hypotheses recombine as often as
 //! they do under KenLM. N-grams are numbered in the file's order, and only those made of the input's
-//! possible target words are loaded. All scores are natural logarithms.
+//! possible target words are loaded. Scores are converted from the file's log₁₀ to natural logarithms.
 
 use std::f32::consts::LN_10;
 use std::path::Path;
@@ -81,7 +81,8 @@ impl LanguageModel {
 
     /// A score that the words cannot beat in any context, as long as no back-off weight is positive.
     pub fn ceiling(&self, words: &[WordId]) -> f32 {
-        // The n-gram of all words so far. Once they make none, the words before them no longer matter.
+        // The n-gram of all words so far. Once the model has no such n-gram, the context before the phrase
+        // cannot matter, and the exact scores serve.
         let mut ngram = Some(NO_CONTEXT);
         let mut state = NO_CONTEXT;
         let mut total = 0.0;
@@ -126,7 +127,7 @@ struct Loader<'a> {
     contexts: Vec<Context>,
     /// For each n-gram, whether it matters as a context: a longer n-gram starts with it, or it has a
     /// back-off weight.
-    is_extended: Vec<bool>,
+    matters_as_context: Vec<bool>,
     ngrams: HashMap<(State, u32), u32>,
 }
 
@@ -137,7 +138,7 @@ impl<'a> Loader<'a> {
             unigrams: HashMap::default(),
             transitions: vec![Transition::default()],
             contexts: vec![Context::default()],
-            is_extended: vec![true],
+            matters_as_context: vec![true],
             ngrams: HashMap::default(),
         }
     }
@@ -155,14 +156,14 @@ impl<'a> Loader<'a> {
                 let Some(context) = self.find(earlier) else { return };
                 let shorter = self.longest_suffix(context, last);
                 self.ngrams.insert((context, last), id);
-                self.is_extended[context as usize] = true;
+                self.matters_as_context[context as usize] = true;
                 shorter
             }
             _ => return,
         };
         self.transitions.push(Transition { score: ngram.log10_probability * LN_10, next: id });
         self.contexts.push(Context { backoff: ngram.log10_backoff * LN_10, shorter });
-        self.is_extended.push(ngram.log10_backoff != 0.0);
+        self.matters_as_context.push(ngram.log10_backoff != 0.0);
     }
 
     /// The id of the n-gram with these words, if it has been added.
@@ -198,7 +199,7 @@ impl<'a> Loader<'a> {
 
         // An n-gram that does not matter as a context leads to the same state as its suffix. The suffix
         // has a lower id, so its state is already final.
-        for ngram in (0..self.transitions.len()).filter(|&ngram| !self.is_extended[ngram]) {
+        for ngram in (0..self.transitions.len()).filter(|&ngram| !self.matters_as_context[ngram]) {
             self.transitions[ngram].next = self.transitions[self.contexts[ngram].shorter as usize].next;
         }
 

@@ -1,8 +1,8 @@
 //! Reads the best derivations out of the search graph, for the translation and the n-best list.
 //!
 //! A derivation is a path from the empty hypothesis to a complete one. Paths are followed backwards, by
-//! A* search. The best way to finish a partial path scores exactly what the hypothesis that it has
-//! reached scores, so derivations come out best first.
+//! A* search. A hypothesis' score is that of the best path to it, so the search knows exactly the best total
+//! that a partial path can reach, and derivations come out best first.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -68,6 +68,7 @@ pub fn derivations(
             tries_left -= 1;
             continue;
         }
+        // The alternatives are the worse ways to reach the hypothesis, which were recombined into it.
         let Hypothesis { edge: best, alternatives, .. } = &hypotheses[hypothesis];
         for edge in std::iter::once(best).chain(alternatives) {
             let loss = best.score - edge.score;

@@ -1,4 +1,4 @@
-//! Loads the translation options of every phrase in the input, and scores all that needs no context.
+//! Loads the translation options of every phrase in the input, and computes the scores that need no context.
 //!
 //! The tables are streamed, and only entries whose source occurs in the input are kept. A word without an
 //! entry gets its copy, as in Moses. The language models are loaded next, for just the target words that
@@ -33,7 +33,7 @@ pub struct TranslationOption {
     pub table: Option<usize>,
     /// The logarithms of the entry's scores.
     pub table_scores: Box<[f32]>,
-    /// The pair's line in the reordering table, if it has one.
+    /// The logarithms of the pair's scores in the reordering table, if it has a line there.
     pub reordering: Option<ReorderingScores>,
     /// The weighted sum of the table's scores and the penalties.
     pub base: f32,
@@ -122,6 +122,7 @@ impl OptionTable {
         let mut scores = Vec::new();
         for_each_usable_entry(&table.path, score_count, corpus, progress, &mut |number, entry, phrase| {
             entry.read_scores(&table.path, number, &mut scores)?;
+            // Moses never uses an entry with a negative score.
             if phrase.len() > config.max_phrase_length || has_negative(&scores) {
                 return Ok(());
             }
@@ -132,6 +133,7 @@ impl OptionTable {
                 return Ok(());
             }
 
+            // Of each target token, only the first factor is kept.
             let target = String::from_utf8_lossy(entry.target);
             let option = TranslationOption {
                 target: tokens(&target).map(|word| self.targets.add(syntax.factors(word, 1))).collect(),
@@ -144,7 +146,8 @@ impl OptionTable {
         })
     }
 
-    /// Gives each word without an option its copy. With `drop-unknown` that is empty, unless the word has a digit.
+    /// Gives each word without an option its copy. As in Moses, `drop-unknown` makes the copy empty, unless
+    /// the word has a digit.
     fn add_copies(&mut self, config: &DecoderConfig, corpus: &Corpus) {
         for (id, word) in (0..).zip(corpus.word_index.iter()) {
             let is_dropped =
@@ -202,6 +205,7 @@ fn for_each_usable_entry(
         for (number, line) in block.text_lines(path)? {
             let entry = Entry::parse(path, number, line.as_bytes())?;
             if number == 1 {
+                // A rule has a label as its first field (cdec's layout), or at the end of each side.
                 if entry.source == b"[X]" || entry.labels().is_some() {
                     let problem = "a hierarchical rule table needs real Moses";
                     return Err(Error::at_line(path, 1, problem, "use Moses' chart decoder"));

@@ -50,7 +50,8 @@ pub struct UsedColumns {
 
 /// The layout of a reordering table's scores.
 pub struct ReorderingModel {
-    /// The number of orientations: 2 for monotone or not, 3 adds swap, and 4 tells jumps left from jumps right.
+    /// The number of orientations: 2 for monotone or not, 3 adds swap, and 4 tells jumps left from jumps
+    /// right.
     orientation_count: usize,
     /// The first column of the scores towards the previous phrase, if the model has them.
     backward_start: Option<usize>,
@@ -61,8 +62,8 @@ pub struct ReorderingModel {
 }
 
 impl ReorderingModel {
-    /// Reads the feature's type. Returns `None` unless the model is word-based or phrase-based, is
-    /// conditioned on both sides of a pair, and has as many scores as the feature says.
+    /// Reads the feature's type. Returns `None` unless the model is word-based (`wbe`) or phrase-based, is
+    /// conditioned on both sides of a pair (`fe`), and has as many scores as the feature says.
     pub fn of(feature: &Feature) -> Option<Self> {
         let mut orientation_count = None;
         let mut has_backward = true;
@@ -115,6 +116,7 @@ impl ReorderingModel {
     }
 }
 
+/// The logarithms of a line's probabilities, floored as in Moses and padded with zeros.
 pub fn log_scores(probabilities: &[f32]) -> ReorderingScores {
     std::array::from_fn(|column| probabilities.get(column).copied().map_or(0.0, log_score))
 }

@@ -1,4 +1,5 @@
-//! Formats a sentence's derivations as Moses prints them: the translation, the n-best list and the unknown words.
+//! Formats a sentence's derivations as Moses prints them: the translation, the n-best list and the unknown
+//! words.
 //!
 //! A line of the list reads `0 ||| the house  ||| LM0= -9.2 TM0= -1.4 -0.7 ||| -5.1`. The search keeps only
 //! totals, so each feature's values are found here by going through the derivation again.
@@ -24,6 +25,7 @@ pub struct Translation {
 pub fn translation(sentence: &Sentence<'_>, line: usize, derivations: &[Derivation]) -> Translation {
     let best = derivations.first().map(|best| phrases_of(sentence, best)).unwrap_or_default();
     let nbest_size = sentence.config.nbest.as_ref().map_or(0, |nbest| nbest.size);
+    // An option that comes from no table is the copy of an unknown word. `targets` has the source words too.
     let mut unknowns = String::new();
     for copy in sentence.placed.iter().filter(|placed| placed.option.table.is_none()) {
         unknowns += sentence.options.targets.get(sentence.words[copy.span.first]);

@@ -16,6 +16,7 @@ use super::stack::{EMPTY_HYPOTHESIS, Edge, Hypothesis, RecombinationKey, Stack, 
 pub fn best_derivations(sentence: &Sentence<'_>) -> Vec<Derivation> {
     let config = sentence.config;
     let length = sentence.words.len();
+    // An n-best list needs the worse hypotheses that recombination would discard.
     let keeps_alternatives = config.nbest.as_ref().is_some_and(|nbest| nbest.size > 1);
     let mut stacks: Vec<Stack> =
         (0..=length).map(|_| Stack::new(config.stack_size, config.beam, keeps_alternatives)).collect();
@@ -48,7 +49,8 @@ pub fn best_derivations(sentence: &Sentence<'_>) -> Vec<Derivation> {
     nbest::derivations(sentence, &graph, first_complete)
 }
 
-/// The hypothesis that has translated nothing. Its edge is never followed.
+/// The hypothesis that has translated nothing. Its edge to a predecessor is never followed, and its outlook
+/// (the score that pruning compares) has no rival, so both hold dummy values.
 fn empty_hypothesis(sentence: &Sentence<'_>) -> Successor {
     let mut states = [NO_CONTEXT; MAX_MODELS];
     for (state, (model, _)) in states.iter_mut().zip(&sentence.options.language_models) {

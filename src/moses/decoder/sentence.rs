@@ -29,6 +29,7 @@ struct ReorderingState {
     /// The span's start matters only to lexicalised reordering, and is 0 without that.
     first: usize,
     last: usize,
+    /// The option's reordering scores towards the next phrase, as bits because floats cannot be hashed.
     forward_score_bits: ArrayVec<u32, MAX_COLUMNS>,
 }
 
@@ -50,7 +51,8 @@ pub struct Sentence<'a> {
     pub placed: Vec<PlacedOption<'a>>,
     /// For each position, the spans that start there and have options, shortest first.
     pub spans_by_start: Vec<Vec<SpanOptions>>,
-    /// The best estimate for each stretch of words, by its first position and its length less one.
+    /// The future cost table: the best score without context for each stretch of words, by its first position
+    /// and its length less one.
     future: Vec<Vec<f32>>,
 }
 
@@ -136,7 +138,7 @@ impl<'a> Sentence<'a> {
             for SpanOptions { span, options, .. } in &self.spans_by_start[first] {
                 let estimates = self.placed[options.clone()].iter().map(|placed| placed.option.estimate);
                 let estimate = estimates.fold(f32::MIN, f32::max);
-                // The rest is empty at first, and then each stretch that follows the span.
+                // The scores of what may follow the span: nothing, one word, two words, and so on.
                 let rests = [0.0].iter().chain(self.future.get(span.last + 1).into_iter().flatten());
                 for (best, rest) in row[span.last - first..].iter_mut().zip(rests) {
                     *best = best.max(estimate + rest);

@@ -18,7 +18,8 @@ pub const EMPTY_HYPOTHESIS: u32 = 0;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RecombinationKey {
     pub coverage: CoverageId,
-    /// The reordering state after the last option, as the sentence numbers it.
+    /// An id for what the next phrase's distortion and reordering scores depend on: the last option's span
+    /// and its scores towards the next phrase.
     pub reordering_state: u32,
     /// Each language model's state.
     pub states: [State; MAX_MODELS],
@@ -40,6 +41,7 @@ pub struct Edge {
 pub struct Successor {
     pub key: RecombinationKey,
     pub edge: Edge,
+    /// The score plus the estimate for the untranslated words.
     pub outlook: f32,
 }
 

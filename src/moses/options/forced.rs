@@ -1,34 +1,42 @@
 //! Makes the options that the decoder must use, and the records of those that it must not.
 //!
-//! A forced option is a term with its inflected forms, a word to keep, or a correction. It keeps the scores that it came with,
-//! and `moses/write/` sees to it that it wins. A forbidden target is recorded as an option with a score of zero.
+//! A forced option is a term with its inflected forms, a word to keep, or a correction. The forms of a
+//! termbase's term are scored when it is inflected, and any other forced option keeps the scores that it came
+//! with. Those scores only rank a gap's forced options: `moses/write/` makes them win over the table's
+//! entries. A forbidden target is recorded as an option with a score of zero.
 
 use super::maker::{LeftOut, OptionMaker};
 use super::tokens::tokenised_term;
-use crate::lexicon::{Authority, Candidate, Gap, GapKind, Origin, Proposal, Scores, TableOption, rank};
+use crate::lexicon::{Authority, Gap, GapKind, Origin, Proposal, Scores, TableOption, rank};
 use crate::text::fold;
 
 impl OptionMaker<'_> {
-    /// Returns the options of a gap whose translation the user has fixed.
+    /// Returns the options of a gap whose translation the user has fixed, and the targets that the system's
+    /// table cannot hold.
     pub(super) fn forced(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
         let mut options = Vec::new();
         let mut left_out = LeftOut::new();
-        for stated in proposal.candidates.iter().map(Candidate::unscaled) {
+        for candidate in &proposal.candidates {
+            // The candidate as an option, with the scores that its instruction states.
+            let stated = candidate.unscaled();
+            // The copy's row is made below, and `add_forbidden` records the forbidden targets.
             if stated.is_copy() || stated.is_withheld() {
                 continue;
             }
-            match self.checked(self.in_tokens(gap, proposal, &stated.target)) {
+            match self.check_fits_table(self.tokenised_target(gap, proposal, &stated.target)) {
                 Ok(target) if needs_inflecting(proposal, &stated) => {
-                    options.extend(self.with_forms(gap, proposal, &target))
+                    options.extend(self.options_for_forms(gap, proposal, &target))
                 }
                 Ok(target) => options.push(TableOption { target, ..stated }),
                 Err(reason) => left_out.push((reason, stated.target)),
             }
         }
 
-        // In a lexicon, a row for the copy shows that the word is unknown. A word with a term gets no such row.
+        // In a lexicon, a row for the copy shows that the word is unknown. A term replaces all of a word's
+        // rows, that one included, so its rows do not depend on whether the table knows the word.
         let has_term = options.iter().any(|option| option.origin == Origin::Term);
         if gap.kind == GapKind::Unknown && !has_term {
+            // The copy is usable only if no option translates the word. A score of zero withholds it.
             let is_kept = options.iter().all(|option| option.origin == Origin::Keep);
             let score = if is_kept { 1.0 } else { 0.0 };
             options
@@ -38,11 +46,13 @@ impl OptionMaker<'_> {
         (options, left_out)
     }
 
-    /// Adds a withheld option for each forbidden target and each of its forms, unless that is one of the `options` too.
+    /// Adds a withheld option for each forbidden target and each of its forms, unless one of the `options`
+    /// other than the copy has the same target.
     pub(super) fn add_forbidden(&self, gap: &Gap, proposal: &Proposal, options: &mut Vec<TableOption>) {
         for typed in &proposal.forbidden {
-            let target = self.in_tokens(gap, proposal, typed);
-            // Without a term, the targets come from an earlier run's lexicon, which lists all forms.
+            let target = self.tokenised_target(gap, proposal, typed);
+            // If no termbase's term matched the gap, the forbidden targets come from an earlier run's
+            // lexicon, which lists all their forms already.
             let forms = match proposal.term {
                 Some(_) => (self.inflect)(gap, proposal, &target).into_iter().map(|(form, _)| form).collect(),
                 None => vec![target],
@@ -55,8 +65,9 @@ impl OptionMaker<'_> {
         }
     }
 
-    /// Returns the options for a term's `target` and its inflected forms. Only the termbase's own form has a confidence of 1.
-    fn with_forms(&self, gap: &Gap, proposal: &Proposal, target: &str) -> Vec<TableOption> {
+    /// Returns the options for a term's `target` and those of its inflected forms that are not forbidden.
+    /// Only the termbase's own form has a confidence of 1.
+    fn options_for_forms(&self, gap: &Gap, proposal: &Proposal, target: &str) -> Vec<TableOption> {
         let is_forbidden =
             |form: &str| form != target && proposal.forbidden.iter().any(|other| fold(other) == fold(form));
         let option = |(form, scores): (String, Scores)| TableOption {
@@ -73,8 +84,9 @@ impl OptionMaker<'_> {
             .collect()
     }
 
-    /// Tokenises a typed target. It keeps its capitals, unless it comes from a termbase and the whole system is in lower case.
-    fn in_tokens(&self, gap: &Gap, proposal: &Proposal, typed: &str) -> String {
+    /// Tokenises a target that the user typed. It keeps its capitals, unless it comes from a termbase and the
+    /// system writes only lower case. A target that equals the gap's word is a token already.
+    fn tokenised_target(&self, gap: &Gap, proposal: &Proposal, typed: &str) -> String {
         if typed == gap.word {
             return typed.to_owned();
         }
@@ -87,7 +99,9 @@ impl OptionMaker<'_> {
     }
 }
 
-/// A termbase has dictionary forms. A correction is meant as it is typed, and an earlier run has listed all forms.
+/// Only a termbase's terms are inflected, since it has dictionary forms. A correction is used as it is typed,
+/// and an earlier run's lexicon lists all forms already. A term that is merely admitted beside a preferred
+/// one is not usable: the decoder never gets it.
 fn needs_inflecting(proposal: &Proposal, option: &TableOption) -> bool {
     proposal.authority == Authority::Termbase && option.origin == Origin::Term && option.is_usable()
 }

@@ -1,8 +1,9 @@
 //! Makes the options of an unknown word, or of a span that the user has given an instruction for.
 //!
-//! It takes the gap's proposal, and gives the rows that `lexicon.tsv` gets for the gap. An unknown word's translations are
-//! scored, spelled in the system's tokens and cut to `-k`, and the word gets exactly one option for its copy. Forced
-//! options are made in `forced.rs`. If the rows are read back as a lexicon, they give the same options again.
+//! It takes the gap's proposal, and gives the rows that `lexicon.tsv` gets for the gap. An unknown word's
+//! translations are scored, spelled in the system's tokens and cut to the number that the flag `-k` allows,
+//! and the word gets exactly one option for its copy. Forced options are made in `forced.rs`. If the rows are
+//! read back as a lexicon, they give the same options again.
 
 use super::scorer::Scorer;
 use super::tokens::tokenised;
@@ -17,7 +18,8 @@ use crate::text::is_capitalised;
 
 /// The most translations that the model gives a word, unless `-k` says otherwise.
 pub const DEFAULT_OPTIONS: usize = 10;
-/// Beside translations that come with their own scores, the copy is a last resort. It gets this share of the best one's scores.
+/// A copy that was not among the candidates, as beside a user's own translations, is a last resort. It gets
+/// this share of the best translation's scores.
 const LAST_RESORT_SHARE: f32 = 0.01;
 /// A translation with under this share of the best candidate's confidence is not worth an entry.
 const LEAST_SHARE_OF_BEST: f32 = 0.01;
@@ -33,14 +35,16 @@ pub struct OptionMaker<'a> {
     pub most_options: Option<usize>,
     /// Whether a word's copy is offered beside its translations.
     pub offers_copy: bool,
-    /// Whether Moses drops or marks the words that it copies. A copy must then have no entry, or Moses would not see it as one.
+    /// Whether Moses drops or marks the words that it copies. A copy must then have no entry, or Moses would
+    /// take the word for a known one.
     pub drops_or_marks_copies: bool,
     /// How the source language folds its case.
     pub casing: Casing,
     pub inflect: &'a Inflect<'a>,
 }
 
-/// Takes a gap, its proposal and a term's target, and gives that target and its inflected forms with their scores.
+/// Takes a gap, its proposal and a term's target, and gives that target and its inflected forms with their
+/// scores.
 pub type Inflect<'a> = dyn Fn(&Gap, &Proposal, &str) -> Vec<(String, Scores)> + 'a;
 
 /// The targets that a system cannot be given, each with the reason.
@@ -51,12 +55,14 @@ impl OptionMaker<'_> {
     /// The options that compete with the table's entries are not among them.
     pub fn options(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
         let is_corrected = matches!(proposal.authority, Authority::Correction(_));
+        // `unscaled` makes a candidate an option without consulting the `Scorer`.
         let is_forced = proposal.candidates.iter().any(|candidate| candidate.unscaled().is_forced());
         let (mut options, left_out) = match gap.kind {
             GapKind::Unknown if !is_forced => self.for_unknown_word(gap, proposal),
             _ if is_forced || is_corrected => self.forced(gap, proposal),
             _ => Default::default(),
         };
+        // A reviewer's rows are read like any lexicon's. Marking them as corrections makes them forced.
         if is_corrected {
             for option in options.iter_mut().filter(|option| option.origin == Origin::Lexicon) {
                 option.origin = Origin::Correction;
@@ -66,8 +72,9 @@ impl OptionMaker<'_> {
         (options, left_out)
     }
 
-    /// Returns the target if the system's table can hold it.
-    pub(super) fn checked(&self, target: String) -> Result<String, Reason> {
+    /// Returns the target if the system's table can hold it. It must not be empty, have a reserved token such
+    /// as `<unk>` or a control character, or lie outside the system's encoding.
+    pub(super) fn check_fits_table(&self, target: String) -> Result<String, Reason> {
         if !is_offered(&target) {
             Err(Reason::Reserved)
         } else if self.system.syntax.codec.encode(&target).is_none() {
@@ -109,7 +116,7 @@ impl OptionMaker<'_> {
         (options, left_out)
     }
 
-    /// Scores the ranker's candidates. The other candidates have their scores already.
+    /// Scores the ranker's candidates. Those from the user's files keep the scores that are `stated` there.
     fn scored(&self, gap: &Gap, proposal: &Proposal) -> Vec<TableOption> {
         let (stated, mut ranked): (Vec<Candidate>, Vec<Candidate>) =
             proposal.candidates.iter().cloned().partition(|candidate| candidate.stated.is_some());
@@ -118,7 +125,8 @@ impl OptionMaker<'_> {
         }
         let mut options = self.scorer.options(gap, &ranked);
 
-        // If the copy can have no entry, Moses copies a word only if it has no entries at all.
+        // Here the copy can have no entry, and Moses treats a word as unknown only if it has none at all. So
+        // where the copy is best, the model's translations must go.
         let best = options.iter().max_by(|one, other| one.scores.direct.total_cmp(&other.scores.direct));
         if self.drops_or_marks_copies && best.is_some_and(TableOption::is_copy) {
             options.clear();
@@ -127,8 +135,9 @@ impl OptionMaker<'_> {
         options
     }
 
-    /// Whether an option stands for the word's copy. Where Moses would drop or mark the copy, a user's row that translates
-    /// the word as itself is a translation like any other, and needs an entry.
+    /// Whether an option stands for the word's copy, perhaps in another case. Where Moses would drop or mark
+    /// the copy, a user's row that translates the word as itself is a translation like any other, and needs
+    /// an entry.
     fn is_copy(&self, gap: &Gap, option: &TableOption) -> bool {
         let needs_entry = self.drops_or_marks_copies && option.origin == Origin::Lexicon;
         let is_copy_in_other_case =
@@ -136,13 +145,15 @@ impl OptionMaker<'_> {
         (option.target == gap.word && !needs_entry) || is_copy_in_other_case
     }
 
-    /// Returns a target in the system's tokens and casing.
+    /// Returns a target in the system's tokens and casing. Fails for one with attached punctuation, such as
+    /// "boat, ship", and for one that the table cannot hold.
     fn spelled(&self, gap: &Gap, target: &str) -> Result<String, Reason> {
         let target = tokenised(&gap.word, target, self.vocabulary).ok_or(Reason::AttachedMark)?;
-        self.checked(self.vocabulary.targets.known_spelling(&target))
+        self.check_fits_table(self.vocabulary.targets.known_spelling(&target))
     }
 
-    /// Returns the option for an unknown word's copy, given its `best` translation and the copy that was `proposed`.
+    /// Returns the option for an unknown word's copy, given its `best` translation and the copy that was
+    /// `proposed`.
     fn copy(
         &self,
         gap: &Gap,
@@ -173,8 +184,9 @@ impl OptionMaker<'_> {
     }
 }
 
-/// Drops the translations that are far less likely than the first of the `candidates`. A word that is best copied keeps only
-/// its serious rivals, and the first capitalised one. That may be a name's usual form, as "Estuardo" is for "Stuart".
+/// Drops the translations that are far less likely than the first of the `candidates`. If the first is the
+/// copy, the bar is higher, except for the first capitalised translation. That may be a name's usual form in
+/// the target language, as "Estuardo" is for "Stuart".
 fn drop_improbable(candidates: &mut Vec<Candidate>) {
     let Some(best) = candidates.first() else { return };
     let best_confidence = best.confidence;

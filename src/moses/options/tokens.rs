@@ -12,15 +12,18 @@ use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::text::escape::unescape;
 use crate::text::tokens;
 
-/// A word has at most this many clitics, as "qu'l'on's" has.
+/// At most this many clitics are split off a word. A clitic is a short word with an apostrophe, such as "l'"
+/// or "'s".
 const MOST_CLITICS: usize = 3;
 
-/// Punctuation that is attached to a word. The full stop is left out, since it may end an abbreviation.
+/// Punctuation that is attached to a word. The pattern does not match a full stop, since it may end an
+/// abbreviation.
 static ATTACHED_MARK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\(|[,;:!?)]$|\pL[,;]\pL").expect("a valid pattern"));
 /// Two words with a slash between them, as in "boat/ship".
 static ALTERNATIVES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\pL/\pL").expect("a valid pattern"));
-/// Punctuation that a tokeniser makes a token of its own. A comma or a colon inside a word or a number is not.
+/// Punctuation that a tokeniser makes a token of its own. A comma or a colon inside a word or a number is
+/// not.
 static SEPARATE_MARK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"[()\[\]"“”„«»!?;%®™©¿¡]|[,:]\B|\B[,:]"#).expect("a valid pattern"));
 
@@ -40,7 +43,8 @@ pub fn tokenised(source: &str, target: &str, vocabulary: &SystemVocabulary) -> O
     Some(split_clitics_and_hyphens(target, vocabulary))
 }
 
-/// Tokenises a term's target. That is one phrase whatever punctuation it has, so the punctuation is split off.
+/// Tokenises a term's target. That is one phrase whatever punctuation it has, so the punctuation is split
+/// off.
 pub fn tokenised_term(target: &str, vocabulary: &SystemVocabulary) -> String {
     let is_known = |word: &str| vocabulary.targets.words().find(word).is_some();
     let slash = if is_known("/") { " / " } else { "/" };
@@ -53,7 +57,8 @@ pub fn tokenised_term(target: &str, vocabulary: &SystemVocabulary) -> String {
         phrases.push(split_clitics_and_hyphens(&word, vocabulary));
     }
 
-    // A sentence from a translation memory ends in a full stop, which is a token. An abbreviation keeps its own.
+    // A sentence from a translation memory ends in a full stop, which is a token. It is split off a target of
+    // three or more words, if the system knows the last word only without it. So "etc." stays whole.
     let mut words: Vec<&str> = phrases.iter().flat_map(|phrase| tokens(phrase)).collect();
     if let [_, _, .., last] = words[..]
         && let Some(word) = last.strip_suffix('.').filter(|word| is_known(word) && !is_known(last))
@@ -64,7 +69,7 @@ pub fn tokenised_term(target: &str, vocabulary: &SystemVocabulary) -> String {
     words.join(" ")
 }
 
-/// Splits the words of a phrase that the system does not know as they are.
+/// Splits clitics and hyphens off those words of a phrase that the system does not know whole.
 fn split_clitics_and_hyphens(phrase: &str, vocabulary: &SystemVocabulary) -> String {
     let is_known = |word: &str| vocabulary.targets.words().find(word).is_some();
     let mut words = Vec::new();
@@ -133,7 +138,7 @@ mod tests {
     use crate::ngrams::TargetWords;
 
     #[test]
-    fn a_term_keeps_its_capitals_and_parts_from_its_punctuation() {
+    fn a_term_keeps_its_capitals_and_its_punctuation_is_split_off() {
         let targets = TargetWords::from_counts(tokens("hard disk is full etc.").map(|word| (word, 1.0)));
         let vocabulary = SystemVocabulary { targets, ..Default::default() };
         let typed = ["Hard disk", "disk (hard)", "The disk is full.", "hard disk etc."];

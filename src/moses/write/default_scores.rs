@@ -1,7 +1,8 @@
 //! Gives new phrase pairs reordering scores when the reordering table cannot get lines for them.
 //!
-//! That is so if the table is binarised, or if the text is a stream. Moses would then give the pairs
-//! probability 1 in every orientation. The feature's `default-scores` argument replaces that.
+//! That is so if the table is binarised, or if the text is a stream of lines, whose pairs are not known when
+//! Moses loads the table. Moses would then give the pairs probability 1 in every orientation. The feature's
+//! `default-scores` argument replaces that.
 
 use crate::moses::ini::Ini;
 use crate::moses::reordering::ReorderingTable;

@@ -82,10 +82,11 @@ pub struct Destination {
     /// A table beside a merged one, for the words that have more options than its `table-limit` lets
     /// through.
     pub overflow: Option<PathBuf>,
-    /// The table of forced options. It is `None` if nothing is forced, in markup form, and where the ini
-    /// cannot take one more table.
+    /// The table of forced options. It is `None` if nothing is forced, in markup form, and if there is no ini
+    /// or it has `alternate-weight-setting`, which has no weights for one more table.
     pub term_table: Option<PathBuf>,
-    /// Whether a second table has entries that must compete with the first one's.
+    /// Whether Moses must always consult a second or overflow table, because it has entries for sources that
+    /// the main table translates too. Otherwise it is only a back-off for unknown words.
     pub competes: bool,
     pub form: Form,
     pub is_binarised: bool,
@@ -139,6 +140,7 @@ impl Destination {
     /// Fails if a file may not be written, if two have the same name, or if an ini could not name them.
     fn check(&self, folder: &OutputFolder) -> Result<()> {
         for (index, output) in self.files().enumerate() {
+            // This fails if, for example, a file of the user's own is in the way.
             folder.claim(output)?;
             if self.files().take(index).any(|earlier| earlier == output) {
                 let problem = format!("two files would be written to {}", output.display());
@@ -151,8 +153,10 @@ impl Destination {
         Ok(())
     }
 
-    /// Adds the overflow table and the term table, if the finished lexicon needs them and an ini can name them.
+    /// Adds the overflow table and the term table, if the finished lexicon needs them and an ini can name
+    /// them.
     pub fn plan_extra_tables(&mut self, system: &System, lexicon: &Lexicon) {
+        // Forced options go into the term table, and competing ones may lose to the limit as any entry may.
         let is_counted =
             |option: &&TableOption| option.is_usable() && !option.is_forced() && !option.competes();
         let option_counts = lexicon.entries.values().map(|options| options.iter().filter(is_counted).count());
@@ -220,7 +224,8 @@ fn choose_form(layout: &Layout, system: &System) -> Result<Form> {
     }
 }
 
-/// The file name for a text's marked-up copy. The copy is not packed, since Moses reads it from standard input.
+/// The file name for a text's marked-up copy. The copy is not packed, since Moses reads it from standard
+/// input.
 fn marked_name(text: &Path) -> &Path {
     let is_packed = text
         .extension()

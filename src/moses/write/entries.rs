@@ -20,7 +20,9 @@ use crate::progress::Progress;
 
 /// A score with a higher logarithm than this would hardly fit a 32-bit float.
 pub const MAX_LOG_SCORE: f32 = 85.0;
-/// Where no term table can be added, each unit of a bonus adds this much to the logarithm of every score.
+/// Where no term table can be added, forced options are boosted instead. Each forced span has a bonus of some
+/// whole units, more if it must beat overlapping spans. A unit adds at most this much to the logarithm of
+/// each probability.
 const LOG_BOOST_PER_UNIT: f32 = 40.0;
 /// One source is too little work for a task of its own.
 const SOURCES_PER_TASK: usize = 256;
@@ -63,9 +65,11 @@ impl<'a> NewEntries<'a> {
         let log_boost_per_unit = LOG_BOOST_PER_UNIT.min(MAX_LOG_SCORE / most_units.unwrap_or(1) as f32);
 
         let entries_of = |source: &'a str| {
+            // Moses would take a token such as "[x]" for the label of a hierarchical rule.
             if has_label(source) {
                 return None;
             }
+            // A text's first word may start with a byte-order mark, which the lexicon does not have.
             let bare_source = without_bom(source, sources);
             let boosted_span = boosted.and_then(|forced| forced.spans.get(source));
             let boost = boosted_span.map_or(1.0, |span| (log_boost_per_unit * span.units as f32).exp());
@@ -108,8 +112,8 @@ impl<'a> NewEntries<'a> {
         }
     }
 
-    /// Whether any option is free, that is, left to the decoder's choice. If none is, sentences without a
-    /// forced span must be translated just as before.
+    /// Whether any option other than a copy is free, that is, left to the decoder's choice. If none is,
+    /// sentences without a forced span must be translated just as before.
     pub fn has_free_options(&self) -> bool {
         self.by_source.values().flatten().any(|entry| !entry.option.is_forced() && !entry.option.is_copy())
     }
@@ -142,7 +146,8 @@ impl<'a> NewEntries<'a> {
         })
     }
 
-    /// The sorted lines for a phrase table. With `over_limit`, only sources with more options than that get any.
+    /// The sorted lines for a phrase table. With `over_limit`, only sources with more options than that get
+    /// any.
     pub fn table_lines(&self, over_limit: Option<usize>) -> Vec<Vec<u8>> {
         let mut sources = Vec::new();
         for (&source, entries) in &self.by_source {
@@ -202,9 +207,10 @@ impl<'a> NewEntries<'a> {
         for (source, entries) in &self.by_source {
             for entry in entries {
                 let needs_line = match entry.option.origin {
-                    // Without a line, Moses moves a copied word about at no cost.
+                    // Without a line, Moses moves a copied word about at no cost, which would favour it over
+                    // its translations. If no option is free, Moses must behave as before.
                     Origin::Copy => has_free_options,
-                    // Terms were measured to gain nothing from a line.
+                    // In experiments, lines for terms did not improve the translations.
                     Origin::Term => false,
                     _ => true,
                 };

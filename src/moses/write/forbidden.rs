@@ -33,6 +33,7 @@ impl<'a> ForbiddenTargets<'a> {
     /// The targets that no entry with this source may contain. The source is spelled as in the table.
     pub fn for_source(&self, source: &str) -> Vec<&str> {
         let source = source.trim_ascii();
+        // Most sources have no escapes and no factors, and need no conversion.
         let is_plain = !source.contains(['&', '|']) && self.system.syntax.source_factors == 1;
         let plain = if is_plain { source } else { &self.system.syntax.plain(source) };
         let words: Vec<&str> = tokens(plain).collect();

@@ -15,10 +15,11 @@ use crate::moses::table::is_label;
 use crate::sort;
 use crate::text::tokens;
 
-/// A language model without `<unk>` charges much for each word that it lacks, so a target gets one
-/// more unit for each time that it has this many words.
+/// A language model without `<unk>` charges much for each word that it lacks, so a span gets one more unit
+/// for every so many words of its longest target.
 const TARGET_WORDS_PER_UNIT: usize = 4;
-/// A score that holds more units would not fit a 32-bit float.
+/// The term table writes a bonus as the score exp(units / 10), which soon after this overflows a 32-bit
+/// float.
 pub const MAX_UNITS: u32 = 800;
 /// A one-word span is raised by at most this many units to beat its rivals.
 const MAX_RAISE_OF_WORD: u32 = 4;
@@ -38,7 +39,8 @@ pub struct ForcedSpans<'a> {
     pub spans: PhraseMap<ForcedSpan<'a>>,
 }
 
-/// A forced span that overlaps an occurrence of another, and has lower [`precedence`].
+/// A forced span that overlaps an occurrence of another, and must lose to it: it is shorter, or equally long
+/// and later in the alphabet. See [`precedence`].
 struct Rival {
     /// The rival's words in the sentence.
     positions: Range<usize>,
@@ -64,6 +66,7 @@ impl<'a> ForcedSpans<'a> {
         let mut rivals_by_span = HashMap::<String, Vec<Vec<Rival>>>::default();
         for words in sentences {
             let occurrences = self.spans.occurrences(words);
+            // The winners are the occurrences that remain once precedence has settled all overlaps.
             for winner in self.spans.winners(words) {
                 let rivals = rivals_of(&winner, &occurrences);
                 if !rivals.is_empty() {
@@ -72,7 +75,7 @@ impl<'a> ForcedSpans<'a> {
             }
         }
 
-        // A span's rivals have lower precedence, so going upwards we know their units already.
+        // The spans that lose overlaps come first, so that a span's rivals have their final units before it.
         let mut contested: Vec<_> = rivals_by_span.into_iter().collect();
         sort::by(&mut contested, |(a, _), (b, _)| precedence(b.split(' ')).cmp(&precedence(a.split(' '))));
         for (phrase, all_rivals) in contested {
@@ -106,7 +109,7 @@ fn rivals_of<T>(winner: &Occurrence<'_, T>, occurrences: &[Occurrence<'_, T>]) -
     let mut rivals = Vec::new();
     for other in occurrences {
         let overlaps = other.span.start < winner.span.end && winner.span.start < other.span.end;
-        // The key of the span that wins is the lower one.
+        // `precedence` is a sort key that puts the winner first, so a greater key loses.
         if overlaps && precedence(other.phrase.split(' ')) > precedence(winner.phrase.split(' ')) {
             rivals.push(Rival { positions: other.span.clone(), phrase: other.phrase.to_owned() });
         }
@@ -114,7 +117,8 @@ fn rivals_of<T>(winner: &Occurrence<'_, T>, occurrences: &[Occurrence<'_, T>]) -
     rivals
 }
 
-/// Whether a source has a token such as "[x]". It can have no entry, as Moses would take that for a rule's label.
+/// Whether a source has a token such as "[x]". It can have no entry, as Moses would take that for a rule's
+/// label.
 pub(super) fn has_label(source: &str) -> bool {
     source.split(' ').any(|word| is_label(word.as_bytes()))
 }

@@ -43,8 +43,8 @@ pub struct Markup {
 
 impl Markup {
     /// Chooses brackets. If Moses reads markup already, its brackets stay. Otherwise they are those of
-    /// `xml-brackets`, or angle brackets. If the texts contain these, runs of braces such as `{{{` are
-    /// used.
+    /// `xml-brackets`, or angle brackets. If the texts contain those as ordinary characters, runs of braces
+    /// such as `{{{` are used.
     pub fn for_texts(system: &System, texts: &[Vec<String>]) -> Self {
         let syntax = &system.syntax;
         if let Some(brackets) = &syntax.brackets {
@@ -120,9 +120,11 @@ impl Markup {
         Ok(())
     }
 
-    /// The ini for decoding a stream. A stream adds no lines to the reordering table, so free (not forced)
-    /// options need default scores. Without any, the reordering feature stays as it is, and so do the
-    /// sentences without a term.
+    /// The ini for decoding a stream of marked-up lines; `None` if the system has no ini.
+    ///
+    /// A stream adds no lines to the reordering table, so free options need the feature's `default-scores`.
+    /// If there are no free options, that argument is not set, so that sentences without a forced option are
+    /// translated just as before.
     pub fn ini(
         &self,
         system: &System,
@@ -140,8 +142,10 @@ impl Markup {
         Ok(Some(ini))
     }
 
-    /// Tells a user who runs Moses on a stream with their own ini all that [`Self::ini`] would change.
+    /// Advises a user who pipes a stream into Moses with their own ini, and not that of [`Self::ini`]. The
+    /// notes name the settings that markup needs: `xml-input`, `inputtype` and `default-scores`.
     pub fn advise(system: &System, has_free_options: bool, progress: &dyn Progress) {
+        // While the ini has markup off, lexfill takes tags in the input for text, and escapes them.
         if !system.syntax.obeys_tags {
             progress.note(
                 "run Moses with -xml-input inclusive; the text's own tags are escaped unless the ini says so too",
@@ -166,6 +170,7 @@ impl Markup {
 
     /// Makes an ini read the marked-up text from standard input.
     pub(super) fn switch_on(&self, ini: &mut Ini, system: &System, progress: &dyn Progress) {
+        // Replacing a section's values by none removes the setting.
         ini.replace("input-file", &[]);
         if !system.syntax.obeys_tags {
             ini.replace("xml-input", &["inclusive".to_owned()]);
@@ -185,8 +190,9 @@ impl Markup {
         (self.brackets[0] != "<").then(|| self.brackets.join(" "))
     }
 
-    /// Returns the line with its tags, and notes on targets that had to be changed. `sources` are the
-    /// lexicon's sources as the line spells them.
+    /// Returns the line with its tags, and a note for each forced target whose double quote had to be written
+    /// as `&quot;`, since a raw one would end the tag's attribute. `sources` are the lexicon's sources as the
+    /// line spells them.
     pub fn of_line(
         &self,
         line: &str,

@@ -1,8 +1,8 @@
 //! Writes a gzipped table: a copy of an old table, if there is one, with new lines merged in.
 //!
 //! The old table is streamed a block at a time, so its size does not matter. A sorted table stays sorted,
-//! as Moses' binarisers need. Old lines are dropped if a new line replaces them, if they have a forbidden
-//! target, or if a filter finds that the input cannot use them.
+//! as Moses' binarisers need. Old lines are dropped if a new line replaces them, if they have a target that a
+//! termbase forbids, or if a filter finds that the input cannot use them.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -24,6 +24,7 @@ pub struct OldTable<'a> {
     pub is_sorted: bool,
     /// If given, only the lines that this input can use are kept.
     pub filter: Option<&'a Corpus>,
+    /// If given, the lines that translate a term by a forbidden target are dropped.
     pub forbidden: Option<&'a ForbiddenTargets<'a>>,
     pub syntax: &'a InputSyntax,
 }
@@ -38,6 +39,7 @@ struct LineFilter<'a> {
     new_pairs: HashSet<&'a [u8]>,
     /// The current source with its separator. The fields below describe it.
     source: Vec<u8>,
+    /// Whether the source passes [`OldTable::filter`].
     is_usable: bool,
     has_new_lines: bool,
     forbidden_targets: Vec<&'a str>,
@@ -49,7 +51,7 @@ impl<'a> LineFilter<'a> {
             old,
             new_sources: new_lines.iter().map(|line| first_fields(line, 1)).collect(),
             new_pairs: new_lines.iter().map(|line| first_fields(line, 2)).collect(),
-            // No entry starts like this.
+            // No entry starts like this, so the first line starts a new source.
             source: b"\n".to_vec(),
             is_usable: true,
             has_new_lines: false,
@@ -89,7 +91,7 @@ impl<'a> LineFilter<'a> {
 }
 
 /// Writes the `old` table, if any, with the sorted new `lines`: in their places if it is sorted, and
-/// otherwise at the end. The caller commits the output.
+/// otherwise at the end. The file appears only when the caller commits the returned output.
 pub fn write(
     old: Option<OldTable<'_>>,
     lines: &[Vec<u8>],

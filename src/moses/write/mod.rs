@@ -3,7 +3,8 @@
 //!
 //! A [`Destination`] names and checks the files before any work is done. [`SystemWriter`] then writes the
 //! tables or marked texts, the reordering tables and a new ini. Forced options need more than good
-//! scores: they get a table of their own (`term_table.rs`), or their words are masked (`tags.rs`).
+//! scores: they get a table of their own (`term_table.rs`), or, in markup, their source words get a prefix
+//! that hides them from the table (`tags.rs`).
 
 mod default_scores;
 mod destination;

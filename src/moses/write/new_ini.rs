@@ -37,6 +37,7 @@ pub fn rewrite(
             let named = if destination.is_binarised { path.with_extension("") } else { path.clone() };
             ini.set_argument(reordering.feature.line, "path", &absolute_for_moses(&named)?);
         } else if entries.has_free_options() {
+            // A binarised reordering table cannot get lines for the new pairs.
             default_scores::add(&mut ini, system, reordering, progress);
         }
     }
@@ -95,7 +96,8 @@ struct NewTable<'a> {
 }
 
 impl<'a> NewTable<'a> {
-    /// The second table. With the main table's weights, an entry scores just as it would in a merged table.
+    /// The second table, or the overflow table. With the main table's weights, an entry scores just as it
+    /// would in a merged table.
     fn of_options(system: &System, destination: &Destination, path: &'a Path) -> Self {
         let weights = system.main_table().weights.clone().unwrap_or_default();
         Self {
@@ -132,8 +134,9 @@ fn add_table(ini: &mut Ini, system: &System, table: NewTable<'_>) -> Result<()> 
     let decoding_path = added_before + last_old_path.map_or(0, |last| last + 1);
     ini.append("mapping", &format!("{decoding_path} T {}", system.tables.len() + added_before));
 
-    // Either section needs a value for each path. A value of 1 confines a table to single words, and
-    // as a back-off, to those that are left without an option.
+    // The section needs a value for each decoding path, so Moses' default is filled in for the earlier ones.
+    // In both sections, 1 confines a table to single words. In `decoding-graph-backoff` it also confines it
+    // to words that the earlier paths left without an option.
     let (section, default) =
         if system.is_chart() { ("max-chart-span", "10") } else { ("decoding-graph-backoff", "0") };
     for _ in ini.values(section).count()..decoding_path {
@@ -159,8 +162,8 @@ fn add_feature(ini: &mut Ini, system: &System, table: &NewTable<'_>) -> Result<(
     let arguments = format!("input-factor={source} output-factor={target} table-limit=0{hidden}");
     let line =
         format!("PhraseDictionaryMemory name={name} num-features={} path={path} {arguments}", weights.len());
-    // Moses' filter script dies on a table that filtering empties, unless it is not `filterable`. The
-    // script reads comments too, while moses2 would reject the argument outside one.
+    // Moses' filter script dies if filtering empties a table, but skips one with `filterable=false`. moses2
+    // would reject that argument, so it stands in a comment, where the script still finds it.
     ini.append("feature", &format!("{line} # filterable=false"));
     ini.append("weight", &format!("{name}= {}", weights.join(" ")));
     Ok(())

@@ -15,7 +15,7 @@ use crate::text::{decimal, rounded};
 
 /// This prefix masks each word of a forced span.
 const MASK: &str = "term__";
-/// A smaller mean weight is raised to this before dividing by it.
+/// If the mean of the table's weights is smaller, it is raised to this before dividing by it.
 const MIN_MEAN_WEIGHT: f32 = 1e-9;
 
 /// Adds tags to lines of input.
@@ -61,13 +61,16 @@ impl Tagger<'_> {
     /// Returns the line with a tag for each word or span that has options.
     pub fn marked_line(&self, line: &str) -> String {
         let syntax = &self.entries.system.syntax;
+        // Words that the line's own tags translate get no new tag, and divide the others into runs.
         let runs = syntax.runs_of_words(line);
         let tags: Vec<Tag<'_>> = runs.iter().flat_map(|words| self.tags_of(words)).collect();
-        // Moses skips a tag that is longer than `max-phrase-length`, so such a term loses its last words.
+        // Moses skips a tag that is longer than `max-phrase-length`, so a longer forced span loses its last
+        // source words. Its target stays whole.
         let max_words = self.entries.system.max_phrase_length().max(1);
         let word_offsets = self.offsets_of_kept_words(line, &tags, max_words);
 
         let [open, close] = self.brackets;
+        // Brackets other than angles are set off from the words by a space.
         let padding = if open == "<" { "" } else { " " };
         let mut leading_tags = String::new();
         let mut edits = Vec::new();
@@ -132,7 +135,8 @@ impl Tagger<'_> {
         if has_factors { end + rest.find([' ', '\t']).unwrap_or(rest.len()) } else { end }
     }
 
-    /// The tags for a run of words. Forced spans take their words first, and then the others, longest first.
+    /// The tags for a run of words. Forced spans take their words first; where they overlap, only the winner
+    /// gets a tag. The other sources follow, longest first.
     fn tags_of<'l>(&self, words: &'l [&'l str]) -> Vec<Tag<'l>> {
         let mut tags = Vec::new();
         let mut is_taken = vec![false; words.len()];
@@ -169,7 +173,8 @@ impl Tagger<'_> {
             .then(|| self.attributes(options, self.entries.has_competing))
     }
 
-    /// The attributes for a forced span. A target that a tag cannot hold is changed, since it must not be lost.
+    /// The attributes for a forced span. A forced target must not be lost, so a double quote in it becomes
+    /// `&quot;`, and a final backslash gets a space after it.
     fn forced_attributes(&self, span: &ForcedSpan<'_>) -> String {
         let NewEntries { system, shape, table_weights, .. } = self.entries;
         let mut options = Vec::new();
@@ -187,12 +192,13 @@ impl Tagger<'_> {
 
     /// Formats targets, given with their scores for the table's columns, as a tag's attributes.
     ///
-    /// Moses spreads ln(prob) evenly over the columns, so it adds ln(prob) times their mean weight to the total.
-    /// If options compete with the table, each `prob` makes that equal what an entry would add. Otherwise
-    /// only the differences matter, and the best option gets 1.
+    /// Moses spreads ln(prob) evenly over the columns, so it adds ln(prob) times their mean weight to the
+    /// total. If options compete with the table, each `prob` makes that equal what an entry would add.
+    /// Otherwise only the differences matter, and the best option gets 1.
     fn attributes(&self, options: Vec<(String, Vec<f32>)>, competes: bool) -> String {
         let mut totals: Vec<(String, f32)> = Vec::new();
         for (target, scores) in options {
+            // The scores are rounded as in a table's line, so that markup and tables give the same totals.
             let as_written: Vec<f32> = scores.into_iter().map(rounded).collect();
             totals.push((target, self.entries.table_weights.sum(&as_written)));
         }
@@ -213,7 +219,8 @@ impl Tagger<'_> {
         format!("translation=\"{}\" prob=\"{}\"", targets.join("||"), probabilities.join("||"))
     }
 
-    /// A note for each forced target that is not written as the system would write it.
+    /// A note for each forced target in which the system would have a raw double quote, but a tag has
+    /// `&quot;`.
     pub fn changed_targets(&self) -> Vec<String> {
         let options = self.forced.spans.iter().flat_map(|(_, span)| &span.options);
         let changed =

@@ -5,7 +5,8 @@
 //! forced span find no entry here, and are translated as before.
 //!
 //! Beside a term's own forms, the table gets a copy of each entry of the main table that obeys the
-//! term: "in the cell ||| в ячейке" knows the right case, and would otherwise lose to the bonus.
+//! term: "in the cell ||| в ячейке" has "cell" in the right grammatical case, and would otherwise lose to the
+//! bonus.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -22,16 +23,19 @@ use crate::moses::table_weights::TableWeights;
 use crate::text::escape::unescape;
 use crate::text::{decimals, fold, is_capitalised, tokens};
 
-/// With this weight a unit of the bonus is worth 1,000. A tenth of it loses to a language model
-/// without `<unk>`, and with ten times as much, rounding begins to change translations.
+/// A forced span's bonus is counted in whole units. With this weight, each adds 1,000 to the decoder's total.
+/// A tenth of that is less than a language model without `<unk>` may charge for an absent word, and with ten
+/// times as much, rounding begins to change translations.
 pub const BONUS_WEIGHT: f32 = 10_000.0;
 /// Each unit adds this much to the logarithm of the bonus column.
 const LOG_SCORE_PER_UNIT: f64 = 0.1;
 /// Entries are copied only up to this many source words. Few tables have longer ones.
 const MAX_COPIED_WORDS: usize = 7;
-/// A word of this length may lose its last letter in a compound, as "Zelle" does in "Zellbereich".
+/// A word of at least this many letters may lose its last letter in a compound, as "Zelle" does in
+/// "Zellbereich".
 const MIN_CLIPPED_LETTERS: usize = 5;
-/// A compound is longer than the term by more than this many bytes, which could be a mere ending.
+/// A compound is longer than the term by more than this many bytes. A smaller difference could be a mere
+/// ending.
 const MAX_ENDING_BYTES: usize = 2;
 
 /// An occurrence of a forced span that no overlapping span beats.
@@ -86,7 +90,8 @@ impl<'a> TermTable<'a> {
         }
     }
 
-    /// Copies the obeying entries of every phrase of the sentences that contains a term.
+    /// Copies the obeying entries of every phrase of the sentences that contains a term. The survey has kept
+    /// the main table's lines for such phrases in `whole_lines`.
     fn copy_entries_around_terms(&mut self, forced: &ForcedSpans<'_>, sentences: &[Vec<&str>]) {
         let mut seen = HashSet::default();
         for words in sentences {
@@ -196,7 +201,8 @@ impl CheckedTarget {
     }
 
     /// Whether the target word at `index` is a compound that contains this `form` of a term. "Zellbereich"
-    /// obeys "Zelle" if it is aligned both to the term and to another word of the source.
+    /// obeys "Zelle" if it is aligned both to the term, which is at `positions` in the source, and to another
+    /// source word. Both must be capitalised, as German nouns are.
     fn is_compound_with(&self, index: usize, form: &str, positions: &Range<usize>) -> bool {
         let sources = || self.links.iter().filter(|(_, target)| *target == index).map(|(source, _)| source);
         let joins_words = sources().any(|source| positions.contains(source))

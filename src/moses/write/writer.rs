@@ -52,8 +52,11 @@ impl SystemWriter<'_> {
         let mut sentences = Vec::new();
         if forces_by_table {
             sentences.extend(self.texts.iter().flatten().flat_map(|line| system.syntax.runs_of_words(line)));
+            // Where forced spans overlap, the one that should win gets a larger bonus than the others
+            // together.
             forced.outbid_rivals(&sentences);
         }
+        // Without a term table, forced options become ordinary entries with very high (boosted) scores.
         let is_boosted = forces_by_table && destination.term_table.is_none();
         let entries = NewEntries::new(sources, lexicon, system, &survey.shape, is_boosted.then_some(&forced));
         if is_boosted {
@@ -69,6 +72,7 @@ impl SystemWriter<'_> {
             ini.set_word_penalty(weight);
         }
 
+        // With `None` all sources get lines, and with a limit only those that have more options than it.
         let lines = entries.table_lines(None);
         let mut count = lines.len();
         let mut outputs = vec![Output::filled(&destination.lexicon, |output| lexicon.write(output))?];
@@ -173,9 +177,9 @@ impl SystemWriter<'_> {
         Ok(())
     }
 
-    /// Raises `max-phrase-length` to fit the longest forced span, since Moses skips longer entries. No trained
-    /// table comes near the default, so raising that changes nothing else. Fails if the user set the limit, or
-    /// if there is no ini.
+    /// Raises `max-phrase-length` to fit the longest forced span, since Moses skips longer entries. No
+    /// trained table has entries as long as the default, so raising that changes nothing else. Fails if the
+    /// limit is too low and the user set it, or there is no ini to raise it in.
     fn allow_long_terms(&self, forced: &ForcedSpans<'_>, ini: Option<&mut Ini>) -> Result<()> {
         let limit = self.system.max_phrase_length();
         let longest = forced.spans.iter().map(|(source, _)| (source.split(' ').count(), source)).max();
@@ -193,7 +197,7 @@ impl SystemWriter<'_> {
     }
 
     /// Merges `lines` into the `old` table, if any. For a binarised result, the program `binariser` is then
-    /// run with these `arguments`.
+    /// run with these `arguments`. It is looked for beside the user's `--moses`.
     fn write_table(
         &self,
         old: Option<OldTable<'_>>,
