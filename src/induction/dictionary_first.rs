@@ -26,7 +26,8 @@ pub fn put_dictionary_first(
     word: &str,
     guesses: &mut Vec<Guess>,
 ) {
-    // Take out the guesses that the dictionary lists, and remember the best for each translation.
+    // Take out the guesses that the dictionary lists, ignoring case. Of several for one translation, the
+    // first is the best and is kept.
     let indices: HashMap<Cow<'_, str>, usize> =
         dictionary.translations(word).map(|(translation, _)| fold(translation)).zip(0..).collect();
     let mut guessed: HashMap<usize, Guess> = HashMap::default();
@@ -61,8 +62,9 @@ pub fn put_dictionary_first(
     guesses.splice(0..0, listed);
 }
 
-/// Restores the capitals of a listed translation. Most dictionaries are in lower case, so only a
-/// translation that has capitals says anything about them.
+/// Restores the capitals of a listed translation, since most dictionaries are in lower case. A translation
+/// that has capitals is kept. Any other takes its most frequent spelling among `target_words`, or failing
+/// that, the spelling of the source `word` if it is a copy of that word.
 fn usual_spelling<'a>(translation: &'a str, word: &'a str, target_words: &'a Words) -> &'a str {
     if fold(translation) != translation {
         return translation;

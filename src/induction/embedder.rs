@@ -1,4 +1,5 @@
-//! Fits the chosen method's maps to seed pairs, and with them gives every word its vector in the shared space.
+//! Fits the chosen method's maps to seed pairs, and with them gives every word its vector in the shared
+//! space.
 //!
 //! This is the one place that picks among the methods of `mapping`, `bilinear` and `bpr`. Training
 //! fits an [`Embedder`] several times: without some held-out seeds, and at last on all of them.
@@ -24,7 +25,8 @@ use crate::store::words::Words;
 
 /// How many targets one thread compares with their identically spelled source words at a time.
 const ROWS_PER_TASK: usize = 1024;
-/// A target's nearest source words are sought among this many frequent ones, which is as accurate as all.
+/// A target's nearest source words are sought among this many frequent ones, which is as accurate as
+/// searching all.
 const CSLS_SOURCES: usize = 20_000;
 
 /// One language's words and their vectors, centred and normalised but not yet mapped.
@@ -53,7 +55,8 @@ impl<'a> Both<Monolingual<'a>> {
 /// A fitted method, which carries the monolingual vectors of both languages into the shared space.
 pub struct Embedder {
     pub maps: Both<Projection>,
-    /// BPR's auxiliary model. With it, a target's final vector is a classifier learned from its mapped vector.
+    /// BPR's auxiliary model, if BPR is the method. A target's final vector is then the weights of a linear
+    /// classifier that is learned from its mapped vector.
     pub auxiliary: Option<AuxiliaryModel>,
     /// The signal that the method's translations are credited to.
     pub signal: &'static str,
@@ -71,20 +74,30 @@ impl Embedder {
         random_seed: u64,
         progress: &dyn Progress,
     ) -> Result<Self> {
+        // Self-learning adds pairs of words that are each other's nearest neighbours.
         let grown_seeds = self_learn(vectors, seeds, settings.self_learning.unwrap_or(0).into(), progress)?;
+        // AvgMax ranks by images, and its word vectors get the plain linear map. That map scores by cosine,
+        // as CSLS does.
         let is_linear = matches!(settings.method, Method::Linear | Method::Avgmax);
         let is_normalised = settings.retrieval == Retrieval::Csls || is_linear;
 
         let (mut maps, auxiliary, signal) = match settings.method {
             Method::Ensemble | Method::Bilinear => {
-                // The self-learned pairs only improve the start; the likelihood is that of the real seeds.
+                // The bilinear model is fitted on top of linear `start` maps. Only those use the self-learned
+                // pairs, which may be wrong. A model of limited rank starts from the first dimensions alone,
+                // so those should be the ones in which the languages agree best.
                 let order =
                     if settings.rank.is_some() { AxisOrder::ByAgreement } else { AxisOrder::ByVariance };
                 let start = whitened(&grown_seeds.paired_vectors(vectors), order)?;
                 let mut maps = bilinear::fit(vectors, start, seeds, settings, random_seed, progress)?;
                 if is_normalised {
-                    maps = Both { source: maps.source.fused(), target: maps.target.fused() };
+                    // The vectors are normalised at the end, so they need not be on the way too.
+                    maps = Both {
+                        source: maps.source.without_inner_normalising(),
+                        target: maps.target.without_inner_normalising(),
+                    };
                 }
+                // This rotation changes no score, but speeds up searches.
                 (maps.with_principal_axes(vectors)?, None, "bilinear")
             }
             Method::Linear | Method::Avgmax => {
@@ -100,6 +113,7 @@ impl Embedder {
                 (auxiliary.to_features.clone(), Some(auxiliary), "bpr")
             }
         };
+        // Targets are normalised in `embed_targets`, because BPR must first turn them into classifiers.
         if is_normalised {
             maps.source.steps.push(Transform::Normalise);
         }
@@ -148,7 +162,7 @@ impl Embedder {
             return Ok(None);
         }
         let frequent_rows: Vec<usize> = (0..CSLS_SOURCES.min(source.words.len())).collect();
-        let frequent_sources = self.maps.source.searchable(source.vectors, &frequent_rows);
+        let frequent_sources = self.maps.source.search_index(source.vectors, &frequent_rows);
 
         progress.begin("finding hubs", rows.len() as u64);
         let mut hubness = nearest_by_clusters(

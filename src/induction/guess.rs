@@ -3,7 +3,7 @@
 //! Each answer names a *signal*: the kind of evidence that it is credited to, such as "bilinear",
 //! "spelling" or "titles". Users see that name in the lexicon.
 
-/// A word's probabilities are normalised over at least this many of its best targets.
+/// By default, this many of a word's best targets are ranked, and their probabilities normalised together.
 pub const SHORTLIST: usize = 64;
 /// The signal of a translation that comes from the user's dictionary.
 pub const DICTIONARY: &str = "dictionary";
@@ -16,7 +16,8 @@ pub struct Guess {
     pub probability: f32,
     /// The kind of evidence that the translation is credited to.
     pub signal: String,
-    /// What each signal added to the score. It is empty unless an explanation was asked for.
+    /// What each signal added to the score from which a softmax made the probability. It is empty unless an
+    /// explanation was asked for.
     pub contributions: Vec<(&'static str, f32)>,
 }
 

@@ -20,18 +20,20 @@ const FREQUENT_TARGETS: usize = 20_000;
 
 /// The comparison with chance looks at a word's best targets, but at no more than this many.
 const DEEPEST_CHECKED_RANK: usize = 10;
-/// It looks at only one rank for this many targets, because among few, a random guess is often right.
+/// That comparison looks one rank deeper for every this many targets in the test. Among few targets, even a
+/// random top ten would often hold a right one.
 const TARGETS_PER_CHECKED_RANK: usize = 200;
 /// A method must be right this many times as often as chance.
 const CHANCE_FACTOR: f64 = 3.0;
-/// Beyond that, it must be right for this share of the words.
+/// This share of the words is added to what [`CHANCE_FACTOR`] demands.
 const CHANCE_MARGIN: f64 = 0.03;
 /// A method that is right for more than this share of the words always passes.
 const PASSING_SHARE: f64 = 0.5;
 
-/// The sharpnesses that are tried are 2 to the power of a tenth of each of these, from 1/8 to nearly 256.
+/// For each of these steps, the sharpness 2^(step / 10) is tried. That ranges from 1/8 to about 240.
 const SHARPNESS_STEPS: std::ops::Range<i32> = -30..80;
-/// A slight penalty on the sharpness, which keeps it finite when every first answer is right.
+/// The sharpness times this is taken off the log-likelihood. Otherwise the highest sharpness would win
+/// whenever every first answer is right.
 const SHARPNESS_PENALTY: f32 = 0.01;
 
 /// One of a held-out word's best targets.
@@ -63,6 +65,7 @@ impl HeldOutTest {
         let targets = embedder.embed_targets(target, Some(&target_rows), &Silent);
         let hubness = embedder.hubness(source, &targets, &Vec::from_iter(0..target_rows.len()), &Silent)?;
         let sources = embedder.embed_sources(source, Some(&held_out.source_rows()), &Silent);
+        // This space's signal is never shown, so it needs no name.
         let space = Space::new(sources, targets, hubness.as_deref(), "")?;
 
         let neighbours = space.neighbours(&space.source.select(0..held_out.len())?, SHORTLIST)?;
@@ -92,7 +95,7 @@ impl HeldOutTest {
     }
 
     pub fn accuracy(&self) -> Accuracy {
-        Accuracy::of(&self.ranks(), self.shortlists.len())
+        Accuracy::from_ranks(&self.ranks(), self.shortlists.len())
     }
 
     /// Fails if guessing at random would do about as well.
@@ -115,7 +118,8 @@ impl HeldOutTest {
         ))
     }
 
-    /// The factor on scores (the inverse temperature) under which a softmax makes the right answers likeliest.
+    /// The factor on scores (the inverse temperature) under which a softmax makes the right answers
+    /// likeliest.
     pub fn best_sharpness(&self) -> f32 {
         let answerable: Vec<_> =
             self.shortlists.iter().filter(|answers| answers.iter().any(|answer| answer.is_right)).collect();

@@ -27,12 +27,12 @@ pub enum Route {
     Third,
 }
 
-/// A page or a third-language word, with the source and target words that stand for it. It is a row of BPR's matrix.
+/// A page or a third-language word, with the source and target words that stand for it.
 pub struct Bridge {
     pub route: Route,
     /// The source words, folded and sorted.
     pub sources: Vec<String>,
-    /// The target words, as sorted rows of the target vectors.
+    /// The target words, as sorted rows of the target vectors. Each is in its most frequent spelling.
     pub targets: Vec<usize>,
 }
 
@@ -80,6 +80,7 @@ impl Link {
         if self.title_count > 0 { "titles" } else { "third" }
     }
 
+    /// How strongly the two words are linked. A title counts 1, and a third language's bridge at most 1.
     fn strength(&self) -> f32 {
         self.title_count as f32 + self.third_weight
     }
@@ -120,14 +121,14 @@ impl Links {
         }
     }
 
-    /// A source word's links, sorted by target row.
-    pub fn of(&self, word: &str) -> &[Link] {
+    /// A source word's links, sorted by target row. The word's case is ignored.
+    pub fn links_of(&self, word: &str) -> &[Link] {
         self.sources.commonest(word).map_or(&[], |row| &self.links[run_range(&self.ends, row)])
     }
 
     /// A source word's `count` strongest links, each with its share of the strength of all the word's links.
     pub fn strongest(&self, word: &str, count: usize) -> Vec<(Link, f32)> {
-        let links = self.of(word);
+        let links = self.links_of(word);
         let total: f32 = links.iter().map(Link::strength).sum();
         let mut shares: Vec<(Link, f32)> =
             links.iter().map(|link| (*link, link.strength() / total)).collect();
@@ -139,6 +140,7 @@ impl Links {
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) {
         sections.add_words("links.sources", &self.sources);
         sections.add("links.ends", 1, &self.ends);
+        // "ties" is the stored name of `links`.
         sections.add_records("links.ties", &self.links);
     }
 

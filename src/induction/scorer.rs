@@ -13,7 +13,7 @@ use crate::parallel;
 use crate::store::{Sections, Store};
 
 /// What a model scores targets by.
-pub enum Scorer {
+pub enum TargetScorer {
     /// The dot products in the shared space, and nothing else.
     Vectors,
     /// A ranker over many signals.
@@ -24,11 +24,11 @@ pub enum Scorer {
     AvgMax(Box<Both<ImageFeatures>>),
 }
 
-impl Scorer {
+impl TargetScorer {
     /// Each word's `count` best targets with their raw scores, best first. For an ensemble these are
     /// just the scores in the space; [`Ensemble::rank`] gives its real answers.
     ///
-    /// `target_limit` confines a search of the space alone to that many frequent targets.
+    /// `Vectors` and `Ensemble` search only the `target_limit` most frequent targets. The others ignore it.
     pub fn best_targets<'a>(
         &'a self,
         space: &'a Space,
@@ -58,7 +58,8 @@ impl Scorer {
         Ok(())
     }
 
-    /// Tells the method by the sections that the file has. `space` and `seeds` are the model's own.
+    /// Tells the method by the sections that the file has. `space` and `seeds` belong to the vector model
+    /// that is being loaded, and each seed pair is a source row and a target row.
     pub fn load(store: &Store, space: &Space, seeds: &[[u32; 2]]) -> Result<Self> {
         Ok(if store.has("ensemble") {
             Self::Ensemble(Box::new(Ensemble::load(store, space, seeds)?))

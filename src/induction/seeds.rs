@@ -42,9 +42,9 @@ const WORDS_FOR_RANKER: usize = 1800;
 /// There are at most this many folds, because the models are fitted anew for each.
 const MOST_FOLDS: usize = 5;
 
-/// Swapped columns are suspected if they would cover this many times as many pairs.
+/// A dictionary's columns seem swapped if swapping them multiplies the pairs with vectors by more than this.
 const SWAP_GAIN: f64 = 1.5;
-/// They must also cover more than one pair in this many.
+/// After swapping, more than one pair in this many must also have vectors.
 const SWAP_COVERS_ONE_IN: usize = 20;
 
 /// Seed pairs, as rows of the two vector files: for each source row, its target rows in ascending order.
@@ -62,8 +62,9 @@ impl Seeds {
 
     /// Adds the dictionary's pairs that have vectors, and notes how many those are.
     ///
-    /// A dictionary word stands for its most frequent spelling, because most dictionaries are in
-    /// lower case and a cased vector file has rare misspellings such as "haus".
+    /// A dictionary word is looked up in its most frequent (`commonest`) spelling. Most dictionaries are in
+    /// lower case, and an exact match in a cased vector file may be a rare misspelling, such as "haus" for
+    /// "Haus".
     pub fn add_dictionary(
         &mut self,
         dictionary: &Dictionary,
@@ -100,7 +101,7 @@ impl Seeds {
             .collect();
 
         let mut reliable = Vec::new();
-        let mut seen_once = Vec::new();
+        let mut unreliable = Vec::new();
         for (row, word) in vocabulary.sources.iter().enumerate() {
             let Some(source_row) = sources.find(word).filter(|row| !hidden.contains(row)) else { continue };
             for (target, statistics) in vocabulary.translations(row) {
@@ -109,7 +110,7 @@ impl Seeds {
                     && let Some(target_row) = targets.find(target)
                 {
                     let list =
-                        if statistics.count >= RELIABLE_COUNT { &mut reliable } else { &mut seen_once };
+                        if statistics.count >= RELIABLE_COUNT { &mut reliable } else { &mut unreliable };
                     list.push((source_row, target_row));
                 }
             }
@@ -117,7 +118,7 @@ impl Seeds {
 
         let mut pairs = reliable;
         if pairs.len() < ENOUGH_RELIABLE_PAIRS {
-            pairs.append(&mut seen_once);
+            pairs.append(&mut unreliable);
         }
         progress.note(&format!("the phrase table gives {} confident pairs with vectors", pairs.len()));
         self.extend(pairs);
@@ -162,18 +163,20 @@ impl Seeds {
     }
 
     /// Whether this source row is a seed word.
-    pub fn has(&self, source_row: usize) -> bool {
+    pub fn is_seed_word(&self, source_row: usize) -> bool {
         self.0.contains_key(&source_row)
     }
 
     /// The seeds whose source words are not in `other`.
     pub fn without(&self, other: &Self) -> Self {
-        Self::from_words(self.iter().filter(|&(source, _)| !other.has(source)))
+        Self::from_words(self.iter().filter(|&(source, _)| !other.is_seed_word(source)))
     }
 
     /// One fold to test a method on, with at most a fifth of the seed words.
     pub fn folds_for_test(&self, random_seed: u64) -> Vec<Self> {
-        self.folds((self.len() / 5).min(LARGEST_TEST_FOLD), 1, random_seed)
+        // Any one fold holds this many words.
+        let wanted_words = 1;
+        self.folds((self.len() / 5).min(LARGEST_TEST_FOLD), wanted_words, random_seed)
     }
 
     /// Enough folds to fit the ensemble's ranker on, each with at most a quarter of the seed words.
@@ -181,8 +184,9 @@ impl Seeds {
         self.folds((self.len() / 4).min(LARGEST_RANKER_FOLD), WORDS_FOR_RANKER, random_seed)
     }
 
-    /// Draws disjoint folds of `size` words, until they hold `wanted_words` or the seeds run out. If
-    /// the rarer two thirds of the seed words suffice, only they are drawn: they are more like unknown words.
+    /// Draws disjoint folds of `size` words, until they hold `wanted_words`, the seeds run out, or there are
+    /// [`MOST_FOLDS`]. If the rarer two thirds of the seed words suffice, folds are drawn from them alone,
+    /// because rare words are more like unknown words.
     fn folds(&self, size: usize, wanted_words: usize, random_seed: u64) -> Vec<Self> {
         let pool_size = (self.len() * 2 / 3).max(wanted_words);
         let mut pool: Vec<(usize, &[usize])> =

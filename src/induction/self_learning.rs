@@ -36,14 +36,15 @@ pub fn self_learn(
         let word_count = if round == rounds { WORDS_IN_FULL_ROUND } else { WORDS_IN_QUICK_ROUND };
         let mutual = mutual_neighbours(vectors, &grown, word_count)?;
         grown = seeds.clone();
-        grown.extend(mutual.pairs().filter(|&(source, _)| !seeds.has(source)));
+        grown.extend(mutual.pairs().filter(|&(source, _)| !seeds.is_seed_word(source)));
         progress.advance(1);
     }
     Ok(grown)
 }
 
-/// Finds seeds for a user who has no dictionary. It starts from the strings that both languages have,
-/// such as names and numbers, where Wijaya et al. (2017) start from pseudo-bilingual corpora.
+/// Finds seeds for a user who has no dictionary. It starts by pairing the strings that both languages have,
+/// such as names and numbers. Each round then replaces the pairs with the mutual nearest neighbours that they
+/// lead to. This takes the place of the pseudo-bilingual corpora of Wijaya et al. (2017).
 pub fn seeds_from_identical_strings(
     vectors: Both<&Matrix>,
     words: Both<&Words>,
@@ -75,7 +76,7 @@ pub fn seeds_from_identical_strings(
 }
 
 /// The mutual nearest neighbours among each language's `word_count` most frequent words, by CSLS
-/// under the whitened map of `seeds`.
+/// under linear maps that [`whitened`] fits to the `seeds`.
 fn mutual_neighbours(vectors: Both<&Matrix>, seeds: &Seeds, word_count: usize) -> Result<Seeds> {
     let maps = whitened(&seeds.paired_vectors(vectors), AxisOrder::ByVariance)?;
     let frequent_rows = |matrix: &Matrix| Vec::from_iter(0..word_count.min(matrix.nrows()));
@@ -110,8 +111,10 @@ fn nearest_by_cosine(queries: &Matrix, others: &Matrix) -> Result<Vec<Vec<Hit>>>
 /// For each word, the row of the best of its `neighbours` once hubs are penalised. `reverse_neighbours`
 /// are the neighbours of the other language's words.
 fn best_by_csls(neighbours: &[Vec<Hit>], reverse_neighbours: &[Vec<Hit>]) -> Vec<usize> {
+    // The bias is minus half of the neighbour's mean cosine with its own neighbours.
     let penalised =
         |hit: &Hit| Hit { row: hit.row, score: hit.score + Hubness::of(&reverse_neighbours[hit.row]).bias };
+    // `Hit::order` puts the best hit first, so the minimum is the best.
     let best_row = |hits: &Vec<Hit>| hits.iter().map(penalised).min_by(Hit::order).map_or(0, |hit| hit.row);
     neighbours.iter().map(best_row).collect()
 }

@@ -139,7 +139,8 @@ pub struct Settings {
 
 impl Settings {
     /// Fails if a value is out of range, or if a setting or input is one that the method does not use.
-    /// `feature_files` counts pairs of such files.
+    /// `feature_files` counts the pairs of files with image features, one file for each language. `has_links`
+    /// says whether any Wikipedia titles or third-language (pivot) dictionaries were given.
     pub(crate) fn check(&self, feature_files: usize, has_links: bool) -> Result<()> {
         match self.first_mistake(feature_files, has_links) {
             Some(problem) => Err(Error::call(problem, "`lexfill train --help` explains each setting")),
@@ -177,8 +178,8 @@ impl Settings {
         }
     }
 
-    /// These settings with the default rounds of self-learning for a fit that seeds are held out from.
-    /// A large dictionary gains a little from a round, but not enough to pay for one in every such fit.
+    /// These settings with the default rounds of self-learning for a *trial fit*, which leaves some seeds out
+    /// to test on. A large dictionary gains too little from a round to pay for one in each of the trial fits.
     pub(super) fn for_trial_fits(&self, seed_words: usize) -> Self {
         self.with_default_rounds(if seed_words < SMALL_DICTIONARY { 1 } else { 0 })
     }

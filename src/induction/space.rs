@@ -20,10 +20,10 @@ use crate::store::{Section, Sections, Store};
 use crate::text::tokens;
 use crate::{parallel, sort};
 
-/// If the codes hold only the leading dimensions, a search rescores half again as many rows as it
-/// returns, and this many more.
+/// If the codes hold only the leading dimensions, a search for `count` targets rescores 1.5 × `count` rows
+/// and this many more.
 const EXTRA_HITS_FOR_SHORT_CODES: usize = 80;
-/// If the codes hold all dimensions, it rescores a quarter more rows than it returns, and this many more.
+/// If the codes hold all dimensions, it rescores 1.25 × `count` rows and this many more.
 const EXTRA_HITS_FOR_FULL_CODES: usize = 4;
 /// Work on this many words touches most of a model file.
 const MANY_WORDS: usize = 200;
@@ -99,7 +99,7 @@ pub struct Space {
     /// Each target's [`Hubness::bias`], or zeros without CSLS.
     pub(super) bias: Vec<f32>,
     /// Each target's [`Hubness::nearest_cosine`], or zeros without CSLS.
-    pub(super) nearest_source: Vec<f32>,
+    pub(super) nearest_source_cosine: Vec<f32>,
 }
 
 /// The result of a search for one source word.
@@ -118,6 +118,7 @@ impl Space {
         hubness: Option<&[Hubness]>,
         signal: &str,
     ) -> Result<Self> {
+        // A fine sketch keeps enough leading dimensions to find nearly all of a word's best targets.
         let OwnedCodes { bytes, scales, dimensions } =
             OwnedCodes::of_halves(target.vectors.all()?, target.vectors.width(), Sketch::Fine);
         let hubness_of = |row: usize| hubness.map_or(Hubness::default(), |hubness| hubness[row]);
@@ -129,7 +130,7 @@ impl Space {
             codes: Section::new(bytes, 1),
             coded_dimensions: dimensions,
             bias: (0..scales.len()).map(|row| hubness_of(row).bias).collect(),
-            nearest_source: (0..scales.len()).map(|row| hubness_of(row).nearest_cosine).collect(),
+            nearest_source_cosine: (0..scales.len()).map(|row| hubness_of(row).nearest_cosine).collect(),
             scales,
         })
     }
@@ -144,7 +145,7 @@ impl Space {
         let old_bias = self.bias.clone();
         for (&row, hubness) in rows.iter().zip(hubness) {
             self.bias[row] = hubness.bias;
-            self.nearest_source[row] = hubness.nearest_cosine;
+            self.nearest_source_cosine[row] = hubness.nearest_cosine;
         }
 
         for NearestTargets { hits, .. } in searches.iter_mut().flatten() {
@@ -174,7 +175,8 @@ impl Space {
         Ok(dots(vector, &[self.target.vectors.row(target_row)?])[0] + self.bias[target_row])
     }
 
-    /// A target phrase's vector: the sum of its words' vectors, at unit length. It is `None` if a word has none.
+    /// A target phrase's vector: the sum of its words' vectors, at unit length. It is `None` if a word has
+    /// none.
     pub fn phrase_vector(&self, phrase: &str) -> Result<Option<Vec<f32>>> {
         let mut sum = vec![0.0; self.dimension()];
         for word in tokens(phrase) {
@@ -250,6 +252,7 @@ impl Space {
                 hits.iter().map(|hit| self.target.vectors.row(hit.row)).collect::<Result<_>>()?;
             Ok(rescored(row(queries, query), hits, &vectors, |row| self.bias[row], count))
         });
+        // A search with a limit has read only a part of the codes, so its pages are kept.
         if searched == self.scales.len() {
             self.release_after(queries.nrows());
         }
@@ -271,7 +274,7 @@ impl Space {
         sections.add(&format!("{name}.codes"), 1, self.codes.all()?);
         sections.add(&format!("{name}.scales"), 1, &self.scales);
         sections.add(&format!("{name}.bias"), 1, &self.bias);
-        sections.add(&format!("{name}.nearest_source"), 1, &self.nearest_source);
+        sections.add(&format!("{name}.nearest_source"), 1, &self.nearest_source_cosine);
         if let Some(subwords) = &self.subwords {
             subwords.save(&format!("{name}.subwords"), sections)?;
         }
@@ -288,7 +291,7 @@ impl Space {
         };
         let scales = per_target("scales")?;
         let bias = per_target("bias")?;
-        let nearest_source = per_target("nearest_source")?;
+        let nearest_source_cosine = per_target("nearest_source")?;
 
         let codes: Section<u8> = store.section(&format!("{name}.codes"))?;
         let dimension = source.vectors.width();
@@ -298,7 +301,17 @@ impl Space {
 
         let subwords = Subwords::load(&format!("{name}.subwords"), store, dimension)?;
         let signal = store.json(&format!("{name}.signal"))?;
-        Ok(Self { source, target, signal, subwords, codes, scales, coded_dimensions, bias, nearest_source })
+        Ok(Self {
+            source,
+            target,
+            signal,
+            subwords,
+            codes,
+            scales,
+            coded_dimensions,
+            bias,
+            nearest_source_cosine,
+        })
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Subwords {
     hashing: NgramHashing,
     /// Each bucket's vector, as fastText trained it.
     buckets: Section<f16>,
-    /// Everything that was done to the source vectors after they were read.
+    /// The steps that carried the vector file's source vectors into the shared space: centring, then mapping.
     pub projection: Projection,
 }
 
@@ -40,6 +40,7 @@ impl Subwords {
         let mut ngram = vec![0.0; self.buckets.width()];
         for bucket in self.hashing.buckets_of(word.as_bytes()) {
             widen(self.buckets.row(bucket)?, &mut ngram);
+            // This adds `ngram` to `sum`.
             add_scaled(&mut sum, 1.0, 1.0, &ngram);
         }
         if sum.iter().all(|&value| value == 0.0) || sum.iter().any(|value| !value.is_finite()) {

@@ -1,13 +1,13 @@
 //! The vector model, as trained by any method: it takes source words and gives ranked translations.
 //!
-//! It finds each word's nearest targets in the shared space, lets its [`Scorer`] score them, and turns
+//! It finds each word's nearest targets in the shared space, lets its [`TargetScorer`] score them, and turns
 //! the scores into probabilities. It also estimates the inverse probabilities that a phrase table needs.
 
 use serde::{Deserialize, Serialize};
 
 use super::dictionary_first::put_dictionary_first;
 use super::guess::{DICTIONARY, Guess, GuessOptions, SHORTLIST, ScoredTarget};
-use super::scorer::Scorer;
+use super::scorer::TargetScorer;
 use super::space::Space;
 use super::wordlist::Wordlist;
 use crate::error::Result;
@@ -25,7 +25,7 @@ const SMALLEST_INVERSE: f32 = 1e-30;
 /// Translates words by their vectors.
 pub struct VectorModel {
     pub(super) space: Space,
-    pub(super) scorer: Scorer,
+    pub(super) scorer: TargetScorer,
     pub(super) sharpness: Sharpness,
     /// The seed pairs, sorted, each as its source row and its target row in the space.
     pub(super) seeds: Array<[u32; 2]>,
@@ -39,7 +39,7 @@ pub struct VectorModel {
 pub(super) struct Sharpness {
     /// The factor for dot products in the space.
     pub of_space: f32,
-    /// The factor for the scores of [`Scorer::best_targets`].
+    /// The factor for the scores of [`TargetScorer::best_targets`].
     pub of_scorer: f32,
 }
 
@@ -70,7 +70,8 @@ impl VectorModel {
         self.seeds.binary_search_by_key(&source_row, |[source, _]| *source as usize).is_ok()
     }
 
-    /// Each word's `count` best translations, best first.
+    /// Each word's `count` best translations, best first. With `is_explained`, each says what made up its
+    /// score.
     pub fn guess(&self, words: &[&str], count: usize, is_explained: bool) -> Result<Vec<Vec<Guess>>> {
         let shortlist = SHORTLIST.max(count.saturating_mul(2));
         self.guess_with(words, count, GuessOptions { shortlist, target_limit: usize::MAX, is_explained })
@@ -88,8 +89,9 @@ impl VectorModel {
     }
 
     fn guess_with(&self, words: &[&str], count: usize, options: GuessOptions) -> Result<Vec<Vec<Guess>>> {
-        let mut ranked = if let Scorer::Ensemble(ensemble) = &self.scorer {
-            // A dictionary's translation keeps the ranker's probability even if it ranks below `count`.
+        let mut ranked = if let TargetScorer::Ensemble(ensemble) = &self.scorer {
+            // The dictionary's translations are ordered with the help of the ranker's probabilities. Ranking
+            // at least half a shortlist finds those probabilities even if `count` is small.
             let mut ranked = ensemble.rank(&self.space, words, count.max(SHORTLIST / 2), options)?;
             for (word, guesses) in words.iter().zip(&mut ranked) {
                 put_dictionary_first(&self.dictionary, &self.space.target.words, word, guesses);
@@ -173,6 +175,7 @@ impl VectorModel {
                 *own_score = f32::MIN;
             }
             let word_score = dot(&word_vector, row(&target_vectors, index));
+            // `softmax` returns ln Σ exp(score), so the sigmoid is exp(word) / (exp(word) + Σ exp(rival)).
             let log_sum_of_rivals = softmax(scores);
             inverses[index] = Some(sigmoid(word_score - log_sum_of_rivals).max(SMALLEST_INVERSE));
         }
@@ -199,7 +202,7 @@ impl VectorModel {
         };
         store.ensure(seeds.is_sorted() && seeds.iter().all(is_in_space))?;
 
-        let scorer = Scorer::load(store, &space, &seeds)?;
+        let scorer = TargetScorer::load(store, &space, &seeds)?;
         let sharpness = store.json("sharpness")?;
         let dictionary = Wordlist::load("dictionary", store)?;
         Ok(Some(Self { space, scorer, sharpness, seeds, dictionary }))

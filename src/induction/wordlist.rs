@@ -1,7 +1,8 @@
 //! The pairs of the user's dictionaries, in the form in which a model stores them and looks them up.
 //!
 //! Seed pairs are only those whose words have vectors. A wordlist keeps every pair as text, so that
-//! the model can still offer, or forbid, a translation that has no vector.
+//! the model can still offer a translation that has no vector. A second wordlist holds the pairs that the
+//! dictionaries forbid.
 
 use crate::error::Result;
 use crate::formats::dictionary::DictionaryPair;
@@ -19,7 +20,7 @@ pub struct Wordlist {
     /// For each source word, where its translations end in `targets`.
     ends: Array<u32>,
     targets: Words,
-    /// Each target's weight. It is empty if all weights are 1.
+    /// Each target's weight, as its dictionary gives it. The array is empty if all weights are 1.
     weights: Array<f32>,
 }
 
@@ -49,13 +50,14 @@ impl Wordlist {
         }
     }
 
-    /// The word's translations with their weights. If its exact spelling is not listed, one in another case serves.
+    /// The word's translations with their weights. If its exact spelling is not listed, one in another case
+    /// serves.
     pub fn translations(&self, word: &str) -> impl Iterator<Item = (&str, f32)> {
         let indices = self.sources.find(word).map_or(0..0, |row| run_range(&self.ends, row));
         indices.map(|index| (self.targets.get(index), self.weights.get(index).copied().unwrap_or(1.0)))
     }
 
-    /// Whether `target`, in any case, is among the word's translations.
+    /// Whether `target`, ignoring case, is among the word's translations.
     pub fn has(&self, word: &str, target: &str) -> bool {
         self.translations(word).any(|(listed, _)| fold(listed) == fold(target))
     }

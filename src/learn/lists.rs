@@ -24,6 +24,7 @@ pub struct WeightedLists {
     weights: Array<f32>,
 }
 
+// The closure checks a loaded value.
 stored!(WeightedLists { ends, texts, weights }, |lists| {
     are_run_ends(&lists.ends, lists.len(), lists.texts.len()) && lists.weights.len() == lists.texts.len()
 });
@@ -92,17 +93,17 @@ stored!(WeightedListMap { keys, lists }, |map| map.keys.len() == map.lists.len()
 
 impl WeightedListMap {
     /// Takes folded words with their lists, in any order.
-    pub fn new(entries: impl IntoIterator<Item = (impl AsRef<str>, WeightedTexts)>) -> Self {
-        let entries: Vec<_> = entries.into_iter().collect();
-        Self::from_borrowed(entries.iter().map(|(key, list)| (key.as_ref(), list)).collect())
+    pub fn new(pairs: impl IntoIterator<Item = (impl AsRef<str>, WeightedTexts)>) -> Self {
+        let pairs: Vec<_> = pairs.into_iter().collect();
+        Self::from_borrowed(pairs.iter().map(|(key, list)| (key.as_ref(), list)).collect())
     }
 
     /// The body of [`Self::new`], kept apart so that it is compiled once.
-    fn from_borrowed(mut entries: Vec<(&str, &WeightedTexts)>) -> Self {
-        sort::by_key(&mut entries, |&(key, _)| key);
+    fn from_borrowed(mut pairs: Vec<(&str, &WeightedTexts)>) -> Self {
+        sort::by_key(&mut pairs, |&(key, _)| key);
         Self {
-            keys: entries.iter().map(|&(key, _)| key).collect(),
-            lists: WeightedLists::new(entries.iter().map(|&(_, list)| list)),
+            keys: pairs.iter().map(|&(key, _)| key).collect(),
+            lists: WeightedLists::new(pairs.iter().map(|&(_, list)| list)),
         }
     }
 
@@ -132,11 +133,12 @@ impl Stored for Hashes {
 }
 
 impl Hashes {
-    /// Takes distinct hashes with their values. The values come back in the order that [`Self::find`] indexes.
-    pub fn new<T>(entries: impl IntoIterator<Item = (u64, T)>) -> (Self, Vec<T>) {
-        let mut entries: Vec<(u64, T)> = entries.into_iter().collect();
-        entries.sort_unstable_by_key(|(hash, _)| *hash);
-        let (sorted, values): (Vec<u64>, Vec<T>) = entries.into_iter().unzip();
+    /// Takes distinct hashes with their values. The values come back in the order that [`Self::find`]
+    /// indexes.
+    pub fn new<T>(pairs: impl IntoIterator<Item = (u64, T)>) -> (Self, Vec<T>) {
+        let mut pairs: Vec<(u64, T)> = pairs.into_iter().collect();
+        pairs.sort_unstable_by_key(|(hash, _)| *hash);
+        let (sorted, values): (Vec<u64>, Vec<T>) = pairs.into_iter().unzip();
         (Self { buckets: Buckets::new(&sorted), sorted: sorted.into() }, values)
     }
 
@@ -146,11 +148,13 @@ impl Hashes {
 
     /// The index of the value that belongs to `hash`.
     pub fn find(&self, hash: u64) -> Option<usize> {
+        // `places` gives the few indices whose hashes may start with these 32 bits.
         self.buckets.places((hash >> 32) as u32).find(|&index| self.sorted[index] == hash)
     }
 }
 
-/// Extends a hash by one more number. Model files hold the results, so this must never change.
+/// Extends a hash by one more number. The factor is 2⁶⁴ over the golden ratio, which spreads the bits well.
+/// Model files hold the results, so this must never change.
 pub fn mix(hash: u64, number: u64) -> u64 {
     (hash.rotate_left(23) ^ number).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }

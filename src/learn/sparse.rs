@@ -22,7 +22,7 @@ const MOST_FEATURES: usize = 20;
 const CLASSIFIER_EPOCHS: usize = 3;
 /// A classifier's learning rate.
 const CLASSIFIER_RATE: f32 = 0.15;
-/// What a classifier's sums of squared gradients start from.
+/// What a classifier's sums of squared gradients start from, which shortens AdaGrad's first steps.
 const CLASSIFIER_DAMPING: f32 = 1.0;
 /// A smaller gradient counts as zero, because its square would be a subnormal number, and those are slow.
 const SMALLEST_GRADIENT: f32 = 1e-9;
@@ -91,8 +91,9 @@ struct RowInTraining<const N: usize> {
 }
 
 impl<const N: usize> AdaGradLearner<N> {
-    /// Makes a row for each feature that occurs at least twice in `occurrences`. The sums of squared
-    /// gradients start at `damping`, which shortens the first steps.
+    /// Makes a row for each feature that occurs at least twice in `occurrences`; a single occurrence could
+    /// only be learned by heart. The sums of squared gradients start at `damping`, which shortens the first
+    /// steps.
     pub fn new(
         occurrences: impl Iterator<Item = u64>,
         rate: f32,
@@ -174,6 +175,7 @@ pub fn classify<const N: usize>(examples: &[ClassExample], random: &mut ChaCha8R
         .collect();
     encoded.shuffle(random);
 
+    // `vectorised` compiles the closure, and all that is inlined into it, with SIMD instructions.
     vectorised(
         #[inline(always)]
         || {

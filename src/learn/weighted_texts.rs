@@ -33,7 +33,8 @@ impl WeightedTexts {
 
     /// Keeps the `count` heaviest texts, the heaviest first.
     pub fn best(mut self, count: usize) -> Self {
-        // Beam searches call this in their inner loop, and the standard sort does not allocate for short lists.
+        // Beam searches call this in their inner loop, and the standard sort does not allocate for short
+        // lists.
         self.0.sort_by(|a, b| b.1.total_cmp(&a.1));
         self.0.truncate(count);
         self
@@ -59,7 +60,8 @@ impl WeightedTexts {
     }
 }
 
-/// Sums the weights of equal texts as [`WeightedTexts::add`] does, but with a hash map, which suits long lists.
+/// Sums the weights of equal texts as [`WeightedTexts::add`] does, but with a hash map, which suits long
+/// lists.
 impl<S: Into<CompactString>> FromIterator<(S, f32)> for WeightedTexts {
     fn from_iter<I: IntoIterator<Item = (S, f32)>>(weights: I) -> Self {
         let mut sums = indexmap::IndexMap::<CompactString, f32, foldhash::fast::RandomState>::default();

@@ -41,11 +41,11 @@ pub struct Evaluation {
     pub of_scored: Accuracy,
     /// The accuracy on all words, where an unscored one counts as wrong.
     pub all: Accuracy,
-    /// The first choice's expected calibration error, from 0 to 1.
+    /// The first guess's expected calibration error, from 0 to 1.
     pub calibration_error: f64,
     /// The scored words, grouped by their frequency rank.
     by_frequency: Vec<Group>,
-    /// The scored words, grouped by the signal of their first choice.
+    /// The scored words, grouped by the signal that their first guess is credited to, such as "spelling".
     by_signal: Vec<Group>,
 }
 
@@ -83,14 +83,15 @@ struct WordResult {
     source_row: usize,
     /// The rank, from 1, of the first right guess.
     rank: Option<usize>,
-    /// The probability of the first choice.
+    /// The probability of the first guess.
     probability: f32,
-    /// The signal of the first choice.
+    /// The signal of the first guess.
     signal: String,
 }
 
-/// Evaluates a model on the `test` dictionary, where a word stands for its most frequent spelling.
-/// A guess is right if, once folded, it shares one of its `lemmas` with one of the word's translations.
+/// Evaluates a model on the `test` dictionary. Case is ignored: each test word is looked up in its most
+/// frequent (`commonest`) spelling. `lemmas` gives the base forms of a folded word, and a guess is right if
+/// it shares one with a translation in the dictionary.
 pub fn evaluate(
     vector_model: &VectorModel,
     test: &Dictionary,
@@ -114,7 +115,8 @@ pub fn evaluate(
     }
 
     let words: Vec<&str> = scored.iter().map(|&(row, _)| sources.get(row)).collect();
-    let guesses = vector_model.guess(&words, DEEPEST_RANK, false)?;
+    let is_explained = false;
+    let guesses = vector_model.guess(&words, DEEPEST_RANK, is_explained)?;
     let mut results = Vec::new();
     for (guesses, &(source_row, translations)) in guesses.iter().zip(&scored) {
         results.push(judge(source_row, guesses, translations, &lemmas));
@@ -126,8 +128,8 @@ pub fn evaluate(
         scored: scored.len(),
         coverage: percent(scored.len(), references.len()),
         seeds: scored.iter().filter(|&&(row, _)| vector_model.was_seed(row)).count(),
-        of_scored: Accuracy::of(&ranks, scored.len()),
-        all: Accuracy::of(&ranks, references.len()),
+        of_scored: Accuracy::from_ranks(&ranks, scored.len()),
+        all: Accuracy::from_ranks(&ranks, references.len()),
         calibration_error: calibration_error(&results),
         by_frequency: groups(&results, |result| frequency_band(result.source_row)),
         by_signal: groups(&results, |result| GroupLabel { order: 0, name: result.signal.clone() }),
@@ -181,13 +183,13 @@ fn groups(results: &[WordResult], label: fn(&WordResult) -> GroupLabel) -> Vec<G
         groups.push(Group {
             name: label.name,
             words: members.len(),
-            accuracy: Accuracy::of(&ranks, members.len()),
+            accuracy: Accuracy::from_ranks(&ranks, members.len()),
         });
     }
     groups
 }
 
-/// The expected calibration error: how far the first choices' probabilities are from how often they
+/// The expected calibration error: how far the first guesses' probabilities are from how often they
 /// are right. The two are compared within each bin of probabilities, and bins count by their size.
 fn calibration_error(results: &[WordResult]) -> f64 {
     let mut overconfidence = [0.0; CALIBRATION_BINS];

@@ -18,13 +18,14 @@ pub struct Accuracy {
     pub p5: f64,
     /// The share of words with a right translation among the first ten guesses.
     pub p10: f64,
-    /// The mean reciprocal rank, down to rank 100.
+    /// The mean reciprocal rank, times 100. A word without a right guess counts as 0.
     pub mrr: f64,
 }
 
 impl Accuracy {
-    /// `ranks` count from 1. Words whose translation was not found have no rank, but are in `word_count`.
-    pub(crate) fn of(ranks: &[usize], word_count: usize) -> Self {
+    /// `ranks` has the rank, from 1, of each word's first right guess. A word without a right guess is
+    /// missing from `ranks`, but is counted in `word_count`.
+    pub(crate) fn from_ranks(ranks: &[usize], word_count: usize) -> Self {
         let within = |depth: usize| percent(ranks.iter().filter(|&&rank| rank <= depth).count(), word_count);
         let mrr = ranks.iter().fold(0.0, |sum, &rank| sum + percent(1, word_count) / rank as f64);
         Self { p1: within(1), p5: within(5), p10: within(10), mrr }
@@ -51,6 +52,9 @@ mod tests {
 
     #[test]
     fn accuracy_by_arithmetic() {
-        assert_eq!(Accuracy::of(&[1, 2, 10, 20], 5), Accuracy { p1: 20.0, p5: 40.0, p10: 60.0, mrr: 33.0 });
+        assert_eq!(
+            Accuracy::from_ranks(&[1, 2, 10, 20], 5),
+            Accuracy { p1: 20.0, p5: 40.0, p10: 60.0, mrr: 33.0 }
+        );
     }
 }

@@ -19,9 +19,10 @@ use crate::error::{Error, Result};
 use crate::linalg::{Matrix, Svd};
 use crate::progress::Progress;
 
-/// The softmax runs over this many frequent targets, and the seeds' own.
+/// Fitting considers only this many of the most frequent targets, and the seed words' translations.
 const FREQUENT_TARGETS: usize = 50_000;
-/// Taken off each singular value of W at the end. Rounding leaves traces of those that were shrunk to zero.
+/// This is taken off each singular value of the fitted W, and values that do not exceed it are dropped.
+/// They are rounding errors, left where fitting had shrunk a value to zero.
 const ROUNDING_TRACE: f32 = 1e-3;
 
 /// Fits W to the `seeds`, on their vectors as mapped by `start`. It returns those maps extended by W's
@@ -38,10 +39,11 @@ pub fn fit(
     let index_of = |target: &usize| target_rows.partition_point(|row| row < target);
     let likelihood = Likelihood::new(
         start.source.apply_to_rows(vectors.source, &seeds.source_rows()),
-        start.target.searchable(vectors.target, &target_rows),
+        start.target.search_index(vectors.target, &target_rows),
         seeds.iter().map(|(_, targets)| targets.iter().map(index_of).collect()).collect(),
     );
 
+    // `lambda` weights a penalty on the sum of W's singular values, which lowers W's rank too.
     let max_rank = settings.rank.unwrap_or(usize::MAX).min(likelihood.dimension());
     let weights = if settings.lambda > 0.0 || max_rank < likelihood.dimension() {
         proximal::minimise(&likelihood, settings.lambda, max_rank, progress)?
@@ -56,7 +58,7 @@ pub fn fit(
             "try 0.001, or set a rank instead",
         ));
     }
-    // W = UΣVᵀ = (U√Σ)(V√Σ)ᵀ.
+    // With the left and right singular vectors U and V, and the singular values Σ: W = UΣVᵀ = (U√Σ)(V√Σ)ᵀ.
     let factor = |singular_vectors: &Matrix| Transform::Multiply(singular_vectors * &svd.values.sqrt());
     Ok(Both { source: start.source.then(factor(&svd.left)), target: start.target.then(factor(&svd.right)) })
 }

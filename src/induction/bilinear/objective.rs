@@ -1,9 +1,10 @@
 //! The bilinear model's loss and its gradient: the mean negative log-likelihood of the seed pairs under
-//! Pr(t|s) ∝ exp(sᵀWt).
+//! Pr(t|s) ∝ exp(sᵀWt). Here s and t are a source and a target word's vectors, and W is the `weights`.
 //!
 //! A softmax over all targets would be slow, and nearly all of its mass lies on a few. So each source
 //! word's softmax runs over just its translations and its *rivals*, the wrong targets that score best.
-//! A penalty on W flattens the softmax, and then a sample of the other targets must stand in for them all.
+//! If W is fitted with a penalty on its size, the softmax is flatter and the remaining targets matter too.
+//! A sample of them then stands in for them all.
 
 use crate::linalg::{
     Hit, Matrix, SearchIndex, add_rows, dots, product, roughly_nearest, row, rows_mut, select, softmax,
@@ -54,12 +55,13 @@ impl Likelihood {
     }
 
     /// A factor up to 1 that shortens the gradient steps if there are few seed words.
-    pub fn step_factor(&self) -> f32 {
+    pub fn step_factor_for_few_seeds(&self) -> f32 {
         (self.source_count() as f32 / SEEDS_FOR_FULL_STEP).min(1.0)
     }
 
     /// Makes a batch of the seed words with these indices. A word's rivals are the wrong ones among its
-    /// `rival_count` best targets under `weights`. Up to `sample_size` other targets are drawn at even intervals.
+    /// `rival_count` best targets under `weights`. Up to `sample_size` other targets are drawn at even
+    /// intervals.
     pub fn batch(
         &self,
         sources: &[usize],
@@ -68,6 +70,7 @@ impl Likelihood {
         sample_size: usize,
     ) -> Batch<'_> {
         let vectors = select(&self.sources, sources);
+        // The quantised target vectors are exact enough to find rivals.
         let codes = self.targets.codes();
         let best_targets = roughly_nearest(&product(vectors.view(), weights.view()), codes, rival_count);
 
@@ -120,6 +123,7 @@ impl Batch<'_> {
         }
 
         let observed: f32 = scores[..translation_count].iter().sum();
+        // `softmax` turns the scores into probabilities in place, and returns ln Σ exp(score).
         let log_sum = softmax(&mut scores);
         let probabilities = scores;
         let excess = |(index, probability): (usize, f32)| {

@@ -1,6 +1,7 @@
 //! Fits the bilinear model's W with a low rank, as Madhyastha and España-Bonet (2017) do.
 //!
-//! It minimises the loss plus λ times W's *nuclear norm*, which is the sum of its singular values. The
+//! The model scores a source vector s and a target vector t by sᵀWt. This module minimises the seed pairs'
+//! negative log-likelihood (the loss) plus λ times W's *nuclear norm*, the sum of its singular values. The
 //! method is FISTA: each gradient step, taken with momentum, is followed by a *proximal* step that
 //! shrinks all singular values. Those that reach zero lower the rank.
 
@@ -13,15 +14,15 @@ use crate::progress::Progress;
 
 /// W starts as this multiple of the identity, cut to the highest rank that it may have.
 const INITIAL_SCALE: f32 = 24.0;
-/// Each word's softmax runs over its translations and this many of its best-scoring targets.
+/// Each word's softmax runs over its translations and its *rivals*: this many of its best-scoring targets.
 const RIVALS: usize = 96;
-/// With a penalty, a sample of this many more targets stands in for the rest.
+/// A penalty (λ > 0) flattens the softmax, so a sample of this many more targets stands in for the rest.
 const SAMPLE_SIZE: usize = 96;
 /// The step size at the start.
 const FIRST_STEP_SIZE: f32 = 250.0;
 /// Each round seeks the rivals anew, and then takes this many steps.
 const STEPS_PER_ROUND: usize = 4;
-/// The number of rounds if the rank is only cut.
+/// The number of rounds without a penalty, when W is only cut to its highest allowed rank.
 const ROUNDS: usize = 3;
 /// The number of rounds with a penalty, under which singular values need longer to reach zero.
 const PENALISED_ROUNDS: usize = 10;
@@ -36,8 +37,9 @@ pub fn minimise(
     let is_penalised = lambda > 0.0;
     let rounds = if is_penalised { PENALISED_ROUNDS } else { ROUNDS };
     let sample_size = if is_penalised { SAMPLE_SIZE } else { 0 };
+    // Without a penalty, only shorter steps keep W from learning a small set of seeds by heart.
     let mut step_size =
-        if is_penalised { FIRST_STEP_SIZE } else { FIRST_STEP_SIZE * likelihood.step_factor() };
+        if is_penalised { FIRST_STEP_SIZE } else { FIRST_STEP_SIZE * likelihood.step_factor_for_few_seeds() };
     progress.begin(PROGRESS_LABEL, (rounds * STEPS_PER_ROUND) as u64);
 
     let mut weights = Matrix::eye(likelihood.dimension()) * INITIAL_SCALE;
@@ -55,7 +57,8 @@ pub fn minimise(
             let (loss, gradient) = batch.loss_and_gradient(&lookahead);
             let objective = loss + lambda * nuclear_norm;
             if objective > last_objective {
-                // The last step overshot. The momentum is dropped, and if there was none, the step was too long.
+                // The last step overshot. The momentum is dropped, and if there was none, the step was too
+                // long.
                 if steps_with_momentum <= 1.0 {
                     step_size /= 2.0;
                 }

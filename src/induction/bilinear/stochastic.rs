@@ -1,7 +1,8 @@
 //! Fits the bilinear model's W at full rank, by stochastic gradient descent on batches of seed words.
 //!
-//! Each batch seeks its rivals, the wrong targets that score best, under the W of that moment. Against
-//! old rivals, W would learn to beat only those.
+//! The model scores a source vector s and a target vector t by sᵀWt. A word's translations are trained
+//! against its *rivals*, the wrong targets that score best. Each batch seeks them anew under the current W,
+//! because with fixed rivals W would learn to beat only those.
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -13,12 +14,16 @@ use crate::progress::Progress;
 
 /// W starts as this multiple of the identity. Its scale acts as the softmax's inverse temperature.
 const INITIAL_SCALE: f32 = 20.0;
-/// How often training passes over the seeds. Only the good start and this early stop prevent overfitting.
+/// How often training passes over the seeds. There is no penalty on W, so overfitting is prevented only by
+/// stopping this early, and by starting from vectors that are already mapped into one space.
 const EPOCHS: usize = 2;
 /// The seeds are split into this many batches.
 const BATCHES_PER_EPOCH: usize = 12;
 /// Each word's softmax runs over its translations and this many of its best-scoring targets.
 const RIVALS: usize = 48;
+/// How many other targets are sampled for the softmax. Without a penalty, the rivals hold nearly all its
+/// mass.
+const SAMPLE_SIZE: usize = 0;
 /// The step size at the start.
 const FIRST_STEP_SIZE: f32 = 350.0;
 /// Over all of training, the step size falls linearly by this share.
@@ -36,9 +41,10 @@ pub fn minimise(likelihood: &Likelihood, random_seed: u64, progress: &dyn Progre
     for epoch in 0..EPOCHS {
         order.shuffle(&mut random);
         for (step, sources) in (epoch * BATCHES_PER_EPOCH..).zip(order.chunks(batch_size)) {
-            let (_, gradient) = likelihood.batch(sources, &weights, RIVALS, 0).loss_and_gradient(&weights);
+            let batch = likelihood.batch(sources, &weights, RIVALS, SAMPLE_SIZE);
+            let (_, gradient) = batch.loss_and_gradient(&weights);
             let decay = 1.0 - STEP_SIZE_FALL * step as f32 / step_count as f32;
-            let step_size = FIRST_STEP_SIZE * likelihood.step_factor() * decay;
+            let step_size = FIRST_STEP_SIZE * likelihood.step_factor_for_few_seeds() * decay;
             // An epoch's last batch may be smaller, and then takes a shorter step.
             weights.scaled_add(-step_size * sources.len() as f32 / batch_size as f32, &gradient);
             progress.advance(1);

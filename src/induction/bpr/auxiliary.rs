@@ -1,11 +1,13 @@
-//! BPR's auxiliary model, x(e,f) = θₑᵀθ_f, which scores a pair by the features of its words.
+//! BPR's auxiliary model (Wijaya et al. 2017), which scores a target word e and a source word f by their
+//! features, as the dot product θₑᵀθ_f.
 //!
 //! A word's features θ_f are its mapped vector, or those of one of its images, standardised. Each target
 //! word e learns a linear classifier θₑ that tells its own features (the *positive*) from those of
 //! random words of both languages (the *negatives*). Its translation has similar features, and so
 //! scores high too. The classifier then serves as the target's vector in the shared space.
 //!
-//! The paper adds a term βᵀθ_f. That is the same for all targets of a source word, so it is left out.
+//! The paper adds βᵀθ_f to the score, with one learned vector β. That is the same for all targets of a source
+//! word, so it is left out.
 
 use std::borrow::Borrow;
 
@@ -65,8 +67,9 @@ impl AuxiliaryModel {
         }
     }
 
-    /// Learns a classifier θₑ for each target word, from its row of `features`. Calls with different
-    /// `chunk_index` draw different negatives, and the same ones on whichever thread they run.
+    /// Learns a classifier θₑ for each target word, from its row of `features`. Callers work on chunks of
+    /// words in parallel. `chunk_index` alone decides which negatives are drawn, so the thread does not
+    /// matter.
     pub fn classifiers(&self, features: &Matrix, chunk_index: u64) -> Matrix {
         let mut random = self.random_stream(chunk_index + 1);
         let mut classifiers = Matrix::zeros(features.dim());
@@ -93,7 +96,8 @@ impl AuxiliaryModel {
         positives_at_step: impl Fn(usize) -> M,
         random: &mut ChaCha8Rng,
     ) -> Matrix {
-        // The classifiers start at zero, because a random start would take many thousands of triples to decay.
+        // The classifiers start at zero, because random values would need many thousands of negatives to
+        // fade.
         let mut classifiers = Matrix::zeros(positives_at_step(0).borrow().dim());
         for step in 0..STEPS {
             ascend(&mut classifiers, positives_at_step(step).borrow(), self.draw_negatives(random).view());
@@ -155,7 +159,8 @@ fn sample_mapped_vectors(vectors: Both<&Matrix>, maps: &Both<Projection>, random
 }
 
 /// One step of gradient ascent for a group of words: θₑ ← θₑ + η Σ_g (σ(−margin)(θ_f − θ_g) − λθₑ),
-/// where θ_f is the word's row of `positives` and θ_g runs over the `negatives`.
+/// where θ_f is the word's row of `positives` and θ_g runs over the `negatives`. σ is the sigmoid, and the
+/// margin is θₑᵀθ_f − θₑᵀθ_g.
 fn ascend(classifiers: &mut Matrix, positives: &Matrix, negatives: ArrayView2<'_, f32>) {
     // For each word and negative, σ(−margin): the model's probability of ranking the two wrongly.
     let mut errors = Matrix::zeros((classifiers.nrows(), negatives.nrows()));
@@ -172,6 +177,7 @@ fn ascend(classifiers: &mut Matrix, positives: &Matrix, negatives: ArrayView2<'_
     let decay = 1.0 - LEARNING_RATE * PENALTY * negatives.nrows() as f32;
     for (word, classifier) in rows_mut(classifiers).enumerate() {
         let total_error: f32 = row(&errors, word).iter().sum();
+        // `add_scaled(x, a, b, y)` sets x to ax + by.
         add_scaled(classifier, decay, LEARNING_RATE * total_error, row(positives, word));
         add_scaled(classifier, 1.0, -LEARNING_RATE, row(&weighted_negatives, word));
     }

@@ -1,8 +1,12 @@
 //! Combines BPR's models of links, word vectors and images into one ranking of a word's targets.
 //!
-//! Each model is a [`Space`], and only those that know the word take part. Wijaya et al. (2017) give two
-//! ways. One sums the scores of all models. The other backs off: it uses the first factorisation of
-//! links that knows the word, and only if there is none, the weighted sum of the auxiliary models.
+//! A *factorisation* is a model learned from bridges: Wikipedia's linked titles, and words of third
+//! languages. An *auxiliary model* is learned from word vectors, or from a pair of *feature files*, which
+//! hold the vectors of images. Each model is a [`Space`], and only those that know the word take part.
+//!
+//! Wijaya et al. (2017) give two ways to combine them. One sums the scores of all models. The other backs
+//! off: it uses the first factorisation that knows the word, or else the weighted sum of the auxiliary
+//! models.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +21,8 @@ use crate::store::words::Words;
 use crate::store::{Sections, Store};
 use crate::{parallel, sort};
 
-/// Backing off trusts third languages only for a word with at least this many bridges, as in the paper.
+/// Backing off uses the factorisation with third languages only for a word with at least this many bridges,
+/// as in the paper.
 const LEAST_THIRD_BRIDGES: usize = 2;
 
 /// BPR's models other than that of the word vectors, which is the vector model's own space.
@@ -33,7 +38,8 @@ struct CombinationConfig {
     combine: Combine,
     /// How many of the spaces are factorisations.
     factorisations: usize,
-    /// The weights α of the auxiliary models: that of the word vectors, then one for each pair of feature files.
+    /// The weights α of the auxiliary models: that of the word vectors, then one for each pair of feature
+    /// files.
     alphas: Vec<f32>,
 }
 
@@ -65,7 +71,7 @@ impl Combination {
         if titles.len() == all.len() {
             spaces.extend(space_of(&titles, 1, "titles")?);
         } else if settings.combine == Combine::Backoff {
-            // These are the paper's MF-W and MF-W+C.
+            // Titles alone come first, and then all bridges. The paper calls these MF-W and MF-W+C.
             spaces.extend(space_of(&titles, 1, "titles")?);
             spaces.extend(space_of(&all, LEAST_THIRD_BRIDGES, "third")?);
         } else {
@@ -105,7 +111,8 @@ impl Combination {
         parallel::map(0..words.len(), |word| self.rank_word(&searches, word, count)).into_iter().collect()
     }
 
-    /// Ranks the targets that any active model found for the word with this index.
+    /// Ranks the targets of the word with this index. The *active* models are those that know the word or,
+    /// when backing off, just the first factorisation that does.
     fn rank_word<'a>(
         &self,
         searches: &[ModelSearch<'a>],
@@ -155,19 +162,20 @@ impl Combination {
     }
 }
 
-/// Scores one target by the weighted sum over the `active` models. A model that lacks the target adds nothing.
+/// Scores one target by the weighted sum over the `active` models. A model that lacks the target adds
+/// nothing.
 fn summed_score<'a>(
     active: &[(&ModelSearch<'a>, &NearestTargets)],
     target: &'a str,
 ) -> Result<ScoredTarget<'a>> {
-    let mut terms: Vec<(f32, &'a str)> = Vec::new();
+    let mut summands: Vec<(f32, &'a str)> = Vec::new();
     for (model, nearest) in active {
         let score = match model.space.target.words.find(target) {
             Some(row) => model.space.score(&nearest.vector, row)?,
             None => 0.0,
         };
-        terms.push((model.weight * score, &model.space.signal));
+        summands.push((model.weight * score, &model.space.signal));
     }
-    let signal = terms.iter().max_by(|a, b| a.0.total_cmp(&b.0)).map_or("", |&(_, signal)| signal);
-    Ok(ScoredTarget { target, score: terms.iter().map(|(term, _)| term).sum(), signal })
+    let signal = summands.iter().max_by(|a, b| a.0.total_cmp(&b.0)).map_or("", |&(_, signal)| signal);
+    Ok(ScoredTarget { target, score: summands.iter().map(|(summand, _)| summand).sum(), signal })
 }

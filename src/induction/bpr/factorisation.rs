@@ -1,4 +1,6 @@
-//! BPR's matrix factorisation, x(e,f) = pₑᵀq_f, which turns links into a space of source and target words.
+//! BPR's matrix factorisation (Wijaya et al. 2017), which turns bridges into a space of source and target
+//! words. It learns a vector of *factors* p for each row of a matrix and q for each column, and scores a cell
+//! by pᵀq.
 //!
 //! The matrix has a column for each source word and each target word. Each bridge (a Wikipedia page or a
 //! third-language word) is a row, in which the columns of its words are observed. Each target word also
@@ -38,7 +40,8 @@ const INITIAL_RANGE: f32 = 0.05;
 type Factors = [f32; FACTORS];
 
 /// Factorises the matrix of these `bridges`, whose targets are rows of `target_words`. The space has
-/// only the source words with at least `least_bridges`, and is `None` if there are none.
+/// only the source words with at least `least_bridges`, and is `None` if there are none. Its translations are
+/// credited to the `signal`.
 pub fn factorise(
     bridges: &[&Bridge],
     target_words: &Words,
@@ -88,11 +91,13 @@ pub fn factorise(
         target_columns.keys().map(|&row| target_words.get(row)).collect(),
         &row_factors.slice(s![bridges.len().., ..]).to_owned(),
     );
-    Space::new(source, target, None, signal).map(Some)
+    let hubness = None;
+    Space::new(source, target, hubness, signal).map(Some)
 }
 
 /// Gives the factors of the rows and those of the columns. `cells` has the row and column of each
-/// observed cell. In every epoch, each is ranked against a random column by one step of gradient ascent.
+/// observed cell. In every epoch, one step of gradient ascent raises each such cell's score above that of
+/// a random column (the *negative*) in the same row.
 pub fn fit(
     mut cells: Vec<(u32, u32)>,
     row_count: usize,
@@ -113,6 +118,7 @@ pub fn fit(
     for _ in 0..EPOCHS {
         cells.shuffle(&mut random);
         let negatives: Vec<u32> = cells.iter().map(|_| random.random_range(0..column_count as u32)).collect();
+        // `vectorised` compiles the closure, and all that is inlined into it, with SIMD instructions.
         vectorised(
             #[inline(always)]
             || {

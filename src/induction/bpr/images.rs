@@ -2,7 +2,8 @@
 //!
 //! A *feature file* has a vector for each image of a word, such as a CNN gives. Any other features
 //! would serve, if both languages share their space, so that no map has to be learned. This module has
-//! two ways to score a pair by them: BPR's auxiliary model, and the baseline CNN-AvgMax.
+//! two ways to score a pair by them, both as in Wijaya et al. (2017): BPR's auxiliary model, which learns a
+//! linear classifier for each target word, and the baseline CNN-AvgMax, which compares the images directly.
 
 use std::ops::Range;
 
@@ -33,6 +34,7 @@ pub struct ImageFeatures {
 impl ImageFeatures {
     /// Groups the file's rows by their word, ignoring case.
     fn new(file: &Vectors) -> Self {
+        // For each row, the first row that has the same word, ignoring case.
         let first_rows: Vec<usize> = (0..file.words.len())
             .map(|row| file.words.commonest(file.words.get(row)).unwrap_or(row))
             .collect();
@@ -97,17 +99,19 @@ impl Both<ImageFeatures> {
     /// classifier that it learns from its images, and a source word's is the mean of its images' features.
     pub fn auxiliary_space(&self, signal: &str, random_seed: u64) -> Result<Space> {
         let images = Both { source: &self.source.images, target: &self.target.images };
-        let model = AuxiliaryModel::new(images, Both::default(), random_seed);
+        let identity_maps = Both::default();
+        let model = AuxiliaryModel::new(images, identity_maps, random_seed);
 
         let mut targets = self.target_classifiers(&model);
         let mut sources =
             self.source.mean_by_word(&model.to_features.source.apply(self.source.images.view()));
         normalise_rows(&mut sources);
         normalise_rows(&mut targets);
+        let hubness = None;
         Space::new(
             EmbeddedWords::new(self.source.words.clone(), &sources),
             EmbeddedWords::new(self.target.words.clone(), &targets),
-            None,
+            hubness,
             signal,
         )
     }

@@ -1,7 +1,10 @@
-//! The loss that BPR minimises, for one triple of a row e, an observed column f and a random column g.
+//! The loss that Bayesian personalised ranking (BPR) minimises.
+//!
+//! BPR trains on *triples* of a word, something that is known to go with it (such as its translation), and a
+//! randomly drawn alternative. The loss is small if the model scores the known pair above the random one.
 
-/// −ln σ(margin), where the margin x(e,f) − x(e,g) says by how much the observed column outscores the
-/// random one. It is written so that no margin makes the exponential overflow.
+/// The loss of one triple: −ln sigmoid(margin), where `margin` is the known pair's score less the random
+/// pair's. It is computed so that the exponential cannot overflow.
 pub fn triple_loss(margin: f32) -> f32 {
     (-margin.abs()).exp().ln_1p() + (-margin).max(0.0)
 }

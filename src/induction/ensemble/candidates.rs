@@ -20,12 +20,13 @@ use crate::store::stored;
 use crate::store::words::Words;
 use crate::text::fold;
 
-/// The signals' data that does not depend on the seeds, so that all folds can share it.
+/// The signals' data that does not depend on the seeds. Fitting holds out several sets of seeds (*folds*) in
+/// turn, and shares this data among them.
 pub struct SignalData {
     /// An index of the target words' spellings.
     pub spellings: SpellingIndex,
     pub links: Option<Links>,
-    /// BPR's auxiliary model for each pair of feature files.
+    /// For each pair of files of image features, a space in which words with similar images are close.
     pub images: Vec<Space>,
 }
 
@@ -33,8 +34,11 @@ pub struct SignalData {
 /// learns it anew, without its held-out seeds.
 pub struct WordFormModels {
     respeller: Respeller,
+    /// Which source endings go with which target endings.
     endings: EndingPairs,
+    /// The seed pairs, for finding those that share a word's stem.
     relatives: RelatedSeeds,
+    /// Finds a source word's other inflected forms.
     pub forms: OtherForms,
 }
 
@@ -73,13 +77,13 @@ pub struct Signals<'a> {
 pub struct DescribedCandidates {
     pub candidates: Vec<TargetCandidate>,
     /// The features of the list's last item, "none of these is right".
-    none: Features,
+    none_is_right: Features,
 }
 
 impl DescribedCandidates {
     /// The features of each candidate, and then those of "none of these is right".
     pub fn features(&self) -> impl Iterator<Item = &Features> {
-        self.candidates.iter().map(|candidate| &candidate.features).chain([&self.none])
+        self.candidates.iter().map(|candidate| &candidate.features).chain([&self.none_is_right])
     }
 }
 
@@ -101,27 +105,29 @@ impl Signals<'_> {
             text,
             respellings: respeller.respell(text),
             frequency_rank: row.unwrap_or(self.source_words.len()),
-            nearest,
-            space: self.space,
+            nearest_targets: nearest,
+            shared_space: self.space,
         };
 
         let mut candidates = propose(&word, &signals)?;
-        let mut none = Features::default();
-        none.flag("none", true);
+        let mut none_is_right = Features::default();
+        none_is_right.flag("none", true);
         for signal in signals {
-            signal.describe(&word, &mut candidates, &mut none)?;
+            signal.describe(&word, &mut candidates)?;
+            signal.describe_none_is_right(&word, &mut none_is_right);
         }
-        Ok(DescribedCandidates { candidates, none })
+        Ok(DescribedCandidates { candidates, none_is_right })
     }
 }
 
 /// The targets that any signal proposes. Of those that differ only in case, the first is kept.
 fn propose(word: &SourceWord<'_>, signals: &[&dyn Signal]) -> Result<Vec<TargetCandidate>> {
-    let targets = &word.space.target.words;
+    let targets = &word.shared_space.target.words;
     let mut seen = HashSet::default();
     let mut candidates = Vec::new();
     for signal in signals {
         for ProposedTarget { row, signal } in signal.propose(word)? {
+            // The row of the target's most frequent spelling, ignoring case.
             let commonest_row = targets.commonest(targets.get(row)).unwrap_or(row);
             if seen.insert(commonest_row) {
                 candidates.push(TargetCandidate {

@@ -1,8 +1,8 @@
-//! Fits the ensemble's ranker, and decides which of the costly signals are worth keeping.
+//! Fits the ensemble's ranker, and decides whether the two costly signals, BPR and images, are worth keeping.
 //!
-//! The ranker must learn how far to trust each signal on *new* words. So for each fold of held-out seeds,
-//! the signals' models are fitted on the other seeds, and the fold's words become the ranker's examples.
-//! A quarter of the examples is at first kept back, to measure the accuracy and to test the costly
+//! The ranker must learn how far to trust each signal on *new* words. So for each *fold* (a set of held-out
+//! seeds), the signals' models are fitted on the other seeds, and the fold's words become the ranker's
+//! examples. A quarter of the examples is at first kept back, to measure the accuracy and to test the costly
 //! signals. The final ranker is fitted on all of them.
 
 use ndarray::Array1;
@@ -24,7 +24,8 @@ use crate::parallel;
 use crate::progress::{Progress, Silent};
 use crate::store::words::Words;
 
-/// A fold measures the hubness of this many of each word's best targets. Its translation is nearly always among them.
+/// Each fold measures anew the hubness (CSLS's penalty) of this many of each word's best targets. The word's
+/// translation is nearly always among them.
 const REMEASURED_TARGETS: usize = 20;
 /// One example in this many is kept back for testing.
 const TEST_ONE_IN: usize = 4;
@@ -77,17 +78,21 @@ impl EnsembleTrainer<'_> {
         for (index, example) in examples.into_iter().enumerate() {
             if index % TEST_ONE_IN == 0 { test.push(example) } else { training.push(example) }
         }
+        // This feature is a candidate's bilinear score less that of the best candidate.
         let hand_weights = [("bilinear.gap", self.sharpness)];
         let final_fit =
             RankerSettings { prior: &hand_weights, seed: self.random_seed, ..RankerSettings::default() };
+        // A trial ranker has fewer networks, which is enough to measure it.
         let trial_fit = RankerSettings { is_trial: true, ..final_fit };
 
         let with_all_signals = Ranker::fit(&training, trial_fit);
         let ranks: Vec<usize> =
             test.iter().filter_map(|example| with_all_signals.rank_of_right_item(example)).collect();
-        let held_out = HeldOutAccuracy { accuracy: Accuracy::of(&ranks, test.len()), words: test.len() };
+        let held_out =
+            HeldOutAccuracy { accuracy: Accuracy::from_ranks(&ranks, test.len()), words: test.len() };
 
-        // BPR and the images cost time and room, so each stays only if the ranker does clearly worse without it.
+        // BPR and the images cost time and room, so each stays only if the ranker does clearly worse without
+        // it.
         let mut ignored_signals = Vec::new();
         let mut keep_if_useful = |signal: &'static str| {
             ignored_signals.push(signal);
@@ -141,8 +146,9 @@ impl EnsembleTrainer<'_> {
         let words: Vec<&str> = fold_rows.iter().map(|&row| source.words.get(row)).collect();
         let mut source_rows = fold_rows.clone();
         for word in &words {
-            source_rows.extend(word_forms.forms.rows_for(word, source.words));
+            source_rows.extend(word_forms.forms.rows_of_other_forms(word, source.words));
         }
+        // This space's signal is never shown, so it needs no name.
         let mut space = Space::new(
             embedder.embed_sources(source, Some(&source_rows), &Silent),
             embedder.embed_targets(target, None, self.progress),
@@ -158,10 +164,11 @@ impl EnsembleTrainer<'_> {
         space.replace_hubness(&remeasured, &hubness, &mut searches);
 
         let bpr = self.fit_bpr(&other_seeds, &Silent)?;
+        let bpr_hubness = None;
         let bpr_space = Space::new(
             bpr.embed_sources(source, Some(&fold_rows), &Silent),
             bpr.embed_targets(target, Some(&best_target_rows(&searches, TARGETS_SCORED_BY_BPR)), &Silent),
-            None,
+            bpr_hubness,
             bpr.signal,
         )?;
 
@@ -180,15 +187,16 @@ impl EnsembleTrainer<'_> {
         examples.into_iter().collect()
     }
 
-    /// Fits BPR's auxiliary model on linearly mapped word vectors, which is the paper's BPR_LN.
+    /// Fits BPR's auxiliary model on linearly mapped word vectors, which Wijaya et al. (2017) call BPR_LN.
     fn fit_bpr(&self, seeds: &Seeds, progress: &dyn Progress) -> Result<Embedder> {
         let settings = Settings { method: Method::Bpr, retrieval: Retrieval::Csls, ..Settings::default() };
         Embedder::fit(self.languages.vectors(), seeds, &settings, self.random_seed, progress)
     }
 }
 
-/// Rewards the candidates that are among a word's translations, in any case. If there is none, the
-/// last item, "none of these is right", is rewarded.
+/// Rewards the candidates that are among a word's translations. If there is none, the last item, "none of
+/// these is right", is rewarded. To ignore case, words are compared by the row of their most frequent
+/// spelling.
 fn judged_example(list: &DescribedCandidates, right_rows: &[usize], target_words: &Words) -> Example {
     let right_rows: Vec<usize> =
         right_rows.iter().filter_map(|&row| target_words.commonest(target_words.get(row))).collect();

@@ -15,7 +15,7 @@ use crate::learn::spelling::SpellingIndex;
 use crate::store::{Sections, Store, Stored};
 use crate::{parallel, sort};
 
-/// How often a word's links are right, when there is no other evidence.
+/// The probability that all links of a word share, if the word has no vector and so no other evidence.
 const LINK_PRECISION: f32 = 0.5;
 
 /// The ranker, and all that its signals need beside the bilinear model's space.
@@ -105,10 +105,12 @@ impl Ensemble {
         Ok(())
     }
 
-    /// `space` and `seeds` are those of the vector model that the ensemble belongs to.
+    /// `space` and `seeds` are those of the vector model that the ensemble belongs to. Each seed pair is a
+    /// source row and a target row.
     pub fn load(store: &Store, space: &Space, seeds: &[[u32; 2]]) -> Result<Self> {
         let ranker = store.json("ensemble")?;
-        // A model of format 1 lacks this section, so its content is learned from the seeds again.
+        // "lessons" is the stored name of `word_forms`. A model file of format 1 lacks that section, so its
+        // content is learned from the seeds again.
         let word_forms = store.optional("ensemble.lessons")?.unwrap_or_else(|| {
             let mut seeds = seeds.iter().map(|&[source, target]| (source as usize, target as usize));
             WordFormModels::learn(
@@ -123,6 +125,7 @@ impl Ensemble {
         }
         let target_count = space.target.words.len();
         let spellings: SpellingIndex = store.load("ensemble.spellings")?;
+        // The index has one signature for each target word.
         store.ensure(spellings.signatures.len() == target_count)?;
         let data = SignalData { spellings, links: Links::load(store, target_count)?, images };
 
@@ -130,7 +133,8 @@ impl Ensemble {
     }
 }
 
-/// The signal that the user sees beside a translation: a link if it has one, else the signal that proposed it.
+/// The signal that the user sees beside a translation: "titles" if Wikipedia's titles link the two words,
+/// "third" if a third language does, and else the signal that proposed it.
 fn credited_signal(candidate: &TargetCandidate) -> &'static str {
     ["titles", "third"]
         .into_iter()

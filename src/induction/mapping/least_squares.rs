@@ -9,7 +9,8 @@ use crate::induction::both::Both;
 use crate::linalg::{Matrix, SymmetricEigen, product};
 
 /// Finds the W that minimises ‖TW − S‖², where T and S hold the target and source vectors of the
-/// seed `pairs`. That is W = (TᵀT + ridge)⁻¹ TᵀS. The source vectors stay as they are.
+/// seed `pairs`. That is W = (TᵀT + ridge)⁻¹ TᵀS, where the ridge is a small multiple of the identity and
+/// [`scatter`] gives the sum in brackets. The source vectors stay as they are.
 pub fn least_squares(pairs: &Both<Matrix>) -> Result<Both<Projection>> {
     let inverse = SymmetricEigen::of(scatter(&pairs.target).view())?.power(-1.0);
     let map = inverse.dot(&product(pairs.target.t(), pairs.source.view()));

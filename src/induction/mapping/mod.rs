@@ -3,7 +3,8 @@
 //! Each way of fitting takes the vectors of the seed pairs, and gives a [`Projection`] for each language:
 //!
 //! - [`least_squares()`] and [`network()`] map the target vectors into the source's space.
-//! - [`whitened()`] maps both into a new space. It is the start of the bilinear model, and serves self-learning.
+//! - [`whitened()`] maps both into a new space. The bilinear model is fitted on top of its maps, and
+//!   self-learning uses them to find more seed pairs.
 
 mod least_squares;
 mod network;

@@ -38,10 +38,12 @@ pub fn network(pairs: &Both<Matrix>, random_seed: u64, progress: &dyn Progress) 
         layers.push(random_orthonormal(widths[0], widths[1], &mut random)?);
     }
     let last = layers.len() - 1;
+    // The network starts by giving zero, so that it has no random output to unlearn.
     layers[last].fill(0.0);
 
-    // Unit vectors have tiny values, so the network is fitted on longer ones. The first and the last
-    // layer then take over that scaling.
+    // Vectors of unit length have tiny values, so the network is fitted on scaled-up ones. The scale is then
+    // folded into the first and the last layer, so that the finished network takes and gives unscaled
+    // vectors.
     let scale = USUAL_ACTIVATION * (HIDDEN_UNITS as f32).sqrt();
     fit_layers(&mut layers, &(&pairs.target * scale), &(&pairs.source * scale), &mut random, progress);
     layers[0] *= scale;
@@ -65,6 +67,7 @@ fn fit_layers(
     random: &mut ChaCha8Rng,
     progress: &dyn Progress,
 ) {
+    // Adam's running means of each weight's gradient and of its square.
     let mut means: Vec<Matrix> = layers.iter().map(|layer| Matrix::zeros(layer.dim())).collect();
     let mut squares = means.clone();
     let mut order: Vec<usize> = (0..inputs.nrows()).collect();
@@ -103,6 +106,7 @@ fn fit_layers(
 fn random_orthonormal(inputs: usize, outputs: usize, random: &mut ChaCha8Rng) -> Result<Matrix> {
     let shape = (inputs.min(outputs), inputs.max(outputs));
     let noise = Matrix::from_shape_simple_fn(shape, || random.random_range(-1.0..1.0));
+    // For a matrix N, (NNᵀ)^(−1/2) N has orthonormal rows.
     let orthonormal = SymmetricEigen::of(product(noise.view(), noise.t()).view())?.power(-0.5).dot(&noise);
     Ok(if inputs <= outputs { orthonormal } else { orthonormal.t().as_standard_layout().into_owned() })
 }

@@ -1,7 +1,7 @@
 //! The scatter matrix of a set of vectors, and the rotation of a shared space to its principal axes.
 //!
-//! The scatter matrix XᵀX is the vectors' covariance, without centring or averaging. Its eigenvectors are
-//! the principal axes: the directions in which the vectors vary most.
+//! With the vectors as the rows of X, the scatter matrix XᵀX is their covariance, without centring or
+//! averaging. Its eigenvectors are the principal axes: the directions in which the vectors vary most.
 
 use super::projection::{Projection, Transform};
 use crate::error::Result;
@@ -13,7 +13,7 @@ const RIDGE: f32 = 0.08;
 /// The principal axes are estimated from at most this many words of each language.
 const SAMPLED_WORDS: usize = 1500;
 
-/// The scatter matrix of the rows of `vectors`, with a ridge.
+/// The scatter matrix of the rows of `vectors`, with [`RIDGE`] added to its diagonal.
 pub fn scatter(vectors: &Matrix) -> Matrix {
     product(vectors.t(), vectors.view()) + Matrix::eye(vectors.ncols()) * RIDGE
 }

@@ -1,7 +1,8 @@
 //! A map on vectors, as a sequence of simple steps such as "multiply by this matrix" or "normalise".
 //!
-//! Every method's result takes this form. A projection can be stored in a model, so that vectors that
-//! are made later, from character n-grams, can be carried into the shared space too.
+//! Every way of mapping two languages into one space gives such a projection for each.
+//! A projection can be stored in a model, so that vectors that are made later, from character n-grams, can be
+//! carried into the shared space too.
 
 use half::f16;
 use ndarray::{Array1, ArrayView2, Axis};
@@ -54,9 +55,10 @@ impl Projection {
         Self { steps: vec![Transform::Normalise, Transform::Subtract(mean), Transform::Normalise] }
     }
 
-    /// Merges "multiply, normalise, multiply" into one product. The results keep their directions but
-    /// not their lengths, so the caller must normalise them.
-    pub fn fused(self) -> Self {
+    /// If the steps are exactly "multiply, normalise, multiply", merges them into one product. The results
+    /// keep their directions but not their lengths, so the caller must normalise them. Other steps stay as
+    /// they are.
+    pub fn without_inner_normalising(self) -> Self {
         match &self.steps[..] {
             [Transform::Multiply(first), Transform::Normalise, Transform::Multiply(second)] => {
                 Self { steps: vec![Transform::Multiply(first.dot(second))] }
@@ -108,8 +110,8 @@ impl Projection {
         mapped
     }
 
-    /// Maps these `rows` of `vectors` into the form that a search for nearest neighbours runs over.
-    pub fn searchable(&self, vectors: &Matrix, rows: &[usize]) -> SearchIndex {
+    /// Maps these `rows` of `vectors`, and indexes the results for a search for nearest neighbours.
+    pub fn search_index(&self, vectors: &Matrix, rows: &[usize]) -> SearchIndex {
         let width = self.output_width(vectors.ncols());
         SearchIndex::new(map_to_halves(vectors, rows, width, &|vectors, _| self.apply(vectors)), width)
     }

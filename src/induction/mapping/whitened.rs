@@ -33,10 +33,12 @@ struct LinearMap {
 
 /// Fits both languages' maps to the vectors of the seed `pairs`. The maps give vectors of unit length.
 pub fn whitened(pairs: &Both<Matrix>, order: AxisOrder) -> Result<Both<Projection>> {
-    // A scatter matrix to the power of −1/2 whitens, and to the power of 1/2 undoes that.
+    // The scatter matrix of vectors X is XᵀX. To the power of −1/2 it whitens, and to the power of 1/2 it
+    // undoes that.
     let source_scatter = SymmetricEigen::of(scatter(&pairs.source).view())?;
     let target_scatter = SymmetricEigen::of(scatter(&pairs.target).view())?;
     let cross = product(pairs.source.t(), pairs.target.view());
+    // The singular vectors are the two rotations, and the singular values say how well each direction agrees.
     let agreement = Svd::of(source_scatter.power(-0.5).dot(&cross).dot(&target_scatter.power(-0.5)).view())?;
 
     let linear_map = |scatter: &SymmetricEigen, rotation: &Matrix| {
@@ -54,7 +56,7 @@ pub fn whitened(pairs: &Both<Matrix>, order: AxisOrder) -> Result<Both<Projectio
         AxisOrder::ByVariance => {
             SymmetricEigen::of((source.mapped_scatter + target.mapped_scatter).view())?.axes()
         }
-        // The SVD has sorted the dimensions so already.
+        // The SVD has already sorted the dimensions by agreement.
         AxisOrder::ByAgreement => Matrix::eye(source.matrix.ncols()),
     };
     let projection = |matrix: Matrix| Projection {

@@ -1,22 +1,23 @@
-//! The signals of BPR's auxiliary models: "bpr" for the word vectors, and "images" for feature files.
+//! The signals of BPR's auxiliary models: "bpr" for the word vectors, and "images" for pictures of words.
 //!
-//! The first is a second opinion on the bilinear model's best targets. The second also proposes
-//! targets whose images look like the word's.
+//! An auxiliary model is a further space in which a source and a target word can be scored. "bpr" gives a
+//! second opinion on the word's nearest targets in the main shared space, which is the bilinear model's.
+//! "images" scores every candidate, and also proposes targets whose images look like the word's.
 
 use super::{ProposedTarget, Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
 use crate::induction::space::Space;
-use crate::learn::ranker::Features;
 use crate::linalg::Matrix;
 
 /// BPR's model of the word vectors scores only this many of the bilinear model's best targets.
 pub const TARGETS_SCORED_BY_BPR: usize = 8;
-/// Each pair of feature files proposes this many targets.
+/// Each space of images proposes this many targets.
 const PROPOSED_BY_IMAGES: usize = 5;
 
 /// The spaces of the auxiliary models that the ensemble has.
 pub struct AuxiliarySignal<'a> {
     pub bpr: Option<&'a Space>,
+    /// A space for each pair of files of image features that training was given.
     pub images: &'a [Space],
 }
 
@@ -26,7 +27,7 @@ struct FeatureNames {
     is_scored: &'static str,
     score: &'static str,
     /// The score less that of the best candidate.
-    gap: &'static str,
+    behind_best: &'static str,
 }
 
 impl Signal for AuxiliarySignal<'_> {
@@ -36,7 +37,10 @@ impl Signal for AuxiliarySignal<'_> {
             let Some(vector) = images.vector(word.text)? else { continue };
             let query = Matrix::from_shape_vec((1, vector.len()), vector).expect("one row");
             for hit in images.neighbours(&query, PROPOSED_BY_IMAGES)?.concat() {
-                if let Some(row) = word.space.target.words.commonest(images.target.words.get(hit.row)) {
+                // The spaces number their words differently, so the target is looked up by its text, ignoring
+                // case.
+                if let Some(row) = word.shared_space.target.words.commonest(images.target.words.get(hit.row))
+                {
                     proposed.push(ProposedTarget { row, signal: "images" });
                 }
             }
@@ -44,21 +48,21 @@ impl Signal for AuxiliarySignal<'_> {
         Ok(proposed)
     }
 
-    fn describe(
-        &self,
-        word: &SourceWord<'_>,
-        candidates: &mut [TargetCandidate],
-        _none: &mut Features,
-    ) -> Result<()> {
+    fn describe(&self, word: &SourceWord<'_>, candidates: &mut [TargetCandidate]) -> Result<()> {
         if let Some(bpr) = self.bpr {
             let is_among_best = |candidate: &&mut TargetCandidate| {
-                word.nearest.hits.iter().take(TARGETS_SCORED_BY_BPR).any(|hit| hit.row == candidate.row)
+                word.nearest_targets
+                    .hits
+                    .iter()
+                    .take(TARGETS_SCORED_BY_BPR)
+                    .any(|hit| hit.row == candidate.row)
             };
-            let names = FeatureNames { is_scored: "bpr", score: "bpr.score", gap: "bpr.gap" };
+            let names = FeatureNames { is_scored: "bpr", score: "bpr.score", behind_best: "bpr.gap" };
             set_scores(std::slice::from_ref(bpr), word, candidates.iter_mut().filter(is_among_best), &names)?;
         }
         if !self.images.is_empty() {
-            let names = FeatureNames { is_scored: "images", score: "images.score", gap: "images.gap" };
+            let names =
+                FeatureNames { is_scored: "images", score: "images.score", behind_best: "images.gap" };
             set_scores(self.images, word, candidates.iter_mut(), &names)?;
         }
         Ok(())
@@ -77,7 +81,7 @@ fn set_scores<'a>(
 
     let mut scored = Vec::new();
     for candidate in candidates {
-        let target = word.space.target.words.get(candidate.row);
+        let target = word.shared_space.target.words.get(candidate.row);
         let mut scores = Vec::new();
         for (space, vector) in spaces.iter().zip(&vectors) {
             if let Some(vector) = vector
@@ -93,7 +97,11 @@ fn set_scores<'a>(
 
     let best = scored.iter().map(|&(_, score)| score).fold(f32::MIN, f32::max);
     for (candidate, score) in scored {
-        candidate.features.flag(names.is_scored, true).set(names.score, score).set(names.gap, score - best);
+        candidate
+            .features
+            .flag(names.is_scored, true)
+            .set(names.score, score)
+            .set(names.behind_best, score - best);
     }
     Ok(())
 }

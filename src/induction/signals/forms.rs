@@ -11,7 +11,6 @@ use compact_str::CompactString;
 
 use super::{Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
-use crate::learn::ranker::Features;
 use crate::linalg::{dot, dots};
 use crate::sort;
 use crate::store::stored;
@@ -27,9 +26,10 @@ const ENDINGS_KEPT: usize = 10;
 const COUNTED_WORDS: usize = 4000;
 /// Another form must have a higher cosine with the word than this, or it is only spelled alike.
 const LEAST_FORM_COSINE: f32 = 0.4;
-/// The word's usual lead over its other forms is measured on this many of the first candidates.
+/// The word's *lead* for a target is its cosine with that target, less the mean cosine of its other forms.
+/// Its usual lead is the mean over this many of the first candidates, which are its nearest targets.
 const LEADING_CANDIDATES: usize = 5;
-/// A difference between the word's cosine and its other forms' counts up to this size.
+/// The features that compare the word's cosine with its other forms' are clamped to ± this.
 const LARGEST_DIFFERENCE: f32 = 0.15;
 
 /// Finds the other inflected forms of a source word.
@@ -40,7 +40,8 @@ pub struct OtherForms {
 
 stored!(OtherForms { endings });
 
-/// One candidate's cosines with the word and with the word's other forms.
+/// One candidate's cosines with the word and with the word's other forms. They are computed as dot products,
+/// because the shared space's vectors have unit length (unless CSLS was turned off).
 struct Cosines {
     with_word: f32,
     best_with_forms: f32,
@@ -67,7 +68,7 @@ impl OtherForms {
     }
 
     /// The sorted rows of the `sources` that differ from `word` only by a common ending.
-    pub fn rows_for(&self, word: &str, sources: &Words) -> Vec<usize> {
+    pub fn rows_of_other_forms(&self, word: &str, sources: &Words) -> Vec<usize> {
         let mut rows = Vec::new();
         for stem in stems(word) {
             if !self.endings.iter().any(|ending| ending == &word[stem.len()..]) {
@@ -87,12 +88,14 @@ impl OtherForms {
 
     /// The vectors of the word's other forms, without those whose meaning is too far from the word's.
     fn vectors_for(&self, word: &SourceWord<'_>) -> Result<Vec<Vec<f32>>> {
-        let source = &word.space.source;
-        let vector = &word.nearest.vector;
+        let source = &word.shared_space.source;
+        let word_vector = &word.nearest_targets.vector;
         let mut forms = Vec::new();
-        for row in self.rows_for(word.text, &source.words) {
+        for row in self.rows_of_other_forms(word.text, &source.words) {
             let form = source.scattered_vector(row)?;
-            if dot(vector, &form) > LEAST_FORM_COSINE * (dot(vector, vector) * dot(&form, &form)).sqrt() {
+            if dot(word_vector, &form)
+                > LEAST_FORM_COSINE * (dot(word_vector, word_vector) * dot(&form, &form)).sqrt()
+            {
                 forms.push(form);
             }
         }
@@ -108,12 +111,7 @@ fn stems(word: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Signal for OtherForms {
-    fn describe(
-        &self,
-        word: &SourceWord<'_>,
-        candidates: &mut [TargetCandidate],
-        _none: &mut Features,
-    ) -> Result<()> {
+    fn describe(&self, word: &SourceWord<'_>, candidates: &mut [TargetCandidate]) -> Result<()> {
         let forms = self.vectors_for(word)?;
         if forms.is_empty() {
             return Ok(());
@@ -121,9 +119,10 @@ impl Signal for OtherForms {
 
         let targets: Vec<_> = candidates
             .iter()
-            .map(|candidate| word.space.target.vectors.row(candidate.row))
+            .map(|candidate| word.shared_space.target.vectors.row(candidate.row))
             .collect::<Result<_>>()?;
-        let mut cosines: Vec<Cosines> = dots(&word.nearest.vector, &targets)
+        let word_vector = &word.nearest_targets.vector;
+        let mut cosines: Vec<Cosines> = dots(word_vector, &targets)
             .into_iter()
             .map(|with_word| Cosines { with_word, best_with_forms: f32::MIN, mean_with_forms: 0.0 })
             .collect();
@@ -134,7 +133,8 @@ impl Signal for OtherForms {
             }
         }
 
-        // The word may be closer than its other forms to all good targets, which favours none of them.
+        // A lead that the word has for all its good targets favours none of them, so the usual lead is taken
+        // off.
         let lead = |cosines: &Cosines| cosines.with_word - cosines.mean_with_forms;
         let leading = &cosines[..cosines.len().min(LEADING_CANDIDATES)];
         let usual_lead = leading.iter().map(lead).sum::<f32>() / leading.len() as f32;
@@ -145,7 +145,7 @@ impl Signal for OtherForms {
             // Negative if another form is closer to this target, and so has the better claim to it.
             features.set("forms.claim", clamped(cosines.with_word - cosines.best_with_forms));
             features.set("forms.lead", clamped(lead(cosines) - usual_lead));
-            // Near zero if the other forms agree on this target's meaning.
+            // Zero for the target that the other forms are closest to on average, and negative for the rest.
             features.set("forms.support", cosines.mean_with_forms - best_mean);
         }
         Ok(())
@@ -161,7 +161,7 @@ mod tests {
         let sources: Words = ["walk", "walks", "walked", "talk", "talks", "wall"].into_iter().collect();
         let forms = OtherForms::learn(&sources);
         assert_eq!(forms.endings.iter().collect::<Vec<_>>(), ["", "s", "ed"]);
-        assert_eq!(forms.rows_for("walks", &sources), [0, 2]);
-        assert_eq!(forms.rows_for("talked", &sources), [3, 4]);
+        assert_eq!(forms.rows_of_other_forms("walks", &sources), [0, 2]);
+        assert_eq!(forms.rows_of_other_forms("talked", &sources), [3, 4]);
     }
 }

@@ -5,7 +5,6 @@
 
 use super::{Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
-use crate::learn::ranker::Features;
 use crate::text::is_capitalised;
 
 /// Added to a rank before its logarithm is taken, so that the very frequent words all look alike.
@@ -15,20 +14,15 @@ const RANK_OFFSET: f32 = 100.0;
 pub struct FrequencySignal;
 
 impl Signal for FrequencySignal {
-    fn describe(
-        &self,
-        word: &SourceWord<'_>,
-        candidates: &mut [TargetCandidate],
-        _none: &mut Features,
-    ) -> Result<()> {
+    fn describe(&self, word: &SourceWord<'_>, candidates: &mut [TargetCandidate]) -> Result<()> {
         let log_rank = |rank: usize| (rank as f32 + RANK_OFFSET).ln();
         let is_word_capitalised = is_capitalised(word.text);
         for TargetCandidate { commonest_row, features, .. } in candidates {
-            // Positive if the target is rarer than the word.
+            // Positive if the target, in its most frequent spelling, is rarer than the word.
             let rarer = log_rank(*commonest_row) - log_rank(word.frequency_rank);
             features.set("frequency.rarer", rarer).set("frequency.gap", rarer.abs());
 
-            let is_target_capitalised = is_capitalised(word.space.target.words.get(*commonest_row));
+            let is_target_capitalised = is_capitalised(word.shared_space.target.words.get(*commonest_row));
             features
                 .flag("frequency.both_capital", is_word_capitalised && is_target_capitalised)
                 .flag("frequency.gains_capital", !is_word_capitalised && is_target_capitalised)

@@ -1,12 +1,12 @@
 //! The signals "titles" and "third": a word's links by Wikipedia's titles and through third languages.
 //!
 //! The word's most strongly linked targets are proposed. For each kind of link, a candidate is described
-//! by how many bridges lead to it, and by its share of all that lead from the word.
+//! by how many bridges lead to it, and by its share of all that lead from the word. In that share, a third
+//! language's bridge is weighted by 1 over the number of word pairs that it joins.
 
 use super::{ProposedTarget, Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
 use crate::induction::links::Links;
-use crate::learn::ranker::Features;
 
 /// At most this many linked targets are proposed for a word.
 const MOST_PROPOSED: usize = 12;
@@ -19,17 +19,13 @@ impl Signal for Links {
             .collect())
     }
 
-    fn describe(
-        &self,
-        word: &SourceWord<'_>,
-        candidates: &mut [TargetCandidate],
-        _none: &mut Features,
-    ) -> Result<()> {
-        let links = self.of(word.text);
+    fn describe(&self, word: &SourceWord<'_>, candidates: &mut [TargetCandidate]) -> Result<()> {
+        let links = self.links_of(word.text);
         let total_titles: u32 = links.iter().map(|link| link.title_count).sum();
         let total_third_weight: f32 = links.iter().map(|link| link.third_weight).sum();
 
         for TargetCandidate { commonest_row, features, .. } in candidates {
+            // Links are sorted by target row, and name each target by its most frequent spelling.
             let Ok(index) = links.binary_search_by_key(commonest_row, |link| link.target_row as usize) else {
                 continue;
             };

@@ -26,16 +26,18 @@ use crate::learn::weighted_texts::WeightedTexts;
 
 /// The source word that is being translated, with what all signals may need to know of it.
 pub struct SourceWord<'a> {
-    /// The word as the vector file spells it, if that has it.
+    /// The word as the vector file spells it, or as it was given if the file lacks it.
     pub text: &'a str,
     /// How the word might be spelled in the target language, likeliest first.
     pub respellings: WeightedTexts,
-    /// The word's row among the source vectors, so 0 for the most frequent word. A word without a row comes last.
+    /// The word's row among the source vectors, so 0 for the most frequent word. A word without a row comes
+    /// last.
     pub frequency_rank: usize,
-    /// The word's vector and its best targets under the bilinear model.
-    pub nearest: &'a NearestTargets,
-    /// The bilinear model's space. Every target row in a signal is a row of this space.
-    pub space: &'a Space,
+    /// The word's vector and its best targets in `shared_space`.
+    pub nearest_targets: &'a NearestTargets,
+    /// Both languages' vectors as the bilinear model maps them. Every target row in a signal is a row of this
+    /// space.
+    pub shared_space: &'a Space,
 }
 
 /// A target that a signal puts forward.
@@ -63,12 +65,10 @@ pub trait Signal: Sync {
         Ok(Vec::new())
     }
 
-    /// Sets this signal's features on the `candidates`. `none` holds the features of one more item that
-    /// the ranker may choose: "none of these is right".
-    fn describe(
-        &self,
-        word: &SourceWord<'_>,
-        candidates: &mut [TargetCandidate],
-        none: &mut Features,
-    ) -> Result<()>;
+    /// Sets this signal's features on the `candidates`.
+    fn describe(&self, word: &SourceWord<'_>, candidates: &mut [TargetCandidate]) -> Result<()>;
+
+    /// Sets features on one more item that the ranker may choose: "none of these is right". Most signals
+    /// leave it alone.
+    fn describe_none_is_right(&self, _word: &SourceWord<'_>, _features: &mut Features) {}
 }

@@ -1,11 +1,11 @@
 //! The signal "relatives", which uses the translations of seed words that share the word's stem.
 //!
 //! If the seeds translate "casa" as "house", then the translation of "casas" is likely to start like
-//! "house". Two words count as relatives if they start with enough of the same letters.
+//! "house". Two words count as relatives if they have a long enough common prefix. Lengths are in bytes of
+//! UTF-8, so a script with longer characters needs fewer of them.
 
 use super::{Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
-use crate::learn::ranker::Features;
 use crate::learn::spelling::common_prefix;
 use crate::sort;
 use crate::store::stored;
@@ -13,12 +13,12 @@ use crate::store::words::{Strings, Words};
 use crate::text::fold;
 
 /// Relatives share a prefix of at least this many bytes, or else all of the shorter word.
-const SHORTEST_STEM: usize = 4;
+const SHORTEST_STEM_BYTES: usize = 4;
 /// Even a whole word must have this many bytes to be a stem.
-const SHORTEST_WHOLE_WORD: usize = 3;
+const SHORTEST_WHOLE_WORD_BYTES: usize = 3;
 /// A word's relatives are sought among this many seed pairs on each side of it in alphabetical order.
 const SEEDS_ON_EACH_SIDE: usize = 32;
-/// A candidate's own relatives are sought among this many of the bilinear model's best targets.
+/// A candidate's own relatives are sought among this many of the word's nearest targets in the shared space.
 const COMPARED_TARGETS: usize = 12;
 
 /// The seed pairs, folded and in alphabetical order, so that words with one stem lie together.
@@ -28,6 +28,7 @@ pub struct RelatedSeeds {
     targets: Words,
 }
 
+// The closure checks a loaded value.
 stored!(RelatedSeeds { sources, targets }, |seeds| seeds.sources.len() == seeds.targets.len());
 
 /// A seed pair whose source word is a relative of the word that is being translated.
@@ -48,6 +49,7 @@ impl RelatedSeeds {
         }
     }
 
+    /// The seed pairs whose source words are relatives of this folded word.
     fn relatives_of(&self, folded: &str) -> Vec<RelatedSeed<'_>> {
         let place = self.sources.partition_point(|source| source < folded);
         let nearby =
@@ -64,16 +66,11 @@ impl RelatedSeeds {
 }
 
 impl Signal for RelatedSeeds {
-    fn describe(
-        &self,
-        word: &SourceWord<'_>,
-        candidates: &mut [TargetCandidate],
-        _none: &mut Features,
-    ) -> Result<()> {
+    fn describe(&self, word: &SourceWord<'_>, candidates: &mut [TargetCandidate]) -> Result<()> {
         let relatives = self.relatives_of(&fold(word.text));
-        let target_words = &word.space.target.words;
+        let target_words = &word.shared_space.target.words;
         let best_targets: Vec<_> = word
-            .nearest
+            .nearest_targets
             .hits
             .iter()
             .take(COMPARED_TARGETS)
@@ -82,6 +79,7 @@ impl Signal for RelatedSeeds {
 
         for TargetCandidate { row, features, .. } in candidates {
             let target = fold(target_words.get(*row));
+            // High if a close relative of the word has a translation that is a close relative of the target.
             let closest = relatives
                 .iter()
                 .map(|relative| relative.overlap * stem_overlap(relative.translation, &target))
@@ -95,18 +93,19 @@ impl Signal for RelatedSeeds {
                 others.map(|(rank, other)| stem_overlap(other, &target) / (rank + 1) as f32).sum();
             features.set("relatives.family", support.sqrt());
 
-            // The target is the translation of some seed word already.
+            // Whether the target is already the translation of some seed word. `folded` looks up a folded
+            // word.
             features.flag("relatives.taken", self.targets.folded(&target).is_some());
         }
         Ok(())
     }
 }
 
-/// The two words' common prefix as a share of the longer word, or 0 if it is too short to be a stem.
+/// The two words' common prefix as a share of the longer word's bytes, or 0 if it is too short to be a stem.
 fn stem_overlap(one: &str, other: &str) -> f32 {
-    let prefix = common_prefix(one, other);
-    let needed = SHORTEST_STEM.min(one.len()).min(other.len()).max(SHORTEST_WHOLE_WORD);
-    if prefix < needed { 0.0 } else { prefix as f32 / one.len().max(other.len()) as f32 }
+    let prefix_bytes = common_prefix(one, other);
+    let needed = SHORTEST_STEM_BYTES.min(one.len()).min(other.len()).max(SHORTEST_WHOLE_WORD_BYTES);
+    if prefix_bytes < needed { 0.0 } else { prefix_bytes as f32 / one.len().max(other.len()) as f32 }
 }
 
 #[cfg(test)]
@@ -114,7 +113,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_stem_is_four_letters_or_a_whole_word_of_three() {
+    fn a_stem_is_four_bytes_or_a_whole_word_of_three() {
         assert_eq!(stem_overlap("casa", "casas"), 0.8);
         assert_eq!(stem_overlap("casa", "caso"), 0.0);
         assert_eq!(stem_overlap("sol", "soles"), 0.6);

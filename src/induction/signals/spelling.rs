@@ -5,15 +5,15 @@
 
 use super::{ProposedTarget, Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
-use crate::learn::ranker::Features;
 use crate::learn::spelling::{EndingPairs, SpellingIndex, WordSpellings, romanise};
 use crate::text::{fold, is_letter};
 
 /// This many of the likeliest respellings are compared with each candidate, letter by letter.
 const COMPARED_RESPELLINGS: usize = 2;
-/// A common prefix counts up to this many bytes.
+/// The feature for the common prefix of the romanised word and target is capped at this many bytes.
 const LONGEST_PREFIX: usize = 6;
-/// A target needs this similarity to the likeliest respelling to be proposed for its spelling alone.
+/// A target needs this similarity to the likeliest respelling to be proposed for its spelling alone. The
+/// scale runs from 0, for no letters in common, to 1, for equal spellings.
 const LEAST_SIMILARITY: f32 = 0.75;
 /// At most this many such similar targets are proposed.
 const MOST_SIMILAR_TARGETS: usize = 6;
@@ -29,8 +29,9 @@ pub struct SpellingSignal<'a> {
 impl Signal for SpellingSignal<'_> {
     /// Proposes the word itself and its respellings, if they are target words, and some similar targets.
     fn propose(&self, word: &SourceWord<'_>) -> Result<Vec<ProposedTarget>> {
-        let targets = &word.space.target.words;
+        let targets = &word.shared_space.target.words;
         let respellings = || word.respellings.iter().map(|(spelling, _)| spelling);
+        // `commonest` finds the row of a word's most frequent spelling, ignoring case.
         let exact =
             [word.text].into_iter().chain(respellings()).filter_map(|spelling| targets.commonest(spelling));
 
@@ -41,24 +42,22 @@ impl Signal for SpellingSignal<'_> {
         Ok(rows.map(|row| ProposedTarget { row, signal: "spelling" }).collect())
     }
 
-    fn describe(
-        &self,
-        word: &SourceWord<'_>,
-        candidates: &mut [TargetCandidate],
-        _none: &mut Features,
-    ) -> Result<()> {
+    fn describe(&self, word: &SourceWord<'_>, candidates: &mut [TargetCandidate]) -> Result<()> {
         let folded = fold(word.text);
-        let letters = romanise(word.text);
-        let spelled = WordSpellings::new(&letters, &word.respellings, COMPARED_RESPELLINGS, LONGEST_PREFIX);
+        let romanised = romanise(word.text);
+        let word_spellings =
+            WordSpellings::new(&romanised, &word.respellings, COMPARED_RESPELLINGS, LONGEST_PREFIX);
 
         for TargetCandidate { row, features, .. } in candidates {
-            let target = fold(word.space.target.words.get(*row));
-            let target_letters = romanise(&target);
-            let likeness = spelled.describe(&target, &target_letters, features);
+            let target = fold(word.shared_space.target.words.get(*row));
+            let romanised_target = romanise(&target);
+            // This sets the basic spelling features, and gives the target's similarity to the word itself
+            // (`direct`) and to its closest respelling. `closeness` is high only for a similarity near 1.
+            let likeness = word_spellings.describe(&target, &romanised_target, features);
             features
                 .set("spelling.close", WordSpellings::closeness(likeness.respelled.max(likeness.direct)))
                 .flag("spelling.same", target == folded)
-                .flag("spelling.same_letters", target_letters == letters)
+                .flag("spelling.same_letters", romanised_target == romanised)
                 .set("spelling.endings", self.endings.affinity(&folded, &target))
                 .flag("spelling.not_a_word", !target.chars().all(is_letter));
         }

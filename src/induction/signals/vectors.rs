@@ -7,10 +7,11 @@ use super::{ProposedTarget, Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
 use crate::induction::guess::SHORTLIST;
 use crate::learn::ranker::Features;
+use crate::linalg::Hit;
 
 /// A score's lead is measured from the mean of this many best scores.
 const AVERAGED_SCORES: usize = 10;
-/// The rank that stands in for a candidate that is not among the nearest targets.
+/// The rank of a candidate that is not among the nearest targets, of which there are usually [`SHORTLIST`].
 const RANK_OF_OTHERS: usize = 2 * SHORTLIST;
 /// The word counts as a target's nearest source word if its cosine is within this of the best.
 const MUTUAL_TOLERANCE: f32 = 0.005;
@@ -20,31 +21,28 @@ pub struct BilinearSignal;
 
 impl Signal for BilinearSignal {
     fn propose(&self, word: &SourceWord<'_>) -> Result<Vec<ProposedTarget>> {
-        Ok(word.nearest.hits.iter().map(|hit| ProposedTarget { row: hit.row, signal: "bilinear" }).collect())
+        Ok(word
+            .nearest_targets
+            .hits
+            .iter()
+            .map(|hit| ProposedTarget { row: hit.row, signal: "bilinear" })
+            .collect())
     }
 
-    fn describe(
-        &self,
-        word: &SourceWord<'_>,
-        candidates: &mut [TargetCandidate],
-        none: &mut Features,
-    ) -> Result<()> {
-        let space = word.space;
-        let hits = &word.nearest.hits;
-        let best = hits.first().map_or(0.0, |hit| hit.score);
-        let leading = &hits[..hits.len().min(AVERAGED_SCORES)];
-        let mean_of_leading = leading.iter().map(|hit| hit.score).sum::<f32>() / leading.len() as f32;
-        // If no target is close, or none stands out, it is likelier that none is right.
-        none.set("bilinear.best", best).set("bilinear.best_lead", best - mean_of_leading);
+    fn describe(&self, word: &SourceWord<'_>, candidates: &mut [TargetCandidate]) -> Result<()> {
+        let space = word.shared_space;
+        let hits = &word.nearest_targets.hits;
+        let best = best_score(hits);
+        let mean_of_leading = mean_of_leading_scores(hits);
 
         let ranks: foldhash::HashMap<usize, usize> = hits.iter().map(|hit| hit.row).zip(0..).collect();
         for TargetCandidate { row, features, .. } in candidates {
             let rank = ranks.get(row).copied();
             let score = match rank {
                 Some(rank) => hits[rank].score,
-                None => space.score(&word.nearest.vector, *row)?,
+                None => space.score(&word.nearest_targets.vector, *row)?,
             };
-            // The score includes CSLS's penalty on hubs.
+            // The score is the cosine plus the target's bias, which is CSLS's penalty on hubs.
             let cosine = score - space.bias[*row];
             features
                 .set("bilinear.score", score)
@@ -54,9 +52,27 @@ impl Signal for BilinearSignal {
                 .set_rank("bilinear.rank", rank.unwrap_or(RANK_OF_OTHERS));
 
             // Negative if another source word is closer to the target, and so has the better claim to it.
-            let claim = (cosine - space.nearest_source[*row]).min(0.0);
+            let claim = (cosine - space.nearest_source_cosine[*row]).min(0.0);
             features.set("bilinear.claim", claim).flag("bilinear.mutual", claim > -MUTUAL_TOLERANCE);
         }
         Ok(())
     }
+
+    /// If no target is close, or none stands out, it is likelier that none is right.
+    fn describe_none_is_right(&self, word: &SourceWord<'_>, features: &mut Features) {
+        let hits = &word.nearest_targets.hits;
+        let best = best_score(hits);
+        features.set("bilinear.best", best).set("bilinear.best_lead", best - mean_of_leading_scores(hits));
+    }
+}
+
+/// The score of the first of the `hits`, which are sorted best first.
+fn best_score(hits: &[Hit]) -> f32 {
+    hits.first().map_or(0.0, |hit| hit.score)
+}
+
+/// The mean score of the first [`AVERAGED_SCORES`] hits.
+fn mean_of_leading_scores(hits: &[Hit]) -> f32 {
+    let leading = &hits[..hits.len().min(AVERAGED_SCORES)];
+    leading.iter().map(|hit| hit.score).sum::<f32>() / leading.len() as f32
 }

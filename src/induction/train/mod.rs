@@ -35,11 +35,12 @@ pub struct TrainingData<'a> {
     pub vectors: Both<Vectors>,
     /// The seed pairs, or `None` if the user has no dictionary or table, so that training must find them.
     pub seeds: Option<Seeds>,
-    /// The user's dictionaries, which an ensemble keeps whole.
+    /// The user's dictionaries. An ensemble stores all their pairs, even those without vectors, to offer them
+    /// first.
     pub dictionaries: &'a [Dictionary],
     /// Linked titles and third-language words.
     pub bridges: Vec<Bridge>,
-    /// Pairs of feature files, such as those of images.
+    /// Further vectors of words, such as those of their images, in one *feature file* for each language.
     pub features: Vec<Both<Vectors>>,
 }
 
@@ -65,7 +66,7 @@ pub fn train(
     let final_fit = trainer.fit_on_all_seeds(trial_fit, &bridges, images, &mut report)?;
     let sharpness = final_fit.sharpness;
     let (space, scorer) = final_fit.embed_all_words(vectors, subwords, progress)?;
-    report.rank = space.dimension();
+    report.dimensions = space.dimension();
 
     let kept_dictionaries = if settings.method == Method::Ensemble { dictionaries } else { &[] };
     let dictionary = Wordlist::new(kept_dictionaries.iter().flat_map(|dictionary| &dictionary.pairs));

@@ -10,15 +10,16 @@ pub struct TrainingReport {
     pub(super) source_words: usize,
     pub(super) target_words: usize,
     pub(super) seed_words: usize,
-    /// The number of dimensions of the shared space.
-    pub(super) rank: usize,
+    /// The number of dimensions of the shared space, which is printed as its "rank".
+    pub(super) dimensions: usize,
     /// The accuracy of the mapped vectors alone.
     pub(super) vectors: HeldOutAccuracy,
     /// How many targets the vectors chose from in that test.
     pub(super) tested_targets: usize,
     /// The ensemble's accuracy among all targets, if that is the method.
     pub(super) ensemble: Option<HeldOutAccuracy>,
-    /// BPR's mean loss on held-out triples (a target word, its translation, a random word), if that is the method.
+    /// BPR's mean loss on held-out triples (a target word, its translation, a random word), if that is the
+    /// method.
     pub(super) triple_loss: Option<f32>,
 }
 
@@ -27,7 +28,7 @@ impl fmt::Display for TrainingReport {
         writeln!(
             f,
             "{} source and {} target words, {} seed words, rank {}",
-            self.source_words, self.target_words, self.seed_words, self.rank
+            self.source_words, self.target_words, self.seed_words, self.dimensions
         )?;
         let HeldOutAccuracy { accuracy, words } = self.vectors;
         write!(f, "vectors, on {words} held-out words among {} targets: {accuracy}", self.tested_targets)?;
@@ -35,7 +36,7 @@ impl fmt::Display for TrainingReport {
             write!(f, "\nensemble, on {words} held-out words among all targets: {accuracy}")?;
         }
         if let Some(after) = self.triple_loss {
-            // Before training every score is zero, and so is every margin.
+            // The loss depends on the translation's score less the random word's, which is 0 before training.
             write!(f, "\nloss on held-out triples: {:.3} before, {after:.3} after", bpr::triple_loss(0.0))?;
         }
         Ok(())

@@ -16,7 +16,7 @@ use crate::induction::guess::SHORTLIST;
 use crate::induction::held_out::HeldOutTest;
 use crate::induction::hubs::Hubness;
 use crate::induction::links::{Bridge, Links};
-use crate::induction::scorer::Scorer;
+use crate::induction::scorer::TargetScorer;
 use crate::induction::seeds::Seeds;
 use crate::induction::settings::{Method, Settings};
 use crate::induction::space::{EmbeddedWords, Space};
@@ -34,7 +34,7 @@ pub struct Trainer<'a> {
     pub progress: &'a dyn Progress,
 }
 
-/// The method as fitted without the first fold of seeds.
+/// The method as fitted without the first *fold*, which is a set of held-out seeds.
 pub struct TrialFit {
     /// The sets of seeds to hold out. Only an ensemble has more than one.
     folds: Vec<Seeds>,
@@ -52,7 +52,7 @@ pub struct FinalFit {
     targets: EmbeddedWords,
     /// Each target's hubness, or `None` without CSLS.
     hubness: Option<Vec<Hubness>>,
-    scorer: Scorer,
+    scorer: TargetScorer,
     /// BPR's model of the vectors, if an ensemble uses it as a signal.
     bpr: Option<Embedder>,
     pub sharpness: Sharpness,
@@ -80,7 +80,8 @@ impl Trainer<'_> {
             source_words: languages.source.words.len(),
             target_words: languages.target.words.len(),
             seed_words: seeds.len(),
-            rank: 0,
+            // This is filled in once the final space is built.
+            dimensions: 0,
             vectors: HeldOutAccuracy { accuracy: test.accuracy(), words: held_out.len() },
             tested_targets: test.target_count,
             ensemble: None,
@@ -118,6 +119,7 @@ impl Trainer<'_> {
             return Ok(FinalFit { embedder, targets, hubness, scorer, bpr: None, sharpness });
         }
 
+        // An ensemble does not need this space, so its memory is freed before the ranker is fitted.
         drop(trial.space);
         let signal_data = SignalData {
             links: (!bridges.is_empty()).then(|| Links::new(bridges)),
@@ -136,20 +138,26 @@ impl Trainer<'_> {
         let fitted = ensemble_trainer.fit(signal_data, trial.folds, trial.embedder)?;
         report.ensemble = Some(fitted.held_out);
 
-        let scorer = Scorer::Ensemble(Box::new(fitted.ensemble));
+        let scorer = TargetScorer::Ensemble(Box::new(fitted.ensemble));
+        // An ensemble's ranker gives probabilities itself, so its scorer needs no sharpness of its own.
         let sharpness = Sharpness { of_space: trial.sharpness, of_scorer: trial.sharpness };
         Ok(FinalFit { embedder, targets, hubness, scorer, bpr: fitted.bpr, sharpness })
     }
 
     /// Fits the scorer of any method but the ensemble.
-    fn single_method_scorer(&self, bridges: &[Bridge], images: Vec<Both<ImageFeatures>>) -> Result<Scorer> {
+    fn single_method_scorer(
+        &self,
+        bridges: &[Bridge],
+        images: Vec<Both<ImageFeatures>>,
+    ) -> Result<TargetScorer> {
         let Self { languages, settings, random_seed, progress, .. } = *self;
+        // `alpha` holds the user's weights for BPR's models.
         let has_parts_to_combine = !bridges.is_empty() || !images.is_empty() || !settings.alpha.is_empty();
         Ok(match settings.method {
             Method::Bpr if has_parts_to_combine => {
                 let images = self.image_spaces(&images)?;
                 let target_words = languages.target.words;
-                Scorer::Combination(Combination::fit(
+                TargetScorer::Combination(Combination::fit(
                     bridges,
                     images,
                     target_words,
@@ -158,16 +166,17 @@ impl Trainer<'_> {
                     progress,
                 )?)
             }
-            Method::Avgmax => {
-                images.into_iter().next().map_or(Scorer::Vectors, |images| Scorer::AvgMax(Box::new(images)))
-            }
-            _ => Scorer::Vectors,
+            Method::Avgmax => images
+                .into_iter()
+                .next()
+                .map_or(TargetScorer::Vectors, |images| TargetScorer::AvgMax(Box::new(images))),
+            _ => TargetScorer::Vectors,
         })
     }
 
     /// Calibrates a scorer on the first fold, with the space that was fitted without that fold.
-    fn sharpness_of(&self, scorer: &Scorer, trial: &TrialFit) -> Result<f32> {
-        if matches!(scorer, Scorer::Vectors) {
+    fn sharpness_of(&self, scorer: &TargetScorer, trial: &TrialFit) -> Result<f32> {
+        if matches!(scorer, TargetScorer::Vectors) {
             return Ok(trial.sharpness);
         }
         let Both { source, target } = self.languages.words();
@@ -177,7 +186,7 @@ impl Trainer<'_> {
         Ok(HeldOutTest::judge(&shortlists, held_out, target, target.len()).best_sharpness())
     }
 
-    /// Fits BPR's auxiliary model to each pair of feature files.
+    /// Fits a space to each pair of files of image features, by BPR's auxiliary model.
     fn image_spaces(&self, images: &[Both<ImageFeatures>]) -> Result<Vec<Space>> {
         images.iter().map(|images| images.auxiliary_space("images", self.random_seed)).collect()
     }
@@ -191,7 +200,7 @@ impl FinalFit {
         Both { source, target }: Both<Vectors>,
         mut subwords: Option<Subwords>,
         progress: &dyn Progress,
-    ) -> Result<(Space, Scorer)> {
+    ) -> Result<(Space, TargetScorer)> {
         let Self { embedder, targets, hubness, mut scorer, bpr, .. } = self;
         let bpr_targets = bpr.as_ref().map(|bpr| bpr.embed_targets(Monolingual::of(&target), None, progress));
         drop(target);
@@ -199,13 +208,15 @@ impl FinalFit {
         let bpr_sources = bpr.as_ref().map(|bpr| bpr.embed_sources(Monolingual::of(&source), None, progress));
         drop(source);
 
-        if let Scorer::Ensemble(ensemble) = &mut scorer
+        if let TargetScorer::Ensemble(ensemble) = &mut scorer
             && let Some((sources, targets)) = bpr_sources.zip(bpr_targets)
         {
-            ensemble.bpr = Some(Space::new(sources, targets, None, "bpr")?);
+            let bpr_hubness = None;
+            ensemble.bpr = Some(Space::new(sources, targets, bpr_hubness, "bpr")?);
         }
 
         let mut space = Space::new(sources, targets, hubness.as_deref(), embedder.signal)?;
+        // Vectors that are made from character n-grams must be mapped like the other source vectors.
         if let Some(subwords) = &mut subwords {
             subwords.projection.steps.extend(embedder.maps.source.steps);
         }

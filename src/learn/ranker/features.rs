@@ -1,16 +1,16 @@
 //! What the ranker is given: the named features of an item, and for training, lists of judged items.
 //!
-//! A feature's name reads `signal.detail`, as in `spelling.similarity`. The part before the dot
-//! groups the features that come from one kind of evidence, so that they can be explained or left
-//! out together.
+//! An *item* is one of the choices that the ranker weighs, usually a candidate translation. A feature's name
+//! reads `signal.detail`, as in `spelling.similarity`. The *signal* groups the features that come from one
+//! kind of evidence, so that they can be explained or left out together.
 
 /// Room for this many features spares most items a second allocation.
 const USUAL_FEATURE_COUNT: usize = 64;
 /// Logarithms are cut off here, so that probabilities too small to matter all look alike.
 const LOWEST_LOGARITHM: f32 = -12.0;
 
-/// One item's features, each a name with a value. A feature that is left out counts as its mean in
-/// training, and a flag that is left out as zero.
+/// One item's features, each a name with a value. The ranker's networks standardise the values, so to them a
+/// missing feature is like one with its mean value in the training data. A missing flag counts as zero.
 #[derive(Clone, Debug)]
 pub struct Features(pub(super) Vec<(&'static str, f32)>);
 

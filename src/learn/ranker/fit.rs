@@ -1,5 +1,9 @@
 //! Fits a ranker to lists of items whose rewards are known.
 //!
+//! An item is usually a candidate translation, and its reward runs from 0 if it is wrong to 1 if it is right.
+//! Its score is a sum of features with hand-set weights, plus the mean output of a few small networks. Their
+//! hidden units are rectified (ReLU), except for one linear unit.
+//!
 //! A list's loss is −ln Σ probability × reward, so where several items are right, the ranker is free
 //! to prefer any of them. Each network starts from its own random weights, and is fitted by AdamW
 //! (Adam with weight decay) on small batches of lists.
@@ -36,9 +40,10 @@ const EPSILON: f32 = 1e-2;
 const SUBNORMAL_GUARD: f32 = 1e-20;
 /// A feature's weights into the rectified units start at random, within this distance of zero.
 const INITIAL_RANGE: f32 = 0.2;
-/// A feature with a standard deviation up to this is taken for a flag.
+/// A feature with a standard deviation up to this is taken for a flag, which is either 1 or left out.
 const FLAG_DEVIATION: f64 = 1e-3;
-/// An item whose score has a smaller gradient is skipped. Most items are that improbable.
+/// Backpropagation skips an item if the loss's gradient with respect to its score is smaller than this. That
+/// holds for most items, because they are so improbable.
 const NEGLIGIBLE_GRADIENT: f32 = 1e-4;
 
 /// The settings of [`Ranker::fit`].
@@ -46,7 +51,8 @@ const NEGLIGIBLE_GRADIENT: f32 = 1e-4;
 pub struct RankerSettings<'a> {
     /// Hand-set weights for some features, by name. With few examples, the ranker stays close to them.
     pub prior: &'a [(&'a str, f32)],
-    /// The signals whose features the networks do not see.
+    /// The signals whose features the networks do not see. A signal is the part of a feature's name before
+    /// the dot.
     pub ignored_signals: &'a [&'a str],
     /// Whether the ranker is only measured and then thrown away. Half the networks are enough for that.
     pub is_trial: bool,
@@ -135,6 +141,7 @@ fn standardisers(examples: &[Example]) -> BTreeMap<String, Standardiser> {
 
 /// A random network that scores every item 0, so that fitting starts from the hand-set weights.
 fn initial_network(feature_count: usize, random: &mut ChaCha8Rng) -> Network {
+    // There is a row of weights for each feature, one of biases, and one of output weights.
     let mut network = Network { rows: vec![[0.0; UNITS]; feature_count + EXTRA_ROWS] };
     for row in &mut network.rows[..feature_count] {
         for weight in &mut row[..LINEAR_UNIT] {
@@ -161,10 +168,11 @@ fn fit_network(lists: &[PreparedList<'_>], feature_count: usize, random: &mut Ch
             step += 1;
             let rate = FIRST_RATE * (1.0 - (step - 1) as f32 / step_count as f32);
             let correction = BiasCorrection::at_step(step);
+            // `vectorised` compiles the closure, and all that is inlined into it, with SIMD instructions.
             vectorised(
                 #[inline(always)]
                 || {
-                    // Not `for_each`, which is not inlined and so would lose the wide instructions.
+                    // Not `for_each`, which is not inlined and so would lose those instructions.
                     for list in batch {
                         add_gradient(&network, list, &mut optimiser.gradient);
                     }

@@ -1,7 +1,8 @@
 //! A fitted ranker: how it scores items, and how it is stored as JSON.
 //!
-//! It looks up each of an item's features by name, standardises the value, and feeds it to the
-//! networks. A feature whose name it did not meet in training is ignored.
+//! An item is one choice in a list, usually a candidate translation. The ranker looks up each of its features
+//! by name, standardises the value, and feeds it to a few small neural networks. They ignore a feature whose
+//! name did not occur in training.
 
 use std::collections::BTreeMap;
 
@@ -58,6 +59,7 @@ impl Ranker {
     pub fn score(&self, features: &Features) -> f32 {
         let inputs = self.inputs(features);
         let mut learned = 0.0;
+        // `vectorised` compiles the closure, and all that is inlined into it, with SIMD instructions.
         vectorised(
             #[inline(always)]
             || {
@@ -76,7 +78,8 @@ impl Ranker {
         scores
     }
 
-    /// Explains a score: for each of the item's signals, how much lower it would be without that signal.
+    /// Explains a score: for each of the item's signals, how much lower it would be without that signal's
+    /// features. A signal is the part of a feature's name before the dot.
     pub fn contributions(&self, features: &Features) -> Vec<(&'static str, f32)> {
         let mut signals: Vec<&str> = features.0.iter().map(|&(name, _)| signal_of(name)).collect();
         sort::ascending(&mut signals);
@@ -89,7 +92,8 @@ impl Ranker {
             .collect()
     }
 
-    /// The negative logarithm of the example's expected reward, which is what fitting minimises.
+    /// The negative logarithm of the example's expected reward, which is what fitting minimises. An item's
+    /// reward runs from 0 if it is wrong to 1 if it is right.
     pub fn loss(&self, example: &Example) -> f32 {
         -expected_reward(&self.probabilities(&example.items), &example.rewards).ln()
     }
@@ -140,6 +144,7 @@ impl TryFrom<StoredRanker> for Ranker {
     type Error = &'static str;
 
     fn try_from(stored: StoredRanker) -> Result<Self, Self::Error> {
+        // Beside a row for each feature, a network has extra rows for its biases and output weights.
         if stored.networks.iter().any(|network| network.rows.len() != stored.features.len() + EXTRA_ROWS) {
             return Err("a network does not fit the features");
         }

@@ -19,7 +19,7 @@ const LANES: usize = 8;
 /// One number for each hidden unit.
 pub type UnitRow = [f32; UNITS];
 
-/// A feature's row in the network, and its standardised value.
+/// A feature's index in [`Network::rows`], and its standardised value.
 pub type Input = (u32, f32);
 
 /// The weights of one network.
