@@ -21,6 +21,7 @@ use crate::moses::nbest_merger::NbestMerger;
 use crate::moses::programs::read_for_moses;
 use crate::moses::system::System;
 use crate::progress::Progress;
+use crate::store::check_mapped_models;
 
 /// These flags are already applied in the augmented ini. Passed to Moses again, they would undo the
 /// augmentation or count twice.
@@ -126,7 +127,12 @@ fn run_on_whole_input(
     let saved_input = scratch.join("input");
     let folder = scratch.join("system");
     fs::write(&saved_input, read_for_moses(input)?).map_err(Error::io(&saved_input))?;
-    let summary = augmentation.run(std::slice::from_ref(&saved_input), &folder)?;
+    // The tables are not published if an input, such as the model, changed while they were made. So success
+    // needs no check, and the model may be overwritten from then on. After a failure, an overwritten model is
+    // reported as the cause, since it may have led to any other error.
+    let summary = augmentation
+        .run(std::slice::from_ref(&saved_input), &folder)
+        .or_else(|error| check_mapped_models().and(Err(error)))?;
     progress.summary(&summary.to_string());
 
     // Tuning must see only the user's own features. So if a table was added, Moses writes its n-best

@@ -35,3 +35,21 @@ fn another_command_ends_with_an_error() {
         assert_has(&sandbox.shell(&script, 1).err, "the model was overwritten");
     }
 }
+
+#[test]
+fn the_plugin_needs_its_model_only_until_moses_starts() {
+    let sandbox = sandbox();
+    sandbox.write("moses", "#!/bin/sh\n: > live\nexec lexfill decode \"$@\"\n");
+    sandbox.shell("chmod +x moses && mkfifo lexicon", 0);
+    let plugin = "LEXFILL_MOSES=./moses LEXFILL_MODEL=live lexfill-moses -f demo/moses.ini < demo/test.de";
+    assert_eq!(sandbox.shell(plugin, 0).out.lines().count(), sandbox.read("demo/test.de").lines().count());
+
+    // The pipe opens once the job reads its lexicon, which is after it has opened its model.
+    let script = format!(
+        r"cp -p model live; {{ cp model live; printf 'Zxqw\thouse\n'; }} > lexicon &
+          LEXFILL_LEXICON=lexicon {plugin}"
+    );
+    let failed = sandbox.shell(&script, 1);
+    assert_has(&failed.err, "the model was overwritten");
+    assert_eq!(failed.out, "");
+}
