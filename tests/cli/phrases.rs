@@ -35,7 +35,7 @@ const AUGMENT: &str = "augment --table table --input text";
 #[test]
 fn a_span_takes_the_order_of_the_tables_own_and_the_lexicon_reproduces_it() {
     let sandbox = system();
-    assert_has(&sandbox.ok(&format!("{AUGMENT} --model model -o out")).err, "also served: 1 phrases");
+    assert_has(&sandbox.ok(&format!("{AUGMENT} --model model -o out")).err, "also served: 1 phrase\n");
     let table = sandbox.read("out/phrase-table.gz");
     assert_has(&table, "redaa winebb ||| vinbb tintaa |||");
     assert_eq!((entries(&table, "redaa winebb").len(), entries(&table, "redab wineab").len()), (1, 1));

@@ -55,16 +55,16 @@ impl fmt::Display for Augmented {
             writeln!(f, "the {} first choices have a mean confidence of {mean:.2}", tally.first_guesses)?;
         }
 
-        let competing = [
-            (tally.rare_words, "rare words"),
-            (tally.framed_words, "words with implied function words"),
-            (tally.spans, "phrases"),
-        ];
-        let served: Vec<String> = competing
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, kind)| format!("{count} {kind}"))
-            .collect();
+        let mut served = Vec::new();
+        if tally.rare_words > 0 {
+            served.push(counted(tally.rare_words, "rare word"));
+        }
+        if tally.framed_words > 0 {
+            served.push(format!("{} with implied function words", counted(tally.framed_words, "word")));
+        }
+        if tally.spans > 0 {
+            served.push(counted(tally.spans, "phrase"));
+        }
         if !served.is_empty() {
             writeln!(f, "also served: {}", served.join(", "))?;
         }
@@ -72,7 +72,8 @@ impl fmt::Display for Augmented {
             writeln!(f, "rejected {} for frames and phrases: {reason}", counted(*count, "candidate"))?;
         }
         if tally.has_model {
-            let competing_per_1000 = 10.0 * percent(competing.iter().map(|(count, _)| count).sum(), tokens);
+            let competing_per_1000 =
+                10.0 * percent(tally.rare_words + tally.framed_words + tally.spans, tokens);
             writeln!(f, "{}", forecast(confident_per_1000, competing_per_1000))?;
         }
 
