@@ -190,6 +190,7 @@ impl Command {
                         .iter()
                         .try_for_each(|word| writeln!(out, "{}\t{}\t{}", word.word, word.count, word.class))
                 })?;
+                // The extent says how much of the text is unknown.
                 console.say(&found.extent.to_string());
             }
             Self::Translate { model, words, job } => {
@@ -225,6 +226,7 @@ impl Command {
                 let mut job: lexfill::Comparing = job.into();
                 references::reclaim_references(&mut job.reference, &mut translations, console);
                 let result = lexfill::compare(&job, &translations, seed, console)?;
+                // A comparison's alternate format, `{:#}`, adds the metrics' signatures to its tables.
                 let text = if json { format!("{:#}\n", json!(result)) } else { format!("{result:#}") };
                 console.print(|out| write!(out, "{text}"))?;
             }
@@ -249,8 +251,8 @@ impl Command {
         Ok(())
     }
 
-    /// The number of threads that `decode` is given with Moses' own flag. Moses' value `all` gives
-    /// `None`, since all cores are lexfill's default.
+    /// The number of threads that `decode` is given with Moses' own flag. Any value but a positive number,
+    /// such as Moses' `all`, gives `None`. Then `--threads` applies, or else all cores are used.
     pub fn moses_threads(&self) -> Option<NonZeroU16> {
         let Self::Decode { flags } = self else { return None };
         let position =
@@ -260,7 +262,7 @@ impl Command {
 }
 
 /// Returns standard output for results that come while the job runs. If they go to the terminal, the
-/// progress bar is hidden, since it would tear them.
+/// progress bar is hidden, since it would be drawn in the middle of their lines.
 fn live_output(console: &Console) -> impl Write {
     if io::stdout().is_terminal() {
         console.hide_bar();

@@ -25,7 +25,7 @@ impl Default for Console {
 }
 
 impl Console {
-    /// Writes a line to standard error, without tearing the progress bar.
+    /// Writes a line to standard error, while the progress bar is briefly taken off the screen.
     pub fn say(&self, message: &str) {
         // With standard error gone, there is nobody left to tell.
         self.bar.suspend(|| _ = writeln!(io::stderr(), "{message}"));
@@ -61,6 +61,7 @@ impl Progress for Console {
         if self.bar.is_hidden() {
             return;
         }
+        // Zero steps mean that the length of the task is not known.
         let template =
             if steps == 0 { "{spinner} {msg}" } else { "{spinner} {msg:32!} {bar:30} {percent:>3}%" };
         self.bar.set_style(ProgressStyle::with_template(template).expect("a valid template"));

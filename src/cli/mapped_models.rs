@@ -3,7 +3,8 @@
 //! If another program overwrites a mapped file, its bytes change under the command, which then panics
 //! or gets the signal SIGBUS. The two handlers here turn either crash into an error message.
 //!
-//! A stream does not map its model. It may run for days and must not stop, so it keeps a copy in memory.
+//! `augment --stream` does not map its model. It may run for days and must not stop, so it keeps a copy in
+//! memory.
 
 use std::io::{self, Write};
 use std::{panic, process};

@@ -37,6 +37,7 @@ pub fn main() -> ExitCode {
 
 fn run(Arguments { command, threads, seed }: Arguments, console: &Console) -> Result<()> {
     flags::start_threads(command.moses_threads().or(threads))?;
+    // A stream may run for days, so it copies its model into memory, where overwriting the file does no harm.
     if !matches!(command, Command::Augment { stream: true, .. }) {
         mapped_models::enable();
     }

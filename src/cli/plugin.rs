@@ -6,7 +6,8 @@
 //!
 //! - `LEXFILL_MOSES` names the real Moses program.
 //! - `LEXFILL_MODEL`, `LEXFILL_LEXICON`, `LEXFILL_TERMS` and `LEXFILL_KEEP` name the files to augment with.
-//! - `LEXFILL_FLAGS` holds any other flags of `lexfill augment`. A value with spaces goes in quotes.
+//! - `LEXFILL_FLAGS` holds other flags of `lexfill augment`, except `--input`, `--output` and `--seed`.
+//!   A value with spaces goes in quotes.
 
 mod flags;
 mod mapped_models;
@@ -23,7 +24,7 @@ use lexfill::{Augmenting, Error, Progress, Result, stand_in};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// The flags in `LEXFILL_FLAGS`.
+/// The flags in `LEXFILL_FLAGS`, which mean what they do for `lexfill augment`.
 #[derive(Parser)]
 #[command(name = "LEXFILL_FLAGS", no_binary_name = true, disable_help_flag = true)]
 struct PluginFlags {
@@ -75,6 +76,7 @@ fn run() -> Result<ExitStatus> {
 
     let settings = PluginFlags::parse_from(split_flags(&env::var("LEXFILL_FLAGS").unwrap_or_default()));
     flags::start_threads(settings.threads)?;
+    // A stream may run for days, so it copies its model into memory, where overwriting the file does no harm.
     if !settings.stream {
         mapped_models::enable();
     }
@@ -86,7 +88,8 @@ fn run() -> Result<ExitStatus> {
 }
 
 /// Splits flags as a shell would, if a value starts with a quote, as in `--block "rude words.txt"`.
-/// Otherwise it splits only at whitespace, so that a path may contain an apostrophe, a backslash or a `#`.
+/// Otherwise, or if a quote is left open, it splits only at whitespace, so that a path may contain an
+/// apostrophe, a backslash or a `#`.
 fn split_flags(flags: &str) -> Vec<String> {
     let has_quoted_value = flags.split_whitespace().any(|word| {
         let attached_value = word.strip_prefix("--").and_then(|flag| flag.split_once('='));

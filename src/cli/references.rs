@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use lexfill::Progress;
 
-/// Moves the leading `translations` that are named like a reference to the `references`, and says so.
-/// At least one translation is always left.
+/// Moves the leading `translations` that are named like a reference to the `references`, with a note to
+/// the user. If all are named so, none is moved. A baseline with "ref" in its name is left, but gets a note.
 pub fn reclaim_references(
     references: &mut Vec<PathBuf>,
     translations: &mut Vec<PathBuf>,
@@ -29,8 +29,8 @@ pub fn reclaim_references(
     }
 }
 
-/// Whether two paths differ only in a number, as `test.0` and `test.1` do. Paths that contain "ref" may
-/// instead differ in one letter, as `refA` and `refB` do.
+/// Whether two paths differ only in their digits, as `test.0` and `test.1` do. If `one` contains "ref", they
+/// may instead differ in one character, as `refA` and `refB` do.
 fn are_one_series(one: &Path, other: &Path) -> bool {
     let one = one.to_string_lossy();
     let other = other.to_string_lossy();

@@ -45,10 +45,12 @@ const TEST_SET_FLAGS: &[&str] = &[
 /// sacreBLEU's default seed.
 const DEFAULT_SEED: u64 = 12345;
 
-/// Returns the program's arguments. If the command is `score`, they are rewritten so that clap can parse them.
+/// Returns the program's arguments. If the command is `score`, they are rewritten so that clap can parse
+/// them.
 pub fn rewritten_arguments() -> Result<Vec<OsString>> {
     let mut arguments: Vec<OsString> = env::args_os().collect();
-    // Only global flags and their numbers can come before the command, so it is the first real word.
+    // Only global flags and their numbers can come before the command, so it is the first argument that
+    // starts with a letter.
     let is_word =
         |argument: &OsString| argument.to_str().is_some_and(|text| text.starts_with(char::is_alphabetic));
     if let Some(command) = (1..arguments.len()).find(|&index| is_word(&arguments[index]))
@@ -103,6 +105,7 @@ fn check_tokeniser(name: &str) -> Result<()> {
 
 /// Turns `SACREBLEU_SEED` and `SACREBLEU_FORMAT` into flags. `command` is the index of `score`.
 fn add_flags_from_environment(arguments: &mut Vec<OsString>, command: usize) {
+    // If neither `--seed` nor the variable is given, the seed is sacreBLEU's default, and not lexfill's.
     if !arguments.iter().any(|argument| argument.to_string_lossy().starts_with("--seed")) {
         let seed = env::var("SACREBLEU_SEED").ok().and_then(|seed| seed.parse().ok()).unwrap_or(DEFAULT_SEED);
         arguments.insert(command + 1, format!("--seed={seed}").into());

@@ -39,7 +39,7 @@ const LINES_FOR_GUESSING: usize = 200;
 pub struct Scoring {
     /// How BLEU and METEOR split a line into words; by default, 13a, or zh for Chinese.
     pub tokenize: Option<Tokenizer>,
-    /// A file of synonyms for METEOR's third stage, with one set of synonyms on each line.
+    /// A file of synonyms for METEOR to match words by, with one set of synonyms on each line.
     pub synonyms: Option<PathBuf>,
     /// The source and target languages. By default they are guessed from the texts.
     #[serde(flatten)]
@@ -94,6 +94,7 @@ pub fn compare(
     check_terms(&mut comparison, &job.terms, &job.columns, &job.scoring.languages, progress)?;
 
     if let Some(page) = &job.html {
+        // The page has no models to show, and its one comparison needs no title.
         write_page(page, &[], &[("", &comparison)])?.commit()?;
     }
     Ok(comparison)
@@ -154,7 +155,8 @@ impl Scoring {
         let metrics: [&dyn Metric; 4] =
             [&Bleu { tokenizer, ..Bleu::default() }, &Chrf::default(), &Ter::default(), &meteor];
 
-        // The counts and the estimates are indexed by metric, and then by system.
+        // The counts and the estimates are indexed by metric, and then by system. An estimate is a score with
+        // its interval and p-value. `bootstrap` pairs it with the resamples' mean, which is not used here.
         let mut counts = Vec::new();
         for metric in metrics {
             counts.push(Counts::of(metric, &texts, &references)?);
@@ -174,8 +176,16 @@ impl Scoring {
                 let Some(source) = &source else {
                     return Err(Error::call("a lexicon needs the source text too", "give --source"));
                 };
-                let is_raw = [source, &references[0], &text].map(|text| is_tokenised(text) == Some(false));
-                let judge = Judge { source, references: &references, is_raw, stop_words: &stop_words };
+                let is_untokenised =
+                    [source, &references[0], &text].map(|text| is_tokenised(text) == Some(false));
+                // The judge finds the option that was used for each unknown word, and whether a reference has
+                // it.
+                let judge = Judge {
+                    source,
+                    references: &references,
+                    is_raw: is_untokenised,
+                    stop_words: &stop_words,
+                };
                 occurrences = judge.occurrences(&self.read_unknown_words(lexicon, progress)?, &text);
                 unknown_words = Some(WordScores::of(&occurrences, &counts[BLEU][0], &counts[BLEU][index]));
             }
@@ -200,7 +210,8 @@ impl Scoring {
         Ok(Sheet::open(path)?.rows.into_iter().map(|row| row.cells).collect())
     }
 
-    /// Reads the options of a lexicon's unknown words, leaving out those of terms, rare words and phrases.
+    /// Reads the options of a lexicon's unknown words, leaving out competing options, terms and the list to
+    /// keep.
     fn read_unknown_words(&self, path: &Path, progress: &dyn Progress) -> Result<Lexicon> {
         let mut instructions = LexiconFiles::open(&[path])?
             .read(&ExpectedLanguages::stated(&self.languages), progress)?
@@ -226,7 +237,8 @@ impl Scoring {
 
 /// Lists all settings that a metric's score and its interval depend on, in sacreBLEU's notation.
 fn full_signature(metric: &dyn Metric, references: usize, seed: u64) -> String {
-    let settings = signature(&metric.settings(), false);
+    let has_short_names = false;
+    let settings = signature(&metric.settings(), has_short_names);
     format!("nrefs:{references}|bs:{RESAMPLES}|seed:{seed}|{settings}|lexfill:{}", env!("CARGO_PKG_VERSION"))
 }
 
@@ -253,6 +265,7 @@ pub fn check_terms(
 
     let languages = expected.likeliest();
     let mut source_language = SourceLanguage::new(&languages, Default::default());
+    // A text without a single capital was lower-cased, so its terms must match in any case.
     if !source.lines.iter().any(|line| line.contains(char::is_uppercase)) {
         source_language = source_language.lower_cased();
     }

@@ -51,6 +51,7 @@ pub fn translate_file(
         ));
     }
     if let Some(ini) = &config.system.ini {
+        // A relative path in the ini may name both a file in the working directory and one beside the ini.
         ini.note_shadowed_files(progress);
     }
 

@@ -2,7 +2,7 @@
 //!
 //! `train` fits the ranker on it, by seeing which candidates the references contain. `augment` refits
 //! the word penalty on it. A faulty dev set would spoil every translation, so this file refuses one that
-//! is empty, has several columns, or is not tokenised and cased like the system's table.
+//! is empty, has several columns, or (without `--as-is`) is not tokenised and cased like the system's table.
 
 use std::path::{Path, PathBuf};
 
@@ -25,8 +25,8 @@ use crate::sort;
 use crate::store::words::Words;
 use crate::text::{counted, percent, tokens};
 
-/// A file has columns if at least this percentage of its lines have a separator. In fewer lines, a
-/// tab is taken for an accident of the text.
+/// A file has columns if at least this percentage of its lines have a separator. If fewer do, the
+/// separators are taken for accidents of the text.
 const MIN_PERCENT_WITH_COLUMNS: f64 = 2.0;
 
 /// The files of a dev set: sentences with their translations, which must be no part of a test set.

@@ -58,6 +58,7 @@ pub fn evaluate(
         forms
     };
 
+    // A cell such as "boat, ship" gives a pair for each alternative.
     let test = Dictionary::read(test, &ExpectedLanguages::stated(&languages), progress)?.split_alternatives();
     progress.begin("translating the test words", 0);
     let evaluation = accuracy::evaluate(model.require_vector_model()?, &test, forms_of)?;

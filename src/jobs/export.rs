@@ -23,6 +23,8 @@ pub fn export(
     let space = model.require_vector_model()?.space();
     let extension = if format == Format::Text { "vec" } else { "bin" };
 
+    // The extension serves as the kind of result, so a text export does not remove a binary one in this
+    // folder.
     let folder = OutputFolder::open(folder, extension, &[model_path.to_owned()])?;
     let paths = ["source", "target"].map(|side| folder.join(format!("{side}.{extension}")));
 

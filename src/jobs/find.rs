@@ -70,6 +70,7 @@ impl Finder<'_> {
     pub fn find(&self, mut counts: WordCounts) -> Result<Findings> {
         let lacks_candidate_model = self.model.is_some_and(|model| model.candidate_model.is_none());
         let depth = if lacks_candidate_model { SurveyDepth::Model } else { self.depth };
+        // This starts as all tokens, and the survey removes those that have an entry.
         let mut unknown: HashSet<String> = counts.0.keys().cloned().collect();
         let survey = Survey::of(self.system, &mut unknown, depth, self.gather_plan, self.progress)?;
         if let Some(model) = self.model {
@@ -78,6 +79,7 @@ impl Finder<'_> {
 
         let tokens = counts.tokens();
         let stop_words = self.source_stop_words(&counts);
+        // An empty text, as in a stream, gives no sign that the system is lower-cased.
         let is_cased = tokens == 0 || counts.0.keys().any(|word| word.contains(char::is_uppercase));
         let gaps = take_gaps(unknown, GapKind::Unknown, &mut counts, &self.system.syntax, &stop_words);
         check_preparation(
@@ -90,7 +92,8 @@ impl Finder<'_> {
             self.progress,
         )?;
 
-        // Without unknown words, candidates are still needed for rare words and phrases, or for a stream.
+        // Even without unknown words, candidates are needed for rare words and phrases (the survey then
+        // `samples` entries to learn from), or for a stream (the survey then `lists_words`).
         let needs_candidates = !gaps.is_empty() || self.gather_plan.samples || self.gather_plan.lists_words;
         let mut model = self.model.cloned();
         if let Some(model) = &mut model
@@ -102,7 +105,8 @@ impl Finder<'_> {
         Ok(Findings { gaps, tokens, known: counts, stop_words, survey, model })
     }
 
-    /// Returns the function words of the source language, which is guessed from the `text` if nobody named it.
+    /// Returns the function words of the source language, which is guessed from the `text` if neither the
+    /// user nor the model names it.
     fn source_stop_words(&self, text: &WordCounts) -> StopWords {
         let of_model = self.model.and_then(|model| model.languages.source_lang.as_ref());
         let Some(language) = self.languages.source_lang.as_ref().or(of_model) else {
@@ -118,6 +122,7 @@ impl Finder<'_> {
         stop_words
     }
 
+    /// Learns a candidate model from the survey. `is_cased` tells whether the system's text has capitals.
     fn learn_candidate_model(
         &self,
         model: &Model,
@@ -128,7 +133,9 @@ impl Finder<'_> {
         if let Some(vector_model) = &model.vector_model
             && vocabulary.sources.is_empty()
         {
-            // The vectors were trained on the seed pairs, so a ranker fitted on those would overrate them.
+            // The table is binarised, so the seed pairs stand in for it. The ranker is left unfitted: the
+            // vector model was trained on those pairs, so a ranker that was fitted on them would trust it too
+            // much.
             let vocabulary = vocabulary_from_seeds(vector_model, vocabulary, is_cased);
             return CandidateModel::unfitted(Arc::new(vocabulary), model.vector_model.clone());
         }
@@ -186,7 +193,7 @@ fn vocabulary_from_seeds(
 fn target_words_from_vectors(vector_model: &VectorModel, is_cased: bool) -> TargetWords {
     let mut by_rank = Vec::new();
     for word in vector_model.space().target.words.iter() {
-        // An underscore joins the words of a phrase, as in "New_York".
+        // Labels such as "ENTITY/Honey" are left out, and so are phrases such as "New_York".
         if !word.contains('_') && !is_non_word_label(word) {
             by_rank.push(if is_cased { word.to_owned() } else { word.to_lowercase() });
         }

@@ -1,4 +1,4 @@
-//! Sends damaged copies of good files through every parser of files that come from outside. An error is
+//! Sends damaged copies of good files through the parsers of users' files. An error is
 //! fine; a panic is not.
 //!
 //! Each [`Case`] has a small good file, and first checks that its parser really reads it. Each round then
@@ -218,6 +218,7 @@ fn a_moses_system_and_its_input() {
         [weight]\nT= 1 -1 1 1\n[mapping]\n0 T 0\n[dl]\n3\n";
     let old_style_ini = "[ttable-file]\n0 0 0 4 table\n[ttable-limit]\n9\n[weight-t]\n1 1 1 1\n\
         [distortion-file]\n0-0 monotonicity-fe 2 reordering\n[weight-d]\n1\n1 1\n";
+    // The other files are read by running the system of the moses.ini beside them.
     let through_system: Parser = |path| augment_and_decode(&path.with_file_name("moses.ini"));
     fuzz(&[
         Case::new("moses.ini", ini, augment_and_decode),
@@ -266,16 +267,17 @@ fn list_unknown_words(path: &Path) -> Result<String> {
 #[test]
 fn an_n_best_list() {
     let list = "0 ||| the house ||| LM0= -9 T= -1 -2 Added= 0 -3 ||| -4.5\n";
-    fuzz(&[Case::new("n-best", list, fold_n_best_list).expecting("T= -1 -5")]);
+    // The scores of `Added` are added to those of `T`: -1 + 0 and -2 + -3.
+    fuzz(&[Case::new("n-best", list, merge_n_best_list).expecting("T= -1 -5")]);
 }
 
 /// Adds an added table's scores to the main table's, as the plug-in does with the list that Moses wrote.
-fn fold_n_best_list(path: &Path) -> Result<String> {
-    let folded = path.with_file_name("folded");
+fn merge_n_best_list(path: &Path) -> Result<String> {
+    let merged = path.with_file_name("merged");
     let table = |name: &str| format!("PhraseDictionaryMemory name={name} num-features=2 path=table\n");
     let write_ini = |name: &str, tables: &str| {
         let ini = path.with_file_name(name);
-        fs::write(&ini, format!("[n-best-list]\n{}\n10\n[feature]\n{tables}", folded.display())).unwrap();
+        fs::write(&ini, format!("[n-best-list]\n{}\n10\n[feature]\n{tables}", merged.display())).unwrap();
         ini
     };
     fs::write(path.with_file_name("table"), "").unwrap();
@@ -285,7 +287,7 @@ fn fold_n_best_list(path: &Path) -> Result<String> {
     NbestMerger::prepare(&system.require()?, &mut augmented, path, &Silent)?
         .expect("a table was added")
         .finish()?;
-    Ok(String::from_utf8_lossy(&fs::read(folded).unwrap()).into_owned())
+    Ok(String::from_utf8_lossy(&fs::read(merged).unwrap()).into_owned())
 }
 
 #[test]
@@ -330,7 +332,10 @@ fn word_vectors() {
 fn fasttext_model() -> Vec<u8> {
     let numbers = |values: &[u32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>();
     let magic_and_version = numbers(&[793_712_314, 12]);
+    // These are fastText's training arguments, of which the dimension is first, and the buckets and the
+    // n-grams' least and greatest length are ninth to eleventh. A 64-bit value is written as two numbers.
     let settings = numbers(&[2, 5, 5, 1, 5, 1, 2, 2, 3, 1, 3, 100, 0, 0]);
+    // There is 1 entry, 1 word, no label, 9 tokens, and -1 for a vocabulary that is not pruned.
     let vocabulary_sizes = numbers(&[1, 1, 0, 9, 0, u32::MAX, u32::MAX]);
     let word_with_count_and_type = [&b"house\0"[..], &[0; 9]].concat();
     let is_quantised = vec![0];

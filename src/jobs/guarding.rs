@@ -37,7 +37,8 @@ impl Guarding {
         for path in &self.block {
             blocked.extend(Sheet::open(path)?.listed_targets());
         }
-        // The built-in list of offensive words is English, which an unnamed target language may be too.
+        // The block list can add a built-in list of offensive English words. It does so unless the target
+        // language is known to be another.
         let may_be_english =
             languages.target_lang.as_ref().is_none_or(|language| *language == Language::english());
         Ok(Policy { floor, blocked: BlockList::new(&blocked, may_be_english), ..Policy::default() })

@@ -1,6 +1,6 @@
 //! Reads the links that `train` can learn from: Wikipedia titles, and words of third languages.
 //!
-//! A link is evidence that two words translate each other. A Wikipedia page may have the title "Hund"
+//! A link here is evidence that two words translate each other. A Wikipedia page may have the title "Hund"
 //! in German and "Dog" in English. Or two pivot dictionaries, which each join one of our languages to a
 //! third, may give French "chien" as both "Hund" and "dog". Each such page or third-language word
 //! becomes one [`Bridge`] for the training of the vector model.
@@ -91,7 +91,7 @@ impl LinkFiles {
         Ok(())
     }
 
-    /// Reads all files, and returns the bridges that lead to one of the `target_words`.
+    /// Reads all files, and returns the bridges that lead to one of the `target_words`, which have vectors.
     pub(crate) fn read(
         &self,
         languages: &Languages,
@@ -101,6 +101,7 @@ impl LinkFiles {
         let mut bridges = Vec::new();
         for path in &self.titles {
             for pair in &Dictionary::read(path, &ExpectedLanguages::stated(languages), progress)?.pairs {
+                // Cleaning turns "Category:Mercury_(planet)" into "Mercury".
                 let source = titles::clean(&pair.source);
                 let target = titles::clean(&pair.target);
                 bridges.extend(title_bridge(&source, &target, target_words));

@@ -3,7 +3,7 @@
 //! The check compares the languages that the user states with the model's. Then it looks up the
 //! table's frequent words, and their best translations, in the model. Two systems for one language pair
 //! share most frequent words, while two languages share only names and loanwords. So a very low overlap
-//! is an error, and a middling one gets a note.
+//! is an error, unless the model is tiny, and a middling one gets a note.
 
 use crate::error::{Error, Result};
 use crate::language::Languages;
@@ -18,14 +18,15 @@ const ADVICE: &str = "train a model with this system's --ini";
 const SAMPLE_SIZE: usize = 500;
 /// A sample with fewer words than this proves nothing, and passes the check.
 const MIN_SAMPLE_SIZE: usize = 50;
-/// Shorter words are left out of the sample, since many languages share them by chance.
+/// Words with fewer letters than this are left out of the sample, since many languages share them by chance.
 const MIN_LETTERS: usize = 3;
 /// A model that knows less than this percentage of the sample is for another language.
 const SAME_LANGUAGE_PERCENT: f64 = 15.0;
 /// A model that knows less than this percentage of the sample is probably for another system.
 const SAME_SYSTEM_PERCENT: f64 = 60.0;
 
-/// Fails if the model is for other languages than the `table`, and notes if it seems to be for another system.
+/// Fails if the model is for other languages than the `table`, and notes if it seems to be for another
+/// system.
 pub fn check_model(
     model: &Model,
     stated: &Languages,
@@ -96,6 +97,7 @@ fn is_distinctive(word: &str) -> bool {
     word.chars().count() >= MIN_LETTERS && word.chars().all(char::is_alphabetic)
 }
 
+/// Returns the percentage of the `sample` that is `known`. A sample that is too small to judge gives 100.
 fn percent_known(sample: &[&str], known: &Words) -> f64 {
     if sample.len() < MIN_SAMPLE_SIZE {
         return 100.0;

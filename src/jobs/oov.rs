@@ -61,6 +61,7 @@ pub fn oov(job: &Finding, texts: &[PathBuf], seed: u64, progress: &dyn Progress)
         system,
         model: model.as_ref(),
         languages: &job.languages,
+        // The survey reads only as much as it takes to tell each word's class.
         depth: SurveyDepth::Classes,
         gather_plan: Default::default(),
         as_is: job.system.as_is,

@@ -78,7 +78,8 @@ pub fn stand_in(
 
     let mut job = augmenting.clone();
     job.system.moses = Some(moses.to_owned());
-    // Moses would translate the text however it is prepared, and no other text will use these tables.
+    // Moses itself accepts a badly tokenised text, so the plug-in must too. No other text will use these
+    // tables, so they are filtered for this one.
     job.system.as_is = true;
     job.layout.filter = true;
     job.layout.is_hidden_from_tuning = true;
@@ -108,7 +109,8 @@ fn remove_applied_flags(flags: &mut Flags, system: &System) {
     for name in FLAGS_APPLIED_IN_INI {
         flags.take(name);
     }
-    // Brackets such as `[[ ]]` cannot stand in an ini, so Moses needs the flag if it reads the text's own tags.
+    // `xml-brackets` is normally in the ini too. But an ini takes `[` for the start of a section, so with
+    // brackets such as `[[ ]]` the flag must stay, unless Moses reads no tags in this text.
     let are_brackets_in_ini = flags.get("xml-brackets").into_iter().flatten().all(|pair| fits_ini(pair));
     if are_brackets_in_ini || system.syntax.brackets.is_none() {
         flags.take("xml-brackets");
@@ -136,7 +138,7 @@ fn run_on_whole_input(
     progress.summary(&summary.to_string());
 
     // Tuning must see only the user's own features. So if a table was added, Moses writes its n-best
-    // list to the scratch folder, and the added scores are then folded into those of the main table.
+    // list to the scratch folder, and the added scores are then added to those of the main table.
     let ini_path = folder.join("moses.ini");
     let mut ini = Ini::read(&ini_path)?;
     let nbest_merger =
@@ -144,11 +146,13 @@ fn run_on_whole_input(
     if let Some(nbest_merger) = &nbest_merger {
         fs::write(&ini_path, ini.to_string()).map_err(Error::io(&ini_path))?;
         flags.take("n-best-list");
+        // An n-best list on standard output takes the translations' place, and the merger will print it.
         if nbest_merger.is_printed() {
             moses.stdout(Stdio::null());
         }
     }
 
+    // If the options were written as markup, Moses reads the marked copy of the input.
     let text = summary.marked.first().unwrap_or(&saved_input);
     moses.arg("-f").arg(ini_path).args(flags.arguments());
     let status = scratch.run(moses.stdin(File::open(text).map_err(Error::io(text))?))?.status;

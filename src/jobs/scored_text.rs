@@ -97,6 +97,7 @@ fn read_texts(path: &Path, progress: &dyn Progress) -> Result<Vec<Text>> {
     let mut texts = unpack_sgml(Text::read(path)?);
     for Text { name, lines } in &mut texts {
         for Mark { pattern, description } in REMOVED_MARKS.iter() {
+            // Each of these marks has a `|` or an `@`, which is quicker to look for than the pattern.
             if lines.iter().any(|line| line.contains(['|', '@']) && pattern.is_match(line)) {
                 progress.note(&format!("{name}: {description} are taken out"));
                 for line in lines.iter_mut() {
@@ -142,7 +143,8 @@ fn unpack_sgml(text: Text) -> Vec<Text> {
     lines_by_system.into_values().map(|lines| Text { name: text.name.clone(), lines }).collect()
 }
 
-/// Whether most punctuation at the end of a token stands alone. Returns `None` if the text has none.
+/// Whether most full stops, commas and the like are tokens of their own, and not attached to a word. Returns
+/// `None` if the text's first lines have none.
 pub fn is_tokenised(text: &Text) -> Option<bool> {
     let mut apart = 0;
     let mut attached = 0;
@@ -201,7 +203,7 @@ pub fn warn_of_misleading_scores(
     }
 }
 
-/// Words a warning if `text` has been through a step of preprocessing that `other` has not.
+/// Returns a warning if `text` has been through a step of preprocessing that `other` has not.
 fn preparation_warning(text: &Text, other: &Text) -> Option<String> {
     let cased_share = |text: &Text| share_of_lines(text, &|line| line.contains(char::is_uppercase));
     let has_split_hyphens = |text: &Text| share_of_lines(text, &|line| line.contains("@-@")) > 0.0;

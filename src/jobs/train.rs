@@ -35,7 +35,8 @@ use crate::text::tokens;
 const DEFAULT_MAX_TARGETS: usize = 200_000;
 /// A dictionary with fewer pairs than this is too small to tell whether it has the wrong languages.
 const MIN_PAIRS_TO_JUDGE: usize = 20;
-/// A dictionary seems to have the wrong languages if the system knows less than this percentage of its targets.
+/// A dictionary seems to have the wrong languages if the system knows less than this percentage of its
+/// targets.
 const MIN_PERCENT_OF_TARGETS_KNOWN: usize = 5;
 
 /// The settings of [`train`], and the keys of an experiment's `[[model]]`.
@@ -163,7 +164,7 @@ impl Training {
         paths.chain(self.system.paths_mut()).chain(self.dev.paths_mut()).chain(self.links.paths_mut())
     }
 
-    /// Learns the model in memory.
+    /// Learns the model, without writing it to a file.
     pub(crate) fn fit(&self, seed: u64, progress: &dyn Progress) -> Result<(Model, Trained)> {
         // The small files are opened first, so that a mistake in one shows at once.
         let open_dictionaries = self.open_dictionaries()?;
@@ -186,7 +187,7 @@ impl Training {
         {
             *table = Arc::new(with_dictionaries(table, &dictionaries, progress)?);
         }
-        // This frees their memory for the next stage.
+        // This frees the dictionaries' memory before the candidate model is learned.
         drop(dictionaries);
 
         let mut candidate_model = None;
@@ -233,6 +234,7 @@ impl Training {
 
         // The survey removes the known words, and so leaves the dev set's unknown ones.
         let mut unknown = dev.as_ref().map(|dev| dev.source.distinct_tokens(syntax)).unwrap_or_default();
+        // Entries are sampled to learn frames and templates from, if this system can use such options.
         let gather_plan =
             GatherPlan { samples: system.why_no_competing_options().is_none(), ..GatherPlan::default() };
         let Survey { vocabulary, gathered, .. } =
@@ -333,6 +335,7 @@ impl Training {
         if let Some(table) = table {
             seeds.add_table(table, &source.words, &target.words, progress);
         }
+        // Without a dictionary or a table, `None` makes the training find seed pairs by itself.
         let seeds = (!dictionaries.is_empty() || table.is_some()).then_some(seeds);
 
         let bridges = self.links.read(&self.languages, &target.words, progress)?;

@@ -21,6 +21,8 @@ use crate::text::escape::unescape;
 
 /// Words are translated in batches of this size, which keeps the search for nearest vectors at full speed.
 const BATCH_SIZE: usize = 3072;
+/// Unless the user sets a floor, even doubtful candidates are listed.
+const DEFAULT_MIN_CONFIDENCE: f32 = 0.0;
 
 /// The settings of [`translate`] and [`Model::translate`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -28,7 +30,7 @@ const BATCH_SIZE: usize = 3072;
 pub struct Translating {
     /// The most translations a word gets, beside the copy; by default, 10.
     pub k: Option<NonZeroUsize>,
-    /// Whether to tell what each signal contributed to a score, and why good candidates were rejected.
+    /// Whether to tell what each piece of evidence contributed to a score, and why good candidates were rejected.
     pub explain: bool,
     /// Whether to use the vector model alone, and not what the model learned from a system's table.
     pub raw: bool,
@@ -50,8 +52,10 @@ impl Model {
             options: settings.k.map_or(DEFAULT_OPTIONS, usize::from),
             is_raw: settings.raw,
             is_explained: settings.explain,
+            // The proposer cuts each list to `options` candidates. `augment` does that later, by their
+            // scores.
             is_cut: true,
-            ..settings.guarding.policy(0.0, &self.likeliest_languages())?
+            ..settings.guarding.policy(DEFAULT_MIN_CONFIDENCE, &self.likeliest_languages())?
         };
         Ok(Proposer::new(Some(self.clone()), None, UserInstructions::default(), policy))
     }
@@ -123,12 +127,15 @@ fn note_rejections(word: &str, proposal: &Proposal, progress: &dyn Progress) {
     }
 }
 
-/// Writes one row of the lexicon. With `explain`, one more column has each signal's part of the score.
+/// Writes one row of the lexicon. With `explain`, one more column has what each piece of evidence
+/// contributed to the score.
 fn write_row(out: &mut dyn Write, word: &str, candidate: &Candidate, explain: bool) -> io::Result<()> {
-    write!(out, "{}", candidate.unscaled().row(word))?;
+    // There is no system to scale the scores for, so the candidate's confidence serves as its scores.
+    let option = candidate.unscaled();
+    write!(out, "{}", option.row(word))?;
     if explain {
         let parts: Vec<String> =
-            candidate.contributions.iter().map(|(signal, amount)| format!("{signal}:{amount:+.2}")).collect();
+            candidate.contributions.iter().map(|(name, amount)| format!("{name}:{amount:+.2}")).collect();
         write!(out, "\t{}", parts.join(" "))?;
     }
     writeln!(out)

@@ -23,6 +23,7 @@ pub struct Chart<'a> {
 /// One system's row of a chart.
 pub struct Bar<'a> {
     pub name: &'a str,
+    /// The score with its confidence interval and p-value.
     pub estimate: Estimate,
     /// The position of the confidence interval's lower end.
     pub left: f64,
@@ -31,6 +32,7 @@ pub struct Bar<'a> {
     pub score_position: f64,
     /// The system's score minus the baseline's.
     pub change: f64,
+    /// Whether the system is significantly better or worse than the baseline.
     pub verdict: Verdict,
 }
 

@@ -12,7 +12,8 @@ const WIDTH: f64 = 100.0;
 const HEIGHT: f64 = 50.0;
 /// The y axis covers at least this many percentage points, so that a flat curve can be drawn.
 const MIN_ACCURACY_RANGE: f64 = 1.0;
-/// This floor avoids a division by zero when the sweep has only one point.
+/// The x axis spans at least this range of ln(seed words), which avoids a division by zero when the sweep has
+/// only one point.
 const MIN_LOG_RANGE: f64 = 1e-9;
 
 /// One model's plot.
@@ -25,7 +26,8 @@ pub struct Curve<'a> {
 /// The points of one measure of accuracy.
 pub struct Line {
     pub metric: &'static str,
-    /// The class in `page.css` that gives the line its colour.
+    /// The class in `page.css` that gives the line its colour. The classes "better" and "same" are borrowed
+    /// for their colours alone.
     pub css_class: &'static str,
     pub points: Vec<Point>,
 }
@@ -33,6 +35,7 @@ pub struct Line {
 /// The accuracy with one number of seed words, and its place in the plot.
 pub struct Point {
     pub seed_words: usize,
+    /// The accuracy in percent.
     pub accuracy: f64,
     pub x: f64,
     pub y: f64,
@@ -45,6 +48,7 @@ impl<'a> Curve<'a> {
         let log_fewest = (sweep.first()?.seed_words as f64).ln();
         let log_most = (sweep.last()?.seed_words as f64).ln();
         let log_range = (log_most - log_fewest).max(MIN_LOG_RANGE);
+        // The y axis runs from the lowest precision at 1 to the highest precision at 10, in percent.
         let lowest = sweep.iter().map(|point| point.accuracy.p1).fold(100.0 - MIN_ACCURACY_RANGE, f64::min);
         let highest =
             sweep.iter().map(|point| point.accuracy.p10).fold(lowest + MIN_ACCURACY_RANGE, f64::max);
@@ -55,6 +59,7 @@ impl<'a> Curve<'a> {
                 let seed_words = point.seed_words;
                 let accuracy = measure(&point.accuracy);
                 let x = WIDTH * ((seed_words as f64).ln() - log_fewest) / log_range;
+                // The coordinates are rounded to keep the page short: x to whole units, and y to tenths.
                 let y_in_tenths = 10.0 * HEIGHT * (highest - accuracy) / (highest - lowest);
                 points.push(Point { seed_words, accuracy, x: x.round(), y: y_in_tenths.round() / 10.0 });
             }

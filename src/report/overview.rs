@@ -9,7 +9,8 @@ use crate::text::counted;
 
 /// The headline and the BLEU tables of a report.
 pub struct Overview<'a> {
-    /// One sentence on how the last system compares with the baseline. It is empty if there is only a baseline.
+    /// One sentence on how the last system compares with the baseline. It is empty if there is only a
+    /// baseline.
     pub headline: String,
     /// Test sets whose systems have the same names share a table.
     pub tables: Vec<BleuTable<'a>>,
@@ -32,6 +33,7 @@ pub struct BleuCell {
     pub score: f64,
     /// The score minus the baseline's. The baseline itself has `None`.
     pub change: Option<f64>,
+    /// Whether the system is significantly better or worse than the baseline.
     pub verdict: Verdict,
 }
 
@@ -57,10 +59,12 @@ impl BleuCell {
     fn of(system: &Scored, baseline: &Scored) -> Self {
         let bleu = system.scores.bleu;
         let baseline_score = baseline.scores.bleu.score;
+        let is_lower_better = false;
+        // Only the baseline has no p-value.
         Self {
             score: bleu.score,
             change: bleu.p.is_some().then_some(bleu.score - baseline_score),
-            verdict: Verdict::of(bleu, baseline_score, false),
+            verdict: Verdict::of(bleu, baseline_score, is_lower_better),
         }
     }
 }
@@ -107,7 +111,8 @@ fn headline(comparisons: &[(&str, &Comparison)]) -> String {
     format!("{system} {verb} {:.2} BLEU against {baseline}{significance}{unknown_words}.", mean_gain.abs())
 }
 
-/// Tells how many wrong copies of unknown words were put right, and how many right ones were spoiled.
+/// Tells how often translating an unknown word was right where copying it would have been wrong ("fixed"),
+/// and how often it was the other way round ("broke").
 fn unknown_words_clause(matchups: &[Matchup<'_>]) -> String {
     let scores: Vec<_> =
         matchups.iter().filter_map(|matchup| matchup.system.unknown_words.as_ref()).collect();

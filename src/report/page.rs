@@ -24,8 +24,10 @@ use crate::text::escape::unescape;
 #[template(path = "page.html")]
 struct Page<'a> {
     overview: Overview<'a>,
+    /// The wrong translations of unknown words that are most worth correcting.
     words_to_check: Vec<WordToCheck<'a>>,
     models: &'a [Titled<ModelAccuracy>],
+    /// The models' learning curves: accuracy against the number of seed words.
     curves: Vec<Curve<'a>>,
     sections: Vec<ComparisonSection<'a>>,
 }
@@ -46,6 +48,7 @@ struct ComparisonSection<'a> {
 struct SystemDetails<'a> {
     scored: &'a Scored,
     words: Vec<WordSummary<'a>>,
+    /// The sentences that gained most, and those that lost most.
     changes: [SentenceList; 2],
 }
 
@@ -85,7 +88,8 @@ fn section<'a>(title: &'a str, comparison: &'a Comparison) -> ComparisonSection<
 }
 
 impl Scored {
-    /// Gives the template a translated sentence without Moses' escapes. Lines count from 1.
+    /// Gives the template a translated sentence without Moses' escapes. Lines count from 1. askama passes
+    /// arguments by reference.
     fn plain_line(&self, line: &usize) -> String {
         unescape(&self.lines[line - 1]).into_owned()
     }

@@ -61,7 +61,7 @@ pub struct Results {
     pub(crate) models: Vec<Titled<ModelAccuracy>>,
     /// The comparisons, each under the name of its test set.
     pub(crate) comparisons: Vec<Titled<Comparison>>,
-    /// The path of the HTML report. None is written if only one system was asked for.
+    /// The path of the HTML report. No report is written if `--system` limited the run.
     #[serde(skip)]
     pub page: Option<PathBuf>,
 }

@@ -17,6 +17,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Judges a system by its `estimate`, whose p-value is that of its difference from the baseline.
     pub fn of(estimate: Estimate, baseline_score: f64, is_lower_better: bool) -> Self {
         if !estimate.p.is_some_and(|p| p < SIGNIFICANCE_LEVEL) {
             Self::Same

@@ -27,6 +27,7 @@ impl fmt::Display for Comparison {
         write_unknown_word_scores(f, &self.systems)?;
         write_terms(f, &self.systems)?;
 
+        // The format `{:#}` adds the metrics' signatures.
         if f.alternate() {
             let signatures = PerMetric::<()>::NAMES.into_iter().zip(self.signatures.each());
             let rows: Vec<_> = signatures.map(|(metric, signature)| row(metric, &[signature])).collect();
@@ -84,6 +85,9 @@ fn write_scores(f: &mut Formatter<'_>, systems: &[Scored]) -> fmt::Result {
 }
 
 /// Writes how well the unknown words were translated, for the systems whose lexicon was given.
+///
+/// An occurrence is *reachable* if a reference has any of its options, and *right* if it has the chosen one.
+/// It is *fixed* if it is right and its copy would be wrong, and *broken* in the opposite case.
 fn write_unknown_word_scores(f: &mut Formatter<'_>, systems: &[Scored]) -> fmt::Result {
     let headings = ["tokens", "reachable", "right", "fixed", "broken", "BLEU of their sentences"];
     let mut rows = vec![row("unknown words", &headings)];
@@ -117,7 +121,8 @@ fn write_terms(f: &mut Formatter<'_>, systems: &[Scored]) -> fmt::Result {
     for (name, terms) in checked.iter().filter(|(_, terms)| !terms.missed.is_empty()) {
         let mut misses = Vec::new();
         for miss in terms.missed.iter().take(MAX_MISSES_LISTED) {
-            misses.push(row(&format!("line {}", miss.line), &[&miss.source, &miss.fault()]));
+            let what_is_wrong = miss.fault();
+            misses.push(row(&format!("line {}", miss.line), &[&miss.source, &what_is_wrong]));
         }
         writeln!(f, "\nmissed by {}", printable(name))?;
         write_table(f, &misses)?;
@@ -130,7 +135,8 @@ fn write_terms(f: &mut Formatter<'_>, systems: &[Scored]) -> fmt::Result {
     Ok(())
 }
 
-/// Writes each model's precision at 1, 5 and 10 on its test dictionary, and under it the points of its sweep.
+/// Writes each model's precision at 1, 5 and 10 on its test dictionary, and under it those of its sweep,
+/// which retrained it with various numbers of seed words.
 fn write_models(f: &mut Formatter<'_>, models: &[Titled<ModelAccuracy>]) -> fmt::Result {
     let mut rows = vec![row("model", &["words", "P@1", "P@5", "P@10"])];
     for Titled { name, result } in models {
@@ -152,6 +158,7 @@ fn write_chosen_translations(f: &mut Formatter<'_>, occurrences: &[JudgedOccurre
         return Ok(());
     }
     let cell = |occurrence: &JudgedOccurrence| {
+        // The choice is inferred from the translated sentence, and is "?" if that shows none of the options.
         let translation = occurrence.chosen.map_or("?", |chosen| &occurrence.options[chosen].0.target);
         format!("{} → {translation}", occurrence.word)
     };
@@ -204,7 +211,8 @@ fn write_table(f: &mut Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result {
     Ok(())
 }
 
-/// Removes tabs, line breaks and marks of writing direction, which would move the columns.
+/// Removes invisible characters, such as marks of writing direction, and turns tabs and line breaks into
+/// spaces. They would move the columns.
 fn printable(text: &str) -> String {
     visible(text).replace(char::is_control, " ")
 }

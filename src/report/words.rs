@@ -56,7 +56,8 @@ pub struct WordToCheck<'a> {
     pub reference: String,
 }
 
-/// Summarises each unknown word. Broken copies come first, since readers notice them, and then frequent words.
+/// Summarises each unknown word. Broken copies come first, since readers notice them, and then frequent
+/// words.
 pub fn word_summaries(occurrences: &[JudgedOccurrence]) -> Vec<WordSummary<'_>> {
     let mut by_word = BTreeMap::<&str, Vec<&JudgedOccurrence>>::new();
     for occurrence in occurrences {
@@ -72,6 +73,7 @@ pub fn word_summaries(occurrences: &[JudgedOccurrence]) -> Vec<WordSummary<'_>> 
 fn summarise<'a>(occurrences: &[&'a JudgedOccurrence]) -> WordSummary<'a> {
     let first = occurrences[0];
     let mut options = Vec::new();
+    // Each option is paired with whether a reference of the occurrence's sentence has it.
     for (index, (option, _)) in first.options.iter().enumerate() {
         options.push(OptionSummary {
             target: &option.target,
@@ -90,7 +92,8 @@ fn summarise<'a>(occurrences: &[&'a JudgedOccurrence]) -> WordSummary<'a> {
     }
 }
 
-/// Picks the most harmful wrong translations that the last system of each comparison made.
+/// Picks the most harmful wrong translations that the last system of each comparison made. A word that was
+/// left untranslated is not listed.
 pub fn words_to_check<'a>(comparisons: &[(&str, &'a Comparison)]) -> Vec<WordToCheck<'a>> {
     let mut by_pair = IndexMap::<(&str, &str), WordToCheck<'a>>::new();
     for (_, comparison) in comparisons {
@@ -122,7 +125,8 @@ pub fn words_to_check<'a>(comparisons: &[(&str, &'a Comparison)]) -> Vec<WordToC
 }
 
 impl WordToCheck<'_> {
-    /// Broken copies do most harm, and then frequent translations with a low confidence.
+    /// Multiplies the count by the harm of one occurrence, which is highest for a broken copy, and otherwise
+    /// grows as the confidence falls.
     fn harm(&self) -> f32 {
         let harm_of_one = if self.is_broken { BROKEN_COPY_HARM } else { 1.0 - self.confidence };
         self.count as f32 * harm_of_one

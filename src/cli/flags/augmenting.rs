@@ -90,8 +90,8 @@ flags! {
         /// Binarise the merged table, with the tools beside --moses or on the search path
         #[arg(long, value_parser = one_of::<Binarize>())]
         binarize: Option<Binarize>,
-        /// This is no flag. The plug-in sets it to keep a second table out of n-best lists, so that
-        /// tuning sees only the user's own features.
+        /// This field has no flag, and is here only because the library's `Layout` has it. The plug-in sets it
+        /// to keep a second table out of n-best lists, so that tuning sees only the user's own features.
         #[arg(skip)]
         is_hidden_from_tuning: bool,
     }

@@ -55,7 +55,8 @@ fn candidate_source() -> PossibleValuesParser {
     )
 }
 
-/// Starts rayon's global pool with as many threads as `--threads` asks for, or else one for each core.
+/// Starts rayon's global pool with `count` threads, or else one for each core. The calling thread is one
+/// of them.
 pub fn start_threads(count: Option<std::num::NonZeroU16>) -> lexfill::Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, |count| count.get().into()));
     pool.use_current_thread().build_global().map_err(|error| lexfill::Error::Job {

@@ -31,7 +31,7 @@ use crate::text::listed;
 /// The file that lists the termbases' entries which are not used, if there are any.
 const DROPPED_TERMS: &str = "dropped-terms.tsv";
 
-/// Writes to `folder` a copy of a system that has options for the gaps that `texts` show in it.
+/// Writes to `folder` a copy of the job's system, with new options for the gaps in `texts`.
 pub fn augment(
     job: &Augmenting,
     texts: &[PathBuf],
@@ -39,7 +39,8 @@ pub fn augment(
     seed: u64,
     progress: &dyn Progress,
 ) -> Result<Augmented> {
-    // With a dev set there is still the word penalty to refit.
+    // A job with a dev set needs no model or other source of translations: it can just refit the word
+    // penalty.
     if job.dev.dev_source.is_none() {
         job.require_translations()?;
     }
@@ -47,11 +48,13 @@ pub fn augment(
 }
 
 impl Augmentation<'_> {
+    /// Augments the system for the texts, and publishes the result in `folder`.
     pub fn run(&self, text_paths: &[PathBuf], folder: &Path) -> Result<Augmented> {
         self.run_with_weights(text_paths, folder, None).map(|(augmented, _)| augmented)
     }
 
-    /// Also returns the lexicon. The fitter gives `trial_weights` to score with, and the options then keep their features.
+    /// Does what [`Self::run`] does, and also returns the lexicon. The fitter of the scoring weights
+    /// (`jobs/fit/`) gives `trial_weights` to score with, and the options then keep their features.
     pub fn run_with_weights(
         &self,
         text_paths: &[PathBuf],
@@ -68,8 +71,9 @@ impl Augmentation<'_> {
         let lines: Vec<&str> = lines_by_text.iter().flatten().map(String::as_str).collect();
         let token_count = counts.tokens();
 
-        // The survey keeps the entries of the text's phrases, if anything is to be built from them. The
-        // table that forces terms needs copies of the user's entries that already obey a term.
+        // The survey keeps the scores of the entries that the text can use (`wanted`), if the model is to
+        // give options to rare words and spans. With terms it also keeps their whole lines (`kept_whole`),
+        // because the term table needs copies of those entries that already obey a term.
         let lexicons = LexiconFiles::open(&job.lexicon)?;
         let has_terms = !job.terms.is_empty() || lexicons.has_terms();
         let copies_entries =
@@ -91,14 +95,15 @@ impl Augmentation<'_> {
         }
         let mut built = builder.build(&lines, words, progress)?;
         self.check_forbidden(destination.form, &mut built)?;
-        built.terms.tell(builder.proposer.user(), progress);
+        built.terms.give_notes(builder.proposer.user(), progress);
         self.note_unused_rows(&builder, &mut built);
         self.note_unused_words_to_keep(&builder, &built, &lines);
         let review_round = builder.last_review + 1;
         let (survey, dropped_terms) = builder.into_survey();
         let word_penalty = self.refit_length(&survey.vocabulary)?;
 
-        // Markup is a new text, which has no byte-order mark.
+        // With tables, Moses reads the user's own text, which may start with a byte-order mark. With markup
+        // it reads a text that lexfill writes without one.
         if !is_markup {
             built.tokens.extend(texts::gaps_after_byte_order_marks(
                 text_paths,
@@ -118,7 +123,7 @@ impl Augmentation<'_> {
             progress,
         };
         let tokens: Vec<&str> = built.tokens.iter().map(String::as_str).collect();
-        let (entries, mut outputs) = writer.write(&tokens, &built.lexicon)?;
+        let (new_entry_count, mut outputs) = writer.write(&tokens, &built.lexicon)?;
         let dropped_terms_path = (!dropped_terms.is_empty()).then(|| folder.join(DROPPED_TERMS));
         if let Some(path) = &dropped_terms_path {
             outputs.insert(0, Output::filled(path, |output| dropped_terms.write(output))?);
@@ -132,7 +137,7 @@ impl Augmentation<'_> {
         }
         let augmented = Augmented {
             extent: Extent::of(&built.gaps, &built.proposals, token_count),
-            entries,
+            entries: new_entry_count,
             word_penalty,
             files: destination.files().chain(&dropped_terms_path).chain(&job.review).cloned().collect(),
             marked: destination.marked,
@@ -141,7 +146,8 @@ impl Augmentation<'_> {
         Ok((augmented, built.lexicon))
     }
 
-    /// Opens the output folder and names its files. If they could not be written, this fails before any work is done.
+    /// Opens the output folder and names its files. If they could not be written, this fails before any work
+    /// is done.
     fn claim_outputs(&self, texts: &[PathBuf], folder: &Path) -> Result<(OutputFolder, Destination)> {
         let Self { job, ref system, .. } = *self;
         let paths = job.paths();
@@ -169,12 +175,15 @@ impl Augmentation<'_> {
                 return Err(Error::call(problem, "name another file for --review"));
             }
             protect_inputs(review, &inputs)?;
+            // An older sheet at this path must hold no edits. This run's choices are not known yet, so the
+            // closure accepts any; `Review::publish_after` checks again with the real ones.
             formats::review::ensure_replaceable(review, &|_, _| true)?;
         }
         Ok((folder, destination))
     }
 
-    /// Fails if a known word has only forbidden targets, and its entries cannot be taken out of the table.
+    /// Fails if a known word's term has only forbidden targets, and their entries cannot be taken out of the
+    /// table. If they can, such terms are counted as enforced.
     fn check_forbidden(&self, form: Form, built: &mut BuiltLexicon) -> Result<()> {
         let terms: Vec<String> = built.terms.only_forbidding().map(quoted).collect();
         let can_remove_entries = form == Form::Merged && self.system.used_tables().count() <= 1;
@@ -188,7 +197,7 @@ impl Augmentation<'_> {
                 "give each a target too, or use --form merged with the text table",
             ));
         }
-        built.terms.enforce_forbidding();
+        built.terms.count_forbidding_as_enforced();
         Ok(())
     }
 
@@ -214,6 +223,7 @@ impl Augmentation<'_> {
         }
 
         let words = lines.iter().flat_map(|line| self.system.syntax.words(line));
+        // The line "Apple Oracle" keeps only that phrase, although the user may have meant two names.
         let translated = builder.proposer.user().known_words_of_unused_phrases(&kept, words);
         if !translated.is_empty() {
             self.progress.note(&format!(
@@ -223,7 +233,8 @@ impl Augmentation<'_> {
         }
     }
 
-    /// An ini names its tables by absolute paths, so a copy of an earlier result still points into this folder.
+    /// Warns if an earlier result's ini is replaced. An ini names its tables by absolute paths, so a copy of
+    /// that result in another folder still points into this one.
     fn note_replaced_ini(&self, destination: &Destination) {
         if let Some(ini) = destination.ini.as_ref().filter(|ini| ini.exists()) {
             self.progress.note(&format!(

@@ -37,14 +37,16 @@ pub struct LexiconBuilder {
     pub survey: Survey,
     /// The function words of the source language.
     pub stop_words: StopWords,
-    /// The model as its file has it. If that was trained without a system, the proposer's has learned this one too.
+    /// The model as its file has it. If it lacks a candidate model, the proposer holds a copy to which one
+    /// was added, learned from this system.
     pub model: Option<Model>,
     pub proposer: Proposer,
     pub scope: Scope,
     pub choosing: Choosing,
-    /// The weights that candidates are scored with. Only the fitter changes them.
+    /// The weights that candidates are scored with. Only their fitter, `jobs/fit/`, changes them.
     pub weights: Weights,
-    /// Whether the options of frames and spans keep their features, which take much memory. Only the fitter needs them.
+    /// Whether the options of frames and spans keep their features, which take much memory. Only the fitter
+    /// needs them.
     pub keeps_features: bool,
     /// The round of the latest review sheet that the user gave, or zero if there was none.
     pub last_review: usize,
@@ -53,18 +55,20 @@ pub struct LexiconBuilder {
     languages: Languages,
     /// Inflects the targets of terms. It is set up when the first term needs it.
     inflector: OnceLock<Inflector>,
-    /// The target bigrams, which show whether the inflected words of a term agree. They too are read when first needed.
+    /// The target bigrams, which show whether the inflected words of a term agree. They are read when first
+    /// needed.
     word_pairs: OnceLock<Result<WordPairs>>,
 }
 
-/// The words of some sentences, parted by whether the table has them.
+/// The words of some sentences, divided by whether the table has them.
 pub struct TextWords {
     pub unknown: Vec<Gap>,
     pub known: WordCounts,
 }
 
 impl LexiconBuilder {
-    /// Surveys the system, and reads the user's files. `counts` are the words of the text, if it is known already.
+    /// Surveys the system, and reads the user's files. `counts` are the words of the text, and are empty for
+    /// a stream. They are returned beside the builder, divided into unknown and known words.
     pub fn new(
         augmentation: &Augmentation<'_>,
         model: Option<Model>,
@@ -97,7 +101,8 @@ impl LexiconBuilder {
 
         let expected = ExpectedLanguages { stated, guessed: guessed.or(&survey.vocabulary.languages()) };
         let languages = expected.likeliest();
-        // A stream has no text yet that could show its language.
+        // A stream has no text yet from which the finder could guess the stop words. Only a stream asks the
+        // survey to list all of the table's words.
         let is_stream = gather_plan.lists_words;
         if is_stream && let Some(language) = &languages.source_lang {
             stop_words = language.stop_words();
@@ -129,7 +134,7 @@ impl LexiconBuilder {
         Ok((builder, TextWords { unknown: gaps, known }))
     }
 
-    /// Keeps what writing the tables needs, and lets go of the model, whose pages are most of a job's memory.
+    /// Keeps what writing the tables needs, and lets go of the model, which takes most of a job's memory.
     pub fn into_survey(self) -> (Survey, DroppedTerms) {
         (self.survey, self.dropped_terms)
     }
@@ -169,22 +174,24 @@ impl LexiconBuilder {
 
     /// Sets up now what terms may need, so that no line of a stream has to wait for it.
     pub fn prepare_for_terms(&mut self) -> Result<()> {
-        let terms = self.proposer.user().terms().iter().filter(|term| !term.is_kept());
-        if terms.clone().next().is_some() {
+        let translated_terms = self.proposer.user().terms().iter().filter(|term| !term.is_kept());
+        if translated_terms.clone().next().is_some() {
             self.inflector();
         }
-        if terms.flat_map(|term| &term.options).any(|option| option.target.contains(' ')) {
+        if translated_terms.flat_map(|term| &term.options).any(|option| option.target.contains(' ')) {
             self.word_pairs();
         }
         self.check_word_pairs()
     }
 
-    /// Returns a gap for each `known` word whose entries rest on few occurrences and leave its translation in doubt.
+    /// Returns a gap for each `known` word whose entries rest on few occurrences and leave its translation in
+    /// doubt.
     fn rare_words(&self, mut known: WordCounts) -> Vec<Gap> {
         if !self.scope.rare || !self.scope.uses_model {
             return Vec::new();
         }
         let syntax = &self.system.syntax;
+        // A word's entries are settled if it was seen a few times and one target is far ahead of the others.
         let is_rare = |token: &&String| {
             let word = syntax.plain(token);
             let entries = self.survey.gathered.entries_by_source.get(word.as_str());
@@ -199,13 +206,15 @@ impl LexiconBuilder {
 
     /// Returns the stage that scores candidates for this system.
     pub fn scorer(&self) -> Scorer<'_> {
-        // The ranker has weighed how common each target is by the model's language model, so the scores must use the same.
+        // The ranker judged how common each target is by the word probabilities that are stored in the model.
+        // The scores must use those too, even if this system's language model differs.
         let candidate_model = self.model.as_ref().and_then(|model| model.candidate_model.as_ref());
         let vocabulary = candidate_model.map_or(&self.survey.vocabulary, |model| model.vocabulary());
         Scorer::new(&self.system, &self.survey, &vocabulary.targets, &self.weights)
     }
 
-    /// Gives the unknown words and the user's spans their options, and records the user's rows that could not be used.
+    /// Gives the unknown words and the user's spans their options, and records the user's rows that could not
+    /// be used.
     fn add_options(&self, built: &mut BuiltLexicon) {
         let maker = OptionMaker {
             system: &self.system,
@@ -224,6 +233,7 @@ impl LexiconBuilder {
             }
             for (reason, target) in &left_out {
                 built.with_targets_left_out.insert(gap.word.clone());
+                // Every authority above the model is one of the user's files.
                 if proposal.authority > Authority::Model {
                     built.unused_rows.add(*reason, &gap.word, target);
                 }
@@ -281,6 +291,7 @@ fn note_shortcomings(scope: Scope, model: Option<&Model>, survey: &Survey, progr
     if !survey.gathered.has_counts && !survey.gathered.entries_by_source.is_empty() {
         progress.note("the table has no counts, so rare words are told by their probabilities");
     }
+    // `composes` is `None` if the model has learned nothing about phrases, which `Scope::of` has reported.
     let has_no_templates = model.and_then(|model| model.candidate_model.as_ref()?.composes()) == Some(false);
     if scope.phrases && has_no_templates {
         progress

@@ -19,11 +19,13 @@ pub struct BuiltLexicon {
     pub gaps: Vec<Gap>,
     /// The proposal for each of `gaps`.
     pub proposals: Vec<Proposal>,
-    /// For each of `gaps`, how often its options can be used. Where a longer term covers it, they cannot.
+    /// For each of `gaps`, how often its options can be used. They cannot where another, forced span covers
+    /// it.
     pub uses: Vec<usize>,
-    /// The rare words whose best option is one that the table lacks, each with the table's best target.
+    /// The rare words whose likeliest option is new and outscores the table's entries, each with the table's
+    /// best target.
     pub outranked_entries: HashMap<String, String>,
-    /// The words that had a target which the system cannot be given.
+    /// The words that lost a target which could not be written, as when the encoding lacks its letters.
     pub with_targets_left_out: HashSet<String>,
     pub terms: TermReport,
     pub tally: Tally,
@@ -44,7 +46,7 @@ impl BuiltLexicon {
     }
 
     /// Decides which forced span holds where several overlap, and fills in `uses`. A forced span that always
-    /// loses to a longer one is taken out of the lexicon.
+    /// loses is taken out of `tokens`, and also out of the lexicon unless it is an unknown word.
     pub fn settle_overlaps(&mut self, sentences: &[Vec<&str>]) {
         let is_forced = |gap: &&Gap| self.lexicon.options_of(&gap.word).iter().any(TableOption::is_forced);
         let forced: PhraseMap<()> =
@@ -73,6 +75,8 @@ impl BuiltLexicon {
             let options = self.lexicon.options_of(&gap.word);
             let is_forced = options.iter().any(TableOption::is_forced);
             let is_forbidding = options.iter().any(TableOption::is_forbidden);
+            // A known word's forbidden targets may be entries of the table, which not every form of output
+            // can remove. An unknown word has no entries, so there it is enough not to offer them.
             if is_forbidding && !is_forced && gap.kind != GapKind::Unknown {
                 let term = proposal.term.clone().unwrap_or_else(|| gap.word.clone());
                 self.terms.add_only_forbidding(&gap.word, term, uses);

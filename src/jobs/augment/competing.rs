@@ -1,8 +1,8 @@
 //! Adds the options that compete with the table's own entries: those of rare words, frames and spans.
 //!
-//! Their candidates are scored by the same [`Scorer`] as an unknown word's. They are added to the lexicon last, and
-//! never replace anything that it has. If the user gives a lexicon from an earlier run, its rows for a source are
-//! used in place of the model's.
+//! Their candidates are scored by the same [`Scorer`] as an unknown word's. They are added to the lexicon
+//! last, and never replace anything that it has. If the user gives a lexicon from an earlier run, its rows
+//! for a source are used in place of the model's.
 
 use std::borrow::Cow;
 
@@ -29,7 +29,8 @@ struct ComposedGap {
 }
 
 impl LexiconBuilder {
-    /// `sentences` are the text's tokens. The unknown words and the user's spans must have their options already.
+    /// Adds the competing options to `built`. `sentences` are the text's tokens. The unknown words and the
+    /// user's spans must have their options already.
     pub(super) fn add_competing(&self, sentences: &[Vec<&str>], built: &mut BuiltLexicon) {
         let has_earlier_rows =
             !self.proposer.user().competing().is_empty() && (self.scope.rare || self.scope.phrases);
@@ -40,12 +41,14 @@ impl LexiconBuilder {
             sentences.iter().map(|tokens| tokens.iter().copied().map(unescape).collect()).collect();
         let plain_sentences: Vec<Vec<&str>> =
             unescaped.iter().map(|words| words.iter().map(AsRef::as_ref).collect()).collect();
+        // These are the words and spans that the user has decided, by hand or with a forced option.
         let instructed = built.spans_where(|proposal, options| {
             proposal.authority > Authority::EarlierRun || options.iter().any(TableOption::is_forced)
         });
         let mut of_model = self.options_of_model(&plain_sentences, built);
 
-        // One plain source may be spelled in several ways, and each spelling needs entries. So all places are visited.
+        // One plain source may be spelled in several ways, and each spelling needs entries. So all places are
+        // visited.
         let mut source = String::new();
         for (tokens, words) in sentences.iter().zip(&plain_sentences) {
             for start in 0..words.len() {
@@ -55,8 +58,10 @@ impl LexiconBuilder {
                         source.push(' ');
                     }
                     source.push_str(words[end]);
-                    let is_served = built.lexicon.options_of(&source).iter().any(TableOption::competes);
-                    if is_served || self.serve(&source, of_model.remove(&source), &instructed, built) {
+                    let has_competing = built.lexicon.options_of(&source).iter().any(TableOption::competes);
+                    if has_competing
+                        || self.add_for_source(&source, of_model.remove(&source), &instructed, built)
+                    {
                         built.tokens.insert(tokens[start..=end].join(" "));
                     }
                 }
@@ -83,6 +88,8 @@ impl LexiconBuilder {
         options
     }
 
+    /// Builds the frames and spans of the plain `sentences` from the table's entries and the words' new
+    /// options.
     fn compose(
         &self,
         sentences: &[Vec<&str>],
@@ -103,6 +110,7 @@ impl LexiconBuilder {
             &self.weights,
             scorer.relative_weights,
         );
+        // There is no composer without a model that has learned phrases.
         let Some(composer) = composer else { return Vec::new() };
 
         let no_entries = TableEntries::default();
@@ -146,21 +154,23 @@ impl LexiconBuilder {
         })
     }
 
-    /// Returns those of a word's options that will be entries of the new table, each with the score that it has there.
+    /// Returns those of a word's options that will be entries of the new table, each with the score that it
+    /// has there.
     fn with_scores<'a>(
         &self,
         options: &'a [TableOption],
         scorer: &Scorer<'_>,
     ) -> Vec<(&'a TableOption, f32)> {
-        // If Moses drops or marks the words that it copies, the copy gets no entry.
+        // If Moses is set to drop or mark unknown words, the copy gets no entry, since that would prevent it.
         let copy_has_entry = !self.system.drops_or_marks_copies();
         let written =
             options.iter().filter(|option| option.is_usable() && (copy_has_entry || !option.is_copy()));
         written.map(|option| (option, scorer.score_of_entry(option, &options[0]))).collect()
     }
 
-    /// Adds the options for one source to the lexicon, and returns whether there were any.
-    fn serve(
+    /// Adds the options for one source word or span to the lexicon, and returns whether any were added. A
+    /// target is left out if the lexicon has it already, or if the system's encoding cannot spell it.
+    fn add_for_source(
         &self,
         source: &str,
         of_model: Option<Vec<TableOption>>,
@@ -192,8 +202,8 @@ impl LexiconBuilder {
         true
     }
 
-    /// Returns the rows that a lexicon from an earlier run has for `source`. They are outdated if the user has since given
-    /// an instruction for any of its words, and those are the `instructed` spans.
+    /// Returns the rows that a lexicon from an earlier run has for `source`. Returns `None` if `source`
+    /// contains one of the `instructed` words or spans, since the user's instruction outdates those rows.
     fn rows_of_earlier_run(&self, source: &str, instructed: &PhraseMap<()>) -> Option<Vec<TableOption>> {
         let rows = self.proposer.user().competing().get(source)?;
         if !instructed.occurrences(&source.split(' ').collect::<Vec<_>>()).is_empty() {
@@ -209,19 +219,21 @@ impl LexiconBuilder {
         )
     }
 
-    /// Returns the table's best target for a rare word, if the word's likeliest option is new and scores higher.
+    /// Returns the table's best target for a rare word, if the word's likeliest option is new and scores
+    /// higher.
     fn outranked_entry(&self, word: &str, options: &[TableOption]) -> Option<&str> {
         let guesses = options.iter().filter(|option| option.origin == Origin::Rare);
         let likeliest = guesses.max_by(|one, other| one.confidence.total_cmp(&other.confidence))?;
         let entries = self.survey.gathered.entries_by_source.get(word)?;
         let (best_target, best_score) = entries.options.first()?;
+        // The entries' scores are logarithms, and `direct` is the option's p(target | source).
         let is_outranked =
             entries.score_of(&likeliest.target).is_none() && *best_score < likeliest.scores.direct.ln();
         is_outranked.then_some(best_target)
     }
 }
 
-/// Whether the gap is a rare word that the model has decided, and none of the user's files.
+/// Whether the gap is a rare word whose candidates come from the model, and not from one of the user's files.
 fn is_guessed_rare_word(gap: &Gap, proposal: &Proposal) -> bool {
     gap.kind == GapKind::Rare && proposal.authority == Authority::Model
 }

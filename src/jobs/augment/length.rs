@@ -16,22 +16,26 @@ use crate::moses::ini::Ini;
 use crate::moses::write::{Form, Layout};
 use crate::progress::Silent;
 
-/// Moses' settings for cube pruning with small stacks. That is far quicker than most inis ask for, and gives the same length.
+/// Moses' settings for cube pruning with small stacks. That is far quicker than most inis ask for, and gives
+/// the same length.
 const QUICK_SEARCH: [(&str, &str); 3] =
     [("search-algorithm", "1"), ("cube-pruning-pop-limit", "100"), ("stack", "100")];
 /// The weight is moved at most this many times.
 const MOST_STEPS: usize = 4;
-/// The *excess* is the logarithm of the output's length over the wanted one. One smaller than this needs no step.
+/// The *excess* is ln(output length / wanted length), so 0.01 means about 1% too long. An excess nearer to
+/// zero than this needs no step.
 const NEGLIGIBLE_EXCESS: f32 = 0.002;
 /// The step that corrects an excess smaller than this is trusted without decoding again.
 const SMALL_EXCESS: f32 = 0.01;
 /// The excess usually falls by this much when the word penalty rises by the sum of the table's weights.
 const USUAL_SLOPE: f32 = 0.15;
-/// A measured slope is taken to be at least this, so that noise cannot cause a huge step.
+/// A measured slope, in the unit of [`USUAL_SLOPE`], is taken to be at least this, so that noise cannot cause
+/// a huge step.
 const LEAST_SLOPE: f32 = 0.03;
 
 impl Augmentation<'_> {
-    /// Returns the word penalty's old and new weight, if there is a dev set and the embedded decoder can run the system.
+    /// Returns the word penalty's old and new weight, if there is a dev set and the embedded decoder can run
+    /// the system.
     pub(super) fn refit_length(&self, vocabulary: &SystemVocabulary) -> Result<Option<[f32; 2]>> {
         let Self { job, ref system, progress, .. } = *self;
         let syntax = &system.syntax;
@@ -51,6 +55,7 @@ impl Augmentation<'_> {
         let wanted_length = match &dev.reference {
             Some(reference) => reference.length(syntax),
             None => {
+                // With a bonus of zero, this is the length of the baseline's own output.
                 Decoder::load(&baseline, source, lines, progress)?.length_after_word_bonus(0.0, progress)?
             }
         };
@@ -66,7 +71,8 @@ impl Augmentation<'_> {
         let augmented = self.config_augmented_for(source, &scratch)?;
         let mut decoder = Decoder::load(&augmented, source, lines, progress)?;
         let excess_after = |step: f32| {
-            // The word penalty's feature is minus the number of words, so a higher weight rewards words less.
+            // The word penalty's feature is minus the number of words, so raising its weight by `step` is a
+            // bonus of `-step` for each word. The decoder adds it to the bonuses of earlier calls.
             let length = decoder.length_after_word_bonus(-step, progress)?;
             Ok((length.max(1) as f32 / wanted_length as f32).ln())
         };
@@ -92,7 +98,8 @@ impl Augmentation<'_> {
         quick_config(ini.clone()).map_err(|error| error.to_string())
     }
 
-    /// Augments the system for the dev set's source in a scratch folder, and returns the decoder's configuration for that.
+    /// Augments the system for the dev set's source in a scratch folder, and returns the decoder's
+    /// configuration for that.
     fn config_augmented_for(&self, dev_source: &Path, scratch: &ScratchFolder) -> Result<DecoderConfig> {
         self.progress.begin("augmenting for the dev set", 0);
         let layout = Layout { form: Some(Form::Merged), filter: true, ..Layout::default() };
@@ -114,8 +121,8 @@ fn quick_config(mut ini: Ini) -> Result<DecoderConfig> {
     DecoderConfig::new(&ini)
 }
 
-/// Finds by the secant method how far the weight must move for the excess to be zero. `excess_after` moves the weight
-/// by a further step, and returns the excess there. No step is longer than `table_weight`.
+/// Finds by the secant method how far the weight must move for the excess to be zero. `excess_after` moves
+/// the weight by a further step, and returns the excess there. No step is longer than `table_weight`.
 fn find_zero(mut excess_after: impl FnMut(f32) -> Result<f32>, table_weight: f32) -> Result<f32> {
     let mut distance = 0.0;
     let mut excess = excess_after(0.0)?;
@@ -143,11 +150,11 @@ mod tests {
 
     #[test]
     fn the_zero_of_a_line_is_found() {
-        let mut at = 0.0;
-        let after = |step| {
-            at += step;
-            Ok(0.06 - 0.4 * at)
+        let mut distance = 0.0;
+        let excess_after = |step| {
+            distance += step;
+            Ok(0.06 - 0.4 * distance)
         };
-        assert!((find_zero(after, 0.2).unwrap() - 0.15).abs() < 1e-5);
+        assert!((find_zero(excess_after, 0.2).unwrap() - 0.15).abs() < 1e-5);
     }
 }

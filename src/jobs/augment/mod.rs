@@ -1,4 +1,5 @@
-//! The `augment` command: it takes a Moses system and a text, and gives the system options for the text's gaps.
+//! The `augment` command: it takes a Moses system and a text, and gives the system options for the text's
+//! gaps.
 //!
 //! `batch.rs` does that for whole files and writes a new system into a folder. `stream.rs` does it for
 //! one line at a time and writes XML markup. Both use the `LexiconBuilder` of `builder.rs`, which

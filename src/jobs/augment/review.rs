@@ -16,7 +16,8 @@ use crate::lexicon::{Authority, Gap, GapKind, Origin, PhraseMap, Proposal, Reaso
 use crate::moses::input::InputSyntax;
 use crate::sort;
 
-/// The harm of an untranslated word, against 1 for a wrong one. A reader sees that it is untranslated, and is not misled.
+/// The harm of an untranslated word, against 1 for a wrong one. A reader sees that it is untranslated, and is
+/// not misled.
 const HARM_IF_UNTRANSLATED: f32 = 0.25;
 /// A row shows at most this many runners-up, and as many rejected guesses.
 const OTHERS_SHOWN: usize = 3;
@@ -29,7 +30,8 @@ pub struct Review<'a> {
     /// The number of this round of review, from 1.
     round: usize,
     rows: Vec<ReviewRow>,
-    /// The rows of words that a longer term always covers. They are not written, since correcting them could change nothing.
+    /// The rows with a count of 0, whose words another forced span always covers. They are not written, since
+    /// correcting them could change nothing.
     covered: Vec<ReviewRow>,
 }
 
@@ -47,8 +49,9 @@ impl<'a> Review<'a> {
 
     /// Publishes the folder's `outputs`, and then the sheet.
     ///
-    /// The sheet may replace an older one only if no correction in that would be lost. A reviewer may save the
-    /// older one while the job runs, so this is checked again just before each of the two steps.
+    /// The sheet may replace an older one only if no reviewer's edit would be lost. In a sheet without
+    /// checksums, a choice that differs from this run's counts as an edit. A reviewer may save the older
+    /// sheet while the job runs, so it is checked just before each of the two steps.
     pub fn publish_after(self, folder: &OutputFolder, outputs: Vec<Output>) -> Result<()> {
         let mut sheet = review::write(self.path, &self.rows, self.round)?;
         sheet.sync()?;
@@ -68,7 +71,8 @@ impl<'a> Review<'a> {
     }
 }
 
-/// Returns a row for each unknown word, each forced span, and each rare word whose best option is not the table's.
+/// Returns a row for each unknown word, each forced span, and each rare word whose best option is not the
+/// table's.
 fn rows(built: &BuiltLexicon, lines: &[&str], syntax: &InputSyntax) -> Vec<ReviewRow> {
     let mut sentences = example_sentences(&built.gaps, lines, syntax);
     let mut rows_with_harm: Vec<(ReviewRow, f32)> = Vec::new();
@@ -100,6 +104,7 @@ fn rows(built: &BuiltLexicon, lines: &[&str], syntax: &InputSyntax) -> Vec<Revie
             rejected: rejected_guesses(proposal, choice),
         };
 
+        // What comes from the user's own files is taken to be right.
         let chance_of_mistake =
             if proposal.authority == Authority::Model { 1.0 - choice.confidence } else { 0.0 };
         let harm_of_mistake = if choice.is_copy() { HARM_IF_UNTRANSLATED } else { 1.0 };
@@ -109,17 +114,20 @@ fn rows(built: &BuiltLexicon, lines: &[&str], syntax: &InputSyntax) -> Vec<Revie
     rows_with_harm.into_iter().map(|(row, _)| row).collect()
 }
 
-/// Returns the options that a reviewer would see as different translations, best first. Frames are left out, and so
-/// are the copy and a term's inflected forms beside a forced option.
+/// Returns the options that a reviewer would see as different translations, best first. Frames are left out,
+/// and so are withheld options. If any option is forced, the copy and a term's inflected forms are left out
+/// too.
 fn choices<'a>(gap: &Gap, options: &'a [TableOption]) -> Vec<&'a TableOption> {
     let is_forced = options.iter().any(TableOption::is_forced);
     let is_choice = |option: &&TableOption| {
+        // The termbase's own form has a confidence of 1, and the forms that lexfill derived from it have 0.
         let is_inflected_term = option.origin == Origin::Term && option.confidence == 0.0;
         let is_beside_forced = is_forced && (option.is_copy() || is_inflected_term);
         !option.is_withheld() && option.origin != Origin::Frame && !is_beside_forced
     };
     let mut choices: Vec<&TableOption> = options.iter().filter(is_choice).collect();
-    // A rare word's scores also correct for the language model, so their order is not that of likelihood.
+    // A rare word's options are sorted by their scores, which also offset the language model's liking for
+    // common words. The reviewer should see the likeliest first.
     if gap.kind == GapKind::Rare && !is_forced {
         sort::best_first(&mut choices, |option| option.confidence);
     }
@@ -128,7 +136,8 @@ fn choices<'a>(gap: &Gap, options: &'a [TableOption]) -> Vec<&'a TableOption> {
 
 /// Lists the likeliest rejected guesses with their reasons.
 fn rejected_guesses(proposal: &Proposal, choice: &TableOption) -> String {
-    // A low confidence explains why a word is untranslated. Beside a translation it tells the reviewer nothing.
+    // A low confidence explains why a word is untranslated. Beside a translation it tells the reviewer
+    // nothing.
     let is_informative = |reason: Reason| choice.is_copy() || reason != Reason::Doubtful;
     let mut rejected: Vec<_> =
         proposal.rejected.iter().filter(|(_, reason)| is_informative(*reason)).collect();

@@ -21,7 +21,8 @@ pub struct Scope {
     pub rare: bool,
     /// Whether frames and spans get options.
     pub phrases: bool,
-    /// Whether the model proposes those options. If not, they can only come from a lexicon.
+    /// Whether the model proposes the options for rare words, frames and spans. If not, they can only come
+    /// from the lexicon of an earlier run.
     pub uses_model: bool,
     /// A word counts as rare if the table has seen it at most this often.
     pub highest_rare_count: f32,
@@ -30,6 +31,7 @@ pub struct Scope {
 }
 
 impl Scope {
+    /// Narrows what the job asks for to what is possible, and gives a note if expected options are lost.
     pub fn of(
         job: &Augmenting,
         model: Option<&Model>,
@@ -80,6 +82,8 @@ fn obstacle_in_system(system: &System, is_markup: bool) -> Option<&'static str> 
 /// Returns why this model cannot propose such options, if that is so. A model that was trained without
 /// any system can, since it learns from this one when the job starts.
 fn obstacle_in_model(model: &Model) -> Option<&'static str> {
+    // Format 1 is the oldest version of the model file. It and a model whose `composes` is `None` hold
+    // nothing about phrases.
     if model.is_format_1 {
         Some("the model has format 1; train it again to get them")
     } else if model.candidate_model.as_ref().is_some_and(|model| model.composes().is_none()) {

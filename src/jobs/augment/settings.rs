@@ -30,9 +30,10 @@ pub struct Augmenting {
     pub columns: ColumnNames,
     /// Where to write a sheet in which the choices can be corrected: an xlsx file, or else one with tabs.
     pub review: Option<PathBuf>,
-    /// Words never to translate, one a line, in any case.
+    /// A file of words and phrases never to translate, one a line. Their case is ignored.
     pub keep: Option<PathBuf>,
-    /// The dev set that the word penalty is refitted on. Without a reference, translations keep the baseline's length.
+    /// The dev set that the word penalty is refitted on. Without a reference, translations keep the
+    /// baseline's length.
     #[serde(flatten)]
     pub dev: DevFiles,
     /// The files to write.
@@ -83,7 +84,8 @@ impl Augmenting {
         self.clone().paths_mut().map(std::mem::take).collect()
     }
 
-    /// Gives the same paths for changing, since an experiment's paths are relative to its file.
+    /// Gives mutable access to [`Self::paths`], so that an experiment can resolve them against its file's
+    /// folder.
     pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let mut paths: Vec<&mut PathBuf> = Vec::new();
         paths.extend(&mut self.model);

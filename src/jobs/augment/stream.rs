@@ -1,8 +1,8 @@
 //! Augments one line at a time, by putting its options into it as Moses' XML markup.
 //!
 //! A server or a pipe cannot wait for the whole text. So the system is surveyed once, for all phrases that
-//! a line might need, and each line then gets a small lexicon of its own. A line that cannot be marked is
-//! passed on without options, so that it never ends the stream.
+//! a line might need, and each line then gets a small lexicon of its own. A line that is too long or wrongly
+//! encoded is passed on without options, and does not end the stream.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
@@ -35,8 +35,8 @@ use crate::text::tokens;
 const LONGEST_LINE: u64 = 1 << 16;
 /// A stream composes spans of at most this many words. Longer ones would need most of the table in memory.
 const LONGEST_STREAMED_SPAN: usize = 2;
-/// In a stream, a word counts as rare up to this count. Guesses for commoner words would make a line wait half as
-/// long again, and gain little.
+/// In a stream, a word counts as rare up to this count. Guesses for commoner words would make a line take
+/// about 50% longer, and gain little.
 const HIGHEST_STREAMED_RARE_COUNT: f32 = 25.0;
 /// After this many lines, the stream checks once whether they were tokenised and cased like the table.
 const LINES_CHECKED: usize = 30;
@@ -70,7 +70,8 @@ pub struct Marker {
     given_notes: HashSet<String>,
 }
 
-/// Writes each line of the file `text` to `out` with its options as Moses' XML markup, before the next is read.
+/// Writes each line of the file `text` to `out` with its options as Moses' XML markup, before the next is
+/// read.
 pub fn stream(
     job: &Augmenting,
     text: &Path,
@@ -99,13 +100,15 @@ impl Marker {
         Ok(marker)
     }
 
-    /// Does the same without the advice, for a caller that starts Moses itself.
+    /// Does what [`Self::new`] does, but without the notes on running Moses, for a caller that starts Moses
+    /// itself.
     pub(crate) fn of(augmentation: &Augmentation<'_>) -> Result<Self> {
         let Augmentation { job, ref system, progress, .. } = *augmentation;
         check_settings(job)?;
         Markup::check(system)?;
         let model = job.model.as_deref().map(Model::open).transpose()?;
-        let mut scope = Scope::of(job, model.as_ref(), system, true, progress);
+        let is_markup = true;
+        let mut scope = Scope::of(job, model.as_ref(), system, is_markup, progress);
         scope.highest_rare_count = HIGHEST_STREAMED_RARE_COUNT;
         scope.longest_span = scope.longest_span.min(LONGEST_STREAMED_SPAN);
 
@@ -140,9 +143,12 @@ impl Marker {
         })
     }
 
-    /// Returns the line with tags around the words that have options. It must be tokenised and cased like the table.
+    /// Returns the line with tags around the words that have options. It must be tokenised and cased like the
+    /// table.
     pub fn mark(&mut self, line: &str) -> Result<String> {
-        let safe_bytes = self.builder.system.syntax.sanitised(line.as_bytes(), true);
+        // Tokens that Moses would misread, as a broken tag for example, are escaped first.
+        let is_whole_line = true;
+        let safe_bytes = self.builder.system.syntax.sanitised(line.as_bytes(), is_whole_line);
         let line = &*String::from_utf8_lossy(&safe_bytes);
         let built = self.builder.build(&[line], self.words_of(&[line]), &Silent)?;
         let tokens: Vec<&str> = built.tokens.iter().map(String::as_str).collect();
@@ -178,7 +184,7 @@ impl Marker {
 
     /// Tells which terms were enforced in all lines so far.
     pub(crate) fn tell_terms(&self, progress: &dyn Progress) {
-        self.terms.tell(self.builder.proposer.user(), progress);
+        self.terms.give_notes(self.builder.proposer.user(), progress);
     }
 
     /// Reads the next chunk of a stream: a whole line with its line break, or a part of an overlong one.
@@ -189,12 +195,13 @@ impl Marker {
         Ok((!chunk.is_empty()).then_some(chunk))
     }
 
-    /// Returns the bytes to pass on to Moses for a chunk from [`Self::read`]. They have markup if the chunk is a whole line
-    /// in the system's encoding. Any other chunk is only made safe for Moses to read.
+    /// Returns the bytes to pass on to Moses for a chunk from [`Self::read`]. They have markup if the chunk
+    /// is a whole line in the system's encoding. Any other chunk is only made safe for Moses to read.
     pub(crate) fn pass(&mut self, mut chunk: &[u8], progress: &dyn Progress) -> Result<Vec<u8>> {
         let starts_line = !self.is_inside_line;
         let ends_line = (chunk.len() as u64) < LONGEST_LINE || chunk.ends_with(b"\n");
         let is_whole_line = starts_line && ends_line;
+        // The stream may start with a byte-order mark, which Moses would take for a letter.
         if self.line_number == 0 {
             chunk = chunk.strip_prefix("\u{feff}".as_bytes()).unwrap_or(chunk);
         }
@@ -221,7 +228,8 @@ impl Marker {
         self.markup.ini(&self.builder.system, self.has_free_options(), progress)
     }
 
-    /// Marks a line in the system's encoding, and gives its notes. Returns `None` if the line is not in that encoding.
+    /// Marks a line in the system's encoding, and gives its notes. Returns `None` if the line is not in that
+    /// encoding.
     fn mark_bytes(&mut self, bytes: &[u8], progress: &dyn Progress) -> Result<Option<Vec<u8>>> {
         let codec = self.builder.system.syntax.codec;
         let line = codec.decode(bytes);
@@ -251,7 +259,7 @@ impl Marker {
         let lines: Vec<&str> = self.first_lines.iter().map(String::as_str).collect();
         let TextWords { unknown, known } = self.words_of(&lines);
         let length = lines.iter().map(|line| tokens(line).count()).sum();
-        // A running stream must not fail, so it takes its text as it is.
+        // A running stream must not fail, so badly prepared text gets only a note, as with `--as-is`.
         let as_is = true;
         check_preparation(
             TextRole::Input,
@@ -279,7 +287,8 @@ impl Marker {
         TextWords { unknown, known }
     }
 
-    /// Whether a table has an entry for the token. The words of a binarised table are known only from the model.
+    /// Whether a table has an entry for the token. The words of a binarised table are known only from the
+    /// model.
     fn is_known(&self, token: &str) -> bool {
         let LexiconBuilder { system, survey, model, .. } = &self.builder;
         if survey.gathered.words.contains(token) {
@@ -309,7 +318,8 @@ fn check_settings(job: &Augmenting) -> Result<()> {
     Ok(())
 }
 
-/// Fails if a model is to translate unknown words, but neither the table nor the model can list the known ones.
+/// Fails if a model is to translate unknown words, but neither the table nor the model can list the known
+/// ones.
 fn check_words_are_listed(system: &System, model: Option<&Model>) -> Result<()> {
     if model.is_some_and(|model| model.candidate_model.is_none())
         && let Some(table) = system.used_tables().find(|table| !table.is_text)

@@ -12,8 +12,8 @@ use crate::text::{counted, percent};
 
 /// BLEU hardly moves unless this many in 1000 tokens are unknown words with a confident translation.
 const WORTHWHILE_UNKNOWN_PER_1000: f64 = 10.0;
-/// Most options for rare words, frames and spans lose to the table's own, so it takes this many of those
-/// sources for 1000 tokens.
+/// Most options for rare words, frames and spans lose to the table's own, so a gain is expected only
+/// if this many distinct words and spans get such options for every 1000 tokens of text.
 const WORTHWHILE_COMPETING_PER_1000: f64 = 200.0;
 
 /// What [`augment`](crate::augment) did. It prints as a summary for the user.
@@ -43,6 +43,8 @@ impl fmt::Display for Augmented {
         }
 
         let confident_percent = percent(tally.confident_words, words);
+        // This estimate assumes that the confident words occur as often as the other unknown words. The
+        // product of two percentages counts in 10,000, hence the division by 10.
         let confident_per_1000 = percent(unknown_tokens, tokens) * confident_percent / 10.0;
         if tally.has_model && unknown_tokens > 0 {
             writeln!(

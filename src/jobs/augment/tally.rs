@@ -6,7 +6,7 @@ use crate::error::quoted;
 use crate::lexicon::{Authority, Class, Origin, Proposal, Reason, TableOption};
 use crate::text::counted;
 
-/// A translation counts as confident if it is right more often than this.
+/// A translation counts as confident if its chance of being right is above this.
 const CONFIDENT: f32 = 1.0 / 3.0;
 
 /// The summary's sections on words, in the order in which they are printed.
@@ -59,7 +59,8 @@ impl Tally {
         self.spans += has(Origin::Phrase);
     }
 
-    /// Counts what became of one word. `has_targets_left_out` tells that the system could not be given some of its targets.
+    /// Counts what became of one word. `has_targets_left_out` tells that the system could not be given some
+    /// of its targets.
     pub fn add_outcome(&mut self, proposal: &Proposal, options: &[TableOption], has_targets_left_out: bool) {
         let outcome = match outcome_by_options(proposal, options, has_targets_left_out) {
             Some((section, text)) => (section, text.to_owned()),
@@ -82,7 +83,8 @@ impl Tally {
     }
 }
 
-/// Returns the outcome of a word that is translated, or that the user has asked to leave alone.
+/// Returns the outcome of a word that is translated, or that the user has asked to leave alone. Any other
+/// word gives `None`.
 fn outcome_by_options(
     proposal: &Proposal,
     options: &[TableOption],
@@ -92,6 +94,8 @@ fn outcome_by_options(
     if let Some(forced) = options.iter().find(|option| option.is_forced()) {
         return Some(match forced.origin {
             Origin::Correction => (Section::Forced, "given their corrections"),
+            // A termbase can also say not to translate a word. That counts as a term, and not as the list to
+            // keep.
             Origin::Keep if authority != Authority::Termbase => {
                 (Section::Kept, "left alone: on the list to keep")
             }
@@ -103,9 +107,11 @@ fn outcome_by_options(
             Some((Section::FromModel, "given options from the model"))
         }
         _ if is_translated(options) => Some((Section::FromLexicon, "given options from the lexicon")),
-        // The user did give a translation, so it is not their wish that the word is left.
+        // The word had a translation that the system could not take, so the user did not ask to leave it
+        // alone.
         _ if has_targets_left_out => None,
         Authority::Correction(_) => Some((Section::LeftByUser, "left alone: as the reviewer says")),
+        // A name or a number is better explained by its class, so only content words are counted here.
         Authority::EarlierRun | Authority::Lexicon if class == Class::Content => {
             Some((Section::LeftByUser, "left alone: as the lexicon says"))
         }
@@ -113,7 +119,7 @@ fn outcome_by_options(
     }
 }
 
-/// Says why any other word has no translation.
+/// Says why a word has no translation, if that is not by the user's wish.
 fn outcome_of_untranslated(proposal: &Proposal) -> (Section, String) {
     let by_class = |plural: &str| (Section::LeftByClass, format!("left alone: {plural}"));
     match proposal.class {

@@ -12,7 +12,7 @@ use crate::propose::UserInstructions;
 use crate::terms::MatchKind;
 use crate::text::{counted, listed};
 
-/// A stream remembers no more near matches than this, so that its memory stays level.
+/// A stream stops collecting near matches once it has this many, so that its memory does not keep growing.
 const MOST_NEAR_MATCHES: usize = 1000;
 
 /// What became of the terms in a text.
@@ -46,8 +46,8 @@ impl TermReport {
         self.only_forbidding.keys()
     }
 
-    /// Counts those words' terms as enforced. Call this if the output is a merged table.
-    pub fn enforce_forbidding(&mut self) {
+    /// Counts the terms of [`Self::only_forbidding`] as enforced. Call this if the output is a merged table.
+    pub fn count_forbidding_as_enforced(&mut self) {
         for (term, uses) in std::mem::take(&mut self.only_forbidding).into_values() {
             self.add_enforced(term, uses);
         }
@@ -63,8 +63,8 @@ impl TermReport {
         }
     }
 
-    /// Gives the report as notes.
-    pub fn tell(&self, user: &UserInstructions, progress: &dyn Progress) {
+    /// Tells the user how many of the termbases' terms were enforced, and lists the near matches.
+    pub fn give_notes(&self, user: &UserInstructions, progress: &dyn Progress) {
         let term_count = user.terms().iter().filter(|term| term.authority == Authority::Termbase).count();
         if term_count > 0 {
             let mut note = format!(

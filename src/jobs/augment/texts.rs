@@ -19,7 +19,7 @@ pub struct Texts {
 }
 
 impl Texts {
-    /// If the options are to be written as markup, the lines are also made ready to have tags put in.
+    /// Reads the texts. For markup, it also escapes stray brackets, which Moses would take for parts of tags.
     pub fn read(
         paths: &[PathBuf],
         system: &System,
@@ -40,8 +40,8 @@ impl Texts {
     }
 }
 
-/// Moses takes a byte-order mark for a letter of the text's first token. If that token is a gap, it needs
-/// entries in that spelling too. Returns those tokens, each with its mark.
+/// Returns each text's first token with its byte-order mark, if it has one and is a gap. Moses takes the mark
+/// for a letter, so the gap needs entries in that spelling too. Every text with such a mark gets a note.
 pub fn gaps_after_byte_order_marks(
     paths: &[PathBuf],
     gaps: &[Gap],

@@ -1,7 +1,7 @@
 //! Finds the places in a text that the user has given an instruction for, and makes gaps of them.
 //!
 //! A term, a correction or a word to keep may be about a word that the table knows, or about several
-//! words. Those are not among the unknown or rare words, so they are added here.
+//! words. Such a word or span is usually not among the unknown or rare words, so it is added here.
 
 use std::collections::BTreeMap;
 
@@ -25,7 +25,8 @@ pub fn add_gaps(
         sentences.iter().map(|tokens| tokens.iter().map(|token| syntax.plain(token)).collect()).collect();
     let unknown: HashSet<&str> =
         gaps.iter().filter(|gap| gap.kind == GapKind::Unknown).map(|gap| gap.word.as_str()).collect();
-    let matches_by_sentence = user.find_in(&plain_sentences, &|word| !unknown.contains(word));
+    let is_known = |word: &str| !unknown.contains(word);
+    let matches_by_sentence = user.find_in(&plain_sentences, &is_known);
 
     let mut report = TermReport::default();
     let mut counts = BTreeMap::<String, usize>::new();

@@ -30,6 +30,7 @@ impl Experiment<'_> {
 
         for set in &file.sets {
             self.blame_on(&set.name, check_test_set(&set.settings))?;
+            // Building the commands runs nothing, but fails if a program is missing.
             self.commands(set.settings.pipelines.prepare.as_ref())?;
             self.commands(set.settings.pipelines.finish.as_ref())?;
         }
@@ -68,6 +69,7 @@ impl Experiment<'_> {
 
     fn check_model(&self, model: &Named<ModelSettings>) -> Result<()> {
         let ModelSettings { test, sweep, matching, training } = &model.settings;
+        // A sweep retrains the model with several numbers of seed words, and measures each on `test`.
         if test.is_none() && !sweep.is_empty() {
             return Err(Error::call("a sweep needs a `test` dictionary", "add one"));
         }
@@ -110,6 +112,8 @@ impl Experiment<'_> {
                 ));
             }
         }
+        // These two are called only for their errors: wrong settings for choosing options, and an output path
+        // that a moses.ini cannot hold.
         job.choosing.policy(&job.languages)?;
         absolute_for_moses(self.folder)?;
 

@@ -52,7 +52,7 @@ impl Experiment<'_> {
     }
 }
 
-/// Groups the systems that start from the same ini. If one would be left alone, the different inis are
+/// Groups the systems that start from the same ini. If any group would have only one system, the inis are
 /// evidently what the user wants to compare, and all systems form one group.
 fn group_by_ini(outputs: Group<'_>) -> Vec<Group<'_>> {
     let mut groups: Vec<Group<'_>> = Vec::new();

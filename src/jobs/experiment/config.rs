@@ -50,7 +50,7 @@ pub struct GeneralSettings {
     pub decoder_flags: Vec<String>,
     #[serde(flatten)]
     pub scoring: Scoring,
-    /// The pipelines of the test sets that have none of their own.
+    /// The default `prepare` and `finish` commands, for test sets that have none of their own.
     #[serde(flatten)]
     pub pipelines: Pipelines,
 }
@@ -80,7 +80,8 @@ pub struct TestSet {
 pub struct ModelSettings {
     /// A dictionary to evaluate the model on.
     pub test: Option<PathBuf>,
-    /// The model is also trained and evaluated with each of these numbers of seed words, for a learning curve.
+    /// The model is also trained and evaluated with each of these numbers of seed words, for a learning
+    /// curve.
     pub sweep: Vec<NonZeroUsize>,
     #[serde(flatten)]
     pub matching: Matching,
@@ -88,7 +89,8 @@ pub struct ModelSettings {
     pub training: Training,
 }
 
-/// A `[[system]]`: a Moses system, and how to augment it. Its `model` is the name of a `[[model]]`, or a path.
+/// A `[[system]]`: a Moses system, and how to augment it. Its `model` is the name of a `[[model]]`, or a
+/// path.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SystemSettings {
@@ -195,7 +197,8 @@ impl ExperimentFile {
         }
     }
 
-    /// Fills in the variables in the pipelines' commands. An argument with a slash is taken for a path.
+    /// Fills in the variables in the pipelines' commands. An argument with a slash is taken for a path,
+    /// which matters to [`expand_variables`].
     fn expand_commands(&mut self) -> Result<()> {
         for set in &mut self.sets {
             let Pipelines { prepare, finish } = &mut set.settings.pipelines;
@@ -208,7 +211,7 @@ impl ExperimentFile {
         Ok(())
     }
 
-    /// Fills in the variables in all paths, and makes the paths count from the file's folder.
+    /// Fills in the variables in all paths, and resolves relative paths against the file's folder.
     fn resolve_paths(&mut self) -> Result<()> {
         let model_names: Vec<PathBuf> = self.models.iter().map(|model| model.name.clone().into()).collect();
 
@@ -239,8 +242,8 @@ impl ExperimentFile {
     }
 }
 
-/// Reads all tables of one kind. Their names become folders, so they must be plain, and differ in
-/// more than case.
+/// Reads all TOML tables of one kind, with their `like` and `for` keys expanded (see `repeat.rs`). Their
+/// names become file names, so they must have no special characters, and differ in more than ASCII case.
 fn read_tables<T: Default + Serialize + DeserializeOwned>(
     document: &Document<'_>,
     tables: &[Spanned<Keys>],
@@ -249,7 +252,7 @@ fn read_tables<T: Default + Serialize + DeserializeOwned>(
     for table in expand_tables(document, tables)? {
         let next: Named<T> = document.settings(&table.keys)?;
         let is_taken = all.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&next.name));
-        if is_taken || !is_plain_name(&next.name) {
+        if is_taken || !is_safe_file_name(&next.name) {
             return Err(document.error(
                 table.offset,
                 format!("the name {:?} is missing, taken or not plain", next.name),
@@ -261,12 +264,13 @@ fn read_tables<T: Default + Serialize + DeserializeOwned>(
     Ok(all)
 }
 
-fn is_plain_name(name: &str) -> bool {
+fn is_safe_file_name(name: &str) -> bool {
     name.starts_with(char::is_alphanumeric)
         && name.chars().all(|letter| letter.is_alphanumeric() || "-_+.".contains(letter))
 }
 
-/// Replaces each `${NAME}` in a value of the experiment's `file` by that environment variable.
+/// Replaces each `${NAME}` in a value of the experiment's `file` by that environment variable. If the value
+/// `is_path` and starts with a variable, that is made an absolute path.
 fn expand_variables(file: &Path, written: &str, is_path: bool) -> Result<String> {
     let mut text = written.to_owned();
     for found in VARIABLE.captures_iter(written) {
@@ -279,7 +283,8 @@ fn expand_variables(file: &Path, written: &str, is_path: bool) -> Result<String>
             )
         };
         let mut value = std::env::var(name).map_err(|_| unset())?;
-        // The caller set the variable, so a path that starts with it counts from the working directory.
+        // The user set the variable in a shell, so a relative path in it starts from the working directory,
+        // and not from the file's folder.
         if is_path && text.starts_with(placeholder) {
             value = std::path::absolute(&value).map_err(|_| unset())?.display().to_string();
         }

@@ -52,6 +52,7 @@ impl Document<'_> {
     }
 
     fn wrong_value(&self, key: &Spanned<String>, error: &serde_json::Error) -> Error {
+        // serde names the Rust type that it expected, which means nothing to a user.
         let reason = error.to_string().replace("usize", "whole number");
         self.error(key.span().start, format!("`{}`: {reason}", key.get_ref()), "correct the value")
     }

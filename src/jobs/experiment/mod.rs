@@ -100,8 +100,8 @@ fn run_steps(experiment: &Experiment<'_>) -> Result<Results> {
 /// Writes `results.json` and `report.html`.
 fn write_results(folder: &Path, results: &Results) -> Result<()> {
     let folder = OutputFolder::open(folder, "report", &[])?;
-    let figures =
+    let json_file =
         Output::filled(&folder.join("results.json"), |output| writeln!(output, "{:#}", json!(results)))?;
     let page = write_page(&folder.join("report.html"), &results.models, &results.titled_comparisons())?;
-    folder.publish(vec![figures, page])
+    folder.publish(vec![json_file, page])
 }

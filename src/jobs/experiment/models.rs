@@ -48,6 +48,8 @@ impl Experiment<'_> {
         let model_path = self.model_path(model);
         let mut inputs = vec![model_path.clone(), test.clone()];
         inputs.extend(matching.lemmas.clone());
+        // A step is redone if the model, the test files or the use of stems change. The model file stands for
+        // the training settings too, which a sweep shares.
         let evaluation_step = |label: String, get_model: &dyn Fn() -> Result<Model>| {
             self.step(label, json!(matching.stem), &inputs).run(self.progress, &mut || {
                 let evaluation = evaluate(&get_model()?, test, matching, &training.languages, self.progress)?;
@@ -65,6 +67,7 @@ impl Experiment<'_> {
             let mut limited = training.clone();
             limited.settings.max_seeds = Some(seed_words);
             let retrain = || limited.fit(self.seed, self.progress).map(|(model, _)| model);
+            // `of_scored` is the accuracy on those test words that have a vector, as does a translation.
             let accuracy = evaluation_step(format!("sweep {} {seed_words}", model.name), &retrain)?.of_scored;
             points.push(SweepPoint { seed_words: seed_words.get(), accuracy });
         }

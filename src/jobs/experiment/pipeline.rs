@@ -13,7 +13,7 @@ use super::config::{Named, Pipeline, TestSet};
 use super::context::Experiment;
 use crate::error::{Error, Result};
 use crate::io::{Output, OutputFolder};
-use crate::moses::programs::{filter, locate, read_for_moses};
+use crate::moses::programs::{self, locate, read_for_moses};
 
 impl Experiment<'_> {
     /// Runs a test set's `prepare` commands, and returns the path of the text to translate.
@@ -46,7 +46,8 @@ impl Experiment<'_> {
 
             let mut text = read_for_moses(input)?;
             for command in &mut commands {
-                text = filter(command, &text)?;
+                // This pipes the text through the command, which must print one line for each that it reads.
+                text = programs::filter(command, &text)?;
             }
             folder.publish(vec![Output::filled(&path, |file| file.write_all(&text))?])?;
             Ok(((), vec![output.clone()]))

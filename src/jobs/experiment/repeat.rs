@@ -1,6 +1,6 @@
 //! Expands the two keys that save repetition in an experiment's file.
 //!
-//! `like = "name"` gives a TOML table all keys of an earlier table that it does not set itself.
+//! `like = "name"` makes a TOML table inherit the keys of an earlier table, except those that it sets itself.
 //! `for = [{ x = "es" }, { x = "it" }]` makes a copy of the table for each item, with `${x}` in its
 //! strings replaced. `like` is applied first, so a table can inherit a `for`.
 

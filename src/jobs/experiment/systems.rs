@@ -121,6 +121,8 @@ impl Experiment<'_> {
 
 /// Copies a baseline's ini to `folder`, with absolute paths so that it runs from any directory.
 fn copy_ini(system: &System, folder: &Path) -> Result<()> {
+    // The ini is recorded as a result of `augment`, so that either can replace the other if the settings
+    // change.
     let folder = OutputFolder::open(folder, "augment", &system.files())?;
     let path = &folder.join("moses.ini");
     folder.claim(path)?;

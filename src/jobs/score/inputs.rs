@@ -63,7 +63,8 @@ pub fn read_translations(job: &Measuring, paths: &[PathBuf]) -> Result<Vec<Text>
     Ok(texts)
 }
 
-/// Reads a system from each column. They are numbered from 1, after the baseline of a paired test.
+/// Reads a system from each column. They are named "System 1" and so on, but in a paired test the first
+/// column is "Baseline", and the numbers start at the second.
 fn read_standard_input(job: &Measuring) -> Result<Vec<Text>> {
     // multi-bleu.perl scores one system, and takes a tab for a space.
     let columns = job.is_bytewise().then_some(1);
@@ -112,7 +113,8 @@ fn read_text(job: &Measuring, path: &Path) -> Result<Text> {
 }
 
 /// Turns a byte into a character that behaves as the byte does in multi-bleu.perl. There, bytes beyond
-/// ASCII and the four ASCII separators have no case and are not blank.
+/// ASCII and the four ASCII separators (0x1c to 0x1f) have no case and are not blank, unlike in Unicode. So
+/// they are moved into the private use area.
 fn as_perl_sees_it(byte: u8) -> char {
     if matches!(byte, 0x1c..=0x1f | 0x80..) {
         char::from_u32(PRIVATE_USE_START + u32::from(byte)).unwrap_or_default()

@@ -84,7 +84,8 @@ fn check_settings(job: &Measuring, metrics: &[Box<dyn Metric>], systems: usize) 
     }
 }
 
-/// Scores each of the `texts` under one metric. With `sentence_level`, it scores each sentence instead.
+/// Returns a figure, which is a score with its details, for each of the `texts` under one metric. With
+/// `sentence_level`, it returns one for each sentence of the only text.
 fn figures(
     job: &Measuring,
     metric: &dyn Metric,
@@ -114,23 +115,26 @@ fn figures(
     if let Some(resamples) = job.resampling.bootstrap_resamples() {
         for (figure, (estimate, mean)) in figures.iter_mut().zip(bootstrap(metric, &counts, resamples, seed))
         {
+            // sacreBLEU gives an interval as the resamples' mean and half its width.
             figure.interval = Some([mean, (estimate.high - estimate.low) / 2.0]);
             figure.p = estimate.p;
         }
     }
     if let Some(trials) = job.resampling.randomisation_trials() {
         for (figure, system_counts) in figures.iter_mut().zip(&counts).skip(1) {
+            // This is the approximate randomisation test against the first system.
             figure.p = Some(randomise(metric, [&counts[0], system_counts], trials, seed));
         }
     }
     Ok(figures)
 }
 
-/// Lists all settings that a figure depends on, in sacreBLEU's order. Each has a long and a short name.
+/// Lists all settings that a figure depends on, in sacreBLEU's order.
 fn full_signature(job: &Measuring, metric: &dyn Metric, references: usize, seed: u64) -> String {
     let resamples = job.resampling.bootstrap_resamples();
     let trials = job.resampling.randomisation_trials();
 
+    // A field is its long name, its short name and its value.
     let mut settings: Vec<SignatureField> = vec![("nrefs", "#", references.to_string())];
     if let Some(resamples) = resamples {
         settings.push(("bs", "bs", resamples.to_string()));

@@ -1,7 +1,8 @@
 //! Prints scores in sacreBLEU's layouts. Users' scripts parse these, so every byte matters.
 //!
 //! One system gets a line or a JSON object for each metric. Several systems get a table, or a JSON
-//! list with an object for each system.
+//! list with an object for each system. A [`Figure`] is one system's score under one metric. With
+//! `sentence_level`, each sentence takes the place of a system.
 
 use std::fmt::{self, Formatter};
 

@@ -238,6 +238,7 @@ impl Measuring {
             is_lower_case: self.bleu.lowercase,
             smoothing: if is_multi_bleu { Smoothing::None } else { self.bleu.smooth_method },
             smoothing_value: self.bleu.smooth_value,
+            // As in sacreBLEU, a sentence's BLEU leaves out the n-gram orders that it is too short to have.
             uses_effective_order: self.sentence_level,
         })
     }
@@ -272,7 +273,8 @@ impl Measuring {
             is_lower_case: settings.chrf_lowercase,
             uses_epsilon_smoothing: settings.chrf_eps_smoothing,
         };
-        if chrf.width() == 0 {
+        let counts_per_sentence = chrf.width();
+        if counts_per_sentence == 0 {
             return Err(Error::call("chrF has no n-grams to count", "give an order of 1 or more"));
         }
         Ok(chrf)
