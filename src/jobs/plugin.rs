@@ -21,6 +21,7 @@ use crate::moses::nbest_merger::NbestMerger;
 use crate::moses::programs::read_for_moses;
 use crate::moses::system::System;
 use crate::progress::Progress;
+use crate::store::check_mapped_models;
 
 /// These flags are already applied in the augmented ini. Passed to Moses again, they would undo the
 /// augmentation or count twice.
@@ -77,7 +78,8 @@ pub fn stand_in(
 
     let mut job = augmenting.clone();
     job.system.moses = Some(moses.to_owned());
-    // Moses would translate the text however it is prepared, and no other text will use these tables.
+    // Moses itself accepts a badly tokenised text, so the plug-in must too. No other text will use these
+    // tables, so they are filtered for this one.
     job.system.as_is = true;
     job.layout.filter = true;
     job.layout.is_hidden_from_tuning = true;
@@ -107,7 +109,8 @@ fn remove_applied_flags(flags: &mut Flags, system: &System) {
     for name in FLAGS_APPLIED_IN_INI {
         flags.take(name);
     }
-    // Brackets such as `[[ ]]` cannot stand in an ini, so Moses needs the flag if it reads the text's own tags.
+    // `xml-brackets` is normally in the ini too. But an ini takes `[` for the start of a section, so with
+    // brackets such as `[[ ]]` the flag must stay, unless Moses reads no tags in this text.
     let are_brackets_in_ini = flags.get("xml-brackets").into_iter().flatten().all(|pair| fits_ini(pair));
     if are_brackets_in_ini || system.syntax.brackets.is_none() {
         flags.take("xml-brackets");
@@ -126,11 +129,16 @@ fn run_on_whole_input(
     let saved_input = scratch.join("input");
     let folder = scratch.join("system");
     fs::write(&saved_input, read_for_moses(input)?).map_err(Error::io(&saved_input))?;
-    let summary = augmentation.run(std::slice::from_ref(&saved_input), &folder)?;
+    // The tables are not published if an input, such as the model, changed while they were made. So success
+    // needs no check, and the model may be overwritten from then on. After a failure, an overwritten model is
+    // reported as the cause, since it may have led to any other error.
+    let summary = augmentation
+        .run(std::slice::from_ref(&saved_input), &folder)
+        .or_else(|error| check_mapped_models().and(Err(error)))?;
     progress.summary(&summary.to_string());
 
     // Tuning must see only the user's own features. So if a table was added, Moses writes its n-best
-    // list to the scratch folder, and the added scores are then folded into those of the main table.
+    // list to the scratch folder, and the added scores are then added to those of the main table.
     let ini_path = folder.join("moses.ini");
     let mut ini = Ini::read(&ini_path)?;
     let nbest_merger =
@@ -138,11 +146,13 @@ fn run_on_whole_input(
     if let Some(nbest_merger) = &nbest_merger {
         fs::write(&ini_path, ini.to_string()).map_err(Error::io(&ini_path))?;
         flags.take("n-best-list");
+        // An n-best list on standard output takes the translations' place, and the merger will print it.
         if nbest_merger.is_printed() {
             moses.stdout(Stdio::null());
         }
     }
 
+    // If the options were written as markup, Moses reads the marked copy of the input.
     let text = summary.marked.first().unwrap_or(&saved_input);
     moses.arg("-f").arg(ini_path).args(flags.arguments());
     let status = scratch.run(moses.stdin(File::open(text).map_err(Error::io(text))?))?.status;
