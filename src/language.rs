@@ -16,18 +16,19 @@ use serde::{Deserialize, Serialize};
 use crate::store::words::Words;
 use crate::text::{fold, fold_turkic, tokens};
 
-/// Further codes, each with its two-letter code: those in which ISO 639-2/B, which libraries use, differs
-/// from ISO 639-3, two withdrawn ones, and Mandarin's.
+/// The codes that `isolang` does not map to a two-letter code, as "code=two-letter code": those in which ISO
+/// 639-2/B, which libraries use, differs from ISO 639-3, two withdrawn ones, and Mandarin's.
 const OTHER_CODES: &str = "alb=sq arm=hy baq=eu bur=my chi=zh cze=cs dut=nl fre=fr geo=ka ger=de gre=el ice=is \
     mac=mk mao=mi may=ms per=fa rum=ro slo=sk tib=bo wel=cy iw=he in=id cmn=zh";
-/// Common names that ISO does not list, mostly in a third language, each with its two-letter code.
+/// Common names of languages that `isolang` lacks, such as the French for German, as "name=two-letter code".
 const OTHER_NAMES: &str = "allemand=de alemán=de englisch=en anglais=en inglés=en spanisch=es espagnol=es \
     französisch=fr francés=fr italienisch=it italien=it greek=el";
 /// A language is guessed only if at least one in this many tokens of a text is one of its stop words.
 const MAX_TOKENS_PER_STOP_WORD: usize = 8;
 /// A guess from a ranked list of words looks at this many of its first words.
 const RANKS_FOR_GUESS: usize = 2000;
-/// That guess imagines a text in which the last of those words occurs this often.
+/// A guess from a ranked list imagines a text in which the word of rank [`RANKS_FOR_GUESS`] occurs this
+/// often. The value only keeps the estimated counts from being rounded too coarsely.
 const COUNT_OF_LAST_RANK: usize = 100;
 
 /// A system's two languages, as far as they are stated.
@@ -196,7 +197,7 @@ impl Language {
     }
 }
 
-/// The body of [`Language::guess`]. In a tie, English wins.
+/// The body of [`Language::guess`], which is compiled once for all callers. In a tie, English wins.
 fn guess_by_stop_words(count_of: &dyn Fn(&str) -> usize, token_count: usize) -> Option<Language> {
     let codes = stop_words::available_languages().iter().filter(|code| code.len() == 2);
     let with_coverage = codes.map(|code| {
@@ -301,7 +302,8 @@ pub struct StopWords {
 }
 
 impl StopWords {
-    /// Whether a word is a stop word, capitalised or not. An acronym such as "US" or "WHO" is not.
+    /// Whether a word is a stop word, capitalised or not. A word with a capital after its first letter, such
+    /// as the acronym "US" or "WHO", is not.
     pub(crate) fn contains(&self, word: &str) -> bool {
         let has_inner_capital = word.chars().skip(1).any(char::is_uppercase);
         !has_inner_capital && self.words.contains(&*self.casing.fold(word))

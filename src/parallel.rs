@@ -11,7 +11,8 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-/// Items differ so much in cost that a few long tasks would leave threads idle.
+/// The items are split into about this many tasks for each thread, or more. Items differ so much in cost that
+/// a few long tasks would leave threads idle.
 const TASKS_PER_THREAD: usize = 64;
 
 /// An item on its way to a result.
@@ -21,7 +22,8 @@ enum Slot<T, R> {
     Done(R),
 }
 
-/// Applies `work` to each item. To stop at an error, collect the results into a `Result`.
+/// Applies `work` to each item. All items are worked on even if some fail; collecting the results into a
+/// `Result` then gives the first error.
 pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
     let mut slots = Vec::new();
     for item in items {
@@ -59,8 +61,8 @@ pub fn join<A: Send, B: Send>(first: impl FnOnce() -> A + Send, second: impl FnO
 
 #[inline(never)]
 fn run(count: usize, task: &(dyn Fn(usize) + Sync)) {
-    let longest_task = count.div_ceil(TASKS_PER_THREAD * rayon::current_num_threads()).max(1);
-    (0..count).into_par_iter().with_max_len(longest_task).for_each(task);
+    let max_items_per_task = count.div_ceil(TASKS_PER_THREAD * rayon::current_num_threads()).max(1);
+    (0..count).into_par_iter().with_max_len(max_items_per_task).for_each(task);
 }
 
 #[inline(never)]

@@ -38,10 +38,12 @@ pub fn ascending<T: Ord>(items: &mut [T]) {
     by(items, T::cmp);
 }
 
-/// A number that is lower for a higher score, in the order of [`f32::total_cmp`]. Its lower half is the index.
+/// Packs a score and an index into one sort key. The high 32 bits fall as the score rises, in the order of
+/// [`f32::total_cmp`]. The low 32 bits are the index, which breaks ties.
 #[inline]
 fn descending_key(score: f32, index: usize) -> u64 {
     let bits = score.to_bits();
+    // A negative float's bits already rise as it falls. A positive one's are inverted, except for the sign.
     let descending = if score.is_sign_negative() { bits } else { !bits & (u32::MAX >> 1) };
     u64::from(descending) << 32 | index as u64
 }

@@ -136,7 +136,8 @@ impl Blocks {
         let mut current = self.next_block()?;
         while let Some(block) = current {
             let (is_done, next) = parallel::join(|| visit(&block), || self.next_block());
-            // A failed read is reported first: a damaged file explains a bad line better than the line does.
+            // A failed read is reported first: if the file is damaged, an error from `visit` about one of its
+            // lines is only a symptom.
             current = next?;
             if is_done? {
                 return Ok(true);

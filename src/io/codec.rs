@@ -38,8 +38,9 @@ impl Codec {
         (!lacks_characters).then_some(bytes)
     }
 
-    /// Fails if a block's lines are plainly in another encoding. Text beyond ASCII is hardly ever valid
-    /// UTF-8 by chance, so it must be valid UTF-8 exactly if this encoding is UTF-8.
+    /// Fails if a block's lines are plainly in another encoding. Text beyond ASCII is hardly ever valid UTF-8
+    /// by chance, so such a block is expected to be valid UTF-8 if this encoding is UTF-8, and invalid
+    /// otherwise.
     pub(crate) fn check(self, block: &Block, path: &Path) -> Result<()> {
         let expects_utf8 = self.0 == UTF_8;
         let is_utf8 = Encoding::utf8_valid_up_to(&block.bytes) == block.bytes.len();
@@ -65,7 +66,8 @@ impl Codec {
     }
 }
 
-/// Only encodings that extend ASCII are accepted, because Moses looks for ASCII spaces and bars.
+/// Only encodings that extend ASCII are accepted, because Moses looks for the ASCII bytes of a space and of
+/// `|`.
 impl FromStr for Codec {
     type Err = String;
 

@@ -1,7 +1,8 @@
 //! Publishes several files in one folder as one *result*, such as a phrase table with its moses.ini.
 //!
-//! A job opens the [`OutputFolder`], claims the paths that it means to write, fills an [`Output`] for each, and
-//! publishes them together. Publishing removes the earlier result, so old and new files never mix.
+//! A job opens the [`OutputFolder`], checks the paths that it means to write with [`OutputFolder::claim`],
+//! fills an [`Output`] for each, and publishes them together. Publishing removes the earlier result, so old
+//! and new files never mix.
 //!
 //! The user's work is never lost: a file is replaced or removed only if the folder's ledger (see
 //! `ledger.rs`) shows that lexfill wrote it and that it has not changed since.
@@ -38,8 +39,8 @@ enum Comparison {
 }
 
 impl OutputFolder {
-    /// Opens or makes the folder. Results of different `kind`s may share it, each with its own ledger.
-    /// None of the `inputs` will be replaced, and none may change before [`Self::publish`].
+    /// Opens or makes the folder. Results of different `kind`s, such as "augment", may share it, each with
+    /// its own ledger. None of the `inputs` will be replaced, and none may change before [`Self::publish`].
     pub fn open(path: &Path, kind: &str, inputs: &[PathBuf]) -> Result<Self> {
         if is_stdin(path) || (path.exists() && !path.is_dir()) {
             let problem = format!("{} is not a folder", path.display());
@@ -71,7 +72,8 @@ impl OutputFolder {
         self.path.join(name)
     }
 
-    /// Checks early, before time is spent, that nothing plainly keeps `output` from being published.
+    /// Checks early, before time is spent, that `output` would replace neither an input nor a file of the
+    /// user's. It reserves nothing and compares only sizes, so [`Self::publish`] checks again.
     pub fn claim(&self, output: &Path) -> Result<()> {
         protect_inputs(output, self.inputs.iter().map(|input| &input.path))?;
         if !is_occupied(output) {
@@ -102,6 +104,8 @@ impl OutputFolder {
 
         // Until the end, the ledger lists both results, in case this run is killed.
         ledger.append(&new_files)?;
+        // The marker file exists only while files are being replaced, so an old one shows that a run was
+        // killed.
         let marker = self.join(UNFINISHED_MARKER);
         if marker.exists() {
             self.remove_temporary_files(&ledger.earlier_files)?;

@@ -11,12 +11,13 @@ use std::sync::mpsc::{Receiver, channel};
 use libdeflater::{CompressionLvl, Compressor};
 use rayon::Yield;
 
-/// Each member holds this many uncompressed bytes. It is fixed, so the output is the same at any thread count.
+/// Each member but the last holds this many uncompressed bytes. It is fixed, so the output is the same at any
+/// thread count.
 const CHUNK_BYTES: usize = 1 << 18;
 /// The writer waits once this many members for each thread are pending, which bounds its memory.
 const PENDING_MEMBERS_PER_THREAD: usize = 8;
-/// At this level, tables come out a tenth larger than gzip makes them, in a sixth of its time.
-/// At level 1 they are a sixth larger.
+/// At this level, tables come out a tenth larger than gzip makes them, in a sixth of its time. At level 1
+/// they are a sixth larger than gzip's. The levels are libdeflate's, from 1 (fastest) to 12.
 const COMPRESSION_LEVEL: i32 = 2;
 
 /// A member that the thread pool is compressing.

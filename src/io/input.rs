@@ -54,7 +54,7 @@ pub struct Input {
 }
 
 impl Input {
-    /// Opens `path`, or standard input for `-`. An archive is refused.
+    /// Opens `path`, or standard input for `-`. An archive such as tar or zip is refused.
     pub fn open(path: &Path) -> Result<Self> {
         let mut input = Self::open_any(path)?;
         input.refuse_archive()?;
@@ -142,7 +142,7 @@ impl Input {
         progress.begin(&format!("reading {}", name.display()), self.size);
     }
 
-    /// Advances that task by the bytes that were read since the last call.
+    /// Advances the task that [`Self::announce`] began by the bytes that were read since the last call.
     pub fn report(&self, progress: &dyn Progress) {
         progress.advance(self.unreported_bytes.swap(0, Ordering::Relaxed));
     }
@@ -184,11 +184,13 @@ impl Input {
             }
         }
 
-        // A plain pipe may be waiting for an answer to its first line, so it is not read this far.
+        // The test for tar needs a few hundred bytes. A program that writes uncompressed lines to a pipe may
+        // wait for an answer before it sends that many, so a pipe is not tested.
         if !self.is_compressed() && !is_rereadable(&self.path) {
             return Ok(None);
         }
         let head = self.peek(TAR_MAGIC_RANGE.end)?;
+        // A text may have "ustar" there by chance, but it has no zero bytes.
         let is_tar =
             head.contains(&0) && head.get(TAR_MAGIC_RANGE).is_some_and(|magic| magic.starts_with(b"ustar"));
         Ok(is_tar.then_some("a tar archive"))
@@ -201,6 +203,7 @@ impl Input {
 
     /// Turns a failed read into an error for the user, which blames either the data or the operating system.
     fn explain(&self, error: io::Error) -> Error {
+        // An error without a code from the operating system comes from the decompressor.
         match self.compression {
             Some(compression) if error.raw_os_error().is_none() => {
                 let problem = if error.kind() == ErrorKind::UnexpectedEof {
@@ -232,6 +235,7 @@ fn take_stdin() -> Result<BoxedReader> {
 
 /// Opens a file, and returns it with its size.
 fn open_file(path: &Path) -> Result<(BoxedReader, u64)> {
+    // The marker shows that a killed run left this output folder incomplete, which explains the missing file.
     if !path.exists() && path.with_file_name(UNFINISHED_MARKER).exists() {
         return Err(Error::in_file(path, UNFINISHED_MESSAGE, "run the command that writes the folder again"));
     }

@@ -22,7 +22,7 @@ pub struct WrittenFile {
     pub fingerprint: Fingerprint,
 }
 
-/// An open ledger, which other processes wait for until it is dropped.
+/// An open and locked ledger. Other processes that want the lock wait until this value is dropped.
 pub struct Ledger {
     path: PathBuf,
     file: File,
@@ -41,7 +41,7 @@ impl Ledger {
         parse(&fs::read(path).unwrap_or_default())
     }
 
-    /// Opens or creates a ledger, once no other process has it open.
+    /// Opens or creates a ledger, and waits until no other process has it locked.
     pub fn lock(path: &Path) -> Result<Self> {
         let mut file = lock(path)?;
         let mut lines = Vec::new();

@@ -1,11 +1,11 @@
 //! Reads and writes files, whatever they hold. File formats are parsed elsewhere.
 //!
-//! For reading, [`Input`] opens a file or standard input and decompresses it, [`Blocks`] cuts it into
-//! lines, and [`Codec`] decodes a system that is not in UTF-8.
+//! For reading, [`Input`] opens a file or standard input and decompresses it, [`Blocks`] cuts it into lines,
+//! and [`Codec`] decodes the files of a Moses system that does not use UTF-8.
 //!
-//! For writing, the rule is that a failed or killed job harms nothing. An [`Output`] file appears whole
-//! or not at all. A [`OutputFolder`] does the same for several files, and never replaces one that the user
-//! has made or edited. A [`ScratchFolder`] holds temporary files and is removed however lexfill ends.
+//! For writing, the rule is that a failed or killed job harms nothing. An [`Output`] file appears whole or
+//! not at all. An [`OutputFolder`] does the same for several files, and never replaces one that the user has
+//! made or edited. A [`ScratchFolder`] holds temporary files and is removed however lexfill ends.
 
 mod blocks;
 mod codec;

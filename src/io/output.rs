@@ -1,8 +1,9 @@
 //! Writes a file so that it appears whole or not at all.
 //!
-//! An [`Output`] is written to a file that has no name, and only [`Output::commit`] puts it at its path.
-//! So an error or even a kill leaves nothing behind, and an older file at that path stays as it was.
-//! While it is written, its [`Fingerprint`] is computed, by which an output folder knows it again.
+//! An [`Output`] is written to a temporary file, which on Linux has no name, and only [`Output::commit`] puts
+//! it at its path. So an error, or on Linux even a kill, leaves nothing behind, and an older file at that
+//! path stays as it was. Its size and checksum are computed as it is written, so that a later run can tell
+//! whether the user has edited it.
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
@@ -32,6 +33,7 @@ impl Output {
     /// the file that it leads to is replaced.
     pub fn create(path: &Path) -> Result<Self> {
         let real_path = follow_links(path);
+        // `-` is no file, and a path that is still a link here is part of a loop or of too long a chain.
         if is_stdin(path) || real_path.is_symlink() || (path.exists() && !real_path.is_file()) {
             let problem = format!("cannot write to {}, which is not an ordinary file", path.display());
             return Err(Error::call(problem, "name a file for the output"));
@@ -66,7 +68,7 @@ impl Output {
         write(self).map_err(Error::io(&self.path))
     }
 
-    /// Puts all that was written safely on disk, still without a name, and returns its fingerprint.
+    /// Puts all that was written safely on disk, but not yet at its path, and returns its fingerprint.
     pub fn sync(&mut self) -> Result<Fingerprint> {
         self.file.flush().map_err(Error::io(&self.path))?;
         let file = self.file.get_ref();

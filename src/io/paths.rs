@@ -9,8 +9,8 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 
-/// A file with this name lies in an output folder while the folder's files are being replaced. It stays
-/// if that is cut short, and so explains why files are missing.
+/// A file with this name lies in an output folder while the folder's files are being replaced. It stays if
+/// lexfill is killed meanwhile, and so explains why files are missing.
 pub const UNFINISHED_MARKER: &str = "lexfill-unfinished.txt";
 /// What the [`UNFINISHED_MARKER`] says, and the error for a file that is missing beside it.
 pub const UNFINISHED_MESSAGE: &str = "lexfill was stopped while it replaced this folder's files";

@@ -1,8 +1,9 @@
 //! A temporary folder, and a way to run other programs, neither of which outlives lexfill.
 //!
-//! Moses and its tools need their files by name, and those can be huge. No process can clean up after its
-//! own SIGKILL, so each [`ScratchFolder`] starts a small shell script, the *watchdog*, which reads from a pipe.
-//! However lexfill ends, the pipe closes. Then the watchdog stops the running program and removes the folder.
+//! The files that lexfill hands to Moses and its tools must have names, so the operating system does not
+//! remove them, and they can be huge. No process can clean up after its own SIGKILL, so each
+//! [`ScratchFolder`] starts a small shell script, the *watchdog*, which reads from a pipe. However lexfill
+//! ends, the pipe closes. Then the watchdog stops the running program and removes the folder.
 
 use std::io::Write;
 use std::path::PathBuf;

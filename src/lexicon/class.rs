@@ -1,7 +1,7 @@
 //! Sorts unknown words into classes, so that users can choose which kinds of word get translations.
 //!
-//! Spelling alone shows that "23,4" is a number, "n't" a function word and "a1.txt" an address.
-//! Telling a name from a content word takes a model, and is done in `propose/names/`.
+//! Spelling alone shows that "23,4" is a number, "n't" a function word and "a1.txt" a file name. Telling a
+//! name from a content word takes a model, and is done in `propose/names/`.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -51,21 +51,22 @@ static CODE: LazyLock<Regex> = LazyLock::new(|| {
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Class {
-    /// All that are of no other class
+    /// Ordinary words such as nouns and verbs: all that belong to no other class
     Content,
-    /// Likely to be copied, or translated with a capital
+    /// Names: words that are likely to be copied, or to have a capitalised translation
     Name,
-    /// With a digit, and no run of three letters
+    /// Numbers: words with a digit and without three letters in a row, such as 23,4 or 1990er
     Number,
-    /// Stop words and clitics
+    /// Function words: stop words, and clitics such as 's
     Function,
-    /// Punctuation, symbols and addresses
+    /// Punctuation, symbols, web and mail addresses, file names and other codes
     Other,
 }
 
 impl Class {
     /// Finds the class that the word's spelling shows. Returns `None` for a name or a content word.
     pub(crate) fn by_spelling(word: &str, stop_words: &StopWords) -> Option<Self> {
+        // A numeral that is also a letter, such as the Roman "Ⅻ", does not count as a digit.
         let has_digit = word.contains(|character: char| character.is_numeric() && !character.is_alphabetic());
         let mut letter_runs = word.split(|character| !is_letter(character));
         let has_word = letter_runs.any(|run| run.chars().count() >= LETTERS_OF_A_WORD);

@@ -9,11 +9,13 @@ use foldhash::HashMap;
 
 /// The most words that a composed span has.
 pub const LONGEST_SPAN: usize = 4;
-/// A word must have been seen this often for its translation to count as settled.
+/// A word must have been seen this often for its best translation to count as settled, which means that it
+/// needs no further options.
 const SETTLED_COUNT: f32 = 3.0;
-/// A settled translation scores this much higher than all others, as a natural logarithm.
+/// A settled translation leads all others by more than this in [`TableEntries::options`]. Those scores are
+/// natural logarithms, so the lead is a factor of about 7.
 const SETTLED_LEAD: f32 = 2.0;
-/// A probability of zero is taken for this one, so that it can be divided by.
+/// A lower probability is raised to this one, to avoid a division by zero.
 const LEAST_PROBABILITY: f32 = 1e-9;
 
 /// The table's entries for each plain source phrase.
@@ -30,8 +32,8 @@ pub struct TableEntries {
 }
 
 impl TableEntries {
-    /// Whether the source was seen a few times, and its best target is far ahead of the others.
-    /// Such a word needs no guesses, however rare it is.
+    /// Whether the source was seen a few times, and its best target is far ahead of the others. Such a word
+    /// gets no further options, even if its count would make it a rare word.
     pub fn is_settled(&self) -> bool {
         let is_far_behind = |(_, score): &(CompactString, f32)| self.options[0].1 - score > SETTLED_LEAD;
         self.count >= SETTLED_COUNT && self.options.iter().skip(1).all(is_far_behind)
@@ -43,7 +45,8 @@ impl TableEntries {
     }
 }
 
-/// A system's other weights, each divided by the sum of its phrase table's weights.
+/// The decoder's weights for the language model, the word penalty and the phrase penalty, each divided by the
+/// sum of the phrase table's weights.
 ///
 /// Tuning scales all weights by an arbitrary factor. In this form they can be compared between
 /// systems, and added to the score of a table entry.
@@ -69,8 +72,9 @@ pub struct AlignedPair {
     pub count: f32,
 }
 
-/// Returns the `stated` count of a source phrase, or an estimate if the table has no counts.
-/// The least likely target was probably seen once, so the inverse of its probability is the count.
+/// Returns the `stated` count of a source phrase, or an estimate if the table has no counts. The least likely
+/// target was probably seen once, so the count is about 1 / `least_probability`, where that is its p(target |
+/// source).
 pub fn count_or_guess(stated: f32, least_probability: f32) -> f32 {
     if stated > 0.0 { stated } else { 1.0 / least_probability.max(LEAST_PROBABILITY) }
 }

@@ -41,7 +41,8 @@ impl GapKind {
 }
 
 impl Gap {
-    /// Makes the gap for a word that comes from a list, and so has no context.
+    /// Makes the gap for a word that comes from a list, and so has no context. Its class is found without
+    /// stop words, since no language is given.
     pub fn listed(word: &str, kind: GapKind) -> Self {
         Self {
             token: word.to_owned(),
@@ -64,7 +65,8 @@ pub struct Usage {
 }
 
 impl Usage {
-    /// Whether the word was seen only at the start of a sentence, where a capital does not mark a name.
+    /// Whether all of the recorded occurrences are at the start of a sentence, where a capital does not mark
+    /// a name.
     pub fn is_always_first(&self) -> bool {
         !self.neighbours.is_empty() && self.neighbours.iter().all(|[before, _]| before.is_empty())
     }

@@ -1,8 +1,8 @@
 //! The one type for all that the user states about a word or a phrase.
 //!
-//! A termbase's entry, a lexicon's rows for one source, a correction in a review sheet and a line of
-//! the list to keep are each read as an [`Instruction`]. It has a source, the options for it, a rule
-//! for where it applies, and an [`Authority`]. Where several are about the same words,
+//! A termbase's entry, a lexicon's rows for one source, a correction in a review sheet and a line of the list
+//! of words to leave untranslated are each read as an [`Instruction`]. It has a source, the options for it, a
+//! rule for where it applies, and an [`Authority`]. Where several are about the same words,
 //! `propose/user/precedence.rs` picks the winner by their authorities.
 
 use super::{Origin, TableOption};
@@ -33,11 +33,13 @@ pub enum MatchRule {
     Exact,
     /// Like `Exact`, but an unknown word may also differ from the source in its case.
     AnyCaseIfUnknown,
-    /// The source is found as a term: in any tokenisation, and in the cases that the rule allows.
+    /// The source is found as a term: in any tokenisation, in inflected forms, and in upper or lower case as
+    /// the [`CaseRule`] allows.
     Term(CaseRule),
 }
 
-/// What a termbase says about a term's case. If it says several things, the later variant holds.
+/// What a termbase says about a term's case. If it has several rules for one term, the one that is declared
+/// later here wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CaseRule {
     /// Any case matches, unless it makes another word, as "may" is beside "May".
@@ -59,8 +61,9 @@ pub struct Instruction {
     /// The targets, best first. A withheld option (with the score 0) rules its target out. A
     /// correction without any option withdraws all that lexfill offered.
     pub options: Vec<TableOption>,
-    /// Whether this is a row of a review sheet that the reviewer may not have edited. Sheets of
-    /// format 2 do not record what lexfill wrote into them, so that has to be guessed later.
+    /// Whether this is a row of a review sheet that the reviewer may not have edited. A sheet in version 2 of
+    /// the format does not record what lexfill wrote into it. So `precedence.rs` guesses whether such a row
+    /// was edited, by comparing it with what lexfill would offer.
     pub may_be_untouched: bool,
 }
 

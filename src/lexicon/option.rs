@@ -8,8 +8,9 @@ use super::Origin;
 use crate::scoring::Features;
 use crate::sort;
 
-/// The score of a term that the termbase admits, when it prefers another one. The lexicon lists
-/// such a term for a reviewer to see, and the decoder never gets it.
+/// The score that marks a term as admitted by the termbase, where another term is preferred. It is tiny but
+/// not zero, since zero marks a forbidden term. The lexicon lists such a term for a reviewer to see, and the
+/// decoder never gets it.
 pub const UNUSED_SCORE: f32 = 1e-15;
 
 /// The numbers that go into the score columns of a new table entry. They only weigh options against
@@ -43,6 +44,7 @@ pub struct TableOption {
 }
 
 impl TableOption {
+    /// Makes an option with `score` in both directions, and an unknown confidence.
     pub fn new(target: impl Into<String>, score: f32, origin: Origin) -> Self {
         Self { target: target.into(), scores: Scores::both(score), origin, confidence: 0.0, features: None }
     }
@@ -97,8 +99,9 @@ impl Lexicon {
     }
 }
 
-/// Puts the best option first, and keeps only the best of those with the same target. A forced option
-/// and a free one may have the same target, as a word to keep and its copy do, and then both stay.
+/// Puts the best option first, and keeps only the best of those with the same target. A forced option and a
+/// free one with the same target both stay, such as the option from the list of words to leave untranslated
+/// and the ordinary copy.
 pub fn rank(options: &mut Vec<TableOption>) {
     if options.len() < 2 {
         return;

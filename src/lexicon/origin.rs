@@ -25,7 +25,7 @@ pub enum Origin {
     Lexicon,
     /// A termbase's target, or an inflected form of it.
     Term,
-    /// A word of the list to keep, as its own translation.
+    /// A word that the user wants left untranslated (`--keep`), as its own translation.
     Keep,
     /// What a reviewer typed.
     Correction,
@@ -44,7 +44,8 @@ impl Origin {
         Self::Correction,
     ];
 
-    /// Any signal that is not fixed is the name of a candidate source.
+    /// Parses a lexicon's signal. Any word that is not one of the fixed signals is taken for the name of a
+    /// candidate source.
     pub fn of_signal(signal: &str) -> Self {
         let named = Self::NAMED.into_iter().find(|origin| origin.signal() == signal);
         named.unwrap_or_else(|| Self::Guess(signal.into()))
@@ -64,7 +65,8 @@ impl Origin {
         }
     }
 
-    /// Whether such an option competes with the table's own entries, on equal terms.
+    /// Whether such an option is for a source that the table can translate already, so that the decoder
+    /// weighs it against the table's entries.
     pub fn competes(&self) -> bool {
         matches!(self, Self::Rare | Self::Frame | Self::Phrase)
     }
@@ -74,7 +76,8 @@ impl Origin {
         matches!(self, Self::Term | Self::Keep | Self::Correction)
     }
 
-    /// Whether it came from the model, and not from the user.
+    /// Whether such an option is a translation that the model proposed. The user's options and the copy are
+    /// not.
     pub fn is_guess(&self) -> bool {
         self.competes() || matches!(self, Self::Guess(_))
     }

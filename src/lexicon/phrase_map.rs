@@ -1,9 +1,10 @@
 //! Finds given phrases in sentences, and decides which one wins where several overlap.
 //!
-//! The phrases are matched word for word, exactly as they are spelled. Given "cell" and "cell range",
-//! the sentence "a cell range" has an occurrence of each, and the longer one wins. Of two that are
-//! equally long, the first in alphabetical order wins, and not the leftmost: a phrase table can
-//! prefer one phrase to another, but knows nothing of positions in a sentence.
+//! The phrases are matched word for word, exactly as they are spelled. Given "cell" and "cell range", the
+//! sentence "a cell range" has an occurrence of each, and the longer one wins. Of two that are equally long,
+//! the first in alphabetical order wins, and not the leftmost. The rule has to be one that scores in a phrase
+//! table can express, and a table can prefer one phrase to another but knows nothing of positions in a
+//! sentence.
 
 use std::cmp::Reverse;
 use std::ops::Range;

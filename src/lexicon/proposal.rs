@@ -8,17 +8,22 @@ use crate::scoring::Features;
 pub struct Candidate {
     /// One word or several, as plain text without Moses' escapes.
     pub target: String,
-    /// The chance that it is right. What a word's candidates leave of 1 is the chance that none is.
+    /// The chance that it is right. A word's confidences add up to at most 1, and the rest is the chance that
+    /// no candidate is right.
     pub confidence: f32,
-    /// The name of what proposed it, such as `compound`. The word itself has the signal `copy`.
+    /// The candidate's origin as a lexicon spells it: the name of a candidate source, such as `compound`, or
+    /// a fixed word, such as `copy` or `term`.
     pub signal: String,
-    /// How much lower it would rank without each group of features, if an explanation was asked for.
+    /// For a vector model's guess, what each group of features adds to its score. This is empty for other
+    /// candidates, and unless an explanation was asked for.
     pub contributions: Vec<(&'static str, f32)>,
-    /// Scores that the decoder gets as they are. A lexicon's row has them, and a vector model's guess.
+    /// Scores that come with the candidate, so that none need be computed: those of the user's option, of the
+    /// table's own entry, or of a vector model's guess that is offered without the ranker.
     pub(crate) stated: Option<Scores>,
     /// Why a guard objects to the candidate. Such a candidate is ranked with the others, and then rejected.
     pub(crate) objection: Option<Reason>,
-    /// How a frame or a composed phrase was built. A word's candidate gets its features when it is scored.
+    /// The features from which a frame's or a composed phrase's scores are computed. A word's candidate has
+    /// none here, since its features are made when it is scored.
     pub(crate) features: Option<Box<Features>>,
 }
 
@@ -36,15 +41,19 @@ impl Candidate {
     }
 
     /// Makes the candidate for an option that the user has stated, which keeps its scores.
-    pub(crate) fn of_row(row: &TableOption) -> Self {
-        Self { stated: Some(row.scores), ..Self::new(&row.target, row.confidence, row.origin.signal()) }
+    pub(crate) fn of_row(option: &TableOption) -> Self {
+        Self {
+            stated: Some(option.scores),
+            ..Self::new(&option.target, option.confidence, option.origin.signal())
+        }
     }
 
     pub(crate) fn is_copy(&self) -> bool {
         self.signal == COPY
     }
 
-    /// Makes the candidate an option with its stated scores or, if it has none, with its confidence as both scores.
+    /// Turns the candidate into an option without applying any fitted weights. The option has the stated
+    /// scores or, if there are none, the confidence as both its direct and its inverse score.
     pub(crate) fn unscaled(&self) -> TableOption {
         TableOption {
             scores: self.stated.unwrap_or(Scores::both(self.confidence)),
@@ -58,7 +67,7 @@ impl Candidate {
 pub struct Proposal {
     /// Who decided the candidates: the model, or one of the user's files.
     pub authority: Authority,
-    /// The gap's class, with names told from content words.
+    /// The gap's final class. Unlike the class in the `Gap`, it tells names from content words.
     pub class: Class,
     /// The candidates that are offered, best first.
     pub candidates: Vec<Candidate>,
@@ -70,7 +79,8 @@ pub struct Proposal {
     pub term: Option<String>,
     /// Whether the gap is the plural of that term.
     pub is_plural: bool,
-    /// The targets of the user's rows that lost to a higher authority.
+    /// The targets that the user has given but that have no effect, as when a higher authority wins, each
+    /// with the reason.
     pub overruled: Vec<(String, Reason)>,
 }
 

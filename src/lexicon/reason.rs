@@ -1,10 +1,12 @@
-//! The reasons why a candidate, or a row of the user's, is not used.
+//! The reasons why a candidate, or a translation from one of the user's files, is not used.
 //!
-//! The summary and the review sheet print them. Each variant's text, below, says what it means.
+//! The summary and the review sheet print them. Each variant's meaning is its message in the `Display`
+//! implementation.
 
 use std::fmt;
 
-/// Why a candidate or a user's row is not used. Notes list the reasons in this order.
+/// Why a candidate or a user's translation is not used. The notes for the user list the reasons in this
+/// order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
     Kept,

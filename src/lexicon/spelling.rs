@@ -1,4 +1,4 @@
-//! What can be told of a word or a translation from its characters alone, without a model.
+//! Normalises a word for look-up, and checks a translation, from their characters alone and without a model.
 
 use unicode_normalization::UnicodeNormalization;
 

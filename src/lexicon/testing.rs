@@ -9,7 +9,8 @@ use crate::ngrams::TargetWords;
 use crate::text::tokens;
 
 /// Makes a system's vocabulary from `pairs` such as `Haus=house Haustür=house_door`, where `_` is a space.
-/// Its language model knows their targets, and the words of `more_targets`.
+/// Each pair has the probability 1 and was seen nine times. The language model knows their targets, and the
+/// words of `more_targets`.
 pub fn vocabulary(pairs: &str, more_targets: &str) -> Arc<SystemVocabulary> {
     let mut builder = VocabularyBuilder::new(1000);
     for (source, target) in pairs.split_whitespace().filter_map(|pair| pair.split_once('=')) {

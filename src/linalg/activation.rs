@@ -6,9 +6,10 @@
 use super::matrix::Matrix;
 use super::simd::{ROUNDER, reduce, vectorised};
 
-/// Further from zero than this, [`sigmoids`] treats its input as constant.
+/// [`sigmoids`] clamps its input to ± this, beyond which the result hardly changes.
 const SIGMOID_SATURATION: f32 = 15.0;
-/// Lower exponents are raised to this one. Otherwise later products would be subnormal and slow.
+/// [`exp_non_positive`] clamps its input to at least this. Smaller results would lead to subnormal floats, on
+/// which arithmetic is slow.
 const MIN_EXPONENT: f32 = -50.0;
 
 /// The logistic function, which turns log odds into a probability.
@@ -16,7 +17,8 @@ pub fn sigmoid(value: f32) -> f32 {
     1.0 / (1.0 + (-value).exp())
 }
 
-/// Applies an approximate [`sigmoid`] to each value. It is meant for use inside [`vectorised`].
+/// Applies an approximate [`sigmoid`] to each value. Call it inside [`vectorised`], so that it gets SIMD
+/// instructions.
 #[inline(always)]
 pub fn sigmoids<const N: usize>(mut values: [f32; N]) -> [f32; N] {
     for value in &mut values {
@@ -60,13 +62,15 @@ pub fn softmax(scores: &mut [f32]) -> f32 {
     )
 }
 
-/// Approximates eˣ for x ≤ 0. It writes eˣ = 2ⁿ·eʳ with |r| ≤ ½ ln 2, and sums the Taylor series of eʳ.
+/// Approximates eˣ for x ≤ 0. It writes eˣ = 2ⁿ·eʳ with an integer n and a remainder |r| ≤ ½ ln 2, and sums
+/// the Taylor series of eʳ.
 #[inline(always)]
 fn exp_non_positive(x: f32) -> f32 {
     /// The exponent of an `f32` stands above this many bits.
     const MANTISSA_BITS: u32 = 23;
 
     let x = if x < MIN_EXPONENT { MIN_EXPONENT } else { x };
+    // Adding `ROUNDER` rounds x / ln 2 to the integer n, and leaves n in the float's lowest bits.
     let n_in_low_bits = x * std::f32::consts::LOG2_E + ROUNDER;
     let r = x - (n_in_low_bits - ROUNDER) * std::f32::consts::LN_2;
     let series = 1.0

@@ -1,7 +1,7 @@
 //! Finds, among many sets of up to 64 elements, those that overlap most with a given set.
 //!
-//! Each set is a `u64` with a bit for each element. The spelling index uses this with a word's hashed
-//! letter pairs as its set.
+//! Each set is a `u64` with a bit for each element. The search for similar spellings uses this with a word's
+//! hashed letter pairs as its set.
 //!
 //! The sets are stored transposed, in blocks of 256: a *bit plane* holds the same bit of every set in
 //! a block. So one SIMD instruction looks at 256 sets, and a query reads only the planes of its own
@@ -27,7 +27,7 @@ type Plane = [u64; LANES];
 pub struct BitPlanes {
     /// `planes[bit][block]` tells which sets of the block have the bit.
     planes: Vec<Vec<Plane>>,
-    /// The size of each block's sets. Only sets of the same size share a block.
+    /// For each block, the number of elements in each of its sets. Only sets of the same size share a block.
     set_sizes: Vec<usize>,
     /// The sets of each block, padded with empty ones.
     blocks: Vec<[IndexedSet; SETS_PER_BLOCK]>,
@@ -81,8 +81,10 @@ impl BitPlanes {
     pub fn closest(&self, query: u64, count: usize) -> Vec<usize> {
         let query_planes: Vec<&[Plane]> = ones(query).map(|bit| &self.planes[bit][..]).collect();
         let query_size = query_planes.len();
+        // The positions of the close sets in `self.blocks`, as if that were one flat list.
         let mut places = Vec::with_capacity(4 * count);
-        // A key has a set's distance in its high half and the set's row in its low half.
+        // A key has a set's distance in its high half and the set's row in its low half. The bits of a float
+        // that is not negative sort as the float does.
         let mut keys: Vec<u64> = Vec::new();
         vectorised(
             #[inline(always)]
@@ -117,8 +119,9 @@ impl BitPlanes {
     }
 }
 
-/// Two sets are close if they share at least one bit, and three quarters as many as they differ in.
-/// With c shared bits, sets of a and b bits differ in a + b − 2c. So they need c ≥ 3 (a + b) / 10.
+/// The number of bits that two sets of these sizes must share to count as close: at least one, and at least
+/// three quarters as many as they differ in. With c shared bits, sets of a and b bits differ in a + b − 2c.
+/// So they need c ≥ 3 (a + b) / 10.
 #[inline(always)]
 fn min_shared_bits(size: usize, other_size: usize) -> usize {
     (3 * (size + other_size)).div_ceil(10).max(1)
@@ -131,6 +134,7 @@ fn min_shared_bits(size: usize, other_size: usize) -> usize {
 #[inline(always)]
 fn in_at_least(needed: usize, mut planes: impl Iterator<Item = Plane>) -> Plane {
     let start = (1 << COUNTER_DIGITS) - needed as u64;
+    // Negating a digit of `start` turns 1 into all ones, which gives that digit to every set.
     let mut digits: [Plane; COUNTER_DIGITS] =
         std::array::from_fn(|digit| [(start >> digit & 1).wrapping_neg(); LANES]);
     let mut overflowed = [0; LANES];

@@ -28,15 +28,18 @@ use crate::parallel;
 const CLUSTERS: usize = 512;
 /// A shortlist has this many rows. Among 20,000 word vectors, that is enough for most queries.
 const SHORTLIST_ROWS: usize = 3584;
-/// Clusters must be larger than this on average, or making a shortlist takes longer than it saves.
+/// Clustering is used only if the clusters have more queries than this on average. Otherwise making the
+/// shortlists takes longer than it saves.
 const MIN_MEAN_CLUSTER_SIZE: usize = 64;
 /// A task fetches and searches at most this many queries at a time. Larger clusters are split.
 const QUERIES_PER_TASK: usize = 1536;
-/// A task takes this many clusters, whose centres fill one tile of the search for their shortlists.
+/// A task takes this many clusters, because the search for their shortlists multiplies that many vectors (a
+/// tile) at once.
 const CLUSTERS_PER_TASK: usize = TILE_QUERIES;
 /// For each hit that is wanted, this many are found roughly and then rescored.
 const ROUGH_HITS_PER_HIT: usize = 2;
-/// A shortlist will do for a query if at most one in this many hits lies in the list's far half.
+/// A shortlist will do for a query if at most one in this many of its hits lies in the half of the list that
+/// is further from the centre.
 const HITS_PER_FAR_HIT: usize = 10;
 
 /// Finds the `k` nearest rows of `index` for each of `query_count` queries.
@@ -80,6 +83,7 @@ impl ClusteredSearch<'_> {
         let clusters = self.clusters(&queries)?;
         let clusters: Vec<&[usize]> =
             clusters.iter().flat_map(|cluster| cluster.chunks(QUERIES_PER_TASK)).collect();
+        // Shortlists are copied from this layout, in which the codes of one row lie together.
         let codes = RowMajorCodes::new(self.index.codes());
         let tasks = clusters.chunks(CLUSTERS_PER_TASK);
         let mut remaining_queries = Vec::new();
@@ -91,7 +95,7 @@ impl ClusteredSearch<'_> {
         self.search_all_rows(&remaining_queries)
     }
 
-    /// Delivers these queries' nearest among all rows.
+    /// Searches all rows for each of these queries, and delivers its hits.
     fn search_all_rows(&self, queries: &[usize]) -> Result<()> {
         let outcomes = parallel::map(queries.chunks(QUERIES_PER_TASK), |queries| {
             let vectors = (self.query_vectors)(queries)?;
@@ -108,6 +112,7 @@ impl ClusteredSearch<'_> {
     fn clusters(&self, queries: &[usize]) -> Result<Vec<Vec<usize>>> {
         let pivots: Vec<usize> = queries.iter().copied().step_by(queries.len().div_ceil(CLUSTERS)).collect();
         let pivot_vectors = (self.query_vectors)(&pivots)?;
+        // The index searches only the vectors' leading dimensions, so the pivots are cut to the same length.
         let leading_dimensions = pivot_vectors.slice(s![.., ..self.index.codes().dimensions]);
         let pivot_codes =
             OwnedCodes::of(&leading_dimensions.as_standard_layout().into_owned(), Sketch::Whole);

@@ -19,7 +19,8 @@ use super::tiles::{GROUP_SIZE, GROUPS_PER_RUN, PANEL_ROWS, RUN_LIMIT};
 use super::vector::largest_magnitude;
 use crate::parallel;
 
-/// A row's codes stay within ± this. They take only 7 bits, so that products can be summed in 16 bits.
+/// A row's codes stay within ± this. They take only 7 bits, so that the AVX2 kernel can sum a few products in
+/// 16 bits.
 const MAX_ROW_CODE: f32 = 63.0;
 /// A query's codes stay within ± this.
 const MAX_QUERY_CODE: f32 = 127.0;
@@ -33,7 +34,8 @@ const MIN_SCALE: f32 = 1e-30;
 pub struct Codes<'a> {
     /// The panels, one after another. The last one is padded to 64 rows.
     pub bytes: &'a [u8],
-    /// The scale of each row. Only rows that have a scale here are searched.
+    /// The scale of each row. Its length is the number of rows that are searched, which may be fewer than
+    /// `bytes` holds.
     pub scales: &'a [f32],
     /// The codes stand for this many leading dimensions of the vectors.
     pub dimensions: usize,
@@ -70,6 +72,8 @@ impl OwnedCodes {
             let mut codes = vec![0; dimensions.next_multiple_of(GROUP_SIZE)];
             for (row, scale) in scales.iter_mut().enumerate() {
                 read_row(panel * PANEL_ROWS + row, &mut vector);
+                // The correction makes up for the length that the vector has in the dimensions that are left
+                // out.
                 *scale =
                     encode_row(&vector[..dimensions], &mut codes) * length_correction(&vector, dimensions);
 
@@ -144,8 +148,10 @@ fn encode_row(vector: &[f32], codes: &mut [i8]) -> f32 {
     encode(vector, largest_magnitude(vector) / MAX_ROW_CODE, codes)
 }
 
-/// Quantises a query into `codes`, and returns its scale. The codes are as fine as a byte allows,
-/// unless one of the AVX2 kernel's 16-bit sums could then overflow.
+/// Quantises a query into `codes`, and returns its scale. The codes are as fine as a byte allows, unless one
+/// of the AVX2 kernel's 16-bit sums could then overflow. That kernel takes a *run* of [`GROUPS_PER_RUN`]
+/// groups at a time, and makes two sums: over the first two values of each group, and over the last two. The
+/// codes of one sign in such a sum must stay within [`RUN_LIMIT`].
 pub fn encode_query(vector: &[f32], codes: &mut [i8]) -> f32 {
     let (groups, spare_values) = vector.as_chunks::<GROUP_SIZE>();
     let (runs, spare_groups) = groups.as_chunks::<GROUPS_PER_RUN>();
@@ -153,7 +159,8 @@ pub fn encode_query(vector: &[f32], codes: &mut [i8]) -> f32 {
     last_run.push(std::array::from_fn(|index| spare_values.get(index).copied().unwrap_or(0.0)));
     let largest_sum = runs.iter().map(|run| largest_run_sum(run)).fold(largest_run_sum(&last_run), f32::max);
 
-    // Rounding adds up to a half to each of a sum's values, of which each group gives two.
+    // Rounding can raise each value by 0.5, and a sum has two values from each group. So leave room for 1 per
+    // group.
     let max_sum = f32::from(RUN_LIMIT) - GROUPS_PER_RUN as f32;
     let scale = (largest_magnitude(vector) / MAX_QUERY_CODE).max(largest_sum / max_sum);
     encode(vector, scale, codes)
@@ -179,6 +186,7 @@ fn encode(vector: &[f32], scale: f32, codes: &mut [i8]) -> f32 {
     let scale = scale.max(MIN_SCALE);
     let inverse_scale = 1.0 / scale;
     for (code, value) in codes.iter_mut().zip(vector) {
+        // Adding `ROUNDER` rounds the value, and leaves the integer in the float's lowest bits.
         *code = (value * inverse_scale + ROUNDER).to_bits() as i8;
     }
     scale

@@ -36,8 +36,9 @@ impl Svd {
         Ok(Self { left: to_single(&left), values, right: to_single(&right) })
     }
 
-    /// Takes `amount` off each singular value, and keeps at most `max_rank` that stay positive.
-    /// This is the proximal step for a penalty on the nuclear norm.
+    /// Takes `amount` off each singular value, and keeps at most `max_rank` that stay positive. A learner
+    /// does this after each gradient step to penalise the sum of the singular values (the nuclear norm),
+    /// which favours a low rank.
     pub fn shrink(self, amount: f32, max_rank: usize) -> Self {
         let rank = self.values.iter().take(max_rank).take_while(|&&value| value > amount).count();
         Self {

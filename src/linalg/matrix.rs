@@ -8,7 +8,7 @@ use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis};
 use super::vector::normalise;
 use crate::parallel;
 
-/// A product is split into this many tasks, as far as the two limits below allow.
+/// A product is split into this many tasks, unless that would give a task too few or too many rows.
 const TASKS_PER_PRODUCT: usize = 4;
 /// A task with fewer rows would not repay its overhead.
 const MIN_ROWS_PER_TASK: usize = 64;

@@ -29,9 +29,9 @@
 //! `vector.rs`, `activation.rs`, `matrix.rs` and `decompose.rs` hold dot products, softmax, matrix
 //! products, the SVD and the like.
 //!
-//! Only this folder knows of instruction sets, and it chooses one at run time (`simd.rs`). Work is
-//! split into tasks of fixed size, never by thread count, so results are the same on one thread
-//! and on many. `benches/kernels.rs` times the inner loops; run it before and after changing one.
+//! Only this folder knows of instruction sets, and it chooses one at run time (`simd.rs`). Work is split by
+//! the size of the data, never by the number of threads, so results are the same on one thread and on many.
+//! `benches/kernels.rs` times the inner loops; run it before and after changing one.
 
 mod activation;
 mod bits;

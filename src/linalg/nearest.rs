@@ -1,8 +1,8 @@
 //! Finds each query's best rows by multiplying it with every quantised row.
 //!
-//! The queries are quantised in batches, and packed into tiles of 6. A task takes one batch through a
-//! range of panels of 64 rows: the kernel multiplies each tile with each panel, the integer sums are
-//! scaled back to scores, and each query's picker keeps the best. At the end, the hits that the
+//! The queries are quantised in batches, and packed into tiles of 6. A task takes one batch through a range
+//! of panels of 64 rows: a SIMD function (the kernel) multiplies each tile with each panel, the integer sums
+//! are scaled back to scores, and each query's [`Picker`] keeps its best rows. At the end, the hits that the
 //! tasks found for a query are merged.
 
 use std::ops::Range;
@@ -16,7 +16,7 @@ use super::sketch::length_correction;
 use super::tiles::{GROUP_SIZE, PANEL_ROWS, PanelGroup, TILE_QUERIES, TileGroup, kernels};
 use crate::parallel;
 
-/// This many queries stay in the second-level cache while each panel passes through the first.
+/// A batch has this many queries. They fit in the processor's L2 cache, while one panel at a time is in L1.
 const QUERIES_PER_BATCH: usize = 64 * TILE_QUERIES;
 /// If there is only one batch, each task takes this many panels, so that even one query uses several threads.
 const PANELS_PER_TASK: usize = 256;
@@ -25,7 +25,8 @@ const QUERIES_WORTH_ALIGNING: usize = 4 * TILE_QUERIES;
 
 /// For each query, finds the `k` rows with the highest `query · row + bias[row]`, best first.
 ///
-/// The scores are those of the codes. A caller who needs exact ones asks for more hits, and rescores them.
+/// The scores are approximate, because they come from the quantised `codes`. A caller who needs exact ones
+/// asks for more hits, and rescores them.
 pub fn nearest(queries: &Matrix, codes: Codes<'_>, bias: &[f32], k: usize) -> Vec<Vec<Hit>> {
     search::<ExactPicker>(queries, codes, bias, k)
 }
@@ -81,11 +82,12 @@ fn best_hits(keys: &mut Vec<HitKey>, k: usize) -> Vec<Hit> {
 struct QueryBatch {
     /// The tiles, one after another. The last one is padded with zeros.
     tiles: Vec<TileGroup>,
-    /// Each tile, and each panel too, consists of this many groups.
+    /// Each tile, and each panel too, consists of this many groups of [`GROUP_SIZE`] dimensions.
     group_count: usize,
     /// The scale of each query's codes.
     scales: Vec<f32>,
-    /// For each query, the amount that [`ROW_CODE_OFFSET`] adds to its sum with any row.
+    /// The rows' codes are stored with [`ROW_CODE_OFFSET`] added, to make them unsigned. For each query, this
+    /// is the excess that results in its product with any row, and that is subtracted again.
     offset_sums: Vec<i32>,
 }
 
@@ -100,6 +102,7 @@ impl QueryBatch {
         for (query, query_row) in query_rows.enumerate() {
             let vector = row(queries, query_row);
             let scale = encode_query(&vector[..dimensions], &mut codes);
+            // The correction makes up for the length that the vector has in the dimensions that are left out.
             batch.scales.push(scale * length_correction(vector, dimensions));
             batch.offset_sums.push(ROW_CODE_OFFSET * codes.iter().map(|&code| i32::from(code)).sum::<i32>());
 
@@ -118,7 +121,7 @@ impl QueryBatch {
 
     /// Scores every query against the rows of `panels`, and returns a picker for each query.
     fn search<P: Picker>(&self, codes: Codes<'_>, panels: Range<usize>, bias: &[f32], k: usize) -> Vec<P> {
-        let kernel = kernels()[0];
+        let fastest_kernel = kernels()[0];
         let panel_groups: &[PanelGroup] = bytemuck::cast_slice(codes.bytes);
         let mut pickers: Vec<P> = self.scales.iter().map(|_| P::new(k, panels.end)).collect();
         let mut sums = [[0; PANEL_ROWS]; TILE_QUERIES];
@@ -146,7 +149,7 @@ impl QueryBatch {
 
                     for (tile_index, tile) in self.tiles.chunks_exact(self.group_count).enumerate() {
                         // Only the first tile prefetches the next panel.
-                        kernel(tile, panel, next_panel.take().unwrap_or_default(), &mut sums);
+                        fastest_kernel(tile, panel, next_panel.take().unwrap_or_default(), &mut sums);
                         for (query, sums) in (tile_index * TILE_QUERIES..pickers.len()).zip(&sums) {
                             let offset_sum = self.offset_sums[query];
                             let query_scale = self.scales[query];
@@ -203,7 +206,9 @@ mod tests {
             assert_eq!((rough.len(), rough[0].row), (16, exact[0].row));
             found += exact.iter().filter(|hit| rough.iter().any(|other| other.row == hit.row)).count();
         }
-        // Each of the 50 queries has sixteen hits, which fall into 64 · (1 − (63/64)¹⁶) = 14.3 of 64 bins.
+        // The rough search deals the rows into 64 bins, and keeps one hit from each. The 16 true hits of a
+        // query fall into 64 · (1 − (63/64)¹⁶) = 14.3 different bins on average, so 50 queries find about
+        // 713.
         assert!((690..740).contains(&found), "{found}");
     }
 
@@ -218,6 +223,8 @@ mod tests {
         for (query_count, row_count, k) in [(400, 700, 10), (2, 70_000, 3), (3, 4, 9)] {
             let queries = integers(query_count, 127.0, 1);
             let rows = integers(row_count, 63.0, 2);
+            // The last column adds 127 · 63 = 8001 to every product. The bias cancels that, so scores have
+            // both signs.
             let bias = (&integers(row_count, 0.0, 3).column(0) - 8050.5).to_vec();
             let found = nearest(&queries, OwnedCodes::of(&rows, Sketch::Whole).view(), &bias, k);
 

@@ -37,8 +37,8 @@ impl Picker for ExactPicker {
 
     #[inline(always)]
     fn offer(&mut self, panel: usize, scores: &[f32; PANEL_ROWS]) {
-        // Most panels have no score above the threshold, and that is quicker to see than which are.
-        // Unlike `any`, this fold has no branch, so it vectorises.
+        // Most panels have no score above the threshold. Testing for that is quicker than listing the rows
+        // above it. Unlike `any`, this fold has no branch, so it vectorises.
         if !scores.iter().fold(false, |is_any, &score| is_any | (score > self.threshold)) {
             return;
         }
@@ -65,13 +65,15 @@ impl Picker for ExactPicker {
     }
 }
 
-/// Deals the rows out into bins and keeps the best of each, which takes no branch (Chern et al. 2022).
+/// Deals the rows out into bins and keeps the best of each, which needs no branch in the loop (Chern et al.
+/// 2022, "TPU-KNN").
 ///
 /// A hit is lost if a better one falls into its bin. That never happens to the best hit, and to the
 /// `k`th about one time in five.
 pub struct BinnedPicker {
-    /// The best score in each bin. Panels take turns at the sets of 64 bins, and a row's place in its
-    /// panel picks its bin in the set. The lowest bits of a score are overwritten with its panel's index.
+    /// The best score in each bin. Panels take turns at the sets of 64 bins, and a row's place in its panel
+    /// picks its bin in the set. The lowest bits of a score are overwritten with its panel's index, so that
+    /// the row can be recovered from the score and the bin. That changes the score only slightly.
     bin_sets: Vec<[f32; PANEL_ROWS]>,
     /// The bits of a score that hold the panel's index.
     panel_mask: u32,

@@ -35,8 +35,8 @@ fn keep_best(hits: &mut Vec<Hit>, k: usize) {
     hits.sort_unstable_by(Hit::order);
 }
 
-/// Vectors in memory that are ready to be searched: as rough codes to find hits, and in half
-/// precision to rescore them.
+/// Vectors in memory that are ready to be searched: their leading dimensions quantised to find hits, and all
+/// dimensions in half precision to rescore the hits.
 pub struct SearchIndex {
     halves: Vec<f16>,
     width: usize,

@@ -1,7 +1,7 @@
 //! Tools for writing plain loops that the compiler turns into SIMD instructions.
 //!
-//! The program is built for the oldest processors of its kind. [`vectorised`] compiles a loop once
-//! more for each newer instruction set, and picks one copy at run time.
+//! The program is built for the baseline instruction set of its target, such as x86-64 without AVX.
+//! [`vectorised`] compiles a loop once more for each newer instruction set, and picks one copy at run time.
 //!
 //! The compiler may not reorder a sum of floats. So a loop keeps a fixed number of partial results,
 //! its *lanes*, and joins them at the end. That can be vectorised, and it gives the same answer on
@@ -36,7 +36,8 @@ pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
 /// Adds up a loop's partial sums. Their number must be a power of two.
 #[inline(always)]
 pub fn sum_lanes<const N: usize>(lanes: [f32; N]) -> f32 {
-    // If the compiler sees how the lanes are joined, it spreads them over many narrow registers.
+    // `black_box` hides how the lanes are joined. Otherwise the compiler spreads them over many narrow
+    // registers, which slows the caller's loop.
     let mut lanes = std::hint::black_box(lanes);
     let mut half = N / 2;
     while half > 0 {

@@ -11,13 +11,13 @@ use super::vector::dot;
 const SAMPLED_ROWS: usize = 500;
 /// Fewer rows than this are quick to search in all their dimensions.
 const MIN_ROWS: usize = 4096;
-/// No sketch has fewer dimensions than this.
+/// A vector is never cut to fewer dimensions than this.
 const MIN_DIMENSIONS: usize = 64;
-/// A fine sketch holds this share of the vectors' squared length.
+/// A fine sketch holds about this share of the vectors' squared length.
 const FINE_LENGTH_SHARE: f32 = 0.84;
 /// A fine sketch keeps at least one in this many dimensions.
 const FINE_MAX_REDUCTION: usize = 3;
-/// A rough sketch holds this share of the vectors' squared length.
+/// A rough sketch holds about this share of the vectors' squared length.
 const ROUGH_LENGTH_SHARE: f32 = 0.7;
 /// A rough sketch keeps at least one in this many dimensions.
 const ROUGH_MAX_REDUCTION: usize = 5;
@@ -55,7 +55,8 @@ impl Sketch {
         });
         let dimensions = leading.count().max(width / max_reduction).max(MIN_DIMENSIONS);
 
-        // The kernels work in whole runs. A sketch that saves less than a third is not worth its errors.
+        // The search multiplies 12 dimensions at a time (see `tiles.rs`), so rounding up to that costs
+        // little. A sketch that saves less than a third is not worth its errors.
         let dimensions = dimensions.next_multiple_of(GROUPS_PER_RUN * GROUP_SIZE);
         if 3 * dimensions > 2 * width { width } else { dimensions }
     }

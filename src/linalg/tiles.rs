@@ -14,8 +14,8 @@ pub const TILE_QUERIES: usize = 6;
 /// The AVX2 kernel adds up a *run* of this many groups in 16 bits before it widens the sums. A run has
 /// two sums: one over the first two dimensions of each group, and one over the last two.
 pub const GROUPS_PER_RUN: usize = 3;
-/// In one sum of a run, a query's codes of one sign may add up to this much without an overflow,
-/// since a row's codes reach 127.
+/// Among the six query codes that go into one 16-bit sum of a run, the positive ones may add up to this much,
+/// and so may the negative ones. More could overflow, since each is multiplied by a row's code of up to 127.
 pub const RUN_LIMIT: i16 = i16::MAX / 127;
 
 /// The same four dimensions of each query in a tile.

@@ -35,9 +35,7 @@ const BYTES_PER_WORD: usize = 3;
 
 /// How BLEU treats an order of n-grams that has no match (Chen and Cherry 2014).
 ///
-/// `Exp` assumes 1/2 of a match for the first such order, 1/4 for the second, and so on. `Floor`
-/// assumes a fixed number of matches. `AddK` adds k to the matches and to the n-grams of all orders
-/// but the first. The variants' own comments are the texts of `--help`.
+/// `Exp` is the method of NIST's mteval. The variants' comments are the texts of `--help`.
 #[derive(
     Clone,
     Copy,
@@ -53,14 +51,14 @@ const BYTES_PER_WORD: usize = 3;
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Smoothing {
-    /// Each such order counts half as much of a match as the one before, as in NIST's mteval
+    /// Assume 1/2 of a match for the first n-gram order without one, 1/4 for the next, and so on
     #[default]
     Exp,
-    /// It counts as so much of a match; by default, 0.1
+    /// Assume a fixed fraction of a match, 0.1 by default, for each n-gram order without one
     Floor,
-    /// Every order past the first gets so many more n-grams and matches; by default, 1
+    /// Add k, 1 by default, to the numbers of n-grams and of matches for all orders but unigrams
     AddK,
-    /// The score is zero
+    /// Do not smooth, so that an n-gram order without a match makes the score zero
     None,
 }
 
@@ -73,8 +71,9 @@ pub struct Bleu {
     pub smoothing: Smoothing,
     /// The floor of [`Smoothing::Floor`] or the k of [`Smoothing::AddK`], if it is not the default.
     pub smoothing_value: Option<f64>,
-    /// Whether the mean leaves out the orders that the hypothesis is too short for, which sacreBLEU
-    /// calls "effective order". Without it, a sentence of three words always scores zero.
+    /// Whether the mean leaves out the orders that the hypothesis is too short for, which sacreBLEU calls
+    /// "effective order". Without it, a sentence of three words has no 4-gram and scores zero, unless
+    /// [`Smoothing::AddK`] adds some.
     pub uses_effective_order: bool,
 }
 
@@ -98,7 +97,7 @@ impl Bleu {
         }
     }
 
-    /// Tokenises a line, and gives a symbol for each of its words.
+    /// Tokenises a line, and gives a symbol (a hash) for each of its words.
     fn symbols(&self, line: &str) -> Vec<u64> {
         let line = if self.is_lower_case { &line.to_lowercase() } else { line };
         let mut symbols = Vec::with_capacity(line.len() / BYTES_PER_WORD);
@@ -107,6 +106,7 @@ impl Bleu {
     }
 
     fn components(&self, counts: &[f64]) -> Components {
+        // The number of unigrams is the number of words.
         let hypothesis_length = counts[NGRAMS.start];
         let reference_length = counts[REFERENCE_LENGTH];
         let brevity_penalty = if hypothesis_length < reference_length {
@@ -179,6 +179,7 @@ impl Metric for Bleu {
         "BLEU".into()
     }
 
+    /// Each field has sacreBLEU's long and short name.
     fn settings(&self) -> Vec<SignatureField> {
         let smoothing: &str = self.smoothing.into();
         let parameter = self.smoothing_parameter().map(|value| format!("[{value:.2}]")).unwrap_or_default();

@@ -4,8 +4,8 @@
 //! Precision and recall are each averaged over the orders 1 to 6, and then combined so that recall
 //! weighs more. chrF++ adds the unigrams and bigrams of words as two more orders.
 //!
-//! Against "abc", the hypothesis "ab" has 2 of 3 unigrams and 1 of 2 bigrams, so its recall R is
-//! 7/12. Its precision P is 1. With β = 2, the score (1 + β²)PR / (β²P + R) is 63.6 percent.
+//! Against "abc", the hypothesis "ab" has 2 of 3 unigrams and 1 of 2 bigrams, so its recall R is 7/12. Its
+//! precision P is 1. With the weight of recall β = 2, the score (1 + β²)PR / (β²P + R) is 63.6 percent.
 
 use super::metric::Metric;
 use super::ngrams::{count_matches, count_ngrams, word_symbol};
@@ -49,7 +49,8 @@ impl Default for Chrf {
     }
 }
 
-/// A line as the two sequences whose n-grams are counted.
+/// A line as the two sequences whose n-grams are counted: the code points of its characters, and the hashes
+/// of its words.
 struct Symbols {
     characters: Vec<u64>,
     /// This is empty if no n-grams of words are wanted.
@@ -90,7 +91,8 @@ impl Chrf {
             count_ngrams(reference.len(), &mut reference_ngrams[orders]);
         }
 
-        // sacreBLEU leaves out an order that the reference is too short for.
+        // If the reference is too short for an order, sacreBLEU does not count the hypothesis' n-grams of
+        // that order either.
         for (in_hypothesis, in_reference) in hypothesis_ngrams.iter_mut().zip(reference_ngrams) {
             if *in_reference == 0.0 {
                 *in_hypothesis = 0.0;
@@ -168,6 +170,8 @@ impl Metric for Chrf {
         format!("chrF{}{}", self.beta, "+".repeat(self.word_order))
     }
 
+    /// Each field has sacreBLEU's long and short name. "eff" (effective order) is its term for the usual
+    /// score.
     fn settings(&self) -> Vec<SignatureField> {
         vec![
             case_field(self.is_lower_case),

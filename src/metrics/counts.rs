@@ -43,8 +43,9 @@ impl Counts {
         Ok(by_system)
     }
 
-    /// Computes one system's counts. Systems that differ only in unknown words share many
-    /// sentences, so a sentence that the `baseline` has too gets a copy of the baseline's counts.
+    /// Computes one system's counts. Systems that differ only in unknown words share many sentences, so a
+    /// line that is the same in the `baseline` (the first system's text and counts) gets a copy of the
+    /// baseline's counts.
     fn of_system(
         metric: &dyn Metric,
         system: &Text,

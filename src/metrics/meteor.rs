@@ -39,8 +39,9 @@ pub struct Meteor {
     language: Language,
     /// The language's Snowball stemmer. Without one, each word is its own stem.
     stemmer: Option<Stemmer>,
-    /// For each stem, the indices of the synonym sets that have a word with it. The keys are stems
-    /// because in NLTK the stage of synonyms sees only the stems that the stage before it made.
+    /// For each stem, the indices of the synonym sets that have a word with it. The keys are stems because
+    /// NLTK's second stage replaces the unaligned words by their stems, so its third stage looks up synonyms
+    /// of stems.
     synonym_sets_by_stem: HashMap<String, Vec<usize>>,
 }
 
@@ -124,9 +125,11 @@ impl Metric for Meteor {
     }
 
     fn settings(&self) -> Vec<SignatureField> {
+        // A field has a long and a short name, which are the same for these.
         let setting = |name: &'static str, value: String| (name, name, value);
+        let is_lower_case = true;
         vec![
-            case_field(true),
+            case_field(is_lower_case),
             setting("tok", self.tokenizer.name().into()),
             setting("variant", "nltk".into()),
             setting("stages", self.describe_stages()),

@@ -13,6 +13,7 @@ const ENTITIES: [(&str, &str); 4] = [("&quot;", "\""), ("&amp;", "&"), ("&lt;", 
 
 /// Applies the rules of mteval version 13a, which split off ASCII punctuation.
 pub fn tokenize_13a(line: &str) -> String {
+    // mteval drops this tag, with which NIST's test sets mark untranslated text.
     let line = if line.contains('<') { &line.replace("<skipped>", "") } else { line };
     let text = isolate(&pad_and_expand_entities(line), is_always_split_off);
     split_marks_of_numbers(&text)
@@ -69,8 +70,8 @@ fn is_always_split_off(character: char) -> bool {
     character.is_ascii_punctuation() && !matches!(character, '.' | ',' | '-' | '\'')
 }
 
-/// Whether sacreBLEU treats the character as Chinese. Two of its ranges were meant to lie beyond
-/// U+FFFF, but cover general punctuation and symbols instead: that is the first range here.
+/// Whether sacreBLEU treats the character as Chinese. The first range here copies a bug: two of sacreBLEU's
+/// ranges were meant to lie beyond U+FFFF, but cover general punctuation and symbols instead.
 fn is_chinese(character: char) -> bool {
     matches!(
         character,

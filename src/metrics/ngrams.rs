@@ -1,11 +1,12 @@
 //! Counts the n-grams that a hypothesis shares with its references, for BLEU and chrF.
 //!
-//! The counts are clipped: an n-gram matches at most as often as one reference has it. Against the
-//! reference "the cat", the hypothesis "the the cat" has two matching unigrams and one matching bigram.
+//! The counts are clipped: an n-gram matches at most as often as it occurs in the reference that has it most
+//! often. Against the reference "the cat", the hypothesis "the the cat" has two matching unigrams and one
+//! matching bigram.
 //!
-//! A sentence is given as symbols: a number for each word, or for each character. For speed, an
-//! n-gram is represented by a 64-bit hash, which is extended by one symbol for each order. Once an
-//! n-gram has no match, no longer one that starts with it can have any, so it is not extended further.
+//! A sentence is given as symbols: a number for each word, or for each character. For speed, an n-gram is
+//! represented by a 64-bit hash, which is extended by one symbol for each order. Once an n-gram has no match,
+//! a longer n-gram that starts with it cannot have one either, so it is not extended further.
 
 use std::hash::BuildHasher;
 

@@ -30,8 +30,8 @@ pub struct Estimate {
     pub low: f64,
     /// The upper end of the 95% confidence interval.
     pub high: f64,
-    /// The p-value: how likely chance alone is to give such a difference from the baseline. The
-    /// baseline itself has `None`.
+    /// The p-value: how likely chance alone is to give a difference from the baseline of at least this size.
+    /// The baseline itself has `None`.
     pub p: Option<f64>,
 }
 
@@ -105,6 +105,7 @@ pub fn randomise(metric: &dyn Metric, [baseline, system]: [&Counts; 2], trials: 
         (baseline_score - system_score).abs()
     };
 
+    // Swapping a sentence that has the same counts in both systems would change nothing.
     let differing_lines: Vec<usize> =
         (0..system.sentences()).filter(|&line| system.sentence(line) != baseline.sentence(line)).collect();
     let differences = parallel::map(0..trials, |trial| {

@@ -41,18 +41,18 @@ const IS_SPECIAL: [bool; 256] = {
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "lowercase")]
 pub enum Tokenizer {
-    /// Splits off ASCII punctuation, as WMT does
+    /// Split off ASCII punctuation, as WMT's script mteval-v13a does
     #[default]
     #[strum(serialize = "13a")]
     #[serde(rename = "13a")]
     Mteval13a,
-    /// Splits off all Unicode punctuation and symbols
+    /// Split off Unicode punctuation and symbols too
     Intl,
-    /// For text that is tokenised already
+    /// Split only at white space, for text that is tokenised already
     None,
-    /// Every character is a word
+    /// Count every character as a word
     Char,
-    /// Every Chinese character is a word, and the rest is split as by 13a
+    /// Count every Chinese character as a word, and split the rest as 13a does
     Zh,
 }
 
@@ -69,7 +69,7 @@ impl Tokenizer {
             return split_at_blanks(&self.apply(line)).for_each(visit);
         }
 
-        // No rule of these two tokenisers looks past a space, so each word can be split by itself.
+        // No rule of `Mteval13a` or `None` looks past a space, so each word can be split by itself.
         let mut word_start = 0;
         let mut first_special = None;
         for (position, byte) in line.bytes().chain([b' ']).enumerate() {

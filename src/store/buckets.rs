@@ -53,7 +53,7 @@ impl Buckets {
         let (index, slot_bit) = bucket_and_slot_bit(hash, self.0.len().saturating_sub(1));
         match self.0.get(index..index + 2) {
             Some([bucket, next]) if bucket.filled_slots & slot_bit != 0 => {
-                // Every other filled slot holds at least one key, which narrows the range.
+                // Each of the other filled slots holds at least one key, which narrows the range.
                 let slots_before = (bucket.filled_slots & (slot_bit - 1)).count_ones();
                 let slots_after = (bucket.filled_slots & !((slot_bit - 1) | slot_bit)).count_ones();
                 (bucket.start + slots_before) as usize..(next.start - slots_after) as usize

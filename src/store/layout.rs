@@ -14,7 +14,8 @@ use safetensors::Dtype;
 
 /// The header holds the format's version under this key, which also marks the file as a lexfill model.
 pub const FORMAT_KEY: &str = "lexfill_format";
-/// The version that is written. Format 2 stores what format 1 left to be learned at every start.
+/// The version that is written. Format 2 has the same layout as format 1, but more sections: they hold what
+/// must be learned again each time a model of format 1 is opened.
 pub const FORMAT_VERSION: u32 = 2;
 /// The name of the section that holds the checksums.
 pub const CHECKSUM_SECTION: &str = "checksums";

@@ -23,7 +23,8 @@ static MAPPED: Mutex<Vec<MappedFile>> = Mutex::new(Vec::new());
 
 struct MappedFile {
     path: PathBuf,
-    /// The open file, which stays the same if another one is renamed to its path. That does no harm.
+    /// The open file. It is checked instead of the path, because renaming another file to that path leaves
+    /// the map intact and must not count as a change.
     file: File,
     state_when_mapped: FileState,
 }
@@ -37,8 +38,8 @@ struct FileState {
 
 /// From now on, [`Model::open`](crate::Model::open) maps a model's file and makes no copy of it.
 ///
-/// This saves a short job time and memory. But if the file is overwritten while the model is in use,
-/// the process may panic or get SIGBUS. [`check_mapped_models`] tells whether it was.
+/// This saves time and memory, most of all in a short job. But if the file is overwritten while the model is
+/// in use, the process may panic or get SIGBUS. [`check_mapped_models`] tells whether it was.
 pub fn map_models() {
     IS_ALLOWED.store(true, Ordering::Relaxed);
 }

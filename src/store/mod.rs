@@ -77,7 +77,7 @@ mod tests {
     }
 
     #[test]
-    fn an_open_store_outlasts_its_file() {
+    fn a_section_keeps_its_values_when_its_unmapped_file_is_overwritten() {
         let model = file(saved(&vec![1.5; BLOCK_BYTES]));
         let numbers = Store::open(model.path()).unwrap().section::<f32>("numbers").unwrap();
         std::fs::write(model.path(), saved(&[2.0])).unwrap();

@@ -54,10 +54,12 @@ impl ModelBytes {
     pub fn open(path: &Path) -> Result<(Self, Metadata)> {
         let (bytes, mapped_file) = map_or_copy(path)?;
         let (json_length, header) = SafeTensors::read_metadata(&bytes).map_err(|_| damaged(path))?;
+        // The checksums are the last section, so their offset is the length of the data before them.
         let (data_length, _) = header.info(CHECKSUM_SECTION).ok_or_else(|| damaged(path))?.data_offsets;
         let data_start = size_of::<u64>() + json_length;
         let data = data_start..data_start + data_length;
 
+        // The first checksum is the header's, and the others are the blocks'.
         let stored_checksums: &[[u8; 4]] = bytes[data.end..].as_chunks().0;
         if stored_checksums.len() != 1 + data_length.div_ceil(BLOCK_BYTES)
             || u32::from_le_bytes(stored_checksums[0]) != crc32fast::hash(&bytes[..data_start])
@@ -96,7 +98,8 @@ impl ModelBytes {
         self.checksums[block].is_verified.load(Ordering::Relaxed)
     }
 
-    /// Whether all these blocks have their checksums. The caller is about to use `wanted_bytes` of them.
+    /// Whether all these blocks match their stored checksums. The caller is about to use `wanted_bytes` of
+    /// them.
     #[cold]
     fn verify_blocks(&self, blocks: Range<usize>, wanted_bytes: usize) -> bool {
         let are_intact = parallel::map(blocks, |block| {
@@ -123,7 +126,8 @@ impl ModelBytes {
         crc32fast::hash(bytes)
     }
 
-    /// Like [`Self::read_from_file`] for one of many small reads. It declines once there were too many.
+    /// Like [`Self::read_from_file`] for one of many small reads. After [`MAX_SCATTERED_READS`] calls it
+    /// returns false, and the caller uses the map instead.
     pub fn read_scattered(&self, start: usize, buffer: &mut [u8]) -> bool {
         self.scattered_reads.fetch_add(1, Ordering::Relaxed) < MAX_SCATTERED_READS
             && self.read_from_file(start, buffer)

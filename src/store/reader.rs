@@ -1,8 +1,8 @@
 //! Opens a model file, and gives out its sections by name.
 //!
-//! Each method here reads what the like-named method in `writer.rs` has added. No value is copied,
-//! except into a matrix or from JSON. A section that is missing, has the wrong type or fails a check
-//! always gives the same error: the model is damaged.
+//! The methods here mirror those in `writer.rs`: `matrix` reads what `add_matrix` has added, and so on. No
+//! value is copied, except into a matrix or from JSON. A section that is missing, has the wrong type or fails
+//! a check always gives the same error: the model is damaged.
 
 use std::ops::Range;
 use std::path::Path;
@@ -119,7 +119,8 @@ impl Store {
         Ok(run_ends)
     }
 
-    /// A list of strings. Its section for an index must exist, but is not used.
+    /// A list of strings. The format gives every such list a section for a search index, which may be empty.
+    /// Only [`Self::words`] reads it, but it is checked for and counted as read here.
     pub fn strings(&self, name: &str) -> Result<Strings> {
         self.locate(&format!("{name}.index"), Dtype::U64)?;
         let text = self.bytes(&format!("{name}.text"), Dtype::U8)?;
@@ -144,7 +145,8 @@ impl Store {
         if is_consistent { Ok(()) } else { Err(self.damaged()) }
     }
 
-    /// Fails if a section was never asked for. Then the section that would have led to it is missing.
+    /// Fails if a section was never asked for. Loading asks for every section of a sound file. So one that is
+    /// left over means that an optional part was skipped because it lacks a section.
     pub fn ensure_all_read(&self) -> Result<()> {
         self.ensure(self.unread.lock().is_ok_and(|unread| unread.is_empty()))
     }

@@ -1,7 +1,8 @@
 //! A large table of numbers, such as word vectors, of which a job may need only a few rows.
 //!
-//! An `Array` is verified whole when it is loaded. A [`Section`] verifies just the rows that are asked
-//! for, so reading a row can fail with the error that the model is damaged.
+//! A model file has a checksum for each block of its data. An `Array` has all of its blocks verified when it
+//! is loaded. A [`Section`] verifies just the blocks of the rows that are asked for, so reading a row can
+//! fail with the error that the model is damaged.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -11,7 +12,8 @@ use super::layout::Element;
 use super::model_bytes::ModelBytes;
 use crate::error::Result;
 
-/// This many bytes at the start of a section hold the rows of frequent words, which are worth mapping.
+/// This many bytes at the start of a section hold the rows of frequent words, which are read through the
+/// memory map and never copied.
 const OFTEN_USED_BYTES: usize = 16 << 20;
 
 /// Rows of numbers with one width, in memory or in a model file.
@@ -52,8 +54,9 @@ impl<T: Element> Section<T> {
         self.slice(row..row + 1)
     }
 
-    /// Like [`Self::row`], but a rare word's row is copied from the file. Otherwise a few rows from all
-    /// over a large section would bring all of its map into memory.
+    /// Like [`Self::row`], but a row beyond [`OFTEN_USED_BYTES`] is copied from the file if it can be.
+    /// Touching a memory map loads the pages around the row too, so scattered rows would bring most of a
+    /// large section into memory.
     pub fn copy_of_row(&self, row: usize) -> Result<Cow<'_, [T]>> {
         let values = self.row(row)?;
         let offset = row * size_of_val(values);
@@ -61,6 +64,8 @@ impl<T: Element> Section<T> {
             && offset > OFTEN_USED_BYTES
         {
             let mut copy = vec![T::zeroed(); values.len()];
+            // This declines if the file is not mapped, or once so many rows were copied that the map is
+            // cheaper.
             if model.read_scattered(start + offset, bytemuck::cast_slice_mut(&mut copy)) {
                 return Ok(Cow::Owned(copy));
             }

@@ -81,7 +81,8 @@ impl Store {
     }
 
     /// Loads a field of the struct that is stored under `name`. Like the other methods for `stored!`, it is
-    /// kept out of line, so that each field adds only a call to the build.
+    /// kept out of line, so that the macro generates only one call for each field, which keeps the build
+    /// quick.
     #[inline(never)]
     pub fn load_field<T: Stored>(&self, name: &str, field: &str) -> Result<T> {
         self.load(&field_name(name, field))
@@ -115,7 +116,8 @@ fn field_name(name: &str, field: &str) -> String {
 
 impl<T: Element> Stored for Array<T> {
     fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) {
-        sections.add(name, 1, self);
+        let width = 1;
+        sections.add(name, width, self);
     }
 
     fn load(name: &str, store: &Store) -> Result<Self> {
@@ -125,7 +127,8 @@ impl<T: Element> Stored for Array<T> {
 
 impl Stored for Strings {
     fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) {
-        sections.add_strings(name, self, &[]);
+        let no_search_index = &[];
+        sections.add_strings(name, self, no_search_index);
     }
 
     fn load(name: &str, store: &Store) -> Result<Self> {

@@ -1,8 +1,8 @@
 //! Lists of strings in a form that a model file holds ready for use.
 //!
-//! [`Strings`] is a plain list, which gives the string in a *row* (an index). [`Words`] adds the
-//! reverse: it finds a word's row, by its exact spelling or in any case. Such a list has its most
-//! frequent word first, so among "Essen" and "essen" the earlier row is the more frequent spelling.
+//! [`Strings`] is a plain list, which gives the string in a *row* (an index). [`Words`] adds the reverse: it
+//! finds a word's row, by its exact spelling or in any case. A `Words` list has its most frequent word first,
+//! so among "Essen" and "essen" the earlier row is the more frequent spelling.
 
 use arrayvec::ArrayString;
 use bytes::Bytes;
@@ -15,7 +15,7 @@ use crate::text::{fold, fold_turkic};
 
 /// A list counts as lower case if fewer than one in this many strings has a capital.
 const STRINGS_PER_CAPITALISED: usize = 1000;
-/// About this many keys of a loaded index are compared with their words.
+/// About this many keys of a loaded index are checked against their words' hashes.
 const SAMPLED_KEYS: usize = 64;
 /// One task hashes this many words.
 const WORDS_PER_TASK: usize = 4096;
@@ -62,7 +62,8 @@ impl Strings {
         &self.text[start as usize..self.ends[row] as usize]
     }
 
-    /// Whether the strings come from lower-cased text. Even that has a few placeholders such as NUM.
+    /// Whether the strings come from lower-cased text. A few capitals are tolerated, because even such text
+    /// has placeholders like NUM.
     pub fn are_lower_case(&self) -> bool {
         let with_capitals = self.iter().filter(|word| word.contains(char::is_uppercase));
         let enough_to_decide = self.len() / STRINGS_PER_CAPITALISED + 1;
@@ -197,13 +198,15 @@ impl Words {
         rows.clone().find(|&row| self.get(row) == word).or_else(|| self.first_spelling(rows, word))
     }
 
-    /// The first of `rows` that holds the word in any case, or else its Turkic lower case.
+    /// The first of `rows` that holds the word in any case. Failing that, the row of the word's lower case by
+    /// the Turkic rules, which has another hash.
     fn first_spelling(&self, mut rows: impl Iterator<Item = usize>, word: &str) -> Option<usize> {
         let is_same_word = |listed: &str| listed.eq_ignore_ascii_case(word) || fold(listed) == fold(word);
         rows.find(|&row| is_same_word(self.get(row))).or_else(|| self.turkic_spelling(word))
     }
 
-    /// Finds "ışık" for "Işık". Only a Turkic list can have such a word, so any list may be asked.
+    /// Finds "ışık" for "Işık". The language need not be known: only a Turkish or Azerbaijani list is likely
+    /// to have the spelling that this looks for.
     fn turkic_spelling(&self, word: &str) -> Option<usize> {
         if !word.contains(['I', 'İ']) {
             return None;

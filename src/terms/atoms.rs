@@ -57,7 +57,7 @@ fn normalise_punctuation(atom: &str) -> &str {
     }
 }
 
-/// The form that all spellings of an atom share: case-folded, and without optional marks.
+/// The key that all spellings of an atom share: its loose key, without optional marks.
 pub fn atom_key(atom: &str, casing: Casing) -> String {
     let folded = loose_key(atom, casing);
     if folded.is_ascii() { folded } else { without_optional_marks(&folded) }

@@ -24,6 +24,7 @@ pub struct AttestedWords {
     pub system: Arc<SystemVocabulary>,
     /// The morphology of the target language.
     pub morphology: LanguageRules,
+    /// Finds the rows of the target words that may be a given word with another ending.
     index: FormIndex,
 }
 
@@ -33,12 +34,12 @@ impl AttestedWords {
         Self { system, morphology, index }
     }
 
-    /// Lists the other forms of `word` that pass the test `is_wanted`. They start with a capital if
+    /// Lists the other forms of `word` that pass the test `is_wanted`. They start with a capital exactly if
     /// `word` does. Stemming is slow, so the caller's test is applied before it.
     pub fn forms_of(&self, word: &str, is_wanted: &dyn Fn(&AttestedForm) -> bool) -> Vec<AttestedForm> {
         let target_words = self.system.targets.words();
         let base = fold(word);
-        // "Client" gets its forms from "client" only if the system never writes it with a capital.
+        // "Client" gets its forms from "client" only if the system has "client" but not "Client".
         let borrows_lower_case =
             is_capitalised(word) && target_words.exact(word).is_none() && target_words.exact(&base).is_some();
         let needs_capital = is_capitalised(word) && !borrows_lower_case;

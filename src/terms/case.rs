@@ -13,23 +13,25 @@ use crate::text::is_capitalised;
 /// An acronym has at most this many characters, not counting a lower-case ending as in "PCs". A
 /// longer word in capitals, such as "SHIFT", is an ordinary word.
 const LONGEST_ACRONYM: usize = 4;
-/// A termbase capitalises by habit if it has this many capitalised entries for each lower-case one.
+/// A termbase capitalises by habit if it has at least this many capitalised terms for each lower-case one.
 const HABIT_RATIO: usize = 9;
-/// Without a phrase table as a second check, such a habit takes at least this many capitalised entries.
+/// Without a phrase table, a habit of capitalising is assumed only from this many capitalised terms. With
+/// one, fewer will do, because its translations can still show that the lower-case word is another word.
 const HABIT_MIN_TERMS: usize = 5;
 
 /// Compares the case of a text's words with that of the terms of one termbase.
 pub struct CaseComparer {
-    /// Whether a capital at the start of a term means something. It does not if the termbase starts
-    /// nearly every entry with a capital that the language does not ask for.
-    is_first_capital_meant: bool,
+    /// Whether a capital at the start of a term sets it apart from the word in lower case, as in "Apple" and
+    /// "apple". It does not if the termbase capitalises nearly every term, unless the language capitalises
+    /// its nouns, as German does.
+    first_capital_matters: bool,
 }
 
 impl CaseComparer {
     pub fn new(terms: &[Instruction], language: &SourceLanguage) -> Self {
         let table = &language.evidence;
         Self {
-            is_first_capital_meant: table.capitalises_nouns()
+            first_capital_matters: table.capitalises_nouns()
                 || !capitalises_by_habit(terms, !table.is_empty()),
         }
     }
@@ -57,14 +59,17 @@ impl CaseComparer {
 
         let is_single_word =
             text_atoms.iter().filter(|atom| atom.contains(char::is_alphanumeric)).count() == 1;
-        let is_first_capital_meant = self.is_first_capital_meant || term.is_kept();
+        // A phrase to leave untranslated is a name, so its capital always matters.
+        let first_capital_matters = self.first_capital_matters || term.is_kept();
         for (term_word, text_word) in differing {
             let is_text_word_known = is_known(text_word);
-            // Several words in a row do not spell a term by chance. But a phrase to keep is a name,
-            // which may consist of common words; an unknown word is just that name, carelessly typed.
+            // Several words in a row do not spell a term by chance, so only a one-word term can be mistaken.
+            // A phrase to leave untranslated is different: it is a name, which may consist of common words,
+            // as "Open Office" does. There a known word may be the common word, and an unknown one is the
+            // name.
             let may_be_other_word = if term.is_kept() { is_text_word_known } else { is_single_word };
             if may_be_other_word
-                && is_other_word(term_word, text_word, is_text_word_known, is_first_capital_meant, language)
+                && is_other_word(term_word, text_word, is_text_word_known, first_capital_matters, language)
             {
                 return MatchKind::OtherWord;
             }
@@ -78,30 +83,32 @@ fn is_other_word(
     term_word: &str,
     text_word: &str,
     is_text_word_known: bool,
-    is_first_capital_meant: bool,
+    first_capital_matters: bool,
     language: &SourceLanguage,
 ) -> bool {
-    // The term "IT" takes neither "it" nor "It", but "NATO" takes "Nato".
+    // The term "IT" matches neither "it" nor the stop word "It", but "NATO" matches "Nato".
     if is_acronym(term_word) && !is_acronym(text_word) {
         return !is_capitalised(text_word) || language.stop_words.contains(text_word);
     }
-    // The term "it" does not take "IT", but "cell" takes the "CELL" of a heading.
+    // The term "it" does not match "IT", but "cell" matches the "CELL" of a heading.
     if is_acronym(text_word) && !is_acronym(term_word) {
         return language.stop_words.contains(term_word)
             || language.evidence.are_unrelated(term_word, text_word);
     }
 
     let has_lost_capitals = term_word.contains(char::is_uppercase) && !text_word.contains(char::is_uppercase);
+    // An unknown word in lower case is more likely the term, carelessly typed, than a common word.
     if !has_lost_capitals || !is_text_word_known {
         return false;
     }
-    is_first_capital_meant
+    first_capital_matters
         || has_inner_capital(term_word)
         || language.stop_words.contains(text_word)
         || language.evidence.are_unrelated(term_word, text_word)
 }
 
-/// Whether a termbase starts nearly all of its entries with a capital, as people do in a list.
+/// Whether a termbase starts nearly all of its terms with a capital, as people do in a list. Words to leave
+/// untranslated are not counted, since they are mostly names.
 fn capitalises_by_habit(terms: &[Instruction], has_table: bool) -> bool {
     let translated = terms.iter().filter(|term| !term.is_kept());
     let capitalised = translated.clone().filter(|term| is_capitalised(&term.source)).count();
@@ -133,9 +140,9 @@ mod tests {
     use crate::lexicon::testing::{languages, term};
 
     #[test]
-    fn lost_capitals_make_another_word_only_of_a_single_known_word_or_an_acronym() {
+    fn lost_capitals_prevent_a_match_only_for_a_single_known_word_or_an_acronym() {
         let language = SourceLanguage::new(&languages("en", "de"), Default::default());
-        let comparer = CaseComparer { is_first_capital_meant: true };
+        let comparer = CaseComparer { first_capital_matters: true };
         for (source, text, is_known, expected) in [
             ("cell", "cells", true, MatchKind::Same),
             ("cell", "Cell", true, MatchKind::OtherCase),

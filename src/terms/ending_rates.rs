@@ -17,21 +17,22 @@ use crate::text::fold;
 
 /// The rates are learned from this many of the table's most frequent source words.
 const SOURCES_TO_LEARN_FROM: usize = 4000;
-/// If those words' translations have fewer other forms than this in all, the table teaches nothing.
+/// No rates are learned if the best translations of the frequent words have fewer inflected forms than this
+/// in all.
 const MIN_FORMS: usize = 200;
-/// Each rate starts from this many examples with probability zero, so that rare endings get low rates.
+/// Each mean counts this many extra examples of the value zero, so that rare endings get low rates.
 const SMOOTHING: f32 = 2.0;
 
 /// The rates of a target language's endings.
 #[derive(Default)]
 pub struct EndingRates {
-    /// The examples whose source word is in its dictionary form.
+    /// The examples for the frequent source words themselves, which are taken to be singular.
     for_singular: Examples,
-    /// The examples whose source word is a regular plural.
+    /// The examples for the regular plurals of those words, where the table has them.
     for_plural: Examples,
 }
 
-/// The relative probabilities of the target's forms, averaged over many source words.
+/// The means, over many source words, of [`relative_probability`] for each form of the best translation.
 #[derive(Default)]
 struct Examples {
     /// The mean for the target in its dictionary form.
@@ -108,7 +109,8 @@ impl SmoothedMean {
     }
 }
 
-/// p(target | source) for the source word in this `row`, divided by that of its likeliest translation.
+/// p(target | source) for the source word in this `row`, divided by that of its likeliest translation. It is
+/// 0 if the target is not among the few best that the vocabulary keeps.
 fn relative_probability(table: &SystemVocabulary, row: usize, target: &str) -> f32 {
     let Some(statistics) = table.statistics_of(row, target) else { return 0.0 };
     let probabilities = table.translations(row).map(|(_, other)| other.probability);

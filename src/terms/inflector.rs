@@ -1,9 +1,10 @@
 //! Lists the forms of a term's target among which the decoder may choose, and scores them.
 //!
 //! A termbase has dictionary forms, but a Russian sentence needs "в ячейке" and not "в ячейка".
-//! `word_forms.rs` gives the forms of each word of the target, with a [rate](super::ending_rates) that
-//! says how likely each is. This file combines them into phrases by a beam search. Each two
-//! neighbours must have been seen together, which keeps an adjective in agreement with its noun.
+//! `word_forms.rs` gives the forms of each word of the target, with a [rate](super::ending_rates) from 0 to 1
+//! that says how likely each is. This file combines them into phrases by a beam search. Two neighbouring
+//! words must have been seen together unless both are unchanged, which keeps an adjective in agreement with
+//! its noun.
 
 use std::sync::Arc;
 
@@ -14,7 +15,8 @@ use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::sort;
 use crate::text::tokens;
 
-/// The score of a form with a likely ending, unless the table has a higher one for it.
+/// The score of a form whose rate is at least [`LIKELY_RATE`], unless the table has a higher one for it.
+/// Scores are on the scale of a phrase table's probabilities.
 const LIKELY_FORM_SCORE: f32 = 0.01;
 /// The beam search keeps this many forms of a target.
 const BEAM_SIZE: usize = 24;
@@ -36,8 +38,8 @@ struct PartialForm {
 }
 
 impl Inflector {
-    /// The forms are taken from the words that the `system` can write. The `table` holds the entries
-    /// of its text table, or those that a model has kept, and may be empty.
+    /// The forms are taken from the words that the `system` can write. The `table` holds the one-word entries
+    /// of its phrase table, or the copy of them in a model. It is empty if there is only a binarised table.
     pub fn new(languages: &Languages, system: Arc<SystemVocabulary>, table: Arc<SystemVocabulary>) -> Self {
         Self { word_forms: WordForms::new(languages, system, Arc::clone(&table)), table }
     }
@@ -54,6 +56,7 @@ impl Inflector {
         let rate = self.word_forms.dictionary_form_rate(is_source_plural);
         let mut forms = vec![RatedForm { text: target.to_owned(), rate }];
         let words: Vec<&str> = tokens(target).collect();
+        // A target that equals its source is left untranslated, and so gets no endings.
         if words.len() <= MAX_WORDS && target != source {
             forms.extend(self.other_forms(source, is_source_plural, &words, is_seen_pair));
         }
@@ -97,8 +100,9 @@ impl Inflector {
         forms
     }
 
-    /// Scores a form in proportion to its rate, up to [`LIKELY_FORM_SCORE`]. If the table has the
-    /// form as a translation of `source`, each of its two scores is taken where it is higher.
+    /// Scores a form in proportion to its rate, up to [`LIKELY_FORM_SCORE`]. If the table has the form as a
+    /// translation of `source`, the table's direct and inverse probabilities each replace that score if they
+    /// are higher.
     fn scores(&self, source: &str, form: &RatedForm) -> Scores {
         let score = LIKELY_FORM_SCORE * (form.rate / LIKELY_RATE).min(1.0);
         let source_row = self.table.sources.exact(source);

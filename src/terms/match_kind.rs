@@ -4,16 +4,18 @@
 //! plural. All three get the term's translation. For "May", the text's "may" is only a near match:
 //! it is left alone, and reported so that the user can add it as a term if it should match.
 
-/// How closely words of a text resemble a term. The variants run from the best to the worst, and a
-/// phrase has the worst value of its words.
+/// How closely words of a text resemble a term. The variants run from the closest to the furthest, and a
+/// phrase has the furthest kind among its words. `Plural` follows `OtherForm` so that a phrase with a plural
+/// in it counts as a plural.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MatchKind {
-    /// The text spells the term as the termbase does, apart from tokenisation and optional marks.
+    /// The text spells the term as the termbase does, apart from tokenisation and optional marks such as
+    /// stress accents.
     Same,
     /// The text has the term in another case.
     OtherCase,
-    /// The text has an inflected form other than a regular plural. The phrase table translates it
-    /// like the term's own word, or does so for enough words with that ending.
+    /// The text has an inflected form other than a regular plural. The phrase table translates it like the
+    /// term's own word, or shows by other words that this ending only inflects.
     OtherForm,
     /// The text has the term's regular plural.
     Plural,

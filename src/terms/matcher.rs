@@ -19,7 +19,7 @@ use crate::lexicon::Instruction;
 use crate::morphology::FormIndex;
 use crate::text::is_capitalised;
 
-/// A run of words in a sentence that matches a term, or nearly does.
+/// A span of words in a sentence that matches a term, or nearly does.
 #[derive(Debug, PartialEq)]
 pub struct TermMatch {
     /// The positions of the words in the sentence.
@@ -58,7 +58,7 @@ struct Reading {
 /// A path through the trie that fits the sentence's atoms so far.
 struct PartialMatch {
     node: NodeId,
-    /// The worst value among the readings on the path.
+    /// The worst kind of match among the readings on the path.
     match_kind: MatchKind,
 }
 
@@ -157,8 +157,9 @@ impl Matcher {
         extended
     }
 
-    /// Applies the rules on case, endings and full stops to a `run` of atoms that has led to a term
-    /// in the trie. Returns `None` if the run is not even a near match.
+    /// Applies the rules on case, endings and full stops to the sentence's atoms in `run`, which have led to
+    /// a term in the trie. `by_endings` says how their endings compare with the term's. Returns `None` if the
+    /// run is not even a near match.
     fn check_match(
         &self,
         term: usize,
@@ -171,7 +172,8 @@ impl Matcher {
         let texts: Vec<&str> = sentence[run.clone()].iter().map(|atom| atom.text).collect();
         let by_case = self.case.compare(instruction, &texts, &self.language, is_known);
 
-        // A word to keep has no inflected forms, and a form of another word is not worth reporting.
+        // A word to leave untranslated matches only without an ending. And a word that differs both in its
+        // ending and, by its case, in its meaning is too far from the term to report.
         let is_inflected = by_endings != MatchKind::Same;
         if is_inflected && (instruction.is_kept() || by_case == MatchKind::OtherWord) {
             return None;
@@ -179,7 +181,8 @@ impl Matcher {
 
         let mut span = sentence[run.start].word..sentence[run.end - 1].word + 1;
         if ends_with_full_stop_of_sentence(sentence, &run) {
-            // The term "No." must not take the last two words of "the answer is no .".
+            // A known word and the final full stop are no abbreviation: the term "No." must not match the end
+            // of "the answer is no .".
             if texts.len() == 2 && is_known(texts[0]) {
                 return None;
             }
@@ -211,7 +214,8 @@ mod tests {
     use crate::lexicon::testing::{languages, term, vocabulary};
     use crate::lexicon::{CaseRule, MatchRule};
 
-    /// Lists each match in the `text` as "words=term". The table's words are the only known ones.
+    /// Lists each match in the `text` as "words=term". The `table` is a list of "source=target". The table's
+    /// words are the only known ones.
     fn found(terms: Vec<Instruction>, table: &str, language: &str, text: &str) -> Vec<String> {
         let table = vocabulary(table, "");
         let matcher = Matcher::new(terms, SourceLanguage::new(&languages(language, "en"), table.clone()));
@@ -252,21 +256,25 @@ mod tests {
     }
 
     #[test]
-    fn a_noun_takes_neither_a_verb_nor_a_word_that_has_a_plural_of_its_own() {
+    fn a_noun_matches_neither_a_verb_nor_a_word_that_has_a_plural_of_its_own() {
+        // "Reise" looks like a plural of "Reis", but has the plural "Reisen". The verbs lack the nouns'
+        // capital.
         let table = "Reise=trip Reisen=trips weinen=cry essen=eat Weine=wines";
         let text = "Reise weinen essen Weine";
         assert_eq!(found(terms(&["Reis", "Wein", "Essen"]), table, "de", text), ["Weine=Wein"]);
     }
 
     #[test]
-    fn a_term_with_capitals_takes_no_common_word() {
+    fn a_capitalised_term_matches_lower_case_only_if_its_capital_is_a_habit() {
+        // "may" is translated unlike "May". "SHIFT" and "IT" have inner capitals, which are never a habit.
         let table = "may=pueden May=mayo shift=turno it=lo invoice=factura apple=manzana";
         let text = "may May shift Shift it IT invoice apple";
         assert_eq!(
             found(terms(&["May", "SHIFT", "IT", "Invoice"]), table, "en", text),
             ["May=May", "Shift=SHIFT", "IT=IT", "invoice=Invoice"]
         );
-        // Beside entries in lower case, a capital is meant.
+        // Above, every term is capitalised, so the capital of "Invoice" is taken for a habit. Here "pear" is
+        // in lower case, so the capital of "Apple" counts as deliberate, and "apple" does not match.
         assert!(found(terms(&["Apple", "pear"]), table, "en", text).is_empty());
     }
 
@@ -278,7 +286,7 @@ mod tests {
     }
 
     #[test]
-    fn an_abbreviation_leaves_the_full_stop_of_a_sentence() {
+    fn a_match_of_an_abbreviation_leaves_out_the_full_stop_of_the_sentence() {
         let abbreviations = || terms(&["No.", "U.S."]);
         assert_eq!(found(abbreviations(), "no=no No=no", "en", "see No . 5 or say No ."), ["No .=No."]);
         assert_eq!(found(abbreviations(), "", "en", "in the U.S ."), ["U.S=U.S."]);

@@ -1,9 +1,9 @@
 //! Checks whether a translation obeys a termbase, for `compare --terms`.
 //!
-//! A use is one occurrence of a term in the source text, found as `augment` finds it. It is obeyed if
-//! the sentence's translation has one of the term's targets: in any case, in any form with the same
-//! stem, or as a part of a capitalised compound. So "Ячейки" obeys "cell" → "ячейка", and
-//! "Zellbereich" obeys "cell" → "Zelle". A term that is used twice in a sentence must be there twice.
+//! A use is one occurrence of a term in the source text, found as `augment` finds it. It is obeyed if the
+//! sentence's translation has one of the term's targets: in any case, in any form with the same stem, or as a
+//! part of a capitalised compound. So "Ячейки" obeys "cell" → "ячейка", and "Zellbereich" obeys "cell" →
+//! "Zelle". A term that is used twice in a source sentence needs its target twice, except inside a compound.
 //! A term that has only forbidden targets is obeyed if the translation has none of them.
 
 use serde::Serialize;
@@ -154,8 +154,9 @@ impl<'a> TermUses<'a> {
         Some(Miss { line, source: term_use.source.clone(), expected, forbidden })
     }
 
-    /// Looks for a form of the target in the sentence, and claims its atoms so that they cannot count
-    /// for another use. A compound is not claimed, since it may hold the targets of two terms.
+    /// Looks for a form of the target in the sentence, and claims its atoms so that they cannot count for
+    /// another use. Returns whether it found one. A capitalised one-word target, such as a German noun, may
+    /// also be part of a compound. That is not claimed, since it may hold the targets of two terms.
     fn claim(&self, target: &str, sentence: &mut [TranslatedAtom]) -> bool {
         let keys: Vec<String> =
             atoms(&unescape(target)).map(|atom| atom_key(atom, self.target_casing)).collect();
@@ -198,9 +199,10 @@ impl<'a> TermUses<'a> {
     }
 }
 
-/// Selects the `matches` of one sentence that count as uses. Of several terms for the same words,
-/// the closest match counts. Of overlapping terms with targets, the longest counts, and these uses
-/// are listed longest first. The terms that only forbid follow, and count wherever they stand.
+/// Selects the `matches` of one sentence that count as uses. Of several terms for the same words, the closest
+/// match counts. Of overlapping terms with targets, the longest counts, and these uses are listed longest
+/// first, so that they claim their words first. Terms that have only forbidden targets come last, and count
+/// even if they overlap another.
 fn select_uses<'a>(
     mut matches: Vec<TermMatch>,
     words: &[String],
@@ -219,8 +221,8 @@ fn select_uses<'a>(
     selected.into_iter().map(as_use).collect()
 }
 
-/// Splits a source line into words. It may be raw text, so punctuation at a word's edges is split
-/// off. A tokenised text has none there, except an abbreviation's full stop and a clitic's apostrophe.
+/// Splits a source line into words. It may be raw text, so punctuation at a word's edges is split off. That
+/// does no harm to tokenised text, because terms are matched atom by atom.
 fn split_words(line: &str) -> Vec<String> {
     let is_punctuation = |character: char| EDGE_PUNCTUATION.contains(character);
     let mut words = Vec::new();
@@ -257,7 +259,7 @@ mod tests {
     }
 
     #[test]
-    fn each_use_needs_a_form_of_its_own() {
+    fn each_use_needs_its_own_occurrence_of_the_target() {
         let terms = || vec![term("cell", "ячейка"), term("cell range", "диапазон ячеек")];
         assert_eq!(check("ru", terms(), "Cells, in a cell.", "Ячейки в ячейке."), (2, vec![]));
         assert_eq!(check("ru", terms(), "a cell in a cell", "ячейки в клетке"), (2, vec!["cell".into()]));
@@ -274,6 +276,7 @@ mod tests {
     #[test]
     fn a_term_with_only_a_forbidden_target_is_missed_where_that_is_used() {
         let mut forbidding = term("disk", "Scheibe");
+        // A score of zero marks a term's target as forbidden.
         forbidding.options[0].scores.direct = 0.0;
         assert_eq!(check("de", vec![forbidding.clone()], "a disk", "eine Platte"), (1, vec![]));
         assert_eq!(check("de", vec![forbidding], "two disks", "zwei Scheiben"), (1, vec!["disks".into()]));

@@ -21,7 +21,8 @@ const BASES_TO_LEARN_FROM: usize = 5000;
 /// An ending inflects if at least this share of the forms with it are translated like their
 /// bases. The value was chosen on dev sets.
 const INFLECTING_SHARE: f32 = 0.4;
-/// This number is added to the denominator of that share, so that a few forms prove nothing.
+/// This number is added to the count of forms before it is used for [`INFLECTING_SHARE`], so that a few forms
+/// prove nothing.
 const SMOOTHING: f32 = 4.0;
 
 /// What the matcher knows of the source language: its case, endings and stop words, and a phrase table.
@@ -44,7 +45,8 @@ struct CasedEnding {
     is_capitalised: bool,
 }
 
-/// The numbers of the table's words that are spelled as a base with one particular ending.
+/// For one ending: how many of the table's words are spelled as a base with it, and how many of those are
+/// translated like their base.
 #[derive(Default)]
 struct FormCounts {
     all: f32,
@@ -84,6 +86,8 @@ impl SourceLanguage {
             return None;
         }
         if self.morphology.is_plural(base, word) {
+            // The table speaks against a plural if the translations are unrelated, or the word has a plural
+            // itself.
             let is_other_word = self.evidence.is_unrelated_plural(base, word)
                 || self.evidence.is_singular(word, &self.morphology);
             return Some(if is_other_word { MatchKind::DoubtfulForm } else { MatchKind::Plural });
@@ -122,6 +126,8 @@ impl SourceLanguage {
                 let ending = CasedEnding { ending, is_capitalised: is_capitalised(base) };
                 let counts = counts_by_ending.entry(ending).or_default();
                 counts.all += 1.0;
+                // The test allows only its second word to have a plural translation, and either word may be
+                // the plural.
                 if self.evidence.are_translated_alike(base, form)
                     || self.evidence.are_translated_alike(form, base)
                 {
@@ -147,7 +153,7 @@ mod tests {
 
     #[test]
     fn three_examples_teach_that_an_ending_inflects_words_of_their_case() {
-        // Two examples give the share 2 / (2 + 4), which is under 0.4. Three give 3 / (3 + 4).
+        // Two examples of "-em" give the share 2 / (2 + 4), which is under 0.4. Three give 3 / (3 + 4).
         let two_examples = "klein=small kleinem=small grün=green grünem=green";
         let three_examples = format!("{two_examples} schnell=fast schnellem=fast");
         let compare = |pairs: &str, is_capitalised| {

@@ -12,7 +12,7 @@ use crate::text::{fold, is_capitalised, tokens};
 
 /// The table must have seen two words this often before their translations show them to be unrelated.
 const MIN_COUNT: f32 = 5.0;
-/// It must have seen them this often if one is spelled like the other's regular plural.
+/// This higher count replaces [`MIN_COUNT`] if one word is spelled like the other's regular plural.
 const MIN_COUNT_FOR_PLURAL: f32 = 50.0;
 /// Two translations are related if they start with this many equal letters.
 const RELATED_PREFIX_LENGTH: usize = 3;
@@ -23,7 +23,8 @@ const CAPITALISED_NOUN_SHARE: f32 = 0.25;
 
 /// A phrase table's one-word entries, with what is needed to compare their translations.
 pub struct TableEvidence {
-    /// This is empty if there is no text table, and no model that was trained on one.
+    /// The table's source words with their best translations. It is empty if the system has only a binarised
+    /// table, which cannot be read, and no model holds a copy.
     pub table: Arc<SystemVocabulary>,
     pub target_morphology: LanguageRules,
 }
@@ -50,8 +51,9 @@ impl TableEvidence {
         !prefixes.iter().any(|prefix| other_prefixes.contains(prefix))
     }
 
-    /// The first letters of each word in the translations of `word`. Returns `None` if the table
-    /// has seen the word less than `min_count` times, or lacks it with the capitals that it has here.
+    /// The first letters of each word in the cores of the translations of `word`. Returns `None` if the table
+    /// has seen the word less than `min_count` times, or if `word` has capitals and the table has it only in
+    /// another case, which may be another word.
     fn translation_prefixes(&self, word: &str, min_count: f32) -> Option<Vec<String>> {
         let row = self.table.sources.find(word)?;
         let has_right_case = self.table.sources.get(row) == word || !word.contains(char::is_uppercase);
@@ -76,13 +78,14 @@ impl TableEvidence {
     pub fn are_translated_alike(&self, base: &str, form: &str) -> bool {
         let Some(base_target) = self.best_translation(base) else { return false };
         let Some(form_target) = self.best_translation(form) else { return false };
+        // `Ending::between` adds the check that both are single words, which differ only by a short ending.
         let is_plural = self.target_morphology.is_plural(&base_target, &form_target)
             && Ending::between(&base_target, &form_target).is_some();
         base_target == form_target || is_plural
     }
 
-    /// Whether the table has a plural of the word, which then is no plural itself: "Reise" (trip)
-    /// has "Reisen" (trips), so it is not the plural of "Reis".
+    /// Whether the table shows the word to be a singular, by having its plural with a plural translation:
+    /// "Reise" (trip) has "Reisen" (trips), so it is not the plural of "Reis".
     pub fn is_singular(&self, word: &str, source_morphology: &LanguageRules) -> bool {
         let Some(target) = self.best_translation(word) else { return false };
         let mut plural_targets =

@@ -1,9 +1,10 @@
 //! Chooses the inflected forms of one word of a term's target, and rates them.
 //!
-//! `attested.rs` supplies the words that are spelled like forms. Some only look so: "puerta" (door)
-//! is no form of "puerto" (port). So each must pass a check against the phrase table, and the lower
-//! the [rate](super::ending_rates) of its ending, the stronger the evidence has to be. Without a
-//! table, the rates are guessed from spelling, and only the safest endings pass.
+//! `attested.rs` supplies the words that are spelled like forms. Some only look so: "puerta" (door) is no
+//! form of "puerto" (port). So each must pass a check against the phrase table. An ending has a
+//! [rate](super::ending_rates) from 0 to 1, which says how likely a target is to need it. The lower the rate,
+//! the stronger the evidence has to be. Without a table, the rates are guessed from spelling, and only the
+//! safest endings pass.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -18,13 +19,13 @@ use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::morphology::LanguageRules;
 use crate::text::{fold, tokens};
 
-/// An ending with at least this rate is likely, and its form gets the full score. The value was
-/// chosen on dev sets.
+/// An ending with at least this rate is likely, and `inflector.rs` gives its form the highest score that it
+/// has for a form. The value was chosen on dev sets.
 pub const LIKELY_RATE: f32 = 0.25;
-/// Below this rate, the table must show that the form has the same meaning as the target.
+/// Below this rate, a form is accepted only if the table shows that it shares a source word with the target.
 const COMMON_RATE: f32 = 0.05;
-/// Below this rate, the table must have the form as a translation of the term itself. No accepted
-/// form is rated lower.
+/// Below this rate, the table must have the form as a translation of the term itself. An accepted form's rate
+/// is raised to at least this.
 const MIN_RATE: f32 = 0.01;
 /// Without a table, an ending may add this many letters. A longer one more often derives a new word.
 const LONGEST_GUESSED_ENDING: usize = 2;
@@ -43,7 +44,8 @@ pub struct RatedForm {
 /// Chooses the forms of single target words.
 pub struct WordForms {
     attested: AttestedWords,
-    /// The one-word entries of the text table, or those that a model has kept. It may be empty.
+    /// The one-word entries of the phrase table, or the copy of them in a model. It is empty if there is only
+    /// a binarised table.
     table: Arc<SystemVocabulary>,
     source_morphology: LanguageRules,
     /// This is `None` if the table is too small to learn from.
@@ -95,13 +97,15 @@ impl WordForms {
             .collect()
     }
 
-    /// Guesses a form's rate from its spelling. That is weak evidence, so all but regular plurals
-    /// and short endings on long stems get the rate 0.
+    /// Guesses a form's rate from its spelling. That is weak evidence, so all but regular plurals and short
+    /// endings on long stems get the rate 0. A plural source is likelier to need an ending, so its forms get
+    /// a higher rate.
     fn guess_rate(&self, word: &str, form: &AttestedForm, is_source_plural: bool) -> f32 {
         let morphology = &self.attested.morphology;
         let stem_length = word.chars().count().saturating_sub(form.ending.removed.chars().count());
         // An ending must add something: "Druck" is what "Drucker" is derived from, and no form of it.
         let is_short_ending = (1..=LONGEST_GUESSED_ENDING).contains(&form.ending.added.chars().count());
+        // Without a stemmer, nothing has checked that the two words have the same stem.
         let is_safe = morphology.has_stemmer() && is_short_ending && stem_length >= SHORTEST_GUESSED_STEM;
 
         if !is_safe && !morphology.is_plural(&fold(word), &fold(&form.word)) {
@@ -154,9 +158,10 @@ impl WordForms {
             || self.source_morphology.ending(other, one).is_some()
     }
 
-    /// Whether a `form` that shares no source with `word` is a different word. It is if it has a
-    /// meaning of its own, as "Drucker" (printer) has beside "Druck" (pressure), or a plural of its
-    /// own, as "puerta" has "puertas" beside "puerto" and "puertos".
+    /// Whether a `form` that shares no source with `word` is a different word. It is if it has a meaning of
+    /// its own, as "Drucker" (printer) has beside "Druck" (pressure), or a plural of its own, as "puerta" has
+    /// "puertas" beside "puerto" and "puertos". The second test applies only to an ending that replaces
+    /// letters, as a change of gender does.
     fn is_other_word(&self, word: &str, form: &AttestedForm) -> bool {
         let is_best_translation_of = |&row: &usize| {
             self.table.counts[row] >= MIN_COUNT_TO_SHOW_MEANING
@@ -170,9 +175,9 @@ impl WordForms {
 
     /// Whether the system can write a plural that consists of the whole word and an ending.
     fn has_plural(&self, word: &str) -> bool {
+        let target_words = self.attested.system.targets.words();
         let mut plurals = self.attested.morphology.plurals(word);
-        plurals
-            .any(|plural| plural.starts_with(word) && self.attested.system.targets.score(&plural).is_some())
+        plurals.any(|plural| plural.starts_with(word) && target_words.exact(&plural).is_some())
     }
 }
 
@@ -182,7 +187,7 @@ mod tests {
     use crate::lexicon::testing::{languages, vocabulary};
 
     #[test]
-    fn a_guessed_form_is_likelier_for_a_plural_source_and_a_word_with_its_own_meaning_is_none() {
+    fn a_plural_source_raises_a_guessed_rate_and_a_word_with_its_own_meaning_is_no_form() {
         let table = vocabulary("pressure=Druck printer=Drucker", "Drucke");
         let word_forms = WordForms::new(&languages("en", "de"), table.clone(), table);
         for (is_source_plural, rate) in [(false, COMMON_RATE), (true, LIKELY_RATE)] {

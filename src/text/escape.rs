@@ -20,10 +20,11 @@ const ENTITIES: [(char, &str); 8] = [
 /// Which characters a system's tokens have escaped.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Escaping {
-    /// Every character is escaped that the tokeniser escapes by default.
+    /// All characters in [`ENTITIES`] are escaped, as the tokeniser does by default.
     #[default]
     Full,
-    /// Older tables hold raw quotes and ampersands. Only the characters that would break a table are escaped.
+    /// Only `|`, `<`, `>`, `[` and `]` are escaped, which would break a table. Quotes and ampersands stay
+    /// raw, as they are in older tables.
     Minimal,
 }
 

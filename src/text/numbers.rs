@@ -13,7 +13,8 @@ pub fn decimal(value: f32) -> String {
     }
 }
 
-/// Rounds a number to six significant digits, which gives what would be read back from a file.
+/// Rounds a number to six significant digits, which gives the value that reading the text of [`decimal`]
+/// would give.
 pub fn rounded(value: f32) -> f32 {
     format!("{value:.5e}").parse().unwrap_or(value)
 }

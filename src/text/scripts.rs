@@ -50,7 +50,8 @@ pub fn mixes_scripts(text: &str) -> bool {
 }
 
 /// Whether a script may stand beside another in one word. Chinese, Japanese and Korean write their scripts
-/// side by side, and Latin among them.
+/// side by side, and Latin among them. `Common` and `Inherited` are Unicode's values for characters that many
+/// scripts share.
 fn may_mix(script: Script) -> bool {
     use Script::*;
     matches!(script, Common | Inherited | Han | Hiragana | Katakana | Hangul | Bopomofo)

@@ -20,7 +20,8 @@ use crate::{parallel, sort};
 const TRANSLATIONS_KEPT: usize = 4;
 /// A table that reaches this many source words is taken to be a full-sized one.
 const LARGE_TABLE_WORDS: usize = 3000;
-/// Room for this many words is then made at once, since growing step by step would copy them many times.
+/// Once a table reaches [`LARGE_TABLE_WORDS`], room for up to this many words is made at once, since growing
+/// step by step would copy them many times.
 const RESERVED_WORDS: usize = 125_000;
 
 /// The source words that have been collected so far.
@@ -36,8 +37,9 @@ struct SourceWord {
     translations: BestTranslations,
 }
 
-/// A word's few best translations by [`PairStatistics::merit`], best first. They are held inline,
-/// because allocating for each target would take longer than reading the table.
+/// A word's few best translations, best first by [`PairStatistics::merit`], which is p(target | source)
+/// discounted by the lexical weight. They are held inline, because allocating for each target would take
+/// longer than reading the table.
 #[derive(Default)]
 pub struct BestTranslations(ArrayVec<(CompactString, PairStatistics), TRANSLATIONS_KEPT>);
 
@@ -47,8 +49,8 @@ impl VocabularyBuilder {
         Self { limit, sources: IndexMap::default() }
     }
 
-    /// Adds translations of a source word that was seen `count` times. If a word is added again, it
-    /// keeps its first count, and the best of all its translations.
+    /// Adds translations of a source word that was seen `count` times. If a word is added again, it keeps its
+    /// first count, and the best translations from all the calls.
     pub fn add<'a>(
         &mut self,
         source: &str,

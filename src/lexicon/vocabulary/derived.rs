@@ -10,17 +10,20 @@ use super::builder::VocabularyBuilder;
 use super::statistics::PairStatistics;
 use super::system::SystemVocabulary;
 
-/// The count that a dictionary's word is given: enough that it is not among the table's rarest words.
+/// A dictionary's word counts as seen this often. That keeps it out of the table's rarest words, which
+/// training hides.
 const DICTIONARY_WORD_COUNT: f32 = 4.0;
-/// A dictionary's weights for one word are divided by their sum, but at least by this number. So a
-/// word's only listed translation gets the probability 0.5, which leaves room for unlisted ones.
+/// A dictionary's weights for one word are divided by their sum, but at least by this number. So a word's
+/// only listed translation, with the usual weight of 1, gets the probability 0.5, which leaves room for
+/// unlisted ones.
 const MIN_WEIGHT_SUM: f32 = 2.0;
 /// A limit on the number of words that is never reached, and that the builder can add to without overflow.
 const NO_LIMIT: usize = usize::MAX / 2;
 
 impl SystemVocabulary {
-    /// Makes the vocabulary that the system would have if its training data had lacked the source
-    /// words in the `hidden_rows`. They should be words that it saw only once or twice.
+    /// Makes the vocabulary that the system would have if its training data had lacked the source words in
+    /// the `hidden_rows`. They should be words that it saw only once or twice, because the target side is
+    /// adjusted only for that case: it loses the words of their translations that it has seen once.
     pub fn without(&self, hidden_rows: &[usize]) -> Self {
         let mut hidden_targets = Vec::new();
         for &row in hidden_rows {

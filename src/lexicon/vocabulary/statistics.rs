@@ -19,14 +19,15 @@ pub struct PairStatistics {
 }
 
 impl PairStatistics {
-    /// The score by which a word's translations are ranked: the direct probability, discounted by
-    /// the lexical weight.
+    /// The score by which a word's translations are ranked: the direct probability, times the square root of
+    /// the lexical weight. The root keeps the lexical weight from outweighing the probability.
     pub fn merit(&self) -> f32 {
         self.probability * self.lexical.sqrt()
     }
 
-    /// The statistics of a pair that comes from a dictionary, which gives none but the `probability`.
-    /// The other values are neutral, and also mark the pair as a dictionary's.
+    /// The statistics of a pair that comes from a dictionary, which gives none but the `probability`. The
+    /// inverse probability and the lexical weight get the middling value 0.5. Together with the count of
+    /// zero, these exact values also mark the pair as a dictionary's.
     pub(super) fn from_dictionary(probability: f32) -> Self {
         Self { probability, inverse: 0.5, lexical: 0.5, count: 0.0 }
     }

@@ -20,7 +20,8 @@ impl Stored for SystemVocabulary {
         self.translation_targets.save(&section("phrases"), sections);
         sections.add_records(&section("evidence"), &self.translation_statistics);
 
-        // The words and bigrams of the language model. Each of their arrays has one column.
+        // The words and the bigrams ("pairs") of the language model, with their log probabilities ("scores").
+        // The argument 1 is the width of each array.
         self.targets.words().save(&section("targets"), sections);
         sections.add(&section("target_scores"), 1, self.targets.scores());
         sections.add(&section("target_pairs"), 1, self.targets.pairs());
@@ -40,10 +41,11 @@ impl Stored for SystemVocabulary {
         store.ensure(translation_statistics.len() == translation_targets.len())?;
         store.ensure(word_scores.len() == target_words.len())?;
 
-        // A model of format 1 has no scores for its bigrams.
+        // A model file in format version 1 has no scores for its bigrams.
         let bigram_scores: Array<f32> = store.optional(&section("target_pair_scores"))?.unwrap_or_default();
         store.ensure(bigram_scores.is_empty() || bigram_scores.len() == bigrams.len())?;
         store.ensure(bigrams.is_sorted())?;
+        // Every field of the statistics is a probability or a count, so it must be finite and not negative.
         let numbers: &[f32] = bytemuck::cast_slice(&translation_statistics);
         store.ensure(numbers.iter().all(|number| (0.0..f32::MAX).contains(number)))?;
 

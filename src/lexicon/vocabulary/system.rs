@@ -70,8 +70,8 @@ impl SystemVocabulary {
         self.sources.exact("@-@").is_some() || self.targets.words().exact("@-@").is_some()
     }
 
-    /// The rows of the rarest source words, rarest first, leaving out punctuation and the words that
-    /// are translated by it. They resemble unknown words, so training hides them (see
+    /// The rows of the rarest source words, rarest first, leaving out punctuation and the words whose best
+    /// translation is punctuation. Rare words resemble unknown words, so training hides them (see
     /// [`Self::without`]) and lets the ranker practise on them.
     pub fn rarest_rows(&self) -> Vec<usize> {
         let is_word = |text: &str| text.contains(char::is_alphanumeric);

@@ -10,7 +10,8 @@ use std::ops::Range;
 
 /// The band reaches this many columns to each side of the diagonal.
 const BAND_RADIUS: usize = 25;
-/// The distance of a cell outside the band. It leaves room for additions.
+/// The distance of a cell outside the band. It is far above any real distance, but adding to it does not
+/// overflow.
 const UNREACHABLE: u32 = u32::MAX / 2;
 
 /// How the words of a hypothesis and a reference correspond on the cheapest path of edits.

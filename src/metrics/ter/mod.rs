@@ -101,9 +101,11 @@ impl Metric for Ter {
         "TER".into()
     }
 
+    /// Each field has sacreBLEU's long and short name.
     fn settings(&self) -> Vec<SignatureField> {
+        let is_lower_case = !self.is_cased;
         vec![
-            case_field(!self.is_cased),
+            case_field(is_lower_case),
             ("tok", "t", "tercom".into()),
             ("norm", "nr", yes_or_no(self.is_normalised)),
             ("punct", "pn", yes_or_no(!self.drops_punctuation)),

@@ -75,8 +75,7 @@ impl Shift {
     }
 }
 
-/// The result of trying a shift. The best one is the least: the fields stand in the order in which
-/// they break ties.
+/// The result of trying a shift. Outcomes are compared field by field, and the least is the best.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Outcome {
     /// The edit distance after the shift.
@@ -95,7 +94,8 @@ fn best_outcome(
     hypothesis: &[u32],
     matrix: &mut DistanceMatrix<'_>,
 ) -> Option<Outcome> {
-    // If late changes are tried first, the matrix's rows before each change are still valid.
+    // Each try refills the matrix only from the first word that it changes. Trying the latest changes first
+    // keeps the rows before that word valid.
     sort::by_key(&mut shifts, |shift| Reverse(shift.first_change()));
     let try_shift = |shift: &Shift| {
         let shifted = shift.apply(hypothesis);
@@ -128,7 +128,8 @@ fn possible_shifts(hypothesis: &[u32], reference: &[u32], alignment: &Alignment,
                 if !may_help(&block, &reference_block, alignment) {
                     continue;
                 }
-                // Try each distinct position that is aligned to an edge of a word in the reference's block.
+                // `hypothesis_position[j]` is the position in the hypothesis that is aligned to position j of
+                // the reference. Try each distinct one, from the start of the reference's block to its end.
                 let destinations =
                     &alignment.hypothesis_position[reference_block.start..=reference_block.end];
                 for repeats in destinations.chunk_by(|one, other| one == other) {
@@ -143,8 +144,9 @@ fn possible_shifts(hypothesis: &[u32], reference: &[u32], alignment: &Alignment,
     shifts
 }
 
-/// Whether moving a `block` of the hypothesis to the equal `reference_block` may save edits. Both
-/// must have an unmatched word, and the reference's block must not start within the other already.
+/// Whether moving a `block` of the hypothesis to the equal `reference_block` may save edits. Each of the two
+/// must have an unmatched word. And the first word of `reference_block` must not be aligned to a word of
+/// `block`, which would then be in place already.
 fn may_help(block: &Range<usize>, reference_block: &Range<usize>, alignment: &Alignment) -> bool {
     let after_first_word = alignment.hypothesis_position[reference_block.start + 1];
     let is_in_place = block.start < after_first_word && after_first_word <= block.end;

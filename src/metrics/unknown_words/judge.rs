@@ -85,13 +85,15 @@ fn options_with_copy(word: &str, listed: &[TableOption]) -> Vec<TableOption> {
     let mut options: Vec<TableOption> =
         listed.iter().filter(|option| !option.is_withheld()).cloned().collect();
     if !options.iter().any(|option| option.target == word) {
-        options.push(TableOption::new(word, 0.0, Origin::Copy));
+        let unused_score = 0.0;
+        options.push(TableOption::new(word, unused_score, Origin::Copy));
     }
     options
 }
 
-/// Splits a line into plain words, without escapes and factors. The words of a raw line are also
-/// freed of their punctuation, so that they can be compared with the lexicon's.
+/// Splits a line into plain words, without escapes and factors. The words of a raw line are also freed of
+/// their punctuation, so that they can be compared with the lexicon's. A token keeps its `|` if the lexicon
+/// has it so, since that is then no separator of factors.
 fn plain_words(line: &str, is_raw: bool, is_in_lexicon: &dyn Fn(&str) -> bool) -> Vec<String> {
     let mut words = Vec::new();
     for token in tokens(line) {
@@ -121,6 +123,7 @@ fn spelling_in_lexicon(word: &str, starts_sentence: bool, is_in_lexicon: &dyn Fn
     let bare = word.trim_matches(is_mark);
     let with_full_stop =
         word.trim_start_matches(is_mark).trim_end_matches(|character| character != '.' && is_mark(character));
+    // The longest part between apostrophes: "l'avion" gives "avion".
     let without_clitic = bare.split(['\'', '’']).max_by_key(|part| part.len()).unwrap_or(bare);
     let lower_case = if starts_sentence { bare.to_lowercase() } else { String::new() };
 
@@ -146,8 +149,9 @@ impl UnclaimedPhrases {
         Self { words, counts_by_length: HashMap::default() }
     }
 
-    /// Guesses which of the `options` the decoder used, claims its phrase, and returns its index.
-    /// Of the options that the sentence shows, a one-word copy wins, then the longest, then the first.
+    /// Guesses which of the `options` the decoder used, claims its phrase, and returns its index. Of the
+    /// options that the sentence contains, a one-word copy wins, since an unknown word is hardly there for
+    /// another reason. Then the longest wins, since it may contain a shorter one, and then the first.
     fn claim_option(&mut self, options: &[TableOption]) -> Option<usize> {
         let mut best = None;
         for (index, option) in options.iter().enumerate() {

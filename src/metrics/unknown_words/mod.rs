@@ -1,8 +1,8 @@
 //! Measures what became of the unknown words themselves, which BLEU hides among all the other words.
 //!
 //! The [`Judge`] takes a source text, its references, a lexicon and a system's translation. For each
-//! occurrence of an unknown word, it finds the option that the translation used, and the options that
-//! are right. An option counts as right if a reference of that sentence has its words. [`WordScores`]
+//! occurrence of an unknown word, it finds the option that the translation used, and the options that are
+//! right. An option counts as right if a reference of that sentence has its content words. [`WordScores`]
 //! sums the results up for the report of `compare`.
 
 mod judge;
@@ -23,25 +23,25 @@ pub struct JudgedOccurrence {
     pub word: String,
     /// The word's options, including its copy, each with whether it is right.
     pub options: Vec<(TableOption, bool)>,
-    /// The index of the option that the translation shows. It is `None` if the translation shows
-    /// none, as when a longer phrase covered the word.
+    /// The index of the option whose words the translation contains. It is `None` if it contains none, as
+    /// when a longer phrase covered the word.
     pub chosen: Option<usize>,
     /// Whether a reference has the word itself, as it often does for a name.
     pub is_copy_right: bool,
 }
 
 impl JudgedOccurrence {
-    /// Whether the translation shows an option that is right.
+    /// Whether the chosen option is right.
     pub fn is_right(&self) -> bool {
         self.chosen.is_some_and(|chosen| self.options[chosen].1)
     }
 
-    /// Whether copying the word would have been right, but the translation shows a wrong option.
+    /// Whether copying the word would have been right, but a wrong option was chosen.
     pub fn is_broken(&self) -> bool {
         self.is_copy_right && self.chosen.is_some() && !self.is_right()
     }
 
-    /// Whether copying the word would have been wrong, and the translation shows a right option.
+    /// Whether copying the word would have been wrong, and a right option was chosen.
     fn is_fixed(&self) -> bool {
         !self.is_copy_right && self.is_right()
     }
@@ -73,8 +73,8 @@ pub struct WordScores {
 }
 
 impl WordScores {
-    /// Sums up the `occurrences`, which must be in the order of their lines. `baseline` and `system`
-    /// are the two translations' counts under BLEU.
+    /// Sums up the `occurrences`, which must be in the order of their lines. `baseline` and `system` are the
+    /// two translations' BLEU statistics for each sentence.
     pub fn of(occurrences: &[JudgedOccurrence], baseline: &Counts, system: &Counts) -> Self {
         let count_where = |test: fn(&JudgedOccurrence) -> bool| {
             occurrences.iter().filter(|occurrence| test(occurrence)).count()
