@@ -55,7 +55,7 @@ impl CandidateModel {
             let ranker = Ranker::fit(&rank::examples(&sources, dev)?, recipe);
             Ok((sources, ranker))
         };
-        let learn_phrases = || aligned_pairs.map(|pairs| Phrasing::learn(pairs, &vocabulary.targets, seed));
+        let learn_phrases = || aligned_pairs.map(|pairs| Phrasing::learn(pairs, &vocabulary, seed));
         let (for_words, phrasing) = parallel::join(learn_words, learn_phrases);
 
         let (sources, ranker) = for_words?;

@@ -46,6 +46,8 @@ pub(crate) enum Feature {
     RareRivalScore,
     /// The number of that entry's target words beyond the first.
     RareRivalExtraWords,
+    /// That number × word reward.
+    RareRivalExtraWordsByReward,
     /// How much commoner that entry's target is than a typical content word.
     RareRivalCommonness,
 
@@ -59,6 +61,8 @@ pub(crate) enum Feature {
     PartLogConfidence,
     /// The number of the part's target words beyond the first.
     PartExtraWords,
+    /// That number × word reward.
+    PartExtraWordsByReward,
     /// How much commoner the part's target is than a typical content word.
     PartCommonness,
     /// 1 if the part leaves its source as it is.
@@ -68,8 +72,6 @@ pub(crate) enum Feature {
     FrameBias,
     /// The frame's log-odds against no frame, if they are negative.
     FrameNegativeLogOdds,
-    /// The same log-odds, if they are positive.
-    FramePositiveLogOdds,
     /// How much commoner the frame's words are than one typical function word, × LM.
     FrameCommonness,
     /// The number of the frame's words.
@@ -121,6 +123,17 @@ pub(crate) enum Feature {
     JoinExtraSourceWords,
     /// 1 if both translations start with a capital.
     JoinOfNames,
+
+    /// For two translations that are written as one closed compound: always 1.
+    CompoundBias,
+    /// The logarithm of the probability of its modifier or its link.
+    CompoundLogProbability,
+    /// 1 if the modifier is one that the table has for the first source word, and is not made from its translation.
+    CompoundOwnModifier,
+    /// 1 if the language model lacks the compound, and only the vectors have it.
+    CompoundUnseen,
+    /// How much commoner the compound is than a typical content word.
+    CompoundCommonness,
 
     /// For a finished frame or phrase, however many steps built it: always 1.
     ComposedBias,

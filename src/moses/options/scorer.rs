@@ -178,6 +178,7 @@ fn rare_word_features(
     if let Some((rival, score)) = entries.options.first() {
         features.add(Feature::RareRivalScore, *score);
         features.add(Feature::RareRivalExtraWords, extra_words(rival));
+        features.add(Feature::RareRivalExtraWordsByReward, relative.word * extra_words(rival));
         features.add(Feature::RareRivalCommonness, above_typical(commonness(rival, targets)));
     }
     features

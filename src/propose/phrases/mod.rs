@@ -9,9 +9,13 @@
 //! (`model.rs`). Augmenting applies that to a text (`composer.rs`).
 
 mod agreement;
+mod chart;
 mod classes;
 mod composer;
+mod compounds;
 mod frames;
+mod framing;
+mod joining;
 mod model;
 mod parts;
 mod steps;

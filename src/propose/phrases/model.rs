@@ -1,14 +1,15 @@
-//! The three small models that composing needs. They are learned from a sample of the phrase table's
+//! The small models that composing needs. They are learned from a sample of the phrase table's
 //! short entries and from the language model's bigrams, and stored in the model file.
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::agreement::AgreementModel;
+use super::compounds::CompoundModel;
 use super::frames::FrameModel;
 use super::templates::TemplateModel;
 use crate::lexicon::entries::AlignedPair;
-use crate::ngrams::TargetWords;
+use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::parallel;
 use crate::store::stored;
 
@@ -17,13 +18,15 @@ pub struct Phrasing {
     pub(super) frames: FrameModel,
     pub(super) templates: TemplateModel,
     pub(super) agreement: AgreementModel,
+    pub(super) compounds: CompoundModel,
 }
 
-stored!(Phrasing { frames, templates, agreement });
+stored!(Phrasing { frames, templates, agreement } optional { compounds });
 
 impl Phrasing {
     /// The `pairs` with the same source must lie next to each other.
-    pub fn learn(pairs: &[AlignedPair], targets: &TargetWords, seed: u64) -> Self {
+    pub fn learn(pairs: &[AlignedPair], vocabulary: &SystemVocabulary, seed: u64) -> Self {
+        let targets = &vocabulary.targets;
         let by_source: Vec<&[AlignedPair]> =
             pairs.chunk_by(|one, other| one.source == other.source).collect();
         let random = || ChaCha8Rng::seed_from_u64(seed);
@@ -35,7 +38,7 @@ impl Phrasing {
         };
         let (agreement, (frames, templates)) =
             parallel::join(|| AgreementModel::learn(targets, &mut random()), learn_classifiers);
-        Self { frames, templates, agreement }
+        Self { frames, templates, agreement, compounds: CompoundModel::learn(pairs, vocabulary) }
     }
 
     /// Whether any template was learned. A table without word alignments teaches none.

@@ -98,6 +98,7 @@ impl WordTranslations<'_> {
     fn part(&self, target: &str, mut features: Features, estimator: &Estimator<'_>) -> Option<TargetPhrase> {
         let phrase = estimator.phrase(target)?;
         features.add(Feature::PartExtraWords, extra_words(target));
+        features.add(Feature::PartExtraWordsByReward, estimator.relative_weights.word * extra_words(target));
         features.add(Feature::PartCommonness, above_typical(phrase.commonness));
         features.add(Feature::PartCopy, f32::from(target == self.source));
         Some(estimator.with_features(phrase, features))

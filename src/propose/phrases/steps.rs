@@ -74,7 +74,6 @@ impl Step {
             Self::Frame(frame) => {
                 add(Feature::FrameBias, 1.0);
                 add(Feature::FrameNegativeLogOdds, frame.log_odds.min(0.0));
-                add(Feature::FramePositiveLogOdds, frame.log_odds.max(0.0));
                 add(
                     Feature::FrameCommonness,
                     language_model * (junctions.added_commonness - TYPICAL_FUNCTION_WORD),

@@ -1,0 +1,52 @@
+//! The composer's chart: for each word and span of a text, the translations that longer ones can be built from.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::target_phrase::TargetPhrase;
+use super::templates::JoinProfile;
+
+/// A span keeps this many of its table entries, or of its joined translations, as parts.
+pub const PARTS_PER_SPAN: usize = 4;
+
+/// The parts of each word and span that has been worked on so far.
+pub type Chart<'s, 'w> = HashMap<&'s [&'w str], Cell<'w>>;
+
+/// The parts of one word or span, best first.
+#[derive(Default)]
+pub struct Cell<'w> {
+    pub parts: Vec<Part<'w>>,
+    /// How often the table has seen its rarest word. It is zero for an unknown word.
+    pub count: f32,
+}
+
+/// A translation that longer ones are built from.
+pub struct Part<'w> {
+    pub phrase: TargetPhrase,
+    /// What the template model sees of it. A span is represented by its last word.
+    pub profile: Arc<JoinProfile>,
+    /// The source word whose translation comes first. Its ending decides which frames may stand before the part.
+    pub leading_word: &'w str,
+}
+
+/// Makes a span's `phrases` its parts. `leading_word` tells the source word that a phrase's text starts with.
+pub fn cell_of_span<'w>(
+    span: &[&'w str],
+    phrases: Vec<TargetPhrase>,
+    chart: &Chart<'_, 'w>,
+    leading_word: &dyn Fn(&str) -> &'w str,
+) -> Cell<'w> {
+    let profile = &chart[&span[span.len() - 1..]].parts[0].profile;
+    let part = |phrase: TargetPhrase| Part {
+        profile: Arc::clone(profile),
+        leading_word: leading_word(&phrase.text),
+        phrase,
+    };
+    Cell { parts: phrases.into_iter().map(part).collect(), count: count_of_rarest_word(span, chart) }
+}
+
+/// Returns how often the table has seen the rarest word of a span.
+pub fn count_of_rarest_word(span: &[&str], chart: &Chart<'_, '_>) -> f32 {
+    span.chunks(1).map(|word| chart[word].count).fold(f32::MAX, f32::min)
+}

@@ -1,0 +1,67 @@
+//! Puts frames around the best parts of a word or a span: "house" for "talossa" becomes "in the house".
+//!
+//! The frame model says which frames are likely, and the decoder's estimate decides which results are kept.
+
+use super::chart::{Cell, Chart, Part};
+use super::composer::Composer;
+use super::steps::{FrameStep, Step};
+use super::target_phrase::TargetPhrase;
+use crate::text::{is_capitalised, tokens};
+
+/// How many frames are tried for a word or a span, and how many are kept.
+struct FrameLimits {
+    /// Only this many of the best parts get frames.
+    parts: usize,
+    /// Each gets at most this many.
+    frames_per_part: usize,
+    /// A frame's log-odds against no frame must be higher than this.
+    least_log_odds: f32,
+    /// This many of the results become candidates.
+    kept: usize,
+}
+
+const WORD_FRAMES: FrameLimits = FrameLimits { parts: 3, frames_per_part: 6, least_log_odds: -5.0, kept: 5 };
+const SPAN_FRAMES: FrameLimits = FrameLimits { parts: 2, frames_per_part: 3, least_log_odds: -4.0, kept: 3 };
+
+impl Composer<'_> {
+    /// Returns the best of a cell's parts with frames around them. For a span, `chart` must be given: it has the cells of its words.
+    pub(super) fn framed(
+        &self,
+        cell: &Cell<'_>,
+        chart: Option<&Chart<'_, '_>>,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Vec<TargetPhrase> {
+        let is_of_span = chart.is_some();
+        let limits = if is_of_span { &SPAN_FRAMES } else { &WORD_FRAMES };
+        let mut combinations = Vec::new();
+        for Part { phrase, leading_word, .. } in cell.parts.iter().take(limits.parts) {
+            if !leading_word.contains(char::is_alphabetic) {
+                continue;
+            }
+            // A span gets the frames of its leading word, and only those that stand before it.
+            let core =
+                if is_of_span { tokens(&phrase.text).next().unwrap_or_default() } else { &phrase.text };
+            let count = chart.map_or(cell.count, |chart| chart[std::slice::from_ref(leading_word)].count);
+            let mut frames = self.model.frames.log_odds(leading_word, core);
+            frames.retain(|&(index, log_odds)| {
+                log_odds > limits.least_log_odds && !(is_of_span && self.frame_words[index][1].is_some())
+            });
+
+            for (index, log_odds) in frames.into_iter().take(limits.frames_per_part) {
+                let [before, after] = &self.frame_words[index];
+                let step = FrameStep {
+                    log_odds,
+                    follows: after.is_some(),
+                    count,
+                    is_of_span,
+                    is_of_name: is_capitalised(&phrase.text),
+                };
+                combinations.push(
+                    self.estimator
+                        .combine([before.as_ref(), Some(phrase), after.as_ref()], Step::Frame(step)),
+                );
+            }
+        }
+        self.estimator.best_combinations(&combinations, limits.kept, f32::INFINITY, is_wanted)
+    }
+}
