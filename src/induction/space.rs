@@ -49,7 +49,7 @@ impl EmbeddedWords {
 
     /// Like [`Self::vector`], for a caller who reads rows from all over a model file. It copies the
     /// row without mapping the file's pages into memory.
-    pub fn scattered_vector(&self, row: usize) -> Result<Vec<f32>> {
+    pub fn copy_of_vector(&self, row: usize) -> Result<Vec<f32>> {
         Ok(widened(&self.vectors.copy_of_row(row)?))
     }
 
@@ -164,7 +164,7 @@ impl Space {
     /// case, else one made from its character n-grams.
     pub fn vector(&self, word: &str) -> Result<Option<Vec<f32>>> {
         match (self.source.words.find(word), &self.subwords) {
-            (Some(row), _) => self.source.scattered_vector(row).map(Some),
+            (Some(row), _) => self.source.copy_of_vector(row).map(Some),
             (None, Some(subwords)) => subwords.vector(word),
             (None, None) => Ok(None),
         }

@@ -131,7 +131,7 @@ fn note_rejections(word: &str, proposal: &Proposal, progress: &dyn Progress) {
 /// contributed to the score.
 fn write_row(out: &mut dyn Write, word: &str, candidate: &Candidate, explain: bool) -> io::Result<()> {
     // There is no system to scale the scores for, so the candidate's confidence serves as its scores.
-    let option = candidate.unscaled();
+    let option = candidate.to_option();
     write!(out, "{}", option.row(word))?;
     if explain {
         let parts: Vec<String> =

@@ -2,7 +2,7 @@
 //!
 //! A feature is a hash, and an example has a few out of very many. The model learns a row of `N`
 //! numbers for each feature, and represents an example by the sum of its features' rows. In
-//! [`classify`], that sum holds a score for each of `N` classes. A caller with another loss drives
+//! [`fit_classifier`], that sum holds a score for each of `N` classes. A caller with another loss drives
 //! the [`AdaGradLearner`] itself.
 
 use arrayvec::ArrayVec;
@@ -156,7 +156,7 @@ fn index_repeated(mut occurrences: Vec<u64>) -> HashMap<u64, u32> {
     repeated.zip(0..).collect()
 }
 
-/// A training example for [`classify`].
+/// A training example for [`fit_classifier`].
 pub struct ClassExample {
     pub features: FeatureList,
     /// The index of the right class.
@@ -166,7 +166,7 @@ pub struct ClassExample {
 }
 
 /// Fits a softmax regression over `N` classes: the sum of an example's rows holds each class's score.
-pub fn classify<const N: usize>(examples: &[ClassExample], random: &mut ChaCha8Rng) -> FeatureRows {
+pub fn fit_classifier<const N: usize>(examples: &[ClassExample], random: &mut ChaCha8Rng) -> FeatureRows {
     let occurrences = examples.iter().flat_map(|example| example.features.iter().copied());
     let mut learner = AdaGradLearner::<N>::new(occurrences, CLASSIFIER_RATE, CLASSIFIER_DAMPING, || 0.0);
     let mut encoded: Vec<_> = examples
@@ -210,7 +210,7 @@ mod tests {
             weight: 1.0,
         };
         let examples: Vec<_> = (0..4000).map(example).collect();
-        let rows = classify::<2>(&examples, &mut ChaCha8Rng::seed_from_u64(1));
+        let rows = fit_classifier::<2>(&examples, &mut ChaCha8Rng::seed_from_u64(1));
 
         let probability_of_class_0 = |text| {
             let mut scores = rows.sum::<2>(&[feature(0, text)]);

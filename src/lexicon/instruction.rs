@@ -79,7 +79,7 @@ impl Instruction {
     }
 
     /// Whether the instruction says to leave its source untranslated.
-    pub fn is_kept(&self) -> bool {
+    pub fn leaves_untranslated(&self) -> bool {
         self.options.first().is_some_and(|option| option.origin == Origin::Keep)
     }
 

@@ -27,4 +27,4 @@ pub use origin::{COPY, Origin};
 pub use phrase_map::{Occurrence, PhraseMap, keep_longest, precedence};
 pub use proposal::{Candidate, Proposal};
 pub use reason::Reason;
-pub use spelling::{fault_of_form, is_offered, loose_key};
+pub use spelling::{is_valid_target, loose_key, reason_to_reject_by_spelling};

@@ -41,7 +41,7 @@ impl Candidate {
     }
 
     /// Makes the candidate for an option that the user has stated, which keeps its scores.
-    pub(crate) fn of_row(option: &TableOption) -> Self {
+    pub(crate) fn of_stated_option(option: &TableOption) -> Self {
         Self {
             stated: Some(option.scores),
             ..Self::new(&option.target, option.confidence, option.origin.signal())
@@ -54,7 +54,7 @@ impl Candidate {
 
     /// Turns the candidate into an option without applying any fitted weights. The option has the stated
     /// scores or, if there are none, the confidence as both its direct and its inverse score.
-    pub(crate) fn unscaled(&self) -> TableOption {
+    pub(crate) fn to_option(&self) -> TableOption {
         TableOption {
             scores: self.stated.unwrap_or(Scores::both(self.confidence)),
             confidence: self.confidence,

@@ -19,13 +19,13 @@ pub fn loose_key(word: &str, casing: Casing) -> String {
 
 /// Whether a phrase may stand in a phrase table at all. It must have a token, and neither a control
 /// character nor one of Moses' own tokens, such as `<unk>`.
-pub fn is_offered(target: &str) -> bool {
+pub fn is_valid_target(target: &str) -> bool {
     tokens(target).next().is_some() && !tokens(target).any(is_reserved) && !target.contains(char::is_control)
 }
 
 /// Returns why `target` cannot be a translation of `word`, if the two strings alone show that.
-pub fn fault_of_form(word: &str, target: &str) -> Option<Reason> {
-    if !is_offered(target) {
+pub fn reason_to_reject_by_spelling(word: &str, target: &str) -> Option<Reason> {
+    if !is_valid_target(target) {
         Some(Reason::Reserved)
     } else if !same_digits(target, word) {
         Some(Reason::OtherDigits)
@@ -42,9 +42,9 @@ mod tests {
 
     #[test]
     fn a_target_keeps_the_digits_has_one_script_and_is_no_reserved_token() {
-        assert_eq!(fault_of_form("25-jährig", "25-year-old"), None);
-        assert_eq!(fault_of_form("25-jährig", "26-year-old"), Some(Reason::OtherDigits));
-        assert_eq!(fault_of_form("Haus", "<unk>"), Some(Reason::Reserved));
-        assert_eq!(fault_of_form("Maxim", "Маxим"), Some(Reason::MixedScripts));
+        assert_eq!(reason_to_reject_by_spelling("25-jährig", "25-year-old"), None);
+        assert_eq!(reason_to_reject_by_spelling("25-jährig", "26-year-old"), Some(Reason::OtherDigits));
+        assert_eq!(reason_to_reject_by_spelling("Haus", "<unk>"), Some(Reason::Reserved));
+        assert_eq!(reason_to_reject_by_spelling("Maxim", "Маxим"), Some(Reason::MixedScripts));
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::Policy;
 use super::guards::LabelWords;
-use super::phrases::Phrasing;
+use super::phrases::PhraseModel;
 use super::rank::{self, DevSet, INITIAL_WEIGHTS};
 use super::resources::{Resources, Vectors};
 use super::sources::Sources;
@@ -32,7 +32,7 @@ pub struct CandidateModel {
     sources: Sources,
     ranker: Ranker,
     /// Is `None` in a model of format 1, and in one that was learned from a binarised table.
-    pub(super) phrasing: Option<Phrasing>,
+    pub(super) phrase_model: Option<PhraseModel>,
     /// Is empty in a model of release 0.2.0.
     pub(super) label_words: LabelWords,
 }
@@ -51,16 +51,16 @@ impl CandidateModel {
         progress.begin("learning to choose options", 0);
         let learn_words = || -> Result<_> {
             let sources = Sources::all(Resources::learn(Arc::clone(&vocabulary), Vectors(vector_model))?);
-            let recipe = RankerSettings { prior: &INITIAL_WEIGHTS, seed, ..RankerSettings::default() };
+            let recipe = RankerSettings { hand_weights: &INITIAL_WEIGHTS, seed, ..RankerSettings::default() };
             let ranker = Ranker::fit(&rank::examples(&sources, dev)?, recipe);
             Ok((sources, ranker))
         };
-        let learn_phrases = || aligned_pairs.map(|pairs| Phrasing::learn(pairs, &vocabulary, seed));
-        let (for_words, phrasing) = parallel::join(learn_words, learn_phrases);
+        let learn_phrases = || aligned_pairs.map(|pairs| PhraseModel::learn(pairs, &vocabulary, seed));
+        let (for_words, phrase_model) = parallel::join(learn_words, learn_phrases);
 
         let (sources, ranker) = for_words?;
         let label_words = LabelWords::learn(aligned_pairs.unwrap_or_default());
-        Ok(Self { sources, ranker, phrasing, label_words })
+        Ok(Self { sources, ranker, phrase_model, label_words })
     }
 
     /// Learns only the resources, which is quick. The ranker is not fitted, and just follows the
@@ -71,8 +71,11 @@ impl CandidateModel {
     ) -> Result<Self> {
         Ok(Self {
             sources: Sources::all(Resources::learn(vocabulary, Vectors(vector_model))?),
-            ranker: Ranker::fit(&[], RankerSettings { prior: &INITIAL_WEIGHTS, ..RankerSettings::default() }),
-            phrasing: None,
+            ranker: Ranker::fit(
+                &[],
+                RankerSettings { hand_weights: &INITIAL_WEIGHTS, ..RankerSettings::default() },
+            ),
+            phrase_model: None,
             label_words: LabelWords::default(),
         })
     }
@@ -84,7 +87,7 @@ impl CandidateModel {
     /// Tells whether the model can join words' translations into options for spans. Returns `None` if
     /// it has learned nothing about phrases at all.
     pub fn composes(&self) -> Option<bool> {
-        self.phrasing.as_ref().map(Phrasing::composes)
+        self.phrase_model.as_ref().map(PhraseModel::composes)
     }
 
     pub(super) fn resources(&self) -> &Resources {
@@ -121,8 +124,8 @@ impl CandidateModel {
     pub(super) fn save<'a>(&'a self, sections: &mut Sections<'a>) {
         self.sources.save(sections);
         sections.add_json(RANKER_SECTION, &self.ranker);
-        if let Some(phrasing) = &self.phrasing {
-            phrasing.save("phrasing", sections);
+        if let Some(phrase_model) = &self.phrase_model {
+            phrase_model.save("phrasing", sections);
         }
         self.label_words.save("label_words", sections);
     }
@@ -135,7 +138,7 @@ impl CandidateModel {
         Ok(Some(Self {
             sources: Sources::load(store, Vectors(vector_model))?,
             ranker: store.json(RANKER_SECTION)?,
-            phrasing: store.optional("phrasing")?,
+            phrase_model: store.optional("phrasing")?,
             label_words: store.optional("label_words")?.unwrap_or_default(),
         }))
     }

@@ -14,7 +14,9 @@ use super::guards::{Amounts, LabelWords};
 use super::proposer::Proposer;
 use crate::induction::DICTIONARY;
 use crate::lexicon::vocabulary::PairStatistics;
-use crate::lexicon::{Candidate, Class, Gap, GapKind, Proposal, Reason, Usage, fault_of_form, is_offered};
+use crate::lexicon::{
+    Candidate, Class, Gap, GapKind, Proposal, Reason, Usage, is_valid_target, reason_to_reject_by_spelling,
+};
 use crate::text::tokens;
 
 /// An unknown word is translated only if its best translation is this many times as likely as its copy.
@@ -105,9 +107,9 @@ impl Proposer {
         }
         // A vector model's own guess is offered unchecked, as in the papers, unless an amount is at stake.
         if candidate.stated.is_some() && !has_digit {
-            return (!is_offered(target)).then_some(Reason::Reserved);
+            return (!is_valid_target(target)).then_some(Reason::Reserved);
         }
-        fault_of_form(word, target)
+        reason_to_reject_by_spelling(word, target)
             .or_else(|| self.fault_of_amounts(word, target, &gap.usage))
             .or(candidate.objection)
     }

@@ -178,7 +178,7 @@ impl Proposer {
         let mut proposal = Proposal {
             authority: ruling.authority,
             class,
-            candidates: ruling.options.iter().map(Candidate::of_row).collect(),
+            candidates: ruling.options.iter().map(Candidate::of_stated_option).collect(),
             rejected: Vec::new(),
             forbidden: forbidden.map(|veto| veto.target.clone()).collect(),
             term: term.map(|term| term.source.clone()),
@@ -192,7 +192,7 @@ impl Proposer {
 
         // Every unknown word gets its copy as an option later, unless the proposal says that it is withheld.
         if let Some(withheld_copy) = ruling.vetoes.iter().find(|veto| veto.target == gap.word) {
-            proposal.candidates.push(Candidate::of_row(withheld_copy));
+            proposal.candidates.push(Candidate::of_stated_option(withheld_copy));
         }
         proposal
     }

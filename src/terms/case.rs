@@ -60,14 +60,15 @@ impl CaseComparer {
         let is_single_word =
             text_atoms.iter().filter(|atom| atom.contains(char::is_alphanumeric)).count() == 1;
         // A phrase to leave untranslated is a name, so its capital always matters.
-        let first_capital_matters = self.first_capital_matters || term.is_kept();
+        let first_capital_matters = self.first_capital_matters || term.leaves_untranslated();
         for (term_word, text_word) in differing {
             let is_text_word_known = is_known(text_word);
             // Several words in a row do not spell a term by chance, so only a one-word term can be mistaken.
             // A phrase to leave untranslated is different: it is a name, which may consist of common words,
             // as "Open Office" does. There a known word may be the common word, and an unknown one is the
             // name.
-            let may_be_other_word = if term.is_kept() { is_text_word_known } else { is_single_word };
+            let may_be_other_word =
+                if term.leaves_untranslated() { is_text_word_known } else { is_single_word };
             if may_be_other_word
                 && is_other_word(term_word, text_word, is_text_word_known, first_capital_matters, language)
             {
@@ -110,7 +111,7 @@ fn is_other_word(
 /// Whether a termbase starts nearly all of its terms with a capital, as people do in a list. Words to leave
 /// untranslated are not counted, since they are mostly names.
 fn capitalises_by_habit(terms: &[Instruction], has_table: bool) -> bool {
-    let translated = terms.iter().filter(|term| !term.is_kept());
+    let translated = terms.iter().filter(|term| !term.leaves_untranslated());
     let capitalised = translated.clone().filter(|term| is_capitalised(&term.source)).count();
     let lower_case = translated.filter(|term| term.source.starts_with(char::is_lowercase)).count();
     capitalised >= HABIT_RATIO * lower_case && (has_table || capitalised >= HABIT_MIN_TERMS)

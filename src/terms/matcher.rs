@@ -175,7 +175,7 @@ impl Matcher {
         // A word to leave untranslated matches only without an ending. And a word that differs both in its
         // ending and, by its case, in its meaning is too far from the term to report.
         let is_inflected = by_endings != MatchKind::Same;
-        if is_inflected && (instruction.is_kept() || by_case == MatchKind::OtherWord) {
+        if is_inflected && (instruction.leaves_untranslated() || by_case == MatchKind::OtherWord) {
             return None;
         }
 

@@ -80,8 +80,11 @@ impl EnsembleTrainer<'_> {
         }
         // This feature is a candidate's bilinear score less that of the best candidate.
         let hand_weights = [("bilinear.gap", self.sharpness)];
-        let final_fit =
-            RankerSettings { prior: &hand_weights, seed: self.random_seed, ..RankerSettings::default() };
+        let final_fit = RankerSettings {
+            hand_weights: &hand_weights,
+            seed: self.random_seed,
+            ..RankerSettings::default()
+        };
         // A trial ranker has fewer networks, which is enough to measure it.
         let trial_fit = RankerSettings { is_trial: true, ..final_fit };
 

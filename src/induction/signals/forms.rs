@@ -92,7 +92,7 @@ impl OtherForms {
         let word_vector = &word.nearest_targets.vector;
         let mut forms = Vec::new();
         for row in self.rows_of_other_forms(word.text, &source.words) {
-            let form = source.scattered_vector(row)?;
+            let form = source.copy_of_vector(row)?;
             if dot(word_vector, &form)
                 > LEAST_FORM_COSINE * (dot(word_vector, word_vector) * dot(&form, &form)).sqrt()
             {

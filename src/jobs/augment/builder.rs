@@ -174,7 +174,7 @@ impl LexiconBuilder {
 
     /// Sets up now what terms may need, so that no line of a stream has to wait for it.
     pub fn prepare_for_terms(&mut self) -> Result<()> {
-        let translated_terms = self.proposer.user().terms().iter().filter(|term| !term.is_kept());
+        let translated_terms = self.proposer.user().terms().iter().filter(|term| !term.leaves_untranslated());
         if translated_terms.clone().next().is_some() {
             self.inflector();
         }

@@ -50,7 +50,7 @@ const NEGLIGIBLE_GRADIENT: f32 = 1e-4;
 #[derive(Clone, Copy, Default)]
 pub struct RankerSettings<'a> {
     /// Hand-set weights for some features, by name. With few examples, the ranker stays close to them.
-    pub prior: &'a [(&'a str, f32)],
+    pub hand_weights: &'a [(&'a str, f32)],
     /// The signals whose features the networks do not see. A signal is the part of a feature's name before
     /// the dot.
     pub ignored_signals: &'a [&'a str],
@@ -75,7 +75,8 @@ impl Ranker {
         let mut standardisers = standardisers(examples);
         standardisers.retain(|name, _| !settings.ignored_signals.contains(&signal_of(name)));
         let feature_count = standardisers.len();
-        let hand_weights = settings.prior.iter().map(|&(name, weight)| (name.to_owned(), weight)).collect();
+        let hand_weights =
+            settings.hand_weights.iter().map(|&(name, weight)| (name.to_owned(), weight)).collect();
         let mut ranker = Self::new(standardisers, Vec::new(), hand_weights);
 
         // A list without a right item has an infinite loss, whatever the weights.
@@ -318,7 +319,7 @@ mod tests {
     fn without_examples_the_hand_set_weights_decide() {
         let ranker = Ranker::fit(
             &[],
-            RankerSettings { prior: &[("a.log", 1.0)], seed: 1, ..RankerSettings::default() },
+            RankerSettings { hand_weights: &[("a.log", 1.0)], seed: 1, ..RankerSettings::default() },
         );
         crate::testing::assert_close(
             &ranker.probabilities(&[item(&[("a.log", 3f32.ln())]), item(&[])]),

@@ -18,7 +18,7 @@ impl OptionMaker<'_> {
         let mut left_out = LeftOut::new();
         for candidate in &proposal.candidates {
             // The candidate as an option, with the scores that its instruction states.
-            let stated = candidate.unscaled();
+            let stated = candidate.to_option();
             // The copy's row is made below, and `add_forbidden` records the forbidden targets.
             if stated.is_copy() || stated.is_withheld() {
                 continue;

@@ -10,8 +10,8 @@ use super::tokens::tokenised;
 use crate::language::Casing;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{
-    Authority, Candidate, Class, Gap, GapKind, Origin, Proposal, Reason, Scores, TableOption, is_offered,
-    loose_key, rank,
+    Authority, Candidate, Class, Gap, GapKind, Origin, Proposal, Reason, Scores, TableOption,
+    is_valid_target, loose_key, rank,
 };
 use crate::moses::system::System;
 use crate::text::is_capitalised;
@@ -55,8 +55,8 @@ impl OptionMaker<'_> {
     /// The options that compete with the table's entries are not among them.
     pub fn options(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
         let is_corrected = matches!(proposal.authority, Authority::Correction(_));
-        // `unscaled` makes a candidate an option without consulting the `Scorer`.
-        let is_forced = proposal.candidates.iter().any(|candidate| candidate.unscaled().is_forced());
+        // `to_option` makes a candidate an option without consulting the `Scorer`.
+        let is_forced = proposal.candidates.iter().any(|candidate| candidate.to_option().is_forced());
         let (mut options, left_out) = match gap.kind {
             GapKind::Unknown if !is_forced => self.for_unknown_word(gap, proposal),
             _ if is_forced || is_corrected => self.forced(gap, proposal),
@@ -75,7 +75,7 @@ impl OptionMaker<'_> {
     /// Returns the target if the system's table can hold it. It must not be empty, have a reserved token such
     /// as `<unk>` or a control character, or lie outside the system's encoding.
     pub(super) fn check_fits_table(&self, target: String) -> Result<String, Reason> {
-        if !is_offered(&target) {
+        if !is_valid_target(&target) {
             Err(Reason::Reserved)
         } else if self.system.syntax.codec.encode(&target).is_none() {
             Err(Reason::Encoding)
@@ -131,7 +131,7 @@ impl OptionMaker<'_> {
         if self.drops_or_marks_copies && best.is_some_and(TableOption::is_copy) {
             options.clear();
         }
-        options.extend(stated.iter().map(Candidate::unscaled));
+        options.extend(stated.iter().map(Candidate::to_option));
         options
     }
 

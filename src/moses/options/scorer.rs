@@ -78,7 +78,7 @@ impl<'a> Scorer<'a> {
 
     fn option(&self, candidate: &Candidate, features: Box<Features>) -> TableOption {
         let scores = Scores::both(column_value(self.weights.score(&features)));
-        TableOption { scores, features: Some(features), ..candidate.unscaled() }
+        TableOption { scores, features: Some(features), ..candidate.to_option() }
     }
 
     fn for_unknown_word(&self, candidates: &[Candidate]) -> Vec<TableOption> {
@@ -114,7 +114,7 @@ impl<'a> Scorer<'a> {
             options.push(TableOption {
                 scores: Scores { direct, inverse },
                 features: Some(Box::new(features)),
-                ..candidate.unscaled()
+                ..candidate.to_option()
             });
         }
         options

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::chart::{Cell, Chart, PARTS_PER_SPAN, Part, cell_of_span};
-use super::model::Phrasing;
+use super::model::PhraseModel;
 use super::parts::WordTranslations;
 use super::target_phrase::{Estimator, TargetPhrase};
 use crate::language::StopWords;
@@ -29,7 +29,7 @@ const PARTS_PER_WORD: usize = 6;
 /// Builds frames and phrases for one system.
 pub struct Composer<'a> {
     proposer: &'a Proposer,
-    pub(super) model: &'a Phrasing,
+    pub(super) model: &'a PhraseModel,
     pub(super) estimator: Estimator<'a>,
     /// Their target words show which compounds exist, beside those of the language model.
     pub(super) vectors: &'a Vectors,
@@ -56,7 +56,7 @@ impl<'a> Composer<'a> {
         relative_weights: RelativeWeights,
     ) -> Option<Self> {
         let candidate_model = proposer.candidate_model()?;
-        let model = candidate_model.phrasing.as_ref()?;
+        let model = candidate_model.phrase_model.as_ref()?;
         let targets = &candidate_model.vocabulary().targets;
         let estimator = Estimator { targets, agreement: &model.agreement, relative_weights, weights };
 

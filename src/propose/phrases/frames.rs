@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::classes::{Example, choose_classes, normalise_per_source};
 use super::word_features::pair_features;
-use crate::learn::sparse::{FeatureList, FeatureRows, classify};
+use crate::learn::sparse::{FeatureList, FeatureRows, fit_classifier};
 use crate::lexicon::entries::{AlignedPair, count_or_guess};
 use crate::ngrams::TargetWords;
 use crate::sort;
@@ -48,7 +48,7 @@ impl FrameModel {
             examples.extend(normalise_per_source(of_word, usize::MAX));
         }
         let (frames, examples) = choose_classes(examples, OUTPUTS);
-        Self { frames: Json(frames), weights: classify::<OUTPUTS>(&examples, random) }
+        Self { frames: Json(frames), weights: fit_classifier::<OUTPUTS>(&examples, random) }
     }
 
     pub fn frames(&self) -> &[Frame] {

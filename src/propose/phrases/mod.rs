@@ -24,5 +24,5 @@ mod templates;
 mod word_features;
 
 pub use self::composer::Composer;
-pub use self::model::Phrasing;
+pub use self::model::PhraseModel;
 pub use self::parts::WordTranslations;

@@ -14,16 +14,16 @@ use crate::parallel;
 use crate::store::stored;
 
 /// What a phrase table and its language model teach about building phrases.
-pub struct Phrasing {
+pub struct PhraseModel {
     pub(super) frames: FrameModel,
     pub(super) templates: TemplateModel,
     pub(super) agreement: AgreementModel,
     pub(super) compounds: CompoundModel,
 }
 
-stored!(Phrasing { frames, templates, agreement } optional { compounds });
+stored!(PhraseModel { frames, templates, agreement } optional { compounds });
 
-impl Phrasing {
+impl PhraseModel {
     /// The `pairs` with the same source must lie next to each other.
     pub fn learn(pairs: &[AlignedPair], vocabulary: &SystemVocabulary, seed: u64) -> Self {
         let targets = &vocabulary.targets;

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::classes::{Example, choose_classes, normalise_per_source};
 use super::word_features::{WHOLE_WORD, last_word, pair_features, shape};
 use crate::learn::lists::mix;
-use crate::learn::sparse::{FeatureList, FeatureRows, add, classify, feature};
+use crate::learn::sparse::{FeatureList, FeatureRows, add, feature, fit_classifier};
 use crate::lexicon::entries::AlignedPair;
 use crate::linalg::softmax;
 use crate::ngrams::TargetWords;
@@ -79,7 +79,7 @@ impl TemplateModel {
             examples.extend(normalise_per_source(of_source, EXAMPLES_PER_SOURCE));
         }
         let (templates, examples) = choose_classes(examples, OUTPUTS);
-        Self { templates: Json(templates), weights: classify::<OUTPUTS>(&examples, random) }
+        Self { templates: Json(templates), weights: fit_classifier::<OUTPUTS>(&examples, random) }
     }
 
     pub fn templates(&self) -> &[Template] {

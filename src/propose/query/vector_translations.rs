@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use crate::error::Result;
 use crate::induction::Guess;
 use crate::learn::weighted_texts::WeightedTexts;
-use crate::lexicon::{GapKind, is_offered};
+use crate::lexicon::{GapKind, is_valid_target};
 use crate::ngrams::TargetWords;
 use crate::parallel;
 use crate::propose::resources::Vectors;
@@ -101,7 +101,7 @@ fn plan_searches<'a>(words: &'a [String], usual_count: usize, vectors: &Vectors)
 
 /// Spells the guesses as the system does, adds up those that become equal, and drops Moses' reserved tokens.
 fn recase(guesses: &[Guess], targets: &TargetWords) -> WeightedTexts {
-    let offered = guesses.iter().filter(|guess| is_offered(&guess.target));
+    let offered = guesses.iter().filter(|guess| is_valid_target(&guess.target));
     offered.map(|guess| (targets.spelling_of_guess(&guess.target), guess.probability)).collect()
 }
 

@@ -132,7 +132,7 @@ impl StemSupport {
                 && let Some(model) = vectors.model()
                 && let Some(row) = vector_row
             {
-                let cosine = dot(word_vector, &model.space().source.scattered_vector(row)?);
+                let cosine = dot(word_vector, &model.space().source.copy_of_vector(row)?);
                 support.best_cosine = Some(support.best_cosine.map_or(cosine, |best| best.max(cosine)));
             }
         }

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::evidence::EvidenceKind;
 use crate::learn::ranker::Features;
-use crate::lexicon::{COPY, fault_of_form};
+use crate::lexicon::{COPY, reason_to_reject_by_spelling};
 use crate::linalg::dot;
 
 /// Room is reserved for this many raw candidates, which suffices for most words.
@@ -111,7 +111,7 @@ impl RawCandidates {
         evidence: EvidenceKind,
     ) -> Option<&mut Features> {
         let word = &self.candidates[0].target;
-        if fault_of_form(word, target).is_some() {
+        if reason_to_reject_by_spelling(word, target).is_some() {
             return None;
         }
         let vote = Vote { source: self.source, evidence, prior };
