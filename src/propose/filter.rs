@@ -116,7 +116,11 @@ impl Proposer {
 
     /// Rejects the candidates whose confidence is under the floor.
     fn apply_floor(&self, gap: &Gap, best_confidence: f32, proposal: &mut Proposal) {
-        let floor = if gap.kind.is_composed() { self.policy.composed_floor } else { self.policy.floor };
+        let floor = match gap.kind {
+            GapKind::Unknown | GapKind::Known => self.policy.floor,
+            GapKind::Rare => self.policy.rare_floor,
+            GapKind::Frame | GapKind::Span => self.policy.composed_floor,
+        };
         reject(proposal, &|candidate| {
             // An unknown word needs its copy as a last resort. A rare word has the table's entries for that.
             let is_last_resort = candidate.is_copy() && gap.kind != GapKind::Rare;

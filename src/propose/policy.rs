@@ -20,8 +20,10 @@ pub struct Policy {
     pub skipped_classes: Vec<Class>,
     /// Whether the model leaves unknown words alone, and serves only the other gaps.
     pub skips_unknown_words: bool,
-    /// The least confidence of a word's translation.
+    /// The least confidence of an unknown or a known word's translation.
     pub floor: f32,
+    /// The least confidence of a rare word's translation.
+    pub rare_floor: f32,
     /// The least confidence of a frame or a composed phrase.
     pub composed_floor: f32,
     /// Whether only a gap's best translation must reach the floor, and the others are then offered too.

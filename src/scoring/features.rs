@@ -40,16 +40,10 @@ pub(crate) enum Feature {
     RareExtraWords,
     /// That number × word reward.
     RareExtraWordsByReward,
-    /// The logarithm of how often the table has seen the word.
-    RareLogCount,
     /// The score of the table's best entry for the word, which is the candidate's main rival.
     RareRivalScore,
-    /// The number of that entry's target words beyond the first.
-    RareRivalExtraWords,
-    /// That number × word reward.
+    /// The number of that entry's target words beyond the first, × word reward.
     RareRivalExtraWordsByReward,
-    /// How much commoner that entry's target is than a typical content word.
-    RareRivalCommonness,
 
     /// For a translation that a frame or a phrase is built from: its score, if it is a table entry.
     PartEntryScore,
@@ -59,19 +53,15 @@ pub(crate) enum Feature {
     PartIsOption,
     /// The logarithm of that option's confidence.
     PartLogConfidence,
-    /// The number of the part's target words beyond the first.
-    PartExtraWords,
-    /// That number × word reward.
+    /// The number of the part's target words beyond the first, × word reward.
     PartExtraWordsByReward,
-    /// How much commoner the part's target is than a typical content word.
-    PartCommonness,
     /// 1 if the part leaves its source as it is.
     PartCopy,
 
     /// For a frame: always 1.
     FrameBias,
-    /// The frame's log-odds against no frame, if they are negative.
-    FrameNegativeLogOdds,
+    /// The frame's log-odds against no frame, or 0 if it is likelier than none.
+    FrameLogOdds,
     /// How much commoner the frame's words are than one typical function word, × LM.
     FrameCommonness,
     /// The number of the frame's words.

@@ -12,12 +12,16 @@ use crate::lexicon::Class;
 use crate::moses::options::DEFAULT_OPTIONS;
 use crate::propose::{Policy, source_names};
 
-/// The least confidence of a word's translation, unless `--min-confidence` gives another. On the dev sets, a higher
-/// floor loses more right words than it spares wrong ones.
+/// The least confidence of an unknown word's translation. On the dev sets, a higher floor loses more right
+/// words than it spares wrong ones. `--min-confidence` replaces all three default floors.
 const DEFAULT_WORD_FLOOR: f32 = 0.16;
-/// The same for a frame or a composed phrase. Such a candidate is right only if the reference has all of its words in
-/// the same order, and it only rearranges translations that the decoder has anyway, so its floor is far lower.
-const DEFAULT_COMPOSED_FLOOR: f32 = 0.0;
+/// The least confidence of a rare word's translation. It is lower, because the decoder takes a doubtful
+/// translation only if the table's own entries for the word fit the sentence even worse.
+const DEFAULT_RARE_FLOOR: f32 = 0.08;
+/// The least confidence of a frame or a composed phrase. It is far lower, because such a candidate counts as
+/// right only if the reference has all its words in the same order. It also brings no new content word of its
+/// own. On the dev sets this floor spares a quarter of the entries, and a higher one costs BLEU.
+const DEFAULT_COMPOSED_FLOOR: f32 = 0.002;
 
 /// Which unknown words a model translates.
 #[derive(
@@ -113,6 +117,7 @@ impl Choosing {
             without: self.without.clone(),
             skipped_classes,
             skips_unknown_words: !self.fills(Fill::Unknown),
+            rare_floor: self.guarding.min_confidence.unwrap_or(DEFAULT_RARE_FLOOR),
             composed_floor: self.guarding.min_confidence.unwrap_or(DEFAULT_COMPOSED_FLOOR),
             keeps_runners_up: self.k.is_some(),
             ..self.guarding.policy(if self.raw { 0.0 } else { DEFAULT_WORD_FLOOR }, languages)?

@@ -14,9 +14,11 @@ use crate::scoring::{FEATURE_COUNT, WeightVector};
 /// BLEU counts n-grams of up to this many words.
 const ORDER: usize = 4;
 /// Scores are multiplied by this before the softmax. A higher value is closer to the decoder's own choice, and noisier.
-const SHARPNESS: f32 = 3.0;
+const SHARPNESS: f32 = 5.0;
 /// The penalty, in BLEU points, for a change of one weight that shifts the scores within a typical list by 1.
-const PENALTY: f32 = 10.0;
+const PENALTY: f32 = 1.0;
+/// This is added to each feature's variance, so that the weight of a feature that is seldom on stays in check too.
+const LEAST_VARIANCE: f32 = 0.02;
 const STEPS: usize = 60;
 
 /// BLEU's counts for a sentence: the matches of each order, the n-grams of each order, and the reference's length.
@@ -113,7 +115,8 @@ fn bleu_and_slopes(counts: &BleuCounts) -> (f32, BleuCounts) {
     (bleu, log_slopes.map(|slope| bleu * slope))
 }
 
-/// Returns each feature's mean squared difference between a translation and the best one of its list.
+/// Returns each feature's mean squared difference between a translation and the best one of its list,
+/// plus [`LEAST_VARIANCE`].
 fn variances_within_lists(systems: &[Vec<NbestList>]) -> WeightVector {
     let mut sums = [0.0; FEATURE_COUNT];
     let mut hypotheses = 0.0_f32;
@@ -125,7 +128,7 @@ fn variances_within_lists(systems: &[Vec<NbestList>]) -> WeightVector {
             hypotheses += 1.0;
         }
     }
-    sums.map(|sum| sum / hypotheses.max(1.0))
+    sums.map(|sum| LEAST_VARIANCE + sum / hypotheses.max(1.0))
 }
 
 #[cfg(test)]

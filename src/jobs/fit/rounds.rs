@@ -28,7 +28,10 @@ pub fn fit_weights(systems: &[DevSystem], rounds: usize, progress: &dyn Progress
         for (weight, change) in weights.of_score.iter_mut().zip(changes) {
             *weight += change;
         }
-        weights.of_confidence = logistic::fit(&examples);
+        // The scores do not depend on the confidences, so those are fitted only once.
+        if round == rounds {
+            weights.of_confidence = logistic::fit(&examples);
+        }
     }
     Ok(weights.to_string())
 }

@@ -173,13 +173,10 @@ fn rare_word_features(
         (Feature::RareCopy, f32::from(target == word)),
         (Feature::RareExtraWords, extra_words(target)),
         (Feature::RareExtraWordsByReward, relative.word * extra_words(target)),
-        (Feature::RareLogCount, entries.count.max(1.0).ln()),
     ]);
     if let Some((rival, score)) = entries.options.first() {
         features.add(Feature::RareRivalScore, *score);
-        features.add(Feature::RareRivalExtraWords, extra_words(rival));
         features.add(Feature::RareRivalExtraWordsByReward, relative.word * extra_words(rival));
-        features.add(Feature::RareRivalCommonness, above_typical(commonness(rival, targets)));
     }
     features
 }

@@ -8,7 +8,7 @@ use super::target_phrase::{Estimator, TargetPhrase};
 use crate::lexicon::entries::TableEntries;
 use crate::lexicon::{Candidate, Reason, TableOption, Usage};
 use crate::propose::proposer::Proposer;
-use crate::scoring::{Feature, Features, above_typical, extra_words};
+use crate::scoring::{Feature, Features, extra_words};
 use crate::text::tokens;
 
 /// For each part that is wanted, this many of the best entries are estimated.
@@ -97,9 +97,7 @@ impl WordTranslations<'_> {
     /// Makes a part, and adds the features that every part has to its `features`.
     fn part(&self, target: &str, mut features: Features, estimator: &Estimator<'_>) -> Option<TargetPhrase> {
         let phrase = estimator.phrase(target)?;
-        features.add(Feature::PartExtraWords, extra_words(target));
         features.add(Feature::PartExtraWordsByReward, estimator.relative_weights.word * extra_words(target));
-        features.add(Feature::PartCommonness, above_typical(phrase.commonness));
         features.add(Feature::PartCopy, f32::from(target == self.source));
         Some(estimator.with_features(phrase, features))
     }
