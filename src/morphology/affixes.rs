@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use compact_str::CompactString;
 
-use super::stems::is_same_word;
+use super::stems::are_forms_of_one_word;
 use super::word_table::{WordEntry, WordTable, collect_in_parallel};
 use crate::learn::lists::{WeightedList, WeightedListMap};
 use crate::learn::weighted_texts::WeightedTexts;
@@ -21,7 +21,8 @@ pub const BASE_SLOT: &str = "\u{1}";
 const UNRELATED: &str = "";
 /// A source affix has at most this many letters.
 const LONGEST_AFFIX: usize = 8;
-/// A shorter base is part of another word by accident too often.
+/// A shorter base is part of another word by accident too often. This counts letters for a source word, and
+/// bytes for its translation.
 const SHORTEST_BASE: usize = 4;
 /// A rendering adds at most this many bytes to the base's translation.
 const LONGEST_ADDITION: usize = 10;
@@ -35,7 +36,7 @@ const RENDERINGS_KEPT: usize = 10;
 const LEAST_COUNT: f32 = 2.0;
 /// Smoothing: every affix is taken to have this many more words with unrelated translations.
 const UNSEEN_COUNT: f32 = 2.0;
-/// An affix that leaves this share of translations unchanged carries little meaning.
+/// An affix carries little meaning if at least this share of its words are translated just like their bases.
 const NEUTRAL_SHARE: f32 = 0.12;
 
 /// The renderings of the source language's affixes.
@@ -96,29 +97,30 @@ impl<'a> AffixCut<'a> {
     }
 
     /// Lists the renderings that add something to the base's translation.
-    pub fn visible_renderings(&self) -> impl Iterator<Item = (&'a str, f32)> + use<'a> {
+    pub fn renderings_that_add_text(&self) -> impl Iterator<Item = (&'a str, f32)> + use<'a> {
         self.renderings().filter(|(rendering, _)| *rendering != BASE_SLOT)
     }
 
     /// Returns the share of the affix's words whose translation adds something to that of their base.
-    pub fn visible_share(&self) -> f32 {
-        self.visible_renderings().map(|(_, share)| share).sum()
+    pub fn share_that_adds_text(&self) -> f32 {
+        self.renderings_that_add_text().map(|(_, share)| share).sum()
     }
 
     /// Tells whether the target adds something for this affix more often than nothing, as for "un-".
-    pub fn is_translated(&self) -> bool {
-        self.visible_share() > self.unchanged_share()
+    pub fn shows_in_translations(&self) -> bool {
+        self.share_that_adds_text() > self.unchanged_share()
     }
 
-    /// Tells whether words with this affix are often translated just like their bases, as with "ge-".
-    pub fn is_neutral(&self) -> bool {
-        !self.is_translated() && self.unchanged_share() >= NEUTRAL_SHARE
+    /// Tells whether words with this affix are often translated just like their bases, as with "ge-", and no
+    /// less often than with an addition.
+    pub fn leaves_translations_unchanged(&self) -> bool {
+        !self.shows_in_translations() && self.unchanged_share() >= NEUTRAL_SHARE
     }
 
-    /// Tells whether the table shows that this affix makes a word with an unrelated translation, as
-    /// "ver-" does in "verstehen".
-    pub fn is_opaque(&self) -> bool {
-        self.counts.is_some() && !self.is_translated() && !self.is_neutral()
+    /// Tells whether the table has this affix, but neither of the two cases above holds. Its words'
+    /// translations are then mostly unrelated to their bases', as with "verstehen" and "stehen".
+    pub fn gives_unrelated_translations(&self) -> bool {
+        self.counts.is_some() && !self.shows_in_translations() && !self.leaves_translations_unchanged()
     }
 
     fn unchanged_share(&self) -> f32 {
@@ -173,7 +175,7 @@ fn observed_rendering(word: WordEntry<'_>, base: WordEntry<'_>) -> String {
 
 /// Compares two translations. Gives a rendering if the word's adds little to the base's, on one side only.
 fn rendering_between(of_word: &str, of_base: &str) -> Option<String> {
-    if is_same_word(of_word, of_base) {
+    if are_forms_of_one_word(of_word, of_base) {
         return Some(BASE_SLOT.to_owned());
     }
     let (before, after) = of_word.split_once(of_base)?;
@@ -189,7 +191,7 @@ mod tests {
     use crate::lexicon::testing::vocabulary;
 
     #[test]
-    fn an_affix_is_translated_neutral_or_opaque() {
+    fn an_affix_adds_to_translations_or_leaves_them_or_makes_them_unrelated() {
         let pairs = "klar=clear unklar=unclear sicher=safe unsicher=unsafe \
             fahren=drive gefahren=driven geben=give gegeben=given \
             stehen=stand verstehen=grasp suchen=seek versuchen=try";
@@ -198,7 +200,13 @@ mod tests {
 
         // Two words show the rendering, and two more are taken to be unseen.
         assert!(cut("unlaufen").renderings().eq([("un\u{1}", 0.5)]));
-        let kinds = |word| [cut(word).is_translated(), cut(word).is_neutral(), cut(word).is_opaque()];
+        let kinds = |word| {
+            [
+                cut(word).shows_in_translations(),
+                cut(word).leaves_translations_unchanged(),
+                cut(word).gives_unrelated_translations(),
+            ]
+        };
         assert_eq!(kinds("unlaufen"), [true, false, false]);
         assert_eq!(kinds("gelaufen"), [false, true, false]);
         assert_eq!(kinds("verlaufen"), [false, false, true]);

@@ -1,8 +1,8 @@
 //! Analyses one word: finds its stem, its possible affixes and its likeliest splits into parts.
 //!
-//! An [`Analyser`] borrows whatever is known of the word's language, and each piece is optional. For
-//! the source language, the phrase table teaches affixes and compounds. For the target language it
-//! teaches neither, so a target word gets only a stem.
+//! An [`Analyser`] borrows whatever is known of the word's language, and each of its three fields is
+//! optional. For the source language, the phrase table teaches affixes and compounds. For the target language
+//! it teaches neither, so a target word gets only a stem.
 
 use compact_str::CompactString;
 
@@ -63,6 +63,9 @@ mod tests {
         let vocabulary = vocabulary("klar=clear unklar=unclear sicher=safe unsicher=unsafe", "");
         let affixes = Affixes::learn(&WordTable::new(&vocabulary));
         let analysis = Analyser { affixes: Some(&affixes), ..Analyser::default() }.analyse("Ungiftig");
-        assert_eq!(analysis.affix_cuts.iter().find(|cut| cut.is_translated()).unwrap().base, "giftig");
+        assert_eq!(
+            analysis.affix_cuts.iter().find(|cut| cut.shows_in_translations()).unwrap().base,
+            "giftig"
+        );
     }
 }

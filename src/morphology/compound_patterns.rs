@@ -10,7 +10,7 @@
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-use super::stems::{is_same_word, letter_boundaries};
+use super::stems::{are_forms_of_one_word, letter_boundaries};
 use super::word_table::{WordEntry, WordTable, collect_in_parallel};
 use crate::learn::lists::{WeightedList, WeightedListMap};
 use crate::learn::spelling::common_prefix;
@@ -31,7 +31,8 @@ const TRANSLATIONS_TRIED: usize = 2;
 const FIRST_SLOT: char = '\u{1}';
 /// Stands for the last part's translation in an arrangement.
 const LAST_SLOT: char = '\u{2}';
-/// A compound counts this much if the table confirms the translation of only one of its parts.
+/// A compound counts this much if only one of its parts has the same translation in the table as in the
+/// compound.
 const UNCONFIRMED_WEIGHT: f32 = 0.6;
 /// At most this many links are kept.
 const LINKS_KEPT: usize = 12;
@@ -44,7 +45,7 @@ const LEAST_ARRANGEMENT_SHARE: f32 = 0.02;
 
 /// The links, arrangements and meanings of parts that the table's compounds show.
 pub struct CompoundPatterns {
-    /// The fields of each [`Link`], the commonest link first.
+    /// The `removed`, `added` and `share` of each [`Link`], the commonest link first.
     links: Json<Vec<(String, String, f32)>>,
     /// The arrangements' shares: first for compounds without a hyphen, then for those with one.
     arrangements: Json<[WeightedTexts; 2]>,
@@ -71,7 +72,8 @@ impl CompoundPatterns {
             compounds.extend(AlignedCompound::find(word_table.entry(row), word_table, targets));
         });
 
-        // Without examples, parts keep their form and their order.
+        // The counts start with one made-up compound that has no link and keeps its parts' order. It decides
+        // if the table has no compounds.
         let mut links = WeightedTexts(vec![(link_between("", "").into(), 1.0)]);
         let mut arrangements = [initial_arrangements(" "), initial_arrangements("-")];
         let mut first_parts = HashMap::<&str, WeightedTexts>::default();
@@ -132,7 +134,8 @@ pub fn fill_arrangement(arrangement: &str, first: &str, last: &str) -> CompactSt
     phrase
 }
 
-/// Gives the weight of one compound to the translations in order, with a space or the `joint` between them.
+/// Returns the counts that learning starts from, which add up to one compound. Both arrangements keep the
+/// parts' order: two thirds go to a space between them, and one third to the `joint`.
 fn initial_arrangements(joint: &str) -> WeightedTexts {
     let with_space = format!("{FIRST_SLOT} {LAST_SLOT}");
     let with_joint = format!("{FIRST_SLOT}{joint}{LAST_SLOT}");
@@ -153,7 +156,8 @@ struct AlignedCompound<'a> {
     first_translation: &'a str,
     last: &'a str,
     last_translation: &'a str,
-    /// The pattern is known only if the table confirms the translations of both parts.
+    /// The pattern is known only if both parts are confirmed: the table translates each, as a word by itself,
+    /// by the word that it is paired with.
     pattern: Option<JoiningPattern>,
 }
 
@@ -243,7 +247,7 @@ impl<'a> TwoWordPhrase<'a> {
     /// Tells which of the two words, 0 or 1, translates the source word.
     fn position_of(&self, source: WordEntry<'_>) -> Option<usize> {
         let translates = |word: &&str| {
-            source.translations.iter().any(|(known, _)| is_same_word(&fold(known), &fold(word)))
+            source.translations.iter().any(|(known, _)| are_forms_of_one_word(&fold(known), &fold(word)))
         };
         self.words.iter().position(translates)
     }

@@ -60,7 +60,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_ending_is_told_without_accents() {
+    fn an_ending_ignores_a_change_of_accents() {
         let ending = Ending::between("markt", "märkte").unwrap();
         assert_eq!((ending.removed.as_str(), ending.added.as_str()), ("", "e"));
     }

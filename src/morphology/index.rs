@@ -39,7 +39,8 @@ impl FormIndex {
         near.filter(|(word, _)| differing_ends(word, &form).is_some()).map(|&(_, index)| index).collect()
     }
 
-    /// Lists the words that start with `word`, apart from up to `ignored` of its last letters.
+    /// Lists the words that start with `word`, apart from up to `ignored` of its last letters. They must
+    /// share at least [`SHORTEST_STEM`] letters with it.
     fn starting_like<'a>(
         &'a self,
         word: &'a str,

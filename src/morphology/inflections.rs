@@ -29,7 +29,8 @@ const LONGEST_ENDING: usize = 5;
 const WORDS_COMPARED: usize = 24;
 /// This many of each word's best translations are compared.
 const TRANSLATIONS_COMPARED: usize = 2;
-/// A larger table is sampled down to this many words, which show the endings as well in bounded memory.
+/// A larger table is sampled down to at most this many words. They suffice to learn from, and memory stays
+/// bounded.
 const MOST_WORDS: usize = 120_000;
 /// An ending keeps this many rules.
 const RULES_PER_ENDING: usize = 40;
@@ -43,7 +44,8 @@ const UNSEEN_PAIRS: f32 = 2.0;
 const FULL_STEM_BYTES: f32 = 6.0;
 /// A longer stem counts as at most this many times [`FULL_STEM_BYTES`].
 const GREATEST_STEM_RATIO: f32 = 1.2;
-/// A form with less trust would weigh next to nothing. Most forms have less, and are not looked up.
+/// A form with less [trust](OtherForm::trust) would weigh next to nothing. Most forms have less, and are not
+/// looked up.
 const LEAST_TRUST: f32 = 0.1;
 /// This many of a form's best translations are inflected.
 const TRANSLATIONS_INFLECTED: usize = 3;
@@ -69,8 +71,11 @@ stored!(Inflections { rules, changes }, |learned| learned.rules.lists.text_count
 /// Another form of a word, as one rule gives it. The form need not exist.
 pub struct OtherForm<'a> {
     pub word: CompactString,
+    /// The length of the start that the form shares with the word.
     stem_bytes: usize,
+    /// The rule's reliability, from 0 to 1.
     reliability: f32,
+    /// The rule's changes to this form's translations, with their shares.
     changes: WeightedList<'a>,
 }
 
@@ -117,6 +122,7 @@ impl Inflections {
         let cuts = letter_boundaries(folded).skip(SHORTEST_STEM).map(|offset| folded.split_at(offset));
         let with_rules = cuts.filter_map(|(stem, ending)| Some((stem, self.rules.get(ending)?)));
         with_rules.flat_map(move |(stem, rules)| {
+            // Counting from `start` gives each rule its index among all rules, which `changes` uses.
             rules.iter().zip(rules.start..).map(move |((ending, reliability), rule)| OtherForm {
                 word: CompactString::from_iter([stem, ending]),
                 stem_bytes: stem.len(),
@@ -149,8 +155,8 @@ impl Inflections {
 }
 
 impl OtherForm<'_> {
-    /// Estimates the chance that this really is a form of the word. It is the rule's reliability,
-    /// lowered for a short stem, which is more often shared by chance. It can exceed 1.
+    /// Estimates the chance that this really is a form of the word. It is the rule's reliability, lowered for
+    /// a short stem, which is more often shared by chance, and raised for a long one. So it can exceed 1.
     pub fn trust(&self) -> f32 {
         let stem_ratio = (self.stem_bytes as f32 / FULL_STEM_BYTES).min(GREATEST_STEM_RATIO);
         self.reliability * stem_ratio.powi(2)
@@ -258,6 +264,7 @@ impl<'a> Rule<'a> {
         let mut changes = Vec::new();
         for alike in pairs.chunk_by(|one, other| one.target == other.target) {
             if let Some(DifferingEndings { of_word: added, of_other: removed }) = alike[0].target {
+                // The added one is smoothing, for a change that the table does not show.
                 changes.push((format!("{removed} {added}").into(), alike.len() as f32 / (support + 1.0)));
             }
         }
@@ -284,7 +291,7 @@ mod tests {
         let inflections = Inflections::learn(&word_table);
         let translate = |word| inflections.translate(word, &word_table, &vocabulary.targets);
 
-        // The rule holds in 2 of 2 + 2 pairs, and the stem "ladung" has the full six bytes.
+        // The rule holds in 2 pairs, beside 2 `UNSEEN_PAIRS`, and the stem "ladung" has `FULL_STEM_BYTES`.
         assert_eq!(translate("ladungen").trust, 0.5);
         assert_eq!(translate("ladungen").translations.0[0].0, "loads");
         assert_eq!(translate("übung").translations.0[0].0, "drill");

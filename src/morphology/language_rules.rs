@@ -56,8 +56,8 @@ impl LanguageRules {
         })
     }
 
-    /// Compares the Snowball stems of two words that differ by a short [`Ending`]. In a language
-    /// without a stemmer the short ending has to suffice, so the answer is yes.
+    /// Compares the Snowball stems of two words that differ by a short [`Ending`]. A regular plural always
+    /// passes. In a language without a stemmer the short ending has to suffice, so the answer is yes.
     pub fn have_same_stem(&self, base: &str, form: &str) -> bool {
         let Some(stemmer) = &self.stemmer else { return true };
         if self.is_plural(base, form) {
@@ -65,7 +65,8 @@ impl LanguageRules {
         }
         let base_stem = stemmer.stem(base);
         let form_stem = stemmer.stem(form);
-        // Snowball does not know that a last vowel can drop out, as in "столбец" and "столбца".
+        // Snowball does not know that a last vowel can drop out, as in "столбец" and "столбца". The other
+        // word must also have an ending, so that "planet" and "plant" stay apart.
         base_stem == form_stem
             || without_last_vowel(base).is_some_and(|short| short == form_stem && short != form)
             || without_last_vowel(form).is_some_and(|short| short == base_stem && short != base)
@@ -88,7 +89,7 @@ fn without_last_vowel(word: &str) -> Option<String> {
 mod tests {
     use super::*;
 
-    fn morphology(code: &str) -> LanguageRules {
+    fn rules_of(code: &str) -> LanguageRules {
         LanguageRules::of(Some(&code.parse().unwrap()))
     }
 
@@ -105,7 +106,7 @@ mod tests {
             ("ru", "папка", "папок", true),
             ("en", "mp3", "mp3s", false),
         ] {
-            assert_eq!(morphology(code).ending(base, form).is_some(), is_form, "{base} and {form}");
+            assert_eq!(rules_of(code).ending(base, form).is_some(), is_form, "{base} and {form}");
         }
     }
 
@@ -121,7 +122,7 @@ mod tests {
             ("de", "markt", "märkte", true),
             ("de", "spiel", "spieler", false),
         ] {
-            assert_eq!(morphology(code).is_plural(singular, word), is_plural, "{singular} and {word}");
+            assert_eq!(rules_of(code).is_plural(singular, word), is_plural, "{singular} and {word}");
         }
     }
 }

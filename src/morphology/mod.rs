@@ -9,18 +9,18 @@
 //! | Question | Learner | Example |
 //! |---|---|---|
 //! | What does the table say of this word, in any case? | [`WordTable`] | "haus": "house", "home" |
-//! | Which words are its inflected forms, and how do their translations differ? | [`Inflections`] | "-ung" to "-ungen" adds "s" |
+//! | What are its other forms, and their translations? | [`Inflections`] | "-ung" to "-ungen" adds "s" |
 //! | What does an affix do to the translation of a known base? | [`Affixes`] | "-frei" adds "-free" |
 //! | Is it probably negated, even if its base is unknown? | [`NegationAffixes`] | Finnish "-maton" |
 //! | How are compounds joined, and their translations arranged? | [`CompoundPatterns`] | "Arbeit-s-markt" |
 //! | Where should this compound be cut? | [`Splitter`] | "Zeitung" and "Markt" |
-//! | Which words share its translation, or its first letters? | [`RelatedWords`] | "kirjasto", "kirjastosta" |
+//! | Which words share its translation or start? | [`RelatedWords`] | "kirjasto", "kirjastosta" |
 //!
 //! The rest needs no training, and works for either language:
 //!
 //! | Question | Answered by |
 //! |---|---|
-//! | Are these the same word, but for an ending? | [`is_same_word`] |
+//! | Are these the same word, but for an ending? | [`are_forms_of_one_word`] |
 //! | Is this a form of that word, by the language's stemmer and plurals? | [`LanguageRules`] |
 //! | Which words of a long list may be forms of this one? | [`FormIndex`] |
 
@@ -48,5 +48,5 @@ pub use self::language_rules::LanguageRules;
 pub use self::negation::{NegationAffixes, NegationRate};
 pub use self::related_words::{RelatedWords, nearby_rows, prefix_overlap};
 pub use self::split::{CompoundPart, Split, Splitter};
-pub use self::stems::{is_same_word, letter_boundaries, truncated_stem};
+pub use self::stems::{are_forms_of_one_word, letter_boundaries, truncated_stem};
 pub use self::word_table::{WordEntry, WordTable};

@@ -27,7 +27,7 @@ const SHORTEST_TARGET_PART: usize = 4;
 const TARGET_PREFIX_LETTERS: RangeInclusive<usize> = 2..=3;
 /// A productive target prefix stands before a commoner word in at least this many words.
 const LEAST_DERIVED_WORDS: f32 = 20.0;
-/// Such derived words are at least this share of all that start with a productive prefix.
+/// Those words must also be at least this share of all words that start with the prefix.
 const LEAST_DERIVED_SHARE: f32 = 0.17;
 /// A target suffix must be one of this many most frequent words, as "less" is.
 const SUFFIX_WORDS: usize = 1000;
@@ -39,7 +39,8 @@ const ENDING_LETTERS: RangeInclusive<usize> = 3..=7;
 const SHORTEST_SOURCE_REST: usize = 3;
 /// This many of a word's best translations are searched for a marked one.
 const TRANSLATIONS_TRIED: usize = 2;
-/// With fewer different marked translations, the letters are a stem and no affix, and cannot raise the rate.
+/// A beginning or an ending needs this many different marked translations to raise the rate. With fewer, it
+/// is probably the stem of one negated word, and no affix.
 const LEAST_MARKED: f32 = 6.0;
 /// Back-off: the rate of the next shorter affix weighs as much as this many translations.
 const BACK_OFF_WEIGHT: f32 = 4.0;
@@ -71,9 +72,10 @@ stored!(
 /// Two estimates of the chance that a source word's translation is marked.
 #[derive(Clone, Copy, Default)]
 pub struct NegationRate {
-    /// The best estimate: the rate of the word's longest known beginning or ending, whichever is higher.
+    /// The best estimate. It is the rate of the word's longest known beginning or that of its longest known
+    /// ending, whichever is higher.
     pub likely: f32,
-    /// The cautious estimate: the highest rate of any of its beginnings and endings.
+    /// The upper estimate: the highest rate of any of its beginnings and endings.
     pub possible: f32,
 }
 
@@ -108,6 +110,7 @@ impl NegationAffixes {
         observations.dedup();
 
         let by_affix = observations.chunk_by(|one, other| one.affix == other.affix);
+        // An affix with a single translation is not worth storing.
         let groups: Vec<&[Observation]> = by_affix.filter(|group| group.len() > 1).collect();
         let count_marked = |group: &[Observation]| group.iter().filter(|seen| seen.is_marked).count();
         negation.affixes = groups.iter().map(|group| group[0].affix).collect();
@@ -116,8 +119,8 @@ impl NegationAffixes {
         negation
     }
 
-    /// Records one translation of the word for each of its affixes, a marked one if possible. Names are
-    /// left out.
+    /// Records one translation of the word for each of its affixes, a marked one if possible. A translation
+    /// that does not start with a small letter is left out, as it may be a name.
     fn observe(&self, entry: WordEntry<'_>, targets: &TargetWords, observations: &mut Vec<Observation>) {
         let mut best = entry.translations.iter().take(TRANSLATIONS_TRIED).map(|(phrase, _)| phrase);
         let marked = best.clone().find(|phrase| self.is_marked(phrase, targets));
@@ -125,6 +128,7 @@ impl NegationAffixes {
         if !target.starts_with(char::is_lowercase) {
             return;
         }
+        // `feature` hashes a string.
         let target_stem = feature(0, truncated_stem(target));
         for edge in [WordEdge::Beginning, WordEdge::Ending] {
             for affix in affix_hashes(entry.word, edge) {
@@ -156,7 +160,8 @@ impl NegationAffixes {
         phrase.split(' ').any(|word| self.bases(word, targets).next().is_some())
     }
 
-    /// Lists the target words that remain when `word` loses a prefix or a suffix: "harm" for "harmless".
+    /// Lists the language model's words that remain when `word` loses a prefix or a suffix: "harm" for
+    /// "harmless".
     pub fn bases<'a>(&'a self, word: &'a str, targets: &'a TargetWords) -> impl Iterator<Item = &'a str> {
         let is_suffix =
             |end: &str| is_long(end) && targets.words().exact(end).is_some_and(|row| row < SUFFIX_WORDS);
@@ -207,6 +212,7 @@ fn productive_prefixes(targets: &TargetWords) -> Vec<String> {
             word.char_indices().take(TARGET_PREFIX_LETTERS.end() + 1).skip(*TARGET_PREFIX_LETTERS.start());
         for (prefix, rest) in cuts.map(|(offset, _)| word.split_at(offset)) {
             if is_long(rest) {
+                // An earlier row means a more frequent word.
                 let is_derived = targets.words().folded(rest).is_some_and(|base_row| base_row < row);
                 let counts = by_prefix.entry(prefix).or_default();
                 counts.words += 1.0;

@@ -1,7 +1,7 @@
-//! The endings of regular plurals.
+//! Lists the endings of regular plurals for each language.
 //!
 //! A phrase table shows which words are forms of one another, but only for words that it has seen,
-//! and a customer's terms are often new to it. No maintained crate has plurals beyond English, so
+//! and a user's terms are often new to it. No maintained crate has plurals beyond English, so
 //! they are listed here. An ending that more often derives a new word, such as German "-er", is left out.
 
 use crate::language::Language;

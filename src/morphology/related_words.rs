@@ -60,7 +60,7 @@ impl RelatedWords {
     }
 
     /// Checks that a loaded index was built for this many source vectors.
-    pub fn fits(&self, vector_count: usize) -> bool {
+    pub fn is_built_for(&self, vector_count: usize) -> bool {
         self.alphabetical.len() == vector_count
             && self.alphabetical.iter().all(|&row| (row as usize) < vector_count)
     }
@@ -69,6 +69,7 @@ impl RelatedWords {
     /// its row among the source vectors, if it has a vector.
     pub fn sources_of(&self, folded_target: &str) -> impl Iterator<Item = (&str, Option<usize>)> {
         let list = self.sources.get(truncated_stem(folded_target));
+        // Counting from `start` gives each word its index in `vector_rows`.
         let numbered = list.into_iter().flat_map(|list| list.iter().zip(list.start..));
         numbered.map(|((word, _), item)| {
             let row = self.vector_rows[item] as usize;
@@ -111,7 +112,7 @@ pub fn nearby_rows(row: usize, list_length: usize) -> Range<usize> {
 }
 
 /// Measures from 0 to 1 how alike two words start: their common prefix's share of the one word, times
-/// its share of the other.
+/// its share of the other. It is 0 if they share fewer than [`LEAST_SHARED_LETTERS`].
 pub fn prefix_overlap(one: &str, other: &str) -> f32 {
     let shared = one[..common_prefix(one, other)].chars().count();
     if shared < LEAST_SHARED_LETTERS {

@@ -28,7 +28,7 @@ const UNKNOWN_SEGMENT_SCORE: f32 = -3.0;
 const VERY_SHORT_COST: f32 = 2.5;
 /// The cost of a part with one letter more.
 const SHORT_COST: f32 = 0.8;
-/// A short part costs nothing if the table has it in this many compounds.
+/// A part pays neither of those two costs if the table has it in this many compounds.
 const USES_TO_EXCUSE_SHORTNESS: f32 = 2.0;
 /// A word's count is scaled by this if the part is that word with a link.
 const LINKED_WEIGHT: f32 = 0.5;
@@ -40,13 +40,14 @@ const HIGHEST_COUNT: f32 = 60.0;
 const COUNT_PER_USE: f32 = 8.0;
 /// At most this many uses in compounds are counted.
 const MOST_USES: f32 = 30.0;
-/// The chance that a compound's case is not that of its last part.
+/// The chance that a compound starts with a capital and its last part as a word does not, or the reverse.
 const OTHER_CASE_PROBABILITY: f32 = 0.05;
 /// By Zipf's law, a word's rank among the vectors gives it a count: this number divided by the rank.
 const ZIPF_SCALE: f32 = 30_000.0;
 /// This is added to the rank first, so that the most frequent words do not stand out.
 const ZIPF_RANK_OFFSET: f32 = 1000.0;
-/// Beyond this rank, a word must be one more letter long for its vector to count.
+/// A word's vector gives it a count only if it is longer than [`SHORTEST_PART`]. Beyond this rank, it needs
+/// yet another letter.
 const RARE_RANK: usize = 30_000;
 
 /// One part of a [`Split`].
@@ -65,6 +66,7 @@ pub struct CompoundPart {
 #[derive(Clone, Default)]
 pub struct Split {
     pub parts: Vec<CompoundPart>,
+    /// The sum of the parts' scores, less their costs. It is on the scale of a natural logarithm.
     pub score: f32,
 }
 
@@ -161,6 +163,7 @@ impl Splitter<'_> {
     /// Scores a stretch of letters as a part. Returns `None` if nothing suggests that it is one.
     fn part(&self, text: &str, is_last: bool) -> Option<CompoundPart> {
         let folded = fold(text);
+        // `uses` counts the table's compounds that have this part in this position.
         let uses = self.patterns.translations_of_part(&folded, is_last).map_or(0.0, |counts| counts.total());
         let bases = self.possible_bases(&folded, is_last).into_iter();
         let counted = bases.map(|(base, weight)| (weight * self.count(&base), base));
@@ -208,8 +211,8 @@ impl Splitter<'_> {
         bases
     }
 
-    /// Returns the cost of a last part whose usual case is not the segment's. A compound has its last
-    /// part's case: "Zwangsehen" ends in "Ehen", not in "sehen".
+    /// Returns a cost that is high if the segment and its last part, as a word, differ in their initial
+    /// capital. A compound is capitalised as its last part is: "Zwangsehen" ends in "Ehen", not in "sehen".
     fn case_cost(&self, segment: &str, last: &CompoundPart) -> f32 {
         let by_table = self.word_table.get(&last.base).map(|entry| entry.capital_share);
         let by_vectors = || {
@@ -270,7 +273,7 @@ mod tests {
     }
 
     #[test]
-    fn a_link_is_removed_and_the_last_part_has_the_compounds_case() {
+    fn a_link_is_removed_and_the_last_part_is_capitalised_like_the_compound() {
         let pairs = "Arbeit=work Zeit=time Arbeitszeit=work_time Zwang=force Ehen=marriages sehen=see";
         assert_eq!(best_split(pairs, &[], "Zwangsehen"), "zwang+ehen");
         assert_eq!(best_split(pairs, &[], "zwangsehen"), "zwang+sehen");

@@ -18,11 +18,13 @@ pub fn truncated_stem(word: &str) -> &str {
     word.char_indices().nth(STEM_LETTERS).map_or(word, |(end, _)| &word[..end])
 }
 
-/// Tells whether two words are forms of the same word, by their spelling alone. Case counts.
+/// Tells whether two words are forms of the same word, by their spelling alone. Upper and lower case count as
+/// different letters.
 ///
-/// They are if they differ only in short endings, as "house" and "housing" do. A short word could match
-/// too many others that way, so it may only gain one letter, as "car" does in "cars". A short number may not.
-pub fn is_same_word(one: &str, other: &str) -> bool {
+/// They are if they differ only in short endings, as "house" and "housing" do. A short word could match too
+/// many others that way, so it may only gain one letter, as "car" does in "cars". A short number may not gain
+/// a digit: "12" is not "120".
+pub fn are_forms_of_one_word(one: &str, other: &str) -> bool {
     if one == other {
         return true;
     }
@@ -57,17 +59,17 @@ mod tests {
 
     #[test]
     fn the_same_word_has_a_long_stem_and_short_endings() {
-        assert!(is_same_word("house", "housing"));
-        assert!(is_same_word("ox", "ox"));
-        assert!(!is_same_word("house", "household"));
-        assert!(!is_same_word("house", "house of"));
+        assert!(are_forms_of_one_word("house", "housing"));
+        assert!(are_forms_of_one_word("ox", "ox"));
+        assert!(!are_forms_of_one_word("house", "household"));
+        assert!(!are_forms_of_one_word("house", "house of"));
     }
 
     #[test]
     fn a_short_word_may_only_gain_one_letter() {
-        assert!(is_same_word("car", "cars") && is_same_word("pcs", "pc"));
-        assert!(!is_same_word("card", "care"));
-        assert!(!is_same_word("car", "cargo"));
-        assert!(!is_same_word("12", "120"));
+        assert!(are_forms_of_one_word("car", "cars") && are_forms_of_one_word("pcs", "pc"));
+        assert!(!are_forms_of_one_word("card", "care"));
+        assert!(!are_forms_of_one_word("car", "cargo"));
+        assert!(!are_forms_of_one_word("12", "120"));
     }
 }

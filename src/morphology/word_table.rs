@@ -21,7 +21,8 @@ use crate::text::{fold, is_capitalised};
 
 /// A word keeps this many translations.
 const TRANSLATIONS_KEPT: usize = 4;
-/// The merit that is set aside for those translations of a spelling that the vocabulary has dropped.
+/// The vocabulary keeps only a spelling's best translations, by their *merit*: p(target | source) times the
+/// root of the lexical weight. This much merit is set aside for those that it has dropped.
 const UNLISTED_MERIT: f32 = 0.02;
 /// Smoothing: every word is taken to have occurred this often with some unseen translation.
 const UNSEEN_COUNT: f32 = 0.5;
@@ -71,6 +72,7 @@ stored!(
 impl WordTable {
     pub fn new(vocabulary: &SystemVocabulary) -> Self {
         let mut spellings = folded_and_sorted(&vocabulary.sources);
+        // The limit is in bytes, and allows two for each letter.
         spellings.retain(|(word, _)| word.len() <= 2 * LONGEST_WORD && word.contains(char::is_alphabetic));
         let words: Vec<_> = spellings.chunk_by(|one, other| one.0 == other.0).collect();
         let pooled = collect_in_parallel(words.len(), |row, pooled| {
@@ -215,6 +217,7 @@ mod tests {
     fn spellings_are_pooled_and_tokens_without_letters_are_left_out() {
         let table = WordTable::new(&vocabulary("Essen=food essen=eat Apfel=apple 12=12", ""));
         assert!(table.entries().map(|entry| entry.word).eq(["apfel", "essen"]));
+        // The test vocabulary gives each spelling a count of 9.
         let entry = table.get("essen").unwrap();
         assert_eq!((entry.count, entry.capital_share, entry.translations.iter().len()), (18.0, 0.5, 2));
     }

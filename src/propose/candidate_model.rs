@@ -31,9 +31,10 @@ const RANKER_SECTION: &str = "system.ranker";
 pub struct CandidateModel {
     sources: Sources,
     ranker: Ranker,
-    /// Is `None` in a model of format 1, and in one that was learned from a binarised table.
+    /// This is `None` in a model file of format version 1, and in one that was learned from a binarised
+    /// table.
     pub(super) phrase_model: Option<PhraseModel>,
-    /// Is empty in a model of release 0.2.0.
+    /// The words after which a number is a label, as in "figure 5.2". A model of release 0.2.0 has none.
     pub(super) label_words: LabelWords,
 }
 
@@ -51,8 +52,9 @@ impl CandidateModel {
         progress.begin("learning to choose options", 0);
         let learn_words = || -> Result<_> {
             let sources = Sources::all(Resources::learn(Arc::clone(&vocabulary), Vectors(vector_model))?);
-            let recipe = RankerSettings { hand_weights: &INITIAL_WEIGHTS, seed, ..RankerSettings::default() };
-            let ranker = Ranker::fit(&rank::examples(&sources, dev)?, recipe);
+            let settings =
+                RankerSettings { hand_weights: &INITIAL_WEIGHTS, seed, ..RankerSettings::default() };
+            let ranker = Ranker::fit(&rank::examples(&sources, dev)?, settings);
             Ok((sources, ranker))
         };
         let learn_phrases = || aligned_pairs.map(|pairs| PhraseModel::learn(pairs, &vocabulary, seed));
@@ -101,6 +103,7 @@ impl CandidateModel {
             ranked.extend(rank::rank_gaps(&self.sources, &self.ranker, batch, policy)?);
         }
         if let Some(vector_model) = self.resources().vectors.model() {
+            // After many searches, this frees the vectors' pages of the mapped model file.
             vector_model.space().release_after(gaps.len());
         }
         Ok(ranked)

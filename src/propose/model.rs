@@ -23,7 +23,8 @@ pub struct Model {
     pub(crate) candidate_model: Option<Arc<CandidateModel>>,
     /// The pairs that the dictionaries rule out.
     pub(crate) forbidden: Arc<Wordlist>,
-    /// A model from a file of format 1 serves only unknown words, and not rare words or spans.
+    /// Whether the model's file has the oldest format, version 1. Such a model serves only unknown words, and
+    /// not rare words or spans.
     pub(crate) is_format_1: bool,
 }
 
@@ -39,6 +40,7 @@ impl Model {
             vector_model,
             forbidden: Arc::new(store.optional("forbidden")?.unwrap_or_default()),
         };
+        // A file with neither model is reported as damaged, and so is one with a section that was not read.
         store.ensure(model.vector_model.is_some() || model.candidate_model.is_some())?;
         store.release_pages();
         store.ensure_all_read()?;

@@ -66,7 +66,8 @@ impl Proposer {
         self.model.as_ref()?.candidate_model.as_deref()
     }
 
-    /// Returns the candidate model's candidates for each gap. A known word gets none.
+    /// Returns the candidate model's candidates for each gap. A word that the table or a dictionary knows
+    /// gets none.
     fn ranked_candidates(&self, gaps: &[Gap]) -> Result<Vec<Vec<Candidate>>> {
         let mut candidates = vec![Vec::new(); gaps.len()];
         // `--raw` does not offer these candidates, but for a system they still tell names from content words.
@@ -83,7 +84,8 @@ impl Proposer {
         Ok(candidates)
     }
 
-    /// Returns each gap's class, with names told from content words. Their candidates help, if they have any.
+    /// Returns each gap's class, with names told from content words. A gap's candidates, if it has any, are
+    /// evidence for that.
     fn classes(&self, gaps: &[Gap], candidates: &[Vec<Candidate>]) -> Vec<Class> {
         let Some(system) = &self.system else { return gaps.iter().map(|gap| gap.class).collect() };
         let (names, vocabulary) = match self.candidate_model() {
@@ -98,8 +100,9 @@ impl Proposer {
         gaps.iter().zip(candidates).map(class).collect()
     }
 
-    /// Replaces the candidates of the gaps that the candidate model does not serve. They get the vector
-    /// model's guesses or, if it has none for the word, the table's own entries.
+    /// Replaces the candidates of the gaps that the candidate model does not serve: all of them without that
+    /// model or with `--raw`, and else the known words of a word list. They get the vector model's guesses
+    /// or, if it has none for the word, the table's own entries.
     fn use_vector_model_where_needed(&self, gaps: &[Gap], candidates: &mut [Vec<Candidate>]) -> Result<()> {
         let Some(model) = &self.model else { return Ok(()) };
         let candidate_model = if self.policy.is_raw { None } else { self.candidate_model() };
@@ -127,7 +130,8 @@ impl Proposer {
         Ok(())
     }
 
-    /// Returns the vector model's guesses for each word, with its probabilities as their stated scores.
+    /// Returns the vector model's guesses for each word, as candidates whose decoder scores (`stated`) are
+    /// the model's direct and inverse probabilities.
     fn vector_guesses(&self, model: &Model, words: &[&str]) -> Result<Vec<Vec<Candidate>>> {
         // Guesses that differ only in case become one in a system's casing, so twice as many are fetched.
         let wanted = self.policy.options.saturating_mul(if self.system.is_some() { 2 } else { 1 });

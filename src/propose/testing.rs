@@ -1,7 +1,7 @@
 //! Builds small inputs for the unit tests of this folder.
 //!
-//! A table is written as `pairs`, such as `"Haus=house Haustür=house_door"`. `more_targets` lists
-//! further words that the target language has.
+//! A table is written as `pairs`, such as `"Haus=house Haustür=house_door"`, where `_` is a space.
+//! `more_targets` lists further words that the target language has.
 
 use super::policy::Policy;
 use super::query::WordQuery;
@@ -15,14 +15,15 @@ use crate::sort;
 use crate::text::tokens;
 
 /// Builds a target vocabulary in which just these words are frequent enough to be function words.
-pub fn targets_after(function_words: &str) -> TargetWords {
+pub fn targets_with_function_words(function_words: &str) -> TargetWords {
     let rare: Vec<String> =
         (0..100 * tokens(function_words).count()).map(|index| format!("n{index}")).collect();
     let frequent = tokens(function_words).map(|word| (word, 100.0));
     TargetWords::from_counts(frequent.chain(rare.iter().map(|word| (word.as_str(), 1.0))))
 }
 
-/// Builds a table entry that was seen once, and is its source's only translation.
+/// Builds a table entry that was seen once, and is its source's only translation. `links` has a bit set for
+/// each source word: bit n is on if it is aligned to target word n.
 pub fn aligned_pair(source: &str, target: &str, links: [u16; 2]) -> AlignedPair {
     AlignedPair { source: source.into(), target: target.into(), links, probability: 1.0, count: 1.0 }
 }

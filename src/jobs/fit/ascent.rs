@@ -1,17 +1,23 @@
-//! Gradient ascent over one weight for each feature, which both of the fitter's objectives use.
+//! Gradient ascent over one weight for each feature, which fits both the score weights (for expected BLEU)
+//! and the confidence weights (for likelihood).
 //!
-//! The objectives are smooth and their gradients exact, so this is Rprop (Riedmiller and Braun 1993). Each weight has a step
-//! size of its own, which grows while the weight's gradient keeps its sign and shrinks when the sign flips. That needs no
-//! learning rate, and does not mind that the features have different scales.
+//! The objectives are smooth and their gradients exact, so this is Rprop (Riedmiller and Braun 1993). Each
+//! weight has a step size of its own, which grows while the weight's gradient keeps its sign and shrinks when
+//! the sign flips. That needs no learning rate, and does not mind that the features have different scales.
 
 use crate::scoring::{FEATURE_COUNT, WeightVector};
 
+/// Every weight's step size at the start.
 const FIRST_STEP: f32 = 0.01;
+/// No step size grows beyond this.
 const LONGEST_STEP: f32 = 0.5;
+/// The factor on a step size when its gradient keeps its sign.
 const GROWTH: f32 = 1.2;
+/// The factor on a step size when its gradient's sign flips.
 const SHRINKAGE: f32 = 0.5;
 
-/// Starts from zero, and returns the weights after so many `steps` along the `gradient`.
+/// Starts from zero, and returns the weights after the given number of `steps`. `gradient` computes the
+/// objective's gradient at any weights.
 pub fn ascend(steps: usize, gradient: &dyn Fn(&WeightVector) -> WeightVector) -> WeightVector {
     let mut weights = [0.0; FEATURE_COUNT];
     let mut step_sizes = [FIRST_STEP; FEATURE_COUNT];

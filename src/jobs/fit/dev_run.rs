@@ -1,7 +1,7 @@
 //! Augments and decodes one system's dev set, and turns the result into the fitter's training data.
 //!
-//! The decoder's n-best list tells which source words each stretch of a translation comes from. Looked up in the lexicon,
-//! those pairs give the features of the new options that the translation uses.
+//! The decoder's n-best list tells which source words each stretch of a translation comes from. Looked up in
+//! the lexicon, those pairs give the features of the new options that the translation uses.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,9 +23,11 @@ use crate::scoring::{Features, Weights};
 use crate::text::escape::unescape;
 use crate::text::tokens;
 
-/// Moses' flags for a quick search that prints 100 different translations of each sentence, with their segmentation.
+/// Moses' flags for a quick search that prints 100 different translations of each sentence, with their
+/// segmentation.
 const DECODER_FLAGS: &str = "-search-algorithm 1 -cube-pruning-pop-limit 100 -s 100 -n-best-list - 100 distinct -include-segmentation-in-n-best";
-/// The confidence is fitted on every n-th sentence, which still gives some ten thousand examples for each system.
+/// The confidence weights are fitted on only one sentence in this many, which still gives some ten thousand
+/// examples for each system.
 const CONFIDENCE_SAMPLING: usize = 3;
 
 /// A system with a text table and no factors, its model, and its dev set.
@@ -40,10 +42,11 @@ pub struct DevSystem {
     pub reference: PathBuf,
 }
 
-/// What one dev set teaches under some weights.
+/// The training data from one dev set, which was augmented with some weights and then decoded.
 pub struct DevRun {
-    /// One list for each sentence.
+    /// The n-best list of each sentence, on which the score weights are fitted.
     pub lists: Vec<NbestList>,
+    /// The options of frames and spans, on which the confidence weights are fitted.
     pub composed_options: Vec<Example>,
 }
 
@@ -65,8 +68,11 @@ impl DevRun {
 
         let sources = read_lines(&dev.source)?;
         let references = read_lines(&dev.reference)?;
+        // Tuning scales a system's weights arbitrarily. Dividing scores by the sum of the main table's
+        // positive weights makes them comparable between systems.
         let table_weight = augmentation.table_weight();
         let nbest_lines: Vec<&str> = nbest_text.lines().collect();
+        // An n-best line starts with the number of its sentence.
         let lines_by_sentence = nbest_lines.chunk_by(|one, other| tokens(one).next() == tokens(other).next());
         let lists = parallel::map(
             lines_by_sentence.zip(sources.iter().zip(&references)),
@@ -99,8 +105,8 @@ fn decode_nbest(ini: &Path, source: &Path) -> Result<String> {
     Ok(String::from_utf8_lossy(&output).into_owned())
 }
 
-/// Reads an n-best line such as `0 ||| the house ||| LM0= -9 ... ||| -3.2 ||| 0=0 1-2=1`. The last field pairs the
-/// positions of source words with those of their translations.
+/// Reads an n-best line such as `0 ||| the house ||| LM0= -9 ... ||| -3.2 ||| 0=0 1-2=1`. The last field
+/// pairs the positions of source words with those of their translations.
 fn hypothesis(
     line: &str,
     source: &str,
@@ -119,10 +125,10 @@ fn hypothesis(
         let (source_range, target_range) = segment.split_once('=')?;
         let target = plain_phrase(&target_words, target_range)?;
         let options = lexicon.options_of(&plain_phrase(&source_words, source_range)?);
-        if let Some(of_option) =
+        if let Some(option_features) =
             options.iter().find(|option| option.target == target).and_then(|option| option.features.as_ref())
         {
-            features.add_all(of_option);
+            features.add_all(option_features);
         }
     }
 
@@ -185,6 +191,7 @@ mod tests {
         let found = hypothesis(line, "the red wine", "un vino tinto", &lexicon, 0.5).unwrap();
         assert_eq!(found.score, -6.0);
         assert_eq!(found.features, Features::of(&[(Feature::JoinSwapped, 1.0)]).values);
+        // BLEU's counts: the matching 1- to 4-grams, all 1- to 4-grams, and the reference's length.
         assert_eq!(found.counts, [2.0, 1.0, 0.0, 0.0, 3.0, 2.0, 1.0, 0.0, 3.0]);
     }
 }

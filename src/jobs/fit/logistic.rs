@@ -1,14 +1,17 @@
-//! Fits the confidence of frames and composed phrases, by logistic regression on whether the reference has them.
+//! Fits the confidence of frames and composed phrases, by logistic regression on whether the reference has
+//! them.
 
 use super::ascent::ascend;
 use crate::linalg::{add_scaled, dot, sigmoid};
 use crate::parallel;
 use crate::scoring::{FEATURE_COUNT, WeightVector};
 
+/// The number of steps of gradient ascent.
 const STEPS: usize = 300;
-/// The weight of the L2 penalty, against the log-likelihood of all examples. It keeps a feature that is seldom on near zero.
+/// The weight of the L2 penalty, against the log-likelihood of all examples. It keeps the weight of a rare
+/// feature near zero.
 const PENALTY: f32 = 10.0;
-/// The examples are summed in chunks of this size, side by side.
+/// The examples are summed in parallel, in chunks of this size.
 const EXAMPLES_PER_TASK: usize = 10_000;
 
 /// One option of a frame or a span, at one place in a dev set.
@@ -18,7 +21,7 @@ pub struct Example {
     pub is_right: bool,
 }
 
-/// Returns the weights under which the examples are likeliest.
+/// Returns the weights under which the examples are likeliest, allowing for the penalty.
 pub fn fit(examples: &[Example]) -> WeightVector {
     ascend(STEPS, &|weights| {
         let mut gradient = weights.map(|weight| -PENALTY * weight);
@@ -35,6 +38,7 @@ fn likelihood_gradient(examples: &[Example], weights: &WeightVector) -> WeightVe
     let mut gradient = [0.0; FEATURE_COUNT];
     for example in examples {
         let error = f32::from(example.is_right) - sigmoid(dot(weights, &example.features));
+        // gradient = 1 · gradient + error · features
         add_scaled(&mut gradient, 1.0, error, &example.features);
     }
     gradient

@@ -38,8 +38,9 @@ impl LetterAlignment {
     }
 }
 
-/// For each target letter, finds the source letter that its first romanised letter is paired with
-/// or, if that was inserted, follows.
+/// For each target letter, finds the position of its source letter. That is the one that its first romanised
+/// letter is paired with or, for an inserted letter, the last source letter before it. A target letter
+/// without a romanisation gets `None`.
 fn source_positions(source: &str, target: &str) -> Vec<Option<usize>> {
     let from = roman_letters(source);
     let to = roman_letters(target);

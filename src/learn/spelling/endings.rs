@@ -18,7 +18,9 @@ const ANY: u64 = 0;
 
 /// The counts of source and target endings, together and alone.
 pub struct EndingPairs {
+    /// The [`hash`] of each pair of endings that was seen.
     pairs: Hashes,
+    /// How often each of those pairs was seen.
     counts: Array<f32>,
     /// The number of word pairs that were counted.
     total: Json<f32>,
@@ -52,6 +54,7 @@ impl EndingPairs {
             let source = packed_ending(source_word, length);
             let target = packed_ending(target_word, length);
             let expected = count(source, ANY) * count(ANY, target) / self.total.max(1.0);
+            // Adding one to both counts keeps the result near zero for rare endings.
             ((count(source, target) + 1.0) / (expected + 1.0)).ln()
         };
         (1..=LONGEST_ENDING).map(of_length).sum::<f32>() / LONGEST_ENDING as f32

@@ -16,6 +16,7 @@ const CLOSENESS_POWER: i32 = 6;
 /// A source word's spellings, prepared for comparison with many candidates.
 pub struct WordSpellings<'a> {
     romanised: &'a str,
+    /// The word's respellings with their probabilities, best first.
     respellings: &'a WeightedTexts,
     romanised_respellings: Vec<CompactString>,
     longest_prefix: usize,
@@ -45,7 +46,8 @@ impl<'a> WordSpellings<'a> {
         Self { romanised, respellings, romanised_respellings, longest_prefix }
     }
 
-    /// Sets the features of one candidate. `romanised` is its `target`, romanised just as the word was.
+    /// Sets the features of one candidate. `romanised` is its `target`, romanised just as the source word
+    /// was.
     pub fn describe(&self, target: &str, romanised: &str, features: &mut Features) -> SpellingComparison {
         let by_respelling = self.romanised_respellings.iter().map(|spelling| similarity(spelling, romanised));
         let comparison = SpellingComparison {
@@ -81,9 +83,10 @@ mod tests {
         let mut features = Features::default();
         WordSpellings::new("kultur", &respellings, 1, 8).describe("Culture", "culture", &mut features);
 
-        // "ultur" is common to 6 and 7 letters.
+        // The similarity is 2 · 5 / (6 + 7), as the words of 6 and 7 letters share the 5 of "ultur".
         assert_eq!(features.get("spelling.similarity"), Some(10.0 / 13.0));
         assert_eq!(features.get("spelling.respelled"), Some(1.0));
+        // This feature is the square root of the matching respelling's probability.
         assert_eq!(features.get("spelling.predicted"), Some(0.5));
         assert_eq!(features.get("spelling.prefix"), Some(0.0));
     }

@@ -19,7 +19,8 @@ use crate::store::{Sections, Store, Stored};
 const WORDS_COMPARED: usize = 300;
 /// One parallel task computes this many signatures.
 const WORDS_PER_TASK: usize = 4096;
-/// A similarity this far below the limit still passes, so that rounding does not decide.
+/// A similarity this far below the caller's `least_similarity` still passes, so that rounding does not
+/// decide.
 const TOLERANCE: f64 = 1e-6;
 
 /// The signatures of a list of words. The list itself is kept by the caller.
@@ -51,7 +52,8 @@ impl SpellingIndex {
         Self { signatures: signatures.into(), planes: OnceLock::new() }
     }
 
-    /// Returns up to `count` of the indexed `words` that are similar to a `romanised` word, best first.
+    /// Returns up to `count` of the indexed `words` that are similar to a `romanised` word, best first. A
+    /// hit's score is the [similarity](super::similarity), from 0 to 1.
     pub fn closest(&self, words: &Words, romanised: &str, least_similarity: f32, count: usize) -> Vec<Hit> {
         let planes = self.planes.get_or_init(|| BitPlanes::new(&self.signatures));
         let rows = planes.closest(signature(romanised), WORDS_COMPARED);
@@ -81,6 +83,7 @@ fn signature(romanised: &str) -> u64 {
     let mut previous = 0;
     for letter in romanised.bytes().map(u32::from).chain([0]) {
         let bigram = previous << 8 | letter;
+        // Fibonacci hashing: the product's top 6 bits choose one of the 64.
         bits |= 1 << (bigram.wrapping_mul(0x9e37_79b1) >> 26);
         previous = letter;
     }

@@ -6,8 +6,8 @@ use rapidfuzz::distance::indel;
 /// A token with more letters is not a word, and comparing it would be slow.
 pub const LONGEST_WORD: usize = 64;
 
-/// Spells a word in lower-case ASCII: "Straße" as "strasse", "Москва" as "moskva". A very long result
-/// is cut off.
+/// Spells a word in lower-case ASCII: "Straße" as "strasse", "Москва" as "moskva". The result is cut off at
+/// twice [`LONGEST_WORD`], which leaves room for letters that become two.
 pub fn romanise(word: &str) -> CompactString {
     let mut letters: CompactString =
         if word.is_ascii() { word.into() } else { word.chars().map(any_ascii::any_ascii_char).collect() };
@@ -42,7 +42,7 @@ mod tests {
             [romanise("Straße"), romanise("Москва"), romanise("Émile")],
             ["strasse", "moskva", "emile"]
         );
-        // "stuar" is common to 6 and 8 letters.
+        // The similarity is 2 · 5 / (6 + 8), as the words of 6 and 8 letters share the 5 of "stuar".
         assert_eq!(similarity("stuart", "estuardo"), 10.0 / 14.0);
     }
 }

@@ -15,9 +15,11 @@ use crate::parallel;
 use crate::store::{Json, stored};
 use crate::text::fold;
 
-/// A pair that is less similar is a translation, and shows nothing about spelling.
+/// Two words with a lower [`similarity`], which runs from 0 to 1, are no cognates, and show nothing about
+/// spelling.
 const LEAST_SIMILARITY: f32 = 0.55;
-/// A longer list is sampled down to this many pairs, which show the spellings as well in bounded memory.
+/// A longer list is sampled down to at most this many pairs. They suffice to learn from, and memory stays
+/// bounded.
 const MOST_PAIRS: usize = 150_000;
 /// One parallel task aligns this many pairs.
 const PAIRS_PER_TASK: usize = 256;
@@ -25,7 +27,8 @@ const PAIRS_PER_TASK: usize = 256;
 const BEAM_WIDTH: usize = 6;
 /// The search tries this many spellings of each letter.
 const SPELLINGS_PER_LETTER: usize = 3;
-/// A spelling of a letter with a smaller share would not stay in the beam.
+/// A letter's spelling is ignored in a context that gives it no more than this probability, as it would not
+/// stay in the beam.
 const LEAST_SHARE: f32 = 0.01;
 /// Witten-Bell smoothing: each different spelling in a context adds this count to the narrower
 /// context's weight.
@@ -54,6 +57,7 @@ pub struct Respeller {
     contexts: Hashes,
     /// For each context, what the target wrote for the letter, and how often.
     spelling_counts: WeightedLists,
+    /// Whether at least half of the target words in training were in Latin letters.
     is_target_latin: Json<bool>,
 }
 
@@ -141,7 +145,8 @@ impl Respeller {
     }
 }
 
-/// Tells whether two single words are spelled alike, but not the same.
+/// Tells whether two single words are spelled alike, but not the same. The limit on their length is in bytes,
+/// and allows two for each letter.
 fn are_cognates(source: &str, target: &str) -> bool {
     source.len().max(target.len()) <= 2 * LONGEST_WORD
         && !target.contains(' ')

@@ -18,7 +18,8 @@ const CENSORED: char = '\u{1}';
 pub struct BlockList {
     /// The listed phrases, each as its folded words with single spaces between them.
     phrases: Arc<HashSet<String>>,
-    /// rustrict knows only English, and flags harmless words of other languages.
+    /// Offensive words are sought only if this is set, because rustrict knows only English, and flags
+    /// harmless words of other languages.
     is_target_english: bool,
 }
 

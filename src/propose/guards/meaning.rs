@@ -9,7 +9,9 @@ use crate::error::Result;
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::lexicon::{GapKind, Reason};
 use crate::linalg::dot;
-use crate::morphology::{AffixCut, BASE_SLOT, CompoundPart, Split, WordTable, is_same_word, truncated_stem};
+use crate::morphology::{
+    AffixCut, BASE_SLOT, CompoundPart, Split, WordTable, are_forms_of_one_word, truncated_stem,
+};
 use crate::ngrams::TargetWords;
 use crate::propose::query::WordQuery;
 use crate::propose::resources::Resources;
@@ -18,16 +20,21 @@ use crate::text::{fold, tokens};
 
 /// A part with fewer letters is a word by accident too often.
 const SHORTEST_PART: usize = 4;
-/// A split may be spurious if any of its parts scores less.
+/// A split without hyphens is trusted only if each part has at least this score. A part's score is about the
+/// natural logarithm of its count, so this asks for some three occurrences.
 const SURE_PART_SCORE: f32 = 1.0;
-/// An affix that the table has this often as a word of its own is really a part of a compound.
+/// An affix is taken for a part of a compound if it has [`SHORTEST_PART`] letters or more, and the table has
+/// seen it at least this often as a word of its own.
 const AFFIX_AS_WORD_COUNT: f32 = 10.0;
-/// Such an affix's translation is sought in a target only if it has at least this many bytes.
+/// Where a long affix is also a word of the table, that word's translations are sought inside the target. One
+/// with fewer bytes than this is not, as it would be found by accident.
 const SHORTEST_AFFIX_TRANSLATION: usize = 3;
-/// A target translates a part if its cosine with the part is this much higher than with the whole word.
+/// A one-word target is taken to translate only a part if its cosine with the part is above
+/// [`TRANSLATION_COSINE`], and exceeds its cosine with the whole word by more than this.
 const COSINE_MARGIN: f32 = 0.05;
-/// A target word translates a part if it occurs in part-by-part translations with this much prior in all.
-const LEAST_PHRASE_PRIOR: f32 = 0.01;
+/// A one-word target is also taken to translate only a part if it occurs in candidates that were put together
+/// part by part, and their priors add up to at least this.
+const LEAST_JOINED_PRIOR: f32 = 0.01;
 
 /// Knows what the parts of one word mean.
 pub struct MeaningGuard<'a> {
@@ -36,16 +43,17 @@ pub struct MeaningGuard<'a> {
     parts: Vec<MeaningfulPart<'a>>,
     /// The content words of the candidates that were put together part by part, each with the sum of
     /// their priors.
-    words_of_phrases: WeightedTexts,
+    words_of_joined_candidates: WeightedTexts,
 }
 
 /// A part of the word that means something by itself: the base of an affix, or a part of a compound.
 struct MeaningfulPart<'a> {
     /// The part's translations, folded.
     translations: WeightedTexts,
-    /// Is left out for the base of a prefix that is not translated, as that base may be a word by accident.
+    /// The part's vector, if it has one. The base of a prefix gets none unless that prefix shows in
+    /// translations, as the base may otherwise be a word by accident.
     vector: Option<Vec<f32>>,
-    /// Is set if the word is this part with an affix that translations usually show.
+    /// The affix that the word adds to this part, if it is one that shows in translations, as "un-" does.
     translated_affix: Option<&'a AffixCut<'a>>,
 }
 
@@ -58,8 +66,9 @@ impl<'a> MeaningGuard<'a> {
         let word_table = &resources.word_table;
         let mut parts = Vec::new();
         for cut in query.analysis.affix_cuts.iter().filter(|cut| adds_meaning(cut, word_table)) {
-            let mut base = MeaningfulPart::new(&cut.base, cut.is_translated() || !cut.is_prefix, resources)?;
-            base.translated_affix = cut.is_translated().then_some(cut);
+            let mut base =
+                MeaningfulPart::new(&cut.base, cut.shows_in_translations() || !cut.is_prefix, resources)?;
+            base.translated_affix = cut.shows_in_translations().then_some(cut);
             parts.push(base);
         }
         if let Some(split) = sure_split(query, word_table) {
@@ -71,24 +80,24 @@ impl<'a> MeaningGuard<'a> {
             }
         }
 
-        let words_of_phrases = if last_part_is_ending(query, word_table) {
+        let words_of_joined_candidates = if last_part_is_ending(query, word_table) {
             WeightedTexts::default()
         } else {
-            words_of_phrases(candidates, resources.targets())
+            words_of_joined_candidates(candidates, resources.targets())
         };
-        Ok(Self { query, resources, parts, words_of_phrases })
+        Ok(Self { query, resources, parts, words_of_joined_candidates })
     }
 
     pub fn objection(&self, candidate: &RawCandidate) -> Result<Option<Reason>> {
         let target = fold(&candidate.target);
         let content = self.resources.targets().core(&target);
         let word_cosine = candidate.cosine(self.query.vector.as_deref()).unwrap_or(0.0);
-        // The table's entry for the same word may leave a part out. But for a rare word, that entry is
-        // what is in doubt.
+        // A candidate may leave a part out if the table gives it to the same word in another case or
+        // spelling. A rare word is not excused in this way, since its own entries are what is in doubt.
         let may_drop_part =
             candidate.has_evidence(EvidenceKind::SameWord) && self.query.kind != GapKind::Rare;
 
-        if !may_drop_part && self.is_word_of_phrases(content) {
+        if !may_drop_part && self.is_word_of_joined_candidates(content) {
             return Ok(Some(Reason::DropsPart));
         }
         for part in &self.parts {
@@ -116,9 +125,10 @@ impl<'a> MeaningGuard<'a> {
 
     /// Tells whether a target is just one word of the part-by-part translations, as "door" is of
     /// "driver door".
-    fn is_word_of_phrases(&self, content: &str) -> bool {
-        let matching = self.words_of_phrases.iter().filter(|(word, _)| is_same_word(word, content));
-        matching.map(|(_, prior)| prior).sum::<f32>() >= LEAST_PHRASE_PRIOR
+    fn is_word_of_joined_candidates(&self, content: &str) -> bool {
+        let matching =
+            self.words_of_joined_candidates.iter().filter(|(word, _)| are_forms_of_one_word(word, content));
+        matching.map(|(_, prior)| prior).sum::<f32>() >= LEAST_JOINED_PRIOR
     }
 
     /// Tells whether the target translates the affix as well as its base. `base_cosine` is the target's
@@ -140,8 +150,9 @@ impl<'a> MeaningGuard<'a> {
             return Ok(true);
         }
 
+        // A rendering is the text before and after the base's translation, for which `BASE_SLOT` stands.
         for (before, after) in
-            affix.visible_renderings().filter_map(|(rendering, _)| rendering.split_once(BASE_SLOT))
+            affix.renderings_that_add_text().filter_map(|(rendering, _)| rendering.split_once(BASE_SLOT))
         {
             let Some(rest) = target.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)) else {
                 continue;
@@ -181,7 +192,8 @@ impl MeaningfulPart<'_> {
 
     /// Tells whether the target is one of the part's translations, in any form. A number has no other forms.
     fn has_translation(&self, target: &str) -> bool {
-        let is_form_of = |known: &str| is_same_word(known, target) && known.contains(char::is_alphabetic);
+        let is_form_of =
+            |known: &str| are_forms_of_one_word(known, target) && known.contains(char::is_alphabetic);
         self.translations.iter().any(|(known, _)| known == target || is_form_of(known))
     }
 
@@ -190,21 +202,24 @@ impl MeaningfulPart<'_> {
     }
 }
 
-/// Tells whether the affix makes the word mean something other than its base does.
+/// Tells whether the affix makes the word mean something other than its base does. Any affix that shows in
+/// translations does. So does a prefix whose words have translations unrelated to their bases' ("ver-"), or a
+/// long one that is not known to be harmless. Any other suffix is taken for an inflection, unless it is a
+/// word.
 fn adds_meaning(cut: &AffixCut<'_>, word_table: &WordTable) -> bool {
-    if cut.is_translated() {
+    if cut.shows_in_translations() {
         true
     } else if cut.is_prefix {
-        cut.is_opaque() || (!cut.is_neutral() && is_long(&cut.affix))
+        cut.gives_unrelated_translations() || (!cut.leaves_translations_unchanged() && is_long(&cut.affix))
     } else {
         is_word_itself(cut, word_table)
     }
 }
 
-/// Tells whether translations may ignore the affix. A suffix that is a word itself never counts as such:
+/// Tells whether translations may ignore the affix. That never holds for a suffix that is a word itself:
 /// alignments often lose a compound's part, which makes that part seem to mean nothing.
 fn is_meaningless(cut: &AffixCut<'_>, word_table: &WordTable) -> bool {
-    cut.is_neutral() && (cut.is_prefix || !is_word_itself(cut, word_table))
+    cut.leaves_translations_unchanged() && (cut.is_prefix || !is_word_itself(cut, word_table))
 }
 
 fn is_word_itself(cut: &AffixCut<'_>, word_table: &WordTable) -> bool {
@@ -239,7 +254,7 @@ fn last_part_is_ending(query: &WordQuery<'_>, word_table: &WordTable) -> bool {
 }
 
 /// Collects the content words of the candidates that were put together from several parts.
-fn words_of_phrases(candidates: &[RawCandidate], targets: &TargetWords) -> WeightedTexts {
+fn words_of_joined_candidates(candidates: &[RawCandidate], targets: &TargetWords) -> WeightedTexts {
     let mut words = WeightedTexts::default();
     for candidate in candidates {
         let Some(vote) = candidate.votes.iter().find(|vote| vote.evidence == EvidenceKind::CompoundParts)
@@ -294,7 +309,7 @@ mod tests {
     }
 
     #[test]
-    fn a_translated_affix_must_show() {
+    fn a_prefix_that_the_table_translates_must_show_in_the_target() {
         let pairs = "klar=clear unklar=unclear sicher=safe unsicher=unsafe geimpft=vaccinated";
         let proposals = [("vaccinated", Vector, 0.2), ("unvaccinated", Vector, 0.2)];
         assert_eq!(objections(pairs, "ungeimpft", &proposals), [Some(Reason::DropsAffix), None]);

@@ -3,7 +3,7 @@
 //! | File | It rejects a candidate that |
 //! |---|---|
 //! | `names.rs` | translates a name, or turns it into a common word |
-//! | `form.rs` | changes a code, is in the wrong script, is a bare function word, or is no word at all |
+//! | `well_formed.rs` | changes a code, is in the wrong script, is a bare function word, or is invented |
 //! | `prefixes.rs` | translates the word without its prefix |
 //! | `numerals.rs` | loses a number that is spelled out in the word |
 //! | `meaning.rs` | translates only a part of a compound, or drops an affix |
@@ -12,16 +12,16 @@
 //! | `amounts/` | changes the meaning of a token with digits |
 //! | `block.rs` | is on the user's list to block, or is offensive |
 //!
-//! All but the last two run before the ranker, in [`verdicts`]. Whether they object is also a feature
-//! of the ranker, named "guard", and lowers a candidate's reward in training. So changing one of these
-//! guards changes the confidences of all of a word's candidates, even with a model that is already trained.
+//! All but the last two run before the ranker, in [`verdicts`]. Whether they object is also a feature of the
+//! ranker, named "guard", and an objection makes a candidate count as less right when the ranker is fitted.
+//! So changing one of these guards changes the confidences of all of a word's candidates, even with a model
+//! that is already trained.
 //!
 //! The [`Proposer`](super::Proposer) runs the last two after ranking, and removes every candidate that
 //! has an objection.
 
 mod amounts;
 mod block;
-mod form;
 mod meaning;
 mod names;
 mod numerals;
@@ -30,10 +30,10 @@ mod prefixes;
 mod thresholds;
 mod vector_only;
 mod verdict;
+mod well_formed;
 
 pub use self::amounts::{Amounts, LabelWords};
 pub use self::block::BlockList;
-use self::form::FormGuard;
 use self::meaning::MeaningGuard;
 use self::names::NameGuard;
 use self::numerals::NumeralGuard;
@@ -41,6 +41,7 @@ use self::opposites::OppositeGuard;
 use self::prefixes::PrefixGuard;
 use self::vector_only::VectorOnlyGuard;
 pub use self::verdict::Verdict;
+use self::well_formed::WellFormedGuard;
 use super::query::WordQuery;
 use super::resources::Resources;
 use super::sources::RawCandidate;
@@ -86,7 +87,7 @@ pub fn verdicts(
 /// The guards that judge one candidate at a time. Each has already worked out what depends only on the word.
 struct WordGuards<'a> {
     names: NameGuard<'a>,
-    form: FormGuard<'a>,
+    well_formed: WellFormedGuard<'a>,
     prefixes: PrefixGuard<'a>,
     numerals: NumeralGuard,
     meaning: MeaningGuard<'a>,
@@ -97,7 +98,7 @@ impl<'a> WordGuards<'a> {
     fn new(query: &'a WordQuery<'a>, candidates: &[RawCandidate], resources: &'a Resources) -> Result<Self> {
         Ok(Self {
             names: NameGuard::new(query, resources),
-            form: FormGuard::new(query, resources),
+            well_formed: WellFormedGuard::new(query, resources),
             prefixes: PrefixGuard::new(query, &resources.negation, &resources.vectors, resources.targets())?,
             numerals: NumeralGuard::new(query, &resources.word_table),
             meaning: MeaningGuard::new(query, candidates, resources)?,
@@ -116,7 +117,7 @@ impl<'a> WordGuards<'a> {
 
     fn first_objection(&self, candidate: &RawCandidate) -> Result<Option<Reason>> {
         if let Some(reason) =
-            self.names.objection(candidate).or_else(|| self.form.objection(&candidate.target))
+            self.names.objection(candidate).or_else(|| self.well_formed.objection(&candidate.target))
         {
             return Ok(Some(reason));
         }

@@ -11,9 +11,11 @@ use crate::propose::resources::{Resources, Vectors};
 use crate::propose::sources::{EvidenceKind, RawCandidate};
 use crate::text::{is_capitalised, tokens};
 
-/// A word with a higher [name cue](Resources::name_cue) is a title or a first name.
+/// A word with a higher [name cue](Resources::name_cue), the chance that a name follows it, is a title or a
+/// first name.
 const LEAST_NAME_CUE: f32 = 0.55;
-/// A name's transliteration has at least this similarity to the name, or to one of its respellings.
+/// A name's transliteration has at least this [`similarity`] of spelling, from 0 to 1, to the name, or to one
+/// of its respellings.
 const TRANSLITERATION_SIMILARITY: f32 = 0.55;
 /// When a name loses its ending, this many of its last letters may change too.
 const MOST_CHANGED_LETTERS: usize = 2;
@@ -22,6 +24,7 @@ const MOST_CHANGED_LETTERS: usize = 2;
 pub struct NameGuard<'a> {
     query: &'a WordQuery<'a>,
     follows_title: bool,
+    /// Whether the word is not written in the target's script.
     needs_other_script: bool,
     /// Whether the word is a name in another script, and the target's names have capitals.
     needs_capital: bool,
@@ -95,11 +98,12 @@ fn is_cased_like_name(query: &WordQuery<'_>, vectors: &Vectors) -> bool {
         && !(query.usage.is_always_first() && exists_in_lower_case)
 }
 
-/// Tells whether the candidate is in lower case, though neither a vector nor the table says that the word
-/// is a common one. They would for "Venetian", which has a capital only in English.
+/// Tells whether the candidate is in lower case, though neither a vector nor the table says that the word is
+/// a common one. For example, its vector backs a lower-case translation of "Venetian", which has a capital
+/// only in English.
 fn is_unbacked_common_word(candidate: &RawCandidate) -> bool {
     let is_backing =
-        |evidence: EvidenceKind| evidence == EvidenceKind::Vector || evidence.is_entry_for_word();
+        |evidence: EvidenceKind| evidence == EvidenceKind::Vector || evidence.is_table_entry_for_word();
     !candidate.target.contains(char::is_uppercase)
         && !candidate.votes.iter().any(|vote| is_backing(vote.evidence))
 }

@@ -1,11 +1,12 @@
-//! Rejects candidates that lose a number that is spelled out at the start of the word.
+//! Rejects candidates that lose a number that is spelled out at the start of the word, or after a hyphen in
+//! it.
 //!
 //! Numerals occur in the same contexts, so vectors put "dreifach" beside "double". No list of numerals
 //! is used: a numeral is a word that the table sometimes translates as digits, as it does "drei" as "3".
 
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::lexicon::Reason;
-use crate::morphology::{WordEntry, WordTable, is_same_word, letter_boundaries};
+use crate::morphology::{WordEntry, WordTable, are_forms_of_one_word, letter_boundaries};
 use crate::propose::query::WordQuery;
 use crate::propose::sources::RawCandidate;
 use crate::text::fold;
@@ -37,13 +38,16 @@ impl NumeralGuard {
     /// Objects unless the candidate translates every numeral, or comes from the table's own entry for
     /// the word.
     pub fn objection(&self, candidate: &RawCandidate) -> Option<Reason> {
-        if self.numerals.is_empty() || candidate.votes.iter().any(|vote| vote.evidence.is_entry_for_word()) {
+        if self.numerals.is_empty()
+            || candidate.votes.iter().any(|vote| vote.evidence.is_table_entry_for_word())
+        {
             return None;
         }
         let target = fold(&candidate.target);
         // The length keeps "on" from passing for "one".
-        let is_form_of =
-            |word: &str, wanted: &str| word.chars().count() >= SHORTEST_NUMERAL && is_same_word(word, wanted);
+        let is_form_of = |word: &str, wanted: &str| {
+            word.chars().count() >= SHORTEST_NUMERAL && are_forms_of_one_word(word, wanted)
+        };
         let is_in_target = |wanted: &str| {
             target.split([' ', '-']).any(|word| word.starts_with(wanted) || is_form_of(word, wanted))
         };
@@ -53,8 +57,8 @@ impl NumeralGuard {
     }
 }
 
-/// Returns the translations of the numeral that a segment starts with. The numeral counts only if it is
-/// the whole segment, or if a word of the table follows it.
+/// Returns the first words of the translations of the numeral that a segment starts with. The numeral counts
+/// only if it is the whole segment, or if a word of the table follows it.
 fn numeral_translations(segment: &str, word_table: &WordTable) -> Option<WeightedTexts> {
     let is_numeral = |entry: &WordEntry<'_>| {
         entry.translations.iter().any(|(phrase, _)| phrase.chars().all(char::is_numeric))

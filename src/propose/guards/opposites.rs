@@ -8,22 +8,24 @@
 //! The candidates also warn of each other. If the vectors offer both "deforestation" and
 //! "reforestation", they cannot tell which is meant, and both are rejected.
 
-use super::vector_only::has_only_vector_votes;
+use super::vector_only::is_backed_only_by_vectors;
 use super::verdict::Verdict;
 use crate::learn::spelling::common_prefix;
 use crate::lexicon::Reason;
-use crate::morphology::{AffixCut, BASE_SLOT, NegationRate, is_same_word};
+use crate::morphology::{AffixCut, BASE_SLOT, NegationRate, are_forms_of_one_word};
 use crate::propose::query::WordQuery;
 use crate::propose::resources::Resources;
 use crate::propose::sources::{EvidenceKind, RawCandidate};
 use crate::sort;
 use crate::text::fold;
 
-/// At this negation rate, a word certainly needs a marked translation.
+/// A word needs a marked translation if the best estimate of its negation rate (`likely`) reaches this.
 const CERTAIN_NEGATION_RATE: f32 = 0.33;
-/// From this rate on it may need one, so an unmarked candidate has to be more confident.
+/// A word may need one if the upper estimate (`possible`) reaches this, and an unmarked candidate has to be
+/// more confident.
 const POSSIBLE_NEGATION_RATE: f32 = 0.15;
-/// A word of the table is taken for another form of the word if both start with this many of the same bytes.
+/// A word of the table is taken for another form of the word if their common start has at least this many
+/// bytes.
 const SHARED_BYTES_OF_FORMS: usize = 4;
 /// This many of the vectors' best candidates are searched for opposites.
 const VECTOR_CANDIDATES_COMPARED: usize = 6;
@@ -78,7 +80,7 @@ impl<'a> OppositeGuard<'a> {
 
         let is_meaningful_prefix = |cut: &AffixCut<'_>| {
             cut.is_prefix
-                && (cut.is_opaque() || cut.is_translated())
+                && (cut.gives_unrelated_translations() || cut.shows_in_translations())
                 && cut.affix.chars().count() > 1
                 && resources.vectors.source_rank(&cut.base).is_some()
         };
@@ -92,10 +94,10 @@ impl<'a> OppositeGuard<'a> {
     /// Adds this guard's objection or doubt to the verdict on a candidate that the other guards have passed.
     pub fn amend(&self, candidate: &RawCandidate, verdict: &mut Verdict) {
         let target = candidate.target.as_str();
-        let is_among = |bases: &[&str]| bases.iter().any(|base| is_same_word(base, target));
+        let is_among = |bases: &[&str]| bases.iter().any(|base| are_forms_of_one_word(base, target));
         let is_negated = self.rate.likely >= CERTAIN_NEGATION_RATE;
         let may_be_negated = self.rate.possible >= POSSIBLE_NEGATION_RATE;
-        let is_by_vector = has_only_vector_votes(candidate);
+        let is_by_vector = is_backed_only_by_vectors(candidate);
 
         if (is_negated || is_among(&self.rejected_bases)) && self.lacks_negation(target) {
             verdict.objection = Some(Reason::DropsAffix);
@@ -146,11 +148,13 @@ impl<'a> OppositeGuard<'a> {
         })
     }
 
-    /// Tells whether the target starts as the table renders one of the word's prefixes, which settles
-    /// the choice.
+    /// Tells whether the target starts as the table renders one of the word's prefixes, such as "de" for
+    /// "ent-". That shows which of two opposites is meant.
     fn renders_prefix(&self, target: &str) -> bool {
-        let cuts = self.query.analysis.affix_cuts.iter().filter(|cut| cut.is_prefix && cut.is_translated());
-        let renderings = cuts.flat_map(AffixCut::visible_renderings);
+        let cuts =
+            self.query.analysis.affix_cuts.iter().filter(|cut| cut.is_prefix && cut.shows_in_translations());
+        let renderings = cuts.flat_map(AffixCut::renderings_that_add_text);
+        // `BASE_SLOT` stands for the base's translation, so what comes before it is a target prefix.
         let mut prefixes = renderings.filter_map(|(rendering, _)| rendering.strip_suffix(BASE_SLOT));
         prefixes.any(|prefix| target.starts_with(prefix))
     }

@@ -31,13 +31,15 @@ const SOURCE_PREFIX_LETTERS: RangeInclusive<usize> = 2..=3;
 const LONGEST_TARGET_PREFIX: usize = 5;
 /// A shorter rest of a target is a word by accident too often.
 const SHORTEST_TARGET_BASE: usize = 4;
-/// A prefix changes meaning if this share of its words show it in their translations.
-const LEAST_VISIBLE_SHARE: f32 = 0.1;
-/// Any prefix changes meaning in a word with this possible negation rate.
+/// A prefix changes meaning if, for at least this share of its words, the translation adds something to that
+/// of the base.
+const LEAST_SHARE_ADDING_TEXT: f32 = 0.1;
+/// Any prefix is taken to change meaning if the upper estimate of the word's negation rate reaches this.
 const LEAST_NEGATION_RATE: f32 = 0.1;
 /// A base must be among this many of the vectors' most frequent words.
 const FREQUENT_WORDS: usize = 60_000;
-/// A word's own translation has a cosine with it that is at least this much higher than with its base.
+/// A target is about as close to the base as to the word unless its cosine with the word is at least this
+/// much higher.
 const COSINE_MARGIN: f32 = 0.03;
 /// A cognate of the base starts with at least this many of the same letters.
 const COGNATE_SHARED_LETTERS: usize = 3;
@@ -64,6 +66,7 @@ impl<'a> PrefixGuard<'a> {
         targets: &'a TargetWords,
     ) -> Result<Self> {
         let mut guard = Self { bases: Vec::new(), word_vector: query.vector.as_deref(), vectors, targets };
+        // A capitalised word may be a name, whose first letters are no prefix.
         if !query.word.starts_with(char::is_lowercase) {
             return Ok(guard);
         }
@@ -72,7 +75,9 @@ impl<'a> PrefixGuard<'a> {
         // nothing.
         let may_be_negated = negation.rate(&query.folded).possible >= LEAST_NEGATION_RATE;
         let changes_meaning = |cut: &AffixCut<'_>| {
-            may_be_negated || cut.is_opaque() || cut.visible_share() >= LEAST_VISIBLE_SHARE
+            may_be_negated
+                || cut.gives_unrelated_translations()
+                || cut.share_that_adds_text() >= LEAST_SHARE_ADDING_TEXT
         };
         for cut in &query.analysis.affix_cuts {
             if cut.is_prefix
@@ -108,7 +113,8 @@ impl<'a> PrefixGuard<'a> {
         Ok(None)
     }
 
-    /// Tells whether the target gets closer to the base than its `cosine` when it loses its first letters.
+    /// Tells whether the target has a prefix, judging by whether it gets closer to the base without its first
+    /// letters. `cosine` is that of the whole target with the base.
     fn has_own_prefix(&self, target: &str, base: &Base, cosine: f32) -> Result<bool> {
         for (offset, _) in target.char_indices().skip(1).take(LONGEST_TARGET_PREFIX) {
             let rest = &target[offset..];

@@ -1,8 +1,9 @@
 //! Finds the candidates that have nothing but the word's vector behind them.
 //!
-//! Vectors offer what is merely related. For a compound that is mostly something about one of its
-//! parts, and for a word that is far from every target it can be anything. This guard rejects nothing
-//! itself: its findings go into the [`Verdict`](super::Verdict), which demands more confidence.
+//! Vectors offer words that are merely related. For a compound, they mostly offer a word that has to do with
+//! just one of its parts. For a word that is far from every target, they can offer anything. This guard
+//! rejects nothing itself: its findings go into the [`Verdict`](super::Verdict), which demands more
+//! confidence.
 
 use super::thresholds::{COGNATE_SIMILARITY, TRANSLATION_COSINE};
 use crate::learn::spelling::{romanise, similarity};
@@ -34,7 +35,7 @@ impl<'a> VectorOnlyGuard<'a> {
 
     /// Tells whether neither other evidence nor its spelling speaks for the candidate.
     pub fn rests_on_vector(&self, candidate: &RawCandidate) -> bool {
-        has_only_vector_votes(candidate)
+        is_backed_only_by_vectors(candidate)
             && similarity(&self.query.romanised, &romanise(&candidate.target)) < COGNATE_SIMILARITY
     }
 
@@ -46,8 +47,9 @@ impl<'a> VectorOnlyGuard<'a> {
     }
 }
 
-/// Tells whether every vote of any weight for the candidate comes from a vector.
-pub fn has_only_vector_votes(candidate: &RawCandidate) -> bool {
+/// Tells whether every vote for the candidate comes from a vector, apart from votes that each give less than
+/// [`BACKING_SHARE`] of its prior.
+pub fn is_backed_only_by_vectors(candidate: &RawCandidate) -> bool {
     let least_backing = BACKING_SHARE * candidate.prior;
     candidate.votes.iter().all(|vote| vote.evidence == EvidenceKind::Vector || vote.prior < least_backing)
 }
@@ -59,7 +61,7 @@ mod tests {
     use crate::propose::testing::{query, raw_candidates, resources, unknown};
 
     #[test]
-    fn spelling_or_a_weighty_vote_backs_a_vector() {
+    fn a_similar_spelling_or_a_strong_other_vote_backs_a_candidate() {
         let resources = resources("Garten=garden", "");
         let gap = unknown("Biergarten");
         let query = query(&gap, &resources);

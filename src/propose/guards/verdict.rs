@@ -26,7 +26,7 @@ pub struct Verdict {
 
 impl Verdict {
     /// Returns the reason to reject the ranked candidate, if there is one. `rival_confidence` is the
-    /// highest confidence among the candidates that are other words, and not just other forms.
+    /// highest confidence among the gap's other translations, apart from those with this candidate's stem.
     pub fn final_objection(self, confidence: f32, rival_confidence: f32) -> Option<Reason> {
         let has_close_rival = rival_confidence > CLOSE_RIVAL_SHARE * confidence;
         let is_one_of_many = self.rests_on_vector && has_close_rival && confidence < CONFIDENCE_BESIDE_RIVAL;

@@ -20,7 +20,8 @@ use crate::text::is_capitalised;
 
 /// The classifier learns from this many of the table's rarest words, which are the most like unknown ones.
 const EXAMPLES: usize = 40_000;
-/// The log-odds that a capital adds before any evidence. A few capitalised examples are enough to replace it.
+/// A capital adds this much to the log-odds of being copied if no example has one. It fades quickly with the
+/// number of capitalised examples, from which the letter model learns the real effect.
 const CAPITAL_PRIOR: f32 = 3.0;
 /// The log-odds added for a word that the language model knows. The table cannot teach this, as the
 /// language model knows every word that the table copies.
@@ -46,11 +47,13 @@ struct NameConventions {
     /// The log-odds that a capital adds, which matters only where the letter model saw hardly any capitals.
     #[serde(rename = "weight")]
     capital_log_odds: f32,
-    /// Among the words that look like names but are not copied, the share that are common words.
+    /// Among the words that do not start with a small letter and are not copied, the share that are common
+    /// words.
     common_share: f32,
-    /// Is false if the system's source text was lower-cased.
+    /// This is false if the system's source text was lower-cased.
     is_cased: bool,
-    /// Is true for German. Elsewhere, a capital inside a sentence nearly always marks a name.
+    /// Whether many common words have a capital, as German nouns do. If not, a capital inside a sentence
+    /// nearly always marks a name.
     #[serde(rename = "are_on_common_words")]
     capitalises_common_words: bool,
     #[serde(rename = "are_inflected")]
@@ -98,9 +101,9 @@ impl NameClassifier {
     }
 
     /// Returns the log-odds that a word is copied, from its letters alone.
-    pub fn logit(&self, word: &str) -> f32 {
+    pub fn copy_log_odds(&self, word: &str) -> f32 {
         let by_capital = if is_capitalised(word) { self.conventions.capital_log_odds } else { 0.0 };
-        self.letters.logit(word) + by_capital
+        self.letters.copy_log_odds(word) + by_capital
     }
 
     /// Estimates the chance that a word is copied, from its letters and from whether the language model
@@ -108,7 +111,7 @@ impl NameClassifier {
     pub fn copy_probability(&self, word: &str, targets: &TargetWords) -> f32 {
         let by_target =
             if targets.score(word).is_some() { IN_TARGET_LOG_ODDS } else { NOT_IN_TARGET_LOG_ODDS };
-        sigmoid(self.logit(word) + by_target)
+        sigmoid(self.copy_log_odds(word) + by_target)
     }
 
     /// Decides whether a gap is a name: a word that is copied, or whose translation has a capital.
@@ -121,10 +124,12 @@ impl NameClassifier {
             .unwrap_or_else(|| self.name_probability(gap, candidates, &vocabulary.targets) > 0.5)
     }
 
-    /// Tells whether the word has no capital, or has one only because it starts its sentences.
+    /// Tells whether the word has no capital, or has one only because it starts its sentences and the table
+    /// has it in lower case.
     fn is_plainly_common(&self, gap: &Gap, vocabulary: &SystemVocabulary) -> bool {
         let word = &gap.word;
-        // Where names have capitals, a word without one is a loan word, however often it is copied.
+        // Where names have capitals, a word without one is a loan word, however often it is copied. An inner
+        // capital counts ("iPhone"), but not in a hyphenated word ("anti-Obama").
         let lacks_capital = self.conventions.is_cased
             && word.starts_with(char::is_lowercase)
             && (word.contains('-') || !word.contains(char::is_uppercase));
@@ -177,10 +182,12 @@ impl NameClassifier {
         } else {
             self.copy_probability(&gap.word, targets)
         };
+        // At the start of a sentence the capital says nothing, so only the evidence above counts.
         if is_always_first {
             return as_name;
         }
-        // The probability that is left over is shared as among the table's words that are not copied.
+        // The probability that neither a candidate nor the copy accounts for is divided between names and
+        // common words, in the ratio that the table shows for capitalised words that are not copied.
         let assigned = if candidates.is_empty() { as_name } else { total_confidence(candidates, |_| true) };
         as_name + (1.0 - assigned) * (1.0 - self.conventions.common_share)
     }
@@ -191,7 +198,7 @@ fn total_confidence(candidates: &[Candidate], is_counted: fn(&Candidate) -> bool
 }
 
 /// Takes the words that are not copied, and that have a capital or are in a script without case.
-/// Returns the share whose translation has no capital, or 1 if there are no such words.
+/// Returns the smoothed share whose translation has no capital, which is 1 if there are no such words.
 fn common_share(pairs: &[(&str, &str)]) -> f32 {
     let translated =
         pairs.iter().filter(|(word, target)| word != target && !word.starts_with(char::is_lowercase));
@@ -199,7 +206,7 @@ fn common_share(pairs: &[(&str, &str)]) -> f32 {
     (1 + common.count()) as f32 / (1 + translated.count()) as f32
 }
 
-/// Takes the words whose translation starts with a small letter, and returns the share that have a
+/// Takes the words whose translation starts with a small letter, and returns the smoothed share that have a
 /// capital. The result is a half if there are no such words, as with a target script that has no case.
 fn capitalised_share(pairs: &[(&str, &str)]) -> f32 {
     let common = pairs.iter().filter(|(_, target)| target.starts_with(char::is_lowercase));

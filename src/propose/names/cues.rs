@@ -11,7 +11,7 @@ use crate::ngrams::TargetWords;
 use crate::store::array::Array;
 use crate::text::{is_capitalised, tokens};
 
-/// A translation with a smaller share may be an accident of alignment.
+/// A translation with a smaller probability may be an accident of alignment.
 const LEAST_SHARE: f32 = 0.05;
 /// If the language model has no bigrams, every word with a capitalised translation gets this cue.
 const CUE_WITHOUT_BIGRAMS: f32 = 0.6;
@@ -22,12 +22,14 @@ const UNSEEN_FOLLOWERS: f32 = 0.5;
 pub fn learn_name_cues(word_table: &WordTable, targets: &TargetWords) -> Array<f32> {
     let names =
         targets.words().iter().filter(|word| is_capitalised(word) && word.contains(char::is_lowercase));
+    // The language model's bigrams hold words only as hashes, which are called keys.
     let name_keys: HashSet<u32> = names.map(TargetWords::word_key).collect();
     let capitalises_nouns = capitalises_nouns(word_table);
 
     let cue = |entry: WordEntry<'_>| {
-        // Where nouns have a capital, so have titles. "deutschen" comes before nouns, though "German"
-        // comes before names.
+        // In a language that capitalises nouns, titles have a capital too, so a word in lower case is none.
+        // Otherwise "deutschen" would get the high cue of "German", although the capitalised words after it
+        // are just nouns.
         if capitalises_nouns && !is_mostly_capitalised(&entry) {
             return 0.0;
         }
@@ -81,7 +83,8 @@ mod tests {
         let bigrams = bigrams.map(|(first, second)| (TargetWords::pair_key(first, second), -1.0));
         let targets = vocabulary.targets.clone().with_pairs(bigrams.into());
 
-        // The rows are "baum", "deutschen", "haus" and "herr".
+        // The rows are "baum", "deutschen", "haus" and "herr". Two of the three words after "Mr" are names,
+        // and smoothing adds 0.5.
         assert_eq!(learn_name_cues(&WordTable::new(&vocabulary), &targets)[..], [0.0, 0.0, 0.0, 2.0 / 3.5]);
     }
 }

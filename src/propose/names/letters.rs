@@ -14,7 +14,8 @@ use crate::text::{fold, is_capitalised};
 const BUCKETS: usize = 1 << 18;
 /// N-grams have up to this many letters.
 const LONGEST_NGRAM: usize = 5;
-/// All longer words have the same feature for their length.
+/// Lengths are capped at this for the feature of a word's length. They include the marks for its start and
+/// end.
 const LONGEST_LENGTH: usize = 20;
 /// The number of passes over the examples.
 const EPOCHS: usize = 2;
@@ -62,7 +63,7 @@ impl LetterModel {
     }
 
     /// Returns the log-odds that the word is copied.
-    pub fn logit(&self, word: &str) -> f32 {
+    pub fn copy_log_odds(&self, word: &str) -> f32 {
         let mut features = FeatureBatch::with_room_for(word.len() + 1);
         features.push(word);
         sum_of_weights(&self.weights, &features.buckets)
@@ -102,6 +103,7 @@ impl FeatureBatch {
         letters.extend(['^'].into_iter().chain(fold(word).chars()).chain(['$']));
 
         let has_inner_capital = word.chars().skip(1).any(char::is_uppercase);
+        // The shape is a leading 1, followed by one bit for each flag.
         let mut shape = 1;
         for flag in [is_capitalised(word), has_inner_capital, word.contains('-')] {
             shape = 2 * shape + u32::from(flag);
@@ -138,6 +140,6 @@ mod tests {
     fn an_ending_of_copied_words_marks_a_new_word() {
         let examples = [("Kowalski", true), ("Wohnung", false), ("Zeitung", false), ("Nowakski", true)];
         let model = LetterModel::learn(&examples);
-        assert!(model.logit("Lipinski") > 0.0 && model.logit("Leitung") < 0.0);
+        assert!(model.copy_log_odds("Lipinski") > 0.0 && model.copy_log_odds("Leitung") < 0.0);
     }
 }

@@ -1,7 +1,7 @@
 //! Learns which beginnings stand before the second capital of a name, as "Mc" does in "McNulty".
 //!
-//! A capital inside a word more often marks a product or a code, which keeps its letters in any
-//! script. A beginning marks names if the table transliterates more words with it than it copies.
+//! A capital inside a word more often marks a product or a code, which keeps its letters in any script. A
+//! beginning marks names if the table changes more words with it, as by transliterating them, than it copies.
 
 use foldhash::{HashMap, HashSet};
 
@@ -26,7 +26,7 @@ impl NamePrefixes {
     }
 
     /// Tells whether the word has one of the prefixes before its second capital.
-    pub fn match_word(&self, word: &str) -> bool {
+    pub fn marks_as_name(&self, word: &str) -> bool {
         prefix_of(word).is_some_and(|prefix| self.0.contains(prefix))
     }
 }
@@ -50,7 +50,7 @@ mod tests {
     #[test]
     fn a_prefix_marks_names_if_the_table_transliterates_such_words() {
         let prefixes = NamePrefixes::learn(&vocabulary("McCain=Маккейн YouTube=YouTube", ""));
-        let matches = ["McNulty", "YouGov", "McX", "getValue"].map(|word| prefixes.match_word(word));
+        let matches = ["McNulty", "YouGov", "McX", "getValue"].map(|word| prefixes.marks_as_name(word));
         assert_eq!(matches, [true, false, false, false]);
     }
 }

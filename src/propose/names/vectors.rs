@@ -52,6 +52,7 @@ impl NameVectors {
             for (index, &is_copied) in are_copied.iter().enumerate() {
                 let vector = row(vectors, index);
                 let step = rate * (f32::from(is_copied) - sigmoid(dot(&weights, vector) + bias));
+                // weights = 1 · weights + step · vector
                 add_scaled(&mut weights, 1.0, step, vector);
                 bias += BIAS_RATE * step;
             }
@@ -64,7 +65,7 @@ impl NameVectors {
     }
 
     /// Returns the log-odds that the word with this unit vector is copied.
-    pub fn logit(&self, vector: &[f32]) -> f32 {
+    pub fn copy_log_odds(&self, vector: &[f32]) -> f32 {
         dot(&self.weights, vector) + *self.bias
     }
 }
@@ -76,6 +77,6 @@ mod tests {
     #[test]
     fn a_vector_is_classed_like_the_examples_near_it() {
         let model = NameVectors::fit(&ndarray::array![[1.0, 0.0], [0.0, 1.0]], &[true, false]);
-        assert!(model.logit(&[0.8, -0.6]) > 0.0 && model.logit(&[-0.6, 0.8]) < 0.0);
+        assert!(model.copy_log_odds(&[0.8, -0.6]) > 0.0 && model.copy_log_odds(&[-0.6, 0.8]) < 0.0);
     }
 }

@@ -18,6 +18,7 @@ use crate::ngrams::TargetWords;
 use crate::store::stored;
 use crate::text::ending;
 
+/// The length of each vector.
 const DIMENSION: usize = 32;
 /// Only this many frequent words have vectors of their own, beside those of their endings.
 const WORDS_WITH_OWN_VECTOR: usize = 20_000;
@@ -74,8 +75,9 @@ impl AgreementModel {
         let word_features: Vec<FeatureList> =
             if bigrams.is_empty() { Vec::new() } else { targets.words().iter().map(features).collect() };
 
-        // A learner keeps the features that it is shown twice. Only one word has the feature of being that
-        // word, so the frequent words' are shown a second time.
+        // A learner gives a vector only to the features that occur at least twice in the list that it is
+        // built from. A word's first feature is the word itself, which occurs once. So it is listed again for
+        // each frequent word.
         let own_features = word_features.iter().take(WORDS_WITH_OWN_VECTOR).map(|features| &features[0]);
         let shown = word_features.iter().flatten().chain(own_features).copied();
         let mut new_learner = || {
@@ -83,12 +85,14 @@ impl AgreementModel {
                 random.random_range(-INITIAL_RANGE..INITIAL_RANGE)
             })
         };
+        // One learner is for first words and one for second words. They number their features alike.
         let mut learners = [new_learner(), new_learner()];
         let encoded_words: Vec<RowIndices> =
             word_features.iter().map(|features| learners[0].encode(features)).collect();
 
         for _ in 0..EPOCHS {
             let (sample, _) = bigrams.partial_shuffle(random, BIGRAMS_PER_EPOCH);
+            // This compiles the closure for each SIMD instruction set, which needs it to be inlined.
             vectorised(
                 #[inline(always)]
                 || {
@@ -118,7 +122,8 @@ fn bigrams_as_word_indices(targets: &TargetWords) -> Vec<[u32; 2]> {
     targets.pairs().iter().filter_map(indices).collect()
 }
 
-/// Returns the word itself as its first feature, and then its endings, each combined with its shape.
+/// Returns a word's hashed features: first the word itself, and then each of its endings combined with the
+/// word's shape.
 fn features(word: &str) -> FeatureList {
     let of_ending = |letters: usize| feature(feature(letters as u64, shape(word)), ending(word, letters));
     [feature(0, word)].into_iter().chain((1..=LONGEST_ENDING).map(of_ending)).collect()
@@ -149,6 +154,7 @@ fn train_on_batch(
     for first in 0..BATCH {
         let mut log_odds = [0.0; BATCH];
         for (component, &value) in transposed_seconds.iter().zip(&vectors[0][first]) {
+            // `add(sum, vector, factor)` adds factor · vector to the sum.
             add(&mut log_odds, component, value);
         }
         for (second, &probability) in sigmoids(log_odds).iter().enumerate() {

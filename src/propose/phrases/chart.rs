@@ -1,4 +1,5 @@
-//! The composer's chart: for each word and span of a text, the translations that longer ones can be built from.
+//! The composer's chart: for each word and span of a text, the translations that longer ones can be built
+//! from.
 
 use std::sync::Arc;
 
@@ -10,27 +11,31 @@ use super::templates::JoinProfile;
 /// A span keeps this many of its table entries, or of its joined translations, as parts.
 pub const PARTS_PER_SPAN: usize = 4;
 
-/// The parts of each word and span that has been worked on so far.
+/// The parts of each word and span that has been worked on so far. `'w` is the lifetime of the text's words,
+/// and `'s` that of the sentences which list them.
 pub type Chart<'s, 'w> = HashMap<&'s [&'w str], Cell<'w>>;
 
 /// The parts of one word or span, best first.
 #[derive(Default)]
 pub struct Cell<'w> {
     pub parts: Vec<Part<'w>>,
-    /// How often the table has seen its rarest word. It is zero for an unknown word.
+    /// How often the table has seen the word, or the span's rarest word. It is zero for an unknown word.
     pub count: f32,
 }
 
 /// A translation that longer ones are built from.
 pub struct Part<'w> {
     pub phrase: TargetPhrase,
-    /// What the template model sees of it. A span is represented by its last word.
+    /// What the template model needs in order to join this part to another. A span's parts all use the
+    /// profile of its last word's best part.
     pub profile: Arc<JoinProfile>,
-    /// The source word whose translation comes first. Its ending decides which frames may stand before the part.
+    /// The source word whose translation comes first. Its ending decides which frames may stand before the
+    /// part.
     pub leading_word: &'w str,
 }
 
-/// Makes a span's `phrases` its parts. `leading_word` tells the source word that a phrase's text starts with.
+/// Makes a span's `phrases` its parts. Given a phrase's text, `leading_word` returns the source word whose
+/// translation comes first in it. Each of the span's words must have a part in the `chart`.
 pub fn cell_of_span<'w>(
     span: &[&'w str],
     phrases: Vec<TargetPhrase>,

@@ -22,7 +22,7 @@ pub struct Example<C> {
 }
 
 /// Scales the weights of one source phrase's examples to sum to 1, so that each source counts alike.
-/// Returns the `most` heaviest of them.
+/// Returns only the heaviest examples, no more than `most`.
 pub fn normalise_per_source<C>(mut examples: Vec<Example<C>>, most: usize) -> Vec<Example<C>> {
     let total: f32 = examples.iter().map(|example| example.weight).sum();
     sort::best_first(&mut examples, |example| example.weight);

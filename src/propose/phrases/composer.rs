@@ -1,11 +1,12 @@
 //! Composes the candidates for a text's frames and spans.
 //!
 //! The composer works from short to long, like a chart parser. It first chooses the parts of each word
-//! (`parts.rs`), and puts frames around them (`framing.rs`). It then joins the parts of neighbouring words into
-//! translations of spans of two words, then three, then four (`joining.rs`). The best results are a span's
-//! candidates, and also its parts for longer spans.
+//! (`parts.rs`), and puts frames around them (`framing.rs`). It then joins the parts of neighbouring words
+//! into translations of spans of two words, then three, then four (`joining.rs`). The best results are a
+//! span's candidates, and also its parts for longer spans.
 //!
-//! Each frame and each span is a gap like any other: its candidates have confidences, and must pass the guards.
+//! Each frame and each span is a gap like any other: its candidates have confidences, and must pass the
+//! guards.
 
 use std::sync::Arc;
 
@@ -30,8 +31,9 @@ const PARTS_PER_WORD: usize = 6;
 pub struct Composer<'a> {
     proposer: &'a Proposer,
     pub(super) model: &'a PhraseModel,
+    /// Scores target phrases as the decoder will.
     pub(super) estimator: Estimator<'a>,
-    /// Their target words show which compounds exist, beside those of the language model.
+    /// The word vectors. A closed compound is taken to exist if they or the language model have it.
     pub(super) vectors: &'a Vectors,
     /// The table's entries for the text's words and spans.
     entries: &'a EntriesBySource,
@@ -79,10 +81,11 @@ impl<'a> Composer<'a> {
         })
     }
 
-    /// Proposes frames for `words`, and phrases for the spans of `sentences` that have up to `longest_span` of them.
+    /// Proposes frames for `words`, and phrases for the spans in `sentences` that consist of up to
+    /// `longest_span` of those words.
     ///
-    /// A text has some hundred thousand such candidates. So each gap that has any goes to `finish` at once with its
-    /// proposal, and only the results are collected.
+    /// A text has some hundred thousand such candidates. To save memory, each gap with candidates is passed
+    /// to `finish` at once, together with its proposal, and only what `finish` returns is collected.
     pub fn compose<T: Send>(
         &self,
         words: &[WordTranslations<'_>],
@@ -106,12 +109,13 @@ impl<'a> Composer<'a> {
         let mut results = Vec::new();
         let mut chart = Chart::default();
 
-        let worked_words = parallel::map(words, |word| {
+        let cells_and_results = parallel::map(words, |word| {
             let cell = self.cell_of_word(word);
+            // A framed translation that the word already has is not proposed again.
             let framed = self.framed(&cell, None, &|target| !word.has(target));
             (cell, propose(word.source.to_owned(), GapKind::Frame, &Vec::from_iter(&framed)))
         });
-        for (word, (cell, result)) in words.iter().zip(worked_words) {
+        for (word, (cell, result)) in words.iter().zip(cells_and_results) {
             results.extend(result);
             if !cell.parts.is_empty() {
                 chart.insert(std::slice::from_ref(&word.source), cell);
@@ -120,7 +124,7 @@ impl<'a> Composer<'a> {
 
         for length in 2..=longest_span {
             let spans = composable_spans(sentences, length, &chart);
-            let worked_spans = parallel::map(&spans, |span| {
+            let cells_and_results = parallel::map(&spans, |span| {
                 let source = span.join(" ");
                 if let Some(cell) = self.cell_without_composing(&source, span, &chart) {
                     return (cell, None);
@@ -130,13 +134,14 @@ impl<'a> Composer<'a> {
                 let phrases: Vec<&TargetPhrase> =
                     cell.parts.iter().map(|part| &part.phrase).chain(&framed).collect();
                 let result = propose(source.clone(), GapKind::Span, &phrases);
-                // What may not be offered for this span must not come back inside a longer one.
+                // What may not be offered for this span must not come back inside a longer one. The longest
+                // spans need no parts at all.
                 cell.parts
                     .retain(|part| length < longest_span && self.proposer.allows(&source, &part.phrase.text));
                 cell.parts.shrink_to_fit();
                 (cell, result)
             });
-            for (span, (cell, result)) in spans.into_iter().zip(worked_spans) {
+            for (span, (cell, result)) in spans.into_iter().zip(cells_and_results) {
                 results.extend(result);
                 chart.insert(span, cell);
             }
@@ -178,7 +183,8 @@ impl<'a> Composer<'a> {
         Cell { parts: phrases.into_iter().map(part).collect(), count: word.entries.count }
     }
 
-    /// Returns the cell of a span that is no gap. One with a forced word has no parts, and one that the table has takes its parts from there.
+    /// Returns the cell of a span that is no gap, and `None` for a gap. A span that contains a forced word or
+    /// phrase gets no parts. A span that the table has takes its parts from the table's entries.
     fn cell_without_composing<'w>(
         &self,
         source: &str,

@@ -1,11 +1,12 @@
 //! Writes the translations of two source words as one closed compound: "cell range" becomes "Zellbereich".
 //!
-//! The second word's translation is the compound's *head*. What stands before the head is its *modifier*. A modifier is
-//! usually the first word's translation with a *link*, a few letters that it loses or gains: "Zelle" becomes "Zell", and
-//! "Arbeit" becomes "Arbeits". Some words have a modifier of their own, as "economic" has "Wirtschafts".
+//! The second word's translation is the compound's *head*. What stands before the head is its *modifier*. A
+//! modifier is usually the first word's translation with a *link*, a few letters that it loses or gains:
+//! "Zelle" becomes "Zell", and "Arbeit" becomes "Arbeits". Some words have a modifier of their own, as
+//! "economic" has "Wirtschafts".
 //!
-//! Both are learned from the table's entries with two source words and one target word. A language that does not
-//! join its words has few such entries, and so learns next to nothing.
+//! Links and such modifiers are learned from the table's entries with two source words and one target word. A
+//! language that does not join its words has few such entries, and so learns next to nothing.
 
 use std::collections::BTreeMap;
 
@@ -24,21 +25,26 @@ use crate::text::{capitalise, fold, is_capitalised, is_letter};
 const SHORTEST_PART: usize = 3;
 /// A link removes at most this many letters, and adds at most as many.
 const LONGEST_LINK: usize = 2;
+/// This many of the commonest links are kept.
 const MOST_LINKS: usize = 8;
-/// A link counts if at least this share of the table's sources of two content words show it.
+/// A link is kept only if it occurs in at least this share of the table's source phrases of two content
+/// words.
 const LEAST_LINK_SHARE: f32 = 0.0003;
 /// It must also be seen this often, so that a small table does not learn from an accident.
 const LEAST_LINK_COUNT: f32 = 3.0;
+/// A source word keeps this many modifiers.
 const MODIFIERS_PER_WORD: usize = 3;
-/// A word's modifiers share their probability with this many unseen ones, so one that was seen once is not trusted much.
+/// Smoothing: every word is taken to have this many more compounds with unseen modifiers, so a modifier that
+/// was seen once is not trusted much.
 const UNSEEN_MODIFIERS: f32 = 4.0;
 
 /// What the table teaches about closed compounds. It is empty in a model that was trained without this part.
 #[derive(Default)]
 pub struct CompoundModel {
-    /// The commonest first.
+    /// The usual links, the commonest first.
     links: Json<Vec<Link>>,
-    /// For each folded source word, the modifiers that it has become, in lower case and with their probabilities.
+    /// For each folded source word, the modifiers that it has become, in lower case and with their
+    /// probabilities.
     modifiers: WeightedListMap,
 }
 
@@ -47,10 +53,11 @@ stored!(CompoundModel { links, modifiers });
 /// What turns a word into a modifier.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Link {
+    /// The letters that the word loses at its end.
     removed: String,
-    /// This may be a hyphen.
+    /// The letters that the word gains at its end, which may include a hyphen.
     added: String,
-    /// The link's share of the compounds that have a known one.
+    /// The link's share among the compounds whose link is frequent enough to count.
     probability: f32,
 }
 
@@ -68,6 +75,7 @@ impl CompoundModel {
             content_sources += pair.probability;
 
             let target = fold(&pair.target);
+            // If several heads fit, `min` takes the shortest modifier, and so the longest head.
             let before_heads = heads.iter().filter_map(|head| target.strip_suffix(head));
             let Some(modifier) =
                 before_heads.filter(|modifier| is_part(modifier.trim_end_matches('-'))).min()
@@ -115,13 +123,14 @@ impl CompoundModel {
     }
 
     /// Returns the modifiers that the table has for a source word, each with its probability.
-    pub fn own_modifiers(&self, source: &str) -> impl Iterator<Item = (&str, f32)> {
+    pub fn modifiers_seen_in_table(&self, source: &str) -> impl Iterator<Item = (&str, f32)> {
         self.modifiers.get(&fold(source)).into_iter().flat_map(|modifiers| modifiers.iter())
     }
 }
 
-/// Joins a modifier and a head. A closed compound starts with a capital if its head does, and has none inside.
-/// Returns `None` unless the head is one word that is long enough.
+/// Joins a modifier and a head. A closed compound starts with a capital if its head does, and has none
+/// inside. With a hyphen, both parts keep their capitals. Returns `None` unless the head is one word that is
+/// long enough.
 pub fn compound(modifier: &str, head: &str) -> Option<String> {
     if !is_part(head) {
         return None;
@@ -178,13 +187,13 @@ mod tests {
     fn the_table_shows_links_and_modifiers() {
         let model = learned(["Arbeitszeit", "Arbeitsmarkt", "Arbeitsplatz", "Arbeitsrecht"]);
         assert_eq!(model.linked_modifiers("Zeitung").collect::<Vec<_>>(), [("Zeitungs".to_owned(), 1.0)]);
-        assert_eq!(model.own_modifiers("Labour").collect::<Vec<_>>(), [("arbeits", 0.2)]);
+        assert_eq!(model.modifiers_seen_in_table("Labour").collect::<Vec<_>>(), [("arbeits", 0.2)]);
     }
 
     #[test]
     fn a_language_that_writes_words_apart_learns_nothing() {
         let model = learned(["Arbeit Zeit", "Mühe Markt", "Arbeit Platz", "Arbeit Recht"]);
-        assert!(!model.joins_words() && model.own_modifiers("work").next().is_none());
+        assert!(!model.joins_words() && model.modifiers_seen_in_table("work").next().is_none());
     }
 
     #[test]

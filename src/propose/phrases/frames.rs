@@ -32,6 +32,7 @@ pub type Frame = [String; 2];
 /// A classifier from a word and the core of its translation to the frame around that core.
 pub struct FrameModel {
     frames: Json<Vec<Frame>>,
+    /// For each hashed feature, what it adds to each output's score.
     weights: FeatureRows,
 }
 
@@ -72,11 +73,13 @@ impl FrameModel {
 
 /// Whether the source of these entries is a single word that was seen only a few times.
 fn is_rare_word(pairs: &[AlignedPair]) -> bool {
+    // If the table has no counts, `count_or_guess` assumes that the least likely target was seen once.
     let least_probability = pairs.iter().map(|pair| pair.probability).fold(1.0, f32::min);
     !pairs[0].source.contains(' ') && count_or_guess(pairs[0].count, least_probability) <= HIGHEST_COUNT
 }
 
 fn features(source: &str, core: &str) -> FeatureList {
+    // A frame has only one word, so its position is 0.
     let mut features = pair_features(0, source, &SOURCE_ENDINGS, core);
     features.push(BIAS_FEATURE);
     features
@@ -105,7 +108,7 @@ mod tests {
     use rand::SeedableRng;
 
     use super::*;
-    use crate::propose::testing::{aligned_pair, targets_after};
+    use crate::propose::testing::{aligned_pair, targets_with_function_words};
 
     #[test]
     fn an_ending_brings_its_preposition() {
@@ -115,7 +118,11 @@ mod tests {
             pairs.push(aligned_pair(&format!("w{number}"), &format!("n{number}"), [0, 0]));
         }
         let by_source: Vec<_> = pairs.chunks(1).collect();
-        let model = FrameModel::learn(&by_source, &targets_after("in"), &mut ChaCha8Rng::seed_from_u64(1));
+        let model = FrameModel::learn(
+            &by_source,
+            &targets_with_function_words("in"),
+            &mut ChaCha8Rng::seed_from_u64(1),
+        );
 
         let (index, with_ending) = model.log_odds("talossa", "house")[0];
         let (_, without_ending) = model.log_odds("talo", "house")[0];

@@ -12,7 +12,7 @@ use crate::text::{is_capitalised, tokens};
 struct FrameLimits {
     /// Only this many of the best parts get frames.
     parts: usize,
-    /// Each gets at most this many.
+    /// Each of those parts gets at most this many frames.
     frames_per_part: usize,
     /// A frame's log-odds against no frame must be higher than this.
     least_log_odds: f32,
@@ -20,11 +20,15 @@ struct FrameLimits {
     kept: usize,
 }
 
+/// The limits for a single word.
 const WORD_FRAMES: FrameLimits = FrameLimits { parts: 3, frames_per_part: 6, least_log_odds: -5.0, kept: 5 };
+/// The limits for a span.
 const SPAN_FRAMES: FrameLimits = FrameLimits { parts: 2, frames_per_part: 3, least_log_odds: -4.0, kept: 3 };
 
 impl Composer<'_> {
-    /// Returns the best of a cell's parts with frames around them. For a span, `chart` must be given: it has the cells of its words.
+    /// Returns the best of a cell's parts with frames around them. `chart` is `None` for a single word. For a
+    /// span it must be given, as it has the counts of the span's words. A result is kept only if its text
+    /// `is_wanted`.
     pub(super) fn framed(
         &self,
         cell: &Cell<'_>,
@@ -38,7 +42,8 @@ impl Composer<'_> {
             if !leading_word.contains(char::is_alphabetic) {
                 continue;
             }
-            // A span gets the frames of its leading word, and only those that stand before it.
+            // A span gets the frames of its leading word, the source word whose translation comes first.
+            // Frames with words after the core are left out, since the span goes on there.
             let core =
                 if is_of_span { tokens(&phrase.text).next().unwrap_or_default() } else { &phrase.text };
             let count = chart.map_or(cell.count, |chart| chart[std::slice::from_ref(leading_word)].count);
@@ -51,7 +56,7 @@ impl Composer<'_> {
                 let [before, after] = &self.frame_words[index];
                 let step = FrameStep {
                     log_odds,
-                    follows: after.is_some(),
+                    has_words_after: after.is_some(),
                     count,
                     is_of_span,
                     is_of_name: is_capitalised(&phrase.text),
@@ -62,6 +67,7 @@ impl Composer<'_> {
                 );
             }
         }
-        self.estimator.best_combinations(&combinations, limits.kept, f32::INFINITY, is_wanted)
+        let unlimited_beam = f32::INFINITY;
+        self.estimator.best_combinations(&combinations, limits.kept, unlimited_beam, is_wanted)
     }
 }

@@ -1,8 +1,9 @@
 //! Translates a span by joining the parts of its two halves.
 //!
-//! Every way to cut the span in two is tried, with every pair of the halves' parts and every likely template. For
-//! "red wine", that gives "vino tinto", "vino rojo" and "rojo vino", among others, and the decoder's estimate decides
-//! which are kept. If the target language joins words, a span of two also gets closed compounds.
+//! Every way to cut the span in two is tried, with every pair of the halves' parts and every likely template.
+//! For "red wine", that gives "vino tinto", "vino rojo" and "rojo vino", among others, and the decoder's
+//! estimate decides which are kept. If the target language joins words, a span of two also gets closed
+//! compounds.
 
 use super::chart::{Cell, Chart, PARTS_PER_SPAN, Part, cell_of_span, count_of_rarest_word};
 use super::composer::Composer;
@@ -24,8 +25,8 @@ impl Composer<'_> {
     pub(super) fn composed_cell<'w>(&self, span: &[&'w str], chart: &Chart<'_, 'w>) -> Cell<'w> {
         let halves: Vec<[&Cell<'w>; 2]> =
             (1..span.len()).map(|cut| [&chart[&span[..cut]], &chart[&span[cut..]]]).collect();
-        // A determiner or an auxiliary marks the edge of a noun phrase. Across it, another order gives
-        // the words other roles: "fight other charges" is not "otros cargos de lucha".
+        // A stop word, such as a determiner or an auxiliary, marks the edge of a noun phrase. Across it,
+        // another order gives the words other roles: "fight other charges" is not "otros cargos de lucha".
         let may_swap = !span.iter().any(|word| self.stop_words.contains(word));
         let count = count_of_rarest_word(span, chart);
 
@@ -46,6 +47,7 @@ impl Composer<'_> {
             phrases.extend(self.compounds(first_word, halves[0]));
         }
 
+        // Finds the source word whose translation comes first in a joined text.
         let leading_word = |text: &str| {
             let starts_text = |part: &&Part<'w>| {
                 text.strip_prefix(&*part.phrase.text).is_some_and(|rest| rest.starts_with(' '))
@@ -56,16 +58,20 @@ impl Composer<'_> {
         cell_of_span(span, phrases, chart, &leading_word)
     }
 
-    /// Returns the best closed compounds for a span of two words. Only those that the target language is known to have are made.
+    /// Returns the best closed compounds for a span of two words. Only those that the language model or the
+    /// target vectors have are made. A compound is a modifier from the first word ("Arbeits"), followed by a
+    /// head from the second ("markt").
     fn compounds(&self, first_word: &str, [first, second]: [&Cell<'_>; 2]) -> Vec<TargetPhrase> {
+        // Each item is a modifier, its probability, and the translation that a link made it from, if any.
         let mut modifiers = Vec::new();
         for part in first.parts.iter().take(PARTS_PER_COMPOUND) {
             let linked = self.model.compounds.linked_modifiers(&part.phrase.text);
             modifiers
                 .extend(linked.map(|(modifier, probability)| (modifier, probability, Some(&part.phrase))));
         }
-        let own = self.model.compounds.own_modifiers(first_word);
-        modifiers.extend(own.map(|(modifier, probability)| (modifier.to_owned(), probability, None)));
+        let seen_in_table = self.model.compounds.modifiers_seen_in_table(first_word);
+        modifiers
+            .extend(seen_in_table.map(|(modifier, probability)| (modifier.to_owned(), probability, None)));
 
         let mut compounds = Vec::new();
         for head in second.parts.iter().take(PARTS_PER_COMPOUND) {
@@ -95,7 +101,8 @@ impl Composer<'_> {
         self.estimator.best_phrases(&compounds, COMPOUNDS_PER_SPAN)
     }
 
-    /// Adds a combination of two parts for each template that is likely enough. `count` is that of the span's rarest word.
+    /// Adds a combination of two parts for each template that is likely enough. `count` is how often the
+    /// table has seen the span's rarest word.
     fn join<'p>(
         &'p self,
         [first, second]: [&'p Part<'_>; 2],

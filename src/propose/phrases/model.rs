@@ -1,5 +1,5 @@
-//! The small models that composing needs. They are learned from a sample of the phrase table's
-//! short entries and from the language model's bigrams, and stored in the model file.
+//! The small models that the composer needs to build frames and phrases. They are learned from a sample of
+//! the phrase table's short entries and from the language model's bigrams, and stored in the model file.
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -24,7 +24,7 @@ pub struct PhraseModel {
 stored!(PhraseModel { frames, templates, agreement } optional { compounds });
 
 impl PhraseModel {
-    /// The `pairs` with the same source must lie next to each other.
+    /// Learns all four models. The `pairs` with the same source must lie next to each other.
     pub fn learn(pairs: &[AlignedPair], vocabulary: &SystemVocabulary, seed: u64) -> Self {
         let targets = &vocabulary.targets;
         let by_source: Vec<&[AlignedPair]> =

@@ -8,9 +8,10 @@ use crate::scoring::Feature;
 
 /// The natural logarithm of the unigram probability of a typical function word.
 const TYPICAL_FUNCTION_WORD: f32 = -5.0;
-/// A frame is no less needed for a word that was seen more often than this.
+/// A word's count is capped at this in a frame's features, since a higher one says no more about whether the
+/// word needs a frame.
 const HIGHEST_FRAME_COUNT: f32 = 50.0;
-/// The same limit for the rarest word of a span.
+/// The count of a span's rarest word is capped at this in a join's features.
 const HIGHEST_JOIN_COUNT: f32 = 1000.0;
 
 /// How a translation is built from shorter ones.
@@ -26,10 +27,12 @@ pub struct FrameStep {
     /// The frame's log-odds against no frame.
     pub log_odds: f32,
     /// Whether the frame has words after the translation.
-    pub follows: bool,
+    pub has_words_after: bool,
     /// How often the table has seen the source word that implies the frame. It is zero for an unknown word.
     pub count: f32,
+    /// Whether the frame is put around the translation of a span, and not of one word.
     pub is_of_span: bool,
+    /// Whether the translation starts with a capital.
     pub is_of_name: bool,
 }
 
@@ -38,17 +41,21 @@ pub struct FrameStep {
 pub struct JoinStep {
     /// The template's probability.
     pub probability: f32,
+    /// Whether the second half's translation comes first.
     pub is_swapped: bool,
     /// How often the table has seen the span's rarest word. It is zero for an unknown word.
     pub count: f32,
     /// The length of the span.
     pub source_words: usize,
+    /// Whether both translations start with a capital.
     pub is_of_names: bool,
 }
 
-/// What a step changes on the target side: the function words that it adds, and how well the words fit at its junctions.
+/// What a step changes on the target side: the function words that it adds, and how well the words fit at its
+/// junctions. A junction is a place where two of the combined phrases meet.
 #[derive(Clone, Copy, Default)]
 pub struct Junctions {
+    /// The number of function words that the step adds.
     pub added_words: f32,
     /// The sum of the added words' unigram log-probabilities.
     pub added_commonness: f32,
@@ -60,8 +67,12 @@ pub struct Junctions {
 }
 
 impl Step {
-    /// Calls `add` with each of the step's features and its value. Millions of steps are scored and then dropped, so
-    /// this builds no list.
+    /// Calls `add` with each of the step's features and its value. Millions of steps are scored and then
+    /// dropped, so this builds no list.
+    ///
+    /// `relative` holds the system's weights for the language model, for each target word and for each option
+    /// used, all relative to the table's. Features are scaled by them, so that one set of fitted weights
+    /// suits every system.
     #[inline]
     pub fn describe(
         &self,
@@ -83,7 +94,7 @@ impl Step {
                 add(Feature::FrameSeenAgreement, language_model * junctions.seen_agreement);
                 add(Feature::FrameUnseenAgreement, language_model * junctions.unseen_agreement);
                 add(Feature::FrameAllSeen, f32::from(!junctions.has_unseen_bigram));
-                add(Feature::FrameFollows, f32::from(frame.follows));
+                add(Feature::FrameFollows, f32::from(frame.has_words_after));
                 add(Feature::FrameLogCount, frame.count.clamp(1.0, HIGHEST_FRAME_COUNT).ln());
                 add(Feature::FrameOfUnknownWord, f32::from(frame.count == 0.0));
                 add(Feature::FrameOfSpan, f32::from(frame.is_of_span));

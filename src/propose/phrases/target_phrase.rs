@@ -1,9 +1,10 @@
 //! Target phrases that can be combined quickly, and the choice of the best combinations.
 //!
-//! A span has thousands of possible translations, and only a few are kept. So a [`TargetPhrase`] carries all that is
-//! needed to score it beside another, and a [`Combination`] of such phrases is scored before any text is written.
-//! Combinations are compared by their *estimate*. That is Moses' own term for what it expects of an option before it
-//! sees any context: the option's score, the word penalty, and the language model on the option's words alone.
+//! A span has thousands of possible translations, and only a few are kept. So a [`TargetPhrase`] carries all
+//! that is needed to score it beside another, and a [`Combination`] of such phrases is scored before any text
+//! is written. Combinations are compared by their *estimate*. That is Moses' own term for what it expects of
+//! an option before it sees any context: the option's score, the word penalty, and the language model on the
+//! option's words alone.
 
 use std::f32::consts::LN_10;
 use std::sync::Arc;
@@ -20,7 +21,8 @@ use crate::text::tokens;
 
 /// A language model's typical back-off weight for a bigram that it lacks, as a natural logarithm.
 const TYPICAL_BACK_OFF: f32 = -0.9;
-/// A translation whose estimate is this far below the best one for its source is not worth keeping.
+/// A translation whose estimate is this far below the best one for its source is not worth keeping. Estimates
+/// are on the scale of a natural logarithm of a table entry's probability.
 pub const ESTIMATE_BEAM: f32 = 2.5;
 
 /// A translation, or the function words of a frame or a template.
@@ -41,6 +43,7 @@ pub struct TargetPhrase {
 
 /// A phrase's first or last word, with what is needed to judge it beside another word.
 struct EdgeWord {
+    /// The word's key for looking up bigrams, and its unigram score if it has one.
     in_language_model: TargetWord,
     /// The natural logarithm of its unigram probability.
     commonness: f32,
@@ -50,7 +53,9 @@ struct EdgeWord {
 /// Two or three phrases in a row that a step combines. Its text is not written yet.
 pub struct Combination<'a> {
     phrases: [Option<&'a TargetPhrase>; 3],
+    /// Whether a frame or a template combines the phrases, with the details that its features need.
     step: Step,
+    /// The function words that the step adds, and how well the words fit where two phrases meet.
     junctions: Junctions,
     log_probability: f32,
     estimate: f32,
@@ -60,7 +65,9 @@ pub struct Combination<'a> {
 pub struct Estimator<'a> {
     pub targets: &'a TargetWords,
     pub agreement: &'a AgreementModel,
+    /// The system's weights for the language model and for each target word, relative to the table's.
     pub relative_weights: RelativeWeights,
+    /// The fitted weights that turn a phrase's features into its score.
     pub weights: &'a Weights,
 }
 
@@ -88,7 +95,8 @@ impl Estimator<'_> {
         TargetPhrase { score: self.weights.score(&features), features, ..phrase }
     }
 
-    /// Combines `phrases` in this order. A frame has its function words first and last, and a template in the middle.
+    /// Combines `phrases` in this order. A frame has its function words first and last, and a template in the
+    /// middle.
     pub fn combine<'p>(&self, phrases: [Option<&'p TargetPhrase>; 3], step: Step) -> Combination<'p> {
         let mut junctions = Junctions::default();
         let function_words = match step {
@@ -121,8 +129,8 @@ impl Estimator<'_> {
         Combination { phrases, step, junctions, log_probability, estimate }
     }
 
-    /// Writes out the `count` best combinations whose text `is_wanted`, each text once. Those more than `beam` below
-    /// the best estimate are left out.
+    /// Writes out the `count` best combinations whose text `is_wanted`, each text once. Those more than
+    /// `beam` below the best estimate are left out.
     pub fn best_combinations(
         &self,
         combinations: &[Combination<'_>],
@@ -143,7 +151,7 @@ impl Estimator<'_> {
         best
     }
 
-    /// Returns the `count` best phrases within the usual beam, each text once.
+    /// Returns the `count` best phrases within [`ESTIMATE_BEAM`] of the best, each text once.
     pub fn best_phrases(&self, phrases: &[TargetPhrase], count: usize) -> Vec<TargetPhrase> {
         let estimate =
             |phrase: &TargetPhrase| self.estimate(phrase.score, phrase.word_count, phrase.log_probability);
@@ -268,6 +276,7 @@ mod tests {
 
         let best = estimator.best_combinations(&combinations, 2, ESTIMATE_BEAM, &|_| true);
         assert_eq!(best.iter().map(|phrase| &*phrase.text).collect::<Vec<_>>(), ["vino tinto"]);
+        // The score is -1 - 2 + 0.5. In log₁₀, "vino" has -3, and "tinto" after it -0.5.
         assert_eq!(best[0].score, -2.5);
         assert!((best[0].log_probability - LN_10 * -3.5).abs() < 1e-5);
         assert!((combinations[1].estimate - (-2.5 + LN_10 * -3.5)).abs() < 1e-5);

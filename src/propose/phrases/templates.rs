@@ -2,8 +2,9 @@
 //! function words between them.
 //!
 //! The aligned table entry "wine glass ||| copa de vino" shows the template "swapped, with *de*". A softmax
-//! classifier learns from such entries which words take which template. Its scores are a sum over the
-//! two words, so each word is scored once ([`JoinProfile`]) and can then be paired with many others.
+//! classifier learns from such entries which words take which template. Apart from a few joint features, its
+//! scores are a sum over the two words, so each word is scored once ([`JoinProfile`]) and can then be paired
+//! with many others.
 
 use std::ops::Range;
 
@@ -24,11 +25,12 @@ use crate::text::{ending, fold, tokens};
 const OUTPUTS: usize = 24;
 /// A template has at most this many function words between the two translations.
 const MOST_WORDS_BETWEEN: usize = 2;
-/// Only the likeliest entries of a source phrase are learned from.
+/// Only this many of a source phrase's likeliest entries are learned from.
 const EXAMPLES_PER_SOURCE: usize = 3;
 /// Each of this many frequent target words is a word class by itself.
 const WORDS_WITH_OWN_CLASS: usize = 200;
-/// The word class of any other word is its ending of this many letters.
+/// The word class of any other word is its ending of this many letters or, if it starts with a capital or a
+/// digit, its shape.
 const CLASS_ENDING: usize = 2;
 /// The lengths of a source word's endings that the classifier sees.
 const SOURCE_ENDINGS: [usize; 4] = [WHOLE_WORD, 2, 3, 4];
@@ -47,6 +49,7 @@ pub struct Template {
 /// A classifier from two source words and their translations to the template that joins them.
 pub struct TemplateModel {
     templates: Json<Vec<Template>>,
+    /// For each hashed feature, what it adds to each output's score.
     weights: FeatureRows,
 }
 
@@ -86,7 +89,8 @@ impl TemplateModel {
         &self.templates
     }
 
-    /// `core` is the word's translation, without function words at its edges.
+    /// Scores a `source` word for both positions in a template. `core` is the word's translation, without
+    /// function words at its edges.
     pub fn profile(&self, source: &str, core: &str, targets: &TargetWords) -> JoinProfile {
         JoinProfile {
             scores_as_first: self.weights.sum(&pair_features(0, source, &SOURCE_ENDINGS, core)),
@@ -106,7 +110,8 @@ impl TemplateModel {
 }
 
 impl WordClasses {
-    /// The first argument of each `feature` only keeps the four kinds of string apart in the hash.
+    /// `feature` hashes a string, and its first argument only keeps the four kinds of string apart. `shape`
+    /// gives "0" for a word that starts with a digit, "A" for a capital, and "a" for any other.
     fn of(source: &str, core: &str, targets: &TargetWords) -> Self {
         let last = last_word(core);
         let is_frequent = targets.words().exact(last).is_some_and(|rank| rank < WORDS_WITH_OWN_CLASS);
@@ -131,6 +136,7 @@ fn joint_features(first: WordClasses, second: WordClasses) -> [u64; 3] {
 fn example(pair: &AlignedPair, targets: &TargetWords) -> Option<Example<Template>> {
     let (first_word, second_word) = pair.source.split_once(' ')?;
     let words: Vec<&str> = tokens(&pair.target).collect();
+    // Each source word's links are a bit set: bit n is on if it is aligned to target word n.
     let [first, second] = pair.links.map(aligned_stretch);
     let is_swapped = second.start < first.start;
     let [left, right] = if is_swapped { [&second, &first] } else { [&first, &second] };
@@ -172,17 +178,18 @@ fn aligned_stretch(links: u16) -> Range<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::propose::testing::{aligned_pair, targets_after};
+    use crate::propose::testing::{aligned_pair, targets_with_function_words};
 
     #[test]
     fn an_entry_shows_its_order_and_the_words_between() {
-        let targets = targets_after("de");
+        let targets = targets_with_function_words("de");
         let template = |target, links| {
             example(&aligned_pair("wine glass", target, links), &targets).map(|example| example.class)
         };
 
         let swapped = Template { is_swapped: true, between: "de".into() };
         assert_eq!(template("copa de vino", [0b100, 0b001]), Some(Some(swapped)));
+        // A content word in between gives an example without a template, and crossing links give none.
         assert_eq!(template("copa grande vino", [0b100, 0b001]), Some(None));
         assert_eq!(template("copa de vino", [0b101, 0b010]), None);
     }

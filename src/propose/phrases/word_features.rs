@@ -11,7 +11,8 @@ use crate::text::{ending, fold};
 pub const WHOLE_WORD: usize = usize::MAX;
 /// The lengths of the endings that describe a translation's last word.
 const TARGET_ENDINGS: [usize; 3] = [WHOLE_WORD, 2, 3];
-/// Each position in a template has this many kinds of feature to itself.
+/// A feature's hash includes a number for its kind, such as "the source's last two letters". Each of a
+/// template's two positions has its own range of this many numbers.
 const KINDS_PER_POSITION: u64 = 256;
 
 /// Returns "0" for a word that starts with a digit, "A" for a capital, and "a" for any other.
@@ -29,13 +30,15 @@ pub fn last_word(phrase: &str) -> &str {
 
 /// Returns the features of a `source` word and its translation `target`.
 ///
-/// `position` is 0 for the first word of a template and 1 for the second, whose features differ from
-/// each other. `source_endings` are the lengths of the source's endings to use.
+/// `position` is 0 for the first word of a template and 1 for the second, so that a word has different
+/// features in each. Frames use 0. `source_endings` are the lengths of the source's endings to use.
 pub fn pair_features(position: u64, source: &str, source_endings: &[usize], target: &str) -> FeatureList {
     let last = last_word(target);
     let folded_source = fold(source);
     let folded_last = fold(last);
 
+    // One more feature joins both shapes with whether the word is copied, and whether its translation has
+    // several words.
     let copy_mark = if source == last { "=" } else { "" };
     let phrase_mark = if last == target { "" } else { "+" };
     let shapes = [shape(source), shape(last), copy_mark, phrase_mark].concat();

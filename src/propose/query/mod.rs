@@ -19,8 +19,8 @@ use crate::lexicon::{Class, Gap, GapKind, Usage};
 use crate::morphology::{RelatedWords, WordAnalysis};
 use crate::text::{fold, visible};
 
-/// A word with a smaller [prefix overlap](crate::morphology::prefix_overlap) is more often unrelated
-/// than not.
+/// A word with a smaller [prefix overlap](crate::morphology::prefix_overlap), which measures from 0 to 1 how
+/// alike two words start, is more often unrelated than not.
 const LEAST_PREFIX_OVERLAP: f32 = 0.45;
 
 /// A gap's word, prepared for finding and judging its candidates.
@@ -41,7 +41,7 @@ pub struct WordQuery<'a> {
     pub analysis: WordAnalysis<'a>,
     /// The word's vector, at unit length.
     pub vector: Option<Vec<f32>>,
-    /// Is set only for a word without a vector.
+    /// A similar word to borrow a vector from. This is set only for a word without a vector of its own.
     pub relative: Option<RelativeWithVector>,
 }
 

@@ -18,9 +18,11 @@ use crate::propose::resources::Vectors;
 
 /// A source word is frequent if its rank among the vectors is below this.
 const FREQUENT_RANK: usize = 15_000;
-/// A frequent word has its translations among this many most frequent target words.
+/// For a frequent word, only this many of the most frequent target words are searched, as its translations
+/// are frequent too.
 const TARGETS_FOR_FREQUENT_WORD: usize = 25_000;
-/// For a rare word, which the table has at least seen, this many most frequent target words are searched.
+/// For a rare word, this many are searched. The table has seen it, so it is seldom as obscure as an unknown
+/// word, for which all are searched.
 const TARGETS_FOR_RARE_WORD: usize = 50_000;
 
 /// One value for the gaps that are unknown words, and one for those that are rare words.

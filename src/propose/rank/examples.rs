@@ -123,7 +123,8 @@ fn from_hidden_words(vocabulary: &SystemVocabulary, vectors: &Vectors, weight: f
         let words: Vec<&str> = vocabulary.translations(row).flat_map(|(phrase, _)| tokens(phrase)).collect();
         let answer = Answer { is_copy: words.contains(&vocabulary.sources.get(row)), words };
         let mut example = example(&list, &answer, &vocabulary.targets, weight);
-        // Beside an ample dev set, this flag lets the ranker learn how hidden words differ from unknown ones.
+        // The weight is below 1 only beside an ample dev set. This flag then lets the ranker learn how hidden
+        // words differ from unknown ones.
         for features in &mut example.items {
             features.flag("hidden_word", weight < 1.0);
         }
@@ -139,6 +140,8 @@ fn candidate_lists(sources: &Sources, gaps: &[Gap]) -> Result<Vec<CandidateList>
     })
 }
 
+/// Pairs a list's features with its rewards, which say from 0 to 1 how well each candidate matches the
+/// answer.
 fn example(list: &CandidateList, answer: &Answer<'_>, targets: &TargetWords, weight: f32) -> Example {
     let rewards = rewards(&list.candidates, &list.verdicts, answer, targets);
     Example { items: list.features().cloned().collect(), rewards, weight }

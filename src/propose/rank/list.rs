@@ -1,8 +1,8 @@
 //! One gap's list of raw candidates, on its way from the candidate sources to ranked candidates.
 //!
 //! [`CandidateList::new`] computes all features and asks the guards for their verdicts.
-//! [`CandidateList::rank`] applies the ranker, pools the confidence of a word's forms, and settles
-//! those verdicts that depend on confidence.
+//! [`CandidateList::rank`] applies the ranker, pools the confidence of candidates that are forms of one
+//! target word, and settles those verdicts that depend on confidence.
 
 use compact_str::CompactString;
 use foldhash::HashMap;
@@ -19,7 +19,8 @@ use crate::propose::resources::Resources;
 use crate::propose::sources::RawCandidate;
 use crate::sort;
 
-/// The name of the feature that holds the logarithm of a candidate's prior.
+/// The name of the feature that holds the logarithm of a candidate's prior. Feature names say "belief" for
+/// the prior, and cannot change because models store them.
 const LOG_PRIOR: &str = "belief.log";
 /// The ranker's weights before any fitting, with which a confidence is proportional to the prior.
 pub const INITIAL_WEIGHTS: [(&str, f32); 1] = [(LOG_PRIOR, 1.0)];
@@ -44,8 +45,8 @@ pub struct CandidateList {
     pub verdicts: Vec<Verdict>,
     /// The features of "none of these is right".
     features_of_none: Features,
-    /// A rare word's candidates are neither pooled nor rivals: its forms stay apart, for phrases to
-    /// choose among.
+    /// Whether the gap is a rare word. Its candidates are not pooled, so that composed phrases can choose
+    /// among their forms, and they cast no doubt on each other as [`Rival`]s.
     is_rare_word: bool,
 }
 
@@ -87,6 +88,7 @@ impl CandidateList {
             candidate.features.flag("guard", verdict.objection.is_some());
             if candidate.is_copy() {
                 candidate.features.flag("copy", true);
+                // "word.name" is the log-odds, by the word's letters, that it is copied.
                 candidate.features.set("copy.name", word_features.get("word.name").unwrap_or(0.0));
             }
             candidate.features.extend(&word_features);
@@ -128,8 +130,9 @@ impl CandidateList {
         ranked
     }
 
-    /// Moves most of the confidence of a word's unlikely forms to its likeliest form. Otherwise "scream",
-    /// "screams" and "screaming" would split the chance of their one meaning, and all seem doubtful.
+    /// Moves most of the confidence of a target word's unlikely forms to its likeliest form. Otherwise
+    /// "scream", "screams" and "screaming" would split the chance of their one meaning, and all seem
+    /// doubtful.
     fn pool_forms(&self, confidences: &mut [f32]) {
         let is_allowed = |&index: &usize| self.verdicts[index].objection.is_none();
         let mut order: Vec<usize> = (1..self.candidates.len()).filter(is_allowed).collect();
@@ -184,6 +187,8 @@ mod tests {
         let list =
             CandidateList::new(&query(&unknown("schreit"), &resources), candidates, &resources).unwrap();
 
+        // The copy comes first. "screaming" gives 0.08 to "screams", and "scream" is likely enough to stand
+        // alone.
         let mut confidences = [0.1, 0.3, 0.25, 0.1, 0.1];
         list.pool_forms(&mut confidences);
         assert_eq!(confidences.map(|confidence| (100.0 * confidence).round()), [10.0, 38.0, 25.0, 2.0, 10.0]);

@@ -6,7 +6,7 @@
 
 use foldhash::HashSet;
 
-use crate::morphology::is_same_word;
+use crate::morphology::are_forms_of_one_word;
 use crate::ngrams::TargetWords;
 use crate::propose::guards::Verdict;
 use crate::propose::sources::RawCandidate;
@@ -53,7 +53,8 @@ pub fn rewards(
         }
     }
 
-    // "None of these" is right if all are wrong, and earns half as much as a best candidate that is poor.
+    // "None of these" earns 1 if all candidates are wrong, and 0 if one is right but for its ending at most.
+    // Otherwise it earns half as much as the best candidate.
     let reward_of_none = match rewards.iter().copied().fold(0.0, f32::max) {
         0.0 => 1.0,
         WRONG_ENDING.. => 0.0,
@@ -106,7 +107,8 @@ impl WordMatch {
         // A name must match exactly, as one with other letters is another name.
         let is_right = |word: &str| {
             answer.contains(&word)
-                || (!is_capitalised(word) && answer.iter().any(|wanted| is_same_word(&fold(wanted), word)))
+                || (!is_capitalised(word)
+                    && answer.iter().any(|wanted| are_forms_of_one_word(&fold(wanted), word)))
         };
         let right: HashSet<_> =
             content_words.iter().filter(|word| is_right(word)).map(|word| fold(word)).collect();
@@ -127,7 +129,7 @@ impl WordMatch {
 mod tests {
     use super::*;
     use crate::propose::sources::EvidenceKind::Vector;
-    use crate::propose::testing::{raw_candidates, targets_after};
+    use crate::propose::testing::{raw_candidates, targets_with_function_words};
 
     /// Returns rewards in per cent: the copy's, each target's, and that of "none of these".
     fn per_cent(targets: &[&str], is_copy: bool) -> Vec<u32> {
@@ -135,7 +137,7 @@ mod tests {
         let candidates = raw_candidates("Gartenhaus", &proposals);
         let verdicts = vec![Verdict::default(); candidates.len()];
         let answer = Answer { words: vec!["garden", "house"], is_copy };
-        let rewards = rewards(&candidates, &verdicts, &answer, &targets_after("the"));
+        let rewards = rewards(&candidates, &verdicts, &answer, &targets_with_function_words("the"));
         rewards.iter().map(|reward| (100.0 * reward).round() as u32).collect()
     }
 

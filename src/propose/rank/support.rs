@@ -16,11 +16,12 @@ use crate::propose::query::WordQuery;
 use crate::propose::resources::Vectors;
 use crate::propose::sources::{EvidenceKind, RawCandidate, Vote};
 
-/// A source counts as a supporter of a stem if its priors for it add up to more than this.
+/// A candidate source counts as a supporter of a stem if its priors for it add up to more than this.
 const LEAST_SUPPORTING_PRIOR: f32 = 0.02;
 /// This many of a stem's back-translations are compared with the word by their vectors.
 const VECTORS_COMPARED: usize = 5;
-/// A back-translation must share at least this many letters with the word for them to count.
+/// The beginning of a back-translation counts as occurring in the word only if it has at least this many
+/// letters.
 const LEAST_SHARED_LETTERS: usize = 3;
 
 /// Adds the features to a word's `translations`, which are its raw candidates without the copy.
@@ -69,7 +70,7 @@ fn add_vote_features(candidate: &mut RawCandidate, supports: &[&StemSupport], hi
     let root_prior =
         |is_counted: &dyn Fn(&Vote) -> bool| mean(supports, |support| support.prior_of(is_counted).sqrt());
     let is_from_similar_word =
-        |vote: &Vote| vote.evidence.is_entry_for_word() || vote.evidence == EvidenceKind::RelatedWord;
+        |vote: &Vote| vote.evidence.is_table_entry_for_word() || vote.evidence == EvidenceKind::RelatedWord;
 
     let features = &mut candidate.features;
     features.set("support.total", total.sqrt());
@@ -82,13 +83,15 @@ fn add_vote_features(candidate: &mut RawCandidate, supports: &[&StemSupport], hi
 }
 
 fn add_back_translation_features(features: &mut Features, supports: &[&StemSupport]) {
+    // Models store the features' names. The fields of `StemSupport` say what each one measures.
     features.set("back.kin", mean(supports, |support| support.share_of_back_translation));
     // The words of a phrase may each cover another part of a compound, so their shares add up.
     features.set("back.cover", supports.iter().map(|support| support.share_of_word).sum::<f32>().min(1.0));
     features.set("back.cosine", mean(supports, |support| support.best_cosine.unwrap_or(f32::NAN)));
 }
 
-/// Averages over a candidate's stems. Without any, the mean is NaN, which leaves its feature out.
+/// Averages over a candidate's stems. If it has no content word, the mean is NaN, and a feature that is set
+/// to NaN is left out.
 fn mean(supports: &[&StemSupport], value: impl Fn(&StemSupport) -> f32) -> f32 {
     supports.iter().map(|support| value(support)).sum::<f32>() / supports.len() as f32
 }
@@ -97,7 +100,7 @@ fn mean(supports: &[&StemSupport], value: impl Fn(&StemSupport) -> f32) -> f32 {
 /// translates by it.
 #[derive(Default)]
 struct StemSupport {
-    /// One vote for each source, with the sum of its priors for the candidates that have this stem.
+    /// One vote for each candidate source, with the sum of its priors for the candidates that have this stem.
     votes: Vec<Vote>,
     /// The longest beginning of a back-translation that occurs in the word, as a share of that
     /// back-translation.

@@ -3,7 +3,7 @@
 //! | Features | What they say |
 //! |---|---|
 //! | `vector.*` | How close the target's vector is to the word's |
-//! | `belief.*` | How high the priors are, of the candidate and of others that share its words |
+//! | `belief.*` | How high the priors ("beliefs") are, of the candidate and of others with its words |
 //! | `target.*` | What shape the target has, and how frequent its words are |
 //! | `fit.*` | How well it fits between the translations of the word's neighbours in the text |
 //! | `spelling.*` | How alike it and the word are spelled |
@@ -29,7 +29,8 @@ const RESPELLINGS_COMPARED: usize = 3;
 const LONGEST_PREFIX: usize = 8;
 /// This many translations of each neighbouring word are tried beside a candidate.
 const TRANSLATIONS_PER_NEIGHBOUR: usize = 3;
-/// A bigram's lift counts as at least this, so that any seen bigram fits better than an unseen one.
+/// A bigram's lift, log₁₀ of p(second | first) over p(second), counts as at least this, so that any seen
+/// bigram fits better than an unseen one.
 const LEAST_LIFT: f32 = -0.5;
 
 /// Adds the features to each of a word's raw candidates. The copy gets only those of its vector.
@@ -81,6 +82,7 @@ fn add_shape_features(phrase: &str, targets: &TargetWords, features: &mut Featur
     features.flag("target.unseen", unigram_scores.contains(&None));
     features.set("target.rarest", known_scores().reduce(f32::min).unwrap_or(f32::NAN));
     features.set("target.commonest", known_scores().reduce(f32::max).unwrap_or(f32::NAN));
+    // This is the share of the phrase's bigrams that the language model has.
     features.set("target.seen_pairs", targets.seen_pairs(phrase).unwrap_or(f32::NAN));
 }
 

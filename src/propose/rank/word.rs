@@ -12,13 +12,13 @@ use crate::propose::query::WordQuery;
 use crate::propose::resources::{Resources, Vectors};
 use crate::text::is_capitalised;
 
-/// Is added to a frequency rank before its logarithm is taken, as the very first ranks differ little in
+/// This is added to a frequency rank before its logarithm is taken, as the very first ranks differ little in
 /// what they say.
 const RANK_OFFSET: f32 = 1000.0;
 
 pub fn features(query: &WordQuery<'_>, resources: &Resources) -> Features {
     let mut features = Features::default();
-    features.set("word.name", resources.names.logit(&query.word));
+    features.set("word.name", resources.names.copy_log_odds(&query.word));
     add_shape_features(&query.word, &mut features);
     features.flag("word.other_case_known", resources.word_table.get(&query.folded).is_some());
     add_language_model_features(&query.word, resources.targets(), &mut features);
@@ -47,6 +47,7 @@ fn add_language_model_features(word: &str, targets: &TargetWords, features: &mut
     features.flag("word.in_target", true);
     features.flag("word.exactly_in_target", targets.score(word).is_some());
     features.flag("word.usual_in_target", targets.words().get(usual_row) == word);
+    // The score is the unigram log₁₀-probability of the usual spelling.
     features.set("word.target_score", targets.scores()[usual_row]);
 }
 
@@ -58,13 +59,14 @@ fn add_vector_features(
 ) {
     if let Some(vector) = &query.vector {
         features.flag("word.vector", true);
-        features.set("word.vector_name", name_vectors.logit(vector));
+        features.set("word.vector_name", name_vectors.copy_log_odds(vector));
         if let Some(rank) = vectors.source_rank(&query.word) {
             features.set("word.vector_rank", (rank as f32 + RANK_OFFSET).ln());
         }
     }
     features.flag("word.in_target_vectors", vectors.has_target_word(&query.word));
     if let Some(relative) = &query.relative {
+        // A word without a vector has a relative: the word with a vector that starts most like it.
         features.set("word.relative", relative.prefix_overlap);
     }
 }
@@ -77,6 +79,7 @@ fn add_context_features(neighbours: &[[String; 2]], resources: &Resources, featu
     let as_name = |word: &str| name_probability(word, &resources.vocabulary, &resources.names);
     features.set("context.first", mean(&|[before, _]| f32::from(before.is_empty())));
     features.set("context.name_before", mean(&|[before, _]| as_name(before)));
+    // The name cue is the chance that a name follows the word before, as it does after "Mr".
     features.set("context.lead", mean(&|[before, _]| resources.name_cue(before)));
     features.set("context.name_after", mean(&|[_, after]| as_name(after)));
     features.set(

@@ -33,24 +33,30 @@ pub struct Resources {
     pub vocabulary: Arc<SystemVocabulary>,
     pub vectors: Vectors,
 
+    /// The table's one-word entries, by folded source word.
     pub word_table: WordTable,
     pub inflections: Inflections,
     pub compound_patterns: CompoundPatterns,
     pub affixes: Affixes,
+    /// Gives a source word's negation rate.
     pub negation: NegationAffixes,
+    /// Finds source words by their translations, and by their first letters.
     pub related_words: RelatedWords,
 
     pub respeller: Respeller,
     /// Indexes the words of [`Self::targets`].
     pub target_spellings: SpellingIndex,
+    /// Knows which target endings go with which source endings.
     pub endings: EndingPairs,
     pub number_formats: NumberFormats,
 
     pub names: NameClassifier,
+    /// Estimates from a word's vector whether it is copied.
     pub name_vectors: NameVectors,
     /// The [name cue](Self::name_cue) of each row of the word table.
     name_cues: Array<f32>,
-    /// Few texts need these, so they are learned when first asked for, and are not stored.
+    /// The beginnings such as "Mc" that mark names. Few texts need these, so they are learned when first
+    /// asked for, and are not stored.
     name_prefixes: OnceLock<NamePrefixes>,
 }
 
@@ -130,7 +136,8 @@ impl Resources {
     pub fn name_cue(&self, word: &str) -> f32 {
         match self.word_table.row(&fold(word)) {
             Some(row) => self.name_cues[row],
-            // An unknown word that looks like a name may be a first name.
+            // An unknown word that looks like a name may be a first name. Squaring the probability keeps a
+            // doubtful one low.
             None if is_capitalised(word) => self.names.copy_probability(word, self.targets()).powi(2),
             None => 0.0,
         }
@@ -141,7 +148,8 @@ impl Resources {
     }
 
     /// Adds all parts to a model file, but for the vectors and the number formats. The
-    /// [`Model`](super::Model) saves the former, and the list of candidate sources the latter.
+    /// [`Model`](super::Model) saves the former, and `Sources::save` the latter. Some sections' names differ
+    /// from their fields', and must stay as stored models have them.
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) {
         self.vocabulary.save("system", sections);
         self.word_table.save("learned.glossary", sections);
@@ -158,7 +166,7 @@ impl Resources {
         self.name_cues.save("learned.leads", sections);
     }
 
-    /// Reads all parts from a model file. One of format 1 has only the vocabulary, so the rest is
+    /// Reads all parts from a model file. A file of format version 1 has only the vocabulary, so the rest is
     /// learned from that.
     pub fn load(store: &Store, vectors: Vectors) -> Result<Self> {
         let vocabulary = Arc::new(store.load::<SystemVocabulary>("system")?);
@@ -193,7 +201,7 @@ impl Resources {
         let dimension = self.vectors.model().map_or(0, |model| model.space().dimension());
         self.name_cues.len() == self.word_table.len()
             && self.target_spellings.signatures.len() == self.targets().words().len()
-            && self.related_words.fits(vector_count)
+            && self.related_words.is_built_for(vector_count)
             && self.name_vectors.dimension() == dimension
     }
 }

@@ -73,8 +73,9 @@ pub fn digit_runs(text: &str) -> impl Iterator<Item = &str> {
     DIGITS.find_iter(text).map(|run| run.as_str())
 }
 
-/// Finds out whether more source words are decimals with a comma or with a point, as `is_decimal` judges
-/// a word and a mark. A tie goes to the point. Returns `None` if there are no decimals.
+/// Returns the comma or the point, whichever more source words have as their decimal mark. `is_decimal` tells
+/// whether a word is a decimal with a given mark. A tie goes to the point. Returns `None` if there are no
+/// decimals.
 pub fn usual_decimal_mark(vocabulary: &SystemVocabulary, is_decimal: fn(&str, char) -> bool) -> Option<char> {
     let count = |mark| vocabulary.sources.iter().filter(|word| is_decimal(word, mark)).count();
     let points = count('.');
@@ -89,8 +90,9 @@ fn has_one_decimal(word: &str, mark: char) -> bool {
         .is_some_and(|(whole, decimals)| decimals.len() == 1 && is_number(whole) && is_number(decimals))
 }
 
-/// Replaces each run of digits by "0". Three digits after any mark but the decimal one are special:
-/// they become "000" where they can be thousands, and "999" where they cannot, as in "4711.250" or "0.125".
+/// Replaces each run of digits by "0". A run of three digits after any character but the decimal mark is
+/// special. Such runs become "000" where they can be thousands, and "999" where they cannot, as in "4711.250"
+/// or, with a decimal comma, "0.125".
 fn shape(word: &str, decimal_mark: Option<char>) -> String {
     let first_run = digit_runs(word).next();
     let may_have_thousands =

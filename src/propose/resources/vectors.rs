@@ -45,7 +45,7 @@ impl Vectors {
         Ok(vector)
     }
 
-    /// Returns the sum of a target phrase's word vectors, if all its words have one.
+    /// Returns the sum of a target phrase's word vectors at unit length, if all its words have one.
     pub fn of_target_phrase(&self, phrase: &str) -> Result<Option<Vec<f32>>> {
         self.model().map_or(Ok(None), |model| model.space().phrase_vector(phrase))
     }

@@ -20,7 +20,7 @@ const TRANSLATIONS_PER_BASE: usize = 3;
 const MOST_PROPOSED: usize = 9;
 /// A target that the language model knows is this many times likelier than its rendering's share says.
 const ATTESTED_FACTOR: f32 = 4.0;
-/// A rendering with a smaller share is an accident.
+/// A rendering that a smaller share of the affix's words show is an accident.
 const LEAST_RENDERING_SHARE: f32 = 0.01;
 
 pub static SOURCE: Source = Source {
@@ -47,9 +47,10 @@ fn vector_lookups(query: &WordQuery<'_>, resources: &Resources) -> Vec<String> {
     bases.filter(|base| resources.vectors.source_rank(base).is_some()).map(str::to_owned).collect()
 }
 
-/// Tells whether the base is worth a vector search: its affix shows in translations, and the table lacks it.
+/// Tells whether the base is worth a vector search: its affix shows in translations, and the table lacks the
+/// base.
 fn needs_vectors(cut: &AffixCut<'_>, word_table: &WordTable) -> bool {
-    cut.is_translated() && word_table.get(&cut.base).is_none()
+    cut.shows_in_translations() && word_table.get(&cut.base).is_none()
 }
 
 fn propose(
@@ -108,8 +109,11 @@ fn apply_renderings<'a>(
 ) {
     for (translation, share) in translations.iter() {
         for (rendering, rendering_share) in cut.renderings() {
+            // `BASE_SLOT` stands for the base's translation in a rendering.
             let is_unchanged = rendering == BASE_SLOT;
-            if rendering_share < LEAST_RENDERING_SHARE || (is_unchanged && !cut.is_neutral()) {
+            if rendering_share < LEAST_RENDERING_SHARE
+                || (is_unchanged && !cut.leaves_translations_unchanged())
+            {
                 continue;
             }
             let target = rendering.replace(BASE_SLOT, translation);

@@ -10,13 +10,13 @@ use crate::learn::spelling::romanise;
 use crate::propose::query::{VectorTranslations, WordQuery};
 use crate::propose::resources::Resources;
 
-/// A less similar target word is not proposed.
+/// A target word is not proposed if its similarity of spelling, from 0 to 1, is lower.
 const LEAST_SIMILARITY: f32 = 0.7;
 /// The search gives this many target words for each spelling.
 const HITS_PER_SPELLING: usize = 5;
 /// A respelling that is a target word counts as this similar.
 const RESPELLED_SIMILARITY: f32 = 0.95;
-/// The prior of a target word with the very same letters.
+/// The prior of one vote for a target word with the very same letters.
 const HIGHEST_PRIOR: f32 = 0.3;
 /// The prior falls with this power of the similarity.
 const SIMILARITY_POWER: i32 = 12;

@@ -26,7 +26,8 @@ const TRANSLATIONS_PER_PART: usize = 5;
 const PHRASES_PER_SPLIT: usize = 14;
 /// A part with this count in the table needs no help from its other forms or its vector.
 const WELL_KNOWN_COUNT: f32 = 30.0;
-/// A split that scores this much less than the best one is not tried.
+/// A split that scores this much less than the best one is not tried. A split's score is the sum of the
+/// natural logarithms of its parts' counts, less a cost for each part.
 const SPLIT_MARGIN: f32 = 4.0;
 /// Scales the priors of a compound that is common enough to have a vector, and so often means more than
 /// its parts.
@@ -34,7 +35,7 @@ const COMMON_COMPOUND_FACTOR: f32 = 0.3;
 /// The target sometimes does without the first parts, so this many translations of the last part are
 /// proposed alone.
 const HEADS_PROPOSED: usize = 2;
-/// Scales the share of such a translation.
+/// Scales the share of a translation of the last part when it is proposed alone.
 const HEAD_ALONE_FACTOR: f32 = 0.05;
 
 /// The weights of the evidence for a part's translation. The table's entry for the part has the weight 1.
@@ -51,9 +52,9 @@ mod weight {
     pub const COPIED_CODE: f32 = 2.0;
     /// Weighs the copy of any other unknown part.
     pub const COPIED_WORD: f32 = 0.02;
-    /// Is added to that weight if the part is surely a name.
+    /// This is added to that weight, times the chance that the part is copied as a name.
     pub const COPIED_NAME: f32 = 0.7;
-    /// Is set aside for the translations that nothing suggests.
+    /// This weight is set aside for the translations that nothing suggests.
     pub const UNSEEN: f32 = 0.2;
 }
 
@@ -109,6 +110,7 @@ fn propose(
 
         let weakest_score = split.parts.iter().map(|part| part.score).fold(f32::MAX, f32::min);
         let shortest_length = split.parts.iter().map(|part| part.text.chars().count()).min().unwrap_or(0);
+        // The priors fall if any part is rare, and with the split's distance from the best one.
         let split_factor = word_factor * sigmoid(weakest_score) * (split.score - best.score).exp();
         for (rank, (phrase, share)) in phrases.iter().enumerate() {
             let Some(features) = candidates.add(phrase, share * split_factor) else { continue };
@@ -225,6 +227,7 @@ fn join_parts(
 /// Returns a factor above 1 for a phrase or a hyphenated word that the language model has seen.
 fn fluency_factor(phrase: &str, targets: &TargetWords) -> f32 {
     match phrase.contains(' ') {
+        // `seen_pairs` is the share of the phrase's bigrams that the language model has.
         true if targets.seen_pairs(phrase) == Some(1.0) => KNOWN_PHRASE_FACTOR,
         false if targets.score(phrase).is_some() => KNOWN_HYPHENATED_FACTOR,
         _ => 1.0,

@@ -9,15 +9,17 @@ const OTHER_SCRIPT_PRIOR: f32 = 0.01;
 /// Several sources add to a translation's prior, so the copy's is scaled up by this to match.
 const COPY_FACTOR: f32 = 2.0;
 
-/// Judges by the word's letters and, if it has one, by its vector. Two estimates are joined by their
-/// geometric mean.
+/// Returns the copy's prior, judging by the word's letters and, if it has one, by its vector. The two
+/// estimates are joined by their geometric mean.
 pub fn prior(query: &WordQuery<'_>, resources: &Resources) -> f32 {
     if query.is_word && resources.respeller.needs_other_script(&query.word) {
         return OTHER_SCRIPT_PRIOR;
     }
     let by_letters = resources.names.copy_probability(&query.word, resources.targets());
     match &query.vector {
-        Some(vector) => COPY_FACTOR * (by_letters * sigmoid(resources.name_vectors.logit(vector))).sqrt(),
+        Some(vector) => {
+            COPY_FACTOR * (by_letters * sigmoid(resources.name_vectors.copy_log_odds(vector))).sqrt()
+        }
         None => COPY_FACTOR * by_letters,
     }
 }

@@ -7,9 +7,9 @@
 /// What speaks for a raw candidate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EvidenceKind {
-    /// The vector model translates the word so, or an inflected form of it.
+    /// The vector model gives this translation for the word, or for an inflected form of it.
     Vector,
-    /// The table translates this very word so, in another case or with other accents.
+    /// The table gives this translation for the same word, which may differ in its capitals or accents.
     SameWord,
     /// The candidate comes from the table's translation of another inflected form of the word.
     OtherForm,
@@ -23,8 +23,8 @@ pub enum EvidenceKind {
 }
 
 impl EvidenceKind {
-    /// Tells whether the table has an entry for the word, in some spelling or inflection.
-    pub fn is_entry_for_word(self) -> bool {
+    /// Tells whether the evidence is the table's entry for the word itself, in some spelling or inflection.
+    pub fn is_table_entry_for_word(self) -> bool {
         matches!(self, Self::SameWord | Self::OtherForm)
     }
 }

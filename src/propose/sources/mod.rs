@@ -44,7 +44,7 @@ static ALL_SOURCES: &[&Source] = &[
     &relative::SOURCE,
 ];
 
-/// A model file of format 1 does not list its sources. Its ranker was fitted with these.
+/// A model file of format version 1 does not list its sources. Its ranker was fitted with these.
 const FORMAT_1_SOURCES: [&str; 6] =
     ["neighbour", "variant", "compound", "cognate", "transliteration", "number"];
 /// The vectors give each word this many translations, unless more options are asked for.

@@ -13,7 +13,8 @@ use crate::ngrams::TargetWords;
 use crate::propose::query::{VectorTranslations, WordQuery};
 use crate::propose::resources::{Resources, Vectors};
 
-/// A form that is trusted less is more often a different word.
+/// A form with less *trust* is more often a different word. Trust is the rough chance that a form which a
+/// learned rule gives really belongs to the word.
 const LEAST_TRUST: f32 = 0.15;
 /// The weight of a borrowed translation as it is, beside the weight 1 of its inflected forms.
 const UNINFLECTED_WEIGHT: f32 = 0.3;
@@ -57,8 +58,8 @@ fn propose(
     }
 }
 
-/// Proposes the translations. If they are borrowed, `form_trust` is the trust in the form that they
-/// come from.
+/// Proposes the translations. `is_in_dictionary` says whether the vector model's dictionaries have the source
+/// word. If the translations are borrowed, `form_trust` is the trust in the form that they come from.
 fn add_all(
     translations: &WeightedTexts,
     form_trust: Option<f32>,

@@ -97,8 +97,12 @@ impl RawCandidates {
     }
 
     /// Votes for a target with a rough probability. Returns the candidate's features, for the source to
-    /// add its own. Returns `None` if the source has voted for this target before, in which case the vote
-    /// still counts, or if the target may not be offered at all, as one with other digits may not.
+    /// add its own.
+    ///
+    /// Returns `None` in two cases. If the source has voted for this target before, the vote counts, but the
+    /// features are already set. If the target's spelling rules it out, the vote is dropped. That holds for a
+    /// target whose digits differ from the word's, that mixes scripts, or that has a reserved token such as
+    /// `<unk>`.
     pub fn add(&mut self, target: &str, prior: f32) -> Option<&mut Features> {
         self.add_with_evidence(target, prior, self.evidence)
     }
@@ -110,6 +114,7 @@ impl RawCandidates {
         prior: f32,
         evidence: EvidenceKind,
     ) -> Option<&mut Features> {
+        // The first candidate is the copy, so its target is the source word.
         let word = &self.candidates[0].target;
         if reason_to_reject_by_spelling(word, target).is_some() {
             return None;

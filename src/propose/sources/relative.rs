@@ -1,8 +1,9 @@
 //! The candidate source that proposes the translations of words that start like this one.
 //!
 //! Finnish "kirjastosta" gets "library" from "kirjasto". This reaches forms that no learned rule of
-//! inflection does. The relatives are the table's words nearby in the alphabet and, for a word without
-//! a vector, the most similar word that has one. Each is weighted by its [`prefix_overlap`].
+//! inflection does. The relatives are the table's words nearby in the alphabet and, for a word without a
+//! vector, the most similar word that has one. Each is weighted by its [`prefix_overlap`], which measures
+//! from 0 to 1 how alike two words start.
 
 use super::evidence::EvidenceKind;
 use super::raw_candidates::RawCandidates;

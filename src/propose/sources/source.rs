@@ -9,8 +9,8 @@ use crate::propose::resources::Resources;
 
 /// One way of proposing candidates.
 pub struct Source {
-    /// Appears in the lexicon, in `--without` and in model files, and starts the names of the source's
-    /// features.
+    /// The name appears in the lexicon, in `--without` and in model files, and starts the names of the
+    /// source's features.
     pub name: &'static str,
     /// Says in `--help` what the source proposes.
     pub description: &'static str,

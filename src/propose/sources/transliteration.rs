@@ -77,6 +77,7 @@ mod tests {
         assert_eq!(proposed(&SOURCE, NAMES, "", "Marina")[0], "Марина");
         assert_eq!(proposed(&SOURCE, NAMES, "", "Marina-Sabina")[0], "Марина-Сабина");
         assert_eq!(proposed(&SOURCE, NAMES, "марина", "Marina")[0], "Марина");
+        // The table shows no spelling for "x", which would mix scripts. A word in lower case is no name.
         assert!(["Maxim", "marina"].iter().all(|word| proposed(&SOURCE, NAMES, "", word).is_empty()));
     }
 }

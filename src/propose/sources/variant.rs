@@ -1,7 +1,8 @@
 //! The candidate source that proposes the table's translations of the same word in another guise.
 //!
-//! The table may have the word in another case ("WOHNUNG"), with other accents ("Strasse"), or in
-//! another inflected form. The last kind of translation has its ending adapted: "Wohnungen" gets "flats".
+//! The table may have the word in another case ("WOHNUNG"), with other accents ("Strasse"), or in another
+//! inflected form. The translation of another form has its ending adapted: "Wohnungen" gets "flats" from the
+//! "flat" of "Wohnung".
 
 use super::evidence::EvidenceKind;
 use super::raw_candidates::RawCandidates;
@@ -39,6 +40,7 @@ fn propose(
     for (rank, (target, share)) in by_forms.translations.iter().enumerate() {
         let Some(features) = candidates.add(target, share) else { continue };
         features.set("variant.share", share.sqrt());
+        // Trust is the rough chance that the best of those forms really belongs to the word.
         features.set("variant.trust", by_forms.trust);
         features.set_rank("variant.rank", rank);
     }
@@ -72,7 +74,7 @@ mod tests {
     }
 
     #[test]
-    fn case_and_accents_hide_nothing() {
+    fn a_word_is_found_in_another_case_or_with_other_accents() {
         assert_eq!(
             ["WOHNUNG", "Strasse"].map(|word| proposed(&SOURCE, PAIRS, "", word).concat()),
             ["flat", "street"]

@@ -26,7 +26,8 @@ use crate::terms::{MatchKind, Matcher, SourceLanguage, TermMatch};
 /// The instructions from all of a job's lexicons, review sheets and termbases, and its list to keep.
 #[derive(Default)]
 pub struct UserInstructions {
-    /// The instructions from lexicons and review sheets, by their sources. Later ones stand first.
+    /// The instructions from lexicons and review sheets, by their source words or phrases. Later rows stand
+    /// first.
     by_source: HashMap<String, Vec<Instruction>>,
     /// For each loose key, the first source with that key that also matches unknown words in another case.
     source_by_loose_key: HashMap<String, String>,
@@ -82,10 +83,10 @@ impl UserInstructions {
 
         let to_keep =
             |source: &str| Instruction::to_keep(source.to_owned(), Authority::KeepList, CaseRule::Unstated);
-        for entry in &keep {
-            terms.push(to_keep(entry));
-            if entry.contains(' ') {
-                for word in entry.split(' ') {
+        for phrase in &keep {
+            terms.push(to_keep(phrase));
+            if phrase.contains(' ') {
+                for word in phrase.split(' ') {
                     user.kept_if_unknown.insert(loose_key(word, casing), to_keep(word));
                 }
             }
@@ -96,7 +97,8 @@ impl UserInstructions {
         user
     }
 
-    /// Files an instruction from a lexicon or a review sheet under its source.
+    /// Files an instruction from a lexicon or a review sheet under its source. An earlier run's options for
+    /// rare words, frames and spans go to `competing` instead.
     fn add_row(&mut self, mut instruction: Instruction) {
         if instruction.authority == Authority::EarlierRun {
             let competing: Vec<TableOption> =
@@ -121,7 +123,7 @@ impl UserInstructions {
         self.casing
     }
 
-    /// The termbases' entries, and after them those of the list to keep.
+    /// The termbases' terms, and after them the words and phrases of the list to keep.
     pub fn terms(&self) -> &[Instruction] {
         self.matcher.as_ref().map_or(&[], Matcher::terms)
     }
@@ -140,6 +142,7 @@ impl UserInstructions {
     /// Whether a lexicon gives any translation that is not forced, so that the decoder may choose.
     pub fn has_free_options(&self) -> bool {
         let is_free = |option: &TableOption| option.is_usable() && !option.is_forced() && !option.is_copy();
+        // The authorities up to `Lexicon` are the user's rows and an earlier run's, and not review sheets.
         let is_lexicon_with_free_option = |instruction: &Instruction| {
             instruction.authority <= Authority::Lexicon && instruction.options.iter().any(is_free)
         };
@@ -224,6 +227,7 @@ impl UserInstructions {
         if self.by_source.is_empty() && self.terms_by_phrase.is_empty() {
             return false;
         }
+        // Asking as for an unknown word finds the most instructions, including those for other spellings.
         let instructions = self.about(source, GapKind::Unknown);
         let mut options = instructions.into_iter().flat_map(|instruction| &instruction.options);
         options.any(|option| is_veto(option) && rules_out(option, target, self.casing))
@@ -245,7 +249,7 @@ mod tests {
     /// The instructions for an English text, without a phrase table.
     pub fn instructions(rows: Vec<Instruction>, terms: Vec<Instruction>, keep: &[&str]) -> UserInstructions {
         let english = SourceLanguage::new(&languages("en", "de"), Default::default());
-        UserInstructions::new(rows, terms, keep.iter().map(|entry| entry.to_string()).collect(), english)
+        UserInstructions::new(rows, terms, keep.iter().map(|phrase| phrase.to_string()).collect(), english)
     }
 
     #[test]

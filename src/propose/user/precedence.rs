@@ -53,6 +53,7 @@ pub fn resolve<'a>(
 
     for (index, &instruction) in instructions.iter().enumerate() {
         let lower_instructions = &instructions[index + 1..];
+        // An old review sheet does not record which rows were edited. An unedited row is no correction.
         if instruction.may_be_untouched
             && is_untouched_row(gap, instruction, lower_instructions, model_candidates, casing)
         {
@@ -73,8 +74,8 @@ pub fn resolve<'a>(
 }
 
 impl<'a> Ruling<'a> {
-    /// Applies an instruction while there is no winner yet. Its vetoes hold in any case. It wins if
-    /// a usable option remains, or if it is a correction that withdraws all options.
+    /// Applies an instruction while there is no winner yet. Its vetoes hold whether or not it wins. It wins
+    /// if a usable option remains, or if it is a correction that withdraws all options.
     fn consider(&mut self, instruction: &'a Instruction, gap: &Gap, blocked: &BlockList, casing: Casing) {
         let mut options = Vec::new();
         for option in instruction.options.iter().filter(|option| !is_veto(option)) {
@@ -108,6 +109,7 @@ impl<'a> Ruling<'a> {
             && option.origin.is_guess();
 
         if gap.kind != GapKind::Unknown && !instruction.overrules_table() {
+            // The table has the word, and this instruction holds only for unknown words.
             Some(Reason::Known)
         } else if self.vetoes.iter().any(|veto| rules_out(veto, &option.target, casing)) {
             Some(Reason::Withheld)
@@ -133,7 +135,7 @@ pub fn is_veto(option: &TableOption) -> bool {
     option.is_withheld() && !option.is_copy()
 }
 
-/// Whether a `veto` rules out the `target`, in any case. A termbase's forbidden target also rules
+/// Whether a `veto` rules out the `target`, ignoring case. A termbase's forbidden target also rules
 /// out the longer targets that contain it as whole words.
 pub fn rules_out(veto: &TableOption, target: &str, casing: Casing) -> bool {
     let vetoed = loose_key(&veto.target, casing);
@@ -149,7 +151,7 @@ fn reason_for_losing_to(winner: &Instruction) -> Reason {
     }
 }
 
-/// Copies an instruction's option in the form in which the gap gets it.
+/// Returns an instruction's option as the gap gets it.
 fn option_for_gap(instruction: &Instruction, option: &TableOption, gap: &Gap) -> TableOption {
     let mut option = option.clone();
     if instruction.may_be_untouched {
@@ -163,8 +165,8 @@ fn option_for_gap(instruction: &Instruction, option: &TableOption, gap: &Gap) ->
     option
 }
 
-/// Guesses whether the reviewer left a `row` of a review sheet as lexfill wrote it. Sheets of format 2
-/// do not record that. The row counts as untouched if the model or a lower instruction offers its
+/// Guesses whether the reviewer left a `row` of a review sheet as lexfill wrote it. Sheets in version 2 of
+/// the format do not record that. The row counts as untouched if the model or a lower instruction offers its
 /// target too, or if it is about a known word and does not come from a term.
 fn is_untouched_row(
     gap: &Gap,

@@ -31,11 +31,13 @@ impl UserInstructions {
         let reason = |instruction: &Instruction, target: &str| {
             let source = &instruction.source;
             let is_known_or_phrase = source.contains(' ') || system.sources.exact(source).is_some();
+            // Swapped columns are suspected only if no instruction at all was used.
             if used_sources.is_empty() && is_unknown_word(target) {
                 Reason::Swapped
             } else if is_unknown_word(source) {
                 Reason::OtherSpelling
             } else if is_known_or_phrase && !instruction.overrules_table() {
+                // The row holds only for unknown words.
                 Reason::Known
             } else {
                 Reason::NotInText
@@ -45,6 +47,7 @@ impl UserInstructions {
         let mut unused = Vec::new();
         for instruction in self.by_source.values().flatten() {
             let source = instruction.source.as_str();
+            // A row of an old review sheet may be lexfill's own and not the user's, so it is not reported.
             if used_sources.contains(source) || instruction.may_be_untouched {
                 continue;
             }

@@ -12,6 +12,7 @@ use crate::lexicon::entries::AlignedPair;
 use crate::store::{Json, stored};
 use crate::text::tokens;
 
+/// Matches a number with one or two digits after a point or a comma.
 static DECIMAL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^\d+[.,]\d\d?$").expect("a valid pattern"));
 
 /// The source words after which the table leaves a decimal point as it is.

@@ -52,6 +52,7 @@ impl Amounts {
             let is_bare_number = token.ends_with(char::is_numeric) && !token.contains(is_letter);
             let gains_unit = is_one_word && is_bare_number && target.contains(is_letter);
             if gains_unit || !keeps_signs(token, target) || !self.units.are_kept(token, target) {
+                // This reason also covers units and signs.
                 return Some(Reason::Code);
             }
             NUMBER.find_iter(token).find_map(|number| {
@@ -60,8 +61,8 @@ impl Amounts {
         })
     }
 
-    /// Checks one number of the source, whose marks may change only if it is a quantity. `suffix` is what
-    /// follows the number in its token.
+    /// Checks one number of the source, whose marks (its points and commas) may change only if it is a
+    /// quantity. `suffix` is what follows the number in its token.
     fn fault_of_number(&self, number: &str, suffix: &str, target: &str, usage: &Usage) -> Option<Reason> {
         if NUMBER.find_iter(target).any(|written| written.as_str() == number) {
             return None;

@@ -1,4 +1,5 @@
-//! Tells a quantity, whose marks differ between languages, from a version, a section or a time.
+//! Tells a quantity, whose marks (for decimals and thousands) differ between languages, from a version, a
+//! section or a time.
 //!
 //! "3.11" is a quantity in "3.11 million", but not in "Python 3.11". The words beside the number decide:
 //! a *label* before it speaks against a quantity, and a *measure* after it speaks for one. Neither is
@@ -30,15 +31,16 @@ static MEASURE_SIGN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[\p{Sc}%‰°]").expect("a valid pattern"));
 /// A word that was never seen after a decimal is tried after this many of the commonest whole numbers.
 const WHOLE_NUMBERS_TRIED: usize = 30;
-/// Such a word is a measure if it is typical after this many of them.
+/// That word is a measure if it is typical after at least this many of those numbers.
 const LEAST_WHOLE_NUMBERS: usize = 3;
 /// A word is typical after a number if it is this much likelier there than anywhere, in log₁₀: ten times.
 const LEAST_LOG_LIFT: f32 = 1.0;
 /// Those whole numbers have at most this many digits, which leaves out years. Any word may follow a year.
 const LONGEST_WHOLE_NUMBER: usize = 3;
-/// In a small system, a measure can be among the commonest words. So a function word must also be this short.
+/// In a small system, a measure can be among the commonest words. So a source word is taken for a function
+/// word only if it has at most this many letters.
 const LONGEST_FUNCTION_WORD: usize = 4;
-/// A less probable translation is an accident of alignment.
+/// A translation with a lower p(target | source) is an accident of alignment.
 const LEAST_PROBABILITY: f32 = 0.15;
 
 /// What one system shows about the words around numbers.
@@ -146,7 +148,8 @@ impl Quantities {
             return false;
         }
         if targets.pairs().is_empty() {
-            // Without bigrams, any common word is taken for a measure.
+            // The language model has no bigrams to ask, so any word in lower case is taken for a measure,
+            // unless the number may be a time.
             return !may_be_time && word.starts_with(char::is_lowercase);
         }
 
@@ -162,6 +165,7 @@ impl Quantities {
         let targets = &self.vocabulary.targets;
         let words: Vec<TargetWord> = translations.iter().map(|word| targets.word(word)).collect();
         let is_typical_after = |number: &TargetWord, word: &TargetWord| {
+            // These are log₁₀ p(word | number) and log₁₀ p(word).
             let scores = targets.pair_score(number, word).zip(word.score);
             scores.is_some_and(|(after_number, anywhere)| after_number - anywhere >= LEAST_LOG_LIFT)
         };

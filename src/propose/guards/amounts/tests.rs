@@ -53,9 +53,11 @@ fn a_single_letter_is_too_ambiguous_to_translate() {
 fn a_code_keeps_its_latin_letters() {
     assert_verdicts(
         FROM_ENGLISH,
+        // The targets "М16", "Б-29", "ковид-19" and "5Г" are in Cyrillic.
         "M16=М16 M16=16 B-29=Б-29 x86=X86 4x100m=4x100 COVID-19=ковид-19 5G=5Г",
         false,
     );
+    // Cyrillic letters may become Latin ones, and a Russian case ending may be dropped.
     assert_verdicts("дом=house", "Т2=T2 С-500=S-500 18-ти=18", true);
 }
 
@@ -66,6 +68,8 @@ fn a_number_keeps_its_value() {
         "1.7=17 1.250=1250 50=50_Millionen -5=5 5%=5 .275=275 1.2.3=1,2,3 10:30=10,30",
         false,
     );
+    // This table's source language has a decimal comma, so there "1.250" is a whole number and "1,250" is
+    // not.
     assert_verdicts("2,5=2.5", "1,250=1250 3.11=3,11 10.100.200.250=10,100,200,250", false);
     assert_verdicts("2,5=2.5", "1,250=1.250 1.250=1,250 1.250=1250", true);
 }

@@ -10,7 +10,7 @@ use regex::Regex;
 
 use crate::learn::spelling::{is_latin, romanise};
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::morphology::is_same_word;
+use crate::morphology::are_forms_of_one_word;
 use crate::text::{fold, is_letter, tokens};
 
 /// Matches a number with a *suffix*: the letters, or the ordinal's full stop, that end its token.
@@ -18,11 +18,11 @@ static WITH_SUFFIX: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[\d.,]*\d([-:]?[\pL\pM]+|\.)$").expect("a valid pattern"));
 /// Matches a letter before a digit, which makes a code, as in "M16", "v2" and "35ZR23".
 static CODE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\pL\d").expect("a valid pattern"));
-/// A longer run of letters is a word, which the other guards check.
+/// A unit has at most this many letters. A longer run with a small letter is an ordinary word.
 const LONGEST_UNIT: usize = 3;
-/// The table must show a suffix's replacement after this many different numbers.
+/// A suffix may be replaced only if at least this many of the table's entries replace it in the same way.
 const LEAST_NUMBERS: usize = 2;
-/// A less probable translation of a unit is an accident of alignment.
+/// A unit's translation with a lower p(target | source) is an accident of alignment.
 const LEAST_PROBABILITY: f32 = 0.1;
 
 /// What one table shows about the translation of units and other suffixes of numbers.
@@ -100,8 +100,9 @@ impl Units {
 
     /// Tells whether the table writes this `replacement` for the suffix after other numbers too.
     fn is_replaced(&self, suffix: &str, replacement: &str) -> bool {
-        // "m" is a million as well as a metre, and the "g" of "802.11g" is no gram. So a single
-        // letter may become an ending, as in "1990s", but neither a word nor another script's letter.
+        // "m" is a million as well as a metre, and the "g" of "802.11g" is no gram. So a single letter may
+        // become an ending, as in "1990s", but neither a word nor another script's letter. A single capital
+        // belongs to a code, as in "5G", and is never replaced.
         let is_one_letter = suffix.chars().count() == 1 && suffix != ".";
         let is_respelled = is_latin(suffix) && romanise(replacement) == romanise(suffix);
         let is_unsafe = replacement.starts_with(' ') || is_respelled || suffix.contains(char::is_uppercase);
@@ -166,7 +167,7 @@ fn is_short(letters: &str) -> bool {
 
 /// Tells whether two units are the same but for an ending. A short symbol has no endings: "kW" is not "kWh".
 fn is_same_unit(one: &str, other: &str) -> bool {
-    one == other || (!is_short(one) && !is_short(other) && is_same_word(one, other))
+    one == other || (!is_short(one) && !is_short(other) && are_forms_of_one_word(one, other))
 }
 
 /// Tells whether the target has the code as it is or, if only the target is in Latin letters, romanised.

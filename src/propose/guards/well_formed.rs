@@ -1,4 +1,4 @@
-//! Rejects candidates by their written form, without regard to what they mean.
+//! Rejects candidates that are not well formed, without regard to what they mean.
 //!
 //! A candidate must keep the word's codes and units ("getValue", "kWh"), and be in the target's script.
 //! It must have a content word, unless the word is a function word itself. And its words must exist.
@@ -14,14 +14,15 @@ use crate::text::{fold, is_letter, tokens};
 /// A word of up to this many letters after a number is taken for a unit.
 const LONGEST_UNIT: usize = 3;
 
-/// Judges the form of one word's candidates.
-pub struct FormGuard<'a> {
+/// Judges whether one word's candidates are well formed.
+pub struct WellFormedGuard<'a> {
     query: &'a WordQuery<'a>,
     resources: &'a Resources,
+    /// Whether the word is short, and follows a number somewhere in the text.
     is_unit: bool,
 }
 
-impl<'a> FormGuard<'a> {
+impl<'a> WellFormedGuard<'a> {
     pub fn new(query: &'a WordQuery<'a>, resources: &'a Resources) -> Self {
         let is_number = |word: &str| word.starts_with(char::is_numeric) && word.ends_with(char::is_numeric);
         let follows_number = query.usage.neighbours.iter().any(|[before, _]| is_number(before));
@@ -45,7 +46,8 @@ impl<'a> FormGuard<'a> {
         }
     }
 
-    /// Tells whether the target changes a unit or a code in the word by more than its script.
+    /// Tells whether the target changes a unit or a code in the word by more than its script. A code may also
+    /// be translated as the table translates it.
     fn breaks_code(&self, target: &str) -> bool {
         let word = &*self.query.word;
         let needs_other_script = |text: &str| self.resources.respeller.needs_other_script(text);
@@ -62,7 +64,7 @@ impl<'a> FormGuard<'a> {
 
         // "McNulty" looks like a code, but is transliterated as any name is.
         let is_name =
-            |code: &str| needs_other_script(code) && self.resources.name_prefixes().match_word(code);
+            |code: &str| needs_other_script(code) && self.resources.name_prefixes().marks_as_name(code);
         let mut codes = segments(word).filter(|segment| is_code(segment));
         codes.any(|code| {
             !is_kept(code) && !has_translation_in(code, target, &self.resources.vocabulary) && !is_name(code)
@@ -70,7 +72,8 @@ impl<'a> FormGuard<'a> {
     }
 
     /// Tells whether a segment of a target is a word in lower case that the language model, the target
-    /// vectors and the source word all lack. Names are new by nature, and so are never called invented.
+    /// vectors and the source word all lack. Names are new by nature, and so are never called invented. If
+    /// the system's text is lower-cased, any word may be a name.
     fn is_invented(&self, segment: &str) -> bool {
         let may_be_name = !segment.starts_with(char::is_lowercase) || !self.resources.names.is_cased();
         !may_be_name
@@ -106,7 +109,7 @@ mod tests {
     use crate::propose::testing::{query, resources, unknown_between};
 
     #[test]
-    fn each_fault_of_form_has_its_reason() {
+    fn each_kind_of_ill_formed_target_has_its_reason() {
         let resources = resources("Haus=house GmbH=Ltd", "call founder hectare");
         for (before, word, target, reason) in [
             ("der", "getValue-Aufruf", "getValue call", None),
@@ -120,7 +123,7 @@ mod tests {
         ] {
             let gap = unknown_between(before, word, ".");
             assert_eq!(
-                FormGuard::new(&query(&gap, &resources), &resources).objection(target),
+                WellFormedGuard::new(&query(&gap, &resources), &resources).objection(target),
                 reason,
                 "{target}"
             );
