@@ -48,5 +48,7 @@ pub use self::language_rules::LanguageRules;
 pub use self::negation::{NegationAffixes, NegationRate};
 pub use self::related_words::{RelatedWords, nearby_rows, prefix_overlap};
 pub use self::split::{CompoundPart, Split, Splitter};
-pub use self::stems::{are_forms_of_one_word, letter_boundaries, truncated_stem};
+pub use self::stems::{
+    are_forms_of_one_word, differ_by_a_last_letter_at_most, letter_boundaries, truncated_stem,
+};
 pub use self::word_table::{WordEntry, WordTable};

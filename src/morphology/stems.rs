@@ -35,10 +35,16 @@ pub fn are_forms_of_one_word(one: &str, other: &str) -> bool {
         return false;
     }
 
-    let stem_letters = stem.chars().count();
-    let adds_one_letter = ending.chars().count() + other_ending.chars().count() == 1;
-    stem_letters >= LEAST_SHARED_LETTERS
-        || (adds_one_letter && stem_letters >= SHORTEST_INFLECTED_WORD && stem.contains(char::is_alphabetic))
+    stem.chars().count() >= LEAST_SHARED_LETTERS || differ_by_a_last_letter_at_most(one, other)
+}
+
+/// Tells whether two words are equal, or one is the other with a letter added. This is the surest case of
+/// [`are_forms_of_one_word`], for a caller to whom "house" and "housing" are too far apart.
+pub fn differ_by_a_last_letter_at_most(one: &str, other: &str) -> bool {
+    let (stem, ending) = one.split_at(common_prefix(one, other));
+    let added_letters = ending.chars().count() + other[stem.len()..].chars().count();
+    let can_inflect = stem.chars().count() >= SHORTEST_INFLECTED_WORD && stem.contains(char::is_alphabetic);
+    added_letters == 0 || (added_letters == 1 && can_inflect)
 }
 
 /// Lists the byte offsets at which a word can be cut, from 0 to its length. Offset number n follows n

@@ -10,7 +10,8 @@ use crate::learn::weighted_texts::WeightedTexts;
 use crate::lexicon::{GapKind, Reason};
 use crate::linalg::dot;
 use crate::morphology::{
-    AffixCut, BASE_SLOT, CompoundPart, Split, WordTable, are_forms_of_one_word, truncated_stem,
+    AffixCut, BASE_SLOT, CompoundPart, Split, WordTable, are_forms_of_one_word,
+    differ_by_a_last_letter_at_most, truncated_stem,
 };
 use crate::ngrams::TargetWords;
 use crate::propose::query::WordQuery;
@@ -126,8 +127,10 @@ impl<'a> MeaningGuard<'a> {
     /// Tells whether a target is just one word of the part-by-part translations, as "door" is of
     /// "driver door".
     fn is_word_of_joined_candidates(&self, content: &str) -> bool {
-        let matching =
-            self.words_of_joined_candidates.iter().filter(|(word, _)| are_forms_of_one_word(word, content));
+        let matching = self
+            .words_of_joined_candidates
+            .iter()
+            .filter(|(word, _)| differ_by_a_last_letter_at_most(word, content));
         matching.map(|(_, prior)| prior).sum::<f32>() >= LEAST_JOINED_PRIOR
     }
 

@@ -84,7 +84,7 @@ impl Step {
         match self {
             Self::Frame(frame) => {
                 add(Feature::FrameBias, 1.0);
-                add(Feature::FrameNegativeLogOdds, frame.log_odds.min(0.0));
+                add(Feature::FrameLogOdds, frame.log_odds.min(0.0));
                 add(
                     Feature::FrameCommonness,
                     language_model * (junctions.added_commonness - TYPICAL_FUNCTION_WORD),
