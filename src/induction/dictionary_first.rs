@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::guess::{DICTIONARY, Guess};
-use super::wordlist::Wordlist;
+use super::pair_list::PairList;
 use crate::sort;
 use crate::store::words::Words;
 use crate::text::fold;
@@ -21,7 +21,7 @@ const SMOOTHING: f32 = 0.1;
 
 /// Rewrites the ranked `guesses` for `word`. `target_words` are the words that have target vectors.
 pub fn put_dictionary_first(
-    dictionary: &Wordlist,
+    dictionary: &PairList,
     target_words: &Words,
     word: &str,
     guesses: &mut Vec<Guess>,

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::dictionary_first::put_dictionary_first;
 use super::guess::{DICTIONARY, Guess, GuessOptions, SHORTLIST, ScoredTarget};
+use super::pair_list::PairList;
 use super::scorer::TargetScorer;
 use super::space::Space;
-use super::wordlist::Wordlist;
 use crate::error::Result;
 use crate::formats::vectors::is_non_word_label;
 use crate::linalg::{Matrix, dot, product_into, row, rows_mut, sigmoid, softmax};
@@ -30,7 +30,7 @@ pub struct VectorModel {
     /// The seed pairs, sorted, each as its source row and its target row in the space.
     pub(super) seeds: Array<[u32; 2]>,
     /// The user's dictionaries, whose translations an ensemble puts first. Other methods leave it empty.
-    pub(super) dictionary: Wordlist,
+    pub(super) dictionary: PairList,
 }
 
 /// The factors that scores are multiplied by before a softmax, also known as inverse temperatures.
@@ -204,7 +204,7 @@ impl VectorModel {
 
         let scorer = TargetScorer::load(store, &space, &seeds)?;
         let sharpness = store.json("sharpness")?;
-        let dictionary = Wordlist::load("dictionary", store)?;
+        let dictionary = PairList::load("dictionary", store)?;
         Ok(Some(Self { space, scorer, sharpness, seeds, dictionary }))
     }
 }

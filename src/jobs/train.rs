@@ -20,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::formats::dictionary::{Dictionary, DictionaryFile, DictionaryPair};
 use crate::formats::vectors::{Vectors, is_alphabetical};
 use crate::induction::seeds::{Seeds, check_column_order};
-use crate::induction::{self, Both, Settings, TrainingData, VectorModel, Wordlist};
+use crate::induction::{self, Both, PairList, Settings, TrainingData, VectorModel};
 use crate::io::{Output, is_rereadable, protect_inputs, require_files};
 use crate::language::{ExpectedLanguages, Languages};
 use crate::lexicon::entries::AlignedPair;
@@ -271,7 +271,7 @@ impl Training {
         vectors: Option<&Both<Vectors>>,
         table: Option<&SystemVocabulary>,
         progress: &dyn Progress,
-    ) -> Result<(Vec<Dictionary>, Wordlist)> {
+    ) -> Result<(Vec<Dictionary>, PairList)> {
         let by_vectors =
             vectors.map(|Both { source, target }| Languages::guess_from_ranked(&source.words, &target.words));
         let by_table = table.map(SystemVocabulary::languages);
@@ -283,7 +283,7 @@ impl Training {
             dictionaries.push(file.read(&expected, is_reversed, progress)?.split_alternatives());
         }
 
-        let forbidden = Wordlist::new(dictionaries.iter().flat_map(|dictionary| &dictionary.forbidden));
+        let forbidden = PairList::new(dictionaries.iter().flat_map(|dictionary| &dictionary.forbidden));
         for dictionary in &mut dictionaries {
             dictionary.pairs.retain(|pair| !forbidden.has(&pair.source, &pair.target));
         }

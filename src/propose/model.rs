@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::candidate_model::CandidateModel;
 use crate::error::{Error, Result};
-use crate::induction::{VectorModel, Wordlist};
+use crate::induction::{PairList, VectorModel};
 use crate::io::Output;
 use crate::language::Languages;
 use crate::store::{Sections, Store, Stored};
@@ -22,7 +22,7 @@ pub struct Model {
     /// Holds what the whole table showed at training, which a filtered or binarised table cannot show later.
     pub(crate) candidate_model: Option<Arc<CandidateModel>>,
     /// The pairs that the dictionaries rule out.
-    pub(crate) forbidden: Arc<Wordlist>,
+    pub(crate) forbidden: Arc<PairList>,
     /// Whether the model's file has the oldest format, version 1. Such a model serves only unknown words, and
     /// not rare words or spans.
     pub(crate) is_format_1: bool,

@@ -15,12 +15,12 @@ use super::bpr::ImageFeatures;
 use super::embedder::Monolingual;
 use super::links::Bridge;
 use super::mapping::Projection;
+use super::pair_list::PairList;
 use super::seeds::{MIN_SEEDS, Seeds};
 use super::self_learning::seeds_from_identical_strings;
 use super::settings::{Method, Settings};
 use super::subwords::Subwords;
 use super::vector_model::VectorModel;
-use super::wordlist::Wordlist;
 use crate::error::{Error, Result};
 use crate::formats::dictionary::Dictionary;
 use crate::formats::vectors::Vectors;
@@ -69,7 +69,7 @@ pub fn train(
     report.dimensions = space.dimension();
 
     let kept_dictionaries = if settings.method == Method::Ensemble { dictionaries } else { &[] };
-    let dictionary = Wordlist::new(kept_dictionaries.iter().flat_map(|dictionary| &dictionary.pairs));
+    let dictionary = PairList::new(kept_dictionaries.iter().flat_map(|dictionary| &dictionary.pairs));
     let seeds = seeds.pairs().map(|(source, target)| [source as u32, target as u32]).collect();
     Ok((VectorModel { space, scorer, sharpness, seeds, dictionary }, report))
 }

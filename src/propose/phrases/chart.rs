@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::target_phrase::TargetPhrase;
-use super::templates::JoinProfile;
+use super::template_model::JoinProfile;
 
 /// A span keeps this many of its table entries, or of its joined translations, as parts.
 pub const PARTS_PER_SPAN: usize = 4;

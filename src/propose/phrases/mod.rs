@@ -10,17 +10,17 @@
 
 mod agreement;
 mod chart;
-mod classes;
 mod composer;
 mod compounds;
-mod frames;
+mod frame_model;
 mod framing;
 mod joining;
 mod model;
 mod parts;
 mod steps;
 mod target_phrase;
-mod templates;
+mod template_model;
+mod training_examples;
 mod word_features;
 
 pub use self::composer::Composer;

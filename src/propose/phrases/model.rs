@@ -6,8 +6,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::agreement::AgreementModel;
 use super::compounds::CompoundModel;
-use super::frames::FrameModel;
-use super::templates::TemplateModel;
+use super::frame_model::FrameModel;
+use super::template_model::TemplateModel;
 use crate::lexicon::entries::AlignedPair;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::parallel;

@@ -11,7 +11,7 @@ use std::ops::Range;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use super::classes::{Example, choose_classes, normalise_per_source};
+use super::training_examples::{Example, choose_classes, normalise_per_source};
 use super::word_features::{WHOLE_WORD, last_word, pair_features, shape};
 use crate::learn::lists::mix;
 use crate::learn::sparse::{FeatureList, FeatureRows, add, feature, fit_classifier};

@@ -6,7 +6,7 @@
 
 use rand_chacha::ChaCha8Rng;
 
-use super::classes::{Example, choose_classes, normalise_per_source};
+use super::training_examples::{Example, choose_classes, normalise_per_source};
 use super::word_features::pair_features;
 use crate::learn::sparse::{FeatureList, FeatureRows, fit_classifier};
 use crate::lexicon::entries::{AlignedPair, count_or_guess};

@@ -15,7 +15,7 @@ use crate::text::fold;
 
 /// Source words, each with its weighted translations.
 #[derive(Default)]
-pub struct Wordlist {
+pub struct PairList {
     sources: Words,
     /// For each source word, where its translations end in `targets`.
     ends: Array<u32>,
@@ -24,7 +24,7 @@ pub struct Wordlist {
     weights: Array<f32>,
 }
 
-impl Wordlist {
+impl PairList {
     /// Of a word's translations that differ only in case, the first is kept.
     pub fn new<'a>(pairs: impl Iterator<Item = &'a DictionaryPair>) -> Self {
         Self::from_pairs(pairs.collect())
@@ -67,7 +67,7 @@ impl Wordlist {
     }
 }
 
-impl Stored for Wordlist {
+impl Stored for PairList {
     fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) {
         sections.add_words(&format!("{name}.sources"), &self.sources);
         sections.add(&format!("{name}.ends"), 1, &self.ends);
