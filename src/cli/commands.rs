@@ -174,7 +174,8 @@ pub enum Command {
 }
 
 impl Command {
-    /// Calls the library, and prints the result.
+    /// Calls the library, and prints the result. Results go to standard output (`console.print`), and
+    /// summaries and the names of written files to standard error (`console.say`, `console.list_written`).
     pub fn run(self, seed: u64, console: &Console) -> Result<()> {
         match self {
             Self::Train { output, job } => {
@@ -224,6 +225,8 @@ impl Command {
             }
             Self::Compare { mut translations, json, job } => {
                 let mut job: lexfill::Comparing = job.into();
+                // The shell expands `--reference ref.*` to several names, of which the flag takes only the
+                // first. The others land among the translations, and are recognised there by their names.
                 references::reclaim_references(&mut job.reference, &mut translations, console);
                 let result = lexfill::compare(&job, &translations, seed, console)?;
                 // A comparison's alternate format, `{:#}`, adds the metrics' signatures to its tables.

@@ -2,6 +2,10 @@
 //!
 //! This folder belongs to the two programs, and sees only what `lib.rs` makes public. `main.rs` calls
 //! [`main`] here. `plugin.rs` is the root of the other program, `lexfill-moses`.
+//!
+//! `sacrebleu.rs` rewrites sacreBLEU's flags for `score`, so that clap can parse them. `references.rs` tells
+//! further references from translations among the arguments of `compare`. `mapped_models.rs` has model files
+//! mapped into memory, and reports it if one is overwritten while in use.
 
 mod commands;
 mod console;
@@ -36,8 +40,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run(Arguments { command, threads, seed }: Arguments, console: &Console) -> Result<()> {
+    // Moses' own `-threads` among the flags of `decode` wins over lexfill's `--threads`.
     flags::start_threads(command.moses_threads().or(threads))?;
-    // A stream may run for days, so it copies its model into memory, where overwriting the file does no harm.
+    // Mapping a model's file lets a command start at once. But a stream may run for days, so it copies its
+    // model into memory, where overwriting the file does no harm.
     if !matches!(command, Command::Augment { stream: true, .. }) {
         mapped_models::enable();
     }

@@ -21,6 +21,7 @@ pub fn configure(ini: &Path, flags: &Flags) -> Result<DecoderConfig> {
 /// Translates as Moses would with the command line `arguments`, which must name an ini with `-f`.
 pub fn decode(arguments: &[String], out: &mut dyn Write, progress: &dyn Progress) -> Result<()> {
     let mut flags = Flags::parse(arguments)?;
+    // `Flags` holds each flag under its long name, which for `-f` is `config`.
     let ini = flags.take("config").ok_or_else(|| Error::call("no ini is named", "give one with -f"))?;
     let source = flags.take("input-file").unwrap_or_else(|| "-".into());
     // lexfill's global --seed is accepted and dropped, since decoding makes no random choice.
@@ -34,8 +35,9 @@ pub fn decode(arguments: &[String], out: &mut dyn Write, progress: &dyn Progress
     translate_file(&config, Path::new(&source), out, Path::new("standard output"), progress)
 }
 
-/// Writes the translations of `source` to `out`, which error messages call `out_name`. An n-best list
-/// and the unknown words go to the files that `config` names, if any.
+/// Writes the translations of `source` to `out`, which error messages call `out_name`. An n-best list and the
+/// unknown words go to the files that `config` names, if any. An n-best list for `-` or `/dev/stdout` goes to
+/// `out`, in place of the translations.
 pub fn translate_file(
     config: &DecoderConfig,
     source: &Path,
@@ -51,7 +53,8 @@ pub fn translate_file(
         ));
     }
     if let Some(ini) = &config.system.ini {
-        // A relative path in the ini may name both a file in the working directory and one beside the ini.
+        // Warn if a relative path in the ini names both a file in the working directory, which is the one
+        // that is read, and another beside the ini.
         ini.note_shadowed_files(progress);
     }
 
@@ -59,7 +62,7 @@ pub fn translate_file(
         protect_inputs(path, config.system.files().into_iter().chain([source.to_owned()]))?;
         Output::create(path)
     };
-    // An n-best list on standard output (`-`) takes the translations' place.
+    // `is_stdin` tests for the path `-`, which here means standard output.
     let is_nbest_printed = nbest_path.is_some_and(|path| is_stdin(path) || path == "/dev/stdout");
     let mut nbest_file = if is_nbest_printed { None } else { nbest_path.map(create).transpose()? };
     let mut unknowns_file = config.unknowns_path.as_deref().map(create).transpose()?;

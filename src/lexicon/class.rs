@@ -1,7 +1,7 @@
 //! Sorts unknown words into classes, so that users can choose which kinds of word get translations.
 //!
-//! Spelling alone shows that "23,4" is a number, "n't" a function word and "a1.txt" a file name. Telling a
-//! name from a content word takes a model, and is done in `propose/names/`.
+//! Spelling alone shows that "23,4" is a number, "n't" a function word, and "a1.txt" a file name and so of
+//! the class "other". Telling a name from a content word takes a model, and is done in `propose/names/`.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -64,7 +64,8 @@ pub enum Class {
 }
 
 impl Class {
-    /// Finds the class that the word's spelling shows. Returns `None` for a name or a content word.
+    /// Finds the class that the word's spelling or the source language's `stop_words` show. Returns `None`
+    /// for a name or a content word.
     pub(crate) fn by_spelling(word: &str, stop_words: &StopWords) -> Option<Self> {
         // A numeral that is also a letter, such as the Roman "Ⅻ", does not count as a digit.
         let has_digit = word.contains(|character: char| character.is_numeric() && !character.is_alphabetic());
@@ -97,7 +98,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn spelling_decides_all_classes_but_names_and_content_words() {
+    fn spelling_and_stop_words_decide_all_classes_but_names_and_content_words() {
         let english = crate::language::Language::english().stop_words();
         for (words, class) in [
             ("23,4 1990er 3rd ½ ٢٠٢٠ 10:30", Some(Number)),

@@ -8,13 +8,15 @@
 //!
 //! | Question | Learner | Example |
 //! |---|---|---|
-//! | What does the table say of this word, in any case? | [`WordTable`] | "haus": "house", "home" |
+//! | What does the table say of this word, ignoring its case? | [`WordTable`] | "haus": "house", "home" |
 //! | What are its other forms, and their translations? | [`Inflections`] | "-ung" to "-ungen" adds "s" |
 //! | What does an affix do to the translation of a known base? | [`Affixes`] | "-frei" adds "-free" |
 //! | Is it probably negated, even if its base is unknown? | [`NegationAffixes`] | Finnish "-maton" |
 //! | How are compounds joined, and their translations arranged? | [`CompoundPatterns`] | "Arbeit-s-markt" |
-//! | Where should this compound be cut? | [`Splitter`] | "Zeitung" and "Markt" |
-//! | Which words share its translation or start? | [`RelatedWords`] | "kirjasto", "kirjastosta" |
+//! | Which words share a word's translation or start? | [`RelatedWords`] | "kirjasto", "kirjastosta" |
+//!
+//! [`Splitter`] uses the word table, the inflections and the compound patterns to decide where a compound is
+//! cut: "Zeitungsmarkt" into "Zeitung" and "Markt".
 //!
 //! The rest needs no training, and works for either language:
 //!

@@ -4,7 +4,9 @@
 //! anywhere, and a repeated section appends. An [`Ini`] keeps the lines as text, so that edits preserve the
 //! user's comments and order. A line is identified by its number, which edits never change.
 //!
-//! [`Ini`] has more methods in `old_style.rs`, `overrides.rs` and `paths.rs`.
+//! [`Ini`] has more methods in `old_style.rs`, `overrides.rs` (for Moses' flags) and `paths.rs` (for the
+//! files that an ini names). An *old-style* ini is from before Moses 2.0. In place of `[feature]` and
+//! `[weight]` it has sections for each kind of model, whose fields go by position.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -78,19 +80,20 @@ impl Feature {
         self.arguments.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
-    /// The weight of a feature with one score: 1 if the ini gives none, and 0 if it is no number. A language
-    /// model with `oov-feature` has a second, which is ignored.
+    /// The feature's first weight: 1 if the ini has no line for its weights, and 0 if the line starts with no
+    /// number. This is meant for features with one score. A language model with `oov-feature` has a second
+    /// weight, which is ignored.
     pub(super) fn first_weight(&self) -> f32 {
         let Some((_, weights)) = &self.weights else { return 1.0 };
         tokens(weights).next().and_then(|first| first.parse().ok()).unwrap_or(0.0)
     }
 
-    /// The source factors and the target factors, each as a list such as "0,1".
+    /// The source factors and the target factors, each as a list such as "0,1". The default is "0".
     pub fn factors(&self) -> [&str; 2] {
         ["input-factor", "output-factor"].map(|key| self.get(key).unwrap_or("0"))
     }
 
-    /// How many factors a source token has, and how many a target token has.
+    /// How many source factors and how many target factors the feature uses, each capped at [`MAX_FACTORS`].
     pub fn factor_counts(&self) -> [usize; 2] {
         self.factors().map(|list| list.split(',').count().min(MAX_FACTORS))
     }
@@ -206,7 +209,7 @@ impl Ini {
         weights.filter(|(_, (name, _))| *name == feature).last().map(|(line, (_, numbers))| (line, numbers))
     }
 
-    /// A feature's `count` weights. Without a line for it, all are 1.
+    /// A feature's `count` weights. Without a line for it, all are 1. A line with more or fewer is an error.
     pub fn weights(&self, feature: &Feature, count: usize) -> Result<Vec<f32>> {
         let Some(&(line, ref numbers)) = feature.weights.as_ref() else { return Ok(vec![1.0; count]) };
         let weights: Vec<f32> =
@@ -234,7 +237,8 @@ impl Ini {
         })
     }
 
-    /// An error about a line. A line that came from a flag has no place in the file to point at.
+    /// An error about a line. A line that was added, as by a flag, has no place in the file to point at, so
+    /// its error is reported as a wrong call.
     pub fn error(&self, line: usize, problem: impl Into<String>, help: impl Into<String>) -> Error {
         if (1..=self.lines_in_file).contains(&line) {
             Error::at_line(&self.path, line, problem, help)
@@ -278,8 +282,8 @@ impl Ini {
         }
     }
 
-    /// Sets `key=value` on a feature's line. Returns false if the ini is old-style (from before Moses 2.0,
-    /// with fields by position) and has no field for the key.
+    /// Sets `key=value` on a feature's line. Returns false if the ini is old-style and has no field for the
+    /// key.
     pub fn set_argument(&mut self, line: usize, key: &str, value: &str) -> bool {
         if self.is_old_style() {
             return self.set_old_style(line, key, value);
@@ -319,7 +323,8 @@ impl Ini {
         }
     }
 
-    /// Like [`Self::append`], for a value from the command line, which may be any text.
+    /// Like [`Self::append`], for a value from the command line, which may be any text. One that fails
+    /// [`fits_ini`] is read like any other, but left out when the ini is printed.
     pub(super) fn append_from_flag(&mut self, section: &str, value: &str) {
         self.append(section, value);
         if let Some(line) = self.lines.iter_mut().find(|line| line.number == self.last_number) {
@@ -376,7 +381,9 @@ mod tests {
             ["A", "KENLM0", "KENLM1"]
         );
         assert_eq!(features[0].get("path"), Some("a=b"));
+        // A section goes by the name in the file: only as a flag is `dl` short for `distortion-limit`.
         assert_eq!((ini.first("dl"), ini.first("distortion-limit")), (Some("6"), None));
+        // Of A's two lines of weights the last wins, and KENLM0 has none.
         assert_eq!(ini.weights(&features[0], 1).unwrap(), [0.5]);
         assert_eq!(ini.weights(&features[1], 2).unwrap(), [1.0, 1.0]);
         assert_fails(ini.weights(&features[0], 2), ":13: A has 1 weight for 2 scores");

@@ -16,8 +16,8 @@ use crate::lexicon::vocabulary::PairStatistics;
 use crate::text::escape::Escaping;
 use crate::text::{byte_tokens, decimals, tokens};
 
-/// A last score in this range is the phrase penalty of older tables, which is 2.718 (Euler's number), rounded
-/// in some way.
+/// The last of several scores is, if it lies in this range, the phrase penalty of older tables. That is 2.718
+/// (Euler's number), rounded in some way.
 const PHRASE_PENALTIES: Range<f32> = 2.69..2.72;
 /// A count outside this range is taken to be missing.
 const VALID_COUNTS: Range<f32> = 0.0..1e30;
@@ -45,16 +45,19 @@ pub struct TableShape {
     pub target_factors: usize,
     /// In a hierarchical rule table, the labels such as `[X]` that end the source and the target.
     pub labels: Option<[String; 2]>,
-    /// How many items each field after the scores holds: alignment, counts and so on.
+    /// How many items each field after the scores holds in the first line: alignment, counts and so on.
     later_fields: Vec<usize>,
+    /// Whether the table has `'` or `"`. Once `has_entities` is true, this no longer matters and is not
+    /// updated.
     has_raw_quotes: bool,
     /// Whether the table has `&apos;` or `&quot;`.
     has_entities: bool,
 }
 
 impl TableShape {
-    /// The shape of a table that starts with `entry`. Up to four scores are taken for probabilities, and the
-    /// first half of those for inverse ones. Any further scores start out as constant.
+    /// The shape of a table that starts with `entry`, which has these `scores`. Up to four scores, not
+    /// counting a phrase penalty at the end, are taken for probabilities, and the first half of those
+    /// (rounded down) for inverse ones. Any further scores start out as constant.
     pub fn of(entry: &Entry<'_>, scores: &[f32], target_factors: usize) -> Self {
         let has_penalty =
             scores.len() > 1 && scores.last().is_some_and(|last| PHRASE_PENALTIES.contains(last));
@@ -78,7 +81,9 @@ impl TableShape {
         }
     }
 
-    /// The shape that training would have written, for a table that is empty or binarised.
+    /// The shape that Moses' training would have written, for a table that is empty or binarised. It has a
+    /// score for each of the table's weights (four without an ini), an alignment, and no counts. Of exactly
+    /// five scores, the last is the phrase penalty.
     pub fn standard(table: &PhraseTable) -> Self {
         let mut scores = vec![1.0; table.weights.as_ref().map_or(STANDARD_SCORES, Vec::len)];
         if let [_, _, _, _, penalty] = &mut scores[..] {
@@ -92,7 +97,7 @@ impl TableShape {
         self.later_fields.first().is_some_and(|&links| links > 0)
     }
 
-    /// Takes in a line's scores. An extra column that turns out to vary gets the value 1 in new lines,
+    /// Takes in a line's scores. A [`Column::Constant`] that turns out to vary gets the value 1 in new lines,
     /// whose logarithm leaves a total unchanged.
     pub fn see_scores(&mut self, scores: &[f32]) {
         for (column, &score) in self.columns.iter_mut().zip(scores) {
@@ -120,19 +125,22 @@ impl TableShape {
         }
     }
 
-    /// How new lines must be escaped. Quotes stay raw only if the table never escapes them.
+    /// How new lines must be escaped. Quotes and ampersands stay raw only if the table has raw quotes and no
+    /// escaped ones.
     pub fn escaping(&self) -> Escaping {
         if self.has_raw_quotes && !self.has_entities { Escaping::Minimal } else { Escaping::Full }
     }
 
-    /// An entry's probabilities and count, and how often its source was seen. Both counts are zero if the
-    /// line has none.
+    /// An entry's probabilities, capped at 1, and its count; and how often its source was seen. Both counts
+    /// are zero if the line has none. If the table has no inverse probability, the direct one stands in for
+    /// it.
     pub fn statistics(&self, entry: &Entry<'_>, scores: &[f32]) -> (PairStatistics, f32) {
         let scores_of = |kind| {
             let columns = self.columns.iter().zip(scores);
             columns.filter(move |(column, _)| **column == kind).map(|(_, score)| score.min(1.0))
         };
-        // In each direction, the phrase probability comes first and the lexical weight last.
+        // In each direction, the phrase probability comes first and the lexical weight last. A single column
+        // serves as both.
         let probability = scores_of(Column::Direct).next().unwrap_or(1.0);
         let inverse = scores_of(Column::Inverse).next().unwrap_or(probability);
         let direct_lexical = scores_of(Column::Direct).next_back().unwrap_or(1.0);
@@ -150,8 +158,8 @@ impl TableShape {
         (PairStatistics { probability, inverse, lexical, count }, source_count)
     }
 
-    /// Formats a new entry from a source and a target that are escaped already. Its alignment is diagonal,
-    /// and its counts are 1.
+    /// Formats a new entry from a source and a target that are escaped already. It gets the table's labels
+    /// and fields, if any: its alignment is diagonal, its counts are 1, and further fields are empty.
     pub fn line(&self, source: &str, target: &str, scores: impl Iterator<Item = f32>) -> String {
         self.line_with(source, target, &decimals(scores, " "))
     }

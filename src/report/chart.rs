@@ -9,6 +9,7 @@ use crate::metrics::{Estimate, PerMetric};
 
 /// The systems' scores under one metric.
 pub struct Chart<'a> {
+    /// The name of the metric, such as "BLEU".
     pub metric: &'static str,
     pub is_lower_better: bool,
     /// The score at the left end of the axis.
@@ -23,7 +24,7 @@ pub struct Chart<'a> {
 /// One system's row of a chart.
 pub struct Bar<'a> {
     pub name: &'a str,
-    /// The score with its confidence interval and p-value.
+    /// The score with its confidence interval (`low` to `high`) and its p-value against the baseline.
     pub estimate: Estimate,
     /// The position of the confidence interval's lower end.
     pub left: f64,
@@ -37,7 +38,8 @@ pub struct Bar<'a> {
 }
 
 impl<'a> Chart<'a> {
-    /// Lays out the metric that has the index `metric` in [`PerMetric::NAMES`].
+    /// Lays out the metric that has the index `metric` in [`PerMetric::NAMES`]. The comparison's first system
+    /// is the baseline.
     pub fn of(comparison: &'a Comparison, metric: usize) -> Self {
         let metric_name = PerMetric::<()>::NAMES[metric];
         let is_lower_better = metric_name == "TER";

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use unicode_script::{Script, UnicodeScript};
 
-/// Whether a character belongs to a word. Combining marks do, such as a decomposed accent or an Indic virama.
+/// Whether a character is a letter or a combining mark, such as a decomposed accent or an Indic virama.
 pub fn is_letter(character: char) -> bool {
     character.is_alphabetic() || unicode_normalization::char::is_combining_mark(character)
 }
@@ -39,8 +39,8 @@ pub fn is_unspaced(letter: char) -> bool {
         && matches!(letter.script(), Han | Hiragana | Katakana | Thai | Lao | Khmer | Myanmar | Tibetan)
 }
 
-/// Whether some unbroken sequence of letters has two scripts that no language writes together, such as a
-/// Cyrillic word with a Latin letter in it.
+/// Whether some unbroken sequence of letters has two scripts, such as a Cyrillic word with a Latin letter in
+/// it. The scripts that [`may_mix`] are not counted.
 pub fn mixes_scripts(text: &str) -> bool {
     let is_mixed = |letters: &str| {
         let mut scripts = letters.chars().map(|letter| letter.script()).filter(|&script| !may_mix(script));
@@ -49,9 +49,9 @@ pub fn mixes_scripts(text: &str) -> bool {
     !text.is_ascii() && text.split(|character| !is_letter(character)).any(is_mixed)
 }
 
-/// Whether a script may stand beside another in one word. Chinese, Japanese and Korean write their scripts
-/// side by side, and Latin among them. `Common` and `Inherited` are Unicode's values for characters that many
-/// scripts share.
+/// Whether a script may stand beside any other in one word. Those of Chinese, Japanese and Korean may, since
+/// these languages write them side by side and beside Latin letters. `Common` and `Inherited` are Unicode's
+/// values for characters that many scripts share.
 fn may_mix(script: Script) -> bool {
     use Script::*;
     matches!(script, Common | Inherited | Han | Hiragana | Katakana | Hangul | Bopomofo)
@@ -63,6 +63,7 @@ mod tests {
 
     #[test]
     fn scripts_may_meet_at_a_hyphen_but_not_inside_a_word() {
+        // The first word is Cyrillic but for its Latin "v".
         assert_eq!(
             ["Таvуко", "IT-компания", "食べるTシャツ", "Straße"].map(mixes_scripts),
             [true, false, false, false]

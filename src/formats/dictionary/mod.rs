@@ -3,6 +3,7 @@
 //!
 //! A dictionary is a sheet (`columns.rs`), Apertium's XML (`apertium.rs`) or FreeDict's TEI (`tei.rs`).
 //! Wikipedia's links between languages are a kind of dictionary too, and are read by [`mediawiki`].
+//! [`titles`] reduces the title of such a page to the word or phrase that would stand in a text.
 
 mod apertium;
 mod columns;
@@ -32,8 +33,8 @@ pub struct Dictionary {
 }
 
 impl Dictionary {
-    /// Reads a dictionary that has its sources first, or that names its languages. `expected` has the
-    /// system's.
+    /// Reads a dictionary that has its sources first, or a sheet that names its languages. `expected` has the
+    /// system's languages.
     pub fn read(path: &Path, expected: &ExpectedLanguages, progress: &dyn Progress) -> Result<Self> {
         DictionaryFile::open(path)?.read(expected, false, progress)
     }
@@ -63,7 +64,8 @@ enum DictionaryContent {
 }
 
 impl DictionaryFile {
-    /// Loads the file at `path`, and fails if it is in no dictionary's format.
+    /// Loads the file at `path`, and fails if it is in no dictionary's format. Whether it has any pairs is
+    /// checked only by [`Self::read`].
     pub fn open(path: &Path) -> Result<Self> {
         let content = match FileContent::read(path, WorkbookNumbers::AllDigits)? {
             FileContent::Sheet(sheet) => DictionaryContent::Sheet(sheet),

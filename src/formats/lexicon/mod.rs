@@ -1,6 +1,7 @@
 //! Reads the files of `--lexicon` as [`Instruction`]s, and writes `lexicon.tsv`.
 //!
-//! A lexicon has a row for each option, with six tab-separated columns. Only the first two are required.
+//! A lexicon has a row for each option. lexfill writes these six tab-separated columns, without a header. A
+//! user's lexicon needs only the first two, and a header may put them in another order.
 //!
 //! | Column | Example | Meaning |
 //! |---|---|---|
@@ -8,11 +9,12 @@
 //! | target | court | One translation of it |
 //! | probability | 0.9 | The decoder's score for p(target \| source); 0 withholds the option |
 //! | inverse | 1 | The decoder's score for p(source \| target) |
-//! | signal | neighbour | Where the option comes from; only the rows that lexfill wrote have one |
+//! | signal | rare | Where the option comes from; a row with a signal and a probability counts as lexfill's |
 //! | confidence | 0.62 | The chance that the translation is right |
 //!
 //! A file of `--lexicon` may be the user's own lexicon, one that lexfill wrote, or a review sheet. All but
 //! the review sheets are read as one: `rows.rs` parses each file, and `merge.rs` combines their rows.
+//! Lexicons can hold corrections too, such as the user's own rows in a file that lexfill wrote.
 
 mod merge;
 mod rows;
@@ -42,8 +44,8 @@ pub struct LexiconFiles(Vec<Sheet>);
 #[derive(Default)]
 pub struct Lexicons {
     pub instructions: Vec<Instruction>,
-    /// The latest round among the review sheets. Without a sheet it is 1 if a lexicon has corrections, and
-    /// otherwise 0.
+    /// The number of the latest round among the review sheets. Without a review sheet it is 1 if a lexicon
+    /// has corrections, and otherwise 0.
     pub last_review: usize,
 }
 
@@ -78,8 +80,8 @@ impl LexiconFiles {
         let mut instructions = rows_by_source.into_instructions(casing);
 
         // A correction's authority is its file's number, so a later file wins. But a later round of review
-        // must win in whatever order the sheets are given. So the sheets are sorted by round, and take their
-        // files' numbers in that order.
+        // must win in whatever order the review sheets are given. So they are sorted by round, and their file
+        // numbers are dealt out again in that order: the earliest round gets the lowest.
         sort::by_key(&mut reviews, ReviewSheet::round);
         for (review, file_number) in reviews.iter().zip(review_file_numbers) {
             // Warn if the sheet shows corrections from an earlier sheet that was not given.

@@ -1,10 +1,13 @@
 //! Reads termbases, and gives one [`Instruction`] for each source term.
 //!
-//! A termbase may be TBX, TMX or MultiTerm's XML (`xml.rs`), gettext PO (`po.rs`) or a sheet (`sheet.rs`,
-//! `iate.rs`). Each reader gives [`Concept`]s: source terms and target terms that mean the same. `regions.rs`
-//! then chooses among the target language's regions, such as en-GB, and `targets.rs` gathers each source's
-//! targets from all concepts and files. Every concept that is left out on the way is listed in
-//! [`DroppedTerms`], with the reason.
+//! A termbase may be TBX, TMX or MultiTerm's XML (`xml.rs`), gettext PO (`po.rs`), a sheet with a concept on
+//! each row (`sheet.rs`), or a sheet from IATE, the European Union's termbase (`iate.rs`). `cells.rs` cleans
+//! a cell of what is no part of its term, and `alternatives.rs` splits one that lists several terms.
+//!
+//! Each reader gives [`Concept`]s: source terms and target terms that mean the same. `regions.rs` then
+//! chooses among the target language's regions, such as en-GB, and `targets.rs` gathers each source's targets
+//! from all concepts and files. Every concept that is left out on the way is listed in [`DroppedTerms`], with
+//! the reason.
 
 mod alternatives;
 mod cells;
@@ -39,7 +42,9 @@ pub struct Termbase {
 }
 
 /// Reads the files at `paths` as one termbase, for the system's `expected` languages. `columns` has the names
-/// that the user gave for a sheet's two columns, if any. A file without any usable concept is an error.
+/// that the user gave for a sheet's source and target columns, if any. A file without any usable concept is
+/// an error. So is a concept that calls for a choice between regions, if the stated target language has no
+/// region.
 pub fn read(
     paths: &[PathBuf],
     columns: &ColumnNames,
@@ -89,9 +94,12 @@ fn read_concepts(
     }
 }
 
-/// Returns the concept with only the targets of the chosen region, or `None` if it is of no use; then it is
-/// recorded in `dropped`. A concept that is never translated is returned whole. If it has a translation all
-/// the same, it is also recorded, since that translation is not used.
+/// Returns the concept with only the targets of one region, or `None` if it is of no use; then it is recorded
+/// in `dropped`. The `wanted_region` comes first, and then the language as a whole. If none is wanted (""),
+/// the first target's region is the last resort.
+///
+/// A concept that is marked "do not translate" is returned whole. If it has a translation all the same, it is
+/// also recorded, since that translation is not used.
 fn usable_part(
     mut concept: Concept,
     wanted_region: &str,

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::testing::{Notes, assert_close, assert_fails, file, gzipped, random_matrix};
 
-/// Returns the words, the matrix and the notes.
+/// Reads a file with this content. Returns the words, the matrix, and the text of the notes to the user.
 fn read(content: impl AsRef<[u8]>) -> Result<(Vec<String>, Matrix, String)> {
     let notes = Notes::default();
     let vectors = Vectors::read(file(content).path(), usize::MAX, &notes)?;
@@ -39,6 +39,7 @@ fn every_format_gives_the_same_vectors() {
 
 #[test]
 fn words_may_hold_spaces() {
+    // The first word is a no-break space, and the second has a thin space in it.
     let (words, ..) = read("\u{a0} 1 2\na\u{2009}b 1 2\n. . . 1 2\nroute 66 1.5 2\n").unwrap();
     assert_eq!(words, ["\u{a0}", "a\u{2009}b", ". . .", "route 66"]);
 }
@@ -69,6 +70,8 @@ fn a_word_cut_inside_a_character_is_skipped() {
 
 #[test]
 fn errors_name_the_place_and_the_problem() {
+    // Without a header, the dimension is the commonest length among the first rows, and in a tie the
+    // earliest.
     assert_fails(read("a 1 2 3\ncasa 1 2\n"), ":2: \"casa\" has 2 numbers, but the file's rows have 3");
     assert_fails(read("a 1 2\ncasa 0.1 0.2 0.3\n"), ":2: \"casa\" has 3 numbers");
     assert_fails(
@@ -119,8 +122,8 @@ proptest! {
 fn word_and_ngram_vectors_equal_fasttexts_own() {
     const DIMENSION: usize = 40;
     let folder = tempfile::tempdir().unwrap();
-    // The model is hardly trained, so its n-grams keep their random starting vectors. Those differ clearly,
-    // so a wrong bucket would show.
+    // fastText hashes each letter n-gram to a bucket, which has a vector. The model is hardly trained, so the
+    // buckets keep their random starting vectors. Those differ clearly, so a wrong bucket would show.
     let script = format!(
         "fasttext skipgram -input testdata/demo/dictionary.tsv -output $0/de -dim {DIMENSION} -bucket 20000 -minCount 1 \
          -minn 1 -maxn 6 -epoch 1 -lr 0.001 -thread 1 -verbose 0 && \

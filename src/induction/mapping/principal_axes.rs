@@ -19,8 +19,9 @@ pub fn scatter(vectors: &Matrix) -> Matrix {
 }
 
 impl Both<Projection> {
-    /// Ends both maps with the same rotation, after which the first dimensions hold most of a vector's
-    /// length. That changes no score, and lets a search look at the first dimensions alone.
+    /// Ends the source's and the target's map into the shared space with the same rotation, after which the
+    /// first dimensions hold most of a vector's length. That changes no score, and lets a rough search look
+    /// at the first dimensions alone. `vectors` are each language's word vectors before mapping.
     pub fn with_principal_axes(self, vectors: Both<&Matrix>) -> Result<Self> {
         let joint_scatter =
             scatter_after(&self.source, vectors.source) + scatter_after(&self.target, vectors.target);
@@ -32,7 +33,7 @@ impl Both<Projection> {
     }
 }
 
-/// The scatter matrix of an even sample of `vectors`, once they are mapped and normalised.
+/// The scatter matrix of evenly spaced rows of `vectors`, once they are mapped and scaled to unit length.
 fn scatter_after(map: &Projection, vectors: &Matrix) -> Matrix {
     let rows: Vec<usize> = (0..vectors.nrows()).step_by(vectors.nrows().div_ceil(SAMPLED_WORDS)).collect();
     let mut mapped = map.apply_to_rows(vectors, &rows);

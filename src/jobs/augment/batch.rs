@@ -1,8 +1,9 @@
 //! Augments a system for whole texts, and writes the result into a folder.
 //!
-//! The steps are: check that the outputs can be written, read the texts, survey the table, build the
-//! lexicon, refit the word penalty if there is a dev set, and write the tables, the ini and the review
-//! sheet. The files appear together or not at all.
+//! The steps are: check that the outputs can be written, read the texts, survey the table, build the lexicon,
+//! refit the word penalty if there is a dev set, and write the lexicon with the tables or the markup, and the
+//! ini. These files appear together or not at all. The review sheet, if one is asked for, appears just after
+//! them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -72,8 +73,10 @@ impl Augmentation<'_> {
         let token_count = counts.tokens();
 
         // The survey keeps the scores of the entries that the text can use (`wanted`), if the model is to
-        // give options to rare words and spans. With terms it also keeps their whole lines (`kept_whole`),
-        // because the term table needs copies of those entries that already obey a term.
+        // give options to rare words, frames and spans. It keeps their whole lines (`kept_whole`) if there
+        // may be a term table, which needs copies of those entries that already obey a term. No entries are
+        // copied for markup, without an ini, or for a system that can take no competing options. `corpus` is
+        // the index of the text's phrases, which also serves to filter the written tables.
         let lexicons = LexiconFiles::open(&job.lexicon)?;
         let has_terms = !job.terms.is_empty() || lexicons.has_terms();
         let copies_entries =
@@ -100,10 +103,12 @@ impl Augmentation<'_> {
         self.note_unused_words_to_keep(&builder, &built, &lines);
         let review_round = builder.last_review + 1;
         let (survey, dropped_terms) = builder.into_survey();
+        // This gives the word penalty's old and new weight, if it could be refitted to the dev set's length.
         let word_penalty = self.refit_length(&survey.vocabulary)?;
 
-        // With tables, Moses reads the user's own text, which may start with a byte-order mark. With markup
-        // it reads a text that lexfill writes without one.
+        // With tables, Moses reads the user's own text, which may start with a byte-order mark. Moses takes
+        // that for a letter, so a gap behind it needs entries in that spelling too. With markup, Moses reads
+        // a text that lexfill writes without the mark.
         if !is_markup {
             built.tokens.extend(texts::gaps_after_byte_order_marks(
                 text_paths,
@@ -146,8 +151,8 @@ impl Augmentation<'_> {
         Ok((augmented, built.lexicon))
     }
 
-    /// Opens the output folder and names its files. If they could not be written, this fails before any work
-    /// is done.
+    /// Checks the job's input files, opens the output folder and names its files. If those or the review
+    /// sheet could not be written, this fails before any work is done.
     fn claim_outputs(&self, texts: &[PathBuf], folder: &Path) -> Result<(OutputFolder, Destination)> {
         let Self { job, ref system, .. } = *self;
         let paths = job.paths();
@@ -175,15 +180,18 @@ impl Augmentation<'_> {
                 return Err(Error::call(problem, "name another file for --review"));
             }
             protect_inputs(review, &inputs)?;
-            // An older sheet at this path must hold no edits. This run's choices are not known yet, so the
-            // closure accepts any; `Review::publish_after` checks again with the real ones.
+            // An older sheet at this path must hold no edits. In a sheet without checksums, an edit shows as
+            // a translation that this run would not choose. The closure is asked whether a word and a
+            // translation are this run's choice. That is not known yet, so it accepts any;
+            // `Review::publish_after` checks again with the real choices.
             formats::review::ensure_replaceable(review, &|_, _| true)?;
         }
         Ok((folder, destination))
     }
 
-    /// Fails if a known word's term has only forbidden targets, and their entries cannot be taken out of the
-    /// table. If they can, such terms are counted as enforced.
+    /// Fails if a known word or span has a term with only forbidden targets, and their entries cannot be
+    /// taken out of the table. They can if the output is a merged table and Moses consults no other. Such
+    /// terms are then counted as enforced.
     fn check_forbidden(&self, form: Form, built: &mut BuiltLexicon) -> Result<()> {
         let terms: Vec<String> = built.terms.only_forbidding().map(quoted).collect();
         let can_remove_entries = form == Form::Merged && self.system.used_tables().count() <= 1;
@@ -213,7 +221,8 @@ impl Augmentation<'_> {
         }
     }
 
-    /// Tells the user if the list to keep has less effect than they may expect.
+    /// Tells the user if the list of words to keep matches nothing in the text, or if words of the text are
+    /// translated because the list has them only inside phrases that the text lacks.
     fn note_unused_words_to_keep(&self, builder: &LexiconBuilder, built: &BuiltLexicon, lines: &[&str]) {
         let kept_gaps =
             built.proposed_gaps().filter(|(_, proposal)| proposal.authority == Authority::KeepList);

@@ -1,7 +1,8 @@
 //! Checks an experiment before any of it is run, so that a mistake does not show only after hours.
 //!
-//! The checks make sure that the file has something to do, that all input files and programs exist,
-//! and that the settings of each test set, model and system agree with each other.
+//! The checks make sure that the file has something to do, that all input files exist, that the programs of
+//! the test sets' pipelines and a Moses given by its path exist, and that the settings of each test set,
+//! model and system agree with each other.
 
 use std::path::Path;
 
@@ -30,7 +31,8 @@ impl Experiment<'_> {
 
         for set in &file.sets {
             self.blame_on(&set.name, check_test_set(&set.settings))?;
-            // Building the commands runs nothing, but fails if a program is missing.
+            // `prepare` and `finish` are the user's commands for before and after decoding. Building them
+            // runs nothing, but fails if a program is missing.
             self.commands(set.settings.pipelines.prepare.as_ref())?;
             self.commands(set.settings.pipelines.finish.as_ref())?;
         }
@@ -47,7 +49,8 @@ impl Experiment<'_> {
         Ok(())
     }
 
-    /// Checks that there is something to do, and that `--system` names a part of it.
+    /// Checks that there is a model or a system, that systems have a test set, and that `--system`, if given,
+    /// names a model or a system of the file.
     fn check_outline(&self) -> Result<()> {
         let file = self.file;
         if file.models.is_empty() && file.systems.is_empty() {
@@ -79,7 +82,8 @@ impl Experiment<'_> {
         require_files(training.inputs()?.iter().chain(test).chain(&matching.lemmas))
     }
 
-    /// Warns if a dev set overlaps a test set, since a ranker that was fitted on it has seen the answers.
+    /// Warns if a dev set has more than [`MAX_PERCENT_SHARED`] percent of a test set's sentences, since a
+    /// ranker that was fitted on it has seen the answers.
     fn note_test_sentences_in_dev_set(&self, model_name: &str, dev_source: &Path) {
         let dev: HashSet<String> = sentences(dev_source).into_iter().collect();
         if dev.is_empty() {
@@ -103,7 +107,8 @@ impl Experiment<'_> {
             return Err(Error::call("`ini` is missing", "a system needs a moses.ini to be decoded"));
         };
         if self.moses.is_none() {
-            // This fails if the ini uses a feature that the embedded decoder lacks.
+            // The embedded decoder will run the system. This fails if the ini or the flags ask for something
+            // that it lacks.
             configure(ini, &self.decoder_flags()?)?;
             if job.layout.form == Some(Form::Markup) || job.layout.binarize.is_some() {
                 return Err(Error::call(
@@ -125,7 +130,8 @@ impl Experiment<'_> {
         require_files(inputs)
     }
 
-    /// Reports wrong settings as a mistake in the experiment's file, under the `name` of their TOML table.
+    /// Reports wrong settings (an `Error::Call`) as a mistake in the experiment's file, under the `name` of
+    /// their test set, model or system. Other errors pass unchanged.
     fn blame_on(&self, name: &str, result: Result<()>) -> Result<()> {
         result.map_err(|error| match error {
             Error::Call { problem, help } => {
@@ -144,8 +150,8 @@ fn check_test_set(set: &TestSet) -> Result<()> {
     set.reference.iter().try_for_each(|reference| Text::read(reference)?.check_length(&source))
 }
 
-/// Reads the lines that have several words, since single words recur by chance. Other checks report a
-/// file that cannot be read.
+/// Reads the lines that have several words, since single words recur by chance. A file that cannot be read
+/// gives none, and is left to other checks.
 fn sentences(path: &Path) -> Vec<String> {
     let mut lines = read_lines(path).unwrap_or_default();
     lines.retain(|line| line.contains(' '));

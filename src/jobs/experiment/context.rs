@@ -1,4 +1,5 @@
-//! The state that all stages of a running experiment share. Each stage's file adds its own methods.
+//! The state that all steps of a running experiment share. Other files of this folder add their own methods
+//! to [`Experiment`].
 
 use std::path::{Path, PathBuf};
 
@@ -16,15 +17,16 @@ pub struct Experiment<'a> {
     pub folder: &'a Path,
     /// The Moses program to decode with, in place of the embedded decoder.
     pub moses: Option<&'a Path>,
-    /// The name of the one system or model to work on. The comparison is then left to a later run.
+    /// The name of the one system or model to work on (`--system`). The model that such a system uses is
+    /// trained too. The comparison and the report are then left to a later run without it.
     pub only: Option<&'a str>,
     pub seed: u64,
     pub progress: &'a dyn Progress,
 }
 
 impl Experiment<'_> {
-    /// Parses the file's `decoder-flags`. An item that starts with a flag is split at spaces, as in
-    /// `"-s 100"`. Any other item is one value, which may itself contain spaces.
+    /// Parses the file's `decoder-flags`. An item that starts with `-` is split at spaces, as in `"-s 100"`.
+    /// Any other item is one value, which may itself contain spaces.
     pub fn decoder_flags(&self) -> Result<Flags> {
         let mut arguments = Vec::new();
         for item in &self.file.general.decoder_flags {
@@ -37,8 +39,9 @@ impl Experiment<'_> {
         Flags::parse(&arguments)
     }
 
-    /// Describes a step whose result depends on these `settings` and `inputs`. The `label` names the step
-    /// in notes, and also names its record in `steps/`.
+    /// Describes a step whose result depends on these `settings` and `inputs`. The `label` names the step in
+    /// notes. With `=` for its spaces, it also names the file in `steps/` that records the finished step, so
+    /// that a later run can skip it.
     pub fn step<'a>(&self, label: String, settings: serde_json::Value, inputs: &'a [PathBuf]) -> Step<'a> {
         let record_path = self.folder.join("steps").join(format!("{}.json", label.replace(' ', "=")));
         Step { label, record_path, settings, inputs }

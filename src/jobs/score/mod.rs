@@ -1,8 +1,9 @@
 //! The `score` command: a stand-in for sacreBLEU, with its flags, its scores and its output.
 //!
 //! It reads local files (`inputs.rs`), computes BLEU, chrF or TER with the code of `metrics/`, adds a
-//! confidence interval or a significance test if asked, and prints as sacreBLEU would (`print.rs`).
-//! Unlike sacreBLEU it downloads no test sets. For lexfill's own fuller report, see `compare`.
+//! confidence interval or a significance test if asked, and returns [`Measures`], which print as sacreBLEU
+//! would (`print.rs`, with `json.rs` and `table.rs`). Unlike sacreBLEU it downloads no test sets. For
+//! lexfill's own fuller report, see `compare`.
 
 mod inputs;
 mod json;
@@ -49,6 +50,7 @@ pub fn score(
     } else {
         texts.iter().map(|text| text.name.clone()).collect()
     };
+    // With `sentence_level`, each sentence takes the place of a system, and is named by its line number.
     let mut systems: Vec<Measure> =
         names.into_iter().map(|name| Measure { name, figures: Vec::new() }).collect();
     for metric in &metrics {
@@ -66,6 +68,7 @@ fn check_settings(job: &Measuring, metrics: &[Box<dyn Metric>], systems: usize) 
         systems == 1 && metrics.len() == 1 && !resampling.confidence && !resampling.is_paired();
     let is_corpus_bleu_alone = is_one_plain_score && !job.sentence_level && metrics[0].name() == "BLEU";
 
+    // The paired tests are the bootstrap (`bs`) and approximate randomisation (`ar`).
     if resampling.paired_bs && resampling.paired_ar {
         Err(Error::call("only one paired test can be made at a time", "give --paired-bs or --paired-ar"))
     } else if job.sentence_level && !is_one_plain_score {
@@ -115,7 +118,8 @@ fn figures(
     if let Some(resamples) = job.resampling.bootstrap_resamples() {
         for (figure, (estimate, mean)) in figures.iter_mut().zip(bootstrap(metric, &counts, resamples, seed))
         {
-            // sacreBLEU gives an interval as the resamples' mean and half its width.
+            // sacreBLEU gives an interval as the resamples' mean score and half the interval's width. The
+            // p-value is against the first system, which itself has none.
             figure.interval = Some([mean, (estimate.high - estimate.low) / 2.0]);
             figure.p = estimate.p;
         }

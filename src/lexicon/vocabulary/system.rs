@@ -18,10 +18,12 @@ const MAX_HIDDEN_WORDS: usize = 3000;
 /// At most one in this many source words is hidden, so that a small table keeps enough to learn from.
 const WORDS_PER_HIDDEN_WORD: usize = 5;
 
-/// The one-word entries of a system's phrase table, and its target words.
+/// The one-word entries of a system's phrase table, and its target words. [`Self::with_pairs`] may add a
+/// dictionary's words, which then look like the table's except to [`Self::is_in_table`].
 #[derive(Clone, Debug, Default)]
 pub struct SystemVocabulary {
-    /// The source words that have an entry of their own, most frequent first.
+    /// The source words that have an entry of their own, most frequent first. If the survey was given a limit
+    /// on their number, the rarest are missing.
     pub sources: Words,
     /// How often each source word was seen, or zero if the table does not say.
     pub counts: Array<f32>,
@@ -60,7 +62,8 @@ impl SystemVocabulary {
         self.translations(row).next().is_some_and(|(target, _)| target == self.sources.get(row))
     }
 
-    /// Whether the system was trained on lower-cased source text.
+    /// Whether the system seems to have been trained on lower-cased source text: hardly any source word has a
+    /// capital. It is false for a very small table.
     pub fn is_source_lower_case(&self) -> bool {
         self.sources.len() >= MIN_WORDS_TO_JUDGE_CASE && self.sources.are_lower_case()
     }
@@ -70,9 +73,10 @@ impl SystemVocabulary {
         self.sources.exact("@-@").is_some() || self.targets.words().exact("@-@").is_some()
     }
 
-    /// The rows of the rarest source words, rarest first, leaving out punctuation and the words whose best
-    /// translation is punctuation. Rare words resemble unknown words, so training hides them (see
-    /// [`Self::without`]) and lets the ranker practise on them.
+    /// The rows of the rarest source words, rarest first and within the limits of [`MAX_HIDDEN_WORDS`] and
+    /// [`WORDS_PER_HIDDEN_WORD`]. A word is left out unless both it and its best translation have a letter or
+    /// a digit. Rare words resemble unknown words, so training hides them (see [`Self::without`]) and lets
+    /// the ranker practise on them.
     pub fn rarest_rows(&self) -> Vec<usize> {
         let is_word = |text: &str| text.contains(char::is_alphanumeric);
         let is_usable = |&row: &usize| {

@@ -1,7 +1,8 @@
 //! Coverage vectors: the sets of source positions that hypotheses have translated.
 //!
 //! Many hypotheses share a coverage, so each distinct one gets a number. Its future cost (`future`), and the
-//! spans that may be translated next, are worked out only once.
+//! spans that may be translated next, are worked out only once. Despite its name, the future cost is a score:
+//! higher is better.
 
 use std::rc::Rc;
 
@@ -51,8 +52,9 @@ impl<'a> Coverages<'a> {
         coverages
     }
 
-    /// The untranslated spans that have options, and from whose end the search could still jump back to the
-    /// first untranslated word within the distortion limit.
+    /// The untranslated spans that have options, and that start at the first untranslated word or allow a
+    /// jump from their end back to it within the distortion limit. The jump to the span depends on the
+    /// hypothesis, so the caller must check that one.
     pub fn extensions(&mut self, id: CoverageId) -> Rc<[Extension<'a>]> {
         if let Some(extensions) = &self.by_id[id as usize].extensions {
             return Rc::clone(extensions);
@@ -84,7 +86,8 @@ impl<'a> Coverages<'a> {
         Rc::clone(self.by_id[id as usize].extensions.insert(extensions.into()))
     }
 
-    /// Returns the number of a coverage. A new one is added, with the sum of its free stretches' estimates.
+    /// Returns the number of a coverage, and adds it if it is new. Its `future` is the sum of the best
+    /// estimated scores of its stretches of untranslated words.
     fn intern(&mut self, bits: &[u64]) -> CoverageId {
         if let Some(&id) = self.ids.get(bits) {
             return id;
@@ -107,7 +110,7 @@ impl<'a> Coverages<'a> {
 }
 
 /// The first position from `start` on that is covered if `is_covered`, and free if not; `usize::MAX` if there
-/// is none.
+/// is none. The last block's unused bits count as free, so the position may lie beyond the sentence.
 fn next_position(bits: &[u64], start: usize, is_covered: bool) -> usize {
     let in_block = |block: usize| {
         let matching = if is_covered { bits[block] } else { !bits[block] };
@@ -123,6 +126,7 @@ mod tests {
 
     #[test]
     fn positions_are_found_across_blocks() {
+        // The positions 0, 1, 3 and 66 are covered.
         let bits = [0b1011, 0b100];
         assert_eq!(next_position(&bits, 0, false), 2);
         assert_eq!(next_position(&bits, 4, true), 66);

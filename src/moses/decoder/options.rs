@@ -1,8 +1,9 @@
 //! Loads the translation options of every phrase in the input, and computes the scores that need no context.
 //!
 //! The tables are streamed, and only entries whose source occurs in the input are kept. A word without an
-//! entry gets its copy, as in Moses. The language models are loaded next, for just the target words that
-//! were seen, since the table limit depends on their scores. Reordering scores come last.
+//! entry gets its copy, as in Moses. The language models are loaded next, for just the words of those entries
+//! and of the input. Only then can the table limit be applied, since it depends on their scores. Reordering
+//! scores come last.
 
 use std::path::Path;
 
@@ -35,17 +36,19 @@ pub struct TranslationOption {
     pub table_scores: Box<[f32]>,
     /// The logarithms of the pair's scores in the reordering table, if it has a line there.
     pub reordering: Option<ReorderingScores>,
-    /// The weighted sum of the table's scores and the penalties.
+    /// The weighted sum of the table's scores and of the word, phrase and unknown-word penalties.
     pub base: f32,
-    /// `base` plus the language models' score of the target without context.
+    /// `base` plus the language models' weighted score of the target without context.
     pub estimate: f32,
-    /// `base` plus the best score that the language models could give the target in any context.
+    /// `base` plus an upper bound on the language models' weighted score of the target in any context. It is
+    /// infinite if a model's weight is negative.
     pub ceiling: f32,
 }
 
 /// The options of all phrases in the input, and the language models for their targets.
 pub struct OptionTable {
-    /// The target words. The source words come first, under the same ids, so that they can be copied.
+    /// The ids of the target words. The input's words come first, under the ids that they have in the
+    /// [`Corpus`], so that they can be copied.
     pub targets: WordIndex,
     /// Each language model with its weight.
     pub language_models: Vec<(LanguageModel, f32)>,
@@ -53,6 +56,7 @@ pub struct OptionTable {
 }
 
 impl OptionTable {
+    /// Loads the options for `corpus`, which is the input with an index of its words and phrases.
     pub fn load(config: &DecoderConfig, corpus: &Corpus, progress: &dyn Progress) -> Result<Self> {
         let system = &config.system;
         let mut options = Self {
@@ -61,7 +65,8 @@ impl OptionTable {
             by_phrase: HashMap::default(),
         };
 
-        // A back-off table serves only what the earlier decoding paths left, so the order matters.
+        // A back-off table (see `[decoding-graph-backoff]` in the ini) serves only the words that earlier
+        // decoding paths leave without an option, so the order matters. A table on no path is not read.
         let mut tables: Vec<usize> = (0..system.tables.len()).collect();
         tables.retain(|&index| system.tables[index].decoding_path.is_some());
         sort::by_key(&mut tables, |&index| system.tables[index].decoding_path);
@@ -89,7 +94,9 @@ impl OptionTable {
         Ok(options)
     }
 
-    /// Adds `gain` to each option's scores for each of its target words.
+    /// Adds `gain` to each option's `base`, `estimate` and `ceiling`, once for each of its target words. This
+    /// tries out another word penalty without loading the tables again. The limits on the number of options
+    /// are not applied anew.
     pub fn reward_words(&mut self, gain: f32, config: &DecoderConfig) {
         for_each_phrase(&mut self.by_phrase, &|options| {
             for option in options.iter_mut() {
@@ -102,7 +109,7 @@ impl OptionTable {
         });
     }
 
-    /// A source phrase's options, the most promising first.
+    /// A source phrase's options, in the order of [`sort_for_search`].
     pub fn of(&self, phrase: &[WordId]) -> &[TranslationOption] {
         self.by_phrase.get(phrase).map_or(&[], Vec::as_slice)
     }
@@ -122,11 +129,11 @@ impl OptionTable {
         let mut scores = Vec::new();
         for_each_usable_entry(&table.path, score_count, corpus, progress, &mut |number, entry, phrase| {
             entry.read_scores(&table.path, number, &mut scores)?;
-            // Moses never uses an entry with a negative score.
+            // Moses never uses an entry with too long a source, or with a negative score.
             if phrase.len() > config.max_phrase_length || has_negative(&scores) {
                 return Ok(());
             }
-            // Moses consults a back-off table only for single words that no earlier table translates.
+            // A back-off table is consulted only for single words that no earlier table translates.
             let has_earlier_table =
                 || self.of(phrase).first().is_some_and(|option| option.table != Some(index));
             if is_backoff && (phrase.len() > 1 || has_earlier_table()) {
@@ -190,7 +197,8 @@ impl OptionTable {
 /// Takes a line's number, its entry, and the entry's source as word ids.
 type EntryVisitor<'a> = dyn FnMut(usize, &Entry<'_>, &[WordId]) -> Result<()> + Send + 'a;
 
-/// Visits the lines of a table whose source is a phrase of the input.
+/// Visits the lines of a phrase or reordering table whose source is a phrase of the input. It fails if one of
+/// those or the first line does not have `score_count` scores, or if the first line is a hierarchical rule.
 fn for_each_usable_entry(
     path: &Path,
     score_count: usize,
@@ -205,7 +213,8 @@ fn for_each_usable_entry(
         for (number, line) in block.text_lines(path)? {
             let entry = Entry::parse(path, number, line.as_bytes())?;
             if number == 1 {
-                // A rule has a label as its first field (cdec's layout), or at the end of each side.
+                // A hierarchical rule has a label such as `[X]` as its first field (in the layout of the cdec
+                // decoder), or at the end of each side.
                 if entry.source == b"[X]" || entry.labels().is_some() {
                     let problem = "a hierarchical rule table needs real Moses";
                     return Err(Error::at_line(path, 1, problem, "use Moses' chart decoder"));
@@ -249,6 +258,7 @@ fn score(option: &mut TranslationOption, config: &DecoderConfig, language_models
         }
         None => config.weight(FeatureKind::UnknownPenalty) * COPY_PENALTY,
     };
+    // Moses' word penalty has the value -1 for each target word, and its phrase penalty 1 for each option.
     let word_penalty = config.weight(FeatureKind::WordPenalty) * option.target.len() as f32;
     option.base = translation_score - word_penalty + config.weight(FeatureKind::PhrasePenalty);
 
@@ -257,12 +267,13 @@ fn score(option: &mut TranslationOption, config: &DecoderConfig, language_models
     for (model, weight) in language_models {
         let mut state = NO_CONTEXT;
         option.estimate += weight * model.score(&mut state, &option.target);
-        // A negative weight turns the model's upper bound into a lower one.
+        // A negative weight would turn the model's upper bound into a lower one, so none is known then.
         option.ceiling += if *weight < 0.0 { f32::INFINITY } else { weight * model.ceiling(&option.target) };
     }
 }
 
-/// Keeps a phrase's best options by their estimate, within each table's limit and the overall one.
+/// Keeps a phrase's best options by their estimate, within each table's limit (0 means none) and the overall
+/// one.
 fn apply_limits(options: &mut Vec<TranslationOption>, config: &DecoderConfig) {
     sort::best_first(options, |option| option.estimate);
     let mut counts = vec![0; config.system.tables.len()];
@@ -276,7 +287,8 @@ fn apply_limits(options: &mut Vec<TranslationOption>, config: &DecoderConfig) {
     options.shrink_to_fit();
 }
 
-/// The full search wants the highest ceiling first, and cube pruning the highest estimate.
+/// Sorts the options for the search in use. Cube pruning wants the highest estimate first, and Moses' normal
+/// stack search the highest ceiling.
 fn sort_for_search(options: &mut [TranslationOption], config: &DecoderConfig) {
     let is_cube_pruning = config.pop_limit.is_some();
     sort::best_first(options, |option| if is_cube_pruning { option.estimate } else { option.ceiling });

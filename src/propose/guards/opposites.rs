@@ -1,12 +1,13 @@
 //! Rejects candidates that may reverse a word's meaning.
 //!
-//! Antonyms occur in the same contexts, so their vectors are close: the nearest neighbour of
-//! "ungiftig" is "toxic". From the phrase table we know the word's [`NegationRate`]: how often words with
-//! its affixes get a *marked* translation, one with an affix such as "un-" or "-less". If they usually
-//! do, this word's candidates must be marked too.
+//! Antonyms occur in the same contexts, so their vectors are close: the nearest neighbour of "ungiftig" is
+//! "toxic". The phrase table gives the word's [`NegationRate`]: how often words with its affixes get a
+//! *marked* translation, one with an affix such as "un-" or "-less". If that is often enough, this word's
+//! candidates must be marked too.
 //!
-//! The candidates also warn of each other. If the vectors offer both "deforestation" and
-//! "reforestation", they cannot tell which is meant, and both are rejected.
+//! The candidates also warn of each other. If the vectors offer both "deforestation" and "reforestation",
+//! they cannot tell which is meant. Each is then rejected, unless other evidence backs it. The exact rules
+//! are at [`OppositeGuard::amend`].
 
 use super::vector_only::is_backed_only_by_vectors;
 use super::verdict::Verdict;
@@ -19,10 +20,12 @@ use crate::propose::sources::{EvidenceKind, RawCandidate};
 use crate::sort;
 use crate::text::fold;
 
-/// A word needs a marked translation if the best estimate of its negation rate (`likely`) reaches this.
+/// A word counts as negated, and needs a marked translation, if the best estimate of its negation rate
+/// (`likely`) reaches this.
 const CERTAIN_NEGATION_RATE: f32 = 0.33;
-/// A word may need one if the upper estimate (`possible`) reaches this, and an unmarked candidate has to be
-/// more confident.
+/// A word may be negated if the upper estimate (`possible`) reaches this. An unmarked candidate is then
+/// rejected if it is the base of a marked one, and otherwise doubted, which means that it needs a high
+/// confidence.
 const POSSIBLE_NEGATION_RATE: f32 = 0.15;
 /// A word of the table is taken for another form of the word if their common start has at least this many
 /// bytes.
@@ -41,13 +44,14 @@ pub struct OppositeGuard<'a> {
     query: &'a WordQuery<'a>,
     resources: &'a Resources,
     rate: NegationRate,
-    /// The vectors' best candidates among those that no other guard rejects.
+    /// The candidates with the highest priors among those that have a vote from a vector, and that no other
+    /// guard rejects. The copy is not among them.
     best_by_vector: Vec<&'a RawCandidate>,
-    /// If the word may be negated, the bases of its marked candidates: "toxic" for "nontoxic". These
-    /// are rejected.
+    /// If the word may be negated, the bases of its marked candidates: "toxic" for "nontoxic". An unmarked
+    /// candidate that is a form of one is rejected.
     rejected_bases: Vec<&'a str>,
-    /// If the word has a meaningful prefix, the bases of the vectors' marked candidates. These are only
-    /// doubted.
+    /// If the word has a prefix that changes its meaning, the bases of the marked candidates in
+    /// `best_by_vector`. An unmarked candidate that is a form of one is doubted, if only vectors back it.
     doubted_bases: Vec<&'a str>,
 }
 
@@ -59,6 +63,8 @@ impl<'a> OppositeGuard<'a> {
         verdicts: &[Verdict],
         resources: &'a Resources,
     ) -> Self {
+        // `is_word` says that the token has a letter and is short enough to be taken apart. Any other gets a
+        // rate of zero.
         let rate =
             if query.is_word { resources.negation.rate(&query.folded) } else { NegationRate::default() };
         let bases_of =
@@ -78,6 +84,8 @@ impl<'a> OppositeGuard<'a> {
             rejected_bases.extend(candidates[1..].iter().flat_map(bases_of));
         }
 
+        // A prefix changes the meaning if the table's words with it are translated unlike their bases, or
+        // with something added. It must have several letters, and the base must be a word with a vector.
         let is_meaningful_prefix = |cut: &AffixCut<'_>| {
             cut.is_prefix
                 && (cut.gives_unrelated_translations() || cut.shows_in_translations())
@@ -92,6 +100,13 @@ impl<'a> OppositeGuard<'a> {
     }
 
     /// Adds this guard's objection or doubt to the verdict on a candidate that the other guards have passed.
+    /// The first of these rules that applies decides, where "unmarked" means [`Self::lacks_negation`]:
+    ///
+    /// 1. An unmarked candidate is rejected if the word is negated, or if it is among `rejected_bases`.
+    /// 2. A candidate that only vectors back is rejected if they also offer its opposite, unless the word is
+    ///    negated or the candidate renders the word's prefix.
+    /// 3. An unmarked candidate is doubted if the word may be negated, or if only vectors back it and it is
+    ///    among `doubted_bases`.
     pub fn amend(&self, candidate: &RawCandidate, verdict: &mut Verdict) {
         let target = candidate.target.as_str();
         let is_among = |bases: &[&str]| bases.iter().any(|base| are_forms_of_one_word(base, target));
@@ -111,8 +126,9 @@ impl<'a> OppositeGuard<'a> {
         }
     }
 
-    /// Tells whether the target is a single unmarked word in lower case. Such a word can still be right, as
-    /// "wrong" is for "unrichtig". It is excused if the table gives it to another negated form of the word.
+    /// Tells whether the target is a single unmarked word of small letters that has no excuse. Such a word
+    /// can be right, as "wrong" is for "unrichtig". So it is excused if the table gives a word with its stem
+    /// to another form of the source word that may be negated too.
     fn lacks_negation(&self, target: &str) -> bool {
         let word = &self.query.folded;
         let negation = &self.resources.negation;
@@ -130,7 +146,10 @@ impl<'a> OppositeGuard<'a> {
                 .any(|(source, _)| is_other_negated_form(source))
     }
 
-    /// Tells whether the vectors also offer the candidate with another prefix, or without its prefix.
+    /// Tells whether `best_by_vector` has a possible opposite of the candidate, with enough prior to cast
+    /// doubt. That is another word with the same long end, before which the candidate has one to
+    /// [`LONGEST_PREFIX`] characters, and the other word up to [`LONGEST_PREFIX`] small letters or none. No
+    /// list of prefixes is used.
     fn has_opposite(&self, candidate: &RawCandidate) -> bool {
         let target = candidate.target.as_str();
         let is_prefix =
@@ -165,6 +184,7 @@ mod tests {
     use super::*;
     use crate::propose::testing::{query, raw_candidates, resources, unknown};
 
+    /// This guard's objections to two targets that only vectors propose for `word`, with equal priors.
     fn objections(resources: &Resources, word: &str, targets: [&str; 2]) -> [Option<Reason>; 2] {
         let gap = unknown(word);
         let query = query(&gap, resources);
@@ -179,6 +199,9 @@ mod tests {
 
     #[test]
     fn a_word_with_a_negating_ending_needs_a_marked_translation() {
+        // In this table, every word that ends in "-maton" has a translation with "un-", and no other word
+        // has. `known` makes the bases commoner than those translations, so that "un-" is learned as a
+        // prefix.
         let pairs: String =
             ('a'..='z').map(|x| format!("{x}{x}sana={x}word {x}kunmaton=un{x}word ")).collect();
         let known: String = ('a'..='z').map(|x| format!("{x}word {x}word ")).collect();
@@ -195,6 +218,7 @@ mod tests {
             [Some(Reason::Opposite); 2]
         );
 
+        // This table shows that "ent-" is rendered as "de".
         let pairs = "Wertung=valuation Entwertung=devaluation Eisung=icing Enteisung=deicing";
         assert_eq!(objections(&resources(pairs, ""), "Entwaldung", targets), [None, Some(Reason::Opposite)]);
     }

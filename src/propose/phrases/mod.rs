@@ -5,8 +5,14 @@
 //! for. Its translation is joined from those of its parts by a *template*, which gives their order
 //! and the words between them: "red wine" becomes "vino tinto", and "wine glass" "copa de vino".
 //!
-//! Training learns which frames and templates suit which words, and which endings agree
-//! (`model.rs`). Augmenting applies that to a text (`composer.rs`).
+//! Training learns a [`PhraseModel`] (`model.rs`): which frames and templates suit which words
+//! (`frame_model.rs` and `template_model.rs`, with `word_features.rs` and `training_examples.rs`), and which
+//! endings of target words agree (`agreement.rs`).
+//!
+//! Augmenting applies that to a text (`composer.rs`). It chooses each word's parts (`parts.rs`), puts frames
+//! around them (`framing.rs`), and joins them into translations of spans (`joining.rs`) or into closed
+//! compounds (`compounds.rs`). `chart.rs` holds the parts of each word and span. `steps.rs` has the features
+//! of framing and joining, and `target_phrase.rs` scores the results and picks the best.
 
 mod agreement;
 mod chart;

@@ -41,11 +41,11 @@ pub struct FrameStep {
 pub struct JoinStep {
     /// The template's probability.
     pub probability: f32,
-    /// Whether the second half's translation comes first.
+    /// Whether the translation of the span's second half comes first. The halves may differ in length.
     pub is_swapped: bool,
     /// How often the table has seen the span's rarest word. It is zero for an unknown word.
     pub count: f32,
-    /// The length of the span.
+    /// The number of words in the span, which is at least 2.
     pub source_words: usize,
     /// Whether both translations start with a capital.
     pub is_of_names: bool,
@@ -59,10 +59,12 @@ pub struct Junctions {
     pub added_words: f32,
     /// The sum of the added words' unigram log-probabilities.
     pub added_commonness: f32,
-    /// The sum of the agreement at the junctions whose bigram the language model has.
+    /// The sum of the agreement at the junctions whose bigram the language model has. Each is the log-odds
+    /// that the second word can follow the first.
     pub seen_agreement: f32,
     /// The same sum for the junctions whose bigram it lacks.
     pub unseen_agreement: f32,
+    /// Whether the language model lacks the bigram of any junction.
     pub has_unseen_bigram: bool,
 }
 
@@ -71,8 +73,8 @@ impl Step {
     /// dropped, so this builds no list.
     ///
     /// `relative` holds the system's weights for the language model, for each target word and for each option
-    /// used, all relative to the table's. Features are scaled by them, so that one set of fitted weights
-    /// suits every system.
+    /// used, all relative to the table's. The features that bear on those scores are scaled by them, so that
+    /// one set of fitted weights suits every system.
     #[inline]
     pub fn describe(
         &self,

@@ -21,8 +21,8 @@ use crate::text::tokens;
 
 /// A language model's typical back-off weight for a bigram that it lacks, as a natural logarithm.
 const TYPICAL_BACK_OFF: f32 = -0.9;
-/// A translation whose estimate is this far below the best one for its source is not worth keeping. Estimates
-/// are on the scale of a natural logarithm of a table entry's probability.
+/// A translation whose estimate is more than this below the best one for its source is not worth keeping.
+/// Estimates are on the scale of a natural logarithm of a table entry's probability.
 pub const ESTIMATE_BEAM: f32 = 2.5;
 
 /// A translation, or the function words of a frame or a template.
@@ -35,7 +35,7 @@ pub struct TargetPhrase {
     /// The score that `features` give.
     score: f32,
     word_count: f32,
-    /// Its log-probability by the language model's unigrams and bigrams.
+    /// The natural logarithm of its probability by the language model's unigrams and bigrams.
     log_probability: f32,
     first_word: Arc<EdgeWord>,
     last_word: Arc<EdgeWord>,
@@ -43,14 +43,15 @@ pub struct TargetPhrase {
 
 /// A phrase's first or last word, with what is needed to judge it beside another word.
 struct EdgeWord {
-    /// The word's key for looking up bigrams, and its unigram score if it has one.
+    /// The word's key for looking up bigrams, and its unigram log₁₀ probability if the language model has it.
     in_language_model: TargetWord,
-    /// The natural logarithm of its unigram probability.
+    /// The natural logarithm of its unigram probability, or of that for unseen words if it has none.
     commonness: f32,
     agreement: AgreementVectors,
 }
 
-/// Two or three phrases in a row that a step combines. Its text is not written yet.
+/// Two or three phrases in a row that a [`Step`] combines, by a frame or a template. Its text is not written
+/// yet.
 pub struct Combination<'a> {
     phrases: [Option<&'a TargetPhrase>; 3],
     /// Whether a frame or a template combines the phrases, with the details that its features need.
@@ -76,6 +77,8 @@ impl Estimator<'_> {
     pub fn phrase(&self, text: &str) -> Option<TargetPhrase> {
         let words: Vec<Arc<EdgeWord>> = tokens(text).map(|word| Arc::new(self.edge_word(word))).collect();
         let commonness: f32 = words.iter().map(|word| word.commonness).sum();
+        // A word's log-probability after another is its unigram's plus the bigram's gain, or else plus the
+        // back-off weight.
         let bigram_gains =
             words.windows(2).map(|pair| self.bigram_gain(&pair[0], &pair[1]).unwrap_or(TYPICAL_BACK_OFF));
         Some(TargetPhrase {
@@ -96,7 +99,7 @@ impl Estimator<'_> {
     }
 
     /// Combines `phrases` in this order. A frame has its function words first and last, and a template in the
-    /// middle.
+    /// middle. A place without function words is `None`.
     pub fn combine<'p>(&self, phrases: [Option<&'p TargetPhrase>; 3], step: Step) -> Combination<'p> {
         let mut junctions = Junctions::default();
         let function_words = match step {
@@ -129,8 +132,8 @@ impl Estimator<'_> {
         Combination { phrases, step, junctions, log_probability, estimate }
     }
 
-    /// Writes out the `count` best combinations whose text `is_wanted`, each text once. Those more than
-    /// `beam` below the best estimate are left out.
+    /// Makes phrases of the `count` best combinations whose text `is_wanted`, best first and each text once.
+    /// Those more than `beam` below the best estimate of all, wanted or not, are left out.
     pub fn best_combinations(
         &self,
         combinations: &[Combination<'_>],
@@ -151,7 +154,8 @@ impl Estimator<'_> {
         best
     }
 
-    /// Returns the `count` best phrases within [`ESTIMATE_BEAM`] of the best, each text once.
+    /// Returns the `count` phrases with the best estimates, best first and each text once. Those more than
+    /// [`ESTIMATE_BEAM`] below the best are left out.
     pub fn best_phrases(&self, phrases: &[TargetPhrase], count: usize) -> Vec<TargetPhrase> {
         let estimate =
             |phrase: &TargetPhrase| self.estimate(phrase.score, phrase.word_count, phrase.log_probability);
@@ -170,6 +174,8 @@ impl Estimator<'_> {
             + self.relative_weights.language_model * log_probability
     }
 
+    /// Makes the phrase of a combination, whose features are the sum of its phrases' and its step's. Returns
+    /// `None` only if it combines no phrases.
     fn written_out(&self, combination: &Combination<'_>, text: CompactString) -> Option<TargetPhrase> {
         let phrases = || combination.phrases.into_iter().flatten();
         let mut features = Features::default();
@@ -275,8 +281,10 @@ mod tests {
             .map(|[left, right]| estimator.combine([Some(left), None, Some(right)], step));
 
         let best = estimator.best_combinations(&combinations, 2, ESTIMATE_BEAM, &|_| true);
+        // "tinto vino" has no bigram, and falls out of the beam.
         assert_eq!(best.iter().map(|phrase| &*phrase.text).collect::<Vec<_>>(), ["vino tinto"]);
-        // The score is -1 - 2 + 0.5. In log₁₀, "vino" has -3, and "tinto" after it -0.5.
+        // The score is -1 and -2 for the parts, and 0.5 for `JoinBias`. In log₁₀, "vino" has -3, and "tinto"
+        // after it -0.5.
         assert_eq!(best[0].score, -2.5);
         assert!((best[0].log_probability - LN_10 * -3.5).abs() < 1e-5);
         assert!((combinations[1].estimate - (-2.5 + LN_10 * -3.5)).abs() < 1e-5);

@@ -1,6 +1,6 @@
 //! Prepares the training examples of the frame and template classifiers.
 //!
-//! A table shows thousands of different frames or templates, most of them accidents of alignment. This
+//! A table shows thousands of different frames or templates, most of them accidents of alignment. This file
 //! keeps the commonest as the classifier's classes, and puts all others into one last class, "other".
 
 use std::collections::BTreeMap;
@@ -16,13 +16,14 @@ const LEAST_TOTAL_WEIGHT: f32 = 1e-30;
 /// One table entry as a training example. `C` is a frame or a template.
 pub struct Example<C> {
     pub features: FeatureList,
-    /// `None` if the entry shows something that no frame or template can express.
+    /// The frame or template that the entry shows. It is `None` if none can express the entry, and the
+    /// example then counts for the class "other".
     pub class: Option<C>,
     pub weight: f32,
 }
 
-/// Scales the weights of one source phrase's examples to sum to 1, so that each source counts alike.
-/// Returns only the heaviest examples, no more than `most`.
+/// Returns the heaviest of one source phrase's examples, no more than `most`. Each weight becomes its share
+/// of the total of all the examples, the dropped ones included, so that no source weighs more than 1.
 pub fn normalise_per_source<C>(mut examples: Vec<Example<C>>, most: usize) -> Vec<Example<C>> {
     let total: f32 = examples.iter().map(|example| example.weight).sum();
     sort::best_first(&mut examples, |example| example.weight);
@@ -33,8 +34,9 @@ pub fn normalise_per_source<C>(mut examples: Vec<Example<C>>, most: usize) -> Ve
     examples
 }
 
-/// Returns the commonest classes, and the examples with their classes' indices. Of the classifier's
-/// `outputs` indices, the last stands for all other classes.
+/// Returns the classes with the highest total weights, heaviest first, and the examples with their classes'
+/// indices. The classifier has `outputs` classes, of which the last is "other". So at most `outputs - 1` are
+/// returned, and none below [`LEAST_CLASS_WEIGHT`].
 pub fn choose_classes<C: Ord + Clone>(
     examples: Vec<Example<C>>,
     outputs: usize,
@@ -72,6 +74,7 @@ mod tests {
     fn a_source_keeps_its_heaviest_examples_with_their_shares() {
         let kept = normalise_per_source(examples(&[("a", 1.0), ("b", 5.0), ("c", 2.0)]), 2);
         let kept: Vec<_> = kept.iter().map(|example| (example.class.unwrap(), example.weight)).collect();
+        // The total of 8 includes the dropped "a".
         assert_eq!(kept, [("b", 0.625), ("c", 0.25)]);
     }
 
@@ -79,6 +82,7 @@ mod tests {
     fn light_and_surplus_classes_become_the_last() {
         let seen = examples(&[("of", 3.0), ("in", 9.0), ("accident", 1.0), ("to", 2.0)]);
         let (classes, labelled) = choose_classes(seen, 3);
+        // "accident" is too light, and "to" finds no room. Both get the index 2, which is "other".
         assert_eq!(classes, ["in", "of"]);
         assert_eq!(labelled.iter().map(|example| example.class).collect::<Vec<_>>(), [1, 0, 2, 2]);
     }

@@ -1,7 +1,8 @@
 //! Learns from the table how the target writes numbers: "23,4" as "23.4", "1990er" as "1990s".
 //!
-//! A source token's *shape* is the token with placeholders for its runs of digits, such as "0,0" or
-//! "0er". A *format* is its translation with slots for those runs. Each shape keeps its usual formats.
+//! In this file, a source token's *shape* is the token with placeholders for its runs of digits, such as
+//! "0,0" or "0er". A *format* is its translation with slots for those runs. Each shape keeps its usual
+//! formats.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -38,6 +39,8 @@ impl NumberFormats {
     /// The name under which a model file holds the formats.
     pub const SECTION: &str = "source.number";
 
+    /// Learns from the source words whose best translation has the same runs of digits, in the same order.
+    /// Each such word counts once.
     pub fn learn(vocabulary: &SystemVocabulary) -> Self {
         let decimal_mark = usual_decimal_mark(vocabulary, has_one_decimal);
         let mut counts = BTreeMap::<String, WeightedTexts>::new();
@@ -53,7 +56,8 @@ impl NumberFormats {
         Self { formats: Json(counts), decimal_mark: Json(decimal_mark) }
     }
 
-    /// Writes a token's digits in each usual format of its shape. Each result comes with its format's share.
+    /// Writes a token's digits in each format of its shape that has at least [`LEAST_SHARE`]. Each result
+    /// comes with its format's share.
     pub fn rewrite(&self, word: &str) -> Vec<(String, f32)> {
         let Some(formats) = self.formats.get(&shape(word, *self.decimal_mark)) else { return Vec::new() };
         let mut rewritten = Vec::new();
@@ -90,9 +94,10 @@ fn has_one_decimal(word: &str, mark: char) -> bool {
         .is_some_and(|(whole, decimals)| decimals.len() == 1 && is_number(whole) && is_number(decimals))
 }
 
-/// Replaces each run of digits by "0". A run of three digits after any character but the decimal mark is
-/// special. Such runs become "000" where they can be thousands, and "999" where they cannot, as in "4711.250"
-/// or, with a decimal comma, "0.125".
+/// Replaces each run of digits by "0", except a *group*: a run of exactly three digits after any character
+/// but the decimal mark. Groups become "000" if they can be thousands, which needs the word's first run to
+/// have at most three digits and no leading zero. Otherwise they become "999", as in "4711.250" and "0.125"
+/// where the decimal mark is a comma.
 fn shape(word: &str, decimal_mark: Option<char>) -> String {
     let first_run = digit_runs(word).next();
     let may_have_thousands =
@@ -119,6 +124,8 @@ mod tests {
 
     #[test]
     fn the_decimal_mark_is_the_one_before_single_digits() {
+        // Each string is a table of `source=target` pairs. The second is a tie, and the third has no
+        // decimals.
         let mark = |pairs| usual_decimal_mark(&vocabulary(pairs, ""), has_one_decimal);
         assert_eq!(
             ["1,5=x 2.000=x 3.000=x", "1,5=x 2.5=x", "2.000=x"].map(mark),

@@ -12,6 +12,7 @@ pub static SOURCE: Source = Source {
     name: "doubled",
     description: "The translation of a word that is written twice over",
     evidence: EvidenceKind::RelatedWord,
+    // This source needs no translations of other words from the vectors.
     vector_lookups: None,
     propose,
 };
@@ -28,7 +29,10 @@ fn propose(
     }
     let Some(entry) = resources.word_table.get(first) else { return };
     for (target, probability) in entry.translations.iter() {
+        // The table's probability serves as the vote's prior. `add` gives no features if the target's
+        // spelling rules it out, or if this source has voted for it before.
         if let Some(features) = candidates.add(target, probability) {
+            // This is a feature for the ranker. Its name must start with the source's name.
             features.set("doubled.count", entry.count.ln());
         }
     }
@@ -38,6 +42,7 @@ fn propose(
 fn a_doubled_word_is_translated_like_its_half() {
     use crate::propose::testing::proposed;
 
+    // The arguments are the source, the table, further words of the target language, and the unknown word.
     assert_eq!(proposed(&SOURCE, "rumah=house", "", "rumahrumah"), ["house"]);
     assert!(proposed(&SOURCE, "rumah=house", "", "rumahsakit").is_empty());
 }
