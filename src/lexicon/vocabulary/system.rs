@@ -22,8 +22,8 @@ const WORDS_PER_HIDDEN_WORD: usize = 5;
 /// dictionary's words, which then look like the table's except to [`Self::is_in_table`].
 #[derive(Clone, Debug, Default)]
 pub struct SystemVocabulary {
-    /// The source words that have an entry of their own, most frequent first. If the survey was given a limit
-    /// on their number, the rarest are missing.
+    /// The source words that have an entry of their own, most frequent first. The survey limits their number,
+    /// so a very large table's rarest words are missing.
     pub sources: Words,
     /// How often each source word was seen, or zero if the table does not say.
     pub counts: Array<f32>,
