@@ -1,17 +1,19 @@
 //! Expands the entities of an XML file, such as `&amp;` or `&product;`, into their text.
 //!
-//! The entities that the file declares in its `<!DOCTYPE>` are known, and so are HTML's, which many
-//! exports use without declaring them. An entity that refers to another file is never followed.
+//! The entities that the file declares in its `<!DOCTYPE>` are known, and so are HTML's, which many exports
+//! use without declaring them, and numeric ones such as `&#228;`. An entity that refers to another file is
+//! never followed.
 
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use regex::Regex;
 
-/// A declaration with a longer value is ignored. Entities may be declared in terms of each other,
-/// so without a limit a few lines could expand to gigabytes.
+/// A declaration whose value expands to more bytes is ignored. Entities may be declared in terms of each
+/// other, so without a limit a few lines could expand to gigabytes.
 const MAX_VALUE_BYTES: usize = 1024;
-/// All uses of declared entities together may add this many bytes to a document.
+/// All uses of declared entities together, including those in other declarations, may add this many bytes to
+/// a document.
 const MAX_EXPANDED_BYTES: usize = 64 << 20;
 
 /// Matches `<!ENTITY name "value"`, with either kind of quotes.
@@ -29,8 +31,9 @@ pub struct Entities {
 }
 
 impl Entities {
-    /// Collects the declarations in `doctype`, the inside of `<!DOCTYPE ...>`. Of two with the same
-    /// name, the first holds.
+    /// Collects the declarations in `doctype`, the inside of `<!DOCTYPE ...>`. One is ignored if its value is
+    /// too long, or uses an entity that is not known by then. Of two usable ones with the same name, the
+    /// first holds.
     pub fn declared_in(doctype: &str) -> Self {
         let mut entities = Self::default();
         for declaration in DECLARATION.captures_iter(doctype) {
@@ -43,7 +46,7 @@ impl Entities {
     }
 
     /// Returns the text that `&name;` stands for. It is `None` if the entity is unknown, or if it is a
-    /// declared one and those have together passed [`MAX_EXPANDED_BYTES`].
+    /// declared one and the uses of all declared entities, with this use, exceed [`MAX_EXPANDED_BYTES`].
     pub fn expand(&mut self, name: &str) -> Option<String> {
         if let Some(value) = self.declared.get(name) {
             self.expanded_bytes += value.len();
@@ -54,8 +57,8 @@ impl Entities {
         (text != reference).then(|| text.into_owned())
     }
 
-    /// Expands all entities in a declaration's value. Returns `None` if one is unknown or the result is too
-    /// long.
+    /// Expands all entities in a declaration's value. Returns `None` if one cannot be expanded or lacks its
+    /// ";", or if the expanded value is too long.
     fn expand_value(&mut self, value: &str) -> Option<String> {
         let mut pieces = value.split('&');
         let mut text = pieces.next()?.to_owned();
@@ -74,6 +77,7 @@ mod tests {
 
     #[test]
     fn an_entity_that_multiplies_itself_or_names_a_file_is_not_expanded() {
+        // Each level is twice as long as the one before. So e11 is too long, and all later ones are unknown.
         let doubling: String =
             (1..40).map(|level| format!("<!ENTITY e{level} '&e{0};&e{0};'>", level - 1)).collect();
         let mut entities =

@@ -1,8 +1,8 @@
 //! The pairs of the user's dictionaries, in the form in which a model stores them and looks them up.
 //!
-//! Seed pairs are only those whose words have vectors. A wordlist keeps every pair as text, so that
-//! the model can still offer a translation that has no vector. A second wordlist holds the pairs that the
-//! dictionaries forbid.
+//! Seed pairs are only those whose words have vectors. A model of the ensemble method also keeps all pairs as
+//! text in a [`PairList`], so that it can still offer a translation that has no vector. Another such list
+//! holds the pairs that the dictionaries forbid.
 
 use crate::error::Result;
 use crate::formats::dictionary::DictionaryPair;
@@ -30,7 +30,7 @@ impl PairList {
         Self::from_pairs(pairs.collect())
     }
 
-    /// The body of [`Self::new`], kept apart so that it is compiled once.
+    /// The body of [`Self::new`], kept apart so that it is not compiled anew for each type of iterator.
     fn from_pairs(mut pairs: Vec<&DictionaryPair>) -> Self {
         let mut seen = foldhash::HashSet::default();
         pairs.retain(|&pair| seen.insert((&pair.source, fold(&pair.target))));
@@ -57,7 +57,7 @@ impl PairList {
         indices.map(|index| (self.targets.get(index), self.weights.get(index).copied().unwrap_or(1.0)))
     }
 
-    /// Whether `target`, ignoring case, is among the word's translations.
+    /// Whether `target`, ignoring case, is among the word's [`Self::translations`].
     pub fn has(&self, word: &str, target: &str) -> bool {
         self.translations(word).any(|(listed, _)| fold(listed) == fold(target))
     }

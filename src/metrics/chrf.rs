@@ -1,8 +1,9 @@
 //! Computes chrF (Popović 2015) and chrF++ (Popović 2017) as sacreBLEU does.
 //!
-//! chrF is an F-score of character n-grams, so it gives credit for a word that is nearly right.
-//! Precision and recall are each averaged over the orders 1 to 6, and then combined so that recall
-//! weighs more. chrF++ adds the unigrams and bigrams of words as two more orders.
+//! chrF is an F-score of character n-grams, so it gives credit for a word that is nearly right. By default,
+//! precision and recall are each averaged over those of the orders 1 to 6 that both texts are long enough
+//! for, and then combined so that recall weighs more. chrF++ adds the unigrams and bigrams of words as two
+//! more orders.
 //!
 //! Against "abc", the hypothesis "ab" has 2 of 3 unigrams and 1 of 2 bigrams, so its recall R is 7/12. Its
 //! precision P is 1. With the weight of recall β = 2, the score (1 + β²)PR / (β²P + R) is 63.6 percent.
@@ -151,8 +152,8 @@ fn ratio(numerator: f64, denominator: f64) -> Option<f64> {
     (denominator > 0.0).then(|| numerator / denominator)
 }
 
-/// Splits one punctuation mark off a word's end or, failing that, off its start, as chrF++ does.
-/// So "(yes)" gives "(yes" and ")". Either part may be empty.
+/// Splits one ASCII punctuation mark off a word's end or, failing that, off its start, as chrF++ does. So
+/// "(yes)" gives "(yes" and ")". Either part may be empty.
 fn split_off_punctuation(word: &str) -> [&str; 2] {
     let is_punctuation = |character: char| character.is_ascii_punctuation();
     let cut = if word.ends_with(is_punctuation) {
@@ -170,8 +171,8 @@ impl Metric for Chrf {
         format!("chrF{}{}", self.beta, "+".repeat(self.word_order))
     }
 
-    /// Each field has sacreBLEU's long and short name. "eff" (effective order) is its term for the usual
-    /// score.
+    /// The fields of the signature, each with sacreBLEU's long name, its short name and the value. "eff"
+    /// (effective order) is "yes" for the usual score, which leaves out the orders without n-grams.
     fn settings(&self) -> Vec<SignatureField> {
         vec![
             case_field(self.is_lower_case),
@@ -182,6 +183,7 @@ impl Metric for Chrf {
         ]
     }
 
+    /// The number of a sentence's counts: three for each order.
     fn width(&self) -> usize {
         3 * self.orders()
     }
@@ -214,14 +216,15 @@ mod tests {
 
     #[test]
     fn the_score_is_the_f_score_against_the_best_reference() {
-        // Precision is 1; recall is the mean of 2/3 and 1/2.
+        // The space is removed, so "aü" is scored against "aüc". Precision is 1, and recall is 7/12, the mean
+        // of 2/3 and 1/2.
         let score = score_of(&Chrf::default(), "a ü", &["xyz", "aüc"]);
         assert!((score - 100.0 * 5.0 * (7.0 / 12.0) / (4.0 + 7.0 / 12.0)).abs() < 1e-9);
     }
 
     #[test]
     fn epsilon_smoothing_counts_the_orders_that_a_sentence_is_too_short_for() {
-        // Three of the six orders have the F-score 1.
+        // Three of the six orders have the F-score 1. The other three have no n-grams, and score nearly 0.
         let smoothed = Chrf { uses_epsilon_smoothing: true, ..Chrf::default() };
         assert!((score_of(&smoothed, "abc", &["abc"]) - 50.0).abs() < 1e-9);
     }

@@ -1,7 +1,8 @@
 //! The input text as word ids, indexed so that we can ask whether it contains a phrase.
 //!
-//! The index is a suffix array: all positions of the text, sorted by the words that start there. Filtering
-//! and the embedded decoder use it to skip the entries whose source never occurs in the input.
+//! The index is a suffix array: all positions of the text, sorted by the words that start there. The
+//! filtering of tables and the embedded decoder use it to skip the entries whose source never occurs in the
+//! input.
 
 use arrayvec::ArrayVec;
 use foldhash::HashMap;
@@ -18,7 +19,7 @@ const SENTENCE_END: WordId = WordId::MAX;
 /// Phrases are compared by at most this many words. Otherwise a line that repeats itself would sort slowly.
 const COMPARED_WORDS: usize = 24;
 
-/// Numbers words in the order of their first appearance.
+/// Gives each distinct word an id, in the order of their first appearance.
 #[derive(Clone, Default)]
 pub struct WordIndex {
     words: Vec<Box<str>>,
@@ -58,7 +59,8 @@ pub struct Corpus {
     words: Vec<WordId>,
     /// Where each sentence starts in `words`, and finally the length of `words`.
     starts: Vec<usize>,
-    /// Every position in `words`, sorted by the phrase that starts there.
+    /// Every position in `words`, sorted by the ids that start there, up to the sentence's end or to
+    /// [`COMPARED_WORDS`] of them.
     suffixes: Vec<usize>,
 }
 
@@ -77,6 +79,7 @@ impl Corpus {
         Self { word_index, suffixes: suffix_array(&words), words, starts }
     }
 
+    /// The number of sentences.
     pub fn sentences(&self) -> usize {
         self.starts.len() - 1
     }
@@ -85,8 +88,10 @@ impl Corpus {
         &self.words[self.starts[line]..self.starts[line + 1] - 1]
     }
 
-    /// Whether the input could use an entry with this source. In a hierarchical rule, a non-terminal such as
-    /// `[X][X]` matches anything, so each run of words between non-terminals is looked up by itself.
+    /// Whether the input could use an entry with this source. It may say yes wrongly, but never no. In a
+    /// hierarchical rule, a non-terminal such as `[X][X]` matches anything, so each run of words between
+    /// non-terminals is looked up by itself, in any sentence. Of a long run, the words after the first
+    /// [`COMPARED_WORDS`] need only occur somewhere.
     pub fn can_use(&self, source: &str, syntax: &InputSyntax) -> bool {
         let mut run = ArrayVec::<WordId, COMPARED_WORDS>::new();
         for token in tokens(source) {
@@ -106,8 +111,8 @@ impl Corpus {
         self.contains(&run)
     }
 
-    /// Whether the input contains the phrase, going by its first [`COMPARED_WORDS`] words. A single word is
-    /// not checked, since its id came from the input.
+    /// Whether one sentence contains the phrase, going by its first [`COMPARED_WORDS`] words. An empty phrase
+    /// always counts as contained, and so does a single word, since its id came from the input.
     pub fn contains(&self, phrase: &[WordId]) -> bool {
         if phrase.len() < 2 {
             return true;
@@ -133,7 +138,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_source_must_occur_within_one_sentence() {
+    fn each_run_of_words_in_a_source_must_occur_within_one_sentence() {
         let syntax = InputSyntax::default();
         let corpus = Corpus::new(&["a b c", "d a"], &syntax);
         for source in ["c", "b c", "d a", "a b [X][X] d [X]"] {

@@ -16,10 +16,12 @@ use crate::progress::Progress;
 /// The neighbours of this many occurrences are enough to tell a name from a common word.
 const OCCURRENCES_KEPT: usize = 3;
 /// A number such as "3.11" is translated as "3,11" only if its neighbours always show a quantity, and never a
-/// version or a section. So the neighbours of far more occurrences are kept.
+/// version or a section. So a token that starts with a digit and has a point keeps the neighbours of this
+/// many occurrences.
 const OCCURRENCES_OF_DECIMAL: usize = 1000;
 
-/// Each distinct token of some texts, with its count and its neighbours.
+/// Each distinct token of some texts, with its count and its neighbours. The tokens are those that Moses
+/// looks up and must translate, so tags and the words that a tag translates are left out.
 #[derive(Default)]
 pub struct WordCounts(pub HashMap<String, Usage>);
 
@@ -40,6 +42,8 @@ impl WordCounts {
         counts
     }
 
+    /// Counts a line's words. The neighbours of each are its [`previous_word`] and the very next token, which
+    /// is "" at the line's end.
     fn add(&mut self, sentence: &[&str]) {
         for (position, &word) in sentence.iter().enumerate() {
             // `entry` alone would allocate a key for every token.
@@ -70,8 +74,8 @@ impl WordCounts {
     }
 }
 
-/// The last of the `earlier` tokens that is no quote or opening bracket. It is "" if there is none, or if
-/// that token ends a sentence.
+/// The last of the `earlier` tokens that is neither a straight double quote nor "(". It is "" if there is
+/// none, or if that token ends a sentence.
 fn previous_word<'a>(earlier: &[&'a str]) -> &'a str {
     match earlier.iter().rev().find(|token| !["&quot;", "\"", "("].contains(token)) {
         None | Some(&("." | "!" | "?")) => "",
@@ -84,7 +88,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn neighbours_skip_quotes_and_stop_at_a_full_stop() {
+    fn the_previous_word_skips_quotes_and_is_empty_after_a_full_stop() {
         let counts = WordCounts::of(["a \" x b . ( x"], &InputSyntax::default());
         assert_eq!(counts.tokens(), 7);
         assert_eq!(counts.0["x"].neighbours, [["a", "b"], ["", ""]]);

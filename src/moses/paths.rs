@@ -12,22 +12,23 @@ use crate::io::{OutputFolder, is_same_file};
 use crate::progress::Progress;
 use crate::text::tokens;
 
-/// Moses may add one of these suffixes to a path in the ini.
+/// Moses may add one of these suffixes to a path in the ini. The empty one comes first, for the path itself.
 const SUFFIXES: [&str; 6] = ["", ".gz", ".minphr", ".minlexr", ".binlexr.idx", ".binphr.idx"];
 /// The sections whose values are files that Moses reads.
 const FILE_SECTIONS: [&str; 3] = ["weight-file", "unknown-lhs", "input-file"];
-/// These arguments of features name a file, although they do not end in "path" or "file".
+/// The space-separated keys of those feature arguments that name a file, but do not end in "path" or "file".
 const FILE_KEYS: &str = "filename references source-vocab target-vocab source_vocab target_vocab lex-e2f lex-f2e \
     alignment soft-matches model-path-prefix";
 
 impl Ini {
-    /// Finds a file that the ini names, perhaps without its suffix: from the working directory as Moses does,
-    /// and otherwise from the ini's folder. The result lacks the suffix if the ini does.
+    /// Resolves a path that the ini names. It is taken from the working directory, as Moses does, if it
+    /// exists there with any of [`SUFFIXES`]. Otherwise it is taken from the ini's folder, whether or not it
+    /// exists there. No suffix is added to the result.
     pub fn locate(&self, named: &str) -> PathBuf {
         if existing(Path::new(named)).is_some() { named.into() } else { self.beside(named) }
     }
 
-    /// Every file that the ini names and that exists.
+    /// Every file that the ini names and that exists, with the first of [`SUFFIXES`] under which it does.
     pub fn files(&self) -> Vec<PathBuf> {
         self.named_files().iter().filter_map(|(_, named)| existing(&self.locate(named))).collect()
     }
@@ -41,8 +42,9 @@ impl Ini {
         Ok(())
     }
 
-    /// Finds a feature's file under the first of `suffixes` with which it exists. Returns the path and
-    /// that suffix, or else the bare path and "".
+    /// Finds the file of a feature's `path` argument under the first of `suffixes` with which it exists.
+    /// Returns the path, suffix included, and that suffix. If there is no such file, it returns the bare path
+    /// and "".
     pub(super) fn feature_file(
         &self,
         feature: &Feature,
@@ -61,8 +63,8 @@ impl Ini {
     /// An augmented ini names its tables by absolute paths. If its folder was copied or moved since,
     /// those may be gone or belong to another result, so the ini is pointed at the tables beside it.
     pub(super) fn follow_moved_folder(&mut self) -> Result<()> {
-        // The files that `lexfill augment` wrote with this ini. There are none if the ini is the user's, or
-        // edited.
+        // The files that `lexfill augment` wrote with this ini. There are none if the ini is the user's own,
+        // or has been edited since.
         let written_names = OutputFolder::names_written_with(self.path(), "augment");
         // Moses adds ".minlexr" itself.
         let is_written = |name: &str| {
@@ -102,6 +104,7 @@ impl Ini {
             Some((key, value)) if value == old && names_file(key) => format!("{key}={new}"),
             _ => token.to_owned(),
         };
+        // Only these two sections consist of `key=value` arguments.
         let is_positional = self.entries().any(|(number, section, _)| {
             number == line && section != "feature" && section != "alternate-weight-setting"
         });
@@ -128,7 +131,7 @@ impl Ini {
         }
     }
 
-    /// A path taken from the ini's folder.
+    /// Resolves a path against the ini's folder. An absolute path stays as it is.
     fn beside(&self, named: &str) -> PathBuf {
         self.path().parent().unwrap_or(Path::new("")).join(named)
     }
@@ -144,6 +147,7 @@ impl Ini {
             }
         }
         for (line, section, value) in self.entries() {
+            // "-" stands for standard input.
             if FILE_SECTIONS.contains(&section) && value != "-" {
                 files.push((line, value.to_owned()));
             }
@@ -156,7 +160,8 @@ impl Ini {
     }
 }
 
-/// Whether a feature's argument with this key is a path.
+/// Whether a feature's argument with this key is a path. "-words-" stands for the word lists of sparse
+/// reordering features, whose keys are like `sparse-words-source-NAME`.
 fn names_file(key: &str) -> bool {
     let key = key.to_ascii_lowercase();
     key.ends_with("path")
@@ -176,7 +181,8 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-/// A path as an ini must give it for Moses to find it from any directory.
+/// A path as an ini must give it for Moses to find it from any directory. It fails if the absolute path has a
+/// blank or a "#", or is not UTF-8.
 pub fn absolute_for_moses(path: &Path) -> Result<String> {
     let absolute = std::path::absolute(path).map_err(Error::io(path))?;
     match absolute.to_str() {

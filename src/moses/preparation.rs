@@ -2,8 +2,9 @@
 //!
 //! If a text is not tokenised, "Haus," is an unknown word, but the cure is the tokeniser and not a new
 //! option. Each of the [`SYMPTOMS`] tests the unknown words for one such mistake. A symptom that explains
-//! enough of the text's tokens gives a note. It gives an error instead if it is one that properly prepared
-//! texts never show, and affects at least [`CONCLUSIVE_TOKENS`] tokens.
+//! enough of the text's tokens gives a note. It is *conclusive* if it is also one that properly prepared
+//! texts never show, and affects at least [`CONCLUSIVE_TOKENS`] tokens. It then gives an error instead,
+//! unless the user has accepted the text with `--as-is`.
 
 use std::path::Path;
 
@@ -21,7 +22,7 @@ use crate::text::{is_capitalised, is_invisible, is_unspaced, percent};
 const CONCLUSIVE_TOKENS: usize = 20;
 /// A text shorter than this many tokens may be mostly unknown by chance.
 const MIN_TOKENS_FOR_MOSTLY_UNKNOWN: usize = 100;
-/// A message quotes this many unknown words.
+/// A message quotes up to this many unknown words.
 const EXAMPLES_SHOWN: usize = 3;
 /// In a script without spaces, a token with more letters than this is hardly one word.
 const MAX_UNSPACED_LETTERS: usize = 8;
@@ -55,7 +56,8 @@ struct Symptom {
     cure: Option<&'static str>,
     /// The symptom is reported if it shows in at least this percentage of the text's tokens.
     min_percent: f64,
-    /// Tells whether the mistake would explain an unknown word.
+    /// Tells whether the mistake would explain an unknown word. The gap's `token` is as the text spells it,
+    /// and its `word` is plain.
     shows_in: fn(&Gap, &Conventions<'_>) -> bool,
 }
 
@@ -63,7 +65,7 @@ struct Symptom {
 struct Conventions<'a> {
     /// The system's words in the text's language, most frequent first.
     words: &'a Words,
-    /// Whether the table has hyphens split off as `@-@`.
+    /// Whether the system has hyphens split off as `@-@`, in either language.
     splits_hyphens: bool,
     is_table_lower_case: bool,
     /// Whether none of the text's unknown words has a capital.
@@ -108,7 +110,8 @@ const SYMPTOMS: &[Symptom] = &[
         cure: Some("run Moses' tokenizer.perl on it"),
         min_percent: 2.0,
         shows_in: |unknown, conventions| {
-            // A word of one or two letters with a mark is likely to be an abbreviation.
+            // A word of one or two letters with punctuation is likely to be an abbreviation, and does not
+            // count.
             let bare = unknown.word.trim_matches(|mark| ".,;:!?\"()„“”«»¿¡،؟।".contains(mark));
             bare.len() < unknown.word.len() && bare.chars().count() > 2 && conventions.has_in_any_case(bare)
         },
@@ -180,11 +183,14 @@ const SYMPTOMS: &[Symptom] = &[
         cure: None,
         min_percent: 0.4,
         shows_in: |Gap { word, .. }, conventions| {
+            // The system knows a piece of the word that has an apostrophe, if the word is cut just before or
+            // after its last one: "'s" of "it's", or "l'" of "l'eau".
             let is_cut_elsewhere = |apostrophe: usize| {
                 [&word[..apostrophe], &word[apostrophe..], &word[..=apostrophe]]
                     .iter()
                     .any(|part| part.contains('\'') && conventions.has(part))
             };
+            // These are tokens of the Penn Treebank's tokeniser.
             ["``", "''", "-LRB-", "-RRB-", "n't"].contains(&word.as_str())
                 || word.rfind('\'').is_some_and(is_cut_elsewhere)
                 || (word.contains('’') && conventions.has(&word.replace('’', "'")))
@@ -231,7 +237,8 @@ const SYMPTOMS: &[Symptom] = &[
     },
 ];
 
-/// This symptom is reported only if no symptom with a cure explains the unknown words.
+/// This symptom is tested only if the text shows no symptom that has a cure, if it has at least
+/// [`MIN_TOKENS_FOR_MOSTLY_UNKNOWN`] tokens, and if the system's words could be read.
 const MOSTLY_UNKNOWN: Symptom = Symptom {
     cause: "is in another language, or prepared otherwise than the table",
     cure: None,
@@ -253,8 +260,9 @@ fn has_subwords(words: &Words) -> bool {
     WORDS_PER_SUBWORD * subwords > words.len().min(FREQUENT_WORDS)
 }
 
-/// Notes each symptom that a text shows, and fails at a conclusive one unless the user has accepted the
-/// text with `--as-is`. `known` has the text's other words, and `tokens` is its length.
+/// Notes each symptom that a text shows, and fails at the first conclusive one unless `is_accepted`, which
+/// stands for `--as-is`. `unknowns` are the text's words that the system lacks, `known` has its other words,
+/// and `tokens` is its length in tokens.
 pub fn check_preparation(
     role: TextRole<'_>,
     unknowns: &[Gap],
@@ -280,7 +288,7 @@ pub fn check_preparation(
         has_text_subwords: text_words.any(|word| is_subword(word)),
     };
 
-    // Returns whether the text shows the symptom.
+    // Notes the symptom or fails, if the text shows it. Returns whether there was a note.
     let report = |symptom: &Symptom| {
         let affected: Vec<&Gap> =
             unknowns.iter().filter(|unknown| (symptom.shows_in)(unknown, &conventions)).collect();

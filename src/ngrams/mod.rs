@@ -1,8 +1,8 @@
 //! Reads what lexfill needs of a system's target language model.
 //!
-//! [`arpa`] parses the text format, and [`kenlm`] reads the words of KenLM's binary format. Either gives
-//! [`TargetWords`]: the words that the system can write, with their unigram probabilities and perhaps
-//! bigrams.
+//! [`arpa`] parses the text format, and [`kenlm`] reads the unigrams of KenLM's binary format. Either gives
+//! [`TargetWords`]: the words that the system can write, with their unigram probabilities. Only the text
+//! format can also give it bigrams.
 
 pub mod arpa;
 pub mod kenlm;

@@ -14,7 +14,8 @@ use crate::ngrams::TargetWords;
 use crate::sort;
 use crate::text::tokens;
 
-/// Builds a target vocabulary in which just these words are frequent enough to be function words.
+/// Builds a target vocabulary in which just these space-separated words are frequent enough to be function
+/// words. Only one word in 100 can be one, so it adds 100 rare words for each.
 pub fn targets_with_function_words(function_words: &str) -> TargetWords {
     let rare: Vec<String> =
         (0..100 * tokens(function_words).count()).map(|index| format!("n{index}")).collect();
@@ -22,8 +23,8 @@ pub fn targets_with_function_words(function_words: &str) -> TargetWords {
     TargetWords::from_counts(frequent.chain(rare.iter().map(|word| (word.as_str(), 1.0))))
 }
 
-/// Builds a table entry that was seen once, and is its source's only translation. `links` has a bit set for
-/// each source word: bit n is on if it is aligned to target word n.
+/// Builds a table entry that was seen once, and is its source's only translation. `links` has a bit mask for
+/// each of up to two source words: bit n is on if that word is aligned to target word n.
 pub fn aligned_pair(source: &str, target: &str, links: [u16; 2]) -> AlignedPair {
     AlignedPair { source: source.into(), target: target.into(), links, probability: 1.0, count: 1.0 }
 }
@@ -50,8 +51,8 @@ pub fn query<'a>(gap: &'a Gap, resources: &'a Resources) -> WordQuery<'a> {
     WordQuery::new(gap, resources).unwrap()
 }
 
-/// Builds a word's raw candidates: its copy, and then the targets, each with its kind of evidence and
-/// its prior.
+/// Builds a word's raw candidates: its copy with the prior 0.1, and then the targets, each with its kind of
+/// evidence and its prior.
 pub fn raw_candidates(word: &str, proposals: &[(&str, EvidenceKind, f32)]) -> Vec<RawCandidate> {
     let mut candidates = RawCandidates::new(word, 0.1);
     for &(target, evidence, prior) in proposals {
@@ -62,7 +63,8 @@ pub fn raw_candidates(word: &str, proposals: &[(&str, EvidenceKind, f32)]) -> Ve
     candidates.into_vec()
 }
 
-/// Returns what one candidate source proposes for a word, the highest prior first.
+/// Returns what one candidate source proposes for an unknown word, apart from its copy, the highest prior
+/// first.
 pub fn proposed(source: &'static Source, pairs: &str, more_targets: &str, word: &str) -> Vec<String> {
     let sources = Sources { resources: resources(pairs, more_targets), enabled: vec![source] };
     let lists = sources.propose(&[&unknown(word)], &Policy::default(), |_, candidates| Ok(candidates));

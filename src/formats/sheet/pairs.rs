@@ -2,7 +2,8 @@
 //!
 //! [`Sheet::into_pairs`] chooses the two columns and sets aside the rows of other languages.
 //! [`PairSheet::tidy`] then drops the rows that are no pairs and strips remarks, so that "Haus {n} :: house
-//! [arch.]" becomes "Haus" and "house". The user gets a note for each kind of change.
+//! [arch.]" becomes "Haus" and "house". It gives the user a note for each kind of row that was left out or
+//! stripped.
 
 use std::path::PathBuf;
 
@@ -25,6 +26,7 @@ const EMPTY_WORDS: [&str; 4] = ["NULL", "<eps>", "<null>", "<NULL>"];
 /// A sheet whose source and target columns have been chosen.
 pub struct PairSheet {
     pub path: PathBuf,
+    /// The text between two cells. For a workbook it is a tab.
     pub separator: &'static str,
     pub header: Option<Header>,
     pub columns: ColumnPair,
@@ -36,8 +38,9 @@ pub struct PairSheet {
 }
 
 impl Sheet {
-    /// Chooses the columns and rows for the `expected` languages, which are the system's. Rows that are no
-    /// pairs remain until [`PairSheet::tidy`] is called.
+    /// Chooses the columns and rows for the `expected` languages, which are the system's. Without a header,
+    /// the pair is taken from the first two columns after any empty cells or row numbers, unless those two
+    /// name each row's languages. Rows that are no pairs remain until [`PairSheet::tidy`] is called.
     pub fn into_pairs(mut self, expected: &ExpectedLanguages, progress: &dyn Progress) -> Result<PairSheet> {
         self.find_header(expected);
         let columns = match &self.header {
@@ -119,7 +122,8 @@ impl PairSheet {
         let source = self.source(row);
         let target = self.target(row);
         // In a line without a separator, such as "helado ice cream", nothing tells which side the middle word
-        // belongs to, unless the header has a column for each word.
+        // belongs to, unless the header has a column for each word, or the third word is a number such as a
+        // score.
         let is_ambiguous = row.is_split_at_spaces
             && self.header.as_ref().is_none_or(|header| header.width() != row.cells.len())
             && row.cells.get(2).is_some_and(|cell| parse_number(cell).is_none());
@@ -131,7 +135,8 @@ impl PairSheet {
 
     /// Drops the rows that are no pairs or have an aligner's empty word, strips the remarks from the others,
     /// and reports all that. A row for which `is_exempt` holds, such as one that lexfill wrote, stays as it
-    /// is.
+    /// is. It also reports the rows of other languages, unused columns of a chosen language, and a first row
+    /// that may be a title.
     pub fn tidy(&mut self, is_exempt: &dyn Fn(&Row) -> bool, progress: &dyn Progress) {
         self.note_unused_language_columns(progress);
         self.note_rows("skipped", &self.rows_of_other_languages, "for other languages", progress);
@@ -158,7 +163,8 @@ impl PairSheet {
         self.note_rows("skipped", &unaligned, "with an aligner's empty word", progress);
     }
 
-    /// Whether a row has an aligner's empty word. Without a score beside it, "NULL" is a real word.
+    /// Whether a row has an aligner's empty word. Unless the cell after the target holds a number, as an
+    /// aligner's score would, "NULL" is a real word.
     fn has_empty_word(&self, row: &Row) -> bool {
         let is_scored = row.cell(self.columns.target + 1).and_then(parse_number).is_some();
         is_scored && (EMPTY_WORDS.contains(&self.source(row)) || EMPTY_WORDS.contains(&self.target(row)))
@@ -220,8 +226,8 @@ impl PairSheet {
         }
     }
 
-    /// If each row names its own languages, keeps the rows of the wanted direction, turns round those of
-    /// the opposite direction, and sets the others aside.
+    /// If each row names its own languages, keeps the rows of the wanted direction, and turns round those of
+    /// the opposite direction that have cells for both words. It sets the others aside.
     fn keep_one_direction(&mut self, expected: &ExpectedLanguages, progress: &dyn Progress) -> Result<()> {
         let Some((directions, columns)) = self.labelled_directions() else { return Ok(()) };
         let offered = distinct(directions.iter().cloned());
@@ -242,14 +248,16 @@ impl PairSheet {
         Ok(())
     }
 
-    /// If two columns name each row's languages, returns the rows' directions and the columns of the
-    /// words. Without a header, the languages may follow the words ("Haus,house,de,en") or precede them.
+    /// If two columns name a known language in every row, returns the rows' directions (each a source and a
+    /// target language) and the columns of the words. Without a header, the languages may follow the words
+    /// ("Haus,house,de,en") or precede them.
     fn labelled_directions(&self) -> Option<(Vec<Direction>, ColumnPair)> {
         let with_labels_in = |labels, words| Some((directions_of_rows(&self.rows, labels)?, words));
         if let Some(header) = &self.header {
             let source = header.column("source_language")?;
             let target = header.column("target_language")?;
-            // Here "Source language" heads the source words themselves, and no language codes.
+            // If "Source language" heads the chosen source column, that column holds words and no language
+            // codes.
             if source == self.columns.source {
                 return None;
             }

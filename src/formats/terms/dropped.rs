@@ -1,6 +1,7 @@
-//! Records the concepts of termbases that are not used, so that no term is lost silently.
+//! Records the concepts of termbases that are not used, or only in part, so that no term is lost silently.
 //!
-//! The user gets a note with a few examples for each reason, and the whole list in `dropped-terms.tsv`.
+//! The user gets a note with a few examples for each file and reason, and the whole list in
+//! `dropped-terms.tsv`. Messages call a concept an "entry".
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -12,12 +13,12 @@ use crate::formats::sheet::escape_for_spreadsheet;
 use crate::progress::Progress;
 use crate::text::listed;
 
-/// The unused concepts, by their file and the reason.
+/// The dropped concepts, by their file and the reason.
 #[derive(Default)]
 pub struct DroppedTerms(BTreeMap<(PathBuf, DropReason), Vec<DroppedConcept>>);
 
 struct DroppedConcept {
-    /// It is 0 if the line is not known.
+    /// The concept's line in its file, or 0 if that is not known.
     line: usize,
     /// The source terms, with "; " between them.
     sources: String,
@@ -26,7 +27,8 @@ struct DroppedConcept {
 }
 
 impl DroppedConcept {
-    /// Names the concept for a note, as in `"Boot" (line 3)`.
+    /// Names the concept for a note, as in `"Boot" (line 3)`: by its source terms, or by its targets if it
+    /// has no source.
     fn label(&self) -> String {
         let text = quoted(if self.sources.is_empty() { &self.targets } else { &self.sources });
         if self.line == 0 { text } else { format!("{text} (line {})", self.line) }

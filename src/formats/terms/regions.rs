@@ -8,10 +8,11 @@ use std::path::Path;
 use super::concept::{Concept, Term};
 use crate::error::{Error, Result};
 
-/// Returns the region whose `targets` are used, or `None` if none will do.
+/// Returns the region whose `targets` are used, or `None` if none will do. `wanted` is empty if the user has
+/// named no region.
 ///
-/// The `wanted` region wins, and then the language as a whole. Another region stands in only if the
-/// user wants none in particular, since zh-CN cannot replace zh-TW.
+/// The `wanted` region wins, and then the language as a whole. The first target's region stands in only if
+/// the user wants none in particular, since zh-CN cannot replace zh-TW.
 pub(super) fn choose(targets: &[Term], wanted: &str) -> Option<String> {
     let has_region = |region: &str| targets.iter().any(|term| term.region == region);
     if has_region(wanted) {
@@ -25,8 +26,8 @@ pub(super) fn choose(targets: &[Term], wanted: &str) -> Option<String> {
     }
 }
 
-/// Fails if a concept has no target for the whole language, and one that differs from its first target in
-/// both region and text. This check is for when the user has named no region.
+/// Fails if all of a concept's targets have a region, and some target differs from the first in both region
+/// and text. This check is for when the user has named no region.
 pub(super) fn ensure_no_choice_is_needed(path: &Path, concepts: &[Concept]) -> Result<()> {
     for Concept { line, targets, .. } in concepts {
         let Some(first) = targets.first() else { continue };

@@ -1,8 +1,12 @@
 //! Reads files of word vectors into a list of words and a matrix, and writes word2vec's formats.
 //!
 //! The first bytes tell the format, whatever the file is called: fastText's `.bin` (`fasttext.rs`),
-//! word2vec's binary format (`binary.rs`), or the text of word2vec and GloVe (`text.rs`). Each parser
-//! passes its rows to the collector in `collector.rs`.
+//! word2vec's binary format (`binary.rs`), or the text of word2vec and GloVe (`text.rs`). Each parser passes
+//! its rows to the collector in `collector.rs`, which skips those with an unreadable word or a vector of
+//! zeros.
+//!
+//! `decimal.rs` parses the numbers of a text file quickly. `words.rs` recognises labels that are no words,
+//! and files in alphabetical order.
 
 mod binary;
 mod collector;
@@ -32,8 +36,8 @@ use crate::progress::Progress;
 use crate::store::words::Words;
 use crate::text::byte_tokens;
 
-/// How many bytes are looked at to tell the format. At up to 32 bytes for a number, they hold a header and a
-/// row of the greatest dimension.
+/// How many bytes are looked at to tell the format. They allow 32 bytes for each number in a row of the
+/// greatest dimension, which normally leaves room for a header too.
 const HEAD_BYTES: usize = 32 * MAX_DIMENSION;
 /// The first byte of a Python pickle, which is how the library gensim saves its models.
 const PICKLE_START: &[u8] = b"\x80";
@@ -49,7 +53,7 @@ pub struct Vectors {
 }
 
 impl Vectors {
-    /// Reads the first `limit` words of a file. A word that is repeated keeps its first vector.
+    /// Reads a file until it has `limit` different words. A word that is repeated keeps its first vector.
     pub fn read(path: &Path, limit: usize, progress: &dyn Progress) -> Result<Self> {
         Self::read_with(RowCollector::of_distinct_words(path, limit), progress)
     }
@@ -106,8 +110,8 @@ fn read_word2vec(
 
 /// Fails with advice if the first line shows a format of vectors that lexfill cannot use.
 fn refuse_other_formats(path: &Path, first_line: &[u8]) -> Result<()> {
-    // floret is a variant of fastText. Its text file starts with six settings and the word borders "<" and
-    // ">".
+    // floret is a variant of fastText. The first line of its text file has six settings, and then the marks
+    // of a word's start and end, "<" and ">".
     let fields: Vec<&[u8]> = byte_tokens(first_line).collect();
     if matches!(fields[..], [_, _, _, _, _, _, b"<", _]) {
         let problem = "this is a floret table of hashed n-grams, without words";

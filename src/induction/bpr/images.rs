@@ -1,9 +1,10 @@
 //! Translating by images: a word and its translation have pictures that look alike.
 //!
-//! A *feature file* has a vector for each image of a word, such as a CNN gives. Any other features
-//! would serve, if both languages share their space, so that no map has to be learned. This module has
-//! two ways to score a pair by them, both as in Wijaya et al. (2017): BPR's auxiliary model, which learns a
-//! linear classifier for each target word, and the baseline CNN-AvgMax, which compares the images directly.
+//! A *feature file* has a vector for each image of a word, such as a convolutional network (CNN) gives. No
+//! map between the languages is learned, so other vectors serve too if both languages' lie in one space. This
+//! module has two ways to score a pair by them, both as in Wijaya et al. (2017): BPR's auxiliary model, which
+//! learns a linear classifier for each target word, and the baseline CNN-AvgMax, which compares the images
+//! directly.
 
 use std::ops::Range;
 
@@ -32,7 +33,7 @@ pub struct ImageFeatures {
 }
 
 impl ImageFeatures {
-    /// Groups the file's rows by their word, ignoring case.
+    /// Groups the file's rows by their word, ignoring case. Each word keeps the spelling of its first row.
     fn new(file: &Vectors) -> Self {
         // For each row, the first row that has the same word, ignoring case.
         let first_rows: Vec<usize> = (0..file.words.len())
@@ -96,7 +97,9 @@ impl Both<ImageFeatures> {
     }
 
     /// Fits the auxiliary model to the images, which is the paper's AUX-VIS. A target word's vector is the
-    /// classifier that it learns from its images, and a source word's is the mean of its images' features.
+    /// classifier that it learns from its images, and a source word's is the mean of its images' standardised
+    /// vectors. Both are scaled to unit length. `signal` is the name that the space's translations are
+    /// credited to.
     pub fn auxiliary_space(&self, signal: &str, random_seed: u64) -> Result<Space> {
         let images = Both { source: &self.source.images, target: &self.target.images };
         let identity_maps = Both::default();
@@ -107,6 +110,7 @@ impl Both<ImageFeatures> {
             self.source.mean_by_word(&model.to_features.source.apply(self.source.images.view()));
         normalise_rows(&mut sources);
         normalise_rows(&mut targets);
+        // Hubs are not penalised, so a pair's score is its plain cosine.
         let hubness = None;
         Space::new(
             EmbeddedWords::new(self.source.words.clone(), &sources),
@@ -116,7 +120,8 @@ impl Both<ImageFeatures> {
         )
     }
 
-    /// Learns each target word's classifier. The word's images take turns as the positive example.
+    /// Learns each target word's classifier, which tells its images from random ones of both languages. The
+    /// word's images take turns as the positive example, one in each gradient step.
     fn target_classifiers(&self, model: &AuxiliaryModel) -> Matrix {
         let features = model.to_features.target.apply(self.target.images.view());
         let words: Vec<usize> = (0..self.target.words.len()).collect();
@@ -132,8 +137,9 @@ impl Both<ImageFeatures> {
         concatenate(Axis(0), &views).expect("the groups are equally wide")
     }
 
-    /// A source word's `count` best targets by CNN-AvgMax (Bergsma and Van Durme 2011). The score is the
-    /// mean, over the word's images, of the best cosine with any of the target's images.
+    /// A source word's `count` best targets by CNN-AvgMax (Bergsma and Van Durme 2011), or none if it has no
+    /// images. The score is the mean, over the word's images, of the best cosine with any of the target's
+    /// images.
     pub fn avgmax(&self, word: &str, count: usize) -> Vec<ScoredTarget<'_>> {
         let Some(source) = self.source.words.find(word) else { return Vec::new() };
         let cosines =
@@ -176,6 +182,8 @@ mod tests {
         };
         let source = features(&["s", "s"], array![[1.0, 0.0], [0.0, 2.0]]);
         let target = features(&["a", "b", "A"], array![[1.0, 0.0], [3.0, 4.0], [3.0, 4.0]]);
+        // At unit length, "s" has the images (1, 0) and (0, 1). "a", which includes "A", has (1, 0) and (0.6,
+        // 0.8), so it scores (1 + 0.8) / 2. "b" has only (0.6, 0.8), so it scores (0.6 + 0.8) / 2.
         let images = Both { source, target };
 
         let (words, scores): (Vec<_>, Vec<_>) =

@@ -49,7 +49,8 @@ impl RelatedSeeds {
         }
     }
 
-    /// The seed pairs whose source words are relatives of this folded word.
+    /// The seed pairs whose source words are relatives of this folded word, as far as they lie within
+    /// [`SEEDS_ON_EACH_SIDE`] of it. If the word is itself a seed word, its own pairs count too.
     fn relatives_of(&self, folded: &str) -> Vec<RelatedSeed<'_>> {
         let place = self.sources.partition_point(|source| source < folded);
         let nearby =
@@ -66,6 +67,7 @@ impl RelatedSeeds {
 }
 
 impl Signal for RelatedSeeds {
+    /// Sets this signal's four features on each of the word's candidates.
     fn describe(&self, word: &SourceWord<'_>, candidates: &mut [TargetCandidate]) -> Result<()> {
         let relatives = self.relatives_of(&fold(word.text));
         let target_words = &word.shared_space.target.words;
@@ -87,14 +89,15 @@ impl Signal for RelatedSeeds {
             features.set("relatives.closest", closest);
             features.flag("relatives.same", relatives.iter().any(|relative| relative.translation == target));
 
-            // Forms of one word among the best targets speak for each other, the higher-ranked ones more.
+            // Relatives among the word's nearest targets are probably forms of one word, and speak for each
+            // other, the higher-ranked ones more.
             let others = best_targets.iter().enumerate().filter(|(_, other)| **other != target);
             let support: f32 =
                 others.map(|(rank, other)| stem_overlap(other, &target) / (rank + 1) as f32).sum();
             features.set("relatives.family", support.sqrt());
 
-            // Whether the target is already the translation of some seed word. `folded` looks up a folded
-            // word.
+            // Whether the target is already the translation of some seed word. `Words::folded` finds the row
+            // of a word that is folded already.
             features.flag("relatives.taken", self.targets.folded(&target).is_some());
         }
         Ok(())
@@ -114,6 +117,7 @@ mod tests {
 
     #[test]
     fn a_stem_is_four_bytes_or_a_whole_word_of_three() {
+        // The stems are 4 of the 5 bytes of "casas", and 3 of the 5 of "soles". "cas" and "el" are too short.
         assert_eq!(stem_overlap("casa", "casas"), 0.8);
         assert_eq!(stem_overlap("casa", "caso"), 0.0);
         assert_eq!(stem_overlap("sol", "soles"), 0.6);

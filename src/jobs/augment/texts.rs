@@ -1,4 +1,4 @@
-//! Reads the texts that a system is augmented for, as Moses will read them.
+//! Reads the texts that a system is augmented for, and counts the words that Moses will look up in them.
 
 use std::path::PathBuf;
 
@@ -13,13 +13,15 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// The input texts of a job.
 pub struct Texts {
+    /// Each text's lines, decoded from the system's encoding, and without a byte-order mark.
     pub lines_by_text: Vec<Vec<String>>,
     /// The words of all texts together.
     pub counts: WordCounts,
 }
 
 impl Texts {
-    /// Reads the texts. For markup, it also escapes stray brackets, which Moses would take for parts of tags.
+    /// Reads the texts. If the options will be written as markup, it also escapes stray brackets, which Moses
+    /// would take for parts of tags, and fails if the system reads the lines as parse trees.
     pub fn read(
         paths: &[PathBuf],
         system: &System,
@@ -40,8 +42,9 @@ impl Texts {
     }
 }
 
-/// Returns each text's first token with its byte-order mark, if it has one and is a gap. Moses takes the mark
-/// for a letter, so the gap needs entries in that spelling too. Every text with such a mark gets a note.
+/// Finds the texts that start with a byte-order mark followed by a gap, and returns their first tokens, mark
+/// included. Moses takes the mark for a letter, so the gap needs entries in that spelling too. Every text
+/// with a mark gets a note, gap or not. A pipe is not checked, since it cannot be read again.
 pub fn gaps_after_byte_order_marks(
     paths: &[PathBuf],
     gaps: &[Gap],

@@ -23,8 +23,8 @@ impl Experiment<'_> {
         self.pipe(format!("source {}", set.name), pipelines.prepare.as_ref(), source, prepared)
     }
 
-    /// Sends `input` through the `pipeline`, as a step with the given `label`. Returns the path of the
-    /// result, which is `output`, or `input` itself if there are no commands.
+    /// Sends `input` through the `pipeline`, which is a list of commands, as a step with the given `label`.
+    /// Returns the path of the result, which is `output`, or `input` itself if there are no commands.
     pub fn pipe(
         &self,
         label: String,
@@ -42,6 +42,7 @@ impl Experiment<'_> {
         self.step(label, json!(pipeline), &inputs).run(self.progress, &mut || {
             let folder = OutputFolder::open(output.parent().unwrap_or(self.folder), "pipeline", &inputs)?;
             let path = folder.join(output.file_name().unwrap_or_default());
+            // This fails early if the output would replace an input or a file of the user's.
             folder.claim(&path)?;
 
             let mut text = read_for_moses(input)?;
@@ -55,7 +56,9 @@ impl Experiment<'_> {
         Ok(output)
     }
 
-    /// Builds a pipeline's commands without running them. It fails if one of the programs cannot be found.
+    /// Builds a pipeline's commands without running them. A program's name with a "/" is a path from the
+    /// folder of the experiment's file, and any other is looked up on `PATH`. It fails if a program cannot be
+    /// found.
     pub fn commands(&self, pipeline: Option<&Pipeline>) -> Result<Vec<Command>> {
         let file = &self.file.path;
         let working_folder = std::path::absolute(file).map_err(Error::io(file))?.with_file_name("");

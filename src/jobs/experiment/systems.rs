@@ -1,8 +1,9 @@
 //! Translates one of an experiment's test sets with one of its systems.
 //!
-//! There are up to three steps, which write to `systems/SYSTEM/SET/`. "prepare" augments the system for
-//! the set, or just copies a baseline's ini. "decode" translates. "finish" runs the user's own
-//! commands, such as a detokeniser, on the translation.
+//! There are up to three steps, which write to `systems/SYSTEM/SET/`. "prepare" augments the system for the
+//! set, or just copies a baseline's ini. "decode" translates. "finish" runs the user's own commands, such as
+//! a detokeniser, on the translation. The user's `prepare` commands are not the step "prepare": `pipeline.rs`
+//! has already run them on the set's source.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -21,7 +22,8 @@ use crate::moses::programs;
 use crate::moses::system::System;
 
 impl Experiment<'_> {
-    /// Translates `source`, the prepared source of the `set`, and returns the files to be compared.
+    /// Translates `source`, which is the `set`'s source after the user's `prepare` commands. Returns the
+    /// paths of the finished translation and of the system's lexicon, if it has one, for the comparison.
     pub fn translate(
         &self,
         system: &Named<SystemSettings>,
@@ -39,6 +41,7 @@ impl Experiment<'_> {
         let translations =
             self.pipe(format!("finish {label}"), finish, &decoded, folder.join("finished.txt"))?;
 
+        // `has_translations` tells whether the job names a model, a lexicon, terms or words to keep.
         let lexicon = job.has_translations().then(|| folder.join("lexicon.tsv"));
         Ok(SystemOutput { name: system.name.clone(), translations, lexicon })
     }
@@ -46,6 +49,7 @@ impl Experiment<'_> {
     /// Completes a system's settings with what depends on this run.
     fn augment_settings(&self, system: &SystemSettings, folder: &Path) -> Augmenting {
         let mut job = system.augmenting.clone();
+        // A system may name one of the experiment's `[[model]]` tables in place of a model file.
         if let Some(model) = self.file.model_of(&job) {
             job.model = Some(self.model_path(model));
         }
@@ -55,8 +59,9 @@ impl Experiment<'_> {
         job
     }
 
-    /// Writes the system's moses.ini to `folder`. If the options are written as markup, it returns the
-    /// marked source, which must be decoded in place of `source`.
+    /// Runs the step "prepare", which writes a moses.ini to `folder`, with all other files of an augmented
+    /// system. If the options are written as markup, it returns the path of the marked source, which must be
+    /// decoded in place of `source`.
     fn prepare_system(
         &self,
         label: &str,
@@ -73,6 +78,7 @@ impl Experiment<'_> {
         let settings = json!([without_paths, self.seed, std::path::absolute(folder).ok()]);
 
         self.step(format!("prepare {label}"), settings, &inputs).run(self.progress, &mut || {
+            // With a dev set, `augment` refits the word penalty, even if it has no options to add.
             let is_baseline = !job.has_translations() && job.dev.dev_source.is_none();
             if is_baseline {
                 copy_ini(&job.system.require()?, folder)?;
@@ -101,9 +107,11 @@ impl Experiment<'_> {
         Ok(translations)
     }
 
+    /// Decodes with the Moses program if this run names one, and otherwise with the embedded decoder.
     fn decode(&self, ini: &Path, source: &Path, translations: &Path) -> Result<()> {
         let folder = OutputFolder::open(translations.parent().unwrap_or(self.folder), "translation", &[])?;
         let translations = &folder.join(translations.file_name().unwrap_or_default());
+        // This fails early if the translation would replace a file of the user's.
         folder.claim(translations)?;
         let mut output = Output::create(translations)?;
 
@@ -119,10 +127,11 @@ impl Experiment<'_> {
     }
 }
 
-/// Copies a baseline's ini to `folder`, with absolute paths so that it runs from any directory.
+/// Copies a baseline's ini to `folder`, with absolute paths so that it runs from any directory. A system
+/// without an ini gets no file.
 fn copy_ini(system: &System, folder: &Path) -> Result<()> {
-    // The ini is recorded as a result of `augment`, so that either can replace the other if the settings
-    // change.
+    // The copy goes into the same ledger as the files of `augment`. So if the settings change, an augmented
+    // system can replace the baseline, and the other way round.
     let folder = OutputFolder::open(folder, "augment", &system.files())?;
     let path = &folder.join("moses.ini");
     folder.claim(path)?;

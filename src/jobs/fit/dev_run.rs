@@ -1,5 +1,8 @@
 //! Augments and decodes one system's dev set, and turns the result into the fitter's training data.
 //!
+//! The fitter learns two sets of weights over the same features. The *score weights* give an option the score
+//! that the decoder gets, and the *confidence weights* give a frame or a composed phrase its confidence.
+//!
 //! The decoder's n-best list tells which source words each stretch of a translation comes from. Looked up in
 //! the lexicon, those pairs give the features of the new options that the translation uses.
 
@@ -23,14 +26,14 @@ use crate::scoring::{Features, Weights};
 use crate::text::escape::unescape;
 use crate::text::tokens;
 
-/// Moses' flags for a quick search that prints 100 different translations of each sentence, with their
+/// Moses' flags for a quick search that prints up to 100 different translations of each sentence, with their
 /// segmentation.
 const DECODER_FLAGS: &str = "-search-algorithm 1 -cube-pruning-pop-limit 100 -s 100 -n-best-list - 100 distinct -include-segmentation-in-n-best";
 /// The confidence weights are fitted on only one sentence in this many, which still gives some ten thousand
 /// examples for each system.
 const CONFIDENCE_SAMPLING: usize = 3;
 
-/// A system with a text table and no factors, its model, and its dev set.
+/// A system to fit on, with its model and its dev set. It must have a text table and no factors.
 pub struct DevSystem {
     /// The system's moses.ini.
     pub ini: PathBuf,
@@ -46,11 +49,13 @@ pub struct DevSystem {
 pub struct DevRun {
     /// The n-best list of each sentence, on which the score weights are fitted.
     pub lists: Vec<NbestList>,
-    /// The options of frames and spans, on which the confidence weights are fitted.
+    /// The options of frames and spans in a sample of the sentences, on which the confidence weights are
+    /// fitted.
     pub composed_options: Vec<Example>,
 }
 
 impl DevRun {
+    /// Augments the system for its dev set, with the options scored by `weights`, and decodes that set.
     pub fn of(dev: &DevSystem, weights: &Weights) -> Result<Self> {
         let job = Augmenting {
             model: Some(dev.model.clone()),
@@ -106,7 +111,8 @@ fn decode_nbest(ini: &Path, source: &Path) -> Result<String> {
 }
 
 /// Reads an n-best line such as `0 ||| the house ||| LM0= -9 ... ||| -3.2 ||| 0=0 1-2=1`. The last field
-/// pairs the positions of source words with those of their translations.
+/// pairs the positions of source words with those of their translations. The total score is divided by
+/// `table_weight`. Returns `None` if the line is malformed, or names a position that its sentence lacks.
 fn hypothesis(
     line: &str,
     source: &str,
@@ -153,6 +159,7 @@ fn plain_phrase(words: &[&str], range: &str) -> Option<String> {
 }
 
 /// Adds an example for each frame and each composed phrase that the lexicon offers somewhere in a sentence.
+/// It counts as right if the reference has its target anywhere, as whole words.
 fn add_composed_options(source: &str, reference: &str, lexicon: &Lexicon, examples: &mut Vec<Example>) {
     let source = unescape(source);
     let words: Vec<&str> = tokens(&source).collect();
@@ -189,6 +196,7 @@ mod tests {
 
         let line = "0 ||| el vino tinto  ||| LM0= -9 ||| -3 ||| 0=0 1-2=1-2";
         let found = hypothesis(line, "the red wine", "un vino tinto", &lexicon, 0.5).unwrap();
+        // The total of -3 is divided by the table's weight of 0.5.
         assert_eq!(found.score, -6.0);
         assert_eq!(found.features, Features::of(&[(Feature::JoinSwapped, 1.0)]).values);
         // BLEU's counts: the matching 1- to 4-grams, all 1- to 4-grams, and the reference's length.

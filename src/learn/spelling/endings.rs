@@ -13,12 +13,12 @@ use crate::store::{Json, stored};
 const LONGEST_ENDING: usize = 3;
 /// Any Unicode character fits into this many bits.
 const BITS_PER_LETTER: u32 = 21;
-/// Stands for any ending on one side, which gives the count of the other side's ending alone.
+/// Stands for any ending. Paired with an ending of the other side, it is the key of that ending's own count.
 const ANY: u64 = 0;
 
 /// The counts of source and target endings, together and alone.
 pub struct EndingPairs {
-    /// The [`hash`] of each pair of endings that was seen.
+    /// The [`hash`] of each pair of endings that was seen, and of each single ending paired with [`ANY`].
     pairs: Hashes,
     /// How often each of those pairs was seen.
     counts: Array<f32>,
@@ -45,8 +45,9 @@ impl EndingPairs {
         Self { pairs: hashes, counts: counts.into(), total: Json(pairs.len() as f32) }
     }
 
-    /// Returns the logarithm of how much more often than by chance the two words' endings occur
-    /// together, averaged over the endings' lengths.
+    /// Returns the natural logarithm of how much more often than by chance the two words' endings occur
+    /// together, averaged over the endings' lengths. It is zero if the endings tell nothing, and negative if
+    /// they avoid each other.
     pub fn affinity(&self, source_word: &str, target_word: &str) -> f32 {
         let count =
             |source, target| self.pairs.find(hash(source, target)).map_or(0.0, |index| self.counts[index]);
@@ -66,7 +67,8 @@ fn hash(source: u64, target: u64) -> u64 {
     mix(mix(1, source), target)
 }
 
-/// Packs a word's last letters into one number, which is never [`ANY`].
+/// Packs a word's last `length` letters, or all of a shorter word, into one number. A leading 1 bit keeps
+/// that from ever being [`ANY`].
 fn packed_ending(word: &str, length: usize) -> u64 {
     word.chars().rev().take(length).fold(1, |packed, letter| packed << BITS_PER_LETTER | u64::from(letter))
 }

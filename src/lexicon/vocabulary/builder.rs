@@ -1,8 +1,8 @@
 //! Collects a [`SystemVocabulary`] from a phrase table's entries, in any order and in bounded memory.
 //!
-//! A table can have millions of source words, with hundreds of targets for some. The builder keeps
-//! only each word's four best translations, and only the most frequent words: whenever it holds a
-//! quarter more words than its limit, it drops the rarest.
+//! A table can have millions of source words, with hundreds of targets for some. The builder keeps only each
+//! word's four best translations, and only the most frequent words: once it exceeds its limit by more than a
+//! quarter, the next new word makes it drop the rarest, down to the limit.
 
 use arrayvec::ArrayVec;
 use compact_str::CompactString;
@@ -20,8 +20,8 @@ use crate::{parallel, sort};
 const TRANSLATIONS_KEPT: usize = 4;
 /// A table that reaches this many source words is taken to be a full-sized one.
 const LARGE_TABLE_WORDS: usize = 3000;
-/// Once a table reaches [`LARGE_TABLE_WORDS`], room for up to this many words is made at once, since growing
-/// step by step would copy them many times.
+/// Once a table reaches [`LARGE_TABLE_WORDS`], room for up to this many more words is made at once, since
+/// growing step by step would copy them many times.
 const RESERVED_WORDS: usize = 125_000;
 
 /// The source words that have been collected so far.
@@ -37,8 +37,8 @@ struct SourceWord {
     translations: BestTranslations,
 }
 
-/// A word's few best translations, best first by [`PairStatistics::merit`], which is p(target | source)
-/// discounted by the lexical weight. They are held inline, because allocating for each target would take
+/// A word's few best translations, best first by [`PairStatistics::merit`], which is p(target | source) times
+/// the square root of the lexical weight. They are held inline, because allocating for each target would take
 /// longer than reading the table.
 #[derive(Default)]
 pub struct BestTranslations(ArrayVec<(CompactString, PairStatistics), TRANSLATIONS_KEPT>);
@@ -49,8 +49,8 @@ impl VocabularyBuilder {
         Self { limit, sources: IndexMap::default() }
     }
 
-    /// Adds translations of a source word that was seen `count` times. If a word is added again, it keeps its
-    /// first count, and the best translations from all the calls.
+    /// Adds translations of a source word that was seen `count` times. A word that the builder still holds
+    /// keeps its first count, and the best of its old and new translations.
     pub fn add<'a>(
         &mut self,
         source: &str,
@@ -65,7 +65,8 @@ impl VocabularyBuilder {
         }
     }
 
-    /// Drops the rarest words if the builder is full and `source` is new to it.
+    /// Drops the rarest words if the builder is full and `source` is new to it. It also reserves memory once
+    /// the table proves to be large.
     fn make_room_for(&mut self, source: &str) {
         let capacity = self.limit + self.limit / 4;
         if self.sources.len() == LARGE_TABLE_WORDS {
@@ -109,8 +110,8 @@ impl VocabularyBuilder {
         let collect_translations = || {
             // The words lie all over the memory. Gathering the targets in a tight loop before they
             // are copied lets the cache misses overlap.
-            let targets: Vec<&str> = translations().map(|(target, _)| target).collect();
-            (targets.into_iter().collect(), translations().map(|(_, statistics)| statistics).collect())
+            let texts: Vec<&str> = translations().map(|(target, _)| target).collect();
+            (texts.into_iter().collect(), translations().map(|(_, statistics)| statistics).collect())
         };
         let collect_sources = || kept.iter().map(|(source, _)| source).collect();
         let ((translation_targets, translation_statistics), sources) =
@@ -155,8 +156,9 @@ impl VocabularyBuilder {
 }
 
 impl BestTranslations {
-    /// Keeps a translation if it is among the best so far and its target is new. Most are not, so
-    /// `make_target` is called only once the statistics have proved good enough.
+    /// Keeps a translation if it is among the best so far, which most are not. So `make_target` is called
+    /// only once the statistics have proved good enough. A target that is held already keeps its earlier
+    /// statistics, even if they are worse.
     pub fn offer(&mut self, statistics: PairStatistics, make_target: impl FnOnce() -> CompactString) {
         let merit = statistics.merit();
         let position = self.0.iter().take_while(|(_, kept)| kept.merit() >= merit).count();
@@ -191,6 +193,7 @@ mod tests {
             for count in 0..50 {
                 builder.add(&format!("w{count}"), count as f32, [("x", statistics(1.0))]);
             }
+            // Of the 51 words, the builder never holds many more than its limit.
             assert!(builder.sources.len() <= 4);
         }
         let vocabulary = builder.finish(TargetWords::default());

@@ -1,8 +1,8 @@
 //! Formats a sentence's derivations as Moses prints them: the translation, the n-best list and the unknown
-//! words.
+//! words. A *derivation* is a sequence of options that translates the whole sentence.
 //!
 //! A line of the list reads `0 ||| the house  ||| LM0= -9.2 TM0= -1.4 -0.7 ||| -5.1`. The search keeps only
-//! totals, so each feature's values are found here by going through the derivation again.
+//! total scores, so each feature's values are found here by going through the derivation again.
 
 use super::config::{FeatureKind, WeightedFeature};
 use super::nbest::Derivation;
@@ -12,12 +12,13 @@ use crate::text::decimal;
 
 /// One sentence's results, each as Moses would print it.
 pub struct Translation {
+    /// The best translation, with any marks that `-mark-unknown` and `-report-segmentation` ask for.
     pub best: String,
-    /// The number of words in `best`.
+    /// The number of target words in `best`, without the marks of its segmentation.
     pub words: usize,
     /// The lines of the n-best list.
     pub nbest: Vec<String>,
-    /// The line for `-output-unknowns`.
+    /// The line for `-output-unknowns`: each word that got an option to be copied, followed by a space.
     pub unknowns: String,
 }
 
@@ -25,7 +26,8 @@ pub struct Translation {
 pub fn translation(sentence: &Sentence<'_>, line: usize, derivations: &[Derivation]) -> Translation {
     let best = derivations.first().map(|best| phrases_of(sentence, best)).unwrap_or_default();
     let nbest_size = sentence.config.nbest.as_ref().map_or(0, |nbest| nbest.size);
-    // An option that comes from no table is the copy of an unknown word. `targets` has the source words too.
+    // `placed` has the options of all spans, whether used or not. One that comes from no table is the copy of
+    // an unknown word. Despite its name, `targets` also gives the spellings of the source words.
     let mut unknowns = String::new();
     for copy in sentence.placed.iter().filter(|placed| placed.option.table.is_none()) {
         unknowns += sentence.options.targets.get(sentence.words[copy.span.first]);
@@ -66,7 +68,8 @@ fn nbest_line(sentence: &Sentence<'_>, line: usize, derivation: &Derivation) -> 
     result
 }
 
-/// The target words. As in Moses, each is followed by a space.
+/// The target words. As in Moses, each is followed by a space. If the settings ask for it, a copied word gets
+/// the prefix "UNK", and each phrase that has words is followed by its source positions, as in `|0-1|`.
 fn text(sentence: &Sentence<'_>, phrases: &[&PlacedOption<'_>]) -> String {
     let mut text = String::new();
     for PlacedOption { option, span, .. } in phrases {
@@ -81,7 +84,8 @@ fn text(sentence: &Sentence<'_>, phrases: &[&PlacedOption<'_>]) -> String {
     text
 }
 
-/// Each phrase's source positions and target positions, as in ` 0-1=0 2=1-2`.
+/// Each phrase's source positions and target positions, as in ` 0-1=0 2=1-2`. A phrase without target words
+/// shows the position that the next target word would have.
 fn segmentation(phrases: &[&PlacedOption<'_>]) -> String {
     let range = |first: usize, end: usize| {
         if end > first + 1 { format!("{first}-{}", end - 1) } else { first.to_string() }
@@ -103,6 +107,7 @@ fn feature_values(
     phrases: &[&PlacedOption<'_>],
 ) -> Vec<f32> {
     let mut values = vec![0.0; feature.weights.len().max(1)];
+    // A language model's state, which stands for the target words so far.
     let mut state = None;
     let mut previous: Option<&PlacedOption<'_>> = None;
     for (index, &phrase) in phrases.iter().enumerate() {
@@ -123,11 +128,14 @@ fn feature_values(
                 let (model, _) = &sentence.options.language_models[model];
                 let state = state.get_or_insert(model.start);
                 values[0] += model.score(state, &option.target);
+                // Moses does not score the sentence's end after an empty phrase.
                 if index + 1 == phrases.len() && !option.target.is_empty() {
                     values[0] += model.score_end(*state);
                 }
             }
             FeatureKind::Reordering => {
+                // The orientation of two successive phrases picks a backward score of the second, and a
+                // forward score of the first. A model may lack either direction.
                 let columns = sentence.reordering_columns(previous_span, phrase.span);
                 if let Some(column) = columns.backward {
                     values[column] += sentence.reordering_scores(option)[column];

@@ -1,7 +1,8 @@
 //! The limits by which several guards decide whether a target word and a source word belong together.
 
-/// A target whose vector has a lower cosine with a source word's is no translation of that word.
+/// If the cosine between a target and a source word in the shared space is below this, their vectors do not
+/// show that one translates the other.
 pub const TRANSLATION_COSINE: f32 = 0.35;
-/// A target with this [similarity](crate::learn::spelling::similarity) of spelling to a source word, on a
-/// scale from 0 to 1, may be its cognate.
+/// A target may be a source word's cognate if the [similarity](crate::learn::spelling::similarity) of their
+/// romanised spellings, on a scale from 0 to 1, is at least this.
 pub const COGNATE_SIMILARITY: f32 = 0.6;

@@ -1,12 +1,13 @@
 //! Composes the candidates for a text's frames and spans.
 //!
-//! The composer works from short to long, like a chart parser. It first chooses the parts of each word
-//! (`parts.rs`), and puts frames around them (`framing.rs`). It then joins the parts of neighbouring words
-//! into translations of spans of two words, then three, then four (`joining.rs`). The best results are a
-//! span's candidates, and also its parts for longer spans.
+//! The composer works from short to long, like a chart parser. Its *chart* has a *cell* for each word and
+//! span, which holds that one's parts. It first chooses the parts of each word (`parts.rs`), and puts frames
+//! around them (`framing.rs`). It then joins the parts of neighbouring words into translations of spans of
+//! two words, then three, and so on (`joining.rs`). The best results are a span's candidates, with and
+//! without frames, and those without are also its parts for longer spans.
 //!
-//! Each frame and each span is a gap like any other: its candidates have confidences, and must pass the
-//! guards.
+//! A word that gets frames, and a span that the table lacks, is a gap like any other: its candidates have
+//! confidences, and must pass the guards.
 
 use std::sync::Arc;
 
@@ -24,12 +25,13 @@ use crate::propose::resources::Vectors;
 use crate::scoring::{Feature, Weights};
 use crate::{parallel, sort};
 
-/// A word keeps this many of its translations as parts.
+/// A word keeps up to this many of its translations as parts.
 const PARTS_PER_WORD: usize = 6;
 
 /// Builds frames and phrases for one system.
 pub struct Composer<'a> {
     proposer: &'a Proposer,
+    /// The learned frames, templates and agreement.
     pub(super) model: &'a PhraseModel,
     /// Scores target phrases as the decoder will.
     pub(super) estimator: Estimator<'a>,
@@ -41,14 +43,16 @@ pub struct Composer<'a> {
     forced: &'a PhraseMap<()>,
     /// The function words of the source language.
     pub(super) stop_words: &'a StopWords,
-    /// For each of the model's frames, its words before and after the translation.
+    /// For each of the model's frames, its words before and after the translation. A side without words is
+    /// `None`.
     pub(super) frame_words: Vec<[Option<TargetPhrase>; 2]>,
-    /// For each of the model's templates, its words between the two translations.
+    /// For each of the model's templates, its words between the two translations, if it has any.
     pub(super) template_words: Vec<Option<TargetPhrase>>,
 }
 
 impl<'a> Composer<'a> {
-    /// Returns `None` if the proposer's model has learned no phrases.
+    /// Returns `None` if the proposer has no candidate model, or one that has learned no phrases. `weights`
+    /// are lexfill's fitted weights of features, and `relative_weights` come from the decoder's.
     pub fn new(
         proposer: &'a Proposer,
         entries: &'a EntriesBySource,
@@ -81,8 +85,9 @@ impl<'a> Composer<'a> {
         })
     }
 
-    /// Proposes frames for `words`, and phrases for the spans in `sentences` that consist of up to
-    /// `longest_span` of those words.
+    /// Proposes frames for `words`, and phrases for the spans in `sentences` that consist of 2 to
+    /// `longest_span` of those words. A span is left out if one of its words has no parts, if it contains a
+    /// forced word or phrase, or if the table has it. Spans of one length come in no fixed order.
     ///
     /// A text has some hundred thousand such candidates. To save memory, each gap with candidates is passed
     /// to `finish` at once, together with its proposal, and only what `finish` returns is collected.
@@ -134,8 +139,8 @@ impl<'a> Composer<'a> {
                 let phrases: Vec<&TargetPhrase> =
                     cell.parts.iter().map(|part| &part.phrase).chain(&framed).collect();
                 let result = propose(source.clone(), GapKind::Span, &phrases);
-                // What may not be offered for this span must not come back inside a longer one. The longest
-                // spans need no parts at all.
+                // What the user or a dictionary rules out for this span must not come back inside a longer
+                // one. The longest spans need no parts at all.
                 cell.parts
                     .retain(|part| length < longest_span && self.proposer.allows(&source, &part.phrase.text));
                 cell.parts.shrink_to_fit();
@@ -169,6 +174,7 @@ impl<'a> Composer<'a> {
         proposal
     }
 
+    /// Chooses a word's parts. Each gets a `profile`, by which the templates judge how to join it to another.
     fn cell_of_word<'w>(&self, word: &WordTranslations<'w>) -> Cell<'w> {
         let part = |phrase: TargetPhrase| Part {
             profile: Arc::new(self.model.templates.profile(
@@ -201,11 +207,12 @@ impl<'a> Composer<'a> {
             rejected: &[],
         };
         let phrases = translations.parts(PARTS_PER_SPAN, &self.estimator, self.proposer);
+        // The entries have no alignment here, so the first word's translation is taken to come first.
         Some(cell_of_span(span, phrases, chart, &|_| span[0]))
     }
 }
 
-/// Returns the different spans of this `length` whose words all have parts.
+/// Returns the different spans of this `length` whose words all have parts, in no fixed order.
 fn composable_spans<'s, 'w>(
     sentences: &'s [Vec<&'w str>],
     length: usize,

@@ -16,8 +16,11 @@ pub struct Source {
     pub description: &'static str,
     /// Tells the guards and the ranker's features what the source's candidates rest on.
     pub evidence: EvidenceKind,
-    /// Names the words that `propose` will look up in its [`VectorTranslations`], if it looks up any.
+    /// Names the source words that `propose` will look up in its [`VectorTranslations`], if it looks up any.
+    /// They are asked for beforehand, so that the vector model can translate those of many gaps in one
+    /// search.
     pub vector_lookups: Option<fn(&WordQuery<'_>, &Resources) -> Vec<String>>,
-    /// Adds the source's raw candidates for one word.
+    /// Adds the source's votes for one word to that word's raw candidates. The [`WordQuery`] holds the word's
+    /// gap, with its spellings, its parts and its vector.
     pub propose: fn(&WordQuery<'_>, &Resources, &VectorTranslations, &mut RawCandidates),
 }

@@ -1,9 +1,12 @@
 //! Rejects translations that change the meaning of a token with a digit: an amount, a date or a code.
 //!
-//! Such a token keeps its digits and its signs. Each of its letters is kept, or translated as the
-//! table shows for that unit. A decimal point becomes a comma only where the text shows a quantity.
-//! Whatever is in doubt is rejected, and the token is then copied. So "11bn" may become
-//! "11 Milliarden" but not "11", and the "3.11" of "Python 3.11" may not become "3,11".
+//! Such a token keeps its digits and its signs. The letters of a code or a unit are kept, romanised, or
+//! translated as the table shows, while an ordinary word, as in "25-year-old", may be translated freely
+//! (`units.rs`). A decimal point becomes a comma only where the text shows a quantity (`quantities.rs`), and
+//! not after a word such as "figure", which makes the number a label (`label_words.rs`).
+//!
+//! Whatever is in doubt is rejected, since a copy of the token is always safe. So "11bn" may become "11
+//! Milliarden" but not "11", and the "3.11" of "Python 3.11" may not become "3,11".
 
 mod label_words;
 mod quantities;
@@ -26,7 +29,7 @@ use crate::text::{is_letter, same_digits, tokens};
 /// Matches one number: digits, with the marks that stand between them.
 static NUMBER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\d+(?:[.,:'’]\d+)*").expect("a valid pattern"));
-/// These characters only separate the parts of a token, so a translation need not keep them.
+/// Inside a token these characters only separate its parts, so they do not count as signs.
 const SEPARATORS: &str = ".,:'’-–/ ";
 
 /// The guard for tokens with digits. It knows how one system writes numbers and their units.
@@ -40,8 +43,9 @@ impl Amounts {
         Self { quantities: Quantities::new(&vocabulary, label_words), units: Units::new(vocabulary) }
     }
 
-    /// Returns the reason to reject `target`, if it changes any token of `source` that has a digit. The
-    /// source may be a word or a span, and `usage` tells where the text has it.
+    /// Returns the reason to reject `target`, if it has other digits than `source`, or changes the meaning of
+    /// a source token with a digit. The source may be a word or a span. `usage` has the words beside it in
+    /// the text; if it has none, no context speaks against a quantity.
     pub fn fault(&self, source: &str, target: &str, usage: &Usage) -> Option<Reason> {
         if !same_digits(source, target) {
             return Some(Reason::OtherDigits);
@@ -52,7 +56,7 @@ impl Amounts {
             let is_bare_number = token.ends_with(char::is_numeric) && !token.contains(is_letter);
             let gains_unit = is_one_word && is_bare_number && target.contains(is_letter);
             if gains_unit || !keeps_signs(token, target) || !self.units.are_kept(token, target) {
-                // This reason also covers units and signs.
+                // Despite its name, this reason also stands for a changed unit or sign.
                 return Some(Reason::Code);
             }
             NUMBER.find_iter(token).find_map(|number| {
@@ -61,8 +65,9 @@ impl Amounts {
         })
     }
 
-    /// Checks one number of the source, whose marks (its points and commas) may change only if it is a
-    /// quantity. `suffix` is what follows the number in its token.
+    /// Checks one number of the source. If it is a quantity, its marks (such as points and commas) may be
+    /// exchanged for others, and marks that all separate thousands may be dropped or become spaces. Any other
+    /// number must stay as it is. `suffix` is what follows the number in its token.
     fn fault_of_number(&self, number: &str, suffix: &str, target: &str, usage: &Usage) -> Option<Reason> {
         if NUMBER.find_iter(target).any(|written| written.as_str() == number) {
             return None;
@@ -79,8 +84,9 @@ impl Amounts {
     }
 }
 
-/// Tells whether the target keeps the token's signs. A minus, a leading decimal point, a currency sign
-/// or a per cent sign is as much a part of an amount as its digits.
+/// Tells whether the target keeps the token's signs. A minus, a leading decimal point, a currency sign or a
+/// per cent sign is as much a part of an amount as its digits. A leading dash, point or comma counts as kept
+/// if some target token starts with any of those, so that ".5" may become ",5".
 fn keeps_signs(token: &str, target: &str) -> bool {
     let is_sign = |&character: &char| {
         !character.is_numeric() && !is_letter(character) && !SEPARATORS.contains(character)
