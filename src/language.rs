@@ -95,7 +95,7 @@ impl ExpectedLanguages {
         self.stated.or(&self.guessed)
     }
 
-    /// Whether `language` is the likeliest source or target language.
+    /// Whether `language` [is like](Language::is_like) the likeliest source or target language.
     pub(crate) fn has(&self, language: &Language) -> bool {
         self.likeliest().sides().into_iter().flatten().any(|side| side.is_like(language))
     }
@@ -107,7 +107,8 @@ impl ExpectedLanguages {
 pub struct Language {
     /// The ISO 639 code in lower case, with two letters if the language has such a code.
     code: String,
-    /// What followed the code, such as "br", in lower case. It is often empty.
+    /// What followed the code or the name, in lower case: "br" for "pt-BR", and "austria" for "German
+    /// (Austria)". It is often empty.
     region: String,
 }
 
@@ -176,8 +177,8 @@ impl Language {
         StopWords { words: words.iter().copied().collect(), casing: self.casing() }
     }
 
-    /// The language's Snowball stemmer, which expects lower case. Snowball has two for Dutch, and this
-    /// takes the one that NLTK uses.
+    /// The language's Snowball stemmer, if it has one. It expects lower case. Snowball has two for Dutch, and
+    /// this takes the one that NLTK uses.
     pub(crate) fn stemmer(&self) -> Option<Stemmer> {
         Stemmer::try_from_name(if self.code == "nl" { "dutch_porter" } else { self.macrolanguage() }).ok()
     }
@@ -197,7 +198,8 @@ impl Language {
     }
 }
 
-/// The body of [`Language::guess`], which is compiled once for all callers. In a tie, English wins.
+/// The body of [`Language::guess`]. It is not generic, so that it is compiled once for all callers. If
+/// English is among the languages that tie for the lead, it wins.
 fn guess_by_stop_words(count_of: &dyn Fn(&str) -> usize, token_count: usize) -> Option<Language> {
     let codes = stop_words::available_languages().iter().filter(|code| code.len() == 2);
     let with_coverage = codes.map(|code| {
@@ -236,7 +238,8 @@ fn look_up(pairs: &'static str, key: &str) -> Option<&'static str> {
     tokens(pairs).find_map(|pair| pair.strip_prefix(key)?.strip_prefix('='))
 }
 
-/// Any code of two or three letters is accepted, so that a user can state a language that ISO lacks.
+/// Any code of two or three letters is accepted, so that a user can state a language that ISO lacks. A region
+/// may follow after "-" or "_".
 impl FromStr for Language {
     type Err = String;
 
@@ -265,6 +268,7 @@ impl From<Language> for String {
     }
 }
 
+/// Prints only the code. The conversion to a `String`, by which a language is stored, has the region too.
 impl fmt::Display for Language {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.code)
@@ -276,7 +280,8 @@ impl fmt::Display for Language {
 pub enum Casing {
     #[default]
     Usual,
-    /// "I" and "İ" are different letters. This is the one exception that Unicode's case folding knows.
+    /// "I" and "İ" are different letters, which fold to "ı" and "i". This is the one exception that Unicode's
+    /// case folding knows.
     Turkic,
 }
 
@@ -327,6 +332,7 @@ mod tests {
         let guess =
             |text: &str| Language::guess(|word| text.split(' ').filter(|token| *token == word).count(), 8);
         assert_eq!(guess("der Hund und die Katze sind nicht hier").unwrap().code(), "de");
+        // This is Swahili, for which there are no stop words.
         assert_eq!(guess("mbwa paka hapa"), None);
     }
 

@@ -1,14 +1,16 @@
 //! Tells further references from translations on the command line of `compare`.
 //!
 //! The shell expands `--reference ref.* before after` to `--reference ref.0 ref.1 before after`. The flag
-//! takes one value, so `ref.1` would become the baseline. Only the names show that it is a reference.
+//! takes one value, so `ref.1` would become the first translation, which is the baseline. Only the names show
+//! that it is a reference.
 
 use std::path::{Path, PathBuf};
 
 use lexfill::Progress;
 
-/// Moves the leading `translations` that are named like a reference to the `references`, with a note to
-/// the user. If all are named so, none is moved. A baseline with "ref" in its name is left, but gets a note.
+/// Moves the leading `translations` that are named like a reference to the `references`, with a note to the
+/// user. If all are named so, none is moved. If none is moved, and the first of several translations has
+/// "ref" in its file name, the user gets a note that it is the baseline. `translations` must not be empty.
 pub fn reclaim_references(
     references: &mut Vec<PathBuf>,
     translations: &mut Vec<PathBuf>,
@@ -29,8 +31,9 @@ pub fn reclaim_references(
     }
 }
 
-/// Whether two paths differ only in their digits, as `test.0` and `test.1` do. If `one` contains "ref", they
-/// may instead differ in one character, as `refA` and `refB` do.
+/// Whether two different paths are the same apart from their digits and any ".", "-" or "_" that is then left
+/// at the end, as `test`, `test.0` and `test.1` are. If `one` contains "ref", they may instead differ in one
+/// character, as `refA` and `refB` do.
 fn are_one_series(one: &Path, other: &Path) -> bool {
     let one = one.to_string_lossy();
     let other = other.to_string_lossy();

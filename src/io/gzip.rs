@@ -14,7 +14,8 @@ use rayon::Yield;
 /// Each member but the last holds this many uncompressed bytes. It is fixed, so the output is the same at any
 /// thread count.
 const CHUNK_BYTES: usize = 1 << 18;
-/// The writer waits once this many members for each thread are pending, which bounds its memory.
+/// At most this many members for each thread stay pending. Beyond that, the writer waits for the oldest,
+/// which bounds its memory.
 const PENDING_MEMBERS_PER_THREAD: usize = 8;
 /// At this level, tables come out a tenth larger than gzip makes them, in a sixth of its time. At level 1
 /// they are a sixth larger than gzip's. The levels are libdeflate's, from 1 (fastest) to 12.
@@ -39,7 +40,8 @@ impl<W: Write> GzipWriter<W> {
 
     /// Writes out the rest, and returns the sink.
     pub fn finish(mut self) -> io::Result<W> {
-        // Even an empty chunk becomes a member, since a file of no bytes is not valid gzip.
+        // The chunk is empty only if nothing was written. It still becomes a member, since a file of no bytes
+        // is not valid gzip.
         self.start_member();
         self.write_members(0)?;
         Ok(self.sink)
@@ -89,7 +91,8 @@ fn wait_for(member: &PendingMember) -> io::Result<Vec<u8>> {
         if let Ok(compressed) = member.try_recv() {
             return compressed;
         }
-        // A caller that is a thread of the pool must run its waiting tasks, since it may be the only thread.
+        // A caller that is a thread of the pool must run the pool's waiting tasks, since it may be the only
+        // thread. It blocks only once no task is waiting. Any other caller blocks at once.
         if rayon::yield_now() != Some(Yield::Executed) {
             return member.recv().map_err(io::Error::other)?;
         }

@@ -16,7 +16,7 @@ use crate::linalg::{narrow, softmax, vectorised, widen};
 use crate::store::array::Array;
 use crate::store::stored;
 
-/// No example has more features than this.
+/// An example may have at most this many features. Adding more to its list panics.
 const MOST_FEATURES: usize = 20;
 /// How often a classifier passes over its examples.
 const CLASSIFIER_EPOCHS: usize = 3;
@@ -92,8 +92,9 @@ struct RowInTraining<const N: usize> {
 
 impl<const N: usize> AdaGradLearner<N> {
     /// Makes a row for each feature that occurs at least twice in `occurrences`; a single occurrence could
-    /// only be learned by heart. The sums of squared gradients start at `damping`, which shortens the first
-    /// steps.
+    /// only be learned by heart. `initial_value` is called for each number of each row, and `rate` is the
+    /// learning rate. The sums of squared gradients start at `damping`, which shortens the first steps and
+    /// must be above zero.
     pub fn new(
         occurrences: impl Iterator<Item = u64>,
         rate: f32,
@@ -140,6 +141,7 @@ impl<const N: usize> AdaGradLearner<N> {
 
     /// Ends training, and rounds the rows to half precision.
     pub fn finish(self) -> FeatureRows {
+        // `Hashes::new` sorts the features, and returns their rows' indices in the same order.
         let (features, rows) = Hashes::new(self.indices);
         let mut values = vec![f16::ZERO; N * rows.len()];
         for (halves, row) in values.chunks_mut(N).zip(rows) {
@@ -203,7 +205,8 @@ mod tests {
 
     #[test]
     fn a_classifier_finds_each_features_frequencies() {
-        // "a" has class 0 three times in four, and "b" never.
+        // "a" has class 0 three times in four, and "b" never. "c" is not learned, so its two classes are
+        // equally likely.
         let example = |index: usize| ClassExample {
             features: [feature(0, ["a", "b"][index % 2])].into_iter().collect(),
             class: usize::from(index % 2 == 1 || index.is_multiple_of(8)),

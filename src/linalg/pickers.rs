@@ -12,17 +12,21 @@ const BINS_PER_HIT: usize = 4;
 
 /// Collects the best rows for one query.
 pub trait Picker: Send {
-    /// Makes a picker for the best `k` rows. Every panel's index will be below `panel_count`.
+    /// Makes a picker for the best `k` rows, where `k` is at least 1. Every panel's index will be below
+    /// `panel_count`.
     fn new(k: usize, panel_count: usize) -> Self;
 
-    /// Considers the scores of the rows in the panel with this index.
+    /// Considers the scores of the rows in the panel with this index. Higher is better. The empty rows that
+    /// pad the last panel have the score `f32::MIN`.
     fn offer(&mut self, panel: usize, scores: &[f32; PANEL_ROWS]);
 
-    /// Adds the kept hits to `keys`, in no order. There may be more than `k` of them.
+    /// Adds the kept hits to `keys`, in no order. There may be more than `k` of them. A [`HitKey`] is a hit
+    /// packed into an integer, which is smaller for a better hit.
     fn append_keys(&self, keys: &mut Vec<HitKey>);
 }
 
-/// Collects every hit above a threshold. Once it has `2 k`, it keeps the best `k` and raises the threshold.
+/// Collects every hit above a threshold. Whenever it has `2 k` or more, it keeps the best `k` and raises the
+/// threshold.
 pub struct ExactPicker {
     keys: Vec<HitKey>,
     k: usize,
@@ -68,8 +72,8 @@ impl Picker for ExactPicker {
 /// Deals the rows out into bins and keeps the best of each, which needs no branch in the loop (Chern et al.
 /// 2022, "TPU-KNN").
 ///
-/// A hit is lost if a better one falls into its bin. That never happens to the best hit, and to the
-/// `k`th about one time in five.
+/// A hit is lost if a better one falls into its bin. That never happens to the best hit, and to the `k`th at
+/// most about one time in five.
 pub struct BinnedPicker {
     /// The best score in each bin. Panels take turns at the sets of 64 bins, and a row's place in its panel
     /// picks its bin in the set. The lowest bits of a score are overwritten with its panel's index, so that
@@ -90,6 +94,7 @@ impl Picker for BinnedPicker {
 
     #[inline(always)]
     fn offer(&mut self, panel: usize, scores: &[f32; PANEL_ROWS]) {
+        // The number of sets is a power of two, so this is the remainder of a division by it.
         let set = panel & (self.bin_sets.len() - 1);
         for (best, score) in self.bin_sets[set].iter_mut().zip(scores) {
             let marked = f32::from_bits(score.to_bits() & !self.panel_mask | panel as u32);
@@ -99,7 +104,8 @@ impl Picker for BinnedPicker {
 
     fn append_keys(&self, keys: &mut Vec<HitKey>) {
         for (bin, &score) in self.bin_sets.as_flattened().iter().enumerate() {
-            // An empty bin holds `f32::MIN`, perhaps with a panel's index in its lowest bits.
+            // An empty bin holds `f32::MIN`. A bin that has seen only padding has a panel's index in the
+            // lowest bits of that number, so a test for equality would not do.
             let is_filled = score > f32::MIN / 2.0;
             if is_filled {
                 let panel = (score.to_bits() & self.panel_mask) as usize;

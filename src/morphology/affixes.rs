@@ -30,18 +30,20 @@ const LONGEST_ADDITION: usize = 10;
 const WORD_TRANSLATIONS: usize = 2;
 /// This many of the base's best translations are searched for.
 const BASE_TRANSLATIONS: usize = 3;
-/// An affix keeps this many renderings.
+/// An affix keeps at most this many renderings. [`UNRELATED`] may be one of them.
 const RENDERINGS_KEPT: usize = 10;
-/// An affix or a rendering that is seen less often is an accident.
+/// An affix that fewer words show is an accident, and so is a rendering that fewer of the affix's words show.
 const LEAST_COUNT: f32 = 2.0;
 /// Smoothing: every affix is taken to have this many more words with unrelated translations.
 const UNSEEN_COUNT: f32 = 2.0;
-/// An affix carries little meaning if at least this share of its words are translated just like their bases.
+/// An affix can count as leaving translations unchanged only if at least this share of its words are
+/// translated just like their bases.
 const NEUTRAL_SHARE: f32 = 0.12;
 
 /// The renderings of the source language's affixes.
 pub struct Affixes {
-    /// Maps a key such as "un-" or "-frei" to the count of each rendering.
+    /// Maps a key such as "un-" or "-frei" to the count of each rendering. An affix's *words* are the table's
+    /// words that have the affix and whose base is in the table too. Each of them counts once.
     renderings: WeightedListMap,
 }
 
@@ -76,7 +78,8 @@ impl Affixes {
         Self { renderings: WeightedListMap::new(pruned) }
     }
 
-    /// Lists every cut of a folded word, from left to right, whether or not the table shows its affix.
+    /// Lists a folded word's cuts, as [`for_each_cut`] finds them, whether or not the table shows their
+    /// affixes.
     pub(super) fn cuts(&self, folded: &str) -> Vec<AffixCut<'_>> {
         let mut cuts = Vec::new();
         for_each_cut(folded, |affix, base, is_prefix| {
@@ -88,7 +91,8 @@ impl Affixes {
 }
 
 impl<'a> AffixCut<'a> {
-    /// Lists the affix's renderings, each with its share of the table's words that have the affix.
+    /// Lists the affix's renderings, each with its smoothed share of the affix's words. The words with
+    /// unrelated translations have no rendering, so the shares add up to less than 1.
     pub fn renderings(&self) -> impl Iterator<Item = (&'a str, f32)> + use<'a> {
         let total = self.counts.map_or(0.0, WeightedList::total) + UNSEEN_COUNT;
         let counts = self.counts.into_iter().flat_map(WeightedList::iter);
@@ -132,8 +136,9 @@ fn key(affix: &str, is_prefix: bool) -> CompactString {
     CompactString::from_iter(if is_prefix { [affix, "-"] } else { ["-", affix] })
 }
 
-/// Calls `visit(affix, base, is_prefix)` for each cut of the word. A hyphen at the cut belongs to
-/// neither side.
+/// Calls `visit(affix, base, is_prefix)` for each cut of the word, from left to right, that leaves a short
+/// enough affix and a long enough base. A hyphen at the cut belongs to neither side, though it counts towards
+/// the length of the left one.
 fn for_each_cut(word: &str, mut visit: impl FnMut(&str, &str, bool)) {
     let letters = word.chars().count();
     let is_affix_length = |length: usize| length <= LONGEST_AFFIX && letters - length >= SHORTEST_BASE;
@@ -173,7 +178,9 @@ fn observed_rendering(word: WordEntry<'_>, base: WordEntry<'_>) -> String {
     UNRELATED.to_owned()
 }
 
-/// Compares two translations. Gives a rendering if the word's adds little to the base's, on one side only.
+/// Compares a word's translation with its base's. Gives [`BASE_SLOT`] alone if they are forms of one word.
+/// Otherwise it gives a rendering only if the base's translation is long enough, and the word's adds little
+/// to it, on one side only.
 fn rendering_between(of_word: &str, of_base: &str) -> Option<String> {
     if are_forms_of_one_word(of_word, of_base) {
         return Some(BASE_SLOT.to_owned());
@@ -210,6 +217,7 @@ mod tests {
         assert_eq!(kinds("unlaufen"), [true, false, false]);
         assert_eq!(kinds("gelaufen"), [false, true, false]);
         assert_eq!(kinds("verlaufen"), [false, false, true]);
+        // The table does not show "zu-".
         assert_eq!(kinds("zulaufen"), [false; 3]);
     }
 }

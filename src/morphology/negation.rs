@@ -25,9 +25,11 @@ use crate::store::{Json, stored};
 const SHORTEST_TARGET_PART: usize = 4;
 /// A target prefix has this many letters.
 const TARGET_PREFIX_LETTERS: RangeInclusive<usize> = 2..=3;
-/// A productive target prefix stands before a commoner word in at least this many words.
+/// A target prefix is productive only if at least this many words are *derived* by it: without the prefix,
+/// such a word is another target word that is more frequent.
 const LEAST_DERIVED_WORDS: f32 = 20.0;
-/// Those words must also be at least this share of all words that start with the prefix.
+/// The derived words must also be at least this share of all lower-case words that start with the prefix and
+/// have a long enough rest.
 const LEAST_DERIVED_SHARE: f32 = 0.17;
 /// A target suffix must be one of this many most frequent words, as "less" is.
 const SUFFIX_WORDS: usize = 1000;
@@ -42,7 +44,8 @@ const TRANSLATIONS_TRIED: usize = 2;
 /// A beginning or an ending needs this many different marked translations to raise the rate. With fewer, it
 /// is probably the stem of one negated word, and no affix.
 const LEAST_MARKED: f32 = 6.0;
-/// Back-off: the rate of the next shorter affix weighs as much as this many translations.
+/// Back-off: an affix's rate is smoothed towards that of the next shorter affix, or towards 0 for the
+/// shortest. That rate weighs as much as this many translations.
 const BACK_OFF_WEIGHT: f32 = 4.0;
 
 /// The target's productive prefixes, and the counts behind each source affix's negation rate.
@@ -50,7 +53,8 @@ pub struct NegationAffixes {
     target_prefixes: Json<Vec<String>>,
     /// The hashes of the source beginnings and endings, in ascending order.
     affixes: Array<u64>,
-    /// For each affix, how many different translations its words have.
+    /// For each affix, how many different translations its words have. Translations with the same stem count
+    /// once, unless only some of them are marked.
     translation_counts: Array<f32>,
     /// For each affix, how many of those translations are marked.
     marked_counts: Array<f32>,
@@ -119,8 +123,9 @@ impl NegationAffixes {
         negation
     }
 
-    /// Records one translation of the word for each of its affixes, a marked one if possible. A translation
-    /// that does not start with a small letter is left out, as it may be a name.
+    /// Records one translation of the word for each of its affixes: the first marked one among its best
+    /// [`TRANSLATIONS_TRIED`], or else the best. If that does not start with a small letter, nothing is
+    /// recorded, as it may be a name.
     fn observe(&self, entry: WordEntry<'_>, targets: &TargetWords, observations: &mut Vec<Observation>) {
         let mut best = entry.translations.iter().take(TRANSLATIONS_TRIED).map(|(phrase, _)| phrase);
         let marked = best.clone().find(|phrase| self.is_marked(phrase, targets));
@@ -128,7 +133,8 @@ impl NegationAffixes {
         if !target.starts_with(char::is_lowercase) {
             return;
         }
-        // `feature` hashes a string.
+        // `feature` hashes a string. Its first argument keeps kinds of strings apart, which stems do not
+        // need.
         let target_stem = feature(0, truncated_stem(target));
         for edge in [WordEdge::Beginning, WordEdge::Ending] {
             for affix in affix_hashes(entry.word, edge) {
@@ -141,6 +147,8 @@ impl NegationAffixes {
     pub fn rate(&self, folded: &str) -> NegationRate {
         let mut rate = NegationRate::default();
         for edge in [WordEdge::Beginning, WordEdge::Ending] {
+            // This is the rate of the longest affix so far. The walk ends at the first affix that is not
+            // stored.
             let mut share = 0.0;
             for affix in affix_hashes(folded, edge) {
                 let Ok(index) = self.affixes.binary_search(&affix) else { break };
@@ -160,8 +168,9 @@ impl NegationAffixes {
         phrase.split(' ').any(|word| self.bases(word, targets).next().is_some())
     }
 
-    /// Lists the language model's words that remain when `word` loses a prefix or a suffix: "harm" for
-    /// "harmless".
+    /// Lists the language model's words that remain when `word` loses a productive prefix, or a frequent word
+    /// as its suffix: "harm" for "harmless". Bases and suffixes shorter than [`SHORTEST_TARGET_PART`] do not
+    /// count.
     pub fn bases<'a>(&'a self, word: &'a str, targets: &'a TargetWords) -> impl Iterator<Item = &'a str> {
         let is_suffix =
             |end: &str| is_long(end) && targets.words().exact(end).is_some_and(|row| row < SUFFIX_WORDS);
@@ -178,7 +187,8 @@ fn is_long(part: &str) -> bool {
     part.chars().nth(SHORTEST_TARGET_PART - 1).is_some()
 }
 
-/// Hashes a source word's beginnings or its endings, the shortest first.
+/// Hashes a source word's beginnings or its endings, the shortest first, as far as they leave enough of the
+/// word.
 fn affix_hashes(word: &str, edge: WordEdge) -> impl Iterator<Item = u64> {
     let letters = word.chars().count();
     let offset_after = |count: usize| word.char_indices().nth(count).map_or(0, |(offset, _)| offset);
@@ -236,6 +246,9 @@ mod tests {
 
     #[test]
     fn an_ending_has_a_high_rate_if_its_translations_have_a_prefix() {
+        // For each letter, such as "b", the table has "bbsana" as "bword" and "bkunmaton" as "unbword". The
+        // repeats make "bword" the more frequent, so "un" derives 26 words. All words in "-maton" then have
+        // marked translations, and none in "-sana" has.
         let pairs: String = ('a'..='z')
             .map(|x| format!("{x}{x}sana={x}word {x}{x}sana={x}word {x}kunmaton=un{x}word "))
             .collect();

@@ -5,6 +5,26 @@
 //! words that Moses looks up. [`options`] gives candidates the decoder's scores, and [`write`](mod@write)
 //! puts them into tables or markup. [`decoder`] translates without Moses, and [`programs`] runs Moses
 //! itself.
+//!
+//! | Other module | What it does |
+//! |---|---|
+//! | `old_style` | Reads and edits inis from before Moses 2.0 |
+//! | `flags`, `overrides` | Parse Moses' command line, and apply it to an ini |
+//! | `paths` | Finds the files that an ini names, and rewrites their paths |
+//! | `steps` | Works out from `[mapping]` which tables are on which decoding path |
+//! | `table_feature` | Describes a phrase table as the ini does: its file, weights and table limit |
+//! | `table_weights` | Scores entries by the main table's weights, and fills a new option's columns |
+//! | `table`, `shape` | Parse one line of a phrase table, and describe the format of all its lines |
+//! | `scan`, `scan_lines` | Read a text phrase table for the survey |
+//! | `gather` | Holds the entries that a survey keeps beside the vocabulary |
+//! | `binary_tables` | Finds out which words binarised tables lack |
+//! | `reordering` | Handles a lexicalised reordering table, and its lines for new pairs |
+//! | `word_pairs` | Knows which target words a system has seen side by side |
+//! | `corpus` | Indexes the input text, to tell whether it contains a phrase |
+//! | `counts` | Counts a text's words, and records their neighbours |
+//! | `preparation` | Notices a text that was not prepared as the training data was |
+//! | `sanitise` | Escapes the parts of an input line that Moses cannot read |
+//! | `nbest_merger` | Merges the scores of the plug-in's tables into the main table's in an n-best list |
 
 mod binary_tables;
 pub mod corpus;

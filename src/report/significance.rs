@@ -7,7 +7,8 @@ use crate::metrics::Estimate;
 /// A difference is significant if its p-value is below this level.
 const SIGNIFICANCE_LEVEL: f64 = 0.05;
 
-/// How a system compares with the baseline. It prints as the name of its class in `page.css`.
+/// How a system compares with the baseline. It prints as the name of the CSS class that `page.css` styles it
+/// by.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
     Better,

@@ -12,9 +12,10 @@ use crate::metrics::{Estimate, PerMetric};
 use crate::terms::Obedience;
 use crate::text::visible;
 
-/// Unknown words are listed with their translations only if a test set has at most this many occurrences.
+/// The occurrences of unknown words are listed with their translations only if a test set has at most this
+/// many.
 const MAX_OCCURRENCES_LISTED: usize = 60;
-/// That list has this many words side by side.
+/// That list has this many occurrences side by side.
 const OCCURRENCES_PER_ROW: usize = 2;
 /// For each system, up to this many missed uses of terms are listed.
 const MAX_MISSES_LISTED: usize = 20;
@@ -63,7 +64,8 @@ impl fmt::Display for Results {
     }
 }
 
-/// Writes each system's scores with their intervals, and under them its differences from the baseline.
+/// Writes each system's scores with their 95% confidence intervals. The first system is the baseline. Under
+/// each other system come its differences from the baseline, with their p-values.
 fn write_scores(f: &mut Formatter<'_>, systems: &[Scored]) -> fmt::Result {
     let with_interval =
         |Estimate { score, low, high, .. }: &Estimate| format!("{score:.2} ({low:.1}–{high:.1})");
@@ -86,8 +88,10 @@ fn write_scores(f: &mut Formatter<'_>, systems: &[Scored]) -> fmt::Result {
 
 /// Writes how well the unknown words were translated, for the systems whose lexicon was given.
 ///
-/// An occurrence is *reachable* if a reference has any of its options, and *right* if it has the chosen one.
-/// It is *fixed* if it is right and its copy would be wrong, and *broken* in the opposite case.
+/// An occurrence (a "token") is *reachable* if a reference has any of its options, and *right* if a reference
+/// has the chosen one. It is *fixed* if it is right and its copy would be wrong, and *broken* if its copy
+/// would be right and a wrong option was chosen. The last column has the baseline's BLEU and then the
+/// system's.
 fn write_unknown_word_scores(f: &mut Formatter<'_>, systems: &[Scored]) -> fmt::Result {
     let headings = ["tokens", "reachable", "right", "fixed", "broken", "BLEU of their sentences"];
     let mut rows = vec![row("unknown words", &headings)];
@@ -106,7 +110,8 @@ fn write_unknown_word_scores(f: &mut Formatter<'_>, systems: &[Scored]) -> fmt::
     write_unless_empty(f, &rows)
 }
 
-/// Writes the share of term uses that each system obeys, and then the first uses that it misses.
+/// For the systems that were checked against terms, writes the share of term uses that each obeys, and then
+/// the first uses that it misses.
 fn write_terms(f: &mut Formatter<'_>, systems: &[Scored]) -> fmt::Result {
     let checked: Vec<(&String, &Obedience)> =
         systems.iter().filter_map(|system| Some((&system.name, system.terms.as_ref()?))).collect();
@@ -136,7 +141,8 @@ fn write_terms(f: &mut Formatter<'_>, systems: &[Scored]) -> fmt::Result {
 }
 
 /// Writes each model's precision at 1, 5 and 10 on its test dictionary, and under it those of its sweep,
-/// which retrained it with various numbers of seed words.
+/// which retrained it with various numbers of seed words. Only the test words that have a vector, as does one
+/// of their translations, are scored and counted.
 fn write_models(f: &mut Formatter<'_>, models: &[Titled<ModelAccuracy>]) -> fmt::Result {
     let mut rows = vec![row("model", &["words", "P@1", "P@5", "P@10"])];
     for Titled { name, result } in models {
@@ -152,7 +158,8 @@ fn write_models(f: &mut Formatter<'_>, models: &[Titled<ModelAccuracy>]) -> fmt:
     write_unless_empty(f, &rows)
 }
 
-/// Writes each unknown word with the translation that the decoder chose, if there are few enough to read.
+/// Writes each occurrence of an unknown word with the translation that the decoder chose, if there are few
+/// enough to read.
 fn write_chosen_translations(f: &mut Formatter<'_>, occurrences: &[JudgedOccurrence]) -> fmt::Result {
     if occurrences.is_empty() || occurrences.len() > MAX_OCCURRENCES_LISTED {
         return Ok(());
@@ -168,6 +175,8 @@ fn write_chosen_translations(f: &mut Formatter<'_>, occurrences: &[JudgedOccurre
     writeln!(f)
 }
 
+/// Writes a row for each test set and a column for each system. A score is followed by its difference from
+/// the baseline's.
 fn write_bleu_table(f: &mut Formatter<'_>, table: &BleuTable<'_>) -> fmt::Result {
     let mut rows = vec![row("BLEU", &table.systems)];
     for bleu_row in &table.rows {

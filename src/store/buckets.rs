@@ -9,7 +9,7 @@ use std::ops::Range;
 const HASHES_PER_BUCKET: usize = 4;
 /// This many bits of a hash choose among a bucket's 32 slots.
 const SLOT_BITS: u32 = 5;
-/// The Bloom filter has one `u64` for this many keys.
+/// The Bloom filter has one *cell*, a `u64`, for this many keys.
 const KEYS_PER_FILTER_CELL: usize = 8;
 /// Multiplying by this number (2⁶⁴ divided by the golden ratio) mixes a key's bits.
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -24,7 +24,7 @@ pub struct Buckets(Vec<Bucket>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Bucket {
-    /// The index of the bucket's first key in the array.
+    /// The index of the bucket's first key in the array, which is the number of keys in all earlier buckets.
     start: u32,
     /// A bit for each slot, which is set if a key falls into the slot.
     filled_slots: u32,
@@ -112,6 +112,7 @@ mod tests {
 
         #[test]
         fn no_present_key_is_ruled_out(hashes in prop::collection::vec((any::<u32>(), 1..4u64), 0..200)) {
+            // Several keys may share a hash, and differ only in their low halves.
             let mut keys = Vec::new();
             for (hash, repeats) in hashes {
                 keys.extend((0..repeats).map(|low_half| u64::from(hash) << 32 | low_half));

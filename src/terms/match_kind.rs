@@ -5,8 +5,8 @@
 //! it is left alone, and reported so that the user can add it as a term if it should match.
 
 /// How closely words of a text resemble a term. The variants run from the closest to the furthest, and a
-/// phrase has the furthest kind among its words. `Plural` follows `OtherForm` so that a phrase with a plural
-/// in it counts as a plural.
+/// phrase has the furthest kind among its words. `Plural` follows `OtherForm` so that a phrase with a word of
+/// each kind counts as a plural.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MatchKind {
     /// The text spells the term as the termbase does, apart from tokenisation and optional marks such as
@@ -14,10 +14,11 @@ pub enum MatchKind {
     Same,
     /// The text has the term in another case.
     OtherCase,
-    /// The text has an inflected form other than a regular plural. The phrase table translates it like the
-    /// term's own word, or shows by other words that this ending only inflects.
+    /// The text has an inflected form other than a regular plural. Either the phrase table translates the
+    /// text's word like the term's, or it shows by other words that this ending only inflects and does not
+    /// give the two unrelated translations.
     OtherForm,
-    /// The text has the term's regular plural.
+    /// The text has the term's regular plural, and the phrase table does not show that to be another word.
     Plural,
     /// A near match: the text's word is spelled like a form of the term, but the table does not bear that out.
     DoubtfulForm,

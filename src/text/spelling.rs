@@ -46,7 +46,8 @@ pub fn capitalise(word: &str) -> String {
     capitalised
 }
 
-/// Whether two strings hold the same digits in the same order, or both hold none.
+/// Whether two strings hold the same digits in the same order, or both hold none. Any numeric character of
+/// Unicode counts as a digit, such as "½" or "²".
 pub fn same_digits(one: &str, other: &str) -> bool {
     let is_digit = |character: &char| character.is_numeric();
     one.chars().filter(is_digit).eq(other.chars().filter(is_digit))

@@ -30,8 +30,8 @@ use crate::progress::Progress;
 /// underscores, its namespace and its note in brackets: "Category:Mercury_(planet)" becomes "Mercury".
 pub type Page = Vec<(Box<str>, String)>;
 
-/// Returns the pages that have at least two wanted titles, in the order of their ids. `langlinks` and `pages`
-/// are the two dumps. `is_wanted` gets a language's code and a cleaned title.
+/// Returns the pages that have at least two wanted titles, in the order of their ids, and with only those
+/// titles. `langlinks` and `pages` are the two dumps. `is_wanted` gets a language's code and a cleaned title.
 pub fn read_pages(
     langlinks: &Path,
     pages: Option<&Path>,
@@ -64,7 +64,8 @@ pub fn read_pages(
     Ok(pages_by_id.into_values().filter(|page| page.len() > 1).collect())
 }
 
-/// A function that gets the wiki's language and the values of one row's `N` wanted columns.
+/// A function that gets the wiki's language, and the values of one row's `N` wanted columns in the order in
+/// which they were asked for.
 type RowVisitor<'a, const N: usize> = dyn FnMut(&str, [&str; N]) + Send + 'a;
 
 /// Visits each row of a dump. Returns the wiki's language, which is empty if the dump does not name it.
@@ -106,11 +107,13 @@ struct DumpParser<'a, const N: usize> {
 }
 
 impl<const N: usize> DumpParser<'_, N> {
+    /// Takes in a trimmed line, which has this `number` in the file. It may be the comment that names the
+    /// database, the definition of a column, or a part of an `INSERT` statement. Any other line is ignored.
     fn parse_line(&mut self, number: usize, mut line: &[u8], visit: &mut RowVisitor<'_, N>) -> Result<()> {
         if let Some(comment) = line.strip_prefix(b"--")
             && let Some((_, database)) = comment.split_once_str("Database: ")
         {
-            // "wik" also starts the names of the sister projects, as in "eswiktionary".
+            // The code stands before "wik", which also fits the sister projects, as in "eswiktionary".
             let code = database.split_str("wik").next().unwrap_or_default();
             self.wiki_language = code.to_str_lossy().replace('_', "-");
         } else if let Some(definition) = line.strip_prefix(b"`") {
@@ -162,7 +165,8 @@ fn parse_row(input: &[u8]) -> IResult<&[u8], Vec<&[u8]>> {
     delimited((multispace0, char('(')), separated_list1(char(','), value), char(')')).parse(input)
 }
 
-/// Turns `O\'Neil` into `O'Neil`, and two backslashes into one.
+/// Drops each escaping backslash and keeps the character after it: `O\'Neil` becomes `O'Neil`, and two
+/// backslashes become one.
 fn without_backslash_escapes(value: &[u8]) -> Cow<'_, str> {
     let text = String::from_utf8_lossy(value);
     if text.contains('\\') {
@@ -189,6 +193,8 @@ mod tests {
 
     #[test]
     fn titles_are_joined_by_page_id_and_columns_are_found_by_name() {
+        // Page 7 has an unwanted title in "xx", and only the last brackets of its English title are a note.
+        // Page 8 is left out, as it has only one title.
         let title = |language: &str, title: &str| (language.into(), title.to_owned());
         assert_eq!(
             read(LINKS, PAGES).unwrap(),
@@ -198,6 +204,7 @@ mod tests {
 
     #[test]
     fn broken_dumps_are_errors() {
+        // The dumps are swapped, then cut inside the last row, and then cut after the row before it.
         assert_fails(read(PAGES, LINKS), "no column ll_from");
         assert_fails(read(&LINKS[..LINKS.len() - 6], PAGES), ":10: \"('fr','Eau\" is not a row");
         assert_fails(read(&LINKS[..LINKS.len() - 16], PAGES), "ends inside a statement");

@@ -20,7 +20,8 @@ const SCORE_COLUMN: usize = 2;
 /// After the first two columns, a cell of more words than this is likelier a comment than a heading.
 const MAX_WORDS_PER_ATTRIBUTE_HEADING: usize = 2;
 
-/// Finds the header, and removes it and all rows above it from `rows`.
+/// Finds the header, which may have two rows, and removes it and all rows above it from `rows`. Without a
+/// header, `rows` stays as it is.
 pub(super) fn take_header(rows: &mut Vec<Row>, expected: &ExpectedLanguages) -> Option<Header> {
     let top_rows = rows.iter().take(HEADER_SEARCH_ROWS);
     let mut candidates = top_rows.map(|row| Header::parse(row, expected)).enumerate();
@@ -36,10 +37,13 @@ pub(super) fn take_header(rows: &mut Vec<Row>, expected: &ExpectedLanguages) -> 
 
 /// Whether `candidate`, which was parsed from `rows[index]`, is the header of the rows below it.
 fn is_header(candidate: &Header, rows: &[Row], index: usize, expected: &ExpectedLanguages) -> bool {
+    // A header names a source column, and also a target column, a language, or a column such as "score" or
+    // "note".
     let has_second_column = candidate.pair_columns().is_some()
         || candidate.column(EXTRA_COLUMN_NAMES).is_some()
         || !candidate.language_columns.is_empty();
-    // A number of at most 1 in the third cell is a pair's probability, or its logarithm.
+    // A number of at most 1 in the third cell is a pair's probability, or its logarithm, so that row is no
+    // header.
     if candidate.source_column().is_none()
         || !has_second_column
         || is_title(candidate)
@@ -49,6 +53,7 @@ fn is_header(candidate: &Header, rows: &[Row], index: usize, expected: &Expected
         return false;
     }
 
+    // The very headings "source" and "target", or two columns in expected languages, leave no doubt.
     let expected_columns =
         candidate.language_columns.iter().filter(|named| expected.has(&named.language)).count();
     let names_both_roles = candidate.column("source").is_some() && candidate.column("target").is_some();
@@ -56,7 +61,8 @@ fn is_header(candidate: &Header, rows: &[Row], index: usize, expected: &Expected
         return true;
     }
 
-    // At the top of a file for other languages, "es it" is a pair of words.
+    // A row of just two language codes, such as "es it", is a pair of words if some language is expected and
+    // it is neither of the two.
     let is_two_codes = candidate.width() == 2
         && candidate.row.cells.iter().all(|cell| cell.len() <= MAX_CODE_BYTES)
         && candidate.first_two_languages().is_some();
@@ -73,8 +79,9 @@ fn score_in(row: &Row) -> Option<f32> {
     parse_number(row.cells.get(SCORE_COLUMN)?)
 }
 
-/// Whether `row` is a pair and no title: it has several cells, and either a score or the same layout of cells
-/// as one of the first rows `below`.
+/// Whether `row` is a pair and no title. It must have several cells and be no comment. It must also have a
+/// score, or have as many cells as one of the first rows `below` and, like that row, be split at spaces or
+/// not.
 fn looks_like_pair(row: &Row, below: &[Row]) -> bool {
     let has_same_shape = |other: &Row| {
         other.cells.len() == row.cells.len() && other.is_split_at_spaces == row.is_split_at_spaces
@@ -84,7 +91,8 @@ fn looks_like_pair(row: &Row, below: &[Row]) -> bool {
         && (score_in(row).is_some() || below.iter().take(HEADER_SEARCH_ROWS).any(has_same_shape))
 }
 
-/// Whether the row is a title such as "Words to learn": it has no separator, and some word is no heading.
+/// Whether the row is a title such as "Words to learn": it has no separator but spaces, and some word is not
+/// a known heading.
 fn is_title(candidate: &Header) -> bool {
     let is_known_heading = |(column, heading): (usize, &Heading)| {
         [SOURCE_NAMES, TARGET_NAMES, EXTRA_COLUMN_NAMES].iter().any(|names| heading.is_one_of(names))
@@ -93,8 +101,9 @@ fn is_title(candidate: &Header) -> bool {
     candidate.row.is_split_at_spaces && !candidate.headings.iter().enumerate().all(is_known_heading)
 }
 
-/// Whether the row is a pair that names its own languages, as "Haus,maison,de,fr" does. Then an
-/// adjacent row has languages in the same columns.
+/// Whether the row is a pair that names its own languages, as "Haus,maison,de,fr" does. Such a row has two
+/// cells that name languages and at least one more. Read as a header, it would have those two as its source
+/// and target columns. What gives it away is that an adjacent row has languages in the same columns.
 fn is_pair_with_language_labels(candidate: &Header, rows: &[Row], index: usize) -> bool {
     let has_labels = |row: &Row| {
         candidate
@@ -111,8 +120,9 @@ fn is_pair_with_language_labels(candidate: &Header, rows: &[Row], index: usize) 
 
 /// Joins a header of two rows into one row, or returns `None` if `below` is no part of the header.
 ///
-/// Such a header has each language in a merged cell, so "German," above "Term,Status" becomes
-/// "German Term,German Status".
+/// Such a header has a language in a merged cell, which is read as that cell followed by empty ones, and
+/// `below` has only known headings or empty cells. "German," above "Term,Status" becomes "German Term,German
+/// Status".
 fn join_two_row_header(header: &Header, below: &Row) -> Option<Row> {
     let has_merged_cell = header
         .language_columns
@@ -163,8 +173,8 @@ enum ColumnKind<'a> {
 }
 
 /// Whether a termbase's first row looks so much like a header that it must not be used as a term. Two
-/// headings with the same meaning, such as "Wort" and "word", are no sign of one: they may be a term and its
-/// translation.
+/// headings of the same [`ColumnKind`], such as "Wort" and "word", are mostly no sign of one: they may be a
+/// term and its translation.
 pub(super) fn resembles_header(candidate: &Header) -> bool {
     if candidate.row.is_split_at_spaces {
         return false;
@@ -203,7 +213,8 @@ fn column_kind(candidate: &Header, column: usize) -> Option<ColumnKind<'_>> {
         return Some(ColumnKind::Source);
     }
 
-    // After a pair, "forbidden" or "see the note" is likelier a value than a heading.
+    // After the first two columns, a flag such as "forbidden" or a long cell such as "see the note" is
+    // likelier a value than a heading.
     let is_value = column > 1
         && (heading.words.len() > MAX_WORDS_PER_ATTRIBUTE_HEADING
             || TermFlags::is_flag_name(&candidate.row.cells[column]));

@@ -33,7 +33,9 @@ impl IateColumns {
     }
 }
 
-/// Groups the sheet's rows into concepts, keeping the terms of the two chosen languages.
+/// Groups the sheet's rows into concepts. A source and a target language are chosen among the sheet's
+/// languages, following the `expected` ones, and only their terms are kept. A row without a valid language
+/// code is passed over.
 pub(super) fn concepts(
     sheet: &Sheet,
     columns: IateColumns,
@@ -52,7 +54,8 @@ pub(super) fn concepts(
         let concept = by_id.entry(id).or_insert_with(|| Concept { line: row.line, ..Concept::default() });
         let Some(text) = row.cell(columns.term) else { continue };
 
-        // Any column but the term's own may state a flag, such as the status "Deprecated".
+        // Any column but the term's own may state a flag: a status such as "Deprecated", that the term is
+        // never translated, or that its case matters.
         let fields =
             headings.iter().zip(&row.cells).enumerate().filter(|(column, _)| *column != columns.term);
         let flags = TermFlags::of(fields.map(|(_, (name, value))| (name.as_str(), value.as_str())));

@@ -4,8 +4,9 @@ use super::*;
 use crate::lexicon::testing::languages;
 use crate::testing::{Notes, assert_fails, file};
 
-/// Reads a termbase from German into the `target` language, and returns its terms and the notes.
-/// A usable target is shown as "source=target", and a forbidden one as "source≠target".
+/// Reads a termbase from German into the `target` language, and returns its terms and the notes to the user.
+/// `columns` may name a sheet's source and target columns. A usable target is shown as "source=target", and a
+/// forbidden one as "source≠target".
 fn read_as(content: impl AsRef<[u8]>, target: &str, columns: &ColumnNames) -> Result<(String, String)> {
     let file = file(content);
     let notes = Notes::default();
@@ -24,12 +25,13 @@ fn read_as(content: impl AsRef<[u8]>, target: &str, columns: &ColumnNames) -> Re
     Ok((shown.join(", "), notes.text()))
 }
 
+/// Returns the terms of a termbase from German into English.
 fn terms(content: impl AsRef<[u8]>) -> String {
     read_as(content, "en", &ColumnNames::default()).unwrap().0
 }
 
-/// Makes a TBX file. Each concept is given as its XML attributes, its German term, its target's language
-/// and its target.
+/// Makes a TBX file. Each concept is given as its XML attributes, its German term, its target's language and
+/// its target. The concepts have a line each, from line 2 on.
 fn tbx(concepts: &[(&str, &str, &str, &str)]) -> String {
     let concept = |(attributes, source, language, target): &(&str, &str, &str, &str)| {
         let set = |language, term| {
@@ -45,6 +47,9 @@ fn tbx(concepts: &[(&str, &str, &str, &str)]) -> String {
 
 #[test]
 fn every_format_gives_the_same_terms() {
+    // Every file translates "Platte" as "hard disk", and forbids "disc". A word such as "Rejected" or
+    // "obsolete" forbids nothing if it stands in a context, a description or a cross-reference, or is the
+    // status of the source term.
     let tbx_2008 = r#"<martif><text><body><termEntry><langSet xml:lang="en-US">
         <ntig><termGrp><term>disc</term><termNoteGrp><termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote></termNoteGrp></termGrp></ntig>
         <tig><term><hi>hard</hi> disk</term><termNote type="forbidden">false</termNote><termComp>x</termComp>
@@ -59,8 +64,11 @@ fn every_format_gives_the_same_terms() {
     let multiterm = r#"<mtf><conceptGrp><languageGrp><language type="Deutsch" lang="DE"/><termGrp><term>Platte</term></termGrp></languageGrp>
         <languageGrp><language type="English"/><termGrp><term>hard disk</term></termGrp>
         <termGrp><term>disc</term><descripGrp><descrip type="Status">Forbidden</descrip></descripGrp></termGrp></languageGrp></conceptGrp></mtf>"#;
+    // The MultiTerm file is saved as UTF-16 with a byte order mark.
     let multiterm: Vec<u8> =
         format!("\u{feff}{multiterm}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    // These are a sheet without a header, an IATE export, four sheets with different headers, a gettext PO
+    // file, and Weblate's TBX.
     let others = [
         "Platte\thard disk\nPlatte\tdisc\tforbidden\n",
         "E_ID|L_CODE|T_TERM|T_EVALUATION\n7|en|hard disk|\n7|en|disc|Deprecated\n7|de|Platte|\n8|en|alone|\n",
@@ -89,6 +97,7 @@ fn the_source_and_the_target_are_found_in_any_layout() {
         "stringID,sourceLang,targetLang,pos,description,sourceString,targetString\nxx_1,de,en,,,Honig,honey\n",
         "My glossary\n\nNotes;English;German\nfrom bees;honey;Honig\n",
         "Honig\thoney\tmade by bees, see the note\n",
+        // This PO file translates into German, so it is read backwards. Its fuzzy message is dropped.
         "msgid \"\"\nmsgstr \"Language: de\\n\"\n\nmsgid \"honey\"\nmsgstr \"Honig\"\n\n#, fuzzy\nmsgid \"bee\"\nmsgstr \"Bär\"\n",
     ] {
         assert_eq!(terms(saved), "Honig=honey", "{saved}");
@@ -101,6 +110,7 @@ fn a_header_that_does_not_settle_the_columns_is_an_error_until_they_are_named() 
         source_column: Some(source.into()),
         target_column: Some(target.into()),
     };
+    // A column is named by its heading in any case, or by its number from 1.
     for (header, source, target) in [
         ("Ours,Description,Theirs", "ours", "Theirs"),
         ("term,definition,Customer wording", "1", "3"),
@@ -113,6 +123,7 @@ fn a_header_that_does_not_settle_the_columns_is_an_error_until_they_are_named() 
         );
         assert_eq!(read_as(&saved, "en", &named(source, target)).unwrap().0, "Honig=honey", "{header}");
     }
+    // The error lists the columns with their numbers.
     assert_fails(
         read_as("term,description\nHonig,from bees\n", "en", &ColumnNames::default()),
         "2 \"description\"",
@@ -155,6 +166,8 @@ fn entities_are_expanded_or_their_concept_is_reported() {
         ("", "Gr&uuml;n", "en", "green&nbsp;tea"),
         ("", "Hof", "en", "&what;"),
     ]);
+    // "&product;" is declared through "&firm;", and "&#109;" is "m". HTML's entities need no declaration, but
+    // "&what;" does.
     let declared =
         format!(r#"<!DOCTYPE martif [<!ENTITY firm "Ac&#109;e"><!ENTITY product '&firm;'>]>{body}"#);
     let (found, notes) = read_as(declared, "en", &ColumnNames::default()).unwrap();
@@ -164,6 +177,8 @@ fn entities_are_expanded_or_their_concept_is_reported() {
 
 #[test]
 fn every_dropped_row_is_reported_with_its_reason() {
+    // The comma separates two targets. The other rows lack a target, lack a source, hold a failed formula,
+    // and lack a separator.
     let saved = "de\ten\nHonig\thoney, nectar\nBoot\t\n\tship\nZug\t#N/A\nroter Wein\n";
     let (found, notes) = read_as(saved, "en", &ColumnNames::default()).unwrap();
     assert_eq!(found, "Honig=honey, Honig=nectar");
@@ -183,12 +198,14 @@ fn a_forbidden_target_is_known_however_the_sheet_says_so() {
         "de,en,Status\nBauer,farmer,\nBauer,peasant,nicht verwenden\n",
         "de,en,Allowed\nBauer,farmer,yes\nBauer,peasant,no\n",
         "German,English,Do not use\nBauer,farmer,peasant\n",
+        // This header has two rows.
         "German,,English,\nTerm,Status,Term,Status\nBauer,,farmer,\nBauer,,peasant,forbidden\n",
+        // Rows with the same id in the column CID are one concept.
         "CID,de,en,status\n1,Bauer,farmer,New\n1,,peasant,Rejected\n",
     ] {
         assert_eq!(terms(saved), "Bauer=farmer, Bauer≠peasant", "{saved}");
     }
-    // An unknown status, here the Finnish for "forbidden", is reported.
+    // A term with an unknown status, here the Finnish for "forbidden", is used, and the user gets a note.
     let (_, notes) =
         read_as("de,en,Status\nBauer,farmer,kielletty\n", "en", &ColumnNames::default()).unwrap();
     assert!(notes.contains("these statuses are used") && notes.contains("kielletty"), "{notes}");
@@ -196,7 +213,10 @@ fn a_forbidden_target_is_known_however_the_sheet_says_so() {
 
 #[test]
 fn a_german_header_is_understood_or_refused_but_never_read_as_a_term() {
+    // "Benennung" means "term".
     assert_eq!(terms("Benennung EN;Benennung DE\nblade;Messer\n"), "Messer=blade");
+    // These mean "technical term; explanation; equivalent", "technical word; explanation; rest" and "target
+    // language; source language; rest".
     for header in [
         "Fachbegriff;Erläuterung;Entsprechung",
         "Fachwort;Erklärung;Rest",
@@ -209,8 +229,11 @@ fn a_german_header_is_understood_or_refused_but_never_read_as_a_term() {
 
 #[test]
 fn a_sources_remark_and_a_placeholder_go_but_a_targets_brackets_stay() {
+    // "(n)" is a remark, and "n/a" and "???" are placeholders for a missing target. The comma in the last
+    // source separates no alternatives.
     let saved =
         "de;en\nSchraube(n);screw\nMesser;blade (tool)\nBoot;n/a\nZug;???\nSchraube, verzinkt;zinc screw\n";
     assert_eq!(terms(saved), "Schraube=screw, Messer=blade (tool), Schraube, verzinkt=zinc screw");
+    // HTML's entities are expanded in a sheet too.
     assert_eq!(terms("de,en\nKaffee,caf&eacute;\n"), "Kaffee=café");
 }

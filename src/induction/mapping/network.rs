@@ -1,6 +1,6 @@
 //! The non-linear map of Wijaya et al. (2017), which carries target vectors into the source's space.
 //!
-//! It is a neural network of four layers with tanh between them, and no biases. Adam fits it to
+//! It is a neural network of four weight matrices with tanh between them, and no biases. Adam fits it to
 //! minimise the squared distance from each seed pair's mapped target vector to its source vector.
 
 use rand::seq::SliceRandom;
@@ -18,7 +18,8 @@ use crate::progress::Progress;
 const HIDDEN_UNITS: usize = 384;
 /// How often training passes over the seed pairs.
 const EPOCHS: usize = 24;
-/// A small dictionary gets more epochs, until it has had about this many steps.
+/// If [`EPOCHS`] epochs would take fewer steps than this, training gets more epochs, up to about this many
+/// steps.
 const LEAST_STEPS: usize = 300;
 /// How many seed pairs make one step.
 const BATCH_SIZE: usize = 256;
@@ -26,10 +27,12 @@ const BATCH_SIZE: usize = 256;
 const FIRST_RATE: f32 = 0.002;
 /// Adam's ε, which keeps a step's divisor above zero.
 const EPSILON: f32 = 1e-6;
-/// The vectors are scaled so that a hidden unit's input is about this large, where tanh begins to bend.
+/// The vectors are scaled so that, at the start, the inputs of the first hidden layer's units have this root
+/// mean square. That is where tanh begins to bend.
 const USUAL_ACTIVATION: f32 = 0.3;
 
-/// Fits the network to the vectors of the seed `pairs`. The source vectors stay as they are.
+/// Fits the network to the seed `pairs`: two matrices of unit vectors, in which each pair has the same row.
+/// Returns the network as the target's projection. The source's projection leaves its vectors as they are.
 pub fn network(pairs: &Both<Matrix>, random_seed: u64, progress: &dyn Progress) -> Result<Both<Projection>> {
     let mut random = ChaCha8Rng::seed_from_u64(random_seed);
     let widths = [pairs.target.ncols(), HIDDEN_UNITS, HIDDEN_UNITS, HIDDEN_UNITS, pairs.source.ncols()];
@@ -82,6 +85,7 @@ fn fit_layers(
             step += 1;
             let share_left = 1.0 - step as f32 / (epochs * steps_per_epoch + 1) as f32;
             let correction = BiasCorrection::at_step(step);
+            // Adam's correction of both running means is folded into the rate.
             let rate = FIRST_RATE * share_left * correction.square.sqrt() / correction.mean;
 
             let gradients = gradients(layers, select(inputs, batch), &select(outputs, batch));
@@ -101,8 +105,9 @@ fn fit_layers(
     }
 }
 
-/// A random layer with orthonormal rows or columns. Such a start loses as little of its input as it
-/// can; what is lost, a deep network cannot learn back from so few pairs.
+/// Makes a random layer with orthonormal rows or columns, whichever are fewer. Such a layer loses as little
+/// of its input as it can. That matters because the seed pairs are too few for a deep network to relearn what
+/// is lost.
 fn random_orthonormal(inputs: usize, outputs: usize, random: &mut ChaCha8Rng) -> Result<Matrix> {
     let shape = (inputs.min(outputs), inputs.max(outputs));
     let noise = Matrix::from_shape_simple_fn(shape, || random.random_range(-1.0..1.0));
@@ -158,6 +163,7 @@ mod tests {
                         .fold(inputs.clone(), |rows, layer| rows.dot(layer).mapv(f32::tanh));
                     (hidden.dot(&layers[3]) - &wanted).pow2().sum() / 2.0
                 };
+                // The slope of the loss between two nearby values of a weight must match its derivative.
                 assert!(((loss(0.005) - loss(-0.005)) / 0.01 - derivative).abs() < 2e-3);
             }
         }

@@ -1,8 +1,8 @@
 //! A map on vectors, as a sequence of simple steps such as "multiply by this matrix" or "normalise".
 //!
-//! Every way of mapping two languages into one space gives such a projection for each.
-//! A projection can be stored in a model, so that vectors that are made later, from character n-grams, can be
-//! carried into the shared space too.
+//! Every way of mapping two languages into one space gives such a projection for each language. A projection
+//! can be stored in a model, so that vectors that are made later, from character n-grams, can be carried into
+//! the shared space too.
 
 use half::f16;
 use ndarray::{Array1, ArrayView2, Axis};
@@ -39,8 +39,9 @@ pub struct Projection {
 }
 
 impl Projection {
-    /// Normalises `vectors`, centres them and normalises them again, which every method expects.
-    /// It returns the projection that does the same to other vectors.
+    /// Brings each row of `vectors` to unit length, subtracts the mean row, and brings it to unit length
+    /// again, as every method of induction expects. Returns the projection that does the same to other
+    /// vectors, with the same mean.
     pub fn centre_and_normalise(vectors: &mut Matrix) -> Self {
         normalise_rows(vectors);
 
@@ -55,9 +56,9 @@ impl Projection {
         Self { steps: vec![Transform::Normalise, Transform::Subtract(mean), Transform::Normalise] }
     }
 
-    /// If the steps are exactly "multiply, normalise, multiply", merges them into one product. The results
-    /// keep their directions but not their lengths, so the caller must normalise them. Other steps stay as
-    /// they are.
+    /// If the steps are exactly "multiply, normalise, multiply", merges them into one product. The mapped
+    /// vectors keep their directions but not their lengths, so the caller must normalise them. Any other
+    /// projection is returned as it is.
     pub fn without_inner_normalising(self) -> Self {
         match &self.steps[..] {
             [Transform::Multiply(first), Transform::Normalise, Transform::Multiply(second)] => {
@@ -173,7 +174,8 @@ impl Projection {
 }
 
 /// Applies `map` to these `rows` of `vectors` on all threads, and gives the results end to end in half
-/// precision. `map` takes a chunk of vectors and that chunk's index, and gives vectors of `width` dimensions.
+/// precision. `map` takes a chunk of up to [`ROWS_PER_CHUNK`] vectors and the chunk's number, counted from 0,
+/// and gives a vector of `width` dimensions for each.
 pub fn map_to_halves(
     vectors: &Matrix,
     rows: &[usize],
@@ -203,7 +205,7 @@ mod tests {
             .then(Transform::Multiply(array![[0.0, 1.0], [1.0, 0.0]]))
             .then(Transform::Scale(array![[3.0, 2.0]]))
             .then(Transform::Normalise);
-        // (3, 1) becomes (2, 1), then (1, 2), then (3, 4).
+        // Only row 1 is mapped. (3, 1) becomes (2, 1), then (1, 2), then (3, 4), whose length is 5.
         assert_close(&projection.apply_to_rows(&array![[0.0, 0.0], [3.0, 1.0]], &[1]), &[0.6, 0.8], 1e-6);
     }
 }

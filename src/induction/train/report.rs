@@ -9,14 +9,16 @@ use crate::induction::bpr;
 pub struct TrainingReport {
     pub(super) source_words: usize,
     pub(super) target_words: usize,
+    /// The number of all seed words, including those that were held out.
     pub(super) seed_words: usize,
     /// The number of dimensions of the shared space, which is printed as its "rank".
     pub(super) dimensions: usize,
-    /// The accuracy of the mapped vectors alone.
+    /// The accuracy of the mapped vectors alone, on seed words that were held out from a trial fit.
     pub(super) vectors: HeldOutAccuracy,
     /// How many targets the vectors chose from in that test.
     pub(super) tested_targets: usize,
-    /// The ensemble's accuracy among all targets, if that is the method.
+    /// The ensemble's accuracy on held-out seed words, choosing from all targets. It is `None` for other
+    /// methods.
     pub(super) ensemble: Option<HeldOutAccuracy>,
     /// BPR's mean loss on held-out triples (a target word, its translation, a random word), if that is the
     /// method.

@@ -1,8 +1,9 @@
 //! Saves a vocabulary as sections of a model file, and loads it again.
 //!
-//! Each array becomes one section, named after the vocabulary: under the name `system`, the source
-//! words are in `system.sources`. These names are part of the file format, and must not change.
-//! Loading checks that the arrays fit together, so that a damaged file gives an error and no panic.
+//! The sections are named after the vocabulary: under the name `system`, the counts are in `system.counts`. A
+//! list of words or strings takes several sections, such as `system.sources.text`. These names are part of
+//! the file format, and must not change. Loading checks that the arrays fit together, so that a damaged file
+//! gives an error and no panic.
 
 use super::statistics::PairStatistics;
 use super::system::SystemVocabulary;
@@ -21,7 +22,7 @@ impl Stored for SystemVocabulary {
         sections.add_records(&section("evidence"), &self.translation_statistics);
 
         // The words and the bigrams ("pairs") of the language model, with their log probabilities ("scores").
-        // The argument 1 is the width of each array.
+        // The argument 1 says that each row of the array has one number.
         self.targets.words().save(&section("targets"), sections);
         sections.add(&section("target_scores"), 1, self.targets.scores());
         sections.add(&section("target_pairs"), 1, self.targets.pairs());
@@ -44,11 +45,13 @@ impl Stored for SystemVocabulary {
         // A model file in format version 1 has no scores for its bigrams.
         let bigram_scores: Array<f32> = store.optional(&section("target_pair_scores"))?.unwrap_or_default();
         store.ensure(bigram_scores.is_empty() || bigram_scores.len() == bigrams.len())?;
+        // A bigram is stored as a key made of its words' hashes, and looking one up needs the keys in order.
         store.ensure(bigrams.is_sorted())?;
         // Every field of the statistics is a probability or a count, so it must be finite and not negative.
         let numbers: &[f32] = bytemuck::cast_slice(&translation_statistics);
         store.ensure(numbers.iter().all(|number| (0.0..f32::MAX).contains(number)))?;
 
+        // Each source word has a run of translations, and this array says where each run ends.
         let translation_ends = store.run_ends(&section("ends"), sources.len(), translation_targets.len())?;
         let targets = TargetWords::new(target_words, word_scores, bigrams).with_pair_scores(bigram_scores);
         Ok(Self { sources, counts, translation_ends, translation_targets, translation_statistics, targets })

@@ -12,13 +12,16 @@
 //! | `amounts/` | changes the meaning of a token with digits |
 //! | `block.rs` | is on the user's list to block, or is offensive |
 //!
-//! All but the last two run before the ranker, in [`verdicts`]. Whether they object is also a feature of the
-//! ranker, named "guard", and an objection makes a candidate count as less right when the ranker is fitted.
-//! So changing one of these guards changes the confidences of all of a word's candidates, even with a model
-//! that is already trained.
+//! All but the last two run before the ranker, in [`verdicts`], which gives each raw candidate a [`Verdict`]
+//! (`verdict.rs`). A verdict holds an objection, or a doubt that only the candidate's confidence can settle;
+//! `vector_only.rs` raises only doubts. `thresholds.rs` has the limits that several guards share.
 //!
-//! The [`Proposer`](super::Proposer) runs the last two after ranking, and removes every candidate that
-//! has an objection.
+//! Whether a verdict has an objection is also a feature of the ranker, named "guard", and an objection makes
+//! a candidate count as less right when the ranker is fitted. So changing what a guard objects to changes the
+//! confidences of all of a word's candidates, even with a model that is already trained.
+//!
+//! After ranking, the [`Proposer`](super::Proposer) runs the last two guards, and rejects the candidates that
+//! any guard objects to (`propose/filter.rs`).
 
 mod amounts;
 mod block;
@@ -48,8 +51,8 @@ use super::sources::RawCandidate;
 use crate::error::Result;
 use crate::lexicon::Reason;
 
-/// Judges each of a word's raw candidates, the first of which is the copy. The copy and a dictionary's
-/// pairs are not guesses, and always pass.
+/// Returns a verdict for each of a word's raw candidates, the first of which is the copy. The copy and the
+/// pairs of the user's dictionaries are not guesses, and always pass.
 pub fn verdicts(
     query: &WordQuery<'_>,
     candidates: &[RawCandidate],
@@ -138,6 +141,8 @@ mod tests {
 
     #[test]
     fn each_guess_gets_the_first_objection_and_the_copy_none() {
+        // The target language has the words "garden", "house" and "shed". The copy comes first and passes, as
+        // does "shed". "house" translates only "Haus", and "hause" is no target word.
         let resources = resources("Garten=garden Haus=house", "shed");
         let proposals = ["shed", "house", "hause"].map(|target| (target, Vector, 0.1));
         let candidates = raw_candidates("Gartenhaus", &proposals);

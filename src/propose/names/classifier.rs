@@ -20,21 +20,23 @@ use crate::text::is_capitalised;
 
 /// The classifier learns from this many of the table's rarest words, which are the most like unknown ones.
 const EXAMPLES: usize = 40_000;
-/// A capital adds this much to the log-odds of being copied if no example has one. It fades quickly with the
-/// number of capitalised examples, from which the letter model learns the real effect.
+/// A capital adds this much to the log-odds of being copied if no example has one. With n capitalised
+/// examples, it is divided by 1 + n², since the letter model then learns the real effect from them.
 const CAPITAL_PRIOR: f32 = 3.0;
 /// The log-odds added for a word that the language model knows. The table cannot teach this, as the
 /// language model knows every word that the table copies.
 const IN_TARGET_LOG_ODDS: f32 = 2.0;
 /// The log-odds added for a word that the language model lacks.
 const NOT_IN_TARGET_LOG_ODDS: f32 = -0.1;
-/// If a larger share of the common words have a capital, a capital does not mark a name.
+/// If a larger share of the common words (see [`capitalised_share`]) have a capital, a capital does not mark
+/// a name.
 const CAPITALISED_NOUNS_SHARE: f32 = 0.25;
 /// If a larger share of the names lose an ending in translation, the language inflects its names.
 const INFLECTED_NAMES_SHARE: f32 = 0.15;
 
 /// Tells names from common words, for one source language.
 pub struct NameClassifier {
+    /// Gives the log-odds that a word is copied, by the word's letters.
     letters: LetterModel,
     conventions: Json<NameConventions>,
 }
@@ -48,7 +50,7 @@ struct NameConventions {
     #[serde(rename = "weight")]
     capital_log_odds: f32,
     /// Among the words that do not start with a small letter and are not copied, the share that are common
-    /// words.
+    /// words, which means that their translation has no capital.
     common_share: f32,
     /// This is false if the system's source text was lower-cased.
     is_cased: bool,
@@ -56,12 +58,14 @@ struct NameConventions {
     /// nearly always marks a name.
     #[serde(rename = "are_on_common_words")]
     capitalises_common_words: bool,
+    /// Whether many names lose an ending in translation.
     #[serde(rename = "are_inflected")]
     inflects_names: bool,
 }
 
 impl NameClassifier {
     pub fn learn(vocabulary: &SystemVocabulary) -> Self {
+        // Each of the rarest words that has a letter is paired with its best translation.
         let mut pairs = Vec::new();
         let mut shuffle_keys = Vec::new();
         for row in (0..vocabulary.sources.len()).rev().take(EXAMPLES) {
@@ -100,7 +104,7 @@ impl NameClassifier {
         self.conventions.inflects_names
     }
 
-    /// Returns the log-odds that a word is copied, from its letters alone.
+    /// Returns the log-odds that a word is copied, from its letters and its capital alone.
     pub fn copy_log_odds(&self, word: &str) -> f32 {
         let by_capital = if is_capitalised(word) { self.conventions.capital_log_odds } else { 0.0 };
         self.letters.copy_log_odds(word) + by_capital
@@ -124,12 +128,13 @@ impl NameClassifier {
             .unwrap_or_else(|| self.name_probability(gap, candidates, &vocabulary.targets) > 0.5)
     }
 
-    /// Tells whether the word has no capital, or has one only because it starts its sentences and the table
-    /// has it in lower case.
+    /// Tells whether the word lacks a capital although the system's source text keeps its capitals, or
+    /// whether it occurs only at the start of sentences and the table has it in lower case.
     fn is_plainly_common(&self, gap: &Gap, vocabulary: &SystemVocabulary) -> bool {
         let word = &gap.word;
-        // Where names have capitals, a word without one is a loan word, however often it is copied. An inner
-        // capital counts ("iPhone"), but not in a hyphenated word ("anti-Obama").
+        // Where names have capitals, a word that starts with a small letter is no name. If it is copied, it
+        // is a loan word. An inner capital may still mark a name ("iPhone"), but not in a hyphenated word
+        // ("anti-Obama").
         let lacks_capital = self.conventions.is_cased
             && word.starts_with(char::is_lowercase)
             && (word.contains('-') || !word.contains(char::is_uppercase));
@@ -137,8 +142,10 @@ impl NameClassifier {
             || (gap.usage.is_always_first() && vocabulary.sources.exact(&word.to_lowercase()).is_some())
     }
 
-    /// Decides for a capitalised word in a language that keeps capitals for names. Returns `None` in
-    /// other cases, and where the word only starts sentences, so that its capital says nothing.
+    /// Decides whether a capitalised word is a name, if the system's source text keeps capitals for names.
+    /// Returns `None` for any other word or system. It also returns `None` if the word only starts sentences,
+    /// so that its capital says nothing, unless a capitalised neighbour or the word's last part settles the
+    /// matter.
     fn decide_by_capital(
         &self,
         gap: &Gap,
@@ -151,11 +158,13 @@ impl NameClassifier {
         {
             return None;
         }
-        // Beside another capital, the word is part of a name or a title, even at a sentence's start.
+        // A word that ever stands beside a capitalised word is part of a name or a title, even at a
+        // sentence's start.
         if gap.usage.neighbours.iter().flatten().any(|neighbour| is_capitalised(neighbour)) {
             return Some(true);
         }
-        // "Dax-listed" ends in a common word, and so is one.
+        // "Dax-listed" is a common word, because its last part starts with a small letter and is in the
+        // table.
         if let Some((_, head)) = gap.word.rsplit_once('-')
             && head.starts_with(char::is_lowercase)
             && vocabulary.sources.exact(head).is_some()
@@ -165,18 +174,21 @@ impl NameClassifier {
         if gap.usage.is_always_first() {
             return None;
         }
-        // "Venetian" is a common word too, which only its translations in lower case show.
+        // A word such as "Venetian" has a capital and is no name. That shows only in its candidates, if those
+        // that start with a small letter have more than half of the confidence.
         let lower_case =
             total_confidence(candidates, |candidate| candidate.target.starts_with(char::is_lowercase));
         Some(lower_case <= 0.5)
     }
 
-    /// Estimates the chance that the gap is a name, by its candidates or, if it has none, by its letters.
+    /// Estimates the chance that the gap is a name. It starts from the confidence of the copy and of the
+    /// capitalised candidates or, without candidates, from the chance that the word is copied.
     fn name_probability(&self, gap: &Gap, candidates: &[Candidate], targets: &TargetWords) -> f32 {
         let is_always_first = gap.usage.is_always_first();
         let as_name = if !candidates.is_empty() {
             total_confidence(candidates, |candidate| candidate.is_copy() || is_capitalised(&candidate.target))
         } else if is_always_first {
+            // The capital may be due to the sentence's start, so both spellings count equally.
             let in_lower_case = self.copy_probability(&gap.word.to_lowercase(), targets);
             (self.copy_probability(&gap.word, targets) + in_lower_case) / 2.0
         } else {
@@ -186,8 +198,8 @@ impl NameClassifier {
         if is_always_first {
             return as_name;
         }
-        // The probability that neither a candidate nor the copy accounts for is divided between names and
-        // common words, in the ratio that the table shows for capitalised words that are not copied.
+        // The probability that neither a candidate nor the copy accounts for is that of some other
+        // translation. It is divided between names and common words as `common_share` says.
         let assigned = if candidates.is_empty() { as_name } else { total_confidence(candidates, |_| true) };
         as_name + (1.0 - assigned) * (1.0 - self.conventions.common_share)
     }
@@ -214,8 +226,8 @@ fn capitalised_share(pairs: &[(&str, &str)]) -> f32 {
     (1 + capitalised.count()) as f32 / (2 + common.count()) as f32
 }
 
-/// Takes the words that start with their own capitalised translation, and returns the share that are
-/// longer than it.
+/// Takes the words that start with their own capitalised translation, as "Obaman" does with "Obama". Returns
+/// the smoothed share that are longer than it, which is 0 if there are no such words.
 fn inflected_share(pairs: &[(&str, &str)]) -> f32 {
     let names = pairs.iter().filter(|(word, target)| is_capitalised(target) && word.starts_with(target));
     let inflected = names.clone().filter(|(word, target)| word != target);
@@ -227,6 +239,8 @@ mod tests {
     use super::*;
     use crate::propose::testing::{unknown_between, vocabulary};
 
+    /// Judges an unknown `word` without candidates. It follows the word `before`, or starts its sentence if
+    /// that is empty.
     fn is_name(pairs: &str, before: &str, word: &str) -> bool {
         let vocabulary = vocabulary(pairs, "");
         NameClassifier::learn(&vocabulary).is_name(&unknown_between(before, word, "."), &[], &vocabulary)

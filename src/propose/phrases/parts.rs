@@ -1,8 +1,10 @@
-//! Chooses the *parts* of a source word or span: the few translations that frames and longer phrases are built from.
+//! Chooses the *parts* of a source word or span: the few translations that frames and longer phrases are
+//! built from.
 //!
-//! They come from the table's entries and from the word's new options. A part has no function word at either edge,
-//! since frames and templates add those. For "Haus", with the entries "house", "the house" and "home", the parts
-//! are "house" and "home". A function word has no parts, so no span is composed across it.
+//! They come from the table's entries and from the word's new options. A part has no function word at either
+//! edge, since frames and templates add those. For "Haus", with the entries "house", "the house" and "home",
+//! the parts are "house" and "home". A source whose best translation has only function words gets no parts,
+//! so no span is composed across it.
 
 use super::target_phrase::{Estimator, TargetPhrase};
 use crate::lexicon::entries::TableEntries;
@@ -11,20 +13,24 @@ use crate::propose::proposer::Proposer;
 use crate::scoring::{Feature, Features, extra_words};
 use crate::text::tokens;
 
-/// For each part that is wanted, this many of the best entries are estimated.
+/// For each part that is wanted, this many of the best usable entries are compared by their estimates.
 const ENTRIES_PER_PART: usize = 2;
-/// An option's confidence counts as at least this. A copy that is only a last resort may have none.
+/// An option's confidence counts as at least this, so that its logarithm is finite. A copy that is only a
+/// last resort may have a confidence of zero.
 const LEAST_CONFIDENCE: f32 = 0.01;
 /// A target that a guard has rejected for one of these reasons has another meaning than its source.
+/// `Uncounted` means that it loses a number that is spelled out in the source.
 const CHANGES_OF_MEANING: [Reason; 3] = [Reason::DropsAffix, Reason::Opposite, Reason::Uncounted];
 
 /// All translations that a word or a span has before anything is composed.
 pub struct WordTranslations<'a> {
     /// The plain word or span.
     pub source: &'a str,
-    /// The table's entries. For an unknown word there are none, and the count is zero.
+    /// The table's best entries with their scores, best first, and how often the source was seen. For an
+    /// unknown word there are none, and the count is zero.
     pub entries: &'a TableEntries,
-    /// The new options of an unknown or a rare word, each with its score on the scale of the entries.
+    /// The new options of an unknown or a rare word. Each has the score that it will have as an entry: the
+    /// weighted mean of the logarithms in its columns.
     pub options: Vec<(&'a TableOption, f32)>,
     /// The candidates that the guards have rejected for a rare word.
     pub rejected: &'a [(Candidate, Reason)],
@@ -37,7 +43,7 @@ impl WordTranslations<'_> {
             || self.options.iter().any(|(option, _)| option.target == target)
     }
 
-    /// Returns the best `count` parts, best first.
+    /// Returns at most `count` parts, best first by their estimates. Those far below the best are left out.
     pub(super) fn parts(
         &self,
         count: usize,
@@ -57,7 +63,9 @@ impl WordTranslations<'_> {
         let mut parts = Vec::new();
         for &(option, score) in self.options.iter().filter(|(option, _)| is_usable(&option.target)) {
             let mut features = option.features.as_deref().cloned().unwrap_or_default();
-            // A user's option has no features, and an unknown word's scores were shifted to be at most 1.
+            // The features must add up to the option's score, so `fixed_score` makes up the difference. There
+            // is one because a user's option has no features, and because an unknown word's column values
+            // were scaled down to be at most 1.
             features.fixed_score += score - estimator.weights.score(&features);
             features.add(Feature::PartIsOption, 1.0);
             features.add(Feature::PartLogConfidence, option.confidence.max(LEAST_CONFIDENCE).ln());
@@ -82,8 +90,8 @@ impl WordTranslations<'_> {
         best.map(|(option, _)| option.target.as_str())
     }
 
-    /// Building on an entry makes the decoder likelier to use its target. So the target must not be ruled out, have
-    /// another meaning than the source, or change an amount, although the table has it.
+    /// Whether a target may be built on. That makes the decoder likelier to use it, so even a target that the
+    /// table has must not have another meaning than the source, change an amount, or be ruled out or blocked.
     fn is_trusted(&self, target: &str, proposer: &Proposer) -> bool {
         let changes_meaning = self
             .rejected
@@ -94,9 +102,12 @@ impl WordTranslations<'_> {
             && proposer.allows(self.source, target)
     }
 
-    /// Makes a part, and adds the features that every part has to its `features`.
+    /// Makes a part, and adds the features that every part has to its `features`. Returns `None` for an empty
+    /// target.
     fn part(&self, target: &str, mut features: Features, estimator: &Estimator<'_>) -> Option<TargetPhrase> {
         let phrase = estimator.phrase(target)?;
+        // This is the number of words beyond the first, times the decoder's relative weight for each target
+        // word.
         features.add(Feature::PartExtraWordsByReward, estimator.relative_weights.word * extra_words(target));
         features.add(Feature::PartCopy, f32::from(target == self.source));
         Some(estimator.with_features(phrase, features))

@@ -16,9 +16,10 @@ use crate::propose::query::WordQuery;
 use crate::propose::resources::Vectors;
 use crate::propose::sources::{EvidenceKind, RawCandidate, Vote};
 
-/// A candidate source counts as a supporter of a stem if its priors for it add up to more than this.
+/// A candidate source counts as a supporter of a stem if its priors for the candidates with that stem add up
+/// to more than this.
 const LEAST_SUPPORTING_PRIOR: f32 = 0.02;
-/// This many of a stem's back-translations are compared with the word by their vectors.
+/// This many of a stem's best back-translations are compared with the word by their vectors.
 const VECTORS_COMPARED: usize = 5;
 /// The beginning of a back-translation counts as occurring in the word only if it has at least this many
 /// letters.
@@ -56,6 +57,8 @@ pub fn add_features(
     Ok(())
 }
 
+/// Returns the stem of each word that is no function word. A stem is the first five letters of the folded
+/// word.
 fn content_stems(phrase: &str, targets: &TargetWords) -> Vec<CompactString> {
     // Without a stemmer, the stems are the truncated ones by which `RelatedWords` is indexed.
     let analyser = Analyser::default();
@@ -63,12 +66,17 @@ fn content_stems(phrase: &str, targets: &TargetWords) -> Vec<CompactString> {
     content_words.map(|word| analyser.analyse(word).stem).collect()
 }
 
-/// Sets the `support.*` features. `highest_total` is the total prior of the word's best supported stem.
+/// Sets the `support.*` features. `supports` has an item for each of the candidate's stems, and
+/// `highest_total` is the total prior of the word's best supported stem.
 fn add_vote_features(candidate: &mut RawCandidate, supports: &[&StemSupport], highest_total: f32) {
+    // The origin is the source of the candidate's strongest vote.
     let origin = candidate.origin();
     let total = mean(supports, StemSupport::total_prior);
+    // This takes the square root of each stem's prior from the counted votes, and averages over the stems.
     let root_prior =
         |is_counted: &dyn Fn(&Vote) -> bool| mean(supports, |support| support.prior_of(is_counted).sqrt());
+    // Such a vote comes from the table's entry for another spelling or form of the word, or for a related
+    // word.
     let is_from_similar_word =
         |vote: &Vote| vote.evidence.is_table_entry_for_word() || vote.evidence == EvidenceKind::RelatedWord;
 
@@ -102,12 +110,13 @@ fn mean(supports: &[&StemSupport], value: impl Fn(&StemSupport) -> f32) -> f32 {
 struct StemSupport {
     /// One vote for each candidate source, with the sum of its priors for the candidates that have this stem.
     votes: Vec<Vote>,
-    /// The longest beginning of a back-translation that occurs in the word, as a share of that
-    /// back-translation.
+    /// For each back-translation, take its longest beginning that occurs anywhere in the word. This is the
+    /// highest share of a back-translation's bytes that such a beginning makes up.
     share_of_back_translation: f32,
-    /// The longest such beginning, as a share of the word.
+    /// The longest such beginning, as a share of the word's bytes.
     share_of_word: f32,
-    /// The highest cosine between the word and a back-translation.
+    /// The highest cosine between the word and one of the best back-translations, or `None` if they or the
+    /// word have no vector.
     best_cosine: Option<f32>,
 }
 
@@ -120,6 +129,7 @@ impl StemSupport {
         vectors: &Vectors,
     ) -> Result<Self> {
         let word = query.folded.as_str();
+        // A word without a vector may borrow that of a relative.
         let word_vector = query.vector.as_deref().or(query.borrowed_vector());
         let mut support = Self::default();
         for (rank, (source, vector_row)) in related_words.sources_of(stem).enumerate() {
@@ -187,6 +197,8 @@ mod tests {
         .unwrap();
 
         let feature = |name| candidates[1].features.get(name).unwrap();
+        // Both candidates have the stem "screa", so "screams" has the support of both votes. These are the
+        // square roots of the two priors, and the number of sources that gave them.
         assert_eq!(["support.vectors", "support.forms", "support.sources"].map(feature), [0.5, 0.25, 2.0]);
         // All of "schrei" is in the word, and makes up 6 of its 8 letters.
         assert_eq!(["back.kin", "back.cover"].map(feature), [1.0, 0.75]);

@@ -18,7 +18,7 @@ use crate::sort;
 const TRANSLATIONS_PER_BASE: usize = 3;
 /// The source proposes at most this many targets.
 const MOST_PROPOSED: usize = 9;
-/// A target that the language model knows is this many times likelier than its rendering's share says.
+/// The prior is multiplied by this if the rendering adds something, and the language model knows the result.
 const ATTESTED_FACTOR: f32 = 4.0;
 /// A rendering that a smaller share of the affix's words show is an accident.
 const LEAST_RENDERING_SHARE: f32 = 0.01;
@@ -34,21 +34,26 @@ pub static SOURCE: Source = Source {
 /// A translation of a base, with one rendering of its affix applied.
 struct AffixedTarget<'a> {
     target: String,
+    /// The translation's weight times `rendering_share`, times [`ATTESTED_FACTOR`] if it is attested, but at
+    /// most 1.
     prior: f32,
+    /// The share of the table's words with this affix that show this rendering.
     rendering_share: f32,
     /// Whether the rendering adds something, and the language model knows the result.
     is_attested: bool,
+    /// The word's division into the affix and the base.
     cut: &'a AffixCut<'a>,
 }
 
+/// Lists the bases that the vectors should translate: those that are worth a search and have a vector.
 fn vector_lookups(query: &WordQuery<'_>, resources: &Resources) -> Vec<String> {
     let cuts = query.analysis.affix_cuts.iter().filter(|cut| needs_vectors(cut, &resources.word_table));
     let bases = cuts.map(|cut| cut.base.as_str());
     bases.filter(|base| resources.vectors.source_rank(base).is_some()).map(str::to_owned).collect()
 }
 
-/// Tells whether the base is worth a vector search: its affix shows in translations, and the table lacks the
-/// base.
+/// Tells whether the base is worth a vector search: the table lacks it, and the target adds something for its
+/// affix more often than nothing.
 fn needs_vectors(cut: &AffixCut<'_>, word_table: &WordTable) -> bool {
     cut.shows_in_translations() && word_table.get(&cut.base).is_none()
 }
@@ -70,6 +75,8 @@ fn propose(
 
     for affixed in affixed_targets.iter().take(MOST_PROPOSED) {
         let Some(features) = candidates.add(&affixed.target, affixed.prior) else { continue };
+        // Models store these names, so they stay although "share" is the prior's root and "usual" the
+        // rendering's share.
         features.set("affix.share", affixed.prior.sqrt());
         features.set("affix.usual", affixed.rendering_share);
         features.flag("affix.attested", affixed.is_attested);
@@ -78,14 +85,15 @@ fn propose(
     }
 }
 
-/// Returns the base's best translations, from the table and from the vectors.
+/// Returns the base's best translations with their weights: those from the table and, if the base
+/// [`needs_vectors`], those from the vectors.
 fn translations_of_base(
     cut: &AffixCut<'_>,
     resources: &Resources,
     vector_translations: &VectorTranslations,
 ) -> WeightedTexts {
-    // The base of a suffix must be in the table as it is. Guessing its ending too would pile one guess
-    // on another.
+    // After a prefix, the base may be an inflected form of a word in the table. Before a suffix, it must be
+    // in the table as it is, since guessing its ending too would pile one guess on another.
     let mut translations = if cut.is_prefix || resources.word_table.get(&cut.base).is_some() {
         resources.translations_of_any_form(&cut.base)
     } else {
@@ -99,8 +107,9 @@ fn translations_of_base(
     translations.best(TRANSLATIONS_PER_BASE)
 }
 
-/// Applies each usual rendering of the affix to each translation of the base, and keeps the plausible
-/// results.
+/// Applies each usual rendering of the affix to each translation of the base. A result is kept if the
+/// language model knows it, or if the addition is set off by a space or a hyphen. The unchanged translation
+/// is kept only if the affix often leaves translations unchanged.
 fn apply_renderings<'a>(
     cut: &'a AffixCut<'a>,
     translations: &WeightedTexts,
@@ -136,6 +145,8 @@ mod tests {
     #[test]
     fn a_prefix_is_carried_over_where_the_target_has_the_result() {
         let pairs = "klar=clear unklar=unclear sicher=safe unsicher=unsafe geimpft=vaccinated giftig=toxic";
+        // The third argument lists further target words. "untoxic" is not among them, so "ungiftig" gets
+        // nothing.
         assert_eq!(proposed(&SOURCE, pairs, "unvaccinated", "ungeimpft"), ["unvaccinated"]);
         assert!(proposed(&SOURCE, pairs, "", "ungiftig").is_empty());
     }

@@ -4,6 +4,20 @@
 //! and adds raw candidates, each with a prior and with features for the ranker. Sources that propose
 //! the same target add to the same raw candidate. The copy is not a source, and is always present.
 //!
+//! | Source | It proposes |
+//! |---|---|
+//! | `neighbour.rs` | the vector model's translations |
+//! | `variant.rs` | the table's translations of the word in another case, spelling or inflection |
+//! | `compound.rs` | translations of a compound, put together from those of its parts |
+//! | `cognate.rs` | target words that are spelled like the word |
+//! | `transliteration.rs` | a name in the target's script |
+//! | `number.rs` | a number in the target's format |
+//! | `affix.rs` | a translation of the word's base, with what its affix adds |
+//! | `relative.rs` | the translations of words that start like the word |
+//!
+//! `source.rs` defines a source, `evidence.rs` the kinds of evidence, and `raw_candidates.rs` the list that
+//! collects the votes. `copy.rs` gives the copy its prior.
+//!
 //! To add a source, write a file like `example.rs`, and list it in [`ALL_SOURCES`].
 
 mod affix;
@@ -32,7 +46,8 @@ use crate::lexicon::Gap;
 use crate::parallel;
 use crate::store::{Sections, Store, Stored};
 
-/// Every candidate source. If two give a candidate the same prior, the earlier one is named as its origin.
+/// Every candidate source. A candidate's origin is the source of its strongest vote. In a tie, the one that
+/// is earlier here wins.
 static ALL_SOURCES: &[&Source] = &[
     &neighbour::SOURCE,
     &variant::SOURCE,
@@ -47,7 +62,8 @@ static ALL_SOURCES: &[&Source] = &[
 /// A model file of format version 1 does not list its sources. Its ranker was fitted with these.
 const FORMAT_1_SOURCES: [&str; 6] =
     ["neighbour", "variant", "compound", "cognate", "transliteration", "number"];
-/// The vectors give each word this many translations, unless more options are asked for.
+/// The vectors give each word this many translations, or more if the [`Policy`] asks for more options for a
+/// gap.
 const VECTOR_TRANSLATIONS: usize = 12;
 
 /// Lists each candidate source's name, with a description of what it proposes.
@@ -67,9 +83,9 @@ impl Sources {
         Self { resources, enabled: ALL_SOURCES.to_vec() }
     }
 
-    /// Collects each gap's raw candidates, the copy first, and returns what `finish` makes of them.
-    /// `finish` gets each list as soon as it is complete, so that the lists need not all be in memory
-    /// at once.
+    /// Collects each gap's raw candidates, the copy first, and returns what `finish` makes of them, in the
+    /// order of `gaps`. All enabled sources take part, except those that the `policy` leaves out. `finish`
+    /// gets each list as soon as it is complete, so that the lists need not all be in memory at once.
     pub fn propose<T: Send>(
         &self,
         gaps: &[&Gap],
@@ -89,9 +105,11 @@ impl Sources {
         finished.into_iter().collect()
     }
 
+    /// Adds the resources, apart from the vectors, and the names of the enabled sources to a model file.
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) {
         self.resources.save(sections);
         sections.add_json("sources", &self.enabled.iter().map(|source| source.name).collect::<Vec<_>>());
+        // `Resources::save` leaves the number formats out.
         self.resources.number_formats.save(NumberFormats::SECTION, sections);
     }
 
@@ -111,7 +129,9 @@ fn prepare_queries<'a>(gaps: &[&'a Gap], resources: &'a Resources) -> Result<Vec
     parallel::map(gaps, |&gap| WordQuery::new(gap, resources)).into_iter().collect()
 }
 
-/// Asks the sources which words they need translated by the vectors, and translates them all in one batch.
+/// Asks the sources which words they need translated by the vectors, and finds `count` translations for each
+/// in one batch. The lookups for rare words are kept apart from the others, because they search fewer
+/// targets.
 fn search_vectors(
     sources: &[&Source],
     queries: &[WordQuery<'_>],
@@ -158,6 +178,7 @@ mod tests {
             let lists = sources.propose(&[&unknown("HAUS")], &policy, |_, candidates| Ok(candidates));
             lists.unwrap()[0].iter().map(RawCandidate::origin).collect::<Vec<_>>()
         };
+        // Both "variant" and "relative" propose "building", and the vote of "variant" is the stronger.
         assert_eq!(origins(&[]), ["copy", "variant"]);
         assert_eq!(origins(&["variant"]), ["copy", "relative"]);
         assert_eq!(origins(&["variant", "relative"]), ["copy"]);

@@ -1,10 +1,15 @@
 //! Decides whose translation a gap gets when the user's instructions and the model disagree.
 //!
-//! Of all [`Instruction`]s about a gap, the one with the highest [`Authority`] that offers a target
-//! wins: a correction beats a term, and a term beats a row of a lexicon. An instruction can also
-//! veto a target by withholding it (giving it the score 0), which rules it out for all lower
-//! authorities. If no instruction offers a target, the model decides, and where it has nothing to
-//! say the system's own entries stand. docs/trust.md has the same rule as a table.
+//! Of all [`Instruction`]s about a gap, the one with the highest [`Authority`] that offers a target wins: a
+//! correction beats a term, and a term beats a row of a lexicon. A correction without any option wins too,
+//! and withdraws all options. An instruction can also veto a target by withholding it (giving it the score
+//! 0), which rules it out for all lower authorities. If no instruction wins, the model decides. If the model
+//! has no candidate for a known word either, the system's own entries stand. docs/trust.md has the same rule
+//! as a table.
+//!
+//! An *old review sheet* is one in version 2 of the format, which has no checksums to show which rows the
+//! reviewer edited. Those of its rows that may still be as lexfill wrote them are instructions with
+//! `may_be_untouched` set.
 
 use std::cmp::Reverse;
 
@@ -26,14 +31,17 @@ pub struct Ruling<'a> {
     pub winner: Option<&'a Instruction>,
     /// The winner's options that nothing rules out.
     pub options: Vec<TableOption>,
-    /// The withheld options of the winner and of all instructions above it; without a winner, of all.
+    /// The vetoes (see [`is_veto`]) of the winner and of all instructions above it, or of all instructions if
+    /// none wins.
     pub vetoes: Vec<&'a TableOption>,
     /// The options that the user wrote but that have no effect, each with the reason to report.
     pub overruled: Vec<(&'a TableOption, Reason)>,
 }
 
-/// Applies the `instructions` about a gap, from the highest authority down. Of two with the same
-/// authority, the first wins. `model_candidates` are all that the model has for the gap, best first.
+/// Applies the `instructions` about a gap, from the highest authority down. Of two with the same authority,
+/// the first wins. `model_candidates` are all that the model has for the gap, best first. `blocked` is the
+/// user's list of targets that the model may not offer, and `casing` is used to compare targets without
+/// regard to case.
 pub fn resolve<'a>(
     gap: &Gap,
     mut instructions: Vec<&'a Instruction>,
@@ -53,7 +61,7 @@ pub fn resolve<'a>(
 
     for (index, &instruction) in instructions.iter().enumerate() {
         let lower_instructions = &instructions[index + 1..];
-        // An old review sheet does not record which rows were edited. An unedited row is no correction.
+        // A row of an old review sheet is no correction if it seems to be unedited.
         if instruction.may_be_untouched
             && is_untouched_row(gap, instruction, lower_instructions, model_candidates, casing)
         {
@@ -75,7 +83,8 @@ pub fn resolve<'a>(
 
 impl<'a> Ruling<'a> {
     /// Applies an instruction while there is no winner yet. Its vetoes hold whether or not it wins. It wins
-    /// if a usable option remains, or if it is a correction that withdraws all options.
+    /// if it is a correction that withdraws all options, or if an option remains that the decoder may use. A
+    /// withheld copy is no such option, nor is a term that is only listed beside a preferred one.
     fn consider(&mut self, instruction: &'a Instruction, gap: &Gap, blocked: &BlockList, casing: Casing) {
         let mut options = Vec::new();
         for option in instruction.options.iter().filter(|option| !is_veto(option)) {
@@ -103,13 +112,15 @@ impl<'a> Ruling<'a> {
         blocked: &BlockList,
         casing: Casing,
     ) -> Option<Reason> {
-        // The list to block holds for what the model wrote into a lexicon, but never for what the user wrote.
+        // The list to block holds for the model's guesses in the lexicon of an earlier run, but never for
+        // what the user wrote. A row of an old review sheet gets here only if it seems to be edited.
         let is_earlier_guess = instruction.authority < Authority::Lexicon
             && !instruction.may_be_untouched
             && option.origin.is_guess();
 
         if gap.kind != GapKind::Unknown && !instruction.overrules_table() {
-            // The table has the word, and this instruction holds only for unknown words.
+            // The gap is no unknown word, and this instruction holds only for those, as an ordinary row of a
+            // lexicon does.
             Some(Reason::Known)
         } else if self.vetoes.iter().any(|veto| rules_out(veto, &option.target, casing)) {
             Some(Reason::Withheld)
@@ -120,7 +131,8 @@ impl<'a> Ruling<'a> {
         }
     }
 
-    /// Records that an option has no effect, provided that the user wrote it and it is not just the copy.
+    /// Records that an option has no effect, provided that the user surely wrote it and it is not just the
+    /// copy. That leaves out the rows of an earlier run, and those that may be untouched.
     fn report_overruled(&mut self, instruction: &Instruction, option: &'a TableOption, reason: Reason) {
         let is_written_by_user = instruction.authority >= Authority::Lexicon && !instruction.may_be_untouched;
         if is_written_by_user && !option.is_copy() {
@@ -159,15 +171,16 @@ fn option_for_gap(instruction: &Instruction, option: &TableOption, gap: &Gap) ->
         option.origin = Origin::Correction;
         option.confidence = 1.0;
     } else if option.origin == Origin::Keep && instruction.authority != Authority::EarlierRun {
-        // A word is kept as the text spells it.
+        // A word is kept as the text spells it, even if the instruction spells it otherwise. A row of an
+        // earlier run is used as it was written.
         option.target.clone_from(&gap.word);
     }
     option
 }
 
-/// Guesses whether the reviewer left a `row` of a review sheet as lexfill wrote it. Sheets in version 2 of
-/// the format do not record that. The row counts as untouched if the model or a lower instruction offers its
-/// target too, or if it is about a known word and does not come from a term.
+/// Guesses whether the reviewer left a `row` of an old review sheet as lexfill wrote it. The row counts as
+/// untouched if it is about a known word and its origin is not a term, or if the model or a lower instruction
+/// offers its target too.
 fn is_untouched_row(
     gap: &Gap,
     row: &Instruction,
@@ -180,7 +193,8 @@ fn is_untouched_row(
         return true;
     }
 
-    // If the row has the confidence of the likeliest translation, then lexfill wrote that one into it.
+    // If the row shows the confidence of the likeliest translation that no guard objects to, then lexfill
+    // wrote that one into it. Any other target is then an edit, even if it is among the model's candidates.
     let has_rows_confidence = |candidate: &Candidate| {
         row.options.iter().any(|option| (option.confidence - candidate.confidence).abs() <= ROUNDING_ERROR)
     };
@@ -205,7 +219,8 @@ mod tests {
     use crate::lexicon::MatchRule;
 
     /// Builds an instruction about "Wort" from a shorthand: "term=a" is a term with the target "a",
-    /// "lexicon=!a" withholds "a", and "round1=" is a correction that deletes the choice.
+    /// "lexicon=!a" withholds "a", and "round1=" is a correction that deletes the choice. "earlier" and
+    /// "earlier-term" are a guess and a term in the lexicon of an earlier run.
     fn instruction(written: &str) -> Instruction {
         let (who, target) = written.split_once('=').unwrap();
         let (authority, origin) = match who {
@@ -226,7 +241,8 @@ mod tests {
     fn the_highest_authority_that_offers_a_target_wins() {
         use GapKind::{Known, Unknown};
         // Each row has the kind of gap, the instructions, and who wins with which target. The target
-        // "blocked" is on the list to block.
+        // "blocked" is on the list to block. Where the model or the system decides, the ruling has no target.
+        // A kept word gets the gap's spelling, "Wort".
         for (kind, stated, expected) in [
             (Known, "", "System:"),
             (Unknown, "", "Model:"),
@@ -271,6 +287,7 @@ mod tests {
         let ruling = resolve(&gap, instructions.iter().collect(), &[], &BlockList::default(), Casing::Usual);
         let overruled: Vec<_> =
             ruling.overruled.iter().map(|(option, reason)| (option.target.as_str(), *reason)).collect();
+        // "a" loses too, but the user did not write it.
         assert_eq!(overruled, [("c", Reason::Kept), ("b", Reason::Kept)]);
     }
 

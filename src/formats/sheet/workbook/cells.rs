@@ -27,7 +27,7 @@ pub enum WorkbookNumbers {
 
 /// What was read from a workbook.
 pub struct Workbook {
-    /// The rows of all visible worksheets that share one header, with that header only once.
+    /// The rows of the visible worksheets, joined as [`CellCollector::finish`] describes.
     pub rows: Vec<Row>,
     /// The names of the hidden worksheets, which are not read.
     pub hidden_sheets: Vec<String>,
@@ -61,8 +61,8 @@ impl<'a> CellCollector<'a> {
         }
     }
 
-    /// Adds a cell to the current worksheet. Rows and columns count from 0, and a row's cells must come
-    /// together.
+    /// Adds a cell to the current worksheet, trimmed, unless it is blank. Rows and columns count from 0, and
+    /// a row's cells must come together. It is an error if the cell or the workbook exceeds a limit.
     pub fn add(&mut self, row: usize, column: usize, text: &str) -> Result<()> {
         let text = text.trim_ascii();
         if text.is_empty() {
@@ -94,9 +94,10 @@ impl<'a> CellCollector<'a> {
         Ok(())
     }
 
-    /// Joins the worksheets that have the same first row. Another worksheet is passed over if it has just a
-    /// title or a few notes, and is an error if it has columns. If no worksheet has columns, the first that
-    /// is not empty counts.
+    /// Joins the visible worksheets. It starts from the first that has columns or, if none has, from the
+    /// first that is not empty. A later worksheet with the same first row is appended without that row, but
+    /// is an error if its name states a flag such as "Forbidden". Any other worksheet is an error if it has
+    /// columns, and is passed over as a title or notes if it has none.
     pub fn finish(self) -> Result<Workbook> {
         let mut joined: Vec<Row> = Vec::new();
         for Worksheet { name, rows } in self.visible_sheets {
@@ -138,7 +139,8 @@ impl<'a> CellCollector<'a> {
     }
 }
 
-/// Whether at least two rows have several cells. That tells a worksheet of data from one of notes.
+/// Whether at least two rows have a cell beyond the first column. That tells a worksheet of data from one of
+/// notes.
 fn has_columns(rows: &[Row]) -> bool {
     rows.iter().filter(|row| row.cells.len() > 1).nth(1).is_some()
 }

@@ -26,6 +26,7 @@ struct CurrentSheet {
 }
 
 /// Passes the cells of the visible worksheets in `content`, the archive's [`CONTENT_FILE`], to `collector`.
+/// Of a hidden worksheet, it passes only the name.
 pub(super) fn read(
     content: impl Read,
     numbers: WorkbookNumbers,
@@ -37,6 +38,7 @@ pub(super) fn read(
     let mut hiding_styles = HashSet::<String>::default();
     let mut current_sheet: Option<CurrentSheet> = None;
 
+    // A record is a whole element with one of these names. Its ancestors have only their attributes.
     document.for_each_record_with_ancestors(&["style", "table-row"], &mut |record, ancestors| {
         if record.name == "style" {
             if record.children().any(|properties| properties.attribute("display") == Some("false")) {
@@ -115,7 +117,8 @@ fn cell_text(cell: &Element, numbers: WorkbookNumbers) -> String {
         return truth_value.to_owned();
     }
 
-    // ODS writes extra spaces, tabs and line breaks as the elements `<s>`, `<tab>` and `<line-break>`.
+    // ODS writes extra spaces, tabs and line breaks as the elements `<s>`, `<tab>` and `<line-break>`. The
+    // first two become one space, even if an `<s>` stands for several.
     let white_space = |name: &str| match name {
         "s" | "tab" => Some(" "),
         "line-break" => Some("\n"),
