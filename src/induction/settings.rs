@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 
 /// `lambda` and each `alpha` must be less than this.
 const WEIGHT_LIMIT: f32 = 1e6;
-/// With fewer seed words than this, an ensemble gets one more round of self-learning.
+/// With fewer seed words than this, an ensemble gets one more round of self-learning by default.
 const SMALL_DICTIONARY: usize = 2500;
 
 /// How translations are learned from vectors.
@@ -89,7 +89,9 @@ pub enum Mapping {
     Network,
 }
 
-/// How BPR combines its parts.
+/// How BPR combines its parts. One is the factorisation of a matrix of word pairs, which come from Wikipedia
+/// titles and third languages. The others are *auxiliary models*, each of which scores a pair by its word
+/// vectors or by its image features.
 #[derive(
     Clone,
     Copy,
@@ -120,20 +122,23 @@ pub struct Settings {
     pub method: Method,
     /// How to rank the targets by their vectors.
     pub retrieval: Retrieval,
-    /// Keep the bilinear model to at most this rank, which shrinks the model file.
+    /// The highest rank that the bilinear model's matrix may have. A low one shrinks the model file.
     pub rank: Option<usize>,
-    /// Weight of the bilinear model's nuclear norm, per seed pair; try 0.001.
+    /// The weight, per seed pair, of the penalty on the bilinear model's nuclear norm (the sum of its
+    /// matrix's singular values). The default of 0 means no penalty; 0.001 is a value to try.
     pub lambda: f32,
-    /// How bpr maps target vectors into the source's space.
+    /// How BPR maps target vectors into the source's space.
     pub mapping: Mapping,
-    /// How bpr combines its parts.
+    /// How BPR combines its parts.
     pub combine: Combine,
-    /// bpr's weights for the word vectors and then each pair of feature files; by default, equal.
+    /// The weights of BPR's auxiliary models: first for the word vectors, and then for each pair of files
+    /// with image features. If the list is empty, all are equal.
     pub alpha: Vec<f32>,
-    /// Rounds of adding mutual neighbours to the seeds; by default, 1 for an ensemble, or 2
-    /// with under 2500 seed words; else 0.
+    /// The rounds of self-learning, each of which adds to the seeds pairs of words that are each other's
+    /// nearest neighbour. By default an ensemble's final fit has 1, or 2 with under 2500 seed words, and its
+    /// trial fits have one less. The other methods have none by default.
     pub self_learning: Option<u8>,
-    /// Use only this many seed words, the most frequent; by default, 15000.
+    /// Only this many seed words are used, the most frequent ones. The default is 15000.
     pub max_seeds: Option<NonZeroUsize>,
 }
 

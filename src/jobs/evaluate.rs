@@ -1,8 +1,9 @@
 //! The `evaluate` command: measures a model's vector model on a test dictionary.
 //!
-//! Each source word of the dictionary is translated, and the result says how often a listed
-//! translation is among the first 1, 5 and 10 answers. `induction/accuracy.rs` does the counting. This
-//! file reads the files, and lets an answer also match by its lemma or its stem.
+//! Each source word of the dictionary is translated if it and one of its listed translations have vectors,
+//! and the result says how often a listed translation is among the first 1, 5 and 10 answers.
+//! `induction/accuracy/` does the counting. This file reads the files, and lets an answer also match by its
+//! lemma or its stem.
 
 use std::path::{Path, PathBuf};
 
@@ -21,13 +22,15 @@ use crate::text::fold;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Matching {
-    /// A file with a target word and its lemma on each line. An answer with the right lemma then counts.
+    /// A file with a target word and its lemma on each line. An answer then counts if it shares a lemma with
+    /// a listed translation. Every word is also a lemma of itself.
     pub lemmas: Option<PathBuf>,
     /// Whether an answer with the right Snowball stem counts.
     pub stem: bool,
 }
 
-/// Measures a model's vectors on the dictionary `test`. `languages` override those of the model.
+/// Measures the vector model of `model` on the dictionary `test`, and fails if there is none. `languages`
+/// override those of the model.
 pub fn evaluate(
     model: &Model,
     test: &Path,
@@ -50,7 +53,7 @@ pub fn evaluate(
         Some(path) => read_lemmas(path, progress)?,
         None => HashMap::default(),
     };
-    // Two target words match if they share one of these forms.
+    // Two folded target words match if they share one of these forms.
     let forms_of = |word: &str| {
         let mut forms = vec![word.to_owned()];
         forms.extend(lemmas.get(word).into_iter().flatten().cloned());

@@ -13,6 +13,7 @@ use serde_json::{Map, Value, json};
 pub struct SettingsBuilder<T> {
     /// Every valid key with its default value.
     defaults: Value,
+    /// The keys that were set, with their values.
     given: Map<String, Value>,
     settings: T,
 }
@@ -30,7 +31,9 @@ impl<T: DeserializeOwned> SettingsBuilder<T> {
         self.defaults.as_object().into_iter().flatten().map(|(key, _)| key.as_str()).collect()
     }
 
-    /// Sets one of the valid keys. Where a list is expected, a single value stands for a list of one.
+    /// Sets a key, which the caller must have checked against [`Self::valid_keys`]. Where a list is expected,
+    /// a single value stands for a list of one. After an error, every later call fails too until that key is
+    /// set to a valid value.
     pub fn set(&mut self, key: &str, value: Value) -> serde_json::Result<()> {
         let needs_brackets = self.defaults[key].is_array() && !value.is_array();
         self.given.insert(key.to_owned(), if needs_brackets { json!([value]) } else { value });
@@ -38,7 +41,8 @@ impl<T: DeserializeOwned> SettingsBuilder<T> {
         Ok(())
     }
 
-    /// Returns the settings, with defaults for the keys that were not set.
+    /// Returns the settings, as of the last call of [`Self::set`] that succeeded, with defaults for the keys
+    /// that were not set.
     pub fn finish(self) -> T {
         self.settings
     }

@@ -30,7 +30,8 @@ const DEFAULT_MIN_CONFIDENCE: f32 = 0.0;
 pub struct Translating {
     /// The most translations a word gets, beside the copy; by default, 10.
     pub k: Option<NonZeroUsize>,
-    /// Whether to tell what each piece of evidence contributed to a score, and why good candidates were rejected.
+    /// Whether to tell what each piece of evidence contributed to a score, and why candidates that were
+    /// confident enough to be listed were rejected.
     pub explain: bool,
     /// Whether to use the vector model alone, and not what the model learned from a system's table.
     pub raw: bool,
@@ -40,8 +41,11 @@ pub struct Translating {
 }
 
 impl Model {
-    /// Returns each word's candidates, best first. A word that is unknown to the model's system gets all
-    /// the candidates that [`augment`](crate::augment) would consider.
+    /// Returns each word's candidates, best first. The words must be without Moses' escapes. A word that
+    /// neither the model's table nor its dictionaries have gets the best `k` of the candidates that
+    /// [`augment`](crate::augment) would consider. A known word gets the vector model's guesses or, failing
+    /// those, the table's entries. With `raw`, or if the model was trained without a system, every word gets
+    /// only the vector model's guesses.
     pub fn translate(&self, words: &[&str], settings: &Translating) -> Result<Vec<Vec<Candidate>>> {
         let proposals = self.proposals(&self.proposer(settings)?, words)?;
         Ok(proposals.into_iter().map(|proposal| proposal.candidates).collect())
@@ -52,8 +56,8 @@ impl Model {
             options: settings.k.map_or(DEFAULT_OPTIONS, usize::from),
             is_raw: settings.raw,
             is_explained: settings.explain,
-            // The proposer cuts each list to `options` candidates. `augment` does that later, by their
-            // scores.
+            // The proposer itself cuts each list after `options` candidates other than the copy. In
+            // `augment`, the lists are cut only once they are scored.
             is_cut: true,
             ..settings.guarding.policy(DEFAULT_MIN_CONFIDENCE, &self.likeliest_languages())?
         };
@@ -117,7 +121,8 @@ pub fn translate(
     Ok(())
 }
 
-/// Tells why the guards rejected the candidates that were confident enough to be listed.
+/// Tells why the guards rejected the candidates that are at least as confident as the last one listed, or all
+/// of them if none is listed.
 fn note_rejections(word: &str, proposal: &Proposal, progress: &dyn Progress) {
     let lowest_listed = proposal.candidates.last().map_or(0.0, |last| last.confidence);
     for (candidate, reason) in &proposal.rejected {
@@ -130,7 +135,8 @@ fn note_rejections(word: &str, proposal: &Proposal, progress: &dyn Progress) {
 /// Writes one row of the lexicon. With `explain`, one more column has what each piece of evidence
 /// contributed to the score.
 fn write_row(out: &mut dyn Write, word: &str, candidate: &Candidate, explain: bool) -> io::Result<()> {
-    // There is no system to scale the scores for, so the candidate's confidence serves as its scores.
+    // There is no system to scale the scores for, so the candidate keeps those that it came with, from the
+    // table or the vector model. If it has none, its confidence serves as its scores.
     let option = candidate.to_option();
     write!(out, "{}", option.row(word))?;
     if explain {

@@ -16,13 +16,14 @@ pub enum Authority {
     Model,
     /// The rows that lexfill wrote into a lexicon in an earlier run.
     EarlierRun,
-    /// The user's own rows in a lexicon.
+    /// The user's own rows in a lexicon, unless they count as a correction.
     Lexicon,
     /// The entries of a termbase (`--terms`).
     Termbase,
     /// The list of words to leave untranslated (`--keep`).
     KeepList,
-    /// A round of corrections from a review sheet. Later rounds have higher numbers.
+    /// A round of corrections. They come from a review sheet, or are the user's rows in a lexicon that offer
+    /// a target for a source that lexfill wrote rows for too. Later rounds have higher numbers.
     Correction(usize),
 }
 
@@ -38,11 +39,10 @@ pub enum MatchRule {
     Term(CaseRule),
 }
 
-/// What a termbase says about a term's case. If it has several rules for one term, the one that is declared
-/// later here wins.
+/// What a termbase says about a term's case. If it has several rules for one term, the later variant wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CaseRule {
-    /// Any case matches, unless it makes another word, as "may" is beside "May".
+    /// Any case matches, unless it makes another word, as "may" is another word than the term "May".
     #[default]
     Unstated,
     /// Any case matches.
@@ -61,8 +61,8 @@ pub struct Instruction {
     /// The targets, best first. A withheld option (with the score 0) rules its target out. A
     /// correction without any option withdraws all that lexfill offered.
     pub options: Vec<TableOption>,
-    /// Whether this is a row of a review sheet that the reviewer may not have edited. A sheet in version 2 of
-    /// the format does not record what lexfill wrote into it. So `precedence.rs` guesses whether such a row
+    /// Whether this is a row of a review sheet that the reviewer may not have edited. An old sheet without
+    /// checksums does not record what lexfill wrote into it. So `precedence.rs` guesses whether such a row
     /// was edited, by comparing it with what lexfill would offer.
     pub may_be_untouched: bool,
 }
@@ -88,8 +88,9 @@ impl Instruction {
         self.options.iter().filter(|option| option.is_usable())
     }
 
-    /// Whether the instruction also holds for phrases and for words that the table knows. Otherwise
-    /// it holds only for unknown words.
+    /// Whether the instruction also holds for phrases and for words that the table knows. Otherwise it holds
+    /// only for unknown words. Besides a termbase and the authorities above it, a lexicon can overrule the
+    /// table, with a row whose origin is a term, a word to keep or a correction.
     pub fn overrules_table(&self) -> bool {
         self.authority >= Authority::Termbase || self.options.iter().any(|option| option.origin.is_forced())
     }

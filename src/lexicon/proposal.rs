@@ -8,14 +8,15 @@ use crate::scoring::Features;
 pub struct Candidate {
     /// One word or several, as plain text without Moses' escapes.
     pub target: String,
-    /// The chance that it is right. A word's confidences add up to at most 1, and the rest is the chance that
-    /// no candidate is right.
+    /// The chance that it is right. The confidences that the ranker gives one word's candidates add up to at
+    /// most 1, and the rest is the chance that none is right. A candidate from one of the user's files keeps
+    /// the confidence of its option, which may be 1 for each of several.
     pub confidence: f32,
     /// The candidate's origin as a lexicon spells it: the name of a candidate source, such as `compound`, or
     /// a fixed word, such as `copy` or `term`.
     pub signal: String,
-    /// For a vector model's guess, what each group of features adds to its score. This is empty for other
-    /// candidates, and unless an explanation was asked for.
+    /// What each group of features adds to the score by which the ranker or the vector model ranked the
+    /// candidate. This is empty if neither ranked it, or if no explanation was asked for.
     pub contributions: Vec<(&'static str, f32)>,
     /// Scores that come with the candidate, so that none need be computed: those of the user's option, of the
     /// table's own entry, or of a vector model's guess that is offered without the ranker.
@@ -40,7 +41,7 @@ impl Candidate {
         }
     }
 
-    /// Makes the candidate for an option that the user has stated, which keeps its scores.
+    /// Makes the candidate for an option from one of the user's files. It keeps the option's scores.
     pub(crate) fn of_stated_option(option: &TableOption) -> Self {
         Self {
             stated: Some(option.scores),
@@ -65,17 +66,20 @@ impl Candidate {
 
 /// All that is offered for one gap, and all that is not.
 pub struct Proposal {
-    /// Who decided the candidates: the model, or one of the user's files.
+    /// Who decided the candidates: the model, one of the user's files, or the system if neither has a say.
     pub authority: Authority,
-    /// The gap's final class. Unlike the class in the `Gap`, it tells names from content words.
+    /// The gap's final class. Unlike the class in the `Gap`, it tells names from content words, provided that
+    /// the job has a system.
     pub class: Class,
-    /// The candidates that are offered, best first.
+    /// The candidates that are offered, best first. Those from the user's files may include some that the
+    /// decoder never gets, such as a copy that is withheld by a stated score of zero.
     pub candidates: Vec<Candidate>,
     /// The model's candidates that a guard has rejected.
     pub rejected: Vec<(Candidate, Reason)>,
     /// The targets that a termbase rules out.
     pub forbidden: Vec<String>,
-    /// The source of the term that matched the gap, as the termbase spells it.
+    /// The source of the termbase's term that matched the gap, as the termbase spells it. It is `None` if no
+    /// term matched, or if an instruction from elsewhere won.
     pub term: Option<String>,
     /// Whether the gap is the plural of that term.
     pub is_plural: bool,

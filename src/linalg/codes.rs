@@ -37,7 +37,8 @@ pub struct Codes<'a> {
     /// The scale of each row. Its length is the number of rows that are searched, which may be fewer than
     /// `bytes` holds.
     pub scales: &'a [f32],
-    /// The codes stand for this many leading dimensions of the vectors.
+    /// The codes stand for this many leading dimensions of the vectors. In `bytes`, each row is padded to
+    /// whole groups.
     pub dimensions: usize,
 }
 
@@ -49,7 +50,7 @@ pub struct OwnedCodes {
 }
 
 impl OwnedCodes {
-    /// Quantises the rows of a matrix.
+    /// Quantises the rows of a matrix. `sketch` decides how many of their leading dimensions are kept.
     pub fn of(vectors: &Matrix, sketch: Sketch) -> Self {
         let read_row = |row: usize, vector: &mut [f32]| vector.copy_from_slice(matrix::row(vectors, row));
         Self::new(vectors.nrows(), vectors.ncols(), sketch, &read_row)
@@ -72,8 +73,7 @@ impl OwnedCodes {
             let mut codes = vec![0; dimensions.next_multiple_of(GROUP_SIZE)];
             for (row, scale) in scales.iter_mut().enumerate() {
                 read_row(panel * PANEL_ROWS + row, &mut vector);
-                // The correction makes up for the length that the vector has in the dimensions that are left
-                // out.
+                // The correction stretches the kept dimensions to the length of the whole vector.
                 *scale =
                     encode_row(&vector[..dimensions], &mut codes) * length_correction(&vector, dimensions);
 
@@ -93,7 +93,8 @@ impl OwnedCodes {
 
 impl Codes<'_> {
     /// Works out [`Codes::dimensions`] from the size of stored codes, for `rows` vectors of `width`
-    /// dimensions. It is `None` if no number of dimensions gives that size.
+    /// dimensions. The size shows only whole groups, so this gives the most dimensions that fit them and
+    /// `width`. It is `None` if no number of dimensions gives that size.
     pub fn dimensions_in(bytes: usize, rows: usize, width: usize) -> Option<usize> {
         let dimensions = bytes.checked_div(rows.next_multiple_of(PANEL_ROWS))?.min(width);
         (dimensions > 0 && bytes == byte_count(rows, dimensions)).then_some(dimensions)
@@ -151,7 +152,8 @@ fn encode_row(vector: &[f32], codes: &mut [i8]) -> f32 {
 /// Quantises a query into `codes`, and returns its scale. The codes are as fine as a byte allows, unless one
 /// of the AVX2 kernel's 16-bit sums could then overflow. That kernel takes a *run* of [`GROUPS_PER_RUN`]
 /// groups at a time, and makes two sums: over the first two values of each group, and over the last two. The
-/// codes of one sign in such a sum must stay within [`RUN_LIMIT`].
+/// query's positive codes in such a sum may add up to at most [`RUN_LIMIT`], and so may the magnitudes of its
+/// negative ones.
 pub fn encode_query(vector: &[f32], codes: &mut [i8]) -> f32 {
     let (groups, spare_values) = vector.as_chunks::<GROUP_SIZE>();
     let (runs, spare_groups) = groups.as_chunks::<GROUPS_PER_RUN>();
@@ -159,8 +161,8 @@ pub fn encode_query(vector: &[f32], codes: &mut [i8]) -> f32 {
     last_run.push(std::array::from_fn(|index| spare_values.get(index).copied().unwrap_or(0.0)));
     let largest_sum = runs.iter().map(|run| largest_run_sum(run)).fold(largest_run_sum(&last_run), f32::max);
 
-    // Rounding can raise each value by 0.5, and a sum has two values from each group. So leave room for 1 per
-    // group.
+    // Rounding can raise each code's magnitude by 0.5, and a sum has two values from each group. So leave
+    // room for 1 per group.
     let max_sum = f32::from(RUN_LIMIT) - GROUPS_PER_RUN as f32;
     let scale = (largest_magnitude(vector) / MAX_QUERY_CODE).max(largest_sum / max_sum);
     encode(vector, scale, codes)
@@ -201,8 +203,10 @@ mod tests {
     fn a_panel_holds_the_first_group_of_every_row_and_then_the_second() {
         let vectors = ndarray::array![[63.0, -63.0, 0.0, 1.4, 5.0], [2.0, 4.0, 6.0, 8.0, 126.0]];
         let codes = OwnedCodes::of(&vectors, Sketch::Whole);
+        // A scale is the row's largest magnitude divided by 63, and a byte is the rounded value / scale + 64.
         assert_eq!(codes.scales, [1.0, 2.0]);
         assert_eq!(codes.bytes[..8], [127, 1, 64, 65, 65, 66, 67, 68]);
+        // The second groups follow 64 rows of 4 bytes. Each has the fifth value, and three zeros as padding.
         assert_eq!(codes.bytes[256..264], [69, 64, 64, 64, 127, 64, 64, 64]);
         assert_eq!(Codes::dimensions_in(codes.bytes.len(), 2, 5), Some(5));
     }

@@ -11,8 +11,8 @@ pub struct Hit {
     pub score: f32,
 }
 
-/// A hit packed into one integer, which sorts as [`Hit::order`] does but faster.
-/// The high half encodes the score, and the low half is the row.
+/// A hit packed into one integer, which sorts as [`Hit::order`] does but faster. The high half encodes the
+/// score, and the low half is the row, which must fit in 32 bits.
 pub type HitKey = u64;
 
 impl Hit {
@@ -32,8 +32,8 @@ impl Hit {
     }
 }
 
-/// Makes a float's bits count up as the float falls. Those of negative floats already do.
-/// Applying the function twice gives the original bits.
+/// Makes a float's bits, read as an integer, rise as the float falls. Those of negative floats already do,
+/// and their sign bit puts them after all positive ones. Applying the function twice gives the original bits.
 #[inline]
 fn flip_positive(bits: u32) -> u32 {
     let is_positive = bits >> 31 == 0;

@@ -1,7 +1,7 @@
 //! Applies Moses' flags to an ini, and then the sections that change its features and weights.
 //!
-//! Tuning, for example, passes `-weight-overwrite 'LM0= 0.4'`. Here that becomes a line of `[weight]`, so
-//! the rest of lexfill needs to read only `[feature]` and `[weight]`.
+//! Tuning, for example, passes `-weight-overwrite 'LM0= 0.4'`. Here that becomes a line of `[weight]`, so the
+//! rest of lexfill need not know the sections that override others.
 
 use super::flags::Flags;
 use super::ini::Ini;
@@ -19,7 +19,8 @@ impl Ini {
         for (section, given) in &flags.0 {
             let mut values = given.clone();
             values.extend(self.values(section).skip(given.len()).map(|(_, value)| value.to_owned()));
-            // A switch has no value on the command line, but needs one in an ini.
+            // A switch has no value on the command line, but needs one in an ini. If the ini has one already,
+            // that stays.
             if values.is_empty() {
                 values.push("true".to_owned());
             }
@@ -31,7 +32,7 @@ impl Ini {
     }
 
     /// Moves what sections such as `[feature-add]` and `[weight-overwrite]` say into `[feature]` and
-    /// `[weight]`.
+    /// `[weight]`. An old-style ini is left as it is, or refused if it has one of the [`NEW_STYLE_SECTIONS`].
     pub(super) fn apply_override_sections(&mut self) -> Result<()> {
         if self.is_old_style() {
             let refused = self.entries().find(|(_, section, _)| NEW_STYLE_SECTIONS.contains(section));
@@ -54,6 +55,7 @@ impl Ini {
             self.overwrite_feature(line, &change)?;
         }
 
+        // Added weights count only for a feature that has none yet.
         for (_, weights) in self.take("weight-add") {
             let name = weights.split('=').next().unwrap_or_default();
             if self.weights_named(name).is_none() {
@@ -66,7 +68,8 @@ impl Ini {
         Ok(())
     }
 
-    /// Changes features' kinds. `renaming` has pairs of an old and a new kind, such as `SRILM KENLM`.
+    /// Changes features' kinds, which are the first words of their lines. `renaming` has pairs of an old and
+    /// a new kind, such as `SRILM KENLM`.
     fn overwrite_kinds(&mut self, renaming: &str) {
         let kinds: Vec<&str> = tokens(renaming).collect();
         for [old, new] in kinds.as_chunks().0 {
@@ -102,7 +105,7 @@ impl Ini {
     }
 
     /// Appends weights, which then hide the earlier ones. The `text` reads `A= 1 B= 2 x`, where `x` stands
-    /// for the old weight in that position.
+    /// for the old weight in that position, or for 1 if there is none.
     fn overwrite_weights(&mut self, text: &str) {
         let words: Vec<&str> = tokens(text).collect();
         for feature in words.chunk_by(|_, next| !next.ends_with('=')) {
@@ -126,6 +129,7 @@ mod tests {
     #[test]
     fn flags_and_sections_end_up_in_features_and_weights() {
         let text = "[feature]\nSRILM name=L path=a\n[weight]\nL= 1 2\n[weight-add]\nL= 9 9\n[mapping]\n0 T 0\n1 T 1\n";
+        // A `|` separates the arguments.
         let flags = "-feature-add|Distortion|-feature-overwrite|L path=b|Distortion0 tuneable=false|-mapping|0 T 1|\
             -feature-name-overwrite|SRILM KENLM|-weight-overwrite|L= x 3|-weight-add|L= 8 8|Distortion0= 4";
         let flags = Flags::parse(&flags.split('|').map(String::from).collect::<Vec<_>>()).unwrap();
@@ -135,10 +139,12 @@ mod tests {
             (&*model.kind, model.get("path"), distortion.get("tuneable")),
             ("KENLM", Some("b"), Some("false"))
         );
+        // `L` has weights already, so `weight-add` is ignored for it, and `x 3` turns `1 2` into `1 3`.
         assert_eq!(
             [ini.weights(model, 2).unwrap(), ini.weights(distortion, 1).unwrap()].concat(),
             [1.0, 3.0, 4.0]
         );
+        // The flag has replaced only the first of the two values.
         assert_eq!(ini.values("mapping").map(|(_, step)| step).collect::<Vec<_>>(), ["0 T 1", "1 T 1"]);
     }
 }

@@ -31,16 +31,19 @@ const RANKER_SECTION: &str = "system.ranker";
 pub struct CandidateModel {
     sources: Sources,
     ranker: Ranker,
-    /// This is `None` in a model file of format version 1, and in one that was learned from a binarised
-    /// table.
+    /// This is `None` in a model file of format version 1, in a model that was learned from a binarised
+    /// table, and in an [unfitted](Self::unfitted) one.
     pub(super) phrase_model: Option<PhraseModel>,
-    /// The words after which a number is a label, as in "figure 5.2". A model of release 0.2.0 has none.
+    /// The words after which a number is a label, as in "figure 5.2". There are none if `phrase_model` is
+    /// `None`, or if the model file has no section for them.
     pub(super) label_words: LabelWords,
 }
 
 impl CandidateModel {
-    /// Learns everything, and fits the ranker. `aligned_pairs` are the table's short entries with their
-    /// word alignments, which a binarised table cannot give.
+    /// Learns the sources' resources, the phrase model and the label words, and fits the ranker.
+    /// `aligned_pairs` are the table's short entries with their word alignments, which a binarised table
+    /// cannot give. `dev` is a text with references, whose unknown words are further examples for the ranker.
+    /// `seed` is the random seed.
     pub fn learn(
         vocabulary: Arc<SystemVocabulary>,
         vector_model: Option<Arc<VectorModel>>,
@@ -96,14 +99,16 @@ impl CandidateModel {
         &self.sources.resources
     }
 
-    /// Returns each gap's candidates, best first. The copy is always among them.
+    /// Returns each gap's candidates, best first. The copy is always among them, and so are those that a
+    /// guard objects to.
     pub(super) fn rank(&self, gaps: &[&Gap], policy: &Policy) -> Result<Vec<Vec<Candidate>>> {
         let mut ranked = Vec::new();
         for batch in gaps.chunks(GAPS_PER_BATCH) {
             ranked.extend(rank::rank_gaps(&self.sources, &self.ranker, batch, policy)?);
         }
         if let Some(vector_model) = self.resources().vectors.model() {
-            // After many searches, this frees the vectors' pages of the mapped model file.
+            // If there were many gaps, this frees the memory that their searches have touched in a mapped
+            // model file.
             vector_model.space().release_after(gaps.len());
         }
         Ok(ranked)

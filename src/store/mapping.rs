@@ -1,9 +1,9 @@
 //! Lets a program read model files through memory maps instead of copying them into memory.
 //!
-//! A map costs nothing to open, but it shows the file as it is now. `cp` and `scp` overwrite a file
-//! in place, and then the next read gives another model's bytes, or ends the process with SIGBUS.
-//! Only a program that owns its process can deal with that, so it has to ask for maps with
-//! [`map_models`]. After a crash or a job, [`check_mapped_models`] tells whether a file was overwritten.
+//! A map costs nothing to open, but it shows the file as it is now. `cp` and `scp` overwrite a file in place,
+//! and then the next read gives another model's bytes, or ends the process with SIGBUS. Only a program that
+//! owns its process can deal with that, so it has to ask for maps with [`map_models`]. When a job has ended
+//! or crashed, [`check_mapped_models`] tells whether a file was overwritten.
 
 use std::fs::File;
 use std::io;
@@ -36,7 +36,8 @@ struct FileState {
     modified: Option<SystemTime>,
 }
 
-/// From now on, [`Model::open`](crate::Model::open) maps a model's file and makes no copy of it.
+/// From now on, [`Model::open`](crate::Model::open) maps a model's file and makes no copy of it, unless the
+/// file is compressed or is a stream such as a pipe.
 ///
 /// This saves time and memory, most of all in a short job. But if the file is overwritten while the model is
 /// in use, the process may panic or get SIGBUS. [`check_mapped_models`] tells whether it was.
@@ -44,7 +45,8 @@ pub fn map_models() {
     IS_ALLOWED.store(true, Ordering::Relaxed);
 }
 
-/// Fails if a model's file was overwritten after it was mapped.
+/// Fails if a model's file was overwritten after it was mapped, as its size or its time of modification
+/// shows.
 pub fn check_mapped_models() -> Result<()> {
     let mapped = MAPPED.lock().unwrap_or_else(PoisonError::into_inner);
     let has_changed =

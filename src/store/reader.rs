@@ -41,7 +41,7 @@ struct Placement {
     width: usize,
 }
 
-/// A verified range of a model's data, which keeps the model in memory.
+/// A range of a model's data whose checksums are verified, and which keeps the model in memory.
 struct SharedRange {
     model: Arc<ModelBytes>,
     range: Range<usize>,
@@ -54,7 +54,8 @@ impl AsRef<[u8]> for SharedRange {
 }
 
 impl Store {
-    /// Maps the file if the program has asked for that, and otherwise copies it into memory.
+    /// Maps the file if the program has asked for that (see `mapping.rs`) and the file is neither compressed
+    /// nor a stream. Otherwise it is copied into memory. A file of a newer format is refused.
     pub fn open(path: &Path) -> Result<Self> {
         let (model, header) = ModelBytes::open(path)?;
 
@@ -87,13 +88,14 @@ impl Store {
         }
     }
 
-    /// A section whose rows are verified only when they are used.
+    /// A section whose rows are verified against their checksums only when they are used.
     pub fn section<T: Element>(&self, name: &str) -> Result<Section<T>> {
         let Placement { bytes, rows, width } = self.locate(name, T::DTYPE)?;
         Ok(Section::in_file(Arc::clone(&self.model), bytes.start, rows, width))
     }
 
-    /// A whole section of numbers, which is verified at once.
+    /// A whole section of numbers, which is verified at once: its checksums must match, and each `f32` must
+    /// be finite.
     pub(super) fn array<T: Element>(&self, name: &str) -> Result<Array<T>> {
         let array = Array::<T>::from_bytes(self.bytes(name, T::DTYPE)?).ok_or_else(|| self.damaged())?;
         // Unlike `all`, this fold has no branch, so it vectorises.
@@ -145,13 +147,15 @@ impl Store {
         if is_consistent { Ok(()) } else { Err(self.damaged()) }
     }
 
-    /// Fails if a section was never asked for. Loading asks for every section of a sound file. So one that is
-    /// left over means that an optional part was skipped because it lacks a section.
+    /// Fails if a section was never asked for. Loading asks for every section of a sound file. So if one is
+    /// left over, the file has only a piece of some optional part: it lacks the section by which loading
+    /// recognises that part.
     pub fn ensure_all_read(&self) -> Result<()> {
         self.ensure(self.unread.lock().is_ok_and(|unread| unread.is_empty()))
     }
 
-    /// Frees the memory of a mapped file. Loading verifies many pages that most jobs never use again.
+    /// Frees the memory of a mapped file, whose pages are read again if they are needed. Loading verifies
+    /// many pages that most jobs never use again.
     pub fn release_pages(&self) {
         self.model.release_pages();
     }

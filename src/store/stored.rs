@@ -80,15 +80,14 @@ impl Store {
         if self.has_below(name) { self.load(name).map(Some) } else { Ok(None) }
     }
 
-    /// Loads a field of the struct that is stored under `name`. Like the other methods for `stored!`, it is
-    /// kept out of line, so that the macro generates only one call for each field, which keeps the build
-    /// quick.
+    /// Loads a field of the struct that is stored under `name`. The methods that load and add a field are
+    /// never inlined, so that `stored!` generates only one call for each field, which keeps the build quick.
     #[inline(never)]
     pub fn load_field<T: Stored>(&self, name: &str, field: &str) -> Result<T> {
         self.load(&field_name(name, field))
     }
 
-    /// Loads a field that `stored!` lists as `optional`.
+    /// Loads a field that `stored!` lists as `optional`, or gives its default if the file lacks it.
     #[inline(never)]
     #[allow(dead_code, reason = "`stored!` calls this only while some field is optional")]
     pub fn load_field_or_default<T: Stored + Default>(&self, name: &str, field: &str) -> Result<T> {
@@ -96,6 +95,7 @@ impl Store {
     }
 
     /// Accepts a field that `stored!` lists as `retired`: earlier releases wrote it, and nothing reads it.
+    /// Its sections count as read, so that [`Store::ensure_all_read`] does not take them for damage.
     #[allow(dead_code, reason = "`stored!` calls this only while some field is retired")]
     pub fn skip_field(&self, name: &str, field: &str) {
         self.skip(&field_name(name, field));
@@ -208,6 +208,7 @@ mod tests {
     fn an_optional_field_is_stored_and_a_required_one_is_still_required() {
         let later = Later { counts: vec![2].into(), weights: vec![0.5].into() };
         assert_eq!(reopened::<Later>(&later).unwrap().weights[..], [0.5]);
+        // `Released` requires the field `count`, which `Later` does not write.
         assert_fails(reopened::<Released>(&later), "damaged");
     }
 }

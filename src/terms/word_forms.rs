@@ -3,8 +3,8 @@
 //! `attested.rs` supplies the words that are spelled like forms. Some only look so: "puerta" (door) is no
 //! form of "puerto" (port). So each must pass a check against the phrase table. An ending has a
 //! [rate](super::ending_rates) from 0 to 1, which says how likely a target is to need it. The lower the rate,
-//! the stronger the evidence has to be. Without a table, the rates are guessed from spelling, and only the
-//! safest endings pass.
+//! the stronger the evidence has to be. Without a table that is large enough to learn them from, the rates
+//! are guessed from spelling, and only the safest endings pass.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -19,18 +19,20 @@ use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::morphology::LanguageRules;
 use crate::text::{fold, tokens};
 
-/// An ending with at least this rate is likely, and `inflector.rs` gives its form the highest score that it
-/// has for a form. The value was chosen on dev sets.
+/// An ending with at least this rate is likely. `inflector.rs` scores a form in proportion to its rate up to
+/// this value, beyond which the score rises no further. The value was chosen on dev sets.
 pub const LIKELY_RATE: f32 = 0.25;
-/// Below this rate, a form is accepted only if the table shows that it shares a source word with the target.
+/// Below this rate, a form is accepted only if the table has it as a translation of the term, or of a related
+/// source word (see [`WordForms::share_a_source`]).
 const COMMON_RATE: f32 = 0.05;
 /// Below this rate, the table must have the form as a translation of the term itself. An accepted form's rate
 /// is raised to at least this.
 const MIN_RATE: f32 = 0.01;
-/// Without a table, an ending may add this many letters. A longer one more often derives a new word.
+/// Where rates are guessed, an ending other than a regular plural's may add this many letters. A longer one
+/// more often derives a new word.
 const LONGEST_GUESSED_ENDING: usize = 2;
-/// Without a table, a stem needs this many letters. A shorter one is too often shared by different
-/// words, as by "пол" (floor) and "поле" (field).
+/// Where rates are guessed, the stem before such an ending needs this many letters. A shorter one is too
+/// often shared by different words, as by "пол" (floor) and "поле" (field).
 const SHORTEST_GUESSED_STEM: usize = 4;
 /// A source word that was seen this often shows reliably what its best translation means.
 const MIN_COUNT_TO_SHOW_MEANING: f32 = 3.0;
@@ -50,7 +52,7 @@ pub struct WordForms {
     source_morphology: LanguageRules,
     /// This is `None` if the table is too small to learn from.
     rates: Option<EndingRates>,
-    /// For each target word, the rows of the table's source words that it translates.
+    /// For each target word, the rows of the table's source words that have it alone as a translation.
     source_rows_by_target: HashMap<String, Vec<usize>>,
 }
 
@@ -79,8 +81,9 @@ impl WordForms {
         }
     }
 
-    /// Lists the other forms of `word`, which is one word of a target for the term `source`. Function
-    /// words have none, and nor have words such as "USB".
+    /// Lists the other forms of `word`, which is one word of a target for the term `source`.
+    /// `is_source_plural` says whether the text has the term in its plural. Function words have no other
+    /// forms, and nor have words with a capital after their first letter, such as "USB".
     pub fn other_forms(&self, source: &str, is_source_plural: bool, word: &str) -> Vec<RatedForm> {
         if self.attested.system.targets.is_function_word(word) || has_inner_capital(word) {
             return Vec::new();
@@ -97,9 +100,9 @@ impl WordForms {
             .collect()
     }
 
-    /// Guesses a form's rate from its spelling. That is weak evidence, so all but regular plurals and short
-    /// endings on long stems get the rate 0. A plural source is likelier to need an ending, so its forms get
-    /// a higher rate.
+    /// Guesses a form's rate from its spelling. That is weak evidence, so the rate is 0 except for regular
+    /// plurals and, if the language has a stemmer, for short endings on long stems. A plural source is
+    /// likelier to need an ending, so its forms get a higher rate.
     fn guess_rate(&self, word: &str, form: &AttestedForm, is_source_plural: bool) -> f32 {
         let morphology = &self.attested.morphology;
         let stem_length = word.chars().count().saturating_sub(form.ending.removed.chars().count());
@@ -118,6 +121,7 @@ impl WordForms {
     }
 
     /// Whether `form` is an inflected form of `word`, and not a different word with a similar spelling.
+    /// `source` is the term, and `rate` is that of the form's ending.
     fn is_true_form(&self, source: &str, word: &str, form: &AttestedForm, rate: f32) -> bool {
         if self.is_in_table(source, &form.word) {
             return true;
@@ -160,8 +164,8 @@ impl WordForms {
 
     /// Whether a `form` that shares no source with `word` is a different word. It is if it has a meaning of
     /// its own, as "Drucker" (printer) has beside "Druck" (pressure), or a plural of its own, as "puerta" has
-    /// "puertas" beside "puerto" and "puertos". The second test applies only to an ending that replaces
-    /// letters, as a change of gender does.
+    /// "puertas" beside "puerto" and "puertos". The first test applies only if the table has `word` as a
+    /// translation too, and the second only to an ending that replaces letters, as a change of gender does.
     fn is_other_word(&self, word: &str, form: &AttestedForm) -> bool {
         let is_best_translation_of = |&row: &usize| {
             self.table.counts[row] >= MIN_COUNT_TO_SHOW_MEANING
@@ -188,6 +192,8 @@ mod tests {
 
     #[test]
     fn a_plural_source_raises_a_guessed_rate_and_a_word_with_its_own_meaning_is_no_form() {
+        // The system can write "Drucker" and "Drucke", but "Drucker" is the best translation of "printer".
+        // The table is too small to learn rates from.
         let table = vocabulary("pressure=Druck printer=Drucker", "Drucke");
         let word_forms = WordForms::new(&languages("en", "de"), table.clone(), table);
         for (is_source_plural, rate) in [(false, COMMON_RATE), (true, LIKELY_RATE)] {

@@ -34,10 +34,10 @@ pub(super) enum RowChange {
 /// A translation that the reviewer gave a word.
 pub(super) struct Edit {
     pub word: String,
-    /// It is empty if the reviewer deleted the choice.
+    /// The translation, which is empty if the reviewer deleted the choice.
     pub target: String,
     pub matching: MatchRule,
-    /// It is set only for an old sheet without checks, if the target may be lexfill's own untouched choice.
+    /// This is set only for an old sheet without checks, if the target may be lexfill's own untouched choice.
     pub possible_original: Option<OriginalChoice>,
 }
 
@@ -86,7 +86,8 @@ impl<'a> ReviewHeader<'a> {
         Check::parse(self.cell(row, "check")).map(|(check, _)| check)
     }
 
-    /// Returns what stands in the column `correction`, or was typed at the end of the line instead.
+    /// Returns what stands in the column `correction`. If that is blank, it returns what was typed at the end
+    /// of the line instead: in the cell of the check, or in the first cell beyond the header.
     fn correction(self, row: &Row) -> Option<&str> {
         let check_cell = self.cell(row, "check");
         let after_check = Check::parse(check_cell).map_or(check_cell, |(_, rest)| rest);
@@ -122,7 +123,7 @@ impl<'a> EditFinder<'a> {
         Self { header, checks_by_word, present_words }
     }
 
-    /// Returns the latest round that a check names, or 0 if the sheet has no checks.
+    /// Returns the latest round of review that a check names, or 0 if the sheet has no checks.
     pub fn round(&self) -> usize {
         self.checks_by_word.values().map(|check| check.round).max().unwrap_or(0)
     }
@@ -150,7 +151,8 @@ impl<'a> EditFinder<'a> {
         }
     }
 
-    /// Returns the row's word and the check that was written for that word, if there is one.
+    /// Returns the row's word and the check that was written for that word, if any row has one. The row's own
+    /// check is preferred.
     fn word_and_check(&self, row: &Row) -> Option<(String, Check)> {
         let check_in_row = self.header.check(row);
         spellings(self.header.cell(row, "word")).into_iter().find_map(|word| {
@@ -171,6 +173,7 @@ impl<'a> EditFinder<'a> {
         let choice = self.header.cell(row, "choice");
         let is_choice_changed = self.header.has("choice") && !checksums(choice).contains(&check.choice);
         let runners_up = self.header.cell(row, "runners-up");
+        // Deleting the runners-up is no change. The check holds only the lower 16 bits of their checksum.
         let are_runners_up_changed =
             !runners_up.is_empty() && checksums(runners_up).iter().all(|&sum| sum as u16 != check.runners_up);
 
@@ -210,8 +213,9 @@ impl<'a> EditFinder<'a> {
             && sums.iter().all(|&sum| sum as u16 != check.context)
     }
 
-    /// Reads a row as one that the reviewer added. Its translation is its correction or its choice, or
-    /// else the second of just two cells.
+    /// Reads a row as one that the reviewer added. Its translation is its correction or its choice. Failing
+    /// both, it is the second of just two cells, if the row is below the header and that cell is no number. A
+    /// row without a translation counts as untouched.
     fn read_as_added(&self, row: &Row) -> RowChange {
         let word = unescape_review_cell(self.header.cell(row, "word"));
         let second_of_two = match &row.cells[..] {
@@ -234,9 +238,11 @@ impl<'a> EditFinder<'a> {
         }
     }
 
-    /// Reads a row of an old sheet without checks, whose choice may or may not have been typed over. It was
-    /// if it equals a runner-up, or if a copy's choice differs from its word. If nothing shows it, the model
-    /// decides later, by whether it would make that choice again.
+    /// Reads a row of an old sheet without checks. A row that lacks a word or a translation counts as
+    /// untouched. A row is surely edited if it has a correction, if its choice equals a runner-up, or if it
+    /// has no signal and so was added. A row with the signal of the copy is edited exactly if its choice
+    /// differs from its word. Any other row gets a `possible_original`, and `propose/user/precedence.rs`
+    /// decides later, mainly by whether lexfill would make that choice again.
     fn change_without_checks(&self, row: &Row) -> RowChange {
         let RowChange::Edited(edit) = self.read_as_added(row) else { return RowChange::Untouched };
         let mut runners_up = self.header.cell(row, "runners-up").split("; ");

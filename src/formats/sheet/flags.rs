@@ -105,7 +105,8 @@ impl TermFlags {
     }
 
     /// Combines two sets of flags. "Forbidden" wins over "preferred", and that over "admitted". "Never
-    /// translated" and "case-sensitive" hold if either set says so.
+    /// translated" and "case-sensitive" hold if either set says so, and "case-insensitive" wins over an
+    /// unstated rule.
     pub fn merged_with(self, other: Self) -> Self {
         Self {
             status: self.status.max(other.status),
@@ -127,12 +128,14 @@ impl TermFlags {
             && ["donottranslate", "donttranslate", "dnt"].contains(&&*normalised(text))
     }
 
-    /// Whether a field with a name such as "Do not use" holds a forbidden term, and not just a yes or a no.
+    /// Whether a field holds a forbidden term: its name forbids, as "Do not use" does, and its value is not
+    /// empty, a yes, a no or a status.
     pub(super) fn is_forbidden_term(name: &str, value: &str) -> bool {
         TermStatus::named(&normalised(name)) == TermStatus::Forbidden && !is_flag_value(&normalised(value))
     }
 
-    /// Whether a field with "status" in its normalised `name` has a value whose meaning we do not know.
+    /// Whether a field has "status" in its `name`, which must be normalised already, and a value whose
+    /// meaning lexfill does not know.
     pub(super) fn is_unknown_status(name: &str, value: &str) -> bool {
         name.contains("status")
             && !is_flag_value(&normalised(value))
@@ -201,7 +204,9 @@ mod tests {
             (&[("usage", "Preferred")], Preferred),
             (&[("forbidden", "TRUE"), ("preferred", "TRUE")], Forbidden),
             (&[("forbidden", "false")], Admitted),
+            // "NonTerm" is memoQ's word for a forbidden term.
             (&[("Term_Info", "CasePermissive;NonTerm")], Forbidden),
+            // A value that only starts with a status is none, and a context is ignored whatever it says.
             (&[("note", "forbidden fruit")], Admitted),
             (&[("context", "Rejected.")], Admitted),
             (&[("administrativeStatus", "preferredTerm-admn-sts"), ("note", "obsolete")], Preferred),
@@ -224,6 +229,7 @@ mod tests {
         let case = |field| TermFlags::of([field]).case;
         assert_eq!(case(("is_case_sensitive", "True")), CaseRule::Sensitive);
         assert_eq!(case(("case sensitive", "false")), CaseRule::Insensitive);
+        // Neither of these properties of memoQ is read as a rule for case.
         assert_eq!(case(("Term_Info", "CasePermissive;HalfPrefix")), CaseRule::Unstated);
     }
 }

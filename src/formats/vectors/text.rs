@@ -23,8 +23,9 @@ const LINES_PER_TASK: usize = 32;
 /// A line's number and its bytes.
 type NumberedLine<'a> = (usize, &'a [u8]);
 
-/// Returns the dimension of a file without a header: the commonest count of numbers among its first rows. It
-/// must be at least 2, or a list of words with their counts would pass for vectors.
+/// Returns the dimension of a file without a header: the commonest count of numbers among the first rows in
+/// `head`, which is the start of the file. It must be at least 2, or a list of words with their counts would
+/// pass for vectors.
 pub(super) fn guess_dimension(path: &Path, head: &[u8]) -> Result<usize> {
     let mut lines = head.trim_ascii_start().lines().filter(|line| !line.trim_ascii().is_empty());
     let counts: Vec<usize> = lines.clone().take(VOTING_ROWS).map(count_trailing_numbers).collect();
@@ -54,6 +55,7 @@ pub(super) fn count_trailing_numbers(line: &[u8]) -> usize {
 /// Passes the rows of `input`, which is still at its start, to `collector` until that is full.
 pub(super) fn read(input: Input, collector: &mut RowCollector<'_>, progress: &dyn Progress) -> Result<()> {
     let mut blocks = Blocks::new(input);
+    // `promised_rows` is the header's count of rows, so it is set exactly if there is a header to skip.
     let mut header_lines = usize::from(collector.promised_rows.is_some());
     // Blocks are visited until the closure returns true.
     blocks.until(progress, |block| {
@@ -62,6 +64,8 @@ pub(super) fn read(input: Input, collector: &mut RowCollector<'_>, progress: &dy
         header_lines = 0;
 
         add_lines(&lines, block, collector)?;
+        // Only the file's last block can end inside a line. Any final white space shows that the last number
+        // is whole.
         let lacks_line_end = !block.bytes.last().is_some_and(u8::is_ascii_whitespace);
         if lacks_line_end
             && !collector.is_full()
@@ -75,13 +79,14 @@ pub(super) fn read(input: Input, collector: &mut RowCollector<'_>, progress: &dy
     blocks.input().verify_rest()
 }
 
-/// Parses the `lines` of a block in parallel, and adds their rows in order.
+/// Parses the `lines` of a block in parallel, and adds their rows in order. A bad line is an error even if
+/// the collector is full before it.
 fn add_lines(lines: &[NumberedLine<'_>], block: &Block, collector: &mut RowCollector<'_>) -> Result<()> {
     let path = collector.path;
     let dimension = collector.dimension;
-    // A valid line has more than `dimension` bytes, which limits how many a block can hold. If it has more
-    // lines, one of the first `row_count` is too short and gives an error, so the rest need no room. Without
-    // this bound, many short lines could claim gigabytes.
+    // A valid line has more than `dimension` bytes, which limits how many a block can hold. If there are more
+    // than `row_count` lines, one of the first `row_count` is too short and gives an error, so the rest need
+    // no room. Without this bound, many short lines could claim gigabytes.
     let row_count = lines.len().min(block.bytes.len() / dimension + 1);
     let mut values = vec![0.0; row_count * dimension];
 
@@ -128,6 +133,7 @@ fn parse_row<'a>(line: &'a [u8], vector: &mut [f32]) -> std::result::Result<&'a 
 fn parse_regular_numbers(mut rest: &[u8], vector: &mut [f32]) -> Option<()> {
     for slot in vector {
         let [b' ' | b'\t', digits @ ..] = rest else { return None };
+        // The quick parser reads only short decimals, and the general one takes the rest.
         let (value, length) = parse_short_decimal(digits).or_else(|| {
             fast_float2::parse_partial(digits).ok().filter(|&(value, _)| is_finite_and_bounded(value))
         })?;
@@ -145,9 +151,9 @@ fn parse_irregular_row<'a>(line: &'a [u8], vector: &mut [f32]) -> std::result::R
     let (word_fields, numbers) = fields.split_at(fields.len().saturating_sub(dimension));
 
     // A row needs a field for its word, unless the line starts with a space: then its word was itself a
-    // space.
+    // space. That gives an empty word, whose row the collector skips.
     let has_too_few = numbers.len() < dimension || (word_fields.is_empty() && line.starts_with(fields[0]));
-    // "route 66" is a word, but "casa 0.25" is a word with one number too many.
+    // "route 66" is a word, but "casa 0.25" is a word with one number too many. The point tells them apart.
     let has_too_many =
         matches!(word_fields, [_, .., last] if last.contains(&b'.') && parse_float(last).is_some());
     if has_too_few || has_too_many {

@@ -27,6 +27,7 @@ use crate::progress::Progress;
 
 /// The inputs that the first two stages share.
 pub struct Trainer<'a> {
+    /// The words and vectors of the source language and of the target language.
     pub languages: Both<Monolingual<'a>>,
     pub seeds: &'a Seeds,
     pub settings: &'a Settings,
@@ -38,8 +39,9 @@ pub struct Trainer<'a> {
 pub struct TrialFit {
     /// The sets of seeds to hold out. Only an ensemble has more than one.
     folds: Vec<Seeds>,
+    /// The fitted maps, which *embed* words: they carry their vectors into the shared space.
     embedder: Embedder,
-    /// The first fold's words, and the targets that they were tested among.
+    /// A shared space of the first fold's words, and of the targets that they were tested among.
     space: Space,
     /// The factor on that space's scores that gave the best probabilities.
     sharpness: f32,
@@ -47,11 +49,13 @@ pub struct TrialFit {
 
 /// The method as fitted on all seeds.
 pub struct FinalFit {
+    /// The fitted maps, which *embed* words: they carry their vectors into the shared space.
     embedder: Embedder,
     /// All target words, which were embedded early because their hubness was needed.
     targets: EmbeddedWords,
-    /// Each target's hubness, or `None` without CSLS.
+    /// Each target's hubness, which is how close it is to the source words, or `None` without CSLS.
     hubness: Option<Vec<Hubness>>,
+    /// Ranks a word's targets, either by the shared space alone or with further evidence.
     scorer: TargetScorer,
     /// BPR's model of the vectors, if an ensemble uses it as a signal.
     bpr: Option<Embedder>,
@@ -85,6 +89,8 @@ impl Trainer<'_> {
             vectors: HeldOutAccuracy { accuracy: test.accuracy(), words: held_out.len() },
             tested_targets: test.target_count,
             ensemble: None,
+            // This is BPR's loss on the held-out seeds. No other method has an auxiliary model, which is
+            // BPR's model of the vectors.
             triple_loss: embedder
                 .auxiliary
                 .as_ref()
@@ -93,7 +99,8 @@ impl Trainer<'_> {
         Ok((TrialFit { folds, embedder, space, sharpness: test.best_sharpness() }, report))
     }
 
-    /// Fits the final maps and the scorer. An ensemble's accuracy is added to the `report`.
+    /// Fits the final maps and the scorer. An ensemble's accuracy on the held-out seeds is added to the
+    /// `report`. `images` has an item for each pair of files of image features.
     pub fn fit_on_all_seeds(
         &self,
         trial: TrialFit,
@@ -104,6 +111,7 @@ impl Trainer<'_> {
         let Self { languages, seeds, settings, random_seed, progress } = *self;
         let final_settings = settings.for_final_fit(seeds.len());
         let embedder = Embedder::fit(languages.vectors(), seeds, &final_settings, random_seed, progress)?;
+        // `None` stands for all rows.
         let targets = embedder.embed_targets(languages.target, None, progress);
         let hubness = embedder.hubness(
             languages.source,
@@ -151,7 +159,8 @@ impl Trainer<'_> {
         images: Vec<Both<ImageFeatures>>,
     ) -> Result<TargetScorer> {
         let Self { languages, settings, random_seed, progress, .. } = *self;
-        // `alpha` holds the user's weights for BPR's models.
+        // BPR needs more than the shared space if it has bridges or images, or if the user has weighted its
+        // models with `alpha`.
         let has_parts_to_combine = !bridges.is_empty() || !images.is_empty() || !settings.alpha.is_empty();
         Ok(match settings.method {
             Method::Bpr if has_parts_to_combine => {
@@ -174,7 +183,8 @@ impl Trainer<'_> {
         })
     }
 
-    /// Calibrates a scorer on the first fold, with the space that was fitted without that fold.
+    /// Returns the sharpness that gives a scorer the best probabilities on the first fold, with the space
+    /// that was fitted without that fold.
     fn sharpness_of(&self, scorer: &TargetScorer, trial: &TrialFit) -> Result<f32> {
         if matches!(scorer, TargetScorer::Vectors) {
             return Ok(trial.sharpness);
@@ -182,11 +192,13 @@ impl Trainer<'_> {
         let Both { source, target } = self.languages.words();
         let held_out = &trial.folds[0];
         let words: Vec<&str> = held_out.iter().map(|(row, _)| source.get(row)).collect();
+        // `usize::MAX` sets no limit on the targets that are searched.
         let shortlists = scorer.best_targets(&trial.space, &words, SHORTLIST, usize::MAX)?;
         Ok(HeldOutTest::judge(&shortlists, held_out, target, target.len()).best_sharpness())
     }
 
-    /// Fits a space to each pair of files of image features, by BPR's auxiliary model.
+    /// Fits a space to each pair of files of image features, in the way that BPR fits its model of the word
+    /// vectors.
     fn image_spaces(&self, images: &[Both<ImageFeatures>]) -> Result<Vec<Space>> {
         images.iter().map(|images| images.auxiliary_space("images", self.random_seed)).collect()
     }
@@ -194,7 +206,8 @@ impl Trainer<'_> {
 
 impl FinalFit {
     /// Builds the shared space, and the ensemble's BPR space if it has one. Each language's monolingual
-    /// vectors are dropped as soon as they are mapped, which keeps the peak of memory low.
+    /// vectors are dropped as soon as they are mapped, which keeps the peak of memory low. `subwords` makes
+    /// vectors from character n-grams for source words that have none of their own.
     pub fn embed_all_words(
         self,
         Both { source, target }: Both<Vectors>,

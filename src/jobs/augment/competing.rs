@@ -2,7 +2,8 @@
 //!
 //! Their candidates are scored by the same [`Scorer`] as an unknown word's. They are added to the lexicon
 //! last, and never replace anything that it has. If the user gives a lexicon from an earlier run, its rows
-//! for a source are used in place of the model's.
+//! for a source are used in place of the model's, unless the user has since decided how a part of that source
+//! is translated.
 
 use std::borrow::Cow;
 
@@ -32,6 +33,8 @@ impl LexiconBuilder {
     /// Adds the competing options to `built`. `sentences` are the text's tokens. The unknown words and the
     /// user's spans must have their options already.
     pub(super) fn add_competing(&self, sentences: &[Vec<&str>], built: &mut BuiltLexicon) {
+        // `scope` says whether the job gives options to rare words, whether to phrases (frames and spans),
+        // and whether the model proposes them.
         let has_earlier_rows =
             !self.proposer.user().competing().is_empty() && (self.scope.rare || self.scope.phrases);
         if !self.scope.uses_model && !has_earlier_rows {
@@ -41,14 +44,15 @@ impl LexiconBuilder {
             sentences.iter().map(|tokens| tokens.iter().copied().map(unescape).collect()).collect();
         let plain_sentences: Vec<Vec<&str>> =
             unescaped.iter().map(|words| words.iter().map(AsRef::as_ref).collect()).collect();
-        // These are the words and spans that the user has decided, by hand or with a forced option.
+        // These are the words and spans that the user has decided: the winning instruction is the user's own,
+        // or an option is forced, even if it is from an earlier run.
         let instructed = built.spans_where(|proposal, options| {
             proposal.authority > Authority::EarlierRun || options.iter().any(TableOption::is_forced)
         });
         let mut of_model = self.options_of_model(&plain_sentences, built);
 
         // One plain source may be spelled in several ways, and each spelling needs entries. So all places are
-        // visited.
+        // visited, and `built.tokens` collects the spellings.
         let mut source = String::new();
         for (tokens, words) in sentences.iter().zip(&plain_sentences) {
             for start in 0..words.len() {
@@ -155,7 +159,7 @@ impl LexiconBuilder {
     }
 
     /// Returns those of a word's options that will be entries of the new table, each with the score that it
-    /// has there.
+    /// has there: the weighted mean of the logarithms in its columns.
     fn with_scores<'a>(
         &self,
         options: &'a [TableOption],
@@ -168,8 +172,10 @@ impl LexiconBuilder {
         written.map(|option| (option, scorer.score_of_entry(option, &options[0]))).collect()
     }
 
-    /// Adds the options for one source word or span to the lexicon, and returns whether any were added. A
-    /// target is left out if the lexicon has it already, or if the system's encoding cannot spell it.
+    /// Adds the options for one source word or span to the lexicon, and returns whether any were added. They
+    /// are an earlier run's rows if those apply, and otherwise `of_model`. A target is left out if the
+    /// lexicon has it already, if the system's encoding cannot spell it, or if the source would get more than
+    /// `k` options beside its copy.
     fn add_for_source(
         &self,
         source: &str,
@@ -202,8 +208,10 @@ impl LexiconBuilder {
         true
     }
 
-    /// Returns the rows that a lexicon from an earlier run has for `source`. Returns `None` if `source`
-    /// contains one of the `instructed` words or spans, since the user's instruction outdates those rows.
+    /// Returns the rows that a lexicon from an earlier run has for `source`, less those that are outside the
+    /// job's scope or whose target is ruled out or blocked. That may leave an empty list. Returns `None` if
+    /// the lexicon has no rows for `source`, or if `source` contains one of the `instructed` words or spans,
+    /// since the user's instruction outdates those rows.
     fn rows_of_earlier_run(&self, source: &str, instructed: &PhraseMap<()>) -> Option<Vec<TableOption>> {
         let rows = self.proposer.user().competing().get(source)?;
         if !instructed.occurrences(&source.split(' ').collect::<Vec<_>>()).is_empty() {
@@ -219,14 +227,15 @@ impl LexiconBuilder {
         )
     }
 
-    /// Returns the table's best target for a rare word, if the word's likeliest option is new and scores
-    /// higher.
+    /// Returns the table's best target for a rare word, if the word's most confident option has a target that
+    /// its entries lack, and scores higher than the best of them.
     fn outranked_entry(&self, word: &str, options: &[TableOption]) -> Option<&str> {
         let guesses = options.iter().filter(|option| option.origin == Origin::Rare);
         let likeliest = guesses.max_by(|one, other| one.confidence.total_cmp(&other.confidence))?;
         let entries = self.survey.gathered.entries_by_source.get(word)?;
         let (best_target, best_score) = entries.options.first()?;
-        // The entries' scores are logarithms, and `direct` is the option's p(target | source).
+        // An entry's score is a weighted mean of the logarithms in its columns. The `Scorer` gives a rare
+        // word's option one value for both directions, so the logarithm of `direct` is on that scale.
         let is_outranked =
             entries.score_of(&likeliest.target).is_none() && *best_score < likeliest.scores.direct.ln();
         is_outranked.then_some(best_target)

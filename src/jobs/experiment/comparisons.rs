@@ -1,8 +1,8 @@
 //! Compares the translations that an experiment's systems made of one test set.
 //!
-//! An experiment may hold several baselines, such as a small and a large system, each with its own
-//! augmented versions. So the systems are grouped by the moses.ini that they start from, and each
-//! group is compared with its first system.
+//! An experiment may hold several baselines, such as a small and a large system, each with its own augmented
+//! versions. So the systems are grouped by the moses.ini that they start from, and the systems of a group are
+//! compared with its first one. But if that would leave a system alone, all form one group.
 
 use std::path::Path;
 
@@ -17,7 +17,8 @@ use crate::report::{Comparison, Titled};
 type Group<'a> = Vec<(&'a Named<SystemSettings>, SystemOutput)>;
 
 impl Experiment<'_> {
-    /// Returns one comparison for each group of the systems that translated the `set`.
+    /// Returns one comparison for each group of the systems that translated the `set`. `source` is the set's
+    /// source text, and `outputs` has all those systems, not yet grouped.
     pub fn compare(
         &self,
         set: &Named<TestSet>,
@@ -35,7 +36,8 @@ impl Experiment<'_> {
             let mut result =
                 scoring.compare(&outputs, &set.settings.reference, Some(source), self.seed, self.progress)?;
 
-            // All systems of a group are held to the terms of the first one that has any.
+            // All outputs of a group are checked against the same termbases: those of the first system that
+            // has any. `columns` says which of their columns to read.
             let mut jobs = systems.iter().map(|system| &system.settings.augmenting);
             if let Some(job) = jobs.find(|job| !job.terms.is_empty()) {
                 check_terms(&mut result, &job.terms, &job.columns, &job.languages, &Silent)?;

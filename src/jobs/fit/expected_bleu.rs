@@ -1,8 +1,9 @@
 //! Finds the change of the score weights that gives n-best lists the highest expected BLEU.
 //!
-//! A translation's total score is linear in the weights, through the features of the new options that it uses. So the lists
-//! can be rescored without decoding again. Each translation is given a probability by a softmax over its list, and the
-//! objective is the BLEU of the expected n-gram counts (Smith and Eisner 2006), averaged over the systems.
+//! A translation's total score is linear in the weights, through the features of the new options that it
+//! uses. So the lists can be rescored without decoding again. Each translation is given a probability by a
+//! softmax over its list, and the objective is the BLEU of the expected n-gram counts (Smith and Eisner
+//! 2006), averaged over the systems.
 //!
 //! The lists show only translations near the present best ones. A penalty therefore keeps the change small.
 
@@ -13,22 +14,28 @@ use crate::scoring::{FEATURE_COUNT, WeightVector};
 
 /// BLEU counts n-grams of up to this many words.
 const ORDER: usize = 4;
-/// Scores are multiplied by this before the softmax. A higher value is closer to the decoder's own choice, and noisier.
+/// Scores are multiplied by this before the softmax. A higher value is closer to the decoder's own choice,
+/// and noisier.
 const SHARPNESS: f32 = 5.0;
 /// The penalty, in BLEU points, for a change of one weight that shifts the scores within a typical list by 1.
+/// Each weight costs this times its feature's variance times the square of its change.
 const PENALTY: f32 = 1.0;
-/// This is added to each feature's variance, so that the weight of a feature that is seldom on stays in check too.
+/// This is added to each feature's variance, so that the weight of a feature that is seldom on stays in check
+/// too.
 const LEAST_VARIANCE: f32 = 0.02;
+/// The number of steps of gradient ascent.
 const STEPS: usize = 60;
 
-/// BLEU's counts for a sentence: the matches of each order, the n-grams of each order, and the reference's length.
+/// BLEU's counts for a sentence: the matches of each order, the translation's n-grams of each order, and the
+/// reference's length.
 pub type BleuCounts = [f32; 2 * ORDER + 1];
 
 /// One translation of an n-best list.
 pub struct Hypothesis {
-    /// The decoder's total score, divided by the sum of the table's weights. That is the unit of an option's score.
+    /// The decoder's total score, divided by the sum of the table's weights. That is the unit of an option's
+    /// score.
     pub score: f32,
-    /// The sum of the features of the new options that it uses.
+    /// The sum of the features of the new options that it uses, with one value for each weight.
     pub features: WeightVector,
     pub counts: BleuCounts,
 }
@@ -39,6 +46,8 @@ pub type NbestList = Vec<Hypothesis>;
 /// Returns what to add to each score weight. Each item of `systems` holds one system's lists.
 pub fn best_changes(systems: &[Vec<NbestList>]) -> WeightVector {
     let variances = variances_within_lists(systems);
+    // The closure gives the gradient of the systems' mean expected BLEU less the penalty.
+    // `add_scaled(x, a, b, y)` sets x to ax + by.
     ascend(STEPS, &|changes| {
         let mut gradient: WeightVector =
             std::array::from_fn(|index| -2.0 * PENALTY * variances[index] * changes[index]);
@@ -67,7 +76,8 @@ fn bleu_gradient(lists: &[NbestList], changes: &WeightVector) -> WeightVector {
     }
     let (_, slopes) = bleu_and_slopes(&expected_counts);
 
-    // A weight should rise if its feature is higher in the translations that add more to BLEU than their list does on average.
+    // A weight should rise if its feature is higher in the translations that add more to BLEU than their list
+    // does on average.
     let mut gradient = [0.0; FEATURE_COUNT];
     for (list, probabilities) in lists.iter().zip(&probabilities) {
         let gains: Vec<f32> = list.iter().map(|hypothesis| dot(&slopes, &hypothesis.counts)).collect();
@@ -84,6 +94,7 @@ fn bleu_gradient(lists: &[NbestList], changes: &WeightVector) -> WeightVector {
     gradient
 }
 
+/// Returns each translation's probability within its list, after the weights have had these `changes`.
 fn probabilities(list: &NbestList, changes: &WeightVector) -> Vec<f32> {
     let mut scores: Vec<f32> = list
         .iter()
@@ -93,7 +104,8 @@ fn probabilities(list: &NbestList, changes: &WeightVector) -> Vec<f32> {
     scores
 }
 
-/// Returns BLEU from 0 to 100, and its derivative by each of the counts.
+/// Returns BLEU from 0 to 100, and its derivative by each of the counts. That by the reference's length is
+/// left at 0, since all translations of a sentence have the same reference.
 fn bleu_and_slopes(counts: &BleuCounts) -> (f32, BleuCounts) {
     let mut log_bleu = 0.0;
     let mut log_slopes = BleuCounts::default();
@@ -105,6 +117,7 @@ fn bleu_and_slopes(counts: &BleuCounts) -> (f32, BleuCounts) {
         log_slopes[ORDER + order] = -1.0 / (ORDER as f32 * ngrams);
     }
 
+    // The number of unigrams is the translation's length, on which the brevity penalty depends.
     let length = counts[ORDER].max(1.0);
     let reference_length = counts[2 * ORDER];
     if length < reference_length {
@@ -136,6 +149,7 @@ mod tests {
     use super::*;
     use crate::scoring::{Feature, Features};
 
+    /// Makes a translation with one feature, in which `matches` of the 10 n-grams of each order match.
     fn hypothesis(score: f32, feature: Feature, matches: f32) -> Hypothesis {
         let counts = [matches, matches, matches, matches, 10.0, 10.0, 10.0, 10.0, 10.0];
         Hypothesis { score, features: Features::of(&[(feature, 1.0)]).values, counts }
@@ -145,9 +159,11 @@ mod tests {
     fn the_feature_of_the_better_translation_rises_until_that_wins() {
         let lists =
             vec![vec![hypothesis(0.0, Feature::FrameBias, 2.0), hypothesis(-0.2, Feature::JoinBias, 6.0)]];
+        // The first translation has 2 matches in 10.
         assert!((bleu_of_best(&lists) - 20.0).abs() < 1e-3);
 
         let changes = best_changes(&[lists]);
+        // The second translation must make up the 0.2 by which its score is behind.
         assert!(changes[Feature::JoinBias as usize] - changes[Feature::FrameBias as usize] > 0.2);
         assert_eq!(changes[Feature::RareBias as usize], 0.0);
     }

@@ -1,8 +1,8 @@
 //! Reads the references and translations of `score`, by the conventions of sacreBLEU or multi-bleu.perl.
 //!
 //! With sacreBLEU, one file may hold several references, and standard input several systems, with tabs
-//! between them. With multi-bleu.perl, a reference's name may stand for a numbered series of files, and
-//! the text is read as bytes.
+//! between them. With multi-bleu.perl, a reference's name may stand for a numbered series of files, and the
+//! text is read as bytes unless the user has chosen a tokeniser.
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,8 @@ const TOKENISED_LINES: usize = 100;
 /// The start of Unicode's private use area, whose characters have no case and are not blank.
 const PRIVATE_USE_START: u32 = 0xe000;
 
-/// Reads one text for each reference.
+/// Reads one text for each reference from the files that the user has `named`. With a `--num-refs` above 1,
+/// there must be just one file, and each of its columns is a reference.
 pub fn read_references(job: &Measuring, named: &[PathBuf]) -> Result<Vec<Text>> {
     let paths =
         if job.printing.format == Style::MultiBleu { with_numbered_files(named) } else { named.to_vec() };
@@ -43,6 +44,7 @@ pub fn read_translations(job: &Measuring, paths: &[PathBuf]) -> Result<Vec<Text>
     if paths.is_empty() {
         return read_standard_input(job);
     }
+    // A paired test compares each system with the first, which is the baseline.
     let is_paired = job.resampling.is_paired();
 
     let mut texts = Vec::new();
@@ -77,7 +79,8 @@ fn read_standard_input(job: &Measuring) -> Result<Vec<Text>> {
     Ok(texts)
 }
 
-/// Warns of translations that are tokenised already, if BLEU is about to tokenise them again.
+/// Warns of translations that look tokenised, if BLEU is about to tokenise them again and the user has not
+/// given `--force`.
 pub fn note_tokenised(job: &Measuring, translations: &[Text], progress: &dyn Progress) -> Result<()> {
     let should_warn = !job.bleu.force
         && job.bleu().is_ok_and(|bleu| bleu.tokenizer != Tokenizer::None)
@@ -96,6 +99,8 @@ pub fn note_tokenised(job: &Measuring, translations: &[Text], progress: &dyn Pro
     Ok(())
 }
 
+/// Reads a file's lines, either as multi-bleu.perl sees their bytes, or decoded and without trailing blanks.
+/// The path "-" stands for standard input.
 fn read_text(job: &Measuring, path: &Path) -> Result<Text> {
     let mut lines = Vec::new();
     if job.is_bytewise() {
@@ -123,8 +128,9 @@ fn as_perl_sees_it(byte: u8) -> char {
     }
 }
 
-/// Splits a text at tabs into one text for each column. If the number of columns is `stated`, the last
-/// column keeps any further tabs. If not, the first line gives the number, and cells lose trailing blanks.
+/// Splits a text at tabs into one text for each column. If the number of columns is `stated`, the last column
+/// keeps any further tabs. If not, the first line gives the number, and cells lose trailing blanks. A line
+/// with another number of columns is an error.
 fn split_columns(text: Text, stated: Option<usize>) -> Result<Vec<Text>> {
     let count_cells = |line: &String| line.splitn(stated.unwrap_or(usize::MAX), '\t').count();
     let columns = stated.unwrap_or_else(|| text.lines.first().map_or(1, count_cells));
@@ -152,8 +158,9 @@ fn split_columns(text: Text, stated: Option<usize>) -> Result<Vec<Text>> {
     Ok(texts)
 }
 
-/// Finds the references as multi-bleu.perl does. The first name `ref` stands for the files `ref0`, `ref1`
-/// and so on, and for `ref` itself. If none of those exists, it stands for `ref.ref0`, `ref.ref1` and so on.
+/// Finds the references as multi-bleu.perl does. The first name `ref` stands for the files `ref0`, `ref1` and
+/// so on, and for `ref` itself. If none of those exists, it stands for `ref.ref0`, `ref.ref1` and so on. Any
+/// further names stand for themselves.
 fn with_numbered_files(named: &[PathBuf]) -> Vec<PathBuf> {
     let Some((stem, others)) = named.split_first() else { return Vec::new() };
     let series = |infix: &str| -> Vec<PathBuf> {

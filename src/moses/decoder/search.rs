@@ -12,7 +12,8 @@ use super::nbest::{self, Derivation};
 use super::sentence::Sentence;
 use super::stack::{EMPTY_HYPOTHESIS, Edge, Hypothesis, RecombinationKey, Stack, Successor};
 
-/// Returns the best derivation, followed by as many more as an n-best list asks for.
+/// Returns the best derivation, followed by the next best up to the size of an n-best list. A derivation is a
+/// sequence of options that translates the whole sentence.
 pub fn best_derivations(sentence: &Sentence<'_>) -> Vec<Derivation> {
     let config = sentence.config;
     let length = sentence.words.len();
@@ -23,18 +24,23 @@ pub fn best_derivations(sentence: &Sentence<'_>) -> Vec<Derivation> {
     stacks[0].add(empty_hypothesis(sentence));
 
     let expander = Expander::new(sentence);
+    // A coverage is the set of source words that a hypothesis has translated.
     let mut coverages = Coverages::new(sentence);
+    // The pop limit is how many hypotheses cube pruning makes for a stack. Without one, the search is full.
     let mut cube_pruning = config.pop_limit.map(|limit| CubePruning::new(limit, length));
     let mut graph: Vec<Hypothesis> = Vec::new();
     for covered in 0..length {
         let first_new = graph.len();
         graph.extend(stacks[covered].take_best());
         if let Some(cube_pruning) = &mut cube_pruning {
+            // A grid pairs hypotheses with the options for a span. All grids that lead to the next stack are
+            // now known, so that stack can be filled with their best pairs.
             cube_pruning.add_grids(&expander, &graph, first_new, covered, &mut coverages);
             cube_pruning.fill(&expander, &graph, covered + 1, &mut stacks[covered + 1]);
             continue;
         }
         for (hypothesis, index) in graph[first_new..].iter().zip(first_new as u32..) {
+            // An extension is an untranslated span that may come next, with its options.
             for extension in coverages.extensions(hypothesis.key.coverage).iter() {
                 let covered_after = covered + extension.span_options.span.len();
                 if let Some(expansion) = expander.expansion(hypothesis, index, extension, covered_after) {

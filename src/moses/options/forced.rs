@@ -11,15 +11,15 @@ use crate::lexicon::{Authority, Gap, GapKind, Origin, Proposal, Scores, TableOpt
 use crate::text::fold;
 
 impl OptionMaker<'_> {
-    /// Returns the options of a gap whose translation the user has fixed, and the targets that the system's
-    /// table cannot hold.
+    /// Returns the options of a gap whose translation the user has fixed, best first, and the targets that
+    /// the system's table cannot hold, each with the reason.
     pub(super) fn forced(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
         let mut options = Vec::new();
         let mut left_out = LeftOut::new();
         for candidate in &proposal.candidates {
             // The candidate as an option, with the scores that its instruction states.
             let stated = candidate.to_option();
-            // The copy's row is made below, and `add_forbidden` records the forbidden targets.
+            // An unknown word's copy is made below, and `add_forbidden` records the forbidden targets.
             if stated.is_copy() || stated.is_withheld() {
                 continue;
             }
@@ -32,11 +32,12 @@ impl OptionMaker<'_> {
             }
         }
 
-        // In a lexicon, a row for the copy shows that the word is unknown. A term replaces all of a word's
-        // rows, that one included, so its rows do not depend on whether the table knows the word.
+        // In a lexicon, a row for the copy shows that the word is unknown. A word with a term gets no such
+        // row, so that a term's rows do not depend on whether the table knows the word.
         let has_term = options.iter().any(|option| option.origin == Origin::Term);
         if gap.kind == GapKind::Unknown && !has_term {
-            // The copy is usable only if no option translates the word. A score of zero withholds it.
+            // The copy is usable only if every option keeps the word as it is, or if there is no option at
+            // all. Otherwise a score of zero withholds it.
             let is_kept = options.iter().all(|option| option.origin == Origin::Keep);
             let score = if is_kept { 1.0 } else { 0.0 };
             options
@@ -65,8 +66,9 @@ impl OptionMaker<'_> {
         }
     }
 
-    /// Returns the options for a term's `target` and those of its inflected forms that are not forbidden.
-    /// Only the termbase's own form has a confidence of 1.
+    /// Returns an option for a term's `target`, and one for each of its inflected forms that is not
+    /// forbidden. `target` itself has a confidence of 1. The other forms have 0, which means that it is not
+    /// known.
     fn options_for_forms(&self, gap: &Gap, proposal: &Proposal, target: &str) -> Vec<TableOption> {
         let is_forbidden =
             |form: &str| form != target && proposal.forbidden.iter().any(|other| fold(other) == fold(form));
@@ -84,8 +86,9 @@ impl OptionMaker<'_> {
             .collect()
     }
 
-    /// Tokenises a target that the user typed. It keeps its capitals, unless it comes from a termbase and the
-    /// system writes only lower case. A target that equals the gap's word is a token already.
+    /// Tokenises a target that the user typed. It keeps its capitals, unless the proposal has a termbase's
+    /// term and the system writes only lower case. A target that equals the gap's word is tokenised already,
+    /// and stays as it is.
     fn tokenised_target(&self, gap: &Gap, proposal: &Proposal, typed: &str) -> String {
         if typed == gap.word {
             return typed.to_owned();
@@ -99,9 +102,9 @@ impl OptionMaker<'_> {
     }
 }
 
-/// Only a termbase's terms are inflected, since it has dictionary forms. A correction is used as it is typed,
-/// and an earlier run's lexicon lists all forms already. A term that is merely admitted beside a preferred
-/// one is not usable: the decoder never gets it.
+/// Only a termbase's usable terms are inflected, since a termbase lists dictionary forms. A correction is
+/// used as it is typed, and an earlier run's lexicon lists all forms already. A term that is merely admitted
+/// beside a preferred one is not usable: the decoder never gets it.
 fn needs_inflecting(proposal: &Proposal, option: &TableOption) -> bool {
     proposal.authority == Authority::Termbase && option.origin == Origin::Term && option.is_usable()
 }

@@ -1,9 +1,9 @@
 //! The spans whose translation is forced, and the bonus that makes the decoder use it.
 //!
-//! A bonus is counted in units, each worth more than anything that the other models can hold against
-//! an option. A phrase table cannot tell one sentence from another, so the entry for "cell" is also
-//! there where "cell range" should win. The longer span therefore gets more units than all the
-//! overlapping spans that could take its place together. Those spans are called its rivals.
+//! A bonus is counted in units, each worth more than anything that the other models can hold against an
+//! option. A phrase table cannot tell one sentence from another, so the entry for "cell" is also there where
+//! "cell range" should win. The span that should win therefore gets, up to a limit, more units than the
+//! overlapping spans that could take its place have together. Those spans are called its rivals.
 
 use std::ops::Range;
 
@@ -18,8 +18,8 @@ use crate::text::tokens;
 /// A language model without `<unk>` charges much for each word that it lacks, so a span gets one more unit
 /// for every so many words of its longest target.
 const TARGET_WORDS_PER_UNIT: usize = 4;
-/// The term table writes a bonus as the score exp(units / 10), which soon after this overflows a 32-bit
-/// float.
+/// The limit for raising a span's units. The term table writes a bonus as the score exp(units / 10), and not
+/// many more units would overflow a 32-bit float.
 pub const MAX_UNITS: u32 = 800;
 /// A one-word span is raised by at most this many units to beat its rivals.
 const MAX_RAISE_OF_WORD: u32 = 4;
@@ -48,7 +48,8 @@ struct Rival {
 }
 
 impl<'a> ForcedSpans<'a> {
-    /// Finds those of the `sources` that have forced options. The sources are spelled as in the text.
+    /// Finds those of the `sources` that have forced options and no [label](has_label). The sources are
+    /// spelled as in the text. Their units take no account of rivals until [`Self::outbid_rivals`] is called.
     pub fn new(sources: &[&str], lexicon: &'a Lexicon, syntax: &InputSyntax) -> Self {
         let forced = |&source: &&str| {
             let options = lexicon.entries.get(&syntax.plain(without_bom(source, sources)))?;
@@ -60,7 +61,8 @@ impl<'a> ForcedSpans<'a> {
         Self { spans: sources.iter().filter_map(forced).collect() }
     }
 
-    /// Raises each span's units until it beats its rivals in all of these `sentences`.
+    /// Raises each span's units so that it beats its rivals wherever it should win in these `sentences`, as
+    /// far as the limits on a raise and on the units allow.
     pub fn outbid_rivals(&mut self, sentences: &[Vec<&str>]) {
         // For each span, the rivals of each of its occurrences.
         let mut rivals_by_span = HashMap::<String, Vec<Vec<Rival>>>::default();
@@ -91,7 +93,8 @@ impl<'a> ForcedSpans<'a> {
         }
     }
 
-    /// The greatest sum of units that rivals can earn without overlapping each other.
+    /// The greatest sum of units that rivals can earn without overlapping each other. They must be in the
+    /// order of their starts.
     fn most_units_among(&self, rivals: &[Rival]) -> u32 {
         // For each rival so far, its end and the best sum that ends with it.
         let mut best: Vec<(usize, u32)> = Vec::new();
@@ -123,8 +126,9 @@ pub(super) fn has_label(source: &str) -> bool {
     source.split(' ').any(|word| is_label(word.as_bytes()))
 }
 
-/// Removes a byte-order mark from a source. Moses takes the mark for part of a text's first word, so that
-/// word is among the `sources` twice, with the mark and without.
+/// Removes a byte-order mark from a source, if the `sources` also have it without the mark. Moses takes the
+/// mark for part of a text's first word, so that word is listed in both ways, while the lexicon has it only
+/// without the mark.
 pub(super) fn without_bom<'s>(source: &'s str, sources: &[&str]) -> &'s str {
     source.strip_prefix('\u{feff}').filter(|rest| sources.contains(rest)).unwrap_or(source)
 }
@@ -136,7 +140,8 @@ mod tests {
     use super::*;
     use crate::lexicon::Origin;
 
-    /// The greatest sum of units in any way to cover `words[start..]`, and in how many ways it is reached.
+    /// The greatest sum of units that forced spans can earn in `words[start..]` without overlapping, and in
+    /// how many ways it is reached.
     fn best_cover(forced: &ForcedSpans<'_>, words: &[&str], start: usize) -> (u32, usize) {
         if start == words.len() {
             return (0, 1);

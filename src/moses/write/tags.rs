@@ -15,13 +15,14 @@ use crate::text::{decimal, rounded};
 
 /// This prefix masks each word of a forced span.
 const MASK: &str = "term__";
-/// If the mean of the table's weights is smaller, it is raised to this before dividing by it.
+/// A mean of the table's weights below this is raised to it when it serves as a divisor.
 const MIN_MEAN_WEIGHT: f32 = 1e-9;
 
 /// Adds tags to lines of input.
 pub struct Tagger<'a> {
     /// What opens and closes a tag.
     pub brackets: &'a [String; 2],
+    /// The options that are not forced, with the system and the shape of its table.
     pub entries: &'a NewEntries<'a>,
     pub forced: &'a ForcedSpans<'a>,
 }
@@ -39,9 +40,10 @@ struct Tag<'l> {
 enum TagKind {
     /// The tag's words are masked, so that one of its options must be used.
     Forced,
-    /// The tag has the options of an unknown word.
+    /// The tag has the free options of an unknown word, not all of which compete. No later tag may overlap
+    /// it.
     Unknown,
-    /// The tag's options compete with the table's, and it may overlap other tags of this kind.
+    /// The tag's options compete with the table's, and it may overlap any tag that is not forced.
     Competing,
 }
 
@@ -61,7 +63,8 @@ impl Tagger<'_> {
     /// Returns the line with a tag for each word or span that has options.
     pub fn marked_line(&self, line: &str) -> String {
         let syntax = &self.entries.system.syntax;
-        // Words that the line's own tags translate get no new tag, and divide the others into runs.
+        // Words that the line's own tags translate get no new tag, and divide the others into runs of
+        // adjacent words.
         let runs = syntax.runs_of_words(line);
         let tags: Vec<Tag<'_>> = runs.iter().flat_map(|words| self.tags_of(words)).collect();
         // Moses skips a tag that is longer than `max-phrase-length`, so a longer forced span loses its last
@@ -78,9 +81,12 @@ impl Tagger<'_> {
             let (kept, surplus) = words.split_at(words.len().min(max_words));
             let start = offset_in(line, kept[0]);
             let end = self.end_of_token(line, kept[kept.len() - 1]);
+            // `syntax.brackets` is set if the system reads markup, so that the line may have tags of its own.
             let contains_tag = kept.len() > 1 && syntax.brackets.is_some() && line[start..end].contains(open);
 
-            // Tags must nest. One that cannot enclose its words stands before the text, and names their span.
+            // Tags must nest. So a competing tag, which may overlap others, and one with a tag of the line's
+            // own among its words do not enclose their words. They stand before the text, and name the
+            // positions of their first and last word, counted from 0.
             let encloses = *kind != TagKind::Competing && !contains_tag;
             if encloses {
                 edits.push(Edit::insertion(start, format!("{open}n {attributes}{close}{padding}")));
@@ -136,7 +142,8 @@ impl Tagger<'_> {
     }
 
     /// The tags for a run of words. Forced spans take their words first; where they overlap, only the winner
-    /// gets a tag. The other sources follow, longest first.
+    /// gets a tag. The other sources follow, longest first, and get no tag if a forced span or an unknown
+    /// word has taken one of their words.
     fn tags_of<'l>(&self, words: &'l [&'l str]) -> Vec<Tag<'l>> {
         let mut tags = Vec::new();
         let mut is_taken = vec![false; words.len()];
@@ -165,7 +172,8 @@ impl Tagger<'_> {
         tags
     }
 
-    /// The attributes for a source that is not forced; `None` if it has no option that a tag can hold.
+    /// The attributes for a source that is not forced; `None` if it has no option whose target [fits between
+    /// quotes](fits_quotes), or if the source itself does not fit.
     fn free_attributes(&self, source: &str) -> Option<String> {
         let options: Vec<_> =
             self.entries.scored_targets(source).filter(|(target, _)| fits_quotes(target)).collect();
@@ -185,6 +193,7 @@ impl Tagger<'_> {
             if target.ends_with('\\') {
                 target.push(' ');
             }
+            // `column_scores` also takes the span's best option, and a boost, of which 1 means none.
             options.push((target, table_weights.column_scores(option, span.options[0], 1.0)));
         }
         self.attributes(options, false)
@@ -193,8 +202,9 @@ impl Tagger<'_> {
     /// Formats targets, given with their scores for the table's columns, as a tag's attributes.
     ///
     /// Moses spreads ln(prob) evenly over the columns, so it adds ln(prob) times their mean weight to the
-    /// total. If options compete with the table, each `prob` makes that equal what an entry would add.
-    /// Otherwise only the differences matter, and the best option gets 1.
+    /// total. With `competes`, each `prob` makes that equal what an entry would add. This is needed for all
+    /// free options as soon as any source has competing ones, since a span may take the place of an unknown
+    /// word. Otherwise only the differences within the tag matter, and its best option gets 1.
     fn attributes(&self, options: Vec<(String, Vec<f32>)>, competes: bool) -> String {
         let mut totals: Vec<(String, f32)> = Vec::new();
         for (target, scores) in options {
@@ -257,8 +267,8 @@ fn fits_quotes(text: &str) -> bool {
     !text.contains('"') && !text.ends_with('\\')
 }
 
-/// The mean weight of the ini's first table. Moses scores markup as if it came from that table, used or
-/// not.
+/// The mean weight of the ini's first table. Moses scores markup as if it came from that table, even if no
+/// decoding path uses it. A table without weights counts as having 1 for each.
 fn mean_weight(system: &System) -> f32 {
     system.tables[0]
         .weights

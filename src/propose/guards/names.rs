@@ -17,16 +17,16 @@ const LEAST_NAME_CUE: f32 = 0.55;
 /// A name's transliteration has at least this [`similarity`] of spelling, from 0 to 1, to the name, or to one
 /// of its respellings.
 const TRANSLITERATION_SIMILARITY: f32 = 0.55;
-/// When a name loses its ending, this many of its last letters may change too.
+/// When a name loses its ending, the target may end in this many letters that the name does not have there.
 const MOST_CHANGED_LETTERS: usize = 2;
 
 /// Knows whether one word is a name, and judges its candidates accordingly.
 pub struct NameGuard<'a> {
     query: &'a WordQuery<'a>,
     follows_title: bool,
-    /// Whether the word is not written in the target's script.
+    /// Whether the word is in Latin letters and the target language is not, or the reverse.
     needs_other_script: bool,
-    /// Whether the word is a name in another script, and the target's names have capitals.
+    /// Whether the word needs another script and is cased like a name, and the system writes capitals.
     needs_capital: bool,
     /// Whether the source language gives endings to its names.
     inflects_names: bool,
@@ -53,8 +53,9 @@ impl<'a> NameGuard<'a> {
         (self.needs_capital && is_unbacked_common_word(candidate)).then_some(Reason::CommonWord)
     }
 
-    /// Tells whether the target's first capitalised word is still the name. A name may lose its ending
-    /// or its accents, and may change its script.
+    /// Tells whether the target's first capitalised word is still the name. A name may lose its accents and
+    /// change its script. It may lose its ending if the source language inflects names and at least half of
+    /// the name remains. A target without a capitalised word never keeps the name.
     fn keeps_name(&self, target: &str) -> bool {
         let Some(written) = tokens(target).find(|word| is_capitalised(word)) else { return false };
         let written = romanise(written);
@@ -77,7 +78,8 @@ impl<'a> NameGuard<'a> {
     }
 }
 
-/// Tells whether the word is capitalised, and follows a title or a first name anywhere in the text.
+/// Tells whether the word is capitalised, and follows a title or a first name in one of its first few
+/// occurrences, whose neighbours are recorded. If it has a hyphen, its last part must look like a name too.
 fn follows_title(query: &WordQuery<'_>, resources: &Resources) -> bool {
     // "Mann-Preis" in "Thomas Mann-Preis" is more than the name, and may be translated.
     let ends_in_name =
@@ -89,7 +91,9 @@ fn follows_title(query: &WordQuery<'_>, resources: &Resources) -> bool {
         && query.usage.neighbours.iter().any(|[before, _]| is_title(before))
 }
 
-/// Tells whether each part of the word has a capital that the start of a sentence does not explain.
+/// Tells whether each part of the word between hyphens starts with a capital, and the word is not all in
+/// capitals. The answer is no if the start of a sentence explains the capital: the word was seen only there,
+/// and the vectors have it in lower case.
 fn is_cased_like_name(query: &WordQuery<'_>, vectors: &Vectors) -> bool {
     let exists_in_lower_case =
         vectors.source_words().is_some_and(|words| words.exact(&query.folded).is_some());
@@ -98,9 +102,9 @@ fn is_cased_like_name(query: &WordQuery<'_>, vectors: &Vectors) -> bool {
         && !(query.usage.is_always_first() && exists_in_lower_case)
 }
 
-/// Tells whether the candidate is in lower case, though neither a vector nor the table says that the word is
-/// a common one. For example, its vector backs a lower-case translation of "Venetian", which has a capital
-/// only in English.
+/// Tells whether the candidate has no capital, and no vote that rests on a vector or on the table's entry for
+/// the word in some spelling or inflection. Such a vote shows that the word is a common one in spite of its
+/// capital, as "Venetian" is, whose Russian translation has none.
 fn is_unbacked_common_word(candidate: &RawCandidate) -> bool {
     let is_backing =
         |evidence: EvidenceKind| evidence == EvidenceKind::Vector || evidence.is_table_entry_for_word();
@@ -124,11 +128,13 @@ mod tests {
         let resources = resources(pairs, "");
         let gap = unknown_between(before, word, ".");
         let candidates = raw_candidates(word, &[(target, evidence, 0.5)]);
+        // The first raw candidate is the copy, and the second is `target`.
         NameGuard::new(&query(&gap, &resources), &resources).objection(&candidates[1])
     }
 
     #[test]
     fn a_word_after_a_title_stays_a_name() {
+        // "Frau" counts as a title because of its translation "Mrs".
         let pairs = "Frau=Mrs Haus=house";
         assert_eq!(objection(pairs, "Frau", "Koch", "cook", Vector), Some(Reason::Name));
         assert_eq!(objection(pairs, "der", "Koch", "cook", Vector), None);

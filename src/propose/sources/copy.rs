@@ -4,14 +4,17 @@ use crate::linalg::sigmoid;
 use crate::propose::query::WordQuery;
 use crate::propose::resources::Resources;
 
-/// The prior of a word in another script than the target's, whose copy the reader could not read.
+/// The prior of a word in Latin letters if the target language has other letters, or the reverse. A reader of
+/// the translation could not read its copy.
 const OTHER_SCRIPT_PRIOR: f32 = 0.01;
 /// Several sources add to a translation's prior, so the copy's is scaled up by this to match.
 const COPY_FACTOR: f32 = 2.0;
 
-/// Returns the copy's prior, judging by the word's letters and, if it has one, by its vector. The two
-/// estimates are joined by their geometric mean.
+/// Returns the copy's prior, from 0 to [`COPY_FACTOR`]. One estimate rests on the word's letters and on
+/// whether the target language model has the word. If the word has a vector, that gives a second estimate,
+/// and the two are joined by their geometric mean.
 pub fn prior(query: &WordQuery<'_>, resources: &Resources) -> f32 {
+    // `is_word` is false for a token without letters, such as a number, and for a very long one.
     if query.is_word && resources.respeller.needs_other_script(&query.word) {
         return OTHER_SCRIPT_PRIOR;
     }
@@ -31,6 +34,7 @@ mod tests {
 
     #[test]
     fn a_copy_is_likelier_if_the_target_has_the_word_and_unlikely_in_another_script() {
+        // `more_targets` are words that the target language model has beside the table's targets.
         let prior = |word, more_targets| {
             let resources = resources("Haus=house", more_targets);
             prior(&query(&unknown(word), &resources), &resources)

@@ -24,7 +24,8 @@ pub struct LabelWords {
 stored!(LabelWords { words });
 
 impl LabelWords {
-    /// Lets each entry for a word and a number vote, with its probability, for or against that word.
+    /// Lets each entry whose source is a word and a number such as "5.2" vote with its probability: for that
+    /// word if the target has the number unchanged, and otherwise against it.
     pub fn learn(entries: &[AlignedPair]) -> Self {
         let mut votes = BTreeMap::<&str, f32>::new();
         for AlignedPair { source, target, probability, .. } in entries {
@@ -56,6 +57,7 @@ mod tests {
 
     #[test]
     fn a_label_word_keeps_the_point_after_it() {
+        // "52" has no point, so "page" gets no vote. The word alignment `[1, 2]` plays no part.
         let entries = [("figure 5.2", "Abbildung 5.2"), ("about 5.2", "etwa 5,2"), ("page 52", "Seite 52")];
         let labels = LabelWords::learn(&entries.map(|(source, target)| aligned_pair(source, target, [1, 2])));
         assert_eq!(["figure", "about", "page"].map(|word| labels.contains(word)), [true, false, false]);
