@@ -5,8 +5,9 @@
 //! if they are given. [`augment`] then finds the gaps in a text, and writes a copy of the system that
 //! has options for them. [`decode`] translates with either system, and [`compare`] measures the gain.
 //!
-//! Each command of the `lexfill` program is a function here, which takes its settings as a plain
-//! struct. No function prints: each reports through a [`Progress`], and returns its result or an [`Error`].
+//! Each command of the `lexfill` program is a function here, which takes its settings as a plain struct. No
+//! function prints: each reports through a [`Progress`], and returns its result or an [`Error`]. In this
+//! example, `1` is the seed for random choices, and [`Silent`] is a `Progress` that reports nothing.
 //!
 //! ```
 //! use std::path::PathBuf;
@@ -19,12 +20,14 @@
 //! let model = folder.join("de-en.model");
 //! lexfill::train(&Training { system: system.clone(), ..Default::default() }, &model, 1, &Silent)?;
 //!
+//! // Each word gets a list of candidates, best first.
 //! let candidates = Model::open(&model)?.translate(&["Apfelbaum"], &Translating::default())?;
 //! assert_eq!(candidates[0][0].target, "apple tree");
 //!
 //! let job = Augmenting { model: Some(model), system, ..Default::default() };
 //! let text = PathBuf::from("testdata/demo/test.de");
 //! let augmented = lexfill::augment(&job, &[text], &folder.join("augmented"), 1, &Silent)?;
+//! // The text has 52 occurrences of words that the phrase table lacks.
 //! assert_eq!(augmented.extent.unknown_tokens, 52);
 //! # Ok::<(), lexfill::Error>(())
 //! ```
@@ -93,7 +96,8 @@ pub use propose::{Model, source_names};
 pub use report::{Comparison, Results, Scored};
 pub use store::{check_mapped_models, map_models};
 
-/// The Python package builds its settings with this. It is no part of the documented interface.
+/// The Python package builds structs of settings from keyword arguments with this. It is no part of the
+/// documented interface.
 #[doc(hidden)]
 pub mod keywords {
     pub use crate::jobs::settings_builder::SettingsBuilder;

@@ -13,8 +13,9 @@ use tempfile::TempDir;
 
 use crate::error::{Error, Result};
 
-/// The watchdog's script. `$0` is the folder. The last line that it has read is the process id of the running
-/// program, or empty if none is running.
+/// The watchdog's script, which ignores the usual signals to stop. `$0` is the folder. The last line that it
+/// has read is the process id of the running program, or empty if none is running. So it can watch only one
+/// program at a time.
 const WATCHDOG_SCRIPT: &str = r#"trap '' HUP INT QUIT TERM
 while read -r line; do running=$line; done
 [ -z "$running" ] || kill "$running"
@@ -23,7 +24,8 @@ rm -rf -- "$0""#;
 /// A private temporary folder, which is removed when this is dropped or lexfill is killed.
 pub struct ScratchFolder {
     folder: TempDir,
-    /// The watchdog's process. It is `None` on a machine without a shell.
+    /// The watchdog's process. It is `None` if it could not be started, as on a machine without a shell. Then
+    /// the folder is removed only when this is dropped, and no program is stopped.
     watchdog: Option<Child>,
 }
 
@@ -51,7 +53,8 @@ impl ScratchFolder {
         self.folder.path().join(name)
     }
 
-    /// Runs a program to its end, watched by the watchdog.
+    /// Runs a program to its end, watched by the watchdog. The result holds only the streams that `command`
+    /// pipes. An exit status of failure is no error here.
     pub fn run(&self, command: &mut Command) -> Result<Output> {
         let program = PathBuf::from(command.get_program());
         let child = command.spawn().map_err(Error::io(&program))?;
@@ -61,7 +64,8 @@ impl ScratchFolder {
         output.map_err(Error::io(&program))
     }
 
-    /// Like [`Self::run`], while `feed` writes to the program's standard input.
+    /// Like [`Self::run`], but calls `feed` to write to the program's standard input, which is then closed.
+    /// It waits for the program even if `feed` fails, and then returns that error. It collects no output.
     pub fn feed(
         &self,
         command: &mut Command,

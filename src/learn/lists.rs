@@ -24,7 +24,7 @@ pub struct WeightedLists {
     weights: Array<f32>,
 }
 
-// The closure checks a loaded value.
+// The closure checks that loaded arrays fit together. If they do not, the model file is damaged.
 stored!(WeightedLists { ends, texts, weights }, |lists| {
     are_run_ends(&lists.ends, lists.len(), lists.texts.len()) && lists.weights.len() == lists.texts.len()
 });
@@ -34,7 +34,7 @@ impl WeightedLists {
         Self::from_slice(&lists.collect::<Vec<_>>())
     }
 
-    /// The body of [`Self::new`], kept apart so that it is compiled once.
+    /// The body of [`Self::new`], kept out of that generic function so that it is compiled only once.
     fn from_slice(lists: &[&WeightedTexts]) -> Self {
         let items = lists.iter().flat_map(|list| list.iter());
         Self {
@@ -98,7 +98,7 @@ impl WeightedListMap {
         Self::from_borrowed(pairs.iter().map(|(key, list)| (key.as_ref(), list)).collect())
     }
 
-    /// The body of [`Self::new`], kept apart so that it is compiled once.
+    /// The body of [`Self::new`], kept out of that generic function so that it is compiled only once.
     fn from_borrowed(mut pairs: Vec<(&str, &WeightedTexts)>) -> Self {
         sort::by_key(&mut pairs, |&(key, _)| key);
         Self {
@@ -112,7 +112,8 @@ impl WeightedListMap {
     }
 }
 
-/// The keys of a read-only hash map. It finds a hash's index, and its owner keeps the values in that order.
+/// The keys of a read-only hash map. It gives each hash an index, at which its owner keeps the hash's value
+/// in an array of its own.
 #[derive(Default)]
 pub struct Hashes {
     sorted: Array<u64>,
@@ -172,6 +173,7 @@ mod tests {
         ]);
         let haus = map.get("haus").unwrap();
         assert_eq!(haus.iter().collect::<Vec<_>>(), [("house", 3.0), ("home", 1.0)]);
+        // The one text of "baum" comes first, so those of "haus" start at 1.
         assert_eq!((haus.start, haus.total()), (1, 4.0));
         assert!(map.get("hund").is_none());
     }

@@ -12,10 +12,11 @@ use crate::parallel;
 const TASKS_PER_PRODUCT: usize = 4;
 /// A task with fewer rows would not repay its overhead.
 const MIN_ROWS_PER_TASK: usize = 64;
-/// A large matrix is split into tasks of this many rows, so that it can use many threads.
+/// No task has more rows than this, so that a large matrix can use many threads.
 const MAX_ROWS_PER_TASK: usize = 1024;
 
-/// A matrix with one vector in each row. The functions here expect it to be stored row by row.
+/// A matrix with one vector in each row. The functions that take a `Matrix` expect it to be stored row by
+/// row, and panic otherwise. The products take views in any layout, such as transposed ones.
 pub type Matrix = Array2<f32>;
 
 /// The rows of a matrix as mutable slices.
@@ -52,7 +53,7 @@ pub fn product_into(left: ArrayView2<'_, f32>, right: ArrayView2<'_, f32>, mut o
     general_mat_mul(1.0, &left, &right, 0.0, &mut out);
 }
 
-/// Computes the product `left · right` on all threads.
+/// Computes the product `left · right` in parallel, with a task for each group of `left`'s rows.
 pub fn product(left: ArrayView2<'_, f32>, right: ArrayView2<'_, f32>) -> Matrix {
     let rows_per_task = left.nrows().div_ceil(TASKS_PER_PRODUCT).clamp(MIN_ROWS_PER_TASK, MAX_ROWS_PER_TASK);
     let mut out = Matrix::zeros((left.nrows(), right.ncols()));
@@ -69,6 +70,7 @@ mod tests {
 
     #[test]
     fn product_equals_the_sums_of_its_definition() {
+        // The arguments are the rows, the columns and a seed. The product's 203 rows make several tasks.
         let left = random_matrix(37, 203, 1);
         let right = random_matrix(19, 37, 2);
         let sum = |(i, j)| (0..37).map(|k| left[[k, i]] * right[[j, k]]).sum::<f32>();

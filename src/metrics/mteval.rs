@@ -1,7 +1,7 @@
 //! The tokenisation rules of NIST's scoring script mteval, as sacreBLEU has them.
 //!
-//! Each function takes a line and returns it with spaces around the punctuation that becomes a word
-//! of its own: "Yes, 3.5!" becomes "Yes , 3.5 !", though often with extra spaces. The originals are
+//! Each `tokenize_` function takes a line and returns it with spaces around the punctuation that becomes a
+//! word of its own: "Yes, 3.5!" becomes "Yes , 3.5 !", though often with extra spaces. The originals are
 //! chains of regular-expression substitutions. These functions give the same words, quirks included.
 
 use std::sync::LazyLock;
@@ -11,7 +11,8 @@ use regex::Regex;
 /// The XML entities that mteval expands, in the order in which it does so.
 const ENTITIES: [(&str, &str); 4] = [("&quot;", "\""), ("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">")];
 
-/// Applies the rules of mteval version 13a, which split off ASCII punctuation.
+/// Applies the rules of mteval version 13a, which expand entities and split off ASCII punctuation.
+/// Apostrophes stay, and [`split_marks_of_numbers`] decides on full stops, commas and hyphens.
 pub fn tokenize_13a(line: &str) -> String {
     // mteval drops this tag, with which NIST's test sets mark untranslated text.
     let line = if line.contains('<') { &line.replace("<skipped>", "") } else { line };
@@ -19,20 +20,22 @@ pub fn tokenize_13a(line: &str) -> String {
     split_marks_of_numbers(&text)
 }
 
-/// Applies tercom's normalisation for TER. It is like 13a, but also splits off the English "'s".
+/// Applies the normalisation of tercom, the original TER program. It is like 13a, but keeps `<skipped>`, and
+/// also splits off the English "'s".
 pub fn tokenize_for_ter(line: &str) -> String {
     let text = isolate(&pad_and_expand_entities(line), is_always_split_off);
     split_marks_of_numbers(&text.replace("'s ", " 's "))
 }
 
-/// Makes a word of each Chinese character, and splits off punctuation as 13a does.
+/// Makes a word of each Chinese character, and splits off punctuation as 13a does. Unlike 13a, it neither
+/// expands entities nor pads the line, so a line that ends in "5." keeps that as one word.
 pub fn tokenize_chinese(line: &str) -> String {
     let text = isolate(line, |character| is_chinese(character) || is_always_split_off(character));
     split_marks_of_numbers(&text)
 }
 
-/// Applies the international rules of mteval version 14. They split off all Unicode symbols, and
-/// all Unicode punctuation that does not stand between digits.
+/// Applies the international rules of mteval version 14. They split off all Unicode symbols, and all Unicode
+/// punctuation that has a neighbour other than a digit.
 pub fn tokenize_international(line: &str) -> String {
     static PUNCTUATION: LazyLock<UnicodeCategory> = LazyLock::new(|| UnicodeCategory::new(r"\pP"));
     static SYMBOLS: LazyLock<UnicodeCategory> = LazyLock::new(|| UnicodeCategory::new(r"\pS"));
@@ -99,7 +102,9 @@ fn split_marks_of_numbers(text: &str) -> String {
     split_pairs(&text, |first, second| first.is_ascii_digit() && second == '-', SplitOff::Second)
 }
 
-/// Splits off each punctuation mark that has something other than a digit before or after it.
+/// Splits off each punctuation mark that has a character other than a digit before or after it. The start and
+/// the end of the text are no such characters. As in the original, the second of two marks stays on a digit
+/// after it if the first has just been split off: "a.,5" gives "a . ,5".
 fn split_unless_between_digits(
     text: &str,
     is_mark: impl Fn(char) -> bool,
@@ -134,7 +139,7 @@ fn split_pairs(text: &str, matches: impl Fn(char, char) -> bool, split_off: Spli
     spaced
 }
 
-/// One of Unicode's general categories, other than those of letters and digits.
+/// One of Unicode's general categories. It must hold no ASCII letter or digit, since `contains` skips those.
 struct UnicodeCategory(Regex);
 
 impl UnicodeCategory {

@@ -3,7 +3,7 @@
 //! A source word whose translation has two content words is cut so that its parts match those words.
 //! "Arbeitsmarkt", translated as "marché du travail", teaches three things:
 //!
-//! - a *link*: the first part, "arbeits", is the word "arbeit" with an "s" added;
+//! - a *link*: the first part, "arbeits", turns into its *base*, the word "arbeit", by losing an "s";
 //! - an *arrangement*: the translations are joined as "LAST du FIRST";
 //! - what each part means inside a compound: "arbeits" is "travail", and "markt" is "marché".
 
@@ -23,7 +23,7 @@ use crate::text::{fold, tokens};
 pub const SHORTEST_PART: usize = 3;
 /// A word loses or gains at most this many letters when it becomes a first part.
 const LONGEST_LINK: usize = 2;
-/// Of the words that start with a first part, this many are tried as its base.
+/// Of the words that start with a first part, the first so many in the alphabet are tried as its base.
 const LONGER_WORDS_TRIED: usize = 40;
 /// This many of a word's best translations are searched for one with two content words.
 const TRANSLATIONS_TRIED: usize = 2;
@@ -31,14 +31,14 @@ const TRANSLATIONS_TRIED: usize = 2;
 const FIRST_SLOT: char = '\u{1}';
 /// Stands for the last part's translation in an arrangement.
 const LAST_SLOT: char = '\u{2}';
-/// A compound counts this much if only one of its parts has the same translation in the table as in the
-/// compound.
+/// In the counts of the parts' translations, a compound counts this much instead of 1 if only one of its
+/// parts is confirmed (see [`AlignedCompound::pattern`]). For links and arrangements it then does not count.
 const UNCONFIRMED_WEIGHT: f32 = 0.6;
 /// At most this many links are kept.
 const LINKS_KEPT: usize = 12;
 /// A link with a smaller share of the compounds is dropped.
 const LEAST_LINK_SHARE: f32 = 0.002;
-/// At most this many arrangements are kept for each kind of compound.
+/// At most this many arrangements are kept for compounds with a hyphen, and as many for those without.
 const ARRANGEMENTS_KEPT: usize = 4;
 /// An arrangement with a smaller share of the compounds is dropped.
 const LEAST_ARRANGEMENT_SHARE: f32 = 0.02;
@@ -62,7 +62,7 @@ stored!(CompoundPatterns { links, arrangements, first_parts as "firsts", last_pa
 pub struct Link<'a> {
     pub removed: &'a str,
     pub added: &'a str,
-    /// The share of the table's compounds that have this link.
+    /// The share that have this link, among the table's compounds whose parts are both confirmed.
     pub share: f32,
 }
 
@@ -72,8 +72,8 @@ impl CompoundPatterns {
             compounds.extend(AlignedCompound::find(word_table.entry(row), word_table, targets));
         });
 
-        // The counts start with one made-up compound that has no link and keeps its parts' order. It decides
-        // if the table has no compounds.
+        // The counts start with one made-up compound, whose link changes nothing and whose translation keeps
+        // the parts' order. So there is a link and an arrangement even if the table has no compounds.
         let mut links = WeightedTexts(vec![(link_between("", "").into(), 1.0)]);
         let mut arrangements = [initial_arrangements(" "), initial_arrangements("-")];
         let mut first_parts = HashMap::<&str, WeightedTexts>::default();
@@ -135,14 +135,16 @@ pub fn fill_arrangement(arrangement: &str, first: &str, last: &str) -> CompactSt
 }
 
 /// Returns the counts that learning starts from, which add up to one compound. Both arrangements keep the
-/// parts' order: two thirds go to a space between them, and one third to the `joint`.
+/// parts' order: two thirds go to a space between them, and one third to the `joint`. If the joint is a
+/// space, the same arrangement is listed twice.
 fn initial_arrangements(joint: &str) -> WeightedTexts {
     let with_space = format!("{FIRST_SLOT} {LAST_SLOT}");
     let with_joint = format!("{FIRST_SLOT}{joint}{LAST_SLOT}");
+    // `normalised(0.0)` divides the weights by their sum, and reserves nothing for unseen texts.
     WeightedTexts(vec![(with_space.into(), 1.0), (with_joint.into(), 0.5)]).normalised(0.0)
 }
 
-/// Turns counts into shares, and drops the small ones.
+/// Turns counts into shares, and keeps the `most_kept` largest, as far as they reach `least_share`.
 fn usual_shares(counts: WeightedTexts, most_kept: usize, least_share: f32) -> WeightedTexts {
     let mut shares = counts.normalised(0.0).best(most_kept);
     shares.0.retain(|(_, share)| *share >= least_share);
@@ -156,8 +158,8 @@ struct AlignedCompound<'a> {
     first_translation: &'a str,
     last: &'a str,
     last_translation: &'a str,
-    /// The pattern is known only if both parts are confirmed: the table translates each, as a word by itself,
-    /// by the word that it is paired with.
+    /// The pattern is known only if both parts are *confirmed*: the table translates each as a word by itself
+    /// (the first part as its base) by some form of the word that it is paired with.
     pattern: Option<JoiningPattern>,
 }
 
@@ -169,7 +171,8 @@ struct JoiningPattern {
 }
 
 impl<'a> AlignedCompound<'a> {
-    /// Finds the cut that the word's translation supports best: a confirmed one, with the longest last part.
+    /// Finds the cut that the word's translation supports best. A cut that confirms both parts beats one that
+    /// confirms only one, and then the longer last part wins. A word with hyphens is cut only at a hyphen.
     fn find(entry: WordEntry<'a>, word_table: &'a WordTable, targets: &TargetWords) -> Option<Self> {
         let mut phrases = entry.translations.iter().take(TRANSLATIONS_TRIED);
         let translation = phrases.find_map(|(phrase, _)| TwoWordPhrase::of(phrase, targets))?;
@@ -200,6 +203,8 @@ impl<'a> AlignedCompound<'a> {
         word_table: &'a WordTable,
     ) -> Option<Self> {
         let last_position = translation.position_of(word_table.get(last)?);
+        // Of the bases that confirm the first part by a word that the last part has not taken, the one with
+        // the shortest link wins.
         let confirmed_first = possible_bases(first, word_table)
             .filter_map(|base| Some((translation.position_of(base)?, base)))
             .filter(|&(position, _)| Some(position) != last_position)
@@ -225,7 +230,7 @@ impl<'a> AlignedCompound<'a> {
     }
 }
 
-/// A target phrase with exactly two content words.
+/// A target phrase with exactly two content words. The pieces of a hyphenated word count as separate words.
 struct TwoWordPhrase<'a> {
     words: [&'a str; 2],
     /// The text between the two words, such as " du " or "-".
@@ -244,7 +249,8 @@ impl<'a> TwoWordPhrase<'a> {
         Some(Self { words, joint: &phrase[offset(words[0]) + words[0].len()..offset(words[1])] })
     }
 
-    /// Tells which of the two words, 0 or 1, translates the source word.
+    /// Returns the position, 0 or 1, of the first word that is a form of one of the source word's
+    /// translations.
     fn position_of(&self, source: WordEntry<'_>) -> Option<usize> {
         let translates = |word: &&str| {
             source.translations.iter().any(|(known, _)| are_forms_of_one_word(&fold(known), &fold(word)))
@@ -263,8 +269,8 @@ impl<'a> TwoWordPhrase<'a> {
     }
 }
 
-/// Lists the table's words that a first part could be a form of: slightly shorter ones, then slightly
-/// longer ones.
+/// Lists the table's words that a first part could be a form of: the part without some last letters, the part
+/// itself, and the part with some more letters. A word may be listed twice.
 fn possible_bases<'a>(part: &'a str, word_table: &'a WordTable) -> impl Iterator<Item = WordEntry<'a>> {
     let is_link = |letters: &str| letters.chars().count() <= LONGEST_LINK;
     let shorter = letter_boundaries(part)
@@ -296,7 +302,7 @@ mod tests {
         let vocabulary = vocabulary(pairs, "");
         let patterns = CompoundPatterns::learn(&WordTable::new(&vocabulary), &vocabulary.targets);
 
-        // Two compounds have the "s", against the one that is assumed to have no link.
+        // Two compounds have the "s", and the made-up one that the counts start with does not.
         let link = patterns.links().next().unwrap();
         assert_eq!((link.removed, link.added, link.share), ("s", "", 2.0 / 3.0));
         let (arrangement, _) = patterns.arrangements(false).iter().next().unwrap();

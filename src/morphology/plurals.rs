@@ -1,13 +1,16 @@
-//! Lists the endings of regular plurals for each language.
+//! Lists the endings of regular plurals for some languages. A rule applies to any word with the right end, so
+//! the rules also allow forms that do not exist.
 //!
-//! A phrase table shows which words are forms of one another, but only for words that it has seen,
-//! and a user's terms are often new to it. No maintained crate has plurals beyond English, so
-//! they are listed here. An ending that more often derives a new word, such as German "-er", is left out.
+//! A phrase table shows which words are forms of one another, but only for words that it has seen, and a
+//! user's terms are often new to it. No maintained crate has plurals beyond English, so they are listed here.
+//! An ending is left out if it derives a new word more often than a plural, as German "-er" does in
+//! "Spieler".
 
 use crate::language::Language;
 use crate::text::tokens;
 
-/// The English rules. "y>ies" replaces a last "y" by "ies", and "s" alone is added to any word.
+/// The English rules, with spaces between them. "y>ies" replaces a last "y" by "ies", and a rule without ">",
+/// such as "s", is added to any word.
 const ENGLISH: &str = "s s>ses x>xes z>zes ch>ches sh>shes o>oes y>ies sis>ses";
 
 /// Each row holds some language codes and their rules, which are written as in [`ENGLISH`].
@@ -39,8 +42,8 @@ pub struct PluralRule {
     pub added: &'static str,
 }
 
-/// Returns a language's rules, or none if it is not listed. Where nobody has said what the language
-/// is, it gets the English rules, which many others share.
+/// Returns a language's rules, or none if it is not listed. If the language is unknown (`None`), it returns
+/// the English rules, whose "s" many other languages share.
 pub fn plural_rules(language: Option<&Language>) -> Vec<PluralRule> {
     let rules = match language {
         None => ENGLISH,

@@ -1,8 +1,8 @@
 //! The survey: one pass over a system's tables and its language model.
 //!
-//! It takes the tokens of a text, and leaves those that no table translates. It also gives the system's
-//! vocabulary, the format of the main table, and any entries that the caller asked to have gathered. The
-//! tables and the language model are read side by side.
+//! It takes the tokens of a text, and leaves those that have no entry of their own in any table. It also
+//! gives the system's vocabulary, the format of the main table, and any entries that the caller asked to have
+//! gathered. The tables and the language model are read in parallel.
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ use crate::parallel;
 use crate::progress::Progress;
 use crate::text::escape::unescape;
 
-/// A survey for training keeps this many source words.
+/// A survey for training ([`SurveyDepth::Model`]) keeps this many of the most frequent source words.
 const MAX_WORDS_FOR_MODEL: usize = 400_000;
 /// Any other survey keeps this many source words.
 const MAX_WORDS: usize = 100_000;
@@ -30,29 +30,35 @@ const MAX_BIGRAMS_FOR_MODEL: usize = 3_000_000;
 
 /// What one pass over a system has found.
 pub struct Survey {
-    /// The one-word entries of the text tables, and the target words. A binarised table adds nothing.
+    /// The one-word entries of the text tables, as opposed to binarised ones, and the target words. Those are
+    /// the language model's if it is read, and otherwise come from these entries and `--target-vocabulary`.
     pub vocabulary: Arc<SystemVocabulary>,
     /// The format of the main table.
     pub shape: TableShape,
-    /// Whether the main table is in the byte order that Moses' binarisers need.
+    /// Whether the main table is in the byte order that Moses' binarisers need. It is false for a table that
+    /// is binarised already.
     pub is_sorted: bool,
     pub gathered: GatheredEntries,
 }
 
-/// How much of a system's vocabulary a survey keeps. At each depth, memory does not grow with the tables.
+/// How much of a system's vocabulary a survey keeps. At every depth the number of source words is limited, so
+/// that the vocabulary's memory does not grow with the tables.
 #[derive(Clone, Copy, PartialEq)]
 pub enum SurveyDepth {
-    /// Enough to classify the given tokens, as names for example: the target words that are spelled like
-    /// them, and each source word's best translation.
+    /// Enough to classify the given tokens, as names for example: the target words that equal one of them or
+    /// its lower case, and each source word's best translation.
     Classes,
-    /// Enough to classify any word, and to case any target as the system does.
+    /// Enough to classify any word, and to case any target as the system does: all target words, and each
+    /// source word's few best translations.
     Words,
-    /// Enough to train a candidate model.
+    /// Enough to train a candidate model: as for `Words`, with more source words and with bigrams.
     Model,
 }
 
 impl Survey {
-    /// Surveys a system, and removes from `unknown` each token that has a one-word entry.
+    /// Surveys a system, and removes from `unknown` each token that has a one-word entry. For a binarised
+    /// table Moses is asked, unless the user lists the unknown words with `--unknowns`. Then every token that
+    /// the list lacks is removed too.
     pub fn of(
         system: &System,
         unknown: &mut HashSet<String>,
@@ -79,7 +85,7 @@ impl Survey {
 
         let builder = VocabularyBuilder::new(max_words);
         let mut scanner = Scanner { system, unknown, builder, gathered: GatheredEntries::default() };
-        let (scanned, model_words) = parallel::join(
+        let (scanned, lm_words) = parallel::join(
             || scan_tables(&mut scanner, gather_plan, progress),
             || language_model_words(system, max_bigrams, &is_wanted, progress),
         );
@@ -90,10 +96,11 @@ impl Survey {
             shape.labels = Some(["[X]".to_owned(), "[X]".to_owned()]);
         }
 
-        // The source side is finished with empty target words, while the real ones are worked out beside it.
+        // The vocabulary's source side is finished with an empty list of target words, while the real list is
+        // worked out in parallel.
         let (vocabulary, targets) = parallel::join(
             || scanner.builder.finish_with(max_translations, TargetWords::default()),
-            || match model_words? {
+            || match lm_words? {
                 Some(words) => Ok(words),
                 None => table_and_listed_words(system, &scanner.builder, &is_wanted),
             },
@@ -107,7 +114,9 @@ impl Survey {
     }
 }
 
-/// Scans every text table in use. Returns the main table's shape, and whether that table is sorted.
+/// Scans every text table in use. Entries are gathered only from the main table, but the others add to the
+/// list of words if the plan asks for it. Returns the main table's shape, and whether that table is sorted. A
+/// binarised main table gets the standard shape, and counts as unsorted.
 fn scan_tables(
     scanner: &mut Scanner<'_>,
     gather_plan: GatherPlan<'_>,
@@ -128,8 +137,8 @@ fn scan_tables(
     }
 }
 
-/// The words of the first language model that can be read. Returns `None` if none can, or if the user lists
-/// the words with `--target-vocabulary`.
+/// The wanted words of the first language model that can be read. Returns `None` if each is missing or is a
+/// binary without a list of words, or if the user lists the words with `--target-vocabulary`.
 fn language_model_words(
     system: &System,
     max_bigrams: usize,
@@ -157,8 +166,9 @@ fn language_model_words(
     Ok(None)
 }
 
-/// The table's target words, with any that the user lists. A row of the list has a word and its count in
-/// either order, or just words.
+/// Stands in for a language model's words: the wanted words among the targets of the one-word entries, and
+/// among those that `--target-vocabulary` lists. A row of that list has a word and its count in either order,
+/// or just words, which count once each.
 fn table_and_listed_words(
     system: &System,
     table: &VocabularyBuilder,

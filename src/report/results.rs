@@ -13,7 +13,8 @@ use crate::terms::Obedience;
 
 /// The scores of several systems on one test set, as [`compare`](crate::compare) returns them.
 ///
-/// It prints as tables, to which `{:#}` adds the signatures. It serialises as `compare --json` does.
+/// It prints as tables, to which the format `{:#}` adds the signatures. It serialises as the JSON that
+/// `compare --json` writes.
 #[derive(Serialize)]
 pub struct Comparison {
     /// The systems in the order given. The first is the baseline.
@@ -32,7 +33,8 @@ pub struct Comparison {
 pub struct Scored {
     /// The path of the system's translations, or the system's name in an experiment.
     pub name: String,
-    /// Each metric's score, with its confidence interval and its p-value against the baseline.
+    /// Each metric's score, with its confidence interval and, except for the baseline itself, its p-value
+    /// against the baseline.
     #[serde(flatten)]
     pub scores: PerMetric<Estimate>,
     /// How well the unknown words were translated, if the system's lexicon was given.
@@ -41,7 +43,8 @@ pub struct Scored {
     /// How many uses of terms the translation obeys, if a termbase was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) terms: Option<Obedience>,
-    /// Each occurrence of an unknown word in the source, with the option that the decoder chose.
+    /// Each occurrence of an unknown word in the source, with the option that the decoder chose. It is empty
+    /// unless the system's lexicon was given.
     #[serde(skip)]
     pub(crate) occurrences: Vec<JudgedOccurrence>,
     /// The translated sentences.
@@ -57,9 +60,10 @@ pub struct Scored {
 /// They print as tables, and serialise as `results.json`.
 #[derive(Default, Serialize)]
 pub struct Results {
-    /// The models that have a test dictionary, each under its name.
+    /// The accuracy of each model that has a test dictionary, which lists right translations of some words.
+    /// Each is under the model's name.
     pub(crate) models: Vec<Titled<ModelAccuracy>>,
-    /// The comparisons, each under the name of its test set.
+    /// The comparisons, each under the name of its test set. There are none if `--system` limited the run.
     pub(crate) comparisons: Vec<Titled<Comparison>>,
     /// The path of the HTML report. No report is written if `--system` limited the run.
     #[serde(skip)]
@@ -67,7 +71,7 @@ pub struct Results {
 }
 
 impl Results {
-    /// The comparisons with their titles, in the form that the page and the overview take.
+    /// The comparisons with their titles, in the form that `page.rs` and `overview.rs` take.
     pub(crate) fn titled_comparisons(&self) -> Vec<(&str, &Comparison)> {
         self.comparisons.iter().map(|titled| (titled.name.as_str(), &titled.result)).collect()
     }
@@ -87,16 +91,18 @@ pub struct ModelAccuracy {
     #[serde(flatten)]
     pub evaluation: Evaluation,
     /// The sweep: the accuracy of the model when retrained with various numbers of seed words, fewest first.
+    /// It is empty unless the experiment asks for it.
     pub sweep: Vec<SweepPoint>,
 }
 
 /// The accuracy that a model reaches with a limited number of seed words.
 pub struct SweepPoint {
     pub seed_words: usize,
+    /// The accuracy on those test words that have a vector, and a translation with a vector.
     pub accuracy: Accuracy,
 }
 
-/// `results.json` holds each point as a list of two values.
+/// `results.json` holds each point as the list `[seed_words, accuracy]`.
 impl Serialize for SweepPoint {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         (self.seed_words, self.accuracy).serialize(serializer)

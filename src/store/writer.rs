@@ -1,7 +1,7 @@
 //! Collects a model's sections, and writes them as a model file (see `layout.rs`).
 //!
-//! The header, which comes first, describes every section. So nothing is written until all sections
-//! have been added. Large values are only borrowed until then, not copied.
+//! The header, which comes first, describes every section. So nothing is written until all sections have been
+//! added. Lists are only borrowed until then, since they may be large. Matrices and JSON are copied.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -34,7 +34,7 @@ struct PendingSection<'a> {
 }
 
 impl<'a> Sections<'a> {
-    /// Adds `values` as rows of `width`.
+    /// Adds `values` as rows of `width` values each. A width of 1 makes a plain list.
     pub fn add<T: Element>(&mut self, name: &str, width: usize, values: &'a [T]) {
         let shape = if width == 1 { vec![values.len()] } else { vec![values.len() / width, width] };
         self.push(name, T::DTYPE, shape, Cow::Borrowed(bytemuck::cast_slice(values)));
@@ -51,12 +51,13 @@ impl<'a> Sections<'a> {
         self.push(name, Dtype::F32, matrix.shape().to_vec(), bytes);
     }
 
-    /// Adds a list of words with its index.
+    /// Adds a list of words with its index, which finds a word's row by its hash.
     pub fn add_words(&mut self, name: &str, words: &'a Words) {
         self.add_strings(name, words, words.index());
     }
 
-    /// Adds a list of strings as three sections. Strings that are never searched have an empty `index`.
+    /// Adds a list of strings as three sections: their joined text, the offsets at which they end, and the
+    /// `index`. That is empty for strings that are never searched.
     pub(super) fn add_strings(&mut self, name: &str, strings: &'a Strings, index: &'a [u64]) {
         self.add(&format!("{name}.text"), 1, strings.text().as_bytes());
         self.add(&format!("{name}.ends"), 1, strings.ends());
@@ -98,6 +99,7 @@ impl<'a> Sections<'a> {
             data_length += section.bytes.len();
         }
 
+        // The last section has a checksum for the header, and one for each block of the data.
         let checksum_bytes = size_of::<u32>() * (1 + data_length.div_ceil(BLOCK_BYTES));
         let data_offsets = (data_length, data_length + checksum_bytes);
         let info = TensorInfo { dtype: Dtype::U8, shape: vec![checksum_bytes], data_offsets };

@@ -10,21 +10,22 @@ use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::morphology::{Ending, LanguageRules, without_accents};
 use crate::text::{fold, is_capitalised, tokens};
 
-/// The table must have seen two words this often before their translations show them to be unrelated.
+/// The table must have seen each of two words this often before their translations show them to be unrelated.
 const MIN_COUNT: f32 = 5.0;
-/// This higher count replaces [`MIN_COUNT`] if one word is spelled like the other's regular plural.
+/// This higher count replaces [`MIN_COUNT`] in [`TableEvidence::is_unrelated_plural`].
 const MIN_COUNT_FOR_PLURAL: f32 = 50.0;
-/// Two translations are related if they start with this many equal letters.
+/// Two translations are related if a word of one shares this many first letters with a word of the other,
+/// apart from case and accents. A shorter word must match as a whole.
 const RELATED_PREFIX_LENGTH: usize = 3;
 /// Whether nouns are capitalised is judged from this many of the table's most frequent words.
 const WORDS_TO_JUDGE_NOUNS: usize = 5000;
-/// In a language that capitalises its nouns, more than this share of the common words have a capital.
+/// In a language that capitalises its nouns, more than this share of the words have a capital, names aside.
 const CAPITALISED_NOUN_SHARE: f32 = 0.25;
 
 /// A phrase table's one-word entries, with what is needed to compare their translations.
 pub struct TableEvidence {
     /// The table's source words with their best translations. It is empty if the system has only a binarised
-    /// table, which cannot be read, and no model holds a copy.
+    /// table, which cannot be read, and no trained model supplies the vocabulary instead.
     pub table: Arc<SystemVocabulary>,
     pub target_morphology: LanguageRules,
 }
@@ -34,7 +35,8 @@ impl TableEvidence {
         self.table.sources.is_empty()
     }
 
-    /// Whether the table knows both words well, and none of their translations are related.
+    /// Whether the table knows both words well, and no translation of one is related to one of the other. See
+    /// [`Self::translation_prefixes`] for what it must know.
     pub fn are_unrelated(&self, one: &str, other: &str) -> bool {
         self.are_unrelated_given_count(one, other, MIN_COUNT)
     }
@@ -52,10 +54,11 @@ impl TableEvidence {
     }
 
     /// The first letters of each word in the cores of the translations of `word`. Returns `None` if the table
-    /// has seen the word less than `min_count` times, or if `word` has capitals and the table has it only in
-    /// another case, which may be another word.
+    /// lacks the word, or counts it less than `min_count` times. It also does if `word` has capitals and the
+    /// table has it only in another case, which may be another word.
     fn translation_prefixes(&self, word: &str, min_count: f32) -> Option<Vec<String>> {
         let row = self.table.sources.find(word)?;
+        // `find` has taken the exact spelling if the table has it, and otherwise the commonest spelling.
         let has_right_case = self.table.sources.get(row) == word || !word.contains(char::is_uppercase);
         let count = self.table.counts[row];
         // A table without counts has zeros, and is trusted.
@@ -74,7 +77,7 @@ impl TableEvidence {
         Some(prefixes)
     }
 
-    /// Whether the best translation of `form` is that of `base`, or its plural.
+    /// Whether the best translation of `form` equals that of `base`, or is the plural of that translation.
     pub fn are_translated_alike(&self, base: &str, form: &str) -> bool {
         let Some(base_target) = self.best_translation(base) else { return false };
         let Some(form_target) = self.best_translation(form) else { return false };
@@ -93,7 +96,8 @@ impl TableEvidence {
         plural_targets.any(|plural_target| self.target_morphology.is_plural(&target, &plural_target))
     }
 
-    /// The word's best translation, case-folded and without function words at its edges.
+    /// The word's best translation, case-folded and without function words at its edges. Returns `None` if
+    /// the table lacks the word, or if nothing is left of the translation.
     fn best_translation(&self, word: &str) -> Option<String> {
         let row = self.table.sources.find(word)?;
         let (target, _) = self.table.translations(row).next()?;
@@ -101,8 +105,9 @@ impl TableEvidence {
         (!content.is_empty()).then(|| fold(content).into_owned())
     }
 
-    /// Whether the source language capitalises common nouns, as German does. A term's first capital
-    /// then shows its word class. Words with a lower-case translation are taken to be common words.
+    /// Whether the source language capitalises common nouns, as German does. A term's first capital then
+    /// shows its word class. Only *common words*, as opposed to names, are counted: those whose best
+    /// translation starts with a small letter.
     pub fn capitalises_nouns(&self) -> bool {
         let mut common_words = 0_usize;
         let mut capitalised = 0_usize;

@@ -12,6 +12,9 @@ use super::one_of;
 /// The limit on resamples and trials, whose scores are all kept in memory.
 const MAX_TRIALS: i64 = 10_000_000;
 
+// `flags!` (see `mod.rs`) derives clap's `Args` and the conversion into the library's struct. A "[default:
+// …]" that is written by hand is the value that the library takes if the flag is left out. `one_of` parses an
+// enum's variant by its name.
 flags! {
     struct Measuring {
         /// The metrics to compute [default: bleu]

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// Matches a title, and captures it without a namespace before it and a note in brackets after it.
-/// A namespace's colon has no space after it, unlike the colon in "Star Trek: Voyager".
+/// Matches a title, and captures it without a namespace before it and a note in round brackets at its end. A
+/// namespace has only letters and spaces, so "2001:A" has none. Its colon has no space after it, unlike the
+/// colon in "Star Trek: Voyager".
 static TITLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(?:\pL[\pL\pM ]*:)?([^ ].*?)(?: \([^()]*\))?$").expect("a valid pattern"));
 

@@ -9,17 +9,18 @@ use crate::error::quoted;
 /// A row of a sheet. A sheet keeps only rows that have at least one cell.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
-    /// The row's first line in a text file, or its number in a workbook.
+    /// In a text file, the number of the line on which the row starts. In a workbook, the row's number.
     pub line: usize,
     /// The cells are trimmed, and the last one is not empty.
     pub cells: Vec<String>,
-    /// Whether the line had no separator, so that each word became a cell. Such a row may be a pair
-    /// ("Haus house"), but also a phrase ("New York") or a title.
+    /// Whether the line had neither the sheet's separator nor a tab, so that each word became a cell. Such a
+    /// row may be a pair ("Haus house"), but also a phrase ("New York") or a title.
     pub is_split_at_spaces: bool,
 }
 
 impl Row {
-    /// Makes a row, trimming each cell and dropping the empty cells at the end.
+    /// Makes a row, trimming each cell and dropping the empty cells at the end. If no cell is left, the
+    /// caller must drop the row.
     pub(super) fn of_cells(line: usize, cells: &[String], is_split_at_spaces: bool) -> Self {
         let mut cells: Vec<String> = cells.iter().map(|cell| cell.trim_ascii().to_owned()).collect();
         while cells.last().is_some_and(String::is_empty) {
@@ -38,8 +39,9 @@ impl Row {
         self.cell(column?)
     }
 
-    /// Whether the row is a comment, which starts with "# ". Most comment lines never become rows. One with
-    /// tabs in it does, because it may be the header, and is removed once the header is found.
+    /// Whether the row is a comment: its first cell starts with "# ". Most comment lines of a text file never
+    /// become rows. One with tabs in it does, because it may be the header. Such rows are removed after the
+    /// search for the header.
     pub(super) fn is_comment(&self) -> bool {
         self.cells[0].starts_with("# ")
     }

@@ -20,7 +20,8 @@ const MAX_WORDS_PER_PART: usize = 6;
 /// Matches an escape such as Moses' `&apos;`, whose semicolon separates nothing.
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"&#?\w+;").expect("a valid pattern"));
 
-/// Returns the terms in `cell`, which is on the given `side` of its row.
+/// Returns the terms in `cell`, which is on the given `side` of its row, with single spaces between their
+/// words. A cell that has an [`ESCAPE`] anywhere is not split.
 pub(super) fn split(cell: &str, opposite: &str, side: PairSide) -> Vec<String> {
     let has_separator = cell.contains(STRONG_SEPARATORS) || cell.contains(WEAK_SEPARATORS);
     if !has_separator || ESCAPE.is_match(cell) {
@@ -42,13 +43,16 @@ pub(super) fn split(cell: &str, opposite: &str, side: PairSide) -> Vec<String> {
     terms
 }
 
-/// Splits `text` at its commas or slashes, or returns `None` if it seems to be one term.
+/// Splits `text` at its commas or, if it has none or the opposite cell has one too, at its slashes. Returns
+/// `None` if it seems to be one term.
 fn split_at_weak_separator<'a>(text: &'a str, opposite: &str, side: PairSide) -> Option<Vec<&'a str>> {
     let separator =
         WEAK_SEPARATORS.into_iter().find(|&mark| text.contains(mark) && !opposite.contains(mark))?;
     let parts: Vec<&str> = text.split(separator).map(str::trim).collect();
 
-    // A term is taken to have at most one word more than its translation. Lengths here count words.
+    // A term is taken to start with a letter, to end with a letter or a digit, and to have at most one word
+    // more than its translation. Lengths here count words, and in the opposite cell a hyphen separates words
+    // too.
     let opposite_length = opposite.split([' ', '-']).count();
     let looks_like_term = |part: &&str| {
         part.starts_with(char::is_alphabetic)
@@ -58,7 +62,8 @@ fn split_at_weak_separator<'a>(text: &'a str, opposite: &str, side: PairSide) ->
     if !parts.iter().all(looks_like_term) {
         return None;
     }
-    // A slash separates only with spaces around it: "input/output" is one term, and "knife / blade" is two.
+    // Slashes separate only if one has spaces around it: "input/output" is one term, and "knife / blade" is
+    // two.
     if separator == '/' {
         return text.contains(" / ").then_some(parts);
     }
@@ -70,8 +75,9 @@ fn split_at_weak_separator<'a>(text: &'a str, opposite: &str, side: PairSide) ->
     let shortest_length = parts.iter().map(|part| tokens(part).count()).min()?;
     let has_too_short_part = shortest_length + 1 < opposite_length;
     // "Schraube, verzinkt" and "screw, galvanised" are each one term, with the noun first as in an index. The
-    // first shows it by its parts' different case, and the second by a part that is shorter than the opposite
-    // cell. Only a source is tested for this.
+    // first shows it by a later part that is capitalised differently from the first, and is no acronym. The
+    // second shows it by starting without a capital, and by a part that is shorter than the opposite cell,
+    // such as "verzinkte Schraube". Only a source is tested for this.
     let differs_in_case =
         |part: &&str| is_capitalised(part) != is_capitalised(parts[0]) && part.contains(char::is_lowercase);
     let is_inverted_source = side == PairSide::Source

@@ -1,8 +1,9 @@
 //! Gathers each source term's targets from all concepts, and makes one [`Instruction`] of them.
 //!
-//! A target's status becomes its option's score. A preferred target gets 1, and a forbidden one 0. An
-//! admitted target gets 1 too, unless the source also has a preferred one: then it gets
-//! [`UNUSED_SCORE`], which keeps it from the decoder without ruling it out.
+//! A target's status becomes its option's score. A target that some concept prefers gets 1. Otherwise one
+//! that some concept forbids gets 0. The rest are admitted, and get 1 too, unless the source also has a
+//! preferred target: then they get [`UNUSED_SCORE`], which keeps them from the decoder without ruling them
+//! out.
 
 use foldhash::HashSet;
 use foldhash::fast::RandomState;
@@ -23,15 +24,18 @@ struct SourceTargets {
     targets: Vec<(String, TermStatus)>,
     /// Whether some concept leaves the source untranslated.
     is_never_translated: bool,
+    /// Whether the term's case must match in a text.
     case: CaseRule,
 }
 
 impl TargetsBySource {
-    /// Pairs every source term of the concept with every target term.
+    /// Pairs every source term of the concept with every target term. If the concept says that its terms are
+    /// never translated, only that is noted, and its targets are ignored.
     pub fn add(&mut self, concept: Concept) {
         let is_never_translated = concept.is_never_translated();
         for source in concept.sources {
             let gathered = self.0.entry(source.text).or_default();
+            // A stated rule beats an unstated one, and "case-sensitive" beats "case-insensitive".
             gathered.case = gathered.case.max(source.flags.case);
             if is_never_translated {
                 gathered.is_never_translated = true;
@@ -54,7 +58,8 @@ impl SourceTargets {
     }
 
     fn into_instruction(self, source: String) -> Instruction {
-        // No concept offers a translation, so the source simply stays as it is.
+        // A concept keeps the source and none offers a translation, so it simply stays as it is. Forbidden
+        // targets then need no options.
         if self.is_never_translated && self.targets.iter().all(|(_, status)| *status == TermStatus::Forbidden)
         {
             return Instruction::to_keep(source, Authority::Termbase, self.case);
@@ -78,7 +83,8 @@ impl SourceTargets {
             let confidence = f32::from(score > 0.0);
             options.push(TableOption { confidence, ..TableOption::new(target, score, Origin::Term) });
         }
-        // One concept translates the source and another keeps it, so the decoder may choose.
+        // One concept translates the source and another keeps it. So the source itself becomes an option with
+        // a score of 1, and the decoder may choose.
         if self.is_never_translated {
             options.push(TableOption::stated(&source, Origin::Term));
         }

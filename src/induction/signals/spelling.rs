@@ -12,17 +12,19 @@ use crate::text::{fold, is_letter};
 const COMPARED_RESPELLINGS: usize = 2;
 /// The feature for the common prefix of the romanised word and target is capped at this many bytes.
 const LONGEST_PREFIX: usize = 6;
-/// A target needs this similarity to the likeliest respelling to be proposed for its spelling alone. The
-/// scale runs from 0, for no letters in common, to 1, for equal spellings.
+/// A target needs this similarity to the likeliest respelling, or to the word if it has none, to be proposed
+/// for being similar. Both are romanised. The scale runs from 0, for no letters in common, to 1, for equal
+/// spellings.
 const LEAST_SIMILARITY: f32 = 0.75;
 /// At most this many such similar targets are proposed.
 const MOST_SIMILAR_TARGETS: usize = 6;
 
-/// What spellings are compared with.
+/// The signal, with what it has learned about the target words and the seeds' endings.
 pub struct SpellingSignal<'a> {
     /// Finds the target words that are spelled like a given text.
     pub index: &'a SpellingIndex,
-    /// Knows which source endings go with which target endings.
+    /// Knows which source endings go with which target endings. Its `affinity` is the logarithm of how much
+    /// more often than by chance two words' endings occur together.
     pub endings: &'a EndingPairs,
 }
 
@@ -42,6 +44,7 @@ impl Signal for SpellingSignal<'_> {
         Ok(rows.map(|row| ProposedTarget { row, signal: "spelling" }).collect())
     }
 
+    /// Adds the spelling features to each candidate, whichever signal proposed it.
     fn describe(&self, word: &SourceWord<'_>, candidates: &mut [TargetCandidate]) -> Result<()> {
         let folded = fold(word.text);
         let romanised = romanise(word.text);
@@ -52,7 +55,8 @@ impl Signal for SpellingSignal<'_> {
             let target = fold(word.shared_space.target.words.get(*row));
             let romanised_target = romanise(&target);
             // This sets the basic spelling features, and gives the target's similarity to the word itself
-            // (`direct`) and to its closest respelling. `closeness` is high only for a similarity near 1.
+            // (`direct`) and to the closest of the compared respellings (`respelled`). `closeness` is high
+            // only for a similarity near 1.
             let likeness = word_spellings.describe(&target, &romanised_target, features);
             features
                 .set("spelling.close", WordSpellings::closeness(likeness.respelled.max(likeness.direct)))

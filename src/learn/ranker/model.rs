@@ -2,7 +2,7 @@
 //!
 //! An item is one choice in a list, usually a candidate translation. The ranker looks up each of its features
 //! by name, standardises the value, and feeds it to a few small neural networks. They ignore a feature whose
-//! name did not occur in training.
+//! name did not occur in training. A feature that an item lacks acts like a standardised value of 0.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,8 @@ use crate::sort;
 /// A standardised value is clamped to this many standard deviations, so that no outlier decides a score.
 const MOST_DEVIATIONS: f32 = 6.0;
 
-/// Standardises one feature: it brings its values to mean 0 and standard deviation 1.
+/// Standardises one feature: it brings its values to mean 0 and standard deviation 1. A feature that never
+/// varied in training is a flag, which centring would erase. It gets a `mean` of 0 and a `factor` of 1.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Standardiser {
     pub mean: f32,
@@ -35,11 +36,13 @@ impl Standardiser {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(try_from = "StoredRanker", into = "StoredRanker")]
 pub struct Ranker {
-    /// For each feature's name, its row in the networks and how its values are standardised.
+    /// For each feature's name, the index of its row of weights in every network, and how its values are
+    /// standardised.
     features: HashMap<String, (u32, Standardiser)>,
     /// The networks, whose scores are averaged.
     pub(super) networks: Vec<Network>,
-    /// Weights that were set by hand for a few features. The networks add to the score that these give.
+    /// Weights that were set by hand for a few features, and apply to their values before standardising. The
+    /// networks add to the score that these give.
     hand_weights: BTreeMap<String, f32>,
 }
 
@@ -55,7 +58,8 @@ impl Ranker {
         Self { features, networks, hand_weights }
     }
 
-    /// One item's score, before the softmax over its list.
+    /// One item's score, before the softmax over its list. Higher is better, and only the differences within
+    /// a list mean anything.
     pub fn score(&self, features: &Features) -> f32 {
         let inputs = self.inputs(features);
         let mut learned = 0.0;
@@ -92,14 +96,16 @@ impl Ranker {
             .collect()
     }
 
-    /// The negative logarithm of the example's expected reward, which is what fitting minimises. An item's
-    /// reward runs from 0 if it is wrong to 1 if it is right.
+    /// The negative logarithm of the example's expected reward. Fitting minimises this loss over all
+    /// examples, each with its weight, which is not applied here. An item's reward runs from 0 if it is wrong
+    /// to 1 if it is right.
     pub fn loss(&self, example: &Example) -> f32 {
         -expected_reward(&self.probabilities(&example.items), &example.rewards).ln()
     }
 
-    /// The rank, from 1, of the highest-scoring right item. The last item, which stands for "none of
-    /// these is right", is not ranked.
+    /// The rank, from 1, of the highest-scoring item with a reward above 0, which wins any tie. The last
+    /// item, which stands for "none of these is right", is not ranked. Returns `None` if no other item has a
+    /// reward.
     pub fn rank_of_right_item(&self, example: &Example) -> Option<usize> {
         let (_, items) = example.items.split_last()?;
         let scores: Vec<f32> = items.iter().map(|item| self.score(item)).collect();

@@ -1,12 +1,14 @@
-//! Aligns a word with its cognate letter by letter, to give the respeller its training data.
+//! Aligns a word with its cognate letter by letter. `respeller.rs` learns from such alignments how the target
+//! language would spell a source word.
 //!
 //! Both words are romanised, so that their scripts may differ, and aligned by the least edit distance.
 //! Each source letter then gets the target letters that stand for it, which may be none or several:
 //! in "жук" and "zhuk", "ж" gets "zh".
 
 /// The cost of inserting or deleting a romanised letter.
-const GAP_COST: usize = 2;
-/// The cost of replacing a romanised letter by another.
+const INDEL_COST: usize = 2;
+/// The cost of replacing a romanised letter by another: more than one insertion or deletion, but less than
+/// both.
 const SUBSTITUTION_COST: usize = 3;
 
 /// A source word's letters, and what the target writes for each.
@@ -29,7 +31,8 @@ impl LetterAlignment {
         let mut spellings = vec![String::new(); letters.len().max(1)];
         let mut position = 0;
         for (letter, aligned) in target.chars().zip(source_positions(source, target)) {
-            // A letter that has no romanisation goes with the one before it.
+            // A target letter that has no romanisation goes where the one before it went, or to the first
+            // source letter if it starts the word.
             position = aligned.unwrap_or(position);
             spellings[position].push(letter);
         }
@@ -39,20 +42,22 @@ impl LetterAlignment {
 }
 
 /// For each target letter, finds the position of its source letter. That is the one that its first romanised
-/// letter is paired with or, for an inserted letter, the last source letter before it. A target letter
-/// without a romanisation gets `None`.
+/// letter is paired with. An inserted letter gets the last source letter before it, or the first if it stands
+/// before them all. A target letter without a romanisation gets `None`.
 fn source_positions(source: &str, target: &str) -> Vec<Option<usize>> {
     let from = roman_letters(source);
     let to = roman_letters(target);
     let costs = remaining_costs(&from, &to);
 
+    // The loop follows a cheapest path through `costs`. In a tie it prefers pairing to deleting, and deleting
+    // to inserting.
     let mut positions = vec![None; target.chars().count()];
     let mut i = 0;
     let mut j = 0;
     while j < to.len() {
         let has_source = i < from.len();
         let is_paired = has_source && costs[i][j] == costs[i + 1][j + 1] + pairing_cost(&from[i], &to[j]);
-        let is_deleted = has_source && !is_paired && costs[i][j] == costs[i + 1][j] + GAP_COST;
+        let is_deleted = has_source && !is_paired && costs[i][j] == costs[i + 1][j] + INDEL_COST;
         if is_paired || is_deleted {
             i += 1;
         }
@@ -71,10 +76,10 @@ fn remaining_costs(from: &[RomanLetter], to: &[RomanLetter]) -> Vec<Vec<usize>> 
     for i in (0..=from.len()).rev() {
         for j in (0..=to.len()).rev() {
             costs[i][j] = if i == from.len() || j == to.len() {
-                GAP_COST * (from.len() - i + to.len() - j)
+                INDEL_COST * (from.len() - i + to.len() - j)
             } else {
                 let by_pairing = costs[i + 1][j + 1] + pairing_cost(&from[i], &to[j]);
-                by_pairing.min(costs[i + 1][j] + GAP_COST).min(costs[i][j + 1] + GAP_COST)
+                by_pairing.min(costs[i + 1][j] + INDEL_COST).min(costs[i][j + 1] + INDEL_COST)
             };
         }
     }

@@ -22,13 +22,14 @@ use super::tokenizer::{is_blank, split_at_blanks};
 /// The marks that tercom removes when it is told to drop punctuation.
 const DROPPED_PUNCTUATION: &str = ".,?:;!\"()";
 
-/// The TER metric, with its settings. A sentence's two counts are the fewest edits that lead to any
-/// of its references, and the references' mean length.
+/// The TER metric, with its settings. A sentence has two counts: the fewest edits that were found to lead to
+/// any of its references, and the references' mean length in words.
 #[derive(Clone, Copy, Default)]
 pub struct Ter {
     /// Whether case matters. Otherwise the texts are lower-cased first.
     pub is_cased: bool,
-    /// Whether punctuation is split off the words. Otherwise lines are split only at white space.
+    /// Whether XML entities are expanded, and punctuation and the English "'s" are split off the words.
+    /// Otherwise lines are split only at white space.
     pub is_normalised: bool,
     pub drops_punctuation: bool,
     /// Whether normalising also splits off Chinese characters and East Asian punctuation, and
@@ -101,7 +102,7 @@ impl Metric for Ter {
         "TER".into()
     }
 
-    /// Each field has sacreBLEU's long and short name.
+    /// The fields of the signature. Each has sacreBLEU's long name, its short name, and the value.
     fn settings(&self) -> Vec<SignatureField> {
         let is_lower_case = !self.is_cased;
         vec![
@@ -113,6 +114,7 @@ impl Metric for Ter {
         ]
     }
 
+    /// The number of counts for each sentence.
     fn width(&self) -> usize {
         2
     }
@@ -147,6 +149,8 @@ mod tests {
 
     #[test]
     fn the_papers_example_takes_four_edits() {
+        // The edits shift "this week", substitute two words for "the saudis", and insert "american". The
+        // reference has 13 words.
         let reference = "saudi arabia denied this week information published in the american new york times";
         let hypothesis = "this week the saudis denied information published in the new york times";
         assert_eq!(score_of(&Ter::default(), hypothesis, &[reference]), 100.0 * (4.0 / 13.0));

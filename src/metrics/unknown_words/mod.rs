@@ -1,9 +1,10 @@
 //! Measures what became of the unknown words themselves, which BLEU hides among all the other words.
 //!
 //! The [`Judge`] takes a source text, its references, a lexicon and a system's translation. For each
-//! occurrence of an unknown word, it finds the option that the translation used, and the options that are
-//! right. An option counts as right if a reference of that sentence has its content words. [`WordScores`]
-//! sums the results up for the report of `compare`.
+//! occurrence of an unknown word that the lexicon has options for, it finds the option that the translation
+//! used, and the options that are right. An option counts as right if one reference of that sentence has all
+//! its content words, or all its words if it has only function words. [`WordScores`] sums the results up for
+//! the report of `compare`.
 
 mod judge;
 
@@ -21,10 +22,11 @@ pub struct JudgedOccurrence {
     /// The sentence's line, counted from 0.
     pub line: usize,
     pub word: String,
-    /// The word's options, including its copy, each with whether it is right.
+    /// The word's options that are not withheld, including its copy, each with whether it is right.
     pub options: Vec<(TableOption, bool)>,
-    /// The index of the option whose words the translation contains. It is `None` if it contains none, as
-    /// when a longer phrase covered the word.
+    /// The index of the option whose target the translation contains; of several, the judge guesses one. It
+    /// is `None` if the translation contains none, as when a longer phrase covered the word, or if earlier
+    /// unknown words have claimed them all.
     pub chosen: Option<usize>,
     /// Whether a reference has the word itself, as it often does for a name.
     pub is_copy_right: bool,
@@ -56,7 +58,8 @@ impl JudgedOccurrence {
 pub struct WordScores {
     /// The number of occurrences.
     pub tokens: usize,
-    /// The percentage of occurrences that have a right option, whether or not the decoder chose it.
+    /// The percentage of occurrences that have a right option, which may be the copy, whether or not the
+    /// decoder chose it.
     pub reachable: f64,
     /// The percentage of occurrences for which the decoder chose a right option.
     pub right: f64,
@@ -66,7 +69,7 @@ pub struct WordScores {
     pub copies_fixed: usize,
     /// The number of sentences that have an unknown word.
     pub sentences: usize,
-    /// The baseline's BLEU on just those sentences.
+    /// The BLEU, on just those sentences, of the baseline: the system that this one is compared with.
     pub baseline_bleu: f64,
     /// This system's BLEU on just those sentences.
     pub bleu: f64,

@@ -1,8 +1,9 @@
 //! Reads the best derivations out of the search graph, for the translation and the n-best list.
 //!
-//! A derivation is a path from the empty hypothesis to a complete one. Paths are followed backwards, by
-//! A* search. A hypothesis' score is that of the best path to it, so the search knows exactly the best total
-//! that a partial path can reach, and derivations come out best first.
+//! A derivation is a path from the empty hypothesis to a complete one. Paths are followed backwards, by A*
+//! search, so a *partial path* leads from some hypothesis to a complete one. A hypothesis' score is that of
+//! the best path to it, so the search knows exactly the best total that a partial path can reach, and
+//! derivations come out best first.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -15,20 +16,23 @@ use super::stack::{EMPTY_HYPOTHESIS, Hypothesis};
 
 /// One way to translate the whole sentence.
 pub struct Derivation {
-    /// Indices of the sentence's options, in the order of the translation.
+    /// Indices into [`Sentence::placed`], the options of all spans, in the order of the translation.
     pub options: Vec<usize>,
+    /// The decoder's total for this derivation; higher is better.
     pub score: f32,
 }
 
-/// An option on a partial path. Paths that end alike share their links.
+/// An option on a partial path, as a node of a linked list. Paths that end alike share their links.
 struct Link {
     option: usize,
     /// The index of the link that follows in the translation.
     next: Option<usize>,
 }
 
-/// Returns as many derivations as the ini asks for, best first. The hypotheses from `first_complete` on
-/// cover the whole sentence.
+/// Returns derivations, best first: up to the size of the ini's n-best list, or one if it asks for no list. A
+/// list of distinct translations skips repeated ones, and gives up after `n-best-factor` derivations for each
+/// that is wanted. `hypotheses` is the search graph, and those from `first_complete` on cover the whole
+/// sentence.
 pub fn derivations(
     sentence: &Sentence<'_>,
     hypotheses: &[Hypothesis],
@@ -39,8 +43,9 @@ pub fn derivations(
     let is_distinct = nbest.is_some_and(|nbest| nbest.is_distinct);
     let mut tries_left = wanted * nbest.map_or(1, |nbest| nbest.factor);
 
-    // A partial path is the hypothesis that it has reached, and its first link. Among equal scores the
-    // earliest hypothesis comes first, so that the search finishes the path that it is on.
+    // A partial path is queued as the best total that it can reach, the hypothesis that it has got back to,
+    // and its first link. Among equal scores the hypothesis with the lowest index comes first. A step back
+    // lowers the index, so the search finishes the path that it is on.
     let partial_path = |score: f32, hypothesis: usize, first_link: Option<usize>| Queued {
         score,
         tie_break: Reverse(hypothesis),
@@ -71,6 +76,7 @@ pub fn derivations(
         // The alternatives are the worse ways to reach the hypothesis, which were recombined into it.
         let Hypothesis { edge: best, alternatives, .. } = &hypotheses[hypothesis];
         for edge in std::iter::once(best).chain(alternatives) {
+            // An edge's score is that of the whole partial translation that ends with it.
             let loss = best.score - edge.score;
             queue.push(partial_path(score - loss, edge.from as usize, Some(links.len())));
             links.push(Link { option: edge.option as usize, next: first_link });

@@ -30,10 +30,12 @@ impl<'a> ForbiddenTargets<'a> {
         self.targets.is_empty()
     }
 
-    /// The targets that no entry with this source may contain. The source is spelled as in the table.
+    /// The targets that no entry with this source may contain: the forbidden ones of every term that occurs
+    /// in it, each [`padded`]. The source is spelled as in the table.
     pub fn for_source(&self, source: &str) -> Vec<&str> {
         let source = source.trim_ascii();
-        // Most sources have no escapes and no factors, and need no conversion.
+        // Most sources have no escapes, which start with "&", and no factors, which follow "|". They need no
+        // conversion.
         let is_plain = !source.contains(['&', '|']) && self.system.syntax.source_factors == 1;
         let plain = if is_plain { source } else { &self.system.syntax.plain(source) };
         let words: Vec<&str> = tokens(plain).collect();
@@ -45,6 +47,7 @@ impl<'a> ForbiddenTargets<'a> {
     pub fn is_in(&self, entry: &Entry<'_>, targets: &[&str]) -> bool {
         let syntax = &self.system.syntax;
         let target = syntax.codec.decode(entry.target);
+        // A label is a token such as "[X]" in a hierarchical rule, and no word of the translation.
         let words: Vec<&str> = tokens(&target).filter(|word| !is_label(word.as_bytes())).collect();
         let target = padded(&syntax.plain(&words.join(" ")));
         targets.iter().any(|forbidden| target.contains(forbidden))

@@ -4,9 +4,10 @@
 //! weight and hides the table from tuning, so no other weight can undo it. Sentences without a
 //! forced span find no entry here, and are translated as before.
 //!
-//! Beside a term's own forms, the table gets a copy of each entry of the main table that obeys the
-//! term: "in the cell ||| в ячейке" has "cell" in the right grammatical case, and would otherwise lose to the
-//! bonus.
+//! Beside the forced options, the table gets copies of the main table's best entries for the text's phrases
+//! around a term, if they *obey* the term: their target has one of the term's options. "in the cell ||| в
+//! ячейке" has "cell" in the right grammatical case. Without a copy that earns the bonus too, it would always
+//! lose to the term's own entry.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -24,21 +25,22 @@ use crate::text::escape::unescape;
 use crate::text::{decimals, fold, is_capitalised, tokens};
 
 /// A forced span's bonus is counted in whole units. With this weight, each adds 1,000 to the decoder's total.
-/// A tenth of that is less than a language model without `<unk>` may charge for an absent word, and with ten
-/// times as much, rounding begins to change translations.
+/// 100 would be too little, since a language model without `<unk>` may charge more for an absent word. With
+/// 10,000 for a unit, rounding errors in the total would begin to change translations.
 pub const BONUS_WEIGHT: f32 = 10_000.0;
 /// Each unit adds this much to the logarithm of the bonus column.
 const LOG_SCORE_PER_UNIT: f64 = 0.1;
 /// Entries are copied only up to this many source words. Few tables have longer ones.
 const MAX_COPIED_WORDS: usize = 7;
-/// A word of at least this many letters may lose its last letter in a compound, as "Zelle" does in
-/// "Zellbereich".
+/// A term of at least this many letters may lose its last letter at the start of a compound, as "Zelle" does
+/// in "Zellbereich".
 const MIN_CLIPPED_LETTERS: usize = 5;
 /// A compound is longer than the term by more than this many bytes. A smaller difference could be a mere
 /// ending.
 const MAX_ENDING_BYTES: usize = 2;
 
-/// An occurrence of a forced span that no overlapping span beats.
+/// An occurrence of a forced span that remains once overlaps are settled in favour of the longer span. Its
+/// `span` holds its positions in the sentence, and its `value` is the [`ForcedSpan`].
 type Winner<'f, 'a> = Occurrence<'f, ForcedSpan<'a>>;
 
 /// The term table while it is built.
@@ -56,7 +58,8 @@ struct ScoredLine {
 }
 
 impl<'a> TermTable<'a> {
-    /// The table's lines, sorted. Entries are copied for the phrases that occur in `sentences`.
+    /// The table's lines, sorted and in the system's encoding. A line that the encoding cannot express is
+    /// left out. Entries are copied for the phrases that occur in `sentences`.
     pub fn lines(
         forced: &ForcedSpans<'_>,
         sentences: &[Vec<&str>],
@@ -83,6 +86,8 @@ impl<'a> TermTable<'a> {
         for option in &span.options {
             let escaped = shape.escaping().escape(&option.target);
             let target = self.system.syntax.with_factors(&escaped, shape.target_factors);
+            // The best option lends its scores to columns with a negative weight. The boost is 1, since the
+            // bonus does the forcing.
             let scores = table_weights.column_scores(option, span.options[0], 1.0);
             let written_scores = format!("{} {}", decimals(scores.iter().copied(), " "), bonus(span.units));
             let text = shape.line_with(source, &target, &written_scores);
@@ -90,8 +95,8 @@ impl<'a> TermTable<'a> {
         }
     }
 
-    /// Copies the obeying entries of every phrase of the sentences that contains a term. The survey has kept
-    /// the main table's lines for such phrases in `whole_lines`.
+    /// Copies the obeying entries of the phrases that [`windows_around_terms`] finds, once for each phrase.
+    /// The survey has kept the main table's best lines for the text's phrases in `whole_lines`.
     fn copy_entries_around_terms(&mut self, forced: &ForcedSpans<'_>, sentences: &[Vec<&str>]) {
         let mut seen = HashSet::default();
         for words in sentences {
@@ -109,12 +114,13 @@ impl<'a> TermTable<'a> {
         }
     }
 
-    /// Copies each entry of `source` that obeys all the forced spans that it covers, with the sum of their
-    /// bonuses. `start` is the source's position in the sentence where those spans were found.
+    /// Copies each kept entry of `source` that obeys all the `covered` spans, with the sum of their bonuses,
+    /// up to [`MAX_UNITS`]. `start` is the source's position in the sentence where those spans were found.
     fn copy_obeying_entries(&mut self, source: &str, start: usize, covered: &[&Winner<'_, '_>]) {
         let codec = self.system.syntax.codec;
         let units = covered.iter().map(|winner| winner.value.units).sum::<u32>().min(MAX_UNITS);
         for line in &self.survey.gathered.whole_lines[source] {
+            // The path and the line number would only go into an error message.
             let Ok(entry) = Entry::parse(Path::new(""), 0, &line.bytes) else { continue };
             let target = codec.decode(entry.target);
             let mut checked = CheckedTarget::new(&target, &codec.decode(entry.alignment()));
@@ -139,13 +145,15 @@ impl<'a> TermTable<'a> {
     }
 }
 
-/// The bonus column's score. It has nine digits, so that an entry with two terms earns as much as two
-/// entries with one.
+/// The bonus column's score for this many units. It has nine significant digits, so that despite rounding an
+/// entry with two terms earns as much as two entries with one.
 fn bonus(units: u32) -> String {
     format!("{:.8e}", (LOG_SCORE_PER_UNIT * f64::from(units)).exp())
 }
 
-/// The stretches of a sentence of `length` words that hold a whole term, and cut no forced span in two.
+/// The stretches of a sentence of `length` words that hold a whole term, cut no forced span in two, and have
+/// at most [`MAX_COPIED_WORDS`] words. A term is a forced span whose best option comes from a termbase. A
+/// stretch with several terms is listed once for each.
 fn windows_around_terms(winners: &[Winner<'_, '_>], length: usize) -> Vec<Range<usize>> {
     let cuts_span = |boundary: usize| {
         winners.iter().any(|winner| winner.span.start < boundary && boundary < winner.span.end)
@@ -161,7 +169,7 @@ fn windows_around_terms(winners: &[Winner<'_, '_>], length: usize) -> Vec<Range<
     windows
 }
 
-/// An entry's target, in which each forced span must find a translation of its own.
+/// An entry's target, in which each forced span must find a translation. Only a compound may serve several.
 struct CheckedTarget {
     words: Vec<String>,
     /// For each word, whether it already counts as the translation of a span.
@@ -180,8 +188,9 @@ impl CheckedTarget {
         }
     }
 
-    /// Whether the target has an option of the span in words that are not yet used, which it then marks, or
-    /// in a compound. The span stands at `positions` in the entry's source.
+    /// Whether the target has an option of the span in words that are not yet used, which it then marks as
+    /// used. Failing that, a term's option may be part of a compound, which is not marked. The span stands at
+    /// `positions` in the entry's source.
     fn claim_translation(&mut self, span: &ForcedSpan<'_>, positions: Range<usize>) -> bool {
         for option in &span.options {
             let wanted: Vec<&str> = tokens(&option.target).collect();
@@ -200,9 +209,9 @@ impl CheckedTarget {
         })
     }
 
-    /// Whether the target word at `index` is a compound that contains this `form` of a term. "Zellbereich"
-    /// obeys "Zelle" if it is aligned both to the term, which is at `positions` in the source, and to another
-    /// source word. Both must be capitalised, as German nouns are.
+    /// Whether the target word at `index` is a compound that starts or ends with this `form` of a term.
+    /// "Zellbereich" obeys "Zelle" if it is aligned both to the term, which is at `positions` in the source,
+    /// and to another source word. The compound and the form must be capitalised, as German nouns are.
     fn is_compound_with(&self, index: usize, form: &str, positions: &Range<usize>) -> bool {
         let sources = || self.links.iter().filter(|(_, target)| *target == index).map(|(source, _)| source);
         let joins_words = sources().any(|source| positions.contains(source))
@@ -226,6 +235,8 @@ mod tests {
     use super::*;
     use crate::lexicon::TableOption;
 
+    /// Whether `target` can serve `times` uses of a term whose only option is `form`. The term is the entry's
+    /// first source word.
     fn obeys(form: &str, target: &str, alignment: &str, times: usize) -> bool {
         let option = TableOption::stated(form, Origin::Term);
         let span = ForcedSpan { options: vec![&option], units: 1 };

@@ -7,8 +7,9 @@ use crate::lexicon::Reason;
 
 /// A doubtful candidate needs this confidence: it must be likelier right than wrong.
 const HIGH_CONFIDENCE: f32 = 0.5;
-/// A vector is about as close to all things of one kind: "potatoes", "garlic" and "onions". So a
-/// candidate that rests on a vector alone needs this confidence if it has a close rival.
+/// A word's vector is about equally close to all things of one kind, such as "potatoes", "garlic" and
+/// "onions". So a candidate that rests on a vector alone needs this confidence if it has a close *rival*:
+/// another translation of the gap, with another stem.
 const CONFIDENCE_BESIDE_RIVAL: f32 = 0.3;
 /// A rival is close if it has more than this share of the candidate's confidence.
 const CLOSE_RIVAL_SHARE: f32 = 0.5;
@@ -25,8 +26,9 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// Returns the reason to reject the ranked candidate, if there is one. `rival_confidence` is the
-    /// highest confidence among the gap's other translations, apart from those with this candidate's stem.
+    /// Returns the reason to reject the ranked candidate, if there is one: the guards' objection, or else
+    /// [`Reason::Unsupported`] if its confidence is too low to settle a doubt. `rival_confidence` is that of
+    /// its best rival, or 0 if it has none. The copy is no rival, and a rare word's candidates have none.
     pub fn final_objection(self, confidence: f32, rival_confidence: f32) -> Option<Reason> {
         let has_close_rival = rival_confidence > CLOSE_RIVAL_SHARE * confidence;
         let is_one_of_many = self.rests_on_vector && has_close_rival && confidence < CONFIDENCE_BESIDE_RIVAL;
@@ -42,6 +44,8 @@ mod tests {
     #[test]
     fn a_doubt_is_settled_by_the_confidence_and_the_rival() {
         let by_vector = Verdict { rests_on_vector: true, ..Verdict::default() };
+        // The cases are a low confidence beside a close rival, the same beside a distant one, and a
+        // confidence that suffices even beside a close rival.
         assert_eq!(by_vector.final_objection(0.2, 0.15), Some(Reason::Unsupported));
         assert_eq!(by_vector.final_objection(0.2, 0.05), None);
         assert_eq!(by_vector.final_objection(0.4, 0.4), None);

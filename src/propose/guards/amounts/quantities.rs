@@ -1,10 +1,12 @@
 //! Tells a quantity, whose marks (for decimals and thousands) differ between languages, from a version, a
 //! section or a time.
 //!
-//! "3.11" is a quantity in "3.11 million", but not in "Python 3.11". The words beside the number decide:
-//! a *label* before it speaks against a quantity, and a *measure* after it speaks for one. Neither is
-//! listed. A word is translated by the table, and the language model shows whether its translation
-//! stands beside numbers with a comma or with a point.
+//! "3.11" is a quantity in "3.11 million", but not in "Python 3.11". The words beside the number decide: a
+//! *label* before it speaks against a quantity, and a *measure* after it speaks for one. Apart from a few
+//! signs, there is no list of either. A word is translated by the table, and the language model shows whether
+//! its translation stands beside numbers with a comma or with a point. This assumes that the target language
+//! writes quantities with a decimal comma, so that a point is left only in versions, sections and times.
+//! `label_words.rs` learns more labels from the table.
 
 use std::sync::{Arc, LazyLock};
 
@@ -18,7 +20,8 @@ use crate::ngrams::TargetWord;
 use crate::propose::resources::usual_decimal_mark;
 use crate::text::{is_capitalised, is_letter, tokens};
 
-/// Matches "12,500" and "1.250.000,75", but not four groups with points, which may be an IP address.
+/// Matches a number with marks for thousands, and perhaps decimals, such as "12,500" and "1.250.000,75". It
+/// does not match four or more groups with points, since four may be an IP address.
 static WITH_THOUSANDS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^[1-9]\d{0,2}((,\d{3})+(\.\d+)?|(\.\d{3}){1,2}(,\d+)?|(['’]\d{3})+([.,]\d+)?)$")
         .expect("a valid pattern")
@@ -29,7 +32,8 @@ static TIME: LazyLock<Regex> =
 /// Matches a text that starts with a currency sign, or with a sign for per cent, per mille or degrees.
 static MEASURE_SIGN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[\p{Sc}%‰°]").expect("a valid pattern"));
-/// A word that was never seen after a decimal is tried after this many of the commonest whole numbers.
+/// If the language model has a word's translations after no decimal, they are looked up after this many of
+/// its commonest short whole numbers.
 const WHOLE_NUMBERS_TRIED: usize = 30;
 /// That word is a measure if it is typical after at least this many of those numbers.
 const LEAST_WHOLE_NUMBERS: usize = 3;
@@ -37,8 +41,9 @@ const LEAST_WHOLE_NUMBERS: usize = 3;
 const LEAST_LOG_LIFT: f32 = 1.0;
 /// Those whole numbers have at most this many digits, which leaves out years. Any word may follow a year.
 const LONGEST_WHOLE_NUMBER: usize = 3;
-/// In a small system, a measure can be among the commonest words. So a source word is taken for a function
-/// word only if it has at most this many letters.
+/// Function words are known by their frequency, and in a small system a measure can be among the commonest
+/// words. So a source word whose translations start with function words is taken for one only if it has at
+/// most this many letters.
 const LONGEST_FUNCTION_WORD: usize = 4;
 /// A translation with a lower p(target | source) is an accident of alignment.
 const LEAST_PROBABILITY: f32 = 0.15;
@@ -47,12 +52,14 @@ const LEAST_PROBABILITY: f32 = 0.15;
 pub struct Quantities {
     vocabulary: Arc<SystemVocabulary>,
     label_words: LabelWords,
-    /// The language model's decimals with a point.
+    /// The language model's decimals with a point. A decimal has one or two digits after its mark, since
+    /// three could be thousands.
     with_point: Vec<TargetWord>,
     /// The language model's decimals with a comma.
     with_comma: Vec<TargetWord>,
     /// The language model's commonest short whole numbers.
     whole_numbers: Vec<TargetWord>,
+    /// The mark that most of the table's source decimals have. It is the point if there are none.
     source_decimal_mark: char,
     source_stop_words: StopWords,
 }
@@ -93,14 +100,18 @@ impl Quantities {
         }
     }
 
-    /// Tells whether a source number is a whole number whose marks all separate thousands.
+    /// Tells whether a source number has marks for thousands and lacks the source language's decimal mark, so
+    /// that it is taken for a whole number.
     pub fn has_thousands_marks(&self, number: &str) -> bool {
         WITH_THOUSANDS.is_match(number) && !number.contains(self.source_decimal_mark)
     }
 
-    /// Tells whether the `number` is a quantity wherever the text has it. `suffix` follows it in its token.
+    /// Tells whether the `number` is a quantity at each occurrence whose neighbouring words `usage` records.
+    /// `suffix` follows it in its token. A number without marks is none, and neither is one whose only mark
+    /// is a point that does not fit thousands, if the source language has a decimal comma.
     pub fn is_quantity(&self, number: &str, suffix: &str, usage: &Usage) -> bool {
         let has_one_mark = number.matches(|character: char| !character.is_numeric()).count() == 1;
+        // A single mark, as in "12,500", separates thousands only if it is not the source's decimal mark.
         let has_thousands =
             WITH_THOUSANDS.is_match(number) && (!has_one_mark || self.has_thousands_marks(number));
         // No language writes a version or a time with a comma.
@@ -115,6 +126,8 @@ impl Quantities {
             return true;
         }
 
+        // A measure's sign on either side settles it. Letters in the token, as in "3.5km", take the place of
+        // the next word.
         let may_be_time = TIME.is_match(number);
         let attached_unit =
             suffix.split(|character| !is_letter(character)).find(|letters| !letters.is_empty());
@@ -125,7 +138,10 @@ impl Quantities {
         })
     }
 
-    /// Tells whether the word before a number is a name, or a word such as "version" or "section".
+    /// Tells whether the word before a number is a sign such as "§", is capitalised like a name, or is a word
+    /// such as "version" or "section". A word of the last kind has a likely translation that ends in a
+    /// content word. It is also one of the `label_words`, or its translations are seen before more decimals
+    /// with a point than with a comma.
     fn is_label(&self, word: &str) -> bool {
         if is_number_sign(word) || is_capitalised(word) {
             return true;
@@ -190,8 +206,8 @@ impl Quantities {
         likely.filter_map(|(phrase, _)| touching(phrase)).collect()
     }
 
-    /// Counts the `numbers` that the language model has seen with a translation of the source `word` in
-    /// that position.
+    /// Counts the `numbers` that the language model has seen with a translation of the source `word` in that
+    /// position. A translation does not count if the word that touches the number is a function word.
     fn count_beside(&self, word: &str, position: Position, numbers: &[TargetWord]) -> usize {
         let targets = &self.vocabulary.targets;
         let content_words = self
@@ -223,6 +239,8 @@ mod tests {
 
     #[test]
     fn the_language_model_shows_labels_and_measures() {
+        // The language model has "Abschnitt" before a point, which makes a label, and "Tonnen" after a comma,
+        // which makes a measure. "sagt" only follows a point, and so is neither.
         let mut vocabulary =
             SystemVocabulary::clone(&vocabulary("section=Abschnitt tonnes=Tonnen says=sagt", "2.1 2,5"));
         let bigrams = [("Abschnitt", "2.1"), ("2,5", "Tonnen"), ("2.1", "sagt")];

@@ -1,7 +1,9 @@
 //! Checks the letters beside digits: those of a code ("A320"), a unit ("11bn") or an ending ("24th").
 //!
-//! A translation must keep them, or replace them as the table does after other numbers. It may not
-//! drop them, even if the table does: aligners often link "10m" to "10" alone.
+//! A translation must keep them, or romanise them. A unit may also be translated as the table translates it
+//! as a word, and a number's suffix may be replaced as the table does after numbers. Apart from an ordinal's
+//! full stop and a case ending, nothing may be dropped, even if the table does so: aligners often link "10m"
+//! to "10" alone.
 
 use std::sync::{Arc, LazyLock};
 
@@ -13,23 +15,24 @@ use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::morphology::are_forms_of_one_word;
 use crate::text::{fold, is_letter, tokens};
 
-/// Matches a number with a *suffix*: the letters, or the ordinal's full stop, that end its token.
+/// Matches a number with a *suffix*, and captures that: the letters that end its token, with any hyphen or
+/// colon before them, or an ordinal's full stop.
 static WITH_SUFFIX: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[\d.,]*\d([-:]?[\pL\pM]+|\.)$").expect("a valid pattern"));
 /// Matches a letter before a digit, which makes a code, as in "M16", "v2" and "35ZR23".
 static CODE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\pL\d").expect("a valid pattern"));
-/// A unit has at most this many letters. A longer run with a small letter is an ordinary word.
+/// A unit's symbol has at most this many letters. A longer run with a small letter is an ordinary word.
 const LONGEST_UNIT: usize = 3;
 /// A suffix may be replaced only if at least this many of the table's entries replace it in the same way.
-const LEAST_NUMBERS: usize = 2;
+const LEAST_ENTRIES: usize = 2;
 /// A unit's translation with a lower p(target | source) is an accident of alignment.
 const LEAST_PROBABILITY: f32 = 0.1;
 
 /// What one table shows about the translation of units and other suffixes of numbers.
 pub struct Units {
     vocabulary: Arc<SystemVocabulary>,
-    /// Maps a source suffix to the texts that follow the number in its translations, each with how many
-    /// entries show it. "bn" may map to " Milliarden", with the space.
+    /// Maps a source suffix to the texts that follow the number in its likely translations, each with how
+    /// many entries show it. "bn" may map to " Milliarden", with the space.
     replacements: HashMap<String, HashMap<String, usize>>,
 }
 
@@ -64,8 +67,9 @@ impl Units {
         true
     }
 
-    /// Checks one segment of a token such as "35-mm-film". A common word such as "film" may be
-    /// translated freely.
+    /// Checks one segment of a token such as "35-mm-film". `follows_number` tells whether the segment before
+    /// it ends in a digit. A segment without digits is checked as a unit if it follows a number, as "mm"
+    /// does, or has no small letter. Any other, such as "film", may be translated freely.
     fn keeps_segment(&self, segment: &str, follows_number: bool, target: &str) -> bool {
         if let Some(suffix) = suffix_of(segment) {
             self.keeps_unit(suffix, target)
@@ -84,11 +88,13 @@ impl Units {
     fn keeps_suffix(&self, suffix: &str, target: &str) -> bool {
         let replacement = after_digits(target);
         let letters = suffix.trim_start_matches(['-', ':']);
-        // "24." may be an ordinal, but it has no unit to lose.
+        // "24." may be an ordinal, but it has no unit to lose. So it passes unless letters follow the
+        // target's number.
         if suffix == "." && !replacement.contains(is_letter) {
             return true;
         }
-        // A case ending, as in Russian "18-ти", is set off from its number and is no word. It may be dropped.
+        // A case ending, as in Russian "18-ти", is set off from its number, is short and in lower case, and
+        // is no word of the table. It may be dropped.
         let is_case_ending = letters != suffix
             && is_short(letters)
             && letters.chars().all(char::is_lowercase)
@@ -98,7 +104,8 @@ impl Units {
             || (suffix != "." && self.keeps_unit(letters, target))
     }
 
-    /// Tells whether the table writes this `replacement` for the suffix after other numbers too.
+    /// Tells whether the suffix may become this `replacement`: enough of the table's entries must replace it
+    /// so, or by another form of the same word.
     fn is_replaced(&self, suffix: &str, replacement: &str) -> bool {
         // "m" is a million as well as a metre, and the "g" of "802.11g" is no gram. So a single letter may
         // become an ending, as in "1990s", but neither a word nor another script's letter. A single capital
@@ -111,10 +118,11 @@ impl Units {
         }
         let counts = self.replacements.get(suffix).into_iter().flatten();
         let alike = counts.filter(|(known, _)| is_same_unit(known, replacement));
-        alike.map(|(_, numbers)| numbers).sum::<usize>() >= LEAST_NUMBERS
+        alike.map(|(_, entries)| entries).sum::<usize>() >= LEAST_ENTRIES
     }
 
-    /// Tells whether the target has the unit as it is, romanised, or as the table translates it as a word.
+    /// Tells whether the target has the unit as it is, romanised, or as the table translates it as a word. An
+    /// empty unit passes, and for an ordinary word any letters will do.
     fn keeps_unit(&self, unit: &str, target: &str) -> bool {
         if unit.is_empty()
             || letter_runs(target).any(|letters| letters == unit || is_romanised(unit, letters))
@@ -129,7 +137,8 @@ impl Units {
         unit.chars().count() > 1 && self.has_translation_in(unit, target)
     }
 
-    /// Tells whether the target has all the content words of a likely translation of the unit, in any form.
+    /// Tells whether the target has, in any form, all the words in the core of a likely translation of the
+    /// unit.
     fn has_translation_in(&self, unit: &str, target: &str) -> bool {
         let Some(row) = self.vocabulary.sources.exact(unit) else { return false };
         let is_in_target = |word: &str| {
@@ -176,8 +185,8 @@ fn keeps_code(code: &str, target: &str) -> bool {
         || (!is_latin(code) && is_latin(target) && romanise(target).contains(&*romanise(code)))
 }
 
-/// Tells whether the `letters` are the unit in Latin script. Codes and units are written in Latin letters
-/// everywhere, so only a change in that direction is safe.
+/// Tells whether the `letters` are the Latin spelling of a unit that is in another script. Codes and units
+/// are written in Latin letters everywhere, so only a change in that direction is safe.
 fn is_romanised(unit: &str, letters: &str) -> bool {
     !is_latin(unit) && is_latin(letters) && romanise(unit) == romanise(letters)
 }
@@ -192,6 +201,7 @@ mod tests {
         let allows = |pairs| Units::new(vocabulary(pairs, "")).are_kept("11bn", "11 Milliarden");
         assert!(!allows("5bn=5_Milliarden"));
         assert!(allows("5bn=5_Milliarden 1bn=1_Milliarde"));
+        // An entry for the unit as a word suffices by itself.
         assert!(allows("bn=Milliarde"));
     }
 }
