@@ -1,7 +1,7 @@
 //! The flags of `score`, which are sacreBLEU's.
 //!
-//! Each struct mirrors the library's settings of the same name, and its doc comments are the text of `--help`.
-//! Short flags of several letters, such as `-tok`, are turned into long ones by `cli/sacrebleu.rs`.
+//! Each struct mirrors the library's settings of the same name, and its doc comments are the text of
+//! `--help`. Short flags of several letters, such as `-tok`, are turned into long ones by `cli/sacrebleu.rs`.
 
 use std::num::NonZeroU16;
 
@@ -12,9 +12,9 @@ use super::one_of;
 /// The limit on resamples and trials, whose scores are all kept in memory.
 const MAX_TRIALS: i64 = 10_000_000;
 
-// `flags!` (see `mod.rs`) derives clap's `Args` and the conversion into the library's struct. A "[default:
-// …]" that is written by hand is the value that the library takes if the flag is left out. `one_of` parses an
-// enum's variant by its name.
+// `flags!` (see `mod.rs`) derives clap's `Args` and the conversion into the library's struct. A default that
+// is written by hand in a help text is the value that the library takes if the flag is left out. `one_of`
+// parses an enum's variant by its name.
 flags! {
     struct Measuring {
         /// The metrics to compute [default: bleu]
