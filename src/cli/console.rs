@@ -27,7 +27,7 @@ impl Default for Console {
 impl Console {
     /// Writes a line to standard error, while the progress bar is briefly taken off the screen.
     pub fn say(&self, message: &str) {
-        // With standard error gone, there is nobody left to tell.
+        // A failure to write is ignored, since it could only be reported on standard error too.
         self.bar.suspend(|| _ = writeln!(io::stderr(), "{message}"));
     }
 
@@ -50,7 +50,7 @@ impl Console {
         self.bar.set_draw_target(ProgressDrawTarget::hidden());
     }
 
-    /// Removes the progress bar from the screen.
+    /// Removes the progress bar from the screen, until the next task begins.
     pub fn clear(&self) {
         self.bar.finish_and_clear();
     }

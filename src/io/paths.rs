@@ -19,7 +19,8 @@ pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// Whether the path is an ordinary file. A pipe and standard input can be read only once.
+/// Whether the path leads to an ordinary file, which can be read twice. A pipe and standard input can be read
+/// only once.
 pub fn is_rereadable(path: &Path) -> bool {
     !is_stdin(path) && path.is_file()
 }
@@ -29,7 +30,7 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
     is_rereadable(one) && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }
 
-/// Fails on the first file that is missing.
+/// Fails on the first path that is missing or cannot be looked up. Standard input, pipes and folders pass.
 pub fn require_files(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
     for path in paths {
         require_file(path.as_ref())?;
@@ -37,6 +38,7 @@ pub fn require_files(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Resul
     Ok(())
 }
 
+/// This is kept apart from the generic [`require_files`], so that it is compiled only once.
 #[inline(never)]
 fn require_file(path: &Path) -> Result<()> {
     if !is_stdin(path) {
@@ -45,7 +47,7 @@ fn require_file(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Refuses an output that is one of the inputs, under any name.
+/// Refuses an output that is the same ordinary file as one of the inputs, under any name.
 pub fn protect_inputs(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
     for input in inputs {
         protect_input(output, input.as_ref())?;
@@ -53,6 +55,7 @@ pub fn protect_inputs(output: &Path, inputs: impl IntoIterator<Item = impl AsRef
     Ok(())
 }
 
+/// This is kept apart from the generic [`protect_inputs`], so that it is compiled only once.
 #[inline(never)]
 fn protect_input(output: &Path, input: &Path) -> Result<()> {
     if is_same_file(input, output) {
@@ -62,8 +65,8 @@ fn protect_input(output: &Path, input: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Opens or creates a file, and waits until no other process has it locked. The lock lasts until the
-/// file is closed.
+/// Opens or creates a file, and waits until no other process has it locked. The lock lasts until the file is
+/// closed. If locking fails, the file is returned without a lock.
 pub fn lock(path: &Path) -> Result<File> {
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
     let file = file.map_err(Error::io(path))?;
@@ -79,7 +82,7 @@ pub fn remove_if_present(path: &Path) -> Result<()> {
     }
 }
 
-/// The last component of a path, as text.
+/// The last component of a path, as text. It is empty for a path such as `/` or `..`.
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -13,6 +13,7 @@ use crate::progress::Progress;
 use crate::propose::Model;
 
 /// Writes a model's bilingual vectors to `folder`. Returns the paths of the source's and the target's file.
+/// Fails if the model was trained without vectors.
 pub fn export(
     model_path: &Path,
     format: Format,
@@ -23,13 +24,14 @@ pub fn export(
     let space = model.require_vector_model()?.space();
     let extension = if format == Format::Text { "vec" } else { "bin" };
 
-    // The extension serves as the kind of result, so a text export does not remove a binary one in this
-    // folder.
+    // An output folder keeps a ledger for each kind of result, and publishing replaces the earlier files of
+    // the same kind. The extension serves as the kind, so a text export does not remove a binary one.
     let folder = OutputFolder::open(folder, extension, &[model_path.to_owned()])?;
     let paths = ["source", "target"].map(|side| folder.join(format!("{side}.{extension}")));
 
     let mut outputs = Vec::new();
     for (side, path) in [&space.source, &space.target].into_iter().zip(&paths) {
+        // This fails early if the file would replace the model or a file of the user's.
         folder.claim(path)?;
         outputs.push(write_side(side, format, path, progress)?);
     }

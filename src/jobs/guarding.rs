@@ -17,13 +17,17 @@ use crate::propose::{BlockList, Policy};
 #[serde(default, rename_all = "kebab-case")]
 pub struct Guarding {
     /// A translation, frame or composed phrase is not offered if its chance of being right is below this.
+    /// Without it, the default depends on the command and on the kind of gap.
     pub min_confidence: Option<f32>,
-    /// Files of targets that the model must never offer, one a line.
+    /// Files of targets that the model must never offer, one a line. A target that contains one of them is
+    /// blocked too, in any case.
     pub block: Vec<PathBuf>,
 }
 
 impl Guarding {
-    /// Reads the blocked targets, and returns a policy with these limits and defaults for all else.
+    /// Reads the blocked targets, and returns a policy with them, with the floor for unknown and known words,
+    /// and with defaults for all else. The floors for rare words, frames and composed phrases are left to the
+    /// caller. Fails if the floor is not between 0 and 1.
     pub(crate) fn policy(&self, default_min_confidence: f32, languages: &Languages) -> Result<Policy> {
         let floor = self.min_confidence.unwrap_or(default_min_confidence);
         if !(0.0..=1.0).contains(&floor) {

@@ -31,12 +31,13 @@ use crate::progress::Progress;
 use crate::propose::{CandidateModel, DevSet, Model};
 use crate::text::tokens;
 
-/// Unless the user says otherwise, only this many of the most frequent target vectors are read.
+/// Unless the user says otherwise, only this many of the most frequent target vectors are read. A file in
+/// alphabetical order is read whole, if it can be read twice.
 const DEFAULT_MAX_TARGETS: usize = 200_000;
 /// A dictionary with fewer pairs than this is too small to tell whether it has the wrong languages.
 const MIN_PAIRS_TO_JUDGE: usize = 20;
-/// A dictionary seems to have the wrong languages if the system knows less than this percentage of its
-/// targets.
+/// A dictionary seems to have the wrong languages if the system can write the targets of less than this
+/// percentage of its pairs.
 const MIN_PERCENT_OF_TARGETS_KNOWN: usize = 5;
 
 /// The settings of [`train`], and the keys of an experiment's `[[model]]`.
@@ -47,7 +48,8 @@ pub struct Training {
     pub source_vectors: Option<PathBuf>,
     /// The target language's vectors, most frequent word first.
     pub target_vectors: Option<PathBuf>,
-    /// How many of the first target vectors may be proposed as translations; by default, 200000.
+    /// How many of the first target vectors may be proposed as translations; by default, 200000, or all in a
+    /// file that is in alphabetical order and is no pipe.
     pub max_targets: Option<NonZeroUsize>,
     /// Dictionaries with the source first: columns of text or an Apertium .dix.
     pub dictionary: Vec<PathBuf>,
@@ -79,7 +81,8 @@ pub struct Training {
 pub struct Trained {
     /// The report on the vector model, if one was learned.
     induction: Option<induction::TrainingReport>,
-    /// The number of source words that the candidate model was learned from, if one was.
+    /// The number of source words that the candidate model was learned from, if one was. It includes the
+    /// words that dictionaries added to the table's.
     known_words: Option<usize>,
     /// The number of unknown words in the dev set, if there was one.
     dev_words: Option<usize>,
@@ -90,6 +93,7 @@ pub struct Trained {
 struct SystemData {
     vocabulary: Option<Arc<SystemVocabulary>>,
     /// A sample of the table's phrase pairs with their word alignments, to learn frames and templates from.
+    /// It is `None` if the system cannot use competing options, which those would give.
     aligned_pairs: Option<Vec<AlignedPair>>,
     dev: Option<DevSet>,
 }
@@ -101,7 +105,8 @@ struct OpenDictionary {
     is_reversed: bool,
 }
 
-/// Learns from the system's table, and from vectors and dictionaries if given. Writes the model to `output`.
+/// Learns a model from a system's table, from vectors or from both, with the help of any dictionaries, and
+/// writes it to `output`. `seed` is the random seed, and has nothing to do with seed pairs.
 pub fn train(job: &Training, output: &Path, seed: u64, progress: &dyn Progress) -> Result<Trained> {
     protect_inputs(output, job.inputs()?)?;
     require_files(job.clone().paths_mut())?;
@@ -127,6 +132,8 @@ impl Training {
         Ok(inputs)
     }
 
+    /// Fails if a setting lacks another that it needs. Vectors are needed without a system, and also if any
+    /// setting for the vector model is given.
     fn check(&self, has_system: bool) -> Result<()> {
         let needs_vectors = !has_system
             || self.settings != Settings::default()
@@ -151,7 +158,8 @@ impl Training {
         self.dev.check(has_system)
     }
 
-    /// The paths of all input files in the settings, for an experiment to resolve.
+    /// The paths of all input files that the settings name, without the files that an ini names in turn. They
+    /// are mutable so that an experiment can resolve them.
     pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let lists = [
             &mut self.dictionary,
@@ -164,9 +172,9 @@ impl Training {
         paths.chain(self.system.paths_mut()).chain(self.dev.paths_mut()).chain(self.links.paths_mut())
     }
 
-    /// Learns the model, without writing it to a file.
+    /// Learns the model with this random `seed`, without writing it to a file.
     pub(crate) fn fit(&self, seed: u64, progress: &dyn Progress) -> Result<(Model, Trained)> {
-        // The small files are opened first, so that a mistake in one shows at once.
+        // The dictionaries are opened first, so that a mistake in one shows at once.
         let open_dictionaries = self.open_dictionaries()?;
         let SystemData { mut vocabulary, aligned_pairs, dev } = self.read_system(progress)?;
         let vectors = self.read_vectors(progress)?;
@@ -234,7 +242,7 @@ impl Training {
 
         // The survey removes the known words, and so leaves the dev set's unknown ones.
         let mut unknown = dev.as_ref().map(|dev| dev.source.distinct_tokens(syntax)).unwrap_or_default();
-        // Entries are sampled to learn frames and templates from, if this system can use such options.
+        // Entries are sampled to learn frames and templates from, if this system can use competing options.
         let gather_plan =
             GatherPlan { samples: system.why_no_competing_options().is_none(), ..GatherPlan::default() };
         let Survey { vocabulary, gathered, .. } =
@@ -253,6 +261,7 @@ impl Training {
         }
 
         if let Some(dev) = &dev {
+            // This checks that the dev set is tokenised, escaped and cased like the table.
             dev.check_preparation(&unknown, &vocabulary, syntax, self.system.as_is, progress)?;
         }
         Ok(SystemData {
@@ -318,7 +327,8 @@ impl Training {
         Ok(Some(Both { source, target }))
     }
 
-    /// Collects the seed pairs, the links and the feature files, and trains the vector model on them.
+    /// Collects the seed pairs, the bridges and the feature files, and trains the vector model on them with
+    /// this random `seed`.
     fn learn_vector_model(
         &self,
         vectors: Both<Vectors>,
@@ -352,8 +362,9 @@ impl Training {
     }
 }
 
-/// Adds the dictionaries' pairs to the table's, so that they too can translate parts of compounds and
-/// inflected forms.
+/// Returns the table's vocabulary with the dictionaries' pairs for the single words that it lacks, so that
+/// these too can translate parts of compounds and inflected forms. Fails if a dictionary seems to have its
+/// columns swapped.
 fn with_dictionaries(
     table: &SystemVocabulary,
     dictionaries: &[Dictionary],

@@ -8,9 +8,9 @@ use crate::language::Languages;
 use crate::ngrams::TargetWords;
 use crate::text::tokens;
 
-/// Makes a system's vocabulary from `pairs` such as `Haus=house Haustür=house_door`, where `_` is a space.
-/// Each pair has the probability 1 and was seen nine times. The language model knows their targets, and the
-/// words of `more_targets`.
+/// Makes a system's vocabulary from `pairs` such as `Haus=house Haustür=house_door`, where `_` in a target is
+/// a space. Each pair has the probability 1 and was seen nine times. The language model knows their targets,
+/// and the words of `more_targets`.
 pub fn vocabulary(pairs: &str, more_targets: &str) -> Arc<SystemVocabulary> {
     let mut builder = VocabularyBuilder::new(1000);
     for (source, target) in pairs.split_whitespace().filter_map(|pair| pair.split_once('=')) {
@@ -27,7 +27,7 @@ pub fn languages(source: &str, target: &str) -> Languages {
     Languages { source_lang: source.parse().ok(), target_lang: target.parse().ok() }
 }
 
-/// Makes a termbase's instruction to translate `source` as `target`.
+/// Makes a termbase's instruction to translate `source` as `target`, without a flag on whether case matters.
 pub fn term(source: &str, target: &str) -> Instruction {
     let options = vec![TableOption::stated(target, Origin::Term)];
     Instruction::new(source.into(), Authority::Termbase, MatchRule::Term(CaseRule::Unstated), options)

@@ -2,13 +2,15 @@
 //!
 //! Queries that point the same way have their neighbours among the same few rows. So:
 //!
-//! 1. The queries are put into clusters, each around one of 512 evenly spaced queries.
-//! 2. Each cluster gets a *shortlist* of the rows that are nearest to its centre.
+//! 1. The queries are put into clusters, each around one of up to 512 *pivots*, which are queries taken at
+//!    even steps through the list.
+//! 2. Each cluster gets a *shortlist* of the rows that are nearest to its centre, the mean of its queries.
 //! 3. Each query searches only its cluster's shortlist.
 //! 4. A query whose hits come from the far end of the shortlist probably has more neighbours beyond
 //!    it. Such a query searches all rows after all.
 //!
-//! With few queries or few rows, every query simply searches all rows.
+//! With few queries or few rows, every query simply searches all rows. Either way the search is approximate,
+//! and may miss a few of the nearest rows.
 
 use std::sync::Mutex;
 
@@ -31,18 +33,19 @@ const SHORTLIST_ROWS: usize = 3584;
 /// Clustering is used only if the clusters have more queries than this on average. Otherwise making the
 /// shortlists takes longer than it saves.
 const MIN_MEAN_CLUSTER_SIZE: usize = 64;
-/// A task fetches and searches at most this many queries at a time. Larger clusters are split.
+/// Queries are fetched and searched in groups of at most this many. A larger cluster is split, and each piece
+/// then counts as a cluster, with its own centre and shortlist.
 const QUERIES_PER_TASK: usize = 1536;
 /// A task takes this many clusters, because the search for their shortlists multiplies that many vectors (a
 /// tile) at once.
 const CLUSTERS_PER_TASK: usize = TILE_QUERIES;
 /// For each hit that is wanted, this many are found roughly and then rescored.
 const ROUGH_HITS_PER_HIT: usize = 2;
-/// A shortlist will do for a query if at most one in this many of its hits lies in the half of the list that
-/// is further from the centre.
+/// A shortlist will do for a query if at most one in this many of its best `k` rough hits lies in the half of
+/// the list that is further from the centre.
 const HITS_PER_FAR_HIT: usize = 10;
 
-/// Finds the `k` nearest rows of `index` for each of `query_count` queries.
+/// Finds the `k` nearest rows of `index`, by dot product, for each of `query_count` queries.
 ///
 /// The queries need not all be in memory: `query_vectors` is given some queries' numbers, and returns
 /// their vectors. `summarise` is given one query's hits, best first and with exact scores, and returns
@@ -147,7 +150,8 @@ impl ClusteredSearch<'_> {
             let shortlist_codes = codes.select(shortlist.iter().map(|hit| hit.row));
             let rough_hits = roughly_nearest(vectors, shortlist_codes.view(), ROUGH_HITS_PER_HIT * self.k);
             for (position, mut hits) in rough_hits.into_iter().enumerate() {
-                // So far, a hit's row is its place in the shortlist.
+                // So far, a hit's row is its place in the shortlist, which has the rows nearest to the centre
+                // first.
                 let far_hits = hits.iter().take(self.k).filter(|hit| hit.row >= SHORTLIST_ROWS / 2).count();
                 if HITS_PER_FAR_HIT * far_hits > self.k {
                     remaining_queries.push(cluster[position]);
@@ -186,7 +190,8 @@ mod tests {
     }
 
     #[test]
-    fn in_few_dimensions_the_shortlists_miss_nothing() {
+    fn in_few_dimensions_the_shortlists_hold_the_best_hit() {
+        // There are enough queries and rows for clustering to be used.
         let queries = unit_vectors(40_000, 1);
         let rows = unit_vectors(8000, 2);
         let query_vectors = |numbers: &[usize]| Ok(select(&queries, numbers));

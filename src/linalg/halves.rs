@@ -1,8 +1,8 @@
 //! Arithmetic on vectors that are stored as 16-bit floats ("halves").
 //!
-//! Half precision is ample for vectors of about unit length, and it halves the size of a model. To
-//! *narrow* is to convert from `f32` to `f16`, and to *widen* is the reverse. The functions here widen
-//! eight values at a time as they compute, so no `f32` copy of a stored vector is made.
+//! Half precision is ample for vectors of about unit length, and it halves the size of a model. To *narrow*
+//! is to convert from `f32` to `f16`, and to *widen* is the reverse. The functions here widen eight values at
+//! a time as they compute, so products and sums need no `f32` copy of a stored vector.
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
@@ -30,7 +30,7 @@ pub fn widen(halves: &[f16], values: &mut [f32]) {
     );
 }
 
-/// The dot product of `vector` with each of `rows`.
+/// The dot product of `vector` with each of `rows`, which must be as long as it is.
 pub fn dots(vector: &[f32], rows: &[&[f16]]) -> Vec<f32> {
     let (vector_chunks, vector_rest) = vector.as_chunks::<LANES>();
     let vector_rest = padded(vector_rest);
@@ -60,7 +60,7 @@ pub fn dots(vector: &[f32], rows: &[&[f16]]) -> Vec<f32> {
     products
 }
 
-/// Adds each row to `sum`, times the weight that comes with it.
+/// Adds each row to `sum`, times the weight that comes with it. The rows must be as long as `sum`.
 pub fn add_rows<'a>(sum: &mut [f32], weighted_rows: impl Iterator<Item = (&'a [f16], f32)>) {
     with_fastest_widening(
         #[inline(always)]
@@ -98,8 +98,9 @@ fn padded<T: Copy + Default>(values: &[T]) -> [T; LANES] {
     std::array::from_fn(|lane| values.get(lane).copied().unwrap_or_default())
 }
 
-/// Runs `work` with the processor's instruction for widening inlined into it, if there is one.
-/// The `half` crate would make a call for each eight values, which takes three times as long.
+/// Runs `work`, and gives it a function that widens eight values. On an x86-64 processor with F16C that is
+/// one instruction, inlined into `work`. The `half` crate would make a call for each use of that instruction,
+/// which takes three times as long. Other processors widen each value by itself.
 #[inline(always)]
 fn with_fastest_widening(work: impl FnOnce(WidenLanes)) {
     #[cfg(target_arch = "x86_64")]

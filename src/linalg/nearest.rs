@@ -19,20 +19,22 @@ use crate::parallel;
 /// A batch has this many queries. They fit in the processor's L2 cache, while one panel at a time is in L1.
 const QUERIES_PER_BATCH: usize = 64 * TILE_QUERIES;
 /// If there is only one batch, each task takes this many panels, so that even one query uses several threads.
+/// With several batches, a task takes all panels.
 const PANELS_PER_TASK: usize = 256;
 /// For more queries than this, it pays to copy each panel to an aligned buffer first.
 const QUERIES_WORTH_ALIGNING: usize = 4 * TILE_QUERIES;
 
-/// For each query, finds the `k` rows with the highest `query · row + bias[row]`, best first.
+/// For each query, finds the `k` rows with the highest `query · row + bias[row]`, best first. With fewer than
+/// `k` rows, all are returned. A `k` of 0 counts as 1.
 ///
-/// The scores are approximate, because they come from the quantised `codes`. A caller who needs exact ones
-/// asks for more hits, and rescores them.
+/// The scores are approximate, because they come from the quantised `codes`, which may cover only the leading
+/// dimensions. A caller who needs exact ones asks for more hits, and rescores them.
 pub fn nearest(queries: &Matrix, codes: Codes<'_>, bias: &[f32], k: usize) -> Vec<Vec<Hit>> {
     search::<ExactPicker>(queries, codes, bias, k)
 }
 
-/// Like [`nearest`] without a bias, but it may miss a few of the later hits. Unless the rows are very
-/// many, it is twice as quick.
+/// Like [`nearest`] without a bias, but it may miss a few of the hits after the best. Unless the rows are
+/// very many, it is twice as quick.
 pub fn roughly_nearest(queries: &Matrix, codes: Codes<'_>, k: usize) -> Vec<Vec<Hit>> {
     search::<BinnedPicker>(queries, codes, &vec![0.0; codes.scales.len()], k)
 }
@@ -68,7 +70,8 @@ fn ranges(count: usize, length: usize) -> impl Iterator<Item = Range<usize>> {
     (0..count).step_by(length).map(move |start| start..count.min(start + length))
 }
 
-/// The `k` best of some hits, best first.
+/// The `k` best of some hits, best first. A key is a hit packed into an integer, and a better hit has a lower
+/// key.
 fn best_hits(keys: &mut Vec<HitKey>, k: usize) -> Vec<Hit> {
     if keys.len() > k {
         keys.select_nth_unstable(k);
@@ -84,7 +87,7 @@ struct QueryBatch {
     tiles: Vec<TileGroup>,
     /// Each tile, and each panel too, consists of this many groups of [`GROUP_SIZE`] dimensions.
     group_count: usize,
-    /// The scale of each query's codes.
+    /// For each query, the factor that turns its codes back into its values, times its length correction.
     scales: Vec<f32>,
     /// The rows' codes are stored with [`ROW_CODE_OFFSET`] added, to make them unsigned. For each query, this
     /// is the excess that results in its product with any row, and that is subtracted again.
@@ -102,7 +105,7 @@ impl QueryBatch {
         for (query, query_row) in query_rows.enumerate() {
             let vector = row(queries, query_row);
             let scale = encode_query(&vector[..dimensions], &mut codes);
-            // The correction makes up for the length that the vector has in the dimensions that are left out.
+            // The correction stretches the leading dimensions to the length of the whole vector.
             batch.scales.push(scale * length_correction(vector, dimensions));
             batch.offset_sums.push(ROW_CODE_OFFSET * codes.iter().map(|&code| i32::from(code)).sum::<i32>());
 
@@ -148,7 +151,8 @@ impl QueryBatch {
                     }
 
                     for (tile_index, tile) in self.tiles.chunks_exact(self.group_count).enumerate() {
-                        // Only the first tile prefetches the next panel.
+                        // The kernel prefetches the panel in its third argument. Only the first tile passes
+                        // one.
                         fastest_kernel(tile, panel, next_panel.take().unwrap_or_default(), &mut sums);
                         for (query, sums) in (tile_index * TILE_QUERIES..pickers.len()).zip(&sums) {
                             let offset_sum = self.offset_sums[query];
@@ -186,6 +190,7 @@ mod tests {
 
     #[test]
     fn the_largest_sums_do_not_overflow() {
+        // Equal values all get the largest code.
         let codes = OwnedCodes::of(&Matrix::ones((1, 50)), Sketch::Whole);
         for sign in [1.0, -1.0] {
             let query = Matrix::from_elem((1, 50), sign);
@@ -214,7 +219,8 @@ mod tests {
 
     #[test]
     fn the_search_agrees_with_sorting_every_score() {
-        // Integers that span the codes' range are quantised without loss, and they make many ties.
+        // The last column has the largest code, 127 for a query and 63 for a row. Each vector then has the
+        // scale 1, so its integers are quantised without loss. They also make many ties.
         let integers = |rows, largest, seed| {
             let mut matrix = random_matrix(rows, 7, seed).mapv(|value| (value * 5.0).round());
             matrix.column_mut(6).fill(largest);
@@ -223,8 +229,8 @@ mod tests {
         for (query_count, row_count, k) in [(400, 700, 10), (2, 70_000, 3), (3, 4, 9)] {
             let queries = integers(query_count, 127.0, 1);
             let rows = integers(row_count, 63.0, 2);
-            // The last column adds 127 · 63 = 8001 to every product. The bias cancels that, so scores have
-            // both signs.
+            // The last column adds 127 · 63 = 8001 to every product. The bias takes away a little more than
+            // that, so scores have both signs.
             let bias = (&integers(row_count, 0.0, 3).column(0) - 8050.5).to_vec();
             let found = nearest(&queries, OwnedCodes::of(&rows, Sketch::Whole).view(), &bias, k);
 

@@ -1,8 +1,9 @@
 //! Two indices of source words that may be related, where no rule of inflection connects them.
 //!
-//! The first is the table in reverse: from a target word's stem to the source words that it translates.
-//! A candidate is more plausible if those resemble the unknown word. The second holds the words that
-//! have vectors in alphabetical order, so that a word without a vector can borrow one that starts like it.
+//! The first is the table in reverse: from a target word's *truncated stem*, its first five letters, to the
+//! source words that have a translation with that stem. A candidate is more plausible if the source words of
+//! its stem resemble the unknown word. The second holds the words that have vectors in alphabetical order, so
+//! that a word without a vector can borrow the vector of a word that starts like it.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -20,7 +21,7 @@ use crate::text::{fold, tokens};
 
 /// This many of each source word's best translations are indexed.
 const TRANSLATIONS_INDEXED: usize = 2;
-/// A target stem keeps this many source words.
+/// A target stem keeps at most this many source words.
 const SOURCES_PER_STEM: usize = 12;
 /// Related words are sought this many rows before and after a word's place in the alphabet.
 const NEARBY_ROWS: usize = 12;
@@ -33,7 +34,8 @@ const NO_VECTOR: u32 = u32::MAX;
 pub struct RelatedWords {
     /// Maps the truncated stem of a target word to the source words that it translates, best first.
     sources: WeightedListMap,
-    /// For each item of those lists, the word's row among the source vectors, or [`NO_VECTOR`].
+    /// For each word in the lists of `sources`, taken end to end, its row among the source vectors, or
+    /// [`NO_VECTOR`].
     vector_rows: Array<u32>,
     /// All rows of the source vectors, in the alphabetical order of their folded words.
     alphabetical: Array<u32>,
@@ -65,19 +67,24 @@ impl RelatedWords {
             && self.alphabetical.iter().all(|&row| (row as usize) < vector_count)
     }
 
-    /// Lists the source words that the table translates by a word with this one's stem. Each comes with
-    /// its row among the source vectors, if it has a vector.
+    /// Lists the source words that the table translates by a word with this one's truncated stem, best first.
+    /// Each comes with its row among the source vectors, if it has a vector. A source word is listed again
+    /// for each further word of its indexed translations that has the stem.
     pub fn sources_of(&self, folded_target: &str) -> impl Iterator<Item = (&str, Option<usize>)> {
         let list = self.sources.get(truncated_stem(folded_target));
-        // Counting from `start` gives each word its index in `vector_rows`.
+        // `start` is the number of words in all earlier lists, so counting from it gives each word its index
+        // in `vector_rows`.
         let numbered = list.into_iter().flat_map(|list| list.iter().zip(list.start..));
         numbered.map(|((word, _), item)| {
             let row = self.vector_rows[item] as usize;
+            // `alphabetical` has an item for each vector, so `NO_VECTOR` fails this test.
             (word, (row < self.alphabetical.len()).then_some(row))
         })
     }
 
-    /// Finds the word with a vector that starts most like this one. Returns it with its [`prefix_overlap`].
+    /// Among the words with vectors that are near `folded` in the alphabet, finds the one with the highest
+    /// [`prefix_overlap`], and returns both. The overlap may be 0: the result is `None` only if there are no
+    /// vectors. `vector_words` must be those that the index was built for.
     pub fn most_alike_with_vector<'a>(
         &self,
         folded: &str,
@@ -91,7 +98,8 @@ impl RelatedWords {
     }
 }
 
-/// Reverses the table. The words of a target phrase share its probability equally.
+/// Reverses the table. The words of a target phrase share its probability equally. Function words take their
+/// share, but are not indexed.
 fn sources_by_target_stem(word_table: &WordTable, targets: &TargetWords) -> WeightedListMap {
     let mut by_stem = BTreeMap::<String, WeightedTexts>::new();
     for entry in word_table.entries() {
@@ -133,12 +141,14 @@ mod tests {
         let related =
             RelatedWords::learn(&WordTable::new(&vocabulary), &vocabulary.targets, Some(&vector_words));
 
+        // "librarian", "library" and "libraries" all have the truncated stem "libra".
         assert!(related.sources_of("librarian").eq([("kirjasto", Some(1)), ("kirjastot", None)]));
         // All 8 letters of "kirjasto" are among the 11 of "kirjastosta".
         assert_eq!(
             related.most_alike_with_vector("kirjastosta", &vector_words),
             Some(("Kirjasto", 8.0 / 11.0))
         );
+        // Three shared letters are too few.
         assert_eq!(prefix_overlap("kirja", "kirkko"), 0.0);
     }
 }

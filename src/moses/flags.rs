@@ -7,7 +7,8 @@
 use crate::error::{Error, Result};
 use crate::text::tokens;
 
-/// The `short=long` names of flags, from Moses' `Parameter.cpp`. Moses ignores a section with a short name.
+/// The `short=long` names of flags, from Moses' `Parameter.cpp`. They hold only on the command line: in an
+/// ini, Moses ignores a section such as `[dl]`.
 const SHORT_FORMS: &str = "f=config i=input-file v=verbose fd=factor-delimiter b=beam-threshold \
     edt=early-discarding-threshold s=stack sd=stack-diversity wf=weight-file tot=translation-option-threshold \
     dd=disable-discarding da=phrase-drop-allowed th=threads dl=distortion-limit mp=monotone-at-punctuation \
@@ -31,12 +32,13 @@ pub fn long_form(name: &str) -> Option<&'static str> {
 pub struct Flags(pub Vec<(String, Vec<String>)>);
 
 impl Flags {
-    /// As in Moses, the first of a repeated flag counts, and a short form beats a long one.
+    /// Groups the `arguments` into flags and their values, and fails if a value comes before any flag. As in
+    /// Moses, the first of a repeated flag counts, but a short form beats a long one wherever it stands.
     pub fn parse(arguments: &[String]) -> Result<Self> {
         let mut given: Vec<(&str, Vec<String>)> = Vec::new();
         for argument in arguments {
             let name = argument.trim_start_matches('-');
-            // A negative number such as "-1" is a value.
+            // A flag has one or more dashes and then a letter, so "-1" and "-" are values.
             if argument.starts_with('-') && name.starts_with(char::is_alphabetic) {
                 given.push((name, Vec::new()));
             } else if let Some((_, values)) = given.last_mut() {
@@ -57,11 +59,12 @@ impl Flags {
         Ok(flags)
     }
 
+    /// The values of the flag with this long name, if it was given.
     pub fn get(&self, name: &str) -> Option<&[String]> {
         self.0.iter().find(|(flag, _)| flag == name).map(|(_, values)| &values[..])
     }
 
-    /// Removes a flag, and returns its first value.
+    /// Removes the flag with this long name, and returns its first value, if it had any.
     pub fn take(&mut self, name: &str) -> Option<String> {
         let value = self.get(name).and_then(<[String]>::first).cloned();
         self.0.retain(|(flag, _)| flag != name);

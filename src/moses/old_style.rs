@@ -7,7 +7,8 @@
 use super::ini::{Feature, Ini};
 use crate::text::tokens;
 
-/// The code that starts a line of `[ttable-file]`, and the kind of feature that it stands for.
+/// The code that starts a line of `[ttable-file]`, and the kind of feature that it stands for. 0 is a
+/// phrase-based text table, and 6 a hierarchical one.
 const TABLE_KINDS: [(&str, &str); 5] = [
     ("0", "PhraseDictionaryMemory"),
     ("1", "PhraseDictionaryBinary"),
@@ -15,7 +16,8 @@ const TABLE_KINDS: [(&str, &str); 5] = [
     ("6", "PhraseDictionaryMemory"),
     ("12", "PhraseDictionaryCompact"),
 ];
-/// The code that starts a line of `[lmodel-file]`, and the kind of feature that it stands for.
+/// The code that starts a line of `[lmodel-file]`, and the kind of feature that it stands for. 9 is KenLM
+/// with lazy loading.
 const LANGUAGE_MODEL_KINDS: [(&str, &str); 4] =
     [("0", "SRILM"), ("1", "IRSTLM"), ("8", "KENLM"), ("9", "KENLM")];
 
@@ -23,7 +25,8 @@ const LANGUAGE_MODEL_KINDS: [(&str, &str); 4] =
 struct ModelSection {
     name: &'static str,
     weight_section: &'static str,
-    /// The fields of each line, by the keys that the new style has for them.
+    /// The fields of each line, by the keys that the new style has for them. Two are no such keys: `kind` is
+    /// the code for the kind of feature, and `factors` joins the input and output factors, as in "0-0".
     keys: &'static str,
 }
 
@@ -59,7 +62,7 @@ impl Ini {
         {
             let weights =
                 self.weights_in(weight_section).next().map(|(line, weight)| (line, weight.to_owned()));
-            // The penalties exist even without a weight.
+            // The two penalties exist even without a weight, but distortion does not.
             if weights.is_some() || kind != "Distortion" {
                 features.push(Feature {
                     kind: kind.into(),
@@ -101,6 +104,7 @@ impl Ini {
         };
         let kind = match section.name {
             "ttable-file" => {
+                // A table without a limit of its own has the first table's.
                 let limits = self.table_limits();
                 if let Some(limit) = limits.get(index).or(limits.first()) {
                     arguments.push(("table-limit", limit));
@@ -124,7 +128,9 @@ impl Ini {
         self.values(section).flat_map(|(line, weights)| tokens(weights).map(move |weight| (line, weight)))
     }
 
-    /// Sets the field that stands for `key` on a line. Returns false if the old style has no such field.
+    /// Sets the field that stands for `key` on a model's line. `table-limit` is set in `[ttable-limit]`
+    /// instead, and a table's `kind` is written as its code. Returns false if the line is no model's, or if
+    /// the old style has no such field for it.
     pub(super) fn set_old_style(&mut self, line: usize, key: &str, mut value: &str) -> bool {
         if key == "table-limit" {
             let table = self.values("ttable-file").position(|(number, _)| number == line);
@@ -168,7 +174,8 @@ impl Ini {
         self.values("ttable-limit").flat_map(|(_, limits)| tokens(limits)).collect()
     }
 
-    /// Sets one table's limit. A lone limit stands for every table, so it is first written out for each.
+    /// Sets the limit of the table with this index. A table without a limit has the first one, or Moses'
+    /// default if there is none, so a limit is first written out for each table, one a line.
     fn set_table_limit(&mut self, table: usize, value: &str) {
         const DEFAULT_LIMIT: &str = "20";
         let mut limits: Vec<String> = self.table_limits().into_iter().map(str::to_owned).collect();
@@ -196,6 +203,7 @@ mod tests {
         let text = "[ttable-file]\n0 0 0 2 a\n12 0 0 1 b\n[ttable-limit]\n7\n[weight-t]\n1\n2\n3\n\
             [distortion-file]\n0-1 monotonicity-f 2 c\n[weight-d]\n4\n5\n6\n";
         let ini = Ini::read(file(text).path()).unwrap();
+        // The two unnamed features are the word penalty and the unknown-word penalty.
         let [distortion, _, _, reordering, text_table, compact] = &ini.features()[..] else {
             panic!("{ini}")
         };

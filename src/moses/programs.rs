@@ -16,8 +16,8 @@ use crate::progress::Silent;
 /// An error quotes this many bytes from the end of a program's log.
 const QUOTED_LOG_BYTES: u64 = 800;
 
-/// Reads a text as Moses needs it: unpacked, and with a line feed after its last line, which Moses would
-/// otherwise not translate.
+/// Reads a text as Moses needs it: unpacked, without a byte-order mark, and with a line feed after its last
+/// line, which Moses would otherwise not translate.
 pub fn read_for_moses(path: &Path) -> Result<Vec<u8>> {
     let mut text = Vec::new();
     Blocks::new(Input::open_text(path)?).for_each(&Silent, |block| {
@@ -34,7 +34,8 @@ fn end_last_line(text: &mut Vec<u8>) {
     }
 }
 
-/// The file that starting `program` would run. A bare name is looked up on the search path.
+/// The file that starting `program` would run. A bare name is looked up on the search path, and returned as
+/// it is if it is not found there.
 pub fn locate(program: &Path) -> PathBuf {
     if program.components().count() != 1 {
         return program.to_owned();
@@ -44,7 +45,8 @@ pub fn locate(program: &Path) -> PathBuf {
     paths.find(|path| path.is_file()).unwrap_or(program.to_owned())
 }
 
-/// Translates a text with Moses, on all threads unless the flags say otherwise.
+/// Translates a text with Moses, on as many threads as lexfill uses unless the flags say otherwise. The text
+/// must be as [`filter`] needs it.
 pub fn decode(moses: &Path, ini: &Path, flags: &Flags, text: &[u8]) -> Result<Vec<u8>> {
     let mut command = Command::new(moses);
     command.arg("-f").arg(ini).args(flags.arguments());
@@ -54,7 +56,9 @@ pub fn decode(moses: &Path, ini: &Path, flags: &Flags, text: &[u8]) -> Result<Ve
     filter(&mut command, text)
 }
 
-/// Pipes `text` through a program, which must print one line for each line that it is given.
+/// Pipes `text` through a program, which must print one line for each line that it is given. Returns what it
+/// printed. Each line of `text` must end in a line feed, as [`read_for_moses`] ensures, and each line of the
+/// result does.
 pub fn filter(command: &mut Command, text: &[u8]) -> Result<Vec<u8>> {
     let mut input = temporary_file()?;
     input.write_all(text).and_then(|()| input.rewind()).map_err(Error::io(&std::env::temp_dir()))?;
@@ -71,8 +75,10 @@ pub fn filter(command: &mut Command, text: &[u8]) -> Result<Vec<u8>> {
     Ok(printed)
 }
 
-/// Runs `processPhraseTableMin` or `processLexicalTableMin` on a `text` table, and returns the file that it
-/// wrote, which ends in `suffix`. The tool is taken from beside `moses`, or else from the search path.
+/// Runs the `tool`, `processPhraseTableMin` or `processLexicalTableMin`, on the text table at the path
+/// `text`. Returns the path of the result, which is `text` with `suffix` as its extension. `suffix` must be
+/// the one that the tool adds by itself, "minphr" or "minlexr". The tool is taken from beside `moses` if that
+/// is given, and from the search path if not.
 pub fn binarise(
     tool: &str,
     moses: Option<&Path>,
@@ -98,12 +104,13 @@ pub fn binarise(
     }
 }
 
-/// Returns what a program printed, and the end of its log as advice for an error.
+/// Runs a program, and fails unless it exits with success. Returns its standard output, and the end of its
+/// standard error worded as advice, for a caller who finds fault with the output.
 fn run(command: &mut Command) -> Result<(Vec<u8>, String)> {
     let program = Path::new(command.get_program()).to_owned();
     let mut log = temporary_file()?;
     command.stdout(Stdio::piped()).stderr(log.try_clone().map_err(Error::io(&program))?);
-    // A scratch folder's watchdog ends the program if lexfill itself is killed.
+    // The folder is made only for its watchdog, which ends the program if lexfill itself is killed.
     let output = ScratchFolder::new()?.run(command)?;
 
     let tail = read_tail(&mut log).map_err(Error::io(&program))?;

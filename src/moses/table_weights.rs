@@ -9,8 +9,9 @@ use super::table::{LOG_FLOOR, log_score};
 use crate::lexicon::entries::RelativeWeights;
 use crate::lexicon::{Scores, TableOption};
 
-/// Without an ini, the weights are taken to be those that Moses' training writes. Each is divided by 0.8, the
-/// sum of the table's four weights of 0.2.
+/// Without an ini, the weights are taken to be those that Moses' training writes: 0.5 for the language model,
+/// −1 for the word penalty, which is negated, and 0.2 for the phrase penalty. Each is divided by 0.8, the sum
+/// of the table's four weights of 0.2.
 const UNTUNED: RelativeWeights = RelativeWeights { language_model: 0.625, word: 1.25, phrase: 0.25 };
 /// A lower ratio of the language model's weight to the table's means that tuning has gone astray. It is
 /// raised to this, so that the options' scores do not follow it.
@@ -49,8 +50,9 @@ impl TableWeights {
         self.columns.iter().zip(scores).map(|((_, weight), &score)| weight * log_score(score)).sum()
     }
 
-    /// The weighted mean of the logarithms of an entry's probabilities. Unlike [`Self::sum`], it does not
-    /// depend on the scale of the weights.
+    /// The weighted mean of the logarithms of an entry's probabilities, each kept within ±100. Unlike
+    /// [`Self::sum`], it does not depend on the scale of the weights. Negative weights count in the sum but
+    /// not in the divisor, so the result is finite only if [`Self::is_positive`].
     pub fn mean_log_score(&self, scores: &[f32]) -> f32 {
         let probabilities =
             self.columns.iter().zip(scores).filter(|((column, _), _)| !matches!(column, Column::Constant(_)));
@@ -59,11 +61,12 @@ impl TableWeights {
         weighted.sum::<f32>() / self.total
     }
 
-    /// The scores for an option's line in the table. Those with a positive weight are multiplied by `boost`.
+    /// The scores for an option's line in the table. The probabilities with a positive weight are multiplied
+    /// by `boost`. A constant column keeps its value.
     ///
-    /// A column with a negative weight would favour the worst option. So in such a column all options of a
-    /// word get the score of the `best` one. A competing option gets 1 there, whose logarithm adds nothing to
-    /// its total.
+    /// A column with a negative weight would favour the worst option. So in such a column an option gets the
+    /// score of its word's `best` option. A competing option gets 1 there instead, whose logarithm adds
+    /// nothing to its total.
     pub fn column_scores(&self, option: &TableOption, best: &TableOption, boost: f32) -> Vec<f32> {
         let score = |&(column, weight): &(Column, f32)| {
             let Scores { direct, inverse } = if weight >= 0.0 {
@@ -84,7 +87,9 @@ impl TableWeights {
     }
 
     /// The system's other weights, each divided by the sum of the positive weights of the table's
-    /// probabilities. Constant columns count as a phrase penalty.
+    /// probabilities. For the language model that sum covers only the first four columns, and the ratio is
+    /// kept within its limits. Constant columns count as a phrase penalty. Without an ini, or if none of
+    /// those four weights is positive, the result is [`UNTUNED`].
     pub fn relative_weights(&self, system: &System) -> RelativeWeights {
         let Some(ratio) = system.language_model_ratio() else { return UNTUNED };
         let constant_part = |&(column, weight): &(Column, f32)| {
@@ -108,6 +113,7 @@ mod tests {
     fn the_mean_leaves_out_constant_columns() {
         let columns = vec![(Column::Inverse, 0.1), (Column::Direct, 0.3), (Column::Constant(2.7), 0.5)];
         let table_weights = TableWeights { columns, total: 0.4 };
+        // The sum is 0.1 · −4 + 0.3 · −2 + 0.5 · 1, and the mean is its first two terms divided by 0.4.
         let scores = [-4.0, -2.0, 1.0].map(f32::exp);
         assert_close(
             &[table_weights.sum(&scores), table_weights.mean_log_score(&scores)],

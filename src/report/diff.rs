@@ -21,6 +21,7 @@ pub struct Stretch {
 }
 
 impl WordDiff {
+    /// Compares two translations word by word. Words after the first [`MAX_WORDS`] of each are in no stretch.
     pub fn between(before: &str, after: &str) -> Self {
         let [before, after] = [before, after].map(|line| tokens(line).take(MAX_WORDS).collect::<Vec<_>>());
 

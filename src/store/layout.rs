@@ -14,12 +14,12 @@ use safetensors::Dtype;
 
 /// The header holds the format's version under this key, which also marks the file as a lexfill model.
 pub const FORMAT_KEY: &str = "lexfill_format";
-/// The version that is written. Format 2 has the same layout as format 1, but more sections: they hold what
-/// must be learned again each time a model of format 1 is opened.
+/// The version that is written. Format 2 has the same layout as format 1, but more sections. A model of
+/// format 1 learns the content of some of those again when it is loaded, and does without the others.
 pub const FORMAT_VERSION: u32 = 2;
 /// The name of the section that holds the checksums.
 pub const CHECKSUM_SECTION: &str = "checksums";
-/// Each checksum covers this many bytes of the data.
+/// A block has this many bytes of the data. The last one may be shorter.
 pub const BLOCK_BYTES: usize = 1 << 18;
 
 /// A type of number that a section can hold.
@@ -27,7 +27,8 @@ pub trait Element: Pod + Send + Sync {
     /// The type's name in the header.
     const DTYPE: Dtype;
 
-    /// Whether a model may hold this value. An `f32` must be finite.
+    /// Whether a model may hold this value. An `f32` must be finite. This is checked for a section that is
+    /// read whole, and not for one whose rows are verified only when they are used.
     fn is_valid(self) -> bool {
         true
     }

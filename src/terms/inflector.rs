@@ -2,9 +2,9 @@
 //!
 //! A termbase has dictionary forms, but a Russian sentence needs "в ячейке" and not "в ячейка".
 //! `word_forms.rs` gives the forms of each word of the target, with a [rate](super::ending_rates) from 0 to 1
-//! that says how likely each is. This file combines them into phrases by a beam search. Two neighbouring
-//! words must have been seen together unless both are unchanged, which keeps an adjective in agreement with
-//! its noun.
+//! that says how likely a text is to need that form. This file combines them into phrases by a beam search.
+//! Two neighbouring words must have been seen together unless both are unchanged, which keeps an adjective in
+//! agreement with its noun.
 
 use std::sync::Arc;
 
@@ -15,10 +15,12 @@ use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::sort;
 use crate::text::tokens;
 
-/// The score of a form whose rate is at least [`LIKELY_RATE`], unless the table has a higher one for it.
-/// Scores are on the scale of a phrase table's probabilities.
+/// The score of a form whose rate is at least [`LIKELY_RATE`], the rate from which an ending counts as
+/// likely, unless the table has a higher one for it. Scores are on the scale of a phrase table's
+/// probabilities.
 const LIKELY_FORM_SCORE: f32 = 0.01;
-/// The beam search keeps this many forms of a target.
+/// The beam search keeps at most this many forms of a target, counting the unchanged one if it is among the
+/// best.
 const BEAM_SIZE: usize = 24;
 /// A target with more words than this is a sentence or a title, and is not inflected.
 const MAX_WORDS: usize = 6;
@@ -44,8 +46,9 @@ impl Inflector {
         Self { word_forms: WordForms::new(languages, system, Arc::clone(&table)), table }
     }
 
-    /// Lists the `target` itself and then its other forms, each with its scores as a translation of
-    /// `source`. `is_seen_pair` says whether the system has seen two target words side by side.
+    /// Lists the `target` itself and then its other forms, each with its scores as a translation of `source`.
+    /// `is_source_plural` says whether the text has the term in the plural, and `is_seen_pair` says whether
+    /// the system has seen two target words side by side.
     pub fn forms(
         &self,
         source: &str,
@@ -53,6 +56,8 @@ impl Inflector {
         target: &str,
         is_seen_pair: &dyn Fn(&str, &str) -> bool,
     ) -> Vec<(String, Scores)> {
+        // The unchanged target has the rate 1. For a plural source, it has the rate at which the table leaves
+        // such a source's target in its dictionary form, if the table is large enough to tell.
         let rate = self.word_forms.dictionary_form_rate(is_source_plural);
         let mut forms = vec![RatedForm { text: target.to_owned(), rate }];
         let words: Vec<&str> = tokens(target).collect();
@@ -151,6 +156,7 @@ mod tests {
         forms
     }
 
+    /// The system cannot write other forms, such as "ячейку". "ячмень" (barley) only starts alike.
     #[test]
     fn only_attested_forms_are_offered() {
         assert_eq!(
@@ -159,6 +165,8 @@ mod tests {
         );
     }
 
+    /// "puerta" looks like a form of "puerto". With the table it is rejected as the translation of "door",
+    /// and without it because it has the plural "puertas".
     #[test]
     fn a_word_with_an_unrelated_source_or_a_plural_of_its_own_is_no_form() {
         assert_eq!(
@@ -169,11 +177,14 @@ mod tests {
         assert!(!without_table.contains(&"puerta".to_owned()), "{without_table:?}");
     }
 
+    /// "поля" is the regular plural of "поле" (field). "пол" (floor) and "пола" share only a short stem with
+    /// it.
     #[test]
     fn without_a_table_a_short_word_gets_only_its_regular_plural() {
         assert_eq!(forms("ru", "", "пол пола поля", "field", "поле"), ["поле", "поля"]);
     }
 
+    /// Each word has two other forms, but `forms` counts only "контекстном списке" as seen.
     #[test]
     fn the_words_of_a_phrase_must_have_been_seen_together() {
         let forms = forms("ru", "", "контекстном контекстным списке списка", "list", "контекстный список");
@@ -183,11 +194,14 @@ mod tests {
     #[test]
     fn a_form_has_the_capital_of_the_target() {
         assert_eq!(forms("en", "", "client clients", "Kunde", "Client"), ["Client", "Clients"]);
+        // The verb "listet" is no form of the noun.
         assert_eq!(forms("de", "", "Liste Listen listet", "list", "Liste"), ["Liste", "Listen"]);
     }
 
     #[test]
     fn the_table_teaches_that_a_plural_source_needs_a_plural_target() {
+        // The table has 260 made-up words, each with a singular for its singular and a plural for its plural:
+        // "xwaak=waak xwaaks=waaks".
         let stems = ('a'..='z').flat_map(|first| ('a'..='j').map(move |second| format!("w{first}{second}k")));
         let pairs: String = stems.map(|stem| format!("x{stem}={stem} x{stem}s={stem}s ")).collect();
         let table = vocabulary(&pairs, "villa villas");

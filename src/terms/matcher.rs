@@ -1,10 +1,10 @@
 //! Finds the user's terms in sentences.
 //!
-//! Sentences and terms are cut into [atoms](super::atoms), so their tokenisation does not matter.
-//! Each atom of a sentence is read as itself and as each of the terms' atoms that it may be a form
-//! of. The matcher follows these readings through a trie of the terms, so "cell ranges" reaches the
-//! term "cell range". It then checks the case. All matches and near matches are returned, also where
-//! several overlap.
+//! Sentences and terms are cut into [atoms](super::atoms), so their tokenisation does not matter. Each atom
+//! of a sentence is read as each of the terms' atoms that it equals or may be a form of. The matcher follows
+//! these readings through a trie of the terms, so "cell ranges" reaches the term "cell range". It then checks
+//! the case. A match starts and ends at the bounds of words. All matches and near matches are returned, also
+//! where several overlap.
 
 use std::ops::Range;
 
@@ -58,7 +58,8 @@ struct Reading {
 /// A path through the trie that fits the sentence's atoms so far.
 struct PartialMatch {
     node: NodeId,
-    /// The worst kind of match among the readings on the path.
+    /// The furthest kind of match among the readings on the path. `MatchKind` is ordered from the closest to
+    /// the furthest.
     match_kind: MatchKind,
 }
 
@@ -102,7 +103,8 @@ impl Matcher {
         matches_by_sentence
     }
 
-    /// Lists the terms' atoms that an atom of a text is equal to, or may be an inflected form of.
+    /// Lists the terms' atoms that an atom of a text equals apart from case and optional marks such as stress
+    /// accents, or may be an inflected form of.
     fn readings(&self, atom: &str) -> Vec<Reading> {
         let key = atom_key(atom, self.language.casing());
         let mut readings = Vec::new();
@@ -172,8 +174,9 @@ impl Matcher {
         let texts: Vec<&str> = sentence[run.clone()].iter().map(|atom| atom.text).collect();
         let by_case = self.case.compare(instruction, &texts, &self.language, is_known);
 
-        // A word to leave untranslated matches only without an ending. And a word that differs both in its
-        // ending and, by its case, in its meaning is too far from the term to report.
+        // A word to leave untranslated matches only without an ending. `OtherWord` means that the case makes
+        // it another word, as "may" is beside "May". If it has an ending as well, it is too far from the term
+        // to report.
         let is_inflected = by_endings != MatchKind::Same;
         if is_inflected && (instruction.leaves_untranslated() || by_case == MatchKind::OtherWord) {
             return None;
@@ -201,7 +204,8 @@ fn is_word_boundary(sentence: &[SentenceAtom<'_>], index: usize) -> bool {
     index == 0 || index == sentence.len() || sentence[index - 1].word != sentence[index].word
 }
 
-/// Whether a run of several atoms ends in a full stop that stands alone and has only punctuation after it.
+/// Whether a run of several atoms ends in a full stop that is not attached to the word before it, with no
+/// letter or digit in the rest of the sentence.
 fn ends_with_full_stop_of_sentence(sentence: &[SentenceAtom<'_>], run: &Range<usize>) -> bool {
     let [.., before, last] = &sentence[run.clone()] else { return false };
     let ends_sentence = sentence[run.end..].iter().all(|atom| !atom.text.contains(char::is_alphanumeric));
@@ -214,8 +218,8 @@ mod tests {
     use crate::lexicon::testing::{languages, term, vocabulary};
     use crate::lexicon::{CaseRule, MatchRule};
 
-    /// Lists each match in the `text` as "words=term". The `table` is a list of "source=target". The table's
-    /// words are the only known ones.
+    /// Lists each match in the `text` as "words=term", without the near matches. `language` is that of the
+    /// text. The `table` is a list of "source=target". The table's words are the only known ones.
     fn found(terms: Vec<Instruction>, table: &str, language: &str, text: &str) -> Vec<String> {
         let table = vocabulary(table, "");
         let matcher = Matcher::new(terms, SourceLanguage::new(&languages(language, "en"), table.clone()));
@@ -237,6 +241,7 @@ mod tests {
         sources.iter().map(|source| term(source, "x")).collect()
     }
 
+    /// "keyed" is no plural, and there is no table to show that it is a form. The dots of "ё" are optional.
     #[test]
     fn a_term_is_found_in_any_tokenisation_and_in_its_plural() {
         let found = found(
@@ -250,6 +255,7 @@ mod tests {
 
     #[test]
     fn the_table_shows_which_other_forms_are_the_same_word() {
+        // "ячейкой" is not in the table, and "Spieler" is translated unlike "Spiel", so neither matches.
         let table = "ячейка=cell ячейке=cell Haus=house Häuser=houses Spiel=game Spieler=player";
         assert_eq!(found(terms(&["ячейка"]), table, "ru", "ячейке ячейкой"), ["ячейке=ячейка"]);
         assert_eq!(found(terms(&["Haus", "Spiel"]), table, "de", "Häuser Spieler"), ["Häuser=Haus"]);
@@ -266,7 +272,9 @@ mod tests {
 
     #[test]
     fn a_capitalised_term_matches_lower_case_only_if_its_capital_is_a_habit() {
-        // "may" is translated unlike "May". "SHIFT" and "IT" have inner capitals, which are never a habit.
+        // A capital is a habit if the termbase starts nearly every term with one. Even so, "may" does not
+        // match, as it is translated unlike "May". Nor do "shift" and "it", as inner capitals are never a
+        // habit. "Shift" matches because it has kept a capital.
         let table = "may=pueden May=mayo shift=turno it=lo invoice=factura apple=manzana";
         let text = "may May shift Shift it IT invoice apple";
         assert_eq!(
@@ -288,7 +296,10 @@ mod tests {
     #[test]
     fn a_match_of_an_abbreviation_leaves_out_the_full_stop_of_the_sentence() {
         let abbreviations = || terms(&["No.", "U.S."]);
+        // The first "No ." is inside the sentence, and matches whole. The second is a known word and the
+        // final stop.
         assert_eq!(found(abbreviations(), "no=no No=no", "en", "see No . 5 or say No ."), ["No .=No."]);
+        // The target "x" has no full stop, so the match leaves the final one to the sentence.
         assert_eq!(found(abbreviations(), "", "en", "in the U.S ."), ["U.S=U.S."]);
     }
 }

@@ -1,6 +1,7 @@
-//! Prints scores as Moses does, with six significant digits: "0.666667", "1" or "1.23457e-7".
+//! Prints scores with six significant digits, as Moses does, and without trailing zeros: "0.666667", "1" or
+//! "1.23457e-7".
 
-/// A number nearer to zero than this is printed with an exponent.
+/// A number nearer to zero than this is printed with an exponent, unless it is zero. No other number is.
 const SCIENTIFIC_BELOW: f32 = 1e-4;
 
 /// Prints a number with six significant digits. Reading it back and printing it again gives the same text.
@@ -24,6 +25,7 @@ pub fn decimals(values: impl IntoIterator<Item = f32>, separator: &str) -> Strin
     join_decimals(&mut values.into_iter(), separator)
 }
 
+/// The work of [`decimals`], which is not generic so that it is compiled only once.
 fn join_decimals(values: &mut dyn Iterator<Item = f32>, separator: &str) -> String {
     let mut joined = String::new();
     let mut last_value = f32::NAN;

@@ -4,7 +4,8 @@ use super::*;
 use crate::progress::Silent;
 use crate::testing::{Notes, assert_fails, data, file};
 
-/// Returns each pair as "source=target", and the notes.
+/// Reads a file with this `content`, and splits its alternatives. Returns each pair as "source=target", and
+/// the notes for the user.
 fn read(content: impl AsRef<[u8]>) -> Result<(Vec<String>, String)> {
     let notes = Notes::default();
     let pairs = Dictionary::read(file(content).path(), &ExpectedLanguages::default(), &notes)?
@@ -15,6 +16,7 @@ fn read(content: impl AsRef<[u8]>) -> Result<(Vec<String>, String)> {
 
 #[test]
 fn three_words_without_a_separator_are_reported_and_the_rest_is_used() {
+    // Line 2 could be cut at either space. Line 3 is clear because it ends in a score, and line 4 has a tab.
     let (pairs, notes) = read("casa house\nhelado ice cream\nperro dog 0.9\ntren\trailway train\n").unwrap();
     assert_eq!(pairs, ["casa=house", "perro=dog", "tren=railway train"]);
     assert!(notes.contains("skipped 1 line without a clear pair, such as line 2"), "{notes}");
@@ -22,6 +24,8 @@ fn three_words_without_a_separator_are_reported_and_the_rest_is_used() {
 
 #[test]
 fn an_aligners_noise_and_forbidden_rows_are_no_pairs() {
+    // The scores are probabilities, then their logarithms, then counts. A row is dropped if it has under a
+    // tenth of its source's best score, or an aligner's empty word ("NULL" or "<eps>").
     for saved in [
         "Honig the 0.0001\nHonig NULL 0.2\nHonig honey 0.7\n",
         "Honig\tthe\t-9.2\n<eps>\tthe\t-1\nHonig\thoney\t-0.1\n",
@@ -34,6 +38,8 @@ fn an_aligners_noise_and_forbidden_rows_are_no_pairs() {
     assert_eq!(read("Hof\tyard\t1\nHof\tcourt\t2024\n").unwrap().0.len(), 2);
 }
 
+/// "|" parts the forms of a word, which are paired in order, and "{n}" is a remark. "km/h" is too short to be
+/// a list, and a comma that both sides have belongs to the phrase.
 #[test]
 fn alternatives_get_a_pair_each() {
     let pairs =
@@ -54,6 +60,9 @@ fn alternatives_get_a_pair_each() {
 
 #[test]
 fn apertium_entries_lose_their_tags_and_gain_their_paradigms_endings() {
+    // `<s>` is a tag, `<b/>` a space, and `<i>` text for both sides. `<par>` adds each ending of a
+    // `<pardef>`. The last two entries give no pair: `i="yes"` means "ignore", and `<re>` is a regular
+    // expression.
     let dix = r#"<?xml version="1.0"?><dictionary>
             <pardefs><pardef n="x"><e><p><l/><r/></p></e><e><p><l>s</l><r>s<s n="pl"/></r></p></e></pardef></pardefs>
             <section id="main">
@@ -68,6 +77,7 @@ fn apertium_entries_lose_their_tags_and_gain_their_paradigms_endings() {
         read(dix).unwrap().0,
         ["house=casa", "houses=casas", "abide by=atener a", "AT&T=AT&T", "organise=organización"]
     );
+    // The closing tags are cut off.
     assert_fails(read(&dix[..dix.len() - 24]), "ends before");
     let latin = b"<?xml version='1.0' encoding='ISO-8859-1'?><dictionary><section><e><i>\xfc</i></e></section></dictionary>";
     assert_eq!(read(latin).unwrap().0, ["ü=ü"]);
@@ -101,6 +111,8 @@ fn a_real_dix_gives_the_pairs_listed_beside_it() {
 #[test]
 #[ignore = "needs LEXFILL_DATA"]
 fn a_real_dump_joins_titles_through_its_pages() {
+    // The dump has the Avar Wikipedia's links to other languages. A page is a list of (language, title), so
+    // one page joins a German and an English title.
     let path = data("bli/wikipedia/avwiki-langlinks.sql.gz");
     let pages =
         mediawiki::read_pages(&path, None, |language, _| ["de", "en"].contains(&language), &Silent).unwrap();

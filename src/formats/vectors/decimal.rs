@@ -1,8 +1,9 @@
 //! Parses a short decimal number such as "-0.12345" several times as fast as a general parser.
 //!
-//! Nearly every number in a text file of vectors has this form. Its eight bytes are loaded into one
-//! `u64`, and all digits are handled at once with integer arithmetic, without a branch for each. The
-//! technique is known as SWAR, "SIMD within a register". The text's first byte is the integer's lowest.
+//! Nearly every number in a text file of vectors has this form. The eight bytes after any minus sign are
+//! loaded into one `u64`, and all digits are handled at once with integer arithmetic, without a branch for
+//! each. The technique is known as SWAR, "SIMD within a register". The first of these bytes is the integer's
+//! lowest.
 
 /// Multiplying a byte by this repeats it in all eight bytes.
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
@@ -11,10 +12,10 @@ const POWERS_OF_TEN: [f32; 8] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
 
 /// Returns the value and the length in bytes of the number that starts `text`.
 ///
-/// The number must have a point with a digit before it, at most seven digits in all, and a space after it.
-/// `text` must have at least ten bytes. Otherwise this returns `None`, and the caller needs a general parser.
-/// An integer of seven digits and its power of ten are both exact as floats, so their quotient is correctly
-/// rounded.
+/// The number may start with a minus sign. It must have a point with a digit before it, at most seven digits
+/// in all, and a space after it. `text` must have at least ten bytes. Otherwise this returns `None`, and the
+/// caller needs a general parser. An integer of seven digits and its power of ten are both exact as floats,
+/// so their quotient is correctly rounded.
 #[inline(always)]
 pub(super) fn parse_short_decimal(text: &[u8]) -> Option<(f32, usize)> {
     let text: &[u8; 10] = text.first_chunk()?;
@@ -23,7 +24,8 @@ pub(super) fn parse_short_decimal(text: &[u8]) -> Option<(f32, usize)> {
     let values = u64::from_le_bytes(*text[sign_length..].first_chunk()?) ^ (EACH_BYTE * u64::from(b'0'));
 
     // This sets the top bit of each byte of 10 or more. The first such byte must be the point, and the second
-    // the space. `point` and `end` are their positions, not counting the sign.
+    // the space. `point` and `end` are their positions, not counting the sign. Where the eight bytes have no
+    // such byte, the position is 8, which is that of the space after seven digits and a point.
     let non_digits = (values.wrapping_add(EACH_BYTE * (0x80 - 10)) | values) & (EACH_BYTE * 0x80);
     let later_non_digits = non_digits & non_digits.wrapping_sub(1);
     let point = non_digits.trailing_zeros() as usize / 8;
@@ -32,8 +34,8 @@ pub(super) fn parse_short_decimal(text: &[u8]) -> Option<(f32, usize)> {
         return None;
     }
 
-    // The digits after the point move one byte towards the start, over the point. The number then has `end -
-    // 1` digits, and the last shift puts zeros before them to make eight.
+    // The digits after the point move one byte towards the start, over the point. That leaves `end - 1`
+    // digits. The last shift puts zeros before them to make eight, and drops the bytes after the number.
     let before_point = (1 << (8 * point)) - 1;
     let digits = (values & before_point | values >> 8 & !before_point) << (8 * (9 - end));
     // Adjacent digits are joined into four numbers below 100, those into two below 10,000, and those into
@@ -61,6 +63,8 @@ mod tests {
             let unsigned = number.trim_start_matches('-');
             let is_short =
                 unsigned.len() <= 8 && unsigned.contains('.') && !unsigned.starts_with('.') && !unsigned.contains('e');
+            // A long number gives `None`, and so does one that the standard parser rejects, as with "," or
+            // "é".
             let expected = number.parse().ok().filter(|_| is_short).map(|value| (value, number.len()));
             prop_assert_eq!(parse_short_decimal(format!("{number} 0.1234567").as_bytes()), expected);
         }

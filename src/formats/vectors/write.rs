@@ -19,7 +19,8 @@ pub fn write_header(out: &mut impl Write, rows: usize, dimension: usize) -> io::
     writeln!(out, "{rows} {dimension}")
 }
 
-/// Writes a word and its vector. Other programs end a word at a space, so a space in it becomes `_`.
+/// Writes a word and its vector. Other programs end a word at a space, so a space or a tab in it becomes `_`.
+/// As text, each number has five decimals. In binary, it is an `f32` in this machine's byte order.
 pub fn write_row(out: &mut impl Write, format: Format, word: &str, vector: &[f32]) -> io::Result<()> {
     write!(out, "{}", word.replace([' ', '\t'], "_"))?;
     match format {

@@ -2,9 +2,9 @@
 //! words. It learns a vector of *factors* p for each row of a matrix and q for each column, and scores a cell
 //! by pᵀq.
 //!
-//! The matrix has a column for each source word and each target word. Each bridge (a Wikipedia page or a
-//! third-language word) is a row, in which the columns of its words are observed. Each target word also
-//! has an *identity row*, in which only its own column is observed.
+//! The matrix has a column for each source word and each target word that some bridge has. Each bridge (a
+//! Wikipedia page or a third-language word) is a row, in which the columns of its words are observed. Each of
+//! these target words also has an *identity row*, in which only its own column is observed.
 //!
 //! Words that share a bridge get similar factors q, so a source word comes to score high in the identity
 //! row of its translation. The space takes q for the source words and the identity rows' p for the targets.
@@ -23,7 +23,8 @@ use crate::linalg::{Matrix, select, sigmoid, vectorised};
 use crate::progress::Progress;
 use crate::store::words::Words;
 
-/// The length of each p and q. The paper's 20 factors cannot tell tens of thousands of titles apart.
+/// The length of each p and q. The paper's 20 factors cannot tell tens of thousands of Wikipedia titles
+/// apart.
 const FACTORS: usize = 64;
 /// A dot product is summed in this many partial sums, which suits SIMD registers.
 const LANES: usize = FACTORS / 4;
@@ -39,9 +40,9 @@ const INITIAL_RANGE: f32 = 0.05;
 /// The factors of one row or one column.
 type Factors = [f32; FACTORS];
 
-/// Factorises the matrix of these `bridges`, whose targets are rows of `target_words`. The space has
-/// only the source words with at least `least_bridges`, and is `None` if there are none. Its translations are
-/// credited to the `signal`.
+/// Factorises the matrix of these `bridges`, whose targets are indices into `target_words`. All source words
+/// take part in training, but the space has only those in at least `least_bridges` bridges, and is `None` if
+/// there are none. `signal` is the name that the space's translations get as their origin.
 pub fn factorise(
     bridges: &[&Bridge],
     target_words: &Words,
@@ -91,13 +92,14 @@ pub fn factorise(
         target_columns.keys().map(|&row| target_words.get(row)).collect(),
         &row_factors.slice(s![bridges.len().., ..]).to_owned(),
     );
+    // Targets are ranked by the plain dot product, without a penalty for hubs.
     let hubness = None;
     Space::new(source, target, hubness, signal).map(Some)
 }
 
-/// Gives the factors of the rows and those of the columns. `cells` has the row and column of each
-/// observed cell. In every epoch, one step of gradient ascent raises each such cell's score above that of
-/// a random column (the *negative*) in the same row.
+/// Gives the factors of the rows and those of the columns. `cells` has the row and column of each observed
+/// cell. In every epoch, one step of gradient ascent raises each such cell's score relative to that of a
+/// random column (the *negative*) in the same row.
 pub fn fit(
     mut cells: Vec<(u32, u32)>,
     row_count: usize,
@@ -123,7 +125,7 @@ pub fn fit(
             #[inline(always)]
             || {
                 for (&(row, observed), &negative) in cells.iter().zip(&negatives) {
-                    // This skips the triple if the random column is the observed one.
+                    // This skips the step if the random column is the observed one.
                     if let Ok([observed, negative]) =
                         columns.get_disjoint_mut([observed as usize, negative as usize])
                     {
@@ -142,7 +144,9 @@ fn as_factors(matrix: &mut Matrix) -> &mut [Factors] {
     matrix.as_slice_mut().expect("matrices are row-major").as_chunks_mut().0
 }
 
-/// One step of gradient ascent on a triple: a row, a column observed in it, and a random column.
+/// One step of gradient ascent on a triple: a row, a column observed in it, and a random column. The
+/// objective is ln sigmoid(margin), less λ/2 times the factors' squares. The margin is the observed cell's
+/// score less the negative's.
 #[inline(always)]
 fn ascend(row: &mut Factors, observed: &mut Factors, negative: &mut Factors) {
     let products: Factors = std::array::from_fn(|factor| row[factor] * (observed[factor] - negative[factor]));
@@ -208,6 +212,7 @@ mod tests {
 
         let neighbours = space.neighbours(&space.source.select(0..500).unwrap(), 1).unwrap();
         for (source, hits) in space.source.words.iter().zip(neighbours) {
+            // Each source word, such as "s7", finds the target with its number, "t7".
             assert_eq!(source[1..], space.target.words.get(hits[0].row)[1..]);
         }
     }

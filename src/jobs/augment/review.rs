@@ -16,10 +16,11 @@ use crate::lexicon::{Authority, Gap, GapKind, Origin, PhraseMap, Proposal, Reaso
 use crate::moses::input::InputSyntax;
 use crate::sort;
 
-/// The harm of an untranslated word, against 1 for a wrong one. A reader sees that it is untranslated, and is
-/// not misled.
+/// The harm of a mistake that leaves a word untranslated, against 1 for a wrong translation. A reader sees
+/// that the word is untranslated, and is not misled.
 const HARM_IF_UNTRANSLATED: f32 = 0.25;
-/// A row shows at most this many runners-up, and as many rejected guesses.
+/// A row shows at most this many of lexfill's runners-up, and as many rejected guesses. The table's best
+/// target, which a rare word's row shows before the runners-up, does not count.
 const OTHERS_SHOWN: usize = 3;
 /// A sentence is cut to this many words on each side of the gap.
 const CONTEXT_WORDS: usize = 20;
@@ -36,6 +37,8 @@ pub struct Review<'a> {
 }
 
 impl<'a> Review<'a> {
+    /// Makes the rows of the sheet that will be written to `path`. `lines` are the text that the lexicon was
+    /// built for.
     pub fn new(
         path: &'a Path,
         built: &BuiltLexicon,
@@ -49,9 +52,10 @@ impl<'a> Review<'a> {
 
     /// Publishes the folder's `outputs`, and then the sheet.
     ///
-    /// The sheet may replace an older one only if no reviewer's edit would be lost. In a sheet without
-    /// checksums, a choice that differs from this run's counts as an edit. A reviewer may save the older
-    /// sheet while the job runs, so it is checked just before each of the two steps.
+    /// The sheet may replace an older one only if no reviewer's edit would be lost. Edits are found by the
+    /// checksums in its rows. If it has none, any correction counts as an edit, and so does any choice that
+    /// differs from this run's. A reviewer may save the older sheet while the job runs, so it is checked just
+    /// before each of the two steps.
     pub fn publish_after(self, folder: &OutputFolder, outputs: Vec<Output>) -> Result<()> {
         let mut sheet = review::write(self.path, &self.rows, self.round)?;
         sheet.sync()?;
@@ -71,11 +75,13 @@ impl<'a> Review<'a> {
     }
 }
 
-/// Returns a row for each unknown word, each forced span, and each rare word whose best option is not the
-/// table's.
+/// Returns a row for each unknown word, each word or span with a forced option, and each rare word whose
+/// likeliest option is new and outscores the table's entries. A gap without [`choices`] gets no row. The rows
+/// are sorted by the harm to be expected from them, the greatest first.
 fn rows(built: &BuiltLexicon, lines: &[&str], syntax: &InputSyntax) -> Vec<ReviewRow> {
     let mut sentences = example_sentences(&built.gaps, lines, syntax);
     let mut rows_with_harm: Vec<(ReviewRow, f32)> = Vec::new();
+    // `uses` counts the places in the text where the gap's options can be used.
     for ((gap, proposal), &uses) in built.proposed_gaps().zip(&built.uses) {
         let options = built.lexicon.options_of(&gap.word);
         let best_of_table = built.outranked_entries.get(&gap.word);
@@ -134,10 +140,11 @@ fn choices<'a>(gap: &Gap, options: &'a [TableOption]) -> Vec<&'a TableOption> {
     choices
 }
 
-/// Lists the likeliest rejected guesses with their reasons.
+/// Lists the likeliest rejected guesses with their confidences and reasons. `choice` is the row's first
+/// choice.
 fn rejected_guesses(proposal: &Proposal, choice: &TableOption) -> String {
-    // A low confidence explains why a word is untranslated. Beside a translation it tells the reviewer
-    // nothing.
+    // `Reason::Doubtful` means a confidence under the floor. That explains why a word is untranslated. Beside
+    // a translation it tells the reviewer nothing.
     let is_informative = |reason: Reason| choice.is_copy() || reason != Reason::Doubtful;
     let mut rejected: Vec<_> =
         proposal.rejected.iter().filter(|(_, reason)| is_informative(*reason)).collect();
@@ -150,7 +157,8 @@ fn rejected_guesses(proposal: &Proposal, choice: &TableOption) -> String {
     shown.join("; ")
 }
 
-/// Returns, for each gap's token, the first sentence that has it.
+/// Returns, for each gap's token, the first sentence that has it, as plain text and cut to [`CONTEXT_WORDS`]
+/// on each side.
 fn example_sentences(gaps: &[Gap], lines: &[&str], syntax: &InputSyntax) -> HashMap<String, String> {
     let tokens: PhraseMap<()> = gaps.iter().map(|gap| (gap.token.clone(), ())).collect();
     let mut sentences = HashMap::default();

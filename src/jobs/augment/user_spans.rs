@@ -13,8 +13,10 @@ use crate::moses::input::InputSyntax;
 use crate::propose::UserInstructions;
 use crate::sort;
 
-/// Adds a gap for each span of the `sentences` that an instruction is about, unless it is a gap already.
-/// Returns a report with the spans that nearly matched a term.
+/// Adds a gap for each word or span of the `sentences` whose instruction overrules the table, unless it is a
+/// gap already. The sentences are lists of tokens, and `gaps` must have their unknown words. `user` remembers
+/// which of their phrases match which terms, in place of those of any earlier text. Returns a report of the
+/// near matches that do not lie within a match.
 pub fn add_gaps(
     user: &mut UserInstructions,
     sentences: &[Vec<&str>],
@@ -42,6 +44,7 @@ pub fn add_gaps(
                 );
             }
         }
+        // Several instructions may match at one place, which still counts once.
         sort::by_key(&mut matches.spans, |span| (span.start, span.end));
         matches.spans.dedup();
         for span in matches.spans {
@@ -55,6 +58,8 @@ pub fn add_gaps(
     for (token, count) in counts {
         let word = syntax.plain(&token);
         let usage = Usage { count, ..Usage::default() };
+        // `Known` is the kind of every gap that exists only for an instruction, even of a span that the table
+        // lacks.
         gaps.push(Gap { token, word, kind: GapKind::Known, class: Class::Content, usage });
     }
     report

@@ -1,7 +1,8 @@
-//! One of the ranker's neural networks: it takes an item's standardised features and gives a score.
+//! One of the ranker's neural networks: it takes an item's standardised features and gives a score. A softmax
+//! over the scores of a list's items turns them into probabilities.
 //!
-//! There is one hidden layer. All of its units are rectified (ReLU) except the last, whose output
-//! weight stays 1. That unit makes the score a linear model plus a non-linear correction.
+//! There is one hidden layer. All of its units are rectified (ReLU) except the last, whose output weight
+//! stays 1 in training. That unit makes the score a linear model plus a non-linear correction.
 
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +41,7 @@ impl Network {
         self.rows.len() - 1
     }
 
-    /// The hidden units' values for one item.
+    /// The hidden units' values for one item. A feature that is not among the `inputs` adds nothing.
     #[inline(always)]
     pub fn activations(&self, inputs: &[Input]) -> UnitRow {
         let mut units = self.rows[self.bias_row()];

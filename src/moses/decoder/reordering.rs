@@ -8,7 +8,7 @@ use crate::moses::ini::Feature;
 use crate::moses::table::log_score;
 use crate::text::tokens;
 
-/// A line has scores for at most two directions of four orientations.
+/// A line of a reordering table has scores for at most two directions of four orientations.
 pub const MAX_COLUMNS: usize = 8;
 /// A pair's log probabilities, padded with zeros.
 pub type ReorderingScores = [f32; MAX_COLUMNS];
@@ -25,13 +25,15 @@ impl Span {
         self.last + 1 - self.first
     }
 
-    /// How many words are jumped to get here from the previous phrase, or from the sentence's start.
+    /// How many words are jumped, forwards or backwards, from just after the previous phrase to this one's
+    /// first word. Without a previous phrase, the jump is from the sentence's start.
     pub fn distance_from(self, previous: Option<Self>) -> usize {
         previous.map_or(0, |previous| previous.last + 1).abs_diff(self.first)
     }
 }
 
-/// The orientations in the order of their columns. A model with fewer lumps the last ones together.
+/// The orientations in the order of their columns. A model with fewer orientations uses its last column for
+/// all the later ones too.
 enum Orientation {
     Monotone,
     Swap,
@@ -57,13 +59,17 @@ pub struct ReorderingModel {
     backward_start: Option<usize>,
     /// The first column of the scores towards the next phrase, if the model has them.
     forward_start: Option<usize>,
-    /// The scores of a pair without a line. They are zero unless the ini has `default-scores`.
+    /// The log probabilities of a pair that the reordering table lacks. They are zero unless the ini has
+    /// `default-scores`.
     pub default_scores: ReorderingScores,
 }
 
 impl ReorderingModel {
-    /// Reads the feature's type. Returns `None` unless the model is word-based (`wbe`) or phrase-based, is
-    /// conditioned on both sides of a pair (`fe`), and has as many scores as the feature says.
+    /// Reads the feature's type. It must name the orientations (`monotonicity`, `msd` or `mslr`), and the
+    /// direction is backward unless it names another. Only models that are word-based (`wbe`) or
+    /// phrase-based, and conditioned on both sides of a pair (`fe`), are supported. Returns `None` if the
+    /// type has any other part, such as `hier` or `f`, if `num-features` does not fit the type, or if
+    /// `default-scores` are not numbers.
     pub fn of(feature: &Feature) -> Option<Self> {
         let mut orientation_count = None;
         let mut has_backward = true;
@@ -95,7 +101,8 @@ impl ReorderingModel {
         (feature.get("num-features")?.parse() == Ok(columns)).then_some(model)
     }
 
-    /// The columns that apply when `span` is translated right after `previous`.
+    /// The columns that apply when `span` is translated right after `previous`, which is `None` for a
+    /// translation's first phrase.
     pub fn columns(&self, previous: Option<Span>, span: Span) -> UsedColumns {
         let orientation = match previous {
             _ if span.distance_from(previous) == 0 => Orientation::Monotone,
@@ -131,6 +138,8 @@ mod tests {
             vec![("type".into(), "wbe-msd-bidirectional-fe".into()), ("num-features".into(), "6".into())];
         let model = ReorderingModel::of(&Feature { arguments, ..Feature::default() }).unwrap();
         let word = |position| Span { first: position, last: position };
+        // After word 3, word 4 is monotone and word 2 a swap, and both jumps are discontinuous. The three
+        // forward columns follow the three backward ones.
         for (position, column) in [(4, 0), (2, 1), (0, 2), (6, 2)] {
             let expected = UsedColumns { backward: Some(column), forward: Some(3 + column) };
             assert_eq!(model.columns(Some(word(3)), word(position)), expected);

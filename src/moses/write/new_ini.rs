@@ -1,7 +1,8 @@
 //! Makes the augmented system's moses.ini: the user's own, pointed at the new files.
 //!
-//! A merged table replaces the main table's path. Any other new table becomes a feature on a decoding path
-//! of its own, with the main table's weights. For markup, `xml-input` is turned on.
+//! A merged table replaces the main table's path. Any other new table becomes a feature on a decoding path of
+//! its own, with the main table's weights. The term table has one more weight, for its bonus. For markup,
+//! `xml-input` is turned on.
 
 use std::path::Path;
 
@@ -17,7 +18,8 @@ use crate::moses::system::System;
 use crate::moses::table_feature::is_table;
 use crate::progress::Progress;
 
-/// Returns the new ini. If the system has none, notes tell the user what to set instead.
+/// Returns the new ini, which names the files of the `destination`. If the system has no ini, this returns
+/// `None`, and a note tells the user what to set instead, if anything.
 pub fn rewrite(
     system: &System,
     destination: &Destination,
@@ -37,7 +39,8 @@ pub fn rewrite(
             let named = if destination.is_binarised { path.with_extension("") } else { path.clone() };
             ini.set_argument(reordering.feature.line, "path", &absolute_for_moses(&named)?);
         } else if entries.has_free_options() {
-            // A binarised reordering table cannot get lines for the new pairs.
+            // There is no new file, since the old table is binarised and cannot get lines for the new pairs.
+            // They get `default-scores` instead, unless all are forced or copies.
             default_scores::add(&mut ini, system, reordering, progress);
         }
     }
@@ -50,12 +53,14 @@ pub fn rewrite(
                 ini.set_argument(main.line, "name", &main.name);
                 ini.set_kind(main.line, "PhraseDictionaryCompact");
             }
-            // Raising `table-limit` instead would give known words more options too.
+            // Options beyond `table-limit` need a table of their own. Raising the limit instead would give
+            // known words more options too.
             if let Some(path) = &destination.overflow {
                 add_table(&mut ini, system, NewTable::of_options(system, destination, path))?;
             }
         }
         Some(path) => add_table(&mut ini, system, NewTable::of_options(system, destination, path))?,
+        // Only the markup form has no table.
         None => markup.switch_on(&mut ini, system, progress),
     }
     if let Some(path) = &destination.term_table {
@@ -64,6 +69,8 @@ pub fn rewrite(
     Ok(Some(ini))
 }
 
+/// Notes the flags that Moses needs for markup, or the `table-limit` that it needs if a word has more options
+/// than the limit lets through. A limit of 0 means none.
 fn advise_without_ini(
     system: &System,
     destination: &Destination,
@@ -89,6 +96,7 @@ struct NewTable<'a> {
     /// The feature's name is this prefix and the first free number.
     name: &'static str,
     weights: Vec<f32>,
+    /// Whether tuning sees the feature. An old-style ini has no way to hide it.
     is_tuneable: bool,
     /// Whether the table is always consulted. Otherwise it serves only words that are left without an
     /// option.
@@ -117,16 +125,20 @@ impl<'a> NewTable<'a> {
     }
 }
 
-/// Adds a table's feature, its weights and its decoding path.
+/// Adds a table's feature, its weights and its decoding path. Fails if the ini has
+/// `alternate-weight-setting`.
 fn add_table(ini: &mut Ini, system: &System, table: NewTable<'_>) -> Result<()> {
     if let Some((line, _)) = ini.values("alternate-weight-setting").next() {
         let help = "use a merged table with at most `table-limit` options a word, or markup";
         return Err(ini.error(line, "`alternate-weight-setting` has no weights for a second table", help));
     }
+    // The number of tables that earlier calls have added, each on a decoding path of its own.
     let added_before =
         ini.features().iter().filter(|feature| is_table(feature)).count() - system.tables.len();
     add_feature(ini, system, &table)?;
 
+    // A line of `[mapping]` is "PATH T TABLE", with both numbered from 0. Without the section, the main
+    // table's path must be spelled out before another can follow.
     if ini.values("mapping").next().is_none() {
         ini.append("mapping", "0 T 0");
     }
@@ -134,9 +146,10 @@ fn add_table(ini: &mut Ini, system: &System, table: NewTable<'_>) -> Result<()> 
     let decoding_path = added_before + last_old_path.map_or(0, |last| last + 1);
     ini.append("mapping", &format!("{decoding_path} T {}", system.tables.len() + added_before));
 
-    // The section needs a value for each decoding path, so Moses' default is filled in for the earlier ones.
-    // In both sections, 1 confines a table to single words. In `decoding-graph-backoff` it also confines it
-    // to words that the earlier paths left without an option.
+    // Hierarchical (chart) and phrase-based systems limit a decoding path's use in different sections. Either
+    // needs a value for each path, so Moses' default is filled in for earlier paths that lack one. In both
+    // sections, 1 confines a table to single words. In `decoding-graph-backoff` it also confines it to words
+    // that the earlier paths left without an option.
     let (section, default) =
         if system.is_chart() { ("max-chart-span", "10") } else { ("decoding-graph-backoff", "0") };
     for _ in ini.values(section).count()..decoding_path {
@@ -146,6 +159,7 @@ fn add_table(ini: &mut Ini, system: &System, table: NewTable<'_>) -> Result<()> 
     Ok(())
 }
 
+/// Adds a text table's feature and its weights, with the main table's factors and without a table limit.
 fn add_feature(ini: &mut Ini, system: &System, table: &NewTable<'_>) -> Result<()> {
     let path = absolute_for_moses(table.path)?;
     let [source, target] = system.main_table().factors();

@@ -1,9 +1,9 @@
 //! Writes the translations of two source words as one closed compound: "cell range" becomes "Zellbereich".
 //!
 //! The second word's translation is the compound's *head*. What stands before the head is its *modifier*. A
-//! modifier is usually the first word's translation with a *link*, a few letters that it loses or gains:
-//! "Zelle" becomes "Zell", and "Arbeit" becomes "Arbeits". Some words have a modifier of their own, as
-//! "economic" has "Wirtschafts".
+//! modifier is usually the first word's translation with a *link*, up to two letters that it loses and up to
+//! two that it gains, perhaps none: "Zelle" becomes "Zell", and "Arbeit" becomes "Arbeits". Some words have a
+//! modifier of their own, as "economic" has "Wirtschafts".
 //!
 //! Links and such modifiers are learned from the table's entries with two source words and one target word. A
 //! language that does not join its words has few such entries, and so learns next to nothing.
@@ -28,9 +28,10 @@ const LONGEST_LINK: usize = 2;
 /// This many of the commonest links are kept.
 const MOST_LINKS: usize = 8;
 /// A link is kept only if it occurs in at least this share of the table's source phrases of two content
-/// words.
+/// words. Here and in the next limit, each entry counts as its p(target | source), so that all entries of one
+/// source phrase count as one at most.
 const LEAST_LINK_SHARE: f32 = 0.0003;
-/// It must also be seen this often, so that a small table does not learn from an accident.
+/// A link must also be seen this often, so that a small table does not learn from an accident.
 const LEAST_LINK_COUNT: f32 = 3.0;
 /// A source word keeps this many modifiers.
 const MODIFIERS_PER_WORD: usize = 3;
@@ -38,7 +39,8 @@ const MODIFIERS_PER_WORD: usize = 3;
 /// was seen once is not trusted much.
 const UNSEEN_MODIFIERS: f32 = 4.0;
 
-/// What the table teaches about closed compounds. It is empty in a model that was trained without this part.
+/// What the table teaches about closed compounds. It is empty if no link is frequent enough to keep, and for
+/// a model file that lacks its sections.
 #[derive(Default)]
 pub struct CompoundModel {
     /// The usual links, the commonest first.
@@ -62,7 +64,11 @@ struct Link {
 }
 
 impl CompoundModel {
+    /// Learns from those `pairs` whose source has two words, and whose target is one word that ends in a
+    /// translation of the second. The `vocabulary` gives the translations of single words.
     pub fn learn(pairs: &[AlignedPair], vocabulary: &SystemVocabulary) -> Self {
+        // This counts the source phrases of two content words, which here are words with translations that
+        // could be parts of a compound.
         let mut content_sources = 0.0;
         let mut link_counts = BTreeMap::<(String, String), f32>::new();
         let mut modifiers = BTreeMap::<String, WeightedTexts>::new();
@@ -83,6 +89,7 @@ impl CompoundModel {
                 continue;
             };
             modifiers.entry(fold(first).into_owned()).or_default().add(modifier, pair.probability);
+            // If several translations of the first word lead to the modifier, the shortest link counts.
             let links = of_first.iter().filter_map(|translation| link_between(translation, modifier));
             if let Some((removed, added)) = links.min_by_key(|(removed, added)| removed.len() + added.len()) {
                 *link_counts.entry((removed.to_owned(), added.to_owned())).or_default() += pair.probability;
@@ -109,7 +116,7 @@ impl CompoundModel {
         }
     }
 
-    /// Whether the target language was seen to join words at all.
+    /// Whether the target language was seen to join words often enough for a link to be kept.
     pub fn joins_words(&self) -> bool {
         !self.links.is_empty()
     }
@@ -129,8 +136,9 @@ impl CompoundModel {
 }
 
 /// Joins a modifier and a head. A closed compound starts with a capital if its head does, and has none
-/// inside. With a hyphen, both parts keep their capitals. Returns `None` unless the head is one word that is
-/// long enough.
+/// inside. If the modifier ends in a hyphen, both parts keep their capitals, and the modifier still gains a
+/// first capital if the head has one. Returns `None` unless the head consists of letters, and has at least
+/// [`SHORTEST_PART`].
 pub fn compound(modifier: &str, head: &str) -> Option<String> {
     if !is_part(head) {
         return None;
@@ -143,11 +151,13 @@ pub fn compound(modifier: &str, head: &str) -> Option<String> {
     Some(if is_capitalised(head) { capitalise(&joined) } else { joined })
 }
 
+/// Whether a text could be a head or a modifier without its hyphen.
 fn is_part(text: &str) -> bool {
     text.chars().all(is_letter) && text.chars().count() >= SHORTEST_PART
 }
 
-/// Returns a source word's translations that could be parts of a compound, folded.
+/// Returns the folded cores of a source word's translations, if they could be parts of a compound and are no
+/// function words.
 fn content_translations(word: &str, vocabulary: &SystemVocabulary) -> Vec<String> {
     let Some(row) = vocabulary.sources.exact(word) else { return Vec::new() };
     let cores = vocabulary.translations(row).map(|(target, _)| vocabulary.targets.core(target));
@@ -157,7 +167,8 @@ fn content_translations(word: &str, vocabulary: &SystemVocabulary) -> Vec<String
         .collect()
 }
 
-/// Returns what `translation` loses and gains to become `modifier`, if that is little enough for a link.
+/// Returns what `translation` loses and gains to become `modifier`, if that is little enough for a link and
+/// the start that they share could be a part.
 fn link_between<'a>(translation: &'a str, modifier: &'a str) -> Option<(&'a str, &'a str)> {
     let stem_length = common_prefix(translation, modifier);
     let removed = &translation[stem_length..];
@@ -173,6 +184,7 @@ mod tests {
 
     const WORDS: &str = "work=Arbeit labour=Mühe time=Zeit market=Markt place=Platz law=Recht";
 
+    /// Learns from four source phrases with these `targets`. The word alignments play no part, and are empty.
     fn learned(targets: [&str; 4]) -> CompoundModel {
         let sources = ["work time", "labour market", "work place", "work law"];
         let pairs: Vec<_> = sources
@@ -186,7 +198,10 @@ mod tests {
     #[test]
     fn the_table_shows_links_and_modifiers() {
         let model = learned(["Arbeitszeit", "Arbeitsmarkt", "Arbeitsplatz", "Arbeitsrecht"]);
+        // The only link adds "s", and the three phrases with "work" show it.
         assert_eq!(model.linked_modifiers("Zeitung").collect::<Vec<_>>(), [("Zeitungs".to_owned(), 1.0)]);
+        // No link leads from "Mühe" to "Arbeits". Seen once, it has the probability 1 / (1 +
+        // UNSEEN_MODIFIERS).
         assert_eq!(model.modifiers_seen_in_table("Labour").collect::<Vec<_>>(), [("arbeits", 0.2)]);
     }
 

@@ -1,6 +1,7 @@
 //! Puts frames around the best parts of a word or a span: "house" for "talossa" becomes "in the house".
 //!
-//! The frame model says which frames are likely, and the decoder's estimate decides which results are kept.
+//! The frame model says which frames are likely, and the decoder's estimate decides which framed parts are
+//! kept.
 
 use super::chart::{Cell, Chart, Part};
 use super::composer::Composer;
@@ -16,7 +17,7 @@ struct FrameLimits {
     frames_per_part: usize,
     /// A frame's log-odds against no frame must be higher than this.
     least_log_odds: f32,
-    /// This many of the results become candidates.
+    /// At most this many of the framed parts become candidates.
     kept: usize,
 }
 
@@ -26,9 +27,10 @@ const WORD_FRAMES: FrameLimits = FrameLimits { parts: 3, frames_per_part: 6, lea
 const SPAN_FRAMES: FrameLimits = FrameLimits { parts: 2, frames_per_part: 3, least_log_odds: -4.0, kept: 3 };
 
 impl Composer<'_> {
-    /// Returns the best of a cell's parts with frames around them. `chart` is `None` for a single word. For a
-    /// span it must be given, as it has the counts of the span's words. A result is kept only if its text
-    /// `is_wanted`.
+    /// Puts frames around the best parts in the `cell` of a word or a span, and returns the phrases with the
+    /// best estimates, best first. A phrase is kept only if its text `is_wanted`. The `chart` holds the cells
+    /// of all words and spans so far. It must be `None` for a single word, and given for a span, where it
+    /// tells how often the table has seen each of the span's words.
     pub(super) fn framed(
         &self,
         cell: &Cell<'_>,
@@ -39,15 +41,19 @@ impl Composer<'_> {
         let limits = if is_of_span { &SPAN_FRAMES } else { &WORD_FRAMES };
         let mut combinations = Vec::new();
         for Part { phrase, leading_word, .. } in cell.parts.iter().take(limits.parts) {
+            // The leading word is the source word whose translation comes first. Without letters it has no
+            // ending that could imply a frame.
             if !leading_word.contains(char::is_alphabetic) {
                 continue;
             }
-            // A span gets the frames of its leading word, the source word whose translation comes first.
-            // Frames with words after the core are left out, since the span goes on there.
+            // A span gets the frames of its leading word, with the part's first target word as their core.
+            // Frames with words after the core are then left out, since the part goes on there.
             let core =
                 if is_of_span { tokens(&phrase.text).next().unwrap_or_default() } else { &phrase.text };
             let count = chart.map_or(cell.count, |chart| chart[std::slice::from_ref(leading_word)].count);
             let mut frames = self.model.frames.log_odds(leading_word, core);
+            // The frames come likeliest first. `frame_words[index]` has a frame's words before and after the
+            // core.
             frames.retain(|&(index, log_odds)| {
                 log_odds > limits.least_log_odds && !(is_of_span && self.frame_words[index][1].is_some())
             });
