@@ -25,7 +25,7 @@ const PEEKED_BYTES: usize = 256;
 #[derive(Default)]
 pub struct Element {
     pub name: String,
-    /// Each attribute's name and value.
+    /// Each well-formed attribute's name and value. Entities in a value, such as `&amp;`, are not expanded.
     attributes: Vec<(String, String)>,
     content: Vec<Node>,
     /// The line of the element's start tag; its last line if the tag has several.
@@ -106,8 +106,9 @@ fn without_prefix(name: &str) -> String {
     name.rsplit(':').next().unwrap_or(name).to_owned()
 }
 
-/// Whether the input starts with an XML declaration, a doctype, a comment or a known root element. A lone `<`
-/// is not enough, since a list of words may start with `<unk>`.
+/// Whether the input starts, after any white space, with an XML declaration, a doctype, a comment or a known
+/// root element. A lone `<` is not enough, since a list of words may start with `<unk>`. The input is only
+/// peeked at, and can still be read from its start.
 pub fn is_xml(input: &mut Input) -> Result<bool> {
     let head = input.peek(PEEKED_BYTES)?;
     let starts = ["<?xml", "<!", "<dictionary", "<html", "<TEI", "<martif", "<tbx", "<tmx", "<mtf"];
@@ -121,10 +122,11 @@ pub struct Document {
 }
 
 impl Document {
-    /// Reads the whole input, and decodes it from the encoding that its first line declares.
+    /// Reads the whole input, and decodes it from the encoding that its XML declaration names, or else from
+    /// UTF-8.
     pub fn read(mut input: Input) -> Result<Self> {
         // The whole limit is reserved at once, since reserved pages cost nothing until they are used. A
-        // buffer that grew by doubling would take four times the memory.
+        // buffer that grew by doubling would take more memory.
         let mut bytes = Vec::with_capacity(MAX_BYTES);
         if input.append_to(&mut bytes, MAX_BYTES)? == MAX_BYTES {
             let problem = format!("the XML is larger than the limit of {} MiB", MAX_BYTES >> 20);
@@ -151,7 +153,8 @@ impl Document {
         Self { path: path.to_owned(), text }
     }
 
-    /// Returns the name of the root element, or an empty string if there is none.
+    /// Returns the name of the root element without its namespace prefix, or an empty string if there is no
+    /// root or the XML is broken before it.
     pub fn root_name(&self) -> String {
         let mut reader = Reader::from_str(&self.text);
         loop {
@@ -163,7 +166,8 @@ impl Document {
         }
     }
 
-    /// Visits each record: each outermost element that has one of the `names`.
+    /// Visits each record: each outermost element that has one of the `names`. If the XML is broken, the
+    /// records before the fault are visited before the error is returned.
     pub fn for_each_record(&self, names: &[&str], mut visit: impl FnMut(Element)) -> Result<()> {
         self.for_each_record_with_ancestors(names, &mut |record, _| {
             visit(record);
@@ -172,7 +176,7 @@ impl Document {
     }
 
     /// Visits each record together with the elements around it, outermost first. Those ancestors
-    /// have their attributes, but no content.
+    /// have their attributes, but no content. An error from `visit` ends the reading, and is returned.
     pub fn for_each_record_with_ancestors(
         &self,
         names: &[&str],

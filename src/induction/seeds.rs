@@ -21,7 +21,7 @@ use crate::text::percent;
 
 /// Training refuses to start from fewer seed words than this.
 pub const MIN_SEEDS: usize = 10;
-/// A note on a dictionary quotes this many of its pairs that lack vectors.
+/// A note on a dictionary quotes at most this many of its pairs that lack vectors.
 const QUOTED_PAIRS: usize = 3;
 
 /// A table's pair needs this p(target | source) to be a seed.
@@ -33,7 +33,7 @@ const RELIABLE_COUNT: f32 = 2.0;
 /// If a table has this many reliable pairs, its other pairs are not used.
 const ENOUGH_RELIABLE_PAIRS: usize = 500;
 
-/// The fold that a method is only tested on has at most this many words.
+/// A method other than the ensemble has no ranker to fit, and gets a single fold of at most this many words.
 const LARGEST_TEST_FOLD: usize = 500;
 /// A fold that the ensemble's ranker learns from has at most this many words.
 const LARGEST_RANKER_FOLD: usize = 2000;
@@ -60,7 +60,8 @@ impl Seeds {
         }
     }
 
-    /// Adds the dictionary's pairs that have vectors, and notes how many those are.
+    /// Adds the dictionary's pairs that have vectors, and notes how many those are. `sources` and `targets`
+    /// are the words of the two vector files. Fails if the dictionary's columns seem swapped.
     ///
     /// A dictionary word is looked up in its most frequent (`commonest`) spelling. Most dictionaries are in
     /// lower case, and an exact match in a cased vector file may be a rare misspelling, such as "haus" for
@@ -84,7 +85,9 @@ impl Seeds {
         Ok(())
     }
 
-    /// Adds the one-word pairs that the phrase table is confident of.
+    /// Adds the one-word pairs with vectors that the phrase table is confident of, apart from those of its
+    /// rarest words. Pairs that were seen less than [`RELIABLE_COUNT`] times are added only if the others are
+    /// few. `sources` and `targets` are the words of the two vector files.
     pub fn add_table(
         &mut self,
         vocabulary: &SystemVocabulary,
@@ -149,7 +152,8 @@ impl Seeds {
         Both { source: select(vectors.source, &source_rows), target: select(vectors.target, &target_rows) }
     }
 
-    /// The rows of the seeds' targets and of the `count` most frequent targets, in ascending order.
+    /// The rows of the seeds' targets and of the `count` most frequent targets, in ascending order. `count`
+    /// must not exceed the number of target vectors.
     pub fn target_rows_with_frequent(&self, count: usize) -> Vec<usize> {
         let mut rows: Vec<usize> = (0..count).chain(self.pairs().map(|(_, target)| target)).collect();
         rows.sort_unstable();
@@ -172,21 +176,23 @@ impl Seeds {
         Self::from_words(self.iter().filter(|&(source, _)| !other.is_seed_word(source)))
     }
 
-    /// One fold to test a method on, with at most a fifth of the seed words.
+    /// One fold to test a method on, with at most a fifth of the seed words. There must be at least five.
     pub fn folds_for_test(&self, random_seed: u64) -> Vec<Self> {
-        // Any one fold holds this many words.
+        // Asking for one word gives exactly one fold.
         let wanted_words = 1;
         self.folds((self.len() / 5).min(LARGEST_TEST_FOLD), wanted_words, random_seed)
     }
 
-    /// Enough folds to fit the ensemble's ranker on, each with at most a quarter of the seed words.
+    /// The folds to fit the ensemble's ranker on, each with at most a quarter of the seed words. There must
+    /// be at least four seed words.
     pub fn folds_for_ranker(&self, random_seed: u64) -> Vec<Self> {
         self.folds((self.len() / 4).min(LARGEST_RANKER_FOLD), WORDS_FOR_RANKER, random_seed)
     }
 
-    /// Draws disjoint folds of `size` words, until they hold `wanted_words`, the seeds run out, or there are
-    /// [`MOST_FOLDS`]. If the rarer two thirds of the seed words suffice, folds are drawn from them alone,
-    /// because rare words are more like unknown words.
+    /// Draws disjoint folds of `size` words, which must not be zero, from a pool of the rarest seed words,
+    /// because those are most like unknown words. The pool is two thirds of the seed words, or up to
+    /// `wanted_words` of them if that is more. Drawing ends when the folds hold `wanted_words`, the rest of
+    /// the pool is too small for a fold, or there are [`MOST_FOLDS`].
     fn folds(&self, size: usize, wanted_words: usize, random_seed: u64) -> Vec<Self> {
         let pool_size = (self.len() * 2 / 3).max(wanted_words);
         let mut pool: Vec<(usize, &[usize])> =
@@ -231,8 +237,8 @@ fn coverage_note(dictionary: &Dictionary, missing: &[&DictionaryPair]) -> String
     note
 }
 
-/// Fails if the dictionary seems to have the target language first: far more of its pairs would be
-/// among `sources` and `targets` with its columns swapped.
+/// Fails if the dictionary seems to have the target language first: with its columns swapped, far more of its
+/// pairs would be among `sources` and `targets`, and they would be more than a tiny share of all its pairs.
 pub fn check_column_order(dictionary: &Dictionary, sources: &Words, targets: &Words) -> Result<()> {
     let count_covered = |first_column: &Words, second_column: &Words| {
         let is_covered = |pair: &&DictionaryPair| {

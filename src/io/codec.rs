@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use super::blocks::Block;
 use crate::error::{Error, Result, quoted};
 
-/// A character encoding, parsed from a name such as "latin1". The default is UTF-8.
+/// A character encoding, parsed from a name such as "latin1". The default is UTF-8. Names mean what they do
+/// in web browsers, so "latin1" is windows-1252.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Codec(&'static Encoding);
@@ -38,9 +39,10 @@ impl Codec {
         (!lacks_characters).then_some(bytes)
     }
 
-    /// Fails if a block's lines are plainly in another encoding. Text beyond ASCII is hardly ever valid UTF-8
-    /// by chance, so such a block is expected to be valid UTF-8 if this encoding is UTF-8, and invalid
-    /// otherwise.
+    /// Fails if a block's lines are plainly in another encoding. It tells only UTF-8 from all other
+    /// encodings, since their text beyond ASCII is hardly ever valid UTF-8 by chance. So a block that is not
+    /// pure ASCII must be valid UTF-8 if this encoding is UTF-8, and must not be otherwise. `path` is only
+    /// for the error.
     pub(crate) fn check(self, block: &Block, path: &Path) -> Result<()> {
         let expects_utf8 = self.0 == UTF_8;
         let is_utf8 = Encoding::utf8_valid_up_to(&block.bytes) == block.bytes.len();
@@ -67,7 +69,7 @@ impl Codec {
 }
 
 /// Only encodings that extend ASCII are accepted, because Moses looks for the ASCII bytes of a space and of
-/// `|`.
+/// `|`. A name that is not accepted is tried again without its hyphens and underscores, as "latin-1" needs.
 impl FromStr for Codec {
     type Err = String;
 

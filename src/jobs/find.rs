@@ -1,9 +1,9 @@
 //! Finds the unknown words of a text, which is the first stage of both `oov` and `augment`.
 //!
-//! The [`Finder`] takes the text's word counts, and surveys the system: it reads the tables once to see
-//! which words have an entry. The other words become gaps. It also checks that the text is prepared
-//! like the table, and that the model suits the system. A model that was trained without a system
-//! learns its candidate model here, from the same survey.
+//! The [`Finder`] takes the text's word counts, and surveys the system: it reads the tables once to see which
+//! words have an entry. The other words become gaps. It also checks that the text is tokenised, escaped and
+//! cased like the table, and that the model suits the system. A model that was trained without a system
+//! learns its candidate model here, from the same survey, if candidates are needed.
 
 use std::cmp::Reverse;
 use std::fmt;
@@ -38,14 +38,17 @@ const COUNT_AT_FIRST_RANK: f32 = 1e6;
 pub struct Finder<'a> {
     pub system: &'a System,
     pub model: Option<&'a Model>,
-    /// The languages that the user stated. Otherwise the model's apply, or the text's language is guessed.
+    /// The languages that the user stated. If the source language is not among them, the model's applies, or
+    /// else it is guessed from the text.
     pub languages: &'a Languages,
-    /// How much of the system's vocabulary the caller needs. More is read if the model has to learn from it.
+    /// How much of the system's vocabulary the caller needs. For a model without a candidate model, the
+    /// survey always keeps enough to learn one.
     pub depth: SurveyDepth,
     /// What else the survey should collect while it reads the tables.
     pub gather_plan: GatherPlan<'a>,
     /// Whether to accept a text that does not seem tokenised, escaped and cased like the table.
     pub as_is: bool,
+    /// The random seed for learning a candidate model.
     pub seed: u64,
     pub progress: &'a dyn Progress,
 }
@@ -79,7 +82,8 @@ impl Finder<'_> {
 
         let tokens = counts.tokens();
         let stop_words = self.source_stop_words(&counts);
-        // An empty text, as in a stream, gives no sign that the system is lower-cased.
+        // The system is taken to be lower-cased if its text has no capitals. An empty text, which is all that
+        // a stream has at this point, is no sign of that.
         let is_cased = tokens == 0 || counts.0.keys().any(|word| word.contains(char::is_uppercase));
         let gaps = take_gaps(unknown, GapKind::Unknown, &mut counts, &self.system.syntax, &stop_words);
         check_preparation(
@@ -92,8 +96,9 @@ impl Finder<'_> {
             self.progress,
         )?;
 
-        // Even without unknown words, candidates are needed for rare words and phrases (the survey then
-        // `samples` entries to learn from), or for a stream (the survey then `lists_words`).
+        // Even without unknown words, candidates are needed in two cases, which the plan shows. It `samples`
+        // entries if rare words and phrases are to get options, and it `lists_words` for a stream, whose
+        // unknown words are yet to come.
         let needs_candidates = !gaps.is_empty() || self.gather_plan.samples || self.gather_plan.lists_words;
         let mut model = self.model.cloned();
         if let Some(model) = &mut model
@@ -133,13 +138,15 @@ impl Finder<'_> {
         if let Some(vector_model) = &model.vector_model
             && vocabulary.sources.is_empty()
         {
-            // The table is binarised, so the seed pairs stand in for it. The ranker is left unfitted: the
-            // vector model was trained on those pairs, so a ranker that was fitted on them would trust it too
-            // much.
+            // The survey found no words, as happens with a binarised table, so the seed pairs stand in for
+            // its entries. The ranker is left unfitted: the vector model was trained on those pairs, so a
+            // ranker that was fitted on them would trust it too much.
             let vocabulary = vocabulary_from_seeds(vector_model, vocabulary, is_cased);
             return CandidateModel::unfitted(Arc::new(vocabulary), model.vector_model.clone());
         }
 
+        // Frames and templates are learned from the sampled entries. The `None` below is for the lack of a
+        // dev set.
         let aligned_pairs = self.gather_plan.samples.then_some(&gathered.aligned_pairs[..]);
         let vector_model = model.vector_model.clone();
         CandidateModel::learn(
@@ -153,7 +160,8 @@ impl Finder<'_> {
     }
 }
 
-/// Moves the distinct `tokens` out of `counts`, and returns them as gaps, most frequent first.
+/// Moves the distinct `tokens` out of `counts`, and returns them as gaps, most frequent first. A gap's class
+/// goes by spelling and stop words alone, so a name still counts as a content word.
 pub fn take_gaps(
     tokens: impl IntoIterator<Item = String>,
     kind: GapKind,
@@ -189,7 +197,8 @@ fn vocabulary_from_seeds(
     SystemVocabulary { targets, ..SystemVocabulary::default() }.with_pairs(pairs)
 }
 
-/// Estimates the target words' counts from their order in the vectors, which is by frequency.
+/// Estimates the target words' counts from their order in the vectors, which is by frequency. The words are
+/// lower-cased unless the system `is_cased`.
 fn target_words_from_vectors(vector_model: &VectorModel, is_cased: bool) -> TargetWords {
     let mut by_rank = Vec::new();
     for word in vector_model.space().target.words.iter() {
@@ -217,7 +226,8 @@ pub struct Extent {
 }
 
 impl Extent {
-    /// Counts the unknown words among the `gaps`. Each gap has a proposal, whose class tells if it is a name.
+    /// Counts the unknown words among the `gaps`. The `proposals` are theirs, in the same order, and a
+    /// proposal's class tells whether its word is a name. `tokens` is the text's length.
     pub(crate) fn of(gaps: &[Gap], proposals: &[Proposal], tokens: usize) -> Self {
         let unknown = || gaps.iter().zip(proposals).filter(|(gap, _)| gap.kind == GapKind::Unknown);
         let names = unknown().filter(|(_, proposal)| proposal.class == Class::Name);

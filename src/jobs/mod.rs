@@ -3,7 +3,7 @@
 //! A job opens the user's files, calls the folders that do the work, and writes or returns the
 //! result. It never prints: `cli/` does that, and `lib.rs` lists what it may call.
 
-// One module for each command.
+// One module for each command. `experiment` is the command `run`, and `plugin` the program `lexfill-moses`.
 pub mod augment;
 pub mod compare;
 pub mod decode;
@@ -16,7 +16,16 @@ pub mod score;
 pub mod train;
 pub mod translate;
 
-// Settings and stages that the commands use.
+// What the commands share, and the fitter:
+// - `dev` reads and checks a dev set.
+// - `find` finds a text's unknown words.
+// - `fit` refits `scoring/weights.tsv`. It is a tool for developers, and no command.
+// - `guarding` has the user's settings for the guards.
+// - `links` reads the Wikipedia titles and the dictionaries of third languages that `train` can learn from.
+// - `mismatch` notices a model that was trained for another system.
+// - `scored_text` reads the translations and references of `compare`.
+// - `settings_builder` builds a job's settings from keys and values.
+// - `system_files` has the settings that name a system, and opens it.
 pub mod dev;
 pub mod find;
 pub mod fit;

@@ -1,9 +1,10 @@
 //! Computes METEOR as NLTK does, with the parameters of Lavie and Agarwal (2007).
 //!
-//! The words of the hypothesis are aligned greedily to those of the reference, in three stages: equal
-//! words, words with equal stems, and synonyms. The score is a harmonic mean of the alignment's
-//! precision and recall, less a penalty for the number of chunks. A chunk is a run of aligned words
-//! that are neighbours in both sentences. A test set's score is the mean of its sentences' scores.
+//! The words of the hypothesis are lower-cased and aligned greedily to those of the reference, in three
+//! stages: equal words, words with equal stems, and synonyms. The score is a weighted harmonic mean of the
+//! alignment's precision and recall, times 1 − penalty. The penalty grows with the number of chunks. A chunk
+//! is a run of aligned words that follow each other in the same order in both sentences. A test set's score
+//! is the mean of its sentences' scores.
 //!
 //! Against "the cat sleeps", all of "the cats sleep" is aligned, in one chunk. Precision and recall
 //! are 1, the penalty is 0.5 · (1/3)³, and so the score is 98.1 percent.
@@ -32,8 +33,9 @@ struct StemmedWord {
     stem: String,
 }
 
-/// The METEOR metric for one target language. A sentence's two counts are its score and 1, so that
-/// their sums give the mean score.
+/// The METEOR metric for one target language. A sentence's two counts are its score from 0 to 1 against the
+/// reference that suits it best, and the number 1. Their sums give the mean score, which is reported in
+/// percent.
 pub struct Meteor {
     tokenizer: Tokenizer,
     language: Language,
@@ -125,7 +127,8 @@ impl Metric for Meteor {
     }
 
     fn settings(&self) -> Vec<SignatureField> {
-        // A field has a long and a short name, which are the same for these.
+        // A field of the signature is a long name, a short name and a value. These settings have one name for
+        // both.
         let setting = |name: &'static str, value: String| (name, name, value);
         let is_lower_case = true;
         vec![
@@ -139,6 +142,7 @@ impl Metric for Meteor {
         ]
     }
 
+    /// The number of counts for each sentence.
     fn width(&self) -> usize {
         2
     }
@@ -210,13 +214,15 @@ mod tests {
 
     #[test]
     fn every_stage_matches() {
+        // "The" and "sleeps" match as equal words, "cats" by its stem, and "house" as a synonym of "home".
         // Four matches in one chunk have the penalty 0.5 · (1/4)³.
         assert_eq!(score("The cats house sleeps", "the cat home sleeps"), 1.0 - 0.5 / 64.0);
     }
 
     #[test]
     fn a_word_is_matched_once() {
-        // One match of two words: precision 1/2, recall 1, one chunk.
+        // Only "cat" is aligned. Precision 1/2 and recall 1 have the weighted harmonic mean 0.5 / 0.55, and
+        // one chunk of one word has the penalty 0.5.
         assert!((score("cat cats", "cat") - 0.5 / 0.55 * 0.5).abs() < 1e-12);
     }
 }

@@ -35,8 +35,9 @@ pub struct Estimate {
     pub p: Option<f64>,
 }
 
-/// Runs the paired bootstrap. The first of the `systems` is the baseline. Returns each system's
-/// estimate, together with the mean of its scores on the drawn test sets.
+/// Runs the paired bootstrap on `resamples` drawn test sets, of which there must be at least one. The first
+/// of the `systems` is the baseline. Returns each system's estimate, together with the mean of its scores on
+/// the drawn test sets.
 pub fn bootstrap(
     metric: &dyn Metric,
     systems: &[Counts],
@@ -68,7 +69,7 @@ pub fn bootstrap(
     estimates
 }
 
-/// Draws as many lines as there are `sentences`, with replacement. They are returned in ascending
+/// Draws as many sentence indices as there are `sentences`, with replacement. They are returned in ascending
 /// order, so that the counts of a large test set are read straight through.
 fn draw_lines(sentences: usize, random: &mut ChaCha8Rng) -> Vec<usize> {
     let mut times_drawn = vec![0_usize; sentences];
@@ -82,10 +83,12 @@ fn draw_lines(sentences: usize, random: &mut ChaCha8Rng) -> Vec<usize> {
     lines
 }
 
-/// The p-value of the `observed` difference between the scores of a system and of the baseline.
+/// The p-value of the `observed` absolute difference between the scores of a system and of the baseline.
+/// `system` is its index in each sample, where the baseline has index 0.
 fn bootstrap_p_value(samples: &[Vec<f64>], system: usize, observed: f64) -> f64 {
     let mut differences: Vec<f64> = samples.iter().map(|sample| (sample[system] - sample[0]).abs()).collect();
-    // Centring the differences on zero shows what they would be between equally good systems.
+    // As in sacreBLEU, the absolute differences less their mean stand for what chance would give between
+    // equally good systems.
     let mean_difference = mean(&differences);
     for difference in &mut differences {
         *difference -= mean_difference;
@@ -117,7 +120,8 @@ pub fn randomise(metric: &dyn Metric, [baseline, system]: [&Counts; 2], trials: 
     p_value(&differences, difference_after_swapping(&[]))
 }
 
-/// A system's total counts after it has given some sentences away and received others.
+/// A system's total counts after it has given some sentences away and received others. `given` and `received`
+/// are the summed counts of those sentences.
 fn exchange(total: &[f64], given: &[f64], received: &[f64]) -> Vec<f64> {
     (0..total.len()).map(|index| total[index] - given[index] + received[index]).collect()
 }
@@ -145,7 +149,8 @@ mod tests {
     use super::*;
     use crate::metrics::{Ter, Text};
 
-    /// TER's counts for a test set of one-word sentences, of which the first few are `wrong`.
+    /// TER's counts for a test set of one-word sentences, of which the first `wrong` differ from the
+    /// reference.
     fn system(sentences: usize, wrong: usize) -> Counts {
         let reference = Text { name: String::new(), lines: vec!["right".into(); sentences] };
         let mut hypothesis = reference.clone();
@@ -155,16 +160,21 @@ mod tests {
 
     #[test]
     fn an_interval_is_about_two_standard_errors_each_way() {
-        // TER is 0 or 100 in equal parts, so over 400 sentences its standard error is 2.5.
+        // The baseline's TER is 0 for half of its 400 sentences and 100 for the others, so the standard error
+        // is 2.5. The interval reaches 1.96 times as far each way.
         let estimates =
             bootstrap(&Ter::default(), &[200, 200, 100].map(|wrong| system(400, wrong)), RESAMPLES, 1);
         let Estimate { score, low, high, p } = estimates[0].0;
         assert!(score == 50.0 && (low - 45.1).abs() < 0.6 && (high - 54.9).abs() < 0.6 && p.is_none());
+        // The second system equals the baseline. The third is so much better that no sample's chance
+        // difference reaches the observed one, which gives the least possible p-value.
         assert_eq!((estimates[1].0.p, estimates[2].0.p), (Some(1.0), Some(1.0 / 1001.0)));
     }
 
     #[test]
     fn three_wins_of_three_come_by_chance_one_time_in_four() {
+        // Three sentences differ. Of the eight ways to swap them, only swapping none or all keeps the whole
+        // difference.
         assert!((randomise(&Ter::default(), [&system(8, 3), &system(8, 0)], 10_000, 1) - 0.25).abs() < 0.02);
     }
 }

@@ -1,9 +1,9 @@
 //! Finds a word's other inflected forms, and adapts their translations to it.
 //!
-//! The table's words that differ only in their endings are compared. If their translations too differ
-//! only in their endings, the pair supports a *rule*: "Zeitungen" (papers) and "Zeitung" (paper) show
-//! that a word in "-en" has a form without it, whose translation needs an "s". So the unknown
-//! "Wohnungen" leads to "Wohnung", and "flat" to "flats".
+//! The table's words that differ only in their endings are compared. If their translations too differ at most
+//! in their endings, they count as *related*, and the pair supports a *rule*: "Zeitungen" (papers) and
+//! "Zeitung" (paper) show that a word in "-en" has a form without it, whose translation needs an "s". So the
+//! unknown "Wohnungen" leads to "Wohnung", and "flat" to "flats".
 
 use std::collections::BTreeMap;
 
@@ -19,22 +19,23 @@ use crate::ngrams::TargetWords;
 use crate::sort;
 use crate::store::stored;
 
-/// Rules apply to stems of at least this many letters, in either language.
+/// A rule is applied only if it leaves a stem of at least this many letters. Two related translations share
+/// at least as many.
 const SHORTEST_STEM: usize = 3;
 /// Rules are learned only from source words that share at least this many letters.
 const SHORTEST_LEARNED_STEM: usize = 4;
 /// An ending has at most this many letters.
 const LONGEST_ENDING: usize = 5;
-/// Each word is compared with this many that follow it in the alphabet.
+/// A word is compared with at most this many that follow it in the alphabet.
 const WORDS_COMPARED: usize = 24;
-/// This many of each word's best translations are compared.
+/// The one-word translations among this many of each word's best are compared.
 const TRANSLATIONS_COMPARED: usize = 2;
-/// A larger table is sampled down to at most this many words. They suffice to learn from, and memory stays
-/// bounded.
+/// In a larger table, only every n-th word is compared with its followers, so that at most this many are.
+/// They suffice to learn from, and memory stays bounded.
 const MOST_WORDS: usize = 120_000;
-/// An ending keeps this many rules.
+/// An ending keeps at most this many rules: those that most pairs support.
 const RULES_PER_ENDING: usize = 40;
-/// A rule keeps this many changes of the translation.
+/// A rule keeps at most this many changes of the translation: the most frequent ones.
 const CHANGES_PER_RULE: usize = 8;
 /// A rule that fewer pairs support is an accident.
 const LEAST_SUPPORT: f32 = 2.0;
@@ -42,14 +43,15 @@ const LEAST_SUPPORT: f32 = 2.0;
 const UNSEEN_PAIRS: f32 = 2.0;
 /// With a stem of this many bytes, a form is trusted as much as its rule.
 const FULL_STEM_BYTES: f32 = 6.0;
-/// A longer stem counts as at most this many times [`FULL_STEM_BYTES`].
+/// A longer stem raises the trust, but counts as at most this many times [`FULL_STEM_BYTES`].
 const GREATEST_STEM_RATIO: f32 = 1.2;
-/// A form with less [trust](OtherForm::trust) would weigh next to nothing. Most forms have less, and are not
-/// looked up.
+/// A form with less [trust](OtherForm::trust) would weigh next to nothing. Most forms have less, and
+/// [`Inflections::translate`] does not look them up.
 const LEAST_TRUST: f32 = 0.1;
 /// This many of a form's best translations are inflected.
 const TRANSLATIONS_INFLECTED: usize = 3;
-/// A translation that stays as it is gets this weight, beside the shares of the rule's changes.
+/// A translation that stays as it is gets this weight, in addition to any share that the rule's changes give
+/// it.
 const UNCHANGED_WEIGHT: f32 = 0.05;
 /// This weight is set aside for the changes that the table does not show.
 const UNSEEN_CHANGE_WEIGHT: f32 = 0.1;
@@ -58,14 +60,16 @@ const TRANSLATIONS_KEPT: usize = 8;
 
 /// The source language's rules of inflection, with their effects on translations.
 pub struct Inflections {
-    /// Maps a word's ending to the endings of its other forms. Each item is a rule, and its weight is
-    /// the rule's reliability: the share of such pairs whose translations are related.
+    /// Maps a word's ending to the endings of its other forms. Each item is a rule, and its weight is the
+    /// rule's reliability: the smoothed share of the pairs with these two endings whose translations are
+    /// related.
     rules: WeightedListMap,
-    /// For each rule, the shares of the changes to the other form's translation. A change is written
-    /// as the letters removed, a space, and the letters added.
+    /// For each rule, the shares of the changes to the other form's translation. A change is written as the
+    /// letters removed from its end, a space, and the letters added. Either part may be empty.
     changes: WeightedLists,
 }
 
+// The closure checks a loaded value: each rule must have its list of changes.
 stored!(Inflections { rules, changes }, |learned| learned.rules.lists.text_count() == learned.changes.len());
 
 /// Another form of a word, as one rule gives it. The form need not exist.
@@ -83,7 +87,7 @@ pub struct OtherForm<'a> {
 pub struct FormTranslations {
     /// The translations with their rough probabilities, best first.
     pub translations: WeightedTexts,
-    /// The highest [trust](OtherForm::trust) of the forms that were used.
+    /// The highest [trust](OtherForm::trust) of the forms that were used, or 0 if there were none.
     pub trust: f32,
 }
 
@@ -122,7 +126,8 @@ impl Inflections {
         let cuts = letter_boundaries(folded).skip(SHORTEST_STEM).map(|offset| folded.split_at(offset));
         let with_rules = cuts.filter_map(|(stem, ending)| Some((stem, self.rules.get(ending)?)));
         with_rules.flat_map(move |(stem, rules)| {
-            // Counting from `start` gives each rule its index among all rules, which `changes` uses.
+            // `rules.start` is the index of this ending's first rule among all rules. `changes` is in the
+            // same order.
             rules.iter().zip(rules.start..).map(move |((ending, reliability), rule)| OtherForm {
                 word: CompactString::from_iter([stem, ending]),
                 stem_bytes: stem.len(),
@@ -145,7 +150,8 @@ impl Inflections {
             trust = trust.max(form.trust());
         }
 
-        // The result is the forms' weighted mean, discounted by the trust in the best of them.
+        // Each translation gets the weighted mean of its shares under the forms, times the highest trust,
+        // which counts as at most 1.
         let scale = trust.min(1.0) / total_weight.max(1e-9);
         for (_, share) in &mut translations.0 {
             *share *= scale;
@@ -162,8 +168,10 @@ impl OtherForm<'_> {
         self.reliability * stem_ratio.powi(2)
     }
 
-    /// Changes the endings of this form's best `translations` to suit the original word. A change
-    /// counts only if the language model knows the word that it makes.
+    /// Changes the endings of the first few of this form's `translations`, which must be sorted best first,
+    /// to suit the original word. Each one's share is divided among its changed versions and itself, and a
+    /// little is set aside. A change counts only if `targets` has the last word of the changed translation.
+    /// The returned list is not sorted.
     pub fn inflect<'a>(
         &self,
         translations: impl Iterator<Item = (&'a str, f32)>,
@@ -216,13 +224,14 @@ struct FormPair<'a> {
     target: Option<DifferingEndings<'a>>,
 }
 
-/// Pairs the word in `row` with those that follow it in the alphabet, in both directions.
+/// Pairs the word in `row` with each of its next few followers in the alphabet that differs from it only in
+/// its ending. Each pair is added in both directions.
 fn add_pairs<'a>(word_table: &'a WordTable, row: usize, pairs: &mut Vec<FormPair<'a>>) {
     let entry = word_table.entry(row);
     for other_row in (row + 1..word_table.len()).take(WORDS_COMPARED) {
         let other = word_table.entry(other_row);
         if common_prefix(entry.word, other.word) < SHORTEST_LEARNED_STEM {
-            // Later words share no more.
+            // The rows are sorted, so no later word shares a longer start with this one.
             break;
         }
         if let Some(source) = DifferingEndings::between(entry.word, other.word, SHORTEST_LEARNED_STEM) {
@@ -234,7 +243,8 @@ fn add_pairs<'a>(word_table: &'a WordTable, row: usize, pairs: &mut Vec<FormPair
     }
 }
 
-/// Finds a one-word translation of each word such that the two differ only in their endings.
+/// Looks among the two words' best translations for a one-word translation of each, such that these differ at
+/// most in their endings. Returns the endings of the first such pair.
 fn endings_of_translations<'a>(entry: WordEntry<'a>, other: WordEntry<'a>) -> Option<DifferingEndings<'a>> {
     let single_words = |entry: WordEntry<'a>| {
         let best = entry.translations.iter().take(TRANSLATIONS_COMPARED);
@@ -264,7 +274,7 @@ impl<'a> Rule<'a> {
         let mut changes = Vec::new();
         for alike in pairs.chunk_by(|one, other| one.target == other.target) {
             if let Some(DifferingEndings { of_word: added, of_other: removed }) = alike[0].target {
-                // The added one is smoothing, for a change that the table does not show.
+                // The 1 in the divisor is smoothing, for a change that the table does not show.
                 changes.push((format!("{removed} {added}").into(), alike.len() as f32 / (support + 1.0)));
             }
         }
@@ -291,7 +301,8 @@ mod tests {
         let inflections = Inflections::learn(&word_table);
         let translate = |word| inflections.translate(word, &word_table, &vocabulary.targets);
 
-        // The rule holds in 2 pairs, beside 2 `UNSEEN_PAIRS`, and the stem "ladung" has `FULL_STEM_BYTES`.
+        // The rule holds in both of its pairs, so with 2 `UNSEEN_PAIRS` its reliability is 2 / 4. The stem
+        // "ladung" has just `FULL_STEM_BYTES`, so the trust equals that.
         assert_eq!(translate("ladungen").trust, 0.5);
         assert_eq!(translate("ladungen").translations.0[0].0, "loads");
         assert_eq!(translate("übung").translations.0[0].0, "drill");

@@ -4,9 +4,9 @@
 
 use crate::learn::spelling::common_prefix;
 
-/// A truncated stem has this many letters.
+/// A truncated stem has this many letters, unless the word is shorter.
 const STEM_LETTERS: usize = 5;
-/// Two forms with different endings share at least this many first letters.
+/// Two forms of one word share at least this many first letters, unless they differ by a last letter at most.
 const LEAST_SHARED_LETTERS: usize = 4;
 /// After their shared letters, two forms of one word go on for at most this many letters each.
 const LONGEST_ENDING: usize = 3;
@@ -21,9 +21,10 @@ pub fn truncated_stem(word: &str) -> &str {
 /// Tells whether two words are forms of the same word, by their spelling alone. Upper and lower case count as
 /// different letters.
 ///
-/// They are if they differ only in short endings, as "house" and "housing" do. A short word could match too
-/// many others that way, so it may only gain one letter, as "car" does in "cars". A short number may not gain
-/// a digit: "12" is not "120".
+/// They are if they share a long enough start, and then have only short endings without a space or a hyphen,
+/// as "house" and "housing" do. A shorter start would match too many other words, so then one word must be
+/// the other with at most a letter added, as in "car" and "cars". Digits count as letters, but a short number
+/// may not gain one: "12" is not "120".
 pub fn are_forms_of_one_word(one: &str, other: &str) -> bool {
     if one == other {
         return true;
@@ -38,8 +39,10 @@ pub fn are_forms_of_one_word(one: &str, other: &str) -> bool {
     stem.chars().count() >= LEAST_SHARED_LETTERS || differ_by_a_last_letter_at_most(one, other)
 }
 
-/// Tells whether two words are equal, or one is the other with a letter added. This is the surest case of
-/// [`are_forms_of_one_word`], for a caller to whom "house" and "housing" are too far apart.
+/// Tells whether two words are equal, or one is the other with a character added at its end. In the second
+/// case, the shorter word must have [`SHORTEST_INFLECTED_WORD`] characters or more, and an alphabetic one
+/// among them. This test is for a caller to whom "house" and "housing", which [`are_forms_of_one_word`]
+/// accepts, are too far apart.
 pub fn differ_by_a_last_letter_at_most(one: &str, other: &str) -> bool {
     let (stem, ending) = one.split_at(common_prefix(one, other));
     let added_letters = ending.chars().count() + other[stem.len()..].chars().count();
@@ -47,8 +50,8 @@ pub fn differ_by_a_last_letter_at_most(one: &str, other: &str) -> bool {
     added_letters == 0 || (added_letters == 1 && can_inflect)
 }
 
-/// Lists the byte offsets at which a word can be cut, from 0 to its length. Offset number n follows n
-/// letters.
+/// Lists the byte offsets at which a word can be cut, from 0 to its length. The offset with index n has n
+/// characters before it, so `skip(n)` leaves the cuts after at least n.
 pub fn letter_boundaries(word: &str) -> impl Iterator<Item = usize> {
     word.char_indices().map(|(offset, _)| offset).chain([word.len()])
 }
@@ -64,7 +67,7 @@ mod tests {
     }
 
     #[test]
-    fn the_same_word_has_a_long_stem_and_short_endings() {
+    fn forms_of_one_word_are_equal_or_differ_in_short_endings() {
         assert!(are_forms_of_one_word("house", "housing"));
         assert!(are_forms_of_one_word("ox", "ox"));
         assert!(!are_forms_of_one_word("house", "household"));

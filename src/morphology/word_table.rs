@@ -1,8 +1,9 @@
 //! The table's one-word entries, by folded source word. Every learner in this folder reads them.
 //!
 //! The spellings "Haus", "haus" and "HAUS" become one row. Their translations are pooled, and lose the
-//! function words that alignment left at their edges: "the house" counts as "house". The rows are in
-//! alphabetical order, so the forms of a word lie close together.
+//! function words that alignment left at their edges: "the house" counts as "house". Tokens without a letter,
+//! and very long ones, are left out. The rows are in alphabetical order, which here means that of their
+//! bytes, so the forms of a word lie close together.
 
 use std::collections::BTreeMap;
 
@@ -19,10 +20,11 @@ use crate::store::stored;
 use crate::store::words::Words;
 use crate::text::{fold, is_capitalised};
 
-/// A word keeps this many translations.
+/// A word keeps at most this many translations.
 const TRANSLATIONS_KEPT: usize = 4;
 /// The vocabulary keeps only a spelling's best translations, by their *merit*: p(target | source) times the
-/// root of the lexical weight. This much merit is set aside for those that it has dropped.
+/// square root of the lexical weight. When merits are turned into shares, this much is added to their total,
+/// for the translations that it has dropped.
 const UNLISTED_MERIT: f32 = 0.02;
 /// Smoothing: every word is taken to have occurred this often with some unseen translation.
 const UNSEEN_COUNT: f32 = 0.5;
@@ -34,7 +36,7 @@ const ROWS_PER_TASK: usize = 512;
 pub struct WordEntry<'a> {
     /// The folded source word.
     pub word: &'a str,
-    /// How often the word occurred, in all its spellings.
+    /// How often the word occurred, in all its spellings. Each spelling counts as at least one occurrence.
     pub count: f32,
     /// The share of those occurrences that start with a capital.
     pub capital_share: f32,
@@ -49,10 +51,12 @@ pub struct WordTable {
     capital_shares: Array<f32>,
     /// The romanised spellings of the words that are not ASCII.
     romanised_words: Words,
-    /// For each romanised spelling, the row of the word that it stands for.
+    /// For each romanised spelling, the row of the word that it stands for. Of several such words, it is the
+    /// last.
     romanised_rows: Array<u32>,
 }
 
+// A name after `as` is the field's name in a model file. The closure checks a loaded value.
 stored!(
     WordTable {
         translations as "table",
@@ -124,7 +128,8 @@ impl WordTable {
         self.translations.keys.folded(folded)
     }
 
-    /// Finds another word with the same romanised spelling, as "Kongreß" is for "Kongress".
+    /// Finds another word with the same romanised spelling, as "kongreß" is for "kongress". A word that is
+    /// that spelling itself is preferred. Otherwise only the one word in `romanised_rows` is tried.
     pub fn with_other_accents(&self, folded: &str) -> Option<WordEntry<'_>> {
         let romanised = romanise(folded);
         if romanised != folded
@@ -156,7 +161,8 @@ struct PooledWord<'a> {
 }
 
 impl<'a> PooledWord<'a> {
-    /// Pools the `spellings`, each of which is the same folded word with a row of the vocabulary.
+    /// Pools the `spellings` of one word. Each is given as the folded word and the spelling's row in the
+    /// vocabulary.
     fn of(spellings: &'a [(CompactString, usize)], vocabulary: &SystemVocabulary) -> Self {
         let mut translations = WeightedTexts::default();
         let mut count = 0.0;
@@ -173,6 +179,7 @@ impl<'a> PooledWord<'a> {
                 capitalised_count += occurrences;
             }
         }
+        // A phrase of several function words and nothing else has an empty core.
         translations.0.retain(|(phrase, _)| !phrase.is_empty());
         Self {
             folded: &spellings[0].0,
@@ -192,7 +199,8 @@ pub fn folded_and_sorted(words: &Words) -> Vec<(CompactString, usize)> {
     folded
 }
 
-/// Calls `visit` for each row below `rows`, on all threads. Returns what it pushed, in the rows' order.
+/// Calls `visit` for each row in `0..rows`, on all threads, with a list to push items onto. Returns all those
+/// items, in the rows' order.
 pub fn collect_in_parallel<T: Send>(rows: usize, visit: impl Fn(usize, &mut Vec<T>) + Sync) -> Vec<T> {
     let chunks = parallel::map((0..rows).step_by(ROWS_PER_TASK), |start| {
         let mut chunk = Vec::new();

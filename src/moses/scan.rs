@@ -1,8 +1,9 @@
 //! Reads a text phrase table once, checking every line and collecting what a survey needs.
 //!
-//! The one-word entries join the system's vocabulary, and other entries are kept as a [`GatherPlan`] asks.
-//! The scan also learns the table's [`TableShape`], and whether it is sorted. Three blocks of the file are in
-//! hand at once: one is unpacked, one is parsed on all cores by `scan_lines.rs`, and one is collected.
+//! The one-word entries join the system's vocabulary, and entries of any length are also gathered as a
+//! [`GatherPlan`] asks. The scan also learns the table's [`TableShape`], and whether it is sorted. Three
+//! blocks of the file are in hand at once: one is read and decompressed, one is parsed on all cores by
+//! `scan_lines.rs`, and the entries of one are collected. Each thread parses a *run* of consecutive lines.
 
 use foldhash::HashSet;
 
@@ -27,7 +28,8 @@ const BYTES_TO_TELL_BINARY: usize = 256;
 /// Collects the entries of a system's text tables, one table after another.
 pub struct Scanner<'a> {
     pub system: &'a System,
-    /// The tokens that no table has translated so far. A token is removed when its one-word entry is found.
+    /// The tokens that no table has translated so far. A token is removed when a one-word entry for it is
+    /// found that has no negative score.
     pub unknown: &'a mut HashSet<String>,
     /// Collects the one-word entries for the system's vocabulary.
     pub builder: VocabularyBuilder,
@@ -35,7 +37,7 @@ pub struct Scanner<'a> {
 }
 
 impl Scanner<'_> {
-    /// Reads a table. Returns its shape, and whether it is sorted.
+    /// Reads a table. Returns its shape, and whether its lines are sorted by their bytes.
     pub fn scan(
         &mut self,
         table: &PhraseTable,
@@ -44,10 +46,12 @@ impl Scanner<'_> {
     ) -> Result<(TableShape, bool)> {
         let system = self.system;
         let path = &table.path;
+        // The number of scores in a line, if an ini gives the table's weights.
         let declared_scores = table.weights.as_ref().map(Vec::len);
         let mut shape = None;
         let mut order = OrderCheck::default();
-        // How many more one-word entries have a negative score than a positive one.
+        // The number of one-word entries with a negative score, less that of the others whose first score is
+        // positive. A surplus over the whole table means that its scores are logarithms.
         let mut negative_surplus = 0;
         // The entries of the previous block, which are collected while the next is parsed.
         let mut pending = Vec::new();
@@ -63,11 +67,12 @@ impl Scanner<'_> {
                 shape,
                 gather_plan,
                 table_weights: TableWeights::of(system, shape),
-                // The parser skips the sources that have dropped out of the sample of entries.
+                // The sample of entries is halved whenever it grows too large. With this count, the parser
+                // does not sample the sources that have dropped out.
                 halvings: self.gathered.halvings,
                 score_count: declared_scores.unwrap_or(shape.columns.len()),
             };
-            // The block is parsed in runs of consecutive lines.
+            // The previous block is collected, and this one's encoding checked, while this one is parsed.
             let (encoding_check, runs) = parallel::join(
                 || {
                     self.collect(std::mem::take(&mut pending), gather_plan);
@@ -79,7 +84,8 @@ impl Scanner<'_> {
 
             for run in runs {
                 let run = run?;
-                // Each run reports whether it is sorted, and which of the columns that seemed constant vary.
+                // Each run reports whether it is sorted, and which of the extra score columns that had one
+                // value so far, as a phrase penalty does, turn out to vary.
                 order.see_run(run.sorted_ends);
                 shape.see_columns(&run.shape);
                 negative_surplus += run.negative_surplus;
@@ -96,7 +102,8 @@ impl Scanner<'_> {
                 "Moses ignores every line with a negative score; turn the log scores into probabilities";
             return Err(Error::in_file(path, "the table's scores are logarithms", help));
         }
-        // An ini's table may have been filtered down to nothing, and the ini still gives its layout.
+        // An empty table is accepted if an ini gives its layout, since it may have been filtered down to
+        // nothing.
         if shape.is_none() && declared_scores.is_none() {
             return Err(Error::in_file(path, "the table is empty", "give the system's phrase table"));
         }
@@ -117,6 +124,7 @@ impl Scanner<'_> {
                 if gather_plan.lists_words {
                     self.gathered.words.insert(token.clone());
                 }
+                // The vocabulary has plain words: the token's first factor, unescaped.
                 self.builder.add(
                     &unescape(self.system.syntax.factors(token, 1)),
                     *count,
@@ -155,6 +163,7 @@ fn layout_problem(table: &PhraseTable, entry: &Entry<'_>) -> Option<&'static str
     } else if entry.scores.is_empty() {
         Some("the line has no scores")
     } else if table.feature.is_none() && factor_count(entry.source) > 1 {
+        // `feature` is the table's line in the ini, so there is no ini here.
         Some("the table's sources are factored, which only its ini explains")
     } else {
         None

@@ -53,7 +53,8 @@ impl<'a> Entry<'a> {
         !self.source.is_empty() && !self.source.iter().any(|&byte| byte == b' ' || byte == b'\t')
     }
 
-    /// The labels such as `[X]` that end each side of a hierarchical rule.
+    /// The labels such as `[X]` that end the source and the target of a hierarchical rule; `None` unless both
+    /// sides have one.
     pub fn labels(&self) -> Option<[&'a [u8]; 2]> {
         let label = |side: &'a [u8]| byte_tokens(side).next_back().filter(|last| is_label(last));
         label(self.source).zip(label(self.target)).map(Into::into)
@@ -66,7 +67,7 @@ impl<'a> Entry<'a> {
         Self { source: cut(self.source, source), target: cut(self.target, target), ..self }
     }
 
-    /// The fields after the scores: the alignment, the counts and so on.
+    /// The fields after the scores, trimmed: the alignment, the counts and so on.
     pub fn later_fields(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
         let mut rest = self.rest;
         std::iter::from_fn(move || {
@@ -81,12 +82,15 @@ impl<'a> Entry<'a> {
         self.later_fields().next().unwrap_or_default()
     }
 
-    /// Counts the scores without parsing them, as the places where a blank is followed by something else.
+    /// Counts the scores without parsing them. The field is trimmed, so one starts at its first byte, and
+    /// another wherever a blank (a space or a lower byte) is followed by something else.
     #[inline(always)]
     pub fn score_count(&self) -> usize {
-        /// A window of this fixed length compiles to single vector instructions.
+        /// The bytes are checked in windows of this fixed length, which compiles to single vector
+        /// instructions.
         const WIDTH: usize = 16;
-        /// The last window overlaps the one before. A slice of these bytes masks the part already counted.
+        /// The last window may overlap the one before. A slice of these bytes has a 0 for each byte of a
+        /// window that is counted already, and a 1 for each new one.
         const MASKS: [[u8; WIDTH]; 2] = [[0; WIDTH], [1; WIDTH]];
 
         let is_start = |before: u8, byte: u8| (before <= b' ') & (byte > b' ');
@@ -97,6 +101,7 @@ impl<'a> Entry<'a> {
         }
         for counted in (1..text.len()).step_by(WIDTH) {
             let end = text.len().min(counted + WIDTH);
+            // The slice has one more byte in front, since a start depends on the byte before it.
             let window = &text[end - WIDTH - 1..][..=WIDTH];
             let mask = &MASKS.as_flattened()[end - counted..][..WIDTH];
             let starts: [u8; WIDTH] = std::array::from_fn(|index| {
@@ -120,7 +125,7 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// Parses the scores into a buffer, replacing its contents.
+    /// Parses the scores into a buffer, replacing its contents. Fails at one that is no number, or is NaN.
     pub fn read_scores(&self, path: &Path, number: usize, scores: &mut Vec<f32>) -> Result<()> {
         scores.clear();
         let mut rest = self.scores;
@@ -145,7 +150,7 @@ pub fn is_label(token: &[u8]) -> bool {
     token.starts_with(b"[") && token.ends_with(b"]")
 }
 
-/// The natural logarithm of a score, floored as in Moses.
+/// The natural logarithm of a score, floored as in Moses. A score of zero or less gives [`LOG_FLOOR`].
 #[inline]
 pub fn log_score(score: f32) -> f32 {
     score.ln().max(LOG_FLOOR)
@@ -163,7 +168,7 @@ pub fn parse_link(link: &str) -> Option<(usize, usize)> {
     Some((source.parse().ok()?, target.parse().ok()?))
 }
 
-/// A field, and what follows its separator if it has one.
+/// The first field, trimmed, and what follows its separator if it has one.
 #[inline(always)]
 fn first_field(text: &[u8]) -> (&[u8], Option<&[u8]>) {
     split_field(text).map_or((text.trim_ascii(), None), |(field, rest)| (field, Some(rest)))
@@ -187,8 +192,8 @@ pub fn find_separator(text: &[u8]) -> Option<usize> {
     loop {
         let halves: [u8x16; 2] = bytemuck::pod_read_unaligned(&text[start..][..WINDOW]);
         let [low, high] = halves.map(|half| half.simd_eq(u8x16::splat(b'|')).to_bitmask());
-        // There is a bit for each bar, and a separator is three in a row. Windows overlap, so that none is
-        // cut.
+        // `bars` has a bit for each byte, which is set for a `|`, so a separator is three set bits in a row.
+        // Windows overlap by at least two bytes, so that each separator lies whole in one of them.
         let bars = low | high << 16;
         match bars & bars >> 1 & bars >> 2 {
             0 if start == last => return None,
@@ -213,7 +218,8 @@ impl OrderCheck {
         }
     }
 
-    /// Takes in a run of lines, given its first and last line if it is sorted, and otherwise `None`.
+    /// Takes in the next group of consecutive lines, whose inner order the caller has checked. `sorted_ends`
+    /// is its first and last line if it is sorted, and otherwise `None`.
     pub fn see_run(&mut self, sorted_ends: Option<[&[u8]; 2]>) {
         match sorted_ends {
             Some([first, last]) => {

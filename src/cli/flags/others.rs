@@ -1,6 +1,8 @@
-//! The flags of `oov` (`Finding`), `evaluate` (`Matching`), `run`, `compare` and `translate`.
+//! The flags of `oov` (`Finding`), `evaluate` (`Matching`), `run` (`Running`), `compare` (`Comparing`, which
+//! includes `Scoring`) and `translate` (`Translating`).
 //!
-//! Each struct mirrors the library's settings of the same name, and its doc comments are the text of `--help`.
+//! Each struct mirrors the library's settings of the same name, and `flags!` writes the conversion into them.
+//! The doc comments are the text of `--help`. `one_of` parses a variant of an enum by its name.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

@@ -1,8 +1,10 @@
 //! Writes a review sheet as xlsx or as tab-separated text, and protects an edited one from being replaced.
 //!
-//! The cells are marked as text, so that a spreadsheet program does not respell them. Each row ends in its
-//! check: the round and checksums of its cells, by which edits are found later. The same rows always give the
-//! same bytes. So an existing sheet is untouched exactly if writing its rows again reproduces it.
+//! A spreadsheet program must not turn a word into a number or a date. So a workbook's cells are formatted as
+//! text, and in a text file such a word gets an apostrophe in front. Each row ends in its *check*: the number
+//! of the review's round, and checksums of the row's cells, by which edits are found later. The same rows and
+//! round always give the same bytes. So an existing sheet is untouched exactly if writing its rows again
+//! reproduces it.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -20,9 +22,9 @@ use crate::io::Output;
 const MAX_CELL_LENGTH: usize = 32_000;
 /// A worksheet has room for this many rows below the header. Any further rows are left out.
 const MAX_XLSX_ROWS: usize = 1_048_575;
-/// The empty column in which the reviewer types.
+/// The index of the empty column in which the reviewer types. It follows the cells of a [`ReviewRow`].
 const CORRECTION_COLUMN: usize = SHOWN_CELLS;
-/// The last column, which is hidden in a workbook.
+/// The index of the last column, which holds the checks and is hidden in a workbook.
 const CHECK_COLUMN: usize = CORRECTION_COLUMN + 1;
 
 struct Column {
@@ -75,6 +77,7 @@ fn is_untouched_sheet(path: &Path, is_current_choice: &dyn Fn(&str, &str) -> boo
 
     let lacks_checks = header.cells.iter().eq(COLUMNS[..CHECK_COLUMN].iter().map(|column| column.heading));
     if lacks_checks {
+        // A loaded row has no empty cells at its end.
         let has_corrections = body.iter().any(|row| row.cells.len() > CORRECTION_COLUMN);
         return !has_corrections && rows.iter().all(|row| is_current_choice(&row.word, &row.choice));
     }
@@ -126,13 +129,15 @@ fn render_text(rows: &[ReviewRow], checks: &[Check]) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
     writeln!(text, "{}", COLUMNS.map(|column| column.heading).join("\t"))?;
     for (row, check) in rows.iter().zip(checks) {
-        // Only these three cells may be a word such as "1.50", which must not be taken for a number.
+        // All cells are escaped against being taken for formulas. These three may be a single word such as
+        // "1.50", so `escape_review_cell` also keeps them from being taken for numbers or dates.
         let escaped = ReviewRow {
             word: escape_review_cell(&row.word),
             sentence: escape_review_cell(&row.sentence),
             choice: escape_review_cell(&row.choice),
             ..ReviewRow::of_cells(row.cells().map(escape_for_spreadsheet))
         };
+        // The two tabs enclose the empty column `correction`.
         writeln!(text, "{}\t\t{check}", escaped.cells().join("\t"))?;
     }
     Ok(text)

@@ -1,9 +1,10 @@
 //! Finds the columns of terms in a termbase that is saved as a sheet.
 //!
-//! The user may name the two columns with `--source-column` and `--target-column`; otherwise the header
-//! must settle them. Terms are forced on the system, so this is stricter than for a dictionary: a first
-//! row that merely resembles a header is an error, and is never used as a term. Each language may have
-//! several columns, for synonyms or for regions such as en-US and en-GB.
+//! The user may name the two columns with `--source-column` and `--target-column`. Otherwise they are found
+//! as in a dictionary, but with one more rule, because terms are forced on the system. A first row that
+//! resembles a header, but is not recognised as one, is a *doubtful header*. It is never used as a term, and
+//! it is an error unless the user names the columns. Each language may have several columns, for synonyms or
+//! for regions such as en-US and en-GB.
 
 use serde::{Deserialize, Serialize};
 
@@ -54,6 +55,7 @@ pub struct TermColumn {
     pub region: String,
     /// Whether the column counts only in rows where the language's other columns give no term.
     pub is_fallback: bool,
+    /// The columns that describe this column's terms, such as one for their status.
     attributes: Vec<AttributeColumn>,
 }
 
@@ -68,7 +70,8 @@ impl TermColumn {
         flags_in(row, &self.attributes)
     }
 
-    /// Returns the row's cells that list forbidden terms, under a heading such as "Do not use".
+    /// Returns the row's cells that list forbidden terms for this column, under a heading such as "Do not
+    /// use".
     pub fn forbidden_terms<'a>(&self, row: &'a Row) -> impl Iterator<Item = &'a str> {
         self.attribute_values(row, TermFlags::is_forbidden_term)
     }
@@ -78,7 +81,8 @@ impl TermColumn {
         self.attribute_values(row, TermFlags::is_unknown_status)
     }
 
-    /// Returns the values of the attributes whose name and value pass `test`.
+    /// Returns those of the row's cells in the `attributes` columns that pass `test`, which is given a
+    /// column's name and the cell.
     fn attribute_values<'a>(
         &self,
         row: &'a Row,
@@ -91,9 +95,9 @@ impl TermColumn {
 }
 
 impl Sheet {
-    /// Chooses the source and target columns: those that the user named, or else those that the header gives
-    /// for the system's `expected` languages. A first row that resembles a header without settling the
-    /// columns is an error.
+    /// Chooses the source and target columns: those that the user named, or else those that the sheet shows
+    /// for the `expected` languages. If it lacks a heading that the user named, that is noted and both names
+    /// are ignored. A doubtful header is an error unless the user's names settle the columns.
     pub fn into_term_pairs(
         mut self,
         names: &ColumnNames,
@@ -114,7 +118,7 @@ impl Sheet {
             {
                 let columns = ColumnPair { source, target };
                 self.header = self.header.or(doubtful_header);
-                // Other columns of the same languages must not be read as synonyms.
+                // The user chose just these two, so other columns of their languages are no synonyms.
                 if let Some(header) = &mut self.header {
                     header.language_columns.retain(|named| columns.contains(named.column));
                 }
@@ -134,7 +138,8 @@ impl Sheet {
         }
     }
 
-    /// Makes the first row that has the user's headings the header. Column numbers among `names` are ignored.
+    /// Looks among the top rows for the first that has all of the user's headings. If there is one, it
+    /// becomes the header, and it and the rows above are removed. Column numbers among `names` are ignored.
     fn take_header_with(&mut self, names: [&str; 2], expected: &ExpectedLanguages) {
         let headings: Vec<&str> = names.into_iter().filter(|name| name.parse::<usize>().is_err()).collect();
         if headings.is_empty() {
@@ -147,14 +152,16 @@ impl Sheet {
         }
     }
 
-    /// If the first row with several cells resembles a header, removes it and the rows above, and returns it.
+    /// Looks among the top rows for the first that a real separator, and not mere spaces, cuts into several
+    /// cells. If it resembles a header, removes it and the rows above, and returns it.
     fn take_doubtful_header(&mut self, expected: &ExpectedLanguages) -> Option<Header> {
         let has_columns = |row: &Row| !row.is_split_at_spaces && row.cells.len() > 1;
         let index = self.rows.iter().take(HEADER_SEARCH_ROWS).position(has_columns)?;
         let header = Header::parse(&self.rows[index], expected);
 
-        // "Haus,house,de,en" is no header, but a pair that names its own languages. The next row shows that
-        // by having a language in the same column. If there is no next row, the width must tell.
+        // "Haus,house,de,en" is no header, but a pair that names its own two languages. The next row shows
+        // that by also naming a language where this one has "de". If there is no next row, the width must
+        // tell.
         let is_labelled_pair = match (&header.language_columns[..], self.rows.get(index + 1)) {
             ([first, _], Some(below)) => below.cell(first.column).and_then(Language::named).is_some(),
             ([_, _], None) => header.width() >= LABELLED_PAIR_CELLS,
@@ -168,7 +175,8 @@ impl Sheet {
     }
 }
 
-/// Returns the column that the user means by `name`: a heading, or else a number from 1.
+/// Returns the index, from 0, of the column that the user means by `name`: a heading, or else a number from
+/// 1.
 fn column_named(name: &str, header: Option<&Header>) -> Option<usize> {
     let by_heading = header.and_then(|header| position_of(name, &header.row));
     by_heading.or_else(|| name.parse::<usize>().ok()?.checked_sub(1))
@@ -184,8 +192,9 @@ impl PairSheet {
     pub fn source_term_columns(&self) -> Vec<TermColumn> {
         let source = self.columns.source;
         let mut columns = self.columns_of_same_language(source);
-        // The tool Phrase exports a column `term` beside the source language's column. The latter may be left
-        // empty, and then `term` holds the source.
+        // The translation tool Phrase exports a column `term` beside the source language's column. The latter
+        // may be left empty, and then `term` holds the source. `SOURCE_NAMES` lists "term" and similar
+        // headings, such as "source" and "word".
         if let Some(header) = &self.header
             && header.language_of(source).is_some()
             && let Some(column) = header.column(SOURCE_NAMES)
@@ -202,7 +211,8 @@ impl PairSheet {
         self.columns_of_same_language(self.columns.target)
     }
 
-    /// Returns all columns with the language of the `chosen` one, or just that column if it names none.
+    /// Returns all columns with the language of the `chosen` one, in any region. If no heading gives that
+    /// column a language, returns it alone.
     fn columns_of_same_language(&self, chosen: usize) -> Vec<TermColumn> {
         let term_column = |column: usize, region: &str| TermColumn {
             column,

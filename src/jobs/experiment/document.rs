@@ -26,7 +26,8 @@ impl Document<'_> {
         })
     }
 
-    /// Builds settings from the `keys` of one of this document's tables.
+    /// Builds settings from the `keys` of one of this document's TOML tables. A setting without a key keeps
+    /// its default.
     pub fn settings<T: Default + Serialize + DeserializeOwned>(&self, keys: &Keys) -> Result<T> {
         let mut builder = SettingsBuilder::<T>::default();
         for (key, value) in keys {

@@ -1,8 +1,9 @@
 //! Prints scores in sacreBLEU's layouts. Users' scripts parse these, so every byte matters.
 //!
-//! One system gets a line or a JSON object for each metric. Several systems get a table, or a JSON
-//! list with an object for each system. A [`Figure`] is one system's score under one metric. With
-//! `sentence_level`, each sentence takes the place of a system.
+//! One system gets a line or a JSON object for each metric. Several systems get a table, or a JSON list with
+//! an object for each system. A [`Figure`] is one system's score under one metric. With `sentence_level`,
+//! each sentence takes the place of a system, and gets a line even if the format is JSON. The format
+//! `MultiBleu` is the one line of Moses' multi-bleu.perl.
 
 use std::fmt::{self, Formatter};
 
@@ -25,6 +26,8 @@ impl fmt::Display for Measures {
         let first_figures = &self.systems[0].figures;
         let has_several_systems = self.systems.len() > 1;
 
+        // `MultiBleu` and `sentence_level` allow only one metric. Under `MultiBleu`, the figure's `details`
+        // hold the whole line.
         match printing.format {
             Style::MultiBleu => writeln!(f, "{}", first_figures[0].details.as_deref().unwrap_or_default()),
             _ if self.job.sentence_level => self
@@ -78,14 +81,15 @@ impl Printing {
         format!("{value:.*}", self.width.unwrap_or(DEFAULT_DECIMALS).into())
     }
 
-    /// Rounds a figure's interval. Like sacreBLEU, it gives none if the mean is zero.
+    /// Rounds a figure's interval, if it has one. Like sacreBLEU, it gives none if the mean is zero.
     fn interval(&self, figure: &Figure) -> Option<RoundedInterval> {
         let [mean, half_width] = figure.interval?;
         (mean > 0.0)
             .then(|| RoundedInterval { mean: self.rounded(mean), half_width: self.rounded(half_width) })
     }
 
-    /// Formats a figure as one line, such as `TER|nrefs:1|… = 25.0`.
+    /// Formats a figure as one line, such as `TER|nrefs:1|… = 25.0`. With `score_only`, the line has just the
+    /// score and any interval.
     fn line(&self, figure: &Figure) -> String {
         let mut score = self.rounded(figure.score);
         if let Some(interval) = self.interval(figure) {
@@ -98,7 +102,8 @@ impl Printing {
         format!("{}|{} = {score}{details}", figure.metric, figure.signature)
     }
 
-    /// Formats a single system's figure as a JSON object, which ends with the settings of its signature.
+    /// Formats a single system's figure as a JSON object, which ends with the settings of its signature. With
+    /// `score_only`, it gives the plain [line](Self::line) instead.
     fn json(&self, figure: &Figure) -> String {
         if self.score_only {
             return self.line(figure);
@@ -112,6 +117,7 @@ impl Printing {
         ];
         if let Some(interval) = self.interval(figure) {
             members.push(("confidence_mean", as_number(&interval.mean)));
+            // This is sacreBLEU's name for the half width, although that is no variance.
             members.push(("confidence_var", as_number(&interval.half_width)));
             members.push(("confidence", json::string(&interval.to_string())));
         }
@@ -124,7 +130,7 @@ impl Printing {
         json::object(&members, ONE_SYSTEM_INDENT)
     }
 
-    /// Formats a figure for the table of systems: the score, its interval and its p-value.
+    /// Formats a figure for the table of systems: the score, and its interval and p-value if it has them.
     fn table_cell(&self, figure: &Figure) -> String {
         let mut cell = self.rounded(figure.score);
         if let Some([mean, half_width]) = figure.interval {
@@ -152,7 +158,8 @@ impl Measures {
         json::list(&objects, SEVERAL_SYSTEMS_INDENT)
     }
 
-    /// Among several systems, a figure is its rounded score as a string, or after a paired test an object.
+    /// Among several systems, a figure is its rounded score as a string. After a paired test, it is an object
+    /// whose numbers are not rounded.
     fn json_of_figure(&self, figure: &Figure) -> String {
         if !self.job.resampling.is_paired() {
             return format!("\"{}\"", self.job.printing.rounded(figure.score));
@@ -188,7 +195,7 @@ impl Measures {
         )
     }
 
-    /// Writes what follows the table: which test was made, and the metrics' signatures.
+    /// Writes what follows the table: which test was made, if any, and the metrics' signatures.
     fn write_footer(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let resampling = self.job.resampling;
         if let Some(count) = resampling.bootstrap_resamples() {

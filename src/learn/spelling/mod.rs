@@ -3,8 +3,10 @@
 //! Cognates and names can be translated by their letters alone: "Kausalität" is "causality", and
 //! "Харрис" is "Harris".
 //!
-//! - [`romanise`] and [`similarity`] compare two words, without any training.
-//! - [`Respeller`] learns from word pairs how the target would spell a source word.
+//! - [`romanise`] spells a word in lower-case ASCII, and [`similarity`] compares two such spellings. Both are
+//!   in `letters.rs`, and need no training.
+//! - [`Respeller`] learns from word pairs how the target language would spell a source word. `alignment.rs`
+//!   aligns the letters of each pair for it.
 //! - [`SpellingIndex`] finds the words of a large list that are spelled most like a given one.
 //! - [`EndingPairs`] learns which source endings go with which target endings.
 //! - [`WordSpellings`] turns the comparison of a word with a candidate into features for a ranker.

@@ -1,9 +1,9 @@
-//! Makes the options of an unknown word, or of a span that the user has given an instruction for.
+//! Makes the options of an unknown word, or of a known word or a span that the user has an instruction for.
 //!
-//! It takes the gap's proposal, and gives the rows that `lexicon.tsv` gets for the gap. An unknown word's
-//! translations are scored, spelled in the system's tokens and cut to the number that the flag `-k` allows,
-//! and the word gets exactly one option for its copy. Forced options are made in `forced.rs`. If the rows are
-//! read back as a lexicon, they give the same options again.
+//! It takes the gap's proposal, and gives the rows that `lexicon.tsv` gets for the gap. Forced options are
+//! made in `forced.rs`. Without those, an unknown word's translations are scored, spelled in the system's
+//! tokens and cut to the number that the flag `-k` allows, and the word gets exactly one option for its copy,
+//! which may be withheld. If the rows are read back as a lexicon, they give the same options again.
 
 use super::scorer::Scorer;
 use super::tokens::tokenised;
@@ -21,9 +21,11 @@ pub const DEFAULT_OPTIONS: usize = 10;
 /// A copy that was not among the candidates, as beside a user's own translations, is a last resort. It gets
 /// this share of the best translation's scores.
 const LAST_RESORT_SHARE: f32 = 0.01;
-/// A translation with under this share of the best candidate's confidence is not worth an entry.
+/// Unless `-k` is given, a translation with under this share of the best candidate's confidence is dropped,
+/// as not worth an entry.
 const LEAST_SHARE_OF_BEST: f32 = 0.01;
-/// If the best candidate is the copy, a translation needs this share of its confidence.
+/// If the best candidate is the copy, this share applies instead, with the exception that [`drop_improbable`]
+/// describes.
 const LEAST_SHARE_OF_COPY: f32 = 0.1;
 
 /// Makes options for one system.
@@ -31,12 +33,15 @@ pub struct OptionMaker<'a> {
     pub system: &'a System,
     pub scorer: Scorer<'a>,
     pub vocabulary: &'a SystemVocabulary,
-    /// The user's `-k`. If it is given, improbable translations are kept too.
+    /// The user's `-k`: the most translations that an unknown word gets apart from its copy, unless they are
+    /// forced. If it is given, it limits the rows from a lexicon too, and improbable translations are not
+    /// dropped.
     pub most_options: Option<usize>,
-    /// Whether a word's copy is offered beside its translations.
+    /// Whether a word's copy is offered beside its translations. `--no-copy` turns this off, except for
+    /// numbers.
     pub offers_copy: bool,
-    /// Whether Moses drops or marks the words that it copies. A copy must then have no entry, or Moses would
-    /// take the word for a known one.
+    /// Whether Moses is set to drop unknown words or to mark them, instead of just copying them. A copy must
+    /// then have no entry, or Moses would take the word for a known one.
     pub drops_or_marks_copies: bool,
     /// How the source language folds its case.
     pub casing: Casing,
@@ -47,12 +52,13 @@ pub struct OptionMaker<'a> {
 /// scores.
 pub type Inflect<'a> = dyn Fn(&Gap, &Proposal, &str) -> Vec<(String, Scores)> + 'a;
 
-/// The targets that a system cannot be given, each with the reason.
+/// The targets that get no option, because they do not suit the system or exceed the limit on their number,
+/// each with the reason.
 pub type LeftOut = Vec<(Reason, String)>;
 
 impl OptionMaker<'_> {
-    /// Returns a gap's options, followed by the targets that a termbase forbids as withheld options.
-    /// The options that compete with the table's entries are not among them.
+    /// Returns a gap's options, and the targets that were left out. The options end with a withheld one for
+    /// each target that a termbase forbids. Competing options are not made here.
     pub fn options(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
         let is_corrected = matches!(proposal.authority, Authority::Correction(_));
         // `to_option` makes a candidate an option without consulting the `Scorer`.
@@ -73,7 +79,7 @@ impl OptionMaker<'_> {
     }
 
     /// Returns the target if the system's table can hold it. It must not be empty, have a reserved token such
-    /// as `<unk>` or a control character, or lie outside the system's encoding.
+    /// as `<unk>` or a control character, or have a character that the system's encoding lacks.
     pub(super) fn check_fits_table(&self, target: String) -> Result<String, Reason> {
         if !is_valid_target(&target) {
             Err(Reason::Reserved)
@@ -116,7 +122,8 @@ impl OptionMaker<'_> {
         (options, left_out)
     }
 
-    /// Scores the ranker's candidates. Those from the user's files keep the scores that are `stated` there.
+    /// Scores the ranker's candidates, without the improbable ones unless `-k` is given. Candidates that come
+    /// with `stated` scores, such as those from the user's files, keep them and are put last.
     fn scored(&self, gap: &Gap, proposal: &Proposal) -> Vec<TableOption> {
         let (stated, mut ranked): (Vec<Candidate>, Vec<Candidate>) =
             proposal.candidates.iter().cloned().partition(|candidate| candidate.stated.is_some());
@@ -125,8 +132,8 @@ impl OptionMaker<'_> {
         }
         let mut options = self.scorer.options(gap, &ranked);
 
-        // Here the copy can have no entry, and Moses treats a word as unknown only if it has none at all. So
-        // where the copy is best, the model's translations must go.
+        // Moses drops or marks a word only if it has no entry at all. So if it is set to do that, and the
+        // copy is best, the model's translations must go.
         let best = options.iter().max_by(|one, other| one.scores.direct.total_cmp(&other.scores.direct));
         if self.drops_or_marks_copies && best.is_some_and(TableOption::is_copy) {
             options.clear();
@@ -145,15 +152,17 @@ impl OptionMaker<'_> {
         (option.target == gap.word && !needs_entry) || is_copy_in_other_case
     }
 
-    /// Returns a target in the system's tokens and casing. Fails for one with attached punctuation, such as
-    /// "boat, ship", and for one that the table cannot hold.
+    /// Returns a target in the system's tokens and casing. Fails for one that the table cannot hold, and for
+    /// one with attached punctuation, such as "boat, ship", unless the source word has punctuation too or the
+    /// system knows the token.
     fn spelled(&self, gap: &Gap, target: &str) -> Result<String, Reason> {
         let target = tokenised(&gap.word, target, self.vocabulary).ok_or(Reason::AttachedMark)?;
         self.check_fits_table(self.vocabulary.targets.known_spelling(&target))
     }
 
     /// Returns the option for an unknown word's copy, given its `best` translation and the copy that was
-    /// `proposed`.
+    /// `proposed`. Without any translation, the copy is all that is left, so it gets the score 1 and is never
+    /// withheld.
     fn copy(
         &self,
         gap: &Gap,
@@ -184,9 +193,9 @@ impl OptionMaker<'_> {
     }
 }
 
-/// Drops the translations that are far less likely than the first of the `candidates`. If the first is the
-/// copy, the bar is higher, except for the first capitalised translation. That may be a name's usual form in
-/// the target language, as "Estuardo" is for "Stuart".
+/// Drops the translations that are far less likely than the first of the `candidates`, which are sorted best
+/// first. The copy always stays. If it is the first, the bar is higher, except for the first capitalised
+/// translation. That may be a name's usual form in the target language, as "Estuardo" is for "Stuart".
 fn drop_improbable(candidates: &mut Vec<Candidate>) {
     let Some(best) = candidates.first() else { return };
     let best_confidence = best.confidence;
@@ -217,6 +226,8 @@ mod tests {
             Candidate::new("Estuardo", 0.02, "neighbour"),
             Candidate::new("Guillermo", 0.01, "neighbour"),
         ];
+        // The copy is best, so the bar is 0.08. For "Estuardo", the first capitalised translation, it is
+        // 0.008.
         drop_improbable(&mut candidates);
         let targets: Vec<&str> = candidates.iter().map(|candidate| &*candidate.target).collect();
         assert_eq!(targets, ["Stuart", "mayordomo", "Estuardo"]);

@@ -1,10 +1,13 @@
 //! The one stage that turns the model's candidates into the decoder's scores, for every kind of gap.
 //!
-//! Each candidate is described by features, and its score is their weighted sum (see `scoring/`). The score is a logarithm,
-//! and goes into all columns of the new entry. So it competes with the table's entries on their own scale.
+//! Each candidate is described by features, and its score is their weighted sum (see `scoring/`). The score
+//! is a natural logarithm. For a rare word, a frame or a span, its exponential becomes both the direct score,
+//! p(target | source), and the inverse score, p(source | target), of the new entry. So that entry competes
+//! with the table's entries on their own scale.
 //!
-//! An unknown word has no entries to compete with, so only the differences between its options matter. Its direct columns
-//! show just the ranker's order, and its inverse columns carry the rest of the score. Both are kept at or below 1.
+//! An unknown word has no entries to compete with, so only the differences between its options matter. Its
+//! direct scores depend only on the candidates' shares of the confidence, and its inverse scores carry the
+//! rest of the weighted sum. Both are kept at or below 1.
 
 use crate::lexicon::entries::{EntriesBySource, RelativeWeights, TableEntries};
 use crate::lexicon::{Candidate, Gap, GapKind, Origin, Scores, TableOption};
@@ -14,34 +17,45 @@ use crate::moses::table_weights::TableWeights;
 use crate::ngrams::TargetWords;
 use crate::scoring::{Feature, Features, Weights, above_typical, commonness, extra_words};
 
-/// An unknown word's copy counts as this many times as likely as it is. A broken name costs a reader more than a word left
-/// untranslated, which BLEU does not see, so this is not fitted.
+/// The confidence of an unknown word's copy is multiplied by this for scoring. A mistranslated name costs a
+/// reader more than a word left untranslated. BLEU does not see that, so this factor is not fitted.
 const COPY_FAVOUR: f32 = 1.8;
 /// A rare word gets at most this many of its candidates.
 const CANDIDATES_PER_RARE_WORD: usize = 6;
-/// A less likely candidate for a rare word would never beat the table's entries, even if the user's floor lets it pass.
+/// A less likely candidate for a rare word would never beat the table's entries, even if the user's floor
+/// lets it pass.
 const LEAST_RARE_CONFIDENCE: f32 = 0.02;
-/// The inverse columns are taken to have at least this share of the table's weight, so that their values stay within bounds.
+/// The inverse columns are taken to have at least this share of the table's weight. Logarithms are divided by
+/// that share, so a smaller one would give extreme inverse scores.
 const LEAST_INVERSE_SHARE: f32 = 0.25;
 /// Scores are cut off at this distance from zero, so that their exponentials fit into 32-bit floats.
 const WIDEST_SCORE: f32 = 69.0;
 
 /// Scores candidates for one system.
 pub struct Scorer<'a> {
+    /// The decoder's weights for the language model, a target word and a phrase, each relative to the sum of
+    /// the table's weights. Some features are multiplied by them, to suit systems that were tuned
+    /// differently.
     pub relative_weights: RelativeWeights,
+    /// The fitted weights of the features.
     weights: &'a Weights,
+    /// The decoder's weights for the main table's columns.
     table_weights: TableWeights,
-    /// The share of the table's weight that its columns of p(source | target) have.
+    /// The share of the table's weight that its columns of p(source | target) have, or
+    /// [`LEAST_INVERSE_SHARE`] if that is more.
     inverse_share: f32,
     targets: &'a TargetWords,
+    /// The table's best entries for the sources that the survey was asked to gather.
     entries: &'a EntriesBySource,
 }
 
 impl<'a> Scorer<'a> {
-    /// `targets` are the target words as the ranker knew them.
+    /// `targets` must be the target words with the probabilities that the ranker used, even if this system's
+    /// language model differs, since the scores offset the ranker's use of them.
     pub fn new(system: &System, survey: &'a Survey, targets: &'a TargetWords, weights: &'a Weights) -> Self {
         let table_weights = TableWeights::of(system, &survey.shape);
-        // An entry with ln(inverse) = 1 and ln(direct) = 0 scores just the inverse columns' share.
+        // An entry with ln(inverse) = 1 and ln(direct) = 0 scores just the inverse columns' share. The
+        // `neutral` option fills any column with a negative weight, and the last argument means no boost.
         let neutral = TableOption::new("", 1.0, Origin::Lexicon);
         let probe =
             TableOption { scores: Scores { direct: 1.0, inverse: std::f32::consts::E }, ..neutral.clone() };
@@ -58,7 +72,8 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// Returns the options for a gap's `candidates`, which must be sorted, best first.
+    /// Returns the options for a gap's `candidates`, which must be sorted, best first. A gap of the kind
+    /// `Known` gets none, and a rare word only some.
     pub fn options(&self, gap: &Gap, candidates: &[Candidate]) -> Vec<TableOption> {
         match gap.kind {
             GapKind::Unknown => self.for_unknown_word(candidates),
@@ -71,7 +86,9 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// Returns the score that an option has once it is an entry of the table. `best` is its source's first option.
+    /// Returns the score that an option has once it is an entry of the table, without any boost: the weighted
+    /// mean of the logarithms in its columns. `best` is its source's first option, whose values fill any
+    /// column with a negative weight unless the option is a competing one.
     pub fn score_of_entry(&self, option: &TableOption, best: &TableOption) -> f32 {
         self.table_weights.mean_log_score(&self.table_weights.column_scores(option, best, 1.0))
     }
@@ -98,7 +115,9 @@ impl<'a> Scorer<'a> {
             })
             .collect();
 
-        // The decoder sees a weighted mean of the two logarithms, and that mean must be the score.
+        // The decoder sees (1 − inverse_share) · log_direct + inverse_share · log_inverse, and `log_inverse`
+        // is chosen to make that the score. It is then lowered for all options alike, so that the highest is
+        // 0.
         let log_direct = |features: &Features| {
             self.weights.of(Feature::UnknownLogShare) * features.get(Feature::UnknownLogShare)
         };
@@ -120,7 +139,9 @@ impl<'a> Scorer<'a> {
         options
     }
 
-    /// A pair that the table has already gets an option only if that scores higher than its entry.
+    /// Scores the best few of a rare word's likely candidates. A target that the table has for the word
+    /// already gets an option only if that scores higher than its entry. A word whose entries were not
+    /// gathered gets none.
     fn for_rare_word(&self, word: &str, candidates: &[Candidate]) -> Vec<TableOption> {
         let Some(entries) = self.entries.get(word) else { return Vec::new() };
         let likely = candidates.iter().filter(|candidate| candidate.confidence >= LEAST_RARE_CONFIDENCE);
@@ -140,9 +161,11 @@ impl<'a> Scorer<'a> {
     }
 }
 
-/// The ranker has already weighed how common each target is. The decoder's language model would do so again, and prefer
-/// "bacteria" to "gut bacteria". The feature for commonness has a negative weight that takes this back, which leaves the
-/// language model to judge just the fit to the sentence.
+/// Describes a target whose `share` is its part of all candidates' confidence, with the copy's favoured.
+///
+/// The ranker has already weighed how common each target is. The decoder's language model would do so again,
+/// and prefer "bacteria" to "gut bacteria". The feature for commonness has a negative weight that takes this
+/// back, which leaves the language model to judge just the fit to the sentence.
 fn unknown_word_features(
     target: &str,
     share: f32,

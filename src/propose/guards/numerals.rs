@@ -11,7 +11,8 @@ use crate::propose::query::WordQuery;
 use crate::propose::sources::RawCandidate;
 use crate::text::fold;
 
-/// A numeral has at least this many letters.
+/// A numeral has at least this many letters. So has a target word that passes for another form of the
+/// numeral's translation.
 const SHORTEST_NUMERAL: usize = 3;
 /// The word that follows a numeral has at least this many letters. A shorter one is a word by accident
 /// too often.
@@ -19,7 +20,7 @@ const SHORTEST_FOLLOWER: usize = 4;
 
 /// Knows the numerals in one word.
 pub struct NumeralGuard {
-    /// For each numeral, the folded target words that may translate it.
+    /// For each numeral, the folded target words that may translate it. Their weights are not used.
     numerals: Vec<WeightedTexts>,
 }
 
@@ -27,6 +28,7 @@ impl NumeralGuard {
     /// Looks for a numeral at the word's start, and after each hyphen.
     pub fn new(query: &WordQuery<'_>, word_table: &WordTable) -> Self {
         let mut numerals = Vec::new();
+        // `is_word` means that the token has a letter, and is short enough to be taken apart.
         if query.is_word {
             numerals.extend(
                 query.folded.split('-').filter_map(|segment| numeral_translations(segment, word_table)),
@@ -35,8 +37,9 @@ impl NumeralGuard {
         Self { numerals }
     }
 
-    /// Objects unless the candidate translates every numeral, or comes from the table's own entry for
-    /// the word.
+    /// Objects unless the candidate translates every numeral, or has a vote from the table's entry for the
+    /// word itself in some spelling or inflection. It translates a numeral if one of its words starts with
+    /// one of the numeral's target words, or is another form of one.
     pub fn objection(&self, candidate: &RawCandidate) -> Option<Reason> {
         if self.numerals.is_empty()
             || candidate.votes.iter().any(|vote| vote.evidence.is_table_entry_for_word())
@@ -57,8 +60,9 @@ impl NumeralGuard {
     }
 }
 
-/// Returns the first words of the translations of the numeral that a segment starts with. The numeral counts
-/// only if it is the whole segment, or if a word of the table follows it.
+/// Finds the longest numeral that a segment starts with, and returns the first words of its translations. A
+/// segment is a piece of the source word between hyphens. The numeral counts only if it is the whole segment,
+/// or if a word of the table with at least [`SHORTEST_FOLLOWER`] letters follows it.
 fn numeral_translations(segment: &str, word_table: &WordTable) -> Option<WeightedTexts> {
     let is_numeral = |entry: &WordEntry<'_>| {
         entry.translations.iter().any(|(phrase, _)| phrase.chars().all(char::is_numeric))
@@ -69,7 +73,8 @@ fn numeral_translations(segment: &str, word_table: &WordTable) -> Option<Weighte
         return None;
     }
 
-    // Longer words count too, so that "dreifach" allows "triple" as well as "three".
+    // The table's longer words at the segment's start count too. If it has "dreifach", then "dreifache"
+    // allows "triple" as well as "three".
     let mut translations = WeightedTexts::default();
     for entry in words_at_start(segment, numeral.word.chars().count(), word_table) {
         for (phrase, share) in entry.translations.iter() {
@@ -100,11 +105,14 @@ mod tests {
         let resources = resources("Drei=3 drei=three Fach=subject", "");
         let objects = |word, target, evidence| {
             let guard = NumeralGuard::new(&query(&unknown(word), &resources), &resources.word_table);
+            // The candidate at index 0 is the copy.
             guard.objection(&raw_candidates(word, &[(target, evidence, 0.5)])[1]).is_some()
         };
         assert!(objects("dreifach", "double", Vector));
         assert!(!objects("dreifach", "threefold", Vector));
+        // The table's translation of another form of the word is not checked.
         assert!(!objects("dreifach", "triple", OtherForm));
+        // No word follows "drei" here, so it is no numeral.
         assert!(!objects("dreist", "bold", Vector));
     }
 }

@@ -8,14 +8,15 @@ use foldhash::HashMap;
 use super::target_phrase::TargetPhrase;
 use super::template_model::JoinProfile;
 
-/// A span keeps this many of its table entries, or of its joined translations, as parts.
+/// A span keeps at most this many parts. They come from its table entries or, if it has none, are joined from
+/// the parts of its shorter pieces.
 pub const PARTS_PER_SPAN: usize = 4;
 
 /// The parts of each word and span that has been worked on so far. `'w` is the lifetime of the text's words,
 /// and `'s` that of the sentences which list them.
 pub type Chart<'s, 'w> = HashMap<&'s [&'w str], Cell<'w>>;
 
-/// The parts of one word or span, best first.
+/// The parts of one word or span, best first. A span that nothing may be built from has none.
 #[derive(Default)]
 pub struct Cell<'w> {
     pub parts: Vec<Part<'w>>,
@@ -26,11 +27,12 @@ pub struct Cell<'w> {
 /// A translation that longer ones are built from.
 pub struct Part<'w> {
     pub phrase: TargetPhrase,
-    /// What the template model needs in order to join this part to another. A span's parts all use the
-    /// profile of its last word's best part.
+    /// What the model that chooses a template needs to know of this part in order to join it to another. A
+    /// profile describes one word with one translation, so a span's parts all use that of its last word's
+    /// best part.
     pub profile: Arc<JoinProfile>,
-    /// The source word whose translation comes first. Its ending decides which frames may stand before the
-    /// part.
+    /// The source word whose translation comes first in the phrase. For a span's table entry, it is taken to
+    /// be the span's first word. Its ending decides which frames may stand before the part.
     pub leading_word: &'w str,
 }
 
@@ -51,7 +53,7 @@ pub fn cell_of_span<'w>(
     Cell { parts: phrases.into_iter().map(part).collect(), count: count_of_rarest_word(span, chart) }
 }
 
-/// Returns how often the table has seen the rarest word of a span.
+/// Returns how often the table has seen the rarest word of a span. Each of its words must be in the `chart`.
 pub fn count_of_rarest_word(span: &[&str], chart: &Chart<'_, '_>) -> f32 {
     span.chunks(1).map(|word| chart[word].count).fold(f32::MAX, f32::min)
 }

@@ -13,10 +13,11 @@ use crate::ngrams::TargetWords;
 use crate::propose::query::{VectorTranslations, WordQuery};
 use crate::propose::resources::{Resources, Vectors};
 
-/// A form with less *trust* is more often a different word. Trust is the rough chance that a form which a
-/// learned rule gives really belongs to the word.
+/// A form needs more *trust* than this, or it is too often a different word. Trust is the rough chance that a
+/// form which a learned rule gives really belongs to the word.
 const LEAST_TRUST: f32 = 0.15;
-/// The weight of a borrowed translation as it is, beside the weight 1 of its inflected forms.
+/// The factor on the share of a borrowed translation as it is. The shares of its inflected versions count in
+/// full.
 const UNINFLECTED_WEIGHT: f32 = 0.3;
 /// The weight that is set aside for translations that the other form does not suggest.
 const UNSEEN_WEIGHT: f32 = 0.1;
@@ -29,6 +30,7 @@ pub static SOURCE: Source = Source {
     propose,
 };
 
+/// Lists the words whose translations `propose` needs from the vector model.
 fn vector_lookups(query: &WordQuery<'_>, resources: &Resources) -> Vec<String> {
     let mut words = vec![query.word.to_string()];
     if let Some(form) = form_with_vector(&query.folded, &resources.inflections, &resources.vectors) {
@@ -43,6 +45,7 @@ fn propose(
     vector_translations: &VectorTranslations,
     candidates: &mut RawCandidates,
 ) {
+    // `is_word` means that the token has a letter, and is short enough to be taken apart.
     if !query.is_word {
         return;
     }
@@ -58,8 +61,9 @@ fn propose(
     }
 }
 
-/// Proposes the translations. `is_in_dictionary` says whether the vector model's dictionaries have the source
-/// word. If the translations are borrowed, `form_trust` is the trust in the form that they come from.
+/// Proposes the translations, which are sorted best first. `is_in_dictionary` says whether the user's
+/// dictionaries have any translation of the gap's word. If the translations are borrowed, `form_trust` is the
+/// trust in the form that they come from, and their priors are multiplied by it.
 fn add_all(
     translations: &WeightedTexts,
     form_trust: Option<f32>,
@@ -79,7 +83,8 @@ fn add_all(
     }
 }
 
-/// For a word without a vector, finds its most trusted inflected form that has one.
+/// For a word without a vector, finds its most trusted inflected form that has one, if that is trusted
+/// enough. A word has a `source_rank` if the source vectors list it, in upper or lower case.
 fn form_with_vector<'a>(
     folded: &'a str,
     inflections: &'a Inflections,
@@ -93,7 +98,8 @@ fn form_with_vector<'a>(
     inflections.forms(folded).filter(is_usable).max_by(|one, other| one.trust().total_cmp(&other.trust()))
 }
 
-/// Mixes another form's translations with their inflected versions, and keeps as many as there were.
+/// Mixes another form's translations with their inflected versions. Returns as many as there were, best
+/// first, with shares that sum to less than 1.
 fn adapt_endings(translations: &WeightedTexts, form: &OtherForm<'_>, targets: &TargetWords) -> WeightedTexts {
     let inflected = form.inflect(translations.iter(), targets);
     let uninflected = translations.iter().map(|(target, share)| (target, UNINFLECTED_WEIGHT * share));
@@ -107,7 +113,7 @@ mod tests {
     use crate::propose::testing::{query, resources, unknown};
 
     #[test]
-    fn translations_keep_their_shares_but_never_change_digits() {
+    fn shares_become_priors_and_impossible_targets_are_dropped() {
         let resources = resources("Haus=house", "");
         let shares = WeightedTexts(vec![("hut".into(), 0.5), ("4x4".into(), 0.3), ("<unk>".into(), 0.1)]);
         let vector_translations = VectorTranslations([("Hütte".into(), shares)].into_iter().collect());
@@ -118,6 +124,8 @@ mod tests {
         let candidates = candidates.into_vec();
         let priors: Vec<_> =
             candidates.iter().map(|candidate| (&*candidate.target, candidate.prior)).collect();
+        // The copy comes first, with the prior that it was given above. `RawCandidates` drops "4x4", whose
+        // digits the word lacks, and the reserved token "<unk>".
         assert_eq!(priors, [("Hütte", 0.25), ("hut", 0.5)]);
     }
 }

@@ -39,6 +39,9 @@ mod tests {
 
     #[test]
     fn a_number_is_written_like_others_of_its_shape() {
+        // A number's shape is its pattern of digits, marks and letters. "7,1=8.2" changes digits, and teaches
+        // no format. "4711.250" gets no candidate: it has too many digits before the point to have the shape
+        // of "3.000".
         let pairs = "1,5=1.5 2,25=2.25 3.000=3,000 1980er=1980s 7,1=8.2";
         assert_eq!(
             ["0,125", "12.500", "1990er", "4711.250"].map(|word| proposed(&SOURCE, pairs, "", word).concat()),

@@ -1,10 +1,10 @@
 //! Holds all of the user's instructions, and finds those that are about a gap.
 //!
-//! The rows of lexicons and review sheets are looked up by their sources. Terms and words to keep
-//! also match inflected or differently tokenised text, so the [`Matcher`] has to find them in the
-//! sentences. [`UserInstructions::find_in`] must therefore see a text before its gaps are decided.
-//! [`UserInstructions::about`] then lists a gap's instructions, and `precedence.rs` says which wins.
-//! `unused.rs` explains to the user why an instruction had no effect.
+//! The rows of lexicons and review sheets are looked up by their *sources*, which in this file are source
+//! words or phrases. Terms and words to keep also match inflected or differently tokenised text, so the
+//! [`Matcher`] has to find them in the sentences. [`UserInstructions::find_in`] must therefore see a text
+//! before its gaps are decided. [`UserInstructions::about`] then lists a gap's instructions, and
+//! `precedence.rs` says which wins. `unused.rs` explains to the user why an instruction had no effect.
 //!
 //! A loose key is a word's [`loose_key`]: its form without regard to case, escapes or Unicode variants.
 
@@ -29,9 +29,11 @@ pub struct UserInstructions {
     /// The instructions from lexicons and review sheets, by their source words or phrases. Later rows stand
     /// first.
     by_source: HashMap<String, Vec<Instruction>>,
-    /// For each loose key, the first source with that key that also matches unknown words in another case.
+    /// For each loose key, the first source with that key to have a row that also holds for unknown words in
+    /// another case ([`MatchRule::AnyCaseIfUnknown`]).
     source_by_loose_key: HashMap<String, String>,
-    /// The sources in `by_source` whose instructions hold for known words and phrases too.
+    /// The sources in `by_source` with an instruction that holds for known words and phrases too: a
+    /// correction, or a row with a forced option.
     overruling_sources: PhraseMap<()>,
     /// The options that an earlier run gave to rare words, frames and spans, by their sources.
     competing: HashMap<String, Vec<TableOption>>,
@@ -40,7 +42,8 @@ pub struct UserInstructions {
     /// Instructions to keep the single words of the phrases on the list to keep, by their loose
     /// keys. They hold only for unknown words, so "Bank of America" leaves "of" to the system.
     kept_if_unknown: HashMap<String, Instruction>,
-    /// For each word or phrase of the current text, the terms that it matches, the closest first.
+    /// For each word or phrase of the current text, the terms that it matches, the closest first. The current
+    /// text is the one that [`Self::find_in`] saw last. Near matches are left out.
     terms_by_phrase: HashMap<String, Vec<MatchedTerm>>,
     /// The source language's rules for case folding.
     casing: Casing,
@@ -114,7 +117,7 @@ impl UserInstructions {
             let key = loose_key(&instruction.source, self.casing);
             self.source_by_loose_key.entry(key).or_insert_with(|| instruction.source.clone());
         }
-        // Of two rows of one sheet for the same word, the later one wins.
+        // Of two rows with the same source and authority, the later one wins, so it goes in front.
         self.by_source.entry(instruction.source.clone()).or_default().insert(0, instruction);
     }
 
@@ -139,7 +142,8 @@ impl UserInstructions {
         self.matcher.is_some() || !self.overruling_sources.is_empty()
     }
 
-    /// Whether a lexicon gives any translation that is not forced, so that the decoder may choose.
+    /// Whether a lexicon gives any option that is left to the decoder's choice: a competing one, or a usable
+    /// one that is neither forced nor a copy.
     pub fn has_free_options(&self) -> bool {
         let is_free = |option: &TableOption| option.is_usable() && !option.is_forced() && !option.is_copy();
         // The authorities up to `Lexicon` are the user's rows and an earlier run's, and not review sheets.
@@ -149,9 +153,10 @@ impl UserInstructions {
         !self.competing.is_empty() || self.by_source.values().flatten().any(is_lexicon_with_free_option)
     }
 
-    /// Makes the `sentences`, which are lists of plain words, the current text. Returns where each
-    /// has terms and other sources whose instructions overrule the table. `is_known` says whether the
-    /// system can translate a word.
+    /// Makes the `sentences`, which are lists of plain words, the current text, and forgets the terms that
+    /// were found in the previous one. Returns for each sentence where it has terms and other sources whose
+    /// instructions overrule the table, and its near matches. `is_known` says whether the system can
+    /// translate a word.
     pub fn find_in(
         &mut self,
         sentences: &[Vec<String>],
@@ -196,8 +201,8 @@ impl UserInstructions {
             return instructions;
         }
 
-        // An unknown word also gets the rows for another spelling of it, from each authority that
-        // has none for its own spelling.
+        // An unknown word also gets the rows of the source that its loose key leads to, if they allow another
+        // case. It gets them only from the authorities that have no instruction for it so far.
         let key = loose_key(source, self.casing);
         if let Some(other_spelling) = self.source_by_loose_key.get(&key) {
             let authorities: Vec<Authority> = instructions.iter().map(|exact| exact.authority).collect();
@@ -215,14 +220,17 @@ impl UserInstructions {
         self.terms_by_phrase.get(phrase).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether a phrase of the current text is the plural of a `term` that [`Self::about`] returned.
+    /// Whether a phrase of the current text is the regular plural of a `term`. That must be a reference that
+    /// [`Self::about`] returned, since terms are compared by their addresses.
     pub(super) fn is_plural_of(&self, phrase: &str, term: &Instruction) -> bool {
         self.matched_terms(phrase).iter().any(|matched| {
             matched.match_kind == MatchKind::Plural && std::ptr::eq(&self.terms()[matched.index], term)
         })
     }
 
-    /// Whether any instruction rules out the `target` as a translation of the `source`.
+    /// Whether any instruction, of whatever authority, rules out the `target` as a translation of the
+    /// `source`. The target's case is ignored, and a termbase's forbidden target also rules out the phrases
+    /// that contain it.
     pub fn withholds(&self, source: &str, target: &str) -> bool {
         if self.by_source.is_empty() && self.terms_by_phrase.is_empty() {
             return false;
@@ -275,7 +283,7 @@ mod tests {
     }
 
     #[test]
-    fn a_row_with_the_score_zero_withholds_its_target_in_any_case() {
+    fn a_row_with_the_score_zero_withholds_its_target_whatever_its_capitals() {
         let user = instructions(vec![lexicon_row("disk", "Scheibe", 0.0)], Vec::new(), &[]);
         assert!(user.withholds("disk", "scheibe"));
         assert!(!user.withholds("disk", "Platte"));
