@@ -1,7 +1,7 @@
 //! What a vector model is asked for, and the translations that it answers with.
 //!
 //! Each answer names a *signal*: the kind of evidence that it is credited to, such as "bilinear",
-//! "spelling" or "titles". Users see that name in the lexicon.
+//! "spelling" or "titles" (Wikipedia's titles link the two words). Users see that name in the lexicon.
 
 /// By default, this many of a word's best targets are ranked, and their probabilities normalised together.
 pub const SHORTLIST: usize = 64;
@@ -12,12 +12,13 @@ pub const DICTIONARY: &str = "dictionary";
 #[derive(Clone, Debug)]
 pub struct Guess {
     pub target: String,
-    /// p(target | word).
+    /// p(target | word). A word's guesses may add up to less than 1.
     pub probability: f32,
     /// The kind of evidence that the translation is credited to.
     pub signal: String,
-    /// What each signal added to the score from which a softmax made the probability. It is empty unless an
-    /// explanation was asked for.
+    /// Explains the guess's score before the softmax. An ensemble lists for each signal how much lower the
+    /// score would be without it. Any other method gives its raw score, under the name "score". The list is
+    /// empty if no explanation was asked for, or if the target was not scored, as a dictionary's may not be.
     pub contributions: Vec<(&'static str, f32)>,
 }
 
@@ -32,14 +33,15 @@ impl Guess {
 pub struct ScoredTarget<'a> {
     pub target: &'a str,
     pub score: f32,
-    /// The signal that added most to the score.
+    /// The signal that gave the score or, if it is a sum over several models, that added most to it.
     pub signal: &'a str,
 }
 
 /// How thoroughly translations are sought.
 #[derive(Clone, Copy)]
 pub struct GuessOptions {
-    /// How many of a word's nearest targets an ensemble ranks.
+    /// How many of a word's nearest targets an ensemble ranks, beside those that its other signals propose.
+    /// The other methods ignore this.
     pub shortlist: usize,
     /// Only this many of the most frequent targets are searched.
     pub target_limit: usize,

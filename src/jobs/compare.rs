@@ -102,6 +102,7 @@ pub fn compare(
 
 /// Gives each system after the baseline its lexicon. The baseline gets one only if it is the only system.
 fn pair_with_lexicons(translations: &[PathBuf], lexicons: &[PathBuf]) -> Result<Vec<SystemOutput>> {
+    // `systems` is the number of systems after the baseline.
     let Some(systems) = translations.len().checked_sub(1) else {
         return Err(Error::call("there is nothing to score", "name a file of translations"));
     };
@@ -178,8 +179,8 @@ impl Scoring {
                 };
                 let is_untokenised =
                     [source, &references[0], &text].map(|text| is_tokenised(text) == Some(false));
-                // The judge finds the option that was used for each unknown word, and whether a reference has
-                // it.
+                // For each occurrence of an unknown word, the judge finds the option that the translation
+                // used, and whether a reference has that option.
                 let judge = Judge {
                     source,
                     references: &references,
@@ -210,18 +211,20 @@ impl Scoring {
         Ok(Sheet::open(path)?.rows.into_iter().map(|row| row.cells).collect())
     }
 
-    /// Reads the options of a lexicon's unknown words, leaving out competing options, terms and the list to
-    /// keep.
+    /// Reads the options of a lexicon's unknown words. It leaves out competing options, and those that come
+    /// from a termbase or from the list of words to keep.
     fn read_unknown_words(&self, path: &Path, progress: &dyn Progress) -> Result<Lexicon> {
         let mut instructions = LexiconFiles::open(&[path])?
             .read(&ExpectedLanguages::stated(&self.languages), progress)?
             .instructions;
-        // A later instruction replaces an earlier one for the same word, so the highest authority comes last.
+        // Inserting a word's options replaces any earlier ones, so the highest authority must come last.
         sort::by_key(&mut instructions, |instruction| instruction.authority);
 
         let mut lexicon = Lexicon::default();
         for mut instruction in instructions {
-            // A word with a forced option may be known to the table. It is unknown if its copy is listed too.
+            // An instruction that overrules the table, as a forced option does, may be about a known word.
+            // The word is then taken for unknown only if its copy is listed too. Any other instruction is
+            // about an unknown word, or has only competing options, which are removed here.
             let is_unknown =
                 instruction.options.iter().any(|option| option.is_copy()) || !instruction.overrules_table();
             instruction
@@ -264,6 +267,7 @@ pub fn check_terms(
     let termbase = formats::terms::read(termbases, columns, &expected, progress)?;
 
     let languages = expected.likeliest();
+    // There is no phrase table to tell a term's forms, so regular plurals are the only ones that match.
     let mut source_language = SourceLanguage::new(&languages, Default::default());
     // A text without a single capital was lower-cased, so its terms must match in any case.
     if !source.lines.iter().any(|line| line.contains(char::is_uppercase)) {

@@ -23,8 +23,8 @@ use crate::moses::system::System;
 use crate::progress::Progress;
 use crate::store::check_mapped_models;
 
-/// These flags are already applied in the augmented ini. Passed to Moses again, they would undo the
-/// augmentation or count twice.
+/// These flags are already applied in the augmented ini, or, in the case of `input-file`, by the plug-in's
+/// reading of that file. Passed to Moses again, they would undo the augmentation or count twice.
 const FLAGS_APPLIED_IN_INI: &[&str] = &[
     "input-file",
     "feature",
@@ -44,15 +44,16 @@ const FLAGS_APPLIED_IN_INI: &[&str] = &[
     "weight-t",
 ];
 
-/// The seed of random choices. The plug-in has no flag for it, so it uses the command line's default.
+/// The seed of random choices. The plug-in has no flag for it, so it uses the default of `lexfill --seed`.
 const SEED: u64 = 1;
 /// While a stream waits for input, it checks this often whether Moses has ended.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Augments a system for the input at hand, and runs `moses` on it with Moses' own `arguments`.
 ///
-/// Whatever Moses prints or writes is left as it is, except that an n-best list counts the scores of an
-/// added table as the main table's. With `is_streamed`, each line goes to Moses as soon as it arrives.
+/// Whatever Moses prints or writes is left as it is, except that an n-best list counts the scores of an added
+/// table as the main table's. If the system's settings prevent that, a note says so. With `is_streamed`, each
+/// line goes to Moses as soon as it arrives. Returns Moses' exit status.
 pub fn stand_in(
     moses: &Path,
     arguments: &[String],
@@ -65,7 +66,7 @@ pub fn stand_in(
     let mut flags = Flags::parse(arguments)?;
     let ini_path = match flags.take("config") {
         Some(path) if flags.get("show-weights").is_none() => path,
-        // Nothing will be translated, so Moses gets the call unchanged.
+        // Without an ini, or with `-show-weights`, nothing is translated. So Moses gets the call unchanged.
         _ => return Ok(scratch.run(command.args(arguments))?.status),
     };
 
@@ -78,10 +79,11 @@ pub fn stand_in(
 
     let mut job = augmenting.clone();
     job.system.moses = Some(moses.to_owned());
-    // Moses itself accepts a badly tokenised text, so the plug-in must too. No other text will use these
-    // tables, so they are filtered for this one.
+    // Moses itself accepts a badly tokenised text, so the plug-in must too.
     job.system.as_is = true;
+    // No other text will use the tables that are written, so they are filtered for this one.
     job.layout.filter = true;
+    // A second table is marked `tuneable=false`, so that tuning sees only the user's own features.
     job.layout.is_hidden_from_tuning = true;
     let system = Arc::new(job.system.complete(system));
     remove_applied_flags(&mut flags, &system);
@@ -109,8 +111,9 @@ fn remove_applied_flags(flags: &mut Flags, system: &System) {
     for name in FLAGS_APPLIED_IN_INI {
         flags.take(name);
     }
-    // `xml-brackets` is normally in the ini too. But an ini takes `[` for the start of a section, so with
-    // brackets such as `[[ ]]` the flag must stay, unless Moses reads no tags in this text.
+    // `xml-brackets` is normally in the augmented ini too. But an ini cannot hold a value that starts with
+    // `[`, such as `[[ ]]`, or that has a `#`. Then the flag must stay, unless the user's settings have
+    // markup off, in which case `syntax.brackets` is `None`.
     let are_brackets_in_ini = flags.get("xml-brackets").into_iter().flatten().all(|pair| fits_ini(pair));
     if are_brackets_in_ini || system.syntax.brackets.is_none() {
         flags.take("xml-brackets");
@@ -129,16 +132,17 @@ fn run_on_whole_input(
     let saved_input = scratch.join("input");
     let folder = scratch.join("system");
     fs::write(&saved_input, read_for_moses(input)?).map_err(Error::io(&saved_input))?;
-    // The tables are not published if an input, such as the model, changed while they were made. So success
-    // needs no check, and the model may be overwritten from then on. After a failure, an overwritten model is
-    // reported as the cause, since it may have led to any other error.
+    // The model's file is mapped into memory, so overwriting it during the run may lead to any error. After a
+    // failure, an overwritten model is therefore reported in place of that error. Success needs no such
+    // check: the run publishes no tables if an input changed meanwhile, and the model is not used afterwards.
     let summary = augmentation
         .run(std::slice::from_ref(&saved_input), &folder)
         .or_else(|error| check_mapped_models().and(Err(error)))?;
     progress.summary(&summary.to_string());
 
-    // Tuning must see only the user's own features. So if a table was added, Moses writes its n-best
-    // list to the scratch folder, and the added scores are then added to those of the main table.
+    // Tuning must see only the user's own features. So if a table was added and an n-best list is wanted,
+    // Moses writes that list to the scratch folder. The merger then writes the user's list from it, with the
+    // added table's scores summed into the main table's.
     let ini_path = folder.join("moses.ini");
     let mut ini = Ini::read(&ini_path)?;
     let nbest_merger =
@@ -187,8 +191,8 @@ fn run_on_stream(
 /// Marks each line of the `input` and sends it to Moses, until the input ends or Moses does. Moses'
 /// translations go straight to the plug-in's caller.
 fn pass_lines(mut marker: Marker, input: PathBuf, moses: &mut Child, progress: &dyn Progress) -> Result<()> {
-    // A blocked read cannot be cancelled, so it gets a thread that nobody waits for. That thread also
-    // opens the input, since opening reads the first bytes.
+    // A blocked read cannot be cancelled when Moses ends, so reading gets a thread that nobody waits for.
+    // That thread also opens the input, since opening reads the first bytes and may block too.
     let (sender, lines) = sync_channel(0);
     std::thread::spawn(move || match Input::open(&input).map(BufReader::new) {
         Ok(mut reader) => {

@@ -1,7 +1,7 @@
 //! The settings by which a job names its Moses system, and the opening of that system.
 //!
-//! A system is named by its moses.ini, or by a bare phrase table. The other settings supply what those
-//! files do not say: their encoding, and the words of binarised tables and language models.
+//! A system is named by its moses.ini, or by a bare phrase table. Further settings supply what those files do
+//! not say: their encoding, and the words of binarised tables and language models.
 
 use std::path::PathBuf;
 
@@ -53,7 +53,8 @@ impl SystemFiles {
         self.open()?.ok_or_else(|| Error::call("no Moses system is named", "give --ini or --table"))
     }
 
-    /// Adds the settings that an ini cannot hold to a `system` that was read from one.
+    /// Gives a `system` the settings that neither an ini nor a table holds: the encoding, and the means to
+    /// learn the words of binarised files. `as_is` is not among them, since each job reads it from `self`.
     pub(crate) fn complete(&self, mut system: System) -> System {
         system.syntax.codec = self.encoding.unwrap_or_default();
         system.aids = BinaryFileAids {
@@ -64,7 +65,8 @@ impl SystemFiles {
         system
     }
 
-    /// The paths of the input files, for an experiment to resolve. `moses` is a program, and is left out.
+    /// The paths of the input files that are set. They are mutable so that an experiment can resolve them
+    /// against its TOML file's folder. `moses` is a program, and is left out.
     pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         [&mut self.ini, &mut self.table, &mut self.unknowns, &mut self.target_vocabulary]
             .into_iter()

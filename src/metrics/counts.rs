@@ -112,7 +112,8 @@ mod tests {
         let mut system = baseline.clone();
         system.lines[99] = "a".into();
 
-        // TER counts edits and reference words.
+        // TER counts edits and reference words, of which there are 100 × 2. "b c" needs two edits in both
+        // systems, and "a" needs one more in the second.
         let counts = Counts::of(&Ter::default(), &[baseline, system], &[reference]).unwrap();
         assert_eq!(counts[0].total(), [2.0, 200.0]);
         assert_eq!(counts[1].total(), [3.0, 200.0]);

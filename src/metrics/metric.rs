@@ -17,11 +17,12 @@ pub trait Metric: Sync {
     /// The number of counts for one sentence.
     fn width(&self) -> usize;
 
-    /// Writes one sentence's counts into `counts`, which has [`Self::width`] elements.
+    /// Writes one sentence's counts into `counts`, which must hold [`Self::width`] zeros.
     fn count(&self, hypothesis: &str, references: &[&str], counts: &mut [f64]);
 
     /// Computes the score from one sentence's counts, or from their sums over several sentences.
-    /// Scores run from 0 to 100, but TER can be higher.
+    /// Scores run from 0 to 100, and higher is better. TER is an error rate, so lower is better, and it can
+    /// exceed 100.
     fn score(&self, counts: &[f64]) -> f64;
 
     /// The text that sacreBLEU prints after the score, if there is any.

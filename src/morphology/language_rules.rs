@@ -1,8 +1,9 @@
 //! Tells whether one word may be an inflected form of another, by fixed rules for their language.
 //!
-//! A form differs from its dictionary form by a short [`Ending`], and has the same Snowball stem:
-//! "ячейке" may be a form of "ячейка", and "charts" of "chart", but "charity" may not. Spelling
-//! cannot tell "puerta" from a form of "puerto", so callers also ask the phrase table.
+//! A form differs from its dictionary form, here called its *base*, by a short [`Ending`]. It also has the
+//! same Snowball stem, with the exceptions in [`LanguageRules::have_same_stem`]. "ячейке" may be a form of
+//! "ячейка", and "charts" of "chart", but "charity" may not. Spelling cannot tell "puerta" (door) from a form
+//! of "puerto" (port), so callers also ask the phrase table.
 //!
 //! All words given to this module are in lower case.
 
@@ -20,6 +21,7 @@ pub struct LanguageRules {
 }
 
 impl LanguageRules {
+    /// Without a `language`, there is no stemmer, and plurals follow the English rules.
     pub fn of(language: Option<&Language>) -> Self {
         Self { stemmer: language.and_then(Language::stemmer), plural_rules: plural_rules(language) }
     }
@@ -56,8 +58,9 @@ impl LanguageRules {
         })
     }
 
-    /// Compares the Snowball stems of two words that differ by a short [`Ending`]. A regular plural always
-    /// passes. In a language without a stemmer the short ending has to suffice, so the answer is yes.
+    /// Tells whether two words have the same Snowball stem. A regular plural passes too, and so does a stem
+    /// that has lost its last vowel. The caller must check that the words differ by a short [`Ending`]: in a
+    /// language without a stemmer that has to suffice, so the answer is always yes.
     pub fn have_same_stem(&self, base: &str, form: &str) -> bool {
         let Some(stemmer) = &self.stemmer else { return true };
         if self.is_plural(base, form) {
@@ -65,8 +68,9 @@ impl LanguageRules {
         }
         let base_stem = stemmer.stem(base);
         let form_stem = stemmer.stem(form);
-        // Snowball does not know that a last vowel can drop out, as in "столбец" and "столбца". The other
-        // word must also have an ending, so that "planet" and "plant" stay apart.
+        // Snowball does not know that a last vowel can drop out, as in "столбец" and "столбца". So one word
+        // without that vowel may be the other's stem. It must not be the whole other word, so that "planet"
+        // and "plant" stay apart.
         base_stem == form_stem
             || without_last_vowel(base).is_some_and(|short| short == form_stem && short != form)
             || without_last_vowel(form).is_some_and(|short| short == base_stem && short != base)
@@ -99,11 +103,13 @@ mod tests {
             ("en", "chart", "charts", true),
             ("en", "chart", "charity", false),
             ("en", "chart", "charges", false),
+            // A short ending removes at most two of the base's letters.
             ("en", "marketing", "market", false),
             ("de", "haus", "häusern", true),
             ("ru", "ячейка", "ячейке", true),
             ("ru", "столбец", "столбца", true),
             ("ru", "папка", "папок", true),
+            // Only words of letters and hyphens have endings.
             ("en", "mp3", "mp3s", false),
         ] {
             assert_eq!(rules_of(code).ending(base, form).is_some(), is_form, "{base} and {form}");
@@ -120,6 +126,7 @@ mod tests {
             ("en", "file", "filed", false),
             ("es", "canción", "canciones", true),
             ("de", "markt", "märkte", true),
+            // German "-er" more often derives a new word, so no rule has it.
             ("de", "spiel", "spieler", false),
         ] {
             assert_eq!(rules_of(code).is_plural(singular, word), is_plural, "{singular} and {word}");

@@ -1,8 +1,8 @@
 //! Escapes the parts of an input line that Moses cannot read.
 //!
 //! A token such as `[x]` or an unclosed `<` makes Moses stop or lose the sentence, and on a stream one bad
-//! line would end the whole job. So `a < [x]` becomes `a &lt; &#91;x&#93;`. Well-formed tags stay where
-//! Moses reads them.
+//! line would end the whole job. So `a < [x]` becomes `a &lt; &#91;x&#93;`. The tags that Moses is set to
+//! read are kept, provided that all of them in the line are properly nested.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -31,14 +31,15 @@ struct Tag<'a> {
 }
 
 impl InputSyntax {
-    /// Escapes each token that Moses would take for a hierarchical rule's label (`[x]`), an empty factor
-    /// (`|x`) or a broken tag.
+    /// Escapes each token that Moses would take for a hierarchical rule's label (`[x]`), for a word with an
+    /// empty factor (`|x`, if `|` separates factors), or for a broken tag in angle brackets. Stray brackets
+    /// of another kind, such as `{{`, are left as they are.
     ///
-    /// `is_whole` is false for a piece of a line. A piece may end inside a token, so all its special
-    /// characters are escaped.
+    /// `is_whole` is false for a piece of a line. A piece may end inside a token or a tag, so it keeps no
+    /// tags, and every `<`, `>`, `[`, `]` and `|` in it is escaped.
     pub fn sanitised(&self, line: &[u8], is_whole: bool) -> Vec<u8> {
-        // `brackets` are those of tags, and `None` if markup is off. Angles are harmless only beside other
-        // brackets.
+        // `brackets` are those of tags, and `None` if markup is off. `<` and `>` are left alone only if
+        // markup is on and uses other brackets.
         let reads_angles = self.brackets.as_ref().is_none_or(|[open, _]| open == "<");
         let needs_escaping = |token: &[u8]| {
             !is_whole
@@ -70,6 +71,7 @@ impl InputSyntax {
     }
 }
 
+/// Finds each pair of brackets whose inside matches [`INSIDE_TAG`], so that `< 3 >` is no tag.
 fn find_tags<'a>(line: &'a [u8], open: &str, close: &str) -> Vec<Tag<'a>> {
     let mut tags = Vec::new();
     let mut searched = 0;
@@ -89,7 +91,7 @@ fn find_tags<'a>(line: &'a [u8], open: &str, close: &str) -> Vec<Tag<'a>> {
     tags
 }
 
-/// Whether every tag that opens is closed again, in the right order.
+/// Whether the opening and the closing tags all pair up, in the right order.
 fn are_nested(tags: &[Tag<'_>]) -> bool {
     let mut open = Vec::new();
     for tag in tags.iter().filter(|tag| !tag.is_empty) {
@@ -102,8 +104,8 @@ fn are_nested(tags: &[Tag<'_>]) -> bool {
     open.is_empty()
 }
 
-/// Escapes a token's brackets and bars, but not its quotes and ampersands, and copies any bytes that are not
-/// UTF-8.
+/// Escapes a token's `<`, `>`, `[`, `]` and `|`, but not its quotes and ampersands. Bytes that are not UTF-8
+/// are copied.
 fn escaped(token: &[u8]) -> Vec<u8> {
     let mut escaped = Vec::new();
     for chunk in token.utf8_chunks() {
@@ -118,9 +120,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn well_formed_tags_stay_only_where_moses_reads_them() {
+    fn nested_tags_are_kept_only_if_moses_reads_them() {
         let with_tags = InputSyntax { brackets: Some(["<".into(), ">".into()]), ..InputSyntax::default() };
-        for (line, plain, tagged) in [
+        // Each case has a line, its result with markup off, and its result with markup on if that differs.
+        for (line, markup_off, markup_on) in [
             ("a < b | [ c", "a &lt; b &#124; [ c", None),
             ("<seg id=\"1\">a [x]</seg>", "<seg id=\"1\">a &#91;x&#93;</seg>", None),
             ("<b>a", "&lt;b&gt;a", None),
@@ -130,9 +133,10 @@ mod tests {
                 Some("<b>&#91;x&#93;</b> <wall/>"),
             ),
         ] {
-            assert_eq!(InputSyntax::default().sanitised(line.as_bytes(), true).as_bstr(), plain);
-            assert_eq!(with_tags.sanitised(line.as_bytes(), true).as_bstr(), tagged.unwrap_or(plain));
+            assert_eq!(InputSyntax::default().sanitised(line.as_bytes(), true).as_bstr(), markup_off);
+            assert_eq!(with_tags.sanitised(line.as_bytes(), true).as_bstr(), markup_on.unwrap_or(markup_off));
         }
+        // In a piece of a line, "[x" may be the start of a label.
         assert_eq!(InputSyntax::default().sanitised(b"\xfc [x", false), b"\xfc &#91;x");
 
         let with_squares =

@@ -24,9 +24,11 @@ const SPARE_GUESSES: usize = 3;
 /// Answers gaps with proposals, from a model and from the user's instructions.
 pub struct Proposer {
     pub(super) model: Option<Model>,
-    /// The vocabulary of the system that the options are for. `translate` has no system.
+    /// The vocabulary of the system that the options are for. It is `None` for the command `translate`, whose
+    /// gaps come from a word list and not from a text.
     pub(super) system: Option<Arc<SystemVocabulary>>,
-    /// Tells names from content words if no model does. It is learned from the system when first needed.
+    /// Tells names from content words if there is no candidate model, which has its own classifier. It is
+    /// learned from the system when first needed.
     names: OnceLock<NameClassifier>,
     /// The guard for tokens with a digit. It is learned when the first such token needs it.
     pub(super) amounts: OnceLock<Amounts>,
@@ -66,11 +68,12 @@ impl Proposer {
         self.model.as_ref()?.candidate_model.as_deref()
     }
 
-    /// Returns the candidate model's candidates for each gap. A word that the table or a dictionary knows
-    /// gets none.
+    /// Returns the candidate model's candidates for each gap, if there is such a model. A gap of the kind
+    /// `Known` gets none: the table or a dictionary has it, and only the user's word list or instructions
+    /// have made it a gap.
     fn ranked_candidates(&self, gaps: &[Gap]) -> Result<Vec<Vec<Candidate>>> {
         let mut candidates = vec![Vec::new(); gaps.len()];
-        // `--raw` does not offer these candidates, but for a system they still tell names from content words.
+        // `--raw` does not offer these candidates. With a system, `classes` still needs them to find names.
         if self.policy.is_raw && self.system.is_none() {
             return Ok(candidates);
         }
@@ -85,7 +88,7 @@ impl Proposer {
     }
 
     /// Returns each gap's class, with names told from content words. A gap's candidates, if it has any, are
-    /// evidence for that.
+    /// evidence for that. Without a system, each gap keeps the class that it has.
     fn classes(&self, gaps: &[Gap], candidates: &[Vec<Candidate>]) -> Vec<Class> {
         let Some(system) = &self.system else { return gaps.iter().map(|gap| gap.class).collect() };
         let (names, vocabulary) = match self.candidate_model() {
@@ -100,9 +103,10 @@ impl Proposer {
         gaps.iter().zip(candidates).map(class).collect()
     }
 
-    /// Replaces the candidates of the gaps that the candidate model does not serve: all of them without that
-    /// model or with `--raw`, and else the known words of a word list. They get the vector model's guesses
-    /// or, if it has none for the word, the table's own entries.
+    /// Puts the vector model's guesses in place of the candidates of the gaps that the candidate model does
+    /// not serve. Those are the `Known` gaps of a word list, and, without a candidate model or with `--raw`,
+    /// also all gaps of the other kinds. If a candidate model is in use, a word for which there are no
+    /// guesses gets the table's own entries.
     fn use_vector_model_where_needed(&self, gaps: &[Gap], candidates: &mut [Vec<Candidate>]) -> Result<()> {
         let Some(model) = &self.model else { return Ok(()) };
         let candidate_model = if self.policy.is_raw { None } else { self.candidate_model() };
@@ -131,9 +135,11 @@ impl Proposer {
     }
 
     /// Returns the vector model's guesses for each word, as candidates whose decoder scores (`stated`) are
-    /// the model's direct and inverse probabilities.
+    /// p(target | word) and p(word | target). Where a missing vector leaves the second unknown, the first
+    /// stands in for it.
     fn vector_guesses(&self, model: &Model, words: &[&str]) -> Result<Vec<Vec<Candidate>>> {
-        // Guesses that differ only in case become one in a system's casing, so twice as many are fetched.
+        // Guesses that differ only in case become one in a system's casing, so with a system twice as many
+        // are fetched.
         let wanted = self.policy.options.saturating_mul(if self.system.is_some() { 2 } else { 1 });
         let vector_model = model.require_vector_model()?;
         let guesses =
@@ -174,9 +180,11 @@ impl Proposer {
         let ruling =
             resolve(gap, instructions.clone(), &model_candidates, &self.policy.blocked, self.user.casing());
 
-        // A term that only forbids targets is no winner, but it has matched, and the report must count it.
+        // The gap's term is the winning instruction, if that is a term. If nothing wins, it is the first term
+        // that matched: one that only forbids targets is no winner, but the report on terms must count it.
         let is_term = |instruction: &&Instruction| instruction.authority == Authority::Termbase;
         let term = ruling.winner.or(instructions.into_iter().find(is_term)).filter(is_term);
+        // A veto is "forbidden" if it comes from a termbase, and then it rules out the table's entries too.
         let forbidden = ruling.vetoes.iter().filter(|veto| veto.is_forbidden());
         let overruled = ruling.overruled.iter().map(|(option, reason)| (option.target.clone(), *reason));
         let mut proposal = Proposal {
@@ -194,7 +202,8 @@ impl Proposer {
             self.apply_guards(gap, &mut proposal);
         }
 
-        // Every unknown word gets its copy as an option later, unless the proposal says that it is withheld.
+        // An unknown word gets its copy as an option when the proposal is scored. To prevent that, a veto on
+        // the copy is passed on as a candidate with a score of zero.
         if let Some(withheld_copy) = ruling.vetoes.iter().find(|veto| veto.target == gap.word) {
             proposal.candidates.push(Candidate::of_stated_option(withheld_copy));
         }

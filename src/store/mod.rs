@@ -1,7 +1,9 @@
 //! Writes and reads model files, whatever the model holds.
 //!
-//! A model file is a set of named *sections*, each an array of numbers, in the safetensors layout.
-//! The data is used just as it is stored, so that even a large model opens at once.
+//! A model file is a set of named *sections*, each an array or a JSON value, in the safetensors layout.
+//! Arrays are used just as they are stored, so even a large model opens at once if its file is mapped into
+//! memory. A program asks for that with [`map_models`] (`mapping.rs`). Otherwise the file is copied into
+//! memory.
 //!
 //! - To write a file, add sections to a [`Sections`]. To read one, open a [`Store`] and ask it for
 //!   sections by name. `layout.rs` describes the bytes, and `model_bytes.rs` verifies their checksums.
@@ -11,6 +13,8 @@
 //! - The fields of such a struct are flat collections that work alike in memory and in a file:
 //!   `array.rs` for numbers, `words.rs` for strings and `runs.rs` for lists of lists. In place of a
 //!   hash map, sorted hashes are searched with `buckets.rs`. Small values of any shape go in [`Json`].
+//! - A [`Section`] is for a large table of which a job needs few rows: it verifies only the checksums of the
+//!   rows that are read.
 
 pub mod array;
 pub mod buckets;
@@ -39,6 +43,7 @@ mod tests {
     use crate::store::words::Words;
     use crate::testing::{assert_fails, file, gzipped};
 
+    /// Returns a model file with two words, and with the `numbers` in rows of one.
     fn saved(numbers: &[f32]) -> Vec<u8> {
         let words: Words = ["eins", "zwölf"].into_iter().collect();
         let mut sections = Sections::default();
@@ -49,6 +54,7 @@ mod tests {
         bytes
     }
 
+    /// Reads the second word and all numbers back.
     fn loaded(bytes: &[u8]) -> Result<(String, Vec<f32>)> {
         let store = Store::open(file(bytes).path())?;
         Ok((store.words("words")?.get(1).to_owned(), store.section("numbers")?.all()?.to_vec()))
@@ -86,6 +92,7 @@ mod tests {
 
     #[test]
     fn a_block_is_checked_when_it_is_used() {
+        // At four bytes each, the numbers fill four blocks. The damage lies two blocks away from row 3.
         let mut bytes = saved(&vec![1.0; BLOCK_BYTES]);
         bytes[2 * BLOCK_BYTES + 1000] ^= 1;
         let numbers = Store::open(file(bytes).path()).unwrap().section::<f32>("numbers").unwrap();

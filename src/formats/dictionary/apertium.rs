@@ -17,10 +17,11 @@ use super::pair::DictionaryPair;
 use crate::error::Result;
 use crate::formats::xml::{Document, Element};
 
-/// An entry or a paradigm keeps at most this many forms. Paradigms multiply, and those with more forms
-/// spell out numbers or the like.
+/// An entry or a paradigm keeps only its first forms, up to this many. Paradigms in a row multiply their
+/// numbers of forms, and an entry with more than this usually spells out numerals or the like.
 const MAX_FORMS: usize = 64;
-/// A form with a longer side is dropped. Paradigms that build on each other can double a side at each step.
+/// A form with a longer side is dropped. Paradigms that build on each other could otherwise double a side's
+/// length at each step, until memory runs out.
 const MAX_SIDE_BYTES: usize = 256;
 
 /// The two sides of one form of an entry, or of a part of it.
@@ -33,7 +34,8 @@ struct BilingualForm {
 /// The forms of each paradigm that has been defined so far, by its name.
 type Paradigms = HashMap<String, Vec<BilingualForm>>;
 
-/// Returns a pair for each form of each entry, with the left side as the source.
+/// Returns a pair for each form that has text on both sides, with the left side as the source. A paradigm's
+/// own entries give no pairs by themselves: they only continue the entries that name the paradigm.
 pub(super) fn read(document: &Document) -> Result<Vec<DictionaryPair>> {
     let mut paradigms = Paradigms::default();
     let mut pairs = Vec::new();
@@ -55,7 +57,7 @@ pub(super) fn read(document: &Document) -> Result<Vec<DictionaryPair>> {
     Ok(pairs)
 }
 
-/// Returns every way to join one form of each of the entry's parts.
+/// Returns the ways to join one form of each of the entry's parts, as far as [`add_within_limits`] allows.
 fn forms_of_entry(entry: &Element, paradigms: &Paradigms) -> Vec<BilingualForm> {
     // The attribute `i="yes"` tells Apertium to ignore the entry.
     let is_ignored = entry.attribute("i") == Some("yes");
@@ -65,11 +67,11 @@ fn forms_of_entry(entry: &Element, paradigms: &Paradigms) -> Vec<BilingualForm> 
 
     let mut forms = vec![BilingualForm::default()];
     for part in entry.children() {
-        let endings = forms_of_part(part, paradigms);
+        let continuations = forms_of_part(part, paradigms);
         for start in std::mem::take(&mut forms) {
-            for ending in &endings {
-                let left = format!("{}{}", start.left, ending.left);
-                let right = format!("{}{}", start.right, ending.right);
+            for continuation in &continuations {
+                let left = format!("{}{}", start.left, continuation.left);
+                let right = format!("{}{}", start.right, continuation.right);
                 add_within_limits(&mut forms, BilingualForm { left, right });
             }
         }
@@ -81,7 +83,8 @@ fn forms_of_part(part: &Element, paradigms: &Paradigms) -> Vec<BilingualForm> {
     let text_of = |element: &Element| element.text_replacing(&|name| (name == "b").then_some(" "));
     let side = |name| part.outermost_descendants(&[name]).into_iter().map(text_of).collect::<String>();
     let paradigm = || paradigms.get(part.attribute("n")?).cloned();
-    // An unknown element or paradigm has one empty form, which leaves the entry as it is.
+    // An unknown element, or a paradigm that is not defined earlier in the file, has one empty form, which
+    // leaves the entry as it is.
     let empty_form = || vec![BilingualForm::default()];
 
     match part.name.as_str() {

@@ -3,10 +3,11 @@
 //! `augment --review` writes the sheet (`write.rs`), and the user passes it back with `--lexicon`
 //! (`read.rs`). The last column of each row holds its check (`check.rs`): checksums of what the row
 //! showed when it was written. So a sheet that comes back tells by itself which cells were edited,
-//! whatever model and settings are used then.
+//! whatever model and settings are used then. `edits.rs` finds those edits. `row.rs` has the cells that
+//! lexfill fills in, and `escape.rs` keeps spreadsheet programs from respelling them as numbers or dates.
 //!
-//! Sheets from older releases (file format 2) have no checks. They are still read, but whether a choice was
-//! edited must then be guessed.
+//! A sheet that an older release wrote has no checks. It is still read, but whether a choice (the translation
+//! that lexfill put first) was edited must then be guessed.
 
 mod check;
 mod edits;

@@ -1,8 +1,9 @@
 //! Reads a review sheet that comes back, and turns the reviewer's corrections into [`Instruction`]s.
 //!
 //! A row is a correction if the reviewer typed or deleted a translation in it. `edits.rs` decides that by the
-//! row's check, a cell with checksums of what lexfill wrote. Untouched rows change nothing. A row that was
-//! changed in another way is skipped with a note.
+//! row's check, a cell with checksums of what lexfill wrote. Untouched rows change nothing. A row whose check
+//! shows another change is skipped with a note. In an old sheet without checks, a row that may have been
+//! edited gives an instruction too, which is marked `may_be_untouched`.
 
 use std::path::PathBuf;
 
@@ -26,7 +27,7 @@ pub struct ReviewSheet {
 }
 
 impl ReviewSheet {
-    /// Finds the corrections in `sheet`. Returns `None` if it is no review sheet.
+    /// Finds the corrections in `sheet`. Returns `None` if no row has a review sheet's headings.
     pub fn of(sheet: &Sheet, progress: &dyn Progress) -> Option<Self> {
         // Sorting a text file's lines moves its header too, so the header may be anywhere.
         let header = sheet.rows.iter().find_map(ReviewHeader::of)?;
@@ -64,7 +65,8 @@ impl ReviewSheet {
         self.round
     }
 
-    /// Returns an instruction for each correction. One without options withdraws what lexfill offered.
+    /// Returns an instruction for each correction. If the reviewer deleted the translation, the instruction
+    /// has no options, and withdraws what lexfill offered.
     pub fn instructions(&self, authority: Authority) -> impl Iterator<Item = Instruction> {
         self.edits.iter().map(move |edit| {
             // In a sheet without checks, the target may be lexfill's own untouched choice. It then keeps the
@@ -84,8 +86,9 @@ impl ReviewSheet {
         })
     }
 
-    /// Warns if the sheet shows corrections of earlier rounds that are not among the `earlier` instructions.
-    /// An untouched row changes nothing, so it cannot stand in for the sheet that corrected its word.
+    /// Warns of the words whose untouched rows show a correction from an earlier round, if the `earlier`
+    /// instructions have no correction for them. An untouched row changes nothing, so such a correction is
+    /// lost unless the sheet in which it was made is given too.
     pub fn note_missing_rounds(&self, earlier: &[Instruction], progress: &dyn Progress) {
         let corrections =
             earlier.iter().filter(|instruction| matches!(instruction.authority, Authority::Correction(_)));

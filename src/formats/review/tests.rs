@@ -9,6 +9,7 @@ use crate::formats::sheet::{Sheet, WorkbookNumbers};
 use crate::lexicon::Authority;
 use crate::testing::{Notes, assert_fails};
 
+/// Makes a row whose best translation is `choice`. Its runners-up, the next best, are "chef" and "Koch".
 fn row(word: &str, choice: &str) -> ReviewRow {
     let runners_up = "chef (0.31); Koch (0.02)".into();
     ReviewRow {
@@ -20,7 +21,8 @@ fn row(word: &str, choice: &str) -> ReviewRow {
     }
 }
 
-/// Returns each correction in a sheet as "word=target", and the notes.
+/// Returns each correction in a sheet as "word=target", and the notes that reading it gave to the user. A
+/// deleted translation shows as "word=".
 fn corrections(path: &Path) -> (Vec<String>, String) {
     let notes = Notes::default();
     let sheet = ReviewSheet::of(&Sheet::load(path, WorkbookNumbers::AllDigits).unwrap(), &notes).unwrap();
@@ -38,23 +40,30 @@ fn edited(edit: impl Fn(&str) -> String) -> (Vec<String>, String) {
     let path = folder.path().join("review.tsv");
     write(&path, &[row("Koch", "cook"), row("1.50", "1,50")], 1).unwrap().commit().unwrap();
     std::fs::write(&path, edit(&std::fs::read_to_string(&path).unwrap())).unwrap();
-    // The closure matters only for old sheets without checks.
+    // The closure tells whether lexfill would make a choice again. Only old sheets without checks need it.
     assert_fails(ensure_replaceable(&path, &|_, _| true), "will not be replaced");
     corrections(&path)
 }
 
 #[test]
 fn a_translation_may_be_typed_into_any_cell_that_holds_one() {
+    // The choice is typed over: in another case, with a pasted runner-up, and with the word itself.
     assert_eq!(edited(|text| text.replace("cook", "Cook")).0, ["Koch=Cook"]);
     assert_eq!(edited(|text| text.replace("cook", "chef (0.31)")).0, ["Koch=chef"]);
     assert_eq!(edited(|text| text.replace("cook", "Koch")).0, ["Koch=Koch"]);
+    // All runners-up but one are deleted, which picks that one.
     assert_eq!(edited(|text| text.replacen("; Koch (0.02)", "", 1)).0, ["Koch=chef"]);
+    // The column `correction` is filled in.
     assert_eq!(edited(|text| text.replacen("\t\tr1-", "\tbaker\tr1-", 1)).0, ["Koch=baker"]);
+    // The translation is typed directly after the last row's check, in the same cell.
     assert_eq!(edited(|text| format!("{}1.5\n", text.trim_end())).0, ["1.50=1.5"]);
+    // A row of two cells is added.
     assert_eq!(edited(|text| format!("{text}Tee\tchai\n")).0, ["Tee=chai"]);
+    // The choice is deleted.
     assert_eq!(edited(|text| text.replace("cook", "")).0, ["Koch="]);
+    // The translation is typed into a new cell beyond the last row's check.
     assert_eq!(edited(|text| format!("{}\t1.5\n", text.trim_end())).0, ["1.50=1.5"]);
-    // "OK" only ticks the row off.
+    // "OK" in the column `correction` only ticks the row off, and is no translation.
     assert!(edited(|text| text.replacen("\t\tr1-", "\tOK\tr1-", 1)).0.is_empty());
 }
 
@@ -76,6 +85,7 @@ fn sorting_and_deleting_rows_corrects_nothing() {
 
 #[test]
 fn a_change_that_gives_no_translation_is_reported() {
+    // The edits hit the first row's word, its signal and its choice. That row is line 2 of the file.
     for (from, to, cause) in [
         ("\nKoch", "\nchef", "its word was changed"),
         ("neighbour", "wrong!", "holds no translation"),

@@ -1,8 +1,8 @@
 //! Cuts the lines of a text file into [`Row`]s of cells.
 //!
-//! [`guess_separator`] first picks the separator that most lines have. [`split_rows`] then groups
-//! the lines into records and splits each record into cells. A record is the text of one row: one
-//! line, or several if a quoted cell has line breaks in it.
+//! A record is the text of one row: one line, or several if a quoted cell has line breaks in it.
+//! [`guess_separator`] first picks a separator that at least half of the records have. [`split_rows`] then
+//! groups the lines into records and splits each record into cells.
 //!
 //! The `csv` crate gets each record, and not the whole file, because users' files are seldom strict
 //! CSV. To `csv`, a stray quote would open a cell that swallows all following rows. It would also
@@ -21,17 +21,20 @@ use crate::text::tokens;
 /// The separators that are tried. If two divide equally many lines, the earlier wins: a file with semicolons
 /// may also have a comma on every line.
 const SEPARATORS: [&str; 10] = ["\t", "|||", " :: ", ";", ",", "|", " -> ", " => ", " → ", " = "];
-/// A quote that stays open for more lines than this is an ordinary character, not the start of a cell.
+/// If a quote is not closed within this many lines, its own included, its line is a record by itself.
 const MAX_LINES_PER_RECORD: usize = 50;
 
-/// Matches a semicolon or comma that separates nothing: in an escape such as `&apos;`, or between digits.
+/// Matches a semicolon or comma that does not count when the separator is guessed: in an escape such as
+/// `&apos;`, or between digits. Once a separator is chosen, records are split at these too.
 static FALSE_SEPARATOR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"&(?:amp|lt|gt|apos|quot|#[0-9]+);|[0-9],[0-9]").expect("a valid pattern"));
 /// Matches a cell as a spreadsheet program quotes it. It must not hold a tab: scripts write tabs
 /// without quoting, so a tab between two quotes separates two cells.
 static QUOTED_CELL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""(?:\n*(?:[^"\t\n]|""))+\n*"|"""#).expect("a valid pattern"));
-/// Matches a line that is no row: a comment, Excel's hint `sep=;`, or a fence or rule of Markdown.
+/// Matches a line that is no row: a comment, Excel's hint `sep=;`, Markdown's code fence, or the rule below a
+/// Markdown table's header. A comment starts with `#` or `//` and a space. A line with a tab is not taken for
+/// one here, because it may be the header.
 static IGNORED_LINE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?:(?:#+|//) [^\t]*|sep=.|```\w*|(?:\| ?:?---+:? ?)+\|)$").expect("a valid pattern")
 });
@@ -50,7 +53,8 @@ struct Record<'a> {
 /// Splits `lines` at bare CRs, or refuses them. `first_line` is the number of the first line in its file.
 ///
 /// A sheet saved "for Macintosh" arrives as one line with a CR after each row, and is split there. In a file
-/// that also has LFs, nothing tells whether a CR ends a row, so it is an error. A NUL is one too.
+/// of several lines, nothing tells whether a CR inside a line ends a row, so it is an error. A NUL is an
+/// error in any file. A line that matches [`OOV_LINE`] is neither split nor refused.
 pub(super) fn split_or_refuse_bare_crs(
     path: &Path,
     first_line: usize,
@@ -72,7 +76,8 @@ pub(super) fn split_or_refuse_bare_crs(
     Ok(lines)
 }
 
-/// Cuts `lines` into rows, leaving out empty rows and comments.
+/// Cuts `lines` into rows, leaving out empty rows and the lines that match [`IGNORED_LINE`]. A row's line
+/// number counts from 1 within `lines`.
 pub(super) fn split_rows(lines: &[String], separator: &str) -> Vec<Row> {
     let rows = records(lines, separator).map(|record| split_record(&record, separator));
     rows.filter(|row| !row.cells.is_empty()).collect()
@@ -111,7 +116,8 @@ fn is_divided_by(text: &str, separator: &str) -> bool {
     text.contains(separator) && (text.contains(char::is_alphanumeric) || is_inside())
 }
 
-/// Whether `lines` may end inside a quoted cell that further lines will close.
+/// Whether `lines` may end inside a quoted cell that further lines will close. Only a cell after a separator
+/// counts, and so not a row's first cell.
 pub(super) fn may_end_inside_cell(lines: &[String], separator: &str) -> bool {
     let cell_opening = format!("{separator}\"");
     records(lines, separator).any(|record| {
@@ -147,8 +153,8 @@ fn multiline_record(lines: &[String], separator: &str) -> Option<(String, usize)
         return None;
     }
 
-    // The lines belong together only if all quotes and line breaks lie in properly quoted cells.
-    // To check that, each such cell is reduced to a single quote.
+    // The lines belong together only if they make at least two cells, and all quotes and line breaks lie in
+    // properly quoted cells. To check that, each such cell is reduced to one `"`.
     let text = lines[..=last].join("\n");
     let reduced = QUOTED_CELL.replace_all(&text, "\"");
     let is_proper = |cell: &str| cell == "\"" || !cell.contains(['"', '\n']);
@@ -202,7 +208,9 @@ mod tests {
     }
 
     #[test]
-    fn the_separator_is_the_one_that_most_lines_have() {
+    fn the_separator_is_the_tab_or_else_the_most_widespread_one() {
+        // In turn: `;` divides both lines, and the commas are decimal; `,` divides more lines than `;`; the
+        // tab wins with only half of the lines; and nothing divides a word list, so it gets the default.
         for (text, separator) in
             [("a;b;0,5\nc;d;0,2", ";"), ("a,b\nc,d\ne;f", ","), ("a,b\tc\nd,e", "\t"), ("&apos;s\n,", "\t")]
         {

@@ -29,7 +29,7 @@ use crate::store::words::Words;
 const REMEASURED_TARGETS: usize = 20;
 /// One example in this many is kept back for testing.
 const TEST_ONE_IN: usize = 4;
-/// A costly signal must lower the loss on the test examples by this share.
+/// A costly signal must lower the loss on the test examples by more than this share.
 const LEAST_GAIN: f32 = 0.02;
 /// Its mean gain must also exceed this many standard errors, so that it is no accident.
 const LEAST_STANDARD_ERRORS: f32 = 2.5;
@@ -40,7 +40,8 @@ pub struct EnsembleTrainer<'a> {
     pub seeds: &'a Seeds,
     /// The settings for each fold's bilinear model.
     pub settings: &'a Settings,
-    /// Each target's hubness under the final model, which is close enough for a fold's first search.
+    /// Each target's hubness under the final bilinear model, which is fitted on all seeds, or `None` without
+    /// CSLS. It is close enough to find a fold's best targets, whose hubness is then measured anew.
     pub hubness: Option<&'a [Hubness]>,
     /// The factor that calibrates the bilinear scores. The ranker starts from the scores times this.
     pub sharpness: f32,
@@ -59,6 +60,7 @@ pub struct FittedEnsemble {
 }
 
 impl EnsembleTrainer<'_> {
+    /// Fits the ensemble on the words of the `folds`. `data` is what the signals know without any seeds.
     /// `first_embedder` is the bilinear model that was already fitted without the first of the `folds`.
     pub fn fit(
         &self,
@@ -94,8 +96,8 @@ impl EnsembleTrainer<'_> {
         let held_out =
             HeldOutAccuracy { accuracy: Accuracy::from_ranks(&ranks, test.len()), words: test.len() };
 
-        // BPR and the images cost time and room, so each stays only if the ranker does clearly worse without
-        // it.
+        // BPR and the images cost time and room, so each stays only if a ranker without it does clearly worse
+        // than the one with all signals. If BPR is dropped, the ranker without the images lacks BPR too.
         let mut ignored_signals = Vec::new();
         let mut keep_if_useful = |signal: &'static str| {
             ignored_signals.push(signal);
@@ -123,7 +125,7 @@ impl EnsembleTrainer<'_> {
     }
 
     /// Makes an example of each word in the `fold`, with models that are fitted on the other seeds.
-    /// `embedder` is that bilinear model, if it has been fitted already.
+    /// `embedder` is the bilinear model of those other seeds, if it has been fitted already.
     fn examples_of_fold(
         &self,
         data: &SignalData,
@@ -151,7 +153,7 @@ impl EnsembleTrainer<'_> {
         for word in &words {
             source_rows.extend(word_forms.forms.rows_of_other_forms(word, source.words));
         }
-        // This space's signal is never shown, so it needs no name.
+        // Users never see this space's translations, so the name of its signal (the last argument) is empty.
         let mut space = Space::new(
             embedder.embed_sources(source, Some(&source_rows), &Silent),
             embedder.embed_targets(target, None, self.progress),
@@ -159,7 +161,9 @@ impl EnsembleTrainer<'_> {
             "",
         )?;
 
-        // The final model has seen the fold's words, so its hubness would give their translations away.
+        // The space starts with the hubness of the final model. That has seen the fold's words, and would
+        // give their translations away, so the hubness of the best targets is replaced with that under
+        // `embedder`.
         let mut searches = space.search(&words, SHORTLIST)?;
         let remeasured = best_target_rows(&searches, REMEASURED_TARGETS);
         let hubness =
@@ -197,9 +201,9 @@ impl EnsembleTrainer<'_> {
     }
 }
 
-/// Rewards the candidates that are among a word's translations. If there is none, the last item, "none of
-/// these is right", is rewarded. To ignore case, words are compared by the row of their most frequent
-/// spelling.
+/// Rewards the candidates that are among a word's translations, the `right_rows` of `target_words`. If no
+/// candidate is, the last of the list's items, "none of these is right", is rewarded. To ignore case, words
+/// are compared by the row of their commonest spelling.
 fn judged_example(list: &DescribedCandidates, right_rows: &[usize], target_words: &Words) -> Example {
     let right_rows: Vec<usize> =
         right_rows.iter().filter_map(|&row| target_words.commonest(target_words.get(row))).collect();

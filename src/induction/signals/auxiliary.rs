@@ -1,8 +1,9 @@
 //! The signals of BPR's auxiliary models: "bpr" for the word vectors, and "images" for pictures of words.
 //!
-//! An auxiliary model is a further space in which a source and a target word can be scored. "bpr" gives a
-//! second opinion on the word's nearest targets in the main shared space, which is the bilinear model's.
-//! "images" scores every candidate, and also proposes targets whose images look like the word's.
+//! An auxiliary model is a further space, beside the bilinear model's shared space, in which a source and a
+//! target word can be scored. "bpr" gives a second opinion on the word's few nearest targets in the shared
+//! space. "images" scores every candidate that has images, and also proposes targets whose images look like
+//! the word's. A space is skipped if it has no vector for the word.
 
 use super::{ProposedTarget, Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
@@ -11,11 +12,12 @@ use crate::linalg::Matrix;
 
 /// BPR's model of the word vectors scores only this many of the bilinear model's best targets.
 pub const TARGETS_SCORED_BY_BPR: usize = 8;
-/// Each space of images proposes this many targets.
+/// Each space of images proposes this many nearest targets, less those that the shared space lacks.
 const PROPOSED_BY_IMAGES: usize = 5;
 
 /// The spaces of the auxiliary models that the ensemble has.
 pub struct AuxiliarySignal<'a> {
+    /// `None` if training found that BPR's model of the word vectors does not help.
     pub bpr: Option<&'a Space>,
     /// A space for each pair of files of image features that training was given.
     pub images: &'a [Space],
@@ -26,7 +28,7 @@ struct FeatureNames {
     /// The flag that the model knows both words.
     is_scored: &'static str,
     score: &'static str,
-    /// The score less that of the best candidate.
+    /// The score less the highest that this kind of model gave a candidate, so zero or negative.
     behind_best: &'static str,
 }
 
@@ -37,8 +39,8 @@ impl Signal for AuxiliarySignal<'_> {
             let Some(vector) = images.vector(word.text)? else { continue };
             let query = Matrix::from_shape_vec((1, vector.len()), vector).expect("one row");
             for hit in images.neighbours(&query, PROPOSED_BY_IMAGES)?.concat() {
-                // The spaces number their words differently, so the target is looked up by its text, ignoring
-                // case.
+                // The spaces number their words differently, so the target is looked up in the shared space
+                // by its text, ignoring case.
                 if let Some(row) = word.shared_space.target.words.commonest(images.target.words.get(hit.row))
                 {
                     proposed.push(ProposedTarget { row, signal: "images" });
@@ -69,7 +71,8 @@ impl Signal for AuxiliarySignal<'_> {
     }
 }
 
-/// Describes each candidate by its mean score in those of the `spaces` that have both it and the word.
+/// Describes each candidate by its mean score in those of the `spaces` that have both it and the word. If
+/// none has both, the candidate gets no features.
 fn set_scores<'a>(
     spaces: &[Space],
     word: &SourceWord<'_>,

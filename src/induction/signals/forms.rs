@@ -1,7 +1,8 @@
 //! The signal "forms", which helps to choose the right inflection of a translation.
 //!
 //! A word's other forms compete with it for targets. "centrifuges" is close to both "Zentrifuge" and
-//! "Zentrifugen", but "centrifuge" is closer to the first, which leaves the plural for "centrifuges".
+//! "Zentrifugen". But "centrifuge" is closer to "Zentrifuge" than "centrifuges" is, which leaves
+//! "Zentrifugen" for "centrifuges".
 //! The other forms are found by swapping endings that are common in the source vocabulary.
 
 use std::cmp::Reverse;
@@ -22,19 +23,19 @@ const SHORTEST_STEM: usize = 3;
 const LONGEST_ENDING: usize = 2;
 /// How many of the commonest endings are kept.
 const ENDINGS_KEPT: usize = 10;
-/// Endings are counted among this many frequent words.
+/// Endings are counted among this many of the most frequent words.
 const COUNTED_WORDS: usize = 4000;
 /// Another form must have a higher cosine with the word than this, or it is only spelled alike.
 const LEAST_FORM_COSINE: f32 = 0.4;
 /// The word's *lead* for a target is its cosine with that target, less the mean cosine of its other forms.
 /// Its usual lead is the mean over this many of the first candidates, which are its nearest targets.
 const LEADING_CANDIDATES: usize = 5;
-/// The features that compare the word's cosine with its other forms' are clamped to ± this.
+/// The features `forms.claim` and `forms.lead`, which are differences of cosines, are clamped to ± this.
 const LARGEST_DIFFERENCE: f32 = 0.15;
 
 /// Finds the other inflected forms of a source word.
 pub struct OtherForms {
-    /// The empty ending, and the endings that most often turn one source word into another.
+    /// The empty ending, and then the endings that most often give a source word when added to another one.
     endings: Strings,
 }
 
@@ -67,7 +68,8 @@ impl OtherForms {
         Self { endings: [""].into_iter().chain(endings).collect() }
     }
 
-    /// The sorted rows of the `sources` that differ from `word` only by a common ending.
+    /// The sorted rows of the other `sources` that `word` becomes if one of the learned endings is added,
+    /// removed, or swapped for another. The word itself need not be among the `sources`.
     pub fn rows_of_other_forms(&self, word: &str, sources: &Words) -> Vec<usize> {
         let mut rows = Vec::new();
         for stem in stems(word) {
@@ -103,7 +105,8 @@ impl OtherForms {
     }
 }
 
-/// The word's possible stems, longest first: the word itself, then the word without its last letters.
+/// The word's possible stems, longest first: the word itself, then the word without up to [`LONGEST_ENDING`]
+/// last letters. Stems shorter than [`SHORTEST_STEM`] are left out, so a very short word has none.
 fn stems(word: &str) -> impl Iterator<Item = &str> {
     let boundaries = word.char_indices().map(|(offset, _)| offset).chain([word.len()]);
     let stem_ends: Vec<usize> = boundaries.skip(SHORTEST_STEM).collect();
@@ -133,8 +136,8 @@ impl Signal for OtherForms {
             }
         }
 
-        // A lead that the word has for all its good targets favours none of them, so the usual lead is taken
-        // off.
+        // A lead that the word has for all its good targets favours none of them, so the usual lead is
+        // subtracted. [`LEADING_CANDIDATES`] defines both.
         let lead = |cosines: &Cosines| cosines.with_word - cosines.mean_with_forms;
         let leading = &cosines[..cosines.len().min(LEADING_CANDIDATES)];
         let usual_lead = leading.iter().map(lead).sum::<f32>() / leading.len() as f32;
@@ -160,6 +163,7 @@ mod tests {
     fn forms_differ_by_an_ending_that_the_vocabulary_shows() {
         let sources: Words = ["walk", "walks", "walked", "talk", "talks", "wall"].into_iter().collect();
         let forms = OtherForms::learn(&sources);
+        // "s" is seen twice and "ed" once. "wall" gives no ending, because its stem "wal" is no word.
         assert_eq!(forms.endings.iter().collect::<Vec<_>>(), ["", "s", "ed"]);
         assert_eq!(forms.rows_of_other_forms("walks", &sources), [0, 2]);
         assert_eq!(forms.rows_of_other_forms("talked", &sources), [3, 4]);

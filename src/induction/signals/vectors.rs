@@ -9,11 +9,13 @@ use crate::induction::guess::SHORTLIST;
 use crate::learn::ranker::Features;
 use crate::linalg::Hit;
 
-/// A score's lead is measured from the mean of this many best scores.
+/// A score's *lead* is that score less the mean of the word's best scores, of which this many are taken.
 const AVERAGED_SCORES: usize = 10;
-/// The rank of a candidate that is not among the nearest targets, of which there are usually [`SHORTLIST`].
+/// The rank of a candidate that another signal proposed, and that is not among the nearest targets. It lies
+/// well behind those, of which there are usually [`SHORTLIST`].
 const RANK_OF_OTHERS: usize = 2 * SHORTLIST;
-/// The word counts as a target's nearest source word if its cosine is within this of the best.
+/// The word counts as a target's nearest source word unless another's cosine with that target is higher by
+/// this much or more.
 const MUTUAL_TOLERANCE: f32 = 0.005;
 
 /// This signal needs no data of its own, because each [`SourceWord`] comes with its nearest targets.
@@ -42,7 +44,9 @@ impl Signal for BilinearSignal {
                 Some(rank) => hits[rank].score,
                 None => space.score(&word.nearest_targets.vector, *row)?,
             };
-            // The score is the cosine plus the target's bias, which is CSLS's penalty on hubs.
+            // The score is the cosine plus the target's bias: CSLS's penalty on hubs, as a negative number.
+            // With CSLS off, the bias and `nearest_source_cosine` are zero, and `cosine` is a plain dot
+            // product.
             let cosine = score - space.bias[*row];
             features
                 .set("bilinear.score", score)

@@ -31,14 +31,16 @@ use crate::propose::Model;
 use crate::text::escape::unescape;
 use crate::text::tokens;
 
-/// A line with more bytes than this is no sentence. It is passed on in chunks of this size, without options.
+/// A line with more bytes than this, counting its line break, is no sentence. It is passed on in chunks of
+/// this size, without options.
 const LONGEST_LINE: u64 = 1 << 16;
 /// A stream composes spans of at most this many words. Longer ones would need most of the table in memory.
 const LONGEST_STREAMED_SPAN: usize = 2;
-/// In a stream, a word counts as rare up to this count. Guesses for commoner words would make a line take
-/// about 50% longer, and gain little.
+/// In a stream, a word counts as rare only if the table has seen it at most this often. The higher limit for
+/// a whole text would make a line take about 50% longer, and gain little.
 const HIGHEST_STREAMED_RARE_COUNT: f32 = 25.0;
-/// After this many lines, the stream checks once whether they were tokenised and cased like the table.
+/// After this many lines, the stream checks once whether they were tokenised and cased like the table. A
+/// shorter stream is not checked.
 const LINES_CHECKED: usize = 30;
 
 /// Gives single lines their options, as Moses' XML markup.
@@ -61,8 +63,9 @@ pub struct Marker {
     line_number: usize,
     /// Whether the last chunk ended inside an overlong line.
     is_inside_line: bool,
-    /// The lines that are kept for the check of their preparation.
+    /// The first [`LINES_CHECKED`] lines, which are kept to check their tokenisation and case.
     first_lines: Vec<String>,
+    /// What became of the user's terms in all lines so far.
     terms: TermReport,
     /// The notes that the caller has not taken yet.
     notes: Vec<String>,
@@ -91,8 +94,8 @@ pub fn stream(
 }
 
 impl Marker {
-    /// Reads the system once. The job's settings for files to write must be left unset. The notes
-    /// tell how Moses must be run to read the markup.
+    /// Reads the system once, and tells `progress` in notes how Moses must be run to read the markup. It
+    /// fails if the job asks for a review sheet, a dev set, binarised tables, or a form other than markup.
     pub fn new(job: &Augmenting, seed: u64, progress: &dyn Progress) -> Result<Self> {
         let marker =
             Self::of(&Augmentation { job, system: Arc::new(job.system.require()?), seed, progress })?;
@@ -112,7 +115,10 @@ impl Marker {
         scope.highest_rare_count = HIGHEST_STREAMED_RARE_COUNT;
         scope.longest_span = scope.longest_span.min(LONGEST_STREAMED_SPAN);
 
-        // The text is not known yet, so the survey keeps the entries of every short phrase of content words.
+        // To propose options for rare words, frames and spans, the model needs the table's entries for the
+        // text. The text is not known yet, so if the model is to propose them, the survey keeps the entries
+        // of every short phrase without a function word. It always lists the words that have entries, for
+        // `is_known`.
         let candidate_model = model.as_ref().and_then(|model| model.candidate_model.clone());
         let is_content = |token: &str| {
             !candidate_model.as_ref().is_some_and(|model| is_function_word(token, model.vocabulary()))
@@ -143,10 +149,9 @@ impl Marker {
         })
     }
 
-    /// Returns the line with tags around the words that have options. It must be tokenised and cased like the
-    /// table.
+    /// Returns the line with tags around the words that have options, and with any tokens escaped that Moses
+    /// would misread. `line` must be tokenised and cased like the table. Notes wait for [`Self::take_notes`].
     pub fn mark(&mut self, line: &str) -> Result<String> {
-        // Tokens that Moses would misread, as a broken tag for example, are escaped first.
         let is_whole_line = true;
         let safe_bytes = self.builder.system.syntax.sanitised(line.as_bytes(), is_whole_line);
         let line = &*String::from_utf8_lossy(&safe_bytes);
@@ -161,6 +166,7 @@ impl Marker {
                 quoted(term)
             ));
         }
+        // These tell of rows in the user's lexicons that had no effect.
         notes.extend(built.unused_rows.notes());
         if Markup::loses_labels(system, line) {
             notes.push(
@@ -187,7 +193,8 @@ impl Marker {
         self.terms.give_notes(self.builder.proposer.user(), progress);
     }
 
-    /// Reads the next chunk of a stream: a whole line with its line break, or a part of an overlong one.
+    /// Reads the next chunk of a stream: a whole line with its line break, if it has one, or a part of an
+    /// overlong line. Returns `None` at the end of the stream.
     pub(crate) fn read(input: &mut BufReader<Input>) -> Result<Option<Vec<u8>>> {
         let mut chunk = Vec::new();
         let result = input.take(LONGEST_LINE).read_until(b'\n', &mut chunk);
@@ -223,13 +230,13 @@ impl Marker {
         Ok(safe_bytes)
     }
 
-    /// Returns the system's ini, changed so that Moses reads this markup.
+    /// Returns the system's ini, changed so that Moses reads this markup, or `None` if the system has no ini.
     pub(crate) fn ini(&self, progress: &dyn Progress) -> Result<Option<Ini>> {
         self.markup.ini(&self.builder.system, self.has_free_options(), progress)
     }
 
-    /// Marks a line in the system's encoding, and gives its notes. Returns `None` if the line is not in that
-    /// encoding.
+    /// Marks a line in the system's encoding, ends it with a line feed, and gives its notes. Returns `None`
+    /// if the line is not in that encoding, or if the marked line cannot be written in it.
     fn mark_bytes(&mut self, bytes: &[u8], progress: &dyn Progress) -> Result<Option<Vec<u8>>> {
         let codec = self.builder.system.syntax.codec;
         let line = codec.decode(bytes);
@@ -277,6 +284,7 @@ impl Marker {
         self.builder.model.is_some() || self.builder.proposer.user().has_free_options()
     }
 
+    /// Divides the words of the `lines` into gaps for the unknown ones, and counts of the known ones.
     fn words_of(&self, lines: &[&str]) -> TextWords {
         let syntax = &self.builder.system.syntax;
         let mut known = WordCounts::of(lines, syntax);
@@ -288,7 +296,7 @@ impl Marker {
     }
 
     /// Whether a table has an entry for the token. The words of a binarised table are known only from the
-    /// model.
+    /// candidate model, so without one they all count as unknown.
     fn is_known(&self, token: &str) -> bool {
         let LexiconBuilder { system, survey, model, .. } = &self.builder;
         if survey.gathered.words.contains(token) {
@@ -301,7 +309,8 @@ impl Marker {
     }
 }
 
-/// Fails if the job has nothing to translate with, or has a setting that makes sense only for files.
+/// Fails if the job has nothing to translate with, names an input file that is missing, or has a setting that
+/// makes sense only when files are written.
 fn check_settings(job: &Augmenting) -> Result<()> {
     job.require_translations()?;
     require_files(job.paths())?;
@@ -318,8 +327,8 @@ fn check_settings(job: &Augmenting) -> Result<()> {
     Ok(())
 }
 
-/// Fails if a model is to translate unknown words, but neither the table nor the model can list the known
-/// ones.
+/// Fails if a model is to translate unknown words, but nothing lists the known ones: a table is binarised,
+/// and the model has no candidate model, whose vocabulary would stand in for it.
 fn check_words_are_listed(system: &System, model: Option<&Model>) -> Result<()> {
     if model.is_some_and(|model| model.candidate_model.is_none())
         && let Some(table) = system.used_tables().find(|table| !table.is_text)
@@ -334,7 +343,7 @@ fn check_words_are_listed(system: &System, model: Option<&Model>) -> Result<()> 
     Ok(())
 }
 
-/// Whether the best translation of a source token consists of function words alone.
+/// Whether a source token has a translation, and the best one consists of function words alone.
 fn is_function_word(token: &str, vocabulary: &SystemVocabulary) -> bool {
     let best = vocabulary.sources.exact(&unescape(token)).and_then(|row| vocabulary.translations(row).next());
     best.is_some_and(|(target, _)| tokens(target).all(|word| vocabulary.targets.is_function_word(word)))

@@ -1,7 +1,7 @@
 //! Trains an experiment's models, and evaluates those that have a test dictionary.
 //!
-//! A model may also have a sweep: it is trained again with several numbers of seed words, to show how
-//! its accuracy grows with them. Only the accuracy of those extra models is kept.
+//! A model with a test dictionary may also have a sweep: it is trained again with several numbers of seed
+//! words, to show how its accuracy grows with them. Those extra models are evaluated, but not saved.
 
 use std::path::PathBuf;
 
@@ -48,8 +48,9 @@ impl Experiment<'_> {
         let model_path = self.model_path(model);
         let mut inputs = vec![model_path.clone(), test.clone()];
         inputs.extend(matching.lemmas.clone());
-        // A step is redone if the model, the test files or the use of stems change. The model file stands for
-        // the training settings too, which a sweep shares.
+        // A step is redone if one of the `inputs` changes, or the setting whether an answer with the right
+        // stem counts. A sweep also depends on the training settings and files, but a change to those
+        // rewrites the model's file, which is among the `inputs`.
         let evaluation_step = |label: String, get_model: &dyn Fn() -> Result<Model>| {
             self.step(label, json!(matching.stem), &inputs).run(self.progress, &mut || {
                 let evaluation = evaluate(&get_model()?, test, matching, &training.languages, self.progress)?;
@@ -67,7 +68,8 @@ impl Experiment<'_> {
             let mut limited = training.clone();
             limited.settings.max_seeds = Some(seed_words);
             let retrain = || limited.fit(self.seed, self.progress).map(|(model, _)| model);
-            // `of_scored` is the accuracy on those test words that have a vector, as does a translation.
+            // `of_scored` is the accuracy on those test words that have a vector, and at least one of whose
+            // right translations has a vector too.
             let accuracy = evaluation_step(format!("sweep {} {seed_words}", model.name), &retrain)?.of_scored;
             points.push(SweepPoint { seed_words: seed_words.get(), accuracy });
         }

@@ -1,16 +1,17 @@
 //! What the ranker is given: the named features of an item, and for training, lists of judged items.
 //!
 //! An *item* is one of the choices that the ranker weighs, usually a candidate translation. A feature's name
-//! reads `signal.detail`, as in `spelling.similarity`. The *signal* groups the features that come from one
-//! kind of evidence, so that they can be explained or left out together.
+//! reads `signal.detail`, as in `spelling.similarity`, or just `signal`. Here a *signal* is the name of a
+//! group of related features, which can be explained or left out together.
 
 /// Room for this many features spares most items a second allocation.
 const USUAL_FEATURE_COUNT: usize = 64;
-/// Logarithms are cut off here, so that probabilities too small to matter all look alike.
+/// A lower logarithm is raised to this, so that probabilities too small to matter all look alike.
 const LOWEST_LOGARITHM: f32 = -12.0;
 
 /// One item's features, each a name with a value. The ranker's networks standardise the values, so to them a
-/// missing feature is like one with its mean value in the training data. A missing flag counts as zero.
+/// missing feature is like one with its mean value in the training data. The exception is a *flag*, a feature
+/// that is either 1 or left out: it is not standardised, so a missing one counts as zero.
 #[derive(Clone, Debug)]
 pub struct Features(pub(super) Vec<(&'static str, f32)>);
 
@@ -31,7 +32,8 @@ impl Features {
         self
     }
 
-    /// Sets a feature to the logarithm of a probability, which may be zero.
+    /// Sets a feature to the natural logarithm of a probability, but to at least [`LOWEST_LOGARITHM`]. So the
+    /// probability may be zero.
     pub fn set_logarithm(&mut self, name: &'static str, probability: f32) -> &mut Self {
         self.set(name, probability.ln().max(LOWEST_LOGARITHM))
     }
@@ -50,7 +52,7 @@ impl Features {
         self.0.iter().find(|(known, _)| *known == name).map(|&(_, value)| value)
     }
 
-    /// Appends all features of `other`.
+    /// Appends all features of `other`, none of which may be set already.
     pub fn extend(&mut self, other: &Self) {
         self.0.extend(&other.0);
     }
@@ -61,7 +63,7 @@ impl Features {
     }
 }
 
-/// The part of a feature's name before the dot.
+/// The part of a feature's name before the first dot, or the whole name if it has none.
 pub(super) fn signal_of(name: &str) -> &str {
     name.split('.').next().unwrap_or(name)
 }
@@ -80,7 +82,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn unset_flags_and_values_that_are_no_numbers_are_left_out() {
+    fn unset_flags_and_nan_are_left_out_but_the_logarithm_of_zero_is_kept() {
         let mut features = Features::default();
         features.flag("a.flag", false).set("a.nan", f32::NAN).set_logarithm("a.log", 0.0).flag("b", true);
         assert_eq!(features.0, [("a.log", LOWEST_LOGARITHM), ("b", 1.0)]);

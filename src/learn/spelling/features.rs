@@ -18,17 +18,18 @@ pub struct WordSpellings<'a> {
     romanised: &'a str,
     /// The word's respellings with their probabilities, best first.
     respellings: &'a WeightedTexts,
+    /// The first few respellings, which are compared letter by letter.
     romanised_respellings: Vec<CompactString>,
     longest_prefix: usize,
 }
 
 /// The measures of one comparison, from which callers derive further features.
 pub struct SpellingComparison {
-    /// The candidate's [`similarity`] to the word itself.
+    /// The candidate's [`similarity`] to the word itself, from 0 to 1.
     pub direct: f32,
-    /// The candidate's similarity to the respelling that fits it best.
+    /// The candidate's highest similarity to one of the compared respellings, or 0 if there is none.
     pub respelled: f32,
-    /// The logarithm of the candidate's length over the word's.
+    /// The natural logarithm of the candidate's romanised length over the word's, with 1 added to both.
     pub length_ratio: f32,
 }
 
@@ -46,8 +47,8 @@ impl<'a> WordSpellings<'a> {
         Self { romanised, respellings, romanised_respellings, longest_prefix }
     }
 
-    /// Sets the features of one candidate. `romanised` is its `target`, romanised just as the source word
-    /// was.
+    /// Sets the features of one candidate. `romanised` is its `target`, romanised in the same way as the
+    /// source word: if hyphens were dropped from one, for example, they must be dropped from the other.
     pub fn describe(&self, target: &str, romanised: &str, features: &mut Features) -> SpellingComparison {
         let by_respelling = self.romanised_respellings.iter().map(|spelling| similarity(spelling, romanised));
         let comparison = SpellingComparison {
@@ -55,6 +56,7 @@ impl<'a> WordSpellings<'a> {
             respelled: by_respelling.fold(0.0, f32::max),
             length_ratio: ((romanised.len() + 1) as f32 / (self.romanised.len() + 1) as f32).ln(),
         };
+        // Any respelling counts here, not only the compared ones, but it must equal the folded target.
         let folded = fold(target);
         let predicted = self.respellings.iter().find(|(spelling, _)| *spelling == folded);
         let prefix = common_prefix(self.romanised, romanised).min(self.longest_prefix);

@@ -1,7 +1,8 @@
 //! Finds the words of a large list that are spelled most like a given one.
 //!
-//! Each word has a 64-bit *signature*, with a bit set for each of its letter bigrams. Counting shared
-//! bits rules out nearly every word, and only the few others are compared letter by letter.
+//! Each word has a 64-bit *signature*, with a bit set for each letter bigram of its romanised spelling.
+//! Counting shared bits rules out nearly every word, and only the few others are compared letter by letter.
+//! So the search is approximate: it can miss a similar word that shares few bigrams.
 
 use std::sync::OnceLock;
 
@@ -15,7 +16,7 @@ use crate::store::array::Array;
 use crate::store::words::Words;
 use crate::store::{Sections, Store, Stored};
 
-/// At most this many words are compared letter by letter.
+/// At most this many words, those with the closest signatures, are compared letter by letter.
 const WORDS_COMPARED: usize = 300;
 /// One parallel task computes this many signatures.
 const WORDS_PER_TASK: usize = 4096;
@@ -52,8 +53,9 @@ impl SpellingIndex {
         Self { signatures: signatures.into(), planes: OnceLock::new() }
     }
 
-    /// Returns up to `count` of the indexed `words` that are similar to a `romanised` word, best first. A
-    /// hit's score is the [similarity](super::similarity), from 0 to 1.
+    /// Returns up to `count` of the `words` whose [similarity](super::similarity) to a `romanised` word is at
+    /// least `least_similarity`, best first. A hit's score is that similarity, from 0 to 1. `words` must be
+    /// the list that the index was made from.
     pub fn closest(&self, words: &Words, romanised: &str, least_similarity: f32, count: usize) -> Vec<Hit> {
         let planes = self.planes.get_or_init(|| BitPlanes::new(&self.signatures));
         let rows = planes.closest(signature(romanised), WORDS_COMPARED);

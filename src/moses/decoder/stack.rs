@@ -1,7 +1,8 @@
 //! A stack of the beam search: the hypotheses (partial translations) that cover equally many source words.
 //!
-//! Hypotheses that any continuation would score alike are recombined into the best of them. The others are
-//! pruned if they fall too far below the best (the beam), or if the stack has too many.
+//! Hypotheses that any continuation would score alike are recombined into the best of them. A new hypothesis
+//! is discarded if it is too far below the best so far (outside the beam). One that was admitted is pruned
+//! only if the stack has too many.
 
 use std::collections::hash_map::Entry;
 
@@ -17,6 +18,7 @@ pub const EMPTY_HYPOTHESIS: u32 = 0;
 /// All that the score of a hypothesis' continuations depends on. Hypotheses with equal keys are recombined.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RecombinationKey {
+    /// Stands for the set of source words that are translated.
     pub coverage: CoverageId,
     /// An id for what the next phrase's distortion and reordering scores depend on: the last option's span
     /// and its scores towards the next phrase.
@@ -41,7 +43,7 @@ pub struct Edge {
 pub struct Successor {
     pub key: RecombinationKey,
     pub edge: Edge,
-    /// The score plus the estimate for the untranslated words.
+    /// The edge's score plus the estimate for the untranslated words (Moses' future cost). Higher is better.
     pub outlook: f32,
 }
 
@@ -50,7 +52,7 @@ pub struct Hypothesis {
     pub key: RecombinationKey,
     /// The best way to reach the hypothesis.
     pub edge: Edge,
-    /// The score plus the estimate for the untranslated words. Pruning compares this.
+    /// The best edge's score plus the estimate for the untranslated words. Pruning compares this.
     pub outlook: f32,
     /// The worse edges that were recombined into it, if an n-best list needs them.
     pub alternatives: Vec<Edge>,
@@ -61,12 +63,13 @@ pub struct Stack {
     hypotheses: Vec<Hypothesis>,
     /// Each key's index in `hypotheses`.
     indices: HashMap<RecombinationKey, usize>,
-    /// How many hypotheses survive.
+    /// The most hypotheses that survive pruning. It must be at least 1.
     size: usize,
     /// How far an outlook may be below the best, as a negative number.
     beam: f32,
     keeps_alternatives: bool,
-    /// A successor with a lower outlook than this is discarded. The threshold only rises.
+    /// A successor with a lower outlook than this is discarded. It is the best outlook plus `beam`, or the
+    /// worst outlook that the last pruning kept if that is higher. So it only rises.
     pub threshold: f32,
 }
 
@@ -122,7 +125,7 @@ impl Stack {
             .extend(self.hypotheses.iter().enumerate().map(|(index, hypothesis)| (hypothesis.key, index)));
     }
 
-    /// Empties the stack, and returns the survivors, best first.
+    /// Empties the stack, and returns its `size` best hypotheses, best first. The threshold is not reset.
     pub fn take_best(&mut self) -> Vec<Hypothesis> {
         let mut best = std::mem::take(&mut self.hypotheses);
         self.indices = HashMap::default();
@@ -139,6 +142,7 @@ mod tests {
     #[test]
     fn hypotheses_are_recombined_and_pruned() {
         let mut stack = Stack::new(2, -10.0, true);
+        // -3 is recombined into -1, -12 is outside the beam, and -5 is not among the best two.
         for (coverage, score) in [(1, -3.0), (1, -1.0), (2, -12.0), (3, -5.0), (4, -2.0)] {
             let key = RecombinationKey { coverage, reordering_state: 0, states: [0; MAX_MODELS] };
             stack.add(Successor { key, edge: Edge { from: 0, option: 0, score }, outlook: score });

@@ -1,7 +1,8 @@
-//! Learns which beginnings stand before the second capital of a name, as "Mc" does in "McNulty".
+//! Learns which prefixes stand before the second capital of a name, as "Mc" does in "McNulty".
 //!
-//! A capital inside a word more often marks a product or a code, which keeps its letters in any script. A
-//! beginning marks names if the table changes more words with it, as by transliterating them, than it copies.
+//! A word with a capital inside is usually a product or a code, which keeps its letters in any script,
+//! whereas a name is transliterated. So a prefix marks names if most of the source words that have it are not
+//! copied: their best translation differs from the word itself.
 
 use foldhash::{HashMap, HashSet};
 
@@ -16,22 +17,24 @@ pub struct NamePrefixes(HashSet<String>);
 
 impl NamePrefixes {
     pub fn learn(vocabulary: &SystemVocabulary) -> Self {
-        let mut votes = HashMap::<&str, i32>::default();
+        // For each prefix, the number of its words that are changed, less the number that are copied.
+        let mut margins = HashMap::<&str, i32>::default();
         for (row, word) in vocabulary.sources.iter().enumerate() {
             if let Some(prefix) = prefix_of(word) {
-                *votes.entry(prefix).or_default() += if vocabulary.is_copied(row) { -1 } else { 1 };
+                *margins.entry(prefix).or_default() += if vocabulary.is_copied(row) { -1 } else { 1 };
             }
         }
-        Self(votes.into_iter().filter(|&(_, votes)| votes > 0).map(|(prefix, _)| prefix.to_owned()).collect())
+        Self(margins.into_iter().filter(|&(_, net)| net > 0).map(|(prefix, _)| prefix.to_owned()).collect())
     }
 
-    /// Tells whether the word has one of the prefixes before its second capital.
+    /// Tells whether the word is one of the prefixes, followed by a capital and one or more small letters.
     pub fn marks_as_name(&self, word: &str) -> bool {
         prefix_of(word).is_some_and(|prefix| self.0.contains(prefix))
     }
 }
 
-/// Returns the letters before a word's second capital, if they are few and the word has no third capital.
+/// Returns the first part of a word that consists of two parts, each a capital and one or more small letters.
+/// That part must have at most [`LONGEST_PREFIX`] letters.
 fn prefix_of(word: &str) -> Option<&str> {
     let (offset, _) =
         word.char_indices().skip(1).take(LONGEST_PREFIX).find(|(_, letter)| letter.is_uppercase())?;
@@ -50,6 +53,7 @@ mod tests {
     #[test]
     fn a_prefix_marks_names_if_the_table_transliterates_such_words() {
         let prefixes = NamePrefixes::learn(&vocabulary("McCain=Маккейн YouTube=YouTube", ""));
+        // The table copies its word with "You". "McX" ends at its second capital, and "get" has no capital.
         let matches = ["McNulty", "YouGov", "McX", "getValue"].map(|word| prefixes.marks_as_name(word));
         assert_eq!(matches, [true, false, false, false]);
     }

@@ -2,7 +2,8 @@
 //!
 //! | Features | What they say |
 //! |---|---|
-//! | `vector.*` | How close the target's vector is to the word's |
+//! | `vector.*` | How close the target's vector is to the word's, or to one that it borrows from a relative |
+//! | `copy.closeness` | For the copy, how close its target vector is to the word's source vector |
 //! | `belief.*` | How high the priors ("beliefs") are, of the candidate and of others with its words |
 //! | `target.*` | What shape the target has, and how frequent its words are |
 //! | `fit.*` | How well it fits between the translations of the word's neighbours in the text |
@@ -27,13 +28,14 @@ use crate::text::{is_capitalised, tokens};
 const RESPELLINGS_COMPARED: usize = 3;
 /// A common prefix of the word and a candidate counts up to this many letters.
 const LONGEST_PREFIX: usize = 8;
-/// This many translations of each neighbouring word are tried beside a candidate.
+/// Up to this many of the best translations of each neighbouring word are tried beside a candidate.
 const TRANSLATIONS_PER_NEIGHBOUR: usize = 3;
-/// A bigram's lift, log₁₀ of p(second | first) over p(second), counts as at least this, so that any seen
-/// bigram fits better than an unseen one.
+/// A bigram's lift, log₁₀ of p(second | first) over p(second), counts as at least this. A seen bigram scores
+/// 1 plus its lift, and so always fits better than an unseen one, which scores 0.
 const LEAST_LIFT: f32 = -0.5;
 
-/// Adds the features to each of a word's raw candidates. The copy gets only those of its vector.
+/// Adds the features to each of a word's raw candidates. The copy gets at most `vector` and `copy.closeness`.
+/// `endings` tells how often a source word's ending goes with a target word's in known translations.
 pub fn add_features(
     query: &WordQuery<'_>,
     candidates: &mut [RawCandidate],
@@ -50,6 +52,7 @@ pub fn add_features(
             continue;
         }
         let RawCandidate { target, prior, features, .. } = candidate;
+        // The priors are given as square roots, which spreads out the small ones.
         features.set("belief.root", prior.sqrt());
         features.set("belief.agreement", overlap.prior_of_other_sources.sqrt());
         features.set("belief.within", overlap.prior_of_containing_phrase.sqrt());
@@ -71,6 +74,7 @@ fn add_vector_features(query: &WordQuery<'_>, candidate: &mut RawCandidate) {
     }
 }
 
+/// Sets `target.*`. A word's score is its log₁₀ probability, and `None` if `targets` lacks the word.
 fn add_shape_features(phrase: &str, targets: &TargetWords, features: &mut Features) {
     let unigram_scores: Vec<Option<f32>> = tokens(phrase).map(|word| targets.score(word)).collect();
     let known_scores = || unigram_scores.iter().flatten().copied();
@@ -82,7 +86,8 @@ fn add_shape_features(phrase: &str, targets: &TargetWords, features: &mut Featur
     features.flag("target.unseen", unigram_scores.contains(&None));
     features.set("target.rarest", known_scores().reduce(f32::min).unwrap_or(f32::NAN));
     features.set("target.commonest", known_scores().reduce(f32::max).unwrap_or(f32::NAN));
-    // This is the share of the phrase's bigrams that the language model has.
+    // This is the share of the phrase's bigrams that the language model has. It is left out for a single
+    // word, and if the model has no bigrams.
     features.set("target.seen_pairs", targets.seen_pairs(phrase).unwrap_or(f32::NAN));
 }
 
@@ -97,8 +102,10 @@ fn add_spelling_features(
     letters.retain(|letter| ![' ', '-'].contains(&letter));
     let comparison = spellings.describe(target, &letters, features);
     features.flag("spelling.same", query.romanised == letters);
+    // This is near zero unless the target is spelled almost like one of the word's respellings.
     features.set("spelling.close", WordSpellings::closeness(comparison.respelled));
     features.set("spelling.endings", endings.affinity(&query.word, target));
+    // `length_ratio` is a logarithm, so this is zero for equal lengths, and grows in either direction.
     features.set("spelling.length_gap", comparison.length_ratio.abs());
 }
 
@@ -127,7 +134,7 @@ impl TargetContext {
     }
 
     /// Scores the best bigram on each side of the phrase: 0 if the language model has none, else 1 plus
-    /// its *lift*, which is log₁₀ of p(second | first) over p(second).
+    /// its lift (see [`LEAST_LIFT`]). A side where no neighbour has a translation gets no feature.
     fn add_fit_features(&self, phrase: &str, targets: &TargetWords, features: &mut Features) {
         let fit = |first: &TargetWord, second: &TargetWord| {
             let Some(unigram_score) = second.score else { return 0.0 };
@@ -148,10 +155,10 @@ impl TargetContext {
 /// What the other candidates that share a word with a candidate say about it.
 #[derive(Default)]
 struct WordOverlap {
-    /// The sum of the priors of those that come from another source.
+    /// The sum of the priors of those whose strongest vote comes from another source than the candidate's.
     prior_of_other_sources: f32,
-    /// The highest prior of one that has all its words. "bacteria" lies within "gut bacteria", and so
-    /// may drop a part.
+    /// The highest prior of one that has all of the candidate's words. "bacteria" lies within "gut bacteria",
+    /// and so may translate only a part of the source word.
     prior_of_containing_phrase: f32,
 }
 
@@ -198,6 +205,7 @@ mod tests {
         let overlaps = word_overlaps(&raw_candidates("Darmbakterien", &proposals));
         let priors =
             |overlap: &WordOverlap| (overlap.prior_of_other_sources, overlap.prior_of_containing_phrase);
+        // The first candidate is the copy. The next two share a word, and come from different sources.
         assert!(overlaps[1..].iter().map(priors).eq([(0.25, 0.25), (0.5, 0.0), (0.0, 0.0)]));
     }
 
@@ -210,6 +218,7 @@ mod tests {
         let mut features = Features::default();
         let context = TargetContext::of(&unknown_between("grüner", "Tee", "kocht").usage, &vocabulary);
         context.add_fit_features("tea", &vocabulary.targets, &mut features);
+        // "green tea" scores 1 plus its lift of -1 - (-3), and "tea boils" is unseen.
         assert_eq!((features.get("fit.before"), features.get("fit.after")), (Some(3.0), Some(0.0)));
     }
 }

@@ -24,7 +24,8 @@ impl Vectors {
         Some(&self.model()?.space().source.words)
     }
 
-    /// Returns a source word's frequency rank among the vectors, from 0, whatever its case.
+    /// Returns a source word's frequency rank among the vectors, from 0. If they lack this exact spelling, it
+    /// is the rank of the word's commonest spelling.
     pub fn source_rank(&self, word: &str) -> Option<usize> {
         self.source_words()?.find(word)
     }
@@ -34,8 +35,8 @@ impl Vectors {
         self.model().is_some_and(|model| model.space().target.words.exact(word).is_some())
     }
 
-    /// Returns a source word's vector. A model with subword vectors can build one for a word that it
-    /// does not list.
+    /// Returns the vector of a source word's exact spelling, or else of its commonest one. For a word that it
+    /// lacks in any case, a model with fastText's character n-grams builds a vector from those.
     pub fn of_source_word(&self, word: &str) -> Result<Option<Vec<f32>>> {
         let Some(model) = self.model() else { return Ok(None) };
         let mut vector = model.space().vector(word)?;
@@ -45,7 +46,8 @@ impl Vectors {
         Ok(vector)
     }
 
-    /// Returns the sum of a target phrase's word vectors at unit length, if all its words have one.
+    /// Sums the vectors of a target phrase's words, and scales the sum to unit length. Returns `None` if a
+    /// word has no vector in any case.
     pub fn of_target_phrase(&self, phrase: &str) -> Result<Option<Vec<f32>>> {
         self.model().map_or(Ok(None), |model| model.space().phrase_vector(phrase))
     }
