@@ -1,7 +1,8 @@
 //! The one error type of the library.
 //!
 //! An error states a *problem* and, where it can, gives *help*: what the user can do about it. Both are
-//! written in lower case and without a full stop. The command line prints them like this:
+//! written in lower case and without a full stop, though an [`Error::Io`] passes on the operating system's
+//! own words. The command line prints them like this:
 //!
 //! ```text
 //! error: terms.tsv:12: the line is longer than the limit of 16 MiB
@@ -34,7 +35,7 @@ pub enum Error {
     /// A file holds something that it should not.
     #[error("{place}: {problem}")]
     Input {
-        /// The file and the line.
+        /// The file, and the line if one is at fault.
         place: Place,
         /// What is wrong.
         problem: String,
@@ -49,7 +50,8 @@ pub enum Error {
         /// What the user can do about it.
         help: String,
     },
-    /// Each input is well formed, but together they give no result.
+    /// No single file or setting is at fault, but the job cannot be done. Usually the inputs are each well
+    /// formed, and together give no result.
     #[error("{problem}")]
     Job {
         /// What is wrong.
@@ -59,7 +61,7 @@ pub enum Error {
     },
 }
 
-// The constructors are called in hundreds of places. They are cold and out of line to keep the build quick.
+// The constructors are called in hundreds of places. Most are cold and out of line to keep the build quick.
 impl Error {
     /// Gives a function for `map_err`, which attaches `path` to an error of the operating system.
     pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
@@ -105,7 +107,7 @@ impl Error {
         Self::Call { problem: problem.into(), help: help.into() }
     }
 
-    /// Makes an [`Error::Job`], for inputs that together give no result.
+    /// Makes an [`Error::Job`], for a failure that no single file or setting causes.
     #[cold]
     #[inline(never)]
     pub(crate) fn job(problem: impl Into<String>, help: impl Into<String>) -> Self {
@@ -125,7 +127,7 @@ impl Error {
         }
     }
 
-    /// What the user can do about the error.
+    /// What the user can do about the error. It is `None` only for some kinds of [`Error::Io`].
     pub fn help(&self) -> Option<&str> {
         match self {
             Self::Input { help, .. } | Self::Call { help, .. } | Self::Job { help, .. } => Some(help),

@@ -1,8 +1,8 @@
 //! Self-learning: finds more seed pairs by means of those that are known.
 //!
-//! One round fits a quick map to the seeds, and pairs up the *mutual nearest neighbours* under it: a
-//! source word and a target word that are each other's best match. The next round fits the map to
-//! those pairs too.
+//! One round fits a linear map for each language to the seeds, and pairs up the *mutual nearest neighbours*
+//! under them: a source word and a target word that are each other's best match. The next round fits its maps
+//! to the seeds and to the new pairs, apart from those whose source is a seed word already.
 
 use super::both::Both;
 use super::hubs::{CSLS_NEIGHBOURS, Hubness};
@@ -14,9 +14,9 @@ use crate::parallel;
 use crate::progress::Progress;
 use crate::store::words::Words;
 
-/// The last round seeks pairs among this many frequent words of each language.
+/// The last round of [`self_learn`] seeks pairs among this many frequent words of each language.
 const WORDS_IN_FULL_ROUND: usize = 20_000;
-/// Rounds that only prepare for later ones search this many.
+/// Its earlier rounds, and all rounds of [`seeds_from_identical_strings`], seek them among this many.
 const WORDS_IN_QUICK_ROUND: usize = 8000;
 /// Identical strings are sought among this many frequent words of each language.
 const WORDS_FOR_IDENTICAL_STRINGS: usize = 50_000;
@@ -44,7 +44,8 @@ pub fn self_learn(
 
 /// Finds seeds for a user who has no dictionary. It starts by pairing the strings that both languages have,
 /// such as names and numbers. Each round then replaces the pairs with the mutual nearest neighbours that they
-/// lead to. This takes the place of the pseudo-bilingual corpora of Wijaya et al. (2017).
+/// lead to. This takes the place of the pseudo-bilingual corpora from which Wijaya et al. (2017) get such
+/// seeds. If fewer than [`MIN_SEEDS`] strings are identical, their pairs are returned without any round.
 pub fn seeds_from_identical_strings(
     vectors: Both<&Matrix>,
     words: Both<&Words>,
@@ -76,7 +77,8 @@ pub fn seeds_from_identical_strings(
 }
 
 /// The mutual nearest neighbours among each language's `word_count` most frequent words, by CSLS
-/// under linear maps that [`whitened`] fits to the `seeds`.
+/// under linear maps that [`whitened`] fits to the `seeds`, by the method of VecMap. A word's best match is
+/// sought only among its [`CSLS_NEIGHBOURS`] nearest words by cosine.
 fn mutual_neighbours(vectors: Both<&Matrix>, seeds: &Seeds, word_count: usize) -> Result<Seeds> {
     let maps = whitened(&seeds.paired_vectors(vectors), AxisOrder::ByVariance)?;
     let frequent_rows = |matrix: &Matrix| Vec::from_iter(0..word_count.min(matrix.nrows()));
@@ -85,11 +87,12 @@ fn mutual_neighbours(vectors: Both<&Matrix>, seeds: &Seeds, word_count: usize) -
         || maps.target.apply_to_rows(vectors.target, &frequent_rows(vectors.target)),
     );
 
-    // A word's few nearest neighbours give both its hubness and the matches to choose from.
-    let near_sources = nearest_by_cosine(&sources, &targets)?;
-    let near_targets = nearest_by_cosine(&targets, &sources)?;
-    let best_targets = best_by_csls(&near_sources, &near_targets);
-    let best_sources = best_by_csls(&near_targets, &near_sources);
+    // A word's few nearest neighbours give both its hubness (how much of a hub it is) and the matches to
+    // choose from.
+    let neighbours_of_sources = nearest_by_cosine(&sources, &targets)?;
+    let neighbours_of_targets = nearest_by_cosine(&targets, &sources)?;
+    let best_targets = best_by_csls(&neighbours_of_sources, &neighbours_of_targets);
+    let best_sources = best_by_csls(&neighbours_of_targets, &neighbours_of_sources);
 
     let mut mutual = Seeds::default();
     for (source, target) in best_targets.into_iter().enumerate() {
@@ -100,7 +103,8 @@ fn mutual_neighbours(vectors: Both<&Matrix>, seeds: &Seeds, word_count: usize) -
     Ok(mutual)
 }
 
-/// For each row of `queries`, its few nearest rows of `others`.
+/// For each row of `queries`, its [`CSLS_NEIGHBOURS`] nearest rows of `others`, best first. The search is
+/// approximate, and all rows must have unit length.
 fn nearest_by_cosine(queries: &Matrix, others: &Matrix) -> Result<Vec<Vec<Hit>>> {
     let select_queries = |rows: &[usize]| Ok(select(queries, rows));
     nearest_by_clusters(queries.nrows(), select_queries, &SearchIndex::of(others), CSLS_NEIGHBOURS, |hits| {
@@ -126,7 +130,8 @@ mod tests {
     #[test]
     fn a_word_passes_over_a_hub() {
         let hit = |row, score| Hit { row, score };
-        // Target 0 scores 0.8 − 0.9 / 2, and target 1 scores 0.7 − 0.5 / 2.
+        // The targets' mean cosines with their own neighbours are 0.9 and 0.5. So target 0 scores
+        // 0.8 − 0.9 / 2, and target 1 wins with 0.7 − 0.5 / 2.
         let reverse_neighbours = [vec![hit(5, 1.0), hit(0, 0.8)], vec![hit(0, 0.7), hit(5, 0.3)]];
         assert_eq!(best_by_csls(&[vec![hit(0, 0.8), hit(1, 0.7)]], &reverse_neighbours), [1]);
     }

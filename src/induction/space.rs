@@ -1,8 +1,9 @@
 //! The shared space: the vectors of both languages after mapping, and the search for a word's best targets.
 //!
-//! A pair's score is the dot product of its two vectors, plus the target's CSLS bias (see
-//! [`super::hubs`]). A search has two stages. It first runs over *codes*, which are compact,
-//! approximate copies of the target vectors, and then scores the best rows again exactly.
+//! A pair's score is the dot product of its two vectors, plus the target's CSLS *bias*, which is lower the
+//! more of a hub the target is (see [`super::hubs`]). A search has two stages. It first runs over *codes*,
+//! which are compact, approximate copies of the target vectors, and then scores the best rows again exactly.
+//! So its scores are exact, but it may miss one of the best targets.
 
 use half::f16;
 
@@ -25,7 +26,7 @@ use crate::{parallel, sort};
 const EXTRA_HITS_FOR_SHORT_CODES: usize = 80;
 /// If the codes hold all dimensions, it rescores 1.25 × `count` rows and this many more.
 const EXTRA_HITS_FOR_FULL_CODES: usize = 4;
-/// Work on this many words touches most of a model file.
+/// Work on at least this many words touches most of a model file.
 const MANY_WORDS: usize = 200;
 
 /// One language's words, with their vectors in the shared space.
@@ -47,8 +48,9 @@ impl EmbeddedWords {
         self.vectors.row(row).map(widened)
     }
 
-    /// Like [`Self::vector`], for a caller who reads rows from all over a model file. It copies the
-    /// row without mapping the file's pages into memory.
+    /// Like [`Self::vector`], for a caller who reads rows from all over a model file. Where that saves
+    /// memory, it copies the row from the file without touching the mapped pages: see
+    /// [`Section::copy_of_row`].
     pub fn copy_of_vector(&self, row: usize) -> Result<Vec<f32>> {
         Ok(widened(&self.vectors.copy_of_row(row)?))
     }
@@ -98,7 +100,7 @@ pub struct Space {
     coded_dimensions: usize,
     /// Each target's [`Hubness::bias`], or zeros without CSLS.
     pub(super) bias: Vec<f32>,
-    /// Each target's [`Hubness::nearest_cosine`], or zeros without CSLS.
+    /// Each target's cosine with its nearest source word, or zeros without CSLS.
     pub(super) nearest_source_cosine: Vec<f32>,
 }
 
@@ -111,7 +113,8 @@ pub struct NearestTargets {
 }
 
 impl Space {
-    /// `hubness` has a value for each target. Without it, targets are ranked by the plain dot product.
+    /// `hubness` says for each target how much of a hub it is. Without it, every bias is zero, and targets
+    /// are ranked by the dot product alone.
     pub fn new(
         source: EmbeddedWords,
         target: EmbeddedWords,
@@ -136,6 +139,7 @@ impl Space {
     }
 
     /// Gives the targets in `rows` a new `hubness`, and corrects the scores and order of earlier `searches`.
+    /// Those are not repeated, so each keeps the same targets.
     pub(super) fn replace_hubness(
         &mut self,
         rows: &[usize],
@@ -161,7 +165,7 @@ impl Space {
     }
 
     /// A source word's vector: that of its exact spelling, else of its most frequent spelling in any
-    /// case, else one made from its character n-grams.
+    /// case, else one made from its character n-grams, if the space has [`Subwords`] that give one.
     pub fn vector(&self, word: &str) -> Result<Option<Vec<f32>>> {
         match (self.source.words.find(word), &self.subwords) {
             (Some(row), _) => self.source.copy_of_vector(row).map(Some),
@@ -175,8 +179,8 @@ impl Space {
         Ok(dots(vector, &[self.target.vectors.row(target_row)?])[0] + self.bias[target_row])
     }
 
-    /// A target phrase's vector: the sum of its words' vectors, at unit length. It is `None` if a word has
-    /// none.
+    /// A target phrase's vector: the sum of its words' vectors, at unit length. It is `None` if a word has no
+    /// vector in any of its spellings that differ only in case.
     pub fn phrase_vector(&self, phrase: &str) -> Result<Option<Vec<f32>>> {
         let mut sum = vec![0.0; self.dimension()];
         for word in tokens(phrase) {
@@ -223,7 +227,8 @@ impl Space {
             .collect())
     }
 
-    /// The `count` best targets for each row of `queries`, which are source vectors.
+    /// The `count` best targets, best first, for each row of `queries`, which are source vectors in this
+    /// space.
     pub fn neighbours(&self, queries: &Matrix, count: usize) -> Result<Vec<Vec<Hit>>> {
         self.neighbours_among(queries, count, usize::MAX)
     }
@@ -259,8 +264,9 @@ impl Space {
         exact.into_iter().collect()
     }
 
-    /// Lets go of the model file's pages in memory, if `word_count` words were enough to touch most of
-    /// them. The next stage of a job needs other parts of the file.
+    /// Lets go of the whole model file's pages in memory, if `word_count` words were enough to touch most of
+    /// them, since a job's later work needs other parts of the file. The space stays usable, because pages
+    /// that are needed again are read again.
     pub fn release_after(&self, word_count: usize) {
         if word_count >= MANY_WORDS {
             self.codes.release_pages();
@@ -326,6 +332,7 @@ mod tests {
         let source = EmbeddedWords::new(["casa"].into_iter().collect(), &array![[1.0, 0.0]]);
         let target =
             EmbeddedWords::new(["hub", "house"].into_iter().collect(), &array![[1.0, 0.0], [0.75, 0.5]]);
+        // "hub" has the mean cosine 1 with its neighbours, and so the bias −0.5. "house" has the bias 0.
         let hubness = [Hubness::of(&[Hit { row: 0, score: 1.0 }]), Hubness::default()];
         let space = Space::new(source, target, Some(&hubness), "test").unwrap();
 

@@ -1,4 +1,4 @@
-//! General learners and containers, which both the vector model and the candidate model use.
+//! General learners and containers, from which the vector model and the candidate model are built.
 //!
 //! - [`ranker`] gives each item of a list a probability, from the item's named features.
 //! - [`sparse`] learns a small vector for each of many hashed features, as for a linear classifier.

@@ -4,8 +4,8 @@
 //! hashed letter pairs as its set.
 //!
 //! The sets are stored transposed, in blocks of 256: a *bit plane* holds the same bit of every set in
-//! a block. So one SIMD instruction looks at 256 sets, and a query reads only the planes of its own
-//! bits. Adding those planes up counts the bits that each set shares with the query.
+//! a block. So one AVX2 instruction looks at 256 sets, and a query reads only the planes of its own bits.
+//! Adding those planes up counts the bits that each set shares with the query.
 
 use super::simd::vectorised;
 
@@ -76,8 +76,10 @@ impl BitPlanes {
         self.blocks.push(block);
     }
 
-    /// The rows of the `count` sets with the least Jaccard distance from `query`, in no order.
-    /// A set is considered only if it shares enough bits with the query: see [`min_shared_bits`].
+    /// The rows of up to `count` sets with the least Jaccard distance from `query`, in no order. That
+    /// distance is the number of bits in which two sets differ, divided by the number that either has. Of
+    /// equally distant sets, the lower rows win. Only *close* sets are considered, which share enough bits
+    /// with the query: see [`min_shared_bits`].
     pub fn closest(&self, query: u64, count: usize) -> Vec<usize> {
         let query_planes: Vec<&[Plane]> = ones(query).map(|bit| &self.planes[bit][..]).collect();
         let query_size = query_planes.len();
@@ -127,7 +129,8 @@ fn min_shared_bits(size: usize, other_size: usize) -> usize {
     (3 * (size + other_size)).div_ceil(10).max(1)
 }
 
-/// Marks the sets that occur in at least `needed` of the planes.
+/// Returns a plane that marks the sets whose bit is set in at least `needed` of one block's `planes`.
+/// `needed` must be from 1 to 64.
 ///
 /// Each set has a binary counter, whose digits are planes too. It starts at 64 − `needed`, so that it
 /// overflows when the set has been counted often enough.
@@ -187,12 +190,13 @@ mod tests {
             query: u64,
             shift in 0..64_u32,
         ) {
-            // Shifting gives sets of every size.
+            // Random sets have about 32 elements. Shifting them gives smaller ones too.
             let sets: Vec<u64> = sets.iter().map(|set| set >> shift).collect();
             let query = query >> shift;
             let is_close = |set: u64| {
                 set & query != 0 && 4 * (set & query).count_ones() >= 3 * (set ^ query).count_ones()
             };
+            // The search may return as many sets as there are, so it must find exactly the close ones.
             let expected: Vec<usize> = (0..sets.len()).filter(|&row| is_close(sets[row])).collect();
 
             let mut found = BitPlanes::new(&sets).closest(query, sets.len());

@@ -5,8 +5,8 @@
 //! the mean is multiplied by the brevity penalty, exp(1 − reference length / hypothesis length).
 //!
 //! Against "a b c d e f", the hypothesis "a b c e f" has the precisions 5/5, 3/4, 1/3 and 0/2. A zero
-//! would make the whole score zero, so [`Smoothing`] turns it into 0.5/2. The mean is then 0.5, the
-//! brevity penalty exp(1 − 6/5) = 0.82, and the score 40.9.
+//! would make the whole score zero, so the default [`Smoothing`] turns it into 0.5/2. The mean is then 0.5,
+//! the brevity penalty exp(1 − 6/5) = 0.82, and the score, which is in percent, 40.9.
 
 use std::ops::Range;
 
@@ -19,7 +19,8 @@ use super::tokenizer::Tokenizer;
 
 /// The length of the longest n-grams that BLEU counts.
 const MAX_ORDER: usize = 4;
-/// The part of a sentence's counts that holds the number of matches for each order.
+/// [`Metric::count`] turns a sentence into a list of *counts*, which add up over a corpus. This part of the
+/// list holds the number of matches for each order.
 const MATCHES: Range<usize> = 0..MAX_ORDER;
 /// The part that holds the number of the hypothesis' n-grams for each order.
 const NGRAMS: Range<usize> = MAX_ORDER..2 * MAX_ORDER;
@@ -33,7 +34,8 @@ const DEFAULT_ADDED_COUNT: f64 = 1.0;
 /// A low guess at a word's length with its space, for reserving room for a line's words.
 const BYTES_PER_WORD: usize = 3;
 
-/// How BLEU treats an order of n-grams that has no match (Chen and Cherry 2014).
+/// How BLEU keeps an order of n-grams without a match from making the score zero (Chen and Cherry 2014). If
+/// not even a word matches, the score is zero with any smoothing.
 ///
 /// `Exp` is the method of NIST's mteval. The variants' comments are the texts of `--help`.
 #[derive(
@@ -179,7 +181,8 @@ impl Metric for Bleu {
         "BLEU".into()
     }
 
-    /// Each field has sacreBLEU's long and short name.
+    /// Lists the settings for the signature. Each field is sacreBLEU's long name, its short name, and the
+    /// value.
     fn settings(&self) -> Vec<SignatureField> {
         let smoothing: &str = self.smoothing.into();
         let parameter = self.smoothing_parameter().map(|value| format!("[{value:.2}]")).unwrap_or_default();
@@ -191,6 +194,7 @@ impl Metric for Bleu {
         ]
     }
 
+    /// The number of counts for a sentence.
     fn width(&self) -> usize {
         REFERENCE_LENGTH + 1
     }
@@ -214,7 +218,7 @@ impl Metric for Bleu {
         }
         let log_sum: f64 = precisions.iter().map(|precision| precision.ln()).sum();
         let geometric_mean = (log_sum / precisions.len() as f64).exp();
-        // Rounding would lift a perfect score above 100.
+        // Rounding could lift a perfect score above 100.
         (brevity_penalty * geometric_mean).min(100.0)
     }
 
@@ -238,7 +242,8 @@ mod tests {
 
     #[test]
     fn the_score_is_the_mean_precision_times_the_brevity_penalty() {
-        // The precisions are 5/5, 3/4, 1/3 and a smoothed 0.5/2, for five words against six.
+        // The precisions are 5/5, 3/4, 1/3 and a smoothed 0.5/2, whose product is 0.0625. Five words against
+        // six give the brevity penalty exp(−0.2).
         let score = score_of(&Bleu::default(), "a b c e f", &["a b c d e f"]);
         assert!((score - 100.0 * (-0.2f64).exp() * 0.0625f64.powf(0.25)).abs() < 1e-9);
     }

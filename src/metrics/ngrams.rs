@@ -7,6 +7,7 @@
 //! A sentence is given as symbols: a number for each word, or for each character. For speed, an n-gram is
 //! represented by a 64-bit hash, which is extended by one symbol for each order. Once an n-gram has no match,
 //! a longer n-gram that starts with it cannot have one either, so it is not extended further.
+//! Two n-grams with the same hash count as equal, which is too rare to matter.
 
 use std::hash::BuildHasher;
 
@@ -43,7 +44,8 @@ struct Slot {
     matches: u32,
 }
 
-/// Writes the number of matching unigrams to `matches[0]`, that of bigrams to `matches[1]`, and so on.
+/// Writes the number of matching unigrams to `matches[0]`, that of bigrams to `matches[1]`, and so on, for as
+/// many orders as `matches` is long.
 pub fn count_matches(hypothesis: &[u64], references: &[impl AsRef<[u64]>], matches: &mut [f64]) {
     let mut slots = vec![Slot::default(); (SLOTS_PER_NGRAM * hypothesis.len()).next_power_of_two()];
     // For each position of a sentence, the hash of the n-gram that starts there.
@@ -61,6 +63,7 @@ pub fn count_matches(hypothesis: &[u64], references: &[impl AsRef<[u64]>], match
             entered.push((position, index));
         }
 
+        // This is the sum of all slots' `matches`, and rises whenever one of them does.
         let mut total = 0_u32;
         for (ngrams, reference) in reference_ngrams.iter_mut().zip(references) {
             // This is the hottest loop, so it adds conditions as numbers and does not branch on them.
@@ -90,8 +93,8 @@ pub fn count_matches(hypothesis: &[u64], references: &[impl AsRef<[u64]>], match
     }
 }
 
-/// Extends each n-gram that may still match by one symbol, to the length `order`. Yields each of
-/// the extended n-grams with its position.
+/// Extends each n-gram that may still match by one symbol, to the length `order`, unless the sentence ends
+/// before that. Yields each of the extended n-grams with its position.
 fn extend_ngrams<'a>(
     ngrams: &'a mut [u64],
     symbols: &'a [u64],
@@ -154,6 +157,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
         #[test]
         fn matches_equal_a_plain_count(texts in prop::collection::vec(prop::collection::vec(0u64..3, 0..30), 2..5)) {
+            // The first text is the hypothesis, and the others are its references.
             let mut matches = [0.0; 5];
             count_matches(&texts[0], &texts[1..], &mut matches);
             for (order, matches) in (1..).zip(matches) {

@@ -15,6 +15,7 @@ use crate::text::fold;
 /// What is known of one language. The default knows nothing, and serves any language.
 #[derive(Clone, Copy, Default)]
 pub struct Analyser<'a> {
+    /// Gives the language's Snowball stemmer, if it has one.
     pub language_rules: Option<&'a LanguageRules>,
     pub affixes: Option<&'a Affixes>,
     pub splitter: Option<Splitter<'a>>,
@@ -25,9 +26,11 @@ pub struct Analyser<'a> {
 pub struct WordAnalysis<'a> {
     /// The folded word's Snowball stem or, without a stemmer, its [first letters](truncated_stem).
     pub stem: CompactString,
-    /// Every cut into a short affix and a base, with what the table shows of that affix.
+    /// Every cut into a short affix and a base, with what the table shows of that affix, if anything. The
+    /// list is empty without [`Analyser::affixes`].
     pub affix_cuts: Vec<AffixCut<'a>>,
-    /// The likeliest readings of the word as a compound, best first.
+    /// The likeliest readings of the word as a compound, best first. There are none without
+    /// [`Analyser::splitter`].
     pub splits: Vec<Split>,
 }
 
@@ -52,6 +55,7 @@ mod tests {
 
     #[test]
     fn a_word_is_analysed_as_far_as_its_language_is_known() {
+        // Without a stemmer, the stem is the first five letters.
         let bare = Analyser::default().analyse("Connections");
         assert_eq!(bare.stem, "conne");
         assert!(bare.affix_cuts.is_empty() && bare.splits.is_empty());
@@ -60,6 +64,7 @@ mod tests {
         let with_rules = Analyser { language_rules: Some(&english), ..Analyser::default() };
         assert_eq!(with_rules.analyse("Connections").stem, "connect");
 
+        // Of the affixes that can be cut from "ungiftig", the table shows that "un-" adds to a translation.
         let vocabulary = vocabulary("klar=clear unklar=unclear sicher=safe unsicher=unsafe", "");
         let affixes = Affixes::learn(&WordTable::new(&vocabulary));
         let analysis = Analyser { affixes: Some(&affixes), ..Analyser::default() }.analyse("Ungiftig");

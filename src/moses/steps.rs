@@ -13,7 +13,7 @@ const ONE_STEP_HELP: &str =
     "a new word would need an entry in every step; lexfill serves systems whose paths each have one table";
 /// Tables of these kinds combine other tables.
 const GROUP_KINDS: [&str; 2] = ["PhraseDictionaryGroup", "PhraseDictionaryMultiModel"];
-/// Tables of these kinds are fixed lists of entries, so Moses can say which words they lack.
+/// These kinds of binary table have a fixed set of entries, so Moses can be asked which words they lack.
 const BINARY_KINDS: [&str; 6] = [
     "PhraseDictionaryCompact",
     "PhraseDictionaryBinary",
@@ -23,7 +23,9 @@ const BINARY_KINDS: [&str; 6] = [
     "Mmsapt",
 ];
 
-/// Sets the `decoding_path` of each table that Moses consults.
+/// Sets the `decoding_path` of each table that Moses consults. `tables` must be in the order of the ini, by
+/// which `[mapping]` numbers them. Without a `[mapping]`, only the first is consulted. The members of a group
+/// also get their weights and limit from it.
 pub(super) fn assign_decoding_paths(ini: &Ini, tables: &mut [PhraseTable]) -> Result<()> {
     if tables.is_empty() {
         return Err(Error::in_file(
@@ -50,7 +52,7 @@ pub(super) fn assign_decoding_paths(ini: &Ini, tables: &mut [PhraseTable]) -> Re
     Ok(())
 }
 
-/// Applies one line of `[mapping]`, which reads `path T table` or `T table`.
+/// Applies the `step` on this `line` of the ini. It reads `path T table`, or `T table` for path 0.
 fn assign_step(ini: &Ini, line: usize, step: &str, tables: &mut [PhraseTable]) -> Result<()> {
     let (path, index) = match tokens(step).collect::<Vec<_>>()[..] {
         [path, "T", index] => (ini.parse::<u8>(line, path)?.into(), index),
@@ -72,8 +74,9 @@ fn assign_step(ini: &Ini, line: usize, step: &str, tables: &mut [PhraseTable]) -
     Ok(())
 }
 
-/// If the table at `index` is a group in use, its members take over its decoding path, each with the
-/// weights that the group gives its scores.
+/// If the table at `index` is a group with a decoding path, its members take over that path, each with the
+/// weights that the group gives its scores, if it gives any. So several members may share a path. Of a
+/// restricted group, only the first member does this.
 fn replace_group_by_members(ini: &Ini, tables: &mut [PhraseTable], index: usize) -> Result<()> {
     let table = &mut tables[index];
     let group = table.feature.clone().filter(|feature| GROUP_KINDS.contains(&feature.kind.as_str()));
@@ -113,7 +116,7 @@ fn replace_group_by_members(ini: &Ini, tables: &mut [PhraseTable], index: usize)
     Ok(())
 }
 
-/// Fails for a table that is no fixed list of entries.
+/// Fails for a table of the ini that is neither a text table nor of one of the [`BINARY_KINDS`].
 fn check_kind(ini: &Ini, table: &PhraseTable) -> Result<()> {
     let Some(feature) = &table.feature else { return Ok(()) };
     if table.is_text || BINARY_KINDS.contains(&feature.kind.as_str()) {

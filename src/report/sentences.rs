@@ -1,4 +1,5 @@
-//! Picks the sentences that a system changed most against the baseline, for the page to show.
+//! Picks the sentences in which a system gained or lost most against the baseline, for the report's HTML
+//! page. The *baseline* is the first of the compared systems.
 //!
 //! Sentences are ranked by their gain in chrF, which unlike BLEU means something for a single sentence.
 
@@ -22,12 +23,16 @@ pub struct ChangedSentence {
     pub line: usize,
     /// The system's chrF minus the baseline's.
     pub gain: f64,
+    /// The source sentence, if the user gave the source text.
     pub source: Option<String>,
+    /// The sentence in the first reference.
     pub reference: String,
+    /// The baseline's translation and the system's, with the words in which they differ marked.
     pub diff: WordDiff,
 }
 
-/// Lists the sentences in which `system` gained most, and then those in which it lost most.
+/// Lists the sentences in which `system` gained most, and then those in which it lost most. Each list starts
+/// with the largest change, and may be empty.
 pub fn most_changed(comparison: &Comparison, system: &Scored) -> [SentenceList; 2] {
     let baseline = &comparison.systems[0];
     let gain = |line: usize| system.sentence_chrf[line] - baseline.sentence_chrf[line];

@@ -8,7 +8,8 @@ use std::marker::PhantomData;
 use bytemuck::Pod;
 use bytes::Bytes;
 
-/// An immutable array of plain values. Its clones share their memory.
+/// An immutable array of values, such as numbers, that are read straight from their bytes. Its clones share
+/// their memory.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Array<T> {
     bytes: Bytes,

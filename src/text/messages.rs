@@ -13,6 +13,7 @@ pub fn listed(mut items: impl ExactSizeIterator<Item = String>) -> String {
     join_first_items(&mut items)
 }
 
+/// The body of [`listed`]. It is not generic, so that it is compiled only once.
 fn join_first_items(items: &mut dyn ExactSizeIterator<Item = String>) -> String {
     let left_out = items.len().saturating_sub(MAX_LISTED_ITEMS);
     let shown = items.take(MAX_LISTED_ITEMS).collect::<Vec<_>>().join(", ");

@@ -1,6 +1,8 @@
-//! The flags of `augment`, which the plug-in takes too.
+//! The flags of `augment`, which the plug-in takes too. `Augmenting` holds them all, and includes the other
+//! structs. `translate` also uses `Guarding`, and `compare` uses `ColumnNames`.
 //!
-//! Each struct mirrors the library's settings of the same name, and its doc comments are the text of `--help`.
+//! Each struct mirrors the library's settings of the same name, and `flags!` writes the conversion into them.
+//! The doc comments of flags are the text of `--help`. `one_of` parses a variant of an enum by its name.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

@@ -2,6 +2,11 @@
 //!
 //! The library does not use clap. So each of its structs of settings has a twin here, with the same
 //! name and fields, whose doc comments are the text of `--help`.
+//!
+//! - `augmenting` has the flags of `augment` and the plug-in.
+//! - `training` has those of `train`, and `measuring` those of `score`.
+//! - `others` has those of `oov`, `evaluate`, `run`, `compare` and `translate`.
+//! - `system` has the flags that name a Moses system and its languages, which several commands share.
 
 /// Declares a struct of flags, and its conversion into the library's struct of the same name. If one of
 /// the two has a field that the other lacks, the conversion does not compile.
@@ -30,7 +35,8 @@ pub mod training;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use strum::{EnumMessage, VariantArray};
 
-/// Makes a parser that reads a variant of the enum `T` by its name. The variants' doc comments become its help.
+/// Makes a parser that reads a variant of the enum `T` by its name. The variants' doc comments become its
+/// help.
 pub fn one_of<T>() -> impl TypedValueParser<Value = T>
 where
     T: VariantArray + EnumMessage + Copy + Into<&'static str> + Send + Sync,
@@ -55,8 +61,8 @@ fn candidate_source() -> PossibleValuesParser {
     )
 }
 
-/// Starts rayon's global pool with `count` threads, or else one for each core. The calling thread is one
-/// of them.
+/// Starts rayon's global pool with `count` threads, or else with rayon's default, which is usually one for
+/// each core. The calling thread is one of them. A second call fails.
 pub fn start_threads(count: Option<std::num::NonZeroU16>) -> lexfill::Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, |count| count.get().into()));
     pool.use_current_thread().build_global().map_err(|error| lexfill::Error::Job {

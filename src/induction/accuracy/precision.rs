@@ -51,7 +51,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn accuracy_by_arithmetic() {
+    fn a_word_without_a_right_guess_counts_in_every_figure() {
+        // Four of five words have a right guess. MRR is 100 × (1 + 1/2 + 1/10 + 1/20) / 5.
         assert_eq!(
             Accuracy::from_ranks(&[1, 2, 10, 20], 5),
             Accuracy { p1: 20.0, p5: 40.0, p10: 60.0, mrr: 33.0 }

@@ -2,8 +2,11 @@
 //!
 //! Here s and t are the vectors of a source and a target word. The matrix W is fitted to make the seed
 //! pairs likely, and is then split into a map for each language, so that sᵀWt becomes a plain dot
-//! product. `stochastic` fits W freely. `proximal` fits it with a low rank, which makes the mapped
-//! vectors shorter and the model smaller.
+//! product.
+//!
+//! `objective` has the loss and its gradient. `proximal` minimises it if the settings limit or penalise W's
+//! rank. A low rank gives the mapped vectors fewer dimensions, and so makes the model smaller. Otherwise
+//! `stochastic` fits W at full rank, by stochastic gradient descent.
 
 mod objective;
 mod proximal;
@@ -22,7 +25,7 @@ use crate::progress::Progress;
 /// Fitting considers only this many of the most frequent targets, and the seed words' translations.
 const FREQUENT_TARGETS: usize = 50_000;
 /// This is taken off each singular value of the fitted W, and values that do not exceed it are dropped.
-/// They are rounding errors, left where fitting had shrunk a value to zero.
+/// Such values are rounding errors, left where fitting had shrunk a value to zero.
 const ROUNDING_TRACE: f32 = 1e-3;
 
 /// Fits W to the `seeds`, on their vectors as mapped by `start`. It returns those maps extended by W's
@@ -36,6 +39,7 @@ pub fn fit(
     progress: &dyn Progress,
 ) -> Result<Both<Projection>> {
     let target_rows = seeds.target_rows_with_frequent(FREQUENT_TARGETS.min(vectors.target.nrows()));
+    // `target_rows` is sorted, and the likelihood knows each target by its index in that list.
     let index_of = |target: &usize| target_rows.partition_point(|row| row < target);
     let likelihood = Likelihood::new(
         start.source.apply_to_rows(vectors.source, &seeds.source_rows()),

@@ -3,7 +3,8 @@
 //! The model scores a source vector s and a target vector t by sᵀWt. This module minimises the seed pairs'
 //! negative log-likelihood (the loss) plus λ times W's *nuclear norm*, the sum of its singular values. The
 //! method is FISTA: each gradient step, taken with momentum, is followed by a *proximal* step that
-//! shrinks all singular values. Those that reach zero lower the rank.
+//! shrinks all singular values. Those that reach zero lower the rank. This step also drops the smallest
+//! values, if more are left than the highest allowed rank.
 
 use ndarray::s;
 
@@ -14,7 +15,8 @@ use crate::progress::Progress;
 
 /// W starts as this multiple of the identity, cut to the highest rank that it may have.
 const INITIAL_SCALE: f32 = 24.0;
-/// Each word's softmax runs over its translations and its *rivals*: this many of its best-scoring targets.
+/// Each word's softmax runs over its translations and its *rivals*: the wrong ones among this many of its
+/// best-scoring targets.
 const RIVALS: usize = 96;
 /// A penalty (λ > 0) flattens the softmax, so a sample of this many more targets stands in for the rest.
 const SAMPLE_SIZE: usize = 96;
@@ -27,7 +29,8 @@ const ROUNDS: usize = 3;
 /// The number of rounds with a penalty, under which singular values need longer to reach zero.
 const PENALISED_ROUNDS: usize = 10;
 
-/// Gives the fitted W, which has at most `max_rank`. `lambda` may be zero.
+/// Gives the fitted W, whose rank is at most `max_rank`. That must not exceed the vectors' dimension.
+/// `lambda` is λ, and may be zero.
 pub fn minimise(
     likelihood: &Likelihood,
     lambda: f32,
@@ -47,6 +50,7 @@ pub fn minimise(
     let mut nuclear_norm = INITIAL_SCALE * max_rank as f32;
     // The gradient is taken at the point that the momentum would carry the weights to.
     let mut lookahead = weights.clone();
+    // This counts the steps since the momentum was last dropped. The first of them leaves no momentum.
     let mut steps_with_momentum = 0.0;
 
     let all_sources = Vec::from_iter(0..likelihood.source_count());
@@ -55,6 +59,8 @@ pub fn minimise(
         let mut last_objective = f32::INFINITY;
         for _ in 0..STEPS_PER_ROUND {
             let (loss, gradient) = batch.loss_and_gradient(&lookahead);
+            // The loss is that of `lookahead` and the norm that of `weights`, so this only approximates the
+            // objective.
             let objective = loss + lambda * nuclear_norm;
             if objective > last_objective {
                 // The last step overshot. The momentum is dropped, and if there was none, the step was too

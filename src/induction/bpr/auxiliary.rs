@@ -1,10 +1,11 @@
 //! BPR's auxiliary model (Wijaya et al. 2017), which scores a target word e and a source word f by their
 //! features, as the dot product θₑᵀθ_f.
 //!
-//! A word's features θ_f are its mapped vector, or those of one of its images, standardised. Each target
-//! word e learns a linear classifier θₑ that tells its own features (the *positive*) from those of
-//! random words of both languages (the *negatives*). Its translation has similar features, and so
-//! scores high too. The classifier then serves as the target's vector in the shared space.
+//! The features θ_f of a word of either language are its mapped vector, or that of one of its images,
+//! standardised and brought to unit length. Each target word e learns a linear classifier θₑ that tells its
+//! own features (the *positive*) from those of random words of both languages (the *negatives*). Its
+//! translation has similar features, and so scores high too. The classifier then serves as the target's
+//! vector in the shared space.
 //!
 //! The paper adds βᵀθ_f to the score, with one learned vector β. That is the same for all targets of a source
 //! word, so it is left out.
@@ -47,7 +48,8 @@ pub struct AuxiliaryModel {
 
 impl AuxiliaryModel {
     /// `maps` carry the `vectors` into one space. To make features, each dimension of that space is
-    /// standardised over both languages, as the paper's authors do.
+    /// standardised over a sample of both languages' words, as the paper's authors do, and each vector is
+    /// then brought to unit length.
     pub fn new(vectors: Both<&Matrix>, maps: Both<Projection>, random_seed: u64) -> Self {
         let pool = sample_mapped_vectors(vectors, &maps, random_seed);
         let mean = pool.mean_axis(Axis(0)).expect("the pool has rows").insert_axis(Axis(0));
@@ -68,8 +70,8 @@ impl AuxiliaryModel {
     }
 
     /// Learns a classifier θₑ for each target word, from its row of `features`. Callers work on chunks of
-    /// words in parallel. `chunk_index` alone decides which negatives are drawn, so the thread does not
-    /// matter.
+    /// words in parallel. The negatives depend on the random seed and on `chunk_index`, and not on the
+    /// thread.
     pub fn classifiers(&self, features: &Matrix, chunk_index: u64) -> Matrix {
         let mut random = self.random_stream(chunk_index + 1);
         let mut classifiers = Matrix::zeros(features.dim());
@@ -82,7 +84,8 @@ impl AuxiliaryModel {
     }
 
     /// Like [`Self::classifiers`], for one group of words that have several positives each, such as
-    /// images. `positives_at_step` picks one for each word at every step.
+    /// images. Given a step's number, `positives_at_step` returns a row for each word, with its positive for
+    /// that step.
     pub fn classifiers_by_turns(
         &self,
         positives_at_step: impl Fn(usize) -> Matrix,
@@ -105,8 +108,10 @@ impl AuxiliaryModel {
         classifiers
     }
 
-    /// The mean loss on triples that training never saw: the target word of one of these `seeds`, its
-    /// source word, and a fresh negative. It is ln 2 before training.
+    /// The mean loss on triples that training never saw. A *triple* is the target word of one of these
+    /// held-out `seeds`, its source word as the positive, and a fresh negative. Its loss is −ln
+    /// sigmoid(margin), where the margin is the positive's score less the negative's. That is ln 2 before
+    /// training.
     pub fn loss_on(&self, vectors: Both<&Matrix>, seeds: &Seeds) -> f32 {
         let pairs = seeds.paired_vectors(vectors);
         let positives = self.to_features.source.apply(pairs.source.view());
@@ -204,6 +209,7 @@ mod tests {
 
         let mut stepped = start.clone();
         ascend(&mut stepped, &positives, negatives.view());
+        // Each weight's change, divided by the learning rate, must be the objective's slope in that weight.
         for (cell, change) in (stepped - &start).indexed_iter() {
             let objective_at = |shift| {
                 let mut shifted = start.clone();

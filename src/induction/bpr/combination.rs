@@ -1,12 +1,13 @@
-//! Combines BPR's models of links, word vectors and images into one ranking of a word's targets.
+//! Combines BPR's models of bridges, word vectors and images into one ranking of a word's targets.
 //!
 //! A *factorisation* is a model learned from bridges: Wikipedia's linked titles, and words of third
 //! languages. An *auxiliary model* is learned from word vectors, or from a pair of *feature files*, which
-//! hold the vectors of images. Each model is a [`Space`], and only those that know the word take part.
+//! hold the vectors of images. Each model is a [`Space`]. It takes part in a word's ranking only if it has a
+//! vector for the word, and an auxiliary model also needs a weight α above zero.
 //!
-//! Wijaya et al. (2017) give two ways to combine them. One sums the scores of all models. The other backs
-//! off: it uses the first factorisation that knows the word, or else the weighted sum of the auxiliary
-//! models.
+//! Wijaya et al. (2017) give two ways to combine them. One sums the scores of all models, with the weight 1
+//! for a factorisation and α for an auxiliary model. The other backs off: it uses the first factorisation
+//! that knows the word, or else the weighted sum of the auxiliary models.
 
 use serde::{Deserialize, Serialize};
 
@@ -21,8 +22,8 @@ use crate::store::words::Words;
 use crate::store::{Sections, Store};
 use crate::{parallel, sort};
 
-/// Backing off uses the factorisation with third languages only for a word with at least this many bridges,
-/// as in the paper.
+/// Backing off uses the factorisation of all bridges only for a word with at least this many, as in the
+/// paper. A word with a title among them has been served by the factorisation of titles before.
 const LEAST_THIRD_BRIDGES: usize = 2;
 
 /// BPR's models other than that of the word vectors, which is the vector model's own space.
@@ -48,11 +49,13 @@ struct ModelSearch<'a> {
     space: &'a Space,
     weight: f32,
     is_factorisation: bool,
+    /// An item is `None` if the model has no vector for that word.
     by_word: Vec<Option<NearestTargets>>,
 }
 
 impl Combination {
-    /// Factorises the `bridges`, and joins the results with the fitted models of `images`.
+    /// Factorises the `bridges`, and joins the results with `images`, which has a fitted auxiliary model for
+    /// each pair of feature files. The bridges' targets are rows of `target_words`.
     pub fn fit(
         bridges: &[Bridge],
         images: Vec<Space>,
@@ -63,6 +66,8 @@ impl Combination {
     ) -> Result<Self> {
         let all: Vec<&Bridge> = bridges.iter().collect();
         let titles: Vec<&Bridge> = bridges.iter().filter(|bridge| bridge.route == Route::Title).collect();
+        // This gives a space of the source words that have at least `least_bridges` of the `bridges`, or
+        // `None` if no word has. `signal` is the name that the space's translations are credited to.
         let space_of = |bridges: &[&Bridge], least_bridges: usize, signal: &str| {
             factorise(bridges, target_words, least_bridges, signal, random_seed, progress)
         };
@@ -89,7 +94,8 @@ impl Combination {
         Ok(Self { config, spaces })
     }
 
-    /// Each word's `count` best targets, best first. `vectors` is the auxiliary model of the word vectors.
+    /// Each word's `count` best targets, best first, or none if no model knows the word. They are chosen
+    /// among the `count` best of each single model. `vectors` is the auxiliary model of the word vectors.
     pub fn rank<'a>(
         &'a self,
         vectors: &'a Space,
@@ -111,8 +117,8 @@ impl Combination {
         parallel::map(0..words.len(), |word| self.rank_word(&searches, word, count)).into_iter().collect()
     }
 
-    /// Ranks the targets of the word with this index. The *active* models are those that know the word or,
-    /// when backing off, just the first factorisation that does.
+    /// Ranks the targets of the word with this index. The *active* models are those that know the word. When
+    /// backing off, and if a factorisation knows the word, only the first that does is active.
     fn rank_word<'a>(
         &self,
         searches: &[ModelSearch<'a>],
@@ -121,8 +127,8 @@ impl Combination {
     ) -> Result<Vec<ScoredTarget<'a>>> {
         let mut active: Vec<(&ModelSearch<'a>, &NearestTargets)> =
             searches.iter().filter_map(|model| Some((model, model.by_word[word].as_ref()?))).collect();
-        let has_links = active.first().is_some_and(|(model, _)| model.is_factorisation);
-        if self.config.combine == Combine::Backoff && has_links {
+        let has_factorisation = active.first().is_some_and(|(model, _)| model.is_factorisation);
+        if self.config.combine == Combine::Backoff && has_factorisation {
             active.truncate(1);
         }
 
@@ -163,7 +169,7 @@ impl Combination {
 }
 
 /// Scores one target by the weighted sum over the `active` models. A model that lacks the target adds
-/// nothing.
+/// nothing. The target is credited to the signal of the model with the largest summand.
 fn summed_score<'a>(
     active: &[(&ModelSearch<'a>, &NearestTargets)],
     target: &'a str,

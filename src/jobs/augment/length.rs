@@ -1,9 +1,10 @@
 //! Refits the word penalty on a dev set.
 //!
 //! New options change how long translations are: one unknown compound may become three words. A system
-//! that was tuned without them then writes too much. This augments the system for the dev set, decodes that
-//! with the embedded decoder, and moves the word penalty until the output is as long as the reference.
-//! Without a reference, it aims at the length of the baseline's output.
+//! that was tuned without them then writes too much. This module augments the system for the dev set, decodes
+//! the dev set with the embedded decoder (`moses/decoder/`), and moves the word penalty's weight until the
+//! output is about as long as the reference. Without a reference, it aims at the length of the output of the
+//! *baseline*, which is the user's system without new options.
 
 use std::path::Path;
 
@@ -16,8 +17,8 @@ use crate::moses::ini::Ini;
 use crate::moses::write::{Form, Layout};
 use crate::progress::Silent;
 
-/// Moses' settings for cube pruning with small stacks. That is far quicker than most inis ask for, and gives
-/// the same length.
+/// Moses' settings for cube pruning with small stacks. That is far quicker than the search that most inis ask
+/// for, and its output has nearly the same length.
 const QUICK_SEARCH: [(&str, &str); 3] =
     [("search-algorithm", "1"), ("cube-pruning-pop-limit", "100"), ("stack", "100")];
 /// The weight is moved at most this many times.
@@ -27,15 +28,16 @@ const MOST_STEPS: usize = 4;
 const NEGLIGIBLE_EXCESS: f32 = 0.002;
 /// The step that corrects an excess smaller than this is trusted without decoding again.
 const SMALL_EXCESS: f32 = 0.01;
-/// The excess usually falls by this much when the word penalty rises by the sum of the table's weights.
+/// The excess usually falls by this much when the word penalty's weight rises by
+/// [`Augmentation::table_weight`].
 const USUAL_SLOPE: f32 = 0.15;
 /// A measured slope, in the unit of [`USUAL_SLOPE`], is taken to be at least this, so that noise cannot cause
 /// a huge step.
 const LEAST_SLOPE: f32 = 0.03;
 
 impl Augmentation<'_> {
-    /// Returns the word penalty's old and new weight, if there is a dev set and the embedded decoder can run
-    /// the system.
+    /// Returns the word penalty's old and new weight. It returns `None` without a dev set, and also, with a
+    /// note, if [`Self::baseline_config`] finds an obstacle.
     pub(super) fn refit_length(&self, vocabulary: &SystemVocabulary) -> Result<Option<[f32; 2]>> {
         let Self { job, ref system, progress, .. } = *self;
         let syntax = &system.syntax;
@@ -47,6 +49,7 @@ impl Augmentation<'_> {
                 return Ok(None);
             }
         };
+        // The dev set must be tokenised, escaped and cased like the table, unless the user gave `--as-is`.
         let unknown = dev.source.tokens_outside(&vocabulary.sources, syntax);
         dev.check_preparation(&unknown, vocabulary, syntax, job.system.as_is, progress)?;
 
@@ -80,7 +83,8 @@ impl Augmentation<'_> {
         Ok(Some([old_weight, old_weight + find_zero(excess_after, self.table_weight())?]))
     }
 
-    /// Returns the sum of the main table's positive weights, which is the natural unit of all other weights.
+    /// Returns the sum of the main table's positive weights. Only the ratios of an ini's weights matter to
+    /// the decoder, so this sum serves as the unit for the other weights.
     pub fn table_weight(&self) -> f32 {
         self.system.main_table().weights.iter().flatten().map(|weight| weight.max(0.0)).sum()
     }
@@ -122,7 +126,8 @@ fn quick_config(mut ini: Ini) -> Result<DecoderConfig> {
 }
 
 /// Finds by the secant method how far the weight must move for the excess to be zero. `excess_after` moves
-/// the weight by a further step, and returns the excess there. No step is longer than `table_weight`.
+/// the weight by a further step, and returns the excess there. No step is longer than `table_weight`. The
+/// result is an estimate, since the excess after the last step need not have been measured.
 fn find_zero(mut excess_after: impl FnMut(f32) -> Result<f32>, table_weight: f32) -> Result<f32> {
     let mut distance = 0.0;
     let mut excess = excess_after(0.0)?;
@@ -155,6 +160,7 @@ mod tests {
             distance += step;
             Ok(0.06 - 0.4 * distance)
         };
+        // The line is zero at 0.06 / 0.4 = 0.15.
         assert!((find_zero(excess_after, 0.2).unwrap() - 0.15).abs() < 1e-5);
     }
 }

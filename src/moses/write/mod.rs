@@ -5,6 +5,18 @@
 //! tables or marked texts, the reordering tables and a new ini. Forced options need more than good
 //! scores: they get a table of their own (`term_table.rs`), or, in markup, their source words get a prefix
 //! that hides them from the table (`tags.rs`).
+//!
+//! The other files each do one part of the writing:
+//!
+//! - `entries.rs` turns options into lines of phrase and reordering tables, or into scored targets for
+//!   markup.
+//! - `merge.rs` writes a table: a copy of an old one, if there is one, with the new lines merged in.
+//! - `forbidden.rs` finds the old entries that a merged table must lose, since the user forbids their
+//!   targets.
+//! - `forced.rs` works out the bonus that makes the decoder use a forced span's options.
+//! - `markup.rs` checks that the system can read markup, and sets it up for that.
+//! - `default_scores.rs` gives new pairs reordering scores if the reordering table cannot get lines for them.
+//! - `new_ini.rs` points the user's ini at the new files.
 
 mod default_scores;
 mod destination;

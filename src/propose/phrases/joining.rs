@@ -1,9 +1,9 @@
 //! Translates a span by joining the parts of its two halves.
 //!
-//! Every way to cut the span in two is tried, with every pair of the halves' parts and every likely template.
-//! For "red wine", that gives "vino tinto", "vino rojo" and "rojo vino", among others, and the decoder's
-//! estimate decides which are kept. If the target language joins words, a span of two also gets closed
-//! compounds.
+//! Every way to cut the span in two is tried, so the *halves* may differ in length. Each pair of the halves'
+//! parts is joined by every likely template. For "red wine", that gives "vino tinto", "vino rojo" and "rojo
+//! vino", among others, and the decoder's estimate decides which are kept. If the target language writes
+//! compounds as one word, a span of two words also gets such *closed* compounds.
 
 use super::chart::{Cell, Chart, PARTS_PER_SPAN, Part, cell_of_span, count_of_rarest_word};
 use super::composer::Composer;
@@ -17,11 +17,13 @@ use crate::text::is_capitalised;
 const PARTS_PER_COMPOUND: usize = 4;
 /// A span gets at most this many compounds, beside its joined translations.
 const COMPOUNDS_PER_SPAN: usize = 3;
-/// A template that is less likely than this is not tried.
+/// A template is tried only if it is likelier than this.
 const LEAST_TEMPLATE_PROBABILITY: f32 = 0.02;
 
 impl Composer<'_> {
-    /// Returns the best ways to translate a span by joining its two halves, wherever it is cut.
+    /// Returns a span's new parts: its best joined translations, wherever it is cut, followed by any closed
+    /// compounds. The `chart` must have a cell, which is a list of parts, for every shorter piece of the
+    /// span.
     pub(super) fn composed_cell<'w>(&self, span: &[&'w str], chart: &Chart<'_, 'w>) -> Cell<'w> {
         let halves: Vec<[&Cell<'w>; 2]> =
             (1..span.len()).map(|cut| [&chart[&span[..cut]], &chart[&span[cut..]]]).collect();
@@ -47,7 +49,8 @@ impl Composer<'_> {
             phrases.extend(self.compounds(first_word, halves[0]));
         }
 
-        // Finds the source word whose translation comes first in a joined text.
+        // Finds the source word whose translation comes first in a text. If the text does not start with a
+        // half's part and a space, as a closed compound does not, the span's first word is taken.
         let leading_word = |text: &str| {
             let starts_text = |part: &&Part<'w>| {
                 text.strip_prefix(&*part.phrase.text).is_some_and(|rest| rest.starts_with(' '))
@@ -59,10 +62,11 @@ impl Composer<'_> {
     }
 
     /// Returns the best closed compounds for a span of two words. Only those that the language model or the
-    /// target vectors have are made. A compound is a modifier from the first word ("Arbeits"), followed by a
-    /// head from the second ("markt").
+    /// target vectors have are made. A compound is a modifier that translates the first word, followed by a
+    /// head that translates the second: "labour market" gives "Arbeits" and "markt".
     fn compounds(&self, first_word: &str, [first, second]: [&Cell<'_>; 2]) -> Vec<TargetPhrase> {
-        // Each item is a modifier, its probability, and the translation that a link made it from, if any.
+        // Each item is a modifier, its probability, and the translation that a link made it from ("Arbeit"
+        // for "Arbeits"). That is `None` for a modifier that the table's own compounds have for the word.
         let mut modifiers = Vec::new();
         for part in first.parts.iter().take(PARTS_PER_COMPOUND) {
             let linked = self.model.compounds.linked_modifiers(&part.phrase.text);
@@ -101,8 +105,9 @@ impl Composer<'_> {
         self.estimator.best_phrases(&compounds, COMPOUNDS_PER_SPAN)
     }
 
-    /// Adds a combination of two parts for each template that is likely enough. `count` is how often the
-    /// table has seen the span's rarest word.
+    /// Adds a combination of two parts for each template that is likely enough. A template that puts the
+    /// second part first is used only if `may_swap`. `count` is how often the table has seen the span's
+    /// rarest word, and `source_words` is the span's length.
     fn join<'p>(
         &'p self,
         [first, second]: [&'p Part<'_>; 2],
@@ -120,6 +125,7 @@ impl Composer<'_> {
                 continue;
             }
             let [left, right] = if is_swapped { [second, first] } else { [first, second] };
+            // In the middle stand the template's function words, if it has any.
             let phrases = [Some(&left.phrase), self.template_words[index].as_ref(), Some(&right.phrase)];
             let step = JoinStep { probability, is_swapped, count, source_words, is_of_names };
             combinations.push(self.estimator.combine(phrases, Step::Join(step)));

@@ -1,8 +1,11 @@
 //! Computes the ranker's features of the gap's word and its context, named `word.*` and `context.*`.
 //!
-//! Every candidate of the word gets the same values, so they matter only in combination with others.
-//! Most speak for or against the word's being a name, and so shift confidence to or from the copy.
-//! A feature whose value is NaN is left out, and the ranker takes its mean instead.
+//! Every candidate of the word gets the same values, so they tell candidates apart only in combination with
+//! other features. Most speak for or against the word's being a name, and so shift confidence to or from the
+//! copy.
+//!
+//! A feature that is not set, or whose value is NaN, is left out, and the ranker takes its mean in the
+//! training data instead. The exception is a *flag*, which is either 1 or left out, and then counts as 0.
 
 use crate::learn::ranker::Features;
 use crate::lexicon::vocabulary::SystemVocabulary;
@@ -18,8 +21,10 @@ const RANK_OFFSET: f32 = 1000.0;
 
 pub fn features(query: &WordQuery<'_>, resources: &Resources) -> Features {
     let mut features = Features::default();
+    // A word that the table would copy counts as a name. This judges by the word's letters and capital.
     features.set("word.name", resources.names.copy_log_odds(&query.word));
     add_shape_features(&query.word, &mut features);
+    // The word table ignores case. If it has an unknown word, the phrase table has that in another case.
     features.flag("word.other_case_known", resources.word_table.get(&query.folded).is_some());
     add_language_model_features(&query.word, resources.targets(), &mut features);
     add_vector_features(query, &resources.vectors, &resources.name_vectors, &mut features);
@@ -41,14 +46,15 @@ fn add_shape_features(word: &str, features: &mut Features) {
     features.flag("word.no_lower_case", !word.contains(char::is_lowercase));
 }
 
-/// Says whether the language model knows the source word itself, in any case and in this one.
+/// Says whether the language model knows the source word itself in any case, whether it does in this case,
+/// and whether this is its commonest spelling there.
 fn add_language_model_features(word: &str, targets: &TargetWords, features: &mut Features) {
-    let Some(usual_row) = targets.words().commonest(word) else { return };
+    let Some(commonest_row) = targets.words().commonest(word) else { return };
     features.flag("word.in_target", true);
     features.flag("word.exactly_in_target", targets.score(word).is_some());
-    features.flag("word.usual_in_target", targets.words().get(usual_row) == word);
-    // The score is the unigram log₁₀-probability of the usual spelling.
-    features.set("word.target_score", targets.scores()[usual_row]);
+    features.flag("word.usual_in_target", targets.words().get(commonest_row) == word);
+    // The score is the unigram log₁₀-probability of the commonest spelling.
+    features.set("word.target_score", targets.scores()[commonest_row]);
 }
 
 fn add_vector_features(
@@ -60,18 +66,22 @@ fn add_vector_features(
     if let Some(vector) = &query.vector {
         features.flag("word.vector", true);
         features.set("word.vector_name", name_vectors.copy_log_odds(vector));
+        // A word whose vector was made from its character n-grams has no frequency rank.
         if let Some(rank) = vectors.source_rank(&query.word) {
             features.set("word.vector_rank", (rank as f32 + RANK_OFFSET).ln());
         }
     }
     features.flag("word.in_target_vectors", vectors.has_target_word(&query.word));
     if let Some(relative) = &query.relative {
-        // A word without a vector has a relative: the word with a vector that starts most like it.
+        // Only a word without a vector has a relative here: the word with a vector that starts most like it,
+        // if one is alike enough. The overlap measures from 0 to 1 how alike the two start.
         features.set("word.relative", relative.prefix_overlap);
     }
 }
 
-/// Averages over the word's occurrences. `neighbours` holds the words before and after each.
+/// Sets the `context.*` features, which are means over the word's first few occurrences. `neighbours` holds
+/// the words before and after each, with an empty string at the edge of a sentence. Without a text it is
+/// empty, so the means are NaN and are left out.
 fn add_context_features(neighbours: &[[String; 2]], resources: &Resources, features: &mut Features) {
     let mean = |value: &dyn Fn(&[String; 2]) -> f32| {
         neighbours.iter().map(value).sum::<f32>() / neighbours.len() as f32
@@ -109,6 +119,7 @@ mod tests {
         let resources = resources("Anna=Anna Haus=house", "");
         let names = ["word.capital", "context.name_before", "context.name_after", "context.capitals"];
 
+        // Both neighbours have capitals. The table copies "Anna", which makes it a name, but not "Haus".
         let in_text = features(&query(&unknown_between("Anna", "Meier", "Haus"), &resources), &resources);
         assert_eq!(names.map(|name| in_text.get(name)), [Some(1.0), Some(1.0), Some(0.0), Some(2.0)]);
         let alone = features(&query(&unknown("Meier"), &resources), &resources);

@@ -38,7 +38,7 @@ pub struct Resources {
     pub inflections: Inflections,
     pub compound_patterns: CompoundPatterns,
     pub affixes: Affixes,
-    /// Gives a source word's negation rate.
+    /// Estimates a source word's negation rate from its affixes, and tells which target words are marked.
     pub negation: NegationAffixes,
     /// Finds source words by their translations, and by their first letters.
     pub related_words: RelatedWords,
@@ -111,7 +111,8 @@ impl Resources {
         &self.vocabulary.targets
     }
 
-    /// Returns an analyser for source words, which knows the table's affixes and compounds.
+    /// Returns an analyser for source words, which knows the table's affixes and compounds, but has no
+    /// stemmer.
     pub fn source_analyser(&self) -> Analyser<'_> {
         let splitter = Splitter {
             word_table: &self.word_table,
@@ -131,8 +132,8 @@ impl Resources {
         }
     }
 
-    /// Estimates the chance that a capitalised word after this one is a name. It is high for titles and
-    /// first names.
+    /// Returns the name cue of a source `word`: the chance that a capitalised word after it is a name. It is
+    /// high for titles and first names.
     pub fn name_cue(&self, word: &str) -> f32 {
         match self.word_table.row(&fold(word)) {
             Some(row) => self.name_cues[row],
@@ -147,9 +148,10 @@ impl Resources {
         self.name_prefixes.get_or_init(|| NamePrefixes::learn(&self.vocabulary))
     }
 
-    /// Adds all parts to a model file, but for the vectors and the number formats. The
-    /// [`Model`](super::Model) saves the former, and `Sources::save` the latter. Some sections' names differ
-    /// from their fields', and must stay as stored models have them.
+    /// Adds the parts to a model file, except the name prefixes, which are never stored, the vectors, which
+    /// the [`Model`](super::Model) saves, and the number formats, which `Sources::save` in
+    /// `propose/sources/mod.rs` saves. Some sections' names differ from their fields', and must stay as
+    /// stored models have them.
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) {
         self.vocabulary.save("system", sections);
         self.word_table.save("learned.glossary", sections);
@@ -166,8 +168,8 @@ impl Resources {
         self.name_cues.save("learned.leads", sections);
     }
 
-    /// Reads all parts from a model file. A file of format version 1 has only the vocabulary, so the rest is
-    /// learned from that.
+    /// Reads the stored parts from a model file, the number formats too. A file of format version 1 has only
+    /// the vocabulary, so the rest is learned from that.
     pub fn load(store: &Store, vectors: Vectors) -> Result<Self> {
         let vocabulary = Arc::new(store.load::<SystemVocabulary>("system")?);
         if !store.has_below("learned") {
@@ -214,7 +216,9 @@ mod tests {
     fn other_forms_translate_only_a_word_that_the_table_lacks() {
         let pairs = "Zeitung=paper Zeitungen=papers Lösung=solution Lösungen=solutions Wohnung=flat";
         let resources = resources(pairs, "flats");
+        // "zeitung" has an entry, so it gets only "paper", and nothing from "Zeitungen".
         assert_eq!(resources.translations_of_any_form("zeitung").0.len(), 1);
+        // The table shows that "-en" adds "s", and the language model was given the word "flats".
         assert_eq!(resources.translations_of_any_form("wohnungen").0[0].0, "flats");
     }
 }

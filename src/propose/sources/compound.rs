@@ -24,18 +24,19 @@ use crate::text::{capitalise, fold, same_digits};
 const TRANSLATIONS_PER_PART: usize = 5;
 /// Each split keeps this many phrases.
 const PHRASES_PER_SPLIT: usize = 14;
-/// A part with this count in the table needs no help from its other forms or its vector.
+/// A part with at least this count in the table needs no help from its other forms or its vector.
 const WELL_KNOWN_COUNT: f32 = 30.0;
-/// A split that scores this much less than the best one is not tried. A split's score is the sum of the
-/// natural logarithms of its parts' counts, less a cost for each part.
+/// A split that scores at least this much less than the best one is not tried. A part's score is roughly the
+/// natural logarithm of its count, and a split's is the sum of its parts' scores, less a cost for each part.
 const SPLIT_MARGIN: f32 = 4.0;
-/// Scales the priors of a compound that is common enough to have a vector, and so often means more than
-/// its parts.
+/// Scales the priors of a compound that is common enough to be among the vectors' words, and so often means
+/// more than its parts.
 const COMMON_COMPOUND_FACTOR: f32 = 0.3;
 /// The target sometimes does without the first parts, so this many translations of the last part are
 /// proposed alone.
 const HEADS_PROPOSED: usize = 2;
-/// Scales the share of a translation of the last part when it is proposed alone.
+/// Scales the share of a translation of the last part when it is proposed alone. In this file, a *share* is
+/// the weight of a translation in its list, which is a rough probability.
 const HEAD_ALONE_FACTOR: f32 = 0.05;
 
 /// The weights of the evidence for a part's translation. The table's entry for the part has the weight 1.
@@ -46,13 +47,13 @@ mod weight {
     pub const OTHER_FORMS: f32 = 0.6;
     /// Weighs the translations of the part's vector.
     pub const VECTOR: f32 = 1.5;
-    /// Weighs a target word that is spelled like the part.
+    /// Weighs a target word that is a respelling of a part that the table lacks.
     pub const COGNATE: f32 = 0.4;
-    /// Weighs the copy of a part without small letters, such as "EU" or "3D".
+    /// Weighs the copy of a part that the table lacks, if it has no small letters, such as "EU" or "3D".
     pub const COPIED_CODE: f32 = 2.0;
-    /// Weighs the copy of any other unknown part.
+    /// Weighs the copy of any other part that the table lacks.
     pub const COPIED_WORD: f32 = 0.02;
-    /// This is added to that weight, times the chance that the part is copied as a name.
+    /// This, times the chance that the part is copied as a name, is added to [`COPIED_WORD`].
     pub const COPIED_NAME: f32 = 0.7;
     /// This weight is set aside for the translations that nothing suggests.
     pub const UNSEEN: f32 = 0.2;
@@ -64,7 +65,7 @@ const UNSEEN_USES: f32 = 1.5;
 const KNOWN_CLOSED_FACTOR: f32 = 2.0;
 /// Scales a phrase all of whose bigrams the language model has.
 const KNOWN_PHRASE_FACTOR: f32 = 4.0;
-/// Scales a hyphenated word that the language model knows.
+/// Scales a joined phrase without spaces, such as a hyphenated word, that the language model knows.
 const KNOWN_HYPHENATED_FACTOR: f32 = 8.0;
 
 pub static SOURCE: Source = Source {
@@ -75,6 +76,9 @@ pub static SOURCE: Source = Source {
     propose,
 };
 
+/// Lists the words that the vector model must translate before [`propose`] runs: the parts' bases, unless the
+/// table knows them well. Here a *base* is the folded word that a part is a form of, such as "zeitung" for
+/// "Zeitungs".
 fn vector_lookups(query: &WordQuery<'_>, resources: &Resources) -> Vec<String> {
     let bases = query.analysis.splits.iter().flat_map(|split| &split.parts).map(|part| part.base.as_str());
     let needs_vector =
@@ -127,7 +131,8 @@ fn propose(
     }
 }
 
-/// Returns a part's best translations, as a weighted mixture of all the evidence on it.
+/// Returns a part's best translations, as a weighted mixture of all the evidence on it. Those whose digits
+/// differ from the part's are left out.
 fn translate_part(
     part: &CompoundPart,
     is_last: bool,
@@ -142,7 +147,8 @@ fn translate_part(
             .mix(counts.iter().map(|(phrase, count)| (phrase, count / total)), weight::INSIDE_COMPOUNDS);
     }
 
-    // The last part's ending is the whole compound's, so it stays. Another part loses its link.
+    // The last part is looked up with its ending, which inflects the whole compound. Any other part is looked
+    // up by its base, without its link.
     let word = if is_last { &*folded } else { &part.base };
     let entry = resources.word_table.get(word);
     if let Some(entry) = entry {
@@ -185,7 +191,8 @@ fn add_copy(
     targets: &TargetWords,
     translations: &mut WeightedTexts,
 ) {
-    // Inside a compound without hyphens, a name has lost its capital.
+    // Inside a compound without hyphens, a name has lost its capital. So a part in small letters that follows
+    // no hyphen is capitalised, and then cased as the system knows it, if it does.
     let has_own_case = part.follows_hyphen || fold(&part.text) != part.text;
     let copy =
         if has_own_case { part.text.to_string() } else { targets.known_spelling(&capitalise(&part.text)) };
@@ -197,7 +204,8 @@ fn add_copy(
     translations.add(&copy, copy_weight);
 }
 
-/// Joins the parts' translations from left to right, and keeps the best phrases at each step.
+/// Joins the parts' translations from left to right, and keeps the best phrases at each step. Two
+/// translations are joined in each usual arrangement, and also as one word if the system can write that.
 fn join_parts(
     split: &Split,
     translations: &[WeightedTexts],
@@ -224,7 +232,8 @@ fn join_parts(
     phrases
 }
 
-/// Returns a factor above 1 for a phrase or a hyphenated word that the language model has seen.
+/// Returns a factor above 1 if the language model has all bigrams of a phrase, or has a phrase without spaces
+/// as a word. Otherwise it returns 1.
 fn fluency_factor(phrase: &str, targets: &TargetWords) -> f32 {
     match phrase.contains(' ') {
         // `seen_pairs` is the share of the phrase's bigrams that the language model has.
@@ -241,6 +250,8 @@ mod tests {
 
     #[test]
     fn parts_are_linked_and_ordered_as_the_tables_compounds_are() {
+        // `_` stands for a space. The table's two compounds have the link "s", and the translation of their
+        // last part comes first, with no word between the two.
         let pairs = "Arbeit=travail Zeit=temps Markt=marché Zeitung=journal Papier=papier \
             Arbeitszeit=temps_travail Arbeitsmarkt=marché_travail";
         assert_eq!(proposed(&SOURCE, pairs, "", "Zeitungsmarkt")[0], "marché journal");

@@ -26,11 +26,11 @@ pub struct Vote {
 /// A possible translation, before ranking.
 pub struct RawCandidate {
     pub target: CompactString,
-    /// The sum of the votes' priors. The copy starts with a prior of its own.
+    /// The sum of the votes' priors. For the copy, it includes the prior that the list was started with.
     pub prior: f32,
     /// The votes in the order in which they were cast. One source may cast several.
     pub votes: Vec<Vote>,
-    /// The first vote with the highest prior, or `None` if this is the copy.
+    /// The first vote with the highest prior. For the copy it stays `None`, even if sources vote for it.
     strongest_vote: Option<Vote>,
     pub features: Features,
     /// The target's unit vector. It is set only while the features and the guards' verdicts are computed.
@@ -53,7 +53,7 @@ impl RawCandidate {
         self.strongest_vote.is_none()
     }
 
-    /// Returns the name of the source with the strongest vote, or "copy".
+    /// Returns the name of the source with the strongest vote. For the copy, it always returns "copy".
     pub fn origin(&self) -> &'static str {
         self.strongest_vote.map_or(COPY, |vote| vote.source)
     }
@@ -81,7 +81,8 @@ pub struct RawCandidates {
 }
 
 impl RawCandidates {
-    /// Starts a word's list with its copy.
+    /// Starts a word's list with its copy. Call [`Self::begin_source`] before the first vote: until then, the
+    /// source and its kind of evidence are mere placeholders.
     pub fn new(word: &str, copy_prior: f32) -> Self {
         let mut candidates = Vec::with_capacity(USUAL_COUNT);
         candidates.push(RawCandidate::new(word, copy_prior, None));
@@ -101,8 +102,8 @@ impl RawCandidates {
     ///
     /// Returns `None` in two cases. If the source has voted for this target before, the vote counts, but the
     /// features are already set. If the target's spelling rules it out, the vote is dropped. That holds for a
-    /// target whose digits differ from the word's, that mixes scripts, or that has a reserved token such as
-    /// `<unk>`.
+    /// target whose digits differ from the word's, that mixes scripts, that is blank, or that has a control
+    /// character or a reserved token such as `<unk>`.
     pub fn add(&mut self, target: &str, prior: f32) -> Option<&mut Features> {
         self.add_with_evidence(target, prior, self.evidence)
     }
@@ -163,6 +164,7 @@ mod tests {
         let candidates = candidates.into_vec();
         let summary: Vec<_> =
             candidates.iter().map(|candidate| (candidate.origin(), candidate.prior)).collect();
+        // The copy has 0.25 + 0.5, and stays "copy" despite its vote. "hut" has 0.125 + 0.125 + 0.5.
         assert_eq!(summary, [("copy", 0.75), ("second", 0.75)]);
         assert!(
             candidates[1].has_evidence(EvidenceKind::Vector)

@@ -1,7 +1,8 @@
 //! Reads the cells of Excel's formats, xlsx and the older xls, with the crate `calamine`.
 //!
-//! Excel stores a number or a date as a plain value with a format code. The crate `ssfmt` makes the
-//! displayed text from those: the value 7 with the code "000" is "007".
+//! Excel stores a number or a date as a bare number with a format code. The crate `ssfmt` makes the displayed
+//! text from the two: the value 7 with the code "000" is "007". Where that text cannot be told, the cell gets
+//! [`UNKNOWN_FORMAT`], lexfill's own error value in the style of Excel's "#N/A".
 
 use std::io::Cursor;
 
@@ -19,7 +20,8 @@ const LOCAL_DATE_FORMAT: u32 = 14;
 /// The id of the built-in format for a date and time in the viewer's own locale.
 const LOCAL_DATE_AND_TIME_FORMAT: u32 = 22;
 
-/// Passes the cells of an xlsx file's visible worksheets to `collector`.
+/// Passes the cells of an xlsx file's visible worksheets to `collector`. `numbers` says whether a number is
+/// read as displayed or with all its digits. A date is always read as displayed.
 pub(super) fn read_xlsx(
     bytes: &[u8],
     numbers: WorkbookNumbers,
@@ -54,8 +56,8 @@ pub(super) fn read_xlsx(
     Ok(())
 }
 
-/// Announces a worksheet to `collector`, and returns whether to read its cells. Charts and macros are
-/// skipped.
+/// Announces a worksheet to `collector`, even a hidden one, and returns whether it is visible. Any other
+/// sheet, such as one of charts or macros, is not announced, and gives `false`.
 fn begin_if_visible(sheet: &calamine::Sheet, collector: &mut CellCollector<'_>) -> bool {
     if sheet.typ != SheetType::WorkSheet {
         return false;
@@ -65,8 +67,9 @@ fn begin_if_visible(sheet: &calamine::Sheet, collector: &mut CellCollector<'_>) 
     is_visible
 }
 
-/// Returns the text that Excel shows for a number or a date, or an error value if its format code cannot be
-/// applied.
+/// Returns the text that Excel shows for a number or a date, or [`UNKNOWN_FORMAT`] if its format code cannot
+/// be applied. Unlike in Excel, a value with no format or with "General" keeps all its digits, and a date in
+/// the viewer's locale is written in ISO's order.
 fn displayed(value: f64, format: Option<&calamine::NumberFormat>, options: &FormatOptions) -> String {
     let Some(format) = format else { return value.to_string() };
     // For a local date, the file does not say whether the day or the month comes first. ISO's order
