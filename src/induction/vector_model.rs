@@ -1,7 +1,8 @@
 //! The vector model, as trained by any method: it takes source words and gives ranked translations.
 //!
-//! It finds each word's nearest targets in the shared space, lets its [`TargetScorer`] score them, and turns
-//! the scores into probabilities. It also estimates the inverse probabilities that a phrase table needs.
+//! Its [`TargetScorer`] finds and scores each word's best targets, in most methods by the shared space, and
+//! the scores are turned into probabilities. It also estimates the inverse probabilities that a phrase table
+//! needs.
 
 use serde::{Deserialize, Serialize};
 
@@ -70,15 +71,17 @@ impl VectorModel {
         self.seeds.binary_search_by_key(&source_row, |[source, _]| *source as usize).is_ok()
     }
 
-    /// Each word's `count` best translations, best first. With `is_explained`, each says what made up its
+    /// Up to `count` translations of each word, best first. With `is_explained`, each says what made up its
     /// score.
     pub fn guess(&self, words: &[&str], count: usize, is_explained: bool) -> Result<Vec<Vec<Guess>>> {
         let shortlist = SHORTLIST.max(count.saturating_mul(2));
         self.guess_with(words, count, GuessOptions { shortlist, target_limit: usize::MAX, is_explained })
     }
 
-    /// A quicker [`Self::guess`], for when the vectors are only one candidate source of several. It
-    /// ranks only the `count` nearest among the `target_limit` most frequent targets.
+    /// A quicker [`Self::guess`], for when the vectors are only one candidate source of several. The shared
+    /// space is searched only among the `target_limit` most frequent targets, and an ensemble takes only the
+    /// `count` nearest from it, beside what its other signals propose. The methods that combine BPR's models
+    /// or compare images ignore the limit.
     pub fn guess_quickly(
         &self,
         words: &[&str],
@@ -90,8 +93,8 @@ impl VectorModel {
 
     fn guess_with(&self, words: &[&str], count: usize, options: GuessOptions) -> Result<Vec<Vec<Guess>>> {
         let mut ranked = if let TargetScorer::Ensemble(ensemble) = &self.scorer {
-            // The dictionary's translations are ordered with the help of the ranker's probabilities. Ranking
-            // at least half a shortlist finds those probabilities even if `count` is small.
+            // The ensemble's probabilities help to order the dictionary's translations. So that they are
+            // known even if `count` is small, at least `SHORTLIST / 2` guesses are asked for.
             let mut ranked = ensemble.rank(&self.space, words, count.max(SHORTLIST / 2), options)?;
             for (word, guesses) in words.iter().zip(&mut ranked) {
                 put_dictionary_first(&self.dictionary, &self.space.target.words, word, guesses);
@@ -146,7 +149,8 @@ impl VectorModel {
             .collect()
     }
 
-    /// For each target, the word's share of a softmax over the word and the rival source words.
+    /// For each target, the word's share of a softmax over the word and the rival source words. Column n of
+    /// `rival_columns` is the vector of the source word in row n.
     fn inverses_of_word(
         &self,
         word: &str,
@@ -170,7 +174,7 @@ impl VectorModel {
             if target_rows[index].is_none() {
                 continue;
             }
-            // A frequent word is not its own rival.
+            // If the word is itself among the rivals, it is left out there, so that it counts only once.
             if let Some(own_score) = word_row.and_then(|row| scores.get_mut(row)) {
                 *own_score = f32::MIN;
             }
@@ -209,8 +213,9 @@ impl VectorModel {
     }
 }
 
-/// Undoes the conventions of vector files: it drops the labels that are no words, and turns a joined
-/// phrase such as "New_York" into "New York". The dictionary's translations stay as the user wrote them.
+/// Undoes the conventions of vector files: it drops the labels that are no words, such as "ENTITY/Honey", and
+/// turns a joined phrase such as "New_York" into "New York". The dictionary's translations stay as the user
+/// wrote them.
 fn make_plain_text(guesses: &mut Vec<Guess>) {
     guesses.retain(|guess| guess.signal == DICTIONARY || !is_non_word_label(&guess.target));
     for guess in guesses {

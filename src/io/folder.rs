@@ -25,7 +25,8 @@ pub struct OutputFolder {
     /// Whether this job made the folder. If so, it is removed again unless something is written to it.
     is_new: bool,
     ledger_path: PathBuf,
-    /// The job's input files, as they were when the folder was opened.
+    /// The path and state of each input when the folder was opened. Only ordinary files are listed, and no
+    /// pipes.
     inputs: Vec<FileStamp>,
 }
 
@@ -40,7 +41,8 @@ enum Comparison {
 
 impl OutputFolder {
     /// Opens or makes the folder. Results of different `kind`s, such as "augment", may share it, each with
-    /// its own ledger. None of the `inputs` will be replaced, and none may change before [`Self::publish`].
+    /// its own ledger. [`Self::claim`] refuses to replace any of the `inputs`, and [`Self::publish`] fails if
+    /// one of them has changed by then.
     pub fn open(path: &Path, kind: &str, inputs: &[PathBuf]) -> Result<Self> {
         if is_stdin(path) || (path.exists() && !path.is_dir()) {
             let problem = format!("{} is not a folder", path.display());
@@ -73,7 +75,8 @@ impl OutputFolder {
     }
 
     /// Checks early, before time is spent, that `output` would replace neither an input nor a file of the
-    /// user's. It reserves nothing and compares only sizes, so [`Self::publish`] checks again.
+    /// user's. It reserves nothing and compares only sizes, so [`Self::publish`] checks again for the user's
+    /// files. Only this function checks for inputs.
     pub fn claim(&self, output: &Path) -> Result<()> {
         protect_inputs(output, self.inputs.iter().map(|input| &input.path))?;
         if !is_occupied(output) {
@@ -87,11 +90,13 @@ impl OutputFolder {
         ensure_replaceable(output, &ledger.earlier_files, Comparison::Size)
     }
 
-    /// Removes the earlier result, last file first, and then commits `outputs` in their order.
-    /// So a result is whole if its last file is there.
+    /// Removes the earlier result, last file first, and then commits `outputs` in their order. So a result is
+    /// whole if its last file is there. It fails before it replaces anything if an input has changed, or if a
+    /// file of the user's is in the way.
     pub fn publish(&self, mut outputs: Vec<Output>) -> Result<()> {
         let mut new_files = Vec::new();
         for output in &mut outputs {
+            // `sync` puts the content on disk, but not yet at its path, and returns its size and checksum.
             new_files.push(WrittenFile { fingerprint: output.sync()?, name: file_name(output.path()) });
         }
 
@@ -147,7 +152,8 @@ impl OutputFolder {
         paths
     }
 
-    /// Cleans up after a killed run. While a file is committed, it is briefly called `.NAME.RANDOM`.
+    /// Cleans up after a killed run. While a file is committed, it is briefly called `.NAME.RANDOM`. Such a
+    /// file is removed only if the ledger lists NAME with the same size and checksum.
     fn remove_temporary_files(&self, earlier_files: &[WrittenFile]) -> Result<()> {
         for entry in fs::read_dir(&self.path).map_err(Error::io(&self.path))?.flatten() {
             let path = entry.path();
@@ -222,6 +228,7 @@ mod tests {
         folder.publish(names.iter().map(write).collect::<Result<_>>()?)
     }
 
+    /// Each file of the folder except the ledger, as "name=content".
     fn listing(folder: &OutputFolder) -> Vec<String> {
         let paths = fs::read_dir(&folder.path).unwrap().map(|entry| entry.unwrap().path());
         let shown = paths.filter(|path| *path != folder.ledger_path);

@@ -37,9 +37,11 @@ pub struct TableOption {
     pub target: String,
     pub scores: Scores,
     pub origin: Origin,
-    /// The chance that the translation is right. It is 1 for the user's own, and 0 if it is not known.
+    /// The chance that the translation is right. It is 1 for a translation that the user has given, and 0 if
+    /// it is not known.
     pub confidence: f32,
-    /// The features that its scores were computed from. An option of the user's has none.
+    /// The features that its scores were computed from. It is `None` if they were not computed from features,
+    /// as for an option from one of the user's files.
     pub features: Option<Box<Features>>,
 }
 
@@ -68,7 +70,7 @@ impl TableOption {
         self.scores.direct == 0.0
     }
 
-    /// Whether the decoder may use the option.
+    /// Whether the decoder may use the option: it is neither withheld nor a term with [`UNUSED_SCORE`].
     pub fn is_usable(&self) -> bool {
         let is_only_listed = self.origin == Origin::Term && self.scores.direct <= UNUSED_SCORE;
         !self.is_withheld() && !is_only_listed
@@ -99,9 +101,9 @@ impl Lexicon {
     }
 }
 
-/// Puts the best option first, and keeps only the best of those with the same target. A forced option and a
-/// free one with the same target both stay, such as the option from the list of words to leave untranslated
-/// and the ordinary copy.
+/// Sorts the options by their direct scores, best first, and keeps only the best of those with the same
+/// target. A forced option and a free one with the same target both stay, such as the option from the list of
+/// words to leave untranslated and the ordinary copy.
 pub fn rank(options: &mut Vec<TableOption>) {
     if options.len() < 2 {
         return;
@@ -121,6 +123,7 @@ mod tests {
             TableOption::new("a", 0.1, Origin::Lexicon),
             TableOption::new("b", 0.5, Origin::Lexicon),
             TableOption::new("a", 0.9, Origin::Lexicon),
+            // A word to keep is forced, while a row of the user's lexicon is free.
             TableOption::new("a", 0.2, Origin::Keep),
         ];
         rank(&mut options);

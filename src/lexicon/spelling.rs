@@ -7,8 +7,9 @@ use crate::language::Casing;
 use crate::text::escape::{is_reserved, unescape};
 use crate::text::{mixes_scripts, same_digits, tokens, visible};
 
-/// Returns a key that is the same for a word however a user typed or pasted it: in any case,
-/// with or without Moses' escapes, and in any Unicode normal form.
+/// Returns a key that is the same for a word however a user typed or pasted it: in any case, with or without
+/// Moses' escapes or invisible characters, and in any Unicode normal form. `casing` is the language's rule
+/// for folding case, which differs for the Turkic "I".
 pub fn loose_key(word: &str, casing: Casing) -> String {
     let mut plain = unescape(word);
     if !plain.is_ascii() {
@@ -45,6 +46,7 @@ mod tests {
         assert_eq!(reason_to_reject_by_spelling("25-jährig", "25-year-old"), None);
         assert_eq!(reason_to_reject_by_spelling("25-jährig", "26-year-old"), Some(Reason::OtherDigits));
         assert_eq!(reason_to_reject_by_spelling("Haus", "<unk>"), Some(Reason::Reserved));
+        // The target is Cyrillic, apart from its Latin "x".
         assert_eq!(reason_to_reject_by_spelling("Maxim", "Маxим"), Some(Reason::MixedScripts));
     }
 }

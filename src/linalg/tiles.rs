@@ -1,21 +1,23 @@
 //! The search's innermost loop: the integer dot products of 6 queries with 64 rows.
 //!
-//! The 6 queries are a *tile* and the 64 rows are a *panel*. Both hold quantised vectors (see
-//! `codes.rs`), cut into *groups* of four dimensions, because one instruction multiplies four pairs
-//! of bytes and adds them up. There is a kernel for AVX-512, one for AVX2 and a portable one. All
-//! give exactly the same sums.
+//! The 6 queries are a *tile* and the 64 rows are a *panel*. Both hold vectors that are quantised to one
+//! byte, a *code*, for each dimension (see `codes.rs`). They are cut into *groups* of four dimensions,
+//! because one instruction multiplies four pairs of bytes and adds them up. There is a kernel for AVX-512,
+//! one for AVX2 and a portable one. All give exactly the same sums, provided that the codes obey
+//! [`RUN_LIMIT`].
 
 /// A group has this many dimensions.
 pub const GROUP_SIZE: usize = 4;
 /// A panel has this many rows.
 pub const PANEL_ROWS: usize = 64;
-/// A tile has this many queries. Their sums with one panel fill AVX-512's registers.
+/// A tile has this many queries. Their sums with one panel take 24 of AVX-512's 32 registers.
 pub const TILE_QUERIES: usize = 6;
 /// The AVX2 kernel adds up a *run* of this many groups in 16 bits before it widens the sums. A run has
 /// two sums: one over the first two dimensions of each group, and one over the last two.
 pub const GROUPS_PER_RUN: usize = 3;
-/// Among the six query codes that go into one 16-bit sum of a run, the positive ones may add up to this much,
-/// and so may the negative ones. More could overflow, since each is multiplied by a row's code of up to 127.
+/// One 16-bit sum of a run takes six codes of a query: two from each of three groups. The positive ones may
+/// add up to this much, and so may the magnitudes of the negative ones. More could overflow, since each is
+/// multiplied by a row's code, which is stored with an offset and lies between 1 and 127.
 pub const RUN_LIMIT: i16 = i16::MAX / 127;
 
 /// The same four dimensions of each query in a tile.
@@ -24,7 +26,8 @@ pub type TileGroup = [[i8; GROUP_SIZE]; TILE_QUERIES];
 pub type PanelGroup = [[u8; GROUP_SIZE]; PANEL_ROWS];
 /// The dot product of each query in a tile with each row in a panel.
 pub type Sums = [[i32; PANEL_ROWS]; TILE_QUERIES];
-/// A kernel multiplies `tile` with `panel`. Meanwhile it prefetches `next_panel`, which may be empty.
+/// A kernel multiplies `tile` with `panel`, which must have equally many groups, and overwrites `sums`.
+/// Meanwhile a SIMD kernel prefetches `next_panel`, which may be empty.
 pub type Kernel = fn(tile: &[TileGroup], panel: &[PanelGroup], next_panel: &[PanelGroup], sums: &mut Sums);
 
 /// The kernels that this processor can run, fastest first.
@@ -94,8 +97,8 @@ mod x86 {
         *sums = cast(totals);
     }
 
-    /// The kernel for AVX2. It has only sixteen registers, so it makes a pass for each 8 rows of the
-    /// panel. Widening a sum costs as much as a product does, so each run is first summed in 16 bits.
+    /// The kernel for AVX2. With only sixteen registers, it makes eight passes, each for 8 rows of the panel.
+    /// Widening a sum costs as much as a product does, so each run is first summed in 16 bits.
     #[target_feature(enable = "avx2")]
     pub fn avx2(tile: &[TileGroup], panel: &[PanelGroup], next_panel: &[PanelGroup], sums: &mut Sums) {
         let mut to_prefetch = next_panel.chunks(panel.len() / AVX2_REGISTERS + 1);
@@ -153,11 +156,13 @@ mod tests {
     #[test]
     fn every_kernel_equals_the_portable_one() {
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        // Six codes of up to 43 stay within the limit. 77 groups leave a last run that is not full.
         let mut queries: Vec<TileGroup> =
             (0..77).map(|_| from_fn(|_| from_fn(|_| random.random_range(-43..=43)))).collect();
         let mut panel: Vec<PanelGroup> =
             (0..77).map(|_| from_fn(|_| from_fn(|_| random.random_range(1..=127)))).collect();
-        // The first two runs reach the limit, one in each sign: 127 + 127 + 2 + 2.
+        // The first run reaches the limit with positive codes, and the second with negative ones: each 16-bit
+        // sum takes 127 + 127 + 2 + 2 + 0 + 0, and the rows have their highest code.
         assert_eq!(RUN_LIMIT, 258);
         for (group, value) in queries.iter_mut().zip([127, 2, 0, -127, -2, 0]) {
             *group = [[value; GROUP_SIZE]; TILE_QUERIES];

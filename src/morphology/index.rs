@@ -1,7 +1,11 @@
 //! Finds, in a list of words, those that differ from a given word by a short ending.
 //!
-//! Forms of one word start alike, so they lie together once the list is sorted. A binary search finds
-//! that stretch, and only its words are compared. Case and accents are ignored: "haus" finds "Häuser".
+//! Forms of one word start alike, so they lie together once the list is sorted. A binary search finds that
+//! stretch, and only its words are compared. Case and accents are ignored: "haus" finds "Häuser".
+//!
+//! A *base* here is a dictionary form. A form of it keeps at least [`SHORTEST_STEM`] of its first letters,
+//! drops at most [`MOST_REMOVED`], and adds at most [`MOST_ADDED`]. Results are in the index's alphabetical
+//! order.
 
 use compact_str::CompactString;
 use rayon::slice::ParallelSliceMut;
@@ -32,15 +36,15 @@ impl FormIndex {
         near.filter(|(word, _)| differing_ends(&base, word).is_some()).map(|&(_, index)| index).collect()
     }
 
-    /// Returns the indices of the words that the folded `form` may be a form of.
+    /// Returns the indices of the words that the folded `form` may be a form of, or that are `form` itself.
     pub fn bases_of(&self, form: &str) -> Vec<usize> {
         let form = without_accents(form);
         let near = self.starting_like(&form, MOST_ADDED);
         near.filter(|(word, _)| differing_ends(word, &form).is_some()).map(|&(_, index)| index).collect()
     }
 
-    /// Lists the words that start with `word`, apart from up to `ignored` of its last letters. They must
-    /// share at least [`SHORTEST_STEM`] letters with it.
+    /// Lists the words that start with `word` less its last `ignored` letters. At least [`SHORTEST_STEM`]
+    /// letters are kept, and a `word` that is shorter than that finds nothing.
     fn starting_like<'a>(
         &'a self,
         word: &'a str,
@@ -62,6 +66,7 @@ mod tests {
     #[test]
     fn words_are_found_by_their_start_in_any_case_and_with_any_accents() {
         let index = FormIndex::new(["Häuser", "Hase", "Haus", "Haushaltsplan", "Haus2"].into_iter());
+        // "Hase" shares too few letters, "Haushaltsplan" adds too many, and "Haus2" has a digit.
         assert_eq!(index.forms_of("haus"), [2, 0]);
         assert_eq!(index.bases_of("häusern"), [2, 0]);
         assert!(index.forms_of("ha").is_empty());

@@ -35,10 +35,12 @@ pub fn is_arpa(path: &Path) -> Result<bool> {
     Ok(Input::open(path)?.peek(HEADER_BYTES)?.contains_str("\\data\\"))
 }
 
-/// Visits every n-gram up to `max_order`, and reads no further.
+/// Visits every n-gram up to `max_order`, in the file's order, and reads no further. Fails on a malformed
+/// line, or if the file ends before either `\end\` or the heading of a higher order.
 pub fn read(path: &Path, max_order: usize, mut visit: impl FnMut(Ngram<'_>) + Send) -> Result<()> {
     // The order is zero outside the parts with n-grams.
     let mut order = 0;
+    // The closure returns true to stop the reading, and `until` tells whether it did.
     let is_complete = Blocks::new(Input::open(path)?).until(&Silent, |block| {
         let mut words = Vec::new();
         for (number, line) in block.lines() {
@@ -75,7 +77,7 @@ fn parse<'line, 'a>(line: &'line [u8], order: usize, words: &'a mut Vec<&'line [
     let mut fields = byte_tokens(line);
     let log10_probability = fast_float2::parse(fields.next()?).ok()?;
     words.clear();
-    // KenLM takes both spellings.
+    // KenLM accepts `<UNK>` as another spelling of `<unk>`.
     words.extend(fields.by_ref().take(order).map(|word| if word == b"<UNK>" { b"<unk>" } else { word }));
     let log10_backoff = fields.next().map_or(Ok(0.0), fast_float2::parse).ok()?;
     (words.len() == order).then_some(Ngram { words, log10_probability, log10_backoff })
@@ -87,11 +89,14 @@ struct Bigram {
     key: u64,
     /// log₁₀ p(second | first).
     conditional: f32,
-    /// log₁₀ p(first, second).
+    /// log₁₀ p(first, second), by which the bigrams are chosen. A first word that is not among the kept
+    /// unigrams counts with the lowest probability.
     joint: f32,
 }
 
-/// Reads the words that `is_wanted` accepts, and up to `max_bigrams` of the most probable bigrams.
+/// Reads the words that `is_wanted` accepts, and up to `max_bigrams` of the most probable bigrams, whose
+/// words need not be wanted. `codec` is the file's character encoding. All words are made plain before
+/// `is_wanted` sees them or they are stored.
 pub fn target_words(
     path: &Path,
     codec: Codec,
@@ -122,6 +127,7 @@ pub fn target_words(
                 conditional: ngram.log10_probability.clamp(MIN_LOG10_PROBABILITY, 0.0),
                 joint: unigrams.get(&*first).unwrap_or(&MIN_LOG10_PROBABILITY) + ngram.log10_probability,
             });
+            // Cutting the list back whenever it has doubled keeps the memory bounded.
             if bigrams.len() == 2 * max_bigrams {
                 keep_most_probable(&mut bigrams, max_bigrams);
             }
@@ -145,8 +151,8 @@ mod tests {
     use super::*;
     use crate::testing::{assert_fails, file};
 
-    /// The model's bigram lacks a word, and its end is missing. One word has a vertical tab, which is no
-    /// separator.
+    /// The bigram in line 10 lacks its second word, and the file has no `\end\`. Neither matters if only the
+    /// unigrams are read. One word has a vertical tab, which is no separator.
     const ARPA: &str = "\\data\\\r\nngram 1=3\r\n\r\n\\1-grams:\r\n-2\t&apos;s\t-0.5\r\n-1\ta\u{b}b\r\n-99\t<s>\r\n\r\n\\2-grams:\r\n-1\ta\r\n";
 
     #[test]
@@ -159,6 +165,7 @@ mod tests {
     #[test]
     fn broken_models_are_errors() {
         assert_fails(read(file(ARPA).path(), 2, |_| {}), ":10: \"-1 a\" is not a probability and 2 words");
+        // The first 47 bytes end after the first unigram.
         assert_fails(target_words(file(&ARPA[..47]).path(), Codec::default(), 0, |_| true), "ends before");
     }
 }

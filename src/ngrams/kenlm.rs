@@ -1,8 +1,11 @@
 //! Reads the words and their unigram probabilities from a binary KenLM model.
 //!
-//! The file has a header, the hashes of the vocabulary, a record for each unigram, the longer n-grams,
-//! and last the words themselves, each ending in a NUL. The records and the words are in the same order.
-//! Only the header and those two parts are read, so the size of the model does not matter.
+//! The file has a header, the hashes of the vocabulary, a record for each unigram, the longer n-grams, and
+//! last the words themselves, each ending in a NUL. The records and the words are in the same order. Only
+//! these two parts and the headers are read, so the number of longer n-grams does not matter.
+//!
+//! KenLM keeps a model either in hash tables ("probing") or in a trie. A quantised trie has its quantiser,
+//! the tables of its possible values, between the vocabulary and the records.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -37,19 +40,21 @@ const U64_BYTES: u64 = 8;
 const BUCKET_BYTES: u64 = 12;
 /// A probing model's unigram record holds a probability and a back-off weight.
 const PROBING_RECORD_BYTES: u64 = 8;
-/// A probing model with rest costs adds a third float.
+/// A probing model with rest costs, which estimate a word's score before its context is known, adds a third
+/// float.
 const REST_RECORD_BYTES: u64 = 12;
-/// A trie's record adds a 64-bit pointer to the two floats.
+/// A trie's unigram record holds a probability, a back-off weight and a 64-bit pointer.
 const TRIE_RECORD_BYTES: u64 = 16;
 
 /// The list of words is sought in the file's end, allowing first a few bytes for each word, then many.
 const BYTES_PER_WORD_TRIED: [u64; 2] = [32, 512];
-/// Unigram probabilities sum to 1, or to 2 where a tool gives `<s>` probability 1. A sum of this much
+/// Unigram probabilities sum to 1, or to 2 where a tool gives `<s>` probability 1. A sum of this much or more
 /// shows that the records were misread.
 const IMPLAUSIBLE_TOTAL: f32 = 3.0;
 
-/// Reads the words that `is_wanted` accepts. Returns `None` for a file of another kind, for a model that was
-/// built without its words, and if the probabilities that are read make no sense.
+/// Reads the plain words that `is_wanted` accepts, leaving out markers such as `<s>` and words that are not
+/// valid in the encoding `codec`. Returns `None` for a file of another kind, for a model that was built
+/// without its words, and if the probabilities that are read make no sense.
 pub fn target_words(
     path: &Path,
     codec: Codec,
@@ -104,6 +109,8 @@ fn locate_records(file: &mut File, header: &[u8], file_size: u64, word_count: u6
     let header_end = (COUNTS_OFFSET as u64 + U64_BYTES * order).next_multiple_of(U64_BYTES);
     let vocabulary_start = header_end + U64_BYTES;
     let multiplier: f32 = bytemuck::pod_read_unaligned(&header[MULTIPLIER_OFFSET..][..size_of::<f32>()]);
+    // KenLM gives a hash table at least one bucket more than it has words. The upper bound guards against a
+    // damaged multiplier.
     let buckets = ((multiplier * word_count as f32) as u64).clamp(word_count + 1, file_size + 1);
     // A probing model has its vocabulary in a hash table, and a trie has a sorted list of hashes.
     let hash_table_end = vocabulary_start + BUCKET_BYTES * buckets;
@@ -116,7 +123,8 @@ fn locate_records(file: &mut File, header: &[u8], file_size: u64, word_count: u6
     })
 }
 
-/// Finds the words at the file's end, as the last `<unk>` from which at least `word_count` words follow.
+/// Finds the list of words at the file's end. It starts at the last `<unk>` from which there are at least
+/// `word_count` words, that `<unk>` included.
 fn read_word_list(file: &mut File, file_size: u64, word_count: u64) -> io::Result<Option<Vec<u8>>> {
     for bytes_per_word in BYTES_PER_WORD_TRIED {
         let length = (bytes_per_word * (word_count + 1)).min(file_size);

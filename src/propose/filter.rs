@@ -2,11 +2,14 @@
 //!
 //! The checks run in this order, and each rejection has a [`Reason`]:
 //!
-//! 1. Each candidate is checked by itself. The user may have ruled it out, it may change an amount,
-//!    or a guard in `guards/` may have objected to it while it was ranked.
-//! 2. Its confidence must reach the floor.
-//! 3. A translation must be clearly likelier than the copy.
-//! 4. It must not be offensive. This check is slow, so it sees only what the others leave.
+//! 1. Each candidate is checked by itself. The user may have ruled it out, its word's class may be skipped,
+//!    it may change an amount, or a guard in `guards/` may have objected to it while it was ranked.
+//! 2. If a rare word has lost its copy in step 1, a translation must be at least as likely as that copy.
+//! 3. A candidate's confidence must reach the floor.
+//! 4. An unknown word's best translation must be clearly likelier than its copy, or all translations go. This
+//!    is skipped for a number, and if the floor is zero.
+//! 5. A candidate must not be offensive. This check is slow, so it sees only what the others leave. Frames
+//!    and composed phrases skip it.
 
 use std::sync::Arc;
 
@@ -19,15 +22,16 @@ use crate::lexicon::{
 };
 use crate::text::tokens;
 
-/// An unknown word is translated only if its best translation is this many times as likely as its copy.
-/// A broken name costs a reader more than an untranslated word, and the decoder will not protect the
-/// name: its language model prefers nearly any word to one that it lacks.
+/// An unknown word is translated only if its best translation is at least this many times as likely as its
+/// copy. A name that is translated by mistake costs a reader more than an untranslated word, and the decoder
+/// will not protect the name: its language model prefers nearly any word to one that it lacks.
 const LEAST_ODDS_OVER_COPY: f32 = 2.0;
 
 /// A table entry that was seen this often is a real translation. One that was seen once may be an
 /// accident: a name is often aligned to some common word.
 const REAL_ENTRY_COUNT: f32 = 2.0;
-/// So is an entry with this p(source | target), since its target has few other sources.
+/// An entry with at least this p(source | target) is a real translation too, since its target has few other
+/// sources.
 const REAL_ENTRY_INVERSE_PROBABILITY: f32 = 0.1;
 
 impl Proposer {
@@ -37,8 +41,8 @@ impl Proposer {
         let copy_confidence = confidence_of_copy(proposal);
         reject(proposal, &|candidate| self.objection(gap, class, candidate));
 
-        // A rare word whose copy was likelier than its translations is a name, and those are mostly other
-        // spellings of it. They must not win just because the copy has been rejected.
+        // If a rare word's copy was likelier than a translation, the word is probably a name, and the
+        // translation just another spelling of it. That must not win only because the copy has been rejected.
         if gap.kind == GapKind::Rare && !proposal.candidates.iter().any(Candidate::is_copy) {
             reject(proposal, &|candidate| {
                 (candidate.confidence < copy_confidence).then_some(Reason::AsLikelyKept)
@@ -60,12 +64,14 @@ impl Proposer {
         }
     }
 
-    /// Whether the user and the dictionaries let this pair be offered.
+    /// Whether this pair may be offered: neither the user nor a dictionary rules it out, and the target has
+    /// nothing from the user's block list.
     pub fn allows(&self, source: &str, target: &str) -> bool {
         !self.is_ruled_out(source, target) && !self.policy.blocked.lists(target)
     }
 
-    /// Returns what `target` does wrong with the amounts and codes in `source`, if anything.
+    /// Returns what `target` does wrong with the amounts and codes in `source`, if anything. `usage` gives
+    /// the words beside `source` in the text, which can show that "3.11" is a version and no quantity.
     pub(super) fn fault_of_amounts(&self, source: &str, target: &str, usage: &Usage) -> Option<Reason> {
         if !source.contains(char::is_numeric) {
             return None;
@@ -77,7 +83,8 @@ impl Proposer {
         amounts.fault(source, target, usage)
     }
 
-    /// Returns why a candidate may not be offered, whatever its confidence is.
+    /// Returns why a candidate may not be offered, whatever its confidence is. `class` is the gap's final
+    /// class, which unlike `gap.class` can tell a name from a content word.
     fn objection(&self, gap: &Gap, class: Class, candidate: &Candidate) -> Option<Reason> {
         let word = gap.word.as_str();
         let target = candidate.target.as_str();
@@ -103,9 +110,12 @@ impl Proposer {
         let is_skipped = self.policy.skipped_classes.contains(&class)
             || (self.policy.skips_unknown_words && gap.kind == GapKind::Unknown);
         if is_skipped {
+            // The class "other" holds symbols, addresses and other codes, and has a reason of its own.
             return Some(if class == Class::Other { Reason::Code } else { Reason::NotSelected });
         }
-        // A vector model's own guess is offered unchecked, as in the papers, unless an amount is at stake.
+        // A candidate with `stated` scores has bypassed the ranker: it is the table's own entry, or a vector
+        // model's guess as the papers would give it. Unless the word has a digit, it need only be fit to
+        // stand in a phrase table.
         if candidate.stated.is_some() && !has_digit {
             return (!is_valid_target(target)).then_some(Reason::Reserved);
         }
@@ -114,7 +124,8 @@ impl Proposer {
             .or(candidate.objection)
     }
 
-    /// Rejects the candidates whose confidence is under the floor.
+    /// Rejects the candidates whose confidence is under the floor for the gap's kind. If the policy keeps
+    /// runners-up, each is judged by `best_confidence`, that of the best translation, instead of by its own.
     fn apply_floor(&self, gap: &Gap, best_confidence: f32, proposal: &mut Proposal) {
         let floor = match gap.kind {
             GapKind::Unknown | GapKind::Known => self.policy.floor,
@@ -122,7 +133,8 @@ impl Proposer {
             GapKind::Frame | GapKind::Span => self.policy.composed_floor,
         };
         reject(proposal, &|candidate| {
-            // An unknown word needs its copy as a last resort. A rare word has the table's entries for that.
+            // A copy is exempt, as the last resort. Only a rare word's is not, since the table's entries
+            // serve for that.
             let is_last_resort = candidate.is_copy() && gap.kind != GapKind::Rare;
             let confidence =
                 if self.policy.keeps_runners_up { best_confidence } else { candidate.confidence };
@@ -130,7 +142,8 @@ impl Proposer {
         });
     }
 
-    /// Rejects offensive candidates. If the policy cuts the list, this stops once it has enough others.
+    /// Rejects offensive candidates. If the policy cuts the list, this stops once `policy.options`
+    /// translations have passed, and drops all later candidates without recording them as rejected.
     fn keep_inoffensive(&self, gap: &Gap, proposal: &mut Proposal) {
         let mut translations = 0;
         for candidate in std::mem::take(&mut proposal.candidates) {
@@ -146,7 +159,8 @@ impl Proposer {
         }
     }
 
-    /// Whether the table has a real translation of a word, and none that contains the word itself.
+    /// Whether the word's few best translations in the table include a real one (see [`REAL_ENTRY_COUNT`]),
+    /// and none that contains the word itself. It is false without a candidate model.
     fn is_never_copied(&self, word: &str) -> bool {
         let Some(vocabulary) = self.candidate_model().map(|model| model.vocabulary()) else { return false };
         let Some(row) = vocabulary.sources.exact(word) else { return false };
@@ -170,7 +184,8 @@ impl Proposer {
         is_forbidden_by_dictionary || self.user.withholds(source, target)
     }
 
-    /// Whether the model has guessed a slur or an obscenity. What a dictionary or the table lists is no guess.
+    /// Whether the model has guessed a slur or an obscenity. What a dictionary or the table lists is no
+    /// guess, and neither is the copy. With `--raw`, nothing counts as offensive.
     fn is_offensive(&self, gap: &Gap, candidate: &Candidate) -> bool {
         let is_listed = [DICTIONARY, "table"].contains(&candidate.signal.as_str());
         if self.policy.is_raw || candidate.is_copy() || is_listed {

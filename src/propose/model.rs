@@ -21,7 +21,7 @@ pub struct Model {
     pub(crate) vector_model: Option<Arc<VectorModel>>,
     /// Holds what the whole table showed at training, which a filtered or binarised table cannot show later.
     pub(crate) candidate_model: Option<Arc<CandidateModel>>,
-    /// The pairs that the dictionaries rule out.
+    /// The pairs of a source and a target that the training's dictionaries mark as forbidden.
     pub(crate) forbidden: Arc<PairList>,
     /// Whether the model's file has the oldest format, version 1. Such a model serves only unknown words, and
     /// not rare words or spans.
@@ -29,7 +29,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// Opens a model of this or any earlier version.
+    /// Opens a model that this or any earlier version of lexfill wrote.
     pub fn open(path: &Path) -> Result<Self> {
         let store = Store::open(path)?;
         let vector_model = VectorModel::load(&store)?.map(Arc::new);
@@ -40,9 +40,11 @@ impl Model {
             vector_model,
             forbidden: Arc::new(store.optional("forbidden")?.unwrap_or_default()),
         };
-        // A file with neither model is reported as damaged, and so is one with a section that was not read.
+        // A file with neither a vector model nor a candidate model is reported as damaged.
         store.ensure(model.vector_model.is_some() || model.candidate_model.is_some())?;
+        // Loading has verified many pages of the mapped file that most jobs never use again.
         store.release_pages();
+        // A section that nothing has asked for shows damage too: the rest of its part is missing.
         store.ensure_all_read()?;
         Ok(model)
     }

@@ -26,6 +26,7 @@ struct Page<'a> {
     overview: Overview<'a>,
     /// The wrong translations of unknown words that are most worth correcting.
     words_to_check: Vec<WordToCheck<'a>>,
+    /// How accurately each vector model translates.
     models: &'a [Titled<ModelAccuracy>],
     /// The models' learning curves: accuracy against the number of seed words.
     curves: Vec<Curve<'a>>,
@@ -35,10 +36,12 @@ struct Page<'a> {
 /// The part of the page that shows one comparison.
 struct ComparisonSection<'a> {
     title: &'a str,
+    /// One chart for each metric.
     charts: Vec<Chart<'a>>,
     /// Each metric's name with its signature.
     signatures: Vec<(&'static str, &'a String)>,
-    /// How well each system obeys the terms, the baseline included. It is empty without a termbase.
+    /// Each system's results with how well it obeys the terms. The baseline, which is a comparison's first
+    /// system, is included. The list is empty without a termbase.
     terms: Vec<(&'a Scored, &'a Obedience)>,
     /// The systems after the baseline, or the baseline if it is alone.
     systems: Vec<SystemDetails<'a>>,
@@ -46,9 +49,10 @@ struct ComparisonSection<'a> {
 
 /// One system's unknown words, and the sentences that it changed most.
 struct SystemDetails<'a> {
+    /// The system's translation with its scores.
     scored: &'a Scored,
     words: Vec<WordSummary<'a>>,
-    /// The sentences that gained most, and those that lost most.
+    /// The sentences that gained most chrF against the baseline, and those that lost most.
     changes: [SentenceList; 2],
 }
 

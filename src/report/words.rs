@@ -1,9 +1,10 @@
 //! Prepares the page's two lists of unknown words from their occurrences in a test set.
 //!
-//! One list shows every unknown word of a system with its options. The other picks the few
-//! translations that are most worth correcting. A translation counts as right if a reference of its
-//! sentence contains it. A word's copy is "broken" if leaving the word untranslated would have been
-//! right, as for a name, but the decoder chose a wrong translation.
+//! One list shows each unknown word that a system's lexicon has options for. The other picks the few
+//! translations that are most worth correcting. A translation counts as right if one reference of its
+//! sentence has all its content words, or all its words if it has only function words. A word's copy is
+//! "broken" if leaving the word untranslated would have been right, as for a name, but the decoder chose a
+//! wrong translation.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -38,7 +39,7 @@ pub struct OptionSummary<'a> {
     pub origin: &'a str,
     pub confidence: f32,
     pub times_chosen: usize,
-    /// Whether a reference has the target in any sentence with this word.
+    /// Whether the target would have been right in any sentence with this word.
     pub is_in_reference: bool,
 }
 
@@ -47,8 +48,9 @@ pub struct WordToCheck<'a> {
     pub word: &'a str,
     pub choice: &'a str,
     pub confidence: f32,
-    /// How often the decoder chose this translation wrongly.
+    /// How often the decoder chose this translation wrongly, over all comparisons.
     pub count: usize,
+    /// Whether the copy was broken in any of these occurrences.
     pub is_broken: bool,
     /// The line number of the first such sentence, counted from 1.
     pub line: usize,
@@ -73,7 +75,7 @@ pub fn word_summaries(occurrences: &[JudgedOccurrence]) -> Vec<WordSummary<'_>> 
 fn summarise<'a>(occurrences: &[&'a JudgedOccurrence]) -> WordSummary<'a> {
     let first = occurrences[0];
     let mut options = Vec::new();
-    // Each option is paired with whether a reference of the occurrence's sentence has it.
+    // Each option is paired with whether it is right in the occurrence's sentence.
     for (index, (option, _)) in first.options.iter().enumerate() {
         options.push(OptionSummary {
             target: &option.target,
@@ -125,8 +127,9 @@ pub fn words_to_check<'a>(comparisons: &[(&str, &'a Comparison)]) -> Vec<WordToC
 }
 
 impl WordToCheck<'_> {
-    /// Multiplies the count by the harm of one occurrence, which is highest for a broken copy, and otherwise
-    /// grows as the confidence falls.
+    /// Multiplies the count by the harm of one occurrence. If any occurrence broke the copy, that is
+    /// [`BROKEN_COPY_HARM`] for all of them. Otherwise it is the chance that the translation is wrong, by its
+    /// confidence: a doubtful translation is less likely to be a mere synonym of the reference's word.
     fn harm(&self) -> f32 {
         let harm_of_one = if self.is_broken { BROKEN_COPY_HARM } else { 1.0 - self.confidence };
         self.count as f32 * harm_of_one

@@ -23,8 +23,8 @@ pub enum Escaping {
     /// All characters in [`ENTITIES`] are escaped, as the tokeniser does by default.
     #[default]
     Full,
-    /// Only `|`, `<`, `>`, `[` and `]` are escaped, which would break a table. Quotes and ampersands stay
-    /// raw, as they are in older tables.
+    /// Only `|`, `<`, `>`, `[` and `]` are escaped, since they would break a table if they were raw. Quotes
+    /// and ampersands stay raw, as they are in older tables.
     Minimal,
 }
 
@@ -62,7 +62,8 @@ pub fn unescape(escaped: &str) -> Cow<'_, str> {
     Cow::Owned(plain)
 }
 
-/// Whether a word is one of the language model's or the decoder's own tokens, which are never a translation.
+/// Whether a word is, in any case, one of the language model's or the decoder's own tokens, which are never a
+/// translation. `*EPS*` is Moses' empty word.
 pub fn is_reserved(word: &str) -> bool {
     ["<s>", "</s>", "<unk>", "*EPS*"].iter().any(|reserved| reserved.eq_ignore_ascii_case(word))
 }

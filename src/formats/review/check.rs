@@ -21,18 +21,20 @@ static CHECK: LazyLock<Regex> = LazyLock::new(|| {
 /// of its checksum.
 #[derive(Clone, Copy)]
 pub(super) struct Check {
-    /// The first sheet has round 1. A run that is given a sheet writes one of the next round.
+    /// The first sheet has round 1. A run that is given sheets writes one of the round after their latest.
     pub round: usize,
+    /// The checksum of the source word.
     pub word: u32,
     /// The checksum of the translation that lexfill put first.
     pub choice: u32,
     /// The checksum of the cell with the next best translations.
     pub runners_up: u16,
-    /// The checksum of three cells that hold no translation to use: the sentence, the signal and the rejected
-    /// candidates.
+    /// The checksum of three cells that hold no translation to use: the example sentence, the signal (the
+    /// choice's origin) and the rejected candidates.
     pub context: u16,
-    /// The checksum of all rows in their order. An existing sheet is replaced only if writing its rows again
-    /// gives the same bytes. This field makes that fail once rows were sorted or deleted.
+    /// The checksum of all rows in their order. lexfill overwrites a sheet only if it is untouched, which it
+    /// tests by reading the rows, writing them again and comparing the bytes. Through this field, the bytes
+    /// also differ once rows were sorted or deleted.
     sheet: u16,
 }
 

@@ -24,7 +24,7 @@ pub struct Sheet {
     /// It is `None` if the sheet has no header, or if none was looked for yet.
     pub header: Option<Header>,
     /// The column in which a typical row's words start, after any empty cells or a row number. It is the
-    /// median over all rows.
+    /// median over all rows, and is 0 until [`Self::find_header`] has run.
     pub(super) first_column: usize,
     pub rows: Vec<Row>,
     /// The names of a workbook's hidden worksheets, which are not read.
@@ -32,12 +32,13 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// Reads a list of words, and takes off its title, header and comments.
+    /// Reads a list of words, and takes off its comments and any header, together with the rows above that.
     pub fn open(path: &Path) -> Result<Self> {
         Self::load(path, WorkbookNumbers::AllDigits).map(Self::with_header_detected)
     }
 
-    /// Reads a text file or a workbook, leaving any title and header among the rows.
+    /// Reads a text file or a workbook, leaving any title and header among the rows. `numbers` says whether a
+    /// workbook's numbers are read with all their digits or as they are displayed.
     pub fn load(path: &Path, numbers: WorkbookNumbers) -> Result<Self> {
         let mut input = Input::open_any(path)?;
         if is_workbook(&mut input)? {
@@ -57,6 +58,7 @@ impl Sheet {
     /// Like [`Self::load`], for an input that is known to be text.
     pub fn of_text(input: Input) -> Result<Self> {
         let path = &input.path().to_owned();
+        // A file that is one line with CRs in it is split at those. The 1 is the number of the first line.
         let lines = split_or_refuse_bare_crs(path, 1, Blocks::new(input).into_lines()?)?;
         Ok(Self::of_lines(path, &lines, guess_separator(&lines)))
     }
@@ -78,8 +80,8 @@ impl Sheet {
         self
     }
 
-    /// Removes the title, the header and the comment lines from the rows, and sets `header` and
-    /// `first_column`.
+    /// Looks for a header, unless one is set already, and removes it from the rows with all above it, such as
+    /// a title. In any case it then removes the comments, and sets `first_column`.
     pub(super) fn find_header(&mut self, expected: &ExpectedLanguages) {
         if self.header.is_none() {
             self.header = take_header(&mut self.rows, expected);
@@ -116,13 +118,15 @@ impl Sheet {
         cells.iter().map(|cell| unescape(&undo_spreadsheet_escapes(cell)).into_owned()).collect()
     }
 
-    /// Returns the column that holds the words of a list.
+    /// Returns the column that holds the words of a list: the header's source column, or else `first_column`.
     pub fn word_column(&self) -> usize {
         self.header.as_ref().and_then(Header::source_column).unwrap_or(self.first_column)
     }
 }
 
-/// Returns the column in which a row's words start. That is 1 for both ",Haus" and "17,Haus,house".
+/// Returns the column, counted from 0, in which a row's words start. That is 1 for both ",Haus" and
+/// "17,Haus,house". A whole number is taken for a row number only if the next two cells are no numbers, and
+/// the row was not split at spaces.
 fn first_word_column(row: &Row) -> usize {
     let is_word = |cell: &str| parse_number(cell).is_none();
     let is_numbered_pair = !row.is_split_at_spaces

@@ -9,6 +9,16 @@
 //!    [`Sheet::into_term_pairs`] does so more strictly, for a termbase.
 //!
 //! [`WordList`] reads a single column piece by piece, so that it can come from a pipe.
+//!
+//! The other files:
+//!
+//! - `load.rs` holds [`Sheet`], `row.rs` holds [`Row`], and `pairs.rs` holds [`PairSheet`].
+//! - `cell.rs` reads and writes one cell's text, and `remarks.rs` strips a dictionary's remarks from it.
+//! - `headings.rs` interprets one cell of a header. From these, `header.rs` tells which column holds what.
+//! - `languages.rs` chooses the source and the target among a file's languages.
+//! - `term_columns.rs` finds a termbase's two columns of terms, which the user may name.
+//! - `flags.rs` reads a term's status, whether it is translated at all, and whether its case matters.
+//!   `status.rs` knows the words for each status.
 
 mod cell;
 mod flags;

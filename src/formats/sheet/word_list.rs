@@ -30,7 +30,9 @@ pub struct WordList<'a> {
 struct ListLayout {
     separator: &'static str,
     word_column: usize,
-    /// Whether spaces separate columns, as in "Haus 12". If not, a line such as "New York" is one phrase.
+    /// Whether spaces separate columns in a line that has neither the separator nor a tab, as in "Haus 12".
+    /// If not, a line such as "New York" is one phrase. It is true if most rows of the first batch have
+    /// several cells.
     spaces_separate_columns: bool,
 }
 
@@ -41,7 +43,8 @@ impl<'a> WordList<'a> {
         Ok(Self { path, blocks: Blocks::new(input), layout: None, lines_read: 0, progress })
     }
 
-    /// Returns the words that have arrived since the last call, or `None` at the end of the list.
+    /// Waits for at least one line, and returns the words that have arrived since the last call. There may be
+    /// none, as after a comment. Returns `None` at the end of the list.
     pub fn next_words(&mut self) -> Result<Option<Vec<String>>> {
         self.blocks.input().report(self.progress);
         let mut lines = Vec::new();
@@ -49,8 +52,8 @@ impl<'a> WordList<'a> {
             return Ok(None);
         }
         let separator = self.layout.map_or_else(|| guess_separator(&lines), |layout| layout.separator);
-        // A quoted cell may span lines. In an ordinary file, read on to its end. In a pipe, do not: its
-        // writer may be waiting for our answer.
+        // A quoted cell may span lines. In an ordinary file, read on until the cell is closed. In a pipe, do
+        // not: its writer may be waiting for our answer.
         while is_rereadable(self.path) && may_end_inside_cell(&lines, separator) {
             if !self.append_arrived_lines(&mut lines)? {
                 break;
@@ -92,7 +95,8 @@ impl<'a> WordList<'a> {
             self.progress.note(&sheet.rows[0].possible_title_note(self.path, "a word"));
         }
 
-        // A line without a separator has a cell for each word, so it counts here if it has a space.
+        // A line without a separator has been split at its spaces, so it is a wide row if it has several
+        // words.
         let wide_rows = sheet.rows.iter().filter(|row| row.cells.len() > 1).count();
         let spaces_separate_columns = 2 * wide_rows > sheet.rows.len();
         if spaces_separate_columns && sheet.header.is_none() {
@@ -121,7 +125,7 @@ impl<'a> WordList<'a> {
 }
 
 impl ListLayout {
-    /// Returns the row's word or phrase, or `None` if its cell is empty.
+    /// Returns the row's word or phrase, or `None` if its cell is empty. Moses' escapes are left as they are.
     fn word_in(self, row: &Row) -> Option<String> {
         if row.is_split_at_spaces && !self.spaces_separate_columns {
             return Some(row.cells.join(" "));
@@ -164,6 +168,7 @@ mod tests {
 
     #[test]
     fn a_word_may_be_a_number_end_in_one_or_hold_a_cr() {
+        // Lines of a word, a count and a class are what `lexfill oov` prints. Only they may hold a CR.
         assert_eq!(read("1984\t1\tnumber\n777\t1\tnumber\n").0, ["1984", "777"]);
         assert_eq!(read("Boeing 747\nHund\nZug\n").0, ["Boeing 747", "Hund", "Zug"]);
         assert_eq!(read("a\rb\t2\tcontent\n").0, ["a\rb"]);
@@ -171,6 +176,7 @@ mod tests {
 
     #[test]
     fn empty_columns_are_passed_over_and_a_row_without_a_word_is_reported() {
+        // "sep=," is Excel's hint at the separator, and is no row. "word,note" is a header.
         for content in ["Haus;\nHund;\n", "\tHaus\n\tHund\n", "sep=,\nword,note\nHaus,\nHund,\n"] {
             assert_eq!(read(content), (vec!["Haus".into(), "Hund".into()], "".into()), "{content:?}");
         }

@@ -47,8 +47,9 @@ pub struct NgramHashing {
 }
 
 impl NgramHashing {
-    /// Returns the bucket of each n-gram of the word. Like fastText, it first puts the word in angle
-    /// brackets, so the trigrams of "Hof" are `<Ho`, `Hof` and `of>`.
+    /// Returns the bucket of each n-gram of the word, or nothing if the model has no buckets. Like fastText,
+    /// it first puts the word in angle brackets, so the trigrams of "Hof" are `<Ho`, `Hof` and `of>`. A
+    /// bracket by itself is no n-gram.
     pub fn buckets_of(&self, word: &[u8]) -> Vec<usize> {
         let bracketed = [b"<", word, b">"].concat();
         // In UTF-8, a byte that starts with the bits 10 continues a character.
@@ -90,11 +91,13 @@ struct ModelHeader {
     /// The size of the vocabulary, which lists the words and then a classifier's labels.
     vocabulary_size: usize,
     word_count: usize,
-    /// Whether n-grams were pruned, which happens only when a model is quantised.
+    /// Whether a list of the n-grams that pruning has kept follows the vocabulary. Only a quantised model has
+    /// one.
     is_pruned: bool,
 }
 
-/// Passes each word with its vector to `collector`, and returns the n-grams' vectors if the model has any.
+/// Passes each word with its vector to `collector`, which keeps up to its `limit` of them. Returns the
+/// n-grams' vectors if the model has any.
 pub(super) fn read(
     input: Input,
     collector: &mut RowCollector<'_>,
@@ -114,12 +117,12 @@ pub(super) fn read(
         let help = "use the .bin that it was made from, or the .vec";
         return Err(reader.error("this is a quantised fastText model (.ftz)", help));
     }
-    // Each of the two comes as a low and a high half of 32 bits, and the high half must be 0.
+    // The numbers of rows and of columns are each read as a low and a high half, and the high half must be 0.
     if reader.numbers()? != [word_count + hashing.buckets, 0, dimension, 0] {
         return Err(reader.error("the fastText matrix does not fit its header", DAMAGED_FILE_HELP));
     }
     let mut vectors = reader.floats(word_count * dimension, progress)?;
-    let subwords = NgramVectors { hashing, values: reader.floats(hashing.buckets * dimension, progress)? };
+    let ngrams = NgramVectors { hashing, values: reader.floats(hashing.buckets * dimension, progress)? };
     // The rest of the file is not needed, but a compressed file's final checksum must still be checked.
     reader.input.verify_rest()?;
 
@@ -127,7 +130,7 @@ pub(super) fn read(
     let tasks = wanted_words.chunks(WORDS_PER_TASK).zip(vectors.chunks_mut(WORDS_PER_TASK * dimension));
     parallel::for_each(tasks, |(words, vectors)| {
         for (word, vector) in words.iter().zip(vectors.chunks_mut(dimension)) {
-            average_with_ngrams(word, vector, &subwords);
+            average_with_ngrams(word, vector, &ngrams);
         }
     });
 
@@ -135,19 +138,20 @@ pub(super) fn read(
     for (word, vector) in words.iter().zip(vectors.chunks(dimension)) {
         collector.add(word, vector)?;
     }
-    Ok((hashing.buckets > 0 && hashing.longest > 0).then_some(subwords))
+    Ok((hashing.buckets > 0 && hashing.longest > 0).then_some(ngrams))
 }
 
 /// Replaces `vector`, the word's own row, by the mean of that row and the rows of the word's n-grams.
-fn average_with_ngrams(word: &[u8], vector: &mut [f32], subwords: &NgramVectors) {
+/// [`SENTENCE_END`] keeps its row.
+fn average_with_ngrams(word: &[u8], vector: &mut [f32], ngrams: &NgramVectors) {
     if word == SENTENCE_END {
         return;
     }
     let dimension = vector.len();
-    let buckets = subwords.hashing.buckets_of(word);
+    let buckets = ngrams.hashing.buckets_of(word);
     // With both factors at 1, `add_scaled` simply adds each bucket's row to `vector`.
     for bucket in &buckets {
-        add_scaled(vector, 1.0, 1.0, &subwords.values[bucket * dimension..][..dimension]);
+        add_scaled(vector, 1.0, 1.0, &ngrams.values[bucket * dimension..][..dimension]);
     }
     for value in vector {
         *value /= (1 + buckets.len()) as f32;
@@ -178,6 +182,8 @@ impl ModelReader {
             _ => {}
         }
 
+        // The first two values are the last training settings, and the sampling threshold has 64 bits. The
+        // sizes of the vocabulary follow.
         let [_update_rate, _sampling_low, _sampling_high, vocabulary_size, word_count, _labels] =
             self.numbers()?;
         if version > NEWEST_VERSION
@@ -235,6 +241,7 @@ impl ModelReader {
     }
 
     /// Reads `count` floats piece by piece, so that a huge count in a damaged header reserves no memory.
+    /// Fails on a value that is NaN, infinite or absurdly large.
     fn floats(&mut self, count: usize, progress: &dyn Progress) -> Result<Vec<f32>> {
         let mut values = Vec::new();
         while values.len() < count {

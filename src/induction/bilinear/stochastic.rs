@@ -12,24 +12,26 @@ use super::objective::{Likelihood, PROGRESS_LABEL};
 use crate::linalg::Matrix;
 use crate::progress::Progress;
 
-/// W starts as this multiple of the identity. Its scale acts as the softmax's inverse temperature.
+/// W starts as this multiple of the identity. The larger W is, the sharper is the softmax over the targets.
 const INITIAL_SCALE: f32 = 20.0;
 /// How often training passes over the seeds. There is no penalty on W, so overfitting is prevented only by
 /// stopping this early, and by starting from vectors that are already mapped into one space.
 const EPOCHS: usize = 2;
-/// The seeds are split into this many batches.
+/// The seed words are split into at most this many batches.
 const BATCHES_PER_EPOCH: usize = 12;
-/// Each word's softmax runs over its translations and this many of its best-scoring targets.
+/// Each word's softmax runs over its translations and its rivals, which are the wrong ones among this many of
+/// its best-scoring targets.
 const RIVALS: usize = 48;
-/// How many other targets are sampled for the softmax. Without a penalty, the rivals hold nearly all its
-/// mass.
+/// How many further targets are sampled to stand in for all the rest in the softmax. None are needed: without
+/// a penalty on W, the translations and the rivals hold nearly all its mass.
 const SAMPLE_SIZE: usize = 0;
-/// The step size at the start.
+/// The step size at the start. It is reduced if there are few seed words.
 const FIRST_STEP_SIZE: f32 = 350.0;
 /// Over all of training, the step size falls linearly by this share.
 const STEP_SIZE_FALL: f32 = 0.5;
 
-/// Gives the fitted W.
+/// Gives the W that minimises the negative log-likelihood of the seed pairs, as far as [`EPOCHS`] allow.
+/// `likelihood` holds the pairs and their vectors, and `random_seed` decides the batches.
 pub fn minimise(likelihood: &Likelihood, random_seed: u64, progress: &dyn Progress) -> Matrix {
     let mut random = ChaCha8Rng::seed_from_u64(random_seed);
     let mut order = Vec::from_iter(0..likelihood.source_count());

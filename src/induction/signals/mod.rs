@@ -1,8 +1,16 @@
 //! The ensemble's signals: the kinds of evidence that a target word translates a source word.
 //!
 //! A [`Signal`] works in two steps. First it may propose targets for the word. Then it describes every
-//! proposed target, whichever signal proposed it, by features for the ranker. To add a signal,
+//! proposed target, whichever signal proposed it, by features for the ensemble's ranker. To add a signal,
 //! implement the trait and list it in `ensemble/candidates.rs`.
+//!
+//! - `vectors.rs` finds the word's nearest targets in the bilinear model's shared space.
+//! - `auxiliary.rs` scores targets in further spaces: BPR's model of the word vectors, and those of images.
+//! - `spelling.rs` finds cognates and names.
+//! - `relatives.rs` uses the translations of seed words that start like the word.
+//! - `forms.rs` helps to choose an inflection, by letting the word's other forms compete for a target.
+//! - `frequency.rs` compares the two words' frequencies and capitals.
+//! - `links.rs` follows bridges: Wikipedia's titles, and the words of third languages.
 
 mod auxiliary;
 mod forms;
@@ -30,8 +38,8 @@ pub struct SourceWord<'a> {
     pub text: &'a str,
     /// How the word might be spelled in the target language, likeliest first.
     pub respellings: WeightedTexts,
-    /// The word's row among the source vectors, so 0 for the most frequent word. A word without a row comes
-    /// last.
+    /// The word's row among the source vectors, so 0 for the most frequent word. A word without a row gets
+    /// the number of source words, as if it came after the rarest.
     pub frequency_rank: usize,
     /// The word's vector and its best targets in `shared_space`.
     pub nearest_targets: &'a NearestTargets,

@@ -28,12 +28,13 @@ pub struct Augmenting {
     /// The columns to read from a termbase, if its header does not show them.
     #[serde(flatten)]
     pub columns: ColumnNames,
-    /// Where to write a sheet in which the choices can be corrected: an xlsx file, or else one with tabs.
+    /// Where to write a review sheet, in which the choices can be corrected. It is a workbook if the name
+    /// ends in `.xlsx`, and otherwise text with tabs.
     pub review: Option<PathBuf>,
     /// A file of words and phrases never to translate, one a line. Their case is ignored.
     pub keep: Option<PathBuf>,
-    /// The dev set that the word penalty is refitted on. Without a reference, translations keep the
-    /// baseline's length.
+    /// The dev set that the word penalty is refitted on. If it has no reference, the penalty is fitted so
+    /// that translations stay as long as those of the system before it was augmented.
     #[serde(flatten)]
     pub dev: DevFiles,
     /// The files to write.
@@ -54,6 +55,7 @@ pub struct Augmenting {
 pub struct Augmentation<'a> {
     pub job: &'a Augmenting,
     pub system: Arc<System>,
+    /// The seed for random numbers.
     pub seed: u64,
     pub progress: &'a dyn Progress,
 }
@@ -74,7 +76,8 @@ impl Augmenting {
         ))
     }
 
-    /// Returns every file that the job reads, apart from the texts. The system's tables are among them.
+    /// Returns every file that the job reads, apart from the texts. The system's tables are among them, so
+    /// this fails if no system is given or its ini cannot be read.
     pub(crate) fn inputs(&self) -> Result<Vec<PathBuf>> {
         Ok([self.paths(), self.system.require()?.files()].concat())
     }

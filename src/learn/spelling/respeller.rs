@@ -15,11 +15,11 @@ use crate::parallel;
 use crate::store::{Json, stored};
 use crate::text::fold;
 
-/// Two words with a lower [`similarity`], which runs from 0 to 1, are no cognates, and show nothing about
-/// spelling.
+/// Two words are no cognates, and show nothing about spelling, if their romanised forms have a lower
+/// [`similarity`] than this. It runs from 0 to 1.
 const LEAST_SIMILARITY: f32 = 0.55;
-/// A longer list is sampled down to at most this many pairs. They suffice to learn from, and memory stays
-/// bounded.
+/// A longer list of training pairs is sampled down to at most this many. They suffice to learn from, and
+/// memory stays bounded.
 const MOST_PAIRS: usize = 150_000;
 /// One parallel task aligns this many pairs.
 const PAIRS_PER_TASK: usize = 256;
@@ -27,11 +27,11 @@ const PAIRS_PER_TASK: usize = 256;
 const BEAM_WIDTH: usize = 6;
 /// The search tries this many spellings of each letter.
 const SPELLINGS_PER_LETTER: usize = 3;
-/// A letter's spelling is ignored in a context that gives it no more than this probability, as it would not
-/// stay in the beam.
+/// A context adds nothing to a spelling if it would add no more than this probability, as such a spelling
+/// would not stay in the beam.
 const LEAST_SHARE: f32 = 0.01;
-/// Witten-Bell smoothing: each different spelling in a context adds this count to the narrower
-/// context's weight.
+/// Witten-Bell smoothing: a context's counts are mixed with the estimate from the narrower contexts. That
+/// estimate weighs as much as this many counts for each different spelling that the context has seen.
 const BACK_OFF_PER_SPELLING: f32 = 2.0;
 /// Fills a window where it reaches beyond the word.
 const PADDING: char = '\0';
@@ -99,7 +99,8 @@ impl Respeller {
         is_latin(word) != *self.is_target_latin
     }
 
-    /// Returns the word's likeliest target spellings in lower case, with their probabilities, best first.
+    /// Returns the word's likeliest target spellings in lower case, best first. Their probabilities add up to
+    /// at most 1. Letters beyond the first [`LONGEST_WORD`] are dropped.
     pub fn respell(&self, word: &str) -> WeightedTexts {
         let letters: Vec<char> = fold(word).chars().take(LONGEST_WORD).collect();
         let mut beam = WeightedTexts(vec![(CompactString::default(), 1.0)]);
@@ -145,8 +146,9 @@ impl Respeller {
     }
 }
 
-/// Tells whether two single words are spelled alike, but not the same. The limit on their length is in bytes,
-/// and allows two for each letter.
+/// Tells whether the target is a single word that is spelled like the source, and differs from it in more
+/// than case. Neither may be too long: the limit is in bytes, and allows two for each of [`LONGEST_WORD`]
+/// letters.
 fn are_cognates(source: &str, target: &str) -> bool {
     source.len().max(target.len()) <= 2 * LONGEST_WORD
         && !target.contains(' ')
@@ -179,12 +181,14 @@ mod tests {
 
     #[test]
     fn endings_carry_over_to_new_words() {
+        // "Kapazität" and "Kultur" also teach that a first "k" becomes "c". The last pair is no cognate.
         let pairs = "Qualität=quality Realität=reality Kapazität=capacity Aktivität=activity Kultur=culture Haus=building";
         assert_eq!(best_respelling(pairs, "Kausalität"), "causality");
     }
 
     #[test]
     fn scripts_are_learned_in_either_direction() {
+        // The pairs teach that "Х" becomes "h". They lack "р" and "и", which are therefore romanised.
         assert_eq!(best_respelling("Хана=Hana Хелен=Helen Холмс=Holms", "Харрис"), "harris");
         assert_eq!(
             best_respelling(

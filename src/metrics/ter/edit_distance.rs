@@ -1,14 +1,15 @@
 //! Computes the edit distance (Levenshtein distance) between the words of a hypothesis and of a
 //! reference, and the word alignment that goes with it.
 //!
-//! The cell in row i and column j of the usual matrix holds the distance between the first i words
-//! of the hypothesis and the first j of the reference. As in sacreBLEU, only a band of cells around
-//! the diagonal is computed. TER tries many reorderings of one hypothesis, so a matrix can be filled
-//! again from any row on.
+//! The cell in row i and column j of the usual matrix holds the distance between the first i words of the
+//! hypothesis and the first j of the reference. Words are given as numbers. As in sacreBLEU, only a band of
+//! cells around the diagonal is computed, so the distance is too high if every cheapest path leaves the band.
+//! TER tries many reorderings of one hypothesis, so a matrix can be filled again from any row on.
 
 use std::ops::Range;
 
-/// The band reaches this many columns to each side of the diagonal.
+/// The band starts this many columns before the diagonal, and ends just short of as many after it. The first
+/// row is whole, the last row reaches the last column, and a very steep diagonal gets a wider band.
 const BAND_RADIUS: usize = 25;
 /// The distance of a cell outside the band. It is far above any real distance, but adding to it does not
 /// overflow.
@@ -20,8 +21,8 @@ pub struct Alignment {
     pub is_unmatched_in_hypothesis: Vec<bool>,
     /// Whether each word of the reference is inserted or substituted.
     pub is_unmatched_in_reference: Vec<bool>,
-    /// At index j, the number of the hypothesis' words that the path has used once it has covered
-    /// the first j words of the reference.
+    /// At index j, the number of the hypothesis' words that the path has used at the moment when it has
+    /// covered the first j words of the reference.
     pub hypothesis_position: Vec<usize>,
 }
 
@@ -138,6 +139,7 @@ mod tests {
 
         let alignment = matrix.align(&kitten);
         assert_eq!(alignment.is_unmatched_in_hypothesis, [true, false, false, false, true, false]);
+        // The final "g" is inserted, and so uses no further letter of "kitten".
         assert_eq!(alignment.hypothesis_position, [0, 1, 2, 3, 4, 5, 6, 6]);
     }
 }

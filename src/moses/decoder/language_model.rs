@@ -1,8 +1,9 @@
 //! The decoder's language model: a back-off n-gram model from an ARPA file, as a finite automaton.
 //!
 //! A state is the longest recent n-gram that can still affect a score, so hypotheses recombine as often as
-//! they do under KenLM. N-grams are numbered in the file's order, and only those made of the input's
-//! possible target words are loaded. Scores are converted from the file's log₁₀ to natural logarithms.
+//! they do under KenLM. Only the n-grams that are made of the input's possible target words, `<s>`, `</s>`
+//! and `<unk>` are loaded. Their ids count from 1 in the file's order, and a word's *unigram* is the id of
+//! its 1-gram. Scores are converted from the file's log₁₀ to natural logarithms.
 
 use std::f32::consts::LN_10;
 use std::path::Path;
@@ -61,7 +62,7 @@ pub struct LanguageModel {
 }
 
 impl LanguageModel {
-    /// Reads an ARPA file, and keeps the n-grams that are made of `words` alone.
+    /// Reads an ARPA file, and keeps the n-grams that are made of `words`, `<s>`, `</s>` and `<unk>` alone.
     pub fn load(path: &Path, words: &WordIndex) -> Result<Self> {
         let mut loader = Loader::new(words);
         arpa::read(path, usize::MAX, |ngram| loader.add(&ngram))?;
@@ -81,8 +82,9 @@ impl LanguageModel {
 
     /// A score that the words cannot beat in any context, as long as no back-off weight is positive.
     pub fn ceiling(&self, words: &[WordId]) -> f32 {
-        // The n-gram of all words so far. Once the model has no such n-gram, the context before the phrase
-        // cannot matter, and the exact scores serve.
+        // `ngram` is the n-gram of all words so far. Once the model lacks it, no n-gram reaches back beyond
+        // the phrase's start. A context could then only add back-off weights, so the score without a context,
+        // `exact`, is the ceiling.
         let mut ngram = Some(NO_CONTEXT);
         let mut state = NO_CONTEXT;
         let mut total = 0.0;
@@ -143,7 +145,8 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Adds an n-gram, unless it has a word that the decoder cannot write, or its context is missing.
+    /// Adds an n-gram, unless the n-gram of its earlier words is missing, or it has a word that is neither in
+    /// `words` nor `<s>`, `</s>` or `<unk>`.
     fn add(&mut self, ngram: &arpa::Ngram<'_>) {
         let id = self.transitions.len() as u32;
         let shorter = match ngram.words {
@@ -204,6 +207,7 @@ impl<'a> Loader<'a> {
         }
 
         let mut ceilings: Vec<f32> = self.transitions.iter().map(|transition| transition.score).collect();
+        // Each n-gram passes its ceiling on to its suffix. Longer n-grams have higher ids, so they go first.
         for (ngram, context) in self.contexts.iter().enumerate().rev() {
             ceilings[context.shorter as usize] = ceilings[context.shorter as usize].max(ceilings[ngram]);
         }
@@ -247,9 +251,14 @@ mod tests {
             let mut state = model.start;
             (model.score(&mut state, phrase) + model.score_end(state)) / LN_10
         };
+        // "a b": the n-grams "<s> a" and "<s> a b", the back-off of "b", and "</s>".
+        // "a a b": "<s> a", the back-offs of "<s> a" and "a" with the unigram "a", "a b", and the same end.
+        // The absent word: the back-off of "<s>", "<unk>", and "</s>".
         let expected =
             [-0.5 - 0.25 - 0.125 - 1.0, -0.5 - (0.75 + 0.25 + 2.0) - 1.5 - 0.125 - 1.0, -0.5 - 4.0 - 1.0];
         assert_close(&[log10(&[a, b]), log10(&[a, a, b]), log10(&[absent])], &expected, 1e-5);
+        // At best, "a b" scores as in "<s> a" and "<s> a b". In "b a", the "b" at best ends "<s> a b", and
+        // the "a" needs the back-off of "b" and its own unigram.
         assert_close(
             &[model.ceiling(&[a, b]) / LN_10, model.ceiling(&[b, a]) / LN_10],
             &[-0.75, -0.25 - 2.125],

@@ -60,17 +60,20 @@ pub enum Binarize {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Layout {
-    /// Where the new entries go; by default, merged, or second-table beside a binarised one.
+    /// Where the new entries go. The default is a merged table, or a second table if the main table is
+    /// binarised.
     pub form: Option<Form>,
-    /// Copy only the lines that the input can use.
+    /// Whether to keep only those lines of the system's tables that the input can use.
     pub filter: bool,
-    /// Binarise a merged result, with the tools beside --moses or on the search path.
+    /// The binary format for a merged result. Moses' tools for it are sought beside `--moses` or on the
+    /// search path.
     pub binarize: Option<Binarize>,
     /// Keeps a second table out of n-best lists, so that tuning sees only the user's own features.
     #[serde(skip)]
     pub is_hidden_from_tuning: bool,
 }
 
+/// The file name of a second table, and also of an overflow table, since a result never has both.
 const SECOND_TABLE: &str = "oov-table.gz";
 const TERM_TABLE: &str = "term-table.gz";
 
@@ -79,30 +82,34 @@ const TERM_TABLE: &str = "term-table.gz";
 pub struct Destination {
     /// Whether a second table is marked `tuneable=false`.
     pub is_hidden_from_tuning: bool,
-    /// A table beside a merged one, for the words that have more options than its `table-limit` lets
-    /// through.
+    /// A table beside a merged one, for the words that have more options than its `table-limit` lets through.
+    /// It is `None` if no word has, or if there is no ini.
     pub overflow: Option<PathBuf>,
-    /// The table of forced options. It is `None` if nothing is forced, in markup form, and if there is no ini
-    /// or it has `alternate-weight-setting`, which has no weights for one more table.
+    /// The table of forced options. It is `None` if nothing is forced, in markup form, and if there is no
+    /// ini. It is also `None` if the ini has `alternate-weight-setting`, whose sets of weights have none for
+    /// one more table.
     pub term_table: Option<PathBuf>,
     /// Whether Moses must always consult a second or overflow table, because it has entries for sources that
     /// the main table translates too. Otherwise it is only a back-off for unknown words.
     pub competes: bool,
     pub form: Form,
+    /// Whether the new phrase table and reordering tables are to be binarised.
     pub is_binarised: bool,
     /// The merged table or the second table; `None` in markup form.
     pub table: Option<PathBuf>,
     /// In markup form, the marked-up copy of each input.
     pub marked: Vec<PathBuf>,
-    /// The copy of each of the system's reordering tables; `None` for a binarised one, which cannot be
-    /// copied.
+    /// For each of the system's reordering tables, its copy with lines for the new entries. It is `None` for
+    /// a table that is already binarised, since no lines can be added to that.
     pub reorderings: Vec<Option<PathBuf>>,
     pub lexicon: PathBuf,
+    /// The new moses.ini; `None` if the system was given without an ini.
     pub ini: Option<PathBuf>,
 }
 
 impl Destination {
-    /// Names the files in `folder`, and checks that each may be written.
+    /// Names the files in `folder`, and checks that each may be written. `texts` are the inputs to translate.
+    /// `overflow`, `term_table` and `competes` are left for [`Self::plan_extra_tables`] to set.
     pub fn new(folder: &OutputFolder, layout: &Layout, system: &System, texts: &[PathBuf]) -> Result<Self> {
         let form = choose_form(layout, system)?;
         let is_binarised = layout.binarize.is_some();
@@ -148,19 +155,23 @@ impl Destination {
             }
         }
         if let Some(ini) = &self.ini {
+            // Moses reads no path with a blank or a "#". The ini's own path stands in for those of the
+            // tables, which lie in the same folder.
             absolute_for_moses(ini)?;
         }
         Ok(())
     }
 
     /// Adds the overflow table and the term table, if the finished lexicon needs them and an ini can name
-    /// them.
+    /// them. It also sets `competes`.
     pub fn plan_extra_tables(&mut self, system: &System, lexicon: &Lexicon) {
-        // Forced options go into the term table, and competing ones may lose to the limit as any entry may.
+        // Two kinds of usable option do not count towards an overflow. Forced ones go into the term table,
+        // and competing ones may be cut off by `table-limit` as any entry may.
         let is_counted =
             |option: &&TableOption| option.is_usable() && !option.is_forced() && !option.competes();
         let option_counts = lexicon.entries.values().map(|options| options.iter().filter(is_counted).count());
         let most_options = option_counts.max().unwrap_or(0);
+        // This is the table's `table-limit`, where 0 means no limit.
         let limit = system.main_table().limit;
         let overflows = self.form == Form::Merged && limit > 0 && most_options > limit;
 
@@ -188,7 +199,9 @@ impl Destination {
     }
 }
 
-/// The form that the user asked for, or else the default. Fails if the system cannot take it.
+/// The form that the user asked for, or else the default. Fails if the system cannot take it, or if
+/// `binarize` is set for another form than a merged table. In any form, it also fails if a reordering table
+/// is a pipe.
 fn choose_form(layout: &Layout, system: &System) -> Result<Form> {
     let table = system.main_table();
     let form = layout.form.unwrap_or(if table.is_text { Form::Merged } else { Form::SecondTable });
@@ -224,8 +237,8 @@ fn choose_form(layout: &Layout, system: &System) -> Result<Form> {
     }
 }
 
-/// The file name for a text's marked-up copy. The copy is not packed, since Moses reads it from standard
-/// input.
+/// The file name for a text's marked-up copy: the text's own name, or "input" for standard input. The copy is
+/// not compressed, since Moses reads it from standard input, so an extension such as `.gz` is dropped.
 fn marked_name(text: &Path) -> &Path {
     let is_packed = text
         .extension()

@@ -21,16 +21,17 @@ use crate::ngrams::TargetWords;
 use crate::store::{Json, stored};
 use crate::text::{ending, fold, tokens};
 
-/// The classifier's outputs: one for each template, and one for all other templates.
+/// The number of the classifier's outputs. The commonest templates get one each, and the last output stands
+/// for every other way to join two translations.
 const OUTPUTS: usize = 24;
 /// A template has at most this many function words between the two translations.
 const MOST_WORDS_BETWEEN: usize = 2;
-/// Only this many of a source phrase's likeliest entries are learned from.
+/// Of a source phrase's entries that give an example, only this many of the likeliest are learned from.
 const EXAMPLES_PER_SOURCE: usize = 3;
-/// Each of this many frequent target words is a word class by itself.
+/// Each of this many of the most frequent target words is a word class by itself (see [`WordClasses`]).
 const WORDS_WITH_OWN_CLASS: usize = 200;
-/// The word class of any other word is its ending of this many letters or, if it starts with a capital or a
-/// digit, its shape.
+/// The word class of any other target word is its ending of this many letters or, if it starts with a capital
+/// or a digit, its shape. A source word's class is always its shape together with such an ending.
 const CLASS_ENDING: usize = 2;
 /// The lengths of a source word's endings that the classifier sees.
 const SOURCE_ENDINGS: [usize; 4] = [WHOLE_WORD, 2, 3, 4];
@@ -99,7 +100,8 @@ impl TemplateModel {
         }
     }
 
-    /// Returns the probability of each of [`Self::templates`], in their order.
+    /// Returns the probability of each of [`Self::templates`], in their order. The array's remaining items
+    /// belong to no template, so the templates' probabilities add up to less than 1.
     pub fn probabilities(&self, first: &JoinProfile, second: &JoinProfile) -> [f32; OUTPUTS] {
         let mut scores = self.weights.sum(&joint_features(first.classes, second.classes));
         add(&mut scores, &first.scores_as_first, 1.0);
@@ -110,8 +112,9 @@ impl TemplateModel {
 }
 
 impl WordClasses {
-    /// `feature` hashes a string, and its first argument only keeps the four kinds of string apart. `shape`
-    /// gives "0" for a word that starts with a digit, "A" for a capital, and "a" for any other.
+    /// `feature` hashes a string together with its first argument. The numbers 0 to 3 only keep the four
+    /// kinds of string apart, and the nested call joins a shape with an ending. `shape` gives "0" for a word
+    /// that starts with a digit, "A" for a capital, and "a" for any other.
     fn of(source: &str, core: &str, targets: &TargetWords) -> Self {
         let last = last_word(core);
         let is_frequent = targets.words().exact(last).is_some_and(|rank| rank < WORDS_WITH_OWN_CLASS);
@@ -131,8 +134,10 @@ fn joint_features(first: WordClasses, second: WordClasses) -> [u64; 3] {
     [BIAS_FEATURE, mix(first.source, second.source), mix(first.target, second.target)]
 }
 
-/// Reads the template off an entry with two source words. It gives an example only if it has no
-/// punctuation, and the two words are aligned to separate stretches at the two ends of the target.
+/// Reads the template off an entry with two source words. It gives an example only if the target has no token
+/// of mere punctuation, and the two words are aligned to separate stretches at the two ends of the target,
+/// each with a content word. The example's class is `None` if what lies between the two cores is too long for
+/// a template, or has a content word.
 fn example(pair: &AlignedPair, targets: &TargetWords) -> Option<Example<Template>> {
     let (first_word, second_word) = pair.source.split_once(' ')?;
     let words: Vec<&str> = tokens(&pair.target).collect();
@@ -189,8 +194,9 @@ mod tests {
 
         let swapped = Template { is_swapped: true, between: "de".into() };
         assert_eq!(template("copa de vino", [0b100, 0b001]), Some(Some(swapped)));
-        // A content word in between gives an example without a template, and crossing links give none.
+        // A content word in between gives an example without a template.
         assert_eq!(template("copa grande vino", [0b100, 0b001]), Some(None));
+        // The stretch of "wine" encloses that of "glass", which gives no example.
         assert_eq!(template("copa de vino", [0b101, 0b010]), None);
     }
 }

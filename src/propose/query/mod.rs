@@ -29,9 +29,10 @@ pub struct WordQuery<'a> {
     pub word: Cow<'a, str>,
     pub kind: GapKind,
     pub class: Class,
+    /// How often the text uses the word, and between which neighbours.
     pub usage: &'a Usage,
-    /// Whether the token has a letter and is short enough to be taken apart. If not, it has no
-    /// respellings and an empty analysis.
+    /// Whether `word` has a letter and is short enough to be taken apart. If not, it has no respellings, an
+    /// empty analysis and no relative.
     pub is_word: bool,
     pub folded: String,
     /// The word in lower-case ASCII, without its hyphens.
@@ -39,13 +40,15 @@ pub struct WordQuery<'a> {
     /// The word's likeliest spellings in the target language, best first.
     pub respellings: WeightedTexts,
     pub analysis: WordAnalysis<'a>,
-    /// The word's vector, at unit length.
+    /// The word's vector, at unit length. It may be that of another casing, or be built from fastText's
+    /// character n-grams.
     pub vector: Option<Vec<f32>>,
-    /// A similar word to borrow a vector from. This is set only for a word without a vector of its own.
+    /// A similar word to borrow a vector from. This is set only if `vector` is `None`, and some word reaches
+    /// [`LEAST_PREFIX_OVERLAP`].
     pub relative: Option<RelativeWithVector>,
 }
 
-/// The word that starts most like the gap's word, among those that have a vector.
+/// The word that starts most like the gap's word, among its alphabetical neighbours that have a vector.
 pub struct RelativeWithVector {
     pub word: String,
     pub prefix_overlap: f32,
