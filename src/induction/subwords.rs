@@ -15,9 +15,10 @@ use crate::store::{Section, Sections, Store};
 /// The source language's n-gram vectors, and the way from their sum into the shared space.
 pub struct Subwords {
     hashing: NgramHashing,
-    /// Each bucket's vector, as fastText trained it.
+    /// Each bucket's vector as fastText trained it, in half precision. A row is one bucket.
     buckets: Section<f16>,
-    /// The steps that carried the vector file's source vectors into the shared space: centring, then mapping.
+    /// The steps that carried the vector file's source vectors into the shared space. Training starts it with
+    /// those that centre and normalise, and appends those of the map once that is fitted.
     pub projection: Projection,
 }
 
@@ -29,8 +30,8 @@ impl Subwords {
         Self { hashing: ngrams.hashing, buckets: Section::new(halves, dimension), projection }
     }
 
-    /// The word's vector in the shared space. It is `None` if the text is too long to be a word, or
-    /// if its n-grams add up to nothing usable.
+    /// The word's vector in the shared space. It is `None` if the text is too long to be a word, or if the
+    /// sum of its n-grams' vectors is zero or not finite.
     pub fn vector(&self, word: &str) -> Result<Option<Vec<f32>>> {
         if word.chars().count() > LONGEST_WORD {
             return Ok(None);
@@ -58,7 +59,8 @@ impl Subwords {
         Ok(())
     }
 
-    /// Gives `None` if the model has no n-grams. `dimension` is that of the shared space.
+    /// Loads what [`Self::save`] stored under `name`, or gives `None` if the model has no n-grams.
+    /// `dimension` is that of the shared space.
     pub fn load(name: &str, store: &Store, dimension: usize) -> Result<Option<Self>> {
         if !store.has(name) {
             return Ok(None);

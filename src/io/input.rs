@@ -1,8 +1,9 @@
 //! Opens a file or standard input for reading, and decompresses it if need be.
 //!
 //! The first bytes, not the name, tell whether a file is compressed with gzip, bzip2 or xz. Archives that
-//! lexfill cannot read, such as tar and zip, are recognised too, so that the error can name them. All
-//! this works on a pipe, because the bytes that are looked at are put back in front of the stream.
+//! lexfill cannot read, such as tar and zip, are recognised too, so that the error can name them. The bytes
+//! that are looked at are put back in front of the stream, so this works on a pipe too. Only an uncompressed
+//! tar archive is not recognised there.
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, ErrorKind, Read};
@@ -34,9 +35,9 @@ const UNREADABLE_ARCHIVES: [(&[u8], &str); 5] = [
     (b"PK\x03\x04", "a zip archive or a spreadsheet's own format"),
     (b"\xd0\xcf\x11\xe0", "an Office document in the old binary format"),
 ];
-/// These bytes of a tar archive begin with "ustar".
+/// In a tar archive, the bytes at these offsets begin with "ustar".
 const TAR_MAGIC_RANGE: Range<usize> = 257..263;
-/// Compressed files and pipes are read in pieces of this size.
+/// The size of a decompressor's input buffer, and the most that [`Input::append_available`] adds at once.
 const READ_BUFFER_BYTES: usize = 1 << 17;
 
 type BoxedReader = Box<dyn Read + Send>;
@@ -71,7 +72,8 @@ impl Input {
         Ok(input)
     }
 
-    /// Opens a file that people edit. A byte-order mark is removed, and UTF-16 with one becomes UTF-8.
+    /// Like [`Self::open`], for a file that people edit. A byte-order mark is removed, and UTF-16 with one
+    /// becomes UTF-8. Any other bytes pass unchanged, even if they are not valid UTF-8.
     pub fn open_text(path: &Path) -> Result<Self> {
         Self::open_any(path)?.into_text()
     }
@@ -93,7 +95,7 @@ impl Input {
         self.compression.is_some()
     }
 
-    /// Returns up to `count` bytes, which the next read gives again.
+    /// Returns the next `count` bytes, or fewer at the end of the file, and leaves them to be read again.
     pub fn peek(&mut self, count: usize) -> Result<Vec<u8>> {
         let mut head = Vec::new();
         self.append_to(&mut head, count)?;
@@ -102,8 +104,8 @@ impl Input {
         Ok(head)
     }
 
-    /// Whether the next bytes are `prefix`. It looks no further than the first byte that differs, so that
-    /// it does not wait for a pipe.
+    /// Whether the next bytes are `prefix`. It consumes nothing. It looks no further than the first byte that
+    /// differs, so that it does not wait for a pipe to send bytes that cannot change the answer.
     pub fn starts_with(&mut self, prefix: &[u8]) -> Result<bool> {
         for length in 1..=prefix.len() {
             if self.peek(length)? != prefix[..length] {
@@ -119,7 +121,8 @@ impl Input {
         result.map_err(|error| self.explain(error))
     }
 
-    /// Adds what one read gives to `buffer`, without waiting for a pipe to send more. Returns the count.
+    /// Adds what one read gives to `buffer`: it waits until a pipe sends some bytes, but not for more.
+    /// Returns how many were added, which is zero only at the end of the input.
     pub(super) fn append_available(&mut self, buffer: &mut Vec<u8>) -> Result<usize> {
         let mut chunk = vec![0; READ_BUFFER_BYTES];
         let count = self.reader.read(&mut chunk).map_err(|error| self.explain(error))?;
@@ -185,7 +188,7 @@ impl Input {
         }
 
         // The test for tar needs a few hundred bytes. A program that writes uncompressed lines to a pipe may
-        // wait for an answer before it sends that many, so a pipe is not tested.
+        // wait for an answer before it sends that many, so an uncompressed pipe is not tested.
         if !self.is_compressed() && !is_rereadable(&self.path) {
             return Ok(None);
         }
@@ -235,7 +238,8 @@ fn take_stdin() -> Result<BoxedReader> {
 
 /// Opens a file, and returns it with its size.
 fn open_file(path: &Path) -> Result<(BoxedReader, u64)> {
-    // The marker shows that a killed run left this output folder incomplete, which explains the missing file.
+    // The marker is a file that lies in an output folder while lexfill replaces the folder's files. If it is
+    // there, a killed run has left the folder incomplete, which explains the missing file.
     if !path.exists() && path.with_file_name(UNFINISHED_MARKER).exists() {
         return Err(Error::in_file(path, UNFINISHED_MESSAGE, "run the command that writes the folder again"));
     }

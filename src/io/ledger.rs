@@ -1,8 +1,8 @@
 //! The *ledger*: a hidden file in an output folder that lists the files which lexfill wrote there.
 //!
-//! It has a line of JSON for each file, such as `{"name":"moses.ini","size":812,"crc32":3421780262}`.
-//! A file that matches its line is lexfill's own and may be replaced; any other file is the user's.
-//! The ledger is also the lock by which runs on the same folder take turns.
+//! It has a line of JSON for each file, such as `{"name":"moses.ini","size":812,"crc32":3421780262}`. A file
+//! that matches a line with its name is lexfill's own and may be replaced; any other file is the user's. The
+//! ledger is also the lock by which runs on the same folder take turns.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
@@ -22,21 +22,23 @@ pub struct WrittenFile {
     pub fingerprint: Fingerprint,
 }
 
-/// An open and locked ledger. Other processes that want the lock wait until this value is dropped.
+/// An open and locked ledger. Other processes that want the lock wait until this value is dropped. On a file
+/// system without locks, the ledger is used unlocked.
 pub struct Ledger {
     path: PathBuf,
     file: File,
-    /// What the ledger listed when it was opened, in the order in which the files were written.
+    /// What the ledger listed when it was opened, in the order in which the files were written. A name may
+    /// occur several times, if a killed run had listed its new files beside the old ones.
     pub earlier_files: Vec<WrittenFile>,
 }
 
 impl Ledger {
-    /// The name of the ledger for one kind of result, such as "augment".
+    /// The name of the ledger for one kind of result, such as "augment". A folder has a ledger for each kind.
     pub fn file_name(kind: &str) -> String {
         format!(".lexfill-{kind}")
     }
 
-    /// Reads a ledger without locking it. A missing one lists nothing.
+    /// Reads a ledger without locking it. A missing or unreadable one lists nothing.
     pub fn read(path: &Path) -> Vec<WrittenFile> {
         parse(&fs::read(path).unwrap_or_default())
     }
@@ -49,7 +51,8 @@ impl Ledger {
         Ok(Self { path: path.to_owned(), file, earlier_files: parse(&lines) })
     }
 
-    /// Lists `files` after those that the ledger has.
+    /// Lists `files` after those that the ledger has. The file's position is at its end, after both
+    /// [`Self::lock`] and any write.
     pub fn append(&mut self, files: &[WrittenFile]) -> Result<()> {
         self.write_and_truncate(files).map_err(Error::io(&self.path))
     }

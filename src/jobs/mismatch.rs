@@ -1,9 +1,9 @@
 //! Notices when a model was trained for another system than the one that it is used with.
 //!
-//! The check compares the languages that the user states with the model's. Then it looks up the
-//! table's frequent words, and their best translations, in the model. Two systems for one language pair
-//! share most frequent words, while two languages share only names and loanwords. So a very low overlap
-//! is an error, unless the model is tiny, and a middling one gets a note.
+//! The check compares the languages that the user states with the model's. Then it looks up the table's
+//! frequent words, and their best translations, in the model. Two systems for one language pair share most
+//! frequent words, while two languages share only names and loanwords. So a very low overlap on either side
+//! is an error, and a middling one gets a note. A tiny model gets only the note in both cases.
 
 use crate::error::{Error, Result};
 use crate::language::Languages;
@@ -14,19 +14,20 @@ use crate::store::words::Words;
 use crate::text::{percent, tokens};
 
 const ADVICE: &str = "train a model with this system's --ini";
-/// This many of the table's most frequent words are looked up in the model.
+/// Up to this many of the table's most frequent words are looked up in the model. A model with fewer source
+/// words or fewer target words than this is tiny.
 const SAMPLE_SIZE: usize = 500;
 /// A sample with fewer words than this proves nothing, and passes the check.
 const MIN_SAMPLE_SIZE: usize = 50;
 /// Words with fewer letters than this are left out of the sample, since many languages share them by chance.
 const MIN_LETTERS: usize = 3;
-/// A model that knows less than this percentage of the sample is for another language.
+/// A model that knows less than this percentage of the sample is for another language, unless it is tiny.
 const SAME_LANGUAGE_PERCENT: f64 = 15.0;
 /// A model that knows less than this percentage of the sample is probably for another system.
 const SAME_SYSTEM_PERCENT: f64 = 60.0;
 
-/// Fails if the model is for other languages than the `table`, and notes if it seems to be for another
-/// system.
+/// Fails if the model is for other languages than the user has `stated` or the `table`'s words show, and
+/// leaves a note if it seems to be for another system.
 pub fn check_model(
     model: &Model,
     stated: &Languages,
@@ -67,7 +68,8 @@ pub fn check_model(
     Ok(())
 }
 
-/// Fails if the model and the user name different languages for one side.
+/// Fails if the model and the user name different languages for one side. Codes that may stand for one
+/// language, such as "nb" and "no", are not different.
 fn check_languages(of_model: &Languages, stated: &Languages) -> Result<()> {
     for (side, trained, stated) in [
         ("source", &of_model.source_lang, &stated.source_lang),
@@ -85,7 +87,8 @@ fn check_languages(of_model: &Languages, stated: &Languages) -> Result<()> {
     Ok(())
 }
 
-/// Samples the table's most frequent words with their best translations, except words that are copied.
+/// Samples the table's most frequent words with their best translations. It skips words that are not
+/// distinctive, and those whose best translation is the word itself.
 fn frequent_pairs(table: &SystemVocabulary) -> Vec<(&str, &str)> {
     let pairs = (0..table.sources.len())
         .filter_map(|row| Some((table.sources.get(row), table.translations(row).next()?.0)));
@@ -97,7 +100,8 @@ fn is_distinctive(word: &str) -> bool {
     word.chars().count() >= MIN_LETTERS && word.chars().all(char::is_alphabetic)
 }
 
-/// Returns the percentage of the `sample` that is `known`. A sample that is too small to judge gives 100.
+/// Returns the percentage of the `sample` that is `known`, ignoring case. A sample that is too small to judge
+/// gives 100.
 fn percent_known(sample: &[&str], known: &Words) -> f64 {
     if sample.len() < MIN_SAMPLE_SIZE {
         return 100.0;

@@ -17,19 +17,22 @@ use crate::text::{is_unspaced, tokens};
 
 /// How a text was prepared is judged from this many of its first lines.
 const SAMPLE_LINES: usize = 500;
-/// A token with more letters than this from a script without spaces, such as Chinese, is not one word.
+/// A token with more letters than this from a script without spaces, such as Chinese, is taken for several
+/// words.
 const MAX_UNSPACED_WORD_LENGTH: usize = 5;
 /// A text is unsegmented if more than this share of its lines have such a token.
 const UNSEGMENTED_SHARE: f64 = 0.3;
 /// A text is cased if more than this share of its lines have a capital letter.
 const CASED_SHARE: f64 = 0.5;
-/// Leftover markup gets a warning if more than this share of the lines have it.
+/// Each of the [`LEFTOVER_MARKS`] gets a warning if more than this share of the lines have it.
 const LEFTOVER_SHARE: f64 = 0.02;
 
 /// Marks that are removed from a text before it is scored.
 static REMOVED_MARKS: LazyLock<[Mark; 3]> = LazyLock::new(|| {
     [
+        // Moses' option `-t` writes the source positions after each phrase, as in "the house |0-1|".
         Mark::new(r" ?\|\d+-\d+(?:,[^|]*)?\|", "the spans of Moses' -t"),
+        // Removing a joint of byte-pair encoding joins the subwords: "app@@ le" becomes "apple".
         Mark::new(r"@@(?: |$)", "the joints of BPE"),
         Mark::new(r"(?:\|UNK)+\b", "the factors of unknown words"),
     ]
@@ -40,7 +43,9 @@ static LEFTOVER_MARKS: LazyLock<[Mark; 5]> = LazyLock::new(|| {
     [
         Mark::new(r"</?\pL[^<>]*>", "tags"),
         Mark::new(r" \|\|\| |\t", "several fields, as an n-best list or a table has"),
+        // These are the marks of SentencePiece, OpenNMT and WordPiece.
         Mark::new(r"▁|￭| ##\pL", "the marks of subwords"),
+        // Moses' option `-mark-unknown` writes "UNK" before an unknown word.
         Mark::new(r"\bUNK\pL", "Moses' marks on unknown words"),
         Mark::new(r"\w\|\w", "factors"),
     ]
@@ -62,7 +67,8 @@ fn compile(pattern: &str) -> Regex {
     Regex::new(pattern).expect("a valid pattern")
 }
 
-/// Reads all references of a file. It may hold several, as SGML documents or in columns between tabs.
+/// Reads all references of a file. It may hold several, as SGML documents or in columns between tabs. Tabs
+/// count as columns only if the first line has some, and all other lines that are not empty have as many.
 pub fn read_references(path: &Path, progress: &dyn Progress) -> Result<Vec<Text>> {
     let texts = read_texts(path, progress)?;
     let [text] = &texts[..] else { return Ok(texts) };
@@ -109,8 +115,9 @@ fn read_texts(path: &Path, progress: &dyn Progress) -> Result<Vec<Text>> {
     Ok(texts)
 }
 
-/// Turns mteval's SGML or XML into one text for each system, with a line for each `<seg>`. Any other
-/// text is returned as it is.
+/// Turns mteval's SGML or XML into one text for each system or reference, with a line for each `<seg>`. A
+/// segment belongs to the latest `sysid`, `refid` or `translator` before it. Any other text is returned as it
+/// is.
 fn unpack_sgml(text: Text) -> Vec<Text> {
     static OPENING_TAG: LazyLock<Regex> =
         LazyLock::new(|| compile(r"(?i)^\s*<(?:\?xml|mteval|(?:ref|tst|src)set|doc|seg)\b"));
@@ -160,7 +167,8 @@ pub fn is_tokenised(text: &Text) -> Option<bool> {
     (apart + attached > 0).then_some(apart > attached)
 }
 
-/// Leaves a note for each thing that makes the scores of `texts` against `reference` misleading.
+/// Leaves notes on what makes the scores of `texts` against `reference` misleading. Of the ways in which a
+/// text was prepared unlike the reference, only the first that is found gets a note.
 pub fn warn_of_misleading_scores(
     texts: &[Text],
     reference: &Text,
@@ -206,7 +214,9 @@ pub fn warn_of_misleading_scores(
 /// Returns a warning if `text` has been through a step of preprocessing that `other` has not.
 fn preparation_warning(text: &Text, other: &Text) -> Option<String> {
     let cased_share = |text: &Text| share_of_lines(text, &|line| line.contains(char::is_uppercase));
+    // Moses' tokeniser can split "well-known" into "well @-@ known".
     let has_split_hyphens = |text: &Text| share_of_lines(text, &|line| line.contains("@-@")) > 0.0;
+    // A text without quotes would have no escaped quotes even if it had been escaped.
     let has_quotes = |text: &Text| share_of_lines(text, &|line| line.contains(['\'', '"'])) > 0.0;
 
     let difference = if is_tokenised(text) == Some(true) && is_tokenised(other) == Some(false) {
@@ -226,6 +236,7 @@ fn preparation_warning(text: &Text, other: &Text) -> Option<String> {
     ))
 }
 
+/// Whether any of the text's first lines has Moses' escape for an apostrophe or a double quote.
 fn is_escaped(text: &Text) -> bool {
     share_of_lines(text, &|line| line.contains("&apos;") || line.contains("&quot;")) > 0.0
 }

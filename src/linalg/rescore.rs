@@ -44,7 +44,9 @@ pub struct SearchIndex {
 }
 
 impl SearchIndex {
-    /// Indexes half-precision vectors of `width` dimensions, which lie one after another.
+    /// Indexes half-precision vectors of `width` dimensions, which lie one after another. The codes are a
+    /// rough sketch, which is made to give a good mean score of a query's best rows, and may miss some of
+    /// those rows.
     pub fn new(halves: Vec<f16>, width: usize) -> Self {
         Self { codes: OwnedCodes::of_halves(&halves, width, Sketch::Rough), halves, width }
     }
@@ -86,6 +88,7 @@ mod tests {
         let index = SearchIndex::of(&ndarray::array![[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]);
         let hits = (0..3).map(|row| Hit { row, score: 9.0 }).collect();
         let best = index.rescored(&[1.0, 2.0], hits, 2);
+        // The dot products of the query with the three rows are 1, 2 and 3.
         assert_eq!(best, [Hit { row: 2, score: 3.0 }, Hit { row: 1, score: 2.0 }]);
     }
 }

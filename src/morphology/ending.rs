@@ -26,7 +26,9 @@ pub struct Ending {
 }
 
 impl Ending {
-    /// Returns `None` if the words differ by more than a short ending, or not at all.
+    /// The ending that turns the dictionary form `base` into `form`. It is `None` if the words are equal, if
+    /// either has anything but letters and hyphens, or if [`differing_ends`] finds no short ending. Both
+    /// parts are empty if the words differ only in their accents.
     pub fn between(base: &str, form: &str) -> Option<Self> {
         let is_word = |word: &str| word.chars().all(|letter| is_letter(letter) || letter == '-');
         if base == form || !is_word(base) || !is_word(form) {
@@ -39,7 +41,9 @@ impl Ending {
     }
 }
 
-/// Returns what is left of `base` and of `form` after their common start, if both rests are short.
+/// Returns what is left of `base` and of `form` after their common start, if that start has at least
+/// [`SHORTEST_STEM`] letters and the rests are within [`MOST_REMOVED`] and [`MOST_ADDED`]. Unlike
+/// [`Ending::between`], it does not remove accents.
 pub fn differing_ends<'a>(base: &'a str, form: &'a str) -> Option<(&'a str, &'a str)> {
     let (stem, removed) = base.split_at(common_prefix(base, form));
     let added = &form[stem.len()..];
@@ -47,7 +51,8 @@ pub fn differing_ends<'a>(base: &'a str, form: &'a str) -> Option<(&'a str, &'a 
     (is_short && stem.chars().count() >= SHORTEST_STEM).then_some((removed, added))
 }
 
-/// Removes the combining marks from a word, and keeps its script.
+/// Decomposes a word's letters and removes the combining marks, so that "ä" becomes "a" and "й" becomes "и".
+/// Unlike romanising, it keeps the script.
 pub fn without_accents(word: &str) -> Cow<'_, str> {
     if word.is_ascii() {
         return Cow::Borrowed(word);

@@ -1,8 +1,8 @@
 //! Finds the likeliest ways to cut a compound into known words: "Zeitungsmarkt" into "Zeitung" and "Markt".
 //!
-//! As in Koehn and Knight's splitter, frequent parts make a good split. A part scores the logarithm of
-//! its count, and a split the sum of its parts' scores, less a cost for each part. Every hyphen is a
-//! cut. Each *segment* between hyphens may be cut further, by a beam search from left to right.
+//! As in Koehn and Knight's splitter, frequent parts make a good split. A part scores roughly the logarithm
+//! of its count, and a split the sum of its parts' scores, less a cost for each part. Every hyphen is a cut.
+//! Each *segment* between hyphens may be cut further, by a beam search from left to right.
 
 use compact_str::CompactString;
 
@@ -14,11 +14,11 @@ use crate::sort;
 use crate::store::words::Words;
 use crate::text::{fold, is_capitalised};
 
-/// A word may have this many segments, and a segment this many parts.
+/// A word may have at most this many segments, and a segment at most this many parts.
 const MOST_PARTS: usize = 4;
-/// A whole word may have this many parts.
+/// A whole word may have at most this many parts.
 const MOST_PARTS_IN_ALL: usize = 5;
-/// The search keeps this many splits at each step, and returns as many.
+/// The search keeps this many splits at each step, and returns at most as many.
 const SPLITS_KEPT: usize = 3;
 /// Each part lowers a split's score by this much.
 const PART_COST: f32 = 5.0;
@@ -28,26 +28,29 @@ const UNKNOWN_SEGMENT_SCORE: f32 = -3.0;
 const VERY_SHORT_COST: f32 = 2.5;
 /// The cost of a part with one letter more.
 const SHORT_COST: f32 = 0.8;
-/// A part pays neither of those two costs if the table has it in this many compounds.
+/// A part pays neither of those two costs if the table has it in at least this many compounds.
 const USES_TO_EXCUSE_SHORTNESS: f32 = 2.0;
-/// A word's count is scaled by this if the part is that word with a link.
+/// A word's count is scaled by this if the part is that word with the commonest link. For a rarer link, the
+/// factor is lower in proportion to the link's share.
 const LINKED_WEIGHT: f32 = 0.5;
-/// A word's count is scaled by this if the part is another inflected form of it.
+/// A word's count is scaled by this, and by the form's trust, if the part is another inflected form of it.
 const INFLECTED_WEIGHT: f32 = 0.05;
-/// Counts are capped at this, or short function words would make the best parts.
+/// A word's count is capped at this before uses in compounds are added, or short function words would make
+/// the best parts.
 const HIGHEST_COUNT: f32 = 60.0;
 /// A use in one of the table's compounds tells more than frequency does, and adds this much to a count.
 const COUNT_PER_USE: f32 = 8.0;
 /// At most this many uses in compounds are counted.
 const MOST_USES: f32 = 30.0;
-/// The chance that a compound starts with a capital and its last part as a word does not, or the reverse.
+/// The rough chance that a compound starts with a capital though its last part as a word never does, or the
+/// reverse. It is added to the share in [`Splitter::case_cost`], which keeps that cost finite.
 const OTHER_CASE_PROBABILITY: f32 = 0.05;
 /// By Zipf's law, a word's rank among the vectors gives it a count: this number divided by the rank.
 const ZIPF_SCALE: f32 = 30_000.0;
 /// This is added to the rank first, so that the most frequent words do not stand out.
 const ZIPF_RANK_OFFSET: f32 = 1000.0;
-/// A word's vector gives it a count only if it is longer than [`SHORTEST_PART`]. Beyond this rank, it needs
-/// yet another letter.
+/// A word's rank among the vectors gives it a count only if the word is longer than [`SHORTEST_PART`]. A word
+/// beyond this rank must be at least two letters longer.
 const RARE_RANK: usize = 30_000;
 
 /// One part of a [`Split`].
@@ -57,7 +60,8 @@ pub struct CompoundPart {
     pub text: CompactString,
     /// The folded word that the part is a form of, such as "zeitung".
     pub base: CompactString,
-    /// The logarithm of the part's count, lowered if it has a link or is short.
+    /// The natural logarithm of the part's count, less any cost for shortness. [`Splitter::part`] works out
+    /// the count. A segment that is no known word has [`UNKNOWN_SEGMENT_SCORE`].
     pub score: f32,
     pub follows_hyphen: bool,
 }
@@ -66,7 +70,8 @@ pub struct CompoundPart {
 #[derive(Clone, Default)]
 pub struct Split {
     pub parts: Vec<CompoundPart>,
-    /// The sum of the parts' scores, less their costs. It is on the scale of a natural logarithm.
+    /// The sum of the parts' scores, less [`PART_COST`] for each part, and less the [`Splitter::case_cost`]
+    /// of each segment that is cut. It is on the scale of a natural logarithm.
     pub score: f32,
 }
 
@@ -87,7 +92,8 @@ pub struct Splitter<'a> {
 }
 
 impl Splitter<'_> {
-    /// Returns the word's best splits, best first, or none if it cannot be cut.
+    /// Returns the word's best splits, best first, or none if it cannot be cut. A split has at least two
+    /// parts, unless the word's only hyphens are at its edges, as in "Haus-".
     pub(super) fn splits(&self, word: &str) -> Vec<Split> {
         let segments: Vec<&str> = word.split('-').filter(|segment| !segment.is_empty()).collect();
         if segments.len() > MOST_PARTS {
@@ -126,7 +132,8 @@ impl Splitter<'_> {
         Split { score: part.score - PART_COST, parts: vec![part] }
     }
 
-    /// Finds the best ways to cut a segment into two parts or more.
+    /// Finds the best ways to cut a segment into two parts or more. `is_last` says whether the segment ends
+    /// the word.
     fn split_segment(&self, segment: &str, is_last: bool) -> Vec<Split> {
         let offsets: Vec<usize> = letter_boundaries(segment).collect();
         let letters = offsets.len() - 1;
@@ -160,10 +167,12 @@ impl Splitter<'_> {
         splits
     }
 
-    /// Scores a stretch of letters as a part. Returns `None` if nothing suggests that it is one.
+    /// Scores a stretch of letters as a part, which is the whole word's last one if `is_last`. Returns `None`
+    /// if nothing suggests that it is one.
     fn part(&self, text: &str, is_last: bool) -> Option<CompoundPart> {
         let folded = fold(text);
-        // `uses` counts the table's compounds that have this part in this position.
+        // `uses` counts the table's compounds that end in this part if `is_last`, and otherwise those that
+        // start with it.
         let uses = self.patterns.translations_of_part(&folded, is_last).map_or(0.0, |counts| counts.total());
         let bases = self.possible_bases(&folded, is_last).into_iter();
         let counted = bases.map(|(base, weight)| (weight * self.count(&base), base));
@@ -187,8 +196,10 @@ impl Splitter<'_> {
         })
     }
 
-    /// Lists the words that a part may be a form of, each with a weight for its count. A last part may
-    /// be inflected, and any other may have a link.
+    /// Lists the words that a part may be a form of, each with a weight for its count. The part itself is
+    /// always listed. Any part but the last may have a link. The last part may be an inflected form of one of
+    /// the table's words, if it has no count of its own and is at least two letters longer than
+    /// [`SHORTEST_PART`].
     fn possible_bases(&self, folded: &str, is_last: bool) -> Vec<(CompactString, f32)> {
         let mut bases = vec![(folded.into(), 1.0)];
         if !is_last {
@@ -213,6 +224,8 @@ impl Splitter<'_> {
 
     /// Returns a cost that is high if the segment and its last part, as a word, differ in their initial
     /// capital. A compound is capitalised as its last part is: "Zwangsehen" ends in "Ehen", not in "sehen".
+    /// The cost is about 3 if they always differ, about 0 if they never do, and 0 if the word's case is
+    /// unknown.
     fn case_cost(&self, segment: &str, last: &CompoundPart) -> f32 {
         let by_table = self.word_table.get(&last.base).map(|entry| entry.capital_share);
         let by_vectors = || {
@@ -250,7 +263,8 @@ mod tests {
     use super::*;
     use crate::lexicon::testing::vocabulary;
 
-    /// Returns the bases of the best split, with a plus sign between them.
+    /// Returns the bases of the best split with a plus sign between them, or an empty text if there is no
+    /// split. `pairs` are the table's entries, in which `_` stands for a space.
     fn best_split(pairs: &str, vector_words: &[&str], word: &str) -> String {
         let vocabulary = vocabulary(pairs, "");
         let word_table = WordTable::new(&vocabulary);
@@ -274,6 +288,7 @@ mod tests {
 
     #[test]
     fn a_link_is_removed_and_the_last_part_is_capitalised_like_the_compound() {
+        // "Arbeitszeit" teaches the link "s".
         let pairs = "Arbeit=work Zeit=time Arbeitszeit=work_time Zwang=force Ehen=marriages sehen=see";
         assert_eq!(best_split(pairs, &[], "Zwangsehen"), "zwang+ehen");
         assert_eq!(best_split(pairs, &[], "zwangsehen"), "zwang+sehen");

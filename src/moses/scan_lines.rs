@@ -1,8 +1,9 @@
-//! Parses a run of consecutive lines of a phrase table, for the scan in `scan.rs`.
+//! Parses a *run*, some consecutive lines of a phrase table, for the survey's pass over it in `scan.rs`.
 //!
 //! Runs are parsed on several threads, so a [`LineParser`] changes nothing shared: it returns the entries
 //! worth keeping and what it saw of the table's format. This loop sees every line of a table that may have
-//! gigabytes, so it counts the scores of each line, but reads them only where the entry is kept.
+//! gigabytes, so it counts the scores of each line, but parses them only for one-word sources and for the
+//! sources whose entries are gathered.
 
 use std::path::Path;
 
@@ -25,27 +26,32 @@ const MAX_SAMPLED_WORDS: usize = 2;
 /// The result of parsing a run of lines.
 pub struct ParsedRun<'a> {
     pub kept: KeptEntries,
-    /// The table's shape after seeing these lines' scores.
+    /// The table's shape after seeing the scores of the run's one-word entries, which may show that a column
+    /// is not constant.
     pub shape: TableShape,
     /// The first and the last line, if the run is sorted.
     pub sorted_ends: Option<[&'a [u8]; 2]>,
-    /// The number of one-word entries with a negative score, less the number of the others whose first score
-    /// is positive. A surplus over the whole table means that its scores are logarithms.
+    /// The number of one-word entries with a negative score, less the number of the other one-word entries
+    /// whose first score is positive. A surplus over the whole table means that its scores are logarithms.
     pub negative_surplus: isize,
 }
 
-/// The entries of a run that the survey needs.
+/// The entries of a run that the survey needs. None of them has a negative score.
 #[derive(Default)]
 pub struct KeptEntries {
+    /// The one-word sources. A word has several items if another word's entries lie between its own.
     pub words: Vec<WordEntries>,
+    /// The entries of the sources that [`GatherPlan::wanted`] selects.
     pub wanted: Vec<WantedEntry>,
+    /// The entries of the sampled sources, with their word alignments.
     pub sample: Vec<AlignedPair>,
-    /// Each source that is kept whole, with its lines.
+    /// Each source that [`GatherPlan::kept_whole`] selects, with its lines exactly as the table has them.
     pub whole_lines: Vec<(CompactString, Vec<WholeLine>)>,
 }
 
 /// The consecutive entries of a one-word source.
 pub struct WordEntries {
+    /// The source as the table spells it, with its escapes.
     pub token: CompactString,
     /// How often the word was seen; zero if the table does not say.
     pub count: f32,
@@ -53,14 +59,15 @@ pub struct WordEntries {
     pub translations: BestTranslations,
 }
 
-/// What is to be gathered from the lines of one source. See [`GatherPlan`].
+/// What is to be gathered from the lines of one source. All the source's entries in the run are gathered, and
+/// the best are picked from them later.
 #[derive(Clone, Copy, Default)]
 struct SourceUses {
-    /// Whether the source's best targets are kept, with their scores.
+    /// Whether the source's targets are kept, with their scores.
     is_wanted: bool,
     /// Whether its entries join the sample that frames and templates are learned from.
     is_sampled: bool,
-    /// Whether its best lines are kept unchanged, for the term table.
+    /// Whether its lines are kept unchanged, for the term table.
     is_kept_whole: bool,
 }
 
@@ -71,7 +78,8 @@ pub struct LineParser<'a> {
     pub shape: &'a TableShape,
     pub gather_plan: GatherPlan<'a>,
     pub table_weights: TableWeights,
-    /// How often the sample of entries has been halved so far, to bound its size.
+    /// How often the sample of entries has been halved so far, to bound its size. Only about one source in 2ⁿ
+    /// is sampled after n halvings.
     pub halvings: u32,
     /// How many scores each line must have.
     pub score_count: usize,
@@ -89,6 +97,8 @@ impl LineParser<'_> {
         let mut is_sorted = true;
         let mut first_line = None;
         let mut last_line: &[u8] = &[];
+        // `last_word` is the latest one-word source that was kept, and `last_source` the source that `uses`
+        // belongs to.
         let mut last_word: &[u8] = &[];
         let mut last_source: &[u8] = &[];
         let mut uses = SourceUses::default();
@@ -123,6 +133,7 @@ impl LineParser<'_> {
                 }
             }
             if uses.is_wanted || uses.is_sampled || uses.is_kept_whole {
+                // A one-word entry's scores are in `scores` already.
                 if !entry.is_one_word() {
                     entry.read_scores(self.path, number, &mut scores)?;
                 }
@@ -178,6 +189,7 @@ impl LineParser<'_> {
             kept.sample.push(AlignedPair {
                 source: source.clone(),
                 target: target.clone(),
+                // For each source word, a bit for each target word that it is aligned to.
                 links: link_bits(entry),
                 probability,
                 count: source_count,

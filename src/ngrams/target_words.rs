@@ -15,7 +15,8 @@ use crate::store::buckets::{BloomFilter, Buckets};
 use crate::store::words::Words;
 use crate::text::tokens;
 
-/// Lower scores are raised to this, which is how ARPA files write a probability of zero.
+/// ARPA files write a probability of zero as this score. The readers of language models raise any lower score
+/// to it.
 pub const MIN_LOG10_PROBABILITY: f32 = -99.0;
 /// A word that is half as likely as another has a score that is lower by this much.
 const LOG10_OF_TWO: f32 = 0.3;
@@ -38,15 +39,16 @@ pub struct TargetWords {
     scores: Array<f32>,
     /// The sorted [`Self::pair_key`]s of the bigrams.
     pairs: Array<u64>,
-    /// For each pair, log₁₀ p(second | first). It is empty for a model file of format 1, which did not store
-    /// them, and after [`Self::without`].
+    /// For each pair, log₁₀ p(second | first). It is empty until [`Self::with_pair_scores`] sets it, and so
+    /// for a model file of format 1, which did not store these scores, and after [`Self::without`].
     pair_scores: Array<f32>,
     /// Narrows a search in `pairs` by the first word's hash.
     pair_buckets: Buckets,
     /// A Bloom filter over `pairs`. Most pairs that are asked about were never seen, and a search among
     /// those that start with "the" is long.
     pair_filter: OnceLock<BloomFilter>,
-    /// The length in bytes of the longest function word. It saves most look-ups.
+    /// The length in bytes of the longest of the [`MAX_FUNCTION_WORDS`] commonest words. A longer word is not
+    /// among them, which saves [`Self::is_function_word`] most look-ups.
     longest_function_word: usize,
     /// Whether the system writes no capitals at all.
     is_lower_case: bool,
@@ -56,6 +58,7 @@ pub struct TargetWords {
 
 /// A word that has been hashed and looked up once, for asking about many of its pairs.
 pub struct TargetWord {
+    /// The word's [`TargetWords::word_key`].
     key: u32,
     /// The word's log₁₀ probability, if the system has this spelling.
     pub score: Option<f32>,
@@ -78,7 +81,8 @@ impl<'a> SortableWord<'a> {
 }
 
 impl TargetWords {
-    /// `words` are most probable first, and `scores` their log₁₀ probabilities.
+    /// `words` are most probable first, and `scores` their log₁₀ probabilities. `sorted_pairs` are the
+    /// bigrams' [`Self::pair_key`]s, in ascending order.
     pub fn new(words: Words, scores: Array<f32>, sorted_pairs: Array<u64>) -> Self {
         let is_lower_case = words.len() >= WORDS_TO_TELL_CASING && words.are_lower_case();
         let capitalised = words
@@ -107,7 +111,7 @@ impl TargetWords {
         Self::from_unsorted(scored.into_iter().map(|(word, score)| SortableWord::new(word, score)).collect())
     }
 
-    /// This is not generic, so that the parallel sort is compiled only once.
+    /// The work of [`Self::from_scores`]. It is not generic, so that the parallel sort is compiled only once.
     fn from_unsorted(mut words: Vec<SortableWord<'_>>) -> Self {
         words.par_sort_unstable_by(|a, b| {
             b.score.total_cmp(&a.score).then_with(|| (a.prefix, a.text).cmp(&(b.prefix, b.text)))
@@ -118,8 +122,8 @@ impl TargetWords {
 
     /// Makes a vocabulary from counts. A word may come several times, and its counts are added.
     pub fn from_counts<'a>(counts: impl Iterator<Item = (&'a str, f32)>) -> Self {
-        // The sums are whole hundredths, so that they do not depend on the order of the counts, and never
-        // zero.
+        // Counts are summed as whole hundredths, so that a sum does not depend on their order. Each count
+        // gains one hundredth, so that no sum is zero.
         let mut sums = HashMap::<&str, u128>::default();
         for (word, count) in counts {
             *sums.entry(word).or_default() += 1 + u128::from((100.0 * count) as u64);
@@ -128,7 +132,8 @@ impl TargetWords {
         Self::from_scores(sums.into_iter().map(|(word, sum)| (word, (sum as f64 / total).log10() as f32)))
     }
 
-    /// Adds bigrams, each as its [`Self::pair_key`] and log₁₀ p(second | first).
+    /// Replaces the bigrams by `pairs`, in any order. Each is given as its [`Self::pair_key`] and log₁₀
+    /// p(second | first).
     pub fn with_pairs(self, mut pairs: Vec<(u64, f32)>) -> Self {
         pairs.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         let (keys, scores): (Vec<u64>, Vec<f32>) = pairs.into_iter().unzip();
@@ -144,11 +149,12 @@ impl TargetWords {
         &self.pair_scores
     }
 
+    /// Prepares a word for [`Self::pair_score`]. The system need not have the word.
     pub fn word(&self, word: &str) -> TargetWord {
         TargetWord { key: Self::word_key(word), score: self.score(word) }
     }
 
-    /// log₁₀ p(second | first), if the language model has the pair.
+    /// log₁₀ p(second | first), if the language model has the pair and the pairs' scores are stored.
     pub fn pair_score(&self, first: &TargetWord, second: &TargetWord) -> Option<f32> {
         self.pair_scores.get(self.index_of_pair(u64::from(first.key) << 32 | u64::from(second.key))?).copied()
     }
@@ -162,8 +168,8 @@ impl TargetWords {
         Some(places.start + self.pairs[places].binary_search(&pair).ok()?)
     }
 
-    /// The score of a word that the language model lacks. It is half as likely as the rarest word, within the
-    /// bound below.
+    /// The score of a word that the language model lacks. Such a word is half as likely as the rarest word,
+    /// whose score is first raised to at least `MIN_RAREST_SCORE`. In an empty vocabulary, the score is 0.
     pub fn unseen_score(&self) -> f32 {
         /// The rarest word is taken to score at least this.
         const MIN_RAREST_SCORE: f32 = -7.0;
@@ -176,6 +182,7 @@ impl TargetWords {
         u64::from(Self::word_key(first)) << 32 | u64::from(Self::word_key(second))
     }
 
+    /// The hash of exactly this spelling, which is one half of a [`Self::pair_key`].
     pub fn word_key(word: &str) -> u32 {
         crc32fast::hash(word.as_bytes())
     }
@@ -197,9 +204,9 @@ impl TargetWords {
         (!self.pairs.is_empty() && phrase.contains(' ')).then(|| seen() as f32 / keys().count() as f32)
     }
 
-    /// Approximates the vocabulary of a system that never saw these phrases. It lacks those of their words
-    /// that were seen only once, and all bigram scores. If the language model has nearly all of the phrases'
-    /// bigrams, it lacks all bigrams too.
+    /// Approximates the vocabulary of a system that never saw these phrases. The result lacks those of their
+    /// words that seem to have been seen only once, and all bigram scores. If the language model has nearly
+    /// all of the phrases' bigrams, the result has no bigrams at all.
     ///
     /// The ranker is trained on rare words that pose as unknown. But the language model has seen their
     /// targets, which would make them look far easier than unknown words are.
@@ -247,8 +254,8 @@ impl TargetWords {
         self.words.exact(word).map(|row| self.scores[row])
     }
 
-    /// Whether a word is punctuation or among the commonest words, which are articles, prepositions and the
-    /// like.
+    /// Whether a word has no letter or digit, or is in exactly this spelling among the commonest words, which
+    /// are articles, prepositions and the like.
     pub fn is_function_word(&self, word: &str) -> bool {
         let frequent = MAX_FUNCTION_WORDS.min(self.words.len() / WORDS_PER_FUNCTION_WORD);
         !word.contains(char::is_alphanumeric)
@@ -256,7 +263,8 @@ impl TargetWords {
                 && self.words.exact(word).is_some_and(|row| row < frequent))
     }
 
-    /// Trims the function words that word alignment left at a phrase's edges: "of the house" gives "house".
+    /// Trims the function words that word alignment left at a phrase's edges: "of the house" gives "house". A
+    /// single word is always returned as it is, while several function words alone give an empty text.
     pub fn core<'a>(&self, phrase: &'a str) -> &'a str {
         if !phrase.contains(' ') {
             return phrase;
@@ -288,7 +296,8 @@ impl TargetWords {
             return lower_case;
         }
 
-        // Vector files join a phrase's words with `_`. A few systems do too, and then get that form.
+        // A guess has spaces where the vector file joins a phrase's words with `_`. A few systems have the
+        // joined form as a word, and then get that form.
         if guess.contains(' ') {
             let joined = guess.replace(' ', "_");
             if self.words.commonest(&joined).is_some() {
@@ -303,8 +312,8 @@ impl TargetWords {
         self.respell(phrase, Words::find)
     }
 
-    /// Replaces each word by the spelling that `find` picks. A word that the system lacks is lower-cased if
-    /// the system writes no capitals.
+    /// Replaces each word by the spelling that `find` picks. A word that the system lacks in any spelling is
+    /// lower-cased if the system writes no capitals, and otherwise stays.
     fn respell(&self, phrase: &str, find: fn(&Words, &str) -> Option<usize>) -> String {
         let spelling = |word: &str| match find(&self.words, word) {
             Some(row) => self.words.get(row).to_owned(),

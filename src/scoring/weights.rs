@@ -32,7 +32,8 @@ impl Weights {
         &FITTED
     }
 
-    /// A feature without a row gets weights of zero, so a new feature changes nothing until it is fitted.
+    /// Parses the text of a `weights.tsv`, and skips the rows that name no feature, such as the header. A
+    /// feature without a row gets weights of zero, so a new feature changes nothing until it is fitted.
     fn parse(text: &str) -> Self {
         let mut weights = Self { of_score: [0.0; FEATURE_COUNT], of_confidence: [0.0; FEATURE_COUNT] };
         for row in text.lines() {
@@ -53,11 +54,14 @@ impl Weights {
         self.of_score[feature as usize]
     }
 
+    /// Returns the weighted sum of the features, plus their `fixed_score`, which has no weight. It is a
+    /// natural logarithm, on the scale of the weighted mean of a table entry's log scores.
     pub fn score(&self, features: &Features) -> f32 {
         features.fixed_score + dot(&self.of_score, &features.values)
     }
 
-    /// Returns the chance that a frame or a composed phrase is right, word for word.
+    /// Returns the chance that a frame or a composed phrase is right, in the sense that a reference
+    /// translation has its target word for word. The `fixed_score` has no part in it.
     pub fn confidence(&self, features: &Features) -> f32 {
         sigmoid(dot(&self.of_confidence, &features.values))
     }
@@ -84,11 +88,13 @@ mod tests {
     }
 
     #[test]
-    fn a_score_is_a_weighted_sum_and_a_confidence_its_sigmoid() {
+    fn a_score_is_a_weighted_sum_and_a_confidence_the_sigmoid_of_another() {
         let weights = Weights::parse("join_bias\t2\t1\njoin_words\t-0.5\t-0.5");
         let mut features =
             Features::of(&[(Feature::JoinBias, 1.0), (Feature::JoinWords, 2.0), (Feature::RareBias, 9.0)]);
         features.fixed_score = 0.25;
+        // `RareBias` has no row, so it counts for nothing. The score is 0.25 + 2·1 − 0.5·2, and the
+        // confidence is the sigmoid of 1·1 − 0.5·2 = 0.
         assert_eq!(weights.score(&features), 1.25);
         assert_eq!(weights.confidence(&features), 0.5);
     }

@@ -1,9 +1,9 @@
 //! Finds the user's terms in a text, inflects their targets, and checks a translation against them.
 //!
-//! Take a termbase with "cell" → "ячейка". The [`Matcher`] finds "cell", "Cell" and "cells" in the
-//! source. The [`Inflector`] lists "ячейки", "ячейке" and the other forms that the decoder may choose
-//! among. After decoding, [`TermUses`] checks that each of those sentences has one of the forms.
-//! docs/terms.md gives the rules as users see them.
+//! Take a termbase with "cell" → "ячейка". The [`Matcher`] finds "cell", "Cell" and "cells" in the source.
+//! The [`Inflector`] lists "ячейки", "ячейке" and the other forms that the decoder may choose among. After
+//! decoding, [`TermUses`] checks, for each sentence in which the term was found, that its translation has one
+//! of the forms. docs/terms.md gives the rules as users see them.
 //!
 //! | File | Its job |
 //! |---|---|

@@ -22,7 +22,8 @@ pub const ROOT: NodeId = 0;
 /// The sources of a list of terms, arranged for look-up one atom at a time.
 #[derive(Default)]
 pub struct TermTrie {
-    /// The distinct [`atom_key`]s of all terms.
+    /// The distinct [`atom_key`]s of all terms' atoms. A key ignores case, escapes and other variants of
+    /// spelling, so "Cell" and "cell" take the same edge.
     pub keys: IndexSet<String, RandomState>,
     /// The edges: for a node and an atom, the node that they lead to.
     children: HashMap<(NodeId, AtomId), NodeId>,
@@ -31,11 +32,14 @@ pub struct TermTrie {
 }
 
 impl TermTrie {
-    /// Adds the `source` of the term with the index `term`.
+    /// Adds the `source` of the term with the index `term`. `casing` is the source language's rule for
+    /// folding case.
     pub fn insert(&mut self, source: &str, term: usize, casing: Casing) {
         let mut node = ROOT;
         for atom in atoms(source) {
             let (atom_id, _) = self.keys.insert_full(atom_key(atom, casing));
+            // One edge leads to each node but the root, so the nodes so far have the numbers up to
+            // `children.len()`.
             let unused_node = self.children.len() + 1;
             node = *self.children.entry((node, atom_id)).or_insert(unused_node);
         }

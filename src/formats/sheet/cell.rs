@@ -11,20 +11,23 @@ use regex::{Captures, Regex};
 
 /// Our own error value. It stands for a date or a number if the workbook does not tell how that is displayed.
 pub const UNKNOWN_FORMAT: &str = "#FORMAT?";
-/// The texts that a spreadsheet program saves for a formula that failed, and our own error value.
+/// The texts that a spreadsheet program saves for a formula that failed, and our own error value. "#NV" is
+/// the German "#N/A".
 pub const SPREADSHEET_ERROR_VALUES: [&str; 9] =
     ["#DIV/0!", "#N/A", "#NV", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", UNKNOWN_FORMAT];
 /// A spreadsheet program takes a cell that starts with one of these characters for a formula.
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
-/// Matches what must be escaped: a control character, a byte-order mark, or text that looks like an escape.
+/// Matches what must be escaped: a control character below U+0020, such as a tab, a byte-order mark, or text
+/// that looks like an escape.
 static NEEDS_ESCAPE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[\x00-\x1f\u{feff}]|&#x").expect("a valid pattern"));
 /// Matches the escapes that [`escape_for_spreadsheet`] writes, and no others.
 static ESCAPE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"&#x(00[01][0-9A-F]|0026|FEFF);").expect("a valid pattern"));
 
-/// Parses a finite number with a decimal point or a decimal comma, or a percentage: "25%" is 0.25.
+/// Parses a finite number with a decimal point or a decimal comma, or a percentage: "25%" is 0.25. A comma
+/// never separates thousands, so "1,000" is 1.
 pub fn parse_number(cell: &str) -> Option<f32> {
     let (digits, divisor) = match cell.strip_suffix('%') {
         Some(digits) => (digits.trim_end(), 100.0),
@@ -37,6 +40,7 @@ pub fn parse_number(cell: &str) -> Option<f32> {
 /// Makes `text` a cell of a tab-separated file that a spreadsheet program will not take for a formula or cut
 /// apart. A text that starts with a double quote is quoted as in CSV, or it would lose that quote.
 pub fn escape_for_spreadsheet(text: &str) -> String {
+    // A match is one character, or "&#x". Of that, only the "&" is escaped, which gives "&#x0026;#x".
     let escape_first_character = |found: &Captures<'_>| {
         let mut characters = found[0].chars();
         let first = characters.next().map_or(0, u32::from);

@@ -1,8 +1,9 @@
 //! Recognises the status that a termbase or a dictionary gives a translation: preferred, admitted
 //! or forbidden.
 //!
-//! TBX, the tools TermWeb, memoQ and Weblate, and people each have their own words for these. All words
-//! here are normalised to lower-case letters and digits, so "Do not use" is "donotuse".
+//! The termbase format TBX, tools such as TermWeb, memoQ and Weblate, and people all have their own words for
+//! these statuses. The words that are listed here, and those that callers pass in, are normalised to
+//! lower-case letters and digits, so "Do not use" is "donotuse".
 
 /// The words that prefer a translation to others.
 const PREFERRED: [&str; 6] = ["preferred", "recommended", "bevorzugt", "vorzugs", "préféré", "preferido"];
@@ -55,14 +56,15 @@ const ADMITTED: [&str; 14] = [
     "freigegeben",
 ];
 
-/// What may follow a status word, as in TBX's "deprecatedTerm-admn-sts" or in "Vorzugsbenennung". With
-/// any other ending the text is no status: "forbidden fruit" is a comment.
+/// What may follow a word of [`PREFERRED`] or [`FORBIDDEN`], as in TBX's "deprecatedTerm-admn-sts" or in
+/// "Vorzugsbenennung". With any other ending the text is no status: "forbidden fruit" is a comment.
 const STATUS_ENDINGS: [&str; 4] = ["", "term", "termadmnsts", "benennung"];
 /// The weight of an admitted translation beside a preferred one, whose weight is 1. It is so low that the
 /// decoder chooses the admitted one only if that fits the sentence much better.
 const ADMITTED_BESIDE_PREFERRED: f32 = 0.01;
 
-/// Whether a translation should be used. If several statuses are stated, the one listed last here holds.
+/// Whether a translation should be used. If several statuses are stated for it, the one that comes last in
+/// this enum holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TermStatus {
     #[default]
@@ -87,7 +89,8 @@ impl TermStatus {
         Self::named(word) != Self::Admitted || ADMITTED.iter().any(|name| word.starts_with(name))
     }
 
-    /// Returns the status that a normalised word names. Any unknown word counts as admitted.
+    /// Returns the status that a normalised word names. Every word that neither forbids nor prefers counts as
+    /// admitted, even an unknown one.
     pub(super) fn named(word: &str) -> Self {
         let is_match =
             |name: &&str| word.strip_prefix(name).is_some_and(|rest| STATUS_ENDINGS.contains(&rest));

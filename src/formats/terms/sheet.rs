@@ -17,8 +17,9 @@ use crate::language::ExpectedLanguages;
 use crate::progress::Progress;
 use crate::text::listed;
 
-/// Returns a concept for each row. A row without a clear pair of cells, or for other languages than the
-/// system's `expected` ones, gives a concept that carries its reason to be dropped.
+/// Returns a concept for each row. Two kinds of row give a concept that carries its reason to be dropped: a
+/// line without a separator that cannot be trusted as a pair, and a row for other languages than the system's
+/// `expected` ones. `names` are the columns that the user has named.
 pub(super) fn concepts(
     sheet: Sheet,
     names: &ColumnNames,
@@ -41,6 +42,7 @@ struct RowReader<'a> {
     pairs: &'a PairSheet,
     source_columns: Vec<TermColumn>,
     target_columns: Vec<TermColumn>,
+    /// Whether more than half of the rows were cut at a separator, such as a tab, and not at their spaces.
     most_rows_have_separators: bool,
     /// The column `CID`, in which the tool Phrase writes each concept's id.
     id_column: Option<usize>,
@@ -50,6 +52,7 @@ struct RowReader<'a> {
     rows_with_lists: Vec<Row>,
     /// The rows whose target ends in brackets that may be a remark.
     rows_with_brackets: Vec<Row>,
+    /// The targets' statuses whose meaning lexfill does not know. Such a target is used like an admitted one.
     unknown_statuses: IndexSet<&'a str>,
 }
 
@@ -71,8 +74,8 @@ impl<'a> RowReader<'a> {
 
     fn read(&mut self, row: &'a Row) -> Concept {
         // A line without a separator is split at its spaces. That is trusted only if at least half of the
-        // lines are like it, and it gives a clear pair. Otherwise a line such as "hard disk" is one term
-        // without a target.
+        // lines have no separator, and this one clearly has one source and one target. Otherwise a line such
+        // as "hard disk" is taken for one term without a target, and is dropped.
         if row.is_split_at_spaces && (self.most_rows_have_separators || !self.pairs.is_pair(row)) {
             return unusable(row, row.cells.join(" "), DropReason::NoSeparator);
         }
@@ -95,13 +98,15 @@ impl<'a> RowReader<'a> {
             PairSide::Source => (&self.source_columns, &self.target_columns),
             PairSide::Target => (&self.target_columns, &self.source_columns),
         };
+        // The other side's first filled cell helps to read this side's: it shows, for example, whether
+        // brackets or a comma belong to the term.
         let opposite = opposite_columns.iter().find_map(|column| column.text(row)).unwrap_or_default();
 
         let mut terms = Vec::new();
         for column in columns {
             let Some(cell) = column.text(row) else { continue };
-            // A fallback column counts only if the others gave no term. A placeholder, such as "n/a", marks a
-            // missing translation.
+            // A column that is marked as a fallback counts only if the columns before it gave no term. A
+            // placeholder, such as "n/a", marks a missing translation.
             let is_needless_fallback = column.is_fallback && !terms.is_empty();
             if is_needless_fallback || (side == PairSide::Target && cells::is_placeholder(cell, opposite)) {
                 continue;

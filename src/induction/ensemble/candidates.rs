@@ -25,6 +25,7 @@ use crate::text::fold;
 pub struct SignalData {
     /// An index of the target words' spellings.
     pub spellings: SpellingIndex,
+    /// The counts of the bridges between source and target words, if training was given any.
     pub links: Option<Links>,
     /// For each pair of files of image features, a space in which words with similar images are close.
     pub images: Vec<Space>,
@@ -33,6 +34,7 @@ pub struct SignalData {
 /// What the signals learn about spelling and inflection from the seeds and the source words. Each fold
 /// learns it anew, without its held-out seeds.
 pub struct WordFormModels {
+    /// Spells a source word as the target language would.
     respeller: Respeller,
     /// Which source endings go with which target endings.
     endings: EndingPairs,
@@ -88,7 +90,8 @@ impl DescribedCandidates {
 }
 
 impl Signals<'_> {
-    /// Collects and describes the candidates of a word, given its `nearest` targets in the space.
+    /// Collects and describes the candidates of a word, given its `nearest` targets in `self.space`. The
+    /// word, `text`, need not be one of the `source_words`.
     pub fn candidates(&self, text: &str, nearest: &NearestTargets) -> Result<DescribedCandidates> {
         let WordFormModels { respeller, endings, relatives, forms } = self.word_forms;
         let spelling = SpellingSignal { index: &self.data.spellings, endings };
@@ -99,6 +102,8 @@ impl Signals<'_> {
             signals.push(links);
         }
 
+        // A word that is listed only in another case is replaced by its commonest spelling. One that is not
+        // listed at all ranks after all that are.
         let row = self.source_words.find(text);
         let text = row.map_or(text, |row| self.source_words.get(row));
         let word = SourceWord {
@@ -120,12 +125,14 @@ impl Signals<'_> {
     }
 }
 
-/// The targets that any signal proposes. Of those that differ only in case, the first is kept.
+/// The targets that any signal proposes. Of those that are equal or differ only in case, the first is kept,
+/// so the order of the `signals` decides which one is credited with a target.
 fn propose(word: &SourceWord<'_>, signals: &[&dyn Signal]) -> Result<Vec<TargetCandidate>> {
     let targets = &word.shared_space.target.words;
     let mut seen = HashSet::default();
     let mut candidates = Vec::new();
     for signal in signals {
+        // The `signal` of a proposed target is the name of the signal to credit.
         for ProposedTarget { row, signal } in signal.propose(word)? {
             // The row of the target's most frequent spelling, ignoring case.
             let commonest_row = targets.commonest(targets.get(row)).unwrap_or(row);

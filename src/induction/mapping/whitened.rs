@@ -18,9 +18,11 @@ use crate::linalg::{Matrix, Svd, SymmetricEigen, product};
 /// Which dimensions of the shared space come first.
 #[derive(Clone, Copy)]
 pub enum AxisOrder {
-    /// The dimensions that hold most of a vector's length, which shortens a search.
+    /// The dimensions that hold most of a vector's length. A search can then look at fewer leading
+    /// dimensions.
     ByVariance,
-    /// The dimensions in which the languages agree best, which a model of low rank should keep.
+    /// The dimensions in which the languages agree best, so that a model of low rank can keep just the
+    /// leading ones.
     ByAgreement,
 }
 
@@ -31,7 +33,8 @@ struct LinearMap {
     mapped_scatter: Matrix,
 }
 
-/// Fits both languages' maps to the vectors of the seed `pairs`. The maps give vectors of unit length.
+/// Fits both languages' maps to the vectors of the seed `pairs`: row n of each matrix belongs to pair n. The
+/// maps give vectors of unit length, with as many dimensions as the language that has fewer.
 pub fn whitened(pairs: &Both<Matrix>, order: AxisOrder) -> Result<Both<Projection>> {
     // The scatter matrix of vectors X is XᵀX. To the power of −1/2 it whitens, and to the power of 1/2 it
     // undoes that.
@@ -42,10 +45,14 @@ pub fn whitened(pairs: &Both<Matrix>, order: AxisOrder) -> Result<Both<Projectio
     let agreement = Svd::of(source_scatter.power(-0.5).dot(&cross).dot(&target_scatter.power(-0.5)).view())?;
 
     let linear_map = |scatter: &SymmetricEigen, rotation: &Matrix| {
+        // Step 4 comes after the rotation, so it is expressed in the rotated axes. `weighted` is steps 3 and
+        // 4 together. Each language weights a direction by the square root of its singular value, so that the
+        // two share the weight evenly.
         let unwhitening = rotation.t().dot(&scatter.power(0.5)).dot(rotation);
         let weighted = &unwhitening * &agreement.values.sqrt().insert_axis(Axis(1));
         LinearMap {
             matrix: scatter.power(-0.5).dot(rotation).dot(&weighted),
+            // After steps 1 and 2, the seeds' scatter matrix is the identity, so only `weighted` shapes it.
             mapped_scatter: weighted.t().dot(&weighted),
         }
     };

@@ -2,8 +2,8 @@
 //!
 //! [`LexiconBuilder::new`] does the slow work once: it surveys the system and reads the user's files.
 //! [`LexiconBuilder::build`] then collects the sentences' gaps, asks the proposer for their candidates, and
-//! turns those into options. Frames and spans come last (`competing.rs`), since they are built from the
-//! options of single words.
+//! turns those into options. The competing options come last (`competing.rs`): those of rare words, and of
+//! frames and spans, which are built from the options of single words.
 
 use std::sync::{Arc, OnceLock};
 
@@ -37,11 +37,14 @@ pub struct LexiconBuilder {
     pub survey: Survey,
     /// The function words of the source language.
     pub stop_words: StopWords,
-    /// The model as its file has it. If it lacks a candidate model, the proposer holds a copy to which one
-    /// was added, learned from this system.
+    /// The model as its file has it. If it lacks a candidate model and the job needs one, the proposer holds
+    /// a copy to which one was added, learned from this system.
     pub model: Option<Model>,
     pub proposer: Proposer,
+    /// Whether rare words, frames and spans get options beside the unknown words, and whether the model
+    /// proposes these competing options (`uses_model`).
     pub scope: Scope,
+    /// The user's settings for which options a word gets, such as how many (`k`).
     pub choosing: Choosing,
     /// The weights that candidates are scored with. Only their fitter, `jobs/fit/`, changes them.
     pub weights: Weights,
@@ -52,6 +55,7 @@ pub struct LexiconBuilder {
     pub last_review: usize,
     /// The termbases' entries that are not used.
     dropped_terms: DroppedTerms,
+    /// The system's languages, as they were stated or else as they were guessed.
     languages: Languages,
     /// Inflects the targets of terms. It is set up when the first term needs it.
     inflector: OnceLock<Inflector>,
@@ -68,7 +72,8 @@ pub struct TextWords {
 
 impl LexiconBuilder {
     /// Surveys the system, and reads the user's files. `counts` are the words of the text, and are empty for
-    /// a stream. They are returned beside the builder, divided into unknown and known words.
+    /// a stream. They are returned beside the builder, divided into unknown and known words. `lexicons` are
+    /// the files of `--lexicon`, and `gather_plan` says which of the table's entries the survey must keep.
     pub fn new(
         augmentation: &Augmentation<'_>,
         model: Option<Model>,
@@ -78,11 +83,14 @@ impl LexiconBuilder {
         mut gather_plan: GatherPlan<'_>,
     ) -> Result<(Self, TextWords)> {
         let Augmentation { job, ref system, seed, progress } = *augmentation;
+        // `or` takes each language that is still missing from its argument. A language that is stated in the
+        // model counts as stated here too.
         let stated = job.languages.or(model.as_ref().map_or(&job.languages, |model| &model.languages));
         let languages_of_model = model.as_ref().map(Model::likeliest_languages).unwrap_or_default();
         let guessed = Languages { source_lang: counts.language(), target_lang: None }.or(&languages_of_model);
 
-        // A model that was trained without a system learns phrases now, from a sample of this one's table.
+        // A model that was trained without a system has no candidate model. If it is to propose options for
+        // rare words, frames or spans, it learns about phrases now, from a sample of this system's table.
         gather_plan.samples =
             scope.uses_model && model.as_ref().is_some_and(|model| model.candidate_model.is_none());
         let finder = Finder {
@@ -95,6 +103,7 @@ impl LexiconBuilder {
             seed,
             progress,
         };
+        // `complete_model` is the model with a candidate model added, if it lacked one and needs one.
         let Findings { gaps, known, mut stop_words, survey, model: complete_model, .. } =
             finder.find(counts)?;
         note_shortcomings(scope, complete_model.as_ref(), &survey, progress);
@@ -134,7 +143,8 @@ impl LexiconBuilder {
         Ok((builder, TextWords { unknown: gaps, known }))
     }
 
-    /// Keeps what writing the tables needs, and lets go of the model, which takes most of a job's memory.
+    /// Keeps the survey, which writing the tables needs, and the termbases' unused entries. It lets go of the
+    /// model, which takes most of a job's memory.
     pub fn into_survey(self) -> (Survey, DroppedTerms) {
         (self.survey, self.dropped_terms)
     }
@@ -151,8 +161,9 @@ impl LexiconBuilder {
         built.tally.has_model = self.model.is_some();
         built.gaps.extend(self.rare_words(words.known));
 
-        // A term cannot reach across a word that one of the text's own tags translates, so it is sought
-        // in the runs of words between such tags.
+        // The user's terms and other instructions may be about known words and spans, which then become gaps
+        // too. They cannot reach across a word that one of the text's own XML tags translates, so they are
+        // sought in the runs of words between such tags.
         let mut runs = Vec::new();
         if self.proposer.user().may_overrule_table() {
             runs.extend(lines.iter().flat_map(|line| syntax.runs_of_words(line)));
@@ -165,6 +176,7 @@ impl LexiconBuilder {
         let sentences: Vec<Vec<&str>> = lines.iter().map(|line| syntax.words(line)).collect();
         self.check_word_pairs()?;
 
+        // Where forced spans overlap, this decides which of them holds.
         built.settle_overlaps(&runs);
         built.count_terms();
         built.count_outcomes();
@@ -172,7 +184,8 @@ impl LexiconBuilder {
         Ok(built)
     }
 
-    /// Sets up now what terms may need, so that no line of a stream has to wait for it.
+    /// Sets up now what terms may need, so that no line of a stream has to wait for it: the inflector if any
+    /// term is translated, and the bigrams if any such term has a target of several words.
     pub fn prepare_for_terms(&mut self) -> Result<()> {
         let translated_terms = self.proposer.user().terms().iter().filter(|term| !term.leaves_untranslated());
         if translated_terms.clone().next().is_some() {
@@ -185,7 +198,8 @@ impl LexiconBuilder {
     }
 
     /// Returns a gap for each `known` word whose entries rest on few occurrences and leave its translation in
-    /// doubt.
+    /// doubt, provided that it has a letter. There are none unless the model is to propose options for rare
+    /// words.
     fn rare_words(&self, mut known: WordCounts) -> Vec<Gap> {
         if !self.scope.rare || !self.scope.uses_model {
             return Vec::new();
@@ -207,7 +221,8 @@ impl LexiconBuilder {
     /// Returns the stage that scores candidates for this system.
     pub fn scorer(&self) -> Scorer<'_> {
         // The ranker judged how common each target is by the word probabilities that are stored in the model.
-        // The scores must use those too, even if this system's language model differs.
+        // The scores must use those too, even if this system's language model differs. A model without a
+        // candidate model has none, so the system's own are used then.
         let candidate_model = self.model.as_ref().and_then(|model| model.candidate_model.as_ref());
         let vocabulary = candidate_model.map_or(&self.survey.vocabulary, |model| model.vocabulary());
         Scorer::new(&self.system, &self.survey, &vocabulary.targets, &self.weights)
@@ -227,6 +242,8 @@ impl LexiconBuilder {
             inflect: &|gap, proposal, target| self.inflect(gap, proposal, target),
         };
         for (gap, proposal) in built.gaps.iter().zip(&built.proposals) {
+            // `left_out` are the targets that could not become options, and `overruled` are the user's
+            // targets that have no effect, as when a higher authority wins. Each comes with its reason.
             let (options, left_out) = maker.options(gap, proposal);
             for (target, reason) in &proposal.overruled {
                 built.unused_rows.add(*reason, &gap.word, target);
@@ -264,7 +281,8 @@ impl LexiconBuilder {
         self.word_pairs.get_or_init(|| WordPairs::of(&self.system, &self.survey.gathered)).as_ref().ok()
     }
 
-    /// Fails if the bigrams were needed and could not be read.
+    /// Fails if the bigrams were needed and could not be read. The error is given once, and the next need for
+    /// them tries to read them again.
     fn check_word_pairs(&mut self) -> Result<()> {
         if let Some(pairs) = self.word_pairs.take() {
             self.word_pairs = OnceLock::from(Ok(pairs?));
@@ -273,7 +291,8 @@ impl LexiconBuilder {
     }
 }
 
-/// Returns the words of the system's text table or, if its table is binarised, those that the model has kept.
+/// Returns the vocabulary that the survey found. If that has no source words, as when the table is binarised,
+/// it returns the candidate model's vocabulary instead, if there is one.
 fn table_words(survey: &Survey, model: Option<&Model>) -> Arc<SystemVocabulary> {
     match model.and_then(|model| model.candidate_model.as_ref()) {
         Some(candidate_model) if survey.vocabulary.sources.is_empty() => {
@@ -283,7 +302,8 @@ fn table_words(survey: &Survey, model: Option<&Model>) -> Arc<SystemVocabulary> 
     }
 }
 
-/// Tells the user if the table lacks the counts or the alignments that rare words and spans rely on.
+/// If the model is to propose options for rare words or phrases, tells the user when this system's table
+/// lacks counts, or when the model has learned no templates to compose spans with.
 fn note_shortcomings(scope: Scope, model: Option<&Model>, survey: &Survey, progress: &dyn Progress) {
     if !scope.uses_model {
         return;

@@ -1,15 +1,17 @@
 //! Expands the two keys that save repetition in an experiment's file.
 //!
-//! `like = "name"` makes a TOML table inherit the keys of an earlier table, except those that it sets itself.
-//! `for = [{ x = "es" }, { x = "it" }]` makes a copy of the table for each item, with `${x}` in its
-//! strings replaced. `like` is applied first, so a table can inherit a `for`.
+//! `like = "name"` makes a TOML table inherit the keys of the first earlier table of its kind that has this
+//! `name`, except those that it sets itself. `for = [{ x = "es" }, { x = "it" }]` makes a copy of the table
+//! for each item, with `${x}` in its strings replaced. `like` is applied first, so a table can inherit a
+//! `for`, and `like` must give the name as it is written, with any `${x}` still in it.
 
 use toml::{Spanned, Value};
 
 use super::document::{Document, Keys};
 use crate::error::Result;
 
-/// The full keys of one table, without `like` and `for`.
+/// One table after expansion: it has its inherited keys, its variables are replaced, and `like` and `for` are
+/// gone.
 pub struct ExpandedTable {
     /// The byte offset in the file of the table as it was written, for error messages.
     pub offset: usize,
@@ -36,6 +38,7 @@ pub fn expand_tables(document: &Document<'_>, tables: &[Spanned<Keys>]) -> Resul
         }
         earlier_tables.push(keys.clone());
 
+        // Each item of `copies` holds one copy's variables. Without `for`, there is one copy that has none.
         let copies = keys.remove("for").map_or(Some(vec![toml::Table::new()]), list_of_tables);
         let Some(copies) = copies else {
             let help = "write it as for = [{ x = \"es\" }, { x = \"it\" }], and use ${x}";
@@ -56,7 +59,8 @@ fn list_of_tables(value: Value) -> Option<Vec<toml::Table>> {
     value.as_array()?.iter().map(|item| item.as_table().cloned()).collect()
 }
 
-/// Replaces each `${name}` in a string, or in the strings of a list, by the value of that variable.
+/// Replaces each `${name}` in a string, or in the strings of a list, by the value of that variable. A name
+/// that is not among the `variables` stays, and so does the content of a nested table.
 fn substitute(value: &mut Value, variables: &toml::Table) {
     match value {
         Value::String(text) => {

@@ -69,7 +69,7 @@ pub enum Style {
 pub struct Measuring {
     /// The metrics to compute; by default, BLEU alone.
     pub metrics: Vec<MetricName>,
-    /// The language pair, such as `en-zh`. Its target language chooses BLEU's tokeniser.
+    /// The language pair, such as `en-zh`. Its target language chooses BLEU's default tokeniser.
     pub language_pair: Option<String>,
     /// The number of references on each line, if they are all in one file with tabs between them.
     pub num_refs: Option<std::num::NonZeroU16>,
@@ -98,11 +98,13 @@ pub struct Measuring {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct BleuSettings {
-    /// How a line is split into words; by default, 13a, or zh for Chinese.
+    /// How a line is split into words. The default is none for the format multi-bleu, and otherwise 13a, or
+    /// zh for Chinese. Japanese and Korean then have no default, since sacreBLEU's needs MeCab.
     pub tokenize: Option<Tokenizer>,
     /// Whether to ignore case.
     pub lowercase: bool,
-    /// How to smooth the precision of an n-gram order that has no match.
+    /// How to smooth the n-gram precisions, so that an order without a match does not make the score zero.
+    /// The format multi-bleu ignores this, and never smooths.
     pub smooth_method: Smoothing,
     /// The constant of the smoothing methods `floor` and `add-k`.
     pub smooth_value: Option<f64>,
@@ -124,7 +126,8 @@ pub struct ChrfSettings {
     pub chrf_whitespace: bool,
     /// Whether to ignore case.
     pub chrf_lowercase: bool,
-    /// Whether to average the F-scores of the n-gram orders, as chrF++.py does.
+    /// Whether to average the F-scores of the n-gram orders, as chrF++.py does, instead of taking one F-score
+    /// of their mean precision and mean recall.
     pub chrf_eps_smoothing: bool,
 }
 
@@ -160,7 +163,7 @@ pub struct Resampling {
     pub paired_ar_n: Option<u32>,
 }
 
-/// How [`Measures`](crate::Measures) print.
+/// How the results of `score`, its [`Measures`](crate::Measures), are printed.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Printing {
@@ -180,7 +183,8 @@ impl Resampling {
         self.paired_bs || self.paired_ar
     }
 
-    /// The number of bootstrap resamples to draw, or `None` if no bootstrap is wanted.
+    /// The number of bootstrap resamples to draw, for the paired bootstrap or else for the confidence
+    /// interval. It is `None` if neither is wanted, or if the interval is to have just one resample.
     pub(super) fn bootstrap_resamples(&self) -> Option<usize> {
         if self.paired_bs {
             return Some(count_or(self.paired_bs_n, RESAMPLES));
@@ -226,7 +230,8 @@ impl Measuring {
         Ok(metrics)
     }
 
-    /// Whether the files are read as bytes, as by multi-bleu.perl, which knows nothing of Unicode.
+    /// Whether the files are read as bytes, as by multi-bleu.perl, which knows nothing of Unicode. That holds
+    /// for its format unless the user names a tokeniser.
     pub(super) fn is_bytewise(&self) -> bool {
         self.printing.format == Style::MultiBleu && self.bleu.tokenize.is_none()
     }
@@ -243,7 +248,9 @@ impl Measuring {
         })
     }
 
-    /// Returns the tokeniser that the user named, or else sacreBLEU's choice for the target language.
+    /// Returns the tokeniser that the user named, or else none for the format multi-bleu, or else sacreBLEU's
+    /// choice for the target language. It fails if that choice needs MeCab, or if the language pair has no
+    /// target.
     fn bleu_tokenizer(&self) -> Result<Tokenizer> {
         let no_target = || Error::call("the language pair lacks its target", "write it as -l en-de");
         let target = match &self.language_pair {

@@ -21,10 +21,10 @@ use crate::progress::Progress;
 /// A score with a higher logarithm than this would hardly fit a 32-bit float.
 pub const MAX_LOG_SCORE: f32 = 85.0;
 /// Where no term table can be added, forced options are boosted instead. Each forced span has a bonus of some
-/// whole units, more if it must beat overlapping spans. A unit adds at most this much to the logarithm of
-/// each probability.
+/// whole units (see `forced.rs`). A unit adds this much to the logarithm of each boosted probability, or less
+/// if the span with the most units would otherwise gain more than [`MAX_LOG_SCORE`].
 const LOG_BOOST_PER_UNIT: f32 = 40.0;
-/// One source is too little work for a task of its own.
+/// A parallel task handles this many sources, as one source is too little work for a task.
 const SOURCES_PER_TASK: usize = 256;
 
 /// The options that are to be added to a system, by their sources as the text spells them.
@@ -32,13 +32,13 @@ pub struct NewEntries<'a> {
     pub system: &'a System,
     pub shape: &'a TableShape,
     pub table_weights: TableWeights,
-    /// The number of tokens in the longest source.
+    /// The number of tokens in the longest of the `sources` that [`Self::new`] was given.
     pub longest_source: usize,
     /// Whether any option competes with the table's own entries.
     pub has_competing: bool,
-    /// Each source's entries, best first.
+    /// Each source's entries, best first. The list is empty if none of the source's options gets an entry.
     by_source: HashMap<&'a str, Vec<NewEntry<'a>>>,
-    /// The plain source words of the spans that have new options.
+    /// The plain source words of the spans that have options composed from their parts (`Origin::Phrase`).
     words_in_spans: HashSet<&'a str>,
 }
 
@@ -46,13 +46,16 @@ struct NewEntry<'a> {
     /// The target, escaped but without factors.
     target: String,
     option: &'a TableOption,
-    /// The option's probabilities are multiplied by this. It is 1 unless high scores must force the option.
+    /// The option's probabilities are multiplied by this, in the columns that have a positive weight. It is 1
+    /// unless high scores must force the option.
     boost: f32,
 }
 
 impl<'a> NewEntries<'a> {
-    /// Looks up each of the `sources` in the lexicon. Terms and words to keep normally get no entries here,
-    /// since the term table or markup forces them. Those in `boosted` do, with very high scores.
+    /// Looks up each of the `sources`, which are spelled as in the text, in the lexicon. Every option that
+    /// the decoder may use gets an entry, except those of terms and of words to keep, which the term table or
+    /// markup forces. A source in `boosted` is treated differently: all its forced options get entries, with
+    /// very high scores, and its other options get none.
     pub fn new(
         sources: &[&'a str],
         lexicon: &'a Lexicon,
@@ -65,7 +68,8 @@ impl<'a> NewEntries<'a> {
         let log_boost_per_unit = LOG_BOOST_PER_UNIT.min(MAX_LOG_SCORE / most_units.unwrap_or(1) as f32);
 
         let entries_of = |source: &'a str| {
-            // Moses would take a token such as "[x]" for the label of a hierarchical rule.
+            // A source with a token such as "[x]" gets no entries, since Moses would take that token for the
+            // label of a hierarchical rule.
             if has_label(source) {
                 return None;
             }
@@ -81,6 +85,7 @@ impl<'a> NewEntries<'a> {
                     option.is_usable() && !matches!(option.origin, Origin::Term | Origin::Keep)
                 };
                 if is_entry {
+                    // A copy is the token's first factor, with just the escapes that the text has.
                     let target = if option.is_copy() {
                         syntax.factors(bare_source, 1).to_owned()
                     } else {
@@ -112,26 +117,28 @@ impl<'a> NewEntries<'a> {
         }
     }
 
-    /// Whether any option other than a copy is free, that is, left to the decoder's choice. If none is,
-    /// sentences without a forced span must be translated just as before.
+    /// Whether any new entry other than a copy is free, that is, left to the decoder's choice. If none is,
+    /// sentences without a forced span must be translated just as the unchanged system translates them.
     pub fn has_free_options(&self) -> bool {
         self.by_source.values().flatten().any(|entry| !entry.option.is_forced() && !entry.option.is_copy())
     }
 
-    /// Whether all of a source's options compete with the table's own.
+    /// Whether all of a source's new entries compete with the table's own. It is true for an empty list of
+    /// entries, and false for a source that has no list.
     pub fn only_competes(&self, source: &str) -> bool {
         self.by_source.get(source).is_some_and(|entries| entries.iter().all(|entry| entry.option.competes()))
     }
 
-    /// The most options that any source has, not counting those that compete with the table's own.
+    /// The most new entries that any source has, not counting those that compete with the table's own.
     pub fn most_options(&self) -> usize {
         self.by_source.values().map(|entries| count_non_competing(entries)).max().unwrap_or(0)
     }
 
     /// A source's targets, each with its factors and with a score for each column of the table.
     ///
-    /// A word that has only its copy gets nothing, as Moses copies it anyway. But inside a span with new
-    /// options it needs the entry, or the span would always win by avoiding the penalty for copying.
+    /// A word that has only its copy gets nothing, as Moses copies it anyway. But if the word is part of a
+    /// span with composed options, it needs the entry. Otherwise those options would always win, by avoiding
+    /// Moses' penalty for an unknown word.
     pub fn scored_targets(&self, source: &str) -> impl Iterator<Item = (String, Vec<f32>)> {
         let is_needed = |entry: &NewEntry<'_>| {
             !entry.option.is_copy() || self.words_in_spans.contains(entry.option.target.as_str())
@@ -142,12 +149,15 @@ impl<'a> NewEntries<'a> {
         };
         entries.iter().map(move |entry| {
             let target = self.system.syntax.with_factors(&entry.target, self.shape.target_factors);
+            // The source's best option is passed too, since it may supply the score in a column with a
+            // negative weight.
             (target, self.table_weights.column_scores(entry.option, entries[0].option, entry.boost))
         })
     }
 
-    /// The sorted lines for a phrase table. With `over_limit`, only sources with more options than that get
-    /// any.
+    /// The sorted lines for a phrase table. With `over_limit`, they are those of an overflow table: a source
+    /// gets lines only if it has more entries than that limit, not counting competing ones. A line that the
+    /// system's encoding cannot express is left out.
     pub fn table_lines(&self, over_limit: Option<usize>) -> Vec<Vec<u8>> {
         let mut sources = Vec::new();
         for (&source, entries) in &self.by_source {
@@ -182,6 +192,8 @@ impl<'a> NewEntries<'a> {
         Blocks::new(Input::open(path)?).for_each(progress, |block| {
             self.system.syntax.codec.check(block, path)?;
             for (number, line) in block.lines() {
+                // The key is all of the line up to and including its last `|`. The `Entry` is made only to
+                // count the scores, so it needs no source or target.
                 let (key, scores) = line.split_at(memchr::memrchr(b'|', line).map_or(0, |bar| bar + 1));
                 let entry = Entry { source: b"", target: b"", scores: scores.trim_ascii(), rest: None };
                 entry.check_score_count(path, number, reordering.score_count)?;
@@ -208,7 +220,8 @@ impl<'a> NewEntries<'a> {
             for entry in entries {
                 let needs_line = match entry.option.origin {
                     // Without a line, Moses moves a copied word about at no cost, which would favour it over
-                    // its translations. If no option is free, Moses must behave as before.
+                    // its translations. If no translation is free, the copy gets no line, so that Moses
+                    // treats the word as the unchanged system does.
                     Origin::Copy => has_free_options,
                     // In experiments, lines for terms did not improve the translations.
                     Origin::Term => false,

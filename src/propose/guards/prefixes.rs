@@ -4,10 +4,11 @@
 //! without its prefix, here "connected", is called its base. A target translates only the base if:
 //!
 //! - it is spelled like the base, or
-//! - its vector is about as close to the base as to the whole word, and it has no prefix of its own.
+//! - its vector is close to the base, at least about as close as to the word, and it has no prefix of its
+//!   own.
 //!
-//! Unlike the [guard for parts and affixes](super::meaning), this one needs no entry for the base in
-//! the table.
+//! A target with a space or a hyphen always passes. Unlike the [guard for parts and affixes](super::meaning),
+//! this one needs no entry for the base in the table.
 
 use std::ops::RangeInclusive;
 
@@ -29,22 +30,25 @@ use crate::text::fold;
 const SOURCE_PREFIX_LETTERS: RangeInclusive<usize> = 2..=3;
 /// A target prefix has at most this many letters.
 const LONGEST_TARGET_PREFIX: usize = 5;
-/// A shorter rest of a target is a word by accident too often.
+/// A target must have at least this many letters after its prefix. A shorter rest is too often a word by
+/// accident.
 const SHORTEST_TARGET_BASE: usize = 4;
-/// A prefix changes meaning if, for at least this share of its words, the translation adds something to that
-/// of the base.
+/// A prefix is taken to change meaning if, for at least this share of the table's words that have it, the
+/// translation adds something to that of the base.
 const LEAST_SHARE_ADDING_TEXT: f32 = 0.1;
-/// Any prefix is taken to change meaning if the upper estimate of the word's negation rate reaches this.
+/// Every prefix of a word is taken to change meaning if the upper estimate of the word's negation rate
+/// (`possible`) reaches this. That estimate is the highest rate of any of the word's beginnings and endings.
 const LEAST_NEGATION_RATE: f32 = 0.1;
 /// A base must be among this many of the vectors' most frequent words.
 const FREQUENT_WORDS: usize = 60_000;
 /// A target is about as close to the base as to the word unless its cosine with the word is at least this
 /// much higher.
 const COSINE_MARGIN: f32 = 0.03;
-/// A cognate of the base starts with at least this many of the same letters.
+/// A cognate of the base starts with at least this many of the same letters, when both are romanised.
 const COGNATE_SHARED_LETTERS: usize = 3;
 
-/// Knows one word's bases: one for each prefix that may change its meaning.
+/// Knows one word's bases: one for each short prefix that may change its meaning, if the base is frequent
+/// among the vectors.
 pub struct PrefixGuard<'a> {
     bases: Vec<Base>,
     word_vector: Option<&'a [f32]>,
@@ -71,9 +75,11 @@ impl<'a> PrefixGuard<'a> {
             return Ok(guard);
         }
 
-        // Aligners often leave a negation such as "no" unaligned, which makes its prefix seem to mean
-        // nothing.
+        // Aligners often leave a negation such as "no" unaligned, which makes the source prefix that it
+        // translates seem to mean nothing. So the word's negation rate is consulted too.
         let may_be_negated = negation.rate(&query.folded).possible >= LEAST_NEGATION_RATE;
+        // A cut is one way to divide the word into an affix and a base. An affix gives unrelated translations
+        // if the table translates its words mostly unlike their bases, as with "verstehen" and "stehen".
         let changes_meaning = |cut: &AffixCut<'_>| {
             may_be_negated
                 || cut.gives_unrelated_translations()
@@ -105,6 +111,8 @@ impl<'a> PrefixGuard<'a> {
             let is_cognate = common_prefix(&base.romanised, &letters) >= COGNATE_SHARED_LETTERS
                 && similarity(&base.romanised, &letters) >= COGNATE_SIMILARITY;
             let cosine = candidate.cosine(Some(&base.vector)).unwrap_or(0.0);
+            // A cosine of no more than `TRANSLATION_COSINE` does not show that the target translates the
+            // base.
             let is_as_close = cosine > TRANSLATION_COSINE && cosine + COSINE_MARGIN > cosine_with_word;
             if is_cognate || (is_as_close && !self.has_own_prefix(&target, base, cosine)?) {
                 return Ok(Some(Reason::DropsAffix));
@@ -148,7 +156,9 @@ mod tests {
             candidate.vector = Some(vector.into());
             guard.objection(&candidate).unwrap().is_some()
         };
+        // The two numbers of a target's vector are its cosines with the base and with the word.
         assert!(objects("angeschlossen", [0.8, 0.6]));
+        // This one is closer to the word, but is spelled like the base.
         assert!(objects("connecté", [0.6, 0.8]));
         assert!(!objects("getrennt", [0.6, 0.8]));
         assert!(!objects("nicht angeschlossen", [0.8, 0.6]));

@@ -16,16 +16,17 @@ use crate::ngrams::TargetWords;
 use crate::parallel;
 use crate::propose::resources::Vectors;
 
-/// A source word is frequent if its rank among the vectors is below this.
+/// A source word is frequent if it is among this many of the vectors' most frequent words.
 const FREQUENT_RANK: usize = 15_000;
 /// For a frequent word, only this many of the most frequent target words are searched, as its translations
 /// are frequent too.
 const TARGETS_FOR_FREQUENT_WORD: usize = 25_000;
-/// For a rare word, this many are searched. The table has seen it, so it is seldom as obscure as an unknown
-/// word, for which all are searched.
+/// For any other word that is looked up for a rare word's gap, this many are searched. The table has seen the
+/// rare word, so it is seldom as obscure as an unknown word, for whose gap all targets are searched.
 const TARGETS_FOR_RARE_WORD: usize = 50_000;
 
-/// One value for the gaps that are unknown words, and one for those that are rare words.
+/// One value for the gaps that are rare words, and one (`unknown`) for unknown words and every other kind of
+/// gap.
 #[derive(Default)]
 pub struct PerGapKind<T> {
     pub unknown: T,
@@ -55,8 +56,8 @@ struct Search<'a> {
 }
 
 impl VectorTranslations {
-    /// Finds up to `count` translations for each of the `words`. The two kinds of gap are kept apart
-    /// because fewer target words are searched for rare words.
+    /// Finds up to `count` translations for each of the `words`. The two kinds of gap are kept apart because
+    /// fewer target words are searched for rare words. Without a vector model, the result is empty.
     pub fn search(
         words: &PerGapKind<Vec<String>>,
         count: usize,
@@ -71,6 +72,7 @@ impl VectorTranslations {
         // Recasing merges some translations, so more are fetched than are kept.
         let fetched = count.saturating_add(count / 2);
         let mut results = HashMap::<Search<'_>, WeightedTexts>::default();
+        // The searches are sorted by `target_count`, so each batch holds all those with one count.
         for batch in searches.chunk_by(|one, other| one.target_count == other.target_count).rev() {
             let words: Vec<&str> = batch.iter().map(|search| search.word).collect();
             let guesses = model.guess_quickly(&words, fetched, batch[0].target_count)?;
@@ -90,7 +92,8 @@ impl VectorTranslations {
     }
 }
 
-/// Decides how many target words to search for each word: `usual_count`, or fewer for a frequent word.
+/// Decides how many target words to search for each word: `usual_count`, or [`TARGETS_FOR_FREQUENT_WORD`] for
+/// a frequent word. `usize::MAX` stands for all.
 fn plan_searches<'a>(words: &'a [String], usual_count: usize, vectors: &Vectors) -> BTreeSet<Search<'a>> {
     let mut searches = BTreeSet::new();
     for word in words {
@@ -101,7 +104,8 @@ fn plan_searches<'a>(words: &'a [String], usual_count: usize, vectors: &Vectors)
     searches
 }
 
-/// Spells the guesses as the system does, adds up those that become equal, and drops Moses' reserved tokens.
+/// Spells the guesses as the system does, adds up those that become equal, and drops those that cannot stand
+/// in a table, such as Moses' reserved token `<unk>`.
 fn recase(guesses: &[Guess], targets: &TargetWords) -> WeightedTexts {
     let offered = guesses.iter().filter(|guess| is_valid_target(&guess.target));
     offered.map(|guess| (targets.spelling_of_guess(&guess.target), guess.probability)).collect()
@@ -116,6 +120,7 @@ mod tests {
     fn guesses_that_the_system_spells_alike_are_merged() {
         let guesses = [("house", 0.5), ("<unk>", 0.125), ("House", 0.25)];
         let guesses = guesses.map(|(target, probability)| Guess::new(target, probability, "vectors"));
+        // The system's target words are "house" and the letters "a" to "e", so it writes "House" as "house".
         let recased = recase(&guesses, &vocabulary("Haus=house", "a b c d e").targets);
         assert!(recased.iter().eq([("house", 0.75)]));
     }

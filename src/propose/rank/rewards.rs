@@ -12,15 +12,18 @@ use crate::propose::guards::Verdict;
 use crate::propose::sources::RawCandidate;
 use crate::text::{fold, is_capitalised, tokens};
 
-/// The reward of the best translation with a wrong ending, if no candidate has the right one.
+/// The reward of a longest right candidate that has a wrong ending, if none of the longest has the right
+/// endings. A candidate is right if all its words are, whatever their endings, and its length is its number
+/// of content words.
 const WRONG_ENDING: f32 = 0.9;
-/// The reward of that translation if another candidate has the right ending.
+/// The reward of such a candidate if another of the longest has the right endings.
 const WRONG_ENDING_BESIDE_RIGHT: f32 = 0.3;
-/// The reward of a candidate that is right, but has fewer words than another right one.
+/// The reward of a candidate that is right, but has fewer content words than another right one.
 const TOO_SHORT: f32 = 0.1;
-/// A partly right candidate earns this, times the share of its words that are right.
+/// A partly right candidate earns this, times the share of its counted words that are right (see
+/// [`WordMatch`]).
 const PARTLY_RIGHT: f32 = 0.5;
-/// Scales that reward if another candidate of several words is wholly right.
+/// Scales that reward if another candidate of several content words is wholly right.
 const BESIDE_RIGHT_PHRASE_FACTOR: f32 = 0.2;
 /// Scales the reward of a candidate that a guard will reject.
 const REJECTED_FACTOR: f32 = 0.2;
@@ -33,8 +36,8 @@ pub struct Answer<'a> {
     pub is_copy: bool,
 }
 
-/// Returns the reward of each candidate, and last that of "none of these is right". The first candidate
-/// is the copy.
+/// Returns the reward of each candidate, and last that of "none of these is right". The first candidate is
+/// the copy, which is right only if the answer says to copy. `verdicts` has an item for each candidate.
 pub fn rewards(
     candidates: &[RawCandidate],
     verdicts: &[Verdict],
@@ -53,8 +56,9 @@ pub fn rewards(
         }
     }
 
-    // "None of these" earns 1 if all candidates are wrong, and 0 if one is right but for its ending at most.
-    // Otherwise it earns half as much as the best candidate.
+    // "None of these" earns 1 if no candidate earns anything. It earns 0 if one earns at least
+    // `WRONG_ENDING`, and so is right apart from its ending and passes the guards. Otherwise it earns half as
+    // much as the best candidate.
     let reward_of_none = match rewards.iter().copied().fold(0.0, f32::max) {
         0.0 => 1.0,
         WRONG_ENDING.. => 0.0,
@@ -64,7 +68,7 @@ pub fn rewards(
     rewards
 }
 
-/// Rewards most the wholly right candidates that have the most words.
+/// Rewards most the wholly right candidates that have the most content words.
 fn rewards_as_translations(candidates: &[RawCandidate], answer: &[&str], targets: &TargetWords) -> Vec<f32> {
     let matches: Vec<WordMatch> =
         candidates.iter().map(|candidate| WordMatch::of(&candidate.target, answer, targets)).collect();
@@ -94,7 +98,7 @@ fn rewards_as_translations(candidates: &[RawCandidate], answer: &[&str], targets
 struct WordMatch {
     /// How many different content words the answer has too, in some form.
     right_words: usize,
-    /// The number of content words, plus that of the function words that the answer lacks.
+    /// The number of content words, but at least 1, plus that of the function words that the answer lacks.
     counted_words: usize,
     /// Whether the answer has every content word with the same ending.
     has_exact_forms: bool,
@@ -104,7 +108,8 @@ impl WordMatch {
     fn of(phrase: &str, answer: &[&str], targets: &TargetWords) -> Self {
         let (function_words, content_words): (Vec<&str>, Vec<&str>) =
             tokens(phrase).partition(|word| targets.is_function_word(word));
-        // A name must match exactly, as one with other letters is another name.
+        // A capitalised word may be a name, and must match exactly, as a name with other letters is another
+        // name.
         let is_right = |word: &str| {
             answer.contains(&word)
                 || (!is_capitalised(word)
@@ -131,7 +136,8 @@ mod tests {
     use crate::propose::sources::EvidenceKind::Vector;
     use crate::propose::testing::{raw_candidates, targets_with_function_words};
 
-    /// Returns rewards in per cent: the copy's, each target's, and that of "none of these".
+    /// Returns rewards in per cent: the copy's, each target's, and that of "none of these". The answer's
+    /// words are "garden" and "house".
     fn per_cent(targets: &[&str], is_copy: bool) -> Vec<u32> {
         let proposals: Vec<_> = targets.iter().map(|&target| (target, Vector, 0.1)).collect();
         let candidates = raw_candidates("Gartenhaus", &proposals);
@@ -144,6 +150,8 @@ mod tests {
     #[test]
     fn the_longest_right_phrase_earns_most() {
         let targets = ["garden house", "garden houses", "house", "garden shed", "cat"];
+        // "garden houses" has a wrong ending beside the right one, and "house" is too short. "garden shed" is
+        // half right beside a right phrase, and earns 0.5 · 1/2 · 0.2.
         assert_eq!(per_cent(&targets, false), [0, 100, 30, 10, 5, 0, 0]);
         assert_eq!(per_cent(&["garden houses"], false), [0, 90, 0]);
     }

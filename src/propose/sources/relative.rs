@@ -1,9 +1,10 @@
 //! The candidate source that proposes the translations of words that start like this one.
 //!
 //! Finnish "kirjastosta" gets "library" from "kirjasto". This reaches forms that no learned rule of
-//! inflection does. The relatives are the table's words nearby in the alphabet and, for a word without a
-//! vector, the most similar word that has one. Each is weighted by its [`prefix_overlap`], which measures
-//! from 0 to 1 how alike two words start.
+//! inflection does. The relatives are the table's words that are nearby in the alphabet and start enough like
+//! it. For a word without a vector, the word that starts most like it among those with vectors is a relative
+//! too, and is translated by its vector. Each is weighted by its [`prefix_overlap`], which measures from 0 to
+//! 1 how alike two words start.
 
 use super::evidence::EvidenceKind;
 use super::raw_candidates::RawCandidates;
@@ -17,11 +18,13 @@ use crate::propose::resources::Resources;
 const MOST_PROPOSED: usize = 6;
 /// A relative weighs its overlap to this power, so that the closest relatives decide.
 const OVERLAP_POWER: i32 = 3;
-/// Unseen translations weigh as much as a relative with this overlap.
+/// The translations that no relative has weigh, together, as much as a relative with this overlap. That
+/// lowers all shares if the relatives are few or distant.
 const UNSEEN_OVERLAP: f32 = 0.5;
-/// No target gets a higher prior.
+/// A target's prior is this, times its share of the weight, times the closest relative's overlap.
 const HIGHEST_PRIOR: f32 = 0.5;
-/// A word of the table with less overlap is more often just the first part of a compound.
+/// A word of the table is a relative only if its overlap exceeds this. Otherwise it is more often just the
+/// first part of a compound.
 const LEAST_PREFIX_OVERLAP: f32 = 0.4;
 
 pub static SOURCE: Source = Source {
@@ -32,6 +35,8 @@ pub static SOURCE: Source = Source {
     propose,
 };
 
+/// Names the word that the vectors must translate before [`propose`] runs: the relative with a vector, if
+/// there is one.
 fn vector_lookups(query: &WordQuery<'_>, _: &Resources) -> Vec<String> {
     query.relative.iter().map(|relative| relative.word.clone()).collect()
 }
@@ -42,6 +47,7 @@ fn propose(
     vector_translations: &VectorTranslations,
     candidates: &mut RawCandidates,
 ) {
+    // `is_word` is false for a token that has no letter or is too long to be taken apart.
     if !query.is_word {
         return;
     }
@@ -65,6 +71,8 @@ fn propose(
 
     let best = translations.normalised(UNSEEN_OVERLAP.powi(OVERLAP_POWER)).best(MOST_PROPOSED);
     for (rank, (target, share)) in best.iter().enumerate() {
+        // `add` gives no features if the target's spelling rules it out, or if this source has voted for it
+        // before.
         let Some(features) = candidates.add(target, HIGHEST_PRIOR * share * best_overlap) else { continue };
         features.set("relative.share", share.sqrt());
         features.set("relative.closest", best_overlap);
@@ -79,6 +87,7 @@ mod tests {
 
     #[test]
     fn the_word_that_shares_most_comes_first() {
+        // The overlaps are 0.73 and 0.45, and 0 for "kissa", which shares too few letters.
         let pairs = "kirjasto=library kirja=book kissa=cat";
         assert_eq!(proposed(&SOURCE, pairs, "", "kirjastosta"), ["library", "book"]);
     }

@@ -1,8 +1,9 @@
 //! Reads the rows of a workbook: a spreadsheet program's own file, in the format xlsx, xls or ods.
 //!
-//! `excel.rs` and `ods.rs` parse the formats, and pass each cell to the collector in `cells.rs`, which
-//! joins the visible worksheets into one list of rows. A workbook is compressed, and a small file can
-//! unpack to gigabytes, so it is refused as soon as it passes a limit.
+//! `excel.rs` and `ods.rs` parse the formats, and pass each cell to the collector in `cells.rs`, which joins
+//! the visible worksheets into one list of rows. A workbook is compressed, and a small file can unpack to
+//! gigabytes, so it is refused as soon as it passes one of the limits in `cells.rs` on its bytes and its
+//! cells.
 
 mod cells;
 mod excel;
@@ -28,7 +29,8 @@ pub fn is_workbook(input: &mut Input) -> Result<bool> {
     Ok(input.starts_with(ZIP_MAGIC)? || input.starts_with(XLS_MAGIC)?)
 }
 
-/// Reads a workbook in any of the three formats.
+/// Reads a workbook in any of the three formats. `numbers` says whether a number is read as it is displayed
+/// or with all its digits.
 pub fn read(mut input: Input, numbers: WorkbookNumbers) -> Result<Workbook> {
     let mut bytes = Vec::new();
     input.append_to(&mut bytes, MAX_BYTES + 1)?;
@@ -52,7 +54,7 @@ pub fn read(mut input: Input, numbers: WorkbookNumbers) -> Result<Workbook> {
     collector.finish()
 }
 
-/// Fails if the archive unpacks to more than the limit. The sizes that it states may be false, so its
+/// Fails if the archive unpacks to more than [`MAX_BYTES`]. The sizes that it states may be false, so its
 /// files are really unpacked.
 fn check_unpacked_size(archive: &mut ZipArchive<Cursor<&[u8]>>, collector: &CellCollector<'_>) -> Result<()> {
     let mut bytes_left = MAX_BYTES as u64;
@@ -78,6 +80,7 @@ mod tests {
     use super::*;
     use crate::testing::{assert_fails, file, gzipped};
 
+    /// Reads a workbook, and returns the texts of all its cells that are not empty.
     fn cells(bytes: &[u8], numbers: WorkbookNumbers) -> Result<Vec<String>> {
         let workbook = read(Input::open_any(file(bytes).path())?, numbers)?;
         Ok(workbook.rows.into_iter().flat_map(|row| row.cells).filter(|cell| !cell.is_empty()).collect())
@@ -106,7 +109,8 @@ mod tests {
         }
         // Excel's built-in format 14 is a date in the viewer's locale, which is read in ISO's order.
         sheet.write_with_format(0, 4, 46082, &Format::new().set_num_format_index(14)).unwrap();
-        // This is the last cell that a worksheet can have.
+        // This is the last cell that a worksheet can have. The empty rows above it must not count towards the
+        // limit on cells.
         sheet.write(1_048_575, 16_383, "stray").unwrap();
         let bytes = workbook.save_to_buffer().unwrap();
 
@@ -124,6 +128,8 @@ mod tests {
     fn an_ods_file_is_read_as_it_is_displayed_and_without_its_hidden_sheets() {
         let row = |cells: &str| format!("<table:table-row>{cells}</table:table-row>");
         let unseen = row("<table:table-cell><text:p>unseen</text:p></table:table-cell>");
+        // The second cell stands for two, and has a comment (an annotation) that must be skipped. `<text:s/>`
+        // is a space.
         let seen = row(concat!(
             r#"<table:table-cell office:value-type="percentage" office:value="0.125"><text:p>13 %</text:p></table:table-cell>"#,
             r#"<table:table-cell table:number-columns-repeated="2"><office:annotation><text:p>note</text:p></office:annotation>"#,
@@ -138,6 +144,7 @@ mod tests {
 
     #[test]
     fn a_small_file_that_expands_to_too_many_cells_is_refused() {
+        // Empty cells count towards the limit if a filled cell follows them in the row.
         let wide = r#"<table:table-cell table:number-columns-repeated="99999999"/><table:table-cell><text:p>x</text:p></table:table-cell>"#;
         let bytes = ods(&format!("<table:table><table:table-row>{wide}</table:table-row></table:table>"));
         assert_fails(cells(&bytes, WorkbookNumbers::AllDigits), "the limit of 10000000 cells");
