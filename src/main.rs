@@ -2,7 +2,8 @@
 
 mod cli;
 
-// Proposing candidates makes many small strings, and the system's allocator would take a tenth of that time.
+// Proposing candidates makes many small strings. With the system's allocator, a tenth of its time would go
+// into allocating.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

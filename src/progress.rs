@@ -15,7 +15,8 @@ pub trait Progress: Sync {
     /// Passes on a message that the user should read now, such as a warning about skipped lines.
     fn note(&self, message: &str);
 
-    /// Passes on the outcome of one job in a series, such as one step of an experiment.
+    /// Passes on the outcome of a part of the work while more is to come, such as one step of an experiment.
+    /// By default it becomes a note.
     fn summary(&self, message: &str) {
         self.note(message);
     }

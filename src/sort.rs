@@ -1,12 +1,13 @@
 //! Stable sorts that share one compiled copy of the sorting algorithm.
 //!
-//! The standard library's sorts are compiled anew for each type and closure, which made them a
-//! large part of the build. These functions sort the items' indices, and then move the items.
-//! A sort that dominates a job's time, of very many items, is better off with the standard one.
+//! The standard library's sorts are compiled anew for each type and closure, which would make them a large
+//! part of the build. These functions sort the items' indices, and then move the items. That is slower, so a
+//! sort of very many items that dominates a job's time should use the standard one.
 
 use std::cmp::Ordering;
 
-/// Puts the item with the highest score first. Items with equal scores keep their order.
+/// Puts the item with the highest score first, in the order of [`f32::total_cmp`]. Items with equal scores
+/// keep their order.
 pub fn best_first<T>(items: &mut [T], score: impl Fn(&T) -> f32) {
     if items.len() < 2 {
         return;
@@ -43,7 +44,8 @@ pub fn ascending<T: Ord>(items: &mut [T]) {
 #[inline]
 fn descending_key(score: f32, index: usize) -> u64 {
     let bits = score.to_bits();
-    // A negative float's bits already rise as it falls. A positive one's are inverted, except for the sign.
+    // A negative float's bits already rise as it falls. A positive one's are inverted, except for the sign
+    // bit, which stays 0 and so puts it before all negative ones.
     let descending = if score.is_sign_negative() { bits } else { !bits & (u32::MAX >> 1) };
     u64::from(descending) << 32 | index as u64
 }
@@ -64,7 +66,8 @@ fn sorted_indices(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> V
     order
 }
 
-/// Brings the item with the index `order[place]` to each place, one cycle of the permutation at a time.
+/// Brings the item with the index `order[place]` to each place, one cycle of the permutation at a time. A
+/// place that is done is marked by setting `order[place]` to `place`.
 #[inline(never)]
 fn rearrange(order: &mut [u64], swap: &mut dyn FnMut(usize, usize)) {
     for start in 0..order.len() {

@@ -57,7 +57,8 @@ fn main() -> ExitCode {
     }
 }
 
-/// Returns Moses' exit code. If a signal ended it, the code is 128 plus the signal's number, as in a shell.
+/// Returns Moses' exit code. If a Unix signal ended it, the code is 128 plus the signal's number, as in a
+/// shell.
 fn exit_code(status: ExitStatus) -> Option<i32> {
     #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
@@ -76,7 +77,8 @@ fn run() -> Result<ExitStatus> {
 
     let settings = PluginFlags::parse_from(split_flags(&env::var("LEXFILL_FLAGS").unwrap_or_default()));
     flags::start_threads(settings.threads)?;
-    // A stream may run for days, so it copies its model into memory, where overwriting the file does no harm.
+    // A mapped model opens at once, but its file must not be overwritten while it is in use. A stream may run
+    // for days, so it copies its model into memory instead.
     if !settings.stream {
         mapped_models::enable();
     }
@@ -87,9 +89,9 @@ fn run() -> Result<ExitStatus> {
     stand_in(&moses, &arguments, &augmenting, settings.stream, &Log)
 }
 
-/// Splits flags as a shell would, if a value starts with a quote, as in `--block "rude words.txt"`.
-/// Otherwise, or if a quote is left open, it splits only at whitespace, so that a path may contain an
-/// apostrophe, a backslash or a `#`.
+/// Splits `flags` into arguments. If any value starts with a quote, as in `--block "rude words.txt"`, the
+/// whole text is split as a shell would. If none does, or if a quote is left open, it is split only at
+/// whitespace, so that a path may contain an apostrophe, a backslash or a `#`.
 fn split_flags(flags: &str) -> Vec<String> {
     let has_quoted_value = flags.split_whitespace().any(|word| {
         let attached_value = word.strip_prefix("--").and_then(|flag| flag.split_once('='));
@@ -101,7 +103,9 @@ fn split_flags(flags: &str) -> Vec<String> {
     flags.split_whitespace().map(str::to_owned).collect()
 }
 
-/// Adds the files that the environment names. It fails if that leaves nothing to augment with.
+/// Adds the files that the environment names to those from `LEXFILL_FLAGS`. There is only one model and one
+/// list of words to keep, so for these two the variable replaces the flag. Fails if there is then nothing to
+/// augment with.
 fn with_files_from_environment(mut augmenting: Augmenting) -> Result<Augmenting> {
     augmenting.model = path_in("LEXFILL_MODEL").or(augmenting.model);
     augmenting.lexicon.extend(path_in("LEXFILL_LEXICON"));
@@ -121,7 +125,9 @@ fn path_in(variable: &str) -> Option<PathBuf> {
     env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
-/// Whether `program` seems to be the plug-in itself, which would then call itself without end.
+/// Whether `program` seems to be the plug-in itself, which would then call itself without end. It must have
+/// the plug-in's file name. A relative path with that name is enough, while an absolute one must also lead to
+/// the same file.
 fn is_this_program(program: &Path) -> bool {
     let Ok(plugin) = env::current_exe() else { return false };
     program.file_name() == plugin.file_name()

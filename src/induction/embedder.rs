@@ -25,8 +25,8 @@ use crate::store::words::Words;
 
 /// How many targets one thread compares with their identically spelled source words at a time.
 const ROWS_PER_TASK: usize = 1024;
-/// A target's nearest source words are sought among this many frequent ones, which is as accurate as
-/// searching all.
+/// For CSLS, a target's nearest source words are sought among this many of the most frequent ones. The
+/// translations are as accurate as after searching all.
 const CSLS_SOURCES: usize = 20_000;
 
 /// One language's words and their vectors, centred and normalised but not yet mapped.
@@ -58,10 +58,11 @@ pub struct Embedder {
     /// BPR's auxiliary model, if BPR is the method. A target's final vector is then the weights of a linear
     /// classifier that is learned from its mapped vector.
     pub auxiliary: Option<AuxiliaryModel>,
-    /// The signal that the method's translations are credited to.
+    /// The name of the signal that the method's translations are credited to: "bilinear", "linear" or "bpr".
     pub signal: &'static str,
     /// Whether the final vectors have unit length, which makes their dot products cosines.
     is_normalised: bool,
+    /// Whether targets are ranked by CSLS, or by the method's own score (`Retrieval::Softmax`).
     retrieval: Retrieval,
 }
 
@@ -74,10 +75,11 @@ impl Embedder {
         random_seed: u64,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        // Self-learning adds pairs of words that are each other's nearest neighbours.
+        // Each round of self-learning, if the settings ask for any, adds to the seeds the pairs of words that
+        // are each other's nearest neighbours.
         let grown_seeds = self_learn(vectors, seeds, settings.self_learning.unwrap_or(0).into(), progress)?;
-        // AvgMax ranks by images, and its word vectors get the plain linear map. That map scores by cosine,
-        // as CSLS does.
+        // AvgMax is a method that ranks by images, and its word vectors get the plain linear map. Both that
+        // map and CSLS compare words by their cosine, and so need vectors of unit length.
         let is_linear = matches!(settings.method, Method::Linear | Method::Avgmax);
         let is_normalised = settings.retrieval == Retrieval::Csls || is_linear;
 
@@ -91,7 +93,8 @@ impl Embedder {
                 let start = whitened(&grown_seeds.paired_vectors(vectors), order)?;
                 let mut maps = bilinear::fit(vectors, start, seeds, settings, random_seed, progress)?;
                 if is_normalised {
-                    // The vectors are normalised at the end, so they need not be on the way too.
+                    // The vectors are normalised at the end, so the maps need no normalising step between
+                    // their two matrices.
                     maps = Both {
                         source: maps.source.without_inner_normalising(),
                         target: maps.target.without_inner_normalising(),
@@ -120,7 +123,8 @@ impl Embedder {
         Ok(Self { maps, auxiliary, signal, is_normalised, retrieval: settings.retrieval })
     }
 
-    /// Embeds the source words in `rows`, or all of them if that is `None`.
+    /// Embeds the source words in `rows`, or all of them if that is `None`. The result numbers its words
+    /// anew, in the order of `rows`.
     pub fn embed_sources(
         &self,
         source: Monolingual<'_>,
@@ -130,7 +134,7 @@ impl Embedder {
         embed(source, rows, "mapping source words", progress, &|vectors, _| self.maps.source.apply(vectors))
     }
 
-    /// Embeds the target words in `rows`, or all of them if that is `None`.
+    /// Does for target words what [`Self::embed_sources`] does for source words.
     pub fn embed_targets(
         &self,
         target: Monolingual<'_>,
@@ -140,6 +144,7 @@ impl Embedder {
         embed(target, rows, "mapping target words", progress, &|vectors, chunk_index| {
             let mut mapped = self.maps.target.apply(vectors);
             if let Some(auxiliary) = &self.auxiliary {
+                // The chunk's index seeds the random choices, so that they do not depend on the thread.
                 mapped = auxiliary.classifiers(&mapped, chunk_index as u64);
             }
             if self.is_normalised {
@@ -149,8 +154,8 @@ impl Embedder {
         })
     }
 
-    /// Measures how close each of these `rows` of `targets` is to the source words. It gives `None`
-    /// if the settings do not ask for CSLS.
+    /// Measures how close each of these `rows` of `targets` is to the source words, in the order of `rows`.
+    /// Returns `None` if the settings do not ask for CSLS.
     pub fn hubness(
         &self,
         source: Monolingual<'_>,
@@ -183,8 +188,10 @@ impl Embedder {
         Ok(Some(hubness))
     }
 
-    /// Raises a target's [`Hubness::nearest_cosine`] to its cosine with the source word of the same
-    /// spelling. Of the rarer source words, which were not searched, that one is likeliest to be nearest.
+    /// Raises each target's [`Hubness::nearest_cosine`] to its cosine with the source word of the same
+    /// spelling, if there is one and that cosine is higher. Failing an exact match, the case may differ. Of
+    /// the rarer source words, which were not searched, that one is likeliest to be nearest. `hubness` has
+    /// one item for each of the `rows`.
     fn compare_with_same_spelling(
         &self,
         source: Monolingual<'_>,

@@ -14,14 +14,16 @@ pub const CSLS_NEIGHBOURS: usize = 10;
 /// How close a word is to the other language's words.
 #[derive(Clone, Copy, Default)]
 pub struct Hubness {
-    /// What CSLS adds to every cosine with this word: −r / 2.
+    /// What is added to every cosine with this word, so that it ranks as by CSLS: −r / 2.
     pub bias: f32,
-    /// The word's cosine with its nearest neighbour.
+    /// The word's cosine with its nearest neighbour in the other language. It is no part of CSLS, but tells
+    /// the ensemble whether another source word is closer to a target than the one being translated.
     pub nearest_cosine: f32,
 }
 
 impl Hubness {
-    /// `neighbours` are the word's nearest words in the other language, the nearest first.
+    /// `neighbours` are the word's nearest words in the other language, the nearest first, with their cosines
+    /// as scores. There must be at least one.
     pub fn of(neighbours: &[Hit]) -> Self {
         Self {
             bias: -0.5 * neighbours.iter().map(|hit| hit.score).sum::<f32>() / neighbours.len() as f32,

@@ -18,17 +18,17 @@ impl Text {
         Ok(Self { name: path.display().to_string(), lines: read_lines(path)? })
     }
 
-    /// Fails unless this text has as many lines as the `reference`.
-    pub fn check_length(&self, reference: &Self) -> Result<()> {
-        if self.lines.len() == reference.lines.len() {
+    /// Fails unless this text has as many lines as the `other`.
+    pub fn check_length(&self, other: &Self) -> Result<()> {
+        if self.lines.len() == other.lines.len() {
             return Ok(());
         }
         let problem = format!(
             "{} has {} lines, but {} has {}",
             self.name,
             self.lines.len(),
-            reference.name,
-            reference.lines.len()
+            other.name,
+            other.lines.len()
         );
         Err(Error::job(
             problem,

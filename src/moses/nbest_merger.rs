@@ -1,9 +1,9 @@
 //! Hides the tables that the plug-in adds from an n-best list, without losing their scores.
 //!
-//! Tuning must see only the user's own features. But if an added table were just left out, its options
-//! would seem to cost nothing. An added table has the main table's columns and weights, so its scores are
-//! added to the main table's: `TM0= -1 -2 OOV0= 0 -3` becomes `TM0= -1 -5`, as if there had been one merged
-//! table.
+//! Tuning must see only the user's own features. But if an added table were just left out, its options would
+//! seem to cost nothing. An added table starts with the main table's columns and weights, so its scores are
+//! added to the main table's. If `TM0` is the main table and `OOV0` an added one, `TM0= -1 -2 OOV0= 0 -3`
+//! becomes `TM0= -1 -5`, as if there had been one merged table.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::text::tokens;
 
-/// These outputs list features too, and would show the added tables.
+/// These settings of Moses ask for other outputs that list features, which would show the added tables.
 const OTHER_LISTS: [&str; 2] = ["lattice-samples", "output-search-graph-hypergraph"];
 
 /// Rewrites the n-best list that Moses wrote into the list that the user asked for.
@@ -35,8 +35,11 @@ pub struct NbestMerger {
 }
 
 impl NbestMerger {
-    /// Makes the `augmented` ini write its list to `raw_list`, with the added tables' scores. Returns
-    /// `None`, and leaves the ini as it is, if there is nothing to merge or it cannot be done.
+    /// Makes the `augmented` ini write its n-best list to `raw_list`, with the added tables' scores. `system`
+    /// is the user's own, and the added tables are those that `augmented` lists after the system's.
+    ///
+    /// Returns `None`, and leaves the ini as it is, if no table was added or no list is asked for. It also
+    /// does so, with a note, if the scores cannot be merged.
     pub fn prepare(
         system: &System,
         augmented: &mut Ini,
@@ -61,10 +64,11 @@ impl NbestMerger {
             return Ok(None);
         }
 
+        // The setting's first value is the file. The others, such as the list's size, stay as they are.
         let mut list: Vec<String> = ini.values("n-best-list").map(|(_, value)| value.to_owned()).collect();
         list[0] = absolute_for_moses(raw_list)?;
         augmented.replace("n-best-list", &list);
-        // Moses lists only the features that are tuneable.
+        // The added tables were hidden from tuning, but Moses lists only the features that are tuneable.
         for table in &added {
             augmented.set_argument(table.line, "tuneable", "true");
         }
@@ -93,9 +97,10 @@ impl NbestMerger {
     }
 
     fn copy_merged(&self, raw_list: File, list: impl Write) -> io::Result<()> {
+        // A line reads `sentence number ||| translation ||| features ||| total score`.
         const FEATURES_FIELD: usize = 2;
         let mut list = BufWriter::new(list);
-        // The translations may be in any encoding.
+        // Lines are handled as bytes, since the translations may be in any encoding.
         for line in BufReader::new(raw_list).split(b'\n') {
             let mut fields: Vec<Vec<u8>> = line?.split_str("|||").map(<[u8]>::to_vec).collect();
             if let Some(features) = fields.get_mut(FEATURES_FIELD) {
@@ -110,6 +115,7 @@ impl NbestMerger {
     /// Merges the scores in a line's features, which read like `LM0= -9 TM0= -1 -2 OOV0= 0 -3`.
     fn merged(&self, features: &str) -> String {
         let words: Vec<&str> = tokens(features).collect();
+        // A feature is a slice of words: its name with "=", and then its scores.
         let is_named = |feature: &[&str], name: &str| feature[0].strip_suffix('=') == Some(name);
         let (added, original): (Vec<&[&str]>, Vec<&[&str]>) = words
             .chunk_by(|_, next| !next.ends_with('='))
@@ -122,7 +128,8 @@ impl NbestMerger {
                 continue;
             }
             merged.push(feature[0].to_owned());
-            // The term table's last column, its bonus, has no counterpart and is left out.
+            // Only the main table's columns are summed. The term table has one more, its bonus, which is left
+            // out.
             for column in 1..feature.len() {
                 let tables = added.iter().chain([&feature]);
                 let scores = tables.filter_map(|table| table.get(column)?.parse::<f32>().ok());
@@ -163,6 +170,7 @@ mod tests {
             main_table: "TM0".into(),
             added_tables: vec!["OOV0".into(), "Terms0".into()],
         };
+        // The columns sum to −1 + 0 − 1 and −2 − 3 + 0. The 7 is the term table's bonus.
         assert_eq!(merger.merged("LM0= -9 TM0= -1 -2 OOV0= 0 -3 Terms0= -1 0 7"), "LM0= -9 TM0= -2 -5");
     }
 }

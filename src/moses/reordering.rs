@@ -1,8 +1,8 @@
 //! A system's lexicalised reordering table, and the lines that it needs for new phrase pairs.
 //!
-//! A line reads `source ||| target ||| probabilities`, with one probability for each orientation
-//! (such as monotone, swap and discontinuous) in each direction. Moses gives a pair without a line
-//! probability 1 everywhere, so it would move new options about at no cost.
+//! A line usually reads `source ||| target ||| probabilities`, with one probability for each orientation
+//! (such as monotone, swap and discontinuous) in each direction. If a pair has no line, Moses takes all its
+//! probabilities to be 1, so it would move new options about at no cost.
 
 use std::path::PathBuf;
 
@@ -10,14 +10,16 @@ use super::ini::{Feature, Ini};
 use crate::error::Result;
 use crate::text::decimal;
 
-/// Training adds this to each orientation's count.
+/// Moses' training adds this to each orientation's count.
 const SMOOTHING: f32 = 0.5;
 
 /// A `LexicalReordering` feature of the ini, and its file.
 #[derive(Default)]
 pub struct ReorderingTable {
-    /// The path is empty if the scores are inside the phrase table.
+    /// The path is empty if the feature names no file, because its scores are inside the phrase table.
     pub path: PathBuf,
+    /// Whether the table is a text file, gzipped or not. It is false for a binarised table, and without a
+    /// file.
     pub is_text: bool,
     pub feature: Feature,
     /// How many scores each line has.
@@ -28,7 +30,7 @@ impl ReorderingTable {
     pub(super) fn from_feature(ini: &Ini, feature: Feature) -> Result<Self> {
         let mut table = Self::default();
         if feature.get("path").is_some() {
-            // As in Moses, a binary file hides a text file of the same name.
+            // As in Moses, a binarised file is preferred to a text file of the same name.
             let (path, suffix) = ini.feature_file(&feature, &[".minlexr", ".binlexr.idx", "", ".gz"])?;
             table.path = path;
             table.is_text = !suffix.contains("lexr");
@@ -37,8 +39,9 @@ impl ReorderingTable {
         Ok(Self { score_count: ini.score_count(&feature)?, feature, ..table })
     }
 
-    /// The start of a pair's line. A model whose type has `e` is conditioned on the target alone, one with
-    /// `f` on the source alone, and one with `fe` on both.
+    /// The start of a pair's line, up to its scores. That depends on a part of the model's type, such as the
+    /// `fe` of `wbe-msd-bidirectional-fe`. With `e`, the model is conditioned on the target alone, with `f`
+    /// on the source alone, and otherwise on both.
     pub fn key(&self, source: &str, target: &str) -> String {
         if !self.has_source() {
             format!("{target} |||")
@@ -59,7 +62,7 @@ impl ReorderingTable {
         self.feature.get("type").is_some_and(|kind| kind.split('-').any(|part| part == wanted))
     }
 
-    /// The scores that training gives a pair seen once, in monotone order.
+    /// The scores that Moses' training gives a pair that it saw once, in monotone order.
     pub fn scores_of_new_pair(&self) -> Vec<String> {
         let directions = if self.type_has("bidirectional") { 2 } else { 1 };
         let orientations = (self.score_count / directions).max(1);
@@ -86,6 +89,8 @@ mod tests {
             };
             format!("{} {}", model.key("a", "b"), model.scores_of_new_pair().join(" "))
         };
+        // Of three orientations, monotone gets (1 + 0.5) / 2.5 and each other 0.5 / 2.5. Of two, they get 1.5
+        // / 2 and 0.5 / 2.
         assert_eq!(line("wbe-msd-bidirectional-fe-allff", 6), "a ||| b ||| 0.6 0.2 0.2 0.6 0.2 0.2");
         assert_eq!(line("monotonicity-f", 2), "a ||| 0.75 0.25");
     }

@@ -27,7 +27,8 @@ pub struct System {
     /// The phrase tables in the ini's order, by which `[mapping]` numbers them.
     pub tables: Vec<PhraseTable>,
     pub reorderings: Vec<ReorderingTable>,
-    /// The language models over words. Those over other factors are left out.
+    /// The files of the KenLM, SRILM and IRSTLM language models over words, which are factor 0. Any other
+    /// language model is left out.
     pub language_models: Vec<PathBuf>,
     /// The sum of those language models' weights.
     language_model_weight: f32,
@@ -35,10 +36,11 @@ pub struct System {
     pub aids: BinaryFileAids,
 }
 
-/// What the user supplies in place of binary files, which only Moses can read.
+/// What the user supplies so that lexfill can work with binarised tables and language models, which it cannot
+/// read as it reads text files.
 #[derive(Default)]
 pub struct BinaryFileAids {
-    /// The decoder, from `--moses`.
+    /// The user's Moses program, from `--moses`.
     pub moses: Option<PathBuf>,
     /// What Moses' `-output-unknowns` wrote for the text, from `--unknowns`.
     pub unknowns: Option<PathBuf>,
@@ -83,7 +85,7 @@ impl System {
         self.tables.iter().filter(|table| table.decoding_path.is_some())
     }
 
-    /// The table that new entries imitate: the first that Moses consults.
+    /// The table that new entries imitate: the first on the decoding path with the lowest number.
     pub fn main_table(&self) -> &PhraseTable {
         self.used_tables().min_by_key(|table| table.decoding_path).expect("a system uses a table")
     }
@@ -97,7 +99,8 @@ impl System {
             .any(|(_, algorithm)| !["0", "1"].contains(&algorithm))
     }
 
-    /// Whether Moses reads each line as a tree, as `train-model.perl -hierarchical` tells it to.
+    /// Whether Moses reads each line as a tree, which may also be plain text. `train-model.perl
+    /// -hierarchical` writes that setting.
     pub fn reads_trees(&self) -> bool {
         self.ini.as_ref().is_some_and(|ini| ini.first("inputtype") == Some("3"))
     }
@@ -149,15 +152,17 @@ impl System {
         })
     }
 
-    /// The language models' weight, divided by the sum of the positive weights of the main table's first four
-    /// scores. It is `None` if there are no such weights.
+    /// How much the language models count beside the main table: their weight, divided by the sum of the
+    /// positive weights of the table's first four scores. It is `None` if none of those is positive, and
+    /// without an ini.
     pub fn language_model_ratio(&self) -> Option<f32> {
         let weights = self.main_table().weights.iter().flatten().take(STANDARD_SCORES);
         let table_weight: f32 = weights.map(|weight| weight.max(0.0)).sum();
         (table_weight > 0.0).then_some(self.language_model_weight / table_weight)
     }
 
-    /// The weight of the first feature of this kind; zero if there is none.
+    /// The first weight of the first feature of this kind, such as "WordPenalty"; zero if there is no such
+    /// feature.
     pub fn weight_of(&self, kind: &str) -> f32 {
         self.ini
             .iter()
@@ -166,7 +171,8 @@ impl System {
             .map_or(0.0, |feature| feature.first_weight())
     }
 
-    /// Every file that the system consists of. A file may be listed twice.
+    /// The ini, the existing files that it names, and the paths of all tables and language models, whether or
+    /// not these exist. A file may be listed twice.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = Vec::new();
         if let Some(ini) = &self.ini {
@@ -181,9 +187,10 @@ impl System {
     }
 }
 
-/// How the ini says that input is written.
+/// Works out from the ini how the input is written. Fails for input types and factors that lexfill cannot
+/// serve.
 fn input_syntax(ini: &Ini, main_table: &Feature) -> Result<InputSyntax> {
-    let has_trees = reads_trees(ini)?;
+    let has_trees = check_input_type(ini)?;
     check_factors(ini, main_table)?;
 
     let factor_delimiter = match ini.first("factor-delimiter") {
@@ -192,6 +199,8 @@ fn input_syntax(ini: &Ini, main_table: &Feature) -> Result<InputSyntax> {
         Some(delimiter) => delimiter,
     };
     let [source_factors, _] = main_table.factor_counts();
+    // With "pass-through", Moses takes tags for ordinary words, unless it reads trees. With "ignore", it
+    // removes them. With any other mode, it also uses the translations in them.
     let xml_mode = ini.first("xml-input").unwrap_or("pass-through");
     let reads_tags = has_trees || xml_mode != "pass-through";
     let brackets = stated_brackets(ini).unwrap_or_else(|| ["<", ">"].map(str::to_owned));
@@ -204,10 +213,12 @@ fn input_syntax(ini: &Ini, main_table: &Feature) -> Result<InputSyntax> {
     })
 }
 
-/// Fails unless the main table translates the words themselves, with the first factors of the input.
+/// Fails unless the main table translates the words themselves. Both its sides must start with factor 0, its
+/// source factors must be the first ones of `input-factors`, and those must start with 0 too.
 fn check_factors(ini: &Ini, main_table: &Feature) -> Result<()> {
     let input_factors: Vec<&str> = ini.values("input-factors").map(|(_, factor)| factor).collect();
     let [source, target] = main_table.factors();
+    // The added commas keep the list "0,1" from matching the start of "0,10".
     let reads_first_factors =
         source == "0" || format!("{},", input_factors.join(",")).starts_with(&format!("{source},"));
     if !source.starts_with('0') || !target.starts_with('0') || !reads_first_factors {
@@ -226,15 +237,16 @@ fn check_factors(ini: &Ini, main_table: &Feature) -> Result<()> {
     Ok(())
 }
 
-/// The opening and closing bracket that `xml-brackets` names, whether or not `xml-input` is on.
+/// The opening and closing bracket that `xml-brackets` names, whether or not `xml-input` is on. It is `None`
+/// unless the setting has exactly two words.
 pub fn stated_brackets(ini: &Ini) -> Option<[String; 2]> {
     let brackets: Vec<String> = tokens(ini.first("xml-brackets")?).map(str::to_owned).collect();
     brackets.try_into().ok()
 }
 
-/// Whether the ini's `inputtype` is 3: trees, written as XML tags. Hierarchical systems have that setting
-/// even for plain text. Fails for any input that is not text.
-fn reads_trees(ini: &Ini) -> Result<bool> {
+/// Fails unless the ini's `inputtype` is unset, 0 or 3, and returns whether it is 3. That stands for trees,
+/// written as XML tags. Hierarchical systems have that setting even for plain text.
+fn check_input_type(ini: &Ini) -> Result<bool> {
     let Some((line, kind)) = ini.values("inputtype").next() else { return Ok(false) };
     let name = match kind {
         "0" | "3" => return Ok(kind == "3"),

@@ -17,14 +17,17 @@ const TEXT_KINDS: [&str; 2] = ["PhraseDictionaryMemory", "PhraseDictionaryScope3
 pub struct PhraseTable {
     /// The path is empty for a kind of table that has no file.
     pub path: PathBuf,
+    /// Whether the table is a text file, whose entries lexfill can read. A binarised table is not.
     pub is_text: bool,
-    /// The table's line in the ini; `None` without an ini.
+    /// The table's line in the ini's `[feature]` section; `None` without an ini.
     pub feature: Option<Feature>,
-    /// The weight of each score; `None` without an ini.
+    /// The weight of each score; `None` without an ini. A table that is consulted as a member of a group of
+    /// tables has the weights that the group gives its scores.
     pub weights: Option<Vec<f32>>,
     /// How many options of a phrase Moses keeps; zero for all.
     pub limit: usize,
-    /// The decoding path of `[mapping]` that consults the table, if any does.
+    /// The number of the decoding path of `[mapping]` that consults the table, if any does. A group of tables
+    /// has none, since its members take its place.
     pub decoding_path: Option<usize>,
 }
 
@@ -35,6 +38,7 @@ impl PhraseTable {
         let path = if is_text {
             ini.locate(ini.required(&feature, "path")?)
         } else if feature.get("path").is_some() {
+            // The ini may name a binarised table without its suffix. The first of these that exists is taken.
             ini.feature_file(&feature, &["", ".minphr", ".binphr.idx"])?.0
         } else {
             PathBuf::new()
@@ -47,7 +51,7 @@ impl PhraseTable {
         Ok(Self { path, is_text, weights: Some(weights), limit, feature: Some(feature), decoding_path: None })
     }
 
-    /// The source factors and the target factors, each as a list such as "0,1".
+    /// The source factors and the target factors, each as a list such as "0,1". Without an ini, both are "0".
     pub(super) fn factors(&self) -> [&str; 2] {
         self.feature.as_ref().map_or(["0"; 2], Feature::factors)
     }

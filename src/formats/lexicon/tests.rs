@@ -7,7 +7,8 @@ use crate::lexicon::{Lexicon, TableOption};
 use crate::progress::Silent;
 use crate::testing::{Notes, assert_fails, file};
 
-/// Reads a lexicon file, and keeps for each source the options of the highest authority.
+/// Reads a lexicon file, and keeps for each source the options of the highest authority. They are sorted
+/// last, and so replace the others in the map.
 fn read(content: impl AsRef<[u8]>, progress: &dyn Progress) -> Result<Lexicon> {
     let files = LexiconFiles::open(&[file(content).path()])?;
     let mut instructions = files.read(&ExpectedLanguages::default(), progress)?.instructions;
@@ -20,7 +21,8 @@ fn read(content: impl AsRef<[u8]>, progress: &dyn Progress) -> Result<Lexicon> {
     })
 }
 
-/// Shows the options that are not withheld, each as "source=target:score ".
+/// Shows the options that are not withheld, each as "source=target:score ". The score is that for p(target |
+/// source).
 fn offered(content: &str) -> Result<String> {
     let entries = read(content, &Silent)?.entries;
     let rows = entries.iter().flat_map(|(source, rows)| rows.iter().map(move |row| (source, row)));
@@ -30,6 +32,7 @@ fn offered(content: &str) -> Result<String> {
 
 #[test]
 fn targets_without_probabilities_get_equal_shares() {
+    // A repeated row counts once, and the two spaces in "royal  court" become one.
     assert_eq!(
         offered("Hof\tyard\nHof\troyal  court\nHof\tyard\n").unwrap(),
         "Hof=yard:0.50 Hof=royal court:0.50 "
@@ -48,9 +51,12 @@ fn a_correction_replaces_what_lexfill_wrote() {
     let written = "Hof\tcourt\t0.9\t1\tneighbour\nHof\tHof\t0.1\t1\tcopy\n";
     for correction in [
         "Hof\tyard\n",
+        // A correction may spell its source in another case.
         "HOF\tyard\n",
         "Hof\tyard\t1\n",
+        // A text in the column of probabilities is a comment.
         "Hof\tyard\tsee a note\n",
+        // The user has typed over a copy's target. That makes the row the user's, and voids its scores.
         "Hof\tyard\t0.1\t1\tcopy\n",
     ] {
         assert_eq!(offered(&format!("{written}{correction}")).unwrap(), "Hof=yard:1.00 ", "{correction}");
@@ -59,11 +65,13 @@ fn a_correction_replaces_what_lexfill_wrote() {
 
 #[test]
 fn a_preferred_target_comes_first_and_a_forbidden_one_is_withheld() {
-    // An admitted target weighs a hundredth of a preferred one.
+    // An admitted target weighs a hundredth of a preferred one. A target without a status is admitted, and
+    // "deprecated" and "obsolete" mean forbidden.
     let expected = "Hof=yard:0.99 Hof=farm:0.01 ";
     for saved in [
         "source,target,status\nHof,court,forbidden\nHof,farm,\nHof,yard,preferred\n",
         "Hof\tcourt\tdeprecated\nHof\tfarm\tadmitted\nHof\tyard\tPreferred\n",
+        // Only the status after the target counts. The other one describes the source.
         "de,status,en,status\nHof,preferred,court,obsolete\nHof,obsolete,farm,\nHof,,yard,preferred\n",
     ] {
         assert_eq!(offered(saved).unwrap(), expected, "{saved}");
@@ -88,6 +96,7 @@ fn a_column_of_fractions_under_an_unknown_heading_is_reported() {
 #[test]
 fn rows_without_a_clear_target_are_reported() {
     let notes = Notes::default();
+    // "Hof" has no target, and that of "Boot" has a line break.
     let lexicon = read("Hof,\nHaus,house\nBoot,\"boat\nship\"\n", &notes).unwrap();
     assert_eq!(lexicon.entries.keys().collect::<Vec<_>>(), ["Haus"]);
     assert!(notes.text().contains("skipped 2 lines without a clear pair, such as line 1: \"Hof\""));
@@ -104,6 +113,7 @@ proptest! {
     fn a_written_lexicon_reads_back_and_holds_no_formula(
         rows in prop::collection::btree_map(ODD_WORD, (prop::collection::vec(ODD_WORD, 1..3), 0u8..=100), 0..5)
     ) {
+        // With any signal, here "x", a row counts as lexfill's own and is read literally.
         let entry = |(source, (target, percent)): (String, (Vec<String>, u8))| {
             (source, vec![TableOption::new(target.join(" "), f32::from(percent) / 100.0, Origin::of_signal("x"))])
         };
@@ -111,6 +121,7 @@ proptest! {
         let mut out = Vec::new();
         lexicon.write(&mut out).unwrap();
         let text = String::from_utf8(out).unwrap();
+        // A spreadsheet program takes a cell that starts with one of these characters for a formula.
         prop_assert!(!text.split(['\t', '\r', '\n']).any(|cell| cell.starts_with(['=', '+', '-', '@'])));
         prop_assert_eq!(read(text, &Silent).unwrap(), lexicon);
     }

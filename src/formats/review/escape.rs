@@ -9,7 +9,9 @@ use regex::Regex;
 
 use crate::formats::sheet::{escape_for_spreadsheet, undo_spreadsheet_escapes};
 
-/// Matches what a spreadsheet program takes for a number, a date or a truth value, after any apostrophes.
+/// Matches what a spreadsheet program may take for a number, a date, a time or a truth value. The months are
+/// the English and the German ones. Leading apostrophes are allowed, so that a text that already has one gets
+/// another, and unescaping gives it back unchanged.
 static VALUE: LazyLock<Regex> = LazyLock::new(|| {
     let number = r"[.($€£]?[0-9][0-9.,:/ -]*(?:e[+-]?[0-9]+|[ap]m)?[%)€$]?";
     let month = "(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*";
@@ -25,8 +27,8 @@ fn would_be_respelled(text: &str) -> bool {
     VALUE.is_match(text) && !WHOLE_NUMBER.is_match(text)
 }
 
-/// Protects text that looks like a number, a date or a truth value. Any other text gets the usual escapes
-/// against formulas and control characters.
+/// Puts an apostrophe before a text that a spreadsheet program would respell. Any other text, a
+/// [`WHOLE_NUMBER`] too, gets the usual escapes against formulas and control characters.
 pub(super) fn escape_review_cell(text: &str) -> String {
     if would_be_respelled(text) { format!("'{text}") } else { escape_for_spreadsheet(text) }
 }

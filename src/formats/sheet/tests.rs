@@ -18,7 +18,8 @@ fn read(
     let stated = Languages { source_lang: source.parse().ok(), target_lang: target.parse().ok() };
     let mut pairs = Sheet::of_text(Input::open_text(file(content).path())?)?
         .into_pairs(&ExpectedLanguages::stated(&stated), notes)?;
-    // Drop the rows that are no pairs and strip remarks such as "{n}", with no row exempt.
+    // This drops the rows that are no pairs, and strips remarks such as "{n}". The closure exempts no row
+    // from that.
     pairs.tidy(&|_| false, notes);
     Ok(pairs.rows.iter().map(|row| (pairs.source(row).into(), pairs.target(row).into())).collect())
 }
@@ -34,6 +35,7 @@ fn columns_and_rows_are_chosen_by_their_languages() {
         "id;English (UK);English note;German term\n1;house;a building;Haus\n",
         "target_en\tsource_de\nhouse\tHaus\n",
         "eng\tdeu\nhouse\tHaus\n",
+        // In these three, each row names its own languages, in either order. The French rows are skipped.
         "Haus,maison,de,fr\nHaus,house,DE,EN-US\n",
         "English,German,house,Haus\nFrench,German,maison,Haus\n",
         "source lang,target lang,source,target\nde,fr,Haus,maison\nen,de,house,Haus\n",
@@ -44,9 +46,12 @@ fn columns_and_rows_are_chosen_by_their_languages() {
             "{saved}"
         );
     }
+    // "is" is more often a word than a code, but here Icelandic is expected.
     assert_eq!(read("en\tis\nhouse\thús\n", ["is", "en"], &Notes::default()).unwrap()[0].0, "hús");
+    // Neither Spanish nor Italian is expected, so "es" and "it" are a pair of words and no header.
     assert_eq!(read("es\tit\nHaus\thouse\n", ["de", "en"], &Notes::default()).unwrap().len(), 2);
     assert_fails(read("fr,en\nmaison,house\n", ["de", "en"], &Notes::default()), "the source language is de");
+    // Without a target language, nothing chooses between French and English.
     assert_fails(read("de,fr,en\na,b,c\n", ["de", ""], &Notes::default()), "for the languages de, en, fr");
 }
 
@@ -64,7 +69,10 @@ fn every_way_of_saving_gives_the_same_pairs() {
         "German\tEnglish\n\"Haus\"\t\"house\"\ngrün \t green\t\n",
         "Haus,house,\"a note,\r\n\r\nsaid \"\"so\"\"\"\r\ngrün,\"green\n\",\"one\ntwo\nthree\"\r\n",
         "\"Source\nword\"\tTarget\tNote\nHaus\thouse\t\"one\ntwo\"\ngrün\tgreen\n",
+        // Excel's line that names the separator, an empty first column and a comment.
         "sep=;\n;Haus;house\n# a comment\n;grün;green\n",
+        // In these two, the rows are numbered. One with no target, or with "#N/A" from a failed formula, is
+        // no pair.
         "1,Haus,house\n2,grün,green\n3,Boot,#N/A\n",
         "Meine Liste\n1\tHaus\thouse\n2\tBoot\t\n3\tgrün\tgreen\n4\tZug\t#N/A\n",
         "id\tDeutsch\tEnglisch\n1\tHaus\thouse\n2\tgrün\tgreen\n",
@@ -76,6 +84,7 @@ fn every_way_of_saving_gives_the_same_pairs() {
         "Haus|||house\ngrün|||green\n",
         "Haus {n} :: house [arch.]\ngrün :: green\n",
         "# a list\tof words\n// from a book\nHaus = house\ngrün = green\n",
+        // "NULL" and "<eps>" are a word aligner's empty word.
         "Haus house 0.9\nHaus NULL 0.1\n<eps> the 0.5\ngrün green 1\n",
         "id;TARGET;SOURCE\n1;house;Haus\n2;green;grün\n",
     ] {
@@ -89,12 +98,16 @@ fn every_way_of_saving_gives_the_same_pairs() {
 #[test]
 fn a_pair_that_looks_like_a_header_is_kept() {
     for content in [
+        // In these two, the first row names only one role or one language.
         "source\tsource\nWort\tword\n",
         "Deutsch\tGerman\na\tb\n",
+        // In these three, the second row could be a header, but it stands below a pair.
         "que\tthat\nes\tit\n",
         "Kuh\tcow\nmot\tnote\n",
         "Boot\tboat\t0.9\nes\tit\n",
+        // "in" is no familiar language code, so the first row names only one language.
         "en\tin\nes\tis\n",
+        // A row with a probability is no header.
         "deutsch\tEnglish\t0.1\na\tb\t1\n",
     ] {
         assert_eq!(pairs(content).len(), 2, "{content:?}");
@@ -109,7 +122,7 @@ fn stray_quotes_between_tabs_are_words() {
 }
 
 #[test]
-fn a_bare_cr_in_a_file_with_line_feeds_is_an_error() {
+fn a_carriage_return_inside_a_line_of_a_file_with_line_feeds_is_an_error() {
     assert_fails(Sheet::open(file("a\r\tb\nc\r\td\n").path()), "bare CR");
 }
 
@@ -120,7 +133,9 @@ fn a_first_pair_that_may_be_a_title_is_reported() {
         read(content, ["", ""], &notes).unwrap();
         notes.text()
     };
+    // The first row may be a title, since it alone is split at a space and the others at a separator.
     assert!(notes("My glossary\nHaus,house\nHund,dog\n").contains(":1: \"My glossary\" is read as a pair"));
+    // The first line is a comment, and "Haus house" is not the only row that is split at a space.
     assert_eq!(notes("# My glossary\nHaus house\nHund\tdog\nZug train\n"), "");
 }
 
@@ -128,6 +143,7 @@ fn a_first_pair_that_may_be_a_title_is_reported() {
 fn below_a_header_a_row_with_an_empty_target_cell_lists_no_target() {
     let targets = |content: &str| Sheet::open(file(content).path()).unwrap().listed_targets();
     assert_eq!(targets("source,target,comment\nHaus,,ask Anna\nHund,cur,rude\nZug,\n"), ["cur"]);
+    // If the header names no target, its column of words is used. A line without a tab is one phrase.
     assert_eq!(targets("word\tcomment\n\task Anna\ncur\trude\nmad dog\n"), ["cur", "mad dog"]);
     // Without a header, every cell is a target.
     assert_eq!(targets("cur,mutt\nhound,pooch\n"), ["cur", "mutt", "hound", "pooch"]);

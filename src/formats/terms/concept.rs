@@ -36,7 +36,8 @@ pub(super) struct Term {
     pub flags: TermFlags,
 }
 
-/// Why a concept is not used. Each variant carries the text that the user sees.
+/// Why a concept is not used or, with `TargetOfKeptTerm`, why only its targets are not. Each variant carries
+/// the text that the user sees.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 pub(super) enum DropReason {
     #[strum(to_string = "no term in the source language")]
@@ -84,7 +85,8 @@ impl Concept {
         })
     }
 
-    /// Returns why the concept is of no use whatever region is wanted, or `None` if it is usable.
+    /// Returns why the concept is of no use, if that is so. Regions are not considered here, so a concept
+    /// that passes may still be dropped for having no target in the region that the user wants.
     pub fn reason_to_drop(&self) -> Option<DropReason> {
         if let Some(reason) =
             self.known_drop_reason.or_else(|| self.terms().find_map(Term::spreadsheet_error))
@@ -107,7 +109,8 @@ impl Concept {
 }
 
 impl Term {
-    /// Returns the reason to drop the concept if the text is an error value, such as "#N/A".
+    /// Returns the reason to drop the concept if the text is an error value: a spreadsheet program's, such as
+    /// "#N/A", or `UNKNOWN_FORMAT`, which lexfill puts for a workbook's cell that it cannot display.
     fn spreadsheet_error(&self) -> Option<DropReason> {
         match self.text.as_str() {
             UNKNOWN_FORMAT => Some(DropReason::UnknownFormat),
@@ -117,8 +120,9 @@ impl Term {
     }
 }
 
-/// Chooses the source and the target language for a file in which each term names its own language. The
-/// choice follows the system's `expected` languages.
+/// Chooses the source and the target language for a file in which each term names its own language. Among two
+/// or more, the choice follows the system's `expected` languages. A single language is taken for the source,
+/// and a file without any is an error.
 pub(super) fn choose_direction_among<'a>(
     path: &Path,
     term_languages: impl Iterator<Item = &'a Language>,

@@ -2,7 +2,8 @@
 //! poterminology keep it.
 //!
 //! Each message is a concept: `msgid` has the source terms and `msgstr` the target terms. If the file's
-//! header shows that it translates in the opposite direction to the system, the two are swapped.
+//! header shows that it translates in the opposite direction to the system, the two are swapped, except in a
+//! message that is marked as never translated.
 
 use std::path::Path;
 
@@ -29,7 +30,7 @@ pub(super) fn concepts(path: &Path, bytes: &[u8], expected: &ExpectedLanguages) 
         let header = file.headers.iter().find(|header| header.key.eq_ignore_ascii_case(key))?;
         Language::named(&header.value)
     };
-    // By gettext's convention, a `msgid` is English.
+    // Unless the header names another language, a `msgid` is English, by gettext's convention.
     let msgid_language = language_in_header("X-Source-Language").unwrap_or_else(Language::english);
     let is_reversed = match language_in_header("Language") {
         Some(msgstr_language) => is_reversed(path, &msgid_language, &msgstr_language, expected)?,
@@ -38,8 +39,11 @@ pub(super) fn concepts(path: &Path, bytes: &[u8], expected: &ExpectedLanguages) 
     Ok(file.items.iter().map(|message| concept(message, is_reversed)).collect())
 }
 
-/// Whether the file translates from the system's target language into its source language. If the target
-/// language is known, it is an error if the file fits in neither direction.
+/// Whether the file translates from the system's target language into its source language.
+///
+/// If the target language is not known, it is enough that `msgstr` is in the source language. If it is known,
+/// either `msgstr` must be in it, or the file must fit the opposite direction with both its languages.
+/// Anything else is an error.
 fn is_reversed(
     path: &Path,
     msgid_language: &Language,
@@ -70,8 +74,8 @@ fn is_reversed(
 /// Makes a concept of a message. A message with plurals gives only its singular, whose inflected forms
 /// are later found like those of any other term.
 fn concept(message: &PoItem, is_reversed: bool) -> Concept {
-    // A message's flags, such as "forbidden" or "read-only", give its status or say that it is never
-    // translated.
+    // A message's flags give its status, as "forbidden" does, or say that it is never translated, as
+    // "read-only" does. They are read like the cells of a sheet's column with the heading "flags".
     let flags = TermFlags::of(message.flags.iter().map(|flag| ("flags", flag.as_str())));
     let mut source = message.msgid.trim();
     let mut target = message.msgstr.first().unwrap_or_default().trim();
@@ -80,11 +84,13 @@ fn concept(message: &PoItem, is_reversed: bool) -> Concept {
         std::mem::swap(&mut source, &mut target);
     }
 
-    // A text may list several terms, as in "knife, blade". The other language's text helps to tell.
+    // A text may list several terms, as in "knife, blade". A comma or a slash separates terms only if the
+    // `opposite` text, that of the other language, lacks it.
     let terms = |text: &str, opposite: &str, side: PairSide| {
         let texts = alternatives::split(text, opposite, side).into_iter().filter(|text| !text.is_empty());
         texts.map(|text| Term { text, flags, ..Term::default() }).collect()
     };
+    // In gettext, a "fuzzy" translation awaits review, and an obsolete message is commented out.
     let is_unfinished = message.obsolete || message.flags.iter().any(|flag| flag == "fuzzy");
     Concept {
         // The parser does not tell a message's line, and 0 stands for an unknown one.

@@ -13,12 +13,13 @@ use crate::parallel;
 
 /// What the progress display calls the minimising of this loss.
 pub const PROGRESS_LABEL: &str = "fitting the bilinear model";
-/// With fewer seed words than this, full steps would make an unpenalised W learn them by heart.
+/// With fewer seed words than this, gradient steps of the full size would make an unpenalised W learn them by
+/// heart.
 const SEEDS_FOR_FULL_STEP: f32 = 4000.0;
 
 /// The data that the likelihood is computed on.
 pub struct Likelihood {
-    /// The seed words' vectors.
+    /// The seed words' vectors, one in each row.
     sources: Matrix,
     /// For each seed word, its translations as rows of `targets`.
     translations: Vec<Vec<usize>>,
@@ -29,7 +30,7 @@ pub struct Likelihood {
 pub struct Batch<'a> {
     sources: Matrix,
     targets: &'a SearchIndex,
-    /// The targets of each row of `sources`.
+    /// For each row of `sources`, the targets of its softmax.
     softmaxes: Vec<SoftmaxTargets>,
 }
 
@@ -50,6 +51,7 @@ impl Likelihood {
         self.sources.nrows()
     }
 
+    /// The number of dimensions of a source vector.
     pub fn dimension(&self) -> usize {
         self.sources.ncols()
     }
@@ -59,9 +61,9 @@ impl Likelihood {
         (self.source_count() as f32 / SEEDS_FOR_FULL_STEP).min(1.0)
     }
 
-    /// Makes a batch of the seed words with these indices. A word's rivals are the wrong ones among its
-    /// `rival_count` best targets under `weights`. Up to `sample_size` other targets are drawn at even
-    /// intervals.
+    /// Makes a batch of the seed words whose indices are in `sources`. A word's rivals are the wrong ones
+    /// among its `rival_count` best targets under `weights`. Its sample has up to `sample_size` targets,
+    /// which are drawn at even intervals of rows, without any that are translations or rivals.
     pub fn batch(
         &self,
         sources: &[usize],
@@ -81,6 +83,7 @@ impl Likelihood {
         Batch { sources: vectors, targets: &self.targets, softmaxes }
     }
 
+    /// Chooses the targets for the seed word with the index `source`, whose best-scoring targets are `best`.
     fn softmax_targets(&self, source: usize, best: &[Hit], sample_size: usize) -> SoftmaxTargets {
         let translations = &self.translations[source];
         let mut rows = translations.clone();
@@ -99,6 +102,7 @@ impl Batch<'_> {
     /// The mean loss of the batch's seed pairs, and its gradient with respect to `weights`.
     pub fn loss_and_gradient(&self, weights: &Matrix) -> (f32, Matrix) {
         let queries = product(self.sources.view(), weights.view());
+        // Each word's residual is the gradient of its loss with respect to its query sᵀW.
         let mut residuals = Matrix::zeros(queries.dim());
         let losses = parallel::map(rows_mut(&mut residuals).enumerate(), |(source, residual)| {
             self.loss_of_word(&self.softmaxes[source], row(&queries, source), residual)
@@ -116,6 +120,7 @@ impl Batch<'_> {
         let mut scores = dots(query, &vectors);
 
         // Each sampled target stands for its share of all targets that are neither translations nor rivals.
+        // Adding the logarithm of that number to its score makes it count so many times in the softmax.
         let sample_start = rows.len() - sample_count;
         let stands_for = (self.targets.len() - sample_start) as f32 / sample_count as f32;
         for score in &mut scores[sample_start..] {
@@ -126,6 +131,7 @@ impl Batch<'_> {
         // `softmax` turns the scores into probabilities in place, and returns ln Σ exp(score).
         let log_sum = softmax(&mut scores);
         let probabilities = scores;
+        // A target's excess is how many of the word's pairs the model expects to have it, less how many do.
         let excess = |(index, probability): (usize, f32)| {
             translation_count as f32 * probability - f32::from(index < translation_count)
         };
@@ -149,7 +155,7 @@ mod tests {
         let weights = random_matrix(3, 4, 3);
         let batch = likelihood.batch(&Vec::from_iter(0..200), &weights, 8, 10);
 
-        // With W = 0, all 30 targets are equally likely.
+        // With W = 0, all 30 targets are equally likely, so each pair's loss is ln 30.
         assert!((batch.loss_and_gradient(&Matrix::zeros((3, 4))).0 - 30f32.ln()).abs() < 1e-5);
         for (cell, derivative) in batch.loss_and_gradient(&weights).1.indexed_iter() {
             let loss_at = |shift| {

@@ -10,7 +10,8 @@ use crate::text::is_capitalised;
 /// Added to a rank before its logarithm is taken, so that the very frequent words all look alike.
 const RANK_OFFSET: f32 = 100.0;
 
-/// This signal needs no data of its own, because a word's row is its frequency rank.
+/// This signal needs no data of its own, because a word's row among the vectors is its frequency rank. A
+/// source word without a row ranks last.
 pub struct FrequencySignal;
 
 impl Signal for FrequencySignal {
@@ -18,7 +19,8 @@ impl Signal for FrequencySignal {
         let log_rank = |rank: usize| (rank as f32 + RANK_OFFSET).ln();
         let is_word_capitalised = is_capitalised(word.text);
         for TargetCandidate { commonest_row, features, .. } in candidates {
-            // Positive if the target, in its most frequent spelling, is rarer than the word.
+            // Positive if the target, in its commonest spelling, is rarer than the word. The feature
+            // "frequency.gap" is the size of this difference, whatever its sign.
             let rarer = log_rank(*commonest_row) - log_rank(word.frequency_rank);
             features.set("frequency.rarer", rarer).set("frequency.gap", rarer.abs());
 

@@ -1,8 +1,9 @@
 //! Decides whether rare words, frames and spans can get options in this job.
 //!
-//! Unknown words always can. The others compete with the table's own entries, so they need a system whose
-//! entries can be read, a form of output that lets them compete, and a model that has learned phrases
-//! or a lexicon from an earlier run. If something is missing, a note says what.
+//! Nothing here restricts unknown words. The others compete with the table's own entries, so they need a
+//! system that allows competing options, and a form of output that lets them compete. Their options come from
+//! a model that has learned phrases, or from the lexicon of an earlier run. If the user expects such options
+//! and something is missing, a note says what.
 
 use super::choosing::Fill;
 use super::settings::Augmenting;
@@ -17,14 +18,15 @@ const HIGHEST_RARE_COUNT: f32 = 100.0;
 /// Which gaps a job fills beside unknown words.
 #[derive(Clone, Copy)]
 pub struct Scope {
-    /// Whether rare words get options.
+    /// Whether the job asks for options for rare words, and the system and the form of output allow them. It
+    /// may be true even if there is no model or lexicon to give any.
     pub rare: bool,
-    /// Whether frames and spans get options.
+    /// The same as `rare`, for frames and spans.
     pub phrases: bool,
     /// Whether the model proposes the options for rare words, frames and spans. If not, they can only come
     /// from the lexicon of an earlier run.
     pub uses_model: bool,
-    /// A word counts as rare if the table has seen it at most this often.
+    /// A word can count as rare only if the table has seen it at most this often.
     pub highest_rare_count: f32,
     /// The most words that a composed span may have.
     pub longest_span: usize,
@@ -32,6 +34,7 @@ pub struct Scope {
 
 impl Scope {
     /// Narrows what the job asks for to what is possible, and gives a note if expected options are lost.
+    /// `is_markup` tells whether the form of output is markup.
     pub fn of(
         job: &Augmenting,
         model: Option<&Model>,
@@ -60,7 +63,7 @@ impl Scope {
             job.lexicon.is_empty().then_some("they need a --model")
         };
 
-        // A user who gave just terms, and did not ask with --fill, does not expect such options.
+        // A user who gave no model, and did not ask with --fill, does not expect such options.
         let is_expected = is_wanted && (model.is_some() || !job.choosing.fill.is_empty());
         if is_expected && let Some(obstacle) = obstacle {
             progress.note(&format!("rare words and phrases get no options: {obstacle}"));
@@ -71,7 +74,8 @@ impl Scope {
 
 /// Returns why no option can compete with this system's entries, if that is so.
 fn obstacle_in_system(system: &System, is_markup: bool) -> Option<&'static str> {
-    // Unless `xml-input` is inclusive, the options in a tag replace the table's entries for its words.
+    // If the ini already has Moses obey tags, then the options in a tag replace the table's entries for its
+    // words, unless `xml-input` is inclusive.
     let xml_input = system.ini.as_ref().and_then(|ini| ini.first("xml-input"));
     let tags_replace_entries = is_markup && system.syntax.obeys_tags && xml_input != Some("inclusive");
     let by_tags =
@@ -79,11 +83,12 @@ fn obstacle_in_system(system: &System, is_markup: bool) -> Option<&'static str> 
     system.why_no_competing_options().or(by_tags)
 }
 
-/// Returns why this model cannot propose such options, if that is so. A model that was trained without
-/// any system can, since it learns from this one when the job starts.
+/// Returns why this model cannot propose competing options, if that is so. A model that was trained without
+/// any system has no `candidate_model`. It can propose them, since it learns from the job's system when the
+/// job starts.
 fn obstacle_in_model(model: &Model) -> Option<&'static str> {
-    // Format 1 is the oldest version of the model file. It and a model whose `composes` is `None` hold
-    // nothing about phrases.
+    // A model file of format 1, the oldest version, holds nothing about phrases. Nor does a candidate model
+    // whose `composes` is `None`.
     if model.is_format_1 {
         Some("the model has format 1; train it again to get them")
     } else if model.candidate_model.as_ref().is_some_and(|model| model.composes().is_none()) {

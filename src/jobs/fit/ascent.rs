@@ -16,8 +16,8 @@ const GROWTH: f32 = 1.2;
 /// The factor on a step size when its gradient's sign flips.
 const SHRINKAGE: f32 = 0.5;
 
-/// Starts from zero, and returns the weights after the given number of `steps`. `gradient` computes the
-/// objective's gradient at any weights.
+/// Starts with all weights at zero, and returns them after the given number of `steps` towards a higher
+/// objective. `gradient` computes the objective's gradient at any weights.
 pub fn ascend(steps: usize, gradient: &dyn Fn(&WeightVector) -> WeightVector) -> WeightVector {
     let mut weights = [0.0; FEATURE_COUNT];
     let mut step_sizes = [FIRST_STEP; FEATURE_COUNT];
@@ -27,7 +27,8 @@ pub fn ascend(steps: usize, gradient: &dyn Fn(&WeightVector) -> WeightVector) ->
             if slope * last_slopes[index] > 0.0 {
                 step_sizes[index] = (step_sizes[index] * GROWTH).min(LONGEST_STEP);
             } else if slope * last_slopes[index] < 0.0 {
-                // The last step went past the top, so this weight rests for one step.
+                // The last step went past the top, so this weight rests for one step. Recording a slope of
+                // zero also keeps the next step from changing the step size again.
                 step_sizes[index] *= SHRINKAGE;
                 slope = 0.0;
             }
@@ -46,6 +47,7 @@ mod tests {
 
     #[test]
     fn the_top_of_a_parabola_is_found_at_any_scale() {
+        // Each weight has its own parabola, with the top at 0.1 · index and a steepness of (index + 1)³.
         let top = ascend(200, &|weights| {
             std::array::from_fn(|index| (index + 1).pow(3) as f32 * (0.1 * index as f32 - weights[index]))
         });

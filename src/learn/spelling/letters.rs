@@ -16,7 +16,8 @@ pub fn romanise(word: &str) -> CompactString {
     letters
 }
 
-/// Returns the share of two romanised words' letters that are in their longest common subsequence.
+/// Returns how alike two romanised words are, from 0 to 1: twice the length of their longest common
+/// subsequence, divided by the sum of their lengths.
 pub fn similarity(one: &str, other: &str) -> f32 {
     indel::normalized_similarity(one.bytes(), other.bytes()) as f32
 }
@@ -26,7 +27,8 @@ pub fn common_prefix(one: &str, other: &str) -> usize {
     one.chars().zip(other.chars()).take_while(|(a, b)| a == b).map(|(letter, _)| letter.len_utf8()).sum()
 }
 
-/// Tells whether all of a word's letters lie in Unicode's Latin blocks.
+/// Tells whether all of a word's letters lie in the Unicode blocks from Basic Latin to Latin Extended-B, or
+/// in Latin Extended Additional. That is true of a word without letters.
 pub fn is_latin(word: &str) -> bool {
     let mut letters = word.chars().filter(|letter| letter.is_alphabetic());
     letters.all(|letter| matches!(letter, '\0'..='\u{24f}' | '\u{1e00}'..='\u{1eff}'))

@@ -14,7 +14,8 @@ use crate::metrics::text::Text;
 use crate::text::escape::unescape;
 use crate::text::tokens;
 
-/// Checks the unknown words of one source text against its references.
+/// Checks the unknown words of one source text against its references. All texts must have the same number of
+/// lines.
 pub struct Judge<'a> {
     pub source: &'a Text,
     pub references: &'a [Text],
@@ -26,7 +27,9 @@ pub struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    /// Judges each word of the source that the `lexicon` has options for, in the order of the text.
+    /// Judges each word of the source that the `lexicon` has an entry for, in the order of the text. The
+    /// lexicon should therefore have only unknown words. An option is right if any one reference has its
+    /// words.
     pub fn occurrences(&self, lexicon: &Lexicon, translation: &Text) -> Vec<JudgedOccurrence> {
         let [is_source_raw, is_reference_raw, is_translation_raw] = self.is_raw;
         let target_words: HashSet<&str> =
@@ -70,8 +73,8 @@ impl Judge<'_> {
         occurrences
     }
 
-    /// Whether a reference has all words of the phrase, in any order. The phrase's function words
-    /// may be missing, unless it has no other words.
+    /// Whether the words of a `reference` sentence include all words of the phrase, in any order but in the
+    /// same case. The phrase's function words may be missing, unless it has no other words.
     fn has_words_of(&self, reference: &HashSet<String>, phrase: &str) -> bool {
         let has_content_word = tokens(phrase).any(|word| !self.stop_words.contains(word));
         let may_be_missing = |word: &str| has_content_word && self.stop_words.contains(word);
@@ -91,9 +94,9 @@ fn options_with_copy(word: &str, listed: &[TableOption]) -> Vec<TableOption> {
     options
 }
 
-/// Splits a line into plain words, without escapes and factors. The words of a raw line are also freed of
-/// their punctuation, so that they can be compared with the lexicon's. A token keeps its `|` if the lexicon
-/// has it so, since that is then no separator of factors.
+/// Splits a line into plain words, without escapes and factors. A token keeps its `|` if it starts with one
+/// or if the lexicon has the whole token, since that is then no separator of factors. Each word of a raw line
+/// is also spelled as [`spelling_in_lexicon`] says, which usually frees it of its punctuation.
 fn plain_words(line: &str, is_raw: bool, is_in_lexicon: &dyn Fn(&str) -> bool) -> Vec<String> {
     let mut words = Vec::new();
     for token in tokens(line) {
@@ -121,23 +124,26 @@ fn plain_words(line: &str, is_raw: bool, is_in_lexicon: &dyn Fn(&str) -> bool) -
 /// first result that the lexicon has. Failing that, it returns the word without its outer punctuation.
 fn spelling_in_lexicon(word: &str, starts_sentence: bool, is_in_lexicon: &dyn Fn(&str) -> bool) -> String {
     let bare = word.trim_matches(is_mark);
+    // A tokeniser leaves the full stop on an abbreviation.
     let with_full_stop =
         word.trim_start_matches(is_mark).trim_end_matches(|character| character != '.' && is_mark(character));
     // The longest part between apostrophes: "l'avion" gives "avion".
     let without_clitic = bare.split(['\'', '’']).max_by_key(|part| part.len()).unwrap_or(bare);
+    // A truecaser changes only a sentence's first word. The empty string matches nothing.
     let lower_case = if starts_sentence { bare.to_lowercase() } else { String::new() };
 
     let spellings = [word, with_full_stop, bare, without_clitic, &lower_case];
     spellings.into_iter().find(|spelling| is_in_lexicon(spelling)).unwrap_or(bare).to_owned()
 }
 
-/// Whether the character is punctuation or a symbol.
+/// Whether the character is neither a letter nor a digit, such as punctuation or a symbol.
 fn is_mark(character: char) -> bool {
     !character.is_alphanumeric()
 }
 
-/// The phrases of one translated sentence that no unknown word has been credited with yet. Two
-/// unknown words with the same option cannot both claim a single occurrence of it.
+/// The phrases of one translated sentence that no unknown word has been credited with yet. Two unknown words
+/// with the same option cannot both claim a single occurrence of it. Each phrase is counted by itself, so
+/// claiming "apple tree" leaves "tree" unclaimed.
 struct UnclaimedPhrases {
     words: Vec<String>,
     /// For each phrase length that was asked for, the number of unclaimed occurrences of each phrase.
@@ -149,9 +155,10 @@ impl UnclaimedPhrases {
         Self { words, counts_by_length: HashMap::default() }
     }
 
-    /// Guesses which of the `options` the decoder used, claims its phrase, and returns its index. Of the
-    /// options that the sentence contains, a one-word copy wins, since an unknown word is hardly there for
-    /// another reason. Then the longest wins, since it may contain a shorter one, and then the first.
+    /// Guesses which of the `options` the decoder used, claims its phrase, and returns its index. Returns
+    /// `None` if no option has an unclaimed occurrence. Of those that have, a one-word copy wins, since an
+    /// unknown word is hardly there for another reason. Then the one with most words wins, since it may
+    /// contain a shorter one, and then the first.
     fn claim_option(&mut self, options: &[TableOption]) -> Option<usize> {
         let mut best = None;
         for (index, option) in options.iter().enumerate() {
@@ -199,6 +206,8 @@ mod tests {
 
         let occurrences = judge.occurrences(&lexicon, &text("orchard , apple tree"));
         let results: Vec<_> = occurrences.iter().map(|word| (word.chosen, word.is_right())).collect();
+        // The first occurrence claims the longer option, "apple tree", wherever that stands, and the
+        // reference has it. The second claims "orchard", and nothing is left for the third.
         assert_eq!(results, [(Some(0), true), (Some(1), false), (None, false)]);
     }
 }

@@ -1,15 +1,16 @@
 //! Gives new phrase pairs reordering scores when the reordering table cannot get lines for them.
 //!
 //! That is so if the table is binarised, or if the text is a stream of lines, whose pairs are not known when
-//! Moses loads the table. Moses would then give the pairs probability 1 in every orientation. The feature's
-//! `default-scores` argument replaces that.
+//! Moses loads the table. Moses would then give the pairs probability 1 in every orientation. With the
+//! feature's argument `default-scores`, it gives them those scores instead.
 
 use crate::moses::ini::Ini;
 use crate::moses::reordering::ReorderingTable;
 use crate::moses::system::System;
 use crate::progress::Progress;
 
-/// Sets `default-scores` to those of a pair seen once, if they are needed.
+/// Sets the feature's `default-scores` to the scores of a pair that was seen once, in monotone order, if they
+/// [are needed](are_needed). An old-style ini cannot hold them, and the user gets a note instead.
 pub fn add(ini: &mut Ini, system: &System, reordering: &ReorderingTable, progress: &dyn Progress) {
     if !are_needed(system, reordering) {
         return;
@@ -21,7 +22,8 @@ pub fn add(ini: &mut Ini, system: &System, reordering: &ReorderingTable, progres
     }
 }
 
-/// Whether the feature has a table and no default scores, and the decoder can take them. moses2 cannot.
+/// Whether the feature has a table file and no default scores yet, and the decoder can take them, which
+/// moses2 cannot. It is for the caller to know that the table gets no lines for the new pairs.
 pub fn are_needed(system: &System, reordering: &ReorderingTable) -> bool {
     let feature = &reordering.feature;
     feature.get("default-scores").is_none() && feature.get("path").is_some() && !system.runs_moses2()

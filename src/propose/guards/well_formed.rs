@@ -1,8 +1,9 @@
 //! Rejects candidates that are not well formed, without regard to what they mean.
 //!
-//! A candidate must keep the word's codes and units ("getValue", "kWh"), and be in the target's script.
-//! It must have a content word, unless the word is a function word itself. And its words must exist.
-//! Tokens with digits have [a guard of their own](super::amounts).
+//! A candidate must keep the word's codes and units ("getValue", "kWh"). It must be in Latin letters if and
+//! only if the target language is. It must have a content word, unless the word is a function word itself.
+//! And its lower-case words must not be invented. Words of the class "number" are not checked here, since
+//! tokens with digits have [a guard of their own](super::amounts).
 
 use crate::learn::spelling::romanise;
 use crate::lexicon::vocabulary::SystemVocabulary;
@@ -11,14 +12,14 @@ use crate::propose::query::WordQuery;
 use crate::propose::resources::Resources;
 use crate::text::{fold, is_letter, tokens};
 
-/// A word of up to this many letters after a number is taken for a unit.
+/// A word of up to this many characters after a number is taken for a unit.
 const LONGEST_UNIT: usize = 3;
 
 /// Judges whether one word's candidates are well formed.
 pub struct WellFormedGuard<'a> {
     query: &'a WordQuery<'a>,
     resources: &'a Resources,
-    /// Whether the word is short, and follows a number somewhere in the text.
+    /// Whether the word is short, and follows a number in one of its first few occurrences in the text.
     is_unit: bool,
 }
 
@@ -29,6 +30,8 @@ impl<'a> WellFormedGuard<'a> {
         Self { query, resources, is_unit: follows_number && query.word.chars().count() <= LONGEST_UNIT }
     }
 
+    /// Returns the first reason to reject the `target`, if there is any. Punctuation counts as a function
+    /// word.
     pub fn objection(&self, target: &str) -> Option<Reason> {
         let is_function_word = |word| self.resources.targets().is_function_word(word);
         if self.query.class == Class::Number {
@@ -46,8 +49,10 @@ impl<'a> WellFormedGuard<'a> {
         }
     }
 
-    /// Tells whether the target changes a unit or a code in the word by more than its script. A code may also
-    /// be translated as the table translates it.
+    /// Tells whether the target loses the word as a unit, or a code in the word. Either is kept if the target
+    /// contains it as it is or, where the target language has another script, once both are romanised. A
+    /// unit's target must also have as many segments as the unit. A code need not be kept if the target has
+    /// one of the table's translations of it, or if it is a name that needs another script.
     fn breaks_code(&self, target: &str) -> bool {
         let word = &*self.query.word;
         let needs_other_script = |text: &str| self.resources.respeller.needs_other_script(text);
@@ -62,7 +67,8 @@ impl<'a> WellFormedGuard<'a> {
             return !is_kept(word) || segments(target).count() != segments(word).count();
         }
 
-        // "McNulty" looks like a code, but is transliterated as any name is.
+        // "McNulty" looks like a code, but is transliterated as any name is. `name_prefixes` are the learned
+        // beginnings of such names, such as "Mc".
         let is_name =
             |code: &str| needs_other_script(code) && self.resources.name_prefixes().marks_as_name(code);
         let mut codes = segments(word).filter(|segment| is_code(segment));
@@ -71,9 +77,10 @@ impl<'a> WellFormedGuard<'a> {
         })
     }
 
-    /// Tells whether a segment of a target is a word in lower case that the language model, the target
-    /// vectors and the source word all lack. Names are new by nature, and so are never called invented. If
-    /// the system's text is lower-cased, any word may be a name.
+    /// Tells whether a segment of a target is a made-up word. It must consist of letters and start with a
+    /// small one. The system's target words and the target vectors must lack it, and it must be no part of
+    /// the source word. Names are new by nature, and so are never called invented. If the system's source
+    /// text is lower-cased, any word may be a name.
     fn is_invented(&self, segment: &str) -> bool {
         let may_be_name = !segment.starts_with(char::is_lowercase) || !self.resources.names.is_cased();
         !may_be_name
@@ -89,8 +96,8 @@ fn segments(text: &str) -> impl Iterator<Item = &str> {
     text.split([' ', '-']).filter(|segment| !segment.is_empty())
 }
 
-/// Tells whether a segment has a capital after a small letter, as "kWh" has, or is one capital, as in
-/// "Super-G".
+/// Tells whether a segment has a capital right after a small letter, as "kWh" has, or is a single capital,
+/// like the "G" of "Super-G".
 fn is_code(segment: &str) -> bool {
     let mut letter_pairs = segment.chars().zip(segment.chars().skip(1));
     let has_inner_capital = letter_pairs.any(|(letter, next)| letter.is_lowercase() && next.is_uppercase());
@@ -110,15 +117,18 @@ mod tests {
 
     #[test]
     fn each_kind_of_ill_formed_target_has_its_reason() {
+        // The table has these two pairs, and the language model also knows the three other words.
         let resources = resources("Haus=house GmbH=Ltd", "call founder hectare");
         for (before, word, target, reason) in [
             ("der", "getValue-Aufruf", "getValue call", None),
             ("der", "getValue-Aufruf", "call", Some(Reason::Code)),
             ("der", "GmbH-Gründer", "Ltd founder", None),
+            // "ha" is short and follows a number, so it is a unit and must be kept.
             ("12", "ha", "hectare", Some(Reason::Code)),
             ("die", "Hütte", "хижина", Some(Reason::MixedScripts)),
             ("die", "Hütte", ",", Some(Reason::FunctionWord)),
             ("die", "Hütte", "hutte", Some(Reason::Invented)),
+            // With a capital, it may be a name.
             ("die", "Hütte", "Hutte", None),
         ] {
             let gap = unknown_between(before, word, ".");

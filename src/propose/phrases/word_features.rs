@@ -11,8 +11,9 @@ use crate::text::{ending, fold};
 pub const WHOLE_WORD: usize = usize::MAX;
 /// The lengths of the endings that describe a translation's last word.
 const TARGET_ENDINGS: [usize; 3] = [WHOLE_WORD, 2, 3];
-/// A feature's hash includes a number for its kind, such as "the source's last two letters". Each of a
-/// template's two positions has its own range of this many numbers.
+/// A feature's hash includes a number for its kind, such as "the source's last two letters". The kinds are
+/// numbered in the order in which [`pair_features`] lists them. Each of a template's two positions has its
+/// own range of this many numbers.
 const KINDS_PER_POSITION: u64 = 256;
 
 /// Returns "0" for a word that starts with a digit, "A" for a capital, and "a" for any other.
@@ -28,7 +29,8 @@ pub fn last_word(phrase: &str) -> &str {
     phrase.rsplit(' ').next().unwrap_or(phrase)
 }
 
-/// Returns the features of a `source` word and its translation `target`.
+/// Returns the features of a `source` word and its translation `target`: the source's endings, the endings of
+/// the target's last word, and one feature for their shapes. The endings are folded.
 ///
 /// `position` is 0 for the first word of a template and 1 for the second, so that a word has different
 /// features in each. Frames use 0. `source_endings` are the lengths of the source's endings to use.
@@ -37,8 +39,8 @@ pub fn pair_features(position: u64, source: &str, source_endings: &[usize], targ
     let folded_source = fold(source);
     let folded_last = fold(last);
 
-    // One more feature joins both shapes with whether the word is copied, and whether its translation has
-    // several words.
+    // The last feature joins the shapes of the source and of the target's last word with whether these two
+    // are the same, and whether the target has several words.
     let copy_mark = if source == last { "=" } else { "" };
     let phrase_mark = if last == target { "" } else { "+" };
     let shapes = [shape(source), shape(last), copy_mark, phrase_mark].concat();
@@ -55,6 +57,7 @@ mod tests {
 
     #[test]
     fn words_with_one_ending_share_its_feature_at_the_same_position_only() {
+        // The first feature is here the source's last three letters.
         let of_ending = |position, word| pair_features(position, word, &[3], "house")[0];
         assert_eq!(of_ending(0, "talossa"), of_ending(0, "Autossa"));
         assert_ne!(of_ending(0, "talossa"), of_ending(0, "talosta"));

@@ -1,7 +1,7 @@
 //! Finds the user's instructions that had no effect on a text, and the likely reason for each.
 //!
-//! `augment` reports them, since they often point to a mistake. If a lexicon has the row
-//! "Haus → house" while "house" is an unknown word of the text, its columns are probably swapped.
+//! `augment` reports them, since they often point to a mistake. If no instruction was used, and a lexicon has
+//! the row "Haus → house" while "house" is an unknown word of the text, its columns are probably swapped.
 
 use std::collections::BTreeSet;
 
@@ -13,8 +13,9 @@ use crate::lexicon::{Gap, GapKind, Instruction, Reason, loose_key};
 use crate::sort;
 
 impl UserInstructions {
-    /// Lists the rows of lexicons and review sheets that are about none of the `gaps`. Each comes as
-    /// its reason, its source and its target, in the order of the sources.
+    /// Lists the rows of lexicons and review sheets whose source has no instruction about any of the `gaps`.
+    /// Each comes as its reason, its source and its target, sorted by source. Copies are left out, and so are
+    /// rows that the user may not have written.
     pub fn unused_rows(&self, gaps: &[Gap], system: &SystemVocabulary) -> Vec<(Reason, &str, &str)> {
         let mut used_sources = HashSet::<&str>::default();
         let mut unknown_keys = HashSet::<String>::default();
@@ -31,13 +32,15 @@ impl UserInstructions {
         let reason = |instruction: &Instruction, target: &str| {
             let source = &instruction.source;
             let is_known_or_phrase = source.contains(' ') || system.sources.exact(source).is_some();
-            // Swapped columns are suspected only if no instruction at all was used.
+            // Swapped columns are suspected only if no instruction at all is about a gap.
             if used_sources.is_empty() && is_unknown_word(target) {
                 Reason::Swapped
             } else if is_unknown_word(source) {
+                // The text spells the source differently, such as in another case, and this row was not
+                // applied to that spelling.
                 Reason::OtherSpelling
             } else if is_known_or_phrase && !instruction.overrules_table() {
-                // The row holds only for unknown words.
+                // The row holds only for unknown words, so it is of no use even if the text has its source.
                 Reason::Known
             } else {
                 Reason::NotInText
@@ -47,7 +50,8 @@ impl UserInstructions {
         let mut unused = Vec::new();
         for instruction in self.by_source.values().flatten() {
             let source = instruction.source.as_str();
-            // A row of an old review sheet may be lexfill's own and not the user's, so it is not reported.
+            // In a review sheet without checksums, a row may be lexfill's own and not an edit of the user's,
+            // so it is not reported.
             if used_sources.contains(source) || instruction.may_be_untouched {
                 continue;
             }
@@ -59,14 +63,18 @@ impl UserInstructions {
         unused
     }
 
-    /// Selects those of a text's `words` that belong to a phrase on the list to keep, but are part
-    /// of none of the `kept_phrases` that were found in the text. They get translated, which
+    /// Selects those of a text's `words` that belong to a phrase on the list to keep, but to none of the
+    /// `kept_phrases`. Words are compared by their loose keys. The selected ones get translated, which
     /// surprises a user who meant the line "Apple Oracle" as two names.
+    ///
+    /// `kept_phrases` are all words and phrases of the text that are kept. An unknown word of a listed phrase
+    /// is kept even where it stands alone, so only known words are left to select.
     pub fn known_words_of_unused_phrases<'w>(
         &self,
         kept_phrases: &[&str],
         words: impl Iterator<Item = &'w str>,
     ) -> BTreeSet<&'w str> {
+        // `kept_if_unknown` has the loose key of each word of the phrases on the list to keep.
         if self.kept_if_unknown.is_empty() {
             return BTreeSet::new();
         }
@@ -90,6 +98,7 @@ mod tests {
 
     #[test]
     fn each_unused_row_gets_its_reason() {
+        // The system translates from English, and its table has only "house". The one gap is "widget".
         let rows = [("Ding", "widget"), ("house", "Heim"), ("tree", "Baum")];
         let rows = rows.map(|(source, target)| lexicon_row(source, target, 1.0));
         let user = instructions(rows.to_vec(), Vec::new(), &[]);
@@ -104,9 +113,10 @@ mod tests {
     }
 
     #[test]
-    fn only_the_words_of_a_phrase_that_the_text_lacks_are_reported() {
+    fn a_word_is_reported_if_the_text_has_it_only_outside_its_phrase_to_keep() {
         let user = instructions(Vec::new(), Vec::new(), &["Apple Oracle", "New York"]);
         let words = "Apple is new in New York".split(' ');
+        // "new" is not reported, since it has the loose key of the kept "New".
         assert_eq!(user.known_words_of_unused_phrases(&["New York"], words), BTreeSet::from(["Apple"]));
     }
 }
