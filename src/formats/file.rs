@@ -1,5 +1,5 @@
-//! Opens a dictionary or a termbase, and tells from its first bytes whether it is a sheet, XML or
-//! gettext PO. The caller then hands the content to the parser for that format.
+//! Reads a dictionary or a termbase, and tells from its first bytes whether it is a sheet, XML or gettext PO.
+//! The caller then hands the content to the parser for that format.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -26,6 +26,8 @@ pub enum FileContent {
     /// A workbook, or any text that is neither XML nor PO.
     Sheet(Sheet),
     Xml(Document),
+    /// The unparsed bytes of a PO file, decompressed and without a byte-order mark. UTF-16 that had such a
+    /// mark has become UTF-8.
     Po(Vec<u8>),
 }
 

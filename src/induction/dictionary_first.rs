@@ -1,8 +1,8 @@
 //! Puts a word's translations from the user's dictionary ahead of the ensemble's own guesses.
 //!
-//! The listed translations share most of the probability, in proportion to their weights in the
-//! dictionary and to what the ranker thought of them. The other guesses are scaled down until each is
-//! behind the weakest listed translation.
+//! The listed translations share most of the probability. Each one's share is in proportion to its weight in
+//! the dictionary times the smoothed probability that the ensemble gave it. The other guesses are all scaled
+//! down by one factor, so that none is ahead of the weakest listed translation.
 
 use std::borrow::Cow;
 
@@ -16,10 +16,13 @@ use crate::text::fold;
 
 /// The probability that a word's listed translations get together.
 const DICTIONARY_SHARE: f32 = 0.9;
-/// Added to the ranker's probability of each listed translation, so that one that it missed gets a share too.
+/// Added to the ensemble's probability of each listed translation, so that one that the ensemble did not
+/// guess gets a share too.
 const SMOOTHING: f32 = 0.1;
 
-/// Rewrites the ranked `guesses` for `word`. `target_words` are the words that have target vectors.
+/// Rewrites the ensemble's `guesses` for `word`, which must come best first. The list grows by the listed
+/// translations that it lacked, and is unchanged if the dictionary lacks the word. `target_words` are the
+/// words that have target vectors.
 pub fn put_dictionary_first(
     dictionary: &PairList,
     target_words: &Words,
@@ -54,6 +57,7 @@ pub fn put_dictionary_first(
     sort::best_first(&mut listed, |guess| guess.probability);
 
     if let Some(weakest) = listed.last() {
+        // The unlisted guesses add up to at most 1, so this factor is the most that they get together.
         let unlisted_share = weakest.probability.min(1.0 - DICTIONARY_SHARE);
         for guess in guesses.iter_mut() {
             guess.probability *= unlisted_share;
@@ -82,6 +86,7 @@ mod tests {
 
     #[test]
     fn a_translation_in_lower_case_gets_its_usual_capitals() {
+        // The most frequent word comes first.
         let target_words: Words = ["Haus", "haus"].into_iter().collect();
         assert_eq!(usual_spelling("haus", "house", &target_words), "Haus");
         assert_eq!(usual_spelling("HAUS", "house", &target_words), "HAUS");

@@ -1,9 +1,9 @@
 //! Writes a file so that it appears whole or not at all.
 //!
-//! An [`Output`] is written to a temporary file, which on Linux has no name, and only [`Output::commit`] puts
-//! it at its path. So an error, or on Linux even a kill, leaves nothing behind, and an older file at that
-//! path stays as it was. Its size and checksum are computed as it is written, so that a later run can tell
-//! whether the user has edited it.
+//! An [`Output`] is written to a temporary file, and only [`Output::commit`] puts it at its path. So an error
+//! leaves no file behind, and an older file at that path stays as it was. On Linux, where the file system
+//! allows it, the temporary file has no name, so that even a kill leaves none. An output's size and checksum
+//! are computed as it is written, so that a later run can tell whether the user has edited it.
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::paths::{is_stdin, remove_if_present};
 use crate::error::{Error, Result};
 
-/// A chain of symbolic links is followed only this far, which is Linux's own limit.
+/// At most this many paths are visited along a chain of symbolic links. Linux's own limit is about the same.
 const MAX_LINK_CHAIN: usize = 40;
 /// An output is written to its file in pieces of this size.
 const WRITE_BUFFER_BYTES: usize = 1 << 17;
@@ -29,8 +29,9 @@ pub struct Output {
 }
 
 impl Output {
-    /// Starts a file, and makes its folder if need be. If `path` is a symbolic link, the link stays and
-    /// the file that it leads to is replaced.
+    /// Starts a file, and makes its folder if need be. If `path` is a symbolic link, the link stays and the
+    /// file that it leads to is replaced. Fails if `path` is `-`, or names something other than an ordinary
+    /// file, such as a folder or a pipe.
     pub fn create(path: &Path) -> Result<Self> {
         let real_path = follow_links(path);
         // `-` is no file, and a path that is still a link here is part of a loop or of too long a chain.
@@ -82,7 +83,8 @@ impl Output {
         file.and_then(|file| file.sink.commit()).map_err(Error::io(&self.path))
     }
 
-    /// Commits files that belong together, so that an old one is never seen beside a new one.
+    /// Commits files that belong together, so that an old one is never seen beside a new one. All are safely
+    /// on disk before any old file goes. A failure after that can leave some of the paths without a file.
     pub fn commit_all(mut outputs: Vec<Self>) -> Result<()> {
         for output in &mut outputs {
             output.sync()?;
@@ -152,7 +154,8 @@ impl<W: Write> Write for Fingerprinting<W> {
     }
 }
 
-/// Where a path leads through symbolic links, even if nothing is there yet.
+/// Where a path leads through symbolic links, even if nothing is there yet. After [`MAX_LINK_CHAIN`] paths it
+/// gives up, and the result is still a link.
 fn follow_links(path: &Path) -> PathBuf {
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINK_CHAIN).last().unwrap_or_default()

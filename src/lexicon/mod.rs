@@ -4,6 +4,15 @@
 //! [`Proposal`], which holds [`Candidate`]s. The Moses half turns the candidates into
 //! [`TableOption`]s, and the options of all gaps make up the [`Lexicon`]. Whatever the user states
 //! about a gap, such as a term, is an [`Instruction`].
+//!
+//! A word's [`Class`] is its kind, such as a name or a number. An option's [`Origin`] says where it comes
+//! from, and a [`Reason`] why a translation is not used. The other modules hold these things:
+//!
+//! - `entries`: what is read from a phrase table for rare words, frames and composed phrases.
+//! - `phrase_map`: the search for given phrases in a sentence, and the rule for which of two overlapping
+//!   ones wins.
+//! - `spelling`: loose keys, and the checks on a translation that need only its characters.
+//! - `vocabulary`: a system's source words with their best translations, and the words that it can write.
 
 mod class;
 pub mod entries;

@@ -1,7 +1,7 @@
 //! Where an option comes from: the model or the user, and in which way.
 //!
-//! The origin decides whether the decoder must use the option. A lexicon file stores it as a word,
-//! in the column `signal`, so that word is called its signal.
+//! The origin decides whether the decoder must use the option. A lexicon file stores the origin as a word in
+//! the column `signal`, so that word is called the origin's signal.
 
 use compact_str::CompactString;
 
@@ -11,7 +11,8 @@ pub const COPY: &str = "copy";
 /// Where an option comes from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
-    /// The model's translation of an unknown word, with the name of the candidate source that proposed it.
+    /// The model's translation of an unknown word, with its signal. That is the name of the candidate source
+    /// that proposed it or, for a guess of the vector model alone, of the evidence that it is credited to.
     Guess(CompactString),
     /// The unknown word itself.
     Copy,
@@ -44,8 +45,7 @@ impl Origin {
         Self::Correction,
     ];
 
-    /// Parses a lexicon's signal. Any word that is not one of the fixed signals is taken for the name of a
-    /// candidate source.
+    /// Parses a lexicon's signal. Any word that is not one of the fixed signals gives a [`Self::Guess`].
     pub fn of_signal(signal: &str) -> Self {
         let named = Self::NAMED.into_iter().find(|origin| origin.signal() == signal);
         named.unwrap_or_else(|| Self::Guess(signal.into()))
@@ -65,19 +65,20 @@ impl Origin {
         }
     }
 
-    /// Whether such an option is for a source that the table can translate already, so that the decoder
-    /// weighs it against the table's entries.
+    /// Whether the decoder weighs such an option against the table's entries for the same words. A frame
+    /// always counts as competing, even that of an unknown word.
     pub fn competes(&self) -> bool {
         matches!(self, Self::Rare | Self::Frame | Self::Phrase)
     }
 
-    /// Whether the decoder must use such an option.
+    /// Whether the decoder must use such an option, or another forced one for the same source. This does not
+    /// hold for an option that its score withholds from the decoder.
     pub fn is_forced(&self) -> bool {
         matches!(self, Self::Term | Self::Keep | Self::Correction)
     }
 
-    /// Whether such an option is a translation that the model proposed. The user's options and the copy are
-    /// not.
+    /// Whether such an option is a translation that the model proposed: a [`Self::Guess`] or a competing
+    /// option. The user's options and the copy are not.
     pub fn is_guess(&self) -> bool {
         self.competes() || matches!(self, Self::Guess(_))
     }

@@ -1,9 +1,9 @@
 //! Finds given phrases in sentences, and decides which one wins where several overlap.
 //!
 //! The phrases are matched word for word, exactly as they are spelled. Given "cell" and "cell range", the
-//! sentence "a cell range" has an occurrence of each, and the longer one wins. Of two that are equally long,
-//! the first in alphabetical order wins, and not the leftmost. The rule has to be one that scores in a phrase
-//! table can express, and a table can prefer one phrase to another but knows nothing of positions in a
+//! sentence "a cell range" has an occurrence of each, and the one with more words wins. Of two with equally
+//! many, the first in alphabetical order wins, and not the leftmost. The rule has to be one that scores in a
+//! phrase table can express, and a table can prefer one phrase to another but knows nothing of positions in a
 //! sentence.
 
 use std::cmp::Reverse;
@@ -67,7 +67,8 @@ impl<T> PhraseMap<T> {
         self.values.iter().map(|(phrase, value)| (phrase.as_str(), value))
     }
 
-    /// Finds all occurrences of the phrases in a sentence, from left to right, including overlapping ones.
+    /// Finds all occurrences of the phrases in a sentence, including overlapping ones. They come from left to
+    /// right, and the shorter first where two start at the same word.
     pub fn occurrences(&self, words: &[impl AsRef<str>]) -> Vec<Occurrence<'_, T>> {
         let mut occurrences = Vec::new();
         for (start, first_word) in words.iter().enumerate() {
@@ -84,15 +85,16 @@ impl<T> PhraseMap<T> {
         occurrences
     }
 
-    /// Finds the occurrences in a sentence that remain once [`keep_longest`] has settled all overlaps.
+    /// Finds the occurrences in a sentence that remain once [`keep_longest`] has settled all overlaps. They
+    /// come in the order of [`precedence`], and not from left to right.
     pub fn winners(&self, words: &[impl AsRef<str>]) -> Vec<Occurrence<'_, T>> {
         keep_longest(self.occurrences(words), words, |occurrence| occurrence.span.clone())
     }
 }
 
-/// Selects items that do not overlap, where `span` says which of a sentence's `words` an item covers.
-/// It takes the items in the order of [`precedence`], drops each that overlaps one taken before, and
-/// returns the rest in that order.
+/// Selects items that do not overlap, where `span` says which of a sentence's `words` an item covers. It
+/// takes the items in the order of [`precedence`], drops each that overlaps one that was kept, and returns
+/// the kept ones in that order. Items that spell the same phrase are taken in their given order.
 pub fn keep_longest<T>(
     items: Vec<T>,
     words: &[impl AsRef<str>],
@@ -116,8 +118,9 @@ pub fn keep_longest<T>(
     kept
 }
 
-/// A phrase's sort key, under which the phrase that wins an overlap comes first: the longer one, and
-/// then the first in alphabetical order.
+/// A phrase's sort key, under which the phrase that wins an overlap comes first: the one with more words, and
+/// then the first in alphabetical order. That order compares word by word and by code points, so "Z" comes
+/// before "a".
 pub fn precedence<'a>(words: impl Iterator<Item = &'a str>) -> (Reverse<usize>, Vec<&'a str>) {
     let words: Vec<&str> = words.collect();
     (Reverse(words.len()), words)
@@ -133,6 +136,8 @@ mod tests {
             ["a", "c b", "b a", "x y z", "z a"].into_iter().map(|phrase| (phrase.to_owned(), ())).collect();
         let words = ["c", "b", "a", "x", "y", "z", "a"];
         assert_eq!(phrases.occurrences(&words).len(), 6);
+        // "x y z" beats "z a" by its length, and "b a" beats "c b" by the alphabet. Only the second "a" is
+        // then free.
         let winners: Vec<_> =
             phrases.winners(&words).into_iter().map(|found| (found.phrase, found.span)).collect();
         assert_eq!(winners, [("x y z", 3..6), ("b a", 1..3), ("a", 6..7)]);

@@ -1,7 +1,8 @@
 //! The reasons why a candidate, or a translation from one of the user's files, is not used.
 //!
 //! The summary and the review sheet print them. Each variant's meaning is its message in the `Display`
-//! implementation.
+//! implementation, where "it" is the translation and "the word" is its source. A variant has a comment only
+//! where its message leaves something out.
 
 use std::fmt;
 
@@ -16,13 +17,17 @@ pub enum Reason {
     NotSelected,
     Reserved,
     OtherDigits,
+    /// The number may be no quantity, so its marks must not be rewritten as decimal or thousands marks.
     NoQuantity,
     MixedScripts,
     Doubtful,
+    /// The translation is not sufficiently likelier than the copy.
     AsLikelyKept,
+    /// Rejects the copy of a rare word.
     NeverCopied,
     Blocked,
     Offensive,
+    /// The word seems to be a person's name, and the translation does not keep it.
     Name,
     CommonWord,
     Code,
@@ -30,14 +35,19 @@ pub enum Reason {
     Invented,
     DropsPart,
     DropsAffix,
+    /// The word has a numeral in it, as "dreifach" has, and the translation loses that number.
     Uncounted,
+    /// Only the vectors back the translation, and they offer its opposite too.
     Opposite,
     Unsupported,
     AttachedMark,
     Encoding,
     OverLimit,
+    /// A user's row has one of the text's unknown words as its target, and no instruction at all was used.
     Swapped,
+    /// A user's row went unused although the text has its source as an unknown word, in another spelling.
     OtherSpelling,
+    /// A user's row holds only for unknown words, but its source is a phrase or a word that the table knows.
     Known,
     NotInText,
 }

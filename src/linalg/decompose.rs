@@ -12,7 +12,7 @@ use crate::sort;
 
 /// A decomposition gives up after this many iterations for each row. A sound matrix needs far fewer.
 const MAX_ITERATIONS_PER_ROW: usize = 100;
-/// The SVD takes a value for zero if it is this small.
+/// The tolerance of the SVD's iteration, by which nalgebra decides that an entry has converged to zero.
 const SVD_TOLERANCE: f64 = 5.0 * f64::EPSILON;
 
 /// A matrix decomposed as `left · diag(values) · rightᵀ`.
@@ -36,9 +36,9 @@ impl Svd {
         Ok(Self { left: to_single(&left), values, right: to_single(&right) })
     }
 
-    /// Takes `amount` off each singular value, and keeps at most `max_rank` that stay positive. A learner
-    /// does this after each gradient step to penalise the sum of the singular values (the nuclear norm),
-    /// which favours a low rank.
+    /// Takes `amount` off each singular value, and keeps the largest that stay positive, at most `max_rank`
+    /// of them, with their vectors. A learner does this after each gradient step to penalise the sum of the
+    /// singular values (the nuclear norm), which favours a low rank.
     pub fn shrink(self, amount: f32, max_rank: usize) -> Self {
         let rank = self.values.iter().take(max_rank).take_while(|&&value| value > amount).count();
         Self {
@@ -58,7 +58,7 @@ impl Svd {
 pub struct SymmetricEigen {
     /// The eigenvectors, as columns in no order.
     vectors: Matrix,
-    /// The eigenvalue of each column. They are kept above zero, so that negative powers exist.
+    /// The eigenvalue of each column, raised to at least `f32::EPSILON` so that negative powers exist.
     values: Array1<f32>,
 }
 
@@ -103,7 +103,8 @@ mod tests {
     use super::*;
     use crate::testing::assert_close;
 
-    /// This matrix has the singular values 5 and 3, with first vectors (1, 1)/√2 and (1, 1, 0)/√2.
+    /// This matrix has the singular values 5 and 3. The left and right singular vectors of the value 5 are
+    /// (1, 1)/√2 and (1, 1, 0)/√2.
     fn example() -> Matrix {
         array![[3.0, 2.0, 2.0], [2.0, 3.0, -2.0]]
     }
@@ -116,9 +117,11 @@ mod tests {
     }
 
     #[test]
-    fn shrinking_is_the_nuclear_norms_proximal_step() {
+    fn shrinking_lowers_the_singular_values_and_limits_the_rank() {
         let shrunk = |amount, rank| Svd::of(example().view()).unwrap().shrink(amount, rank);
         assert_close(&shrunk(1.0, 2).values, &[4.0, 2.0], 1e-5);
+        // In the next two cases only the first value remains, as 1 and as 5. It multiplies the outer product
+        // of its vectors, whose entries are 0.5 or 0.
         assert_close(&shrunk(4.0, 2).matrix(), &[0.5, 0.5, 0.0, 0.5, 0.5, 0.0], 1e-5);
         assert_close(&shrunk(0.0, 1).matrix(), &[2.5, 2.5, 0.0, 2.5, 2.5, 0.0], 1e-5);
         assert_close(&shrunk(6.0, 2).matrix(), &[0.0; 6], 0.0);

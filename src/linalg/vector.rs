@@ -1,6 +1,8 @@
 //! Arithmetic on single vectors: dot products, weighted sums and lengths.
 //!
 //! The loops are shaped for SIMD, as `simd.rs` explains, and give the same result on every processor.
+//! `vectorised` runs a closure with the best instruction set that it finds at run time. `reduce` folds a
+//! slice in `LANES` partial results, and then joins those.
 
 use super::simd::{LANES, reduce, sum_lanes, vectorised};
 
@@ -24,14 +26,16 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
     )
 }
 
-/// The dot product of two short arrays, where choosing an instruction set would cost more than it saves.
+/// The dot product of two short arrays. Unlike [`dot`], it does not choose an instruction set at run time,
+/// which would cost more than it saves.
 #[inline(always)]
 pub fn dot_of_arrays<const N: usize>(left: &[f32; N], right: &[f32; N]) -> f32 {
     let products: [f32; N] = std::array::from_fn(|index| left[index] * right[index]);
     reduce(&products, 0.0, |sum, product| sum + product)
 }
 
-/// Sets `vector` to `vector_weight · vector + other_weight · other`.
+/// Sets `vector` to `vector_weight · vector + other_weight · other`. Any values of `vector` beyond the length
+/// of `other` stay as they are.
 pub fn add_scaled(vector: &mut [f32], vector_weight: f32, other_weight: f32, other: &[f32]) {
     vectorised(
         #[inline(always)]
@@ -53,7 +57,7 @@ pub fn normalise(vector: &mut [f32]) {
     }
 }
 
-/// The largest absolute value in a vector.
+/// The largest absolute value in a vector, or 0 if it is empty.
 pub fn largest_magnitude(values: &[f32]) -> f32 {
     reduce(values, 0.0, |largest, value| if largest > value.abs() { largest } else { value.abs() })
 }

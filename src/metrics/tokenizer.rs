@@ -1,8 +1,8 @@
 //! Splits a line into the words that BLEU and METEOR count, with sacreBLEU's tokenisers.
 //!
-//! The default tokeniser, 13a, makes the words `It`, `costs`, `$`, `3.50` and `.` of "It costs $3.50.".
-//! The rules themselves are in `mteval.rs`. They copy a line several times, so this file applies them
-//! only to the few words that need them.
+//! The default tokeniser, 13a, makes the words `It`, `costs`, `$`, `3.50` and `.` of "It costs $3.50.". The
+//! rules themselves are in `mteval.rs`. They copy their input several times, so for 13a this file applies
+//! them only to the few words that need them.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,8 @@ use super::mteval::{isolate, tokenize_13a, tokenize_chinese, tokenize_internatio
 /// The punctuation marks that 13a always splits off the end of a word.
 const FINAL_MARKS: [char; 6] = ['.', ',', '?', '!', ':', ';'];
 
-/// Says for each byte whether it is special: whether 13a or a split at white space might act on it.
+/// Says for each byte whether it is special: whether 13a or a split at white space might act on it. The
+/// apostrophe is not, since 13a never splits it off.
 const IS_SPECIAL: [bool; 256] = {
     let mut is_special = [false; 256];
     let mut byte = 0;
@@ -86,8 +87,8 @@ impl Tokenizer {
         }
     }
 
-    /// Tokenises the text between two spaces, whose first special byte is at `first_special`. Most
-    /// words have no such byte, or only a punctuation mark at their end, and need no copy.
+    /// Tokenises the text between two spaces, whose first special byte is at the offset `first_special`. Most
+    /// words have no such byte, or only one of the [`FINAL_MARKS`] at their end, and need no copy.
     #[inline]
     fn split_word(self, word: &str, first_special: Option<usize>, visit: &mut impl FnMut(&str)) {
         let stays_whole = first_special.is_none() || (self == Self::None && !word.contains(is_blank));
@@ -117,6 +118,7 @@ impl Tokenizer {
             Self::Mteval13a => tokenize_13a(line),
             Self::Intl => tokenize_international(line),
             Self::None => line.to_owned(),
+            // `isolate` puts spaces around each character that passes the test.
             Self::Char => isolate(line, |_| true),
             Self::Zh => tokenize_chinese(line.trim_start_matches(is_blank)),
         }

@@ -1,7 +1,7 @@
 //! Finds out which words a system's binarised phrase tables lack.
 //!
-//! lexfill cannot read those formats. Either the user gives the list that Moses' `-output-unknowns` wrote,
-//! or we run Moses on the words, one on a line, with an ini that loads nothing but the binarised tables.
+//! lexfill cannot read binarised tables. Either the user gives the list that Moses' `-output-unknowns` wrote,
+//! or we run Moses on the words, one on a line, with an ini whose only tables are the binarised ones.
 
 use std::fs;
 use std::path::Path;
@@ -19,6 +19,10 @@ use crate::progress::Progress;
 use crate::text::{byte_tokens, tokens};
 
 /// Removes from `unknown` the words that a binarised table knows.
+///
+/// If the user gave a list with `--unknowns`, every word that it lacks is removed, even if no table is
+/// binarised. What follows a tab in a line of that list is ignored. Without a list, Moses is asked if there
+/// are words and a binarised table. That fails unless `--moses` is given and the system is phrase-based.
 pub fn remove_known_words(
     system: &System,
     unknown: &mut HashSet<String>,
@@ -55,7 +59,8 @@ pub fn remove_known_words(
     }
 }
 
-/// Returns those of `words` that Moses reports as unknown to the binarised tables.
+/// Returns those of `words` that Moses reports as unknown to the binarised tables. A word in square brackets,
+/// or one that the system's encoding cannot spell, is not sent to Moses and so is never returned.
 fn ask_moses(moses: &Path, system: &System, words: &HashSet<String>) -> Result<HashSet<String>> {
     let codec = system.syntax.codec;
     let scratch = ScratchFolder::new()?;
@@ -99,6 +104,7 @@ fn ini_of_binary_tables(system: &System) -> Result<String> {
             features += &format!(" {key}={value}");
         }
         features.push('\n');
+        // A line of `[mapping]` has the number of a path, "T" for translation, and the number of a table.
         mapping += &format!("{index} T {index}\n");
     }
 

@@ -1,7 +1,8 @@
 //! Sums up all comparisons of a report, for the top of the page and the end of the terminal's output.
 //!
-//! The overview has tables of BLEU with a row for each test set, and a headline such as "augmented
-//! gains 1.20 BLEU against baseline, which is significant (p = 0.003)."
+//! The overview has tables of BLEU with a row for each test set, and a headline such as "augmented gains 1.20
+//! BLEU against baseline, which is significant (p = 0.003)." The baseline is the first system of each
+//! comparison.
 
 use super::results::{Comparison, Scored};
 use super::significance::Verdict;
@@ -9,10 +10,10 @@ use crate::text::counted;
 
 /// The headline and the BLEU tables of a report.
 pub struct Overview<'a> {
-    /// One sentence on how the last system compares with the baseline. It is empty if there is only a
-    /// baseline.
+    /// One sentence on how the last system compares with the baseline, on average over the test sets that
+    /// have at least two systems. It is empty if there is no such set.
     pub headline: String,
-    /// Test sets whose systems have the same names share a table.
+    /// Test sets share a table if their systems have the same names in the same order.
     pub tables: Vec<BleuTable<'a>>,
 }
 
@@ -111,8 +112,9 @@ fn headline(comparisons: &[(&str, &Comparison)]) -> String {
     format!("{system} {verb} {:.2} BLEU against {baseline}{significance}{unknown_words}.", mean_gain.abs())
 }
 
-/// Tells how often translating an unknown word was right where copying it would have been wrong ("fixed"),
-/// and how often it was the other way round ("broke").
+/// The end of the headline, on the last systems of all test sets together. It counts the occurrences of
+/// unknown words where the translation was right and the copy would have been wrong ("fixed"), and those
+/// where it was the other way round ("broke"). It is empty if no such system had its unknown words judged.
 fn unknown_words_clause(matchups: &[Matchup<'_>]) -> String {
     let scores: Vec<_> =
         matchups.iter().filter_map(|matchup| matchup.system.unknown_words.as_ref()).collect();

@@ -1,8 +1,9 @@
 //! Decides whether words of a text still match a term when their case differs from the term's.
 //!
-//! Extra capitals are usually harmless: "Cell" at the start of a sentence is the term "cell". Lost
-//! capitals often make another word: "may" is not "May", and "it" is not "IT". A termbase can settle
-//! the question with a flag. Otherwise the rules here do, with the help of the phrase table.
+//! Extra capitals are usually harmless: "Cell" at the start of a sentence is the term "cell". Lost capitals
+//! often make another word: "may" is not "May", and "it" is not "IT". A termbase can settle the question with
+//! a flag, the [`CaseRule`]. Otherwise the rules here do, with the help of the phrase table's translations,
+//! which [`SourceLanguage`] holds as its `evidence`.
 
 use super::atoms::{atoms, without_optional_marks};
 use super::match_kind::MatchKind;
@@ -15,8 +16,9 @@ use crate::text::is_capitalised;
 const LONGEST_ACRONYM: usize = 4;
 /// A termbase capitalises by habit if it has at least this many capitalised terms for each lower-case one.
 const HABIT_RATIO: usize = 9;
-/// Without a phrase table, a habit of capitalising is assumed only from this many capitalised terms. With
-/// one, fewer will do, because its translations can still show that the lower-case word is another word.
+/// Without a phrase table, a habit of capitalising is assumed only if at least this many terms are
+/// capitalised. With a table, any number will do, because its translations can still show that the lower-case
+/// word is another word.
 const HABIT_MIN_TERMS: usize = 5;
 
 /// Compares the case of a text's words with that of the terms of one termbase.
@@ -36,8 +38,9 @@ impl CaseComparer {
         }
     }
 
-    /// Compares a term's atoms with the `text_atoms` that spell it. The result is `Same`,
-    /// `OtherCase` or `OtherWord`. `is_known` says whether the system can translate a word.
+    /// Compares the case of a term's atoms with that of the `text_atoms` that spell it. Endings are ignored.
+    /// The result is `Same`, `OtherCase` (still a match) or `OtherWord` (only a near match). `is_known` says
+    /// whether the system can translate a word.
     pub fn compare(
         &self,
         term: &Instruction,
@@ -50,6 +53,8 @@ impl CaseComparer {
         if differing.is_empty() {
             return MatchKind::Same;
         }
+        // `is_cased` is false if the text is lower-cased. Its case then tells nothing, whatever the
+        // termbase's flag says.
         if !language.is_cased || term.matching == MatchRule::Term(CaseRule::Insensitive) {
             return MatchKind::OtherCase;
         }
@@ -91,12 +96,15 @@ fn is_other_word(
     if is_acronym(term_word) && !is_acronym(text_word) {
         return !is_capitalised(text_word) || language.stop_words.contains(text_word);
     }
-    // The term "it" does not match "IT", but "cell" matches the "CELL" of a heading.
+    // A word in capitals still matches an ordinary term, as the "CELL" of a heading matches "cell". It does
+    // not if the term is a stop word, as with "it" and "IT", or the table gives the two unrelated
+    // translations.
     if is_acronym(text_word) && !is_acronym(term_word) {
         return language.stop_words.contains(term_word)
             || language.evidence.are_unrelated(term_word, text_word);
     }
 
+    // Otherwise only a word that has lost all its capitals can be another word.
     let has_lost_capitals = term_word.contains(char::is_uppercase) && !text_word.contains(char::is_uppercase);
     // An unknown word in lower case is more likely the term, carelessly typed, than a common word.
     if !has_lost_capitals || !is_text_word_known {
@@ -129,7 +137,8 @@ pub fn has_inner_capital(word: &str) -> bool {
     word.chars().skip(1).any(char::is_uppercase)
 }
 
-/// Whether the word is short and has at least two capitals, as "IT" and "PCs" have.
+/// Whether the word has at least two capitals, and at most [`LONGEST_ACRONYM`] characters before any
+/// lower-case ending, as "IT" and "PCs" have.
 fn is_acronym(word: &str) -> bool {
     word.chars().filter(|letter| letter.is_uppercase()).count() >= 2
         && word.trim_end_matches(char::is_lowercase).chars().count() <= LONGEST_ACRONYM
@@ -145,6 +154,7 @@ mod tests {
         let language = SourceLanguage::new(&languages("en", "de"), Default::default());
         let comparer = CaseComparer { first_capital_matters: true };
         for (source, text, is_known, expected) in [
+            // Only the case is compared, and not the ending.
             ("cell", "cells", true, MatchKind::Same),
             ("cell", "Cell", true, MatchKind::OtherCase),
             ("Apple", "apple", true, MatchKind::OtherWord),

@@ -1,8 +1,9 @@
 //! Learns from the phrase table how likely a term's target is to need each ending.
 //!
-//! The best translation of each frequent source word stands in for a term's target, and we look at
-//! the other forms of it that the system can write. An ending's rate is the mean probability of the
-//! forms with that ending, relative to the source's likeliest translation. It runs from 0 to 1.
+//! The best translation of each frequent source word stands in for a term's target, unless it is a function
+//! word or has several words. We look at the other forms of it that the system can write. An ending's rate is
+//! the smoothed mean probability of the forms with that ending, each divided by the probability of its
+//! source's likeliest translation. It runs from 0 to 1.
 //!
 //! Into Russian, "cell" is translated by "ячейки" and "ячейке" as well as "ячейка", so these endings
 //! get high rates. Into English, "Zelle" is hardly ever "cells", but its plural "Zellen" is. So the
@@ -26,16 +27,17 @@ const SMOOTHING: f32 = 2.0;
 /// The rates of a target language's endings.
 #[derive(Default)]
 pub struct EndingRates {
-    /// The examples for the frequent source words themselves, which are taken to be singular.
-    for_singular: Examples,
-    /// The examples for the regular plurals of those words, where the table has them.
-    for_plural: Examples,
+    /// The means for the frequent source words themselves, which are taken to be singular.
+    for_singular: Means,
+    /// The means for the regular plurals of those words, where the table has them. The target whose forms are
+    /// looked up is still the singular's best translation.
+    for_plural: Means,
 }
 
 /// The means, over many source words, of [`relative_probability`] for each form of the best translation.
 #[derive(Default)]
-struct Examples {
-    /// The mean for the target in its dictionary form.
+struct Means {
+    /// The mean for the best translation itself, which stands for a dictionary form.
     unchanged: SmoothedMean,
     by_ending: HashMap<Ending, SmoothedMean>,
 }
@@ -47,8 +49,8 @@ struct SmoothedMean {
 }
 
 impl EndingRates {
-    /// Learns the rates, or returns `None` if the table is too small. `forms_of` lists the other
-    /// forms of a target word.
+    /// Learns the rates, or returns `None` if it finds fewer than [`MIN_FORMS`] forms. `forms_of` lists the
+    /// other forms of a target word.
     pub fn learn(
         table: &SystemVocabulary,
         source_morphology: &LanguageRules,
@@ -76,8 +78,8 @@ impl EndingRates {
 
     /// The rate of an ending, for a source that is a plural or is not. An unseen ending has the rate 0.
     pub fn rate(&self, ending: &Ending, is_source_plural: bool) -> f32 {
-        let examples = if is_source_plural { &self.for_plural } else { &self.for_singular };
-        examples.by_ending.get(ending).map_or(0.0, SmoothedMean::value)
+        let means = if is_source_plural { &self.for_plural } else { &self.for_singular };
+        means.by_ending.get(ending).map_or(0.0, SmoothedMean::value)
     }
 
     /// The rate at which a target stays in its dictionary form although its source is a plural.
@@ -86,7 +88,7 @@ impl EndingRates {
     }
 }
 
-impl Examples {
+impl Means {
     /// Records how likely the source word in this `row` is to be translated by `target`, and by each
     /// of that target's other `forms`.
     fn add(&mut self, table: &SystemVocabulary, row: usize, target: &str, forms: &[AttestedForm]) {
@@ -130,9 +132,11 @@ mod tests {
             if word.ends_with('s') { Vec::new() } else { vec![plural] }
         };
         let learn = |nouns: usize| {
+            // The table translates "a0" as "noun0", its plural "a0s" as "noun0s", and so on.
             let pairs: String =
                 (0..nouns).map(|noun| format!("a{noun}=noun{noun} a{noun}s=noun{noun}s ")).collect();
-            // The most frequent target words count as function words, so these must be more frequent than the nouns.
+            // The most frequent target words count as function words, so these must be more frequent than the
+            // nouns.
             let function_words = "the of to in is ";
             EndingRates::learn(
                 &vocabulary(&pairs, &function_words.repeat(50)),
@@ -141,6 +145,8 @@ mod tests {
             )
         };
 
+        // Each noun gives one form, so 200 nouns just reach `MIN_FORMS`. Each plural adds the value 1 to the
+        // mean, and `SMOOTHING` adds two zeros.
         let rates = learn(200).unwrap();
         assert_eq!(rates.rate(&plural_ending, true), 200.0 / 202.0);
         assert_eq!(rates.rate(&plural_ending, false), 0.0);

@@ -1,10 +1,14 @@
 //! Checks whether a translation obeys a termbase, for `compare --terms`.
 //!
 //! A use is one occurrence of a term in the source text, found as `augment` finds it. It is obeyed if the
-//! sentence's translation has one of the term's targets: in any case, in any form with the same stem, or as a
-//! part of a capitalised compound. So "Ячейки" obeys "cell" → "ячейка", and "Zellbereich" obeys "cell" →
-//! "Zelle". A term that is used twice in a source sentence needs its target twice, except inside a compound.
-//! A term that has only forbidden targets is obeyed if the translation has none of them.
+//! sentence's translation has one of the term's offered targets, in any case, and in any form with the same
+//! stem and a short ending. A capitalised one-word target may also be the first or last part of a capitalised
+//! compound. So "Ячейки" obeys "cell" → "ячейка", and "Zellbereich" obeys "cell" → "Zelle". A term that is
+//! used twice in a source sentence needs its target twice, except inside a compound.
+//!
+//! An admitted target is not offered if the term has a preferred one. Forbidden targets are sought only if no
+//! offered one is found. A term that has only forbidden targets is obeyed if the translation has none of
+//! them.
 
 use serde::Serialize;
 
@@ -41,7 +45,7 @@ pub struct Miss {
     pub line: usize,
     /// The term as the source text spells it.
     pub source: String,
-    /// The term's targets, none of which was found. It is empty if the term has only forbidden ones.
+    /// The term's offered targets, none of which was found. It is empty if the term has only forbidden ones.
     pub expected: Vec<String>,
     /// The forbidden targets that were found.
     pub forbidden: Vec<String>,
@@ -88,7 +92,8 @@ impl<'a> TermUses<'a> {
     /// Finds the uses of the matcher's terms in the lines of a `source` text.
     pub fn find(matcher: &'a Matcher, source: &[String], target_language: Option<&Language>) -> Self {
         let sentences: Vec<Vec<String>> = source.iter().map(|line| split_words(&unescape(line))).collect();
-        // There is no system to ask here, so every word counts as known.
+        // The closure says whether the system knows a word. There is no system to ask here, so every word
+        // counts as known.
         let matches_by_line = matcher.find(&sentences, &|_| true);
 
         let mut uses_by_line = Vec::new();
@@ -102,7 +107,7 @@ impl<'a> TermUses<'a> {
         }
     }
 
-    /// Checks the lines of a translation of the source text.
+    /// Checks a translation of the source text, which must have a line for each of its lines.
     pub fn check(&self, translation: &[String]) -> Obedience {
         let mut missed = Vec::new();
         for (index, (uses, line)) in self.uses_by_line.iter().zip(translation).enumerate() {
@@ -154,9 +159,10 @@ impl<'a> TermUses<'a> {
         Some(Miss { line, source: term_use.source.clone(), expected, forbidden })
     }
 
-    /// Looks for a form of the target in the sentence, and claims its atoms so that they cannot count for
-    /// another use. Returns whether it found one. A capitalised one-word target, such as a German noun, may
-    /// also be part of a compound. That is not claimed, since it may hold the targets of two terms.
+    /// Looks for a form of the target among the sentence's unclaimed atoms, and claims those atoms so that
+    /// they cannot count for another use. Returns whether it found one. A capitalised one-word target, such
+    /// as a German noun, may also be part of a compound. The compound is not claimed, since it may hold the
+    /// targets of two terms.
     fn claim(&self, target: &str, sentence: &mut [TranslatedAtom]) -> bool {
         let keys: Vec<String> =
             atoms(&unescape(target)).map(|atom| atom_key(atom, self.target_casing)).collect();
@@ -199,10 +205,10 @@ impl<'a> TermUses<'a> {
     }
 }
 
-/// Selects the `matches` of one sentence that count as uses. Of several terms for the same words, the closest
-/// match counts. Of overlapping terms with targets, the longest counts, and these uses are listed longest
-/// first, so that they claim their words first. Terms that have only forbidden targets come last, and count
-/// even if they overlap another.
+/// Selects the `matches` of one sentence that count as uses. Near matches do not. Of several terms for the
+/// same words, the one counts that the text spells most closely. Of overlapping terms with offered targets,
+/// the longest counts, and these uses are listed longest first, so that they claim their words first. Terms
+/// that have only forbidden targets come last, and count even if they overlap another.
 fn select_uses<'a>(
     mut matches: Vec<TermMatch>,
     words: &[String],

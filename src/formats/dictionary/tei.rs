@@ -1,7 +1,8 @@
 //! Reads the pairs of a dictionary in TEI, the XML format that the FreeDict project uses.
 //!
-//! An `<entry>` has its headwords in `<form><orth>`, and its translations in `<cit type="trans"><quote>`
-//! or, in older files, in `<tr>`. Each headword is paired with each translation. Examples are left out.
+//! An `<entry>` has its headwords in `<form><orth>`, and its translations in `<cit type="trans"><quote>` or,
+//! in older files, in `<tr>`. Each headword is paired with each translation. Examples of use, which are
+//! `<cit>`s of another type, are left out.
 
 use super::pair::{DictionaryPair, MAX_ALTERNATIVES};
 use crate::error::Result;
@@ -12,7 +13,7 @@ pub(super) fn read(document: &Document) -> Result<Vec<DictionaryPair>> {
     let mut pairs = Vec::new();
     document.for_each_record(&["entry"], |entry| {
         let targets = translations(&entry);
-        // Each headword is paired with every translation, so their number is limited.
+        // Only an entry's first headwords are used, since the pairs grow as headwords times translations.
         for source in headwords(&entry).take(MAX_ALTERNATIVES) {
             pairs.extend(targets.iter().map(|target| DictionaryPair::new(&source, target)));
         }

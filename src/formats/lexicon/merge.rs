@@ -1,9 +1,9 @@
 //! Combines the rows of all lexicon files into [`Instruction`]s.
 //!
 //! Each source gets up to two instructions: one for the rows that lexfill generated in an earlier run, and
-//! one for the user's own rows. If a source has both kinds, and the user's rows offer a target, they are a
-//! correction. So a user can append "Hof yard" to a `lexicon.tsv` that offers "court", and "yard" then
-//! replaces it.
+//! one for the user's own rows. If a source has both kinds, and the user's rows offer a target, the user's
+//! rows are a correction. So a user can append "Hof yard" to a `lexicon.tsv` that offers "court", and "yard"
+//! then replaces it.
 
 use std::collections::BTreeMap;
 
@@ -71,9 +71,10 @@ impl RowsBySource {
         instructions
     }
 
-    /// If a source has only the user's rows, moves them to the sources that have the same loose key and only
-    /// generated rows. A correction that is typed as "honig" is meant for the rows that lexfill wrote for
-    /// "Honig".
+    /// If a source has only the user's rows, moves them to each source that has the same loose key and only
+    /// generated rows, if there is any. A correction that is typed as "honig" is meant for the rows that
+    /// lexfill wrote for "Honig". If the user typed several such spellings, only the one that sorts last is
+    /// moved.
     fn match_corrections_in_any_case(&mut self, casing: Casing) {
         if self.0.values().all(|rows| rows.generated_rows.is_empty()) {
             return;
@@ -106,8 +107,8 @@ impl SourceRows {
         } else if self.last_user_file == self.last_generated_file {
             Authority::Correction(self.last_user_file)
         } else {
-            // The user's rows are in another file than the generated ones. They may be an old lexicon that
-            // the earlier run was given too, so they must not win over any newer correction.
+            // The last file with the user's rows is not the last with generated ones. It may be an old
+            // lexicon that the earlier run was given too, so its rows must not win over any newer correction.
             EARLIER_CORRECTION
         }
     }
@@ -122,13 +123,16 @@ fn generated_instruction(source: String, rows: Vec<LexiconRow>, has_user_rows: b
     // rows for this source too.
     let is_correction = !has_user_rows && options.iter().any(|option| option.origin == Origin::Correction);
     let authority = if is_correction { EARLIER_CORRECTION } else { Authority::EarlierRun };
-    // A forced option applies only to the spelling that it was written for.
+    // A forced option applies only to the spelling that it was written for, and so then do all the other
+    // options of its source.
     let is_forced = options.iter().any(TableOption::is_forced);
     let matching = if is_forced { MatchRule::Exact } else { MatchRule::AnyCaseIfUnknown };
     Instruction::new(source, authority, matching, options)
 }
 
-/// Turns a generated row into its option. `direct` is the score for p(target | source).
+/// Turns a generated row into its option. `direct` is the score for p(target | source), and `inverse` that
+/// for p(source | target). A generated row always has an origin and a probability, so the result is never
+/// `None`.
 fn generated_option(row: LexiconRow) -> Option<TableOption> {
     let direct = if row.is_withheld() { 0.0 } else { row.probability? };
     Some(TableOption {
@@ -140,9 +144,12 @@ fn generated_option(row: LexiconRow) -> Option<TableOption> {
     })
 }
 
-/// Turns the user's rows for `source` into options, best first. Each status has a weight: 1, or much less for
-/// an admitted target beside a preferred one. A stated probability is multiplied by it. The targets without a
-/// probability share a probability of 1, in proportion to their weights.
+/// Turns the user's rows for `source` into options, best first.
+///
+/// A withheld row, which has the probability 0 or is forbidden, gets the score 0 and drops every offered row
+/// whose target has the same loose key. An offered row has a weight by its status: 1, or much less for an
+/// admitted target beside a preferred one. A stated probability is multiplied by that weight. The targets
+/// without a probability share a probability of 1, in proportion to their weights.
 fn user_options(
     source: &str,
     rows: Vec<LexiconRow>,
@@ -183,7 +190,8 @@ fn user_options(
     }
     // A correction, or a target without a probability, shows that the user is sure of the translation. Then
     // the copy is withheld: even with a tiny score it would win if the language model knew the copy but not
-    // the translation.
+    // the translation. If the user offers the source as its own target, that option stays, since `rank` keeps
+    // only the best option for each target.
     if is_correction || unscored_weight > 0.0 {
         options.push(TableOption::new(source, 0.0, Origin::Copy));
     }

@@ -1,8 +1,8 @@
 //! Chooses the source and the target language among those that a file has.
 //!
-//! A file may have many languages, in any order: "de, fr, en". The choice follows the languages that
-//! the user stated, and then those that were guessed from the system. A file that lacks a stated
-//! language is an error. If it lacks a guessed one, the user only gets a note.
+//! A file may have many languages, in any order: "de, fr, en". The choice follows the languages that the user
+//! stated, and on a side without one, the language that was guessed from the system. A file that lacks a
+//! stated language is an error. If it lacks a guessed one, the user gets a note and the guess is ignored.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -61,8 +61,10 @@ pub struct LanguageColumn {
     pub language: Language,
 }
 
-/// Chooses the direction in which to read a file: one of those `offered`, or the reverse of one.
-/// If nothing is expected and the file has just two languages, the first offered direction wins.
+/// Chooses the direction in which to read a file: one of those `offered`, or the reverse of one. Of the
+/// directions that fit the expected languages, the first wins, and the offered ones come before their
+/// reverses. Fails if a stated language does not fit, or if the directions that fit are among more than two
+/// languages.
 pub fn choose_direction(
     path: &Path,
     offered: &[Direction],
@@ -109,7 +111,8 @@ pub fn choose_direction(
     }
 }
 
-/// Keeps the directions that have `language` on `side`. If none has, keeps all and returns false.
+/// Keeps the directions that have `language` on `side`, or a code that may stand for it, as "nb" may for
+/// "no". If none has, keeps all and returns false.
 fn narrow_to(directions: &mut Vec<Direction>, side: PairSide, language: &Language) -> bool {
     let fits = |direction: &Direction| direction.language(side).is_like(language);
     let any_fits = directions.iter().any(fits);
@@ -134,8 +137,9 @@ pub(super) fn choose_columns(
     })
 }
 
-/// Among the columns of `language`, returns the one with the same region as the user's `stated` language,
-/// such as GB for en-GB. If there is none, it returns the first.
+/// Among the columns of `language`, returns the first with the same region as the user's `stated` language,
+/// such as GB for en-GB. Two codes without a region match too. Failing that, it returns the first column of
+/// `language`, or 0 if that has no column.
 pub(super) fn column_for_region(
     columns: &[LanguageColumn],
     language: &Language,

@@ -1,7 +1,7 @@
 //! Strips the remarks that dictionaries write beside a word, such as its gender or its register.
 //!
-//! "Honig {m} [gastr.]" becomes "Honig", and "(to) give sb./sth. up" becomes "give up". Brackets
-//! inside a word stay, as in "colo(u)r".
+//! "Honig {m} [gastr.]" becomes "Honig", and "(to) give sb./sth. up" becomes "give up". A remark in braces
+//! may touch its word, but other brackets that touch a word stay, as in "colo(u)r".
 
 use std::sync::LazyLock;
 
@@ -10,15 +10,16 @@ use regex::Regex;
 use crate::text::tokens;
 
 /// Matches a remark in braces, a remark in other brackets that stands apart, or a final comment after " # "
-/// or " // ". Group 1 is the space, comma or semicolon after the other brackets, which must be kept.
+/// or " // ". A remark starts with a letter, "+" or "-", so the "( tokenised )" of a tokenised text is none.
+/// Group 1 is any space, comma or semicolon after the other brackets, which must be kept.
 static BRACKETED_REMARK: LazyLock<Regex> = LazyLock::new(|| {
     let remark = r"[\pL+-][\pL\pM\d .,:;/'’+&-]*";
     let pattern =
         format!(r"\{{{remark}\}}|(?:^| )(?:\[{remark}\]|\({remark}\)|<{remark}>)( |$|[,;])| (?:#|//) .*");
     Regex::new(&pattern).expect("a valid pattern")
 });
-/// Matches a gender, number or part of speech at the end, as in "casa, f.". Group 1 is the word's last
-/// letter.
+/// Matches a gender, number or part of speech at the end, as in "casa, f.". It must follow a letter, so "10
+/// m" has none. Group 1 is that letter, which must be kept.
 static GRAMMAR_LABEL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(\pL),? (?:(?:[mfn]|nt|m/f|[mfn]?pl|n[mf]|v[ti]|adj|adv)\.?)$").expect("a valid pattern")
 });
@@ -26,8 +27,9 @@ static GRAMMAR_LABEL: LazyLock<Regex> = LazyLock::new(|| {
 const OBJECT_PLACEHOLDERS: &str = "sth. sb. sb.'s s.o. s.th. sth sb etw. jd. jdn. jdm. jds. qn qn. qc qc. qch qch. \
     qqn qqn. qqch qqch. algn. qcn. qcs.";
 
-/// Returns `text` without its remarks, or `None` if it has no remarks or nothing but remarks.
+/// Returns `text` without its remarks, or `None` if it has no remarks, or no letter or digit beside them.
 pub fn without_remarks(text: &str) -> Option<String> {
+    // Only a remark in braces can stand beside a word without a space.
     if !text.contains([' ', '{']) {
         return None;
     }

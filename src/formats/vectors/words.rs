@@ -4,17 +4,20 @@
 use crate::store::words::Words;
 use crate::text::fold;
 
-/// A prefix in capitals needs this many bytes to be a namespace: "ENTITY/Honey" has one, and "TCP/IP" has
-/// none.
+/// A prefix in capitals needs at least this many bytes to be a namespace: "ENTITY/Honey" has one, and
+/// "TCP/IP" has none.
 const MIN_NAMESPACE_BYTES: usize = 5;
-/// About this many evenly spaced words are sampled to judge the order. A shorter list is not judged.
+/// Up to this many evenly spaced words are sampled to judge the order. A list with fewer words is never taken
+/// for alphabetical.
 const ORDER_SAMPLE_SIZE: usize = 200;
-/// A list is alphabetical if at least this percentage of the sampled words do not sort before the previous
-/// one. It is under 100 because tools sort by various rules.
+/// A list is alphabetical if at least this percentage of the neighbouring pairs in the sample are in
+/// ascending order, either as they are spelled or when folded. It is under 100 because tools sort by various
+/// rules.
 const MIN_ASCENDING_PERCENT: usize = 93;
 
-/// Whether a row's word stands for a page, a class or a tagged lemma, and not for a word or a phrase of
-/// text. Examples are "ENTITY/Honey", "__label__food", "honey|NOUN" and "honey_NN".
+/// Whether a row's word stands for a page, a class or a tagged lemma, and not for a word or a phrase of text.
+/// Examples are "ENTITY/Honey", "__label__food", "honey|NOUN" and "honey_NN". Capitals after the last
+/// underscore count as a tag only if the word has a small letter too, so "US_GDP" is no label.
 pub fn is_non_word_label(word: &str) -> bool {
     let is_tag =
         |part: &str| part.len() > 1 && part.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');

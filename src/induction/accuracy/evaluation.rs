@@ -18,7 +18,7 @@ use crate::induction::seeds::check_column_order;
 use crate::induction::vector_model::VectorModel;
 use crate::text::{fold, percent};
 
-/// A translation ranked lower than this adds nothing to the mean reciprocal rank.
+/// Each word gets this many guesses, so a translation ranked lower adds nothing to the mean reciprocal rank.
 const DEEPEST_RANK: usize = 100;
 /// Test words are grouped into bands by their frequency rank. Each band ends at one of these ranks.
 const BAND_ENDS: [usize; 5] = [5_000, 20_000, 50_000, 200_000, usize::MAX];
@@ -28,13 +28,14 @@ const CALIBRATION_BINS: usize = 10;
 /// What [`evaluate`](crate::evaluate) measured. It prints as a table, and serialises with more figures.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Evaluation {
-    /// The number of source words in the test dictionary.
+    /// The number of different source words in the test dictionary, ignoring case.
     pub words: usize,
-    /// The number of words that were scored: those that have a vector, as does one of their translations.
+    /// The number of words that were scored: those that have a vector, and at least one translation in the
+    /// test dictionary that has a vector too.
     pub scored: usize,
     /// The scored words as a percentage of all.
     coverage: f64,
-    /// The number of scored words that were seeds too, and so flatter the model.
+    /// The number of scored words that the model was trained on as seed words, and that so flatter it.
     pub seeds: usize,
     /// The accuracy on the scored words.
     #[serde(flatten)]
@@ -80,18 +81,20 @@ fn write_row(f: &mut fmt::Formatter<'_>, name: &str, words: usize, accuracy: Acc
 
 /// How the model did on one scored word.
 struct WordResult {
+    /// The word's row among the source vectors, which is its frequency rank counted from 0.
     source_row: usize,
-    /// The rank, from 1, of the first right guess.
+    /// The rank, from 1, of the first right guess, or `None` if no guess is right.
     rank: Option<usize>,
-    /// The probability of the first guess.
+    /// The probability of the first guess, or 0 if there is no guess.
     probability: f32,
-    /// The signal of the first guess.
+    /// The signal of the first guess, or "none" if there is no guess.
     signal: String,
 }
 
-/// Evaluates a model on the `test` dictionary. Case is ignored: each test word is looked up in its most
-/// frequent (`commonest`) spelling. `lemmas` gives the base forms of a folded word, and a guess is right if
-/// it shares one with a translation in the dictionary.
+/// Evaluates a model on the `test` dictionary, and fails if that seems to have its columns swapped. Case is
+/// ignored: each test word is looked up in its most frequent (`commonest`) spelling. `lemmas` gives the forms
+/// by which a folded word is compared: the word itself, and any lemmas or stem. A guess is right if it shares
+/// one with a translation in the dictionary.
 pub fn evaluate(
     vector_model: &VectorModel,
     test: &Dictionary,
@@ -212,7 +215,7 @@ mod tests {
             probability,
             signal: String::new(),
         };
-        // Half of the guesses at 0.75 are right, and none of those at 0.25.
+        // Half of the guesses at 0.75 are right, and none of those at 0.25. So each bin is off by 0.25.
         assert_eq!(calibration_error(&[(0.75, 1), (0.75, 2), (0.25, 3), (0.25, 2)].map(result)), 0.25);
     }
 

@@ -3,8 +3,13 @@
 //! Each way of fitting takes the vectors of the seed pairs, and gives a [`Projection`] for each language:
 //!
 //! - [`least_squares()`] and [`network()`] map the target vectors into the source's space.
-//! - [`whitened()`] maps both into a new space. The bilinear model is fitted on top of its maps, and
-//!   self-learning uses them to find more seed pairs.
+//! - [`whitened()`] maps both into a new space, by way of making each language's dimensions uncorrelated. The
+//!   model of `bilinear/` is fitted on top of its maps, and `self_learning.rs` uses them to find more seed
+//!   pairs.
+//!
+//! `projection.rs` holds the type of a map, which is a sequence of [`Transform`]s, and [`map_to_halves`],
+//! which maps many vectors into 16-bit floats. `principal_axes.rs` rotates a shared space so that its first
+//! dimensions vary most, which changes no score but speeds up searches.
 
 mod least_squares;
 mod network;

@@ -6,8 +6,9 @@ use crate::error::Result;
 use crate::progress::Progress;
 use crate::scoring::Weights;
 
-/// Improves the present weights in so many `rounds`, and returns the new text of `weights.tsv`.
-/// Each round's summary gives the BLEU that each system had at its start.
+/// Starts from the weights of the `weights.tsv` that is compiled in, improves them in the given number of
+/// `rounds`, and returns the new text of that file. Each round reports to `progress` the BLEU that each
+/// system had at the round's start.
 pub fn fit_weights(systems: &[DevSystem], rounds: usize, progress: &dyn Progress) -> Result<String> {
     let mut weights = Weights::fitted().clone();
     for round in 1..=rounds {
@@ -24,11 +25,14 @@ pub fn fit_weights(systems: &[DevSystem], rounds: usize, progress: &dyn Progress
             .collect();
         progress.summary(&format!("round {round}: BLEU {}", scores.join(" ")));
 
+        // The weights `of_score` give an option the score that the decoder gets. Those `of_confidence` give a
+        // frame or a composed phrase its confidence.
         let changes = expected_bleu::best_changes(&lists_by_system);
         for (weight, change) in weights.of_score.iter_mut().zip(changes) {
             *weight += change;
         }
-        // The scores do not depend on the confidences, so those are fitted only once.
+        // The scores are not computed from the confidence weights, so these are fitted only in the last
+        // round. Each example is a frame or a composed phrase, and says whether the reference has it.
         if round == rounds {
             weights.of_confidence = logistic::fit(&examples);
         }

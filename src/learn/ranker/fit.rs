@@ -4,9 +4,10 @@
 //! Its score is a sum of features with hand-set weights, plus the mean output of a few small networks. Their
 //! hidden units are rectified (ReLU), except for one linear unit.
 //!
-//! A list's loss is −ln Σ probability × reward, so where several items are right, the ranker is free
-//! to prefer any of them. Each network starts from its own random weights, and is fitted by AdamW
-//! (Adam with weight decay) on small batches of lists.
+//! Each list comes as an [`Example`]. A softmax over its items' scores gives their probabilities. Its loss is
+//! −ln Σ probability × reward, times the example's weight, so where several items are right, the ranker is
+//! free to prefer any of them. Each network starts from its own random weights, and is fitted by AdamW (Adam
+//! with weight decay) on small batches of lists.
 
 use std::collections::BTreeMap;
 
@@ -26,7 +27,8 @@ use crate::parallel;
 const NETWORKS: u64 = 4;
 /// How many lists make a batch.
 const LISTS_PER_STEP: usize = 16;
-/// With fewer lists than this, the networks' outputs are scaled down in favour of the hand-set weights.
+/// If fewer lists than this have an item with a reward, the networks' outputs are scaled down in proportion,
+/// in favour of the hand-set weights.
 const LISTS_FOR_FULL_TRUST: f32 = 750.0;
 /// How often each network passes over the lists.
 const EPOCHS: usize = 10;
@@ -40,10 +42,11 @@ const EPSILON: f32 = 1e-2;
 const SUBNORMAL_GUARD: f32 = 1e-20;
 /// A feature's weights into the rectified units start at random, within this distance of zero.
 const INITIAL_RANGE: f32 = 0.2;
-/// A feature with a standard deviation up to this is taken for a flag, which is either 1 or left out.
+/// A feature whose values have a standard deviation up to this is taken for a flag, which an item either has
+/// with the value 1 or lacks.
 const FLAG_DEVIATION: f64 = 1e-3;
-/// Backpropagation skips an item if the loss's gradient with respect to its score is smaller than this. That
-/// holds for most items, because they are so improbable.
+/// Backpropagation skips an item if the loss's gradient with respect to its score is closer to zero than
+/// this. That holds for most items, because they are so improbable.
 const NEGLIGIBLE_GRADIENT: f32 = 1e-4;
 
 /// The settings of [`Ranker::fit`].
@@ -79,7 +82,7 @@ impl Ranker {
             settings.hand_weights.iter().map(|&(name, weight)| (name.to_owned(), weight)).collect();
         let mut ranker = Self::new(standardisers, Vec::new(), hand_weights);
 
-        // A list without a right item has an infinite loss, whatever the weights.
+        // A list in which every reward is 0 has an infinite loss, whatever the weights.
         let usable = examples.iter().filter(|example| example.rewards.iter().any(|&reward| reward > 0.0));
         let lists = parallel::map(usable, |example| PreparedList {
             inputs: example.items.iter().map(|item| ranker.inputs(item)).collect(),
@@ -140,7 +143,8 @@ fn standardisers(examples: &[Example]) -> BTreeMap<String, Standardiser> {
     by_name.into_iter().map(|(name, sums)| (name.to_owned(), sums.standardiser())).collect()
 }
 
-/// A random network that scores every item 0, so that fitting starts from the hand-set weights.
+/// A random network that scores every item 0, so that fitting starts from the hand-set weights. The rectified
+/// units start with output weights of 0, and the linear unit, which is the last, with input weights of 0.
 fn initial_network(feature_count: usize, random: &mut ChaCha8Rng) -> Network {
     // There is a row of weights for each feature, one of biases, and one of output weights.
     let mut network = Network { rows: vec![[0.0; UNITS]; feature_count + EXTRA_ROWS] };
@@ -177,7 +181,8 @@ fn fit_network(lists: &[PreparedList<'_>], feature_count: usize, random: &mut Ch
                     for list in batch {
                         add_gradient(&network, list, &mut optimiser.gradient);
                     }
-                    // The linear unit's output weight is not learned.
+                    // The linear unit's output weight is not learned. It is set to 1 again after the step,
+                    // because weight decay shrinks it even without a gradient.
                     optimiser.gradient[output_row][LINEAR_UNIT] = 0.0;
                     optimiser.step(&mut network, rate, correction);
                     network.rows[output_row][LINEAR_UNIT] = 1.0;
@@ -242,6 +247,7 @@ fn add_gradient(network: &Network, list: &PreparedList<'_>, gradient: &mut [Unit
             continue;
         }
 
+        // These become the loss's gradients with respect to each unit's input.
         let mut unit_gradients = network.rows[output_row];
         for unit in 0..UNITS {
             let is_active = activations[unit] > 0.0 || unit == LINEAR_UNIT;
@@ -276,6 +282,7 @@ mod tests {
             hand_scores: vec![0.0, 0.5, 0.1],
             example: &example,
         };
+        // The four rows are those of two features, the biases and the output weights. The 5 is a seed.
         let weights = crate::testing::random_matrix(4, UNITS, 5) * 0.5;
         let network = Network { rows: weights.as_slice().unwrap().as_chunks().0.to_vec() };
         let mut gradient = vec![[0.0; UNITS]; 4];
@@ -321,6 +328,7 @@ mod tests {
             &[],
             RankerSettings { hand_weights: &[("a.log", 1.0)], seed: 1, ..RankerSettings::default() },
         );
+        // The scores are ln 3 and 0, so the odds are 3 to 1.
         crate::testing::assert_close(
             &ranker.probabilities(&[item(&[("a.log", 3f32.ln())]), item(&[])]),
             &[0.75, 0.25],

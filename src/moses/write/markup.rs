@@ -2,6 +2,10 @@
 //!
 //! This file checks that the system can use markup, chooses the brackets for tags, and changes the ini.
 //! `tags.rs` puts the tags into a line.
+//!
+//! Two fields of `system.syntax` say what the user's own ini does with tags. `brackets` is set if Moses reads
+//! tags at all, which it does if `xml-input` is on or the input is trees. `obeys_tags` is set if Moses also
+//! uses the translations in them.
 
 use std::path::Path;
 
@@ -42,9 +46,10 @@ pub struct Markup {
 }
 
 impl Markup {
-    /// Chooses brackets. If Moses reads markup already, its brackets stay. Otherwise they are those of
-    /// `xml-brackets`, or angle brackets. If the texts contain those as ordinary characters, runs of braces
-    /// such as `{{{` are used.
+    /// Chooses brackets. If Moses reads tags already, its brackets stay. Otherwise they are those of
+    /// `xml-brackets`, if it names a pair that can be written into an ini, or else angle brackets. If the
+    /// texts contain either bracket of that pair as ordinary characters, runs of braces such as `{{{` are
+    /// used instead.
     pub fn for_texts(system: &System, texts: &[Vec<String>]) -> Self {
         let syntax = &system.syntax;
         if let Some(brackets) = &syntax.brackets {
@@ -68,7 +73,10 @@ impl Markup {
         Self::for_texts(system, &[])
     }
 
-    /// Escapes stray brackets in a text, so that tags can be added. Fails if the text is parse trees.
+    /// Prepares a text for a system that reads tags already, so that more can be added. In each line that has
+    /// an opening bracket outside a tag, it escapes the tokens that Moses would misread. Fails if a line is a
+    /// parse tree. For any other system it does nothing, since [`Self::for_texts`] then avoids the text's
+    /// brackets.
     pub fn prepare_text(system: &System, path: &Path, lines: &mut [String]) -> Result<()> {
         let syntax = &system.syntax;
         let Some([open, _]) = &syntax.brackets else { return Ok(()) };
@@ -86,13 +94,14 @@ impl Markup {
         Ok(())
     }
 
-    /// Whether the line is a parse tree. Marked-up input is read as plain text, where a tree's labels mean
-    /// nothing.
+    /// Whether the system reads trees and the line is one, with labels. Markup makes Moses read its input as
+    /// plain text, where the labels mean nothing.
     pub fn loses_labels(system: &System, line: &str) -> bool {
         line.contains(" label=\"") && system.reads_trees()
     }
 
-    /// Fails if the system would not score markup as it should.
+    /// Fails if the decoder would not read markup, would not use its options, or has a feature that cannot
+    /// score them.
     pub fn check(system: &System) -> Result<()> {
         if system.runs_moses2() {
             return Err(Error::call(
@@ -122,9 +131,10 @@ impl Markup {
 
     /// The ini for decoding a stream of marked-up lines; `None` if the system has no ini.
     ///
-    /// A stream adds no lines to the reordering table, so free options need the feature's `default-scores`.
-    /// If there are no free options, that argument is not set, so that sentences without a forced option are
-    /// translated just as before.
+    /// A stream adds no lines to the reordering tables, so free options need the reordering features'
+    /// `default-scores`, which Moses gives to every pair that such a table lacks. If there are no free
+    /// options, that argument is not set, so that sentences without a forced option are translated just as
+    /// before.
     pub fn ini(
         &self,
         system: &System,
@@ -143,7 +153,8 @@ impl Markup {
     }
 
     /// Advises a user who pipes a stream into Moses with their own ini, and not that of [`Self::ini`]. The
-    /// notes name the settings that markup needs: `xml-input`, `inputtype` and `default-scores`.
+    /// notes name those settings that markup needs and the ini lacks: `xml-input`, `inputtype` and
+    /// `default-scores`. Another warns if the ini asks for word alignments.
     pub fn advise(system: &System, has_free_options: bool, progress: &dyn Progress) {
         // While the ini has markup off, lexfill takes tags in the input for text, and escapes them.
         if !system.syntax.obeys_tags {
@@ -185,7 +196,7 @@ impl Markup {
         note_missing_alignment(system, progress);
     }
 
-    /// The value for `xml-brackets`, unless the brackets are Moses' default.
+    /// The value for `xml-brackets`, or `None` if tags open with `<`, as they do by default.
     pub(super) fn unusual_brackets(&self) -> Option<String> {
         (self.brackets[0] != "<").then(|| self.brackets.join(" "))
     }

@@ -1,7 +1,8 @@
 //! Recognises the targets that a model must never offer: those on the user's list, and slurs and obscenities.
 //!
-//! The list is matched by whole words in any case, so "cat" blocks "CAT food" but not "cattle".
-//! Offensive words are recognised by the rustrict crate, and only if the target language is English.
+//! The list is matched by whole words in any case, so "cat" blocks "CAT food" but not "cattle". A word is a
+//! run of letters and digits, so "apple tree" also blocks "apple-tree". Offensive words are recognised by the
+//! rustrict crate, and only if the target language is English.
 
 use std::sync::Arc;
 
@@ -39,15 +40,16 @@ impl BlockList {
         (1..=words.len()).any(|length| words.windows(length).any(|run| self.phrases.contains(&run.join(" "))))
     }
 
-    /// Tells whether the target has an offensive word. A word that is copied from the source does not count.
+    /// Tells whether the target has an offensive word, which is never so unless the target language is
+    /// English. A word does not count if it has a digit, or if the source has it too in any case.
     pub fn is_offensive(&self, target: &str, source: &str) -> bool {
         if !self.is_target_english {
             return false;
         }
         let source = fold(source);
         let source_words = words(&source);
-        let is_guessed_word = |word: &str| word.chars().all(is_letter) && !source_words.contains(&word);
-        words(&fold(target)).into_iter().any(|word| is_guessed_word(word) && is_offensive_word(word))
+        let needs_check = |word: &str| word.chars().all(is_letter) && !source_words.contains(&word);
+        words(&fold(target)).into_iter().any(|word| needs_check(word) && is_offensive_word(word))
     }
 }
 

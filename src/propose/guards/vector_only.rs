@@ -2,8 +2,9 @@
 //!
 //! Vectors offer words that are merely related. For a compound, they mostly offer a word that has to do with
 //! just one of its parts. For a word that is far from every target, they can offer anything. This guard
-//! rejects nothing itself: its findings go into the [`Verdict`](super::Verdict), which demands more
-//! confidence.
+//! rejects nothing itself: its findings go into the [`Verdict`](super::Verdict). That demands more confidence
+//! of a candidate that rests on the vector, if the vector is unreliable for it or another candidate is nearly
+//! as likely.
 
 use super::thresholds::{COGNATE_SIMILARITY, TRANSLATION_COSINE};
 use crate::learn::spelling::{romanise, similarity};
@@ -13,9 +14,10 @@ use crate::propose::sources::{EvidenceKind, RawCandidate};
 
 /// A vote on other evidence backs a candidate if it gives at least this share of the candidate's prior.
 const BACKING_SHARE: f32 = 0.15;
-/// A word looks like a compound if it ends in a word of the table that has at least this many letters.
+/// A word looks like a compound if it ends in a word of the table that has at least this many letters, after
+/// at least [`SHORTEST_MODIFIER`] others.
 const SHORTEST_HEAD: usize = 5;
-/// At least this many letters must stand before that word.
+/// The fewest letters that the first part of a compound may have.
 const SHORTEST_MODIFIER: usize = 4;
 
 /// Judges how far one word's vector can be relied on.
@@ -33,13 +35,15 @@ impl<'a> VectorOnlyGuard<'a> {
         Self { query, looks_like_compound }
     }
 
-    /// Tells whether neither other evidence nor its spelling speaks for the candidate.
+    /// Tells whether only vectors back the candidate, and its spelling is too unlike the source word's for a
+    /// cognate.
     pub fn rests_on_vector(&self, candidate: &RawCandidate) -> bool {
         is_backed_only_by_vectors(candidate)
             && similarity(&self.query.romanised, &romanise(&candidate.target)) < COGNATE_SIMILARITY
     }
 
-    /// Tells whether the candidate is far from the word's vector, or is a single word for a compound.
+    /// Tells whether the candidate's vector is far from the word's, or the word looks like a compound and the
+    /// candidate has neither a space nor a hyphen. If either lacks a vector, they do not count as far.
     pub fn is_vector_unreliable(&self, candidate: &RawCandidate) -> bool {
         let is_far =
             candidate.cosine(self.query.vector.as_deref()).is_some_and(|cosine| cosine < TRANSLATION_COSINE);
@@ -73,8 +77,11 @@ mod tests {
             ("pub", CompoundParts, 0.01),
             ("ale yard", CompoundParts, 0.2),
         ];
+        // The first raw candidate is the copy. The others are "pub", whose second vote is too weak to back
+        // it, "beergarden", which is spelled like the word, and "ale yard", whose second vote backs it.
         let candidates = &raw_candidates(&gap.word, &proposals)[1..];
         assert!(candidates.iter().map(|candidate| guard.rests_on_vector(candidate)).eq([true, false, false]));
+        // "Biergarten" looks like a compound, so a translation of one word is unreliable.
         assert!(
             candidates.iter().map(|candidate| guard.is_vector_unreliable(candidate)).eq([true, true, false])
         );

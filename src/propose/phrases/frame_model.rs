@@ -15,9 +15,11 @@ use crate::sort;
 use crate::store::{Json, stored};
 use crate::text::tokens;
 
-/// The classifier's outputs: one for each frame, and one for all other frames.
+/// The number of the classifier's outputs. Up to `OUTPUTS - 1` of the commonest frames have one each, and the
+/// last output stands for all other frames.
 const OUTPUTS: usize = 48;
-/// Only words that were seen at most this often are learned from, since it is rare words that lack frames.
+/// Only words that were seen at most this often are learned from, since it is the rarer words whose entries
+/// in the table lack frames.
 const HIGHEST_COUNT: f32 = 50.0;
 /// An entry whose core has more words is probably misaligned.
 const LONGEST_CORE: usize = 2;
@@ -31,6 +33,7 @@ pub type Frame = [String; 2];
 
 /// A classifier from a word and the core of its translation to the frame around that core.
 pub struct FrameModel {
+    /// The frames that have an output, in the order of the outputs.
     frames: Json<Vec<Frame>>,
     /// For each hashed feature, what it adds to each output's score.
     weights: FeatureRows,
@@ -41,11 +44,13 @@ stored!(FrameModel { frames as "classes", weights as "rows" }, |model| {
 });
 
 impl FrameModel {
-    /// Each slice of `by_source` holds the table's entries for one source phrase.
+    /// Learns from the entries of single, rarely seen words. Each slice of `by_source` holds the table's
+    /// entries for one source phrase, and must not be empty.
     pub fn learn(by_source: &[&[AlignedPair]], targets: &TargetWords, random: &mut ChaCha8Rng) -> Self {
         let mut examples = Vec::new();
         for pairs in by_source.iter().filter(|pairs| is_rare_word(pairs)) {
             let of_word = pairs.iter().filter_map(|pair| example(pair, targets)).collect();
+            // All of a word's examples are kept, and their weights are scaled to add up to 1.
             examples.extend(normalise_per_source(of_word, usize::MAX));
         }
         let (frames, examples) = choose_classes(examples, OUTPUTS);
@@ -56,7 +61,9 @@ impl FrameModel {
         &self.frames
     }
 
-    /// Returns the index of each frame with its log-odds against the empty frame, the likeliest first.
+    /// Returns each frame other than the empty one, the likeliest first, as its index in [`Self::frames`] and
+    /// its log-odds against the empty frame. A positive value means that the frame is likelier than the bare
+    /// core. The list is empty if the empty frame has no output.
     pub fn log_odds(&self, source: &str, core: &str) -> Vec<(usize, f32)> {
         let Some(empty_frame) = self.frames.iter().position(|frame| frame.iter().all(String::is_empty))
         else {
@@ -79,7 +86,8 @@ fn is_rare_word(pairs: &[AlignedPair]) -> bool {
 }
 
 fn features(source: &str, core: &str) -> FeatureList {
-    // A frame has only one word, so its position is 0.
+    // The first argument tells the two source words of a template apart. A frame has only one source word,
+    // whose position is 0.
     let mut features = pair_features(0, source, &SOURCE_ENDINGS, core);
     features.push(BIAS_FEATURE);
     features
@@ -112,6 +120,7 @@ mod tests {
 
     #[test]
     fn an_ending_brings_its_preposition() {
+        // The `[0, 0]` is an empty word alignment, which frames do not use.
         let mut pairs = Vec::new();
         for number in 0..60 {
             pairs.push(aligned_pair(&format!("w{number}ssa"), &format!("in n{number}"), [0, 0]));
