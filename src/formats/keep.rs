@@ -1,11 +1,12 @@
 //! Reads the file of `--keep`, which lists the words and phrases that are never translated.
 //!
-//! The items are separated by line ends, cell borders, commas or semicolons, but not by spaces:
-//! "Bank of America" is one item, and is kept as a phrase. If the file has a header, only the
-//! column of words is read.
+//! The items are separated by line ends, cell borders, commas or semicolons, but not by spaces: "Bank of
+//! America" is one item, and is kept as a phrase. A comma between two digits does not separate items either.
+//! If the file has a header, only the column of words is read.
 //!
-//! When the list is applied, a phrase's single words are kept too if the system does not know them. Its known
-//! words are still translated outside the phrase: "Bank of America" must not protect every "of".
+//! When the list is applied (`propose/user/`), a phrase's single words are kept too if the system does not
+//! know them. Its known words are still translated outside the phrase: "Bank of America" must not protect
+//! every "of".
 
 use std::path::Path;
 
@@ -23,7 +24,8 @@ pub fn read(path: &Path) -> Result<Vec<String>> {
     let mut items = IndexSet::new();
     for cell in cells_with_items(Sheet::load(path, WorkbookNumbers::AsDisplayed)?.with_header_detected()) {
         for line in cell.lines() {
-            // `unescape` undoes Moses' escapes, such as `&amp;`.
+            // This undoes the escapes that keep a spreadsheet from changing a cell, such as an apostrophe
+            // before "=", and then Moses' escapes, such as `&amp;`.
             let line = unescape(&undo_spreadsheet_escapes(line)).into_owned();
             for item in split_items(&line) {
                 items.insert(tokens(item).collect::<Vec<_>>().join(" "));
@@ -33,7 +35,8 @@ pub fn read(path: &Path) -> Result<Vec<String>> {
     Ok(items.into_iter().filter(|item| !item.is_empty()).collect())
 }
 
-/// Returns the cells of the column of words if the sheet has a header, and otherwise all cells.
+/// Returns the cells of the column of words if the sheet has a header, and otherwise all cells. In either
+/// case, a line without a separator is returned whole, as one cell.
 fn cells_with_items(mut sheet: Sheet) -> Vec<String> {
     let mut has_header = sheet.header.is_some();
     // "Brand, Comment" is a header too, although "Brand" is no heading that the sheet's reader knows.

@@ -39,7 +39,7 @@ use crate::{Augmenting, Codec, Comparing, Finding, Form, Languages, Model, Resul
 const DEFAULT_ROUNDS: usize = 20;
 /// A copy is damaged in up to this many places.
 const MAX_DAMAGED_PLACES: usize = 3;
-/// The number of bytes that are cut out at a place is drawn from these.
+/// Unless a place is overwritten, the number of bytes that are cut out there is drawn from these.
 const CUT_LENGTHS: [usize; 7] = [0, 0, 1, 1, 4, 12, 999];
 /// The chance that a place gets one random byte, and not one of [`TROUBLESOME_TEXTS`].
 const RANDOM_BYTE_CHANCE: f64 = 0.2;
@@ -107,7 +107,8 @@ impl Case {
         Self { damage: damage_inside_zip, ..self }
     }
 
-    /// Runs the case in `folder`, and describes its first failure if there is one.
+    /// Runs the case in `folder`, and describes its first failure if there is one. The good file must be
+    /// there, and is overwritten with the damaged copies.
     fn first_failure(&self, folder: &Path, rounds: usize) -> Option<String> {
         let path = folder.join(self.name);
         match (self.parser)(&path) {
@@ -166,7 +167,8 @@ fn damage_bytes(good: &[u8], random: &mut ChaCha8Rng) -> Vec<u8> {
     bytes
 }
 
-/// Damages one of the files that hold a workbook's cells, and packs the archive again.
+/// Damages one of the files that a workbook's reader may parse, and packs the archive again. That is
+/// `content.xml` in an ods file, and any file under `xl/` but the theme in an xlsx file.
 fn damage_inside_zip(good: &[u8], random: &mut ChaCha8Rng) -> Vec<u8> {
     let mut archive = ZipArchive::new(Cursor::new(good)).unwrap();
     let mut files = Vec::new();
@@ -218,7 +220,7 @@ fn a_moses_system_and_its_input() {
         [weight]\nT= 1 -1 1 1\n[mapping]\n0 T 0\n[dl]\n3\n";
     let old_style_ini = "[ttable-file]\n0 0 0 4 table\n[ttable-limit]\n9\n[weight-t]\n1 1 1 1\n\
         [distortion-file]\n0-0 monotonicity-fe 2 reordering\n[weight-d]\n1\n1 1\n";
-    // The other files are read by running the system of the moses.ini beside them.
+    // This parser reads a file by running the system of the moses.ini beside it, which uses the file.
     let through_system: Parser = |path| augment_and_decode(&path.with_file_name("moses.ini"));
     fuzz(&[
         Case::new("moses.ini", ini, augment_and_decode),
@@ -233,7 +235,8 @@ fn a_moses_system_and_its_input() {
     ]);
 }
 
-/// Augments the system of `ini` with the lexicon beside it, and translates the text beside it.
+/// Augments the system of `ini` with the lexicon beside it, first as markup and then as a second table.
+/// Returns the translation of the text beside it by the system with the second table.
 fn augment_and_decode(ini: &Path) -> Result<String> {
     let text = ini.with_file_name("text");
     let out = ini.with_file_name("out");
@@ -251,7 +254,8 @@ fn augment_and_decode(ini: &Path) -> Result<String> {
     Ok(String::from_utf8_lossy(&translation).into_owned())
 }
 
-/// Runs `oov` with the two lists that stand in for a system's binarised files.
+/// Runs `oov` with the two lists that stand in for a system's binarised files: the words that its table does
+/// not know, and the words of its language model. Returns the unknown words.
 fn list_unknown_words(path: &Path) -> Result<String> {
     let system = SystemFiles {
         table: Some(path.with_file_name("table")),
@@ -271,7 +275,8 @@ fn an_n_best_list() {
     fuzz(&[Case::new("n-best", list, merge_n_best_list).expecting("T= -1 -5")]);
 }
 
-/// Adds an added table's scores to the main table's, as the plug-in does with the list that Moses wrote.
+/// Adds the scores of the table `Added` to those of the main table `T`, as the plug-in does with the n-best
+/// list that Moses wrote. Returns the merged list.
 fn merge_n_best_list(path: &Path) -> Result<String> {
     let merged = path.with_file_name("merged");
     let table = |name: &str| format!("PhraseDictionaryMemory name={name} num-features=2 path=table\n");
@@ -339,6 +344,7 @@ fn fasttext_model() -> Vec<u8> {
     let vocabulary_sizes = numbers(&[1, 1, 0, 9, 0, u32::MAX, u32::MAX]);
     let word_with_count_and_type = [&b"house\0"[..], &[0; 9]].concat();
     let is_quantised = vec![0];
+    // The matrix has 4 rows, for the word and the three buckets, and 2 columns. Both are 64-bit values.
     let matrix_shape = numbers(&[4, 0, 2, 0]);
     let matrix = numbers(&[1_f32.to_bits(); 8]);
     [
@@ -470,7 +476,9 @@ fn lexicons_and_review_sheets() {
         _ = review::ensure_replaceable(path, &|_, _| true);
         Ok(format!("{:?}", LexiconFiles::open(&[path])?.read(&german_to_english(), &Silent)?.instructions))
     };
+    // The reviewer changes the choice from "home" to "house", which makes it a correction.
     let edited_sheet = String::from_utf8(review_sheet("review.tsv")).unwrap().replace("home", "house");
+    // This review sheet lacks the last column, which holds each row's checksums.
     let sheet_without_checks = "word\tcount\tsentence\tchoice\tconfidence\tsignal\trunners-up\trejected\tcorrection\n\
         Haus\t1\tdas Haus\thouse\t0.5\tneighbour\thut (0.10)\n";
     fuzz(&[
@@ -533,7 +541,8 @@ fn texts_to_score() {
         let measures = crate::score(&Default::default(), &files, &files, 1, &Silent)?;
         Ok(format!("{:.0}", measures.systems[0].figures[0].score))
     };
-    // The translation equals the reference, and so scores 100, only if both lose their markup.
+    // The translation equals the reference, and so scores 100, only if both lose their markup: the SGML tags,
+    // the segmentation "|0-0|", the subword break "@@ " and the factor "|UNK".
     let sgml = "<refset><doc sysid=\"a\">\n<seg id=\"1\">the house is very small .</seg>\n</doc></refset>\n";
     fuzz(&[
         Case::new("reference.sgm", sgml, compare).expecting("100.0"),
@@ -548,7 +557,7 @@ fn models_and_experiments() {
     let mut model = Vec::new();
     flate2::read::GzDecoder::new(&testdata("format-1/model.gz")[..]).read_to_end(&mut model).unwrap();
     let experiment = "tokenize = 'none'\n[[model]]\nname = 'm'\npivot = 'fr-en=${HOME}/x'\nrank = 3\n";
-    // Both parsers are strict, so a file that opens has been read.
+    // These files have no "house" to find. Both parsers are strict, so opening the good file is proof enough.
     fuzz(&[
         Case::new("model", model, |path| Model::open(path).map(|_| "opened".into())).expecting("opened"),
         Case::new("experiment.toml", experiment, |path| ExperimentFile::read(path).map(|_| "opened".into()))

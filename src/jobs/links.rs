@@ -1,9 +1,10 @@
 //! Reads the links that `train` can learn from: Wikipedia titles, and words of third languages.
 //!
-//! A link here is evidence that two words translate each other. A Wikipedia page may have the title "Hund"
-//! in German and "Dog" in English. Or two pivot dictionaries, which each join one of our languages to a
-//! third, may give French "chien" as both "Hund" and "dog". Each such page or third-language word
-//! becomes one [`Bridge`] for the training of the vector model.
+//! A link here is evidence that two words translate each other. A Wikipedia page may have the title "Hund" in
+//! German and "Dog" in English. Or two pivot dictionaries, which each join the source or the target language
+//! to a third, may give French "chien" as both "Hund" and "dog". Each such page or third-language word
+//! becomes one [`Bridge`] for the training of the vector model. A bridge keeps only sources of one word and
+//! targets that have a vector, and is dropped if that leaves a side with no words or too many.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -70,6 +71,7 @@ impl LinkFiles {
             .chain(&mut self.pages)
     }
 
+    /// Whether there is nothing to learn links from. `pages` does not count, since it is of no use alone.
     pub(crate) fn is_empty(&self) -> bool {
         self.titles.is_empty() && self.pivot.is_empty() && self.langlinks.is_none()
     }
@@ -91,7 +93,7 @@ impl LinkFiles {
         Ok(())
     }
 
-    /// Reads all files, and returns the bridges that lead to one of the `target_words`, which have vectors.
+    /// Reads all files, and returns their bridges. The `target_words` are those that have vectors.
     pub(crate) fn read(
         &self,
         languages: &Languages,
@@ -130,9 +132,10 @@ impl LinkFiles {
         Ok(bridges)
     }
 
-    /// Returns a bridge for each page of a Wikipedia dump that has a one-word title in both languages.
-    /// Where a page's title in a third language is among `third_words`, that word gains the page's
-    /// source title as a translation.
+    /// Returns a bridge for each page of a Wikipedia dump that has one-word titles in the source and the
+    /// target language, the latter among `target_words`. If a page has a one-word source title, and its title
+    /// in a third language is among `third_words`, that third-language word gains the source title as a
+    /// translation.
     fn read_dump(
         &self,
         langlinks: &Path,
@@ -233,6 +236,7 @@ impl FromStr for Pivot {
     type Err = String;
 
     fn from_str(given: &str) -> std::result::Result<Self, String> {
+        // An "=" after a slash, or after anything but two languages, is a part of the path.
         if let Some((label, path)) = given.split_once('=')
             && !label.contains('/')
             && let Some(columns) = parse_language_pair(label)

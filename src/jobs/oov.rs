@@ -45,7 +45,7 @@ pub struct Unknowns {
 /// A word that no table has an entry for.
 #[derive(Debug, Serialize)]
 pub struct UnknownWord {
-    /// The token as the text spells it, escapes included.
+    /// The token as the text spells it, with Moses' escapes and any factors.
     pub word: String,
     /// How often it occurs.
     pub count: usize,
@@ -53,7 +53,8 @@ pub struct UnknownWord {
     pub class: Class,
 }
 
-/// Lists the words of `texts` that a system cannot translate.
+/// Lists the words of `texts` that a system cannot translate. The random `seed` matters only for a model that
+/// was trained without a system, whose candidate model is then learned from this one.
 pub fn oov(job: &Finding, texts: &[PathBuf], seed: u64, progress: &dyn Progress) -> Result<Unknowns> {
     let system = &job.system.require()?;
     let model = job.model.as_deref().map(Model::open).transpose()?;
@@ -61,8 +62,9 @@ pub fn oov(job: &Finding, texts: &[PathBuf], seed: u64, progress: &dyn Progress)
         system,
         model: model.as_ref(),
         languages: &job.languages,
-        // The survey reads only as much as it takes to tell each word's class.
+        // To tell each word's class, the survey need keep only a small part of the system's vocabulary.
         depth: SurveyDepth::Classes,
+        // The survey is to collect nothing besides.
         gather_plan: Default::default(),
         as_is: job.system.as_is,
         seed,

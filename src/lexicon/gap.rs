@@ -7,12 +7,14 @@ use super::Class;
 /// A word, or a span of words, that needs options.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gap {
-    /// The word or span as the text spells it, with Moses' escapes and the table's factors.
+    /// The word or span as the text spells it, with Moses' escapes and the table's factors. It merely repeats
+    /// `word` in a gap of the kind `Frame` or `Span`, and in one from [`Gap::listed`].
     pub token: String,
     /// The same as plain text. A span has single spaces between its words.
     pub word: String,
     pub kind: GapKind,
-    /// The class as far as the spelling shows it. The proposer tells names from content words later.
+    /// The class as far as the spelling and the source language's stop words show it. A name still counts as
+    /// a content word here, and the proposer tells the two apart later.
     pub class: Class,
     pub usage: Usage,
 }
@@ -24,8 +26,9 @@ pub enum GapKind {
     Unknown,
     /// The table's entries for the word come from too few occurrences to be trusted alone.
     Rare,
-    /// The table or a dictionary has the word. It is a gap only because the user has asked about it,
-    /// or has given an instruction for it. A span with an instruction has this kind too.
+    /// The word is a gap only for the user's sake. Either the user has given an instruction for a word that
+    /// the table has, or has asked `translate` about a word that the model's table or dictionary has. A span
+    /// with an instruction has this kind too, whether or not the table has it.
     Known,
     /// A word, known or not, whose ending may imply function words that its translations lack.
     Frame,
@@ -41,8 +44,8 @@ impl GapKind {
 }
 
 impl Gap {
-    /// Makes the gap for a word that comes from a list, and so has no context. Its class is found without
-    /// stop words, since no language is given.
+    /// Makes the gap for a plain word that comes from a list, and so has an empty `usage`. Its class is found
+    /// without stop words, since no language is given.
     pub fn listed(word: &str, kind: GapKind) -> Self {
         Self {
             token: word.to_owned(),
@@ -59,14 +62,15 @@ impl Gap {
 pub struct Usage {
     /// How often the word occurs.
     pub count: usize,
-    /// The word before it and the word after it, for each of its first few occurrences. At the start
-    /// or the end of a sentence, that neighbour is the empty string.
+    /// The token before it and the token after it, for each of its first few occurrences. The one before
+    /// skips straight double quotes and "(", and is the empty string at the start of a line or after ".", "!"
+    /// or "?". The one after is the empty string at the end of a line.
     pub neighbours: Vec<[String; 2]>,
 }
 
 impl Usage {
-    /// Whether all of the recorded occurrences are at the start of a sentence, where a capital does not mark
-    /// a name.
+    /// Whether `neighbours` records some occurrences, and all are at the start of a sentence, where a capital
+    /// does not mark a name.
     pub fn is_always_first(&self) -> bool {
         !self.neighbours.is_empty() && self.neighbours.iter().all(|[before, _]| before.is_empty())
     }

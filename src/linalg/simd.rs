@@ -12,8 +12,8 @@ use pulp::{Arch, Simd, WithSimd};
 /// A loop over a vector keeps this many partial results, which fill one AVX-512 register.
 pub const LANES: usize = 16;
 
-/// Adding this number (1.5 · 2²³) to a small float rounds it to an integer, which then stands in the
-/// lowest bits of the sum. Unlike `f32::round`, that vectorises on every processor.
+/// Adding this number (1.5 · 2²³) to a float within ±2²² rounds it to an integer, which then stands in the
+/// lowest bits of the sum, in two's complement. Unlike `f32::round`, that vectorises on every processor.
 pub const ROUNDER: f32 = 12_582_912.0;
 
 /// Runs `work` with the widest instructions that the processor has.
@@ -49,7 +49,9 @@ pub fn sum_lanes<const N: usize>(lanes: [f32; N]) -> f32 {
     lanes[0]
 }
 
-/// Folds `values` in [`LANES`] partial results. Each lane begins at `neutral`, such as 0 for a sum.
+/// Combines all `values` with `join`, by way of [`LANES`] partial results. That changes their order, so
+/// `join` must be an operation such as a sum or a maximum. `neutral` must be a value that it ignores, such as
+/// 0 for a sum.
 #[inline(always)]
 pub fn reduce(values: &[f32], neutral: f32, join: impl Fn(f32, f32) -> f32) -> f32 {
     let (chunks, rest) = values.as_chunks::<LANES>();
@@ -59,6 +61,7 @@ pub fn reduce(values: &[f32], neutral: f32, join: impl Fn(f32, f32) -> f32) -> f
             lanes[lane] = join(lanes[lane], chunk[lane]);
         }
     }
+    // `black_box` has the same purpose as in `sum_lanes`.
     std::hint::black_box(lanes).iter().chain(rest).fold(neutral, |result, &value| join(result, value))
 }
 

@@ -5,11 +5,16 @@
 //! 1. The candidate sources (`sources/`) propose raw candidates. For "Apfelbaum", one splits the
 //!    compound and offers "apple tree", and another asks the vectors and offers "tree".
 //! 2. The ranker (`rank/`) gives each a confidence.
-//! 3. The user's instructions (`user/`) replace the candidates, if there are any for the word.
-//! 4. The guards (`guards/`, applied in `filter.rs`) reject "tree", which drops a part of the word.
+//! 3. If one of the user's instructions (`user/`) decides the word's translation, it replaces the candidates.
+//! 4. Otherwise the guards (`guards/`, applied in `filter.rs`) check them. They reject "tree", which drops a
+//!    part of the word.
 //!
-//! Once the words have their options, the [`Composer`] (`phrases/`) builds candidates for frames and
-//! spans from them. Everything that these stages have learned is in the [`Model`].
+//! Once the words have their options, the [`Composer`] (`phrases/`) builds candidates for frames and spans
+//! from them. What training has learned for these stages is in the [`Model`].
+//!
+//! `resources/` holds what the candidate sources look up, such as the system's vocabulary and the vectors.
+//! `query/` works out a gap's spellings, parts and vector once for all sources. `names/` tells names from
+//! common words, and `policy.rs` has the proposer's settings.
 
 mod candidate_model;
 mod filter;

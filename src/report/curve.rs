@@ -1,7 +1,8 @@
 //! Lays out a model's learning curve for the page: its accuracy against the number of seed words.
 //!
-//! The points come from an experiment's sweep, which retrains the model with several numbers of seed
-//! words. The result is in SVG coordinates. The x axis is logarithmic, and y grows downwards.
+//! The points come from an experiment's sweep, which retrains the model with several numbers of seed words,
+//! fewest first. They are placed in SVG coordinates, where y grows downwards, so the highest accuracy is at y
+//! = 0. The x axis is logarithmic.
 
 use super::results::{ModelAccuracy, Titled};
 use crate::induction::accuracy::Accuracy;
@@ -19,7 +20,8 @@ const MIN_LOG_RANGE: f64 = 1e-9;
 /// One model's plot.
 pub struct Curve<'a> {
     pub name: &'a str,
-    /// The lines for precision at 1 and precision at 10.
+    /// The lines for precision at 1 and at 10: the share of words that have a right translation as their
+    /// first guess, and among their first ten.
     pub lines: [Line; 2],
 }
 
@@ -48,7 +50,8 @@ impl<'a> Curve<'a> {
         let log_fewest = (sweep.first()?.seed_words as f64).ln();
         let log_most = (sweep.last()?.seed_words as f64).ln();
         let log_range = (log_most - log_fewest).max(MIN_LOG_RANGE);
-        // The y axis runs from the lowest precision at 1 to the highest precision at 10, in percent.
+        // The y axis runs from the lowest precision at 1 to the highest precision at 10, in percent. If need
+        // be, it is widened to `MIN_ACCURACY_RANGE`, but never beyond 100%.
         let lowest = sweep.iter().map(|point| point.accuracy.p1).fold(100.0 - MIN_ACCURACY_RANGE, f64::min);
         let highest =
             sweep.iter().map(|point| point.accuracy.p10).fold(lowest + MIN_ACCURACY_RANGE, f64::max);

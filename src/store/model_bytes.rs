@@ -3,9 +3,9 @@
 //! Opening verifies only the file's length and its header. Each block of the data (see `layout.rs`)
 //! is verified when it is first asked for, so a job that uses little of a large model starts at once.
 //!
-//! The bytes are a private copy, or a memory map if the program has asked for that (see `mapping.rs`).
-//! Every page of a map that is touched counts as the process's memory. So small reads may bypass the
-//! map and go to the file directly.
+//! The bytes are a private copy. They are a memory map of the file instead if the program has asked for that
+//! (see `mapping.rs`), and the file is neither compressed nor a pipe. Every page of a map that is touched
+//! counts as the process's memory. So small reads may bypass the map and go to the file directly.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -26,7 +26,7 @@ use crate::parallel;
 
 /// A model file has [`FORMAT_KEY`] within this many bytes of its start.
 const FORMAT_KEY_WITHIN_BYTES: usize = 64;
-/// After this many reads of single rows from the file, using the map is worth its memory.
+/// After this many calls of [`ModelBytes::read_scattered`], using the map is worth its memory.
 const MAX_SCATTERED_READS: usize = 1 << 20;
 
 /// The content of a model file, which all of its sections share.
@@ -56,6 +56,7 @@ impl ModelBytes {
         let (json_length, header) = SafeTensors::read_metadata(&bytes).map_err(|_| damaged(path))?;
         // The checksums are the last section, so their offset is the length of the data before them.
         let (data_length, _) = header.info(CHECKSUM_SECTION).ok_or_else(|| damaged(path))?.data_offsets;
+        // The header is the length of its JSON in 8 bytes, followed by that JSON.
         let data_start = size_of::<u64>() + json_length;
         let data = data_start..data_start + data_length;
 
@@ -98,8 +99,8 @@ impl ModelBytes {
         self.checksums[block].is_verified.load(Ordering::Relaxed)
     }
 
-    /// Whether all these blocks match their stored checksums. The caller is about to use `wanted_bytes` of
-    /// them.
+    /// Whether all these blocks match their stored checksums. The caller is about to use `wanted_bytes` bytes
+    /// of them in all.
     #[cold]
     fn verify_blocks(&self, blocks: Range<usize>, wanted_bytes: usize) -> bool {
         let are_intact = parallel::map(blocks, |block| {
@@ -112,8 +113,8 @@ impl ModelBytes {
         !are_intact.contains(&false)
     }
 
-    /// Computes a block's checksum. If the caller wants less than the block, the block is read from the
-    /// file and not from the map, so that the rest of it takes no memory.
+    /// Computes a block's checksum. If `wanted_bytes` is less than the block's length, the block is read from
+    /// the file where that is possible, and not from the map, so that its unwanted part takes no memory.
     fn checksum_of(&self, block: usize, wanted_bytes: usize) -> u32 {
         let start = block * BLOCK_BYTES;
         let bytes = &self.data()[start..self.data.len().min(start + BLOCK_BYTES)];
@@ -133,7 +134,8 @@ impl ModelBytes {
             && self.read_from_file(start, buffer)
     }
 
-    /// Fills `buffer` with the data from `start` on, without touching the map. Returns whether it could.
+    /// Fills `buffer` with the data from `start` on, without touching the map or verifying a checksum.
+    /// Returns whether it could, which it never can if the bytes are a copy or the platform is not Unix.
     #[cfg_attr(not(unix), allow(unused_variables))]
     fn read_from_file(&self, start: usize, buffer: &mut [u8]) -> bool {
         #[cfg(unix)]
@@ -144,8 +146,8 @@ impl ModelBytes {
         false
     }
 
-    /// Gives the map's touched pages back to the operating system. Those that are needed again come
-    /// back from the file.
+    /// Gives the map's touched pages back to the operating system. Those that are needed again come back from
+    /// the file. It does nothing if the bytes are a copy or the platform is not Unix.
     pub fn release_pages(&self) {
         #[cfg(unix)]
         if self.mapped_file.is_some() {

@@ -12,8 +12,8 @@ use super::layout::Element;
 use super::model_bytes::ModelBytes;
 use crate::error::Result;
 
-/// This many bytes at the start of a section hold the rows of frequent words, which are read through the
-/// memory map and never copied.
+/// This many bytes at the start of a section hold the rows of frequent words, which [`Section::copy_of_row`]
+/// borrows and never copies.
 const OFTEN_USED_BYTES: usize = 16 << 20;
 
 /// Rows of numbers with one width, in memory or in a model file.
@@ -50,6 +50,8 @@ impl<T: Element> Section<T> {
         self.width
     }
 
+    /// The values of one row. `row` must be less than [`Self::rows`]; a section in a file does not check
+    /// that.
     pub fn row(&self, row: usize) -> Result<&[T]> {
         self.slice(row..row + 1)
     }
@@ -58,6 +60,7 @@ impl<T: Element> Section<T> {
     /// Touching a memory map loads the pages around the row too, so scattered rows would bring most of a
     /// large section into memory.
     pub fn copy_of_row(&self, row: usize) -> Result<Cow<'_, [T]>> {
+        // This verifies the row. If the row is shorter than a block, that does not touch the map.
         let values = self.row(row)?;
         let offset = row * size_of_val(values);
         if let Storage::InFile { model, start } = &self.storage
@@ -73,8 +76,8 @@ impl<T: Element> Section<T> {
         Ok(Cow::Borrowed(values))
     }
 
-    /// Frees the memory that the map of the whole model file has taken so far. Pages that are needed
-    /// again come back from the operating system's cache.
+    /// Frees the memory that the map of the whole model file has taken so far, if the section is in a mapped
+    /// file. Pages that are needed again come back from the file.
     pub fn release_pages(&self) {
         if let Storage::InFile { model, .. } = &self.storage {
             model.release_pages();

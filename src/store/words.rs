@@ -17,7 +17,7 @@ use crate::text::{fold, fold_turkic};
 const STRINGS_PER_CAPITALISED: usize = 1000;
 /// About this many keys of a loaded index are checked against their words' hashes.
 const SAMPLED_KEYS: usize = 64;
-/// One task hashes this many words.
+/// One parallel task hashes this many words.
 const WORDS_PER_TASK: usize = 4096;
 /// An ASCII word up to this length is folded without an allocation.
 const SHORT_WORD_BYTES: usize = 32;
@@ -63,7 +63,7 @@ impl Strings {
     }
 
     /// Whether the strings come from lower-cased text. A few capitals are tolerated, because even such text
-    /// has placeholders like NUM.
+    /// has placeholders like NUM. An empty list gives false.
     pub fn are_lower_case(&self) -> bool {
         let with_capitals = self.iter().filter(|word| word.contains(char::is_uppercase));
         let enough_to_decide = self.len() / STRINGS_PER_CAPITALISED + 1;
@@ -122,7 +122,7 @@ pub struct Words {
     /// A key for each word, in ascending order. Its high half is the hash of the folded word, and its
     /// low half is the word's row. So a word's spellings lie together, the most frequent first.
     index: Array<u64>,
-    /// Finds a hash in `index`.
+    /// Narrows down where in `index` the keys with a given hash lie.
     buckets: Buckets,
 }
 
@@ -198,15 +198,16 @@ impl Words {
         rows.clone().find(|&row| self.get(row) == word).or_else(|| self.first_spelling(rows, word))
     }
 
-    /// The first of `rows` that holds the word in any case. Failing that, the row of the word's lower case by
-    /// the Turkic rules, which has another hash.
+    /// The first of `rows` that holds the word in any case. Failing that, it tries [`Self::turkic_spelling`],
+    /// whose row is not among `rows` because it has another hash.
     fn first_spelling(&self, mut rows: impl Iterator<Item = usize>, word: &str) -> Option<usize> {
         let is_same_word = |listed: &str| listed.eq_ignore_ascii_case(word) || fold(listed) == fold(word);
         rows.find(|&row| is_same_word(self.get(row))).or_else(|| self.turkic_spelling(word))
     }
 
-    /// Finds "ışık" for "Işık". The language need not be known: only a Turkish or Azerbaijani list is likely
-    /// to have the spelling that this looks for.
+    /// Finds the first row whose folded word is `word` folded by the Turkic rules, in which "I" becomes "ı"
+    /// and "İ" becomes "i". So it finds "ışık" for "Işık". The language need not be known: only a Turkish or
+    /// Azerbaijani list is likely to have the spelling that this looks for.
     fn turkic_spelling(&self, word: &str) -> Option<usize> {
         if !word.contains(['I', 'İ']) {
             return None;
@@ -256,6 +257,7 @@ mod tests {
         assert_eq!(words.find("essen"), Some(2));
         assert_eq!(words.find("ESSEN"), Some(0));
         assert_eq!(words.commonest("essen"), Some(0));
+        // Folding also joins a letter with its combining accent.
         assert_eq!(words.find("cafe\u{301}"), Some(3));
         assert_eq!(words.exact("Und"), None);
         assert_eq!(words.find("oder"), None);

@@ -9,7 +9,8 @@ use regex::Regex;
 /// with more is running text, and is not split.
 pub(super) const MAX_ALTERNATIVES: usize = 16;
 
-/// Matches a list with slashes: "boat/ship" or "boat / ship", but not "km/h".
+/// Matches a list with slashes. That is either nothing but words of three or more letters with slashes
+/// between them ("boat/ship", but not "km/h"), or any text with " / ".
 static SLASHED_LIST: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\pL{3,}(?:/\pL{3,})+$| / ").expect("a valid pattern"));
 
@@ -28,8 +29,9 @@ impl DictionaryPair {
         Self { source: source.into(), target: target.into(), weight: 1.0 }
     }
 
-    /// Pairs each alternative of the source with each alternative of the target. "Boot; Kahn" with
-    /// "boat, ship" gives four pairs.
+    /// Pairs each alternative of the source with each alternative of the target, and gives each new pair this
+    /// one's weight. "Boot; Kahn" with "boat, ship" gives four pairs. A semicolon or a comma separates
+    /// alternatives only if a space follows it.
     pub(super) fn split_alternatives(self) -> Vec<Self> {
         if ![&self.source, &self.target].iter().any(|side| side.contains([';', ',', '/', '|'])) {
             return vec![self];
@@ -46,7 +48,8 @@ impl DictionaryPair {
             target_separators.push("/");
         }
 
-        // The dictionary Ding lists a word's forms in parallel: "Boot | Boote" with "boat | boats".
+        // The dictionary Ding lists a word's forms in parallel: "Boot | Boote" with "boat | boats". Each form
+        // is paired only with the one in the same place on the other side, and is dropped if there is none.
         let mut pairs = Vec::new();
         for (sources, targets) in self.source.split(" | ").zip(self.target.split(" | ")) {
             let targets = split_list(targets, &target_separators);

@@ -64,7 +64,8 @@ impl Header {
         self.row.cells.len()
     }
 
-    /// Returns the first column whose heading is one of the space-separated `names`.
+    /// Returns the first column whose heading's name is one of the space-separated `names`. That name is
+    /// folded and simplified: "Source text" is "source", and "Source language" is "source_language".
     pub fn column(&self, names: &str) -> Option<usize> {
         self.headings.iter().position(|heading| heading.is_one_of(names))
     }
@@ -87,7 +88,9 @@ impl Header {
         self.column("source").or_else(|| self.column(SOURCE_NAMES))
     }
 
-    /// Returns the source and target columns as far as the header alone tells them.
+    /// Returns the source and target columns without regard to the expected languages. If the header has a
+    /// heading for a target and there is a [`Self::source_column`], it is those two. Otherwise it is
+    /// [`Self::first_two_languages`].
     pub(super) fn pair_columns(&self) -> Option<ColumnPair> {
         let target = self
             .column("target")
@@ -99,14 +102,17 @@ impl Header {
         }
     }
 
-    /// Returns the first two columns that are named after different languages.
+    /// Returns the first two columns that are named after different languages, the left one as the source.
+    /// Regions do not count, so en-GB and en-US are one language.
     pub(super) fn first_two_languages(&self) -> Option<ColumnPair> {
         let first = self.language_columns.first()?;
         let second = self.language_columns.iter().find(|other| other.language != first.language)?;
         Some(ColumnPair { source: first.column, target: second.column })
     }
 
-    /// Chooses the source and target columns for the `expected` languages.
+    /// Chooses the source and target columns for the `expected` languages. If the header names two or more
+    /// languages, they decide rather than headings such as "target", except in the case of
+    /// [`Self::term_and_language_columns`].
     pub(super) fn choose_pair_columns(
         &self,
         path: &Path,
@@ -123,8 +129,11 @@ impl Header {
     }
 
     /// Handles a header such as "term, description, fr, en", which the tools Lokalise, Phrase and Transifex
-    /// write. Its column `term` names no language. That column is the source if the target language has a
-    /// column and the source language has none. Returns `None` for any other header.
+    /// write. It has a column with a heading such as "term" or "source" that names no language, and no column
+    /// of the expected source language. The former is then the source, and the column of the expected target
+    /// language is the target.
+    ///
+    /// Returns `None` for any other header, and if no target is found.
     fn term_and_language_columns(&self, expected: &ExpectedLanguages) -> Option<ColumnPair> {
         let source = self.source_column_by_role()?;
         let likeliest = expected.likeliest();
@@ -136,12 +145,15 @@ impl Header {
             return None;
         }
 
-        // If nothing else settles the target, the header names one language at most, which is taken for it.
+        // Without a column of the expected target language, the header's only language is taken for the
+        // target, unless the user has stated one or `pair_columns` finds a pair. That finds one for any
+        // header with two languages.
         let stated_target = expected.stated.target_lang.as_ref();
         let mut target = column_of(likeliest.target_lang.as_ref());
         if target.is_none() && stated_target.is_none() && self.pair_columns().is_none() {
             target = self.language_columns.first();
         }
+        // If the target language has several columns, the one with the user's region wins, or else the first.
         let target = column_for_region(&self.language_columns, &target?.language, stated_target);
         Some(ColumnPair { source, target })
     }
@@ -160,11 +172,13 @@ impl Header {
         Error::at_line(path, self.row.line, problem, help)
     }
 
-    /// Returns the columns that describe the terms in `term_column`.
+    /// Returns the columns that describe the terms in `term_column`. `pair` is the chosen source and target
+    /// columns, and any `term_column` but its source counts as the target side.
     ///
-    /// A heading that names a language or a side (source or target) describes the terms of that language or
-    /// side. A repeated heading, as in "de, status, en, status", describes only the nearest column of terms
-    /// to its left. Any other heading describes the whole row.
+    /// A heading that names a language describes the terms of that language. One that names only a side
+    /// (source or target) describes the terms of that side. Any other heading describes the whole row.
+    /// However, a repeated heading, as in "de, status, en, status", describes only the nearest column of
+    /// terms to its left, unless it names only a side.
     pub(super) fn attributes_of(&self, term_column: usize, pair: ColumnPair) -> Vec<AttributeColumn> {
         let holds_terms = |column: usize| pair.contains(column) || self.language_of(column).is_some();
         let side = if term_column == pair.source { "source" } else { "target" };

@@ -18,10 +18,12 @@ pub(super) const TARGET_NAMES: &str = "target tgt trg translation translations c
 /// The names of the further columns that a lexicon or a word list may have.
 pub(super) const EXTRA_COLUMN_NAMES: &str =
     "probability prob score weight confidence inverse signal count class note comment status";
-/// Words that may stand beside a language in the heading of a column of terms, as in "German term".
+/// Words that may stand beside a language in the heading of a column of terms, as in "German term". They are
+/// ignored when the language is looked up.
 const FILLER_WORDS: &str = "source src target tgt trg word words term terms text phrase string language translation \
     benennung begriff término terme approved";
-/// A heading with one of these words stands above an attribute, as in "German definition".
+/// A heading with one of these words stands above an attribute, as in "German definition". The exception is a
+/// heading of one word that is also a language's code, such as "id".
 const ATTRIBUTE_WORDS: &str = "def definition description desc explanation meaning info example note notes comment \
     comments remark remarks status usage pos speech gender number context domain subject category tags type url \
     created modified forbidden preferred translatable sensitive casesensitive id key beschreibung erklärung \
@@ -31,10 +33,15 @@ const COMPOUND_HEADS: &str = "begriff benennung wort sprache language term";
 
 /// What a heading says about its column.
 pub(super) struct Heading {
-    /// The folded heading, as it is compared with the lists of names. The usual ways to name a side are
-    /// reduced to one: "Source word", "source_text" and "Source (de)" are all "source".
+    /// The heading as it is compared with the lists of names. It is the whole folded cell, except that:
+    ///
+    /// - one word loses the punctuation around it, and a following "word", "words", "term", "text", "phrase"
+    ///   or "string": "Source word" and "source_text" are "source", and "German term" is "german";
+    /// - "source" or "target" with "language", "lang" or "locale" is "source_language" or "target_language";
+    /// - "source" or "target" with a language and no attribute word loses the rest: "Source (de)" is
+    ///   "source".
     pub name: String,
-    /// The folded words of the heading, without those that name its language.
+    /// The folded words of the heading, without those that name its language and region.
     pub words: Vec<String>,
     pub language: Option<Language>,
     /// Whether the column holds an attribute of terms, such as their definition, and not the terms
@@ -44,6 +51,7 @@ pub(super) struct Heading {
 
 impl Heading {
     pub fn parse(cell: &str) -> Self {
+        // A header may be written as a comment line: "# source".
         let text = cell.trim_start_matches("# ");
         let all_words = folded_words(text);
         let all_words: Vec<&str> = all_words.iter().map(String::as_str).collect();
@@ -82,7 +90,8 @@ impl Heading {
         }
     }
 
-    /// Returns the noun for "term" or "language" that ends one of the words: "begriff" for "Fachbegriff".
+    /// Returns the first of [`COMPOUND_HEADS`] that is or ends one of the `words`: "begriff" for
+    /// "Fachbegriff".
     pub fn compound_head(&self) -> Option<&'static str> {
         tokens(COMPOUND_HEADS).find(|head| self.words.iter().any(|word| word.ends_with(head)))
     }
@@ -93,7 +102,8 @@ impl Heading {
     }
 }
 
-/// Cuts a heading into folded words. A capital after a small letter starts a word, as in "sourceLang".
+/// Cuts a heading into folded words at each character that is neither a letter nor a digit. A capital after a
+/// small letter also starts a word, as in "sourceLang".
 fn folded_words(heading: &str) -> Vec<String> {
     let mut spaced = String::new();
     for letter in heading.chars() {
@@ -128,6 +138,7 @@ mod tests {
             ("English (UK)", "english (uk)", "en-uk", false),
             ("en_description", "en_description", "en", true),
             ("Chinese_PRC_Def", "chinese_prc_def", "zh-prc", true),
+            // Beside another word, "id" is an attribute and not Indonesian.
             ("stringID", "stringid", "", true),
         ] {
             let heading = Heading::parse(cell);

@@ -1,7 +1,8 @@
 //! Collects the rows that a parser of word vectors finds, each a word with its vector, into a matrix.
 //!
-//! Published files often have a few bad rows: a repeated word, a word that is cut inside a UTF-8 character,
-//! or a vector of zeros. These are skipped and counted, and the user gets a note.
+//! Published files often have a few bad rows: a word that is empty or cut inside a UTF-8 character, a vector
+//! of zeros, or a repeated word. These are skipped and counted, and the user gets a note. Only a collector
+//! from [`RowCollector::of_all_rows`] keeps the repeats.
 
 use std::path::Path;
 
@@ -53,12 +54,13 @@ struct SkippedRows {
 }
 
 impl<'a> RowCollector<'a> {
-    /// Makes a collector that keeps the first row of each of the first `limit` words.
+    /// Makes a collector that keeps at most `limit` rows, and of a repeated word only the first row that is
+    /// not all zeros.
     pub fn of_distinct_words(path: &'a Path, limit: usize) -> Self {
         Self { limit, seen: Some(HashSet::default()), ..Self::of_all_rows(path) }
     }
 
-    /// Makes a collector that has no limit, and keeps every row of a repeated word.
+    /// Makes a collector that has no `limit`, and does not skip a row for repeating a word.
     pub fn of_all_rows(path: &'a Path) -> Self {
         Self {
             path,
@@ -82,7 +84,8 @@ impl<'a> RowCollector<'a> {
         _ = self.values.try_reserve_exact(expected_values.min(MAX_RESERVED_VALUES));
     }
 
-    /// Returns how many words will be kept if the header is right, or 0 without a header.
+    /// Returns how many words will be kept if the header is right and no row is skipped, or 0 without a
+    /// header.
     fn expected_words(&self) -> usize {
         self.promised_rows.unwrap_or(0).min(self.limit)
     }
@@ -99,7 +102,9 @@ impl<'a> RowCollector<'a> {
             + self.skipped.zero_vector
     }
 
-    /// Keeps a row or counts it as skipped. Rows beyond the limit are ignored.
+    /// Keeps a row or counts it as skipped. Rows beyond the limit are ignored. `vector` must have `dimension`
+    /// numbers. Fails once more than [`MAX_WORDS`] words are kept, or at once if the header shows that they
+    /// would be.
     pub fn add(&mut self, word: &[u8], vector: &[f32]) -> Result<()> {
         if self.is_full() {
             return Ok(());
@@ -129,7 +134,8 @@ impl<'a> RowCollector<'a> {
         Ok(())
     }
 
-    /// Reports missing and skipped rows, and returns the words with their matrix.
+    /// Returns the words, and a matrix with each one's vector as a row. Fails if no row was kept. The user
+    /// gets a note on skipped rows, and on a wrong count in the header unless reading stopped at the limit.
     pub fn finish(self, progress: &dyn Progress) -> Result<(Words, Matrix)> {
         if self.words.is_empty() {
             return Err(Error::in_file(

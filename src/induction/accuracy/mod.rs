@@ -1,6 +1,7 @@
 //! Measures how often a vector model's best targets include a right translation.
 //!
-//! [`Accuracy`] holds the usual figures, such as P@1. [`evaluate`] measures them on a test dictionary.
+//! [`Accuracy`] (`precision.rs`) holds the usual figures, such as precision at 1: the share of words whose
+//! first guess is right. [`evaluate`] (`evaluation.rs`) measures them on a test dictionary.
 
 mod evaluation;
 mod precision;

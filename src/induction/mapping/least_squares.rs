@@ -8,9 +8,12 @@ use crate::error::Result;
 use crate::induction::both::Both;
 use crate::linalg::{Matrix, SymmetricEigen, product};
 
-/// Finds the W that minimises ‖TW − S‖², where T and S hold the target and source vectors of the
-/// seed `pairs`. That is W = (TᵀT + ridge)⁻¹ TᵀS, where the ridge is a small multiple of the identity and
-/// [`scatter`] gives the sum in brackets. The source vectors stay as they are.
+/// Finds the W that minimises ‖TW − S‖² + λ‖W‖², where the rows of T and S are the target and source vectors
+/// of the seed `pairs`, and λ is a small constant. That is W = (TᵀT + λI)⁻¹ TᵀS, and [`scatter`] gives the
+/// sum in brackets.
+///
+/// Returns each language's map into the shared space. Target vectors are multiplied by W, and source vectors
+/// stay as they are.
 pub fn least_squares(pairs: &Both<Matrix>) -> Result<Both<Projection>> {
     let inverse = SymmetricEigen::of(scatter(&pairs.target).view())?.power(-1.0);
     let map = inverse.dot(&product(pairs.target.t(), pairs.source.view()));
@@ -26,6 +29,7 @@ mod tests {
     fn an_exact_map_is_recovered() {
         let (target, map) = (random_matrix(5000, 4, 1), random_matrix(4, 7, 2));
         let maps = least_squares(&Both { source: target.dot(&map), target }).unwrap();
+        // Mapping the identity matrix gives W itself.
         assert_close(&maps.target.apply(Matrix::eye(4).view()), &map, 2e-3);
     }
 }

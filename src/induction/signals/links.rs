@@ -1,8 +1,11 @@
 //! The signals "titles" and "third": a word's links by Wikipedia's titles and through third languages.
 //!
-//! The word's most strongly linked targets are proposed. For each kind of link, a candidate is described
-//! by how many bridges lead to it, and by its share of all that lead from the word. In that share, a third
-//! language's bridge is weighted by 1 over the number of word pairs that it joins.
+//! The word's most strongly linked targets are proposed. A link's strength is the sum of its bridges'
+//! weights. A pair of titles weighs 1, and a third language's bridge weighs 1 over the number of word pairs
+//! that it joins.
+//!
+//! For each of the two kinds of bridge, a candidate that has any gets three features: a flag, the logarithm
+//! of their number, and their share of the weight of all the word's bridges of that kind.
 
 use super::{ProposedTarget, Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
@@ -25,7 +28,8 @@ impl Signal for Links {
         let total_third_weight: f32 = links.iter().map(|link| link.third_weight).sum();
 
         for TargetCandidate { commonest_row, features, .. } in candidates {
-            // Links are sorted by target row, and name each target by its most frequent spelling.
+            // Links are sorted by target row, and name each target by the row of its most frequent spelling,
+            // as the candidate's `commonest_row` does.
             let Ok(index) = links.binary_search_by_key(commonest_row, |link| link.target_row as usize) else {
                 continue;
             };

@@ -10,10 +10,12 @@ use super::tally::Tally;
 use crate::jobs::find::Extent;
 use crate::text::{counted, percent};
 
-/// BLEU hardly moves unless this many in 1000 tokens are unknown words with a confident translation.
+/// BLEU hardly moves unless this many in 1000 tokens are unknown words with a confident translation, which is
+/// one whose confidence is above `CONFIDENT` in `tally.rs`.
 const WORTHWHILE_UNKNOWN_PER_1000: f64 = 10.0;
-/// Most options for rare words, frames and spans lose to the table's own, so a gain is expected only
-/// if this many distinct words and spans get such options for every 1000 tokens of text.
+/// Most options for rare words, frames and spans lose to the table's own, so a gain is expected only if this
+/// many distinct words and spans get such options for every 1000 tokens of text. A rare word that also gets a
+/// frame counts twice.
 const WORTHWHILE_COMPETING_PER_1000: f64 = 200.0;
 
 /// What [`augment`](crate::augment) did. It prints as a summary for the user.
@@ -29,22 +31,23 @@ pub struct Augmented {
     pub files: Vec<PathBuf>,
     /// With markup, the files that Moses must be given in place of the texts.
     pub marked: Vec<PathBuf>,
+    /// The counts of what became of the gaps, which only the printed summary shows.
     #[serde(skip)]
     pub(super) tally: Tally,
 }
 
 impl fmt::Display for Augmented {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Extent { words, unknown_tokens, tokens, .. } = self.extent;
+        let Extent { words: distinct_unknown, unknown_tokens, tokens, .. } = self.extent;
         let tally = &self.tally;
         writeln!(f, "{}", self.extent)?;
         for (outcome, words) in tally.outcomes() {
             writeln!(f, "{words:>8} {outcome}")?;
         }
 
-        let confident_percent = percent(tally.confident_words, words);
+        let confident_percent = percent(tally.confident_words, distinct_unknown);
         // This estimate assumes that the confident words occur as often as the other unknown words. The
-        // product of two percentages counts in 10,000, hence the division by 10.
+        // product of two percentages is a rate per 10,000, so a tenth of it is a rate per 1000.
         let confident_per_1000 = percent(unknown_tokens, tokens) * confident_percent / 10.0;
         if tally.has_model && unknown_tokens > 0 {
             writeln!(
@@ -52,6 +55,8 @@ impl fmt::Display for Augmented {
                 "{confident_percent:.0}% of the words have a confident translation, about {confident_per_1000:.0} in 1000 tokens"
             )?;
         }
+        // `first_guesses` counts the unknown words whose first option is a translation from the model, and
+        // not their copy.
         if tally.first_guesses > 0 {
             let mean = tally.confidence_of_first_guesses / tally.first_guesses as f32;
             writeln!(f, "the {} first choices have a mean confidence of {mean:.2}", tally.first_guesses)?;

@@ -5,8 +5,12 @@
 //! each system (`systems.rs`), and compares their translations (`comparisons.rs`). Every step keeps a
 //! record, and is skipped in a later run if nothing has changed (`step.rs`).
 //!
-//! The output folder gets `models/`, `sets/`, `systems/SYSTEM/SET/`, `steps/`, `results.json` and
-//! `report.html`.
+//! `document.rs` turns the file's TOML into settings, and `repeat.rs` expands its keys `like` and `for`,
+//! which save repetition. `pipeline.rs` runs the user's own commands on a source or a translation.
+//! `context.rs` holds the state that all steps share.
+//!
+//! The output folder gets `models/`, `sets/` (the prepared sources), `systems/SYSTEM/SET/`, `steps/` (the
+//! records), `results.json` and `report.html`.
 
 mod check;
 mod comparisons;
@@ -40,7 +44,9 @@ pub struct Running {
     pub output: Option<PathBuf>,
     /// A Moses program to decode with, instead of the embedded decoder.
     pub moses: Option<PathBuf>,
-    /// The one system or model to work on, so that several can run in parallel. A later run compares them.
+    /// The name of the one system or model to work on, so that several can run in parallel. A system's model
+    /// is trained too. Such a run compares nothing and writes no report, and a later run without this setting
+    /// does both.
     pub system: Option<String>,
 }
 
@@ -72,6 +78,7 @@ fn run_steps(experiment: &Experiment<'_>) -> Result<Results> {
     let mut results = Results::default();
 
     for model in &file.models {
+        // A model is also needed if one of the wanted systems is augmented with it.
         let mut used_models = systems.iter().filter_map(|system| file.model_of(&system.settings.augmenting));
         if is_wanted(&model.name) || used_models.any(|used| used.name == model.name) {
             experiment.train(model)?;

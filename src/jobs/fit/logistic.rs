@@ -8,26 +8,29 @@ use crate::scoring::{FEATURE_COUNT, WeightVector};
 
 /// The number of steps of gradient ascent.
 const STEPS: usize = 300;
-/// The weight of the L2 penalty, against the log-likelihood of all examples. It keeps the weight of a rare
-/// feature near zero.
+/// The L2 penalty is this number times half the sum of the squared weights. It is subtracted from the summed
+/// log-likelihood of all examples, and keeps the weight of a rare feature near zero.
 const PENALTY: f32 = 10.0;
 /// The examples are summed in parallel, in chunks of this size.
 const EXAMPLES_PER_TASK: usize = 10_000;
 
 /// One option of a frame or a span, at one place in a dev set.
 pub struct Example {
+    /// The option's value for each feature, in the same order as the weights.
     pub features: WeightVector,
     /// Whether the sentence's reference has the option's target, word for word.
     pub is_right: bool,
 }
 
-/// Returns the weights under which the examples are likeliest, allowing for the penalty.
+/// Returns the weights under which the examples are likeliest, allowing for the penalty. An option's
+/// confidence is the sigmoid of the dot product of these weights and its features.
 pub fn fit(examples: &[Example]) -> WeightVector {
     ascend(STEPS, &|weights| {
         let mut gradient = weights.map(|weight| -PENALTY * weight);
         for of_chunk in
             parallel::map(examples.chunks(EXAMPLES_PER_TASK), |chunk| likelihood_gradient(chunk, weights))
         {
+            // gradient = 1 · gradient + 1 · of_chunk
             add_scaled(&mut gradient, 1.0, 1.0, &of_chunk);
         }
         gradient
@@ -55,6 +58,7 @@ mod tests {
         let examples: Vec<Example> =
             (0..5000).map(|number| Example { features, is_right: number % 5 == 0 }).collect();
         let confidence = sigmoid(fit(&examples)[Feature::ComposedBias as usize]);
+        // One example in five is right.
         assert!((confidence - 0.2).abs() < 0.005, "{confidence}");
     }
 }

@@ -9,12 +9,14 @@
 pub struct PairStatistics {
     /// The direct phrase probability, p(target | source).
     pub probability: f32,
-    /// The inverse phrase probability, p(source | target).
+    /// The inverse phrase probability, p(source | target). If the table has none, the direct one stands in.
     pub inverse: f32,
-    /// The geometric mean of both lexical weights. It is low if the target includes words that only
-    /// happened to stand beside the translation.
+    /// The geometric mean of the direct and the inverse lexical weight. It is low if the target includes
+    /// words that only happened to stand beside the translation. Where the table has a single column for a
+    /// direction, that column serves as its lexical weight, and where it has none, 1 does.
     pub lexical: f32,
-    /// How often the pair was seen, or zero if the table does not say.
+    /// How often the pair was seen. If the table has only the source's count, this is estimated from that and
+    /// the `probability`. If the table has no counts, it is zero.
     pub count: f32,
 }
 

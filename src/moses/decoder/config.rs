@@ -28,7 +28,8 @@ const DEFAULT_BEAM_THRESHOLD: f32 = 1e-5;
 const DEFAULT_MAX_OPTIONS: usize = 5000;
 /// Moses' default for `n-best-factor`.
 const DEFAULT_NBEST_FACTOR: u16 = 20;
-/// A limit of zero means no limit, and becomes this number, which a stack can double without overflow.
+/// Zero for `stack` or `max-trans-opt-per-coverage` means no limit, and becomes this number, which a stack
+/// can double without overflow.
 const UNLIMITED: usize = usize::MAX / 4;
 /// The beam is widened by this much, as if `beam-threshold` were halved. Moses checks a hypothesis against
 /// the best that has reached its stack so far, in no particular order, and so keeps some from outside its
@@ -41,7 +42,8 @@ const ACCEPTED_SECTIONS: &str = "feature weight mapping decoding-graph-backoff d
     include-segmentation-in-n-best report-segmentation drop-unknown mark-unknown verbose threads text-type \
     cube-pruning-pop-limit cube-pruning-deterministic-search show-weights ttable-file ttable-limit lmodel-file distortion-file weight-t weight-l \
     weight-d weight-w weight-u";
-/// These sections are accepted only with the values given here.
+/// These sections are accepted only with the values given here. For `search-algorithm`, 0 is the full search
+/// and 1 is cube pruning.
 const ACCEPTED_VALUES: [(&str, &str); 7] = [
     ("cube-pruning-diversity", "0"),
     ("search-algorithm", "1"),
@@ -51,7 +53,8 @@ const ACCEPTED_VALUES: [(&str, &str); 7] = [
     ("inputtype", "0"),
     ("xml-input", "pass-through"),
 ];
-/// These arguments of features are obeyed, or cannot change a translation.
+/// These arguments of features are obeyed, or cannot change a translation. Those whose names end in `factor`
+/// are accepted only with the value 0.
 const ACCEPTED_ARGUMENTS: &str = "name path num-features input-factor output-factor table-limit type default-scores factor order lazyken load tuneable filterable";
 
 /// The features that the decoder has.
@@ -96,7 +99,9 @@ pub struct DecoderConfig {
     pub features: Vec<WeightedFeature>,
     /// The lexicalised reordering model, if there is one.
     pub reordering_model: Option<ReorderingModel>,
-    /// For each decoding path, whether it serves only words that are still without an option.
+    /// For each decoding path, whether it serves only single words that earlier paths left without an option.
+    /// Any value but 0 in `[decoding-graph-backoff]` means that. The list ends where that section does, and a
+    /// later path serves all phrases.
     pub is_backoff: Vec<bool>,
     /// How many source words a jump may skip; `None` for any number.
     pub distortion_limit: Option<usize>,
@@ -104,13 +109,17 @@ pub struct DecoderConfig {
     pub stack_size: usize,
     /// How many hypotheses cube pruning makes for a stack; `None` for the full search.
     pub pop_limit: Option<usize>,
-    /// How far a hypothesis may score below the best of its stack, as a negative number.
+    /// The lowest score that a hypothesis may have relative to the best of its stack. It is negative: the
+    /// natural logarithm of `beam-threshold`, minus [`BEAM_SLACK`].
     pub beam: f32,
     pub max_phrase_length: usize,
     /// How many options a source phrase may have from all tables together.
     pub max_options: usize,
+    /// Moses' `drop-unknown`: whether unknown words are left out of the translation.
     pub drop_unknown: bool,
+    /// Moses' `mark-unknown`: whether unknown words are marked in the translation.
     pub mark_unknown: bool,
+    /// Moses' `report-segmentation`: whether each target phrase is followed by its source words' positions.
     pub report_segmentation: bool,
     pub nbest: Option<NbestSettings>,
     /// Where to list each sentence's unknown words.
@@ -174,6 +183,8 @@ fn refusal(ini: &Ini, line: usize, what: &str) -> Error {
     ini.error(line, format!("{what} needs real Moses"), USE_MOSES)
 }
 
+/// Fails if a language model or a reordering table is not a text file of its own. A binarised phrase table
+/// has another feature type, which [`feature_kind`] refuses.
 fn check_files_are_text(ini: &Ini, system: &System) -> Result<()> {
     for path in &system.language_models {
         if path.is_file() && !arpa::is_arpa(path)? {
@@ -217,6 +228,8 @@ fn setting<T: std::str::FromStr>(ini: &Ini, section: &str, default: T) -> Result
     ini.values(section).next().map_or(Ok(default), |(line, value)| ini.parse(line, value))
 }
 
+/// Reads the features with their weights. Fails for one that the decoder lacks, and for a weight that belongs
+/// to no feature.
 fn weighted_features(ini: &Ini) -> Result<Vec<WeightedFeature>> {
     let mut features: Vec<WeightedFeature> = Vec::new();
     for feature in ini.features() {
@@ -238,7 +251,7 @@ fn weighted_features(ini: &Ini) -> Result<Vec<WeightedFeature>> {
         }
     }
 
-    // Moses lists the features that depend on context first.
+    // Moses lists its stateful features first, whose scores depend on the phrases that came before.
     sort::by_key(&mut features, |feature| {
         !matches!(
             feature.kind,
@@ -248,8 +261,8 @@ fn weighted_features(ini: &Ini) -> Result<Vec<WeightedFeature>> {
     Ok(features)
 }
 
-/// Identifies a feature, given the `earlier` ones. Fails if the decoder lacks it, or cannot have one more
-/// of it.
+/// Identifies a feature, given the `earlier` ones. Fails if the decoder lacks it, cannot obey one of its
+/// arguments, or cannot have one more of it.
 fn feature_kind(ini: &Ini, feature: &Feature, earlier: &[WeightedFeature]) -> Result<FeatureKind> {
     let is_unused = |kind: &FeatureKind| earlier.iter().all(|other| other.kind != *kind);
     let kind = match feature.kind.as_str() {

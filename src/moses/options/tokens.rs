@@ -1,8 +1,9 @@
 //! Tokenises a target that a user or a dictionary has typed, as the system's own text was tokenised.
 //!
-//! lexfill does not know which tokeniser was used, so it goes by the system's target vocabulary. If that has
-//! the token "'s", then "dog's" becomes "dog 's", and if it has "@-@", hyphens are split as
-//! `tokenizer.perl -a` splits them. The results are plain text, without Moses' escapes.
+//! lexfill does not know which tokeniser was used, so it goes by the system's vocabulary. If the target side
+//! has the token "'s", then "dog's" becomes "dog 's". If either side has "@-@", hyphens are split as
+//! `tokenizer.perl -a` splits them. A word that the target side has whole, in any case, is never split. The
+//! results are plain text, without Moses' escapes.
 
 use std::sync::LazyLock;
 
@@ -16,19 +17,23 @@ use crate::text::tokens;
 /// or "'s".
 const MOST_CLITICS: usize = 3;
 
-/// Punctuation that is attached to a word. The pattern does not match a full stop, since it may end an
-/// abbreviation.
+/// Punctuation that is attached to a word: "(" at its start, one of `,;:!?)` at its end, or a comma or a
+/// semicolon between two letters. The pattern does not match a full stop, since it may end an abbreviation.
 static ATTACHED_MARK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\(|[,;:!?)]$|\pL[,;]\pL").expect("a valid pattern"));
 /// Two words with a slash between them, as in "boat/ship".
 static ALTERNATIVES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\pL/\pL").expect("a valid pattern"));
-/// Punctuation that a tokeniser makes a token of its own. A comma or a colon inside a word or a number is
-/// not.
+/// Punctuation that a tokeniser makes a token of its own. A comma or a colon between two letters or digits,
+/// as in "1,5", does not match.
 static SEPARATE_MARK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"[()\[\]"“”„«»!?;%®™©¿¡]|[,:]\B|\B[,:]"#).expect("a valid pattern"));
 
-/// Tokenises a translation of `source`. Returns `None` for one such as "boat, ship" or "bank (river)", which
-/// may be a phrase, a list or a remark, unless `source` has such punctuation too.
+/// Tokenises a translation of `source`.
+///
+/// Returns `None` for one such as "boat, ship" or "bank (river)", which may be a phrase, a list or a remark.
+/// The sign of that is a token that the system does not know, and that has a letter or a digit and an
+/// [`ATTACHED_MARK`]. A slash between letters counts as such a mark if the system has the token "/". No
+/// translation is refused if `source` itself has any of `(),;:!?/`.
 pub fn tokenised(source: &str, target: &str, vocabulary: &SystemVocabulary) -> Option<String> {
     let is_known = |word: &str| vocabulary.targets.words().find(word).is_some();
     let is_ambiguous = |token: &str| {
@@ -43,8 +48,9 @@ pub fn tokenised(source: &str, target: &str, vocabulary: &SystemVocabulary) -> O
     Some(split_clitics_and_hyphens(target, vocabulary))
 }
 
-/// Tokenises a term's target. That is one phrase whatever punctuation it has, so the punctuation is split
-/// off.
+/// Tokenises a term's target. That is one phrase whatever punctuation it has, so it is never refused. Each ’
+/// becomes a straight apostrophe. A word that the system does not know then has every [`SEPARATE_MARK`] split
+/// off, and its slashes too if the system has the token "/".
 pub fn tokenised_term(target: &str, vocabulary: &SystemVocabulary) -> String {
     let is_known = |word: &str| vocabulary.targets.words().find(word).is_some();
     let slash = if is_known("/") { " / " } else { "/" };
@@ -58,7 +64,7 @@ pub fn tokenised_term(target: &str, vocabulary: &SystemVocabulary) -> String {
     }
 
     // A sentence from a translation memory ends in a full stop, which is a token. It is split off a target of
-    // three or more words, if the system knows the last word only without it. So "etc." stays whole.
+    // three or more tokens, if the system knows the last one only without it. So a known "etc." stays whole.
     let mut words: Vec<&str> = phrases.iter().flat_map(|phrase| tokens(phrase)).collect();
     if let [_, _, .., last] = words[..]
         && let Some(word) = last.strip_suffix('.').filter(|word| is_known(word) && !is_known(last))
@@ -69,7 +75,8 @@ pub fn tokenised_term(target: &str, vocabulary: &SystemVocabulary) -> String {
     words.join(" ")
 }
 
-/// Splits clitics and hyphens off those words of a phrase that the system does not know whole.
+/// Undoes Moses' escapes in those words of a phrase that the system does not know. If it still does not know
+/// a word, the word's clitics are split off, and its hyphens too if the system's text has them split.
 fn split_clitics_and_hyphens(phrase: &str, vocabulary: &SystemVocabulary) -> String {
     let is_known = |word: &str| vocabulary.targets.words().find(word).is_some();
     let mut words = Vec::new();
@@ -86,8 +93,9 @@ fn split_clitics_and_hyphens(phrase: &str, vocabulary: &SystemVocabulary) -> Str
     words.join(" ")
 }
 
-/// Splits off the clitics that the system has as tokens. English keeps the apostrophe with what follows it
-/// ("dog 's", "do n't"), and French with what precedes it ("l' eau").
+/// Splits off the clitics that the system has as tokens, one at a time, until the system knows what is left.
+/// English keeps the apostrophe with what follows it ("dog 's", "do n't"), and French with what precedes it
+/// ("l' eau").
 fn split_clitics(word: &str, is_known: &dyn Fn(&str) -> bool) -> String {
     let is_clitic = |part: &str| part.len() > 1 && part.contains('\'') && is_known(part);
     let mut leading = Vec::new();
@@ -154,6 +162,8 @@ mod tests {
         let vocabulary = SystemVocabulary { targets, ..Default::default() };
         for (typed, expected) in [
             ("dog's l'eau l'eau's", Some("dog 's l' eau l' eau 's")),
+            // "it's" and "x)" are known whole, "O'Hare" has no known clitic, and neither comma is attached to
+            // a word.
             ("it's O'Hare 1,5 , x)", Some("it's O'Hare 1,5 , x)")),
             ("&quot; dog&apos;s R&amp;D", Some("\" dog 's R&D")),
             ("brother-in-law -5", Some("brother @-@ in @-@ law -5")),
@@ -164,6 +174,7 @@ mod tests {
         ] {
             assert_eq!(tokenised("Wort", typed, &vocabulary).as_deref(), expected, "{typed}");
         }
+        // The source has an exclamation mark too, so the target is not refused.
         assert_eq!(tokenised("Haus-Hund!", "house Hund!", &vocabulary).unwrap(), "house Hund!");
     }
 }

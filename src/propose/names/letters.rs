@@ -1,7 +1,9 @@
-//! Estimates from a word's letters how likely it is to be copied in translation.
+//! Estimates from a word's letters how likely it is to be copied in translation, as most names are.
 //!
-//! This is a logistic regression, trained with AdaGrad. A word's features are its letter n-grams, its
-//! length and its shape (capitals and hyphens). Each feature is hashed to one of a fixed number of weights.
+//! This is a logistic regression, trained with AdaGrad. A word's features are the n-grams of its folded
+//! letters, its *pattern*, and its pattern combined with its length. The pattern tells whether it starts with
+//! a capital, has a later capital, and has a hyphen. Each feature is hashed to a *bucket*, which is the index
+//! of its weight.
 
 use crate::linalg::sigmoid;
 use crate::parallel;
@@ -12,7 +14,7 @@ use crate::text::{fold, is_capitalised};
 
 /// The number of weights that features are hashed to.
 const BUCKETS: usize = 1 << 18;
-/// N-grams have up to this many letters.
+/// N-grams have up to this many characters, counting the marks for a word's start and end.
 const LONGEST_NGRAM: usize = 5;
 /// Lengths are capped at this for the feature of a word's length. They include the marks for its start and
 /// end.
@@ -22,7 +24,8 @@ const EPOCHS: usize = 2;
 /// One parallel task finds the features of this many words.
 const WORDS_PER_TASK: usize = 256;
 const LEARNING_RATE: f32 = 0.15;
-/// An example with a smaller error would teach nothing, and is skipped. That soon holds for most.
+/// An example's error is its label, 1 or 0, minus its predicted probability. If that is within ± this, the
+/// example would teach little, and is skipped. That soon holds for most.
 const LEAST_ERROR: f32 = 0.02;
 /// AdaGrad's sums start from this, which keeps the first steps from being too long.
 const INITIAL_SQUARED_GRADIENT: f32 = 0.1;
@@ -39,7 +42,8 @@ pub struct LetterModel {
 stored!(LetterModel { weights }, |model| model.weights.len() == BUCKETS);
 
 impl LetterModel {
-    /// Learns from shuffled words, each with whether it is copied.
+    /// Learns from words, each with whether it is copied. They are taken in order, so the caller must shuffle
+    /// them.
     pub fn learn(examples: &[(&str, bool)]) -> Self {
         let batches = parallel::map(examples.chunks(WORDS_PER_TASK), FeatureBatch::of);
 
@@ -84,6 +88,8 @@ struct FeatureBatch {
 }
 
 impl FeatureBatch {
+    /// Makes an empty batch, with roughly enough room for the features of words with so many `letters` in
+    /// all.
     fn with_room_for(letters: usize) -> Self {
         Self { buckets: Vec::with_capacity(LONGEST_NGRAM * letters), ends: Vec::new(), letters: Vec::new() }
     }
@@ -103,13 +109,13 @@ impl FeatureBatch {
         letters.extend(['^'].into_iter().chain(fold(word).chars()).chain(['$']));
 
         let has_inner_capital = word.chars().skip(1).any(char::is_uppercase);
-        // The shape is a leading 1, followed by one bit for each flag.
-        let mut shape = 1;
+        // The pattern is a leading 1, followed by one bit for each flag.
+        let mut pattern = 1;
         for flag in [is_capitalised(word), has_inner_capital, word.contains('-')] {
-            shape = 2 * shape + u32::from(flag);
+            pattern = 2 * pattern + u32::from(flag);
         }
-        buckets.push(bucket_of(shape));
-        buckets.push(bucket_of(shape << 8 | letters.len().min(LONGEST_LENGTH) as u32));
+        buckets.push(bucket_of(pattern));
+        buckets.push(bucket_of(pattern << 8 | letters.len().min(LONGEST_LENGTH) as u32));
 
         for start in 0..letters.len() {
             let mut hash = FNV_OFFSET;

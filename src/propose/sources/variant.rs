@@ -1,8 +1,9 @@
 //! The candidate source that proposes the table's translations of the same word in another guise.
 //!
-//! The table may have the word in another case ("WOHNUNG"), with other accents ("Strasse"), or in another
-//! inflected form. The translation of another form has its ending adapted: "Wohnungen" gets "flats" from the
-//! "flat" of "Wohnung".
+//! The word may differ from one in the table by its case ("WOHNUNG" and "Wohnung"), by its accents or special
+//! letters ("Strasse" and "Straße"), or by its inflection. The translation of another inflected form is
+//! proposed as it is, and also with its ending adapted if the system can write that: "Wohnungen" gets "flats"
+//! and "flat" from the "flat" of "Wohnung".
 
 use super::evidence::EvidenceKind;
 use super::raw_candidates::RawCandidates;
@@ -25,6 +26,7 @@ fn propose(
     _: &VectorTranslations,
     candidates: &mut RawCandidates,
 ) {
+    // `is_word` is false for a token that has no letter, or is too long to be taken apart.
     if !query.is_word {
         return;
     }
@@ -36,11 +38,16 @@ fn propose(
         add_same_word(entry, "variant.accents", candidates);
     }
 
+    // These are the translations of the word's other inflected forms, best first. Here and below, a `share`
+    // is a translation's rough probability, and serves as the vote's prior.
     let by_forms = resources.inflections.translate(&query.folded, word_table, resources.targets());
     for (rank, (target, share)) in by_forms.translations.iter().enumerate() {
+        // `add` gives no features to set if this source has voted for the target before, or if the target's
+        // spelling rules it out.
         let Some(features) = candidates.add(target, share) else { continue };
         features.set("variant.share", share.sqrt());
-        // Trust is the rough chance that the best of those forms really belongs to the word.
+        // This is the highest trust among the other forms that were used. A form's trust is the rough chance
+        // that it really belongs to the word, but can exceed 1 for a long stem.
         features.set("variant.trust", by_forms.trust);
         features.set_rank("variant.rank", rank);
     }
@@ -68,7 +75,9 @@ mod tests {
         "Zeitung=paper Zeitungen=papers Lösung=solution Lösungen=solutions Wohnung=flat Straße=street";
 
     #[test]
-    fn an_ending_carries_over_if_the_target_has_the_result() {
+    fn an_ending_carries_over_only_if_the_system_can_write_the_new_form() {
+        // The table teaches that "-en" adds "-s". The third argument lists the target words that the system
+        // can write besides those of the table.
         assert_eq!(proposed(&SOURCE, PAIRS, "flats", "Wohnungen"), ["flats", "flat"]);
         assert_eq!(proposed(&SOURCE, PAIRS, "", "Wohnungen"), ["flat"]);
     }
