@@ -1,6 +1,6 @@
 //! Tests a fitted method on held-out seeds, which it was not trained on.
 //!
-//! The result serves three ends: the accuracy that training reports, an error if the method does no
+//! The result serves three ends: the accuracy that training reports, an error if the method does hardly
 //! better than chance, and the sharpness that turns its scores into calibrated probabilities.
 
 use super::accuracy::Accuracy;
@@ -15,15 +15,18 @@ use crate::progress::Silent;
 use crate::store::words::Words;
 use crate::text::fold;
 
-/// The held-out translations compete with this many frequent targets.
+/// In [`HeldOutTest::run`], a word's targets are chosen among the held-out translations and at most this many
+/// of the most frequent target words.
 const FREQUENT_TARGETS: usize = 20_000;
 
-/// The comparison with chance looks at a word's best targets, but at no more than this many.
+/// The comparison with chance counts a word as right if a translation is among its first few targets. It
+/// looks at one or more of them, up to this many.
 const DEEPEST_CHECKED_RANK: usize = 10;
-/// That comparison looks one rank deeper for every this many targets in the test. Among few targets, even a
-/// random top ten would often hold a right one.
+/// Within those bounds, it looks at one rank for every this many targets in the test. Among few targets, even
+/// a random top ten would often hold a right one.
 const TARGETS_PER_CHECKED_RANK: usize = 200;
-/// A method must be right this many times as often as chance.
+/// To pass, a method's share of right words must exceed this many times the share that chance would get, plus
+/// [`CHANCE_MARGIN`].
 const CHANCE_FACTOR: f64 = 3.0;
 /// This share of the words is added to what [`CHANCE_FACTOR`] demands.
 const CHANCE_MARGIN: f64 = 0.03;
@@ -32,13 +35,14 @@ const PASSING_SHARE: f64 = 0.5;
 
 /// For each of these steps, the sharpness 2^(step / 10) is tried. That ranges from 1/8 to about 240.
 const SHARPNESS_STEPS: std::ops::Range<i32> = -30..80;
-/// The sharpness times this is taken off the log-likelihood. Otherwise the highest sharpness would win
-/// whenever every first answer is right.
+/// The sharpness times this is taken off the sum of the words' log-likelihoods. Otherwise the highest
+/// sharpness would win whenever every first answer is right.
 const SHARPNESS_PENALTY: f32 = 0.01;
 
 /// One of a held-out word's best targets.
 #[derive(Clone, Copy)]
 struct Answer {
+    /// The method's score for the target, before any softmax. Higher is better.
     score: f32,
     is_right: bool,
 }
@@ -49,13 +53,14 @@ pub struct HeldOutTest {
     shortlists: Vec<Vec<Answer>>,
     /// How many targets the method chose from.
     pub target_count: usize,
-    /// The mean number of right answers that a word has.
+    /// The mean number of translations that the seeds give a held-out word.
     translations_per_word: f64,
 }
 
 impl HeldOutTest {
-    /// Tests an `embedder` that was fitted without the `held_out` seeds. It also returns the small space
-    /// that it searched, which has just those words, their translations and the frequent targets.
+    /// Tests an `embedder`, which carries vectors into the shared space, and was fitted without the
+    /// `held_out` seeds. It also returns the small space that it searched, which has just those words, their
+    /// translations and the frequent targets.
     pub fn run(
         embedder: &Embedder,
         Both { source, target }: Both<Monolingual<'_>>,
@@ -63,9 +68,12 @@ impl HeldOutTest {
     ) -> Result<(Self, Space)> {
         let target_rows = held_out.target_rows_with_frequent(FREQUENT_TARGETS.min(target.words.len()));
         let targets = embedder.embed_targets(target, Some(&target_rows), &Silent);
+        // How close each target is to the source words, for CSLS. It is `None` if the settings do not use
+        // CSLS.
         let hubness = embedder.hubness(source, &targets, &Vec::from_iter(0..target_rows.len()), &Silent)?;
         let sources = embedder.embed_sources(source, Some(&held_out.source_rows()), &Silent);
-        // This space's signal is never shown, so it needs no name.
+        // The last argument is the name that a lexicon shows as the origin of a space's guesses. This space's
+        // guesses are never shown.
         let space = Space::new(sources, targets, hubness.as_deref(), "")?;
 
         let neighbours = space.neighbours(&space.source.select(0..held_out.len())?, SHORTLIST)?;
@@ -74,8 +82,9 @@ impl HeldOutTest {
         Ok((test, space))
     }
 
-    /// Marks each held-out word's best targets as right or wrong, ignoring case. The `shortlists` are
-    /// in the order of `held_out`, whose target rows refer to `target_words`.
+    /// Marks each held-out word's best targets as right or wrong, ignoring case. The `shortlists` are in the
+    /// order of `held_out`, whose target rows refer to `target_words`. `target_count` is the number of
+    /// targets that the method chose from.
     pub fn judge(
         shortlists: &[Vec<ScoredTarget<'_>>],
         held_out: &Seeds,
@@ -119,7 +128,8 @@ impl HeldOutTest {
     }
 
     /// The factor on scores (the inverse temperature) under which a softmax makes the right answers
-    /// likeliest.
+    /// likeliest, apart from [`SHARPNESS_PENALTY`]. Only the words with a right answer in their shortlists
+    /// count.
     pub fn best_sharpness(&self) -> f32 {
         let answerable: Vec<_> =
             self.shortlists.iter().filter(|answers| answers.iter().any(|answer| answer.is_right)).collect();
@@ -155,7 +165,8 @@ mod tests {
 
     #[test]
     fn sharpness_matches_how_often_the_first_is_right() {
-        // The first answer leads by 1 and is right four times in five, so the best factor is ln 4.
+        // The first answer leads by 1 and is right four times in five, so the best factor is ln 4, for which
+        // the softmax gives odds of 4 to 1.
         let shortlist = |word: usize| {
             let is_first_wrong = word.is_multiple_of(5);
             vec![
@@ -165,6 +176,7 @@ mod tests {
         };
         let shortlists = (0..500).map(shortlist).collect();
         let test = HeldOutTest { shortlists, target_count: 1000, translations_per_word: 1.0 };
+        // The sharpnesses that are tried lie 7% apart, so the nearest is within 4%.
         assert!((test.best_sharpness() / 4f32.ln() - 1.0).abs() < 0.04);
     }
 }

@@ -1,9 +1,10 @@
 //! Links: translations that were observed rather than learned from vectors.
 //!
-//! They come from Wikipedia's linked titles, and from words of a third language that dictionaries
-//! translate into both the source and the target language. Each such page or word is a [`Bridge`].
-//! For example, French "maison" is a bridge from Spanish "casa" to English "house" and "home".
-//! [`Links`] counts the bridges between each pair of words, for the ensemble to look up.
+//! They come from the titles that one Wikipedia page has in the two languages, and from words of a third
+//! language that dictionaries translate into both the source and the target language. Each such page or word
+//! is a [`Bridge`]. For example, French "maison" is a bridge from Spanish "casa" to English "house" and
+//! "home". [`Links`] counts the bridges between each pair of words, as a [`Link`] that the ensemble can look
+//! up.
 
 use std::collections::BTreeMap;
 
@@ -23,7 +24,8 @@ const MOST_WORDS_PER_SIDE: usize = 24;
 pub enum Route {
     /// A page that has a title in both languages.
     Title,
-    /// A page or a word of a third language.
+    /// A word of a third language. Its source words may include the source title of a page that has this word
+    /// as its title in the third language.
     Third,
 }
 
@@ -32,13 +34,15 @@ pub struct Bridge {
     pub route: Route,
     /// The source words, folded and sorted.
     pub sources: Vec<String>,
-    /// The target words, as sorted rows of the target vectors. Each is in its most frequent spelling.
+    /// The target words, as sorted rows of the target vectors. Each row is that of the word's commonest
+    /// spelling.
     pub targets: Vec<usize>,
 }
 
 impl Bridge {
-    /// Keeps the sources that are single words, and the targets that are among `target_words`, which
-    /// have vectors. It gives `None` if that leaves a side empty, or with too many words.
+    /// Keeps the sources that are single words, and the targets that have a vector, whatever their case.
+    /// `target_words` are the words of the target vectors. It gives `None` if that leaves a side empty, or
+    /// with too many words.
     pub fn new<'a>(
         route: Route,
         sources: impl Iterator<Item = &'a str>,
@@ -75,12 +79,13 @@ pub struct Link {
 }
 
 impl Link {
-    /// The signal that a translation by this link is credited to.
+    /// The name that a lexicon shows as the origin of a translation by this link.
     pub fn signal(&self) -> &'static str {
         if self.title_count > 0 { "titles" } else { "third" }
     }
 
-    /// How strongly the two words are linked. A title counts 1, and a third language's bridge at most 1.
+    /// How strongly the two words are linked. A title counts 1, and a third language's bridge as in
+    /// `third_weight`.
     fn strength(&self) -> f32 {
         self.title_count as f32 + self.third_weight
     }
@@ -126,7 +131,8 @@ impl Links {
         self.sources.commonest(word).map_or(&[], |row| &self.links[run_range(&self.ends, row)])
     }
 
-    /// A source word's `count` strongest links, each with its share of the strength of all the word's links.
+    /// Up to `count` of a source word's strongest links, the strongest first, each with its share of the
+    /// strength of all the word's links.
     pub fn strongest(&self, word: &str, count: usize) -> Vec<(Link, f32)> {
         let links = self.links_of(word);
         let total: f32 = links.iter().map(Link::strength).sum();
@@ -139,12 +145,14 @@ impl Links {
 
     pub fn save<'a>(&'a self, sections: &mut Sections<'a>) {
         sections.add_words("links.sources", &self.sources);
+        // A width of 1 makes a plain list.
         sections.add("links.ends", 1, &self.ends);
-        // "ties" is the stored name of `links`.
+        // Model files hold the field `links` under the name "ties".
         sections.add_records("links.ties", &self.links);
     }
 
-    /// Gives `None` if the model has no links. `target_count` is the number of its target vectors.
+    /// Gives `None` if the model has no links. `target_count` is the number of its target vectors. A link to
+    /// a row beyond them fails as a damaged model.
     pub fn load(store: &Store, target_count: usize) -> Result<Option<Self>> {
         if !store.has("links.ends") {
             return Ok(None);
@@ -167,12 +175,15 @@ mod tests {
         let bridge = |route, targets: &[&'static str]| {
             Bridge::new(route, ["Casa"].into_iter(), targets.iter().copied(), &target_words)
         };
+        // "hut" has no vector, which leaves the bridge without a target.
         assert!(bridge(Route::Title, &["hut"]).is_none());
 
         let bridges = [bridge(Route::Title, &["House"]), bridge(Route::Third, &["house", "home"])];
         let strongest = Links::new(&bridges.map(Option::unwrap)).strongest("casa", 5);
         let shares: Vec<_> =
             strongest.iter().map(|(link, share)| (link.target_row, link.signal(), *share)).collect();
+        // The third language's bridge joins two pairs, and gives each 0.5. With its title, "house" (row 1)
+        // has 1.5 of the total strength of 2, and "home" (row 0) has 0.5.
         assert_eq!(shares, [(1, "titles", 0.75), (0, "third", 0.25)]);
     }
 }

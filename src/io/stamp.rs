@@ -1,7 +1,8 @@
 //! Tells whether a file has changed, from its size and times and without reading it.
 //!
-//! A job takes a [`FileStamp`] of each input when it starts, and checks it before it publishes its result. An
-//! experiment saves its steps' stamps, so that it can skip a step whose files are unchanged.
+//! A job's `OutputFolder` takes a [`FileStamp`] of each input that is an ordinary file, and checks the stamps
+//! before it publishes the result. An experiment saves its steps' stamps, so that it can skip a step whose
+//! files are unchanged.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,9 +15,10 @@ use crate::sort;
 /// The state of a file, or of a folder such as a binarised table, at one moment.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct FileStamp {
-    /// The canonical path, if the file exists.
+    /// The canonical path or, if there is none (as for a missing file), the path as it was given.
     pub path: PathBuf,
-    /// The state of the file, or of each file in the folder. It is empty for a pipe or a missing file.
+    /// The state of the file, or of each file directly in the folder, in the order of their names. Subfolders
+    /// are ignored. The list is empty for a pipe or a missing file.
     states: Vec<FileState>,
 }
 
@@ -25,6 +27,7 @@ struct FileState {
     size: u64,
     modified: Option<SystemTime>,
     /// Unix's ctime, in seconds and nanoseconds. `cp -p` and `rsync` can set `modified` back, but not this.
+    /// It is zero on other operating systems.
     status_changed: (i64, i64),
 }
 
@@ -41,7 +44,8 @@ impl FileStamp {
         Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), states }
     }
 
-    /// Whether the file is still as it was when the stamp was taken.
+    /// Whether the file is still as it was when the stamp was taken. A file that was missing and still is
+    /// counts as unchanged.
     pub fn is_current(&self) -> bool {
         *self == Self::of(&self.path)
     }

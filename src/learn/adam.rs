@@ -1,10 +1,10 @@
 //! The running averages of the Adam optimiser (Kingma and Ba 2015).
 //!
-//! For each weight, Adam keeps a running mean of its gradient and one of its squared gradient, and
-//! steps by `mean / √square`. The ranker and the network that maps word vectors both use these functions.
-//! Each takes the step in its own code: the ranker applies the [`BiasCorrection`] to the averages, and the
-//! network applies it to its learning rate. One shared formula would round differently, and so change the
-//! trained weights.
+//! For each weight, Adam keeps a running mean of its gradient and one of its squared gradient, and lowers the
+//! weight by the learning rate times `mean / √square`. The ranker and the network that maps word vectors into
+//! the shared space both use these functions. Each takes the step in its own code: the ranker applies the
+//! [`BiasCorrection`] to the averages, and the network applies it to its learning rate. One shared formula
+//! would round differently, and so change the trained weights.
 
 /// The share of the mean gradient that a step keeps, Adam's β₁.
 const MEAN_DECAY: f32 = 0.9;

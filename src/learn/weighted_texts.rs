@@ -31,10 +31,10 @@ impl WeightedTexts {
         }
     }
 
-    /// Keeps the `count` heaviest texts, the heaviest first.
+    /// Keeps the `count` heaviest texts, the heaviest first. Texts of equal weight keep their order.
     pub fn best(mut self, count: usize) -> Self {
-        // Beam searches call this in their inner loop, and the standard sort does not allocate for short
-        // lists.
+        // This uses the standard sort and not `sort.rs`, because beam searches call it in their inner loop,
+        // and the standard sort does not allocate for short lists.
         self.0.sort_by(|a, b| b.1.total_cmp(&a.1));
         self.0.truncate(count);
         self
@@ -80,6 +80,8 @@ mod tests {
     fn weights_add_up_and_ties_keep_their_order() {
         let mut texts: WeightedTexts = [("home", 1.0), ("house", 1.0), ("house", 0.5)].into_iter().collect();
         texts.mix([("house", 1.0), ("hut", 2.0)].into_iter(), 0.5);
+        // "house" now has 2, and "home" and "hut" 1 each. "home" was added first, so it is kept. The divisor
+        // is 2 + 1 plus the unseen weight of 1.
         let probabilities = texts.best(2).normalised(1.0);
         assert_eq!(probabilities.iter().collect::<Vec<_>>(), [("house", 0.5), ("home", 0.25)]);
     }

@@ -24,9 +24,10 @@ pub struct InputSyntax {
     pub codec: Codec,
     /// What separates a token's factors; empty if tokens have none.
     pub factor_delimiter: String,
-    /// How many of a token's factors the table looks at.
+    /// How many of a token's first factors the table looks at. It is at least 1.
     pub source_factors: usize,
-    /// What opens and closes a tag, if the decoder reads markup.
+    /// What opens and closes a tag, such as `<` and `>`. It is `None` if the decoder reads no markup, so that
+    /// tags are ordinary text.
     pub brackets: Option<[String; 2]>,
     /// Whether the decoder uses the translations in tags. Otherwise it only removes the tags.
     pub obeys_tags: bool,
@@ -45,7 +46,8 @@ impl Default for InputSyntax {
 }
 
 impl InputSyntax {
-    /// Visits each line of a text, decoded from the system's encoding.
+    /// Visits each line of a text, decoded from the system's encoding, and without any byte-order mark at the
+    /// file's start. It fails if the text is plainly in another encoding.
     pub fn for_each_line(
         &self,
         path: &Path,
@@ -67,12 +69,14 @@ impl InputSyntax {
         Ok(lines)
     }
 
-    /// The words that need a translation: [`Self::all_words`] without those that a tag translates.
+    /// The words that need a translation: [`Self::all_words`] without those that a tag translates, provided
+    /// that the decoder obeys tags.
     pub fn words<'a>(&self, line: &'a str) -> Vec<&'a str> {
         self.words_of(line, self.obeys_tags)
     }
 
-    /// Splits [`Self::words`] into runs of adjacent words. A word that a tag translates ends a run.
+    /// Splits [`Self::words`] into runs of adjacent words. Each word that is left out because a tag
+    /// translates it ends a run, so a run may be empty.
     pub fn runs_of_words<'a>(&self, line: &'a str) -> Vec<Vec<&'a str>> {
         let words = self.words(line);
         if !self.obeys_tags {
@@ -81,6 +85,7 @@ impl InputSyntax {
         let mut wanted = words.into_iter().peekable();
         let mut runs = vec![Vec::new()];
         for word in self.all_words(line) {
+            // Both lists are slices of the line, so their addresses tell two occurrences of one word apart.
             match (wanted.next_if(|next| std::ptr::eq(*next, word)), runs.last_mut()) {
                 (Some(word), Some(run)) => run.push(word),
                 _ => runs.push(Vec::new()),
@@ -95,8 +100,9 @@ impl InputSyntax {
         self.words_of(line, false)
     }
 
-    /// The first token of a file that starts with a byte-order mark. It includes the mark, which Moses takes
-    /// for a letter. A pipe gives `None`, since peeking would consume its start.
+    /// If the file starts with a byte-order mark, this returns its first word, read as UTF-8. The word
+    /// includes the mark, which Moses takes for a letter. Any other file gives `None`, and so does a pipe,
+    /// since peeking would consume its start.
     pub fn first_token_with_bom(&self, path: &Path) -> Result<Option<String>> {
         const PEEKED_BYTES: usize = 1024;
         if !is_rereadable(path) {
@@ -111,6 +117,7 @@ impl InputSyntax {
         Ok(self.all_words(first_line).first().map(|&token| token.to_owned()))
     }
 
+    /// [`Self::all_words`] or, with `hides_translated`, only those outside the tags that have a translation.
     fn words_of<'a>(&self, line: &'a str, hides_translated: bool) -> Vec<&'a str> {
         let mut line = line.trim_ascii();
         if line.starts_with('<')
@@ -125,9 +132,10 @@ impl InputSyntax {
             .collect()
     }
 
-    /// A token's first `count` factors.
+    /// A token's first `count` factors, or the whole token if it has no more. `count` must be at least 1.
     pub fn factors<'a>(&self, token: &'a str, count: usize) -> &'a str {
-        // Few tokens have factors, and a search for a string is slow to set up.
+        // Few tokens have factors, and a search for a string is slow to set up. So the delimiter's first byte
+        // is looked for first.
         if !self.factor_delimiter.bytes().next().is_some_and(|first| token.bytes().any(|byte| byte == first))
         {
             return token;
@@ -140,20 +148,21 @@ impl InputSyntax {
         phrase.split(' ').map(|token| self.factors(token, count)).collect::<Vec<_>>().join(" ")
     }
 
-    /// Turns tokens into plain words, without factors and escapes.
+    /// Turns tokens into plain words: the first factor of each, without escapes.
     pub fn plain(&self, phrase: &str) -> String {
         crate::text::escape::unescape(&self.phrase_factors(phrase, 1)).into_owned()
     }
 
-    /// Gives each plain word of a phrase `count` factors. The added ones are UNK, as for a word that Moses
-    /// copies.
+    /// Gives each word of a phrase without factors `count` factors, of which the word itself is the first.
+    /// The added ones are UNK, as for a word that Moses copies.
     pub fn with_factors(&self, phrase: &str, count: usize) -> String {
         let unknown = format!("{}UNK", self.factor_delimiter).repeat(count.saturating_sub(1));
         tokens(phrase).map(|word| format!("{word}{unknown}")).collect::<Vec<_>>().join(" ")
     }
 
-    /// The pieces of a line that are not tags. With `hides_translated`, the text inside a tag that has a
-    /// translation is left out too.
+    /// The pieces of a line that are not tags. Brackets make a tag only if their content starts with an ASCII
+    /// letter or a slash. With `hides_translated`, the text between a tag that has a translation and its
+    /// closing tag is left out too, up to the line's last tag if it is never closed.
     fn text_between_tags<'a>(&self, mut line: &'a str, hides_translated: bool) -> Vec<&'a str> {
         let Some([open, close]) = &self.brackets else { return vec![line] };
         let mut pieces = Vec::new();

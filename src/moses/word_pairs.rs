@@ -14,15 +14,17 @@ use crate::error::Result;
 use crate::ngrams::{TargetWords, arpa};
 use crate::text::byte_tokens;
 
-/// This limit bounds the memory for a very large language model.
+/// This limit bounds the memory for a very large language model. Pairs that are read after it is reached are
+/// dropped.
 const MAX_PAIRS: usize = 20_000_000;
 
 /// A set of target bigrams, stored as hashes ([`TargetWords::pair_key`]).
 pub struct WordPairs(HashSet<u64>);
 
 impl WordPairs {
-    /// Collects the bigrams of the targets of the table's lines that the survey kept for the term table, and
-    /// of the language models that are ARPA text.
+    /// Collects the bigrams of those language models that are ARPA text and, before them, those in the
+    /// targets of `gathered.whole_lines`. These are the table's best lines for the phrases of the text. The
+    /// survey keeps them only if a term table may need them.
     pub fn of(system: &System, gathered: &GatheredEntries) -> Result<Self> {
         let mut pairs = HashSet::default();
         let mut add = |first: &[u8], second: &[u8]| {
@@ -32,6 +34,7 @@ impl WordPairs {
             }
         };
         for line in gathered.whole_lines.values().flatten() {
+            // The path and the line number are dummies, which only an error message would show.
             let words = byte_tokens(Entry::parse(Path::new(""), 0, &line.bytes)?.target);
             for (first, second) in words.clone().zip(words.skip(1)) {
                 add(first, second);
@@ -39,6 +42,7 @@ impl WordPairs {
         }
         for path in &system.language_models {
             if path.is_file() && arpa::is_arpa(path)? {
+                // This reads the n-grams up to the order 2.
                 arpa::read(path, 2, |ngram| {
                     if let [first, second] = ngram.words {
                         add(first, second);
@@ -49,6 +53,8 @@ impl WordPairs {
         Ok(Self(pairs))
     }
 
+    /// Whether `second` was seen right after `first`. Both must be spelled exactly as the system writes them.
+    /// A clash of hashes can, rarely, give a false yes.
     pub fn has(&self, first: &str, second: &str) -> bool {
         self.0.contains(&TargetWords::pair_key(first, second))
     }

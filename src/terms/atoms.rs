@@ -1,8 +1,9 @@
 //! Cuts text into atoms: the pieces that no tokeniser cuts further.
 //!
-//! An atom is a run of letters and digits, or any other character alone. In a script without spaces,
-//! such as Chinese, each character is an atom. So the term "E-Mail" has the same three atoms whether
-//! a text writes it as "E-Mail", "E - Mail" or "E @-@ Mail". Atoms are compared by their [`atom_key`].
+//! An atom is a run of letters (with their combining marks) and digits, or any other character alone, apart
+//! from white space. In a script without spaces, such as Chinese, each character is an atom. So the term
+//! "E-Mail" has the same three atoms whether a text writes it as "E-Mail", "E - Mail" or "E @-@ Mail". Atoms
+//! are compared by their [`atom_key`].
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -21,7 +22,9 @@ const ACUTE: char = '\u{301}';
 /// The two combining dots, as in "ё".
 const DIAERESIS: char = '\u{308}';
 
-/// Cuts plain text into its atoms. Invisible characters before an atom are dropped.
+/// Cuts plain text into its atoms. Typographic quotes and dashes become ASCII ones, and the token "@-@"
+/// becomes "-". Invisible characters, such as a soft hyphen, stay in a run of letters and digits that they
+/// interrupt or end, and are dropped elsewhere.
 pub fn atoms(text: &str) -> impl Iterator<Item = &str> {
     text.split_whitespace().flat_map(|token| {
         let mut rest = if token == SPLIT_HYPHEN { "-" } else { token };
@@ -57,14 +60,16 @@ fn normalise_punctuation(atom: &str) -> &str {
     }
 }
 
-/// The key that all spellings of an atom share: its loose key, without optional marks.
+/// The key that all spellings of an atom share: its loose key, [`without_optional_marks`]. `casing` is the
+/// language's rule for folding case.
 pub fn atom_key(atom: &str, casing: Casing) -> String {
     let folded = loose_key(atom, casing);
     if folded.is_ascii() { folded } else { without_optional_marks(&folded) }
 }
 
-/// Removes the marks that dictionaries write but running text leaves out: the dots of "ё" and the
-/// stress marks in Cyrillic, and the vowel points of Arabic and Hebrew.
+/// Removes the marks that dictionaries write but running text leaves out: the dots of "ё" and the stress
+/// marks in Cyrillic, and the vowel points of Arabic, and all marks on Hebrew letters. The result is in
+/// Unicode's composed form (NFC).
 pub fn without_optional_marks(word: &str) -> String {
     let mut last_letter = ' ';
     let is_kept = |&character: &char| {
@@ -101,6 +106,8 @@ mod tests {
 
     #[test]
     fn only_optional_marks_are_left_out() {
+        // The marks of "й", "ї" and "ö" make other letters, so they stay. U+00AD is a soft hyphen, which the
+        // loose key drops.
         let keys = ["Учётная", "за́мок", "йод", "їжа", "كِتَاب", "schön", "Ho\u{ad}nig"]
             .map(|atom| atom_key(atom, Casing::Usual));
         assert_eq!(keys, ["учетная", "замок", "йод", "їжа", "كتاب", "schön", "honig"]);

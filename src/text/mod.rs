@@ -1,8 +1,10 @@
-//! Small functions on words, tokens and numbers that all other folders share.
+//! Small functions on words, tokens and numbers that the other folders share.
 //!
-//! None of them depends on a language or on a model. `spelling.rs` folds case, `scripts.rs` knows Unicode's
-//! letters and scripts, `splitting.rs` cuts lines into tokens, `escape.rs` has Moses' escapes, `numbers.rs`
-//! prints scores as Moses does, and `messages.rs` helps to word notes for the user.
+//! None of them needs a model or a language's name. Where one is for particular languages, as
+//! [`fold_turkic`] is, the caller chooses it. `spelling.rs` folds case and looks at a word's capital, ending
+//! and digits, `scripts.rs` knows Unicode's letters and scripts, `splitting.rs` cuts lines into tokens,
+//! `escape.rs` has Moses' escapes, `numbers.rs` prints scores as Moses does, and `messages.rs` helps to word
+//! notes for the user.
 
 pub mod escape;
 mod messages;

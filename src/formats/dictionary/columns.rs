@@ -2,7 +2,9 @@
 //!
 //! A row may also have a word aligner's score. The pair's weight is that score divided by its source's best:
 //! with "Honig honey 0.7" in the file, "Honig nectar 0.35" gets the weight 0.5, and "Honig the 0.01" is
-//! dropped. The weight is lowered further if another translation has the status "preferred".
+//! dropped for having under a tenth of the best score. A row without a score gets the weight 1. The weight is
+//! then lowered if another translation of the source has the status "preferred" and this one does not. A row
+//! with the status "forbidden" is set apart, whatever its score.
 
 use foldhash::HashMap;
 
@@ -13,9 +15,10 @@ use crate::language::ExpectedLanguages;
 use crate::progress::Progress;
 use crate::text::counted;
 
-/// A pair with less than this share of its source's best score is an accident of alignment.
+/// A pair with less than this share of its source's best score is taken for an accident of alignment, and is
+/// dropped.
 const MIN_SHARE_OF_BEST_SCORE: f32 = 0.1;
-/// The headings of a column of scores.
+/// The possible headings of a column of scores, separated by spaces.
 const SCORE_HEADINGS: &str = "probability prob p score weight confidence count frequency freq";
 
 /// A sheet's pairs, divided by whether they may be used.
@@ -25,7 +28,8 @@ pub(super) struct PairsByStatus {
     pub forbidden: Vec<DictionaryPair>,
 }
 
-/// The highest score and the best status among one source's usable translations.
+/// The highest score and the best status among one source's translations that are not forbidden. The two may
+/// come from different rows. The default status is `Admitted`, and `Preferred` is better.
 #[derive(Clone, Copy, Default)]
 struct BestTranslation {
     score: f32,
@@ -33,13 +37,15 @@ struct BestTranslation {
 }
 
 /// Returns the sheet's weighted pairs for the system's `expected` languages. `is_reversed` says that the
-/// sheet has its targets first.
+/// sheet has its targets first. If the sheet names its languages and the expected ones are known, those
+/// decide the direction instead.
 pub(super) fn read(
     sheet: Sheet,
     expected: &ExpectedLanguages,
     is_reversed: bool,
     progress: &dyn Progress,
 ) -> Result<PairsByStatus> {
+    // A reversed sheet is read for the opposite direction, and its two sides are swapped below.
     let expected_in_file = if is_reversed { expected.reversed() } else { expected.clone() };
     let mut sheet = sheet.into_pairs(&expected_in_file, progress)?;
     // Drop the rows that are no pairs and strip remarks such as "{n}", with no row exempt.
@@ -95,8 +101,9 @@ struct ScoreColumn {
 }
 
 impl ScoreColumn {
-    /// Finds the scores. Without a header, the column after the target counts only if it holds
-    /// probabilities or their logarithms, since other numbers may be years or ranks.
+    /// Finds the scores: under one of the [`SCORE_HEADINGS`] or, without a header, in the column after the
+    /// pair. They are logarithms if some are negative and none is positive. Otherwise one must be positive
+    /// and, without a header, none may exceed 1, since such numbers may be years or ranks.
     fn of(sheet: &PairSheet) -> Self {
         let column = sheet.column_by_heading_or_offset(SCORE_HEADINGS, 1);
         let mut lowest = 0.0_f32;
@@ -111,6 +118,7 @@ impl ScoreColumn {
         Self { column: if holds_scores { column } else { None }, is_logarithmic }
     }
 
+    /// The row's score, if it has one. A logarithm is turned back into a probability.
     fn score(&self, row: &Row) -> Option<f32> {
         let value = parse_number(row.optional_cell(self.column)?)?;
         Some(if self.is_logarithmic { value.exp() } else { value })

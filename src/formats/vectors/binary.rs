@@ -1,5 +1,5 @@
-//! Parses word2vec's binary format. After a text line "rows dimension", each row has a word, a space,
-//! the vector as little-endian floats and, from most programs, a line feed.
+//! Parses word2vec's binary format. After a text line "rows dimension", each row has a word, a space, the
+//! vector as little-endian 32-bit floats and, from most programs, a line feed.
 
 use bstr::ByteSlice;
 
@@ -16,21 +16,25 @@ const READ_BYTES: usize = 1 << 20;
 /// At least this many bytes of the first vector are looked at to tell binary from text.
 const MIN_INSPECTED_BYTES: usize = 8;
 
-/// Whether the rows after the header are binary. A text row with too few numbers still counts as text, so
-/// that the text parser can report what is wrong with it.
+/// Whether the rows after the header are binary. They are text if the first line ends in at least `dimension`
+/// numbers. Otherwise they are binary only if the bytes just after the first word include one that is neither
+/// printable ASCII nor white space. So a text row with too few numbers usually still counts as text, and the
+/// text parser can report what is wrong with it.
 pub(super) fn is_binary(after_header: &[u8], dimension: usize) -> bool {
     let first_line = after_header.lines().next().unwrap_or_default();
     if count_trailing_numbers(first_line) >= dimension {
         return false;
     }
-    // A number takes at least two bytes as text, and four in binary. So in both formats the first `2 *
-    // dimension` bytes after the word belong to its vector.
+    // A number takes at least two bytes as text, and four in binary. So in both formats the first
+    // `2 * dimension` bytes after the word belong to its vector, and not to the next word, which may have any
+    // letters.
     let (_, after_word) = after_header.split_once_str(" ").unwrap_or_default();
     let mut inspected = after_word.iter().take(MIN_INSPECTED_BYTES.max(2 * dimension));
     inspected.any(|byte| !byte.is_ascii_graphic() && !byte.is_ascii_whitespace())
 }
 
-/// Passes the rows of `input`, which is already past the header, to `collector` until that is full.
+/// Passes the rows of `input`, which is already past the header, to `collector` until the file ends or the
+/// collector has as many words as its limit allows.
 pub(super) fn read(
     mut input: Input,
     collector: &mut RowCollector<'_>,
@@ -57,6 +61,7 @@ fn add_whole_rows(mut bytes: &[u8], collector: &mut RowCollector<'_>) -> Result<
     let mut vector = vec![0.0; collector.dimension];
     loop {
         let (word, after_word) = bytes.split_once_str(" ").unwrap_or((bytes, &[]));
+        // This drops the line feed that ends the previous row.
         let word = word.trim_ascii_start();
         let row_error = |problem| {
             let problem = format!("row {}, {}, {problem}", collector.rows_read() + 1, quoted(word));

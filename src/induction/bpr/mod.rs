@@ -5,9 +5,14 @@
 //! a row e, a column f that is observed in it, and a random column g. It maximises ln sigmoid(x(e,f) −
 //! x(e,g)), less a penalty on the squares of the model's weights, so that observed cells outscore the others.
 //!
-//! - `factorisation` learns x from links: Wikipedia's titles and third languages.
-//! - `auxiliary` learns x from features of the words: their mapped vectors, or their `images`.
-//! - `combination` joins these models' scores.
+//! That is the idea, and each of the two models draws its triples in its own way:
+//!
+//! - `factorisation` learns x from bridges (Wikipedia's pages and third languages' words). Each bridge is a
+//!   further row, in which its words are observed, and target words have columns too.
+//! - `auxiliary` learns x from features of the words: their mapped vectors, or the vectors of their pictures,
+//!   which `images` holds. A target's own features stand in for the column f.
+//!
+//! `combination` joins these models' scores, and `loss` has the loss of one triple.
 
 mod auxiliary;
 mod combination;
@@ -17,7 +22,7 @@ mod loss;
 
 pub(super) use auxiliary::AuxiliaryModel;
 pub(super) use combination::Combination;
-// Only the benchmarks need these.
+// Only the benchmarks need these, and they turn on the Cargo feature `kernels`.
 #[cfg(feature = "kernels")]
 pub use factorisation::{EPOCHS, fit};
 pub(super) use images::ImageFeatures;

@@ -1,8 +1,8 @@
-//! Trains a vector model from monolingual vectors, seed pairs, and any links and image features.
+//! Trains a vector model from monolingual vectors, seed pairs, and any bridges and image features.
 //!
-//! The method is first fitted on most of the seeds and tested on the rest, which gives the accuracy to
-//! report and calibrates the probabilities. It is then fitted on all seeds, and every word is mapped
-//! into the shared space.
+//! The method is first fitted on most of the seeds and tested on the rest, which gives the accuracy to report
+//! and calibrates the probabilities. It is then fitted on all seeds, and every word is mapped into the shared
+//! space. `stages.rs` has those three stages, and `report.rs` the figures for the user.
 
 mod report;
 mod stages;
@@ -30,21 +30,24 @@ use crate::text::counted;
 /// By default, at most this many seed words are used. More would cost time and gain no accuracy.
 const MAX_SEEDS: usize = 15_000;
 
-/// Everything that a method may learn from.
+/// Everything that a method may learn from. A [`Both`] holds one value for the source language and one for
+/// the target language.
 pub struct TrainingData<'a> {
     pub vectors: Both<Vectors>,
     /// The seed pairs, or `None` if the user has no dictionary or table, so that training must find them.
     pub seeds: Option<Seeds>,
     /// The user's dictionaries. An ensemble stores all their pairs, even those without vectors, to offer them
-    /// first.
+    /// first. No other method stores them.
     pub dictionaries: &'a [Dictionary],
-    /// Linked titles and third-language words.
+    /// The Wikipedia pages and third-language words that join source words to target words.
     pub bridges: Vec<Bridge>,
-    /// Further vectors of words, such as those of their images, in one *feature file* for each language.
+    /// Further vectors of words, usually those of their images. Each item is a pair of *feature files*, one
+    /// for each language.
     pub features: Vec<Both<Vectors>>,
 }
 
-/// Trains a model by the method that `settings` name, and reports how well it does on held-out seeds.
+/// Trains a model by the method that `settings` name, and reports how well it does on held-out seeds. It
+/// fails if there are too few seeds, or if the method does hardly better than chance on the held-out ones.
 pub fn train(
     data: TrainingData<'_>,
     settings: &Settings,
@@ -65,6 +68,7 @@ pub fn train(
     let (trial_fit, mut report) = trainer.fit_and_test()?;
     let final_fit = trainer.fit_on_all_seeds(trial_fit, &bridges, images, &mut report)?;
     let sharpness = final_fit.sharpness;
+    // The `scorer` ranks a word's targets, by the shared `space` alone or with further evidence.
     let (space, scorer) = final_fit.embed_all_words(vectors, subwords, progress)?;
     report.dimensions = space.dimension();
 
@@ -82,8 +86,9 @@ fn centre_and_normalise(Both { source, target }: &mut Both<Vectors>) -> Option<S
     source.subwords.take().map(|ngrams| Subwords::new(&ngrams, source_steps))
 }
 
-/// The seeds to train on: the most frequent of the `given` ones, or else of those that can be found
-/// without a dictionary. It fails if they are too few.
+/// The seeds to train on: the `given` ones or, if that is `None`, those that can be found from the strings
+/// that both languages share. Only the most frequent seed words are kept, up to the limit. It fails if they
+/// are too few.
 fn usable_seeds(
     given: Option<Seeds>,
     languages: Both<Monolingual<'_>>,

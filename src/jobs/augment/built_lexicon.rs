@@ -15,20 +15,24 @@ pub struct BuiltLexicon {
     pub lexicon: Lexicon,
     /// The lexicon's sources as the text spells them, with escapes and factors.
     pub tokens: HashSet<String>,
-    /// The unknown words, the rare words, and the spans that the user has given an instruction for.
+    /// The unknown words, the rare words, and the words and spans that the user has given an instruction for.
     pub gaps: Vec<Gap>,
     /// The proposal for each of `gaps`.
     pub proposals: Vec<Proposal>,
-    /// For each of `gaps`, how often its options can be used. They cannot where another, forced span covers
-    /// it.
+    /// For each of `gaps`, the number of places in the text where its options can be used: see
+    /// [`count_uses`]. It is empty until [`Self::settle_overlaps`] is called.
     pub uses: Vec<usize>,
-    /// The rare words whose likeliest option is new and outscores the table's entries, each with the table's
-    /// best target.
+    /// The rare words whose most confident option has a target that the table lacks for them, and outscores
+    /// their entries, each with the table's best target.
     pub outranked_entries: HashMap<String, String>,
-    /// The words that lost a target which could not be written, as when the encoding lacks its letters.
+    /// The words with a target that got no option, because the system cannot hold it (as when the encoding
+    /// lacks its letters) or because it exceeded the limit on options.
     pub with_targets_left_out: HashSet<String>,
+    /// How often each term was used, and the near matches.
     pub terms: TermReport,
+    /// The counts for the summary.
     pub tally: Tally,
+    /// The rows of the user's lexicons, terms and corrections that had no effect.
     pub unused_rows: UnusedRows,
 }
 
@@ -38,15 +42,19 @@ impl BuiltLexicon {
         self.gaps.iter().zip(&self.proposals)
     }
 
-    /// Returns the plain words and spans whose proposal and options pass a test.
+    /// Returns the plain words and spans whose proposal and options pass a test. The result is a set of
+    /// phrases that can be searched for in a sentence.
     pub fn spans_where(&self, test: fn(&Proposal, &[TableOption]) -> bool) -> PhraseMap<()> {
         let passing =
             self.proposed_gaps().filter(|(gap, proposal)| test(proposal, self.lexicon.options_of(&gap.word)));
         passing.map(|(gap, _)| (gap.word.clone(), ())).collect()
     }
 
-    /// Decides which forced span holds where several overlap, and fills in `uses`. A forced span that always
-    /// loses is taken out of `tokens`, and also out of the lexicon unless it is an unknown word.
+    /// Decides which forced span holds where several overlap in the tokens of `sentences`, and fills in
+    /// `uses`. A *forced span* is a gap of one or more words that has a forced option. The longer one wins,
+    /// and then the first in alphabetical order. One that never wins is taken out of `tokens`. It is also
+    /// taken out of the lexicon, unless it is an unknown word, or another gap with the same plain word is
+    /// used.
     pub fn settle_overlaps(&mut self, sentences: &[Vec<&str>]) {
         let is_forced = |gap: &&Gap| self.lexicon.options_of(&gap.word).iter().any(TableOption::is_forced);
         let forced: PhraseMap<()> =
@@ -66,7 +74,7 @@ impl BuiltLexicon {
         }
     }
 
-    /// Adds the uses of terms to their report. The overlaps must be settled first.
+    /// Adds the uses of terms to `terms`. The overlaps must be settled first.
     pub fn count_terms(&mut self) {
         for ((gap, proposal), &uses) in self.gaps.iter().zip(&self.proposals).zip(&self.uses) {
             if uses == 0 {
@@ -76,7 +84,8 @@ impl BuiltLexicon {
             let is_forced = options.iter().any(TableOption::is_forced);
             let is_forbidding = options.iter().any(TableOption::is_forbidden);
             // A known word's forbidden targets may be entries of the table, which not every form of output
-            // can remove. An unknown word has no entries, so there it is enough not to offer them.
+            // can remove. An unknown word has no entries, so there it is enough not to offer them, and the
+            // term counts as enforced.
             if is_forbidding && !is_forced && gap.kind != GapKind::Unknown {
                 let term = proposal.term.clone().unwrap_or_else(|| gap.word.clone());
                 self.terms.add_only_forbidding(&gap.word, term, uses);
@@ -88,7 +97,8 @@ impl BuiltLexicon {
         }
     }
 
-    /// Tallies the unknown words, and the other gaps whose translation is forced.
+    /// Tallies the unknown words, and the other gaps whose translation is forced. A gap that the lexicon
+    /// lacks is not counted.
     pub fn count_outcomes(&mut self) {
         for (gap, proposal) in self.gaps.iter().zip(&self.proposals) {
             let Some(options) = self.lexicon.entries.get(&gap.word) else { continue };
@@ -103,7 +113,8 @@ impl BuiltLexicon {
 }
 
 /// Counts, for a `forced` gap, the places where it wins over the forced spans that overlap it. For any other
-/// gap it counts the places that no forced span covers.
+/// word it counts the places that no winning span covers, and for any other span of several words all its
+/// places. `forced` has the tokens of the gaps with a forced option.
 fn count_uses(gaps: &[Gap], forced: &PhraseMap<()>, sentences: &[Vec<&str>]) -> Vec<usize> {
     let mut wins = HashMap::<&str, usize>::default();
     let mut times_covered = HashMap::<&str, usize>::default();
@@ -139,6 +150,8 @@ mod tests {
         gaps[2].usage.count = 3;
         let forced = ["hard disk", "disk"].into_iter().map(|span| (span.to_owned(), ())).collect();
         let sentences = [vec!["hard", "disk", "hard"], vec!["disk", "hard", "disk"]];
+        // "hard disk" wins once in each sentence, which leaves "disk" only the start of the second. "hard" is
+        // not forced, and "hard disk" covers two of its three places.
         assert_eq!(count_uses(&gaps, &forced, &sentences), [2, 1, 1]);
     }
 }

@@ -1,5 +1,5 @@
-//! The settings of `augment` that decide which gaps are filled and which options they get. They are checked here,
-//! and turned into the proposer's [`Policy`].
+//! The settings of `augment` that decide which gaps are filled and which options they get. They are checked
+//! here, and turned into the proposer's [`Policy`].
 
 use std::num::NonZeroUsize;
 
@@ -12,15 +12,17 @@ use crate::lexicon::Class;
 use crate::moses::options::DEFAULT_OPTIONS;
 use crate::propose::{Policy, source_names};
 
-/// The least confidence of an unknown word's translation. On the dev sets, a higher floor loses more right
-/// words than it spares wrong ones. `--min-confidence` replaces all three default floors.
+/// The least confidence of an unknown word's translation. On the dev sets, a higher floor would remove more
+/// right translations than wrong ones. With `--raw` the default is zero instead. `--min-confidence` replaces
+/// this floor and the two below.
 const DEFAULT_WORD_FLOOR: f32 = 0.16;
 /// The least confidence of a rare word's translation. It is lower, because the decoder takes a doubtful
 /// translation only if the table's own entries for the word fit the sentence even worse.
 const DEFAULT_RARE_FLOOR: f32 = 0.08;
 /// The least confidence of a frame or a composed phrase. It is far lower, because such a candidate counts as
-/// right only if the reference has all its words in the same order. It also brings no new content word of its
-/// own. On the dev sets this floor spares a quarter of the entries, and a higher one costs BLEU.
+/// right only if the reference has all its words in the same order. And it is built from translations of
+/// single words that are offered anyway, so it risks no new content word. On the dev sets this floor removes
+/// a quarter of the entries, and a higher one costs BLEU.
 const DEFAULT_COMPOSED_FLOOR: f32 = 0.002;
 
 /// Which unknown words a model translates.
@@ -73,19 +75,22 @@ pub enum Fill {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Choosing {
-    /// The kinds of gap to fill; if none is named, all that the model and the system allow.
+    /// The kinds of gap to fill; if none is named, all that the model and the system allow, or only unknown
+    /// words with `raw`.
     pub fill: Vec<Fill>,
     /// Which unknown words the model translates.
     pub select: Selection,
-    /// The most options that a word gets beside its copy. By default it gets all of a lexicon's, or up to 10 of a model's.
+    /// The most options that a word gets beside its copy. By default an unknown word gets all of a lexicon's,
+    /// or up to 10 of a model's. If this is set, only a word's best translation must reach the floor.
     pub k: Option<NonZeroUsize>,
     /// Do not offer the word itself beside its translations.
     pub no_copy: bool,
-    /// The candidate sources to leave out.
+    /// The names of the candidate sources to leave out.
     pub without: Vec<String>,
-    /// Offer just the vectors' translations with their own probabilities, as the papers do.
+    /// Offer just the vectors' translations with their own probabilities, as the papers in
+    /// `docs/induction.md` do.
     pub raw: bool,
-    /// What the model may not offer.
+    /// What the model may not offer: blocked targets, and those below a least confidence.
     #[serde(flatten)]
     pub guarding: Guarding,
 }
@@ -96,6 +101,8 @@ impl Choosing {
         if self.fill.is_empty() { kind == Fill::Unknown || !self.raw } else { self.fill.contains(&kind) }
     }
 
+    /// Fails if `without` names no candidate source, if `raw` is set with other gaps than unknown words, or
+    /// if `guarding` is unusable. The `languages` decide whether offensive English words are blocked.
     pub(crate) fn policy(&self, languages: &Languages) -> Result<Policy> {
         let names: Vec<&str> = source_names().map(|(name, _)| name).collect();
         if let Some(name) = self.without.iter().find(|name| !names.contains(&name.as_str())) {
@@ -107,6 +114,7 @@ impl Choosing {
         if self.raw && (self.fills(Fill::Rare) || self.fills(Fill::Phrases)) {
             return Err(Error::call("--raw serves only unknown words, as the papers do", "leave out --fill"));
         }
+        // `Class::Other` has symbols, addresses and other codes, which are never translated.
         let skipped_classes = match self.select {
             Selection::Content => vec![Class::Name, Class::Number, Class::Function, Class::Other],
             Selection::All => vec![Class::Other],
@@ -119,6 +127,7 @@ impl Choosing {
             skips_unknown_words: !self.fills(Fill::Unknown),
             rare_floor: self.guarding.min_confidence.unwrap_or(DEFAULT_RARE_FLOOR),
             composed_floor: self.guarding.min_confidence.unwrap_or(DEFAULT_COMPOSED_FLOOR),
+            // A user who asks for `k` options gets the runners-up even if they are below the floor.
             keeps_runners_up: self.k.is_some(),
             ..self.guarding.policy(if self.raw { 0.0 } else { DEFAULT_WORD_FLOOR }, languages)?
         })

@@ -1,4 +1,5 @@
-//! Counts, for the summary, what became of the gaps, and which of the user's rows had no effect.
+//! Counts, for the summary, what became of the gaps, and which rows of the user's lexicons, terms and
+//! corrections had no effect.
 
 use std::collections::BTreeMap;
 
@@ -9,16 +10,24 @@ use crate::text::counted;
 /// A translation counts as confident if its chance of being right is above this.
 const CONFIDENT: f32 = 1.0 / 3.0;
 
-/// The summary's sections on words, in the order in which they are printed.
+/// The groups of a word's possible outcomes, in the order in which the summary prints them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Section {
+    /// It must be translated as a term or a correction says.
     Forced,
+    /// It has translations from the user's files that the decoder is free to choose among.
     FromLexicon,
+    /// It has translations from the model.
     FromModel,
+    /// It is on the list of words to keep.
     Kept,
+    /// A reviewer or a lexicon leaves it untranslated.
     LeftByUser,
+    /// It is untranslated, and is no content word.
     LeftByClass,
+    /// It is an untranslated content word, and no rejected guess was likelier than its copy.
     NotFound,
+    /// It is an untranslated content word, and a rejected guess was likelier than its copy.
     Rejected,
 }
 
@@ -29,11 +38,13 @@ pub struct Tally {
     pub has_model: bool,
     /// How many words had each outcome, by its section and its text.
     outcomes: BTreeMap<(Section, String), usize>,
-    /// How many unknown words have a model's guess as their first option.
+    /// How many unknown words have a translation from this run's model as their first option. The copy is no
+    /// translation.
     pub first_guesses: usize,
     /// The sum of those guesses' confidences.
     pub confidence_of_first_guesses: f32,
-    /// How many unknown words have a confident translation.
+    /// How many unknown words have a usable translation, and a best candidate that is confident and not the
+    /// copy. That candidate may come from the model or from the user's files.
     pub confident_words: usize,
     /// How many rare words have new options.
     pub rare_words: usize,
@@ -51,7 +62,8 @@ impl Tally {
         self.outcomes.iter().map(|((_, outcome), &words)| (outcome.as_str(), words))
     }
 
-    /// Counts one source by the kinds of its options that compete with the table.
+    /// Counts one word or span by its competing `options`, once for each kind that they include: a rare
+    /// word's, a frame's or a span's.
     pub fn add_competing(&mut self, options: &[TableOption]) {
         let has = |origin: Origin| usize::from(options.iter().any(|option| option.origin == origin));
         self.rare_words += has(Origin::Rare);
@@ -59,8 +71,8 @@ impl Tally {
         self.spans += has(Origin::Phrase);
     }
 
-    /// Counts what became of one word. `has_targets_left_out` tells that the system could not be given some
-    /// of its targets.
+    /// Counts what became of one word. `has_targets_left_out` tells that some of its targets got no option,
+    /// because the system cannot hold them or because they exceeded the limit on options.
     pub fn add_outcome(&mut self, proposal: &Proposal, options: &[TableOption], has_targets_left_out: bool) {
         let outcome = match outcome_by_options(proposal, options, has_targets_left_out) {
             Some((section, text)) => (section, text.to_owned()),
@@ -69,8 +81,9 @@ impl Tally {
         *self.outcomes.entry(outcome).or_default() += 1;
     }
 
-    /// Counts how confident the model is of one unknown word.
+    /// Adds one unknown word to the counts of first guesses and of confident words.
     pub fn add_confidence(&mut self, proposal: &Proposal, options: &[TableOption]) {
+        // The authority says who decided the candidates.
         if proposal.authority == Authority::Model
             && let Some(first) = options.first().filter(|first| !first.is_copy())
         {
@@ -83,8 +96,8 @@ impl Tally {
     }
 }
 
-/// Returns the outcome of a word that is translated, or that the user has asked to leave alone. Any other
-/// word gives `None`.
+/// Returns the outcome of a word that has a forced option or a translation, or that a reviewer or a lexicon
+/// leaves alone. Gives `None` if [`outcome_of_untranslated`] is to explain the word.
 fn outcome_by_options(
     proposal: &Proposal,
     options: &[TableOption],
@@ -94,8 +107,8 @@ fn outcome_by_options(
     if let Some(forced) = options.iter().find(|option| option.is_forced()) {
         return Some(match forced.origin {
             Origin::Correction => (Section::Forced, "given their corrections"),
-            // A termbase can also say not to translate a word. That counts as a term, and not as the list to
-            // keep.
+            // A termbase can also say not to translate a word. Such a word has the origin `Keep` too, but is
+            // counted with the terms below.
             Origin::Keep if authority != Authority::Termbase => {
                 (Section::Kept, "left alone: on the list to keep")
             }
@@ -107,11 +120,11 @@ fn outcome_by_options(
             Some((Section::FromModel, "given options from the model"))
         }
         _ if is_translated(options) => Some((Section::FromLexicon, "given options from the lexicon")),
-        // The word had a translation that the system could not take, so the user did not ask to leave it
-        // alone.
+        // The word had a translation that got no option, so nobody asked to leave it alone.
         _ if has_targets_left_out => None,
         Authority::Correction(_) => Some((Section::LeftByUser, "left alone: as the reviewer says")),
-        // A name or a number is better explained by its class, so only content words are counted here.
+        // `EarlierRun` stands for the rows that lexfill itself wrote into a lexicon. Only content words are
+        // counted here, as any other word is better explained by its class.
         Authority::EarlierRun | Authority::Lexicon if class == Class::Content => {
             Some((Section::LeftByUser, "left alone: as the lexicon says"))
         }
@@ -119,7 +132,7 @@ fn outcome_by_options(
     }
 }
 
-/// Says why a word has no translation, if that is not by the user's wish.
+/// Says why a word has no translation: by its class or, for a content word, by what became of its guesses.
 fn outcome_of_untranslated(proposal: &Proposal) -> (Section, String) {
     let by_class = |plural: &str| (Section::LeftByClass, format!("left alone: {plural}"));
     match proposal.class {
@@ -134,7 +147,8 @@ fn outcome_of_untranslated(proposal: &Proposal) -> (Section, String) {
     }
 }
 
-/// Returns why the best guess was rejected, if it was likelier than the copy.
+/// Returns the reason against the likeliest rejected candidate, if that is likelier than the copy. A copy
+/// that is not offered counts with a confidence of zero.
 fn reason_against_best_guess(proposal: &Proposal) -> Option<Reason> {
     let copy = proposal.candidates.iter().find(|candidate| candidate.is_copy());
     let copy_confidence = copy.map_or(0.0, |copy| copy.confidence);
@@ -143,6 +157,7 @@ fn reason_against_best_guess(proposal: &Proposal) -> Option<Reason> {
     best.map(|&(_, reason)| reason)
 }
 
+/// Whether the decoder may use some option other than the word's copy or that of a word to keep.
 fn is_translated(options: &[TableOption]) -> bool {
     options.iter().any(|option| option.is_usable() && !matches!(option.origin, Origin::Copy | Origin::Keep))
 }

@@ -1,7 +1,8 @@
 //! Does a step of an experiment only if something has changed since it was last done, as `make` would.
 //!
-//! A finished step leaves a JSON record of lexfill's version, its settings, the state of its input and
-//! output files, and its result. If all of those still hold in a later run, the result is reused.
+//! A finished step leaves a JSON record of lexfill's version, the step's settings, the sizes and times of its
+//! input and output files, and its result. A later run reuses the result if the version, the settings and the
+//! files are unchanged.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -21,6 +22,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub struct Step<'a> {
     /// The step's name in notes to the user.
     pub label: String,
+    /// Where the record is kept. A lock file is made beside it.
     pub record_path: PathBuf,
     pub settings: Value,
     pub inputs: &'a [PathBuf],
@@ -37,14 +39,17 @@ struct Record {
 }
 
 impl Step<'_> {
-    /// Returns the recorded result if it is up to date. Otherwise it calls `work`, which returns the
-    /// result and the files that it wrote. While one process does a step, others that need it wait.
+    /// Returns the recorded result if it is up to date and can be read as a `T`. Otherwise it calls `work`,
+    /// which returns the result and the files that it wrote, and records those. While one process does a
+    /// step, others that need it wait, provided that the file system has locks.
     pub fn run<T: Serialize + DeserializeOwned>(
         self,
         progress: &dyn Progress,
         work: &mut dyn FnMut() -> Result<(T, Vec<PathBuf>)>,
     ) -> Result<T> {
         let _lock = self.lock()?;
+        // The inputs are stamped before the work, so that one which changes meanwhile makes the record out of
+        // date.
         let inputs = stamps(self.inputs);
         if let Some(recorded) = self.recorded_result(&inputs)
             && let Ok(result) = serde_json::from_value(recorded)
@@ -101,6 +106,7 @@ mod tests {
     fn a_result_is_reused_until_a_setting_or_an_input_changes() {
         let folder = tempfile::tempdir().unwrap();
         let inputs = [folder.path().join("input")];
+        // The step gives `new_result` if it does its work, and an earlier result if it reuses that.
         let run = |setting: u32, new_result: u32| {
             let record_path = folder.path().join("step.json");
             let step = Step { label: "step".into(), record_path, settings: json!(setting), inputs: &inputs };

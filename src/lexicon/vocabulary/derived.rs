@@ -17,13 +17,16 @@ const DICTIONARY_WORD_COUNT: f32 = 4.0;
 /// only listed translation, with the usual weight of 1, gets the probability 0.5, which leaves room for
 /// unlisted ones.
 const MIN_WEIGHT_SUM: f32 = 2.0;
-/// A limit on the number of words that is never reached, and that the builder can add to without overflow.
+/// A limit on the builder's number of words that is never reached. It is not `usize::MAX`, because the
+/// builder adds a quarter to it.
 const NO_LIMIT: usize = usize::MAX / 2;
 
 impl SystemVocabulary {
     /// Makes the vocabulary that the system would have if its training data had lacked the source words in
     /// the `hidden_rows`. They should be words that it saw only once or twice, because the target side is
-    /// adjusted only for that case: it loses the words of their translations that it has seen once.
+    /// adjusted only for that case: of the words in their translations, it loses those that it has seen once.
+    /// It also loses all bigram scores, and the bigrams themselves if they would give those translations
+    /// away. The remaining words' rows may differ from those in `self`.
     pub fn without(&self, hidden_rows: &[usize]) -> Self {
         let mut hidden_targets = Vec::new();
         for &row in hidden_rows {
@@ -33,8 +36,9 @@ impl SystemVocabulary {
         builder.finish(self.targets.without(&hidden_targets))
     }
 
-    /// Makes a copy that also has a dictionary's `pairs`, each a source, a target and a weight. Only
-    /// the pairs for single words that the table lacks, in any case, are added.
+    /// Makes a copy that also has a dictionary's `pairs`, each a source, a target and a weight. Only the
+    /// pairs for single words that the table lacks, whatever their case, are added. Their targets are cased
+    /// as the system most often does, and the words that the system can write stay the same.
     pub fn with_pairs<'a>(&self, pairs: impl Iterator<Item = (&'a str, &'a str, f32)> + Clone) -> Self {
         let new_pairs =
             pairs.filter(|(source, ..)| !source.contains(' ') && self.sources.find(source).is_none());
@@ -73,7 +77,10 @@ mod tests {
     fn a_dictionary_adds_only_the_single_words_that_the_table_lacks() {
         let pairs = [("haus", "home", 1.0), ("Baum", "tree", 1.0), ("zu Hause", "at home", 1.0)];
         let extended = vocabulary("Haus=house", "").with_pairs(pairs.into_iter());
+        // The table has "haus" in another case, and "zu Hause" is two words. So row 0 is "Haus", and row 1
+        // "Baum".
         assert_eq!(extended.best_pairs(), [("Haus", "house"), ("Baum", "tree")]);
+        // The weight 1 is divided by `MIN_WEIGHT_SUM`.
         assert_eq!(extended.statistics_of(1, "tree").unwrap().probability, 0.5);
         assert!(extended.is_in_table("Haus"));
         assert!(!extended.is_in_table("Baum"));

@@ -1,9 +1,14 @@
 //! Cube pruning (Chiang 2007), as Moses does it.
 //!
-//! The hypotheses with one coverage, and the options of one span that extends it, form the rows and columns
-//! of a grid. Both are sorted best first, so the most promising cell is in the corner. A stack is filled from
-//! all grids that lead into it: the best cell is popped from a queue, and its two neighbours are pushed,
-//! until the pop limit is reached.
+//! A *coverage* is the set of source words that a hypothesis has translated, and an *extension* is a span
+//! that may be translated next. The hypotheses with one coverage, and the options of one of its extensions,
+//! form the rows and columns of a grid. The rows are sorted by their scores after the jump to the span, and
+//! the columns by their estimates. Both are best first, so the most promising cell is in the corner. A stack
+//! is filled from all grids that lead into it: the best cell is popped from a queue and offered to the stack,
+//! and its next neighbours in its row and its column are pushed, until the pop limit is reached or the queue
+//! is empty.
+//!
+//! Cells are compared by their *outlook*: the score plus the estimate for the untranslated words.
 
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -18,8 +23,9 @@ use crate::sort;
 
 /// The grids of one sentence.
 pub struct CubePruning<'a> {
+    /// The most cells that are offered to one stack.
     pop_limit: usize,
-    /// For each stack, the grids that lead into it.
+    /// For each stack, by its number of translated words, the grids that lead into it.
     grids: Vec<Vec<Grid<'a>>>,
     /// The rows of all grids, as indices of hypotheses. Each grid's are best first.
     rows: Vec<u32>,
@@ -34,11 +40,14 @@ struct Grid<'a> {
 
 /// One hypothesis with one option.
 struct Cell {
+    /// An index into the grids of the stack that is being filled.
     grid: usize,
+    /// An index into [`CubePruning::rows`].
     row: usize,
+    /// An index into the options of the whole sentence.
     option: usize,
     /// The exactly scored hypothesis, which most cells never need. While it is `None`, the cell is queued
-    /// under its ceiling, a cheap upper bound on its score.
+    /// under its ceiling, a cheap upper bound on its outlook.
     successor: Option<Successor>,
 }
 
@@ -48,6 +57,7 @@ impl<'a> CubePruning<'a> {
     }
 
     /// Lays out the grids for `hypotheses[first_new..]`, each of which has translated `covered` words.
+    /// `hypotheses` is the search graph: the survivors of all stacks so far.
     pub fn add_grids(
         &mut self,
         expander: &Expander<'a>,
@@ -60,7 +70,8 @@ impl<'a> CubePruning<'a> {
         let mut new: Vec<u32> = (first_new as u32..hypotheses.len() as u32).collect();
         sort::by_key(&mut new, coverage_of);
 
-        // The hypotheses that can jump to a span, with their scores after the jump.
+        // The hypotheses that can jump to a span within the distortion limit, with their scores after the
+        // jump.
         let mut reachable: Vec<(f32, u32)> = Vec::new();
         for group in new.chunk_by(|a, b| coverage_of(a) == coverage_of(b)) {
             for &extension in coverages.extensions(coverage_of(&group[0])).iter() {
@@ -79,7 +90,8 @@ impl<'a> CubePruning<'a> {
         }
     }
 
-    /// Fills the stack for `covered` words with the best cells of its grids.
+    /// Fills the stack for `covered` words with the best cells of its grids, and uses those grids up. So
+    /// [`Self::add_grids`] must have been called for all earlier stacks.
     pub fn fill(
         &mut self,
         expander: &Expander<'a>,
@@ -112,8 +124,8 @@ impl<'a> CubePruning<'a> {
         {
             let Cell { grid, row, option, .. } = cell;
             let Some(successor) = cell.successor else {
-                // The cell's ceiling is the highest, so it is scored exactly. It is queued again under its
-                // outlook: its score plus the estimate for the untranslated words.
+                // The cell's ceiling has come to the top of the queue, so it is worth scoring exactly. It is
+                // queued again under its outlook, and this does not count towards the pop limit.
                 if let Some(expansion) = expansion_of(grid, row) {
                     let successor = expansion.successor(option);
                     queue.push(Queued::new(successor.outlook, Cell { successor: Some(successor), ..cell }));

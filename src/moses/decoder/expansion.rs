@@ -3,7 +3,10 @@
 //! An [`Expansion`] holds the scores that all options of a span share: the distortion, and the previous
 //! phrase's reordering score. The language model is the costly part, so it is skipped for any option whose
 //! ceiling, an upper bound on its score in any context, shows that the stack would discard it. That loses
-//! nothing that Moses' search would keep.
+//! nothing that Moses' search would keep, as long as no back-off weight of a language model is positive.
+//!
+//! Stacks compare hypotheses by their *outlook*: the score plus `future`, which is the estimate for the
+//! untranslated words. A *successor* is a hypothesis extended by one option.
 
 use super::config::FeatureKind;
 use super::coverage::Extension;
@@ -23,12 +26,14 @@ pub struct Expansion<'a> {
     hypothesis: &'a Hypothesis,
     /// The hypothesis' index in the search graph.
     from: u32,
+    /// The span with its options, and the coverage (the set of translated words) and the `future` after it.
     extension: &'a Extension<'a>,
     /// Whether the span is the last that is left to translate.
     is_complete: bool,
     /// The hypothesis' score, with the scores that do not depend on the option.
     score: f32,
-    /// Which of an option's reordering scores applies to its orientation towards the previous phrase.
+    /// Which of an option's reordering scores applies to its orientation towards the previous phrase. It is
+    /// `None` if the system has no such backward scores.
     reordering_column: Option<usize>,
 }
 
@@ -37,6 +42,7 @@ impl<'a> Expander<'a> {
         Self { sentence, distortion_weight: sentence.config.weight(FeatureKind::Distortion) }
     }
 
+    /// The option that the hypothesis ends with, or `None` if it has translated nothing yet.
     fn last_option(&self, hypothesis: &Hypothesis, index: u32) -> Option<&'a PlacedOption<'a>> {
         (index != EMPTY_HYPOTHESIS).then(|| &self.sentence.placed[hypothesis.edge.option as usize])
     }
@@ -49,8 +55,8 @@ impl<'a> Expander<'a> {
         is_allowed.then_some(hypothesis.edge.score - self.distortion_weight * distance as f32)
     }
 
-    /// Starts to extend a hypothesis, after which it will have translated `covered` words. Returns `None`
-    /// beyond the distortion limit.
+    /// Starts to extend a hypothesis by the span of `extension`. `covered` is the number of translated words,
+    /// including that span's. Returns `None` beyond the distortion limit.
     #[inline]
     pub fn expansion<'s>(
         &'s self,
@@ -80,7 +86,9 @@ impl<'a> Expander<'a> {
 }
 
 impl Expansion<'_> {
-    /// Offers the stack a successor for each of the span's options that could be good enough.
+    /// Offers the stack a successor for each of the span's options whose ceiling reaches the stack's
+    /// threshold. This is only for the search without cube pruning, in which the options are sorted by their
+    /// ceilings.
     #[inline]
     pub fn add_successors(&self, stack: &mut Stack) {
         let span_options = self.extension.span_options;
@@ -98,21 +106,23 @@ impl Expansion<'_> {
         }
     }
 
-    /// An upper bound on the outlook of the successor with the sentence's option number `index`. An outlook
-    /// is a score plus `future`, the estimate for the untranslated words.
+    /// An upper bound on the outlook of the successor by one option. `index` counts among the options of the
+    /// whole sentence.
     #[inline]
     pub fn ceiling(&self, index: usize) -> f32 {
         let placed = &self.sentence.placed[index];
         self.score_with_reordering(placed) + placed.option.ceiling + self.extension.future
     }
 
-    /// Extends the hypothesis by the sentence's option number `index`, and scores it exactly.
+    /// Extends the hypothesis by one option, and scores it exactly. `index` is as for [`Self::ceiling`].
     #[inline]
     pub fn successor(&self, index: usize) -> Successor {
         let placed = &self.sentence.placed[index];
         let target = &placed.option.target;
         // `base` is the weighted sum of the option's table scores and penalties.
         let mut score = self.score_with_reordering(placed) + placed.option.base;
+        // Each language model has a state, which stands for the last target words. `model.score` moves it
+        // past the `target`.
         let mut states = self.hypothesis.key.states;
         for ((model, weight), state) in self.sentence.options.language_models.iter().zip(&mut states) {
             score += weight * model.score(state, target);

@@ -3,11 +3,16 @@
 //!
 //! `config.rs` reads the ini, and `options.rs` loads the translation options of the whole input. For each
 //! sentence, `sentence.rs` lays out its options, `search.rs` builds the search graph, `nbest.rs` reads the
-//! best derivations from it, and `report.rs` formats them.
+//! best derivations from it, and `report.rs` formats them. A *derivation* is a sequence of options that
+//! translates the whole sentence.
 //!
-//! Three scores recur. An *estimate* scores words without their context. A *ceiling* is an upper bound on a
-//! score in any context. A hypothesis' *outlook* is its score plus the estimate for the untranslated words
-//! (Moses' future cost).
+//! The search keeps its hypotheses in `stack.rs`, and their sets of translated words in `coverage.rs`.
+//! `expansion.rs` scores one more phrase, with the help of `language_model.rs` and `reordering.rs`. `cube.rs`
+//! is cube pruning, and `queue.rs` lets a heap order its items by a score.
+//!
+//! Three scores recur, and higher is better for each. An *estimate* scores words without their context. A
+//! *ceiling* is an upper bound on a score in any context. A hypothesis' *outlook* is its score plus Moses'
+//! future cost, which is the estimate for the untranslated words.
 
 mod config;
 mod coverage;
@@ -43,6 +48,7 @@ const SENTENCES_PER_THREAD: usize = 64;
 /// A system that is loaded for translating one text.
 pub struct Decoder<'a> {
     config: &'a DecoderConfig,
+    /// The text to translate, with its words as numbers.
     corpus: Corpus,
     options: OptionTable,
 }
@@ -65,8 +71,9 @@ impl<'a> Decoder<'a> {
         Ok(Self { config, corpus, options })
     }
 
-    /// Adds `gain` to the score of every target word, on top of earlier calls, and returns the total number
-    /// of words in the translations. That is how the word penalty is refitted.
+    /// Adds `gain` to the score of every target word, translates the whole text, and returns the total number
+    /// of words in the translations. The gain stays in force, so those of several calls add up. This lets a
+    /// caller try out other weights for the word penalty without loading the system again.
     pub fn length_after_word_bonus(&mut self, gain: f32, progress: &dyn Progress) -> Result<usize> {
         self.options.reward_words(gain, self.config);
         let mut length = 0;

@@ -1,8 +1,9 @@
 //! Writes a gzipped table: a copy of an old table, if there is one, with new lines merged in.
 //!
-//! The old table is streamed a block at a time, so its size does not matter. A sorted table stays sorted,
-//! as Moses' binarisers need. Old lines are dropped if a new line replaces them, if they have a target that a
-//! termbase forbids, or if a filter finds that the input cannot use them.
+//! The old table is streamed a block at a time, so its size does not matter. A sorted table stays sorted, as
+//! Moses' binarisers need. An old line is dropped if a new line has the same source and target. If the caller
+//! asks for it, so is a line that the text to translate cannot use, or that gives a term a target which a
+//! termbase forbids.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -21,11 +22,14 @@ use crate::progress::Progress;
 /// The table to copy.
 pub struct OldTable<'a> {
     pub path: &'a Path,
+    /// Whether its lines are in ascending order of their bytes.
     pub is_sorted: bool,
-    /// If given, only the lines that this input can use are kept.
+    /// If given, a line is kept only if its source may occur in this text.
     pub filter: Option<&'a Corpus>,
-    /// If given, the lines that translate a term by a forbidden target are dropped.
+    /// If given, a line is dropped if its source contains a term, and its target one of that term's forbidden
+    /// targets.
     pub forbidden: Option<&'a ForbiddenTargets<'a>>,
+    /// The system's encoding and factors.
     pub syntax: &'a InputSyntax,
 }
 
@@ -33,15 +37,16 @@ pub struct OldTable<'a> {
 /// the work is done once for each source.
 struct LineFilter<'a> {
     old: &'a OldTable<'a>,
-    /// The first field of each new line.
+    /// The source of each new line, with its separator.
     new_sources: HashSet<&'a [u8]>,
-    /// The first two fields of each new line.
+    /// The source and the target of each new line, with their separators.
     new_pairs: HashSet<&'a [u8]>,
     /// The current source with its separator. The fields below describe it.
     source: Vec<u8>,
     /// Whether the source passes [`OldTable::filter`].
     is_usable: bool,
     has_new_lines: bool,
+    /// The forbidden targets of the terms in the source. They are up to date only if `is_usable`.
     forbidden_targets: Vec<&'a str>,
 }
 
@@ -67,6 +72,7 @@ impl<'a> LineFilter<'a> {
         if !self.is_usable || (self.has_new_lines && self.new_pairs.contains(first_fields(line, 2))) {
             return false;
         }
+        // A line that cannot be parsed is kept. The error is never shown, so its line number, 0, is a dummy.
         if let Some(forbidden) = self.old.forbidden
             && !self.forbidden_targets.is_empty()
             && let Ok(entry) = Entry::parse(self.old.path, 0, line)
@@ -90,8 +96,9 @@ impl<'a> LineFilter<'a> {
     }
 }
 
-/// Writes the `old` table, if any, with the sorted new `lines`: in their places if it is sorted, and
-/// otherwise at the end. The file appears only when the caller commits the returned output.
+/// Writes the `old` table, if any, with the new `lines`: in their places if the old table is sorted, and
+/// otherwise at the end. The new lines must be sorted, be in the table's encoding, and have no line ends. The
+/// file appears only when the caller commits the returned output.
 pub fn write(
     old: Option<OldTable<'_>>,
     lines: &[Vec<u8>],
@@ -109,7 +116,8 @@ pub fn write(
     merger.out.finish().map_err(Error::io(path))
 }
 
-/// The first `count` fields of a line, each with the separator after it.
+/// The first `count` fields of a line, each with the separator after it. A line with fewer separators is
+/// returned whole.
 fn first_fields(line: &[u8], count: usize) -> &[u8] {
     let mut end = 0;
     for _ in 0..count {
@@ -123,7 +131,8 @@ struct Merger<'a, W> {
     out: W,
     /// The new lines that are still to be written.
     lines: &'a [Vec<u8>],
-    /// New lines end as the old table's do.
+    /// The end for new lines, and for an old last line that lacks one. It becomes CR LF once the first line
+    /// of a block ends that way.
     line_end: &'static [u8],
 }
 
@@ -185,6 +194,8 @@ mod tests {
 
         #[test]
         fn merging_equals_sorting_whole_lines(sources in prop::collection::btree_map("[aé~]{1,2}( [bé])?", any::<bool>(), 1..20)) {
+            // Each source has a flag that says whether its line is new. This gives the sorted lines whose
+            // flags are among the `wanted` ones.
             let lines = |wanted: &[bool]| {
                 let mut lines: Vec<_> = sources.iter().filter(|(_, is_new)| wanted.contains(is_new)).map(|(source, _)| format!("{source} ||| x")).collect();
                 lines.sort();

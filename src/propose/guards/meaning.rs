@@ -3,6 +3,10 @@
 //! Vectors put "Apfelbaum" beside "tree", and "ungiftig" beside "toxic". So the word is taken apart,
 //! and each part that means something by itself is translated. A candidate that translates such a
 //! part has dropped the rest: another part of a compound, or an affix that the target should show.
+//!
+//! Two more rules catch targets that are not among a part's known translations. One compares vectors. The
+//! other looks at the *joined candidates*, which a source has put together part by part, as "driver door" is
+//! for "Fahrertür": just one word of those is no translation either.
 
 use super::thresholds::TRANSLATION_COSINE;
 use crate::error::Result;
@@ -19,22 +23,24 @@ use crate::propose::resources::Resources;
 use crate::propose::sources::{EvidenceKind, RawCandidate};
 use crate::text::{fold, tokens};
 
-/// A part with fewer letters is a word by accident too often.
+/// An affix or a compound's part is *long* if it has at least this many letters. A shorter one is a word by
+/// accident too often.
 const SHORTEST_PART: usize = 4;
-/// A split without hyphens is trusted only if each part has at least this score. A part's score is about the
-/// natural logarithm of its count, so this asks for some three occurrences.
+/// A split without hyphens is trusted only if each part is long and has at least this score. A part's score
+/// is about the natural logarithm of its count, so this asks for some three occurrences.
 const SURE_PART_SCORE: f32 = 1.0;
-/// An affix is taken for a part of a compound if it has [`SHORTEST_PART`] letters or more, and the table has
-/// seen it at least this often as a word of its own.
+/// A suffix is taken for a part of a compound if it is long, and the table has seen it at least this often as
+/// a word of its own.
 const AFFIX_AS_WORD_COUNT: f32 = 10.0;
 /// Where a long affix is also a word of the table, that word's translations are sought inside the target. One
 /// with fewer bytes than this is not, as it would be found by accident.
 const SHORTEST_AFFIX_TRANSLATION: usize = 3;
 /// A one-word target is taken to translate only a part if its cosine with the part is above
-/// [`TRANSLATION_COSINE`], and exceeds its cosine with the whole word by more than this.
+/// [`TRANSLATION_COSINE`], and exceeds its cosine with the whole word by more than this. That needs a vector
+/// for the whole word, and does not apply to the base of an affix that shows in translations.
 const COSINE_MARGIN: f32 = 0.05;
-/// A one-word target is also taken to translate only a part if it occurs in candidates that were put together
-/// part by part, and their priors add up to at least this.
+/// A one-word target is also taken to translate only a part if it is a content word of joined candidates,
+/// give or take a last letter, and their priors add up to at least this.
 const LEAST_JOINED_PRIOR: f32 = 0.01;
 
 /// Knows what the parts of one word mean.
@@ -42,19 +48,21 @@ pub struct MeaningGuard<'a> {
     query: &'a WordQuery<'a>,
     resources: &'a Resources,
     parts: Vec<MeaningfulPart<'a>>,
-    /// The content words of the candidates that were put together part by part, each with the sum of
-    /// their priors.
+    /// The folded content words of the joined candidates, each with the sum of those candidates' priors. It
+    /// is empty if the best split's last part is an ending, since a translation may leave that out.
     words_of_joined_candidates: WeightedTexts,
 }
 
 /// A part of the word that means something by itself: the base of an affix, or a part of a compound.
 struct MeaningfulPart<'a> {
-    /// The part's translations, folded.
+    /// The part's translations, folded. Their weights are not used.
     translations: WeightedTexts,
     /// The part's vector, if it has one. The base of a prefix gets none unless that prefix shows in
     /// translations, as the base may otherwise be a word by accident.
     vector: Option<Vec<f32>>,
-    /// The affix that the word adds to this part, if it is one that shows in translations, as "un-" does.
+    /// The affix that the word adds to this part, if it *shows in translations*: the table's targets add
+    /// something for it more often than nothing, as they do for "un-". An [`AffixCut`] is the word cut into
+    /// one affix and a base.
     translated_affix: Option<&'a AffixCut<'a>>,
 }
 
@@ -67,6 +75,7 @@ impl<'a> MeaningGuard<'a> {
         let word_table = &resources.word_table;
         let mut parts = Vec::new();
         for cut in query.analysis.affix_cuts.iter().filter(|cut| adds_meaning(cut, word_table)) {
+            // The second argument asks for the base's vector.
             let mut base =
                 MeaningfulPart::new(&cut.base, cut.shows_in_translations() || !cut.is_prefix, resources)?;
             base.translated_affix = cut.shows_in_translations().then_some(cut);
@@ -74,8 +83,11 @@ impl<'a> MeaningGuard<'a> {
         }
         if let Some(split) = sure_split(query, word_table) {
             for compound_part in &split.parts {
+                // `text` is the part as the compound spells it ("Zeitungs"), and `base` its folded word
+                // ("zeitung").
                 let mut part = MeaningfulPart::new(&compound_part.base, true, resources)?;
-                // A part that is merely copied does not translate the whole word either.
+                // A part that is merely copied does not translate the whole word either, so its own text
+                // counts as one of its translations.
                 part.translations.add(&fold(&compound_part.text), 0.0);
                 parts.push(part);
             }
@@ -89,34 +101,36 @@ impl<'a> MeaningGuard<'a> {
         Ok(Self { query, resources, parts, words_of_joined_candidates })
     }
 
+    /// Returns `DropsAffix` if the candidate translates a base without an affix that shows in translations,
+    /// and `DropsPart` if it translates only some other part. The first finding is returned.
     pub fn objection(&self, candidate: &RawCandidate) -> Result<Option<Reason>> {
         let target = fold(&candidate.target);
-        let content = self.resources.targets().core(&target);
+        let core = self.resources.targets().core(&target);
         let word_cosine = candidate.cosine(self.query.vector.as_deref()).unwrap_or(0.0);
-        // A candidate may leave a part out if the table gives it to the same word in another case or
-        // spelling. A rare word is not excused in this way, since its own entries are what is in doubt.
+        // A candidate may leave out a part, though not an affix that shows in translations, if the table
+        // gives it to the same word in another case or spelling. A rare word is not excused in this way,
+        // since its own entries are what is in doubt.
         let may_drop_part =
             candidate.has_evidence(EvidenceKind::SameWord) && self.query.kind != GapKind::Rare;
 
-        if !may_drop_part && self.is_word_of_joined_candidates(content) {
+        if !may_drop_part && self.is_word_of_joined_candidates(core) {
             return Ok(Some(Reason::DropsPart));
         }
         for part in &self.parts {
             let part_cosine = candidate.cosine(part.vector.as_deref()).unwrap_or(0.0);
             if let Some(affix) = part.translated_affix {
-                let translates_base = part.has_translation(content)
-                    || (affix.is_prefix
-                        && tokens(content).any(|word| part.has_translation_with_stem_of(word)))
+                let translates_base = part.has_translation(core)
+                    || (affix.is_prefix && tokens(core).any(|word| part.has_translation_with_stem_of(word)))
                     || part_cosine > word_cosine.max(TRANSLATION_COSINE);
                 if translates_base && !self.shows_affix(&target, affix, part, part_cosine)? {
                     return Ok(Some(Reason::DropsAffix));
                 }
             } else if !may_drop_part {
                 let is_closer_to_part = self.query.vector.is_some()
-                    && !content.contains([' ', '-'])
+                    && !core.contains([' ', '-'])
                     && part_cosine > TRANSLATION_COSINE
                     && part_cosine > word_cosine + COSINE_MARGIN;
-                if is_closer_to_part || part.has_translation(content) {
+                if is_closer_to_part || part.has_translation(core) {
                     return Ok(Some(Reason::DropsPart));
                 }
             }
@@ -124,18 +138,18 @@ impl<'a> MeaningGuard<'a> {
         Ok(None)
     }
 
-    /// Tells whether a target is just one word of the part-by-part translations, as "door" is of
-    /// "driver door".
-    fn is_word_of_joined_candidates(&self, content: &str) -> bool {
+    /// Tells whether a target's core is just one word of the joined candidates, as "door" is of "driver
+    /// door". See [`LEAST_JOINED_PRIOR`].
+    fn is_word_of_joined_candidates(&self, core: &str) -> bool {
         let matching = self
             .words_of_joined_candidates
             .iter()
-            .filter(|(word, _)| differ_by_a_last_letter_at_most(word, content));
+            .filter(|(word, _)| differ_by_a_last_letter_at_most(word, core));
         matching.map(|(_, prior)| prior).sum::<f32>() >= LEAST_JOINED_PRIOR
     }
 
-    /// Tells whether the target translates the affix as well as its base. `base_cosine` is the target's
-    /// cosine with the base.
+    /// Tells whether a folded target, which is known to translate the base, also has something that stands
+    /// for the affix. `base_cosine` is the whole target's cosine with the base.
     fn shows_affix(
         &self,
         target: &str,
@@ -160,8 +174,9 @@ impl<'a> MeaningGuard<'a> {
             let Some(rest) = target.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)) else {
                 continue;
             };
-            // An attached affix counts only if the rest translates the base: "installed" is not "in"
-            // and "stalled".
+            // An attached affix counts only if the rest translates the base: "installed" is not "in" and
+            // "stalled". So the rest must have the stem of one of the base's translations, or be closer to
+            // the base than the whole target is.
             let is_separate_word = before.ends_with([' ', '-']) || after.starts_with([' ', '-']);
             if is_separate_word
                 || base.has_translation_with_stem_of(rest)
@@ -187,7 +202,8 @@ impl MeaningfulPart<'_> {
         for (phrase, _) in &mut translations.0 {
             *phrase = fold(phrase).into();
         }
-        // Only a listed word's vector will do, as subword vectors would give one to any string.
+        // The part must be among the words of the source vectors, which is what having a rank means.
+        // Otherwise character n-grams would give a vector to any string.
         let has_vector = wants_vector && resources.vectors.source_rank(folded).is_some();
         let vector = if has_vector { resources.vectors.of_source_word(folded)? } else { None };
         Ok(Self { translations, vector, translated_affix: None })
@@ -200,6 +216,8 @@ impl MeaningfulPart<'_> {
         self.translations.iter().any(|(known, _)| known == target || is_form_of(known))
     }
 
+    /// Tells whether one of the part's translations has the word's truncated stem, which is its first five
+    /// letters.
     fn has_translation_with_stem_of(&self, word: &str) -> bool {
         self.translations.iter().any(|(known, _)| truncated_stem(known) == truncated_stem(word))
     }
@@ -207,8 +225,8 @@ impl MeaningfulPart<'_> {
 
 /// Tells whether the affix makes the word mean something other than its base does. Any affix that shows in
 /// translations does. So does a prefix whose words have translations unrelated to their bases' ("ver-"), or a
-/// long one that is not known to be harmless. Any other suffix is taken for an inflection, unless it is a
-/// word.
+/// long prefix, unless the table shows that its words are often translated just like their bases. Any other
+/// suffix is taken for an inflection, unless [`is_word_itself`] holds.
 fn adds_meaning(cut: &AffixCut<'_>, word_table: &WordTable) -> bool {
     if cut.shows_in_translations() {
         true
@@ -219,12 +237,14 @@ fn adds_meaning(cut: &AffixCut<'_>, word_table: &WordTable) -> bool {
     }
 }
 
-/// Tells whether translations may ignore the affix. That never holds for a suffix that is a word itself:
-/// alignments often lose a compound's part, which makes that part seem to mean nothing.
+/// Tells whether translations may ignore the affix, since the table often translates its words just like
+/// their bases. That never holds for a suffix that is a word itself: alignments often lose a compound's part,
+/// which makes that part seem to mean nothing.
 fn is_meaningless(cut: &AffixCut<'_>, word_table: &WordTable) -> bool {
     cut.leaves_translations_unchanged() && (cut.is_prefix || !is_word_itself(cut, word_table))
 }
 
+/// Tells whether the affix is long, and is also a frequent word of the table.
 fn is_word_itself(cut: &AffixCut<'_>, word_table: &WordTable) -> bool {
     is_long(&cut.affix) && word_table.get(&cut.affix).is_some_and(|entry| entry.count >= AFFIX_AS_WORD_COUNT)
 }
@@ -233,8 +253,8 @@ fn is_long(part: &str) -> bool {
     part.chars().count() >= SHORTEST_PART
 }
 
-/// Returns the best split that hyphens or long, frequent parts vouch for, unless one of its parts is a
-/// meaningless affix.
+/// Returns the best split if the word has a hyphen, and otherwise the best one whose parts are all long and
+/// frequent. Gives `None` if that split has only one part, or a part that is a meaningless affix.
 fn sure_split<'a>(query: &'a WordQuery<'_>, word_table: &WordTable) -> Option<&'a Split> {
     let is_sure = |part: &CompoundPart| part.score >= SURE_PART_SCORE && is_long(&part.text);
     let has_hyphen = query.word.contains('-');
@@ -247,8 +267,8 @@ fn sure_split<'a>(query: &'a WordQuery<'_>, word_table: &WordTable) -> Option<&'
     (split.parts.len() > 1 && !split.parts.iter().any(is_meaningless_affix)).then_some(split)
 }
 
-/// Tells whether the best split's last part is really an ending. The table may have an ending as a
-/// word of its own, as it has Finnish "ssa" from its use after numbers.
+/// Tells whether the best split's last part is really an ending, which is a meaningless suffix. The table may
+/// have an ending as a word of its own, as it has Finnish "ssa" from its use after numbers.
 fn last_part_is_ending(query: &WordQuery<'_>, word_table: &WordTable) -> bool {
     let Some(last) = query.analysis.splits.first().and_then(|split| split.parts.last()) else { return false };
     let folded = fold(&last.text);
@@ -256,7 +276,8 @@ fn last_part_is_ending(query: &WordQuery<'_>, word_table: &WordTable) -> bool {
     suffixes.any(|cut| cut.affix == *folded && is_meaningless(cut, word_table))
 }
 
-/// Collects the content words of the candidates that were put together from several parts.
+/// Collects the content words of the joined candidates that have at least two. A candidate's prior here is
+/// that of its first vote that rests on compound parts.
 fn words_of_joined_candidates(candidates: &[RawCandidate], targets: &TargetWords) -> WeightedTexts {
     let mut words = WeightedTexts::default();
     for candidate in candidates {
@@ -281,17 +302,20 @@ mod tests {
     use crate::propose::sources::EvidenceKind::{CompoundParts, SameWord, Vector};
     use crate::propose::testing::{query, raw_candidates, resources, unknown};
 
+    /// Returns the objection to each of the `proposals` for an unknown `word`, given a table of `pairs`. A
+    /// proposal is a target, its kind of evidence and its prior.
     fn objections(pairs: &str, word: &str, proposals: &[(&str, EvidenceKind, f32)]) -> Vec<Option<Reason>> {
         let resources = resources(pairs, "");
         let gap = unknown(word);
         let query = query(&gap, &resources);
         let candidates = raw_candidates(word, proposals);
         let guard = MeaningGuard::new(&query, &candidates, &resources).unwrap();
+        // The first candidate is the word's copy.
         candidates[1..].iter().map(|candidate| guard.objection(candidate).unwrap()).collect()
     }
 
     #[test]
-    fn a_word_of_the_compounds_phrase_is_no_translation_of_it() {
+    fn one_word_of_a_joined_candidate_is_no_translation() {
         let proposals = [
             ("driver door", CompoundParts, 0.2),
             ("driver", Vector, 0.2),
@@ -299,11 +323,12 @@ mod tests {
             ("hatch", Vector, 0.2),
         ];
         let drops_part = Some(Reason::DropsPart);
+        // The table lacks both parts, so only the joined candidate "driver door" tells what they mean.
         assert_eq!(objections("Haus=house", "Fahrertür", &proposals), [None, drops_part, drops_part, None]);
     }
 
     #[test]
-    fn only_the_tables_own_entry_may_drop_a_part() {
+    fn only_a_translation_that_the_table_gives_the_same_word_may_drop_a_part() {
         let proposals = [("trees", Vector, 0.2), ("apple", SameWord, 0.2)];
         assert_eq!(
             objections("Apfel=apple Baum=tree", "Apfelbaum", &proposals),

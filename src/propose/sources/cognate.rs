@@ -1,7 +1,9 @@
 //! The candidate source that proposes target words that are spelled like the word.
 //!
 //! It takes the word's respellings that are target words, as "causality" is for "Kausalität". It also
-//! searches the language model's words for those closest to the best respelling, and to the word itself.
+//! searches the words that the system can write for those closest to the best respelling, and to the word
+//! itself. The searches compare romanised spellings. A target that is found in several of these ways gets a
+//! vote for each.
 
 use super::evidence::EvidenceKind;
 use super::raw_candidates::RawCandidates;
@@ -10,15 +12,15 @@ use crate::learn::spelling::romanise;
 use crate::propose::query::{VectorTranslations, WordQuery};
 use crate::propose::resources::Resources;
 
-/// A target word is not proposed if its similarity of spelling, from 0 to 1, is lower.
+/// A search gives only target words whose similarity of spelling, from 0 to 1, is at least this.
 const LEAST_SIMILARITY: f32 = 0.7;
-/// The search gives this many target words for each spelling.
+/// The search for one spelling gives at most this many target words.
 const HITS_PER_SPELLING: usize = 5;
 /// A respelling that is a target word counts as this similar.
 const RESPELLED_SIMILARITY: f32 = 0.95;
-/// The prior of one vote for a target word with the very same letters.
+/// The prior of one vote for a target word with the similarity 1.
 const HIGHEST_PRIOR: f32 = 0.3;
-/// The prior falls with this power of the similarity.
+/// A vote's prior is [`HIGHEST_PRIOR`] times the similarity raised to this power.
 const SIMILARITY_POWER: i32 = 12;
 
 pub static SOURCE: Source = Source {
@@ -35,13 +37,14 @@ fn propose(
     _: &VectorTranslations,
     candidates: &mut RawCandidates,
 ) {
+    // `is_word` is false for a token that has no letter, or that is too long to be analysed.
     if !query.is_word {
         return;
     }
     let words = resources.targets().words();
     let mut add_row = |row: usize, similarity: f32| {
-        let usual_spelling = words.get(words.commonest(words.get(row)).unwrap_or(row));
-        candidates.add(usual_spelling, HIGHEST_PRIOR * similarity.powi(SIMILARITY_POWER));
+        let commonest_spelling = words.get(words.commonest(words.get(row)).unwrap_or(row));
+        candidates.add(commonest_spelling, HIGHEST_PRIOR * similarity.powi(SIMILARITY_POWER));
     };
 
     for (respelling, _) in query.respellings.iter() {
@@ -50,6 +53,8 @@ fn propose(
         }
     }
 
+    // The respellings are sorted best first. `query.romanised` is the word itself, romanised and without
+    // hyphens.
     let best_respelling = query.respellings.iter().next().map(|(respelling, _)| romanise(respelling));
     let other_spelling = best_respelling.filter(|respelling| *respelling != query.romanised);
     for spelling in other_spelling.iter().chain([&query.romanised]) {
@@ -65,7 +70,9 @@ mod tests {
     use crate::propose::testing::proposed;
 
     #[test]
-    fn the_tables_spellings_lead_to_a_target_word() {
+    fn a_respelling_learned_from_the_table_leads_to_a_target_word() {
+        // The table's pairs teach that "K" becomes "c" and "tät" becomes "ty". The system can also write
+        // "causality", "casual" and "dog".
         let pairs = "Qualität=quality Realität=reality Kapazität=capacity Aktivität=activity Kultur=culture";
         assert_eq!(proposed(&SOURCE, pairs, "causality casual dog", "Kausalität")[0], "causality");
     }
