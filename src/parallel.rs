@@ -22,8 +22,8 @@ enum Slot<T, R> {
     Done(R),
 }
 
-/// Applies `work` to each item. All items are worked on even if some fail; collecting the results into a
-/// `Result` then gives the first error.
+/// Applies `work` to each item. If `work` returns a `Result`, an error does not stop the other items, and
+/// collecting the results then gives the error of the earliest item that failed.
 pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
     let mut slots = Vec::new();
     for item in items {
@@ -51,7 +51,8 @@ pub fn for_each<T: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) + 
     map(items, work);
 }
 
-/// Runs two functions side by side.
+/// Runs two functions side by side if a thread is free, and otherwise one after the other. So neither may
+/// wait for the other.
 pub fn join<A: Send, B: Send>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B + Send) -> (A, B) {
     let mut first_result = None;
     let mut second_result = None;

@@ -1,8 +1,8 @@
 //! Lets `lexfill score` accept sacreBLEU's command line, by rewriting it before clap parses it.
 //!
-//! sacreBLEU has short flags of several letters, such as `-tok`, which clap cannot parse, and it reads
-//! two settings from the environment. Both become ordinary long flags here. Flags that need sacreBLEU's
-//! downloads are refused with an explanation.
+//! sacreBLEU has short flags of several letters, such as `-tok`, which clap cannot parse, and it reads two
+//! settings from the environment. Both kinds become ordinary long flags here. Flags and tokenisers that need
+//! sacreBLEU's downloads or other software are refused with an explanation.
 
 use std::env;
 use std::ffi::OsString;
@@ -62,7 +62,8 @@ pub fn rewritten_arguments() -> Result<Vec<OsString>> {
     Ok(arguments)
 }
 
-/// Replaces short flags by their long forms, and refuses what lexfill cannot do. It stops at `--`.
+/// Replaces the short flags of [`LONG_FORMS`] by their long forms, and refuses what lexfill cannot do. It
+/// stops at `--`.
 fn lengthen_flags(arguments: &mut [OsString]) -> Result<()> {
     let mut previous_flag = String::new();
     for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
@@ -90,7 +91,7 @@ fn lengthen_flags(arguments: &mut [OsString]) -> Result<()> {
     Ok(())
 }
 
-/// Refuses those of sacreBLEU's tokenisers that need other software.
+/// Refuses those of sacreBLEU's tokenisers that need other software or a download.
 fn check_tokeniser(name: &str) -> Result<()> {
     let requirement = match name {
         "ja-mecab" | "ko-mecab" => "MeCab",
@@ -105,14 +106,15 @@ fn check_tokeniser(name: &str) -> Result<()> {
 
 /// Turns `SACREBLEU_SEED` and `SACREBLEU_FORMAT` into flags. `command` is the index of `score`.
 fn add_flags_from_environment(arguments: &mut Vec<OsString>, command: usize) {
-    // If neither `--seed` nor the variable is given, the seed is sacreBLEU's default, and not lexfill's.
+    // `--seed` wins over the variable. Without `--seed`, and without a number in the variable, the seed is
+    // sacreBLEU's default, and not lexfill's.
     if !arguments.iter().any(|argument| argument.to_string_lossy().starts_with("--seed")) {
         let seed = env::var("SACREBLEU_SEED").ok().and_then(|seed| seed.parse().ok()).unwrap_or(DEFAULT_SEED);
         arguments.insert(command + 1, format!("--seed={seed}").into());
     }
 
-    // The variable overrides the user's --format, so it goes last. It leaves multi-bleu alone, which is
-    // lexfill's own format.
+    // As in sacreBLEU, the variable overrides the user's `--format`. The last such flag wins, so the new one
+    // goes last. It does not override `--format multi-bleu`, which sacreBLEU does not have.
     let format = env::var("SACREBLEU_FORMAT").unwrap_or_default().to_lowercase();
     let is_multi_bleu = arguments.iter().any(|argument| argument.to_string_lossy().ends_with("multi-bleu"));
     if ["json", "text", "latex"].contains(&format.as_str()) && !is_multi_bleu {

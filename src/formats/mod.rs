@@ -8,8 +8,11 @@
 //! - [`review`]: the review sheet, in which a person corrects lexfill's choices.
 //! - [`sheet`]: rows and columns in text files and workbooks, which most of the above build on.
 //!
-//! A reader recognises a format by the file's content, never by its name. A damaged file gives an
-//! error that names the file and, where possible, the line; `jobs/fuzz.rs` tests that none panics.
+//! The private modules serve those readers. `file.rs` tells whether a dictionary or a termbase is a sheet,
+//! XML or gettext PO. `xml.rs` parses XML one record at a time, and `xml_entities.rs` expands its entities.
+//!
+//! A reader recognises a format by the file's content, never by its name. A damaged file gives an error that
+//! names the file and, where possible, the line; `jobs/fuzz.rs` tests that no reader panics.
 
 pub mod dictionary;
 mod file;

@@ -14,19 +14,23 @@ use crate::store::{Sections, Store};
 
 /// What a model scores targets by.
 pub enum TargetScorer {
-    /// The dot products in the shared space, and nothing else.
+    /// The scores in the shared space, and nothing else: a pair's dot product, less any CSLS penalty for a
+    /// hub.
     Vectors,
     /// A ranker over many signals.
     Ensemble(Box<Ensemble>),
-    /// BPR's models of links and images, together with the shared space.
+    /// The models that BPR has learned from bridges and from images of the words, together with the shared
+    /// space.
     Combination(Combination),
-    /// The likeness of the two words' images.
+    /// The likeness of two words' images: the mean, over the source word's images, of the best cosine with
+    /// any of the target's. [`Both`] holds the image vectors of the source and of the target language.
     AvgMax(Box<Both<ImageFeatures>>),
 }
 
 impl TargetScorer {
-    /// Each word's `count` best targets with their raw scores, best first. For an ensemble these are
-    /// just the scores in the space; [`Ensemble::rank`] gives its real answers.
+    /// Each word's `count` best targets, best first, or none for a word that the model cannot score. The
+    /// scores are raw: they are no probabilities, and their scale depends on the method. For an ensemble they
+    /// are just the scores in the space; [`Ensemble::rank`] gives its real answers.
     ///
     /// `Vectors` and `Ensemble` search only the `target_limit` most frequent targets. The others ignore it.
     pub fn best_targets<'a>(

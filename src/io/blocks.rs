@@ -1,7 +1,8 @@
 //! Reads a text file of any size in *blocks*: about a megabyte of whole lines at a time.
 //!
-//! While the caller works on one block, another thread reads and decompresses the next. A block knows its
-//! line numbers, for error messages. For a small file, [`read_lines`] simply returns every line.
+//! While the caller works on one block, another thread, if one is free, reads and decompresses the next. A
+//! block knows its line numbers, for error messages. For a small file, [`read_lines`] simply returns every
+//! line.
 //!
 //! ```text
 //! Blocks::new(Input::open(path)?).for_each(progress, |block| {
@@ -19,11 +20,12 @@ use crate::error::{Error, Result, quoted};
 use crate::parallel;
 use crate::progress::{Progress, Silent};
 
-/// This many bytes are read for a block, which then ends with the last whole line.
+/// A block is read this many bytes at a time until it has a line feed, and ends with its last whole line.
 const BLOCK_BYTES: usize = 1 << 20;
 /// To be shared among threads, a block is cut into chunks of about this size.
 const CHUNK_BYTES: usize = 1 << 16;
-/// A longer line is an error. Otherwise a file without line feeds would be read into memory whole.
+/// It is an error if more than this many bytes of a line have been read without finding its end. Otherwise a
+/// file without line feeds would be read into memory whole.
 const MAX_LINE_BYTES: usize = 16 << 20;
 
 /// Some consecutive whole lines. Only the last line of a file can lack its line feed.
@@ -102,7 +104,8 @@ impl Blocks {
         self.visit_all(progress, &mut visit)
     }
 
-    /// Like [`Self::for_each`], but it stops once `visit` returns true. Returns whether that happened.
+    /// Like [`Self::for_each`], but it stops once `visit` returns true. Returns whether that happened. The
+    /// block that was read ahead is then lost, so reading cannot be resumed without a gap.
     pub fn until(
         &mut self,
         progress: &dyn Progress,
@@ -152,7 +155,8 @@ impl Blocks {
         self.read_block(|input, bytes| input.append_to(bytes, BLOCK_BYTES))
     }
 
-    /// Calls `append` until it has read a line feed or nothing more, and returns the whole lines.
+    /// Calls `append`, which adds bytes to a buffer and returns their number, until it has read a line feed
+    /// or nothing more. Returns the whole lines, or `None` at the end of the file.
     fn read_block(&mut self, append: fn(&mut Input, &mut Vec<u8>) -> Result<usize>) -> Result<Option<Block>> {
         let mut bytes = std::mem::take(&mut self.spare_buffer);
         bytes.clear();
@@ -187,7 +191,8 @@ fn count_line_feeds(bytes: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', bytes).count()
 }
 
-/// Reads every line of a UTF-8 text file, empty ones included.
+/// Reads every line of a text file, empty ones included, and drops a byte-order mark. The file must be UTF-8,
+/// or UTF-16 with such a mark.
 pub fn read_lines(path: &Path) -> Result<Vec<String>> {
     Blocks::new(Input::open_text(path)?).into_lines()
 }
@@ -218,6 +223,7 @@ mod tests {
         for length in 2..compressed.len() {
             assert_fails(lines(&compressed[..length]), "ends too early");
         }
+        // A gzip member ends with four bytes of checksum and four of length.
         let checksum = compressed.len() - 6;
         compressed[checksum] ^= 1;
         assert_fails(lines(compressed), "damaged");
@@ -241,7 +247,7 @@ mod tests {
     }
 
     #[test]
-    fn other_archives_are_named() {
+    fn the_error_for_a_zip_archive_names_the_format() {
         assert_fails(lines(b"PK\x03\x04...."), "zip");
     }
 }

@@ -22,6 +22,7 @@ pub fn sigmoid(value: f32) -> f32 {
 #[inline(always)]
 pub fn sigmoids<const N: usize>(mut values: [f32; N]) -> [f32; N] {
     for value in &mut values {
+        // With decay = exp(−|x|), the sigmoid is 1 / (1 + decay), or decay / (1 + decay) for a negative x.
         let decay = exp_non_positive(-value.abs().min(SIGMOID_SATURATION));
         *value = if *value < 0.0 { decay } else { 1.0 } / (1.0 + decay);
     }
@@ -42,7 +43,8 @@ pub fn tanh(matrix: &mut Matrix) {
     );
 }
 
-/// Turns scores into probabilities in place, and returns ln Σ exp(score).
+/// Turns scores into probabilities in place, and returns ln Σ exp(score). No probability is zero, since a
+/// score counts as no further below the highest than [`MIN_EXPONENT`] allows.
 pub fn softmax(scores: &mut [f32]) -> f32 {
     vectorised(
         #[inline(always)]
@@ -75,7 +77,8 @@ fn exp_non_positive(x: f32) -> f32 {
     let r = x - (n_in_low_bits - ROUNDER) * std::f32::consts::LN_2;
     let series = 1.0
         + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
-    // Adding n to a float's exponent multiplies the float by 2ⁿ.
+    // The shift moves n to the place of the exponent, and drops the bits of `ROUNDER`. Adding n to a float's
+    // exponent multiplies the float by 2ⁿ.
     f32::from_bits(series.to_bits().wrapping_add(n_in_low_bits.to_bits() << MANTISSA_BITS))
 }
 

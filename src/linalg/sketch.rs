@@ -13,11 +13,11 @@ const SAMPLED_ROWS: usize = 500;
 const MIN_ROWS: usize = 4096;
 /// A vector is never cut to fewer dimensions than this.
 const MIN_DIMENSIONS: usize = 64;
-/// A fine sketch holds about this share of the vectors' squared length.
+/// A fine sketch aims to hold this share of the vectors' squared length.
 const FINE_LENGTH_SHARE: f32 = 0.84;
 /// A fine sketch keeps at least one in this many dimensions.
 const FINE_MAX_REDUCTION: usize = 3;
-/// A rough sketch holds about this share of the vectors' squared length.
+/// A rough sketch aims to hold this share of the vectors' squared length.
 const ROUGH_LENGTH_SHARE: f32 = 0.7;
 /// A rough sketch keeps at least one in this many dimensions.
 const ROUGH_MAX_REDUCTION: usize = 5;
@@ -39,7 +39,8 @@ pub enum Sketch {
 }
 
 impl Sketch {
-    /// How many leading dimensions this sketch takes, of `rows` vectors with `width` dimensions.
+    /// How many leading dimensions this sketch takes, of `rows` vectors with `width` dimensions. It takes all
+    /// of them if the rows are few, or if cutting would save little.
     pub(super) fn dimensions(self, rows: usize, width: usize, read_row: ReadRow<'_>) -> usize {
         let (length_share, max_reduction) = match self {
             Self::Fine if rows >= MIN_ROWS => (FINE_LENGTH_SHARE, FINE_MAX_REDUCTION),
@@ -55,8 +56,9 @@ impl Sketch {
         });
         let dimensions = leading.count().max(width / max_reduction).max(MIN_DIMENSIONS);
 
-        // The search multiplies 12 dimensions at a time (see `tiles.rs`), so rounding up to that costs
-        // little. A sketch that saves less than a third is not worth its errors.
+        // The search multiplies `GROUPS_PER_RUN * GROUP_SIZE` = 12 dimensions at a time (see `tiles.rs`), so
+        // rounding up to a multiple of that costs little. A sketch that saves less than a third of the
+        // dimensions is not worth its errors.
         let dimensions = dimensions.next_multiple_of(GROUPS_PER_RUN * GROUP_SIZE);
         if 3 * dimensions > 2 * width { width } else { dimensions }
     }
@@ -96,9 +98,11 @@ mod tests {
             let read_row = |_: usize, vector: &mut [f32]| vector[..used_dimensions].fill(1.0);
             [Sketch::Whole, Sketch::Fine, Sketch::Rough].map(|sketch| sketch.dimensions(5000, 300, &read_row))
         };
-        // 84% and 70% of 150, each rounded up to a multiple of 12.
+        // The length is spread evenly over the first `used_dimensions`. Of 150, the sketches take 84% and
+        // 70%, each rounded up to a multiple of 12. Of 300, those shares would save less than a third.
         assert_eq!(dimensions(150), [300, 132, 108]);
         assert_eq!(dimensions(300), [300; 3]);
+        // The whole vector has the length 5, and its first dimension the length 3.
         assert_eq!(length_correction(&[3.0, 4.0], 1), 5.0 / 3.0);
     }
 }

@@ -1,8 +1,9 @@
 //! The entries of the main table that a survey keeps beside the vocabulary.
 //!
 //! A phrase table may not fit in memory, so the caller says in a [`GatherPlan`] what it needs: the best
-//! entries for the phrases of a text, whole lines for the term table, or a sample of short entries to
-//! learn frames and templates from. The scan adds them to a [`GatheredEntries`], block by block.
+//! entries for the phrases of a text, whole lines for the term table, a sample of short entries to learn
+//! frames and templates from, or a list of the known words. The survey adds them to a [`GatheredEntries`],
+//! block by block. It keeps no entry with a negative score, since Moses never uses one.
 
 use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
@@ -28,15 +29,16 @@ pub type SourceFilter<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 /// What a survey should gather beside the vocabulary.
 #[derive(Clone, Copy, Default)]
 pub struct GatherPlan<'a> {
-    /// Selects the sources whose best targets and scores are kept.
+    /// Selects the *wanted* sources, whose best targets and scores are kept. A source that is longer than a
+    /// composed span can be is never wanted.
     pub wanted: Option<SourceFilter<'a>>,
-    /// Selects the sources whose best lines are kept whole, for the term table to copy those that obey a
-    /// term.
+    /// Selects the sources whose best lines are kept whole. The term table copies such a line if its source
+    /// contains a term and its target has that term's translation.
     pub kept_whole: Option<SourceFilter<'a>>,
-    /// Whether to sample the entries with one or two source words.
+    /// Whether to sample the entries with one or two source words, each of which has a letter or a digit.
     pub samples: bool,
-    /// Whether to list every word that has an entry. Marking up a stream of lines needs that, as its words
-    /// are not known during the survey.
+    /// Whether to list every word that has an entry of its own, in any text table that Moses consults.
+    /// Marking up a stream of lines needs that, as its words are not known during the survey.
     pub lists_words: bool,
 }
 
@@ -64,11 +66,11 @@ pub struct WholeLine {
 pub struct GatheredEntries {
     /// The lines that are kept whole, best first, by their sources as the table spells them.
     pub whole_lines: HashMap<CompactString, Vec<WholeLine>>,
-    /// The best targets of each wanted source.
+    /// The best targets of each wanted source, by the unescaped source.
     pub entries_by_source: EntriesBySource,
-    /// Every token that has a one-word entry.
+    /// Every token that has a one-word entry, if the plan `lists_words`.
     pub words: HashSet<CompactString>,
-    /// The sample of short entries, sorted by source.
+    /// The sample of short entries. [`Self::finish`] sorts it by source.
     pub aligned_pairs: Vec<AlignedPair>,
     /// How often the sample has been halved. See [`is_sampled`].
     pub(super) halvings: u32,
@@ -77,15 +79,18 @@ pub struct GatheredEntries {
 }
 
 impl GatheredEntries {
+    /// Adds entries, and keeps each source's best. One source's entries may come in several calls.
     pub(super) fn add_wanted(&mut self, entries: &[WantedEntry]) {
         for same_source in entries.chunk_by(|a, b| a.source == b.source) {
             let first = &same_source[0];
-            // `count` is how often the source was seen, and `options` are its targets with their scores.
+            // `count` is how often the source was seen, and `options` are the table's targets for it, with
+            // their scores.
             let TableEntries { count, options } =
                 self.entries_by_source.entry(first.source.clone()).or_default();
 
             self.has_counts |= first.source_count > 0.0;
-            // A table without counts probably saw its least likely target once, which gives a guess.
+            // If the table has no counts, the count is guessed as 1 / `least_probability`, since the least
+            // likely target was probably seen once.
             let least_probability = same_source.iter().map(|entry| entry.probability).fold(1.0, f32::min);
             *count = count.max(count_or_guess(first.source_count, least_probability));
 
@@ -128,8 +133,9 @@ pub(super) fn is_sampled(source: &str, halvings: u32) -> bool {
     stable_hash(0, source).leading_zeros() >= halvings
 }
 
-/// An entry's word alignment as an [`AlignedPair`] has it: for each of two source words, a bit for each
-/// target word that it is linked to. No bit is set if any link is malformed or does not fit.
+/// An entry's word alignment as an [`AlignedPair`] has it: for each of two source words, a mask whose bit n
+/// is set if the word is linked to target word n. No bit is set if any link is malformed, or goes beyond the
+/// second source word or the sixteenth target word.
 pub(super) fn link_bits(entry: &Entry<'_>) -> [u16; 2] {
     let add = |mut bits: [u16; 2], link: &[u8]| {
         let (source, target) = parse_link(str::from_utf8(link).ok()?)?;

@@ -1,22 +1,27 @@
 //! The features that describe a candidate to the scoring model.
 //!
 //! Features add up: a composed phrase has the features of its parts, and those of the step that joined them.
-//! Some are multiplied by one of the system's [relative weights](crate::lexicon::entries::RelativeWeights), so
-//! that one set of weights suits systems that were tuned differently. Below, "× LM" stands for the language
-//! model's relative weight, and "× word reward" for the word penalty's.
+//! So a feature that is described as 1 counts how often that happened in the phrase. Some features are
+//! multiplied by one of the system's [relative weights](crate::lexicon::entries::RelativeWeights), which are
+//! the decoder's weights divided by the phrase table's, so that one set of fitted weights suits systems that
+//! were tuned differently. Below, "× LM" stands for the language model's relative weight, and "× word reward"
+//! for the word penalty's, negated: what an option gains for each target word.
 //!
 //! The *commonness* of a phrase is the sum of its words' unigram log-probabilities. A *junction* is a place
 //! where two phrases meet, and its *agreement* is the log-odds that the words on its two sides fit together.
+//! An entry's *score* is the weighted mean of the logarithms in its columns. All logarithms are natural.
 
 use strum::EnumCount;
 
 pub const FEATURE_COUNT: usize = Feature::COUNT;
 
-/// One feature. `weights.tsv` has a row for each, under its name in snake case.
+/// One feature. `weights.tsv` has a row for each, under its name in snake case. The first word of a name says
+/// what the feature describes, and the first feature of each such group explains that word.
 #[derive(Clone, Copy, Debug, PartialEq, EnumCount, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Feature {
-    /// For an unknown word: the logarithm of the candidate's share of all candidates' confidence, × LM.
+    /// For an unknown word: the logarithm of the candidate's share of all candidates' confidence, × LM. The
+    /// copy's confidence is raised by a fixed factor first.
     UnknownLogShare,
     /// The target's commonness, × LM.
     UnknownCommonness,
@@ -29,10 +34,10 @@ pub(crate) enum Feature {
     RareBias,
     /// The logarithm of the candidate's confidence.
     RareLogConfidence,
-    /// How much commoner the target is than a typical content word. A common target has many other
-    /// sources, so its p(source | target) is low.
+    /// How much commoner the target is than a typical content word, but at least -2. A common target has many
+    /// other sources, so its p(source | target) is low.
     RareCommonness,
-    /// 1 if the table already has the target for this word.
+    /// 1 if the target is among the table's best entries for this word.
     RareInTable,
     /// 1 if the target is the word itself.
     RareCopy,
@@ -45,13 +50,15 @@ pub(crate) enum Feature {
     /// The number of that entry's target words beyond the first, × word reward.
     RareRivalExtraWordsByReward,
 
-    /// For a translation that a frame or a phrase is built from: its score, if it is a table entry.
+    /// For a part, which is a translation that a frame or a phrase is built from: its score, if it is a table
+    /// entry.
     PartEntryScore,
     /// How far that score is below the one of the best entry for the same source.
     PartEntryShortfall,
-    /// 1 if the part is a new option, and no table entry.
+    /// 1 if the part is a new option, and no table entry. It then also has the `Unknown` or `Rare` features
+    /// that the option was scored by, if any.
     PartIsOption,
-    /// The logarithm of that option's confidence.
+    /// The logarithm of that option's confidence, which counts as at least 0.01.
     PartLogConfidence,
     /// The number of the part's target words beyond the first, × word reward.
     PartExtraWordsByReward,
@@ -76,9 +83,10 @@ pub(crate) enum Feature {
     FrameAllSeen,
     /// 1 if the frame has words after the translation.
     FrameFollows,
-    /// The logarithm of how often the table has seen the source word.
+    /// The logarithm of how often the table has seen the source word that implies the frame. The count is
+    /// clamped to the range from 1 to 50.
     FrameLogCount,
-    /// 1 if the source word is unknown.
+    /// 1 if that source word is unknown.
     FrameOfUnknownWord,
     /// 1 if the frame stands before a span's translation, and not around one word's.
     FrameOfSpan,
@@ -89,7 +97,8 @@ pub(crate) enum Feature {
     JoinBias,
     /// The logarithm of the template's probability.
     JoinLogProbability,
-    /// The phrase penalty's relative weight. The decoder would get that twice for the two parts, and gets it only once now.
+    /// The phrase penalty's relative weight, which is what a translation gains for each option that it uses.
+    /// The two parts as options of their own would gain it twice, and the joined phrase gains it only once.
     JoinPhraseReward,
     /// 1 if the template swaps the two translations.
     JoinSwapped,
@@ -105,7 +114,8 @@ pub(crate) enum Feature {
     JoinUnseenAgreement,
     /// 1 if the language model has the bigrams of all junctions.
     JoinAllSeen,
-    /// The logarithm of how often the table has seen the span's rarest word.
+    /// The logarithm of how often the table has seen the span's rarest word. The count is clamped to the
+    /// range from 1 to 1000.
     JoinLogCount,
     /// 1 if the span has an unknown word.
     JoinOfUnknownWord,
@@ -116,13 +126,15 @@ pub(crate) enum Feature {
 
     /// For two translations that are written as one closed compound: always 1.
     CompoundBias,
-    /// The logarithm of the probability of its modifier or its link.
+    /// The logarithm of the probability of the link that made the modifier from the first word's translation
+    /// or, with `CompoundOwnModifier`, of the modifier itself.
     CompoundLogProbability,
-    /// 1 if the modifier is one that the table has for the first source word, and is not made from its translation.
+    /// 1 if the table has this modifier for the first source word, as it has "Wirtschafts" for "economic".
+    /// The modifier is then made from no part, so the head is the compound's only part.
     CompoundOwnModifier,
     /// 1 if the language model lacks the compound, and only the vectors have it.
     CompoundUnseen,
-    /// How much commoner the compound is than a typical content word.
+    /// How much commoner the compound is than a typical content word, but at least -2.
     CompoundCommonness,
 
     /// For a finished frame or phrase, however many steps built it: always 1.

@@ -1,9 +1,10 @@
 //! Finds the words that a system can write and that are spelled like inflected forms of a given word.
 //!
-//! Such a form is attested: it occurs in the system's target vocabulary, so it is not invented. It
-//! differs from the word by a short ending, and has the same Snowball stem and the same case. For
-//! "Liste", that finds "Listen" but not the verb "listet". Spelling can mislead, so `word_forms.rs`
-//! checks the results against the phrase table.
+//! Such a form is attested: it occurs in the system's target vocabulary, so it is not invented. It differs
+//! from the word by a short ending, and has a first capital exactly if the word has. If the language has a
+//! Snowball stemmer, it must also have the same stem or be a regular plural. For "Liste", that finds "Listen"
+//! but not the verb "listet". Spelling can mislead, so `word_forms.rs` checks the results against the phrase
+//! table.
 
 use std::sync::Arc;
 
@@ -35,11 +36,13 @@ impl AttestedWords {
     }
 
     /// Lists the other forms of `word` that pass the test `is_wanted`. They start with a capital exactly if
-    /// `word` does. Stemming is slow, so the caller's test is applied before it.
+    /// `word` does, and a spelling with an inner capital is left out. Stemming is slow, so the caller's test
+    /// is applied before it, and also sees words that are then dropped.
     pub fn forms_of(&self, word: &str, is_wanted: &dyn Fn(&AttestedForm) -> bool) -> Vec<AttestedForm> {
         let target_words = self.system.targets.words();
         let base = fold(word);
-        // "Client" gets its forms from "client" only if the system has "client" but not "Client".
+        // If the system has "client" but not "Client", then "Client" gets the forms of "client", with a
+        // capital added. Otherwise it gets only the forms that the system has with a capital.
         let borrows_lower_case =
             is_capitalised(word) && target_words.exact(word).is_none() && target_words.exact(&base).is_some();
         let needs_capital = is_capitalised(word) && !borrows_lower_case;
@@ -70,6 +73,8 @@ mod tests {
 
     #[test]
     fn a_form_has_the_stem_and_the_case_of_the_word() {
+        // The system has no entries, and can write just these words. "chartS" has an inner capital, and
+        // "charity" has another stem.
         let system = vocabulary("", "chart charts Charts chartS charity");
         let attested = AttestedWords::new(system, LanguageRules::of(Some(&Language::english())));
         let forms_of = |word: &str| -> Vec<String> {

@@ -1,9 +1,12 @@
 //! Decides whether a word of a text is an inflected form of a term's word.
 //!
-//! "cells" is a form of "cell", but "news" is none of "new". A regular plural is accepted unless the
-//! phrase table speaks against it. Any other ending is accepted only if the table speaks for it:
-//! either the two words are translated alike, or many other words with that ending are translated
-//! like their bases. A base is a word in its dictionary form.
+//! "cells" is a form of "cell", but "news" is none of "new". A regular plural is accepted unless the phrase
+//! table speaks against it. Any other ending is accepted only if the table speaks for it. It does if it
+//! translates the two words alike. It also does if it translates many other words with that ending like their
+//! bases, and does not show these two to be unrelated.
+//!
+//! In this file, a *base* is the word that an ending is put on, such as the term's word. Two words are
+//! *translated alike* if the form's best translation is the base's, or the plural of that.
 
 use std::sync::{Arc, OnceLock};
 
@@ -25,13 +28,15 @@ const INFLECTING_SHARE: f32 = 0.4;
 /// prove nothing.
 const SMOOTHING: f32 = 4.0;
 
-/// What the matcher knows of the source language: its case, endings and stop words, and a phrase table.
+/// What is needed to match terms in the source language: its rules for case and endings, its stop words, and
+/// a phrase table's translations.
 pub struct SourceLanguage {
     casing: Casing,
     morphology: LanguageRules,
     pub(super) stop_words: StopWords,
     pub(super) evidence: TableEvidence,
-    /// Whether the text has capitals at all. In a lower-cased text, case tells nothing.
+    /// Whether the text is taken to keep its capitals. It is false if the table's source words are
+    /// lower-cased, and after [`Self::lower_cased`]. Case then tells nothing.
     pub(super) is_cased: bool,
     /// The endings that inflect a word and do not derive a new one. They are learned when first needed.
     inflecting_endings: OnceLock<HashSet<CasedEnding>>,
@@ -78,21 +83,24 @@ impl SourceLanguage {
         self.casing
     }
 
-    /// Says whether a text's `word` is a plural, another form or a doubtful form of a term's word
-    /// `base`, or returns `None` if it is no form at all. Both words are folded, and
+    /// Says whether a text's `word` is a plural, another form or a doubtful form of a term's word `base`. A
+    /// doubtful form is spelled like a form, but the table does not bear that out, so it is only a near
+    /// match. Returns `None` if `word` is a stop word, or no form at all. Both words are folded, and
     /// `is_capitalised` says how the text spells its word.
     pub(super) fn compare_endings(&self, base: &str, word: &str, is_capitalised: bool) -> Option<MatchKind> {
         if self.stop_words.contains(word) {
             return None;
         }
         if self.morphology.is_plural(base, word) {
-            // The table speaks against a plural if the translations are unrelated, or the word has a plural
-            // itself.
+            // The table speaks against a plural if the two words' translations are unrelated, or if it has a
+            // plural of `word` itself: "Reise" has "Reisen", so it is not the plural of "Reis".
             let is_other_word = self.evidence.is_unrelated_plural(base, word)
                 || self.evidence.is_singular(word, &self.morphology);
             return Some(if is_other_word { MatchKind::DoubtfulForm } else { MatchKind::Plural });
         }
 
+        // There is an ending only if the words differ by a short one, and any stemmer gives them the same
+        // stem.
         let ending = CasedEnding { ending: self.morphology.ending(base, word)?, is_capitalised };
         let is_form = self.evidence.are_translated_alike(base, word)
             || (self.is_inflecting(&ending) && !self.evidence.are_unrelated(base, word));
@@ -110,7 +118,8 @@ impl SourceLanguage {
         self.inflecting_endings.get_or_init(|| self.learn_inflecting_endings()).contains(ending)
     }
 
-    /// Finds the endings whose forms the table often translates like their bases.
+    /// Finds the endings whose forms the table often translates like their bases. A form counts only if it
+    /// and its base both start with a capital, or neither does.
     fn learn_inflecting_endings(&self) -> HashSet<CasedEnding> {
         let sources = &self.evidence.table.sources;
         let form_index = FormIndex::new(sources.iter());
@@ -126,8 +135,8 @@ impl SourceLanguage {
                 let ending = CasedEnding { ending, is_capitalised: is_capitalised(base) };
                 let counts = counts_by_ending.entry(ending).or_default();
                 counts.all += 1.0;
-                // The test allows only its second word to have a plural translation, and either word may be
-                // the plural.
+                // `are_translated_alike` allows only its second word to have the plural translation, but here
+                // either word may have it.
                 if self.evidence.are_translated_alike(base, form)
                     || self.evidence.are_translated_alike(form, base)
                 {
@@ -156,6 +165,7 @@ mod tests {
         // Two examples of "-em" give the share 2 / (2 + 4), which is under 0.4. Three give 3 / (3 + 4).
         let two_examples = "klein=small kleinem=small grün=green grünem=green";
         let three_examples = format!("{two_examples} schnell=fast schnellem=fast");
+        // The examples are in lower case, so they teach nothing about a capitalised word.
         let compare = |pairs: &str, is_capitalised| {
             let german = SourceLanguage::new(&languages("de", "en"), vocabulary(pairs, ""));
             german.compare_endings("schmal", "schmalem", is_capitalised)

@@ -4,22 +4,26 @@
 /// types, and `check`, with the row's checksums.
 pub(super) const SHOWN_CELLS: usize = 8;
 
-/// What a row of a review sheet shows about one word, as text.
+/// What a row of a review sheet shows about one word or span, as text.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReviewRow {
     pub word: String,
-    /// How often the word is used in the text.
+    /// The number of places in the text where the word's options can be used. A place that another forced
+    /// span covers does not count.
     pub count: String,
-    /// A sentence of the text in which the word occurs.
+    /// The text's first sentence with the word. A long one is cut on both sides.
     pub sentence: String,
     /// The translation that lexfill puts first.
     pub choice: String,
+    /// The chance that the choice is right, from 0 to 1.
     pub confidence: String,
     /// Where the choice comes from, as in a lexicon's column `signal`.
     pub signal: String,
-    /// The next best translations, most with their confidence: "chef (0.31); Koch (0.02)".
+    /// The next best translations with their confidences: "chef (0.31); Koch (0.02)". If the choice outscores
+    /// the table's entries for a rare word, the best of those comes first, with "(table)" in place of a
+    /// confidence.
     pub runners_up: String,
-    /// The candidates that a guard rejected, with the reasons.
+    /// The likeliest of the rejected candidates, with their confidences and the reasons.
     pub rejected: String,
 }
 

@@ -7,8 +7,9 @@
 //! <termEntry><langSet xml:lang="de"><tig><term>Platte</term></tig></langSet> ... </termEntry>
 //! ```
 //!
-//! A field is an element that describes a term. Fields state flags, such as a status. They may stand on any
-//! of the three levels, and hold for all terms below.
+//! A field is an element that describes a term. Fields state *flags*: the term's status, whether it is never
+//! translated, and whether its case matters. They may stand on any of the three levels, and hold for all
+//! terms below. Where levels disagree, [`TermFlags::merged_with`] decides, whichever level is nearer.
 
 use std::path::Path;
 
@@ -29,17 +30,19 @@ const ROOTS: [&str; 4] = ["martif", "tbx", "tmx", "mtf"];
 const CONCEPTS: [&str; 4] = ["termEntry", "conceptEntry", "tu", "conceptGrp"];
 /// The elements that hold a concept's terms in one language.
 const LANGUAGE_GROUPS: [&str; 4] = ["langSet", "langSec", "tuv", "languageGrp"];
-/// The elements that hold one term with its fields. TMX has none.
+/// The elements that hold one term with its fields. TMX has none, so there the language's group stands in.
 const TERM_GROUPS: [&str; 4] = ["tig", "ntig", "termSec", "termGrp"];
 /// The elements that hold a term's text.
 const TERM_TEXTS: [&str; 2] = ["term", "seg"];
 /// The elements within a term's text that hold another format's markup, such as HTML tags, and no words.
 const INLINE_CODES: [&str; 5] = ["bpt", "ept", "it", "ph", "ut"];
-/// The elements that point to something else or record who changed the concept, and so hold no flags.
-const REFERENCES: [&str; 4] = ["ref", "xref", "transacGrp", "termCompList"];
+/// The elements that point to something else, record who changed the concept, or list a term's components,
+/// and so hold no flags.
+const WITHOUT_FLAGS: [&str; 4] = ["ref", "xref", "transacGrp", "termCompList"];
 
 /// A concept with its terms in all of the file's languages.
 struct MultilingualConcept {
+    /// The concept's line in the file.
     line: usize,
     terms: Vec<TermWithLanguage>,
 }
@@ -47,14 +50,17 @@ struct MultilingualConcept {
 struct TermWithLanguage {
     term: Term,
     language: Language,
-    /// Whether the term's text has an XML entity that could not be expanded.
+    /// Whether the term's text has an XML entity that could not be expanded. If the term is in one of the two
+    /// chosen languages, its whole concept is then dropped.
     has_unknown_entity: bool,
 }
 
-/// The language that each label, such as "en-US" or "Deutsch", stands for. Looking one up is slow.
+/// The language that each label, such as "en-US" or "Deutsch", stands for, or `None` if it names none.
+/// Looking one up is slow.
 type LanguageCache = HashMap<String, Option<Language>>;
 
-/// Returns the document's concepts in the two languages that fit the system's `expected` ones.
+/// Returns the document's concepts, each with only its terms in the two languages that fit the system's
+/// `expected` ones. A file with a single language gives concepts without targets, which suits words to keep.
 pub(super) fn concepts(
     path: &Path,
     document: &Document,
@@ -79,6 +85,7 @@ pub(super) fn concepts(
 }
 
 impl MultilingualConcept {
+    /// Reads a concept's element. A language's group is skipped if its language cannot be told.
     fn of(element: &Element, languages: &mut LanguageCache) -> Self {
         let concept_flags = flags_of(element);
         let mut terms = Vec::new();
@@ -97,7 +104,7 @@ impl MultilingualConcept {
         Self { line: element.line, terms }
     }
 
-    /// Keeps only the terms in the two languages of `direction`.
+    /// Keeps only the terms in the two languages of `direction`, whatever their regions.
     fn narrowed_to(self, direction: &Direction) -> Concept {
         let mut concept = Concept { line: self.line, ..Concept::default() };
         for TermWithLanguage { term, language, has_unknown_entity } in self.terms {
@@ -116,7 +123,8 @@ impl MultilingualConcept {
     }
 }
 
-/// Returns a group's language. MultiTerm names it in an element `<language>`, and the others on the group.
+/// Returns a group's language. MultiTerm names it in the `lang` or `type` of an element `<language>`, and the
+/// others in the group's own `xml:lang`, which is looked up without its prefix.
 fn language_of<'a>(group: &Element, languages: &'a mut LanguageCache) -> Option<&'a Language> {
     let mut elements = group.outermost_descendants(&["language"]).into_iter().chain([group]);
     let label = elements.find_map(|element| element.attribute("lang").or(element.attribute("type")))?;
@@ -125,7 +133,7 @@ fn language_of<'a>(group: &Element, languages: &'a mut LanguageCache) -> Option<
     languages.entry(label.to_owned()).or_insert_with(look_up).as_ref()
 }
 
-/// Reads the term in a term group. Returns `None` if it has no text.
+/// Reads the term in a term group, without its [`INLINE_CODES`]. Returns `None` if it has no text.
 fn term_in(group: &Element, language: &Language, inherited_flags: TermFlags) -> Option<TermWithLanguage> {
     let element = *group.outermost_descendants(&TERM_TEXTS).first()?;
     let text = single_spaced(&element.text_replacing(&|name| INLINE_CODES.contains(&name).then_some("")));
@@ -156,9 +164,10 @@ fn flags_of(element: &Element) -> TermFlags {
     TermFlags::of(fields.iter().map(|(name, value)| (*name, value.as_str())))
 }
 
-/// Appends the name and value of each field of `element`. `<descrip type="Status">` has the name "Status".
+/// Appends the name and value of each field of `element`. `<descrip type="Status">` has the name "Status",
+/// and a field without a `type` has its element's name.
 fn collect_fields<'a>(element: &'a Element, fields: &mut Vec<(&'a str, String)>) {
-    let non_fields = [&LANGUAGE_GROUPS[..], &TERM_GROUPS, &TERM_TEXTS, &REFERENCES];
+    let non_fields = [&LANGUAGE_GROUPS[..], &TERM_GROUPS, &TERM_TEXTS, &WITHOUT_FLAGS];
     for child in element.children() {
         let name = child.name.as_str();
         if non_fields.iter().any(|names| names.contains(&name)) {

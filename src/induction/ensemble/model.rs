@@ -15,21 +15,26 @@ use crate::learn::spelling::SpellingIndex;
 use crate::store::{Sections, Store, Stored};
 use crate::{parallel, sort};
 
-/// The probability that all links of a word share, if the word has no vector and so no other evidence.
+/// For a word without a vector, and so without other evidence, this probability is divided among its links in
+/// proportion to their strengths.
 const LINK_PRECISION: f32 = 0.5;
 
-/// The ranker, and all that its signals need beside the bilinear model's space.
+/// The ranker, and all that its signals need beside the vector model's shared space.
 pub struct Ensemble {
     pub(super) ranker: Ranker,
+    /// What the signals need that does not depend on the seeds: an index of spellings, links, and images.
     pub(super) data: SignalData,
+    /// What the signals have learned about spelling and inflection.
     pub(super) word_forms: WordFormModels,
-    /// The space of BPR's model of the word vectors, if the ranker gains from that signal.
+    /// A second shared space, which BPR has learned from the word vectors. It is kept only if the ranker
+    /// gains from that signal.
     pub bpr: Option<Space>,
 }
 
 impl Ensemble {
-    /// Each word's `count` best translations, best first, each in its most frequent spelling. `space` is
-    /// the bilinear model's.
+    /// Each word's `count` best translations, best first, each in its commonest spelling. A word with neither
+    /// a vector nor links gets none. `space` is the vector model's shared space, which the bilinear method
+    /// has learned.
     pub fn rank(
         &self,
         space: &Space,
@@ -53,7 +58,9 @@ impl Ensemble {
         guesses.into_iter().collect()
     }
 
-    /// Ranks one word's candidates, and gives the `count` best.
+    /// Ranks one word's candidates, and gives the `count` best. Their probabilities add up to less than 1,
+    /// since "none of these is right" has one too. If `is_explained`, each guess lists how much each signal
+    /// adds to its score.
     fn best_guesses(
         &self,
         list: &DescribedCandidates,
@@ -125,7 +132,8 @@ impl Ensemble {
         }
         let target_count = space.target.words.len();
         let spellings: SpellingIndex = store.load("ensemble.spellings")?;
-        // The index has one signature for each target word.
+        // The index must have one bit pattern of letter bigrams, which it calls a signature, for each target
+        // word.
         store.ensure(spellings.signatures.len() == target_count)?;
         let data = SignalData { spellings, links: Links::load(store, target_count)?, images };
 
@@ -134,14 +142,16 @@ impl Ensemble {
 }
 
 /// The signal that the user sees beside a translation: "titles" if Wikipedia's titles link the two words,
-/// "third" if a third language does, and else the signal that proposed it.
+/// "third" if a third language does, and else the first signal that proposed it. A linked candidate has a
+/// feature with the name of that signal.
 fn credited_signal(candidate: &TargetCandidate) -> &'static str {
     ["titles", "third"]
         .into_iter()
-        .find(|link| candidate.features.get(link).is_some())
+        .find(|signal| candidate.features.get(signal).is_some())
         .unwrap_or(candidate.signal)
 }
 
+/// Loads the space with this name, if the file has it. Every stored space has a section `NAME.signal`.
 fn load_optional_space(name: &str, store: &Store) -> Result<Option<Space>> {
     if store.has(&format!("{name}.signal")) { Space::load(name, store).map(Some) } else { Ok(None) }
 }

@@ -1,9 +1,24 @@
 //! The `augment` command: it takes a Moses system and a text, and gives the system options for the text's
 //! gaps.
 //!
-//! `batch.rs` does that for whole files and writes a new system into a folder. `stream.rs` does it for
-//! one line at a time and writes XML markup. Both use the `LexiconBuilder` of `builder.rs`, which
-//! turns sentences into a lexicon.
+//! `batch.rs` does that for whole files and writes a new system into a folder. `stream.rs` does it for one
+//! line at a time and writes XML markup. Both use the `LexiconBuilder` of `builder.rs`, which turns sentences
+//! into a lexicon.
+//!
+//! | File | Its job |
+//! |---|---|
+//! | `settings.rs` | The command's settings |
+//! | `choosing.rs` | The settings that decide which gaps are filled, and which options they get |
+//! | `texts.rs` | Reads the texts, and counts their words |
+//! | `scope.rs` | Decides whether rare words, frames and spans can get options in this job |
+//! | `user_spans.rs` | Makes gaps of the words and spans that the user has given an instruction for |
+//! | `competing.rs` | Adds the options of rare words, frames and spans |
+//! | `built_lexicon.rs` | The finished lexicon, with the record of how each gap came by its options |
+//! | `length.rs` | Refits the word penalty on a dev set, since new options change the translations' length |
+//! | `review.rs` | Makes the rows of the review sheet |
+//! | `tally.rs` | Counts what became of the gaps, and which of the user's rows had no effect |
+//! | `term_report.rs` | Counts what became of the user's terms, and tells the user |
+//! | `summary.rs` | The command's result, which prints as a summary |
 
 mod batch;
 mod builder;

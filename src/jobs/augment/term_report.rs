@@ -18,12 +18,15 @@ const MOST_NEAR_MATCHES: usize = 1000;
 /// What became of the terms in a text.
 #[derive(Default)]
 pub struct TermReport {
-    /// How often each term is enforced, by its source in the termbase.
+    /// At how many places in the text each term is enforced, by its source in the termbase. The note to the
+    /// user calls these terms matched.
     enforced: BTreeMap<String, usize>,
-    /// The known words and spans whose term has only forbidden targets, each with that term and its count.
-    /// Only a merged table can enforce these, by leaving entries out.
+    /// The known words and spans that have forbidden targets and no forced option. Each has its term's
+    /// source, or itself if no termbase's term matched, and the number of its uses in the text. Only a merged
+    /// table can enforce these, by leaving entries out.
     only_forbidding: BTreeMap<String, (String, usize)>,
-    /// The term that each span nearly matched, by the way in which they are alike and the span's text.
+    /// The source of the term that a word or span nearly matched, by the way in which they are alike and the
+    /// text of that word or span.
     near_matches: BTreeMap<(MatchKind, String), String>,
 }
 
@@ -46,14 +49,16 @@ impl TermReport {
         self.only_forbidding.keys()
     }
 
-    /// Counts the terms of [`Self::only_forbidding`] as enforced. Call this if the output is a merged table.
+    /// Counts the terms of [`Self::only_forbidding`] as enforced, and empties that list. Call this if the
+    /// output is a merged table and Moses consults no other.
     pub fn count_forbidding_as_enforced(&mut self) {
         for (term, uses) in std::mem::take(&mut self.only_forbidding).into_values() {
             self.add_enforced(term, uses);
         }
     }
 
-    /// Adds the report on one more line of a stream.
+    /// Adds the report on one more line of a stream. The line's [`Self::only_forbidding`] is dropped: markup
+    /// cannot enforce those terms, and the stream gives its own note on each.
     pub fn add(&mut self, line: Self) {
         for (term, uses) in line.enforced {
             self.add_enforced(term, uses);
@@ -63,7 +68,8 @@ impl TermReport {
         }
     }
 
-    /// Tells the user how many of the termbases' terms were enforced, and lists the near matches.
+    /// Tells the user how many of the termbases' terms were enforced, if there are any such terms, and lists
+    /// the near matches.
     pub fn give_notes(&self, user: &UserInstructions, progress: &dyn Progress) {
         let term_count = user.terms().iter().filter(|term| term.authority == Authority::Termbase).count();
         if term_count > 0 {

@@ -1,8 +1,9 @@
 //! Reads an experiment's TOML file into settings.
 //!
 //! The file has general keys, and any number of `[[set]]`, `[[model]]` and `[[system]]` tables;
-//! configs/demo.toml is an example. A model's keys are the flags of `train`, and a system's are those of
-//! `augment`. Paths are relative to the file, and may hold environment variables such as `${DATA}`.
+//! configs/demo.toml is an example. A model's keys include the flags of `train`, and a system's those of
+//! `augment`. Paths may hold environment variables such as `${DATA}`. A relative path starts from the file's
+//! folder or, if it begins with a variable, from the working directory.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -48,6 +49,7 @@ struct RawTables {
 pub struct GeneralSettings {
     /// Flags for Moses or the embedded decoder, spelled as in Moses.
     pub decoder_flags: Vec<String>,
+    /// The settings of the metrics. Its languages are also the default for models and systems.
     #[serde(flatten)]
     pub scoring: Scoring,
     /// The default `prepare` and `finish` commands, for test sets that have none of their own.
@@ -83,6 +85,7 @@ pub struct ModelSettings {
     /// The model is also trained and evaluated with each of these numbers of seed words, for a learning
     /// curve.
     pub sweep: Vec<NonZeroUsize>,
+    /// The ways in which an answer may match a translation in `test` without being equal to it.
     #[serde(flatten)]
     pub matching: Matching,
     #[serde(flatten)]
@@ -197,8 +200,9 @@ impl ExperimentFile {
         }
     }
 
-    /// Fills in the variables in the pipelines' commands. An argument with a slash is taken for a path,
-    /// which matters to [`expand_variables`].
+    /// Fills in the variables in the test sets' commands. An argument with a slash is taken for a path, so a
+    /// variable at its start is made absolute. Other relative paths stay as they are, since the commands run
+    /// in the file's folder.
     fn expand_commands(&mut self) -> Result<()> {
         for set in &mut self.sets {
             let Pipelines { prepare, finish } = &mut set.settings.pipelines;
@@ -211,7 +215,8 @@ impl ExperimentFile {
         Ok(())
     }
 
-    /// Fills in the variables in all paths, and resolves relative paths against the file's folder.
+    /// Fills in the variables in all paths, and resolves relative paths against the file's folder. An empty
+    /// path, such as that of a missing key, stays empty.
     fn resolve_paths(&mut self) -> Result<()> {
         let model_names: Vec<PathBuf> = self.models.iter().map(|model| model.name.clone().into()).collect();
 
@@ -242,8 +247,9 @@ impl ExperimentFile {
     }
 }
 
-/// Reads all TOML tables of one kind, with their `like` and `for` keys expanded (see `repeat.rs`). Their
-/// names become file names, so they must have no special characters, and differ in more than ASCII case.
+/// Reads all TOML tables of one kind. `like` makes a table inherit an earlier one's keys, and `for` repeats
+/// it with other values of its own variables (see `repeat.rs`). The tables' names become file names, so they
+/// must pass [`is_safe_file_name`], and differ in more than ASCII case.
 fn read_tables<T: Default + Serialize + DeserializeOwned>(
     document: &Document<'_>,
     tables: &[Spanned<Keys>],
@@ -269,8 +275,9 @@ fn is_safe_file_name(name: &str) -> bool {
         && name.chars().all(|letter| letter.is_alphanumeric() || "-_+.".contains(letter))
 }
 
-/// Replaces each `${NAME}` in a value of the experiment's `file` by that environment variable. If the value
-/// `is_path` and starts with a variable, that is made an absolute path.
+/// Replaces each `${NAME}` in the value `written` by that environment variable, and fails if one is not set.
+/// If the value `is_path` and starts with a variable, that variable's value is made an absolute path. `file`
+/// is the experiment's, and serves only for the error.
 fn expand_variables(file: &Path, written: &str, is_path: bool) -> Result<String> {
     let mut text = written.to_owned();
     for found in VARIABLE.captures_iter(written) {
@@ -300,6 +307,8 @@ mod tests {
 
     #[test]
     fn a_table_repeats_and_inherits() {
+        // `for` makes two models of the first table. The second inherits `for` and `dictionary`, and has its
+        // own `rank`.
         let text = "[[model]]\nname = 'a.${x}'\nfor = [{ x = 'es' }, { x = 'it' }]\ndictionary = ['/${x}']\nrank = 1\n\
             [[model]]\nname = 'b.${x}'\nlike = 'a.${x}'\nrank = 2\n";
         let mut shown = Vec::new();

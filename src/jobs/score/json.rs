@@ -1,8 +1,10 @@
-//! Writes JSON byte for byte as Python's `json.dumps` does, to match sacreBLEU's output.
+//! Writes the JSON of sacreBLEU's output byte for byte as Python's `json.dumps` does.
 //!
-//! Each function returns a piece of JSON text. The members of objects and lists are such pieces too.
+//! Each function returns a piece of JSON text. The values in objects and lists are such pieces too, and
+//! `indent` is put before each of their lines. Only what that output needs is covered: objects and lists that
+//! are not empty, and finite numbers below 10¹⁶.
 
-/// Writes an object with one member on each line, in the order given.
+/// Writes an object with one member on each line, in the order given. The names are not escaped.
 pub fn object(members: &[(&str, String)], indent: &str) -> String {
     let lines: Vec<String> = members.iter().map(|(name, value)| format!("\"{name}\": {value}")).collect();
     format!("{{\n{}\n}}", indented(&lines, indent))

@@ -1,7 +1,7 @@
 //! Draws the table of systems as sacreBLEU does, with box characters or for LaTeX.
 //!
-//! The input is rows of cells, of which the first row holds the headings. The first column is aligned
-//! to the right, and the others are centred.
+//! The input is rows of equally many cells. The first row holds the headings, and at least one more must
+//! follow. The first column is aligned to the right, and the others are centred.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -50,7 +50,8 @@ pub fn boxed(rows: &[Vec<String>]) -> String {
     lines.join("\n")
 }
 
-/// Writes the table as a LaTeX `tabular`, with the rules of the booktabs package.
+/// Writes the table as a LaTeX `tabular`, with the rules of the booktabs package. Only the first line of each
+/// cell is written.
 pub fn latex(rows: &[Vec<String>]) -> String {
     let widths = column_widths(rows);
     let latex_row = |row: &Vec<String>| {
@@ -88,7 +89,8 @@ fn column_widths(rows: &[Vec<String>]) -> Vec<usize> {
     widths
 }
 
-/// Takes the line with the index `line` from each cell of a row, and pads it to its column's width.
+/// Takes the line with the index `line` from each cell of a row, pads it to its column's width, and adds a
+/// space on either side. A cell with fewer lines gives only spaces.
 fn padded_cells(row: &[String], line: usize, widths: &[usize]) -> Vec<String> {
     let mut cells = Vec::new();
     for (column, (cell, width)) in row.iter().zip(widths).enumerate() {

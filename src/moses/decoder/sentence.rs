@@ -18,7 +18,7 @@ pub struct PlacedOption<'a> {
     pub span: Span,
     /// Each reordering score times its weight.
     pub reordering: ReorderingScores,
-    /// The number of the option's [`ReorderingState`].
+    /// An id of the option's [`ReorderingState`]. Within a sentence, equal states have equal ids.
     pub reordering_state: u32,
 }
 
@@ -28,6 +28,7 @@ pub struct PlacedOption<'a> {
 struct ReorderingState {
     /// The span's start matters only to lexicalised reordering, and is 0 without that.
     first: usize,
+    /// The span's last position.
     last: usize,
     /// The option's reordering scores towards the next phrase, as bits because floats cannot be hashed.
     forward_score_bits: ArrayVec<u32, MAX_COLUMNS>,
@@ -38,7 +39,7 @@ pub struct SpanOptions {
     pub span: Span,
     /// The span's part of [`Sentence::placed`], with the most promising option first.
     pub options: Range<usize>,
-    /// The most that any of the options gets in each reordering column.
+    /// The highest weighted score that any of the options has in each reordering column.
     pub best_reordering: ReorderingScores,
 }
 
@@ -51,8 +52,9 @@ pub struct Sentence<'a> {
     pub placed: Vec<PlacedOption<'a>>,
     /// For each position, the spans that start there and have options, shortest first.
     pub spans_by_start: Vec<Vec<SpanOptions>>,
-    /// The future cost table: the best score without context for each stretch of words, by its first position
-    /// and its length less one.
+    /// The future cost table: for each stretch of words, the highest sum of the estimates of options that
+    /// cover it. Despite the name it holds scores, so higher is better. It is indexed by the stretch's first
+    /// position, and then by its length less one.
     future: Vec<Vec<f32>>,
 }
 
@@ -83,13 +85,15 @@ impl<'a> Sentence<'a> {
         self.future[span.first][span.last - span.first]
     }
 
-    /// An option's reordering scores before weighting.
+    /// An option's reordering scores before weighting. If the reordering table lacks the pair, they are the
+    /// ini's `default-scores`. Without those, or without a reordering model, they are zero.
     pub fn reordering_scores(&self, option: &TranslationOption) -> ReorderingScores {
         let defaults = self.config.reordering_model.as_ref().map(|model| model.default_scores);
         option.reordering.or(defaults).unwrap_or_default()
     }
 
-    /// The reordering columns that apply when `span` is translated right after `previous`.
+    /// The reordering columns that apply when `span` is translated right after `previous`, which is `None`
+    /// for a translation's first phrase. Without a reordering model, none apply.
     #[inline]
     pub fn reordering_columns(&self, previous: Option<Span>, span: Span) -> UsedColumns {
         match &self.config.reordering_model {
@@ -98,7 +102,8 @@ impl<'a> Sentence<'a> {
         }
     }
 
-    /// Adds a span's options to `placed`. Returns `None` if it has none.
+    /// Adds a span's options to `placed`, and their new reordering states to `state_ids`. Returns `None` if
+    /// the span has no options.
     fn place_options(
         &mut self,
         span: Span,

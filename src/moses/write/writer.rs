@@ -42,7 +42,8 @@ pub struct SystemWriter<'a> {
 
 impl SystemWriter<'_> {
     /// Gives each of the `sources`, spelled as in the text, the options that `lexicon` has for it. Returns
-    /// how many entries that made, and the files in the order to publish them, the ini last.
+    /// the number of new entries, and the files in the order to publish them, the ini last. The number
+    /// includes the term table's lines and, in markup, the options that tags offer in place of entries.
     pub fn write(&self, sources: &[&str], lexicon: &Lexicon) -> Result<(usize, Vec<Output>)> {
         let Self { system, survey, destination, progress, .. } = *self;
         let is_markup = destination.form == Form::Markup;
@@ -51,9 +52,10 @@ impl SystemWriter<'_> {
         let forces_by_table = !forced.spans.is_empty() && !is_markup;
         let mut sentences = Vec::new();
         if forces_by_table {
+            // A line is cut wherever the input's own markup translates a word, since no span can cross that.
             sentences.extend(self.texts.iter().flatten().flat_map(|line| system.syntax.runs_of_words(line)));
-            // Where forced spans overlap, the one that should win gets a larger bonus than the others
-            // together.
+            // Where forced spans overlap, the one that should win gets, up to a limit, a larger bonus than
+            // the others together.
             forced.outbid_rivals(&sentences);
         }
         // Without a term table, forced options become ordinary entries with very high (boosted) scores.
@@ -63,6 +65,7 @@ impl SystemWriter<'_> {
             self.check_boosts(&entries)?;
         }
 
+        // This chooses the brackets for the tags, which matter only in markup form.
         let markup = Markup::for_texts(system, if is_markup { self.texts } else { &[] });
         let mut ini = new_ini::rewrite(system, destination, &entries, &markup, progress)?;
         if forces_by_table {
@@ -72,7 +75,8 @@ impl SystemWriter<'_> {
             ini.set_word_penalty(weight);
         }
 
-        // With `None` all sources get lines, and with a limit only those that have more options than it.
+        // The argument of `table_lines` is a limit: only sources with more options than that get lines. With
+        // `None`, all do.
         let lines = entries.table_lines(None);
         let mut count = lines.len();
         let mut outputs = vec![Output::filled(&destination.lexicon, |output| lexicon.write(output))?];
@@ -104,9 +108,11 @@ impl SystemWriter<'_> {
         Ok((count, outputs))
     }
 
-    /// Writes the new `lines` as a second table, or merged into the main table.
+    /// Writes the new `lines` as a second table, or merged into the main table. Merging leaves out the old
+    /// entries with a target that `lexicon` forbids.
     fn write_phrase_table(&self, lines: &[Vec<u8>], lexicon: &Lexicon, path: &Path) -> Result<Output> {
         let shape = &self.survey.shape;
+        // These arguments are for the binariser, and go unused for a text table.
         let mut arguments = vec!["-nscores".to_owned(), shape.columns.len().to_string()];
         if !shape.has_alignments() {
             arguments.extend(["-encoding", "None", "-no-alignment-info"].map(str::to_owned));
@@ -131,7 +137,8 @@ impl SystemWriter<'_> {
     ) -> Result<Output> {
         let syntax = &self.system.syntax;
         let (lines, is_sorted) = entries.reordering_lines(reordering, self.progress)?;
-        // The filter compares the start of each line with the input's words.
+        // The filter compares the start of each line with the input's words. So the lines must start with a
+        // source phrase, and that must have as many factors as those words. Otherwise all lines are copied.
         let [source_factors, _] = reordering.feature.factor_counts();
         let can_filter = reordering.has_source() && source_factors == syntax.source_factors;
         let filter = if can_filter { self.filter } else { None };
@@ -178,8 +185,9 @@ impl SystemWriter<'_> {
     }
 
     /// Raises `max-phrase-length` to fit the longest forced span, since Moses skips longer entries. No
-    /// trained table has entries as long as the default, so raising that changes nothing else. Fails if the
-    /// limit is too low and the user set it, or there is no ini to raise it in.
+    /// trained table has entries as long as the default limit of 20 words, so raising that limit changes
+    /// nothing else. Fails if the limit is too low, and either the user set it or there is no ini to raise it
+    /// in.
     fn allow_long_terms(&self, forced: &ForcedSpans<'_>, ini: Option<&mut Ini>) -> Result<()> {
         let limit = self.system.max_phrase_length();
         let longest = forced.spans.iter().map(|(source, _)| (source.split(' ').count(), source)).max();
@@ -196,8 +204,9 @@ impl SystemWriter<'_> {
         }
     }
 
-    /// Merges `lines` into the `old` table, if any. For a binarised result, the program `binariser` is then
-    /// run with these `arguments`. It is looked for beside the user's `--moses`.
+    /// Writes the sorted `lines`, merged into the `old` table if there is one. For a binarised result, the
+    /// program `binariser` is then run with these `arguments`. It is taken from beside the user's `--moses`,
+    /// or from the search path if that was not given.
     fn write_table(
         &self,
         old: Option<OldTable<'_>>,

@@ -1,7 +1,8 @@
 //! Estimates from a word's vector how likely it is to be copied in translation.
 //!
-//! Names lie together in a vector space, so a logistic regression can separate them from common words.
-//! It is trained by stochastic gradient descent on those of the table's rarest words that have vectors.
+//! Names lie together in a vector space, so a logistic regression can separate them from common words. It is
+//! trained by stochastic gradient descent on those of the table's rarest words that have vectors. Such a word
+//! counts as copied if its best translation is the word itself.
 
 use crate::error::Result;
 use crate::induction::Space;
@@ -15,10 +16,11 @@ use crate::store::{Json, stored};
 const EXAMPLES: usize = 12_000;
 /// The learning rate of each pass over the examples.
 const LEARNING_RATES: [f32; 3] = [0.5, 0.2, 0.05];
-/// Every example moves the bias, so its steps are scaled down by this.
+/// The bias's steps are scaled down by this. Its input is always 1, which is far more than a typical
+/// component of a unit vector.
 const BIAS_RATE: f32 = 0.1;
 
-/// The regression's parameters. A model without vectors has no weights.
+/// The regression's parameters. The default, which has no weights, serves a model without word vectors.
 #[derive(Default)]
 pub struct NameVectors {
     weights: Array<f32>,
@@ -60,11 +62,12 @@ impl NameVectors {
         Self { weights: weights.into(), bias: Json(bias) }
     }
 
+    /// The dimension of the vectors that the regression was fitted on, or 0 if it has no weights.
     pub fn dimension(&self) -> usize {
         self.weights.len()
     }
 
-    /// Returns the log-odds that the word with this unit vector is copied.
+    /// Returns the log-odds that a word is copied, given its vector in the shared space at unit length.
     pub fn copy_log_odds(&self, vector: &[f32]) -> f32 {
         dot(&self.weights, vector) + *self.bias
     }

@@ -1,10 +1,11 @@
 //! Predicts from their endings whether two target words can stand side by side: "vino tinto" can, and
 //! "vino tinta" cannot. A language model knows that only for the pairs that it has seen.
 //!
-//! A word has one vector for its use as the first word of a pair, and one for its use as the second.
-//! Each is the sum of the vectors of the word's endings and, for a frequent word, of its own. The dot
-//! product of two words' vectors is the log-odds that they form a bigram. The vectors are trained
-//! like word2vec's, with the language model's bigrams as the positive examples.
+//! A word has one vector for its use as the first word of a pair, and one for its use as the second. Each is
+//! the sum of the vectors of the word's endings and, for a frequent word, of its own. An ending has a vector
+//! only if it occurs at least twice among the target words. The dot product of two words' vectors is the
+//! log-odds that they are a real bigram, and not the first word of one with the second of another. The
+//! vectors are trained like word2vec's, with the language model's bigrams as the positive examples.
 
 use foldhash::HashMap;
 use rand::RngExt;
@@ -61,7 +62,8 @@ pub struct AgreementVectors {
 }
 
 impl AgreementVectors {
-    /// Returns the log-odds that `next` can follow this word.
+    /// Returns the log-odds that `next` can follow this word, from [`LOWEST_AGREEMENT`] to
+    /// [`HIGHEST_AGREEMENT`]. At zero, `next` fits as well as a random second word does.
     #[inline]
     pub fn agreement_with(&self, next: &Self) -> f32 {
         dot_of_arrays(&self.as_first, &next.as_second).clamp(LOWEST_AGREEMENT, HIGHEST_AGREEMENT)
@@ -79,13 +81,14 @@ impl AgreementModel {
         // built from. A word's first feature is the word itself, which occurs once. So it is listed again for
         // each frequent word.
         let own_features = word_features.iter().take(WORDS_WITH_OWN_VECTOR).map(|features| &features[0]);
-        let shown = word_features.iter().flatten().chain(own_features).copied();
+        let occurrences = word_features.iter().flatten().chain(own_features).copied();
         let mut new_learner = || {
-            AdaGradLearner::new(shown.clone(), LEARNING_RATE, INITIAL_SQUARES, || {
+            AdaGradLearner::new(occurrences.clone(), LEARNING_RATE, INITIAL_SQUARES, || {
                 random.random_range(-INITIAL_RANGE..INITIAL_RANGE)
             })
         };
-        // One learner is for first words and one for second words. They number their features alike.
+        // One learner is for first words and one for second words. They number their features' vectors alike,
+        // so a word's encoding, which lists the numbers of its vectors, serves both.
         let mut learners = [new_learner(), new_learner()];
         let encoded_words: Vec<RowIndices> =
             word_features.iter().map(|features| learners[0].encode(features)).collect();
@@ -112,11 +115,13 @@ impl AgreementModel {
     }
 }
 
-/// Returns the language model's bigrams, each as the indices of its two words among the target words.
+/// Returns those of the language model's bigrams whose two words are among the target words, each as the
+/// indices of those words.
 fn bigrams_as_word_indices(targets: &TargetWords) -> Vec<[u32; 2]> {
     let index_by_key: HashMap<u32, u32> =
         targets.words().iter().map(TargetWords::word_key).zip(0..).collect();
-    // A bigram's key holds the first word's key in its upper half, and the second's in its lower half.
+    // The language model holds a word as a hash, its key. A bigram's key holds the first word's key in its
+    // upper half, and the second's in its lower half.
     let indices =
         |&key: &u64| Some([*index_by_key.get(&((key >> 32) as u32))?, *index_by_key.get(&(key as u32))?]);
     targets.pairs().iter().filter_map(indices).collect()
@@ -129,8 +134,9 @@ fn features(word: &str) -> FeatureList {
     [feature(0, word)].into_iter().chain((1..=LONGEST_ENDING).map(of_ending)).collect()
 }
 
-/// Takes one gradient step on the logistic loss of all pairings of a batch's first and second words.
-/// In every array of two, index 0 is for the first words and index 1 for the second words.
+/// Takes one gradient step on the logistic loss of all pairings of a batch's first and second words. In every
+/// array of two, index 0 is for the first words and index 1 for the second words. `encoded_words` has, for
+/// each target word, the numbers of its features' vectors.
 #[inline(always)]
 fn train_on_batch(
     learners: &mut [AdaGradLearner<DIMENSION>; 2],
@@ -181,6 +187,8 @@ mod tests {
 
     #[test]
     fn endings_agree_in_words_that_were_never_seen() {
+        // The words are "w0a", "w1o", "w2a" and so on. Two of them form a bigram if they end in the same
+        // letter.
         let words: Vec<String> =
             (0..120).map(|number| format!("w{number}{}", ["a", "o"][number % 2])).collect();
         let mut bigrams = Vec::new();

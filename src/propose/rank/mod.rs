@@ -1,11 +1,12 @@
 //! Gives each raw candidate its confidence: the chance that it is right.
 //!
-//! A gap's raw candidates become a [`CandidateList`], in which each has features. The sources have set
-//! their own already. This folder adds those of the word (`word.rs`), of the target (`target.rs`) and
-//! of the support for the target's meaning (`support.rs`). The ranker weighs the candidates against
-//! each other and against "none of these is right".
+//! A gap's raw candidates become a [`CandidateList`] (`list.rs`), in which each has features. The candidate
+//! sources have set their own already. This folder adds those of the source word (`word.rs`), of the target
+//! (`target.rs`), and of how well other candidates and the table support the target's meaning (`support.rs`).
+//! The ranker weighs the candidates against each other and against "none of these is right".
 //!
-//! `examples.rs` builds the lists that the ranker is fitted on, and `rewards.rs` scores their candidates.
+//! `examples.rs` builds the lists that the ranker is fitted on, and `rewards.rs` says how well each of their
+//! candidates matches the known answer.
 
 mod examples;
 mod list;
@@ -23,8 +24,8 @@ use crate::error::Result;
 use crate::learn::ranker::Ranker;
 use crate::lexicon::{Candidate, Gap};
 
-/// Proposes and ranks candidates for each gap. Returns them best first, with the guards' objections
-/// noted on them.
+/// Proposes and ranks candidates, and returns a list for each gap, best first. A candidate that the guards
+/// object to stays in its list, with the objection noted on it.
 pub fn rank_gaps(
     sources: &Sources,
     ranker: &Ranker,

@@ -13,12 +13,13 @@ pub enum EvidenceKind {
     SameWord,
     /// The candidate comes from the table's translation of another inflected form of the word.
     OtherForm,
-    /// The candidate comes from the translation of a different word: the word's base, or one that
-    /// starts alike.
+    /// The candidate comes from the translation of a different word: the word's base, one that starts alike,
+    /// or the one that it repeats twice over.
     RelatedWord,
     /// The candidate is put together from the translations of a compound's parts.
     CompoundParts,
-    /// The candidate has the word's letters or digits, as the target would write them.
+    /// The candidate has the word's letters or digits, as the target would write them, or is a target word
+    /// that is spelled much like it. The copy is of this kind too.
     Spelling,
 }
 
