@@ -5,13 +5,11 @@
 //! may write "Paris". A bigram, here called a pair, is stored as the hashes of its two words. All scores
 //! are log₁₀ probabilities.
 
-use std::sync::OnceLock;
-
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::store::array::Array;
-use crate::store::buckets::{BloomFilter, Buckets};
+use crate::store::buckets::Buckets;
 use crate::store::words::Words;
 use crate::text::tokens;
 
@@ -44,9 +42,6 @@ pub struct TargetWords {
     pair_scores: Array<f32>,
     /// Narrows a search in `pairs` by the first word's hash.
     pair_buckets: Buckets,
-    /// A Bloom filter over `pairs`. Most pairs that are asked about were never seen, and a search among
-    /// those that start with "the" is long.
-    pair_filter: OnceLock<BloomFilter>,
     /// The length in bytes of the longest of the [`MAX_FUNCTION_WORDS`] commonest words. A longer word is not
     /// among them, which saves [`Self::is_function_word`] most look-ups.
     longest_function_word: usize,
@@ -96,7 +91,6 @@ impl TargetWords {
         Self {
             words,
             scores,
-            pair_filter: OnceLock::new(),
             pair_buckets: Buckets::new(&sorted_pairs),
             pairs: sorted_pairs,
             pair_scores: Array::default(),
@@ -161,9 +155,6 @@ impl TargetWords {
 
     /// The index of a bigram's key in `pairs`.
     fn index_of_pair(&self, pair: u64) -> Option<usize> {
-        if !self.pair_filter.get_or_init(|| BloomFilter::new(&self.pairs)).may_have(pair) {
-            return None;
-        }
         let places = self.pair_buckets.places((pair >> 32) as u32);
         Some(places.start + self.pairs[places].binary_search(&pair).ok()?)
     }

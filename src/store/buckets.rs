@@ -1,7 +1,7 @@
-//! Two aids for looking up keys in a sorted array, which is how a model file stores a hash table.
+//! Speeds up the look-up of keys in a sorted array, which is how a model file stores a hash table.
 //!
-//! Both are built in memory from the keys. [`Buckets`] tells where in the array a hash must be, which
-//! saves a binary search. [`BloomFilter`] rules out most absent keys with a single memory access.
+//! [`Buckets`] is built in memory from the keys. It tells where in the array a hash must be, which saves a
+//! binary search.
 
 use std::ops::Range;
 
@@ -9,10 +9,6 @@ use std::ops::Range;
 const HASHES_PER_BUCKET: usize = 4;
 /// This many bits of a hash choose among a bucket's 32 slots.
 const SLOT_BITS: u32 = 5;
-/// The Bloom filter has one *cell*, a `u64`, for this many keys.
-const KEYS_PER_FILTER_CELL: usize = 8;
-/// Multiplying by this number (2⁶⁴ divided by the golden ratio) mixes a key's bits.
-const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A directory of a sorted array of keys, whose high 32 bits are hashes.
 ///
@@ -71,36 +67,6 @@ fn bucket_and_slot_bit(hash: u32, bucket_count: usize) -> (usize, u32) {
     ((scaled >> 32) as usize, 1 << slot)
 }
 
-/// A Bloom filter that sets three bits for a key, all in one `u64`. About one absent key in 25 passes it.
-#[derive(Clone, Debug)]
-pub struct BloomFilter(Vec<u64>);
-
-impl BloomFilter {
-    pub fn new(keys: &[u64]) -> Self {
-        let mut filter = Self(vec![0; keys.len() / KEYS_PER_FILTER_CELL + 1]);
-        for &key in keys {
-            let (cell, mask) = filter.cell_and_mask(key);
-            filter.0[cell] |= mask;
-        }
-        filter
-    }
-
-    /// This is false only for a key that is certainly absent.
-    pub fn may_have(&self, key: u64) -> bool {
-        let (cell, mask) = self.cell_and_mask(key);
-        self.0[cell] & mask == mask
-    }
-
-    /// The index of a key's `u64`, and a mask with its three bits.
-    fn cell_and_mask(&self, key: u64) -> (usize, u64) {
-        // The hash's high half chooses the cell, and the three fields of six bits below it choose the bits.
-        let hash = (key ^ key >> 32).wrapping_mul(MIXER);
-        let (cell, _) = bucket_and_slot_bit((hash >> 32) as u32, self.0.len());
-        let bit_at = |shift: u32| 1 << (hash >> shift & 63);
-        (cell, bit_at(14) | bit_at(20) | bit_at(26))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -120,9 +86,8 @@ mod tests {
             keys.sort_unstable();
 
             let buckets = Buckets::new(&keys);
-            let filter = BloomFilter::new(&keys);
             for (place, key) in keys.iter().enumerate() {
-                prop_assert!(buckets.places((key >> 32) as u32).contains(&place) && filter.may_have(*key));
+                prop_assert!(buckets.places((key >> 32) as u32).contains(&place));
             }
             prop_assert!(Buckets::default().places(7).is_empty());
         }
