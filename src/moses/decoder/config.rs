@@ -28,6 +28,8 @@ const DEFAULT_BEAM_THRESHOLD: f32 = 1e-5;
 const DEFAULT_MAX_OPTIONS: usize = 5000;
 /// Moses' default for `n-best-factor`.
 const DEFAULT_NBEST_FACTOR: u16 = 20;
+/// Moses takes an `n-best-factor` of 0, which means "no limit", for this.
+const UNLIMITED_NBEST_FACTOR: usize = 1000;
 /// Zero for `stack` or `max-trans-opt-per-coverage` means no limit, and becomes this number, which a stack
 /// can double without overflow.
 const UNLIMITED: usize = usize::MAX / 4;
@@ -144,7 +146,7 @@ impl DecoderConfig {
             system,
             features,
             reordering_model,
-            is_backoff: ini.values("decoding-graph-backoff").map(|(_, length)| length != "0").collect(),
+            is_backoff: backoff_paths(ini)?,
             distortion_limit,
             stack_size,
             pop_limit: is_cube_pruning.then_some(pop_limit),
@@ -228,6 +230,20 @@ fn setting<T: std::str::FromStr>(ini: &Ini, section: &str, default: T) -> Result
     ini.values(section).next().map_or(Ok(default), |(line, value)| ini.parse(line, value))
 }
 
+/// Tells for each decoding path whether it is only a back-off for single words. Versions of Moses differ in
+/// how they back off for longer phrases or on the first path, so those settings are refused.
+fn backoff_paths(ini: &Ini) -> Result<Vec<bool>> {
+    let mut is_backoff = Vec::new();
+    for (line, length) in ini.values("decoding-graph-backoff") {
+        if length != "0" && (length != "1" || is_backoff.is_empty()) {
+            let problem = "the embedded decoder backs off only for single words, and not on the first path";
+            return Err(ini.error(line, problem, USE_MOSES));
+        }
+        is_backoff.push(length == "1");
+    }
+    Ok(is_backoff)
+}
+
 /// Reads the features with their weights. Fails for one that the decoder lacks, and for a weight that belongs
 /// to no feature.
 fn weighted_features(ini: &Ini) -> Result<Vec<WeightedFeature>> {
@@ -291,7 +307,10 @@ fn nbest_settings(ini: &Ini) -> Result<Option<NbestSettings>> {
             path: path.into(),
             size: ini.parse::<u32>(line, size)? as usize,
             is_distinct: rest.iter().any(|&(_, word)| word == "distinct"),
-            factor: setting(ini, "n-best-factor", DEFAULT_NBEST_FACTOR)?.max(1).into(),
+            factor: match setting(ini, "n-best-factor", DEFAULT_NBEST_FACTOR)? {
+                0 => UNLIMITED_NBEST_FACTOR,
+                factor => factor.into(),
+            },
             has_segmentation: ini.is_on("include-segmentation-in-n-best"),
         })),
         [(line, _)] => Err(ini.error(
