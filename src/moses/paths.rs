@@ -160,13 +160,14 @@ impl Ini {
     }
 }
 
-/// Whether a feature's argument with this key is a path. "-words-" stands for the word lists of sparse
-/// reordering features, whose keys are like `sparse-words-source-NAME`.
+/// Whether a feature's argument with this key is a path. "-words-" and "-clusters-" stand for the word
+/// lists of sparse reordering features, whose keys are like `sparse-words-source-NAME`.
 fn names_file(key: &str) -> bool {
     let key = key.to_ascii_lowercase();
     key.ends_with("path")
         || key.ends_with("file")
         || key.contains("-words-")
+        || key.contains("-clusters-")
         || tokens(FILE_KEYS).any(|known| known == key)
 }
 
