@@ -85,13 +85,15 @@ impl Amounts {
 }
 
 /// Tells whether the target keeps the token's signs. A minus, a leading decimal point, a currency sign or a
-/// per cent sign is as much a part of an amount as its digits. A leading dash, point or comma counts as kept
-/// if some target token starts with any of those, so that ".5" may become ",5".
+/// per cent sign is as much a part of an amount as its digits. A leading dash may become another dash, and
+/// a leading point a comma, as in ".5" and ",5".
 fn keeps_signs(token: &str, target: &str) -> bool {
     let is_sign = |&character: &char| {
         !character.is_numeric() && !is_letter(character) && !SEPARATORS.contains(character)
     };
-    let starts_with_mark = |text: &str| text.starts_with(['-', '–', '.', ',']);
-    let keeps_leading_mark = !starts_with_mark(token) || tokens(target).any(starts_with_mark);
-    keeps_leading_mark && token.chars().filter(is_sign).all(|sign| target.contains(sign))
+    let keeps_leading =
+        |marks: [char; 2]| !token.starts_with(marks) || tokens(target).any(|word| word.starts_with(marks));
+    keeps_leading(['-', '–'])
+        && keeps_leading(['.', ','])
+        && token.chars().filter(is_sign).all(|sign| target.contains(sign))
 }

@@ -103,7 +103,10 @@ impl Quantities {
     /// Tells whether a source number has marks for thousands and lacks the source language's decimal mark, so
     /// that it is taken for a whole number.
     pub fn has_thousands_marks(&self, number: &str) -> bool {
-        WITH_THOUSANDS.is_match(number) && !number.contains(self.source_decimal_mark)
+        // Beside apostrophes, as in "1'250,5", a point or a comma is a decimal mark in any language.
+        let has_decimals = number.contains(self.source_decimal_mark)
+            || (number.contains(['\'', '’']) && number.contains(['.', ',']));
+        WITH_THOUSANDS.is_match(number) && !has_decimals
     }
 
     /// Tells whether the `number` is a quantity at each occurrence whose neighbouring words `usage` records.

@@ -93,6 +93,11 @@ fn a_decimal_point_changes_only_if_every_use_is_a_quantity() {
     }
 }
 
+#[test]
+fn a_minus_is_no_decimal_point_and_decimals_never_become_a_whole_number() {
+    assert_verdicts(FROM_ENGLISH, "-5=.5 .275=-275 1'250,5=12505", false);
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded())]
 
