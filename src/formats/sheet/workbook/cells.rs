@@ -96,18 +96,22 @@ impl<'a> CellCollector<'a> {
 
     /// Joins the visible worksheets. It starts from the first that has columns or, if none has, from the
     /// first that is not empty. A later worksheet with the same first row is appended without that row, but
-    /// is an error if its name states a flag such as "Forbidden". Any other worksheet is an error if it has
-    /// columns, and is passed over as a title or notes if it has none.
+    /// is an error if either's name states a flag such as "Forbidden". Any other worksheet is an error if it
+    /// has columns, and is passed over as a title or notes if it has none.
     pub fn finish(self) -> Result<Workbook> {
         let mut joined: Vec<Row> = Vec::new();
+        let mut first_name = String::new();
         for Worksheet { name, rows } in self.visible_sheets {
             let is_better_start = joined.is_empty() || (!has_columns(&joined) && has_columns(&rows));
             if is_better_start {
                 joined = rows;
+                first_name = name;
             } else if rows.first().map(|row| &row.cells) == joined.first().map(|row| &row.cells) {
                 // A worksheet's name, such as "Forbidden" or "DNT" (do not translate), may say how its terms
                 // are meant. Joining would lose that.
-                if TermFlags::is_flag_name(&name) {
+                if let Some(name) =
+                    [&first_name, &name].into_iter().find(|name| TermFlags::is_flag_name(name))
+                {
                     let problem = format!("only its name says what the terms of the sheet {name:?} are");
                     let help = "say it in a column such as `status` or `do not translate`, or hide the sheet";
                     return Err(Error::in_file(self.path, problem, help));
