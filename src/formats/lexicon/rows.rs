@@ -79,10 +79,11 @@ impl LexiconColumns {
     /// Finds the columns. `body` is the sheet's rows without any title.
     fn of(sheet: &PairSheet, body: &[Row]) -> Self {
         // Each call gives the accepted headings, and the column's distance from the target if there is no
-        // header. The leftmost column with an accepted heading is taken. So a column "confidence" gives the
-        // probabilities too, unless a column for them stands before it.
+        // header. A column "confidence" gives the probabilities too, unless another column has them.
         let columns = Self {
-            probability: sheet.column_by_heading_or_offset("probability prob p score weight confidence", 1),
+            probability: sheet
+                .column_by_heading_or_offset("probability prob p score weight", 1)
+                .or(sheet.column_by_heading_or_offset("confidence", 1)),
             inverse: sheet.column_by_heading_or_offset("inverse", 2),
             signal: sheet.column_by_heading_or_offset("signal", 3),
             confidence: sheet.column_by_heading_or_offset("confidence", 4),
