@@ -135,7 +135,7 @@ pub(super) fn read(
     });
 
     collector.begin(dimension, None);
-    for (word, vector) in words.iter().zip(vectors.chunks(dimension)) {
+    for (word, vector) in wanted_words.iter().zip(vectors.chunks(dimension)) {
         collector.add(word, vector)?;
     }
     Ok((hashing.buckets > 0 && hashing.longest > 0).then_some(ngrams))
