@@ -2,6 +2,7 @@
 
 use compact_str::CompactString;
 use rapidfuzz::distance::indel;
+use unicode_script::{Script, UnicodeScript};
 
 /// A token with more letters is not a word, and comparing it would be slow.
 pub const LONGEST_WORD: usize = 64;
@@ -27,11 +28,11 @@ pub fn common_prefix(one: &str, other: &str) -> usize {
     one.chars().zip(other.chars()).take_while(|(a, b)| a == b).map(|(letter, _)| letter.len_utf8()).sum()
 }
 
-/// Tells whether all of a word's letters lie in the Unicode blocks from Basic Latin to Latin Extended-B, or
-/// in Latin Extended Additional. That is true of a word without letters.
+/// Tells whether all of a word's letters are Latin. A letter that belongs to no one script, such as Uzbek "ʻ",
+/// counts as Latin too. So does a word without letters.
 pub fn is_latin(word: &str) -> bool {
-    let mut letters = word.chars().filter(|letter| letter.is_alphabetic());
-    letters.all(|letter| matches!(letter, '\0'..='\u{24f}' | '\u{1e00}'..='\u{1eff}'))
+    let mut letters = word.chars().filter(|letter| letter.is_alphabetic() && !letter.is_ascii());
+    letters.all(|letter| matches!(letter.script(), Script::Latin | Script::Common | Script::Inherited))
 }
 
 #[cfg(test)]
@@ -46,5 +47,10 @@ mod tests {
         );
         // The similarity is 2 · 5 / (6 + 8), as the words of 6 and 8 letters share the 5 of "stuar".
         assert_eq!(similarity("stuart", "estuardo"), 10.0 / 14.0);
+    }
+
+    #[test]
+    fn every_latin_alphabet_counts_as_latin() {
+        assert_eq!(["şəhər", "ɗaya", "oʻzbek", "Việt", "дом"].map(is_latin), [true, true, true, true, false]);
     }
 }
