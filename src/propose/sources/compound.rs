@@ -81,9 +81,11 @@ pub static SOURCE: Source = Source {
 /// "Zeitungs".
 fn vector_lookups(query: &WordQuery<'_>, resources: &Resources) -> Vec<String> {
     let bases = query.analysis.splits.iter().flat_map(|split| &split.parts).map(|part| part.base.as_str());
-    let needs_vector =
-        |base: &&str| resources.word_table.get(base).is_none_or(|entry| entry.count < WELL_KNOWN_COUNT);
-    bases.filter(needs_vector).map(str::to_owned).collect()
+    bases.filter(|base| needs_vector(base, resources)).map(str::to_owned).collect()
+}
+
+fn needs_vector(base: &str, resources: &Resources) -> bool {
+    resources.word_table.get(base).is_none_or(|entry| entry.count < WELL_KNOWN_COUNT)
 }
 
 fn propose(
@@ -157,7 +159,10 @@ fn translate_part(
     if entry.is_none_or(|entry| entry.count < WELL_KNOWN_COUNT) {
         let by_forms = resources.inflections.translate(word, &resources.word_table, resources.targets());
         translations.mix(by_forms.translations.iter(), weight::OTHER_FORMS);
-        if let Some(by_vector) = vector_translations.of(&part.base) {
+        // Another gap may have had the base looked up, which must not change this one's candidates.
+        if needs_vector(&part.base, resources)
+            && let Some(by_vector) = vector_translations.of(&part.base)
+        {
             translations.mix(by_vector.iter(), weight::VECTOR);
         }
     }
