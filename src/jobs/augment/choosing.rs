@@ -43,7 +43,7 @@ const DEFAULT_COMPOSED_FLOOR: f32 = 0.002;
 pub enum Selection {
     /// Content words only
     Content,
-    /// Names and all other words too, where the model is confident of a translation
+    /// Names, numbers and function words too, where the model is confident of a translation
     #[default]
     All,
 }

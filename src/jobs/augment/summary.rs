@@ -59,7 +59,11 @@ impl fmt::Display for Augmented {
         // not their copy.
         if tally.first_guesses > 0 {
             let mean = tally.confidence_of_first_guesses / tally.first_guesses as f32;
-            writeln!(f, "the {} first choices have a mean confidence of {mean:.2}", tally.first_guesses)?;
+            writeln!(
+                f,
+                "mean confidence of the first choices: {mean:.2}, for {}",
+                counted(tally.first_guesses, "word")
+            )?;
         }
 
         let mut served = Vec::new();
