@@ -5,6 +5,9 @@
 //! softmax over its list, and the objective is the BLEU of the expected n-gram counts (Smith and Eisner
 //! 2006), averaged over the systems.
 //!
+//! The length of the output is left to each system's word penalty. Otherwise the fit would shorten or lengthen
+//! all new options to suit these dev sets, and other texts need other lengths.
+//!
 //! The lists show only translations near the present best ones. A penalty therefore keeps the change small.
 
 use super::ascent::ascend;
@@ -76,25 +79,61 @@ fn bleu_gradient(lists: &[NbestList], changes: &WeightVector) -> WeightVector {
     }
     let (_, slopes) = bleu_and_slopes(&expected_counts);
 
+    let deviations: Vec<Deviation<'_>> = lists
+        .iter()
+        .zip(&probabilities)
+        .flat_map(|(list, probabilities)| deviations(list, probabilities, &slopes))
+        .collect();
+
     // A weight should rise if its feature is higher in the translations that add more to BLEU than their list
-    // does on average.
+    // does on average. What they add merely by their length does not count.
+    let gain_per_word = gain_per_word(&deviations);
     let mut gradient = [0.0; FEATURE_COUNT];
-    for (list, probabilities) in lists.iter().zip(&probabilities) {
-        let gains: Vec<f32> = list.iter().map(|hypothesis| dot(&slopes, &hypothesis.counts)).collect();
-        let mean_gain = dot(&gains, probabilities);
-        for ((hypothesis, gain), probability) in list.iter().zip(gains).zip(probabilities) {
-            add_scaled(
-                &mut gradient,
-                1.0,
-                SHARPNESS * probability * (gain - mean_gain),
-                &hypothesis.features,
-            );
-        }
+    for deviation in &deviations {
+        let gain = deviation.gain - gain_per_word * deviation.length;
+        add_scaled(&mut gradient, 1.0, SHARPNESS * deviation.probability * gain, deviation.features);
     }
     gradient
 }
 
-/// Returns each translation's probability within its list, after the weights have had these `changes`.
+/// How one translation differs from the expectation over its list.
+struct Deviation<'a> {
+    features: &'a WeightVector,
+    probability: f32,
+    /// How much more it adds to the dev set's BLEU.
+    gain: f32,
+    /// How many more words it has.
+    length: f32,
+}
+
+/// `slopes` are the derivatives of the dev set's BLEU by each count.
+fn deviations<'a>(list: &'a NbestList, probabilities: &[f32], slopes: &BleuCounts) -> Vec<Deviation<'a>> {
+    let gains: Vec<f32> = list.iter().map(|hypothesis| dot(slopes, &hypothesis.counts)).collect();
+    // A translation's length is its number of unigrams.
+    let lengths: Vec<f32> = list.iter().map(|hypothesis| hypothesis.counts[ORDER]).collect();
+    let mean_gain = dot(&gains, probabilities);
+    let mean_length = dot(&lengths, probabilities);
+    let deviation = |index: usize| Deviation {
+        features: &list[index].features,
+        probability: probabilities[index],
+        gain: gains[index] - mean_gain,
+        length: lengths[index] - mean_length,
+    };
+    (0..list.len()).map(deviation).collect()
+}
+
+/// Returns what one more word adds to BLEU on average, as the slope of a regression of gains on lengths.
+fn gain_per_word(deviations: &[Deviation<'_>]) -> f32 {
+    let mut covariance = 0.0;
+    let mut variance = 0.0;
+    for Deviation { probability, gain, length, .. } in deviations {
+        covariance += probability * gain * length;
+        variance += probability * length * length;
+    }
+    if variance > 0.0 { covariance / variance } else { 0.0 }
+}
+
+/// Returns the softmax of a list's scores, after the weights have had these `changes`.
 fn probabilities(list: &NbestList, changes: &WeightVector) -> Vec<f32> {
     let mut scores: Vec<f32> = list
         .iter()
@@ -166,6 +205,14 @@ mod tests {
         // The second translation must make up the 0.2 by which its score is behind.
         assert!(changes[Feature::JoinBias as usize] - changes[Feature::FrameBias as usize] > 0.2);
         assert_eq!(changes[Feature::RareBias as usize], 0.0);
+    }
+
+    #[test]
+    fn a_translation_that_is_better_only_by_its_length_moves_no_weight() {
+        let mut longer = hypothesis(0.0, Feature::JoinBias, 2.0);
+        longer.counts[ORDER] += 3.0;
+        let lists = vec![hypothesis(0.0, Feature::FrameBias, 2.0), longer];
+        assert!(bleu_gradient(&[lists], &[0.0; FEATURE_COUNT]).iter().all(|slope| slope.abs() < 1e-5));
     }
 
     #[test]
