@@ -4,6 +4,7 @@ mod augment;
 mod compare;
 mod decode;
 mod demo;
+mod dev_floors;
 mod dev_sets;
 mod fasttext;
 mod folders;
