@@ -3,9 +3,10 @@
 //! This folder belongs to the two programs, and sees only what `lib.rs` makes public. `main.rs` calls
 //! [`main`] here. `plugin.rs` is the root of the other program, `lexfill-moses`.
 //!
-//! `sacrebleu.rs` rewrites sacreBLEU's flags for `score`, so that clap can parse them. `references.rs` tells
-//! further references from translations among the arguments of `compare`. `mapped_models.rs` has model files
-//! mapped into memory, and reports it if one is overwritten while in use.
+//! `sacrebleu.rs` rewrites sacreBLEU's flags for `score`, so that clap can parse them. `references.rs` finds
+//! the references that `--reference ref.*` leaves among the translations of `compare`, as that flag takes
+//! only one file. `mapped_models.rs` has model files mapped into memory, and reports it if one is overwritten
+//! while in use.
 
 mod commands;
 mod console;
@@ -26,6 +27,7 @@ pub fn main() -> ExitCode {
     let console = Console::default();
     let result = sacrebleu::rewritten_arguments()
         .and_then(|arguments| run(Arguments::parse_from(arguments), &console));
+    // This removes the progress bar.
     console.clear();
 
     match result {

@@ -54,6 +54,7 @@ impl<'a> Both<Monolingual<'a>> {
 
 /// A fitted method, which carries the monolingual vectors of both languages into the shared space.
 pub struct Embedder {
+    /// The map of each language.
     pub maps: Both<Projection>,
     /// BPR's auxiliary model, if BPR is the method. A target's final vector is then the weights of a linear
     /// classifier that is learned from its mapped vector.
@@ -78,16 +79,16 @@ impl Embedder {
         // Each round of self-learning, if the settings ask for any, adds to the seeds the pairs of words that
         // are each other's nearest neighbours.
         let grown_seeds = self_learn(vectors, seeds, settings.self_learning.unwrap_or(0).into(), progress)?;
-        // AvgMax is a method that ranks by images, and its word vectors get the plain linear map. Both that
-        // map and CSLS compare words by their cosine, and so need vectors of unit length.
+        // AvgMax is a method that ranks by pictures of the words, and its word vectors get the plain linear
+        // map. Both that map and CSLS compare words by their cosine, and so need vectors of unit length.
         let is_linear = matches!(settings.method, Method::Linear | Method::Avgmax);
         let is_normalised = settings.retrieval == Retrieval::Csls || is_linear;
 
         let (mut maps, auxiliary, signal) = match settings.method {
             Method::Ensemble | Method::Bilinear => {
                 // The bilinear model is fitted on top of linear `start` maps. Only those use the self-learned
-                // pairs, which may be wrong. A model of limited rank starts from the first dimensions alone,
-                // so those should be the ones in which the languages agree best.
+                // pairs, which may be wrong. If `settings.rank` limits the rank of the model's matrix, it
+                // starts from the first dimensions alone, so the languages should agree best in those.
                 let order =
                     if settings.rank.is_some() { AxisOrder::ByAgreement } else { AxisOrder::ByVariance };
                 let start = whitened(&grown_seeds.paired_vectors(vectors), order)?;
@@ -112,6 +113,7 @@ impl Embedder {
                     Mapping::Linear => least_squares(&pairs)?,
                     Mapping::Network => network(&pairs, random_seed, progress)?,
                 };
+                // `to_features` are these maps, followed by standardising each dimension and normalising.
                 let auxiliary = AuxiliaryModel::new(vectors, maps, random_seed);
                 (auxiliary.to_features.clone(), Some(auxiliary), "bpr")
             }
@@ -188,10 +190,10 @@ impl Embedder {
         Ok(Some(hubness))
     }
 
-    /// Raises each target's [`Hubness::nearest_cosine`] to its cosine with the source word of the same
-    /// spelling, if there is one and that cosine is higher. Failing an exact match, the case may differ. Of
-    /// the rarer source words, which were not searched, that one is likeliest to be nearest. `hubness` has
-    /// one item for each of the `rows`.
+    /// A target's [`Hubness::nearest_cosine`] is its cosine with its nearest source word, but only the
+    /// [`CSLS_SOURCES`] most frequent were searched. Of the others, the one that is spelled like the target
+    /// is likeliest to be nearer, so this takes the cosine with that word if it is higher. Failing an exact
+    /// match, the case may differ. `hubness` has one item for each of the `rows`.
     fn compare_with_same_spelling(
         &self,
         source: Monolingual<'_>,

@@ -14,6 +14,7 @@ pub enum Reason {
     Corrected,
     HasTerm,
     Withheld,
+    /// The word's class is left untranslated, or all unknown words are.
     NotSelected,
     Reserved,
     OtherDigits,
@@ -30,6 +31,7 @@ pub enum Reason {
     /// The word seems to be a person's name, and the translation does not keep it.
     Name,
     CommonWord,
+    /// Also rejects a translation that drops a number's sign, or adds a unit to a bare number.
     Code,
     FunctionWord,
     Invented,
@@ -45,7 +47,8 @@ pub enum Reason {
     OverLimit,
     /// A user's row has one of the text's unknown words as its target, and no instruction at all was used.
     Swapped,
-    /// A user's row went unused although the text has its source as an unknown word, in another spelling.
+    /// The text has the source of a user's row as an unknown word, but spells it differently, such as with a
+    /// capital, and the row was not applied to that spelling.
     OtherSpelling,
     /// A user's row holds only for unknown words, but its source is a phrase or a word that the table knows.
     Known,

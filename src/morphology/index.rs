@@ -4,8 +4,8 @@
 //! stretch, and only its words are compared. Case and accents are ignored: "haus" finds "Häuser".
 //!
 //! A *base* here is a dictionary form. A form of it keeps at least [`SHORTEST_STEM`] of its first letters,
-//! drops at most [`MOST_REMOVED`], and adds at most [`MOST_ADDED`]. Results are in the index's alphabetical
-//! order.
+//! drops at most [`MOST_REMOVED`], and adds at most [`MOST_ADDED`]. `differing_ends(base, form)` is `Some`
+//! for just such a pair. Results are in the index's alphabetical order.
 
 use compact_str::CompactString;
 use rayon::slice::ParallelSliceMut;

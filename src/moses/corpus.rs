@@ -65,6 +65,7 @@ pub struct Corpus {
 }
 
 impl Corpus {
+    /// Indexes the words that Moses looks up: without markup, and with only the factors that the table uses.
     pub fn new(lines: &[impl AsRef<str>], syntax: &InputSyntax) -> Self {
         let mut word_index = WordIndex::default();
         let mut words = Vec::new();
@@ -95,6 +96,7 @@ impl Corpus {
     pub fn can_use(&self, source: &str, syntax: &InputSyntax) -> bool {
         let mut run = ArrayVec::<WordId, COMPARED_WORDS>::new();
         for token in tokens(source) {
+            // A label is a token in square brackets: a non-terminal, or the rule's left-hand side.
             if is_label(token.as_bytes()) {
                 if !self.contains(&run.take()) {
                     return false;

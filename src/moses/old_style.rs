@@ -128,9 +128,9 @@ impl Ini {
         self.values(section).flat_map(|(line, weights)| tokens(weights).map(move |weight| (line, weight)))
     }
 
-    /// Sets the field that stands for `key` on a model's line. `table-limit` is set in `[ttable-limit]`
-    /// instead, and a table's `kind` is written as its code. Returns false if the line is no model's, or if
-    /// the old style has no such field for it.
+    /// Sets the field that stands for `key` on a model's line. A table's `kind` is written as its code.
+    /// Returns false if the line is no model's, or if the old style has no such field for it. `table-limit`
+    /// is set in `[ttable-limit]` instead, for the line's table or else the first, and always gives true.
     pub(super) fn set_old_style(&mut self, line: usize, key: &str, mut value: &str) -> bool {
         if key == "table-limit" {
             let table = self.values("ttable-file").position(|(number, _)| number == line);
@@ -207,6 +207,7 @@ mod tests {
         let [distortion, _, _, reordering, text_table, compact] = &ini.features()[..] else {
             panic!("{ini}")
         };
+        // The second argument of `weights` is how many the feature must have.
         assert_eq!(ini.weights(distortion, 1).unwrap(), [4.0]);
         assert_eq!(ini.weights(reordering, 2).unwrap(), [5.0, 6.0]);
         assert_eq!(reordering.factors(), ["0", "1"]);

@@ -54,8 +54,9 @@ impl Weights {
         self.of_score[feature as usize]
     }
 
-    /// Returns the weighted sum of the features, plus their `fixed_score`, which has no weight. It is a
-    /// natural logarithm, on the scale of the weighted mean of a table entry's log scores.
+    /// Returns the weighted sum of the features, plus their `fixed_score`: an amount that no feature
+    /// explains, such as the score that a user gave to a part. The total is a natural logarithm, on the scale
+    /// of the weighted mean of a table entry's log scores.
     pub fn score(&self, features: &Features) -> f32 {
         features.fixed_score + dot(&self.of_score, &features.values)
     }

@@ -11,7 +11,7 @@
 //! | `matcher.rs`, `trie.rs` | Find the words of a sentence that spell a term |
 //! | `match_kind.rs` | Names the ways in which those words can differ from the term |
 //! | `source_language.rs` | Decides whether a word with another ending is still the term's word |
-//! | `case.rs` | Decides the same for a word in another case |
+//! | `case.rs` | Decides the same for a word that differs from the term's in its capitals |
 //! | `table_evidence.rs` | Compares two words' translations in the phrase table, for both decisions |
 //! | `inflector.rs` | Lists and scores the forms of a whole target |
 //! | `word_forms.rs` | Chooses the forms of one word of a target |

@@ -27,7 +27,8 @@ pub(super) fn choose(targets: &[Term], wanted: &str) -> Option<String> {
 }
 
 /// Fails if all of a concept's targets have a region, and some target differs from the first in both region
-/// and text. This check is for when the user has named no region.
+/// and text. This check is for when the user has named no region, so that [`choose`] would have to pick
+/// one arbitrarily.
 pub(super) fn ensure_no_choice_is_needed(path: &Path, concepts: &[Concept]) -> Result<()> {
     for Concept { line, targets, .. } in concepts {
         let Some(first) = targets.first() else { continue };

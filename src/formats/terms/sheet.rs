@@ -39,7 +39,9 @@ pub(super) fn concepts(
 
 /// Turns rows into concepts, and remembers what the user should be told about them.
 struct RowReader<'a> {
+    /// The sheet. Its `source` and `target` read a row's cell in the one column chosen for that side.
     pairs: &'a PairSheet,
+    /// All columns with source terms, which may be several, such as one for each region.
     source_columns: Vec<TermColumn>,
     target_columns: Vec<TermColumn>,
     /// Whether more than half of the rows were cut at a separator, such as a tab, and not at their spaces.
@@ -105,8 +107,9 @@ impl<'a> RowReader<'a> {
         let mut terms = Vec::new();
         for column in columns {
             let Some(cell) = column.text(row) else { continue };
-            // A column that is marked as a fallback counts only if the columns before it gave no term. A
-            // placeholder, such as "n/a", marks a missing translation.
+            // A fallback is a column such as "term" beside one that is headed by the source language. It
+            // counts only if the columns before it gave no term. A placeholder, such as "n/a", marks a
+            // missing translation.
             let is_needless_fallback = column.is_fallback && !terms.is_empty();
             if is_needless_fallback || (side == PairSide::Target && cells::is_placeholder(cell, opposite)) {
                 continue;

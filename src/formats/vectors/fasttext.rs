@@ -134,6 +134,7 @@ pub(super) fn read(
         }
     });
 
+    // With `None`, the collector expects no particular number of rows.
     collector.begin(dimension, None);
     for (word, vector) in wanted_words.iter().zip(vectors.chunks(dimension)) {
         collector.add(word, vector)?;
@@ -182,8 +183,8 @@ impl ModelReader {
             _ => {}
         }
 
-        // The first two values are the last training settings, and the sampling threshold has 64 bits. The
-        // sizes of the vocabulary follow.
+        // The last two training settings are the update rate and the sampling threshold, which has 64 bits.
+        // The sizes of the vocabulary follow.
         let [_update_rate, _sampling_low, _sampling_high, vocabulary_size, word_count, _labels] =
             self.numbers()?;
         if version > NEWEST_VERSION

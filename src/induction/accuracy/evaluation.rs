@@ -37,7 +37,7 @@ pub struct Evaluation {
     coverage: f64,
     /// The number of scored words that the model was trained on as seed words, and that so flatter it.
     pub seeds: usize,
-    /// The accuracy on the scored words.
+    /// The accuracy on the scored words: precision at 1, 5 and 10 and the mean reciprocal rank, in percent.
     #[serde(flatten)]
     pub of_scored: Accuracy,
     /// The accuracy on all words, where an unscored one counts as wrong.
@@ -118,6 +118,7 @@ pub fn evaluate(
     }
 
     let words: Vec<&str> = scored.iter().map(|&(row, _)| sources.get(row)).collect();
+    // The guesses need not say what made up their scores.
     let is_explained = false;
     let guesses = vector_model.guess(&words, DEEPEST_RANK, is_explained)?;
     let mut results = Vec::new();

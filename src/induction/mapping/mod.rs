@@ -2,10 +2,10 @@
 //!
 //! Each way of fitting takes the vectors of the seed pairs, and gives a [`Projection`] for each language:
 //!
-//! - [`least_squares()`] and [`network()`] map the target vectors into the source's space.
-//! - [`whitened()`] maps both into a new space, by way of making each language's dimensions uncorrelated. The
-//!   model of `bilinear/` is fitted on top of its maps, and `self_learning.rs` uses them to find more seed
-//!   pairs.
+//! - [`least_squares()`] and [`network()`], a neural network, map the target vectors into the source's space.
+//! - [`whitened()`] maps both into a new space, by way of making each language's dimensions uncorrelated. An
+//!   [`AxisOrder`] says which of the new dimensions come first. The model of `../bilinear/` is fitted on top
+//!   of these maps, and `../self_learning.rs` uses them to find more seed pairs.
 //!
 //! `projection.rs` holds the type of a map, which is a sequence of [`Transform`]s, and [`map_to_halves`],
 //! which maps many vectors into 16-bit floats. `principal_axes.rs` rotates a shared space so that its first

@@ -15,6 +15,7 @@ pub fn fit_weights(systems: &[DevSystem], rounds: usize, progress: &dyn Progress
         let mut lists_by_system = Vec::new();
         let mut examples = Vec::new();
         for system in systems {
+            // This augments the system with these weights, and decodes its dev set into n-best `lists`.
             let run = DevRun::of(system, &weights)?;
             lists_by_system.push(run.lists);
             examples.extend(run.composed_options);
@@ -25,14 +26,15 @@ pub fn fit_weights(systems: &[DevSystem], rounds: usize, progress: &dyn Progress
             .collect();
         progress.summary(&format!("round {round}: BLEU {}", scores.join(" ")));
 
-        // The weights `of_score` give an option the score that the decoder gets. Those `of_confidence` give a
-        // frame or a composed phrase its confidence.
+        // The weights `of_score` give an option the score that the decoder gets. They are moved towards a
+        // higher expected BLEU over the lists, averaged over the systems.
         let changes = expected_bleu::best_changes(&lists_by_system);
         for (weight, change) in weights.of_score.iter_mut().zip(changes) {
             *weight += change;
         }
-        // The scores are not computed from the confidence weights, so these are fitted only in the last
-        // round. Each example is a frame or a composed phrase, and says whether the reference has it.
+        // The weights `of_confidence` give a frame or a composed phrase its confidence. No score is computed
+        // from them, so they are fitted only in the last round. Each example is a frame or a composed phrase,
+        // and says whether the reference has it.
         if round == rounds {
             weights.of_confidence = logistic::fit(&examples);
         }

@@ -11,7 +11,8 @@ const LOWEST_LOGARITHM: f32 = -12.0;
 
 /// One item's features, each a name with a value. The ranker's networks standardise the values, so to them a
 /// missing feature is like one with its mean value in the training data. The exception is a *flag*, a feature
-/// that is either 1 or left out: it is not standardised, so a missing one counts as zero.
+/// that is either 1 or left out. A feature whose value never varied in training is taken for a flag and is
+/// not standardised, so a missing one counts as zero.
 #[derive(Clone, Debug)]
 pub struct Features(pub(super) Vec<(&'static str, f32)>);
 

@@ -106,6 +106,7 @@ impl<'a> PrefixGuard<'a> {
         }
         let target = fold(self.targets.core(&candidate.target));
         let letters = romanise(&target);
+        // There is no cosine if the target or the word has no vector.
         let cosine_with_word = candidate.cosine(self.word_vector).unwrap_or(0.0);
         for base in &self.bases {
             let is_cognate = common_prefix(&base.romanised, &letters) >= COGNATE_SHARED_LETTERS
@@ -152,6 +153,7 @@ mod tests {
             targets: &TargetWords::default(),
         };
         let objects = |target, vector: [f32; 2]| {
+            // The list starts with the word's copy, so the target is at index 1.
             let mut candidate = raw_candidates("disconnected", &[(target, Vector, 0.5)]).remove(1);
             candidate.vector = Some(vector.into());
             guard.objection(&candidate).unwrap().is_some()

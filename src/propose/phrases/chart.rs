@@ -16,7 +16,8 @@ pub const PARTS_PER_SPAN: usize = 4;
 /// and `'s` that of the sentences which list them.
 pub type Chart<'s, 'w> = HashMap<&'s [&'w str], Cell<'w>>;
 
-/// The parts of one word or span, best first. A span that nothing may be built from has none.
+/// The parts of one word or span, best first. There are none if nothing may be built from it, as when it
+/// contains a word or a span with a forced option.
 #[derive(Default)]
 pub struct Cell<'w> {
     pub parts: Vec<Part<'w>>,
@@ -32,7 +33,7 @@ pub struct Part<'w> {
     /// best part.
     pub profile: Arc<JoinProfile>,
     /// The source word whose translation comes first in the phrase. For a span's table entry, it is taken to
-    /// be the span's first word. Its ending decides which frames may stand before the part.
+    /// be the span's first word. The word's ending decides which frames may stand before the part.
     pub leading_word: &'w str,
 }
 

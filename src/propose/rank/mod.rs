@@ -6,7 +6,8 @@
 //! The ranker weighs the candidates against each other and against "none of these is right".
 //!
 //! `examples.rs` builds the lists that the ranker is fitted on, and `rewards.rs` says how well each of their
-//! candidates matches the known answer.
+//! candidates matches the known answer. With the [`INITIAL_WEIGHTS`], which the ranker has before it is
+//! fitted, a confidence is proportional to the prior.
 
 mod examples;
 mod list;
@@ -25,7 +26,8 @@ use crate::learn::ranker::Ranker;
 use crate::lexicon::{Candidate, Gap};
 
 /// Proposes and ranks candidates, and returns a list for each gap, best first. A candidate that the guards
-/// object to stays in its list, with the objection noted on it.
+/// object to stays in its list, with the objection noted on it. If `policy.is_explained`, each candidate also
+/// comes with the contributions of its features.
 pub fn rank_gaps(
     sources: &Sources,
     ranker: &Ranker,

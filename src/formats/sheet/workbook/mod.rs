@@ -30,7 +30,7 @@ pub fn is_workbook(input: &mut Input) -> Result<bool> {
 }
 
 /// Reads a workbook in any of the three formats. `numbers` says whether a number is read as it is displayed
-/// or with all its digits.
+/// or with all its digits. A date is always read as it is displayed.
 pub fn read(mut input: Input, numbers: WorkbookNumbers) -> Result<Workbook> {
     let mut bytes = Vec::new();
     input.append_to(&mut bytes, MAX_BYTES + 1)?;

@@ -11,8 +11,9 @@ const FROM_ENGLISH: &str = "10m=10 20m=20_Millionen 30m=30_Millionen 4bn=4 5bn=5
     4th=4. 5th=5. 1970s=1970er 1980s=1980er 3g=3г 5g=5г km=км m=Meter 2.5=2,5 \
     seconds=Sekunden figure=Abbildung needs=braucht";
 
-/// Builds the guard for a table, with "figure" as the only label word: one that makes a label of the next
-/// number. `[1, 2]` are bit masks that align the entry's words in their order.
+/// Builds the guard for a table, with "figure" as the only label word: one that shows the next number to be
+/// a section, a version or the like, and no quantity. `[1, 2]` has a bit mask of target positions for each
+/// source word, and so aligns the entry's words in their order.
 fn amounts(table: &str) -> Amounts {
     Amounts::new(
         vocabulary(table, ""),
@@ -86,8 +87,8 @@ fn a_decimal_point_changes_only_if_every_use_is_a_quantity() {
     let amounts = amounts(FROM_ENGLISH);
     let fault = |neighbours: &[[&str; 2]]| amounts.fault("3.9", "3,9", &usage(neighbours));
     assert_eq!(fault(&[["needs", "seconds"], ["£", "."], ["by", "%"]]), None);
-    // A capitalised word, a label word or "§" before the number makes it a label. "UTC" and "." are not in
-    // the table, so nothing shows that they are measures, as "seconds" is.
+    // A capitalised word, a label word or "§" before the number speaks against a quantity. A measure after
+    // it, such as "seconds", speaks for one, but "UTC" and "." are not in the table and so count as none.
     for label in [["Python", "needs"], ["figure", "needs"], ["at", "UTC"], ["to", "."], ["§", "seconds"]] {
         assert_eq!(fault(&[["needs", "seconds"], label]), Some(Reason::NoQuantity), "{label:?}");
     }

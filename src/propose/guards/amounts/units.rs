@@ -108,8 +108,8 @@ impl Units {
     /// so, or by another form of the same word.
     fn is_replaced(&self, suffix: &str, replacement: &str) -> bool {
         // "m" is a million as well as a metre, and the "g" of "802.11g" is no gram. So a single letter may
-        // become an ending, as in "1990s", but neither a word nor another script's letter. A single capital
-        // belongs to a code, as in "5G", and is never replaced.
+        // become an ending, as in "1990s", but not a separate word, and a Latin one may not become the same
+        // letter in another script. A single capital belongs to a code, as in "5G", and is never replaced.
         let is_one_letter = suffix.chars().count() == 1 && suffix != ".";
         let is_respelled = is_latin(suffix) && romanise(replacement) == romanise(suffix);
         let is_unsafe = replacement.starts_with(' ') || is_respelled || suffix.contains(char::is_uppercase);
@@ -198,6 +198,7 @@ mod tests {
 
     #[test]
     fn a_suffix_may_be_replaced_once_two_numbers_show_how() {
+        // The table's `pairs` read `source=target`, with `_` for a space, and each has the probability 1.
         let allows = |pairs| Units::new(vocabulary(pairs, "")).are_kept("11bn", "11 Milliarden");
         assert!(!allows("5bn=5_Milliarden"));
         assert!(allows("5bn=5_Milliarden 1bn=1_Milliarde"));
