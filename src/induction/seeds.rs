@@ -39,7 +39,7 @@ const LARGEST_TEST_FOLD: usize = 500;
 const LARGEST_RANKER_FOLD: usize = 2000;
 /// The ranker's folds should have this many words together.
 const WORDS_FOR_RANKER: usize = 1800;
-/// There are at most this many folds, because the models are fitted anew for each.
+/// There are at most this many folds, because the maps into the shared space are fitted anew for each.
 const MOST_FOLDS: usize = 5;
 
 /// A dictionary's columns seem swapped if swapping them multiplies the pairs with vectors by more than this.
@@ -87,7 +87,8 @@ impl Seeds {
 
     /// Adds the one-word pairs with vectors that the phrase table is confident of, apart from those of its
     /// rarest words. Pairs that were seen less than [`RELIABLE_COUNT`] times are added only if the others are
-    /// few. `sources` and `targets` are the words of the two vector files.
+    /// few. `sources` and `targets` are the words of the two vector files. Unlike a dictionary's word, a
+    /// table's word is looked up by `find`, which tries its exact spelling before its commonest.
     pub fn add_table(
         &mut self,
         vocabulary: &SystemVocabulary,
@@ -176,7 +177,8 @@ impl Seeds {
         Self::from_words(self.iter().filter(|&(source, _)| !other.is_seed_word(source)))
     }
 
-    /// One fold to test a method on, with at most a fifth of the seed words. There must be at least five.
+    /// One fold to test a method on, with at most a fifth of the seed words. There must be at least five seed
+    /// words.
     pub fn folds_for_test(&self, random_seed: u64) -> Vec<Self> {
         // Asking for one word gives exactly one fold.
         let wanted_words = 1;

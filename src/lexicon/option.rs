@@ -76,7 +76,9 @@ impl TableOption {
         !self.is_withheld() && !is_only_listed
     }
 
-    /// Whether the decoder must use this option, or another forced option of the same source.
+    /// Whether the decoder must use this option, or another forced option of the same source. That takes a
+    /// usable option with a forced origin: a term, a word to keep or a correction. [`Origin::is_forced`]
+    /// tests only the origin, and so holds for a forbidden term too.
     pub fn is_forced(&self) -> bool {
         self.origin.is_forced() && self.is_usable()
     }
@@ -102,8 +104,8 @@ impl Lexicon {
 }
 
 /// Sorts the options by their direct scores, best first, and keeps only the best of those with the same
-/// target. A forced option and a free one with the same target both stay, such as the option from the list of
-/// words to leave untranslated and the ordinary copy.
+/// target. If only one of two such options has a forced origin, both stay, as do the option for a word to
+/// keep and the ordinary copy.
 pub fn rank(options: &mut Vec<TableOption>) {
     if options.len() < 2 {
         return;

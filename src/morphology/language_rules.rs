@@ -1,9 +1,10 @@
 //! Tells whether one word may be an inflected form of another, by fixed rules for their language.
 //!
-//! A form differs from its dictionary form, here called its *base*, by a short [`Ending`]. It also has the
-//! same Snowball stem, with the exceptions in [`LanguageRules::have_same_stem`]. "ячейке" may be a form of
-//! "ячейка", and "charts" of "chart", but "charity" may not. Spelling cannot tell "puerta" (door) from a form
-//! of "puerto" (port), so callers also ask the phrase table.
+//! A form differs from its dictionary form, here called its *base*, by a short [`Ending`]: accents aside, it
+//! keeps at least three of the base's first letters, drops at most two, and adds at most five. It also has
+//! the same Snowball stem, with the exceptions in [`LanguageRules::have_same_stem`]. "ячейке" may be a form
+//! of "ячейка", and "charts" of "chart", but "charity" may not. Spelling cannot tell "puerta" (door) from a
+//! form of "puerto" (port), so callers also ask the phrase table.
 //!
 //! All words given to this module are in lower case.
 

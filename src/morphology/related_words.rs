@@ -32,7 +32,7 @@ const NO_VECTOR: u32 = u32::MAX;
 
 /// Finds source words by their translations, and by their first letters.
 pub struct RelatedWords {
-    /// Maps the truncated stem of a target word to the source words that it translates, best first.
+    /// Maps the truncated stem of a target word to the folded source words that it translates, best first.
     sources: WeightedListMap,
     /// For each word in the lists of `sources`, taken end to end, its row among the source vectors, or
     /// [`NO_VECTOR`].
@@ -67,9 +67,9 @@ impl RelatedWords {
             && self.alphabetical.iter().all(|&row| (row as usize) < vector_count)
     }
 
-    /// Lists the source words that the table translates by a word with this one's truncated stem, best first.
-    /// Each comes with its row among the source vectors, if it has a vector. A source word is listed again
-    /// for each further word of its indexed translations that has the stem.
+    /// Lists the folded source words that have a translation with the truncated stem of `folded_target`, best
+    /// first. Each comes with the vector row of its commonest spelling, if it has a vector. A source word is
+    /// listed again for each further word of its indexed translations that has the stem.
     pub fn sources_of(&self, folded_target: &str) -> impl Iterator<Item = (&str, Option<usize>)> {
         let list = self.sources.get(truncated_stem(folded_target));
         // `start` is the number of words in all earlier lists, so counting from it gives each word its index
@@ -83,8 +83,8 @@ impl RelatedWords {
     }
 
     /// Among the words with vectors that are near `folded` in the alphabet, finds the one with the highest
-    /// [`prefix_overlap`], and returns both. The overlap may be 0: the result is `None` only if there are no
-    /// vectors. `vector_words` must be those that the index was built for.
+    /// [`prefix_overlap`], and returns it with that overlap, which may be 0. The result is `None` only if
+    /// there are no vectors. `vector_words` must be those that the index was built for.
     pub fn most_alike_with_vector<'a>(
         &self,
         folded: &str,
@@ -103,8 +103,8 @@ impl RelatedWords {
 fn sources_by_target_stem(word_table: &WordTable, targets: &TargetWords) -> WeightedListMap {
     let mut by_stem = BTreeMap::<String, WeightedTexts>::new();
     for entry in word_table.entries() {
-        for (phrase, share) in entry.translations.iter().take(TRANSLATIONS_INDEXED) {
-            let weight = share / tokens(phrase).count() as f32;
+        for (phrase, probability) in entry.translations.iter().take(TRANSLATIONS_INDEXED) {
+            let weight = probability / tokens(phrase).count() as f32;
             for word in tokens(phrase).filter(|word| !targets.is_function_word(word)) {
                 let sources = by_stem.entry(truncated_stem(&fold(word)).to_owned()).or_default();
                 sources.0.push((entry.word.into(), weight));

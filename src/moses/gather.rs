@@ -29,8 +29,8 @@ pub type SourceFilter<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 /// What a survey should gather beside the vocabulary.
 #[derive(Clone, Copy, Default)]
 pub struct GatherPlan<'a> {
-    /// Selects the *wanted* sources, whose best targets and scores are kept. A source that is longer than a
-    /// composed span can be is never wanted.
+    /// Selects the *wanted* sources, whose best targets and scores are kept. A source of more than
+    /// `LONGEST_SPAN` words, the limit for composed phrases, is never wanted.
     pub wanted: Option<SourceFilter<'a>>,
     /// Selects the sources whose best lines are kept whole. The term table copies such a line if its source
     /// contains a term and its target has that term's translation.
@@ -46,7 +46,7 @@ pub struct GatherPlan<'a> {
 pub struct WantedEntry {
     pub source: CompactString,
     pub target: CompactString,
-    /// The weighted mean of the entry's log scores.
+    /// The weighted mean of the logarithms of the entry's probabilities, without any constant column.
     pub score: f32,
     /// p(target | source).
     pub probability: f32,
@@ -57,7 +57,7 @@ pub struct WantedEntry {
 /// A line exactly as the table has it.
 pub struct WholeLine {
     pub bytes: Box<[u8]>,
-    /// The weighted sum of the line's log scores.
+    /// The weighted sum of the logarithms of all the line's scores, as the decoder counts it.
     pub score: f32,
 }
 

@@ -84,9 +84,10 @@ impl Scanner<'_> {
 
             for run in runs {
                 let run = run?;
-                // Each run reports whether it is sorted, and which of the extra score columns that had one
-                // value so far, as a phrase penalty does, turn out to vary.
+                // `sorted_ends` are the run's first and last line, or `None` if the run is not sorted.
                 order.see_run(run.sorted_ends);
+                // A score column that is no translation probability is taken to be constant, as a phrase
+                // penalty is. This notes any such column that varies in the run.
                 shape.see_columns(&run.shape);
                 negative_surplus += run.negative_surplus;
                 pending.push(run.kept);
@@ -103,7 +104,7 @@ impl Scanner<'_> {
             return Err(Error::in_file(path, "the table's scores are logarithms", help));
         }
         // An empty table is accepted if an ini gives its layout, since it may have been filtered down to
-        // nothing.
+        // nothing. It gets the standard shape, which Moses' training would have written.
         if shape.is_none() && declared_scores.is_none() {
             return Err(Error::in_file(path, "the table is empty", "give the system's phrase table"));
         }

@@ -10,11 +10,11 @@ use crate::lexicon::entries::RelativeWeights;
 use crate::lexicon::{Scores, TableOption};
 
 /// Without an ini, the weights are taken to be those that Moses' training writes: 0.5 for the language model,
-/// −1 for the word penalty, which is negated, and 0.2 for the phrase penalty. Each is divided by 0.8, the sum
-/// of the table's four weights of 0.2.
+/// −1 for the word penalty and 0.2 for the phrase penalty. As in [`TableWeights::relative_weights`], the word
+/// penalty's is negated, and each is divided by 0.8, the sum of the table's four weights of 0.2.
 const UNTUNED: RelativeWeights = RelativeWeights { language_model: 0.625, word: 1.25, phrase: 0.25 };
 /// A lower ratio of the language model's weight to the table's means that tuning has gone astray. It is
-/// raised to this, so that the options' scores do not follow it.
+/// raised to this, so that it does not distort the options' scores.
 pub const MIN_LANGUAGE_MODEL_RATIO: f32 = 0.25;
 /// A higher ratio is lowered to this, for the same reason.
 pub const MAX_LANGUAGE_MODEL_RATIO: f32 = 1.0;
@@ -45,7 +45,7 @@ impl TableWeights {
         self.total > 0.0
     }
 
-    /// What an entry with these scores adds to the decoder's total.
+    /// What an entry with these scores adds to the decoder's total. As in Moses, no logarithm is below −100.
     pub fn sum(&self, scores: &[f32]) -> f32 {
         self.columns.iter().zip(scores).map(|((_, weight), &score)| weight * log_score(score)).sum()
     }
@@ -86,10 +86,14 @@ impl TableWeights {
         self.columns.iter().map(score).collect()
     }
 
-    /// The system's other weights, each divided by the sum of the positive weights of the table's
-    /// probabilities. For the language model that sum covers only the first four columns, and the ratio is
-    /// kept within its limits. Constant columns count as a phrase penalty. Without an ini, or if none of
-    /// those four weights is positive, the result is [`UNTUNED`].
+    /// The weights of the language model and of the word and phrase penalties, on the scale of
+    /// [`Self::mean_log_score`]: each is divided by the sum of the positive weights of the table's
+    /// probabilities. The word penalty's is negated, since Moses counts −1 for each word. Constant columns
+    /// count as a phrase penalty.
+    ///
+    /// For the language model the sum covers only the first four columns, which are Moses' standard scores,
+    /// and the ratio is kept within its limits. Without an ini, or if none of those four weights is positive,
+    /// the result is [`UNTUNED`].
     pub fn relative_weights(&self, system: &System) -> RelativeWeights {
         let Some(ratio) = system.language_model_ratio() else { return UNTUNED };
         let constant_part = |&(column, weight): &(Column, f32)| {

@@ -2,9 +2,9 @@
 //!
 //! A confidence says how likely a candidate is right, but the decoder needs more than that. It must weigh the
 //! candidate against the table's own entries, and its language model and word penalty have preferences of
-//! their own. So the model's candidates are described by [`Features`], and a candidate's score is their
-//! weighted sum. A score is a natural logarithm, on the same scale as the weighted mean of the logarithms in
-//! a table entry's columns.
+//! their own. So each candidate that lexfill proposes is described by [`Features`], which are separate from
+//! the ranker's, and its score is their weighted sum. A score is a natural logarithm, on the same scale as
+//! the weighted mean of the logarithms in a table entry's columns.
 //!
 //! The same features, with a second set of [`Weights`], give frames and composed phrases their confidence.
 //! All weights are in `weights.tsv`, which `jobs/fit/` writes. `target.rs` has the measures of a target

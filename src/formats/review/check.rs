@@ -21,7 +21,7 @@ static CHECK: LazyLock<Regex> = LazyLock::new(|| {
 /// of its checksum.
 #[derive(Clone, Copy)]
 pub(super) struct Check {
-    /// The first sheet has round 1. A run that is given sheets writes one of the round after their latest.
+    /// The first sheet has round 1. A later one has the highest round of the sheets passed back, plus 1.
     pub round: usize,
     /// The checksum of the source word.
     pub word: u32,
@@ -30,7 +30,7 @@ pub(super) struct Check {
     /// The checksum of the cell with the next best translations.
     pub runners_up: u16,
     /// The checksum of three cells that hold no translation to use: the example sentence, the signal (the
-    /// choice's origin) and the rejected candidates.
+    /// choice's origin) and the rejected candidates. It reveals a correction that was typed there by mistake.
     pub context: u16,
     /// The checksum of all rows in their order. lexfill overwrites a sheet only if it is untouched, which it
     /// tests by reading the rows, writing them again and comparing the bytes. Through this field, the bytes

@@ -8,8 +8,8 @@ pub(super) const SHOWN_CELLS: usize = 8;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReviewRow {
     pub word: String,
-    /// The number of places in the text where the word's options can be used. A place that another forced
-    /// span covers does not count.
+    /// The number of places in the text where the word's options can be used. A place does not count if the
+    /// forced option of an overlapping span wins there.
     pub count: String,
     /// The text's first sentence with the word. A long one is cut on both sides.
     pub sentence: String,

@@ -121,9 +121,9 @@ impl PairSheet {
     pub fn is_pair(&self, row: &Row) -> bool {
         let source = self.source(row);
         let target = self.target(row);
-        // In a line without a separator, such as "helado ice cream", nothing tells which side the middle word
-        // belongs to, unless the header has a column for each word, or the third word is a number such as a
-        // score.
+        // A line without a separator was split at its spaces. In "helado ice cream", nothing then tells which
+        // side the middle word belongs to, unless the header has a column for each word, or the third word is
+        // a number such as a score.
         let is_ambiguous = row.is_split_at_spaces
             && self.header.as_ref().is_none_or(|header| header.width() != row.cells.len())
             && row.cells.get(2).is_some_and(|cell| parse_number(cell).is_none());
@@ -135,8 +135,8 @@ impl PairSheet {
 
     /// Drops the rows that are no pairs or have an aligner's empty word, strips the remarks from the others,
     /// and reports all that. A row for which `is_exempt` holds, such as one that lexfill wrote, stays as it
-    /// is. It also reports the rows of other languages, unused columns of a chosen language, and a first row
-    /// that may be a title.
+    /// is. The notes also tell of the rows of other languages, of any further column in the source's or the
+    /// target's language, and of a first row that may be a title.
     pub fn tidy(&mut self, is_exempt: &dyn Fn(&Row) -> bool, progress: &dyn Progress) {
         self.note_unused_language_columns(progress);
         self.note_rows("skipped", &self.rows_of_other_languages, "for other languages", progress);
@@ -174,6 +174,7 @@ impl PairSheet {
         let mut rows = std::mem::take(&mut self.rows);
         let mut originals = Vec::new();
         for row in rows.iter_mut().filter(|row| !is_exempt(row)) {
+            // `without_remarks` gives `None` for a cell that stays as it is.
             let bare_source = without_remarks(self.source(row));
             let bare_target = without_remarks(self.target(row));
             if bare_source.is_some() || bare_target.is_some() {
@@ -274,7 +275,8 @@ impl PairSheet {
     }
 }
 
-/// Returns the flags, such as a status, that a row states in the columns of `attributes`.
+/// Returns what a row states about a term in the columns of `attributes`: its status, its rule for case, and
+/// whether it is never translated.
 pub(super) fn flags_in(row: &Row, attributes: &[AttributeColumn]) -> TermFlags {
     TermFlags::of(
         attributes.iter().filter_map(|attribute| Some((&*attribute.name, row.cell(attribute.column)?))),

@@ -65,7 +65,7 @@ pub struct RankerSettings<'a> {
 
 /// An example whose features were looked up and standardised once, for all epochs.
 struct PreparedList<'a> {
-    /// Each item's inputs to a network.
+    /// Each item's inputs to a network: for each feature, its row of weights and its standardised value.
     inputs: Vec<Vec<Input>>,
     /// Each item's score by the hand-set weights.
     hand_scores: Vec<f32>,
@@ -193,7 +193,7 @@ fn fit_network(lists: &[PreparedList<'_>], feature_count: usize, random: &mut Ch
     network
 }
 
-/// The optimiser's state. Each field has the shape of a network's rows.
+/// The optimiser's state. Like a network, each field has rows with one number for each hidden unit.
 struct AdamW {
     /// The gradient of the current batch.
     gradient: Vec<UnitRow>,

@@ -32,7 +32,7 @@ pub struct SystemVocabulary {
     pub translation_ends: Array<u32>,
     /// The targets of all source words' translations. A target may have several words.
     pub translation_targets: Strings,
-    /// The table's numbers for each of those translations.
+    /// The table's probabilities and count for each of those translations.
     pub translation_statistics: Array<PairStatistics>,
     /// The words that the system can write, with their probabilities and their casing.
     pub targets: TargetWords,

@@ -86,9 +86,9 @@ impl<'a> Expander<'a> {
 }
 
 impl Expansion<'_> {
-    /// Offers the stack a successor for each of the span's options whose ceiling reaches the stack's
-    /// threshold. This is only for the search without cube pruning, in which the options are sorted by their
-    /// ceilings.
+    /// Offers the stack a successor for each of the span's options whose [`Self::ceiling`] reaches the
+    /// stack's threshold, the lowest outlook that it admits. This is only for the search without cube
+    /// pruning, in which the options are sorted by their own ceilings.
     #[inline]
     pub fn add_successors(&self, stack: &mut Stack) {
         let span_options = self.extension.span_options;
@@ -106,8 +106,9 @@ impl Expansion<'_> {
         }
     }
 
-    /// An upper bound on the outlook of the successor by one option. `index` counts among the options of the
-    /// whole sentence.
+    /// An upper bound on the outlook of the successor by one option. The option's own `ceiling` is just one
+    /// term of it, and covers its table scores, penalties and language model scores. `index` points into
+    /// `sentence.placed`, which has the options of all spans, with their weighted reordering scores.
     #[inline]
     pub fn ceiling(&self, index: usize) -> f32 {
         let placed = &self.sentence.placed[index];
@@ -131,6 +132,8 @@ impl Expansion<'_> {
                 score += weight * model.score_end(*state);
             }
         }
+        // Successors with equal keys are recombined. `reordering_state` stands for all that the next phrase's
+        // distortion and reordering scores depend on.
         Successor {
             key: RecombinationKey {
                 coverage: self.extension.coverage,

@@ -1,10 +1,10 @@
 //! Composes the candidates for a text's frames and spans.
 //!
-//! The composer works from short to long, like a chart parser. Its *chart* has a *cell* for each word and
-//! span, which holds that one's parts. It first chooses the parts of each word (`parts.rs`), and puts frames
-//! around them (`framing.rs`). It then joins the parts of neighbouring words into translations of spans of
-//! two words, then three, and so on (`joining.rs`). The best results are a span's candidates, with and
-//! without frames, and those without are also its parts for longer spans.
+//! The composer works from short to long, like a chart parser. Its *chart* keeps the parts of each word or
+//! span in a *cell*. The composer first chooses the parts of each word (`parts.rs`), and puts frames around
+//! them (`framing.rs`). It then joins the parts of neighbouring words into translations of spans of two
+//! words, then three, and so on (`joining.rs`). The best results are a span's candidates, with and without
+//! frames, and those without are also its parts for longer spans.
 //!
 //! A word that gets frames, and a span that the table lacks, is a gap like any other: its candidates have
 //! confidences, and must pass the guards.
@@ -52,7 +52,8 @@ pub struct Composer<'a> {
 
 impl<'a> Composer<'a> {
     /// Returns `None` if the proposer has no candidate model, or one that has learned no phrases. `weights`
-    /// are lexfill's fitted weights of features, and `relative_weights` come from the decoder's.
+    /// are lexfill's fitted weights of features. `relative_weights` are the decoder's weights for the
+    /// language model and the word and phrase penalties, each divided by the phrase table's total weight.
     pub fn new(
         proposer: &'a Proposer,
         entries: &'a EntriesBySource,
@@ -116,7 +117,8 @@ impl<'a> Composer<'a> {
 
         let cells_and_results = parallel::map(words, |word| {
             let cell = self.cell_of_word(word);
-            // A framed translation that the word already has is not proposed again.
+            // Only a span's frames need the chart. A framed translation that the word already has, as an
+            // entry or an option, is not proposed again.
             let framed = self.framed(&cell, None, &|target| !word.has(target));
             (cell, propose(word.source.to_owned(), GapKind::Frame, &Vec::from_iter(&framed)))
         });
@@ -139,8 +141,8 @@ impl<'a> Composer<'a> {
                 let phrases: Vec<&TargetPhrase> =
                     cell.parts.iter().map(|part| &part.phrase).chain(&framed).collect();
                 let result = propose(source.clone(), GapKind::Span, &phrases);
-                // What the user or a dictionary rules out for this span must not come back inside a longer
-                // one. The longest spans need no parts at all.
+                // `allows` is false for a target that the user or a dictionary rules out, which must not come
+                // back inside a longer phrase. The longest spans need no parts at all.
                 cell.parts
                     .retain(|part| length < longest_span && self.proposer.allows(&source, &part.phrase.text));
                 cell.parts.shrink_to_fit();
@@ -160,6 +162,7 @@ impl<'a> Composer<'a> {
         let mut candidates = Vec::with_capacity(phrases.len());
         for phrase in phrases {
             let mut features = Box::new(phrase.features.clone());
+            // This is the linear model's constant term, which each finished frame or phrase gets once.
             features.add(Feature::ComposedBias, 1.0);
             let confidence = self.estimator.weights.confidence(&features);
             candidates.push(Candidate {
@@ -175,6 +178,8 @@ impl<'a> Composer<'a> {
     }
 
     /// Chooses a word's parts. Each gets a `profile`, by which the templates judge how to join it to another.
+    /// A part's `leading_word` is the source word whose translation comes first, and whose ending decides the
+    /// frames. The cell's `count` is how often the table has seen the word.
     fn cell_of_word<'w>(&self, word: &WordTranslations<'w>) -> Cell<'w> {
         let part = |phrase: TargetPhrase| Part {
             profile: Arc::new(self.model.templates.profile(
@@ -207,7 +212,7 @@ impl<'a> Composer<'a> {
             rejected: &[],
         };
         let phrases = translations.parts(PARTS_PER_SPAN, &self.estimator, self.proposer);
-        // The entries have no alignment here, so the first word's translation is taken to come first.
+        // The entries have no alignment here, so the span's first word is taken as each part's leading word.
         Some(cell_of_span(span, phrases, chart, &|_| span[0]))
     }
 }

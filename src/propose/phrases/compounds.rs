@@ -151,7 +151,7 @@ pub fn compound(modifier: &str, head: &str) -> Option<String> {
     Some(if is_capitalised(head) { capitalise(&joined) } else { joined })
 }
 
-/// Whether a text could be a head or a modifier without its hyphen.
+/// Whether a text could be a part of a compound: a head, or a modifier without its hyphen.
 fn is_part(text: &str) -> bool {
     text.chars().all(is_letter) && text.chars().count() >= SHORTEST_PART
 }
@@ -184,7 +184,8 @@ mod tests {
 
     const WORDS: &str = "work=Arbeit labour=Mühe time=Zeit market=Markt place=Platz law=Recht";
 
-    /// Learns from four source phrases with these `targets`. The word alignments play no part, and are empty.
+    /// Learns from four source phrases, each with one of `targets` at the probability 1. The word alignments
+    /// play no part, and are empty.
     fn learned(targets: [&str; 4]) -> CompoundModel {
         let sources = ["work time", "labour market", "work place", "work law"];
         let pairs: Vec<_> = sources

@@ -69,7 +69,8 @@ fn content_stems(phrase: &str, targets: &TargetWords) -> Vec<CompactString> {
 /// Sets the `support.*` features. `supports` has an item for each of the candidate's stems, and
 /// `highest_total` is the total prior of the word's best supported stem.
 fn add_vote_features(candidate: &mut RawCandidate, supports: &[&StemSupport], highest_total: f32) {
-    // The origin is the source of the candidate's strongest vote.
+    // The origin is the source of the candidate's strongest vote. `candidate.prior` is the sum of all its
+    // votes' priors.
     let origin = candidate.origin();
     let total = mean(supports, StemSupport::total_prior);
     // This takes the square root of each stem's prior from the counted votes, and averages over the stems.
@@ -108,7 +109,8 @@ fn mean(supports: &[&StemSupport], value: impl Fn(&StemSupport) -> f32) -> f32 {
 /// translates by it.
 #[derive(Default)]
 struct StemSupport {
-    /// One vote for each candidate source, with the sum of its priors for the candidates that have this stem.
+    /// One vote for each candidate source, with the sum of its priors for the candidates that have this stem,
+    /// and the kind of evidence of the first of those votes.
     votes: Vec<Vote>,
     /// For each back-translation, take its longest beginning that occurs anywhere in the word. This is the
     /// highest share of a back-translation's bytes that such a beginning makes up.
@@ -133,6 +135,7 @@ impl StemSupport {
         let word_vector = query.vector.as_deref().or(query.borrowed_vector());
         let mut support = Self::default();
         for (rank, (source, vector_row)) in related_words.sources_of(stem).enumerate() {
+            // These are the lengths in bytes of the back-translation's beginnings that have enough letters.
             let ends = letter_boundaries(source).skip(LEAST_SHARED_LETTERS);
             let shared_bytes =
                 ends.take_while(|&end| word.contains(&source[..end])).last().unwrap_or(0) as f32;
@@ -185,6 +188,7 @@ mod tests {
         let gap = unknown("Schreien");
         let proposals =
             [("screams", EvidenceKind::Vector, 0.25), ("screaming", EvidenceKind::OtherForm, 0.0625)];
+        // The first raw candidate is the copy. The two votes come from different sources.
         let mut candidates = raw_candidates(&gap.word, &proposals);
         let query = query(&gap, &resources);
         add_features(

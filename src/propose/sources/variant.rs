@@ -16,6 +16,7 @@ pub static SOURCE: Source = Source {
     name: "variant",
     description: "The table's translations of the word in another case, spelling or inflection",
     evidence: EvidenceKind::OtherForm,
+    // This source needs no translations from the vector model, and so ignores its `VectorTranslations`.
     vector_lookups: None,
     propose,
 };
@@ -43,7 +44,7 @@ fn propose(
     let by_forms = resources.inflections.translate(&query.folded, word_table, resources.targets());
     for (rank, (target, share)) in by_forms.translations.iter().enumerate() {
         // `add` gives no features to set if this source has voted for the target before, or if the target's
-        // spelling rules it out.
+        // spelling rules it out, as when its digits differ from the word's.
         let Some(features) = candidates.add(target, share) else { continue };
         features.set("variant.share", share.sqrt());
         // This is the highest trust among the other forms that were used. A form's trust is the rough chance
@@ -54,7 +55,7 @@ fn propose(
 }
 
 /// Proposes the translations of another spelling of the word. `difference` is the feature that says how
-/// it differs.
+/// it differs. `entry.count` is how often the table has seen that spelling, in upper or lower case.
 fn add_same_word(entry: WordEntry<'_>, difference: &'static str, candidates: &mut RawCandidates) {
     for (target, share) in entry.translations.iter() {
         let Some(features) = candidates.add_with_evidence(target, share, EvidenceKind::SameWord) else {
