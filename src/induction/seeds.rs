@@ -39,7 +39,7 @@ const LARGEST_TEST_FOLD: usize = 500;
 const LARGEST_RANKER_FOLD: usize = 2000;
 /// The ranker's folds should have this many words together.
 const WORDS_FOR_RANKER: usize = 1800;
-/// There are at most this many folds, because the maps into the shared space are fitted anew for each.
+/// There are at most this many folds, because the models of the ensemble's signals are fitted anew for each.
 const MOST_FOLDS: usize = 5;
 
 /// A dictionary's columns seem swapped if swapping them multiplies the pairs with vectors by more than this.
