@@ -245,8 +245,8 @@ impl TargetWords {
         self.words.exact(word).map(|row| self.scores[row])
     }
 
-    /// Whether a word has no letter or digit, or is in exactly this spelling among the commonest words, which
-    /// are articles, prepositions and the like.
+    /// Whether a word has neither letters nor digits, or is in exactly this spelling among the commonest
+    /// words, which are articles, prepositions and the like.
     pub fn is_function_word(&self, word: &str) -> bool {
         let frequent = MAX_FUNCTION_WORDS.min(self.words.len() / WORDS_PER_FUNCTION_WORD);
         !word.contains(char::is_alphanumeric)
@@ -270,7 +270,7 @@ impl TargetWords {
 
     /// Cases each word of a phrase as the system most often does.
     pub fn likeliest_spelling(&self, phrase: &str) -> String {
-        self.respell(phrase, Words::commonest)
+        self.recase(phrase, Words::commonest)
     }
 
     /// Spells a translation from the vector model as the system would.
@@ -300,12 +300,12 @@ impl TargetWords {
 
     /// Like [`Self::likeliest_spelling`], but a spelling that the system knows stays.
     pub fn known_spelling(&self, phrase: &str) -> String {
-        self.respell(phrase, Words::find)
+        self.recase(phrase, Words::find)
     }
 
     /// Replaces each word by the spelling that `find` picks. A word that the system lacks in any spelling is
     /// lower-cased if the system writes no capitals, and otherwise stays.
-    fn respell(&self, phrase: &str, find: fn(&Words, &str) -> Option<usize>) -> String {
+    fn recase(&self, phrase: &str, find: fn(&Words, &str) -> Option<usize>) -> String {
         let spelling = |word: &str| match find(&self.words, word) {
             Some(row) => self.words.get(row).to_owned(),
             None if self.is_lower_case => word.to_lowercase(),

@@ -2,8 +2,9 @@
 //!
 //! The checks run in this order, and each rejection has a [`Reason`]:
 //!
-//! 1. Each candidate is checked by itself. The user may have ruled it out, its word's class may be skipped,
-//!    it may change an amount, or a guard in `guards/` may have objected to it while it was ranked.
+//! 1. Each candidate is checked by itself. The user may have ruled it out, the policy may leave its word
+//!    untranslated, it may be unfit by its spelling or change an amount, or a guard in `guards/` may have
+//!    objected to it while it was ranked.
 //! 2. If a rare word has lost its copy in step 1, a translation must be at least as likely as that copy.
 //! 3. A candidate's confidence must reach the floor.
 //! 4. An unknown word's best translation must be clearly likelier than its copy, or all translations go. This
@@ -114,11 +115,12 @@ impl Proposer {
             return Some(if class == Class::Other { Reason::Code } else { Reason::NotSelected });
         }
         // A candidate with `stated` scores has bypassed the ranker: it is the table's own entry, or a vector
-        // model's guess as the papers would give it. Unless the word has a digit, it need only be fit to
+        // model's guess with that model's own score. Unless the word has a digit, it need only be fit to
         // stand in a phrase table.
         if candidate.stated.is_some() && !has_digit {
             return (!is_valid_target(target)).then_some(Reason::Reserved);
         }
+        // The spelling rules a target out if it is unfit for a table, changes the digits, or mixes scripts.
         reason_to_reject_by_spelling(word, target)
             .or_else(|| self.fault_of_amounts(word, target, &gap.usage))
             .or(candidate.objection)
@@ -128,13 +130,14 @@ impl Proposer {
     /// runners-up, each is judged by `best_confidence`, that of the best translation, instead of by its own.
     fn apply_floor(&self, gap: &Gap, best_confidence: f32, proposal: &mut Proposal) {
         let floor = match gap.kind {
+            // A known word is a gap only because the user has an instruction for it, or asks about it.
             GapKind::Unknown | GapKind::Known => self.policy.floor,
             GapKind::Rare => self.policy.rare_floor,
             GapKind::Frame | GapKind::Span => self.policy.composed_floor,
         };
         reject(proposal, &|candidate| {
-            // A copy is exempt, as the last resort. Only a rare word's is not, since the table's entries
-            // serve for that.
+            // A copy is exempt, as the word's last resort. A rare word's copy is not exempt, since that word
+            // can fall back on the table's entries.
             let is_last_resort = candidate.is_copy() && gap.kind != GapKind::Rare;
             let confidence =
                 if self.policy.keeps_runners_up { best_confidence } else { candidate.confidence };
@@ -185,13 +188,15 @@ impl Proposer {
     }
 
     /// Whether the model has guessed a slur or an obscenity. What a dictionary or the table lists is no
-    /// guess, and neither is the copy. With `--raw`, nothing counts as offensive.
+    /// guess, and neither is the copy. With `--raw`, which offers the vector model's guesses as they are,
+    /// nothing counts as offensive.
     fn is_offensive(&self, gap: &Gap, candidate: &Candidate) -> bool {
         let is_listed = [DICTIONARY, "table"].contains(&candidate.signal.as_str());
         if self.policy.is_raw || candidate.is_copy() || is_listed {
             return false;
         }
         let vector_model = self.model.as_ref().and_then(|model| model.vector_model.as_ref());
+        // Unlike `blocked.lists`, this ignores the user's block list and asks a built-in filter for English.
         self.policy.blocked.is_offensive(&candidate.target, &gap.word)
             && !vector_model
                 .is_some_and(|vector_model| vector_model.has_dictionary_pair(&gap.word, &candidate.target))

@@ -64,8 +64,8 @@ impl Header {
         self.row.cells.len()
     }
 
-    /// Returns the first column whose heading's name is one of the space-separated `names`. That name is
-    /// folded and simplified: "Source text" is "source", and "Source language" is "source_language".
+    /// Returns the first column whose heading's name is among the space-separated `names`. A heading's name
+    /// is folded and simplified: "Source text" is "source", and "Source language" is "source_language".
     pub fn column(&self, names: &str) -> Option<usize> {
         self.headings.iter().position(|heading| heading.is_one_of(names))
     }
@@ -84,6 +84,7 @@ impl Header {
             .or_else(|| Some(self.first_two_languages()?.source))
     }
 
+    /// Returns the column that is headed "source", or else the first with a heading such as "term" or "word".
     fn source_column_by_role(&self) -> Option<usize> {
         self.column("source").or_else(|| self.column(SOURCE_NAMES))
     }
@@ -136,6 +137,8 @@ impl Header {
     /// Returns `None` for any other header, and if no target is found.
     fn term_and_language_columns(&self, expected: &ExpectedLanguages) -> Option<ColumnPair> {
         let source = self.source_column_by_role()?;
+        // These are the stated languages, with a guess for one that is not stated. `is_like` differs from
+        // `==` only in that it takes the Norwegian codes "no", "nb" and "nn" for one language.
         let likeliest = expected.likeliest();
         let column_of = |language: Option<&Language>| {
             let language = language?;
@@ -146,8 +149,8 @@ impl Header {
         }
 
         // Without a column of the expected target language, the header's only language is taken for the
-        // target, unless the user has stated one or `pair_columns` finds a pair. That finds one for any
-        // header with two languages.
+        // target, unless the user has stated a target language or `pair_columns` finds a pair, as it does
+        // for any header with two languages.
         let stated_target = expected.stated.target_lang.as_ref();
         let mut target = column_of(likeliest.target_lang.as_ref());
         if target.is_none() && stated_target.is_none() && self.pair_columns().is_none() {

@@ -98,14 +98,15 @@ fn every_way_of_saving_gives_the_same_pairs() {
 #[test]
 fn a_pair_that_looks_like_a_header_is_kept() {
     for content in [
-        // In these two, the first row names only one role or one language.
+        // In these two, the first row names only one role (source or target) or only one language.
         "source\tsource\nWort\tword\n",
         "Deutsch\tGerman\na\tb\n",
         // In these three, the second row could be a header, but it stands below a pair.
         "que\tthat\nes\tit\n",
         "Kuh\tcow\nmot\tnote\n",
         "Boot\tboat\t0.9\nes\tit\n",
-        // "in" is no familiar language code, so the first row names only one language.
+        // Unlike "en", "in" is not among the codes that always count as a language, so the first row names
+        // only one language.
         "en\tin\nes\tis\n",
         // A row with a probability is no header.
         "deutsch\tEnglish\t0.1\na\tb\t1\n",
@@ -141,6 +142,7 @@ fn a_first_pair_that_may_be_a_title_is_reported() {
 
 #[test]
 fn below_a_header_a_row_with_an_empty_target_cell_lists_no_target() {
+    // `listed_targets` reads a sheet as a list of target words and phrases, and not as pairs.
     let targets = |content: &str| Sheet::open(file(content).path()).unwrap().listed_targets();
     assert_eq!(targets("source,target,comment\nHaus,,ask Anna\nHund,cur,rude\nZug,\n"), ["cur"]);
     // If the header names no target, its column of words is used. A line without a tab is one phrase.

@@ -5,7 +5,7 @@
 //! implement the trait and list it in `ensemble/candidates.rs`.
 //!
 //! - `vectors.rs` finds the word's nearest targets in the bilinear model's shared space.
-//! - `auxiliary.rs` scores targets in further spaces: BPR's model of the word vectors, and those of images.
+//! - `auxiliary.rs` scores targets in further spaces, which BPR learns from word vectors or from images.
 //! - `spelling.rs` finds cognates and names.
 //! - `relatives.rs` uses the translations of seed words that start like the word.
 //! - `forms.rs` helps to choose an inflection, by letting the word's other forms compete for a target.
@@ -51,7 +51,8 @@ pub struct SourceWord<'a> {
 /// A target that a signal puts forward.
 pub struct ProposedTarget {
     pub row: usize,
-    /// The name of the signal to credit.
+    /// The name of the signal to credit. One [`Signal`] may use several names, as that of `links.rs` does
+    /// for its two kinds of bridge.
     pub signal: &'static str,
 }
 

@@ -60,6 +60,7 @@ pub fn train(
         images.push(Both::<ImageFeatures>::from_files(&files)?);
     }
     let subwords = centre_and_normalise(&mut vectors);
+    // These are views of each language's words and vectors.
     let languages =
         Both { source: Monolingual::of(&vectors.source), target: Monolingual::of(&vectors.target) };
     let seeds = usable_seeds(seeds, languages, settings, progress)?;
@@ -81,9 +82,9 @@ pub fn train(
 /// Centres and normalises the vectors of both languages in place. It returns the source's character
 /// n-grams, if there are any, set up so that vectors made from them get the same treatment.
 fn centre_and_normalise(Both { source, target }: &mut Both<Vectors>) -> Option<Subwords> {
-    let source_steps = Projection::centre_and_normalise(&mut source.matrix);
+    let source_projection = Projection::centre_and_normalise(&mut source.matrix);
     Projection::centre_and_normalise(&mut target.matrix);
-    source.subwords.take().map(|ngrams| Subwords::new(&ngrams, source_steps))
+    source.subwords.take().map(|ngrams| Subwords::new(&ngrams, source_projection))
 }
 
 /// The seeds to train on: the `given` ones or, if that is `None`, those that can be found from the strings

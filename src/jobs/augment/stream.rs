@@ -74,7 +74,7 @@ pub struct Marker {
 }
 
 /// Writes each line of the file `text` to `out` with its options as Moses' XML markup, before the next is
-/// read.
+/// read. `seed` is the seed for random numbers.
 pub fn stream(
     job: &Augmenting,
     text: &Path,
@@ -104,10 +104,11 @@ impl Marker {
     }
 
     /// Does what [`Self::new`] does, but without the notes on running Moses, for a caller that starts Moses
-    /// itself.
+    /// itself. An [`Augmentation`] is the job's settings with its system already opened.
     pub(crate) fn of(augmentation: &Augmentation<'_>) -> Result<Self> {
         let Augmentation { job, ref system, progress, .. } = *augmentation;
         check_settings(job)?;
+        // This fails if the system's decoder could not use options from markup.
         Markup::check(system)?;
         let model = job.model.as_deref().map(Model::open).transpose()?;
         let is_markup = true;
@@ -116,9 +117,10 @@ impl Marker {
         scope.longest_span = scope.longest_span.min(LONGEST_STREAMED_SPAN);
 
         // To propose options for rare words, frames and spans, the model needs the table's entries for the
-        // text. The text is not known yet, so if the model is to propose them, the survey keeps the entries
-        // of every short phrase without a function word. It always lists the words that have entries, for
-        // `is_known`.
+        // text. The text is not known yet, so if the model is to propose them (`scope.uses_model`), the
+        // survey keeps the entries of every short phrase without a function word. These are single words
+        // unless frames and spans are to get options (`scope.phrases`). The survey always lists the words
+        // that have entries, for `is_known`.
         let candidate_model = model.as_ref().and_then(|model| model.candidate_model.clone());
         let is_content = |token: &str| {
             !candidate_model.as_ref().is_some_and(|model| is_function_word(token, model.vocabulary()))
@@ -136,6 +138,7 @@ impl Marker {
             LexiconBuilder::new(augmentation, model, scope, WordCounts::default(), lexicons, gather_plan)?;
 
         check_words_are_listed(system, builder.model.as_ref())?;
+        // What terms need is set up now, so that no line has to wait for it.
         builder.prepare_for_terms()?;
         Ok(Self {
             markup: Markup::for_stream(system),
@@ -156,6 +159,7 @@ impl Marker {
         let safe_bytes = self.builder.system.syntax.sanitised(line.as_bytes(), is_whole_line);
         let line = &*String::from_utf8_lossy(&safe_bytes);
         let built = self.builder.build(&[line], self.words_of(&[line]), &Silent)?;
+        // `built.tokens` are the lexicon's sources as the line spells them.
         let tokens: Vec<&str> = built.tokens.iter().map(String::as_str).collect();
         let LexiconBuilder { system, survey, .. } = &self.builder;
         let (marked, mut notes) = self.markup.of_line(line, &tokens, &built.lexicon, system, &survey.shape);
@@ -166,7 +170,7 @@ impl Marker {
                 quoted(term)
             ));
         }
-        // These tell of rows in the user's lexicons that had no effect.
+        // These tell of rows in the user's files that had no effect.
         notes.extend(built.unused_rows.notes());
         if Markup::loses_labels(system, line) {
             notes.push(
@@ -188,7 +192,7 @@ impl Marker {
         std::mem::take(&mut self.notes)
     }
 
-    /// Tells which terms were enforced in all lines so far.
+    /// Gives notes on how many terms were enforced in all lines so far, and on the near matches.
     pub(crate) fn tell_terms(&self, progress: &dyn Progress) {
         self.terms.give_notes(self.builder.proposer.user(), progress);
     }
@@ -223,6 +227,7 @@ impl Marker {
                 if ends_line { "is not in the system's encoding" } else { "is too long to be a sentence" };
             progress.note(&format!("line {} {fault}, and gets no options and no terms", self.line_number));
         }
+        // A part of a line may end inside a tag, so its tags are escaped too.
         let mut safe_bytes = self.builder.system.syntax.sanitised(chunk, is_whole_line);
         if ends_line && !chunk.ends_with(b"\n") {
             safe_bytes.push(b'\n');

@@ -205,6 +205,7 @@ mod tests {
         };
 
         let occurrences = judge.occurrences(&lexicon, &text("orchard , apple tree"));
+        // Each result is the index of the chosen option, and whether that option is right.
         let results: Vec<_> = occurrences.iter().map(|word| (word.chosen, word.is_right())).collect();
         // The first occurrence claims the longer option, "apple tree", wherever that stands, and the
         // reference has it. The second claims "orchard", and nothing is left for the third.

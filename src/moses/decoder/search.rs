@@ -43,6 +43,8 @@ pub fn best_derivations(sentence: &Sentence<'_>) -> Vec<Derivation> {
             // An extension is an untranslated span that may come next, with its options.
             for extension in coverages.extensions(hypothesis.key.coverage).iter() {
                 let covered_after = covered + extension.span_options.span.len();
+                // The expansion holds what the span's options share, such as the cost of the jump to the
+                // span. There is none beyond the distortion limit.
                 if let Some(expansion) = expander.expansion(hypothesis, index, extension, covered_after) {
                     expansion.add_successors(&mut stacks[covered_after]);
                 }
@@ -58,6 +60,7 @@ pub fn best_derivations(sentence: &Sentence<'_>) -> Vec<Derivation> {
 /// The hypothesis that has translated nothing. Its edge to a predecessor is never followed, and its outlook
 /// (the score that pruning compares) has no rival, so both hold dummy values.
 fn empty_hypothesis(sentence: &Sentence<'_>) -> Successor {
+    // Each language model starts in its state after `<s>`. The array's other places are unused.
     let mut states = [NO_CONTEXT; MAX_MODELS];
     for (state, (model, _)) in states.iter_mut().zip(&sentence.options.language_models) {
         *state = model.start;

@@ -1,8 +1,8 @@
 //! Gives new phrase pairs reordering scores when the reordering table cannot get lines for them.
 //!
 //! That is so if the table is binarised, or if the text is a stream of lines, whose pairs are not known when
-//! Moses loads the table. Moses would then give the pairs probability 1 in every orientation. With the
-//! feature's argument `default-scores`, it gives them those scores instead.
+//! Moses loads the table. Moses would then give the pairs probability 1 in every orientation. If the
+//! ini's reordering feature has the argument `default-scores`, Moses gives them that argument's scores.
 
 use crate::moses::ini::Ini;
 use crate::moses::reordering::ReorderingTable;

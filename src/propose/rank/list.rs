@@ -22,7 +22,8 @@ use crate::sort;
 /// The name of the feature that holds the logarithm of a candidate's prior. Feature names say "belief" for
 /// the prior, and cannot change because models store them.
 const LOG_PRIOR: &str = "belief.log";
-/// The ranker's weights before any fitting, with which a confidence is proportional to the prior.
+/// The ranker's hand-set weights, which alone make a confidence proportional to the prior. Fitting keeps
+/// them, and trains networks that add to their score.
 pub const INITIAL_WEIGHTS: [(&str, f32); 1] = [(LOG_PRIOR, 1.0)];
 /// The prior of "none of these is right".
 const PRIOR_OF_NONE: f32 = 0.5;
@@ -68,11 +69,13 @@ impl CandidateList {
         word_features.set("word.best_belief", best_prior.sqrt());
 
         for candidate in &mut candidates {
+            // `is_word` is false for a token without letters, and for a very long one.
             if query.is_word {
                 candidate.vector = resources.vectors.of_target_phrase(&candidate.target)?;
             }
             candidate.features.set(LOG_PRIOR, candidate.prior.max(PRIOR_FLOOR).ln());
         }
+        // `target` describes each candidate's own words, and `support` the evidence for their stems.
         target::add_features(query, &mut candidates, &resources.vocabulary, &resources.endings);
         let translations = &mut candidates[1..];
         support::add_features(
@@ -106,7 +109,8 @@ impl CandidateList {
         self.candidates.iter().map(|candidate| &candidate.features).chain([&self.features_of_none])
     }
 
-    /// Returns the candidates with their confidences and objections, best first.
+    /// Returns the candidates with their confidences and objections, best first. If `is_explained`, each also
+    /// lists what each group of features adds to its score.
     pub fn rank(self, ranker: &Ranker, is_explained: bool) -> Vec<Candidate> {
         let mut confidences = ranker.probabilities(self.features());
         let mut rivals = Vec::new();
@@ -169,6 +173,7 @@ struct Rival {
     confidence: f32,
 }
 
+/// The first few letters of the romanised target, which its forms usually share.
 fn romanised_stem(target: &str) -> CompactString {
     truncated_stem(&romanise(target)).into()
 }

@@ -17,6 +17,7 @@ pub static SOURCE: Source = Source {
     propose,
 };
 
+/// Votes for the table's translations of the word's half. `query.folded` is the word, folded.
 fn propose(
     query: &WordQuery<'_>,
     resources: &Resources,
@@ -29,10 +30,11 @@ fn propose(
     }
     let Some(entry) = resources.word_table.get(first) else { return };
     for (target, probability) in entry.translations.iter() {
-        // The table's probability serves as the vote's prior. `add` gives no features if the target's
-        // spelling rules it out, or if this source has voted for it before.
+        // The table's probability serves as the vote's prior. `add` drops the vote and gives `None` if the
+        // target's spelling rules it out. A source's repeated vote for a target counts, but gives `None` too.
         if let Some(features) = candidates.add(target, probability) {
-            // This is a feature for the ranker. Its name must start with the source's name.
+            // This is a feature for the ranker. Its name must start with the source's name. `entry.count` is
+            // how often the table has seen the half.
             features.set("doubled.count", entry.count.ln());
         }
     }

@@ -43,9 +43,9 @@ impl Amounts {
         Self { quantities: Quantities::new(&vocabulary, label_words), units: Units::new(vocabulary) }
     }
 
-    /// Returns the reason to reject `target`, if it has other digits than `source`, or changes the meaning of
-    /// a source token with a digit. The source may be a word or a span. `usage` has the words beside it in
-    /// the text; if it has none, no context speaks against a quantity.
+    /// Returns the reason to reject `target`, if its sequence of digits differs from that of `source`, or if
+    /// it changes the meaning of a source token with a digit. The source may be a word or a span. `usage` has
+    /// the words beside the source in the text. If it lists none, no context speaks against a quantity.
     pub fn fault(&self, source: &str, target: &str, usage: &Usage) -> Option<Reason> {
         if !same_digits(source, target) {
             return Some(Reason::OtherDigits);
