@@ -28,7 +28,7 @@ const TARGETS_PER_CHECKED_RANK: usize = 200;
 /// To pass, a method's share of right words must exceed this many times the share that chance would get, plus
 /// [`CHANCE_MARGIN`].
 const CHANCE_FACTOR: f64 = 3.0;
-/// This share of the words is added to what [`CHANCE_FACTOR`] demands.
+/// This is added to the share of right words that [`CHANCE_FACTOR`] demands.
 const CHANCE_MARGIN: f64 = 0.03;
 /// A method that is right for more than this share of the words always passes.
 const PASSING_SHARE: f64 = 0.5;
@@ -59,8 +59,9 @@ pub struct HeldOutTest {
 
 impl HeldOutTest {
     /// Tests an `embedder`, which carries vectors into the shared space, and was fitted without the
-    /// `held_out` seeds. It also returns the small space that it searched, which has just those words, their
-    /// translations and the frequent targets.
+    /// `held_out` seeds. `source` and `target` are each language's words with their unmapped vectors. It also
+    /// returns the small space that it searched, which has just the held-out words, their translations and
+    /// the frequent targets.
     pub fn run(
         embedder: &Embedder,
         Both { source, target }: Both<Monolingual<'_>>,
@@ -76,6 +77,7 @@ impl HeldOutTest {
         // guesses are never shown.
         let space = Space::new(sources, targets, hubness.as_deref(), "")?;
 
+        // This finds the `SHORTLIST` best targets for the vector of each source word in the space.
         let neighbours = space.neighbours(&space.source.select(0..held_out.len())?, SHORTLIST)?;
         let shortlists: Vec<_> = neighbours.iter().map(|hits| space.scored_targets(hits)).collect();
         let test = Self::judge(&shortlists, held_out, target.words, target_rows.len());

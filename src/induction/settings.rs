@@ -134,9 +134,9 @@ pub struct Settings {
     /// The weights of BPR's auxiliary models: first for the word vectors, and then for each pair of files
     /// with image features. If the list is empty, all are equal.
     pub alpha: Vec<f32>,
-    /// The rounds of self-learning, each of which adds to the seeds pairs of words that are each other's
-    /// nearest neighbour. By default an ensemble's final fit has 1, or 2 with under 2500 seed words, and its
-    /// trial fits have one less. The other methods have none by default.
+    /// The rounds of self-learning, each of which takes the pairs of words that are each other's nearest
+    /// neighbour as further seeds. By default an ensemble's final fit has 1, or 2 with under 2500 seed words,
+    /// and its trial fits, which hold some seeds out, have one less. The other methods have none by default.
     pub self_learning: Option<u8>,
     /// Only this many seed words are used, the most frequent ones. The default is 15000.
     pub max_seeds: Option<NonZeroUsize>,
@@ -145,7 +145,7 @@ pub struct Settings {
 impl Settings {
     /// Fails if a value is out of range, or if a setting or input is one that the method does not use.
     /// `feature_files` counts the pairs of files with image features, one file for each language. `has_links`
-    /// says whether any Wikipedia titles or third-language (pivot) dictionaries were given.
+    /// says whether any Wikipedia titles, Wikipedia dumps or third-language (pivot) dictionaries were given.
     pub(crate) fn check(&self, feature_files: usize, has_links: bool) -> Result<()> {
         match self.first_mistake(feature_files, has_links) {
             Some(problem) => Err(Error::call(problem, "`lexfill train --help` explains each setting")),

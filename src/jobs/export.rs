@@ -25,7 +25,8 @@ pub fn export(
     let extension = if format == Format::Text { "vec" } else { "bin" };
 
     // An output folder keeps a ledger for each kind of result, and publishing replaces the earlier files of
-    // the same kind. The extension serves as the kind, so a text export does not remove a binary one.
+    // the same kind. The extension serves as the kind, so a text export does not remove a binary one. The
+    // last argument lists the inputs, which no output may replace.
     let folder = OutputFolder::open(folder, extension, &[model_path.to_owned()])?;
     let paths = ["source", "target"].map(|side| folder.join(format!("{side}.{extension}")));
 
@@ -43,6 +44,7 @@ pub fn export(
 fn write_side(side: &EmbeddedWords, format: Format, path: &Path, progress: &dyn Progress) -> Result<Output> {
     progress.begin(&format!("writing {}", path.display()), side.words.len() as u64);
     let mut output = Output::create(path)?;
+    // `fill` runs the closure, and adds the file's path to any error.
     output.fill(|output| write_header(output, side.words.len(), side.vectors.width()))?;
     for (row, word) in side.words.iter().enumerate() {
         let vector = side.vector(row)?;

@@ -3,7 +3,8 @@
 //! The check compares the languages that the user states with the model's. Then it looks up the table's
 //! frequent words, and their best translations, in the model. Two systems for one language pair share most
 //! frequent words, while two languages share only names and loanwords. So a very low overlap on either side
-//! is an error, and a middling one gets a note. A tiny model gets only the note in both cases.
+//! is an error, and a middling one gets a note. A model with very few words gets the note in place of the
+//! error.
 
 use crate::error::{Error, Result};
 use crate::language::Languages;
@@ -58,8 +59,8 @@ pub fn check_model(
         "the model knows only {known_percent:.0}% of the table's frequent {side} words, so it seems to be for another system"
     );
     // A model with few words has a low overlap even if it is for the right language.
-    let is_small = model_sources.len().min(model_targets.len()) < SAMPLE_SIZE;
-    if known_percent < SAME_LANGUAGE_PERCENT && !is_small {
+    let is_tiny = model_sources.len().min(model_targets.len()) < SAMPLE_SIZE;
+    if known_percent < SAME_LANGUAGE_PERCENT && !is_tiny {
         return Err(Error::job(problem, ADVICE));
     }
     if known_percent < SAME_SYSTEM_PERCENT {

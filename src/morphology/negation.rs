@@ -5,8 +5,8 @@
 //! negate. For each beginning and ending of source words, the *negation rate* is the share of their
 //! translations that are marked. It is high for German "un-" and Finnish "-maton".
 //!
-//! Unlike [`Affixes`](super::Affixes), this needs no known base, so it also works where stems change
-//! and tables are small.
+//! [`Affixes`](super::Affixes) serves only a word whose base is in the table. This needs no known base, so it
+//! also works where stems change and tables are small.
 
 use std::ops::RangeInclusive;
 
@@ -133,8 +133,8 @@ impl NegationAffixes {
         if !target.starts_with(char::is_lowercase) {
             return;
         }
-        // `feature` hashes a string. Its first argument keeps kinds of strings apart, which stems do not
-        // need.
+        // `feature` hashes a string. Its first argument keeps kinds of strings apart, and here there is only
+        // one kind. A truncated stem is just the first few letters.
         let target_stem = feature(0, truncated_stem(target));
         for edge in [WordEdge::Beginning, WordEdge::Ending] {
             for affix in affix_hashes(entry.word, edge) {
@@ -169,8 +169,8 @@ impl NegationAffixes {
     }
 
     /// Lists the language model's words that remain when `word` loses a productive prefix, or a frequent word
-    /// as its suffix: "harm" for "harmless". Bases and suffixes shorter than [`SHORTEST_TARGET_PART`] do not
-    /// count.
+    /// as its suffix: "harm" for "harmless". Hyphens at the ends of a base are trimmed. Bases and suffixes
+    /// shorter than [`SHORTEST_TARGET_PART`] do not count.
     pub fn bases<'a>(&'a self, word: &'a str, targets: &'a TargetWords) -> impl Iterator<Item = &'a str> {
         let is_suffix =
             |end: &str| is_long(end) && targets.words().exact(end).is_some_and(|row| row < SUFFIX_WORDS);
@@ -179,6 +179,7 @@ impl NegationAffixes {
             word.char_indices().skip(SHORTEST_TARGET_PART).map(move |(offset, _)| word.split_at(offset));
         let before_suffix = cuts.filter(move |(_, end)| is_suffix(end)).map(|(base, _)| base);
         let bases = after_prefix.chain(before_suffix).map(|base| base.trim_matches('-'));
+        // A word has a score if the language model has it in exactly this spelling.
         bases.filter(|base| is_long(base) && targets.score(base).is_some())
     }
 }
@@ -222,7 +223,8 @@ fn productive_prefixes(targets: &TargetWords) -> Vec<String> {
             word.char_indices().take(TARGET_PREFIX_LETTERS.end() + 1).skip(*TARGET_PREFIX_LETTERS.start());
         for (prefix, rest) in cuts.map(|(offset, _)| word.split_at(offset)) {
             if is_long(rest) {
-                // An earlier row means a more frequent word.
+                // `folded` is a quicker `exact` for a word that is folded already. An earlier row means a
+                // more frequent word.
                 let is_derived = targets.words().folded(rest).is_some_and(|base_row| base_row < row);
                 let counts = by_prefix.entry(prefix).or_default();
                 counts.words += 1.0;

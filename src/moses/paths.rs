@@ -60,13 +60,13 @@ impl Ini {
         Ok((named, ""))
     }
 
-    /// An augmented ini names its tables by absolute paths. If its folder was copied or moved since,
-    /// those may be gone or belong to another result, so the ini is pointed at the tables beside it.
+    /// An augmented ini names its tables by absolute paths. If its folder was copied or moved since, those
+    /// may be gone or have been overwritten by a later run, so the ini is pointed at the tables beside it.
     pub(super) fn follow_moved_folder(&mut self) -> Result<()> {
         // The files that `lexfill augment` wrote with this ini. There are none if the ini is the user's own,
         // or has been edited since.
         let written_names = OutputFolder::names_written_with(self.path(), "augment");
-        // Moses adds ".minlexr" itself.
+        // The ini names a binarised reordering table without its ".minlexr", which Moses adds itself.
         let is_written = |name: &str| {
             written_names
                 .iter()
@@ -104,7 +104,8 @@ impl Ini {
             Some((key, value)) if value == old && names_file(key) => format!("{key}={new}"),
             _ => token.to_owned(),
         };
-        // Only these two sections consist of `key=value` arguments.
+        // Only these two sections consist of `key=value` arguments. `entries` lists the ini's lines that hold
+        // a value.
         let is_positional = self.entries().any(|(number, section, _)| {
             number == line && section != "feature" && section != "alternate-weight-setting"
         });

@@ -35,11 +35,11 @@ impl InputSyntax {
     /// empty factor (`|x`, if `|` separates factors), or for a broken tag in angle brackets. Stray brackets
     /// of another kind, such as `{{`, are left as they are.
     ///
-    /// `is_whole` is false for a piece of a line. A piece may end inside a token or a tag, so it keeps no
-    /// tags, and every `<`, `>`, `[`, `]` and `|` in it is escaped.
+    /// `is_whole` is false for a piece of a line that is too long to be read at once. A piece may end inside
+    /// a token or a tag, so it keeps no tags, and every `<`, `>`, `[`, `]` and `|` in it is escaped.
     pub fn sanitised(&self, line: &[u8], is_whole: bool) -> Vec<u8> {
-        // `brackets` are those of tags, and `None` if markup is off. `<` and `>` are left alone only if
-        // markup is on and uses other brackets.
+        // `brackets` are those of tags, and `None` if markup is off, which means that the ini does not make
+        // Moses read tags. `<` and `>` are left alone only if markup is on and uses other brackets.
         let reads_angles = self.brackets.as_ref().is_none_or(|[open, _]| open == "<");
         let needs_escaping = |token: &[u8]| {
             !is_whole

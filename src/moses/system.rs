@@ -49,7 +49,7 @@ pub struct BinaryFileAids {
 }
 
 impl System {
-    /// A system of which only the phrase table is known.
+    /// A system of which only the phrase table is known. The table is taken to be a text file.
     pub fn from_table(path: &Path) -> Self {
         let table = PhraseTable {
             path: path.to_owned(),
@@ -110,11 +110,12 @@ impl System {
         let Some(moses) = &self.aids.moses else { return false };
         let is_named_so =
             |path: &Path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("moses2"));
+        // `locate` looks a bare program name up in PATH.
         is_named_so(moses) || locate(moses).canonicalize().is_ok_and(|file| is_named_so(&file))
     }
 
     /// Returns the reason if the system cannot be given competing options, such as those for rare words and
-    /// spans.
+    /// spans. A bare table has no weights, and is not refused for that.
     pub fn why_no_competing_options(&self) -> Option<&'static str> {
         let table = self.main_table();
         if !table.is_text {
@@ -153,8 +154,8 @@ impl System {
     }
 
     /// How much the language models count beside the main table: their weight, divided by the sum of the
-    /// positive weights of the table's first four scores. It is `None` if none of those is positive, and
-    /// without an ini.
+    /// positive weights of the table's first four scores, which are its phrase and lexical probabilities. It
+    /// is `None` if none of those weights is positive, and without an ini.
     pub fn language_model_ratio(&self) -> Option<f32> {
         let weights = self.main_table().weights.iter().flatten().take(STANDARD_SCORES);
         let table_weight: f32 = weights.map(|weight| weight.max(0.0)).sum();
@@ -182,6 +183,7 @@ impl System {
         files.extend(self.tables.iter().map(|table| table.path.clone()));
         files.extend(self.reorderings.iter().map(|reordering| reordering.path.clone()));
         files.extend_from_slice(&self.language_models);
+        // A kind of table that has no file has an empty path.
         files.retain(|path| path != Path::new(""));
         files
     }
@@ -200,7 +202,7 @@ fn input_syntax(ini: &Ini, main_table: &Feature) -> Result<InputSyntax> {
     };
     let [source_factors, _] = main_table.factor_counts();
     // With "pass-through", Moses takes tags for ordinary words, unless it reads trees. With "ignore", it
-    // removes them. With any other mode, it also uses the translations in them.
+    // removes them. With any other mode, it also obeys them: it uses the translations in them.
     let xml_mode = ini.first("xml-input").unwrap_or("pass-through");
     let reads_tags = has_trees || xml_mode != "pass-through";
     let brackets = stated_brackets(ini).unwrap_or_else(|| ["<", ">"].map(str::to_owned));

@@ -10,7 +10,8 @@
 //!    part of the word.
 //!
 //! Once the words have their options, the [`Composer`] (`phrases/`) builds candidates for frames and spans
-//! from them. What training has learned for these stages is in the [`Model`].
+//! from them. What training has learned for these stages is in the [`Model`], which has a vector model, a
+//! [`CandidateModel`] or both.
 //!
 //! `resources/` holds what the candidate sources look up, such as the system's vocabulary and the vectors.
 //! `query/` works out a gap's spellings, parts and vector once for all sources. `names/` tells names from

@@ -1,7 +1,7 @@
 //! Builds small inputs for the unit tests of this folder.
 //!
 //! A table is written as `pairs`, such as `"Haus=house Haustür=house_door"`, where `_` is a space.
-//! `more_targets` lists further words that the target language has.
+//! `more_targets` lists further words that the language model has, beside those of the pairs' targets.
 
 use super::policy::Policy;
 use super::query::WordQuery;
@@ -15,7 +15,7 @@ use crate::sort;
 use crate::text::tokens;
 
 /// Builds a target vocabulary in which just these space-separated words are frequent enough to be function
-/// words. Only one word in 100 can be one, so it adds 100 rare words for each.
+/// words. At most 1% of a vocabulary counts as function words, so 100 rare words are added for each.
 pub fn targets_with_function_words(function_words: &str) -> TargetWords {
     let rare: Vec<String> =
         (0..100 * tokens(function_words).count()).map(|index| format!("n{index}")).collect();
@@ -47,6 +47,7 @@ pub fn unknown_between(before: &str, word: &str, after: &str) -> Gap {
     gap
 }
 
+/// Works out what the candidate sources need to know of a gap: its spellings, its parts and its vector.
 pub fn query<'a>(gap: &'a Gap, resources: &'a Resources) -> WordQuery<'a> {
     WordQuery::new(gap, resources).unwrap()
 }
@@ -56,6 +57,7 @@ pub fn query<'a>(gap: &'a Gap, resources: &'a Resources) -> WordQuery<'a> {
 pub fn raw_candidates(word: &str, proposals: &[(&str, EvidenceKind, f32)]) -> Vec<RawCandidate> {
     let mut candidates = RawCandidates::new(word, 0.1);
     for &(target, evidence, prior) in proposals {
+        // These are made-up names of candidate sources, to which the votes are credited.
         let source = if evidence == EvidenceKind::Vector { "vector source" } else { "table source" };
         candidates.begin_source(source, evidence);
         candidates.add(target, prior);

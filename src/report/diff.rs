@@ -1,4 +1,5 @@
-//! Finds the words in which two translations of a sentence differ, so that the page can highlight them.
+//! Finds the words in which two translations of a sentence differ, so that the report's HTML page can
+//! highlight them.
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 

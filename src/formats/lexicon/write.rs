@@ -1,9 +1,9 @@
 //! Writes a [`Lexicon`] as `lexicon.tsv`: a row for each option, without a header.
 //!
 //! The tab-separated columns are source, target, probability, inverse, signal and confidence. "Probability"
-//! is the option's score for p(target | source), and "inverse" that for p(source | target). The signal names
-//! the option's origin. Text is escaped so that a spreadsheet program neither cuts it apart nor takes it for
-//! a formula.
+//! is the option's `direct` score for p(target | source), and "inverse" that for p(source | target). The
+//! signal names the option's origin. Numbers have six significant digits. Text is escaped so that a
+//! spreadsheet program neither cuts it apart nor takes it for a formula.
 
 use std::io::{self, Write};
 
@@ -18,7 +18,8 @@ const SOURCES_PER_BATCH: usize = 4096;
 const SOURCES_PER_TASK: usize = 64;
 
 impl TableOption {
-    /// Returns the first five columns of the option's row, joined by tabs: all but the confidence.
+    /// Returns the first five columns of the option's row, joined by tabs: all but the confidence, which
+    /// `lexfill translate` does not print.
     pub fn row(&self, source: &str) -> String {
         [
             escape_for_spreadsheet(source),

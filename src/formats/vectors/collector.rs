@@ -60,7 +60,8 @@ impl<'a> RowCollector<'a> {
         Self { limit, seen: Some(HashSet::default()), ..Self::of_all_rows(path) }
     }
 
-    /// Makes a collector that has no `limit`, and does not skip a row for repeating a word.
+    /// Makes a collector that has no `limit`, and does not skip a row for repeating a word. It suits a file
+    /// with a row for each image of a word.
     pub fn of_all_rows(path: &'a Path) -> Self {
         Self {
             path,

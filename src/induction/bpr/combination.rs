@@ -23,7 +23,8 @@ use crate::store::{Sections, Store};
 use crate::{parallel, sort};
 
 /// Backing off uses the factorisation of all bridges only for a word with at least this many, as in the
-/// paper. A word with a title among them has been served by the factorisation of titles before.
+/// paper. In effect they are third-language bridges, since a word with a title uses the factorisation of
+/// titles, which comes first.
 const LEAST_THIRD_BRIDGES: usize = 2;
 
 /// BPR's models other than that of the word vectors, which is the vector model's own space.
@@ -67,7 +68,8 @@ impl Combination {
         let all: Vec<&Bridge> = bridges.iter().collect();
         let titles: Vec<&Bridge> = bridges.iter().filter(|bridge| bridge.route == Route::Title).collect();
         // This gives a space of the source words that have at least `least_bridges` of the `bridges`, or
-        // `None` if no word has. `signal` is the name that the space's translations are credited to.
+        // `None` if no word has. `signal` is the word that a lexicon shows as the origin of the space's
+        // translations.
         let space_of = |bridges: &[&Bridge], least_bridges: usize, signal: &str| {
             factorise(bridges, target_words, least_bridges, signal, random_seed, progress)
         };
@@ -169,7 +171,8 @@ impl Combination {
 }
 
 /// Scores one target by the weighted sum over the `active` models. A model that lacks the target adds
-/// nothing. The target is credited to the signal of the model with the largest summand.
+/// nothing. The target's `signal`, which names its origin in a lexicon, is that of the model with the largest
+/// summand.
 fn summed_score<'a>(
     active: &[(&ModelSearch<'a>, &NearestTargets)],
     target: &'a str,

@@ -20,8 +20,9 @@ pub struct Texts {
 }
 
 impl Texts {
-    /// Reads the texts. If the options will be written as markup, it also escapes stray brackets, which Moses
-    /// would take for parts of tags, and fails if the system reads the lines as parse trees.
+    /// Reads the texts. If the options will be written as markup and the system reads tags already, a line
+    /// with an opening bracket outside a tag is also escaped, lest Moses misread it. In that case, a line
+    /// that the system reads as a parse tree is an error, since markup would disable its labels.
     pub fn read(
         paths: &[PathBuf],
         system: &System,

@@ -3,7 +3,7 @@
 //! A forced option is a term with its inflected forms, a word to keep, or a correction. The forms of a
 //! termbase's term are scored when it is inflected, and any other forced option keeps the scores that it came
 //! with. Those scores only rank a gap's forced options: `moses/write/` makes them win over the table's
-//! entries. A forbidden target is recorded as an option with a score of zero.
+//! entries. A forbidden target is recorded as a withheld option.
 
 use super::maker::{LeftOut, OptionMaker};
 use super::tokens::tokenised_term;
@@ -43,6 +43,7 @@ impl OptionMaker<'_> {
             options
                 .push(TableOption { confidence: score, ..TableOption::new(&gap.word, score, Origin::Copy) });
         }
+        // `rank` also drops repeated targets, but keeps the copy beside a forced option with its target.
         rank(&mut options);
         (options, left_out)
     }
@@ -52,8 +53,9 @@ impl OptionMaker<'_> {
     pub(super) fn add_forbidden(&self, gap: &Gap, proposal: &Proposal, options: &mut Vec<TableOption>) {
         for typed in &proposal.forbidden {
             let target = self.tokenised_target(gap, proposal, typed);
-            // If no termbase's term matched the gap, the forbidden targets come from an earlier run's
-            // lexicon, which lists all their forms already.
+            // `proposal.term` is the termbase's term that matched the gap, unless another file's instruction
+            // won. Without it, the targets are not inflected, since an earlier run's lexicon lists all forms
+            // already. `inflect` gives the target itself too.
             let forms = match proposal.term {
                 Some(_) => (self.inflect)(gap, proposal, &target).into_iter().map(|(form, _)| form).collect(),
                 None => vec![target],
@@ -67,8 +69,8 @@ impl OptionMaker<'_> {
     }
 
     /// Returns an option for a term's `target`, and one for each of its inflected forms that is not
-    /// forbidden. `target` itself has a confidence of 1. The other forms have 0, which means that it is not
-    /// known.
+    /// forbidden. `target` itself has a confidence of 1. The other forms have 0, which stands for an unknown
+    /// confidence.
     fn options_for_forms(&self, gap: &Gap, proposal: &Proposal, target: &str) -> Vec<TableOption> {
         let is_forbidden =
             |form: &str| form != target && proposal.forbidden.iter().any(|other| fold(other) == fold(form));
@@ -102,9 +104,9 @@ impl OptionMaker<'_> {
     }
 }
 
-/// Only a termbase's usable terms are inflected, since a termbase lists dictionary forms. A correction is
-/// used as it is typed, and an earlier run's lexicon lists all forms already. A term that is merely admitted
-/// beside a preferred one is not usable: the decoder never gets it.
+/// Only usable terms are inflected, and only if a termbase decided the candidates, since it lists dictionary
+/// forms. A correction is used as it is typed, and an earlier run's lexicon lists all forms already. A term
+/// that is merely admitted beside a preferred one is not usable: the decoder never gets it.
 fn needs_inflecting(proposal: &Proposal, option: &TableOption) -> bool {
     proposal.authority == Authority::Termbase && option.origin == Origin::Term && option.is_usable()
 }

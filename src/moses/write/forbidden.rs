@@ -9,7 +9,8 @@ use crate::moses::system::System;
 use crate::moses::table::{Entry, is_label};
 use crate::text::{fold, tokens};
 
-/// The lexicon's forbidden targets, indexed by their sources.
+/// The lexicon's forbidden targets, indexed by their sources. They are the withheld options that come from a
+/// termbase; other withheld options leave the table's entries alone.
 pub struct ForbiddenTargets<'a> {
     system: &'a System,
     /// For each plain source, its forbidden targets as [`padded`] gives them.
@@ -31,11 +32,12 @@ impl<'a> ForbiddenTargets<'a> {
     }
 
     /// The targets that no entry with this source may contain: the forbidden ones of every term that occurs
-    /// in it, each [`padded`]. The source is spelled as in the table.
+    /// in it, each [`padded`]. The source has the table's escapes and factors.
     pub fn for_source(&self, source: &str) -> Vec<&str> {
         let source = source.trim_ascii();
         // Most sources have no escapes, which start with "&", and no factors, which follow "|". They need no
-        // conversion.
+        // conversion. A table with several source factors may have another delimiter, so its sources are
+        // always converted.
         let is_plain = !source.contains(['&', '|']) && self.system.syntax.source_factors == 1;
         let plain = if is_plain { source } else { &self.system.syntax.plain(source) };
         let words: Vec<&str> = tokens(plain).collect();
@@ -46,6 +48,7 @@ impl<'a> ForbiddenTargets<'a> {
     /// Whether the entry's target contains one of the `targets` that [`Self::for_source`] gave.
     pub fn is_in(&self, entry: &Entry<'_>, targets: &[&str]) -> bool {
         let syntax = &self.system.syntax;
+        // The entry holds bytes in the system's encoding.
         let target = syntax.codec.decode(entry.target);
         // A label is a token such as "[X]" in a hierarchical rule, and no word of the translation.
         let words: Vec<&str> = tokens(&target).filter(|word| !is_label(word.as_bytes())).collect();

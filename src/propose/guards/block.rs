@@ -53,13 +53,13 @@ impl BlockList {
     }
 }
 
-/// Splits a phrase into its runs of letters and digits.
+/// Splits a phrase into its runs of letters and digits. `is_letter` accepts combining marks too.
 fn words(phrase: &str) -> Vec<&str> {
     let is_separator = |character: char| !is_letter(character) && !character.is_numeric();
     phrase.split(is_separator).filter(|word| !word.is_empty()).collect()
 }
 
-/// Asks rustrict about one word. It also flags what lies inside harmless words, such as "Scunthorpe",
+/// Asks rustrict about one word. rustrict also flags what lies inside harmless words, such as "Scunthorpe",
 /// so its match must cover at least half of the word.
 fn is_offensive_word(word: &str) -> bool {
     let kinds =

@@ -21,7 +21,8 @@ pub struct PhraseModel {
     pub(super) templates: TemplateModel,
     /// Predicts from their endings whether two target words can stand side by side.
     pub(super) agreement: AgreementModel,
-    /// Writes the translations of two source words as one closed compound.
+    /// Writes the translations of two source words as one closed compound. It is empty if the model file
+    /// lacks it.
     pub(super) compounds: CompoundModel,
 }
 
@@ -46,7 +47,8 @@ impl PhraseModel {
         Self { frames, templates, agreement, compounds: CompoundModel::learn(pairs, vocabulary) }
     }
 
-    /// Whether any template was learned. A table without word alignments teaches none.
+    /// Whether any template was learned by which to join two translations. A table without word alignments
+    /// teaches none.
     pub fn composes(&self) -> bool {
         !self.templates.templates().is_empty()
     }

@@ -1,4 +1,4 @@
-//! Learns from the table how the target writes numbers: "23,4" as "23.4", "1990er" as "1990s".
+//! Learns from the table how the target language writes numbers: "23,4" as "23.4", "1990er" as "1990s".
 //!
 //! In this file, a source token's *shape* is the token with placeholders for its runs of digits, such as
 //! "0,0" or "0er". A *format* is its translation with slots for those runs. Each shape keeps its usual
@@ -22,7 +22,7 @@ const FORMATS_KEPT: usize = 3;
 const UNSEEN_COUNT: f32 = 1.0;
 /// A format with a smaller share is an accident of alignment.
 const LEAST_SHARE: f32 = 0.1;
-/// Thousands marks part a number into groups of this many digits.
+/// The groups between thousands separators have this many digits.
 const GROUP_DIGITS: usize = 3;
 
 /// The target's formats for each shape of source number.
