@@ -35,6 +35,7 @@ impl FileContent {
     /// Reads the file at `path`. `numbers` says how a workbook's numbers become text, and matters for no
     /// other file.
     pub fn read(path: &Path, numbers: WorkbookNumbers) -> Result<Self> {
+        // `open_any` accepts archives, since a workbook may be one. `into_text` refuses them.
         let mut input = Input::open_any(path)?;
         if is_workbook(&mut input)? {
             return Sheet::of_workbook(input, numbers).map(Self::Sheet);

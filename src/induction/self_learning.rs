@@ -80,6 +80,8 @@ pub fn seeds_from_identical_strings(
 /// under linear maps that [`whitened`] fits to the `seeds`, by the method of VecMap. A word's best match is
 /// sought only among its [`CSLS_NEIGHBOURS`] nearest words by cosine.
 fn mutual_neighbours(vectors: Both<&Matrix>, seeds: &Seeds, word_count: usize) -> Result<Seeds> {
+    // These maps give vectors of unit length. `ByVariance` puts the dimensions with most of that length
+    // first, so that the search can look at fewer.
     let maps = whitened(&seeds.paired_vectors(vectors), AxisOrder::ByVariance)?;
     let frequent_rows = |matrix: &Matrix| Vec::from_iter(0..word_count.min(matrix.nrows()));
     let (sources, targets) = parallel::join(
@@ -115,7 +117,7 @@ fn nearest_by_cosine(queries: &Matrix, others: &Matrix) -> Result<Vec<Vec<Hit>>>
 /// For each word, the row of the best of its `neighbours` once hubs are penalised. `reverse_neighbours`
 /// are the neighbours of the other language's words.
 fn best_by_csls(neighbours: &[Vec<Hit>], reverse_neighbours: &[Vec<Hit>]) -> Vec<usize> {
-    // The bias is minus half of the neighbour's mean cosine with its own neighbours.
+    // `bias` is CSLS's penalty: minus half of the neighbour's mean cosine with its own neighbours.
     let penalised =
         |hit: &Hit| Hit { row: hit.row, score: hit.score + Hubness::of(&reverse_neighbours[hit.row]).bias };
     // `Hit::order` puts the best hit first, so the minimum is the best.

@@ -64,7 +64,7 @@ pub fn oov(job: &Finding, texts: &[PathBuf], seed: u64, progress: &dyn Progress)
         languages: &job.languages,
         // To tell each word's class, the survey need keep only a small part of the system's vocabulary.
         depth: SurveyDepth::Classes,
-        // The survey is to collect nothing besides.
+        // The empty plan asks the survey to collect nothing else from the tables.
         gather_plan: Default::default(),
         as_is: job.system.as_is,
         seed,
@@ -72,7 +72,9 @@ pub fn oov(job: &Finding, texts: &[PathBuf], seed: u64, progress: &dyn Progress)
     };
     let findings = finder.find(WordCounts::read(texts, &system.syntax, progress)?)?;
 
-    // Only the proposer can tell which words are names. Its candidates are not used here.
+    // A gap's own class counts a name as a content word, and only its proposal's class tells them apart. The
+    // candidates are not used here. `findings.model` is `model` with any candidate model that was just
+    // learned.
     let proposer = Proposer::new(
         findings.model.clone(),
         Some(findings.survey.vocabulary.clone()),

@@ -41,8 +41,9 @@ pub fn feature(kind: u64, text: &str) -> u64 {
 /// The learned row of each feature, as a model stores it.
 #[derive(Default)]
 pub struct FeatureRows {
+    /// The features' hashes. A hash's index here is that of its row.
     features: Hashes,
-    /// The rows end to end, in the order of `features`.
+    /// The rows end to end, as halves. `widen` turns them into `f32`, and `narrow` does the reverse.
     values: Array<f16>,
 }
 

@@ -22,8 +22,8 @@
 //!    floats (`halves.rs`), and keeps the best 10.
 //!
 //! For tens of thousands of queries, `clustered.rs` lets similar queries share a short list of rows.
-//! `bits.rs` is a separate search, which finds the sets that overlap most with a given one. Each set is a
-//! `u64` with a bit for each element, and they serve to find similar spellings.
+//! `bits.rs` is a separate search, which finds the sets that overlap most with a given one. It finds similar
+//! spellings, with a word's hashed letter pairs as its set.
 //!
 //! # The rest
 //!

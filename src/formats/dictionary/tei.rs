@@ -13,7 +13,7 @@ pub(super) fn read(document: &Document) -> Result<Vec<DictionaryPair>> {
     let mut pairs = Vec::new();
     document.for_each_record(&["entry"], |entry| {
         let targets = translations(&entry);
-        // Only an entry's first headwords are used, since the pairs grow as headwords times translations.
+        // The number of headwords is capped, since an entry's pairs grow as headwords times translations.
         for source in headwords(&entry).take(MAX_ALTERNATIVES) {
             pairs.extend(targets.iter().map(|target| DictionaryPair::new(&source, target)));
         }

@@ -18,7 +18,7 @@ pub const SPREADSHEET_ERROR_VALUES: [&str; 9] =
 /// A spreadsheet program takes a cell that starts with one of these characters for a formula.
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
-/// Matches what must be escaped: a control character below U+0020, such as a tab, a byte-order mark, or text
+/// Matches what must be escaped: a control character below U+0020 (such as a tab), a byte-order mark, or text
 /// that looks like an escape.
 static NEEDS_ESCAPE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[\x00-\x1f\u{feff}]|&#x").expect("a valid pattern"));

@@ -10,8 +10,9 @@ use regex::Regex;
 use crate::text::tokens;
 
 /// Matches a remark in braces, a remark in other brackets that stands apart, or a final comment after " # "
-/// or " // ". A remark starts with a letter, "+" or "-", so the "( tokenised )" of a tokenised text is none.
-/// Group 1 is any space, comma or semicolon after the other brackets, which must be kept.
+/// or " // ". A remark in brackets starts with a letter, "+" or "-", so "( tokenised )" is none, and goes on
+/// with letters, digits, spaces and some punctuation. Group 1 is any space, comma or semicolon after the
+/// other brackets, which must be kept.
 static BRACKETED_REMARK: LazyLock<Regex> = LazyLock::new(|| {
     let remark = r"[\pL+-][\pL\pM\d .,:;/'’+&-]*";
     let pattern =

@@ -39,7 +39,8 @@ fn every_format_gives_the_same_vectors() {
 
 #[test]
 fn words_may_hold_spaces() {
-    // The first word is a no-break space, and the second has a thin space in it.
+    // The first word is a no-break space, and the second has a thin space in it. "66" belongs to its word
+    // because it has no decimal point; with one, it would be a number too many.
     let (words, ..) = read("\u{a0} 1 2\na\u{2009}b 1 2\n. . . 1 2\nroute 66 1.5 2\n").unwrap();
     assert_eq!(words, ["\u{a0}", "a\u{2009}b", ". . .", "route 66"]);
 }
@@ -80,6 +81,7 @@ fn errors_name_the_place_and_the_problem() {
     );
     assert_fails(read("a 1 2\nb 1 2 3\nc 1 2 3\n"), ":1: \"a\" has 2 numbers, but the file's rows have 3");
     assert_fails(read("2 2\na 1 inf\n"), ":2: \"a\" has \"inf\"");
+    // A missing line end is an error here because the header promises another row.
     assert_fails(read("3 2\na 1 2\nb 1 2.1"), ":3: the file ends inside row 2 of 3");
     assert_fails(read("<!DOCTYPE html>\n<html>"), ":1: \"<!DOCTYPE html>\"");
     assert_fails(read("999999999999 999999999999\n"), "dimensions");

@@ -97,9 +97,9 @@ impl Both<ImageFeatures> {
     }
 
     /// Fits the auxiliary model to the images, which is the paper's AUX-VIS. A target word's vector is the
-    /// classifier that it learns from its images, and a source word's is the mean of its images' standardised
-    /// vectors. Both are scaled to unit length. `signal` is the name that the space's translations are
-    /// credited to.
+    /// classifier that it learns from its images, and a source word's is the mean of its images' vectors
+    /// after `to_features`, which standardises each dimension and then the length. Both are scaled to unit
+    /// length. `signal` is the name that the space's translations are credited to.
     pub fn auxiliary_space(&self, signal: &str, random_seed: u64) -> Result<Space> {
         let images = Both { source: &self.source.images, target: &self.target.images };
         let identity_maps = Both::default();
@@ -131,6 +131,7 @@ impl Both<ImageFeatures> {
                 let rows: Vec<usize> = images.map(|rows| rows.start + step % rows.len()).collect();
                 select(&features, &rows)
             };
+            // A group of words shares its random negative examples, and `chunk_index` seeds their choice.
             model.classifiers_by_turns(positives_at_step, chunk_index as u64)
         });
         let views: Vec<_> = groups.iter().map(|group| group.view()).collect();

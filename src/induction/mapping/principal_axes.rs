@@ -25,6 +25,7 @@ impl Both<Projection> {
     pub fn with_principal_axes(self, vectors: Both<&Matrix>) -> Result<Self> {
         let joint_scatter =
             scatter_after(&self.source, vectors.source) + scatter_after(&self.target, vectors.target);
+        // The axes are the eigenvectors, as columns, with that of the largest eigenvalue first.
         let axes = SymmetricEigen::of(joint_scatter.view())?.axes();
         Ok(Self {
             source: self.source.then(Transform::Multiply(axes.clone())),

@@ -34,7 +34,7 @@ impl LexiconBuilder {
     /// user's spans must have their options already.
     pub(super) fn add_competing(&self, sentences: &[Vec<&str>], built: &mut BuiltLexicon) {
         // `scope` says whether the job gives options to rare words, whether to phrases (frames and spans),
-        // and whether the model proposes them.
+        // and whether the model proposes them. `user().competing()` has an earlier run's competing options.
         let has_earlier_rows =
             !self.proposer.user().competing().is_empty() && (self.scope.rare || self.scope.phrases);
         if !self.scope.uses_model && !has_earlier_rows {
@@ -73,7 +73,8 @@ impl LexiconBuilder {
         }
     }
 
-    /// Scores the rare words' candidates, and composes frames and spans from all words' options.
+    /// Returns the options of the rare words, and those of the frames and spans that are composed from all
+    /// words' options. The rejected candidates of frames and spans are counted in `built.tally`.
     fn options_of_model(&self, sentences: &[Vec<&str>], built: &mut BuiltLexicon) -> OptionsBySource {
         let scorer = self.scorer();
         let mut options = OptionsBySource::default();
@@ -105,7 +106,12 @@ impl LexiconBuilder {
             return Vec::new();
         }
         let entries = &self.survey.gathered.entries_by_source;
+        // Nothing is composed over a word or a span with an option from a term, a correction or a word to
+        // keep. Unlike `TableOption::is_forced`, `origin.is_forced()` also holds if the decoder never gets
+        // that option, as with a forbidden term.
         let forced = built.spans_where(|_, options| options.iter().any(|option| option.origin.is_forced()));
+        // `weights` are lexfill's fitted ones. `relative_weights` are the decoder's for the language model, a
+        // word and a phrase, relative to the table's.
         let composer = Composer::new(
             &self.proposer,
             entries,
@@ -123,7 +129,7 @@ impl LexiconBuilder {
         let mut seen = HashSet::default();
         let mut words = Vec::new();
         for &source in sentences.iter().flatten().filter(|word| seen.insert(**word)) {
-            // Nothing is built on a forced word, nor on one that Moses would take for a syntax label.
+            // Nothing is built on a forced word, nor on one like "[X]", which Moses would take for a label.
             let options = built.lexicon.options_of(source);
             if options.iter().any(TableOption::is_forced) || is_label(source.as_bytes()) {
                 continue;
@@ -147,6 +153,7 @@ impl LexiconBuilder {
             words.push(word);
         }
 
+        // Features take much memory, and only the fitter of the weights needs them.
         let keeps_features = self.keeps_features;
         composer.compose(&words, sentences, self.scope.longest_span, |gap, proposal| {
             let mut options = scorer.options(&gap, &proposal.candidates);
@@ -169,13 +176,15 @@ impl LexiconBuilder {
         let copy_has_entry = !self.system.drops_or_marks_copies();
         let written =
             options.iter().filter(|option| option.is_usable() && (copy_has_entry || !option.is_copy()));
+        // A column with a negative weight would favour the worst option. So in such a column, the options
+        // that do not compete all get the value of the first.
         written.map(|option| (option, scorer.score_of_entry(option, &options[0]))).collect()
     }
 
     /// Adds the options for one source word or span to the lexicon, and returns whether any were added. They
     /// are an earlier run's rows if those apply, and otherwise `of_model`. A target is left out if the
-    /// lexicon has it already, if the system's encoding cannot spell it, or if the source would get more than
-    /// `k` options beside its copy.
+    /// lexicon has it already, if the system's encoding cannot spell it, or if the source would get more
+    /// options beside its copy than the user's limit `k`.
     fn add_for_source(
         &self,
         source: &str,
@@ -191,6 +200,7 @@ impl LexiconBuilder {
             existing.iter().all(|other| other.target != option.target)
                 && self.system.syntax.codec.encode(&option.target).is_some()
         });
+        // This sorts by score, best first, and drops repeated targets.
         rank(&mut options);
         if let Some(limit) = self.choosing.k {
             let translations = existing.iter().filter(|option| !option.is_copy()).count();
@@ -201,6 +211,7 @@ impl LexiconBuilder {
         }
 
         built.tally.add_competing(&options);
+        // This is noted for the review sheet.
         if let Some(target) = self.outranked_entry(source, &options) {
             built.outranked_entries.insert(source.to_owned(), target.to_owned());
         }
@@ -208,10 +219,11 @@ impl LexiconBuilder {
         true
     }
 
-    /// Returns the rows that a lexicon from an earlier run has for `source`, less those that are outside the
-    /// job's scope or whose target is ruled out or blocked. That may leave an empty list. Returns `None` if
-    /// the lexicon has no rows for `source`, or if `source` contains one of the `instructed` words or spans,
-    /// since the user's instruction outdates those rows.
+    /// Returns the competing options that a lexicon from an earlier run has for `source`. Left out are those
+    /// outside the job's scope, those that the user or a dictionary rules out, and those with something from
+    /// the user's list of targets to block. That may leave an empty list. Returns `None` if the lexicon has
+    /// no such options, or if `source` contains one of the `instructed` words or spans, since the user's
+    /// instruction outdates them.
     fn rows_of_earlier_run(&self, source: &str, instructed: &PhraseMap<()>) -> Option<Vec<TableOption>> {
         let rows = self.proposer.user().competing().get(source)?;
         if !instructed.occurrences(&source.split(' ').collect::<Vec<_>>()).is_empty() {
@@ -235,7 +247,8 @@ impl LexiconBuilder {
         let entries = self.survey.gathered.entries_by_source.get(word)?;
         let (best_target, best_score) = entries.options.first()?;
         // An entry's score is a weighted mean of the logarithms in its columns. The `Scorer` gives a rare
-        // word's option one value for both directions, so the logarithm of `direct` is on that scale.
+        // word's option the same value for p(target | source), which is `direct`, as for p(source | target).
+        // So the logarithm of `direct` is on that scale.
         let is_outranked =
             entries.score_of(&likeliest.target).is_none() && *best_score < likeliest.scores.direct.ln();
         is_outranked.then_some(best_target)

@@ -25,7 +25,7 @@ pub struct Augmented {
     pub extent: Extent,
     /// How many entries the system has gained.
     pub entries: usize,
-    /// The word penalty's old and new weight, if it was refitted.
+    /// The old and the new weight of Moses' word penalty, if it was refitted on a dev set.
     pub word_penalty: Option<[f32; 2]>,
     /// All files that were written.
     pub files: Vec<PathBuf>,
@@ -45,6 +45,8 @@ impl fmt::Display for Augmented {
             writeln!(f, "{words:>8} {outcome}")?;
         }
 
+        // `confident_words` counts distinct unknown words, whether the model or the user's files translate
+        // them.
         let confident_percent = percent(tally.confident_words, distinct_unknown);
         // This estimate assumes that the confident words occur as often as the other unknown words. The
         // product of two percentages is a rate per 10,000, so a tenth of it is a rate per 1000.

@@ -13,10 +13,10 @@ use crate::moses::input::InputSyntax;
 use crate::propose::UserInstructions;
 use crate::sort;
 
-/// Adds a gap for each word or span of the `sentences` whose instruction overrules the table, unless it is a
-/// gap already. The sentences are lists of tokens, and `gaps` must have their unknown words. `user` remembers
-/// which of their phrases match which terms, in place of those of any earlier text. Returns a report of the
-/// near matches that do not lie within a match.
+/// Adds a gap for each word or span of the `sentences` that matches a term or has another instruction that
+/// overrules the table, unless it is a gap already. The sentences are lists of tokens, and `gaps` must have
+/// their unknown words. `user` remembers which phrases of the sentences match which terms, and forgets those
+/// of any earlier text. Returns a report of the near matches that do not lie within a match.
 pub fn add_gaps(
     user: &mut UserInstructions,
     sentences: &[Vec<&str>],

@@ -85,7 +85,8 @@ pub struct ModelSettings {
     /// The model is also trained and evaluated with each of these numbers of seed words, for a learning
     /// curve.
     pub sweep: Vec<NonZeroUsize>,
-    /// The ways in which an answer may match a translation in `test` without being equal to it.
+    /// The ways in which the model's translation may match one in `test` without being equal to it, such as
+    /// by its lemma.
     #[serde(flatten)]
     pub matching: Matching,
     #[serde(flatten)]
@@ -155,6 +156,7 @@ impl ExperimentFile {
     pub fn read(path: &Path) -> Result<Self> {
         let document = Document { path, text: &read_lines(path)?.join("\n") };
         let tables: RawTables = document.parse()?;
+        // `Keys` maps each key of one TOML table to its value. Here that table is the whole file.
         let mut general_keys: Keys = document.parse()?;
         general_keys.retain(|key, _| !["set", "model", "system"].contains(&key.get_ref().as_str()));
 

@@ -106,7 +106,7 @@ pub struct BleuSettings {
     /// How to smooth the n-gram precisions, so that an order without a match does not make the score zero.
     /// The format multi-bleu ignores this, and never smooths.
     pub smooth_method: Smoothing,
-    /// The constant of the smoothing methods `floor` and `add-k`.
+    /// The constant of the smoothing methods `floor` and `add-k`; by default, 0.1 and 1.
     pub smooth_value: Option<f64>,
     /// Whether to leave out the warning about translations that look tokenised.
     pub force: bool,
@@ -214,6 +214,7 @@ impl Measuring {
     pub(super) fn metrics(&self) -> Result<Vec<Box<dyn Metric>>> {
         let mut names = if self.metrics.is_empty() { vec![MetricName::Bleu] } else { self.metrics.clone() };
         if !self.resampling.is_paired() {
+            // The variants are declared in alphabetical order.
             sort::by_key(&mut names, |&name| name as u8);
         }
 

@@ -25,8 +25,8 @@ pub struct JudgedOccurrence {
     /// The word's options that are not withheld, including its copy, each with whether it is right.
     pub options: Vec<(TableOption, bool)>,
     /// The index of the option whose target the translation contains; of several, the judge guesses one. It
-    /// is `None` if the translation contains none, as when a longer phrase covered the word, or if earlier
-    /// unknown words have claimed them all.
+    /// is `None` if the translation contains none, as when a longer phrase covered the word. An occurrence of
+    /// a target is credited only once, so one that an earlier unknown word got does not count.
     pub chosen: Option<usize>,
     /// Whether a reference has the word itself, as it often does for a name.
     pub is_copy_right: bool,
@@ -53,7 +53,7 @@ impl JudgedOccurrence {
     }
 }
 
-/// One system's results over all occurrences of unknown words.
+/// One system's results over all occurrences of the unknown words that its lexicon lists.
 #[derive(Debug, PartialEq, Serialize)]
 pub struct WordScores {
     /// The number of occurrences.
@@ -67,7 +67,7 @@ pub struct WordScores {
     pub copies_broken: usize,
     /// The number of occurrences where a right option replaced a wrong copy.
     pub copies_fixed: usize,
-    /// The number of sentences that have an unknown word.
+    /// The number of sentences that have such an occurrence.
     pub sentences: usize,
     /// The BLEU, on just those sentences, of the baseline: the system that this one is compared with.
     pub baseline_bleu: f64,

@@ -24,7 +24,8 @@ pub struct OldTable<'a> {
     pub path: &'a Path,
     /// Whether its lines are in ascending order of their bytes.
     pub is_sorted: bool,
-    /// If given, a line is kept only if its source may occur in this text.
+    /// If given, a line is dropped if its source does not occur in this text. The test is rough, so some such
+    /// lines are kept.
     pub filter: Option<&'a Corpus>,
     /// If given, a line is dropped if its source contains a term, and its target one of that term's forbidden
     /// targets.

@@ -28,7 +28,8 @@ pub struct Verdict {
 impl Verdict {
     /// Returns the reason to reject the ranked candidate, if there is one: the guards' objection, or else
     /// [`Reason::Unsupported`] if its confidence is too low to settle a doubt. `rival_confidence` is that of
-    /// its best rival, or 0 if it has none. The copy is no rival, and a rare word's candidates have none.
+    /// its best rival, or 0 if it has none. The caller counts neither the copy nor a very unlikely candidate
+    /// as a rival, and seeks no rivals for a rare word.
     pub fn final_objection(self, confidence: f32, rival_confidence: f32) -> Option<Reason> {
         let has_close_rival = rival_confidence > CLOSE_RIVAL_SHARE * confidence;
         let is_one_of_many = self.rests_on_vector && has_close_rival && confidence < CONFIDENCE_BESIDE_RIVAL;

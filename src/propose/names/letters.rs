@@ -39,6 +39,7 @@ pub struct LetterModel {
     weights: Array<f32>,
 }
 
+// The closure checks a model as it is loaded.
 stored!(LetterModel { weights }, |model| model.weights.len() == BUCKETS);
 
 impl LetterModel {

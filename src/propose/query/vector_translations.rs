@@ -21,8 +21,8 @@ const FREQUENT_RANK: usize = 15_000;
 /// For a frequent word, only this many of the most frequent target words are searched, as its translations
 /// are frequent too.
 const TARGETS_FOR_FREQUENT_WORD: usize = 25_000;
-/// For any other word that is looked up for a rare word's gap, this many are searched. The table has seen the
-/// rare word, so it is seldom as obscure as an unknown word, for whose gap all targets are searched.
+/// For a word that is not frequent, this many are searched if its gap is a rare word, and all for any other
+/// gap. The table has seen a rare word, so it is seldom as obscure as an unknown one.
 const TARGETS_FOR_RARE_WORD: usize = 50_000;
 
 /// One value for the gaps that are rare words, and one (`unknown`) for unknown words and every other kind of
@@ -73,6 +73,7 @@ impl VectorTranslations {
         let fetched = count.saturating_add(count / 2);
         let mut results = HashMap::<Search<'_>, WeightedTexts>::default();
         // The searches are sorted by `target_count`, so each batch holds all those with one count.
+        // `guess_quickly` takes that as its limit, which some kinds of vector model ignore.
         for batch in searches.chunk_by(|one, other| one.target_count == other.target_count).rev() {
             let words: Vec<&str> = batch.iter().map(|search| search.word).collect();
             let guesses = model.guess_quickly(&words, fetched, batch[0].target_count)?;

@@ -56,8 +56,9 @@ pub(super) fn read_xlsx(
     Ok(())
 }
 
-/// Announces a worksheet to `collector`, even a hidden one, and returns whether it is visible. Any other
-/// sheet, such as one of charts or macros, is not announced, and gives `false`.
+/// Announces a worksheet to `collector`, and returns whether it is visible. A hidden one is announced so that
+/// the user can be told that it was left out. Any other sheet, such as one of charts or macros, is not
+/// announced, and gives `false`.
 fn begin_if_visible(sheet: &calamine::Sheet, collector: &mut CellCollector<'_>) -> bool {
     if sheet.typ != SheetType::WorkSheet {
         return false;
