@@ -25,9 +25,9 @@ pub struct Guarding {
 }
 
 impl Guarding {
-    /// Reads the blocked targets, and returns a policy with them, with the floor for unknown and known words,
-    /// and with defaults for all else. The floors for rare words, frames and composed phrases are left to the
-    /// caller. Fails if the floor is not between 0 and 1.
+    /// Reads the blocked targets, and returns a policy with them, with the floor for unknown words and for
+    /// known words that the user asks about, and with defaults for all else. The floors for rare words,
+    /// frames and composed phrases are left to the caller. Fails if the floor is not between 0 and 1.
     pub(crate) fn policy(&self, default_min_confidence: f32, languages: &Languages) -> Result<Policy> {
         let floor = self.min_confidence.unwrap_or(default_min_confidence);
         if !(0.0..=1.0).contains(&floor) {

@@ -24,7 +24,9 @@ pub fn is_valid_target(target: &str) -> bool {
     tokens(target).next().is_some() && !tokens(target).any(is_reserved) && !target.contains(char::is_control)
 }
 
-/// Returns why `target` cannot be a translation of `word`, if the two strings alone show that.
+/// Returns why `target` cannot be a translation of `word`, if the two strings alone show that. `Reserved`
+/// stands for any invalid target, even an empty one. Scripts count as mixed only within an unbroken sequence
+/// of letters.
 pub fn reason_to_reject_by_spelling(word: &str, target: &str) -> Option<Reason> {
     if !is_valid_target(target) {
         Some(Reason::Reserved)

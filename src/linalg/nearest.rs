@@ -1,9 +1,9 @@
 //! Finds each query's best rows by multiplying it with every quantised row.
 //!
-//! The queries are quantised in batches, and packed into tiles of 6. A task takes one batch through a range
-//! of panels of 64 rows: a SIMD function (the kernel) multiplies each tile with each panel, the integer sums
-//! are scaled back to scores, and each query's [`Picker`] keeps its best rows. At the end, the hits that the
-//! tasks found for a query are merged.
+//! The rows come as [`Codes`], which has one scale for each row. The queries are quantised in batches, and
+//! packed into tiles of 6. A task takes one batch through a range of panels of 64 rows: a SIMD function (the
+//! kernel) multiplies each tile with each panel, the integer sums are scaled back to scores, and each query's
+//! [`Picker`] keeps its best rows. At the end, the hits that the tasks found for a query are merged.
 
 use std::ops::Range;
 
@@ -122,16 +122,19 @@ impl QueryBatch {
         self.scales.len()
     }
 
-    /// Scores every query against the rows of `panels`, and returns a picker for each query.
+    /// Scores every query against the rows of `panels`, and returns for each query a picker that holds its
+    /// best hits.
     fn search<P: Picker>(&self, codes: Codes<'_>, panels: Range<usize>, bias: &[f32], k: usize) -> Vec<P> {
         let fastest_kernel = kernels()[0];
         let panel_groups: &[PanelGroup] = bytemuck::cast_slice(codes.bytes);
+        // A picker is told the bound that all its panels' indices stay below.
         let mut pickers: Vec<P> = self.scales.iter().map(|_| P::new(k, panels.end)).collect();
         let mut sums = [[0; PANEL_ROWS]; TILE_QUERIES];
         // In a model file, panels lie at any address, and a load from two cache lines costs double.
         let mut aligned_buffer = vec![AlignedGroup([[0; GROUP_SIZE]; PANEL_ROWS]); self.group_count];
         let aligned_panel: &mut [PanelGroup] = bytemuck::cast_slice_mut(&mut aligned_buffer);
 
+        // This runs the closure with the processor's widest instructions, which only inlined code gets.
         vectorised(
             #[inline(always)]
             || {

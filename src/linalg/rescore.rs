@@ -45,8 +45,8 @@ pub struct SearchIndex {
 
 impl SearchIndex {
     /// Indexes half-precision vectors of `width` dimensions, which lie one after another. The codes are a
-    /// rough sketch, which is made to give a good mean score of a query's best rows, and may miss some of
-    /// those rows.
+    /// rough sketch: a search may miss some of a query's best rows, but gives a good estimate of their mean
+    /// score, which is what CSLS needs.
     pub fn new(halves: Vec<f16>, width: usize) -> Self {
         Self { codes: OwnedCodes::of_halves(&halves, width, Sketch::Rough), halves, width }
     }

@@ -1,4 +1,4 @@
-//! Prepares the page's two lists of unknown words from their occurrences in a test set.
+//! Prepares the HTML page's two lists of unknown words from their occurrences in a test set.
 //!
 //! One list shows each unknown word that a system's lexicon has options for. The other picks the few
 //! translations that are most worth correcting. A translation counts as right if one reference of its
@@ -94,8 +94,8 @@ fn summarise<'a>(occurrences: &[&'a JudgedOccurrence]) -> WordSummary<'a> {
     }
 }
 
-/// Picks the most harmful wrong translations that the last system of each comparison made. A word that was
-/// left untranslated is not listed.
+/// Picks the most harmful wrong translations that the last system of each comparison made. The comparisons
+/// come with their titles, which are not used. A word that was left untranslated is not listed.
 pub fn words_to_check<'a>(comparisons: &[(&str, &'a Comparison)]) -> Vec<WordToCheck<'a>> {
     let mut by_pair = IndexMap::<(&str, &str), WordToCheck<'a>>::new();
     for (_, comparison) in comparisons {

@@ -23,7 +23,8 @@ pub(crate) enum Feature {
     /// For an unknown word: the logarithm of the candidate's share of all candidates' confidence, × LM. The
     /// copy's confidence is raised by a fixed factor first.
     UnknownLogShare,
-    /// The target's commonness, × LM.
+    /// The target's commonness, × LM. The ranker has already weighed how common the target is, so a negative
+    /// weight keeps the decoder's language model from counting that again.
     UnknownCommonness,
     /// The number of target words beyond the first.
     UnknownExtraWords,

@@ -75,7 +75,8 @@ impl Store {
         T::load(name, self)
     }
 
-    /// Loads the value that is stored under `name`, or gives `None` if the file has no section of it.
+    /// Loads the value that is stored under `name`, or gives `None` if no section has that name or begins
+    /// with it and a dot.
     pub fn optional<T: Stored>(&self, name: &str) -> Result<Option<T>> {
         if self.has_below(name) { self.load(name).map(Some) } else { Ok(None) }
     }
@@ -116,6 +117,7 @@ fn field_name(name: &str, field: &str) -> String {
 
 impl<T: Element> Stored for Array<T> {
     fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) {
+        // One value in each row makes a plain list.
         let width = 1;
         sections.add(name, width, self);
     }

@@ -38,8 +38,8 @@ fn an_aligners_noise_and_forbidden_rows_are_no_pairs() {
     assert_eq!(read("Hof\tyard\t1\nHof\tcourt\t2024\n").unwrap().0.len(), 2);
 }
 
-/// "|" parts the forms of a word, which are paired in order, and "{n}" is a remark. "km/h" is too short to be
-/// a list, and a comma that both sides have belongs to the phrase.
+/// "|" parts the forms of a word, which are paired in order, and "{n}" is a remark. "km/h" is no list, since
+/// its parts have under three letters, and a comma that both sides have belongs to the phrase.
 #[test]
 fn alternatives_get_a_pair_each() {
     let pairs =
@@ -112,7 +112,8 @@ fn a_real_dix_gives_the_pairs_listed_beside_it() {
 #[ignore = "needs LEXFILL_DATA"]
 fn a_real_dump_joins_titles_through_its_pages() {
     // The dump has the Avar Wikipedia's links to other languages. A page is a list of (language, title), so
-    // one page joins a German and an English title.
+    // one page joins a German and an English title. `None` leaves out the second dump, which has the Avar
+    // titles.
     let path = data("bli/wikipedia/avwiki-langlinks.sql.gz");
     let pages =
         mediawiki::read_pages(&path, None, |language, _| ["de", "en"].contains(&language), &Silent).unwrap();

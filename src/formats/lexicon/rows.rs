@@ -5,8 +5,9 @@
 //! | target).
 //!
 //! A row with a signal and a probability counts as *generated* by lexfill, and is taken literally, unless it
-//! is a copy whose target was changed. Any other row is the user's, and loses remarks such as "{n}". If it is
-//! no clear pair, it is skipped, or is an error if it lacks a separator too and stands below the first pair.
+//! is a copy whose target was changed. Any other row is the user's, and loses remarks such as "{n}". It is
+//! skipped unless it is a *pair*, which clearly has one source and one target. Below the first pair, a line
+//! that has no separator and is no pair, such as "helado ice cream", is an error.
 
 use crate::error::{Error, Result, quoted};
 use crate::formats::sheet::{PairSheet, Row, TermStatus, parse_number, undo_spreadsheet_escapes};
@@ -47,15 +48,16 @@ pub(super) fn read(
     // The rows above the first pair may be a title, so the check below leaves them out.
     let first_pair = sheet.rows.iter().position(|row| sheet.is_pair(row)).unwrap_or(0);
     let body = &sheet.rows[first_pair..];
-    // A line without a separator is an error unless its words make a clear pair. A row with a separator and
-    // an empty cell is only skipped, since the user may yet fill it in.
+    // A line without a separator is an error unless its words make a pair. A row with a separator and an
+    // empty cell is only skipped, since the user may yet fill it in.
     if let Some(row) = body.iter().find(|row| row.is_split_at_spaces && !sheet.is_pair(row)) {
         let problem = format!("{} is not one source and one target", row.quoted());
         return Err(Error::at_line(&sheet.path, row.line, problem, ROW_HELP));
     }
     let columns = LexiconColumns::of(&sheet, body);
     columns.note_unused_fractions(&sheet, progress);
-    // The generated rows are exempt from being skipped or losing their remarks.
+    // `tidy` drops the rows that are no pairs, and strips the remarks from the others. The closure exempts
+    // the generated rows from both.
     sheet.tidy(&|row| columns.signal_in(row).is_some(), progress);
 
     let mut rows = Vec::new();
@@ -97,7 +99,8 @@ impl LexiconColumns {
         columns
     }
 
-    /// Warns if the header names no probabilities, but an unused column has numbers between 0 and 1.
+    /// Warns if the header names no probabilities, but a column other than the source, the target and the
+    /// inverse has a number between 0 and 1.
     fn note_unused_fractions(&self, sheet: &PairSheet, progress: &dyn Progress) {
         let Some(header) = &sheet.header else { return };
         if self.probability.is_some() {
@@ -115,8 +118,8 @@ impl LexiconColumns {
         }
     }
 
-    /// Returns the row's signal, if it has one, its first two cells are filled, and its probability is a
-    /// number. Such a row counts as generated.
+    /// Returns the row's signal, if it has one, its first two cells (where lexfill writes the source and the
+    /// target) are filled, and its probability is a number. Such a row counts as generated.
     fn signal_in<'a>(&self, row: &'a Row) -> Option<&'a str> {
         let is_scored = row.optional_cell(self.probability).and_then(parse_number).is_some();
         let has_pair = row.cells.iter().take(2).all(|cell| !cell.is_empty());
@@ -128,6 +131,7 @@ impl LexiconColumns {
         if let Some(digits) = self.digits_after_decimal_comma(sheet, row) {
             return Err(format!("\"0,{digits}\" is two cells, since commas part them; write 0.{digits}"));
         }
+        // Every signal gives an origin: one that is not a fixed signal is taken for a model's guess.
         let origin = self.signal_in(row).map(|signal| {
             Origin::of_signal(&undo_spreadsheet_escapes(signal).to_lowercase().replace(char::is_control, " "))
         });

@@ -63,7 +63,7 @@ pub struct LanguageColumn {
 
 /// Chooses the direction in which to read a file: one of those `offered`, or the reverse of one. Of the
 /// directions that fit the expected languages, the first wins, and the offered ones come before their
-/// reverses. Fails if a stated language does not fit, or if the directions that fit are among more than two
+/// reverses. Fails if a stated language does not fit, or if the directions that fit involve more than two
 /// languages.
 pub fn choose_direction(
     path: &Path,

@@ -116,8 +116,8 @@ fn is_divided_by(text: &str, separator: &str) -> bool {
     text.contains(separator) && (text.contains(char::is_alphanumeric) || is_inside())
 }
 
-/// Whether `lines` may end inside a quoted cell that further lines will close. Only a cell after a separator
-/// counts, and so not a row's first cell.
+/// Whether `lines` may end inside a quoted cell that further lines will close, so that a caller who has only
+/// a part of the file should read on. Only a cell after a separator counts, and so not a row's first cell.
 pub(super) fn may_end_inside_cell(lines: &[String], separator: &str) -> bool {
     let cell_opening = format!("{separator}\"");
     records(lines, separator).any(|record| {

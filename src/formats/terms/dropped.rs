@@ -60,7 +60,8 @@ impl DroppedTerms {
         }
     }
 
-    /// Writes all dropped concepts as tab-separated rows below a header.
+    /// Writes all dropped concepts as tab-separated rows below a header. The cells are escaped, so that a
+    /// spreadsheet program neither cuts one apart nor takes it for a formula.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "file\tline\tsource\ttarget\treason")?;
         for ((path, reason), concepts) in &self.0 {

@@ -43,8 +43,8 @@ pub struct Termbase {
 
 /// Reads the files at `paths` as one termbase, for the system's `expected` languages. `columns` has the names
 /// that the user gave for a sheet's source and target columns, if any. A file without any usable concept is
-/// an error. So is a concept that calls for a choice between regions, if the stated target language has no
-/// region.
+/// an error. So is a concept that has only regional targets, which differ between regions, if the user has
+/// stated no region for the target language.
 pub fn read(
     paths: &[PathBuf],
     columns: &ColumnNames,

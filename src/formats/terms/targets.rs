@@ -58,8 +58,8 @@ impl SourceTargets {
     }
 
     fn into_instruction(self, source: String) -> Instruction {
-        // A concept keeps the source and none offers a translation, so it simply stays as it is. Forbidden
-        // targets then need no options.
+        // A concept leaves the source untranslated and none offers a translation, so the source becomes a
+        // word to keep. Forbidden targets then need no options.
         if self.is_never_translated && self.targets.iter().all(|(_, status)| *status == TermStatus::Forbidden)
         {
             return Instruction::to_keep(source, Authority::Termbase, self.case);
@@ -84,7 +84,7 @@ impl SourceTargets {
             options.push(TableOption { confidence, ..TableOption::new(target, score, Origin::Term) });
         }
         // One concept translates the source and another keeps it. So the source itself becomes an option with
-        // a score of 1, and the decoder may choose.
+        // a score and a confidence of 1, which is what `stated` gives, and the decoder may choose.
         if self.is_never_translated {
             options.push(TableOption::stated(&source, Origin::Term));
         }

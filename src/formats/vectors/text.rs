@@ -52,7 +52,8 @@ pub(super) fn count_trailing_numbers(line: &[u8]) -> usize {
     numbers.min(fields.count().saturating_sub(1))
 }
 
-/// Passes the rows of `input`, which is still at its start, to `collector` until that is full.
+/// Passes the rows of `input`, which is still at its start, to `collector` until that is full: it has reached
+/// its limit of words.
 pub(super) fn read(input: Input, collector: &mut RowCollector<'_>, progress: &dyn Progress) -> Result<()> {
     let mut blocks = Blocks::new(input);
     // `promised_rows` is the header's count of rows, so it is set exactly if there is a header to skip.
@@ -133,7 +134,8 @@ fn parse_row<'a>(line: &'a [u8], vector: &mut [f32]) -> std::result::Result<&'a 
 fn parse_regular_numbers(mut rest: &[u8], vector: &mut [f32]) -> Option<()> {
     for slot in vector {
         let [b' ' | b'\t', digits @ ..] = rest else { return None };
-        // The quick parser reads only short decimals, and the general one takes the rest.
+        // The quick parser reads only short decimals, and the general one takes the rest. A number so large
+        // that the vector's length could overflow is refused, like NaN.
         let (value, length) = parse_short_decimal(digits).or_else(|| {
             fast_float2::parse_partial(digits).ok().filter(|&(value, _)| is_finite_and_bounded(value))
         })?;

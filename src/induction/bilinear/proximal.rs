@@ -40,7 +40,8 @@ pub fn minimise(
     let is_penalised = lambda > 0.0;
     let rounds = if is_penalised { PENALISED_ROUNDS } else { ROUNDS };
     let sample_size = if is_penalised { SAMPLE_SIZE } else { 0 };
-    // Without a penalty, only shorter steps keep W from learning a small set of seeds by heart.
+    // Without a penalty, only shorter steps keep W from learning a small set of seeds by heart. The factor is
+    // below 1 for such a set, and otherwise 1.
     let mut step_size =
         if is_penalised { FIRST_STEP_SIZE } else { FIRST_STEP_SIZE * likelihood.step_factor_for_few_seeds() };
     progress.begin(PROGRESS_LABEL, (rounds * STEPS_PER_ROUND) as u64);
@@ -55,6 +56,7 @@ pub fn minimise(
 
     let all_sources = Vec::from_iter(0..likelihood.source_count());
     for _ in 0..rounds {
+        // The batch has all seed words, and fixes the targets of each one's softmax for this round.
         let batch = likelihood.batch(&all_sources, &lookahead, RIVALS, sample_size);
         let mut last_objective = f32::INFINITY;
         for _ in 0..STEPS_PER_ROUND {

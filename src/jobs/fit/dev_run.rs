@@ -60,6 +60,7 @@ impl DevRun {
         let job = Augmenting {
             model: Some(dev.model.clone()),
             system: SystemFiles { ini: Some(dev.ini.clone()), ..SystemFiles::default() },
+            // `filter` keeps only those lines of the tables that the dev set can use.
             layout: Layout { form: Some(Form::Merged), filter: true, ..Layout::default() },
             ..Augmenting::default()
         };
@@ -159,7 +160,7 @@ fn plain_phrase(words: &[&str], range: &str) -> Option<String> {
 }
 
 /// Adds an example for each frame and each composed phrase that the lexicon offers somewhere in a sentence.
-/// It counts as right if the reference has its target anywhere, as whole words.
+/// An example counts as right if the reference has the option's target anywhere, as whole words.
 fn add_composed_options(source: &str, reference: &str, lexicon: &Lexicon, examples: &mut Vec<Example>) {
     let source = unescape(source);
     let words: Vec<&str> = tokens(&source).collect();

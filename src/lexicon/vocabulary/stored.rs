@@ -1,9 +1,9 @@
 //! Saves a vocabulary as sections of a model file, and loads it again.
 //!
-//! The sections are named after the vocabulary: under the name `system`, the counts are in `system.counts`. A
-//! list of words or strings takes several sections, such as `system.sources.text`. These names are part of
-//! the file format, and must not change. Loading checks that the arrays fit together, so that a damaged file
-//! gives an error and no panic.
+//! The sections are named after the vocabulary: under the name `system`, the source words' counts are in
+//! `system.counts`. A list of words or strings takes several sections, such as `system.sources.text`. These
+//! names are part of the file format, and must not change. Loading checks that the arrays fit together, so
+//! that a damaged file gives an error and no panic.
 
 use super::statistics::PairStatistics;
 use super::system::SystemVocabulary;
@@ -19,6 +19,7 @@ impl Stored for SystemVocabulary {
         self.counts.save(&section("counts"), sections);
         self.translation_ends.save(&section("ends"), sections);
         self.translation_targets.save(&section("phrases"), sections);
+        // A record is a struct that is stored as one row of numbers.
         sections.add_records(&section("evidence"), &self.translation_statistics);
 
         // The words and the bigrams ("pairs") of the language model, with their log probabilities ("scores").

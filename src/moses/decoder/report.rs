@@ -52,6 +52,7 @@ fn phrases_of<'a>(sentence: &'a Sentence<'a>, derivation: &Derivation) -> Vec<&'
 fn nbest_line(sentence: &Sentence<'_>, line: usize, derivation: &Derivation) -> String {
     let phrases = phrases_of(sentence, derivation);
     let mut features = String::new();
+    // As in Moses, the list shows only the features whose weights tuning may change.
     for feature in sentence.config.features.iter().filter(|feature| feature.is_tuneable) {
         // Adding zero turns -0 into 0.
         let values: Vec<String> = feature_values(sentence, feature, &phrases)
@@ -100,7 +101,7 @@ fn segmentation(phrases: &[&PlacedOption<'_>]) -> String {
     text
 }
 
-/// A feature's values for a derivation, before weighting.
+/// A feature's values for a derivation, before weighting. All scores that are summed here are logarithms.
 fn feature_values(
     sentence: &Sentence<'_>,
     feature: &WeightedFeature,

@@ -3,7 +3,7 @@
 //! | File | It rejects a candidate that |
 //! |---|---|
 //! | `names.rs` | translates a name, or turns it into a common word |
-//! | `well_formed.rs` | changes a code, is in the wrong script, is a bare function word, or is invented |
+//! | `well_formed.rs` | changes a code ("kWh"), has the wrong script or no content word, or is invented |
 //! | `prefixes.rs` | translates the word without its prefix |
 //! | `numerals.rs` | loses a number that is spelled out in the word |
 //! | `meaning.rs` | translates only a part of a compound, or drops an affix |
@@ -14,7 +14,9 @@
 //!
 //! All but the last two run before the ranker, in [`verdicts`], which gives each raw candidate a [`Verdict`]
 //! (`verdict.rs`). A verdict holds an objection, or a doubt that only the candidate's confidence can settle;
-//! `vector_only.rs` raises only doubts. `thresholds.rs` has the limits that several guards share.
+//! `vector_only.rs` raises only doubts. There are two doubts: `needs_high_confidence` always demands a high
+//! confidence, and `rests_on_vector` demands a moderate one, but only if a different translation comes close.
+//! `thresholds.rs` has the limits that several guards share.
 //!
 //! Whether a verdict has an objection is also a feature of the ranker, named "guard", and an objection makes
 //! a candidate count as less right when the ranker is fitted. So changing what a guard objects to changes the

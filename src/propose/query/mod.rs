@@ -27,6 +27,7 @@ const LEAST_PREFIX_OVERLAP: f32 = 0.45;
 pub struct WordQuery<'a> {
     /// The plain word, without invisible characters.
     pub word: Cow<'a, str>,
+    /// Why the word is a gap, such as that it is unknown or rare.
     pub kind: GapKind,
     pub class: Class,
     /// How often the text uses the word, and between which neighbours.
@@ -48,7 +49,8 @@ pub struct WordQuery<'a> {
     pub relative: Option<RelativeWithVector>,
 }
 
-/// The word that starts most like the gap's word, among its alphabetical neighbours that have a vector.
+/// The word that starts most like the gap's word, among the vectors' source words that are near it in
+/// alphabetical order.
 pub struct RelativeWithVector {
     pub word: String,
     pub prefix_overlap: f32,

@@ -66,6 +66,7 @@ fn from_dev_set(sources: &Sources, dev: &DevSet) -> Result<Vec<Example>> {
         for (position, word) in source.iter().enumerate() {
             let Some((gap, list)) = by_word.get(word.as_str()) else { continue };
             let near = positions_near(position, source.len(), reference.len());
+            // The translation may consist of any of `words`, but with `is_copy` only the copy is right.
             let answer = Answer {
                 words: near
                     .filter(|&index| is_unexplained[index])
@@ -93,8 +94,9 @@ fn positions_near(
     (0..reference_length).filter(move |&index| (relative(index, reference_length) - centre).abs() <= window)
 }
 
-/// Tells for each word of a reference whether it is left over once each known source word has claimed
-/// one translation.
+/// Tells for each word of a reference whether it is left over once each known source word has claimed one
+/// translation. A word claims the first of its translations whose core is one unclaimed word of the
+/// reference.
 fn unexplained_words(vocabulary: &SystemVocabulary, source: &[String], reference: &[String]) -> Vec<bool> {
     let mut is_unexplained = vec![true; reference.len()];
     for row in source.iter().filter_map(|word| vocabulary.sources.exact(word)) {
@@ -112,9 +114,11 @@ fn unexplained_words(vocabulary: &SystemVocabulary, source: &[String], reference
 
 /// Takes the rarest words out of the vocabulary, and makes an example of translating each from what is left.
 fn from_hidden_words(vocabulary: &SystemVocabulary, vectors: &Vectors, weight: f32) -> Result<Vec<Example>> {
+    // `sources` are the candidate sources, whereas `vocabulary.sources` are the source words.
     let hidden_rows = vocabulary.rarest_rows();
     let sources =
         Sources::all(Resources::learn(Arc::new(vocabulary.without(&hidden_rows)), vectors.clone())?);
+    // A listed gap comes from no text, and so has no count or neighbours.
     let gaps: Vec<Gap> =
         hidden_rows.iter().map(|&row| Gap::listed(vocabulary.sources.get(row), GapKind::Unknown)).collect();
 
@@ -140,8 +144,8 @@ fn candidate_lists(sources: &Sources, gaps: &[Gap]) -> Result<Vec<CandidateList>
     })
 }
 
-/// Pairs a list's features with its rewards, which say from 0 to 1 how well each candidate matches the
-/// answer.
+/// Pairs a list's features with its rewards, which say from 0 to 1 how well each item matches the answer. The
+/// items are the candidates and, last, "none of these is right".
 fn example(list: &CandidateList, answer: &Answer<'_>, targets: &TargetWords, weight: f32) -> Example {
     let rewards = rewards(&list.candidates, &list.verdicts, answer, targets);
     Example { items: list.features().cloned().collect(), rewards, weight }

@@ -44,14 +44,16 @@ pub struct Resources {
     pub related_words: RelatedWords,
 
     pub respeller: Respeller,
-    /// Indexes the words of [`Self::targets`].
+    /// Finds the words of [`Self::targets`] that are spelled like a given one, by one bit signature for each
+    /// word.
     pub target_spellings: SpellingIndex,
     /// Knows which target endings go with which source endings.
     pub endings: EndingPairs,
     pub number_formats: NumberFormats,
 
+    /// Estimates, mainly from a word's letters, whether it is a name, and so is copied in translation.
     pub names: NameClassifier,
-    /// Estimates from a word's vector whether it is copied.
+    /// Estimates the same from a word's vector.
     pub name_vectors: NameVectors,
     /// The [name cue](Self::name_cue) of each row of the word table.
     name_cues: Array<f32>,
@@ -63,6 +65,7 @@ pub struct Resources {
 impl Resources {
     pub fn learn(vocabulary: Arc<SystemVocabulary>, vectors: Vectors) -> Result<Self> {
         let targets = &vocabulary.targets;
+        // Each source word is paired with its best translation.
         let pairs = vocabulary.best_pairs();
 
         let learn_word_forms = || {
@@ -112,7 +115,7 @@ impl Resources {
     }
 
     /// Returns an analyser for source words, which knows the table's affixes and compounds, but has no
-    /// stemmer.
+    /// stemmer (`language_rules`).
     pub fn source_analyser(&self) -> Analyser<'_> {
         let splitter = Splitter {
             word_table: &self.word_table,

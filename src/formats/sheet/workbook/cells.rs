@@ -96,8 +96,8 @@ impl<'a> CellCollector<'a> {
 
     /// Joins the visible worksheets. It starts from the first that has columns or, if none has, from the
     /// first that is not empty. A later worksheet with the same first row is appended without that row, but
-    /// is an error if either's name states a flag such as "Forbidden". Any other worksheet is an error if it
-    /// has columns, and is passed over as a title or notes if it has none.
+    /// is an error if either's name says how its terms are meant, as "Forbidden" does. Any other worksheet is
+    /// an error if it has columns, and is passed over as a title or notes if it has none.
     pub fn finish(self) -> Result<Workbook> {
         let mut joined: Vec<Row> = Vec::new();
         let mut first_name = String::new();
@@ -107,8 +107,8 @@ impl<'a> CellCollector<'a> {
                 joined = rows;
                 first_name = name;
             } else if rows.first().map(|row| &row.cells) == joined.first().map(|row| &row.cells) {
-                // A worksheet's name, such as "Forbidden" or "DNT" (do not translate), may say how its terms
-                // are meant. Joining would lose that.
+                // A flag name is one such as "Forbidden" or "DNT" (do not translate). Joining would lose what
+                // it says.
                 if let Some(name) =
                     [&first_name, &name].into_iter().find(|name| TermFlags::is_flag_name(name))
                 {
