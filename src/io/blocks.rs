@@ -135,6 +135,7 @@ impl Blocks {
     /// The body of [`Self::until`], which is compiled once for all callers.
     #[inline(never)]
     fn visit_until(&mut self, progress: &dyn Progress, visit: Visitor<'_, bool>) -> Result<bool> {
+        // This begins the progress task "reading NAME", which `report` advances.
         self.input.announce(progress);
         let mut current = self.next_block()?;
         while let Some(block) = current {

@@ -97,7 +97,7 @@ impl DevFile {
         Ok(file)
     }
 
-    /// Counts the words of all lines.
+    /// Counts the words of all lines, including those that an XML tag translates.
     pub fn length(&self, syntax: &InputSyntax) -> usize {
         self.lines.iter().map(|line| syntax.all_words(line).len()).sum()
     }
@@ -145,6 +145,8 @@ impl DevFile {
         }
     }
 
+    /// Returns the distinct tokens that need a translation. Unlike [`Self::length`], it leaves out those that
+    /// an XML tag translates, if the decoder obeys tags.
     pub fn distinct_tokens(&self, syntax: &InputSyntax) -> HashSet<String> {
         self.lines.iter().flat_map(|line| syntax.words(line)).map(str::to_owned).collect()
     }
@@ -171,6 +173,7 @@ impl DevText {
         let check = |role: TextRole<'_>, file: &DevFile, unknown: HashSet<String>| {
             let mut counts = WordCounts::of(&file.lines, syntax);
             let length = counts.tokens();
+            // This leaves only the known words in `counts`.
             let gaps = take_gaps(unknown, GapKind::Unknown, &mut counts, syntax, &StopWords::default());
             check_preparation(role, &gaps, &counts, length, vocabulary, as_is, progress)
         };
@@ -192,6 +195,7 @@ impl DevText {
         let mut unknowns = Vec::new();
         for (token, usage) in WordCounts::of(&self.source.lines, syntax).0 {
             if unknown.contains(&token) {
+                // `Gap::listed` makes a gap without a `usage`, which is the word's count and neighbours.
                 unknowns.push(Gap { usage, ..Gap::listed(&syntax.plain(&token), GapKind::Unknown) });
             }
         }

@@ -1,4 +1,4 @@
-//! Finds the unknown words of a text, which is the first stage of both `oov` and `augment`.
+//! Finds the unknown words of a text, which both `oov` and `augment` do first.
 //!
 //! The [`Finder`] takes the text's word counts, and surveys the system: it reads the tables once to see which
 //! words have an entry. The other words become gaps. It also checks that the text is tokenised, escaped and
@@ -145,8 +145,8 @@ impl Finder<'_> {
             return CandidateModel::unfitted(Arc::new(vocabulary), model.vector_model.clone());
         }
 
-        // Frames and templates are learned from the sampled entries. The `None` below is for the lack of a
-        // dev set.
+        // Frames and templates are learned from the sampled entries, the `aligned_pairs`. The `None` below
+        // stands for no dev set.
         let aligned_pairs = self.gather_plan.samples.then_some(&gathered.aligned_pairs[..]);
         let vector_model = model.vector_model.clone();
         CandidateModel::learn(
@@ -173,6 +173,7 @@ pub fn take_gaps(
     for token in tokens {
         let word = syntax.plain(&token);
         let usage = counts.0.remove(&token).unwrap_or_default();
+        // `visible` removes invisible characters.
         let class = Class::by_spelling(&visible(&word), stop_words).unwrap_or(Class::Content);
         gaps.push(Gap { token, word, kind, class, usage });
     }
@@ -193,6 +194,7 @@ fn vocabulary_from_seeds(
     } else {
         surveyed.targets.clone()
     };
+    // All pairs get the same weight, so a word's translations are equally likely.
     let pairs = vector_model.seed_pairs().map(|(source, target)| (source, target, 1.0));
     SystemVocabulary { targets, ..SystemVocabulary::default() }.with_pairs(pairs)
 }

@@ -73,7 +73,8 @@ impl OwnedCodes {
             let mut codes = vec![0; dimensions.next_multiple_of(GROUP_SIZE)];
             for (row, scale) in scales.iter_mut().enumerate() {
                 read_row(panel * PANEL_ROWS + row, &mut vector);
-                // The correction stretches the kept dimensions to the length of the whole vector.
+                // The correction stretches the kept dimensions to the length of the whole vector. Otherwise a
+                // word whose meaning lies in the later dimensions would be near nothing.
                 *scale =
                     encode_row(&vector[..dimensions], &mut codes) * length_correction(&vector, dimensions);
 

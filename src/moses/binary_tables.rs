@@ -21,8 +21,9 @@ use crate::text::{byte_tokens, tokens};
 /// Removes from `unknown` the words that a binarised table knows.
 ///
 /// If the user gave a list with `--unknowns`, every word that it lacks is removed, even if no table is
-/// binarised. What follows a tab in a line of that list is ignored. Without a list, Moses is asked if there
-/// are words and a binarised table. That fails unless `--moses` is given and the system is phrase-based.
+/// binarised. What follows a tab in a line of that list is ignored. Without a list, Moses is run, provided
+/// that `unknown` has words and the system consults a binarised table. That fails unless `--moses` is given
+/// and the system is phrase-based.
 pub fn remove_known_words(
     system: &System,
     unknown: &mut HashSet<String>,
@@ -94,7 +95,9 @@ fn ini_of_binary_tables(system: &System) -> Result<String> {
     let mut features = String::new();
     let mut mapping = String::new();
     for (index, table) in system.used_tables().filter(|table| !table.is_text).enumerate() {
+        // `feature` is the table's line in the ini, which every binarised table has.
         let Some(feature) = &table.feature else { continue };
+        // The path is taken from that line, since `table.path` may have gained a suffix such as ".minphr".
         let path = match (&system.ini, feature.get("path")) {
             (Some(ini), Some(named)) => ini.locate(named),
             _ => table.path.clone(),

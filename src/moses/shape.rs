@@ -89,6 +89,7 @@ impl TableShape {
         if let [_, _, _, _, penalty] = &mut scores[..] {
             *penalty = std::f32::consts::E;
         }
+        // `rest` holds the fields after the scores.
         let entry = Entry { source: b"", target: b"", scores: b"", rest: Some(b"0-0") };
         Self::of(&entry, &scores, table.target_factor_count().unwrap_or(1))
     }
@@ -131,9 +132,9 @@ impl TableShape {
         if self.has_raw_quotes && !self.has_entities { Escaping::Minimal } else { Escaping::Full }
     }
 
-    /// An entry's probabilities, capped at 1, and its count; and how often its source was seen. Both counts
-    /// are zero if the line has none. If the table has no inverse probability, the direct one stands in for
-    /// it.
+    /// Returns an entry's statistics, and how often its source was seen. The scores are capped at 1, and both
+    /// counts are zero if the line has none. If the table has no inverse probability, the direct one stands
+    /// in for it.
     pub fn statistics(&self, entry: &Entry<'_>, scores: &[f32]) -> (PairStatistics, f32) {
         let scores_of = |kind| {
             let columns = self.columns.iter().zip(scores);

@@ -3,7 +3,8 @@
 //! Extra capitals are usually harmless: "Cell" at the start of a sentence is the term "cell". Lost capitals
 //! often make another word: "may" is not "May", and "it" is not "IT". A termbase can settle the question with
 //! a flag, the [`CaseRule`]. Otherwise the rules here do, with the help of the phrase table's translations,
-//! which [`SourceLanguage`] holds as its `evidence`.
+//! which [`SourceLanguage`] holds as its `evidence`. Two words' translations count as unrelated only if the
+//! table knows both words well.
 
 use super::atoms::{atoms, without_optional_marks};
 use super::match_kind::MatchKind;
@@ -24,8 +25,8 @@ const HABIT_MIN_TERMS: usize = 5;
 /// Compares the case of a text's words with that of the terms of one termbase.
 pub struct CaseComparer {
     /// Whether a capital at the start of a term sets it apart from the word in lower case, as in "Apple" and
-    /// "apple". It does not if the termbase capitalises nearly every term, unless the language capitalises
-    /// its nouns, as German does.
+    /// "apple". It does not if the termbase capitalises nearly every term, unless the phrase table shows that
+    /// the language capitalises its nouns, as German does.
     first_capital_matters: bool,
 }
 
@@ -125,7 +126,8 @@ fn capitalises_by_habit(terms: &[Instruction], has_table: bool) -> bool {
     capitalised >= HABIT_RATIO * lower_case && (has_table || capitalised >= HABIT_MIN_TERMS)
 }
 
-/// Whether two words have their capitals in the same positions, up to the end of the shorter one.
+/// Whether two words have their capitals in the same positions, up to the end of the shorter one. Marks such
+/// as stress accents are removed first, as they would shift the positions.
 fn have_same_case(one: &str, other: &str) -> bool {
     let one = without_optional_marks(one);
     let other = without_optional_marks(other);

@@ -51,7 +51,8 @@ struct SentenceAtom<'a> {
 #[derive(Clone, Copy)]
 struct Reading {
     term_atom: AtomId,
-    /// How the two atoms' endings compare. Their case is not considered here.
+    /// How the two atoms' endings compare: they are the same, or the sentence's atom is a plural, another
+    /// form, or a doubtful form, which gives only a near match. Their case is compared later.
     match_kind: MatchKind,
 }
 
@@ -112,6 +113,8 @@ impl Matcher {
             readings.push(Reading { term_atom, match_kind: MatchKind::Same });
         }
         for term_atom in self.form_index.bases_of(&key) {
+            // `bases_of` goes by spelling alone. `compare_endings` also asks the phrase table, and judges an
+            // ending separately for words with and without a capital.
             let base = &self.trie.keys[term_atom];
             if let Some(match_kind) = self.language.compare_endings(base, &key, is_capitalised(atom)) {
                 readings.push(Reading { term_atom, match_kind });
@@ -175,8 +178,8 @@ impl Matcher {
         let by_case = self.case.compare(instruction, &texts, &self.language, is_known);
 
         // A word to leave untranslated matches only without an ending. `OtherWord` means that the case makes
-        // it another word, as "may" is beside "May". If it has an ending as well, it is too far from the term
-        // to report.
+        // the text's word another word, as "may" is beside "May". If that word has an ending as well, it is
+        // too far from the term to report.
         let is_inflected = by_endings != MatchKind::Same;
         if is_inflected && (instruction.leaves_untranslated() || by_case == MatchKind::OtherWord) {
             return None;

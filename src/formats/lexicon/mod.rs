@@ -45,12 +45,13 @@ pub struct LexiconFiles(Vec<Sheet>);
 pub struct Lexicons {
     pub instructions: Vec<Instruction>,
     /// The number of the latest round among the review sheets. Without a review sheet it is 1 if a lexicon
-    /// has corrections, and otherwise 0.
+    /// has corrections, and otherwise 0. The next review sheet gets the round after it.
     pub last_review: usize,
 }
 
 impl LexiconFiles {
     pub fn open(paths: &[impl AsRef<Path>]) -> Result<Self> {
+        // A workbook may display a probability rounded, so its numbers are read with all their digits.
         let sheets = paths.iter().map(|path| Sheet::load(path.as_ref(), WorkbookNumbers::AllDigits));
         Ok(Self(sheets.collect::<Result<_>>()?))
     }
@@ -79,9 +80,10 @@ impl LexiconFiles {
         }
         let mut instructions = rows_by_source.into_instructions(casing);
 
-        // A correction's authority is its file's number, so a later file wins. But a later round of review
-        // must win in whatever order the review sheets are given. So they are sorted by round, and their file
-        // numbers are dealt out again in that order: the earliest round gets the lowest.
+        // A review sheet's corrections have the sheet's file number as their authority, so a later file wins.
+        // But a later round of review must win in whatever order the review sheets are given. So they are
+        // sorted by round, and their file numbers are dealt out again in that order: the earliest round gets
+        // the lowest.
         sort::by_key(&mut reviews, ReviewSheet::round);
         for (review, file_number) in reviews.iter().zip(review_file_numbers) {
             // Warn if the sheet shows corrections from an earlier sheet that was not given.

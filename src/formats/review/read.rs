@@ -22,7 +22,7 @@ pub struct ReviewSheet {
     path: PathBuf,
     round: usize,
     edits: Vec<Edit>,
-    /// The words whose untouched rows show a correction from an earlier round.
+    /// The words whose untouched rows have the signal of a correction, which was made in an earlier round.
     corrected_earlier: Vec<String>,
 }
 
@@ -70,7 +70,8 @@ impl ReviewSheet {
     pub fn instructions(&self, authority: Authority) -> impl Iterator<Item = Instruction> {
         self.edits.iter().map(move |edit| {
             // In a sheet without checks, the target may be lexfill's own untouched choice. It then keeps the
-            // origin and the confidence that its row shows.
+            // origin and the confidence that its row shows. `stated` makes an option whose scores and
+            // confidence are 1.
             let option = match &edit.possible_original {
                 Some(original) => TableOption {
                     confidence: original.confidence,
@@ -81,6 +82,7 @@ impl ReviewSheet {
             let options = if edit.target.is_empty() { Vec::new() } else { vec![option] };
             Instruction {
                 may_be_untouched: edit.possible_original.is_some(),
+                // `matching` says whether the instruction also holds for an unknown word in another case.
                 ..Instruction::new(edit.word.clone(), authority, edit.matching, options)
             }
         })

@@ -3,8 +3,11 @@
 //! That is hard in a bilingual list, because headings are words too: "Wort, word" and "es, it" may well be
 //! translation pairs. [`take_header`] therefore looks at a row's neighbours and at the `expected` languages,
 //! which are the system's. If it finds no header, some readers still ask whether the first row might be one,
-//! with the looser tests at the end of this file. An attribute is a column that describes terms, such as a
-//! status or a comment.
+//! with the looser tests at the end of this file.
+//!
+//! Two overlapping kinds of heading stand above neither sources nor targets. An *attribute* describes terms,
+//! and its heading contains a word such as "definition" or "status". An *extra column* belongs to a lexicon
+//! or a word list, and its whole heading is one of `EXTRA_COLUMN_NAMES`, such as "score" or "note".
 
 use super::cell::parse_number;
 use super::flags::TermFlags;
@@ -37,8 +40,10 @@ pub(super) fn take_header(rows: &mut Vec<Row>, expected: &ExpectedLanguages) -> 
 
 /// Whether `candidate`, which was parsed from `rows[index]`, is the header of the rows below it.
 fn is_header(candidate: &Header, rows: &[Row], index: usize, expected: &ExpectedLanguages) -> bool {
-    // A header names a source column, and also a target column, a language, or a column such as "score" or
-    // "note".
+    // A header names a source column, and also a target column, a language, or an extra column.
+    // `pair_columns` gives the source and target columns by headings such as "term" and "translation".
+    // Failing that, it gives `first_two_languages`: the first two columns that are named after different
+    // languages.
     let has_second_column = candidate.pair_columns().is_some()
         || candidate.column(EXTRA_COLUMN_NAMES).is_some()
         || !candidate.language_columns.is_empty();
@@ -61,8 +66,8 @@ fn is_header(candidate: &Header, rows: &[Row], index: usize, expected: &Expected
         return true;
     }
 
-    // A row of just two language codes, such as "es it", is a pair of words if some language is expected and
-    // it is neither of the two.
+    // A row of just two language codes, such as "es it", is a pair of words if the system's source or target
+    // language is known, and neither code names an expected language.
     let is_two_codes = candidate.width() == 2
         && candidate.row.cells.iter().all(|cell| cell.len() <= MAX_CODE_BYTES)
         && candidate.first_two_languages().is_some();
@@ -79,9 +84,9 @@ fn score_in(row: &Row) -> Option<f32> {
     parse_number(row.cells.get(SCORE_COLUMN)?)
 }
 
-/// Whether `row` is a pair and no title. It must have several cells and be no comment. It must also have a
-/// score, or have as many cells as one of the first rows `below` and, like that row, be split at spaces or
-/// not.
+/// Whether `row` is a pair and no title. It must have several cells, and not start with "# " as a comment
+/// does. It must also have a score, or have as many cells as one of the first rows `below` and, like that
+/// row, be split at spaces or not.
 fn looks_like_pair(row: &Row, below: &[Row]) -> bool {
     let has_same_shape = |other: &Row| {
         other.cells.len() == row.cells.len() && other.is_split_at_spaces == row.is_split_at_spaces
@@ -124,6 +129,7 @@ fn is_pair_with_language_labels(candidate: &Header, rows: &[Row], index: usize) 
 /// `below` has only known headings or empty cells. "German," above "Term,Status" becomes "German Term,German
 /// Status".
 fn join_two_row_header(header: &Header, below: &Row) -> Option<Row> {
+    // `cell` gives `None` for an empty cell.
     let has_merged_cell = header
         .language_columns
         .iter()
@@ -169,6 +175,7 @@ enum ColumnKind<'a> {
     Language(&'a str),
     Source,
     Target,
+    /// An attribute or an extra column.
     Attribute,
 }
 

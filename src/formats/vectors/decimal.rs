@@ -2,8 +2,8 @@
 //!
 //! Nearly every number in a text file of vectors has this form. The eight bytes after any minus sign are
 //! loaded into one `u64`, and all digits are handled at once with integer arithmetic, without a branch for
-//! each. The technique is known as SWAR, "SIMD within a register". The first of these bytes is the integer's
-//! lowest.
+//! each. The technique is known as SWAR, "SIMD within a register". The first of these bytes is the lowest of
+//! the `u64`.
 
 /// Multiplying a byte by this repeats it in all eight bytes.
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
@@ -14,8 +14,8 @@ const POWERS_OF_TEN: [f32; 8] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
 ///
 /// The number may start with a minus sign. It must have a point with a digit before it, at most seven digits
 /// in all, and a space after it. `text` must have at least ten bytes. Otherwise this returns `None`, and the
-/// caller needs a general parser. An integer of seven digits and its power of ten are both exact as floats,
-/// so their quotient is correctly rounded.
+/// caller needs a general parser. The value is correctly rounded, since it is the digits as an integer
+/// divided by a power of ten, and both are exact as floats.
 #[inline(always)]
 pub(super) fn parse_short_decimal(text: &[u8]) -> Option<(f32, usize)> {
     let text: &[u8; 10] = text.first_chunk()?;

@@ -4,8 +4,8 @@
 //! pairs likely, and is then split into a map for each language, so that sᵀWt becomes a plain dot
 //! product.
 //!
-//! `objective` has the loss and its gradient. `proximal` minimises it if the settings limit or penalise W's
-//! rank. A low rank gives the mapped vectors fewer dimensions, and so makes the model smaller. Otherwise
+//! `objective` has the loss and its gradient. `proximal` minimises the loss if the settings limit or penalise
+//! W's rank. A low rank gives the mapped vectors fewer dimensions, and so makes the model smaller. Otherwise
 //! `stochastic` fits W at full rank, by stochastic gradient descent.
 
 mod objective;
@@ -28,8 +28,9 @@ const FREQUENT_TARGETS: usize = 50_000;
 /// Such values are rounding errors, left where fitting had shrunk a value to zero.
 const ROUNDING_TRACE: f32 = 1e-3;
 
-/// Fits W to the `seeds`, on their vectors as mapped by `start`. It returns those maps extended by W's
-/// two factors, so they give vectors with as many dimensions as W has rank.
+/// Fits W to the `seeds`, on their vectors as mapped by `start`, which has a chain of transforms for each
+/// language. It returns each chain with one of W's two factors appended, so the chains give vectors with as
+/// many dimensions as W has rank.
 pub fn fit(
     vectors: Both<&Matrix>,
     start: Both<Projection>,
@@ -41,6 +42,8 @@ pub fn fit(
     let target_rows = seeds.target_rows_with_frequent(FREQUENT_TARGETS.min(vectors.target.nrows()));
     // `target_rows` is sorted, and the likelihood knows each target by its index in that list.
     let index_of = |target: &usize| target_rows.partition_point(|row| row < target);
+    // The likelihood takes the seed words' mapped vectors, the mapped targets indexed for a search, and each
+    // seed word's translations.
     let likelihood = Likelihood::new(
         start.source.apply_to_rows(vectors.source, &seeds.source_rows()),
         start.target.search_index(vectors.target, &target_rows),

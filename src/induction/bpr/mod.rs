@@ -10,7 +10,8 @@
 //! - `factorisation` learns x from bridges (Wikipedia's pages and third languages' words). Each bridge is a
 //!   further row, in which its words are observed, and target words have columns too.
 //! - `auxiliary` learns x from features of the words: their mapped vectors, or the vectors of their pictures,
-//!   which `images` holds. A target's own features stand in for the column f.
+//!   which `images` holds. In the triples of a target e, f is e itself and g a random word of either
+//!   language. A translation has features like e's, and so scores high too.
 //!
 //! `combination` joins these models' scores, and `loss` has the loss of one triple.
 

@@ -69,9 +69,11 @@ pub struct Signals<'a> {
     pub word_forms: &'a WordFormModels,
     /// The bilinear model's space.
     pub space: &'a Space,
-    /// The space of BPR's model of the word vectors, if the ensemble uses it.
+    /// The space of a second model of the word vectors, which is trained by BPR. It is `None` if training
+    /// found that it does not help. Together with the images' spaces, it makes the *auxiliary* signal.
     pub bpr: Option<&'a Space>,
-    /// All source words, the most frequent first. During fitting, `space` has only a few of them.
+    /// All source words, the most frequent first. During fitting, `space` has only a few of them, and so
+    /// cannot give their frequency ranks.
     pub source_words: &'a Words,
 }
 
@@ -102,8 +104,8 @@ impl Signals<'_> {
             signals.push(links);
         }
 
-        // A word that is listed only in another case is replaced by its commonest spelling. One that is not
-        // listed at all ranks after all that are.
+        // A word that is listed only in another case is replaced by its commonest spelling. A word that is
+        // not listed at all gets a frequency rank after all that are.
         let row = self.source_words.find(text);
         let text = row.map_or(text, |row| self.source_words.get(row));
         let word = SourceWord {

@@ -39,6 +39,7 @@ impl Augmentation<'_> {
     /// Returns the word penalty's old and new weight. It returns `None` without a dev set, and also, with a
     /// note, if [`Self::baseline_config`] finds an obstacle.
     pub(super) fn refit_length(&self, vocabulary: &SystemVocabulary) -> Result<Option<[f32; 2]>> {
+        // `system` is the opened system, and `job.system` holds the user's settings for it.
         let Self { job, ref system, progress, .. } = *self;
         let syntax = &system.syntax;
         let Some(dev) = job.dev.read(syntax, progress)? else { return Ok(None) };
@@ -106,6 +107,8 @@ impl Augmentation<'_> {
     /// configuration for that.
     fn config_augmented_for(&self, dev_source: &Path, scratch: &ScratchFolder) -> Result<DecoderConfig> {
         self.progress.begin("augmenting for the dev set", 0);
+        // `filter` keeps only the entries that the dev set can use. `dev` is cleared, so that this inner run
+        // does not refit the length in its turn.
         let layout = Layout { form: Some(Form::Merged), filter: true, ..Layout::default() };
         let job = &Augmenting { layout, review: None, dev: Default::default(), ..self.job.clone() };
         let folder = scratch.join("dev");

@@ -1,9 +1,10 @@
 //! The `run` command: a whole experiment from one TOML file.
 //!
-//! The file lists test sets, models and systems (`config.rs`). After checking it (`check.rs`), `run`
-//! trains and evaluates the models (`models.rs`). For each test set it then augments and decodes with
-//! each system (`systems.rs`), and compares their translations (`comparisons.rs`). Every step keeps a
-//! record, and is skipped in a later run if nothing has changed (`step.rs`).
+//! The file lists test sets, models and systems (`config.rs`). A system here includes its settings for
+//! `augment`. After checking the file (`check.rs`), `run` trains and evaluates the models (`models.rs`). For
+//! each test set it then augments and decodes with each system (`systems.rs`), and compares their
+//! translations (`comparisons.rs`). Every step keeps a record, and is skipped in a later run if nothing has
+//! changed (`step.rs`).
 //!
 //! `document.rs` turns the file's TOML into settings, and `repeat.rs` expands its keys `like` and `for`,
 //! which save repetition. `pipeline.rs` runs the user's own commands on a source or a translation.
@@ -82,6 +83,7 @@ fn run_steps(experiment: &Experiment<'_>) -> Result<Results> {
         let mut used_models = systems.iter().filter_map(|system| file.model_of(&system.settings.augmenting));
         if is_wanted(&model.name) || used_models.any(|used| used.name == model.name) {
             experiment.train(model)?;
+            // Only a model with a test dictionary is evaluated.
             results.models.extend(experiment.evaluate(model)?);
         }
     }
@@ -106,6 +108,8 @@ fn run_steps(experiment: &Experiment<'_>) -> Result<Results> {
 
 /// Writes `results.json` and `report.html`.
 fn write_results(folder: &Path, results: &Results) -> Result<()> {
+    // "report" names the folder's ledger for these files. The last argument lists input files that must not
+    // be replaced.
     let folder = OutputFolder::open(folder, "report", &[])?;
     let json_file =
         Output::filled(&folder.join("results.json"), |output| writeln!(output, "{:#}", json!(results)))?;

@@ -21,9 +21,9 @@ pub struct RecombinationKey {
     /// Stands for the set of source words that are translated.
     pub coverage: CoverageId,
     /// An id for what the next phrase's distortion and reordering scores depend on: the last option's span
-    /// and its scores towards the next phrase.
+    /// and its forward reordering scores.
     pub reordering_state: u32,
-    /// Each language model's state.
+    /// For each language model, the id of the n-gram that is the next word's context.
     pub states: [State; MAX_MODELS],
 }
 

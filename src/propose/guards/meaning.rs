@@ -29,15 +29,16 @@ const SHORTEST_PART: usize = 4;
 /// A split without hyphens is trusted only if each part is long and has at least this score. A part's score
 /// is about the natural logarithm of its count, so this asks for some three occurrences.
 const SURE_PART_SCORE: f32 = 1.0;
-/// A suffix is taken for a part of a compound if it is long, and the table has seen it at least this often as
-/// a word of its own.
+/// A suffix is taken to be a word itself, like a compound's last part, if it is long and the table has seen
+/// it at least this often as a word of its own.
 const AFFIX_AS_WORD_COUNT: f32 = 10.0;
-/// Where a long affix is also a word of the table, that word's translations are sought inside the target. One
-/// with fewer bytes than this is not, as it would be found by accident.
+/// Where a long affix is also a word of the table, that word's translations are sought inside the target. A
+/// translation with fewer bytes than this is not sought, as it would be found by accident.
 const SHORTEST_AFFIX_TRANSLATION: usize = 3;
 /// A one-word target is taken to translate only a part if its cosine with the part is above
-/// [`TRANSLATION_COSINE`], and exceeds its cosine with the whole word by more than this. That needs a vector
-/// for the whole word, and does not apply to the base of an affix that shows in translations.
+/// [`TRANSLATION_COSINE`], the least that suggests a translation, and exceeds its cosine with the whole word
+/// by more than this. That needs a vector for the whole word, and does not apply to the base of an affix that
+/// shows in translations.
 const COSINE_MARGIN: f32 = 0.05;
 /// A one-word target is also taken to translate only a part if it is a content word of joined candidates,
 /// give or take a last letter, and their priors add up to at least this.
@@ -55,7 +56,8 @@ pub struct MeaningGuard<'a> {
 
 /// A part of the word that means something by itself: the base of an affix, or a part of a compound.
 struct MeaningfulPart<'a> {
-    /// The part's translations, folded. Their weights are not used.
+    /// The part's folded translations in the table or, if it has none, those that its other forms suggest.
+    /// Their weights are not used.
     translations: WeightedTexts,
     /// The part's vector, if it has one. The base of a prefix gets none unless that prefix shows in
     /// translations, as the base may otherwise be a word by accident.

@@ -2,10 +2,11 @@
 //!
 //! | Features | What they say |
 //! |---|---|
-//! | `vector.*` | How close the target's vector is to the word's, or to one that it borrows from a relative |
+//! | `vector` | That both the target and the word have a vector |
+//! | `vector.*` | How close the target's vector is to the word's or, if the word has none, to a relative's |
 //! | `copy.closeness` | For the copy, how close its target vector is to the word's source vector |
 //! | `belief.*` | How high the priors ("beliefs") are, of the candidate and of others with its words |
-//! | `target.*` | What shape the target has, and how frequent its words are |
+//! | `target.*` | The target's length, hyphens and capitals, and how frequent its words and bigrams are |
 //! | `fit.*` | How well it fits between the translations of the word's neighbours in the text |
 //! | `spelling.*` | How alike it and the word are spelled |
 //!
@@ -56,7 +57,7 @@ pub fn add_features(
         features.set("belief.root", prior.sqrt());
         features.set("belief.agreement", overlap.prior_of_other_sources.sqrt());
         features.set("belief.within", overlap.prior_of_containing_phrase.sqrt());
-        add_shape_features(target, &vocabulary.targets, features);
+        add_target_features(target, &vocabulary.targets, features);
         context.add_fit_features(target, &vocabulary.targets, features);
         add_spelling_features(query, target, &spellings, endings, features);
     }
@@ -75,7 +76,7 @@ fn add_vector_features(query: &WordQuery<'_>, candidate: &mut RawCandidate) {
 }
 
 /// Sets `target.*`. A word's score is its log₁₀ probability, and `None` if `targets` lacks the word.
-fn add_shape_features(phrase: &str, targets: &TargetWords, features: &mut Features) {
+fn add_target_features(phrase: &str, targets: &TargetWords, features: &mut Features) {
     let unigram_scores: Vec<Option<f32>> = tokens(phrase).map(|word| targets.score(word)).collect();
     let known_scores = || unigram_scores.iter().flatten().copied();
     features.flag("target.phrase", unigram_scores.len() > 1);
@@ -100,10 +101,12 @@ fn add_spelling_features(
 ) {
     let mut letters = romanise(target);
     letters.retain(|letter| ![' ', '-'].contains(&letter));
+    // `describe` sets the basic `spelling.*` features, which the lines below add to.
     let comparison = spellings.describe(target, &letters, features);
     features.flag("spelling.same", query.romanised == letters);
     // This is near zero unless the target is spelled almost like one of the word's respellings.
     features.set("spelling.close", WordSpellings::closeness(comparison.respelled));
+    // The affinity is the logarithm of how much more often than by chance the two endings go together.
     features.set("spelling.endings", endings.affinity(&query.word, target));
     // `length_ratio` is a logarithm, so this is zero for equal lengths, and grows in either direction.
     features.set("spelling.length_gap", comparison.length_ratio.abs());
@@ -155,7 +158,8 @@ impl TargetContext {
 /// What the other candidates that share a word with a candidate say about it.
 #[derive(Default)]
 struct WordOverlap {
-    /// The sum of the priors of those whose strongest vote comes from another source than the candidate's.
+    /// The sum of the priors of those candidates whose strongest vote comes from another source than this
+    /// candidate's. The copy counts as a source of its own.
     prior_of_other_sources: f32,
     /// The highest prior of one that has all of the candidate's words. "bacteria" lies within "gut bacteria",
     /// and so may translate only a part of the source word.

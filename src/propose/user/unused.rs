@@ -13,9 +13,9 @@ use crate::lexicon::{Gap, GapKind, Instruction, Reason, loose_key};
 use crate::sort;
 
 impl UserInstructions {
-    /// Lists the rows of lexicons and review sheets whose source has no instruction about any of the `gaps`.
-    /// Each comes as its reason, its source and its target, sorted by source. Copies are left out, and so are
-    /// rows that the user may not have written.
+    /// Lists the unused rows of lexicons and review sheets. A row counts as used if any instruction with its
+    /// source applies to one of the `gaps`. Each unused row comes as its reason, its source and its target,
+    /// sorted by source. Copies are left out, and so are rows that the user may not have written.
     pub fn unused_rows(&self, gaps: &[Gap], system: &SystemVocabulary) -> Vec<(Reason, &str, &str)> {
         let mut used_sources = HashSet::<&str>::default();
         let mut unknown_keys = HashSet::<String>::default();
@@ -100,6 +100,7 @@ mod tests {
     fn each_unused_row_gets_its_reason() {
         // The system translates from English, and its table has only "house". The one gap is "widget".
         let rows = [("Ding", "widget"), ("house", "Heim"), ("tree", "Baum")];
+        // The score 1 offers the target, where 0 would withhold it.
         let rows = rows.map(|(source, target)| lexicon_row(source, target, 1.0));
         let user = instructions(rows.to_vec(), Vec::new(), &[]);
         assert_eq!(
@@ -114,6 +115,7 @@ mod tests {
 
     #[test]
     fn a_word_is_reported_if_the_text_has_it_only_outside_its_phrase_to_keep() {
+        // There are no lexicon rows and no terms, only two phrases to keep.
         let user = instructions(Vec::new(), Vec::new(), &["Apple Oracle", "New York"]);
         let words = "Apple is new in New York".split(' ');
         // "new" is not reported, since it has the loose key of the kept "New".
