@@ -35,9 +35,10 @@ const COUNT_OF_LAST_RANK: usize = 100;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct Languages {
-    /// The source language's ISO 639 code, which chooses stop words, casing and a dictionary's column.
+    /// The source language's ISO 639 code, which chooses stop words, casing, a stemmer and a dictionary's
+    /// column.
     pub source_lang: Option<Language>,
-    /// The target language's ISO 639 code, which chooses a stemmer too.
+    /// The target language's ISO 639 code, which chooses the same for the target side.
     pub target_lang: Option<Language>,
 }
 

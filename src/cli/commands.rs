@@ -240,6 +240,7 @@ impl Command {
             Self::Run { config, job, .. } => {
                 let results = lexfill::run(&job.into(), &config, seed, console)?;
                 console.print(|out| write!(out, "{results}"))?;
+                // `page` is the path of the HTML report, if one was written.
                 console.list_written(results.page);
             }
             Self::Export { model, format, output } => {

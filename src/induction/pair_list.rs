@@ -70,6 +70,7 @@ impl PairList {
 impl Stored for PairList {
     fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) {
         sections.add_words(&format!("{name}.sources"), &self.sources);
+        // The 1 is the number of values in a row, which makes a section a plain list.
         sections.add(&format!("{name}.ends"), 1, &self.ends);
         sections.add_words(&format!("{name}.targets"), &self.targets);
         if !self.weights.is_empty() {

@@ -74,6 +74,7 @@ impl VectorModel {
     /// Up to `count` translations of each word, best first. With `is_explained`, each says what made up its
     /// score.
     pub fn guess(&self, words: &[&str], count: usize, is_explained: bool) -> Result<Vec<Vec<Guess>>> {
+        // An ensemble ranks this many of a word's nearest targets. The other methods ignore the number.
         let shortlist = SHORTLIST.max(count.saturating_mul(2));
         self.guess_with(words, count, GuessOptions { shortlist, target_limit: usize::MAX, is_explained })
     }
@@ -137,7 +138,7 @@ impl VectorModel {
         guesses
     }
 
-    /// Takes words, each with some targets, and gives p(word | target) for each of those targets. It
+    /// Takes words, each with some targets, and gives p(word | target) for each of those targets. A value
     /// is `None` where the word or the target lacks a vector.
     pub fn inverse_probabilities(&self, translations: &[(&str, Vec<&str>)]) -> Result<Vec<Vec<Option<f32>>>> {
         let source = &self.space.source;
@@ -158,6 +159,7 @@ impl VectorModel {
         rival_columns: &Matrix,
     ) -> Result<Vec<Option<f32>>> {
         let Space { source, target, .. } = &self.space;
+        // A word without a row may still get a vector from its character n-grams. A target needs a row.
         let Some(word_vector) = self.space.vector(word)? else { return Ok(vec![None; targets.len()]) };
         let word_row = source.words.find(word);
 
@@ -214,8 +216,8 @@ impl VectorModel {
 }
 
 /// Undoes the conventions of vector files: it drops the labels that are no words, such as "ENTITY/Honey", and
-/// turns a joined phrase such as "New_York" into "New York". The dictionary's translations stay as the user
-/// wrote them.
+/// turns a joined phrase such as "New_York" into "New York". The dictionary's translations, whose `signal` is
+/// [`DICTIONARY`], stay as the user wrote them.
 fn make_plain_text(guesses: &mut Vec<Guess>) {
     guesses.retain(|guess| guess.signal == DICTIONARY || !is_non_word_label(&guess.target));
     for guess in guesses {

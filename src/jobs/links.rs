@@ -4,7 +4,8 @@
 //! German and "Dog" in English. Or two pivot dictionaries, which each join the source or the target language
 //! to a third, may give French "chien" as both "Hund" and "dog". Each such page or third-language word
 //! becomes one [`Bridge`] for the training of the vector model. A bridge keeps only sources of one word and
-//! targets that have a vector, and is dropped if that leaves a side with no words or too many.
+//! targets that have a vector. It is dropped if that leaves a side with no words, or with so many that it
+//! says nothing about any of them.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -59,8 +59,10 @@ impl Model {
             // The proposer itself cuts each list after `options` candidates other than the copy. In
             // `augment`, the lists are cut only once they are scored.
             is_cut: true,
+            // The languages are those stated at training, or else guessed from the model's words.
             ..settings.guarding.policy(DEFAULT_MIN_CONFIDENCE, &self.likeliest_languages())?
         };
+        // `None` stands for the system's vocabulary, since no system is read.
         Ok(Proposer::new(Some(self.clone()), None, UserInstructions::default(), policy))
     }
 

@@ -108,6 +108,7 @@ impl WeightedListMap {
     }
 
     pub fn get(&self, folded: &str) -> Option<WeightedList<'_>> {
+        // `Words::folded` finds exactly this spelling, and saves the work of folding it.
         self.keys.folded(folded).map(|row| self.lists.get(row))
     }
 }

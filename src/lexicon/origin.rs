@@ -11,8 +11,8 @@ pub const COPY: &str = "copy";
 /// Where an option comes from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
-    /// The model's translation of an unknown word, with its signal. That is the name of the candidate source
-    /// that proposed it or, for a guess of the vector model alone, of the evidence that it is credited to.
+    /// The model's translation of an unknown word, with its signal. The signal names the candidate source
+    /// that proposed it or, if the vector model was used alone, that model's evidence, such as "spelling".
     Guess(CompactString),
     /// The unknown word itself.
     Copy,
@@ -22,7 +22,7 @@ pub enum Origin {
     Frame,
     /// A translation of several words, composed from those of its parts.
     Phrase,
-    /// A row of the user's lexicon.
+    /// A row that the user wrote in a lexicon file.
     Lexicon,
     /// A termbase's target, or an inflected form of it.
     Term,
@@ -71,8 +71,8 @@ impl Origin {
         matches!(self, Self::Rare | Self::Frame | Self::Phrase)
     }
 
-    /// Whether the decoder must use such an option, or another forced one for the same source. This does not
-    /// hold for an option that its score withholds from the decoder.
+    /// Whether the decoder must use such an option, or another forced one for the same source.
+    /// `TableOption::is_forced` also checks that the option is not withheld.
     pub fn is_forced(&self) -> bool {
         matches!(self, Self::Term | Self::Keep | Self::Correction)
     }

@@ -172,7 +172,7 @@ impl Splitter<'_> {
     fn part(&self, text: &str, is_last: bool) -> Option<CompoundPart> {
         let folded = fold(text);
         // `uses` counts the table's compounds that end in this part if `is_last`, and otherwise those that
-        // start with it.
+        // start with it. A doubtful compound counts less than 1.
         let uses = self.patterns.translations_of_part(&folded, is_last).map_or(0.0, |counts| counts.total());
         let bases = self.possible_bases(&folded, is_last).into_iter();
         let counted = bases.map(|(base, weight)| (weight * self.count(&base), base));
@@ -204,6 +204,8 @@ impl Splitter<'_> {
         let mut bases = vec![(folded.into(), 1.0)];
         if !is_last {
             let greatest_share = self.patterns.links().next().map_or(1.0, |link| link.share);
+            // The links come commonest first, and `share` is the share of the table's compounds that have
+            // one. Each is stated from the part to its word: "arbeits" has "s" removed, "schul" "e" added.
             for link in self.patterns.links() {
                 let Some(stem) = folded.strip_suffix(link.removed) else { continue };
                 let base = CompactString::from_iter([stem, link.added]);

@@ -17,7 +17,8 @@ use crate::text::visible;
 const MAX_OCCURRENCES_LISTED: usize = 60;
 /// That list has this many occurrences side by side.
 const OCCURRENCES_PER_ROW: usize = 2;
-/// For each system, up to this many missed uses of terms are listed.
+/// For each system, up to this many missed uses of terms are listed. A *use* is an occurrence of a term in
+/// the source text. It is *missed* if the translation does not obey the term.
 const MAX_MISSES_LISTED: usize = 20;
 /// The number of spaces between two columns.
 const COLUMN_GAP: usize = 2;
@@ -57,6 +58,7 @@ impl fmt::Display for Results {
                 write_bleu_table(f, table)?;
             }
         }
+        // The headline is a sentence on how the last system compares with the baseline, on average.
         if !overview.headline.is_empty() {
             writeln!(f, "\n{}", printable(&overview.headline))?;
         }
@@ -141,8 +143,8 @@ fn write_terms(f: &mut Formatter<'_>, systems: &[Scored]) -> fmt::Result {
 }
 
 /// Writes each model's precision at 1, 5 and 10 on its test dictionary, and under it those of its sweep,
-/// which retrained it with various numbers of seed words. Only the test words that have a vector, as does one
-/// of their translations, are scored and counted.
+/// which retrained it with various numbers of seed words. A test word is scored and counted only if both it
+/// and one of its translations have a vector.
 fn write_models(f: &mut Formatter<'_>, models: &[Titled<ModelAccuracy>]) -> fmt::Result {
     let mut rows = vec![row("model", &["words", "P@1", "P@5", "P@10"])];
     for Titled { name, result } in models {

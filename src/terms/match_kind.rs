@@ -6,7 +6,7 @@
 
 /// How closely words of a text resemble a term. The variants run from the closest to the furthest, and a
 /// phrase has the furthest kind among its words. `Plural` follows `OtherForm` so that a phrase with a word of
-/// each kind counts as a plural.
+/// each kind counts as a plural, for which the term's target is inflected differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MatchKind {
     /// The text spells the term as the termbase does, apart from tokenisation and optional marks such as
@@ -15,8 +15,8 @@ pub enum MatchKind {
     /// The text has the term in another case.
     OtherCase,
     /// The text has an inflected form other than a regular plural. Either the phrase table translates the
-    /// text's word like the term's, or it shows by other words that this ending only inflects and does not
-    /// give the two unrelated translations.
+    /// text's word like the term's, or its other words show that this ending only inflects. In the second
+    /// case, the table must not show the text's word and the term's to be unrelated.
     OtherForm,
     /// The text has the term's regular plural, and the phrase table does not show that to be another word.
     Plural,

@@ -6,7 +6,8 @@
 //! bases, and does not show these two to be unrelated.
 //!
 //! In this file, a *base* is the word that an ending is put on, such as the term's word. Two words are
-//! *translated alike* if the form's best translation is the base's, or the plural of that.
+//! *translated alike* if the form's best translation is the base's, or the plural of that. They are
+//! *unrelated* if the table has seen both often enough, and no words of their translations start alike.
 
 use std::sync::{Arc, OnceLock};
 
@@ -92,8 +93,9 @@ impl SourceLanguage {
             return None;
         }
         if self.morphology.is_plural(base, word) {
-            // The table speaks against a plural if the two words' translations are unrelated, or if it has a
-            // plural of `word` itself: "Reise" has "Reisen", so it is not the plural of "Reis".
+            // The table speaks against a plural if the two words' translations are unrelated. Here it must
+            // have seen the words more often than for `are_unrelated` below. It also does if it translates a
+            // plural of `word` itself as a plural: "Reise" has "Reisen", so it is not the plural of "Reis".
             let is_other_word = self.evidence.is_unrelated_plural(base, word)
                 || self.evidence.is_singular(word, &self.morphology);
             return Some(if is_other_word { MatchKind::DoubtfulForm } else { MatchKind::Plural });
@@ -126,6 +128,7 @@ impl SourceLanguage {
         let mut counts_by_ending = HashMap::<CasedEnding, FormCounts>::default();
         for base in sources.iter().take(BASES_TO_LEARN_FROM) {
             let folded_base = fold(base);
+            // These rows are found by spelling alone.
             for row in form_index.forms_of(&folded_base) {
                 let form = sources.get(row);
                 if is_capitalised(form) != is_capitalised(base) {

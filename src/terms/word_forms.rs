@@ -45,6 +45,8 @@ pub struct RatedForm {
 
 /// Chooses the forms of single target words.
 pub struct WordForms {
+    /// The words that the system can write, with the target language's rules. Its `forms_of` lists a word's
+    /// seeming forms that pass a given test.
     attested: AttestedWords,
     /// The one-word entries of the phrase table, or the copy of them in a model. It is empty if there is only
     /// a binarised table.
@@ -57,7 +59,8 @@ pub struct WordForms {
 }
 
 impl WordForms {
-    /// The forms are taken from the target words of the `system`, and checked against the `table`.
+    /// The forms are taken from the target words of the `system`, and checked against the translations in
+    /// `table`. That is the system's own vocabulary, unless a model's copy has to stand in for it.
     pub fn new(languages: &Languages, system: Arc<SystemVocabulary>, table: Arc<SystemVocabulary>) -> Self {
         let mut source_rows_by_target = HashMap::<String, Vec<usize>>::default();
         for row in 0..table.sources.len() {
@@ -73,7 +76,8 @@ impl WordForms {
         Self { attested, table, source_morphology, rates, source_rows_by_target }
     }
 
-    /// The rate of a target in its dictionary form. It is below 1 only for a plural source.
+    /// The rate of a target in its dictionary form. It is 1, except that for a plural source it is the
+    /// learned rate, if there is one, at which targets stay uninflected.
     pub fn dictionary_form_rate(&self, is_source_plural: bool) -> f32 {
         match &self.rates {
             Some(rates) if is_source_plural => rates.unchanged_rate_for_plural().max(MIN_RATE),
@@ -156,6 +160,8 @@ impl WordForms {
         sources_of_form.any(|one| related.iter().any(|other| self.are_forms_of_one_source(&one, other)))
     }
 
+    /// Whether two folded source words are equal, or differ by a short ending that the stemmer, if there is
+    /// one, or a rule for plurals accepts.
     fn are_forms_of_one_source(&self, one: &str, other: &str) -> bool {
         one == other
             || self.source_morphology.ending(one, other).is_some()

@@ -3,8 +3,9 @@
 //! A row may also have a word aligner's score. The pair's weight is that score divided by its source's best:
 //! with "Honig honey 0.7" in the file, "Honig nectar 0.35" gets the weight 0.5, and "Honig the 0.01" is
 //! dropped for having under a tenth of the best score. A row without a score gets the weight 1. The weight is
-//! then lowered if another translation of the source has the status "preferred" and this one does not. A row
-//! with the status "forbidden" is set apart, whatever its score.
+//! then multiplied by a small factor (`TermStatus::weight_beside`) if another translation of the source has
+//! the status "preferred" and this one does not. A row with the status "forbidden" is set apart, whatever its
+//! score.
 
 use foldhash::HashMap;
 

@@ -9,7 +9,8 @@
 //!
 //! A field is an element that describes a term. Fields state *flags*: the term's status, whether it is never
 //! translated, and whether its case matters. They may stand on any of the three levels, and hold for all
-//! terms below. Where levels disagree, [`TermFlags::merged_with`] decides, whichever level is nearer.
+//! terms below. Where levels disagree, the stronger flag wins on whichever level it stands, as "forbidden"
+//! does over "preferred" (see [`TermFlags::merged_with`]).
 
 use std::path::Path;
 

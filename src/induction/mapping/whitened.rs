@@ -36,8 +36,8 @@ struct LinearMap {
 /// Fits both languages' maps to the vectors of the seed `pairs`: row n of each matrix belongs to pair n. The
 /// maps give vectors of unit length, with as many dimensions as the language that has fewer.
 pub fn whitened(pairs: &Both<Matrix>, order: AxisOrder) -> Result<Both<Projection>> {
-    // The scatter matrix of vectors X is XᵀX. To the power of −1/2 it whitens, and to the power of 1/2 it
-    // undoes that.
+    // The scatter matrix of vectors X is XᵀX, with a little added to its diagonal so that it has an inverse.
+    // To the power of −1/2 it whitens, and to the power of 1/2 it undoes that.
     let source_scatter = SymmetricEigen::of(scatter(&pairs.source).view())?;
     let target_scatter = SymmetricEigen::of(scatter(&pairs.target).view())?;
     let cross = product(pairs.source.t(), pairs.target.view());
@@ -60,6 +60,7 @@ pub fn whitened(pairs: &Both<Matrix>, order: AxisOrder) -> Result<Both<Projectio
     let target = linear_map(&target_scatter, &agreement.right);
 
     let axes = match order {
+        // `axes` gives the eigenvectors as columns, that of the largest eigenvalue first.
         AxisOrder::ByVariance => {
             SymmetricEigen::of((source.mapped_scatter + target.mapped_scatter).view())?.axes()
         }

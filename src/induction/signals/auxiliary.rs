@@ -39,8 +39,8 @@ impl Signal for AuxiliarySignal<'_> {
             let Some(vector) = images.vector(word.text)? else { continue };
             let query = Matrix::from_shape_vec((1, vector.len()), vector).expect("one row");
             for hit in images.neighbours(&query, PROPOSED_BY_IMAGES)?.concat() {
-                // The spaces number their words differently, so the target is looked up in the shared space
-                // by its text, ignoring case.
+                // The spaces number their words differently, so the target's text is looked up in the shared
+                // space, which gives the row of its commonest spelling.
                 if let Some(row) = word.shared_space.target.words.commonest(images.target.words.get(hit.row))
                 {
                     proposed.push(ProposedTarget { row, signal: "images" });
@@ -86,6 +86,7 @@ fn set_scores<'a>(
     for candidate in candidates {
         let target = word.shared_space.target.words.get(candidate.row);
         let mut scores = Vec::new();
+        // `find` takes the target's exact spelling, or else its commonest one.
         for (space, vector) in spaces.iter().zip(&vectors) {
             if let Some(vector) = vector
                 && let Some(row) = space.target.words.find(target)

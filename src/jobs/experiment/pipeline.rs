@@ -19,6 +19,7 @@ impl Experiment<'_> {
     /// Runs a test set's `prepare` commands, and returns the path of the text to translate.
     pub fn prepare_source(&self, set: &Named<TestSet>) -> Result<PathBuf> {
         let TestSet { source, pipelines, .. } = &set.settings;
+        // `self.folder` receives all output. It is not the folder in which the commands run.
         let prepared = self.folder.join("sets").join(&set.name).join("source.txt");
         self.pipe(format!("source {}", set.name), pipelines.prepare.as_ref(), source, prepared)
     }
@@ -45,12 +46,14 @@ impl Experiment<'_> {
             // This fails early if the output would replace an input or a file of the user's.
             folder.claim(&path)?;
 
+            // This unpacks the text, drops any byte-order mark, and ends the last line with a line feed.
             let mut text = read_for_moses(input)?;
             for command in &mut commands {
                 // This pipes the text through the command, which must print one line for each that it reads.
                 text = programs::filter(command, &text)?;
             }
             folder.publish(vec![Output::filled(&path, |file| file.write_all(&text))?])?;
+            // The step has no value to record, only the file that it wrote.
             Ok(((), vec![output.clone()]))
         })?;
         Ok(output)

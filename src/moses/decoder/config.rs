@@ -28,10 +28,10 @@ const DEFAULT_BEAM_THRESHOLD: f32 = 1e-5;
 const DEFAULT_MAX_OPTIONS: usize = 5000;
 /// Moses' default for `n-best-factor`.
 const DEFAULT_NBEST_FACTOR: u16 = 20;
-/// Moses takes an `n-best-factor` of 0, which means "no limit", for this.
+/// An `n-best-factor` of 0 means "no limit", but Moses then uses this factor.
 const UNLIMITED_NBEST_FACTOR: usize = 1000;
-/// Zero for `stack` or `max-trans-opt-per-coverage` means no limit, and becomes this number, which a stack
-/// can double without overflow.
+/// Zero for `stack` or `max-trans-opt-per-coverage` means no limit, and becomes this number. A stack is
+/// pruned at twice its size, so doubling the number must not overflow.
 const UNLIMITED: usize = usize::MAX / 4;
 /// The beam is widened by this much, as if `beam-threshold` were halved. Moses checks a hypothesis against
 /// the best that has reached its stack so far, in no particular order, and so keeps some from outside its
@@ -102,8 +102,8 @@ pub struct DecoderConfig {
     /// The lexicalised reordering model, if there is one.
     pub reordering_model: Option<ReorderingModel>,
     /// For each decoding path, whether it serves only single words that earlier paths left without an option.
-    /// Any value but 0 in `[decoding-graph-backoff]` means that. The list ends where that section does, and a
-    /// later path serves all phrases.
+    /// A 1 in `[decoding-graph-backoff]` means that. The list ends where that section does, and a later path
+    /// serves all phrases.
     pub is_backoff: Vec<bool>,
     /// How many source words a jump may skip; `None` for any number.
     pub distortion_limit: Option<usize>,

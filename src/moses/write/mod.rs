@@ -13,9 +13,11 @@
 //! - `merge.rs` writes a table: a copy of an old one, if there is one, with the new lines merged in.
 //! - `forbidden.rs` finds the old entries that a merged table must lose, since the user forbids their
 //!   targets.
-//! - `forced.rs` works out the bonus that makes the decoder use a forced span's options.
+//! - `forced.rs` finds the spans that have forced options, and works out each one's bonus: the extra score
+//!   that lets it win, even against other such spans that overlap it.
 //! - `markup.rs` checks that the system can read markup, and sets it up for that.
-//! - `default_scores.rs` gives new pairs reordering scores if the reordering table cannot get lines for them.
+//! - `default_scores.rs` gives new pairs reordering scores through the ini, if the reordering table cannot
+//!   get lines for them because it is binarised or the text is a stream.
 //! - `new_ini.rs` points the user's ini at the new files.
 
 mod default_scores;

@@ -1,9 +1,10 @@
 //! Rejects candidates that are not well formed, without regard to what they mean.
 //!
-//! A candidate must keep the word's codes and units ("getValue", "kWh"). It must be in Latin letters if and
-//! only if the target language is. It must have a content word, unless the word is a function word itself.
-//! And its lower-case words must not be invented. Words of the class "number" are not checked here, since
-//! tokens with digits have [a guard of their own](super::amounts).
+//! A candidate must keep the word's codes and units ("getValue", "kWh"). It must be wholly in Latin letters
+//! if and only if the target language is; a text that fails this test *needs another script*. It must have a
+//! content word, unless the word is a function word itself. And its lower-case words must not be invented.
+//! Words of the class "number" are not checked here, since tokens with digits have
+//! [a guard of their own](super::amounts).
 
 use crate::learn::spelling::romanise;
 use crate::lexicon::vocabulary::SystemVocabulary;
@@ -50,9 +51,9 @@ impl<'a> WellFormedGuard<'a> {
     }
 
     /// Tells whether the target loses the word as a unit, or a code in the word. Either is kept if the target
-    /// contains it as it is or, where the target language has another script, once both are romanised. A
-    /// unit's target must also have as many segments as the unit. A code need not be kept if the target has
-    /// one of the table's translations of it, or if it is a name that needs another script.
+    /// contains it as it is or, if it needs another script, once both are romanised. A unit's target must
+    /// also have as many segments as the unit. A code need not be kept if the target has one of the table's
+    /// translations of it, or if the code is a name that needs another script.
     fn breaks_code(&self, target: &str) -> bool {
         let word = &*self.query.word;
         let needs_other_script = |text: &str| self.resources.respeller.needs_other_script(text);
@@ -78,9 +79,9 @@ impl<'a> WellFormedGuard<'a> {
     }
 
     /// Tells whether a segment of a target is a made-up word. It must consist of letters and start with a
-    /// small one. The system's target words and the target vectors must lack it, and it must be no part of
-    /// the source word. Names are new by nature, and so are never called invented. If the system's source
-    /// text is lower-cased, any word may be a name.
+    /// small one. The system's target words must lack it in any case, the target vectors must lack its exact
+    /// spelling, and it must be no part of the source word. Names are new by nature, and so are never called
+    /// invented. If the system's source text is lower-cased, any word may be a name.
     fn is_invented(&self, segment: &str) -> bool {
         let may_be_name = !segment.starts_with(char::is_lowercase) || !self.resources.names.is_cased();
         !may_be_name

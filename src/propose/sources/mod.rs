@@ -130,8 +130,8 @@ fn prepare_queries<'a>(gaps: &[&'a Gap], resources: &'a Resources) -> Result<Vec
 }
 
 /// Asks the sources which words they need translated by the vectors, and finds `count` translations for each
-/// in one batch. The lookups for rare words are kept apart from the others, because they search fewer
-/// targets.
+/// in one batch. `PerGapKind` holds one value for rare words and one for all other kinds of gap. The two are
+/// kept apart because the lookups for rare words search fewer targets.
 fn search_vectors(
     sources: &[&Source],
     queries: &[WordQuery<'_>],
