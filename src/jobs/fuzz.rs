@@ -3,7 +3,8 @@
 //!
 //! Each [`Case`] has a small good file, and first checks that its parser really reads it. Each round then
 //! damages a fresh copy in a few random places. The damage is the same in every run, and
-//! `LEXFILL_FUZZ_ROUNDS=5000` tries more of it. A new parser needs a new case here.
+//! `LEXFILL_FUZZ_ROUNDS=5000` tries more of it. A new parser needs a new case here. The `1` that the cases
+//! pass to a job is its random seed.
 //!
 //! The JSON records that lexfill keeps for itself, of an output folder and of an experiment's steps, have
 //! no case, since `serde_json` parses them.
@@ -250,6 +251,7 @@ fn augment_and_decode(ini: &Path) -> Result<String> {
 
     let mut translation = Vec::new();
     let config = configure(&out.join("moses.ini"), &Default::default())?;
+    // The empty path is the output's name in error messages.
     translate_file(&config, &text, &mut translation, Path::new(""), &Silent)?;
     Ok(String::from_utf8_lossy(&translation).into_owned())
 }
@@ -299,6 +301,7 @@ fn merge_n_best_list(path: &Path) -> Result<String> {
 fn language_models() {
     let read_arpa: Parser = |path| {
         let words = Mutex::new(String::new());
+        // Asking for one bigram makes the reader parse the bigrams too.
         arpa::target_words(path, Codec::default(), 1, |word| record(word, &words))?;
         Ok(words.into_inner().unwrap())
     };
@@ -380,6 +383,7 @@ fn dictionaries() {
 fn mediawiki_dumps() {
     let read: Parser = |path| {
         let pages = path.with_file_name("page.sql");
+        // The closure accepts every title in every language.
         let titles =
             mediawiki::read_pages(&path.with_file_name("langlinks.sql"), Some(&pages), |_, _| true, &Silent)?;
         Ok(format!("{titles:?}"))
@@ -494,7 +498,7 @@ fn lexicons_and_review_sheets() {
     ]);
 }
 
-/// Writes a review sheet of one row, in the format that the file `name` asks for.
+/// Writes a first round's review sheet of one row, in the format that the file `name` asks for.
 fn review_sheet(name: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);

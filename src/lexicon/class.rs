@@ -69,6 +69,7 @@ impl Class {
     pub(crate) fn by_spelling(word: &str, stop_words: &StopWords) -> Option<Self> {
         // A numeral that is also a letter, such as the Roman "Ⅻ", does not count as a digit.
         let has_digit = word.contains(|character: char| character.is_numeric() && !character.is_alphabetic());
+        // Unlike `is_alphabetic`, `is_letter` accepts all combining marks, so that they do not end a run.
         let mut letter_runs = word.split(|character| !is_letter(character));
         let has_word = letter_runs.any(|run| run.chars().count() >= LETTERS_OF_A_WORD);
 

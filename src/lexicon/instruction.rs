@@ -22,8 +22,9 @@ pub enum Authority {
     Termbase,
     /// The list of words to leave untranslated (`--keep`).
     KeepList,
-    /// A round of corrections. They come from a review sheet, or are the user's rows in a lexicon that offer
-    /// a target for a source that lexfill wrote rows for too. Later rounds have higher numbers.
+    /// Corrections. They come from a review sheet, or are the user's rows in a lexicon, if those offer a
+    /// target and lexfill wrote rows for the same source. The number only orders them: it is higher for a
+    /// later file or a later round of review.
     Correction(usize),
 }
 
@@ -83,7 +84,8 @@ impl Instruction {
         self.options.first().is_some_and(|option| option.origin == Origin::Keep)
     }
 
-    /// The options that the decoder may use.
+    /// The options that the decoder may use. Withheld ones are left out, and so are terms that are only
+    /// admitted beside a preferred one.
     pub fn offered(&self) -> impl Iterator<Item = &TableOption> {
         self.options.iter().filter(|option| option.is_usable())
     }

@@ -88,6 +88,7 @@ impl BitPlanes {
         // A key has a set's distance in its high half and the set's row in its low half. The bits of a float
         // that is not negative sort as the float does.
         let mut keys: Vec<u64> = Vec::new();
+        // This runs the closure, and all that is inlined into it, with the processor's widest instructions.
         vectorised(
             #[inline(always)]
             || {

@@ -76,7 +76,7 @@ stored!(
 impl WordTable {
     pub fn new(vocabulary: &SystemVocabulary) -> Self {
         let mut spellings = folded_and_sorted(&vocabulary.sources);
-        // The limit is in bytes, and allows two for each letter.
+        // `LONGEST_WORD` counts letters, so two bytes are allowed for each.
         spellings.retain(|(word, _)| word.len() <= 2 * LONGEST_WORD && word.contains(char::is_alphabetic));
         let words: Vec<_> = spellings.chunk_by(|one, other| one.0 == other.0).collect();
         let pooled = collect_in_parallel(words.len(), |row, pooled| {
@@ -173,6 +173,7 @@ impl<'a> PooledWord<'a> {
                 merits.add(vocabulary.targets.core(phrase), statistics.merit());
             }
             let occurrences = vocabulary.counts[row].max(1.0);
+            // Each spelling's shares are added up, weighted by its occurrences.
             translations.mix(merits.normalised(UNLISTED_MERIT).iter(), occurrences);
             count += occurrences;
             if is_capitalised(vocabulary.sources.get(row)) {

@@ -146,7 +146,7 @@ impl Ini {
         self.entries().find(|(_, name, _)| *name == section).map(|(.., value)| value)
     }
 
-    /// Whether a section that acts as a switch is turned on.
+    /// Whether a section that acts as a switch is turned on by its first value. Without a value it is off.
     pub fn is_on(&self, section: &str) -> bool {
         self.first(section).is_some_and(is_true)
     }

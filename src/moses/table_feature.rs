@@ -21,8 +21,9 @@ pub struct PhraseTable {
     pub is_text: bool,
     /// The table's line in the ini's `[feature]` section; `None` without an ini.
     pub feature: Option<Feature>,
-    /// The weight of each score; `None` without an ini. A table that is consulted as a member of a group of
-    /// tables has the weights that the group gives its scores.
+    /// The weight of each score; `None` without an ini. A table that is consulted as a member of a group (a
+    /// feature that combines tables, such as `PhraseDictionaryGroup`) has the weights that the group gives
+    /// its scores, if it gives any.
     pub weights: Option<Vec<f32>>,
     /// How many options of a phrase Moses keeps; zero for all.
     pub limit: usize,
@@ -36,6 +37,8 @@ impl PhraseTable {
         let score_count = ini.score_count(&feature)?;
         let is_text = TEXT_KINDS.contains(&feature.kind.as_str());
         let path = if is_text {
+            // A relative path starts at the working directory if the file is there, and else at the ini's
+            // folder.
             ini.locate(ini.required(&feature, "path")?)
         } else if feature.get("path").is_some() {
             // The ini may name a binarised table without its suffix. The first of these that exists is taken.

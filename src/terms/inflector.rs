@@ -144,8 +144,8 @@ mod tests {
     use super::*;
     use crate::lexicon::testing::{languages, vocabulary};
 
-    /// Lists the target, and then its other forms in alphabetical order. The system can write the
-    /// table's targets and `more_words`.
+    /// Lists the target, and then its other forms in alphabetical order. The source is English, and the
+    /// target is in `language`. The system can write the table's targets and `more_words`.
     fn forms(language: &str, table: &str, more_words: &str, source: &str, target: &str) -> Vec<String> {
         let table = vocabulary(table, more_words);
         let inflector = Inflector::new(&languages("en", language), table.clone(), table);

@@ -55,8 +55,8 @@ pub fn write(path: &Path, rows: &[ReviewRow], round: usize) -> Result<Output> {
 
 /// Fails unless the file at `path` is missing or empty, or holds a review sheet just as lexfill wrote it.
 ///
-/// An old sheet without checks passes if its column `correction` is empty, and this run would choose the same
-/// translation for each word. `is_current_choice` tells that, given a word and a translation.
+/// A sheet without the column `check` passes if its column `correction` is empty, and this run would choose
+/// the same translation for each word. `is_current_choice` tells that, given a word and a translation.
 pub fn ensure_replaceable(path: &Path, is_current_choice: &dyn Fn(&str, &str) -> bool) -> Result<()> {
     let has_content = path.metadata().is_ok_and(|file| file.len() > 0);
     if has_content && !is_untouched_sheet(path, is_current_choice) {

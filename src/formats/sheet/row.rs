@@ -40,8 +40,8 @@ impl Row {
     }
 
     /// Whether the row is a comment: its first cell starts with "# ". Most comment lines of a text file never
-    /// become rows. One with tabs in it does, because it may be the header. Such rows are removed after the
-    /// search for the header.
+    /// become rows. One with tabs in it does, because it may be the header, which names the columns. Such
+    /// rows are removed after the search for the header.
     pub(super) fn is_comment(&self) -> bool {
         self.cells[0].starts_with("# ")
     }

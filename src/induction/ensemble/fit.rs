@@ -1,9 +1,11 @@
 //! Fits the ensemble's ranker, and decides whether the two costly signals, BPR and images, are worth keeping.
+//! The second compares words by vectors of their pictures, which come from the user's *feature files*.
 //!
-//! The ranker must learn how far to trust each signal on *new* words. So for each *fold* (a set of held-out
-//! seeds), the signals' models are fitted on the other seeds, and the fold's words become the ranker's
-//! examples. A quarter of the examples is at first kept back, to measure the accuracy and to test the costly
-//! signals. The final ranker is fitted on all of them.
+//! The ranker reorders the best targets of the *bilinear model*, an [`Embedder`] that maps both languages
+//! into the shared space. It must learn how far to trust each signal on *new* words. So for each *fold* (a
+//! set of held-out seeds), the signals' models are fitted on the other seeds, and the fold's words become the
+//! ranker's examples. A quarter of the examples is at first kept back, to measure the accuracy and to test
+//! the costly signals. The final ranker is fitted on all of them.
 
 use ndarray::Array1;
 
@@ -80,7 +82,8 @@ impl EnsembleTrainer<'_> {
         for (index, example) in examples.into_iter().enumerate() {
             if index % TEST_ONE_IN == 0 { test.push(example) } else { training.push(example) }
         }
-        // This feature is a candidate's bilinear score less that of the best candidate.
+        // This feature is a candidate's bilinear score less that of the best candidate. Its hand-set weight
+        // is one that the ranker stays close to if it has few examples.
         let hand_weights = [("bilinear.gap", self.sharpness)];
         let final_fit = RankerSettings {
             hand_weights: &hand_weights,
@@ -91,6 +94,7 @@ impl EnsembleTrainer<'_> {
         let trial_fit = RankerSettings { is_trial: true, ..final_fit };
 
         let with_all_signals = Ranker::fit(&training, trial_fit);
+        // An example without a right candidate has no rank, and counts as a miss.
         let ranks: Vec<usize> =
             test.iter().filter_map(|example| with_all_signals.rank_of_right_item(example)).collect();
         let held_out =
@@ -144,9 +148,11 @@ impl EnsembleTrainer<'_> {
                 self.progress,
             )?,
         };
+        // These models tell the signals how words are respelled and inflected.
         let word_forms = WordFormModels::learn(&mut other_seeds.pairs(), self.languages.words());
 
-        // The fold's space needs only the fold's source words and their other forms, but all targets.
+        // The fold's space needs only the fold's source words and their other inflected forms, but all
+        // targets (`None`).
         let fold_rows = fold.source_rows();
         let words: Vec<&str> = fold_rows.iter().map(|&row| source.words.get(row)).collect();
         let mut source_rows = fold_rows.clone();
@@ -194,7 +200,7 @@ impl EnsembleTrainer<'_> {
         examples.into_iter().collect()
     }
 
-    /// Fits BPR's auxiliary model on linearly mapped word vectors, which Wijaya et al. (2017) call BPR_LN.
+    /// Fits BPR on linearly mapped word vectors alone. Wijaya et al. (2017) call this auxiliary model BPR_LN.
     fn fit_bpr(&self, seeds: &Seeds, progress: &dyn Progress) -> Result<Embedder> {
         let settings = Settings { method: Method::Bpr, retrieval: Retrieval::Csls, ..Settings::default() };
         Embedder::fit(self.languages.vectors(), seeds, &settings, self.random_seed, progress)

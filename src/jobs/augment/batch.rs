@@ -48,6 +48,8 @@ pub fn augment(
     Augmentation { job, system: Arc::new(job.system.require()?), seed, progress }.run(texts, folder)
 }
 
+// `Augmenting` is the job's settings, an `Augmentation` one run of it on an opened system, and `Augmented`
+// that run's summary.
 impl Augmentation<'_> {
     /// Augments the system for the texts, and publishes the result in `folder`.
     pub fn run(&self, text_paths: &[PathBuf], folder: &Path) -> Result<Augmented> {
@@ -66,6 +68,7 @@ impl Augmentation<'_> {
         let (folder, mut destination) = self.claim_outputs(text_paths, folder)?;
         let is_markup = destination.form == Form::Markup;
         let model = job.model.as_deref().map(Model::open).transpose()?;
+        // The scope says whether rare words, frames and spans get options too, and whether from the model.
         let scope = Scope::of(job, model.as_ref(), system, is_markup, progress);
 
         let Texts { lines_by_text, counts } = Texts::read(text_paths, system, is_markup, progress)?;
@@ -91,6 +94,7 @@ impl Augmentation<'_> {
             ..GatherPlan::default()
         };
 
+        // This runs the survey. `words` are the text's words, divided into unknown and known ones.
         let (mut builder, words) = LexiconBuilder::new(self, model, scope, counts, lexicons, gather_plan)?;
         if let Some(weights) = trial_weights {
             builder.weights = weights.clone();
@@ -106,9 +110,10 @@ impl Augmentation<'_> {
         // This gives the word penalty's old and new weight, if it could be refitted to the dev set's length.
         let word_penalty = self.refit_length(&survey.vocabulary)?;
 
-        // With tables, Moses reads the user's own text, which may start with a byte-order mark. Moses takes
-        // that for a letter, so a gap behind it needs entries in that spelling too. With markup, Moses reads
-        // a text that lexfill writes without the mark.
+        // `built.tokens` are the spellings for which the lexicon's entries are written. With tables, Moses
+        // reads the user's own text, which may start with a byte-order mark. Moses takes that for a letter,
+        // so a gap behind it needs entries in that spelling too. With markup, Moses reads a text that lexfill
+        // writes without the mark.
         if !is_markup {
             built.tokens.extend(texts::gaps_after_byte_order_marks(
                 text_paths,
@@ -181,8 +186,8 @@ impl Augmentation<'_> {
             }
             protect_inputs(review, &inputs)?;
             // An older sheet at this path must hold no edits. In a sheet without checksums, an edit shows as
-            // a translation that this run would not choose. The closure is asked whether a word and a
-            // translation are this run's choice. That is not known yet, so it accepts any;
+            // a translation that this run would not choose. The closure is asked whether this run chooses a
+            // given translation for a given word. That is not known yet, so it accepts any;
             // `Review::publish_after` checks again with the real choices.
             formats::review::ensure_replaceable(review, &|_, _| true)?;
         }

@@ -21,12 +21,12 @@ pub struct TermReport {
     /// At how many places in the text each term is enforced, by its source in the termbase. The note to the
     /// user calls these terms matched.
     enforced: BTreeMap<String, usize>,
-    /// The known words and spans that have forbidden targets and no forced option. Each has its term's
-    /// source, or itself if no termbase's term matched, and the number of its uses in the text. Only a merged
-    /// table can enforce these, by leaving entries out.
+    /// The known words and spans that have forbidden targets and no forced option. Each maps to its term's
+    /// source and to the number of its uses in the text. If the instruction does not come from a termbase,
+    /// the word or span stands in for the term's source. Only a merged table can enforce these, by leaving
+    /// entries out.
     only_forbidding: BTreeMap<String, (String, usize)>,
-    /// The source of the term that a word or span nearly matched, by the way in which they are alike and the
-    /// text of that word or span.
+    /// Maps a kind of near match and the text's word or span to the source of the term that it resembles.
     near_matches: BTreeMap<(MatchKind, String), String>,
 }
 
@@ -35,7 +35,7 @@ impl TermReport {
         *self.enforced.entry(term).or_default() += uses;
     }
 
-    /// Records that a known `word` has matched a term with only forbidden targets.
+    /// Records that a known `word` or span has forbidden targets and no forced option.
     pub fn add_only_forbidding(&mut self, word: &str, term: String, uses: usize) {
         self.only_forbidding.insert(word.to_owned(), (term, uses));
     }

@@ -54,8 +54,9 @@ impl SpellingIndex {
     }
 
     /// Returns up to `count` of the `words` whose [similarity](super::similarity) to a `romanised` word is at
-    /// least `least_similarity`, best first. A hit's score is that similarity, from 0 to 1. `words` must be
-    /// the list that the index was made from.
+    /// least `least_similarity`, best first. A hit's score is that similarity, from 0 to 1: the share of both
+    /// words' letters that are in their longest common subsequence. `words` must be the list that the index
+    /// was made from.
     pub fn closest(&self, words: &Words, romanised: &str, least_similarity: f32, count: usize) -> Vec<Hit> {
         let planes = self.planes.get_or_init(|| BitPlanes::new(&self.signatures));
         let rows = planes.closest(signature(romanised), WORDS_COMPARED);

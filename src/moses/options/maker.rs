@@ -61,14 +61,17 @@ impl OptionMaker<'_> {
     /// each target that a termbase forbids. Competing options are not made here.
     pub fn options(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
         let is_corrected = matches!(proposal.authority, Authority::Correction(_));
-        // `to_option` makes a candidate an option without consulting the `Scorer`.
+        // A candidate is forced if it is a term, a word to keep or a correction that the decoder may use.
+        // `to_option` makes it an option without consulting the `Scorer`.
         let is_forced = proposal.candidates.iter().any(|candidate| candidate.to_option().is_forced());
         let (mut options, left_out) = match gap.kind {
             GapKind::Unknown if !is_forced => self.for_unknown_word(gap, proposal),
             _ if is_forced || is_corrected => self.forced(gap, proposal),
             _ => Default::default(),
         };
-        // A reviewer's rows are read like any lexicon's. Marking them as corrections makes them forced.
+        // The proposal's `authority` says whose instruction won, while each option has an `origin` of its
+        // own. A reviewer's rows come with the origin of any user's row in a lexicon. Changing it makes them
+        // forced.
         if is_corrected {
             for option in options.iter_mut().filter(|option| option.origin == Origin::Lexicon) {
                 option.origin = Origin::Correction;
@@ -112,6 +115,7 @@ impl OptionMaker<'_> {
             }
         }
 
+        // `rank` sorts best first, and drops repeated targets.
         rank(&mut options);
         let default_limit = if proposal.authority == Authority::Model { DEFAULT_OPTIONS } else { usize::MAX };
         let limit = self.most_options.unwrap_or(default_limit).min(options.len());
@@ -142,9 +146,10 @@ impl OptionMaker<'_> {
         options
     }
 
-    /// Whether an option stands for the word's copy, perhaps in another case. Where Moses would drop or mark
-    /// the copy, a user's row that translates the word as itself is a translation like any other, and needs
-    /// an entry.
+    /// Whether an option stands for the word's copy: its target is the word itself, or it has the origin
+    /// `Copy` (all that `option.is_copy()` tests) and the word's loose key. But where Moses would drop or
+    /// mark the copy, a user's row that translates the word as itself is a translation like any other, and
+    /// needs an entry.
     fn is_copy(&self, gap: &Gap, option: &TableOption) -> bool {
         let needs_entry = self.drops_or_marks_copies && option.origin == Origin::Lexicon;
         let is_copy_in_other_case =
@@ -152,9 +157,9 @@ impl OptionMaker<'_> {
         (option.target == gap.word && !needs_entry) || is_copy_in_other_case
     }
 
-    /// Returns a target in the system's tokens and casing. Fails for one that the table cannot hold, and for
-    /// one with attached punctuation, such as "boat, ship", unless the source word has punctuation too or the
-    /// system knows the token.
+    /// Returns a target in the system's tokens and casing, though a spelling that the system knows stays.
+    /// Fails for one that the table cannot hold, and for one with attached punctuation, such as "boat, ship",
+    /// unless the source word has punctuation too or the system knows the token.
     fn spelled(&self, gap: &Gap, target: &str) -> Result<String, Reason> {
         let target = tokenised(&gap.word, target, self.vocabulary).ok_or(Reason::AttachedMark)?;
         self.check_fits_table(self.vocabulary.targets.known_spelling(&target))

@@ -2,8 +2,8 @@
 //!
 //! lexfill does not know which tokeniser was used, so it goes by the system's vocabulary. If the target side
 //! has the token "'s", then "dog's" becomes "dog 's". If either side has "@-@", hyphens are split as
-//! `tokenizer.perl -a` splits them. A word that the target side has whole, in any case, is never split. The
-//! results are plain text, without Moses' escapes.
+//! `tokenizer.perl -a` splits them. The system *knows* a word that its target side has whole, in upper or
+//! lower case. Such a word is never split. The results are plain text, without Moses' escapes.
 
 use std::sync::LazyLock;
 

@@ -80,7 +80,7 @@ const TERM_TABLE: &str = "term-table.gz";
 /// The paths of all files to write, and the settings that decide what goes into them.
 #[derive(Clone, Debug)]
 pub struct Destination {
-    /// Whether a second table is marked `tuneable=false`.
+    /// Whether a second table is marked `tuneable=false`, which keeps its scores out of n-best lists.
     pub is_hidden_from_tuning: bool,
     /// A table beside a merged one, for the words that have more options than its `table-limit` lets through.
     /// It is `None` if no word has, or if there is no ini.
@@ -89,8 +89,9 @@ pub struct Destination {
     /// ini. It is also `None` if the ini has `alternate-weight-setting`, whose sets of weights have none for
     /// one more table.
     pub term_table: Option<PathBuf>,
-    /// Whether Moses must always consult a second or overflow table, because it has entries for sources that
-    /// the main table translates too. Otherwise it is only a back-off for unknown words.
+    /// Whether Moses must always consult the second or overflow table, and not only as a back-off for unknown
+    /// words. That is so if any option is a competing one, or if any word overflows, since the main table may
+    /// then translate the same sources.
     pub competes: bool,
     pub form: Form,
     /// Whether the new phrase table and reordering tables are to be binarised.
@@ -165,8 +166,9 @@ impl Destination {
     /// Adds the overflow table and the term table, if the finished lexicon needs them and an ini can name
     /// them. It also sets `competes`.
     pub fn plan_extra_tables(&mut self, system: &System, lexicon: &Lexicon) {
-        // Two kinds of usable option do not count towards an overflow. Forced ones go into the term table,
-        // and competing ones may be cut off by `table-limit` as any entry may.
+        // Of the options that the decoder gets (`is_usable`), two kinds do not count towards an overflow.
+        // Forced ones go into the term table, and competing ones may be cut off by `table-limit` as any entry
+        // may.
         let is_counted =
             |option: &&TableOption| option.is_usable() && !option.is_forced() && !option.competes();
         let option_counts = lexicon.entries.values().map(|options| options.iter().filter(is_counted).count());

@@ -110,8 +110,8 @@ impl NameClassifier {
         self.letters.copy_log_odds(word) + by_capital
     }
 
-    /// Estimates the chance that a word is copied, from its letters and from whether the language model
-    /// knows it.
+    /// Estimates the chance that a word is copied, from its letters, its capital, and whether the language
+    /// model knows it.
     pub fn copy_probability(&self, word: &str, targets: &TargetWords) -> f32 {
         let by_target =
             if targets.score(word).is_some() { IN_TARGET_LOG_ODDS } else { NOT_IN_TARGET_LOG_ODDS };
@@ -158,8 +158,8 @@ impl NameClassifier {
         {
             return None;
         }
-        // A word that ever stands beside a capitalised word is part of a name or a title, even at a
-        // sentence's start.
+        // `neighbours` has the tokens on both sides of the word's first few occurrences. If any is
+        // capitalised, the word is taken for part of a name or a title, even at a sentence's start.
         if gap.usage.neighbours.iter().flatten().any(|neighbour| is_capitalised(neighbour)) {
             return Some(true);
         }
@@ -239,8 +239,8 @@ mod tests {
     use super::*;
     use crate::propose::testing::{unknown_between, vocabulary};
 
-    /// Judges an unknown `word` without candidates. It follows the word `before`, or starts its sentence if
-    /// that is empty.
+    /// Learns from a table of `source=target` pairs, and judges an unknown `word` without candidates. The
+    /// word follows `before`, or starts its sentence if that is empty.
     fn is_name(pairs: &str, before: &str, word: &str) -> bool {
         let vocabulary = vocabulary(pairs, "");
         NameClassifier::learn(&vocabulary).is_name(&unknown_between(before, word, "."), &[], &vocabulary)

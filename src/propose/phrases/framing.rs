@@ -27,10 +27,10 @@ const WORD_FRAMES: FrameLimits = FrameLimits { parts: 3, frames_per_part: 6, lea
 const SPAN_FRAMES: FrameLimits = FrameLimits { parts: 2, frames_per_part: 3, least_log_odds: -4.0, kept: 3 };
 
 impl Composer<'_> {
-    /// Puts frames around the best parts in the `cell` of a word or a span, and returns the phrases with the
-    /// best estimates, best first. A phrase is kept only if its text `is_wanted`. The `chart` holds the cells
-    /// of all words and spans so far. It must be `None` for a single word, and given for a span, where it
-    /// tells how often the table has seen each of the span's words.
+    /// Puts frames around the best parts in the `cell`, which lists a word's or a span's parts, and returns
+    /// the phrases with the best estimates, best first. A phrase is kept only if its text `is_wanted`. The
+    /// `chart` holds the cells of all words and spans so far. It must be `None` for a single word, and given
+    /// for a span.
     pub(super) fn framed(
         &self,
         cell: &Cell<'_>,
@@ -50,6 +50,7 @@ impl Composer<'_> {
             // Frames with words after the core are then left out, since the part goes on there.
             let core =
                 if is_of_span { tokens(&phrase.text).next().unwrap_or_default() } else { &phrase.text };
+            // This is how often the table has seen the leading word.
             let count = chart.map_or(cell.count, |chart| chart[std::slice::from_ref(leading_word)].count);
             let mut frames = self.model.frames.log_odds(leading_word, core);
             // The frames come likeliest first. `frame_words[index]` has a frame's words before and after the
@@ -73,6 +74,7 @@ impl Composer<'_> {
                 );
             }
         }
+        // A finite beam would also drop the phrases whose estimate is far below the best.
         let unlimited_beam = f32::INFINITY;
         self.estimator.best_combinations(&combinations, limits.kept, unlimited_beam, is_wanted)
     }

@@ -1,8 +1,8 @@
 //! The candidate source that proposes the vector model's translations: the target words nearest to the
 //! word's vector.
 //!
-//! A word without a vector borrows the translations of an inflected form that has one. Their endings
-//! are then adapted, so that "Hütten" gets "huts" from the "hut" of "Hütte".
+//! A word without a vector borrows the translations of another of its forms that has one. Their endings are
+//! then adapted, so that "Hütten" gets "huts" from the "hut" of "Hütte".
 
 use super::evidence::EvidenceKind;
 use super::raw_candidates::RawCandidates;
@@ -16,10 +16,11 @@ use crate::propose::resources::{Resources, Vectors};
 /// A form needs more *trust* than this, or it is too often a different word. Trust is the rough chance that a
 /// form which a learned rule gives really belongs to the word.
 const LEAST_TRUST: f32 = 0.15;
-/// The factor on the share of a borrowed translation as it is. The shares of its inflected versions count in
-/// full.
+/// The factor on the *share* (the vector model's probability) of a borrowed translation as it is. The shares
+/// of its inflected versions count in full.
 const UNINFLECTED_WEIGHT: f32 = 0.3;
-/// The weight that is set aside for translations that the other form does not suggest.
+/// This is added to the total that borrowed shares are divided by, for translations that the other form does
+/// not suggest.
 const UNSEEN_WEIGHT: f32 = 0.1;
 
 pub static SOURCE: Source = Source {
@@ -83,7 +84,7 @@ fn add_all(
     }
 }
 
-/// For a word without a vector, finds its most trusted inflected form that has one, if that is trusted
+/// For a word without a vector, finds the most trusted of its other forms that has one, if that is trusted
 /// enough. A word has a `source_rank` if the source vectors list it, in upper or lower case.
 fn form_with_vector<'a>(
     folded: &'a str,
@@ -101,6 +102,8 @@ fn form_with_vector<'a>(
 /// Mixes another form's translations with their inflected versions. Returns as many as there were, best
 /// first, with shares that sum to less than 1.
 fn adapt_endings(translations: &WeightedTexts, form: &OtherForm<'_>, targets: &TargetWords) -> WeightedTexts {
+    // This changes the endings of the first few translations to suit the gap's word. Each may also stay
+    // unchanged, with a part of its share.
     let inflected = form.inflect(translations.iter(), targets);
     let uninflected = translations.iter().map(|(target, share)| (target, UNINFLECTED_WEIGHT * share));
     let mixed: WeightedTexts = inflected.iter().chain(uninflected).collect();
