@@ -137,6 +137,8 @@ impl Scoring {
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<Comparison> {
+        // One file may hold several references. Of a source or a translation, only the first text counts, in
+        // case it is an SGML file with several.
         let mut references = Vec::new();
         for path in reference_files {
             references.extend(read_references(path, progress)?);
@@ -180,7 +182,8 @@ impl Scoring {
                 let is_untokenised =
                     [source, &references[0], &text].map(|text| is_tokenised(text) == Some(false));
                 // For each occurrence of an unknown word, the judge finds the option that the translation
-                // used, and whether a reference has that option.
+                // used, and whether a reference has that option's words. Its stop words may be missing there,
+                // unless it has no others.
                 let judge = Judge {
                     source,
                     references: &references,
@@ -188,6 +191,7 @@ impl Scoring {
                     stop_words: &stop_words,
                 };
                 occurrences = judge.occurrences(&self.read_unknown_words(lexicon, progress)?, &text);
+                // The counts give the baseline's and this system's BLEU on the sentences with unknown words.
                 unknown_words = Some(WordScores::of(&occurrences, &counts[BLEU][0], &counts[BLEU][index]));
             }
             let chrf_of_line = |line| metrics[CHRF].score(counts[CHRF][index].sentence(line));
@@ -222,9 +226,9 @@ impl Scoring {
 
         let mut lexicon = Lexicon::default();
         for mut instruction in instructions {
-            // An instruction that overrules the table, as a forced option does, may be about a known word.
-            // The word is then taken for unknown only if its copy is listed too. Any other instruction is
-            // about an unknown word, or has only competing options, which are removed here.
+            // An instruction that overrules the table (a term, a word to keep or a correction) may be about a
+            // known word. The word is then taken for unknown only if its copy is listed too. Any other
+            // instruction is about an unknown word, or has only competing options, which are removed here.
             let is_unknown =
                 instruction.options.iter().any(|option| option.is_copy()) || !instruction.overrules_table();
             instruction

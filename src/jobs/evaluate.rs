@@ -29,8 +29,8 @@ pub struct Matching {
     pub stem: bool,
 }
 
-/// Measures the vector model of `model` on the dictionary `test`, and fails if there is none. `languages`
-/// override those of the model.
+/// Measures the vector model of `model` on the dictionary `test`. It fails if `model` was trained without
+/// vectors. `languages` override those of the model.
 pub fn evaluate(
     model: &Model,
     test: &Path,

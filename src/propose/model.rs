@@ -42,9 +42,11 @@ impl Model {
         };
         // A file with neither a vector model nor a candidate model is reported as damaged.
         store.ensure(model.vector_model.is_some() || model.candidate_model.is_some())?;
-        // Loading has verified many pages of the mapped file that most jobs never use again.
+        // Loading has checksummed many memory pages of the mapped file that most jobs never use again. Any
+        // that are needed later come back from the file.
         store.release_pages();
-        // A section that nothing has asked for shows damage too: the rest of its part is missing.
+        // Loading asks for every section of a sound file. If one is left over, the file lacks the section by
+        // which some optional part is recognised, and so is damaged.
         store.ensure_all_read()?;
         Ok(model)
     }

@@ -81,7 +81,8 @@ struct TermUse<'a> {
 
 /// An [atom](super::atoms) of a translated sentence: a word, or a punctuation mark.
 struct TranslatedAtom {
-    /// The atom's [`atom_key`], by which it is compared with the targets.
+    /// The atom's [`atom_key`], by which it is compared with the targets. It ignores case, Unicode variants
+    /// and optional marks such as stress accents.
     key: String,
     is_capitalised: bool,
     /// Whether an earlier use of a term has been credited with this atom.
@@ -92,8 +93,8 @@ impl<'a> TermUses<'a> {
     /// Finds the uses of the matcher's terms in the lines of a `source` text.
     pub fn find(matcher: &'a Matcher, source: &[String], target_language: Option<&Language>) -> Self {
         let sentences: Vec<Vec<String>> = source.iter().map(|line| split_words(&unescape(line))).collect();
-        // The closure says whether the system knows a word. There is no system to ask here, so every word
-        // counts as known.
+        // The closure says whether the system knows a word. If so, a difference in case can prevent a match,
+        // as between "may" and the term "May". There is no system to ask here, so every word counts as known.
         let matches_by_line = matcher.find(&sentences, &|_| true);
 
         let mut uses_by_line = Vec::new();
@@ -149,6 +150,7 @@ impl<'a> TermUses<'a> {
 
         let mut forbidden = Vec::new();
         for option in &term_use.term.options {
+            // A term's withheld options are its forbidden targets.
             if option.is_withheld() && self.claim(&option.target, sentence) {
                 forbidden.push(option.target.clone());
             }
@@ -180,7 +182,8 @@ impl<'a> TermUses<'a> {
         is_capitalised(target) && sentence.iter().any(|atom| self.is_compound_with(key, atom))
     }
 
-    /// Whether `word` is `base` itself, or has its stem and another short ending.
+    /// Whether `word` is `base` itself, or has another short ending and either has the same Snowball stem or
+    /// is a regular plural. In a language without a stemmer, the short ending suffices.
     fn is_form_of(&self, base: &str, word: &str) -> bool {
         word == base || self.target_morphology.ending(base, word).is_some()
     }
@@ -214,6 +217,7 @@ fn select_uses<'a>(
     words: &[String],
     terms: &'a [Instruction],
 ) -> Vec<TermUse<'a>> {
+    // `MatchKind` sorts the closest spelling first, and `is_match` is false for a near match.
     matches.retain(|found| found.match_kind.is_match());
     sort::by_key(&mut matches, |found| (found.span.start, found.span.end, found.match_kind));
     matches.dedup_by_key(|found| found.span.clone());

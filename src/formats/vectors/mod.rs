@@ -5,8 +5,8 @@
 //! its rows to the collector in `collector.rs`, which skips those with an unreadable word or a vector of
 //! zeros.
 //!
-//! `decimal.rs` parses the numbers of a text file quickly. `words.rs` recognises labels that are no words,
-//! and files in alphabetical order.
+//! `decimal.rs` parses the numbers of a text file quickly. `words.rs` recognises files in alphabetical order,
+//! and rows that are labelled with something other than a word, such as "ENTITY/Honey".
 
 mod binary;
 mod collector;

@@ -42,7 +42,7 @@ type Factors = [f32; FACTORS];
 
 /// Factorises the matrix of these `bridges`, whose targets are indices into `target_words`. All source words
 /// take part in training, but the space has only those in at least `least_bridges` bridges, and is `None` if
-/// there are none. `signal` is the name that the space's translations get as their origin.
+/// there are none. `signal` names the evidence that the space's translations are credited to.
 pub fn factorise(
     bridges: &[&Bridge],
     target_words: &Words,
@@ -182,6 +182,7 @@ mod tests {
             let margin: f32 =
                 (0..FACTORS).map(|factor| row[factor] * (observed[factor] - negative[factor])).sum();
             let squares: f32 = factors.as_flattened().iter().map(|value| value * value).sum();
+            // The loss is −ln sigmoid(margin).
             -triple_loss(margin) - PENALTY / 2.0 * squares
         };
 

@@ -2,12 +2,12 @@
 //! gaps.
 //!
 //! `batch.rs` does that for whole files and writes a new system into a folder. `stream.rs` does it for one
-//! line at a time and writes XML markup. Both use the `LexiconBuilder` of `builder.rs`, which turns sentences
-//! into a lexicon.
+//! line at a time, which its `Marker` turns into XML markup. Both use the `LexiconBuilder` of `builder.rs`,
+//! which turns sentences into a lexicon.
 //!
 //! | File | Its job |
 //! |---|---|
-//! | `settings.rs` | The command's settings |
+//! | `settings.rs` | The command's settings (`Augmenting`), and one run with them (`Augmentation`) |
 //! | `choosing.rs` | The settings that decide which gaps are filled, and which options they get |
 //! | `texts.rs` | Reads the texts, and counts their words |
 //! | `scope.rs` | Decides whether rare words, frames and spans can get options in this job |

@@ -1,5 +1,7 @@
 //! Counts, for the summary, what became of the gaps, and which rows of the user's lexicons, terms and
 //! corrections had no effect.
+//!
+//! A *guess* is here any candidate from the model, and not only one from the vectors.
 
 use std::collections::BTreeMap;
 
@@ -104,6 +106,7 @@ fn outcome_by_options(
     has_targets_left_out: bool,
 ) -> Option<(Section, &'static str)> {
     let Proposal { authority, class, .. } = *proposal;
+    // A forced option is a usable one that comes from a term, a word to keep or a correction.
     if let Some(forced) = options.iter().find(|option| option.is_forced()) {
         return Some(match forced.origin {
             Origin::Correction => (Section::Forced, "given their corrections"),
@@ -123,8 +126,8 @@ fn outcome_by_options(
         // The word had a translation that got no option, so nobody asked to leave it alone.
         _ if has_targets_left_out => None,
         Authority::Correction(_) => Some((Section::LeftByUser, "left alone: as the reviewer says")),
-        // `EarlierRun` stands for the rows that lexfill itself wrote into a lexicon. Only content words are
-        // counted here, as any other word is better explained by its class.
+        // `EarlierRun` stands for the rows that lexfill wrote into a lexicon, and `Lexicon` for the user's
+        // own. Only content words are counted here, as any other word is better explained by its class.
         Authority::EarlierRun | Authority::Lexicon if class == Class::Content => {
             Some((Section::LeftByUser, "left alone: as the lexicon says"))
         }
@@ -157,7 +160,8 @@ fn reason_against_best_guess(proposal: &Proposal) -> Option<Reason> {
     best.map(|&(_, reason)| reason)
 }
 
-/// Whether the decoder may use some option other than the word's copy or that of a word to keep.
+/// Whether the decoder may use some option other than the word's copy or that of a word to keep. It may
+/// not use a withheld option, nor a term that is merely admitted where another is preferred.
 fn is_translated(options: &[TableOption]) -> bool {
     options.iter().any(|option| option.is_usable() && !matches!(option.origin, Origin::Copy | Origin::Keep))
 }

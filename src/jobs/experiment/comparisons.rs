@@ -37,7 +37,8 @@ impl Experiment<'_> {
                 scoring.compare(&outputs, &set.settings.reference, Some(source), self.seed, self.progress)?;
 
             // All outputs of a group are checked against the same termbases: those of the first system that
-            // has any. `columns` says which of their columns to read.
+            // has any. `columns` says which of their columns to read. Notes on these files are dropped, as
+            // augmenting that system has read them before.
             let mut jobs = systems.iter().map(|system| &system.settings.augmenting);
             if let Some(job) = jobs.find(|job| !job.terms.is_empty()) {
                 check_terms(&mut result, &job.terms, &job.columns, &job.languages, &Silent)?;

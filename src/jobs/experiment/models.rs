@@ -35,6 +35,7 @@ impl Experiment<'_> {
             &mut || {
                 let summary = train(training, &path, self.seed, self.progress)?;
                 self.progress.summary(&format!("{}: {summary}", model.name));
+                // A step gives a result to record, which here is nothing, and the files that it wrote.
                 Ok(((), vec![path.clone()]))
             },
         )

@@ -1,9 +1,11 @@
 //! Prints scores in sacreBLEU's layouts. Users' scripts parse these, so every byte matters.
 //!
 //! One system gets a line or a JSON object for each metric. Several systems get a table, or a JSON list with
-//! an object for each system. A [`Figure`] is one system's score under one metric. With `sentence_level`,
-//! each sentence takes the place of a system, and gets a line even if the format is JSON. The format
-//! `MultiBleu` is the one line of Moses' multi-bleu.perl.
+//! an object for each system. With `sentence_level`, each sentence takes the place of a system, and gets a
+//! line even if the format is JSON. The format `MultiBleu` is the one line of Moses' multi-bleu.perl.
+//!
+//! [`Measures`] is the result of `score`, with the settings in its `job`. A [`Figure`] is one system's score
+//! under one metric. Only BLEU's has `details`: the n-gram precisions, the brevity penalty and the lengths.
 
 use std::fmt::{self, Formatter};
 
@@ -26,8 +28,8 @@ impl fmt::Display for Measures {
         let first_figures = &self.systems[0].figures;
         let has_several_systems = self.systems.len() > 1;
 
-        // `MultiBleu` and `sentence_level` allow only one metric. Under `MultiBleu`, the figure's `details`
-        // hold the whole line.
+        // `MultiBleu` and `sentence_level` allow only one system and one metric. Under `MultiBleu`, the
+        // figure's `details` hold the whole line.
         match printing.format {
             Style::MultiBleu => writeln!(f, "{}", first_figures[0].details.as_deref().unwrap_or_default()),
             _ if self.job.sentence_level => self
@@ -149,6 +151,7 @@ impl Measures {
     fn json_of_systems(&self) -> String {
         let mut objects = Vec::new();
         for system in &self.systems {
+            // Unlike `json::string`, this escapes all characters beyond ASCII, as sacreBLEU does here.
             let mut members = vec![("system", json::ascii_string(&system.name))];
             for figure in &system.figures {
                 members.push((&figure.metric, self.json_of_figure(figure)));
@@ -198,6 +201,7 @@ impl Measures {
     /// Writes what follows the table: which test was made, if any, and the metrics' signatures.
     fn write_footer(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let resampling = self.job.resampling;
+        // `--confidence` is refused for several systems, so a bootstrap here is always the paired test.
         if let Some(count) = resampling.bootstrap_resamples() {
             write_title(f, &format!("Paired bootstrap resampling test with {count} resampling trials"))?;
         } else if let Some(count) = resampling.randomisation_trials() {

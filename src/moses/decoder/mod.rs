@@ -62,6 +62,7 @@ impl<'a> Decoder<'a> {
         progress: &dyn Progress,
     ) -> Result<Self> {
         let syntax = &config.system.syntax;
+        // `all_words` gives the words that Moses looks up, so XML tags do not count.
         if let Some(line) = lines.iter().position(|line| syntax.all_words(line).len() > MAX_SENTENCE_WORDS) {
             let problem = format!("the line has more words than the limit of {MAX_SENTENCE_WORDS}");
             return Err(Error::at_line(source, line + 1, problem, "give one sentence a line"));

@@ -32,9 +32,9 @@ pub struct TranslationOption {
     pub target: Box<[WordId]>,
     /// The index of the table that the option comes from; `None` for the copy of an unknown word.
     pub table: Option<usize>,
-    /// The logarithms of the entry's scores.
+    /// The natural logarithms of the entry's scores, floored as in Moses.
     pub table_scores: Box<[f32]>,
-    /// The logarithms of the pair's scores in the reordering table, if it has a line there.
+    /// The floored logarithms of the pair's scores in the reordering table, if it has a line there.
     pub reordering: Option<ReorderingScores>,
     /// The weighted sum of the table's scores and of the word, phrase and unknown-word penalties.
     pub base: f32,
@@ -88,6 +88,7 @@ impl OptionTable {
             sort_for_search(phrase_options, config);
         });
 
+        // `DecoderConfig` refuses a system with more than one reordering table.
         if let Some(reordering) = system.reorderings.first() {
             options.read_reordering(corpus, reordering, progress)?;
         }
@@ -114,7 +115,7 @@ impl OptionTable {
         self.by_phrase.get(phrase).map_or(&[], Vec::as_slice)
     }
 
-    /// Adds the usable entries of the system's table with this index.
+    /// Adds options for the input's phrases from the system's table with this index.
     fn read_table(
         &mut self,
         config: &DecoderConfig,
@@ -127,7 +128,7 @@ impl OptionTable {
         let is_backoff = table.decoding_path.and_then(|path| config.is_backoff.get(path)) == Some(&true);
         let score_count = config.weights(FeatureKind::Table(index)).len();
         let mut scores = Vec::new();
-        for_each_usable_entry(&table.path, score_count, corpus, progress, &mut |number, entry, phrase| {
+        for_each_needed_entry(&table.path, score_count, corpus, progress, &mut |number, entry, phrase| {
             entry.read_scores(&table.path, number, &mut scores)?;
             // Moses never uses an entry with too long a source, or with a negative score.
             if phrase.len() > config.max_phrase_length || has_negative(&scores) {
@@ -173,7 +174,7 @@ impl OptionTable {
         progress: &dyn Progress,
     ) -> Result<()> {
         let mut scores = Vec::new();
-        for_each_usable_entry(
+        for_each_needed_entry(
             &table.path,
             table.score_count,
             corpus,
@@ -199,7 +200,7 @@ type EntryVisitor<'a> = dyn FnMut(usize, &Entry<'_>, &[WordId]) -> Result<()> + 
 
 /// Visits the lines of a phrase or reordering table whose source is a phrase of the input. It fails if one of
 /// those or the first line does not have `score_count` scores, or if the first line is a hierarchical rule.
-fn for_each_usable_entry(
+fn for_each_needed_entry(
     path: &Path,
     score_count: usize,
     corpus: &Corpus,

@@ -21,7 +21,9 @@ const RANK_OFFSET: f32 = 1000.0;
 
 pub fn features(query: &WordQuery<'_>, resources: &Resources) -> Features {
     let mut features = Features::default();
-    // A word that the table would copy counts as a name. This judges by the word's letters and capital.
+    // A word counts as a name if the table would copy it, which means that its best translation is the word
+    // itself. `names` gives the log-odds of that from its letters and its capital, and `name_vectors` from
+    // its vector.
     features.set("word.name", resources.names.copy_log_odds(&query.word));
     add_shape_features(&query.word, &mut features);
     // The word table ignores case. If it has an unknown word, the phrase table has that in another case.
@@ -30,6 +32,7 @@ pub fn features(query: &WordQuery<'_>, resources: &Resources) -> Features {
     add_vector_features(query, &resources.vectors, &resources.name_vectors, &mut features);
     if let Some(best_split) = query.analysis.splits.first() {
         features.flag("word.splits", true);
+        // The score is the sum of the logarithms of the parts' counts, less some costs. Higher is better.
         features.set("word.split_score", best_split.score);
     }
     add_context_features(&query.usage.neighbours, resources, &mut features);
@@ -89,7 +92,7 @@ fn add_context_features(neighbours: &[[String; 2]], resources: &Resources, featu
     let as_name = |word: &str| name_probability(word, &resources.vocabulary, &resources.names);
     features.set("context.first", mean(&|[before, _]| f32::from(before.is_empty())));
     features.set("context.name_before", mean(&|[before, _]| as_name(before)));
-    // The name cue is the chance that a name follows the word before, as it does after "Mr".
+    // The name cue is the chance that a capitalised word after `before` is a name, as it is after "Mr".
     features.set("context.lead", mean(&|[before, _]| resources.name_cue(before)));
     features.set("context.name_after", mean(&|[_, after]| as_name(after)));
     features.set(
@@ -99,6 +102,8 @@ fn add_context_features(neighbours: &[[String; 2]], resources: &Resources, featu
 }
 
 /// Estimates the chance that a neighbouring word is part of a name, as "Foundation" is beside "Heritage".
+/// For a capitalised word of the table, it is 1 if the table copies it, and else 0. Any other capitalised
+/// word is judged by its spelling, and by whether the language model knows it.
 fn name_probability(word: &str, vocabulary: &SystemVocabulary, names: &NameClassifier) -> f32 {
     if !is_capitalised(word) {
         return 0.0;
