@@ -22,6 +22,7 @@ use crate::text::tokens;
 /// Returns the listed words and phrases as plain text, each once, in the file's order.
 pub fn read(path: &Path) -> Result<Vec<String>> {
     let mut items = IndexSet::new();
+    // A workbook's numbers are read as it displays them, so that an item such as "007" stays as it is.
     for cell in cells_with_items(Sheet::load(path, WorkbookNumbers::AsDisplayed)?.with_header_detected()) {
         for line in cell.lines() {
             // This undoes the escapes that keep a spreadsheet from changing a cell, such as an apostrophe
@@ -36,7 +37,7 @@ pub fn read(path: &Path) -> Result<Vec<String>> {
 }
 
 /// Returns the cells of the column of words if the sheet has a header, and otherwise all cells. In either
-/// case, a line without a separator is returned whole, as one cell.
+/// case, a line without the sheet's column separator is returned whole, as one cell.
 fn cells_with_items(mut sheet: Sheet) -> Vec<String> {
     let mut has_header = sheet.header.is_some();
     // "Brand, Comment" is a header too, although "Brand" is no heading that the sheet's reader knows.

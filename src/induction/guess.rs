@@ -3,7 +3,9 @@
 //! Each answer names a *signal*: the kind of evidence that it is credited to, such as "bilinear",
 //! "spelling" or "titles" (Wikipedia's titles link the two words). Users see that name in the lexicon.
 
-/// By default, this many of a word's best targets are ranked, and their probabilities normalised together.
+/// The usual number of a word's best targets that are scored and share one softmax. For an ensemble, it is
+/// the usual [`GuessOptions::shortlist`]. The other methods take this many, or more if more guesses are
+/// wanted.
 pub const SHORTLIST: usize = 64;
 /// The signal of a translation that comes from the user's dictionary.
 pub const DICTIONARY: &str = "dictionary";

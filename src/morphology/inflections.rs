@@ -53,7 +53,8 @@ const TRANSLATIONS_INFLECTED: usize = 3;
 /// A translation that stays as it is gets this weight, in addition to any share that the rule's changes give
 /// it.
 const UNCHANGED_WEIGHT: f32 = 0.05;
-/// This weight is set aside for the changes that the table does not show.
+/// This is added to the total by which the weights of a translation's variants are divided. It stands for the
+/// changes that the table does not show.
 const UNSEEN_CHANGE_WEIGHT: f32 = 0.1;
 /// A word gets at most this many translations from its other forms.
 const TRANSLATIONS_KEPT: usize = 8;
@@ -145,6 +146,7 @@ impl Inflections {
         for form in self.forms(folded).filter(|form| form.trust() >= LEAST_TRUST) {
             let Some(entry) = word_table.get(&form.word) else { continue };
             let weight = form.trust().powi(2);
+            // `mix` adds the texts to the list, each with its weight multiplied by the last argument.
             translations.mix(form.inflect(entry.translations.iter(), targets).iter(), weight);
             total_weight += weight;
             trust = trust.max(form.trust());

@@ -41,9 +41,9 @@ pub struct CandidateModel {
 
 impl CandidateModel {
     /// Learns the sources' resources, the phrase model and the label words, and fits the ranker.
-    /// `aligned_pairs` are the table's short entries with their word alignments, which a binarised table
-    /// cannot give. `dev` is a text with references, whose unknown words are further examples for the ranker.
-    /// `seed` is the random seed.
+    /// `aligned_pairs` are the table's entries for one or two source words, with their word alignments, which
+    /// a binarised table cannot give. `dev` is a text with references, whose unknown words are further
+    /// examples for the ranker. `seed` is the random seed.
     pub fn learn(
         vocabulary: Arc<SystemVocabulary>,
         vector_model: Option<Arc<VectorModel>>,
@@ -89,8 +89,9 @@ impl CandidateModel {
         &self.resources().vocabulary
     }
 
-    /// Tells whether the model can join words' translations into options for spans. Returns `None` if
-    /// it has learned nothing about phrases at all.
+    /// Tells whether the model can join words' translations into options for spans. It cannot if it has
+    /// learned no template, as from a table without word alignments. Returns `None` if there is no
+    /// `phrase_model`.
     pub fn composes(&self) -> Option<bool> {
         self.phrase_model.as_ref().map(PhraseModel::composes)
     }
@@ -100,7 +101,8 @@ impl CandidateModel {
     }
 
     /// Returns each gap's candidates, best first. The copy is always among them, and so are those that a
-    /// guard objects to.
+    /// guard objects to. The `policy` says which sources to leave out, how many translations to seek from the
+    /// vectors at least, and whether to explain the scores.
     pub(super) fn rank(&self, gaps: &[&Gap], policy: &Policy) -> Result<Vec<Vec<Candidate>>> {
         let mut ranked = Vec::new();
         for batch in gaps.chunks(GAPS_PER_BATCH) {

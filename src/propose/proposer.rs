@@ -30,7 +30,8 @@ pub struct Proposer {
     /// Tells names from content words if there is no candidate model, which has its own classifier. It is
     /// learned from the system when first needed.
     names: OnceLock<NameClassifier>,
-    /// The guard for tokens with a digit. It is learned when the first such token needs it.
+    /// The guard for tokens with a digit, which knows how the system writes numbers and their units. It is
+    /// learned when the first such token needs it.
     pub(super) amounts: OnceLock<Amounts>,
     pub(super) user: UserInstructions,
     pub(super) policy: Policy,
@@ -69,8 +70,8 @@ impl Proposer {
     }
 
     /// Returns the candidate model's candidates for each gap, if there is such a model. A gap of the kind
-    /// `Known` gets none: the table or a dictionary has it, and only the user's word list or instructions
-    /// have made it a gap.
+    /// `Known` gets none. That is a span with an instruction, or a word that the table or a dictionary has,
+    /// and that only the user's word list or instructions have made a gap.
     fn ranked_candidates(&self, gaps: &[Gap]) -> Result<Vec<Vec<Candidate>>> {
         let mut candidates = vec![Vec::new(); gaps.len()];
         // `--raw` does not offer these candidates. With a system, `classes` still needs them to find names.
@@ -138,8 +139,8 @@ impl Proposer {
     /// p(target | word) and p(word | target). Where a missing vector leaves the second unknown, the first
     /// stands in for it.
     fn vector_guesses(&self, model: &Model, words: &[&str]) -> Result<Vec<Vec<Candidate>>> {
-        // Guesses that differ only in case become one in a system's casing, so with a system twice as many
-        // are fetched.
+        // `policy.options` is the number of translations that the user wants. Guesses that differ only in
+        // case become one in a system's casing, so with a system twice as many are fetched.
         let wanted = self.policy.options.saturating_mul(if self.system.is_some() { 2 } else { 1 });
         let vector_model = model.require_vector_model()?;
         let guesses =
@@ -203,7 +204,7 @@ impl Proposer {
         }
 
         // An unknown word gets its copy as an option when the proposal is scored. To prevent that, a veto on
-        // the copy is passed on as a candidate with a score of zero.
+        // the word's own spelling is passed on as a candidate with a score of zero.
         if let Some(withheld_copy) = ruling.vetoes.iter().find(|veto| veto.target == gap.word) {
             proposal.candidates.push(Candidate::of_stated_option(withheld_copy));
         }

@@ -2,9 +2,9 @@
 //!
 //! Such a form is attested: it occurs in the system's target vocabulary, so it is not invented. It differs
 //! from the word by a short ending, and has a first capital exactly if the word has. If the language has a
-//! Snowball stemmer, it must also have the same stem or be a regular plural. For "Liste", that finds "Listen"
-//! but not the verb "listet". Spelling can mislead, so `word_forms.rs` checks the results against the phrase
-//! table.
+//! Snowball stemmer, the form must also have the word's stem or be its regular plural. For "Liste", that
+//! finds "Listen" but not the verb "listet". Spelling can mislead, so `word_forms.rs` checks the results
+//! against the phrase table.
 
 use std::sync::Arc;
 
@@ -36,8 +36,8 @@ impl AttestedWords {
     }
 
     /// Lists the other forms of `word` that pass the test `is_wanted`. They start with a capital exactly if
-    /// `word` does, and a spelling with an inner capital is left out. Stemming is slow, so the caller's test
-    /// is applied before it, and also sees words that are then dropped.
+    /// `word` does, and a spelling with an inner capital is left out. Stemming is slow, so `is_wanted` is
+    /// called first, and also sees words that then prove to have another stem.
     pub fn forms_of(&self, word: &str, is_wanted: &dyn Fn(&AttestedForm) -> bool) -> Vec<AttestedForm> {
         let target_words = self.system.targets.words();
         let base = fold(word);
@@ -54,9 +54,13 @@ impl AttestedWords {
                 continue;
             }
             let folded = fold(spelling);
+            // There is no ending if this is the word itself, if either word has more than letters and
+            // hyphens, or if they differ by more than a short ending.
             let Some(ending) = Ending::between(&base, &folded) else { continue };
             let word = if borrows_lower_case { capitalise(spelling) } else { spelling.to_owned() };
             let form = AttestedForm { word, ending };
+            // `have_same_stem` also accepts a regular plural, a stem that has lost its last vowel, and
+            // anything in a language without a stemmer.
             if is_wanted(&form) && self.morphology.have_same_stem(&base, &folded) {
                 forms.push(form);
             }

@@ -67,6 +67,8 @@ impl EndingRates {
             form_count += forms.len();
 
             rates.for_singular.add(table, row, target, &forms);
+            // `plurals` applies every rule that fits, so most of its results are no words. `find` accepts a
+            // word in any case.
             let plural_row =
                 source_morphology.plurals(&fold(source)).find_map(|plural| table.sources.find(&plural));
             if let Some(plural_row) = plural_row {
@@ -111,8 +113,9 @@ impl SmoothedMean {
     }
 }
 
-/// p(target | source) for the source word in this `row`, divided by that of its likeliest translation. It is
-/// 0 if the target is not among the few best that the vocabulary keeps.
+/// p(target | source) for the source word in this `row`, divided by that of its likeliest translation. The
+/// likeliest need not be the best, which is chosen by the lexical weights too. It is 0 if the target is not
+/// among the few best that the vocabulary keeps.
 fn relative_probability(table: &SystemVocabulary, row: usize, target: &str) -> f32 {
     let Some(statistics) = table.statistics_of(row, target) else { return 0.0 };
     let probabilities = table.translations(row).map(|(_, other)| other.probability);
@@ -145,8 +148,8 @@ mod tests {
             )
         };
 
-        // Each noun gives one form, so 200 nouns just reach `MIN_FORMS`. Each plural adds the value 1 to the
-        // mean, and `SMOOTHING` adds two zeros.
+        // `LanguageRules::of(None)` forms plurals as English does. Each noun gives one form, so 200 nouns
+        // just reach `MIN_FORMS`. Each plural adds the value 1 to the mean, and `SMOOTHING` adds two zeros.
         let rates = learn(200).unwrap();
         assert_eq!(rates.rate(&plural_ending, true), 200.0 / 202.0);
         assert_eq!(rates.rate(&plural_ending, false), 0.0);

@@ -67,6 +67,7 @@ impl DictionaryFile {
     /// Loads the file at `path`, and fails if it is in no dictionary's format. Whether it has any pairs is
     /// checked only by [`Self::read`].
     pub fn open(path: &Path) -> Result<Self> {
+        // A workbook's numbers are not rounded as it displays them, since they may be probabilities.
         let content = match FileContent::read(path, WorkbookNumbers::AllDigits)? {
             FileContent::Sheet(sheet) => DictionaryContent::Sheet(sheet),
             FileContent::Xml(document) => DictionaryContent::Pairs(read_xml(path, &document)?),

@@ -15,7 +15,9 @@ pub(super) const SOURCE_NAMES: &str = "source src word words term terms token ke
 /// The names of a column of translations.
 pub(super) const TARGET_NAMES: &str = "target tgt trg translation translations correction equivalent entsprechung \
     to ziel übersetzung destino traducción cible traduction";
-/// The names of the further columns that a lexicon or a word list may have.
+/// The names of the further columns that a lexicon or a word list may have. Such a name must be a heading's
+/// whole [`Heading::name`], whereas one of the [`ATTRIBUTE_WORDS`] may be any of its words. A heading such as
+/// "note" is in both lists.
 pub(super) const EXTRA_COLUMN_NAMES: &str =
     "probability prob score weight confidence inverse signal count class note comment status";
 /// Words that may stand beside a language in the heading of a column of terms, as in "German term". They are
@@ -64,6 +66,8 @@ impl Heading {
         };
         let language_words: Vec<&str> = all_words.iter().copied().filter(may_name_language).collect();
         // If the whole heading may be a language, it is looked up with its punctuation: "English (UK)".
+        // `named` reads the first word as a language's code or name, and takes any further words for its
+        // region.
         let language = if language_words.is_empty() {
             None
         } else if language_words.len() == all_words.len() {

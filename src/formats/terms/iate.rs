@@ -60,6 +60,7 @@ pub(super) fn concepts(
             headings.iter().zip(&row.cells).enumerate().filter(|(column, _)| *column != columns.term);
         let flags = TermFlags::of(fields.map(|(_, (name, value))| (name.as_str(), value.as_str())));
         let term = Term { text: text.to_owned(), region: language.region().to_owned(), flags };
+        // Languages are compared without their regions.
         if language == direction.source {
             concept.sources.push(term);
         } else if language == direction.target {

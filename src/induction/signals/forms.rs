@@ -27,8 +27,8 @@ const ENDINGS_KEPT: usize = 10;
 const COUNTED_WORDS: usize = 4000;
 /// Another form must have a higher cosine with the word than this, or it is only spelled alike.
 const LEAST_FORM_COSINE: f32 = 0.4;
-/// The word's *lead* for a target is its cosine with that target, less the mean cosine of its other forms.
-/// Its usual lead is the mean over this many of the first candidates, which are its nearest targets.
+/// The word's usual lead (see `describe`) is the mean of its leads for this many of the first candidates,
+/// which are its nearest targets.
 const LEADING_CANDIDATES: usize = 5;
 /// The features `forms.claim` and `forms.lead`, which are differences of cosines, are clamped to ± this.
 const LARGEST_DIFFERENCE: f32 = 0.15;
@@ -42,7 +42,8 @@ pub struct OtherForms {
 stored!(OtherForms { endings });
 
 /// One candidate's cosines with the word and with the word's other forms. They are computed as dot products,
-/// because the shared space's vectors have unit length (unless CSLS was turned off).
+/// because the shared space's vectors have unit length (unless CSLS was turned off, when the dot products
+/// just stand in for cosines).
 struct Cosines {
     with_word: f32,
     best_with_forms: f32,
@@ -136,8 +137,9 @@ impl Signal for OtherForms {
             }
         }
 
-        // A lead that the word has for all its good targets favours none of them, so the usual lead is
-        // subtracted. [`LEADING_CANDIDATES`] defines both.
+        // The word's *lead* for a target is how much closer it is to that target than its other forms are on
+        // average. A lead that it has for all its good targets favours none of them, so the usual lead is
+        // subtracted.
         let lead = |cosines: &Cosines| cosines.with_word - cosines.mean_with_forms;
         let leading = &cosines[..cosines.len().min(LEADING_CANDIDATES)];
         let usual_lead = leading.iter().map(lead).sum::<f32>() / leading.len() as f32;

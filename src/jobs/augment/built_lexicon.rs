@@ -25,8 +25,8 @@ pub struct BuiltLexicon {
     /// The rare words whose most confident option has a target that the table lacks for them, and outscores
     /// their entries, each with the table's best target.
     pub outranked_entries: HashMap<String, String>,
-    /// The words with a target that got no option, because the system cannot hold it (as when the encoding
-    /// lacks its letters) or because it exceeded the limit on options.
+    /// The words for which an offered target did not become an option, because the system cannot hold it (as
+    /// when the encoding lacks its letters) or because the word has reached the limit on options.
     pub with_targets_left_out: HashSet<String>,
     /// How often each term was used, and the near matches.
     pub terms: TermReport,
@@ -83,9 +83,9 @@ impl BuiltLexicon {
             let options = self.lexicon.options_of(&gap.word);
             let is_forced = options.iter().any(TableOption::is_forced);
             let is_forbidding = options.iter().any(TableOption::is_forbidden);
-            // A known word's forbidden targets may be entries of the table, which not every form of output
-            // can remove. An unknown word has no entries, so there it is enough not to offer them, and the
-            // term counts as enforced.
+            // A forbidden option records a target that a termbase rules out. A known word's forbidden targets
+            // may be entries of the table, which not every form of output can remove. An unknown word has no
+            // entries, so there it is enough not to offer them, and the term counts as enforced.
             if is_forbidding && !is_forced && gap.kind != GapKind::Unknown {
                 let term = proposal.term.clone().unwrap_or_else(|| gap.word.clone());
                 self.terms.add_only_forbidding(&gap.word, term, uses);
@@ -97,8 +97,8 @@ impl BuiltLexicon {
         }
     }
 
-    /// Tallies the unknown words, and the other gaps whose translation is forced. A gap that the lexicon
-    /// lacks is not counted.
+    /// Tallies how confident the unknown words' best translations are, and what became of each unknown word
+    /// and of each other gap whose translation is forced. A gap that the lexicon lacks is not counted.
     pub fn count_outcomes(&mut self) {
         for (gap, proposal) in self.gaps.iter().zip(&self.proposals) {
             let Some(options) = self.lexicon.entries.get(&gap.word) else { continue };

@@ -9,7 +9,7 @@ use super::settings::Measuring;
 pub struct Measures {
     /// One item for each system. With the setting `sentence_level`, one for each sentence of the only system.
     pub systems: Vec<Measure>,
-    /// The settings, which decide how the scores print.
+    /// The settings of the `score` job, which decide how the scores print.
     #[serde(skip)]
     pub(super) job: Measuring,
 }

@@ -38,8 +38,8 @@ struct SourceWord {
 }
 
 /// A word's few best translations, best first by [`PairStatistics::merit`], which is p(target | source) times
-/// the square root of the lexical weight. They are held inline, because allocating for each target would take
-/// longer than reading the table.
+/// the square root of the geometric mean of the two lexical weights. They are held inline, because allocating
+/// for each target would take longer than reading the table.
 #[derive(Default)]
 pub struct BestTranslations(ArrayVec<(CompactString, PairStatistics), TRANSLATIONS_KEPT>);
 
@@ -49,8 +49,9 @@ impl VocabularyBuilder {
         Self { limit, sources: IndexMap::default() }
     }
 
-    /// Adds translations of a source word that was seen `count` times. A word that the builder still holds
-    /// keeps its first count, and the best of its old and new translations.
+    /// Adds translations of a source word that was seen `count` times, which is zero if the table does not
+    /// say. A word that the builder still holds keeps its first count, and the best of its old and new
+    /// translations.
     pub fn add<'a>(
         &mut self,
         source: &str,

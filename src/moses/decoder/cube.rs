@@ -2,11 +2,11 @@
 //!
 //! A *coverage* is the set of source words that a hypothesis has translated, and an *extension* is a span
 //! that may be translated next. The hypotheses with one coverage, and the options of one of its extensions,
-//! form the rows and columns of a grid. The rows are sorted by their scores after the jump to the span, and
-//! the columns by their estimates. Both are best first, so the most promising cell is in the corner. A stack
-//! is filled from all grids that lead into it: the best cell is popped from a queue and offered to the stack,
-//! and its next neighbours in its row and its column are pushed, until the pop limit is reached or the queue
-//! is empty.
+//! form the rows and columns of a grid. The rows are sorted by their scores with the distortion cost of the
+//! jump to the span, and the columns by their estimates. Both are best first, so the most promising cell is
+//! in the corner. A stack is filled from all grids that lead into it: the best cell is popped from a queue
+//! and offered to the stack, and its next neighbours in its row and its column are pushed, until the pop
+//! limit is reached or the queue is empty.
 //!
 //! Cells are compared by their *outlook*: the score plus the estimate for the untranslated words.
 
@@ -100,6 +100,8 @@ impl<'a> CubePruning<'a> {
         stack: &mut Stack,
     ) {
         let grids = std::mem::take(&mut self.grids[covered]);
+        // An expansion holds what all cells of one row share, and scores them. It is `None` only beyond the
+        // distortion limit, and `add_grids` has left those rows out.
         let expansion_of = |grid: usize, row: usize| {
             let index = self.rows[row];
             expander.expansion(&hypotheses[index as usize], index, &grids[grid].extension, covered)

@@ -54,6 +54,7 @@ pub struct TemplateModel {
     weights: FeatureRows,
 }
 
+// The closure checks a loaded value.
 stored!(TemplateModel { templates as "classes", weights as "rows" }, |model| {
     model.templates.len() < OUTPUTS && model.weights.has_width(OUTPUTS)
 });
@@ -82,6 +83,8 @@ impl TemplateModel {
             let of_source = pairs.iter().filter_map(|pair| example(pair, targets)).collect();
             examples.extend(normalise_per_source(of_source, EXAMPLES_PER_SOURCE));
         }
+        // Here a "class" is an output of the classifier, and so a template. It has nothing to do with word
+        // classes.
         let (templates, examples) = choose_classes(examples, OUTPUTS);
         Self { templates: Json(templates), weights: fit_classifier::<OUTPUTS>(&examples, random) }
     }
@@ -91,7 +94,8 @@ impl TemplateModel {
     }
 
     /// Scores a `source` word for both positions in a template. `core` is the word's translation, without
-    /// function words at its edges.
+    /// function words at its edges. `pair_features` takes the position (0 or 1), and gives features for the
+    /// endings and shapes of the word and of the core's last word.
     pub fn profile(&self, source: &str, core: &str, targets: &TargetWords) -> JoinProfile {
         JoinProfile {
             scores_as_first: self.weights.sum(&pair_features(0, source, &SOURCE_ENDINGS, core)),
@@ -129,7 +133,7 @@ impl WordClasses {
     }
 }
 
-/// Returns the features that depend on both words, and the bias.
+/// Returns the features that depend on both words, and the bias. `mix` joins two hashes into one.
 fn joint_features(first: WordClasses, second: WordClasses) -> [u64; 3] {
     [BIAS_FEATURE, mix(first.source, second.source), mix(first.target, second.target)]
 }

@@ -74,8 +74,10 @@ fn propose(
     sort::best_first(&mut affixed_targets, |affixed| affixed.prior);
 
     for affixed in affixed_targets.iter().take(MOST_PROPOSED) {
+        // There are no features to set if the vote is dropped for the target's spelling, or if this source
+        // has voted for the target before.
         let Some(features) = candidates.add(&affixed.target, affixed.prior) else { continue };
-        // Models store these names, so they stay although "share" is the prior's root and "usual" the
+        // Models store these names, so they stay although "share" is the prior's square root and "usual" the
         // rendering's share.
         features.set("affix.share", affixed.prior.sqrt());
         features.set("affix.usual", affixed.rendering_share);
@@ -109,7 +111,7 @@ fn translations_of_base(
 
 /// Applies each usual rendering of the affix to each translation of the base. A result is kept if the
 /// language model knows it, or if the addition is set off by a space or a hyphen. The unchanged translation
-/// is kept only if the affix often leaves translations unchanged.
+/// is kept only if the affix often leaves translations unchanged, and no less often than it adds something.
 fn apply_renderings<'a>(
     cut: &'a AffixCut<'a>,
     translations: &WeightedTexts,
@@ -145,8 +147,8 @@ mod tests {
     #[test]
     fn a_prefix_is_carried_over_where_the_target_has_the_result() {
         let pairs = "klar=clear unklar=unclear sicher=safe unsicher=unsafe geimpft=vaccinated giftig=toxic";
-        // The third argument lists further target words. "untoxic" is not among them, so "ungiftig" gets
-        // nothing.
+        // `proposed` takes the table's pairs, further words of the language model, and the unknown word. The
+        // language model lacks "untoxic", so "ungiftig" gets nothing.
         assert_eq!(proposed(&SOURCE, pairs, "unvaccinated", "ungeimpft"), ["unvaccinated"]);
         assert!(proposed(&SOURCE, pairs, "", "ungiftig").is_empty());
     }

@@ -13,8 +13,8 @@ pub enum EvidenceKind {
     SameWord,
     /// The candidate comes from the table's translation of another inflected form of the word.
     OtherForm,
-    /// The candidate comes from the translation of a different word: the word's base, one that starts alike,
-    /// or the one that it repeats twice over.
+    /// The candidate comes from the translation of a different word: the word's base, a word that starts
+    /// alike, or one half of a doubled word such as "rumahrumah".
     RelatedWord,
     /// The candidate is put together from the translations of a compound's parts.
     CompoundParts,

@@ -52,10 +52,12 @@ fn propose(
 
 /// Gives a lower-case `spelling` the capitals of [`with_capitals_of`]. If the language model has it only in
 /// another case, that case is taken, unless a capitalised `word` would lose its first capital: the target may
-/// write "НАТО", but its common word "луна" is no spelling of the name "Louna". A target language that is
-/// written without capitals gets none.
+/// write "НАТО", but its common word "луна" is no spelling of the name "Louna". If the system's target text
+/// has no capitals, the result has none.
 fn choose_case(word: &str, spelling: &str, targets: &TargetWords) -> String {
     let cased = with_capitals_of(word, spelling);
+    // This is `cased` if the language model has that, and else its commonest spelling. A word that it lacks
+    // in every case stays, or is lower-cased if the system writes no capitals.
     let known = targets.known_spelling(&cased);
     let keeps_case = is_capitalised(&known) == is_capitalised(&cased) || targets.is_lower_case();
     if keeps_case || !is_capitalised(word) { known } else { cased }

@@ -1,11 +1,11 @@
 //! Decides whose translation a gap gets when the user's instructions and the model disagree.
 //!
-//! Of all [`Instruction`]s about a gap, the one with the highest [`Authority`] that offers a target wins: a
-//! correction beats a term, and a term beats a row of a lexicon. A correction without any option wins too,
-//! and withdraws all options. An instruction can also veto a target by withholding it (giving it the score
-//! 0), which rules it out for all lower authorities. If no instruction wins, the model decides. If the model
-//! has no candidate for a known word either, the system's own entries stand. docs/trust.md has the same rule
-//! as a table.
+//! Of all [`Instruction`]s about a gap, the one with the highest [`Authority`] that offers a target wins:
+//! from the top, these are a correction, a word to keep, a term, the user's own row in a lexicon, and a row
+//! that lexfill wrote in an earlier run. A correction without any option wins too, and withdraws all options.
+//! An instruction can also veto a target by withholding it (giving it the score 0), which rules it out for
+//! all lower authorities. If no instruction wins, the model decides. If the model has no candidate for a
+//! known word either, the system's own entries stand. docs/trust.md has the same rule as a table.
 //!
 //! An *old review sheet* is one in version 2 of the format, which has no checksums to show which rows the
 //! reviewer edited. Those of its rows that may still be as lexfill wrote them are instructions with
@@ -50,6 +50,8 @@ pub fn resolve<'a>(
     casing: Casing,
 ) -> Ruling<'a> {
     sort::by_key(&mut instructions, |instruction| Reverse(instruction.authority));
+    // A `Known` gap is a word or a span that is a gap only because the user has asked about it or given an
+    // instruction for it.
     let is_left_to_system = gap.kind == GapKind::Known && model_candidates.is_empty();
     let mut ruling = Ruling {
         authority: if is_left_to_system { Authority::System } else { Authority::Model },
@@ -113,14 +115,15 @@ impl<'a> Ruling<'a> {
         casing: Casing,
     ) -> Option<Reason> {
         // The list to block holds for the model's guesses in the lexicon of an earlier run, but never for
-        // what the user wrote. A row of an old review sheet gets here only if it seems to be edited.
+        // what the user wrote. A row of an old review sheet gets here only if it seems to be edited, so it
+        // counts as the user's.
         let is_earlier_guess = instruction.authority < Authority::Lexicon
             && !instruction.may_be_untouched
             && option.origin.is_guess();
 
         if gap.kind != GapKind::Unknown && !instruction.overrules_table() {
-            // The gap is no unknown word, and this instruction holds only for those, as an ordinary row of a
-            // lexicon does.
+            // A row of a lexicon holds only for unknown words, unless its origin is a term, a word to keep or
+            // a correction.
             Some(Reason::Known)
         } else if self.vetoes.iter().any(|veto| rules_out(veto, &option.target, casing)) {
             Some(Reason::Withheld)
@@ -147,8 +150,8 @@ pub fn is_veto(option: &TableOption) -> bool {
     option.is_withheld() && !option.is_copy()
 }
 
-/// Whether a `veto` rules out the `target`, ignoring case. A termbase's forbidden target also rules
-/// out the longer targets that contain it as whole words.
+/// Whether a `veto` rules out the `target`, ignoring case. A *forbidden* veto, which is one from a termbase,
+/// also rules out the longer targets that contain it as whole words.
 pub fn rules_out(veto: &TableOption, target: &str, casing: Casing) -> bool {
     let vetoed = loose_key(&veto.target, casing);
     let target = loose_key(target, casing);
