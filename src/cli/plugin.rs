@@ -77,8 +77,8 @@ fn run() -> Result<ExitStatus> {
 
     let settings = PluginFlags::parse_from(split_flags(&env::var("LEXFILL_FLAGS").unwrap_or_default()));
     flags::start_threads(settings.threads)?;
-    // A mapped model opens at once, but its file must not be overwritten while it is in use. A stream may run
-    // for days, so it copies its model into memory instead.
+    // A memory-mapped model opens at once, but its file must not be overwritten while it is in use. A stream
+    // may run for days, so it copies its model into memory instead.
     if !settings.stream {
         mapped_models::enable();
     }

@@ -273,6 +273,7 @@ impl<'a> TwoWordPhrase<'a> {
 /// itself, and the part with some more letters. A word may be listed twice.
 fn possible_bases<'a>(part: &'a str, word_table: &'a WordTable) -> impl Iterator<Item = WordEntry<'a>> {
     let is_link = |letters: &str| letters.chars().count() <= LONGEST_LINK;
+    // `letter_boundaries` gives the offsets after 0, 1, 2 and more letters, up to the whole part.
     let shorter = letter_boundaries(part)
         .skip(SHORTEST_PART.min(part.chars().count()))
         .filter(move |&end| is_link(&part[end..]))
@@ -297,6 +298,7 @@ mod tests {
 
     #[test]
     fn compounds_teach_their_link_their_order_and_their_parts() {
+        // These are the table's entries, and `_` stands for a space.
         let pairs =
             "Arbeit=travail Zeit=temps Markt=marché Arbeitszeit=temps_travail Arbeitsmarkt=marché_travail";
         let vocabulary = vocabulary(pairs, "");

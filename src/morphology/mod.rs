@@ -9,8 +9,8 @@
 //! | Question | Learner | Example |
 //! |---|---|---|
 //! | What does the table say of this word, ignoring its case? | [`WordTable`] | "haus": "house", "home" |
-//! | What are its other forms, and their translations? | [`Inflections`] | "-ung" to "-ungen" adds "s" |
-//! | What does an affix do to the translation of a known base? | [`Affixes`] | "-frei" adds "-free" |
+//! | What are its other forms, and their translations? | [`Inflections`] | "Zeitung-en": "paper-s" |
+//! | What does an affix do to the translation of a known base? | [`Affixes`] | "zucker-frei": "sugar-free" |
 //! | Is it probably negated, even if its base is unknown? | [`NegationAffixes`] | Finnish "-maton" |
 //! | How are compounds joined, and their translations arranged? | [`CompoundPatterns`] | "Arbeit-s-markt" |
 //! | Which words share a word's translation or start? | [`RelatedWords`] | "kirjasto", "kirjastosta" |

@@ -42,7 +42,8 @@ pub(super) fn assign_decoding_paths(ini: &Ini, tables: &mut [PhraseTable]) -> Re
         assign_step(ini, line, step, tables)?;
     }
 
-    // A group comes after its members, which may be groups themselves, so we go backwards.
+    // A member may itself be a group, and must get its path before it can pass that on. The ini lists a group
+    // after its members, so we go backwards.
     for index in (0..tables.len()).rev() {
         replace_group_by_members(ini, tables, index)?;
     }
@@ -79,6 +80,7 @@ fn assign_step(ini: &Ini, line: usize, step: &str, tables: &mut [PhraseTable]) -
 /// restricted group, only the first member does this.
 fn replace_group_by_members(ini: &Ini, tables: &mut [PhraseTable], index: usize) -> Result<()> {
     let table = &mut tables[index];
+    // A table's `feature` is its line in `[feature]`, whose first word is the `kind`.
     let group = table.feature.clone().filter(|feature| GROUP_KINDS.contains(&feature.kind.as_str()));
     let Some(group) = group else { return Ok(()) };
     let Some(path) = table.decoding_path.take() else { return Ok(()) };

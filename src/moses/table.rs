@@ -174,6 +174,7 @@ fn first_field(text: &[u8]) -> (&[u8], Option<&[u8]>) {
     split_field(text).map_or((text.trim_ascii(), None), |(field, rest)| (field, Some(rest)))
 }
 
+/// Like [`first_field`], but gives `None` if there is no separator.
 #[inline(always)]
 fn split_field(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let offset = find_separator(text)?;

@@ -30,8 +30,8 @@ pub struct Policy {
     pub rare_floor: f32,
     /// The least confidence of a frame or a composed phrase.
     pub composed_floor: f32,
-    /// Whether the floor is tested only on a gap's best translation. If that reaches it, the others may be
-    /// offered however low their confidence is.
+    /// Whether the floor for a gap, whichever of the three it is, is tested only on its best translation. If
+    /// that reaches it, the others may be offered however low their confidence is.
     pub keeps_runners_up: bool,
     /// The targets that the model must never offer.
     pub blocked: BlockList,

@@ -52,6 +52,7 @@ fn is_reversed(
 ) -> Result<bool> {
     // These are the languages that the user stated, or else those that were guessed from the system.
     let system = expected.likeliest();
+    // `is_like` tests for the same language, and takes the Norwegian codes "nb", "nn" and "no" for one.
     let translates_into_source =
         system.source_lang.as_ref().is_some_and(|source| source.is_like(msgstr_language));
     let Some(target) = &system.target_lang else { return Ok(translates_into_source) };
@@ -85,7 +86,8 @@ fn concept(message: &PoItem, is_reversed: bool) -> Concept {
     }
 
     // A text may list several terms, as in "knife, blade". A comma or a slash separates terms only if the
-    // `opposite` text, that of the other language, lacks it.
+    // `opposite` text, that of the other language, lacks it. `side` is needed because only a source is
+    // checked for being one inverted term, such as "Schraube, verzinkt".
     let terms = |text: &str, opposite: &str, side: PairSide| {
         let texts = alternatives::split(text, opposite, side).into_iter().filter(|text| !text.is_empty());
         texts.map(|text| Term { text, flags, ..Term::default() }).collect()

@@ -4,8 +4,8 @@
 use crate::store::words::Words;
 use crate::text::fold;
 
-/// A prefix in capitals needs at least this many bytes to be a namespace: "ENTITY/Honey" has one, and
-/// "TCP/IP" has none.
+/// Capitals before a word's first slash or colon need at least this many bytes to be a namespace:
+/// "ENTITY/Honey" has one, and "TCP/IP" has none.
 const MIN_NAMESPACE_BYTES: usize = 5;
 /// Up to this many evenly spaced words are sampled to judge the order. A list with fewer words is never taken
 /// for alphabetical.

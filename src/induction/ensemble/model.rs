@@ -16,7 +16,7 @@ use crate::store::{Sections, Store, Stored};
 use crate::{parallel, sort};
 
 /// For a word without a vector, and so without other evidence, this probability is divided among its links in
-/// proportion to their strengths.
+/// proportion to their strengths, which are weighted counts of their bridges.
 const LINK_PRECISION: f32 = 0.5;
 
 /// The ranker, and all that its signals need beside the vector model's shared space.
@@ -49,6 +49,8 @@ impl Ensemble {
             bpr: self.bpr.as_ref(),
             source_words: &space.source.words,
         };
+        // This finds each word's `shortlist` nearest targets among the `target_limit` most frequent ones. A
+        // word without a vector gets `None`.
         let searches = space.search_among(words, options.shortlist, options.target_limit)?;
         let guesses = parallel::map(words.iter().zip(searches), |(word, nearest)| {
             let Some(nearest) = nearest else { return Ok(self.guess_by_links(word, space, count)) };
@@ -151,7 +153,8 @@ fn credited_signal(candidate: &TargetCandidate) -> &'static str {
         .unwrap_or(candidate.signal)
 }
 
-/// Loads the space with this name, if the file has it. Every stored space has a section `NAME.signal`.
+/// Loads the space with this name, if the file has it. The test is for the section `NAME.signal`, in which
+/// every stored space names the signal that its translations are credited to.
 fn load_optional_space(name: &str, store: &Store) -> Result<Option<Space>> {
     if store.has(&format!("{name}.signal")) { Space::load(name, store).map(Some) } else { Ok(None) }
 }

@@ -80,8 +80,9 @@ pub struct Choosing {
     pub fill: Vec<Fill>,
     /// Which unknown words the model translates.
     pub select: Selection,
-    /// The most options that a word gets beside its copy. By default an unknown word gets all of a lexicon's,
-    /// or up to 10 of a model's. If this is set, only a word's best translation must reach the floor.
+    /// The most options that a word gets beside its copy. By default an unknown word gets all that the user's
+    /// lexicon files list, or up to 10 of a model's. If this is set, only a word's best translation must
+    /// reach the floor.
     pub k: Option<NonZeroUsize>,
     /// Do not offer the word itself beside its translations.
     pub no_copy: bool,
@@ -101,8 +102,9 @@ impl Choosing {
         if self.fill.is_empty() { kind == Fill::Unknown || !self.raw } else { self.fill.contains(&kind) }
     }
 
-    /// Fails if `without` names no candidate source, if `raw` is set with other gaps than unknown words, or
-    /// if `guarding` is unusable. The `languages` decide whether offensive English words are blocked.
+    /// Fails if a name in `without` is no candidate source, if `raw` is set with other gaps than unknown
+    /// words, if the least confidence is not from 0 to 1, or if a file of blocked targets cannot be read. The
+    /// `languages` decide whether offensive English words are blocked.
     pub(crate) fn policy(&self, languages: &Languages) -> Result<Policy> {
         let names: Vec<&str> = source_names().map(|(name, _)| name).collect();
         if let Some(name) = self.without.iter().find(|name| !names.contains(&name.as_str())) {
@@ -129,6 +131,7 @@ impl Choosing {
             composed_floor: self.guarding.min_confidence.unwrap_or(DEFAULT_COMPOSED_FLOOR),
             // A user who asks for `k` options gets the runners-up even if they are below the floor.
             keeps_runners_up: self.k.is_some(),
+            // This sets `blocked` and `floor`. Its first argument is the default for `floor`.
             ..self.guarding.policy(if self.raw { 0.0 } else { DEFAULT_WORD_FLOOR }, languages)?
         })
     }

@@ -24,7 +24,8 @@ use crate::metrics::{Counts, Metric, SignatureField, Text, signature};
 use crate::progress::Progress;
 
 /// Scores files of `translations` against files of `references`. If `translations` is empty, they are
-/// read from standard input, with tabs between those of several systems.
+/// read from standard input, with tabs between those of several systems. `seed` starts the random numbers for
+/// intervals and tests.
 ///
 /// ```
 /// let reference = [std::path::PathBuf::from("testdata/demo/test.en")];
@@ -42,6 +43,7 @@ pub fn score(
     let metrics = job.metrics()?;
     let references = inputs::read_references(job, references)?;
     let texts = inputs::read_translations(job, translations)?;
+    // This warns if BLEU is about to tokenise translations that look tokenised already.
     inputs::note_tokenised(job, &texts, progress)?;
     check_settings(job, &metrics, texts.len())?;
 
@@ -68,7 +70,8 @@ fn check_settings(job: &Measuring, metrics: &[Box<dyn Metric>], systems: usize) 
         systems == 1 && metrics.len() == 1 && !resampling.confidence && !resampling.is_paired();
     let is_corpus_bleu_alone = is_one_plain_score && !job.sentence_level && metrics[0].name() == "BLEU";
 
-    // The paired tests are the bootstrap (`bs`) and approximate randomisation (`ar`).
+    // The paired tests are the bootstrap (`bs`) and approximate randomisation (`ar`). `confidence` asks for a
+    // confidence interval.
     if resampling.paired_bs && resampling.paired_ar {
         Err(Error::call("only one paired test can be made at a time", "give --paired-bs or --paired-ar"))
     } else if job.sentence_level && !is_one_plain_score {

@@ -20,12 +20,13 @@ const ANY: u64 = 0;
 pub struct EndingPairs {
     /// The [`hash`] of each pair of endings that was seen, and of each single ending paired with [`ANY`].
     pairs: Hashes,
-    /// How often each of those pairs was seen.
+    /// How often each of those pairs was seen, at the index that `pairs.find` gives.
     counts: Array<f32>,
     /// The number of word pairs that were counted.
     total: Json<f32>,
 }
 
+// The closure checks a loaded value.
 stored!(EndingPairs { pairs, counts, total }, |endings| endings.pairs.len() == endings.counts.len());
 
 impl EndingPairs {

@@ -16,7 +16,7 @@ use crate::moses::corpus::WordId;
 pub struct PlacedOption<'a> {
     pub option: &'a TranslationOption,
     pub span: Span,
-    /// Each reordering score times its weight.
+    /// Each reordering score, which is a log-probability, times its weight.
     pub reordering: ReorderingScores,
     /// An id of the option's [`ReorderingState`]. Within a sentence, equal states have equal ids.
     pub reordering_state: u32,
@@ -39,7 +39,8 @@ pub struct SpanOptions {
     pub span: Span,
     /// The span's part of [`Sentence::placed`], with the most promising option first.
     pub options: Range<usize>,
-    /// The highest weighted score that any of the options has in each reordering column.
+    /// The highest weighted score that any of the options has in each reordering column. The search uses it
+    /// as an upper bound, to skip hopeless options.
     pub best_reordering: ReorderingScores,
 }
 

@@ -54,8 +54,8 @@ impl SystemWriter<'_> {
         if forces_by_table {
             // A line is cut wherever the input's own markup translates a word, since no span can cross that.
             sentences.extend(self.texts.iter().flatten().flat_map(|line| system.syntax.runs_of_words(line)));
-            // Where forced spans overlap, the one that should win gets, up to a limit, a larger bonus than
-            // the others together.
+            // Forced options win by a bonus on their score. Where forced spans overlap, this raises the bonus
+            // of the one that should win above those of its rivals together, up to a limit.
             forced.outbid_rivals(&sentences);
         }
         // Without a term table, forced options become ordinary entries with very high (boosted) scores.
@@ -67,6 +67,7 @@ impl SystemWriter<'_> {
 
         // This chooses the brackets for the tags, which matter only in markup form.
         let markup = Markup::for_texts(system, if is_markup { self.texts } else { &[] });
+        // This is `None` if the system has no ini.
         let mut ini = new_ini::rewrite(system, destination, &entries, &markup, progress)?;
         if forces_by_table {
             self.allow_long_terms(&forced, ini.as_mut())?;
@@ -75,8 +76,8 @@ impl SystemWriter<'_> {
             ini.set_word_penalty(weight);
         }
 
-        // The argument of `table_lines` is a limit: only sources with more options than that get lines. With
-        // `None`, all do.
+        // With `None`, `table_lines` gives the lines of all sources. With a limit, it gives all lines of
+        // those sources that have more options than that, not counting competing options.
         let lines = entries.table_lines(None);
         let mut count = lines.len();
         let mut outputs = vec![Output::filled(&destination.lexicon, |output| lexicon.write(output))?];
@@ -148,6 +149,7 @@ impl SystemWriter<'_> {
 
     /// Writes each input with its options as markup.
     fn write_marked_texts(&self, tagger: &Tagger<'_>) -> Result<Vec<Output>> {
+        // These notes name the forced targets whose double quotes a tag must spell as `&quot;`.
         for note in tagger.changed_targets() {
             self.progress.note(&note);
         }
@@ -168,7 +170,8 @@ impl SystemWriter<'_> {
     }
 
     /// Warns that, without a term table, terms rest on high scores under the main table's own weights.
-    /// Fails if those weights cannot force anything.
+    /// Fails if none of the table's probabilities has a positive weight, since high scores then force
+    /// nothing.
     fn check_boosts(&self, entries: &NewEntries<'_>) -> Result<()> {
         if !entries.table_weights.is_positive() {
             return Err(Error::job(

@@ -200,8 +200,8 @@ mod tests {
     #[test]
     fn a_word_with_a_negating_ending_needs_a_marked_translation() {
         // In this table, every word that ends in "-maton" has a translation with "un-", and no other word
-        // has. `known` makes the bases commoner than those translations, so that "un-" is learned as a
-        // prefix.
+        // has. `known` lists words for the language model. It makes the bases commoner than those
+        // translations, so that "un-" is learned as a prefix.
         let pairs: String =
             ('a'..='z').map(|x| format!("{x}{x}sana={x}word {x}kunmaton=un{x}word ")).collect();
         let known: String = ('a'..='z').map(|x| format!("{x}word {x}word ")).collect();

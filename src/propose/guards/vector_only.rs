@@ -2,8 +2,8 @@
 //!
 //! Vectors offer words that are merely related. For a compound, they mostly offer a word that has to do with
 //! just one of its parts. For a word that is far from every target, they can offer anything. This guard
-//! rejects nothing itself: its findings go into the [`Verdict`](super::Verdict). That demands more confidence
-//! of a candidate that rests on the vector, if the vector is unreliable for it or another candidate is nearly
+//! rejects nothing itself: its findings go into the [`Verdict`](super::Verdict). A candidate that rests on
+//! the vector then needs more confidence, if the vector is unreliable for it or another candidate is nearly
 //! as likely.
 
 use super::thresholds::{COGNATE_SIMILARITY, TRANSLATION_COSINE};
@@ -28,6 +28,7 @@ pub struct VectorOnlyGuard<'a> {
 
 impl<'a> VectorOnlyGuard<'a> {
     pub fn new(query: &'a WordQuery<'a>, word_table: &WordTable) -> Self {
+        // `letter_boundaries` gives the offsets after 0, 1, 2 and more letters.
         let mut ends =
             letter_boundaries(&query.folded).skip(SHORTEST_MODIFIER).map(|offset| &query.folded[offset..]);
         let looks_like_compound =

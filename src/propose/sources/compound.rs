@@ -96,6 +96,7 @@ fn propose(
 ) {
     let splits = &query.analysis.splits;
     let Some(best) = splits.first() else { return };
+    // `source_rank` is the word's row among the source vectors, if it has one.
     let is_common = resources.vectors.source_rank(&query.word).is_some();
     let word_factor = if is_common { COMMON_COMPOUND_FACTOR } else { 1.0 };
 
@@ -108,6 +109,7 @@ fn propose(
 
         let mut phrases = join_parts(split, &translations, &resources.compound_patterns, resources.targets());
         let joined_count = phrases.0.len();
+        // A word such as "Haus-" has only one part, whose translations are the phrases already.
         if last > 0 {
             for (head, share) in translations[last].iter().take(HEADS_PROPOSED) {
                 phrases.0.push((head.into(), HEAD_ALONE_FACTOR * share));
@@ -119,6 +121,8 @@ fn propose(
         // The priors fall if any part is rare, and with the split's distance from the best one.
         let split_factor = word_factor * sigmoid(weakest_score) * (split.score - best.score).exp();
         for (rank, (phrase, share)) in phrases.iter().enumerate() {
+            // There are no features to set if an earlier vote of this source has set them, or if the phrase's
+            // spelling rules it out.
             let Some(features) = candidates.add(phrase, share * split_factor) else { continue };
             features.set_logarithm("compound.log_share", share);
             features.set("compound.share", share.sqrt());
@@ -159,7 +163,8 @@ fn translate_part(
     if entry.is_none_or(|entry| entry.count < WELL_KNOWN_COUNT) {
         let by_forms = resources.inflections.translate(word, &resources.word_table, resources.targets());
         translations.mix(by_forms.translations.iter(), weight::OTHER_FORMS);
-        // Another gap may have had the base looked up, which must not change this one's candidates.
+        // All gaps share `vector_translations`, so it may have a base that only another gap asked for. Using
+        // that would make this gap's candidates depend on the others.
         if needs_vector(&part.base, resources)
             && let Some(by_vector) = vector_translations.of(&part.base)
         {
@@ -183,6 +188,7 @@ fn add_cognates(
     translations: &mut WeightedTexts,
 ) {
     for (spelling, probability) in respeller.respell(&part.base).iter() {
+        // `commonest` looks a word up regardless of case, and gives the row of its commonest spelling.
         if let Some(row) = targets.words().commonest(spelling) {
             translations.add(targets.words().get(row), weight::COGNATE * probability.sqrt());
         }
@@ -255,8 +261,8 @@ mod tests {
 
     #[test]
     fn parts_are_linked_and_ordered_as_the_tables_compounds_are() {
-        // `_` stands for a space. The table's two compounds have the link "s", and the translation of their
-        // last part comes first, with no word between the two.
+        // These are the table's entries, and `_` stands for a space. Its two compounds have the link "s", and
+        // the translation of their last part comes first, with no word between the two.
         let pairs = "Arbeit=travail Zeit=temps Markt=marché Zeitung=journal Papier=papier \
             Arbeitszeit=temps_travail Arbeitsmarkt=marché_travail";
         assert_eq!(proposed(&SOURCE, pairs, "", "Zeitungsmarkt")[0], "marché journal");
