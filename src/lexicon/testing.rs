@@ -12,6 +12,7 @@ use crate::text::tokens;
 /// a space. Each pair has the probability 1 and was seen nine times. The language model knows their targets,
 /// and the words of `more_targets`.
 pub fn vocabulary(pairs: &str, more_targets: &str) -> Arc<SystemVocabulary> {
+    // The builder keeps at most this many source words.
     let mut builder = VocabularyBuilder::new(1000);
     for (source, target) in pairs.split_whitespace().filter_map(|pair| pair.split_once('=')) {
         let statistics = PairStatistics { probability: 1.0, inverse: 1.0, lexical: 1.0, count: 9.0 };

@@ -2,8 +2,9 @@
 //!
 //! A model file is a set of named *sections*, each an array or a JSON value, in the safetensors layout.
 //! Arrays are used just as they are stored, so even a large model opens at once if its file is mapped into
-//! memory. A program asks for that with [`map_models`] (`mapping.rs`). Otherwise the file is copied into
-//! memory.
+//! memory. A program asks for that with [`map_models`] (`mapping.rs`), and can learn from
+//! [`check_mapped_models`] whether a mapped file was overwritten meanwhile. Without mapping, the file is
+//! copied into memory.
 //!
 //! - To write a file, add sections to a [`Sections`]. To read one, open a [`Store`] and ask it for
 //!   sections by name. `layout.rs` describes the bytes, and `model_bytes.rs` verifies their checksums.

@@ -60,7 +60,8 @@ impl<T: Element> Section<T> {
     /// Touching a memory map loads the pages around the row too, so scattered rows would bring most of a
     /// large section into memory.
     pub fn copy_of_row(&self, row: usize) -> Result<Cow<'_, [T]>> {
-        // This verifies the row. If the row is shorter than a block, that does not touch the map.
+        // This verifies the row. For a row shorter than a block, it reads the blocks from the file if it can,
+        // and so does not touch the map.
         let values = self.row(row)?;
         let offset = row * size_of_val(values);
         if let Storage::InFile { model, start } = &self.storage

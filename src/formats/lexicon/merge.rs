@@ -4,6 +4,10 @@
 //! one for the user's own rows. If a source has both kinds, and the user's rows offer a target, the user's
 //! rows are a correction. So a user can append "Hof yard" to a `lexicon.tsv` that offers "court", and "yard"
 //! then replaces it.
+//!
+//! The authorities here are, from lowest to highest: `EarlierRun` for generated rows, `Lexicon` for the
+//! user's rows, and `Correction`. An instruction applies to its source's exact spelling, and with
+//! `AnyCaseIfUnknown` also to an unknown word that differs from it only in case.
 
 use std::collections::BTreeMap;
 
@@ -123,8 +127,8 @@ fn generated_instruction(source: String, rows: Vec<LexiconRow>, has_user_rows: b
     // rows for this source too.
     let is_correction = !has_user_rows && options.iter().any(|option| option.origin == Origin::Correction);
     let authority = if is_correction { EARLIER_CORRECTION } else { Authority::EarlierRun };
-    // A forced option applies only to the spelling that it was written for, and so then do all the other
-    // options of its source.
+    // A forced option (a usable term, word to keep or correction) applies only to the spelling that it was
+    // written for. The instruction has just one rule, which then holds for its other options too.
     let is_forced = options.iter().any(TableOption::is_forced);
     let matching = if is_forced { MatchRule::Exact } else { MatchRule::AnyCaseIfUnknown };
     Instruction::new(source, authority, matching, options)

@@ -36,6 +36,7 @@ pub(super) struct Edit {
     pub word: String,
     /// The translation, which is empty if the reviewer deleted the choice.
     pub target: String,
+    /// Whether the text must spell the word exactly so, or an unknown word may differ from it in case.
     pub matching: MatchRule,
     /// This is set only for an old sheet without checks, if the target may be lexfill's own untouched choice.
     pub possible_original: Option<OriginalChoice>,

@@ -80,7 +80,9 @@ impl<'a> WordList<'a> {
         Ok(Some(rows.iter().filter_map(|row| layout.word_in(row)).collect()))
     }
 
-    /// Waits for more lines and appends them. Returns false at the end of the input.
+    /// Waits for more lines and appends them. Returns false at the end of the input. If the input starts with
+    /// a single line that has CRs inside, as a file with old Mac line ends does, that line is split at them.
+    /// Elsewhere such a CR is an error. The lines that `lexfill oov` prints are exempt from both.
     fn append_arrived_lines(&mut self, lines: &mut Vec<String>) -> Result<bool> {
         let Some(block) = self.blocks.next_available()? else { return Ok(false) };
         let arrived = block.text_lines(self.path)?.map(|(_, line)| line.to_owned()).collect();

@@ -1,4 +1,4 @@
-//! The signal "bilinear": the word's nearest targets in the shared space, and their scores there.
+//! The signal "bilinear": the word's nearest targets in the bilinear model's shared space, and their scores.
 //!
 //! It proposes most of the candidates. Its features compare a candidate's score with those of the other
 //! near targets, and ask whether the word is in turn the target's nearest source word.

@@ -63,7 +63,8 @@ impl Scope {
             job.lexicon.is_empty().then_some("they need a --model")
         };
 
-        // A user who gave no model, and did not ask with --fill, does not expect such options.
+        // `fill` lists only what --fill names, whereas `fills` also applies the default. A user who gave
+        // neither a model nor --fill does not expect such options.
         let is_expected = is_wanted && (model.is_some() || !job.choosing.fill.is_empty());
         if is_expected && let Some(obstacle) = obstacle {
             progress.note(&format!("rare words and phrases get no options: {obstacle}"));
@@ -88,7 +89,7 @@ fn obstacle_in_system(system: &System, is_markup: bool) -> Option<&'static str> 
 /// job starts.
 fn obstacle_in_model(model: &Model) -> Option<&'static str> {
     // A model file of format 1, the oldest version, holds nothing about phrases. Nor does a candidate model
-    // whose `composes` is `None`.
+    // whose `composes` is `None`. `Some(false)` is no obstacle: it only means that there are no templates.
     if model.is_format_1 {
         Some("the model has format 1; train it again to get them")
     } else if model.candidate_model.as_ref().is_some_and(|model| model.composes().is_none()) {

@@ -209,6 +209,7 @@ mod tests {
 
     #[test]
     fn a_translation_that_is_better_only_by_its_length_moves_no_weight() {
+        // The longer one has three more words but no more matches, so the shorter one is better.
         let mut longer = hypothesis(0.0, Feature::JoinBias, 2.0);
         longer.counts[ORDER] += 3.0;
         let lists = vec![hypothesis(0.0, Feature::FrameBias, 2.0), longer];

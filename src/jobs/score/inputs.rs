@@ -2,7 +2,8 @@
 //!
 //! With sacreBLEU, one file may hold several references, and standard input several systems, with tabs
 //! between them. With multi-bleu.perl, a reference's name may stand for a numbered series of files, and the
-//! text is read as bytes unless the user has chosen a tokeniser.
+//! text is read as bytes unless the user has chosen a tokeniser (`is_bytewise`). A *blank* is what Python,
+//! and so sacreBLEU, takes for white space.
 
 use std::path::{Path, PathBuf};
 
@@ -118,8 +119,8 @@ fn read_text(job: &Measuring, path: &Path) -> Result<Text> {
 }
 
 /// Turns a byte into a character that behaves as the byte does in multi-bleu.perl. There, bytes beyond
-/// ASCII and the four ASCII separators (0x1c to 0x1f) have no case and are not blank, unlike in Unicode. So
-/// they are moved into the private use area.
+/// ASCII and the four ASCII separators (0x1c to 0x1f) have no case and are not white space. As characters
+/// they might have a case or be blank, so they are moved into the private use area.
 fn as_perl_sees_it(byte: u8) -> char {
     if matches!(byte, 0x1c..=0x1f | 0x80..) {
         char::from_u32(PRIVATE_USE_START + u32::from(byte)).unwrap_or_default()

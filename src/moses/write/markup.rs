@@ -74,9 +74,9 @@ impl Markup {
     }
 
     /// Prepares a text for a system that reads tags already, so that more can be added. In each line that has
-    /// an opening bracket outside a tag, it escapes the tokens that Moses would misread. Fails if a line is a
-    /// parse tree. For any other system it does nothing, since [`Self::for_texts`] then avoids the text's
-    /// brackets.
+    /// an opening bracket outside a tag, it escapes the tokens that Moses would misread, though of stray
+    /// tag brackets only `<` and `>`. Fails if a line is a parse tree. For any other system it does nothing,
+    /// since [`Self::for_texts`] then avoids the text's brackets.
     pub fn prepare_text(system: &System, path: &Path, lines: &mut [String]) -> Result<()> {
         let syntax = &system.syntax;
         let Some([open, _]) = &syntax.brackets else { return Ok(()) };
@@ -86,7 +86,8 @@ impl Markup {
                     "the line is a parse tree, and Moses cannot read markup together with its labels";
                 return Err(Error::at_line(path, number, problem, "use --form merged or second-table"));
             }
-            // Moses would read from a stray bracket to the end of the next tag as one piece of text.
+            // Moses would read from a stray bracket to the end of the next tag as one piece of text. Unlike
+            // `words`, `all_words` includes those that a tag translates. `true` says that the line is whole.
             if syntax.all_words(line).iter().any(|word| word.contains(open)) {
                 *line = String::from_utf8_lossy(&syntax.sanitised(line.as_bytes(), true)).into_owned();
             }
@@ -212,6 +213,7 @@ impl Markup {
         system: &System,
         shape: &TableShape,
     ) -> (String, Vec<String>) {
+        // `None` means that no option is boosted, since tags force theirs by masking the source words.
         let entries = NewEntries::new(sources, lexicon, system, shape, None);
         let forced = ForcedSpans::new(sources, lexicon, &system.syntax);
         let tagger = Tagger { brackets: &self.brackets, entries: &entries, forced: &forced };

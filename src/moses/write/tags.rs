@@ -40,8 +40,8 @@ struct Tag<'l> {
 enum TagKind {
     /// The tag's words are masked, so that one of its options must be used.
     Forced,
-    /// The tag has the free options of an unknown word, not all of which compete. No later tag may overlap
-    /// it.
+    /// The tag has the free options of an unknown word, of which at least one does not compete. (Its frames
+    /// count as competing.) No later tag may overlap it.
     Unknown,
     /// The tag's options compete with the table's, and it may overlap any tag that is not forced.
     Competing,
@@ -142,8 +142,8 @@ impl Tagger<'_> {
     }
 
     /// The tags for a run of words. Forced spans take their words first; where they overlap, only the winner
-    /// gets a tag. The other sources follow, longest first, and get no tag if a forced span or an unknown
-    /// word has taken one of their words.
+    /// gets a tag, and a longer span wins over a shorter one. The other sources follow, longest first, and
+    /// get no tag if a forced span or an unknown word has taken one of their words.
     fn tags_of<'l>(&self, words: &'l [&'l str]) -> Vec<Tag<'l>> {
         let mut tags = Vec::new();
         let mut is_taken = vec![false; words.len()];
@@ -193,7 +193,8 @@ impl Tagger<'_> {
             if target.ends_with('\\') {
                 target.push(' ');
             }
-            // `column_scores` also takes the span's best option, and a boost, of which 1 means none.
+            // A column with a negative weight would favour the worst option, so there all get the score of
+            // the best, `options[0]`. The boost is 1, which is none, since the mask does the forcing.
             options.push((target, table_weights.column_scores(option, span.options[0], 1.0)));
         }
         self.attributes(options, false)
@@ -208,7 +209,8 @@ impl Tagger<'_> {
     fn attributes(&self, options: Vec<(String, Vec<f32>)>, competes: bool) -> String {
         let mut totals: Vec<(String, f32)> = Vec::new();
         for (target, scores) in options {
-            // The scores are rounded as in a table's line, so that markup and tables give the same totals.
+            // A total is the weighted sum of the scores' logarithms. The scores are rounded as in a table's
+            // line, so that markup and tables give the same totals.
             let as_written: Vec<f32> = scores.into_iter().map(rounded).collect();
             totals.push((target, self.entries.table_weights.sum(&as_written)));
         }

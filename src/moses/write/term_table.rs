@@ -4,6 +4,9 @@
 //! weight and hides the table from tuning, so no other weight can undo it. Sentences without a
 //! forced span find no entry here, and are translated as before.
 //!
+//! A forced span's bonus is a whole number of *units*. It has at least one, and more if its target is long or
+//! it must beat overlapping forced spans (see `forced.rs`).
+//!
 //! Beside the forced options, the table gets copies of the main table's best entries for the text's phrases
 //! around a term, if they *obey* the term: their target has one of the term's options. "in the cell ||| в
 //! ячейке" has "cell" in the right grammatical case. Without a copy that earns the bonus too, it would always
@@ -24,8 +27,8 @@ use crate::moses::table_weights::TableWeights;
 use crate::text::escape::unescape;
 use crate::text::{decimals, fold, is_capitalised, tokens};
 
-/// A forced span's bonus is counted in whole units. With this weight, each adds 1,000 to the decoder's total.
-/// 100 would be too little, since a language model without `<unk>` may charge more for an absent word. With
+/// The weight of the bonus column, with which each unit adds 1,000 to the decoder's total. 100 for a unit
+/// would be too little, since a language model without `<unk>` may charge more for an absent word. With
 /// 10,000 for a unit, rounding errors in the total would begin to change translations.
 pub const BONUS_WEIGHT: f32 = 10_000.0;
 /// Each unit adds this much to the logarithm of the bonus column.
@@ -86,8 +89,8 @@ impl<'a> TermTable<'a> {
         for option in &span.options {
             let escaped = shape.escaping().escape(&option.target);
             let target = self.system.syntax.with_factors(&escaped, shape.target_factors);
-            // The best option lends its scores to columns with a negative weight. The boost is 1, since the
-            // bonus does the forcing.
+            // A column with a negative weight would favour the worst option, so there all get the score of
+            // the best, `options[0]`. The boost is 1, which is none, since the bonus does the forcing.
             let scores = table_weights.column_scores(option, span.options[0], 1.0);
             let written_scores = format!("{} {}", decimals(scores.iter().copied(), " "), bonus(span.units));
             let text = shape.line_with(source, &target, &written_scores);
@@ -115,7 +118,8 @@ impl<'a> TermTable<'a> {
     }
 
     /// Copies each kept entry of `source` that obeys all the `covered` spans, with the sum of their bonuses,
-    /// up to [`MAX_UNITS`]. `start` is the source's position in the sentence where those spans were found.
+    /// up to [`MAX_UNITS`], which keeps the score within a 32-bit float. `start` is the source's position in
+    /// the sentence where those spans were found.
     fn copy_obeying_entries(&mut self, source: &str, start: usize, covered: &[&Winner<'_, '_>]) {
         let codec = self.system.syntax.codec;
         let units = covered.iter().map(|winner| winner.value.units).sum::<u32>().min(MAX_UNITS);

@@ -81,7 +81,8 @@ impl<'a> NameGuard<'a> {
 /// Tells whether the word is capitalised, and follows a title or a first name in one of its first few
 /// occurrences, whose neighbours are recorded. If it has a hyphen, its last part must look like a name too.
 fn follows_title(query: &WordQuery<'_>, resources: &Resources) -> bool {
-    // "Mann-Preis" in "Thomas Mann-Preis" is more than the name, and may be translated.
+    // "Mann-Preis" in "Thomas Mann-Preis" is more than the name, and may be translated. A part looks like a
+    // name if, by its letters and by whether the language model knows it, it would probably be copied.
     let ends_in_name =
         |(_, last): (&str, &str)| resources.names.copy_probability(last, resources.targets()) > 0.5;
     let is_title =
@@ -134,7 +135,8 @@ mod tests {
 
     #[test]
     fn a_word_after_a_title_stays_a_name() {
-        // "Frau" counts as a title because of its translation "Mrs".
+        // "Frau" counts as a title because its translation is capitalised, which is enough if the language
+        // model has no bigrams.
         let pairs = "Frau=Mrs Haus=house";
         assert_eq!(objection(pairs, "Frau", "Koch", "cook", Vector), Some(Reason::Name));
         assert_eq!(objection(pairs, "der", "Koch", "cook", Vector), None);

@@ -63,9 +63,9 @@ impl WordTranslations<'_> {
         let mut parts = Vec::new();
         for &(option, score) in self.options.iter().filter(|(option, _)| is_usable(&option.target)) {
             let mut features = option.features.as_deref().cloned().unwrap_or_default();
-            // The features must add up to the option's score, so `fixed_score` makes up the difference. There
-            // is one because a user's option has no features, and because an unknown word's column values
-            // were scaled down to be at most 1.
+            // The features must add up to the option's score, so `fixed_score`, which is added unweighted,
+            // makes up the difference. The two differ because a user's option has no features, and because an
+            // unknown word's column values were scaled down to be at most 1.
             features.fixed_score += score - estimator.weights.score(&features);
             features.add(Feature::PartIsOption, 1.0);
             features.add(Feature::PartLogConfidence, option.confidence.max(LEAST_CONFIDENCE).ln());
@@ -91,12 +91,15 @@ impl WordTranslations<'_> {
     }
 
     /// Whether a target may be built on. That makes the decoder likelier to use it, so even a target that the
-    /// table has must not have another meaning than the source, change an amount, or be ruled out or blocked.
+    /// table has must keep the source's meaning, and its amounts and codes. `allows` also checks that neither
+    /// the user nor a dictionary rules the pair out, and that the target has nothing from the user's list of
+    /// words never to offer.
     fn is_trusted(&self, target: &str, proposer: &Proposer) -> bool {
         let changes_meaning = self
             .rejected
             .iter()
             .any(|(candidate, reason)| candidate.target == target && CHANGES_OF_MEANING.contains(reason));
+        // The empty `Usage` means that amounts are judged without the words beside the source in the text.
         !changes_meaning
             && proposer.fault_of_amounts(self.source, target, &Usage::default()).is_none()
             && proposer.allows(self.source, target)
@@ -106,8 +109,8 @@ impl WordTranslations<'_> {
     /// target.
     fn part(&self, target: &str, mut features: Features, estimator: &Estimator<'_>) -> Option<TargetPhrase> {
         let phrase = estimator.phrase(target)?;
-        // This is the number of words beyond the first, times the decoder's relative weight for each target
-        // word.
+        // This is the number of words beyond the first, times the decoder's reward for each target word: the
+        // word penalty's weight, negated and divided by the sum of the table's positive weights.
         features.add(Feature::PartExtraWordsByReward, estimator.relative_weights.word * extra_words(target));
         features.add(Feature::PartCopy, f32::from(target == self.source));
         Some(estimator.with_features(phrase, features))

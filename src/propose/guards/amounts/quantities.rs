@@ -42,8 +42,8 @@ const LEAST_LOG_LIFT: f32 = 1.0;
 /// Those whole numbers have at most this many digits, which leaves out years. Any word may follow a year.
 const LONGEST_WHOLE_NUMBER: usize = 3;
 /// Function words are known by their frequency, and in a small system a measure can be among the commonest
-/// words. So a source word whose translations start with function words is taken for one only if it has at
-/// most this many letters.
+/// words. So a source word whose translations start with function words counts as a function word itself only
+/// if it has at most this many letters.
 const LONGEST_FUNCTION_WORD: usize = 4;
 /// A translation with a lower p(target | source) is an accident of alignment.
 const LEAST_PROBABILITY: f32 = 0.15;
@@ -61,6 +61,7 @@ pub struct Quantities {
     whole_numbers: Vec<TargetWord>,
     /// The mark that most of the table's source decimals have. It is the point if there are none.
     source_decimal_mark: char,
+    /// The fixed list of the source language's stop words. It is empty if that language is unknown.
     source_stop_words: StopWords,
 }
 
@@ -86,6 +87,7 @@ impl Quantities {
                 whole_numbers.push(targets.word(word));
             }
         }
+        // The language model's words come most probable first.
         whole_numbers.truncate(WHOLE_NUMBERS_TRIED);
 
         let source_language = vocabulary.languages().source_lang;
