@@ -30,7 +30,7 @@ pub enum TargetScorer {
 impl TargetScorer {
     /// Each word's `count` best targets, best first, or none for a word that the model cannot score. The
     /// scores are raw: they are no probabilities, and their scale depends on the method. For an ensemble they
-    /// are just the scores in the space; [`Ensemble::rank`] gives its real answers.
+    /// are just the scores in the space. To rank by its signals, call [`Ensemble::rank`].
     ///
     /// `Vectors` and `Ensemble` search only the `target_limit` most frequent targets. The others ignore it.
     pub fn best_targets<'a>(
@@ -44,6 +44,7 @@ impl TargetScorer {
             Self::Combination(combination) => combination.rank(space, words, count),
             Self::AvgMax(images) => Ok(parallel::map(words, |word| images.avgmax(word, count))),
             Self::Vectors | Self::Ensemble(_) => {
+                // A search is `None` for a word without a vector.
                 let searches = space.search_among(words, count, target_limit)?.into_iter();
                 Ok(searches
                     .map(|search| search.map_or(Vec::new(), |near| space.scored_targets(&near.hits)))

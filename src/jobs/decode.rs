@@ -59,6 +59,7 @@ pub fn translate_file(
     }
 
     let create = |path: &Path| {
+        // This refuses an output that would overwrite an input.
         protect_inputs(path, config.system.files().into_iter().chain([source.to_owned()]))?;
         Output::create(path)
     };

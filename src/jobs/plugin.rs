@@ -77,6 +77,8 @@ pub fn stand_in(
     ini.replace("input-file", &[]);
     let system = System::from_ini(ini)?;
 
+    // `job.system` holds the user's settings for the system. `complete` copies those that an ini lacks, such
+    // as the encoding, into the opened `system`.
     let mut job = augmenting.clone();
     job.system.moses = Some(moses.to_owned());
     // Moses itself accepts a badly tokenised text, so the plug-in must too.
@@ -113,7 +115,8 @@ fn remove_applied_flags(flags: &mut Flags, system: &System) {
     }
     // `xml-brackets` is normally in the augmented ini too. But an ini cannot hold a value that starts with
     // `[`, such as `[[ ]]`, or that has a `#`. Then the flag must stay, unless the user's settings have
-    // markup off, in which case `syntax.brackets` is `None`.
+    // markup off (`syntax.brackets` is `None`). In that case lexfill chooses the brackets for any markup, and
+    // the flag would override them.
     let are_brackets_in_ini = flags.get("xml-brackets").into_iter().flatten().all(|pair| fits_ini(pair));
     if are_brackets_in_ini || system.syntax.brackets.is_none() {
         flags.take("xml-brackets");
@@ -177,6 +180,7 @@ fn run_on_stream(
     scratch: &ScratchFolder,
     progress: &dyn Progress,
 ) -> Result<ExitStatus> {
+    // A `Marker` adds a line's options to it as markup. Its ini is `None` only for a system without one.
     let marker = Marker::of(augmentation)?;
     let ini_path = scratch.join("moses.ini");
     if let Some(ini) = marker.ini(progress)? {
@@ -211,6 +215,7 @@ fn pass_lines(mut marker: Marker, input: PathBuf, moses: &mut Child, progress: &
             Ok(line) => pipe.write_all(&marker.pass(&line?, progress)?).is_err(),
             Err(RecvTimeoutError::Timeout) => !matches!(moses.try_wait(), Ok(None)),
             Err(RecvTimeoutError::Disconnected) => {
+                // The input has ended. This notes how many terms were enforced, and the near matches.
                 marker.tell_terms(progress);
                 return Ok(());
             }

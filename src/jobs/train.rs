@@ -93,7 +93,8 @@ pub struct Trained {
 struct SystemData {
     vocabulary: Option<Arc<SystemVocabulary>>,
     /// A sample of the table's phrase pairs with their word alignments, to learn frames and templates from.
-    /// It is `None` if the system cannot use competing options, which those would give.
+    /// Frames and templates give only competing options, so it is `None` if the system cannot take such
+    /// options, as a hierarchical or factored one cannot.
     aligned_pairs: Option<Vec<AlignedPair>>,
     dev: Option<DevSet>,
 }
@@ -108,6 +109,7 @@ struct OpenDictionary {
 /// Learns a model from a system's table, from vectors or from both, with the help of any dictionaries, and
 /// writes it to `output`. `seed` is the random seed, and has nothing to do with seed pairs.
 pub fn train(job: &Training, output: &Path, seed: u64, progress: &dyn Progress) -> Result<Trained> {
+    // This refuses an output that would overwrite an input.
     protect_inputs(output, job.inputs()?)?;
     require_files(job.clone().paths_mut())?;
     // The file is created first, so that a wrong path shows before the long work.
@@ -219,6 +221,7 @@ impl Training {
             vector_model,
             candidate_model,
             forbidden: Arc::new(forbidden),
+            // Only a model that is read from a file can have the oldest file format.
             is_format_1: false,
         };
         Ok((model, summary))
@@ -261,12 +264,14 @@ impl Training {
         }
 
         if let Some(dev) = &dev {
-            // This checks that the dev set is tokenised, escaped and cased like the table.
+            // This checks that the dev set is tokenised, escaped and cased like the table. With `as_is`, a
+            // mismatch is no error.
             dev.check_preparation(&unknown, &vocabulary, syntax, self.system.as_is, progress)?;
         }
         Ok(SystemData {
             vocabulary: Some(vocabulary),
             aligned_pairs: gather_plan.samples.then_some(gathered.aligned_pairs),
+            // `into_dev_set` gives `None` if the dev set has no reference.
             dev: dev.and_then(|dev| dev.into_dev_set(&unknown, &system)),
         })
     }
@@ -289,6 +294,7 @@ impl Training {
 
         let mut dictionaries = Vec::new();
         for OpenDictionary { file, is_reversed } in opened {
+            // A cell with alternatives, such as "boat, ship", gives a pair for each.
             dictionaries.push(file.read(&expected, is_reversed, progress)?.split_alternatives());
         }
 
@@ -327,8 +333,8 @@ impl Training {
         Ok(Some(Both { source, target }))
     }
 
-    /// Collects the seed pairs, the bridges and the feature files, and trains the vector model on them with
-    /// this random `seed`.
+    /// Collects the seed pairs, the bridges and the vectors of `source_features` and `target_features`, and
+    /// trains the vector model on them with this random `seed`.
     fn learn_vector_model(
         &self,
         vectors: Both<Vectors>,

@@ -35,7 +35,8 @@ pub struct WordAnalysis<'a> {
 }
 
 impl<'a> Analyser<'a> {
-    /// Analyses a plain word. Pass it in its own case, which helps to split compounds.
+    /// Analyses a plain word. Pass it in its own case, since a split is likelier if its last part is usually
+    /// capitalised as the word is.
     pub fn analyse(&self, word: &str) -> WordAnalysis<'a> {
         let folded = fold(word);
         let snowball_stem = self.language_rules.and_then(|rules| rules.stem(&folded));

@@ -41,7 +41,8 @@ pub struct ParsedRun<'a> {
 pub struct KeptEntries {
     /// The one-word sources. A word has several items if another word's entries lie between its own.
     pub words: Vec<WordEntries>,
-    /// The entries of the sources that [`GatherPlan::wanted`] selects.
+    /// The entries of the sources that [`GatherPlan::wanted`] selects: those that the text can use, which
+    /// competing options are weighed against.
     pub wanted: Vec<WantedEntry>,
     /// The entries of the sampled sources, with their word alignments.
     pub sample: Vec<AlignedPair>,
@@ -51,7 +52,7 @@ pub struct KeptEntries {
 
 /// The consecutive entries of a one-word source.
 pub struct WordEntries {
-    /// The source as the table spells it, with its escapes.
+    /// The source as the table spells it, with its escapes, and with only the factors that Moses looks up.
     pub token: CompactString,
     /// How often the word was seen; zero if the table does not say.
     pub count: f32,
@@ -67,7 +68,7 @@ struct SourceUses {
     is_wanted: bool,
     /// Whether its entries join the sample that frames and templates are learned from.
     is_sampled: bool,
-    /// Whether its lines are kept unchanged, for the term table.
+    /// Whether its lines are kept unchanged, so that the term table can copy those that obey a term.
     is_kept_whole: bool,
 }
 
@@ -174,6 +175,7 @@ impl LineParser<'_> {
         if uses.is_kept_whole
             && let Some((_, lines)) = kept.whole_lines.last_mut()
         {
+            // `sum` is what the entry adds to the decoder's total: the weighted sum of its log scores.
             lines.push(WholeLine { bytes: line.into(), score: self.table_weights.sum(scores) });
         }
         if !uses.is_wanted && !uses.is_sampled {
@@ -184,6 +186,7 @@ impl LineParser<'_> {
         let source = unescaped(entry.source);
         let target = unescaped(entry.target);
         let (statistics, source_count) = self.shape.statistics(entry, scores);
+        // This is p(target | source).
         let probability = statistics.probability;
         if uses.is_sampled {
             kept.sample.push(AlignedPair {
@@ -196,6 +199,8 @@ impl LineParser<'_> {
             });
         }
         if uses.is_wanted {
+            // Unlike `sum`, this leaves out constant columns, and does not depend on the scale of the
+            // weights.
             let score = self.table_weights.mean_log_score(scores);
             kept.wanted.push(WantedEntry { source, target, score, probability, source_count });
         }

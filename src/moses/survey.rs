@@ -67,6 +67,8 @@ impl Survey {
         progress: &dyn Progress,
     ) -> Result<Self> {
         if let Some(ini) = &system.ini {
+            // This warns if a path in the ini names one file in the working directory and another beside the
+            // ini.
             ini.note_shadowed_files(progress);
         }
         binary_tables::remove_known_words(system, unknown, progress)?;
@@ -81,6 +83,7 @@ impl Survey {
         let is_wanted = |target: &str| depth != SurveyDepth::Classes || words_to_classify.contains(target);
         let max_words = if depth == SurveyDepth::Model { MAX_WORDS_FOR_MODEL } else { MAX_WORDS };
         let max_bigrams = if depth == SurveyDepth::Model { MAX_BIGRAMS_FOR_MODEL } else { 0 };
+        // The builder holds only a word's few best translations, so `usize::MAX` keeps just those.
         let max_translations = if depth == SurveyDepth::Classes { 1 } else { usize::MAX };
 
         let builder = VocabularyBuilder::new(max_words);
@@ -114,9 +117,10 @@ impl Survey {
     }
 }
 
-/// Scans every text table in use. Entries are gathered only from the main table, but the others add to the
-/// list of words if the plan asks for it. Returns the main table's shape, and whether that table is sorted. A
-/// binarised main table gets the standard shape, and counts as unsorted.
+/// Scans every text table that Moses consults. Each adds to the vocabulary and, if the plan `lists_words`, to
+/// a complete list of the known tokens. Entries are gathered only from the main table. Returns the main
+/// table's shape, and whether that table is sorted. A binarised main table gets the shape that Moses'
+/// training writes, and counts as unsorted.
 fn scan_tables(
     scanner: &mut Scanner<'_>,
     gather_plan: GatherPlan<'_>,
@@ -145,6 +149,7 @@ fn language_model_words(
     is_wanted: &(impl Fn(&str) -> bool + Sync),
     progress: &dyn Progress,
 ) -> Result<Option<TargetWords>> {
+    // `aids` holds what the user gave to make up for binarised files.
     if system.aids.target_vocabulary.is_some() {
         return Ok(None);
     }

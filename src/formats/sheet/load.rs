@@ -40,6 +40,7 @@ impl Sheet {
     /// Reads a text file or a workbook, leaving any title and header among the rows. `numbers` says whether a
     /// workbook's numbers are read with all their digits or as they are displayed.
     pub fn load(path: &Path, numbers: WorkbookNumbers) -> Result<Self> {
+        // Unlike `Input::open`, this accepts an archive, which a workbook may be.
         let mut input = Input::open_any(path)?;
         if is_workbook(&mut input)? {
             Self::of_workbook(input, numbers)
@@ -58,7 +59,8 @@ impl Sheet {
     /// Like [`Self::load`], for an input that is known to be text.
     pub fn of_text(input: Input) -> Result<Self> {
         let path = &input.path().to_owned();
-        // A file that is one line with CRs in it is split at those. The 1 is the number of the first line.
+        // A file that is one line with CRs in it is split at those. In a file of several lines, a CR inside a
+        // line is an error. The 1 is the number of the first line.
         let lines = split_or_refuse_bare_crs(path, 1, Blocks::new(input).into_lines()?)?;
         Ok(Self::of_lines(path, &lines, guess_separator(&lines)))
     }
@@ -95,9 +97,9 @@ impl Sheet {
     }
 
     /// Returns the words and phrases of a list of targets, as plain text. With a header they come from the
-    /// target column, or from the column of words if the header names no target; a row whose cell there is
-    /// empty gives nothing. Without a header, every cell counts. A line without a separator is always one
-    /// phrase.
+    /// target column if a source and a target are named, and otherwise from the [`Self::word_column`]; a
+    /// row whose cell there is empty gives nothing. Without a header, every cell counts. A line without a
+    /// separator, whose row was split at spaces, is always one phrase.
     pub fn listed_targets(&self) -> Vec<String> {
         let column = self
             .header

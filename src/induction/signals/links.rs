@@ -1,8 +1,9 @@
 //! The signals "titles" and "third": a word's links by Wikipedia's titles and through third languages.
 //!
-//! The word's most strongly linked targets are proposed. A link's strength is the sum of its bridges'
-//! weights. A pair of titles weighs 1, and a third language's bridge weighs 1 over the number of word pairs
-//! that it joins.
+//! The word's most strongly linked targets are proposed, under the signal "titles" if a pair of titles is
+//! among their bridges, and otherwise under "third". A link's strength is the sum of its bridges' weights. A
+//! pair of titles weighs 1, and a third language's bridge weighs 1 over the number of word pairs that it
+//! joins.
 //!
 //! For each of the two kinds of bridge, a candidate that has any gets three features: a flag, the logarithm
 //! of their number, and their share of the weight of all the word's bridges of that kind.

@@ -20,9 +20,10 @@ use crate::progress::Progress;
 
 /// A score with a higher logarithm than this would hardly fit a 32-bit float.
 pub const MAX_LOG_SCORE: f32 = 85.0;
-/// Where no term table can be added, forced options are boosted instead. Each forced span has a bonus of some
-/// whole units (see `forced.rs`). A unit adds this much to the logarithm of each boosted probability, or less
-/// if the span with the most units would otherwise gain more than [`MAX_LOG_SCORE`].
+/// Where no term table can be added, forced options are boosted instead. Each forced span has a whole number
+/// of *units*, which `forced.rs` chooses so that the right span wins an overlap. A unit adds this much to the
+/// logarithm of each boosted probability, or less if the span with the most units would otherwise gain more
+/// than [`MAX_LOG_SCORE`].
 const LOG_BOOST_PER_UNIT: f32 = 40.0;
 /// A parallel task handles this many sources, as one source is too little work for a task.
 const SOURCES_PER_TASK: usize = 256;
@@ -52,10 +53,11 @@ struct NewEntry<'a> {
 }
 
 impl<'a> NewEntries<'a> {
-    /// Looks up each of the `sources`, which are spelled as in the text, in the lexicon. Every option that
-    /// the decoder may use gets an entry, except those of terms and of words to keep, which the term table or
-    /// markup forces. A source in `boosted` is treated differently: all its forced options get entries, with
-    /// very high scores, and its other options get none.
+    /// Looks up each of the `sources`, which are spelled as in the text, in the lexicon. Every option that is
+    /// not withheld gets an entry, except those of terms and of words to keep, which are left to the term
+    /// table or markup. A correction gets one, although it is forced too. A source in `boosted` is treated
+    /// differently: all its forced options get entries, with very high scores, and its other options get
+    /// none.
     pub fn new(
         sources: &[&'a str],
         lexicon: &'a Lexicon,
@@ -134,7 +136,8 @@ impl<'a> NewEntries<'a> {
         self.by_source.values().map(|entries| count_non_competing(entries)).max().unwrap_or(0)
     }
 
-    /// A source's targets, each with its factors and with a score for each column of the table.
+    /// A source's targets, each with a score for each column of the table. If the table's targets have
+    /// further factors, those are UNK.
     ///
     /// A word that has only its copy gets nothing, as Moses copies it anyway. But if the word is part of a
     /// span with composed options, it needs the entry. Otherwise those options would always win, by avoiding
@@ -149,8 +152,8 @@ impl<'a> NewEntries<'a> {
         };
         entries.iter().map(move |entry| {
             let target = self.system.syntax.with_factors(&entry.target, self.shape.target_factors);
-            // The source's best option is passed too, since it may supply the score in a column with a
-            // negative weight.
+            // A column with a negative weight would favour the worst option. So there every option gets the
+            // score of the source's best option, or 1 if it is a competing one.
             (target, self.table_weights.column_scores(entry.option, entries[0].option, entry.boost))
         })
     }
@@ -179,8 +182,9 @@ impl<'a> NewEntries<'a> {
         lines
     }
 
-    /// Reads and checks a reordering table. Returns sorted lines for the new pairs that it lacks, and whether
-    /// the table itself is sorted.
+    /// Reads and checks a reordering table. Returns sorted lines for the new pairs that it lacks and that
+    /// need one, and whether the table itself is sorted. Each is scored like a pair that was seen once, in
+    /// monotone order.
     pub fn reordering_lines(
         &self,
         reordering: &ReorderingTable,
@@ -228,6 +232,7 @@ impl<'a> NewEntries<'a> {
                     _ => true,
                 };
                 if needs_line {
+                    // The source is cut to the reordering table's factors, and the target is padded to them.
                     let source = syntax.phrase_factors(source, source_factors);
                     let target = syntax.with_factors(&entry.target, target_factors);
                     keys.extend(self.encode(&reordering.key(&source, &target)));

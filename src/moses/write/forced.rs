@@ -16,10 +16,10 @@ use crate::sort;
 use crate::text::tokens;
 
 /// A language model without `<unk>` charges much for each word that it lacks, so a span gets one more unit
-/// for every so many words of its longest target.
+/// for each group of this many words in its longest target.
 const TARGET_WORDS_PER_UNIT: usize = 4;
-/// The limit for raising a span's units. The term table writes a bonus as the score exp(units / 10), and not
-/// many more units would overflow a 32-bit float.
+/// The limit for raising a span's units. The term table writes a bonus as the score exp(units / 10), which
+/// overflows a 32-bit float from 888 units on.
 pub const MAX_UNITS: u32 = 800;
 /// A one-word span is raised by at most this many units to beat its rivals.
 const MAX_RAISE_OF_WORD: u32 = 4;
@@ -39,8 +39,8 @@ pub struct ForcedSpans<'a> {
     pub spans: PhraseMap<ForcedSpan<'a>>,
 }
 
-/// A forced span that overlaps an occurrence of another, and must lose to it: it is shorter, or equally long
-/// and later in the alphabet. See [`precedence`].
+/// A forced span that overlaps an occurrence of another, and must lose to it: it has fewer words, or equally
+/// many and is later in the alphabet. See [`precedence`].
 struct Rival {
     /// The rival's words in the sentence.
     positions: Range<usize>,

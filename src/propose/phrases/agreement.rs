@@ -188,7 +188,7 @@ mod tests {
     #[test]
     fn endings_agree_in_words_that_were_never_seen() {
         // The words are "w0a", "w1o", "w2a" and so on. Two of them form a bigram if they end in the same
-        // letter.
+        // letter. Training ignores a bigram's log-probability, here −1.
         let words: Vec<String> =
             (0..120).map(|number| format!("w{number}{}", ["a", "o"][number % 2])).collect();
         let mut bigrams = Vec::new();

@@ -18,13 +18,13 @@ use crate::propose::resources::Resources;
 const MOST_PROPOSED: usize = 6;
 /// A relative weighs its overlap to this power, so that the closest relatives decide.
 const OVERLAP_POWER: i32 = 3;
-/// The translations that no relative has weigh, together, as much as a relative with this overlap. That
-/// lowers all shares if the relatives are few or distant.
+/// The weight of a relative with this overlap is set aside for translations that no relative has. That lowers
+/// all shares if the relatives are few or distant.
 const UNSEEN_OVERLAP: f32 = 0.5;
 /// A target's prior is this, times its share of the weight, times the closest relative's overlap.
 const HIGHEST_PRIOR: f32 = 0.5;
-/// A word of the table is a relative only if its overlap exceeds this. Otherwise it is more often just the
-/// first part of a compound.
+/// A word of the table is a relative only if its overlap exceeds this. With less, the shared letters are more
+/// often just the first part of a compound.
 const LEAST_PREFIX_OVERLAP: f32 = 0.4;
 
 pub static SOURCE: Source = Source {
@@ -58,6 +58,7 @@ fn propose(
         let entry = word_table.entry(row);
         let overlap = prefix_overlap(&query.folded, entry.word);
         if overlap > LEAST_PREFIX_OVERLAP {
+            // `mix` adds the translations, with their weights multiplied by the relative's.
             translations.mix(entry.translations.iter(), overlap.powi(OVERLAP_POWER));
             best_overlap = best_overlap.max(overlap);
         }
@@ -71,8 +72,8 @@ fn propose(
 
     let best = translations.normalised(UNSEEN_OVERLAP.powi(OVERLAP_POWER)).best(MOST_PROPOSED);
     for (rank, (target, share)) in best.iter().enumerate() {
-        // `add` gives no features if the target's spelling rules it out, or if this source has voted for it
-        // before.
+        // `add` gives no features if it drops the target, as it does one with other digits or mixed scripts,
+        // or if this source has voted for it before.
         let Some(features) = candidates.add(target, HIGHEST_PRIOR * share * best_overlap) else { continue };
         features.set("relative.share", share.sqrt());
         features.set("relative.closest", best_overlap);

@@ -29,11 +29,11 @@ pub struct UserInstructions {
     /// The instructions from lexicons and review sheets, by their source words or phrases. Later rows stand
     /// first.
     by_source: HashMap<String, Vec<Instruction>>,
-    /// For each loose key, the first source with that key to have a row that also holds for unknown words in
-    /// another case ([`MatchRule::AnyCaseIfUnknown`]).
+    /// Some rows also hold for unknown words in another case ([`MatchRule::AnyCaseIfUnknown`]). These are
+    /// their sources, by loose key. Of several sources with one key, the first is kept.
     source_by_loose_key: HashMap<String, String>,
     /// The sources in `by_source` with an instruction that holds for known words and phrases too: a
-    /// correction, or a row with a forced option.
+    /// correction, or a row with an option of a forced origin, such as a term or a word to keep.
     overruling_sources: PhraseMap<()>,
     /// The options that an earlier run gave to rare words, frames and spans, by their sources.
     competing: HashMap<String, Vec<TableOption>>,
@@ -49,7 +49,8 @@ pub struct UserInstructions {
     casing: Casing,
 }
 
-/// A term that a phrase of the text matches. Closer matches sort first, and then earlier terms.
+/// A term that a phrase of the text matches. Closer matches sort first: the same spelling, then another case,
+/// then an inflected form. Among equally close ones, earlier terms do.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct MatchedTerm {
     match_kind: MatchKind,
@@ -142,11 +143,12 @@ impl UserInstructions {
         self.matcher.is_some() || !self.overruling_sources.is_empty()
     }
 
-    /// Whether a lexicon gives any option that is left to the decoder's choice: a competing one, or a usable
-    /// one that is neither forced nor a copy.
+    /// Whether a lexicon gives any option that is left to the decoder's choice: a competing one, or any other
+    /// that is neither withheld, a term, a word to keep, a correction nor a copy.
     pub fn has_free_options(&self) -> bool {
         let is_free = |option: &TableOption| option.is_usable() && !option.is_forced() && !option.is_copy();
-        // The authorities up to `Lexicon` are the user's rows and an earlier run's, and not review sheets.
+        // The authorities up to `Lexicon` are those of a lexicon's rows, the user's or an earlier run's,
+        // unless they count as corrections.
         let is_lexicon_with_free_option = |instruction: &Instruction| {
             instruction.authority <= Authority::Lexicon && instruction.options.iter().any(is_free)
         };
@@ -156,7 +158,7 @@ impl UserInstructions {
     /// Makes the `sentences`, which are lists of plain words, the current text, and forgets the terms that
     /// were found in the previous one. Returns for each sentence where it has terms and other sources whose
     /// instructions overrule the table, and its near matches. `is_known` says whether the system can
-    /// translate a word.
+    /// translate a word, which helps to tell an ordinary word from a term that is spelled like it.
     pub fn find_in(
         &mut self,
         sentences: &[Vec<String>],
@@ -238,6 +240,7 @@ impl UserInstructions {
         // Asking as for an unknown word finds the most instructions, including those for other spellings.
         let instructions = self.about(source, GapKind::Unknown);
         let mut options = instructions.into_iter().flat_map(|instruction| &instruction.options);
+        // `is_veto` holds for a withheld option, unless it is a copy.
         options.any(|option| is_veto(option) && rules_out(option, target, self.casing))
     }
 }
