@@ -41,8 +41,8 @@ pub struct ParsedRun<'a> {
 pub struct KeptEntries {
     /// The one-word sources. A word has several items if another word's entries lie between its own.
     pub words: Vec<WordEntries>,
-    /// The entries of the sources that [`GatherPlan::wanted`] selects: those that the text can use, which
-    /// competing options are weighed against.
+    /// The entries of the sources that [`GatherPlan::wanted`] selects. Competing options are weighed against
+    /// them.
     pub wanted: Vec<WantedEntry>,
     /// The entries of the sampled sources, with their word alignments.
     pub sample: Vec<AlignedPair>,
