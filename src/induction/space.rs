@@ -88,7 +88,7 @@ fn widened(halves: &[f16]) -> Vec<f32> {
 pub struct Space {
     pub source: EmbeddedWords,
     pub target: EmbeddedWords,
-    /// The signal that translations from this space are credited to, such as "bilinear".
+    /// The name that a lexicon's column `signal` gives to translations from this space, such as "bilinear".
     pub signal: String,
     /// Makes vectors for source words that have no row, if the vectors came from a fastText model.
     pub(super) subwords: Option<Subwords>,
@@ -100,7 +100,8 @@ pub struct Space {
     coded_dimensions: usize,
     /// Each target's [`Hubness::bias`], or zeros without CSLS.
     pub(super) bias: Vec<f32>,
-    /// Each target's cosine with its nearest source word, or zeros without CSLS.
+    /// Each target's cosine with its nearest source word, or zeros without CSLS. It tells the ensemble
+    /// whether another source word is closer to the target than the one being translated.
     pub(super) nearest_source_cosine: Vec<f32>,
 }
 
@@ -139,7 +140,8 @@ impl Space {
     }
 
     /// Gives the targets in `rows` a new `hubness`, and corrects the scores and order of earlier `searches`.
-    /// Those are not repeated, so each keeps the same targets.
+    /// The searches are not repeated, so each keeps the same targets. Training uses this to put in the
+    /// hubness under a map that has not seen the held-out seeds.
     pub(super) fn replace_hubness(
         &mut self,
         rows: &[usize],
@@ -302,6 +304,8 @@ impl Space {
         let codes: Section<u8> = store.section(&format!("{name}.codes"))?;
         let dimension = source.vectors.width();
         store.ensure(dimension == target.vectors.width())?;
+        // The number of coded dimensions is not stored, but follows from the codes' size. The section has one
+        // byte in each row.
         let coded_dimensions = Codes::dimensions_in(codes.rows(), target.words.len(), dimension)
             .ok_or_else(|| store.damaged())?;
 
@@ -332,7 +336,8 @@ mod tests {
         let source = EmbeddedWords::new(["casa"].into_iter().collect(), &array![[1.0, 0.0]]);
         let target =
             EmbeddedWords::new(["hub", "house"].into_iter().collect(), &array![[1.0, 0.0], [0.75, 0.5]]);
-        // "hub" has the mean cosine 1 with its neighbours, and so the bias −0.5. "house" has the bias 0.
+        // A bias is minus half the mean cosine with the nearest source words: −0.5 for "hub", and 0 for
+        // "house".
         let hubness = [Hubness::of(&[Hit { row: 0, score: 1.0 }]), Hubness::default()];
         let space = Space::new(source, target, Some(&hubness), "test").unwrap();
 

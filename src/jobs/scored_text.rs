@@ -34,6 +34,7 @@ static REMOVED_MARKS: LazyLock<[Mark; 3]> = LazyLock::new(|| {
         Mark::new(r" ?\|\d+-\d+(?:,[^|]*)?\|", "the spans of Moses' -t"),
         // Removing a joint of byte-pair encoding joins the subwords: "app@@ le" becomes "apple".
         Mark::new(r"@@(?: |$)", "the joints of BPE"),
+        // A factored system gives a copied word "UNK" for its other factors, as in "Baum|UNK|UNK".
         Mark::new(r"(?:\|UNK)+\b", "the factors of unknown words"),
     ]
 });
@@ -191,6 +192,7 @@ pub fn warn_of_misleading_scores(
         }
     }
 
+    // BLEU's `tokenizer` would split an escape such as "&apos;" into several tokens.
     if is_escaped(reference) && tokenizer != Tokenizer::None {
         progress.note(&format!(
             "{} is tokenised already, and its escapes are cut up; give --tokenize none",

@@ -51,6 +51,7 @@ impl Gap {
             token: word.to_owned(),
             word: word.to_owned(),
             kind,
+            // `by_spelling` gives `None` for a name or a content word.
             class: Class::by_spelling(word, &Default::default()).unwrap_or(Class::Content),
             usage: Usage::default(),
         }

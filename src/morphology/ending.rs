@@ -45,6 +45,7 @@ impl Ending {
 /// [`SHORTEST_STEM`] letters and the rests are within [`MOST_REMOVED`] and [`MOST_ADDED`]. Unlike
 /// [`Ending::between`], it does not remove accents.
 pub fn differing_ends<'a>(base: &'a str, form: &'a str) -> Option<(&'a str, &'a str)> {
+    // `common_prefix` gives a length in bytes.
     let (stem, removed) = base.split_at(common_prefix(base, form));
     let added = &form[stem.len()..];
     let is_short = removed.chars().count() <= MOST_REMOVED && added.chars().count() <= MOST_ADDED;

@@ -26,6 +26,7 @@ impl Ini {
             }
             self.replace(section, &[]);
             for value in &values {
+                // Unlike `append`, this leaves the value out of a printed ini if an ini cannot hold it.
                 self.append_from_flag(section, value);
             }
         }
@@ -109,6 +110,7 @@ impl Ini {
     fn overwrite_weights(&mut self, text: &str) {
         let words: Vec<&str> = tokens(text).collect();
         for feature in words.chunk_by(|_, next| !next.ends_with('=')) {
+            // `weights_named` gives the line number and the text of the feature's latest weights.
             let (_, old_weights) = self.weights_named(feature[0].trim_end_matches('=')).unwrap_or_default();
             let mut line = feature.to_vec();
             for (position, word) in line.iter_mut().enumerate() {
@@ -129,7 +131,7 @@ mod tests {
     #[test]
     fn flags_and_sections_end_up_in_features_and_weights() {
         let text = "[feature]\nSRILM name=L path=a\n[weight]\nL= 1 2\n[weight-add]\nL= 9 9\n[mapping]\n0 T 0\n1 T 1\n";
-        // A `|` separates the arguments.
+        // A `|` separates the arguments. As in Moses, the unnamed `Distortion` gets the name `Distortion0`.
         let flags = "-feature-add|Distortion|-feature-overwrite|L path=b|Distortion0 tuneable=false|-mapping|0 T 1|\
             -feature-name-overwrite|SRILM KENLM|-weight-overwrite|L= x 3|-weight-add|L= 8 8|Distortion0= 4";
         let flags = Flags::parse(&flags.split('|').map(String::from).collect::<Vec<_>>()).unwrap();

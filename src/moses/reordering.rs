@@ -30,7 +30,8 @@ impl ReorderingTable {
     pub(super) fn from_feature(ini: &Ini, feature: Feature) -> Result<Self> {
         let mut table = Self::default();
         if feature.get("path").is_some() {
-            // As in Moses, a binarised file is preferred to a text file of the same name.
+            // The first of these suffixes with which the file exists is taken. So, as in Moses, a binarised
+            // file is preferred to a text file. If none exists, the bare path counts as a text file.
             let (path, suffix) = ini.feature_file(&feature, &[".minlexr", ".binlexr.idx", "", ".gz"])?;
             table.path = path;
             table.is_text = !suffix.contains("lexr");
@@ -89,8 +90,8 @@ mod tests {
             };
             format!("{} {}", model.key("a", "b"), model.scores_of_new_pair().join(" "))
         };
-        // Of three orientations, monotone gets (1 + 0.5) / 2.5 and each other 0.5 / 2.5. Of two, they get 1.5
-        // / 2 and 0.5 / 2.
+        // Of three orientations, monotone gets (1 + 0.5) / 2.5 and each other 0.5 / 2.5. Of two orientations,
+        // monotone gets 1.5 / 2 and the other 0.5 / 2.
         assert_eq!(line("wbe-msd-bidirectional-fe-allff", 6), "a ||| b ||| 0.6 0.2 0.2 0.6 0.2 0.2");
         assert_eq!(line("monotonicity-f", 2), "a ||| 0.75 0.25");
     }

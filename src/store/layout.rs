@@ -14,8 +14,9 @@ use safetensors::Dtype;
 
 /// The header holds the format's version under this key, which also marks the file as a lexfill model.
 pub const FORMAT_KEY: &str = "lexfill_format";
-/// The version that is written. Format 2 has the same layout as format 1, but more sections. A model of
-/// format 1 learns the content of some of those again when it is loaded, and does without the others.
+/// The version that is written. Format 2 has the same layout as format 1, but more sections. When a model of
+/// format 1 is loaded, some of the missing content is learned again. It does without the rest, such as what
+/// frames and composed phrases need.
 pub const FORMAT_VERSION: u32 = 2;
 /// The name of the section that holds the checksums.
 pub const CHECKSUM_SECTION: &str = "checksums";

@@ -27,6 +27,7 @@ pub struct TableEvidence {
     /// The table's source words with their best translations. It is empty if the system has only a binarised
     /// table, which cannot be read, and no trained model supplies the vocabulary instead.
     pub table: Arc<SystemVocabulary>,
+    /// The target language's rules, which recognise plurals among the translations.
     pub target_morphology: LanguageRules,
 }
 
@@ -35,8 +36,9 @@ impl TableEvidence {
         self.table.sources.is_empty()
     }
 
-    /// Whether the table knows both words well, and no translation of one is related to one of the other. See
-    /// [`Self::translation_prefixes`] for what it must know.
+    /// Whether the table has seen both words at least [`MIN_COUNT`] times, and none of the few best
+    /// translations of one word is related to any of the other's. See [`Self::translation_prefixes`] for the
+    /// exceptions.
     pub fn are_unrelated(&self, one: &str, other: &str) -> bool {
         self.are_unrelated_given_count(one, other, MIN_COUNT)
     }
@@ -96,8 +98,9 @@ impl TableEvidence {
         plural_targets.any(|plural_target| self.target_morphology.is_plural(&target, &plural_target))
     }
 
-    /// The word's best translation, case-folded and without function words at its edges. Returns `None` if
-    /// the table lacks the word, or if nothing is left of the translation.
+    /// The core of the word's best translation, folded. A word that the table lacks in this spelling is
+    /// looked up in its commonest one. Returns `None` if the table lacks the word, or if the translation is
+    /// only a run of several function words.
     fn best_translation(&self, word: &str) -> Option<String> {
         let row = self.table.sources.find(word)?;
         let (target, _) = self.table.translations(row).next()?;

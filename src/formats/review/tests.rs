@@ -26,6 +26,7 @@ fn row(word: &str, choice: &str) -> ReviewRow {
 fn corrections(path: &Path) -> (Vec<String>, String) {
     let notes = Notes::default();
     let sheet = ReviewSheet::of(&Sheet::load(path, WorkbookNumbers::AllDigits).unwrap(), &notes).unwrap();
+    // The authority only ranks the instructions against those of other files, and does not matter here.
     let shown = sheet.instructions(Authority::Correction(1)).map(|instruction| {
         format!("{}={}", instruction.source, instruction.options.first().map_or("", |option| &option.target))
     });
@@ -40,7 +41,8 @@ fn edited(edit: impl Fn(&str) -> String) -> (Vec<String>, String) {
     let path = folder.path().join("review.tsv");
     write(&path, &[row("Koch", "cook"), row("1.50", "1,50")], 1).unwrap().commit().unwrap();
     std::fs::write(&path, edit(&std::fs::read_to_string(&path).unwrap())).unwrap();
-    // The closure tells whether lexfill would make a choice again. Only old sheets without checks need it.
+    // The closure tells whether this run would give a word the same translation as the sheet does. It is
+    // called only for a sheet without the column `check`.
     assert_fails(ensure_replaceable(&path, &|_, _| true), "will not be replaced");
     corrections(&path)
 }

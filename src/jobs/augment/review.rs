@@ -1,7 +1,7 @@
 //! Makes the rows of a review sheet from a built lexicon.
 //!
 //! A row shows a word, a sentence that has it, lexfill's first choice, the runners-up and the rejected
-//! guesses. The rows in which a mistake would do most harm come first: frequent words with a doubtful
+//! candidates. The rows in which a mistake would do most harm come first: frequent words with a doubtful
 //! translation. `formats/review/` writes the file, and reads the reviewer's corrections back.
 
 use std::path::Path;
@@ -19,7 +19,7 @@ use crate::sort;
 /// The harm of a mistake that leaves a word untranslated, against 1 for a wrong translation. A reader sees
 /// that the word is untranslated, and is not misled.
 const HARM_IF_UNTRANSLATED: f32 = 0.25;
-/// A row shows at most this many of lexfill's runners-up, and as many rejected guesses. The table's best
+/// A row shows at most this many of lexfill's runners-up, and as many rejected candidates. The table's best
 /// target, which a rare word's row shows before the runners-up, does not count.
 const OTHERS_SHOWN: usize = 3;
 /// A sentence is cut to this many words on each side of the gap.
@@ -31,8 +31,8 @@ pub struct Review<'a> {
     /// The number of this round of review, from 1.
     round: usize,
     rows: Vec<ReviewRow>,
-    /// The rows with a count of 0, whose words another forced span always covers. They are not written, since
-    /// correcting them could change nothing.
+    /// The rows with a count of 0: wherever their words occur, the forced option of an overlapping span wins.
+    /// They are not written, since correcting them could change nothing.
     covered: Vec<ReviewRow>,
 }
 
@@ -53,9 +53,9 @@ impl<'a> Review<'a> {
     /// Publishes the folder's `outputs`, and then the sheet.
     ///
     /// The sheet may replace an older one only if no reviewer's edit would be lost. Edits are found by the
-    /// checksums in its rows. If it has none, any correction counts as an edit, and so does any choice that
-    /// differs from this run's. A reviewer may save the older sheet while the job runs, so it is checked just
-    /// before each of the two steps.
+    /// checksums in the older sheet's rows. If it has no checksums, any correction counts as an edit, and so
+    /// does any choice that differs from this run's. A reviewer may save the older sheet while the job runs,
+    /// so it is checked just before each of the two steps.
     pub fn publish_after(self, folder: &OutputFolder, outputs: Vec<Output>) -> Result<()> {
         let mut sheet = review::write(self.path, &self.rows, self.round)?;
         sheet.sync()?;
@@ -84,6 +84,8 @@ fn rows(built: &BuiltLexicon, lines: &[&str], syntax: &InputSyntax) -> Vec<Revie
     // `uses` counts the places in the text where the gap's options can be used.
     for ((gap, proposal), &uses) in built.proposed_gaps().zip(&built.uses) {
         let options = built.lexicon.options_of(&gap.word);
+        // This is the table's best target, if the gap is a rare word whose likeliest option is new and
+        // outscores its entries.
         let best_of_table = built.outranked_entries.get(&gap.word);
         let needs_row = gap.kind == GapKind::Unknown
             || options.iter().any(TableOption::is_forced)
@@ -107,7 +109,7 @@ fn rows(built: &BuiltLexicon, lines: &[&str], syntax: &InputSyntax) -> Vec<Revie
             confidence: format!("{:.2}", choice.confidence),
             signal: choice.origin.signal().to_owned(),
             runners_up: runners_up.join("; "),
-            rejected: rejected_guesses(proposal, choice),
+            rejected: rejected_candidates(proposal, choice),
         };
 
         // What comes from the user's own files is taken to be right.
@@ -140,9 +142,9 @@ fn choices<'a>(gap: &Gap, options: &'a [TableOption]) -> Vec<&'a TableOption> {
     choices
 }
 
-/// Lists the likeliest rejected guesses with their confidences and reasons. `choice` is the row's first
+/// Lists the likeliest rejected candidates with their confidences and reasons. `choice` is the row's first
 /// choice.
-fn rejected_guesses(proposal: &Proposal, choice: &TableOption) -> String {
+fn rejected_candidates(proposal: &Proposal, choice: &TableOption) -> String {
     // `Reason::Doubtful` means a confidence under the floor. That explains why a word is untranslated. Beside
     // a translation it tells the reviewer nothing.
     let is_informative = |reason: Reason| choice.is_copy() || reason != Reason::Doubtful;

@@ -1,8 +1,9 @@
 //! Checks an experiment before any of it is run, so that a mistake does not show only after hours.
 //!
-//! The checks make sure that the file has something to do, that all input files exist, that the programs of
-//! the test sets' pipelines and a Moses given by its path exist, and that the settings of each test set,
-//! model and system agree with each other.
+//! The checks make sure that the file has something to do, that all input files exist, that the test sets'
+//! commands and a Moses given by its path exist, and that the settings of each test set, model and system
+//! agree with each other. A *system* here is a `[[system]]` of the file: a Moses system with the settings for
+//! augmenting it.
 
 use std::path::Path;
 
@@ -40,6 +41,7 @@ impl Experiment<'_> {
             self.blame_on(&model.name, self.check_model(model))?;
         }
         for system in &file.systems {
+            // A system translates the test sets that its key `sets` matches, or all if that is empty.
             if !file.sets.iter().any(|set| system.settings.translates(&set.name)) {
                 let problem = format!("{}: `sets` names no set", system.name);
                 return Err(Error::in_file(&file.path, problem, "correct the names"));
@@ -49,8 +51,8 @@ impl Experiment<'_> {
         Ok(())
     }
 
-    /// Checks that there is a model or a system, that systems have a test set, and that `--system`, if given,
-    /// names a model or a system of the file.
+    /// Checks that there is a model or a system, that systems have a test set, and that `--system`
+    /// (`self.only`), if given, names a model or a system of the file.
     fn check_outline(&self) -> Result<()> {
         let file = self.file;
         if file.models.is_empty() && file.systems.is_empty() {
@@ -79,6 +81,7 @@ impl Experiment<'_> {
         if let Some(dev_source) = &training.dev.dev_source {
             self.note_test_sentences_in_dev_set(&model.name, dev_source);
         }
+        // `lemmas` is an optional file of target lemmas, by which an answer may match the `test` dictionary.
         require_files(training.inputs()?.iter().chain(test).chain(&matching.lemmas))
     }
 
@@ -107,8 +110,8 @@ impl Experiment<'_> {
             return Err(Error::call("`ini` is missing", "a system needs a moses.ini to be decoded"));
         };
         if self.moses.is_none() {
-            // The embedded decoder will run the system. This fails if the ini or the flags ask for something
-            // that it lacks.
+            // Without `--moses`, lexfill's own decoder will run the system. `configure` only reads its
+            // settings, and fails if the ini or the flags ask for something that it lacks.
             configure(ini, &self.decoder_flags()?)?;
             if job.layout.form == Some(Form::Markup) || job.layout.binarize.is_some() {
                 return Err(Error::call(
@@ -124,7 +127,7 @@ impl Experiment<'_> {
 
         let mut inputs = job.inputs()?;
         if self.file.model_of(job).is_some() {
-            // The experiment will train this model itself, so it need not exist yet.
+            // The job's model is a `[[model]]` that the experiment will train, so it need not exist yet.
             inputs.retain(|path| Some(path) != job.model.as_ref());
         }
         require_files(inputs)

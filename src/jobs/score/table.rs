@@ -1,4 +1,4 @@
-//! Draws the table of systems as sacreBLEU does, with box characters or for LaTeX.
+//! Draws the table of several systems' scores as sacreBLEU does, with box characters or for LaTeX.
 //!
 //! The input is rows of equally many cells. The first row holds the headings, and at least one more must
 //! follow. The first column is aligned to the right, and the others are centred.

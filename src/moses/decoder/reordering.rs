@@ -123,7 +123,7 @@ impl ReorderingModel {
     }
 }
 
-/// The logarithms of a line's probabilities, floored as in Moses and padded with zeros.
+/// The natural logarithms of a line's probabilities, each at least −100 as in Moses, padded with zeros.
 pub fn log_scores(probabilities: &[f32]) -> ReorderingScores {
     std::array::from_fn(|column| probabilities.get(column).copied().map_or(0.0, log_score))
 }

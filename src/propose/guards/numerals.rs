@@ -56,6 +56,7 @@ impl NumeralGuard {
         };
         let has_all =
             self.numerals.iter().all(|translations| translations.iter().any(|(word, _)| is_in_target(word)));
+        // `Uncounted` tells the user that the candidate does not translate the word's numeral.
         (!has_all).then_some(Reason::Uncounted)
     }
 }
@@ -91,6 +92,7 @@ fn words_at_start<'a>(
     shortest: usize,
     word_table: &'a WordTable,
 ) -> impl Iterator<Item = WordEntry<'a>> {
+    // The boundaries are byte offsets, and the one with index n has n letters before it.
     letter_boundaries(text).skip(shortest).filter_map(|end| word_table.get(&text[..end]))
 }
 
@@ -102,6 +104,7 @@ mod tests {
 
     #[test]
     fn a_numeral_before_a_word_must_be_translated() {
+        // The word table folds case, so "drei" has both "3" and "three".
         let resources = resources("Drei=3 drei=three Fach=subject", "");
         let objects = |word, target, evidence| {
             let guard = NumeralGuard::new(&query(&unknown(word), &resources), &resources.word_table);

@@ -53,6 +53,7 @@ impl FrameModel {
             // All of a word's examples are kept, and their weights are scaled to add up to 1.
             examples.extend(normalise_per_source(of_word, usize::MAX));
         }
+        // This picks the frames with the highest total weights, and labels each example with its output.
         let (frames, examples) = choose_classes(examples, OUTPUTS);
         Self { frames: Json(frames), weights: fit_classifier::<OUTPUTS>(&examples, random) }
     }
@@ -80,14 +81,15 @@ impl FrameModel {
 
 /// Whether the source of these entries is a single word that was seen only a few times.
 fn is_rare_word(pairs: &[AlignedPair]) -> bool {
-    // If the table has no counts, `count_or_guess` assumes that the least likely target was seen once.
+    // An entry's `count` is that of its source. If the table has no counts, `count_or_guess` assumes that the
+    // least likely target was seen once.
     let least_probability = pairs.iter().map(|pair| pair.probability).fold(1.0, f32::min);
     !pairs[0].source.contains(' ') && count_or_guess(pairs[0].count, least_probability) <= HIGHEST_COUNT
 }
 
 fn features(source: &str, core: &str) -> FeatureList {
-    // The first argument tells the two source words of a template apart. A frame has only one source word,
-    // whose position is 0.
+    // The features are the endings and shapes of `source` and of the core's last word. The 0 is the source
+    // word's position, which varies only in templates.
     let mut features = pair_features(0, source, &SOURCE_ENDINGS, core);
     features.push(BIAS_FEATURE);
     features
@@ -98,6 +100,7 @@ fn features(source: &str, core: &str) -> FeatureList {
 fn example(pair: &AlignedPair, targets: &TargetWords) -> Option<Example<Frame>> {
     let target = pair.target.as_str();
     let core = targets.core(target);
+    // `core` leaves a single word as it is, even a function word.
     let has_short_core =
         (1..=LONGEST_CORE).contains(&tokens(core).count()) && !targets.is_function_word(core);
     let has_punctuation = tokens(target).any(|word| !word.contains(char::is_alphanumeric));

@@ -49,8 +49,9 @@ impl Composer<'_> {
             phrases.extend(self.compounds(first_word, halves[0]));
         }
 
-        // Finds the source word whose translation comes first in a text. If the text does not start with a
-        // half's part and a space, as a closed compound does not, the span's first word is taken.
+        // Finds the source word whose translation comes first in a text, since its ending decides which
+        // frames may stand before the text. The span's first word is taken if the text does not start with a
+        // half's part and a space, as in a closed compound.
         let leading_word = |text: &str| {
             let starts_text = |part: &&Part<'w>| {
                 text.strip_prefix(&*part.phrase.text).is_some_and(|rest| rest.starts_with(' '))
@@ -66,7 +67,8 @@ impl Composer<'_> {
     /// head that translates the second: "labour market" gives "Arbeits" and "markt".
     fn compounds(&self, first_word: &str, [first, second]: [&Cell<'_>; 2]) -> Vec<TargetPhrase> {
         // Each item is a modifier, its probability, and the translation that a link made it from ("Arbeit"
-        // for "Arbeits"). That is `None` for a modifier that the table's own compounds have for the word.
+        // for "Arbeits"). The translation is `None` for a modifier that the table's own compounds have for
+        // `first_word`, which the feature `CompoundOwnModifier` marks.
         let mut modifiers = Vec::new();
         for part in first.parts.iter().take(PARTS_PER_COMPOUND) {
             let linked = self.model.compounds.linked_modifiers(&part.phrase.text);
@@ -80,6 +82,8 @@ impl Composer<'_> {
         let mut compounds = Vec::new();
         for head in second.parts.iter().take(PARTS_PER_COMPOUND) {
             for (modifier, probability, made_from) in &modifiers {
+                // `compound` joins the two and adjusts their case. It refuses a head that is too short, or
+                // has anything but letters.
                 let Some(text) = compound(modifier, &head.phrase.text) else { continue };
                 let is_unseen = self.estimator.targets.score(&text).is_none();
                 if is_unseen
@@ -94,6 +98,7 @@ impl Composer<'_> {
                     (Feature::CompoundLogProbability, probability.ln()),
                     (Feature::CompoundOwnModifier, f32::from(made_from.is_none())),
                     (Feature::CompoundUnseen, f32::from(is_unseen)),
+                    // This is the commonness less that of a typical content word, with a lower limit.
                     (Feature::CompoundCommonness, above_typical(phrase.commonness)),
                 ]);
                 for part in made_from.iter().copied().chain([&head.phrase]) {
@@ -116,6 +121,7 @@ impl Composer<'_> {
         source_words: usize,
         combinations: &mut Vec<Combination<'p>>,
     ) {
+        // A part's `profile` is what the classifier of templates needs to know of it.
         let probabilities = self.model.templates.probabilities(&first.profile, &second.profile);
         let is_of_names = is_capitalised(&first.phrase.text) && is_capitalised(&second.phrase.text);
         for (index, template) in self.model.templates.templates().iter().enumerate() {

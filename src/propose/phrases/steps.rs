@@ -72,9 +72,10 @@ impl Step {
     /// Calls `add` with each of the step's features and its value. Millions of steps are scored and then
     /// dropped, so this builds no list.
     ///
-    /// `relative` holds the system's weights for the language model, for each target word and for each option
-    /// used, all relative to the table's. The features that bear on those scores are scaled by them, so that
-    /// one set of fitted weights suits every system.
+    /// `relative` holds the decoder's weights, divided by the sum of the table's positive weights. Besides
+    /// the language model's, these are the *rewards* in the features' names: what a translation gains for
+    /// each target word (`word`) and for each option that it uses (`phrase`). Features are scaled by them so
+    /// that one set of fitted weights suits every system.
     #[inline]
     pub fn describe(
         &self,
@@ -86,6 +87,8 @@ impl Step {
         match self {
             Self::Frame(frame) => {
                 add(Feature::FrameBias, 1.0);
+                // A frame is penalised for being less likely than no frame, but gains nothing for being
+                // likelier.
                 add(Feature::FrameLogOdds, frame.log_odds.min(0.0));
                 add(
                     Feature::FrameCommonness,
@@ -105,6 +108,7 @@ impl Step {
             Self::Join(join) => {
                 add(Feature::JoinBias, 1.0);
                 add(Feature::JoinLogProbability, join.probability.ln());
+                // The two parts as separate options would gain this reward twice, and their join only once.
                 add(Feature::JoinPhraseReward, relative.phrase);
                 add(Feature::JoinSwapped, f32::from(join.is_swapped));
                 add(Feature::JoinCommonness, language_model * junctions.added_commonness);

@@ -47,6 +47,7 @@ struct EdgeWord {
     in_language_model: TargetWord,
     /// The natural logarithm of its unigram probability, or of that for unseen words if it has none.
     commonness: f32,
+    /// The vectors from which its agreement with the word before or after it is computed.
     agreement: AgreementVectors,
 }
 
@@ -64,9 +65,11 @@ pub struct Combination<'a> {
 
 /// Makes and combines target phrases, and estimates them as the decoder will.
 pub struct Estimator<'a> {
+    /// The target language model's unigrams and bigrams, whose scores are log₁₀ probabilities.
     pub targets: &'a TargetWords,
     pub agreement: &'a AgreementModel,
-    /// The system's weights for the language model and for each target word, relative to the table's.
+    /// The decoder's weights, divided by the sum of the table's positive weights to put them on the scale of
+    /// an entry's log-probability. `word` is what an option gains for each target word.
     pub relative_weights: RelativeWeights,
     /// The fitted weights that turn a phrase's features into its score.
     pub weights: &'a Weights,
@@ -125,6 +128,7 @@ impl Estimator<'_> {
             previous_word = Some(&*phrase.last_word);
         }
 
+        // `describe` hands out each of the step's own features with its value.
         step.describe(&junctions, self.relative_weights, |feature, value| {
             score += self.weights.of(feature) * value
         });
@@ -283,8 +287,8 @@ mod tests {
         let best = estimator.best_combinations(&combinations, 2, ESTIMATE_BEAM, &|_| true);
         // "tinto vino" has no bigram, and falls out of the beam.
         assert_eq!(best.iter().map(|phrase| &*phrase.text).collect::<Vec<_>>(), ["vino tinto"]);
-        // The score is -1 and -2 for the parts, and 0.5 for `JoinBias`. In log₁₀, "vino" has -3, and "tinto"
-        // after it -0.5.
+        // The score is -1 and -2 for the parts, and 0.5 for `JoinBias`, which is 1 for each join. In log₁₀,
+        // "vino" has -3, and "tinto" after it -0.5.
         assert_eq!(best[0].score, -2.5);
         assert!((best[0].log_probability - LN_10 * -3.5).abs() < 1e-5);
         assert!((combinations[1].estimate - (-2.5 + LN_10 * -3.5)).abs() < 1e-5);

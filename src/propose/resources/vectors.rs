@@ -35,8 +35,8 @@ impl Vectors {
         self.model().is_some_and(|model| model.space().target.words.exact(word).is_some())
     }
 
-    /// Returns the vector of a source word's exact spelling, or else of its commonest one. For a word that it
-    /// lacks in any case, a model with fastText's character n-grams builds a vector from those.
+    /// Returns the vector of a source word's exact spelling, or else of its commonest one. If neither exists,
+    /// a model with fastText's character n-grams builds a vector from those.
     pub fn of_source_word(&self, word: &str) -> Result<Option<Vec<f32>>> {
         let Some(model) = self.model() else { return Ok(None) };
         let mut vector = model.space().vector(word)?;
@@ -47,7 +47,7 @@ impl Vectors {
     }
 
     /// Sums the vectors of a target phrase's words, and scales the sum to unit length. Returns `None` if a
-    /// word has no vector in any case.
+    /// word has no vector, even when case is ignored.
     pub fn of_target_phrase(&self, phrase: &str) -> Result<Option<Vec<f32>>> {
         self.model().map_or(Ok(None), |model| model.space().phrase_vector(phrase))
     }
