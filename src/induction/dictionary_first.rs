@@ -38,6 +38,8 @@ pub fn put_dictionary_first(
         guessed.entry(indices[&fold(&guess.target)]).or_insert(guess);
     }
 
+    // A listed translation is credited to the dictionary (`signal`), but keeps any `contributions`, which
+    // explain the score that the ensemble gave it.
     let mut listed = Vec::new();
     for (index, (translation, weight)) in dictionary.translations(word).enumerate() {
         let (probability, contributions) = guessed

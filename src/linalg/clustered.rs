@@ -116,6 +116,7 @@ impl ClusteredSearch<'_> {
         let pivots: Vec<usize> = queries.iter().copied().step_by(queries.len().div_ceil(CLUSTERS)).collect();
         let pivot_vectors = (self.query_vectors)(&pivots)?;
         // The index searches only the vectors' leading dimensions, so the pivots are cut to the same length.
+        // `Sketch::Whole` cuts them no further.
         let leading_dimensions = pivot_vectors.slice(s![.., ..self.index.codes().dimensions]);
         let pivot_codes =
             OwnedCodes::of(&leading_dimensions.as_standard_layout().into_owned(), Sketch::Whole);
@@ -142,6 +143,8 @@ impl ClusteredSearch<'_> {
         for cluster in clusters {
             cluster_vectors.push((self.query_vectors)(cluster)?);
         }
+        // Both `nearest` and `roughly_nearest` score by the codes, but the latter may also miss some hits.
+        // A bias would be added to each row's score.
         let no_bias = vec![0.0; self.index.len()];
         let shortlists = nearest(&centres(&cluster_vectors), self.index.codes(), &no_bias, SHORTLIST_ROWS);
 

@@ -108,6 +108,7 @@ impl InputSyntax {
         if !is_rereadable(path) {
             return Ok(None);
         }
+        // Unlike `open_text`, `open` keeps the mark.
         let start = Input::open(path)?.peek(PEEKED_BYTES)?;
         if encoding_rs::Encoding::for_bom(&start).is_none() {
             return Ok(None);

@@ -95,7 +95,7 @@ struct Bigram {
 }
 
 /// Reads the words that `is_wanted` accepts, and up to `max_bigrams` of the most probable bigrams, whose
-/// words need not be wanted. `codec` is the file's character encoding. All words are made plain before
+/// words need not be wanted. `codec` is the file's character encoding. All words lose Moses' escapes before
 /// `is_wanted` sees them or they are stored.
 pub fn target_words(
     path: &Path,
@@ -158,6 +158,7 @@ mod tests {
     #[test]
     fn unigrams_become_target_words() {
         let targets = target_words(file(ARPA).path(), Codec::default(), 0, |_| true).unwrap();
+        // The most probable word comes first, and a word's score is its log₁₀ probability.
         assert_eq!(targets.words().iter().collect::<Vec<_>>(), ["a\u{b}b", "'s"]);
         assert_eq!(targets.score("'s"), Some(-2.0));
     }

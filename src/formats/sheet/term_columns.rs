@@ -108,6 +108,7 @@ impl Sheet {
         if let Some(names) = names {
             self.take_header_with(names, expected);
         }
+        // This keeps any header that the user's headings have just found.
         self.find_header(expected);
         let doubtful_header = if self.header.is_none() { self.take_doubtful_header(expected) } else { None };
 
@@ -134,6 +135,7 @@ impl Sheet {
 
         match doubtful_header {
             Some(header) => Err(header.unclear_columns_error(&self.path)),
+            // Unlike `into_pairs_in`, this chooses the columns itself.
             None => self.into_pairs(expected, progress),
         }
     }
@@ -223,6 +225,7 @@ impl PairSheet {
         if let Some(header) = &self.header
             && let Some(language) = header.language_of(chosen)
         {
+            // Languages are equal even if their regions differ.
             let same = header.language_columns.iter().filter(|named| named.language == *language);
             return same.map(|named| term_column(named.column, named.language.region())).collect();
         }

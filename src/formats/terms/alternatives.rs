@@ -75,9 +75,9 @@ fn split_at_weak_separator<'a>(text: &'a str, opposite: &str, side: PairSide) ->
     let shortest_length = parts.iter().map(|part| tokens(part).count()).min()?;
     let has_too_short_part = shortest_length + 1 < opposite_length;
     // "Schraube, verzinkt" and "screw, galvanised" are each one term, with the noun first as in an index. The
-    // first shows it by a later part that is capitalised differently from the first, and is no acronym. The
-    // second shows it by starting without a capital, and by a part that is shorter than the opposite cell,
-    // such as "verzinkte Schraube". Only a source is tested for this.
+    // German one shows it by a later part that is capitalised differently from the first, and is no acronym.
+    // The English one shows it by starting without a capital, and by a part with fewer words than the
+    // opposite cell, "verzinkte Schraube". Only a source is tested for this.
     let differs_in_case =
         |part: &&str| is_capitalised(part) != is_capitalised(parts[0]) && part.contains(char::is_lowercase);
     let is_inverted_source = side == PairSide::Source
@@ -105,13 +105,17 @@ mod tests {
     #[test]
     fn a_mark_inside_one_term_stays() {
         for (cell, opposite) in [
+            // A part ends in a full stop.
             ("Washington, D.C.", "Washington"),
             ("Acme, Inc.", "Acme"),
+            // A part is too short.
             ("Ministry of Food, Farming", "Ministerium für Ernährung und Landwirtschaft"),
+            // The slash has no spaces around it.
             ("input/output", "Eingabe"),
             ("client/server", "Client-Server"),
             ("km/h", "Stundenkilometer"),
             ("TCP/IP", "TCPIP"),
+            // The parts start with a digit, the text is tokenised, and the semicolon ends an escape.
             ("1,5 l", "anderthalb Liter"),
             ("Smith , John", "Chef"),
             ("dog &apos;s", "Hundes"),

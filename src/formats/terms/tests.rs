@@ -68,7 +68,7 @@ fn every_format_gives_the_same_terms() {
     let multiterm: Vec<u8> =
         format!("\u{feff}{multiterm}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     // These are a sheet without a header, an IATE export, four sheets with different headers, a gettext PO
-    // file, and Weblate's TBX.
+    // file, and Weblate's TBX. "NonTerm" is memoQ's word for a forbidden term.
     let others = [
         "Platte\thard disk\nPlatte\tdisc\tforbidden\n",
         "E_ID|L_CODE|T_TERM|T_EVALUATION\n7|en|hard disk|\n7|en|disc|Deprecated\n7|de|Platte|\n8|en|alone|\n",
@@ -135,6 +135,7 @@ fn a_term_that_is_not_to_be_translated_is_its_own_target() {
     for saved in [
         "term,translatable,en\nMarkt,no,\n",
         "de,en,Do not translate\nMarkt,market,x\n",
+        // "DNT" stands for "do not translate".
         "de,en\nMarkt,DNT\n",
         &tbx(&[("weblate-flags=\"read-only\"", "Markt", "en", "")]),
     ] {

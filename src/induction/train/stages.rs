@@ -37,7 +37,7 @@ pub struct Trainer<'a> {
 
 /// The method as fitted without the first *fold*, which is a set of held-out seeds.
 pub struct TrialFit {
-    /// The sets of seeds to hold out. Only an ensemble has more than one.
+    /// The sets of seeds to hold out. Only an ensemble has more than one, to fit its ranker on.
     folds: Vec<Seeds>,
     /// The fitted maps, which *embed* words: they carry their vectors into the shared space.
     embedder: Embedder,
@@ -59,6 +59,7 @@ pub struct FinalFit {
     scorer: TargetScorer,
     /// BPR's model of the vectors, if an ensemble uses it as a signal.
     bpr: Option<Embedder>,
+    /// The sharpness for dot products in the shared space, and that for the `scorer`'s scores.
     pub sharpness: Sharpness,
 }
 
@@ -72,6 +73,8 @@ impl Trainer<'_> {
             seeds.folds_for_test(random_seed)
         };
         let held_out = &folds[0];
+        // `for_trial_fits` and `for_final_fit` only fill in the default rounds of self-learning, of which an
+        // ensemble's trial fits have fewer. Such a round takes mutual nearest neighbours as further seeds.
         let settings = settings.for_trial_fits(seeds.len());
         let embedder =
             Embedder::fit(languages.vectors(), &seeds.without(held_out), &settings, random_seed, progress)?;
@@ -175,6 +178,7 @@ impl Trainer<'_> {
                     progress,
                 )?)
             }
+            // AvgMax compares two words by their images alone, and takes only the first pair of files.
             Method::Avgmax => images
                 .into_iter()
                 .next()
@@ -228,6 +232,7 @@ impl FinalFit {
             ensemble.bpr = Some(Space::new(sources, targets, bpr_hubness, "bpr")?);
         }
 
+        // A space's last argument names the evidence that its guesses are credited to.
         let mut space = Space::new(sources, targets, hubness.as_deref(), embedder.signal)?;
         // Vectors that are made from character n-grams must be mapped like the other source vectors.
         if let Some(subwords) = &mut subwords {

@@ -97,6 +97,7 @@ impl LexiconBuilder {
             system,
             model: model.as_ref(),
             languages: &job.languages,
+            // The vocabulary keeps all target words and each source word's best translations, but no bigrams.
             depth: SurveyDepth::Words,
             gather_plan,
             as_is: job.system.as_is,
@@ -120,6 +121,7 @@ impl LexiconBuilder {
         let lexicons = lexicons.read(&expected, progress)?;
         let termbase = formats::terms::read(&job.terms, &job.columns, &expected, progress)?;
         let keep = job.keep.as_deref().map(formats::keep::read).transpose()?.unwrap_or_default();
+        // This holds what is needed to match terms in the text, such as the rules for case and endings.
         let source_language = SourceLanguage::new(&languages, table_words(&survey, model.as_ref()));
         let user = UserInstructions::new(lexicons.instructions, termbase.terms, keep, source_language);
         let policy = job.choosing.policy(&languages)?;
@@ -163,7 +165,8 @@ impl LexiconBuilder {
 
         // The user's terms and other instructions may be about known words and spans, which then become gaps
         // too. They cannot reach across a word that one of the text's own XML tags translates, so they are
-        // sought in the runs of words between such tags.
+        // sought in the runs of words between such tags. `built.terms` is the report on the terms, which
+        // starts with their near matches.
         let mut runs = Vec::new();
         if self.proposer.user().may_overrule_table() {
             runs.extend(lines.iter().flat_map(|line| syntax.runs_of_words(line)));
@@ -178,6 +181,7 @@ impl LexiconBuilder {
 
         // Where forced spans overlap, this decides which of them holds.
         built.settle_overlaps(&runs);
+        // These add the terms' uses to `built.terms`, and what became of the gaps to `built.tally`.
         built.count_terms();
         built.count_outcomes();
         self.add_competing(&sentences, &mut built);
@@ -237,6 +241,7 @@ impl LexiconBuilder {
             vocabulary: &self.survey.vocabulary,
             most_options: self.choosing.k.map(usize::from),
             offers_copy: !self.choosing.no_copy,
+            // Moses may be set to drop or mark unknown words, which an entry for the copy would prevent.
             drops_or_marks_copies: self.system.drops_or_marks_copies(),
             casing: self.proposer.user().casing(),
             inflect: &|gap, proposal, target| self.inflect(gap, proposal, target),
@@ -262,7 +267,8 @@ impl LexiconBuilder {
         }
     }
 
-    /// Returns a term's `target` and its inflected forms, each with its scores.
+    /// Returns a term's `target` and its inflected forms, each with its scores. `proposal.is_plural` says
+    /// whether the gap is the plural of the term's source.
     fn inflect(&self, gap: &Gap, proposal: &Proposal, target: &str) -> Vec<(String, Scores)> {
         let is_seen_pair =
             |first: &str, second: &str| self.word_pairs().is_some_and(|pairs| pairs.has(first, second));

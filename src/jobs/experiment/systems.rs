@@ -1,9 +1,9 @@
 //! Translates one of an experiment's test sets with one of its systems.
 //!
 //! There are up to three steps, which write to `systems/SYSTEM/SET/`. "prepare" augments the system for the
-//! set, or just copies a baseline's ini. "decode" translates. "finish" runs the user's own commands, such as
-//! a detokeniser, on the translation. The user's `prepare` commands are not the step "prepare": `pipeline.rs`
-//! has already run them on the set's source.
+//! set, or just copies a baseline's ini. "decode" translates. "finish" runs the user's own commands, if
+//! there are any, such as a detokeniser, on the translation. The user's `prepare` commands are not the step
+//! "prepare": `pipeline.rs` has already run them on the set's source.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -77,6 +77,8 @@ impl Experiment<'_> {
         // The new ini holds absolute paths, so it must be written again if the folder has moved.
         let settings = json!([without_paths, self.seed, std::path::absolute(folder).ok()]);
 
+        // The closure returns the step's result and the files that it wrote. If the step is up to date, `run`
+        // returns the recorded result without calling it.
         self.step(format!("prepare {label}"), settings, &inputs).run(self.progress, &mut || {
             // With a dev set, `augment` refits the word penalty, even if it has no options to add.
             let is_baseline = !job.has_translations() && job.dev.dev_source.is_none();
@@ -97,6 +99,7 @@ impl Experiment<'_> {
         let mut inputs = System::from_ini(Ini::read_with_flags(&ini, &self.decoder_flags()?)?)?.files();
         inputs.push(source.to_owned());
         inputs.extend(self.moses.map(programs::locate));
+        // This fails if the translation would replace one of these files.
         protect_inputs(&translations, inputs.iter().chain(&set.reference))?;
 
         let settings = json!(self.file.general.decoder_flags);
@@ -109,6 +112,7 @@ impl Experiment<'_> {
 
     /// Decodes with the Moses program if this run names one, and otherwise with the embedded decoder.
     fn decode(&self, ini: &Path, source: &Path, translations: &Path) -> Result<()> {
+        // "translation" names the ledger. The inputs to protect are left empty, as `decode_step` checks them.
         let folder = OutputFolder::open(translations.parent().unwrap_or(self.folder), "translation", &[])?;
         let translations = &folder.join(translations.file_name().unwrap_or_default());
         // This fails early if the translation would replace a file of the user's.
@@ -128,7 +132,7 @@ impl Experiment<'_> {
 }
 
 /// Copies a baseline's ini to `folder`, with absolute paths so that it runs from any directory. A system
-/// without an ini gets no file.
+/// without an ini gets no file, but `check.rs` has already refused such a system.
 fn copy_ini(system: &System, folder: &Path) -> Result<()> {
     // The copy goes into the same ledger as the files of `augment`. So if the settings change, an augmented
     // system can replace the baseline, and the other way round.

@@ -25,8 +25,9 @@ impl SystemVocabulary {
     /// Makes the vocabulary that the system would have if its training data had lacked the source words in
     /// the `hidden_rows`. They should be words that it saw only once or twice, because the target side is
     /// adjusted only for that case: of the words in their translations, it loses those that it has seen once.
-    /// It also loses all bigram scores, and the bigrams themselves if they would give those translations
-    /// away. The remaining words' rows may differ from those in `self`.
+    /// It also loses all bigram scores. If the language model has nearly all bigrams of those translations,
+    /// which would give them away to the ranker, it loses its whole list of bigrams too. The remaining words'
+    /// rows may differ from those in `self`.
     pub fn without(&self, hidden_rows: &[usize]) -> Self {
         let mut hidden_targets = Vec::new();
         for &row in hidden_rows {
@@ -82,6 +83,7 @@ mod tests {
         assert_eq!(extended.best_pairs(), [("Haus", "house"), ("Baum", "tree")]);
         // The weight 1 is divided by `MIN_WEIGHT_SUM`.
         assert_eq!(extended.statistics_of(1, "tree").unwrap().probability, 0.5);
+        // A word that only the dictionary has does not count as in the table.
         assert!(extended.is_in_table("Haus"));
         assert!(!extended.is_in_table("Baum"));
 

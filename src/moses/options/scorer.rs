@@ -34,8 +34,8 @@ const WIDEST_SCORE: f32 = 69.0;
 /// Scores candidates for one system.
 pub struct Scorer<'a> {
     /// The decoder's weights for the language model, a target word and a phrase, each relative to the sum of
-    /// the table's weights. Some features are multiplied by them, to suit systems that were tuned
-    /// differently.
+    /// the table's positive weights. Some features are multiplied by them, to suit systems that were tuned
+    /// differently. The weight `word` is the word penalty's, negated, and is the "Reward" in features' names.
     pub relative_weights: RelativeWeights,
     /// The fitted weights of the features.
     weights: &'a Weights,
@@ -54,8 +54,9 @@ impl<'a> Scorer<'a> {
     /// language model differs, since the scores offset the ranker's use of them.
     pub fn new(system: &System, survey: &'a Survey, targets: &'a TargetWords, weights: &'a Weights) -> Self {
         let table_weights = TableWeights::of(system, &survey.shape);
-        // An entry with ln(inverse) = 1 and ln(direct) = 0 scores just the inverse columns' share. The
-        // `neutral` option fills any column with a negative weight, and the last argument means no boost.
+        // An entry with ln(inverse) = 1 and ln(direct) = 0 scores just the inverse columns' share. A column
+        // with a negative weight takes its value from `neutral`, and so adds ln 1 = 0. The last argument
+        // means no boost.
         let neutral = TableOption::new("", 1.0, Origin::Lexicon);
         let probe =
             TableOption { scores: Scores { direct: 1.0, inverse: std::f32::consts::E }, ..neutral.clone() };
@@ -72,8 +73,9 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// Returns the options for a gap's `candidates`, which must be sorted, best first. A gap of the kind
-    /// `Known` gets none, and a rare word only some.
+    /// Returns the options for a gap's `candidates`, which must be sorted, best first. A rare word gets
+    /// only some. A `Known` gap, which exists only because the user has given an instruction for it or asked
+    /// about it, gets none.
     pub fn options(&self, gap: &Gap, candidates: &[Candidate]) -> Vec<TableOption> {
         match gap.kind {
             GapKind::Unknown => self.for_unknown_word(candidates),
@@ -87,8 +89,8 @@ impl<'a> Scorer<'a> {
     }
 
     /// Returns the score that an option has once it is an entry of the table, without any boost: the weighted
-    /// mean of the logarithms in its columns. `best` is its source's first option, whose values fill any
-    /// column with a negative weight unless the option is a competing one.
+    /// mean of the logarithms in its columns. A column with a negative weight would favour the worst option,
+    /// so it holds the value of `best`, the source's first option, or 1 if `option` is a competing one.
     pub fn score_of_entry(&self, option: &TableOption, best: &TableOption) -> f32 {
         self.table_weights.mean_log_score(&self.table_weights.column_scores(option, best, 1.0))
     }
@@ -161,7 +163,8 @@ impl<'a> Scorer<'a> {
     }
 }
 
-/// Describes a target whose `share` is its part of all candidates' confidence, with the copy's favoured.
+/// Describes a target whose `share` is its part of all candidates' confidence, after [`COPY_FAVOUR`] is
+/// applied. Its *extra words* are those beyond the first.
 ///
 /// The ranker has already weighed how common each target is. The decoder's language model would do so again,
 /// and prefer "bacteria" to "gut bacteria". The feature for commonness has a negative weight that takes this
@@ -197,6 +200,7 @@ fn rare_word_features(
         (Feature::RareExtraWords, extra_words(target)),
         (Feature::RareExtraWordsByReward, relative.word * extra_words(target)),
     ]);
+    // The rival is the target of the table's best entry for the word.
     if let Some((rival, score)) = entries.options.first() {
         features.add(Feature::RareRivalScore, *score);
         features.add(Feature::RareRivalExtraWordsByReward, relative.word * extra_words(rival));

@@ -35,12 +35,13 @@ pub fn rewrite(
 
     for (reordering, path) in system.reorderings.iter().zip(&destination.reorderings) {
         if let Some(path) = path {
-            // Moses adds ".minlexr" itself.
+            // If the new file is binarised, Moses adds its extension ".minlexr" itself.
             let named = if destination.is_binarised { path.with_extension("") } else { path.clone() };
             ini.set_argument(reordering.feature.line, "path", &absolute_for_moses(&named)?);
         } else if entries.has_free_options() {
             // There is no new file, since the old table is binarised and cannot get lines for the new pairs.
-            // They get `default-scores` instead, unless all are forced or copies.
+            // They get `default-scores` instead. If all are forced or copies, the argument is left out, so
+            // that sentences without a forced span are translated just as before.
             default_scores::add(&mut ini, system, reordering, progress);
         }
     }
@@ -69,8 +70,8 @@ pub fn rewrite(
     Ok(Some(ini))
 }
 
-/// Notes the flags that Moses needs for markup, or the `table-limit` that it needs if a word has more options
-/// than the limit lets through. A limit of 0 means none.
+/// Notes the flags that Moses needs for markup, or the `table-limit` that it needs if a word has more
+/// options, apart from competing ones, than the limit lets through. A limit of 0 means none.
 fn advise_without_ini(
     system: &System,
     destination: &Destination,

@@ -103,8 +103,8 @@ fn repeat_count(element: &Element, attribute: &str) -> usize {
     element.attribute(attribute).and_then(|count| count.parse().ok()).unwrap_or(1)
 }
 
-/// Returns the text that a cell displays. Its stored value is returned instead if it is a number whose digits
-/// are all wanted, if it is a truth value, or if nothing is displayed.
+/// Returns the text that a cell displays. Its stored value is returned instead if it is a number and
+/// `numbers` asks for all digits, if it is a truth value, or if nothing is displayed.
 fn cell_text(cell: &Element, numbers: WorkbookNumbers) -> String {
     let number = cell.attribute("value");
     if numbers == WorkbookNumbers::AllDigits
