@@ -53,12 +53,12 @@ fn a_word_matches_however_it_is_cased_or_broken() {
 
 #[test]
 fn a_forbidden_pair_is_never_offered_and_a_preferred_one_comes_first() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::with_short_vectors();
     sandbox.write(
         "terms",
         "de;en;status\nHonig {m};honey;forbidden\nHonig;syrup;\nHonig;nectar [bot.];preferred\n",
     );
-    for vectors in ["", VECTORS] {
+    for vectors in ["", SHORT_VECTORS] {
         sandbox.ok(&format!("train --ini demo/moses.ini {vectors} --dictionary demo/dictionary.tsv --dictionary terms -o model"));
         let rows = sandbox.shell("echo Honig | lexfill translate --model model", 0).out;
         assert!(rows.starts_with("Honig\tnectar\t") && !rows.contains("honey"), "{rows}");

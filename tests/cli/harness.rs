@@ -9,6 +9,8 @@ use tempfile::TempDir;
 pub const LEXFILL: &str = env!("CARGO_BIN_EXE_lexfill");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const VECTORS: &str = "--source-vectors demo/de.vec.gz --target-vectors demo/en.vec.gz";
+/// The files of [`Sandbox::with_short_vectors`].
+pub const SHORT_VECTORS: &str = "--source-vectors short.de.vec --target-vectors short.en.vec";
 
 pub const TABLE: &str = "\
 Haus ||| house ||| 0.5 0.4 0.8 0.7 ||| 0-0 ||| 9 9 8 ||| |||
@@ -45,6 +47,17 @@ impl Sandbox {
         });
         let sandbox = Self::new();
         sandbox.write("model", bytes);
+        sandbox
+    }
+
+    /// With the first 64 dimensions of the demo's vectors. They train several times as fast, for tests
+    /// that need a model but not its accuracy.
+    pub fn with_short_vectors() -> Self {
+        let sandbox = Self::new();
+        for language in ["de", "en"] {
+            let cut = format!("gzip -dc demo/{language}.vec.gz | tail -n +2 | cut -d ' ' -f 1-65");
+            sandbox.shell(&format!("{cut} > short.{language}.vec"), 0);
+        }
         sandbox
     }
 

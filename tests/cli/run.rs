@@ -1,9 +1,12 @@
 use crate::harness::*;
 
-/// With the demo's file as `demo.toml`, over a copy of its text.
+/// With the demo's file as `demo.toml`, over a copy of its text and short vectors.
 fn sandbox() -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::with_short_vectors();
     let config = std::fs::read_to_string(format!("{ROOT}/configs/demo.toml")).unwrap();
+    let config = config
+        .replace("../testdata/demo/de.vec.gz", "short.de.vec")
+        .replace("../testdata/demo/en.vec.gz", "short.en.vec");
     sandbox.write(
         "demo.toml",
         config.replace("../testdata/demo/test.de", "test.de").replace("../testdata/", ""),

@@ -59,7 +59,7 @@ fn cut_vectors_leave_the_earlier_model_whole() {
 fn a_failed_write_or_a_kill_leaves_nothing_half_written() {
     let sandbox = augmented();
     let before = (sandbox.snapshot(""), sandbox.snapshot("out"));
-    for job in [AUGMENT, &format!("train {VECTORS} --ini demo/moses.ini -o model")] {
+    for job in [AUGMENT, "train --ini demo/moses.ini -o model"] {
         assert_has(
             &sandbox.shell(&format!("trap '' XFSZ; ulimit -f 8; lexfill {job}"), 1).err,
             "free some space",

@@ -89,10 +89,11 @@ fn images_rank_by_their_features() {
 
 #[test]
 fn the_ensemble_puts_the_dictionary_first_learns_to_trust_titles_and_explains() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::with_short_vectors();
     sandbox.write("mine.tsv", "Honig\tliquid gold\n");
     sandbox.shell("cat demo/dictionary*.tsv > titles", 0);
-    train(&sandbox, "--dictionary demo/dictionary.tsv --dictionary mine.tsv --titles titles");
+    let files = "--dictionary demo/dictionary.tsv --dictionary mine.tsv --titles titles";
+    sandbox.ok(&format!("train {SHORT_VECTORS} --source-lang de --target-lang en {files} -o model"));
     assert_eq!(first(&sandbox, "honig"), "liquid gold dictionary");
     let scores = scores(&sandbox, "");
     assert!(

@@ -66,17 +66,21 @@ fn the_table_alone_gives_seeds_and_the_dimensions_may_differ() {
 
 #[test]
 fn only_the_targets_are_capped() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::with_short_vectors();
     let sources = sandbox.read("demo/de.vec.gz").lines().count() - 1;
     assert_has(
-        &train(&sandbox, "--max-targets 3000 -o model").err,
+        &sandbox
+            .ok(&format!(
+                "train {SHORT_VECTORS} --dictionary demo/dictionary.tsv --max-targets 3000 -o model"
+            ))
+            .err,
         &format!("{sources} source and 3000 target words"),
     );
 }
 
 #[test]
 fn useless_seeds_fail_with_their_cause() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::with_short_vectors();
     sandbox.shell(
         "paste <(cut -f 1 demo/dictionary.tsv) <(cut -f 2 demo/dictionary.tsv | sort) > misaligned.tsv",
         0,
@@ -88,9 +92,9 @@ fn useless_seeds_fail_with_their_cause() {
         ("swapped.tsv", "columns seem swapped"),
         ("few.tsv", "only 1 seed word"),
     ] {
-        sandbox.fails(&format!("train {VECTORS} --dictionary {file} -o model"), 1, cause);
+        sandbox.fails(&format!("train {SHORT_VECTORS} --dictionary {file} -o model"), 1, cause);
     }
-    sandbox.fails(&format!("train {VECTORS} --method bpr --rank 9 -o model"), 2, "belong to");
+    sandbox.fails(&format!("train {SHORT_VECTORS} --method bpr --rank 9 -o model"), 2, "belong to");
     assert!(!sandbox.path("model").exists());
-    sandbox.ok(&format!("train {VECTORS} --reversed-dictionary swapped.tsv -o model"));
+    sandbox.ok(&format!("train {SHORT_VECTORS} --reversed-dictionary swapped.tsv -o model"));
 }

@@ -101,7 +101,7 @@ flags! {
 
 flags! {
     struct Guarding {
-        /// Do not offer a translation, frame or composed phrase whose chance of being right is below this [default: 0.16; 0 for translate and --raw]
+        /// Do not offer a translation, frame or composed phrase whose chance of being right is below this [default: 0.16 for unknown words, less for other gaps; 0 for translate and --raw]
         #[arg(long, value_name = "P")]
         min_confidence: Option<f32>,
         /// A file of targets that the model must never offer, one a line; may be repeated
