@@ -5,8 +5,8 @@
 //! softmax over its list, and the objective is the BLEU of the expected n-gram counts (Smith and Eisner
 //! 2006), averaged over the systems.
 //!
-//! The length of the output is left to each system's word penalty. Otherwise the fit would shorten or lengthen
-//! all new options to suit these dev sets, and other texts need other lengths.
+//! Some of what a change gains comes merely from making the output shorter or longer. That suits these dev
+//! sets, but other texts need other lengths, so such a gain counts only in part.
 //!
 //! The lists show only translations near the present best ones. A penalty therefore keeps the change small.
 
@@ -26,6 +26,9 @@ const PENALTY: f32 = 1.0;
 /// This is added to each feature's variance, so that the weight of a feature that is seldom on stays in check
 /// too.
 const LEAST_VARIANCE: f32 = 0.02;
+/// The share of a gain by length alone that is not counted. At 0 the fit favours short options, since the dev
+/// sets' output is a little too long. At 1 nothing holds the length, and the output grows.
+const LENGTH_DISCOUNT: f32 = 0.5;
 /// The number of steps of gradient ascent.
 const STEPS: usize = 60;
 
@@ -86,11 +89,11 @@ fn bleu_gradient(lists: &[NbestList], changes: &WeightVector) -> WeightVector {
         .collect();
 
     // A weight should rise if its feature is higher in the translations that add more to BLEU than their list
-    // does on average. What they add merely by their length does not count.
+    // does on average. What they add merely by their length is discounted.
     let gain_per_word = gain_per_word(&deviations);
     let mut gradient = [0.0; FEATURE_COUNT];
     for deviation in &deviations {
-        let gain = deviation.gain - gain_per_word * deviation.length;
+        let gain = deviation.gain - LENGTH_DISCOUNT * gain_per_word * deviation.length;
         add_scaled(&mut gradient, 1.0, SHARPNESS * deviation.probability * gain, deviation.features);
     }
     gradient
@@ -208,12 +211,13 @@ mod tests {
     }
 
     #[test]
-    fn a_translation_that_is_better_only_by_its_length_moves_no_weight() {
-        // The longer one has three more words but no more matches, so the shorter one is better.
+    fn the_gain_per_word_is_the_slope_of_gains_on_lengths() {
         let mut longer = hypothesis(0.0, Feature::JoinBias, 2.0);
-        longer.counts[ORDER] += 3.0;
-        let lists = vec![hypothesis(0.0, Feature::FrameBias, 2.0), longer];
-        assert!(bleu_gradient(&[lists], &[0.0; FEATURE_COUNT]).iter().all(|slope| slope.abs() < 1e-5));
+        longer.counts[ORDER] += 4.0;
+        let list = vec![hypothesis(0.0, Feature::FrameBias, 2.0), longer];
+        let mut slopes = BleuCounts::default();
+        slopes[ORDER] = -0.25;
+        assert_eq!(gain_per_word(&deviations(&list, &[0.5, 0.5], &slopes)), -0.25);
     }
 
     #[test]
