@@ -125,6 +125,7 @@ impl LinkFiles {
             bridges.extend(Bridge::new(Route::Third, sources, targets, target_words));
         }
         if !self.is_empty() {
+            // A "candidate" here is a target word that has a vector.
             progress.note(&format!(
                 "{title_count} titles and {} words of third languages link a source word to a candidate",
                 bridges.len() - title_count

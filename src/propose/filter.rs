@@ -217,3 +217,51 @@ fn reject(proposal: &mut Proposal, objection: &dyn Fn(&Candidate) -> Option<Reas
 fn confidence_of_copy(proposal: &Proposal) -> f32 {
     proposal.candidates.iter().find(|candidate| candidate.is_copy()).map_or(0.0, |copy| copy.confidence)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::COPY;
+    use crate::propose::{BlockList, Policy, UserInstructions};
+
+    /// Returns the targets that are offered for "Wort", and the reasons for the others.
+    fn filtered(kind: GapKind, policy: Policy, targets: &[(&str, f32)]) -> (Vec<String>, Vec<Reason>) {
+        let candidate = |&(target, confidence): &(&str, f32)| {
+            Candidate::new(target, confidence, if target == "Wort" { COPY } else { "neighbour" })
+        };
+        let mut proposal = Proposal::of_model(Class::Content, targets.iter().map(candidate).collect());
+        let proposer = Proposer::new(None, None, UserInstructions::default(), policy);
+        proposer.apply_guards(&Gap::listed("Wort", kind), &mut proposal);
+
+        let offered = proposal.candidates.into_iter().map(|candidate| candidate.target).collect();
+        (offered, proposal.rejected.into_iter().map(|(_, reason)| reason).collect())
+    }
+
+    fn floors() -> Policy {
+        Policy { floor: 0.3, rare_floor: 0.1, composed_floor: 0.01, ..Policy::default() }
+    }
+
+    #[test]
+    fn each_kind_of_gap_has_its_own_floor() {
+        let targets = [("a", 0.5), ("b", 0.2), ("c", 0.05), ("d", 0.005)];
+        let kinds = [GapKind::Unknown, GapKind::Rare, GapKind::Frame, GapKind::Span];
+        assert_eq!(kinds.map(|kind| filtered(kind, floors(), &targets).0.len()), [1, 2, 3, 3]);
+    }
+
+    #[test]
+    fn an_unknown_word_stays_unless_a_translation_is_twice_as_likely() {
+        let with_copy =
+            |confidence| filtered(GapKind::Unknown, floors(), &[("a", 0.5), ("Wort", confidence)]);
+        assert_eq!(with_copy(0.24).0, ["a", "Wort"]);
+        assert_eq!(with_copy(0.26), (vec!["Wort".to_owned()], vec![Reason::AsLikelyKept]));
+    }
+
+    #[test]
+    fn a_phrase_is_rejected_with_its_reason() {
+        let policy = Policy { blocked: BlockList::new(&["bad word".to_owned()], false), ..floors() };
+        let targets = [("a bad word", 0.5), ("a good word", 0.4), ("word a", 0.001)];
+        let (offered, reasons) = filtered(GapKind::Span, policy, &targets);
+        assert_eq!(offered, ["a good word"]);
+        assert_eq!(reasons, [Reason::Blocked, Reason::Doubtful]);
+    }
+}

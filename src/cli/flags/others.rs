@@ -47,7 +47,7 @@ flags! {
         /// Decode with this Moses program instead of the embedded decoder
         #[arg(long, value_name = "PATH")]
         moses: Option<PathBuf>,
-        /// Work on only this system or model, so that several can run in parallel; a later run compares them
+        /// Work on only the [[system]] or [[model]] of the file that has this name, so that several can run in parallel; a later run compares them
         #[arg(long, value_name = "NAME")]
         system: Option<String>,
     }
@@ -95,7 +95,7 @@ flags! {
         /// The most translations a word gets, apart from its copy [default: 10]
         #[arg(short)]
         k: Option<NonZeroUsize>,
-        /// Tell what each signal contributed to a score, and why good candidates were rejected
+        /// Tell what each kind of evidence, such as spelling, added to a candidate's rank, and why good candidates were rejected
         #[arg(long)]
         explain: bool,
         /// Use the vector model alone, and not what the model learned from a system's table

@@ -113,7 +113,7 @@ proptest! {
     fn a_written_lexicon_reads_back_and_holds_no_formula(
         rows in prop::collection::btree_map(ODD_WORD, (prop::collection::vec(ODD_WORD, 1..3), 0u8..=100), 0..5)
     ) {
-        // With any signal, here "x", a row counts as lexfill's own and is read literally.
+        // A row with the signal of a candidate source, here "x", counts as lexfill's own and is read literally.
         let entry = |(source, (target, percent)): (String, (Vec<String>, u8))| {
             (source, vec![TableOption::new(target.join(" "), f32::from(percent) / 100.0, Origin::of_signal("x"))])
         };

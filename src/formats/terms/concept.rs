@@ -60,6 +60,8 @@ pub(super) enum DropReason {
     UnknownFormat,
     #[strum(to_string = "an XML entity that is not declared")]
     UnknownEntity,
+    /// A message of a gettext PO file has one of these two marks. In a termbase's status column, "obsolete"
+    /// makes a term forbidden instead.
     #[strum(to_string = "marked as fuzzy or obsolete")]
     Unfinished,
     #[strum(to_string = "marked as not to be translated, so the source is kept and the target is not used")]

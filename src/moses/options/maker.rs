@@ -41,7 +41,7 @@ pub struct OptionMaker<'a> {
     /// numbers.
     pub offers_copy: bool,
     /// Whether Moses is set to drop unknown words or to mark them, instead of just copying them. A copy must
-    /// then have no entry, or Moses would take the word for a known one.
+    /// then have no entry in the table, or Moses would take the word for a known one.
     pub drops_or_marks_copies: bool,
     /// How the source language folds its case.
     pub casing: Casing,
@@ -61,7 +61,8 @@ impl OptionMaker<'_> {
     /// each target that a termbase forbids. Competing options are not made here.
     pub fn options(&self, gap: &Gap, proposal: &Proposal) -> (Vec<TableOption>, LeftOut) {
         let is_corrected = matches!(proposal.authority, Authority::Correction(_));
-        // A candidate is forced if it is a term, a word to keep or a correction that the decoder may use.
+        // A candidate is forced if it has the origin of a term, a word to keep or a correction, and is not
+        // withheld.
         // `to_option` makes it an option without consulting the `Scorer`.
         let is_forced = proposal.candidates.iter().any(|candidate| candidate.to_option().is_forced());
         let (mut options, left_out) = match gap.kind {
@@ -70,8 +71,8 @@ impl OptionMaker<'_> {
             _ => Default::default(),
         };
         // The proposal's `authority` says whose instruction won, while each option has an `origin` of its
-        // own. A reviewer's rows come with the origin of any user's row in a lexicon. Changing it makes them
-        // forced.
+        // own. A correction from a review sheet is forced already. One that was typed into a lexicon still
+        // has the origin `Lexicon`, and becomes forced here.
         if is_corrected {
             for option in options.iter_mut().filter(|option| option.origin == Origin::Lexicon) {
                 option.origin = Origin::Correction;
@@ -167,7 +168,7 @@ impl OptionMaker<'_> {
 
     /// Returns the option for an unknown word's copy, given its `best` translation and the copy that was
     /// `proposed`. Without any translation, the copy is all that is left, so it gets the score 1 and is never
-    /// withheld.
+    /// withheld. That row only records the word in the lexicon: a word with just its copy gets no table entry.
     fn copy(
         &self,
         gap: &Gap,

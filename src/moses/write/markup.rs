@@ -73,10 +73,10 @@ impl Markup {
         Self::for_texts(system, &[])
     }
 
-    /// Prepares a text for a system that reads tags already, so that more can be added. In each line that has
-    /// an opening bracket outside a tag, it escapes the tokens that Moses would misread, though of stray
-    /// tag brackets only `<` and `>`. Fails if a line is a parse tree. For any other system it does nothing,
-    /// since [`Self::for_texts`] then avoids the text's brackets.
+    /// Prepares a text for a system that reads tags already, so that more can be added. A stray `<` or `>`
+    /// would break the new tags, so a line with a stray bracket is escaped as `sanitise.rs` describes. Other
+    /// brackets, such as `{{`, have no escape and stay. Fails if a line is a parse tree. For any other system
+    /// this does nothing, since [`Self::for_texts`] then chooses brackets that the text does not have.
     pub fn prepare_text(system: &System, path: &Path, lines: &mut [String]) -> Result<()> {
         let syntax = &system.syntax;
         let Some([open, _]) = &syntax.brackets else { return Ok(()) };
@@ -87,7 +87,8 @@ impl Markup {
                 return Err(Error::at_line(path, number, problem, "use --form merged or second-table"));
             }
             // Moses would read from a stray bracket to the end of the next tag as one piece of text. Unlike
-            // `words`, `all_words` includes those that a tag translates. `true` says that the line is whole.
+            // `words`, `all_words` includes those that a tag translates.
+            // `true` says that this is a whole line and no chunk of one, so its own tags are kept.
             if syntax.all_words(line).iter().any(|word| word.contains(open)) {
                 *line = String::from_utf8_lossy(&syntax.sanitised(line.as_bytes(), true)).into_owned();
             }

@@ -1,9 +1,9 @@
 //! Builds candidates for frames and spans from the translations of single words.
 //!
 //! A *frame* is the function words that a word's ending implies: Finnish "talossa" is "in the house",
-//! although the table may have only "house". A *span* is two to four words that the table has no entry
-//! for. Its translation is joined from those of its parts by a *template*, which gives their order
-//! and the words between them: "red wine" becomes "vino tinto", and "wine glass" "copa de vino".
+//! although the table may have only "house". A span of two to four words is a gap if the table has no
+//! entry for it. Its translation is joined from those of its two halves by a *template*, which gives their
+//! order and the words between them: "red wine" becomes "vino tinto", and "wine glass" "copa de vino".
 //!
 //! Training learns a [`PhraseModel`] (`model.rs`): which frames and templates suit which words
 //! (`frame_model.rs` and `template_model.rs`, with `word_features.rs` and `training_examples.rs`), and which
@@ -26,6 +26,8 @@ mod parts;
 mod steps;
 mod target_phrase;
 mod template_model;
+#[cfg(test)]
+mod tests;
 mod training_examples;
 mod word_features;
 
