@@ -81,7 +81,7 @@ impl fmt::Display for Reason {
             Self::DropsAffix => "it drops an affix, such as a negation",
             Self::Uncounted => "it does not translate the word's numeral",
             Self::Opposite => "its opposite fits as well",
-            Self::Unsupported => "it is likelier wrong than right, and rests on a vector alone or may lack a negation",
+            Self::Unsupported => "a guess that rests on a vector alone, or may lack a negation, needs a higher confidence",
             Self::AttachedMark => {
                 "a mark is attached to a word; give each translation a row of its own, with spaces around its punctuation"
             }

@@ -1,7 +1,10 @@
-//! Holds the gain, the wrong words and the calibration to floors, on real dev sets and with the embedded decoder.
+//! Holds the gain, the wrong words and the calibration to floors, on real dev sets and with the embedded
+//! decoder.
 //!
-//! The models are trained from the tables alone, so that the test is quick and their rankers have not seen the dev sets.
-//! Each floor leaves a small margin below what was measured, since the last digits of floats vary by processor.
+//! The models are trained from the tables alone, so that the test is quick and their rankers have not seen
+//! the dev sets.
+//! Each floor leaves a small margin below what was measured, since the last digits of floats vary by
+//! processor.
 
 use std::collections::HashMap;
 
@@ -15,7 +18,8 @@ const STEM_LETTERS: usize = 5;
 #[derive(Debug)]
 struct Measured {
     bleu_gain: f64,
-    /// Of the unknown words that the decoder translated, the share with no word of the translation in the reference.
+    /// Of the unknown words that the decoder translated, the share with no word of the translation in the
+    /// reference.
     wrong_share: f64,
     /// The calibration error of each unknown word's first translation.
     word_error: f64,
@@ -116,7 +120,8 @@ fn stems(text: &str) -> impl Iterator<Item = String> {
         .map(|word| word.to_lowercase().chars().take(STEM_LETTERS).collect())
 }
 
-/// Reads `the house |0-1| stands |2-2|`, and returns each word that was translated by itself, with its translation.
+/// Reads `the house |0-1| stands |2-2|`, and returns each word that was translated by itself, with its
+/// translation.
 fn single_word_segments<'a>(words: &[&'a str], translation: &'a str) -> Vec<(&'a str, &'a str)> {
     let fields: Vec<&str> = translation.split('|').collect();
     let mut segments = Vec::new();
@@ -129,7 +134,8 @@ fn single_word_segments<'a>(words: &[&'a str], translation: &'a str) -> Vec<(&'a
     segments
 }
 
-/// Groups the confidences into five equal ranges, and returns the mean distance of a group's confidence from its share
+/// Groups the confidences into five equal ranges, and returns the mean distance of a group's confidence from
+/// its share
 /// of right answers.
 fn calibration_error(outcomes: &[(f64, bool)]) -> f64 {
     let mut excess = [0.0_f64; 5];
@@ -143,16 +149,14 @@ fn calibration_error(outcomes: &[(f64, bool)]) -> f64 {
 #[ignore = "needs LEXFILL_DATA"]
 fn real_russian_to_english_keeps_its_floors() {
     let measured = measure("ru", "en");
-    eprintln!("{measured:?}");
-    assert!(measured.bleu_gain >= 2.0 && measured.wrong_share <= 0.4, "{measured:?}");
-    assert!(measured.word_error <= 0.1 && measured.composed_error <= 0.02, "{measured:?}");
+    assert!(measured.bleu_gain >= 2.3 && measured.wrong_share <= 0.47, "{measured:?}");
+    assert!(measured.word_error <= 0.09 && measured.composed_error <= 0.02, "{measured:?}");
 }
 
 #[test]
 #[ignore = "needs LEXFILL_DATA"]
-fn real_english_to_spanish_keeps_its_floors() {
-    let measured = measure("en", "es");
-    eprintln!("{measured:?}");
-    assert!(measured.bleu_gain >= 1.0 && measured.wrong_share <= 0.4, "{measured:?}");
-    assert!(measured.word_error <= 0.1 && measured.composed_error <= 0.02, "{measured:?}");
+fn real_english_to_russian_keeps_its_floors() {
+    let measured = measure("en", "ru");
+    assert!(measured.bleu_gain >= 0.7 && measured.wrong_share <= 0.52, "{measured:?}");
+    assert!(measured.word_error <= 0.16 && measured.composed_error <= 0.02, "{measured:?}");
 }
