@@ -1,4 +1,5 @@
-//! Refits the weights that turn candidates into the decoder's scores, and prints the new `src/scoring/weights.tsv`.
+//! Refits the weights that turn candidates into the decoder's scores, and prints the new
+//! `src/scoring/weights.tsv`.
 //!
 //! ```text
 //! cargo run --release --example fit_weights -- ROUNDS INI MODEL DEV_SOURCE DEV_REFERENCE [INI MODEL ...]

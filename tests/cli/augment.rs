@@ -47,9 +47,14 @@ fn a_merged_system_keeps_its_lines_and_order_and_runs_from_anywhere() {
     let summary = sandbox.ok(&format!("{FROM_MODEL} -o out")).err;
     assert_has(&summary, "left alone: numbers");
     let (table, reordering) = (sandbox.read("out/phrase-table.gz"), sandbox.read("out/reordering-table.gz"));
-    for (new, old) in [(&table, "demo/phrase-table.txt"), (&reordering, "demo/reordering-table.txt")] {
-        assert!(new.lines().is_sorted_by(|a, b| a < b));
-        assert!(sandbox.read(old).lines().all(|line| new.contains(line)));
+    assert!([&table, &reordering].iter().all(|new| new.lines().is_sorted_by(|a, b| a < b)));
+    assert!(sandbox.read("demo/reordering-table.txt").lines().all(|line| reordering.contains(line)));
+    // Only the entry of a rare word may change: it keeps its pair and gets higher scores.
+    let lexicon = sandbox.read("out/lexicon.tsv");
+    for changed in sandbox.read("demo/phrase-table.txt").lines().filter(|line| !table.contains(line)) {
+        let pair: Vec<&str> = changed.split(" ||| ").take(2).collect();
+        assert!(columns(&lexicon).iter().any(|row| row[..2] == pair && row[4] == "rare"), "{changed}");
+        assert_has(&table, &format!("{} ||| {} |||", pair[0], pair[1]));
     }
     let pairs = |text: &str| {
         text.lines().map(|line| line.split(" ||| ").take(2).collect::<Vec<_>>().join("|")).collect::<Vec<_>>()

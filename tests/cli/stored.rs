@@ -31,16 +31,26 @@ fn translation(sandbox: &Sandbox, flags: &str) -> String {
     sandbox.ok("decode -f new/moses.ini < text.de").out
 }
 
-/// The guards and the case of a guess are no part of what a model stores. So a word may have
-/// another case now, and one or two may be left untranslated.
+/// The guards, the scoring weights and the case of a guess are no part of what a model stores. So a word may
+/// have another case now, and one or two may be left untranslated or become another of their stored options.
 fn assert_same_words(found: &str, stored: &str) {
     let source = include_str!("../../testdata/format-2/text.de");
     let [found, stored] = [found, stored].map(|text| text.split_whitespace().collect::<Vec<_>>());
     assert_eq!(found.len(), stored.len());
     let pairs = found.iter().zip(stored);
     let changed: Vec<_> = pairs.filter(|(found, stored)| !found.eq_ignore_ascii_case(stored)).collect();
-    let is_untranslated = |word: &str| source.split_whitespace().any(|own| own == word);
-    assert!(changed.len() <= 2 && changed.iter().all(|(found, _)| is_untranslated(found)), "{changed:?}");
+    let rows = columns(include_str!("../../testdata/format-2/out/lexicon.tsv"));
+    let are_options_of_one_word = |one: &str, other: &str| {
+        let mut sources = rows.iter().filter(|row| row[1] == one).map(|row| row[0]);
+        sources.any(|source| rows.iter().any(|row| row[..2] == [source, other]))
+    };
+    let is_allowed = |found: &str, stored: &str| {
+        source.split_whitespace().any(|word| word == found) || are_options_of_one_word(found, stored)
+    };
+    assert!(
+        changed.len() <= 2 && changed.iter().all(|(found, stored)| is_allowed(found, stored)),
+        "{changed:?}"
+    );
 }
 
 #[test]

@@ -212,3 +212,44 @@ fn rare_word_features(
 fn column_value(score: f32) -> f32 {
     score.clamp(-WIDEST_SCORE, WIDEST_SCORE).exp()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::f32::consts::LN_10;
+
+    use super::*;
+
+    const RELATIVE: RelativeWeights = RelativeWeights { language_model: 0.5, word: 2.0, phrase: 0.0 };
+
+    fn targets() -> TargetWords {
+        TargetWords::from_scores([("gut", -4.0), ("bacteria", -3.0)])
+    }
+
+    #[test]
+    fn an_unknown_words_features_follow_the_systems_weights() {
+        let features = unknown_word_features("gut bacteria", 0.25, &targets(), RELATIVE);
+        assert_eq!(features.get(Feature::UnknownLogShare), 0.5 * 0.25_f32.ln());
+        assert_eq!(features.get(Feature::UnknownCommonness), 0.5 * (LN_10 * -7.0));
+        assert_eq!(features.get(Feature::UnknownExtraWordsByReward), 2.0);
+    }
+
+    #[test]
+    fn a_rare_words_features_tell_how_it_stands_to_the_tables_entries() {
+        let options = vec![("of the gut".into(), -1.5), ("bacteria".into(), -3.0)];
+        let entries = TableEntries { count: 2.0, options };
+        let features_of = |target| {
+            rare_word_features(
+                "Keime",
+                &Candidate::new(target, 0.5, "neighbour"),
+                &entries,
+                &targets(),
+                RELATIVE,
+            )
+        };
+
+        let in_table = ["bacteria", "gut"].map(|target| features_of(target).get(Feature::RareInTable));
+        assert_eq!(in_table, [1.0, 0.0]);
+        assert_eq!(features_of("gut").get(Feature::RareRivalScore), -1.5);
+        assert_eq!(features_of("gut").get(Feature::RareRivalExtraWordsByReward), 4.0);
+    }
+}
