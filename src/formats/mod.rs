@@ -12,7 +12,7 @@
 //! XML or gettext PO. `xml.rs` parses XML one record at a time, and `xml_entities.rs` expands its entities.
 //!
 //! A reader recognises a format by the file's content, never by its name. A damaged file gives an error that
-//! names the file and, where possible, the line; `jobs/fuzz.rs` tests that no reader panics.
+//! names the file and, where possible, the line; `jobs/fuzz/` tests that no reader panics.
 
 pub mod dictionary;
 mod file;

@@ -153,6 +153,12 @@ impl System {
         })
     }
 
+    /// The sum of the main table's positive weights. Only the ratios of an ini's weights matter to the
+    /// decoder, so this sum serves as the unit for the other weights.
+    pub fn table_weight(&self) -> f32 {
+        self.main_table().weights.iter().flatten().map(|weight| weight.max(0.0)).sum()
+    }
+
     /// How much the language models count beside the main table: their weight, divided by the sum of the
     /// positive weights of the table's first four scores, which are its phrase and lexical probabilities. It
     /// is `None` if none of those weights is positive, and without an ini.

@@ -21,8 +21,8 @@ const DEFAULT_WORD_FLOOR: f32 = 0.16;
 const DEFAULT_RARE_FLOOR: f32 = 0.08;
 /// The least confidence of a frame or a composed phrase. It is far lower, because such a candidate counts as
 /// right only if the reference has all its words in the same order. And it is built from translations of
-/// single words that are offered anyway, so it risks no new content word. On the dev sets this floor removes
-/// a quarter of the entries, and a higher one costs BLEU.
+/// single words that are offered anyway, or from the table's own compounds. On the dev sets this floor removes
+/// a quarter of these candidates, and a higher one costs BLEU.
 const DEFAULT_COMPOSED_FLOOR: f32 = 0.002;
 
 /// Which unknown words a model translates.

@@ -158,7 +158,9 @@ impl LexiconBuilder {
         composer.compose(&words, sentences, self.scope.longest_span, |gap, proposal| {
             let mut options = scorer.options(&gap, &proposal.candidates);
             if !keeps_features {
-                options.iter_mut().for_each(|option| option.features = None);
+                for option in &mut options {
+                    option.features = None;
+                }
             }
             let rejections = proposal.rejected.iter().map(|&(_, reason)| reason).collect();
             ComposedGap { source: gap.word, options, rejections }

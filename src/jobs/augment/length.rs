@@ -19,7 +19,7 @@ use crate::progress::Silent;
 
 /// Moses' settings for cube pruning with small stacks. That is far quicker than the search that most inis ask
 /// for, and its output has nearly the same length.
-const QUICK_SEARCH: [(&str, &str); 3] =
+pub const QUICK_SEARCH: [(&str, &str); 3] =
     [("search-algorithm", "1"), ("cube-pruning-pop-limit", "100"), ("stack", "100")];
 /// The weight is moved at most this many times.
 const MOST_STEPS: usize = 4;
@@ -81,20 +81,14 @@ impl Augmentation<'_> {
             Ok((length.max(1) as f32 / wanted_length as f32).ln())
         };
         let old_weight = system.weight_of("WordPenalty");
-        Ok(Some([old_weight, old_weight + find_zero(excess_after, self.table_weight())?]))
-    }
-
-    /// Returns the sum of the main table's positive weights. Only the ratios of an ini's weights matter to
-    /// the decoder, so this sum serves as the unit for the other weights.
-    pub fn table_weight(&self) -> f32 {
-        self.system.main_table().weights.iter().flatten().map(|weight| weight.max(0.0)).sum()
+        Ok(Some([old_weight, old_weight + find_zero(excess_after, self.system.table_weight())?]))
     }
 
     /// Returns the decoder's configuration for the user's system, or why the length cannot be refitted on it.
     fn baseline_config(&self) -> std::result::Result<DecoderConfig, String> {
         let ini = self.system.ini.as_ref().ok_or("there is no ini")?;
         let has_word_penalty = ini.features().iter().any(|feature| feature.kind == "WordPenalty");
-        if self.table_weight() == 0.0 || !has_word_penalty {
+        if self.system.table_weight() == 0.0 || !has_word_penalty {
             return Err("the ini has no word penalty, or no positive weight for its table".into());
         }
         if self.system.syntax.codec != Default::default() {

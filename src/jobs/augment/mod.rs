@@ -38,6 +38,7 @@ mod user_spans;
 
 pub use self::batch::augment;
 pub use self::choosing::{Choosing, Fill, Selection};
+pub use self::length::QUICK_SEARCH;
 pub use self::settings::{Augmentation, Augmenting};
 pub use self::stream::{Marker, stream};
 pub use self::summary::Augmented;

@@ -13,7 +13,7 @@ use super::expected_bleu::{BleuCounts, Hypothesis, NbestList};
 use super::logistic::Example;
 use crate::error::Result;
 use crate::io::{ScratchFolder, read_lines};
-use crate::jobs::augment::{Augmentation, Augmenting};
+use crate::jobs::augment::{Augmentation, Augmenting, QUICK_SEARCH};
 use crate::jobs::decode::decode;
 use crate::jobs::system_files::SystemFiles;
 use crate::lexicon::entries::LONGEST_SPAN;
@@ -26,9 +26,8 @@ use crate::scoring::{Features, Weights};
 use crate::text::escape::unescape;
 use crate::text::tokens;
 
-/// Moses' flags for a quick search that prints up to 100 different translations of each sentence, with their
-/// segmentation.
-const DECODER_FLAGS: &str = "-search-algorithm 1 -cube-pruning-pop-limit 100 -s 100 -n-best-list - 100 distinct -include-segmentation-in-n-best";
+/// Moses' flags to print up to 100 different translations of each sentence, with their segmentation.
+const NBEST_FLAGS: &str = "-n-best-list - 100 distinct -include-segmentation-in-n-best";
 /// The confidence weights are fitted on only one sentence in this many, which still gives some ten thousand
 /// examples for each system.
 const CONFIDENCE_SAMPLING: usize = 3;
@@ -76,7 +75,7 @@ impl DevRun {
         let references = read_lines(&dev.reference)?;
         // Tuning scales a system's weights arbitrarily. Dividing scores by the sum of the main table's
         // positive weights makes them comparable between systems.
-        let table_weight = augmentation.table_weight();
+        let table_weight = augmentation.system.table_weight();
         let nbest_lines: Vec<&str> = nbest_text.lines().collect();
         // An n-best line starts with the number of its sentence.
         let lines_by_sentence = nbest_lines.chunk_by(|one, other| tokens(one).next() == tokens(other).next());
@@ -99,7 +98,10 @@ impl DevRun {
 }
 
 fn decode_nbest(ini: &Path, source: &Path) -> Result<String> {
-    let mut arguments: Vec<String> = tokens(DECODER_FLAGS).map(str::to_owned).collect();
+    let mut arguments: Vec<String> = tokens(NBEST_FLAGS).map(str::to_owned).collect();
+    for (name, value) in QUICK_SEARCH {
+        arguments.extend([format!("-{name}"), value.to_owned()]);
+    }
     arguments.extend([
         "-f".to_owned(),
         ini.display().to_string(),

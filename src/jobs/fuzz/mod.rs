@@ -9,18 +9,16 @@
 //! The JSON records that lexfill keeps for itself, of an output folder and of an experiment's steps, have
 //! no case, since `serde_json` parses them.
 
+mod case;
+mod damage;
+
 use std::fs;
-use std::io::{Cursor, Read, Write};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::io::Read;
 use std::path::Path;
 use std::sync::Mutex;
 
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipArchive, ZipWriter};
-
+use self::case::{Case, Parser, fuzz};
+use self::damage::zipped;
 use crate::formats::dictionary::{Dictionary, mediawiki};
 use crate::formats::lexicon::LexiconFiles;
 use crate::formats::review::{self, ReviewRow};
@@ -35,170 +33,6 @@ use crate::moses::nbest_merger::NbestMerger;
 use crate::ngrams::{arpa, kenlm};
 use crate::testing::gzipped;
 use crate::{Augmenting, Codec, Comparing, Finding, Form, Languages, Model, Result, Silent, SystemFiles};
-
-/// How many damaged copies each case gets by default.
-const DEFAULT_ROUNDS: usize = 20;
-/// A copy is damaged in up to this many places.
-const MAX_DAMAGED_PLACES: usize = 3;
-/// Unless a place is overwritten, the number of bytes that are cut out there is drawn from these.
-const CUT_LENGTHS: [usize; 7] = [0, 0, 1, 1, 4, 12, 999];
-/// The chance that a place gets one random byte, and not one of [`TROUBLESOME_TEXTS`].
-const RANDOM_BYTE_CHANCE: f64 = 0.2;
-/// The chance that bytes are overwritten in place, which keeps the offsets in a binary file valid.
-const OVERWRITE_CHANCE: f64 = 0.4;
-/// A failure shows at most this much of the damaged file.
-const SHOWN_BYTES: usize = 2000;
-/// Separators, quotes, extreme numbers and odd characters, which parsers are likeliest to mishandle.
-const TROUBLESOME_TEXTS: [&[u8]; 25] = [
-    b" ",
-    b"\t",
-    b"\n",
-    b"\r",
-    b"\0",
-    b"|||",
-    b"|",
-    b"\"",
-    b"'",
-    b"\\",
-    b"<",
-    b"&x;",
-    b"[X]",
-    b"=",
-    b",",
-    b";",
-    b"-1",
-    b"0",
-    b"1e99",
-    b"nan",
-    b"99999999999999999999",
-    b"\xff",
-    b"\xff\xff\xff\xff",
-    "\u{feff}".as_bytes(),
-    "İ\u{301}".as_bytes(),
-];
-
-/// Reads the file at a path, and returns some of what it found as text.
-type Parser = fn(&Path) -> Result<String>;
-/// Makes a damaged copy of a file.
-type Damage = fn(&[u8], &mut ChaCha8Rng) -> Vec<u8>;
-
-/// A good file and the parser that reads it.
-struct Case {
-    /// The file's name. The files of one test share a folder, and may refer to each other.
-    name: &'static str,
-    good: Vec<u8>,
-    parser: Parser,
-    /// The parser's result for the good file must contain this text.
-    expected: &'static str,
-    damage: Damage,
-}
-
-impl Case {
-    /// Makes a case in whose good file the parser must find the word "house".
-    fn new(name: &'static str, good: impl Into<Vec<u8>>, parser: Parser) -> Self {
-        Self { name, good: good.into(), parser, expected: "house", damage: damage_bytes }
-    }
-
-    fn expecting(self, expected: &'static str) -> Self {
-        Self { expected, ..self }
-    }
-
-    /// Damages the XML inside the zip archive. Damage to the archive itself seldom gets past its checksums.
-    fn damaged_inside(self) -> Self {
-        Self { damage: damage_inside_zip, ..self }
-    }
-
-    /// Runs the case in `folder`, and describes its first failure if there is one. The good file must be
-    /// there, and is overwritten with the damaged copies.
-    fn first_failure(&self, folder: &Path, rounds: usize) -> Option<String> {
-        let path = folder.join(self.name);
-        match (self.parser)(&path) {
-            Ok(found) if found.contains(self.expected) => {}
-            other => return Some(format!("{}: the good file gives {other:?}", self.name)),
-        }
-
-        let mut random = ChaCha8Rng::seed_from_u64(crc32fast::hash(self.name.as_bytes()).into());
-        for round in 0..rounds {
-            let damaged = (self.damage)(&self.good, &mut random);
-            fs::write(&path, &damaged).unwrap();
-            if catch_unwind(AssertUnwindSafe(|| (self.parser)(&path))).is_err() {
-                let shown = damaged[..damaged.len().min(SHOWN_BYTES)].escape_ascii();
-                return Some(format!("{}: round {round} panics on {shown}", self.name));
-            }
-        }
-        None
-    }
-}
-
-/// Writes all good files into a new folder, and then damages one at a time.
-fn fuzz(cases: &[Case]) {
-    let rounds =
-        std::env::var("LEXFILL_FUZZ_ROUNDS").map_or(DEFAULT_ROUNDS, |rounds| rounds.parse().unwrap());
-    let folder = tempfile::tempdir().unwrap();
-    let write_good_file = |case: &Case| fs::write(folder.path().join(case.name), &case.good).unwrap();
-    for case in cases {
-        write_good_file(case);
-    }
-
-    let mut failures = Vec::new();
-    for case in cases {
-        failures.extend(case.first_failure(folder.path(), rounds));
-        write_good_file(case);
-    }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
-}
-
-/// Replaces a few random stretches of bytes, each by a troublesome text or a random byte.
-fn damage_bytes(good: &[u8], random: &mut ChaCha8Rng) -> Vec<u8> {
-    let mut bytes = good.to_vec();
-    for _ in 0..random.random_range(1..=MAX_DAMAGED_PLACES) {
-        let replacement = if random.random_bool(RANDOM_BYTE_CHANCE) {
-            vec![random.random()]
-        } else {
-            TROUBLESOME_TEXTS.choose(random).unwrap().to_vec()
-        };
-        let cut_length = if random.random_bool(OVERWRITE_CHANCE) {
-            replacement.len()
-        } else {
-            *CUT_LENGTHS.choose(random).unwrap()
-        };
-        let start = random.random_range(0..=bytes.len());
-        bytes.splice(start..bytes.len().min(start + cut_length), replacement);
-    }
-    bytes
-}
-
-/// Damages one of the files that a workbook's reader may parse, and packs the archive again. That is
-/// `content.xml` in an ods file, and any file under `xl/` but the theme in an xlsx file.
-fn damage_inside_zip(good: &[u8], random: &mut ChaCha8Rng) -> Vec<u8> {
-    let mut archive = ZipArchive::new(Cursor::new(good)).unwrap();
-    let mut files = Vec::new();
-    for index in 0..archive.len() {
-        let mut file = archive.by_index(index).unwrap();
-        let mut content = Vec::new();
-        file.read_to_end(&mut content).unwrap();
-        files.push((file.name().unwrap().into_owned(), content));
-    }
-
-    let is_parsed =
-        |name: &str| name == "content.xml" || (name.starts_with("xl/") && !name.contains("theme"));
-    let parsed: Vec<usize> = (0..files.len()).filter(|&index| is_parsed(&files[index].0)).collect();
-    let (_, content) = &mut files[*parsed.choose(random).unwrap()];
-    *content = damage_bytes(content, random);
-    zipped(&files)
-}
-
-/// Packs files, each given as its name and its content, into a zip archive.
-fn zipped(files: &[(String, Vec<u8>)]) -> Vec<u8> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in files {
-        archive
-            .start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))
-            .unwrap();
-        archive.write_all(content).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
 
 fn testdata(name: &str) -> Vec<u8> {
     fs::read(Path::new("testdata").join(name)).unwrap()
