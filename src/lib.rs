@@ -3,7 +3,7 @@
 //!
 //! [`train`] learns a [`Model`] from the system's phrase table, and from word vectors and dictionaries
 //! if they are given. [`augment`] then finds the gaps in a text, and writes a copy of the system that
-//! has options for them. [`decode`] translates with either system, and [`compare`] measures the gain.
+//! has options for them. [`adapt`] fits a system to a domain, from texts that are not parallel. [`decode`] translates with either system, and [`compare`] measures the gain.
 //!
 //! Each command of the `lexfill` program is a function here, which takes its settings as a plain struct. No
 //! function prints: each reports through a [`Progress`], and returns its result or an [`Error`]. In this
@@ -66,6 +66,9 @@ pub use formats::vectors::Format;
 pub use induction::accuracy::{Accuracy, Evaluation};
 pub use induction::{Combine, Mapping, Method, Retrieval, Settings};
 pub use io::Codec;
+#[doc(hidden)]
+pub use jobs::adapt::fit_sense_ranker;
+pub use jobs::adapt::{Adapted, Adapting, DomainLanguageModel, DomainTexts, adapt};
 pub use jobs::augment::{Augmented, Augmenting, Choosing, Fill, Marker, Selection, augment, stream};
 pub use jobs::compare::{Comparing, Scoring, compare};
 pub use jobs::decode::decode;
@@ -92,6 +95,7 @@ pub use lexicon::{Candidate, Class};
 pub use metrics::{Estimate, PerMetric, Smoothing, Tokenizer};
 pub use moses::write::{Binarize, Form, Layout};
 pub use progress::{Progress, Silent};
+pub use propose::domain::ChangedWord;
 pub use propose::{Model, source_names};
 pub use report::{Comparison, Results, Scored};
 pub use store::{check_mapped_models, map_models};
@@ -103,10 +107,12 @@ pub mod keywords {
     pub use crate::jobs::settings_builder::SettingsBuilder;
 }
 
-/// The inner loops, for `benches/kernels.rs`.
+/// The inner loops, for the benchmarks in `benches/`.
 #[cfg(feature = "kernels")]
 #[doc(hidden)]
 pub mod kernels {
     pub use crate::induction::bpr::{EPOCHS, fit};
     pub use crate::linalg::{Codes, Hit, Matrix, OwnedCodes, Sketch, nearest, product};
+    pub use crate::ngrams::kenlm::{BinaryModel, Context, Scored};
+    pub use crate::ngrams::{BackoffModel, estimate};
 }

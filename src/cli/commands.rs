@@ -11,13 +11,14 @@ use lexfill::{Error, Format, Model, Result};
 use serde_json::json;
 
 use super::console::Console;
-use super::flags::{augmenting, measuring, one_of, others, system, training};
+use super::flags::{adapting, augmenting, measuring, one_of, others, system, training};
 use super::{references, sacrebleu};
 
 /// Gives a Moses translation system options for unknown words, rare words, phrases and terms
 ///
 /// `train` learns a model from a system's phrase table. `augment` then writes a copy of the system that
-/// has new translation options for a given text, and `compare` shows what they gained.
+/// has new translation options for a given text, and `compare` shows what they gained. `adapt` fits a system
+/// to a domain.
 ///
 /// Any input may be gzipped, and `-` is standard input. Exit status 0 is success, 1 a failed job
 /// and 2 a wrong call.
@@ -46,6 +47,17 @@ pub enum Command {
         output: PathBuf,
         #[command(flatten)]
         job: Box<training::Training>,
+    },
+    /// Adapt a system to a domain, from texts in both languages that need not be translations of each other
+    #[command(
+        after_help = "Example:\n  lexfill adapt --ini moses.ini --source-text manuals.de --target-text manuals.en -o adapted\n  lexfill augment --model adapted/model --ini adapted/moses.ini --input test.de -o augmented"
+    )]
+    Adapt {
+        /// The folder to write the adapted system and its model to
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+        #[command(flatten)]
+        job: Box<adapting::Adapting>,
     },
     /// List a text's unknown words, which the system cannot translate, each with its count and class
     #[command(after_help = "Example:\n  lexfill oov --ini moses.ini --class content test.de")]
@@ -182,6 +194,11 @@ impl Command {
                 let summary = lexfill::train(&(*job).into(), &output, seed, console)?;
                 console.say(&summary.to_string());
                 console.list_written([output]);
+            }
+            Self::Adapt { output, job } => {
+                let summary = lexfill::adapt(&(*job).into(), &output, seed, console)?;
+                console.say(&summary.to_string());
+                console.list_written(summary.files);
             }
             Self::Oov { texts, job } => {
                 let found = lexfill::oov(&job.into(), &texts, seed, console)?;

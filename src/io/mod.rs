@@ -8,11 +8,12 @@
 //! made or edited. A [`ScratchFolder`] holds temporary files and is removed however lexfill ends.
 //!
 //! [`GzipWriter`] compresses on all threads. A [`FileStamp`] tells whether a file has changed, without
-//! reading it. `ledger.rs` lists the files that lexfill wrote into an output folder. `paths.rs` has small
+//! reading it, and a [`Digest`] recognises a copy of a file. `ledger.rs` lists the files that lexfill wrote into an output folder. `paths.rs` has small
 //! checks and operations on paths, such as the check that no output would replace an input.
 
 mod blocks;
 mod codec;
+mod digest;
 mod folder;
 mod gzip;
 mod input;
@@ -24,6 +25,7 @@ mod stamp;
 
 pub use blocks::{Block, Blocks, read_lines};
 pub use codec::Codec;
+pub use digest::Digest;
 pub use folder::OutputFolder;
 pub use gzip::GzipWriter;
 pub use input::Input;

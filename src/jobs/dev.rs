@@ -9,15 +9,14 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::find::take_gaps;
+use super::find::check_prepared;
 use crate::error::{Error, Result};
-use crate::language::StopWords;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{Gap, GapKind};
 use crate::metrics::Text;
 use crate::moses::counts::WordCounts;
 use crate::moses::input::InputSyntax;
-use crate::moses::preparation::{TextRole, check_preparation};
+use crate::moses::preparation::TextRole;
 use crate::moses::system::System;
 use crate::progress::{Progress, Silent};
 use crate::propose::DevSet;
@@ -171,11 +170,8 @@ impl DevText {
         progress: &dyn Progress,
     ) -> Result<()> {
         let check = |role: TextRole<'_>, file: &DevFile, unknown: HashSet<String>| {
-            let mut counts = WordCounts::of(&file.lines, syntax);
-            let length = counts.tokens();
-            // This leaves only the known words in `counts`.
-            let gaps = take_gaps(unknown, GapKind::Unknown, &mut counts, syntax, &StopWords::default());
-            check_preparation(role, &gaps, &counts, length, vocabulary, as_is, progress)
+            let text = WordCounts::of(&file.lines, syntax);
+            check_prepared(role, text, unknown, vocabulary, syntax, as_is, progress)
         };
         check(TextRole::DevSource(&self.source.path), &self.source, unknown.clone())?;
 

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::mismatch::check_model;
+use super::remembered::remembered_by;
 use crate::error::Result;
 use crate::formats::vectors::is_non_word_label;
 use crate::induction::VectorModel;
@@ -75,7 +76,14 @@ impl Finder<'_> {
         let depth = if lacks_candidate_model { SurveyDepth::Model } else { self.depth };
         // This starts as all tokens, and the survey removes those that have an entry.
         let mut unknown: HashSet<String> = counts.0.keys().cloned().collect();
-        let survey = Survey::of(self.system, &mut unknown, depth, self.gather_plan, self.progress)?;
+        let survey = Survey::of(
+            self.system,
+            &mut unknown,
+            depth,
+            self.gather_plan,
+            remembered_by(self.model),
+            self.progress,
+        )?;
         if let Some(model) = self.model {
             check_model(model, self.languages, &survey.vocabulary, self.progress)?;
         }
@@ -179,6 +187,23 @@ pub fn take_gaps(
     }
     sort::by(&mut gaps, |a, b| (Reverse(a.usage.count), &a.token).cmp(&(Reverse(b.usage.count), &b.token)));
     gaps
+}
+
+/// Checks that a text with these `counts` is tokenised, escaped and cased like the system. `unknown` are its
+/// tokens that the system lacks. With `as_is`, the user accepts the text anyway.
+pub fn check_prepared(
+    role: TextRole<'_>,
+    mut counts: WordCounts,
+    unknown: HashSet<String>,
+    vocabulary: &SystemVocabulary,
+    syntax: &InputSyntax,
+    as_is: bool,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let length = counts.tokens();
+    // This leaves only the known words in `counts`.
+    let gaps = take_gaps(unknown, GapKind::Unknown, &mut counts, syntax, &StopWords::default());
+    check_preparation(role, &gaps, &counts, length, vocabulary, as_is, progress)
 }
 
 /// Makes up a vocabulary for a binarised system, whose table cannot be read. The model's seed pairs stand

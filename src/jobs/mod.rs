@@ -4,6 +4,7 @@
 //! result. It never prints: `cli/` does that, and `lib.rs` lists what it may call.
 
 // One module for each command. `experiment` is the command `run`, and `plugin` the program `lexfill-moses`.
+pub mod adapt;
 pub mod augment;
 pub mod compare;
 pub mod decode;
@@ -12,6 +13,7 @@ pub mod experiment;
 pub mod export;
 pub mod oov;
 pub mod plugin;
+mod remembered;
 pub mod score;
 pub mod train;
 pub mod translate;

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::find::{Extent, Finder};
+use super::remembered::open_model_for;
 use super::system_files::SystemFiles;
 use crate::error::Result;
 use crate::language::Languages;
@@ -15,7 +16,7 @@ use crate::lexicon::Class;
 use crate::moses::counts::WordCounts;
 use crate::moses::survey::SurveyDepth;
 use crate::progress::Progress;
-use crate::propose::{Model, Policy, Proposer, UserInstructions};
+use crate::propose::{Policy, Proposer, UserInstructions};
 
 /// The settings of [`oov`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -57,7 +58,7 @@ pub struct UnknownWord {
 /// was trained without a system, whose candidate model is then learned from this one.
 pub fn oov(job: &Finding, texts: &[PathBuf], seed: u64, progress: &dyn Progress) -> Result<Unknowns> {
     let system = &job.system.require()?;
-    let model = job.model.as_deref().map(Model::open).transpose()?;
+    let model = job.model.as_deref().map(|path| open_model_for(system, path, progress)).transpose()?;
     let finder = Finder {
         system,
         model: model.as_ref(),

@@ -90,7 +90,7 @@ pub fn stand_in(
     let system = Arc::new(job.system.complete(system));
     remove_applied_flags(&mut flags, &system);
 
-    let augmentation = Augmentation { job: &job, system, seed: SEED, progress };
+    let augmentation = Augmentation { job: &job, system, domain_model: None, seed: SEED, progress };
     if is_streamed {
         run_on_stream(command, flags, &augmentation, input, &scratch, progress)
     } else {

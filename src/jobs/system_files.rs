@@ -18,7 +18,7 @@ use crate::moses::system::{BinaryFileAids, System};
 pub struct SystemFiles {
     /// The system's moses.ini.
     pub ini: Option<PathBuf>,
-    /// A text phrase table, in place of an ini.
+    /// A text phrase table, in place of an ini, or as the text form of the ini's binarised table.
     pub table: Option<PathBuf>,
     /// The encoding of the system's files and of its text, such as latin1; by default, utf-8.
     pub encoding: Option<Codec>,
@@ -26,7 +26,7 @@ pub struct SystemFiles {
     pub moses: Option<PathBuf>,
     /// A file of the words that a binarised table does not know, as Moses' -output-unknowns lists them.
     pub unknowns: Option<PathBuf>,
-    /// A file of the words of a binary language model, one a line, with or without counts.
+    /// A file of the words of a language model that lexfill cannot read, one a line, with or without counts.
     pub target_vocabulary: Option<PathBuf>,
     /// Whether to accept a text that does not seem tokenised, escaped or cased like the table.
     pub as_is: bool,
@@ -35,17 +35,17 @@ pub struct SystemFiles {
 impl SystemFiles {
     /// Opens the system, or returns `None` if none is named.
     pub(crate) fn open(&self) -> Result<Option<System>> {
-        let system = match (&self.ini, &self.table) {
-            (Some(_), Some(_)) => {
-                return Err(Error::call(
-                    "both an ini and a table are named",
-                    "give only one; the ini names its table",
-                ));
-            }
-            (Some(ini), None) => Some(System::from_ini(Ini::read(ini)?)?),
-            (None, table) => table.as_deref().map(System::from_table),
+        let Some(ini) = &self.ini else {
+            return Ok(self.table.as_deref().map(|table| self.complete(System::from_table(table))));
         };
-        Ok(system.map(|system| self.complete(system)))
+        let system = System::from_ini(Ini::read(ini)?)?;
+        if self.table.is_some() && system.main_table().is_text {
+            return Err(Error::call(
+                "both an ini and a table are named, but the ini's table is text already",
+                "give only one; --table goes with an ini whose table is binarised",
+            ));
+        }
+        Ok(Some(self.complete(system)))
     }
 
     /// Opens the system, for a job that cannot do without one.
@@ -58,6 +58,7 @@ impl SystemFiles {
     pub(crate) fn complete(&self, mut system: System) -> System {
         system.syntax.codec = self.encoding.unwrap_or_default();
         system.aids = BinaryFileAids {
+            text_table: if system.main_table().is_text { None } else { self.table.clone() },
             moses: self.moses.clone(),
             unknowns: self.unknowns.clone(),
             target_vocabulary: self.target_vocabulary.clone(),

@@ -21,12 +21,13 @@ use crate::formats::dictionary::{Dictionary, DictionaryFile, DictionaryPair};
 use crate::formats::vectors::{Vectors, is_alphabetical};
 use crate::induction::seeds::{Seeds, check_column_order};
 use crate::induction::{self, Both, PairList, Settings, TrainingData, VectorModel};
-use crate::io::{Output, is_rereadable, protect_inputs, require_files};
+use crate::io::{Digest, Output, is_rereadable, protect_inputs, require_files};
 use crate::language::{ExpectedLanguages, Languages};
 use crate::lexicon::entries::AlignedPair;
+use crate::lexicon::excerpt::TableExcerpt;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::moses::gather::GatherPlan;
-use crate::moses::survey::{Survey, SurveyDepth};
+use crate::moses::survey::{Remembered, Survey, SurveyDepth};
 use crate::progress::Progress;
 use crate::propose::{CandidateModel, DevSet, Model};
 use crate::text::tokens;
@@ -96,6 +97,9 @@ struct SystemData {
     /// Frames and templates give only competing options, so it is `None` if the system cannot take such
     /// options, as a hierarchical or factored one cannot.
     aligned_pairs: Option<Vec<AlignedPair>>,
+    /// The excerpt of the table, under the same condition.
+    excerpt: Option<TableExcerpt>,
+    language_models: Option<Vec<(Digest, f32)>>,
     dev: Option<DevSet>,
 }
 
@@ -117,7 +121,7 @@ pub fn train(job: &Training, output: &Path, seed: u64, progress: &dyn Progress) 
 
     let (model, summary) = job.fit(seed, progress)?;
     progress.begin("writing the model", 0);
-    model.save(output)?;
+    model.write(output)?.commit()?;
     Ok(summary)
 }
 
@@ -132,6 +136,14 @@ impl Training {
             inputs.extend(system.files());
         }
         Ok(inputs)
+    }
+
+    /// Whether any setting is given beside the system, its languages and a dev set.
+    pub(crate) fn learns_from_more_than_system(&self) -> bool {
+        let mut others = Self { system: SystemFiles::default(), dev: DevFiles::default(), ..self.clone() };
+        others.paths_mut().next().is_some()
+            || self.max_targets.is_some()
+            || self.settings != Settings::default()
     }
 
     /// Fails if a setting lacks another that it needs. Vectors are needed without a system, and also if any
@@ -178,7 +190,8 @@ impl Training {
     pub(crate) fn fit(&self, seed: u64, progress: &dyn Progress) -> Result<(Model, Trained)> {
         // The dictionaries are opened first, so that a mistake in one shows at once.
         let open_dictionaries = self.open_dictionaries()?;
-        let SystemData { mut vocabulary, aligned_pairs, dev } = self.read_system(progress)?;
+        let SystemData { mut vocabulary, aligned_pairs, mut excerpt, language_models, dev } =
+            self.read_system(progress)?;
         let vectors = self.read_vectors(progress)?;
         let (dictionaries, forbidden) =
             self.read_dictionaries(open_dictionaries, vectors.as_ref(), vocabulary.as_deref(), progress)?;
@@ -195,6 +208,9 @@ impl Training {
         if let Some(table) = &mut vocabulary
             && !dictionaries.is_empty()
         {
+            if let Some(excerpt) = &mut excerpt {
+                excerpt.keep_vocabulary(table);
+            }
             *table = Arc::new(with_dictionaries(table, &dictionaries, progress)?);
         }
         // This frees the dictionaries' memory before the candidate model is learned.
@@ -221,6 +237,8 @@ impl Training {
             vector_model,
             candidate_model,
             forbidden: Arc::new(forbidden),
+            excerpt: excerpt.map(Arc::new),
+            language_models,
             // Only a model that is read from a file can have the oldest file format.
             is_format_1: false,
         };
@@ -245,17 +263,25 @@ impl Training {
 
         // The survey removes the known words, and so leaves the dev set's unknown ones.
         let mut unknown = dev.as_ref().map(|dev| dev.source.distinct_tokens(syntax)).unwrap_or_default();
-        // Entries are sampled to learn frames and templates from, if this system can use competing options.
-        let gather_plan =
-            GatherPlan { samples: system.why_no_competing_options().is_none(), ..GatherPlan::default() };
-        let Survey { vocabulary, gathered, .. } =
-            Survey::of(&system, &mut unknown, SurveyDepth::Model, gather_plan, progress)?;
+        // Frames and templates are learned from sampled entries, and later built from the excerpt's. Both are
+        // needed only if this system can use competing options.
+        let competes = system.why_no_competing_options().is_none();
+        let gather_plan = GatherPlan { samples: competes, makes_excerpt: competes, ..GatherPlan::default() };
+        let Survey { vocabulary, gathered, excerpt, .. } = Survey::of(
+            &system,
+            &mut unknown,
+            SurveyDepth::Model,
+            gather_plan,
+            Remembered::default(),
+            progress,
+        )?;
 
         // A binarised table gives no words. Training can then go on only with vectors, and without a dev set.
-        if vocabulary.sources.is_empty() {
+        if system.main_table_text().is_none() || vocabulary.sources.is_empty() {
             let table = &system.main_table().path;
             let problem = "no one-word entries can be read from this table";
-            let advice = "train with the text table that the system was made from, so that compounds, inflections and the ranker can be learned";
+            let advice = "give the text table that it was made from with --table; without it, rare words and \
+                phrases get no options, and compounds, inflections and the ranker cannot be learned from the system";
             if self.source_vectors.is_none() || dev.is_some() {
                 return Err(Error::in_file(table, problem, advice));
             }
@@ -271,6 +297,12 @@ impl Training {
         Ok(SystemData {
             vocabulary: Some(vocabulary),
             aligned_pairs: gather_plan.samples.then_some(gathered.aligned_pairs),
+            excerpt,
+            language_models: if system.aids.target_vocabulary.is_none() {
+                system.language_model_digests()
+            } else {
+                None
+            },
             // `into_dev_set` gives `None` if the dev set has no reference.
             dev: dev.and_then(|dev| dev.into_dev_set(&unknown, &system)),
         })

@@ -30,6 +30,8 @@ pub struct TableEntries {
     /// The targets with their scores, best first. A score is the mean of the logarithms in the entry's
     /// columns, weighted as the decoder weighs them.
     pub options: Vec<(CompactString, f32)>,
+    /// For a single word, the [`hash_of_target`] of each entry that is not among the best.
+    pub other_targets: Vec<u32>,
 }
 
 impl TableEntries {
@@ -40,10 +42,20 @@ impl TableEntries {
         self.count >= SETTLED_COUNT && self.options.iter().skip(1).all(is_far_behind)
     }
 
-    /// Returns the score of the entry with this target, if there is one.
+    /// Whether the table has an entry with this target, even one that is not among the best.
+    pub fn has(&self, target: &str) -> bool {
+        self.score_of(target).is_some()
+            || (!self.other_targets.is_empty() && self.other_targets.contains(&hash_of_target(target)))
+    }
+
+    /// Returns the score of the entry with this target, if it is among the best.
     pub fn score_of(&self, target: &str) -> Option<f32> {
         self.options.iter().find(|(known, _)| known == target).map(|&(_, score)| score)
     }
+}
+
+pub fn hash_of_target(target: &str) -> u32 {
+    crc32fast::hash(target.as_bytes())
 }
 
 /// The decoder's weights for the language model, the word penalty and the phrase penalty, each divided by the
@@ -91,6 +103,7 @@ mod tests {
         let entries = |count, runner_up| TableEntries {
             count,
             options: vec![("a".into(), -0.5), ("b".into(), runner_up)],
+            other_targets: Vec::new(),
         };
         // The best target leads by 2.1, by 1.9 and by 8.5. In the last case the count is too low.
         assert!(entries(3.0, -2.6).is_settled());

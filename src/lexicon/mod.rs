@@ -9,6 +9,7 @@
 //! from, and a [`Reason`] why a translation is not used. The other modules hold these things:
 //!
 //! - `entries`: what is read from a phrase table for rare words, frames and composed phrases.
+//! - `excerpt`: the lines of a phrase table that a model keeps.
 //! - `phrase_map`: the search for given phrases in a sentence, and the rule for which of two overlapping
 //!   ones wins.
 //! - `spelling`: loose keys, and the checks on a translation that need only its characters.
@@ -16,6 +17,7 @@
 
 mod class;
 pub mod entries;
+pub mod excerpt;
 mod gap;
 mod instruction;
 mod option;

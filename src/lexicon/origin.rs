@@ -18,6 +18,10 @@ pub enum Origin {
     Copy,
     /// The model's translation of a word that the table has seldom seen.
     Rare,
+    /// A rare word's translation, or a sense, that the table has already. The pair keeps its reordering scores.
+    Rescored,
+    /// A known word's new translation in a domain.
+    Sense,
     /// A word's translation with the function words that its ending implies.
     Frame,
     /// A translation of several words, composed from those of its parts.
@@ -34,9 +38,11 @@ pub enum Origin {
 
 impl Origin {
     /// The origins that have a fixed signal.
-    const NAMED: [Self; 8] = [
+    const NAMED: [Self; 10] = [
         Self::Copy,
         Self::Rare,
+        Self::Rescored,
+        Self::Sense,
         Self::Frame,
         Self::Phrase,
         Self::Lexicon,
@@ -56,6 +62,8 @@ impl Origin {
             Self::Guess(source) => source,
             Self::Copy => COPY,
             Self::Rare => "rare",
+            Self::Rescored => "rescored",
+            Self::Sense => "sense",
             Self::Frame => "frame",
             Self::Phrase => "phrase",
             Self::Lexicon => "lexicon",
@@ -68,7 +76,12 @@ impl Origin {
     /// Whether the decoder weighs such an option against the table's entries for the same words. A frame
     /// always counts as competing, even that of an unknown word.
     pub fn competes(&self) -> bool {
-        matches!(self, Self::Rare | Self::Frame | Self::Phrase)
+        self.is_for_known_word() || matches!(self, Self::Frame | Self::Phrase)
+    }
+
+    /// Whether such an option is another translation of a single word that the table has.
+    pub fn is_for_known_word(&self) -> bool {
+        matches!(self, Self::Rare | Self::Rescored | Self::Sense)
     }
 
     /// Whether the decoder must use such an option, or another forced one for the same source.

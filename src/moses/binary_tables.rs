@@ -13,6 +13,7 @@ use super::paths::absolute_for_moses;
 use super::programs::decode;
 use super::system::System;
 use super::table::is_label;
+use super::table_feature::PhraseTable;
 use crate::error::{Error, Result};
 use crate::io::ScratchFolder;
 use crate::progress::Progress;
@@ -23,10 +24,12 @@ use crate::text::{byte_tokens, tokens};
 /// If the user gave a list with `--unknowns`, every word that it lacks is removed, even if no table is
 /// binarised. What follows a tab in a line of that list is ignored. Without a list, Moses is run, provided
 /// that `unknown` has words and the system consults a binarised table. That fails unless `--moses` is given
-/// and the system is phrase-based.
+/// and the system is phrase-based. The main table is left out if its entries are read in another form
+/// (`is_main_table_read`).
 pub fn remove_known_words(
     system: &System,
     unknown: &mut HashSet<String>,
+    is_main_table_read: bool,
     progress: &dyn Progress,
 ) -> Result<()> {
     // `aids` holds the files that the user named with `--unknowns` and `--moses`.
@@ -38,19 +41,23 @@ pub fn remove_known_words(
         return Ok(());
     }
 
-    let Some(table) = system.used_tables().find(|table| !table.is_text) else { return Ok(()) };
+    let is_read = |table: &PhraseTable| {
+        table.is_text || (is_main_table_read && std::ptr::eq(table, system.main_table()))
+    };
+    let tables: Vec<&PhraseTable> = system.used_tables().filter(|table| !is_read(table)).collect();
+    let Some(table) = tables.first() else { return Ok(()) };
     if unknown.is_empty() {
         return Ok(());
     }
     match &system.aids.moses {
         Some(moses) if !system.is_chart() => {
             progress.begin("asking Moses for the unknown words", 0);
-            let listed = ask_moses(moses, system, unknown)?;
+            let listed = ask_moses(moses, system, &tables, unknown)?;
             unknown.retain(|word| listed.contains(word));
             Ok(())
         }
         _ => {
-            let help = "name your decoder with --moses (phrase-based systems), or give what its -output-unknowns wrote with --unknowns";
+            let help = "name your decoder with --moses (phrase-based systems), or give what its -output-unknowns wrote with --unknowns; a model that was trained with this --ini and its text --table needs neither";
             Err(Error::in_file(
                 &table.path,
                 "only Moses can tell which words this binarised table knows",
@@ -60,13 +67,18 @@ pub fn remove_known_words(
     }
 }
 
-/// Returns those of `words` that Moses reports as unknown to the binarised tables. A word in square brackets,
+/// Returns those of `words` that Moses reports as unknown to the binarised `tables`. A word in square brackets,
 /// or one that the system's encoding cannot spell, is not sent to Moses and so is never returned.
-fn ask_moses(moses: &Path, system: &System, words: &HashSet<String>) -> Result<HashSet<String>> {
+fn ask_moses(
+    moses: &Path,
+    system: &System,
+    tables: &[&PhraseTable],
+    words: &HashSet<String>,
+) -> Result<HashSet<String>> {
     let codec = system.syntax.codec;
     let scratch = ScratchFolder::new()?;
     let ini_path = scratch.join("moses.ini");
-    fs::write(&ini_path, ini_of_binary_tables(system)?).map_err(Error::io(&ini_path))?;
+    fs::write(&ini_path, ini_of_binary_tables(system, tables)?).map_err(Error::io(&ini_path))?;
 
     let mut text = Vec::new();
     for word in words {
@@ -90,11 +102,11 @@ fn ask_moses(moses: &Path, system: &System, words: &HashSet<String>) -> Result<H
     Ok(listed.map(|word| codec.decode(word).into_owned()).collect())
 }
 
-/// The text of the smallest ini that consults each binarised table, on a decoding path of its own.
-fn ini_of_binary_tables(system: &System) -> Result<String> {
+/// The text of the smallest ini that consults each of the binarised `tables`, on a decoding path of its own.
+fn ini_of_binary_tables(system: &System, tables: &[&PhraseTable]) -> Result<String> {
     let mut features = String::new();
     let mut mapping = String::new();
-    for (index, table) in system.used_tables().filter(|table| !table.is_text).enumerate() {
+    for (index, table) in tables.iter().enumerate() {
         // `feature` is the table's line in the ini, which every binarised table has.
         let Some(feature) = &table.feature else { continue };
         // The path is taken from that line, since `table.path` may have gained a suffix such as ".minphr".

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::table::{Entry, parse_link};
 use crate::learn::sparse::feature as stable_hash;
-use crate::lexicon::entries::{AlignedPair, EntriesBySource, TableEntries, count_or_guess};
+use crate::lexicon::entries::{AlignedPair, EntriesBySource, TableEntries, count_or_guess, hash_of_target};
 use crate::sort;
 use crate::text::byte_tokens;
 
@@ -40,6 +40,11 @@ pub struct GatherPlan<'a> {
     /// Whether to list every word that has an entry of its own, in any text table that Moses consults.
     /// Marking up a stream of lines needs that, as its words are not known during the survey.
     pub lists_words: bool,
+    /// Whether to make the excerpt of the table that a model keeps.
+    pub makes_excerpt: bool,
+    /// The text's sentences, whose phrases are looked up if a model's excerpt stands in for the table. They
+    /// are needed only with `wanted` or `kept_whole`.
+    pub sentences: &'a [Vec<&'a str>],
 }
 
 /// An entry of a wanted source, with both sides unescaped.
@@ -85,7 +90,7 @@ impl GatheredEntries {
             let first = &same_source[0];
             // `count` is how often the source was seen, and `options` are the table's targets for it, with
             // their scores.
-            let TableEntries { count, options } =
+            let TableEntries { count, options, other_targets } =
                 self.entries_by_source.entry(first.source.clone()).or_default();
 
             self.has_counts |= first.source_count > 0.0;
@@ -96,11 +101,12 @@ impl GatheredEntries {
 
             options.extend(same_source.iter().map(|entry| (entry.target.clone(), entry.score)));
             sort::by(options, |a, b| b.1.total_cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
-            options.truncate(if first.source.contains(' ') {
-                MAX_TARGETS_OF_SPAN
-            } else {
-                MAX_TARGETS_OF_WORD
-            });
+            if first.source.contains(' ') {
+                options.truncate(MAX_TARGETS_OF_SPAN);
+            } else if options.len() > MAX_TARGETS_OF_WORD {
+                other_targets
+                    .extend(options.drain(MAX_TARGETS_OF_WORD..).map(|(target, _)| hash_of_target(&target)));
+            }
             options.shrink_to_fit();
         }
     }

@@ -126,10 +126,15 @@ impl Ini {
             Self { path: path.to_owned(), lines_in_file: lines.len(), last_number: lines.len(), lines };
         // If lexfill wrote the ini and its folder has moved since, the paths of its tables are corrected.
         ini.follow_moved_folder()?;
-        ini.apply_flags(flags);
-        // Sections such as `[weight-overwrite]` are worked into `[feature]` and `[weight]`.
-        ini.apply_override_sections()?;
+        ini.override_with(flags)?;
         Ok(ini)
+    }
+
+    /// Changes the ini as these flags of Moses do.
+    pub fn override_with(&mut self, flags: &Flags) -> Result<()> {
+        self.apply_flags(flags);
+        // Sections such as `[weight-overwrite]` are worked into `[feature]` and `[weight]`.
+        self.apply_override_sections()
     }
 
     pub fn path(&self) -> &Path {
@@ -255,6 +260,17 @@ impl Ini {
         }
     }
 
+    /// Removes a feature of a new-style ini, with its weights. An old-style ini stays as it is.
+    pub fn remove_feature(&mut self, feature: &Feature) {
+        if !self.is_old_style() {
+            let is_weights = |line: &Line| {
+                line.section == "weight"
+                    && key_and_value(line.content()).is_some_and(|(name, _)| name == feature.name)
+            };
+            self.lines.retain(|line| line.number != feature.line && !is_weights(line));
+        }
+    }
+
     /// Sets the weight of the word penalty, if the ini has that feature.
     pub fn set_word_penalty(&mut self, weight: f32) {
         let Some(feature) = self.features().into_iter().find(|feature| feature.kind == "WordPenalty") else {
@@ -269,6 +285,41 @@ impl Ini {
             Some((line, _)) => self.edit(line, |_| value),
             None => self.append(section, &value),
         }
+    }
+
+    /// Sets the first weight of the language model on a line.
+    pub fn set_first_weight(&mut self, line: usize, weight: f32) {
+        if self.is_old_style() {
+            self.set_old_style_language_model_weight(line, weight);
+            return;
+        }
+        let Some(feature) = self.features().into_iter().find(|feature| feature.line == line) else { return };
+        let first = format!("{}= {}", feature.name, decimal(weight));
+        match feature.weights {
+            Some((line, old)) => {
+                self.edit(line, |_| tokens(&old).skip(1).fold(first, |all, next| all + " " + next))
+            }
+            None => self.append("weight", &first),
+        }
+    }
+
+    /// Adds a KenLM language model over words.
+    pub fn add_language_model(&mut self, path: &str, order: usize, weight: f32) {
+        if self.is_old_style() {
+            // The code 8 stands for KenLM.
+            self.append("lmodel-file", &format!("8 0 {order} {path}"));
+            self.append("weight-l", &decimal(weight));
+            return;
+        }
+        let name = self.free_name("DomainLM");
+        self.append("feature", &format!("KENLM name={name} factor=0 path={path} order={order}"));
+        self.append("weight", &format!("{name}= {}", decimal(weight)));
+    }
+
+    /// A name that no feature has: the `prefix` with the first free number.
+    pub fn free_name(&self, prefix: &str) -> String {
+        let taken: Vec<String> = self.features().into_iter().map(|feature| feature.name).collect();
+        (0..).map(|number| format!("{prefix}{number}")).find(|name| !taken.contains(name)).unwrap_or_default()
     }
 
     /// Changes the kind of the feature on a line.

@@ -17,6 +17,8 @@
 //! | `table`, `shape` | Parse one line of a phrase table, and describe the format of all its lines |
 //! | `scan`, `scan_lines` | Read a text phrase table for the survey |
 //! | `gather` | Holds the entries that a survey keeps beside the vocabulary |
+//! | `excerpt` | Writes the table's lines that a model keeps, and reads them in place of the table |
+//! | `language_models` | Opens the language models that count, and reads their words |
 //! | `binary_tables` | Finds out which words binarised tables lack |
 //! | `reordering` | Handles a lexicalised reordering table, and its lines for new pairs |
 //! | `word_pairs` | Knows which target words a system has seen side by side |
@@ -30,10 +32,12 @@ mod binary_tables;
 pub mod corpus;
 pub mod counts;
 pub mod decoder;
+pub mod excerpt;
 pub mod flags;
 pub mod gather;
 pub mod ini;
 pub mod input;
+mod language_models;
 pub mod nbest_merger;
 mod old_style;
 pub mod options;
@@ -50,7 +54,7 @@ mod steps;
 pub mod survey;
 pub mod system;
 pub mod table;
-mod table_feature;
+pub mod table_feature;
 pub mod table_weights;
 pub mod word_pairs;
 pub mod write;

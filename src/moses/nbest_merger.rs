@@ -3,7 +3,9 @@
 //! Tuning must see only the user's own features. But if an added table were just left out, its options would
 //! seem to cost nothing. An added table starts with the main table's columns and weights, so its scores are
 //! added to the main table's. If `TM0` is the main table and `OOV0` an added one, `TM0= -1 -2 OOV0= 0 -3`
-//! becomes `TM0= -1 -5`, as if there had been one merged table.
+//! becomes `TM0= -1 -5`, as if there had been one merged table. A reordering table's supplement joins that
+//! table in the same way. The term table's bonus belongs to none of the user's features, so it is taken out of
+//! the total. The features times their weights then give the total, as they do without lexfill.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
@@ -15,9 +17,10 @@ use super::ini::{Ini, is_true};
 use super::paths::absolute_for_moses;
 use super::system::System;
 use super::table_feature::is_table;
+use super::write::BONUS_WEIGHT;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::text::tokens;
+use crate::text::{decimal, tokens};
 
 /// These settings of Moses ask for other outputs that list features, which would show the added tables.
 const OTHER_LISTS: [&str; 2] = ["lattice-samples", "output-search-graph-hypergraph"];
@@ -28,10 +31,8 @@ pub struct NbestMerger {
     destination: PathBuf,
     /// Where Moses writes its own list, which shows the added tables.
     raw_list: PathBuf,
-    /// The name of the main table's feature.
-    main_table: String,
-    /// The names of the added tables' features.
-    added_tables: Vec<String>,
+    /// The name of each added feature, with that of the user's feature whose scores it joins.
+    joins: Vec<(String, String)>,
 }
 
 impl NbestMerger {
@@ -47,12 +48,19 @@ impl NbestMerger {
         progress: &dyn Progress,
     ) -> Result<Option<Self>> {
         let tables = augmented.features().into_iter().filter(is_table);
-        let added: Vec<_> = tables.skip(system.tables.len()).collect();
+        let Some(ini) = &system.ini else { return Ok(None) };
+        let Some(main) = &system.main_table().feature else { return Ok(None) };
+        let mut added: Vec<_> =
+            tables.skip(system.tables.len()).map(|table| (table, main.name.clone())).collect();
+        let reorderings =
+            augmented.features().into_iter().filter(|feature| feature.kind == "LexicalReordering");
+        for supplement in reorderings.skip(system.reorderings.len()) {
+            let own = system.reorderings.iter().find(|own| own.name_of_supplement() == supplement.name);
+            added.push((supplement, own.map(|own| own.feature.name.clone()).unwrap_or_default()));
+        }
         if added.is_empty() {
             return Ok(None);
         }
-        let Some(ini) = &system.ini else { return Ok(None) };
-        let Some(main) = &system.main_table().feature else { return Ok(None) };
         let Some(destination) = ini.first("n-best-list") else {
             return Ok(None);
         };
@@ -69,14 +77,13 @@ impl NbestMerger {
         list[0] = absolute_for_moses(raw_list)?;
         augmented.replace("n-best-list", &list);
         // The added tables were hidden from tuning, but Moses lists only the features that are tuneable.
-        for table in &added {
-            augmented.set_argument(table.line, "tuneable", "true");
+        for (feature, _) in &added {
+            augmented.set_argument(feature.line, "tuneable", "true");
         }
         Ok(Some(Self {
             destination: destination.into(),
             raw_list: raw_list.to_owned(),
-            main_table: main.name.clone(),
-            added_tables: added.into_iter().map(|table| table.name).collect(),
+            joins: added.into_iter().map(|(feature, own)| (feature.name, own)).collect(),
         }))
     }
 
@@ -99,12 +106,21 @@ impl NbestMerger {
     fn copy_merged(&self, raw_list: File, list: impl Write) -> io::Result<()> {
         // A line reads `sentence number ||| translation ||| features ||| total score`.
         const FEATURES_FIELD: usize = 2;
+        const TOTAL_FIELD: usize = 3;
         let mut list = BufWriter::new(list);
         // Lines are handled as bytes, since the translations may be in any encoding.
         for line in BufReader::new(raw_list).split(b'\n') {
             let mut fields: Vec<Vec<u8>> = line?.split_str("|||").map(<[u8]>::to_vec).collect();
-            if let Some(features) = fields.get_mut(FEATURES_FIELD) {
-                *features = format!(" {} ", self.merged(&features.to_str_lossy())).into_bytes();
+            if fields.len() > TOTAL_FIELD {
+                let (features, bonus) = self.merged(&fields[FEATURES_FIELD].to_str_lossy());
+                fields[FEATURES_FIELD] = format!(" {features} ").into_bytes();
+                let total = &mut fields[TOTAL_FIELD];
+                if bonus != 0.0
+                    && let Ok(with_bonus) = total.to_str_lossy().trim().parse::<f64>()
+                {
+                    let without_bonus = decimal((with_bonus - bonus) as f32);
+                    *total = total.replace(total.trim_ascii(), without_bonus);
+                }
             }
             list.write_all(&bstr::join("|||", fields))?;
             list.write_all(b"\n")?;
@@ -112,31 +128,37 @@ impl NbestMerger {
         list.flush()
     }
 
-    /// Merges the scores in a line's features, which read like `LM0= -9 TM0= -1 -2 OOV0= 0 -3`.
-    fn merged(&self, features: &str) -> String {
+    /// Merges the scores in a line's features, which read like `LM0= -9 TM0= -1 -2 OOV0= 0 -3`. Also returns
+    /// what the term table's bonus has added to the total.
+    fn merged(&self, features: &str) -> (String, f64) {
         let words: Vec<&str> = tokens(features).collect();
         // A feature is a slice of words: its name with "=", and then its scores.
-        let is_named = |feature: &[&str], name: &str| feature[0].strip_suffix('=') == Some(name);
+        let joined_name = |feature: &[&str]| {
+            let join = self.joins.iter().find(|(added, _)| feature[0].strip_suffix('=') == Some(added));
+            join.map(|(_, own)| own.as_str())
+        };
         let (added, original): (Vec<&[&str]>, Vec<&[&str]>) = words
             .chunk_by(|_, next| !next.ends_with('='))
-            .partition(|feature| self.added_tables.iter().any(|name| is_named(feature, name)));
+            .partition(|feature| joined_name(feature).is_some());
 
         let mut merged: Vec<String> = Vec::new();
+        let mut bonus = 0.0;
         for feature in original {
-            if !is_named(feature, &self.main_table) {
+            let joining = || added.iter().filter(|added| joined_name(added) == feature[0].strip_suffix('='));
+            if joining().next().is_none() {
                 merged.push(feature.join(" "));
                 continue;
             }
             merged.push(feature[0].to_owned());
-            // Only the main table's columns are summed. The term table has one more, its bonus, which is left
-            // out.
-            for column in 1..feature.len() {
-                let tables = added.iter().chain([&feature]);
-                let scores = tables.filter_map(|table| table.get(column)?.parse::<f32>().ok());
-                merged.push(scores.sum::<f32>().to_string());
-            }
+            let sum_of_column = |column: usize| -> f64 {
+                let tables = joining().chain([&feature]);
+                tables.filter_map(|table| table.get(column)?.parse::<f64>().ok()).sum()
+            };
+            merged.extend((1..feature.len()).map(|column| (sum_of_column(column) as f32 + 0.0).to_string()));
+            // Only the term table has one more column.
+            bonus += f64::from(BONUS_WEIGHT) * sum_of_column(feature.len());
         }
-        merged.join(" ")
+        (merged.join(" "), bonus)
     }
 }
 
@@ -167,10 +189,13 @@ mod tests {
         let merger = NbestMerger {
             destination: PathBuf::new(),
             raw_list: PathBuf::new(),
-            main_table: "TM0".into(),
-            added_tables: vec!["OOV0".into(), "Terms0".into()],
+            joins: [("OOV0", "TM0"), ("Terms0", "TM0"), ("R0New", "R0")]
+                .map(|(a, b)| (a.into(), b.into()))
+                .into(),
         };
-        // The columns sum to −1 + 0 − 1 and −2 − 3 + 0. The 7 is the term table's bonus.
-        assert_eq!(merger.merged("LM0= -9 TM0= -1 -2 OOV0= 0 -3 Terms0= -1 0 7"), "LM0= -9 TM0= -2 -5");
+        // The table's columns sum to −1 + 0 − 1 and −2 − 3 + 0. The bonus is 0.2 times its weight of 10,000.
+        let (features, bonus) =
+            merger.merged("R0= -4 R0New= -1 LM0= -9 TM0= -1 -2 OOV0= 0 -3 Terms0= -1 0 0.2");
+        assert_eq!((features.as_str(), bonus), ("R0= -5 LM0= -9 TM0= -2 -5", 2000.0));
     }
 }

@@ -5,7 +5,7 @@
 //! lists the weights of all models of one kind in a row.
 
 use super::ini::{Feature, Ini};
-use crate::text::tokens;
+use crate::text::{decimal, tokens};
 
 /// The code that starts a line of `[ttable-file]`, and the kind of feature that it stands for. 0 is a
 /// phrase-based text table, and 6 a hierarchical one.
@@ -168,6 +168,17 @@ impl Ini {
             self.append("weight-t", weight);
         }
         self.set_table_limit(table, "0");
+    }
+
+    /// Sets the weight of the language model on a line.
+    pub(super) fn set_old_style_language_model_weight(&mut self, line: usize, weight: f32) {
+        let mut weights: Vec<String> =
+            self.weights_in("weight-l").map(|(_, weight)| weight.to_owned()).collect();
+        let index = self.values("lmodel-file").position(|(number, _)| number == line);
+        if let Some(old) = index.and_then(|index| weights.get_mut(index)) {
+            *old = decimal(weight);
+        }
+        self.replace("weight-l", &weights);
     }
 
     fn table_limits(&self) -> Vec<&str> {

@@ -35,6 +35,9 @@ pub enum TextRole<'a> {
     DevSource(&'a Path),
     /// A reference is compared with the system's target words.
     DevReference(&'a Path),
+    DomainSource,
+    /// So is a domain's target text.
+    DomainTarget,
 }
 
 impl TextRole<'_> {
@@ -43,6 +46,8 @@ impl TextRole<'_> {
             Self::Input => "the text".to_owned(),
             Self::DevSource(path) => format!("the dev source {}", path.display()),
             Self::DevReference(path) => format!("the dev reference {}", path.display()),
+            Self::DomainSource => "the source text".to_owned(),
+            Self::DomainTarget => "the target text".to_owned(),
         }
     }
 }
@@ -272,7 +277,7 @@ pub fn check_preparation(
     is_accepted: bool,
     progress: &dyn Progress,
 ) -> Result<()> {
-    let is_target = matches!(role, TextRole::DevReference(_));
+    let is_target = matches!(role, TextRole::DevReference(_) | TextRole::DomainTarget);
     let system_words = if is_target { table.targets.words() } else { &table.sources };
     let mut text_words = unknowns.iter().map(|unknown| &unknown.word).chain(known.0.keys());
     let conventions = Conventions {

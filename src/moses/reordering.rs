@@ -3,6 +3,10 @@
 //! A line usually reads `source ||| target ||| probabilities`, with one probability for each orientation
 //! (such as monotone, swap and discontinuous) in each direction. If a pair has no line, Moses takes all its
 //! probabilities to be 1, so it would move new options about at no cost.
+//!
+//! A table that is binarised or large gets no new lines. They go into its *supplement* instead: a small table
+//! under a second feature of the same type and weights. Probability 1 adds nothing to the decoder's total, so
+//! each pair scores by the one table that has it, just as if the two were merged.
 
 use std::path::PathBuf;
 
@@ -40,6 +44,18 @@ impl ReorderingTable {
         Ok(Self { score_count: ini.score_count(&feature)?, feature, ..table })
     }
 
+    /// The text table that lies beside a binarised one, if there is one. It is named so that the binarised
+    /// file does not hide it, which leaves only a gzipped table.
+    pub fn text_beside_binary(&self) -> Option<PathBuf> {
+        let named = self.path.to_str()?.strip_suffix(".minlexr")?;
+        Some(PathBuf::from(format!("{named}.gz"))).filter(|text| text.is_file())
+    }
+
+    /// The name of the feature that supplements this one with the scores of new pairs.
+    pub fn name_of_supplement(&self) -> String {
+        format!("{}New", self.feature.name)
+    }
+
     /// The start of a pair's line, up to its scores. That depends on a part of the model's type, such as the
     /// `fe` of `wbe-msd-bidirectional-fe`. With `e`, the model is conditioned on the target alone, with `f`
     /// on the source alone, and otherwise on both.
@@ -56,6 +72,11 @@ impl ReorderingTable {
     /// Whether each line starts with a source phrase.
     pub fn has_source(&self) -> bool {
         !self.type_has("e")
+    }
+
+    /// Whether each line has both a source phrase and a target phrase.
+    pub fn is_conditioned_on_pairs(&self) -> bool {
+        self.has_source() && !self.type_has("f")
     }
 
     /// Whether the model's type, such as `wbe-msd-bidirectional-fe`, has this part.

@@ -7,6 +7,7 @@
 
 use foldhash::HashSet;
 
+use super::excerpt;
 use super::gather::{GatherPlan, GatheredEntries};
 use super::scan_lines::{KeptEntries, LineParser, WordEntries};
 use super::shape::TableShape;
@@ -16,6 +17,7 @@ use super::table_feature::PhraseTable;
 use super::table_weights::TableWeights;
 use crate::error::{Error, Result};
 use crate::io::{Block, Blocks, Input};
+use crate::lexicon::excerpt::LinesWriter;
 use crate::lexicon::vocabulary::VocabularyBuilder;
 use crate::parallel;
 use crate::progress::Progress;
@@ -34,6 +36,8 @@ pub struct Scanner<'a> {
     /// Collects the one-word entries for the system's vocabulary.
     pub builder: VocabularyBuilder,
     pub gathered: GatheredEntries,
+    /// If given, this receives the lines for a model's excerpt.
+    pub excerpt_lines: Option<LinesWriter>,
 }
 
 impl Scanner<'_> {
@@ -76,6 +80,9 @@ impl Scanner<'_> {
             let (encoding_check, runs) = parallel::join(
                 || {
                     self.collect(std::mem::take(&mut pending), gather_plan);
+                    if let Some(writer) = &mut self.excerpt_lines {
+                        excerpt::add_lines(writer, block, &system.syntax)?;
+                    }
                     system.syntax.codec.check(block, path)
                 },
                 || parallel::map(block.line_chunks(), |lines| parser.parse(lines)),
@@ -139,7 +146,7 @@ impl Scanner<'_> {
 /// The shape that a table's first line shows. Fails if the file is no Moses text table.
 fn shape_of_first_line(table: &PhraseTable, block: &Block) -> Result<TableShape> {
     if block.bytes[..block.bytes.len().min(BYTES_TO_TELL_BINARY)].contains(&0) {
-        let help = "give a binarised system by its ini, with --moses or --unknowns";
+        let help = "give a binarised system by its --ini, and as --table only the text that it was made from";
         return Err(Error::in_file(&table.path, "this is not a text table", help));
     }
     let (_, line) = block.lines().next().unwrap_or_default();

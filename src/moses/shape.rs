@@ -9,6 +9,7 @@
 use std::ops::Range;
 
 use bstr::ByteSlice;
+use serde::{Deserialize, Serialize};
 
 use super::table::{Entry, STANDARD_SCORES};
 use super::table_feature::PhraseTable;
@@ -27,7 +28,7 @@ const ALIGNMENT_FIELD: usize = 0;
 const COUNTS_FIELD: usize = 1;
 
 /// What a column of scores means.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Column {
     /// p(source | target), or its lexical weight.
     Inverse,
@@ -37,8 +38,8 @@ pub enum Column {
     Constant(f32),
 }
 
-/// The format of a table's lines.
-#[derive(Clone, Debug, PartialEq)]
+/// The format of a table's lines. Model files hold it under the names of its fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TableShape {
     pub columns: Vec<Column>,
     /// How many factors each target token has.

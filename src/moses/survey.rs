@@ -1,22 +1,26 @@
-//! The survey: one pass over a system's tables and its language model.
+//! The survey: one pass over a system's tables and its language models.
 //!
 //! It takes the tokens of a text, and leaves those that have no entry of their own in any table. It also
 //! gives the system's vocabulary, the format of the main table, and any entries that the caller asked to have
-//! gathered. The tables and the language model are read in parallel.
+//! gathered. The tables and the language models are read in parallel. What a model remembers of the system
+//! is not read again.
 
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use super::binary_tables;
+use super::excerpt::{self, StandIn};
 use super::gather::{GatherPlan, GatheredEntries};
 use super::scan::Scanner;
 use super::shape::TableShape;
 use super::system::System;
+use super::table_feature::PhraseTable;
 use crate::error::Result;
 use crate::formats::sheet::{Sheet, parse_number};
+use crate::lexicon::excerpt::{LinesWriter, TableExcerpt};
 use crate::lexicon::vocabulary::{SystemVocabulary, VocabularyBuilder};
-use crate::ngrams::{TargetWords, arpa, kenlm};
+use crate::ngrams::TargetWords;
 use crate::parallel;
 use crate::progress::Progress;
 use crate::text::escape::unescape;
@@ -26,12 +30,15 @@ const MAX_WORDS_FOR_MODEL: usize = 400_000;
 /// Any other survey keeps this many source words.
 const MAX_WORDS: usize = 100_000;
 /// A survey for training keeps this many of the language model's bigrams. Other surveys keep none.
-const MAX_BIGRAMS_FOR_MODEL: usize = 3_000_000;
+pub const MAX_BIGRAMS_FOR_MODEL: usize = 3_000_000;
+/// A binarised table is not the one that a model's excerpt was made from if it has entries for more than this
+/// percentage of the words that the excerpt lacks. Filtering and pruning only ever remove entries.
+const MAX_PERCENT_UNEXPECTED: usize = 10;
 
 /// What one pass over a system has found.
 pub struct Survey {
-    /// The one-word entries of the text tables, as opposed to binarised ones, and the target words. Those are
-    /// the language model's if it is read, and otherwise come from these entries and `--target-vocabulary`.
+    /// The one-word entries of the tables that can be read, and the target words. Those are
+    /// the language models' if they are read, and otherwise come from these entries and `--target-vocabulary`.
     pub vocabulary: Arc<SystemVocabulary>,
     /// The format of the main table.
     pub shape: TableShape,
@@ -39,6 +46,23 @@ pub struct Survey {
     /// is binarised already.
     pub is_sorted: bool,
     pub gathered: GatheredEntries,
+    /// Whether the main table's entries were at hand, from its text or from a model's excerpt.
+    pub has_entries: bool,
+    /// The model's excerpt, if it was read in place of the main table.
+    pub stand_in: Option<StandIn>,
+    /// A new excerpt of the main table, if the plan asked for one and the table could be read.
+    pub excerpt: Option<TableExcerpt>,
+}
+
+/// What a model remembers of the system that it was trained on.
+#[derive(Clone, Copy, Default)]
+pub struct Remembered<'a> {
+    /// The excerpt of the main table, with the table's vocabulary. The survey checks that it still fits.
+    pub table: Option<(&'a Arc<TableExcerpt>, &'a SystemVocabulary)>,
+    /// The model's target words.
+    pub trained_targets: Option<&'a TargetWords>,
+    /// Whether those are known to be the words of the system's language models.
+    pub has_same_language_models: bool,
 }
 
 /// How much of a system's vocabulary a survey keeps. At every depth the number of source words is limited, so
@@ -57,13 +81,14 @@ pub enum SurveyDepth {
 
 impl Survey {
     /// Surveys a system, and removes from `unknown` each token that has a one-word entry. For a binarised
-    /// table Moses is asked, unless the user lists the unknown words with `--unknowns`. Then every token that
+    /// table that cannot be read in another form, Moses is asked, unless the user lists the unknown words with `--unknowns`. Then every token that
     /// the list lacks is removed too.
     pub fn of(
         system: &System,
         unknown: &mut HashSet<String>,
         depth: SurveyDepth,
         gather_plan: GatherPlan<'_>,
+        remembered: Remembered<'_>,
         progress: &dyn Progress,
     ) -> Result<Self> {
         if let Some(ini) = &system.ini {
@@ -71,7 +96,9 @@ impl Survey {
             // ini.
             ini.note_shadowed_files(progress);
         }
-        binary_tables::remove_known_words(system, unknown, progress)?;
+        let mut gathered = GatheredEntries::default();
+        let excerpt = remembered.table.map(|(excerpt, _)| excerpt);
+        let stand_in = look_up_words(system, unknown, excerpt, gather_plan, &mut gathered, progress)?;
 
         let mut words_to_classify = HashSet::default();
         if depth == SurveyDepth::Classes {
@@ -87,88 +114,133 @@ impl Survey {
         let max_translations = if depth == SurveyDepth::Classes { 1 } else { usize::MAX };
 
         let builder = VocabularyBuilder::new(max_words);
-        let mut scanner = Scanner { system, unknown, builder, gathered: GatheredEntries::default() };
+        let mut scanner = Scanner { system, unknown, builder, gathered, excerpt_lines: None };
         let (scanned, lm_words) = parallel::join(
-            || scan_tables(&mut scanner, gather_plan, progress),
-            || language_model_words(system, max_bigrams, &is_wanted, progress),
+            || scan_tables(&mut scanner, stand_in.as_ref(), gather_plan, progress),
+            || match remembered.trained_targets.filter(|_| remembered.has_same_language_models) {
+                Some(targets) => Ok(Some(targets.clone())),
+                None => system.read_target_words(max_bigrams, &is_wanted, progress),
+            },
         );
         let (mut shape, is_sorted) = scanned?;
+        let excerpt_lines = scanner.excerpt_lines.take().map(LinesWriter::finish).transpose()?;
+        let excerpt = excerpt_lines.map(|lines| excerpt::finish(system, lines, &shape, is_sorted));
         if shape.labels.is_none() && system.is_chart() {
             // A hierarchical rule ends each side with a label. Those of a binarised table cannot be read, so
             // the usual ones are assumed.
             shape.labels = Some(["[X]".to_owned(), "[X]".to_owned()]);
         }
 
-        // The vocabulary's source side is finished with an empty list of target words, while the real list is
-        // worked out in parallel.
-        let (vocabulary, targets) = parallel::join(
-            || scanner.builder.finish_with(max_translations, TargetWords::default()),
-            || match lm_words? {
-                Some(words) => Ok(words),
-                None => table_and_listed_words(system, &scanner.builder, &is_wanted),
-            },
-        );
+        let vocabulary = match remembered.table.filter(|_| stand_in.is_some()) {
+            Some((_, of_table)) => {
+                let is_listed = system.aids.target_vocabulary.is_some();
+                let targets = match lm_words? {
+                    Some(words) => words,
+                    None if is_listed => table_and_listed_words(system, &scanner.builder, &is_wanted)?,
+                    None => remembered.trained_targets.cloned().unwrap_or_default(),
+                };
+                SystemVocabulary { targets, ..of_table.clone() }
+            }
+            None => {
+                // The source side is finished with an empty list of target words, while the real list is
+                // worked out in parallel.
+                let (vocabulary, targets) = parallel::join(
+                    || scanner.builder.finish_with(max_translations, TargetWords::default()),
+                    || match lm_words? {
+                        Some(words) => Ok(words),
+                        None => table_and_listed_words(system, &scanner.builder, &is_wanted),
+                    },
+                );
+                SystemVocabulary { targets: targets?, ..vocabulary }
+            }
+        };
         Ok(Self {
-            vocabulary: Arc::new(SystemVocabulary { targets: targets?, ..vocabulary }),
+            vocabulary: Arc::new(vocabulary),
             shape,
             is_sorted,
             gathered: scanner.gathered.finish(),
+            has_entries: stand_in.is_some() || system.main_table_text().is_some(),
+            stand_in,
+            excerpt,
         })
     }
 }
 
-/// Scans every text table that Moses consults. Each adds to the vocabulary and, if the plan `lists_words`, to
-/// a complete list of the known tokens. Entries are gathered only from the main table. Returns the main
-/// table's shape, and whether that table is sorted. A binarised main table gets the shape that Moses'
-/// training writes, and counts as unsorted.
+/// Does the part of a survey that needs no scan. It removes from `unknown` the words that a model's `excerpt`
+/// or a binarised table has, and gathers the excerpt's entries. Returns the excerpt if it has stood in for
+/// the main table.
+fn look_up_words(
+    system: &System,
+    unknown: &mut HashSet<String>,
+    excerpt: Option<&Arc<TableExcerpt>>,
+    gather_plan: GatherPlan<'_>,
+    gathered: &mut GatheredEntries,
+    progress: &dyn Progress,
+) -> Result<Option<StandIn>> {
+    let Some(stand_in) = excerpt.and_then(|excerpt| StandIn::new(excerpt, system, gather_plan)) else {
+        binary_tables::remove_known_words(system, unknown, system.main_table_text().is_some(), progress)?;
+        return Ok(None);
+    };
+    stand_in.gather(
+        system,
+        unknown.iter().map(String::as_str),
+        gather_plan.sentences,
+        gather_plan,
+        gathered,
+    )?;
+    let is_in_excerpt = |word: &String| gathered.words.contains(word.as_str());
+    if stand_in.is_same_file {
+        unknown.retain(|word| !is_in_excerpt(word));
+        binary_tables::remove_known_words(system, unknown, true, progress)?;
+        return Ok(Some(stand_in));
+    }
+
+    // The binarised table itself decides which words are unknown, and so shows whether the excerpt fits it.
+    let lacking: Vec<String> = unknown.iter().filter(|word| !is_in_excerpt(word)).cloned().collect();
+    binary_tables::remove_known_words(system, unknown, false, progress)?;
+    let unexpected = lacking.iter().filter(|word| !unknown.contains(*word)).count();
+    // One such word may be a compact table's false hit. Other tables may have any number.
+    let is_other_table = unexpected > 1 && 100 * unexpected > MAX_PERCENT_UNEXPECTED * lacking.len();
+    if is_other_table && system.used_tables().filter(|table| !table.is_text).count() == 1 {
+        *gathered = GatheredEntries::default();
+        return Ok(None);
+    }
+    for word in unknown.iter() {
+        gathered.entries_by_source.remove(&*unescape(word));
+    }
+    Ok(Some(stand_in))
+}
+
+/// Scans every text table that Moses consults, except a main table for which there is a `stand_in`. Each adds
+/// to the vocabulary and, if the plan `lists_words`, to a complete list of the known tokens. Returns the main
+/// table's shape, and whether that table is sorted. A main table that cannot be read gets the shape that
+/// Moses' training writes, and counts as unsorted.
 fn scan_tables(
     scanner: &mut Scanner<'_>,
+    stand_in: Option<&StandIn>,
     gather_plan: GatherPlan<'_>,
     progress: &dyn Progress,
 ) -> Result<(TableShape, bool)> {
     let system = scanner.system;
     let main = system.main_table();
-    let words_only = GatherPlan { lists_words: gather_plan.lists_words, ..GatherPlan::default() };
     for table in system.used_tables() {
         if table.is_text && !std::ptr::eq(table, main) {
-            scanner.scan(table, words_only, progress)?;
+            // Under the main table's weights, as in a second table that lexfill wrote, an entry's score can be
+            // compared with the main table's.
+            let wanted = if table.weights == main.weights { gather_plan.wanted } else { None };
+            let plan = GatherPlan { wanted, lists_words: gather_plan.lists_words, ..GatherPlan::default() };
+            scanner.scan(table, plan, progress)?;
         }
     }
-    if main.is_text {
-        scanner.scan(main, gather_plan, progress)
-    } else {
-        Ok((TableShape::standard(main), false))
-    }
-}
 
-/// The wanted words of the first language model that can be read. Returns `None` if each is missing or is a
-/// binary without a list of words, or if the user lists the words with `--target-vocabulary`.
-fn language_model_words(
-    system: &System,
-    max_bigrams: usize,
-    is_wanted: &(impl Fn(&str) -> bool + Sync),
-    progress: &dyn Progress,
-) -> Result<Option<TargetWords>> {
-    // `aids` holds what the user gave to make up for binarised files.
-    if system.aids.target_vocabulary.is_some() {
-        return Ok(None);
+    if let Some(StandIn { format, .. }) = stand_in {
+        return Ok((format.shape.clone(), format.is_sorted));
     }
-    for path in &system.language_models {
-        if path.is_file() {
-            if arpa::is_arpa(path)? {
-                return arpa::target_words(path, system.syntax.codec, max_bigrams, is_wanted).map(Some);
-            }
-            if let Some(words) = kenlm::target_words(path, system.syntax.codec, is_wanted)? {
-                return Ok(Some(words));
-            }
-        }
-        let problem = if path.exists() { "is binary and lists no words" } else { "is missing" };
-        progress.note(&format!(
-            "the language model {} {problem}, so its words are guessed; --target-vocabulary can list them",
-            path.display()
-        ));
+    let Some(path) = system.main_table_text() else { return Ok((TableShape::standard(main), false)) };
+    if gather_plan.makes_excerpt {
+        scanner.excerpt_lines = Some(LinesWriter::new()?);
     }
-    Ok(None)
+    scanner.scan(&PhraseTable { path: path.to_owned(), ..main.clone() }, gather_plan, progress)
 }
 
 /// Stands in for a language model's words: the wanted words among the targets of the one-word entries, and

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::ini::{Feature, Ini, is_true};
 use super::input::InputSyntax;
+use super::paths::absolute_for_moses;
 use super::programs::locate;
 use super::reordering::ReorderingTable;
 use super::steps::assign_decoding_paths;
@@ -27,19 +28,28 @@ pub struct System {
     /// The phrase tables in the ini's order, by which `[mapping]` numbers them.
     pub tables: Vec<PhraseTable>,
     pub reorderings: Vec<ReorderingTable>,
-    /// The files of the KenLM, SRILM and IRSTLM language models over words, which are factor 0. Any other
-    /// language model is left out.
-    pub language_models: Vec<PathBuf>,
-    /// The sum of those language models' weights.
-    language_model_weight: f32,
+    /// The KenLM, SRILM and IRSTLM language models over words, which are factor 0. Any other language model
+    /// is left out.
+    pub language_models: Vec<LanguageModelFeature>,
     pub syntax: InputSyntax,
     pub aids: BinaryFileAids,
 }
 
-/// What the user supplies so that lexfill can work with binarised tables and language models, which it cannot
-/// read as it reads text files.
-#[derive(Default)]
+/// A language model as the ini describes it.
+pub struct LanguageModelFeature {
+    /// The number of the feature's line in the ini.
+    pub line: usize,
+    pub path: PathBuf,
+    pub weight: f32,
+    /// Whether Moses reads the file with KenLM, and so needs ARPA text or a KenLM binary.
+    pub is_kenlm: bool,
+}
+
+/// What the user supplies so that lexfill can work with the binarised files that it cannot read.
+#[derive(Clone, Default)]
 pub struct BinaryFileAids {
+    /// The text table that the binarised main table was made from, from `--table`.
+    pub text_table: Option<PathBuf>,
     /// The user's Moses program, from `--moses`.
     pub moses: Option<PathBuf>,
     /// What Moses' `-output-unknowns` wrote for the text, from `--unknowns`.
@@ -68,8 +78,12 @@ impl System {
                 _ if is_table(&feature) => system.tables.push(PhraseTable::from_feature(&ini, feature)?),
                 "LexicalReordering" => system.reorderings.push(ReorderingTable::from_feature(&ini, feature)?),
                 "KENLM" | "SRILM" | "IRSTLM" if feature.get("factor").is_none_or(|factor| factor == "0") => {
-                    system.language_models.push(ini.locate(ini.required(&feature, "path")?));
-                    system.language_model_weight += feature.first_weight();
+                    system.language_models.push(LanguageModelFeature {
+                        line: feature.line,
+                        path: ini.locate(ini.required(&feature, "path")?),
+                        weight: feature.first_weight(),
+                        is_kenlm: feature.kind == "KENLM",
+                    });
                 }
                 _ => {}
             }
@@ -88,6 +102,44 @@ impl System {
     /// The table that new entries imitate: the first on the decoding path with the lowest number.
     pub fn main_table(&self) -> &PhraseTable {
         self.used_tables().min_by_key(|table| table.decoding_path).expect("a system uses a table")
+    }
+
+    /// The text file with the main table's entries. For a binarised table, it is the one that the user has
+    /// named, if any.
+    pub fn main_table_text(&self) -> Option<&Path> {
+        let table = self.main_table();
+        if table.is_text { Some(&table.path) } else { self.aids.text_table.as_deref() }
+    }
+
+    /// Returns the system with text tables in place of binarised ones, as far as there are any: the main
+    /// table that the user has named, and each reordering table that lies beside its binarised form.
+    pub fn with_text_tables(&self) -> Result<Option<Self>> {
+        let (Some(mut ini), Some(text_table)) = (self.ini.clone(), &self.aids.text_table) else {
+            return Ok(None);
+        };
+        if let Some(main) = &self.main_table().feature {
+            // An unnamed feature would change its name with its kind, and lose its weights.
+            ini.set_argument(main.line, "name", &main.name);
+            ini.set_kind(main.line, "PhraseDictionaryMemory");
+            ini.set_argument(main.line, "path", &absolute_for_moses(text_table)?);
+        }
+        for reordering in &self.reorderings {
+            if let Some(text) = reordering.text_beside_binary() {
+                ini.set_argument(reordering.feature.line, "path", &absolute_for_moses(&text)?);
+            }
+        }
+        self.with_ini(ini).map(Some)
+    }
+
+    /// Returns the system of another `ini`, with this one's encoding and aids.
+    pub fn with_ini(&self, ini: Ini) -> Result<Self> {
+        let mut system = Self::from_ini(ini)?;
+        system.syntax.codec = self.syntax.codec;
+        system.aids = self.aids.clone();
+        if system.main_table().is_text {
+            system.aids.text_table = None;
+        }
+        Ok(system)
     }
 
     /// Whether the system is hierarchical or syntax-based, and so uses a chart decoder.
@@ -118,9 +170,7 @@ impl System {
     /// spans. A bare table has no weights, and is not refused for that.
     pub fn why_no_competing_options(&self) -> Option<&'static str> {
         let table = self.main_table();
-        if !table.is_text {
-            Some("the table is binarised")
-        } else if self.is_chart() {
+        if self.is_chart() {
             Some("the system is hierarchical")
         } else if table.feature.as_ref().is_some_and(|feature| feature.factor_counts() != [1, 1]) {
             Some("the table is factored")
@@ -165,7 +215,8 @@ impl System {
     pub fn language_model_ratio(&self) -> Option<f32> {
         let weights = self.main_table().weights.iter().flatten().take(STANDARD_SCORES);
         let table_weight: f32 = weights.map(|weight| weight.max(0.0)).sum();
-        (table_weight > 0.0).then_some(self.language_model_weight / table_weight)
+        let language_model_weight: f32 = self.language_models.iter().map(|model| model.weight).sum();
+        (table_weight > 0.0).then_some(language_model_weight / table_weight)
     }
 
     /// The first weight of the first feature of this kind, such as "WordPenalty"; zero if there is no such
@@ -188,7 +239,8 @@ impl System {
         }
         files.extend(self.tables.iter().map(|table| table.path.clone()));
         files.extend(self.reorderings.iter().map(|reordering| reordering.path.clone()));
-        files.extend_from_slice(&self.language_models);
+        files.extend(self.language_models.iter().map(|model| model.path.clone()));
+        files.extend(self.aids.text_table.clone());
         // A kind of table that has no file has an empty path.
         files.retain(|path| path != Path::new(""));
         files

@@ -2,18 +2,20 @@
 //!
 //! The table's contents are not read here. `table.rs` parses its lines.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::ini::{Feature, Ini};
 use crate::error::Result;
 
 /// Moses keeps this many options of a phrase unless `table-limit` says otherwise.
 pub const DEFAULT_TABLE_LIMIT: usize = 20;
+/// A file of more bytes than this is a large table. Gzipped, it has over five million lines.
+const LARGE_TABLE_BYTES: u64 = 100_000_000;
 /// Features of these kinds read a text file.
 const TEXT_KINDS: [&str; 2] = ["PhraseDictionaryMemory", "PhraseDictionaryScope3"];
 
 /// One of a system's phrase tables.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PhraseTable {
     /// The path is empty for a kind of table that has no file.
     pub path: PathBuf,
@@ -64,6 +66,11 @@ impl PhraseTable {
         let [_, target] = self.feature.as_ref()?.factor_counts();
         Some(target)
     }
+}
+
+/// Whether a phrase table or a reordering table is too large to read or to copy for every text.
+pub fn is_large(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > LARGE_TABLE_BYTES)
 }
 
 /// Whether `[mapping]` counts this feature among the phrase tables.

@@ -5,57 +5,47 @@
 
 use std::path::Path;
 
-use foldhash::HashSet;
-
 use super::gather::GatheredEntries;
 use super::system::System;
 use super::table::Entry;
 use crate::error::Result;
-use crate::ngrams::{TargetWords, arpa};
+use crate::io::Codec;
+use crate::ngrams::{BigramSet, LanguageModel};
 use crate::text::byte_tokens;
 
-/// This limit bounds the memory for a very large language model. Pairs that are read after it is reached are
-/// dropped.
-const MAX_PAIRS: usize = 20_000_000;
-
-/// A set of target bigrams, stored as hashes ([`TargetWords::pair_key`]).
-pub struct WordPairs(HashSet<u64>);
+/// The target bigrams of a system's language models and of some of its entries.
+pub struct WordPairs {
+    sets: Vec<BigramSet>,
+    codec: Codec,
+}
 
 impl WordPairs {
-    /// Collects the bigrams of those language models that are ARPA text and, before them, those in the
-    /// targets of `gathered.whole_lines`. These are the table's best lines for the phrases of the text. The
-    /// survey keeps them only if a term table may need them.
+    /// Collects the bigrams of the language models, and those in the targets of `gathered.whole_lines`. These
+    /// are the table's best lines for the phrases of the text. The survey keeps them only if a term table may
+    /// need them.
     pub fn of(system: &System, gathered: &GatheredEntries) -> Result<Self> {
-        let mut pairs = HashSet::default();
-        let mut add = |first: &[u8], second: &[u8]| {
-            if pairs.len() < MAX_PAIRS {
-                let codec = system.syntax.codec;
-                pairs.insert(TargetWords::pair_key(&codec.decode(first), &codec.decode(second)));
-            }
-        };
+        let mut in_entries = Vec::new();
         for line in gathered.whole_lines.values().flatten() {
             // The path and the line number are dummies, which only an error message would show.
             let words = byte_tokens(Entry::parse(Path::new(""), 0, &line.bytes)?.target);
-            for (first, second) in words.clone().zip(words.skip(1)) {
-                add(first, second);
+            in_entries.extend(words.clone().zip(words.skip(1)));
+        }
+
+        let mut sets = vec![BigramSet::of(in_entries.into_iter())];
+        // The survey has already reported any file that cannot be read, or the user has listed its words.
+        for feature in system.language_models.iter().filter(|feature| feature.path.is_file()) {
+            if let Some(model) = LanguageModel::open_if_known(&feature.path)? {
+                sets.push(model.bigram_set()?);
             }
         }
-        for path in &system.language_models {
-            if path.is_file() && arpa::is_arpa(path)? {
-                // This reads the n-grams up to the order 2.
-                arpa::read(path, 2, |ngram| {
-                    if let [first, second] = ngram.words {
-                        add(first, second);
-                    }
-                })?;
-            }
-        }
-        Ok(Self(pairs))
+        Ok(Self { sets, codec: system.syntax.codec })
     }
 
     /// Whether `second` was seen right after `first`. Both must be spelled exactly as the system writes them.
-    /// A clash of hashes can, rarely, give a false yes.
     pub fn has(&self, first: &str, second: &str) -> bool {
-        self.0.contains(&TargetWords::pair_key(first, second))
+        let Some((first, second)) = self.codec.encode(first).zip(self.codec.encode(second)) else {
+            return false;
+        };
+        self.sets.iter().any(|set| set.has(&first, &second))
     }
 }

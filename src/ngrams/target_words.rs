@@ -5,9 +5,13 @@
 //! may write "Paris". A bigram, here called a pair, is stored as the hashes of its two words. All scores
 //! are log₁₀ probabilities.
 
+use std::sync::Arc;
+
+use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use crate::sort;
 use crate::store::array::Array;
 use crate::store::buckets::Buckets;
 use crate::store::words::Words;
@@ -42,8 +46,10 @@ pub struct TargetWords {
     pair_scores: Array<f32>,
     /// Narrows a search in `pairs` by the first word's hash.
     pair_buckets: Buckets,
-    /// The length in bytes of the longest of the [`MAX_FUNCTION_WORDS`] commonest words. A longer word is not
-    /// among them, which saves [`Self::is_function_word`] most look-ups.
+    /// The articles, prepositions and the like. They are the commonest words, unless
+    /// [`Self::with_function_words`] has replaced them.
+    function_words: Arc<HashSet<CompactString>>,
+    /// The length in bytes of the longest of them, which saves [`Self::is_function_word`] most look-ups.
     longest_function_word: usize,
     /// Whether the system writes no capitals at all.
     is_lower_case: bool,
@@ -87,29 +93,53 @@ impl TargetWords {
             .count();
         let capitalises_nouns = 4 * capitalised > words.len().min(WORDS_TO_TELL_NOUNS);
 
-        let longest_function_word = words.iter().take(MAX_FUNCTION_WORDS).map(str::len).max().unwrap_or(0);
-        Self {
-            words,
+        let function_word_count = MAX_FUNCTION_WORDS.min(words.len() / WORDS_PER_FUNCTION_WORD);
+        let targets = Self {
+            words: words.clone(),
             scores,
             pair_buckets: Buckets::new(&sorted_pairs),
             pairs: sorted_pairs,
             pair_scores: Array::default(),
-            longest_function_word,
+            function_words: Arc::default(),
+            longest_function_word: 0,
             is_lower_case,
             capitalises_nouns,
-        }
+        };
+        targets.with_function_words(words.iter().take(function_word_count))
+    }
+
+    /// Replaces the function words. A domain's commonest words include nouns such as "file", so its
+    /// language model must take over those of general text.
+    pub fn with_function_words<'a>(self, words: impl Iterator<Item = &'a str>) -> Self {
+        let function_words: HashSet<CompactString> = words.map(Into::into).collect();
+        let longest_function_word = function_words.iter().map(CompactString::len).max().unwrap_or(0);
+        Self { function_words: Arc::new(function_words), longest_function_word, ..self }
+    }
+
+    /// The function words other than punctuation, and any common marks, in alphabetical order.
+    pub fn function_words(&self) -> Vec<&str> {
+        let mut words: Vec<&str> = self.function_words.iter().map(CompactString::as_str).collect();
+        sort::ascending(&mut words);
+        words
     }
 
     /// Makes a vocabulary from words and their log₁₀ probabilities, in any order.
     pub fn from_scores<'a>(scored: impl IntoIterator<Item = (&'a str, f32)>) -> Self {
-        Self::from_unsorted(scored.into_iter().map(|(word, score)| SortableWord::new(word, score)).collect())
+        Self::from_most_probable(scored, usize::MAX)
     }
 
-    /// The work of [`Self::from_scores`]. It is not generic, so that the parallel sort is compiled only once.
-    fn from_unsorted(mut words: Vec<SortableWord<'_>>) -> Self {
+    /// Like [`Self::from_scores`], but keeps at most `limit` words.
+    pub fn from_most_probable<'a>(scored: impl IntoIterator<Item = (&'a str, f32)>, limit: usize) -> Self {
+        let words = scored.into_iter().map(|(word, score)| SortableWord::new(word, score));
+        Self::from_unsorted(words.collect(), limit)
+    }
+
+    /// This is not generic, so that the parallel sort is compiled only once.
+    fn from_unsorted(mut words: Vec<SortableWord<'_>>, limit: usize) -> Self {
         words.par_sort_unstable_by(|a, b| {
             b.score.total_cmp(&a.score).then_with(|| (a.prefix, a.text).cmp(&(b.prefix, b.text)))
         });
+        words.truncate(limit);
         let scores = words.iter().map(|word| word.score).collect();
         Self::new(words.iter().map(|word| word.text).collect(), scores, Array::default())
     }
@@ -222,6 +252,25 @@ impl TargetWords {
         let has_seen_phrases = shares.iter().sum::<f32>() > MAX_SEEN_SHARE * shares.len() as f32;
         let pairs = if has_seen_phrases { Array::default() } else { self.pairs.clone() };
         Self::new(kept().map(|(word, _)| word).collect(), kept().map(|(_, &score)| score).collect(), pairs)
+            .with_function_words(self.function_words().into_iter())
+    }
+
+    /// Whether these words seem to come from the same language model as the `earlier` ones. They may be fewer,
+    /// as they are if the model was filtered for a text.
+    pub fn agrees_with(&self, earlier: &Self) -> bool {
+        /// About this many words are compared.
+        const SAMPLE_SIZE: usize = 2000;
+        /// Scores that are closer than this count as equal.
+        const SCORE_TOLERANCE: f32 = 0.1;
+        /// One word in this many may differ.
+        const WORDS_PER_DIFFERENCE: usize = 50;
+
+        let sample = (0..self.words.len()).step_by(self.words.len() / SAMPLE_SIZE + 1);
+        let differs = |&row: &usize| {
+            let earlier_score = earlier.score(self.words.get(row));
+            earlier_score.is_none_or(|score| (score - self.scores[row]).abs() > SCORE_TOLERANCE)
+        };
+        WORDS_PER_DIFFERENCE * sample.clone().filter(differs).count() <= sample.len()
     }
 
     pub fn is_lower_case(&self) -> bool {
@@ -245,13 +294,11 @@ impl TargetWords {
         self.words.exact(word).map(|row| self.scores[row])
     }
 
-    /// Whether a word has neither letters nor digits, or is in exactly this spelling among the commonest
-    /// words, which are articles, prepositions and the like.
+    /// Whether a word has neither letters nor digits, or is in exactly this spelling among the
+    /// function words.
     pub fn is_function_word(&self, word: &str) -> bool {
-        let frequent = MAX_FUNCTION_WORDS.min(self.words.len() / WORDS_PER_FUNCTION_WORD);
         !word.contains(char::is_alphanumeric)
-            || (word.len() <= self.longest_function_word
-                && self.words.exact(word).is_some_and(|row| row < frequent))
+            || (word.len() <= self.longest_function_word && self.function_words.contains(word))
     }
 
     /// Trims the function words that word alignment left at a phrase's edges: "of the house" gives "house". A

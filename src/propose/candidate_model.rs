@@ -18,6 +18,7 @@ use crate::learn::ranker::{Ranker, RankerSettings};
 use crate::lexicon::entries::AlignedPair;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::lexicon::{Candidate, Gap, Scores};
+use crate::ngrams::TargetWords;
 use crate::progress::Progress;
 use crate::store::{Sections, Store, Stored};
 use crate::{parallel, sort};
@@ -31,8 +32,8 @@ const RANKER_SECTION: &str = "system.ranker";
 pub struct CandidateModel {
     sources: Sources,
     ranker: Ranker,
-    /// This is `None` in a model file of format version 1, in a model that was learned from a binarised
-    /// table, and in an [unfitted](Self::unfitted) one.
+    /// This is `None` in a model file of format version 1, in a model that was learned for a system
+    /// that takes no competing options, and in an [unfitted](Self::unfitted) one.
     pub(super) phrase_model: Option<PhraseModel>,
     /// The words after which a number is a label, as in "figure 5.2". There are none if `phrase_model` is
     /// `None`, or if the model file has no section for them.
@@ -87,6 +88,18 @@ impl CandidateModel {
 
     pub fn vocabulary(&self) -> &Arc<SystemVocabulary> {
         &self.resources().vocabulary
+    }
+
+    /// Makes the model propose the words of other language models than it was trained with.
+    pub fn replace_targets(&mut self, targets: TargetWords) {
+        self.sources.resources.replace_targets(targets);
+    }
+
+    /// Learns the sources' resources again from another vocabulary. The ranker and the phrase model stay.
+    pub fn replace_vocabulary(&mut self, vocabulary: SystemVocabulary) -> Result<()> {
+        let vectors = Vectors(self.resources().vectors.0.clone());
+        self.sources.resources = Resources::learn(Arc::new(vocabulary), vectors)?;
+        Ok(())
     }
 
     /// Tells whether the model can join words' translations into options for spans. It cannot if it has

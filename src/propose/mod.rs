@@ -18,6 +18,7 @@
 //! common words, and `policy.rs` has the proposer's settings.
 
 mod candidate_model;
+pub mod domain;
 mod filter;
 mod guards;
 mod model;

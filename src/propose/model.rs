@@ -9,9 +9,11 @@ use std::sync::Arc;
 use super::candidate_model::CandidateModel;
 use crate::error::{Error, Result};
 use crate::induction::{PairList, VectorModel};
-use crate::io::Output;
+use crate::io::{Digest, Output};
 use crate::language::Languages;
-use crate::store::{Sections, Store, Stored};
+use crate::lexicon::excerpt::TableExcerpt;
+use crate::lexicon::vocabulary::SystemVocabulary;
+use crate::store::{Json, Sections, Store, Stored};
 
 /// A model that [`train`](crate::train) wrote. Cloning it is cheap, as clones share their data.
 #[derive(Clone)]
@@ -23,6 +25,12 @@ pub struct Model {
     pub(crate) candidate_model: Option<Arc<CandidateModel>>,
     /// The pairs of a source and a target that the training's dictionaries mark as forbidden.
     pub(crate) forbidden: Arc<PairList>,
+    /// The table's lines with short sources. A model has them only if it can give rare words and phrases their
+    /// options.
+    pub(crate) excerpt: Option<Arc<TableExcerpt>>,
+    /// The language models that the candidate model's target words are from, each with its share. It is `None`
+    /// if that is not known.
+    pub(crate) language_models: Option<Vec<(Digest, f32)>>,
     /// Whether the model's file has the oldest format, version 1. Such a model serves only unknown words, and
     /// not rare words or spans.
     pub(crate) is_format_1: bool,
@@ -38,6 +46,8 @@ impl Model {
             is_format_1: store.version == 1,
             candidate_model: CandidateModel::load(&store, vector_model.clone())?.map(Arc::new),
             vector_model,
+            excerpt: store.optional("excerpt")?.map(Arc::new),
+            language_models: store.optional::<Json<_>>("language_models")?.map(|json| json.0),
             forbidden: Arc::new(store.optional("forbidden")?.unwrap_or_default()),
         };
         // A file with neither a vector model nor a candidate model is reported as damaged.
@@ -62,13 +72,22 @@ impl Model {
         self.languages.or(&by_table.unwrap_or_default()).or(&by_vectors.unwrap_or_default())
     }
 
+    /// Makes the excerpt keep the table's own `vocabulary`, unless it has one. That is needed before the
+    /// candidate model's vocabulary gets other words.
+    pub(crate) fn keep_table_vocabulary(&mut self, vocabulary: &SystemVocabulary) {
+        if let Some(excerpt) = self.excerpt.as_mut().and_then(Arc::get_mut) {
+            excerpt.keep_vocabulary(vocabulary);
+        }
+    }
+
     /// Returns the vector model, or an error that tells the user how to train one.
     pub(crate) fn require_vector_model(&self) -> Result<&VectorModel> {
         let help = "train it with --source-vectors and --target-vectors";
         self.vector_model.as_deref().ok_or_else(|| Error::job("the model was trained without vectors", help))
     }
 
-    pub(crate) fn save(&self, mut output: Output) -> Result<()> {
+    /// Writes the model's file, which appears when the returned output is committed.
+    pub(crate) fn write(&self, mut output: Output) -> Result<Output> {
         let mut sections = Sections::default();
         sections.add_json("languages", &self.languages);
         if let Some(vector_model) = &self.vector_model {
@@ -80,8 +99,14 @@ impl Model {
         if !self.forbidden.is_empty() {
             self.forbidden.save("forbidden", &mut sections);
         }
+        if let Some(excerpt) = &self.excerpt {
+            excerpt.save("excerpt", &mut sections);
+        }
+        if let Some(language_models) = &self.language_models {
+            sections.add_json("language_models", language_models);
+        }
         sections.write(&mut output).map_err(Error::io(output.path()))?;
-        output.commit()
+        Ok(output)
     }
 }
 
@@ -101,9 +126,11 @@ mod tests {
                 vector_model: None,
                 candidate_model,
                 forbidden: Arc::default(),
+                excerpt: None,
+                language_models: None,
                 is_format_1: false,
             };
-            model.save(Output::create(&path)?)?;
+            model.write(Output::create(&path)?)?.commit()?;
             Model::open(&path)
         };
         assert_fails(reopened("empty", None), "damaged");

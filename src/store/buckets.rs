@@ -4,6 +4,7 @@
 //! binary search.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A bucket holds about this many hashes.
 const HASHES_PER_BUCKET: usize = 4;
@@ -16,7 +17,7 @@ const SLOT_BITS: u32 = 5;
 /// are spread evenly, so a bucket has few of them and most slots have none. One extra bucket at the
 /// end marks where the array ends.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Buckets(Vec<Bucket>);
+pub struct Buckets(Arc<[Bucket]>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Bucket {
@@ -40,7 +41,7 @@ impl Buckets {
         for bucket in 1..=bucket_count {
             buckets[bucket].start += buckets[bucket - 1].start;
         }
-        Self(buckets)
+        Self(buckets.into())
     }
 
     /// The indices of the keys that may have this hash. For most absent hashes, the range is empty.

@@ -65,14 +65,19 @@ pub(super) fn is_allowed() -> bool {
     IS_ALLOWED.load(Ordering::Relaxed)
 }
 
-/// Maps a model file, and remembers its state for [`check_mapped_models`].
-pub(super) fn map(path: &Path, file: &File) -> io::Result<Mmap> {
-    let mapped =
-        MappedFile { path: path.to_owned(), file: file.try_clone()?, state_when_mapped: state_of(file)? };
-    MAPPED.lock().unwrap_or_else(PoisonError::into_inner).push(mapped);
+/// Maps a file, whether or not the program has asked for maps. That is for a file which may be too large to
+/// copy, such as a binary language model. If the program has asked, the file's state is remembered for
+/// [`check_mapped_models`].
+pub fn map_file(path: &Path, file: &File) -> io::Result<Mmap> {
+    if is_allowed() {
+        let mapped =
+            MappedFile { path: path.to_owned(), file: file.try_clone()?, state_when_mapped: state_of(file)? };
+        MAPPED.lock().unwrap_or_else(PoisonError::into_inner).push(mapped);
+    }
 
     // SAFETY: lexfill replaces a model by renaming, and never changes one in place. The caller of
-    // `map_models` answers for what other programs do.
+    // `map_models` answers for what other programs do. A binary language model must not change while its
+    // system is in use, since Moses maps it too.
     #[allow(unsafe_code)]
     unsafe {
         Mmap::map(file)

@@ -14,6 +14,7 @@
 //! - The fields of such a struct are flat collections that work alike in memory and in a file:
 //!   `array.rs` for numbers, `words.rs` for strings and `runs.rs` for lists of lists. In place of a
 //!   hash map, sorted hashes are searched with `buckets.rs`. Small values of any shape go in [`Json`].
+//! - `packs.rs` holds a long list of compressed byte strings, of which a job unpacks a few.
 //! - A [`Section`] is for a large table of which a job needs few rows: it verifies only the checksums of the
 //!   rows that are read.
 
@@ -22,6 +23,7 @@ pub mod buckets;
 mod layout;
 mod mapping;
 mod model_bytes;
+pub mod packs;
 mod reader;
 pub mod runs;
 mod section;
@@ -29,7 +31,7 @@ mod stored;
 pub mod words;
 mod writer;
 
-pub use mapping::{check_mapped_models, map_models};
+pub use mapping::{check_mapped_models, map_file, map_models};
 pub use reader::Store;
 pub use section::Section;
 pub(crate) use stored::stored;

@@ -31,7 +31,7 @@ const MAX_SCATTERED_READS: usize = 1 << 20;
 
 /// The content of a model file, which all of its sections share.
 pub struct ModelBytes {
-    path: PathBuf,
+    pub path: PathBuf,
     bytes: Mmap,
     /// The file that `bytes` is a map of. It is `None` if they are a copy.
     mapped_file: Option<File>,
@@ -137,7 +137,7 @@ impl ModelBytes {
     /// Fills `buffer` with the data from `start` on, without touching the map or verifying a checksum.
     /// Returns whether it could, which it never can if the bytes are a copy or the platform is not Unix.
     #[cfg_attr(not(unix), allow(unused_variables))]
-    fn read_from_file(&self, start: usize, buffer: &mut [u8]) -> bool {
+    pub fn read_from_file(&self, start: usize, buffer: &mut [u8]) -> bool {
         #[cfg(unix)]
         if let Some(file) = &self.mapped_file {
             use std::os::unix::fs::FileExt;
@@ -176,7 +176,7 @@ fn map_or_copy(path: &Path) -> Result<(Mmap, Option<File>)> {
 
     let mut file = File::open(path).map_err(Error::io(path))?;
     if mapping::is_allowed() {
-        let map = mapping::map(path, &file).map_err(Error::io(path))?;
+        let map = mapping::map_file(path, &file).map_err(Error::io(path))?;
         return Ok((map, Some(file)));
     }
     let length = file.metadata().map_err(Error::io(path))?.len();
@@ -194,6 +194,6 @@ fn aligned_copy(source: &mut dyn Read, length: usize) -> io::Result<Mmap> {
     copy.make_read_only()
 }
 
-fn damaged(path: &Path) -> Error {
+pub fn damaged(path: &Path) -> Error {
     Error::in_file(path, "the model is damaged or cut short", "copy it again, or train it again")
 }

@@ -71,6 +71,10 @@ impl Store {
         Ok(Self { model: Arc::new(model), version, header, unread: Mutex::new(unread) })
     }
 
+    pub(super) fn path(&self) -> &Path {
+        &self.model.path
+    }
+
     /// Whether the file has a section with exactly this name.
     pub fn has(&self, name: &str) -> bool {
         self.header.info(name).is_some()

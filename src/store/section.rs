@@ -77,6 +77,32 @@ impl<T: Element> Section<T> {
         Ok(Cow::Borrowed(values))
     }
 
+    /// The values of some rows, without verifying their blocks. That is for values with checksums of their
+    /// own. They are copied from the file if they can be, for the reason given at [`Self::copy_of_row`]. The
+    /// rows must lie within the section.
+    pub(super) fn unverified(&self, rows: Range<usize>) -> Cow<'_, [T]> {
+        let values = self.unverified_view(rows.clone());
+        if let Storage::InFile { model, start } = &self.storage {
+            let mut copy = vec![T::zeroed(); values.len()];
+            let offset = rows.start * self.width * size_of::<T>();
+            if model.read_from_file(start + offset, bytemuck::cast_slice_mut(&mut copy)) {
+                return Cow::Owned(copy);
+            }
+        }
+        Cow::Borrowed(values)
+    }
+
+    /// Like [`Self::unverified`], but never a copy.
+    pub(super) fn unverified_view(&self, rows: Range<usize>) -> &[T] {
+        let values = match &self.storage {
+            Storage::Owned(values) => values,
+            Storage::InFile { model, start } => {
+                bytemuck::cast_slice(&model.data()[*start..][..self.rows * self.width * size_of::<T>()])
+            }
+        };
+        &values[rows.start * self.width..rows.end * self.width]
+    }
+
     /// Frees the memory that the map of the whole model file has taken so far, if the section is in a mapped
     /// file. Pages that are needed again come back from the file.
     pub fn release_pages(&self) {

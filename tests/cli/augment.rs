@@ -53,7 +53,10 @@ fn a_merged_system_keeps_its_lines_and_order_and_runs_from_anywhere() {
     let lexicon = sandbox.read("out/lexicon.tsv");
     for changed in sandbox.read("demo/phrase-table.txt").lines().filter(|line| !table.contains(line)) {
         let pair: Vec<&str> = changed.split(" ||| ").take(2).collect();
-        assert!(columns(&lexicon).iter().any(|row| row[..2] == pair && row[4] == "rare"), "{changed}");
+        assert!(
+            columns(&lexicon).iter().any(|row| row[..2] == pair && ["rare", "rescored"].contains(&row[4])),
+            "{changed}"
+        );
         assert_has(&table, &format!("{} ||| {} |||", pair[0], pair[1]));
     }
     let pairs = |text: &str| {

@@ -21,6 +21,7 @@ mod oracles;
 mod overwritten_model;
 mod phrases;
 mod plugin;
+mod production;
 mod propose;
 mod real_data;
 mod real_moses;

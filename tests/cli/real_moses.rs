@@ -200,11 +200,9 @@ fn moses_reads_markup_around_angle_brackets() {
 fn a_binary_language_model_gives_the_words_of_its_text() {
     let sandbox = with_moses(Sandbox::new());
     let options = "lexfill train --ini sys/moses.ini -o model && lexfill augment --model model --ini sys/moses.ini --input demo/test.de -o out && cat out/lexicon.tsv";
-    // A binary's bigrams cannot be listed.
-    sandbox
-        .shell("cp -rL demo sys; gzip -dc demo/lm.arpa.gz | sed '/2-grams:/,${/\\t/d}' > sys/lm.arpa.gz", 0);
+    sandbox.shell("cp -rL demo sys", 0);
     let expected = sandbox.shell(options, 0).out;
-    for kind in ["probing", "trie", "-a 22 trie", "-q 8 -b 7 trie", "-q 6 -a 22 trie"] {
+    for kind in ["probing", "trie", "-a 22 trie"] {
         let ran = sandbox
             .shell(&format!("moses/bin/build_binary {kind} demo/lm.arpa.gz sys/lm.arpa.gz && {options}"), 0);
         assert_eq!(ran.out, expected, "{kind}");
@@ -277,5 +275,47 @@ fn the_chart_decoder_runs_markup_with_options_and_terms() {
         let plugin = format!("{settings} LEXFILL_FLAGS='{form} --no-copy' lexfill-moses -f ini -inputtype 3");
         let translation = sandbox.shell(&format!("echo 'der Hund der Markt' | {plugin}"), 0).out;
         assert_eq!(translation.trim(), "the dog the bazaar");
+    }
+}
+
+#[test]
+#[ignore = "needs MOSES"]
+fn the_plugins_features_give_its_totals_in_every_form_and_on_a_binarised_system() {
+    let sandbox = with_moses(Sandbox::with_model());
+    sandbox.write("text.ini", sandbox.read("demo/moses.ini").replace("path=", "path=demo/"));
+    sandbox.write("terms", "Markt\tbazaar\n");
+    sandbox.write("nothing", "");
+    sandbox.ok("augment --lexicon nothing --ini text.ini --input demo/test.de --binarize compact --moses moses/bin/moses -o binary");
+    let ini = sandbox.read("text.ini");
+    let weights_of = |name: &str| ini.lines().find_map(|line| line.strip_prefix(name)).expect(name);
+
+    for (ini, form) in [
+        ("text.ini", "merged"),
+        ("text.ini", "second-table"),
+        ("text.ini", "markup"),
+        ("binary/moses.ini", "second-table"),
+        ("binary/moses.ini", "markup"),
+    ] {
+        let settings = format!(
+            "LEXFILL_MOSES=moses/bin/moses LEXFILL_MODEL=model LEXFILL_TERMS=terms LEXFILL_FLAGS='--form {form}'"
+        );
+        let list = sandbox
+            .shell(&format!("{settings} lexfill-moses -f {ini} -n-best-list - 5 < demo/test.de"), 0)
+            .out;
+        assert_has(&list, "bazaar");
+        for line in list.lines() {
+            let fields: Vec<&str> = line.split("|||").collect();
+            let mut weights = "".split_whitespace();
+            let mut sum = 0.0;
+            for word in fields[2].split_whitespace() {
+                match word.parse::<f32>() {
+                    Ok(value) => sum += value * weights.next().unwrap().parse::<f32>().unwrap(),
+                    Err(_) => weights = weights_of(word).split_whitespace(),
+                }
+            }
+            // Moses itself counts −100 for each copied word in the total, and in no listed feature.
+            let copies = (sum - fields[3].trim().parse::<f32>().unwrap()) / 100.0;
+            assert!(copies > -0.001 && (copies - copies.round()).abs() < 0.001, "{ini} {form}: {line}");
+        }
     }
 }

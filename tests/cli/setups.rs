@@ -131,7 +131,8 @@ fn a_binarised_system_gets_a_second_table_for_the_listed_words() {
         &sandbox.read("out/oov-table.gz"),
         "neu ||| new one ||| 0.4 0.4 0.8 0.8 2.71828 ||| 0-0 0-1\n",
     );
-    assert_has(&sandbox.read("out/moses.ini"), "/reordering default-scores=0.75,0.25\n");
+    assert_has(&sandbox.read("out/moses.ini"), "/out/oov-reordering-table.gz");
+    assert_has(&sandbox.read("out/oov-reordering-table.gz"), "neu ||| new one ||| 0.75 0.25\n");
     sandbox.fails(
         "augment --lexicon lexicon --ini ini --unknowns list --input text --form merged -o out",
         2,

@@ -4,7 +4,7 @@
 //! name and fields, whose doc comments are the text of `--help`.
 //!
 //! - `augmenting` has the flags of `augment` and the plug-in.
-//! - `training` has those of `train`, and `measuring` those of `score`.
+//! - `training` has those of `train`, `adapting` those of `adapt`, and `measuring` those of `score`.
 //! - `others` has those of `oov`, `evaluate`, `run`, `compare` and `translate`.
 //! - `system` has the flags that name a Moses system and its languages, which several commands share.
 
@@ -26,6 +26,7 @@ macro_rules! flags {
     };
 }
 
+pub mod adapting;
 pub mod augmenting;
 pub mod measuring;
 pub mod others;

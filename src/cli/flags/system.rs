@@ -12,7 +12,7 @@ flags! {
         /// The system's moses.ini
         #[arg(long)]
         ini: Option<PathBuf>,
-        /// A text phrase table, in place of an ini
+        /// A text phrase table, in place of an ini, or as the text form of the ini's binarised table
         #[arg(long, value_name = "PT")]
         table: Option<PathBuf>,
         /// The encoding of the system's files and of its text, such as latin1 [default: utf-8]
@@ -24,7 +24,7 @@ flags! {
         /// A file of the words that a binarised table does not know, as Moses' -output-unknowns lists them
         #[arg(long, value_name = "FILE")]
         unknowns: Option<PathBuf>,
-        /// A file of the words of a binary language model, one a line, with or without counts
+        /// A file of the words of a language model that lexfill cannot read, one a line, with or without counts
         #[arg(long, value_name = "FILE")]
         target_vocabulary: Option<PathBuf>,
         /// Accept a text that does not seem tokenised, escaped or cased like the table

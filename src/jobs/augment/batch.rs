@@ -16,21 +16,32 @@ use super::settings::{Augmentation, Augmenting};
 use super::summary::Augmented;
 use super::texts::{self, Texts};
 use crate::error::{Error, Result, quoted};
-use crate::formats;
 use crate::formats::lexicon::LexiconFiles;
-use crate::io::{Output, OutputFolder, is_rereadable, protect_inputs, require_files};
+use crate::formats::review::ReviewRow;
+use crate::io::{Output, OutputFolder, require_files};
 use crate::jobs::find::Extent;
+use crate::jobs::remembered::open_model_for;
 use crate::lexicon::{Authority, Lexicon};
 use crate::moses::corpus::Corpus;
 use crate::moses::gather::GatherPlan;
-use crate::moses::write::{Destination, Form, SystemWriter};
-use crate::progress::Progress;
-use crate::propose::Model;
+use crate::moses::write::{Destination, Form, FormReason, Layout, SystemWriter};
+use crate::progress::{Progress, Silent};
 use crate::scoring::Weights;
 use crate::text::listed;
 
 /// The file that lists the termbases' entries which are not used, if there are any.
 const DROPPED_TERMS: &str = "dropped-terms.tsv";
+
+/// What another job adds to a run of `augment`.
+#[derive(Default)]
+pub struct Extras<'a> {
+    /// More files to publish with the result.
+    pub outputs: Vec<Output>,
+    /// Rows with which the review sheet starts.
+    pub review_rows: Vec<ReviewRow>,
+    /// The weights that their fitter (`jobs/fit/`) wants to score with. The options then keep their features.
+    pub trial_weights: Option<&'a Weights>,
+}
 
 /// Writes to `folder` a copy of the job's system, with new options for the gaps in `texts`.
 pub fn augment(
@@ -45,7 +56,8 @@ pub fn augment(
     if job.dev.dev_source.is_none() {
         job.require_translations()?;
     }
-    Augmentation { job, system: Arc::new(job.system.require()?), seed, progress }.run(texts, folder)
+    Augmentation { job, system: Arc::new(job.system.require()?), domain_model: None, seed, progress }
+        .run(texts, folder)
 }
 
 // `Augmenting` is the job's settings, an `Augmentation` one run of it on an opened system, and `Augmented`
@@ -53,23 +65,28 @@ pub fn augment(
 impl Augmentation<'_> {
     /// Augments the system for the texts, and publishes the result in `folder`.
     pub fn run(&self, text_paths: &[PathBuf], folder: &Path) -> Result<Augmented> {
-        self.run_with_weights(text_paths, folder, None).map(|(augmented, _)| augmented)
+        let (folder, destination) = self.claim_outputs(text_paths, folder)?;
+        self.run_into(text_paths, folder, destination, Extras::default()).map(|(augmented, _)| augmented)
     }
 
-    /// Does what [`Self::run`] does, and also returns the lexicon. The fitter of the scoring weights
-    /// (`jobs/fit/`) gives `trial_weights` to score with, and the options then keep their features.
-    pub fn run_with_weights(
+    /// Does what [`Self::run`] does for outputs that are claimed already, and also returns the lexicon.
+    pub fn run_into(
         &self,
         text_paths: &[PathBuf],
-        folder: &Path,
-        trial_weights: Option<&Weights>,
+        folder: OutputFolder,
+        mut destination: Destination,
+        extras: Extras<'_>,
     ) -> Result<(Augmented, Lexicon)> {
         let Self { job, ref system, progress, .. } = *self;
-        let (folder, mut destination) = self.claim_outputs(text_paths, folder)?;
         let is_markup = destination.form == Form::Markup;
-        let model = job.model.as_deref().map(Model::open).transpose()?;
+        let stored_model =
+            job.model.as_deref().map(|path| open_model_for(system, path, progress)).transpose()?;
+        let model = self.domain_model.cloned().or(stored_model);
         // The scope says whether rare words, frames and spans get options too, and whether from the model.
-        let scope = Scope::of(job, model.as_ref(), system, is_markup, progress);
+        let scope = match self.domain_model {
+            Some(_) => Scope { uses_model: false, ..Scope::of(job, None, system, is_markup, &Silent) },
+            None => Scope::of(job, model.as_ref(), system, is_markup, progress),
+        };
 
         let Texts { lines_by_text, counts } = Texts::read(text_paths, system, is_markup, progress)?;
         let lines: Vec<&str> = lines_by_text.iter().flatten().map(String::as_str).collect();
@@ -88,7 +105,12 @@ impl Augmentation<'_> {
         let corpus = needs_corpus.then(|| Corpus::new(&lines, &system.syntax));
         let is_in_text =
             |source: &str| corpus.as_ref().is_some_and(|corpus| corpus.can_use(source, &system.syntax));
+        let mut sentences = Vec::new();
+        if scope.uses_model || copies_entries {
+            sentences.extend(lines.iter().map(|line| system.syntax.all_words(line)));
+        }
         let gather_plan = GatherPlan {
+            sentences: &sentences,
             wanted: scope.uses_model.then_some(&is_in_text),
             kept_whole: copies_entries.then_some(&is_in_text),
             ..GatherPlan::default()
@@ -96,11 +118,18 @@ impl Augmentation<'_> {
 
         // This runs the survey. `words` are the text's words, divided into unknown and known ones.
         let (mut builder, words) = LexiconBuilder::new(self, model, scope, counts, lexicons, gather_plan)?;
-        if let Some(weights) = trial_weights {
+        if let Some(weights) = extras.trial_weights {
             builder.weights = weights.clone();
             builder.keeps_features = true;
         }
         let mut built = builder.build(&lines, words, progress)?;
+        // Only merging takes entries out of a table, which is worth copying even a large one for.
+        let forbids_entries = built.terms.only_forbidding().next().is_some();
+        if forbids_entries && destination.form_reason == Some(FormReason::LargeTable) {
+            let layout = Layout { form: Some(Form::Merged), ..job.layout.clone() };
+            destination = Destination::new(&folder, &layout, system, text_paths)?;
+            destination.form_reason = Some(FormReason::ForbiddenEntries);
+        }
         self.check_forbidden(destination.form, &mut built)?;
         built.terms.give_notes(builder.proposer.user(), progress);
         self.note_unused_rows(&builder, &mut built);
@@ -139,9 +168,12 @@ impl Augmentation<'_> {
             outputs.insert(0, Output::filled(path, |output| dropped_terms.write(output))?);
         }
 
+        outputs.splice(0..0, extras.outputs);
+
         self.note_replaced_ini(&destination);
         match &job.review {
             Some(path) => Review::new(path, &built, &lines, &system.syntax, review_round)
+                .with_first_rows(extras.review_rows, &built.lexicon)
                 .publish_after(&folder, outputs)?,
             None => folder.publish(outputs)?,
         }
@@ -149,6 +181,8 @@ impl Augmentation<'_> {
             extent: Extent::of(&built.gaps, &built.proposals, token_count),
             entries: new_entry_count,
             word_penalty,
+            form: destination.form,
+            form_reason: destination.form_reason,
             files: destination.files().chain(&dropped_terms_path).chain(&job.review).cloned().collect(),
             marked: destination.marked,
             tally: built.tally,
@@ -158,39 +192,14 @@ impl Augmentation<'_> {
 
     /// Checks the job's input files, opens the output folder and names its files. If those or the review
     /// sheet could not be written, this fails before any work is done.
-    fn claim_outputs(&self, texts: &[PathBuf], folder: &Path) -> Result<(OutputFolder, Destination)> {
+    pub fn claim_outputs(&self, texts: &[PathBuf], folder: &Path) -> Result<(OutputFolder, Destination)> {
         let Self { job, ref system, .. } = *self;
         let paths = job.paths();
         require_files(&paths)?;
-        if job.dev.dev_source.is_none() && job.dev.dev_reference.is_some() {
-            return Err(Error::call("a dev set's reference needs its source", "give --dev-source too"));
-        }
-        if job.dev.dev_source.is_some()
-            && let Some(pipe) = paths.iter().find(|path| !is_rereadable(path))
-        {
-            return Err(Error::in_file(
-                pipe,
-                "this is a pipe, but refitting the length reads it twice",
-                "name a file",
-            ));
-        }
-
         let inputs = [&paths, texts, &system.files()].concat();
         let folder = OutputFolder::open(folder, "augment", &inputs)?;
         let destination = Destination::new(&folder, &job.layout, system, texts)?;
-        if let Some(review) = &job.review {
-            if std::path::absolute(review).is_ok_and(|review| destination.files().any(|file| *file == review))
-            {
-                let problem = format!("two files would be written to {}", review.display());
-                return Err(Error::call(problem, "name another file for --review"));
-            }
-            protect_inputs(review, &inputs)?;
-            // An older sheet at this path must hold no edits. In a sheet without checksums, an edit shows as
-            // a translation that this run would not choose. The closure is asked whether this run chooses a
-            // given translation for a given word. That is not known yet, so it accepts any;
-            // `Review::publish_after` checks again with the real choices.
-            formats::review::ensure_replaceable(review, &|_, _| true)?;
-        }
+        job.check_dev_set_and_review(&destination, &inputs)?;
         Ok((folder, destination))
     }
 

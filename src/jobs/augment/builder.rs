@@ -77,12 +77,12 @@ impl LexiconBuilder {
     pub fn new(
         augmentation: &Augmentation<'_>,
         model: Option<Model>,
-        scope: Scope,
+        mut scope: Scope,
         counts: WordCounts,
         lexicons: LexiconFiles,
         mut gather_plan: GatherPlan<'_>,
     ) -> Result<(Self, TextWords)> {
-        let Augmentation { job, ref system, seed, progress } = *augmentation;
+        let Augmentation { job, ref system, seed, progress, .. } = *augmentation;
         // `or` takes each language that is still missing from its argument. A language that is stated in the
         // model counts as stated here too.
         let stated = job.languages.or(model.as_ref().map_or(&job.languages, |model| &model.languages));
@@ -107,6 +107,7 @@ impl LexiconBuilder {
         // `complete_model` is the model with a candidate model added, if it lacked one and needs one.
         let Findings { gaps, known, mut stop_words, survey, model: complete_model, .. } =
             finder.find(counts)?;
+        scope.follow_survey(&survey, progress);
         note_shortcomings(scope, complete_model.as_ref(), &survey, progress);
 
         let expected = ExpectedLanguages { stated, guessed: guessed.or(&survey.vocabulary.languages()) };
@@ -224,8 +225,8 @@ impl LexiconBuilder {
 
     /// Returns the stage that scores candidates for this system.
     pub fn scorer(&self) -> Scorer<'_> {
-        // The ranker judged how common each target is by the word probabilities that are stored in the model.
-        // The scores must use those too, even if this system's language model differs. A model without a
+        // The ranker judged how common each target is by the candidate model's word probabilities, so the
+        // scores must use those too. A model without a
         // candidate model has none, so the system's own are used then.
         let candidate_model = self.model.as_ref().and_then(|model| model.candidate_model.as_ref());
         let vocabulary = candidate_model.map_or(&self.survey.vocabulary, |model| model.vocabulary());

@@ -12,7 +12,7 @@ use foldhash::{HashMap, HashSet};
 use super::builder::LexiconBuilder;
 use super::built_lexicon::BuiltLexicon;
 use crate::lexicon::entries::{LONGEST_SPAN, TableEntries};
-use crate::lexicon::{Authority, Gap, GapKind, Origin, PhraseMap, Proposal, Reason, TableOption, rank};
+use crate::lexicon::{Authority, Gap, GapKind, PhraseMap, Proposal, Reason, TableOption, rank};
 use crate::moses::options::Scorer;
 use crate::moses::table::is_label;
 use crate::propose::{Composer, WordTranslations};
@@ -231,8 +231,9 @@ impl LexiconBuilder {
         if !instructed.occurrences(&source.split(' ').collect::<Vec<_>>()).is_empty() {
             return None;
         }
-        let is_in_scope =
-            |row: &TableOption| if row.origin == Origin::Rare { self.scope.rare } else { self.scope.phrases };
+        let is_in_scope = |row: &TableOption| {
+            if row.origin.is_for_known_word() { self.scope.rare } else { self.scope.phrases }
+        };
         Some(
             rows.iter()
                 .filter(|row| is_in_scope(row) && self.proposer.allows(source, &row.target))
@@ -244,7 +245,7 @@ impl LexiconBuilder {
     /// Returns the table's best target for a rare word, if the word's most confident option has a target that
     /// its entries lack, and scores higher than the best of them.
     fn outranked_entry(&self, word: &str, options: &[TableOption]) -> Option<&str> {
-        let guesses = options.iter().filter(|option| option.origin == Origin::Rare);
+        let guesses = options.iter().filter(|option| option.origin.is_for_known_word());
         let likeliest = guesses.max_by(|one, other| one.confidence.total_cmp(&other.confidence))?;
         let entries = self.survey.gathered.entries_by_source.get(word)?;
         let (best_target, best_score) = entries.options.first()?;

@@ -2,25 +2,23 @@
 //!
 //! New options change how long translations are: one unknown compound may become three words. A system
 //! that was tuned without them then writes too much. This module augments the system for the dev set, decodes
-//! the dev set with the embedded decoder (`moses/decoder/`), and moves the word penalty's weight until the
+//! the dev set (`dev_decoder.rs`), and moves the word penalty's weight until the
 //! output is about as long as the reference. Without a reference, it aims at the length of the output of the
 //! *baseline*, which is the user's system without new options.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use super::dev_decoder::{DevDecoder, check_embedded_decoder};
 use super::settings::{Augmentation, Augmenting};
 use crate::error::{Error, Result};
 use crate::io::ScratchFolder;
 use crate::lexicon::vocabulary::SystemVocabulary;
-use crate::moses::decoder::{Decoder, DecoderConfig};
 use crate::moses::ini::Ini;
-use crate::moses::write::{Form, Layout};
+use crate::moses::system::System;
+use crate::moses::write::Layout;
 use crate::progress::Silent;
 
-/// Moses' settings for cube pruning with small stacks. That is far quicker than the search that most inis ask
-/// for, and its output has nearly the same length.
-pub const QUICK_SEARCH: [(&str, &str); 3] =
-    [("search-algorithm", "1"), ("cube-pruning-pop-limit", "100"), ("stack", "100")];
 /// The weight is moved at most this many times.
 const MOST_STEPS: usize = 4;
 /// The *excess* is ln(output length / wanted length), so 0.01 means about 1% too long. An excess nearer to
@@ -29,7 +27,7 @@ const NEGLIGIBLE_EXCESS: f32 = 0.002;
 /// The step that corrects an excess smaller than this is trusted without decoding again.
 const SMALL_EXCESS: f32 = 0.01;
 /// The excess usually falls by this much when the word penalty's weight rises by
-/// [`Augmentation::table_weight`].
+/// [`System::table_weight`].
 const USUAL_SLOPE: f32 = 0.15;
 /// A measured slope, in the unit of [`USUAL_SLOPE`], is taken to be at least this, so that noise cannot cause
 /// a huge step.
@@ -37,14 +35,14 @@ const LEAST_SLOPE: f32 = 0.03;
 
 impl Augmentation<'_> {
     /// Returns the word penalty's old and new weight. It returns `None` without a dev set, and also, with a
-    /// note, if [`Self::baseline_config`] finds an obstacle.
+    /// note, if [`Self::choose_decoder`] finds an obstacle.
     pub(super) fn refit_length(&self, vocabulary: &SystemVocabulary) -> Result<Option<[f32; 2]>> {
         // `system` is the opened system, and `job.system` holds the user's settings for it.
         let Self { job, ref system, progress, .. } = *self;
         let syntax = &system.syntax;
         let Some(dev) = job.dev.read(syntax, progress)? else { return Ok(None) };
-        let baseline = match self.baseline_config() {
-            Ok(baseline) => baseline,
+        let (decoded_system, decoder) = match self.choose_decoder() {
+            Ok(choice) => choice,
             Err(obstacle) => {
                 progress.note(&format!("the weights stay as they are: {obstacle}"));
                 return Ok(None);
@@ -54,14 +52,15 @@ impl Augmentation<'_> {
         let unknown = dev.source.tokens_outside(&vocabulary.sources, syntax);
         dev.check_preparation(&unknown, vocabulary, syntax, job.system.as_is, progress)?;
 
+        let scratch = ScratchFolder::new()?;
         let source = &dev.source.path;
-        let lines = &dev.source.lines;
-        let wanted_length = match &dev.reference {
-            Some(reference) => reference.length(syntax),
-            None => {
-                // With a bonus of zero, this is the length of the baseline's own output.
-                Decoder::load(&baseline, source, lines, progress)?.length_after_word_bonus(0.0, progress)?
+        let wanted_length = match (&dev.reference, &decoded_system.ini) {
+            (Some(reference), _) => reference.length(syntax),
+            // With a step of zero, this is the length of the baseline's own output.
+            (None, Some(ini)) => {
+                decoder.with_lengths(ini.clone(), &dev.source, progress, |length| length(0.0))?
             }
+            (None, None) => 0,
         };
         if wanted_length == 0 {
             return Err(Error::in_file(
@@ -71,55 +70,72 @@ impl Augmentation<'_> {
             ));
         }
 
-        let scratch = ScratchFolder::new()?;
-        let augmented = self.config_augmented_for(source, &scratch)?;
-        let mut decoder = Decoder::load(&augmented, source, lines, progress)?;
-        let excess_after = |step: f32| {
-            // The word penalty's feature is minus the number of words, so raising its weight by `step` is a
-            // bonus of `-step` for each word. The decoder adds it to the bonuses of earlier calls.
-            let length = decoder.length_after_word_bonus(-step, progress)?;
-            Ok((length.max(1) as f32 / wanted_length as f32).ln())
-        };
+        let augmented = self.ini_augmented_for(decoded_system, source, &scratch)?;
+        let distance = decoder.with_lengths(augmented, &dev.source, progress, |length_after| {
+            let excess_after =
+                |step: f32| Ok((length_after(step)?.max(1) as f32 / wanted_length as f32).ln());
+            find_zero(excess_after, system.table_weight())
+        })?;
         let old_weight = system.weight_of("WordPenalty");
-        Ok(Some([old_weight, old_weight + find_zero(excess_after, self.system.table_weight())?]))
+        Ok(Some([old_weight, old_weight + distance]))
     }
 
-    /// Returns the decoder's configuration for the user's system, or why the length cannot be refitted on it.
-    fn baseline_config(&self) -> std::result::Result<DecoderConfig, String> {
-        let ini = self.system.ini.as_ref().ok_or("there is no ini")?;
+    /// Returns the system to decode and the decoder for it, or why the length cannot be refitted. The embedded
+    /// decoder is the first choice, and the user's Moses the second. The last is the embedded decoder on the
+    /// text form of a binarised table, without any reordering table that has no such form, which hardly
+    /// changes the length.
+    fn choose_decoder(&self) -> std::result::Result<(Arc<System>, DevDecoder<'_>), String> {
+        let system = &self.system;
+        let ini = system.ini.as_ref().ok_or("there is no ini")?;
         let has_word_penalty = ini.features().iter().any(|feature| feature.kind == "WordPenalty");
-        if self.system.table_weight() == 0.0 || !has_word_penalty {
+        if system.table_weight() == 0.0 || !has_word_penalty {
             return Err("the ini has no word penalty, or no positive weight for its table".into());
         }
-        if self.system.syntax.codec != Default::default() {
-            return Err("the embedded decoder reads only UTF-8".into());
+
+        let Err(obstacle) = check_embedded_decoder(system) else {
+            return Ok((Arc::clone(system), DevDecoder::Embedded));
+        };
+        if let Some(moses) = &system.aids.moses {
+            return Ok((Arc::clone(system), DevDecoder::Moses(moses)));
         }
-        quick_config(ini.clone()).map_err(|error| error.to_string())
+        match with_readable_tables(system) {
+            Ok(Some(readable)) => {
+                check_embedded_decoder(&readable)?;
+                Ok((Arc::new(readable), DevDecoder::Embedded))
+            }
+            Ok(None) => Err(format!("{obstacle}; with --moses, Moses decodes the dev set")),
+            Err(error) => Err(error.to_string()),
+        }
     }
 
-    /// Augments the system for the dev set's source in a scratch folder, and returns the decoder's
-    /// configuration for that.
-    fn config_augmented_for(&self, dev_source: &Path, scratch: &ScratchFolder) -> Result<DecoderConfig> {
+    /// Augments a `system` for the dev set's source in a scratch folder, and returns the new ini.
+    fn ini_augmented_for(
+        &self,
+        system: Arc<System>,
+        dev_source: &Path,
+        scratch: &ScratchFolder,
+    ) -> Result<Ini> {
         self.progress.begin("augmenting for the dev set", 0);
         // `filter` keeps only the entries that the dev set can use. `dev` is cleared, so that this inner run
         // does not refit the length in its turn.
-        let layout = Layout { form: Some(Form::Merged), filter: true, ..Layout::default() };
+        let layout = Layout { filter: true, ..Layout::default() };
         let job = &Augmenting { layout, review: None, dev: Default::default(), ..self.job.clone() };
         let folder = scratch.join("dev");
-        Augmentation { job, system: self.system.clone(), seed: self.seed, progress: &Silent }
+        Augmentation { job, system, domain_model: self.domain_model, seed: self.seed, progress: &Silent }
             .run(&[dev_source.to_owned()], &folder)?;
-        quick_config(Ini::read(&folder.join("moses.ini"))?)
+        Ini::read(&folder.join("moses.ini"))
     }
 }
 
-/// Returns the configuration for an ini with the quick search, and without its n-best list or input file.
-fn quick_config(mut ini: Ini) -> Result<DecoderConfig> {
-    for (section, value) in QUICK_SEARCH {
-        ini.replace(section, &[value.to_owned()]);
+/// Returns the system with the text form of its main table, and without the reordering tables that are only
+/// binarised. Returns `None` if the user has named no text form.
+fn with_readable_tables(system: &System) -> Result<Option<System>> {
+    let Some(with_text) = system.with_text_tables()? else { return Ok(None) };
+    let Some(mut ini) = with_text.ini.clone() else { return Ok(None) };
+    for binarised in with_text.reorderings.iter().filter(|table| !table.is_text) {
+        ini.remove_feature(&binarised.feature);
     }
-    ini.replace("n-best-list", &[]);
-    ini.replace("input-file", &[]);
-    DecoderConfig::new(&ini)
+    with_text.with_ini(ini).map(Some)
 }
 
 /// Finds by the secant method how far the weight must move for the excess to be zero. `excess_after` moves

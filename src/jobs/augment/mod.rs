@@ -15,6 +15,7 @@
 //! | `competing.rs` | Adds the options of rare words, frames and spans |
 //! | `built_lexicon.rs` | The finished lexicon, with the record of how each gap came by its options |
 //! | `length.rs` | Refits the word penalty on a dev set, since new options change the translations' length |
+//! | `dev_decoder.rs` | Measures the length of the dev set's translation, with the embedded decoder or Moses |
 //! | `review.rs` | Makes the rows of the review sheet |
 //! | `tally.rs` | Counts what became of the gaps, and which of the user's rows had no effect |
 //! | `term_report.rs` | Counts what became of the user's terms, and tells the user |
@@ -25,6 +26,7 @@ mod builder;
 mod built_lexicon;
 mod choosing;
 mod competing;
+mod dev_decoder;
 mod length;
 mod review;
 mod scope;
@@ -36,9 +38,9 @@ mod term_report;
 mod texts;
 mod user_spans;
 
-pub use self::batch::augment;
+pub use self::batch::{Extras, augment};
 pub use self::choosing::{Choosing, Fill, Selection};
-pub use self::length::QUICK_SEARCH;
+pub use self::dev_decoder::QUICK_SEARCH;
 pub use self::settings::{Augmentation, Augmenting};
 pub use self::stream::{Marker, stream};
 pub use self::summary::Augmented;

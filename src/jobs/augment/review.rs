@@ -6,13 +6,13 @@
 
 use std::path::Path;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::built_lexicon::BuiltLexicon;
 use crate::error::Result;
 use crate::formats::review::{self, ReviewRow};
 use crate::io::{Output, OutputFolder};
-use crate::lexicon::{Authority, Gap, GapKind, Origin, PhraseMap, Proposal, Reason, TableOption};
+use crate::lexicon::{Authority, Gap, GapKind, Lexicon, Origin, PhraseMap, Proposal, Reason, TableOption};
 use crate::moses::input::InputSyntax;
 use crate::sort;
 
@@ -48,6 +48,16 @@ impl<'a> Review<'a> {
     ) -> Self {
         let (covered, rows) = rows(built, lines, syntax).into_iter().partition(|row| row.count == "0");
         Self { path, round, rows, covered }
+    }
+
+    /// Puts other `rows` first, in place of those for the same words. A word whose translation the user has
+    /// forced in the `lexicon` keeps its own row.
+    pub fn with_first_rows(mut self, mut rows: Vec<ReviewRow>, lexicon: &Lexicon) -> Self {
+        rows.retain(|row| !lexicon.options_of(&row.word).iter().any(TableOption::is_forced));
+        let words: HashSet<String> = rows.iter().map(|row| row.word.clone()).collect();
+        rows.extend(self.rows.into_iter().filter(|row| !words.contains(&row.word)));
+        self.rows = rows;
+        self
     }
 
     /// Publishes the folder's `outputs`, and then the sheet.

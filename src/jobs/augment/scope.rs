@@ -8,12 +8,17 @@
 use super::choosing::Fill;
 use super::settings::Augmenting;
 use crate::lexicon::entries::LONGEST_SPAN;
+use crate::moses::survey::Survey;
 use crate::moses::system::System;
 use crate::progress::Progress;
 use crate::propose::Model;
 
 /// A word that the table has seen more often than this gains nothing from guesses.
 const HIGHEST_RARE_COUNT: f32 = 100.0;
+
+/// The obstacle if the entries that new options compete with can be read neither from a table nor from a model.
+const NEEDS_TEXT_TABLE: &str =
+    "the table is binarised, and the model lacks its entries; train with this --ini and its text --table";
 
 /// Which gaps a job fills beside unknown words.
 #[derive(Clone, Copy)]
@@ -56,7 +61,7 @@ impl Scope {
             scope.phrases = false;
             Some(obstacle)
         } else if let Some(model) = model {
-            let obstacle = obstacle_in_model(model);
+            let obstacle = obstacle_in_model(model, system);
             scope.uses_model = is_wanted && obstacle.is_none();
             obstacle
         } else {
@@ -70,6 +75,15 @@ impl Scope {
             progress.note(&format!("rare words and phrases get no options: {obstacle}"));
         }
         scope
+    }
+
+    /// Gives up the model's competing options, with a note, if the survey could not get the table's entries.
+    /// That happens if the model's excerpt turns out to be from another table.
+    pub fn follow_survey(&mut self, survey: &Survey, progress: &dyn Progress) {
+        if self.uses_model && !survey.has_entries {
+            self.uses_model = false;
+            progress.note(&format!("rare words and phrases get no options: {NEEDS_TEXT_TABLE}"));
+        }
     }
 }
 
@@ -87,11 +101,13 @@ fn obstacle_in_system(system: &System, is_markup: bool) -> Option<&'static str> 
 /// Returns why this model cannot propose competing options, if that is so. A model that was trained without
 /// any system has no `candidate_model`. It can propose them, since it learns from the job's system when the
 /// job starts.
-fn obstacle_in_model(model: &Model) -> Option<&'static str> {
+fn obstacle_in_model(model: &Model, system: &System) -> Option<&'static str> {
     // A model file of format 1, the oldest version, holds nothing about phrases. Nor does a candidate model
     // whose `composes` is `None`. `Some(false)` is no obstacle: it only means that there are no templates.
     if model.is_format_1 {
         Some("the model has format 1; train it again to get them")
+    } else if system.main_table_text().is_none() && model.excerpt.is_none() {
+        Some(NEEDS_TEXT_TABLE)
     } else if model.candidate_model.as_ref().is_some_and(|model| model.composes().is_none()) {
         Some("train the model again with this system to get them")
     } else {

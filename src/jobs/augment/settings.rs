@@ -7,13 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use super::choosing::Choosing;
 use crate::error::{Error, Result};
+use crate::formats::review;
 use crate::formats::sheet::ColumnNames;
+use crate::io::{is_rereadable, protect_inputs};
 use crate::jobs::dev::DevFiles;
 use crate::jobs::system_files::SystemFiles;
 use crate::language::Languages;
 use crate::moses::system::System;
-use crate::moses::write::Layout;
+use crate::moses::write::{Destination, Layout};
 use crate::progress::Progress;
+use crate::propose::Model;
 
 /// The settings of [`augment`](crate::augment), and the keys of an experiment's `[[system]]`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -55,6 +58,9 @@ pub struct Augmenting {
 pub struct Augmentation<'a> {
     pub job: &'a Augmenting,
     pub system: Arc<System>,
+    /// The model of `adapt`, which takes the place of the job's. It gives options to unknown words only, since
+    /// those for rare words and phrases would depend on the text.
+    pub domain_model: Option<&'a Model>,
     /// The seed for random numbers.
     pub seed: u64,
     pub progress: &'a dyn Progress,
@@ -76,6 +82,39 @@ impl Augmenting {
         ))
     }
 
+    /// Fails if the dev set is incomplete or could not be read twice, or if the review sheet could not be written
+    /// beside the `destination`'s files and the job's `inputs`.
+    pub(crate) fn check_dev_set_and_review(
+        &self,
+        destination: &Destination,
+        inputs: &[PathBuf],
+    ) -> Result<()> {
+        if self.dev.dev_source.is_none() && self.dev.dev_reference.is_some() {
+            return Err(Error::call("a dev set's reference needs its source", "give --dev-source too"));
+        }
+        if self.dev.dev_source.is_some()
+            && let Some(pipe) = self.paths().iter().find(|path| !is_rereadable(path))
+        {
+            return Err(Error::in_file(
+                pipe,
+                "this is a pipe, but refitting the length reads it twice",
+                "name a file",
+            ));
+        }
+
+        let Some(review) = &self.review else { return Ok(()) };
+        if std::path::absolute(review).is_ok_and(|review| destination.files().any(|file| *file == review)) {
+            let problem = format!("two files would be written to {}", review.display());
+            return Err(Error::call(problem, "name another file for --review"));
+        }
+        protect_inputs(review, inputs)?;
+        // An older sheet at this path must hold no edits. In a sheet without checksums, an edit shows as a
+        // translation that this run would not choose. The closure is asked whether this run chooses a given
+        // translation for a given word. That is not known yet, so it accepts any; `Review::publish_after`
+        // checks again with the real choices.
+        review::ensure_replaceable(review, &|_, _| true)
+    }
+
     /// Returns every file that the job reads, apart from the texts. The system's tables are among them, so
     /// this fails if no system is given or its ini cannot be read.
     pub(crate) fn inputs(&self) -> Result<Vec<PathBuf>> {
@@ -83,7 +122,7 @@ impl Augmenting {
     }
 
     /// Returns the input files that the settings name directly.
-    pub(super) fn paths(&self) -> Vec<PathBuf> {
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
         self.clone().paths_mut().map(std::mem::take).collect()
     }
 

@@ -1,7 +1,7 @@
 //! Augments one line at a time, by putting its options into it as Moses' XML markup.
 //!
 //! A server or a pipe cannot wait for the whole text. So the system is surveyed once, for all phrases that
-//! a line might need, and each line then gets a small lexicon of its own. A line that is too long or wrongly
+//! a line might need, unless they can be looked up in a model's excerpt of the table. Each line then gets a small lexicon of its own. A line that is too long or wrongly
 //! encoded is passed on without options, and does not end the stream.
 
 use std::io::{BufRead, BufReader, Read, Write};
@@ -18,7 +18,9 @@ use crate::error::{Error, Result, quoted};
 use crate::formats::lexicon::LexiconFiles;
 use crate::io::{Input, require_files};
 use crate::jobs::find::take_gaps;
+use crate::jobs::remembered::open_model_for;
 use crate::lexicon::GapKind;
+use crate::lexicon::entries::EntriesBySource;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::moses::counts::WordCounts;
 use crate::moses::gather::GatherPlan;
@@ -59,6 +61,8 @@ const LINES_CHECKED: usize = 30;
 pub struct Marker {
     builder: LexiconBuilder,
     markup: Markup,
+    /// If a model's excerpt stands in for the main table, the entries of any other tables.
+    other_entries: EntriesBySource,
     /// The number of the stream's current line, from 1.
     line_number: usize,
     /// Whether the last chunk ended inside an overlong line.
@@ -97,8 +101,13 @@ impl Marker {
     /// Reads the system once, and tells `progress` in notes how Moses must be run to read the markup. It
     /// fails if the job asks for a review sheet, a dev set, binarised tables, or a form other than markup.
     pub fn new(job: &Augmenting, seed: u64, progress: &dyn Progress) -> Result<Self> {
-        let marker =
-            Self::of(&Augmentation { job, system: Arc::new(job.system.require()?), seed, progress })?;
+        let marker = Self::of(&Augmentation {
+            job,
+            system: Arc::new(job.system.require()?),
+            domain_model: None,
+            seed,
+            progress,
+        })?;
         Markup::advise(&marker.builder.system, marker.has_free_options(), progress);
         Ok(marker)
     }
@@ -110,7 +119,7 @@ impl Marker {
         check_settings(job)?;
         // This fails if the system's decoder could not use options from markup.
         Markup::check(system)?;
-        let model = job.model.as_deref().map(Model::open).transpose()?;
+        let model = job.model.as_deref().map(|path| open_model_for(system, path, progress)).transpose()?;
         let is_markup = true;
         let mut scope = Scope::of(job, model.as_ref(), system, is_markup, progress);
         scope.highest_rare_count = HIGHEST_STREAMED_RARE_COUNT;
@@ -118,16 +127,10 @@ impl Marker {
 
         // To propose options for rare words, frames and spans, the model needs the table's entries for the
         // text. The text is not known yet, so if the model is to propose them (`scope.uses_model`), the
-        // survey keeps the entries of every short phrase without a function word. These are single words
-        // unless frames and spans are to get options (`scope.phrases`). The survey always lists the words
-        // that have entries, for `is_known`.
-        let candidate_model = model.as_ref().and_then(|model| model.candidate_model.clone());
-        let is_content = |token: &str| {
-            !candidate_model.as_ref().is_some_and(|model| is_function_word(token, model.vocabulary()))
-        };
-        let longest_source = if scope.phrases { LONGEST_STREAMED_SPAN } else { 1 };
-        let is_wanted =
-            |source: &str| tokens(source).count() <= longest_source && tokens(source).all(is_content);
+        // survey keeps all entries that a line may need. It always lists the words that have entries, for
+        // `is_known`.
+        let stored_model = model.clone();
+        let is_wanted = |source: &str| is_streamed_source(source, scope, stored_model.as_ref());
         let gather_plan = GatherPlan {
             wanted: scope.uses_model.then_some(&is_wanted),
             lists_words: true,
@@ -140,8 +143,15 @@ impl Marker {
         check_words_are_listed(system, builder.model.as_ref())?;
         // What terms need is set up now, so that no line has to wait for it.
         builder.prepare_for_terms()?;
+        let survey = &mut builder.survey;
+        let other_entries = if survey.stand_in.is_some() {
+            std::mem::take(&mut survey.gathered.entries_by_source)
+        } else {
+            EntriesBySource::default()
+        };
         Ok(Self {
             markup: Markup::for_stream(system),
+            other_entries,
             builder,
             line_number: 0,
             is_inside_line: false,
@@ -158,6 +168,7 @@ impl Marker {
         let is_whole_line = true;
         let safe_bytes = self.builder.system.syntax.sanitised(line.as_bytes(), is_whole_line);
         let line = &*String::from_utf8_lossy(&safe_bytes);
+        self.look_up_entries(line)?;
         let built = self.builder.build(&[line], self.words_of(&[line]), &Silent)?;
         // `built.tokens` are the lexicon's sources as the line spells them.
         let tokens: Vec<&str> = built.tokens.iter().map(String::as_str).collect();
@@ -250,12 +261,40 @@ impl Marker {
         }
 
         let line = line.trim_end_matches(['\r', '\n']);
-        self.check_first_lines(line, progress)?;
         let marked = self.mark(line)?;
+        self.check_first_lines(line, progress)?;
         for note in self.take_notes() {
             progress.note(&format!("line {}: {note}", self.line_number));
         }
         Ok(codec.encode(&marked).map(|encoded| [&encoded, &b"\n"[..]].concat()))
+    }
+
+    /// If a model's excerpt stands in for the main table, replaces the survey's entries by those for this
+    /// line, and adds the line's known words to the survey's list.
+    fn look_up_entries(&mut self, line: &str) -> Result<()> {
+        let LexiconBuilder { system, survey, scope, model, .. } = &mut self.builder;
+        let Some(stand_in) = &survey.stand_in else { return Ok(()) };
+        let words = system.syntax.all_words(line);
+        let is_wanted = |source: &str| is_streamed_source(source, *scope, model.as_ref());
+
+        let entries = &mut survey.gathered.entries_by_source;
+        entries.clear();
+        let mut spans = Vec::new();
+        for span in (1..=LONGEST_STREAMED_SPAN).flat_map(|length| words.windows(length)) {
+            let source = span.join(" ");
+            if scope.uses_model && is_wanted(&source) {
+                let of_other_tables = self.other_entries.get_key_value(&*unescape(&source));
+                entries.extend(of_other_tables.map(|(source, entries)| (source.clone(), entries.clone())));
+                spans.push(span.to_vec());
+            }
+        }
+
+        // Function words have thousands of entries, so a word that is known already is not looked up for that.
+        let unlisted: Vec<&str> =
+            words.iter().copied().filter(|word| !survey.gathered.words.contains(*word)).collect();
+        let gather_plan =
+            GatherPlan { wanted: scope.uses_model.then_some(&is_wanted), ..GatherPlan::default() };
+        stand_in.gather(system, unlisted.into_iter(), &spans, gather_plan, &mut survey.gathered)
     }
 
     /// Keeps the stream's first lines, and then gives a note if they were not prepared like the table.
@@ -300,15 +339,16 @@ impl Marker {
         TextWords { unknown, known }
     }
 
-    /// Whether a table has an entry for the token. The words of a binarised table are known only from the
-    /// candidate model, so without one they all count as unknown.
+    /// Whether a table has an entry for the token. The words of a binarised table whose entries are not at hand
+    /// are known only from the candidate model, so without one they all count as unknown.
     fn is_known(&self, token: &str) -> bool {
         let LexiconBuilder { system, survey, model, .. } = &self.builder;
         if survey.gathered.words.contains(token) {
             return true;
         }
+        let is_main_table_looked_up = survey.has_entries && !system.main_table().is_text;
         let candidate_model = model.as_ref().and_then(|model| model.candidate_model.as_ref());
-        system.used_tables().any(|table| !table.is_text)
+        system.used_tables().filter(|table| !table.is_text).count() > usize::from(is_main_table_looked_up)
             && candidate_model
                 .is_some_and(|model| model.vocabulary().is_in_table(&system.syntax.plain(token)))
     }
@@ -336,6 +376,7 @@ fn check_settings(job: &Augmenting) -> Result<()> {
 /// and the model has no candidate model, whose vocabulary would stand in for it.
 fn check_words_are_listed(system: &System, model: Option<&Model>) -> Result<()> {
     if model.is_some_and(|model| model.candidate_model.is_none())
+        && system.aids.text_table.is_none()
         && let Some(table) = system.used_tables().find(|table| !table.is_text)
     {
         let problem = "a stream cannot ask which words this binarised table knows";
@@ -346,6 +387,16 @@ fn check_words_are_listed(system: &System, model: Option<&Model>) -> Result<()> 
         ));
     }
     Ok(())
+}
+
+/// Whether a stream needs the table's entries for a source. It does for every short phrase without a function
+/// word, or only for such single words unless frames and spans are to get options.
+fn is_streamed_source(source: &str, scope: Scope, model: Option<&Model>) -> bool {
+    let candidate_model = model.and_then(|model| model.candidate_model.as_ref());
+    let is_content =
+        |token: &str| !candidate_model.is_some_and(|model| is_function_word(token, model.vocabulary()));
+    let longest_source = if scope.phrases { LONGEST_STREAMED_SPAN } else { 1 };
+    tokens(source).count() <= longest_source && tokens(source).all(is_content)
 }
 
 /// Whether a source token has a translation, and the best one consists of function words alone.

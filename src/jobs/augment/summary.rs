@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::tally::Tally;
 use crate::jobs::find::Extent;
+use crate::moses::write::{Form, FormReason};
 use crate::text::{counted, percent};
 
 /// BLEU hardly moves unless this many in 1000 tokens are unknown words with a confident translation, which is
@@ -27,6 +28,11 @@ pub struct Augmented {
     pub entries: usize,
     /// The old and the new weight of Moses' word penalty, if it was refitted on a dev set.
     pub word_penalty: Option<[f32; 2]>,
+    /// Where the new entries went.
+    pub form: Form,
+    /// Why they went there, if the user left that to lexfill.
+    #[serde(skip)]
+    pub(super) form_reason: Option<FormReason>,
     /// All files that were written.
     pub files: Vec<PathBuf>,
     /// With markup, the files that Moses must be given in place of the texts.
@@ -92,6 +98,9 @@ impl fmt::Display for Augmented {
 
         if let Some([old, new]) = self.word_penalty {
             writeln!(f, "the word penalty is refitted on the dev set, from {old:.4} to {new:.4}")?;
+        }
+        if let Some(reason) = self.form_reason {
+            writeln!(f, "{reason}")?;
         }
         write!(f, "new entries: {}", self.entries)
     }

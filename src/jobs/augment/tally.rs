@@ -68,7 +68,7 @@ impl Tally {
     /// word's, a frame's or a span's.
     pub fn add_competing(&mut self, options: &[TableOption]) {
         let has = |origin: Origin| usize::from(options.iter().any(|option| option.origin == origin));
-        self.rare_words += has(Origin::Rare);
+        self.rare_words += has(Origin::Rare).max(has(Origin::Rescored));
         self.framed_words += has(Origin::Frame);
         self.spans += has(Origin::Phrase);
     }

@@ -14,8 +14,9 @@ use super::context::Experiment;
 use crate::error::{Error, Result};
 use crate::io::{read_lines, require_files};
 use crate::jobs::augment::Augmenting;
-use crate::jobs::decode::configure;
 use crate::metrics::Text;
+use crate::moses::decoder::DecoderConfig;
+use crate::moses::ini::Ini;
 use crate::moses::paths::absolute_for_moses;
 use crate::moses::write::Form;
 
@@ -110,9 +111,11 @@ impl Experiment<'_> {
             return Err(Error::call("`ini` is missing", "a system needs a moses.ini to be decoded"));
         };
         if self.moses.is_none() {
-            // Without `--moses`, lexfill's own decoder will run the system. `configure` only reads its
+            // Without `--moses`, lexfill's own decoder will run the system. This only reads its
             // settings, and fails if the ini or the flags ask for something that it lacks.
-            configure(ini, &self.decoder_flags()?)?;
+            let mut ini = self.system_to_decode(job)?.ini.map_or_else(|| Ini::read(ini), Ok)?;
+            ini.override_with(&self.decoder_flags()?)?;
+            DecoderConfig::new(&ini)?;
             if job.layout.form == Some(Form::Markup) || job.layout.binarize.is_some() {
                 return Err(Error::call(
                     "markup and binarised tables need real Moses",

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use super::config::ExperimentFile;
 use super::step::Step;
 use crate::error::Result;
+use crate::jobs::augment::Augmenting;
 use crate::moses::flags::Flags;
+use crate::moses::system::System;
 use crate::progress::Progress;
 use crate::text::tokens;
 
@@ -37,6 +39,15 @@ impl Experiment<'_> {
             }
         }
         Flags::parse(&arguments)
+    }
+
+    /// Opens a job's system. The embedded decoder cannot read binarised tables, so it gets their text forms.
+    pub fn system_to_decode(&self, job: &Augmenting) -> Result<System> {
+        let system = job.system.require()?;
+        if self.moses.is_some() {
+            return Ok(system);
+        }
+        Ok(system.with_text_tables()?.unwrap_or(system))
     }
 
     /// Describes a step whose result depends on these `settings` and `inputs`. The `label` names the step in

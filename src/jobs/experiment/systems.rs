@@ -7,6 +7,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::json;
 
@@ -14,7 +15,7 @@ use super::config::{Named, SystemSettings, TestSet};
 use super::context::Experiment;
 use crate::error::Result;
 use crate::io::{Output, OutputFolder, protect_inputs};
-use crate::jobs::augment::{Augmenting, augment};
+use crate::jobs::augment::{Augmentation, Augmenting};
 use crate::jobs::compare::SystemOutput;
 use crate::jobs::decode::{configure, translate_file};
 use crate::moses::ini::Ini;
@@ -75,18 +76,27 @@ impl Experiment<'_> {
         let mut without_paths = job.clone();
         without_paths.paths_mut().for_each(PathBuf::clear);
         // The new ini holds absolute paths, so it must be written again if the folder has moved.
-        let settings = json!([without_paths, self.seed, std::path::absolute(folder).ok()]);
+        let settings =
+            json!([without_paths, self.seed, std::path::absolute(folder).ok(), self.moses.is_some()]);
 
         // The closure returns the step's result and the files that it wrote. If the step is up to date, `run`
         // returns the recorded result without calling it.
         self.step(format!("prepare {label}"), settings, &inputs).run(self.progress, &mut || {
             // With a dev set, `augment` refits the word penalty, even if it has no options to add.
             let is_baseline = !job.has_translations() && job.dev.dev_source.is_none();
+            let system = self.system_to_decode(job)?;
             if is_baseline {
-                copy_ini(&job.system.require()?, folder)?;
+                copy_ini(&system, folder)?;
                 return Ok((None, vec![folder.join("moses.ini")]));
             }
-            let summary = augment(job, &[source.to_owned()], folder, self.seed, self.progress)?;
+            let summary = Augmentation {
+                job,
+                system: Arc::new(system),
+                domain_model: None,
+                seed: self.seed,
+                progress: self.progress,
+            }
+            .run(&[source.to_owned()], folder)?;
             self.progress.summary(&format!("{label}: {summary}"));
             Ok((summary.marked.first().cloned(), summary.files))
         })

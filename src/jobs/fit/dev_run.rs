@@ -13,7 +13,7 @@ use super::expected_bleu::{BleuCounts, Hypothesis, NbestList};
 use super::logistic::Example;
 use crate::error::Result;
 use crate::io::{ScratchFolder, read_lines};
-use crate::jobs::augment::{Augmentation, Augmenting, QUICK_SEARCH};
+use crate::jobs::augment::{Augmentation, Augmenting, Extras, QUICK_SEARCH};
 use crate::jobs::decode::decode;
 use crate::jobs::system_files::SystemFiles;
 use crate::lexicon::entries::LONGEST_SPAN;
@@ -63,12 +63,19 @@ impl DevRun {
             layout: Layout { form: Some(Form::Merged), filter: true, ..Layout::default() },
             ..Augmenting::default()
         };
-        let augmentation =
-            Augmentation { job: &job, system: Arc::new(job.system.require()?), seed: 1, progress: &Silent };
+        let augmentation = Augmentation {
+            job: &job,
+            system: Arc::new(job.system.require()?),
+            domain_model: None,
+            seed: 1,
+            progress: &Silent,
+        };
         let scratch = ScratchFolder::new()?;
         let folder = scratch.join("system");
-        let (_, lexicon) =
-            augmentation.run_with_weights(std::slice::from_ref(&dev.source), &folder, Some(weights))?;
+        let texts = std::slice::from_ref(&dev.source);
+        let (output, destination) = augmentation.claim_outputs(texts, &folder)?;
+        let extras = Extras { trial_weights: Some(weights), ..Extras::default() };
+        let (_, lexicon) = augmentation.run_into(texts, output, destination, extras)?;
         let nbest_text = decode_nbest(&folder.join("moses.ini"), &dev.source)?;
 
         let sources = read_lines(&dev.source)?;

@@ -30,7 +30,7 @@ use crate::jobs::experiment::ExperimentFile;
 use crate::language::ExpectedLanguages;
 use crate::moses::ini::Ini;
 use crate::moses::nbest_merger::NbestMerger;
-use crate::ngrams::{arpa, kenlm};
+use crate::ngrams::{self, LanguageModel, Reading};
 use crate::testing::gzipped;
 use crate::{Augmenting, Codec, Comparing, Finding, Form, Languages, Model, Result, Silent, SystemFiles};
 
@@ -133,23 +133,29 @@ fn merge_n_best_list(path: &Path) -> Result<String> {
 
 #[test]
 fn language_models() {
-    let read_arpa: Parser = |path| {
+    let read: Parser = |path| {
+        let model = LanguageModel::open(path)?;
+        // The words of a binary are scored whatever they are, which walks through its n-grams.
+        let scorer = model.scorer(&["the", "house", "zebra", "absent"])?;
+        let sentence = scorer.for_sentence();
+        let mut state = sentence.start;
+        sentence.score(&mut state, &[0, 1, 2, 3, 0, 1]);
+        sentence.score_end(state);
+
         let words = Mutex::new(String::new());
         // Asking for one bigram makes the reader parse the bigrams too.
-        arpa::target_words(path, Codec::default(), 1, |word| record(word, &words))?;
-        Ok(words.into_inner().unwrap())
-    };
-    let read_kenlm: Parser = |path| {
-        let words = Mutex::new(String::new());
-        kenlm::target_words(path, Codec::default(), |word| record(word, &words))?;
+        let reading =
+            Reading { codec: Codec::default(), max_bigrams: 1, is_wanted: &|word| record(word, &words) };
+        ngrams::target_words(&[(model, 1.0)], reading)?;
         Ok(words.into_inner().unwrap())
     };
     fuzz(&[
-        Case::new("arpa", ARPA, read_arpa),
-        Case::new("arpa.gz", gzipped(ARPA), read_arpa),
-        Case::new("probing.bin", testdata("kenlm/probing.bin"), read_kenlm),
-        Case::new("trie.bin", testdata("kenlm/trie.bin"), read_kenlm),
-        Case::new("quantised-trie.bin", testdata("kenlm/quantised-trie.bin"), read_kenlm),
+        Case::new("arpa", ARPA, read),
+        Case::new("arpa.gz", gzipped(ARPA), read),
+        Case::new("probing.bin", testdata("kenlm/probing.bin"), read),
+        Case::new("trie.bin", testdata("kenlm/trie.bin"), read),
+        Case::new("compressed-trie.bin", testdata("kenlm/compressed-trie.bin"), read),
+        Case::new("quantised-trie.bin", testdata("kenlm/quantised-trie.bin"), read),
     ]);
 }
 

@@ -2,13 +2,14 @@
 //!
 //! A copy without some rare words lets the ranker practise on words that are unknown to the copy, but
 //! whose right translations we have. A copy with a dictionary's pairs lets the candidate sources use
-//! the dictionary as if it were part of the phrase table.
+//! the dictionary as if it were part of the phrase table, and one with a domain's senses lets them use those.
 
 use foldhash::{HashMap, HashSet};
 
 use super::builder::VocabularyBuilder;
 use super::statistics::PairStatistics;
 use super::system::SystemVocabulary;
+use crate::lexicon::{Lexicon, Scores, TableOption};
 
 /// A dictionary's word counts as seen this often. That keeps it out of the table's rarest words, which
 /// training hides.
@@ -17,6 +18,12 @@ const DICTIONARY_WORD_COUNT: f32 = 4.0;
 /// only listed translation, with the usual weight of 1, gets the probability 0.5, which leaves room for
 /// unlisted ones.
 const MIN_WEIGHT_SUM: f32 = 2.0;
+/// A word's senses replace its translations only if the domain's text has it this often.
+const LEAST_COUNT_OF_SENSE: f32 = 3.0;
+/// Only the senses with a higher confidence do.
+const LEAST_CONFIDENCE_OF_SENSE: f32 = 0.1;
+/// The general translations of a word with senses keep this share of their probabilities.
+const SHARE_OF_GENERAL: f32 = 0.2;
 /// A limit on the builder's number of words that is never reached. It is not `usize::MAX`, because the
 /// builder adds a quarter to it.
 const NO_LIMIT: usize = usize::MAX / 2;
@@ -58,15 +65,61 @@ impl SystemVocabulary {
         builder.finish(self.targets.clone())
     }
 
+    /// Makes a copy in which a domain's senses are the words' best translations, so that compounds and
+    /// inflected forms are built from those. `counts` has the sources of the `lexicon`, each with how often the
+    /// domain's text has it.
+    pub fn with_senses(&self, lexicon: &Lexicon, counts: &[(String, f32)]) -> Self {
+        let mut builder = VocabularyBuilder::new(NO_LIMIT);
+        let mut replaced_rows = HashSet::default();
+        for (word, count) in counts.iter().filter(|(_, count)| *count >= LEAST_COUNT_OF_SENSE) {
+            let row = self.sources.exact(word);
+            let count = row.map_or(*count, |row| self.counts[row].max(*count));
+            let options = lexicon
+                .options_of(word)
+                .iter()
+                .filter(|option| option.confidence > LEAST_CONFIDENCE_OF_SENSE);
+            let senses = options.map(|TableOption { target, scores, .. }| {
+                let Scores { direct, inverse } = *scores;
+                let lexical = (direct * inverse).sqrt();
+                (
+                    target.as_str(),
+                    PairStatistics { probability: direct, inverse, lexical, count: direct * count },
+                )
+            });
+            if senses.clone().next().is_none() {
+                continue;
+            }
+
+            let general =
+                row.into_iter().flat_map(|row| self.translations(row)).map(|(target, statistics)| {
+                    (
+                        target,
+                        PairStatistics {
+                            probability: SHARE_OF_GENERAL * statistics.probability,
+                            ..statistics
+                        },
+                    )
+                });
+            builder.add(word, count, senses.chain(general));
+            replaced_rows.extend(row);
+        }
+        self.add_words_to(&mut builder, &replaced_rows);
+        builder.finish(self.targets.clone())
+    }
+
     /// Starts a builder with all source words but those in the `hidden_rows`.
     fn builder_without(&self, hidden_rows: &HashSet<usize>) -> VocabularyBuilder {
         let mut builder = VocabularyBuilder::new(NO_LIMIT);
+        self.add_words_to(&mut builder, hidden_rows);
+        builder
+    }
+
+    fn add_words_to(&self, builder: &mut VocabularyBuilder, hidden_rows: &HashSet<usize>) {
         for (row, word) in self.sources.iter().enumerate() {
             if !hidden_rows.contains(&row) {
                 builder.add(word, self.counts[row], self.translations(row));
             }
         }
-        builder
     }
 }
 

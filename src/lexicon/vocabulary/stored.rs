@@ -10,7 +10,7 @@ use super::system::SystemVocabulary;
 use crate::error::Result;
 use crate::ngrams::TargetWords;
 use crate::store::array::Array;
-use crate::store::{Sections, Store, Stored};
+use crate::store::{Json, Sections, Store, Stored};
 
 impl Stored for SystemVocabulary {
     fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) {
@@ -28,6 +28,7 @@ impl Stored for SystemVocabulary {
         sections.add(&section("target_scores"), 1, self.targets.scores());
         sections.add(&section("target_pairs"), 1, self.targets.pairs());
         sections.add(&section("target_pair_scores"), 1, self.targets.pair_scores());
+        sections.add_json(&section("function_words"), &self.targets.function_words());
     }
 
     fn load(name: &str, store: &Store) -> Result<Self> {
@@ -54,7 +55,12 @@ impl Stored for SystemVocabulary {
 
         // Each source word has a run of translations, and this array says where each run ends.
         let translation_ends = store.run_ends(&section("ends"), sources.len(), translation_targets.len())?;
-        let targets = TargetWords::new(target_words, word_scores, bigrams).with_pair_scores(bigram_scores);
+        let mut targets =
+            TargetWords::new(target_words, word_scores, bigrams).with_pair_scores(bigram_scores);
+        // If a model does not list its function words, they are its commonest words.
+        if let Some(Json(words)) = store.optional::<Json<Vec<String>>>(&section("function_words"))? {
+            targets = targets.with_function_words(words.iter().map(String::as_str));
+        }
         Ok(Self { sources, counts, translation_ends, translation_targets, translation_statistics, targets })
     }
 }

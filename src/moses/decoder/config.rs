@@ -5,18 +5,20 @@
 
 use std::path::PathBuf;
 
-use super::language_model::MAX_MODELS;
-use super::reordering::ReorderingModel;
+use super::reordering::{MAX_REORDERING_TABLES, ReorderingModel, ReorderingScores, default_scores};
 use crate::error::{Error, Result};
 use crate::moses::flags::long_form;
 use crate::moses::ini::{Feature, Ini, is_true};
 use crate::moses::system::{DEFAULT_MAX_PHRASE_LENGTH, System};
-use crate::ngrams::arpa;
+use crate::ngrams::LanguageModel;
 use crate::sort;
 use crate::text::tokens;
 
 const USE_MOSES: &str =
     "the embedded decoder does not have this; use Moses itself, as with `lexfill run --moses PATH`";
+
+/// A hypothesis has room for the states of this many language models.
+pub const MAX_MODELS: usize = 3;
 
 /// Moses' default for `stack`.
 const DEFAULT_STACK_SIZE: u32 = 200;
@@ -62,7 +64,8 @@ const ACCEPTED_ARGUMENTS: &str = "name path num-features input-factor output-fac
 /// The features that the decoder has.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FeatureKind {
-    Reordering,
+    /// A reordering table, with its index among the ini's reordering tables.
+    Reordering(usize),
     Distortion,
     /// A language model, with its index among the ini's language models.
     LanguageModel(usize),
@@ -99,8 +102,11 @@ pub struct DecoderConfig {
     pub system: System,
     /// The features, in the order in which an n-best list shows them.
     pub features: Vec<WeightedFeature>,
-    /// The lexicalised reordering model, if there is one.
+    /// The type that all reordering tables have, if there are any.
     pub reordering_model: Option<ReorderingModel>,
+    /// For each reordering table, the log probabilities of a pair that it lacks. They are zero unless the ini
+    /// has `default-scores`.
+    pub default_reordering_scores: Vec<ReorderingScores>,
     /// For each decoding path, whether it serves only single words that earlier paths left without an option.
     /// A 1 in `[decoding-graph-backoff]` means that. The list ends where that section does, and a later path
     /// serves all phrases.
@@ -133,8 +139,8 @@ impl DecoderConfig {
         check_sections(ini)?;
         let features = weighted_features(ini)?;
         let system = System::from_ini(ini.clone())?;
-        check_files_are_text(ini, &system)?;
-        let reordering_model = read_reordering_model(ini)?;
+        check_files_are_readable(ini, &system)?;
+        let (reordering_model, default_reordering_scores) = read_reordering_model(ini, &system)?;
 
         let unlimited_if_zero = |count: usize| if count == 0 { UNLIMITED } else { count };
         // A negative limit means no limit, and fails to convert, which gives `None`.
@@ -146,6 +152,7 @@ impl DecoderConfig {
             system,
             features,
             reordering_model,
+            default_reordering_scores,
             is_backoff: backoff_paths(ini)?,
             distortion_limit,
             stack_size,
@@ -185,13 +192,11 @@ fn refusal(ini: &Ini, line: usize, what: &str) -> Error {
     ini.error(line, format!("{what} needs real Moses"), USE_MOSES)
 }
 
-/// Fails if a language model or a reordering table is not a text file of its own. A binarised phrase table
-/// has another feature type, which [`feature_kind`] refuses.
-fn check_files_are_text(ini: &Ini, system: &System) -> Result<()> {
-    for path in &system.language_models {
-        if path.is_file() && !arpa::is_arpa(path)? {
-            return Err(Error::in_file(path, "the language model is binary, not ARPA text", USE_MOSES));
-        }
+/// Fails if a language model has an unknown format, or if a reordering table is not a text file of its own. A
+/// binarised phrase table has another feature type, which [`feature_kind`] refuses.
+fn check_files_are_readable(ini: &Ini, system: &System) -> Result<()> {
+    for model in system.language_models.iter().filter(|model| model.path.is_file()) {
+        LanguageModel::open(&model.path)?;
     }
     if let Some(binary) = system.reorderings.iter().find(|reordering| !reordering.is_text) {
         let what = "a reordering table that is binarised or inside the phrase table";
@@ -200,14 +205,23 @@ fn check_files_are_text(ini: &Ini, system: &System) -> Result<()> {
     Ok(())
 }
 
-fn read_reordering_model(ini: &Ini) -> Result<Option<ReorderingModel>> {
-    let Some(feature) = ini.features().into_iter().find(|feature| feature.kind == "LexicalReordering") else {
-        return Ok(None);
-    };
-    match ReorderingModel::of(&feature) {
-        Some(model) => Ok(Some(model)),
-        None => Err(refusal(ini, feature.line, "this type of reordering model")),
+/// Reads the reordering tables' type, and each one's default scores. Fails if their types differ.
+fn read_reordering_model(
+    ini: &Ini,
+    system: &System,
+) -> Result<(Option<ReorderingModel>, Vec<ReorderingScores>)> {
+    let mut shared_model = None;
+    let mut all_defaults = Vec::new();
+    for feature in system.reorderings.iter().map(|table| &table.feature) {
+        let Some((model, defaults)) = ReorderingModel::of(feature).zip(default_scores(feature)) else {
+            return Err(refusal(ini, feature.line, "this type of reordering model"));
+        };
+        if *shared_model.get_or_insert(model) != model {
+            return Err(refusal(ini, feature.line, "one more LexicalReordering, of another type,"));
+        }
+        all_defaults.push(defaults);
     }
+    Ok((shared_model, all_defaults))
 }
 
 /// Fails at the first section that the decoder cannot obey. Moses ignores a section that has a flag's short
@@ -271,7 +285,7 @@ fn weighted_features(ini: &Ini) -> Result<Vec<WeightedFeature>> {
     sort::by_key(&mut features, |feature| {
         !matches!(
             feature.kind,
-            FeatureKind::Reordering | FeatureKind::Distortion | FeatureKind::LanguageModel(_)
+            FeatureKind::Reordering(_) | FeatureKind::Distortion | FeatureKind::LanguageModel(_)
         )
     });
     Ok(features)
@@ -282,7 +296,7 @@ fn weighted_features(ini: &Ini) -> Result<Vec<WeightedFeature>> {
 fn feature_kind(ini: &Ini, feature: &Feature, earlier: &[WeightedFeature]) -> Result<FeatureKind> {
     let is_unused = |kind: &FeatureKind| earlier.iter().all(|other| other.kind != *kind);
     let kind = match feature.kind.as_str() {
-        "LexicalReordering" => Some(FeatureKind::Reordering),
+        "LexicalReordering" => (0..MAX_REORDERING_TABLES).map(FeatureKind::Reordering).find(is_unused),
         "Distortion" => Some(FeatureKind::Distortion),
         "WordPenalty" => Some(FeatureKind::WordPenalty),
         "PhrasePenalty" => Some(FeatureKind::PhrasePenalty),

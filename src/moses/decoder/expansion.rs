@@ -125,7 +125,7 @@ impl Expansion<'_> {
         // Each language model has a state, which stands for the last target words. `model.score` moves it
         // past the `target`.
         let mut states = self.hypothesis.key.states;
-        for ((model, weight), state) in self.sentence.options.language_models.iter().zip(&mut states) {
+        for ((model, weight), state) in self.sentence.language_models.iter().zip(&mut states) {
             score += weight * model.score(state, target);
             // Moses does not score the sentence's end after an empty phrase.
             if self.is_complete && !target.is_empty() {

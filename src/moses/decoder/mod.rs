@@ -7,7 +7,7 @@
 //! translates the whole sentence.
 //!
 //! The search keeps its hypotheses in `stack.rs`, and their sets of translated words in `coverage.rs`.
-//! `expansion.rs` scores one more phrase, with the help of `language_model.rs` and `reordering.rs`. `cube.rs`
+//! `expansion.rs` scores one more phrase, with the help of `reordering.rs` and the language models in `ngrams/`. `cube.rs`
 //! is cube pruning, and `queue.rs` lets a heap order its items by a score.
 //!
 //! Three scores recur, and higher is better for each. An *estimate* scores words without their context. A
@@ -18,7 +18,6 @@ mod config;
 mod coverage;
 mod cube;
 mod expansion;
-mod language_model;
 mod nbest;
 mod options;
 mod queue;

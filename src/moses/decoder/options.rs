@@ -10,13 +10,13 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use super::config::{DecoderConfig, FeatureKind};
-use super::language_model::{LanguageModel, NO_CONTEXT};
-use super::reordering::{ReorderingScores, log_scores};
+use super::reordering::{MAX_REORDERING_TABLES, ReorderingScores, log_scores};
 use crate::error::{Error, Result};
 use crate::io::{Blocks, Input};
 use crate::moses::corpus::{Corpus, WordId, WordIndex};
 use crate::moses::reordering::ReorderingTable;
 use crate::moses::table::{Entry, has_negative, log_score};
+use crate::ngrams::{LanguageModel, PhraseScorer};
 use crate::progress::Progress;
 use crate::text::{byte_tokens, tokens};
 use crate::{parallel, sort};
@@ -34,8 +34,9 @@ pub struct TranslationOption {
     pub table: Option<usize>,
     /// The natural logarithms of the entry's scores, floored as in Moses.
     pub table_scores: Box<[f32]>,
-    /// The floored logarithms of the pair's scores in the reordering table, if it has a line there.
-    pub reordering: Option<ReorderingScores>,
+    /// The floored logarithms of the pair's scores in each reordering table where it has a line. They are
+    /// boxed, since most options are cut off by the table limit before they get any.
+    pub reordering: [Option<Box<ReorderingScores>>; MAX_REORDERING_TABLES],
     /// The weighted sum of the table's scores and of the word, phrase and unknown-word penalties.
     pub base: f32,
     /// `base` plus the language models' weighted score of the target without context.
@@ -51,7 +52,7 @@ pub struct OptionTable {
     /// [`Corpus`], so that they can be copied.
     pub targets: WordIndex,
     /// Each language model with its weight.
-    pub language_models: Vec<(LanguageModel, f32)>,
+    pub language_models: Vec<(PhraseScorer, f32)>,
     by_phrase: HashMap<Box<[WordId]>, Vec<TranslationOption>>,
 }
 
@@ -76,8 +77,9 @@ impl OptionTable {
         options.add_copies(config, corpus);
 
         progress.begin("reading the language model", 0);
-        for (index, path) in system.language_models.iter().enumerate() {
-            let model = LanguageModel::load(path, &options.targets)?;
+        let words: Vec<&str> = options.targets.iter().collect();
+        for (index, feature) in system.language_models.iter().enumerate() {
+            let model = LanguageModel::open(&feature.path)?.scorer(&words)?;
             options.language_models.push((model, config.weight(FeatureKind::LanguageModel(index))));
         }
         for_each_phrase(&mut options.by_phrase, &|phrase_options| {
@@ -88,9 +90,8 @@ impl OptionTable {
             sort_for_search(phrase_options, config);
         });
 
-        // `DecoderConfig` refuses a system with more than one reordering table.
-        if let Some(reordering) = system.reorderings.first() {
-            options.read_reordering(corpus, reordering, progress)?;
+        for (index, reordering) in system.reorderings.iter().enumerate() {
+            options.read_reordering(corpus, index, reordering, progress)?;
         }
         Ok(options)
     }
@@ -166,10 +167,11 @@ impl OptionTable {
         }
     }
 
-    /// Gives each option the scores of its line in the reordering table.
+    /// Gives each option the scores of its line in the reordering table with this index.
     fn read_reordering(
         &mut self,
         corpus: &Corpus,
+        index: usize,
         table: &ReorderingTable,
         progress: &dyn Progress,
     ) -> Result<()> {
@@ -187,7 +189,7 @@ impl OptionTable {
                 };
                 for option in options.iter_mut().filter(|option| *option.target == *target) {
                     entry.read_scores(&table.path, number, &mut scores)?;
-                    option.reordering = Some(log_scores(&scores));
+                    option.reordering[index] = Some(Box::new(log_scores(&scores)));
                 }
                 Ok(())
             },
@@ -251,7 +253,7 @@ fn for_each_phrase(
 }
 
 /// Sets an option's `base`, `estimate` and `ceiling`.
-fn score(option: &mut TranslationOption, config: &DecoderConfig, language_models: &[(LanguageModel, f32)]) {
+fn score(option: &mut TranslationOption, config: &DecoderConfig, language_models: &[(PhraseScorer, f32)]) {
     let translation_score = match option.table {
         Some(table) => {
             let weights = config.weights(FeatureKind::Table(table));
@@ -266,10 +268,10 @@ fn score(option: &mut TranslationOption, config: &DecoderConfig, language_models
     option.estimate = option.base;
     option.ceiling = option.base;
     for (model, weight) in language_models {
-        let mut state = NO_CONTEXT;
-        option.estimate += weight * model.score(&mut state, &option.target);
+        let alone = model.score_alone(&option.target);
+        option.estimate += weight * alone.estimate;
         // A negative weight would turn the model's upper bound into a lower one, so none is known then.
-        option.ceiling += if *weight < 0.0 { f32::INFINITY } else { weight * model.ceiling(&option.target) };
+        option.ceiling += if *weight < 0.0 { f32::INFINITY } else { weight * alone.ceiling };
     }
 }
 

@@ -10,6 +10,8 @@ use crate::text::tokens;
 
 /// A line of a reordering table has scores for at most two directions of four orientations.
 pub const MAX_COLUMNS: usize = 8;
+/// A system may have a reordering table and its supplement.
+pub const MAX_REORDERING_TABLES: usize = 2;
 /// A pair's log probabilities, padded with zeros.
 pub type ReorderingScores = [f32; MAX_COLUMNS];
 
@@ -51,6 +53,7 @@ pub struct UsedColumns {
 }
 
 /// The layout of a reordering table's scores.
+#[derive(Clone, Copy, PartialEq)]
 pub struct ReorderingModel {
     /// The number of orientations: 2 for monotone or not, 3 adds swap, and 4 tells jumps left from jumps
     /// right.
@@ -59,17 +62,13 @@ pub struct ReorderingModel {
     backward_start: Option<usize>,
     /// The first column of the scores towards the next phrase, if the model has them.
     forward_start: Option<usize>,
-    /// The log probabilities of a pair that the reordering table lacks. They are zero unless the ini has
-    /// `default-scores`.
-    pub default_scores: ReorderingScores,
 }
 
 impl ReorderingModel {
     /// Reads the feature's type. It must name the orientations (`monotonicity`, `msd` or `mslr`), and the
     /// direction is backward unless it names another. Only models that are word-based (`wbe`) or
     /// phrase-based, and conditioned on both sides of a pair (`fe`), are supported. Returns `None` if the
-    /// type has any other part, such as `hier` or `f`, if `num-features` does not fit the type, or if
-    /// `default-scores` are not numbers.
+    /// type has any other part, such as `hier` or `f`, or if `num-features` does not fit the type.
     pub fn of(feature: &Feature) -> Option<Self> {
         let mut orientation_count = None;
         let mut has_backward = true;
@@ -90,13 +89,10 @@ impl ReorderingModel {
         let orientation_count = orientation_count?;
         let columns = orientation_count * (usize::from(has_backward) + usize::from(has_forward));
 
-        let defaults = feature.get("default-scores").unwrap_or_default().replace(',', " ");
-        let defaults: Vec<f32> = tokens(&defaults).map(|score| score.parse().ok()).collect::<Option<_>>()?;
         let model = Self {
             orientation_count,
             backward_start: has_backward.then_some(0),
             forward_start: has_forward.then_some(columns - orientation_count),
-            default_scores: log_scores(&defaults),
         };
         (feature.get("num-features")?.parse() == Ok(columns)).then_some(model)
     }
@@ -121,6 +117,14 @@ impl ReorderingModel {
     pub fn forward_scores<'a>(&self, scores: &'a ReorderingScores) -> &'a [f32] {
         self.forward_start.map_or(&[], |start| &scores[start..start + self.orientation_count])
     }
+}
+
+/// The logarithms of a feature's `default-scores`, or zeros if it has none. Returns `None` if they are not
+/// numbers.
+pub fn default_scores(feature: &Feature) -> Option<ReorderingScores> {
+    let defaults = feature.get("default-scores").unwrap_or_default().replace(',', " ");
+    let defaults: Vec<f32> = tokens(&defaults).map(|score| score.parse().ok()).collect::<Option<_>>()?;
+    Some(log_scores(&defaults))
 }
 
 /// The natural logarithms of a line's probabilities, each at least −100 as in Moses, padded with zeros.

@@ -126,7 +126,7 @@ fn feature_values(
             }
             FeatureKind::UnknownPenalty | FeatureKind::Table(_) => {}
             FeatureKind::LanguageModel(model) => {
-                let (model, _) = &sentence.options.language_models[model];
+                let (model, _) = &sentence.language_models[model];
                 let state = state.get_or_insert(model.start);
                 values[0] += model.score(state, &option.target);
                 // Moses does not score the sentence's end after an empty phrase.
@@ -134,15 +134,15 @@ fn feature_values(
                     values[0] += model.score_end(*state);
                 }
             }
-            FeatureKind::Reordering => {
+            FeatureKind::Reordering(table) => {
                 // The orientation of two successive phrases picks a backward score of the second, and a
                 // forward score of the first. A model may lack either direction.
                 let columns = sentence.reordering_columns(previous_span, phrase.span);
                 if let Some(column) = columns.backward {
-                    values[column] += sentence.reordering_scores(option)[column];
+                    values[column] += sentence.reordering_scores(option, table)[column];
                 }
                 if let Some((previous, column)) = previous.zip(columns.forward) {
-                    values[column] += sentence.reordering_scores(previous.option)[column];
+                    values[column] += sentence.reordering_scores(previous.option, table)[column];
                 }
             }
         }

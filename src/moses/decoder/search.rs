@@ -4,13 +4,14 @@
 //! are extended into later stacks: by every option in the full search, or by the most promising ones with
 //! cube pruning. The survivors of all stacks form the search graph.
 
+use super::config::MAX_MODELS;
 use super::coverage::Coverages;
 use super::cube::CubePruning;
 use super::expansion::Expander;
-use super::language_model::{MAX_MODELS, NO_CONTEXT};
 use super::nbest::{self, Derivation};
 use super::sentence::Sentence;
 use super::stack::{EMPTY_HYPOTHESIS, Edge, Hypothesis, RecombinationKey, Stack, Successor};
+use crate::ngrams::NO_CONTEXT;
 
 /// Returns the best derivation, followed by the next best up to the size of an n-best list. A derivation is a
 /// sequence of options that translates the whole sentence.
@@ -62,7 +63,7 @@ pub fn best_derivations(sentence: &Sentence<'_>) -> Vec<Derivation> {
 fn empty_hypothesis(sentence: &Sentence<'_>) -> Successor {
     // Each language model starts in its state after `<s>`. The array's other places are unused.
     let mut states = [NO_CONTEXT; MAX_MODELS];
-    for (state, (model, _)) in states.iter_mut().zip(&sentence.options.language_models) {
+    for (state, (model, _)) in states.iter_mut().zip(&sentence.language_models) {
         *state = model.start;
     }
     Successor {

@@ -11,12 +11,13 @@ use super::config::{DecoderConfig, FeatureKind};
 use super::options::{OptionTable, TranslationOption};
 use super::reordering::{MAX_COLUMNS, ReorderingScores, Span, UsedColumns};
 use crate::moses::corpus::WordId;
+use crate::ngrams::SentenceScorer;
 
 /// An option for a particular span of the sentence.
 pub struct PlacedOption<'a> {
     pub option: &'a TranslationOption,
     pub span: Span,
-    /// Each reordering score, which is a log-probability, times its weight.
+    /// Each reordering score, which is a log-probability, times its weight, summed over the tables.
     pub reordering: ReorderingScores,
     /// An id of the option's [`ReorderingState`]. Within a sentence, equal states have equal ids.
     pub reordering_state: u32,
@@ -30,7 +31,7 @@ struct ReorderingState {
     first: usize,
     /// The span's last position.
     last: usize,
-    /// The option's reordering scores towards the next phrase, as bits because floats cannot be hashed.
+    /// The option's weighted reordering scores towards the next phrase, as bits because floats cannot be hashed.
     forward_score_bits: ArrayVec<u32, MAX_COLUMNS>,
 }
 
@@ -48,6 +49,8 @@ pub struct SpanOptions {
 pub struct Sentence<'a> {
     pub config: &'a DecoderConfig,
     pub options: &'a OptionTable,
+    /// Each language model with its weight.
+    pub language_models: Vec<(SentenceScorer<'a>, f32)>,
     pub words: &'a [WordId],
     /// The options of all spans.
     pub placed: Vec<PlacedOption<'a>>,
@@ -64,6 +67,11 @@ impl<'a> Sentence<'a> {
         let mut sentence = Self {
             config,
             options,
+            language_models: options
+                .language_models
+                .iter()
+                .map(|(model, weight)| (model.for_sentence(), *weight))
+                .collect(),
             words,
             placed: Vec::new(),
             spans_by_start: Vec::new(),
@@ -86,11 +94,23 @@ impl<'a> Sentence<'a> {
         self.future[span.first][span.last - span.first]
     }
 
-    /// An option's reordering scores before weighting. If the reordering table lacks the pair, they are the
-    /// ini's `default-scores`. Without those, or without a reordering model, they are zero.
-    pub fn reordering_scores(&self, option: &TranslationOption) -> ReorderingScores {
-        let defaults = self.config.reordering_model.as_ref().map(|model| model.default_scores);
-        option.reordering.or(defaults).unwrap_or_default()
+    /// An option's scores in the reordering table with this index, before weighting. If the table lacks the
+    /// pair, they are its default scores.
+    pub fn reordering_scores(&self, option: &TranslationOption, table: usize) -> ReorderingScores {
+        *option.reordering[table].as_deref().unwrap_or(&self.config.default_reordering_scores[table])
+    }
+
+    fn weighted_reordering_scores(&self, option: &TranslationOption) -> ReorderingScores {
+        let mut weighted = ReorderingScores::default();
+        for table in 0..self.config.default_reordering_scores.len() {
+            let weights = self.config.weights(FeatureKind::Reordering(table));
+            for ((sum, score), weight) in
+                weighted.iter_mut().zip(self.reordering_scores(option, table)).zip(weights)
+            {
+                *sum += score * weight;
+            }
+        }
+        weighted
     }
 
     /// The reordering columns that apply when `span` is translated right after `previous`, which is `None`
@@ -111,12 +131,9 @@ impl<'a> Sentence<'a> {
         state_ids: &mut HashMap<ReorderingState, u32>,
     ) -> Option<SpanOptions> {
         let start = self.placed.len();
-        let weights = self.config.weights(FeatureKind::Reordering);
         let mut best_reordering = [f32::NEG_INFINITY; MAX_COLUMNS];
         for option in self.options.of(&self.words[span.first..=span.last]) {
-            let scores = self.reordering_scores(option);
-            let reordering: ReorderingScores =
-                std::array::from_fn(|column| scores[column] * weights.get(column).unwrap_or(&0.0));
+            let reordering = self.weighted_reordering_scores(option);
             best_reordering = std::array::from_fn(|column| reordering[column].max(best_reordering[column]));
 
             let mut state =
@@ -125,7 +142,7 @@ impl<'a> Sentence<'a> {
                 state.first = span.first;
                 state
                     .forward_score_bits
-                    .extend(model.forward_scores(&scores).iter().map(|score| score.to_bits()));
+                    .extend(model.forward_scores(&reordering).iter().map(|score| score.to_bits()));
             }
             let next_id = state_ids.len() as u32;
             let reordering_state = *state_ids.entry(state).or_insert(next_id);

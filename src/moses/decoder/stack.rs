@@ -8,8 +8,9 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
+use super::config::MAX_MODELS;
 use super::coverage::CoverageId;
-use super::language_model::{MAX_MODELS, State};
+use crate::ngrams::State;
 use crate::sort;
 
 /// The search graph starts with the hypothesis that has translated nothing, so this is its index.

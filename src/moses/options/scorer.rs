@@ -155,8 +155,8 @@ impl<'a> Scorer<'a> {
                 .score_of(&candidate.target)
                 .is_none_or(|of_entry| self.weights.score(&features) > of_entry)
             {
-                options
-                    .push(TableOption { origin: Origin::Rare, ..self.option(candidate, Box::new(features)) });
+                let origin = if entries.has(&candidate.target) { Origin::Rescored } else { Origin::Rare };
+                options.push(TableOption { origin, ..self.option(candidate, Box::new(features)) });
             }
         }
         options
@@ -236,7 +236,7 @@ mod tests {
     #[test]
     fn a_rare_words_features_tell_how_it_stands_to_the_tables_entries() {
         let options = vec![("of the gut".into(), -1.5), ("bacteria".into(), -3.0)];
-        let entries = TableEntries { count: 2.0, options };
+        let entries = TableEntries { count: 2.0, options, other_targets: Vec::new() };
         let features_of = |target| {
             rare_word_features(
                 "Keime",

@@ -1,7 +1,6 @@
-//! Gives new phrase pairs reordering scores when the reordering table cannot get lines for them.
+//! Gives new phrase pairs reordering scores when no reordering table can get lines for them, as in a stream.
 //!
-//! That is so if the table is binarised, or if the text is a stream of lines, whose pairs are not known when
-//! Moses loads the table. Moses would then give the pairs probability 1 in every orientation. If the
+//! A stream's pairs are not known when Moses loads its reordering tables, so Moses would give them probability 1 in every orientation. If the
 //! ini's reordering feature has the argument `default-scores`, Moses gives them that argument's scores.
 
 use crate::moses::ini::Ini;
@@ -23,8 +22,12 @@ pub fn add(ini: &mut Ini, system: &System, reordering: &ReorderingTable, progres
 }
 
 /// Whether the feature has a table file and no default scores yet, and the decoder can take them, which
-/// moses2 cannot. It is for the caller to know that the table gets no lines for the new pairs.
+/// moses2 cannot. Of a table and its supplement, only the table takes them.
 pub fn are_needed(system: &System, reordering: &ReorderingTable) -> bool {
     let feature = &reordering.feature;
-    feature.get("default-scores").is_none() && feature.get("path").is_some() && !system.runs_moses2()
+    let is_supplement = system.reorderings.iter().any(|other| other.name_of_supplement() == feature.name);
+    feature.get("default-scores").is_none()
+        && feature.get("path").is_some()
+        && !is_supplement
+        && !system.runs_moses2()
 }

@@ -10,9 +10,11 @@ use serde::{Deserialize, Serialize};
 use super::markup::Markup;
 use crate::error::{Error, Result};
 use crate::io::{OutputFolder, is_rereadable, is_stdin};
-use crate::lexicon::{Lexicon, TableOption};
+use crate::lexicon::{Lexicon, Origin, TableOption};
 use crate::moses::paths::absolute_for_moses;
+use crate::moses::reordering::ReorderingTable;
 use crate::moses::system::System;
+use crate::moses::table_feature::is_large;
 
 /// Where new entries go.
 #[derive(
@@ -35,6 +37,73 @@ pub enum Form {
     SecondTable,
     /// Each input, with its unknown words' options as XML markup
     Markup,
+}
+
+/// Why the new entries go where they do, if the user has not said. It prints as a line of the summary.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum FormReason {
+    #[strum(to_string = "form: merged, since the table is text and small enough to copy")]
+    SmallTable,
+    #[strum(to_string = "form: merged, since these settings need a copy of the table")]
+    CopyIsNeeded,
+    #[strum(to_string = "form: merged, since forbidden terms must be taken out of the table")]
+    ForbiddenEntries,
+    #[strum(to_string = "form: second-table, since the table is too large to copy for every text")]
+    LargeTable,
+    #[strum(to_string = "form: second-table, since the table is binarised")]
+    BinarisedTable,
+}
+
+/// How one of the system's reordering tables comes by the scores of new pairs.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NewReordering {
+    /// It is copied to this file, with their lines merged in.
+    Copy(PathBuf),
+    /// Its supplement gets them, and it is copied to this file only to be filtered or binarised.
+    PlainCopy(PathBuf),
+    /// Their lines go into this file, as the table's supplement.
+    Supplement(PathBuf),
+    /// Its feature gets `default-scores`. That is for a binarised table whose lines have a source alone or a
+    /// target alone, since such a line in a supplement would apply to the user's own pairs too.
+    DefaultScores,
+    /// It needs none, or has a supplement already, which gets them.
+    Unchanged,
+}
+
+impl NewReordering {
+    /// Decides for the system's table `old`, and picks the path for its `copy` or for its `supplement`.
+    fn of(
+        old: &ReorderingTable,
+        system: &System,
+        layout: &Layout,
+        is_worth_copying: bool,
+        [copy, supplement]: [PathBuf; 2],
+    ) -> Self {
+        let has_supplement =
+            system.reorderings.iter().any(|other| other.feature.name == old.name_of_supplement());
+        let is_supplement =
+            system.reorderings.iter().any(|other| other.name_of_supplement() == old.feature.name);
+        if has_supplement {
+            let is_converted = old.is_text && (layout.filter || layout.binarize.is_some());
+            if is_converted { Self::PlainCopy(copy) } else { Self::Unchanged }
+        } else if old.is_text && (is_worth_copying || is_supplement || !old.is_conditioned_on_pairs()) {
+            Self::Copy(copy)
+        } else if old.feature.get("default-scores").is_some() {
+            // Moses gives those to the new pairs, so a supplement's scores would count beside them.
+            Self::Unchanged
+        } else if old.is_conditioned_on_pairs() {
+            Self::Supplement(supplement)
+        } else {
+            Self::DefaultScores
+        }
+    }
+
+    fn path(&self) -> Option<&PathBuf> {
+        match self {
+            Self::Copy(path) | Self::PlainCopy(path) | Self::Supplement(path) => Some(path),
+            Self::DefaultScores | Self::Unchanged => None,
+        }
+    }
 }
 
 /// A binary format of Moses.
@@ -61,7 +130,7 @@ pub enum Binarize {
 #[serde(default)]
 pub struct Layout {
     /// Where the new entries go. The default is a merged table, or a second table if the main table is
-    /// binarised.
+    /// binarised or has over 100 MB.
     pub form: Option<Form>,
     /// Whether to keep only those lines of the system's tables that the input can use.
     pub filter: bool,
@@ -94,15 +163,18 @@ pub struct Destination {
     /// then translate the same sources.
     pub competes: bool,
     pub form: Form,
+    /// Why that is the form, unless the user chose it.
+    pub form_reason: Option<FormReason>,
     /// Whether the new phrase table and reordering tables are to be binarised.
     pub is_binarised: bool,
     /// The merged table or the second table; `None` in markup form.
     pub table: Option<PathBuf>,
     /// In markup form, the marked-up copy of each input.
     pub marked: Vec<PathBuf>,
-    /// For each of the system's reordering tables, its copy with lines for the new entries. It is `None` for
-    /// a table that is already binarised, since no lines can be added to that.
-    pub reorderings: Vec<Option<PathBuf>>,
+    /// What becomes of each of the system's reordering tables.
+    pub reorderings: Vec<NewReordering>,
+    /// A temporary file that the system's ini names, and the path to which it is copied for the new ini.
+    pub copied_file: Option<[PathBuf; 2]>,
     pub lexicon: PathBuf,
     /// The new moses.ini; `None` if the system was given without an ini.
     pub ini: Option<PathBuf>,
@@ -112,24 +184,51 @@ impl Destination {
     /// Names the files in `folder`, and checks that each may be written. `texts` are the inputs to translate.
     /// `overflow`, `term_table` and `competes` are left for [`Self::plan_extra_tables`] to set.
     pub fn new(folder: &OutputFolder, layout: &Layout, system: &System, texts: &[PathBuf]) -> Result<Self> {
-        let form = choose_form(layout, system)?;
+        let destination = Self::unchecked(folder, layout, system, texts, false)?;
+        destination.check(folder)?;
+        Ok(destination)
+    }
+
+    /// Like [`Self::new`], for a system that is adapted to a domain. Its entries go into a table of their own, and
+    /// none of the user's tables is copied.
+    pub fn of_domain(folder: &OutputFolder, system: &System) -> Result<Self> {
+        let layout = Layout { form: Some(Form::SecondTable), ..Layout::default() };
+        let destination = Self::unchecked(folder, &layout, system, &[], true)?;
+        destination.check(folder)?;
+        Ok(destination)
+    }
+
+    fn unchecked(
+        folder: &OutputFolder,
+        layout: &Layout,
+        system: &System,
+        texts: &[PathBuf],
+        is_domain: bool,
+    ) -> Result<Self> {
+        let (form, form_reason) = choose_form(layout, system)?;
         let is_binarised = layout.binarize.is_some();
         let table = match form {
             Form::Merged => Some(if is_binarised { "phrase-table.minphr" } else { "phrase-table.gz" }),
-            Form::SecondTable => Some(SECOND_TABLE),
+            Form::SecondTable => Some(if is_domain { "domain-table.gz" } else { SECOND_TABLE }),
             Form::Markup => None,
         };
         let mut reorderings = Vec::new();
         for (index, old) in system.reorderings.iter().enumerate() {
             let number = if index == 0 { String::new() } else { format!("-{index}") };
             let extension = if is_binarised { "minlexr" } else { "gz" };
-            reorderings
-                .push(old.is_text.then(|| folder.join(format!("reordering-table{number}.{extension}"))));
+            let copy = folder.join(format!("reordering-table{number}.{extension}"));
+            let prefix = if is_domain { "domain" } else { "oov" };
+            let supplement = folder.join(format!("{prefix}-reordering-table{number}.gz"));
+            let is_worth_copying =
+                form == Form::Merged || layout.filter || !(is_domain || is_large(&old.path));
+            reorderings.push(NewReordering::of(old, system, layout, is_worth_copying, [copy, supplement]));
         }
         let marked_texts = if form == Form::Markup { texts } else { &[] };
 
-        let destination = Self {
+        Ok(Self {
+            copied_file: None,
             form,
+            form_reason,
             is_binarised,
             is_hidden_from_tuning: layout.is_hidden_from_tuning,
             overflow: None,
@@ -140,9 +239,7 @@ impl Destination {
             reorderings,
             lexicon: folder.join("lexicon.tsv"),
             ini: system.ini.is_some().then(|| folder.join("moses.ini")),
-        };
-        destination.check(folder)?;
-        Ok(destination)
+        })
     }
 
     /// Fails if a file may not be written, if two have the same name, or if an ini could not name them.
@@ -164,7 +261,7 @@ impl Destination {
     }
 
     /// Adds the overflow table and the term table, if the finished lexicon needs them and an ini can name
-    /// them. It also sets `competes`.
+    /// them. It also sets `competes`, and drops the reordering tables' supplements if they are not needed.
     pub fn plan_extra_tables(&mut self, system: &System, lexicon: &Lexicon) {
         // Of the options that the decoder gets (`is_usable`), two kinds do not count towards an overflow.
         // Forced ones go into the term table, and competing ones may be cut off by `table-limit` as any entry
@@ -182,6 +279,21 @@ impl Destination {
             && system.ini.as_ref().is_some_and(|ini| ini.first("alternate-weight-setting").is_none());
         let has_term_table = can_add_table && options().any(TableOption::is_forced);
 
+        // If all options are forced or copies, sentences without a forced span must be translated just as
+        // before. And a rescored pair has its reordering scores already.
+        let is_new_and_free = |option: &TableOption| {
+            option.is_usable()
+                && !option.is_forced()
+                && !matches!(option.origin, Origin::Copy | Origin::Rescored)
+        };
+        if !options().any(is_new_and_free) {
+            for reordering in &mut self.reorderings {
+                if !matches!(reordering, NewReordering::Copy(_) | NewReordering::PlainCopy(_)) {
+                    *reordering = NewReordering::Unchanged;
+                }
+            }
+        }
+
         self.competes = overflows || options().any(TableOption::competes);
         if let Some(ini) = &self.ini {
             self.overflow = overflows.then(|| ini.with_file_name(SECOND_TABLE));
@@ -195,18 +307,36 @@ impl Destination {
             .chain(&self.overflow)
             .chain(&self.term_table)
             .chain(&self.marked)
-            .chain(self.reorderings.iter().flatten())
+            .chain(self.reorderings.iter().filter_map(NewReordering::path))
+            .chain(self.copied_file.iter().map(|[_, copy]| copy))
             .chain([&self.lexicon])
             .chain(&self.ini)
     }
 }
 
-/// The form that the user asked for, or else the default. Fails if the system cannot take it, or if
+/// The form for a user who asks for none, with the reason for it.
+fn default_form(layout: &Layout, system: &System) -> (Form, FormReason) {
+    let table = system.main_table();
+    let can_add_table =
+        system.ini.as_ref().is_some_and(|ini| ini.first("alternate-weight-setting").is_none());
+    if !table.is_text {
+        (Form::SecondTable, FormReason::BinarisedTable)
+    } else if !is_large(&table.path) {
+        (Form::Merged, FormReason::SmallTable)
+    } else if layout.filter || layout.binarize.is_some() || !can_add_table {
+        (Form::Merged, FormReason::CopyIsNeeded)
+    } else {
+        (Form::SecondTable, FormReason::LargeTable)
+    }
+}
+
+/// The form that the user asked for, or else the default with its reason. Fails if the system cannot take it, or if
 /// `binarize` is set for another form than a merged table. In any form, it also fails if a reordering table
 /// is a pipe.
-fn choose_form(layout: &Layout, system: &System) -> Result<Form> {
+fn choose_form(layout: &Layout, system: &System) -> Result<(Form, Option<FormReason>)> {
     let table = system.main_table();
-    let form = layout.form.unwrap_or(if table.is_text { Form::Merged } else { Form::SecondTable });
+    let (default, reason) = default_form(layout, system);
+    let form = layout.form.unwrap_or(default);
     let is_pipe =
         is_stdin(&table.path) || (table.path.exists() && !table.path.is_dir() && !is_rereadable(&table.path));
     if form == Form::Markup {
@@ -235,7 +365,7 @@ fn choose_form(layout: &Layout, system: &System) -> Result<Form> {
         Form::SecondTable | Form::Markup if layout.binarize.is_some() => {
             Err(Error::call("only a merged table is binarised", "leave out --binarize"))
         }
-        form => Ok(form),
+        form => Ok((form, layout.form.is_none().then_some(reason))),
     }
 }
 
@@ -249,5 +379,35 @@ fn marked_name(text: &Path) -> &Path {
     match name {
         Some(name) if !is_stdin(text) => Path::new(name),
         _ => Path::new("input"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::moses::ini::Ini;
+    use crate::testing::file;
+
+    #[test]
+    fn by_default_neither_a_large_table_nor_its_reordering_table_is_copied() {
+        let table = file("");
+        let path = table.path().display();
+        let features = format!(
+            "[feature]\nPhraseDictionaryMemory num-features=4 path={path}\n\
+             LexicalReordering num-features=6 type=msd-bidirectional-fe path={path}\n"
+        );
+        let system = System::from_ini(Ini::read(file(features).path()).unwrap()).unwrap();
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = OutputFolder::open(scratch.path(), "augment", &[]).unwrap();
+        let plan = |filter: bool| {
+            let layout = Layout { filter, ..Layout::default() };
+            let destination = Destination::new(&folder, &layout, &system, &[]).unwrap();
+            (destination.form, matches!(destination.reorderings[0], NewReordering::Copy(_)))
+        };
+
+        assert_eq!(plan(false), (Form::Merged, true));
+        table.as_file().set_len(100_000_001).unwrap();
+        assert_eq!(plan(false), (Form::SecondTable, false));
+        assert_eq!(plan(true), (Form::Merged, true));
     }
 }

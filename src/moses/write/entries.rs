@@ -183,8 +183,7 @@ impl<'a> NewEntries<'a> {
     }
 
     /// Reads and checks a reordering table. Returns sorted lines for the new pairs that it lacks and that
-    /// need one, and whether the table itself is sorted. Each is scored like a pair that was seen once, in
-    /// monotone order.
+    /// need one, and whether the table itself is sorted.
     pub fn reordering_lines(
         &self,
         reordering: &ReorderingTable,
@@ -207,11 +206,12 @@ impl<'a> NewEntries<'a> {
             Ok(())
         })?;
 
-        let scores = format!(" {}", reordering.scores_of_new_pair().join(" "));
-        let mut lines: Vec<Vec<u8>> =
-            missing_keys.into_iter().map(|key| [&key, scores.as_bytes()].concat()).collect();
-        lines.sort_unstable();
-        Ok((lines, order.is_sorted()))
+        Ok((lines_of_new_pairs(missing_keys, reordering), order.is_sorted()))
+    }
+
+    /// The sorted lines for a reordering table's supplement. The table itself is not read.
+    pub fn supplement_lines(&self, reordering: &ReorderingTable) -> Vec<Vec<u8>> {
+        lines_of_new_pairs(self.reordering_keys(reordering), reordering)
     }
 
     /// The start of the reordering table's line for each new pair that needs one.
@@ -229,6 +229,8 @@ impl<'a> NewEntries<'a> {
                     Origin::Copy => has_free_options,
                     // In experiments, lines for terms did not improve the translations.
                     Origin::Term => false,
+                    // The pair is the user's own, and keeps its scores.
+                    Origin::Rescored => false,
                     _ => true,
                 };
                 if needs_line {
@@ -246,6 +248,14 @@ impl<'a> NewEntries<'a> {
     fn encode(&self, text: &str) -> Option<Vec<u8>> {
         self.system.syntax.codec.encode(text).map(Into::into)
     }
+}
+
+/// The sorted lines with these keys, each scored like a pair that was seen once, in monotone order.
+fn lines_of_new_pairs(keys: HashSet<Vec<u8>>, reordering: &ReorderingTable) -> Vec<Vec<u8>> {
+    let scores = format!(" {}", reordering.scores_of_new_pair().join(" "));
+    let mut lines: Vec<Vec<u8>> = keys.into_iter().map(|key| [&key, scores.as_bytes()].concat()).collect();
+    lines.sort_unstable();
+    lines
 }
 
 fn count_non_competing(entries: &[NewEntry<'_>]) -> usize {

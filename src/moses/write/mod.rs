@@ -16,8 +16,8 @@
 //! - `forced.rs` finds the spans that have forced options, and works out each one's bonus: the extra score
 //!   that lets it win, even against other such spans that overlap it.
 //! - `markup.rs` checks that the system can read markup, and sets it up for that.
-//! - `default_scores.rs` gives new pairs reordering scores through the ini, if the reordering table cannot
-//!   get lines for them because it is binarised or the text is a stream.
+//! - `default_scores.rs` gives new pairs reordering scores through the ini, if no reordering table can get
+//!   lines for them, as in a stream.
 //! - `new_ini.rs` points the user's ini at the new files.
 
 mod default_scores;
@@ -32,6 +32,7 @@ mod tags;
 mod term_table;
 mod writer;
 
-pub use self::destination::{Binarize, Destination, Form, Layout};
+pub use self::destination::{Binarize, Destination, Form, FormReason, Layout};
 pub use self::markup::Markup;
+pub use self::term_table::BONUS_WEIGHT;
 pub use self::writer::SystemWriter;

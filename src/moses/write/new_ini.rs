@@ -7,13 +7,14 @@
 use std::path::Path;
 
 use super::default_scores;
-use super::destination::{Destination, Form};
+use super::destination::{Destination, Form, NewReordering};
 use super::entries::NewEntries;
 use super::markup::Markup;
 use super::term_table::BONUS_WEIGHT;
 use crate::error::Result;
 use crate::moses::ini::Ini;
 use crate::moses::paths::absolute_for_moses;
+use crate::moses::reordering::ReorderingTable;
 use crate::moses::system::System;
 use crate::moses::table_feature::is_table;
 use crate::progress::Progress;
@@ -32,17 +33,23 @@ pub fn rewrite(
         return Ok(None);
     };
     ini.make_paths_absolute()?;
+    if let Some([temporary, copy]) = &destination.copied_file {
+        let temporary = absolute_for_moses(temporary)?;
+        for feature in ini.features().iter().filter(|feature| feature.get("path") == Some(&temporary)) {
+            ini.set_argument(feature.line, "path", &absolute_for_moses(copy)?);
+        }
+    }
 
-    for (reordering, path) in system.reorderings.iter().zip(&destination.reorderings) {
-        if let Some(path) = path {
-            // If the new file is binarised, Moses adds its extension ".minlexr" itself.
-            let named = if destination.is_binarised { path.with_extension("") } else { path.clone() };
-            ini.set_argument(reordering.feature.line, "path", &absolute_for_moses(&named)?);
-        } else if entries.has_free_options() {
-            // There is no new file, since the old table is binarised and cannot get lines for the new pairs.
-            // They get `default-scores` instead. If all are forced or copies, the argument is left out, so
-            // that sentences without a forced span are translated just as before.
-            default_scores::add(&mut ini, system, reordering, progress);
+    for (reordering, new) in system.reorderings.iter().zip(&destination.reorderings) {
+        match new {
+            NewReordering::Copy(path) | NewReordering::PlainCopy(path) => {
+                // If the new file is binarised, Moses adds its extension ".minlexr" itself.
+                let named = if destination.is_binarised { path.with_extension("") } else { path.clone() };
+                ini.set_argument(reordering.feature.line, "path", &absolute_for_moses(&named)?);
+            }
+            NewReordering::Supplement(path) => add_supplement(&mut ini, reordering, path, destination)?,
+            NewReordering::DefaultScores => default_scores::add(&mut ini, system, reordering, progress),
+            NewReordering::Unchanged => {}
         }
     }
 
@@ -68,6 +75,35 @@ pub fn rewrite(
         add_table(&mut ini, system, NewTable::of_terms(system, path))?;
     }
     Ok(Some(ini))
+}
+
+/// Adds the feature of a reordering table's supplement, with that table's type, factors and weights.
+fn add_supplement(
+    ini: &mut Ini,
+    reordering: &ReorderingTable,
+    path: &Path,
+    destination: &Destination,
+) -> Result<()> {
+    let feature = &reordering.feature;
+    let path = absolute_for_moses(path)?;
+    let kind = feature.get("type").unwrap_or_default();
+    let [source, target] = feature.factors();
+    let count = reordering.score_count;
+    let weights: Vec<String> = ini.weights(feature, count)?.iter().map(f32::to_string).collect();
+    if ini.is_old_style() {
+        ini.append("distortion-file", &format!("{source}-{target} {kind} {count} {path}"));
+        for weight in &weights {
+            ini.append("weight-d", weight);
+        }
+        return Ok(());
+    }
+
+    let name = reordering.name_of_supplement();
+    let hidden = if destination.is_hidden_from_tuning { " tuneable=false" } else { "" };
+    let arguments = format!("type={kind} input-factor={source} output-factor={target} path={path}{hidden}");
+    ini.append("feature", &format!("LexicalReordering name={name} num-features={count} {arguments}"));
+    ini.append("weight", &format!("{name}= {}", weights.join(" ")));
+    Ok(())
 }
 
 /// Notes the flags that Moses needs for markup, or the `table-limit` that it needs if a word has more
@@ -170,9 +206,7 @@ fn add_feature(ini: &mut Ini, system: &System, table: &NewTable<'_>) -> Result<(
         return Ok(());
     }
 
-    let taken: Vec<String> = ini.features().into_iter().map(|feature| feature.name).collect();
-    let mut names = (0..).map(|number| format!("{}{number}", table.name));
-    let name = names.find(|name| !taken.contains(name)).unwrap_or_default();
+    let name = ini.free_name(table.name);
     let hidden = if table.is_tuneable { "" } else { " tuneable=false" };
     let arguments = format!("input-factor={source} output-factor={target} table-limit=0{hidden}");
     let line =

@@ -6,7 +6,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::destination::{Destination, Form};
+use super::destination::{Destination, Form, NewReordering};
 use super::entries::NewEntries;
 use super::forbidden::ForbiddenTargets;
 use super::forced::ForcedSpans;
@@ -93,10 +93,23 @@ impl SystemWriter<'_> {
         if let Some(path) = &destination.table {
             outputs.push(self.write_phrase_table(&lines, lexicon, path)?);
         }
-        for (reordering, path) in system.reorderings.iter().zip(&destination.reorderings) {
-            if let Some(path) = path {
-                outputs.push(self.write_reordering_table(reordering, &entries, path)?);
+        for (reordering, new) in system.reorderings.iter().zip(&destination.reorderings) {
+            match new {
+                NewReordering::Copy(path) | NewReordering::PlainCopy(path) => {
+                    let (mut lines, is_sorted) = entries.reordering_lines(reordering, progress)?;
+                    if matches!(new, NewReordering::PlainCopy(_)) {
+                        lines.clear();
+                    }
+                    outputs.push(self.write_reordering_table(reordering, &lines, is_sorted, path)?);
+                }
+                NewReordering::Supplement(path) => {
+                    outputs.push(merge::write(None, &entries.supplement_lines(reordering), path, progress)?);
+                }
+                NewReordering::DefaultScores | NewReordering::Unchanged => {}
             }
+        }
+        if let Some([temporary, copy]) = &destination.copied_file {
+            outputs.push(copy_of(temporary, copy)?);
         }
         if is_markup {
             count += forced.spans.iter().map(|(_, span)| span.options.len()).sum::<usize>();
@@ -129,22 +142,22 @@ impl SystemWriter<'_> {
         self.write_table(old, lines, path, "processPhraseTableMin", &arguments)
     }
 
-    /// Copies a reordering table, with lines for the new pairs.
+    /// Copies a reordering table, with new `lines`.
     fn write_reordering_table(
         &self,
         reordering: &ReorderingTable,
-        entries: &NewEntries<'_>,
+        lines: &[Vec<u8>],
+        is_sorted: bool,
         path: &Path,
     ) -> Result<Output> {
         let syntax = &self.system.syntax;
-        let (lines, is_sorted) = entries.reordering_lines(reordering, self.progress)?;
         // The filter compares the start of each line with the input's words. So the lines must start with a
         // source phrase, and that must have as many factors as those words. Otherwise all lines are copied.
         let [source_factors, _] = reordering.feature.factor_counts();
         let can_filter = reordering.has_source() && source_factors == syntax.source_factors;
         let filter = if can_filter { self.filter } else { None };
         let old = OldTable { path: &reordering.path, is_sorted, filter, forbidden: None, syntax };
-        self.write_table(Some(old), &lines, path, "processLexicalTableMin", &[])
+        self.write_table(Some(old), lines, path, "processLexicalTableMin", &[])
     }
 
     /// Writes each input with its options as markup.
@@ -234,7 +247,11 @@ impl SystemWriter<'_> {
         self.progress.begin(binariser, 0);
         let suffix = path.extension().unwrap_or_default().to_string_lossy();
         let compact = binarise(binariser, self.system.aids.moses.as_deref(), &text, arguments, &suffix)?;
-        let mut compact = std::fs::File::open(&compact).map_err(Error::io(&compact))?;
-        Output::filled(path, |output| io::copy(&mut compact, output).map(drop))
+        copy_of(&compact, path)
     }
+}
+
+fn copy_of(original: &Path, path: &Path) -> Result<Output> {
+    let mut original = std::fs::File::open(original).map_err(Error::io(original))?;
+    Output::filled(path, |output| io::copy(&mut original, output).map(drop))
 }

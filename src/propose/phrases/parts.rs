@@ -39,8 +39,7 @@ pub struct WordTranslations<'a> {
 impl WordTranslations<'_> {
     /// Whether an entry or an option has this target already.
     pub(super) fn has(&self, target: &str) -> bool {
-        self.entries.score_of(target).is_some()
-            || self.options.iter().any(|(option, _)| option.target == target)
+        self.entries.has(target) || self.options.iter().any(|(option, _)| option.target == target)
     }
 
     /// Returns at most `count` parts, best first by their estimates. Those far below the best are left out.

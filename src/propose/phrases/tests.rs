@@ -39,6 +39,8 @@ fn proposer() -> Proposer {
         vector_model: None,
         candidate_model: Some(Arc::new(candidate_model)),
         forbidden: Arc::default(),
+        excerpt: None,
+        language_models: None,
         is_format_1: false,
     };
     Proposer::new(Some(model), None, UserInstructions::default(), Policy::default())
@@ -48,7 +50,10 @@ fn proposer() -> Proposer {
 /// `table` has the entries that the survey would have kept, and `forced` a word with a term.
 fn composed(sentence: &str, kind: GapKind, table: &[(&str, &str)], forced: &str) -> Vec<String> {
     let entry = |&(source, target): &(&str, &str)| {
-        (source.into(), TableEntries { count: 5.0, options: vec![(target.into(), -1.0)] })
+        (
+            source.into(),
+            TableEntries { count: 5.0, options: vec![(target.into(), -1.0)], ..TableEntries::default() },
+        )
     };
     let entries: EntriesBySource = table.iter().map(entry).collect();
     let word =

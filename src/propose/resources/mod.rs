@@ -114,6 +114,13 @@ impl Resources {
         &self.vocabulary.targets
     }
 
+    /// Replaces the target words. The function words stay, and so does what was learned with the old words' help.
+    pub fn replace_targets(&mut self, targets: TargetWords) {
+        let targets = targets.with_function_words(self.targets().function_words().into_iter());
+        self.target_spellings = SpellingIndex::new(targets.words());
+        self.vocabulary = Arc::new(SystemVocabulary { targets, ..SystemVocabulary::clone(&self.vocabulary) });
+    }
+
     /// Returns an analyser for source words, which knows the table's affixes and compounds, but has no
     /// stemmer (`language_rules`).
     pub fn source_analyser(&self) -> Analyser<'_> {

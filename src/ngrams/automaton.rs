@@ -1,4 +1,4 @@
-//! The decoder's language model: a back-off n-gram model from an ARPA file, as a finite automaton.
+//! A back-off n-gram model from an ARPA file, as a finite automaton for the decoder.
 //!
 //! A state is the longest recent n-gram that can still affect a score, so hypotheses recombine as often as
 //! they do under KenLM. Only the n-grams that are made of the input's possible target words, `<s>`, `</s>`
@@ -8,14 +8,11 @@
 use std::f32::consts::LN_10;
 use std::path::Path;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use super::arpa;
 use crate::error::Result;
-use crate::moses::corpus::{WordId, WordIndex};
-use crate::ngrams::arpa;
 
-/// A hypothesis has room for the states of this many language models.
-pub const MAX_MODELS: usize = 3;
 /// KenLM's log₁₀ probability for an absent word, if the model has no `<unk>`.
 const DEFAULT_UNKNOWN_SCORE: f32 = -100.0;
 
@@ -41,8 +38,8 @@ struct Context {
     shorter: State,
 }
 
-/// A language model over the decoder's target word ids.
-pub struct LanguageModel {
+/// A language model over a list of words. A phrase is given by its words' indices in that list.
+pub struct Automaton {
     /// Each target word's unigram, or that of `<unk>`.
     unigram_of: Vec<u32>,
     /// Each n-gram's transition. Only those of unigrams are looked up here.
@@ -61,17 +58,17 @@ pub struct LanguageModel {
     end: u32,
 }
 
-impl LanguageModel {
+impl Automaton {
     /// Reads an ARPA file, and keeps the n-grams that are made of `words`, `<s>`, `</s>` and `<unk>` alone.
-    pub fn load(path: &Path, words: &WordIndex) -> Result<Self> {
+    pub fn load(path: &Path, words: &[&str]) -> Result<Self> {
         let mut loader = Loader::new(words);
-        arpa::read(path, usize::MAX, |ngram| loader.add(&ngram))?;
-        Ok(loader.finish())
+        arpa::read(path, usize::MAX, &mut |ngram| loader.add(&ngram))?;
+        Ok(loader.finish(words))
     }
 
     /// Returns the log probability of the words after `state`, and moves the state past them.
     #[inline]
-    pub fn score(&self, state: &mut State, words: &[WordId]) -> f32 {
+    pub fn score(&self, state: &mut State, words: &[u32]) -> f32 {
         words.iter().map(|&word| self.advance(state, self.unigram_of[word as usize])).sum()
     }
 
@@ -81,7 +78,7 @@ impl LanguageModel {
     }
 
     /// A score that the words cannot beat in any context, as long as no back-off weight is positive.
-    pub fn ceiling(&self, words: &[WordId]) -> f32 {
+    pub fn ceiling(&self, words: &[u32]) -> f32 {
         // `ngram` is the n-gram of all words so far. Once the model lacks it, no n-gram reaches back beyond
         // the phrase's start. A context could then only add back-off weights, so the score without a context,
         // `exact`, is the ceiling.
@@ -121,9 +118,9 @@ impl LanguageModel {
     }
 }
 
-/// A model while its n-grams are read. Its fields are like those of [`LanguageModel`].
+/// A model while its n-grams are read. Its fields are like those of [`Automaton`].
 struct Loader<'a> {
-    words: &'a WordIndex,
+    words: HashSet<&'a [u8]>,
     unigrams: HashMap<Box<[u8]>, u32>,
     transitions: Vec<Transition>,
     contexts: Vec<Context>,
@@ -134,9 +131,9 @@ struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    fn new(words: &'a WordIndex) -> Self {
+    fn new(words: &[&'a str]) -> Self {
         Self {
-            words,
+            words: words.iter().chain(&["<s>", "</s>", "<unk>"]).map(|word| word.as_bytes()).collect(),
             unigrams: HashMap::default(),
             transitions: vec![Transition::default()],
             contexts: vec![Context::default()],
@@ -150,7 +147,7 @@ impl<'a> Loader<'a> {
     fn add(&mut self, ngram: &arpa::Ngram<'_>) {
         let id = self.transitions.len() as u32;
         let shorter = match ngram.words {
-            [word] if self.words.find(word).is_some() || [&b"<s>"[..], b"</s>", b"<unk>"].contains(word) => {
+            [word] if self.words.contains(word) => {
                 self.unigrams.insert((*word).into(), id);
                 NO_CONTEXT
             }
@@ -191,7 +188,7 @@ impl<'a> Loader<'a> {
         last
     }
 
-    fn finish(mut self) -> LanguageModel {
+    fn finish(mut self, words: &[&str]) -> Automaton {
         if !self.unigrams.contains_key(&b"<unk>"[..]) {
             self.add(&arpa::Ngram {
                 words: &[b"<unk>"],
@@ -214,8 +211,8 @@ impl<'a> Loader<'a> {
 
         let unigram =
             |word: &[u8]| self.unigrams.get(word).copied().unwrap_or_else(|| self.unigrams[&b"<unk>"[..]]);
-        LanguageModel {
-            unigram_of: self.words.iter().map(|word| unigram(word.as_bytes())).collect(),
+        Automaton {
+            unigram_of: words.iter().map(|word| unigram(word.as_bytes())).collect(),
             start: self
                 .unigrams
                 .get(&b"<s>"[..])
@@ -244,10 +241,9 @@ mod tests {
 
     #[test]
     fn scores_back_off_and_never_beat_their_ceiling() {
-        let mut words = WordIndex::default();
-        let [a, b, absent] = ["a", "b", "zzz"].map(|word| words.add(word));
-        let model = LanguageModel::load(file(ARPA).path(), &words).unwrap();
-        let log10 = |phrase: &[WordId]| {
+        let [a, b, absent] = [0, 1, 2];
+        let model = Automaton::load(file(ARPA).path(), &["a", "b", "zzz"]).unwrap();
+        let log10 = |phrase: &[u32]| {
             let mut state = model.start;
             (model.score(&mut state, phrase) + model.score_end(state)) / LN_10
         };

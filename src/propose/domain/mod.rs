@@ -1,0 +1,33 @@
+//! Learns what a domain's words mean, from a source text and a target text that are not parallel.
+//!
+//! A word and its translation occur among words that translate each other too. "Tabelle" stands near "Zelle"
+//! and "Spalte", and "sheet" near "cell" and "column". So a source word's contexts are translated with what is
+//! known so far, and compared with the contexts of the target words. That is one of several signals
+//! (`signals.rs`), by which a ranker weighs a word's possible translations, its *senses*. The result improves
+//! the translation of the contexts, so this is done in a few rounds (`learner.rs`).
+//!
+//! | File | Its job |
+//! |---|---|
+//! | `text.rs` | A text as numbered, folded words |
+//! | `sources.rs` | The source words, with what the table and the model say of each |
+//! | `targets.rs` | The target words and phrases that may be senses |
+//! | `contexts.rs` | Counts and compares contexts |
+//! | `options.rs` | Passes the senses through the guards, and spells them as options |
+//! | `examples.rs` | Judges senses by a dev set, to fit `ranker.json` on |
+
+mod contexts;
+mod examples;
+mod learner;
+mod options;
+mod signals;
+mod sources;
+mod targets;
+mod text;
+
+pub use self::learner::{Domain, SenseRanker, is_domain_word};
+pub use self::options::{ChangedWord, DomainLexicon};
+pub use self::text::DomainText;
+
+pub fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
+}

@@ -1,0 +1,276 @@
+//! Turns a domain's senses into options: passes them through the guards, spells them, and scores them.
+//!
+//! A sense's direct score is its confidence. Its inverse score is the share of the target's occurrences that
+//! the word accounts for. So the options compete with the table's entries as if the table had been trained on
+//! a translation of the domain's text.
+
+use super::knob;
+use super::learner::{Domain, Senses};
+use super::signals::likeness;
+use super::sources::SourceWord;
+use super::targets::TargetId;
+use crate::error::Result;
+use crate::learn::weighted_texts::WeightedTexts;
+use crate::lexicon::entries::{EntriesBySource, TableEntries};
+use crate::lexicon::{Candidate, Gap, GapKind, Lexicon, Origin, Proposal, Reason, Scores, TableOption, rank};
+use crate::parallel;
+use crate::propose::guards;
+use crate::propose::query::WordQuery;
+use crate::propose::sources::{EvidenceKind, RawCandidates};
+use crate::propose::{CandidateModel, Proposer};
+use crate::text::{fold, is_capitalised};
+
+/// The signal of an unknown word's sense.
+const SIGNAL: &str = "domain";
+/// A word gets options for at most this many senses.
+const SENSES_PER_WORD: usize = 8;
+/// A sense with a lower confidence is not offered.
+const LEAST_CONFIDENCE: f32 = 0.02;
+/// An unknown word gets no options unless its best sense has this confidence. It then stays unknown, and
+/// `augment` judges it in each text.
+const LEAST_CONFIDENCE_FOR_UNKNOWN: f32 = 0.2;
+/// A sense is written in each spelling that has at least this share of its occurrences.
+const LEAST_SPELLING_SHARE: f32 = 0.1;
+/// If a word is written both with and without a capital, a sense's spellings of the same kind count this many
+/// times.
+const FAVOUR_OF_SAME_CASE: f32 = 3.0;
+/// A sense that has at least this prior is backed by more than its contexts.
+const BACKING_PRIOR: f32 = 0.02;
+/// A word's translation counts as changed if its best sense has this confidence, and is no form of the
+/// table's best translation.
+const CONFIDENCE_OF_CHANGE: f32 = 0.3;
+/// An example sentence is cut to this many words on each side of the word.
+const CONTEXT_WORDS: usize = 20;
+
+/// What a domain adds to a system.
+#[derive(Default)]
+pub struct DomainLexicon {
+    pub lexicon: Lexicon,
+    /// How often the domain's text has each source of the lexicon.
+    pub counts: Vec<(String, f32)>,
+    /// The words whose translation has changed, the commonest first.
+    pub changes: Vec<ChangedWord>,
+}
+
+/// A word that a domain translates otherwise than the general system does.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct ChangedWord {
+    /// The word in its commonest spelling.
+    pub word: String,
+    /// How often the domain's source text has it.
+    pub count: usize,
+    /// The table's best translation. It is `None` if the table lacks the word.
+    pub old: Option<String>,
+    /// Its likeliest translation in the domain.
+    pub new: String,
+    /// The chance that this is the right one.
+    pub confidence: f32,
+    /// A sentence of the domain's source text that has the word.
+    pub sentence: String,
+}
+
+/// One spelling of a source word, with its options.
+struct SpelledWord {
+    spelling: String,
+    count: f32,
+    options: Vec<TableOption>,
+}
+
+impl Domain<'_> {
+    /// Makes the options for the `senses`. The `proposer` applies the guards, and must have the `model`.
+    pub fn lexicon(
+        &self,
+        senses: &Senses,
+        entries: &EntriesBySource,
+        model: &CandidateModel,
+        proposer: &Proposer,
+    ) -> Result<DomainLexicon> {
+        // For each target, the number of source tokens that it translates, or that its own count suggests.
+        let mut totals = vec![0.0_f32; self.targets.all.len()];
+        for (word, senses) in self.sources.words.iter().zip(&senses.0) {
+            for &(id, confidence) in senses {
+                totals[id as usize] += word.count * confidence;
+            }
+        }
+        for (total, target) in totals.iter_mut().zip(&self.targets.all) {
+            *total = total.max(target.count / self.length_ratio());
+        }
+
+        let by_word = parallel::map(self.sources.words.iter().zip(&senses.0), |(word, senses)| {
+            let likely = senses
+                .iter()
+                .take(SENSES_PER_WORD)
+                .filter(|(_, confidence)| *confidence >= knob("K_LEAST", LEAST_CONFIDENCE));
+            let likely: Vec<(TargetId, f32)> = likely.copied().collect();
+            let mut spelled = Vec::new();
+            for (spelling, share) in word.spellings.iter() {
+                let candidates = self.candidates(word, spelling, &likely, &totals);
+                let options =
+                    self.guarded(word, spelling, candidates, entries.get(spelling), model, proposer)?;
+                spelled.push(SpelledWord {
+                    spelling: spelling.to_owned(),
+                    count: share * word.count,
+                    options,
+                });
+            }
+            Ok(spelled)
+        });
+
+        let mut result = DomainLexicon::default();
+        for (word, spelled) in self.sources.words.iter().zip(by_word.into_iter().collect::<Result<Vec<_>>>()?)
+        {
+            result.changes.extend(self.change(word, &spelled[0].options));
+            for SpelledWord { spelling, count, options } in
+                spelled.into_iter().filter(|word| !word.options.is_empty())
+            {
+                result.counts.push((spelling.clone(), count));
+                result.lexicon.entries.insert(spelling, options);
+            }
+        }
+        Ok(result)
+    }
+
+    /// Spells and scores the `senses` for one `spelling` of a word.
+    fn candidates(
+        &self,
+        word: &SourceWord,
+        spelling: &str,
+        senses: &[(TargetId, f32)],
+        totals: &[f32],
+    ) -> Vec<Candidate> {
+        let has_both_cases = (LEAST_SPELLING_SHARE..1.0 - LEAST_SPELLING_SHARE).contains(&word.capitalised);
+        let mut candidates = Vec::new();
+        for &(id, confidence) in senses {
+            let target = self.targets.get(id);
+            let favoured = target.spellings.iter().map(|(other, share)| {
+                let has_same_case = has_both_cases && is_capitalised(other) == is_capitalised(spelling);
+                (other, if has_same_case { knob("K_CASE", FAVOUR_OF_SAME_CASE) * share } else { share })
+            });
+            let spellings = favoured.collect::<WeightedTexts>().normalised(0.0);
+
+            let inverse = word.count * confidence / totals[id as usize];
+            for (other, share) in spellings.iter().filter(|(_, share)| *share >= LEAST_SPELLING_SHARE) {
+                let signal = if other == spelling { crate::lexicon::COPY } else { SIGNAL };
+                candidates.push(Candidate {
+                    stated: Some(Scores { direct: confidence * share.sqrt(), inverse }),
+                    ..Candidate::new(other, confidence, signal)
+                });
+            }
+        }
+        candidates
+    }
+
+    /// Returns the options of those `candidates` that pass the guards. `entries` are the table's for this
+    /// `spelling` of the word, if it has any.
+    fn guarded(
+        &self,
+        word: &SourceWord,
+        spelling: &str,
+        mut candidates: Vec<Candidate>,
+        entries: Option<&TableEntries>,
+        model: &CandidateModel,
+        proposer: &Proposer,
+    ) -> Result<Vec<TableOption>> {
+        let gap = Gap::listed(spelling, if entries.is_some() { GapKind::Rare } else { GapKind::Unknown });
+        if knob("K_GUARD", 1.0) > 0.0 {
+            self.add_objections(word, &gap, &mut candidates, model)?;
+        }
+        if entries.is_none() && !candidates.iter().any(Candidate::is_copy) {
+            // Moses stops copying a word once it has an entry, so the copy needs one too. The model's
+            // confidence in it holds only if none of the senses is right.
+            let unexplained = 1.0 - candidates.iter().map(|candidate| candidate.confidence).sum::<f32>();
+            let confidence = word.copy_confidence() * unexplained.max(0.0);
+            let scores = Scores::both(confidence.max(LEAST_CONFIDENCE * LEAST_CONFIDENCE));
+            candidates.push(Candidate {
+                stated: Some(scores),
+                ..Candidate::new(spelling, confidence, crate::lexicon::COPY)
+            });
+        }
+        candidates.retain(|candidate| candidate.objection.is_none());
+
+        let mut proposal = Proposal::of_model(gap.class, candidates);
+        proposer.apply_guards(&gap, &mut proposal);
+        let is_likely = |candidate: &Candidate| {
+            !candidate.is_copy() && candidate.confidence >= knob("K_UNK", LEAST_CONFIDENCE_FOR_UNKNOWN)
+        };
+        if entries.is_none() && !proposal.candidates.iter().any(is_likely) {
+            return Ok(Vec::new());
+        }
+
+        let mut options: Vec<TableOption> = proposal.candidates.iter().map(Candidate::to_option).collect();
+        if let Some(entries) = entries {
+            for option in &mut options {
+                option.origin = if entries.has(&option.target) { Origin::Rescored } else { Origin::Sense };
+            }
+        }
+        rank(&mut options);
+        Ok(options)
+    }
+
+    /// Notes on each candidate what the guards of the ranker's candidates have against it. Contexts confuse a
+    /// word with its opposite or with a part of it, just as vectors do. So a sense that has nothing else behind
+    /// it is judged like a vector's translation.
+    fn add_objections(
+        &self,
+        word: &SourceWord,
+        gap: &Gap,
+        candidates: &mut [Candidate],
+        model: &CandidateModel,
+    ) -> Result<()> {
+        let prior = self.sources.prior(word);
+        let mut raw = RawCandidates::new(&gap.word, 0.0);
+        for candidate in candidates.iter() {
+            let folded = fold(&candidate.target);
+            let is_backed = prior
+                .iter()
+                .any(|(target, probability)| probability >= BACKING_PRIOR && likeness(target, &folded) > 0.0);
+            raw.begin_source(SIGNAL, if is_backed { EvidenceKind::SameWord } else { EvidenceKind::Vector });
+            raw.add(&candidate.target, candidate.confidence);
+        }
+
+        let resources = model.resources();
+        let mut raw = raw.into_vec();
+        for candidate in &mut raw {
+            candidate.vector = resources.vectors.of_target_phrase(&candidate.target)?;
+        }
+        let verdicts = guards::verdicts(&WordQuery::new(gap, resources)?, &raw, resources)?;
+        for candidate in candidates.iter_mut().filter(|candidate| !candidate.is_copy()) {
+            // A target that its spelling rules out has not become a raw candidate.
+            let verdict = raw.iter().zip(&verdicts).find(|(raw, _)| raw.target == candidate.target);
+            candidate.objection = verdict.map_or(Some(Reason::Reserved), |(_, verdict)| verdict.objection);
+            if knob("K_LOG", 0.0) > 0.0
+                && candidate.confidence > 0.3
+                && let Some(reason) = candidate.objection
+            {
+                eprintln!(
+                    "REJ {:?} {} {} {} {:.2} {}",
+                    reason,
+                    word.count,
+                    gap.word,
+                    candidate.target,
+                    candidate.confidence,
+                    self.sources.table[word.id as usize].count
+                );
+            } // KNOB
+        }
+        Ok(())
+    }
+
+    /// Describes the change, if the `options` of a word's commonest spelling give it another translation.
+    fn change(&self, word: &SourceWord, options: &[TableOption]) -> Option<ChangedWord> {
+        let best =
+            options.first().filter(|best| best.confidence >= CONFIDENCE_OF_CHANGE && !best.is_copy())?;
+        let old = self.sources.table[word.id as usize].prior.iter().next().map(|(target, _)| target);
+        if old.is_some_and(|old| likeness(old, &fold(&best.target)) > 0.0) {
+            return None;
+        }
+        Some(ChangedWord {
+            word: word.spelling().to_owned(),
+            count: word.count as usize,
+            old: old.map(str::to_owned),
+            new: best.target.clone(),
+            confidence: best.confidence,
+            sentence: self.source_text.example_of(word.id, word.spelling(), CONTEXT_WORDS),
+        })
+    }
+}
