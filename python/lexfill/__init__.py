@@ -2,8 +2,8 @@
 
 `train` learns a model from the system's phrase table, and from word vectors and
 dictionaries if they are given. `augment` writes a copy of the system with new options
-for a text, and a `Marker` adds them to single lines. `score` and `compare` measure
-translations.
+for a text, and a `Marker` adds them to single lines. `adapt` adapts a system to a
+domain from monolingual text. `score` and `compare` measure translations.
 
 Keyword arguments are the command line's flags, with underscores for hyphens.
 """
@@ -15,6 +15,7 @@ from ._lexfill import (
     Marker,
     Model,
     __version__,
+    adapt,
     augment,
     compare,
     mark,
@@ -30,6 +31,7 @@ __all__ = [
     "Marker",
     "Model",
     "__version__",
+    "adapt",
     "augment",
     "compare",
     "mark",

@@ -121,6 +121,21 @@ fn train(py: Python<'_>, output: PathBuf, seed: u64, settings: Option<&Keywords<
     })
 }
 
+/// Writes to the folder `output` a copy of a system that is adapted to the domain of `source_text` and
+/// `target_text`, with a model for augmenting that copy. Returns what was learned.
+#[pyfunction]
+#[pyo3(signature = (output, *, seed = 1, **settings))]
+fn adapt<'py>(
+    py: Python<'py>,
+    output: PathBuf,
+    seed: u64,
+    settings: Option<&Keywords<'_>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let job = read_settings(settings)?;
+    let result = interruptible(py, move |progress| lexfill::adapt(&job, &output, seed, progress))?;
+    to_python(py, &result)
+}
+
 /// Lists the unknown words of the files `texts`: those that a system cannot translate.
 #[pyfunction]
 #[pyo3(signature = (texts, *, seed = 1, **settings))]
@@ -195,7 +210,9 @@ fn compare<'py>(
 #[pymodule(name = "_lexfill")]
 mod module {
     #[pymodule_export]
-    use super::{Candidate, InputError, JobError, Marker, Model, augment, compare, mark, oov, score, train};
+    use super::{
+        Candidate, InputError, JobError, Marker, Model, adapt, augment, compare, mark, oov, score, train,
+    };
 
     #[pymodule_export]
     #[allow(non_upper_case_globals)]

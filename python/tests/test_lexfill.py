@@ -46,6 +46,16 @@ def test_the_unknown_words_are_those_that_get_options(model, tmp_path):
     assert str(tmp_path / "moses.ini") in done["files"]
 
 
+def test_adapting_says_what_the_texts_allow(model, tmp_path):
+    (tmp_path / "domain.en").write_text("the widget is in the sheet .\n" * 300)
+    done = lexfill.adapt(
+        tmp_path / "out", ini=INI, model=model, target_text=tmp_path / "domain.en"
+    )
+    assert done["language_model"]["is_mixed"]
+    assert "--source-text" in done["obstacle"]
+    assert "domain-lm.arpa.gz" in (tmp_path / "out/moses.ini").read_text()
+
+
 def test_a_line_is_marked_and_notes_are_logged(tmp_path, caplog):
     (tmp_path / "terms.tsv").write_text("Haus\tvilla\n")
     settings = {

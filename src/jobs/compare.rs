@@ -95,7 +95,7 @@ pub fn compare(
 
     if let Some(page) = &job.html {
         // The page has no models to show, and its one comparison needs no title.
-        write_page(page, &[], &[("", &comparison)])?.commit()?;
+        write_page(page, &[], &[], &[("", &comparison)])?.commit()?;
     }
     Ok(comparison)
 }

@@ -32,6 +32,8 @@ pub struct TableEntries {
     pub options: Vec<(CompactString, f32)>,
     /// For a single word, the [`hash_of_target`] of each entry that is not among the best.
     pub other_targets: Vec<u32>,
+    /// Whether all entries are from a table beside the main one, such as that of `adapt`.
+    pub is_only_added: bool,
 }
 
 impl TableEntries {
@@ -103,7 +105,7 @@ mod tests {
         let entries = |count, runner_up| TableEntries {
             count,
             options: vec![("a".into(), -0.5), ("b".into(), runner_up)],
-            other_targets: Vec::new(),
+            ..TableEntries::default()
         };
         // The best target leads by 2.1, by 1.9 and by 8.5. In the last case the count is too low.
         assert!(entries(3.0, -2.6).is_settled());

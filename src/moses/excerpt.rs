@@ -143,7 +143,7 @@ impl StandIn {
         for batch in packs.chunks(PACKS_PER_BATCH) {
             for kept in parallel::map(batch.chunks(PACKS_PER_TASK), parse_packs) {
                 let kept = kept?;
-                gathered.add_wanted(&kept.wanted);
+                gathered.add_wanted(&kept.wanted, false);
                 for (source, lines) in kept.whole_lines {
                     gathered.add_whole_lines(source, lines);
                 }

@@ -40,6 +40,8 @@ pub struct GatherPlan<'a> {
     /// Whether to list every word that has an entry of its own, in any text table that Moses consults.
     /// Marking up a stream of lines needs that, as its words are not known during the survey.
     pub lists_words: bool,
+    /// Whether the table that is scanned stands beside the main one.
+    pub is_added_table: bool,
     /// Whether to make the excerpt of the table that a model keeps.
     pub makes_excerpt: bool,
     /// The text's sentences, whose phrases are looked up if a model's excerpt stands in for the table. They
@@ -85,13 +87,14 @@ pub struct GatheredEntries {
 
 impl GatheredEntries {
     /// Adds entries, and keeps each source's best. One source's entries may come in several calls.
-    pub(super) fn add_wanted(&mut self, entries: &[WantedEntry]) {
+    pub(super) fn add_wanted(&mut self, entries: &[WantedEntry], is_added_table: bool) {
         for same_source in entries.chunk_by(|a, b| a.source == b.source) {
             let first = &same_source[0];
             // `count` is how often the source was seen, and `options` are the table's targets for it, with
             // their scores.
-            let TableEntries { count, options, other_targets } =
+            let TableEntries { count, options, other_targets, is_only_added } =
                 self.entries_by_source.entry(first.source.clone()).or_default();
+            *is_only_added = is_added_table && (options.is_empty() || *is_only_added);
 
             self.has_counts |= first.source_count > 0.0;
             // If the table has no counts, the count is guessed as 1 / `least_probability`, since the least

@@ -121,7 +121,7 @@ impl Scanner<'_> {
     /// Adds a block's entries to the vocabulary and to what is gathered.
     fn collect(&mut self, runs: Vec<KeptEntries>, gather_plan: GatherPlan<'_>) {
         for run in runs {
-            self.gathered.add_wanted(&run.wanted);
+            self.gathered.add_wanted(&run.wanted, gather_plan.is_added_table);
             for (source, lines) in run.whole_lines {
                 self.gathered.add_whole_lines(source, lines);
             }

@@ -228,7 +228,12 @@ fn scan_tables(
             // Under the main table's weights, as in a second table that lexfill wrote, an entry's score can be
             // compared with the main table's.
             let wanted = if table.weights == main.weights { gather_plan.wanted } else { None };
-            let plan = GatherPlan { wanted, lists_words: gather_plan.lists_words, ..GatherPlan::default() };
+            let plan = GatherPlan {
+                wanted,
+                lists_words: gather_plan.lists_words,
+                is_added_table: true,
+                ..GatherPlan::default()
+            };
             scanner.scan(table, plan, progress)?;
         }
     }

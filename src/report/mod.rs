@@ -20,4 +20,4 @@ mod terminal;
 mod words;
 
 pub use self::page::write_page;
-pub use self::results::{Comparison, ModelAccuracy, Results, Scored, SweepPoint, Titled};
+pub use self::results::{Comparison, DomainChanges, ModelAccuracy, Results, Scored, SweepPoint, Titled};

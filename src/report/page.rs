@@ -10,7 +10,7 @@ use askama::Template;
 use super::chart::Chart;
 use super::curve::Curve;
 use super::overview::Overview;
-use super::results::{Comparison, ModelAccuracy, Scored, Titled};
+use super::results::{Comparison, DomainChanges, ModelAccuracy, Scored, Titled};
 use super::sentences::{SentenceList, most_changed};
 use super::words::{WordSummary, WordToCheck, word_summaries, words_to_check};
 use crate::error::{Error, Result};
@@ -19,6 +19,9 @@ use crate::metrics::PerMetric;
 use crate::terms::Obedience;
 use crate::text::escape::unescape;
 
+/// The page lists this many of a domain's commonest words whose translation has changed.
+const CHANGES_SHOWN: usize = 50;
+
 /// The parts of the page, from top to bottom.
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -26,6 +29,7 @@ struct Page<'a> {
     overview: Overview<'a>,
     /// The wrong translations of unknown words that are most worth correcting.
     words_to_check: Vec<WordToCheck<'a>>,
+    domains: &'a [Titled<DomainChanges>],
     /// How accurately each vector model translates.
     models: &'a [Titled<ModelAccuracy>],
     /// The models' learning curves: accuracy against the number of seed words.
@@ -60,11 +64,13 @@ struct SystemDetails<'a> {
 pub fn write_page(
     path: &Path,
     models: &[Titled<ModelAccuracy>],
+    domains: &[Titled<DomainChanges>],
     comparisons: &[(&str, &Comparison)],
 ) -> Result<Output> {
     let page = Page {
         overview: Overview::of(comparisons),
         words_to_check: words_to_check(comparisons),
+        domains,
         models,
         curves: models.iter().filter_map(Curve::of).collect(),
         sections: comparisons.iter().map(|&(title, comparison)| section(title, comparison)).collect(),
@@ -107,7 +113,7 @@ mod tests {
     fn the_page_starts_with_its_doctype() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("report.html");
-        write_page(&path, &[], &[]).unwrap().commit().unwrap();
+        write_page(&path, &[], &[], &[]).unwrap().commit().unwrap();
         assert!(std::fs::read_to_string(path).unwrap().starts_with("<!DOCTYPE html>\n"));
     }
 }

@@ -4,11 +4,12 @@
 
 use std::path::PathBuf;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::induction::accuracy::{Accuracy, Evaluation};
 use crate::metrics::unknown_words::{JudgedOccurrence, WordScores};
 use crate::metrics::{Estimate, PerMetric, Text};
+use crate::propose::domain::ChangedWord;
 use crate::terms::Obedience;
 
 /// The scores of several systems on one test set, as [`compare`](crate::compare) returns them.
@@ -63,6 +64,9 @@ pub struct Results {
     /// The accuracy of each model that has a test dictionary, which lists right translations of some words.
     /// Each is under the model's name.
     pub(crate) models: Vec<Titled<ModelAccuracy>>,
+    /// What was learned from each domain's texts, under the domain's name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) domains: Vec<Titled<DomainChanges>>,
     /// The comparisons, each under the name of its test set. There are none if `--system` limited the run.
     pub(crate) comparisons: Vec<Titled<Comparison>>,
     /// The path of the HTML report. No report is written if `--system` limited the run.
@@ -83,6 +87,15 @@ pub struct Titled<T> {
     pub name: String,
     #[serde(flatten)]
     pub result: T,
+}
+
+/// What adapting to a domain has changed.
+#[derive(Serialize, Deserialize)]
+pub struct DomainChanges {
+    /// Why the system was adapted only in part, or not at all.
+    pub obstacle: Option<String>,
+    /// The words whose translation has changed, the commonest first.
+    pub changes: Vec<ChangedWord>,
 }
 
 /// A model's accuracy on its test dictionary.

@@ -1,5 +1,6 @@
 //! The commands, run as users run them. One binary, so that the demo model is trained once.
 
+mod adapt;
 mod augment;
 mod compare;
 mod decode;

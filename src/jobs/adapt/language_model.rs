@@ -16,7 +16,6 @@ use crate::moses::paths::absolute_for_moses;
 use crate::moses::system::{LanguageModelFeature, System};
 use crate::ngrams::{self, BackoffModel, LanguageModel, arpa};
 use crate::progress::Progress;
-use crate::propose::domain::knob;
 use crate::text::byte_tokens;
 
 const ORDER: usize = 4;
@@ -26,6 +25,12 @@ const HIGHEST_SHARE: f32 = 0.85;
 const WORDS_FOR_HALF_SHARE: f32 = 10_000.0;
 /// A general model with more n-grams than this is not mixed, which would take over a gigabyte of memory.
 const MAX_MIXED_NGRAMS: usize = 12_000_000;
+/// A language model that knows the domain deserves more trust. So the models' weight rises by this part of the
+/// domain's share.
+const RISE_PER_SHARE: f32 = 0.25;
+/// One more word costs about this much in a language model's natural logarithm. The word penalty makes up for
+/// that, so that the higher weight does not shorten the translations.
+const COST_OF_WORD: f32 = 2.0;
 /// In a system without any language model, the domain's gets this multiple of the table's weight.
 const WEIGHT_IF_FIRST: f32 = 0.6;
 
@@ -55,20 +60,27 @@ pub fn add_language_model(
         .collect();
     let mut model = ngrams::estimate(lines.iter().map(|line| byte_tokens(line)), ORDER);
 
-    let share =
-        knob("K_SHARE", HIGHEST_SHARE) * text.length as f32 / (text.length as f32 + WORDS_FOR_HALF_SHARE);
+    let share = HIGHEST_SHARE * text.length as f32 / (text.length as f32 + WORDS_FOR_HALF_SHARE);
     let named = absolute_for_moses(path)?;
+    let old_weight: f32 = system.language_models.iter().map(|model| model.weight.max(0.0)).sum();
+    let factor = 1.0 + RISE_PER_SHARE * share;
+    ini.set_word_penalty(system.weight_of("WordPenalty") - (factor - 1.0) * old_weight * COST_OF_WORD);
+
     let general = model_to_mix_with(system)?;
     if let Some(general) = general {
         model = ngrams::interpolate(model, share, &general.path)?;
         ini.set_argument(general.line, "path", &named);
         ini.set_argument(general.line, "order", &model.order().to_string());
+        ini.set_first_weight(general.line, factor * general.weight);
     } else {
-        let total: f32 = system.language_models.iter().map(|model| model.weight.max(0.0)).sum();
-        let weight = if total > 0.0 { share * total } else { WEIGHT_IF_FIRST * system.table_weight() };
         for general in &system.language_models {
-            ini.set_first_weight(general.line, (1.0 - share) * general.weight);
+            ini.set_first_weight(general.line, factor * (1.0 - share) * general.weight);
         }
+        let weight = if old_weight > 0.0 {
+            factor * share * old_weight
+        } else {
+            WEIGHT_IF_FIRST * system.table_weight()
+        };
         ini.add_language_model(&named, model.order(), weight);
     }
 

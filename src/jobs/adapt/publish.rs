@@ -14,12 +14,12 @@ use super::summary::Adapted;
 use crate::error::{Error, Result};
 use crate::formats::review::ReviewRow;
 use crate::io::{Output, OutputFolder, require_files};
-use crate::jobs::augment::{Augmentation, Extras, Fill};
+use crate::jobs::augment::{Augmentation, Extras};
 use crate::lexicon::Origin;
 use crate::moses::write::Destination;
 use crate::progress::Progress;
 use crate::propose::Policy;
-use crate::propose::domain::{ChangedWord, DomainLexicon, knob};
+use crate::propose::domain::{ChangedWord, DomainLexicon};
 
 /// Writes to `folder` a copy of the job's system that is adapted to the domain of the job's texts, with a model
 /// for augmenting that copy. If the texts would make the system worse, the copy translates as the system does,
@@ -49,10 +49,6 @@ pub fn adapt(job: &Adapting, folder: &Path, seed: u64, progress: &dyn Progress) 
     augmenting.lexicon.insert(0, lexicon_path);
     // The texts have been checked.
     augmenting.system.as_is = true;
-    if study.obstacle.is_some() || knob("K_FILL", 1.0) == 0.0 {
-        // Without senses, `augment` serves the unknown words better, since it sees their sentences.
-        augmenting.choosing.fill = vec![Fill::Rare];
-    }
     if let Some((_, path)) = &study.language_model {
         destination.copied_file = Some([path.clone(), folder.join(LANGUAGE_MODEL_FILE)]);
     }

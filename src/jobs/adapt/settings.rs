@@ -49,16 +49,6 @@ pub struct Adapting {
     pub training: Training,
 }
 
-impl DomainTexts {
-    pub(crate) fn is_empty(&self) -> bool {
-        self.source_text.is_empty() && self.target_text.is_empty()
-    }
-
-    pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        self.source_text.iter_mut().chain(&mut self.target_text)
-    }
-}
-
 impl Adapting {
     /// Checks that the settings agree with each other, and returns every file that the job reads.
     pub(crate) fn inputs(&self) -> Result<Vec<PathBuf>> {
@@ -85,11 +75,15 @@ impl Adapting {
 
     /// The input files that the settings name directly.
     pub(super) fn named_files(&self) -> Vec<PathBuf> {
-        let mut files = self.augmenting().paths();
-        files.extend(self.model.clone());
-        files.extend(self.texts.clone().paths_mut().map(std::mem::take));
-        files.extend(self.training.clone().paths_mut().map(std::mem::take));
-        files
+        self.clone().paths_mut().map(std::mem::take).collect()
+    }
+
+    /// Gives mutable access to [`Self::named_files`], so that an experiment can resolve them.
+    pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let lists =
+            [&mut self.texts.source_text, &mut self.texts.target_text, &mut self.lexicon, &mut self.terms];
+        let paths = lists.into_iter().flatten().chain(&mut self.model).chain(&mut self.keep);
+        paths.chain(&mut self.guarding.block).chain(self.training.paths_mut())
     }
 
     /// The settings with which the system is augmented for the domain's source text.

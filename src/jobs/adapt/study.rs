@@ -43,7 +43,7 @@ pub struct Study {
     pub scratch: ScratchFolder,
     source_text: DomainText,
     target_text: DomainText,
-    /// The survey of the user's own system, with its entries for the source text's words.
+    /// The survey of the user's own system, with its entries for the source text's words and pairs.
     survey: Survey,
     /// The user's own system, and the model's target words for it, to go back to.
     general: (Arc<System>, TargetWords),
@@ -170,8 +170,11 @@ fn survey_and_check(
     let syntax = &system.syntax;
     let source_counts = source.counts(syntax);
     let mut unknown: HashSet<String> = source_counts.0.keys().cloned().collect();
-    let is_in_text = |source: &str| source_counts.0.contains_key(source);
-    let gather_plan = GatherPlan { wanted: Some(&is_in_text), ..GatherPlan::default() };
+    let pairs: HashSet<&str> = source.lines.iter().flat_map(|line| pairs_of_words(line)).collect();
+    let is_in_text = |source: &str| source_counts.0.contains_key(source) || pairs.contains(source);
+    let sentences: Vec<Vec<&str>> = pairs.iter().map(|pair| pair.split(' ').collect()).collect();
+    let gather_plan =
+        GatherPlan { sentences: &sentences, wanted: Some(&is_in_text), ..GatherPlan::default() };
     let survey =
         Survey::of(system, &mut unknown, SurveyDepth::Words, gather_plan, remembered_by(model), progress)?;
     let vocabulary = &survey.vocabulary;
@@ -188,4 +191,11 @@ fn survey_and_check(
     let unknown = target_counts.0.keys().filter(is_unknown).cloned().collect();
     check_prepared(TextRole::DomainTarget, target_counts, unknown, vocabulary, syntax, as_is, progress)?;
     Ok(survey)
+}
+
+/// Each two neighbouring words of a line that has single spaces.
+fn pairs_of_words(line: &str) -> Vec<&str> {
+    let ends: Vec<usize> = line.match_indices(' ').map(|(end, _)| end).chain([line.len()]).collect();
+    let starts = std::iter::once(0).chain(ends.iter().map(|end| end + 1));
+    starts.zip(&ends[1..]).map(|(start, &end)| &line[start..end]).collect()
 }

@@ -19,8 +19,8 @@ const LEAST_WORDS_FOR_SENSES: usize = 20_000;
 /// A text is of a domain of its own if at least this percentage of its words are domain words.
 const LEAST_PERCENT_OF_DOMAIN_WORDS: f64 = 4.0;
 /// The two texts are of different domains if more than this percentage of the commonest domain words' tokens
-/// have no sense among the target text's words.
-const MAX_PERCENT_WITHOUT_SENSE: f64 = 45.0;
+/// have no sense among the target text's words. Matching texts were measured at 10 to 31, and others at 48 to 83.
+const MAX_PERCENT_WITHOUT_SENSE: f64 = 40.0;
 
 /// Why a system is adapted only in part, or not at all. It prints as the reason.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,7 +59,6 @@ impl Obstacle {
             };
             percent_of_domain_words(target, targets.words(), &rate)
         };
-        eprintln!("KNOB domain words {percent_of_domain_words}");
 
         let words = source.length().min(target.length());
         if percent_of_domain_words < LEAST_PERCENT_OF_DOMAIN_WORDS {
@@ -76,7 +75,6 @@ impl Obstacle {
     /// Judges the senses that were learned, by the share of the commonest domain words that got none.
     pub fn after_learning(share_without_sense: f32) -> Option<Self> {
         let percent_without_sense = 100.0 * f64::from(share_without_sense);
-        eprintln!("KNOB without sense {percent_without_sense}");
         (percent_without_sense > MAX_PERCENT_WITHOUT_SENSE)
             .then_some(Self::DifferentDomains { percent_without_sense })
     }

@@ -127,9 +127,12 @@ impl LexiconBuilder {
         let user = UserInstructions::new(lexicons.instructions, termbase.terms, keep, source_language);
         let policy = job.choosing.policy(&languages)?;
 
+        // `adapt` writes only the senses. The other unknown words are left to `augment`, which sees their
+        // sentences.
+        let proposing_model = complete_model.filter(|_| augmentation.domain_model.is_none());
         let builder = Self {
             system: Arc::clone(system),
-            proposer: Proposer::new(complete_model, Some(Arc::clone(&survey.vocabulary)), user, policy),
+            proposer: Proposer::new(proposing_model, Some(Arc::clone(&survey.vocabulary)), user, policy),
             survey,
             stop_words,
             model,

@@ -58,8 +58,8 @@ pub struct Augmenting {
 pub struct Augmentation<'a> {
     pub job: &'a Augmenting,
     pub system: Arc<System>,
-    /// The model of `adapt`, which takes the place of the job's. It gives options to unknown words only, since
-    /// those for rare words and phrases would depend on the text.
+    /// The model of `adapt`, which takes the place of the job's. It proposes nothing, and only serves with
+    /// what it knows of the system.
     pub domain_model: Option<&'a Model>,
     /// The seed for random numbers.
     pub seed: u64,

@@ -13,6 +13,7 @@ use super::config::{ModelSettings, Named, TestSet};
 use super::context::Experiment;
 use crate::error::{Error, Result};
 use crate::io::{read_lines, require_files};
+use crate::jobs::adapt::Adapting;
 use crate::jobs::augment::Augmenting;
 use crate::metrics::Text;
 use crate::moses::decoder::DecoderConfig;
@@ -41,6 +42,9 @@ impl Experiment<'_> {
         for model in &file.models {
             self.blame_on(&model.name, self.check_model(model))?;
         }
+        for domain in &file.domains {
+            self.blame_on(&domain.name, self.check_domain(domain))?;
+        }
         for system in &file.systems {
             // A system translates the test sets that its key `sets` matches, or all if that is empty.
             if !file.sets.iter().any(|set| system.settings.translates(&set.name)) {
@@ -56,8 +60,8 @@ impl Experiment<'_> {
     /// (`self.only`), if given, names a model or a system of the file.
     fn check_outline(&self) -> Result<()> {
         let file = self.file;
-        if file.models.is_empty() && file.systems.is_empty() {
-            let problem = "the file has no [[model]] and no [[system]]";
+        if file.names().next().is_none() {
+            let problem = "the file has no [[model]], [[domain]] or [[system]]";
             return Err(Error::in_file(&file.path, problem, "configs/demo.toml is an example"));
         }
         if file.sets.is_empty() && !file.systems.is_empty() {
@@ -86,6 +90,18 @@ impl Experiment<'_> {
         require_files(training.inputs()?.iter().chain(test).chain(&matching.lemmas))
     }
 
+    fn check_domain(&self, domain: &Named<Adapting>) -> Result<()> {
+        if self.file.model_named(Some(Path::new(&domain.name))).is_some() {
+            return Err(Error::call("a [[model]] has this name too", "rename one of them"));
+        }
+        let job = &domain.settings;
+        let mut inputs = job.inputs()?;
+        if self.file.model_named(job.model.as_deref()).is_some() {
+            inputs.retain(|path| Some(path) != job.model.as_ref());
+        }
+        require_files(inputs)
+    }
+
     /// Warns if a dev set has more than [`MAX_PERCENT_SHARED`] percent of a test set's sentences, since a
     /// ranker that was fitted on it has seen the answers.
     fn note_test_sentences_in_dev_set(&self, model_name: &str, dev_source: &Path) {
@@ -107,6 +123,8 @@ impl Experiment<'_> {
     }
 
     fn check_system(&self, job: &Augmenting) -> Result<()> {
+        // An adapted system does not exist yet, so the one that it will be made from is checked.
+        let job = &Augmenting { system: self.file.general_system(job).clone(), ..job.clone() };
         let Some(ini) = &job.system.ini else {
             return Err(Error::call("`ini` is missing", "a system needs a moses.ini to be decoded"));
         };
@@ -129,8 +147,9 @@ impl Experiment<'_> {
         absolute_for_moses(self.folder)?;
 
         let mut inputs = job.inputs()?;
-        if self.file.model_of(job).is_some() {
-            // The job's model is a `[[model]]` that the experiment will train, so it need not exist yet.
+        let model = job.model.as_deref();
+        if self.file.model_named(model).is_some() || self.file.domain_named(model).is_some() {
+            // The experiment will make the job's model, so it need not exist yet.
             inputs.retain(|path| Some(path) != job.model.as_ref());
         }
         require_files(inputs)

@@ -6,7 +6,7 @@
 
 use std::path::Path;
 
-use super::config::{Named, SystemSettings, TestSet};
+use super::config::{ExperimentFile, Named, SystemSettings, TestSet};
 use super::context::Experiment;
 use crate::error::Result;
 use crate::jobs::compare::{SystemOutput, check_terms};
@@ -25,7 +25,7 @@ impl Experiment<'_> {
         source: &Path,
         outputs: Group<'_>,
     ) -> Result<Vec<Titled<Comparison>>> {
-        let groups = group_by_ini(outputs);
+        let groups = group_by_ini(self.file, outputs);
         let has_several_groups = groups.len() > 1;
         let scoring = &self.file.general.scoring;
         self.progress.begin("scoring", 0);
@@ -55,13 +55,14 @@ impl Experiment<'_> {
     }
 }
 
-/// Groups the systems that start from the same ini. If any group would have only one system, the inis are
-/// evidently what the user wants to compare, and all systems form one group.
-fn group_by_ini(outputs: Group<'_>) -> Vec<Group<'_>> {
+/// Groups the systems that start from the same ini, adapted or not. If any group would have only one system,
+/// the inis are evidently what the user wants to compare, and all systems form one group.
+fn group_by_ini<'a>(file: &ExperimentFile, outputs: Group<'a>) -> Vec<Group<'a>> {
+    let ini_of =
+        |system: &Named<SystemSettings>| file.general_system(&system.settings.augmenting).ini.clone();
     let mut groups: Vec<Group<'_>> = Vec::new();
     for (system, output) in outputs {
-        let ini = &system.settings.augmenting.system.ini;
-        match groups.iter_mut().find(|group| group[0].0.settings.augmenting.system.ini == *ini) {
+        match groups.iter_mut().find(|group| ini_of(group[0].0) == ini_of(system)) {
             Some(group) => group.push((system, output)),
             None => groups.push(vec![(system, output)]),
         }

@@ -1,9 +1,9 @@
 //! Reads an experiment's TOML file into settings.
 //!
-//! The file has general keys, and any number of `[[set]]`, `[[model]]` and `[[system]]` tables;
-//! configs/demo.toml is an example. A model's keys include the flags of `train`, and a system's those of
-//! `augment`. Paths may hold environment variables such as `${DATA}`. A relative path starts from the file's
-//! folder or, if it begins with a variable, from the working directory.
+//! The file has general keys, and any number of `[[set]]`, `[[model]]`, `[[domain]]` and `[[system]]` tables;
+//! configs/demo.toml is an example. A model's keys include the flags of `train`, a domain's those of `adapt`,
+//! and a system's those of `augment`. Paths may hold environment variables such as `${DATA}`. A relative path
+//! starts from the file's folder or, if it begins with a variable, from the working directory.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -18,9 +18,11 @@ use super::document::{Document, Keys};
 use super::repeat::expand_tables;
 use crate::error::{Error, Result};
 use crate::io::read_lines;
+use crate::jobs::adapt::Adapting;
 use crate::jobs::augment::Augmenting;
 use crate::jobs::compare::Scoring;
 use crate::jobs::evaluate::Matching;
+use crate::jobs::system_files::SystemFiles;
 use crate::jobs::train::Training;
 
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{(\w+)\}").expect("a valid pattern"));
@@ -31,6 +33,8 @@ pub struct ExperimentFile {
     pub general: GeneralSettings,
     pub sets: Vec<Named<TestSet>>,
     pub models: Vec<Named<ModelSettings>>,
+    /// The systems to adapt to a domain. Such a table's `model` is the name of a `[[model]]`, or a path.
+    pub domains: Vec<Named<Adapting>>,
     pub systems: Vec<Named<SystemSettings>>,
 }
 
@@ -40,6 +44,7 @@ pub struct ExperimentFile {
 struct RawTables {
     set: Vec<Spanned<Keys>>,
     model: Vec<Spanned<Keys>>,
+    domain: Vec<Spanned<Keys>>,
     system: Vec<Spanned<Keys>>,
 }
 
@@ -93,8 +98,8 @@ pub struct ModelSettings {
     pub training: Training,
 }
 
-/// A `[[system]]`: a Moses system, and how to augment it. Its `model` is the name of a `[[model]]`, or a
-/// path.
+/// A `[[system]]`: a Moses system, and how to augment it. Its `ini` is a path or the name of a `[[domain]]`.
+/// Its `model` is a path, or the name of a `[[model]]` or of a `[[domain]]`.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SystemSettings {
@@ -158,13 +163,14 @@ impl ExperimentFile {
         let tables: RawTables = document.parse()?;
         // `Keys` maps each key of one TOML table to its value. Here that table is the whole file.
         let mut general_keys: Keys = document.parse()?;
-        general_keys.retain(|key, _| !["set", "model", "system"].contains(&key.get_ref().as_str()));
+        general_keys.retain(|key, _| !["set", "model", "domain", "system"].contains(&key.get_ref().as_str()));
 
         let mut file = Self {
             path: path.to_owned(),
             general: document.settings(&general_keys)?,
             sets: read_tables(&document, &tables.set)?,
             models: read_tables(&document, &tables.model)?,
+            domains: read_tables(&document, &tables.domain)?,
             systems: read_tables(&document, &tables.system)?,
         };
         file.inherit_general_settings();
@@ -173,15 +179,27 @@ impl ExperimentFile {
         Ok(file)
     }
 
-    /// The names of the models, and then those of the systems.
+    /// The names of the models, of the domains, and of the systems.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let models = self.models.iter().map(|model| model.name.as_str());
-        models.chain(self.systems.iter().map(|system| system.name.as_str()))
+        let domains = self.domains.iter().map(|domain| domain.name.as_str());
+        models.chain(domains).chain(self.systems.iter().map(|system| system.name.as_str()))
     }
 
-    /// Finds the `[[model]]` that a system uses. Returns `None` if its model is a file, or if it has none.
-    pub fn model_of(&self, system: &Augmenting) -> Option<&Named<ModelSettings>> {
-        self.models.iter().find(|model| system.model.as_deref() == Some(Path::new(&model.name)))
+    /// Finds the `[[model]]` that the value of a `model` key names. Returns `None` if that is a file.
+    pub fn model_named(&self, value: Option<&Path>) -> Option<&Named<ModelSettings>> {
+        self.models.iter().find(|model| value == Some(Path::new(&model.name)))
+    }
+
+    /// Finds the `[[domain]]` that the value of an `ini` or `model` key names.
+    pub fn domain_named(&self, value: Option<&Path>) -> Option<&Named<Adapting>> {
+        self.domains.iter().find(|domain| value == Some(Path::new(&domain.name)))
+    }
+
+    /// The files of the user's own system that a `[[system]]` starts from, before any adapting.
+    pub fn general_system<'a>(&'a self, job: &'a Augmenting) -> &'a SystemFiles {
+        self.domain_named(job.system.ini.as_deref())
+            .map_or(&job.system, |domain| &domain.settings.training.system)
     }
 
     /// Gives the general pipelines and languages to the tables that have none of their own.
@@ -194,6 +212,10 @@ impl ExperimentFile {
         }
         for model in &mut self.models {
             let training = &mut model.settings.training;
+            training.languages = training.languages.or(&general.scoring.languages);
+        }
+        for domain in &mut self.domains {
+            let training = &mut domain.settings.training;
             training.languages = training.languages.or(&general.scoring.languages);
         }
         for system in &mut self.systems {
@@ -220,7 +242,9 @@ impl ExperimentFile {
     /// Fills in the variables in all paths, and resolves relative paths against the file's folder. An empty
     /// path, such as that of a missing key, stays empty.
     fn resolve_paths(&mut self) -> Result<()> {
-        let model_names: Vec<PathBuf> = self.models.iter().map(|model| model.name.clone().into()).collect();
+        let models = self.models.iter().map(|model| &model.name);
+        let names: Vec<PathBuf> =
+            models.chain(self.domains.iter().map(|domain| &domain.name)).map(Into::into).collect();
 
         let mut paths: Vec<&mut PathBuf> = self.general.scoring.synonyms.iter_mut().collect();
         for set in &mut self.sets {
@@ -231,11 +255,18 @@ impl ExperimentFile {
             let ModelSettings { test, matching, training, .. } = &mut model.settings;
             paths.extend(training.paths_mut().chain(test).chain(&mut matching.lemmas));
         }
+        // The name of a `[[model]]` or a `[[domain]]` is no path, and stays as it is.
+        for domain in &mut self.domains {
+            let name = domain.settings.model.clone().filter(|model| names.contains(model));
+            paths.extend(domain.settings.paths_mut().filter(|path| Some(&**path) != name.as_ref()));
+        }
         for system in &mut self.systems {
-            // The name of a `[[model]]` is no path, and stays as it is.
             let augmenting = &mut system.settings.augmenting;
-            let model_name = augmenting.model.clone().filter(|model| model_names.contains(model));
-            paths.extend(augmenting.paths_mut().filter(|path| Some(&**path) != model_name.as_ref()));
+            let named = [&augmenting.model, &augmenting.system.ini]
+                .map(|value| value.clone().filter(|value| names.contains(value)));
+            paths.extend(
+                augmenting.paths_mut().filter(move |path| !named.iter().flatten().any(|name| name == *path)),
+            );
         }
 
         let folder = self.path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));

@@ -1,23 +1,24 @@
 //! The `run` command: a whole experiment from one TOML file.
 //!
-//! The file lists test sets, models and systems (`config.rs`). A system here includes its settings for
-//! `augment`. After checking the file (`check.rs`), `run` trains and evaluates the models (`models.rs`). For
-//! each test set it then augments and decodes with each system (`systems.rs`), and compares their
-//! translations (`comparisons.rs`). Every step keeps a record, and is skipped in a later run if nothing has
-//! changed (`step.rs`).
+//! The file lists test sets, models, domains and systems (`config.rs`). A system here includes its settings
+//! for `augment`. After checking the file (`check.rs`), `run` trains and evaluates the models (`models.rs`),
+//! and adapts to the domains (`domains.rs`). For each test set it then augments and decodes with each system
+//! (`systems.rs`), and compares their translations (`comparisons.rs`). Every step keeps a record, and is
+//! skipped in a later run if nothing has changed (`step.rs`).
 //!
 //! `document.rs` turns the file's TOML into settings, and `repeat.rs` expands its keys `like` and `for`,
 //! which save repetition. `pipeline.rs` runs the user's own commands on a source or a translation.
 //! `context.rs` holds the state that all steps share.
 //!
-//! The output folder gets `models/`, `sets/` (the prepared sources), `systems/SYSTEM/SET/`, `steps/` (the
-//! records), `results.json` and `report.html`.
+//! The output folder gets `models/`, `domains/`, `sets/` (the prepared sources), `systems/SYSTEM/SET/`,
+//! `steps/` (the records), `results.json` and `report.html`.
 
 mod check;
 mod comparisons;
 mod config;
 mod context;
 mod document;
+mod domains;
 mod models;
 mod pipeline;
 mod repeat;
@@ -45,9 +46,9 @@ pub struct Running {
     pub output: Option<PathBuf>,
     /// A Moses program to decode with, instead of the embedded decoder.
     pub moses: Option<PathBuf>,
-    /// The name of the one system or model to work on, so that several can run in parallel. A system's model
-    /// is trained too. Such a run compares nothing and writes no report, and a later run without this setting
-    /// does both.
+    /// The name of the one system, domain or model to work on, so that several can run in parallel. What it
+    /// needs is made too. Such a run compares nothing and writes no report, and a later run without this
+    /// setting does both.
     pub system: Option<String>,
 }
 
@@ -66,7 +67,7 @@ pub fn run(job: &Running, config: &Path, seed: u64, progress: &dyn Progress) -> 
     run_steps(&experiment)
 }
 
-/// Lists the names of an experiment's models, and then those of its systems.
+/// Lists the names of an experiment's models, of its domains, and of its systems.
 pub fn experiment_names(config: &Path) -> Result<Vec<String>> {
     Ok(ExperimentFile::read(config)?.names().map(str::to_owned).collect())
 }
@@ -78,14 +79,24 @@ fn run_steps(experiment: &Experiment<'_>) -> Result<Results> {
     let systems: Vec<_> = file.systems.iter().filter(|system| is_wanted(&system.name)).collect();
     let mut results = Results::default();
 
+    // A domain or a model is also needed if something that is wanted names it.
+    let jobs = systems.iter().map(|system| &system.settings.augmenting);
+    let mut named: Vec<&PathBuf> = jobs.flat_map(|job| job.model.iter().chain(&job.system.ini)).collect();
+    let is_needed =
+        |name: &str, named: &[&PathBuf]| is_wanted(name) || named.iter().any(|used| *used == name);
+    let domains: Vec<_> = file.domains.iter().filter(|domain| is_needed(&domain.name, &named)).collect();
+    named.extend(domains.iter().flat_map(|domain| &domain.settings.model));
+
     for model in &file.models {
-        // A model is also needed if one of the wanted systems is augmented with it.
-        let mut used_models = systems.iter().filter_map(|system| file.model_of(&system.settings.augmenting));
-        if is_wanted(&model.name) || used_models.any(|used| used.name == model.name) {
+        if is_needed(&model.name, &named) {
             experiment.train(model)?;
             // Only a model with a test dictionary is evaluated.
             results.models.extend(experiment.evaluate(model)?);
         }
+    }
+
+    for domain in domains {
+        results.domains.push(experiment.adapt(domain)?);
     }
 
     for set in &file.sets {
@@ -113,6 +124,11 @@ fn write_results(folder: &Path, results: &Results) -> Result<()> {
     let folder = OutputFolder::open(folder, "report", &[])?;
     let json_file =
         Output::filled(&folder.join("results.json"), |output| writeln!(output, "{:#}", json!(results)))?;
-    let page = write_page(&folder.join("report.html"), &results.models, &results.titled_comparisons())?;
+    let page = write_page(
+        &folder.join("report.html"),
+        &results.models,
+        &results.domains,
+        &results.titled_comparisons(),
+    )?;
     folder.publish(vec![json_file, page])
 }

@@ -50,9 +50,16 @@ impl Experiment<'_> {
     /// Completes a system's settings with what depends on this run.
     fn augment_settings(&self, system: &SystemSettings, folder: &Path) -> Augmenting {
         let mut job = system.augmenting.clone();
-        // A system may name one of the experiment's `[[model]]` tables in place of a model file.
-        if let Some(model) = self.file.model_of(&job) {
+        // A system may name one of the experiment's `[[model]]` or `[[domain]]` tables in place of a file.
+        if let Some(model) = self.file.model_named(job.model.as_deref()) {
             job.model = Some(self.model_path(model));
+        } else if let Some(domain) = self.file.domain_named(job.model.as_deref()) {
+            job.model = Some(self.domain_folder(domain).join("model"));
+        }
+        if let Some(domain) = self.file.domain_named(job.system.ini.as_deref()) {
+            job.system.ini = Some(self.domain_folder(domain).join("moses.ini"));
+            // Adapting leaves a binarised table as it is, so its text still serves.
+            job.system.table = job.system.table.or(domain.settings.training.system.table.clone());
         }
         job.system.moses = job.system.moses.or(self.moses.map(Path::to_owned));
         // Each test set gets a review sheet of its own.

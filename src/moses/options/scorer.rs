@@ -236,7 +236,7 @@ mod tests {
     #[test]
     fn a_rare_words_features_tell_how_it_stands_to_the_tables_entries() {
         let options = vec![("of the gut".into(), -1.5), ("bacteria".into(), -3.0)];
-        let entries = TableEntries { count: 2.0, options, other_targets: Vec::new() };
+        let entries = TableEntries { count: 2.0, options, ..TableEntries::default() };
         let features_of = |target| {
             rare_word_features(
                 "Keime",

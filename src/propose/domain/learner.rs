@@ -12,6 +12,7 @@ use super::signals::{HAND_WEIGHTS, SenseList, WordSignals, Workspace, likeness};
 use super::sources::Sources;
 use super::targets::Targets;
 use super::text::{DomainText, WordId};
+use super::vectors::DomainVectors;
 use crate::error::Result;
 use crate::learn::ranker::{Example, Ranker, RankerSettings};
 use crate::learn::weighted_texts::WeightedTexts;
@@ -48,13 +49,6 @@ impl SenseRanker {
     /// The ranker of `ranker.json`, which `benches/fit-senses.sh` writes.
     pub fn fitted() -> &'static Self {
         static FITTED: LazyLock<SenseRanker> = LazyLock::new(|| {
-            if let Ok(path) = std::env::var("RANKER") {
-                return if path == "hand" {
-                    SenseRanker::fit(&[])
-                } else {
-                    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
-                };
-            } // KNOB
             serde_json::from_str(include_str!("ranker.json")).expect("the fitter writes a ranker")
         });
         &FITTED
@@ -81,6 +75,7 @@ pub struct Domain<'a> {
     pub(super) target_text: &'a DomainText,
     pub(super) sources: Sources,
     pub(super) targets: Targets,
+    pub(super) vectors: Option<DomainVectors>,
     /// For each source word, the indices of the others that may be its forms.
     pub(super) relatives: Vec<Vec<usize>>,
     /// The counts of each source word's contexts, in the source language.
@@ -127,6 +122,7 @@ impl<'a> Domain<'a> {
             contexts: Contexts::count(source_text, &occurrences),
             relatives: relatives(&sources, source_text),
             table_length: model.vocabulary().counts.iter().map(|count| count.max(1.0)).sum(),
+            vectors: DomainVectors::new(&sources, &targets, &model.resources().vectors)?,
             sources,
             targets,
         })

@@ -12,22 +12,22 @@
 //! | `sources.rs` | The source words, with what the table and the model say of each |
 //! | `targets.rs` | The target words and phrases that may be senses |
 //! | `contexts.rs` | Counts and compares contexts |
+//! | `vectors.rs` | Compares sources and targets by their word vectors |
 //! | `options.rs` | Passes the senses through the guards, and spells them as options |
+//! | `pairs.rs` | Translates pairs of words by phrases that the target text has |
 //! | `examples.rs` | Judges senses by a dev set, to fit `ranker.json` on |
 
 mod contexts;
 mod examples;
 mod learner;
 mod options;
+mod pairs;
 mod signals;
 mod sources;
 mod targets;
 mod text;
+mod vectors;
 
 pub use self::learner::{Domain, SenseRanker, is_domain_word};
 pub use self::options::{ChangedWord, DomainLexicon};
 pub use self::text::DomainText;
-
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
-}

@@ -4,7 +4,6 @@
 //! the word accounts for. So the options compete with the table's entries as if the table had been trained on
 //! a translation of the domain's text.
 
-use super::knob;
 use super::learner::{Domain, Senses};
 use super::signals::likeness;
 use super::sources::SourceWord;
@@ -15,6 +14,7 @@ use crate::lexicon::entries::{EntriesBySource, TableEntries};
 use crate::lexicon::{Candidate, Gap, GapKind, Lexicon, Origin, Proposal, Reason, Scores, TableOption, rank};
 use crate::parallel;
 use crate::propose::guards;
+use crate::propose::phrases::PhraseModel;
 use crate::propose::query::WordQuery;
 use crate::propose::sources::{EvidenceKind, RawCandidates};
 use crate::propose::{CandidateModel, Proposer};
@@ -36,6 +36,8 @@ const LEAST_SPELLING_SHARE: f32 = 0.1;
 const FAVOUR_OF_SAME_CASE: f32 = 3.0;
 /// A sense that has at least this prior is backed by more than its contexts.
 const BACKING_PRIOR: f32 = 0.02;
+/// The guards pass a sense that has at least this prior from the table.
+const ESTABLISHED_PRIOR: f32 = 0.2;
 /// A word's translation counts as changed if its best sense has this confidence, and is no form of the
 /// table's best translation.
 const CONFIDENCE_OF_CHANGE: f32 = 0.3;
@@ -97,10 +99,8 @@ impl Domain<'_> {
         }
 
         let by_word = parallel::map(self.sources.words.iter().zip(&senses.0), |(word, senses)| {
-            let likely = senses
-                .iter()
-                .take(SENSES_PER_WORD)
-                .filter(|(_, confidence)| *confidence >= knob("K_LEAST", LEAST_CONFIDENCE));
+            let likely =
+                senses.iter().take(SENSES_PER_WORD).filter(|(_, confidence)| *confidence >= LEAST_CONFIDENCE);
             let likely: Vec<(TargetId, f32)> = likely.copied().collect();
             let mut spelled = Vec::new();
             for (spelling, share) in word.spellings.iter() {
@@ -127,6 +127,10 @@ impl Domain<'_> {
                 result.lexicon.entries.insert(spelling, options);
             }
         }
+
+        let templates = model.phrase_model.as_ref().map_or(&[][..], PhraseModel::templates);
+        let of_pairs = self.pair_options(&result.lexicon, templates, entries);
+        result.lexicon.entries.extend(of_pairs);
         Ok(result)
     }
 
@@ -144,7 +148,7 @@ impl Domain<'_> {
             let target = self.targets.get(id);
             let favoured = target.spellings.iter().map(|(other, share)| {
                 let has_same_case = has_both_cases && is_capitalised(other) == is_capitalised(spelling);
-                (other, if has_same_case { knob("K_CASE", FAVOUR_OF_SAME_CASE) * share } else { share })
+                (other, if has_same_case { FAVOUR_OF_SAME_CASE * share } else { share })
             });
             let spellings = favoured.collect::<WeightedTexts>().normalised(0.0);
 
@@ -172,9 +176,7 @@ impl Domain<'_> {
         proposer: &Proposer,
     ) -> Result<Vec<TableOption>> {
         let gap = Gap::listed(spelling, if entries.is_some() { GapKind::Rare } else { GapKind::Unknown });
-        if knob("K_GUARD", 1.0) > 0.0 {
-            self.add_objections(word, &gap, &mut candidates, model)?;
-        }
+        self.add_objections(word, &gap, &mut candidates, model)?;
         if entries.is_none() && !candidates.iter().any(Candidate::is_copy) {
             // Moses stops copying a word once it has an entry, so the copy needs one too. The model's
             // confidence in it holds only if none of the senses is right.
@@ -191,7 +193,7 @@ impl Domain<'_> {
         let mut proposal = Proposal::of_model(gap.class, candidates);
         proposer.apply_guards(&gap, &mut proposal);
         let is_likely = |candidate: &Candidate| {
-            !candidate.is_copy() && candidate.confidence >= knob("K_UNK", LEAST_CONFIDENCE_FOR_UNKNOWN)
+            !candidate.is_copy() && candidate.confidence >= LEAST_CONFIDENCE_FOR_UNKNOWN
         };
         if entries.is_none() && !proposal.candidates.iter().any(is_likely) {
             return Ok(Vec::new());
@@ -234,24 +236,18 @@ impl Domain<'_> {
             candidate.vector = resources.vectors.of_target_phrase(&candidate.target)?;
         }
         let verdicts = guards::verdicts(&WordQuery::new(gap, resources)?, &raw, resources)?;
-        for candidate in candidates.iter_mut().filter(|candidate| !candidate.is_copy()) {
+        // What the table says of a word is no guess.
+        let in_table = &self.sources.table[word.id as usize].prior;
+        let is_established = |target: &str| {
+            in_table.iter().any(|(other, prior)| prior >= ESTABLISHED_PRIOR && other == fold(target))
+        };
+        for candidate in candidates
+            .iter_mut()
+            .filter(|candidate| !candidate.is_copy() && !is_established(&candidate.target))
+        {
             // A target that its spelling rules out has not become a raw candidate.
             let verdict = raw.iter().zip(&verdicts).find(|(raw, _)| raw.target == candidate.target);
             candidate.objection = verdict.map_or(Some(Reason::Reserved), |(_, verdict)| verdict.objection);
-            if knob("K_LOG", 0.0) > 0.0
-                && candidate.confidence > 0.3
-                && let Some(reason) = candidate.objection
-            {
-                eprintln!(
-                    "REJ {:?} {} {} {} {:.2} {}",
-                    reason,
-                    word.count,
-                    gap.word,
-                    candidate.target,
-                    candidate.confidence,
-                    self.sources.table[word.id as usize].count
-                );
-            } // KNOB
         }
         Ok(())
     }

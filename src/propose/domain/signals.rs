@@ -48,7 +48,7 @@ const ROUGH_BY_CONTEXT: usize = 60;
 /// This many of those become candidates, by their exact cosines.
 const BY_CONTEXT: usize = 15;
 /// This many of the vectors' translations become candidates.
-const BY_VECTOR: usize = 15;
+const BY_VECTOR: usize = 10;
 /// This many targets become candidates by their spelling, if they reach [`LEAST_SIMILARITY`].
 const BY_SPELLING: usize = 4;
 const LEAST_SIMILARITY: f32 = 0.6;
@@ -172,6 +172,11 @@ impl<'a> WordSignals<'a> {
         SenseList { targets, features: all_features }
     }
 
+    /// The target words that are nearest by their vectors, best first.
+    fn neighbours(&self) -> &[(TargetId, f32)] {
+        self.domain.vectors.as_ref().map_or(&[], |vectors| &vectors.neighbours[self.index])
+    }
+
     /// Collects the targets that any signal proposes, without repeats.
     fn candidates(&self, nearest_by_context: &Row) -> Vec<TargetId> {
         let targets = &self.domain.targets;
@@ -187,9 +192,7 @@ impl<'a> WordSignals<'a> {
                 ids.extend(targets.starting_like(target).iter().take(OTHER_FORMS));
             }
         }
-        ids.extend(
-            self.word.neighbours.iter().filter_map(|neighbour| targets.find(neighbour)).take(BY_VECTOR),
-        );
+        ids.extend(self.neighbours().iter().take(BY_VECTOR).map(|&(id, _)| id));
         ids.extend(targets.spelled_like(&self.romanised, LEAST_SIMILARITY, BY_SPELLING));
         ids.extend(targets.find(self.folded));
         sort::ascending(&mut ids);
@@ -215,7 +218,11 @@ impl<'a> WordSignals<'a> {
         let target = self.domain.targets.get(id);
         let shared = support(self.prior, &target.text, shared_words);
         let of_parts = self.of_parts.iter().find(|(other, _)| *other == id).map_or(0.0, |&(_, both)| both);
-        let vector_rank = self.word.neighbours.iter().position(|neighbour| *neighbour == target.text);
+        let vector_rank = self.neighbours().iter().position(|&(neighbour, _)| neighbour == id);
+        if let (Some(vectors), [(_, best_cosine), ..]) = (&self.domain.vectors, self.neighbours()) {
+            let cosine = vectors.cosine(self.index, id);
+            features.set("vector.cosine", cosine).set("vector.behind_best", cosine - best_cosine);
+        }
         features
             .set("prior.same", support(self.prior, &target.text, |one, other| f32::from(one == other)))
             .set("prior.shared", shared)
@@ -228,7 +235,7 @@ impl<'a> WordSignals<'a> {
             .set("guess.alike", support(&self.word.guesses, &target.text, likeness))
             .set("relative", (20.0 * weighted_sum(&self.of_relatives, &target.text, likeness)).ln_1p())
             .set("compound", (100.0 * of_parts).ln_1p())
-            .set("vector", vector_rank.map_or(0.0, |rank| (60.0 / (rank + 1) as f32).ln()))
+            .set("vector", vector_rank.map_or(0.0, |rank| (25.0 / (rank + 1) as f32).ln()))
             .flag("spelling.same", target.text == self.folded)
             .set("spelling.similarity", (similarity(&self.romanised, &target.romanised) - 0.5).max(0.0))
             .set("spelling.length", (target.romanised.len() as f32 / self.romanised.len() as f32).ln().abs());

@@ -27,10 +27,6 @@ const FUNCTION_WORD_COUNT: f32 = 50.0;
 const HIGHEST_GUESSED_COUNT: f32 = 20.0;
 /// This many of the model's candidates are kept for a word.
 const GUESSES_KEPT: usize = 12;
-/// This many of a word's translations by the vectors are kept.
-const VECTOR_NEIGHBOURS: usize = 40;
-/// They are sought among this many of the most frequent target vectors.
-const VECTOR_TARGETS: usize = 50_000;
 /// A word's few best translations give this share of its prior, by their probabilities. The rest comes from
 /// its many other entries, by their scores.
 const SHARE_OF_BEST: f32 = 0.7;
@@ -59,8 +55,6 @@ pub struct SourceWord {
     pub candidates: Vec<Candidate>,
     /// The folded cores of those candidates that pass the guards, with their confidences.
     pub guesses: WeightedTexts,
-    /// Its folded translations by the vectors, best first.
-    pub neighbours: Vec<CompactString>,
 }
 
 impl SourceWord {
@@ -105,7 +99,6 @@ impl Sources {
                     spellings,
                     candidates: Vec::new(),
                     guesses: WeightedTexts::default(),
-                    neighbours: Vec::new(),
                 });
             }
         }
@@ -114,7 +107,6 @@ impl Sources {
 
         let mut sources = Self { table, words };
         sources.ask_candidate_model(model)?;
-        sources.ask_vectors(model)?;
         Ok(sources)
     }
 
@@ -141,16 +133,6 @@ impl Sources {
                 word.guesses.add(&fold(targets.core(&candidate.target)), candidate.confidence);
             }
             word.candidates = candidates;
-        }
-        Ok(())
-    }
-
-    fn ask_vectors(&mut self, model: &CandidateModel) -> Result<()> {
-        let Some(vector_model) = model.resources().vectors.model() else { return Ok(()) };
-        let spellings: Vec<&str> = self.words.iter().map(SourceWord::spelling).collect();
-        let guesses = vector_model.guess_quickly(&spellings, VECTOR_NEIGHBOURS, VECTOR_TARGETS)?;
-        for (word, guesses) in self.words.iter_mut().zip(guesses) {
-            word.neighbours = guesses.iter().map(|guess| fold(&guess.target).into()).collect();
         }
         Ok(())
     }

@@ -84,6 +84,15 @@ impl DomainText {
         spellings.normalised(0.0)
     }
 
+    /// The different pairs of neighbouring words, as they are spelled, of which both are wanted.
+    pub fn spelled_pairs(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<[&str; 2]> {
+        let is_wanted: Vec<bool> =
+            self.spellings.iter().map(|word| !word.is_empty() && is_wanted(word)).collect();
+        let pairs = self.spelling_ids.windows(2).filter(|pair| pair.iter().all(|&id| is_wanted[id as usize]));
+        let different: IndexSet<&[u32], RandomState> = pairs.collect();
+        different.iter().map(|pair| [0, 1].map(|side| self.spellings[pair[side] as usize].as_str())).collect()
+    }
+
     /// A sentence with a word in this spelling, cut to `context` words on each side. A heading shows little of a
     /// word's meaning, so the first line with at least half that many words is preferred.
     pub fn example_of(&self, word: WordId, spelling: &str, context: usize) -> String {

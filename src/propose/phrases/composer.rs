@@ -138,8 +138,11 @@ impl<'a> Composer<'a> {
                 }
                 let mut cell = self.composed_cell(span, &chart);
                 let framed = self.framed(&cell, Some(&chart), &|_| true);
-                let phrases: Vec<&TargetPhrase> =
+                let mut phrases: Vec<&TargetPhrase> =
                     cell.parts.iter().map(|part| &part.phrase).chain(&framed).collect();
+                if let Some(added) = self.entries.get(source.as_str()) {
+                    phrases.retain(|phrase| !added.has(&phrase.text));
+                }
                 let result = propose(source.clone(), GapKind::Span, &phrases);
                 // `allows` is false for a target that the user or a dictionary rules out, which must not come
                 // back inside a longer phrase. The longest spans need no parts at all.
@@ -195,7 +198,8 @@ impl<'a> Composer<'a> {
     }
 
     /// Returns the cell of a span that is no gap, and `None` for a gap. A span that contains a forced word or
-    /// phrase gets no parts. A span that the table has takes its parts from the table's entries.
+    /// phrase gets no parts. A span that the main table has takes its parts from the entries. A few added
+    /// entries, such as a domain's, leave a span a gap.
     fn cell_without_composing<'w>(
         &self,
         source: &str,
@@ -207,7 +211,7 @@ impl<'a> Composer<'a> {
         }
         let translations = WordTranslations {
             source,
-            entries: self.entries.get(source)?,
+            entries: self.entries.get(source).filter(|entries| !entries.is_only_added)?,
             options: Vec::new(),
             rejected: &[],
         };

@@ -34,3 +34,4 @@ mod word_features;
 pub use self::composer::Composer;
 pub use self::model::PhraseModel;
 pub use self::parts::WordTranslations;
+pub use self::template_model::Template;

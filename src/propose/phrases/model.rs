@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::agreement::AgreementModel;
 use super::compounds::CompoundModel;
 use super::frame_model::FrameModel;
-use super::template_model::TemplateModel;
+use super::template_model::{Template, TemplateModel};
 use crate::lexicon::entries::AlignedPair;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::parallel;
@@ -45,6 +45,10 @@ impl PhraseModel {
         let (agreement, (frames, templates)) =
             parallel::join(|| AgreementModel::learn(targets, &mut random()), learn_frames_and_templates);
         Self { frames, templates, agreement, compounds: CompoundModel::learn(pairs, vocabulary) }
+    }
+
+    pub fn templates(&self) -> &[Template] {
+        self.templates.templates()
     }
 
     /// Whether any template was learned by which to join two translations. A table without word alignments
