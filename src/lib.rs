@@ -1,9 +1,10 @@
 //! lexfill gives a Moses translation system the translations that its phrase table lacks: for unknown
 //! words, for rare words and phrases, and for the terms of a termbase.
 //!
-//! [`train`] learns a [`Model`] from the system's phrase table, and from word vectors and dictionaries
-//! if they are given. [`augment`] then finds the gaps in a text, and writes a copy of the system that
-//! has options for them. [`adapt`] fits a system to a domain, from texts that are not parallel. [`decode`] translates with either system, and [`compare`] measures the gain.
+//! [`train`] learns a [`Model`] from the system's phrase table, and from word vectors and dictionaries if
+//! they are given. [`augment`] then finds the gaps in a text, and writes a copy of the system that has
+//! options for them. [`adapt`] fits a system to a domain, from texts that are not parallel. [`decode`]
+//! translates with either system, and [`compare`] measures the gain.
 //!
 //! Each command of the `lexfill` program is a function here, which takes its settings as a plain struct. No
 //! function prints: each reports through a [`Progress`], and returns its result or an [`Error`]. In this

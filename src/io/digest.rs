@@ -1,4 +1,5 @@
-//! Recognises a file by its content, wherever it has been copied to, and in a time that does not grow with it.
+//! Recognises a file by its content, wherever it has been copied to, and in a time that does not grow with
+//! it.
 //!
 //! A model remembers the digests of the table and the language models that it was trained on. A job that
 //! finds the same digests need not read those files again.

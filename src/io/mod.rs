@@ -8,8 +8,9 @@
 //! made or edited. A [`ScratchFolder`] holds temporary files and is removed however lexfill ends.
 //!
 //! [`GzipWriter`] compresses on all threads. A [`FileStamp`] tells whether a file has changed, without
-//! reading it, and a [`Digest`] recognises a copy of a file. `ledger.rs` lists the files that lexfill wrote into an output folder. `paths.rs` has small
-//! checks and operations on paths, such as the check that no output would replace an input.
+//! reading it, and a [`Digest`] recognises a copy of a file. `ledger.rs` lists the files that lexfill wrote
+//! into an output folder. `paths.rs` has small checks and operations on paths, such as the check that no
+//! output would replace an input.
 
 mod blocks;
 mod codec;

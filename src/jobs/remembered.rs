@@ -18,8 +18,8 @@ use crate::propose::Model;
 /// model's share has changed by more than this.
 const MAX_CHANGE_OF_SHARE: f32 = 0.25;
 
-/// Opens a model to use with this system. Afterwards, its `language_models` are `None` unless its target words
-/// are those of the system's language models.
+/// Opens a model to use with this system. Afterwards, its `language_models` are `None` unless its target
+/// words are those of the system's language models.
 pub fn open_model_for(system: &System, path: &Path, progress: &dyn Progress) -> Result<Model> {
     let mut model = Model::open(path)?;
     let trained_with = model.language_models.take();

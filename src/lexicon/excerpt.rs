@@ -29,15 +29,15 @@ pub struct TableExcerpt {
     pub digests: Vec<Digest>,
     /// The format of the table's lines, which only `moses/` can interpret.
     pub format: serde_json::Value,
-    /// The table's own vocabulary, without the words that dictionaries and domains add to the candidate model's. It is
-    /// `None` if the candidate model's is the same.
+    /// The table's own vocabulary, without the words that dictionaries and domains add to the candidate
+    /// model's. It is `None` if the candidate model's is the same.
     pub vocabulary: Option<Arc<SystemVocabulary>>,
     pub lines: IndexedLines,
 }
 
 impl TableExcerpt {
-    /// Keeps the source side of the table's `vocabulary`, unless the excerpt has one. The candidate model stores
-    /// the target words.
+    /// Keeps the source side of the table's `vocabulary`, unless the excerpt has one. The candidate model
+    /// stores the target words.
     pub fn keep_vocabulary(&mut self, vocabulary: &SystemVocabulary) {
         let source_side = || SystemVocabulary { targets: Default::default(), ..vocabulary.clone() };
         self.vocabulary.get_or_insert_with(|| Arc::new(source_side()));

@@ -18,7 +18,8 @@ pub enum Origin {
     Copy,
     /// The model's translation of a word that the table has seldom seen.
     Rare,
-    /// A rare word's translation, or a sense, that the table has already. The pair keeps its reordering scores.
+    /// A rare word's translation, or a sense, that the table has already. The pair keeps its reordering
+    /// scores.
     Rescored,
     /// A known word's new translation in a domain.
     Sense,

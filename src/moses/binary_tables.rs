@@ -67,8 +67,8 @@ pub fn remove_known_words(
     }
 }
 
-/// Returns those of `words` that Moses reports as unknown to the binarised `tables`. A word in square brackets,
-/// or one that the system's encoding cannot spell, is not sent to Moses and so is never returned.
+/// Returns those of `words` that Moses reports as unknown to the binarised `tables`. A word in square
+/// brackets, or one that the system's encoding cannot spell, is not sent to Moses and so is never returned.
 fn ask_moses(
     moses: &Path,
     system: &System,

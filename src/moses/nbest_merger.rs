@@ -4,8 +4,8 @@
 //! seem to cost nothing. An added table starts with the main table's columns and weights, so its scores are
 //! added to the main table's. If `TM0` is the main table and `OOV0` an added one, `TM0= -1 -2 OOV0= 0 -3`
 //! becomes `TM0= -1 -5`, as if there had been one merged table. A reordering table's supplement joins that
-//! table in the same way. The term table's bonus belongs to none of the user's features, so it is taken out of
-//! the total. The features times their weights then give the total, as they do without lexfill.
+//! table in the same way. The term table's bonus belongs to none of the user's features, so it is taken out
+//! of the total. The features times their weights then give the total, as they do without lexfill.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};

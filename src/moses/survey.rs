@@ -37,8 +37,8 @@ const MAX_PERCENT_UNEXPECTED: usize = 10;
 
 /// What one pass over a system has found.
 pub struct Survey {
-    /// The one-word entries of the tables that can be read, and the target words. Those are
-    /// the language models' if they are read, and otherwise come from these entries and `--target-vocabulary`.
+    /// The one-word entries of the tables that can be read, and the target words. Those are the language
+    /// models' if they are read, and otherwise come from these entries and `--target-vocabulary`.
     pub vocabulary: Arc<SystemVocabulary>,
     /// The format of the main table.
     pub shape: TableShape,
@@ -81,8 +81,8 @@ pub enum SurveyDepth {
 
 impl Survey {
     /// Surveys a system, and removes from `unknown` each token that has a one-word entry. For a binarised
-    /// table that cannot be read in another form, Moses is asked, unless the user lists the unknown words with `--unknowns`. Then every token that
-    /// the list lacks is removed too.
+    /// table that cannot be read in another form, Moses is asked, unless the user lists the unknown words
+    /// with `--unknowns`. Then every token that the list lacks is removed too.
     pub fn of(
         system: &System,
         unknown: &mut HashSet<String>,
@@ -225,8 +225,8 @@ fn scan_tables(
     let main = system.main_table();
     for table in system.used_tables() {
         if table.is_text && !std::ptr::eq(table, main) {
-            // Under the main table's weights, as in a second table that lexfill wrote, an entry's score can be
-            // compared with the main table's.
+            // Under the main table's weights, as in a second table that lexfill wrote, an entry's score can
+            // be compared with the main table's.
             let wanted = if table.weights == main.weights { gather_plan.wanted } else { None };
             let plan = GatherPlan {
                 wanted,

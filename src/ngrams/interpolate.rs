@@ -11,8 +11,8 @@ use crate::error::Result;
 
 /// Marks an n-gram that a model lacks.
 const ABSENT: Weights = Weights { probability: f32::NAN, backoff: 1.0 };
-/// The probability that a context's n-grams leave to other words is taken to be at least this. It may come out
-/// as zero or less in a file with rounded numbers.
+/// The probability that a context's n-grams leave to other words is taken to be at least this. It may come
+/// out as zero or less in a file with rounded numbers.
 const LEAST_LEFT_OVER: f64 = 1e-6;
 
 /// Mixes the `domain`'s model, which gets this `share`, with the `general` ARPA file.
@@ -58,7 +58,8 @@ fn fill_by_backing_off(tree: &NgramTree, weights: &mut Vec<Vec<Weights>>) {
 }
 
 /// Mixes the weights on one level. After a context, each model gives the words without an n-gram a certain
-/// probability by the lower order. The mixture's back-off weight is the mean of the models', weighted by that.
+/// probability by the lower order. The mixture's back-off weight is the mean of the models', weighted by
+/// that.
 fn mixed_level(tree: &NgramTree, level: usize, parts: &[(Vec<Vec<Weights>>, f32); 2]) -> Vec<Weights> {
     let mut left_over = vec![[1.0_f64; 2]; tree.levels[level].len()];
     let mut is_context = vec![false; left_over.len()];

@@ -255,8 +255,8 @@ impl TargetWords {
             .with_function_words(self.function_words().into_iter())
     }
 
-    /// Whether these words seem to come from the same language model as the `earlier` ones. They may be fewer,
-    /// as they are if the model was filtered for a text.
+    /// Whether these words seem to come from the same language model as the `earlier` ones. They may be
+    /// fewer, as they are if the model was filtered for a text.
     pub fn agrees_with(&self, earlier: &Self) -> bool {
         /// About this many words are compared.
         const SAMPLE_SIZE: usize = 2000;

@@ -25,11 +25,11 @@ pub struct Model {
     pub(crate) candidate_model: Option<Arc<CandidateModel>>,
     /// The pairs of a source and a target that the training's dictionaries mark as forbidden.
     pub(crate) forbidden: Arc<PairList>,
-    /// The table's lines with short sources. A model has them only if it can give rare words and phrases their
-    /// options.
+    /// The table's lines with short sources. A model has them only if it can give rare words and phrases
+    /// their options.
     pub(crate) excerpt: Option<Arc<TableExcerpt>>,
-    /// The language models that the candidate model's target words are from, each with its share. It is `None`
-    /// if that is not known.
+    /// The language models that the candidate model's target words are from, each with its share. It is
+    /// `None` if that is not known.
     pub(crate) language_models: Option<Vec<(Digest, f32)>>,
     /// Whether the model's file has the oldest format, version 1. Such a model serves only unknown words, and
     /// not rare words or spans.

@@ -25,8 +25,8 @@ const HIGHEST_SHARE: f32 = 0.85;
 const WORDS_FOR_HALF_SHARE: f32 = 10_000.0;
 /// A general model with more n-grams than this is not mixed, which would take over a gigabyte of memory.
 const MAX_MIXED_NGRAMS: usize = 12_000_000;
-/// A language model that knows the domain deserves more trust. So the models' weight rises by this part of the
-/// domain's share.
+/// A language model that knows the domain deserves more trust. So the models' weight rises by this part of
+/// the domain's share.
 const RISE_PER_SHARE: f32 = 0.25;
 /// One more word costs about this much in a language model's natural logarithm. The word penalty makes up for
 /// that, so that the higher weight does not shorten the translations.

@@ -21,9 +21,9 @@ use crate::progress::Progress;
 use crate::propose::Policy;
 use crate::propose::domain::{ChangedWord, DomainLexicon};
 
-/// Writes to `folder` a copy of the job's system that is adapted to the domain of the job's texts, with a model
-/// for augmenting that copy. If the texts would make the system worse, the copy translates as the system does,
-/// and the result says why. `seed` is the seed for random numbers.
+/// Writes to `folder` a copy of the job's system that is adapted to the domain of the job's texts, with a
+/// model for augmenting that copy. If the texts would make the system worse, the copy translates as the
+/// system does, and the result says why. `seed` is the seed for random numbers.
 pub fn adapt(job: &Adapting, folder: &Path, seed: u64, progress: &dyn Progress) -> Result<Adapted> {
     let inputs = job.inputs()?;
     require_files(job.named_files())?;

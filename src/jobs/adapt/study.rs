@@ -50,8 +50,8 @@ pub struct Study {
 }
 
 impl Study {
-    /// Reads and checks the texts, opens or trains the model, and adds the domain's language model if the texts
-    /// suit that.
+    /// Reads and checks the texts, opens or trains the model, and adds the domain's language model if the
+    /// texts suit that.
     pub fn new(job: &Adapting, system: Arc<System>, seed: u64, progress: &dyn Progress) -> Result<Self> {
         let syntax = &system.syntax;
         let source = Sample::read(&job.texts.source_text, syntax, progress)?;

@@ -19,7 +19,8 @@ const LEAST_WORDS_FOR_SENSES: usize = 20_000;
 /// A text is of a domain of its own if at least this percentage of its words are domain words.
 const LEAST_PERCENT_OF_DOMAIN_WORDS: f64 = 4.0;
 /// The two texts are of different domains if more than this percentage of the commonest domain words' tokens
-/// have no sense among the target text's words. Matching texts were measured at 10 to 31, and others at 48 to 83.
+/// have no sense among the target text's words. Matching texts were measured at 10 to 31, and others at 48 to
+/// 83.
 const MAX_PERCENT_WITHOUT_SENSE: f64 = 40.0;
 
 /// Why a system is adapted only in part, or not at all. It prints as the reason.
@@ -85,8 +86,8 @@ impl Obstacle {
     }
 }
 
-/// The percentage of a text's words that are domain words. `general_rate` gives the share of general text that
-/// the word in a row of `general` has, or that a word without a row has.
+/// The percentage of a text's words that are domain words. `general_rate` gives the share of general text
+/// that the word in a row of `general` has, or that a word without a row has.
 fn percent_of_domain_words(
     text: &DomainText,
     general: &Words,

@@ -19,7 +19,8 @@ use crate::text::byte_tokens;
 /// for, and its output has nearly the same length.
 pub const QUICK_SEARCH: [(&str, &str); 3] =
     [("search-algorithm", "1"), ("cube-pruning-pop-limit", "100"), ("stack", "100")];
-/// These settings would make a decoder read another text, write files of the user's, or print more than words.
+/// These settings would make a decoder read another text, write files of the user's, or print more than
+/// words.
 const UNWANTED_SETTINGS: &str = "input-file n-best-list output-unknowns alignment-output-file output-search-graph \
     translation-details report-segmentation report-segmentation-enriched print-alignment-info output-hypo-score print-id";
 

@@ -80,10 +80,10 @@ impl Augmentation<'_> {
         Ok(Some([old_weight, old_weight + distance]))
     }
 
-    /// Returns the system to decode and the decoder for it, or why the length cannot be refitted. The embedded
-    /// decoder is the first choice, and the user's Moses the second. The last is the embedded decoder on the
-    /// text form of a binarised table, without any reordering table that has no such form, which hardly
-    /// changes the length.
+    /// Returns the system to decode and the decoder for it, or why the length cannot be refitted. The
+    /// embedded decoder is the first choice, and the user's Moses the second. The last is the embedded
+    /// decoder on the text form of a binarised table, without any reordering table that has no such form,
+    /// which hardly changes the length.
     fn choose_decoder(&self) -> std::result::Result<(Arc<System>, DevDecoder<'_>), String> {
         let system = &self.system;
         let ini = system.ini.as_ref().ok_or("there is no ini")?;

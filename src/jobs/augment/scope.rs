@@ -16,7 +16,8 @@ use crate::propose::Model;
 /// A word that the table has seen more often than this gains nothing from guesses.
 const HIGHEST_RARE_COUNT: f32 = 100.0;
 
-/// The obstacle if the entries that new options compete with can be read neither from a table nor from a model.
+/// The obstacle if the entries that new options compete with can be read neither from a table nor from a
+/// model.
 const NEEDS_TEXT_TABLE: &str =
     "the table is binarised, and the model lacks its entries; train with this --ini and its text --table";
 

@@ -82,8 +82,8 @@ impl Augmenting {
         ))
     }
 
-    /// Fails if the dev set is incomplete or could not be read twice, or if the review sheet could not be written
-    /// beside the `destination`'s files and the job's `inputs`.
+    /// Fails if the dev set is incomplete or could not be read twice, or if the review sheet could not be
+    /// written beside the `destination`'s files and the job's `inputs`.
     pub(crate) fn check_dev_set_and_review(
         &self,
         destination: &Destination,

@@ -1,8 +1,9 @@
 //! Augments one line at a time, by putting its options into it as Moses' XML markup.
 //!
-//! A server or a pipe cannot wait for the whole text. So the system is surveyed once, for all phrases that
-//! a line might need, unless they can be looked up in a model's excerpt of the table. Each line then gets a small lexicon of its own. A line that is too long or wrongly
-//! encoded is passed on without options, and does not end the stream.
+//! A server or a pipe cannot wait for the whole text. So the system is surveyed once, for all phrases that a
+//! line might need, unless they can be looked up in a model's excerpt of the table. Each line then gets a
+//! small lexicon of its own. A line that is too long or wrongly encoded is passed on without options, and
+//! does not end the stream.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
@@ -289,7 +290,8 @@ impl Marker {
             }
         }
 
-        // Function words have thousands of entries, so a word that is known already is not looked up for that.
+        // Function words have thousands of entries, so a word that is known already is not looked up for
+        // that.
         let unlisted: Vec<&str> =
             words.iter().copied().filter(|word| !survey.gathered.words.contains(*word)).collect();
         let gather_plan =
@@ -339,8 +341,8 @@ impl Marker {
         TextWords { unknown, known }
     }
 
-    /// Whether a table has an entry for the token. The words of a binarised table whose entries are not at hand
-    /// are known only from the candidate model, so without one they all count as unknown.
+    /// Whether a table has an entry for the token. The words of a binarised table whose entries are not at
+    /// hand are known only from the candidate model, so without one they all count as unknown.
     fn is_known(&self, token: &str) -> bool {
         let LexiconBuilder { system, survey, model, .. } = &self.builder;
         if survey.gathered.words.contains(token) {

@@ -19,8 +19,8 @@ pub struct Experiment<'a> {
     pub folder: &'a Path,
     /// The Moses program to decode with, in place of the embedded decoder.
     pub moses: Option<&'a Path>,
-    /// The name of the one system, domain or model to work on (`--system`). The models and domains that it uses
-    /// are made too. The comparison and the report are then left to a later run without `--system`.
+    /// The name of the one system, domain or model to work on (`--system`). The models and domains that it
+    /// uses are made too. The comparison and the report are then left to a later run without `--system`.
     pub only: Option<&'a str>,
     pub seed: u64,
     pub progress: &'a dyn Progress,

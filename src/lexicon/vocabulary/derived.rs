@@ -66,8 +66,8 @@ impl SystemVocabulary {
     }
 
     /// Makes a copy in which a domain's senses are the words' best translations, so that compounds and
-    /// inflected forms are built from those. `counts` has the sources of the `lexicon`, each with how often the
-    /// domain's text has it.
+    /// inflected forms are built from those. `counts` has the sources of the `lexicon`, each with how often
+    /// the domain's text has it.
     pub fn with_senses(&self, lexicon: &Lexicon, counts: &[(String, f32)]) -> Self {
         let mut builder = VocabularyBuilder::new(NO_LIMIT);
         let mut replaced_rows = HashSet::default();

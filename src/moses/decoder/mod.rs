@@ -7,8 +7,8 @@
 //! translates the whole sentence.
 //!
 //! The search keeps its hypotheses in `stack.rs`, and their sets of translated words in `coverage.rs`.
-//! `expansion.rs` scores one more phrase, with the help of `reordering.rs` and the language models in `ngrams/`. `cube.rs`
-//! is cube pruning, and `queue.rs` lets a heap order its items by a score.
+//! `expansion.rs` scores one more phrase, with the help of `reordering.rs` and the language models in
+//! `ngrams/`. `cube.rs` is cube pruning, and `queue.rs` lets a heap order its items by a score.
 //!
 //! Three scores recur, and higher is better for each. An *estimate* scores words without their context. A
 //! *ceiling* is an upper bound on a score in any context. A hypothesis' *outlook* is its score plus Moses'

@@ -31,7 +31,8 @@ struct ReorderingState {
     first: usize,
     /// The span's last position.
     last: usize,
-    /// The option's weighted reordering scores towards the next phrase, as bits because floats cannot be hashed.
+    /// The option's weighted reordering scores towards the next phrase, as bits because floats cannot be
+    /// hashed.
     forward_score_bits: ArrayVec<u32, MAX_COLUMNS>,
 }
 

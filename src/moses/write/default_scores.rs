@@ -1,7 +1,8 @@
 //! Gives new phrase pairs reordering scores when no reordering table can get lines for them, as in a stream.
 //!
-//! A stream's pairs are not known when Moses loads its reordering tables, so Moses would give them probability 1 in every orientation. If the
-//! ini's reordering feature has the argument `default-scores`, Moses gives them that argument's scores.
+//! A stream's pairs are not known when Moses loads its reordering tables, so Moses would give them
+//! probability 1 in every orientation. If the ini's reordering feature has the argument `default-scores`,
+//! Moses gives them that argument's scores.
 
 use crate::moses::ini::Ini;
 use crate::moses::reordering::ReorderingTable;

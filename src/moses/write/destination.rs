@@ -189,8 +189,8 @@ impl Destination {
         Ok(destination)
     }
 
-    /// Like [`Self::new`], for a system that is adapted to a domain. Its entries go into a table of their own, and
-    /// none of the user's tables is copied.
+    /// Like [`Self::new`], for a system that is adapted to a domain. Its entries go into a table of their
+    /// own, and none of the user's tables is copied.
     pub fn of_domain(folder: &OutputFolder, system: &System) -> Result<Self> {
         let layout = Layout { form: Some(Form::SecondTable), ..Layout::default() };
         let destination = Self::unchecked(folder, &layout, system, &[], true)?;
@@ -330,9 +330,9 @@ fn default_form(layout: &Layout, system: &System) -> (Form, FormReason) {
     }
 }
 
-/// The form that the user asked for, or else the default with its reason. Fails if the system cannot take it, or if
-/// `binarize` is set for another form than a merged table. In any form, it also fails if a reordering table
-/// is a pipe.
+/// The form that the user asked for, or else the default with its reason. Fails if the system cannot take it,
+/// or if `binarize` is set for another form than a merged table. In any form, it also fails if a reordering
+/// table is a pipe.
 fn choose_form(layout: &Layout, system: &System) -> Result<(Form, Option<FormReason>)> {
     let table = system.main_table();
     let (default, reason) = default_form(layout, system);

@@ -1,8 +1,8 @@
 //! Describes words by the words around them, and finds those with similar contexts.
 //!
-//! A context is a sparse vector with a cell for each word that occurs nearby. Raw counts would be dominated by
-//! "the", so each cell is weighted by how much more often it occurs than chance predicts: a smoothed pointwise
-//! mutual information. Two contexts are compared by their cosine.
+//! A context is a sparse vector with a cell for each word that occurs nearby. Raw counts would be dominated
+//! by "the", so each cell is weighted by how much more often it occurs than chance predicts: a smoothed
+//! pointwise mutual information. Two contexts are compared by their cosine.
 
 use super::text::{DomainText, LINE_BREAK, WordId};
 use crate::{parallel, sort};

@@ -30,8 +30,8 @@ struct Meeting {
 }
 
 impl Domain<'_> {
-    /// Runs the rounds with the `ranker`, and returns examples from the first and the last. `dev` has sentence
-    /// pairs of plain words.
+    /// Runs the rounds with the `ranker`, and returns examples from the first and the last. `dev` has
+    /// sentence pairs of plain words.
     pub fn examples(&self, ranker: &SenseRanker, dev: &[(Vec<String>, Vec<String>)]) -> Vec<Example> {
         let index_by_word: HashMap<&str, usize> =
             self.sources.words.iter().map(|word| self.source_text.word(word.id)).zip(0..).collect();
@@ -116,7 +116,8 @@ impl Domain<'_> {
         for meeting in meetings.iter().flatten() {
             *times_met.entry((meeting.word, meeting.target)).or_default() += 1.0;
         }
-        // A pair is plausible if the ranker believes in it, and if the two meet far more often than by chance.
+        // A pair is plausible if the ranker believes in it, and if the two meet far more often than by
+        // chance.
         let score = |&Meeting { word, target: id, .. }: &Meeting| {
             let target = self.targets.get(id);
             let confidence = senses[word].iter().find(|(other, _)| *other == id).map_or(0.0, |sense| sense.1);

@@ -34,7 +34,8 @@ const LIKENESS_OF_RELATIVES: f32 = 0.7;
 const MAX_RELATIVES: usize = 20;
 /// A *domain word* occurs at least this often in the domain's text.
 const LEAST_DOMAIN_WORD_COUNT: usize = 5;
-/// It also occurs at least once in this many tokens. In a long general text, many names would count otherwise.
+/// It also occurs at least once in this many tokens. In a long general text, many names would count
+/// otherwise.
 const TOKENS_PER_OCCURRENCE: usize = 10_000;
 /// And it is more than this many times as frequent there as in general text.
 const LEAST_DOMAIN_WORD_ODDS: f32 = 10.0;
@@ -138,8 +139,8 @@ impl<'a> Domain<'a> {
         Senses(belief.senses)
     }
 
-    /// The chance that a token of the commonest domain words has no translation among the target text's words.
-    /// It is high if the two texts are of different domains.
+    /// The chance that a token of the commonest domain words has no translation among the target text's
+    /// words. It is high if the two texts are of different domains.
     pub fn share_without_sense(&self, senses: &Senses) -> f32 {
         let words = self.sources.words.iter().zip(&senses.0);
         let mut tokens = 0.0;

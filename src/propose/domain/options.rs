@@ -5,13 +5,16 @@
 //! a translation of the domain's text.
 
 use super::learner::{Domain, Senses};
+use super::rivals::{is_backed, is_trusted};
 use super::signals::likeness;
 use super::sources::SourceWord;
 use super::targets::TargetId;
 use crate::error::Result;
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::lexicon::entries::{EntriesBySource, TableEntries};
-use crate::lexicon::{Candidate, Gap, GapKind, Lexicon, Origin, Proposal, Reason, Scores, TableOption, rank};
+use crate::lexicon::{
+    COPY, Candidate, Gap, GapKind, Lexicon, Origin, Proposal, Reason, Scores, TableOption, rank,
+};
 use crate::parallel;
 use crate::propose::guards;
 use crate::propose::phrases::PhraseModel;
@@ -34,8 +37,6 @@ const LEAST_SPELLING_SHARE: f32 = 0.1;
 /// If a word is written both with and without a capital, a sense's spellings of the same kind count this many
 /// times.
 const FAVOUR_OF_SAME_CASE: f32 = 3.0;
-/// A sense that has at least this prior is backed by more than its contexts.
-const BACKING_PRIOR: f32 = 0.02;
 /// The guards pass a sense that has at least this prior from the table.
 const ESTABLISHED_PRIOR: f32 = 0.2;
 /// A word's translation counts as changed if its best sense has this confidence, and is no form of the
@@ -99,9 +100,7 @@ impl Domain<'_> {
         }
 
         let by_word = parallel::map(self.sources.words.iter().zip(&senses.0), |(word, senses)| {
-            let likely =
-                senses.iter().take(SENSES_PER_WORD).filter(|(_, confidence)| *confidence >= LEAST_CONFIDENCE);
-            let likely: Vec<(TargetId, f32)> = likely.copied().collect();
+            let likely = self.offered(word, senses);
             let mut spelled = Vec::new();
             for (spelling, share) in word.spellings.iter() {
                 let candidates = self.candidates(word, spelling, &likely, &totals);
@@ -134,6 +133,17 @@ impl Domain<'_> {
         Ok(result)
     }
 
+    /// Chooses those of a word's senses that are likely enough, and can be trusted.
+    fn offered(&self, word: &SourceWord, senses: &[(TargetId, f32)]) -> Vec<(TargetId, f32)> {
+        let text = |id: TargetId| self.targets.get(id).text.as_str();
+        let as_texts: Vec<(&str, f32)> =
+            senses.iter().map(|&(id, confidence)| (text(id), confidence)).collect();
+        let is_offered = |&(id, confidence): &(TargetId, f32)| {
+            confidence >= LEAST_CONFIDENCE && is_trusted(text(id), &as_texts, self.sources.prior(word))
+        };
+        senses.iter().copied().filter(is_offered).take(SENSES_PER_WORD).collect()
+    }
+
     /// Spells and scores the `senses` for one `spelling` of a word.
     fn candidates(
         &self,
@@ -154,7 +164,7 @@ impl Domain<'_> {
 
             let inverse = word.count * confidence / totals[id as usize];
             for (other, share) in spellings.iter().filter(|(_, share)| *share >= LEAST_SPELLING_SHARE) {
-                let signal = if other == spelling { crate::lexicon::COPY } else { SIGNAL };
+                let signal = if other == spelling { COPY } else { SIGNAL };
                 candidates.push(Candidate {
                     stated: Some(Scores { direct: confidence * share.sqrt(), inverse }),
                     ..Candidate::new(other, confidence, signal)
@@ -183,10 +193,7 @@ impl Domain<'_> {
             let unexplained = 1.0 - candidates.iter().map(|candidate| candidate.confidence).sum::<f32>();
             let confidence = word.copy_confidence() * unexplained.max(0.0);
             let scores = Scores::both(confidence.max(LEAST_CONFIDENCE * LEAST_CONFIDENCE));
-            candidates.push(Candidate {
-                stated: Some(scores),
-                ..Candidate::new(spelling, confidence, crate::lexicon::COPY)
-            });
+            candidates.push(Candidate { stated: Some(scores), ..Candidate::new(spelling, confidence, COPY) });
         }
         candidates.retain(|candidate| candidate.objection.is_none());
 
@@ -210,8 +217,8 @@ impl Domain<'_> {
     }
 
     /// Notes on each candidate what the guards of the ranker's candidates have against it. Contexts confuse a
-    /// word with its opposite or with a part of it, just as vectors do. So a sense that has nothing else behind
-    /// it is judged like a vector's translation.
+    /// word with its opposite or with a part of it, just as vectors do. So a sense that has nothing else
+    /// behind it is judged like a vector's translation.
     fn add_objections(
         &self,
         word: &SourceWord,
@@ -222,10 +229,7 @@ impl Domain<'_> {
         let prior = self.sources.prior(word);
         let mut raw = RawCandidates::new(&gap.word, 0.0);
         for candidate in candidates.iter() {
-            let folded = fold(&candidate.target);
-            let is_backed = prior
-                .iter()
-                .any(|(target, probability)| probability >= BACKING_PRIOR && likeness(target, &folded) > 0.0);
+            let is_backed = is_backed(&fold(&candidate.target), prior);
             raw.begin_source(SIGNAL, if is_backed { EvidenceKind::SameWord } else { EvidenceKind::Vector });
             raw.add(&candidate.target, candidate.confidence);
         }

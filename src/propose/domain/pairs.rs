@@ -1,7 +1,7 @@
 //! Translates pairs of neighbouring source words by phrases that the target text has.
 //!
-//! If "source" means "fuente" and "package" means "paquete", and the target text has "paquete fuente", that is
-//! very likely the translation of "source package". The phrase shows the order, the forms and any function
+//! If "source" means "fuente" and "package" means "paquete", and the target text has "paquete fuente", that
+//! is very likely the translation of "source package". The phrase shows the order, the forms and any function
 //! word between the two, all of which the decoder would have to guess.
 
 use compact_str::CompactString;

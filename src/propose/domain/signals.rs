@@ -307,8 +307,8 @@ fn shared_words(one: &str, other: &str) -> f32 {
     }
 }
 
-/// How much two phrases look like forms of each other, from 0 to 1: the least share, over their pairs of words,
-/// of the longer word that both start with.
+/// How much two phrases look like forms of each other, from 0 to 1: the least share, over their pairs of
+/// words, of the longer word that both start with.
 pub fn likeness(one: &str, other: &str) -> f32 {
     if one.as_bytes().first() != other.as_bytes().first()
         || one.split(' ').count() != other.split(' ').count()

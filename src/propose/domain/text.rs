@@ -93,8 +93,8 @@ impl DomainText {
         different.iter().map(|pair| [0, 1].map(|side| self.spellings[pair[side] as usize].as_str())).collect()
     }
 
-    /// A sentence with a word in this spelling, cut to `context` words on each side. A heading shows little of a
-    /// word's meaning, so the first line with at least half that many words is preferred.
+    /// A sentence with a word in this spelling, cut to `context` words on each side. A heading shows little
+    /// of a word's meaning, so the first line with at least half that many words is preferred.
     pub fn example_of(&self, word: WordId, spelling: &str, context: usize) -> String {
         let positions = self.positions[word as usize].iter().take(OCCURRENCES_FOR_SPELLING);
         let with_spelling = positions

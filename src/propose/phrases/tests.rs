@@ -1,5 +1,5 @@
-//! Tests the composer as a whole, on a made-up table. Its adjectives `red..` follow their nouns `wine..` in the
-//! target, its nouns in "-ssa" imply the preposition "in", and two of its nouns form a closed compound.
+//! Tests the composer as a whole, on a made-up table. Its adjectives `red..` follow their nouns `wine..` in
+//! the target, its nouns in "-ssa" imply the preposition "in", and two of its nouns form a closed compound.
 
 use std::sync::Arc;
 

@@ -114,7 +114,8 @@ impl Resources {
         &self.vocabulary.targets
     }
 
-    /// Replaces the target words. The function words stay, and so does what was learned with the old words' help.
+    /// Replaces the target words. The function words stay, and so does what was learned with the old words'
+    /// help.
     pub fn replace_targets(&mut self, targets: TargetWords) {
         let targets = targets.with_function_words(self.targets().function_words().into_iter());
         self.target_spellings = SpellingIndex::new(targets.words());
