@@ -56,7 +56,7 @@ tables() {
   for times in 11 109; do
     longer_table $times > table.gz
     measure "oov, $((924 * times / 1000)) million lines" oov --table table.gz "$de/wiki.de"
-    measure "augment, $((924 * times / 1000)) million lines" augment --model model --table table.gz --input "$de/wiki.de" -o out
+    measure "augment, $((924 * times / 1000)) million lines" augment --model model --table table.gz --form merged --input "$de/wiki.de" -o out
   done
 }
 

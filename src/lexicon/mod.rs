@@ -15,6 +15,7 @@
 //! - `spelling`: loose keys, and the checks on a translation that need only its characters.
 //! - `vocabulary`: a system's source words with their best translations, and the words that it can write.
 
+mod changed_word;
 mod class;
 pub mod entries;
 pub mod excerpt;
@@ -30,6 +31,7 @@ mod spelling;
 pub mod testing;
 pub mod vocabulary;
 
+pub use changed_word::ChangedWord;
 pub use class::Class;
 pub use gap::{Gap, GapKind, Usage};
 pub use instruction::{Authority, CaseRule, Instruction, MatchRule};

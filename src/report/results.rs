@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::induction::accuracy::{Accuracy, Evaluation};
+use crate::lexicon::ChangedWord;
 use crate::metrics::unknown_words::{JudgedOccurrence, WordScores};
 use crate::metrics::{Estimate, PerMetric, Text};
-use crate::propose::domain::ChangedWord;
 use crate::terms::Obedience;
 
 /// The scores of several systems on one test set, as [`compare`](crate::compare) returns them.

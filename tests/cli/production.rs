@@ -74,7 +74,7 @@ fn a_lexicon_reproduces_the_tables_beside_a_binarised_one() {
     let own = sandbox.read("demo/reordering-table.txt");
     for line in sandbox.read("first/oov-reordering-table.gz").lines() {
         let (pair, _) = line.rsplit_once("|||").unwrap();
-        assert!(!own.lines().any(|own| own.starts_with(pair)), "{line}");
+        assert!(!own.lines().any(|own| own.starts_with(&format!("{pair}|||"))), "{line}");
     }
 }
 

@@ -15,11 +15,11 @@ use crate::error::{Error, Result};
 use crate::formats::review::ReviewRow;
 use crate::io::{Output, OutputFolder, require_files};
 use crate::jobs::augment::{Augmentation, Extras};
-use crate::lexicon::Origin;
+use crate::lexicon::{ChangedWord, Origin};
 use crate::moses::write::Destination;
 use crate::progress::Progress;
 use crate::propose::Policy;
-use crate::propose::domain::{ChangedWord, DomainLexicon};
+use crate::propose::domain::DomainLexicon;
 
 /// Writes to `folder` a copy of the job's system that is adapted to the domain of the job's texts, with a
 /// model for augmenting that copy. If the texts would make the system worse, the copy translates as the

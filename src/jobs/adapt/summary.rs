@@ -9,7 +9,7 @@ use super::language_model::DomainLanguageModel;
 use super::study::Study;
 use super::texts::Sample;
 use crate::jobs::augment::Augmented;
-use crate::propose::domain::ChangedWord;
+use crate::lexicon::ChangedWord;
 use crate::text::counted;
 
 /// The summary lists this many of the commonest words whose translation has changed.

@@ -7,7 +7,8 @@
 use foldhash::HashMap;
 
 use super::contexts::Row;
-use super::learner::{Domain, ROUNDS, SenseRanker, rank};
+use super::learner::{ROUNDS, SenseRanker, rank};
+use super::state::Domain;
 use super::targets::TargetId;
 use crate::learn::ranker::Example;
 use crate::sort;

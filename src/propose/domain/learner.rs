@@ -10,6 +10,7 @@ use foldhash::{HashMap, HashSet};
 use super::contexts::{Contexts, ROWS_PER_TASK, Row, heaviest};
 use super::signals::{HAND_WEIGHTS, SenseList, WordSignals, Workspace, likeness};
 use super::sources::Sources;
+use super::state::{Belief, Domain};
 use super::targets::Targets;
 use super::text::{DomainText, WordId};
 use super::vectors::DomainVectors;
@@ -70,32 +71,6 @@ impl SenseRanker {
     }
 }
 
-/// A domain's two texts, with all that the rounds need of them.
-pub struct Domain<'a> {
-    pub(super) source_text: &'a DomainText,
-    pub(super) target_text: &'a DomainText,
-    pub(super) sources: Sources,
-    pub(super) targets: Targets,
-    pub(super) vectors: Option<DomainVectors>,
-    /// For each source word, the indices of the others that may be its forms.
-    pub(super) relatives: Vec<Vec<usize>>,
-    /// The counts of each source word's contexts, in the source language.
-    contexts: Contexts,
-    /// The number of source tokens that the table was trained on, roughly.
-    table_length: f32,
-}
-
-/// What a round has concluded.
-pub struct Belief {
-    /// For each source word, its targets with their confidences, best first. The list is empty before the
-    /// first round.
-    pub senses: Vec<Row>,
-    /// For each word of the source text, the target words that translate it, with their probabilities.
-    pub translations: Vec<Row>,
-    /// For each target word, the number of source tokens that are expected to be translated with it.
-    pub uses_of_words: Vec<f32>,
-}
-
 /// The senses of a domain's words.
 pub struct Senses(pub(super) Vec<Row>);
 
@@ -122,7 +97,6 @@ impl<'a> Domain<'a> {
             target_text,
             contexts: Contexts::count(source_text, &occurrences),
             relatives: relatives(&sources, source_text),
-            table_length: model.vocabulary().counts.iter().map(|count| count.max(1.0)).sum(),
             vectors: DomainVectors::new(&sources, &targets, &model.resources().vectors)?,
             sources,
             targets,
@@ -156,16 +130,6 @@ impl<'a> Domain<'a> {
                 word.count * (1.0 - senses.iter().map(|(_, confidence)| confidence).sum::<f32>());
         }
         without_sense / tokens.max(1.0)
-    }
-
-    /// The target text's length over the source text's.
-    pub(super) fn length_ratio(&self) -> f32 {
-        self.target_text.length() as f32 / self.source_text.length() as f32
-    }
-
-    /// A source word's share of the tokens that the table was trained on, as if it had been seen once more.
-    pub(super) fn table_rate(&self, id: WordId) -> f32 {
-        (self.sources.table[id as usize].count + 1.0) / self.table_length
     }
 
     /// Lists each source word's possible senses, and returns what `finish` makes of its index and its list.

@@ -11,6 +11,7 @@
 //! | `text.rs` | A text as numbered, folded words |
 //! | `sources.rs` | The source words, with what the table and the model say of each |
 //! | `targets.rs` | The target words and phrases that may be senses |
+//! | `state.rs` | Both sides together, and what a round concludes |
 //! | `contexts.rs` | Counts and compares contexts |
 //! | `vectors.rs` | Compares sources and targets by their word vectors |
 //! | `rivals.rs` | Drops the senses that belong to a word's opposite, or to another word of its kind |
@@ -26,10 +27,12 @@ mod pairs;
 mod rivals;
 mod signals;
 mod sources;
+mod state;
 mod targets;
 mod text;
 mod vectors;
 
-pub use self::learner::{Domain, SenseRanker, is_domain_word};
-pub use self::options::{ChangedWord, DomainLexicon};
+pub use self::learner::{SenseRanker, is_domain_word};
+pub use self::options::DomainLexicon;
+pub use self::state::Domain;
 pub use self::text::DomainText;

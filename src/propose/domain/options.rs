@@ -4,16 +4,17 @@
 //! the word accounts for. So the options compete with the table's entries as if the table had been trained on
 //! a translation of the domain's text.
 
-use super::learner::{Domain, Senses};
+use super::learner::Senses;
 use super::rivals::{is_backed, is_trusted};
 use super::signals::likeness;
 use super::sources::SourceWord;
+use super::state::Domain;
 use super::targets::TargetId;
 use crate::error::Result;
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::lexicon::entries::{EntriesBySource, TableEntries};
 use crate::lexicon::{
-    COPY, Candidate, Gap, GapKind, Lexicon, Origin, Proposal, Reason, Scores, TableOption, rank,
+    COPY, Candidate, ChangedWord, Gap, GapKind, Lexicon, Origin, Proposal, Reason, Scores, TableOption, rank,
 };
 use crate::parallel;
 use crate::propose::guards;
@@ -53,23 +54,6 @@ pub struct DomainLexicon {
     pub counts: Vec<(String, f32)>,
     /// The words whose translation has changed, the commonest first.
     pub changes: Vec<ChangedWord>,
-}
-
-/// A word that a domain translates otherwise than the general system does.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub struct ChangedWord {
-    /// The word in its commonest spelling.
-    pub word: String,
-    /// How often the domain's source text has it.
-    pub count: usize,
-    /// The table's best translation. It is `None` if the table lacks the word.
-    pub old: Option<String>,
-    /// Its likeliest translation in the domain.
-    pub new: String,
-    /// The chance that this is the right one.
-    pub confidence: f32,
-    /// A sentence of the domain's source text that has the word.
-    pub sentence: String,
 }
 
 /// One spelling of a source word, with its options.

@@ -8,7 +8,7 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::contexts::Row;
-use super::learner::Domain;
+use super::state::Domain;
 use super::text::{DomainText, WordId};
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::lexicon::entries::EntriesBySource;

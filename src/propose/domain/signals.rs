@@ -13,8 +13,8 @@
 use compact_str::CompactString;
 
 use super::contexts::{Contexts, Row, Sums, heaviest};
-use super::learner::{Belief, Domain};
 use super::sources::SourceWord;
+use super::state::{Belief, Domain};
 use super::targets::{Target, TargetId};
 use super::text::WordId;
 use crate::learn::ranker::Features;

@@ -20,9 +20,12 @@ use crate::{parallel, sort};
 const LEAST_COUNT: usize = 2;
 /// At most this many of the commonest words get senses.
 const MAX_SOURCES: usize = 20_000;
-/// A word that the table has seen more often than this, and that it translates by function words, is a
-/// function word.
+/// A function word is one that the table has seen more often than this, and that it translates by function
+/// words or that has a [`FUNCTION_WORD_RATE`].
 const FUNCTION_WORD_COUNT: f32 = 50.0;
+/// About the 80 commonest words have this share of the table's tokens. They may have no counterpart at all, as
+/// "the" has none in Russian, and any sense would be wrong for them.
+const FUNCTION_WORD_RATE: f32 = 0.0012;
 /// The model is asked about the words that the table has seen at most this often.
 const HIGHEST_GUESSED_COUNT: f32 = 20.0;
 /// This many of the model's candidates are kept for a word.
@@ -72,6 +75,8 @@ impl SourceWord {
 pub struct Sources {
     /// What the table says of each word of the text, by its id.
     pub table: Vec<TableKnowledge>,
+    /// The number of source tokens that the table was trained on, roughly.
+    pub table_length: f32,
     /// The words that get senses, the commonest first.
     pub words: Vec<SourceWord>,
 }
@@ -81,7 +86,10 @@ impl Sources {
     pub fn new(text: &DomainText, entries: &EntriesBySource, model: &CandidateModel) -> Result<Self> {
         let vocabulary = model.vocabulary();
         let spellings = parallel::map(&text.positions, |positions| text.spellings_at(positions, 1));
-        let table = parallel::map(&spellings, |spellings| TableKnowledge::of(spellings, entries, vocabulary));
+        let table_length = vocabulary.counts.iter().map(|count| count.max(1.0)).sum();
+        let table = parallel::map(&spellings, |spellings| {
+            TableKnowledge::of(spellings, entries, vocabulary, table_length)
+        });
 
         let mut words = Vec::new();
         for ((id, spellings), known) in (0..).zip(spellings).zip(&table) {
@@ -105,7 +113,7 @@ impl Sources {
         sort::best_first(&mut words, |word| word.count);
         words.truncate(MAX_SOURCES);
 
-        let mut sources = Self { table, words };
+        let mut sources = Self { table, table_length, words };
         sources.ask_candidate_model(model)?;
         Ok(sources)
     }
@@ -139,7 +147,12 @@ impl Sources {
 }
 
 impl TableKnowledge {
-    fn of(spellings: &WeightedTexts, entries: &EntriesBySource, vocabulary: &SystemVocabulary) -> Self {
+    fn of(
+        spellings: &WeightedTexts,
+        entries: &EntriesBySource,
+        vocabulary: &SystemVocabulary,
+        table_length: f32,
+    ) -> Self {
         let targets = &vocabulary.targets;
         let core = |target: &str| {
             let core = targets.core(target);
@@ -167,8 +180,10 @@ impl TableKnowledge {
 
         known.prior = known.prior.normalised(UNSEEN_COUNT).best(usize::MAX);
         let is_function_word = |word: &str| targets.is_function_word(word);
+        let is_translated_so =
+            known.prior.iter().next().is_some_and(|(best, _)| tokens(best).all(is_function_word));
         known.is_function_word = known.count > FUNCTION_WORD_COUNT
-            && known.prior.iter().next().is_some_and(|(best, _)| tokens(best).all(is_function_word));
+            && (is_translated_so || known.count >= FUNCTION_WORD_RATE * table_length);
         known
     }
 }
