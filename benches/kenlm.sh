@@ -10,12 +10,12 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-# Prints the CPU and the wall seconds of the middle one of five runs, with the file `text` as standard input.
+# Prints the CPU and the wall seconds of the middle one of three runs, with the file `text` as standard input.
 cost() {
-  for _ in 1 2 3 4 5; do
+  for _ in 1 2 3; do
     /usr/bin/time -o cost -f '%U %S %e' "$@" < text > /dev/null 2> log || { cat log >&2; exit 1; }
     awk '{ printf "%.2f / %.2f\n", $1 + $2, $3 }' cost
-  done | sort -n | sed -n 3p
+  done | sort -n | sed -n 2p
 }
 
 echo '| Job | lexfill, CPU s / wall s | KenLM, CPU s / wall s |'
