@@ -77,7 +77,8 @@ impl NbestMerger {
         list[0] = absolute_for_moses(raw_list)?;
         augmented.replace("n-best-list", &list);
         // The added tables were hidden from tuning, but Moses lists only the features that are tuneable.
-        for (feature, _) in &added {
+        // A reordering feature is always listed, and rejects this argument.
+        for (feature, _) in added.iter().filter(|(feature, _)| is_table(feature)) {
             augmented.set_argument(feature.line, "tuneable", "true");
         }
         Ok(Some(Self {

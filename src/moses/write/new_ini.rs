@@ -47,7 +47,7 @@ pub fn rewrite(
                 let named = if destination.is_binarised { path.with_extension("") } else { path.clone() };
                 ini.set_argument(reordering.feature.line, "path", &absolute_for_moses(&named)?);
             }
-            NewReordering::Supplement(path) => add_supplement(&mut ini, reordering, path, destination)?,
+            NewReordering::Supplement(path) => add_supplement(&mut ini, reordering, path)?,
             NewReordering::DefaultScores => default_scores::add(&mut ini, system, reordering, progress),
             NewReordering::Unchanged => {}
         }
@@ -78,12 +78,7 @@ pub fn rewrite(
 }
 
 /// Adds the feature of a reordering table's supplement, with that table's type, factors and weights.
-fn add_supplement(
-    ini: &mut Ini,
-    reordering: &ReorderingTable,
-    path: &Path,
-    destination: &Destination,
-) -> Result<()> {
+fn add_supplement(ini: &mut Ini, reordering: &ReorderingTable, path: &Path) -> Result<()> {
     let feature = &reordering.feature;
     let path = absolute_for_moses(path)?;
     let kind = feature.get("type").unwrap_or_default();
@@ -99,8 +94,8 @@ fn add_supplement(
     }
 
     let name = reordering.name_of_supplement();
-    let hidden = if destination.is_hidden_from_tuning { " tuneable=false" } else { "" };
-    let arguments = format!("type={kind} input-factor={source} output-factor={target} path={path}{hidden}");
+    // Moses rejects `tuneable` on a reordering feature, so only the n-best merger can hide this one.
+    let arguments = format!("type={kind} input-factor={source} output-factor={target} path={path}");
     ini.append("feature", &format!("LexicalReordering name={name} num-features={count} {arguments}"));
     ini.append("weight", &format!("{name}= {}", weights.join(" ")));
     Ok(())
