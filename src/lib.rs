@@ -72,7 +72,7 @@ pub use jobs::adapt::fit_sense_ranker;
 pub use jobs::adapt::{Adapted, Adapting, DomainLanguageModel, DomainTexts, adapt};
 pub use jobs::augment::{Augmented, Augmenting, Choosing, Fill, Marker, Selection, augment, stream};
 pub use jobs::compare::{Comparing, Scoring, compare};
-pub use jobs::decode::decode;
+pub use jobs::decode::{Decoding, decode, decode_file};
 pub use jobs::dev::DevFiles;
 pub use jobs::evaluate::{Matching, evaluate};
 pub use jobs::experiment::{Running, experiment_names, run};
@@ -86,7 +86,7 @@ pub use jobs::oov::{Finding, UnknownWord, Unknowns, oov};
 pub use jobs::plugin::stand_in;
 pub use jobs::score::{
     BleuSettings, ChrfSettings, Figure, Measure, Measures, Measuring, MetricName, Printing, Resampling,
-    Style, TerSettings, score,
+    Statistics, Style, TerSettings, score, score_sentences,
 };
 pub use jobs::system_files::SystemFiles;
 pub use jobs::train::{Trained, Training, train};

@@ -258,7 +258,7 @@ impl Command {
                 let results = lexfill::run(&job.into(), &config, seed, console)?;
                 console.print(|out| write!(out, "{results}"))?;
                 // `page` is the path of the HTML report, if one was written.
-                console.list_written(results.page);
+                console.list_written(results.sheets.into_iter().chain(results.page));
             }
             Self::Export { model, format, output } => {
                 console.list_written(lexfill::export(&model, format, &output, console)?);

@@ -4,9 +4,11 @@
 //! under them: a source word and a target word that are each other's best match. The next round fits its maps
 //! to the seeds and to the new pairs, apart from those whose source is a seed word already.
 
+use ndarray::s;
+
 use super::both::Both;
 use super::hubs::{CSLS_NEIGHBOURS, Hubness};
-use super::mapping::{AxisOrder, whitened};
+use super::mapping::{AxisOrder, Projection, whitened};
 use super::seeds::{MIN_SEEDS, Seeds};
 use crate::error::Result;
 use crate::linalg::{Hit, Matrix, SearchIndex, nearest_by_clusters, select};
@@ -22,6 +24,11 @@ const WORDS_IN_QUICK_ROUND: usize = 8000;
 const WORDS_FOR_IDENTICAL_STRINGS: usize = 50_000;
 /// How many rounds improve on the identical strings.
 const ROUNDS_WITHOUT_DICTIONARY: usize = 5;
+
+/// Whether two sets of vectors are aligned is judged by this many frequent source words.
+const WORDS_FOR_ALIGNMENT_TEST: usize = 1000;
+/// They count as aligned if those words' nearest targets are this many times as close as by chance.
+const LEAST_GAIN_OF_ALIGNMENT: f32 = 1.3;
 
 /// Gives `seeds` together with the pairs that the last of the `rounds` finds for other source words.
 pub fn self_learn(
@@ -42,11 +49,52 @@ pub fn self_learn(
     Ok(grown)
 }
 
-/// Finds seeds for a user who has no dictionary. It starts by pairing the strings that both languages have,
+/// Finds seeds for a user who has no dictionary. If the two languages' vectors are in one space already, their
+/// mutual nearest neighbours are the seeds.
+pub fn seeds_without_dictionary(
+    vectors: Both<&Matrix>,
+    words: Both<&Words>,
+    progress: &dyn Progress,
+) -> Result<Seeds> {
+    if !are_aligned(vectors)? {
+        return seeds_from_identical_strings(vectors, words, progress);
+    }
+    progress.begin("finding mutual neighbours", 0);
+    let unchanged = Both { source: Projection::default(), target: Projection::default() };
+    let seeds = mutual_neighbours_under(&unchanged, vectors, WORDS_IN_FULL_ROUND)?;
+    progress.note(&format!(
+        "the vectors are aligned already, so training starts from {} mutual nearest neighbours; its held-out pairs are guesses too",
+        seeds.len()
+    ));
+    Ok(seeds)
+}
+
+/// Whether the vectors, which must have unit length, are in one space. To see how close the nearest targets
+/// would be by chance, every second dimension of the source vectors is negated. That keeps their shape, and
+/// destroys any alignment.
+fn are_aligned(Both { source, target }: Both<&Matrix>) -> Result<bool> {
+    if source.ncols() != target.ncols() {
+        return Ok(false);
+    }
+    let mut sources = select(source, &frequent_rows(source, WORDS_FOR_ALIGNMENT_TEST));
+    let targets = select(target, &frequent_rows(target, WORDS_IN_QUICK_ROUND));
+    let closeness = |sources: &Matrix| -> Result<f32> {
+        Ok(nearest_by_cosine(sources, &targets)?.iter().map(|hits| hits[0].score).sum())
+    };
+    let as_given = closeness(&sources)?;
+    sources.slice_mut(s![.., ..;2]).mapv_inplace(|value| -value);
+    Ok(as_given > LEAST_GAIN_OF_ALIGNMENT * closeness(&sources)?)
+}
+
+fn frequent_rows(vectors: &Matrix, count: usize) -> Vec<usize> {
+    Vec::from_iter(0..count.min(vectors.nrows()))
+}
+
+/// Finds seeds for vectors that are not aligned. It starts by pairing the strings that both languages have,
 /// such as names and numbers. Each round then replaces the pairs with the mutual nearest neighbours that they
 /// lead to. This takes the place of the pseudo-bilingual corpora from which Wijaya et al. (2017) get such
 /// seeds. If fewer than [`MIN_SEEDS`] strings are identical, their pairs are returned without any round.
-pub fn seeds_from_identical_strings(
+fn seeds_from_identical_strings(
     vectors: Both<&Matrix>,
     words: Both<&Words>,
     progress: &dyn Progress,
@@ -83,10 +131,18 @@ fn mutual_neighbours(vectors: Both<&Matrix>, seeds: &Seeds, word_count: usize) -
     // These maps give vectors of unit length. `ByVariance` puts the dimensions with most of that length
     // first, so that the search can look at fewer.
     let maps = whitened(&seeds.paired_vectors(vectors), AxisOrder::ByVariance)?;
-    let frequent_rows = |matrix: &Matrix| Vec::from_iter(0..word_count.min(matrix.nrows()));
+    mutual_neighbours_under(&maps, vectors, word_count)
+}
+
+/// Like [`mutual_neighbours`] for given `maps`, which must give vectors of unit length.
+fn mutual_neighbours_under(
+    maps: &Both<Projection>,
+    vectors: Both<&Matrix>,
+    word_count: usize,
+) -> Result<Seeds> {
     let (sources, targets) = parallel::join(
-        || maps.source.apply_to_rows(vectors.source, &frequent_rows(vectors.source)),
-        || maps.target.apply_to_rows(vectors.target, &frequent_rows(vectors.target)),
+        || maps.source.apply_to_rows(vectors.source, &frequent_rows(vectors.source, word_count)),
+        || maps.target.apply_to_rows(vectors.target, &frequent_rows(vectors.target, word_count)),
     );
 
     // A word's few nearest neighbours give both its hubness (how much of a hub it is) and the matches to

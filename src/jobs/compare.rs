@@ -22,7 +22,7 @@ use crate::metrics::unknown_words::{Judge, WordScores};
 use crate::metrics::{Bleu, Chrf, Counts, Meteor, Metric, PerMetric, Ter, Text, Tokenizer, signature};
 use crate::progress::Progress;
 use crate::report::{Comparison, Scored, write_page};
-use crate::terms::{Matcher, SourceLanguage, TermUses};
+use crate::terms::{Matcher, Obedience, SourceLanguage, TermUses};
 use crate::text::tokens;
 use crate::{formats, sort};
 
@@ -91,11 +91,12 @@ pub fn compare(
     progress.begin("scoring", 0);
     let mut comparison =
         job.scoring.compare(&outputs, &job.reference, job.source.as_deref(), seed, progress)?;
-    check_terms(&mut comparison, &job.terms, &job.columns, &job.scoring.languages, progress)?;
+    let (paths, columns, languages) = (job.terms.clone(), job.columns.clone(), job.scoring.languages.clone());
+    check_terms(&mut comparison, &TermFiles { paths, columns, languages }, progress)?;
 
     if let Some(page) = &job.html {
         // The page has no models to show, and its one comparison needs no title.
-        write_page(page, &[], &[], &[("", &comparison)])?.commit()?;
+        write_page(page, &[], &[], &[], &[("", &comparison)])?.commit()?;
     }
     Ok(comparison)
 }
@@ -249,41 +250,61 @@ fn full_signature(metric: &dyn Metric, references: usize, seed: u64) -> String {
     format!("nrefs:{references}|bs:{RESAMPLES}|seed:{seed}|{settings}|lexfill:{}", env!("CARGO_PKG_VERSION"))
 }
 
-/// Finds the termbases' terms in the source text, and records how many of those uses each system obeys.
-pub fn check_terms(
-    comparison: &mut Comparison,
-    termbases: &[PathBuf],
-    columns: &ColumnNames,
-    stated: &Languages,
-    progress: &dyn Progress,
-) -> Result<()> {
-    if termbases.is_empty() {
+/// Records how many uses of the terms each system obeys, if there are any termbases.
+pub fn check_terms(comparison: &mut Comparison, terms: &TermFiles, progress: &dyn Progress) -> Result<()> {
+    if terms.paths.is_empty() {
         return Ok(());
     }
     let Some(source) = &comparison.source else {
         return Err(Error::call("terms need the source text too", "give --source"));
     };
-    let guessed = Languages {
-        source_lang: guess_language(std::slice::from_ref(source)),
-        target_lang: guess_language(&comparison.references),
-    };
-    let expected = ExpectedLanguages { stated: stated.clone(), guessed };
-    let termbase = formats::terms::read(termbases, columns, &expected, progress)?;
-
-    let languages = expected.likeliest();
-    // There is no phrase table to tell a term's forms, so regular plurals are the only ones that match.
-    let mut source_language = SourceLanguage::new(&languages, Default::default());
-    // A text without a single capital was lower-cased, so its terms must match in any case.
-    if !source.lines.iter().any(|line| line.contains(char::is_uppercase)) {
-        source_language = source_language.lower_cased();
-    }
-    let matcher = Matcher::new(termbase.terms, source_language);
-    let uses = TermUses::find(&matcher, &source.lines, languages.target_lang.as_ref());
-
-    for system in &mut comparison.systems {
-        system.terms = Some(uses.check(&system.lines));
+    let translations: Vec<&[String]> = comparison.systems.iter().map(|system| &system.lines[..]).collect();
+    let results = terms.check(source, &comparison.references, &translations, progress)?;
+    for (system, obedience) in comparison.systems.iter_mut().zip(results) {
+        system.terms = Some(obedience);
     }
     Ok(())
+}
+
+/// Termbases, with what the user has stated about their columns and languages.
+#[derive(Default)]
+pub struct TermFiles {
+    pub paths: Vec<PathBuf>,
+    pub columns: ColumnNames,
+    pub languages: Languages,
+}
+
+impl TermFiles {
+    /// Finds the terms in the `source`, and tells how well each of the `translations` obeys them. The list is
+    /// empty if there is no termbase. `target_texts` serve to guess the target language.
+    pub fn check(
+        &self,
+        source: &Text,
+        target_texts: &[Text],
+        translations: &[&[String]],
+        progress: &dyn Progress,
+    ) -> Result<Vec<Obedience>> {
+        if self.paths.is_empty() {
+            return Ok(Vec::new());
+        }
+        let guessed = Languages {
+            source_lang: guess_language(std::slice::from_ref(source)),
+            target_lang: guess_language(target_texts),
+        };
+        let expected = ExpectedLanguages { stated: self.languages.clone(), guessed };
+        let termbase = formats::terms::read(&self.paths, &self.columns, &expected, progress)?;
+
+        let languages = expected.likeliest();
+        // There is no phrase table to tell a term's forms, so regular plurals are the only ones that match.
+        let mut source_language = SourceLanguage::new(&languages, Default::default());
+        // A text without a single capital was lower-cased, so its terms must match in any case.
+        if !source.lines.iter().any(|line| line.contains(char::is_uppercase)) {
+            source_language = source_language.lower_cased();
+        }
+        let matcher = Matcher::new(termbase.terms, source_language);
+        let uses = TermUses::find(&matcher, &source.lines, languages.target_lang.as_ref());
+        Ok(translations.iter().map(|lines| uses.check(lines)).collect())
+    }
 }
 
 fn guess_language(texts: &[Text]) -> Option<Language> {

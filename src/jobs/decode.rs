@@ -4,13 +4,16 @@
 //! the n-best list and the list of unknown words to where Moses would write them.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::io::{Output, is_stdin, protect_inputs, read_lines};
+use crate::io::{Codec, Output, is_stdin, protect_inputs, read_lines};
 use crate::moses::decoder::{Decoder, DecoderConfig};
 use crate::moses::flags::Flags;
 use crate::moses::ini::Ini;
+use crate::moses::programs;
 use crate::progress::Progress;
 
 /// Reads the embedded decoder's settings from a moses.ini, with `flags` overriding its sections.
@@ -33,6 +36,46 @@ pub fn decode(arguments: &[String], out: &mut dyn Write, progress: &dyn Progress
         return write_lines(out, &weights).and_then(|()| out.flush()).map_err(Error::standard_output);
     }
     translate_file(&config, Path::new(&source), out, Path::new("standard output"), progress)
+}
+
+/// Translates the file `source` with the `moses` program if there is one, and otherwise with the embedded
+/// decoder. Returns what the decoder prints.
+pub fn translate_text(
+    ini: &Path,
+    flags: &Flags,
+    moses: Option<&Path>,
+    source: &Path,
+    progress: &dyn Progress,
+) -> Result<Vec<u8>> {
+    if let Some(moses) = moses {
+        progress.begin("decoding with Moses", 0);
+        return programs::decode(moses, ini, flags, &programs::read_for_moses(source)?);
+    }
+    let mut printed = Vec::new();
+    translate_file(&configure(ini, flags)?, source, &mut printed, Path::new("the translation"), progress)?;
+    Ok(printed)
+}
+
+/// The settings of [`decode_file`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Decoding {
+    /// The system's moses.ini.
+    pub ini: PathBuf,
+    /// A Moses program to decode with, instead of the embedded decoder.
+    pub moses: Option<PathBuf>,
+    /// The decoder's further arguments, spelled as for Moses.
+    pub flags: Vec<String>,
+    /// The encoding of the system's text; by default, utf-8. Any other needs `moses`.
+    pub encoding: Option<Codec>,
+}
+
+/// Translates the file `source`, and returns a line for each of its lines, without the space at its end.
+pub fn decode_file(job: &Decoding, source: &Path, progress: &dyn Progress) -> Result<Vec<String>> {
+    let printed =
+        translate_text(&job.ini, &Flags::parse(&job.flags)?, job.moses.as_deref(), source, progress)?;
+    let text = job.encoding.unwrap_or_default().decode(&printed);
+    Ok(text.lines().map(|line| line.trim_ascii_end().to_owned()).collect())
 }
 
 /// Writes the translations of `source` to `out`, which error messages call `out_name`. An n-best list and the

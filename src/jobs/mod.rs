@@ -13,7 +13,6 @@ pub mod experiment;
 pub mod export;
 pub mod oov;
 pub mod plugin;
-mod remembered;
 pub mod score;
 pub mod train;
 pub mod translate;
@@ -25,6 +24,8 @@ pub mod translate;
 // - `guarding` has the user's settings for the guards.
 // - `links` reads the Wikipedia titles and the dictionaries of third languages that `train` can learn from.
 // - `mismatch` notices a model that was trained for another system.
+// - `remembered` opens a model for a system.
+// - `review` makes the review sheet.
 // - `scored_text` reads the translations and references of `compare`.
 // - `settings_builder` builds a job's settings from keys and values.
 // - `system_files` has the settings that name a system, and opens it.
@@ -34,6 +35,8 @@ pub mod fit;
 pub mod guarding;
 pub mod links;
 mod mismatch;
+mod remembered;
+mod review;
 mod scored_text;
 pub mod settings_builder;
 pub mod system_files;

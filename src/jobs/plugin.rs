@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
-use super::augment::{Augmentation, Augmenting, Marker};
+use super::augment::{Augmentation, Augmenting, Marker, Outcome};
 use crate::error::{Error, Result};
 use crate::io::{Input, ScratchFolder, require_files};
 use crate::moses::flags::Flags;
@@ -138,8 +138,8 @@ fn run_on_whole_input(
     // The model's file is mapped into memory, so overwriting it during the run may lead to any error. After a
     // failure, an overwritten model is therefore reported in place of that error. Success needs no such
     // check: the run publishes no tables if an input changed meanwhile, and the model is not used afterwards.
-    let summary = augmentation
-        .run(std::slice::from_ref(&saved_input), &folder)
+    let Outcome { summary, .. } = augmentation
+        .run(std::slice::from_ref(&saved_input), &folder, Default::default())
         .or_else(|error| check_mapped_models().and(Err(error)))?;
     progress.summary(&summary.to_string());
 

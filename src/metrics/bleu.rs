@@ -222,6 +222,19 @@ impl Metric for Bleu {
         (brevity_penalty * geometric_mean).min(100.0)
     }
 
+    fn parts(&self, counts: &[f64]) -> Vec<(&'static str, Vec<f64>)> {
+        let mut components = self.components(counts);
+        components.precisions.resize(MAX_ORDER, 0.0);
+        vec![
+            ("counts", counts[MATCHES].to_vec()),
+            ("totals", counts[NGRAMS].to_vec()),
+            ("precisions", components.precisions),
+            ("bp", vec![components.brevity_penalty]),
+            ("sys_len", vec![components.hypothesis_length]),
+            ("ref_len", vec![components.reference_length]),
+        ]
+    }
+
     fn details(&self, counts: &[f64]) -> Option<String> {
         let components = self.components(counts);
         Some(format!(

@@ -52,22 +52,31 @@ impl Counts {
         references: &[Text],
         baseline: Option<(&Text, &Self)>,
     ) -> Self {
-        let width = metric.width();
-        let mut values = vec![0.0; width * system.lines.len()];
-        parallel::for_each(values.chunks_mut(width * SENTENCES_PER_TASK).enumerate(), |(task, rows)| {
-            let mut reference_lines = Vec::new();
-            for (line, row) in (task * SENTENCES_PER_TASK..).zip(rows.chunks_mut(width)) {
-                if let Some((baseline_text, baseline_counts)) = baseline
-                    && baseline_text.lines[line] == system.lines[line]
-                {
-                    row.copy_from_slice(baseline_counts.sentence(line));
-                    continue;
-                }
-                reference_lines.clear();
-                reference_lines.extend(references.iter().map(|reference| reference.lines[line].as_str()));
-                metric.count(&system.lines[line], &reference_lines, row);
+        Self::from_fn(metric.width(), system.lines.len(), &|line, row| match baseline {
+            Some((text, counts)) if text.lines[line] == system.lines[line] => {
+                row.copy_from_slice(counts.sentence(line));
             }
-        });
+            _ => {
+                let lines: Vec<&str> = references.iter().map(|text| text.lines[line].as_str()).collect();
+                metric.count(&system.lines[line], &lines, row);
+            }
+        })
+    }
+
+    /// Calls `count` on all threads, with each sentence's line and its row of zeros to fill in.
+    pub fn from_fn(width: usize, sentences: usize, count: &(dyn Fn(usize, &mut [f64]) + Sync)) -> Self {
+        let mut values = vec![0.0; width * sentences];
+        let count_task = |(task, rows): (usize, &mut [f64])| {
+            for (line, row) in (task * SENTENCES_PER_TASK..).zip(rows.chunks_mut(width)) {
+                count(line, row);
+            }
+        };
+        // Waking another thread would take longer than counting a few sentences.
+        if sentences <= SENTENCES_PER_TASK {
+            count_task((0, &mut values));
+        } else {
+            parallel::for_each(values.chunks_mut(width * SENTENCES_PER_TASK).enumerate(), count_task);
+        }
         Self { width, values }
     }
 

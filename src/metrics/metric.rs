@@ -29,6 +29,11 @@ pub trait Metric: Sync {
     fn details(&self, _counts: &[f64]) -> Option<String> {
         None
     }
+
+    /// The values that sacreBLEU's result has beside the score, under the names of its attributes.
+    fn parts(&self, _counts: &[f64]) -> Vec<(&'static str, Vec<f64>)> {
+        Vec::new()
+    }
 }
 
 /// Scores a single sentence.

@@ -49,6 +49,7 @@ pub mod reordering;
 mod sanitise;
 mod scan;
 mod scan_lines;
+pub mod segmentation;
 pub mod shape;
 mod steps;
 pub mod survey;

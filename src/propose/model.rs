@@ -6,6 +6,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use bytes::Bytes;
+
 use super::candidate_model::CandidateModel;
 use crate::error::{Error, Result};
 use crate::induction::{PairList, VectorModel};
@@ -39,12 +41,29 @@ pub struct Model {
 impl Model {
     /// Opens a model that this or any earlier version of lexfill wrote.
     pub fn open(path: &Path) -> Result<Self> {
+        Self::load(&Store::open(path)?)
+    }
+
+    /// Like [`Self::open`], but also returns the file's unpacked content, which shares the model's memory.
+    #[doc(hidden)]
+    pub fn open_with_content(path: &Path) -> Result<(Self, Bytes)> {
         let store = Store::open(path)?;
-        let vector_model = VectorModel::load(&store)?.map(Arc::new);
+        Ok((Self::load(&store)?, store.bytes_of_file()))
+    }
+
+    /// Opens a copy of the content that [`Self::open_with_content`] has returned. `path` serves for errors.
+    #[doc(hidden)]
+    pub fn from_content(path: &Path, content: &[u8]) -> Result<(Self, Bytes)> {
+        let store = Store::copy_of(path, content)?;
+        Ok((Self::load(&store)?, store.bytes_of_file()))
+    }
+
+    fn load(store: &Store) -> Result<Self> {
+        let vector_model = VectorModel::load(store)?.map(Arc::new);
         let model = Self {
             languages: store.json("languages")?,
             is_format_1: store.version == 1,
-            candidate_model: CandidateModel::load(&store, vector_model.clone())?.map(Arc::new),
+            candidate_model: CandidateModel::load(store, vector_model.clone())?.map(Arc::new),
             vector_model,
             excerpt: store.optional("excerpt")?.map(Arc::new),
             language_models: store.optional::<Json<_>>("language_models")?.map(|json| json.0),

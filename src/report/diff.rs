@@ -34,6 +34,12 @@ impl WordDiff {
         }
         diff
     }
+
+    /// The number of words that only one of the two translations has.
+    pub fn changed_words(&self) -> usize {
+        let changed = self.before.iter().chain(&self.after).filter(|stretch| stretch.is_changed);
+        changed.map(|stretch| tokens(&stretch.text).count()).sum()
+    }
 }
 
 fn push_stretch(stretches: &mut Vec<Stretch>, words: &[&str], is_changed: bool) {

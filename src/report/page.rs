@@ -12,12 +12,12 @@ use super::curve::Curve;
 use super::overview::Overview;
 use super::results::{Comparison, DomainChanges, ModelAccuracy, Scored, Titled};
 use super::sentences::{SentenceList, most_changed};
+use super::terms::CheckedTerms;
+use super::translations::Translations;
 use super::words::{WordSummary, WordToCheck, word_summaries, words_to_check};
 use crate::error::{Error, Result};
 use crate::io::Output;
 use crate::metrics::PerMetric;
-use crate::terms::Obedience;
-use crate::text::escape::unescape;
 
 /// The page lists this many of a domain's commonest words whose translation has changed.
 const CHANGES_SHOWN: usize = 50;
@@ -27,6 +27,7 @@ const CHANGES_SHOWN: usize = 50;
 #[template(path = "page.html")]
 struct Page<'a> {
     overview: Overview<'a>,
+    translations: &'a [Titled<Translations>],
     /// The wrong translations of unknown words that are most worth correcting.
     words_to_check: Vec<WordToCheck<'a>>,
     domains: &'a [Titled<DomainChanges>],
@@ -44,9 +45,9 @@ struct ComparisonSection<'a> {
     charts: Vec<Chart<'a>>,
     /// Each metric's name with its signature.
     signatures: Vec<(&'static str, &'a String)>,
-    /// Each system's results with how well it obeys the terms. The baseline, which is a comparison's first
-    /// system, is included. The list is empty without a termbase.
-    terms: Vec<(&'a Scored, &'a Obedience)>,
+    /// How well each system obeys the terms. The baseline, which is a comparison's first system, is included.
+    /// The list is empty without a termbase.
+    terms: Vec<CheckedTerms<'a>>,
     /// The systems after the baseline, or the baseline if it is alone.
     systems: Vec<SystemDetails<'a>>,
 }
@@ -65,11 +66,13 @@ pub fn write_page(
     path: &Path,
     models: &[Titled<ModelAccuracy>],
     domains: &[Titled<DomainChanges>],
+    translations: &[Titled<Translations>],
     comparisons: &[(&str, &Comparison)],
 ) -> Result<Output> {
     let page = Page {
         overview: Overview::of(comparisons),
         words_to_check: words_to_check(comparisons),
+        translations,
         domains,
         models,
         curves: models.iter().filter_map(Curve::of).collect(),
@@ -92,16 +95,8 @@ fn section<'a>(title: &'a str, comparison: &'a Comparison) -> ComparisonSection<
         title,
         charts: (0..metric_names.len()).map(|metric| Chart::of(comparison, metric)).collect(),
         signatures: metric_names.into_iter().zip(comparison.signatures.each()).collect(),
-        terms: systems.iter().filter_map(|scored| Some((scored, scored.terms.as_ref()?))).collect(),
+        terms: comparison.checked_terms(),
         systems: detailed_systems.iter().map(details).collect(),
-    }
-}
-
-impl Scored {
-    /// Gives the template a translated sentence without Moses' escapes. Lines count from 1. askama passes
-    /// arguments by reference.
-    fn plain_line(&self, line: &usize) -> String {
-        unescape(&self.lines[line - 1]).into_owned()
     }
 }
 
@@ -113,7 +108,7 @@ mod tests {
     fn the_page_starts_with_its_doctype() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("report.html");
-        write_page(&path, &[], &[], &[]).unwrap().commit().unwrap();
+        write_page(&path, &[], &[], &[], &[]).unwrap().commit().unwrap();
         assert!(std::fs::read_to_string(path).unwrap().starts_with("<!DOCTYPE html>\n"));
     }
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::translations::Translations;
 use crate::induction::accuracy::{Accuracy, Evaluation};
 use crate::lexicon::ChangedWord;
 use crate::metrics::unknown_words::{JudgedOccurrence, WordScores};
@@ -69,6 +70,12 @@ pub struct Results {
     pub(crate) domains: Vec<Titled<DomainChanges>>,
     /// The comparisons, each under the name of its test set. There are none if `--system` limited the run.
     pub(crate) comparisons: Vec<Titled<Comparison>>,
+    /// The translations of the sets without a reference, each under the name of its set.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) translations: Vec<Titled<Translations>>,
+    /// The paths of the translations' review sheets.
+    #[serde(skip)]
+    pub sheets: Vec<PathBuf>,
     /// The path of the HTML report. No report is written if `--system` limited the run.
     #[serde(skip)]
     pub page: Option<PathBuf>,

@@ -6,11 +6,12 @@ use unicode_width::UnicodeWidthStr;
 
 use super::overview::{BleuTable, Overview};
 use super::results::{Comparison, ModelAccuracy, Results, Scored, Titled};
+use super::terms::CheckedTerms;
+use super::translations::Translations;
 use crate::induction::accuracy::Accuracy;
 use crate::metrics::unknown_words::JudgedOccurrence;
 use crate::metrics::{Estimate, PerMetric};
-use crate::terms::Obedience;
-use crate::text::visible;
+use crate::text::{listed, visible};
 
 /// The occurrences of unknown words are listed with their translations only if a test set has at most this
 /// many.
@@ -27,7 +28,7 @@ impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write_scores(f, &self.systems)?;
         write_unknown_word_scores(f, &self.systems)?;
-        write_terms(f, &self.systems)?;
+        write_terms(f, &self.checked_terms())?;
 
         // The format `{:#}` adds the metrics' signatures.
         if f.alternate() {
@@ -52,6 +53,11 @@ impl fmt::Display for Results {
             write!(f, "{comparison}")?;
         }
 
+        for Titled { name, result } in &self.translations {
+            writeln!(f, "\n== {name} ==")?;
+            write_translations(f, result)?;
+        }
+
         let overview = Overview::of(&self.titled_comparisons());
         if self.comparisons.len() > 1 {
             for table in &overview.tables {
@@ -64,6 +70,31 @@ impl fmt::Display for Results {
         }
         Ok(())
     }
+}
+
+/// Writes what the systems have made of a set without a reference, and where their files are. What the
+/// baseline does with the terms is left to the page, since that translation is not delivered.
+fn write_translations(f: &mut Formatter<'_>, translations: &Translations) -> fmt::Result {
+    for system in translations.delivered() {
+        writeln!(f, "{}", printable(&translations.headline(system)))?;
+        let mut rows = vec![row("translation", &[system.text.display()])];
+        if let Some(review) = &system.review {
+            rows.push(row("review sheet", &[review.sheet.display()]));
+            let shown = review.to_check.iter().map(|word| format!("{} → {}", word.word, word.choice));
+            rows.push(row("check first", &[listed(shown)]));
+            rows.push(row(
+                "untranslated",
+                &[listed(review.untranslated.iter().map(|word| word.word.clone()))],
+            ));
+        }
+        if let Some(terms) = &system.terms {
+            let shown = terms.missed.iter().map(|miss| format!("{} in line {}", miss.source, miss.line));
+            rows.push(row("missed terms", &[listed(shown)]));
+        }
+        rows.retain(|cells| !cells[1].is_empty());
+        write_table(f, &rows)?;
+    }
+    Ok(())
 }
 
 /// Writes each system's scores with their 95% confidence intervals. The first system is the baseline. Under
@@ -114,18 +145,15 @@ fn write_unknown_word_scores(f: &mut Formatter<'_>, systems: &[Scored]) -> fmt::
 
 /// For the systems that were checked against terms, writes the share of term uses that each obeys, and then
 /// the first uses that it misses.
-fn write_terms(f: &mut Formatter<'_>, systems: &[Scored]) -> fmt::Result {
-    let checked: Vec<(&String, &Obedience)> =
-        systems.iter().filter_map(|system| Some((&system.name, system.terms.as_ref()?))).collect();
-
+fn write_terms(f: &mut Formatter<'_>, checked: &[CheckedTerms<'_>]) -> fmt::Result {
     let mut shares = vec![row("terms", &["uses", "obeyed", "missed"])];
-    for (name, terms) in &checked {
+    for CheckedTerms { name, terms, .. } in checked {
         let cells = [terms.uses.to_string(), format!("{:.1}%", terms.share), terms.missed.len().to_string()];
         shares.push(row(name, &cells));
     }
     write_unless_empty(f, &shares)?;
 
-    for (name, terms) in checked.iter().filter(|(_, terms)| !terms.missed.is_empty()) {
+    for CheckedTerms { name, terms, .. } in checked.iter().filter(|system| !system.terms.missed.is_empty()) {
         let mut misses = Vec::new();
         for miss in terms.missed.iter().take(MAX_MISSES_LISTED) {
             let what_is_wrong = miss.fault();

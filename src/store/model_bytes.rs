@@ -53,6 +53,16 @@ impl ModelBytes {
     /// Opens a model file, which may be compressed, and returns it with its verified header.
     pub fn open(path: &Path) -> Result<(Self, Metadata)> {
         let (bytes, mapped_file) = map_or_copy(path)?;
+        Self::new(path, bytes, mapped_file)
+    }
+
+    /// Like [`Self::open`] for the `content` of a file that is not compressed. `path` only serves for errors.
+    pub fn copy_of(path: &Path, mut content: &[u8]) -> Result<(Self, Metadata)> {
+        let length = content.len();
+        Self::new(path, aligned_copy(&mut content, length).map_err(Error::io(path))?, None)
+    }
+
+    fn new(path: &Path, bytes: Mmap, mapped_file: Option<File>) -> Result<(Self, Metadata)> {
         let (json_length, header) = SafeTensors::read_metadata(&bytes).map_err(|_| damaged(path))?;
         // The checksums are the last section, so their offset is the length of the data before them.
         let (data_length, _) = header.info(CHECKSUM_SECTION).ok_or_else(|| damaged(path))?.data_offsets;
@@ -88,6 +98,11 @@ impl ModelBytes {
         let is_intact =
             blocks.clone().all(|block| self.is_verified(block)) || self.verify_blocks(blocks, wanted.len());
         is_intact.then_some(wanted)
+    }
+
+    /// The whole file, not verified.
+    pub fn content(&self) -> &[u8] {
+        &self.bytes
     }
 
     /// All of the data. Use only ranges of it that [`Self::verified`] has accepted.

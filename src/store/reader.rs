@@ -53,18 +53,38 @@ impl AsRef<[u8]> for SharedRange {
     }
 }
 
+struct WholeFile(Arc<ModelBytes>);
+
+impl AsRef<[u8]> for WholeFile {
+    fn as_ref(&self) -> &[u8] {
+        self.0.content()
+    }
+}
+
 impl Store {
     /// Maps the file if the program has asked for that (see `mapping.rs`) and the file is neither compressed
     /// nor a stream. Otherwise it is copied into memory. A file of a newer format is refused.
     pub fn open(path: &Path) -> Result<Self> {
-        let (model, header) = ModelBytes::open(path)?;
+        Self::new(ModelBytes::open(path)?)
+    }
 
+    /// Opens a copy of what [`Self::bytes_of_file`] has given. `path` only serves for errors.
+    pub fn copy_of(path: &Path, content: &[u8]) -> Result<Self> {
+        Self::new(ModelBytes::copy_of(path, content)?)
+    }
+
+    /// The whole file, which this keeps in memory.
+    pub fn bytes_of_file(&self) -> Bytes {
+        Bytes::from_owner(WholeFile(Arc::clone(&self.model)))
+    }
+
+    fn new((model, header): (ModelBytes, Metadata)) -> Result<Self> {
         let version = header.metadata().as_ref().and_then(|keys| keys.get(FORMAT_KEY)?.parse::<u32>().ok());
         let version = version.ok_or_else(|| model.damaged())?;
         if version > FORMAT_VERSION {
             let problem =
                 format!("the model has format {version}, but this lexfill reads up to {FORMAT_VERSION}");
-            return Err(Error::in_file(path, problem, "install a newer lexfill"));
+            return Err(Error::in_file(&model.path, problem, "install a newer lexfill"));
         }
 
         let unread = header.offset_keys().into_iter().filter(|name| name != CHECKSUM_SECTION).collect();

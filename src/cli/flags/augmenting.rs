@@ -46,7 +46,7 @@ flags! {
         /// Translations of your own, which win over the model's, or a corrected review sheet; may be repeated
         #[arg(long, value_name = "TSV")]
         lexicon: Vec<PathBuf>,
-        /// Terms to force on the system: TBX, TMX, MultiTerm XML, PO, xlsx, ods, CSV or TSV; may be repeated
+        /// Terms to force on the system: TBX, TMX, MultiTerm XML, PO, JSON, xlsx, ods, CSV or TSV; may be repeated
         #[arg(long, value_name = "FILE")]
         terms: Vec<PathBuf>,
         #[command(flatten)]
@@ -54,6 +54,9 @@ flags! {
         /// Also write a review sheet in which to correct the translations, as .xlsx or .tsv
         #[arg(long, value_name = "FILE")]
         review: Option<PathBuf>,
+        /// The decoder's output for an earlier run of this command, best with Moses' -t; the review sheet then shows what the decoder chose
+        #[arg(long, value_name = "TEXT", requires = "review")]
+        translation: Option<PathBuf>,
         /// A file of words and phrases never to translate, one a line
         #[arg(long, value_name = "FILE")]
         keep: Option<PathBuf>,

@@ -13,7 +13,8 @@ use super::row::ReviewRow;
 
 /// Matches a check at the start of a cell, with a group for each of its fields.
 static CHECK: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^r([0-9]{1,9})-([0-9a-f]{8})-([0-9a-f]{8})-([0-9a-f]{4})-([0-9a-f]{4})-([0-9a-f]{4})")
+    let (long, short) = ("([0-9a-f]{8})", "([0-9a-f]{4})");
+    Regex::new(&format!("^r([0-9]{{1,9}})-{long}-{long}-{short}-{short}-{short}((?:-t[0-9a-f]{{4}})?)"))
         .expect("a valid pattern")
 });
 
@@ -36,6 +37,8 @@ pub(super) struct Check {
     /// tests by reading the rows, writing them again and comparing the bytes. Through this field, the bytes
     /// also differ once rows were sorted or deleted.
     sheet: u16,
+    /// The checksum of the translated sentence, if the row has one.
+    pub translation: Option<u16>,
 }
 
 impl Check {
@@ -49,13 +52,15 @@ impl Check {
             runners_up: checksum([&*row.runners_up]) as u16,
             context: checksum([&*row.sentence, &row.signal, &row.rejected]) as u16,
             sheet,
+            translation: (!row.translation.is_empty()).then(|| checksum([&*row.translation]) as u16),
         };
         rows.iter().map(of_row).collect()
     }
 
     /// Returns the check that a cell starts with, and whatever was typed after it.
     pub fn parse(cell: &str) -> Option<(Self, &str)> {
-        let (matched, [round, word, choice, runners_up, context, sheet]) = CHECK.captures(cell)?.extract();
+        let (matched, [round, word, choice, runners_up, context, sheet, translation]) =
+            CHECK.captures(cell)?.extract();
         let check = Self {
             round: round.parse().ok()?,
             word: u32::from_str_radix(word, 16).ok()?,
@@ -63,6 +68,7 @@ impl Check {
             runners_up: u16::from_str_radix(runners_up, 16).ok()?,
             context: u16::from_str_radix(context, 16).ok()?,
             sheet: u16::from_str_radix(sheet, 16).ok()?,
+            translation: translation.strip_prefix("-t").and_then(|sum| u16::from_str_radix(sum, 16).ok()),
         };
         Some((check, &cell[matched.len()..]))
     }
@@ -70,8 +76,9 @@ impl Check {
 
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { round, word, choice, runners_up, context, sheet } = self;
-        write!(f, "r{round}-{word:08x}-{choice:08x}-{runners_up:04x}-{context:04x}-{sheet:04x}")
+        let Self { round, word, choice, runners_up, context, sheet, translation } = self;
+        write!(f, "r{round}-{word:08x}-{choice:08x}-{runners_up:04x}-{context:04x}-{sheet:04x}")?;
+        translation.map_or(Ok(()), |sum| write!(f, "-t{sum:04x}"))
     }
 }
 

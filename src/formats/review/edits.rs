@@ -188,6 +188,10 @@ impl<'a> EditFinder<'a> {
             );
         } else if are_runners_up_changed {
             runners_up
+        } else if self.is_translation_changed(row, check) {
+            return RowChange::Unusable(
+                "its translated sentence was edited; type the word's translation into the column `correction`",
+            );
         } else if self.is_context_changed(row, check) {
             return RowChange::Unusable(
                 "it was changed in a column that holds no translation; type one into the column `correction`",
@@ -201,6 +205,13 @@ impl<'a> EditFinder<'a> {
             matching: MatchRule::Exact,
             possible_original: None,
         })
+    }
+
+    /// Whether the translated sentence was changed. Deleting it is no change.
+    fn is_translation_changed(&self, row: &Row, check: Check) -> bool {
+        let translation = self.header.cell(row, "translation");
+        let differs = |written: u16| checksums(translation).iter().all(|&sum| sum as u16 != written);
+        !translation.is_empty() && check.translation.is_some_and(differs)
     }
 
     /// Whether the sentence, the signal or the rejected candidates were changed. They share one checksum, so

@@ -20,4 +20,4 @@ mod write;
 
 pub use self::read::ReviewSheet;
 pub use self::row::ReviewRow;
-pub use self::write::{ensure_replaceable, write};
+pub use self::write::{ensure_replaceable, is_untouched_sheet, write};

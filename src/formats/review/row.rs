@@ -2,18 +2,21 @@
 
 /// The number of cells in a [`ReviewRow`]. Two more columns follow them: `correction`, in which the reviewer
 /// types, and `check`, with the row's checksums.
-pub(super) const SHOWN_CELLS: usize = 8;
+pub(super) const SHOWN_CELLS: usize = 9;
 
 /// What a row of a review sheet shows about one word or span, as text.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReviewRow {
     pub word: String,
     /// The number of places in the text where the word's options can be used. A place does not count if the
-    /// forced option of an overlapping span wins there.
+    /// forced option of an overlapping span wins there. With a translation, it counts only if the decoder has
+    /// used one of the options there.
     pub count: String,
-    /// The text's first sentence with the word. A long one is cut on both sides.
+    /// A sentence with the word. A long one is cut on both sides.
     pub sentence: String,
-    /// The translation that lexfill puts first.
+    /// That sentence's translation. If no row has one, the sheet lacks this column.
+    pub translation: String,
+    /// The option that the decoder chose there or, without a translation, the one that lexfill puts first.
     pub choice: String,
     /// The chance that the choice is right, from 0 to 1.
     pub confidence: String,
@@ -30,13 +33,14 @@ pub struct ReviewRow {
 impl ReviewRow {
     /// Returns the cells in the order of the sheet's columns.
     pub(super) fn cells(&self) -> [&str; SHOWN_CELLS] {
-        let Self { word, count, sentence, choice, confidence, signal, runners_up, rejected } = self;
-        [word, count, sentence, choice, confidence, signal, runners_up, rejected]
+        let Self { word, count, sentence, translation, choice, confidence, signal, runners_up, rejected } =
+            self;
+        [word, count, sentence, translation, choice, confidence, signal, runners_up, rejected]
     }
 
     /// Makes a row of cells in the order of the sheet's columns.
     pub(super) fn of_cells(cells: [String; SHOWN_CELLS]) -> Self {
-        let [word, count, sentence, choice, confidence, signal, runners_up, rejected] = cells;
-        Self { word, count, sentence, choice, confidence, signal, runners_up, rejected }
+        let [word, count, sentence, translation, choice, confidence, signal, runners_up, rejected] = cells;
+        Self { word, count, sentence, translation, choice, confidence, signal, runners_up, rejected }
     }
 }

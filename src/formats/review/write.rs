@@ -20,12 +20,10 @@ use crate::io::Output;
 
 /// A longer cell is cut, to stay below Excel's limit. Excel counts the length in units of UTF-16.
 const MAX_CELL_LENGTH: usize = 32_000;
-/// A worksheet has room for this many rows below the header. Any further rows are left out.
+/// A worksheet has room for this many rows below the header.
 const MAX_XLSX_ROWS: usize = 1_048_575;
-/// The index of the empty column in which the reviewer types. It follows the cells of a [`ReviewRow`].
-const CORRECTION_COLUMN: usize = SHOWN_CELLS;
-/// The index of the last column, which holds the checks and is hidden in a workbook.
-const CHECK_COLUMN: usize = CORRECTION_COLUMN + 1;
+/// The index in [`COLUMNS`] of the translated sentence, which a sheet has only if there is a translation.
+const TRANSLATION_COLUMN: usize = 3;
 
 struct Column {
     heading: &'static str,
@@ -33,11 +31,13 @@ struct Column {
     width: u8,
 }
 
-/// The columns from left to right.
-const COLUMNS: [Column; CHECK_COLUMN + 1] = [
+/// The columns from left to right. The cells of a [`ReviewRow`] are followed by an empty one in which the
+/// reviewer types, and by the check, which is hidden in a workbook.
+const COLUMNS: [Column; SHOWN_CELLS + 2] = [
     Column { heading: "word", width: 26 },
     Column { heading: "count", width: 7 },
     Column { heading: "sentence", width: 70 },
+    Column { heading: "translation", width: 70 },
     Column { heading: "choice", width: 26 },
     Column { heading: "confidence", width: 11 },
     Column { heading: "signal", width: 14 },
@@ -50,6 +50,10 @@ const COLUMNS: [Column; CHECK_COLUMN + 1] = [
 /// Writes the sheet of a `round` of review: a workbook if `path` ends in `.xlsx`, and otherwise text with
 /// tabs. The file appears when the returned output is committed.
 pub fn write(path: &Path, rows: &[ReviewRow], round: usize) -> Result<Output> {
+    if is_xlsx(path) && rows.len() > MAX_XLSX_ROWS {
+        let problem = format!("a workbook has no room for the review's {} rows", rows.len());
+        return Err(Error::in_file(path, problem, "let the name end in .tsv"));
+    }
     Output::filled(path, |out| out.write_all(&render(path, rows, round)?))
 }
 
@@ -69,31 +73,47 @@ pub fn ensure_replaceable(path: &Path, is_current_choice: &dyn Fn(&str, &str) ->
     Ok(())
 }
 
-fn is_untouched_sheet(path: &Path, is_current_choice: &dyn Fn(&str, &str) -> bool) -> bool {
+/// Whether the file is a review sheet just as lexfill wrote it. See [`ensure_replaceable`].
+pub fn is_untouched_sheet(path: &Path, is_current_choice: &dyn Fn(&str, &str) -> bool) -> bool {
     let Ok(bytes) = std::fs::read(path) else { return false };
     let Ok(sheet) = Sheet::load(path, WorkbookNumbers::AllDigits) else { return false };
     let Some((header, body)) = sheet.rows.split_first() else { return false };
-    let rows: Vec<ReviewRow> = body.iter().map(|row| parse_row(row, is_xlsx(path))).collect();
+    let has_translations = header.cell(TRANSLATION_COLUMN) == Some(COLUMNS[TRANSLATION_COLUMN].heading);
+    let rows: Vec<ReviewRow> =
+        body.iter().map(|row| parse_row(row, has_translations, is_xlsx(path))).collect();
 
-    let lacks_checks = header.cells.iter().eq(COLUMNS[..CHECK_COLUMN].iter().map(|column| column.heading));
+    let columns = present(&COLUMNS, has_translations);
+    let check_column = columns.len() - 1;
+    let lacks_checks = header.cells.iter().eq(columns[..check_column].iter().map(|column| column.heading));
     if lacks_checks {
         // A loaded row has no empty cells at its end.
-        let has_corrections = body.iter().any(|row| row.cells.len() > CORRECTION_COLUMN);
+        let has_corrections = body.iter().any(|row| row.cells.len() >= check_column);
         return !has_corrections && rows.iter().all(|row| is_current_choice(&row.word, &row.choice));
     }
 
     // Comparing the bytes finds every change, even that of a cell's colour.
-    let first_check = body.first().and_then(|row| Check::parse(row.cell(CHECK_COLUMN)?));
+    let first_check = body.first().and_then(|row| Check::parse(row.cell(check_column)?));
     let round = first_check.map_or(1, |(check, _)| check.round);
     render(path, &rows, round).is_ok_and(|rendered| rendered == bytes)
 }
 
 /// Recovers what was written into a row, assuming that its columns have not been moved.
-fn parse_row(row: &Row, is_xlsx: bool) -> ReviewRow {
+fn parse_row(row: &Row, has_translations: bool, is_xlsx: bool) -> ReviewRow {
+    let mut cells = row.cells.iter();
     ReviewRow::of_cells(std::array::from_fn(|column| {
-        let cell = row.cell(column).unwrap_or_default();
+        let is_present = has_translations || column != TRANSLATION_COLUMN;
+        let cell = if is_present { cells.next().map_or("", String::as_str) } else { "" };
         if is_xlsx { cell.to_owned() } else { unescape_review_cell(cell) }
     }))
+}
+
+/// Takes an item for each of [`COLUMNS`], and returns those whose columns the sheet has.
+fn present<T>(items: impl IntoIterator<Item = T>, has_translations: bool) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    if !has_translations {
+        items.remove(TRANSLATION_COLUMN);
+    }
+    items
 }
 
 fn is_xlsx(path: &Path) -> bool {
@@ -102,14 +122,21 @@ fn is_xlsx(path: &Path) -> bool {
 
 /// Returns the bytes of the whole file, in the format that `path` asks for.
 fn render(path: &Path, rows: &[ReviewRow], round: usize) -> io::Result<Vec<u8>> {
-    let max_rows = if is_xlsx(path) { MAX_XLSX_ROWS } else { usize::MAX };
     let rows: Vec<ReviewRow> =
-        rows.iter().take(max_rows).map(|row| ReviewRow::of_cells(row.cells().map(shortened))).collect();
+        rows.iter().map(|row| ReviewRow::of_cells(row.cells().map(shortened))).collect();
     let checks = Check::of_rows(&rows, round);
+    let has_translations = rows.iter().any(|row| !row.translation.is_empty());
+
+    let columns = present(&COLUMNS, has_translations);
+    let lines = rows.iter().zip(checks).map(|(row, check)| {
+        let shown = if is_xlsx(path) { row.cells().map(str::to_owned) } else { escaped_cells(row) };
+        let correction = String::new();
+        present(shown.into_iter().chain([correction, check.to_string()]), has_translations)
+    });
     if is_xlsx(path) {
-        render_xlsx(&rows, &checks).map_err(io::Error::other)
+        render_xlsx(&columns, lines).map_err(io::Error::other)
     } else {
-        render_text(&rows, &checks)
+        render_text(&columns, lines)
     }
 }
 
@@ -125,25 +152,32 @@ fn shortened(text: &str) -> String {
     text.trim_ascii().to_owned()
 }
 
-fn render_text(rows: &[ReviewRow], checks: &[Check]) -> io::Result<Vec<u8>> {
+/// Escapes a row's cells for a text file, so that a spreadsheet program takes none for a formula.
+fn escaped_cells(row: &ReviewRow) -> [String; SHOWN_CELLS] {
+    // These four may be a single word such as "1.50", which must not be taken for a number or a date either.
+    let escaped = ReviewRow {
+        word: escape_review_cell(&row.word),
+        sentence: escape_review_cell(&row.sentence),
+        translation: escape_review_cell(&row.translation),
+        choice: escape_review_cell(&row.choice),
+        ..ReviewRow::of_cells(row.cells().map(escape_for_spreadsheet))
+    };
+    escaped.cells().map(str::to_owned)
+}
+
+fn render_text(columns: &[&Column], lines: impl Iterator<Item = Vec<String>>) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
-    writeln!(text, "{}", COLUMNS.map(|column| column.heading).join("\t"))?;
-    for (row, check) in rows.iter().zip(checks) {
-        // All cells are escaped against being taken for formulas. These three may be a single word such as
-        // "1.50", so `escape_review_cell` also keeps them from being taken for numbers or dates.
-        let escaped = ReviewRow {
-            word: escape_review_cell(&row.word),
-            sentence: escape_review_cell(&row.sentence),
-            choice: escape_review_cell(&row.choice),
-            ..ReviewRow::of_cells(row.cells().map(escape_for_spreadsheet))
-        };
-        // The two tabs enclose the empty column `correction`.
-        writeln!(text, "{}\t\t{check}", escaped.cells().join("\t"))?;
+    writeln!(text, "{}", Vec::from_iter(columns.iter().map(|column| column.heading)).join("\t"))?;
+    for cells in lines {
+        writeln!(text, "{}", cells.join("\t"))?;
     }
     Ok(text)
 }
 
-fn render_xlsx(rows: &[ReviewRow], checks: &[Check]) -> std::result::Result<Vec<u8>, XlsxError> {
+fn render_xlsx(
+    columns: &[&Column],
+    lines: impl Iterator<Item = Vec<String>>,
+) -> std::result::Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
     // The real time of writing would make equal sheets differ.
     workbook
@@ -152,17 +186,18 @@ fn render_xlsx(rows: &[ReviewRow], checks: &[Check]) -> std::result::Result<Vec<
     let text_format = Format::new().set_num_format("@");
 
     let sheet = workbook.add_worksheet().set_freeze_panes(1, 1)?;
-    for (column, Column { heading, width }) in (0..).zip(COLUMNS) {
+    for (column, &&Column { heading, width }) in (0..).zip(columns) {
         sheet.set_column_width(column, width)?.set_column_format(column, &text_format)?;
         sheet.write_string_with_format(0, column, heading, &text_format.clone().set_bold())?;
     }
-    sheet.set_column_hidden(CHECK_COLUMN as u16)?;
+    let check_column = columns.len() - 1;
+    let correction_column = check_column - 1;
+    sheet.set_column_hidden(check_column as u16)?;
 
-    for (line, (row, check)) in (1..).zip(rows.iter().zip(checks)) {
-        for (column, cell) in (0..).zip(row.cells()) {
-            sheet.write_string_with_format(line, column, cell, &text_format)?;
+    for (line, cells) in (1..).zip(lines) {
+        for (column, cell) in cells.iter().enumerate().filter(|&(column, _)| column != correction_column) {
+            sheet.write_string_with_format(line, column as u16, cell, &text_format)?;
         }
-        sheet.write_string_with_format(line, CHECK_COLUMN as u16, check.to_string(), &text_format)?;
     }
     workbook.save_to_buffer()
 }

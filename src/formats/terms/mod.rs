@@ -1,8 +1,9 @@
 //! Reads termbases, and gives one [`Instruction`] for each source term.
 //!
-//! A termbase may be TBX, TMX or MultiTerm's XML (`xml.rs`), gettext PO (`po.rs`), a sheet with a concept on
-//! each row (`sheet.rs`), or a sheet from IATE, the European Union's termbase (`iate.rs`). `cells.rs` cleans
-//! a cell of what is no part of its term, and `alternatives.rs` splits one that lists several terms.
+//! A termbase may be TBX, TMX or MultiTerm's XML (`xml.rs`), gettext PO (`po.rs`), JSON (`json.rs`), a sheet
+//! with a concept on each row (`sheet.rs`), or a sheet from IATE, the European Union's termbase (`iate.rs`).
+//! `cells.rs` cleans a cell of what is no part of its term, and `alternatives.rs` splits one that lists several
+//! terms.
 //!
 //! Each reader gives [`Concept`]s: source terms and target terms that mean the same. `regions.rs` then
 //! chooses among the target language's regions, such as en-GB, and `targets.rs` gathers each source's targets
@@ -14,6 +15,7 @@ mod cells;
 mod concept;
 mod dropped;
 mod iate;
+mod json;
 mod po;
 mod regions;
 mod sheet;
@@ -84,6 +86,9 @@ fn read_concepts(
     expected: &ExpectedLanguages,
     progress: &dyn Progress,
 ) -> Result<Vec<Concept>> {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        return json::concepts(path);
+    }
     match FileContent::read(path, WorkbookNumbers::AsDisplayed)? {
         FileContent::Sheet(sheet) => match iate::IateColumns::of(&sheet) {
             Some(iate_columns) => iate::concepts(&sheet, iate_columns, expected, progress),

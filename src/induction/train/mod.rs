@@ -17,7 +17,7 @@ use super::links::Bridge;
 use super::mapping::Projection;
 use super::pair_list::PairList;
 use super::seeds::{MIN_SEEDS, Seeds};
-use super::self_learning::seeds_from_identical_strings;
+use super::self_learning::seeds_without_dictionary;
 use super::settings::{Method, Settings};
 use super::subwords::Subwords;
 use super::vector_model::VectorModel;
@@ -87,9 +87,8 @@ fn centre_and_normalise(Both { source, target }: &mut Both<Vectors>) -> Option<S
     source.subwords.take().map(|ngrams| Subwords::new(&ngrams, source_projection))
 }
 
-/// The seeds to train on: the `given` ones or, if that is `None`, those that can be found from the strings
-/// that both languages share. Only the most frequent seed words are kept, up to the limit. It fails if they
-/// are too few.
+/// The seeds to train on: the `given` ones or, if that is `None`, those that the vectors themselves give.
+/// Only the most frequent seed words are kept, up to the limit. It fails if they are too few.
 fn usable_seeds(
     given: Option<Seeds>,
     languages: Both<Monolingual<'_>>,
@@ -98,7 +97,7 @@ fn usable_seeds(
 ) -> Result<Seeds> {
     let seeds = match given {
         Some(seeds) => seeds,
-        None => seeds_from_identical_strings(languages.vectors(), languages.words(), progress)?,
+        None => seeds_without_dictionary(languages.vectors(), languages.words(), progress)?,
     };
     let seeds = seeds.most_frequent(settings.max_seeds.map_or(MAX_SEEDS, usize::from));
     if seeds.len() < MIN_SEEDS {

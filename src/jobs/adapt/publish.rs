@@ -12,10 +12,8 @@ use super::settings::Adapting;
 use super::study::{LANGUAGE_MODEL_FILE, Study};
 use super::summary::Adapted;
 use crate::error::{Error, Result};
-use crate::formats::review::ReviewRow;
 use crate::io::{Output, OutputFolder, require_files};
-use crate::jobs::augment::{Augmentation, Extras};
-use crate::lexicon::{ChangedWord, Origin};
+use crate::jobs::augment::{Augmentation, Extras, Outcome};
 use crate::moses::write::Destination;
 use crate::progress::Progress;
 use crate::propose::Policy;
@@ -56,17 +54,14 @@ pub fn adapt(job: &Adapting, folder: &Path, seed: u64, progress: &dyn Progress) 
     let system = Arc::clone(&study.system);
     let augmentation =
         Augmentation { job: &augmenting, system, domain_model: Some(&study.model), seed, progress };
-    let extras = Extras {
-        outputs: vec![model_file],
-        review_rows: learned.changes.iter().map(review_row).collect(),
-        ..Extras::default()
-    };
-    let (augmented, lexicon) = augmentation.run_into(&[text_path], folder, destination, extras)?;
+    let extras = Extras { outputs: vec![model_file], senses: &learned.changes, ..Extras::default() };
+    let Outcome { summary, lexicon, .. } =
+        augmentation.run_into(&[text_path], folder, destination, extras)?;
 
     let mut changes = learned.changes;
     // The user's own files may have overruled a sense.
     changes.retain(|change| lexicon.options_of(&change.word).iter().all(|option| !option.is_forced()));
-    Ok(Adapted::new(study, changes, augmented, model_path))
+    Ok(Adapted::new(study, changes, summary, model_path))
 }
 
 /// Writes the source text and the senses for `augment` to read, and returns their paths.
@@ -80,17 +75,4 @@ fn write_scratch_files(study: &Study, learned: &DomainLexicon) -> Result<(PathBu
     let lexicon_path = study.scratch.join("senses.tsv");
     Output::filled(&lexicon_path, |output| learned.lexicon.write(output))?.commit()?;
     Ok((text_path, lexicon_path))
-}
-
-fn review_row(change: &ChangedWord) -> ReviewRow {
-    ReviewRow {
-        word: change.word.clone(),
-        count: change.count.to_string(),
-        sentence: change.sentence.clone(),
-        choice: change.new.clone(),
-        confidence: format!("{:.2}", change.confidence),
-        signal: Origin::Sense.signal().to_owned(),
-        runners_up: change.old.as_ref().map(|old| format!("{old} (table)")).unwrap_or_default(),
-        rejected: String::new(),
-    }
 }

@@ -10,24 +10,23 @@ use std::sync::Arc;
 
 use super::builder::LexiconBuilder;
 use super::built_lexicon::BuiltLexicon;
-use super::review::Review;
 use super::scope::Scope;
 use super::settings::{Augmentation, Augmenting};
 use super::summary::Augmented;
 use super::texts::{self, Texts};
 use crate::error::{Error, Result, quoted};
 use crate::formats::lexicon::LexiconFiles;
-use crate::formats::review::ReviewRow;
 use crate::io::{Output, OutputFolder, require_files};
 use crate::jobs::find::Extent;
 use crate::jobs::remembered::open_model_for;
-use crate::lexicon::{Authority, Lexicon};
+use crate::jobs::review::{Offers, Review};
+use crate::lexicon::{Authority, ChangedWord, Lexicon};
 use crate::moses::corpus::Corpus;
 use crate::moses::gather::GatherPlan;
 use crate::moses::write::{Destination, Form, FormReason, Layout, SystemWriter};
 use crate::progress::{Progress, Silent};
 use crate::scoring::Weights;
-use crate::text::listed;
+use crate::text::{counted, listed};
 
 /// The file that lists the termbases' entries which are not used, if there are any.
 const DROPPED_TERMS: &str = "dropped-terms.tsv";
@@ -37,10 +36,20 @@ const DROPPED_TERMS: &str = "dropped-terms.tsv";
 pub struct Extras<'a> {
     /// More files to publish with the result.
     pub outputs: Vec<Output>,
-    /// Rows with which the review sheet starts.
-    pub review_rows: Vec<ReviewRow>,
+    /// The senses of a domain, which the review sheet shows too.
+    pub senses: &'a [ChangedWord],
+    /// Whether the caller makes a review sheet later, and so needs [`Outcome::offers`].
+    pub reviews_later: bool,
     /// The weights that their fitter (`jobs/fit/`) wants to score with. The options then keep their features.
     pub trial_weights: Option<&'a Weights>,
+}
+
+/// All that a run of `augment` has made.
+pub struct Outcome {
+    pub summary: Augmented,
+    pub lexicon: Lexicon,
+    /// What was offered for each word. It is listed only for a review.
+    pub offers: Option<Offers>,
 }
 
 /// Writes to `folder` a copy of the job's system, with new options for the gaps in `texts`.
@@ -56,27 +65,28 @@ pub fn augment(
     if job.dev.dev_source.is_none() {
         job.require_translations()?;
     }
-    Augmentation { job, system: Arc::new(job.system.require()?), domain_model: None, seed, progress }
-        .run(texts, folder)
+    let augmentation =
+        Augmentation { job, system: Arc::new(job.system.require()?), domain_model: None, seed, progress };
+    Ok(augmentation.run(texts, folder, Extras::default())?.summary)
 }
 
 // `Augmenting` is the job's settings, an `Augmentation` one run of it on an opened system, and `Augmented`
 // that run's summary.
 impl Augmentation<'_> {
     /// Augments the system for the texts, and publishes the result in `folder`.
-    pub fn run(&self, text_paths: &[PathBuf], folder: &Path) -> Result<Augmented> {
+    pub fn run(&self, text_paths: &[PathBuf], folder: &Path, extras: Extras<'_>) -> Result<Outcome> {
         let (folder, destination) = self.claim_outputs(text_paths, folder)?;
-        self.run_into(text_paths, folder, destination, Extras::default()).map(|(augmented, _)| augmented)
+        self.run_into(text_paths, folder, destination, extras)
     }
 
-    /// Does what [`Self::run`] does for outputs that are claimed already, and also returns the lexicon.
+    /// Does what [`Self::run`] does for outputs that are claimed already.
     pub fn run_into(
         &self,
         text_paths: &[PathBuf],
         folder: OutputFolder,
         mut destination: Destination,
         extras: Extras<'_>,
-    ) -> Result<(Augmented, Lexicon)> {
+    ) -> Result<Outcome> {
         let Self { job, ref system, progress, .. } = *self;
         let is_markup = destination.form == Form::Markup;
         let stored_model =
@@ -91,6 +101,7 @@ impl Augmentation<'_> {
         let Texts { lines_by_text, counts } = Texts::read(text_paths, system, is_markup, progress)?;
         let lines: Vec<&str> = lines_by_text.iter().flatten().map(String::as_str).collect();
         let token_count = counts.tokens();
+        let translations = self.read_translations(lines.len())?;
 
         // The survey keeps the scores of the entries that the text can use (`wanted`), if the model is to
         // give options to rare words, frames and spans. It keeps their whole lines (`kept_whole`) if there
@@ -171,13 +182,17 @@ impl Augmentation<'_> {
         outputs.splice(0..0, extras.outputs);
 
         self.note_replaced_ini(&destination);
-        match &job.review {
-            Some(path) => Review::new(path, &built, &lines, &system.syntax, review_round)
-                .with_first_rows(extras.review_rows, &built.lexicon)
-                .publish_after(&folder, outputs)?,
+        let mut offers = (job.review.is_some() || extras.reviews_later)
+            .then(|| built.offers(&survey.gathered.entries_by_source, review_round));
+        if let Some(offers) = &mut offers {
+            offers.add_senses(extras.senses);
+        }
+        match job.review.as_ref().zip(offers.as_ref()) {
+            Some((path, offers)) => Review::new(offers, &lines, translations.as_deref(), &system.syntax)
+                .publish(path, || folder.publish(outputs))?,
             None => folder.publish(outputs)?,
         }
-        let augmented = Augmented {
+        let summary = Augmented {
             extent: Extent::of(&built.gaps, &built.proposals, token_count),
             entries: new_entry_count,
             word_penalty,
@@ -187,7 +202,18 @@ impl Augmentation<'_> {
             marked: destination.marked,
             tally: built.tally,
         };
-        Ok((augmented, built.lexicon))
+        Ok(Outcome { summary, lexicon: built.lexicon, offers })
+    }
+
+    /// Reads the translation that the review sheet is to show, if the job names one.
+    fn read_translations(&self, line_count: usize) -> Result<Option<Vec<String>>> {
+        let Some(path) = &self.job.translation else { return Ok(None) };
+        let lines = self.system.syntax.read_lines(path, &Silent)?;
+        if lines.len() != line_count {
+            let problem = format!("it has {}, but the input has {line_count}", counted(lines.len(), "line"));
+            return Err(Error::in_file(path, problem, "give the decoder's output for this input"));
+        }
+        Ok(Some(lines))
     }
 
     /// Checks the job's input files, opens the output folder and names its files. If those or the review

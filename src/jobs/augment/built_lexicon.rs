@@ -23,8 +23,8 @@ pub struct BuiltLexicon {
     /// [`count_uses`]. It is empty until [`Self::settle_overlaps`] is called.
     pub uses: Vec<usize>,
     /// The rare words whose most confident option has a target that the table lacks for them, and outscores
-    /// their entries, each with the table's best target.
-    pub outranked_entries: HashMap<String, String>,
+    /// their entries.
+    pub outranking_words: HashSet<String>,
     /// The words for which an offered target did not become an option, because the system cannot hold it (as
     /// when the encoding lacks its letters) or because the word has reached the limit on options.
     pub with_targets_left_out: HashSet<String>,

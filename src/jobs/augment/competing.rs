@@ -214,8 +214,8 @@ impl LexiconBuilder {
 
         built.tally.add_competing(&options);
         // This is noted for the review sheet.
-        if let Some(target) = self.outranked_entry(source, &options) {
-            built.outranked_entries.insert(source.to_owned(), target.to_owned());
+        if self.outranks_entries(source, &options) {
+            built.outranking_words.insert(source.to_owned());
         }
         built.lexicon.entries.entry(source.to_owned()).or_default().extend(options);
         true
@@ -242,19 +242,19 @@ impl LexiconBuilder {
         )
     }
 
-    /// Returns the table's best target for a rare word, if the word's most confident option has a target that
-    /// its entries lack, and scores higher than the best of them.
-    fn outranked_entry(&self, word: &str, options: &[TableOption]) -> Option<&str> {
+    /// Whether a rare word's most confident option has a target that its entries lack, and scores higher than
+    /// the best of them.
+    fn outranks_entries(&self, word: &str, options: &[TableOption]) -> bool {
         let guesses = options.iter().filter(|option| option.origin.is_for_known_word());
-        let likeliest = guesses.max_by(|one, other| one.confidence.total_cmp(&other.confidence))?;
-        let entries = self.survey.gathered.entries_by_source.get(word)?;
-        let (best_target, best_score) = entries.options.first()?;
+        let Some(likeliest) = guesses.max_by(|one, other| one.confidence.total_cmp(&other.confidence)) else {
+            return false;
+        };
+        let Some(entries) = self.survey.gathered.entries_by_source.get(word) else { return false };
         // An entry's score is a weighted mean of the logarithms in its columns. The `Scorer` gives a rare
         // word's option the same value for p(target | source), which is `direct`, as for p(source | target).
         // So the logarithm of `direct` is on that scale.
-        let is_outranked =
-            entries.score_of(&likeliest.target).is_none() && *best_score < likeliest.scores.direct.ln();
-        is_outranked.then_some(best_target)
+        let is_outscored = |(_, score): &(_, f32)| *score < likeliest.scores.direct.ln();
+        entries.score_of(&likeliest.target).is_none() && entries.options.first().is_some_and(is_outscored)
     }
 }
 

@@ -119,10 +119,16 @@ impl Augmentation<'_> {
         // `filter` keeps only the entries that the dev set can use. `dev` is cleared, so that this inner run
         // does not refit the length in its turn.
         let layout = Layout { filter: true, ..Layout::default() };
-        let job = &Augmenting { layout, review: None, dev: Default::default(), ..self.job.clone() };
+        let job = &Augmenting {
+            layout,
+            review: None,
+            translation: None,
+            dev: Default::default(),
+            ..self.job.clone()
+        };
         let folder = scratch.join("dev");
         Augmentation { job, system, domain_model: self.domain_model, seed: self.seed, progress: &Silent }
-            .run(&[dev_source.to_owned()], &folder)?;
+            .run(&[dev_source.to_owned()], &folder, Default::default())?;
         Ini::read(&folder.join("moses.ini"))
     }
 }

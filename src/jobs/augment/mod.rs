@@ -16,7 +16,7 @@
 //! | `built_lexicon.rs` | The finished lexicon, with the record of how each gap came by its options |
 //! | `length.rs` | Refits the word penalty on a dev set, since new options change the translations' length |
 //! | `dev_decoder.rs` | Measures the length of the dev set's translation, with the embedded decoder or Moses |
-//! | `review.rs` | Makes the rows of the review sheet |
+//! | `review.rs` | Lists what was offered for each word, for the review sheet |
 //! | `tally.rs` | Counts what became of the gaps, and which of the user's rows had no effect |
 //! | `term_report.rs` | Counts what became of the user's terms, and tells the user |
 //! | `summary.rs` | The command's result, which prints as a summary |
@@ -38,7 +38,7 @@ mod term_report;
 mod texts;
 mod user_spans;
 
-pub use self::batch::{Extras, augment};
+pub use self::batch::{Extras, Outcome, augment};
 pub use self::choosing::{Choosing, Fill, Selection};
 pub use self::dev_decoder::QUICK_SEARCH;
 pub use self::settings::{Augmentation, Augmenting};

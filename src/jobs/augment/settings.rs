@@ -34,6 +34,9 @@ pub struct Augmenting {
     /// Where to write a review sheet, in which the choices can be corrected. It is a workbook if the name
     /// ends in `.xlsx`, and otherwise text with tabs.
     pub review: Option<PathBuf>,
+    /// The decoder's translation of the text, made with the result of the same job. The review sheet then
+    /// shows the options that the decoder has chosen.
+    pub translation: Option<PathBuf>,
     /// A file of words and phrases never to translate, one a line. Their case is ignored.
     pub keep: Option<PathBuf>,
     /// The dev set that the word penalty is refitted on. If it has no reference, the penalty is fitted so
@@ -102,6 +105,9 @@ impl Augmenting {
             ));
         }
 
+        if self.translation.is_some() && self.review.is_none() {
+            return Err(Error::call("a translation serves only the review sheet", "give --review too"));
+        }
         let Some(review) = &self.review else { return Ok(()) };
         if std::path::absolute(review).is_ok_and(|review| destination.files().any(|file| *file == review)) {
             let problem = format!("two files would be written to {}", review.display());
@@ -110,7 +116,7 @@ impl Augmenting {
         protect_inputs(review, inputs)?;
         // An older sheet at this path must hold no edits. In a sheet without checksums, an edit shows as a
         // translation that this run would not choose. The closure is asked whether this run chooses a given
-        // translation for a given word. That is not known yet, so it accepts any; `Review::publish_after`
+        // translation for a given word. That is not known yet, so it accepts any; `Review::publish`
         // checks again with the real choices.
         review::ensure_replaceable(review, &|_, _| true)
     }
@@ -132,6 +138,7 @@ impl Augmenting {
         let mut paths: Vec<&mut PathBuf> = Vec::new();
         paths.extend(&mut self.model);
         paths.extend(&mut self.keep);
+        paths.extend(&mut self.translation);
         paths.extend(&mut self.lexicon);
         paths.extend(&mut self.terms);
         paths.extend(&mut self.choosing.guarding.block);

@@ -9,11 +9,10 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::config::{ModelSettings, Named, TestSet};
+use super::config::{DomainSettings, ModelSettings, Named, TestSet};
 use super::context::Experiment;
 use crate::error::{Error, Result};
 use crate::io::{read_lines, require_files};
-use crate::jobs::adapt::Adapting;
 use crate::jobs::augment::Augmenting;
 use crate::metrics::Text;
 use crate::moses::decoder::DecoderConfig;
@@ -66,7 +65,7 @@ impl Experiment<'_> {
         }
         if file.sets.is_empty() && !file.systems.is_empty() {
             let problem = "the systems have no [[set]] to translate";
-            return Err(Error::in_file(&file.path, problem, "add one with a source and a reference"));
+            return Err(Error::in_file(&file.path, problem, "add one with a source"));
         }
         if let Some(only) = self.only
             && !file.names().any(|name| name == only)
@@ -90,11 +89,13 @@ impl Experiment<'_> {
         require_files(training.inputs()?.iter().chain(test).chain(&matching.lemmas))
     }
 
-    fn check_domain(&self, domain: &Named<Adapting>) -> Result<()> {
+    fn check_domain(&self, domain: &Named<DomainSettings>) -> Result<()> {
         if self.file.model_named(Some(Path::new(&domain.name))).is_some() {
             return Err(Error::call("a [[model]] has this name too", "rename one of them"));
         }
-        let job = &domain.settings;
+        self.commands(domain.settings.prepare.as_ref())?;
+        self.commands(domain.settings.prepare_target.as_ref())?;
+        let job = &domain.settings.adapting;
         let mut inputs = job.inputs()?;
         if self.file.model_named(job.model.as_deref()).is_some() {
             inputs.retain(|path| Some(path) != job.model.as_ref());
@@ -128,6 +129,9 @@ impl Experiment<'_> {
         let Some(ini) = &job.system.ini else {
             return Err(Error::call("`ini` is missing", "a system needs a moses.ini to be decoded"));
         };
+        if job.translation.is_some() {
+            return Err(Error::call("`run` makes the translation itself", "leave out `translation`"));
+        }
         if self.moses.is_none() {
             // Without `--moses`, lexfill's own decoder will run the system. This only reads its
             // settings, and fails if the ini or the flags ask for something that it lacks.
@@ -168,8 +172,8 @@ impl Experiment<'_> {
 }
 
 fn check_test_set(set: &TestSet) -> Result<()> {
-    if set.source == Path::new("") || set.reference.is_empty() {
-        return Err(Error::call("`source` or `reference` is missing", "a set needs both"));
+    if set.source == Path::new("") {
+        return Err(Error::call("`source` is missing", "name the text to translate"));
     }
     let source = Text::read(&set.source)?;
     set.reference.iter().try_for_each(|reference| Text::read(reference)?.check_length(&source))

@@ -34,7 +34,7 @@ pub struct ExperimentFile {
     pub sets: Vec<Named<TestSet>>,
     pub models: Vec<Named<ModelSettings>>,
     /// The systems to adapt to a domain. Such a table's `model` is the name of a `[[model]]`, or a path.
-    pub domains: Vec<Named<Adapting>>,
+    pub domains: Vec<Named<DomainSettings>>,
     pub systems: Vec<Named<SystemSettings>>,
 }
 
@@ -60,6 +60,8 @@ pub struct GeneralSettings {
     /// The default `prepare` and `finish` commands, for test sets that have none of their own.
     #[serde(flatten)]
     pub pipelines: Pipelines,
+    /// The default for the domains' key of this name.
+    pub prepare_target: Option<Pipeline>,
 }
 
 /// The settings of one TOML table, with its `name` key.
@@ -71,7 +73,7 @@ pub struct Named<T> {
     pub settings: T,
 }
 
-/// A `[[set]]`: a text to translate, and its references.
+/// A `[[set]]`: a text to translate, and its references if it has any.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TestSet {
@@ -96,6 +98,18 @@ pub struct ModelSettings {
     pub matching: Matching,
     #[serde(flatten)]
     pub training: Training,
+}
+
+/// A `[[domain]]`: how to adapt a system.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct DomainSettings {
+    /// The commands that turn a raw source text into what the system reads.
+    pub prepare: Option<Pipeline>,
+    /// The commands that turn a raw target text into what the system writes.
+    pub prepare_target: Option<Pipeline>,
+    #[serde(flatten)]
+    pub adapting: Adapting,
 }
 
 /// A `[[system]]`: a Moses system, and how to augment it. Its `ini` is a path or the name of a `[[domain]]`.
@@ -192,14 +206,14 @@ impl ExperimentFile {
     }
 
     /// Finds the `[[domain]]` that the value of an `ini` or `model` key names.
-    pub fn domain_named(&self, value: Option<&Path>) -> Option<&Named<Adapting>> {
+    pub fn domain_named(&self, value: Option<&Path>) -> Option<&Named<DomainSettings>> {
         self.domains.iter().find(|domain| value == Some(Path::new(&domain.name)))
     }
 
     /// The files of the user's own system that a `[[system]]` starts from, before any adapting.
     pub fn general_system<'a>(&'a self, job: &'a Augmenting) -> &'a SystemFiles {
         self.domain_named(job.system.ini.as_deref())
-            .map_or(&job.system, |domain| &domain.settings.training.system)
+            .map_or(&job.system, |domain| &domain.settings.adapting.training.system)
     }
 
     /// Gives the general pipelines and languages to the tables that have none of their own.
@@ -215,8 +229,10 @@ impl ExperimentFile {
             training.languages = training.languages.or(&general.scoring.languages);
         }
         for domain in &mut self.domains {
-            let training = &mut domain.settings.training;
-            training.languages = training.languages.or(&general.scoring.languages);
+            let DomainSettings { prepare, prepare_target, adapting } = &mut domain.settings;
+            *prepare = prepare.take().or(general.pipelines.prepare.clone());
+            *prepare_target = prepare_target.take().or(general.prepare_target.clone());
+            adapting.training.languages = adapting.training.languages.or(&general.scoring.languages);
         }
         for system in &mut self.systems {
             let augmenting = &mut system.settings.augmenting;
@@ -224,17 +240,19 @@ impl ExperimentFile {
         }
     }
 
-    /// Fills in the variables in the test sets' commands. An argument with a slash is taken for a path, so a
+    /// Fills in the variables in the commands of the sets and the domains. An argument with a slash is taken for a path, so a
     /// variable at its start is made absolute. Other relative paths stay as they are, since the commands run
     /// in the file's folder.
     fn expand_commands(&mut self) -> Result<()> {
+        let mut pipelines = Vec::new();
         for set in &mut self.sets {
-            let Pipelines { prepare, finish } = &mut set.settings.pipelines;
-            for pipeline in prepare.iter_mut().chain(finish) {
-                for argument in pipeline.commands_mut().iter_mut().flatten() {
-                    *argument = expand_variables(&self.path, argument, argument.contains('/'))?;
-                }
-            }
+            pipelines.extend([&mut set.settings.pipelines.prepare, &mut set.settings.pipelines.finish]);
+        }
+        for domain in &mut self.domains {
+            pipelines.extend([&mut domain.settings.prepare, &mut domain.settings.prepare_target]);
+        }
+        for argument in pipelines.into_iter().flatten().flat_map(Pipeline::commands_mut).flatten() {
+            *argument = expand_variables(&self.path, argument, argument.contains('/'))?;
         }
         Ok(())
     }
@@ -242,9 +260,12 @@ impl ExperimentFile {
     /// Fills in the variables in all paths, and resolves relative paths against the file's folder. An empty
     /// path, such as that of a missing key, stays empty.
     fn resolve_paths(&mut self) -> Result<()> {
-        let models = self.models.iter().map(|model| &model.name);
-        let names: Vec<PathBuf> =
-            models.chain(self.domains.iter().map(|domain| &domain.name)).map(Into::into).collect();
+        // The name of a `[[model]]` or a `[[domain]]` is no path, and stays as it is.
+        let mut names: Vec<PathBuf> = self.models.iter().map(|model| (&model.name).into()).collect();
+        names.extend(self.domains.iter().map(|domain| (&domain.name).into()));
+        let names_among = |values: &[&Option<PathBuf>]| -> Vec<PathBuf> {
+            values.iter().copied().flatten().filter(|value| names.contains(value)).cloned().collect()
+        };
 
         let mut paths: Vec<&mut PathBuf> = self.general.scoring.synonyms.iter_mut().collect();
         for set in &mut self.sets {
@@ -255,18 +276,15 @@ impl ExperimentFile {
             let ModelSettings { test, matching, training, .. } = &mut model.settings;
             paths.extend(training.paths_mut().chain(test).chain(&mut matching.lemmas));
         }
-        // The name of a `[[model]]` or a `[[domain]]` is no path, and stays as it is.
         for domain in &mut self.domains {
-            let name = domain.settings.model.clone().filter(|model| names.contains(model));
-            paths.extend(domain.settings.paths_mut().filter(|path| Some(&**path) != name.as_ref()));
+            let job = &mut domain.settings.adapting;
+            let used_names = names_among(&[&job.model]);
+            paths.extend(job.paths_mut().filter(|path| !used_names.contains(path)));
         }
         for system in &mut self.systems {
-            let augmenting = &mut system.settings.augmenting;
-            let named = [&augmenting.model, &augmenting.system.ini]
-                .map(|value| value.clone().filter(|value| names.contains(value)));
-            paths.extend(
-                augmenting.paths_mut().filter(move |path| !named.iter().flatten().any(|name| name == *path)),
-            );
+            let job = &mut system.settings.augmenting;
+            let used_names = names_among(&[&job.model, &job.system.ini]);
+            paths.extend(job.paths_mut().filter(|path| !used_names.contains(path)));
         }
 
         let folder = self.path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));

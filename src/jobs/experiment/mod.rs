@@ -3,8 +3,9 @@
 //! The file lists test sets, models, domains and systems (`config.rs`). A system here includes its settings
 //! for `augment`. After checking the file (`check.rs`), `run` trains and evaluates the models (`models.rs`),
 //! and adapts to the domains (`domains.rs`). For each test set it then augments and decodes with each system
-//! (`systems.rs`), and compares their translations (`comparisons.rs`). Every step keeps a record, and is
-//! skipped in a later run if nothing has changed (`step.rs`).
+//! (`systems.rs`), and compares their translations (`comparisons.rs`). A set without a reference is a job to
+//! deliver: it gets a review sheet (`reviews.rs`), whose corrections the next run takes in (`rounds.rs`). Every
+//! step keeps a record, and is skipped in a later run if nothing has changed (`step.rs`).
 //!
 //! `document.rs` turns the file's TOML into settings, and `repeat.rs` expands its keys `like` and `for`,
 //! which save repetition. `pipeline.rs` runs the user's own commands on a source or a translation.
@@ -22,6 +23,8 @@ mod domains;
 mod models;
 mod pipeline;
 mod repeat;
+mod reviews;
+mod rounds;
 mod step;
 mod systems;
 
@@ -85,7 +88,7 @@ fn run_steps(experiment: &Experiment<'_>) -> Result<Results> {
     let is_needed =
         |name: &str, named: &[&PathBuf]| is_wanted(name) || named.iter().any(|used| *used == name);
     let domains: Vec<_> = file.domains.iter().filter(|domain| is_needed(&domain.name, &named)).collect();
-    named.extend(domains.iter().flat_map(|domain| &domain.settings.model));
+    named.extend(domains.iter().flat_map(|domain| &domain.settings.adapting.model));
 
     for model in &file.models {
         if is_needed(&model.name, &named) {
@@ -103,10 +106,15 @@ fn run_steps(experiment: &Experiment<'_>) -> Result<Results> {
         let source = experiment.prepare_source(set)?;
         let mut outputs = Vec::new();
         for &system in systems.iter().filter(|system| system.settings.translates(&set.name)) {
-            outputs.push((system, experiment.translate(system, set, &source)?));
+            let domain = system.settings.augmenting.system.ini.as_deref().and_then(Path::to_str);
+            let adapted = results.domains.iter().find(|adapted| domain == Some(&adapted.name));
+            let senses = adapted.map_or(&[][..], |adapted| &adapted.result.changes);
+            let translated = experiment.translate(system, senses, set, &source)?;
+            results.sheets.extend(translated.review.as_ref().map(|review| review.sheet.clone()));
+            outputs.push((system, translated));
         }
         if is_whole_run {
-            results.comparisons.extend(experiment.compare(set, &source, outputs)?);
+            experiment.compare(set, &source, outputs, &mut results)?;
         }
     }
 
@@ -128,6 +136,7 @@ fn write_results(folder: &Path, results: &Results) -> Result<()> {
         &folder.join("report.html"),
         &results.models,
         &results.domains,
+        &results.translations,
         &results.titled_comparisons(),
     )?;
     folder.publish(vec![json_file, page])

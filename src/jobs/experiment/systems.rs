@@ -1,54 +1,99 @@
 //! Translates one of an experiment's test sets with one of its systems.
 //!
-//! There are up to three steps, which write to `systems/SYSTEM/SET/`. "prepare" augments the system for the
-//! set, or just copies a baseline's ini. "decode" translates. "finish" runs the user's own commands, if
-//! there are any, such as a detokeniser, on the translation. The user's `prepare` commands are not the step
-//! "prepare": `pipeline.rs` has already run them on the set's source.
+//! There are up to four steps, which write to `systems/SYSTEM/SET/`. "augment" augments the system for the set,
+//! or just copies a baseline's ini. "decode" translates. "finish" runs the user's own commands, if there are
+//! any, such as a detokeniser, on the translation. "review" writes the review sheet (`reviews.rs`).
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::config::{Named, SystemSettings, TestSet};
 use super::context::Experiment;
+use super::reviews::Reviewed;
+use super::rounds::take_corrections;
 use crate::error::Result;
 use crate::io::{Output, OutputFolder, protect_inputs};
-use crate::jobs::augment::{Augmentation, Augmenting};
+use crate::jobs::augment::{Augmentation, Augmenting, Extras};
 use crate::jobs::compare::SystemOutput;
-use crate::jobs::decode::{configure, translate_file};
+use crate::jobs::decode::translate_text;
+use crate::jobs::review::Offers;
+use crate::lexicon::ChangedWord;
 use crate::moses::ini::Ini;
-use crate::moses::programs;
+use crate::moses::programs::{locate, read_for_moses};
+use crate::moses::segmentation::{has_marks, without_marks};
 use crate::moses::system::System;
+use crate::report::ReviewSummary;
+
+/// A set without a reference gets a review sheet of this name, unless the system names another.
+const DEFAULT_SHEET: &str = "review.xlsx";
+/// The decoder's output.
+const TRANSLATION_FILE: &str = "translation.txt";
+/// The same with its segmentation, which is kept for a review.
+const SEGMENTED_FILE: &str = "segmented.txt";
+
+/// What a system has made of a set.
+pub struct Translated {
+    pub output: SystemOutput,
+    pub review: Option<ReviewSummary>,
+}
+
+/// The result of the step "augment".
+#[derive(Default, Serialize, Deserialize)]
+struct AugmentedSystem {
+    /// If the options are written as markup, the text that must be decoded in place of the source.
+    marked_source: Option<PathBuf>,
+    /// What was offered for each word, if there is to be a review.
+    offers: Option<Offers>,
+}
 
 impl Experiment<'_> {
-    /// Translates `source`, which is the `set`'s source after the user's `prepare` commands. Returns the
-    /// paths of the finished translation and of the system's lexicon, if it has one, for the comparison.
+    /// Translates `source`, which is the `set`'s source after the user's `prepare` commands. `senses` are
+    /// those of the system's domain, if it is adapted to one.
     pub fn translate(
         &self,
         system: &Named<SystemSettings>,
+        senses: &[ChangedWord],
         set: &Named<TestSet>,
         source: &Path,
-    ) -> Result<SystemOutput> {
+    ) -> Result<Translated> {
         let folder = self.folder.join("systems").join(&system.name).join(&set.name);
         let label = format!("{} {}", system.name, set.name);
-        let job = self.augment_settings(&system.settings, &folder);
+        let mut job = self.augment_settings(&system.settings);
+        // The sheet is written after decoding, and so not by `augment`.
+        let is_reviewed_by_default = set.settings.reference.is_empty();
+        let first_sheet = job.review.take().or(is_reviewed_by_default.then(|| DEFAULT_SHEET.into()));
+        let sheet = match first_sheet.filter(|_| job.has_translations()) {
+            Some(first_sheet) => Some(take_corrections(&folder, &first_sheet, &mut job.lexicon)?),
+            None => None,
+        };
 
-        let marked_source = self.prepare_system(&label, &job, source, &folder)?;
-        let decoded =
-            self.decode_step(&label, &set.settings, marked_source.as_deref().unwrap_or(source), &folder)?;
+        let extras = || Extras { senses, reviews_later: sheet.is_some(), ..Extras::default() };
+        let augmented = self.augment_step(&label, &job, &extras, source, &folder)?;
+        let to_decode = augmented.marked_source.as_deref().unwrap_or(source);
+        self.decode_step(&label, &set.settings, to_decode, &folder, sheet.is_some())?;
         let finish = set.settings.pipelines.finish.as_ref();
+        let decoded = folder.join(TRANSLATION_FILE);
         let translations =
             self.pipe(format!("finish {label}"), finish, &decoded, folder.join("finished.txt"))?;
 
+        let mut review = None;
+        if let Some((sheet, offers)) = sheet.as_ref().zip(augmented.offers.as_ref()) {
+            let syntax = &job.system.require()?.syntax;
+            let reviewed = Reviewed { offers, source, translation: &folder.join(SEGMENTED_FILE), syntax };
+            review = Some(self.review(&label, reviewed, sheet)?);
+        }
+
         // `has_translations` tells whether the job names a model, a lexicon, terms or words to keep.
         let lexicon = job.has_translations().then(|| folder.join("lexicon.tsv"));
-        Ok(SystemOutput { name: system.name.clone(), translations, lexicon })
+        Ok(Translated { output: SystemOutput { name: system.name.clone(), translations, lexicon }, review })
     }
 
     /// Completes a system's settings with what depends on this run.
-    fn augment_settings(&self, system: &SystemSettings, folder: &Path) -> Augmenting {
+    fn augment_settings(&self, system: &SystemSettings) -> Augmenting {
         let mut job = system.augmenting.clone();
         // A system may name one of the experiment's `[[model]]` or `[[domain]]` tables in place of a file.
         if let Some(model) = self.file.model_named(job.model.as_deref()) {
@@ -59,92 +104,94 @@ impl Experiment<'_> {
         if let Some(domain) = self.file.domain_named(job.system.ini.as_deref()) {
             job.system.ini = Some(self.domain_folder(domain).join("moses.ini"));
             // Adapting leaves a binarised table as it is, so its text still serves.
-            job.system.table = job.system.table.or(domain.settings.training.system.table.clone());
+            job.system.table = job.system.table.or(domain.settings.adapting.training.system.table.clone());
         }
         job.system.moses = job.system.moses.or(self.moses.map(Path::to_owned));
-        // Each test set gets a review sheet of its own.
-        job.review = job.review.and_then(|path| Some(folder.join(path.file_name()?)));
         job
     }
 
-    /// Runs the step "prepare", which writes a moses.ini to `folder`, with all other files of an augmented
-    /// system. If the options are written as markup, it returns the path of the marked source, which must be
-    /// decoded in place of `source`.
-    fn prepare_system(
+    /// Writes a moses.ini to `folder`, with all other files of an augmented system, unless that is done.
+    fn augment_step<'e>(
         &self,
         label: &str,
         job: &Augmenting,
+        extras: &dyn Fn() -> Extras<'e>,
         source: &Path,
         folder: &Path,
-    ) -> Result<Option<PathBuf>> {
+    ) -> Result<AugmentedSystem> {
         let mut inputs = job.inputs()?;
         inputs.push(source.to_owned());
         // The step records its inputs by their real paths, so how the settings spell them must not count.
         let mut without_paths = job.clone();
         without_paths.paths_mut().for_each(PathBuf::clear);
         // The new ini holds absolute paths, so it must be written again if the folder has moved.
-        let settings =
-            json!([without_paths, self.seed, std::path::absolute(folder).ok(), self.moses.is_some()]);
+        let place = std::path::absolute(folder).ok();
+        let settings = json!([without_paths, self.seed, place, self.moses.is_some(), extras().reviews_later]);
 
         // The closure returns the step's result and the files that it wrote. If the step is up to date, `run`
         // returns the recorded result without calling it.
-        self.step(format!("prepare {label}"), settings, &inputs).run(self.progress, &mut || {
+        self.step(format!("augment {label}"), settings, &inputs).run(self.progress, &mut || {
             // With a dev set, `augment` refits the word penalty, even if it has no options to add.
             let is_baseline = !job.has_translations() && job.dev.dev_source.is_none();
-            let system = self.system_to_decode(job)?;
+            let system = Arc::new(self.system_to_decode(job)?);
             if is_baseline {
                 copy_ini(&system, folder)?;
-                return Ok((None, vec![folder.join("moses.ini")]));
+                return Ok((AugmentedSystem::default(), vec![folder.join("moses.ini")]));
             }
-            let summary = Augmentation {
-                job,
-                system: Arc::new(system),
-                domain_model: None,
-                seed: self.seed,
-                progress: self.progress,
-            }
-            .run(&[source.to_owned()], folder)?;
-            self.progress.summary(&format!("{label}: {summary}"));
-            Ok((summary.marked.first().cloned(), summary.files))
+            let augmentation =
+                Augmentation { job, system, domain_model: None, seed: self.seed, progress: self.progress };
+            let outcome = augmentation.run(&[source.to_owned()], folder, extras())?;
+            self.progress.summary(&format!("{label}: {}", outcome.summary));
+            let marked_source = outcome.summary.marked.first().cloned();
+            Ok((AugmentedSystem { marked_source, offers: outcome.offers }, outcome.summary.files))
         })
     }
 
-    /// Decodes `source` with the system in `folder` unless that is done, and returns the translation's path.
-    fn decode_step(&self, label: &str, set: &TestSet, source: &Path, folder: &Path) -> Result<PathBuf> {
-        let ini = folder.join("moses.ini");
-        let translations = folder.join("translation.txt");
-        let mut inputs = System::from_ini(Ini::read_with_flags(&ini, &self.decoder_flags()?)?)?.files();
+    /// Decodes `source` with the system in `folder`, unless that is done. If the translation `is_reviewed`, it
+    /// is also written with its segmentation.
+    fn decode_step(
+        &self,
+        label: &str,
+        set: &TestSet,
+        source: &Path,
+        folder: &Path,
+        is_reviewed: bool,
+    ) -> Result<()> {
+        let ini_path = folder.join("moses.ini");
+        let mut flags = self.decoder_flags()?;
+        let ini = Ini::read_with_flags(&ini_path, &flags)?;
+        let keeps_marks = ini.is_on("report-segmentation");
+        let mut inputs = System::from_ini(ini)?.files();
         inputs.push(source.to_owned());
-        inputs.extend(self.moses.map(programs::locate));
-        // This fails if the translation would replace one of these files.
-        protect_inputs(&translations, inputs.iter().chain(&set.reference))?;
-
-        let settings = json!(self.file.general.decoder_flags);
-        self.step(format!("decode {label}"), settings, &inputs).run(self.progress, &mut || {
-            self.decode(&ini, source, &translations)?;
-            Ok(((), vec![translations.clone()]))
-        })?;
-        Ok(translations)
-    }
-
-    /// Decodes with the Moses program if this run names one, and otherwise with the embedded decoder.
-    fn decode(&self, ini: &Path, source: &Path, translations: &Path) -> Result<()> {
-        // "translation" names the ledger. The inputs to protect are left empty, as `decode_step` checks them.
-        let folder = OutputFolder::open(translations.parent().unwrap_or(self.folder), "translation", &[])?;
-        let translations = &folder.join(translations.file_name().unwrap_or_default());
-        // This fails early if the translation would replace a file of the user's.
-        folder.claim(translations)?;
-        let mut output = Output::create(translations)?;
-
-        let flags = self.decoder_flags()?;
-        if let Some(moses) = self.moses {
-            self.progress.begin("decoding with Moses", 0);
-            let printed = programs::decode(moses, ini, &flags, &programs::read_for_moses(source)?)?;
-            output.fill(|output| output.write_all(&printed))?;
-        } else {
-            translate_file(&configure(ini, &flags)?, source, &mut output, translations, self.progress)?;
+        inputs.extend(self.moses.map(locate));
+        let mut paths = vec![folder.join(TRANSLATION_FILE)];
+        paths.extend(is_reviewed.then(|| folder.join(SEGMENTED_FILE)));
+        for path in &paths {
+            // This fails if the translation would replace one of these files.
+            protect_inputs(path, inputs.iter().chain(&set.reference))?;
         }
-        folder.publish(vec![output])
+
+        let settings = json!([self.file.general.decoder_flags, is_reviewed]);
+        self.step(format!("decode {label}"), settings, &inputs).run(self.progress, &mut || {
+            // "translation" names the ledger. The inputs were protected above.
+            let folder = OutputFolder::open(folder, "translation", &[])?;
+            // This fails early if the translation would replace a file of the user's.
+            paths.iter().try_for_each(|path| folder.claim(path))?;
+
+            let adds_marks = is_reviewed && !keeps_marks && !has_marks(&read_for_moses(source)?);
+            if adds_marks {
+                flags.0.push(("report-segmentation".to_owned(), Vec::new()));
+            }
+            let printed = translate_text(&ini_path, &flags, self.moses, source, self.progress)?;
+            let translation = if adds_marks { &without_marks(&printed) } else { &printed };
+
+            let mut outputs = Vec::new();
+            for (path, text) in paths.iter().zip([translation, &printed]) {
+                outputs.push(Output::filled(path, |output| output.write_all(text))?);
+            }
+            folder.publish(outputs)?;
+            Ok(((), paths.clone()))
+        })
     }
 }
 

@@ -75,7 +75,7 @@ impl DevRun {
         let texts = std::slice::from_ref(&dev.source);
         let (output, destination) = augmentation.claim_outputs(texts, &folder)?;
         let extras = Extras { trial_weights: Some(weights), ..Extras::default() };
-        let (_, lexicon) = augmentation.run_into(texts, output, destination, extras)?;
+        let lexicon = augmentation.run_into(texts, output, destination, extras)?.lexicon;
         let nbest_text = decode_nbest(&folder.join("moses.ini"), &dev.source)?;
 
         let sources = read_lines(&dev.source)?;

@@ -3,18 +3,20 @@
 //! It reads local files (`inputs.rs`), computes BLEU, chrF or TER with the code of `metrics/`, adds a
 //! confidence interval or a significance test if asked, and returns [`Measures`], which print as sacreBLEU
 //! would (`print.rs`, with `json.rs` and `table.rs`). Unlike sacreBLEU it downloads no test sets. For
-//! lexfill's own fuller report, see `compare`.
+//! lexfill's own fuller report, see `compare`. `sentences.rs` scores sentences that are not in a file.
 
 mod inputs;
 mod json;
 mod print;
 mod results;
+mod sentences;
 mod settings;
 mod table;
 
 use std::path::PathBuf;
 
 pub use self::results::{Figure, Measure, Measures};
+pub use self::sentences::{Statistics, score_sentences};
 pub use self::settings::{
     BleuSettings, ChrfSettings, Measuring, MetricName, Printing, Resampling, Style, TerSettings,
 };

@@ -133,6 +133,10 @@ impl Metric for Ter {
         counts.copy_from_slice(&[fewest_edits.unwrap_or(0) as f64, mean_length]);
     }
 
+    fn parts(&self, counts: &[f64]) -> Vec<(&'static str, Vec<f64>)> {
+        vec![("num_edits", vec![counts[0]]), ("ref_length", vec![counts[1]])]
+    }
+
     fn score(&self, counts: &[f64]) -> f64 {
         let edits = counts[0];
         let reference_length = counts[1];
