@@ -1,62 +1,47 @@
-# The types of the extension module, whose code and docstrings are in python/src/lib.rs.
+# The types of the extension module, whose code is in python/src/lib.rs.
 
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any, TypeAlias, final
+from typing import TypeAlias, final
 
 _Path: TypeAlias = str | PathLike[str]
-_Paths: TypeAlias = _Path | Sequence[_Path]
 
-__all__ = [
-    "Candidate",
-    "InputError",
-    "JobError",
-    "Marker",
-    "Model",
-    "__version__",
-    "augment",
-    "compare",
-    "mark",
-    "oov",
-    "score",
-    "train",
-]
 __version__: str
 
 class InputError(ValueError): ...
 class JobError(RuntimeError): ...
 
 @final
-class Candidate:
-    @property
-    def target(self) -> str: ...
-    @property
-    def confidence(self) -> float: ...
-    @property
-    def signal(self) -> str: ...
-
-@final
 class Model:
-    def __new__(cls, path: _Path) -> Model: ...
+    def __new__(
+        cls, path: _Path, content: bytes | None, threads: int | None
+    ) -> Model: ...
+    def content(self) -> bytes: ...
     def translate(
-        self, words: Sequence[str], **settings: Any
-    ) -> list[list[Candidate]]: ...
+        self, words: Sequence[str], settings: str, threads: int | None
+    ) -> list[list[tuple[str, float, str]]]: ...
 
 @final
 class Marker:
-    def __new__(cls, *, seed: int = 1, **settings: Any) -> Marker: ...
+    def __new__(cls, settings: str, seed: int, threads: int | None) -> Marker: ...
     def mark(self, line: str) -> str: ...
 
-def train(output: _Path, *, seed: int = 1, **settings: Any) -> str: ...
-def adapt(output: _Path, *, seed: int = 1, **settings: Any) -> dict[str, Any]: ...
-def oov(texts: _Paths, *, seed: int = 1, **settings: Any) -> dict[str, Any]: ...
-def augment(
-    input: _Paths, output: _Path, *, seed: int = 1, **settings: Any
-) -> dict[str, Any]: ...
-def mark(line: str, *, seed: int = 1, **settings: Any) -> str: ...
-def score(
-    references: _Paths, input: _Paths, *, seed: int = 12345, **settings: Any
-) -> dict[str, Any]: ...
-def compare(
-    translations: _Paths, *, seed: int = 1, **settings: Any
-) -> dict[str, Any]: ...
+@final
+class Metric:
+    def __new__(cls, settings: str) -> Metric: ...
+
+def run_job(
+    name: str,
+    inputs: Sequence[_Path],
+    others: Sequence[_Path],
+    settings: str,
+    seed: int,
+    threads: int | None,
+) -> str: ...
+def score_sentences(
+    hypotheses: Sequence[str],
+    references: Sequence[Sequence[str | None]],
+    metric: Metric,
+    threads: int | None,
+) -> tuple[str, float, str | None, list[tuple[str, list[float]]]]: ...
+def default_settings() -> str: ...

@@ -1,107 +1,100 @@
-//! The Python extension module `lexfill._lexfill`, a thin wrapper around the Rust library.
+//! The extension module `lexfill._lexfill`, through which the Python package calls the Rust library.
 //!
-//! Each function turns its keyword arguments into the library's settings, runs the job without holding
-//! the GIL, and converts the result. The doc comments on the classes and functions are their docstrings.
+//! The functions that users call, with their parameters and docstrings, are in `python/lexfill/`. They pass
+//! their settings here as JSON. Each job runs without the GIL, and returns its result as JSON.
 
 mod convert;
 mod running;
 mod threads;
 
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
+use bytes::Bytes;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::PyBytes;
+use serde_json::json;
 
-use self::convert::{InputError, JobError, Keywords, Paths, read_settings, to_exception, to_python};
+use self::convert::{InputError, JobError, read_settings, to_exception, to_json};
 use self::running::{interruptible, log};
-use self::threads::shared_pool;
+use self::threads::{Threads, shared_pool};
 
 /// `Model.translate` checks for Ctrl-C after each batch of this many words.
 const BATCH_SIZE: usize = 1024;
 
-/// A proposed translation of a word.
-#[pyclass(module = "lexfill", frozen, get_all, eq)]
-#[derive(PartialEq)]
-struct Candidate {
-    target: String,
-    /// The chance that the translation is right, from 0 to 1.
-    confidence: f32,
-    /// The candidate source that proposed it, such as `compound`. `copy` is the word as its own translation.
-    signal: String,
-}
+/// A candidate's target, confidence and signal.
+type Candidate = (String, f32, String);
 
-impl From<lexfill::Candidate> for Candidate {
-    fn from(lexfill::Candidate { target, confidence, signal, .. }: lexfill::Candidate) -> Self {
-        Self { target, confidence, signal }
-    }
+#[pyclass(frozen)]
+struct Model {
+    model: lexfill::Model,
+    /// The model's file, for pickling.
+    content: Bytes,
 }
-
-#[pymethods]
-impl Candidate {
-    fn __repr__(&self) -> String {
-        format!(
-            "Candidate(target={:?}, confidence={:.3}, signal={:?})",
-            self.target, self.confidence, self.signal
-        )
-    }
-}
-
-/// A model that `train` wrote. Opening it is quick, and threads and forked processes may share it.
-#[pyclass(module = "lexfill", frozen)]
-struct Model(lexfill::Model);
 
 #[pymethods]
 impl Model {
+    /// Opens the file at `path` or, if it is given, the `content` of a pickled model.
     #[new]
-    fn new(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        let pool = shared_pool(py)?;
-        py.detach(|| pool.install(|| lexfill::Model::open(&path))).map(Self).map_err(to_exception)
+    fn new(py: Python<'_>, path: PathBuf, content: Option<&[u8]>, threads: Threads) -> PyResult<Self> {
+        let pool = shared_pool(py, threads)?;
+        let open = || match content {
+            Some(content) => lexfill::Model::from_content(&path, content),
+            None => lexfill::Model::open_with_content(&path),
+        };
+        let (model, content) = py.detach(|| pool.install(open)).map_err(to_exception)?;
+        Ok(Self { model, content })
     }
 
-    /// Returns a list of candidates for each word, best first.
-    #[pyo3(signature = (words, **settings))]
+    fn content<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        PyBytes::new(py, &self.content)
+    }
+
     fn translate(
         &self,
         py: Python<'_>,
-        words: Vec<String>,
-        settings: Option<&Keywords<'_>>,
+        words: Vec<PyBackedStr>,
+        settings: &str,
+        threads: Threads,
     ) -> PyResult<Vec<Vec<Candidate>>> {
         let job = read_settings(settings)?;
-        let pool = shared_pool(py)?;
-        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let pool = shared_pool(py, threads)?;
+        let words: Vec<&str> = words.iter().map(|word| &**word).collect();
 
         let mut lists = Vec::new();
         for batch in words.chunks(BATCH_SIZE) {
             py.check_signals()?;
             let translated =
-                py.detach(|| pool.install(|| self.0.translate(batch, &job))).map_err(to_exception)?;
+                py.detach(|| pool.install(|| self.model.translate(batch, &job))).map_err(to_exception)?;
             for candidates in translated {
-                lists.push(candidates.into_iter().map(Candidate::from).collect());
+                let fields = |found: lexfill::Candidate| (found.target, found.confidence, found.signal);
+                lists.push(candidates.into_iter().map(fields).collect());
             }
         }
         Ok(lists)
     }
 }
 
-/// Reads a system once, and then gives single lines their options as Moses' XML markup.
-#[pyclass(module = "lexfill", frozen)]
-struct Marker(Mutex<lexfill::Marker>);
+#[pyclass(frozen)]
+struct Marker {
+    marker: Mutex<lexfill::Marker>,
+    threads: Threads,
+}
 
 #[pymethods]
 impl Marker {
     #[new]
-    #[pyo3(signature = (*, seed = 1, **settings))]
-    fn new(py: Python<'_>, seed: u64, settings: Option<&Keywords<'_>>) -> PyResult<Self> {
+    fn new(py: Python<'_>, settings: &str, seed: u64, threads: Threads) -> PyResult<Self> {
         let job = read_settings(settings)?;
-        interruptible(py, move |progress| lexfill::Marker::new(&job, seed, progress))
-            .map(|marker| Self(marker.into()))
+        let marker = interruptible(py, threads, move |progress| lexfill::Marker::new(&job, seed, progress))?;
+        Ok(Self { marker: marker.into(), threads })
     }
 
-    /// Returns the line with tags around the words, phrases and terms that have options.
     fn mark(&self, py: Python<'_>, line: &str) -> PyResult<String> {
-        let pool = shared_pool(py)?;
+        let pool = shared_pool(py, self.threads)?;
         let (marked, notes) = py.detach(|| {
-            let mut marker = self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+            let mut marker = self.marker.lock().unwrap_or_else(PoisonError::into_inner);
             let marker = &mut *marker;
             (pool.install(|| marker.mark(line)), marker.take_notes())
         });
@@ -110,109 +103,101 @@ impl Marker {
     }
 }
 
-/// Learns from a system's phrase table, and from word vectors and dictionaries if they are given.
-/// Writes the model to `output`, and returns a summary.
+/// Runs the job with this `name`. `inputs` and `others` are the paths that it takes beside its settings: its
+/// texts, and then its output or its references.
 #[pyfunction]
-#[pyo3(signature = (output, *, seed = 1, **settings))]
-fn train(py: Python<'_>, output: PathBuf, seed: u64, settings: Option<&Keywords<'_>>) -> PyResult<String> {
-    let job = read_settings(settings)?;
-    interruptible(py, move |progress| {
-        lexfill::train(&job, &output, seed, progress).map(|trained| trained.to_string())
-    })
-}
-
-/// Writes to the folder `output` a copy of a system that is adapted to the domain of `source_text` and
-/// `target_text`, with a model for augmenting that copy. Returns what was learned.
-#[pyfunction]
-#[pyo3(signature = (output, *, seed = 1, **settings))]
-fn adapt<'py>(
-    py: Python<'py>,
-    output: PathBuf,
+fn run_job(
+    py: Python<'_>,
+    name: &str,
+    inputs: Vec<PathBuf>,
+    others: Vec<PathBuf>,
+    settings: &str,
     seed: u64,
-    settings: Option<&Keywords<'_>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let job = read_settings(settings)?;
-    let result = interruptible(py, move |progress| lexfill::adapt(&job, &output, seed, progress))?;
-    to_python(py, &result)
+    threads: Threads,
+) -> PyResult<String> {
+    let input = inputs.first().cloned().unwrap_or_default();
+    let output = others.first().cloned().unwrap_or_default();
+    // This reads the settings of the type that the call needs, and makes the call.
+    macro_rules! run {
+        (|$job:ident, $progress:ident| $call:expr) => {{
+            let $job = read_settings(settings)?;
+            to_json(&interruptible(py, threads, move |$progress| $call)?)
+        }};
+    }
+    match name {
+        "train" => {
+            run!(|job, progress| lexfill::train(&job, &output, seed, progress).map(|it| it.to_string()))
+        }
+        "adapt" => run!(|job, progress| lexfill::adapt(&job, &output, seed, progress)),
+        "oov" => run!(|job, progress| lexfill::oov(&job, &inputs, seed, progress)),
+        "augment" => run!(|job, progress| lexfill::augment(&job, &inputs, &output, seed, progress)),
+        "decode" => run!(|job, progress| lexfill::decode_file(&job, &input, progress)),
+        "score" => run!(|job, progress| lexfill::score(&job, &others, &inputs, seed, progress)),
+        "compare" => run!(|job, progress| lexfill::compare(&job, &inputs, seed, progress)),
+        "run" => run!(|job, progress| lexfill::run(&job, &input, seed, progress)),
+        _ => Err(JobError::new_err(format!("there is no job named {name}"))),
+    }
 }
 
-/// Lists the unknown words of the files `texts`: those that a system cannot translate.
+/// Returns the metric's name, the score, its details and its parts.
 #[pyfunction]
-#[pyo3(signature = (texts, *, seed = 1, **settings))]
-fn oov<'py>(
-    py: Python<'py>,
-    texts: Paths,
-    seed: u64,
-    settings: Option<&Keywords<'_>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let job = read_settings(settings)?;
-    let result = interruptible(py, move |progress| lexfill::oov(&job, &texts.into_vec(), seed, progress))?;
-    to_python(py, &result)
+#[allow(clippy::type_complexity)]
+fn score_sentences(
+    py: Python<'_>,
+    hypotheses: Vec<PyBackedStr>,
+    references: Vec<Vec<Option<PyBackedStr>>>,
+    metric: &Metric,
+    threads: Threads,
+) -> PyResult<(String, f64, Option<String>, Vec<(&'static str, Vec<f64>)>)> {
+    let hypotheses: Vec<&str> = hypotheses.iter().map(|line| &**line).collect();
+    let references: Vec<Vec<Option<&str>>> =
+        references.iter().map(|lines| lines.iter().map(Option::as_deref).collect()).collect();
+    let score = || lexfill::score_sentences(&metric.0, &hypotheses, &references);
+
+    // A single sentence is scored on the calling thread, which is much quicker than handing it over.
+    let result = if hypotheses.len() == 1 {
+        score()
+    } else {
+        let pool = shared_pool(py, threads)?;
+        py.detach(|| pool.install(score))
+    };
+    let lexfill::Statistics { metric, score, details, parts } = result.map_err(to_exception)?;
+    Ok((metric, score, details, parts))
 }
 
-/// Writes to the folder `output` a copy of a system that has options for the unknown words, rare
-/// words, phrases and terms in the files `input`.
-#[pyfunction]
-#[pyo3(signature = (input, output, *, seed = 1, **settings))]
-fn augment<'py>(
-    py: Python<'py>,
-    input: Paths,
-    output: PathBuf,
-    seed: u64,
-    settings: Option<&Keywords<'_>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let job = read_settings(settings)?;
-    let result = interruptible(py, move |progress| {
-        lexfill::augment(&job, &input.into_vec(), &output, seed, progress)
-    })?;
-    to_python(py, &result)
+/// A metric's settings, which are parsed once for many calls of [`score_sentences`].
+#[pyclass(frozen)]
+struct Metric(lexfill::Measuring);
+
+#[pymethods]
+impl Metric {
+    #[new]
+    fn new(settings: &str) -> PyResult<Self> {
+        read_settings(settings).map(Self)
+    }
 }
 
-/// Returns one line with its options as Moses' XML markup. For more lines, a `Marker` is much faster.
+/// Returns each job's settings with their defaults, as JSON. The tests hold the package's parameters to these.
 #[pyfunction]
-#[pyo3(signature = (line, *, seed = 1, **settings))]
-fn mark(py: Python<'_>, line: &str, seed: u64, settings: Option<&Keywords<'_>>) -> PyResult<String> {
-    Marker::new(py, seed, settings)?.mark(py, line)
-}
-
-/// Scores the files `input` against the files `references`, as sacreBLEU does.
-#[pyfunction]
-#[pyo3(signature = (references, input, *, seed = 12345, **settings))]
-fn score<'py>(
-    py: Python<'py>,
-    references: Paths,
-    input: Paths,
-    seed: u64,
-    settings: Option<&Keywords<'_>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let job = read_settings(settings)?;
-    let result = interruptible(py, move |progress| {
-        lexfill::score(&job, &references.into_vec(), &input.into_vec(), seed, progress)
-    })?;
-    to_python(py, &result)
-}
-
-/// Scores files of `translations`, and tests whether each differs significantly from the first.
-#[pyfunction]
-#[pyo3(signature = (translations, *, seed = 1, **settings))]
-fn compare<'py>(
-    py: Python<'py>,
-    translations: Paths,
-    seed: u64,
-    settings: Option<&Keywords<'_>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let job = read_settings(settings)?;
-    let result =
-        interruptible(py, move |progress| lexfill::compare(&job, &translations.into_vec(), seed, progress))?;
-    to_python(py, &result)
+fn default_settings() -> String {
+    let defaults = json!({
+        "train": lexfill::Training::default(),
+        "adapt": lexfill::Adapting::default(),
+        "oov": lexfill::Finding::default(),
+        "augment": lexfill::Augmenting::default(),
+        "decode": lexfill::Decoding::default(),
+        "score": lexfill::Measuring::default(),
+        "compare": lexfill::Comparing::default(),
+        "run": lexfill::Running::default(),
+        "translate": lexfill::Translating::default(),
+    });
+    defaults.to_string()
 }
 
 #[pymodule(name = "_lexfill")]
 mod module {
     #[pymodule_export]
-    use super::{
-        Candidate, InputError, JobError, Marker, Model, adapt, augment, compare, mark, oov, score, train,
-    };
+    use super::{InputError, JobError, Marker, Metric, Model, default_settings, run_job, score_sentences};
 
     #[pymodule_export]
     #[allow(non_upper_case_globals)]

@@ -13,7 +13,7 @@ use lexfill::Progress;
 use pyo3::prelude::*;
 
 use super::convert::to_exception;
-use super::threads::new_pool;
+use super::threads::{Threads, new_pool};
 
 /// The calling thread checks this often for notes and for Ctrl-C.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -59,10 +59,11 @@ pub fn log(py: Python<'_>, notes: &[String]) -> PyResult<()> {
 /// report of progress.
 pub fn interruptible<T: Send + 'static>(
     py: Python<'_>,
+    threads: Threads,
     job: impl FnOnce(&dyn Progress) -> lexfill::Result<T> + Send + 'static,
 ) -> PyResult<T> {
     let state = Arc::new(JobState::default());
-    let pool = new_pool()?;
+    let pool = new_pool(threads)?;
     let caller = thread::current();
     let worker_state = Arc::clone(&state);
     let worker = thread::spawn(move || {

@@ -3,15 +3,15 @@
 import logging
 import multiprocessing
 import os
-import re
-import runpy
+import pickle
 import signal
 import threading
 import time
 from pathlib import Path
 
-import lexfill
 import pytest
+
+import lexfill
 
 ROOT = Path(__file__).parents[2]
 DEMO = ROOT / "testdata/demo"
@@ -142,10 +142,50 @@ def test_a_waiting_job_lets_threads_run_and_answers_ctrl_c(tmp_path):
     assert not (tmp_path / "model").exists()
 
 
-def test_the_readmes_example_runs(tmp_path, monkeypatch, capsys):
-    (tmp_path / "testdata").symlink_to(ROOT / "testdata")
-    monkeypatch.chdir(tmp_path)
-    readme = (ROOT / "README.md").read_text()
-    Path("example.py").write_text(re.search(r"(?s)```python\n(.*?)```", readme)[1])
-    runpy.run_path("example.py")
-    assert "apple tree" in capsys.readouterr().out
+def test_sentences_and_terms_may_be_python_values(model, tmp_path):
+    sentences = ["der Apfelbaum", "", "das Haus\n", "Mutter"]
+    # A comma in a dict's value separates nothing, as it would in a termbase's cell.
+    terms = {"Haus": "villa, mansion"}
+    lexfill.augment(
+        sentences, tmp_path, model=model, ini=INI, terms=terms, keep=["Mutter"]
+    )
+    translations = lexfill.decode(sentences, ini=tmp_path / "moses.ini", threads=1)
+    assert translations == ["the apple tree", "", "the villa , mansion", "Mutter"]
+    assert lexfill.decode([], ini=INI) == []
+    assert lexfill.decode(["Haus"], ini=INI, flags="-t") == ["house |0-0|"]
+    with pytest.raises(ValueError, match="sentence 2 has a line break"):
+        lexfill.decode(["a", "b\nc"], ini=INI)
+
+
+def test_a_list_of_strings_is_files_only_if_all_look_like_paths():
+    def unknown(texts):
+        return [entry["word"] for entry in lexfill.oov(texts, ini=INI)["words"]]
+
+    assert unknown([str(DEMO / "test.de")]) == unknown(DEMO / "test.de")
+    assert unknown(["das Zxqw", "absent.de"]) == ["Zxqw", "absent.de"]
+    assert unknown([["absent.de"]]) == ["absent.de"]
+    with pytest.raises(FileNotFoundError):
+        unknown(["absent.de"])
+
+
+def test_a_pickled_model_needs_no_file(model, tmp_path):
+    copy = tmp_path / "copy"
+    copy.write_bytes(model.read_bytes())
+    opened = lexfill.Model(copy)
+    copy.unlink()
+    candidates = opened.translate(["Apfelbaum"])
+    assert pickle.loads(pickle.dumps(opened)).translate(["Apfelbaum"]) == candidates
+    for result in [candidates, lexfill.sentence_bleu("a b", ["a c"])]:
+        assert pickle.loads(pickle.dumps(result)) == result
+
+
+def test_a_job_without_a_reference_is_delivered(model, tmp_path):
+    (tmp_path / "text").write_text("der Apfelbaum\n")
+    (tmp_path / "job.toml").write_text(
+        "[[set]]\nname = 'text'\nsource = 'text'\n"
+        f"[[system]]\nname = 'new'\nini = '{INI}'\nmodel = '{model}'\n"
+    )
+    results = lexfill.run(tmp_path / "job.toml", output=tmp_path / "out")
+    [system] = results["translations"][0]["systems"]
+    assert Path(system["text"]).read_text().split() == ["the", "apple", "tree"]
+    assert system["review"]["to_check"][0]["choice"] == "apple tree"
