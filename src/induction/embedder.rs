@@ -9,18 +9,17 @@ use ndarray::{ArrayView2, s};
 use super::bilinear;
 use super::both::Both;
 use super::bpr::AuxiliaryModel;
+use super::embedded_words::EmbeddedWords;
 use super::hubs::{CSLS_NEIGHBOURS, Hubness};
 use super::mapping::{AxisOrder, Projection, Transform, least_squares, map_to_halves, network, whitened};
 use super::seeds::Seeds;
 use super::self_learning::self_learn;
 use super::settings::{Mapping, Method, Retrieval, Settings};
-use super::space::EmbeddedWords;
 use crate::error::Result;
 use crate::formats::vectors::Vectors;
 use crate::linalg::{Matrix, dot, nearest_by_clusters, normalise, row, rows_mut};
 use crate::parallel;
 use crate::progress::Progress;
-use crate::store::Section;
 use crate::store::words::Words;
 
 /// How many targets one thread compares with their identically spelled source words at a time.
@@ -244,5 +243,5 @@ fn embed(
         Some(rows) => rows.iter().map(|&row| language.words.get(row)).collect(),
         None => language.words.clone(),
     };
-    EmbeddedWords { words, vectors: Section::new(halves, width) }
+    EmbeddedWords::of_halves(words, halves, width)
 }

@@ -3,6 +3,8 @@
 //! Each answer names a *signal*: the kind of evidence that it is credited to, such as "bilinear",
 //! "spelling" or "titles" (Wikipedia's titles link the two words). Users see that name in the lexicon.
 
+use super::target_index::Reach;
+
 /// The usual number of a word's best targets that are scored and share one softmax. For an ensemble, it is
 /// the usual [`GuessOptions::shortlist`]. The other methods take this many, or more if more guesses are
 /// wanted.
@@ -45,8 +47,8 @@ pub struct GuessOptions {
     /// How many of a word's nearest targets an ensemble ranks, beside those that its other signals propose.
     /// The other methods ignore this.
     pub shortlist: usize,
-    /// Only this many of the most frequent targets are searched.
-    pub target_limit: usize,
+    /// The targets that are searched.
+    pub reach: Reach,
     /// Whether to fill in [`Guess::contributions`].
     pub is_explained: bool,
 }

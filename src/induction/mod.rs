@@ -8,8 +8,8 @@
 //! - `settings` holds the choices for training, and `train` runs it.
 //! - [`seeds`] finds the seed pairs, and `self_learning` adds more.
 //! - `mapping` and `bilinear` learn the maps, and `embedder` applies them to every word.
-//! - `space` searches the mapped vectors, with the penalty on `hubs`. `subwords` makes vectors for source
-//!   words that have none.
+//! - `embedded_words` holds the mapped vectors. `space` searches them through the `target_index`, with the
+//!   penalty on `hubs`. `subwords` makes vectors for source words that have none.
 //! - `bpr` is the method of Wijaya et al. (2017). It also uses images, and [`links`] through Wikipedia's
 //!   titles and third languages.
 //! - `ensemble`, the default method, ranks the nearest targets again by many `signals`. `dictionary_first`
@@ -27,6 +27,7 @@ mod bilinear;
 mod both;
 pub mod bpr;
 mod dictionary_first;
+mod embedded_words;
 mod embedder;
 mod ensemble;
 mod guess;
@@ -42,13 +43,15 @@ mod settings;
 mod signals;
 mod space;
 mod subwords;
+mod target_index;
 mod train;
 mod vector_model;
 
 pub use both::Both;
+pub use embedded_words::EmbeddedWords;
 pub use guess::{DICTIONARY, Guess};
 pub use pair_list::PairList;
 pub use settings::{Combine, Mapping, Method, Retrieval, Settings};
-pub use space::{EmbeddedWords, Space};
+pub use space::Space;
 pub use train::{TrainingData, TrainingReport, train};
 pub use vector_model::VectorModel;

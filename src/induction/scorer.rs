@@ -8,6 +8,7 @@ use super::bpr::{Combination, ImageFeatures};
 use super::ensemble::Ensemble;
 use super::guess::ScoredTarget;
 use super::space::Space;
+use super::target_index::Reach;
 use crate::error::Result;
 use crate::parallel;
 use crate::store::{Sections, Store};
@@ -32,20 +33,20 @@ impl TargetScorer {
     /// scores are raw: they are no probabilities, and their scale depends on the method. For an ensemble they
     /// are just the scores in the space. To rank by its signals, call [`Ensemble::rank`].
     ///
-    /// `Vectors` and `Ensemble` search only the `target_limit` most frequent targets. The others ignore it.
+    /// `Vectors` and `Ensemble` search only the targets within `reach`. The others ignore it.
     pub fn best_targets<'a>(
         &'a self,
         space: &'a Space,
         words: &[&str],
         count: usize,
-        target_limit: usize,
+        reach: Reach,
     ) -> Result<Vec<Vec<ScoredTarget<'a>>>> {
         match self {
             Self::Combination(combination) => combination.rank(space, words, count),
             Self::AvgMax(images) => Ok(parallel::map(words, |word| images.avgmax(word, count))),
             Self::Vectors | Self::Ensemble(_) => {
                 // A search is `None` for a word without a vector.
-                let searches = space.search_among(words, count, target_limit)?.into_iter();
+                let searches = space.search_among(words, count, reach)?.into_iter();
                 Ok(searches
                     .map(|search| search.map_or(Vec::new(), |near| space.scored_targets(&near.hits)))
                     .collect())

@@ -2,22 +2,18 @@
 //!
 //! A pair's score is the dot product of its two vectors, plus the target's CSLS *bias*, which is lower the
 //! more of a hub the target is (see [`super::hubs`]). A search has two stages. It first runs over *codes*,
-//! which are compact, approximate copies of the target vectors, and then scores the best rows again exactly.
-//! So its scores are exact, but it may miss one of the best targets.
+//! which are compact, approximate copies of the target vectors (`target_index.rs`), and then scores the best
+//! rows again from their whole vectors. So it may miss one of the best targets.
 
-use half::f16;
-
+use super::embedded_words::EmbeddedWords;
 use super::guess::ScoredTarget;
 use super::hubs::Hubness;
 use super::subwords::Subwords;
+use super::target_index::{Reach, TargetIndex};
 use crate::error::Result;
-use crate::linalg::{
-    Codes, Hit, Matrix, OwnedCodes, Sketch, add_rows, dots, narrow, nearest, normalise, rescored, row,
-    rows_mut, widen,
-};
+use crate::linalg::{Hit, Matrix, add_scaled, keep_best, normalise, row};
 use crate::store::array::Array;
-use crate::store::words::Words;
-use crate::store::{Section, Sections, Store};
+use crate::store::{Sections, Store};
 use crate::text::tokens;
 use crate::{parallel, sort};
 
@@ -29,61 +25,6 @@ const EXTRA_HITS_FOR_FULL_CODES: usize = 4;
 /// Work on at least this many words touches most of a model file.
 const MANY_WORDS: usize = 200;
 
-/// One language's words, with their vectors in the shared space.
-pub struct EmbeddedWords {
-    pub words: Words,
-    /// A row for each word, in half precision.
-    pub vectors: Section<f16>,
-}
-
-impl EmbeddedWords {
-    pub fn new(words: Words, vectors: &Matrix) -> Self {
-        let mut halves = vec![f16::ZERO; vectors.len()];
-        narrow(vectors.as_slice().expect("matrices are row-major"), &mut halves);
-        Self { words, vectors: Section::new(halves, vectors.ncols()) }
-    }
-
-    /// The vector in this row, in full precision.
-    pub fn vector(&self, row: usize) -> Result<Vec<f32>> {
-        self.vectors.row(row).map(widened)
-    }
-
-    /// Like [`Self::vector`], for a caller who reads rows from all over a model file. Where that saves
-    /// memory, it copies the row from the file without touching the mapped pages: see
-    /// [`Section::copy_of_row`].
-    pub fn copy_of_vector(&self, row: usize) -> Result<Vec<f32>> {
-        Ok(widened(&self.vectors.copy_of_row(row)?))
-    }
-
-    /// The vectors in these rows, as a matrix in full precision.
-    pub fn select(&self, rows: impl ExactSizeIterator<Item = usize>) -> Result<Matrix> {
-        let mut matrix = Matrix::zeros((rows.len(), self.vectors.width()));
-        for (row, values) in rows.zip(rows_mut(&mut matrix)) {
-            widen(self.vectors.row(row)?, values);
-        }
-        Ok(matrix)
-    }
-
-    fn save<'a>(&'a self, name: &str, sections: &mut Sections<'a>) -> Result<()> {
-        sections.add_words(&format!("{name}.words"), &self.words);
-        sections.add(&format!("{name}.vectors"), self.vectors.width(), self.vectors.all()?);
-        Ok(())
-    }
-
-    fn load(name: &str, store: &Store) -> Result<Self> {
-        let words = store.words(&format!("{name}.words"))?;
-        let vectors: Section<f16> = store.section(&format!("{name}.vectors"))?;
-        store.ensure(words.len() == vectors.rows())?;
-        Ok(Self { words, vectors })
-    }
-}
-
-fn widened(halves: &[f16]) -> Vec<f32> {
-    let mut vector = vec![0.0; halves.len()];
-    widen(halves, &mut vector);
-    vector
-}
-
 /// The words of both languages in one vector space, where a dot product scores a translation.
 pub struct Space {
     pub source: EmbeddedWords,
@@ -92,12 +33,8 @@ pub struct Space {
     pub signal: String,
     /// Makes vectors for source words that have no row, if the vectors came from a fastText model.
     pub(super) subwords: Option<Subwords>,
-    /// The target vectors as [`Codes`], for the first stage of a search.
-    codes: Section<u8>,
-    /// For each target, the factor that its code is scaled by.
-    scales: Vec<f32>,
-    /// How many of the leading dimensions the codes hold.
-    coded_dimensions: usize,
+    /// The first stage of a search.
+    index: TargetIndex,
     /// Each target's [`Hubness::bias`], or zeros without CSLS.
     pub(super) bias: Vec<f32>,
     /// Each target's cosine with its nearest source word, or zeros without CSLS. It tells the ensemble
@@ -122,20 +59,46 @@ impl Space {
         hubness: Option<&[Hubness]>,
         signal: &str,
     ) -> Result<Self> {
-        // A fine sketch keeps enough leading dimensions to find nearly all of a word's best targets.
-        let OwnedCodes { bytes, scales, dimensions } =
-            OwnedCodes::of_halves(target.vectors.all()?, target.vectors.width(), Sketch::Fine);
-        let hubness_of = |row: usize| hubness.map_or(Hubness::default(), |hubness| hubness[row]);
+        Self::with_index(source, target, hubness, signal, false)
+    }
+
+    /// Like [`Self::new`], for the space that a model stores. It takes longer to make, and is smaller and
+    /// quicker to search.
+    pub fn compact(
+        source: EmbeddedWords,
+        target: EmbeddedWords,
+        hubness: Option<&[Hubness]>,
+        signal: &str,
+    ) -> Result<Self> {
+        let mut space = Self::with_index(source, target, hubness, signal, true)?;
+        // Short codes show that the vectors have most of their length in their first dimensions.
+        if space.index.dimensions < space.dimension() {
+            space.source.pack()?;
+            space.target.pack()?;
+        }
+        Ok(space)
+    }
+
+    fn with_index(
+        source: EmbeddedWords,
+        target: EmbeddedWords,
+        hubness: Option<&[Hubness]>,
+        signal: &str,
+        is_stored: bool,
+    ) -> Result<Self> {
+        let hubness = (0..target.words.len()).map(|row| hubness.map_or(Hubness::default(), |all| all[row]));
+        let (bias, nearest_source_cosine): (Vec<f32>, Vec<f32>) =
+            hubness.map(|hubness| (hubness.bias, hubness.nearest_cosine)).unzip();
+        let halves = target.halves()?.expect("vectors are packed only in a finished space");
+        let index = TargetIndex::new(halves, target.dimension(), &bias, is_stored);
         Ok(Self {
             source,
             target,
             signal: signal.to_owned(),
             subwords: None,
-            codes: Section::new(bytes, 1),
-            coded_dimensions: dimensions,
-            bias: (0..scales.len()).map(|row| hubness_of(row).bias).collect(),
-            nearest_source_cosine: (0..scales.len()).map(|row| hubness_of(row).nearest_cosine).collect(),
-            scales,
+            index,
+            bias,
+            nearest_source_cosine,
         })
     }
 
@@ -153,6 +116,7 @@ impl Space {
             self.bias[row] = hubness.bias;
             self.nearest_source_cosine[row] = hubness.nearest_cosine;
         }
+        self.index.set_bias(&self.bias);
 
         for NearestTargets { hits, .. } in searches.iter_mut().flatten() {
             for hit in hits.iter_mut() {
@@ -163,14 +127,14 @@ impl Space {
     }
 
     pub fn dimension(&self) -> usize {
-        self.source.vectors.width()
+        self.source.dimension()
     }
 
     /// A source word's vector: that of its exact spelling, else of its most frequent spelling in any
     /// case, else one made from its character n-grams, if the space has [`Subwords`] that give one.
     pub fn vector(&self, word: &str) -> Result<Option<Vec<f32>>> {
         match (self.source.words.find(word), &self.subwords) {
-            (Some(row), _) => self.source.copy_of_vector(row).map(Some),
+            (Some(row), _) => self.source.vector(row).map(Some),
             (None, Some(subwords)) => subwords.vector(word),
             (None, None) => Ok(None),
         }
@@ -178,7 +142,7 @@ impl Space {
 
     /// The exact score of a source word's `vector` with one target.
     pub fn score(&self, vector: &[f32], target_row: usize) -> Result<f32> {
-        Ok(dots(vector, &[self.target.vectors.row(target_row)?])[0] + self.bias[target_row])
+        Ok(self.target.dots(vector, &[target_row])?[0] + self.bias[target_row])
     }
 
     /// A target phrase's vector: the sum of its words' vectors, at unit length. It is `None` if a word has no
@@ -187,7 +151,7 @@ impl Space {
         let mut sum = vec![0.0; self.dimension()];
         for word in tokens(phrase) {
             let Some(row) = self.target.words.find(word) else { return Ok(None) };
-            add_rows(&mut sum, [(self.target.vectors.row(row)?, 1.0)].into_iter());
+            add_scaled(&mut sum, 1.0, 1.0, &self.target.vector(row)?);
         }
         normalise(&mut sum);
         Ok(Some(sum))
@@ -205,15 +169,15 @@ impl Space {
 
     /// Each source word's `count` best targets, or `None` for a word without a vector.
     pub fn search(&self, words: &[&str], count: usize) -> Result<Vec<Option<NearestTargets>>> {
-        self.search_among(words, count, usize::MAX)
+        self.search_among(words, count, Reach::All)
     }
 
-    /// Like [`Self::search`], but only among the `target_limit` most frequent targets.
+    /// Like [`Self::search`], but only among the targets within `reach`.
     pub fn search_among(
         &self,
         words: &[&str],
         count: usize,
-        target_limit: usize,
+        reach: Reach,
     ) -> Result<Vec<Option<NearestTargets>>> {
         let vectors: Vec<Option<Vec<f32>>> =
             parallel::map(words, |word| self.vector(word)).into_iter().collect::<Result<_>>()?;
@@ -222,7 +186,7 @@ impl Space {
             .expect("whole vectors were taken");
 
         // Only the words with a vector were searched, so only they take a list of hits.
-        let mut hits = self.neighbours_among(&queries, count, target_limit)?.into_iter();
+        let mut hits = self.neighbours_among(&queries, count, reach)?.into_iter();
         Ok(vectors
             .into_iter()
             .map(|vector| Some(NearestTargets { vector: vector?, hits: hits.next()? }))
@@ -232,37 +196,28 @@ impl Space {
     /// The `count` best targets, best first, for each row of `queries`, which are source vectors in this
     /// space.
     pub fn neighbours(&self, queries: &Matrix, count: usize) -> Result<Vec<Vec<Hit>>> {
-        self.neighbours_among(queries, count, usize::MAX)
+        self.neighbours_among(queries, count, Reach::All)
     }
 
-    fn neighbours_among(&self, queries: &Matrix, count: usize, target_limit: usize) -> Result<Vec<Vec<Hit>>> {
+    fn neighbours_among(&self, queries: &Matrix, count: usize, reach: Reach) -> Result<Vec<Vec<Hit>>> {
         if queries.is_empty() {
             return Ok(Vec::new());
         }
-        let searched = target_limit.min(self.scales.len());
-        let codes = Codes {
-            bytes: self.codes.all()?,
-            scales: &self.scales[..searched],
-            dimensions: self.coded_dimensions,
-        };
-
         // The codes' scores are only approximate, and more so with fewer dimensions.
-        let extra = if codes.dimensions < self.dimension() {
+        let extra = if self.index.dimensions < self.dimension() {
             EXTRA_HITS_FOR_SHORT_CODES + count / 2
         } else {
             EXTRA_HITS_FOR_FULL_CODES + count / 4
         };
-        let approximate = nearest(queries, codes, &self.bias[..searched], count.saturating_add(extra));
+        let shortlists = self.index.nearest(queries, count.saturating_add(extra), reach)?;
 
-        let exact = parallel::map(approximate.into_iter().enumerate(), |(query, hits)| {
-            let vectors: Vec<_> =
-                hits.iter().map(|hit| self.target.vectors.row(hit.row)).collect::<Result<_>>()?;
-            Ok(rescored(row(queries, query), hits, &vectors, |row| self.bias[row], count))
+        let exact = parallel::map(shortlists.into_iter().enumerate(), |(query, rows)| {
+            let products = self.target.dots(row(queries, query), &rows)?;
+            let hit = |(row, product): (usize, f32)| Hit { row, score: product + self.bias[row] };
+            let mut hits: Vec<Hit> = rows.into_iter().zip(products).map(hit).collect();
+            keep_best(&mut hits, count);
+            Ok(hits)
         });
-        // A search with a limit has read only a part of the codes, so its pages are kept.
-        if searched == self.scales.len() {
-            self.release_after(queries.nrows());
-        }
         exact.into_iter().collect()
     }
 
@@ -271,7 +226,7 @@ impl Space {
     /// that are needed again are read again.
     pub fn release_after(&self, word_count: usize) {
         if word_count >= MANY_WORDS {
-            self.codes.release_pages();
+            self.index.release_pages();
         }
     }
 
@@ -279,8 +234,7 @@ impl Space {
         self.source.save(&format!("{name}.source"), sections)?;
         self.target.save(&format!("{name}.target"), sections)?;
         sections.add_json(&format!("{name}.signal"), &self.signal);
-        sections.add(&format!("{name}.codes"), 1, self.codes.all()?);
-        sections.add(&format!("{name}.scales"), 1, &self.scales);
+        self.index.save(name, sections)?;
         sections.add(&format!("{name}.bias"), 1, &self.bias);
         sections.add(&format!("{name}.nearest_source"), 1, &self.nearest_source_cosine);
         if let Some(subwords) = &self.subwords {
@@ -297,31 +251,16 @@ impl Space {
             store.ensure(values.len() == target.words.len())?;
             Ok(values.to_vec())
         };
-        let scales = per_target("scales")?;
         let bias = per_target("bias")?;
         let nearest_source_cosine = per_target("nearest_source")?;
 
-        let codes: Section<u8> = store.section(&format!("{name}.codes"))?;
-        let dimension = source.vectors.width();
-        store.ensure(dimension == target.vectors.width())?;
-        // The number of coded dimensions is not stored, but follows from the codes' size. The section has one
-        // byte in each row.
-        let coded_dimensions = Codes::dimensions_in(codes.rows(), target.words.len(), dimension)
-            .ok_or_else(|| store.damaged())?;
+        let dimension = source.dimension();
+        store.ensure(dimension == target.dimension())?;
+        let index = TargetIndex::load(name, store, &bias, dimension)?;
 
         let subwords = Subwords::load(&format!("{name}.subwords"), store, dimension)?;
         let signal = store.json(&format!("{name}.signal"))?;
-        Ok(Self {
-            source,
-            target,
-            signal,
-            subwords,
-            codes,
-            scales,
-            coded_dimensions,
-            bias,
-            nearest_source_cosine,
-        })
+        Ok(Self { source, target, signal, subwords, index, bias, nearest_source_cosine })
     }
 }
 

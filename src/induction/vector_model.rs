@@ -11,6 +11,7 @@ use super::guess::{DICTIONARY, Guess, GuessOptions, SHORTLIST, ScoredTarget};
 use super::pair_list::PairList;
 use super::scorer::TargetScorer;
 use super::space::Space;
+use super::target_index::Reach;
 use crate::error::Result;
 use crate::formats::vectors::is_non_word_label;
 use crate::linalg::{Matrix, dot, product_into, row, rows_mut, sigmoid, softmax};
@@ -76,20 +77,24 @@ impl VectorModel {
     pub fn guess(&self, words: &[&str], count: usize, is_explained: bool) -> Result<Vec<Vec<Guess>>> {
         // An ensemble ranks this many of a word's nearest targets. The other methods ignore the number.
         let shortlist = SHORTLIST.max(count.saturating_mul(2));
-        self.guess_with(words, count, GuessOptions { shortlist, target_limit: usize::MAX, is_explained })
+        self.guess_with(words, count, GuessOptions { shortlist, reach: Reach::All, is_explained })
     }
 
     /// A quicker [`Self::guess`], for when the vectors are only one candidate source of several. The shared
-    /// space is searched only among the `target_limit` most frequent targets, and an ensemble takes only the
-    /// `count` nearest from it, beside what its other signals propose. The methods that combine BPR's models
-    /// or compare images ignore the limit.
+    /// space is searched only among the `target_limit` most frequent targets, and only in the cells near
+    /// each word. An ensemble takes only the `count` nearest from it, beside what its other signals propose.
+    /// The methods that combine BPR's models or compare images ignore the limit.
     pub fn guess_quickly(
         &self,
         words: &[&str],
         count: usize,
         target_limit: usize,
     ) -> Result<Vec<Vec<Guess>>> {
-        self.guess_with(words, count, GuessOptions { shortlist: count, target_limit, is_explained: false })
+        self.guess_with(
+            words,
+            count,
+            GuessOptions { shortlist: count, reach: Reach::Quick(target_limit), is_explained: false },
+        )
     }
 
     fn guess_with(&self, words: &[&str], count: usize, options: GuessOptions) -> Result<Vec<Vec<Guess>>> {
@@ -104,7 +109,7 @@ impl VectorModel {
             ranked
         } else {
             let shortlists =
-                self.scorer.best_targets(&self.space, words, count.max(SHORTLIST), options.target_limit)?;
+                self.scorer.best_targets(&self.space, words, count.max(SHORTLIST), options.reach)?;
             parallel::map(shortlists, |shortlist| {
                 self.softmax_guesses(&shortlist, count, options.is_explained)
             })

@@ -45,7 +45,7 @@ fn write_side(side: &EmbeddedWords, format: Format, path: &Path, progress: &dyn 
     progress.begin(&format!("writing {}", path.display()), side.words.len() as u64);
     let mut output = Output::create(path)?;
     // `fill` runs the closure, and adds the file's path to any error.
-    output.fill(|output| write_header(output, side.words.len(), side.vectors.width()))?;
+    output.fill(|output| write_header(output, side.words.len(), side.dimension()))?;
     for (row, word) in side.words.iter().enumerate() {
         let vector = side.vector(row)?;
         output.fill(|output| write_row(output, format, word, &vector))?;

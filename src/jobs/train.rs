@@ -190,7 +190,7 @@ impl Training {
     pub(crate) fn fit(&self, seed: u64, progress: &dyn Progress) -> Result<(Model, Trained)> {
         // The dictionaries are opened first, so that a mistake in one shows at once.
         let open_dictionaries = self.open_dictionaries()?;
-        let SystemData { mut vocabulary, aligned_pairs, mut excerpt, language_models, dev } =
+        let SystemData { mut vocabulary, aligned_pairs, excerpt, language_models, dev } =
             self.read_system(progress)?;
         let vectors = self.read_vectors(progress)?;
         let (dictionaries, forbidden) =
@@ -208,9 +208,6 @@ impl Training {
         if let Some(table) = &mut vocabulary
             && !dictionaries.is_empty()
         {
-            if let Some(excerpt) = &mut excerpt {
-                excerpt.keep_vocabulary(table);
-            }
             *table = Arc::new(with_dictionaries(table, &dictionaries, progress)?);
         }
         // This frees the dictionaries' memory before the candidate model is learned.

@@ -29,8 +29,8 @@ pub struct TableExcerpt {
     pub digests: Vec<Digest>,
     /// The format of the table's lines, which only `moses/` can interpret.
     pub format: serde_json::Value,
-    /// The table's own vocabulary, without the words that dictionaries and domains add to the candidate
-    /// model's. It is `None` if the candidate model's is the same.
+    /// The table's own vocabulary, without the senses that a domain adds to the candidate model's. It is
+    /// `None` if the candidate model's has only more words from dictionaries.
     pub vocabulary: Option<Arc<SystemVocabulary>>,
     pub lines: IndexedLines,
 }

@@ -29,6 +29,8 @@ pub struct BitPlanes {
     planes: Vec<Vec<Plane>>,
     /// For each block, the number of elements in each of its sets. Only sets of the same size share a block.
     set_sizes: Vec<usize>,
+    /// For each block, the lowest row among its sets.
+    first_rows: Vec<u32>,
     /// The sets of each block, padded with empty ones.
     blocks: Vec<[IndexedSet; SETS_PER_BLOCK]>,
 }
@@ -47,8 +49,12 @@ impl BitPlanes {
             rows_by_size[set.count_ones() as usize].push(row as u32);
         }
 
-        let mut index =
-            Self { planes: vec![Vec::new(); SET_BITS], set_sizes: Vec::new(), blocks: Vec::new() };
+        let mut index = Self {
+            planes: vec![Vec::new(); SET_BITS],
+            set_sizes: Vec::new(),
+            first_rows: Vec::new(),
+            blocks: Vec::new(),
+        };
         for (size, rows) in rows_by_size.iter().enumerate() {
             for block_rows in rows.chunks(SETS_PER_BLOCK) {
                 index.add_block(sets, block_rows, size);
@@ -73,14 +79,15 @@ impl BitPlanes {
             planes.push(plane);
         }
         self.set_sizes.push(set_size);
+        self.first_rows.push(rows[0]);
         self.blocks.push(block);
     }
 
     /// The rows of up to `count` sets with the least Jaccard distance from `query`, in no order. That
     /// distance is the number of bits in which two sets differ, divided by the number that either has. Of
     /// equally distant sets, the lower rows win. Only *close* sets are considered, which share enough bits
-    /// with the query: see [`min_shared_bits`].
-    pub fn closest(&self, query: u64, count: usize) -> Vec<usize> {
+    /// with the query: see [`min_shared_bits`]. A block is skipped if all its rows are `row_limit` or higher.
+    pub fn closest(&self, query: u64, count: usize, row_limit: usize) -> Vec<usize> {
         let query_planes: Vec<&[Plane]> = ones(query).map(|bit| &self.planes[bit][..]).collect();
         let query_size = query_planes.len();
         // The positions of the close sets in `self.blocks`, as if that were one flat list.
@@ -94,7 +101,7 @@ impl BitPlanes {
             || {
                 for (block, &set_size) in self.set_sizes.iter().enumerate() {
                     let needed = min_shared_bits(set_size, query_size);
-                    if needed > set_size.min(query_size) {
+                    if needed > set_size.min(query_size) || self.first_rows[block] as usize >= row_limit {
                         continue;
                     }
                     let close_sets = in_at_least(needed, query_planes.iter().map(|planes| planes[block]));
@@ -200,7 +207,7 @@ mod tests {
             // The search may return as many sets as there are, so it must find exactly the close ones.
             let expected: Vec<usize> = (0..sets.len()).filter(|&row| is_close(sets[row])).collect();
 
-            let mut found = BitPlanes::new(&sets).closest(query, sets.len());
+            let mut found = BitPlanes::new(&sets).closest(query, sets.len(), usize::MAX);
             found.sort_unstable();
             prop_assert_eq!(found, expected);
         }

@@ -63,7 +63,11 @@ impl OwnedCodes {
     }
 
     fn new(rows: usize, width: usize, sketch: Sketch, read_row: ReadRow<'_>) -> Self {
-        let dimensions = sketch.dimensions(rows, width, read_row);
+        Self::of_leading(rows, width, sketch.dimensions(rows, width, read_row), read_row)
+    }
+
+    /// Quantises the first `dimensions` of vectors with `width` dimensions.
+    pub fn of_leading(rows: usize, width: usize, dimensions: usize, read_row: ReadRow<'_>) -> Self {
         let mut bytes = vec![0; byte_count(rows, dimensions)];
         let mut scales = vec![0.0; rows];
 

@@ -19,8 +19,9 @@
 //! 5. `pickers.rs` keeps each query's best rows (its *hits*) as the scores go by, so the full table
 //!    of scores never exists. These scores are approximate, so the caller asks for about 100 hits.
 //! 6. `rescore.rs` scores those hits from all 300 dimensions, which are stored as half-precision
-//!    floats (`halves.rs`), and keeps the best 10.
+//!    floats (`halves.rs`) or packed more tightly (`packed.rs`), and keeps the best 10.
 //!
+//! `cells.rs` groups similar rows, so that a search can skip the groups that are far from a query.
 //! For tens of thousands of queries, `clustered.rs` lets similar queries share a short list of rows.
 //! `bits.rs` is a separate search, which finds the sets that overlap most with a given one. It finds similar
 //! spellings, with a word's hashed letter pairs as its set.
@@ -36,6 +37,7 @@
 
 mod activation;
 mod bits;
+mod cells;
 mod clustered;
 mod codes;
 mod decompose;
@@ -43,6 +45,7 @@ mod halves;
 mod hit;
 mod matrix;
 mod nearest;
+mod packed;
 mod pickers;
 mod rescore;
 mod simd;
@@ -52,14 +55,17 @@ mod vector;
 
 pub use activation::{sigmoid, sigmoids, softmax, tanh};
 pub use bits::BitPlanes;
+pub use cells::Cells;
 pub use clustered::nearest_by_clusters;
 pub use codes::{Codes, OwnedCodes};
 pub use decompose::{Svd, SymmetricEigen};
 pub use halves::{add_rows, dots, narrow, widen};
 pub use hit::Hit;
 pub use matrix::{Matrix, normalise_rows, product, product_into, row, rows_mut, select};
-pub use nearest::{nearest, roughly_nearest};
-pub use rescore::{SearchIndex, rescored};
-pub use simd::{sum_lanes, vectorised};
+pub use nearest::{nearest, nearest_in_cells, roughly_nearest};
+pub use packed::Packing;
+pub use rescore::{SearchIndex, keep_best};
+pub use simd::{prefetch, sum_lanes, vectorised};
 pub use sketch::Sketch;
+pub use tiles::PANEL_ROWS;
 pub use vector::{add_scaled, dot, dot_of_arrays, normalise};

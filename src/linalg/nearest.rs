@@ -39,6 +39,40 @@ pub fn roughly_nearest(queries: &Matrix, codes: Codes<'_>, k: usize) -> Vec<Vec<
     search::<BinnedPicker>(queries, codes, &vec![0.0; codes.scales.len()], k)
 }
 
+/// Like [`nearest`], but each query searches only some of the `cells`, which are ranges of panels.
+/// `cells_of_query` has their indices for each query. A search is quickest if the cell that is likeliest to
+/// have good hits comes first in `cells`.
+pub fn nearest_in_cells(
+    queries: &Matrix,
+    codes: Codes<'_>,
+    bias: &[f32],
+    k: usize,
+    cells: &[Range<usize>],
+    cells_of_query: &[Vec<usize>],
+) -> Vec<Vec<Hit>> {
+    let k = k.clamp(1, codes.scales.len().max(1));
+    let hits_by_batch = parallel::map(ranges(queries.nrows(), QUERIES_PER_BATCH), |query_rows| {
+        let mut queries_of_cell = vec![Vec::new(); cells.len()];
+        for (query, wanted) in cells_of_query[query_rows.clone()].iter().enumerate() {
+            wanted.iter().for_each(|&cell| queries_of_cell[cell].push(query));
+        }
+
+        let batch = QueryBatch::new(queries, query_rows, codes.dimensions);
+        let mut pickers: Vec<ExactPicker> = batch.scales.iter().map(|_| Picker::new(k, 0)).collect();
+        for (panels, chosen) in cells.iter().zip(&queries_of_cell) {
+            if !panels.is_empty() && !chosen.is_empty() {
+                batch.search(chosen, codes, panels.clone(), bias, &mut pickers);
+            }
+        }
+        Vec::from_iter(pickers.iter().map(|picker| {
+            let mut keys = Vec::new();
+            picker.append_keys(&mut keys);
+            best_hits(&mut keys, k)
+        }))
+    });
+    hits_by_batch.into_iter().flatten().collect()
+}
+
 fn search<P: Picker>(queries: &Matrix, codes: Codes<'_>, bias: &[f32], k: usize) -> Vec<Vec<Hit>> {
     let k = k.clamp(1, codes.scales.len().max(1));
     let panel_count = codes.scales.len().div_ceil(PANEL_ROWS);
@@ -47,8 +81,12 @@ fn search<P: Picker>(queries: &Matrix, codes: Codes<'_>, bias: &[f32], k: usize)
 
     let hits_by_batch = parallel::map(ranges(queries.nrows(), QUERIES_PER_BATCH), |query_rows| {
         let batch = QueryBatch::new(queries, query_rows, codes.dimensions);
+        let all_queries = Vec::from_iter(0..batch.len());
         let pickers_by_task: Vec<Vec<P>> = parallel::map(ranges(panel_count, panels_per_task), |panels| {
-            batch.search(codes, panels, bias, k)
+            // A picker is told the bound that all its panels' indices stay below.
+            let mut pickers: Vec<P> = all_queries.iter().map(|_| P::new(k, panels.end)).collect();
+            batch.search(&all_queries, codes, panels, bias, &mut pickers);
+            pickers
         });
 
         let mut hits = Vec::with_capacity(batch.len());
@@ -81,11 +119,11 @@ fn best_hits(keys: &mut Vec<HitKey>, k: usize) -> Vec<Hit> {
     keys.iter().map(|&key| Hit::from_key(key)).collect()
 }
 
-/// Quantised queries, in the layout that the kernels read.
+/// Quantised queries.
 struct QueryBatch {
-    /// The tiles, one after another. The last one is padded with zeros.
-    tiles: Vec<TileGroup>,
-    /// Each tile, and each panel too, consists of this many groups of [`GROUP_SIZE`] dimensions.
+    /// The queries' codes, one query after another.
+    groups: Vec<[i8; GROUP_SIZE]>,
+    /// Each query, and each tile and panel too, consists of this many groups of [`GROUP_SIZE`] dimensions.
     group_count: usize,
     /// For each query, the factor that turns its codes back into its values, times its length correction.
     scales: Vec<f32>,
@@ -98,21 +136,16 @@ impl QueryBatch {
     /// Quantises the first `dimensions` of some rows of `queries`.
     fn new(queries: &Matrix, query_rows: Range<usize>, dimensions: usize) -> Self {
         let group_count = dimensions.div_ceil(GROUP_SIZE);
-        let tiles = vec![TileGroup::default(); query_rows.len().div_ceil(TILE_QUERIES) * group_count];
-        let mut batch = Self { tiles, group_count, scales: Vec::new(), offset_sums: Vec::new() };
+        let mut batch = Self { groups: Vec::new(), group_count, scales: Vec::new(), offset_sums: Vec::new() };
 
         let mut codes = vec![0; group_count * GROUP_SIZE];
-        for (query, query_row) in query_rows.enumerate() {
+        for query_row in query_rows {
             let vector = row(queries, query_row);
             let scale = encode_query(&vector[..dimensions], &mut codes);
             // The correction stretches the leading dimensions to the length of the whole vector.
             batch.scales.push(scale * length_correction(vector, dimensions));
             batch.offset_sums.push(ROW_CODE_OFFSET * codes.iter().map(|&code| i32::from(code)).sum::<i32>());
-
-            let tile = &mut batch.tiles[query / TILE_QUERIES * group_count..];
-            for (tile_group, group) in tile.iter_mut().zip(codes.as_chunks().0) {
-                tile_group[query % TILE_QUERIES] = *group;
-            }
+            batch.groups.extend(codes.as_chunks().0);
         }
         batch
     }
@@ -122,13 +155,31 @@ impl QueryBatch {
         self.scales.len()
     }
 
-    /// Scores every query against the rows of `panels`, and returns for each query a picker that holds its
-    /// best hits.
-    fn search<P: Picker>(&self, codes: Codes<'_>, panels: Range<usize>, bias: &[f32], k: usize) -> Vec<P> {
+    /// Lays the `chosen` queries out in tiles, as the kernels read them. The last tile is padded with zeros.
+    fn tiles(&self, chosen: &[usize]) -> Vec<TileGroup> {
+        let mut tiles = vec![TileGroup::default(); chosen.len().div_ceil(TILE_QUERIES) * self.group_count];
+        for (place, &query) in chosen.iter().enumerate() {
+            let tile = &mut tiles[place / TILE_QUERIES * self.group_count..][..self.group_count];
+            for (tile_group, group) in tile.iter_mut().zip(&self.groups[query * self.group_count..]) {
+                tile_group[place % TILE_QUERIES] = *group;
+            }
+        }
+        tiles
+    }
+
+    /// Scores the `chosen` queries against the rows of `panels`, and offers the scores to their `pickers`, of
+    /// which there is one for every query of the batch.
+    fn search<P: Picker>(
+        &self,
+        chosen: &[usize],
+        codes: Codes<'_>,
+        panels: Range<usize>,
+        bias: &[f32],
+        pickers: &mut [P],
+    ) {
+        let tiles = self.tiles(chosen);
         let fastest_kernel = kernels()[0];
         let panel_groups: &[PanelGroup] = bytemuck::cast_slice(codes.bytes);
-        // A picker is told the bound that all its panels' indices stay below.
-        let mut pickers: Vec<P> = self.scales.iter().map(|_| P::new(k, panels.end)).collect();
         let mut sums = [[0; PANEL_ROWS]; TILE_QUERIES];
         // In a model file, panels lie at any address, and a load from two cache lines costs double.
         let mut aligned_buffer = vec![AlignedGroup([[0; GROUP_SIZE]; PANEL_ROWS]); self.group_count];
@@ -148,16 +199,18 @@ impl QueryBatch {
                         panel_groups[panel_index * self.group_count..].chunks(self.group_count);
                     let mut panel = remaining.next().unwrap_or_default();
                     let mut next_panel = remaining.next();
-                    if pickers.len() > QUERIES_WORTH_ALIGNING {
+                    if chosen.len() > QUERIES_WORTH_ALIGNING {
                         aligned_panel.copy_from_slice(panel);
                         panel = aligned_panel;
                     }
 
-                    for (tile_index, tile) in self.tiles.chunks_exact(self.group_count).enumerate() {
+                    for (queries, tile) in
+                        chosen.chunks(TILE_QUERIES).zip(tiles.chunks_exact(self.group_count))
+                    {
                         // The kernel prefetches the panel in its third argument. Only the first tile passes
                         // one.
                         fastest_kernel(tile, panel, next_panel.take().unwrap_or_default(), &mut sums);
-                        for (query, sums) in (tile_index * TILE_QUERIES..pickers.len()).zip(&sums) {
+                        for (&query, sums) in queries.iter().zip(&sums) {
                             let offset_sum = self.offset_sums[query];
                             let query_scale = self.scales[query];
                             let mut scores = [0.0; PANEL_ROWS];
@@ -171,7 +224,6 @@ impl QueryBatch {
                 }
             },
         );
-        pickers
     }
 }
 
@@ -181,8 +233,12 @@ impl QueryBatch {
 struct AlignedGroup(PanelGroup);
 
 /// The first 64 values, with `filler` in place of any that are missing.
+#[inline(always)]
 fn padded(values: &[f32], filler: f32) -> [f32; PANEL_ROWS] {
-    std::array::from_fn(|row| values.get(row).copied().unwrap_or(filler))
+    values
+        .first_chunk()
+        .copied()
+        .unwrap_or_else(|| std::array::from_fn(|row| values.get(row).copied().unwrap_or(filler)))
 }
 
 #[cfg(test)]

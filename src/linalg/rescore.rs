@@ -11,23 +11,8 @@ use super::hit::Hit;
 use super::matrix::Matrix;
 use super::sketch::Sketch;
 
-/// Scores each hit as `query · vector + bias(row)`, and returns the `k` best, best first.
-/// `vectors` holds the vector of each hit, in the order of `hits`.
-pub fn rescored(
-    query: &[f32],
-    mut hits: Vec<Hit>,
-    vectors: &[&[f16]],
-    bias: impl Fn(usize) -> f32,
-    k: usize,
-) -> Vec<Hit> {
-    for (hit, product) in hits.iter_mut().zip(dots(query, vectors)) {
-        hit.score = product + bias(hit.row);
-    }
-    keep_best(&mut hits, k);
-    hits
-}
-
-fn keep_best(hits: &mut Vec<Hit>, k: usize) {
+/// Keeps the `k` best hits, best first.
+pub fn keep_best(hits: &mut Vec<Hit>, k: usize) {
     if hits.len() > k {
         hits.select_nth_unstable_by(k, Hit::order);
         hits.truncate(k);
@@ -72,10 +57,14 @@ impl SearchIndex {
         &self.halves[row * self.width..][..self.width]
     }
 
-    /// Applies [`rescored`] to hits among these rows, without a bias.
-    pub(super) fn rescored(&self, query: &[f32], hits: Vec<Hit>, k: usize) -> Vec<Hit> {
+    /// Scores each hit exactly, and returns the `k` best, best first.
+    pub(super) fn rescored(&self, query: &[f32], mut hits: Vec<Hit>, k: usize) -> Vec<Hit> {
         let vectors: Vec<&[f16]> = hits.iter().map(|hit| self.row(hit.row)).collect();
-        rescored(query, hits, &vectors, |_| 0.0, k)
+        for (hit, product) in hits.iter_mut().zip(dots(query, &vectors)) {
+            hit.score = product;
+        }
+        keep_best(&mut hits, k);
+        hits
     }
 }
 

@@ -41,7 +41,7 @@ pub enum Sketch {
 impl Sketch {
     /// How many leading dimensions this sketch takes, of `rows` vectors with `width` dimensions. It takes all
     /// of them if the rows are few, or if cutting would save little.
-    pub(super) fn dimensions(self, rows: usize, width: usize, read_row: ReadRow<'_>) -> usize {
+    pub fn dimensions(self, rows: usize, width: usize, read_row: ReadRow<'_>) -> usize {
         let (length_share, max_reduction) = match self {
             Self::Fine if rows >= MIN_ROWS => (FINE_LENGTH_SHARE, FINE_MAX_REDUCTION),
             Self::Rough if rows >= MIN_ROWS => (ROUGH_LENGTH_SHARE, ROUGH_MAX_REDUCTION),

@@ -57,7 +57,8 @@ pub struct Survey {
 /// What a model remembers of the system that it was trained on.
 #[derive(Clone, Copy, Default)]
 pub struct Remembered<'a> {
-    /// The excerpt of the main table, with the table's vocabulary. The survey checks that it still fits.
+    /// The excerpt of the main table, with the table's vocabulary, to which dictionaries may have added words.
+    /// The survey checks that the excerpt still fits.
     pub table: Option<(&'a Arc<TableExcerpt>, &'a SystemVocabulary)>,
     /// The model's target words.
     pub trained_targets: Option<&'a TargetWords>,
@@ -139,7 +140,7 @@ impl Survey {
                     None if is_listed => table_and_listed_words(system, &scanner.builder, &is_wanted)?,
                     None => remembered.trained_targets.cloned().unwrap_or_default(),
                 };
-                SystemVocabulary { targets, ..of_table.clone() }
+                SystemVocabulary { targets, ..of_table.without_dictionary_words() }
             }
             None => {
                 // The source side is finished with an empty list of target words, while the real list is

@@ -16,8 +16,8 @@ use safetensors::Dtype;
 pub const FORMAT_KEY: &str = "lexfill_format";
 /// The version that is written. Format 2 has the same layout as format 1, but more sections. When a model of
 /// format 1 is loaded, some of the missing content is learned again. It does without the rest, such as what
-/// frames and composed phrases need.
-pub const FORMAT_VERSION: u32 = 2;
+/// frames and composed phrases need. Format 3 may pack its vectors, and has the offsets of strings in 32 bits.
+pub const FORMAT_VERSION: u32 = 3;
 /// The name of the section that holds the checksums.
 pub const CHECKSUM_SECTION: &str = "checksums";
 /// A block has this many bytes of the data. The last one may be shorter.

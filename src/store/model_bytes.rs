@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bstr::ByteSlice;
 use memmap2::{Mmap, MmapMut};
@@ -26,8 +26,6 @@ use crate::parallel;
 
 /// A model file has [`FORMAT_KEY`] within this many bytes of its start.
 const FORMAT_KEY_WITHIN_BYTES: usize = 64;
-/// After this many calls of [`ModelBytes::read_scattered`], using the map is worth its memory.
-const MAX_SCATTERED_READS: usize = 1 << 20;
 
 /// The content of a model file, which all of its sections share.
 pub struct ModelBytes {
@@ -39,8 +37,6 @@ pub struct ModelBytes {
     data: Range<usize>,
     /// The checksum of each block of the data.
     checksums: Vec<BlockChecksum>,
-    /// How often [`Self::read_scattered`] has been called.
-    scattered_reads: AtomicUsize,
 }
 
 struct BlockChecksum {
@@ -81,8 +77,7 @@ impl ModelBytes {
         let unverified =
             |&checksum| BlockChecksum { expected: u32::from_le_bytes(checksum), is_verified: false.into() };
         let checksums = stored_checksums[1..].iter().map(unverified).collect();
-        let model =
-            Self { path: path.to_owned(), bytes, mapped_file, data, checksums, scattered_reads: 0.into() };
+        let model = Self { path: path.to_owned(), bytes, mapped_file, data, checksums };
         Ok((model, header))
     }
 
@@ -140,13 +135,6 @@ impl ModelBytes {
             }
         }
         crc32fast::hash(bytes)
-    }
-
-    /// Like [`Self::read_from_file`] for one of many small reads. After [`MAX_SCATTERED_READS`] calls it
-    /// returns false, and the caller uses the map instead.
-    pub fn read_scattered(&self, start: usize, buffer: &mut [u8]) -> bool {
-        self.scattered_reads.fetch_add(1, Ordering::Relaxed) < MAX_SCATTERED_READS
-            && self.read_from_file(start, buffer)
     }
 
     /// Fills `buffer` with the data from `start` on, without touching the map or verifying a checksum.

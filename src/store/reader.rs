@@ -150,7 +150,13 @@ impl Store {
     pub fn strings(&self, name: &str) -> Result<Strings> {
         self.locate(&format!("{name}.index"), Dtype::U64)?;
         let text = self.bytes(&format!("{name}.text"), Dtype::U8)?;
-        let string_ends = self.array(&format!("{name}.ends"))?;
+        let ends_name = format!("{name}.ends");
+        let string_ends = if self.version < 3 {
+            // Formats 1 and 2 have the offsets in 64 bits.
+            self.array::<u64>(&ends_name)?.iter().map(|&end| end as u32).collect()
+        } else {
+            self.array(&ends_name)?
+        };
         Strings::from_parts(text, string_ends).ok_or_else(|| self.damaged())
     }
 

@@ -12,10 +12,6 @@ use super::layout::Element;
 use super::model_bytes::ModelBytes;
 use crate::error::Result;
 
-/// This many bytes at the start of a section hold the rows of frequent words, which [`Section::copy_of_row`]
-/// borrows and never copies.
-const OFTEN_USED_BYTES: usize = 16 << 20;
-
 /// Rows of numbers with one width, in memory or in a model file.
 pub struct Section<T> {
     storage: Storage<T>,
@@ -56,30 +52,10 @@ impl<T: Element> Section<T> {
         self.slice(row..row + 1)
     }
 
-    /// Like [`Self::row`], but a row beyond [`OFTEN_USED_BYTES`] is copied from the file if it can be.
-    /// Touching a memory map loads the pages around the row too, so scattered rows would bring most of a
-    /// large section into memory.
-    pub fn copy_of_row(&self, row: usize) -> Result<Cow<'_, [T]>> {
-        // This verifies the row. For a row shorter than a block, it reads the blocks from the file if it can,
-        // and so does not touch the map.
-        let values = self.row(row)?;
-        let offset = row * size_of_val(values);
-        if let Storage::InFile { model, start } = &self.storage
-            && offset > OFTEN_USED_BYTES
-        {
-            let mut copy = vec![T::zeroed(); values.len()];
-            // This declines if the file is not mapped, or once so many rows were copied that the map is
-            // cheaper.
-            if model.read_scattered(start + offset, bytemuck::cast_slice_mut(&mut copy)) {
-                return Ok(Cow::Owned(copy));
-            }
-        }
-        Ok(Cow::Borrowed(values))
-    }
-
     /// The values of some rows, without verifying their blocks. That is for values with checksums of their
-    /// own. They are copied from the file if they can be, for the reason given at [`Self::copy_of_row`]. The
-    /// rows must lie within the section.
+    /// own. They are copied from the file if they can be: touching a memory map loads the pages around them
+    /// too, so scattered reads would bring most of a large section into memory. The rows must lie within the
+    /// section.
     pub(super) fn unverified(&self, rows: Range<usize>) -> Cow<'_, [T]> {
         let values = self.unverified_view(rows.clone());
         if let Storage::InFile { model, start } = &self.storage {

@@ -27,12 +27,12 @@ const SHORT_WORD_BYTES: usize = 32;
 pub struct Strings {
     text: ByteString,
     /// The offset in `text` at which each string ends.
-    ends: Array<u64>,
+    ends: Array<u32>,
 }
 
 impl Strings {
     /// Puts a stored list together. It is `None` if the text is not UTF-8 or the ends do not fit it.
-    pub(super) fn from_parts(text: Bytes, ends: Array<u64>) -> Option<Self> {
+    pub(super) fn from_parts(text: Bytes, ends: Array<u32>) -> Option<Self> {
         let text = ByteString::try_from(text).ok()?;
         let fits = ends.is_sorted()
             && ends.last().map_or(0, |&end| end as usize) == text.len()
@@ -44,7 +44,7 @@ impl Strings {
         &self.text
     }
 
-    pub(super) fn ends(&self) -> &[u64] {
+    pub(super) fn ends(&self) -> &[u32] {
         &self.ends
     }
 
@@ -97,14 +97,14 @@ impl<S: AsRef<str>> FromIterator<S> for Strings {
 #[derive(Default)]
 struct StringsBuilder {
     text: String,
-    ends: Vec<u64>,
+    ends: Vec<u32>,
 }
 
 impl StringsBuilder {
     #[inline(never)]
     fn push(&mut self, string: &str) {
         self.text.push_str(string);
-        self.ends.push(self.text.len() as u64);
+        self.ends.push(u32::try_from(self.text.len()).expect("a vocabulary has under 4 GB of text"));
     }
 
     #[inline(never)]

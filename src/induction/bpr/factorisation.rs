@@ -17,8 +17,9 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::error::Result;
+use crate::induction::embedded_words::EmbeddedWords;
 use crate::induction::links::Bridge;
-use crate::induction::space::{EmbeddedWords, Space};
+use crate::induction::space::Space;
 use crate::linalg::{Matrix, select, sigmoid, vectorised};
 use crate::progress::Progress;
 use crate::store::words::Words;

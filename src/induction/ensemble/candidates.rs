@@ -75,6 +75,8 @@ pub struct Signals<'a> {
     /// All source words, the most frequent first. During fitting, `space` has only a few of them, and so
     /// cannot give their frequency ranks.
     pub source_words: &'a Words,
+    /// Similar spellings are sought only among this many of the most frequent targets.
+    pub target_limit: usize,
 }
 
 /// The list that the ranker is given for one word.
@@ -96,7 +98,8 @@ impl Signals<'_> {
     /// word, `text`, need not be one of the `source_words`.
     pub fn candidates(&self, text: &str, nearest: &NearestTargets) -> Result<DescribedCandidates> {
         let WordFormModels { respeller, endings, relatives, forms } = self.word_forms;
-        let spelling = SpellingSignal { index: &self.data.spellings, endings };
+        let spelling =
+            SpellingSignal { index: &self.data.spellings, target_limit: self.target_limit, endings };
         let auxiliary = AuxiliarySignal { bpr: self.bpr, images: &self.data.images };
         let mut signals: Vec<&dyn Signal> =
             vec![&BilinearSignal, &spelling, relatives, forms, &FrequencySignal, &auxiliary];

@@ -191,6 +191,7 @@ impl EnsembleTrainer<'_> {
             space: &space,
             bpr: Some(&bpr_space),
             source_words: source.words,
+            target_limit: usize::MAX,
         };
         let searched_words = fold.iter().zip(searches).filter_map(|(seed, nearest)| Some((seed, nearest?)));
         let examples = parallel::map(searched_words, |((source_row, right_rows), nearest)| {

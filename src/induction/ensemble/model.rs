@@ -48,10 +48,11 @@ impl Ensemble {
             space,
             bpr: self.bpr.as_ref(),
             source_words: &space.source.words,
+            target_limit: options.reach.limit(),
         };
-        // This finds each word's `shortlist` nearest targets among the `target_limit` most frequent ones. A
+        // This finds each word's `shortlist` nearest targets among those within reach. A
         // word without a vector gets `None`.
-        let searches = space.search_among(words, options.shortlist, options.target_limit)?;
+        let searches = space.search_among(words, options.shortlist, options.reach)?;
         let guesses = parallel::map(words.iter().zip(searches), |(word, nearest)| {
             let Some(nearest) = nearest else { return Ok(self.guess_by_links(word, space, count)) };
             let list = signals.candidates(word, &nearest)?;

@@ -12,7 +12,7 @@ use compact_str::CompactString;
 
 use super::{Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
-use crate::linalg::{dot, dots};
+use crate::linalg::{dot, row};
 use crate::sort;
 use crate::store::stored;
 use crate::store::words::{Strings, Words};
@@ -95,7 +95,7 @@ impl OtherForms {
         let word_vector = &word.nearest_targets.vector;
         let mut forms = Vec::new();
         for row in self.rows_of_other_forms(word.text, &source.words) {
-            let form = source.copy_of_vector(row)?;
+            let form = source.vector(row)?;
             if dot(word_vector, &form)
                 > LEAST_FORM_COSINE * (dot(word_vector, word_vector) * dot(&form, &form)).sqrt()
             {
@@ -121,17 +121,16 @@ impl Signal for OtherForms {
             return Ok(());
         }
 
-        let targets: Vec<_> = candidates
-            .iter()
-            .map(|candidate| word.shared_space.target.vectors.row(candidate.row))
-            .collect::<Result<_>>()?;
+        let targets = word.shared_space.target.select(candidates.iter().map(|candidate| candidate.row))?;
+        let dots =
+            |vector: &[f32]| Vec::from_iter((0..targets.nrows()).map(|at| dot(vector, row(&targets, at))));
         let word_vector = &word.nearest_targets.vector;
-        let mut cosines: Vec<Cosines> = dots(word_vector, &targets)
+        let mut cosines: Vec<Cosines> = dots(word_vector)
             .into_iter()
             .map(|with_word| Cosines { with_word, best_with_forms: f32::MIN, mean_with_forms: 0.0 })
             .collect();
         for form in &forms {
-            for (cosines, with_form) in cosines.iter_mut().zip(dots(form, &targets)) {
+            for (cosines, with_form) in cosines.iter_mut().zip(dots(form)) {
                 cosines.best_with_forms = with_form.max(cosines.best_with_forms);
                 cosines.mean_with_forms += with_form / forms.len() as f32;
             }

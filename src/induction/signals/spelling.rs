@@ -23,6 +23,8 @@ const MOST_SIMILAR_TARGETS: usize = 6;
 pub struct SpellingSignal<'a> {
     /// Finds the target words that are spelled like a given text.
     pub index: &'a SpellingIndex,
+    /// It searches only about this many of the most frequent targets.
+    pub target_limit: usize,
     /// Knows which source endings go with which target endings. Its `affinity` is the logarithm of how much
     /// more often than by chance two words' endings occur together.
     pub endings: &'a EndingPairs,
@@ -38,7 +40,13 @@ impl Signal for SpellingSignal<'_> {
             [word.text].into_iter().chain(respellings()).filter_map(|spelling| targets.commonest(spelling));
 
         let likeliest = romanise(respellings().next().unwrap_or(word.text));
-        let similar = self.index.closest(targets, &likeliest, LEAST_SIMILARITY, MOST_SIMILAR_TARGETS);
+        let similar = self.index.closest_among(
+            targets,
+            self.target_limit,
+            &likeliest,
+            LEAST_SIMILARITY,
+            MOST_SIMILAR_TARGETS,
+        );
 
         let rows = exact.chain(similar.into_iter().map(|hit| hit.row));
         Ok(rows.map(|row| ProposedTarget { row, signal: "spelling" }).collect())

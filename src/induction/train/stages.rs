@@ -10,6 +10,7 @@ use crate::formats::vectors::Vectors;
 use crate::induction::accuracy::HeldOutAccuracy;
 use crate::induction::both::Both;
 use crate::induction::bpr::{Combination, ImageFeatures};
+use crate::induction::embedded_words::EmbeddedWords;
 use crate::induction::embedder::{Embedder, Monolingual};
 use crate::induction::ensemble::{EnsembleTrainer, SignalData};
 use crate::induction::guess::SHORTLIST;
@@ -19,8 +20,9 @@ use crate::induction::links::{Bridge, Links};
 use crate::induction::scorer::TargetScorer;
 use crate::induction::seeds::Seeds;
 use crate::induction::settings::{Method, Settings};
-use crate::induction::space::{EmbeddedWords, Space};
+use crate::induction::space::Space;
 use crate::induction::subwords::Subwords;
+use crate::induction::target_index::Reach;
 use crate::induction::vector_model::Sharpness;
 use crate::learn::spelling::SpellingIndex;
 use crate::progress::Progress;
@@ -196,8 +198,7 @@ impl Trainer<'_> {
         let Both { source, target } = self.languages.words();
         let held_out = &trial.folds[0];
         let words: Vec<&str> = held_out.iter().map(|(row, _)| source.get(row)).collect();
-        // `usize::MAX` sets no limit on the targets that are searched.
-        let shortlists = scorer.best_targets(&trial.space, &words, SHORTLIST, usize::MAX)?;
+        let shortlists = scorer.best_targets(&trial.space, &words, SHORTLIST, Reach::All)?;
         Ok(HeldOutTest::judge(&shortlists, held_out, target, target.len()).best_sharpness())
     }
 
@@ -233,7 +234,7 @@ impl FinalFit {
         }
 
         // A space's last argument names the evidence that its guesses are credited to.
-        let mut space = Space::new(sources, targets, hubness.as_deref(), embedder.signal)?;
+        let mut space = Space::compact(sources, targets, hubness.as_deref(), embedder.signal)?;
         // Vectors that are made from character n-grams must be mapped like the other source vectors.
         if let Some(subwords) = &mut subwords {
             subwords.projection.steps.extend(embedder.maps.source.steps);

@@ -126,6 +126,8 @@ impl LexiconBuilder {
         let no_entries = TableEntries::default();
         let gaps: HashMap<&str, (&Gap, &Proposal)> =
             built.proposed_gaps().map(|pair| (pair.0.word.as_str(), pair)).collect();
+        // If Moses is set to drop or mark unknown words, the copy gets no entry, since that would prevent it.
+        let copy_has_entry = !self.system.drops_or_marks_copies();
         let mut seen = HashSet::default();
         let mut words = Vec::new();
         for &source in sentences.iter().flatten().filter(|word| seen.insert(**word)) {
@@ -142,10 +144,10 @@ impl LexiconBuilder {
             };
             match gaps.get(source) {
                 Some((gap, _)) if gap.kind == GapKind::Unknown => {
-                    word.options = self.with_scores(options, scorer)
+                    word.options = with_scores(options, copy_has_entry, scorer)
                 }
                 Some((gap, proposal)) if is_guessed_rare_word(gap, proposal) => {
-                    word.options = self.with_scores(&of_rare_words[source], scorer);
+                    word.options = with_scores(&of_rare_words[source], copy_has_entry, scorer);
                     word.rejected = &proposal.rejected;
                 }
                 _ => {}
@@ -165,22 +167,6 @@ impl LexiconBuilder {
             let rejections = proposal.rejected.iter().map(|&(_, reason)| reason).collect();
             ComposedGap { source: gap.word, options, rejections }
         })
-    }
-
-    /// Returns those of a word's options that will be entries of the new table, each with the score that it
-    /// has there: the weighted mean of the logarithms in its columns.
-    fn with_scores<'a>(
-        &self,
-        options: &'a [TableOption],
-        scorer: &Scorer<'_>,
-    ) -> Vec<(&'a TableOption, f32)> {
-        // If Moses is set to drop or mark unknown words, the copy gets no entry, since that would prevent it.
-        let copy_has_entry = !self.system.drops_or_marks_copies();
-        let written =
-            options.iter().filter(|option| option.is_usable() && (copy_has_entry || !option.is_copy()));
-        // A column with a negative weight would favour the worst option. So in such a column, the options
-        // that do not compete all get the value of the first.
-        written.map(|option| (option, scorer.score_of_entry(option, &options[0]))).collect()
     }
 
     /// Adds the options for one source word or span to the lexicon, and returns whether any were added. They
@@ -261,4 +247,17 @@ impl LexiconBuilder {
 /// Whether the gap is a rare word whose candidates come from the model, and not from one of the user's files.
 fn is_guessed_rare_word(gap: &Gap, proposal: &Proposal) -> bool {
     gap.kind == GapKind::Rare && proposal.authority == Authority::Model
+}
+
+/// Returns those of a word's options that will be entries of the new table, each with the score that it has
+/// there: the weighted mean of the logarithms in its columns.
+fn with_scores<'a>(
+    options: &'a [TableOption],
+    copy_has_entry: bool,
+    scorer: &Scorer<'_>,
+) -> Vec<(&'a TableOption, f32)> {
+    let written = options.iter().filter(|option| option.is_usable() && (copy_has_entry || !option.is_copy()));
+    // A column with a negative weight would favour the worst option. So in such a column, the options that do
+    // not compete all get the value of the first.
+    written.map(|option| (option, scorer.score_of_entry(option, &options[0]))).collect()
 }

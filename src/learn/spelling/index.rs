@@ -58,8 +58,20 @@ impl SpellingIndex {
     /// words' letters that are in their longest common subsequence. `words` must be the list that the index
     /// was made from.
     pub fn closest(&self, words: &Words, romanised: &str, least_similarity: f32, count: usize) -> Vec<Hit> {
+        self.closest_among(words, usize::MAX, romanised, least_similarity, count)
+    }
+
+    /// Like [`Self::closest`], but skips most of the words after the first `row_limit`.
+    pub fn closest_among(
+        &self,
+        words: &Words,
+        row_limit: usize,
+        romanised: &str,
+        least_similarity: f32,
+        count: usize,
+    ) -> Vec<Hit> {
         let planes = self.planes.get_or_init(|| BitPlanes::new(&self.signatures));
-        let rows = planes.closest(signature(romanised), WORDS_COMPARED);
+        let rows = planes.closest(signature(romanised), WORDS_COMPARED, row_limit);
         // Fetching all words before comparing any lets their cache misses overlap.
         let texts: Vec<&str> = rows.iter().map(|&row| words.get(row)).collect();
 

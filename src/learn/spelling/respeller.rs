@@ -104,15 +104,24 @@ impl Respeller {
     pub fn respell(&self, word: &str) -> WeightedTexts {
         let letters: Vec<char> = fold(word).chars().take(LONGEST_WORD).collect();
         let mut beam = WeightedTexts(vec![(CompactString::default(), 1.0)]);
-        let mut extended = WeightedTexts(Vec::with_capacity(BEAM_WIDTH * BEAM_WIDTH));
-        let mut text = String::new();
+        let mut extended = WeightedTexts(Vec::with_capacity(BEAM_WIDTH));
+        let mut continuations = Vec::with_capacity(BEAM_WIDTH * SPELLINGS_PER_LETTER);
         for position in 0..letters.len() {
             let spellings = self.spellings_of_letter(&letters, position);
-            for (start, probability) in beam.iter() {
-                for (spelling, share) in spellings.iter() {
-                    text.clear();
-                    text.extend([start, spelling]);
-                    extended.add(&text, probability * share);
+            continuations.clear();
+            for (start, (_, probability)) in beam.iter().enumerate() {
+                let with_share =
+                    |(spelling, (_, share)): (usize, &(_, f32))| (start, spelling, probability * share);
+                continuations.extend(spellings.0.iter().enumerate().map(with_share));
+            }
+            // Joining the texts takes most of the time, so only those are joined that fit into the beam.
+            continuations.sort_unstable_by(|a, b| b.2.total_cmp(&a.2).then((a.0, a.1).cmp(&(b.0, b.1))));
+            for &(start, spelling, probability) in &continuations {
+                let mut text = beam.0[start].0.clone();
+                text.push_str(&spellings.0[spelling].0);
+                extended.add(&text, probability);
+                if extended.0.len() == BEAM_WIDTH {
+                    break;
                 }
             }
             // The two lists swap roles, so that their memory is reused.

@@ -10,6 +10,7 @@ use super::builder::VocabularyBuilder;
 use super::statistics::PairStatistics;
 use super::system::SystemVocabulary;
 use crate::lexicon::{Lexicon, Scores, TableOption};
+use crate::store::runs::{ends_of_runs, run_range};
 
 /// A dictionary's word counts as seen this often. That keeps it out of the table's rarest words, which
 /// training hides.
@@ -63,6 +64,30 @@ impl SystemVocabulary {
             builder.add(source, DICTIONARY_WORD_COUNT, [(target.as_str(), statistics)]);
         }
         builder.finish(self.targets.clone())
+    }
+
+    /// Undoes [`Self::with_pairs`]. This is quick, since the remaining words keep their order.
+    pub fn without_dictionary_words(&self) -> Self {
+        let is_in_table = |&row: &usize| {
+            let statistics = &self.translation_statistics[run_range(&self.translation_ends, row)];
+            !statistics.first().is_some_and(|statistics| statistics.is_from_dictionary())
+        };
+        let rows: Vec<usize> = (0..self.sources.len()).filter(is_in_table).collect();
+        if rows.len() == self.sources.len() {
+            return self.clone();
+        }
+        let runs = || rows.iter().map(|&row| run_range(&self.translation_ends, row));
+        Self {
+            sources: rows.iter().map(|&row| self.sources.get(row)).collect(),
+            counts: rows.iter().map(|&row| self.counts[row]).collect(),
+            translation_ends: ends_of_runs(runs().map(|run| run.len())),
+            translation_targets: runs().flatten().map(|index| self.translation_targets.get(index)).collect(),
+            translation_statistics: runs()
+                .flatten()
+                .map(|index| self.translation_statistics[index])
+                .collect(),
+            targets: self.targets.clone(),
+        }
     }
 
     /// Makes a copy in which a domain's senses are the words' best translations, so that compounds and

@@ -219,8 +219,10 @@ impl Destination {
             let copy = folder.join(format!("reordering-table{number}.{extension}"));
             let prefix = if is_domain { "domain" } else { "oov" };
             let supplement = folder.join(format!("{prefix}-reordering-table{number}.gz"));
-            let is_worth_copying =
-                form == Form::Merged || layout.filter || !(is_domain || is_large(&old.path));
+            // A table with `default-scores` can have no supplement, so it is copied if it is small.
+            let needs_copy =
+                old.feature.get("default-scores").is_some() && !is_domain && !is_large(&old.path);
+            let is_worth_copying = form == Form::Merged || layout.filter || needs_copy;
             reorderings.push(NewReordering::of(old, system, layout, is_worth_copying, [copy, supplement]));
         }
         let marked_texts = if form == Form::Markup { texts } else { &[] };

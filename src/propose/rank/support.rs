@@ -148,7 +148,7 @@ impl StemSupport {
                 && let Some(model) = vectors.model()
                 && let Some(row) = vector_row
             {
-                let cosine = dot(word_vector, &model.space().source.copy_of_vector(row)?);
+                let cosine = dot(word_vector, &model.space().source.vector(row)?);
                 support.best_cosine = Some(support.best_cosine.map_or(cosine, |best| best.max(cosine)));
             }
         }
