@@ -75,6 +75,14 @@ impl<'a> WeightedList<'a> {
         (self.start..self.end).map(|index| (self.lists.texts.get(index), self.lists.weights[index]))
     }
 
+    /// The texts whose weights pass a `test`, each with its index among the texts of all lists, and its
+    /// weight. The others are not fetched.
+    pub fn where_weight(self, test: impl Fn(f32) -> bool) -> impl Iterator<Item = (usize, &'a str, f32)> {
+        let weights = self.lists.weights[self.start..self.end].iter().zip(self.start..);
+        let passing = weights.filter(move |&(&weight, _)| test(weight));
+        passing.map(move |(&weight, index)| (index, self.lists.texts.get(index), weight))
+    }
+
     /// The sum of the list's weights.
     pub fn total(self) -> f32 {
         self.lists.weights[self.start..self.end].iter().sum()

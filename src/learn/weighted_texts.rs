@@ -18,7 +18,9 @@ impl WeightedTexts {
     /// Adds `weight` to that of `text`, which is appended if it is new. This searches the whole
     /// list, so a long list is better built with `collect`.
     pub fn add(&mut self, text: &str, weight: f32) {
-        match self.0.iter_mut().find(|(known, _)| known == text) {
+        // Most texts differ in their last byte, which is far quicker to compare than whole texts are.
+        let is_same = |known: &str| known.as_bytes().last() == text.as_bytes().last() && known == text;
+        match self.0.iter_mut().find(|(known, _)| is_same(known)) {
             Some((_, sum)) => *sum += weight,
             None => self.0.push((text.into(), weight)),
         }

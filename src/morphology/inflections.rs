@@ -18,6 +18,7 @@ use crate::learn::weighted_texts::WeightedTexts;
 use crate::ngrams::TargetWords;
 use crate::sort;
 use crate::store::stored;
+use crate::text::joined;
 
 /// A rule is applied only if it leaves a stem of at least this many letters. Two related translations share
 /// at least as many.
@@ -124,13 +125,23 @@ impl Inflections {
 
     /// Applies every rule that fits a folded word.
     pub fn forms<'a>(&'a self, folded: &'a str) -> impl Iterator<Item = OtherForm<'a>> {
+        self.forms_with_trust(folded, 0.0)
+    }
+
+    /// Like [`Self::forms`], but does not spell out those with less than `least_trust`.
+    fn forms_with_trust<'a>(
+        &'a self,
+        folded: &'a str,
+        least_trust: f32,
+    ) -> impl Iterator<Item = OtherForm<'a>> {
         let cuts = letter_boundaries(folded).skip(SHORTEST_STEM).map(|offset| folded.split_at(offset));
-        let with_rules = cuts.filter_map(|(stem, ending)| Some((stem, self.rules.get(ending)?)));
+        let short_endings = cuts.filter(|(_, ending)| ending.chars().nth(LONGEST_ENDING).is_none());
+        let with_rules = short_endings.filter_map(|(stem, ending)| Some((stem, self.rules.get(ending)?)));
         with_rules.flat_map(move |(stem, rules)| {
-            // `rules.start` is the index of this ending's first rule among all rules. `changes` is in the
-            // same order.
-            rules.iter().zip(rules.start..).map(move |((ending, reliability), rule)| OtherForm {
-                word: CompactString::from_iter([stem, ending]),
+            let is_trusted = move |reliability: f32| trust(reliability, stem.len()) >= least_trust;
+            // `changes` is in the order of all endings' rules.
+            rules.where_weight(is_trusted).map(move |(rule, ending, reliability)| OtherForm {
+                word: joined(stem, ending),
                 stem_bytes: stem.len(),
                 reliability,
                 changes: self.changes.get(rule),
@@ -143,7 +154,7 @@ impl Inflections {
         let mut translations = WeightedTexts::default();
         let mut total_weight = 0.0_f32;
         let mut trust = 0.0_f32;
-        for form in self.forms(folded).filter(|form| form.trust() >= LEAST_TRUST) {
+        for form in self.forms_with_trust(folded, LEAST_TRUST) {
             let Some(entry) = word_table.get(&form.word) else { continue };
             let weight = form.trust().powi(2);
             // `mix` adds the texts to the list, each with its weight multiplied by the last argument.
@@ -162,12 +173,16 @@ impl Inflections {
     }
 }
 
+fn trust(reliability: f32, stem_bytes: usize) -> f32 {
+    let stem_ratio = (stem_bytes as f32 / FULL_STEM_BYTES).min(GREATEST_STEM_RATIO);
+    reliability * stem_ratio.powi(2)
+}
+
 impl OtherForm<'_> {
     /// Estimates the chance that this really is a form of the word. It is the rule's reliability, lowered for
     /// a short stem, which is more often shared by chance, and raised for a long one. So it can exceed 1.
     pub fn trust(&self) -> f32 {
-        let stem_ratio = (self.stem_bytes as f32 / FULL_STEM_BYTES).min(GREATEST_STEM_RATIO);
-        self.reliability * stem_ratio.powi(2)
+        trust(self.reliability, self.stem_bytes)
     }
 
     /// Changes the endings of the first few of this form's `translations`, which must be sorted best first,
@@ -185,7 +200,7 @@ impl OtherForm<'_> {
             for (change, weight) in self.changes.iter() {
                 let Some((removed, added)) = change.split_once(' ') else { continue };
                 let Some(stem) = phrase.strip_suffix(removed) else { continue };
-                let changed = CompactString::from_iter([stem, added]);
+                let changed = joined(stem, added);
                 if changed.rsplit(' ').next().is_some_and(|last_word| targets.score(last_word).is_some()) {
                     variants.add(&changed, weight);
                 }

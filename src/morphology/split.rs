@@ -12,7 +12,7 @@ use super::stems::letter_boundaries;
 use super::word_table::WordTable;
 use crate::sort;
 use crate::store::words::Words;
-use crate::text::{fold, is_capitalised};
+use crate::text::{fold, is_capitalised, joined};
 
 /// A word may have at most this many segments, and a segment at most this many parts.
 const MOST_PARTS: usize = 4;
@@ -208,7 +208,7 @@ impl Splitter<'_> {
             // one. Each is stated from the part to its word: "arbeits" has "s" removed, "schul" "e" added.
             for link in self.patterns.links() {
                 let Some(stem) = folded.strip_suffix(link.removed) else { continue };
-                let base = CompactString::from_iter([stem, link.added]);
+                let base = joined(stem, link.added);
                 if base.chars().count() >= SHORTEST_PART {
                     bases.push((base, LINKED_WEIGHT * link.share / greatest_share));
                 }

@@ -5,7 +5,7 @@
 //! may write "Paris". A bigram, here called a pair, is stored as the hashes of its two words. All scores
 //! are log₁₀ probabilities.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use crate::sort;
 use crate::store::array::Array;
 use crate::store::buckets::Buckets;
+use crate::store::filter::KeyFilter;
 use crate::store::words::Words;
 use crate::text::tokens;
 
@@ -46,6 +47,8 @@ pub struct TargetWords {
     pair_scores: Array<f32>,
     /// Narrows a search in `pairs` by the first word's hash.
     pair_buckets: Buckets,
+    /// Spares most absent pairs that search, which is long after a common word. It is built when first needed.
+    pair_filter: Arc<OnceLock<KeyFilter>>,
     /// The articles, prepositions and the like. They are the commonest words, unless
     /// [`Self::with_function_words`] has replaced them.
     function_words: Arc<HashSet<CompactString>>,
@@ -98,6 +101,7 @@ impl TargetWords {
             words: words.clone(),
             scores,
             pair_buckets: Buckets::new(&sorted_pairs),
+            pair_filter: Arc::default(),
             pairs: sorted_pairs,
             pair_scores: Array::default(),
             function_words: Arc::default(),
@@ -185,6 +189,9 @@ impl TargetWords {
 
     /// The index of a bigram's key in `pairs`.
     fn index_of_pair(&self, pair: u64) -> Option<usize> {
+        if !self.pair_filter.get_or_init(|| KeyFilter::new(&self.pairs)).may_have(pair) {
+            return None;
+        }
         let places = self.pair_buckets.places((pair >> 32) as u32);
         Some(places.start + self.pairs[places].binary_search(&pair).ok()?)
     }
@@ -218,11 +225,18 @@ impl TargetWords {
     /// The share of a phrase's bigrams that the language model has; `None` if the phrase is one word, or if
     /// the model has no bigrams.
     pub fn seen_pairs(&self, phrase: &str) -> Option<f32> {
-        let keys = || {
-            tokens(phrase).zip(tokens(phrase).skip(1)).map(|(first, second)| Self::pair_key(first, second))
-        };
-        let seen = || keys().filter_map(|key| self.index_of_pair(key)).count();
-        (!self.pairs.is_empty() && phrase.contains(' ')).then(|| seen() as f32 / keys().count() as f32)
+        if self.pairs.is_empty() || !phrase.contains(' ') {
+            return None;
+        }
+        let mut keys = tokens(phrase).map(|word| u64::from(Self::word_key(word)));
+        let mut previous = keys.next()?;
+        let (mut seen, mut all) = (0.0, 0.0);
+        for key in keys {
+            seen += f32::from(self.index_of_pair(previous << 32 | key).is_some());
+            all += 1.0;
+            previous = key;
+        }
+        Some(seen / all)
     }
 
     /// Approximates the vocabulary of a system that never saw these phrases. The result lacks those of their

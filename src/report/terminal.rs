@@ -21,6 +21,8 @@ const OCCURRENCES_PER_ROW: usize = 2;
 /// For each system, up to this many missed uses of terms are listed. A *use* is an occurrence of a term in
 /// the source text. It is *missed* if the translation does not obey the term.
 const MAX_MISSES_LISTED: usize = 20;
+/// This many of the choices that are most worth checking are listed. The page has more.
+const MAX_CHOICES_LISTED: usize = 4;
 /// The number of spaces between two columns.
 const COLUMN_GAP: usize = 2;
 
@@ -80,12 +82,10 @@ fn write_translations(f: &mut Formatter<'_>, translations: &Translations) -> fmt
         let mut rows = vec![row("translation", &[system.text.display()])];
         if let Some(review) = &system.review {
             rows.push(row("review sheet", &[review.sheet.display()]));
-            let shown = review.to_check.iter().map(|word| format!("{} → {}", word.word, word.choice));
-            rows.push(row("check first", &[listed(shown)]));
-            rows.push(row(
-                "untranslated",
-                &[listed(review.untranslated.iter().map(|word| word.word.clone()))],
-            ));
+            let choices = review.to_check.iter().map(|word| format!("{} → {}", word.word, word.choice));
+            rows.push(row("check first", &[listed(choices.take(MAX_CHOICES_LISTED))]));
+            let words = review.untranslated.iter().map(|word| word.word.clone());
+            rows.push(row("untranslated", &[listed(words)]));
         }
         if let Some(terms) = &system.terms {
             let shown = terms.missed.iter().map(|miss| format!("{} in line {}", miss.source, miss.line));

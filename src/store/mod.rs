@@ -13,13 +13,15 @@
 //!   sections "endings.rules" and "endings.counts".
 //! - The fields of such a struct are flat collections that work alike in memory and in a file:
 //!   `array.rs` for numbers, `words.rs` for strings and `runs.rs` for lists of lists. In place of a
-//!   hash map, sorted hashes are searched with `buckets.rs`. Small values of any shape go in [`Json`].
+//!   hash map, sorted hashes are searched with `buckets.rs` and `filter.rs`. Small values of any shape go in
+//!   [`Json`].
 //! - `packs.rs` holds a long list of compressed byte strings, of which a job unpacks a few.
 //! - A [`Section`] is for a large table of which a job needs few rows: it verifies only the checksums of the
 //!   rows that are read.
 
 pub mod array;
 pub mod buckets;
+pub mod filter;
 mod layout;
 mod mapping;
 mod model_bytes;

@@ -16,5 +16,5 @@ mod splitting;
 pub use messages::{counted, listed, percent};
 pub use numbers::{decimal, decimals, rounded};
 pub use scripts::{is_invisible, is_letter, is_unspaced, mixes_scripts, visible};
-pub use spelling::{capitalise, ending, fold, fold_turkic, is_capitalised, same_digits};
+pub use spelling::{capitalise, ending, fold, fold_turkic, is_capitalised, joined, same_digits};
 pub use splitting::{byte_tokens, single_spaced, tokens};

@@ -3,6 +3,7 @@
 
 /// A number nearer to zero than this is printed with an exponent, unless it is zero. No other number is.
 const SCIENTIFIC_BELOW: f32 = 1e-4;
+const SIGNIFICANT_DIGITS: i32 = 6;
 
 /// Prints a number with six significant digits. Reading it back and printing it again gives the same text.
 pub fn decimal(value: f32) -> String {
@@ -17,7 +18,12 @@ pub fn decimal(value: f32) -> String {
 /// Rounds a number to six significant digits, which gives the value that reading the text of [`decimal`]
 /// would give.
 pub fn rounded(value: f32) -> f32 {
-    format!("{value:.5e}").parse().unwrap_or(value)
+    if !value.is_normal() {
+        return value;
+    }
+    let exact = f64::from(value);
+    let factor = 10_f64.powi(SIGNIFICANT_DIGITS - 1 - exact.abs().log10().floor() as i32);
+    ((exact * factor).round_ties_even() / factor) as f32
 }
 
 /// Prints each number as [`decimal`] does, with a separator between them.

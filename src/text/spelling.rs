@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use compact_str::CompactString;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 /// Folds a word: it puts it in lower case and composes its accents (Unicode's NFC).
@@ -18,6 +19,14 @@ pub fn fold(word: &str) -> Cow<'_, str> {
     } else {
         Cow::Borrowed(word)
     }
+}
+
+/// Joins two pieces of a word, without an allocation if the result is short.
+#[inline]
+pub fn joined(start: &str, end: &str) -> CompactString {
+    let mut word = CompactString::new(start);
+    word.push_str(end);
+    word
 }
 
 /// Like [`fold`], for Turkish and Azerbaijani, where "I" becomes "ı" and "İ" becomes "i".

@@ -4,6 +4,7 @@ mod adapt;
 mod augment;
 mod compare;
 mod decode;
+mod deliver;
 mod demo;
 mod dev_floors;
 mod dev_sets;

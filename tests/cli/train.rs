@@ -98,3 +98,20 @@ fn useless_seeds_fail_with_their_cause() {
     assert!(!sandbox.path("model").exists());
     sandbox.ok(&format!("train {SHORT_VECTORS} --reversed-dictionary swapped.tsv -o model"));
 }
+
+#[test]
+fn aligned_vectors_need_no_seeds() {
+    let sandbox = Sandbox::with_model();
+    sandbox.ok("export --model model -o aligned");
+    // The marks leave no string that both languages have.
+    sandbox.shell("sed '2,$s/^/x/' aligned/source.vec > source.vec", 0);
+    sandbox.shell("sed 's/^/x/' demo/dictionary.test.tsv > test.tsv", 0);
+    let notes =
+        sandbox.ok("train --source-vectors source.vec --target-vectors aligned/target.vec -o new").err;
+    assert_has(&notes, "the vectors are aligned already");
+    let scores = sandbox.json("evaluate --model new test.tsv");
+    assert!(scores["p10"].as_f64().unwrap() > 80.0, "{scores}");
+
+    let notes = sandbox.shell(&format!("lexfill train {VECTORS} --method linear -o new || true"), 0).err;
+    assert!(!notes.contains("aligned already"), "{notes}");
+}

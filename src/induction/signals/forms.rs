@@ -8,14 +8,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use compact_str::CompactString;
-
 use super::{Signal, SourceWord, TargetCandidate};
 use crate::error::Result;
 use crate::linalg::{dot, row};
 use crate::sort;
 use crate::store::stored;
 use crate::store::words::{Strings, Words};
+use crate::text::joined;
 
 /// A stem has at least this many letters.
 const SHORTEST_STEM: usize = 3;
@@ -78,7 +77,7 @@ impl OtherForms {
                 continue;
             }
             for ending in self.endings.iter() {
-                let form = CompactString::from_iter([stem, ending]);
+                let form = joined(stem, ending);
                 if form != word {
                     rows.extend(sources.exact(&form));
                 }

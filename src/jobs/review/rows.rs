@@ -13,9 +13,16 @@ use crate::lexicon::{Class, PhraseMap};
 use crate::moses::input::InputSyntax;
 use crate::sort;
 
-/// The harm of a mistake that leaves a word untranslated, against 1 for a wrong translation. A reader sees
-/// that the word is untranslated, and is not misled.
-const HARM_IF_UNTRANSLATED: f32 = 0.25;
+/// A choice's harm is its doubt, which is 1 less its confidence, to this power. A choice that is somewhat
+/// doubtful is mostly a synonym of the right word, and only a very doubtful one is often really wrong. This
+/// and the three factors below were chosen on dev sets, with benches/review_order.py.
+const DOUBT_POWER: i32 = 4;
+/// The factor on the harm of an untranslated word, which a reader sees and is not misled by.
+const HARM_IF_UNTRANSLATED: f32 = 0.05;
+/// The factor for a word that the table has. The decoder has preferred the choice to real translations.
+const HARM_IF_KNOWN: f32 = 0.5;
+/// The factor for a choice of several words, which is seldom wrong as a whole.
+const HARM_IF_PHRASE: f32 = 0.5;
 /// A row shows at most this many of lexfill's runners-up. The table's best target does not count.
 const RUNNERS_UP_SHOWN: usize = 3;
 /// A sentence is cut to this many words on each side of the word.
@@ -41,7 +48,7 @@ pub struct ReviewedWord {
     pub line: usize,
     /// Whether the choice is the word's copy.
     pub is_untranslated: bool,
-    /// The number of mistakes to expect from the word, with an untranslated word counting for less.
+    /// The harm to expect from all uses of the word. It is 0 for a translation that the user has given.
     pub harm: f32,
 }
 
@@ -143,8 +150,20 @@ impl Review {
 
 /// The harm to expect from writing this `choice` once.
 fn expected_harm(word: &WordOffers, choice: &Offer) -> f32 {
-    let chance_of_mistake = if word.is_users { 0.0 } else { 1.0 - choice.confidence };
-    chance_of_mistake * if choice.is_copy() { HARM_IF_UNTRANSLATED } else { 1.0 }
+    if word.is_users {
+        return 0.0;
+    }
+    let mut harm = (1.0 - choice.confidence).powi(DOUBT_POWER);
+    if choice.is_copy() {
+        harm *= HARM_IF_UNTRANSLATED;
+    }
+    if !word.is_unknown {
+        harm *= HARM_IF_KNOWN;
+    }
+    if choice.target.contains(' ') {
+        harm *= HARM_IF_PHRASE;
+    }
+    harm
 }
 
 fn row(word: &WordOffers, place: &Place, count: usize, pair: &SentencePair) -> ReviewRow {

@@ -3,9 +3,9 @@
 //! The candidate is compared with the word itself, and with the word's likeliest spellings in the
 //! target language, which a [`Respeller`](super::Respeller) gives. The features are named `spelling.*`.
 
-use compact_str::CompactString;
+use rapidfuzz::distance::indel::BatchComparator;
 
-use super::letters::{common_prefix, romanise, similarity};
+use super::letters::{common_prefix, romanise};
 use crate::learn::ranker::Features;
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::text::fold;
@@ -18,14 +18,16 @@ pub struct WordSpellings<'a> {
     romanised: &'a str,
     /// The word's respellings with their probabilities, best first.
     respellings: &'a WeightedTexts,
-    /// The first few respellings, which are compared letter by letter.
-    romanised_respellings: Vec<CompactString>,
+    /// The word, prepared for measuring its [similarity](super::similarity) to many candidates.
+    word_comparator: BatchComparator<u8>,
+    /// The same for the first few respellings, romanised.
+    respelling_comparators: Vec<BatchComparator<u8>>,
     longest_prefix: usize,
 }
 
 /// The measures of one comparison, from which callers derive further features.
 pub struct SpellingComparison {
-    /// The candidate's [`similarity`] to the word itself, from 0 to 1.
+    /// The candidate's similarity to the word itself, from 0 to 1.
     pub direct: f32,
     /// The candidate's highest similarity to one of the compared respellings, or 0 if there is none.
     pub respelled: f32,
@@ -42,17 +44,26 @@ impl<'a> WordSpellings<'a> {
         compared: usize,
         longest_prefix: usize,
     ) -> Self {
-        let romanised_respellings =
-            respellings.iter().take(compared).map(|(spelling, _)| romanise(spelling)).collect();
-        Self { romanised, respellings, romanised_respellings, longest_prefix }
+        let comparator = |spelling: &str| BatchComparator::new(spelling.bytes());
+        let respelling_comparators =
+            respellings.iter().take(compared).map(|(spelling, _)| comparator(&romanise(spelling))).collect();
+        Self {
+            romanised,
+            respellings,
+            word_comparator: comparator(romanised),
+            respelling_comparators,
+            longest_prefix,
+        }
     }
 
     /// Sets the features of one candidate. `romanised` is its `target`, romanised in the same way as the
     /// source word: if hyphens were dropped from one, for example, they must be dropped from the other.
     pub fn describe(&self, target: &str, romanised: &str, features: &mut Features) -> SpellingComparison {
-        let by_respelling = self.romanised_respellings.iter().map(|spelling| similarity(spelling, romanised));
+        let similarity =
+            |comparator: &BatchComparator<u8>| comparator.normalized_similarity(romanised.bytes()) as f32;
+        let by_respelling = self.respelling_comparators.iter().map(similarity);
         let comparison = SpellingComparison {
-            direct: similarity(self.romanised, romanised),
+            direct: similarity(&self.word_comparator),
             respelled: by_respelling.fold(0.0, f32::max),
             length_ratio: ((romanised.len() + 1) as f32 / (self.romanised.len() + 1) as f32).ln(),
         };

@@ -13,7 +13,7 @@ use crate::learn::lists::{Hashes, WeightedLists, mix};
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::parallel;
 use crate::store::{Json, stored};
-use crate::text::fold;
+use crate::text::{fold, joined};
 
 /// Two words are no cognates, and show nothing about spelling, if their romanised forms have a lower
 /// [`similarity`] than this. It runs from 0 to 1.
@@ -117,9 +117,7 @@ impl Respeller {
             // Joining the texts takes most of the time, so only those are joined that fit into the beam.
             continuations.sort_unstable_by(|a, b| b.2.total_cmp(&a.2).then((a.0, a.1).cmp(&(b.0, b.1))));
             for &(start, spelling, probability) in &continuations {
-                let mut text = beam.0[start].0.clone();
-                text.push_str(&spellings.0[spelling].0);
-                extended.add(&text, probability);
+                extended.add(&joined(&beam.0[start].0, &spellings.0[spelling].0), probability);
                 if extended.0.len() == BEAM_WIDTH {
                     break;
                 }
@@ -145,10 +143,8 @@ impl Respeller {
             for (_, share) in &mut shares.0 {
                 *share *= back_off / total;
             }
-            for (spelling, count) in counts.iter() {
-                if count / total > LEAST_SHARE {
-                    shares.add(spelling, count / total);
-                }
+            for (_, spelling, count) in counts.where_weight(|count| count > LEAST_SHARE * total) {
+                shares.add(spelling, count / total);
             }
         }
         shares.best(SPELLINGS_PER_LETTER)

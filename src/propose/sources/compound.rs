@@ -5,8 +5,6 @@
 //! market" in English, and "marché du journal" in French. Phrases that the language model has seen are
 //! preferred.
 
-use compact_str::CompactString;
-
 use super::evidence::EvidenceKind;
 use super::raw_candidates::RawCandidates;
 use super::source::Source;
@@ -18,7 +16,7 @@ use crate::ngrams::TargetWords;
 use crate::propose::names::NameClassifier;
 use crate::propose::query::{VectorTranslations, WordQuery};
 use crate::propose::resources::Resources;
-use crate::text::{capitalise, fold, same_digits};
+use crate::text::{capitalise, fold, joined, same_digits};
 
 /// Each part keeps this many translations.
 const TRANSLATIONS_PER_PART: usize = 5;
@@ -233,7 +231,7 @@ fn join_parts(
                     let phrase = fill_arrangement(arrangement, first, last);
                     longer.add(&phrase, share * arrangement_share * fluency_factor(&phrase, targets));
                 }
-                if let Some(row) = targets.words().commonest(&CompactString::from_iter([first, last])) {
+                if let Some(row) = targets.words().commonest(&joined(first, last)) {
                     longer.add(targets.words().get(row), share * KNOWN_CLOSED_FACTOR);
                 }
             }
