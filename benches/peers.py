@@ -4,8 +4,8 @@
 Usage: benches/peers.py [JOB...]
 
 LEXFILL_DATA and LEXFILL_VECTORS name the data. VECMAP and MOSES name those peers'
-folders; numpy, implicit and sacrebleu come from this Python. A job whose peer is
-missing is reported as skipped.
+folders; numpy, implicit, sacrebleu and the package lexfill come from this Python.
+A job whose peer is missing is reported as skipped.
 
 Both sides are held to AVX2. Each cost is the median of REPEATS runs, by default 5.
 """
@@ -23,6 +23,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from statistics import median
+from subprocess import DEVNULL, PIPE
 
 ROOT = Path(__file__).resolve().parent.parent
 SCRATCH = tempfile.TemporaryDirectory(prefix="lexfill-bench-")
@@ -54,7 +55,9 @@ class Cost:
     printed: str
 
     def __str__(self) -> str:
-        return f"{self.cpu:.2f} / {self.wall:.2f} / {self.mebibytes:.0f}"
+        digits = 2 if self.cpu > 0.02 else 4
+        seconds = f"{self.cpu:.{digits}f} / {self.wall:.{digits}f}"
+        return f"{seconds} / {self.mebibytes:.0f}"
 
 
 Row = tuple[str, object, object, str]
@@ -166,7 +169,9 @@ def train_system() -> Cost:
 
 
 def train() -> Iterator[Row]:
-    yield "train for a system", train_system(), "", ""
+    own = train_system()
+    megabytes = Path(SCRATCH.name, "de-en").stat().st_size / 1e6
+    yield "train for a system", own, "", f"the model has {megabytes:.0f} MB"
 
 
 def one_word() -> Iterator[Row]:
@@ -178,7 +183,7 @@ def one_word() -> Iterator[Row]:
 def augment(fill: str) -> Cost:
     train_system()
     job = "lexfill augment --model de-en --ini $INI --input $DE/news.de"
-    return run(f"{job} --fill {fill} -o {fill}")
+    return run(f"{job} --form second-table --fill {fill} -o {fill}")
 
 
 def tables() -> Iterator[Row]:
@@ -211,6 +216,31 @@ def score() -> Iterator[Row]:
     yield by_cpu("score of 100,000 sentences; sacreBLEU", own, peer)
 
 
+def python() -> Iterator[Row]:
+    need("sacrebleu", "lexfill")
+    files = "$DE/moses-output/news.moses-biglm.en $DE/news.en"
+    script = f"$PYTHON {ROOT}/benches/corpus_bleu.py"
+    costs = []
+    for package in ["lexfill", "sacrebleu"]:
+        # Each run is a process of its own, since sacreBLEU caches its tokens.
+        runs = [
+            run.__wrapped__(f"{script} {package} {files}", 1) for _ in range(REPEATS)
+        ]
+        cpu, wall, scores = zip(*(cost.printed.split() for cost in runs))
+        costs.append(
+            Cost(
+                median(map(float, cpu)),
+                median(map(float, wall)),
+                runs[0].mebibytes,
+                scores[0],
+            )
+        )
+    own, peer = costs
+    if own.printed != peer.printed:
+        sys.exit(f"the scores differ: {own.printed} {peer.printed}")
+    yield by_cpu("corpus_bleu of 1,000 sentences; sacreBLEU", own, peer)
+
+
 def compare() -> Iterator[Row]:
     need("sacrebleu")
     prepare("lexfill decode -f $INI -s 3 < $DE/news.de > other")
@@ -234,6 +264,57 @@ def moses() -> Iterator[Row]:
     yield by_cpu("decode; Moses", own, peer, f", {same} sentences the same")
 
 
+def plugin() -> Iterator[Row]:
+    need("MOSES")
+    prepare(
+        "export LC_ALL=C && zcat $DE/phrase-table.gz | sort > table"
+        " && zcat $DE/reordering-table.gz | sort > reordering"
+        " && $MOSES/bin/processPhraseTableMin -in table -out table -nscores 4"
+        " && $MOSES/bin/processLexicalTableMin -in reordering -out reordering"
+        " && $MOSES/bin/build_binary $DE/lm-big.arpa.gz lm.bin"
+        " && sed 's/DictionaryMemory/DictionaryCompact/; s/=lm-big.arpa.gz/=lm.bin/;"
+        " s/=phrase-table.gz/=table.minphr/; s/=reordering-table.gz/=reordering/'"
+        " $INI > binarised.ini && head -n 1 $DE/wiki.de > sentence"
+    )
+    system = "--ini binarised.ini --table table"
+    prepare(f"lexfill train {DE_EN.replace('--ini $INI', system)} -o binarised")
+    flags = f"-f binarised.ini -v 0 {CUBE} < sentence"
+    settings = "LEXFILL_MOSES=$MOSES/bin/moses LEXFILL_MODEL=binarised"
+    own, peer = (
+        run(f"{settings} lexfill-moses {flags}"),
+        run(f"$MOSES/bin/moses {flags}"),
+    )
+    yield (
+        "plug-in, one sentence; Moses",
+        own,
+        peer,
+        f"{own.wall - peer.wall:.2f} s more",
+    )
+
+
+def stream() -> Iterator[Row]:
+    train_system()
+    command = "lexfill augment --stream --model de-en --ini $INI"
+    waits = []
+    with subprocess.Popen(
+        command, shell=True, cwd=SCRATCH.name, stdin=PIPE, stdout=PIPE, stderr=DEVNULL
+    ) as child:
+        assert child.stdin and child.stdout
+        for line in Path(os.environ["DE"], "wiki.de").read_bytes().splitlines(True):
+            start = time.perf_counter()
+            child.stdin.write(line)
+            child.stdin.flush()
+            child.stdout.readline()
+            waits.append(time.perf_counter() - start)
+    first, typical = waits[0], 1000 * median(waits)
+    yield (
+        "stream",
+        "",
+        "",
+        f"{first:.2f} s to the first answer, then {typical:.1f} ms a line",
+    )
+
+
 JOBS: dict[str, Callable[[], Iterator[Row]]] = {
     job.__name__: job
     for job in [
@@ -243,8 +324,11 @@ JOBS: dict[str, Callable[[], Iterator[Row]]] = {
         train,
         one_word,
         moses,
+        plugin,
+        stream,
         tables,
         score,
+        python,
         compare,
     ]
 }

@@ -2,22 +2,8 @@
 # Times lexfill on a binarised system of production size, which it makes by repeating the real de-en system.
 # Usage: benches/production.sh
 # Needs LEXFILL_DATA, LEXFILL_VECTORS, MOSES (a Moses folder), GNU time, and about 25 GB in TMPDIR.
-set -euo pipefail
-export LC_ALL=C
-
-cargo build --release --quiet --manifest-path "$(dirname "$0")/../Cargo.toml"
-lexfill=$(realpath "${CARGO_TARGET_DIR:-$(dirname "$0")/../target}/release/lexfill")
-de=$LEXFILL_DATA/de-en
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-
-measure() {
-  local name=$1
-  shift
-  /usr/bin/time -o cost -f '%U %S %e %M' "$@" > /dev/null 2> log || { cat log >&2; exit 1; }
-  awk -v name="$name" '{ printf "| %s | %.1f | %.1f | %.0f |\n", name, $1 + $2, $3, $4 / 1024 }' cost
-}
+# shellcheck source=benches/common.sh
+source "$(dirname "$0")/common.sh"
 
 # The table, then further copies of it under new sources.
 longer_table() {
@@ -51,8 +37,7 @@ sed "s|PhraseDictionaryMemory|PhraseDictionaryCompact|; s|path=phrase-table.gz|p
   "$de/moses-biglm.ini" > moses.ini
 
 echo "The language model has $(du -m lm.bin | cut -f 1) MiB."
-echo '| Job | CPU s | Wall s | MiB |'
-echo '|---|---|---|---|'
+print_header
 measure "Moses, 1,000 sentences" "$MOSES/bin/moses" -f moses.ini -i "$de/news.de" \
   -v 0 -search-algorithm 1 -cube-pruning-pop-limit 100 -s 100
 for times in 1 109; do

@@ -2,23 +2,9 @@
 # Runs lexfill on inputs of ten or a hundred times the usual size, made from the real files.
 # Usage: benches/scale.sh [vectors] [tables] [rows] [sentences]
 # Needs LEXFILL_DATA, LEXFILL_VECTORS, GNU time, and about 10 GB in TMPDIR.
-set -euo pipefail
-export LC_ALL=C
-
-cargo build --release --quiet --manifest-path "$(dirname "$0")/../Cargo.toml"
-lexfill=$(realpath "${CARGO_TARGET_DIR:-$(dirname "$0")/../target}/release/lexfill")
-de=$LEXFILL_DATA/de-en
+# shellcheck source=benches/common.sh
+source "$(dirname "$0")/common.sh"
 ini=$de/moses-biglm.ini
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-
-measure() {
-  local name=$1
-  shift
-  /usr/bin/time -o cost -f '%U %S %e %M' "$lexfill" "$@" > /dev/null 2> log || { cat log >&2; exit 1; }
-  awk -v name="$name" '{ printf "| %s | %.1f | %.1f | %.0f |\n", name, $1 + $2, $3, $4 / 1024 }' cost
-}
 
 # The vectors, then further copies of them under new words.
 more_vectors() {
@@ -45,7 +31,7 @@ pairs() {
 vectors() {
   for sizes in "1 200000" "10 200000" "10 2000000"; do
     read -r times targets <<< "$sizes"
-    measure "train, $((200000 * times)) vectors a language, $targets targets" train -o large \
+    measure "train, $((200000 * times)) vectors a language, $targets targets" "$lexfill" train -o large \
       --source-vectors <(more_vectors de "$times") --target-vectors <(more_vectors en "$times") \
       --max-targets "$targets" --dictionary "$LEXFILL_DATA/bli/muse/de-en.train.tsv"
   done
@@ -55,8 +41,8 @@ vectors() {
 tables() {
   for times in 11 109; do
     longer_table $times > table.gz
-    measure "oov, $((924 * times / 1000)) million lines" oov --table table.gz "$de/wiki.de"
-    measure "augment, $((924 * times / 1000)) million lines" augment --model model --table table.gz --form merged --input "$de/wiki.de" -o out
+    measure "oov, $((924 * times / 1000)) million lines" "$lexfill" oov --table table.gz "$de/wiki.de"
+    measure "augment, $((924 * times / 1000)) million lines" "$lexfill" augment --model model --table table.gz --form merged --input "$de/wiki.de" -o out
   done
 }
 
@@ -64,8 +50,8 @@ rows() {
   for rows in 100000 1000000; do
     pairs $rows > rows.tsv
     head -n $((rows / 10)) rows.tsv > terms.tsv
-    measure "augment, $((rows / 10)) terms" augment --terms terms.tsv --ini "$ini" --input "$de/news.de" -o out
-    measure "augment, a lexicon of $rows rows" augment --lexicon rows.tsv --ini "$ini" --input "$de/news.de" -o out
+    measure "augment, $((rows / 10)) terms" "$lexfill" augment --terms terms.tsv --ini "$ini" --input "$de/news.de" -o out
+    measure "augment, a lexicon of $rows rows" "$lexfill" augment --lexicon rows.tsv --ini "$ini" --input "$de/news.de" -o out
   done
 }
 
@@ -75,14 +61,13 @@ sentences() {
       for ((copy = 0; copy < times; copy++)); do cat "$de/$name"; done > "$(basename $name)"
     done
     sed 's/ the / a /' news.moses-biglm.en > other
-    measure "augment, $times,000 sentences" augment --model model --ini "$ini" --input news.de -o out
-    measure "compare, $times,000 sentences" compare --reference news.en news.moses-biglm.en other
+    measure "augment, $times,000 sentences" "$lexfill" augment --model model --ini "$ini" --input news.de -o out
+    measure "compare, $times,000 sentences" "$lexfill" compare --reference news.en news.moses-biglm.en other
   done
 }
 
 "$lexfill" train --ini "$ini" -o model 2> log
-echo '| Job | CPU s | Wall s | MiB |'
-echo '|---|---|---|---|'
+print_header
 [ $# -gt 0 ] || set -- vectors tables rows sentences
 for job in "$@"; do
   case $job in

@@ -35,9 +35,7 @@ impl EmbeddedWords {
         Self { words, vectors: Rows::Halves(Section::new(halves, width)) }
     }
 
-    /// Packs the vectors, which should have most of their length in their first dimensions.
-    pub fn pack(&mut self) -> Result<()> {
-        let packing = Packing::new(self.dimension());
+    pub fn pack(&mut self, packing: Packing) -> Result<()> {
         let mut bytes = vec![0; self.words.len() * packing.bytes()];
         let tasks = bytes.chunks_mut(ROWS_PER_TASK * packing.bytes()).enumerate();
         let outcomes = parallel::map(tasks, |(task, bytes)| {
@@ -131,8 +129,13 @@ impl EmbeddedWords {
             return Ok(Self { words, vectors: Rows::Halves(halves) });
         }
         let bytes: Section<u8> = store.section(&format!("{name}.packed"))?;
-        let packing = Packing::new(store.json::<u32>(&format!("{name}.dimensions"))? as usize);
-        store.ensure(words.len() == bytes.rows() && bytes.width() == packing.bytes())?;
+        let dimensions = store.json::<u32>(&format!("{name}.dimensions"))? as usize;
+        let packings = [Packing::new(dimensions), Packing::all_fine(dimensions)];
+        let packing = packings
+            .into_iter()
+            .find(|packing| packing.bytes() == bytes.width())
+            .ok_or_else(|| store.damaged())?;
+        store.ensure(words.len() == bytes.rows())?;
         Ok(Self { words, vectors: Rows::Packed(bytes, packing) })
     }
 }

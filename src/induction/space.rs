@@ -11,7 +11,7 @@ use super::hubs::Hubness;
 use super::subwords::Subwords;
 use super::target_index::{Reach, TargetIndex};
 use crate::error::Result;
-use crate::linalg::{Hit, Matrix, add_scaled, keep_best, normalise, row};
+use crate::linalg::{Hit, Matrix, Packing, add_scaled, keep_best, normalise, row};
 use crate::store::array::Array;
 use crate::store::{Sections, Store};
 use crate::text::tokens;
@@ -72,10 +72,14 @@ impl Space {
     ) -> Result<Self> {
         let mut space = Self::with_index(source, target, hubness, signal, true)?;
         // Short codes show that the vectors have most of their length in their first dimensions.
-        if space.index.dimensions < space.dimension() {
-            space.source.pack()?;
-            space.target.pack()?;
-        }
+        let dimension = space.dimension();
+        let packing = if space.index.dimensions < dimension {
+            Packing::new(dimension)
+        } else {
+            Packing::all_fine(dimension)
+        };
+        space.source.pack(packing)?;
+        space.target.pack(packing)?;
         Ok(space)
     }
 

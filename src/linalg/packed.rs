@@ -1,7 +1,8 @@
 //! Packs a vector into about a third of the bytes of half precision, for a model's file.
 //!
 //! Mapped word vectors have most of their length in their first dimensions (see `sketch.rs`). So those get 8
-//! bits each, and the others 4. The dot product of two packed unit vectors is off by about 0.003.
+//! bits each, and the others 4. The dot product of two packed unit vectors is off by about 0.003. A vector
+//! whose dimensions all matter alike, as after `--rank`, gets 8 bits for each.
 //!
 //! A packed vector holds the scales of its two parts as 16-bit floats, then a signed byte for each *fine*
 //! dimension, and then the *coarse* ones: their first half in the low four bits of each byte, and their second
@@ -29,10 +30,16 @@ pub struct Packing {
 }
 
 impl Packing {
+    /// For vectors that have most of their length in their first dimensions.
     pub fn new(dimensions: usize) -> Self {
         // About three in eight dimensions are fine, and the others fill whole bytes.
         let coarse_bytes = (dimensions * 5).div_ceil(16).min(dimensions / 2);
         Self { dimensions, fine: dimensions - 2 * coarse_bytes, coarse_bytes }
+    }
+
+    /// For any other vectors.
+    pub fn all_fine(dimensions: usize) -> Self {
+        Self { dimensions, fine: dimensions, coarse_bytes: 0 }
     }
 
     /// The number of bytes in a packed vector.
@@ -102,8 +109,8 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn no_value_moves_by_more_than_half_a_step(vector in prop::collection::vec(-1f32..1.0, 1..80)) {
-            let packing = Packing::new(vector.len());
+        fn no_value_moves_by_more_than_half_a_step(vector in prop::collection::vec(-1f32..1.0, 1..80), is_fine: bool) {
+            let packing = if is_fine { Packing::all_fine(vector.len()) } else { Packing::new(vector.len()) };
             let (mut packed, mut unpacked) = (vec![0; packing.bytes()], vec![0.0; vector.len()]);
             packing.pack(&vector, &mut packed);
             packing.unpack(&packed, &mut unpacked);

@@ -5,7 +5,7 @@ use crate::harness::*;
 const FOLDER: &str = "runs/job/systems/after/letter";
 const JOB: &str = r#"
 prepare = ["sed", "s/[.]$/ ./"]
-finish = ["sed", "s/ [.]$/./"]
+finish = ["sed", "s/ [.] *$/./"]
 
 [[set]]
 name = "letter"
@@ -125,7 +125,7 @@ fn the_tutorial_job_delivers_raw_text() {
     let sandbox = Sandbox::new();
     let programs = path_from("LEXFILL_PYTHON").with_file_name("");
     sandbox.shell(&format!("PATH={}:$PATH lexfill run demo/workshop/job.toml", programs.display()), 0);
-    let delivered = sandbox.read(&format!("{FOLDER}/finished.txt"));
+    let delivered = sandbox.read("runs/job/systems/lexfill/letter/finished.txt");
     assert_has(&delivered, "Our mechanic loosens the nut with the wrench.\n");
     assert_has(&delivered, "the bike to the service center");
     assert_has(&delivered, "R-2041");

@@ -30,7 +30,7 @@ fn another_form_leaves_nothing_of_the_last() {
     }
     assert_eq!(
         sandbox.shell("ls out | xargs", 0).out,
-        "lexicon.tsv moses.ini notes oov-table.gz reordering-table.gz\n"
+        "lexicon.tsv moses.ini notes oov-reordering-table.gz oov-table.gz\n"
     );
 }
 

@@ -186,7 +186,13 @@ fn augmenting_again_or_without_need_changes_no_translation() {
         sandbox.ok(&format!("{job} --ini demo/moses.ini --input demo/test.de -o once"));
         sandbox.ok(&format!("{job} --ini once/moses.ini --input demo/test.de -o twice"));
         assert_eq!(translated("twice", "demo/test.de"), translated("once", "demo/test.de"));
-        assert_eq!(sandbox.read("twice/reordering-table.gz"), sandbox.read("once/reordering-table.gz"));
+        let reordered_pairs = |folder: &str| {
+            let tables =
+                format!("$(sed -n 's/^LexicalReordering .*path=\\([^ ]*\\).*/\\1/p' {folder}/moses.ini)");
+            sandbox.shell(&format!("gzip -dcf {tables} | sort"), 0).out
+        };
+        assert_has(&reordered_pairs("once"), "Honig ||| honey");
+        assert_eq!(reordered_pairs("twice"), reordered_pairs("once"));
         sandbox.ok(&format!("{job} --ini demo/moses.ini --input known -o needless"));
         assert_eq!(translated("needless", "known"), translated("demo", "known"));
     }

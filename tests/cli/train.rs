@@ -27,7 +27,8 @@ fn a_rank_shrinks_the_model_and_its_exported_vectors() {
     let sandbox = Sandbox::new();
     train(&sandbox, "--method bilinear -o full");
     train(&sandbox, "--method bilinear --rank 60 -o small");
-    assert!(sandbox.bytes("small").len() * 3 < sandbox.bytes("full").len());
+    // A vector takes 64 bytes in place of 210, and the words take the same in both models.
+    assert!(sandbox.bytes("small").len() * 2 < sandbox.bytes("full").len());
     assert!(p10(&sandbox, "small") > 70.0);
     sandbox.ok("export --model small -o exported");
     let exported = sandbox.read("exported/target.vec");

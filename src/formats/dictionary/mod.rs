@@ -71,9 +71,13 @@ impl DictionaryFile {
         let content = match FileContent::read(path, WorkbookNumbers::AllDigits)? {
             FileContent::Sheet(sheet) => DictionaryContent::Sheet(sheet),
             FileContent::Xml(document) => DictionaryContent::Pairs(read_xml(path, &document)?),
-            FileContent::Po(_) => {
+            FileContent::Po(_) | FileContent::Json(_) => {
                 let help = "a glossary in this format goes to `augment --terms`";
-                return Err(Error::in_file(path, "this is a gettext PO file, and no dictionary", help));
+                return Err(Error::in_file(
+                    path,
+                    "this is a gettext PO or JSON file, and no dictionary",
+                    help,
+                ));
             }
         };
         Ok(Self { path: path.to_owned(), content })

@@ -9,7 +9,6 @@ use serde::Deserialize;
 
 use super::concept::{Concept, Term};
 use crate::error::{Error, Result};
-use crate::io::read_lines;
 use crate::text::single_spaced;
 
 #[derive(Deserialize)]
@@ -19,11 +18,10 @@ enum Targets {
     Several(Vec<String>),
 }
 
-pub(super) fn concepts(path: &Path) -> Result<Vec<Concept>> {
-    let pairs: IndexMap<String, Targets> =
-        serde_json::from_str(&read_lines(path)?.join("\n")).map_err(|error| {
-            Error::at_line(path, error.line(), error.to_string(), r#"write the terms as {"Haus": "house"}"#)
-        })?;
+pub(super) fn concepts(path: &Path, bytes: &[u8]) -> Result<Vec<Concept>> {
+    let pairs: IndexMap<String, Targets> = serde_json::from_slice(bytes).map_err(|error| {
+        Error::at_line(path, error.line(), error.to_string(), r#"write the terms as {"Haus": "house"}"#)
+    })?;
 
     let terms = |texts: Vec<String>| {
         let terms = texts.iter().map(|text| Term { text: single_spaced(text), ..Term::default() });

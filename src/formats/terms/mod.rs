@@ -86,9 +86,6 @@ fn read_concepts(
     expected: &ExpectedLanguages,
     progress: &dyn Progress,
 ) -> Result<Vec<Concept>> {
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-        return json::concepts(path);
-    }
     match FileContent::read(path, WorkbookNumbers::AsDisplayed)? {
         FileContent::Sheet(sheet) => match iate::IateColumns::of(&sheet) {
             Some(iate_columns) => iate::concepts(&sheet, iate_columns, expected, progress),
@@ -96,6 +93,7 @@ fn read_concepts(
         },
         FileContent::Xml(document) => xml::concepts(path, &document, expected, progress),
         FileContent::Po(bytes) => po::concepts(path, &bytes, expected),
+        FileContent::Json(bytes) => json::concepts(path, &bytes),
     }
 }
 

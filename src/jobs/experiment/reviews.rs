@@ -14,6 +14,8 @@ use crate::report::{ReviewSummary, ShownWord};
 
 /// The report shows this many of the words that are most worth checking.
 const WORDS_TO_CHECK: usize = 20;
+/// A choice with this confidence or more is never among them.
+const SURE_CONFIDENCE: f32 = 0.95;
 
 /// What the review of one translation is made from.
 pub struct Reviewed<'a> {
@@ -46,7 +48,7 @@ fn summary(review: &Review, sheet: &Path) -> ReviewSummary {
         review.words.iter().partition(|word| word.is_untranslated);
     let (untranslated, copied): (Vec<_>, Vec<_>) =
         untranslated.into_iter().partition(|word| matches!(word.class, Class::Content | Class::Function));
-    let doubtful = translated.into_iter().filter(|word| word.harm > 0.0);
+    let doubtful = translated.into_iter().filter(|word| word.harm > 0.0 && word.confidence < SURE_CONFIDENCE);
     ReviewSummary {
         sheet: sheet.to_owned(),
         rows: review.words.len(),

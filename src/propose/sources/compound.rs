@@ -78,8 +78,13 @@ pub static SOURCE: Source = Source {
 /// table knows them well. Here a *base* is the folded word that a part is a form of, such as "zeitung" for
 /// "Zeitungs".
 fn vector_lookups(query: &WordQuery<'_>, resources: &Resources) -> Vec<String> {
-    let bases = query.analysis.splits.iter().flat_map(|split| &split.parts).map(|part| part.base.as_str());
+    let bases = good_splits(query).flat_map(|split| &split.parts).map(|part| part.base.as_str());
     bases.filter(|base| needs_vector(base, resources)).map(str::to_owned).collect()
+}
+
+fn good_splits<'a>(query: &'a WordQuery<'_>) -> impl Iterator<Item = &'a Split> {
+    let splits = &query.analysis.splits;
+    splits.iter().filter(|split| split.score > splits[0].score - SPLIT_MARGIN)
 }
 
 fn needs_vector(base: &str, resources: &Resources) -> bool {
@@ -92,13 +97,12 @@ fn propose(
     vector_translations: &VectorTranslations,
     candidates: &mut RawCandidates,
 ) {
-    let splits = &query.analysis.splits;
-    let Some(best) = splits.first() else { return };
+    let Some(best) = query.analysis.splits.first() else { return };
     // `source_rank` is the word's row among the source vectors, if it has one.
     let is_common = resources.vectors.source_rank(&query.word).is_some();
     let word_factor = if is_common { COMMON_COMPOUND_FACTOR } else { 1.0 };
 
-    for split in splits.iter().filter(|split| split.score > best.score - SPLIT_MARGIN) {
+    for split in good_splits(query) {
         let last = split.parts.len() - 1;
         let mut translations = Vec::new();
         for (index, part) in split.parts.iter().enumerate() {
