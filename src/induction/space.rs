@@ -20,6 +20,8 @@ use crate::{parallel, sort};
 /// If the codes hold only the leading dimensions, a search for `count` targets rescores 1.5 × `count` rows
 /// and this many more.
 const EXTRA_HITS_FOR_SHORT_CODES: usize = 80;
+/// A quick search takes this many in their place.
+const EXTRA_HITS_FOR_QUICK_SEARCH: usize = 40;
 /// If the codes hold all dimensions, it rescores 1.25 × `count` rows and this many more.
 const EXTRA_HITS_FOR_FULL_CODES: usize = 4;
 /// Work on at least this many words touches most of a model file.
@@ -208,10 +210,10 @@ impl Space {
             return Ok(Vec::new());
         }
         // The codes' scores are only approximate, and more so with fewer dimensions.
-        let extra = if self.index.dimensions < self.dimension() {
-            EXTRA_HITS_FOR_SHORT_CODES + count / 2
-        } else {
-            EXTRA_HITS_FOR_FULL_CODES + count / 4
+        let extra = match reach {
+            _ if self.index.dimensions >= self.dimension() => EXTRA_HITS_FOR_FULL_CODES + count / 4,
+            Reach::All => EXTRA_HITS_FOR_SHORT_CODES + count / 2,
+            Reach::Quick(_) => EXTRA_HITS_FOR_QUICK_SEARCH + count / 2,
         };
         let shortlists = self.index.nearest(queries, count.saturating_add(extra), reach)?;
 

@@ -24,8 +24,8 @@ const FREQUENT_ROWS: usize = 192 * PANEL_ROWS;
 /// The other cells have this many targets on average, unless that would make too many cells.
 const ROWS_PER_CELL: usize = 6 * PANEL_ROWS;
 const MAX_CELLS: usize = 1024;
-/// A quick search looks into one in this many cells. It then finds a word's best target 98 times in 100.
-const CELLS_PER_SEARCHED_CELL: usize = 5;
+/// A quick search looks into one in this many cells. Looking into more gains no BLEU on the dev sets.
+const CELLS_PER_SEARCHED_CELL: usize = 8;
 /// The row of a place that pads a cell.
 const NO_ROW: u32 = u32::MAX;
 

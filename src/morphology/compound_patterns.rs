@@ -46,7 +46,7 @@ const LEAST_ARRANGEMENT_SHARE: f32 = 0.02;
 /// The links, arrangements and meanings of parts that the table's compounds show.
 pub struct CompoundPatterns {
     /// The `removed`, `added` and `share` of each [`Link`], the commonest link first.
-    links: Json<Vec<(String, String, f32)>>,
+    links: Json<Vec<(CompactString, CompactString, f32)>>,
     /// The arrangements' shares: first for compounds without a hyphen, then for those with one.
     arrangements: Json<[WeightedTexts; 2]>,
     /// Maps a first part to the counts of its translations.
@@ -91,7 +91,7 @@ impl CompoundPatterns {
         let mut usual_links = Vec::new();
         for (link, share) in usual_shares(links, LINKS_KEPT, LEAST_LINK_SHARE).iter() {
             if let Some((removed, added)) = link.split_once(' ') {
-                usual_links.push((removed.to_owned(), added.to_owned(), share));
+                usual_links.push((removed.into(), added.into(), share));
             }
         }
         let usual_arrangements =

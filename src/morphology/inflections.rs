@@ -46,8 +46,8 @@ const UNSEEN_PAIRS: f32 = 2.0;
 const FULL_STEM_BYTES: f32 = 6.0;
 /// A longer stem raises the trust, but counts as at most this many times [`FULL_STEM_BYTES`].
 const GREATEST_STEM_RATIO: f32 = 1.2;
-/// A form with less [trust](OtherForm::trust) would weigh next to nothing. Most forms have less, and
-/// [`Inflections::translate`] does not look them up.
+/// A form with less [trust](OtherForm::trust) would weigh next to nothing. Most forms have less, and are
+/// left out.
 const LEAST_TRUST: f32 = 0.1;
 /// This many of a form's best translations are inflected.
 const TRANSLATIONS_INFLECTED: usize = 3;
@@ -86,6 +86,7 @@ pub struct OtherForm<'a> {
 }
 
 /// What a word's other forms suggest for it.
+#[derive(Clone)]
 pub struct FormTranslations {
     /// The translations with their rough probabilities, best first.
     pub translations: WeightedTexts,
@@ -123,22 +124,34 @@ impl Inflections {
         }
     }
 
-    /// Applies every rule that fits a folded word.
+    /// Applies the rules that fit a folded word, and gives the forms that have at least [`LEAST_TRUST`].
     pub fn forms<'a>(&'a self, folded: &'a str) -> impl Iterator<Item = OtherForm<'a>> {
-        self.forms_with_trust(folded, 0.0)
+        self.forms_with_stems_up_to(folded, folded.len())
     }
 
-    /// Like [`Self::forms`], but does not spell out those with less than `least_trust`.
-    fn forms_with_trust<'a>(
+    /// Gives those of the [forms](Self::forms) that the table has, with their entries.
+    pub fn forms_in_table<'a>(
         &'a self,
         folded: &'a str,
-        least_trust: f32,
+        word_table: &'a WordTable,
+    ) -> impl Iterator<Item = (OtherForm<'a>, WordEntry<'a>)> {
+        // No word of the table starts with a longer stem, so most rules need not be tried.
+        let forms = self.forms_with_stems_up_to(folded, word_table.longest_shared_start(folded));
+        forms.filter_map(|form| word_table.get(&form.word).map(|entry| (form, entry)))
+    }
+
+    fn forms_with_stems_up_to<'a>(
+        &'a self,
+        folded: &'a str,
+        stem_bytes: usize,
     ) -> impl Iterator<Item = OtherForm<'a>> {
-        let cuts = letter_boundaries(folded).skip(SHORTEST_STEM).map(|offset| folded.split_at(offset));
+        let offsets =
+            letter_boundaries(folded).skip(SHORTEST_STEM).take_while(move |&offset| offset <= stem_bytes);
+        let cuts = offsets.map(|offset| folded.split_at(offset));
         let short_endings = cuts.filter(|(_, ending)| ending.chars().nth(LONGEST_ENDING).is_none());
         let with_rules = short_endings.filter_map(|(stem, ending)| Some((stem, self.rules.get(ending)?)));
         with_rules.flat_map(move |(stem, rules)| {
-            let is_trusted = move |reliability: f32| trust(reliability, stem.len()) >= least_trust;
+            let is_trusted = move |reliability: f32| trust(reliability, stem.len()) >= LEAST_TRUST;
             // `changes` is in the order of all endings' rules.
             rules.where_weight(is_trusted).map(move |(rule, ending, reliability)| OtherForm {
                 word: joined(stem, ending),
@@ -154,8 +167,7 @@ impl Inflections {
         let mut translations = WeightedTexts::default();
         let mut total_weight = 0.0_f32;
         let mut trust = 0.0_f32;
-        for form in self.forms_with_trust(folded, LEAST_TRUST) {
-            let Some(entry) = word_table.get(&form.word) else { continue };
+        for (form, entry) in self.forms_in_table(folded, word_table) {
             let weight = form.trust().powi(2);
             // `mix` adds the texts to the list, each with its weight multiplied by the last argument.
             translations.mix(form.inflect(entry.translations.iter(), targets).iter(), weight);

@@ -45,7 +45,7 @@ pub use self::analysis::{Analyser, WordAnalysis};
 pub use self::compound_patterns::{CompoundPatterns, fill_arrangement};
 pub use self::ending::{Ending, without_accents};
 pub use self::index::FormIndex;
-pub use self::inflections::{Inflections, OtherForm};
+pub use self::inflections::{FormTranslations, Inflections, OtherForm};
 pub use self::language_rules::LanguageRules;
 pub use self::negation::{NegationAffixes, NegationRate};
 pub use self::related_words::{RelatedWords, nearby_rows, prefix_overlap};

@@ -214,11 +214,9 @@ impl Splitter<'_> {
                 }
             }
         } else if self.count(folded) == 0.0 && folded.chars().count() > SHORTEST_PART + 1 {
-            for form in self.inflections.forms(folded) {
-                if self.word_table.get(&form.word).is_some() {
-                    let weight = INFLECTED_WEIGHT * form.trust();
-                    bases.push((form.word, weight));
-                }
+            for (form, _) in self.inflections.forms_in_table(folded, self.word_table) {
+                let weight = INFLECTED_WEIGHT * form.trust();
+                bases.push((form.word, weight));
             }
         }
         bases

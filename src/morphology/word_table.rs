@@ -11,7 +11,7 @@ use compact_str::CompactString;
 use rayon::slice::ParallelSliceMut;
 
 use crate::learn::lists::{WeightedList, WeightedListMap};
-use crate::learn::spelling::{LONGEST_WORD, romanise};
+use crate::learn::spelling::{LONGEST_WORD, common_prefix, romanise};
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::parallel;
@@ -122,6 +122,13 @@ impl WordTable {
 
     pub fn get(&self, folded: &str) -> Option<WordEntry<'_>> {
         self.row(folded).map(|row| self.entry(row))
+    }
+
+    /// The length in bytes of the longest start that a folded word shares with any word of the table.
+    pub fn longest_shared_start(&self, folded: &str) -> usize {
+        let row = self.insertion_row(folded);
+        let neighbours = row.saturating_sub(1)..self.len().min(row + 1);
+        neighbours.map(|row| common_prefix(folded, self.translations.keys.get(row))).max().unwrap_or(0)
     }
 
     pub fn row(&self, folded: &str) -> Option<usize> {

@@ -146,6 +146,10 @@ impl InputSyntax {
 
     /// Each token of a phrase with its first `count` factors.
     pub fn phrase_factors(&self, phrase: &str, count: usize) -> String {
+        // This is the usual case, in which no token has a factor to lose.
+        if self.factors(phrase, 1).len() == phrase.len() {
+            return phrase.to_owned();
+        }
         phrase.split(' ').map(|token| self.factors(token, count)).collect::<Vec<_>>().join(" ")
     }
 
@@ -157,8 +161,17 @@ impl InputSyntax {
     /// Gives each word of a phrase without factors `count` factors, of which the word itself is the first.
     /// The added ones are UNK, as for a word that Moses copies.
     pub fn with_factors(&self, phrase: &str, count: usize) -> String {
-        let unknown = format!("{}UNK", self.factor_delimiter).repeat(count.saturating_sub(1));
-        tokens(phrase).map(|word| format!("{word}{unknown}")).collect::<Vec<_>>().join(" ")
+        let mut factored = String::with_capacity(phrase.len());
+        for word in tokens(phrase) {
+            if !factored.is_empty() {
+                factored.push(' ');
+            }
+            factored.push_str(word);
+            for _ in 1..count {
+                factored.extend([&self.factor_delimiter, "UNK"]);
+            }
+        }
+        factored
     }
 
     /// The pieces of a line that are not tags. Brackets make a tag only if their content starts with an ASCII

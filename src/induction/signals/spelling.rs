@@ -18,6 +18,9 @@ const LONGEST_PREFIX: usize = 6;
 const LEAST_SIMILARITY: f32 = 0.75;
 /// At most this many such similar targets are proposed.
 const MOST_SIMILAR_TARGETS: usize = 6;
+/// Similar targets are sought only if the `target_limit` is at least this. A lower one is set for words that
+/// are frequent enough to have a good vector.
+const LEAST_LIMIT_FOR_SEARCH: usize = 100_000;
 
 /// The signal, with what it has learned about the target words and the seeds' endings.
 pub struct SpellingSignal<'a> {
@@ -39,14 +42,17 @@ impl Signal for SpellingSignal<'_> {
         let exact =
             [word.text].into_iter().chain(respellings()).filter_map(|spelling| targets.commonest(spelling));
 
-        let likeliest = romanise(respellings().next().unwrap_or(word.text));
-        let similar = self.index.closest_among(
-            targets,
-            self.target_limit,
-            &likeliest,
-            LEAST_SIMILARITY,
-            MOST_SIMILAR_TARGETS,
-        );
+        let mut similar = Vec::new();
+        if self.target_limit >= LEAST_LIMIT_FOR_SEARCH {
+            let likeliest = romanise(respellings().next().unwrap_or(word.text));
+            similar = self.index.closest_among(
+                targets,
+                self.target_limit,
+                &likeliest,
+                LEAST_SIMILARITY,
+                MOST_SIMILAR_TARGETS,
+            );
+        }
 
         let rows = exact.chain(similar.into_iter().map(|hit| hit.row));
         Ok(rows.map(|row| ProposedTarget { row, signal: "spelling" }).collect())

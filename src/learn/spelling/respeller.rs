@@ -25,6 +25,8 @@ const MOST_PAIRS: usize = 150_000;
 const PAIRS_PER_TASK: usize = 256;
 /// The search keeps this many partial spellings, and returns as many whole ones.
 const BEAM_WIDTH: usize = 6;
+/// A spelling leaves the beam if it has less than this share of the best one's probability.
+const LEAST_SHARE_OF_BEST: f32 = 0.01;
 /// The search tries this many spellings of each letter.
 const SPELLINGS_PER_LETTER: usize = 3;
 /// A context adds nothing to a spelling if it would add no more than this probability, as such a spelling
@@ -116,7 +118,10 @@ impl Respeller {
             }
             // Joining the texts takes most of the time, so only those are joined that fit into the beam.
             continuations.sort_unstable_by(|a, b| b.2.total_cmp(&a.2).then((a.0, a.1).cmp(&(b.0, b.1))));
-            for &(start, spelling, probability) in &continuations {
+            let least_probability = continuations.first().map_or(0.0, |best| LEAST_SHARE_OF_BEST * best.2);
+            for &(start, spelling, probability) in
+                continuations.iter().take_while(|next| next.2 >= least_probability)
+            {
                 extended.add(&joined(&beam.0[start].0, &spellings.0[spelling].0), probability);
                 if extended.0.len() == BEAM_WIDTH {
                     break;

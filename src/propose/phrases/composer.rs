@@ -65,7 +65,7 @@ impl<'a> Composer<'a> {
         let candidate_model = proposer.candidate_model()?;
         let model = candidate_model.phrase_model.as_ref()?;
         let targets = &candidate_model.vocabulary().targets;
-        let estimator = Estimator { targets, agreement: &model.agreement, relative_weights, weights };
+        let estimator = Estimator::new(targets, &model.agreement, relative_weights, weights);
 
         let frames = model.frames.frames().iter();
         let frame_words =

@@ -63,9 +63,9 @@ impl FrameModel {
     }
 
     /// Returns each frame other than the empty one, the likeliest first, as its index in [`Self::frames`] and
-    /// its log-odds against the empty frame. A positive value means that the frame is likelier than the bare
-    /// core. The list is empty if the empty frame has no output.
-    pub fn log_odds(&self, source: &str, core: &str) -> Vec<(usize, f32)> {
+    /// its log-odds against the empty frame, if those are above `floor`. A positive value means that the frame
+    /// is likelier than the bare core. The list is empty if the empty frame has no output.
+    pub fn log_odds(&self, source: &str, core: &str, floor: f32) -> Vec<(usize, f32)> {
         let Some(empty_frame) = self.frames.iter().position(|frame| frame.iter().all(String::is_empty))
         else {
             return Vec::new();
@@ -74,6 +74,7 @@ impl FrameModel {
         let others = (0..self.frames.len()).filter(|&index| index != empty_frame);
         let mut log_odds: Vec<(usize, f32)> =
             others.map(|index| (index, scores[index] - scores[empty_frame])).collect();
+        log_odds.retain(|&(_, log_odds)| log_odds > floor);
         sort::best_first(&mut log_odds, |&(_, log_odds)| log_odds);
         log_odds
     }
@@ -136,8 +137,8 @@ mod tests {
             &mut ChaCha8Rng::seed_from_u64(1),
         );
 
-        let (index, with_ending) = model.log_odds("talossa", "house")[0];
-        let (_, without_ending) = model.log_odds("talo", "house")[0];
+        let (index, with_ending) = model.log_odds("talossa", "house", f32::MIN)[0];
+        let (_, without_ending) = model.log_odds("talo", "house", f32::MIN)[0];
         assert_eq!(model.frames()[index], ["in", ""]);
         assert!(with_ending > 1.0 && without_ending < 0.0, "{with_ending} {without_ending}");
     }

@@ -52,12 +52,10 @@ impl Composer<'_> {
                 if is_of_span { tokens(&phrase.text).next().unwrap_or_default() } else { &phrase.text };
             // This is how often the table has seen the leading word.
             let count = chart.map_or(cell.count, |chart| chart[std::slice::from_ref(leading_word)].count);
-            let mut frames = self.model.frames.log_odds(leading_word, core);
+            let mut frames = self.model.frames.log_odds(leading_word, core, limits.least_log_odds);
             // The frames come likeliest first. `frame_words[index]` has a frame's words before and after the
             // core.
-            frames.retain(|&(index, log_odds)| {
-                log_odds > limits.least_log_odds && !(is_of_span && self.frame_words[index][1].is_some())
-            });
+            frames.retain(|&(index, _)| !(is_of_span && self.frame_words[index][1].is_some()));
 
             for (index, log_odds) in frames.into_iter().take(limits.frames_per_part) {
                 let [before, after] = &self.frame_words[index];

@@ -10,6 +10,7 @@ use std::f32::consts::LN_10;
 use std::sync::Arc;
 
 use compact_str::CompactString;
+use quick_cache::sync::Cache;
 
 use super::agreement::{AgreementModel, AgreementVectors};
 use super::steps::{Junctions, Step};
@@ -24,6 +25,8 @@ const TYPICAL_BACK_OFF: f32 = -0.9;
 /// A translation whose estimate is more than this below the best one for its source is not worth keeping.
 /// Estimates are on the scale of a natural logarithm of a table entry's probability.
 pub const ESTIMATE_BEAM: f32 = 2.5;
+/// The [`Estimator`] keeps what it has worked out for this many target words.
+const CACHED_WORDS: usize = 32_768;
 
 /// A translation, or the function words of a frame or a template.
 #[derive(Clone)]
@@ -73,12 +76,23 @@ pub struct Estimator<'a> {
     pub relative_weights: RelativeWeights,
     /// The fitted weights that turn a phrase's features into its score.
     pub weights: &'a Weights,
+    /// The same target words come up for many source words, so the latest ones are kept.
+    edge_words: Cache<CompactString, Arc<EdgeWord>>,
 }
 
-impl Estimator<'_> {
+impl<'a> Estimator<'a> {
+    pub fn new(
+        targets: &'a TargetWords,
+        agreement: &'a AgreementModel,
+        relative_weights: RelativeWeights,
+        weights: &'a Weights,
+    ) -> Self {
+        Self { targets, agreement, relative_weights, weights, edge_words: Cache::new(CACHED_WORDS) }
+    }
+
     /// Makes a phrase without features. Returns `None` for an empty text.
     pub fn phrase(&self, text: &str) -> Option<TargetPhrase> {
-        let words: Vec<Arc<EdgeWord>> = tokens(text).map(|word| Arc::new(self.edge_word(word))).collect();
+        let words: Vec<Arc<EdgeWord>> = tokens(text).map(|word| self.edge_word(word)).collect();
         let commonness: f32 = words.iter().map(|word| word.commonness).sum();
         // A word's log-probability after another is its unigram's plus the bigram's gain, or else plus the
         // back-off weight.
@@ -219,10 +233,16 @@ impl Estimator<'_> {
         Some(LN_10 * log10_probability - right.commonness)
     }
 
-    fn edge_word(&self, word: &str) -> EdgeWord {
+    fn edge_word(&self, word: &str) -> Arc<EdgeWord> {
+        if let Some(known) = self.edge_words.get(word) {
+            return known;
+        }
         let in_language_model = self.targets.word(word);
         let commonness = LN_10 * in_language_model.score.unwrap_or_else(|| self.targets.unseen_score());
-        EdgeWord { in_language_model, commonness, agreement: self.agreement.vectors(word) }
+        let described =
+            Arc::new(EdgeWord { in_language_model, commonness, agreement: self.agreement.vectors(word) });
+        self.edge_words.insert(word.into(), Arc::clone(&described));
+        described
     }
 }
 
@@ -265,8 +285,7 @@ mod tests {
         weights.of_score[Feature::PartEntryScore as usize] = 1.0;
         weights.of_score[Feature::JoinBias as usize] = 0.5;
         let relative_weights = RelativeWeights { language_model: 1.0, word: 0.0, phrase: 0.0 };
-        let estimator =
-            Estimator { targets: &targets, agreement: &agreement, relative_weights, weights: &weights };
+        let estimator = Estimator::new(&targets, &agreement, relative_weights, &weights);
 
         let [wine, red] = [("vino", -1.0), ("tinto", -2.0)].map(|(text, score)| {
             estimator.with_features(

@@ -23,7 +23,7 @@ const FREQUENT_RANK: usize = 15_000;
 const TARGETS_FOR_FREQUENT_WORD: usize = 25_000;
 /// For a word that is not frequent, this many are searched if its gap is a rare word, and all for any other
 /// gap. The table has seen a rare word, so it is seldom as obscure as an unknown one.
-const TARGETS_FOR_RARE_WORD: usize = 50_000;
+pub const TARGETS_FOR_RARE_WORD: usize = 50_000;
 
 /// One value for the gaps that are rare words, and one (`unknown`) for unknown words and every other kind of
 /// gap.
@@ -70,7 +70,7 @@ impl VectorTranslations {
         let searches: Vec<Search<'_>> = for_unknown.union(&for_rare).copied().collect();
 
         // Recasing merges some translations, so more are fetched than are kept.
-        let fetched = count.saturating_add(count / 2);
+        let fetched = count.saturating_add(count / 4);
         let mut results = HashMap::<Search<'_>, WeightedTexts>::default();
         // The searches are sorted by `target_count`, so each batch holds all those with one count.
         // `guess_quickly` takes that as its limit, which some kinds of vector model ignore.

@@ -31,6 +31,8 @@ const PRIOR_OF_NONE: f32 = 0.5;
 const PRIOR_FLOOR: f32 = 1e-5;
 /// A rare word's candidate with a lower prior would not beat the table's entries, and is dropped at once.
 const LEAST_PRIOR_FOR_RARE_WORD: f32 = 0.01;
+/// Any other word's candidate with a lower prior is hardly ever right, and is not worth its features.
+const LEAST_PRIOR: f32 = 0.002;
 /// A form with this confidence keeps it all when forms are pooled.
 const CONFIDENCE_TO_STAND_ALONE: f32 = 0.2;
 /// A less likely form gives this share of its confidence to the likeliest form.
@@ -60,10 +62,9 @@ impl CandidateList {
         resources: &Resources,
     ) -> Result<Self> {
         let is_rare_word = query.kind == GapKind::Rare;
-        if is_rare_word {
-            candidates
-                .retain(|candidate| candidate.is_copy() || candidate.prior >= LEAST_PRIOR_FOR_RARE_WORD);
-        }
+        let least_prior = if is_rare_word { LEAST_PRIOR_FOR_RARE_WORD } else { LEAST_PRIOR };
+        candidates.retain(|candidate| candidate.is_copy() || candidate.prior >= least_prior);
+
         let mut word_features = word::features(query, resources);
         let best_prior = candidates[1..].iter().map(|candidate| candidate.prior).fold(0.0, f32::max);
         word_features.set("word.best_belief", best_prior.sqrt());

@@ -4,12 +4,12 @@
 //! other. The `support.*` features add up the votes for all candidates with such a stem. The `back.*`
 //! features translate the stem back through the table, and compare those source words with the gap's word.
 
+use arrayvec::ArrayVec;
 use compact_str::CompactString;
 use foldhash::HashMap;
 
 use crate::error::Result;
 use crate::learn::ranker::Features;
-use crate::linalg::dot;
 use crate::morphology::{Analyser, RelatedWords, letter_boundaries};
 use crate::ngrams::TargetWords;
 use crate::propose::query::WordQuery;
@@ -134,6 +134,7 @@ impl StemSupport {
         // A word without a vector may borrow that of a relative.
         let word_vector = query.vector.as_deref().or(query.borrowed_vector());
         let mut support = Self::default();
+        let mut vector_rows = ArrayVec::<usize, VECTORS_COMPARED>::new();
         for (rank, (source, vector_row)) in related_words.sources_of(stem).enumerate() {
             // These are the lengths in bytes of the back-translation's beginnings that have enough letters.
             let ends = letter_boundaries(source).skip(LEAST_SHARED_LETTERS);
@@ -142,15 +143,14 @@ impl StemSupport {
             support.share_of_back_translation =
                 support.share_of_back_translation.max(shared_bytes / source.len() as f32);
             support.share_of_word = support.share_of_word.max(shared_bytes / word.len() as f32);
-
-            if rank < VECTORS_COMPARED
-                && let Some(word_vector) = word_vector
-                && let Some(model) = vectors.model()
-                && let Some(row) = vector_row
-            {
-                let cosine = dot(word_vector, &model.space().source.vector(row)?);
-                support.best_cosine = Some(support.best_cosine.map_or(cosine, |best| best.max(cosine)));
+            if rank < VECTORS_COMPARED {
+                vector_rows.extend(vector_row);
             }
+        }
+
+        if let Some((word_vector, model)) = word_vector.zip(vectors.model()) {
+            let cosines = model.space().source.dots(word_vector, &vector_rows)?;
+            support.best_cosine = cosines.into_iter().reduce(f32::max);
         }
         Ok(support)
     }

@@ -9,6 +9,9 @@ mod vectors;
 
 use std::sync::{Arc, OnceLock};
 
+use compact_str::CompactString;
+use quick_cache::sync::Cache;
+
 pub use self::number_formats::{NumberFormats, digit_runs, usual_decimal_mark};
 pub use self::vectors::Vectors;
 use super::names::{NameClassifier, NamePrefixes, NameVectors, learn_name_cues};
@@ -17,13 +20,17 @@ use crate::learn::spelling::{EndingPairs, Respeller, SpellingIndex};
 use crate::learn::weighted_texts::WeightedTexts;
 use crate::lexicon::vocabulary::SystemVocabulary;
 use crate::morphology::{
-    Affixes, Analyser, CompoundPatterns, Inflections, NegationAffixes, RelatedWords, Splitter, WordTable,
+    Affixes, Analyser, CompoundPatterns, FormTranslations, Inflections, NegationAffixes, RelatedWords,
+    Splitter, WordTable,
 };
 use crate::ngrams::TargetWords;
 use crate::parallel;
 use crate::store::array::Array;
 use crate::store::{Sections, Store, Stored};
 use crate::text::{fold, is_capitalised};
+
+/// The cache for [`Resources::translate_by_forms`] holds this many words.
+const CACHED_WORDS: usize = 8192;
 
 /// A system's vocabulary, the vectors, and all that was learned from them.
 ///
@@ -60,6 +67,8 @@ pub struct Resources {
     /// The beginnings such as "Mc" that mark names. Few texts need these, so they are learned when first
     /// asked for, and are not stored.
     name_prefixes: OnceLock<NamePrefixes>,
+    /// Several sources and guards ask about the same bases and parts, so the latest answers are kept.
+    translated_by_forms: Cache<CompactString, FormTranslations>,
 }
 
 impl Resources {
@@ -95,6 +104,7 @@ impl Resources {
             target_spellings: SpellingIndex::new(targets.words()),
             number_formats: NumberFormats::learn(&vocabulary),
             name_prefixes: OnceLock::new(),
+            translated_by_forms: Cache::new(CACHED_WORDS),
             vocabulary,
             vectors,
             word_table,
@@ -119,6 +129,7 @@ impl Resources {
     pub fn replace_targets(&mut self, targets: TargetWords) {
         let targets = targets.with_function_words(self.targets().function_words().into_iter());
         self.target_spellings = SpellingIndex::new(targets.words());
+        self.translated_by_forms.clear();
         self.vocabulary = Arc::new(SystemVocabulary { targets, ..SystemVocabulary::clone(&self.vocabulary) });
     }
 
@@ -139,8 +150,17 @@ impl Resources {
     pub fn translations_of_any_form(&self, folded: &str) -> WeightedTexts {
         match self.word_table.get(folded) {
             Some(entry) => entry.translations.iter().collect(),
-            None => self.inflections.translate(folded, &self.word_table, self.targets()).translations,
+            None => self.translate_by_forms(folded).translations,
         }
+    }
+
+    /// Translates a folded word by inflecting the translations of its other forms.
+    pub fn translate_by_forms(&self, folded: &str) -> FormTranslations {
+        self.translated_by_forms.get(folded).unwrap_or_else(|| {
+            let translated = self.inflections.translate(folded, &self.word_table, self.targets());
+            self.translated_by_forms.insert(folded.into(), translated.clone());
+            translated
+        })
     }
 
     /// Returns the name cue of a source `word`: the chance that a capitalised word after it is a name. It is
@@ -201,6 +221,7 @@ impl Resources {
             name_cues: store.load("learned.leads")?,
             number_formats: store.load(NumberFormats::SECTION)?,
             name_prefixes: OnceLock::new(),
+            translated_by_forms: Cache::new(CACHED_WORDS),
             vocabulary,
             vectors,
         };

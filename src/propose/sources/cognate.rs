@@ -9,7 +9,8 @@ use super::evidence::EvidenceKind;
 use super::raw_candidates::RawCandidates;
 use super::source::Source;
 use crate::learn::spelling::romanise;
-use crate::propose::query::{VectorTranslations, WordQuery};
+use crate::lexicon::GapKind;
+use crate::propose::query::{TARGETS_FOR_RARE_WORD, VectorTranslations, WordQuery};
 use crate::propose::resources::Resources;
 
 /// A search gives only target words whose similarity of spelling, from 0 to 1, is at least this.
@@ -57,8 +58,15 @@ fn propose(
     // hyphens.
     let best_respelling = query.respellings.iter().next().map(|(respelling, _)| romanise(respelling));
     let other_spelling = best_respelling.filter(|respelling| *respelling != query.romanised);
+    let row_limit = if query.kind == GapKind::Rare { TARGETS_FOR_RARE_WORD } else { usize::MAX };
     for spelling in other_spelling.iter().chain([&query.romanised]) {
-        for hit in resources.target_spellings.closest(words, spelling, LEAST_SIMILARITY, HITS_PER_SPELLING) {
+        for hit in resources.target_spellings.closest_among(
+            words,
+            row_limit,
+            spelling,
+            LEAST_SIMILARITY,
+            HITS_PER_SPELLING,
+        ) {
             add_row(hit.row, hit.score);
         }
     }

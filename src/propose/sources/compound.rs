@@ -10,6 +10,7 @@ use super::raw_candidates::RawCandidates;
 use super::source::Source;
 use crate::learn::spelling::Respeller;
 use crate::learn::weighted_texts::WeightedTexts;
+use crate::lexicon::GapKind;
 use crate::linalg::sigmoid;
 use crate::morphology::{CompoundPart, CompoundPatterns, Split, fill_arrangement};
 use crate::ngrams::TargetWords;
@@ -26,7 +27,7 @@ const PHRASES_PER_SPLIT: usize = 14;
 const WELL_KNOWN_COUNT: f32 = 30.0;
 /// A split that scores at least this much less than the best one is not tried. A part's score is roughly the
 /// natural logarithm of its count, and a split's is the sum of its parts' scores, less a cost for each part.
-const SPLIT_MARGIN: f32 = 4.0;
+const SPLIT_MARGIN: f32 = 3.0;
 /// Scales the priors of a compound that is common enough to be among the vectors' words, and so often means
 /// more than its parts.
 const COMMON_COMPOUND_FACTOR: f32 = 0.3;
@@ -59,6 +60,8 @@ mod weight {
 
 /// Smoothing: a part is taken to have this many more uses in compounds, with unseen translations.
 const UNSEEN_USES: f32 = 1.5;
+/// Two translations are not joined in an arrangement if the phrase would have a smaller share than this.
+const LEAST_PHRASE_SHARE: f32 = 0.0005;
 /// Scales a pair of translations that the language model knows as one word, such as "doorbell".
 const KNOWN_CLOSED_FACTOR: f32 = 2.0;
 /// Scales a phrase all of whose bigrams the language model has.
@@ -79,7 +82,7 @@ pub static SOURCE: Source = Source {
 /// "Zeitungs".
 fn vector_lookups(query: &WordQuery<'_>, resources: &Resources) -> Vec<String> {
     let bases = good_splits(query).flat_map(|split| &split.parts).map(|part| part.base.as_str());
-    bases.filter(|base| needs_vector(base, resources)).map(str::to_owned).collect()
+    bases.filter(|base| needs_vector(base, query.kind, resources)).map(str::to_owned).collect()
 }
 
 fn good_splits<'a>(query: &'a WordQuery<'_>) -> impl Iterator<Item = &'a Split> {
@@ -87,8 +90,9 @@ fn good_splits<'a>(query: &'a WordQuery<'_>) -> impl Iterator<Item = &'a Split> 
     splits.iter().filter(|split| split.score > splits[0].score - SPLIT_MARGIN)
 }
 
-fn needs_vector(base: &str, resources: &Resources) -> bool {
-    resources.word_table.get(base).is_none_or(|entry| entry.count < WELL_KNOWN_COUNT)
+/// The parts of a rare word do without vectors, which gain nothing beside the word's own entries.
+fn needs_vector(base: &str, kind: GapKind, resources: &Resources) -> bool {
+    kind != GapKind::Rare && resources.word_table.get(base).is_none_or(|entry| entry.count < WELL_KNOWN_COUNT)
 }
 
 fn propose(
@@ -106,7 +110,13 @@ fn propose(
         let last = split.parts.len() - 1;
         let mut translations = Vec::new();
         for (index, part) in split.parts.iter().enumerate() {
-            translations.push(translate_part(part, index == last, resources, vector_translations));
+            translations.push(translate_part(
+                part,
+                index == last,
+                query.kind,
+                resources,
+                vector_translations,
+            ));
         }
 
         let mut phrases = join_parts(split, &translations, &resources.compound_patterns, resources.targets());
@@ -144,6 +154,7 @@ fn propose(
 fn translate_part(
     part: &CompoundPart,
     is_last: bool,
+    kind: GapKind,
     resources: &Resources,
     vector_translations: &VectorTranslations,
 ) -> WeightedTexts {
@@ -163,11 +174,11 @@ fn translate_part(
         translations.mix(entry.translations.iter(), 1.0);
     }
     if entry.is_none_or(|entry| entry.count < WELL_KNOWN_COUNT) {
-        let by_forms = resources.inflections.translate(word, &resources.word_table, resources.targets());
+        let by_forms = resources.translate_by_forms(word);
         translations.mix(by_forms.translations.iter(), weight::OTHER_FORMS);
         // All gaps share `vector_translations`, so it may have a base that only another gap asked for. Using
         // that would make this gap's candidates depend on the others.
-        if needs_vector(&part.base, resources)
+        if needs_vector(&part.base, kind, resources)
             && let Some(by_vector) = vector_translations.of(&part.base)
         {
             translations.mix(by_vector.iter(), weight::VECTOR);
@@ -232,6 +243,9 @@ fn join_parts(
             for (last, last_share) in of_part.iter() {
                 let share = first_share * last_share;
                 for (arrangement, arrangement_share) in patterns.arrangements(part.follows_hyphen).iter() {
+                    if share * arrangement_share < LEAST_PHRASE_SHARE {
+                        continue;
+                    }
                     let phrase = fill_arrangement(arrangement, first, last);
                     longer.add(&phrase, share * arrangement_share * fluency_factor(&phrase, targets));
                 }

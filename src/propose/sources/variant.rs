@@ -41,7 +41,7 @@ fn propose(
 
     // These are the translations of the word's other inflected forms, best first. Here and below, a `share`
     // is a translation's rough probability, and serves as the vote's prior.
-    let by_forms = resources.inflections.translate(&query.folded, word_table, resources.targets());
+    let by_forms = resources.translate_by_forms(&query.folded);
     for (rank, (target, share)) in by_forms.translations.iter().enumerate() {
         // `add` gives no features to set if this source has voted for the target before, or if the target's
         // spelling rules it out, as when its digits differ from the word's.
