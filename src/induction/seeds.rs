@@ -39,6 +39,8 @@ const LARGEST_TEST_FOLD: usize = 500;
 const LARGEST_RANKER_FOLD: usize = 2000;
 /// The ranker's folds should have this many words together.
 const WORDS_FOR_RANKER: usize = 1800;
+/// A single fold with this many words is nearly as good.
+const LEAST_SINGLE_FOLD: usize = 1500;
 /// There are at most this many folds, because the models of the ensemble's signals are fitted anew for each.
 const MOST_FOLDS: usize = 5;
 
@@ -185,9 +187,15 @@ impl Seeds {
         self.folds((self.len() / 5).min(LARGEST_TEST_FOLD), wanted_words, random_seed)
     }
 
-    /// The folds to fit the ensemble's ranker on, each with at most a quarter of the seed words. There must
-    /// be at least four seed words.
+    /// The folds to fit the ensemble's ranker on, each with at most a quarter of the seed words. Each fold
+    /// takes a training of its own, so if a third of the words is enough, that is the only fold. There must be
+    /// at least four seed words.
     pub fn folds_for_ranker(&self, random_seed: u64) -> Vec<Self> {
+        let third = self.len() / 3;
+        if third >= LEAST_SINGLE_FOLD {
+            let size = (self.len() / 4).clamp(third.min(WORDS_FOR_RANKER), LARGEST_RANKER_FOLD);
+            return self.folds(size, size, random_seed);
+        }
         self.folds((self.len() / 4).min(LARGEST_RANKER_FOLD), WORDS_FOR_RANKER, random_seed)
     }
 
