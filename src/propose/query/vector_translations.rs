@@ -69,8 +69,9 @@ impl VectorTranslations {
         let for_rare = plan_searches(&words.rare, TARGETS_FOR_RARE_WORD, vectors);
         let searches: Vec<Search<'_>> = for_unknown.union(&for_rare).copied().collect();
 
-        // Recasing merges some translations, so more are fetched than are kept.
-        let fetched = count.saturating_add(count / 4);
+        // Recasing merges some translations, and an ensemble may promote a distant one. So more are fetched
+        // than are kept.
+        let fetched = count.saturating_add(count / 2);
         let mut results = HashMap::<Search<'_>, WeightedTexts>::default();
         // The searches are sorted by `target_count`, so each batch holds all those with one count.
         // `guess_quickly` takes that as its limit, which some kinds of vector model ignore.
