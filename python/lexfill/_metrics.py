@@ -94,6 +94,8 @@ def sentence_bleu(
     lowercase: bool = False,
     tokenize: str | None = "13a",
     use_effective_order: bool = True,
+    *,
+    threads: int | None = None,
 ) -> BLEUScore:
     """Compute the BLEU of one `hypothesis` against a list of its `references`.
 
@@ -107,6 +109,7 @@ def sentence_bleu(
         lowercase=lowercase,
         tokenize=tokenize,
         use_effective_order=use_effective_order,
+        threads=threads,
     )
 
 
@@ -154,6 +157,8 @@ def sentence_chrf(
     beta: int = 2,
     remove_whitespace: bool = True,
     eps_smoothing: bool = False,
+    *,
+    threads: int | None = None,
 ) -> CHRFScore:
     """Compute the chrF of one `hypothesis` against a list of its `references`.
 
@@ -167,6 +172,7 @@ def sentence_chrf(
         beta=beta,
         remove_whitespace=remove_whitespace,
         eps_smoothing=eps_smoothing,
+        threads=threads,
     )
 
 
@@ -212,6 +218,8 @@ def sentence_ter(
     no_punct: bool = False,
     asian_support: bool = False,
     case_sensitive: bool = False,
+    *,
+    threads: int | None = None,
 ) -> TERScore:
     """Compute the TER of one `hypothesis` against a list of its `references`.
 
@@ -224,4 +232,5 @@ def sentence_ter(
         no_punct=no_punct,
         asian_support=asian_support,
         case_sensitive=case_sensitive,
+        threads=threads,
     )

@@ -31,6 +31,15 @@ def test_every_setting_is_a_documented_parameter_with_the_same_default(job):
         assert f"\n    {parameter.name}: " in function.__doc__
 
 
+def test_every_function_has_a_docstring_and_takes_threads():
+    public = [getattr(lexfill, name) for name in lexfill.__all__]
+    functions = list(filter(inspect.isfunction, public))
+    assert lexfill.sentence_bleu in functions
+    for function in functions:
+        assert function.__doc__
+        assert "threads" in inspect.signature(function).parameters
+
+
 def test_a_marker_takes_the_settings_of_augment_that_write_no_file():
     def names(function):
         return set(inspect.signature(function).parameters)
