@@ -10,17 +10,16 @@ use super::written::SentencePair;
 use crate::error::Result;
 use crate::formats::review::{self, ReviewRow};
 use crate::lexicon::{Class, PhraseMap};
+use crate::morphology::are_forms_of_one_word;
 use crate::moses::input::InputSyntax;
 use crate::sort;
 
 /// A choice's harm is its doubt, which is 1 less its confidence, to this power. A choice that is somewhat
 /// doubtful is mostly a synonym of the right word, and only a very doubtful one is often really wrong. This
-/// and the three factors below were chosen on dev sets, with benches/review_order.py.
+/// and the two factors below were chosen on dev sets, with benches/review_order.py.
 const DOUBT_POWER: i32 = 4;
 /// The factor on the harm of an untranslated word, which a reader sees and is not misled by.
 const HARM_IF_UNTRANSLATED: f32 = 0.05;
-/// The factor for a word that the table has. The decoder has preferred the choice to real translations.
-const HARM_IF_KNOWN: f32 = 0.5;
 /// The factor for a choice of several words, which is seldom wrong as a whole.
 const HARM_IF_PHRASE: f32 = 0.5;
 /// A row shows at most this many of lexfill's runners-up. The table's best target does not count.
@@ -153,17 +152,26 @@ fn expected_harm(word: &WordOffers, choice: &Offer) -> f32 {
     if word.is_users {
         return 0.0;
     }
-    let mut harm = (1.0 - choice.confidence).powi(DOUBT_POWER);
+    let mut harm = (1.0 - confidence_in_any_form(word, choice)).powi(DOUBT_POWER);
     if choice.is_copy() {
         harm *= HARM_IF_UNTRANSLATED;
-    }
-    if !word.is_unknown {
-        harm *= HARM_IF_KNOWN;
     }
     if choice.target.contains(' ') {
         harm *= HARM_IF_PHRASE;
     }
     harm
+}
+
+/// The chance that the `choice` is the right word, whatever its ending. In a language with many endings, the
+/// forms of one word share that chance, so each looks doubtful. But a wrong ending seldom misleads.
+fn confidence_in_any_form(word: &WordOffers, choice: &Offer) -> f32 {
+    let is_other_form = |option: &&Offer| {
+        !option.is_copy()
+            && option.target != choice.target
+            && are_forms_of_one_word(&option.target, &choice.target)
+    };
+    let of_other_forms: f32 = word.options.iter().filter(is_other_form).map(|option| option.confidence).sum();
+    (choice.confidence + of_other_forms).min(1.0)
 }
 
 fn row(word: &WordOffers, place: &Place, count: usize, pair: &SentencePair) -> ReviewRow {
@@ -190,4 +198,34 @@ fn row(word: &WordOffers, place: &Place, count: usize, pair: &SentencePair) -> R
 fn context(words: &[String], positions: &Range<usize>) -> String {
     let end = words.len().min(positions.end + CONTEXT_WORDS);
     words[positions.start.saturating_sub(CONTEXT_WORDS)..end].join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lexicon::ChangedWord;
+
+    /// Returns a word whose options are these two, with the confidences 0.25 and 0.5.
+    fn with_options(word: &str, first: &str, second: &str) -> WordOffers {
+        let mut offers = WordOffers::of_sense(&ChangedWord {
+            word: word.into(),
+            count: 1,
+            old: None,
+            new: first.into(),
+            confidence: 0.25,
+            sentence: String::new(),
+        });
+        offers.options.push(Offer { target: second.into(), confidence: 0.5, ..offers.options[0].clone() });
+        offers
+    }
+
+    #[test]
+    fn doubt_about_the_word_comes_before_doubt_about_its_ending() {
+        let words = vec![with_options("Haus", "house", "houses"), with_options("Bank", "bench", "shore")];
+        let offers = Offers { round: 1, words, spans: Vec::new() };
+        let review = Review::new(&offers, &["Haus Bank"], None, &InputSyntax::default());
+
+        let harms: Vec<_> = review.words.iter().map(|word| (word.row.word.as_str(), word.harm)).collect();
+        assert_eq!(harms, [("Bank", 0.75f32.powi(4)), ("Haus", 0.25f32.powi(4))]);
+    }
 }
