@@ -71,8 +71,10 @@ class TemporaryFiles:
 
     def texts(self, texts: Any, name: str) -> list[File]:
         """Return a path for each text, where a plain list of sentences is one text."""
-        items = [texts] if is_path(texts) else list(texts)
-        if not all(map(_names_a_file, items)) and all(map(is_path, items)):
+        if is_path(texts):
+            return [texts]
+        items = list(texts)
+        if all(map(is_path, items)) and not all(map(_names_a_file, items)):
             return [self.text(items, name)]
         return [self.text(text, f"{name}-{n}") for n, text in enumerate(items, 1)]
 

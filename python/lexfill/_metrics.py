@@ -23,6 +23,11 @@ def _as_corpus(references: Sequence[str]) -> list[list[str]]:
     return [[reference] for reference in references]
 
 
+def _as_counts(values: list[float]) -> list[float]:
+    """Make whole numbers integers. Only the smoothing "add-k" can give others."""
+    return [int(value) if value.is_integer() else value for value in values]
+
+
 def _score(
     hypotheses: Sequence[str],
     references: Sequence[Sequence[str | None]],
@@ -77,8 +82,8 @@ def corpus_bleu(
         name,
         score,
         details,
-        counts=[int(count) for count in parts["counts"]],
-        totals=[int(count) for count in parts["totals"]],
+        counts=_as_counts(parts["counts"]),
+        totals=_as_counts(parts["totals"]),
         precisions=parts["precisions"],
         bp=parts["bp"][0],
         sys_len=int(parts["sys_len"][0]),

@@ -35,8 +35,8 @@ class BLEUScore(Score):
     `bp` is the brevity penalty, and `sys_len` and `ref_len` count words.
     """
 
-    counts: list[int]
-    totals: list[int]
+    counts: list[float]
+    totals: list[float]
     precisions: list[float]
     bp: float
     sys_len: int

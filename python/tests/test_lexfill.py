@@ -189,3 +189,11 @@ def test_a_job_without_a_reference_is_delivered(model, tmp_path):
     [system] = results["translations"][0]["systems"]
     assert Path(system["text"]).read_text().split() == ["the", "apple", "tree"]
     assert system["review"]["to_check"][0]["choice"] == "apple tree"
+
+
+def test_a_single_string_is_a_path_whatever_it_looks_like(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lexfill.train("my model", ini=INI)
+    assert (tmp_path / "my model").is_file()
+    with pytest.raises(FileNotFoundError):
+        lexfill.oov("missing", ini=INI)

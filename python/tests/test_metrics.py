@@ -12,7 +12,7 @@ WORDS = ["the", "The", "house", "tree", "a", ",", "3.5", "it's", "(big)", "树",
 SETTINGS = [
     ("bleu", {}),
     ("bleu", {"lowercase": True, "tokenize": "intl", "smooth_method": "floor"}),
-    ("bleu", {"tokenize": "zh", "smooth_method": "add-k", "smooth_value": 2}),
+    ("bleu", {"tokenize": "zh", "smooth_method": "add-k", "smooth_value": 1.5}),
     ("bleu", {"tokenize": "none", "use_effective_order": True}),
     ("chrf", {}),
     ("chrf", {"word_order": 2, "beta": 1, "remove_whitespace": False}),

@@ -116,12 +116,24 @@ impl Bleu {
         } else {
             1.0
         };
-        let precisions = self.precisions(&counts[MATCHES], &counts[NGRAMS]);
+        let precisions = self.precisions(&self.with_added_k(counts));
         Components { precisions, brevity_penalty, hypothesis_length, reference_length }
     }
 
+    /// Returns the counts as [`Smoothing::AddK`] changes them, if that is the smoothing and a word matches.
+    fn with_added_k(&self, counts: &[f64]) -> Vec<f64> {
+        let mut counts = counts.to_vec();
+        if self.smoothing == Smoothing::AddK && counts[MATCHES.start] > 0.0 {
+            for index in MATCHES.skip(1).chain(NGRAMS.skip(1)) {
+                counts[index] += self.smoothing_parameter().unwrap_or(0.0);
+            }
+        }
+        counts
+    }
+
     /// Computes [`Components::precisions`] from each order's numbers of matches and of n-grams.
-    fn precisions(&self, matches_by_order: &[f64], ngrams_by_order: &[f64]) -> Vec<f64> {
+    fn precisions(&self, counts: &[f64]) -> Vec<f64> {
+        let (matches_by_order, ngrams_by_order) = (&counts[MATCHES], &counts[NGRAMS]);
         let mut precisions = Vec::new();
         if matches_by_order[0] <= 0.0 {
             return precisions;
@@ -129,10 +141,7 @@ impl Bleu {
 
         let parameter = self.smoothing_parameter().unwrap_or(0.0);
         let mut exp_divisor = 1.0;
-        for index in 0..MAX_ORDER {
-            let added = if self.smoothing == Smoothing::AddK && index > 0 { parameter } else { 0.0 };
-            let matches = matches_by_order[index] + added;
-            let ngrams = ngrams_by_order[index] + added;
+        for (&matches, &ngrams) in matches_by_order.iter().zip(ngrams_by_order) {
             let has_ngrams = ngrams > 0.0;
             if !has_ngrams {
                 break;
@@ -225,6 +234,7 @@ impl Metric for Bleu {
     fn parts(&self, counts: &[f64]) -> Vec<(&'static str, Vec<f64>)> {
         let mut components = self.components(counts);
         components.precisions.resize(MAX_ORDER, 0.0);
+        let counts = self.with_added_k(counts);
         vec![
             ("counts", counts[MATCHES].to_vec()),
             ("totals", counts[NGRAMS].to_vec()),

@@ -2,7 +2,7 @@
 
 use super::settings::Measuring;
 use crate::error::{Error, Result};
-use crate::metrics::{Counts, is_blank};
+use crate::metrics::Counts;
 
 /// A score, with the counts that it was computed from.
 #[derive(Debug)]
@@ -43,9 +43,8 @@ pub fn score_sentences(
     let metrics = job.metrics()?;
     let metric = &*metrics[0];
     let counts = Counts::from_fn(metric.width(), hypotheses.len(), &|line, counts| {
-        let lines = references.iter().filter_map(|reference| reference[line]);
-        let lines: Vec<&str> = lines.map(|line| line.trim_end_matches(is_blank)).collect();
-        metric.count(hypotheses[line].trim_end_matches(is_blank), &lines, counts);
+        let lines: Vec<&str> = references.iter().filter_map(|reference| reference[line]).collect();
+        metric.count(hypotheses[line], &lines, counts);
     });
     let total = counts.total();
     Ok(Statistics {
