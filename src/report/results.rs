@@ -73,7 +73,7 @@ pub struct Results {
     /// The translations of the sets without a reference, each under the name of its set.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) translations: Vec<Titled<Translations>>,
-    /// The paths of the translations' review sheets.
+    /// The paths of the review sheets of the domains and the translations.
     #[serde(skip)]
     pub sheets: Vec<PathBuf>,
     /// The path of the HTML report. No report is written if `--system` limited the run.

@@ -137,3 +137,36 @@ fn an_experiment_adapts_once_and_reports_the_changed_words() {
     assert_has(&sandbox.read("run/report.html"), "<del><bdi>table</bdi></del> → <b><bdi>sheet</bdi></b>");
     assert_has(&sandbox.ok("run run.toml -o run").err, "adapt toy: reused");
 }
+
+#[test]
+fn terms_for_a_text_win_over_those_of_its_domain() {
+    let sandbox = sandbox();
+    sandbox.write("terms.tsv", "Tisch\ttable\nZwirbel\twidget\n");
+    sandbox.ok(&format!("{ADAPT} --terms terms.tsv -o out"));
+    // The other models all prefer the domain's term.
+    sandbox.write("later.tsv", "Tisch\tqwrtz plank\n");
+    sandbox.ok("augment --ini out/moses.ini --terms later.tsv --input input -o later");
+    assert_eq!(translation(&sandbox, "later"), "qwrtz plank and widget .");
+}
+
+#[test]
+fn a_job_obeys_its_domains_terms_also_for_words_that_the_domains_text_lacks() {
+    let sandbox = sandbox();
+    sandbox.write("terms.tsv", "Markt\tbazaar\n");
+    sandbox.write("input", "Zwirbel und Markt .\n");
+    let job = r#"
+        set = [{ name = "letter", source = "input" }]
+        system = [{ name = "adapted", ini = "shop" }]
+
+        [[domain]]
+        name = "shop"
+        ini = "demo/moses.ini"
+        source-text = "domain.de"
+        target-text = "domain.en"
+        terms = "terms.tsv"
+        review = "senses.tsv"
+    "#;
+    sandbox.write("job.toml", job);
+    assert_has(&sandbox.ok("run job.toml").err, "wrote runs/job/domains/shop/senses.tsv");
+    assert_has(&sandbox.read("runs/job/systems/adapted/letter/translation.txt"), "widget and bazaar .");
+}

@@ -55,19 +55,10 @@ impl Experiment<'_> {
         Ok(())
     }
 
-    /// Returns the termbases of a system and of its domain, if there are any.
+    /// Returns the termbases of a system or of its domain, if there are any.
     fn terms_of(&self, system: &Named<SystemSettings>) -> Option<TermFiles> {
-        let job = &system.settings.augmenting;
-        let mut files = TermFiles {
-            paths: job.terms.clone(),
-            columns: job.columns.clone(),
-            languages: job.languages.clone(),
-        };
-        if files.paths.is_empty() {
-            let job = &self.file.domain_named(job.system.ini.as_deref())?.settings.adapting;
-            files.paths.clone_from(&job.terms);
-            files.columns.clone_from(&job.columns);
-        }
+        let job = self.augment_settings(&system.settings);
+        let files = TermFiles { paths: job.terms, columns: job.columns, languages: job.languages };
         (!files.paths.is_empty()).then_some(files)
     }
 

@@ -9,15 +9,16 @@ use super::context::Experiment;
 use super::rounds::take_corrections;
 use crate::error::Result;
 use crate::jobs::adapt::{DomainTexts, adapt};
-use crate::report::{DomainChanges, Titled};
+use crate::report::{DomainChanges, Results, Titled};
 
 impl Experiment<'_> {
     pub fn domain_folder(&self, domain: &Named<DomainSettings>) -> PathBuf {
         self.folder.join("domains").join(&domain.name)
     }
 
-    /// Writes the adapted system to its [`Self::domain_folder`], unless that is up to date.
-    pub fn adapt(&self, domain: &Named<DomainSettings>) -> Result<Titled<DomainChanges>> {
+    /// Writes the adapted system to its [`Self::domain_folder`], unless that is up to date. Its changes and its
+    /// review sheet are added to the `results`.
+    pub fn adapt(&self, domain: &Named<DomainSettings>, results: &mut Results) -> Result<()> {
         let folder = self.domain_folder(domain);
         let mut job = domain.settings.adapting.clone();
         job.texts = self.prepare_texts(domain)?;
@@ -43,7 +44,9 @@ impl Experiment<'_> {
                 self.progress.summary(&format!("{}: {adapted}", domain.name));
                 Ok((DomainChanges { obstacle: adapted.obstacle, changes: adapted.changes }, adapted.files))
             })?;
-        Ok(Titled { name: domain.name.clone(), result })
+        results.domains.push(Titled { name: domain.name.clone(), result });
+        results.sheets.extend(job.review);
+        Ok(())
     }
 
     /// Runs the domain's `prepare` and `prepare-target` commands, and returns the texts to learn from.

@@ -99,7 +99,7 @@ fn run_steps(experiment: &Experiment<'_>) -> Result<Results> {
     }
 
     for domain in domains {
-        results.domains.push(experiment.adapt(domain)?);
+        experiment.adapt(domain, &mut results)?;
     }
 
     for set in &file.sets {

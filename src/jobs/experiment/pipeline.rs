@@ -15,6 +15,9 @@ use crate::error::{Error, Result};
 use crate::io::{Output, OutputFolder};
 use crate::moses::programs::{self, locate, read_for_moses};
 
+/// The kind of result under which a folder's ledger lists a pipeline's output.
+pub const PIPELINE_LEDGER: &str = "pipeline";
+
 impl Experiment<'_> {
     /// Runs a test set's `prepare` commands, and returns the path of the text to translate.
     pub fn prepare_source(&self, set: &Named<TestSet>) -> Result<PathBuf> {
@@ -41,7 +44,8 @@ impl Experiment<'_> {
         inputs.push(input.to_owned());
 
         self.step(label, json!(pipeline), &inputs).run(self.progress, &mut || {
-            let folder = OutputFolder::open(output.parent().unwrap_or(self.folder), "pipeline", &inputs)?;
+            let folder =
+                OutputFolder::open(output.parent().unwrap_or(self.folder), PIPELINE_LEDGER, &inputs)?;
             let path = folder.join(output.file_name().unwrap_or_default());
             // This fails early if the output would replace an input or a file of the user's.
             folder.claim(&path)?;

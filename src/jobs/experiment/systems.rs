@@ -13,6 +13,7 @@ use serde_json::json;
 
 use super::config::{Named, SystemSettings, TestSet};
 use super::context::Experiment;
+use super::pipeline::PIPELINE_LEDGER;
 use super::reviews::Reviewed;
 use super::rounds::take_corrections;
 use crate::error::Result;
@@ -63,6 +64,11 @@ impl Experiment<'_> {
         let folder = self.folder.join("systems").join(&system.name).join(&set.name);
         let label = format!("{} {}", system.name, set.name);
         let mut job = self.augment_settings(&system.settings);
+        if let Some(domain) = self.file.domain_named(system.settings.augmenting.system.ini.as_deref())
+            && let Some(first_sheet) = &domain.settings.adapting.review
+        {
+            take_corrections(&self.domain_folder(domain), first_sheet, &mut job.lexicon)?;
+        }
         // The sheet is written after decoding, and so not by `augment`.
         let is_reviewed_by_default = set.settings.reference.is_empty();
         let first_sheet = job.review.take().or(is_reviewed_by_default.then(|| DEFAULT_SHEET.into()));
@@ -77,8 +83,12 @@ impl Experiment<'_> {
         self.decode_step(&label, &set.settings, to_decode, &folder, sheet.is_some())?;
         let finish = set.settings.pipelines.finish.as_ref();
         let decoded = folder.join(TRANSLATION_FILE);
-        let translations =
-            self.pipe(format!("finish {label}"), finish, &decoded, folder.join("finished.txt"))?;
+        let finished = folder.join("finished.txt");
+        let translations = self.pipe(format!("finish {label}"), finish, &decoded, finished.clone())?;
+        if translations != finished && finished.exists() {
+            // An earlier run's text must not be delivered by mistake. An empty result takes its place.
+            OutputFolder::open(&folder, PIPELINE_LEDGER, &[])?.publish(Vec::new())?;
+        }
 
         let mut review = None;
         if let Some((sheet, offers)) = sheet.as_ref().zip(augmented.offers.as_ref()) {
@@ -93,7 +103,7 @@ impl Experiment<'_> {
     }
 
     /// Completes a system's settings with what depends on this run.
-    fn augment_settings(&self, system: &SystemSettings) -> Augmenting {
+    pub fn augment_settings(&self, system: &SystemSettings) -> Augmenting {
         let mut job = system.augmenting.clone();
         // A system may name one of the experiment's `[[model]]` or `[[domain]]` tables in place of a file.
         if let Some(model) = self.file.model_named(job.model.as_deref()) {
@@ -104,7 +114,16 @@ impl Experiment<'_> {
         if let Some(domain) = self.file.domain_named(job.system.ini.as_deref()) {
             job.system.ini = Some(self.domain_folder(domain).join("moses.ini"));
             // Adapting leaves a binarised table as it is, so its text still serves.
-            job.system.table = job.system.table.or(domain.settings.adapting.training.system.table.clone());
+            let adapting = &domain.settings.adapting;
+            job.system.table = job.system.table.or(adapting.training.system.table.clone());
+            // The adapted system obeys the user's files only for the words of the domain's text, and a set
+            // may have others.
+            job.lexicon.splice(0..0, adapting.lexicon.iter().cloned());
+            job.keep = job.keep.or(adapting.keep.clone());
+            if job.terms.is_empty() {
+                job.terms.clone_from(&adapting.terms);
+                job.columns.clone_from(&adapting.columns);
+            }
         }
         job.system.moses = job.system.moses.or(self.moses.map(Path::to_owned));
         job

@@ -61,6 +61,24 @@ impl<'a> ForcedSpans<'a> {
         Self { spans: sources.iter().filter_map(forced).collect() }
     }
 
+    /// Raises each span's units so that it beats all entries of `earlier` term tables that overlap it in these
+    /// `sentences`. This must come before [`Self::outbid_rivals`], which builds on the raised units.
+    pub fn outbid_earlier_tables(&mut self, earlier: &PhraseMap<u32>, sentences: &[Vec<&str>]) {
+        let mut raises = HashMap::<String, u32>::default();
+        for words in sentences {
+            let entries = earlier.occurrences(words);
+            for found in self.spans.occurrences(words) {
+                let overlapping = entries.iter().filter(|entry| overlap(&entry.span, &found.span));
+                let to_beat = most_units_among(overlapping.map(|entry| (&entry.span, *entry.value)));
+                let raise = raises.entry(found.phrase.to_owned()).or_default();
+                *raise = to_beat.max(*raise);
+            }
+        }
+        for (phrase, raise) in raises {
+            self.raise(&phrase, raise);
+        }
+    }
+
     /// Raises each span's units so that it beats its rivals wherever it should win in these `sentences`, as
     /// far as the limits on a raise and on the units allow.
     pub fn outbid_rivals(&mut self, sentences: &[Vec<&str>]) {
@@ -81,37 +99,49 @@ impl<'a> ForcedSpans<'a> {
         let mut contested: Vec<_> = rivals_by_span.into_iter().collect();
         sort::by(&mut contested, |(a, _), (b, _)| precedence(b.split(' ')).cmp(&precedence(a.split(' '))));
         for (phrase, all_rivals) in contested {
-            let to_beat = all_rivals.iter().map(|rivals| self.most_units_among(rivals)).max().unwrap_or(0);
+            let to_beat = all_rivals.iter().map(|rivals| self.most_units_of(rivals)).max().unwrap_or(0);
             // Without a limit, each in a long chain of equally long rivals would need more than the last.
             let further_words = phrase.split(' ').count() as u32 - 1;
             let limit = MAX_RAISE_OF_WORD
                 .saturating_mul(RAISE_FACTOR_PER_WORD.saturating_pow(further_words))
                 .min(MAX_UNITS);
-            if let Some(span) = self.spans.get_mut(&phrase) {
-                span.units = (span.units + to_beat.min(limit)).min(MAX_UNITS);
-            }
+            self.raise(&phrase, to_beat.min(limit));
         }
     }
 
-    /// The greatest sum of units that rivals can earn without overlapping each other. They must be in the
-    /// order of their starts.
-    fn most_units_among(&self, rivals: &[Rival]) -> u32 {
-        // For each rival so far, its end and the best sum that ends with it.
-        let mut best: Vec<(usize, u32)> = Vec::new();
-        for Rival { positions, phrase } in rivals {
-            let before = best.iter().filter(|&&(end, _)| end <= positions.start).map(|&(_, sum)| sum).max();
-            let units = self.spans.get(phrase).map_or(0, |span| span.units);
-            best.push((positions.end, before.unwrap_or(0) + units));
+    fn raise(&mut self, phrase: &str, units: u32) {
+        if let Some(span) = self.spans.get_mut(phrase) {
+            span.units = (span.units + units).min(MAX_UNITS);
         }
-        best.into_iter().map(|(_, sum)| sum).max().unwrap_or(0)
     }
+
+    fn most_units_of(&self, rivals: &[Rival]) -> u32 {
+        let units_of = |rival: &Rival| self.spans.get(&rival.phrase).map_or(0, |span| span.units);
+        most_units_among(rivals.iter().map(|rival| (&rival.positions, units_of(rival))))
+    }
+}
+
+/// The greatest sum of units that spans can earn without overlapping each other. Each is given by its
+/// positions and its units, in the order of their starts.
+fn most_units_among<'p>(spans: impl Iterator<Item = (&'p Range<usize>, u32)>) -> u32 {
+    // For each span so far, its end and the best sum that ends with it.
+    let mut best: Vec<(usize, u32)> = Vec::new();
+    for (positions, units) in spans {
+        let before = best.iter().filter(|&&(end, _)| end <= positions.start).map(|&(_, sum)| sum).max();
+        best.push((positions.end, before.unwrap_or(0) + units));
+    }
+    best.into_iter().map(|(_, sum)| sum).max().unwrap_or(0)
+}
+
+fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
+    one.start < other.end && other.start < one.end
 }
 
 /// The rivals of `winner` among a sentence's `occurrences`, in the order of their starts.
 fn rivals_of<T>(winner: &Occurrence<'_, T>, occurrences: &[Occurrence<'_, T>]) -> Vec<Rival> {
     let mut rivals = Vec::new();
     for other in occurrences {
-        let overlaps = other.span.start < winner.span.end && winner.span.start < other.span.end;
+        let overlaps = overlap(&other.span, &winner.span);
         // `precedence` is a sort key that puts the winner first, so a greater key loses.
         if overlaps && precedence(other.phrase.split(' ')) > precedence(winner.phrase.split(' ')) {
             rivals.push(Rival { positions: other.span.clone(), phrase: other.phrase.to_owned() });

@@ -16,14 +16,17 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::forced::{ForcedSpan, ForcedSpans, MAX_UNITS};
-use crate::lexicon::{Occurrence, Origin};
+use crate::error::Result;
+use crate::lexicon::{Occurrence, Origin, PhraseMap};
 use crate::moses::survey::Survey;
 use crate::moses::system::System;
 use crate::moses::table::{Entry, parse_link};
+use crate::moses::table_feature::PhraseTable;
 use crate::moses::table_weights::TableWeights;
+use crate::progress::Silent;
 use crate::text::escape::unescape;
 use crate::text::{decimals, fold, is_capitalised, tokens};
 
@@ -147,6 +150,26 @@ impl<'a> TermTable<'a> {
             self.lines.insert(pair, line);
         }
     }
+}
+
+/// Reads the term tables that the system has already, as one that `adapt` wrote may. Returns the most units
+/// that an entry earns for each of their sources.
+pub fn earlier_units(system: &System) -> Result<PhraseMap<u32>> {
+    let has_bonus = |table: &&PhraseTable| {
+        table.is_text && table.weights.as_ref().is_some_and(|weights| weights.last() == Some(&BONUS_WEIGHT))
+    };
+    let mut units_by_source = HashMap::<String, u32>::default();
+    let mut scores = Vec::new();
+    for table in system.used_tables().filter(has_bonus) {
+        for (number, line) in (1..).zip(system.syntax.read_lines(&table.path, &Silent)?) {
+            let entry = Entry::parse(&table.path, number, line.as_bytes())?;
+            entry.read_scores(&table.path, number, &mut scores)?;
+            let bonus = f64::from(scores.last().copied().unwrap_or(1.0));
+            let units = units_by_source.entry(String::from_utf8_lossy(entry.source).into()).or_default();
+            *units = MAX_UNITS.min((bonus.ln() / LOG_SCORE_PER_UNIT).round() as u32).max(*units);
+        }
+    }
+    Ok(units_by_source.into_iter().collect())
 }
 
 /// The bonus column's score for this many units. It has nine significant digits, so that despite rounding an

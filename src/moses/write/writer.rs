@@ -14,7 +14,7 @@ use super::markup::Markup;
 use super::merge::{self, OldTable};
 use super::new_ini;
 use super::tags::Tagger;
-use super::term_table::TermTable;
+use super::term_table::{TermTable, earlier_units};
 use crate::error::{Error, Result, quoted};
 use crate::io::{Output, ScratchFolder};
 use crate::lexicon::Lexicon;
@@ -54,6 +54,7 @@ impl SystemWriter<'_> {
         if forces_by_table {
             // A line is cut wherever the input's own markup translates a word, since no span can cross that.
             sentences.extend(self.texts.iter().flatten().flat_map(|line| system.syntax.runs_of_words(line)));
+            forced.outbid_earlier_tables(&earlier_units(system)?, &sentences);
             // Forced options win by a bonus on their score. Where forced spans overlap, this raises the bonus
             // of the one that should win above those of its rivals together, up to a limit.
             forced.outbid_rivals(&sentences);
