@@ -202,7 +202,7 @@ fn ensure_replaceable(path: &Path, earlier_files: &[WrittenFile], comparison: Co
             return Ok(());
         }
     }
-    let help = "move it away or choose another folder; a corrected lexicon goes back in with --lexicon";
+    let help = "move it away or choose another folder; if it is a corrected lexicon, give it with --lexicon";
     Err(Error::in_file(path, "this file was changed after lexfill wrote it, and will not be replaced", help))
 }
 

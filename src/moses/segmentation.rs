@@ -54,6 +54,11 @@ pub fn has_marks(text: &[u8]) -> bool {
     MARK.is_match(text)
 }
 
+/// Whether a line was printed with `-report-segmentation-enriched`, whose marks start as in `|0-1,wa=0-0`.
+pub fn has_enriched_marks(line: &str) -> bool {
+    tokens(line).any(|token| token.starts_with('|') && token.contains(",wa="))
+}
+
 /// Returns the translation as the decoder would have printed it without `-report-segmentation`.
 pub fn without_marks(translation: &[u8]) -> Vec<u8> {
     MARK.replace_all(translation, b"$1").into_owned()

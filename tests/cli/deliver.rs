@@ -94,6 +94,39 @@ fn corrections_of_each_round_are_kept_and_only_their_steps_run_again() {
 }
 
 #[test]
+fn a_renamed_sheet_counts_and_the_one_saved_last_wins() {
+    let sandbox = sandbox();
+    sandbox.ok("run job.toml");
+    for (sheet, correction) in [("review-final.tsv", "syrup"), ("review (1).tsv", "nectar")] {
+        sandbox.write(&format!("{FOLDER}/{sheet}"), sandbox.read(&format!("{FOLDER}/review.tsv")));
+        correct(&sandbox, sheet, "Honig", correction);
+        sandbox.ok("run job.toml");
+        assert_has(&sandbox.read(&format!("{FOLDER}/finished.txt")), &format!("tea with {correction}."));
+    }
+}
+
+#[test]
+fn an_outdated_finished_text_is_removed() {
+    let sandbox = sandbox();
+    sandbox.ok("run job.toml");
+    sandbox.write("job.toml", JOB.replace("finish =", "# finish ="));
+    sandbox.ok("run job.toml");
+    sandbox.shell(&format!("test ! -e {FOLDER}/finished.txt"), 0);
+}
+
+#[test]
+fn words_that_moses_drops_or_marks_count_as_untranslated() {
+    let sandbox = sandbox();
+    sandbox.write("letter.de", "der Hund qwrtzt .\n");
+    sandbox.write("job.toml", JOB.replace("demo/moses.ini", "own.ini"));
+    let ini = sandbox.read("demo/moses.ini").replace("path=", "path=demo/");
+    for setting in ["drop-unknown", "mark-unknown"] {
+        sandbox.write("own.ini", format!("{ini}\n[{setting}]\n1\n"));
+        assert_has(&sandbox.ok("run job.toml").out, "untranslated  qwrtzt");
+    }
+}
+
+#[test]
 fn a_sheet_shows_what_the_decoder_wrote() {
     let sandbox = Sandbox::with_model();
     let augment = "augment --model model --ini demo/moses.ini --input demo/test.de -o out";
@@ -117,6 +150,8 @@ fn a_sheet_shows_what_the_decoder_wrote() {
         }
     }
     sandbox.fails(&format!("{augment} --review written.tsv --translation demo/moses.ini"), 1, "24");
+    sandbox.shell("sed -i -E 's/([0-9])[|]/\\1,wa=0-0 ,total=-1|/g' marked.en", 0);
+    sandbox.fails(&format!("{augment} --review written.tsv --translation marked.en"), 1, "-tt");
 }
 
 #[test]

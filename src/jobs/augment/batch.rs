@@ -23,6 +23,7 @@ use crate::jobs::review::{Offers, Review};
 use crate::lexicon::{Authority, ChangedWord, Lexicon};
 use crate::moses::corpus::Corpus;
 use crate::moses::gather::GatherPlan;
+use crate::moses::segmentation::has_enriched_marks;
 use crate::moses::write::{Destination, Form, FormReason, Layout, SystemWriter};
 use crate::progress::{Progress, Silent};
 use crate::scoring::Weights;
@@ -181,7 +182,10 @@ impl Augmentation<'_> {
 
         outputs.splice(0..0, extras.outputs);
 
-        self.note_replaced_ini(&destination);
+        // Each round of a review is meant to replace the last.
+        if !extras.reviews_later {
+            self.note_replaced_ini(&destination);
+        }
         let mut offers = (job.review.is_some() || extras.reviews_later)
             .then(|| built.offers(&survey.gathered.entries_by_source, review_round));
         if let Some(offers) = &mut offers {
@@ -212,6 +216,10 @@ impl Augmentation<'_> {
         if lines.len() != line_count {
             let problem = format!("it has {}, but the input has {line_count}", counted(lines.len(), "line"));
             return Err(Error::in_file(path, problem, "give the decoder's output for this input"));
+        }
+        if let Some(index) = lines.iter().position(|line| has_enriched_marks(line)) {
+            let help = "decode with -t in place of -tt";
+            return Err(Error::at_line(path, index + 1, "the phrases' marks have scores in them", help));
         }
         Ok(Some(lines))
     }

@@ -24,6 +24,10 @@ impl BuiltLexicon {
                 .iter()
                 .filter(|option| !option.is_withheld() && !(is_forced && option.is_copy()))
                 .partition(|option| !is_variant(option));
+            // The copy is withheld if Moses is to drop or to mark the word, which then needs a row all the more.
+            if options.is_empty() && is_unknown && !is_forced {
+                options.extend(all_options.iter().filter(|option| option.is_copy()));
+            }
             if options.is_empty() || !(is_unknown || is_forced || competes) {
                 continue;
             }

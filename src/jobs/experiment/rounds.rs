@@ -2,7 +2,7 @@
 //!
 //! The first sheet has the name that the settings give, such as `review.xlsx`. Once it has been edited, the
 //! next run reads it as corrections, and writes `review-2.xlsx`, and so on. The reviewer may save a sheet
-//! under the same name in another format, such as `review.ods`.
+//! in another format, such as `review.ods`, and may add to its name, as in `review (1).xlsx`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -26,13 +26,14 @@ pub fn take_corrections(folder: &Path, first_sheet: &Path, lexicons: &mut Vec<Pa
         if let Some(round) = round_of(&path, first_sheet)
             && is_corrected(&path)?
         {
-            corrected.push((round, path));
+            corrected.push((entry.metadata().and_then(|file| file.modified()).ok(), round, path));
         }
     }
+    // Of two sheets of the same round, the one that is named last wins, and so the one that was saved last.
     sort::ascending(&mut corrected);
 
     let mut name = first_sheet.file_name().unwrap_or_default().to_owned();
-    if let Some((last_round, _)) = corrected.last() {
+    if let Some(last_round) = corrected.iter().map(|&(_, round, _)| round).max() {
         name = first_sheet.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{}", last_round + 1));
         if let Some(extension) = first_sheet.extension() {
@@ -40,7 +41,7 @@ pub fn take_corrections(folder: &Path, first_sheet: &Path, lexicons: &mut Vec<Pa
             name.push(extension);
         }
     }
-    for (_, path) in corrected {
+    for (_, _, path) in corrected {
         if !lexicons.iter().any(|lexicon| is_same_file(lexicon, &path)) {
             lexicons.push(path);
         }
@@ -56,10 +57,10 @@ fn round_of(path: &Path, first_sheet: &Path) -> Option<usize> {
     {
         return None;
     }
-    match path.file_stem()?.to_str()?.strip_prefix(first_sheet.file_stem()?.to_str()?)? {
-        "" => Some(1),
-        suffix => suffix.strip_prefix('-')?.parse::<u16>().ok().map(usize::from),
-    }
+    let suffix = path.file_stem()?.to_str()?.strip_prefix(first_sheet.file_stem()?.to_str()?)?;
+    let number = suffix.strip_prefix('-').and_then(|rest| rest.split([' ', '-', '_', '.']).next());
+    // A larger number is no round, but perhaps a year.
+    Some(number.and_then(|number| number.parse::<u8>().ok()).map_or(1, usize::from))
 }
 
 /// Whether the file is a review sheet that someone has changed. One that cannot be read is an error, since
@@ -77,9 +78,12 @@ mod tests {
 
     #[test]
     fn a_name_tells_its_round() {
-        let names =
-            ["review.xlsx", "review.ODS", "review-12.csv", "review-old.xlsx", "review.bak", "~$review.xlsx"];
-        let rounds = names.map(|name| round_of(Path::new(name), Path::new("review.xlsx")));
-        assert_eq!(rounds, [Some(1), Some(1), Some(12), None, None, None]);
+        let round = |name: &str| round_of(Path::new(name), Path::new("review.xlsx"));
+        for name in ["review.xlsx", "review.ODS", "review (1).xlsx", "review-anna.csv", "review-2031-05.xlsx"]
+        {
+            assert_eq!(round(name), Some(1), "{name}");
+        }
+        assert_eq!(["review-12.csv", "review-2 done.xlsx"].map(round), [Some(12), Some(2)]);
+        assert_eq!(["review.bak", "~$review.xlsx", "old-review.xlsx"].map(round), [None; 3]);
     }
 }

@@ -44,10 +44,21 @@ impl SentencePair {
         positions: Range<usize>,
         spans: &HashSet<&str>,
     ) -> Option<Written> {
-        if self.phrases.is_empty() {
+        if self.phrases.is_empty() && !self.target.is_empty() {
             return self.find_option(word, 0..self.target.len());
         }
-        let phrase = self.phrases.iter().find(|phrase| phrase.source.contains(&positions.start))?;
+
+        let phrase = self.phrases.iter().find(|phrase| phrase.source.contains(&positions.start));
+        // Moses may be set to mark a word without a translation, or to drop it, and then prints no phrase.
+        if let [only] = &word.options[..]
+            && only.is_copy()
+            && phrase.is_none_or(|phrase| phrase.source == positions)
+        {
+            let positions = phrase.map_or(0..0, |phrase| phrase.target.clone());
+            return Some(Written { choice: only.clone(), positions });
+        }
+
+        let phrase = phrase?;
         let target = self.target[phrase.target.clone()].join(" ");
 
         let is_from_lexfill = if word.is_forced {
