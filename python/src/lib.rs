@@ -20,6 +20,10 @@ use self::convert::{InputError, JobError, read_settings, to_exception, to_json};
 use self::running::{interruptible, log};
 use self::threads::{Threads, shared_pool};
 
+// The jobs make many small allocations, which the system's allocator serves more slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// `Model.translate` checks for Ctrl-C after each batch of this many words.
 const BATCH_SIZE: usize = 1024;
 

@@ -60,8 +60,8 @@ pub fn isolate(text: &str, stands_alone: impl Fn(char) -> bool) -> String {
 /// Expands the line's entities, and adds a space at each end so that every character has two neighbours.
 fn pad_and_expand_entities(line: &str) -> String {
     let mut text = [" ", line, " "].concat();
-    if line.contains('&') {
-        for (entity, character) in ENTITIES {
+    for (entity, character) in ENTITIES {
+        if text.contains(entity) {
             text = text.replace(entity, character);
         }
     }

@@ -15,7 +15,7 @@ use foldhash::quality::FixedState;
 
 /// The hash of the empty n-gram, from which all others are extended.
 const EMPTY_NGRAM: u64 = 1;
-/// The value that marks a free slot, and an n-gram that cannot match. No hash has it, since all are odd.
+/// The value that marks a free slot. No hash has it, since all are odd.
 const NO_NGRAM: u64 = 0;
 /// The hash table has at least this many slots for each n-gram, which keeps its searches short.
 const SLOTS_PER_NGRAM: usize = 4;
@@ -44,68 +44,82 @@ struct Slot {
     matches: u32,
 }
 
+/// An n-gram of a sentence that may still be extended to one that matches.
+#[derive(Clone, Copy)]
+struct Ngram {
+    hash: u64,
+    /// The position of the symbol after it.
+    end: u32,
+    /// Its index in the hash table, once it has been looked up.
+    slot: u32,
+}
+
 /// Writes the number of matching unigrams to `matches[0]`, that of bigrams to `matches[1]`, and so on, for as
 /// many orders as `matches` is long.
 pub fn count_matches(hypothesis: &[u64], references: &[impl AsRef<[u64]>], matches: &mut [f64]) {
     let mut slots = vec![Slot::default(); (SLOTS_PER_NGRAM * hypothesis.len()).next_power_of_two()];
-    // For each position of a sentence, the hash of the n-gram that starts there.
-    let mut hypothesis_ngrams = vec![EMPTY_NGRAM; hypothesis.len()];
-    let mut reference_ngrams: Vec<Vec<u64>> =
-        references.iter().map(|reference| vec![EMPTY_NGRAM; reference.as_ref().len()]).collect();
-    // The position and the slot of each of the hypothesis' n-grams in the table.
-    let mut entered = Vec::with_capacity(hypothesis.len());
+    let mut hypothesis_ngrams = empty_ngrams(hypothesis);
+    let mut reference_ngrams: Vec<_> = references.iter().map(|line| empty_ngrams(line.as_ref())).collect();
 
-    for (order, matches_of_order) in (1..).zip(matches) {
-        for (position, ngram) in extend_ngrams(&mut hypothesis_ngrams, hypothesis, order) {
-            let index = find_slot(&slots, *ngram);
-            slots[index].ngram = *ngram;
+    for matches_of_order in matches {
+        extend_ngrams(&mut hypothesis_ngrams, hypothesis);
+        for ngram in &mut hypothesis_ngrams {
+            let index = find_slot(&slots, ngram.hash);
+            slots[index].ngram = ngram.hash;
             slots[index].in_hypothesis += 1;
-            entered.push((position, index));
+            ngram.slot = index as u32;
         }
 
         // This is the sum of all slots' `matches`, and rises whenever one of them does.
         let mut total = 0_u32;
         for (ngrams, reference) in reference_ngrams.iter_mut().zip(references) {
+            extend_ngrams(ngrams, reference.as_ref());
             // This is the hottest loop, so it adds conditions as numbers and does not branch on them.
-            for (_, ngram) in extend_ngrams(ngrams, reference.as_ref(), order) {
-                let index = find_slot(&slots, *ngram);
+            retain_without_branches(ngrams, |ngram| {
+                let index = find_slot(&slots, ngram.hash);
                 let slot = &mut slots[index];
                 slot.in_reference += u32::from(slot.in_reference < slot.in_hypothesis);
                 total += u32::from(slot.in_reference > slot.matches);
                 slot.matches = slot.matches.max(slot.in_reference);
-                // An n-gram that the hypothesis lacks has found a free slot, and becomes `NO_NGRAM`.
-                *ngram = slot.ngram;
-            }
-            for &(_, index) in &entered {
-                slots[index].in_reference = 0;
+                // An n-gram that the hypothesis lacks has found a free slot.
+                slot.ngram != NO_NGRAM
+            });
+            for ngram in &hypothesis_ngrams {
+                slots[ngram.slot as usize].in_reference = 0;
             }
         }
         *matches_of_order = total.into();
 
         // Give up the hypothesis' n-grams that had no match, and empty the table for the next order.
-        for &(position, index) in &entered {
-            let has_match = slots[index].matches > 0;
-            hypothesis_ngrams[position] = if has_match { hypothesis_ngrams[position] } else { NO_NGRAM };
-        }
-        for (_, index) in entered.drain(..) {
-            slots[index] = Slot::default();
-        }
+        retain_without_branches(&mut hypothesis_ngrams, |ngram| slots[ngram.slot as usize].matches > 0);
+        slots.fill(Slot::default());
     }
 }
 
-/// Extends each n-gram that may still match by one symbol, to the length `order`, unless the sentence ends
-/// before that. Yields each of the extended n-grams with its position.
-fn extend_ngrams<'a>(
-    ngrams: &'a mut [u64],
-    symbols: &'a [u64],
-    order: usize,
-) -> impl Iterator<Item = (usize, &'a mut u64)> {
-    let next_symbols = symbols.get(order - 1..).unwrap_or_default();
-    let all = ngrams.iter_mut().zip(next_symbols).enumerate();
-    all.filter(|(_, (ngram, _))| **ngram != NO_NGRAM).map(|(position, (ngram, &symbol))| {
-        *ngram = extend_hash(*ngram, symbol);
-        (position, ngram)
-    })
+/// The empty n-gram at each position of a sentence.
+fn empty_ngrams(symbols: &[u64]) -> Vec<Ngram> {
+    (0..symbols.len() as u32).map(|end| Ngram { hash: EMPTY_NGRAM, end, slot: 0 }).collect()
+}
+
+/// Extends each of a sentence's n-grams by one symbol. Only the last can stand at the sentence's end, and is
+/// then dropped.
+fn extend_ngrams(ngrams: &mut Vec<Ngram>, symbols: &[u64]) {
+    ngrams.pop_if(|last| last.end as usize == symbols.len());
+    for ngram in ngrams {
+        ngram.hash = extend_hash(ngram.hash, symbols[ngram.end as usize]);
+        ngram.end += 1;
+    }
+}
+
+/// Does what `Vec::retain` does. Whether an n-gram matches cannot be predicted, so a branch would be slow.
+fn retain_without_branches(ngrams: &mut Vec<Ngram>, mut is_kept: impl FnMut(Ngram) -> bool) {
+    let mut kept = 0;
+    for index in 0..ngrams.len() {
+        let ngram = ngrams[index];
+        ngrams[kept] = ngram;
+        kept += usize::from(is_kept(ngram));
+    }
+    ngrams.truncate(kept);
 }
 
 /// The hash of an n-gram followed by one more symbol. It is always odd.

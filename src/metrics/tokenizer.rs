@@ -81,7 +81,7 @@ impl Tokenizer {
                 self.split_word(&line[word_start..position], first_special, &mut visit);
                 word_start = position + 1;
                 first_special = None;
-            } else if first_special.is_none() {
+            } else if first_special.is_none() && !is_inner_hyphen(line.as_bytes(), position) {
                 first_special = Some(position - word_start);
             }
         }
@@ -123,6 +123,11 @@ impl Tokenizer {
             Self::Zh => tokenize_chinese(line.trim_start_matches(is_blank)),
         }
     }
+}
+
+/// Whether the byte at this position is a hyphen that 13a leaves in its word, because no digit is before it.
+fn is_inner_hyphen(line: &[u8], position: usize) -> bool {
+    line[position] == b'-' && !line[..position].last().is_some_and(u8::is_ascii_digit)
 }
 
 /// Whether Python, and so sacreBLEU, takes the character for white space. Python adds four control
