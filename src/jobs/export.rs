@@ -3,14 +3,22 @@
 //! `source.vec` and `target.vec` (or `.bin`) hold the words of the two languages in one space, where
 //! a word lies near its translations. Other tools can then use what `train` learned.
 
+use std::io::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::formats::vectors::{Format, write_header, write_row};
+use crate::formats::vectors::{Format, push_row, write_header};
 use crate::induction::EmbeddedWords;
 use crate::io::{Output, OutputFolder};
+use crate::parallel;
 use crate::progress::Progress;
 use crate::propose::Model;
+
+/// One parallel task formats this many rows.
+const ROWS_PER_TASK: usize = 256;
+/// This many tasks are done before their bytes are written, which limits the memory.
+const TASKS_PER_BATCH: usize = 32;
 
 /// Writes a model's bilingual vectors to `folder`. Returns the paths of the source's and the target's file.
 /// Fails if the model was trained without vectors.
@@ -46,10 +54,25 @@ fn write_side(side: &EmbeddedWords, format: Format, path: &Path, progress: &dyn 
     let mut output = Output::create(path)?;
     // `fill` runs the closure, and adds the file's path to any error.
     output.fill(|output| write_header(output, side.words.len(), side.dimension()))?;
-    for (row, word) in side.words.iter().enumerate() {
-        let vector = side.vector(row)?;
-        output.fill(|output| write_row(output, format, word, &vector))?;
-        progress.advance(1);
+    let row_count = side.words.len();
+    let tasks: Vec<Range<usize>> = (0..row_count)
+        .step_by(ROWS_PER_TASK)
+        .map(|start| start..row_count.min(start + ROWS_PER_TASK))
+        .collect();
+    for batch in tasks.chunks(TASKS_PER_BATCH) {
+        for (rows, bytes) in batch.iter().zip(parallel::map(batch, |rows| format_rows(side, format, rows))) {
+            let bytes = bytes?;
+            output.fill(|output| output.write_all(&bytes))?;
+            progress.advance(rows.len() as u64);
+        }
     }
     Ok(output)
+}
+
+fn format_rows(side: &EmbeddedWords, format: Format, rows: &Range<usize>) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    for row in rows.clone() {
+        push_row(&mut bytes, format, side.words.get(row), &side.vector(row)?);
+    }
+    Ok(bytes)
 }

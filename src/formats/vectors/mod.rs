@@ -28,7 +28,7 @@ use nom::{IResult, Parser};
 
 use self::collector::{MAX_DIMENSION, RowCollector};
 pub use self::words::{is_alphabetical, is_non_word_label};
-pub use self::write::{Format, write_header, write_row};
+pub use self::write::{Format, push_row, write_header};
 use crate::error::{Error, Result};
 use crate::io::Input;
 use crate::linalg::Matrix;

@@ -111,7 +111,7 @@ proptest! {
         let mut bytes = Vec::new();
         write_header(&mut bytes, words.len(), dimension).unwrap();
         for (index, word) in words.iter().enumerate() {
-            write_row(&mut bytes, format, word, crate::linalg::row(&matrix, index)).unwrap();
+            push_row(&mut bytes, format, word, crate::linalg::row(&matrix, index));
         }
         let (found_words, found, _) = read(bytes).unwrap();
         prop_assert_eq!(found_words, Vec::from_iter(words));
