@@ -21,7 +21,7 @@ use crate::lexicon::vocabulary::PairStatistics;
 use crate::lexicon::{
     Candidate, Class, Gap, GapKind, Proposal, Reason, Usage, is_valid_target, reason_to_reject_by_spelling,
 };
-use crate::text::tokens;
+use crate::text::{is_numeric, tokens};
 
 /// An unknown word is translated only if its best translation is at least this many times as likely as its
 /// copy. A name that is translated by mistake costs a reader more than an untranslated word, and the decoder
@@ -74,7 +74,7 @@ impl Proposer {
     /// Returns what `target` does wrong with the amounts and codes in `source`, if anything. `usage` gives
     /// the words beside `source` in the text, which can show that "3.11" is a version and no quantity.
     pub(super) fn fault_of_amounts(&self, source: &str, target: &str, usage: &Usage) -> Option<Reason> {
-        if !source.contains(char::is_numeric) {
+        if !source.contains(is_numeric) {
             return None;
         }
         let amounts = self.amounts.get_or_init(|| match self.candidate_model() {
@@ -89,7 +89,7 @@ impl Proposer {
     fn objection(&self, gap: &Gap, class: Class, candidate: &Candidate) -> Option<Reason> {
         let word = gap.word.as_str();
         let target = candidate.target.as_str();
-        let has_digit = word.contains(char::is_numeric);
+        let has_digit = word.contains(is_numeric);
 
         if candidate.is_copy() {
             if self.user.withholds(word, target) {

@@ -1,13 +1,10 @@
-//! Classifies characters by Unicode's properties: letters, invisible marks and writing systems (scripts).
+//! Finds invisible characters, and tells how writing systems (scripts) use spaces and mix with each other.
 
 use std::borrow::Cow;
 
-use unicode_script::{Script, UnicodeScript};
+use unicode_script::Script;
 
-/// Whether a character is a letter or a combining mark, such as a decomposed accent or an Indic virama.
-pub fn is_letter(character: char) -> bool {
-    character.is_alphabetic() || unicode_normalization::char::is_combining_mark(character)
-}
+use super::characters::{is_letter, script};
 
 /// Whether a character only steers the layout, as a soft hyphen or a mark of direction does. The zero-width
 /// joiner and non-joiner do not count, because they are part of Persian and Indic spelling.
@@ -36,14 +33,14 @@ pub fn visible(word: &str) -> Cow<'_, str> {
 pub fn is_unspaced(letter: char) -> bool {
     use Script::*;
     !letter.is_ascii()
-        && matches!(letter.script(), Han | Hiragana | Katakana | Thai | Lao | Khmer | Myanmar | Tibetan)
+        && matches!(script(letter), Han | Hiragana | Katakana | Thai | Lao | Khmer | Myanmar | Tibetan)
 }
 
 /// Whether some unbroken sequence of letters has two scripts, such as a Cyrillic word with a Latin letter in
 /// it. The scripts that [`may_mix`] are not counted.
 pub fn mixes_scripts(text: &str) -> bool {
     let is_mixed = |letters: &str| {
-        let mut scripts = letters.chars().map(|letter| letter.script()).filter(|&script| !may_mix(script));
+        let mut scripts = letters.chars().map(script).filter(|&script| !may_mix(script));
         scripts.next().is_some_and(|first| scripts.any(|script| script != first))
     };
     !text.is_ascii() && text.split(|character| !is_letter(character)).any(is_mixed)

@@ -8,17 +8,23 @@ use std::borrow::Cow;
 use compact_str::CompactString;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
+use super::characters::{fold_by_table, is_numeric};
+
 /// Folds a word: it puts it in lower case and composes its accents (Unicode's NFC).
 pub fn fold(word: &str) -> Cow<'_, str> {
     if !word.is_ascii() {
-        let lower_case = word.to_lowercase();
-        let is_composed = is_nfc_quick(lower_case.chars()) == IsNormalized::Yes;
-        Cow::Owned(if is_composed { lower_case } else { lower_case.nfc().collect() })
+        Cow::Owned(fold_by_table(word).unwrap_or_else(|| fold_by_full_rules(word)))
     } else if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
         Cow::Owned(word.to_ascii_lowercase())
     } else {
         Cow::Borrowed(word)
     }
+}
+
+fn fold_by_full_rules(word: &str) -> String {
+    let lower_case = word.to_lowercase();
+    let is_composed = is_nfc_quick(lower_case.chars()) == IsNormalized::Yes;
+    if is_composed { lower_case } else { lower_case.nfc().collect() }
 }
 
 /// Joins two pieces of a word, without an allocation if the result is short.
@@ -58,7 +64,7 @@ pub fn capitalise(word: &str) -> String {
 /// Whether two strings hold the same digits in the same order, or both hold none. Any numeric character of
 /// Unicode counts as a digit, such as "½" or "²".
 pub fn same_digits(one: &str, other: &str) -> bool {
-    let is_digit = |character: &char| character.is_numeric();
+    let is_digit = |character: &char| is_numeric(*character);
     one.chars().filter(is_digit).eq(other.chars().filter(is_digit))
 }
 

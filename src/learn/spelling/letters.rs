@@ -2,7 +2,9 @@
 
 use compact_str::CompactString;
 use rapidfuzz::distance::indel;
-use unicode_script::{Script, UnicodeScript};
+use unicode_script::Script;
+
+use crate::text::script;
 
 /// A token with more letters is not a word, and comparing it would be slow.
 pub const LONGEST_WORD: usize = 64;
@@ -32,7 +34,7 @@ pub fn common_prefix(one: &str, other: &str) -> usize {
 /// counts as Latin too. So does a word without letters.
 pub fn is_latin(word: &str) -> bool {
     let mut letters = word.chars().filter(|letter| letter.is_alphabetic() && !letter.is_ascii());
-    letters.all(|letter| matches!(letter.script(), Script::Latin | Script::Common | Script::Inherited))
+    letters.all(|letter| matches!(script(letter), Script::Latin | Script::Common | Script::Inherited))
 }
 
 #[cfg(test)]

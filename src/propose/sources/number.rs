@@ -7,6 +7,7 @@ use super::raw_candidates::RawCandidates;
 use super::source::Source;
 use crate::propose::query::{VectorTranslations, WordQuery};
 use crate::propose::resources::Resources;
+use crate::text::is_numeric;
 
 pub static SOURCE: Source = Source {
     name: "number",
@@ -22,7 +23,7 @@ fn propose(
     _: &VectorTranslations,
     candidates: &mut RawCandidates,
 ) {
-    if !query.word.contains(char::is_numeric) {
+    if !query.word.contains(is_numeric) {
         return;
     }
     // A format's `share` is roughly the fraction of the table's numbers of the word's shape that have it. A
