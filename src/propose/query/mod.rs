@@ -10,7 +10,7 @@ use std::borrow::Cow;
 
 use compact_str::CompactString;
 
-pub use self::vector_translations::{PerGapKind, TARGETS_FOR_RARE_WORD, VectorTranslations};
+pub use self::vector_translations::{PerGapKind, VectorTranslations};
 use super::resources::{Resources, Vectors};
 use crate::error::Result;
 use crate::learn::spelling::{LONGEST_WORD, romanise};

@@ -23,7 +23,7 @@ const FREQUENT_RANK: usize = 15_000;
 const TARGETS_FOR_FREQUENT_WORD: usize = 25_000;
 /// For a word that is not frequent, this many are searched if its gap is a rare word, and all for any other
 /// gap. The table has seen a rare word, so it is seldom as obscure as an unknown one.
-pub const TARGETS_FOR_RARE_WORD: usize = 50_000;
+const TARGETS_FOR_RARE_WORD: usize = 50_000;
 
 /// One value for the gaps that are rare words, and one (`unknown`) for unknown words and every other kind of
 /// gap.

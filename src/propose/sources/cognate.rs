@@ -1,16 +1,16 @@
 //! The candidate source that proposes target words that are spelled like the word.
 //!
-//! It takes the word's respellings that are target words, as "causality" is for "Kausalität". It also
-//! searches the words that the system can write for those closest to the best respelling, and to the word
-//! itself. The searches compare romanised spellings. A target that is found in several of these ways gets a
-//! vote for each.
+//! It takes the word's respellings that are target words, as "causality" is for "Kausalität". Unless the word
+//! is a rare one, it also searches the words that the system can write for those closest to the best
+//! respelling, and to the word itself. The searches compare romanised spellings. A target that is found in
+//! several of these ways gets a vote for each.
 
 use super::evidence::EvidenceKind;
 use super::raw_candidates::RawCandidates;
 use super::source::Source;
 use crate::learn::spelling::romanise;
 use crate::lexicon::GapKind;
-use crate::propose::query::{TARGETS_FOR_RARE_WORD, VectorTranslations, WordQuery};
+use crate::propose::query::{VectorTranslations, WordQuery};
 use crate::propose::resources::Resources;
 
 /// A search gives only target words whose similarity of spelling, from 0 to 1, is at least this.
@@ -54,19 +54,17 @@ fn propose(
         }
     }
 
+    // The table translates a rare word already, and the slow search adds no BLEU for it on the dev sets.
+    if query.kind == GapKind::Rare {
+        return;
+    }
+
     // The respellings are sorted best first. `query.romanised` is the word itself, romanised and without
     // hyphens.
     let best_respelling = query.respellings.iter().next().map(|(respelling, _)| romanise(respelling));
     let other_spelling = best_respelling.filter(|respelling| *respelling != query.romanised);
-    let row_limit = if query.kind == GapKind::Rare { TARGETS_FOR_RARE_WORD } else { usize::MAX };
     for spelling in other_spelling.iter().chain([&query.romanised]) {
-        for hit in resources.target_spellings.closest_among(
-            words,
-            row_limit,
-            spelling,
-            LEAST_SIMILARITY,
-            HITS_PER_SPELLING,
-        ) {
+        for hit in resources.target_spellings.closest(words, spelling, LEAST_SIMILARITY, HITS_PER_SPELLING) {
             add_row(hit.row, hit.score);
         }
     }
