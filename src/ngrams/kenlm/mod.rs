@@ -11,6 +11,7 @@
 mod hash_table;
 mod header;
 mod ngram;
+mod pair_search;
 mod probing;
 mod trie;
 mod vocabulary;

@@ -8,21 +8,13 @@ use bytes::Bytes;
 use super::hash_table::HashTable;
 use super::header::{Cursor, Fault, Header, number_at};
 use super::ngram::{Found, Search, WordId};
-use crate::parallel;
+use super::pair_search::{MAX_RANK_PRODUCT, PairSearch};
 
 const FLOAT_BYTES: usize = size_of::<f32>();
 /// KenLM multiplies the hash of an n-gram by this before it adds a word in front.
 const NGRAM_FACTOR: u64 = 8_978_948_897_894_561_157;
 /// KenLM multiplies the id of the added word, plus one, by this.
 const WORD_FACTOR: u64 = 17_894_857_484_156_487_943;
-
-/// A pair of words is asked for if the product of their ranks by probability is at most this. So all pairs
-/// of the 16,000 commonest words are, and the word of rank 200,000 with each of the 1,300 commonest.
-const MAX_RANK_PRODUCT: usize = 1 << 28;
-/// The bigrams of this many first words are found in parallel, and then handed on.
-const WORDS_PER_BATCH: usize = 4096;
-/// The filter has a 64-bit cell for about this many bigrams.
-const BIGRAMS_PER_CELL: u64 = 4;
 
 pub struct Probing {
     unigrams: Bytes,
@@ -51,31 +43,11 @@ impl Probing {
     /// asking. `ranked` are the words to ask about, most probable first. A bigram of two rare words is
     /// missed (see [`MAX_RANK_PRODUCT`]), and such a bigram is among the least probable.
     pub fn for_each_bigram(&self, ranked: &[WordId], visit: &mut dyn FnMut(WordId, WordId, f32)) {
-        let bigrams = &self.tables[0];
-        let filter = Filter::new(bigrams.keys(), self.bigram_count);
-        let seconds: Vec<u64> = ranked.iter().map(|&word| hash_of_ngram(word.into())).collect();
-
-        let followers_of = |(rank, &first): (usize, &WordId)| {
-            let first_hash = hash_of_word(first);
-            let mut followers = Vec::new();
-            for (second_hash, &second) in seconds.iter().zip(ranked).take(MAX_RANK_PRODUCT / (rank + 1)) {
-                let key = first_hash ^ second_hash;
-                if filter.may_have(key)
-                    && let Some(value) = bigrams.get(key)
-                {
-                    followers.push((second, found(value, key).log10_probability));
-                }
-            }
-            (first, followers)
-        };
-        for start in (0..ranked.len()).step_by(WORDS_PER_BATCH) {
-            let batch = ranked.iter().enumerate().skip(start).take(WORDS_PER_BATCH);
-            for (first, followers) in parallel::map(batch, followers_of) {
-                for (second, log10_probability) in followers {
-                    visit(first, second, log10_probability);
-                }
-            }
-        }
+        let search = PairSearch::new(&self.tables[0], self.bigram_count, MAX_RANK_PRODUCT);
+        let hashes = [hash_of_word, |second: WordId| hash_of_ngram(second.into())];
+        search.for_each(ranked, hashes, &mut |first, second, value| {
+            visit(first, second, log10_probability_in(value));
+        });
     }
 }
 
@@ -110,39 +82,13 @@ fn found(value: &[u8], node: u64) -> Found<u64> {
     let signed: f32 = number_at(value, 0);
     let is_highest_order = value.len() == FLOAT_BYTES;
     Found {
-        log10_probability: -signed.abs(),
+        log10_probability: log10_probability_in(value),
         log10_backoff: if is_highest_order { -0.0 } else { number_at(value, FLOAT_BYTES) },
         longer: (signed.is_sign_positive() && !is_highest_order).then_some(node),
     }
 }
 
-/// A Bloom filter of a table's keys. Nearly all pairs that are asked for are absent, and the filter tells
-/// that from memory a tenth of the table's size.
-struct Filter {
-    cells: Vec<u64>,
-    /// Shifting a key right by this gives its cell.
-    shift: u32,
-}
-
-impl Filter {
-    fn new(keys: impl Iterator<Item = u64>, count: u64) -> Self {
-        let cell_count = (count / BIGRAMS_PER_CELL).max(2).next_power_of_two();
-        let mut filter = Self { cells: vec![0; cell_count as usize], shift: u64::BITS - cell_count.ilog2() };
-        for key in keys {
-            filter.cells[(key >> filter.shift) as usize] |= Self::bits_of(key);
-        }
-        filter
-    }
-
-    #[inline]
-    fn may_have(&self, key: u64) -> bool {
-        let bits = Self::bits_of(key);
-        self.cells[(key >> self.shift) as usize] & bits == bits
-    }
-
-    /// Three of a cell's bits, chosen by the key's middle, since its lowest bits are poorly mixed.
-    #[inline]
-    fn bits_of(key: u64) -> u64 {
-        1 << (key >> 16 & 63) | 1 << (key >> 22 & 63) | 1 << (key >> 28 & 63)
-    }
+#[inline]
+fn log10_probability_in(value: &[u8]) -> f32 {
+    -number_at::<f32>(value, 0).abs()
 }
