@@ -22,7 +22,8 @@ impl BuiltLexicon {
 
             let (mut options, variants): (Vec<_>, Vec<_>) = all_options
                 .iter()
-                .filter(|option| !option.is_withheld() && !(is_forced && option.is_copy()))
+                .filter(|option| !option.is_withheld())
+                .filter(|option| !(is_forced && option.is_copy()))
                 .partition(|option| !is_variant(option));
             // The copy is withheld if Moses is to drop or to mark the word, which then needs a row all the more.
             if options.is_empty() && is_unknown && !is_forced {
