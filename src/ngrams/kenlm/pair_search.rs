@@ -1,8 +1,8 @@
 //! Finds the bigrams of a probing model by asking for pairs of words.
 //!
-//! A bigram's key is the XOR of two hashes, one for each word. Billions of keys are tried, and nearly all are
-//! absent, which a Bloom filter tells. Even the filter is too large for the processor's cache. So it is divided
-//! into *regions* by a key's highest bits, and all the keys of one region are tried together.
+//! A bigram's key is the XOR of two hashes, one for each word. Billions of keys are tried, and a Bloom filter
+//! rules out nearly all of them. Even the filter is too large for the processor's cache. So it is divided into
+//! *shards* by a key's highest bits, and all the keys of one shard are tried together.
 
 use super::hash_table::HashTable;
 use super::ngram::WordId;
@@ -11,11 +11,11 @@ use crate::parallel;
 /// A pair of words is asked for if the product of their ranks by probability is at most this. So all pairs
 /// of the 16,000 commonest words are, and the word of rank 200,000 with each of the 1,300 commonest.
 pub const MAX_RANK_PRODUCT: usize = 1 << 28;
-/// This many of a key's highest bits give its region.
-const REGION_BITS: u32 = 10;
-const REGION_COUNT: usize = 1 << REGION_BITS;
-/// The bigrams of this many regions are found in parallel, and then handed on.
-const REGIONS_PER_BATCH: usize = 64;
+/// This many of a key's highest bits give its shard.
+const SHARD_BITS: u32 = 10;
+const SHARD_COUNT: usize = 1 << SHARD_BITS;
+/// This many shards are searched in parallel before their bigrams are visited, which bounds the memory.
+const SHARDS_PER_BATCH: usize = 64;
 /// The filter has a 64-bit cell for about this many bigrams.
 const BIGRAMS_PER_CELL: u64 = 4;
 
@@ -29,7 +29,7 @@ struct Word {
 }
 
 /// Gives a word's part of a bigram's key.
-type Hash = fn(WordId) -> u64;
+type WordHash = fn(WordId) -> u64;
 
 pub struct PairSearch<'a> {
     bigrams: &'a HashTable,
@@ -47,10 +47,11 @@ impl<'a> PairSearch<'a> {
     pub fn for_each(
         &self,
         ranked: &[WordId],
-        [first_hash, second_hash]: [Hash; 2],
+        [first_hash, second_hash]: [WordHash; 2],
         visit: &mut dyn FnMut(WordId, WordId, &[u8]),
     ) {
-        let words = |hash: Hash| (1..).zip(ranked).map(move |(rank, &id)| Word { hash: hash(id), rank, id });
+        let words =
+            |hash: WordHash| (1..).zip(ranked).map(move |(rank, &id)| Word { hash: hash(id), rank, id });
         // Each pair that is asked for has a word among this many of the commonest.
         let common_count = self.max_rank_product.isqrt();
 
@@ -71,42 +72,51 @@ impl<'a> PairSearch<'a> {
         partners: impl Iterator<Item = Word>,
         visit: &mut dyn FnMut(WordId, WordId, &[u8]),
     ) {
-        let mut partners_by_region = vec![Vec::new(); REGION_COUNT];
+        let mut partners_by_shard = vec![Vec::new(); SHARD_COUNT];
         for partner in partners {
-            partners_by_region[region_of(partner.hash)].push(partner);
+            partners_by_shard[shard_of(partner.hash)].push(partner);
         }
 
-        let pairs_in = |region: usize| {
-            let mut likely = Vec::new();
-            for word in &common {
-                // These are the only partners with which the word has a key in this region.
-                let partners = &partners_by_region[region ^ region_of(word.hash)];
-                let max_rank = self.max_rank_product / word.rank as usize;
-                for partner in partners.iter().take_while(|partner| partner.rank as usize <= max_rank) {
-                    let key = word.hash ^ partner.hash;
-                    if self.filter.may_have(key) {
-                        likely.push((word.id, partner.id, key));
-                    }
-                }
-            }
-            // In a loop of their own, the table's lookups wait for memory side by side.
-            let look_up = |(word, partner, key)| Some((word, partner, self.bigrams.get(key)?));
-            likely.into_iter().filter_map(look_up).collect::<Vec<_>>()
-        };
-        for start in (0..REGION_COUNT).step_by(REGIONS_PER_BATCH) {
-            let batch = parallel::map(start..start + REGIONS_PER_BATCH, pairs_in);
+        for start in (0..SHARD_COUNT).step_by(SHARDS_PER_BATCH) {
+            let shards = start..start + SHARDS_PER_BATCH;
+            let batch = parallel::map(shards, |shard| self.pairs_in(shard, &common, &partners_by_shard));
             for (word, partner, value) in batch.into_iter().flatten() {
                 visit(word, partner, value);
             }
         }
     }
+
+    /// Finds the common word, the partner and the table's value of each bigram whose key is in this shard.
+    fn pairs_in(
+        &self,
+        shard: usize,
+        common: &[Word],
+        partners_by_shard: &[Vec<Word>],
+    ) -> Vec<(WordId, WordId, &[u8])> {
+        let mut past_filter = Vec::new();
+        for word in common {
+            // A key is the XOR of two hashes, so its shard is the XOR of their shards.
+            let partners = &partners_by_shard[shard ^ shard_of(word.hash)];
+            let max_rank = self.max_rank_product / word.rank as usize;
+            for partner in partners.iter().take_while(|partner| partner.rank as usize <= max_rank) {
+                let key = word.hash ^ partner.hash;
+                if self.filter.may_have(key) {
+                    past_filter.push((word.id, partner.id, key));
+                }
+            }
+        }
+        // Each lookup in the table misses the cache. In a loop of their own, the processor overlaps the misses.
+        let look_up = |(word, partner, key)| Some((word, partner, self.bigrams.get(key)?));
+        past_filter.into_iter().filter_map(look_up).collect()
+    }
 }
 
-fn region_of(hash: u64) -> usize {
-    (hash >> (u64::BITS - REGION_BITS)) as usize
+fn shard_of(hash: u64) -> usize {
+    (hash >> (u64::BITS - SHARD_BITS)) as usize
 }
 
-/// A Bloom filter of a table's keys, which has about a tenth of the table's size.
+/// A Bloom filter of a table's keys, which has about a tenth of the table's size. The store's `KeyFilter` would
+/// not do here, because it hashes a key again, and so would scatter a shard's keys over the whole filter.
 struct Filter {
     cells: Vec<u64>,
     /// Shifting a key right by this gives its cell.
@@ -143,7 +153,7 @@ mod tests {
     use super::super::header::Cursor;
     use super::*;
 
-    const HASHES: [Hash; 2] = [
+    const HASHES: [WordHash; 2] = [
         |word| (u64::from(word) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15),
         |word| (u64::from(word) + 1).wrapping_mul(0xbf58_476d_1ce4_e5b9),
     ];
